@@ -1,0 +1,4 @@
+if(GNOMON_BUILD_COMMAND)
+    add_library(gnomon_base STATIC failure.c)
+    target_link_libraries(gnomon_base PUBLIC m)
+endif()

@@ -1,0 +1,124 @@
+#include "scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void free_mesh(scene_mesh *mesh) {
+    free(mesh->indices);
+    free(mesh->positions);
+    free(mesh->normals);
+    free(mesh->tangents);
+    free(mesh->colors);
+    for (int set = 0; set < SCENE_MAX_UV_SETS; set++)
+        free(mesh->uvs[set]);
+    free(mesh->joints);
+    free(mesh->weights);
+    for (uint32_t i = 0; i < mesh->target_count; i++) {
+        free(mesh->targets[i].positions);
+        free(mesh->targets[i].normals);
+        free(mesh->targets[i].tangents);
+    }
+    free(mesh->targets);
+}
+
+static void free_animation(scene_animation *animation) {
+    for (uint32_t i = 0; i < animation->channel_count; i++) {
+        free(animation->channels[i].times);
+        free(animation->channels[i].values);
+    }
+    free(animation->channels);
+    free(animation->name);
+}
+
+void scene_free(scene *s) {
+    for (uint32_t i = 0; i < s->mesh_count; i++)
+        free_mesh(&s->meshes[i]);
+    for (uint32_t i = 0; i < s->image_count; i++)
+        free(s->images[i].pixels);
+    for (uint32_t i = 0; i < s->node_count; i++) {
+        free(s->nodes[i].rest_weights);
+        free(s->nodes[i].weights);
+    }
+    for (uint32_t i = 0; i < s->skin_count; i++) {
+        free(s->skins[i].joints);
+        free(s->skins[i].joint_from_mesh);
+    }
+    for (uint32_t i = 0; i < s->light_count; i++)
+        free(s->lights[i].name);
+    for (uint32_t i = 0; i < s->camera_count; i++)
+        free(s->cameras[i].name);
+    for (uint32_t i = 0; i < s->animation_count; i++)
+        free_animation(&s->animations[i]);
+    void *arrays[] = {s->meshes,    s->images, s->materials, s->nodes,      s->skins,
+                      s->instances, s->lights, s->cameras,   s->animations, s->drive_data};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+    *s = (scene){0};
+}
+
+// An array's capacity is its count rounded up to a power of two, so it needs no field of its own.
+static void *append(void *array_pointer, uint32_t *count, const void *element, size_t size) {
+    char *array;
+    memcpy(&array, array_pointer, sizeof array);
+    if ((*count & (*count - 1)) == 0) {
+        array = realloc(array, (*count ? 2 * (size_t)*count : 1) * size);
+        if (!array)
+            return NULL;
+        memcpy(array_pointer, &array, sizeof array);
+    }
+    return memcpy(array + (*count)++ * size, element, size);
+}
+
+scene_mesh *scene_add_mesh(scene *s) {
+    return append(&s->meshes, &s->mesh_count, &(scene_mesh){0}, sizeof(scene_mesh));
+}
+
+scene_image *scene_add_image(scene *s) {
+    return append(&s->images, &s->image_count, &(scene_image){0}, sizeof(scene_image));
+}
+
+scene_material *scene_add_material(scene *s) {
+    scene_material material = {.base_color = {1, 1, 1, 1},
+                               .metallic = 1,
+                               .roughness = 1,
+                               .normal_scale = 1,
+                               .occlusion_strength = 1,
+                               .ior = 1.5f,
+                               .specular = 1,
+                               .specular_color = {1, 1, 1},
+                               .alpha_cutoff = 0.5f};
+    for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++)
+        material.textures[slot] =
+            (scene_texture){.image = SCENE_NONE, .uv_transform = {{1, 0, 0}, {0, 1, 0}}};
+    return append(&s->materials, &s->material_count, &material, sizeof material);
+}
+
+scene_node *scene_add_node(scene *s, uint32_t parent, affine parent_from_node) {
+    scene_node node = {.parent = parent,
+                       .scale = {1, 1, 1},
+                       .rotation = {0, 0, 0, 1},
+                       .parent_from_node = parent_from_node,
+                       .moving = parent != SCENE_NONE && s->nodes[parent].moving};
+    return append(&s->nodes, &s->node_count, &node, sizeof node);
+}
+
+scene_instance *scene_add_instance(scene *s, uint32_t mesh, uint32_t material, uint32_t node) {
+    scene_instance instance = {.mesh = mesh, .material = material, .node = node, .skin = SCENE_NONE};
+    return append(&s->instances, &s->instance_count, &instance, sizeof instance);
+}
+
+scene_light *scene_add_light(scene *s, scene_light_kind kind, uint32_t node) {
+    scene_light light = {.node = node,
+                         .kind = kind,
+                         .color = {1, 1, 1},
+                         .intensity = 1,
+                         .range = INFINITY,
+                         .outer_cone = (float)(PI / 4),
+                         .casts_shadow = true};
+    return append(&s->lights, &s->light_count, &light, sizeof light);
+}
+
+scene_camera *scene_add_camera(scene *s, uint32_t node) {
+    scene_camera camera = {.node = node, .vertical_fov = radians(45), .near = 0.05};
+    return append(&s->cameras, &s->camera_count, &camera, sizeof camera);
+}

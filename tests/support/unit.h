@@ -1,0 +1,22 @@
+// cmocka, after the headers that it expects.
+#ifndef GNOMON_TESTS_UNIT_H
+#define GNOMON_TESTS_UNIT_H
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
+#define assert_near(value, expected, tolerance)                                                        \
+    do {                                                                                               \
+        double got_ = (value), wanted_ = (expected);                                                   \
+        if (!(fabs(got_ - wanted_) <= (tolerance)))                                                    \
+            fail_msg("%s is %.9g, not within %g of %.9g", #value, got_, (double)(tolerance), wanted_); \
+    } while (0)
+
+#endif
