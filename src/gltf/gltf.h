@@ -1,0 +1,42 @@
+// Reads a glTF 2.0 file into a scene. docs/gltf.md lists what is supported.
+#ifndef GNOMON_GLTF_GLTF_H
+#define GNOMON_GLTF_GLTF_H
+
+#include "base/failure.h"
+#include "scene/scene.h"
+
+// A file past one of these is refused before its geometry or images are read.
+#define GLTF_MAX_TRIANGLES 32000000 // stored: instances of a mesh count it once
+#define GLTF_MAX_INSTANCES 1048576
+#define GLTF_MAX_LIGHTS 65536
+#define GLTF_MAX_TEXTURES 16384
+
+typedef struct gltf_options {
+    const char *asset_root; // the folder that URIs must stay inside, symbolic links resolved; or null
+    bool strict;            // the first warning is a failure
+    // Gets each warning as one printable line that starts with the file, on the caller's thread. May be null.
+    void (*warn)(void *user, const char *message);
+    void *user;
+} gltf_options;
+
+typedef struct gltf_extension {
+    char *name; // UTF-8 as the file has it, like the names in a scene: escape it for where it goes
+    bool required, supported;
+} gltf_extension;
+
+// What a file says of itself that its scene does not hold.
+typedef struct gltf_report {
+    char *generator; // or null
+    uint32_t extension_count;
+    gltf_extension *extensions; // each once, in the file's order
+} gltf_report;
+
+// Reads a .gltf or .glb file, told apart by content, and gives its default scene, placed at rest.
+// `options` and `report` may be null. On failure `out` and `report` are empty, and `why` is one printable
+// line with the file, the JSON path and the cause. Any number of threads may load at once.
+bool gltf_load(const char *path, const gltf_options *options, scene *out, gltf_report *report, failure *why);
+
+// Frees all that the report owns and zeroes it.
+void gltf_report_free(gltf_report *report);
+
+#endif
