@@ -1,0 +1,73 @@
+// What the reference scenes are put together with. Running out of memory is remembered and reported once, by
+// kit_finish, so that a scene reads as a plain list of its parts.
+#ifndef GNOMON_SCENE_REFERENCE_KIT_H
+#define GNOMON_SCENE_REFERENCE_KIT_H
+
+#include "base/failure.h"
+#include "scene/shapes.h"
+
+#define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
+
+typedef struct kit {
+    scene *scene;
+    shape_builder shape; // the mesh in the making
+    bool out_of_memory;
+    scene_material spare_material; // takes the edits meant for one that could not be added
+} kit;
+
+// A camera that swings about the vertical through its target and comes back.
+typedef struct kit_swing {
+    dvec3 eye, target; // at time 0
+    double fov_degrees;
+    double reach_degrees; // to each side
+    double duration;
+} kit_swing;
+
+// The colour at (u, v), each from 0 to 1, as the values to store.
+typedef dvec3 kit_painter(double u, double v, const void *context);
+
+kit kit_begin(scene *s);
+
+// Poses the scene at time 0, or frees it and says why.
+bool kit_finish(kit *k, failure *why);
+
+// Each returns the index of what it adds.
+uint32_t kit_mesh(kit *k, unsigned attributes); // finishes `k->shape`
+uint32_t kit_material(kit *k, dvec3 color, double roughness);
+uint32_t kit_image(kit *k, uint32_t size, kit_painter *paint, const void *context);
+uint32_t kit_node(kit *k, uint32_t parent, affine parent_from_node);
+uint32_t kit_moving_node(kit *k, uint32_t parent);
+
+// The material added last, to edit.
+scene_material *kit_last_material(kit *k);
+
+void kit_instance(kit *k, uint32_t mesh, uint32_t material, uint32_t node);
+
+// An instance on a root node of its own, which it returns.
+uint32_t kit_place(kit *k, uint32_t mesh, uint32_t material, affine world_from_mesh);
+
+void kit_sun(kit *k, dvec3 travel, dvec3 color, double lux);
+void kit_lamp(kit *k, uint32_t node, dvec3 color, double candela, double range);
+void kit_lamp_at(kit *k, dvec3 position, dvec3 color, double candela, double range);
+
+// Adds camera 0, on a moving node. Returns the scene's zeroed `drive_data` of `size` bytes, or null.
+void *kit_drive(kit *k, void (*drive)(scene *, double), size_t size, double duration, double fov_degrees);
+
+// For a scene in which only the camera moves.
+void kit_swinging_camera(kit *k, kit_swing swing);
+void kit_pose_swing(scene *s, const kit_swing *swing, double time);
+
+// A clear day's sky.
+void kit_daylight(kit *k, double exposure_ev100);
+
+void kit_store(float to[3], dvec3 v);
+
+static inline dvec3 kit_grey(double level) {
+    return (dvec3){level, level, level};
+}
+
+static inline dvec3 kit_mix(dvec3 a, dvec3 b, double share) {
+    return dvec3_add(a, dvec3_scale(dvec3_sub(b, a), share));
+}
+
+#endif
