@@ -5,5 +5,6 @@
 #include "scene/reference/reference.h"
 
 bool reference_build_shadows(scene *s, const reference_options *options, failure *why);
+bool reference_build_town(scene *s, const reference_options *options, failure *why);
 
 #endif

@@ -54,17 +54,17 @@ static uint8_t to_byte(double value) {
     return (uint8_t)lround(255 * fmin(fmax(value, 0), 1));
 }
 
-uint32_t kit_image(kit *k, uint32_t size, kit_painter *paint, const void *context) {
+uint32_t kit_image(kit *k, uint32_t width, uint32_t height, painter *paint, const void *context) {
     scene_image *image = scene_add_image(k->scene);
     if (!added(k, image))
         return SCENE_NONE;
-    *image = (scene_image){size, size, malloc((size_t)4 * size * size)};
+    *image = (scene_image){width, height, malloc((size_t)4 * width * height)};
     if (!added(k, image->pixels))
         return SCENE_NONE;
     uint8_t *pixel = image->pixels;
-    for (uint32_t y = 0; y < size; y++)
-        for (uint32_t x = 0; x < size; x++) {
-            dvec3 color = paint((x + 0.5) / size, (y + 0.5) / size, context);
+    for (uint32_t y = 0; y < height; y++)
+        for (uint32_t x = 0; x < width; x++) {
+            dvec3 color = paint((x + 0.5) / width, (y + 0.5) / height, context);
             *pixel++ = to_byte(color.x);
             *pixel++ = to_byte(color.y);
             *pixel++ = to_byte(color.z);

@@ -4,6 +4,7 @@
 #define GNOMON_SCENE_REFERENCE_KIT_H
 
 #include "base/failure.h"
+#include "scene/reference/paint.h"
 #include "scene/shapes.h"
 
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
@@ -23,9 +24,6 @@ typedef struct kit_swing {
     double duration;
 } kit_swing;
 
-// The colour at (u, v), each from 0 to 1, as the values to store.
-typedef dvec3 kit_painter(double u, double v, const void *context);
-
 kit kit_begin(scene *s);
 
 // Poses the scene at time 0, or frees it and says why.
@@ -34,7 +32,7 @@ bool kit_finish(kit *k, failure *why);
 // Each returns the index of what it adds.
 uint32_t kit_mesh(kit *k, unsigned attributes); // finishes `k->shape`
 uint32_t kit_material(kit *k, dvec3 color, double roughness);
-uint32_t kit_image(kit *k, uint32_t size, kit_painter *paint, const void *context);
+uint32_t kit_image(kit *k, uint32_t width, uint32_t height, painter *paint, const void *context);
 uint32_t kit_node(kit *k, uint32_t parent, affine parent_from_node);
 uint32_t kit_moving_node(kit *k, uint32_t parent);
 
@@ -61,13 +59,5 @@ void kit_pose_swing(scene *s, const kit_swing *swing, double time);
 void kit_daylight(kit *k, double exposure_ev100);
 
 void kit_store(float to[3], dvec3 v);
-
-static inline dvec3 kit_grey(double level) {
-    return (dvec3){level, level, level};
-}
-
-static inline dvec3 kit_mix(dvec3 a, dvec3 b, double share) {
-    return dvec3_add(a, dvec3_scale(dvec3_sub(b, a), share));
-}
 
 #endif

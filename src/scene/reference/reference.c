@@ -6,6 +6,7 @@
 
 static const reference_scene scenes[] = {
     {"shadows", "a sphere over a ground, under a sun and a lamp", NULL, reference_build_shadows},
+    {"town", "streets at dusk, under a low sun and 1,024 lamps", NULL, reference_build_town},
 };
 
 const reference_scene *reference_list(uint32_t *count) {
