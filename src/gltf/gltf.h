@@ -5,11 +5,14 @@
 #include "base/failure.h"
 #include "scene/scene.h"
 
-// A file past one of these is refused before its geometry or images are read.
+// A file past one of these is refused before the memory for it is taken.
 #define GLTF_MAX_TRIANGLES 32000000 // stored: instances of a mesh count it once
 #define GLTF_MAX_INSTANCES 1048576
 #define GLTF_MAX_LIGHTS 65536
 #define GLTF_MAX_TEXTURES 16384
+#define GLTF_MAX_IMAGE_SIDE 32768
+#define GLTF_MAX_IMAGE_PIXELS 268435456
+#define GLTF_MAX_ACCESSOR_COUNT 134217728
 
 typedef struct gltf_options {
     const char *asset_root; // the folder that URIs must stay inside, symbolic links resolved; or null
@@ -17,6 +20,7 @@ typedef struct gltf_options {
     // Gets each warning as one printable line that starts with the file, on the caller's thread. May be null.
     void (*warn)(void *user, const char *message);
     void *user;
+    uint64_t memory_limit; // bytes that buffers, geometry and images may take; 0 is the machine's memory
 } gltf_options;
 
 typedef struct gltf_extension {

@@ -122,3 +122,10 @@ scene_camera *scene_add_camera(scene *s, uint32_t node) {
     scene_camera camera = {.node = node, .vertical_fov = radians(45), .near = 0.05};
     return append(&s->cameras, &s->camera_count, &camera, sizeof camera);
 }
+
+bool scene_add_weights(scene_node *node, uint32_t count) {
+    node->rest_weights = calloc(count, sizeof(float));
+    node->weights = calloc(count, sizeof(float));
+    node->weight_count = node->rest_weights && node->weights ? count : 0;
+    return node->weight_count == count;
+}

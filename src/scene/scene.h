@@ -95,6 +95,8 @@ typedef struct scene_node {
     uint32_t weight_count;
     float *rest_weights; // of morph targets
     bool moving;         // an animation or `scene.drive` moves this node or one above it
+    bool shares_weights; // takes the morph weights of its parent, which has as many
+    uint32_t next_posed; // written by scene_place: the next node that moves or has weights
 
     // The current pose, written by scene_pose.
     affine world_from_node;
@@ -166,7 +168,7 @@ typedef struct scene_animation {
     char *name; // or null
     double duration;
     uint32_t channel_count;
-    scene_channel *channels;
+    scene_channel *channels; // scene_place orders them by node
 } scene_animation;
 
 // Luminances in cd/m^2. The sky is both the background and the ambient light.
@@ -190,6 +192,9 @@ typedef struct scene {
     scene_animation *animations;
 
     dvec3 origin; // added to every root node
+
+    // Written by scene_place: the nodes that scene_pose visits, linked by `next_posed`.
+    uint32_t posed_count, first_posed;
 
     // A reference scene's motion, a function of time alone: sets `parent_from_node` of its moving nodes.
     void (*drive)(struct scene *scene, double time);
@@ -216,7 +221,11 @@ scene_instance *scene_add_instance(scene *s, uint32_t mesh, uint32_t material, u
 scene_light *scene_add_light(scene *s, scene_light_kind kind, uint32_t node);
 scene_camera *scene_add_camera(scene *s, uint32_t node);
 
-// Places every node at rest. Call it once the scene is built, and again after changing `origin`.
+// Gives a node `count` morph weights, zero at rest. False when memory runs out.
+bool scene_add_weights(scene_node *node, uint32_t count);
+
+// Places every node at rest, and marks as moving each node that an animation moves or that is below a moving
+// one. Call it once the scene is built, and again after changing `origin` or adding a moving node.
 void scene_place(scene *s);
 
 // Poses the moving nodes and the morph weights at `time` seconds into an animation, which holds its ends;

@@ -1,0 +1,45 @@
+#include "gltf/camera.h"
+
+static void read_perspective(reader *r, const json_t *lens, scene_camera *camera) {
+    require(r, lens, "yfov");
+    camera->vertical_fov = get_number(r, lens, "yfov", 1);
+    if (!(camera->vertical_fov > 0 && camera->vertical_fov < PI))
+        reader_fail(r, lens, "yfov", "must be an angle between 0 and pi, in radians");
+    // Reverse-Z needs a near plane, so one at the eye keeps the default.
+    double near = get_number(r, lens, "znear", 0);
+    if (near > 0)
+        camera->near = near;
+}
+
+static void read_orthographic(reader *r, const json_t *lens, scene_camera *camera) {
+    require(r, lens, "ymag");
+    camera->orthographic = true;
+    camera->half_height = fabs(get_number(r, lens, "ymag", 1));
+    camera->near = get_number(r, lens, "znear", 0);
+    if (camera->half_height == 0)
+        reader_fail(r, lens, "ymag", "must not be zero");
+}
+
+static void add_camera(reader *r, const json_t *json, const node_link *link) {
+    static const char *const kinds[] = {"perspective", "orthographic", NULL};
+    scene_camera *camera = reader_allocated(r, scene_add_camera(r->scene, link->node));
+    if (!camera)
+        return;
+    camera->name = copy_name(r, json, link->json);
+    require(r, json, "type");
+    int kind = get_choice(r, json, "type", kinds, 0);
+    require(r, json, kinds[kind]);
+    (kind == 0 ? read_perspective : read_orthographic)(r, get_object(r, json, kinds[kind]), camera);
+}
+
+void read_cameras(reader *r, const node_link *links) {
+    uint32_t *users = reader_scratch(r, list_size(r, LIST_CAMERAS), sizeof *users); // a node plus one
+    for (uint32_t i = 0; i < list_size(r, LIST_NODES) && !r->failed; i++) {
+        entry camera = get_entry(r, links[i].shown ? links[i].json : NULL, "camera", LIST_CAMERAS);
+        if (camera.json && users[camera.index] == 0)
+            users[camera.index] = i + 1;
+    }
+    for (uint32_t i = 0; i < list_size(r, LIST_CAMERAS) && !r->failed; i++)
+        if (users[i] > 0)
+            add_camera(r, json_array_get(r->lists[LIST_CAMERAS], i), &links[users[i] - 1]);
+}

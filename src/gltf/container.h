@@ -1,0 +1,10 @@
+// The outside of a file: plain JSON, or the chunks of a binary glTF.
+#ifndef GNOMON_GLTF_CONTAINER_H
+#define GNOMON_GLTF_CONTAINER_H
+
+#include "gltf/reader.h"
+
+// Opens `r->path`, parses its JSON into `r->root`, finds its binary chunk and checks its version.
+bool read_container(reader *r);
+
+#endif

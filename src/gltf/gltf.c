@@ -1,0 +1,78 @@
+#include "gltf/gltf.h"
+
+#include "gltf/animation.h"
+#include "gltf/camera.h"
+#include "gltf/container.h"
+#include "gltf/extension.h"
+#include "gltf/image.h"
+#include "gltf/instance.h"
+#include "gltf/light.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool apply_options(reader *r, const gltf_options *options) {
+    if (options)
+        r->options = *options;
+    if (r->options.memory_limit == 0)
+        r->options.memory_limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    if (!r->options.asset_root)
+        return true;
+    r->asset_root = realpath(r->options.asset_root, NULL);
+    return r->asset_root ||
+           REFUSE(r, NULL, NULL, "the asset root \"%s\": %s", r->options.asset_root, strerror(errno));
+}
+
+// Each step does nothing once one has failed.
+static void read_scene(reader *r, gltf_report *report) {
+    report->generator =
+        reader_copy(r, json_string_value(json_object_get(get_object(r, r->root, "asset"), "generator")));
+    read_extensions(r, report);
+    find_lists(r);
+    if (list_size(r, LIST_TEXTURES) > GLTF_MAX_TEXTURES)
+        reader_fail(r, r->root, "textures", "%u are past the limit of %d", list_size(r, LIST_TEXTURES),
+                    GLTF_MAX_TEXTURES);
+
+    // All that the JSON alone can refuse comes before any buffer or image is read.
+    mesh_set meshes = {0};
+    const node_link *links = read_nodes(r);
+    read_cameras(r, links);
+    read_lights(r, links);
+    plan_instances(r, links, &meshes);
+
+    read_meshes(r, &meshes);
+    read_instances(r, links, &meshes);
+    read_animations(r, links);
+    read_images(r);
+    mesh_set_free(&meshes);
+    if (!r->failed) {
+        scene_place(r->scene);
+        check_placement(r, links);
+    }
+}
+
+bool gltf_load(const char *path, const gltf_options *options, scene *out, gltf_report *report, failure *why) {
+    *out = (scene){0};
+    gltf_report found = {0};
+    reader r = {.path = path, .scene = out, .why = why, .file = -1};
+    if (apply_options(&r, options) && read_container(&r))
+        read_scene(&r, &found);
+    reader_close(&r);
+    if (r.failed)
+        scene_free(out);
+    if (r.failed || !report)
+        gltf_report_free(&found);
+    if (report)
+        *report = found;
+    return !r.failed;
+}
+
+void gltf_report_free(gltf_report *report) {
+    for (uint32_t i = 0; i < report->extension_count; i++)
+        free(report->extensions[i].name);
+    free(report->extensions);
+    free(report->generator);
+    *report = (gltf_report){0};
+}

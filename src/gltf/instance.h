@@ -1,0 +1,14 @@
+// The meshes that the shown nodes draw.
+#ifndef GNOMON_GLTF_INSTANCE_H
+#define GNOMON_GLTF_INSTANCE_H
+
+#include "gltf/mesh.h"
+#include "gltf/node.h"
+
+// Plans their meshes and holds the file to the limits, from the JSON alone.
+void plan_instances(reader *r, const node_link *links, mesh_set *meshes);
+
+// Adds the instances, with their skins and morph weights, once the meshes are read.
+void read_instances(reader *r, const node_link *links, mesh_set *meshes);
+
+#endif

@@ -1,0 +1,22 @@
+// The tree of nodes. All of the file's nodes are kept, since a joint may lie outside the scene that is shown.
+#ifndef GNOMON_GLTF_NODE_H
+#define GNOMON_GLTF_NODE_H
+
+#include "gltf/json.h"
+
+// What became of one of the file's nodes.
+typedef struct node_link {
+    const json_t *json;
+    uint32_t parent; // in the file, or SCENE_NONE
+    uint32_t node;   // in the scene
+    bool shown;      // it is in the default scene
+    bool visited;
+} node_link;
+
+// Adds every node, parents first, and gives a link for each in the file's order. Null after a failure.
+node_link *read_nodes(reader *r);
+
+// Fails if a placed node is not finite.
+void check_placement(reader *r, const node_link *links);
+
+#endif

@@ -1,0 +1,81 @@
+// The state of one load, its messages and its memory.
+//
+// The first failure sticks. After it every getter still returns a harmless value and every allocation is
+// null, so a function reads all its fields and tests `failed` once, before it relies on them.
+#ifndef GNOMON_GLTF_READER_H
+#define GNOMON_GLTF_READER_H
+
+#include "gltf/gltf.h"
+
+#include <jansson.h>
+
+typedef struct bytes {
+    uint8_t *data;
+    size_t size;
+} bytes;
+
+// The arrays of a file that its indices point into.
+typedef enum list {
+    LIST_ACCESSORS,
+    LIST_ANIMATIONS,
+    LIST_BUFFERS,
+    LIST_VIEWS,
+    LIST_CAMERAS,
+    LIST_IMAGES,
+    LIST_MATERIALS,
+    LIST_MESHES,
+    LIST_NODES,
+    LIST_SAMPLERS,
+    LIST_SCENES,
+    LIST_SKINS,
+    LIST_TEXTURES,
+    LIST_LIGHTS,
+    LIST_COUNT,
+} list;
+
+typedef struct reader {
+    const char *path;
+    gltf_options options;
+    scene *scene;
+    failure *why;
+    bool failed;
+    uint64_t memory_used;
+    struct scratch *scratch;
+
+    int file; // open while the load lasts, so that a binary chunk is read only once it is needed
+    uint64_t chunk_offset, chunk_size;
+    bool has_chunk;
+    char *asset_root; // resolved, or null
+
+    json_t *root;
+    json_t *lists[LIST_COUNT];
+    // For each element of a list, what its part of the reader has made of it so far. See reader_slot.
+    void *slots[LIST_COUNT];
+} reader;
+
+// Fails with the JSON path of `owner`, then of its member `key`, then the cause. Either may be null.
+void reader_fail(reader *r, const json_t *owner, const char *key, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+#define REFUSE(r, ...) (reader_fail(r, __VA_ARGS__), false)
+
+void reader_warn(reader *r, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Counts memory against the limit. Nothing is given back, so the limit also bounds the work of a load.
+bool reader_charge(reader *r, uint64_t count, size_t size);
+
+// Zeroed memory. The caller owns what reader_allocate gives; scratch is freed by reader_close.
+void *reader_allocate(reader *r, uint64_t count, size_t size);
+void *reader_scratch(reader *r, uint64_t count, size_t size);
+
+// The `size` bytes of scratch, zero at first, that go with an element of a list. Null for SCENE_NONE.
+void *reader_slot(reader *r, list which, uint32_t index, size_t size);
+
+// Passes on the result of an allocation made elsewhere, and fails if it is null.
+void *reader_allocated(reader *r, void *memory);
+
+// A copy that the caller owns. Null stays null.
+char *reader_copy(reader *r, const char *text);
+
+void reader_close(reader *r);
+
+#endif

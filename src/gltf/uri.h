@@ -1,0 +1,13 @@
+// What a URI of the file refers to: its own data, or a file by a relative path. Nothing else is ever opened.
+#ifndef GNOMON_GLTF_URI_H
+#define GNOMON_GLTF_URI_H
+
+#include "gltf/reader.h"
+
+// Reads up to `most` bytes into scratch. Gives null, or else why they cannot be had.
+const char *uri_read(reader *r, const char *uri, uint64_t most, bytes *out);
+
+// The URI as a message names it: a data URI is too long to show.
+const char *uri_label(const char *uri);
+
+#endif

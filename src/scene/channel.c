@@ -1,0 +1,70 @@
+#include "scene/channel.h"
+
+// A time as the key at or before it, and the way from there to the next key.
+typedef struct moment {
+    size_t key;
+    double fraction; // 0 where the key's own value holds
+    double span;     // seconds to the next key
+} moment;
+
+static moment find_moment(const scene_channel *channel, double time) {
+    const float *times = channel->times;
+    size_t key = 0, end = channel->key_count;
+    while (end - key > 1) {
+        size_t middle = (key + end) / 2;
+        if (times[middle] <= time)
+            key = middle;
+        else
+            end = middle;
+    }
+    if (end == channel->key_count || !(time > times[key]) || channel->interpolation == SCENE_STEP)
+        return (moment){.key = key};
+    double span = (double)times[end] - times[key];
+    return (moment){key, (time - times[key]) / span, span};
+}
+
+static double sample(const scene_channel *channel, moment at, size_t width, size_t component) {
+    // A cubic key is its incoming tangent, its value and its outgoing tangent.
+    bool cubic = channel->interpolation == SCENE_CUBIC;
+    const float *from = channel->values + (cubic ? 3 * at.key + 1 : at.key) * width + component;
+    double t = at.fraction, rest = 1 - t;
+    if (t == 0)
+        return from[0];
+    if (!cubic)
+        return rest * from[0] + t * from[width];
+    double leaving = at.span * from[width], arriving = at.span * from[2 * width];
+    return rest * rest * ((1 + 2 * t) * from[0] + t * leaving) +
+           t * t * ((1 + 2 * rest) * from[3 * width] - rest * arriving);
+}
+
+// Takes the shorter way round, at a constant rate.
+static dquat slerp(const float *a, const float *b, double t) {
+    double cosine = 0;
+    for (int i = 0; i < 4; i++)
+        cosine += (double)a[i] * b[i];
+    double angle = acos(fmin(fabs(cosine), 1));
+    // Both weights lack the same factor, 1 / sin(angle), which a rotation's length absorbs.
+    double from = angle > 0 ? sin((1 - t) * angle) : 1 - t;
+    double to = copysign(angle > 0 ? sin(t * angle) : t, cosine);
+    return (dquat){from * a[0] + to * b[0], from * a[1] + to * b[1], from * a[2] + to * b[2],
+                   from * a[3] + to * b[3]};
+}
+
+dvec3 channel_vector(const scene_channel *channel, double time) {
+    moment at = find_moment(channel, time);
+    return (dvec3){sample(channel, at, 3, 0), sample(channel, at, 3, 1), sample(channel, at, 3, 2)};
+}
+
+dquat channel_rotation(const scene_channel *channel, double time) {
+    moment at = find_moment(channel, time);
+    if (channel->interpolation == SCENE_LINEAR && at.fraction > 0)
+        return slerp(channel->values + 4 * at.key, channel->values + 4 * (at.key + 1), at.fraction);
+    return (dquat){sample(channel, at, 4, 0), sample(channel, at, 4, 1), sample(channel, at, 4, 2),
+                   sample(channel, at, 4, 3)};
+}
+
+void channel_weights(const scene_channel *channel, double time, uint32_t count, float *weights) {
+    moment at = find_moment(channel, time);
+    for (uint32_t i = 0; i < count; i++)
+        weights[i] = (float)sample(channel, at, count, i);
+}
