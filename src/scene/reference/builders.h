@@ -6,5 +6,13 @@
 
 bool reference_build_shadows(scene *s, const reference_options *options, failure *why);
 bool reference_build_town(scene *s, const reference_options *options, failure *why);
+bool reference_build_helmet(scene *s, const reference_options *options, failure *why);
+bool reference_build_orrery(scene *s, const reference_options *options, failure *why);
+bool reference_build_pbr_sweep(scene *s, const reference_options *options, failure *why);
+bool reference_build_normal_tangent(scene *s, const reference_options *options, failure *why);
+bool reference_build_uv_grid(scene *s, const reference_options *options, failure *why);
+bool reference_build_minification(scene *s, const reference_options *options, failure *why);
+bool reference_build_far_coplanar(scene *s, const reference_options *options, failure *why);
+bool reference_build_texture_wall(scene *s, const reference_options *options, failure *why);
 
 #endif

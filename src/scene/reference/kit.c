@@ -18,8 +18,7 @@ bool kit_finish(kit *k, failure *why) {
     return true;
 }
 
-// False from the first failure on, since indices mean nothing after it.
-static bool added(kit *k, const void *element) {
+bool kit_added(kit *k, const void *element) {
     k->out_of_memory |= !element;
     return !k->out_of_memory;
 }
@@ -38,7 +37,7 @@ uint32_t kit_mesh(kit *k, unsigned attributes) {
 
 uint32_t kit_material(kit *k, dvec3 color, double roughness) {
     scene_material *material = scene_add_material(k->scene);
-    if (!added(k, material))
+    if (!kit_added(k, material))
         return SCENE_NONE;
     kit_store(material->base_color, color);
     material->metallic = 0;
@@ -50,16 +49,22 @@ scene_material *kit_last_material(kit *k) {
     return k->out_of_memory ? &k->spare_material : &k->scene->materials[k->scene->material_count - 1];
 }
 
+uint32_t kit_textured(kit *k, uint32_t image, double roughness) {
+    uint32_t material = kit_material(k, paint_grey(1), roughness);
+    kit_last_material(k)->textures[SCENE_SLOT_BASE_COLOR].image = image;
+    return material;
+}
+
 static uint8_t to_byte(double value) {
     return (uint8_t)lround(255 * fmin(fmax(value, 0), 1));
 }
 
 uint32_t kit_image(kit *k, uint32_t width, uint32_t height, painter *paint, const void *context) {
     scene_image *image = scene_add_image(k->scene);
-    if (!added(k, image))
+    if (!kit_added(k, image))
         return SCENE_NONE;
     *image = (scene_image){width, height, malloc((size_t)4 * width * height)};
-    if (!added(k, image->pixels))
+    if (!kit_added(k, image->pixels))
         return SCENE_NONE;
     uint8_t *pixel = image->pixels;
     for (uint32_t y = 0; y < height; y++)
@@ -74,8 +79,8 @@ uint32_t kit_image(kit *k, uint32_t width, uint32_t height, painter *paint, cons
 }
 
 uint32_t kit_node(kit *k, uint32_t parent, affine parent_from_node) {
-    return added(k, scene_add_node(k->scene, parent, parent_from_node)) ? k->scene->node_count - 1
-                                                                        : SCENE_NONE;
+    return kit_added(k, scene_add_node(k->scene, parent, parent_from_node)) ? k->scene->node_count - 1
+                                                                            : SCENE_NONE;
 }
 
 uint32_t kit_moving_node(kit *k, uint32_t parent) {
@@ -86,7 +91,7 @@ uint32_t kit_moving_node(kit *k, uint32_t parent) {
 }
 
 void kit_instance(kit *k, uint32_t mesh, uint32_t material, uint32_t node) {
-    added(k, scene_add_instance(k->scene, mesh, material, node));
+    kit_added(k, scene_add_instance(k->scene, mesh, material, node));
 }
 
 uint32_t kit_place(kit *k, uint32_t mesh, uint32_t material, affine world_from_mesh) {
@@ -95,10 +100,15 @@ uint32_t kit_place(kit *k, uint32_t mesh, uint32_t material, affine world_from_m
     return node;
 }
 
+void kit_ground(kit *k, double half_size, dvec3 color) {
+    shape_plane(&k->shape, half_size, half_size);
+    kit_place(k, kit_mesh(k, SHAPE_NORMALS), kit_material(k, color, 0.8), affine_identity());
+}
+
 static void add_light(kit *k, scene_light_kind kind, uint32_t node, dvec3 color, double intensity,
                       double range) {
     scene_light *light = scene_add_light(k->scene, kind, node);
-    if (!added(k, light))
+    if (!kit_added(k, light))
         return;
     kit_store(light->color, color);
     light->intensity = (float)intensity;
@@ -121,13 +131,13 @@ void kit_lamp_at(kit *k, dvec3 position, dvec3 color, double candela, double ran
 void *kit_drive(kit *k, void (*drive)(scene *, double), size_t size, double duration, double fov_degrees) {
     scene *s = k->scene;
     scene_camera *camera = scene_add_camera(s, kit_moving_node(k, SCENE_NONE));
-    if (!added(k, camera))
+    if (!kit_added(k, camera))
         return NULL;
     camera->vertical_fov = radians(fov_degrees);
     s->drive = drive;
     s->drive_duration = duration;
     s->drive_data = calloc(1, size);
-    return added(k, s->drive_data) ? s->drive_data : NULL;
+    return kit_added(k, s->drive_data) ? s->drive_data : NULL;
 }
 
 void kit_pose_swing(scene *s, const kit_swing *swing, double time) {

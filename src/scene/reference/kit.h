@@ -29,9 +29,13 @@ kit kit_begin(scene *s);
 // Poses the scene at time 0, or frees it and says why.
 bool kit_finish(kit *k, failure *why);
 
+// Checks what an allocation gave. It is false from the first failure on, since indices mean nothing after it.
+bool kit_added(kit *k, const void *element);
+
 // Each returns the index of what it adds.
 uint32_t kit_mesh(kit *k, unsigned attributes); // finishes `k->shape`
 uint32_t kit_material(kit *k, dvec3 color, double roughness);
+uint32_t kit_textured(kit *k, uint32_t image, double roughness);
 uint32_t kit_image(kit *k, uint32_t width, uint32_t height, painter *paint, const void *context);
 uint32_t kit_node(kit *k, uint32_t parent, affine parent_from_node);
 uint32_t kit_moving_node(kit *k, uint32_t parent);
@@ -44,6 +48,7 @@ void kit_instance(kit *k, uint32_t mesh, uint32_t material, uint32_t node);
 // An instance on a root node of its own, which it returns.
 uint32_t kit_place(kit *k, uint32_t mesh, uint32_t material, affine world_from_mesh);
 
+void kit_ground(kit *k, double half_size, dvec3 color);
 void kit_sun(kit *k, dvec3 travel, dvec3 color, double lux);
 void kit_lamp(kit *k, uint32_t node, dvec3 color, double candela, double range);
 void kit_lamp_at(kit *k, dvec3 position, dvec3 color, double candela, double range);

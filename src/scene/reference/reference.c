@@ -7,6 +7,16 @@
 static const reference_scene scenes[] = {
     {"shadows", "a sphere over a ground, under a sun and a lamp", NULL, reference_build_shadows},
     {"town", "streets at dusk, under a low sun and 1,024 lamps", NULL, reference_build_town},
+    {"helmet", "twelve SciFiHelmets under a sun and four lamps", "SciFiHelmet/SciFiHelmet.gltf",
+     reference_build_helmet},
+    {"orrery", "planets and gears that all move, under four lamps", NULL, reference_build_orrery},
+    {"pbr-sweep", "spheres over roughness and metalness", NULL, reference_build_pbr_sweep},
+    {"normal-tangent", "real bumps beside normal-mapped ones", NULL, reference_build_normal_tangent},
+    {"uv-grid", "texture orientation and wrap modes", NULL, reference_build_uv_grid},
+    {"minification", "a textured floor to the horizon under a grazing lamp", NULL,
+     reference_build_minification},
+    {"far-coplanar", "nearly coplanar surfaces, up to 20 km away", NULL, reference_build_far_coplanar},
+    {"texture-wall", "10,000 distinct textures", NULL, reference_build_texture_wall},
 };
 
 const reference_scene *reference_list(uint32_t *count) {

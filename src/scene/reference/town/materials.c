@@ -120,18 +120,12 @@ static dvec3 paint_glows(double u, double v, const void *context) {
     return paint_stored(glows[(uint32_t)(u * GLOW_COUNT)]);
 }
 
-static uint32_t textured(kit *k, double roughness, uint32_t image) {
-    uint32_t material = kit_material(k, paint_grey(1), roughness);
-    kit_last_material(k)->textures[SCENE_SLOT_BASE_COLOR].image = image;
-    return material;
-}
-
 static void make_glass(town *t) {
     kit *k = &t->kit;
     uint32_t glass = kit_image(k, 64 * WINDOW_KINDS, 256, paint_glass, NULL);
     uint32_t rooms = kit_image(k, 64 * WINDOW_KINDS, 256, paint_rooms, NULL);
     for (uint32_t i = 0; i < WINDOW_KINDS; i++) {
-        t->glass[i] = textured(k, 0.3, glass);
+        t->glass[i] = kit_textured(k, glass, 0.3);
         scene_material *material = kit_last_material(k);
         kit_store(material->emissive, paint_grey(1.35));
         material->textures[SCENE_SLOT_EMISSIVE].image = rooms;
@@ -142,10 +136,10 @@ static void make_glass(town *t) {
 void town_make_materials(town *t) {
     kit *k = &t->kit;
     uint32_t bumps = kit_image(k, 512, 512, paint_normals, &(paint_relief){cobble_height});
-    t->cobbles = textured(k, 0.55, kit_image(k, 512, 512, paint_cobbles, NULL));
+    t->cobbles = kit_textured(k, kit_image(k, 512, 512, paint_cobbles, NULL), 0.55);
     kit_last_material(k)->textures[SCENE_SLOT_NORMAL].image = bumps;
-    t->flagstones = textured(k, 0.75, kit_image(k, 512, 512, paint_flagstones, NULL));
-    t->masonry = textured(k, 0.85, kit_image(k, 256, 4096, paint_finishes, NULL));
+    t->flagstones = kit_textured(k, kit_image(k, 512, 512, paint_flagstones, NULL), 0.75);
+    t->masonry = kit_textured(k, kit_image(k, 256, 4096, paint_finishes, NULL), 0.85);
     t->painted = kit_material(k, paint_grey(1), 0.55);
     t->foliage = kit_material(k, paint_grey(1), 0.8);
     kit_last_material(k)->double_sided = true;

@@ -3,7 +3,7 @@
 
 #include "scene/reference/builders.h"
 
-#define MAX_SCALE 64
+#define MAX_SCALE 63 // with the sun, under 65,536 lights
 
 static void set_dusk(kit *k) {
     double azimuth = radians(-58);
