@@ -1,0 +1,55 @@
+#include "cli/commands.h"
+
+#include "cli/text.h"
+#include "render/device.h"
+
+static json_t *describe_device(const render_device_info *d, uint32_t number) {
+    json_t *tracers = d->missing ? json_array()
+                                 : json_pack("[s s* s*]", "beam", d->has_query ? "query" : NULL,
+                                             d->has_pipeline ? "pipeline" : NULL);
+    json_t *visibility =
+        d->missing ? json_array() : json_pack("[s s*]", "traced", d->has_raster ? "raster" : NULL);
+    return json_pack("{sI so so ss sb sb ss? sI sI so so}", "number", (json_int_t)number, "name",
+                     text_to_json(d->name), "driver", text_to_json(d->driver), "kind", d->kind, "default",
+                     d->is_default, "usable", !d->missing, "missing", d->missing, "subgroup_size",
+                     (json_int_t)d->subgroup_size, "memory_bytes", (json_int_t)d->memory_bytes, "tracers",
+                     tracers, "visibility", visibility);
+}
+
+static bool print_json(const render_device_info *devices, uint32_t count, failure *why) {
+    json_t *report = json_pack("{s[]}", "devices");
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = json_array_append_new(json_object_get(report, "devices"), describe_device(&devices[i], i)) == 0;
+    ok = text_print_json(ok ? report : NULL, why);
+    json_decref(report);
+    return ok;
+}
+
+static void print_device(const render_device_info *d, uint32_t number) {
+    printf("%u: ", number);
+    text_print(stdout, d->name);
+    printf("%s\n   %s, %.1f GB, subgroups of %u\n   driver: ", d->is_default ? " (default)" : "", d->kind,
+           (double)d->memory_bytes / 1e9, d->subgroup_size);
+    text_print(stdout, d->driver);
+    if (d->missing)
+        printf("\n   cannot run gnomon: it lacks %s\n", d->missing);
+    else
+        printf("\n   tracers: beam%s%s\n   visibility: traced%s\n", d->has_query ? ", query" : "",
+               d->has_pipeline ? ", pipeline" : "", d->has_raster ? ", raster" : "");
+}
+
+int command_devices(const options *o) {
+    failure why;
+    render_device_info devices[RENDER_MAX_DEVICES];
+    uint32_t count = 0;
+    bool ok = render_list_devices(devices, &count, &why) &&
+              (count > 0 || FAIL(&why, "no Vulkan device; install a GPU's driver, or mesa-vulkan-drivers"));
+    if (ok && o->json)
+        ok = print_json(devices, count, &why);
+    for (uint32_t i = 0; ok && !o->json && i < count; i++)
+        print_device(&devices[i], i);
+    if (!ok)
+        text_complain("%s", why.message);
+    return ok ? EXIT_OK : EXIT_FAILED;
+}

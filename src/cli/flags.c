@@ -1,0 +1,146 @@
+#include "cli/flags.h"
+
+#include "render/renderer.h"
+
+const command_text command_texts[COMMAND_COUNT] = {
+    [COMMAND_NONE] = {"",
+                      "COMMAND",
+                      "Render glTF scenes with ray-traced shadows from every light",
+                      {{"Draw a model, framed and lit, into model.png", "render model.glb"},
+                       {"Draw a reference scene", "render town -o town.jpg"},
+                       {"List a command's flags", "render --help"}}},
+    [COMMAND_RENDER] = {"render",
+                        "SCENE...",
+                        "Draw pictures, sequences or a film",
+                        {{"Draw a model, framed and lit, into model.png", "render model.glb"},
+                         {"Put the sun low in the west", "render house.glb --sun 270,15 -o evening.jpg"},
+                         {"Light a model by two lamps", "render model.glb --lamp 2,3,2,100 --lamp -2,2,1,30"},
+                         {"Film one turn around it", "render model.glb --turntable 120 -o turn.mp4"},
+                         {"Write walk_0000.png to walk_0047.png",
+                          "render model.glb --frames 0-47 --fps 24 -o walk.png"},
+                         {"Fill a folder with thumbnails", "render *.glb --size 256x256 -o thumbnails/"}}},
+    [COMMAND_BENCH] = {"bench",
+                       "SCENE...",
+                       "Time frames, pass by pass",
+                       {{"Compare four variants in one run", "bench town --shadows on,off --samples 1,4"},
+                        {"Save a run", "bench town shadows --json > before.json"},
+                        {"Compare with it", "bench town shadows --compare before.json"}}},
+    [COMMAND_INFO] = {"info",
+                      "SCENE",
+                      "Describe a scene: counts, bounds, cameras, lights, animations and extensions",
+                      {{"Check a file, for a script", "info model.glb --strict --json"}}},
+    [COMMAND_DEVICES] = {"devices", "", "List the Vulkan devices and what each can do", {{NULL}}},
+    [COMMAND_MANUAL] = {"manual", "", "Print the man page", {{"Read it", "manual | man -l -"}}},
+    [COMMAND_COMPLETION] = {"completion", "", "Print the completion script for bash", {{NULL}}},
+};
+
+#define RENDER (1u << COMMAND_RENDER)
+#define BENCH (1u << COMMAND_BENCH)
+#define INFO (1u << COMMAND_INFO)
+#define DEVICES (1u << COMMAND_DEVICES)
+#define DRAWING (RENDER | BENCH)
+#define LOADING (DRAWING | INFO)
+#define ALL (~0u)
+
+#define FARTHEST 1e10
+#define MOST_FRAMES 10000000
+
+#define INTO(takers, flag_kind, field) \
+    .heading = HEADING, .commands = (takers), .kind = (flag_kind), .offset = offsetof(options, field)
+#define WITHIN(lo, hi) .least = (lo), .most = (hi)
+
+const flag flags[] = {
+#define HEADING "Picture"
+    {"output", "FILE", NULL,
+     "A .png, .jpg, .webp or .mp4 file, or a folder (default: the scene's name with .png)",
+     INTO(RENDER, FLAG_FILE, output), .letter = 'o'},
+    {"size", "WxH", "1280x720", "Width and height in pixels", INTO(DRAWING, FLAG_SIZE, size),
+     WITHIN(1, RENDER_MAX_SIZE)},
+    {"samples", "1|4", "4", "Samples a pixel", INTO(DRAWING, FLAG_AXIS, axes[AXIS_SAMPLES])},
+    {"exposure", "EV100", NULL, "One more is half as bright (default: chosen for the scene)",
+     INTO(DRAWING, FLAG_NUMBER, exposure), WITHIN(-100, 100)},
+    {"tonemap", "neutral|none", "neutral", "Khronos PBR Neutral, or a clamp",
+     INTO(DRAWING, FLAG_CHOICE, tonemap)},
+#undef HEADING
+#define HEADING "Camera"
+    {"camera", "N|NAME", NULL, "A camera of the scene (default: its first, or one that frames the model)",
+     INTO(DRAWING, FLAG_TEXT, camera)},
+    {"eye", "X,Y,Z", NULL, "Where the camera stands, in glTF coordinates with +Y up",
+     INTO(DRAWING, FLAG_POINT, eye), WITHIN(-FARTHEST, FARTHEST)},
+    {"target", "X,Y,Z", NULL, "What it looks at (default: the model's centre)",
+     INTO(DRAWING, FLAG_POINT, target), WITHIN(-FARTHEST, FARTHEST)},
+    {"fov", "DEG", NULL, "Vertical field of view (default: the camera's; 45 with --eye; else 30)",
+     INTO(DRAWING, FLAG_NUMBER, fov), WITHIN(0.001, 179)},
+#undef HEADING
+#define HEADING "Light and shadow"
+    {"sun", "AZ,EL", NULL,
+     "A sun of 100,000 lux in place of the scene's: degrees clockwise from north (-Z; east is +X), and above "
+     "the horizon",
+     INTO(DRAWING, FLAG_SUN, sun)},
+    {"lamp", "X,Y,Z,CANDELA[,RANGE]", NULL, "Add a white point light; may be repeated",
+     INTO(DRAWING, FLAG_LAMP, lamps), WITHIN(-FARTHEST, FARTHEST)},
+    {"ambient", "X", "1", "Scale the sky's light; 0 leaves direct light alone",
+     INTO(DRAWING, FLAG_NUMBER, ambient), WITHIN(0, 1e6)},
+    {"ground", "on|off", NULL, "A plane under the model (default: on for a file with no light)",
+     INTO(DRAWING, FLAG_CHOICE, ground)},
+    {"shadows", "on|off", "on", "Whether lights cast shadows", INTO(DRAWING, FLAG_AXIS, axes[AXIS_SHADOWS])},
+    {"no-shadow", "LIGHT", NULL, "Let a light, by number or name, shine through everything; may be repeated",
+     INTO(DRAWING, FLAG_WORDS, no_shadow)},
+    {"sun-angle", "DEG", NULL, "Every sun's diameter; the real one's is 0.53 (default: 0, hard shadows)",
+     INTO(DRAWING, FLAG_NUMBER, sun_angle), WITHIN(0, 90)},
+    {"light-radius", "M", NULL, "Every lamp's radius (default: 0, hard shadows)",
+     INTO(DRAWING, FLAG_NUMBER, light_radius), WITHIN(0, FARTHEST)},
+#undef HEADING
+#define HEADING "Time"
+    {"animation", "N|NAME", NULL, "The animation to pose (default: the first, once a time is asked for)",
+     INTO(DRAWING, FLAG_TEXT, animation)},
+    {"time", "S", NULL, "Seconds into the animation, or along a reference scene's path",
+     INTO(DRAWING, FLAG_NUMBER, time), WITHIN(0, 1e9)},
+    {"frames", "A-B", NULL, "Write frames A to B, both included, as NAME_0000.png and so on",
+     INTO(RENDER, FLAG_RANGE, frames), WITHIN(0, MOST_FRAMES)},
+    {"fps", "N", "30", "Frames a second", INTO(RENDER, FLAG_NUMBER, fps), WITHIN(0.001, 10000)},
+    {"turntable", "N", NULL, "Circle the model in N frames; --frames picks some of them",
+     INTO(RENDER, FLAG_COUNT, turntable), WITHIN(1, MOST_FRAMES)},
+    {"skip-existing", NULL, NULL, "Leave alone the outputs that are already there",
+     INTO(RENDER, FLAG_SWITCH, skip_existing)},
+#undef HEADING
+#define HEADING "Benchmark"
+    {"frames", "N", "31", "Frames to time, spread along the scene's path",
+     INTO(BENCH, FLAG_COUNT, bench_frames), WITHIN(1, 100000)},
+    {"warmup", "N", "3", "Frames to draw first, untimed", INTO(BENCH, FLAG_COUNT, warmup), WITHIN(0, 100000)},
+    {"compare", "FILE", NULL, "Set the times beside those of a run saved with --json",
+     INTO(BENCH, FLAG_FILE, compare)},
+#undef HEADING
+#define HEADING "Scene"
+    {"strict", NULL, NULL, "Treat a warning about a file as a failure", INTO(LOADING, FLAG_SWITCH, strict)},
+    {"asset-root", "DIR", NULL, "Refuse a file that refers to anything outside this folder",
+     INTO(LOADING, FLAG_FOLDER, asset_root)},
+    {"models", "DIR", NULL, "Where the helmet scene finds SciFiHelmet/", INTO(LOADING, FLAG_FOLDER, models)},
+    {"town-scale", "1|10", "1", "With 10, the town has ten times the instances and lamps",
+     INTO(LOADING, FLAG_CHOICE, town_scale)},
+    {"shift", "X,Y,Z", "0,0,0", "Move the whole scene, camera and all, to test large worlds",
+     INTO(DRAWING, FLAG_POINT, shift), WITHIN(-FARTHEST, FARTHEST)},
+#undef HEADING
+#define HEADING "Method"
+    {"device", "N|NAME", NULL,
+     "A device's number, or a part of its name (default: the best GPU, else the CPU)",
+     INTO(DRAWING, FLAG_TEXT, device)},
+    {"tracer", "auto|beam|query|pipeline", "auto", "What traces the shadow rays",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_TRACER])},
+    {"visibility", "auto|traced|raster", "auto", "What finds the visible surfaces",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_VISIBILITY])},
+    {"light-lists", "on|off", "on", "With off, every pixel considers every light",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_LIGHT_LISTS])},
+    {"culling", "on|off", "on", "With off, every instance is rasterised",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_CULLING])},
+#undef HEADING
+#define HEADING "General"
+    {"json", NULL, NULL, "Print one JSON object", INTO(BENCH | INFO | DEVICES, FLAG_SWITCH, json)},
+    {"help", NULL, NULL, "Print this help", INTO(ALL, FLAG_SWITCH, help), .letter = 'h'},
+    {"version", NULL, NULL, "Print the version", INTO(ALL, FLAG_SWITCH, version)},
+    {0},
+};
+
+bool flag_applies(const flag *f, command c) {
+    return (f->commands >> c) & 1;
+}

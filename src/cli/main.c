@@ -1,0 +1,48 @@
+#include "cli/commands.h"
+#include "cli/help.h"
+#include "cli/output.h"
+#include "cli/text.h"
+
+#include <errno.h>
+#include <string.h>
+
+static int run(const options *o) {
+    if (o->help)
+        help_print(stdout, o->command);
+    else if (o->version)
+        puts("gnomon " GNOMON_VERSION);
+    else if (o->command == COMMAND_RENDER)
+        return command_render(o);
+    else if (o->command == COMMAND_BENCH)
+        return command_bench(o);
+    else if (o->command == COMMAND_INFO)
+        return command_info(o);
+    else if (o->command == COMMAND_DEVICES)
+        return command_devices(o);
+    else if (o->command == COMMAND_MANUAL)
+        help_print_manual(stdout);
+    else
+        help_print_completion(stdout);
+    return EXIT_OK;
+}
+
+int main(int count, char **arguments) {
+    // A message is then one write, and those of parallel jobs do not mix.
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    output_handle_signals();
+
+    options o;
+    failure why;
+    int status = EXIT_USAGE;
+    if (options_parse(&o, count - 1, (const char *const *)arguments + 1, &why))
+        status = run(&o);
+    else
+        text_complain("%s", why.message);
+    options_free(&o);
+
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        text_complain("cannot write to standard output: %s", strerror(errno));
+        return EXIT_FAILED;
+    }
+    return status;
+}

@@ -1,0 +1,130 @@
+#include "cli/options.h"
+
+#include "cli/text.h"
+#include "cli/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool set_defaults(options *o, failure *why) {
+    for (const flag *f = flags; f->name; f++) {
+        int numbers = (f->kind == FLAG_NUMBER) + 2 * (f->kind == FLAG_SUN) + 3 * (f->kind == FLAG_POINT);
+        memcpy((char *)o + f->offset, (double[]){NAN, NAN, NAN}, (size_t)numbers * sizeof(double));
+        if (f->preset && !value_parse(f, f->preset, o, why))
+            return false;
+    }
+    return true;
+}
+
+static bool parse_command(options *o, const char *word, failure *why) {
+    if (strcmp(word, "help") == 0) {
+        o->help = true;
+        return true;
+    }
+    suggestion meant = {.typed = word};
+    for (int c = COMMAND_RENDER; c < COMMAND_COUNT; c++) {
+        if (strcmp(word, command_texts[c].name) == 0) {
+            o->command = (command)c;
+            return true;
+        }
+        suggestion_consider(&meant, command_texts[c].name);
+    }
+    if (meant.best)
+        return FAIL(why, "unknown command '%s'; did you mean '%s'?", word, meant.best);
+    if (strchr(word, '.'))
+        return FAIL(why, "unknown command '%s'; to draw a file, put 'render' before it", word);
+    return FAIL(why, "unknown command '%s'; see 'gnomon --help'", word);
+}
+
+// `word` is as typed, up to any value: "--size" or "-o".
+static const flag *find_flag(command c, const char *word, failure *why) {
+    bool is_long = word[1] == '-', elsewhere = false;
+    suggestion meant = {.typed = word + 1 + is_long};
+    for (const flag *f = flags; f->name; f++) {
+        bool named = is_long ? strcmp(meant.typed, f->name) == 0 : word[1] == f->letter && word[2] == '\0';
+        if (named && flag_applies(f, c))
+            return f;
+        elsewhere |= named;
+        if (flag_applies(f, c))
+            suggestion_consider(&meant, f->name);
+    }
+    if (elsewhere && c == COMMAND_NONE)
+        failure_set(why, "%s comes after a command; see 'gnomon --help'", word);
+    else if (elsewhere)
+        failure_set(why, "'%s' does not take %s", command_texts[c].name, word);
+    else if (meant.best)
+        failure_set(why, "unknown flag %s; did you mean --%s?", word, meant.best);
+    else
+        failure_set(why, "unknown flag %s; see 'gnomon %s%s--help'", word, command_texts[c].name,
+                    c ? " " : "");
+    return NULL;
+}
+
+// Moves `at` past a value that is a word of its own.
+static bool parse_flag(options *o, int count, const char *const *arguments, int *at, failure *why) {
+    const char *argument = arguments[*at];
+    int length = (int)strcspn(argument, "=");
+    char word[64] = "";
+    snprintf(word, sizeof word, "%.*s", length, argument);
+    const flag *f = find_flag(o->command, word, why);
+    if (!f)
+        return false;
+    const char *value = argument[length] ? argument + length + 1 : NULL;
+    if (!value && f->kind != FLAG_SWITCH) {
+        if (*at + 1 == count || strncmp(arguments[*at + 1], "--", 2) == 0)
+            return FAIL(why, "%s needs a value: %s", word, f->value);
+        value = arguments[++*at];
+    }
+    return value_parse(f, value, o, why);
+}
+
+static bool check_operands(const options *o, failure *why) {
+    const command_text *text = &command_texts[o->command];
+    if (o->command == COMMAND_NONE)
+        return FAIL(why, "no command given; try 'gnomon render SCENE', or see 'gnomon --help'");
+    if (!*text->operands)
+        return o->scenes.count == 0 || FAIL(why, "'%s' does not take '%s'", text->name, o->scenes.words[0]);
+    if (o->scenes.count == 0)
+        return FAIL(why, "'%s' needs a scene: a .gltf or .glb file, or a reference scene's name", text->name);
+    if (o->scenes.count > 1 && !strstr(text->operands, "..."))
+        return FAIL(why, "'%s' takes one scene, not %u", text->name, o->scenes.count);
+    return true;
+}
+
+static bool check_agreement(const options *o, failure *why) {
+    if (o->camera && !(isnan(o->eye[0]) && isnan(o->target[0])))
+        return FAIL(why, "--camera cannot go with --eye or --target");
+    if (o->eye[0] == o->target[0] && o->eye[1] == o->target[1] && o->eye[2] == o->target[2])
+        return FAIL(why, "--eye and --target are the same point");
+    if (o->turntable && o->frames.first + o->frames.count > o->turntable)
+        return FAIL(why, "--frames runs past the turntable's last frame, %u", o->turntable - 1);
+    return true;
+}
+
+bool options_parse(options *o, int count, const char *const *arguments, failure *why) {
+    *o = (options){0};
+    bool ok = set_defaults(o, why), flags_ended = false;
+    for (int i = 0; ok && i < count; i++) {
+        const char *word = arguments[i];
+        if (!flags_ended && strcmp(word, "--") == 0)
+            flags_ended = true;
+        else if (!flags_ended && word[0] == '-' && word[1])
+            ok = parse_flag(o, count, arguments, &i, why);
+        else if (o->command == COMMAND_NONE)
+            ok = parse_command(o, word, why);
+        else
+            ok = word_list_add(&o->scenes, word, why);
+    }
+    return ok && (o->help || o->version || (check_operands(o, why) && check_agreement(o, why)));
+}
+
+void options_free(options *o) {
+    free(o->scenes.words);
+    free(o->no_shadow.words);
+    free(o->lamps.lamps);
+    *o = (options){0};
+}
+
+bool options_ask_for_sequence(const options *o) {
+    return o->frames.count || o->turntable;
+}

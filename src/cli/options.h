@@ -1,0 +1,100 @@
+// A command line, parsed.
+#ifndef GNOMON_CLI_OPTIONS_H
+#define GNOMON_CLI_OPTIONS_H
+
+#include "scene/stage.h"
+
+#define OPTION_MAX_CHOICES 4
+
+typedef enum command {
+    COMMAND_NONE,
+    COMMAND_RENDER,
+    COMMAND_BENCH,
+    COMMAND_INFO,
+    COMMAND_DEVICES,
+    COMMAND_MANUAL,
+    COMMAND_COMPLETION,
+    COMMAND_COUNT,
+} command;
+
+// The words chosen for a flag, each as its place in the flag's list, which follows the matching enum. Only
+// `bench` takes more than one.
+typedef struct choices {
+    uint32_t count;
+    uint32_t values[OPTION_MAX_CHOICES];
+} choices;
+
+// The places in "on|off".
+enum {
+    CHOICE_ON,
+    CHOICE_OFF,
+};
+
+// The flags that `bench` varies.
+typedef enum axis {
+    AXIS_TRACER,
+    AXIS_VISIBILITY,
+    AXIS_SHADOWS,
+    AXIS_SAMPLES,
+    AXIS_LIGHT_LISTS,
+    AXIS_CULLING,
+    AXIS_COUNT,
+} axis;
+
+typedef struct word_list {
+    uint32_t count;
+    const char **words;
+} word_list;
+
+typedef struct lamp_list {
+    uint32_t count;
+    stage_lamp *lamps;
+} lamp_list;
+
+// In the units that they are typed in. A flag that has no default and was not given is null, NAN, or a count
+// of 0. Strings point into the arguments.
+typedef struct options {
+    command command;
+    word_list scenes;
+    bool help, version, json;
+
+    const char *output;
+    uint32_t size[2];
+    double exposure, ambient;
+    choices tonemap;
+
+    const char *camera;
+    double eye[3], target[3], fov;
+
+    double sun[2], sun_angle, light_radius;
+    lamp_list lamps;
+    word_list no_shadow;
+    choices ground;
+
+    const char *animation;
+    double time, fps;
+    struct frame_range {
+        uint32_t first, count;
+    } frames;
+    uint32_t turntable;
+    bool skip_existing;
+
+    const char *asset_root, *models;
+    bool strict;
+    choices town_scale;
+    double shift[3];
+
+    const char *device;
+    choices axes[AXIS_COUNT];
+
+    uint32_t bench_frames, warmup;
+    const char *compare;
+} options;
+
+// `arguments` leaves out the program's name. Any failure is wrong usage. Needs options_free either way.
+bool options_parse(options *o, int count, const char *const *arguments, failure *why);
+void options_free(options *o);
+
+bool options_ask_for_sequence(const options *o);
+
+#endif

@@ -1,0 +1,108 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Signal handlers take no argument of ours.
+static _Atomic(const char *) unfinished;
+
+static void discard_and_end(int signal_number) {
+    const char *path = unfinished;
+    if (path)
+        unlink(path);
+    raise(signal_number);
+}
+
+void output_handle_signals(void) {
+    const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction previous, action = {.sa_handler = discard_and_end, .sa_flags = (int)SA_RESETHAND};
+        // One that nohup or a shell ignores stays ignored.
+        if (sigaction(signals[i], NULL, &previous) == 0 && previous.sa_handler != SIG_IGN)
+            sigaction(signals[i], &action, NULL);
+    }
+    // A file past the size limit is then a write that fails.
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static bool cannot_write(const output *out, int error, failure *why) {
+    return FAIL(why, "cannot write %s: %s", out->name, strerror(error));
+}
+
+// Machines that share a folder can have the same process number, hence the attempts.
+static int create_hidden(output *out) {
+    const char *slash = strrchr(out->path, '/');
+    int folder_length = slash ? (int)(slash - out->path) + 1 : 0;
+    for (int attempt = 0;; attempt++) {
+        if (snprintf(out->hidden, sizeof out->hidden, "%.*s.gnomon-%ld-%d", folder_length, out->path,
+                     (long)getpid(), attempt) >= (int)sizeof out->hidden) {
+            errno = ENAMETOOLONG;
+            return -1;
+        }
+        int file = open(out->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0 || errno != EEXIST)
+            return file;
+    }
+}
+
+bool output_open(output *out, const char *path, failure *why) {
+    *out = (output){.name = path};
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return FAIL(why, "cannot write %s: it is not a regular file", path);
+    if (exists ? access(path, W_OK) != 0 || !realpath(path, out->path) : errno != ENOENT)
+        return cannot_write(out, errno, why);
+    if (!exists)
+        snprintf(out->path, sizeof out->path, "%s", path);
+
+    int file = create_hidden(out);
+    if (file < 0)
+        return cannot_write(out, errno, why);
+    unfinished = out->hidden;
+    if (exists)
+        fchmod(file, old.st_mode & 0777);
+    out->stream = fdopen(file, "wb");
+    if (!out->stream) {
+        close(file);
+        output_discard(out);
+        return cannot_write(out, ENOMEM, why);
+    }
+    return true;
+}
+
+bool output_commit(output *out, failure *why) {
+    int error = 0;
+    if (ferror(out->stream) || fflush(out->stream) != 0 || fsync(fileno(out->stream)) != 0)
+        error = errno ? errno : EIO;
+    if (fclose(out->stream) != 0 && !error)
+        error = errno;
+    out->stream = NULL;
+    if (!error && rename(out->hidden, out->path) != 0)
+        error = errno;
+    if (error)
+        output_discard(out);
+    unfinished = NULL;
+    return !error || cannot_write(out, error, why);
+}
+
+void output_discard(output *out) {
+    if (out->stream)
+        fclose(out->stream);
+    out->stream = NULL;
+    unlink(out->hidden);
+    unfinished = NULL;
+}
+
+bool output_check(const char *path, failure *why) {
+    output out;
+    if (!output_open(&out, path, why))
+        return false;
+    output_discard(&out);
+    return true;
+}

@@ -1,0 +1,30 @@
+// A file that appears whole or not at all: it is written beside its place, and renamed into it.
+#ifndef GNOMON_CLI_OUTPUT_H
+#define GNOMON_CLI_OUTPUT_H
+
+#include "base/failure.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+typedef struct output {
+    FILE *stream;
+    const char *name;      // as given
+    char path[PATH_MAX];   // with symbolic links followed, so that a link stays one
+    char hidden[PATH_MAX]; // where it is until output_commit
+} output;
+
+// One output may be open at a time. `path` must outlive it.
+bool output_open(output *out, const char *path, failure *why);
+
+// Each closes the output. A commit that fails discards it.
+bool output_commit(output *out, failure *why);
+void output_discard(output *out);
+
+// Whether a file could be written there; leaves nothing behind.
+bool output_check(const char *path, failure *why);
+
+// Makes the signals that end the process discard the open output first.
+void output_handle_signals(void);
+
+#endif

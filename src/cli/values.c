@@ -1,0 +1,148 @@
+#include "cli/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_NUMBERS 5
+
+bool word_list_add(word_list *list, const char *word, failure *why) {
+    const char **words = realloc(list->words, (list->count + 1) * sizeof *words);
+    if (!words)
+        return FAIL(why, "out of memory");
+    words[list->count++] = word;
+    list->words = words;
+    return true;
+}
+
+// How many finite numbers the text is, with one of `separators` between each two; 0 if it is anything else.
+// The command never leaves the C locale.
+static int read_numbers(const char *text, const char *separators, bool whole, double numbers[MOST_NUMBERS]) {
+    for (int count = 0; count < MOST_NUMBERS;) {
+        char *end;
+        numbers[count] = whole ? (double)strtoll(text, &end, 10) : strtod(text, &end);
+        if (end == text || !isfinite(numbers[count++]))
+            return 0;
+        if (*end == '\0')
+            return count;
+        if (!strchr(separators, *end))
+            return 0;
+        text = end + 1;
+    }
+    return 0;
+}
+
+static bool are_within(const flag *f, const double *numbers, int count) {
+    for (int i = 0; i < count; i++)
+        if (numbers[i] < f->least || numbers[i] > f->most)
+            return false;
+    return true;
+}
+
+static bool parse_numbers(const flag *f, const char *text, int count, double *field, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(text, ",", false, n) != count || !are_within(f, n, count))
+        return FAIL(why, "%s from %g to %g", count == 1 ? "a number" : "X,Y,Z, each", f->least, f->most);
+    memcpy(field, n, (size_t)count * sizeof *field);
+    return true;
+}
+
+static bool parse_counts(const flag *f, const char *text, int count, uint32_t *field, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(text, "xX", true, n) != count || !are_within(f, n, count))
+        return FAIL(why, "%s from %.0f to %.0f", count == 1 ? "a whole number" : "WxH, each", f->least,
+                    f->most);
+    for (int i = 0; i < count; i++)
+        field[i] = (uint32_t)n[i];
+    return true;
+}
+
+static bool parse_range(const flag *f, const char *text, struct frame_range *range, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(text, "-", true, n) != 2 || !are_within(f, n, 2) || n[0] > n[1])
+        return FAIL(why, "a first and a last frame up to %.0f, such as 0-99 or 7-7", f->most);
+    *range = (struct frame_range){(uint32_t)n[0], (uint32_t)(n[1] - n[0]) + 1};
+    return true;
+}
+
+static bool parse_sun(const char *text, double *sun, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(text, ",", false, n) != 2 || fabs(n[1]) > 90)
+        return FAIL(why, "AZ,EL in degrees, with EL from -90 to 90");
+    sun[0] = fmod(n[0], 360);
+    sun[1] = n[1];
+    return true;
+}
+
+static bool parse_lamp(const flag *f, const char *text, lamp_list *list, failure *why) {
+    double n[MOST_NUMBERS] = {[4] = INFINITY};
+    if (read_numbers(text, ",", false, n) < 4 || !are_within(f, n, 3) || n[3] < 0 || n[3] > 1e30 || n[4] <= 0)
+        return FAIL(why, "%s, with CANDELA from 0 to 1e30 and RANGE above 0", f->value);
+    stage_lamp *lamps = realloc(list->lamps, (list->count + 1) * sizeof *lamps);
+    if (!lamps)
+        return FAIL(why, "more memory than there is");
+    lamps[list->count++] = (stage_lamp){{n[0], n[1], n[2]}, n[3], n[4]};
+    list->lamps = lamps;
+    return true;
+}
+
+// The place of a word in "a|b|c", or -1.
+static int find_choice(const char *list, const char *word, size_t length) {
+    for (int place = 0; *list; place++) {
+        size_t span = strcspn(list, "|");
+        if (span == length && memcmp(list, word, length) == 0)
+            return place;
+        list += span + (list[span] == '|');
+    }
+    return -1;
+}
+
+static bool parse_choices(const flag *f, const char *text, bool several, choices *field, failure *why) {
+    *field = (choices){0};
+    for (unsigned seen = 0;; text++) {
+        size_t length = several ? strcspn(text, ",") : strlen(text);
+        int place = find_choice(f->value, text, length);
+        if (place < 0 || (seen >> place & 1) || field->count == OPTION_MAX_CHOICES)
+            return FAIL(why, "one of %s%s", f->value, several ? ", or several with commas between" : "");
+        seen |= 1u << place;
+        field->values[field->count++] = (uint32_t)place;
+        text += length;
+        if (*text == '\0')
+            return true;
+    }
+}
+
+static bool parse_field(const flag *f, const char *text, void *field, bool in_bench, failure *why) {
+    switch (f->kind) {
+    case FLAG_SWITCH:
+        *(bool *)field = true;
+        return !text || FAIL(why, "no value");
+    case FLAG_TEXT:
+    case FLAG_FILE:
+    case FLAG_FOLDER:
+        *(const char **)field = text;
+        return *text || FAIL(why, "%s", f->value);
+    case FLAG_WORDS:
+        return word_list_add(field, text, why);
+    case FLAG_CHOICE:
+    case FLAG_AXIS:
+        return parse_choices(f, text, in_bench && f->kind == FLAG_AXIS, field, why);
+    case FLAG_COUNT:
+    case FLAG_SIZE:
+        return parse_counts(f, text, f->kind == FLAG_SIZE ? 2 : 1, field, why);
+    case FLAG_NUMBER:
+    case FLAG_POINT:
+        return parse_numbers(f, text, f->kind == FLAG_POINT ? 3 : 1, field, why);
+    case FLAG_RANGE:
+        return parse_range(f, text, field, why);
+    case FLAG_SUN:
+        return parse_sun(text, field, why);
+    case FLAG_LAMP:
+        break;
+    }
+    return parse_lamp(f, text, field, why);
+}
+
+bool value_parse(const flag *f, const char *text, options *o, failure *why) {
+    return parse_field(f, text, (char *)o + f->offset, o->command == COMMAND_BENCH, why) ||
+           FAIL(why, "--%s takes %s, not '%s'", f->name, why->message, text);
+}
