@@ -31,7 +31,7 @@ static flag_text describe(const flag *f, bool mark_axes) {
 
 // A term, and its text wrapped in a column beside it.
 static void print_entry(FILE *stream, const char *term, int indent, const char *text) {
-    int column = *term ? fprintf(stream, "  %s ", term) : 0;
+    int column = *term ? fprintf(stream, "  %s", term) : 0;
     for (bool first = true; *text; first = false) {
         int length = (int)strcspn(text, " ");
         if (first ? column >= indent && *term : column + 1 + length > WIDTH) {
@@ -166,9 +166,13 @@ void help_print_completion(FILE *stream) {
           "    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}\n"
           "    case $before in\n",
           stream);
-    for (const flag *f = flags; f->name; f++)
-        if (f->kind != FLAG_SWITCH)
+    for (const flag *f = flags; f->name; f++) {
+        const flag *first = flags;
+        while (strcmp(first->name, f->name) != 0)
+            first++;
+        if (f == first && f->kind != FLAG_SWITCH)
             print_value_completion(stream, f);
+    }
     fputs("    *)\n        case ${COMP_WORDS[COMP_CWORD > 1]} in\n", stream);
     for (int c = COMMAND_COUNT - 1; c >= COMMAND_NONE; c--)
         print_word_completion(stream, (command)c);

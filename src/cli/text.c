@@ -40,7 +40,9 @@ void text_complain(const char *format, ...) {
 }
 
 json_t *text_to_json(const char *text) {
-    json_t *value = text ? json_string(text) : json_null();
+    if (!text)
+        return json_null();
+    json_t *value = json_string(text);
     if (value)
         return value;
     char *printed = NULL;

@@ -11,8 +11,8 @@
 #define CAMERA_PITCH radians(21)
 #define FRAMED_FOV radians(30)
 #define FRAME_FILL 0.92
-#define SUN_AZIMUTH radians(212)
-#define SUN_ELEVATION radians(52)
+#define SUN_AZIMUTH radians(222)
+#define SUN_ELEVATION radians(46)
 
 #define ORBIT_STEPS 16
 #define MAX_DIRECTIONS (4 * ORBIT_STEPS)

@@ -1,0 +1,12 @@
+gnomon_test(stage LIBRARIES gnomon_scene)
+gnomon_test(options LIBRARIES gnomon_cli)
+gnomon_test(bench_results SOURCES sandbox.c LIBRARIES gnomon_cli)
+gnomon_test(image_files SOURCES sandbox.c LIBRARIES gnomon_cli)
+
+if(TARGET gnomon_command)
+    foreach(name command_render command_reports)
+        gnomon_test(${name} SOURCES sandbox.c LIBRARIES gnomon_cli)
+        add_dependencies(test_${name} gnomon_command)
+        target_compile_definitions(test_${name} PRIVATE GNOMON_COMMAND="$<TARGET_FILE:gnomon_command>")
+    endforeach()
+endif()

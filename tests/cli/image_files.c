@@ -1,0 +1,139 @@
+#include "base/random.h"
+#include "cli/film.h"
+#include "cli/image.h"
+#include "sandbox.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define WIDTH 64
+#define HEIGHT 48
+
+static uint8_t pixels[4 * WIDTH * HEIGHT];
+static const scene_image picture = {WIDTH, HEIGHT, pixels};
+
+// Orange above blue, with noise of the given size.
+static void paint(uint32_t noise) {
+    static const uint8_t halves[2][4] = {{200, 100, 30, 255}, {20, 60, 180, 255}};
+    rng r = {1};
+    for (size_t i = 0; i < sizeof pixels; i++)
+        pixels[i] = (uint8_t)(halves[i >= sizeof pixels / 2][i % 4] + (i % 4 < 3 ? rng_below(&r, noise) : 0));
+}
+
+static const char *stream_of(const char *path, const char *entries) {
+    return RUN("ffprobe", "-v", "error", "-count_frames", "-show_entries", entries, "-of", "csv=p=0", path)
+        .out;
+}
+
+// As another decoder reads it, away from the edge between the halves.
+static void assert_shows_picture(const char *path) {
+    assert_succeeds(RUN("ffmpeg", "-v", "error", "-y", "-i", path, "-frames:v", "1", "seen.png"));
+    scene_image seen = read_png("seen.png");
+    assert_true(seen.width == WIDTH && seen.height == HEIGHT);
+    for (size_t i = 0; i < 4 * WIDTH; i++) {
+        assert_near(seen.pixels[i], pixels[i], 4);
+        assert_near(seen.pixels[sizeof pixels - 1 - i], pixels[sizeof pixels - 1 - i], 4);
+    }
+    free(seen.pixels);
+}
+
+TEST(png_is_exact_and_has_alpha_only_when_it_needs_it) {
+    paint(50);
+    for (int clear = 0; clear < 2; clear++) {
+        pixels[sizeof pixels - 1] = clear ? 7 : 255;
+        assert_true(image_write("a.png", &picture, &(failure){0}));
+        assert_string_equal(stream_of("a.png", "stream=pix_fmt"), clear ? "rgba\n" : "rgb24\n");
+        scene_image back = read_png("a.png");
+        assert_memory_equal(back.pixels, pixels, sizeof pixels);
+        free(back.pixels);
+    }
+    assert_folder(".", "a.png ");
+}
+
+TEST(the_extension_chooses_the_format) {
+    static const char *const cases[][2] = {
+        {"a.jpg", "\xff\xd8\xff"}, {"a.JPEG", "\xff\xd8\xff"}, {"a.webp", "RIF"}};
+    paint(1);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_true(image_write(cases[i][0], &picture, &(failure){0}));
+        assert_string_equal(RUN("head", "-c", "3", cases[i][0]).out, cases[i][1]);
+        assert_shows_picture(cases[i][0]);
+    }
+}
+
+TEST(a_write_that_runs_out_of_room_leaves_the_old_file_alone) {
+    paint(50);
+    output_handle_signals();
+    static const char *const paths[] = {"a.png", "a.jpg", "a.webp"};
+    for (size_t i = 0; i < 3; i++) {
+        write_text(paths[i], "old");
+        struct rlimit usual;
+        assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, usual.rlim_max});
+        failure why;
+        bool written = image_write(paths[i], &picture, &why);
+        setrlimit(RLIMIT_FSIZE, &usual);
+        assert_false(written);
+        assert_holds(why.message, "File too large");
+        assert_string_equal(RUN("cat", paths[i]).out, "old");
+    }
+    assert_folder(".", "a.jpg a.png a.webp ");
+}
+
+TEST(a_replaced_file_keeps_its_links_and_permissions) {
+    write_text("real.png", "old");
+    assert_int_equal(chmod("real.png", 0600) | symlink("real.png", "link.png") | mkfifo("pipe.png", 0666), 0);
+    failure why;
+    assert_true(image_write("link.png", &picture, &why));
+    assert_string_equal(RUN("stat", "-c", "%A", "link.png", "real.png").out, "lrwxrwxrwx\n-rw-------\n");
+    free(read_png("real.png").pixels);
+    assert_false(output_check("pipe.png", &why));
+    assert_holds(why.message, "not a regular file");
+}
+
+TEST(a_film_has_its_frames_rate_and_colours_under_any_name) {
+    paint(1);
+    film f;
+    failure why;
+    assert_int_equal(mkdir("-a: $(b)", 0777), 0);
+    assert_true(film_open(&f, "-a: $(b)/c;.mp4", WIDTH, HEIGHT, 12.5, &why));
+    for (int i = 0; i < 5; i++)
+        assert_true(film_add(&f, &picture, &why));
+    assert_int_not_equal(access("-a: $(b)/c;.mp4", F_OK), 0);
+    assert_true(film_commit(&f, &why));
+    assert_folder("-a: $(b)", "c;.mp4 ");
+    assert_string_equal(stream_of("./-a: $(b)/c;.mp4", "stream=r_frame_rate,nb_read_frames"), "25/2,5\n");
+    assert_shows_picture("./-a: $(b)/c;.mp4");
+}
+
+TEST(a_film_that_fails_or_is_dropped_leaves_the_old_file_alone) {
+    write_text("a.mp4", "old");
+    film f;
+    failure why;
+    assert_true(film_open(&f, "a.mp4", WIDTH, HEIGHT, 30, &why) && film_add(&f, &picture, &why));
+    film_discard(&f);
+
+    // ffmpeg refuses a size of zero, and stops reading.
+    assert_true(film_open(&f, "a.mp4", 0, 0, 30, &why));
+    for (int i = 0; i < 100 && film_add(&f, &picture, &why);)
+        i++;
+    film_discard(&f);
+    assert_holds(why.message, "cannot write a.mp4: ffmpeg failed: ");
+    assert_string_equal(RUN("cat", "a.mp4").out, "old");
+    assert_folder(".", "a.mp4 ");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(png_is_exact_and_has_alpha_only_when_it_needs_it),
+        SANDBOXED(the_extension_chooses_the_format),
+        SANDBOXED(a_write_that_runs_out_of_room_leaves_the_old_file_alone),
+        SANDBOXED(a_replaced_file_keeps_its_links_and_permissions),
+        SANDBOXED(a_film_has_its_frames_rate_and_colours_under_any_name),
+        SANDBOXED(a_film_that_fails_or_is_dropped_leaves_the_old_file_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,185 @@
+#include "cli/flags.h"
+#include "cli/naming.h"
+#include "cli/text.h"
+#include "support/unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Words are split at spaces. The result holds until the next call.
+static const options *parse(const char *line, failure *why) {
+    static options o;
+    static char text[512];
+    const char *words[64];
+    int count = 0;
+    snprintf(text, sizeof text, "%s", line);
+    for (char *word = strtok(text, " "); word; word = strtok(NULL, " "))
+        words[count++] = word;
+    options_free(&o);
+    bool ok = options_parse(&o, count, words, why) &&
+              (o.command != COMMAND_RENDER || o.help || naming_check(&o, why));
+    return ok ? &o : NULL;
+}
+
+static options accepted(const char *line) {
+    failure why;
+    const options *o = parse(line, &why);
+    if (!o)
+        fail_msg("%s: %s", line, why.message);
+    return o ? *o : (options){0};
+}
+
+TEST(defaults_are_the_documented_ones) {
+    options o = accepted("render a.glb");
+    assert_true(o.size[0] == 1280 && o.size[1] == 720 && o.ambient == 1 && o.fps == 30);
+    assert_true(isnan(o.exposure) && isnan(o.time) && isnan(o.eye[2]) && isnan(o.sun[1]) &&
+                isnan(o.sun_angle));
+    assert_int_equal(o.ground.count, 0);
+    assert_int_equal(o.axes[AXIS_SHADOWS].values[0], CHOICE_ON);
+    assert_false(options_ask_for_sequence(&o));
+}
+
+TEST(values_come_after_a_space_or_an_equals_sign_and_may_be_negative) {
+    options o = accepted("render --size=64X32 --eye -1,2.5,-3e2 a.glb --exposure=-2 --frames 3-5 -o=a=b.JPG");
+    assert_true(o.size[0] == 64 && o.size[1] == 32 && o.exposure == -2);
+    assert_true(o.eye[0] == -1 && o.eye[1] == 2.5 && o.eye[2] == -300);
+    assert_true(o.frames.first == 3 && o.frames.count == 3);
+    assert_string_equal(o.output, "a=b.JPG");
+    o = accepted("info -- --odd.glb");
+    assert_true(o.scenes.count == 1 && strcmp(o.scenes.words[0], "--odd.glb") == 0);
+}
+
+TEST(lamps_add_up_and_other_flags_take_their_last_value) {
+    options o = accepted("bench a --lamp 1,2,3,40 --lamp 0,0,0,5,6 --tracer query --tracer pipeline,beam");
+    assert_true(o.lamps.count == 2 && o.lamps.lamps[0].candela == 40 && isinf(o.lamps.lamps[0].range) &&
+                o.lamps.lamps[1].range == 6);
+    assert_memory_equal(&o.axes[AXIS_TRACER], (&(choices){2, {3, 1}}), sizeof(choices));
+}
+
+TEST(wrong_usage_says_what_is_wrong) {
+    static const char *const cases[][2] = {
+        {"", "no command"},
+        {"rendr a", "did you mean 'render'"},
+        {"model.glb", "put 'render' before it"},
+        {"render", "needs a scene"},
+        {"info a b", "one scene"},
+        {"devices a", "does not take 'a'"},
+        {"render a --szie 1x1", "did you mean --size"},
+        {"render a -size 1x1", "did you mean --size"},
+        {"render a --expo 1", "did you mean --exposure"},
+        {"render a --frobnicate", "see 'gnomon render --help'"},
+        {"render a --json", "'render' does not take --json"},
+        {"--size 1x1 render a", "comes after a command"},
+        {"render a --size", "--size needs a value: WxH"},
+        {"render a -o --strict", "-o needs a value"},
+        {"render a --output=", "--output takes FILE"},
+        {"render a --strict=no", "takes no value"},
+        {"render a --size 0x5", "from 1 to 16384"},
+        {"render a --size 16385x5", "from 1 to 16384"},
+        {"render a --size 4294967297x5", "from 1 to 16384"},
+        {"render a --size 5x5x5", "WxH"},
+        {"render a --size 5.5x5", "WxH"},
+        {"render a --samples 2", "one of 1|4"},
+        {"render a --shadows on,off", "one of on|off, not"},
+        {"bench a --shadows on,on", "several"},
+        {"bench a --shadows on,", "several"},
+        {"bench a --frames 0", "from 1 to"},
+        {"render a --exposure nan", "a number"},
+        {"render a --ambient 0,5", "a number"},
+        {"render a --fov 180", "to 179"},
+        {"render a --eye 1,2", "X,Y,Z"},
+        {"render a --sun 0,91", "-90 to 90"},
+        {"render a --lamp 1,2,3", "CANDELA"},
+        {"render a --lamp 1,2,3,4,0", "RANGE above 0"},
+        {"render a --lamp 1,2,3,4,5,6", "CANDELA"},
+        {"render a --frames 5-4", "first and a last"},
+        {"render a --frames 5", "first and a last"},
+        {"render a --turntable 8 --frames 4-8", "last frame, 7"},
+        {"render a --camera 0 --eye 1,1,1", "cannot go with"},
+        {"render a --eye 1,1,1 --target 1,1,1", "same point"},
+        {"render a -o a.bmp", "ends in .png"},
+        {"render a -o a.webp --size 16384x1", "16383"},
+        {"render a -o a.mp4", "needs --frames"},
+        {"render a -o a.mp4 --turntable 4 --size 5x4", "even"},
+        {"render a b -o a.png", "folder"},
+        {"render a.glb a.gltf", "both be written to a.png"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        failure why = {"accepted"};
+        if (parse(cases[i][0], &why) || !strstr(why.message, cases[i][1]))
+            fail_msg("%s: %s", cases[i][0], why.message);
+    }
+}
+
+TEST(outputs_are_named_after_scenes_and_frames) {
+    static const char *const cases[][2] = {
+        {"render dir.d/my.model.glb", "my.model.png"},
+        {"render town -o out/", "out/town.png"},
+        {"render a.glb b.glb -o out", "out/a.png"},
+        {"render x/one/scene.gltf two/scene.glb -o out", "out/one_scene.png"},
+        {"render ../scene.gltf two/scene.glb", "scene.png"},
+        {"render a.glb --turntable 9", "a_0007.png"},
+        {"render a --frames 0-9 -o d.d/walk.jpg", "d.d/walk_0007.jpg"},
+        {"render a --frames 0-9 -o 100%s/%02d-x.png", "100%s/07-x.png"},
+        {"render a --frames 0-9 -o %d.png", "7.png"},
+        {"render a -o %d%n.png", "%d%n.png"},
+        {"render a --frames 0-9 -o film.MP4", "film.MP4"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        options o = accepted(cases[i][0]);
+        char path[PATH_MAX];
+        assert_true(naming_path(&o, 0, 7, path, &(failure){0}));
+        assert_string_equal(path, cases[i][1]);
+    }
+}
+
+TEST(names_stay_text_on_a_terminal_and_in_json) {
+    const char *name = "caf\xc3\xa9 \x1b[2J\n\xc2\x9b\xff\xe2\x9d",
+               *printed = "caf\xc3\xa9 \\x1b[2J\\x0a\\xc2\\x9b\\xff\\xe2\\x9d";
+    char text[128];
+    FILE *stream = fmemopen(text, sizeof text, "w");
+    text_print(stream, name);
+    fclose(stream);
+    assert_string_equal(text, printed);
+    json_t *value = text_to_json(name);
+    assert_string_equal(json_string_value(value), printed);
+    json_decref(value);
+}
+
+TEST(the_manual_has_every_flag) {
+    static char manual[1 << 16];
+    FILE *file = fopen("docs/cli.md", "r");
+    assert_non_null(file);
+    assert_in_range(fread(manual, 1, sizeof manual, file), 1, sizeof manual - 1);
+    fclose(file);
+    for (const flag *f = flags; f->name; f++) {
+        char quoted[64];
+        snprintf(quoted, sizeof quoted, "`--%s%c", f->name, f->value ? ' ' : '`');
+        if (!strstr(manual, quoted))
+            fail_msg("docs/cli.md lacks --%s", f->name);
+    }
+}
+
+TEST(the_examples_in_help_are_accepted) {
+    for (const command_text *c = command_texts; c < command_texts + COMMAND_COUNT; c++) {
+        for (int i = 0; c->examples[i][0]; i++) {
+            char line[256];
+            snprintf(line, sizeof line, "%.*s", (int)strcspn(c->examples[i][1], "|>"), c->examples[i][1]);
+            assert_int_not_equal(accepted(line).command, COMMAND_NONE);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(defaults_are_the_documented_ones),
+        cmocka_unit_test(values_come_after_a_space_or_an_equals_sign_and_may_be_negative),
+        cmocka_unit_test(lamps_add_up_and_other_flags_take_their_last_value),
+        cmocka_unit_test(wrong_usage_says_what_is_wrong),
+        cmocka_unit_test(outputs_are_named_after_scenes_and_frames),
+        cmocka_unit_test(names_stay_text_on_a_terminal_and_in_json),
+        cmocka_unit_test(the_manual_has_every_flag),
+        cmocka_unit_test(the_examples_in_help_are_accepted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

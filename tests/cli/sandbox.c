@@ -1,0 +1,147 @@
+#include "sandbox.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <spawn.h>
+#include <spng.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+int sandbox_enter(void **state) {
+    char *folder = strdup("/tmp/gnomon-test-XXXXXX");
+    *state = folder;
+    return !folder || !mkdtemp(folder) || chdir(folder) || mkdir("work", 0777) || chdir("work");
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+int sandbox_leave(void **state) {
+    int error = chdir("/") || nftw(*state, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    free(*state);
+    return error;
+}
+
+pid_t sandbox_start(const char *const *arguments) {
+    posix_spawn_file_actions_t actions;
+    assert_int_equal(posix_spawn_file_actions_init(&actions), 0);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "../out", O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "../err", O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    pid_t program;
+    assert_int_equal(posix_spawnp(&program, arguments[0], &actions, NULL, (char *const *)arguments, environ),
+                     0);
+    posix_spawn_file_actions_destroy(&actions);
+    return program;
+}
+
+static const char *read_text(const char *path, char *text, size_t size) {
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    text[fread(text, 1, size - 1, file)] = '\0';
+    fclose(file);
+    return text;
+}
+
+outcome sandbox_wait(pid_t program) {
+    static char out[1 << 16], err[1 << 16];
+    int status;
+    assert_int_equal(waitpid(program, &status, 0), program);
+    return (outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                     read_text("../out", out, sizeof out), read_text("../err", err, sizeof err)};
+}
+
+void assert_succeeds(outcome o) {
+    if (o.status != 0 || *o.err)
+        fail_msg("exit code %d: %s", o.status, o.err);
+}
+
+void assert_holds(const char *text, const char *part) {
+    if (!strstr(text, part))
+        fail_msg("'%s' is not in: %s", part, text);
+}
+
+void assert_fails(outcome o, int status, const char *cause) {
+    assert_holds(o.err, cause);
+    assert_string_equal(o.err + strcspn(o.err, "\n"), "\n");
+    assert_memory_equal(o.err, "gnomon: ", 8);
+    assert_string_equal(o.out, "");
+    assert_int_equal(o.status, status);
+}
+
+void assert_folder(const char *folder, const char *names) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    assert_true(count >= 0);
+    char found[4096] = "";
+    for (int i = 0; i < count; i++) {
+        if (strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0)
+            snprintf(found + strlen(found), sizeof found - strlen(found), "%s ", entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+    assert_string_equal(found, names);
+}
+
+void write_text(const char *path, const char *text) {
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+bool files_match(const char *a, const char *b) {
+    int status = RUN("cmp", "-s", a, b).status;
+    assert_in_range(status, 0, 1);
+    return status == 0;
+}
+
+scene_image read_png(const char *path) {
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    spng_ctx *context = spng_ctx_new(0);
+    struct spng_ihdr header;
+    assert_int_equal(spng_set_png_file(context, file), 0);
+    assert_int_equal(spng_get_ihdr(context, &header), 0);
+    size_t size = 4 * (size_t)header.width * header.height;
+    scene_image image = {header.width, header.height, malloc(size)};
+    assert_int_equal(spng_decode_image(context, image.pixels, size, SPNG_FMT_RGBA8, 0), 0);
+    spng_ctx_free(context);
+    fclose(file);
+    return image;
+}
+
+// The buffer holds the corners (1,0,1), (0,0,1), (1,1,1) and (1,0,0), the times 0 and 1, the places (0,0,0)
+// and (2,0,0), and 12 indices of a byte each.
+void write_model(const char *path, const char *node, const char *document) {
+    char text[4096];
+    snprintf(text, sizeof text,
+             "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0%s}],"
+             "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':3,'material':0}]}],"
+             "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[0.8,0.1,0.1,1],'metallicFactor':0}}],"
+             "'animations':[{'name':'slide','samplers':[{'input':1,'output':2}],"
+             "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}],"
+             "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3','min':[0,0,0],"
+             "'max':[1,1,1]},"
+             "{'bufferView':0,'byteOffset':48,'componentType':5126,'count':2,'type':'SCALAR','min':[0],"
+             "'max':[1]},"
+             "{'bufferView':0,'byteOffset':56,'componentType':5126,'count':2,'type':'VEC3'},"
+             "{'bufferView':0,'byteOffset':80,'componentType':5121,'count':12,'type':'SCALAR'}],"
+             "'bufferViews':[{'buffer':0,'byteLength':92}],"
+             "'buffers':[{'byteLength':92,'uri':'data:application/octet-stream;base64,"
+             "AACAPwAAAAAAAIA/AAAAAAAAAAAAAIA/AACAPwAAgD8AAIA/AACAPwAAAAAAAAAA"
+             "AAAAAAAAgD8AAAAAAAAAAAAAAAAAAABAAAAAAAAAAAAAAgEAAQMAAwIBAgM='}]%s}",
+             node, document);
+    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
+        *quote = '"';
+    write_text(path, text);
+}

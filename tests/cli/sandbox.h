@@ -1,0 +1,47 @@
+// A folder of its own for each test, and programs run in it.
+#ifndef GNOMON_TESTS_SANDBOX_H
+#define GNOMON_TESTS_SANDBOX_H
+
+#include "scene/scene.h"
+#include "support/unit.h"
+
+#include <sys/types.h>
+
+// The test runs in a fresh, empty working folder.
+#define SANDBOXED(test) cmocka_unit_test_setup_teardown(test, sandbox_enter, sandbox_leave)
+int sandbox_enter(void **state);
+int sandbox_leave(void **state);
+
+// How a program ended. Its texts hold until the next one ends.
+typedef struct outcome {
+    int status; // 128 plus the signal, if one ended it
+    const char *out, *err;
+} outcome;
+
+// `arguments` ends with null. One program runs at a time.
+pid_t sandbox_start(const char *const *arguments);
+outcome sandbox_wait(pid_t program);
+
+#define RUN(...) sandbox_wait(sandbox_start((const char *[]){__VA_ARGS__, NULL}))
+#define GNOMON(...) RUN(GNOMON_COMMAND, __VA_ARGS__)
+
+void assert_succeeds(outcome o);
+void assert_holds(const char *text, const char *part);
+
+// With nothing on standard output, and one line that holds `cause` on standard error.
+void assert_fails(outcome o, int status, const char *cause);
+
+// The names in a folder, hidden ones too, in order and with a space after each.
+void assert_folder(const char *folder, const char *names);
+
+void write_text(const char *path, const char *text);
+bool files_match(const char *a, const char *b);
+
+// Free `pixels`.
+scene_image read_png(const char *path);
+
+// A tetrahedron that slides 2 along X in the 1 second of its animation "slide". `node` and `document` are
+// more members of its node and of the file, each with a comma before it.
+void write_model(const char *path, const char *node, const char *document);
+
+#endif
