@@ -22,6 +22,10 @@ typedef struct house {
     bool shop;
 } house;
 
+static bool gable_to_street(const house *h) {
+    return h->style == STYLE_HALF_TIMBERED || h->style == STYLE_STEPPED;
+}
+
 static double bay_x(const house *h, uint32_t bay) {
     return ((bay + 0.5) / h->bays - 0.5) * (h->width - 0.6);
 }
@@ -176,14 +180,18 @@ static void add_side_windows(house *h) {
             side == 2 ? xyz(0, 0, -HOUSE_DEPTH) : xyz((2 - side) * h->width / 2, 0, -HOUSE_DEPTH / 2);
         affine outer = model_enter(h->shell, shape_placed(middle, side * PI / 2, 1));
         for (uint32_t storey = 0; storey <= h->storeys; storey++)
-            for (int i = -1; i <= 1; i += 2)
-                add_window(h, xyz(1.7 * i, floor_y(storey) - 2.05, 0), 0.95, 1.5);
+            for (int i = -1; i <= 1; i += 2) {
+                dvec3 foot = xyz(1.7 * i, floor_y(storey) - 2.05, 0.01);
+                // The back is seen only from afar, and does without frames.
+                if (side == 2)
+                    add_pane(h, foot, 0.95, 1.5, false);
+                else
+                    add_window(h, foot, 0.95, 1.5);
+            }
+        if (side != 2 && !gable_to_street(h))
+            add_window(h, xyz(0, h->eaves + 0.5, 0), 0.9, 1.3);
         h->shell->mesh_from_shape = outer;
     }
-}
-
-static bool gable_to_street(const house *h) {
-    return h->style == STYLE_HALF_TIMBERED || h->style == STYLE_STEPPED;
 }
 
 // Enters a frame in which the ridge runs along -Z from the origin, and gives the roof's half span and length.
@@ -323,6 +331,18 @@ static town_house make_house(town *t, uint32_t design) {
     return finish_house(t, &h);
 }
 
+// It takes its glow from the bright wall above a shop's shelves.
+static void add_clock_face(house *h, dvec3 centre) {
+    shape_builder *b = &h->panes;
+    uint32_t first = b->vertex_count;
+    b->mesh_from_shape = h->shell->mesh_from_shape;
+    model_rod(b, xyz(centre.x, centre.y, 0), centre, 2.1, 24);
+    for (uint32_t i = first; i < b->vertex_count; i++) {
+        b->vertices[i].u = 0.5 / WINDOW_KINDS;
+        b->vertices[i].v = 0.55;
+    }
+}
+
 // One of the tower's four sides, which is the plane z = 0.
 static void add_tower_side(house *h) {
     shape_builder *b = h->shell;
@@ -334,7 +354,7 @@ static void add_tower_side(house *h) {
     model_color(b, CREAM);
     model_slab(b, 3.6, 1.2, 0, 28, -1, 0.2);
     LATHE(b, xyz(3.6, 28, -0.4), 8, {0, 5}, {0.6, 2.2}, {0.6, 0}, {0, 0});
-    model_rod(b, xyz(0, 24.6, 0), xyz(0, 24.6, 0.25), 2.1, 24);
+    add_clock_face(h, xyz(0, 24.6, 0.25));
     model_color(b, IRON);
     model_rod(b, xyz(0, 24.6, 0), xyz(0, 24.6, 0.15), 2.4, 24);
     model_bar(b, xyz(0, 24.6, 0.36), xyz(-1.1, 24, 0.36), 0.26, 0.06);

@@ -6,6 +6,7 @@
 
 #define BUILDING_LINE (ROAD_HALF_WIDTH + PAVEMENT_WIDTH)
 #define TOWER_ROW 2
+#define TOWN_RINGS 3 // only a larger town has blocks farther out
 #define PAVING_REPEAT 4.0
 
 typedef struct ground_meshes {
@@ -19,7 +20,11 @@ typedef struct frontage {
     double half_length;
     uint32_t seed;
     bool is_long, detailed;
+    const uint32_t *designs; // of its houses, or null for a random choice
 } frontage;
+
+// The houses that face the park, and fill the first picture, from the far end.
+static const uint32_t sunlit_terrace[] = {2, 27, 13, 28, 11, 12, 15, 6};
 
 // From the tower's row on, blocks are shifted by half, so that the main street ends at the tower.
 dvec3 town_block_centre(int column, int row) {
@@ -45,7 +50,8 @@ static void put_lamp(const frontage *f, town_prop prop, double x, double z) {
     bool tall = prop == PROP_STREET_LAMP;
     uint32_t node = kit_node(&t->kit, put_prop(f, prop, x, z, 0),
                              shape_placed(tall ? STREET_LAMP_LIGHT : WALL_LAMP_LIGHT, 0, 1));
-    kit_lamp(&t->kit, node, tall ? xyz(1, 0.7, 0.38) : xyz(1, 0.58, 0.26), tall ? 520 : 130, TOWN_LAMP_RANGE);
+    kit_lamp(&t->kit, node, tall ? xyz(1, 0.72, 0.42) : xyz(1, 0.58, 0.26), tall ? 1200 : 120,
+             TOWN_LAMP_RANGE);
 }
 
 static void put_plant(const frontage *f, uint32_t mesh, double x, double z, double size) {
@@ -77,12 +83,14 @@ static void furnish_kerb(const frontage *f, bool trees) {
         for (int bollard = -2; bollard <= 2; bollard++)
             if (bollard)
                 put_prop(f, PROP_BOLLARD, x + 1.7 * bollard, z + 0.2, 0);
+        if (f->detailed && f->is_long && i % 2 != f->seed / 2 % 2)
+            put_prop(f, PROP_COUPLE, x - 2.6, z - 0.3, 0.2);
         if (i + 1 == lamps)
             break;
         if (trees && i % 2 == f->seed % 2)
             put_tree(f, x + spacing / 2, z - 0.2, 0.9);
         else
-            put_prop(f, f->detailed && i % 4 < 2 ? PROP_BICYCLE : PROP_BENCH, x + spacing / 2, z - 0.1, 0);
+            put_prop(f, f->detailed && i == 1 ? PROP_BICYCLE : PROP_BENCH, x + spacing / 2, z - 0.1, 0);
     }
 }
 
@@ -93,16 +101,17 @@ static void put_house(const frontage *f, const town_house *house, affine frontag
 }
 
 static void furnish_doorstep(const frontage *f, const town_house *house, double x, uint32_t lot) {
-    if (house->shop && paint_chance(f->seed, 40 + lot) < 0.6) {
+    if (house->shop && paint_chance(f->seed, 40 + lot) < (f->detailed ? 0.9 : 0.25)) {
         put_prop(f, PROP_CAFE_TABLE, x - 1.7, 1.1, 0.2);
         put_prop(f, PROP_CAFE_TABLE, x + 0.5, 1.2, -0.3);
     } else {
         put_prop(f, PROP_BARREL, x + 0.4, 0.6, 0);
+        put_prop(f, PROP_CRATE, x + 1.2, 0.55, 0.2);
     }
     put_plant(f, f->town->planter, x + house->width / 2 - 0.3, 0.6, 1);
 }
 
-// Fills the stretch between two points of the building line, and returns nothing between the houses.
+// Houses, stretched to fill the building line between two points.
 static void put_terrace(const frontage *f, double from, double to, uint32_t count) {
     const town_house *row[8];
     double total = 0;
@@ -110,7 +119,7 @@ static void put_terrace(const frontage *f, double from, double to, uint32_t coun
     for (uint32_t lot = 0; lot < count; lot++) {
         // No step is a multiple of the number of styles or of colours, so neighbours differ in both.
         design += PICK(((uint32_t[]){1, 2, 3, 5, 7}), f->seed, 1 + lot);
-        row[lot] = &f->town->houses[design % HOUSE_DESIGNS];
+        row[lot] = &f->town->houses[f->designs ? f->designs[lot] : design % HOUSE_DESIGNS];
         total += row[lot]->width;
     }
     double stretch = (to - from) / total;
@@ -120,7 +129,7 @@ static void put_terrace(const frontage *f, double from, double to, uint32_t coun
         dvec3 scale = xyz(stretch * 0.995, 0.96 + 0.08 * paint_chance(f->seed, 30 + lot), 1);
         put_house(f, row[lot], affine_from_trs(foot, (dquat){0, 0, 0, 1}, scale), lot);
         furnish_doorstep(f, row[lot], foot.x, lot);
-        if (lot % 4 == 2)
+        if (lot % 4 == 1)
             put_lamp(f, PROP_WALL_LAMP, from + 0.1, foot.z);
         from += width;
     }
@@ -129,8 +138,11 @@ static void put_terrace(const frontage *f, double from, double to, uint32_t coun
 static void build_long_side(const frontage *f, bool wires) {
     put_terrace(f, -f->half_length, f->half_length, 8);
     furnish_kerb(f, true);
-    for (int i = -2; i <= 2 && wires; i++)
-        put_prop(f, i % 2 ? PROP_BUNTING : PROP_FESTOON, 10.5 * i, BUILDING_LINE, 0);
+    for (int i = -2; i <= 2 && wires; i++) {
+        double x = 9.0 * i - 8;
+        put_prop(f, i % 2 ? PROP_BUNTING : PROP_FESTOON, x, BUILDING_LINE, 0);
+        put_prop(f, PROP_POLE, x + WIRE_END.x, BUILDING_LINE + WIRE_END.z, 0);
+    }
 }
 
 // Two houses, or the tower, between fenced gardens.
@@ -147,21 +159,31 @@ static void build_short_side(const frontage *f, bool tower) {
     furnish_kerb(f, false);
 }
 
-static void build_park_side(const frontage *f) {
+static void build_back_garden(const frontage *f, bool outskirts) {
+    double z = -HOUSE_DEPTH - 3;
+    put_lamp(f, PROP_STREET_LAMP, 0, z - 5);
+    for (int i = -4; i <= 4; i++)
+        put_prop(f, PROP_HEDGE, FENCE_LENGTH * i, z, 0);
+    for (int i = -2; i <= 2 && outskirts; i++)
+        put_plant(f, f->town->shrub, 3 * i, z - 2, 1);
+}
+
+static void build_park_side(const frontage *f, bool wooded) {
     put_fence(f, PROP_RAILING, -f->half_length, f->half_length);
     furnish_kerb(f, false);
     for (int i = -2; i <= 2; i++) {
         double x = i * f->half_length / 2.7;
-        if (f->is_long || i == 0)
-            put_tree(f, x, -2.5 - 2 * paint_chance(f->seed, (uint32_t)(i + 2)), 1.15);
+        if (f->is_long ? wooded && i != 1 : i == 2)
+            put_tree(f, x, -2.5 - 2 * paint_chance(f->seed, (uint32_t)(i + 2)), 1.45);
         put_plant(f, f->town->shrub, x + 3, -1.6, 1);
     }
     put_lamp(f, PROP_STREET_LAMP, 4, -11);
 }
 
-static void build_block(town *t, const ground_meshes *ground, int column, int row) {
+static void build_block(town *t, const ground_meshes *ground, int column, int row, int ring) {
     dvec3 centre = town_block_centre(column, row);
-    bool park = column == -1 && row == 0;
+    // The park lets the low sun into the main street.
+    bool park = row == 0 && (column == -1 || column == -2);
     uint32_t node = kit_place(&t->kit, ground->road, t->cobbles, shape_placed(centre, 0, 1));
     kit_instance(&t->kit, ground->pavement, t->flagstones, node);
     centre.y = KERB_HEIGHT;
@@ -179,13 +201,16 @@ static void build_block(town *t, const ground_meshes *ground, int column, int ro
                       .half_length = (is_long ? BLOCK_HALF_Z : BLOCK_HALF_X) - BUILDING_LINE,
                       .seed = (uint32_t)((column + 512) * 1024 + row + 512) * 4 + side,
                       .is_long = is_long,
-                      .detailed = park || (fabs(middle.x) < 40 && row >= 0 && middle.z > -120)};
+                      .detailed = fabs(middle.x) < 60 && row >= 0 && middle.z > -110,
+                      .designs = column == 0 && row == 0 && side == 3 ? sunlit_terrace : NULL};
         if (park)
-            build_park_side(&f);
+            build_park_side(&f, side == 1 && column == -1);
         else if (is_long)
-            build_long_side(&f, side == 1 && (column + row) % 3 == 0);
+            build_long_side(&f, side == 3 && column % 3 == 0);
         else
             build_short_side(&f, column == 0 && row == TOWER_ROW && side == 0);
+        if (!park)
+            build_back_garden(&f, ring > TOWN_RINGS);
     }
 }
 
@@ -208,7 +233,7 @@ static ground_meshes make_ground(town *t) {
     double z = BLOCK_HALF_Z - ROAD_HALF_WIDTH;
     model_color(b, 0xd0c8bc);
     model_slab(b, 0, 2 * x, -0.1, KERB_HEIGHT - 0.01, -z, z);
-    model_color(b, 0xbcac9c);
+    model_color(b, 0xb0a294);
     model_slab(b, 0, 2 * x - 0.5, -0.1, KERB_HEIGHT, 0.25 - z, z - 0.25);
     pave(b);
     ground.pavement = model_mesh(t);
@@ -226,7 +251,7 @@ static void lay_tramway(town *t) {
     for (int side = -1; side <= 1; side += 2)
         model_slab(b, 0.72 * side, 0.09, -0.05, 0.015, 0, length);
     model_color(b, IRON);
-    model_rod(b, xyz(0, 5.2, 0), xyz(0, 5.2, length), 0.012, 4);
+    model_rod(b, xyz(0, 5.2, 0), xyz(0, 5.2, length), 0.007, 4);
     uint32_t mesh = model_mesh(t);
     for (int i = -9; i < 9; i++)
         kit_place(&t->kit, mesh, t->painted, shape_at(0, 0, i * length));
@@ -240,5 +265,5 @@ void town_lay_out(town *t) {
         for (int row = 1 + ring; row >= -ring; row--)
             for (int column = -1 - ring; column <= ring && t->lamps_left; column++)
                 if (abs(2 * row - 1) > 2 * ring || abs(2 * column + 1) > 2 * ring)
-                    build_block(t, &ground, column, row);
+                    build_block(t, &ground, column, row, ring);
 }

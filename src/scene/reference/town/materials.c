@@ -22,7 +22,7 @@ static stone cobble_at(double u, double v) {
 }
 
 static double cobble_height(double u, double v) {
-    return 0.0022 * paint_ramp(0, 0.3, cobble_at(u, v).inset) + 0.0016 * paint_noise(u, v, 41);
+    return 0.001 * paint_ramp(0, 0.3, cobble_at(u, v).inset) + 0.0006 * paint_noise(u, v, 41);
 }
 
 static dvec3 paint_cobbles(double u, double v, const void *context) {
@@ -30,7 +30,7 @@ static dvec3 paint_cobbles(double u, double v, const void *context) {
     stone s = cobble_at(u, v);
     dvec3 tint = paint_mix(paint_stored(0x9a9698), paint_stored(0xa8998c), paint_chance(2, s.id));
     return dvec3_scale(tint,
-                       (0.86 + 0.2 * paint_chance(3, s.id)) * (0.62 + 0.38 * paint_ramp(0, 0.13, s.inset)));
+                       (0.82 + 0.13 * paint_chance(3, s.id)) * (0.74 + 0.26 * paint_ramp(0, 0.13, s.inset)));
 }
 
 static dvec3 paint_flagstones(double u, double v, const void *context) {
@@ -87,7 +87,7 @@ static dvec3 paint_glass(double u, double v, const void *context) {
 
 // Shelves of goods against a bright wall.
 static dvec3 shop_light(pane p) {
-    dvec3 wall = paint_mix(paint_stored(0xffe2a4), paint_stored(0xe8963e), p.y);
+    dvec3 wall = paint_mix(paint_stored(0xffd484), paint_stored(0xe08428), p.y);
     double shelf = (p.y - 0.3) * 4.3;
     if (shelf < 0)
         return wall;
@@ -101,7 +101,7 @@ static dvec3 shop_light(pane p) {
 
 static dvec3 paint_rooms(double u, double v, const void *context) {
     (void)context;
-    static const uint32_t lights[WINDOW_KINDS] = {0xffd58a, 0, 0xf0a24e, 0, 0, 0xffc46c, 0, 0xc47a3a};
+    static const uint32_t lights[WINDOW_KINDS] = {0xffc868, 0, 0xf09a3c, 0, 0, 0xffb850, 0, 0xd8802c};
     pane p = pane_at(u, v);
     if (p.bar)
         return paint_grey(0);
@@ -116,7 +116,7 @@ static dvec3 paint_rooms(double u, double v, const void *context) {
 static dvec3 paint_glows(double u, double v, const void *context) {
     (void)v;
     (void)context;
-    static const uint32_t glows[GLOW_COUNT] = {0, 0xffe0a8, 0x84602f, 0x901408};
+    static const uint32_t glows[GLOW_COUNT] = {0, 0xffe0a8, 0x7c5220, 0x901408};
     return paint_stored(glows[(uint32_t)(u * GLOW_COUNT)]);
 }
 
@@ -125,7 +125,7 @@ static void make_glass(town *t) {
     uint32_t glass = kit_image(k, 64 * WINDOW_KINDS, 256, paint_glass, NULL);
     uint32_t rooms = kit_image(k, 64 * WINDOW_KINDS, 256, paint_rooms, NULL);
     for (uint32_t i = 0; i < WINDOW_KINDS; i++) {
-        t->glass[i] = kit_textured(k, glass, 0.3);
+        t->glass[i] = kit_textured(k, glass, 0.15);
         scene_material *material = kit_last_material(k);
         kit_store(material->emissive, paint_grey(1.35));
         material->textures[SCENE_SLOT_EMISSIVE].image = rooms;

@@ -42,13 +42,13 @@ void model_finish(shape_builder *b, uint32_t first, town_finish finish) {
         dvec3 level = dvec3_normalize(xyz(vertex->normal.z, 0, -vertex->normal.x));
         double up = dvec3_dot(vertex->position, dvec3_cross(vertex->normal, level));
         vertex->u = dvec3_dot(vertex->position, level) / FINISH_WIDTH;
-        vertex->v = (finish + 0.95 - fmin(fmax(up / FINISH_HEIGHT, 0), 0.9)) / FINISH_COUNT;
+        vertex->v = ((double)finish + 0.95 - fmin(fmax(up / FINISH_HEIGHT, 0), 0.9)) / FINISH_COUNT;
     }
 }
 
 void model_glow(shape_builder *b, uint32_t first, town_glow glow) {
     for (uint32_t i = first; i < b->vertex_count; i++) {
-        b->vertices[i].u = (glow + 0.5) / GLOW_COUNT;
+        b->vertices[i].u = ((double)glow + 0.5) / GLOW_COUNT;
         b->vertices[i].v = 0.5;
     }
 }

@@ -1,11 +1,10 @@
 // The models of what moves: people, cars, the tram and birds.
 #include "scene/reference/town/model.h"
 
-uint32_t town_make_figure(town *t, uint32_t design) {
+void town_add_figure(shape_builder *b, uint32_t design) {
     static const uint32_t coats[FIGURE_DESIGNS] = {0xb83430, 0x34507c, 0xd8a038, 0x3c6858,
                                                    0xc8b8a0, 0x70405c, 0x505860, 0x3c88a0};
     static const uint32_t skins[] = {0xe0ac88, 0xa8704c, 0xc89068};
-    shape_builder *b = &t->kit.shape;
     model_color(b, coats[design]);
     affine outer = model_enter(b, affine_from_trs(xyz(0, 0, 0), (dquat){0, 0, 0, 1}, xyz(1, 1, 0.72)));
     double hem = design % 2 ? 0.76 : 0.56;
@@ -22,14 +21,24 @@ uint32_t town_make_figure(town *t, uint32_t design) {
         LATHE(b, xyz(0, 1.69, 0), 12, {0, 0.13}, {0.095, 0.12}, {0.11, 0.02}, {0.19, 0}, {0, 0});
     else
         model_ball(b, xyz(0, 1.65, -0.03), xyz(0.11, 0.125, 0.11), 10);
-    return model_mesh(t);
 }
 
-uint32_t town_make_leg(town *t) {
-    shape_builder *b = &t->kit.shape;
+void town_add_leg(shape_builder *b) {
     model_color(b, 0x30323c);
     TUBE(b, 8, {{0, 0, 0}, 0.085}, {{0, -0.42, 0.02}, 0.065}, {{0, -0.8, 0}, 0.048});
     model_ball(b, xyz(0, 0.045 - HIP_HEIGHT, 0.05), xyz(0.055, 0.05, 0.13), 6);
+}
+
+uint32_t town_make_cyclist(town *t, uint32_t design) {
+    shape_builder *b = &t->kit.shape;
+    model_color(b, 0x30323c);
+    TUBE(b, 8, {{0.1, 1.02, -0.24}, 0.085}, {{0.14, 0.86, 0.16}, 0.065}, {{0.13, 0.45, 0.02}, 0.048});
+    TUBE(b, 8, {{-0.1, 1.02, -0.24}, 0.085}, {{-0.14, 0.64, 0}, 0.065}, {{-0.13, 0.22, -0.16}, 0.048});
+    b->mesh_from_shape = shape_placed(xyz(0, 0, 0), -PI / 2, 1);
+    town_add_bicycle(b);
+    b->mesh_from_shape =
+        affine_from_trs(xyz(0, 0.2, -0.6), dquat_from_axis_angle(xyz(1, 0, 0), 0.42), xyz(1, 1, 1));
+    town_add_figure(b, design);
     return model_mesh(t);
 }
 
@@ -128,7 +137,7 @@ uint32_t town_make_tram(town *t) {
     add_tram_layer(b, IRON, 1.58, 2.58, 0.96);
     model_glow(b, cabin, GLOW_AMBER);
     add_lights(b, xyz(0.36, 1.05, 4.08), 0.12, GLOW_BULB);
-    add_lights(b, xyz(0.36, 1.05, -4.08), 0.09, GLOW_RED);
+    add_lights(b, xyz(0.36, 1.05, -4.08), 0.12, GLOW_BULB);
     return model_mesh(t);
 }
 

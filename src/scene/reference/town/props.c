@@ -15,7 +15,7 @@ static void add_lantern(shape_builder *b, dvec3 light, double size) {
 
 static void add_street_lamp(shape_builder *b) {
     model_color(b, IRON);
-    LATHE(b, xyz(0, 0, 0), 10, {0, 1.15}, {0.085, 1.05}, {0.1, 0.3}, {0.17, 0}, {0, 0});
+    LATHE(b, xyz(0, 0, 0), 8, {0, 1.15}, {0.085, 1.05}, {0.1, 0.3}, {0.17, 0}, {0, 0});
     shape_knot crook[8] = {{{0, 1, 0}, 0.055}};
     double bend = STREET_LAMP_LIGHT.z / 2;
     for (int i = 0; i < 7; i++)
@@ -81,7 +81,7 @@ static void add_cafe_table(shape_builder *b) {
     }
 }
 
-static void add_bicycle(shape_builder *b) {
+void town_add_bicycle(shape_builder *b) {
     model_color(b, IRON);
     for (int side = -1; side <= 1; side += 2) {
         shape_knot rim[15];
@@ -105,16 +105,46 @@ static void add_barrel(shape_builder *b) {
     LATHE(b, xyz(0, 0, 0), 10, {0, 0.85}, {0.26, 0.85}, {0.33, 0.43}, {0.26, 0});
 }
 
+static void add_crate(shape_builder *b) {
+    model_color(b, 0xa87c4c);
+    model_slab(b, 0, 0.6, 0, 0.4, -0.22, 0.22);
+    model_color(b, 0x946838);
+    model_slab(b, 0.06, 0.42, 0.4, 0.68, -0.2, 0.14);
+}
+
+static void add_hedge(shape_builder *b) {
+    model_color(b, 0x40602c);
+    model_slab(b, 0, FENCE_LENGTH, 0, 1.2, -0.35, 0.35);
+    model_shade(b, 0, 0, 1.2, 0.4);
+}
+
+static void add_couple(shape_builder *b) {
+    for (int side = -1; side <= 1; side += 2) {
+        b->mesh_from_shape = shape_placed(xyz(0.42 * side, 0, 0), -1.3 * side, 1 + 0.04 * side);
+        town_add_figure(b, side < 0 ? 0 : 7);
+        for (int leg = -1; leg <= 1; leg += 2) {
+            affine outer = model_enter(b, shape_at(0.1 * leg, HIP_HEIGHT, 0));
+            town_add_leg(b);
+            b->mesh_from_shape = outer;
+        }
+    }
+}
+
+static void add_pole(shape_builder *b) {
+    model_color(b, TIMBER);
+    TUBE(b, 8, {{0, 0, 0}, 0.09}, {{0, WIRE_END.y + 0.1, 0}, 0.05});
+}
+
 // From one facade, at share 0, to the one across the street.
 static dvec3 wire_point(double share) {
     double across = 2 * share - 1;
-    return xyz(1.2 * across, 5.7 + 1.0 * across * across, across * (ROAD_HALF_WIDTH + PAVEMENT_WIDTH + 0.3));
+    return xyz(WIRE_END.x * across, WIRE_END.y - 0.7 * (1 - across * across), WIRE_END.z * across);
 }
 
 static void add_wire(shape_builder *b) {
     shape_knot wire[13];
     for (int i = 0; i < 13; i++)
-        wire[i] = (shape_knot){wire_point(i / 12.0), 0.014};
+        wire[i] = (shape_knot){wire_point(i / 12.0), 0.01};
     model_color(b, IRON);
     shape_tube(b, wire, COUNT_OF(wire), 4);
 }
@@ -152,13 +182,22 @@ static void add_bandstand(shape_builder *b) {
 }
 
 void town_make_props(town *t) {
-    static void (*const makers[PROP_COUNT])(shape_builder *) = {
-        [PROP_STREET_LAMP] = add_street_lamp, [PROP_WALL_LAMP] = add_wall_lamp,
-        [PROP_BOLLARD] = add_bollard,         [PROP_RAILING] = add_railing,
-        [PROP_PICKETS] = add_pickets,         [PROP_BENCH] = add_bench,
-        [PROP_CAFE_TABLE] = add_cafe_table,   [PROP_BICYCLE] = add_bicycle,
-        [PROP_BARREL] = add_barrel,           [PROP_FESTOON] = add_festoon,
-        [PROP_BUNTING] = add_bunting,         [PROP_BANDSTAND] = add_bandstand};
+    static void (*const makers[PROP_COUNT])(shape_builder *) = {[PROP_STREET_LAMP] = add_street_lamp,
+                                                                [PROP_WALL_LAMP] = add_wall_lamp,
+                                                                [PROP_BOLLARD] = add_bollard,
+                                                                [PROP_RAILING] = add_railing,
+                                                                [PROP_PICKETS] = add_pickets,
+                                                                [PROP_BENCH] = add_bench,
+                                                                [PROP_CAFE_TABLE] = add_cafe_table,
+                                                                [PROP_BICYCLE] = town_add_bicycle,
+                                                                [PROP_COUPLE] = add_couple,
+                                                                [PROP_POLE] = add_pole,
+                                                                [PROP_BARREL] = add_barrel,
+                                                                [PROP_CRATE] = add_crate,
+                                                                [PROP_HEDGE] = add_hedge,
+                                                                [PROP_FESTOON] = add_festoon,
+                                                                [PROP_BUNTING] = add_bunting,
+                                                                [PROP_BANDSTAND] = add_bandstand};
     for (int prop = 0; prop < PROP_COUNT; prop++) {
         makers[prop](&t->kit.shape);
         t->props[prop] = model_mesh(t);

@@ -6,19 +6,20 @@
 #define MAX_SCALE 63 // with the sun, under 65,536 lights
 
 static void set_dusk(kit *k) {
-    double azimuth = radians(-58);
-    double elevation = radians(13);
+    double azimuth = radians(-50);
+    double elevation = radians(15);
     dvec3 to_sun = {sin(azimuth) * cos(elevation), sin(elevation), -cos(azimuth) * cos(elevation)};
-    kit_sun(k, dvec3_scale(to_sun, -1), (dvec3){1, 0.52, 0.22}, 130);
+    kit_sun(k, dvec3_scale(to_sun, -1), (dvec3){1, 0.52, 0.2}, 190);
 
     scene *s = k->scene;
-    s->sky = (scene_sky){.zenith = {0.5f, 1.5f, 5.2f},
-                         .horizon = {7.5f, 5.6f, 7.2f},
+    s->sky = (scene_sky){.zenith = {0.05f, 1.5f, 6.2f},
+                         .horizon = {8, 7.5f, 10},
                          .ground = {1.8f, 1.3f, 1.2f},
-                         .glow = {60, 22, 2}};
-    kit_store(s->sky.glow_direction, to_sun);
-    s->exposure_ev100 = 4;
-    s->emissive_luminance = 19;
+                         .glow = {62, 20, 0}};
+    // Nearer to the street's axis than the sun is, to be seen behind the tower.
+    kit_store(s->sky.glow_direction, dvec3_normalize((dvec3){-0.55, 0, -1}));
+    s->exposure_ev100 = 4.55;
+    s->emissive_luminance = 28;
 }
 
 bool reference_build_town(scene *s, const reference_options *options, failure *why) {

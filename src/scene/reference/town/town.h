@@ -55,6 +55,10 @@ typedef enum town_prop {
     PROP_CAFE_TABLE,
     PROP_BICYCLE,
     PROP_BARREL,
+    PROP_CRATE,
+    PROP_HEDGE,
+    PROP_COUPLE,
+    PROP_POLE,
     PROP_FESTOON,
     PROP_BUNTING,
     PROP_BANDSTAND,
@@ -64,6 +68,8 @@ typedef enum town_prop {
 // Where a lamp's light hangs in its model: just under the globe, which would otherwise hide it.
 #define STREET_LAMP_LIGHT ((dvec3){0, 3.55, 0.85})
 #define WALL_LAMP_LIGHT ((dvec3){0, 2.75, 1.0})
+// A wire runs across the street from minus this point to this one, at its height.
+#define WIRE_END ((dvec3){1.2, 6.2, ROAD_HALF_WIDTH + PAVEMENT_WIDTH + 0.4})
 #define FENCE_LENGTH 2.0
 
 typedef struct town_house {
@@ -98,9 +104,13 @@ dvec3 town_block_centre(int column, int row);
 // Adds the camera and all else that moves.
 void town_add_traffic(town *t);
 
-// Each returns a mesh. A figure has no legs; a leg hangs from the origin.
-uint32_t town_make_figure(town *t, uint32_t design);
-uint32_t town_make_leg(town *t);
+// A figure has no legs, and a leg hangs from the origin. A bicycle heads along +X.
+void town_add_figure(shape_builder *b, uint32_t design);
+void town_add_leg(shape_builder *b);
+void town_add_bicycle(shape_builder *b);
+
+// Each returns a mesh.
+uint32_t town_make_cyclist(town *t, uint32_t design);
 uint32_t town_make_car(town *t, uint32_t design);
 uint32_t town_make_tram(town *t);
 uint32_t town_make_bird(town *t);

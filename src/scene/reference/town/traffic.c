@@ -6,7 +6,7 @@
 
 enum {
     WALKERS = 66, // of three instances each
-    CARS = 30,
+    CARS = 30,    // and cyclists
     BIRDS = 27,
 };
 _Static_assert(3 * WALKERS + CARS + BIRDS + 1 == 256, "with the tram, 256 instances move");
@@ -73,9 +73,10 @@ static void drive_walker(scene *s, const uint32_t nodes[3], uint32_t i, double t
 
 static affine car_pose(uint32_t i, double time) {
     const uint32_t lanes = COUNT_OF(busy_blocks);
-    lane l = busy_lane(i % lanes, 3.0, 4);
-    uint32_t place = i / lanes;
-    return along_lane(l, (place + 0.6 * paint_chance(52, i)) * lanes / CARS * lane_length(l) + 5 * time);
+    // Chosen for the first picture, which has a cyclist in front on each side of the main street.
+    static const double starts[2][CARS / COUNT_OF(busy_blocks)] = {{135.5, 157, 205, 20, 80},
+                                                                   {41, 26, 222, 160, 100}};
+    return along_lane(busy_lane(i % lanes, 3.0, 4), starts[i % 2][i / lanes] + 4.5 * time);
 }
 
 static affine bird_pose(uint32_t i, double time) {
@@ -86,13 +87,17 @@ static affine bird_pose(uint32_t i, double time) {
     return affine_from_trs(at, dquat_from_axis_angle(xyz(0, 1, 0), angle + PI), xyz(1, flap, 1));
 }
 
-// Glides down the main street above the cars, and back.
+// From 0 to 1 and back.
+static double journey(double time) {
+    return (1 - cos(2 * PI * time / DURATION)) / 2;
+}
+
+// Follows the tram down the main street, above the cars.
 static affine camera_pose(double time) {
-    double phase = 2 * PI * time / DURATION;
-    double gone = (1 - cos(phase)) / 2;
-    dvec3 eye = xyz(-3.0 + 0.6 * gone, 3.0, 24 - 50 * gone);
-    double yaw = radians(17 + 12 * sin(phase) - 10 * gone);
-    return affine_look_at(eye, dvec3_add(eye, xyz(sin(yaw), 0.02, -cos(yaw))));
+    double gone = journey(time);
+    dvec3 eye = xyz(-2.6 + 0.6 * gone, 3.4, 24 - 38 * gone);
+    double yaw = radians(14 + 8 * sin(PI * gone) - 4 * gone);
+    return affine_look_at(eye, dvec3_add(eye, xyz(sin(yaw), 0.0, -cos(yaw))));
 }
 
 static void drive(scene *s, double time) {
@@ -103,7 +108,7 @@ static void drive(scene *s, double time) {
         s->nodes[all->cars[i]].parent_from_node = car_pose(i, time);
     for (uint32_t i = 0; i < BIRDS; i++)
         s->nodes[all->birds[i]].parent_from_node = bird_pose(i, time);
-    s->nodes[all->tram].parent_from_node = shape_at(0, 0, -5 + 24 * sin(2 * PI * time / DURATION));
+    s->nodes[all->tram].parent_from_node = shape_at(0, 0, 2 - 44 * journey(time));
     s->nodes[s->cameras[0].node].parent_from_node = camera_pose(time);
 }
 
@@ -118,9 +123,12 @@ void town_add_traffic(town *t) {
     if (!all)
         return;
     uint32_t figures[FIGURE_DESIGNS];
-    for (uint32_t i = 0; i < FIGURE_DESIGNS; i++)
-        figures[i] = town_make_figure(t, i);
-    uint32_t leg = town_make_leg(t);
+    for (uint32_t i = 0; i < FIGURE_DESIGNS; i++) {
+        town_add_figure(&t->kit.shape, i);
+        figures[i] = model_mesh(t);
+    }
+    town_add_leg(&t->kit.shape);
+    uint32_t leg = model_mesh(t);
     for (uint32_t i = 0; i < WALKERS; i++) {
         uint32_t body = add_mover(t, PICK(figures, 56, i), t->painted, SCENE_NONE);
         all->walkers[i][0] = body;
@@ -130,8 +138,12 @@ void town_add_traffic(town *t) {
     uint32_t cars[CAR_DESIGNS];
     for (uint32_t i = 0; i < CAR_DESIGNS; i++)
         cars[i] = town_make_car(t, i);
+    uint32_t cyclists[] = {town_make_cyclist(t, 3), 0};
+    cyclists[1] = town_make_cyclist(t, 5);
     for (uint32_t i = 0; i < CARS; i++)
-        all->cars[i] = add_mover(t, cars[i % CAR_DESIGNS], t->glowing, SCENE_NONE);
+        all->cars[i] = i / COUNT_OF(busy_blocks) % 3
+                           ? add_mover(t, cars[(i + 4) % CAR_DESIGNS], t->glowing, SCENE_NONE)
+                           : add_mover(t, cyclists[i % 2], t->painted, SCENE_NONE);
     uint32_t bird = town_make_bird(t);
     for (uint32_t i = 0; i < BIRDS; i++)
         all->birds[i] = add_mover(t, bird, t->painted, SCENE_NONE);
