@@ -89,14 +89,14 @@ bool reference_build_helmet(scene *s, const reference_options *options, failure 
     place_copies(&k, options->model, bounds);
     kit_ground(&k, 60, paint_grey(0.4));
 
-    kit_sun(&k, (dvec3){0.6, -0.6, -0.5}, (dvec3){1, 0.95, 0.88}, 50000);
+    kit_sun(&k, (dvec3){0.6, -0.6, -0.5}, (dvec3){1, 0.95, 0.88}, 32000);
     kit_lamp_at(&k, (dvec3){-3.6, 2.2, 2.8}, (dvec3){1, 0.55, 0.25}, 420000, 20);
     kit_lamp_at(&k, (dvec3){3.6, 2.2, 2.8}, (dvec3){0.3, 0.55, 1}, 520000, 20);
     kit_lamp_at(&k, (dvec3){-2.8, 2.6, -3}, (dvec3){0.5, 1, 0.7}, 300000, 20);
     kit_lamp_at(&k, (dvec3){2.8, 2.6, -3}, (dvec3){1, 0.4, 0.5}, 360000, 20);
     kit_daylight(&k, 14.2);
-    kit_swinging_camera(&k, (kit_swing){.eye = {0, 3, 5.6},
-                                        .target = {0, 0.3, 0.2},
+    kit_swinging_camera(&k, (kit_swing){.eye = {0, 2.6, 5.0},
+                                        .target = {0, 0.3, 0.3},
                                         .fov_degrees = 38,
                                         .reach_degrees = 50,
                                         .duration = 12});

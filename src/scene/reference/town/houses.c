@@ -304,7 +304,7 @@ static town_house finish_house(town *t, house *h) {
 }
 
 static town_house make_house(town *t, uint32_t design) {
-    static const uint32_t plasters[] = {0xe9b95c, 0xd9826a, 0x8fb4c4, 0xeadcc0, 0x9db894,
+    static const uint32_t plasters[] = {0xe9b95c, 0xd9826a, 0x6ca0c0, 0xd8c4a0, 0x9db894,
                                         0xe3a69a, 0xd46a4c, 0x7c9cc4, 0xf0d28e};
     static const uint32_t bricks[] = {0xb5624a, 0x9a5444, 0xc98a62};
     static const uint32_t accents[] = {0x24584e, 0x9c2c2c, 0x28466e, 0x3c6a44, 0x6c2c40};

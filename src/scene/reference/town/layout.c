@@ -50,7 +50,9 @@ static void put_lamp(const frontage *f, town_prop prop, double x, double z) {
     bool tall = prop == PROP_STREET_LAMP;
     uint32_t node = kit_node(&t->kit, put_prop(f, prop, x, z, 0),
                              shape_placed(tall ? STREET_LAMP_LIGHT : WALL_LAMP_LIGHT, 0, 1));
-    kit_lamp(&t->kit, node, tall ? xyz(1, 0.72, 0.42) : xyz(1, 0.58, 0.26), tall ? 1200 : 120,
+    // Facing sides of a street differ in colour, which tells their overlapping shadows apart.
+    bool amber = !tall || f->seed % 4 >= 2;
+    kit_lamp(&t->kit, node, amber ? xyz(1, 0.56, 0.22) : xyz(0.85, 0.8, 0.66), tall ? 1200 : 120,
              TOWN_LAMP_RANGE);
 }
 
@@ -145,13 +147,20 @@ static void build_long_side(const frontage *f, bool wires) {
     }
 }
 
-// Two houses, or the tower, between fenced gardens.
-static void build_short_side(const frontage *f, bool tower) {
+// The tower stands before tall houses, which close the view: no more can be seen of a larger town.
+static void build_tower_side(frontage f) {
+    double gap = f.half_length - HOUSE_DEPTH;
+    put_house(&f, &f.town->tower, shape_placed(xyz(0, 0, -3.5), 0.3, 1), 0);
+    f.designs = (const uint32_t[]){9};
+    put_terrace(&f, -gap - 0.4, -3, 1);
+    put_terrace(&f, 3, gap + 0.4, 1);
+    furnish_kerb(&f, false);
+}
+
+// Two houses between fenced gardens.
+static void build_short_side(const frontage *f) {
     double gap = f->half_length - HOUSE_DEPTH;
-    if (tower)
-        put_house(f, &f->town->tower, shape_placed(xyz(0, 0, -5), 0.3, 1), 0);
-    else
-        put_terrace(f, -7, 7, 2);
+    put_terrace(f, -7, 7, 2);
     for (int side = -1; side <= 1; side += 2) {
         put_fence(f, PROP_PICKETS, side < 0 ? -gap : 7, side < 0 ? -7 : gap);
         put_tree(f, side * 10, -4, 1.1);
@@ -173,7 +182,8 @@ static void build_park_side(const frontage *f, bool wooded) {
     furnish_kerb(f, false);
     for (int i = -2; i <= 2; i++) {
         double x = i * f->half_length / 2.7;
-        if (f->is_long ? wooded && i != 1 : i == 2)
+        // Few trees, or they would shade the whole street.
+        if (f->is_long ? wooded && i > 0 : i == 2)
             put_tree(f, x, -2.5 - 2 * paint_chance(f->seed, (uint32_t)(i + 2)), 1.45);
         put_plant(f, f->town->shrub, x + 3, -1.6, 1);
     }
@@ -207,8 +217,10 @@ static void build_block(town *t, const ground_meshes *ground, int column, int ro
             build_park_side(&f, side == 1 && column == -1);
         else if (is_long)
             build_long_side(&f, side == 3 && column % 3 == 0);
+        else if (column == 0 && row == TOWER_ROW && side == 0)
+            build_tower_side(f);
         else
-            build_short_side(&f, column == 0 && row == TOWER_ROW && side == 0);
+            build_short_side(&f);
         if (!park)
             build_back_garden(&f, ring > TOWN_RINGS);
     }
@@ -233,7 +245,7 @@ static ground_meshes make_ground(town *t) {
     double z = BLOCK_HALF_Z - ROAD_HALF_WIDTH;
     model_color(b, 0xd0c8bc);
     model_slab(b, 0, 2 * x, -0.1, KERB_HEIGHT - 0.01, -z, z);
-    model_color(b, 0xb0a294);
+    model_color(b, 0xbcae9e);
     model_slab(b, 0, 2 * x - 0.5, -0.1, KERB_HEIGHT, 0.25 - z, z - 0.25);
     pave(b);
     ground.pavement = model_mesh(t);

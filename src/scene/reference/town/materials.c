@@ -30,7 +30,7 @@ static dvec3 paint_cobbles(double u, double v, const void *context) {
     stone s = cobble_at(u, v);
     dvec3 tint = paint_mix(paint_stored(0x9a9698), paint_stored(0xa8998c), paint_chance(2, s.id));
     return dvec3_scale(tint,
-                       (0.82 + 0.13 * paint_chance(3, s.id)) * (0.74 + 0.26 * paint_ramp(0, 0.13, s.inset)));
+                       (0.88 + 0.13 * paint_chance(3, s.id)) * (0.74 + 0.26 * paint_ramp(0, 0.13, s.inset)));
 }
 
 static dvec3 paint_flagstones(double u, double v, const void *context) {

@@ -19,7 +19,8 @@ static void add_street_lamp(shape_builder *b) {
     shape_knot crook[8] = {{{0, 1, 0}, 0.055}};
     double bend = STREET_LAMP_LIGHT.z / 2;
     for (int i = 0; i < 7; i++)
-        crook[i + 1] = (shape_knot){{0, 4.38 + bend * sin(i * PI / 6), bend * (1 - cos(i * PI / 6))}, 0.035};
+        crook[i + 1] = (shape_knot){
+            {0, STREET_LAMP_LIGHT.y + 0.83 + bend * sin(i * PI / 6), bend * (1 - cos(i * PI / 6))}, 0.035};
     shape_tube(b, crook, COUNT_OF(crook), 6);
     add_lantern(b, STREET_LAMP_LIGHT, 1);
 }

@@ -9,7 +9,7 @@ static void set_dusk(kit *k) {
     double azimuth = radians(-50);
     double elevation = radians(15);
     dvec3 to_sun = {sin(azimuth) * cos(elevation), sin(elevation), -cos(azimuth) * cos(elevation)};
-    kit_sun(k, dvec3_scale(to_sun, -1), (dvec3){1, 0.52, 0.2}, 190);
+    kit_sun(k, dvec3_scale(to_sun, -1), (dvec3){1, 0.52, 0.2}, 235);
 
     scene *s = k->scene;
     s->sky = (scene_sky){.zenith = {0.05f, 1.5f, 6.2f},
@@ -18,8 +18,8 @@ static void set_dusk(kit *k) {
                          .glow = {62, 20, 0}};
     // Nearer to the street's axis than the sun is, to be seen behind the tower.
     kit_store(s->sky.glow_direction, dvec3_normalize((dvec3){-0.55, 0, -1}));
-    s->exposure_ev100 = 4.55;
-    s->emissive_luminance = 28;
+    s->exposure_ev100 = 4.75;
+    s->emissive_luminance = 32;
 }
 
 bool reference_build_town(scene *s, const reference_options *options, failure *why) {

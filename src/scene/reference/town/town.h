@@ -66,7 +66,7 @@ typedef enum town_prop {
 } town_prop;
 
 // Where a lamp's light hangs in its model: just under the globe, which would otherwise hide it.
-#define STREET_LAMP_LIGHT ((dvec3){0, 3.55, 0.85})
+#define STREET_LAMP_LIGHT ((dvec3){0, 3.1, 0.85})
 #define WALL_LAMP_LIGHT ((dvec3){0, 2.75, 1.0})
 // A wire runs across the street from minus this point to this one, at its height.
 #define WIRE_END ((dvec3){1.2, 6.2, ROAD_HALF_WIDTH + PAVEMENT_WIDTH + 0.4})
