@@ -18,6 +18,10 @@ if(GNOMON_WITH_DRACO)
     set_target_properties(gnomon_gltf PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
     # The programs that read glTF are linked as C, so the C++ runtime has to be named.
     target_link_libraries(gnomon_gltf PRIVATE PkgConfig::DRACO ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    if(GNOMON_SANITIZE)
+        # Clang gives those programs no runtime for this check.
+        set_source_files_properties(draco.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+    endif()
 endif()
 
 if(GNOMON_WITH_MESHOPT)

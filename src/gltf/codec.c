@@ -27,26 +27,33 @@ static const char *run_png(bytes encoded, scene_image *image) {
     return error ? "is a damaged PNG" : NULL;
 }
 
+// Stray bytes between markers are common, and only a warning. So is an early end, which loses pixels.
+static bool decode_jpeg(tjhandle jpeg, bytes encoded, scene_image *image) {
+    if (tjDecompress2(jpeg, encoded.data, encoded.size, image->pixels, (int)image->width, 0,
+                      (int)image->height, TJPF_RGBA, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS) == 0)
+        return true;
+    bool reached_last_pixel = image->pixels[byte_count(image) - 1] == UINT8_MAX;
+    return reached_last_pixel && !strstr(tjGetErrorStr2(jpeg), "remature end");
+}
+
 static const char *run_jpeg(bytes encoded, scene_image *image) {
     tjhandle jpeg = tjInitDecompress();
     if (!jpeg)
         return "out of memory";
-    int width = (int)image->width, height = (int)image->height, subsampling = 0, colorspace = 0, result;
+    int width = 0, height = 0, subsampling = 0, colorspace = 0;
+    bool whole;
     if (image->pixels) {
-        result = tjDecompress2(jpeg, encoded.data, encoded.size, image->pixels, width, 0, height, TJPF_RGBA,
-                               TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS);
+        whole = decode_jpeg(jpeg, encoded, image);
     } else {
-        result =
-            tjDecompressHeader3(jpeg, encoded.data, encoded.size, &width, &height, &subsampling, &colorspace);
+        // This also fails for subsampling that it has no name for, which decodes all the same.
+        tjDecompressHeader3(jpeg, encoded.data, encoded.size, &width, &height, &subsampling, &colorspace);
         *image = (scene_image){(uint32_t)width, (uint32_t)height, NULL};
+        whole = width > 0 && height > 0;
     }
-    // Stray bytes between markers are common, and only a warning. So is an early end, which loses pixels.
-    bool whole = result == 0 ||
-                 (tjGetErrorCode(jpeg) == TJERR_WARNING && !strstr(tjGetErrorStr2(jpeg), "remature end"));
     tjDestroy(jpeg);
     if (colorspace == TJCS_CMYK || colorspace == TJCS_YCCK)
         return "is a CMYK JPEG, which is not supported";
-    return whole && width > 0 && height > 0 ? NULL : "is a damaged JPEG";
+    return whole ? NULL : "is a damaged JPEG";
 }
 
 static const char *run_webp(bytes encoded, scene_image *image) {

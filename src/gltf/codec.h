@@ -5,7 +5,7 @@
 #include "gltf/reader.h"
 
 // Each gives null, or else the cause of its failure. The first fills in the size; the second the pixels,
-// which the caller has allocated for that size.
+// which the caller has allocated and zeroed for that size.
 const char *codec_measure(bytes encoded, scene_image *image);
 const char *codec_decode(bytes encoded, scene_image *image);
 

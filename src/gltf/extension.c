@@ -41,7 +41,7 @@ static void list_extensions(reader *r, const json_t *names, bool required, json_
             continue;
         }
         if (json_object_set_new(places, name, json_integer(report->extension_count)) != 0)
-            reader_allocated(r, NULL);
+            reader_out_of_memory(r);
         report->extensions[report->extension_count++] =
             (gltf_extension){reader_copy(r, name), required, is_among(name, supported)};
     }

@@ -37,7 +37,7 @@ void plan_instances(reader *r, const node_link *links, mesh_set *meshes) {
 
 static bool add_weights(reader *r, scene_node *node, uint32_t count) {
     return count == 0 || (reader_charge(r, count, 2 * sizeof(float)) &&
-                          (scene_add_weights(node, count) || reader_allocated(r, NULL)));
+                          (scene_add_weights(node, count) || reader_out_of_memory(r)));
 }
 
 // Weights that the file leaves out are zero.

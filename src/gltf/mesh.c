@@ -39,7 +39,7 @@ static uint32_t plan_primitive(reader *r, mesh_set *set, json_t *primitive, uint
         if (json_object_set_new(set->known, key, json_integer(mesh)) != 0 ||
             json_array_append_new(set->jobs, json_pack("[OI]", primitive, (json_int_t)tangent_set)) != 0 ||
             !scene_add_mesh(r->scene))
-            reader_allocated(r, NULL);
+            reader_out_of_memory(r);
     }
     free(key);
     return mesh;

@@ -121,9 +121,13 @@ bool reader_charge(reader *r, uint64_t count, size_t size) {
     return !r->failed;
 }
 
+bool reader_out_of_memory(reader *r) {
+    return REFUSE(r, NULL, NULL, "out of memory");
+}
+
 void *reader_allocated(reader *r, void *memory) {
     if (!memory)
-        reader_fail(r, NULL, NULL, "out of memory");
+        reader_out_of_memory(r);
     return memory;
 }
 

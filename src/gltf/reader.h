@@ -70,6 +70,9 @@ void *reader_scratch(reader *r, uint64_t count, size_t size);
 // The `size` bytes of scratch, zero at first, that go with an element of a list. Null for SCENE_NONE.
 void *reader_slot(reader *r, list which, uint32_t index, size_t size);
 
+// Fails, and is false.
+bool reader_out_of_memory(reader *r);
+
 // Passes on the result of an allocation made elsewhere, and fails if it is null.
 void *reader_allocated(reader *r, void *memory);
 

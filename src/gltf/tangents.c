@@ -126,9 +126,11 @@ static void *with_mirrors(reader *r, void *array, size_t size, const vertex_sum 
                           uint32_t count) {
     if (!array || !reader_charge(r, count - old_count, size))
         return array;
-    char *longer = reader_allocated(r, realloc(array, count * size));
-    if (!longer)
+    char *longer = realloc(array, count * size);
+    if (!longer) {
+        reader_out_of_memory(r);
         return array;
+    }
     for (size_t i = 0; i < old_count; i++)
         if (sums[i].mirror != i)
             memcpy(longer + sums[i].mirror * size, longer + i * size, size);

@@ -1,0 +1,216 @@
+#include "gltf/expect.h"
+
+static int add_square(void) {
+    return FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
+}
+
+TEST(a_bare_triangle_gets_indices_and_the_default_material) {
+    const scene *s = load();
+    assert_int_equal(s->instance_count, 1);
+    assert_int_equal(s->meshes[0].triangle_count, 1);
+    assert_array(uint32_t, s->meshes[0].indices, 0, 1, 2);
+    assert_floats(s->meshes[0].positions, 0, 0, 0, 1, 0, 0, 0, 1, 0);
+    assert_null(s->meshes[0].normals);
+    assert_floats(s->materials[s->instances[0].material].base_color, 1, 1, 1, 1);
+}
+
+TEST(strips_and_fans_keep_their_winding) {
+    set(PRIMITIVE, "{'attributes': {'POSITION': %d}, 'mode': 5}", add_square());
+    assert_array(uint32_t, load()->meshes[0].indices, 0, 1, 2, 1, 3, 2);
+    set(PRIMITIVE "/mode", "6");
+    set(PRIMITIVE "/indices", "%d", add_accessor("SCALAR", COMPONENT_U16, ARRAY(uint16_t, 0, 1, 3, 2)));
+    assert_array(uint32_t, load()->meshes[0].indices, 1, 3, 0, 3, 2, 0);
+}
+
+TEST(degenerate_triangles_stay_and_stray_indices_go) {
+    set(PRIMITIVE "/indices", "%d",
+        add_accessor("SCALAR", COMPONENT_U32, ARRAY(uint32_t, 0, 1, 2, 1, 1, 1, 2)));
+    const scene_mesh *mesh = load()->meshes;
+    assert_int_equal(mesh->triangle_count, 2);
+    assert_array(uint32_t, mesh->indices, 0, 1, 2, 1, 1, 1);
+}
+
+TEST(points_and_lines_are_left_out_with_one_warning) {
+    append("meshes/0/primitives", "{'attributes': {'POSITION': 0}, 'mode': 0}");
+    append("meshes/0/primitives", "{'attributes': {'POSITION': 0}, 'mode': 3}");
+    append("meshes/0/primitives", "{'attributes': {'NORMAL': 0}}");
+    const scene *s =
+        load_with_warnings("meshes[0]: points and lines are not drawn, here or elsewhere in the file\n");
+    assert_int_equal(s->instance_count, 1);
+}
+
+TEST(interleaved_attributes_follow_their_stride) {
+    int view = add_view(ARRAY(float, 1, 2, 3, 0.1f, 0.2f, 4, 5, 6, 0.3f, 0.4f, 7, 8, 9, 0.5f, 0.6f));
+    set("bufferViews/1/byteStride", "20");
+    set("accessors/0/bufferView", "%d", view);
+    append("accessors",
+           "{'bufferView': %d, 'byteOffset': 12, 'type': 'VEC2', 'componentType': 5126, 'count': 3}", view);
+    set(PRIMITIVE "/attributes/TEXCOORD_1", "1");
+    const scene_mesh *mesh = load()->meshes;
+    assert_floats(mesh->positions, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+    assert_floats(mesh->uvs[1], 0.1f, 0.2f, 0.3f, 0.4f, 0.5f, 0.6f);
+    assert_null(mesh->uvs[0]);
+}
+
+TEST(quantised_attributes_are_scaled_only_where_normalised) {
+    set(PRIMITIVE "/attributes/POSITION", "%d",
+        add_accessor("VEC3", COMPONENT_I16, ARRAY(int16_t, -32768, 32767, 0, 1, 2, 3, 4, 5, 6)));
+    set(PRIMITIVE "/attributes/TEXCOORD_0", "%d",
+        add_accessor("VEC2", COMPONENT_I8, ARRAY(int8_t, -128, 127, 0, 0, 0, 0)));
+    set(PRIMITIVE "/attributes/TEXCOORD_1", "%d",
+        add_accessor("VEC2", COMPONENT_U16, ARRAY(uint16_t, 65535, 13107, 0, 0, 0, 0)));
+    set(PRIMITIVE "/attributes/COLOR_0", "%d", BYTES("VEC3", 255, 51, 0, 0, 0, 255, 0, 0, 0));
+    set("accessors/2/normalized", "true");
+    set("accessors/3/normalized", "true");
+    const scene_mesh *mesh = load()->meshes;
+    assert_floats(mesh->positions, -32768, 32767, 0, 1, 2, 3);
+    assert_floats(mesh->uvs[0], -1, 1);
+    assert_floats(mesh->uvs[1], 1, 0.2f);
+    assert_floats(mesh->colors, 1, 0.2f, 0, 1, 0, 0, 1, 1);
+}
+
+TEST(sparse_values_replace_those_of_a_view_or_zeros) {
+    int places = add_view(ARRAY(uint8_t, 0, 2)), values = add_view(ARRAY(float, 1, 2, 3, 4, 5, 6));
+    set("accessors/0/sparse",
+        "{'count': 2, 'indices': {'bufferView': %d, 'componentType': 5121}, 'values': {'bufferView': %d}}",
+        places, values);
+    assert_floats(load()->meshes[0].positions, 1, 2, 3, 1, 0, 0, 4, 5, 6);
+    set("accessors/0/bufferView", "null");
+    assert_floats(load()->meshes[0].positions, 1, 2, 3, 0, 0, 0, 4, 5, 6);
+    set("accessors/0/sparse/indices/bufferView", "%d", add_view(ARRAY(uint8_t, 0, 3)));
+    expect_refusal("accessors[0].sparse.indices: value 1 is 3, but the accessor has 3 values");
+}
+
+TEST(normals_become_unit_and_zero_stays_zero) {
+    set(PRIMITIVE "/attributes/NORMAL", "%d", FLOATS("VEC3", 0, 3, 4, 0, 0, 0, NAN, NAN, NAN));
+    assert_floats(load()->meshes[0].normals, 0, 0.6f, 0.8f, 0, 0, 0, 0, 0, 0);
+}
+
+TEST(primitives_with_the_same_accessors_share_a_mesh) {
+    set("materials", "[{}, {'doubleSided': true}]");
+    set("meshes/1/primitives/0", "{'material': 1, 'attributes': {'POSITION': 0.0}}");
+    set("nodes", "[{'mesh': 0}, {'mesh': 1}, {'mesh': 0}]");
+    const scene *s = load();
+    assert_int_equal(s->mesh_count, 1);
+    assert_int_equal(s->instance_count, 3);
+    assert_int_equal(s->material_count, 2);
+    assert_true(s->materials[s->instances[1].material].double_sided);
+    assert_false(s->materials[s->instances[2].material].double_sided);
+}
+
+TEST(a_mesh_keeps_only_the_vertices_that_it_uses) {
+    int positions = FLOATS("VEC3", NAN, 0, 0, 1, 0, 0, 2, 0, 0, 3, 0, 0, 4, 0, 0);
+    set(PRIMITIVE, "{'attributes': {'POSITION': %d}, 'indices': %d}", positions, BYTES("SCALAR", 4, 1, 3));
+    append("meshes/0/primitives", "{'attributes': {'POSITION': %d}, 'indices': %d}", positions,
+           BYTES("SCALAR", 2, 3, 4));
+    const scene_mesh *meshes = load()->meshes;
+    assert_int_equal(meshes[0].vertex_count, 3);
+    assert_array(uint32_t, meshes[0].indices, 2, 0, 1);
+    assert_floats(meshes[0].positions, 1, 0, 0, 3, 0, 0, 4, 0, 0);
+    assert_floats(meshes[1].positions, 2, 0, 0, 3, 0, 0, 4, 0, 0);
+}
+
+static void use_normal_map(int uv_set) {
+    set("materials/0/normalTexture", "{'index': %d, 'texCoord': %d}",
+        add_image(IMAGE_PNG, 1, 1, (uint8_t[4]){0}), uv_set);
+    set(PRIMITIVE "/material", "0");
+}
+
+// Two triangles meet along the Y axis, facing +Z. Both show the image upright; the second mirrors it.
+TEST(generated_tangents_split_at_a_mirrored_seam) {
+    use_normal_map(1);
+    set(PRIMITIVE "/attributes/POSITION", "%d", FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 0, 0));
+    set(PRIMITIVE "/attributes/NORMAL", "%d", FLOATS("VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1));
+    set(PRIMITIVE "/attributes/TEXCOORD_1", "%d", FLOATS("VEC2", 0, 1, 1, 1, 0, 0, 1, 1));
+    set(PRIMITIVE "/targets/0/POSITION", "%d", FLOATS("VEC3", 0, 0, 5, 0, 0, 6, 0, 0, 7, 0, 0, 8));
+    set(PRIMITIVE "/indices", "%d", BYTES("SCALAR", 0, 1, 2, 0, 2, 3));
+    const scene_mesh *mesh = load()->meshes;
+    assert_int_equal(mesh->vertex_count, 6);
+    assert_array(uint32_t, mesh->indices, 0, 1, 2, 4, 5, 3);
+    assert_floats(mesh->tangents, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, -1, 0, 0, -1, -1, 0, 0, -1, -1, 0, 0,
+                  -1);
+    assert_floats(mesh->positions + 12, 0, 0, 0, 0, 1, 0);
+    assert_floats(mesh->targets[0].positions + 12, 0, 0, 5, 0, 0, 7);
+}
+
+// The triangles' own tangents are +X and (1, -1, 0), and both have a right angle at the origin.
+TEST(generated_tangents_are_shared_by_equal_vertices) {
+    use_normal_map(0);
+    set(PRIMITIVE "/attributes/POSITION", "%d",
+        FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, -0.0f, 0, 0, 0, 1, 0, -1, 0, 0));
+    set(PRIMITIVE "/attributes/NORMAL", "%d",
+        FLOATS("VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1));
+    set(PRIMITIVE "/attributes/TEXCOORD_0", "%d", FLOATS("VEC2", 0, 0, 1, 0, 0, -1, 0, 0, 0, -1, -1, 1));
+    const float *tangents = load()->meshes[0].tangents, x = (float)cos(PI / 8), y = (float)-sin(PI / 8);
+    assert_floats(tangents, x, y, 0, 1);
+    assert_floats(tangents + 12, x, y, 0, 1);
+}
+
+TEST(supplied_tangents_are_kept_and_mended) {
+    use_normal_map(0);
+    set(PRIMITIVE "/attributes/TANGENT", "%d", FLOATS("VEC4", 0, 2, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0.9f));
+    assert_null(load()->meshes[0].tangents);
+    set(PRIMITIVE "/attributes/NORMAL", "%d", FLOATS("VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1));
+    assert_floats(load()->meshes[0].tangents, 0, 1, 0, -1, 1, 0, 0, 1, 0, 1, 0, 1);
+}
+
+TEST(draco_meshes_are_decoded) {
+    sample_draco();
+#if GNOMON_WITH_DRACO
+    const scene_mesh *mesh = load()->meshes;
+    assert_int_equal(mesh->vertex_count, 4);
+    assert_int_equal(mesh->triangle_count, 2);
+    for (int i = 0; i < 4; i++)
+        assert_floats(mesh->colors + 4 * i, mesh->positions[3 * i], mesh->positions[3 * i + 1], 0.2f, 1);
+    for (int i = 0; i < 2; i++) {
+        dvec3 p[3];
+        for (int k = 0; k < 3; k++)
+            p[k] = dvec3_from_floats(mesh->positions + 3 * mesh->indices[3 * i + k]);
+        assert_point(dvec3_cross(dvec3_sub(p[1], p[0]), dvec3_sub(p[2], p[0])), 0, 0, 1);
+    }
+    set("bufferViews/1/byteLength", "20");
+    expect_refusal(
+        "meshes[0].primitives[0].extensions.KHR_draco_mesh_compression: the compressed data is damaged");
+#else
+    expect_refusal("extensionsRequired: KHR_draco_mesh_compression is not supported");
+#endif
+}
+
+TEST(meshopt_views_are_decoded) {
+#if GNOMON_WITH_MESHOPT
+    sample_meshopt();
+    const scene_mesh *mesh = load()->meshes;
+    assert_floats(mesh->positions, 0, 0, 0, 6, 0, 0, 6, 2.5f, 0, 0, 2.5f, 0);
+    assert_floats(mesh->normals, 0, 0, 1, 1, 0, 0, 0, -1, 0, 0, 0, -1);
+    assert_array(uint32_t, mesh->indices, 0, 1, 2, 0, 2, 3);
+    set("bufferViews/6/extensions/EXT_meshopt_compression/count", "7");
+    expect_refusal("bufferViews[6].extensions.EXT_meshopt_compression: mode TRIANGLES with filter NONE "
+                   "cannot hold 7 values of 2 bytes");
+    set("bufferViews/2/extensions/EXT_meshopt_compression/byteLength", "9");
+    expect_refusal("bufferViews[2].extensions.EXT_meshopt_compression: the compressed data is damaged");
+#else
+    set("extensionsRequired", "['EXT_meshopt_compression']");
+    expect_refusal("extensionsRequired: EXT_meshopt_compression is not supported");
+#endif
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DOCUMENT_TEST(a_bare_triangle_gets_indices_and_the_default_material),
+        DOCUMENT_TEST(strips_and_fans_keep_their_winding),
+        DOCUMENT_TEST(degenerate_triangles_stay_and_stray_indices_go),
+        DOCUMENT_TEST(points_and_lines_are_left_out_with_one_warning),
+        DOCUMENT_TEST(interleaved_attributes_follow_their_stride),
+        DOCUMENT_TEST(quantised_attributes_are_scaled_only_where_normalised),
+        DOCUMENT_TEST(sparse_values_replace_those_of_a_view_or_zeros),
+        DOCUMENT_TEST(normals_become_unit_and_zero_stays_zero),
+        DOCUMENT_TEST(primitives_with_the_same_accessors_share_a_mesh),
+        DOCUMENT_TEST(a_mesh_keeps_only_the_vertices_that_it_uses),
+        DOCUMENT_TEST(generated_tangents_split_at_a_mirrored_seam),
+        DOCUMENT_TEST(generated_tangents_are_shared_by_equal_vertices),
+        DOCUMENT_TEST(supplied_tangents_are_kept_and_mended),
+        DOCUMENT_TEST(draco_meshes_are_decoded),
+        DOCUMENT_TEST(meshopt_views_are_decoded),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,161 @@
+#include "gltf/expect.h"
+
+TEST(nodes_keep_double_precision_and_come_parents_first) {
+    set("nodes", "[{'mesh': 0, 'translation': [0.001, 0, 0], 'scale': [2, 3, 4]},"
+                 " {'children': [0], 'translation': [6378137.125, 0, 0], 'rotation': [0, 0, 1, 1]}]");
+    const scene *s = load();
+    assert_int_equal(s->instances[0].node, 1);
+    assert_point(node_point(s, 1, 1, 1, 1), 6378134.125, 2.001, 4);
+    assert_false(s->nodes[1].moving);
+}
+
+TEST(a_matrix_is_column_major_and_an_identity_one_yields) {
+    set("nodes/0/matrix", "[0, 2, 0, 0, 3, 0, 0, 0, 0, 0, 4, 0, 10, 20, 30, 1]");
+    assert_point(node_point(load(), 0, 1, 1, 1), 13, 22, 34);
+    set("nodes/0", "{'matrix': [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], 'translation': [1, 2, 3]}");
+    assert_point(node_point(load(), 0, 0, 0, 0), 1, 2, 3);
+}
+
+TEST(a_long_chain_of_nodes_loads) {
+    enum {
+        LENGTH = 100000
+    };
+    for (int i = 0; i < LENGTH; i++)
+        append("nodes", "{'children': [%d], 'translation': [1, 0, 0]}", i);
+    const scene *s = load();
+    assert_point(node_point(s, s->instances[0].node, 0, 0, 0), LENGTH, 0, 0);
+}
+
+TEST(only_the_default_scene_is_drawn) {
+    set("nodes", "[{'mesh': 0}, {'children': [2]}, {'mesh': 0}]");
+    assert_int_equal(load()->instance_count, 2);
+    set("scenes", "[{'nodes': [0]}, {'nodes': [1, 2, 1]}]");
+    const scene *s = load();
+    assert_true(s->instance_count == 1 && s->instances[0].node == 0);
+    set("scene", "1");
+    s = load();
+    assert_true(s->instance_count == 1 && s->instances[0].node == 2);
+}
+
+TEST(cameras_come_in_the_order_of_the_file) {
+    set("cameras",
+        "[{'type': 'orthographic', 'name': 'Plan', 'orthographic': {'xmag': 1, 'ymag': 3, 'znear': 0}},"
+        " {'type': 'perspective'}, {'type': 'perspective', 'perspective': {'yfov': 0.7, 'znear': 0.25}}]");
+    set("nodes", "[{'camera': 2, 'name': 'Eye'}, {'camera': 0}]");
+    const scene *s = load();
+    assert_int_equal(s->camera_count, 2);
+    const scene_camera *plan = &s->cameras[0], *eye = &s->cameras[1];
+    assert_true(plan->orthographic && plan->node == 1 && plan->half_height == 3 && plan->near == 0);
+    assert_true(!eye->orthographic && eye->node == 0 && eye->vertical_fov == 0.7 && eye->near == 0.25);
+    assert_string_equal(plan->name, "Plan");
+    assert_string_equal(eye->name, "Eye");
+}
+
+static void add_light_node(int light, const char *extras) {
+    append("nodes", "{'extensions': {'KHR_lights_punctual': {'light': %d}}, 'extras': %s}", light, extras);
+}
+
+TEST(lights_are_read_and_can_opt_out_of_shadows) {
+    set("extensions/KHR_lights_punctual/lights",
+        "[{'type': 'directional', 'intensity': 100000, 'color': [1, 0.5, 0.25], 'name': 'Sun'},"
+        " {'type': 'point', 'range': 0, 'extras': {'castShadow': false}},"
+        " {'type': 'spot', 'range': 7, 'spot': {'innerConeAngle': 0.25, 'outerConeAngle': 0.5}}]");
+    add_light_node(0, "'free text'");
+    add_light_node(1, "{}");
+    add_light_node(2, "{'castShadow': true}");
+    add_light_node(2, "{'castShadow': false}");
+    const scene *s = load();
+    const scene_light *l = s->lights;
+    assert_int_equal(s->light_count, 4);
+    assert_true(l[0].kind == SCENE_LIGHT_SUN && l[0].intensity == 100000 && l[0].node == 1 &&
+                l[0].casts_shadow);
+    assert_floats(l[0].color, 1, 0.5f, 0.25f);
+    assert_string_equal(l[0].name, "Sun");
+    assert_true(l[1].kind == SCENE_LIGHT_POINT && l[1].intensity == 1 && isinf(l[1].range) &&
+                !l[1].casts_shadow);
+    assert_true(l[2].kind == SCENE_LIGHT_SPOT && l[2].range == 7 && l[2].inner_cone == 0.25 &&
+                l[2].outer_cone == 0.5);
+    assert_true(l[2].casts_shadow && !l[3].casts_shadow);
+}
+
+TEST(gpu_instances_become_children) {
+    int places = FLOATS("VEC3", 1, 0, 0, 0, 5, 0), sizes = FLOATS("VEC3", 1, 1, 1, 2, 2, 2);
+    int turns = add_accessor("VEC4", COMPONENT_I8, ARRAY(int8_t, 0, 0, 0, 127, 0, 0, 90, 90));
+    set("accessors/3/normalized", "true");
+    set("nodes/0/translation", "[0, 0, 10]");
+    set("nodes/0/extensions/EXT_mesh_gpu_instancing/attributes",
+        "{'TRANSLATION': %d, 'ROTATION': %d, 'SCALE': %d}", places, turns, sizes);
+    const scene *s = load();
+    assert_int_equal(s->instance_count, 2);
+    assert_point(node_point(s, s->instances[0].node, 1, 0, 0), 2, 0, 10);
+    assert_point(node_point(s, s->instances[1].node, 1, 0, 0), 0, 7, 10);
+    set("accessors/2/count", "1");
+    expect_refusal(
+        "nodes[0].extensions.EXT_mesh_gpu_instancing.attributes.SCALE: has 1 values for 2 instances");
+}
+
+TEST(skins_are_read_and_their_weights_sum_to_one) {
+    sample_skin();
+    set("scenes", "[{'nodes': [0]}]");
+    const scene *s = load();
+    assert_int_equal(s->instances[0].skin, 0);
+    assert_floats(s->meshes[0].weights, 0.25f, 0.75f, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+    assert_array(uint16_t, s->meshes[0].joints, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0);
+    assert_point(node_point(s, s->skins[0].joints[0], 0, 0, 0), 1, 2, 0);
+    assert_point(affine_point(&s->skins[0].joint_from_mesh[0], (dvec3){1, 2, 0}), 0, 0, 0);
+    assert_point(affine_point(&s->skins[0].joint_from_mesh[1], (dvec3){1, 0, 0}), 0, 1, 0);
+    set("skins/0/joints", "[1]");
+    expect_refusal("nodes[0].skin: the mesh uses joint 1, but skins[0] has 1 joints");
+    set("skins/0/joints", "[0, 1, 2]");
+    expect_refusal("skins[0].inverseBindMatrices: has 2 matrices for 3 joints");
+}
+
+TEST(a_vertex_can_have_more_than_four_joints) {
+    sample_skin();
+    set(PRIMITIVE "/attributes/JOINTS_1", "%d", BYTES("VEC4", 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+    set(PRIMITIVE "/attributes/WEIGHTS_1", "%d", FLOATS("VEC4", 0, 0, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+    const scene_mesh *mesh = load()->meshes;
+    assert_int_equal(mesh->influence_count, 8);
+    assert_floats(mesh->weights, 0.125f, 0.375f, 0, 0, 0, 0, 0.5f, 0, 1);
+    assert_array(uint16_t, mesh->joints, 0, 1, 0, 0, 0, 0, 1, 0, 1);
+}
+
+TEST(morph_weights_come_from_the_node_or_else_the_mesh) {
+    set(PRIMITIVE "/targets", "[{'POSITION': %d}, {}]", FLOATS("VEC3", 0, 0, 1, 0, 0, 2, 0, 0, 3));
+    set("meshes/0/weights", "[0.25, 0.5]");
+    append("nodes", "{'mesh': 0, 'weights': [-1]}");
+    const scene *s = load();
+    assert_floats(s->meshes[0].targets[0].positions, 0, 0, 1, 0, 0, 2, 0, 0, 3);
+    assert_null(s->meshes[0].targets[1].positions);
+    assert_floats(s->nodes[0].weights, 0.25f, 0.5f);
+    assert_floats(s->nodes[1].weights, -1, 0);
+}
+
+TEST(the_report_lists_extensions_and_an_unknown_one_is_noted_once) {
+    set("asset/generator", "'Exporter 3'");
+    set("extensionsUsed", "['EXT_new', 'KHR_materials_unlit', 'EXT_new']");
+    set("extensionsRequired", "['KHR_materials_unlit']");
+    load_with_warnings("extensionsUsed: EXT_new is not supported\n");
+    assert_string_equal(report.generator, "Exporter 3");
+    assert_int_equal(report.extension_count, 2);
+    assert_string_equal(report.extensions[0].name, "EXT_new");
+    assert_true(!report.extensions[0].supported && !report.extensions[0].required);
+    assert_true(report.extensions[1].supported && report.extensions[1].required);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DOCUMENT_TEST(nodes_keep_double_precision_and_come_parents_first),
+        DOCUMENT_TEST(a_matrix_is_column_major_and_an_identity_one_yields),
+        DOCUMENT_TEST(a_long_chain_of_nodes_loads),
+        DOCUMENT_TEST(only_the_default_scene_is_drawn),
+        DOCUMENT_TEST(cameras_come_in_the_order_of_the_file),
+        DOCUMENT_TEST(lights_are_read_and_can_opt_out_of_shadows),
+        DOCUMENT_TEST(gpu_instances_become_children),
+        DOCUMENT_TEST(skins_are_read_and_their_weights_sum_to_one),
+        DOCUMENT_TEST(a_vertex_can_have_more_than_four_joints),
+        DOCUMENT_TEST(morph_weights_come_from_the_node_or_else_the_mesh),
+        DOCUMENT_TEST(the_report_lists_extensions_and_an_unknown_one_is_noted_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

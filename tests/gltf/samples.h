@@ -1,0 +1,20 @@
+// Documents that the tests of values and the mutations share. Each starts the document again.
+#ifndef GNOMON_TESTS_GLTF_SAMPLES_H
+#define GNOMON_TESTS_GLTF_SAMPLES_H
+
+// The unit square in Z = 0, facing +Z, with the colour (x, y, 0.2).
+void sample_draco(void);
+
+// Two triangles over four vertices, with filtered positions and normals.
+void sample_meshopt(void);
+
+// The triangle, bound to two joints: nodes 1 and 2.
+void sample_skin(void);
+
+// A little of every feature that is not compression.
+void sample_everything(void);
+
+// All that this build can read, ending with null.
+extern void (*const samples[])(void);
+
+#endif
