@@ -1,3 +1,5 @@
+gnomon_part(threads threads.c)
+
 if(GNOMON_BUILD_COMMAND)
     add_library(gnomon_base STATIC failure.c)
     target_link_libraries(gnomon_base PUBLIC m)

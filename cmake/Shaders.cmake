@@ -1,0 +1,22 @@
+# gnomon_shader(TARGET FILE [NAME name] [DEFINES macro...]) compiles GLSL to `name.inc`, the words of its SPIR-V,
+# for the target's C to include. The name is the file's own unless one file makes several shaders.
+find_program(GNOMON_GLSLANG NAMES glslangValidator glslang HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
+
+function(gnomon_shader target file)
+    cmake_parse_arguments(PARSE_ARGV 2 shader "" "NAME" "DEFINES")
+    if(NOT shader_NAME)
+        get_filename_component(shader_NAME ${file} NAME)
+    endif()
+    list(TRANSFORM shader_DEFINES PREPEND -D)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${shader_NAME}.inc)
+    add_custom_command(OUTPUT ${output}
+        COMMAND ${GNOMON_GLSLANG} --quiet -V --target-env vulkan1.3 -x ${shader_DEFINES}
+            -I${gnomon_SOURCE_DIR}/src -I${gnomon_SOURCE_DIR}/include --depfile ${output}.d -o ${output}
+            ${CMAKE_CURRENT_SOURCE_DIR}/${file}
+        DEPENDS ${file}
+        DEPFILE ${output}.d
+        COMMENT "Compiling shader ${shader_NAME}"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${output})
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -1,0 +1,103 @@
+// The defaults of gnomon.h's descriptors; what is not set here is zero. They are inline so that a compiled
+// host keeps the sizes that it was built with.
+#ifndef GNOMON_DEFAULTS_H
+#define GNOMON_DEFAULTS_H
+
+#include "gnomon.h"
+
+#define GN_ZEROED(type, name)      \
+    type name;                     \
+    memset(&name, 0, sizeof name); \
+    name.size = sizeof name
+
+static inline gn_context_desc gn_default_context(void) {
+    GN_ZEROED(gn_context_desc, desc);
+    desc.frames_in_flight = 2;
+    return desc;
+}
+
+static inline gn_needs gn_default_needs(void) {
+    GN_ZEROED(gn_needs, needs);
+    return needs;
+}
+
+static inline gn_world_desc gn_default_world(void) {
+    GN_ZEROED(gn_world_desc, desc);
+    return desc;
+}
+
+static inline gn_alpha_map_desc gn_default_alpha_map(void) {
+    GN_ZEROED(gn_alpha_map_desc, desc);
+    desc.texel_stride = 1;
+    return desc;
+}
+
+static inline gn_mesh_desc gn_default_mesh(void) {
+    GN_ZEROED(gn_mesh_desc, desc);
+    desc.index_type = VK_INDEX_TYPE_UINT32;
+    desc.position_stride = desc.normal_stride = 3 * sizeof(float);
+    desc.alpha = 1;
+    desc.alpha_cutoff = 0.5f;
+    desc.uv_stride = 2 * sizeof(float);
+    desc.vertex_alpha_stride = sizeof(float);
+    return desc;
+}
+
+static inline gn_deform_desc gn_default_deform(void) {
+    GN_ZEROED(gn_deform_desc, desc);
+    desc.position_stride = desc.normal_stride = 3 * sizeof(float);
+    return desc;
+}
+
+static inline gn_instance_desc gn_default_instance(void) {
+    GN_ZEROED(gn_instance_desc, desc);
+    desc.mask = 0xff;
+    desc.world_from_object[0][0] = desc.world_from_object[1][1] = desc.world_from_object[2][2] = 1;
+    return desc;
+}
+
+static inline gn_light_desc gn_default_light(void) {
+    GN_ZEROED(gn_light_desc, desc);
+    desc.mask = 0xff;
+    desc.casts_shadow = true;
+    desc.direction[1] = -1;
+    desc.cone_angle = 0.78539816f;
+    return desc;
+}
+
+static inline gn_update_desc gn_default_update(void) {
+    GN_ZEROED(gn_update_desc, desc);
+    return desc;
+}
+
+static inline gn_view_desc gn_default_view(void) {
+    GN_ZEROED(gn_view_desc, desc);
+    desc.samples = 1;
+    desc.light_lists = true;
+    return desc;
+}
+
+static inline gn_camera gn_default_camera(void) {
+    GN_ZEROED(gn_camera, camera);
+    return camera;
+}
+
+static inline gn_visibility_desc gn_default_visibility(void) {
+    GN_ZEROED(gn_visibility_desc, desc);
+    return desc;
+}
+
+static inline gn_shadow_desc gn_default_shadows(void) {
+    GN_ZEROED(gn_shadow_desc, desc);
+    desc.world_from_input[0][0] = desc.world_from_input[1][1] = desc.world_from_input[2][2] = 1;
+    return desc;
+}
+
+static inline gn_stats gn_default_stats(void) {
+    GN_ZEROED(gn_stats, stats);
+    return stats;
+}
+
+#undef GN_ZEROED
+
+#endif

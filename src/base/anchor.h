@@ -1,0 +1,62 @@
+// A world position as the GPU sees it: the centre of a 64-unit cell, and a float offset from that.
+#ifndef GNOMON_BASE_ANCHOR_H
+#define GNOMON_BASE_ANCHOR_H
+
+#include "gpu/types.h"
+
+#define ANCHOR_CELL 64.0
+
+#ifdef VULKAN
+
+vec3 anchored(ivec3 anchor, vec3 offset, ivec3 origin) {
+    return vec3(anchor - origin) * ANCHOR_CELL + offset;
+}
+
+#else
+
+#include "base/linear.h"
+
+// Clamped so that anchors subtract without overflow; past that, the offset carries the rest.
+static inline int32_t anchor_cell(double coordinate) {
+    double cell = floor(coordinate / ANCHOR_CELL + 0.5), limit = 0x1p30 - 1;
+    return (int32_t)(cell > limit ? limit : cell > -limit ? cell : -limit);
+}
+
+static inline ivec3 anchor_near(dvec3 p) {
+    return (ivec3){anchor_cell(p.x), anchor_cell(p.y), anchor_cell(p.z)};
+}
+
+static inline dvec3 anchor_position(ivec3 anchor) {
+    return (dvec3){anchor.x * ANCHOR_CELL, anchor.y * ANCHOR_CELL, anchor.z * ANCHOR_CELL};
+}
+
+static inline vec3 vec3_rounded(dvec3 v) {
+    return (vec3){(float)v.x, (float)v.y, (float)v.z};
+}
+
+static inline dvec3 dvec3_from_vec3(vec3 v) {
+    return (dvec3){v.x, v.y, v.z};
+}
+
+// Rounds a transform to rows of floats, with its translation taken from `origin`.
+static inline void affine_to_rows(const affine *a, dvec3 origin, vec4 rows[3]) {
+    const double from[3] = {origin.x, origin.y, origin.z};
+    for (int i = 0; i < 3; i++)
+        rows[i] =
+            (vec4){(float)a->m[i][0], (float)a->m[i][1], (float)a->m[i][2], (float)(a->m[i][3] - from[i])};
+}
+
+static inline affine affine_from_rows(const vec4 rows[3]) {
+    affine a;
+    for (int i = 0; i < 3; i++) {
+        a.m[i][0] = rows[i].x;
+        a.m[i][1] = rows[i].y;
+        a.m[i][2] = rows[i].z;
+        a.m[i][3] = rows[i].w;
+    }
+    return a;
+}
+
+#endif
+
+#endif

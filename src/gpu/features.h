@@ -1,0 +1,10 @@
+// The extensions and features that each tracer needs: what a device offers, and what its host enabled.
+#ifndef GNOMON_GPU_FEATURES_H
+#define GNOMON_GPU_FEATURES_H
+
+#include "gpu/gpu.h"
+
+// Reads the host's VkDeviceCreateInfo. Fails below the floor, and notes which ray tracing is on.
+gn_result gn_gpu_check_enabled(gpu *g);
+
+#endif

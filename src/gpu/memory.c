@@ -1,0 +1,252 @@
+#include "gpu/memory.h"
+
+#define MIB ((VkDeviceSize)1 << 20)
+#define BLOCK_SIZE (16 * MIB)
+
+// Shaders index a range with 32 bits.
+#define MAX_RANGE_SIZE (4095 * MIB)
+
+typedef struct gpu_block {
+    gpu_heap heap;
+    VkBuffer buffer;
+    gn_memory memory;
+    VkDeviceSize size;
+    VkDeviceAddress address;
+    gpu_range *holes; // in rising order; a freed range becomes its own hole, so freeing never allocates
+    uint32_t range_count;
+    struct gpu_block *next;
+} gpu_block;
+
+uint32_t gn_gpu_memory_type(const gpu *g, uint32_t allowed, VkMemoryPropertyFlags wanted) {
+    for (uint32_t i = 0; i < g->memory_properties.memoryTypeCount; i++)
+        if (allowed >> i & 1 && (g->memory_properties.memoryTypes[i].propertyFlags & wanted) == wanted)
+            return i;
+    return UINT32_MAX;
+}
+
+static VkMemoryPropertyFlags heap_properties(const gpu *g, gpu_heap heap, uint32_t allowed) {
+    VkMemoryPropertyFlags mapped = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    VkMemoryPropertyFlags cached = mapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    if (heap == GPU_HEAP_DEVICE)
+        return VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    return heap == GPU_HEAP_READBACK && gn_gpu_memory_type(g, allowed, cached) != UINT32_MAX ? cached
+                                                                                             : mapped;
+}
+
+static VkBufferUsageFlags block_usage(const gpu *g) {
+    VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                               VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                               VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    if (g->has_query || g->has_ray_pipeline)
+        usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
+                 VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
+    if (g->has_ray_pipeline)
+        usage |= VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
+    return usage;
+}
+
+static gn_result allocate_block_memory(gpu *g, gpu_block *block) {
+    VkMemoryRequirements requirements;
+    g->vk.GetBufferMemoryRequirements(g->device, block->buffer, &requirements);
+    requirements.alignment = align_up(requirements.alignment, GPU_ALIGNMENT);
+    VkMemoryPropertyFlags properties = heap_properties(g, block->heap, requirements.memoryTypeBits);
+    if (g->host.allocate_memory) {
+        gn_memory memory = {0};
+        TRY(gn_gpu_check(g, g->host.allocate_memory(g->host.user, &requirements, properties, &memory),
+                         "desc.allocate_memory"));
+        block->memory = memory;
+        REQUIRE(g, block->heap == GPU_HEAP_DEVICE || memory.mapped,
+                "desc.allocate_memory left `mapped` null");
+        return GN_SUCCESS;
+    }
+
+    VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 .pNext = &flags,
+                                 .allocationSize = requirements.size,
+                                 .memoryTypeIndex =
+                                     gn_gpu_memory_type(g, requirements.memoryTypeBits, properties)};
+    VkDeviceMemory memory;
+    TRY(GPU_CALL(g, AllocateMemory, &info, g->host.host_allocator, &memory));
+    block->memory.memory = memory;
+    if (block->heap == GPU_HEAP_DEVICE)
+        return GN_SUCCESS;
+    return GPU_CALL(g, MapMemory, memory, 0, VK_WHOLE_SIZE, 0, &block->memory.mapped);
+}
+
+static gn_result fill_block(gpu *g, gpu_block *block) {
+    TRY(gn_host_new(g, &block->holes, 1, sizeof *block->holes));
+    block->holes->size = block->size;
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = block->size, .usage = block_usage(g)};
+    VkBuffer buffer;
+    TRY(GPU_CALL(g, CreateBuffer, &info, g->host.host_allocator, &buffer));
+    block->buffer = buffer;
+    TRY(allocate_block_memory(g, block));
+    TRY(GPU_CALL(g, BindBufferMemory, buffer, block->memory.memory, block->memory.offset));
+    VkBufferDeviceAddressInfo address = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                         .buffer = buffer};
+    block->address = g->vk.GetBufferDeviceAddress(g->device, &address);
+
+    // A driver may place a buffer more loosely than acceleration structures and binding tables allow.
+    block->holes->offset = align_up(block->address, GPU_ALIGNMENT) - block->address;
+    block->holes->size -= block->holes->offset;
+    return GN_SUCCESS;
+}
+
+static void destroy_block(gpu *g, gpu_block *block) {
+    g->vk.DestroyBuffer(g->device, block->buffer, g->host.host_allocator);
+    if (block->memory.memory && g->host.free_memory)
+        g->host.free_memory(g->host.user, &block->memory);
+    else
+        g->vk.FreeMemory(g->device, block->memory.memory, g->host.host_allocator);
+    gn_host_free(g, block->holes);
+    gn_host_free(g, block);
+}
+
+static gn_result add_block(gpu *g, gpu_heap heap, VkDeviceSize size) {
+    VkDeviceSize limit = g->properties11.maxMemoryAllocationSize;
+    limit = limit < MAX_RANGE_SIZE ? limit : MAX_RANGE_SIZE;
+    if (size > limit - GPU_ALIGNMENT)
+        return GPU_FAIL(g, GN_ERROR_DEVICE_MEMORY,
+                        "out of device memory: %.0f MiB are needed in one piece, and the limit is %.0f MiB",
+                        (double)size / MIB, (double)limit / MIB);
+    gpu_block *block;
+    TRY(gn_host_new(g, &block, 1, sizeof *block));
+    block->heap = heap;
+    block->size = size + GPU_ALIGNMENT > BLOCK_SIZE ? size + GPU_ALIGNMENT : BLOCK_SIZE;
+    gn_result result = fill_block(g, block);
+    if (result != GN_SUCCESS) {
+        destroy_block(g, block);
+        return result;
+    }
+    block->next = g->blocks;
+    g->blocks = block;
+    return GN_SUCCESS;
+}
+
+// Takes the first hole that fits.
+static bool carve(gpu *g, gpu_heap heap, gpu_range *range) {
+    for (gpu_block *block = g->blocks; block; block = block->next) {
+        for (gpu_range **link = &block->holes; block->heap == heap && *link; link = &(*link)->next) {
+            gpu_range *hole = *link;
+            if (hole->size < range->size)
+                continue;
+            range->block = block;
+            range->buffer = block->buffer;
+            range->offset = hole->offset;
+            range->address = block->address + hole->offset;
+            range->mapped = heap == GPU_HEAP_DEVICE ? NULL : (char *)block->memory.mapped + hole->offset;
+            block->range_count++;
+            hole->offset += range->size;
+            hole->size -= range->size;
+            if (hole->size == 0) {
+                *link = hole->next;
+                gn_host_free(g, hole);
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
+gn_result gn_gpu_allocate(gpu *g, gpu_heap heap, VkDeviceSize size, uint64_t *account, gpu_range **range) {
+    gpu_range *made;
+    TRY(gn_host_new(g, &made, 1, sizeof *made));
+    made->size = align_up(size ? size : 1, GPU_ALIGNMENT);
+    while (!carve(g, heap, made)) {
+        gn_result result = add_block(g, heap, made->size);
+        if (result != GN_SUCCESS) {
+            gn_host_free(g, made);
+            return result;
+        }
+    }
+    made->account = account;
+    if (account)
+        *account += made->size;
+    *range = made;
+    return GN_SUCCESS;
+}
+
+void gn_gpu_release(gpu *g, gpu_range **range) {
+    gpu_range *retired = *range;
+    if (!retired)
+        return;
+    if (retired->account)
+        *retired->account -= retired->size;
+    retired->last_frame = g->frame;
+    retired->next = g->retired;
+    g->retired = retired;
+    *range = NULL;
+}
+
+gn_result gn_gpu_reserve(gpu *g, VkDeviceSize size, uint64_t *account, gpu_range **range) {
+    if (*range && (*range)->size >= size)
+        return GN_SUCCESS;
+    VkDeviceSize spare = *range && size < 512 * MIB ? size / 4 : 0;
+    gn_gpu_release(g, range);
+    return gn_gpu_allocate(g, GPU_HEAP_DEVICE, size + spare, account, range);
+}
+
+static void merge_with_next(gpu *g, gpu_range *hole) {
+    gpu_range *next = hole->next;
+    if (next && hole->offset + hole->size == next->offset) {
+        hole->size += next->size;
+        hole->next = next->next;
+        gn_host_free(g, next);
+    }
+}
+
+static void free_range(gpu *g, gpu_range *range) {
+    if (range->structure)
+        g->vk.DestroyAccelerationStructureKHR(g->device, range->structure, g->host.host_allocator);
+    if (range->queries)
+        g->vk.DestroyQueryPool(g->device, range->queries, g->host.host_allocator);
+    gpu_block *block = range->block;
+    gpu_range *before = NULL, **link = &block->holes;
+    for (; *link && (*link)->offset < range->offset; link = &(*link)->next)
+        before = *link;
+    range->next = *link;
+    *link = range;
+    merge_with_next(g, range);
+    if (before)
+        merge_with_next(g, before);
+    block->range_count--;
+}
+
+// One ordinary block of each heap may stay empty, so that steady frames allocate nothing.
+static void destroy_empty_blocks(gpu *g, bool keep_one) {
+    uint32_t kept_heaps = keep_one ? 0 : UINT32_MAX;
+    for (gpu_block **link = &g->blocks; *link;) {
+        gpu_block *block = *link;
+        bool is_spare =
+            block->range_count == 0 && block->size == BLOCK_SIZE && !(kept_heaps >> block->heap & 1);
+        kept_heaps |= (uint32_t)is_spare << block->heap;
+        if (block->range_count > 0 || is_spare) {
+            link = &block->next;
+        } else {
+            *link = block->next;
+            destroy_block(g, block);
+        }
+    }
+}
+
+void gn_gpu_collect(gpu *g) {
+    for (gpu_range **link = &g->retired; *link;) {
+        gpu_range *range = *link;
+        if (range->last_frame > g->finished_frame) {
+            link = &range->next;
+        } else {
+            *link = range->next;
+            free_range(g, range);
+        }
+    }
+    destroy_empty_blocks(g, true);
+}
+
+void gn_gpu_destroy_memory(gpu *g) {
+    gn_gpu_finish_frames(g);
+    destroy_empty_blocks(g, false);
+}

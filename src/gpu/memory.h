@@ -1,0 +1,78 @@
+// Device memory: ranges of a few large buffers, which are reused only after the frames that read them.
+#ifndef GNOMON_GPU_MEMORY_H
+#define GNOMON_GPU_MEMORY_H
+
+#include "gpu/gpu.h"
+
+#define GPU_ALIGNMENT 256
+
+typedef enum gpu_heap {
+    GPU_HEAP_DEVICE,
+    GPU_HEAP_UPLOAD,   // mapped and coherent
+    GPU_HEAP_READBACK, // the same, and cached where the device can
+} gpu_heap;
+
+typedef struct gpu_range {
+    VkBuffer buffer;
+    VkDeviceSize offset, size;
+    VkDeviceAddress address;
+    char *mapped;
+
+    // Objects that go when the range does.
+    VkAccelerationStructureKHR structure;
+    VkQueryPool queries;
+
+    uint64_t *account; // a total that holds `size` until the range is released
+    uint64_t last_frame;
+    struct gpu_block *block;
+    struct gpu_range *next;
+} gpu_range;
+
+// A piece of this frame's staging memory.
+typedef struct gpu_staging {
+    VkBuffer buffer;
+    VkDeviceSize offset;
+    VkDeviceAddress address;
+    char *mapped;
+} gpu_staging;
+
+// `account` may be null.
+gn_result gn_gpu_allocate(gpu *g, gpu_heap heap, VkDeviceSize size, uint64_t *account, gpu_range **range);
+
+// Gives a range up once the current frame has finished, and nulls the pointer. A null range is ignored.
+void gn_gpu_release(gpu *g, gpu_range **range);
+
+// Makes `range` device memory of at least `size`. A new one has room to grow, and none of the old contents.
+gn_result gn_gpu_reserve(gpu *g, VkDeviceSize size, uint64_t *account, gpu_range **range);
+
+gn_result gn_gpu_stage(gpu *g, VkDeviceSize size, gpu_staging *staging);
+
+// Records a copy of `size` bytes into a range, and points `data` at where the caller must put them.
+gn_result gn_gpu_begin_upload(gpu *g, VkCommandBuffer commands, const gpu_range *range, VkDeviceSize offset,
+                              VkDeviceSize size, void *data);
+gn_result gn_gpu_upload(gpu *g, VkCommandBuffer commands, const gpu_range *range, VkDeviceSize offset,
+                        const void *data, VkDeviceSize size);
+
+// Uploads only the listed elements of an array that the range mirrors.
+gn_result gn_gpu_upload_elements(gpu *g, VkCommandBuffer commands, const gpu_range *range, const void *array,
+                                 size_t size, const uint32_t *indices, uint32_t count);
+
+void gn_gpu_copy(const gpu *g, VkCommandBuffer commands, const gpu_range *from, VkDeviceSize from_offset,
+                 const gpu_range *to, VkDeviceSize to_offset, VkDeviceSize size);
+void gn_gpu_zero(const gpu *g, VkCommandBuffer commands, const gpu_range *range, VkDeviceSize size);
+
+// A memory type among `allowed` that has all of `wanted`, or UINT32_MAX.
+uint32_t gn_gpu_memory_type(const gpu *g, uint32_t allowed, VkMemoryPropertyFlags wanted);
+
+void gn_gpu_end_staging(gpu *g);
+void gn_gpu_collect(gpu *g);
+void gn_gpu_destroy_memory(gpu *g);
+
+// Lays arrays out one after another in a range of `*size` bytes so far, and returns the next one's offset.
+static inline VkDeviceSize gpu_pack(VkDeviceSize *size, VkDeviceSize bytes) {
+    VkDeviceSize offset = *size;
+    *size = align_up(offset + bytes, 16);
+    return offset;
+}
+
+#endif

@@ -1,0 +1,23 @@
+#include "gpu/pipeline.h"
+
+gn_result gn_gpu_create_queries(gpu *g, gpu_range *range, VkQueryType type, uint32_t count) {
+    VkQueryPoolCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = type, .queryCount = count};
+    VkQueryPool pool;
+    TRY(GPU_CALL(g, CreateQueryPool, &info, g->host.host_allocator, &pool));
+    range->queries = pool;
+    return GN_SUCCESS;
+}
+
+gn_result gn_gpu_read_times(const gpu *g, VkQueryPool pool, uint32_t first, uint32_t count,
+                            double *intervals) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t ticks[2];
+        TRY(GPU_CALL(g, GetQueryPoolResults, pool, first + i, 2, sizeof ticks, ticks, sizeof *ticks,
+                     VK_QUERY_RESULT_64_BIT));
+        // Every queue with timestamps has at least 36 bits of them, and a CPU driver's can run backward.
+        uint64_t elapsed = (ticks[1] - ticks[0]) & 0xfffffffffu;
+        intervals[i] = elapsed >> 35 ? 0 : (double)elapsed * g->properties.limits.timestampPeriod * 1e-6;
+    }
+    return GN_SUCCESS;
+}

@@ -1,0 +1,86 @@
+// Lets one header of structs compile as both C and GLSL, in scalar layout.
+#ifndef GNOMON_GPU_TYPES_H
+#define GNOMON_GPU_TYPES_H
+
+#ifdef VULKAN
+
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_scalar_block_layout : require
+
+#define u32 uint
+#define STRUCT(name) struct name
+#define ASSERT_SIZE(name, bytes)
+#define POINTER(name) name
+#define ARRAY(name, type, alignment)                                                   \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer name { \
+        type at[];                                                                     \
+    };
+#define CONST_ARRAY(name, type, alignment)                                                               \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) readonly restrict buffer name { \
+        type at[];                                                                                       \
+    };
+#define PUSH_CONSTANTS(type)                       \
+    layout(push_constant, scalar) uniform pushed { \
+        type push;                                 \
+    };
+#define IS_NULL(pointer) (uvec2(pointer) == uvec2(0))
+#define flat_workgroup() (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
+#define flat_invocation() (flat_workgroup() * gl_WorkGroupSize.x + gl_LocalInvocationID.x)
+
+#else
+
+#include <stdint.h>
+
+typedef uint32_t u32;
+typedef struct vec2 {
+    float x, y;
+} vec2;
+typedef struct vec3 {
+    float x, y, z;
+} vec3;
+typedef struct vec4 {
+    float x, y, z, w;
+} vec4;
+typedef struct uvec2 {
+    u32 x, y;
+} uvec2;
+typedef struct uvec4 {
+    u32 x, y, z, w;
+} uvec4;
+typedef struct ivec3 {
+    int32_t x, y, z;
+} ivec3;
+typedef struct ivec4 {
+    int32_t x, y, z, w;
+} ivec4;
+
+#define STRUCT(name)          \
+    typedef struct name name; \
+    struct name
+#define ASSERT_SIZE(name, bytes) \
+    _Static_assert(sizeof(name) == (bytes), #name " has padding that GLSL lacks");
+#define POINTER(name) uint64_t
+#define ARRAY(name, type, alignment)
+#define CONST_ARRAY(name, type, alignment)
+
+#endif
+
+// clang-format off
+CONST_ARRAY(const_floats, float, 4)
+CONST_ARRAY(const_words, u32, 4)
+CONST_ARRAY(const_vec2s, vec2, 8)
+CONST_ARRAY(const_vec3s, vec3, 4)
+CONST_ARRAY(const_vec4s, vec4, 16)
+CONST_ARRAY(const_uvec2s, uvec2, 8)
+CONST_ARRAY(const_uvec3s, uvec3, 4)
+CONST_ARRAY(const_uvec4s, uvec4, 16)
+ARRAY(floats, float, 4)
+ARRAY(words, u32, 4)
+ARRAY(vec3s, vec3, 4)
+ARRAY(vec4s, vec4, 16)
+ARRAY(uvec2s, uvec2, 8)
+// clang-format on
+
+#endif

@@ -1,0 +1,102 @@
+// Takes a mesh's new vertices from the host's buffer, and refits its trees on the GPU.
+#include "world/deform.h"
+
+#include "world/structures.h"
+
+static const uint32_t deform_code[] = {
+#include "deform.comp.inc"
+};
+
+static gn_result check_deform(const gpu *g, const world_mesh *mesh, const gn_deform_desc *d) {
+    REQUIRE(g, mesh->deformable, "mesh was not added as deformable");
+    REQUIRE(g, d->positions && d->positions % 4 == 0, "desc.positions is 0, or not a multiple of 4");
+    REQUIRE(g, d->normals % 4 == 0, "desc.normals is not a multiple of 4");
+    REQUIRE(g, !d->normals || mesh->normals_at, "desc.normals is set, but the mesh was added without any");
+    REQUIRE(g, d->position_stride >= sizeof(vec3) && d->position_stride % 4 == 0,
+            "desc.position_stride is %u, not a multiple of 4 from 12", d->position_stride);
+    REQUIRE(g, d->normal_stride >= sizeof(vec3) && d->normal_stride % 4 == 0,
+            "desc.normal_stride is %u, not a multiple of 4 from 12", d->normal_stride);
+    for (int i = 0; i < 3; i++)
+        REQUIRE(g,
+                is_coordinate(d->bounds_min[i]) && is_coordinate(d->bounds_max[i]) &&
+                    d->bounds_min[i] <= d->bounds_max[i],
+                "desc.bounds_min[%d] and desc.bounds_max[%d] are not finite and in order", i, i);
+    return GN_SUCCESS;
+}
+
+gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_desc *desc) {
+    if (!world)
+        return GN_ERROR_ARGUMENT;
+    gpu *g = world->g;
+    gn_deform_desc d = gn_default_deform();
+    world_mesh *found;
+    TRY(POOL_FIND(g, &world->meshes, mesh, &found));
+    TRY(GPU_READ_DESC(g, &d, desc));
+    TRY(check_deform(g, found, &d));
+    world->deformed_meshes += !found->is_deformed;
+    found->is_deformed = true;
+    found->deform = d;
+    found->bounds = (dbox){dvec3_from_floats(d.bounds_min), dvec3_from_floats(d.bounds_max)};
+    return GN_SUCCESS;
+}
+
+static gn_result run(gpu *g, VkCommandBuffer commands, const world_mesh *mesh, uint32_t job, uint32_t first,
+                     uint32_t end) {
+    VkDeviceAddress geometry = mesh->geometry->address, nodes = mesh->tree ? mesh->tree->address : 0;
+    deform_push push = {.new_positions = mesh->deform.positions,
+                        .new_normals = mesh->deform.normals,
+                        .positions = geometry + mesh->positions_at,
+                        .normals = geometry + mesh->normals_at,
+                        .indices = geometry + mesh->indices_at,
+                        .nodes = nodes,
+                        .triangles = nodes + mesh->triangles_at,
+                        .triangle_ids = nodes + mesh->ids_at,
+                        .position_stride = mesh->deform.position_stride / 4,
+                        .normal_stride = mesh->deform.normal_stride / 4,
+                        .first = first,
+                        .count = end - first};
+    gpu_kernel kernel = {.shader = GPU_SHADER(deform_code), .constants = {job}};
+    return gn_gpu_dispatch_flat(g, commands, &kernel, &push, sizeof push,
+                                divide_up(push.count, DEFORM_GROUP));
+}
+
+// Step 0 copies the vertices, step 1 does the triangles, and the rest do the tree's levels from the bottom.
+static gn_result record_step(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh,
+                             uint32_t step) {
+    if (step == 0)
+        return run(world->g, commands, mesh, DEFORM_VERTICES, 0, mesh->vertex_count);
+    if (step == 1) {
+        if (mesh->structure)
+            TRY(gn_refit_structure(world, commands, mesh));
+        return mesh->tree ? run(world->g, commands, mesh, DEFORM_TRIANGLES, 0, mesh->triangle_count)
+                          : GN_SUCCESS;
+    }
+    uint32_t level = mesh->level_count + 1 - step;
+    return run(world->g, commands, mesh, DEFORM_CHILDREN, level ? mesh->level_ends[level - 1] : 0,
+               mesh->level_ends[level]);
+}
+
+gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands) {
+    if (world->deformed_meshes == 0)
+        return GN_SUCCESS;
+    // All the meshes take each step together, so that a crowd needs no more barriers than one figure.
+    for (uint32_t step = 0, steps = 2; step < steps; step++) {
+        gn_gpu_barrier(world->g, commands);
+        for (uint32_t i = 1; i < world->meshes.count; i++) {
+            const world_mesh *mesh = mesh_at(world, i);
+            if (mesh->is_deformed && step < 2 + mesh->level_count) {
+                steps = max_u32(steps, 2 + mesh->level_count);
+                TRY(record_step(world, commands, mesh, step));
+            }
+        }
+    }
+    for (uint32_t i = 0; i < world->moving.count; i++) {
+        const world_instance *instance = pool_at(&world->instances, world->moving.indices[i]);
+        if (mesh_at(world, instance->mesh)->is_deformed)
+            gn_touch_instance(world, world->moving.indices[i]);
+    }
+    for (uint32_t i = 1; i < world->meshes.count; i++)
+        mesh_at(world, i)->is_deformed = false;
+    world->deformed_meshes = 0;
+    return GN_SUCCESS;
+}

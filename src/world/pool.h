@@ -1,0 +1,50 @@
+// An array whose elements are reached by index and generation.
+#ifndef GNOMON_WORLD_POOL_H
+#define GNOMON_WORLD_POOL_H
+
+#include "gpu/gpu.h"
+
+// Every element starts with this.
+typedef struct pool_slot {
+    uint32_t generation; // odd while in use
+    uint32_t next_free;
+} pool_slot;
+
+typedef struct pool {
+    char *elements;
+    size_t element_size;
+    const char *kind; // for errors
+    uint32_t count;   // one more than the highest index ever used; 0 is never used
+    uint32_t capacity, first_free;
+} pool;
+
+typedef struct index_list {
+    uint32_t *indices;
+    uint32_t count, capacity;
+} index_list;
+
+// Takes an element, zeroed but for its slot. Pointers to the others do not survive this.
+gn_result gn_pool_add(const gpu *g, pool *p, uint32_t *index, uint32_t *generation);
+void gn_pool_remove(pool *p, uint32_t index);
+
+// Sets the pointer at `element`, or fails with the name of the field that held the handle.
+gn_result gn_pool_find(const gpu *g, const pool *p, uint32_t index, uint32_t generation, const char *field,
+                       void *element);
+
+#define POOL_FIND(g, p, handle, element) \
+    gn_pool_find(g, p, (handle).index, (handle).generation, #handle, element)
+
+static inline void *pool_at(const pool *p, uint32_t index) {
+    return p->elements + index * p->element_size;
+}
+
+static inline bool pool_is_live(const pool *p, uint32_t index) {
+    return ((const pool_slot *)pool_at(p, index))->generation & 1;
+}
+
+// Makes room for one more, so that the append itself cannot fail.
+static inline gn_result index_list_reserve(const gpu *g, index_list *list) {
+    return gn_host_reserve(g, &list->indices, &list->capacity, list->count + 1, sizeof *list->indices);
+}
+
+#endif

@@ -1,0 +1,107 @@
+// The trees over the static and the moving instances. Each has an anchor of its own, so a camera that travels
+// rebuilds neither.
+#include "world/structures.h"
+
+// The instances of one top level that can be hit. The caller frees `indices`.
+static gn_result list_instances(const gn_world *world, int level, index_list *list) {
+    bool moving = level == TOP_MOVING;
+    uint32_t candidates = moving ? world->moving.count : world->instances.count;
+    *list = (index_list){0};
+    TRY(gn_host_new(world->g, &list->indices, candidates, sizeof *list->indices));
+    for (uint32_t i = 0; i < candidates; i++) {
+        uint32_t index = moving ? world->moving.indices[i] : i;
+        const world_instance *instance = pool_at(&world->instances, index);
+        if (pool_is_live(&world->instances, index) && !instance->is_hidden &&
+            moving == (instance->moving_place > 0))
+            list->indices[list->count++] = index;
+    }
+    return GN_SUCCESS;
+}
+
+static ivec3 anchor_of(const instance_record *record) {
+    return (ivec3){record->anchor.x, record->anchor.y, record->anchor.z};
+}
+
+static ivec3 middle_anchor(const gn_world *world, const index_list *list) {
+    dbox anchors = dbox_empty();
+    for (uint32_t i = 0; i < list->count; i++)
+        anchors = dbox_with_point(anchors, anchor_position(anchor_of(&world->records[list->indices[i]])));
+    return anchor_near(dbox_centre(anchors));
+}
+
+// From the rounded record, which is what the GPU places, and widened by what rounding is left.
+static dbox placed_bounds(const instance_record *record, dbox bounds, ivec3 anchor) {
+    affine placement = affine_from_rows(record->rows);
+    dbox box = dbox_mapped(bounds, &placement);
+    dvec3 shift = dvec3_sub(anchor_position(anchor_of(record)), anchor_position(anchor));
+    box = (dbox){dvec3_add(box.lo, shift), dvec3_add(box.hi, shift)};
+    double slack = record->inverse_rows[0].w + 0x1p-22 * dvec3_length(dbox_centre(box));
+    dvec3 margin = {slack, slack, slack};
+    return (dbox){dvec3_sub(box.lo, margin), dvec3_add(box.hi, margin)};
+}
+
+static void bound_instances(const gn_world *world, const index_list *list, top_level *top,
+                            tree_child *items) {
+    top->anchor = middle_anchor(world, list);
+    top->bounds = dbox_empty();
+    for (uint32_t i = 0; i < list->count; i++) {
+        uint32_t index = list->indices[i];
+        const world_instance *instance = pool_at(&world->instances, index);
+        const world_mesh *mesh = mesh_at(world, instance->mesh);
+        dbox box = placed_bounds(&world->records[index], mesh->bounds, top->anchor);
+        uint32_t kind = mesh->opacity == GN_OPACITY_TRANSLUCENT ? TAG_TRANSLUCENT : TAG_SOLID;
+        top->bounds = dbox_union(top->bounds, box);
+        items[i] = (tree_child){vec3_rounded(box.lo), mesh->root, vec3_rounded(box.hi),
+                                index | kind | (uint32_t)instance->mask << TAG_MASK_SHIFT};
+    }
+}
+
+static gn_result upload_tree(gn_world *world, VkCommandBuffer commands, const tree_input *input,
+                             top_level *top) {
+    gpu *g = world->g;
+    tree built;
+    if (!gn_tree_build(g, input, &built))
+        return GPU_FAIL(g, GN_ERROR_HOST_MEMORY, "out of memory for a tree of %u instances", input->count);
+    VkDeviceSize size = built.child_count * sizeof(tree_child);
+    top->root = built.root;
+    gn_result result = gn_gpu_reserve(g, size, &world->tree_bytes, &top->nodes);
+    if (result == GN_SUCCESS)
+        result = gn_gpu_upload(g, commands, top->nodes, 0, built.children, size);
+    gn_host_free(g, built.children);
+    return result;
+}
+
+static gn_result build_tree(gn_world *world, VkCommandBuffer commands, const index_list *list,
+                            top_level *top) {
+    tree_input input = {.count = list->count, .width = tree_width(world->g), .threads = world->threads};
+    TRY(gn_host_new(world->g, &input.items, list->count, sizeof *input.items));
+    bound_instances(world, list, top, input.items);
+    gn_result result = world->has_trees ? upload_tree(world, commands, &input, top) : GN_SUCCESS;
+    gn_host_free(world->g, input.items);
+    return result;
+}
+
+static gn_result build(gn_world *world, VkCommandBuffer commands, const index_list *list, top_level *top) {
+    top->count = list->count;
+    if (list->count > 0 && top->is_tree_stale)
+        TRY(build_tree(world, commands, list, top));
+    top->is_tree_stale = false;
+    if (list->count > 0 && world->tracer != GN_TRACER_BEAM)
+        TRY(gn_build_top_structure(world, commands, list, top));
+    top->is_structure_stale = false;
+    return GN_SUCCESS;
+}
+
+gn_result gn_build_top_levels(gn_world *world, VkCommandBuffer commands) {
+    for (int level = 0; level < TOP_LEVELS; level++) {
+        top_level *top = &world->tops[level];
+        if (!top->is_tree_stale && (!top->is_structure_stale || world->tracer == GN_TRACER_BEAM))
+            continue;
+        index_list list;
+        TRY(list_instances(world, level, &list));
+        gn_result result = build(world, commands, &list, top);
+        gn_host_free(world->g, list.indices);
+        TRY(result);
+    }
+    return GN_SUCCESS;
+}

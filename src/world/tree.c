@@ -1,0 +1,226 @@
+// A binary SAH tree, collapsed to full width by the dynamic programme of Ylitie, Karras and Laine (2017).
+// Here a node costs the same however many children it has, so the sum of the nodes' areas is all there is to
+// minimise.
+#include "world/tree.h"
+
+#include "base/threads.h"
+#include "world/split.h"
+
+// Below this depth runs are halved, which keeps any input within TREE_MAX_DEPTH.
+#define SAH_DEPTH 36
+#define MIN_FORKED_ITEMS 8192
+
+typedef struct binary_node {
+    item_run run;
+    struct binary_node *halves; // two, or null
+    // When this subtree may take n places in a parent, how many its first half gets; 0 is one place as a
+    // whole.
+    uint8_t shares[TREE_MAX_WIDTH + 1];
+    uint8_t own_share; // the same, for the places of its own node
+} binary_node;
+
+typedef struct chunk {
+    struct chunk *next;
+    uint32_t used;
+    binary_node nodes[256];
+} chunk;
+
+// One thread's part of a build.
+typedef struct builder {
+    const gpu *g;
+    const tree_input *input;
+    chunk *chunks;
+    uint32_t node_count;
+    bool failed;
+} builder;
+
+// A subtree's least cost in 1 to `places` places.
+typedef struct cost_table {
+    float costs[TREE_MAX_WIDTH + 1];
+    uint32_t places;
+} cost_table;
+
+static binary_node *new_pair(builder *b) {
+    if (!b->chunks || b->chunks->used == COUNT_OF(b->chunks->nodes)) {
+        chunk *fresh = gn_host_allocate(b->g, 1, sizeof *fresh);
+        if (!fresh)
+            return NULL;
+        fresh->next = b->chunks;
+        fresh->used = 0;
+        b->chunks = fresh;
+    }
+    b->node_count += 2;
+    b->chunks->used += 2;
+    return &b->chunks->nodes[b->chunks->used - 2];
+}
+
+static void combine(binary_node *node, const cost_table halves[2], uint32_t width, cost_table *table) {
+    table->places = min_u32(width, halves[0].places + halves[1].places);
+    for (uint32_t places = 2; places <= table->places; places++) {
+        uint32_t first = places > halves[1].places ? places - halves[1].places : 1;
+        uint32_t last = min_u32(places - 1, halves[0].places);
+        table->costs[places] = INFINITY;
+        node->shares[places] = (uint8_t)first;
+        for (uint32_t share = first; share <= last; share++) {
+            float cost = halves[0].costs[share] + halves[1].costs[places - share];
+            if (cost < table->costs[places]) {
+                table->costs[places] = cost;
+                node->shares[places] = (uint8_t)share;
+            }
+        }
+    }
+    node->own_share = node->shares[max_u32(2, table->places)];
+    node->shares[1] = 0;
+    table->costs[1] = half_area(&node->run.bounds) + table->costs[max_u32(2, table->places)];
+    for (uint32_t places = 2; places <= width; places++) {
+        if (places > table->places) {
+            node->shares[places] = node->shares[table->places];
+        } else if (table->costs[1] < table->costs[places]) {
+            table->costs[places] = table->costs[1];
+            node->shares[places] = 0;
+        }
+    }
+}
+
+static void divide(builder *b, binary_node *node, uint32_t depth, uint32_t threads, cost_table *table);
+
+typedef struct fork_job {
+    builder builders[2];
+    binary_node *halves;
+    cost_table *tables;
+    uint32_t depth, threads[2];
+} fork_job;
+
+static void divide_half(void *data, uint32_t half) {
+    fork_job *job = data;
+    divide(&job->builders[half], &job->halves[half], job->depth, job->threads[half], &job->tables[half]);
+}
+
+static void divide_in_parallel(builder *b, binary_node *node, uint32_t depth, uint32_t threads,
+                               cost_table tables[2]) {
+    uint32_t first =
+        (uint32_t)(((uint64_t)threads * node->halves[0].run.count + node->run.count / 2) / node->run.count);
+    fork_job job = {
+        {*b, {.g = b->g, .input = b->input}}, node->halves, tables, depth, {first, threads - first}};
+    gn_parallel_for(2, 2, divide_half, &job);
+    *b = job.builders[0];
+    b->node_count += job.builders[1].node_count;
+    b->failed |= job.builders[1].failed;
+    chunk **end = &b->chunks;
+    while (*end)
+        end = &(*end)->next;
+    *end = job.builders[1].chunks;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most TREE_MAX_DEPTH deep
+static void divide(builder *b, binary_node *node, uint32_t depth, uint32_t threads, cost_table *table) {
+    uint32_t leaf_size = b->input->has_leaves ? b->input->width : 1;
+    table->costs[1] = 0;
+    table->places = 1;
+    node->halves = NULL;
+    if (node->run.count <= leaf_size)
+        return;
+    node->halves = new_pair(b);
+    if (!node->halves) {
+        b->failed = true;
+        return;
+    }
+    item_run runs[2];
+    gn_split_run(&node->run, leaf_size, depth >= SAH_DEPTH, runs);
+    node->halves[0].run = runs[0];
+    node->halves[1].run = runs[1];
+    cost_table tables[2];
+    if (threads > 1 && node->run.count >= MIN_FORKED_ITEMS) {
+        divide_in_parallel(b, node, depth + 1, threads, tables);
+    } else {
+        divide(b, &node->halves[0], depth + 1, 1, &tables[0]);
+        divide(b, &node->halves[1], depth + 1, 1, &tables[1]);
+    }
+    combine(node, tables, b->input->width, table);
+}
+
+// The binary nodes that the wide tree's children stand for, in order.
+typedef struct node_queue {
+    const binary_node **nodes;
+    uint32_t count;
+} node_queue;
+
+// NOLINTNEXTLINE(misc-no-recursion): at most TREE_MAX_WIDTH deep
+static void gather(node_queue *queue, const binary_node *node, uint32_t places, uint32_t share) {
+    if (share == 0) {
+        queue->nodes[queue->count++] = node;
+        return;
+    }
+    const uint32_t given[2] = {share, places - share};
+    for (int i = 0; i < 2; i++) {
+        const binary_node *half = &node->halves[i];
+        gather(queue, half, given[i], half->halves ? half->shares[given[i]] : 0);
+    }
+}
+
+// Queues a node's children, the largest first because it most likely stops a ray, and refers to them.
+static uint32_t open_node(node_queue *queue, const binary_node *node, uint32_t width) {
+    uint32_t first = queue->count;
+    gather(queue, node, width, node->halves ? node->own_share : 0);
+    for (uint32_t i = first + 1; i < queue->count; i++) {
+        const binary_node *child = queue->nodes[i];
+        float area = half_area(&child->run.bounds);
+        uint32_t place = i;
+        for (; place > first && half_area(&queue->nodes[place - 1]->run.bounds) < area; place--)
+            queue->nodes[place] = queue->nodes[place - 1];
+        queue->nodes[place] = child;
+    }
+    return REFERENCE(first, queue->count - first, 0u);
+}
+
+static uint32_t leaf_reference(const tree_input *input, const binary_node *leaf) {
+    return REFERENCE((uint32_t)(leaf->run.items - input->items), leaf->run.count, 1u);
+}
+
+static tree_child child_for(node_queue *queue, const tree_input *input, const binary_node *node) {
+    if (!node->halves && !input->has_leaves)
+        return node->run.items[0];
+    const box4 *box = &node->run.bounds;
+    tree_child child = {.lo = {box->lo[0], box->lo[1], box->lo[2]},
+                        .hi = {box->hi[0], box->hi[1], box->hi[2]}};
+    child.reference = node->halves ? open_node(queue, node, input->width) : leaf_reference(input, node);
+    for (uint32_t i = 0; !input->has_leaves && i < node->run.count; i++)
+        child.tag |= node->run.items[i].tag & ~TAG_INSTANCE;
+    return child;
+}
+
+static bool collapse(const builder *b, const binary_node *root, tree *out) {
+    const tree_input *input = b->input;
+    if (!root->halves && input->has_leaves) {
+        out->root = leaf_reference(input, root);
+        return true;
+    }
+    node_queue queue = {gn_host_allocate(b->g, b->node_count + 1, sizeof(binary_node *)), 0};
+    out->children = queue.nodes ? gn_host_allocate(b->g, b->node_count + 1, sizeof *out->children) : NULL;
+    if (out->children) {
+        out->root = open_node(&queue, root, input->width);
+        while (out->child_count < queue.count) {
+            uint32_t level_end = out->level_ends[out->level_count++] = queue.count;
+            for (; out->child_count < level_end; out->child_count++)
+                out->children[out->child_count] = child_for(&queue, input, queue.nodes[out->child_count]);
+        }
+    }
+    gn_host_free(b->g, queue.nodes);
+    return out->children != NULL;
+}
+
+bool gn_tree_build(const gpu *g, const tree_input *input, tree *out) {
+    builder b = {.g = g, .input = input};
+    binary_node root = {.run = gn_run_of(input->items, input->count)};
+    cost_table table;
+    // More threads than cores, because the halves of a split seldom take equally long.
+    divide(&b, &root, 0, input->threads > 1 ? 4 * input->threads : 1, &table);
+    *out = (tree){0};
+    bool built = !b.failed && collapse(&b, &root, out);
+    while (b.chunks) {
+        chunk *next = b.chunks->next;
+        gn_host_free(g, b.chunks);
+        b.chunks = next;
+    }
+    return built;
+}

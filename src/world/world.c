@@ -1,0 +1,157 @@
+#include "world/world.h"
+
+#include "base/threads.h"
+#include "world/structures.h"
+
+static gn_result choose_tracer(const gpu *g, gn_tracer *tracer) {
+    REQUIRE(g, (uint32_t)*tracer <= GN_TRACER_PIPELINE, "desc.tracer is %d, which is no gn_tracer",
+            (int)*tracer);
+    if (*tracer == GN_TRACER_AUTO)
+        *tracer = g->has_query && g->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU ? GN_TRACER_QUERY
+                                                                                          : GN_TRACER_BEAM;
+    const char *missing = *tracer == GN_TRACER_QUERY      ? g->query_missing
+                          : *tracer == GN_TRACER_PIPELINE ? g->ray_pipeline_missing
+                                                          : NULL;
+    if (missing)
+        return GPU_FAIL(g, GN_ERROR_UNSUPPORTED, "desc.tracer needs %s, which is not enabled", missing);
+    return GN_SUCCESS;
+}
+
+gn_result gn_create_world(gn_context *context, const gn_world_desc *desc, gn_world **world) {
+    if (!context)
+        return GN_ERROR_ARGUMENT;
+    gpu *g = &context->g;
+    gn_world_desc d = gn_default_world();
+    REQUIRE(g, world, "world is null");
+    *world = NULL;
+    TRY(GPU_READ_DESC(g, &d, desc));
+    TRY(choose_tracer(g, &d.tracer));
+    gn_world *made;
+    TRY(gn_host_new(g, &made, 1, sizeof *made));
+    *made = (gn_world){
+        .context = context,
+        .g = g,
+        .next = context->worlds,
+        .tracer = d.tracer,
+        .has_trees = d.tracer == GN_TRACER_BEAM || d.traces_visibility,
+        .threads = min_u32(g->host.build_threads ? g->host.build_threads : gn_core_count(), MAX_THREADS),
+        .alpha_maps = {.element_size = sizeof(world_alpha_map), .kind = "alpha maps"},
+        .meshes = {.element_size = sizeof(world_mesh), .kind = "meshes"},
+        .instances = {.element_size = sizeof(world_instance), .kind = "instances"},
+        .lights = {.element_size = sizeof(world_light), .kind = "lights"}};
+    *world = context->worlds = made;
+    return GN_SUCCESS;
+}
+
+void gn_world_free(gn_world *world) {
+    gpu *g = world->g;
+    gn_world **link = &world->context->worlds;
+    while (*link != world)
+        link = &(*link)->next;
+    *link = world->next;
+
+    for (uint32_t i = 1; i < world->meshes.count; i++)
+        gn_mesh_free(world, mesh_at(world, i));
+    for (uint32_t i = 1; i < world->alpha_maps.count; i++)
+        gn_alpha_map_free(world, pool_at(&world->alpha_maps, i));
+    for (int i = 0; i < TOP_LEVELS; i++) {
+        gn_gpu_release(g, &world->tops[i].nodes);
+        gn_gpu_release(g, &world->tops[i].structure);
+        gn_gpu_release(g, &world->tops[i].scratch);
+    }
+    gn_gpu_release(g, &world->instance_buffer);
+    gn_drop_compactions(world);
+    void *arrays[] = {world->alpha_maps.elements,
+                      world->meshes.elements,
+                      world->instances.elements,
+                      world->lights.elements,
+                      world->moving.indices,
+                      world->changed.indices,
+                      world->records,
+                      world->lights_by_id.indices,
+                      world->is_changed,
+                      world};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        gn_host_free(g, arrays[i]);
+}
+
+static uvec2 split_address(VkDeviceAddress address) {
+    return (uvec2){(uint32_t)address, (uint32_t)(address >> 32)};
+}
+
+static void describe_top_levels(gn_world *world) {
+    world_record *record = &world->record;
+    dbox bounds = dbox_empty();
+    for (int i = 0; i < TOP_LEVELS; i++) {
+        const top_level *top = &world->tops[i];
+        dvec3 shift = dvec3_sub(world->origin, anchor_position(top->anchor));
+        record->tops[i] = (top_record){0};
+        if (top->count == 0)
+            continue;
+        record->tops[i] = (top_record){top->nodes ? top->nodes->address : 0,
+                                       split_address(top->structure_address), vec3_rounded(shift), top->root};
+        bounds =
+            dbox_union(bounds, (dbox){dvec3_sub(top->bounds.lo, shift), dvec3_sub(top->bounds.hi, shift)});
+    }
+    if (dbox_is_empty(bounds))
+        bounds = (dbox){{0, 0, 0}, {0, 0, 0}};
+    double margin = 0x1p-14 * (dvec3_length(bounds.lo) + dvec3_length(bounds.hi));
+    record->lo = vec3_rounded(dvec3_sub(bounds.lo, (dvec3){margin, margin, margin}));
+    record->hi = vec3_rounded(dvec3_add(bounds.hi, (dvec3){margin, margin, margin}));
+    record->instances = world->instance_buffer ? world->instance_buffer->address : 0;
+    record->instance_count = world->instances.count;
+}
+
+static void adopt_top_level(gn_world *world, VkAccelerationStructureKHR structure, dvec3 origin) {
+    float far = (float)MAX_COORDINATE;
+    world->origin = origin;
+    world->record =
+        (world_record){.lo = {-far, -far, -far}, .hi = {far, far, far}, .anchor = world->record.anchor};
+    world->record.tops[TOP_STATIC].structure = split_address(gn_structure_address(world->g, structure));
+}
+
+static void move_focus(gn_world *world, dvec3 focus) {
+    ivec3 anchor = anchor_near(focus);
+    // Our trees keep their own anchors. The driver's are in the trees' frame, and have to follow it.
+    if (memcmp(&anchor, &world->record.anchor, sizeof anchor) != 0)
+        for (int i = 0; i < TOP_LEVELS; i++)
+            world->tops[i].is_structure_stale = true;
+    world->record.anchor = anchor;
+    world->origin = anchor_position(anchor);
+}
+
+static gn_result record_changes(gn_world *world, VkCommandBuffer commands) {
+    TRY(gn_upload_alpha_maps(world, commands));
+    TRY(gn_build_meshes(world, commands));
+    TRY(gn_compact_structures(world, commands));
+    TRY(gn_deform_meshes(world, commands));
+    TRY(gn_upload_instances(world, commands));
+    return gn_build_top_levels(world, commands);
+}
+
+gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_update_desc *desc) {
+    if (!world)
+        return GN_ERROR_ARGUMENT;
+    gpu *g = world->g;
+    gn_update_desc d = gn_default_update();
+    TRY(GPU_READ_DESC(g, &d, desc));
+    REQUIRE(g, commands, "commands is null");
+    REQUIRE(g, g->frame > g->finished_frame, "no frame is open: call gn_begin_frame first");
+    REQUIRE(g, are_coordinates(d.focus), "desc.focus is not finite, or is beyond 1e18");
+    REQUIRE(g, !d.top_level || world->tracer != GN_TRACER_BEAM,
+            "desc.top_level needs a world with the QUERY or PIPELINE tracer");
+
+    world->recorded_frame = 0;
+    move_focus(world, dvec3_from_doubles(d.focus));
+    gn_gpu_barrier(g, commands);
+    gn_result result = record_changes(world, commands);
+    gn_gpu_barrier(g, commands);
+    TRY(result);
+    world->uses_host_top_level = d.top_level != VK_NULL_HANDLE;
+    if (d.top_level)
+        adopt_top_level(world, d.top_level, dvec3_from_doubles(d.focus));
+    else
+        describe_top_levels(world);
+    world->recorded_frame = g->frame;
+    return GN_SUCCESS;
+}
