@@ -4,14 +4,15 @@
 #include "render/device.h"
 
 static json_t *describe_device(const render_device_info *d, uint32_t number) {
-    json_t *tracers = d->missing ? json_array()
-                                 : json_pack("[s s* s*]", "beam", d->has_query ? "query" : NULL,
-                                             d->has_pipeline ? "pipeline" : NULL);
+    const char *missing = d->missing[0] ? d->missing : NULL;
+    json_t *tracers = missing ? json_array()
+                              : json_pack("[s s* s*]", "beam", d->has_query ? "query" : NULL,
+                                          d->has_pipeline ? "pipeline" : NULL);
     json_t *visibility =
-        d->missing ? json_array() : json_pack("[s s*]", "traced", d->has_raster ? "raster" : NULL);
+        missing ? json_array() : json_pack("[s s*]", "traced", d->has_raster ? "raster" : NULL);
     return json_pack("{sI so so ss sb sb ss? sI sI so so}", "number", (json_int_t)number, "name",
                      text_to_json(d->name), "driver", text_to_json(d->driver), "kind", d->kind, "default",
-                     d->is_default, "usable", !d->missing, "missing", d->missing, "subgroup_size",
+                     d->is_default, "usable", !missing, "missing", missing, "subgroup_size",
                      (json_int_t)d->subgroup_size, "memory_bytes", (json_int_t)d->memory_bytes, "tracers",
                      tracers, "visibility", visibility);
 }
@@ -32,7 +33,7 @@ static void print_device(const render_device_info *d, uint32_t number) {
     printf("%s\n   %s, %.1f GB, subgroups of %u\n   driver: ", d->is_default ? " (default)" : "", d->kind,
            (double)d->memory_bytes / 1e9, d->subgroup_size);
     text_print(stdout, d->driver);
-    if (d->missing)
+    if (d->missing[0])
         printf("\n   cannot run gnomon: it lacks %s\n", d->missing);
     else
         printf("\n   tracers: beam%s%s\n   visibility: traced%s\n", d->has_query ? ", query" : "",

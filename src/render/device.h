@@ -13,8 +13,8 @@ typedef struct render_device render_device;
 typedef struct render_device_info {
     char name[256];
     char driver[520];
-    const char *kind;    // "discrete GPU", "integrated GPU", "virtual GPU", "CPU" or "other"
-    const char *missing; // the first thing it lacks to run gnomon at all, or null
+    const char *kind;  // "discrete GPU", "integrated GPU", "virtual GPU", "CPU" or "other"
+    char missing[128]; // the first thing it lacks to run gnomon at all, or empty
     uint32_t subgroup_size;
     uint64_t memory_bytes;
     bool has_query, has_pipeline, has_raster;

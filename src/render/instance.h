@@ -1,0 +1,17 @@
+// A Vulkan instance, with the validation layer where GNOMON_VALIDATE=1 asks for it.
+#ifndef GNOMON_RENDER_INSTANCE_H
+#define GNOMON_RENDER_INSTANCE_H
+
+#include "render/vulkan.h"
+
+typedef struct vulkan_instance {
+    VkInstance handle;
+    VkDebugUtilsMessengerEXT messenger;
+    failure complaint; // the validation layer's first; empty without one
+} vulkan_instance;
+
+// `instance` starts zeroed and must not move. Close it whether or not this succeeds.
+bool vulkan_open_instance(vulkan_instance *instance, const render_extensions *extensions, failure *why);
+void vulkan_close_instance(vulkan_instance *instance);
+
+#endif
