@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -18,5 +19,19 @@
         if (!(fabs(got_ - wanted_) <= (tolerance)))                                                    \
             fail_msg("%s is %.9g, not within %g of %.9g", #value, got_, (double)(tolerance), wanted_); \
     } while (0)
+
+// Never null. Free it.
+static inline void *zeroed(size_t count, size_t size) {
+    void *memory = calloc(count * size + 1, 1);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+// A program's one argument is a pattern, with * and ?, for the names of the cases to run.
+static inline void choose_tests(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+}
 
 #endif

@@ -1,0 +1,107 @@
+// The scenes in cases/, on every path that the device offers.
+#include "answer.h"
+#include "base/random.h"
+#include "support/scenes.h"
+#include "support/unit.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <string.h>
+
+#define FOLDER "tests/render/cases/"
+
+static dquat random_turn(rng *random, double angle) {
+    dvec3 axis = {rng_between(random, -1, 1), rng_between(random, -1, 1), rng_between(random, -1, 1)};
+    return dquat_from_axis_angle(dvec3_normalize(axis), angle);
+}
+
+// Each case's near plane is about a hundredth of the way to its subject, whatever its unit.
+static double case_size(const scene *s) {
+    return 100 * s->cameras[0].near;
+}
+
+static void turn_and_move(scene *s, rng *random) {
+    dvec3 step = dvec3_scale((dvec3){5.3, -1.7, 3.9}, case_size(s));
+    affine motion = affine_from_trs(step, random_turn(random, rng_between(random, 0.5, 3)), (dvec3){1, 1, 1});
+    move_scene(s, &motion);
+}
+
+static void nudge_lights(scene *s, rng *random) {
+    for (uint32_t i = 0; i < s->light_count; i++) {
+        affine nudge = affine_from_trs(dvec3_scale((dvec3){0.004, 0.003, -0.005}, case_size(s)),
+                                       random_turn(random, radians(0.7)), (dvec3){1, 1, 1});
+        affine *place = &s->nodes[s->lights[i].node].parent_from_node;
+        *place = affine_multiply(place, &nudge);
+    }
+    scene_place(s);
+}
+
+static bool holds(const char *name, const char *variant, const scene *s, const render_setup *setup,
+                  const scene_image *answer) {
+    char label[128];
+    snprintf(label, sizeof label, "%s%s", name, variant);
+    renderer *r = start_renderer(s, setup);
+    bool is_right = meets_answer(label, r, s, answer);
+    render_destroy(r);
+    return is_right;
+}
+
+static bool holds_on_every_path(const char *name, const char *variant, const scene *s, uint32_t samples,
+                                const scene_image *answer) {
+    render_setup paths[MAX_PATHS];
+    uint32_t count = offered_paths(plain_setup(answer->width, answer->height, samples), paths);
+    bool is_right = true;
+    for (uint32_t i = 0; i < count; i++)
+        is_right &= holds(name, variant, s, &paths[i], answer);
+    return is_right;
+}
+
+// Embree does not read textures, so a cut-out keeps its lights.
+static bool holds_relit(const char *name, scene *s, rng *random) {
+    if (s->image_count > 0)
+        return true;
+    nudge_lights(s, random);
+    uint32_t scale = s->light_count > 10 ? 5 : 10;
+    scene_image answer = trace_answer(s, 16 * scale, 9 * scale);
+    bool is_right = holds_on_every_path(name, "-relit", s, 1, &answer);
+    free(answer.pixels);
+    return is_right;
+}
+
+static void case_has_no_wrong_pixel(void **state) {
+    const char *name = *state;
+    char path[256];
+    snprintf(path, sizeof path, FOLDER "%s.glb", name);
+    scene s = load_model(path);
+    snprintf(path, sizeof path, FOLDER "%s.png", name);
+    scene_image answer = picture_read(path);
+    rng random = {strlen(name) * 256 + (uint8_t)name[0]};
+
+    bool is_right = holds_on_every_path(name, "", &s, 1, &answer);
+    is_right &= holds_on_every_path(name, "", &s, 4, &answer);
+    turn_and_move(&s, &random);
+    is_right &= holds_on_every_path(name, "-moved", &s, 4, &answer);
+    is_right &= holds_relit(name, &s, &random);
+    free(answer.pixels);
+    scene_free(&s);
+    assert_true(is_right);
+}
+
+int main(int argc, char **argv) {
+    glob_t found;
+    if (glob(FOLDER "*.glb", 0, NULL, &found) != 0) {
+        print_error("run this from the root of the repository\n");
+        return 1;
+    }
+    struct CMUnitTest *tests = zeroed(found.gl_pathc, sizeof *tests);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        char *name = found.gl_pathv[i] + strlen(FOLDER);
+        name[strlen(name) - strlen(".glb")] = '\0';
+        tests[i] = (struct CMUnitTest){name, case_has_no_wrong_pixel, .initial_state = name};
+    }
+    choose_tests(argc, argv);
+    int failed = _cmocka_run_group_tests("cases", tests, found.gl_pathc, open_test_device, close_test_device);
+    free(tests);
+    globfree(&found);
+    return failed;
+}

@@ -1,0 +1,43 @@
+// Each reference scene against its picture in goldens/. `./dev goldens` renews them.
+#include "draw.h"
+#include "support/scenes.h"
+#include "support/unit.h"
+
+#include <stdio.h>
+
+#define WIDTH 192
+#define HEIGHT 108
+
+// Drivers round differently: anywhere by a step or two, and on edges by a whole sample.
+static bool looks_like(const char *name, const scene_image *got, const scene_image *golden) {
+    size_t area = picture_area(golden);
+    return pictures_agree(name, got, golden, 3, area / 100) &&
+           pictures_agree(name, got, golden, 48, area / 1000);
+}
+
+static void scene_matches_its_golden(void **state) {
+    const char *name = *state;
+    char path[256];
+    snprintf(path, sizeof path, "tests/render/goldens/%s.png", name);
+    scene s = reference_named(name);
+    render_setup setup = plain_setup(WIDTH, HEIGHT, 4);
+    scene_image here = draw_once(&s, &setup);
+    if (getenv("GNOMON_RENEW_GOLDENS"))
+        picture_write(path, &here);
+    shift_scene(&s, FAR_AWAY);
+    scene_image shifted = draw_once(&s, &setup), golden = picture_read(path);
+    scene_free(&s);
+
+    bool is_right = looks_like(name, &here, &golden);
+    snprintf(path, sizeof path, "%s-shifted", name);
+    is_right &= pictures_agree(path, &shifted, &here, 0, 0);
+    free(here.pixels);
+    free(shifted.pixels);
+    free(golden.pixels);
+    assert_true(is_right);
+}
+
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
+    return test_each_reference_scene(scene_matches_its_golden, open_test_device, close_test_device);
+}

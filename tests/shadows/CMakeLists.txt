@@ -1,0 +1,22 @@
+if(NOT TARGET gnomon_shadows)
+    return()
+endif()
+
+add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c verify.c)
+target_link_libraries(shadows_test_support PUBLIC test_support Threads::Threads)
+gnomon_shader(shadows_test_support probe.comp)
+
+foreach(name allocation changes hard_rays host_top_level misuse octahedral random_scenes real_models tracers views)
+    gnomon_test(${name} LIBRARIES shadows_test_support)
+endforeach()
+gnomon_shader(test_octahedral octahedral.comp)
+
+# Lavapipe's subgroups have a lane for each 32 bits of this width, which is 256 on most processors.
+foreach(lanes 4 16)
+    math(EXPR bits "32 * ${lanes}")
+    foreach(name hard_rays random_scenes real_models)
+        add_test(NAME ${name}_${lanes}_lanes COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+        set_tests_properties(${name}_${lanes}_lanes PROPERTIES
+            LABELS subgroups ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
+    endforeach()
+endforeach()

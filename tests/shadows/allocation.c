@@ -1,0 +1,198 @@
+// Each allocation fails in turn: that gives an error and no leak, and the context goes on.
+#include "answers.h"
+#include "jumble.h"
+
+#include <stdatomic.h>
+
+// The allocations of one kind: how many are alive, and how many more succeed before one fails.
+typedef struct ledger {
+    atomic_long alive, countdown;
+} ledger;
+
+static ledger host_memory, device_memory;
+
+static bool admit(ledger *l) {
+    bool admits = l->countdown-- != 0;
+    l->alive += admits;
+    return admits;
+}
+
+// Only the library asks in this way. Drivers get their memory, as not all of them survive a failure.
+static bool is_from_library(size_t alignment, VkSystemAllocationScope scope) {
+    return alignment == 16 && scope == VK_SYSTEM_ALLOCATION_SCOPE_OBJECT;
+}
+
+static void *allocate(void *user, size_t size, size_t alignment, VkSystemAllocationScope scope) {
+    (void)user;
+    if (!is_from_library(alignment, scope))
+        host_memory.alive++;
+    else if (!admit(&host_memory))
+        return NULL;
+    alignment = align_up(alignment, 16);
+    return aligned_alloc(alignment, align_up(size, alignment));
+}
+
+static void release(void *user, void *memory) {
+    (void)user;
+    host_memory.alive -= memory != NULL;
+    free(memory);
+}
+
+static void *reallocate(void *user, void *memory, size_t size, size_t alignment,
+                        VkSystemAllocationScope scope) {
+    if (!memory)
+        return allocate(user, size, alignment, scope);
+    if (size > 0)
+        return realloc(memory, size);
+    release(user, memory);
+    return NULL;
+}
+
+static VkResult allocate_block(void *user, const VkMemoryRequirements *requirements,
+                               VkMemoryPropertyFlags properties, gn_memory *block) {
+    const gpu *g = user;
+    if (!admit(&device_memory))
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    // A block need not start its memory.
+    block->offset = requirements->alignment;
+    VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags,
+                                 block->offset + requirements->size,
+                                 gn_gpu_memory_type(g, requirements->memoryTypeBits, properties)};
+    assert_vulkan(vkAllocateMemory(g->device, &info, NULL, &block->memory));
+    if (properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
+        assert_vulkan(vkMapMemory(g->device, block->memory, block->offset, VK_WHOLE_SIZE, 0, &block->mapped));
+    return VK_SUCCESS;
+}
+
+static void free_block(void *user, const gn_memory *block) {
+    device_memory.alive--;
+    vkFreeMemory(((const gpu *)user)->device, block->memory, NULL);
+}
+
+static gn_result create_context(void) {
+    static const VkAllocationCallbacks allocator = {
+        .pfnAllocation = allocate, .pfnReallocation = reallocate, .pfnFree = release};
+    gn_context_desc desc = host_context_desc();
+    desc.user = &test_host.own;
+    desc.host_allocator = &allocator;
+    desc.allocate_memory = allocate_block;
+    desc.free_memory = free_block;
+    return gn_create_context(&desc, &test_host.context);
+}
+
+// Also the test host's own, at first.
+static void destroy_context(void) {
+    gn_destroy_context(test_host.context);
+    test_host.context = NULL;
+    assert_int_equal(host_memory.alive, 0);
+    assert_int_equal(device_memory.alive, 0);
+}
+
+// A world on its way to its first frame.
+typedef struct attempt {
+    jumble jumble;
+    gn_tracer tracer;
+    mirror mirror;
+    gn_view *view;
+    answers answers;
+} attempt;
+
+// Carries on from wherever the last call failed.
+static gn_result advance(attempt *a) {
+    if (!test_host.context)
+        TRY(create_context());
+    if (!a->mirror.world) {
+        mirror_close(&a->mirror);
+        TRY(mirror_open(&a->mirror, test_host.context, a->tracer, &a->jumble.scene, &a->jumble.masks));
+    }
+    TRY(mirror_put_all(&a->mirror));
+    gn_view_desc desc = view_desc_of(&a->answers.sight);
+    if (!a->view)
+        TRY(gn_create_view(a->mirror.world, &desc, &a->view));
+    VkCommandBuffer commands = host_begin(&test_host);
+    gn_result result = mirror_record(&a->mirror, commands, &a->answers.sight);
+    if (result == GN_SUCCESS)
+        result = answers_record(&a->answers, &test_host, a->view, commands);
+    host_submit(&test_host);
+    host_finish(&test_host);
+    return result;
+}
+
+static void abandon(attempt *a) {
+    mirror_close(&a->mirror);
+    a->mirror = (mirror){0};
+    a->view = NULL;
+}
+
+// Whether there was an allocation with that number to fail.
+static bool fail_one(attempt *a, ledger *l, long number, gn_result error) {
+    l->countdown = number;
+    last_message[0] = '\0';
+    gn_result result = advance(a);
+    bool has_failed = l->countdown < 0;
+    l->countdown = -1;
+    if (result != (has_failed ? error : GN_SUCCESS) || (has_failed && !strstr(last_message, "memory")))
+        fail_msg("%s: allocation %ld gives result %d, '%s'", tracer_name(a->tracer), number, result,
+                 last_message);
+    return has_failed;
+}
+
+static void assert_recovers(attempt *a, const answers *expected) {
+    memset(a->answers.lit->mapped, 0xff, a->answers.lit->size);
+    assert_ok(advance(a));
+    assert_int_equal(answers_count_differences(&a->answers, expected), 0);
+}
+
+// A new context makes its pipelines again, which takes long. So it either lasts, or ends with each failure.
+static void fail_each(ledger *l, gn_result error, bool recovers, bool lasts) {
+    gn_tracer tracers[3];
+    attempt a = {.jumble = jumble_make(3, 7, 3)};
+    sight v = sight_of(&a.jumble.scene, 16, 12, 1);
+    a.answers = answers_new(&test_host, &v, a.jumble.scene.light_count);
+    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
+        a.tracer = tracers[i];
+        host_memory.countdown = device_memory.countdown = -1;
+        destroy_context();
+        assert_ok(create_context());
+        answers expected = answers_of_scene(&test_host, a.tracer, &a.jumble.scene, &a.jumble.masks, &v);
+        long failures = 0;
+        for (bool has_failed = true; has_failed; failures += has_failed) {
+            if (!lasts)
+                destroy_context();
+            has_failed = fail_one(&a, l, failures, error);
+            if (recovers)
+                assert_recovers(&a, &expected);
+            abandon(&a);
+        }
+        print_message("%s: %ld allocations\n", tracer_name(a.tracer), failures);
+        assert_true(failures >= 2);
+        answers_free(&test_host, &expected);
+    }
+    destroy_context();
+    answers_free(&test_host, &a.answers);
+    scene_free(&a.jumble.scene);
+}
+
+TEST(a_context_goes_on_after_host_memory_runs_out) {
+    fail_each(&host_memory, GN_ERROR_HOST_MEMORY, true, true);
+}
+
+TEST(a_new_context_leaks_nothing_when_host_memory_runs_out) {
+    fail_each(&host_memory, GN_ERROR_HOST_MEMORY, false, false);
+}
+
+TEST(a_context_goes_on_after_device_memory_runs_out) {
+    fail_each(&device_memory, GN_ERROR_DEVICE_MEMORY, true, false);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_context_goes_on_after_host_memory_runs_out),
+        cmocka_unit_test(a_new_context_leaks_nothing_when_host_memory_runs_out),
+        cmocka_unit_test(a_context_goes_on_after_device_memory_runs_out),
+    };
+    choose_tests(argc, argv);
+    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
+}

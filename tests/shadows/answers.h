@@ -1,0 +1,37 @@
+// What the library says of one frame of a view, where the CPU can read it once the frame has finished.
+#ifndef GNOMON_TESTS_ANSWERS_H
+#define GNOMON_TESTS_ANSWERS_H
+
+#include "host.h"
+#include "mirror.h"
+
+typedef struct answers {
+    sight sight;
+    uint32_t light_count;
+    gpu_range *visibility, *depth, *surfaces, *lit;
+    gn_stats stats; // only from answers_draw
+} answers;
+
+gn_view_desc view_desc_of(const sight *v);
+
+answers answers_new(host *h, const sight *v, uint32_t light_count);
+void answers_free(host *h, answers *a);
+
+// Records visibility, shadows, and then the reading of the mask by a walk.
+gn_result answers_record(answers *a, host *h, gn_view *view, VkCommandBuffer commands);
+void answers_read_mask(answers *a, host *h, const gn_view *view, VkCommandBuffer commands, bool by_id);
+
+// One whole frame, in a view of its own; and the same in a world of its own.
+answers answers_draw(host *h, const mirror *m, const sight *v);
+answers answers_of_scene(host *h, gn_tracer tracer, const scene *s, const shadow_masks *masks,
+                         const sight *v);
+
+// The instance's handle's index, or 0.
+uint32_t answers_instance(const answers *a, size_t sample);
+bool answers_lit(const answers *a, size_t sample, uint32_t light);
+
+// Over every sample and light.
+size_t answers_count_lit(const answers *a);
+size_t answers_count_differences(const answers *a, const answers *b);
+
+#endif

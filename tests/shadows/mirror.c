@@ -1,0 +1,116 @@
+#include "mirror.h"
+
+#include "gpu/gpu.h"
+#include "probe.h"
+#include "support/posed.h"
+#include "support/unit.h"
+
+gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const scene *s,
+                      const shadow_masks *masks) {
+    *m = (mirror){.scene = s,
+                  .masks = masks,
+                  .meshes = zeroed(s->mesh_count, sizeof(gn_mesh)),
+                  .instances = zeroed(s->instance_count, sizeof(gn_instance)),
+                  .lights = zeroed(s->light_count, sizeof(gn_light))};
+    gn_world_desc desc = gn_default_world();
+    desc.tracer = tracer;
+    desc.traces_visibility = true;
+    return gn_create_world(context, &desc, &m->world);
+}
+
+void mirror_close(mirror *m) {
+    gn_destroy_world(m->world);
+    free(m->meshes);
+    free(m->instances);
+    free(m->lights);
+}
+
+static gn_result add_mesh(mirror *m, const scene_instance *user) {
+    const scene_mesh *mesh = &m->scene->meshes[user->mesh];
+    gn_mesh_desc desc = gn_default_mesh();
+    desc.vertex_count = mesh->vertex_count;
+    desc.triangle_count = mesh->triangle_count;
+    desc.indices = mesh->indices;
+    desc.positions = mesh->positions;
+    desc.normals = mesh->normals;
+    if (is_cut_by_vertices(m->scene, user)) {
+        desc.opacity = GN_OPACITY_CUTOUT;
+        desc.alpha = m->scene->materials[user->material].base_color[3];
+        desc.alpha_cutoff = m->scene->materials[user->material].alpha_cutoff;
+        desc.vertex_alphas = mesh->colors + 3;
+        desc.vertex_alpha_stride = 4 * sizeof(float);
+    }
+    return gn_add_mesh(m->world, &desc, &m->meshes[user->mesh]);
+}
+
+gn_result mirror_put_instance(mirror *m, uint32_t index) {
+    const scene_instance *instance = &m->scene->instances[index];
+    const scene_node *node = &m->scene->nodes[instance->node];
+    if (!m->meshes[instance->mesh].index)
+        TRY(add_mesh(m, instance));
+    gn_instance_desc desc = gn_default_instance();
+    desc.mesh = m->meshes[instance->mesh];
+    desc.mask = m->masks ? m->masks->instances[index] : desc.mask;
+    desc.moving = node->moving;
+    desc.double_sided = m->scene->materials[instance->material].double_sided;
+    memcpy(desc.world_from_object, node->world_from_node.m, sizeof desc.world_from_object);
+    gn_instance *handle = &m->instances[index];
+    return handle->index ? gn_set_instance(m->world, *handle, &desc)
+                         : gn_add_instance(m->world, &desc, handle);
+}
+
+gn_result mirror_put_light(mirror *m, uint32_t index) {
+    static const gn_light_kind kinds[] = {[SCENE_LIGHT_SUN] = GN_LIGHT_SUN,
+                                          [SCENE_LIGHT_POINT] = GN_LIGHT_POINT,
+                                          [SCENE_LIGHT_SPOT] = GN_LIGHT_SPOT};
+    const scene_light *light = &m->scene->lights[index];
+    const affine *frame = &m->scene->nodes[light->node].world_from_node;
+    gn_light_desc desc = gn_default_light();
+    desc.id = LIGHT_ID(index);
+    desc.kind = kinds[light->kind];
+    desc.mask = m->masks ? m->masks->lights[index] : desc.mask;
+    desc.casts_shadow = light->casts_shadow;
+    desc.range = isfinite(light->range) ? light->range : 0;
+    desc.cone_angle = light->outer_cone;
+    for (int i = 0; i < 3; i++) {
+        desc.position[i] = frame->m[i][3];
+        desc.direction[i] = (float)-frame->m[i][2];
+    }
+    gn_light *handle = &m->lights[index];
+    return handle->index ? gn_set_light(m->world, *handle, &desc) : gn_add_light(m->world, &desc, handle);
+}
+
+gn_result mirror_put_all(mirror *m) {
+    for (uint32_t i = 0; i < m->scene->instance_count; i++)
+        TRY(mirror_put_instance(m, i));
+    for (uint32_t i = 0; i < m->scene->light_count; i++)
+        TRY(mirror_put_light(m, i));
+    return GN_SUCCESS;
+}
+
+gn_result mirror_drop_instance(mirror *m, uint32_t index) {
+    if (!m->instances[index].index)
+        return GN_SUCCESS;
+    TRY(gn_remove_instance(m->world, m->instances[index]));
+    m->instances[index] = (gn_instance){0};
+    uint32_t mesh = m->scene->instances[index].mesh;
+    for (uint32_t i = 0; i < m->scene->instance_count; i++)
+        if (m->instances[i].index && m->scene->instances[i].mesh == mesh)
+            return GN_SUCCESS;
+    TRY(gn_remove_mesh(m->world, m->meshes[mesh]));
+    m->meshes[mesh] = (gn_mesh){0};
+    return GN_SUCCESS;
+}
+
+gn_result mirror_drop_light(mirror *m, uint32_t index) {
+    if (m->lights[index].index)
+        TRY(gn_remove_light(m->world, m->lights[index]));
+    m->lights[index] = (gn_light){0};
+    return GN_SUCCESS;
+}
+
+gn_result mirror_record(const mirror *m, VkCommandBuffer commands, const sight *v) {
+    gn_update_desc desc = gn_default_update();
+    memcpy(desc.focus, sight_camera(v).position, sizeof desc.focus);
+    return gn_record_world(m->world, commands, &desc);
+}

@@ -1,0 +1,34 @@
+// A world that mirrors a scene, or a part of it. Calls return the library's result.
+#ifndef GNOMON_TESTS_MIRROR_H
+#define GNOMON_TESTS_MIRROR_H
+
+#include "support/truth.h"
+
+typedef struct mirror {
+    gn_world *world;
+    const scene *scene;
+    const shadow_masks *masks;
+    // By the scene's indices; null where the world lacks one.
+    gn_mesh *meshes;
+    gn_instance *instances;
+    gn_light *lights;
+} mirror;
+
+// With an empty world. Close it whether or not this succeeds.
+gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const scene *s,
+                      const shadow_masks *masks);
+void mirror_close(mirror *m);
+
+// Each adds an element, or brings it up to date. An instance brings its mesh.
+gn_result mirror_put_instance(mirror *m, uint32_t index);
+gn_result mirror_put_light(mirror *m, uint32_t index);
+gn_result mirror_put_all(mirror *m);
+
+// Each removes an element if it is there. A mesh goes with its last instance.
+gn_result mirror_drop_instance(mirror *m, uint32_t index);
+gn_result mirror_drop_light(mirror *m, uint32_t index);
+
+// Focused on the camera.
+gn_result mirror_record(const mirror *m, VkCommandBuffer commands, const sight *v);
+
+#endif

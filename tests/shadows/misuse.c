@@ -1,0 +1,251 @@
+// Each mistake of a host's gets its error, with a message that names the field, and harms nothing.
+#include "answers.h"
+#include "jumble.h"
+#include "probe.h"
+
+static jumble made;
+static mirror mirrored;
+static gn_world *world;
+static sight seen;
+static answers before;
+
+static void check_refusal(const char *call, gn_result result, gn_result error, const char *field) {
+    if (result != error || !strstr(last_message, field))
+        fail_msg("%s gives %d, '%s'; not %d naming %s", call, result, last_message, error, field);
+}
+
+#define assert_refused(call, error, field) (last_message[0] = '\0', check_refusal(#call, call, error, field))
+
+// `call` uses `desc`, which is `good` but for one field.
+#define assert_bad(type, good, field, value, name, call) \
+    do {                                                 \
+        type desc = good;                                \
+        desc.field = value;                              \
+        assert_refused(call, GN_ERROR_ARGUMENT, name);   \
+    } while (0)
+
+static int build_world(void **state) {
+    (void)state;
+    made = jumble_make(11, 12, 3);
+    seen = sight_of(&made.scene, 24, 16, 1);
+    assert_ok(mirror_open(&mirrored, test_host.context, GN_TRACER_BEAM, &made.scene, &made.masks));
+    assert_ok(mirror_put_all(&mirrored));
+    world = mirrored.world;
+    before = answers_draw(&test_host, &mirrored, &seen);
+    return 0;
+}
+
+static int check_world_is_unharmed(void **state) {
+    (void)state;
+    answers after = answers_draw(&test_host, &mirrored, &seen);
+    bool is_unharmed = answers_count_differences(&before, &after) == 0 && answers_count_lit(&after) > 0;
+    answers_free(&test_host, &before);
+    answers_free(&test_host, &after);
+    mirror_close(&mirrored);
+    scene_free(&made.scene);
+    return is_unharmed ? 0 : -1;
+}
+
+TEST(bad_contexts) {
+    gn_context *context;
+    gn_context_desc good = host_context_desc();
+#define BAD(field, value) \
+    assert_bad(gn_context_desc, good, field, value, #field, gn_create_context(&desc, &context))
+    BAD(get_instance_proc_addr, NULL);
+    BAD(instance, NULL);
+    BAD(physical_device, NULL);
+    BAD(device, NULL);
+    BAD(device_info, NULL);
+    BAD(frames_in_flight, 0);
+    BAD(frames_in_flight, GN_MAX_FRAMES_IN_FLIGHT + 1);
+#undef BAD
+    good.device_info = &(VkDeviceCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO};
+    assert_refused(gn_create_context(&good, &context), GN_ERROR_UNSUPPORTED, "device_info does not enable");
+    assert_null(context);
+}
+
+TEST(a_missing_tracer_names_its_extension) {
+    static const char *const extensions[] = {[GN_TRACER_QUERY] = VK_KHR_RAY_QUERY_EXTENSION_NAME,
+                                             [GN_TRACER_PIPELINE] =
+                                                 VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME};
+    gn_context_desc desc = host_context_desc();
+    VkDeviceCreateInfo without = *desc.device_info;
+    without.enabledExtensionCount = 0;
+    desc.device_info = &without;
+    gn_context *context;
+    assert_ok(gn_create_context(&desc, &context));
+    const render_device_info *device = render_describe_device(test_device);
+    gn_world_desc wanted = gn_default_world();
+    for (wanted.tracer = GN_TRACER_QUERY; wanted.tracer <= GN_TRACER_PIPELINE; wanted.tracer++) {
+        gn_world *refused;
+        assert_refused(gn_create_world(context, &wanted, &refused), GN_ERROR_UNSUPPORTED,
+                       extensions[wanted.tracer]);
+        gn_needs needs = gn_default_needs();
+        if (!(wanted.tracer == GN_TRACER_QUERY ? device->has_query : device->has_pipeline))
+            assert_refused(gn_get_needs(&desc, wanted.tracer, &needs), GN_ERROR_UNSUPPORTED,
+                           extensions[wanted.tracer]);
+    }
+    gn_destroy_context(context);
+}
+
+static gn_mesh_desc one_triangle(void) {
+    static const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+    gn_mesh_desc desc = gn_default_mesh();
+    desc.vertex_count = 3;
+    desc.triangle_count = 1;
+    desc.positions = corners;
+    return desc;
+}
+
+TEST(bad_meshes) {
+    const float not_finite[9] = {[4] = NAN};
+    const uint32_t past_the_end[] = {0, 1, 3};
+    gn_mesh mesh;
+#define BAD(field, value, name) \
+    assert_bad(gn_mesh_desc, one_triangle(), field, value, name, gn_add_mesh(world, &desc, &mesh))
+    BAD(size, 0, "size");
+    BAD(size, sizeof(gn_mesh_desc) + 8, "size");
+    BAD(triangle_count, 0, "triangle_count");
+    BAD(triangle_count, GN_MAX_TRIANGLES + 1, "triangle_count");
+    BAD(vertex_count, 2, "vertex_count");
+    BAD(positions, NULL, "positions");
+    BAD(positions, not_finite, "positions[1]");
+    BAD(normals, not_finite, "normals[1]");
+    BAD(position_stride, 8, "position_stride");
+    BAD(indices, past_the_end, "indices[2]");
+    BAD(index_type, VK_INDEX_TYPE_NONE_KHR, "index_type");
+    BAD(opacity, (gn_opacity)3, "opacity");
+    BAD(alpha, NAN, "alpha");
+#undef BAD
+    assert_int_equal(mesh.index, 0);
+    assert_refused(gn_add_mesh(world, NULL, &mesh), GN_ERROR_ARGUMENT, "desc");
+    assert_refused(gn_remove_mesh(world, mirrored.meshes[0]), GN_ERROR_ARGUMENT, "mesh is still used");
+    gn_deform_desc deform = gn_default_deform();
+    assert_refused(gn_deform_mesh(world, mirrored.meshes[0], &deform), GN_ERROR_ARGUMENT, "deformable");
+}
+
+TEST(bad_instances_and_lights) {
+    gn_instance_desc instance = gn_default_instance();
+    instance.mesh = mirrored.meshes[0];
+    assert_bad(gn_instance_desc, instance, world_from_object[1][3], NAN, "world_from_object[1][3]",
+               gn_set_instance(world, mirrored.instances[0], &desc));
+    gn_light_desc spot = gn_default_light();
+    spot.kind = GN_LIGHT_SPOT;
+#define BAD(field, value, name) \
+    assert_bad(gn_light_desc, spot, field, value, name, gn_set_light(world, mirrored.lights[0], &desc))
+    BAD(kind, (gn_light_kind)3, "kind");
+    BAD(id, LIGHT_ID(1), "id");
+    BAD(position[2], INFINITY, "position");
+    BAD(direction[1], 0, "direction");
+    BAD(range, -1, "range");
+    BAD(cone_angle, 4, "cone_angle");
+    BAD(radius, NAN, "radius");
+#undef BAD
+}
+
+// Each slot is in use again by the time that its old handle comes back.
+TEST(stale_handles) {
+    gn_instance instance = mirrored.instances[1];
+    gn_light light = mirrored.lights[1];
+    assert_ok(mirror_drop_instance(&mirrored, 1));
+    assert_ok(mirror_drop_light(&mirrored, 1));
+    assert_refused(gn_remove_instance(world, instance), GN_ERROR_HANDLE, "instance");
+    assert_ok(mirror_put_all(&mirrored));
+    assert_refused(gn_remove_instance(world, instance), GN_ERROR_HANDLE, "instance");
+    assert_refused(gn_remove_light(world, light), GN_ERROR_HANDLE, "light");
+    assert_refused(gn_remove_light(world, (gn_light){0}), GN_ERROR_HANDLE, "light");
+    assert_refused(gn_remove_alpha_map(world, (gn_alpha_map){1000, 1}), GN_ERROR_HANDLE, "map");
+
+    gn_mesh_desc triangle = one_triangle();
+    gn_instance_desc desc = gn_default_instance();
+    assert_ok(gn_add_mesh(world, &triangle, &desc.mesh));
+    assert_ok(gn_remove_mesh(world, desc.mesh));
+    assert_refused(gn_add_instance(world, &desc, &instance), GN_ERROR_HANDLE, "desc.mesh");
+}
+
+static gn_view *create_view(void) {
+    gn_view_desc desc = view_desc_of(&seen);
+    gn_view *view;
+    assert_ok(gn_create_view(world, &desc, &view));
+    return view;
+}
+
+TEST(bad_views) {
+    gn_view *view;
+#define BAD(field, value) \
+    assert_bad(gn_view_desc, view_desc_of(&seen), field, value, #field, gn_create_view(world, &desc, &view))
+    BAD(width, 0);
+    BAD(height, GN_MAX_VIEW_SIZE + 1);
+    BAD(samples, 2);
+#undef BAD
+    assert_refused(gn_resize_view(create_view(), 8, 0), GN_ERROR_ARGUMENT, "height");
+}
+
+TEST(bad_recordings) {
+    gn_view *view = create_view();
+    gn_camera camera = sight_camera(&seen), flat = gn_default_camera();
+    gn_shadow_desc good = gn_default_shadows();
+    good.buffer = before.visibility->address;
+    gn_visibility_desc nowhere = gn_default_visibility();
+    assert_refused(mirror_record(&mirrored, test_host.commands[0], &seen), GN_ERROR_ARGUMENT,
+                   "gn_begin_frame");
+
+    VkCommandBuffer commands = host_begin(&test_host);
+    assert_refused(gn_record_shadows(view, commands, &camera, &good), GN_ERROR_ARGUMENT, "gn_record_world");
+    assert_bad(gn_update_desc, gn_default_update(), focus[0], NAN, "focus",
+               gn_record_world(world, commands, &desc));
+    assert_ok(mirror_record(&mirrored, commands, &seen));
+    assert_refused(gn_record_shadows(view, NULL, &camera, &good), GN_ERROR_ARGUMENT, "commands");
+    assert_refused(gn_record_shadows(view, commands, &flat, &good), GN_ERROR_ARGUMENT, "clip_from_relative");
+    assert_bad(gn_camera, camera, position[1], NAN, "position",
+               gn_record_shadows(view, commands, &desc, &good));
+    assert_refused(gn_record_visibility(view, commands, &camera, &nowhere), GN_ERROR_ARGUMENT, "visibility");
+#define BAD(field, value, name) \
+    assert_bad(gn_shadow_desc, good, field, value, name, gn_record_shadows(view, commands, &camera, &desc))
+    BAD(input, (gn_input_kind)4, "input");
+    BAD(input, GN_INPUT_DEPTH, "depth");
+    BAD(buffer, 0, "buffer");
+#undef BAD
+    assert_ok(gn_record_shadows(view, commands, &camera, &good));
+    assert_refused(gn_record_light_image(view, commands, LIGHT_ID(0), VK_NULL_HANDLE), GN_ERROR_ARGUMENT,
+                   "image");
+    host_submit(&test_host);
+}
+
+// A host built with an older header has shorter descriptors. What lies past them is neither read nor written.
+TEST(shorter_descriptors_get_the_defaults) {
+    gn_mesh_desc triangle = one_triangle();
+    triangle.size = offsetof(gn_mesh_desc, opacity);
+    memset((char *)&triangle + triangle.size, 0xff, sizeof triangle - triangle.size);
+    gn_mesh mesh;
+    assert_ok(gn_add_mesh(world, &triangle, &mesh));
+
+    gn_view_desc desc = view_desc_of(&seen);
+    desc.size = offsetof(gn_view_desc, samples);
+    desc.samples = 99;
+    gn_view *view;
+    assert_ok(gn_create_view(world, &desc, &view));
+
+    gn_stats stats = {.size = offsetof(gn_stats, geometry_bytes), .geometry_bytes = 12345};
+    assert_ok(gn_get_stats(view, &stats));
+    assert_int_equal(stats.tracer, GN_TRACER_BEAM);
+    assert_int_equal(stats.size, offsetof(gn_stats, geometry_bytes));
+    assert_int_equal(stats.geometry_bytes, 12345);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(bad_contexts, build_world, check_world_is_unharmed),
+        cmocka_unit_test_setup_teardown(a_missing_tracer_names_its_extension, build_world,
+                                        check_world_is_unharmed),
+        cmocka_unit_test_setup_teardown(bad_meshes, build_world, check_world_is_unharmed),
+        cmocka_unit_test_setup_teardown(bad_instances_and_lights, build_world, check_world_is_unharmed),
+        cmocka_unit_test_setup_teardown(stale_handles, build_world, check_world_is_unharmed),
+        cmocka_unit_test_setup_teardown(bad_views, build_world, check_world_is_unharmed),
+        cmocka_unit_test_setup_teardown(bad_recordings, build_world, check_world_is_unharmed),
+        cmocka_unit_test_setup_teardown(shorter_descriptors_get_the_defaults, build_world,
+                                        check_world_is_unharmed),
+    };
+    choose_tests(argc, argv);
+    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
+}

@@ -1,0 +1,25 @@
+// What probe.comp is given.
+#ifndef GNOMON_TESTS_PROBE_H
+#define GNOMON_TESTS_PROBE_H
+
+#include "gpu/types.h"
+
+// A scene's lights get ids that are far apart, and collide in their low bits.
+#define LIGHT_ID(index) (4096u * (index) + 3u)
+#define LIGHT_INDEX(id) ((id) / 4096u)
+
+// In place of a surface's number: the walk was out of order, or gave an unknown id or a share of a hard
+// light.
+#define PROBE_FAULT 0xffffffffu
+
+STRUCT(probe_push) {
+    POINTER(uvec2s) mask;
+    POINTER(words) surfaces;
+    POINTER(words) lit; // for each sample, a bit a light
+    u32 width, samples, sample_count;
+    u32 light_count, light_words;
+    u32 by_id; // looks each light up, in place of walking
+};
+ASSERT_SIZE(probe_push, 48)
+
+#endif

@@ -1,0 +1,65 @@
+// Camera rays and shadow rays against Embree, on each model in the folder that GNOMON_MODELS names.
+#include "scene/stage.h"
+#include "support/scenes.h"
+#include "verify.h"
+
+#include <glob.h>
+#include <stdio.h>
+
+#define WIDTH 96
+#define HEIGHT 54
+
+// The library sees meshes as they are stored, and a file's own lights may be thousands.
+static void keep_geometry_alone(scene *s) {
+    for (uint32_t i = 0; i < s->instance_count; i++)
+        s->instances[i].skin = SCENE_NONE;
+    for (uint32_t i = 0; i < s->node_count; i++)
+        s->nodes[i].weight_count = 0;
+    while (s->light_count)
+        free(s->lights[--s->light_count].name);
+    while (s->camera_count)
+        free(s->cameras[--s->camera_count].name);
+}
+
+// On a ground, under a sun, with one lamp inside its bounds and one beside them.
+static void stage(scene *s) {
+    failure why;
+    dbox bounds;
+    stage_view view;
+    stage_options options = stage_default_options();
+    options.ground = true;
+    assert_true(stage_bounds(s, SCENE_NONE, &bounds, &why) && scene_stage(s, &options, &view, &why));
+    dvec3 size = dvec3_sub(bounds.hi, bounds.lo);
+    double reach = dvec3_length(size);
+    dvec3 inside = dvec3_add(dbox_centre(bounds), dvec3_scale(size, 0.17));
+    dvec3 beside = dvec3_add(bounds.hi, dvec3_scale((dvec3){0.2, 0.1, 0.3}, reach));
+    assert_true(stage_add_lamp(s, (stage_lamp){inside, 1, reach}, &why) &&
+                stage_add_lamp(s, (stage_lamp){beside, 1, INFINITY}, &why));
+}
+
+TEST(real_models_match_embree) {
+    const char *folder = getenv("GNOMON_MODELS");
+    if (!folder)
+        skip();
+    char pattern[1024];
+    snprintf(pattern, sizeof pattern, "%s/*/*.gl[bt]*", folder);
+    glob_t found;
+    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
+    tally sum = {0};
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        print_message("%s\n", found.gl_pathv[i]);
+        scene s = load_model(found.gl_pathv[i]);
+        keep_geometry_alone(&s);
+        stage(&s);
+        sight v = sight_of(&s, WIDTH, HEIGHT, i % 4 ? 1 : 4);
+        verify_scene(&s, NULL, &v, &sum);
+        scene_free(&s);
+    }
+    globfree(&found);
+    assert_mostly_judged(&sum, 0.9);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(real_models_match_embree)};
+    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
+}

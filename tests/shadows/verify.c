@@ -1,0 +1,111 @@
+#include "verify.h"
+
+#include "probe.h"
+
+#define FAULTS_SHOWN 5
+
+typedef struct audit {
+    const answers *answers;
+    const mirror *mirror;
+    const truth *truth;
+    tally *sum;
+    size_t faults;
+} audit;
+
+// Counts a fault, and is true if it is among the first few, whose lines it starts.
+static bool show_fault(audit *u, size_t sample) {
+    const sight *v = &u->answers->sight;
+    if (u->faults++ >= FAULTS_SHOWN)
+        return false;
+    print_error("pixel (%zu, %zu), sample %zu of %u: ", sample / v->samples % v->width,
+                sample / v->samples / v->width, sample % v->samples, v->samples);
+    return true;
+}
+
+static void check_visibility(audit *u, size_t sample) {
+    const truth_sample *seen = &u->truth->samples[sample];
+    uvec2 got = ((const uvec2 *)u->answers->visibility->mapped)[sample], expected = {0, got.y};
+    double depth = ((const float *)u->answers->depth->mapped)[sample], expected_depth = 0;
+    if (seen->instance != SCENE_NONE) {
+        expected = (uvec2){u->mirror->instances[seen->instance].index, seen->triangle};
+        expected_depth = sight_stored_depth(&u->answers->sight, seen->depth);
+    }
+    bool is_right =
+        got.x == expected.x && got.y == expected.y && fabs(depth - expected_depth) <= 1e-3 * expected_depth;
+    if (!is_right && show_fault(u, sample))
+        print_error("instance %u, triangle %u at depth %g, not %u, %u at %g\n", got.x, got.y, depth,
+                    expected.x, expected.y, expected_depth);
+}
+
+// A surface has one ray, from any of its samples, so any of their verdicts may be its answer.
+static bool is_shared_answer(const audit *u, size_t sample, uint32_t light, bool is_lit) {
+    const answers *a = u->answers;
+    const uint32_t *surfaces = (const uint32_t *)a->surfaces->mapped;
+    size_t first = sample - sample % a->sight.samples;
+    for (size_t i = first; i < first + a->sight.samples; i++) {
+        uint8_t other = u->truth->verdicts[i * a->light_count + light];
+        if (surfaces[i] == surfaces[sample] && answers_instance(a, i) == answers_instance(a, sample) &&
+            (other == VERDICT_UNSURE || (other == VERDICT_LIT) == is_lit))
+            return true;
+    }
+    return false;
+}
+
+static void check_light(audit *u, size_t sample, uint32_t light) {
+    static const char *const names[] = {"unsure", "lit", "blocked", "unreached"};
+    uint8_t expected = u->truth->verdicts[sample * u->answers->light_count + light];
+    bool is_lit = answers_lit(u->answers, sample, light);
+    u->sum->lit += expected == VERDICT_LIT;
+    u->sum->blocked += expected == VERDICT_BLOCKED;
+    u->sum->unsure += expected == VERDICT_UNSURE;
+    // A light without shadows has no answers of its own, so only the host's falloff ends it.
+    if (expected == VERDICT_UNREACHED && !u->mirror->scene->lights[light].casts_shadow)
+        return;
+    if (!is_shared_answer(u, sample, light, is_lit) && show_fault(u, sample))
+        print_error("light %u reads %d on instance %u, triangle %u, and is %s\n", light, is_lit,
+                    answers_instance(u->answers, sample), u->truth->samples[sample].triangle,
+                    names[expected]);
+}
+
+void verify_answers(const answers *a, const mirror *m, const truth *t, tally *sum) {
+    audit u = {a, m, t, sum, 0};
+    for (size_t i = 0; i < sight_sample_count(&a->sight); i++) {
+        if (((const uint32_t *)a->surfaces->mapped)[i] == PROBE_FAULT && show_fault(&u, i))
+            print_error("the walk over its lights is unsound\n");
+        sum->samples++;
+        if (!t->samples[i].is_sure)
+            continue;
+        sum->sure_samples++;
+        check_visibility(&u, i);
+        for (uint32_t light = 0; light < a->light_count; light++)
+            check_light(&u, i, light);
+    }
+    if (u.faults)
+        fail_msg("%zu wrong answers from the tracer %s", u.faults, tracer_name(a->stats.tracer));
+}
+
+void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum) {
+    truth t = truth_trace(s, masks, v);
+    gn_tracer tracers[3];
+    uint32_t count = offered_tracers(tracers);
+    for (uint32_t i = 0; i < count; i++) {
+        mirror m;
+        assert_ok(mirror_open(&m, test_host.context, tracers[i], s, masks));
+        assert_ok(mirror_put_all(&m));
+        answers a = answers_draw(&test_host, &m, v);
+        verify_answers(&a, &m, &t, sum);
+        answers_free(&test_host, &a);
+        mirror_close(&m);
+    }
+    truth_free(&t);
+}
+
+void assert_mostly_judged(const tally *sum, double share) {
+    size_t rays = sum->lit + sum->blocked + sum->unsure;
+    print_message("judged %zu of %zu samples, and %zu lit and %zu blocked of %zu rays\n", sum->sure_samples,
+                  sum->samples, sum->lit, sum->blocked, rays);
+    assert_true((double)sum->sure_samples >= share * (double)sum->samples);
+    assert_true((double)(sum->lit + sum->blocked) >= share * (double)rays);
+    assert_in_range(sum->lit, rays / 20 + 1, rays);
+    assert_in_range(sum->blocked, rays / 20 + 1, rays);
+}

@@ -1,0 +1,22 @@
+// Holds the library's answers to Embree's.
+#ifndef GNOMON_TESTS_VERIFY_H
+#define GNOMON_TESTS_VERIFY_H
+
+#include "answers.h"
+
+// How much was judged, so that a test can show that it is not vacuous.
+typedef struct tally {
+    size_t samples, sure_samples;
+    size_t lit, blocked, unsure; // answers for a light at a sure sample
+} tally;
+
+// Adds to the tally, and fails the test at any wrong answer. The world must hold all of the scene.
+void verify_answers(const answers *a, const mirror *m, const truth *t, tally *sum);
+
+// Draws camera 0 with every tracer of the test host, and verifies each.
+void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum);
+
+// That this share of the samples and of the rays was judged, and that a twentieth of the rays went each way.
+void assert_mostly_judged(const tally *sum, double share);
+
+#endif

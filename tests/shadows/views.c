@@ -1,0 +1,259 @@
+// Views, the ways to read their masks, and contexts on threads.
+#include "image.h"
+#include "jumble.h"
+#include "probe.h"
+#include "verify.h"
+
+#include <pthread.h>
+
+static jumble world;
+static mirror mirrored;
+
+static int build_world(void **state) {
+    (void)state;
+    world = jumble_make(9, 40, 40);
+    assert_ok(mirror_open(&mirrored, test_host.context, GN_TRACER_AUTO, &world.scene, &world.masks));
+    assert_ok(mirror_put_all(&mirrored));
+    return 0;
+}
+
+static int destroy_world(void **state) {
+    (void)state;
+    mirror_close(&mirrored);
+    scene_free(&world.scene);
+    return 0;
+}
+
+static gn_view *create_view(gn_view_desc desc) {
+    gn_view *view;
+    assert_ok(gn_create_view(mirrored.world, &desc, &view));
+    return view;
+}
+
+static VkCommandBuffer begin_world(const sight *v) {
+    VkCommandBuffer commands = host_begin(&test_host);
+    assert_ok(mirror_record(&mirrored, commands, v));
+    return commands;
+}
+
+static answers record_view(gn_view *view, VkCommandBuffer commands, const sight *v) {
+    answers a = answers_new(&test_host, v, world.scene.light_count);
+    assert_ok(answers_record(&a, &test_host, view, commands));
+    return a;
+}
+
+static void end_frame(void) {
+    host_submit(&test_host);
+    host_finish(&test_host);
+}
+
+static answers draw_with(const sight *v, gn_view_desc desc) {
+    gn_view *view = create_view(desc);
+    answers a = record_view(view, begin_world(v), v);
+    end_frame();
+    a.stats = gn_default_stats();
+    assert_ok(gn_get_stats(view, &a.stats));
+    gn_destroy_view(view);
+    return a;
+}
+
+// Frees the answers.
+static void assert_as_alone(answers a) {
+    answers alone = answers_draw(&test_host, &mirrored, &a.sight);
+    assert_memory_equal(a.visibility->mapped, alone.visibility->mapped, 8 * sight_sample_count(&a.sight));
+    assert_int_equal(answers_count_differences(&a, &alone), 0);
+    assert_true(answers_count_lit(&a) > 0);
+    answers_free(&test_host, &a);
+    answers_free(&test_host, &alone);
+}
+
+// The views' masks are all filled before any is read again.
+TEST(views_share_a_world) {
+    sight sights[] = {sight_of(&world.scene, 48, 27, 1), sight_of(&world.scene, 21, 30, 4),
+                      sight_of(&world.scene, 33, 9, 1)};
+    sights[1].world_from_camera = affine_look_at((dvec3){-7, 5, 2}, (dvec3){0, 0, 0});
+    sights[2].world_from_camera = affine_look_at((dvec3){3, 12, -4}, (dvec3){1, 0, 0});
+    gn_view *views[3];
+    answers all[3];
+    VkCommandBuffer commands = begin_world(&sights[0]);
+    for (int i = 0; i < 3; i++) {
+        views[i] = create_view(view_desc_of(&sights[i]));
+        all[i] = record_view(views[i], commands, &sights[i]);
+    }
+    gn_gpu_barrier(&test_host.own, commands);
+    for (int i = 0; i < 3; i++)
+        answers_read_mask(&all[i], &test_host, views[i], commands, false);
+    host_submit(&test_host);
+    for (int i = 0; i < 3; i++)
+        gn_destroy_view(views[i]);
+    host_finish(&test_host);
+    for (int i = 0; i < 3; i++)
+        assert_as_alone(all[i]);
+}
+
+TEST(a_view_resizes_with_frames_in_flight) {
+    static const uint32_t sizes[][2] = {{16, 9}, {97, 55}, {1, 1}, {130, 3}, {40, 70}, {16, 9}, {150, 80}};
+    answers all[COUNT_OF(sizes)];
+    sight v = sight_of(&world.scene, 32, 32, 1);
+    gn_view *view = create_view(view_desc_of(&v));
+    VkDeviceAddress mask = gn_get_mask(view);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        v.width = sizes[i][0];
+        v.height = sizes[i][1];
+        assert_ok(gn_resize_view(view, v.width, v.height));
+        all[i] = record_view(view, begin_world(&v), &v);
+        host_submit(&test_host);
+        assert_int_equal(gn_get_mask(view), mask);
+    }
+    host_finish(&test_host);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        assert_as_alone(all[i]);
+}
+
+TEST(a_light_by_its_id_reads_as_in_the_walk) {
+    for (uint32_t samples = 1; samples <= 4; samples += 3) {
+        sight v = sight_of(&world.scene, 45, 26, samples);
+        gn_view *view = create_view(view_desc_of(&v));
+        VkCommandBuffer commands = begin_world(&v);
+        answers walked = record_view(view, commands, &v);
+        gn_gpu_barrier(&test_host.own, commands);
+        answers_read_mask(&walked, &test_host, view, commands, true);
+        end_frame();
+        assert_as_alone(walked);
+    }
+}
+
+// A light without shadows reads as lit wherever it is listed, and traces no rays.
+static void cast_all_shadows(void) {
+    for (uint32_t i = 0; i < world.scene.light_count; i++)
+        world.scene.lights[i].casts_shadow = true;
+    assert_ok(mirror_put_all(&mirrored));
+}
+
+TEST(light_lists_change_no_answer) {
+    cast_all_shadows();
+    sight v = sight_of(&world.scene, 70, 41, 4);
+    gn_view_desc desc = view_desc_of(&v);
+    desc.light_lists = false;
+    assert_as_alone(draw_with(&v, desc));
+}
+
+TEST(statistics_count_what_was_drawn) {
+    cast_all_shadows();
+    sight v = sight_of(&world.scene, 50, 30, 1);
+    answers a = answers_draw(&test_host, &mirrored, &v);
+    truth t = truth_trace(&world.scene, &world.masks, &v);
+    tally sum = {0};
+    verify_answers(&a, &mirrored, &t, &sum);
+    size_t covered = 0, unsure = (sum.samples - sum.sure_samples) * a.light_count + sum.unsure;
+    for (size_t i = 0; i < sight_sample_count(&v); i++)
+        covered += answers_instance(&a, i) != 0;
+    assert_int_equal(a.stats.covered_pixels, covered);
+    assert_in_range(a.stats.shadow_rays, sum.lit + sum.blocked, sum.lit + sum.blocked + unsure);
+    assert_in_range(a.stats.lights, 1, a.light_count);
+    truth_free(&t);
+    answers_free(&test_host, &a);
+}
+
+TEST(lights_past_the_budget_read_as_lit_and_are_counted) {
+    cast_all_shadows();
+    sight v = sight_of(&world.scene, 96, 64, 1);
+    gn_view_desc desc = view_desc_of(&v);
+    answers whole = draw_with(&v, desc);
+    // Room for ten lights' bits at every pixel.
+    desc.mask_budget = 10 * sight_sample_count(&v) / 8;
+    answers cut = draw_with(&v, desc);
+
+    uint32_t changed = 0;
+    for (uint32_t light = 0; light < whole.light_count; light++) {
+        bool differs = false;
+        for (size_t i = 0; i < sight_sample_count(&v); i++) {
+            assert_true(answers_lit(&cut, i, light) >= answers_lit(&whole, i, light));
+            differs |= answers_lit(&cut, i, light) != answers_lit(&whole, i, light);
+        }
+        changed += differs;
+    }
+    assert_int_equal(whole.stats.lights_without_shadow, 0);
+    assert_in_range(cut.stats.lights_without_shadow, changed, whole.stats.lights - 1);
+    assert_true(changed > 0 && cut.stats.mask_bytes < whole.stats.mask_bytes);
+    answers_free(&test_host, &whole);
+    answers_free(&test_host, &cut);
+}
+
+static double share_lit(const answers *a, size_t pixel, uint32_t light) {
+    uint32_t covered = 0, lit = 0;
+    for (size_t i = pixel * a->sight.samples; i < (pixel + 1) * a->sight.samples; i++) {
+        covered += answers_instance(a, i) != 0;
+        lit += answers_lit(a, i, light);
+    }
+    return covered ? (double)lit / covered : 1;
+}
+
+TEST(a_light_image_is_the_mean_of_the_covered_samples) {
+    for (uint32_t light = 0; light < 6; light++) {
+        sight v = sight_of(&world.scene, 52, 31, light % 2 ? 1 : 4);
+        gn_view *view = create_view(view_desc_of(&v));
+        VkCommandBuffer commands = begin_world(&v);
+        answers a = record_view(view, commands, &v);
+        host_image image = image_create(&test_host, commands, VK_FORMAT_R8_UNORM, v.width, v.height);
+        assert_ok(gn_record_light_image(view, commands, LIGHT_ID(light), image.view));
+        gpu_range *bytes = image_read(&test_host, commands, &image);
+        end_frame();
+        for (size_t i = 0; i < (size_t)v.width * v.height; i++)
+            assert_near((uint8_t)bytes->mapped[i], 255 * share_lit(&a, i, light), 1);
+        gn_gpu_release(&test_host.own, &bytes);
+        image_destroy(&test_host, &image);
+        answers_free(&test_host, &a);
+    }
+}
+
+typedef struct worker {
+    pthread_t thread;
+    host host;
+    sight sight;
+    answers last;
+} worker;
+
+static void *work(void *argument) {
+    worker *w = argument;
+    host_open(&w->host);
+    for (int i = 0; i < 5; i++) {
+        answers_free(&w->host, &w->last);
+        w->last = answers_of_scene(&w->host, GN_TRACER_BEAM, &world.scene, &world.masks, &w->sight);
+    }
+    return NULL;
+}
+
+TEST(two_contexts_run_on_two_threads) {
+    worker workers[] = {{.sight = sight_of(&world.scene, 40, 24, 1)},
+                        {.sight = sight_of(&world.scene, 24, 40, 1)}};
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(pthread_join(workers[i].thread, NULL), 0);
+    for (worker *w = workers; w < workers + 2; w++) {
+        answers alone = answers_of_scene(&test_host, GN_TRACER_BEAM, &world.scene, &world.masks, &w->sight);
+        assert_int_equal(answers_count_differences(&w->last, &alone), 0);
+        assert_true(answers_count_lit(&alone) > 0);
+        answers_free(&test_host, &alone);
+        answers_free(&w->host, &w->last);
+        host_close(&w->host);
+    }
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(views_share_a_world, build_world, destroy_world),
+        cmocka_unit_test_setup_teardown(a_view_resizes_with_frames_in_flight, build_world, destroy_world),
+        cmocka_unit_test_setup_teardown(a_light_by_its_id_reads_as_in_the_walk, build_world, destroy_world),
+        cmocka_unit_test_setup_teardown(light_lists_change_no_answer, build_world, destroy_world),
+        cmocka_unit_test_setup_teardown(statistics_count_what_was_drawn, build_world, destroy_world),
+        cmocka_unit_test_setup_teardown(lights_past_the_budget_read_as_lit_and_are_counted, build_world,
+                                        destroy_world),
+        cmocka_unit_test_setup_teardown(a_light_image_is_the_mean_of_the_covered_samples, build_world,
+                                        destroy_world),
+        cmocka_unit_test_setup_teardown(two_contexts_run_on_two_threads, build_world, destroy_world),
+    };
+    choose_tests(argc, argv);
+    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
+}

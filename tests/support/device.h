@@ -1,0 +1,13 @@
+// The one device that a test program shares among its cases.
+#ifndef GNOMON_TESTS_DEVICE_H
+#define GNOMON_TESTS_DEVICE_H
+
+#include "render/device.h"
+
+extern render_device *test_device;
+
+// A cmocka group's set-up and tear-down. GNOMON_DEVICE chooses as `--device` does.
+int open_test_device(void **state);
+int close_test_device(void **state);
+
+#endif

@@ -1,0 +1,73 @@
+#include "support/scenes.h"
+
+#include "gltf/gltf.h"
+
+static scene make_vase(void) {
+    static const shape_ring outline[] = {{0, 0.9},     {0.14, 0.9}, {0.26, 1},    {0.12, 0.78}, {0.3, 0.6},
+                                         {0.36, 0.42}, {0.28, 0.2}, {0.12, 0.06}, {0.2, 0},     {0, 0}};
+    scene vase;
+    kit k = kit_begin(&vase);
+    shape_lathe(&k.shape, outline, COUNT_OF(outline), 24);
+    kit_place(&k, kit_mesh(&k, SHAPE_NORMALS), kit_material(&k, paint_grey(0.7), 0.4), affine_identity());
+    scene_place(&vase);
+    return vase;
+}
+
+scene reference_named(const char *name) {
+    const reference_scene *reference = reference_find(name);
+    assert_non_null(reference);
+    scene s, vase = make_vase();
+    failure why;
+    if (!reference->build(&s, &(reference_options){.model = &vase, .scale = 1}, &why))
+        fail_msg("%s", why.message);
+    scene_free(&vase);
+    return s;
+}
+
+int test_each_reference_scene(CMUnitTestFunction test, CMFixtureFunction set_up,
+                              CMFixtureFunction tear_down) {
+    uint32_t count;
+    const reference_scene *references = reference_list(&count);
+    struct CMUnitTest *tests = zeroed(count, sizeof *tests);
+    for (uint32_t i = 0; i < count; i++)
+        tests[i] = (struct CMUnitTest){references[i].name, test, .initial_state = (void *)references[i].name};
+    int failed = _cmocka_run_group_tests("reference scenes", tests, count, set_up, tear_down);
+    free(tests);
+    return failed;
+}
+
+scene load_model(const char *path) {
+    scene s;
+    failure why;
+    if (!gltf_load(path, NULL, &s, NULL, &why))
+        fail_msg("%s", why.message);
+    return s;
+}
+
+void finish_with_camera(kit *k, dvec3 eye, dvec3 target) {
+    uint32_t node = kit_node(k, SCENE_NONE, affine_look_at(eye, target));
+    assert_true(kit_added(k, scene_add_camera(k->scene, node)));
+    k->scene->has_look = true;
+    scene_place(k->scene);
+}
+
+scene_light *add_spot(kit *k, dvec3 position, dvec3 target, double inner_cone, double outer_cone) {
+    uint32_t node = kit_node(k, SCENE_NONE, affine_look_at(position, target));
+    scene_light *spot = scene_add_light(k->scene, SCENE_LIGHT_SPOT, node);
+    assert_non_null(spot);
+    spot->inner_cone = (float)inner_cone;
+    spot->outer_cone = (float)outer_cone;
+    return spot;
+}
+
+void move_scene(scene *s, const affine *map) {
+    for (uint32_t i = 0; i < s->node_count; i++)
+        if (s->nodes[i].parent == SCENE_NONE)
+            s->nodes[i].parent_from_node = affine_multiply(map, &s->nodes[i].parent_from_node);
+    scene_place(s);
+}
+
+void shift_scene(scene *s, dvec3 origin) {
+    s->origin = origin;
+    scene_place(s);
+}
