@@ -1,5 +1,6 @@
 # gnomon_shader(TARGET FILE [NAME name] [DEFINES macro...]) compiles GLSL to `name.inc`, the words of its SPIR-V,
 # for the target's C to include. The name is the file's own unless one file makes several shaders.
+# The target is Vulkan 1.2, since in 1.3 a specialised workgroup size needs the maintenance4 feature.
 find_program(GNOMON_GLSLANG NAMES glslangValidator glslang HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 
 function(gnomon_shader target file)
@@ -10,7 +11,7 @@ function(gnomon_shader target file)
     list(TRANSFORM shader_DEFINES PREPEND -D)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${shader_NAME}.inc)
     add_custom_command(OUTPUT ${output}
-        COMMAND ${GNOMON_GLSLANG} --quiet -V --target-env vulkan1.3 -x ${shader_DEFINES}
+        COMMAND ${GNOMON_GLSLANG} --quiet -V --target-env vulkan1.2 -x ${shader_DEFINES}
             -I${gnomon_SOURCE_DIR}/src -I${gnomon_SOURCE_DIR}/include --depfile ${output}.d -o ${output}
             ${CMAKE_CURRENT_SOURCE_DIR}/${file}
         DEPENDS ${file}

@@ -5,10 +5,12 @@
 
 #include "gnomon.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a variable
 #define GN_ZEROED(type, name)      \
     type name;                     \
     memset(&name, 0, sizeof name); \
     name.size = sizeof name
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline gn_context_desc gn_default_context(void) {
     GN_ZEROED(gn_context_desc, desc);

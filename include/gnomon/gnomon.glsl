@@ -2,7 +2,7 @@
 // constant or a uniform. Visibility runs from 0 (shadowed, or out of the light's reach) to 1.
 //
 // Include this before any declaration, as it enables extensions, and compile it with the library that you link.
-// Names that start with gn__, and the fields of gn_lights, are private.
+// Names that start with gni_, and the fields of gn_lights, are private.
 #ifndef GNOMON_GLSL
 #define GNOMON_GLSL
 
@@ -12,23 +12,23 @@
 #include "layout.h"
 #include "normals.glsl"
 
-layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer gn__words {
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer gni_words {
     uint at[];
 };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gn__entries {
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gni_entries {
     uvec4 at[];
 };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gn__mask {
-    gn__header header;
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gni_mask {
+    gni_header header;
 };
 
 #define GN_NO_SURFACE 0xffffu
 
 // Samples of one pixel with the same number show one surface and share its answers, so it can be shaded once.
 uint gn_surface(uvec2 mask, uvec2 pixel, uint sample_index) {
-    gn__mask m = gn__mask(mask);
+    gni_mask m = gni_mask(mask);
     uint pairs = (m.header.samples + 1u) / 2u;
-    uint pair = gn__words(m.header.surfaces).at[(pixel.y * m.header.width + pixel.x) * pairs + sample_index / 2u];
+    uint pair = gni_words(m.header.surfaces).at[(pixel.y * m.header.width + pixel.x) * pairs + sample_index / 2u];
     return bitfieldExtract(pair, int(sample_index & 1u) * 16, 16);
 }
 
@@ -39,24 +39,24 @@ struct gn_lights {
     uint groups, word, bits;
 };
 
-gn_lights gn__lights_of(uvec2 mask, uvec2 tile, uint surface) {
-    gn__mask m = gn__mask(mask);
+gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
+    gni_mask m = gni_mask(mask);
     gn_lights lights = gn_lights(mask, tile, surface, 0u, 0u, 0xffffffffu, 0u);
     if (surface != GN_NO_SURFACE) {
-        uint place = (tile.y * m.header.tiles_across + tile.x) * GN__TILE_PIXELS * m.header.samples + surface;
+        uint place = (tile.y * m.header.tiles_across + tile.x) * GNI_TILE_PIXELS * m.header.samples + surface;
         lights.list = (place >> m.header.packet_shift) * m.header.list_words;
-        lights.groups = gn__words(m.header.lists).at[lights.list];
+        lights.groups = gni_words(m.header.lists).at[lights.list];
     }
     return lights;
 }
 
 gn_lights gn_lights_at(uvec2 mask, uvec2 pixel, uint sample_index) {
-    return gn__lights_of(mask, pixel / GN__TILE, gn_surface(mask, pixel, sample_index));
+    return gni_lights_of(mask, pixel / GNI_TILE, gn_surface(mask, pixel, sample_index));
 }
 
 // The first word of a list says which groups of its other words have a bit set.
-bool gn__next_entry(inout gn_lights lights, out uint entry) {
-    gn__mask m = gn__mask(lights.mask);
+bool gni_next_entry(inout gn_lights lights, out uint entry) {
+    gni_mask m = gni_mask(lights.mask);
     uint in_group = (1u << m.header.group_shift) - 1u;
     while (lights.bits == 0u && (lights.groups != 0u || (lights.word & in_group) != in_group)) {
         if ((lights.word & in_group) == in_group) {
@@ -65,7 +65,7 @@ bool gn__next_entry(inout gn_lights lights, out uint entry) {
         } else {
             lights.word++;
         }
-        lights.bits = gn__words(m.header.lists).at[lights.list + 1u + lights.word];
+        lights.bits = gni_words(m.header.lists).at[lights.list + 1u + lights.word];
     }
     bool found = lights.bits != 0u;
     entry = found ? lights.word * 32u + uint(findLSB(lights.bits)) : 0u;
@@ -74,20 +74,20 @@ bool gn__next_entry(inout gn_lights lights, out uint entry) {
 }
 
 // The word that holds a surface's answer, and the answer's first bit in it.
-uvec2 gn__answer_place(uvec4 entry, uvec2 tile, uint samples, uint surface) {
-    uint bits = GN__ENTRY_BITS(entry);
-    uint tile_words = GN__TILE_PIXELS / 32u * samples * bits;
-    uint word = GN__ENTRY_BASE(entry) + (tile.y * GN__ENTRY_PITCH(entry) + tile.x) * tile_words;
+uvec2 gni_answer_place(uvec4 entry, uvec2 tile, uint samples, uint surface) {
+    uint bits = GNI_ENTRY_BITS(entry);
+    uint tile_words = GNI_TILE_PIXELS / 32u * samples * bits;
+    uint word = GNI_ENTRY_BASE(entry) + (tile.y * GNI_ENTRY_PITCH(entry) + tile.x) * tile_words;
     return uvec2(word + surface * bits / 32u, surface * bits % 32u);
 }
 
-float gn__answer(gn_lights lights, uvec4 entry) {
-    gn__mask m = gn__mask(lights.mask);
-    uint bits = GN__ENTRY_BITS(entry);
+float gni_answer(gn_lights lights, uvec4 entry) {
+    gni_mask m = gni_mask(lights.mask);
+    uint bits = GNI_ENTRY_BITS(entry);
     float visibility = 1.0;
     if (bits != 0u) {
-        uvec2 place = gn__answer_place(entry, lights.tile, m.header.samples, lights.surface);
-        uint value = bitfieldExtract(gn__words(m.header.answers).at[place.x], int(place.y), int(bits));
+        uvec2 place = gni_answer_place(entry, lights.tile, m.header.samples, lights.surface);
+        uint value = bitfieldExtract(gni_words(m.header.answers).at[place.x], int(place.y), int(bits));
         visibility = bits == 1u ? float(value) : float(value) / 255.0;
     }
     return visibility;
@@ -96,41 +96,44 @@ float gn__answer(gn_lights lights, uvec4 entry) {
 // Steps to the next light, in rising order of id, and is false after the last. Visibility may be 0.
 bool gn_next_light(inout gn_lights lights, out uint id, out float visibility) {
     uint index;
-    bool found = gn__next_entry(lights, index);
+    bool found = gni_next_entry(lights, index);
     id = 0u;
     visibility = 0.0;
     if (found) {
-        uvec4 entry = gn__entries(gn__mask(lights.mask).header.entries).at[index];
-        id = GN__ENTRY_ID(entry);
-        visibility = gn__answer(lights, entry);
+        uvec4 entry = gni_entries(gni_mask(lights.mask).header.entries).at[index];
+        id = GNI_ENTRY_ID(entry);
+        visibility = gni_answer(lights, entry);
     }
     return found;
 }
 
-float gn__entry_visibility(gn_lights lights, uint index) {
-    gn__mask m = gn__mask(lights.mask);
+bool gni_is_listed(gn_lights lights, uint index) {
+    uint word = 0u;
+    if (lights.groups != 0u)
+        word = gni_words(gni_mask(lights.mask).header.lists).at[lights.list + 1u + index / 32u];
+    return (word >> (index % 32u) & 1u) != 0u;
+}
+
+float gni_entry_visibility(gn_lights lights, uint index) {
     float visibility = 0.0;
-    if (lights.groups != 0u) {
-        uint listed = gn__words(m.header.lists).at[lights.list + 1u + index / 32u];
-        if ((listed >> (index % 32u) & 1u) != 0u)
-            visibility = gn__answer(lights, gn__entries(m.header.entries).at[index]);
-    }
+    if (gni_is_listed(lights, index))
+        visibility = gni_answer(lights, gni_entries(gni_mask(lights.mask).header.entries).at[index]);
     return visibility;
 }
 
 // One light by its id, for a host that keeps its own lists. An unknown id or an empty sample gives 0.
 float gn_visibility(uvec2 mask, uvec2 pixel, uint sample_index, uint id) {
-    gn__mask m = gn__mask(mask);
-    gn__words table = gn__words(m.header.table);
-    uint probe = GN__HASH(id, m.header.table_shift);
+    gni_mask m = gni_mask(mask);
+    gni_words table = gni_words(m.header.table);
+    uint probe = GNI_HASH(id, m.header.table_shift);
     uint found = table.at[probe];
-    while (found != 0u && GN__ENTRY_ID(gn__entries(m.header.entries).at[max(found, 1u) - 1u]) != id) {
+    while (found != 0u && GNI_ENTRY_ID(gni_entries(m.header.entries).at[max(found, 1u) - 1u]) != id) {
         probe = (probe + 1u) & (0xffffffffu >> m.header.table_shift);
         found = table.at[probe];
     }
     float visibility = 0.0;
     if (found != 0u)
-        visibility = gn__entry_visibility(gn_lights_at(mask, pixel, sample_index), max(found, 1u) - 1u);
+        visibility = gni_entry_visibility(gn_lights_at(mask, pixel, sample_index), max(found, 1u) - 1u);
     return visibility;
 }
 

@@ -7,37 +7,37 @@
 #define GNOMON_LAYOUT_H
 
 #ifdef VULKAN
-#define GN__UINT uint
-#define GN__ADDRESS uvec2
-#define GN__STRUCT(name) struct name
+#define GNI_UINT uint
+#define GNI_ADDRESS uvec2
+#define GNI_STRUCT(name) struct name
 #else
 #include <stdint.h>
-#define GN__UINT uint32_t
-#define GN__ADDRESS uint64_t
-#define GN__STRUCT(name)      \
+#define GNI_UINT uint32_t
+#define GNI_ADDRESS uint64_t
+#define GNI_STRUCT(name)      \
     typedef struct name name; \
     struct name
 #endif
 
-#define GN__TILE 16u
-#define GN__TILE_PIXELS 256u
+#define GNI_TILE 16u
+#define GNI_TILE_PIXELS 256u
 
-#define GN__ENTRY_ID(entry) (entry).x
-#define GN__ENTRY_BASE(entry) (entry).y  // the word at which tile (0, 0) would start, modulo 2^32
-#define GN__ENTRY_PITCH(entry) (entry).z // tiles in a row of the rectangle
-#define GN__ENTRY_BITS(entry) (entry).w  // of an answer: 1 or 8, or 0 for a light that always reads as lit
+#define GNI_ENTRY_ID(entry) (entry).x
+#define GNI_ENTRY_BASE(entry) (entry).y  // the word at which tile (0, 0) would start, modulo 2^32
+#define GNI_ENTRY_PITCH(entry) (entry).z // tiles in a row of the rectangle
+#define GNI_ENTRY_BITS(entry) (entry).w  // of an answer: 1 or 8, or 0 for a light that always reads as lit
 
-#define GN__HASH(id, shift) ((id)*2654435769u >> (shift))
+#define GNI_HASH(id, shift) ((id)*2654435769u >> (shift))
 
-GN__STRUCT(gn__header) {
-    GN__ADDRESS surfaces; // 16 bits a sample: its surface's number in the tile
-    GN__ADDRESS lists;
-    GN__ADDRESS entries;
-    GN__ADDRESS answers;
-    GN__ADDRESS table; // open addressing, from a light's id to its entry's index plus 1
-    GN__UINT table_shift, width;
-    GN__UINT height, samples, tiles_across, packet_shift;
-    GN__UINT list_words, group_shift, entry_count, tiles_down;
+GNI_STRUCT(gni_header) {
+    GNI_ADDRESS surfaces; // 16 bits a sample: its surface's number in the tile
+    GNI_ADDRESS lists;
+    GNI_ADDRESS entries;
+    GNI_ADDRESS answers;
+    GNI_ADDRESS table; // open addressing, from a light's id to its entry's index plus 1
+    GNI_UINT table_shift, width;
+    GNI_UINT height, samples, tiles_across, packet_shift;
+    GNI_UINT list_words, group_shift, entry_count, tiles_down;
 };
 
 #endif

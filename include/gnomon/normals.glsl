@@ -2,30 +2,30 @@
 #ifndef GNOMON_NORMALS_GLSL
 #define GNOMON_NORMALS_GLSL
 
-vec2 gn__fold(vec2 v) {
+vec2 gni_fold(vec2 v) {
     return (1.0 - abs(v.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(v, vec2(0.0)));
 }
 
 // Any vector to the square from -1 to 1 (Cigolle et al. 2014). Zero gives +Z.
-vec2 gn__octahedral(vec3 v) {
+vec2 gni_octahedral(vec3 v) {
     v /= max(abs(v.x) + abs(v.y) + abs(v.z), 1e-37);
-    return v.z >= 0.0 ? v.xy : gn__fold(v.xy);
+    return v.z >= 0.0 ? v.xy : gni_fold(v.xy);
 }
 
-vec3 gn__from_octahedral(vec2 square) {
+vec3 gni_from_octahedral(vec2 square) {
     float z = 1.0 - abs(square.x) - abs(square.y);
-    return normalize(vec3(z >= 0.0 ? square : gn__fold(square), z));
+    return normalize(vec3(z >= 0.0 ? square : gni_fold(square), z));
 }
 
 // Rounds here, on 255 levels so that the axes are exact, rather than leave it to the driver.
-vec4 gn__pack_normals(vec3 triangle_normal, vec3 smooth_normal) {
-    return (round(vec4(gn__octahedral(triangle_normal), gn__octahedral(smooth_normal)) * 127.0) + 127.0) / 255.0;
+vec4 gni_pack_normals(vec3 triangle_normal, vec3 smooth_normal) {
+    return (round(vec4(gni_octahedral(triangle_normal), gni_octahedral(smooth_normal)) * 127.0) + 127.0) / 255.0;
 }
 
-void gn__unpack_normals(vec4 texel, out vec3 triangle_normal, out vec3 smooth_normal) {
+void gni_unpack_normals(vec4 texel, out vec3 triangle_normal, out vec3 smooth_normal) {
     vec4 squares = (round(texel * 255.0) - 127.0) / 127.0;
-    triangle_normal = gn__from_octahedral(squares.xy);
-    smooth_normal = gn__from_octahedral(squares.zw);
+    triangle_normal = gni_from_octahedral(squares.xy);
+    smooth_normal = gni_from_octahedral(squares.zw);
 }
 
 // The RGBA8_UNORM texel for a fragment, from world-space vectors of any length:
@@ -37,7 +37,7 @@ void gn__unpack_normals(vec4 texel, out vec3 triangle_normal, out vec3 smooth_no
 // means flat.
 vec4 gn_surface_normals(vec3 triangle_normal, vec3 to_camera, vec3 smooth_normal) {
     vec3 facing = dot(triangle_normal, to_camera) < 0.0 ? -triangle_normal : triangle_normal;
-    return gn__pack_normals(facing, dot(smooth_normal, smooth_normal) > 0.0 ? smooth_normal : facing);
+    return gni_pack_normals(facing, dot(smooth_normal, smooth_normal) > 0.0 ? smooth_normal : facing);
 }
 
 #endif

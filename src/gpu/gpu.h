@@ -6,7 +6,7 @@
 
 #include <gnomon/gnomon.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 
 #define TRY(call)                  \
     do {                           \

@@ -81,6 +81,7 @@ ARRAY(words, u32, 4)
 ARRAY(vec3s, vec3, 4)
 ARRAY(vec4s, vec4, 16)
 ARRAY(uvec2s, uvec2, 8)
+ARRAY(uvec4s, uvec4, 16)
 // clang-format on
 
 #endif

@@ -41,10 +41,13 @@ static uint32_t place_of(const gn_world *world, uint32_t id) {
     return first;
 }
 
-static gn_result check_id_is_free(const gn_world *world, uint32_t id) {
+bool gn_has_light(const gn_world *world, uint32_t id) {
     uint32_t place = place_of(world, id);
-    REQUIRE(world->g, place == world->lights_by_id.count || id_at(world, place) != id,
-            "desc.id is %u, which another light has", id);
+    return place < world->lights_by_id.count && id_at(world, place) == id;
+}
+
+static gn_result check_id_is_free(const gn_world *world, uint32_t id) {
+    REQUIRE(world->g, !gn_has_light(world, id), "desc.id is %u, which another light has", id);
     return GN_SUCCESS;
 }
 

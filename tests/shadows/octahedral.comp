@@ -12,7 +12,7 @@ void main() {
     uint first = 2u * gl_WorkGroupID.x;
     vec3 to_camera = push.at[first], triangle_normal, smooth_normal;
     vec4 texel = gn_surface_normals(-to_camera, to_camera, push.at[first + 1u]);
-    gn__unpack_normals(unpackUnorm4x8(packUnorm4x8(texel)), triangle_normal, smooth_normal);
+    gni_unpack_normals(unpackUnorm4x8(packUnorm4x8(texel)), triangle_normal, smooth_normal);
     push.at[first] = triangle_normal;
     push.at[first + 1u] = smooth_normal;
 }

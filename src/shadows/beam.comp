@@ -1,0 +1,34 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// The mask by the beam tracer: a subgroup for each packet.
+#include "shadows/subgroups.glsl"
+
+#include "shadows/beam.glsl"
+#include "shadows/beam_lift.glsl"
+
+#define ANY subgroupAny
+
+void store_bits(uvec2 place, bool is_lit) {
+    uvec4 ballot = subgroupBallot(is_lit);
+    uint bits = LANES <= 32 || LANE < 32 ? ballot.x : LANE < 64 ? ballot.y : LANE < 96 ? ballot.z : ballot.w;
+    if (LANE % 32 == 0 && bits != 0)
+        atomicOr(words(FRAME.header.answers).at[place.x], bits << place.y);
+}
+
+#include "shadows/mask.glsl"
+
+// The second round gives each light a subgroup, and the third each ray.
+void main() {
+    job j;
+    uint piece;
+    bool has_job = read_job(flat_workgroup(), j, piece);
+    if (LIMITS_LOOPS && push.round == 1) {
+        has_job = has_job && piece >= j.entry;
+        j.entry = piece;
+    } else if (LIMITS_LOOPS && push.round == 2) {
+        has_job = has_job && piece < j.count;
+        j = job(j.first + piece, 1, j.entry);
+    }
+    if (has_job)
+        fill_mask(j);
+}

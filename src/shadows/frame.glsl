@@ -1,0 +1,63 @@
+// What every kernel of a view starts with.
+#ifndef GNOMON_SHADOWS_FRAME_GLSL
+#define GNOMON_SHADOWS_FRAME_GLSL
+
+#include "gpu/types.h"
+
+#include "gnomon/gnomon.glsl"
+#include "gpu/math.glsl"
+#include "shadows/frame.h"
+#include "world/alpha.glsl"
+
+layout(constant_id = CONSTANT_SAMPLES) const uint SAMPLES = 1;
+layout(constant_id = CONSTANT_INPUT) const uint INPUT = INPUT_TRIANGLES;
+layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0;
+const bool HAS_ALPHA = (FEATURES & (FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY)) != 0;
+const bool HAS_TRANSLUCENCY = (FEATURES & FEATURE_TRANSLUCENCY) != 0;
+const bool LIMITS_LOOPS = (FEATURES & FEATURE_LOOP_LIMIT) != 0;
+const uint TILE_PLACES = GNI_TILE_PIXELS * SAMPLES;
+
+PUSH_CONSTANTS(frame_push)
+#define FRAME push.frames.at[0]
+#define CAMERA FRAME.camera
+#define WORLD FRAME.world
+#define COUNTERS FRAME.counters.at[0]
+#define INSTANCE(index) WORLD.instances.at[index]
+
+uvec2 tile_at(uint index) {
+    return uvec2(index % FRAME.header.tiles_across, index / FRAME.header.tiles_across);
+}
+
+bool is_in_view(uvec2 pixel) {
+    return pixel.x < FRAME.header.width && pixel.y < FRAME.header.height;
+}
+
+uint sample_number(uvec2 pixel, uint sample_index) {
+    return (pixel.y * FRAME.header.width + pixel.x) * SAMPLES + sample_index;
+}
+
+// Where an instance's origin lies, from a point of the trees' frame.
+vec3 instance_origin(uint instance, vec3 from) {
+    vec3 offset = vec3(INSTANCE(instance).rows[0].w, INSTANCE(instance).rows[1].w, INSTANCE(instance).rows[2].w);
+    precise vec3 origin = anchored(INSTANCE(instance).anchor.xyz, offset, WORLD.anchor) - from;
+    return origin;
+}
+
+// From an instance's own space to the trees' frame, less `from`.
+vec4[3] placement(uint instance, vec3 from) {
+    vec3 origin = instance_origin(instance, from);
+    return vec4[3](vec4(INSTANCE(instance).rows[0].xyz, origin.x), vec4(INSTANCE(instance).rows[1].xyz, origin.y),
+                   vec4(INSTANCE(instance).rows[2].xyz, origin.z));
+}
+
+// Not of unit length. It stays on the front side under a mirroring transform.
+vec3 place_normal(uint instance, vec3 normal) {
+    return transpose_times(INSTANCE(instance).inverse_rows, normal);
+}
+
+float opacity_of(uint instance, uint triangle, vec3 weights) {
+    const_instances instances = WORLD.instances;
+    return opacity_at(instances, instance, triangle, weights);
+}
+
+#endif

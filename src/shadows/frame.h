@@ -1,0 +1,119 @@
+// One view of one frame, as its shaders see it. Positions are in the trees' frame.
+#ifndef GNOMON_SHADOWS_FRAME_H
+#define GNOMON_SHADOWS_FRAME_H
+
+#include "world/records.h"
+
+#include "gnomon/layout.h"
+
+// The specialisation constants of every kernel, by index.
+#define CONSTANT_LANES 0
+#define CONSTANT_RAYS 1 // for each lane
+#define CONSTANT_SAMPLES 2
+#define CONSTANT_INPUT 3
+#define CONSTANT_FEATURES 4
+
+#define FEATURE_CUTOUTS 1u
+#define FEATURE_TRANSLUCENCY 2u
+#define FEATURE_LOOP_LIMIT 4u
+
+// What is known of a surface.
+#define INPUT_TRIANGLES 0u
+#define INPUT_SURFACE_NORMALS 1u
+#define INPUT_ONE_NORMAL 2u
+#define INPUT_NO_NORMAL 3u
+
+#define DRIVER_PACKET 32u // surfaces
+#define CAMERA_RAYS 4u    // for each lane
+#define FROXEL_SLICES 64u
+#define RAY_COUNTERS 1024u // many, so that atomic additions seldom meet
+
+// A ray through place p, in pixels from the viewport's centre, is eye + (p.x dx + p.y dy + forward) t in
+// perspective and eye + p.x dx + p.y dy + forward t otherwise. `t` is a length along the camera's axis.
+STRUCT(camera_record) {
+    vec4 rows[3]; // the inverse of (dx, dy, forward)
+    vec3 eye;
+    u32 is_orthographic;
+    vec3 dx;
+    float near_depth;
+    vec3 dy;
+    float far_depth;
+    vec3 forward;
+    float beta; // depth is alpha . (p, 1) + beta / t in perspective, and near_depth + beta t otherwise
+    vec3 alpha;
+    float pixel_size; // at t = 1
+    vec2 centre;      // half the viewport's size
+    float reach;      // added to distances from the eye: an orthographic view's width
+    float spread;     // the widest that a beam's origins may lie, over their distance from the eye
+};
+ASSERT_SIZE(camera_record, 144)
+
+STRUCT(light_record) {
+    vec4 place; // homogeneous: a lamp's position and 1, or the unit direction toward a sun and 0
+    vec3 axis;  // of a spot
+    float cone_cosine;
+    float cone_sine, range, radius;
+    u32 mask;
+};
+ASSERT_SIZE(light_record, 48)
+CONST_ARRAY(const_lights, light_record, 16)
+
+// Work that one kernel leaves for the next. A job is a first surface, a count, and a light to start from.
+STRUCT(job_list) {
+    u32 width, height, depth; // of the indirect command
+    u32 count, capacity;
+    u32 fan;       // workgroups for each job
+    u32 is_launch; // of a ray-tracing pipeline, which counts invocations
+    u32 unused;
+    POINTER(words) jobs;
+};
+ASSERT_SIZE(job_list, 40)
+
+// A driver that limits loops gets later rounds, which split what the one before could not finish.
+#define ROUNDS 3u
+
+STRUCT(frame_counters) {
+    job_list rounds[ROUNDS];
+    u32 covered_pixels, unfinished_walks;
+    u32 rays[RAY_COUNTERS];
+};
+ARRAY(counter_blocks, frame_counters, 8)
+
+// Of a host's images.
+STRUCT(image_record) {
+    vec4 from_input[3];   // the trees' frame from that of the positions and normals
+    vec3 depth_error;     // along the camera's ray, as a quadratic in t
+    float position_error; // relative to a position's distance from its origin
+    float gap;
+    u32 normal_encoding, has_depth, has_positions;
+};
+ASSERT_SIZE(image_record, 80)
+
+STRUCT(frame_record) {
+    gni_header header; // first, so that the record's address is the mask's
+    world_record world;
+    camera_record camera;
+    image_record images;
+    POINTER(const_lights) lights; // one for each entry
+    // Sets of entries, a bit each: for each column of tiles, each row, and each slice those that have started
+    // by it and those that have not yet ended. A froxel's lights are the intersection of its own four.
+    POINTER(const_words) froxel_sets;
+    POINTER(words) places;      // 16 bits a surface: its pixel in the tile, times 4, plus its sample
+    POINTER(uvec2s) visibility; // for each sample, or with `is_gathered` for each surface
+    POINTER(uvec4s) points;     // for each surface of a depth or position input: where it is, and its normals
+    POINTER(floats) depth;
+    POINTER(counter_blocks) counters;
+    float slice_start, slice_scale;
+    u32 is_gathered, has_lists;
+    u32 unused[2];
+};
+ASSERT_SIZE(frame_record, 512)
+CONST_ARRAY(const_frames, frame_record, 16)
+
+STRUCT(frame_push) {
+    POINTER(const_frames) frames;
+    u32 round;
+    u32 light_id;
+};
+
+#endif

@@ -1,0 +1,102 @@
+// A surface as the tracers need it, from whichever input, and the rule for its ray to each light.
+#ifndef GNOMON_SHADOWS_SURFACE_GLSL
+#define GNOMON_SHADOWS_SURFACE_GLSL
+
+#include "shadows/triangle_point.glsl"
+
+const bool HAS_LIFTS = INPUT == INPUT_TRIANGLES;
+const bool HAS_INSIDE_RAYS = INPUT == INPUT_SURFACE_NORMALS;
+
+struct surface {
+    vec3 origin;
+    vec3 detour;   // to the other origin: on the smooth surface, or just inside
+    uvec3 normals; // for each axis, the smooth normal's and the triangle's, in 16 bits each
+};
+
+surface make_surface(vec3 origin, vec3 detour, vec3 smooth_normal, vec3 triangle_normal) {
+    return surface(origin, detour,
+                   uvec3(packSnorm2x16(vec2(smooth_normal.x, triangle_normal.x)),
+                         packSnorm2x16(vec2(smooth_normal.y, triangle_normal.y)),
+                         packSnorm2x16(vec2(smooth_normal.z, triangle_normal.z))));
+}
+
+// The cosines of a unit direction with the smooth normal and with the triangle's.
+vec2 cosines(surface s, vec3 direction) {
+    return unpackSnorm2x16(s.normals.x) * direction.x + unpackSnorm2x16(s.normals.y) * direction.y +
+           unpackSnorm2x16(s.normals.z) * direction.z;
+}
+
+// A surface's place is its tile's first, plus its number in the tile.
+void find_sample(uint place, out uvec2 pixel, out uint sample_index) {
+    uint packed = bitfieldExtract(FRAME.places.at[place / 2], int(place & 1u) * 16, 16);
+    pixel = tile_at(place / TILE_PLACES) * GNI_TILE + pixel_in_tile(packed / 4);
+    sample_index = packed % 4;
+}
+
+surface load_triangle_surface(uint place) {
+    uvec2 pixel;
+    uint sample_index;
+    find_sample(place, pixel, sample_index);
+    uvec2 id = FRAME.visibility.at[FRAME.is_gathered != 0 ? place : sample_number(pixel, sample_index)];
+    triangle_point p = locate_point(id, view_place(pixel, sample_index));
+    vec3 normal, lift;
+    smooth_surface(id.x, p, normal, lift);
+    return make_surface(ray_origin(p), lift, normal, p.normal);
+}
+
+// The error of a point from a host's images lies along the camera's ray, from the rounding of depth, and in any
+// direction, from the host's own transforms and the rasteriser's grid of 1/256 pixel.
+surface load_image_surface(uint place) {
+    uvec4 point = FRAME.points.at[place];
+    vec3 from_eye = uintBitsToFloat(point.xyz), position = CAMERA.eye + from_eye, normal, smooth_normal;
+    gni_unpack_normals(unpackUnorm4x8(point.w), normal, smooth_normal);
+    float t = distance_along_axis(from_eye);
+    vec3 along_ray = IS_ORTHOGRAPHIC ? CAMERA.forward : from_eye / max(t, 1e-30);
+    vec3 input_origin = vec3(FRAME.images.from_input[0].w, FRAME.images.from_input[1].w, FRAME.images.from_input[2].w);
+    float offset = max3(abs(from_eye)) / 65536.0 + max3(abs(position)) / 4194304.0 + pixel_size_at(t) / 256 +
+                   max3(abs(from_eye - input_origin)) * FRAME.images.position_error + FRAME.images.gap;
+    vec3 outward = normal * offset - along_ray * dot(FRAME.images.depth_error, vec3(1, t, t * t));
+    return make_surface(position + outward, -2 * outward, smooth_normal, normal);
+}
+
+surface load_surface(uint place) {
+    if (INPUT == INPUT_TRIANGLES)
+        return load_triangle_surface(place);
+    return load_image_surface(place);
+}
+
+vec3 toward(light_record light, vec3 from) {
+    return light.place.xyz - from * light.place.w;
+}
+
+// Whether a point is within a light's range and cone, and the unit direction to it.
+bool is_in_reach(light_record light, vec3 point, out vec3 direction) {
+    vec3 to_light = toward(light, point);
+    float square = dot(to_light, to_light);
+    direction = to_light * inversesqrt(max(square, 1e-37));
+    return square > 1e-37 && square <= light.range * light.range && -dot(direction, light.axis) >= light.cone_cosine;
+}
+
+#define SINE_OF_2_DEGREES 0.0349
+#define SINE_OF_10_DEGREES 0.1736
+#define NORMAL_ROUNDING 1e-4
+
+// Only a light that adds nothing goes without a ray. A host's normals are known to 2 degrees.
+bool needs_ray(vec2 cosine) {
+    if (INPUT == INPUT_NO_NORMAL)
+        return true;
+    return cosine.x > (INPUT == INPUT_TRIANGLES ? -NORMAL_ROUNDING / 2 : -SINE_OF_2_DEGREES);
+}
+
+bool is_flat(surface s) {
+    return s.normals >> 16 == (s.normals & 0xffffu);
+}
+
+// Where the triangle turns from a light that the smooth surface faces, a plain ray would hit its own mesh.
+bool needs_detour(surface s, vec2 cosine) {
+    if (HAS_LIFTS)
+        return cosine.y < NORMAL_ROUNDING && s.detour != vec3(0);
+    return HAS_INSIDE_RAYS && cosine.y < SINE_OF_10_DEGREES && !is_flat(s);
+}
+
+#endif

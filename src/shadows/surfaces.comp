@@ -1,0 +1,192 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_samplerless_texture_functions : require
+// For one tile: finds the distinct surfaces, orders them so that each packet of them lies close together, and
+// lists each packet's lights.
+#ifdef MULTISAMPLED
+#define UNSIGNED_IMAGE utexture2DMS
+#define FLOAT_IMAGE texture2DMS
+#else
+#define UNSIGNED_IMAGE utexture2D
+#define FLOAT_IMAGE texture2D
+#endif
+
+#include "shadows/jobs.glsl"
+#include "shadows/light_lists.glsl"
+#ifdef FROM_POINTS
+#include "shadows/probe_points.glsl"
+#else
+#include "shadows/probe_triangles.glsl"
+#endif
+
+layout(local_size_x = GNI_TILE_PIXELS) in;
+#define THREAD gl_LocalInvocationID.x
+#define EACH_SAMPLE [[unroll]] for (uint s = 0; s < SAMPLES; s++)
+
+#define BUCKETS 8u         // of depth
+#define BUCKET_PIXELS 12.0 // the least depth of one, in widths of a pixel
+#define MAX_PACKETS 32u
+#define NONE 0xffffffffu
+
+// Distances are not negative, so their bits sort as they do.
+shared uint tile_near, tile_far, covered_pixels, first_job;
+shared uint packet_near[MAX_PACKETS], packet_far[MAX_PACKETS], packet_groups[MAX_PACKETS], casting_packets;
+
+// A bit for each bucket, pixel and sample. A surface's number is the count of the bits before its own.
+shared uint marks[GNI_TILE_PIXELS], marks_before[GNI_TILE_PIXELS], row_counts[16];
+shared uint staged_places[2 * GNI_TILE_PIXELS];
+
+probe probes[SAMPLES];
+uint owners[SAMPLES]; // the sample that stands for each one's surface
+
+void clear_shared() {
+    marks[THREAD] = staged_places[THREAD] = staged_places[GNI_TILE_PIXELS + THREAD] = 0;
+    if (THREAD < MAX_PACKETS) {
+        packet_near[THREAD] = NONE;
+        packet_far[THREAD] = packet_groups[THREAD] = 0;
+    }
+    if (THREAD == 0) {
+        tile_near = NONE;
+        tile_far = covered_pixels = casting_packets = 0;
+    }
+}
+
+void find_surfaces(uvec2 pixel) {
+    uvec2 keys[SAMPLES];
+    EACH_SAMPLE keys[s] = is_in_view(pixel) ? sample_key(pixel, s) : uvec2(0);
+    uint near = NONE, far = 0;
+    EACH_SAMPLE {
+        owners[s] = NONE;
+        [[unroll]] for (uint other = 0; other < s; other++)
+            owners[s] = keys[other] == keys[s] ? owners[other] : owners[s];
+        if (owners[s] == NONE && keys[s].x != 0 && probe_sample(pixel, s, keys[s], probes[s])) {
+            owners[s] = s;
+            probes[s].t = probes[s].t > 0 ? min(probes[s].t, 1e19) : 0;
+            [[unroll]] for (uint other = 0; other < s; other++)
+                if (owners[other] == other && are_one_surface(probes[other], probes[s]))
+                    owners[s] = other;
+            near = min(near, floatBitsToUint(probes[s].t));
+            far = max(far, floatBitsToUint(probes[s].t));
+        }
+    }
+    if (near != NONE) {
+        atomicMin(tile_near, near);
+        atomicMax(tile_far, far);
+        atomicAdd(covered_pixels, 1);
+    }
+}
+
+uint mark_of(float t, uint sample_index) {
+    float near = depth_measure(uintBitsToFloat(tile_near)), far = depth_measure(uintBitsToFloat(tile_far));
+    float width = max((far - near) / BUCKETS, BUCKET_PIXELS * CAMERA.pixel_size * (IS_ORTHOGRAPHIC ? 1 : 1.44));
+    uint bucket = uint(clamp((depth_measure(t) - near) / width, 0.0, BUCKETS - 1.0));
+    return (bucket * GNI_TILE_PIXELS + THREAD) * 4 + sample_index;
+}
+
+// Counts in two steps, along rows of 16 words and then across the rows.
+void count_marks() {
+    uint count = 0;
+    [[unroll]] for (uint i = 0; i < 15; i++)
+        count += i < THREAD % 16 ? uint(bitCount(marks[THREAD / 16 * 16 + i])) : 0;
+    marks_before[THREAD] = count;
+    if (THREAD % 16 == 15)
+        row_counts[THREAD / 16] = count + uint(bitCount(marks[THREAD]));
+    barrier();
+    [[unroll]] for (uint i = 0; i < 15; i++)
+        count += i < THREAD / 16 ? row_counts[i] : 0;
+    marks_before[THREAD] = count;
+}
+
+void number_surfaces(uvec2 pixel, uint first_place, uint own_marks[SAMPLES]) {
+    uint numbers[4] = uint[4](GN_NO_SURFACE, GN_NO_SURFACE, GN_NO_SURFACE, GN_NO_SURFACE);
+    EACH_SAMPLE {
+        if (owners[s] == s) {
+            uint word = own_marks[s] / 32;
+            uint number = marks_before[word] + uint(bitCount(marks[word] & ((1u << own_marks[s] % 32) - 1)));
+            numbers[s] = number;
+            atomicOr(staged_places[number / 2], (THREAD * 4 + s) << (number % 2 * 16));
+            atomicMin(packet_near[number >> FRAME.header.packet_shift], floatBitsToUint(probes[s].t));
+            atomicMax(packet_far[number >> FRAME.header.packet_shift], floatBitsToUint(probes[s].t));
+            keep_surface(probes[s], first_place + number);
+        }
+        [[unroll]] for (uint other = 0; other < s; other++)
+            numbers[s] = owners[s] == other ? numbers[other] : numbers[s];
+    }
+    uint index = pixel.y * FRAME.header.width + pixel.x;
+    if (is_in_view(pixel) && SAMPLES == 1)
+        words(FRAME.header.surfaces).at[index] = numbers[0];
+    else if (is_in_view(pixel))
+        uvec2s(FRAME.header.surfaces).at[index] = uvec2(numbers[0] | numbers[1] << 16, numbers[2] | numbers[3] << 16);
+}
+
+// The tracers only set bits, so a listed light's answers start at zero.
+void clear_answers(uint index, uvec2 tile, uint packet) {
+    uvec4 entry = gni_entries(FRAME.header.entries).at[index];
+    uint first = gni_answer_place(entry, tile, SAMPLES, packet << FRAME.header.packet_shift).x;
+    for (uint i = 0; i < GNI_ENTRY_BITS(entry) << (FRAME.header.packet_shift - 5); i++)
+        words(FRAME.header.answers).at[first + i] = 0;
+    if (GNI_ENTRY_BITS(entry) != 0)
+        atomicOr(casting_packets, 1u << packet);
+}
+
+void list_lights(uvec2 tile, uint first_packet, uint packet_count) {
+    uint word_count = FRAME.header.list_words - 1;
+    for (uint item = THREAD; item < packet_count * word_count; item += GNI_TILE_PIXELS) {
+        uint packet = item / word_count, word = item % word_count;
+        vec2 stretch = uintBitsToFloat(uvec2(packet_near[packet], packet_far[packet]));
+        uint listed = froxel_word(tile, stretch, word);
+        capsule around = capsule_around(tile, stretch);
+        for (uint left = listed; left != 0; left &= left - 1) {
+            uint bit = uint(findLSB(left));
+            if (FRAME.has_lists == 0 || may_reach(FRAME.lights.at[word * 32 + bit], around))
+                clear_answers(word * 32 + bit, tile, packet);
+            else
+                listed &= ~(1u << bit);
+        }
+        words(FRAME.header.lists).at[(first_packet + packet) * FRAME.header.list_words + 1 + word] = listed;
+        if (listed != 0)
+            atomicOr(packet_groups[packet], 1u << (word >> FRAME.header.group_shift));
+    }
+}
+
+void main() {
+    uvec2 tile = gl_WorkGroupID.xy, pixel = tile * GNI_TILE + pixel_in_tile(THREAD);
+    uint first_place = (tile.y * FRAME.header.tiles_across + tile.x) * TILE_PLACES;
+    clear_shared();
+    barrier();
+    find_surfaces(pixel);
+    barrier();
+    uint own_marks[SAMPLES];
+    EACH_SAMPLE {
+        own_marks[s] = owners[s] == s ? mark_of(probes[s].t, s) : 0;
+        if (owners[s] == s)
+            atomicOr(marks[own_marks[s] / 32], 1u << own_marks[s] % 32);
+    }
+    barrier();
+    count_marks();
+    barrier();
+    number_surfaces(pixel, first_place, own_marks);
+    barrier();
+
+    uint shift = FRAME.header.packet_shift;
+    uint count = marks_before[GNI_TILE_PIXELS - 1] + uint(bitCount(marks[GNI_TILE_PIXELS - 1]));
+    uint packet_count = (count + (1u << shift) - 1) >> shift;
+    for (uint i = THREAD; i < (count + 1) / 2; i += GNI_TILE_PIXELS)
+        FRAME.places.at[first_place / 2 + i] = staged_places[i];
+    list_lights(tile, first_place >> shift, packet_count);
+    barrier();
+    if (THREAD == 0 && count > 0) {
+        atomicAdd(COUNTERS.covered_pixels, covered_pixels);
+        first_job = reserve_jobs(0, uint(bitCount(casting_packets)));
+    }
+    barrier();
+    if (THREAD < packet_count) {
+        uint first = THREAD << shift;
+        words(FRAME.header.lists).at[((first_place >> shift) + THREAD) * FRAME.header.list_words] = packet_groups[THREAD];
+        if ((casting_packets >> THREAD & 1u) != 0)
+            write_job(0, first_job + uint(bitCount(casting_packets & ((1u << THREAD) - 1))),
+                      job(first_place + first, min(count - first, 1u << shift), 0));
+    }
+    if (was_cut_off())
+        atomicAdd(COUNTERS.unfinished_walks, 1);
+}

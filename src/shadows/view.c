@@ -1,0 +1,71 @@
+#include "shadows/view.h"
+
+static gn_result check_size(const gpu *g, const char *prefix, uint32_t width, uint32_t height) {
+    REQUIRE(g, width >= 1 && width <= GN_MAX_VIEW_SIZE, "%swidth is %u, not 1 to %d", prefix, width,
+            GN_MAX_VIEW_SIZE);
+    REQUIRE(g, height >= 1 && height <= GN_MAX_VIEW_SIZE, "%sheight is %u, not 1 to %d", prefix, height,
+            GN_MAX_VIEW_SIZE);
+    return GN_SUCCESS;
+}
+
+gn_result gn_view_reserve(gn_view *view, view_range range, VkDeviceSize size, VkDeviceAddress *address) {
+    TRY(gn_gpu_reserve(view->g, size, range >= VIEW_SURFACES ? &view->mask_bytes : &view->list_bytes,
+                       &view->ranges[range]));
+    *address = view->ranges[range]->address;
+    return GN_SUCCESS;
+}
+
+gn_result gn_create_view(gn_world *world, const gn_view_desc *desc, gn_view **view) {
+    if (!world)
+        return GN_ERROR_ARGUMENT;
+    gpu *g = world->g;
+    gn_view_desc d = gn_default_view();
+    REQUIRE(g, view, "view is null");
+    *view = NULL;
+    TRY(GPU_READ_DESC(g, &d, desc));
+    TRY(check_size(g, "desc.", d.width, d.height));
+    REQUIRE(g, d.samples == 1 || d.samples == 4, "desc.samples is %u, not 1 or 4", d.samples);
+
+    gn_view *made;
+    TRY(gn_host_new(g, &made, 1, sizeof *made));
+    *made = (gn_view){.world = world, .g = g, .next = world->views, .desc = d};
+    world->views = made;
+    VkDeviceAddress mask;
+    gn_result result = gn_view_reserve(made, VIEW_MASK_FRAME, sizeof(frame_record), &mask);
+    if (result == GN_SUCCESS)
+        *view = made;
+    else
+        gn_destroy_view(made);
+    return result;
+}
+
+// The memory stays, so that dynamic resolution allocates nothing once it has been at its largest.
+gn_result gn_resize_view(gn_view *view, uint32_t width, uint32_t height) {
+    if (!view)
+        return GN_ERROR_ARGUMENT;
+    TRY(check_size(view->g, "", width, height));
+    view->desc.width = width;
+    view->desc.height = height;
+    return GN_SUCCESS;
+}
+
+void gn_destroy_view(gn_view *view) {
+    if (!view)
+        return;
+    gpu *g = view->g;
+    gn_view **link = &view->world->views;
+    while (*link != view)
+        link = &(*link)->next;
+    *link = view->next;
+    for (size_t i = 0; i < COUNT_OF(view->ranges); i++)
+        gn_gpu_release(g, &view->ranges[i]);
+    for (size_t i = 0; i < COUNT_OF(view->reports); i++)
+        gn_gpu_release(g, &view->reports[i].readback);
+    gn_host_free(g, view->extents);
+    gn_host_free(g, view->froxel_sets);
+    gn_host_free(g, view);
+}
+
+VkDeviceAddress gn_get_mask(const gn_view *view) {
+    return view ? view->ranges[VIEW_MASK_FRAME]->address : 0;
+}

@@ -1,0 +1,44 @@
+// Finds what the camera sees by tracing, in place of rasterising.
+#include "shadows/view.h"
+
+static const uint32_t visibility_code[] = {
+#include "visibility.comp.inc"
+};
+
+gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
+                               const gn_visibility_desc *desc) {
+    if (!view)
+        return GN_ERROR_ARGUMENT;
+    gpu *g = view->g;
+    gn_visibility_desc d = gn_default_visibility();
+    recording r;
+    TRY(GPU_READ_DESC(g, &d, desc));
+    REQUIRE(g, view->world->has_trees, "the world has no trees: create it with traces_visibility");
+    REQUIRE(g, d.visibility && d.visibility % 8 == 0, "desc.visibility is 0, or not a multiple of 8");
+    REQUIRE(g, d.depth % 4 == 0, "desc.depth is not a multiple of 4");
+    TRY(gn_begin_recording(view, commands, camera, &r));
+    REQUIRE(g, !view->world->uses_host_top_level, "camera rays cannot be traced through a host's top level");
+    r.frame.visibility = d.visibility;
+    r.frame.depth = d.depth;
+
+    // A block that a driver's limit on loops cuts off is traced again, a ray at a time.
+    uint32_t block = g->lanes * CAMERA_RAYS,
+             blocks = divide_up((uint32_t)place_count(&r.frame.header), block);
+    r.rounds[1] = (job_list){.capacity = gn_round_capacity(g, blocks, block), .fan = block};
+    gn_gpu_barrier(g, commands);
+    TRY(gn_upload_frame(&r, VIEW_CAMERA_FRAME, VIEW_CAMERA_COUNTERS));
+    gn_gpu_barrier(g, commands);
+    gpu_kernel kernel = gn_view_kernel(&r, GPU_SHADER(visibility_code));
+    kernel.pins_subgroups = true;
+    frame_push push = push_of(&r);
+    TRY(gn_gpu_dispatch_flat(g, commands, &kernel, &push, sizeof push, blocks));
+    TRY(gn_run_rounds(&r, &kernel, 1));
+    gn_gpu_barrier(g, commands);
+    if (g->limits_loops) {
+        gn_gpu_copy(g, commands, r.counters, offsetof(frame_counters, unfinished_walks), r.report->readback,
+                    offsetof(report_counters, unfinished_camera_walks), sizeof(uint32_t));
+        gn_gpu_barrier_to_host(g, commands);
+        r.report->has_visibility = true;
+    }
+    return GN_SUCCESS;
+}
