@@ -64,7 +64,8 @@ static void add_meshes(kit *k, rng *random) {
 }
 
 static uint8_t random_mask(rng *random) {
-    return rng_below(random, 3) ? 0xff : (uint8_t)(1 << rng_below(random, 8) | 1 << rng_below(random, 8));
+    uint32_t bits = rng_below(random, 64);
+    return rng_below(random, 3) ? 0xff : (uint8_t)(1 << bits % 8 | 1 << bits / 8);
 }
 
 static void place(scene *s, uint32_t node, affine parent_from_node) {

@@ -18,7 +18,7 @@ static void tracers_agree(void **state) {
     scene s = reference_named(*state);
     scene_pose(&s, SCENE_NONE, 1.5);
     sight v = choose_sight(&s);
-    answers all[3];
+    answers all[3] = {0};
     for (uint32_t i = 0; i < count; i++)
         all[i] = answers_of_scene(&test_host, tracers[i], &s, NULL, &v);
     scene_free(&s);
