@@ -1,4 +1,5 @@
 #include "render/instance.h"
+#include "render/queue.h"
 #include "render/survey.h"
 
 #include <stdlib.h>
@@ -7,6 +8,7 @@ struct render_device {
     vulkan_instance instance;
     render_device_info info;
     render_vulkan vulkan;
+    render_queue queue;
 
     // What the device was made with, which every context reads.
     gn_needs needs;
@@ -67,13 +69,6 @@ static bool create_device(render_device *d, failure *why) {
     v->device = v->context.device = device;
     v->context.device_info = &d->device_info;
     vkGetDeviceQueue(device, v->queue_family, 0, &v->queue);
-
-    // Renderers of one device compile each shader once between them.
-    VkPipelineCacheCreateInfo cache_info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
-    VkPipelineCache cache;
-    if (vkCreatePipelineCache(device, &cache_info, NULL, &cache) != VK_SUCCESS)
-        return FAIL(why, "out of memory for a pipeline cache");
-    v->context.pipeline_cache = cache;
     return true;
 }
 
@@ -93,6 +88,7 @@ static bool open_device(render_device *d, const char *choice, const render_exten
                                 .has_timestamps = chosen->has_timestamps,
                                 .context = survey_context(d->instance.handle, chosen->handle)};
     return gather_needs(d, extensions, why) && create_device(d, why) &&
+           (queue_open(&d->queue, &d->vulkan) == GN_SUCCESS || FAIL(why, "%s", d->queue.why.message)) &&
            (!render_validation_message(d) || FAIL(why, "validation: %s", render_validation_message(d)));
 }
 
@@ -113,7 +109,7 @@ void render_close_device(render_device *device) {
     if (!device)
         return;
     if (device->vulkan.device) {
-        vkDestroyPipelineCache(device->vulkan.device, device->vulkan.context.pipeline_cache, NULL);
+        queue_close(&device->queue);
         vkDestroyDevice(device->vulkan.device, NULL);
     }
     vulkan_close_instance(&device->instance);
@@ -126,6 +122,10 @@ const render_device_info *render_describe_device(const render_device *device) {
 
 const render_vulkan *render_get_vulkan(const render_device *device) {
     return &device->vulkan;
+}
+
+render_queue *render_get_queue(render_device *device) {
+    return &device->queue;
 }
 
 const char *render_validation_message(const render_device *device) {

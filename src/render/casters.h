@@ -1,0 +1,16 @@
+// The world's meshes: one for each of the scene's meshes and each way that its materials let light through,
+// and one for each instance that deforms.
+#ifndef GNOMON_RENDER_CASTERS_H
+#define GNOMON_RENDER_CASTERS_H
+
+#include "render/backend.h"
+
+typedef struct caster {
+    gn_mesh mesh;
+    gn_opacity opacity;
+} caster;
+
+// Fills an element of `casters` for each of the scene's instances.
+gn_result casters_add(backend *b, const scene *s, gn_world *world, caster *casters);
+
+#endif

@@ -1,0 +1,45 @@
+// Skinning and morphing. The GPU poses the vertices; the CPU bounds them without visiting any.
+#ifndef GNOMON_RENDER_DEFORM_H
+#define GNOMON_RENDER_DEFORM_H
+
+#include "render/meshes.h"
+#include "render/pose.h"
+
+// What the instances of one mesh share.
+typedef struct rig {
+    pose_push push;
+    dbox *target_bounds; // around each target's offsets
+    dbox *joint_bounds;  // around the rest positions that each joint moves
+    uint32_t joint_count;
+} rig;
+
+// One instance's own vertices.
+typedef struct deformer {
+    const scene *s;
+    const scene_instance *instance;
+    const rig *rig;
+    pose_push push;
+    uint32_t joint_count; // 0 without a skin
+    vec4 *joint_rows;     // the pose that the vertices are in
+    float *target_weights;
+    gpu_range *pose; // the same two, on the device
+    bool is_posed;
+    dbox rest_bounds;
+
+    resident_mesh mesh; // in that pose
+    affine world_from_mesh;
+} deformer;
+
+bool instance_deforms(const scene *s, const scene_instance *instance);
+
+// `shared` starts zeroed, and is the same for all the instances of a mesh.
+gn_result deformer_create(backend *b, const scene *s, const scene_instance *instance,
+                          const resident_mesh *rest, rig *shared, deformer *d);
+
+// Follows the scene's pose. Where that changes the vertices, uploads it and tells the world.
+gn_result deformer_update(backend *b, deformer *d, gn_world *world, gn_mesh mesh);
+
+// Writes the vertices if they have changed, once the upload is visible.
+gn_result deformer_record(backend *b, deformer *d);
+
+#endif

@@ -1,0 +1,30 @@
+// The scene's lights, kept the same in the world and in the renderer's own records. An id is an index.
+#ifndef GNOMON_RENDER_LIGHTS_H
+#define GNOMON_RENDER_LIGHTS_H
+
+#include "render/backend.h"
+#include "render/records.h"
+
+typedef struct lights {
+    const scene *s;
+    gn_world *world;
+    bool shadows;
+    struct known_light {
+        scene_light light; // as last sent
+        gn_light handle;   // null until then
+        bool moves;
+    } * known;
+    struct light_place {
+        dvec3 position, back;
+    } * places;
+    source_record *records;
+    uint32_t *changed;
+    gpu_range *range;
+} lights;
+
+gn_result lights_create(backend *b, const scene *s, gn_world *world, lights *all);
+
+// Sends those that have changed. Without `shadows` all stay in the world, so that the sums keep their order.
+gn_result lights_update(backend *b, lights *all, bool shadows);
+
+#endif

@@ -1,0 +1,10 @@
+// Checks what a renderer is asked for against its device, and makes the automatic choices.
+#ifndef GNOMON_RENDER_SETUP_H
+#define GNOMON_RENDER_SETUP_H
+
+#include "gpu/gpu.h"
+#include "render/renderer.h"
+
+gn_result setup_resolve(const gpu *g, const render_device_info *device, render_setup *setup);
+
+#endif
