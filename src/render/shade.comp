@@ -8,7 +8,7 @@
 
 #include "gpu/types.h"
 
-#include <gnomon/gnomon.glsl>
+#include "gnomon/gnomon.glsl"
 
 #include "render/display.glsl"
 #include "render/lighting.glsl"
@@ -78,7 +78,7 @@ void list_surfaces(uvec2 pixel, uint number) {
 }
 
 // The middle of the samples that show one triangle is inside that triangle, as the pixel's centre may not be.
-vec2 centroid(uvec2 pixel, uint samples, uvec2 seen) {
+vec2 middle_of(uvec2 pixel, uint samples, uvec2 seen) {
     vec3 sum = vec3(0);
     [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
         bool is_same = visible(pixel, i) == seen;
@@ -114,7 +114,7 @@ vec3 add_lights(lit_point point, vec3 sum, uvec2 pixel, uint index, uint number)
 vec3 shade(uvec2 pixel, uint samples, uint number, out bool is_unlit) {
     uint index = uint(findLSB(samples));
     uvec2 seen = visible(pixel, index);
-    camera_ray ray = ray_through(push.camera, centroid(pixel, samples, seen));
+    camera_ray ray = ray_through(push.camera, middle_of(pixel, samples, seen));
     vec3 color;
     is_unlit = false;
     if (seen.x == 0u) {

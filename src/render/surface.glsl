@@ -72,10 +72,10 @@ vec4 interpolate(surface_point point, const_vec4s values) {
 }
 
 vec4 vertex_color(surface_point point) {
-    vec4 color = vec4(1);
-    if ((point.flags & PLACED_COLORED) != 0u)
-        color = interpolate(point, INSTANCE_OF(point).mesh.at[0].colors);
-    return color;
+    if ((point.flags & PLACED_COLORED) == 0u)
+        return vec4(1);
+    const_vec4s colors = INSTANCE_OF(point).mesh.at[0].colors;
+    return interpolate(point, colors);
 }
 
 // The first corner's UV, and the steps from it to the other two. A set that the mesh lacks is zero.
