@@ -21,7 +21,7 @@ static void keep_geometry_alone(scene *s) {
         free(s->cameras[--s->camera_count].name);
 }
 
-// On a ground, under a sun, with one lamp inside its bounds and one beside them.
+// On a ground, under a sun, with one lamp near its middle and one beside it.
 static void stage(scene *s) {
     failure why;
     dbox bounds;
@@ -29,9 +29,8 @@ static void stage(scene *s) {
     stage_options options = stage_default_options();
     options.ground = true;
     assert_true(stage_bounds(s, SCENE_NONE, &bounds, &why) && scene_stage(s, &options, &view, &why));
-    dvec3 size = dvec3_sub(bounds.hi, bounds.lo);
-    double reach = dvec3_length(size);
-    dvec3 inside = dvec3_add(dbox_centre(bounds), dvec3_scale(size, 0.17));
+    double reach = dvec3_length(dvec3_sub(bounds.hi, bounds.lo));
+    dvec3 inside = dvec3_add(dbox_centre(bounds), dvec3_scale((dvec3){0.05, 0.04, 0.07}, reach));
     dvec3 beside = dvec3_add(bounds.hi, dvec3_scale((dvec3){0.2, 0.1, 0.3}, reach));
     assert_true(stage_add_lamp(s, (stage_lamp){inside, 1, reach}, &why) &&
                 stage_add_lamp(s, (stage_lamp){beside, 1, INFINITY}, &why));

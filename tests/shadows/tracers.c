@@ -10,6 +10,20 @@ static sight choose_sight(const scene *s) {
     return sight_of(s, 16 * scale, 9 * scale, 1);
 }
 
+static void list_differences(const answers *a, const answers *b) {
+    for (size_t i = 0, shown = 0; i < sight_sample_count(&a->sight) && shown < 30; i++) {
+        const uint32_t *seen = (const uint32_t *)a->visibility->mapped + 2 * i;
+        for (uint32_t light = 0; light < a->light_count; light++) {
+            if (answers_lit(a, i, light) == answers_lit(b, i, light))
+                continue;
+            shown++;
+            print_error("pixel (%zu, %zu), instance %u, triangle %u: light %u is lit only by %s\n",
+                        i % a->sight.width, i / a->sight.width, seen[0], seen[1], light,
+                        tracer_name((answers_lit(a, i, light) ? a : b)->stats.tracer));
+        }
+    }
+}
+
 static void tracers_agree(void **state) {
     gn_tracer tracers[3];
     uint32_t count = offered_tracers(tracers);
@@ -30,7 +44,10 @@ static void tracers_agree(void **state) {
             size_t differences = answers_count_differences(&all[i], &all[j]);
             print_message("%s and %s differ in %zu of %zu rays\n", tracer_name(tracers[j]),
                           tracer_name(tracers[i]), differences, (size_t)rays);
-            assert_true(differences <= rays / RAYS_PER_DIFFERENCE);
+            if (differences > rays / RAYS_PER_DIFFERENCE) {
+                list_differences(&all[i], &all[j]);
+                fail();
+            }
         }
     }
     for (uint32_t i = 0; i < count; i++)

@@ -141,7 +141,9 @@ static verdict trace_shadow(const tracer *t, const surface *s, uint32_t light, d
         dvec3 origin = affine_point(&frame, dvec3_scale(nudges[i], s->hair));
         dvec3 direction = is_sun ? to_light : dvec3_add(to_light, dvec3_sub(s->point, origin));
         query q = {.tracer = t, .ignored = s->sample, .mask = t->masks ? t->masks->lights[light] : 0xff};
-        struct RTCRay ray = prepare(&q, (sight_ray){origin, direction}, 0, is_sun ? INFINITY : 1);
+        // A lamp may lie in a surface, so its end of the ray moves too.
+        double end = is_sun ? INFINITY : 1 + nudges[i].x * s->hair / dvec3_length(to_light);
+        struct RTCRay ray = prepare(&q, (sight_ray){origin, direction}, 0, end);
         rtcOccluded1(t->triangles, &q.context, &ray);
         blocked += ray.tfar < 0;
     }
