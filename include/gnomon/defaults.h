@@ -92,6 +92,14 @@ static inline gn_visibility_desc gn_default_visibility(void) {
 static inline gn_shadow_desc gn_default_shadows(void) {
     GN_ZEROED(gn_shadow_desc, desc);
     desc.world_from_input[0][0] = desc.world_from_input[1][1] = desc.world_from_input[2][2] = 1;
+    desc.penumbra_rays = 32;
+    return desc;
+}
+
+static inline gn_points_desc gn_default_points(void) {
+    GN_ZEROED(gn_points_desc, desc);
+    desc.radius = 1e18f;
+    desc.penumbra_rays = 32;
     return desc;
 }
 

@@ -39,12 +39,17 @@ struct gn_lights {
     uint groups, word, bits;
 };
 
+uint gni_packet(uvec2 mask, uvec2 tile, uint surface) {
+    gni_mask m = gni_mask(mask);
+    uint place = (tile.y * m.header.tiles_across + tile.x) * GNI_TILE_PIXELS * m.header.samples + surface;
+    return place >> m.header.packet_shift;
+}
+
 gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
     gni_mask m = gni_mask(mask);
     gn_lights lights = gn_lights(mask, tile, surface, 0u, 0u, 0xffffffffu, 0u);
     if (surface != GN_NO_SURFACE) {
-        uint place = (tile.y * m.header.tiles_across + tile.x) * GNI_TILE_PIXELS * m.header.samples + surface;
-        lights.list = (place >> m.header.packet_shift) * m.header.list_words;
+        lights.list = gni_packet(mask, tile, surface) * m.header.list_words;
         lights.groups = gni_words(m.header.lists).at[lights.list];
     }
     return lights;
@@ -52,6 +57,11 @@ gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
 
 gn_lights gn_lights_at(uvec2 mask, uvec2 pixel, uint sample_index) {
     return gni_lights_of(mask, pixel / GNI_TILE, gn_surface(mask, pixel, sample_index));
+}
+
+// For a mask that gn_record_points filled.
+gn_lights gn_lights_at_point(uvec2 mask, uint index) {
+    return gni_lights_of(mask, uvec2(index / GNI_TILE_PIXELS, 0u), index % GNI_TILE_PIXELS);
 }
 
 // The first word of a list says which groups of its other words have a bit set.
@@ -121,9 +131,8 @@ float gni_entry_visibility(gn_lights lights, uint index) {
     return visibility;
 }
 
-// One light by its id, for a host that keeps its own lists. An unknown id or an empty sample gives 0.
-float gn_visibility(uvec2 mask, uvec2 pixel, uint sample_index, uint id) {
-    gni_mask m = gni_mask(mask);
+float gni_id_visibility(gn_lights lights, uint id) {
+    gni_mask m = gni_mask(lights.mask);
     gni_words table = gni_words(m.header.table);
     uint probe = GNI_HASH(id, m.header.table_shift);
     uint found = table.at[probe];
@@ -133,8 +142,27 @@ float gn_visibility(uvec2 mask, uvec2 pixel, uint sample_index, uint id) {
     }
     float visibility = 0.0;
     if (found != 0u)
-        visibility = gni_entry_visibility(gn_lights_at(mask, pixel, sample_index), max(found, 1u) - 1u);
+        visibility = gni_entry_visibility(lights, max(found, 1u) - 1u);
     return visibility;
+}
+
+// One light by its id, for a host that keeps its own lists. An unknown id or an empty sample gives 0.
+float gn_visibility(uvec2 mask, uvec2 pixel, uint sample_index, uint id) {
+    return gni_id_visibility(gn_lights_at(mask, pixel, sample_index), id);
+}
+
+float gn_point_visibility(uvec2 mask, uint index, uint id) {
+    return gni_id_visibility(gn_lights_at_point(mask, index), id);
+}
+
+// For a heat map: the steps through the trees that a sample's shadows took, which it shares with its neighbours.
+// The driver's tracers count a step for each ray. It is 0 unless the view `counts_cost`.
+uint gn_cost(uvec2 mask, uvec2 pixel, uint sample_index) {
+    uvec2 costs = gni_mask(mask).header.costs;
+    uint surface = gn_surface(mask, pixel, sample_index), cost = 0u;
+    if (costs != uvec2(0u) && surface != GN_NO_SURFACE)
+        cost = gni_words(costs).at[gni_packet(mask, pixel / GNI_TILE, surface)];
+    return cost;
 }
 
 #endif

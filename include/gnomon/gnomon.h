@@ -50,6 +50,8 @@ extern "C" {
 #define GN_MAX_VIEW_SIZE 16384
 #define GN_MAX_TRIANGLES 33554432 // in one mesh
 #define GN_MAX_HANDLES 2097151    // meshes, instances, alpha maps or lights in one world, of each kind
+#define GN_MAX_POINTS 67108864    // in one gn_record_points
+#define GN_MAX_PENUMBRA_RAYS 1024
 
 typedef enum gn_result {
     GN_SUCCESS = 0,
@@ -86,7 +88,7 @@ typedef struct gn_light {
 
 // ---- Context ----
 
-// All tracers give the same mask.
+// All tracers give the same hard shadows, and soft ones that differ only in their noise.
 typedef enum gn_tracer {
     GN_TRACER_AUTO = 0,     // QUERY on a GPU that has it, else BEAM
     GN_TRACER_BEAM = 1,     // gnomon's own trees, in compute
@@ -311,6 +313,7 @@ typedef struct gn_view_desc {
     uint64_t mask_budget;
     bool timed;       // measure the passes; the queue must have timestamps
     bool light_lists; // false tries every light at every pixel, to test the lists against
+    bool counts_cost; // for gnomon.glsl's gn_cost
 } gn_view_desc;
 
 static inline gn_view_desc gn_default_view(void);
@@ -341,11 +344,14 @@ typedef struct gn_visibility_desc {
     uint32_t size;
     VkDeviceAddress visibility; // two uint32 a sample: an instance's index (0 for none) and its triangle
     VkDeviceAddress depth;      // optional: one float a sample
+    // 0 finds the nearest surface that is not translucent, and n the n-th nearest translucent one in front of
+    // that. From 2 on, `visibility` must still hold the layer before.
+    uint32_t layer;
 } gn_visibility_desc;
 
 static inline gn_visibility_desc gn_default_visibility(void);
 
-// Traces camera rays from the near plane, in place of rasterising. They pass through translucent meshes.
+// Traces camera rays from the near plane, in place of rasterising.
 GN_API gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
                                       const gn_visibility_desc *desc);
 
@@ -383,15 +389,37 @@ typedef struct gn_shadow_desc {
     // How far what was drawn may lie from what is traced (levels of detail, wind). Not for a visibility
     // buffer.
     float geometry_gap;
-    double world_from_input[3]
-                           [4]; // the frame that `positions` and `normals` are in: a rotation and an origin
+    // The frame that `positions` and `normals` are in: a rotation and an origin.
+    double world_from_input[3][4];
+    // For each surface in the penumbra of a light with a radius: 1 to GN_MAX_PENUMBRA_RAYS, 32 by default.
+    // BEAM rounds up to a multiple of 32. From 256 on, the result is not filtered.
+    uint32_t penumbra_rays;
 } gn_shadow_desc;
 
 static inline gn_shadow_desc gn_default_shadows(void);
 
-// Fills the view's mask. It holds until the view's next gn_record_shadows.
+// Fills the view's mask. It holds until the view's next gn_record_shadows or gn_record_points.
 GN_API gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
                                    const gn_shadow_desc *desc);
+
+// Points anywhere, on the screen or off it: particles, fog, probes. They are fastest with neighbours together.
+typedef struct gn_points_desc {
+    uint32_t size;
+    uint32_t count; // 1 to GN_MAX_POINTS
+    // Four words a point, aligned to 16 bytes: its position less `origin`, as floats, and gn_point_normal() or
+    // GN_NO_NORMAL. A point that is not finite is skipped.
+    VkDeviceAddress points;
+    double origin[3];
+    float radius;           // around `origin`, that holds the points; lights that cannot reach it take no memory
+    float geometry_gap;     // how far a point with a normal may lie from the surface that is traced
+    uint32_t penumbra_rays; // as in gn_shadow_desc, but never filtered
+} gn_points_desc;
+
+static inline gn_points_desc gn_default_points(void);
+
+// Fills the view's mask for points in place of pixels, whatever the view's size. Shaders read it with
+// gn_lights_at_point and gn_point_visibility.
+GN_API gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_points_desc *desc);
 
 // Writes one light's visibility from the mask, averaged over each pixel's covered samples, to an R8_UNORM
 // view with STORAGE usage in the GENERAL layout: 1 is lit or empty, 0 is shadowed or out of the light's

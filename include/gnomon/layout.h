@@ -35,9 +35,11 @@ GNI_STRUCT(gni_header) {
     GNI_ADDRESS entries;
     GNI_ADDRESS answers;
     GNI_ADDRESS table; // open addressing, from a light's id to its entry's index plus 1
+    GNI_ADDRESS costs; // a word for each packet, or null
     GNI_UINT table_shift, width;
     GNI_UINT height, samples, tiles_across, packet_shift;
     GNI_UINT list_words, group_shift, entry_count, tiles_down;
+    GNI_UINT unused, unused_too;
 };
 
 #endif

@@ -40,4 +40,11 @@ vec4 gn_surface_normals(vec3 triangle_normal, vec3 to_camera, vec3 smooth_normal
     return gni_pack_normals(facing, dot(smooth_normal, smooth_normal) > 0.0 ? smooth_normal : facing);
 }
 
+// The last word of a point for gn_record_points: the way that its surface faces, or none for a particle.
+#define GN_NO_NORMAL 0xffffffffu
+
+uint gn_point_normal(vec3 normal) {
+    return packUnorm4x8(gni_pack_normals(normal, normal));
+}
+
 #endif

@@ -107,7 +107,7 @@ STRUCT(frame_record) {
     u32 is_gathered, has_lists;
     u32 unused[2];
 };
-ASSERT_SIZE(frame_record, 512)
+ASSERT_SIZE(frame_record, 528)
 CONST_ARRAY(const_frames, frame_record, 16)
 
 STRUCT(frame_push) {
