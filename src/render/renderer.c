@@ -140,7 +140,7 @@ static gn_result record_update(renderer *r, const render_frame *frame, camera_re
                                gn_camera *camera) {
     backend *b = &r->b;
     TRY(shading_update(b, &r->shading, frame));
-    TRY(lights_update(b, &r->lights, frame->shadows));
+    TRY(lights_update(b, &r->lights, frame->shadows != RENDER_SHADOWS_OFF));
     TRY(instances_update(b, &r->instances));
     dbox bounds = frame->camera.orthographic ? instances_bounds(&r->instances) : dbox_empty();
     TRY(camera_describe(b->g, frame, &r->setup, bounds, record, camera));
@@ -261,4 +261,9 @@ static gn_result read_picture(renderer *r, uint8_t *pixels) {
 
 bool render_read(renderer *r, uint8_t *pixels, failure *why) {
     return explain(r, read_picture(r, pixels), why);
+}
+
+render_picture render_get_picture(const renderer *r) {
+    const gpu_range *picture = r->shading.picture;
+    return (render_picture){picture->buffer, picture->offset, picture->address};
 }

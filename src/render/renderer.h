@@ -5,7 +5,10 @@
 #include "render/device.h"
 #include "scene/scene.h"
 
+#include <vulkan/vulkan_core.h>
+
 #define RENDER_MAX_SIZE 16384
+#define RENDER_MAX_PENUMBRA_RAYS 1024
 
 typedef struct renderer renderer;
 
@@ -36,6 +39,31 @@ typedef enum render_tonemap {
     RENDER_TONEMAP_NONE,
 } render_tonemap;
 
+typedef enum render_shadows {
+    RENDER_SHADOWS_OFF,
+    RENDER_SHADOWS_RAYS,
+    RENDER_SHADOWS_CASCADES, // a shadow map for the first sun that casts shadows, and rays for all other
+                             // lights
+} render_shadows;
+
+// All but the picture show the nearest surface that is not glass, with no exposure or tone mapping. In
+// brackets is what render_read_linear gives.
+typedef enum render_show {
+    RENDER_SHOW_PICTURE,
+    RENDER_SHOW_LIGHT,   // the visibility of `shown_light`, as grey [0 to 1]
+    RENDER_SHOW_LIGHTS,  // the lights listed for a pixel, as a heat map [their number]
+    RENDER_SHOW_COST,    // the steps that its shadows took through the trees, as a heat map [their number]
+    RENDER_SHOW_NORMALS, // shading normals in the world's frame, as 0.5 + 0.5 n [n]
+    RENDER_SHOW_DEPTH,   // the distance along the camera's axis, nearer being lighter [in the scene's units]
+} render_show;
+
+typedef enum render_background {
+    RENDER_BACKGROUND_SKY,
+    // With these two the sky still lights the scene, and the stage's ground shows only the shadows on it.
+    RENDER_BACKGROUND_COLOR,
+    RENDER_BACKGROUND_TRANSPARENT,
+} render_background;
+
 // What may change from one frame to the next, beside the scene's pose and lights.
 typedef struct render_frame {
     scene_camera camera; // its node and name are not read
@@ -43,7 +71,14 @@ typedef struct render_frame {
     double exposure_ev100;
     double ambient; // scales the sky's light
     render_tonemap tonemap;
-    bool shadows;
+    render_shadows shadows;
+    uint32_t penumbra_rays; // for each surface in a soft shadow's edge: 1 to RENDER_MAX_PENUMBRA_RAYS
+    render_show show;
+    uint32_t shown_light; // its index in the scene
+    render_background background;
+    float background_color[3]; // linear, from 0 to 1; it is displayed as it is
+    bool forgets_culling; // no earlier frame sways the order of raster draws, so not one byte of this one
+    bool keeps_linear;    // for render_read_linear
 } render_frame;
 
 typedef enum render_pass {
@@ -79,7 +114,7 @@ typedef struct render_stats {
 // 1280 x 720 at 4 samples, with every choice automatic and every switch on.
 render_setup render_default_setup(void);
 
-// The scene's look and its camera `camera` in the current pose, with shadows on.
+// The scene's look and its camera `camera` in the current pose, with traced shadows and the sky behind.
 render_frame render_default_frame(const scene *s, uint32_t camera);
 
 // The device and the scene must outlive the renderer. The scene must be placed; afterwards only its pose and
@@ -90,6 +125,10 @@ void render_destroy(renderer *r);
 // The setup with its automatic choices made.
 const render_setup *render_get_setup(const renderer *r);
 
+// Waits for the frames in flight, and makes the next ones this size. The scene is not uploaded again. After a
+// failure the renderer draws nothing until a resize succeeds.
+bool render_resize(renderer *r, uint32_t width, uint32_t height, failure *why);
+
 // Submits a frame of the scene's current pose, and waits only when too many are in flight.
 bool render_draw(renderer *r, const render_frame *frame, failure *why);
 
@@ -98,5 +137,21 @@ bool render_finish(renderer *r, render_stats *stats, failure *why);
 
 // Finishes the last frame and copies it: sRGB with straight alpha, 4 bytes a pixel, top row first.
 bool render_read(renderer *r, uint8_t *pixels, failure *why);
+
+// The same for a frame drawn with `keeps_linear`, as 4 floats a pixel: exposed but not tone-mapped, with
+// premultiplied alpha.
+bool render_read_linear(renderer *r, float *pixels, failure *why);
+
+// What render_read would copy, where it lies on the device: rows with no gap, in a buffer with TRANSFER_SRC
+// usage and a device address. It stays in place until the next resize.
+typedef struct render_picture {
+    VkBuffer buffer;
+    VkDeviceSize offset;
+    VkDeviceAddress address;
+} render_picture;
+
+// Commands that are submitted to the device's queue between two calls of render_draw may read it with no
+// barrier of their own.
+render_picture render_get_picture(const renderer *r);
 
 #endif

@@ -9,7 +9,8 @@ render_frame render_default_frame(const scene *s, uint32_t camera) {
                           .world_from_camera = s->nodes[s->cameras[camera].node].world_from_node,
                           .exposure_ev100 = s->exposure_ev100,
                           .ambient = 1,
-                          .shadows = true};
+                          .shadows = RENDER_SHADOWS_RAYS,
+                          .penumbra_rays = gn_default_shadows().penumbra_rays};
 }
 
 static bool is_cpu(const gpu *g) {
