@@ -102,7 +102,7 @@ uint cross_slowly(uint rays, bundle b, outline o, vec4 plane, bool is_back, uint
             spot = k == ray ? spots[k] : spot;
         }
         float opacity = 1;
-        int flags = INSTANCE(instance).anchor.w;
+        uint flags = INSTANCE(instance).flags;
         if (HAS_ALPHA && (flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0) {
             vec3 weights = corner_weights(o, spot);
             opacity = opacity_of(instance, INSTANCE(instance).triangle_ids.at[triangle],
@@ -134,7 +134,7 @@ uint trace_leaf(uint rays, bundle b, uint instance, uint triangle, bool is_own) 
         bool may_hide = plane.w < dot(abs(plane.xyz), b.half_size) * 1.0001;
         wanted &= subgroupBallot(may_hide && edges_touch(o, b.bounds)).x;
         bool is_slow = HAS_INSIDE_RAYS ||
-                       (HAS_ALPHA && (INSTANCE(instance).anchor.w & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0);
+                       (HAS_ALPHA && (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0);
         while (wanted != 0) {
             uint lane = uint(findLSB(wanted));
             wanted &= wanted - 1;

@@ -12,7 +12,7 @@
 bool cross_hit(inout passage p, uint instance, uint triangle, vec2 weights, float distance, bool is_back) {
     float opacity = 1;
     if (HAS_ALPHA && p.gap != LIFT_GAP &&
-        (INSTANCE(instance).anchor.w & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0)
+        (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0)
         opacity = opacity_of(instance, triangle, vec3(1 - weights.x - weights.y, weights));
     return cross_face(p, opacity, distance, is_back);
 }

@@ -39,7 +39,7 @@ uint sample_number(uvec2 pixel, uint sample_index) {
 // Where an instance's origin lies, from a point of the trees' frame.
 vec3 instance_origin(uint instance, vec3 from) {
     vec3 offset = vec3(INSTANCE(instance).rows[0].w, INSTANCE(instance).rows[1].w, INSTANCE(instance).rows[2].w);
-    precise vec3 origin = anchored(INSTANCE(instance).anchor.xyz, offset, WORLD.anchor) - from;
+    precise vec3 origin = anchored(INSTANCE(instance).anchor, offset, WORLD.anchor) - from;
     return origin;
 }
 

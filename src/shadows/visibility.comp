@@ -86,7 +86,7 @@ bool draw_leaf(uint instance, uint triangle, bool is_own, rectangle block, float
     bool is_wanted = is_own && bounds_touch(o, block) && nearest_corner <= farthest;
     uint wanted = subgroupBallot(is_wanted).x;
     if (wanted != 0) {
-        int flags = INSTANCE(instance).anchor.w;
+        uint flags = INSTANCE(instance).flags;
         uint id = INSTANCE(instance).triangle_ids.at[triangle];
         bool is_front;
         vec3 plane = closeness_plane(place_normal(instance, t.normal), t.a, is_front);

@@ -31,7 +31,7 @@ float opacity_at(const_instances instances, uint instance, uint triangle, vec3 w
     if (!IS_NULL(record.texels))
         alpha *= sample_alpha(record, mat3x2(record.uvs.at[corners.x], record.uvs.at[corners.y],
                                              record.uvs.at[corners.z]) * weights);
-    bool is_cutout = (instances.at[instance].anchor.w & INSTANCE_CUTOUT) != 0;
+    bool is_cutout = (instances.at[instance].flags & INSTANCE_CUTOUT) != 0;
     // The margin keeps an alpha that is exactly at the cutoff from flickering with the rounding of the weights.
     return is_cutout ? float(alpha * 1.000001 >= record.cutoff) : clamp(alpha, 0.0, 1.0);
 }

@@ -37,7 +37,8 @@ static void place(world_instance *instance, instance_record *record, const gn_in
     affine_to_rows(&world_from_object, anchor_position(anchor), record->rows);
     affine rounded = affine_from_rows(record->rows), inverse = affine_inverse(&rounded);
     affine_to_rows(&inverse, affine_column(&inverse, 3), record->inverse_rows);
-    record->anchor = (ivec4){anchor.x, anchor.y, anchor.z, d->double_sided ? INSTANCE_DOUBLE_SIDED : 0};
+    record->anchor = anchor;
+    record->flags = d->double_sided ? INSTANCE_DOUBLE_SIDED : 0;
 }
 
 void gn_touch_instance(gn_world *world, uint32_t index) {
@@ -157,7 +158,7 @@ static void link_mesh(instance_record *record, const world_mesh *mesh) {
     record->triangle_count = mesh->triangle_count;
     record->inverse_rows[0].w = rounding_slack(record, mesh->bounds);
     if (mesh->opacity != GN_OPACITY_OPAQUE)
-        record->anchor.w |= mesh->opacity == GN_OPACITY_CUTOUT ? INSTANCE_CUTOUT : INSTANCE_TRANSLUCENT;
+        record->flags |= mesh->opacity == GN_OPACITY_CUTOUT ? INSTANCE_CUTOUT : INSTANCE_TRANSLUCENT;
 }
 
 gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands) {

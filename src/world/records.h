@@ -44,14 +44,15 @@ STRUCT(alpha_record) {
 ASSERT_SIZE(alpha_record, 56)
 CONST_ARRAY(const_alpha_records, alpha_record, 8)
 
-#define INSTANCE_DOUBLE_SIDED 1
-#define INSTANCE_CUTOUT 2
-#define INSTANCE_TRANSLUCENT 4
+#define INSTANCE_DOUBLE_SIDED 1u
+#define INSTANCE_CUTOUT 2u
+#define INSTANCE_TRANSLUCENT 4u
 
 STRUCT(instance_record) {
     vec4 rows[3];         // world from object, with the offset from the anchor in w
     vec4 inverse_rows[3]; // of the linear part; the first w bounds the rounding of a placed vertex
-    ivec4 anchor;         // w: flags
+    ivec3 anchor;
+    u32 flags;
     POINTER(const_vec4s) nodes;
     POINTER(const_vec4s) triangles;
     POINTER(const_words) triangle_ids; // the host's number for each of `triangles`

@@ -18,14 +18,10 @@ static gn_result list_instances(const gn_world *world, int level, index_list *li
     return GN_SUCCESS;
 }
 
-static ivec3 anchor_of(const instance_record *record) {
-    return (ivec3){record->anchor.x, record->anchor.y, record->anchor.z};
-}
-
 static ivec3 middle_anchor(const gn_world *world, const index_list *list) {
     dbox anchors = dbox_empty();
     for (uint32_t i = 0; i < list->count; i++)
-        anchors = dbox_with_point(anchors, anchor_position(anchor_of(&world->records[list->indices[i]])));
+        anchors = dbox_with_point(anchors, anchor_position(world->records[list->indices[i]].anchor));
     return anchor_near(dbox_centre(anchors));
 }
 
@@ -33,7 +29,7 @@ static ivec3 middle_anchor(const gn_world *world, const index_list *list) {
 static dbox placed_bounds(const instance_record *record, dbox bounds, ivec3 anchor) {
     affine placement = affine_from_rows(record->rows);
     dbox box = dbox_mapped(bounds, &placement);
-    dvec3 shift = dvec3_sub(anchor_position(anchor_of(record)), anchor_position(anchor));
+    dvec3 shift = dvec3_sub(anchor_position(record->anchor), anchor_position(anchor));
     box = (dbox){dvec3_add(box.lo, shift), dvec3_add(box.hi, shift)};
     double slack = record->inverse_rows[0].w + 0x1p-22 * dvec3_length(dbox_centre(box));
     dvec3 margin = {slack, slack, slack};
