@@ -35,6 +35,8 @@ static gn_result list_draws(backend *b, const instances *placed, raster *pass) {
     }
     for (uint32_t i = 0; i < s->instance_count; i++)
         pass->instance_count += placed->casters[i].opacity != GN_OPACITY_TRANSLUCENT;
+    // Mesa 22's CPU driver ignores an index buffer's offset in indirect draws.
+    uint32_t first_index = (uint32_t)(pass->indices->offset / sizeof(u32));
     draw_record *draw;
     TRY(backend_range(b, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, count * sizeof *draw, &pass->draws));
     TRY(gn_gpu_begin_upload(b->g, b->commands, pass->draws, 0, count * sizeof *draw, &draw));
@@ -42,7 +44,8 @@ static gn_result list_draws(backend *b, const instances *placed, raster *pass) {
         for (uint32_t i = 0; i < s->instance_count; i++)
             if (is_in_batch(placed, i, batch))
                 *draw++ = (draw_record){.index_count = 3 * s->meshes[s->instances[i].mesh].triangle_count,
-                                        .first_index = placed->meshes.each[s->instances[i].mesh].first_index,
+                                        .first_index = first_index +
+                                                       placed->meshes.each[s->instances[i].mesh].first_index,
                                         .instance = placed->handles[i].index,
                                         .facing = facings[batch % RASTER_FACINGS],
                                         .was_visible = true};
@@ -133,7 +136,7 @@ static gn_result draw_phase(backend *b, raster *pass, uint32_t phase) {
     vkCmdBeginRendering(b->commands, &info);
     vkCmdSetViewport(b->commands, 0, 1, &viewport);
     vkCmdSetScissor(b->commands, 0, 1, &info.renderArea);
-    vkCmdBindIndexBuffer(b->commands, pass->indices->buffer, pass->indices->offset, VK_INDEX_TYPE_UINT32);
+    vkCmdBindIndexBuffer(b->commands, pass->indices->buffer, 0, VK_INDEX_TYPE_UINT32);
     gn_result result = GN_SUCCESS;
     for (uint32_t batch = 0; result == GN_SUCCESS && batch < RASTER_BATCHES; batch++)
         result = draw_batch(b, pass, batch);

@@ -135,7 +135,8 @@ vec3 shade(uvec2 pixel, uint samples, uint number, out bool is_unlit) {
 
 void write_pixel(uvec2 pixel, vec3 color, float unlit_share) {
     vec3 toned = LOOK.is_neutral != 0u ? mix(neutral_tone(color), min(color, 1.0), unlit_share) : color;
-    LOOK.picture.at[pixel.y * push.camera.size.x + pixel.x] = to_srgb_bytes(toned);
+    words picture = LOOK.picture;
+    picture.at[pixel.y * push.camera.size.x + pixel.x] = to_srgb_bytes(toned);
 }
 
 void run_job(uvec2 corner, uint job) {
@@ -166,16 +167,16 @@ void end_turn() {
     for (uint bits = push.camera.size.x | 3u; bits != 0u; bits &= bits - 1u)
         rounds++;
     if (rounds < 2u)
-        atomicAdd(LOOK.counts.at[0].unfinished_tiles, 1u);
+        atomicAdd(counts_pointer(uvec2(LOOK.counts)).at[0].unfinished_tiles, 1u);
     if (gl_LocalInvocationIndex == 0u)
-        LOOK.tiles_pending.at[flat_workgroup()] = uint(is_pending);
+        words(uvec2(LOOK.tiles_pending)).at[flat_workgroup()] = uint(is_pending);
 }
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
     uint tile = push.first_tile + flat_workgroup(), across = (push.camera.size.x + TILE - 1u) / TILE;
     uvec2 corner = uvec2(tile % across, tile / across) * TILE;
-    bool is_done = IN_TURNS && push.turn > 0u && LOOK.tiles_pending.at[flat_workgroup()] == 0u;
+    bool is_done = IN_TURNS && push.turn > 0u && words(uvec2(LOOK.tiles_pending)).at[flat_workgroup()] == 0u;
     uint pixels = is_done ? 0u : PIXELS;
     if (lane == 0u) {
         job_count = pixels;
