@@ -4,12 +4,9 @@ add_library(gnomon_cli STATIC
     bench.c devices.c film.c flags.c help.c image.c info.c naming.c options.c outline.c output.c progress.c
     render.c results.c results_table.c shot.c text.c values.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gnomon_cli PUBLIC gnomon_scene PkgConfig::CLI
-    $<TARGET_NAME_IF_EXISTS:gnomon_gltf> $<TARGET_NAME_IF_EXISTS:gnomon_render>)
+target_link_libraries(gnomon_cli PUBLIC gnomon_gltf gnomon_render PkgConfig::CLI)
 
-if(TARGET gnomon_render AND TARGET gnomon_gltf)
-    # The target named gnomon is the library.
-    add_executable(gnomon_command main.c)
-    set_target_properties(gnomon_command PROPERTIES OUTPUT_NAME gnomon)
-    target_link_libraries(gnomon_command PRIVATE gnomon_cli)
-endif()
+# The target named gnomon is the library.
+add_executable(gnomon_command main.c)
+set_target_properties(gnomon_command PROPERTIES OUTPUT_NAME gnomon)
+target_link_libraries(gnomon_command PRIVATE gnomon_cli)

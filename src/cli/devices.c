@@ -44,8 +44,7 @@ int command_devices(const options *o) {
     failure why;
     render_device_info devices[RENDER_MAX_DEVICES];
     uint32_t count = 0;
-    bool ok = render_list_devices(devices, &count, &why) &&
-              (count > 0 || FAIL(&why, "no Vulkan device; install a GPU's driver, or mesa-vulkan-drivers"));
+    bool ok = render_list_devices(devices, &count, &why);
     if (ok && o->json)
         ok = print_json(devices, count, &why);
     for (uint32_t i = 0; ok && !o->json && i < count; i++)

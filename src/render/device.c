@@ -21,7 +21,8 @@ bool render_list_devices(render_device_info infos[RENDER_MAX_DEVICES], uint32_t 
     vulkan_instance instance = {0};
     survey found;
     bool ok = vulkan_open_instance(&instance, &(render_extensions){0}, why) &&
-              survey_devices(instance.handle, &found, why);
+              survey_devices(instance.handle, &(render_extensions){0}, &found, why) &&
+              (found.count > 0 || vulkan_explain_no_device(why));
     *count = ok ? found.count : 0;
     for (uint32_t i = 0; i < *count; i++)
         infos[i] = found.devices[i].info;
@@ -37,7 +38,7 @@ static bool gather_needs(render_device *d, const render_extensions *extensions, 
     for (gn_tracer tracer = GN_TRACER_BEAM; tracer <= GN_TRACER_PIPELINE; tracer++)
         if (offered[tracer] && gn_get_needs(&d->vulkan.context, tracer, &d->needs) != GN_SUCCESS)
             return FAIL(why, "cannot read the features of the Vulkan device %s", d->info.name);
-    if (extensions->swapchain)
+    if (extensions->presents)
         d->needs.extensions[d->needs.extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     VkBool32 raster = d->info.has_raster;
     d->features = (VkPhysicalDeviceFeatures){
@@ -76,7 +77,7 @@ static bool open_device(render_device *d, const char *choice, const render_exten
                         failure *why) {
     survey found;
     if (!vulkan_open_instance(&d->instance, extensions, why) ||
-        !survey_devices(d->instance.handle, &found, why))
+        !survey_devices(d->instance.handle, extensions, &found, why))
         return false;
     const surveyed_device *chosen = survey_choose(&found, choice, why);
     if (!chosen)

@@ -21,7 +21,7 @@ typedef struct render_device_info {
     bool is_default;
 } render_device_info;
 
-// Describes every device, in the order that `--device N` counts them.
+// Describes every device, in the order that `--device N` counts them. Having none is a failure.
 bool render_list_devices(render_device_info infos[RENDER_MAX_DEVICES], uint32_t *count, failure *why);
 
 // `choice` is a device's number or a part of its name; null takes the best GPU, else the CPU driver.

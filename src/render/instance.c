@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #define MAX_EXTENSIONS 16
 
@@ -42,12 +43,22 @@ static bool listen(vulkan_instance *instance, failure *why) {
            FAIL(why, "cannot listen to the Vulkan validation layer");
 }
 
+bool vulkan_explain_no_device(failure *why) {
+    // The loader passes in silence over a driver that it has no room to load.
+    struct rlimit memory;
+    if (getrlimit(RLIMIT_AS, &memory) == 0 && memory.rlim_cur != RLIM_INFINITY)
+        return FAIL(
+            why, "no Vulkan device: there is no driver, or the limit of %llu MB on memory is too low for it",
+            (unsigned long long)memory.rlim_cur / 1000000);
+    return FAIL(why, "no Vulkan device; install a GPU's driver, or mesa-vulkan-drivers");
+}
+
 static bool explain(VkResult result, failure *why) {
     switch (result) {
     case VK_SUCCESS:
         return true;
     case VK_ERROR_INCOMPATIBLE_DRIVER:
-        return FAIL(why, "no Vulkan driver; install a GPU's driver, or mesa-vulkan-drivers");
+        return vulkan_explain_no_device(why);
     case VK_ERROR_LAYER_NOT_PRESENT:
         return FAIL(why, "GNOMON_VALIDATE is set, but the Vulkan layer %s is not installed",
                     validation_layer);

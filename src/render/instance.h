@@ -14,4 +14,7 @@ typedef struct vulkan_instance {
 bool vulkan_open_instance(vulkan_instance *instance, const render_extensions *extensions, failure *why);
 void vulkan_close_instance(vulkan_instance *instance);
 
+// Says what to do about it, and is false.
+bool vulkan_explain_no_device(failure *why);
+
 #endif

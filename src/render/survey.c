@@ -1,6 +1,7 @@
 #include "render/survey.h"
 
 #include "gpu/gpu.h"
+#include "render/instance.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,7 +31,10 @@ gn_context_desc survey_context(VkInstance instance, VkPhysicalDevice device) {
 static void note_missing(void *user, const char *message) {
     render_device_info *info = user;
     const char *lacks = strstr(message, "lacks ");
-    snprintf(info->missing, sizeof info->missing, "%s", lacks ? lacks + strlen("lacks ") : message);
+    if (lacks)
+        snprintf(info->missing, sizeof info->missing, "%s", lacks + strlen("lacks "));
+    else
+        snprintf(info->missing, sizeof info->missing, "a working driver (%s)", message);
 }
 
 static bool offers(const gn_context_desc *desc, gn_tracer tracer) {
@@ -96,7 +100,30 @@ static void describe_driver(const gn_context_desc *desc, uint32_t version, rende
     }
 }
 
-static void describe(VkInstance instance, surveyed_device *device) {
+static bool has_swapchain(VkPhysicalDevice device) {
+    uint32_t count = 0;
+    if (vkEnumerateDeviceExtensionProperties(device, NULL, &count, NULL) != VK_SUCCESS)
+        return false;
+    VkExtensionProperties *offered = calloc(count + 1, sizeof *offered);
+    bool found = false;
+    if (offered && vkEnumerateDeviceExtensionProperties(device, NULL, &count, offered) >= 0)
+        for (uint32_t i = 0; i < count; i++)
+            found |= strcmp(offered[i].extensionName, VK_KHR_SWAPCHAIN_EXTENSION_NAME) == 0;
+    free(offered);
+    return found;
+}
+
+static const char *lack_of_queue(VkInstance instance, const render_extensions *extensions,
+                                 const surveyed_device *device, VkQueueFlags queue) {
+    if (!queue)
+        return "a compute queue";
+    if (extensions->presents && !(has_swapchain(device->handle) &&
+                                  extensions->presents(instance, device->handle, device->queue_family)))
+        return "a way to draw on this display";
+    return NULL;
+}
+
+static void describe(VkInstance instance, const render_extensions *extensions, surveyed_device *device) {
     render_device_info *info = &device->info;
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(device->handle, &properties);
@@ -110,9 +137,10 @@ static void describe(VkInstance instance, surveyed_device *device) {
     noting.log = note_missing;
     describe_driver(&quiet, properties.apiVersion, info);
     VkQueueFlags queue = find_queue(device);
-    if (!queue)
-        note_missing(info, "a compute queue");
-    if (!queue || !offers(&noting, GN_TRACER_BEAM))
+    const char *lack = lack_of_queue(instance, extensions, device, queue);
+    if (lack)
+        snprintf(info->missing, sizeof info->missing, "%s", lack);
+    if (lack || !offers(&noting, GN_TRACER_BEAM))
         return;
     device->rank = kinds[kind].rank;
     info->has_query = offers(&quiet, GN_TRACER_QUERY);
@@ -120,7 +148,7 @@ static void describe(VkInstance instance, surveyed_device *device) {
     info->has_raster = queue & VK_QUEUE_GRAPHICS_BIT && can_rasterise(device->handle, &properties.limits);
 }
 
-bool survey_devices(VkInstance instance, survey *found, failure *why) {
+bool survey_devices(VkInstance instance, const render_extensions *extensions, survey *found, failure *why) {
     VkPhysicalDevice handles[RENDER_MAX_DEVICES];
     found->count = RENDER_MAX_DEVICES;
     VkResult result = vkEnumeratePhysicalDevices(instance, &found->count, handles);
@@ -132,7 +160,7 @@ bool survey_devices(VkInstance instance, survey *found, failure *why) {
     for (uint32_t i = 0; i < found->count; i++) {
         surveyed_device *device = &found->devices[i];
         *device = (surveyed_device){.handle = handles[i]};
-        describe(instance, device);
+        describe(instance, extensions, device);
         if (device->rank > (best ? best->rank : 0))
             best = device;
     }
@@ -169,7 +197,7 @@ const surveyed_device *survey_choose(const survey *found, const char *choice, fa
         failure_set(why, "the Vulkan device %s cannot run gnomon: it lacks %s", device->info.name,
                     device->info.missing);
     else if (found->count == 0)
-        failure_set(why, "no Vulkan device; install a GPU's driver, or mesa-vulkan-drivers");
+        vulkan_explain_no_device(why);
     else
         failure_set(why, "no Vulkan device '%s'; 'gnomon devices' lists them", choice);
     return NULL;

@@ -17,7 +17,7 @@ typedef struct survey {
     surveyed_device devices[RENDER_MAX_DEVICES];
 } survey;
 
-bool survey_devices(VkInstance instance, survey *found, failure *why);
+bool survey_devices(VkInstance instance, const render_extensions *extensions, survey *found, failure *why);
 
 // See render_open_device for `choice`. The device returned can run gnomon.
 const surveyed_device *survey_choose(const survey *found, const char *choice, failure *why);

@@ -23,7 +23,9 @@ typedef struct render_vulkan {
 typedef struct render_extensions {
     const char *const *instance;
     uint32_t instance_count;
-    bool swapchain;
+    // Whether a queue family can draw on the display. With this, the device is one that can, and has
+    // swapchains.
+    int (*presents)(VkInstance instance, VkPhysicalDevice device, uint32_t queue_family);
 } render_extensions;
 
 // render_open_device, with more enabled.

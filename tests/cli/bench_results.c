@@ -94,7 +94,8 @@ TEST(what_is_not_a_saved_run_is_refused) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         SANDBOXED(quartiles_lie_between_ranks),
         SANDBOXED(a_result_has_medians_and_the_peak_of_memory),

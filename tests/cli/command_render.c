@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -62,10 +63,12 @@ TEST(flags_reach_the_picture) {
     static const char *const darker[][2] = {{"--exposure", "18"}, {"--ambient", "0"}};
     static const char *const different[][2] = {{"--tonemap", "none"}, {"--samples", "1"}, {"--fov", "20"},
                                                {"--eye", "3,3,3"},    {"--sun", "90,20"}, {"--time", "2"}};
+    // The neutral curve scales a colour by its strongest channel, so less blue can give more green.
+    assert_succeeds(RENDER("shadows", "--tonemap=none", "-o", "a.png"));
     for (size_t i = 0; i < sizeof darker / sizeof *darker; i++) {
-        assert_succeeds(RENDER("shadows", darker[i][0], darker[i][1], "-o", "b.png"));
-        assert_true(compare("b.png", "shadows.png").darker > 100 &&
-                    !compare("b.png", "shadows.png").brighter);
+        assert_succeeds(RENDER("shadows", "--tonemap=none", darker[i][0], darker[i][1], "-o", "b.png"));
+        assert_true(compare("b.png", "a.png").darker > 100);
+        assert_int_equal(compare("b.png", "a.png").brighter, 0);
     }
     for (size_t i = 0; i < sizeof different / sizeof *different; i++) {
         assert_succeeds(RENDER("shadows", different[i][0], different[i][1], "-o", "b.png"));
@@ -106,6 +109,14 @@ TEST(a_failure_is_one_line_and_harms_nothing) {
     assert_fails(RENDER("m.gltf", "--shadow", "off"), 2, "did you mean --shadows");
     assert_string_equal(RUN("cat", "old.png").out, "old");
     assert_folder(".", "cut.gltf m.gltf old.png ");
+}
+
+TEST(too_little_memory_and_a_missing_tracer_are_named) {
+    outcome o = GNOMON("render", "shadows", "--size=16384x16384", "--visibility=traced", "--device=llvmpipe");
+    assert_fails(o, 1, "memory");
+    if (!strstr(GNOMON("devices").out, "query"))
+        assert_fails(RENDER("shadows", "--tracer=query"), 1, "VK_KHR_ray_query");
+    assert_folder(".", "");
 }
 
 TEST(an_output_that_cannot_be_written_is_found_before_the_scene_is_read) {
@@ -162,12 +173,14 @@ TEST(a_turntable_goes_around_and_into_a_film) {
     assert_folder(".", "a.mp4 m.gltf m.png m_0001.png ");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         SANDBOXED(with_no_flags_a_model_is_framed_and_exposed_and_stands_on_its_shadow),
         SANDBOXED(flags_reach_the_picture),
         SANDBOXED(a_lamp_lights_a_model_and_can_be_freed_from_shadow),
         SANDBOXED(a_failure_is_one_line_and_harms_nothing),
+        SANDBOXED(too_little_memory_and_a_missing_tracer_are_named),
         SANDBOXED(an_output_that_cannot_be_written_is_found_before_the_scene_is_read),
         SANDBOXED(one_bad_scene_does_not_stop_the_rest),
         SANDBOXED(a_sequence_is_the_same_however_it_is_split),

@@ -120,7 +120,8 @@ TEST(bench_runs_every_variant_of_every_scene_and_compares) {
     assert_fails(BENCH("shadows", "--compare=m.gltf"), 1, "m.gltf is not what");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         SANDBOXED(help_and_version_go_to_standard_output),
         SANDBOXED(bash_completes_commands_flags_values_and_scenes),

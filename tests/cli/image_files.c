@@ -126,7 +126,8 @@ TEST(a_film_that_fails_or_is_dropped_leaves_the_old_file_alone) {
     assert_folder(".", "a.mp4 ");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         SANDBOXED(png_is_exact_and_has_alpha_only_when_it_needs_it),
         SANDBOXED(the_extension_chooses_the_format),

@@ -170,7 +170,8 @@ TEST(the_examples_in_help_are_accepted) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(defaults_are_the_documented_ones),
         cmocka_unit_test(values_come_after_a_space_or_an_equals_sign_and_may_be_negative),

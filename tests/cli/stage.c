@@ -310,7 +310,8 @@ TEST(impossible_views_are_refused) {
     scene_free(&s);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_are_of_the_triangles_not_of_their_box),
         cmocka_unit_test(joints_alone_place_a_morphed_and_skinned_mesh),
