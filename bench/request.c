@@ -1,0 +1,85 @@
+#include "request.h"
+
+#include "scenes.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_FRAMES 100000
+
+static const char usage[] =
+    "  --models DIR     the folder of models\n"
+    "  --scenes A,B     " BENCH_SUITE " by default; also " BENCH_OTHERS ", town-10 and\n"
+    "                   any reference scene\n"
+    "  --variants A,B   what takes turns at each frame; the first is compared with the others. Each is "
+    "words\n"
+    "                   joined by '+': beam, query, pipeline, traced, raster, unshadowed, soft.\n"
+    "                   By default, beam and the driver's tracer\n"
+    "  --size WxH       2560x1440\n"
+    "  --samples 1|4    4\n"
+    "  --frames N       21, spread along the camera's path\n"
+    "  --device N|NAME\n"
+    "  --pictures DIR   writes each variant's last frame there\n";
+
+bool split_words(char *text, const char *separator, word_list *list) {
+    char *rest, *word = strtok_r(text, separator, &rest);
+    for (list->count = 0; word && list->count < MAX_WORDS; word = strtok_r(NULL, separator, &rest))
+        list->words[list->count++] = word;
+    return !word && list->count > 0;
+}
+
+// Reads a number from 1 to `most` that `last` follows, and gives the rest of the text, or null.
+static const char *read_count(const char *text, char last, long most, uint32_t *count) {
+    char *end;
+    long value = strtol(text, &end, 10);
+    *count = (uint32_t)value;
+    return *end == last && value >= 1 && value <= most ? end + 1 : NULL;
+}
+
+static bool read_flag(int flag, char *value, request *r) {
+    switch (flag) {
+    case 'm':
+        r->models = value;
+        return true;
+    case 'd':
+        r->device = value;
+        return true;
+    case 'p':
+        r->pictures = value;
+        return true;
+    case 's':
+        return split_words(value, ",", &r->scenes);
+    case 'v':
+        return split_words(value, ",", &r->variants);
+    case 'f':
+        return read_count(value, '\0', MAX_FRAMES, &r->frames);
+    case 'n':
+        return read_count(value, '\0', 4, &r->setup.samples);
+    default: {
+        const char *height = read_count(value, 'x', RENDER_MAX_SIZE, &r->setup.width);
+        return height && read_count(height, '\0', RENDER_MAX_SIZE, &r->setup.height);
+    }
+    }
+}
+
+bool request_parse(int count, char **arguments, request *r) {
+    static const struct option flags[] = {
+        {"models", 1, NULL, 'm'},  {"device", 1, NULL, 'd'},   {"pictures", 1, NULL, 'p'},
+        {"scenes", 1, NULL, 's'},  {"variants", 1, NULL, 'v'}, {"frames", 1, NULL, 'f'},
+        {"samples", 1, NULL, 'n'}, {"size", 1, NULL, 'z'},     {0}};
+    *r = (request){.setup = render_default_setup(), .frames = 21, .default_scenes = BENCH_SUITE};
+    r->setup.width = 2560;
+    r->setup.height = 1440;
+    bool ok = split_words(r->default_scenes, ",", &r->scenes);
+    for (int flag, index; ok && (flag = getopt_long(count, arguments, "", flags, &index)) != -1;) {
+        ok = flag != '?' && read_flag(flag, optarg, r);
+        if (!ok && flag != '?')
+            fprintf(stderr, "--%s has a wrong value\n", flags[index].name);
+    }
+    if (ok && optind == count)
+        return true;
+    fprintf(stderr, "usage: %s [flags]\n%s", arguments[0], usage);
+    return false;
+}
