@@ -4,10 +4,12 @@
 // viewport onto a world, with its mask, which shaders read through gnomon.glsl.
 //
 // Descriptors. Start from gn_default_*(), which sets `size`; later releases add fields only at the end. A
-// call copies all that it needs before it returns, unless a field says otherwise.
+// call copies all that it needs before it returns, unless a field says otherwise. The host's buffers and
+// images must live until the frame that uses them has finished.
 //
 // Errors. A call that fails tells the logger why, naming the field, and leaves the context usable. A
-// gn_record_* call that fails may have recorded part of its work: submit that command buffer all the same.
+// gn_create_* call that fails gives null. A gn_record_* call that fails may have recorded part of its work:
+// submit that command buffer all the same.
 //
 // Commands. The library records compute and transfer work, outside any render pass, and never submits or
 // waits. Submit its commands once each, in the order recorded, to one queue, which needs only compute.
@@ -19,8 +21,8 @@
 //
 // Threads. A context and all that is made from it belong to one thread at a time. Contexts share nothing.
 //
-// Space. Any right-handed frame and any unit of length. Transforms are three rows of four doubles, with the
-// translation last. The front of a triangle is its counter-clockwise side in the mesh's own space.
+// Space. Either handedness and any unit of length. Transforms are three rows of four doubles, with the
+// translation last. A triangle's front is where cross(b - a, c - a) points, in the mesh's own space.
 #ifndef GNOMON_H
 #define GNOMON_H
 
@@ -125,12 +127,16 @@ typedef struct gn_context_desc {
     const VkAllocationCallbacks *host_allocator; // for all host memory; the build threads call it too
     VkPipelineCache pipeline_cache;              // pipelines are made when a frame first needs them
     uint32_t build_threads;                      // that build trees, the caller's included; 0 is one a core
+    // A bit for each queue family that fills or reads masks, where that is more than one, as in async
+    // compute.
+    uint32_t queue_families;
 } gn_context_desc;
 
 static inline gn_context_desc gn_default_context(void);
 
 // What to enable on a device. The feature structs that are needed are chained from `vulkan12`, so a host can
 // set its own bits in them and pass &vulkan12 as VkDeviceCreateInfo.pNext, or copy the bits into its own.
+// It then points into itself, so it must not be moved.
 typedef struct gn_needs {
     uint32_t size;
     uint32_t extension_count;
@@ -307,7 +313,7 @@ GN_API gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, cons
 
 typedef struct gn_view_desc {
     uint32_t size;
-    uint32_t width, height; // 1 to GN_MAX_VIEW_SIZE; the viewport starts at the images' first texel
+    uint32_t width, height; // 1 to GN_MAX_VIEW_SIZE
     uint32_t samples;       // 1, or 4 at Vulkan's standard places
     // Bytes that the mask may take; 0 is whatever it needs. Lights past it read as lit, and are counted.
     uint64_t mask_budget;
@@ -330,7 +336,7 @@ GN_API VkDeviceAddress gn_get_mask(const gn_view *view);
 typedef struct gn_camera {
     uint32_t size;
     bool reversed_depth; // the near plane has depth 1, and an empty sample 0
-    double position[3];
+    double position[3];  // zero, with an ordinary view-projection, costs only precision
     // Column-major, from (world - position) to Vulkan's clip space, with jitter if the frame has any:
     // perspective or orthographic, with or without a far plane. With a viewport of negative height, negate
     // its Y row.
@@ -372,7 +378,7 @@ typedef enum gn_normal_encoding {
     GN_NORMAL_MAX_ENUM = 0x7fffffff
 } gn_normal_encoding;
 
-// A 2D view of one aspect, with SAMPLED usage and the view's sample count, at least as large as the view.
+// A 2D view of one aspect, with SAMPLED usage and the view's sample count, that holds the viewport.
 typedef struct gn_image {
     VkImageView view;
     VkImageLayout layout; // that it is in
@@ -392,8 +398,9 @@ typedef struct gn_shadow_desc {
     // The frame that `positions` and `normals` are in: a rotation and an origin.
     double world_from_input[3][4];
     // For each surface in the penumbra of a light with a radius: 1 to GN_MAX_PENUMBRA_RAYS, 32 by default.
-    // BEAM rounds up to a multiple of 32. From 256 on, the result is not filtered.
+    // Above 32 it is rounded up to a multiple of 32. From 256 on, the result is not filtered.
     uint32_t penumbra_rays;
+    uint32_t viewport_x, viewport_y; // the view's first texel in these images, and in a light's image
 } gn_shadow_desc;
 
 static inline gn_shadow_desc gn_default_shadows(void);
@@ -402,16 +409,17 @@ static inline gn_shadow_desc gn_default_shadows(void);
 GN_API gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
                                    const gn_shadow_desc *desc);
 
-// Points anywhere, on the screen or off it: particles, fog, probes. They are fastest with neighbours together.
+// Points anywhere, on the screen or off it: particles, fog, probes. They are fastest with neighbours
+// together.
 typedef struct gn_points_desc {
     uint32_t size;
     uint32_t count; // 1 to GN_MAX_POINTS
-    // Four words a point, aligned to 16 bytes: its position less `origin`, as floats, and gn_point_normal() or
-    // GN_NO_NORMAL. A point that is not finite is skipped.
+    // Four words a point, aligned to 16 bytes: its position less `origin`, as floats, and gn_point_normal()
+    // or GN_NO_NORMAL. A point that is not finite is skipped.
     VkDeviceAddress points;
     double origin[3];
-    float radius;           // around `origin`, that holds the points; lights that cannot reach it take no memory
-    float geometry_gap;     // how far a point with a normal may lie from the surface that is traced
+    float radius;       // around `origin`, that holds the points; lights that cannot reach it take no memory
+    float geometry_gap; // how far a point with a normal may lie from the surface that is traced
     uint32_t penumbra_rays; // as in gn_shadow_desc, but never filtered
 } gn_points_desc;
 

@@ -79,8 +79,17 @@ static gn_result allocate_block_memory(gpu *g, gpu_block *block) {
 static gn_result fill_block(gpu *g, gpu_block *block) {
     TRY(gn_host_new(g, &block->holes, 1, sizeof *block->holes));
     block->holes->size = block->size;
-    VkBufferCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = block->size, .usage = block_usage(g)};
+    uint32_t families[32], count = 0;
+    for (uint32_t i = 0; i < COUNT_OF(families); i++)
+        if (g->host.queue_families >> i & 1)
+            families[count++] = i;
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                               .size = block->size,
+                               .usage = block_usage(g),
+                               .sharingMode =
+                                   count > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
+                               .queueFamilyIndexCount = count,
+                               .pQueueFamilyIndices = families};
     VkBuffer buffer;
     TRY(GPU_CALL(g, CreateBuffer, &info, g->host.host_allocator, &buffer));
     block->buffer = buffer;

@@ -67,18 +67,20 @@ typedef struct ivec4 {
 
 #endif
 
+// No alignment is below 8, because glslang 12 gives the load of a pointer that of its target. An element is
+// still read with its own.
 // clang-format off
-CONST_ARRAY(const_floats, float, 4)
-CONST_ARRAY(const_words, u32, 4)
+CONST_ARRAY(const_floats, float, 8)
+CONST_ARRAY(const_words, u32, 8)
 CONST_ARRAY(const_vec2s, vec2, 8)
-CONST_ARRAY(const_vec3s, vec3, 4)
+CONST_ARRAY(const_vec3s, vec3, 8)
 CONST_ARRAY(const_vec4s, vec4, 16)
 CONST_ARRAY(const_uvec2s, uvec2, 8)
-CONST_ARRAY(const_uvec3s, uvec3, 4)
+CONST_ARRAY(const_uvec3s, uvec3, 8)
 CONST_ARRAY(const_uvec4s, uvec4, 16)
-ARRAY(floats, float, 4)
-ARRAY(words, u32, 4)
-ARRAY(vec3s, vec3, 4)
+ARRAY(floats, float, 8)
+ARRAY(words, u32, 8)
+ARRAY(vec3s, vec3, 8)
 ARRAY(vec4s, vec4, 16)
 ARRAY(uvec2s, uvec2, 8)
 ARRAY(uvec4s, uvec4, 16)

@@ -105,7 +105,7 @@ STRUCT(frame_record) {
     POINTER(counter_blocks) counters;
     float slice_start, slice_scale;
     u32 is_gathered, has_lists;
-    u32 unused[2];
+    uvec2 first_texel; // of the viewport, in a host's images
 };
 ASSERT_SIZE(frame_record, 528)
 CONST_ARRAY(const_frames, frame_record, 16)

@@ -14,6 +14,6 @@ void main() {
             sum += gn_visibility(mask, pixel, s, push.light_id);
             covered += float(gn_surface(mask, pixel, s) != GN_NO_SURFACE);
         }
-        imageStore(image, ivec2(pixel), vec4(covered > 0 ? sum / covered : 1));
+        imageStore(image, ivec2(pixel + FRAME.first_texel), vec4(covered > 0 ? sum / covered : 1));
     }
 }

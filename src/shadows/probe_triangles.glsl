@@ -15,7 +15,7 @@ struct probe {
 // Samples with the same key show the same surface. A key that starts with 0 shows none.
 uvec2 sample_key(uvec2 pixel, uint sample_index) {
 #ifdef FROM_IMAGES
-    return texelFetch(visibility_image, ivec2(pixel), int(sample_index)).xy;
+    return texelFetch(visibility_image, ivec2(pixel + FRAME.first_texel), int(sample_index)).xy;
 #else
     return FRAME.visibility.at[sample_number(pixel, sample_index)];
 #endif
