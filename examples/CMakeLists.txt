@@ -1,0 +1,42 @@
+# A project of its own: copy this folder anywhere. It takes gnomon from an installed package, or with
+# -DGNOMON_GIT_URL=... from its repository.
+cmake_minimum_required(VERSION 3.21)
+project(gnomon_examples LANGUAGES C)
+
+set(GNOMON_GIT_URL "" CACHE STRING "A repository to fetch gnomon from, in place of an installed package")
+set(GNOMON_GIT_TAG main CACHE STRING "The commit to fetch")
+
+if(GNOMON_GIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(gnomon GIT_REPOSITORY ${GNOMON_GIT_URL} GIT_TAG ${GNOMON_GIT_TAG})
+    FetchContent_MakeAvailable(gnomon)
+elseif(NOT TARGET gnomon::gnomon)
+    find_package(gnomon 0.1 REQUIRED)
+endif()
+
+find_package(Vulkan REQUIRED)
+set(CMAKE_C_STANDARD 17)
+
+# Compiles each shader to the words of its SPIR-V, in NAME.inc.
+function(add_shaders target)
+    foreach(file ${ARGN})
+        get_filename_component(name ${file} NAME)
+        set(words ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
+        add_custom_command(OUTPUT ${words} DEPENDS ${file} DEPFILE ${words}.d VERBATIM
+            COMMAND Vulkan::glslangValidator --quiet -x -V --target-env vulkan1.2 -I${GNOMON_GLSL_DIR}
+                --depfile ${words}.d -o ${words} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+        target_sources(${target} PRIVATE ${words})
+    endforeach()
+endfunction()
+
+add_library(example_engine STATIC engine/engine.c engine/pass.c engine/resources.c engine/scene.c)
+target_include_directories(example_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(example_engine PUBLIC Vulkan::Vulkan $<$<BOOL:${UNIX}>:m>)
+add_shaders(example_engine engine/cover.vert engine/scene.vert)
+
+add_executable(minimal minimal/main.c)
+target_link_libraries(minimal PRIVATE example_engine gnomon::gnomon)
+
+add_executable(deferred deferred/main.c deferred/shadows.c deferred/targets.c)
+target_link_libraries(deferred PRIVATE example_engine gnomon::gnomon)
+add_shaders(deferred deferred/gbuffer.frag deferred/lighting.frag)

@@ -1,0 +1,39 @@
+// A graphics pipeline that draws either the scene, with depth, or one triangle over the whole target.
+#ifndef EXAMPLES_PASS_H
+#define EXAMPLES_PASS_H
+
+#include "engine.h"
+#include "scene.h"
+
+#define MAX_TARGETS 4
+#define SHADER(words) ((shader){words, sizeof(words)})
+
+typedef struct shader {
+    const uint32_t *words;
+    size_t size;
+} shader;
+
+typedef struct pass_desc {
+    const scene *scene; // null covers the target
+    shader fragment;    // none draws only depth
+    VkDescriptorSetLayout set_layout;
+    uint32_t target_count;
+    const VkFormat *formats;
+} pass_desc;
+
+typedef struct pass {
+    pass_desc desc;
+    VkPipelineLayout layout;
+    VkPipeline pipeline;
+    buffer vertices[SHAPE_COUNT], indices[SHAPE_COUNT];
+} pass;
+
+pass pass_create(const engine *e, pass_desc desc);
+void pass_destroy(const engine *e, const pass *p);
+
+// Both clear their targets to zero. The fragment shader of the first gets the outputs of scene.vert.
+void pass_draw_scene(const pass *p, VkCommandBuffer commands, const camera *c, image *targets, image *depth);
+void pass_cover(const pass *p, VkCommandBuffer commands, image *target, VkDescriptorSet set, const void *push,
+                uint32_t push_size);
+
+#endif

@@ -1,0 +1,4 @@
+# For ./run, which CTest leaves alone as it builds whole projects.
+add_executable(judge_example judge.c)
+set_target_properties(judge_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(judge_example PRIVATE example_engine)
