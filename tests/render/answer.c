@@ -55,6 +55,9 @@ static bool judge(const char *name, const scene_image *on, scene_image *off, con
         bool is_dark = answer->pixels[4 * i] == ANSWER_DARK;
         bool is_leak = is_dark && brightest_channel(on, i) > 2;
         bool is_speck = answer->pixels[4 * i] == ANSWER_CLEAR && picture_change(on, off, i) > 1;
+        if ((is_leak || is_speck) && leaks + specks == 0)
+            print_error("%s: pixel (%zu, %zu) has %d with shadows and %d without\n", name, i % on->width,
+                        i / on->width, brightest_channel(on, i), brightest_channel(off, i));
         leaks += is_leak;
         specks += is_speck;
         dark += is_dark;
