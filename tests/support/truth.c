@@ -7,7 +7,7 @@
 #include <embree3/rtcore.h>
 #include <stdlib.h>
 
-#define HAIR_PIXELS 0.004
+#define HAIR_PIXELS 0.002
 #define HAIR_COSINE 0.01
 
 // Everything is placed relative to the eye, where floats are at their best.
@@ -196,14 +196,36 @@ static void add_instance(tracer *t, RTCDevice device, uint32_t index) {
     rtcReleaseGeometry(geometry);
 }
 
-static void trace_sample(const tracer *t, size_t index, truth_sample *sample, uint8_t *verdicts) {
-    *sample = see(t, index);
-    if (!sample->is_sure || sample->instance == SCENE_NONE) {
-        memset(verdicts, sample->is_sure ? VERDICT_UNREACHED : VERDICT_UNSURE, t->scene->light_count);
-        return;
+// Through the middle of the pixel's samples that show the same triangle. False if it is unsure which they
+// are.
+static bool find_middle(const tracer *t, const truth_sample *samples, size_t index, sight_ray *middle) {
+    size_t first = index - index % t->sight->samples;
+    sight_ray sum = {0};
+    double count = 0;
+    for (size_t i = first; i < first + t->sight->samples; i++) {
+        if (!samples[i].is_sure)
+            return false;
+        if (samples[i].instance != samples[index].instance || samples[i].triangle != samples[index].triangle)
+            continue;
+        sight_ray ray = sight_sample_ray(t->sight, i, 0, 0);
+        sum = (sight_ray){dvec3_add(sum.origin, ray.origin), dvec3_add(sum.direction, ray.direction)};
+        count++;
     }
-    surface s = rebuild(t, sight_sample_ray(t->sight, index, 0, 0), *sample);
-    *sample = s.sample;
+    *middle = (sight_ray){dvec3_scale(sum.origin, 1 / count), dvec3_scale(sum.direction, 1 / count)};
+    return true;
+}
+
+static void judge_sample(const tracer *t, truth_sample *samples, size_t index, uint8_t *verdicts) {
+    truth_sample *sample = &samples[index];
+    bool is_sky = sample->instance == SCENE_NONE;
+    sight_ray middle;
+    memset(verdicts, sample->is_sure && is_sky ? VERDICT_UNREACHED : VERDICT_UNSURE, t->scene->light_count);
+    if (is_sky)
+        return;
+    sample->depth = rebuild(t, sight_sample_ray(t->sight, index, 0, 0), *sample).sample.depth;
+    if (!find_middle(t, samples, index, &middle))
+        return;
+    surface s = rebuild(t, middle, *sample);
     for (uint32_t light = 0; light < t->scene->light_count; light++)
         verdicts[light] = (uint8_t)judge_light(t, &s, light);
 }
@@ -220,7 +242,9 @@ truth truth_trace(const scene *s, const shadow_masks *masks, const sight *v) {
     size_t count = sight_sample_count(v);
     truth result = {zeroed(count, sizeof(truth_sample)), zeroed(count, s->light_count)};
     for (size_t i = 0; i < count; i++)
-        trace_sample(&t, i, &result.samples[i], result.verdicts + i * s->light_count);
+        result.samples[i] = see(&t, i);
+    for (size_t i = 0; i < count; i++)
+        judge_sample(&t, result.samples, i, result.verdicts + i * s->light_count);
 
     for (uint32_t i = 0; i < s->instance_count; i++)
         free(t.vertices[i]);

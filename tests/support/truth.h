@@ -29,7 +29,7 @@ typedef struct truth_sample {
 
 typedef struct truth {
     truth_sample *samples; // as in a visibility buffer
-    uint8_t *verdicts;     // for each sample, one a light
+    uint8_t *verdicts;     // for each sample, one a light; at the middle of its triangle's samples
 } truth;
 
 truth truth_trace(const scene *s, const shadow_masks *masks, const sight *v);
