@@ -6,6 +6,8 @@ void backend_free(backend *b) {
     for (uint32_t i = 0; i < b->possession_count; i++) {
         gn_host_free(b->g, b->possessions[i].array);
         gn_gpu_release(b->g, &b->possessions[i].range);
+        if (b->possessions[i].fitted)
+            gn_gpu_release(b->g, b->possessions[i].fitted);
     }
     gn_host_free(b->g, b->possessions);
     gn_gpu_collect(b->g);
@@ -53,6 +55,20 @@ gn_result backend_range(backend *b, gpu_heap heap, render_memory use, VkDeviceSi
     TRY(gn_gpu_allocate(b->g, heap, size, &b->memory_bytes[use], &added->range));
     *range = added->range;
     return GN_SUCCESS;
+}
+
+gn_result backend_fit(backend *b, gpu_heap heap, VkDeviceSize size, gpu_range **range) {
+    if (*range && (*range)->size >= size)
+        return GN_SUCCESS;
+    if (!*range) {
+        struct possession *added;
+        TRY(add_possession(b, &added));
+        added->fitted = range;
+    }
+    gn_gpu_release(b->g, range);
+    gn_gpu_collect(b->g);
+    render_memory use = heap == GPU_HEAP_DEVICE ? RENDER_MEMORY_TARGETS : RENDER_MEMORY_STAGING;
+    return gn_gpu_allocate(b->g, heap, size, &b->memory_bytes[use], range);
 }
 
 gn_result backend_stage(backend *b, VkDeviceSize size, VkDeviceAddress *address, void *staged) {

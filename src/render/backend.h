@@ -14,6 +14,7 @@ typedef struct backend {
     struct possession {
         void *array;
         gpu_range *range;
+        gpu_range **fitted;
     } * possessions;
     uint32_t possession_count, possession_capacity;
     uint64_t memory_bytes[RENDER_MEMORY_COUNT];
@@ -33,10 +34,18 @@ gn_result backend_drain(backend *b);
 gn_result backend_array(backend *b, void *pointer, size_t count, size_t size);
 gn_result backend_range(backend *b, gpu_heap heap, render_memory use, VkDeviceSize size, gpu_range **range);
 
+// Memory that follows the picture's size. Unless `*range` holds `size` bytes already, it is replaced, and its
+// contents are lost. `range` starts null, and must stay where it is until backend_free.
+gn_result backend_fit(backend *b, gpu_heap heap, VkDeviceSize size, gpu_range **range);
+
 // Geometry memory that the caller fills through the pointer at `staged`, or that holds a copy of `data`.
 // Null data has the address 0.
 gn_result backend_stage(backend *b, VkDeviceSize size, VkDeviceAddress *address, void *staged);
 gn_result backend_copy(backend *b, const void *data, VkDeviceSize size, VkDeviceAddress *address);
+
+static inline VkDeviceSize count_pixels(const render_setup *setup) {
+    return (VkDeviceSize)setup->width * setup->height;
+}
 
 // Copies `fresh` over `known`, and says whether that changed it.
 static inline bool refresh(void *known, const void *fresh, size_t size) {

@@ -2,15 +2,29 @@
 
 #include "base/anchor.h"
 
+#define DEEPEST_SPAN 256 // its far end over its near end
+
+static double farthest_along(dbox box, dvec3 from, dvec3 direction) {
+    if (dbox_is_empty(box))
+        return -INFINITY;
+    dvec3 corner = {direction.x > 0 ? box.hi.x : box.lo.x, direction.y > 0 ? box.hi.y : box.lo.y,
+                    direction.z > 0 ? box.hi.z : box.lo.z};
+    return dvec3_dot(dvec3_sub(corner, from), direction);
+}
+
+depth_span camera_depths(const render_frame *frame, dbox box) {
+    const scene_camera *lens = &frame->camera;
+    dvec3 eye = camera_eye(frame), forward = camera_forward(frame);
+    double far = fmax(farthest_along(box, eye, forward), lens->near);
+    double near = fmin(fmax(-farthest_along(box, eye, dvec3_scale(forward, -1)), lens->near), far);
+    if (lens->orthographic)
+        return (depth_span){near, fmax(far, near + lens->half_height / DEEPEST_SPAN)};
+    return (depth_span){fmax(near, far / DEEPEST_SPAN), fmax(far, 1.01 * near)};
+}
+
 // A power of two, so that it does not follow the last bits of the bounds.
 static double depth_range(const render_frame *frame, dbox bounds, dvec3 eye, dvec3 forward) {
-    double reach = frame->camera.half_height;
-    if (!dbox_is_empty(bounds)) {
-        dvec3 farthest = {forward.x > 0 ? bounds.hi.x : bounds.lo.x,
-                          forward.y > 0 ? bounds.hi.y : bounds.lo.y,
-                          forward.z > 0 ? bounds.hi.z : bounds.lo.z};
-        reach = fmax(reach, dvec3_dot(dvec3_sub(farthest, eye), forward) - frame->camera.near);
-    }
+    double reach = fmax(frame->camera.half_height, farthest_along(bounds, eye, forward) - frame->camera.near);
     return exp2(ceil(log2(1.1 * reach)));
 }
 
@@ -23,8 +37,7 @@ static void set_row(gn_camera *camera, int row, dvec3 direction, double scale, d
 gn_result camera_describe(const gpu *g, const render_frame *frame, const render_setup *setup,
                           dbox scene_bounds, camera_record *record, gn_camera *camera) {
     const scene_camera *lens = &frame->camera;
-    dvec3 eye = affine_column(&frame->world_from_camera, 3);
-    dvec3 forward = dvec3_normalize(dvec3_scale(affine_column(&frame->world_from_camera, 2), -1));
+    dvec3 eye = camera_eye(frame), forward = camera_forward(frame);
     dvec3 right = dvec3_normalize(dvec3_cross(forward, affine_column(&frame->world_from_camera, 1)));
     dvec3 down = dvec3_cross(forward, right);
     double half_height = lens->orthographic ? lens->half_height : tan(lens->vertical_fov / 2);

@@ -6,6 +6,22 @@
 #include "render/records.h"
 #include "render/renderer.h"
 
+static inline dvec3 camera_eye(const render_frame *frame) {
+    return affine_column(&frame->world_from_camera, 3);
+}
+
+static inline dvec3 camera_forward(const render_frame *frame) {
+    return dvec3_normalize(dvec3_scale(affine_column(&frame->world_from_camera, 2), -1));
+}
+
+typedef struct depth_span {
+    double near, far;
+} depth_span;
+
+// The distances along the camera's axis that a box takes up, never an empty span. In perspective, what is
+// very near beside the far end is left out.
+depth_span camera_depths(const render_frame *frame, dbox box);
+
 // Depth is reversed. In perspective it has no end; an orthographic view's ends past `scene_bounds`.
 gn_result camera_describe(const gpu *g, const render_frame *frame, const render_setup *setup,
                           dbox scene_bounds, camera_record *record, gn_camera *camera);

@@ -49,6 +49,13 @@ static float transmittance(const scene_material *m) {
     return m->unlit ? 0 : fminf(1, m->transmission * luminance * (is_evenly_metallic ? 1 - m->metallic : 1));
 }
 
+bool casters_may_be_glass(const scene *s) {
+    for (const scene_material *m = s->materials; m < s->materials + s->material_count; m++)
+        if (m->alpha == SCENE_ALPHA_BLEND || transmittance(m) > 0)
+            return true;
+    return false;
+}
+
 // Exporters often mark a material as masked or blended when nothing in it has any alpha.
 static gn_opacity opacity_of(const casting *c, const scene_material *m, bool vertex_alpha) {
     bool varies = vertex_alpha || has_alpha_texture(c, m);

@@ -13,4 +13,7 @@ typedef struct caster {
 // Fills an element of `casters` for each of the scene's instances.
 gn_result casters_add(backend *b, const scene *s, gn_world *world, caster *casters);
 
+// Whether a material claims to let light through. It reads no texels, so the claim may prove empty.
+bool casters_may_be_glass(const scene *s);
+
 #endif

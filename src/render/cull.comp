@@ -70,9 +70,10 @@ void main() {
                 is_visible = !is_occluded(box);
             push.draws.at[index].was_visible = uint(is_visible);
         }
-        is_drawn = is_visible && (draw.was_visible != 0u) == (push.phase == PHASE_EARLY);
+        uint own_phase = draw.was_visible != 0u ? PHASE_EARLY : PHASE_LATE;
+        is_drawn = is_visible && (push.phase == PHASE_IN_VIEW || push.phase == own_phase);
     }
     push.draws.at[index].instance_count = uint(is_drawn);
-    if (is_drawn)
+    if (is_drawn && !IS_NULL(push.counts))
         atomicAdd(push.counts.at[0].instances_drawn, 1u);
 }

@@ -18,10 +18,14 @@ vec3 neutral_tone(vec3 color) {
     return mix(vec3(compressed), color * (compressed / peak), 1.0 / (desaturation * (peak - compressed) + 1.0));
 }
 
-uint to_srgb_bytes(vec3 color) {
+vec3 to_srgb(vec3 color) {
     color = clamp(color, 0.0, 1.0);
     vec3 curve = 1.055 * pow(max(color, 0.003), vec3(1.0 / 2.4)) - 0.055;
-    return packUnorm4x8(vec4(mix(curve, 12.92 * color, lessThan(color, vec3(0.0031308))), 1));
+    return mix(curve, 12.92 * color, lessThan(color, vec3(0.0031308)));
+}
+
+uint to_srgb_bytes(vec4 color) {
+    return packUnorm4x8(vec4(to_srgb(color.rgb), color.a));
 }
 
 #endif

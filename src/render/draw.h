@@ -23,14 +23,15 @@ STRUCT(draw_push) {
     POINTER(placed_records) instances;
     POINTER(draw_records) draws;
     POINTER(floats) pyramid;
-    POINTER(counts_pointer) counts;
+    POINTER(counts_pointer) counts; // or null
     u32 draw_count, phase;
     u32 level, unused; // of the pyramid, to be built
 };
 ASSERT_SIZE(draw_push, 128)
 
-#define PHASE_ALL 0u   // no culling
-#define PHASE_EARLY 1u // what was visible in the last frame
-#define PHASE_LATE 2u  // what the early phase's depths do not hide
+#define PHASE_ALL 0u     // no culling
+#define PHASE_EARLY 1u   // what was visible in the last frame
+#define PHASE_LATE 2u    // what the early phase's depths do not hide
+#define PHASE_IN_VIEW 3u // all that is in the view, whatever came before
 
 #endif

@@ -26,6 +26,7 @@ static placed_record record_of(const instances *all, const struct mover *m) {
     placed_record record = {.anchor = anchor_near(affine_column(&m->world_from_mesh, 3)),
                             .flags = (affine_determinant(&m->world_from_mesh) < 0 ? PLACED_MIRRORED : 0) |
                                      (all->s->materials[material].double_sided ? PLACED_DOUBLE_SIDED : 0) |
+                                     (all->s->materials[material].catches_shadows ? PLACED_CATCHER : 0) |
                                      (mesh->attributes.colors ? PLACED_COLORED : 0),
                             .triangles = all->meshes.indices->address + mesh->first_index * sizeof(u32),
                             .vertices = mesh->vertices,
@@ -53,11 +54,13 @@ static gn_result add_instance(backend *b, instances *all, uint32_t index, rig *r
     TRY(gn_add_instance(all->world, &desc, handle));
     REQUIRE(b->g, handle->index <= s->instance_count, "the world does not number its instances densely");
     all->records[handle->index] = record_of(all, &m);
+    all->glass_count += all->casters[index].opacity == GN_OPACITY_TRANSLUCENT;
+    dbox *bounds =
+        s->materials[instance->material].catches_shadows ? &all->catcher_bounds : &all->still_bounds;
     if (desc.moving)
         all->movers[all->mover_count++] = m;
     else
-        all->still_bounds =
-            dbox_union(all->still_bounds, dbox_mapped(mesh_of(all, &m)->bounds, &m.world_from_mesh));
+        *bounds = dbox_union(*bounds, dbox_mapped(mesh_of(all, &m)->bounds, &m.world_from_mesh));
     return GN_SUCCESS;
 }
 
@@ -75,7 +78,7 @@ static gn_result allocate(backend *b, instances *all) {
 }
 
 gn_result instances_create(backend *b, const scene *s, gn_world *world, instances *all) {
-    *all = (instances){.s = s, .world = world, .still_bounds = dbox_empty()};
+    *all = (instances){.s = s, .world = world, .still_bounds = dbox_empty(), .catcher_bounds = dbox_empty()};
     rig *rigs;
     TRY(allocate(b, all));
     TRY(backend_array(b, &rigs, s->mesh_count, sizeof *rigs));
@@ -120,8 +123,8 @@ gn_result instances_update(backend *b, instances *all) {
     return GN_SUCCESS;
 }
 
-dbox instances_bounds(const instances *all) {
-    dbox bounds = all->still_bounds;
+dbox instances_bounds(const instances *all, bool with_catcher) {
+    dbox bounds = dbox_union(all->still_bounds, with_catcher ? all->catcher_bounds : dbox_empty());
     for (const struct mover *m = all->movers; m < all->movers + all->mover_count; m++)
         bounds = dbox_union(bounds, dbox_mapped(mesh_of(all, m)->bounds, &m->world_from_mesh));
     return bounds;

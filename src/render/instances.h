@@ -29,7 +29,8 @@ typedef struct instances {
     uint32_t mover_count, deformer_count;
     uint32_t *changed;
 
-    dbox still_bounds;
+    uint32_t glass_count;
+    dbox still_bounds, catcher_bounds; // the first leaves the second out
 } instances;
 
 // Uploads them with their meshes, materials and textures.
@@ -42,6 +43,6 @@ gn_result instances_update(backend *b, instances *all);
 bool instance_moves(const scene *s, const scene_instance *instance);
 
 // Around them all, as last updated.
-dbox instances_bounds(const instances *all);
+dbox instances_bounds(const instances *all, bool with_catcher);
 
 #endif

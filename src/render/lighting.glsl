@@ -68,6 +68,14 @@ vec2 lobe_albedo(float roughness, float facing) {
     return max(vec2(-1.04, 1.04) * grazing + fit.zw, 0.0);
 }
 
+// KHR_materials_transmission, for a thin wall: takes a share of the diffuse base, and returns what that lets
+// straight through.
+vec3 transmit(inout lit_point p, float transmission) {
+    vec3 through = p.diffuse * transmission;
+    p.diffuse -= through;
+    return clamp(through * (1.0 - dot(p.coat, lobe_albedo(sqrt(sqrt(p.alpha2)), p.facing))), 0.0, 1.0);
+}
+
 // What one bounce on a rough lobe loses is given back (Turquin 2019), so a white metal vanishes in an even sky.
 vec3 from_sky(sky_record sky, lit_point p) {
     float alpha = sqrt(p.alpha2);

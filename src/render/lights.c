@@ -52,7 +52,7 @@ static gn_result send(lights *all, uint32_t id) {
     gn_light_desc desc = gn_default_light();
     desc.id = id;
     desc.kind = kinds[light->kind].in_world;
-    desc.casts_shadow = all->shadows && light->casts_shadow;
+    desc.casts_shadow = all->shadows && light->casts_shadow && id != all->untraced;
     memcpy(desc.position, &all->places[id].position, sizeof desc.position);
     memcpy(desc.direction, &all->records[id].axis, sizeof desc.direction);
     desc.range = isinf(light->range) ? 0 : light->range;
@@ -76,8 +76,9 @@ static bool refresh_light(lights *all, uint32_t id) {
     return refresh(&all->places[id], &place, sizeof place) || is_changed;
 }
 
-gn_result lights_update(backend *b, lights *all, bool shadows) {
+gn_result lights_update(backend *b, lights *all, bool shadows, uint32_t untraced) {
     bool is_switched = refresh(&all->shadows, &shadows, sizeof shadows);
+    is_switched |= refresh(&all->untraced, &untraced, sizeof untraced);
     uint32_t changed_count = 0;
     for (uint32_t id = 0; id < all->s->light_count; id++) {
         if (refresh_light(all, id) || is_switched) {
@@ -87,4 +88,8 @@ gn_result lights_update(backend *b, lights *all, bool shadows) {
     }
     return gn_gpu_upload_elements(b->g, b->commands, all->range, all->records, sizeof *all->records,
                                   all->changed, changed_count);
+}
+
+dvec3 lights_to_sun(const lights *all, uint32_t id) {
+    return dvec3_normalize(dvec3_from_vec3(all->records[id].offset));
 }

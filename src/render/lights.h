@@ -9,6 +9,7 @@ typedef struct lights {
     const scene *s;
     gn_world *world;
     bool shadows;
+    uint32_t untraced;
     struct known_light {
         scene_light light; // as last sent
         gn_light handle;   // null until then
@@ -25,6 +26,10 @@ typedef struct lights {
 gn_result lights_create(backend *b, const scene *s, gn_world *world, lights *all);
 
 // Sends those that have changed. Without `shadows` all stay in the world, so that the sums keep their order.
-gn_result lights_update(backend *b, lights *all, bool shadows);
+// No rays go to the light `untraced`, if there is such a light.
+gn_result lights_update(backend *b, lights *all, bool shadows, uint32_t untraced);
+
+// As last updated.
+dvec3 lights_to_sun(const lights *all, uint32_t id);
 
 #endif

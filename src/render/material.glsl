@@ -10,9 +10,9 @@ layout(constant_id = 0) const bool HAS_TEXTURES = true;
 layout(constant_id = 1) const bool HAS_NORMAL_MAPS = true;
 
 struct material_point {
-    vec4 base_color;
+    vec4 base_color; // its alpha is the share of the point that the surface covers
     vec3 emissive, reflectance;
-    float metallic, roughness, specular, occlusion;
+    float metallic, roughness, specular, occlusion, transmission;
     vec3 normal; // bent by its map
     bool is_unlit;
 };
@@ -32,6 +32,7 @@ void apply_texel(uint role, vec4 texel, inout material_point m) {
     m.reflectance *= role == ROLE_SPECULAR_GLOSSINESS || role == ROLE_SPECULAR_COLOR ? texel.rgb : vec3(1);
     m.specular *= role == ROLE_SPECULAR ? texel.a : 1.0;
     m.occlusion *= role == ROLE_OCCLUSION ? texel.r : 1.0;
+    m.transmission *= role == ROLE_TRANSMISSION ? texel.r : 1.0;
     m.emissive *= role == ROLE_EMISSIVE ? texel.rgb : vec3(1);
 }
 
@@ -39,7 +40,8 @@ material_point material_at(surface_point point) {
     material_records records = INSTANCE_OF(point).material;
     material_record record = records.at[0];
     material_point m = material_point(record.base_color * vertex_color(point), record.emissive, record.reflectance,
-                                      record.metallic, record.roughness, record.specular, 1.0, point.normal, record.is_unlit != 0u);
+                                      record.metallic, record.roughness, record.specular, 1.0, record.transmission,
+                                      point.normal, record.is_unlit != 0u);
     vec3 bump = vec3(0);
     uint bump_set = MAX_UV_SETS;
     if (HAS_TEXTURES) {
@@ -57,6 +59,8 @@ material_point material_at(surface_point point) {
         vec3 bent = unit(tangent_frame(point, bump_set) * vec3(bump.xy * records.at[0].normal_scale, bump.z));
         m.normal = bent == vec3(0) ? point.normal : bent;
     }
+    float cut = record.alpha_mode == ALPHA_MASK ? step(record.alpha_cutoff, m.base_color.a) : 1.0;
+    m.base_color.a = record.alpha_mode == ALPHA_BLEND ? clamp(m.base_color.a, 0.0, 1.0) : cut;
     return m;
 }
 

@@ -4,6 +4,9 @@
 #include "render/images.h"
 #include "render/records.h"
 
+_Static_assert(SCENE_ALPHA_MASK == ALPHA_MASK && SCENE_ALPHA_BLEND == ALPHA_BLEND,
+               "an ALPHA_ is a scene_alpha");
+
 static const struct slot_use {
     uint32_t role;
     mip_filter filter;
@@ -15,6 +18,7 @@ static const struct slot_use {
     [SCENE_SLOT_EMISSIVE] = {ROLE_EMISSIVE, MIP_SRGB},
     [SCENE_SLOT_SPECULAR] = {ROLE_SPECULAR, MIP_LINEAR},
     [SCENE_SLOT_SPECULAR_COLOR] = {ROLE_SPECULAR_COLOR, MIP_SRGB},
+    [SCENE_SLOT_TRANSMISSION] = {ROLE_TRANSMISSION, MIP_LINEAR},
 };
 
 static struct slot_use use_of(const scene_material *m, size_t slot) {
@@ -48,11 +52,11 @@ static texture_record describe_texture(const scene_texture *t, const scene_image
                             .last_level = mips_last_level(image)};
 }
 
-static material_record describe_material(const scene *s, const scene_material *m) {
+static material_record describe_material(const scene_material *m) {
     double head_on = m->specular_glossiness ? 1 : pow((m->ior - 1.0) / (m->ior + 1.0), 2);
     return (material_record){
         .base_color = {m->base_color[0], m->base_color[1], m->base_color[2], m->base_color[3]},
-        .emissive = scaled(m->emissive, s->emissive_luminance),
+        .emissive = scaled(m->emissive, 1),
         .metallic = m->specular_glossiness ? 0 : m->metallic,
         .reflectance = scaled(m->specular_color, head_on),
         .roughness = m->roughness,
@@ -60,13 +64,15 @@ static material_record describe_material(const scene *s, const scene_material *m
         .normal_scale = m->normal_scale,
         .occlusion_strength = m->occlusion_strength,
         .alpha_cutoff = m->alpha_cutoff,
-        .is_unlit = m->unlit};
+        .is_unlit = m->unlit,
+        .transmission = m->transmission,
+        .alpha_mode = m->alpha};
 }
 
 static gn_result add_material(backend *b, const scene *s, const scene_material *m, image_copies *copies,
                               material_record *record, uint32_t *roles) {
     texture_record textures[COUNT_OF(slot_uses)];
-    material_record made = describe_material(s, m);
+    material_record made = describe_material(m);
     for (size_t slot = 0; slot < (m->unlit ? 1 : COUNT_OF(slot_uses)); slot++) {
         const scene_texture *t = &m->textures[slot];
         if (t->image == SCENE_NONE)

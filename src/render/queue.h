@@ -7,7 +7,7 @@
 #include "render/vulkan.h"
 
 #define FRAMES_IN_FLIGHT 2
-#define RASTER_PIPELINES 4
+#define RASTER_PIPELINES 8
 
 // Calls the loader, for what the library's function table lacks.
 #define VULKAN_CALL(g, name, ...) gn_gpu_check(g, name(__VA_ARGS__), #name)

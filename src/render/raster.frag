@@ -7,7 +7,9 @@
 #include "render/texture.glsl"
 
 layout(location = 0) flat in uint instance;
+#ifndef DEPTH_ONLY
 layout(location = 0) out uvec2 seen;
+#endif
 
 #ifdef CUTOUT
 layout(constant_id = 0) const uint SAMPLES = 1u;
@@ -27,9 +29,10 @@ bool is_solid(surface_point point) {
 }
 
 uint solid_samples() {
+    vec2 pixel = vec2(uvec2(gl_FragCoord.xy) % push.camera.size); // cascades lie side by side
     uint solid = 0u;
     [[dont_unroll]] for (uint i = 0u; i < SAMPLES; i++) {
-        camera_ray ray = ray_through(push.camera, floor(gl_FragCoord.xy) + sample_place(SAMPLES, i));
+        camera_ray ray = ray_through(push.camera, pixel + sample_place(SAMPLES, i));
         solid |= uint(is_solid(find_point(push.camera, push.instances, uvec2(instance, gl_PrimitiveID), ray))) << i;
     }
     return solid;
@@ -37,7 +40,9 @@ uint solid_samples() {
 #endif
 
 void main() {
+#ifndef DEPTH_ONLY
     seen = uvec2(instance, gl_PrimitiveID);
+#endif
 #ifdef CUTOUT
     uint solid = solid_samples();
     if (solid == 0u)

@@ -1,31 +1,24 @@
-// Visibility by rasterising, with draws that the GPU culls.
+// Visibility by rasterising, with two-phase occlusion culling.
 #ifndef GNOMON_RENDER_RASTER_H
 #define GNOMON_RENDER_RASTER_H
 
-#include "render/draw.h"
-#include "render/instances.h"
-#include "render/target.h"
-
-#define RASTER_FACINGS 3
-#define RASTER_BATCHES (2 * RASTER_FACINGS) // opaque ones, then cut-outs
+#include "render/draws.h"
 
 typedef struct raster {
-    render_setup setup;
+    draws list;
     target visibility, depth;
-    const gpu_range *indices;
-    gpu_range *draws;
-    uint32_t batch_starts[RASTER_BATCHES + 1];
-    uint32_t instance_count; // that are not translucent
+    gpu_range *pyramid;
     uint32_t level_count;
-    draw_push push;
 } raster;
 
 // `pass` starts zeroed. Destroy it whether or not this succeeds. `counts` is the frame's frame_counts.
-gn_result raster_create(backend *b, const render_setup *setup, const instances *placed,
-                        VkDeviceAddress counts, raster *pass);
-void raster_destroy(const backend *b, const raster *pass);
+gn_result raster_create(backend *b, const instances *placed, VkDeviceAddress counts, raster *pass);
+void raster_destroy(backend *b, raster *pass);
 
-// Fills `visibility`, and leaves it ready to be read.
-gn_result raster_record(backend *b, raster *pass, const camera_record *camera);
+// The GPU must be idle.
+gn_result raster_resize(backend *b, const render_setup *setup, raster *pass);
+
+// Fills `visibility`, and leaves it ready to be read. `phase` is PHASE_EARLY for both phases.
+gn_result raster_record(backend *b, raster *pass, const camera_record *camera, uint32_t phase);
 
 #endif

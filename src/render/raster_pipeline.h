@@ -1,9 +1,16 @@
-// The graphics pipelines of the raster pass. Viewport, scissor, cull mode and front face are dynamic.
+// The graphics pipelines of the raster pass. Viewport, scissor, cull mode, front face and depth bias are
+// dynamic.
 #ifndef GNOMON_RENDER_RASTER_PIPELINE_H
 #define GNOMON_RENDER_RASTER_PIPELINE_H
 
 #include "render/backend.h"
 
-gn_result raster_bind_pipeline(backend *b, uint32_t samples, bool is_cutout);
+typedef struct raster_kind {
+    uint32_t samples;
+    bool is_cutout;
+    bool is_shadow_map; // writes only depth, with a bias
+} raster_kind;
+
+gn_result raster_bind_pipeline(backend *b, raster_kind kind);
 
 #endif

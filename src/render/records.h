@@ -24,6 +24,7 @@ ASSERT_SIZE(camera_record, 80)
 #define ROLE_EMISSIVE 5u
 #define ROLE_SPECULAR 6u
 #define ROLE_SPECULAR_COLOR 7u
+#define ROLE_TRANSMISSION 8u
 
 #define TEXTURE_SRGB 1u
 #define TEXTURE_NEAREST 2u
@@ -48,17 +49,24 @@ STRUCT(texture_record) {
 ASSERT_SIZE(texture_record, 64)
 CONST_ARRAY(texture_records, texture_record, 16)
 
+// As scene_alpha.
+#define ALPHA_MASK 1u
+#define ALPHA_BLEND 2u
+
 STRUCT(material_record) {
     vec4 base_color;
-    vec3 emissive; // cd/m^2
+    vec3 emissive;
     float metallic;
     vec3 reflectance; // of the dielectric, head on, before `specular`
     float roughness;
     float specular, normal_scale, occlusion_strength, alpha_cutoff;
     POINTER(texture_records) textures; // in the order of their roles
     u32 texture_count, is_unlit;
+    float transmission;
+    u32 alpha_mode; // an ALPHA_
+    uvec2 unused;
 };
-ASSERT_SIZE(material_record, 80)
+ASSERT_SIZE(material_record, 96)
 CONST_ARRAY(material_records, material_record, 16)
 
 #define MAX_UV_SETS 8
@@ -85,6 +93,7 @@ CONST_ARRAY(vertex_records, vertex_record, 16)
 #define PLACED_MIRRORED 1u
 #define PLACED_DOUBLE_SIDED 2u
 #define PLACED_COLORED 4u // its mesh has vertex colours
+#define PLACED_CATCHER 8u
 
 // An instance, at its index in the visibility buffer.
 STRUCT(placed_record) {

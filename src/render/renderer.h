@@ -9,6 +9,7 @@
 
 #define RENDER_MAX_SIZE 16384
 #define RENDER_MAX_PENUMBRA_RAYS 1024
+#define RENDER_MAX_GLASS_LAYERS 256 // that show in one sample; a frame with more fails
 
 typedef struct renderer renderer;
 
@@ -117,8 +118,8 @@ render_setup render_default_setup(void);
 // The scene's look and its camera `camera` in the current pose, with traced shadows and the sky behind.
 render_frame render_default_frame(const scene *s, uint32_t camera);
 
-// The device and the scene must outlive the renderer. The scene must be placed; afterwards only its pose and
-// its lights' fields may change.
+// The device and the scene must outlive the renderer. The scene must be placed; afterwards only its pose, its
+// look and its lights' fields may change.
 renderer *render_create(render_device *device, const scene *s, const render_setup *setup, failure *why);
 void render_destroy(renderer *r);
 
@@ -129,7 +130,8 @@ const render_setup *render_get_setup(const renderer *r);
 // failure the renderer draws nothing until a resize succeeds.
 bool render_resize(renderer *r, uint32_t width, uint32_t height, failure *why);
 
-// Submits a frame of the scene's current pose, and waits only when too many are in flight.
+// Submits a frame of the scene's current pose, and waits only when too many are in flight, and for each layer
+// of glass.
 bool render_draw(renderer *r, const render_frame *frame, failure *why);
 
 // Waits for the last frame drawn. Fails if it could not be completed exactly. `stats` may be null.

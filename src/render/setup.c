@@ -63,3 +63,14 @@ gn_result setup_resolve(const gpu *g, const render_device_info *device, render_s
     TRY(resolve_tracer(g, device, setup));
     return resolve_visibility(g, device, setup);
 }
+
+gn_result setup_check_frame(const gpu *g, const render_device_info *device, const scene *s,
+                            const render_frame *frame) {
+    REQUIRE(g, frame->shadows != RENDER_SHADOWS_CASCADES || device->has_raster,
+            "%s cannot rasterise, so it cannot draw cascades", device->name);
+    REQUIRE(g, frame->penumbra_rays >= 1 && frame->penumbra_rays <= RENDER_MAX_PENUMBRA_RAYS,
+            "a penumbra takes 1 to %d rays, not %u", RENDER_MAX_PENUMBRA_RAYS, frame->penumbra_rays);
+    REQUIRE(g, frame->show != RENDER_SHOW_LIGHT || frame->shown_light < s->light_count,
+            "there is no light %u to show: the scene has %u", frame->shown_light, s->light_count);
+    return GN_SUCCESS;
+}

@@ -6,5 +6,7 @@
 #include "render/renderer.h"
 
 gn_result setup_resolve(const gpu *g, const render_device_info *device, render_setup *setup);
+gn_result setup_check_frame(const gpu *g, const render_device_info *device, const scene *s,
+                            const render_frame *frame);
 
 #endif

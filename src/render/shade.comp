@@ -4,38 +4,27 @@
 // pixels from a shared list, so that lanes stay full. Edge pixels are summed in fixed point, in any order.
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#extension GL_EXT_samplerless_texture_functions : require
 
-#include "gpu/types.h"
+#include "render/seen.glsl"
 
-#include "gnomon/gnomon.glsl"
-
-#include "render/display.glsl"
+#include "render/composite.glsl"
 #include "render/lighting.glsl"
-#include "render/shade.h"
 
 layout(local_size_x = SHADE_GROUP) in;
-PUSH_CONSTANTS(shade_push)
 
-layout(constant_id = 2) const uint SAMPLES = 4u;
 layout(constant_id = 3) const bool IN_TURNS = false;
+layout(constant_id = 4) const uint MAKES = MAKES_PICTURE;
+const bool COMPOSITES = MAKES == MAKES_COMPOSITE;
+const bool IS_GLASS = MAKES == MAKES_VEIL;
 const uint TILE = IN_TURNS ? TURN_TILE : SHADE_TILE;
 const uint PIXELS = TILE * TILE;
-const uint ALL_SAMPLES = (1u << SAMPLES) - 1u;
 
-#define LOOK push.look.at[0]
-#define BRIGHTEST 4096.0    // of an exposed colour
+#define BRIGHTEST 4096.0     // of an exposed colour
 #define FIXED_ONE 67108864.0 // 2^26: a weighted channel is below 16, and there are four
-#define UNLIT_SHIFT 29      // above the sum of weights, the count of unlit samples
-
-#if defined(FROM_IMAGE_4)
-layout(binding = 0) uniform utexture2DMS visibility_image;
-#elif defined(FROM_IMAGE_1)
-layout(binding = 0) uniform utexture2D visibility_image;
-#endif
+#define SHARE_ONE 8192.0     // so that four samples' fit 16 bits
 
 struct progress_record {
-    vec3 sum;
+    vec4 sum;
     gn_lights lights;
 };
 ARRAY(progress_records, progress_record, 4)
@@ -43,51 +32,30 @@ ARRAY(progress_records, progress_record, 4)
 // A job is a pixel's number in the tile, and above it a bit for each of a surface's samples.
 shared uint jobs[SHADE_TILE * SHADE_TILE * SAMPLES];
 shared uint job_count;
-shared uint sums[4][SHADE_TILE * SHADE_TILE];
 shared bool is_pending;
 
-uvec2 visible(uvec2 pixel, uint index) {
-#if defined(FROM_IMAGE_4) || defined(FROM_IMAGE_1)
-    return texelFetch(visibility_image, ivec2(pixel), SAMPLES == 1u ? 0 : int(index)).xy;
-#else
-    return push.visibility.at[(pixel.y * push.camera.size.x + pixel.x) * SAMPLES + index];
-#endif
-}
-
-// The samples of a pixel that show the same surface as sample `index`.
-uint samples_like(uvec4 surfaces, uint index) {
-    uvec4 bits = mix(uvec4(0), uvec4(1, 2, 4, 8), equal(surfaces, uvec4(surfaces[index])));
-    return bits.x | bits.y | bits.z | bits.w;
-}
+// Weighted red, green and blue; the weights; the unlit shares; the cover, with the shadow above it.
+const uint SUMS = COMPOSITES ? 6u : 5u;
+shared uint sums[SUMS * SHADE_TILE * SHADE_TILE];
+#define SUM(which, number) sums[(which)*SHADE_TILE * SHADE_TILE + (number)]
 
 void list_surfaces(uvec2 pixel, uint number) {
     uint first = uint(all(lessThan(pixel, push.camera.size)));
     if (SAMPLES > 1u && first != 0u) {
-        uvec4 surfaces;
-        [[unroll]] for (uint i = 0u; i < 4u; i++) surfaces[i] = gn_surface(push.mask, pixel, i);
+        uvec4 surfaces = surfaces_in(pixel);
         first = samples_like(surfaces, 0u);
         [[unroll]] for (uint i = 1u; i < 4u; i++) {
             uint samples = samples_like(surfaces, i);
             if (findLSB(samples) == int(i))
                 jobs[atomicAdd(job_count, 1u)] = number | samples << 8;
         }
-        sums[0][number] = sums[1][number] = sums[2][number] = 0u;
     }
-    sums[3][number] = 0u;
+    [[unroll]] for (uint i = 0u; i < SUMS; i++) SUM(i, number) = 0u;
     jobs[number] = number | first << 8;
 }
 
-// The middle of the samples that show one triangle is inside that triangle, as the pixel's centre may not be.
-vec2 middle_of(uvec2 pixel, uint samples, uvec2 seen) {
-    vec3 sum = vec3(0);
-    [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
-        bool is_same = visible(pixel, i) == seen;
-        sum += is_same && (samples >> i & 1u) != 0u ? vec3(sample_place(SAMPLES, i), 1) : vec3(0);
-    }
-    return vec2(pixel) + sum.xy / sum.z;
-}
-
-vec3 add_lights(lit_point point, vec3 sum, uvec2 pixel, uint index, uint number) {
+// Adds each light to `sum`. For a catcher, its fourth value gains the luminance that shadows take away.
+vec4 add_lights(lit_point point, vec4 sum, bool catches, uvec2 pixel, uint index, uint number) {
     gn_lights lights = gn_lights_at(push.mask, pixel, index);
     uint slot = (flat_workgroup() * PIXELS + number) * SAMPLES + index;
     if (IN_TURNS && push.turn > 0u) {
@@ -95,11 +63,14 @@ vec3 add_lights(lit_point point, vec3 sum, uvec2 pixel, uint index, uint number)
         sum = progress.sum;
         lights = progress.lights;
     }
-    uint id, count = 0u;
-    float visibility;
+    uint id, count = 0u, mapped_light = LOOK.mapped_light;
+    float visibility, mapped = mapped_visibility(pixel, index);
     while (gn_next_light(lights, id, visibility)) {
-        if (visibility > 0.0)
-            sum += visibility * from_light(push.camera, push.lights, id, point);
+        visibility *= id == mapped_light ? mapped : 1.0;
+        if (visibility > (catches ? -1.0 : 0.0)) {
+            vec3 light = from_light(push.camera, push.lights, id, point);
+            sum += vec4(visibility * light, COMPOSITES ? (1.0 - visibility) * luminance(light) : 0.0);
+        }
         if (IN_TURNS && ++count == LIGHTS_A_TURN) {
             is_pending = true;
             break;
@@ -110,74 +81,114 @@ vec3 add_lights(lit_point point, vec3 sum, uvec2 pixel, uint index, uint number)
     return sum;
 }
 
-// An exposed colour, or for an unlit surface a displayed one.
-vec3 shade(uvec2 pixel, uint samples, uint number, out bool is_unlit) {
-    uint index = uint(findLSB(samples));
-    uvec2 seen = visible(pixel, index);
-    camera_ray ray = ray_through(push.camera, middle_of(pixel, samples, seen));
-    vec3 color;
-    is_unlit = false;
-    if (seen.x == 0u) {
-        color = sky_luminance(LOOK.sky, normalize(ray.direction), 0.0) * LOOK.sky.ambient;
-    } else {
-        surface_point point = find_point(push.camera, push.instances, seen, ray);
-        material_point material = material_at(point);
-        is_unlit = material.is_unlit;
-        color = material.base_color.rgb;
-        if (!is_unlit) {
-            lit_point lit = prepare_lighting(point, material);
-            color = add_lights(lit, material.emissive + material.occlusion * from_sky(LOOK.sky, lit), pixel, index, number);
-        }
-    }
-    color = clamp(is_unlit ? color : color * LOOK.exposure, 0.0, 1e30);
+vec3 limited(vec3 color) {
+    color = clamp(color, 0.0, 1e30);
     return color * (BRIGHTEST / max(max3(color), BRIGHTEST));
 }
 
-void write_pixel(uvec2 pixel, vec3 color, float unlit_share) {
-    vec3 toned = LOOK.is_neutral != 0u ? mix(neutral_tone(color), min(color, 1.0), unlit_share) : color;
-    words picture = LOOK.picture;
-    picture.at[pixel.y * push.camera.size.x + pixel.x] = to_srgb_bytes(toned);
+// `through` is what a glass surface lets through where it covers the sample.
+shaded shade(uvec2 pixel, uint samples, uint number, out vec3 through) {
+    uint index = uint(findLSB(samples));
+    uvec2 seen = visible(pixel, index);
+    camera_ray ray = ray_to(pixel, samples, seen);
+    bool has_sky = !COMPOSITES || LOOK.background == BACKGROUND_SKY;
+    shaded s = shaded(vec3(0), 1.0, 0.0, 0.0);
+    through = vec3(0);
+    if (seen.x == 0u) {
+        s.color = sky_luminance(LOOK.sky, normalize(ray.direction), 0.0) * LOOK.sky.ambient * LOOK.exposure;
+        s.cover = has_sky ? 1.0 : 0.0;
+    } else {
+        surface_point point = find_point(push.camera, push.instances, seen, ray);
+        material_point material = material_at(point);
+        s.color = material.base_color.rgb;
+        s.cover = IS_GLASS ? material.base_color.a : 1.0;
+        s.unlit = material.is_unlit ? 1.0 : 0.0;
+        if (!material.is_unlit) {
+            bool catches = !has_sky && (point.flags & PLACED_CATCHER) != 0u;
+            lit_point lit = prepare_lighting(point, material);
+            if (IS_GLASS)
+                through = transmit(lit, material.transmission);
+            vec3 unshadowed = material.emissive * LOOK.emissive_luminance + material.occlusion * from_sky(LOOK.sky, lit);
+            vec4 sum = add_lights(lit, vec4(unshadowed, 0), catches, pixel, index, number);
+            s.color = sum.rgb * LOOK.exposure;
+            s.cover = catches ? 0.0 : s.cover;
+            s.shadow = catches ? sum.a / max(luminance(sum.rgb) + sum.a, 1e-30) : 0.0;
+        }
+    }
+    s.color = limited(s.color);
+    return s;
+}
+
+void write_pixel(uvec2 pixel, shaded s) {
+    vec3 toned = LOOK.is_neutral != 0u ? mix(neutral_tone(s.color), min(s.color, 1.0), s.unlit) : s.color;
+    LOOK.picture.at[pixel_number(pixel)] = to_srgb_bytes(COMPOSITES ? over_background(toned, s) : vec4(toned, 1));
+    if (!IS_NULL(LOOK.linear))
+        LOOK.linear.at[pixel_number(pixel)] = COMPOSITES ? linear_over_background(s) : vec4(s.color, 1);
+}
+
+void add_samples(uint number, shaded s, float count) {
+    uvec4 weighted = uvec4(vec4(s.color, 1) * (FIXED_ONE * count * s.cover / (1.0 + luminance(s.color))) + 0.5);
+    uvec3 shares = uvec3(vec3(s.unlit * s.cover, s.cover, s.shadow) * (SHARE_ONE * count) + 0.5);
+    [[unroll]] for (uint i = 0u; i < 4u; i++) atomicAdd(SUM(i, number), weighted[i]);
+    atomicAdd(SUM(4u, number), shares.x);
+    if (COMPOSITES)
+        atomicAdd(SUM(SUMS - 1u, number), shares.y | shares.z << 16);
+}
+
+// A sample that turns opaque is emptied, so that no more layers are peeled from it.
+void add_glass(uvec2 pixel, uint samples, shaded s, vec3 through) {
+    veil glass = veil(s.color * s.cover, mix(vec3(1), through, s.cover), s.unlit * s.cover);
+    for (; samples != 0u; samples &= samples - 1u) {
+        uint place = pixel_number(pixel) * SAMPLES + uint(findLSB(samples));
+        if (add_to_veil(place, glass))
+            LOOK.counts.at[0].has_clear_glass = 1u;
+        else
+            uvec2s(uvec2(push.visibility)).at[place] = uvec2(0);
+    }
 }
 
 void run_job(uvec2 corner, uint job) {
     uint number = job & 0xffu, samples = job >> 8;
     uvec2 pixel = corner + pixel_in_tile(number);
-    bool is_unlit;
-    vec3 color = shade(pixel, samples, number, is_unlit);
-    if (SAMPLES == 1u || samples == ALL_SAMPLES) {
-        write_pixel(pixel, color, float(is_unlit));
+    if (IS_GLASS && visible(pixel, uint(findLSB(samples))).x == 0u)
+        return;
+    vec3 through;
+    shaded s = shade(pixel, samples, number, through);
+    if (IS_GLASS) {
+        add_glass(pixel, push.turn == LOOK.last_turn ? samples : 0u, s, through);
+    } else if (COMPOSITES && !IS_NULL(LOOK.veil)) {
+        for (; samples != 0u; samples &= samples - 1u)
+            add_samples(number, under_veil(s, read_veil(pixel_number(pixel) * SAMPLES + uint(findLSB(samples)))), 1.0);
+    } else if (COMPOSITES || samples != ALL_SAMPLES) {
+        add_samples(number, s, float(bitCount(samples)));
     } else {
-        uint count = uint(bitCount(samples));
-        uvec4 share = uvec4(vec4(color, 1) * (FIXED_ONE * float(count) / (1.0 + luminance(color))) + 0.5);
-        share.w += is_unlit ? count << UNLIT_SHIFT : 0u;
-        [[unroll]] for (uint i = 0u; i < 4u; i++) atomicAdd(sums[i][number], share[i]);
+        write_pixel(pixel, s);
     }
 }
 
 void resolve(uvec2 corner, uint number) {
-    uint weights = bitfieldExtract(sums[3][number], 0, UNLIT_SHIFT);
-    if (weights != 0u)
-        write_pixel(corner + pixel_in_tile(number), vec3(sums[0][number], sums[1][number], sums[2][number]) / float(weights),
-                    float(sums[3][number] >> UNLIT_SHIFT) / float(SAMPLES));
+    uint first = jobs[number] >> 8;
+    if (first == 0u || (!COMPOSITES && first == ALL_SAMPLES))
+        return;
+    float whole = SHARE_ONE * float(SAMPLES);
+    uint both = SUM(SUMS - 1u, number);
+    vec2 shares = COMPOSITES ? vec2(both & 0xffffu, both >> 16) : vec2(whole, 0);
+    vec3 color = vec3(SUM(0u, number), SUM(1u, number), SUM(2u, number)) / max(float(SUM(3u, number)), 1.0);
+    write_pixel(corner + pixel_in_tile(number),
+                shaded(color, shares.x / whole, shares.y / whole, float(SUM(4u, number)) / max(shares.x, 1.0)));
 }
 
-// Once a driver has stopped the loops, each runs only once.
-void end_turn() {
-    uint rounds = 0u;
-    for (uint bits = push.camera.size.x | 3u; bits != 0u; bits &= bits - 1u)
-        rounds++;
-    if (rounds < 2u)
-        atomicAdd(counts_pointer(uvec2(LOOK.counts)).at[0].unfinished_tiles, 1u);
-    if (gl_LocalInvocationIndex == 0u)
-        words(uvec2(LOOK.tiles_pending)).at[flat_workgroup()] = uint(is_pending);
+// Glass joins the veil in the last turn alone, so no tile of it sits that one out.
+bool is_tile_done() {
+    bool may_skip = IN_TURNS && push.turn > 0u && !(IS_GLASS && push.turn == LOOK.last_turn);
+    return may_skip && LOOK.tiles_pending.at[flat_workgroup()] == 0u;
 }
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
     uint tile = push.first_tile + flat_workgroup(), across = (push.camera.size.x + TILE - 1u) / TILE;
     uvec2 corner = uvec2(tile % across, tile / across) * TILE;
-    bool is_done = IN_TURNS && push.turn > 0u && words(uvec2(LOOK.tiles_pending)).at[flat_workgroup()] == 0u;
-    uint pixels = is_done ? 0u : PIXELS;
+    uint pixels = is_tile_done() ? 0u : PIXELS;
     if (lane == 0u) {
         job_count = pixels;
         is_pending = false;
@@ -192,8 +203,11 @@ void main() {
             run_job(corner, job);
     }
     barrier();
-    for (uint number = lane; SAMPLES > 1u && number < pixels; number += SHADE_GROUP)
+    for (uint number = lane; !IS_GLASS && (COMPOSITES || SAMPLES > 1u) && number < pixels; number += SHADE_GROUP)
         resolve(corner, number);
-    if (IN_TURNS)
-        end_turn();
+    if (IN_TURNS) {
+        report_stopped_loops();
+        if (lane == 0u)
+            LOOK.tiles_pending.at[flat_workgroup()] = uint(is_pending);
+    }
 }

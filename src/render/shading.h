@@ -3,26 +3,25 @@
 #define GNOMON_RENDER_SHADING_H
 
 #include "render/instances.h"
-#include "render/lights.h"
-#include "render/shade.h"
+#include "render/seen.h"
 
 typedef struct shading {
-    gpu_kernel kernel;
-    shade_push push;
+    const instances *placed;
     look_record look;
-    gpu_range *look_range, *picture, *counts;
-    uint32_t tile_count, tiles_a_dispatch, turns;
+    gpu_range *look_range, *counts;
+    gpu_range *picture, *linear, *veil, *progress; // the last three only once a frame needs them
 } shading;
 
-// `setup` has its automatic choices made.
-gn_result shading_create(backend *b, const render_setup *setup, const instances *placed, const lights *lit,
-                         shading *pass);
+gn_result shading_create(backend *b, const instances *placed, shading *pass);
+gn_result shading_resize(backend *b, const render_setup *setup, shading *pass);
 
-// Uploads the frame's look, and zeroes its counts.
-gn_result shading_update(backend *b, shading *pass, const render_frame *frame);
+// Sets `look` for a frame with no cascades. With `has_glass`, clears the veil.
+gn_result shading_begin(backend *b, shading *pass, const render_setup *setup, const render_frame *frame,
+                        bool has_glass);
 
-// Reads the same visibility as the mask was made from.
-gn_result shading_record(backend *b, shading *pass, const camera_record *camera, VkDeviceAddress mask,
-                         const gn_shadow_desc *visibility);
+// Both read the same visibility as the mask was made from. The layers of glass come first, the nearest
+// leading.
+gn_result shading_record_glass(backend *b, const shading *pass, const seen *layer);
+gn_result shading_record_picture(backend *b, const shading *pass, const seen *layer);
 
 #endif

@@ -50,8 +50,7 @@ surface_point find_point(camera_record camera, placed_records instances, uvec2 s
     point.instances = instances;
     point.instance = seen.x;
     point.flags = INSTANCE_OF(point).flags;
-    const_uvec3s triangles = INSTANCE_OF(point).triangles;
-    point.corners = triangles.at[seen.y];
+    point.corners = INSTANCE_OF(point).triangles.at[seen.y];
     vertex_records vertices = INSTANCE_OF(point).vertices;
     vertex_record a = vertices.at[point.corners.x], b = vertices.at[point.corners.y], c = vertices.at[point.corners.z];
     vec4 rows[3] = relative_rows(camera, instances, seen.x);

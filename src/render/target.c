@@ -13,21 +13,26 @@ static gn_result bind_memory(backend *b, target *t) {
         .allocationSize = needs.size,
         .memoryTypeIndex = gn_gpu_memory_type(g, needs.memoryTypeBits, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)};
     TRY(VULKAN_CALL(g, vkAllocateMemory, g->device, &info, NULL, &t->memory));
-    b->memory_bytes[RENDER_MEMORY_TARGETS] += needs.size;
+    b->memory_bytes[RENDER_MEMORY_TARGETS] += t->bytes = needs.size;
     return VULKAN_CALL(g, vkBindImageMemory, g->device, t->image, t->memory, 0);
 }
 
-gn_result target_create(backend *b, const render_setup *setup, VkFormat format, target *t) {
+gn_result target_fit(backend *b, uvec2 size, uint32_t samples, VkFormat format, target *t) {
     const gpu *g = b->g;
+    if (t->as_read.view && t->size.x >= size.x && t->size.y >= size.y)
+        return GN_SUCCESS;
+    target_destroy(b, t);
+    t->size = size;
+    t->samples = samples;
     t->aspect = format == RENDER_DEPTH_FORMAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
     t->as_read = (gn_image){.layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, .format = format};
     VkImageCreateInfo image = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
                                .format = format,
-                               .extent = {setup->width, setup->height, 1},
+                               .extent = {size.x, size.y, 1},
                                .mipLevels = 1,
                                .arrayLayers = 1,
-                               .samples = (VkSampleCountFlagBits)setup->samples,
+                               .samples = (VkSampleCountFlagBits)samples,
                                .usage = VK_IMAGE_USAGE_SAMPLED_BIT |
                                         (is_depth(t) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                                                      : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)};
@@ -41,10 +46,12 @@ gn_result target_create(backend *b, const render_setup *setup, VkFormat format, 
     return VULKAN_CALL(g, vkCreateImageView, g->device, &view, NULL, &t->as_read.view);
 }
 
-void target_destroy(const backend *b, const target *t) {
+void target_destroy(backend *b, target *t) {
     vkDestroyImageView(b->g->device, t->as_read.view, NULL);
     vkDestroyImage(b->g->device, t->image, NULL);
     vkFreeMemory(b->g->device, t->memory, NULL);
+    b->memory_bytes[RENDER_MEMORY_TARGETS] -= t->bytes;
+    *t = (target){0};
 }
 
 static VkImageLayout drawing_layout(const target *t) {
@@ -66,8 +73,8 @@ static void change_layout(const backend *b, const target *t, VkImageLayout from,
                          0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
-VkRenderingAttachmentInfo target_to_drawing(const backend *b, const target *t, bool clears) {
-    change_layout(b, t, clears ? VK_IMAGE_LAYOUT_UNDEFINED : t->as_read.layout, drawing_layout(t));
+VkRenderingAttachmentInfo target_to_drawing(const backend *b, const target *t, bool keeps, bool clears) {
+    change_layout(b, t, keeps ? t->as_read.layout : VK_IMAGE_LAYOUT_UNDEFINED, drawing_layout(t));
     return (VkRenderingAttachmentInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                        .imageView = t->as_read.view,
                                        .imageLayout = drawing_layout(t),

@@ -2,21 +2,26 @@
 #ifndef GNOMON_RENDER_TARGET_H
 #define GNOMON_RENDER_TARGET_H
 
+#include "gpu/types.h"
 #include "render/backend.h"
 
 typedef struct target {
     VkImage image;
     VkDeviceMemory memory;
     VkImageAspectFlags aspect;
+    VkDeviceSize bytes;
+    uvec2 size;
+    uint32_t samples;
     gn_image as_read;
 } target;
 
-// `t` starts zeroed. Destroy it whether or not this succeeds.
-gn_result target_create(backend *b, const render_setup *setup, VkFormat format, target *t);
-void target_destroy(const backend *b, const target *t);
+// Makes it anew unless it is at least this large, for which the GPU must be done with it. `t` starts zeroed.
+// Destroy it whether or not this succeeds.
+gn_result target_fit(backend *b, uvec2 size, uint32_t samples, VkFormat format, target *t);
+void target_destroy(backend *b, target *t);
 
-// Records the change to an attachment, and describes that. With `clears`, it starts as zeros.
-VkRenderingAttachmentInfo target_to_drawing(const backend *b, const target *t, bool clears);
+// Records the change to an attachment, and describes that. With `clears`, the area drawn to starts as zeros.
+VkRenderingAttachmentInfo target_to_drawing(const backend *b, const target *t, bool keeps, bool clears);
 void target_to_reading(const backend *b, const target *t);
 
 #endif

@@ -80,6 +80,7 @@ typedef struct scene_material {
     scene_alpha alpha;
     float alpha_cutoff;
     bool double_sided, unlit;
+    bool catches_shadows; // where the background is not the sky, only the shadows on it show
     // KHR_materials_pbrSpecularGlossiness: `base_color` is the diffuse factor, `specular_color` the specular
     // factor, and `roughness` is 1 - glossiness.
     bool specular_glossiness;

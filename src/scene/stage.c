@@ -253,6 +253,7 @@ static bool add_ground(const survey *v) {
         return false;
     memcpy(material->base_color, (float[]){0.42f, 0.41f, 0.39f}, 3 * sizeof(float));
     material->metallic = 0;
+    material->catches_shadows = true;
     return scene_add_instance(s, mesh, s->material_count - 1, node) != NULL;
 }
 
