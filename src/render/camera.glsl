@@ -3,6 +3,8 @@
 #define GNOMON_RENDER_CAMERA_GLSL
 
 #include "base/anchor.h"
+// Before any record, or glslang 12 gives local arrays of three rows the stride of those in buffers.
+#include "gpu/math.glsl"
 #include "render/records.h"
 
 // The direction advances 1 along the camera's axis.
