@@ -54,6 +54,7 @@ extern "C" {
 #define GN_MAX_HANDLES 2097151    // meshes, instances, alpha maps or lights in one world, of each kind
 #define GN_MAX_POINTS 67108864    // in one gn_record_points
 #define GN_MAX_PENUMBRA_RAYS 1024
+#define GN_MAX_LAYERS 256
 
 typedef enum gn_result {
     GN_SUCCESS = 0,

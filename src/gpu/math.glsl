@@ -13,6 +13,16 @@ float min3(vec3 v) {
     return min(v.x, min(v.y, v.z));
 }
 
+// Whole numbers that sort as the floats do: GPUs reduce those in one instruction, and have atomics for them.
+int ordered(float value) {
+    int bits = floatBitsToInt(value);
+    return bits ^ (bits >> 31 & 0x7fffffff);
+}
+
+float unordered(int bits) {
+    return intBitsToFloat(bits ^ (bits >> 31 & 0x7fffffff));
+}
+
 // Scaled first, so that the square neither overflows nor vanishes. Zero stays zero.
 vec3 unit(vec3 v) {
     v *= 1.0 / max(max3(abs(v)), 1e-37);

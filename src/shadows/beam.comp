@@ -3,7 +3,7 @@
 // The mask by the beam tracer: a subgroup for each packet.
 #include "shadows/subgroups.glsl"
 
-#include "shadows/beam.glsl"
+#include "shadows/beam_group.glsl"
 #include "shadows/beam_lift.glsl"
 
 #define ANY subgroupAny
@@ -16,6 +16,13 @@ void store_bits(uvec2 place, bool is_lit) {
 }
 
 #include "shadows/mask.glsl"
+#ifdef SOFT
+#include "shadows/beam_soft.glsl"
+#else
+#include "shadows/beam.glsl"
+
+#include "shadows/answer_hard.glsl"
+#endif
 
 // The second round gives each light a subgroup, and the third each ray.
 void main() {

@@ -10,6 +10,7 @@ bool trace_ray(inout passage p, vec3 origin, vec3 direction, float length, uint 
     uint flags = gl_RayFlagsTerminateOnFirstHitEXT | gl_RayFlagsSkipClosestHitShaderEXT |
                  (p.gap >= 0 ? gl_RayFlagsNoOpaqueEXT : HAS_ALPHA ? 0 : gl_RayFlagsOpaqueEXT);
     bool blocked = false;
+    cost++;
     for (uint level = 0; level < TOP_LEVELS && !blocked; level++)
         if (WORLD.tops[level].structure != uvec2(0))
             blocked = is_blocked(p, WORLD.tops[level].structure, flags, mask, origin, direction, length);
@@ -35,6 +36,11 @@ void store_bits(uvec2 place, bool is_lit) {
 }
 
 #include "shadows/mask.glsl"
+#ifdef SOFT
+#include "shadows/driver_soft.glsl"
+#else
+#include "shadows/answer_hard.glsl"
+#endif
 
 // In the second round a job is one surface, and each light has an invocation.
 void run_invocation(uint index) {

@@ -85,6 +85,12 @@ static bool narrow_extent(const recording *r, const screen *s, light_extent *ext
            span_of(&s->axes[1], &ball, 1, &extent->first[1], &extent->end[1]);
 }
 
+static bool may_reach_points(const recording *r, const gn_light_desc *light) {
+    dvec3 centre;
+    double radius = bound_light(light, &centre) + r->points_radius;
+    return dvec3_length(dvec3_sub(centre, r->eye)) <= radius * 1.001;
+}
+
 gn_result gn_find_extents(const recording *r, uint32_t *count) {
     gn_view *view = r->view;
     const gn_world *world = view->world;
@@ -96,7 +102,8 @@ gn_result gn_find_extents(const recording *r, uint32_t *count) {
         const world_light *light = pool_at(&world->lights, world->lights_by_id.indices[i]);
         light_extent *extent = &view->extents[*count];
         *extent = (light_extent){&light->desc, {0, 0}, {s.axes[0].tiles, s.axes[1].tiles}, 0, INFINITY};
-        *count += !r->frame.has_lists || isinf(light->desc.range) || narrow_extent(r, &s, extent);
+        *count += !r->frame.has_lists || isinf(light->desc.range) ||
+                  (takes_points(r) ? may_reach_points(r, &light->desc) : narrow_extent(r, &s, extent));
     }
     return GN_SUCCESS;
 }

@@ -15,6 +15,7 @@ layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0;
 const bool HAS_ALPHA = (FEATURES & (FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY)) != 0;
 const bool HAS_TRANSLUCENCY = (FEATURES & FEATURE_TRANSLUCENCY) != 0;
 const bool LIMITS_LOOPS = (FEATURES & FEATURE_LOOP_LIMIT) != 0;
+const bool COUNTS_COST = (FEATURES & FEATURE_COST) != 0;
 const uint TILE_PLACES = GNI_TILE_PIXELS * SAMPLES;
 
 PUSH_CONSTANTS(frame_push)
@@ -23,6 +24,8 @@ PUSH_CONSTANTS(frame_push)
 #define WORLD FRAME.world
 #define COUNTERS FRAME.counters.at[0]
 #define INSTANCE(index) WORLD.instances.at[index]
+
+uint cost = 0; // of this invocation's work, for gn_cost
 
 uvec2 tile_at(uint index) {
     return uvec2(index % FRAME.header.tiles_across, index / FRAME.header.tiles_across);
@@ -34,6 +37,10 @@ bool is_in_view(uvec2 pixel) {
 
 uint sample_number(uvec2 pixel, uint sample_index) {
     return (pixel.y * FRAME.header.width + pixel.x) * SAMPLES + sample_index;
+}
+
+uint votes_word(uvec4 entry, light_record light, uvec2 tile) {
+    return light.votes + tile.y * GNI_ENTRY_PITCH(entry) + tile.x;
 }
 
 // Where an instance's origin lies, from a point of the trees' frame.

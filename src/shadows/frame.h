@@ -12,20 +12,25 @@
 #define CONSTANT_SAMPLES 2
 #define CONSTANT_INPUT 3
 #define CONSTANT_FEATURES 4
+#define CONSTANT_DISC_SAMPLES 5 // in one pass over a soft light
 
 #define FEATURE_CUTOUTS 1u
 #define FEATURE_TRANSLUCENCY 2u
 #define FEATURE_LOOP_LIMIT 4u
+#define FEATURE_COST 8u
+#define FEATURE_LAYERS 16u // camera rays look for translucent surfaces
 
 // What is known of a surface.
 #define INPUT_TRIANGLES 0u
 #define INPUT_SURFACE_NORMALS 1u
 #define INPUT_ONE_NORMAL 2u
 #define INPUT_NO_NORMAL 3u
+#define INPUT_POINTS 4u // a host's own, which no camera sees
 
 #define DRIVER_PACKET 32u // surfaces
 #define CAMERA_RAYS 4u    // for each lane
 #define FROXEL_SLICES 64u
+#define MAX_DISC_SAMPLES 32u
 #define RAY_COUNTERS 1024u // many, so that atomic additions seldom meet
 
 // A ray through place p, in pixels from the viewport's centre, is eye + (p.x dx + p.y dy + forward) t in
@@ -54,8 +59,13 @@ STRUCT(light_record) {
     float cone_cosine;
     float cone_sine, range, radius;
     u32 mask;
+    // A soft light has a word of votes for each tile, among the answers. This is where tile (0, 0)'s would
+    // be.
+    u32 votes;
+    float sine; // of a sun's radius
+    u32 unused[2];
 };
-ASSERT_SIZE(light_record, 48)
+ASSERT_SIZE(light_record, 64)
 CONST_ARRAY(const_lights, light_record, 16)
 
 // Work that one kernel leaves for the next. A job is a first surface, a count, and a light to start from.
@@ -71,9 +81,11 @@ ASSERT_SIZE(job_list, 40)
 
 // A driver that limits loops gets later rounds, which split what the one before could not finish.
 #define ROUNDS 3u
+#define FILTER_ROUND ROUNDS // whose jobs are a tile and a light
+#define JOB_LISTS (ROUNDS + 1u)
 
 STRUCT(frame_counters) {
-    job_list rounds[ROUNDS];
+    job_list rounds[JOB_LISTS];
     u32 covered_pixels, unfinished_walks;
     u32 rays[RAY_COUNTERS];
 };
@@ -114,6 +126,10 @@ STRUCT(frame_push) {
     POINTER(const_frames) frames;
     u32 round;
     u32 light_id;
+    u32 layer;
+    u32 passes; // over a soft light; 0 casts the probes of the driver's tracers
+    u32 has_probes;
+    u32 unused;
 };
 
 #endif

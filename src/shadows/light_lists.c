@@ -20,7 +20,8 @@ static light_record describe_light(const gn_light_desc *light, dvec3 origin) {
                            .cone_cosine = -2,
                            .range = light->range < MAX_COORDINATE ? light->range : (float)MAX_COORDINATE,
                            .radius = light->radius,
-                           .mask = light->mask};
+                           .mask = light->mask,
+                           .sine = light->radius > 0 ? sinf(light->radius) : 0};
     if (light->kind != GN_LIGHT_SUN) {
         vec3 position = vec3_rounded(dvec3_sub(dvec3_from_doubles(light->position), origin));
         record.place = (vec4){position.x, position.y, position.z, 1};
@@ -36,24 +37,31 @@ static light_record describe_light(const gn_light_desc *light, dvec3 origin) {
 static uint32_t answer_bits(const recording *r, const gn_light_desc *light) {
     if (!light->casts_shadow)
         return 0;
-    return r->constants[CONSTANT_FEATURES] & FEATURE_TRANSLUCENCY ? 8 : 1;
+    return light->radius > 0 || r->constants[CONSTANT_FEATURES] & FEATURE_TRANSLUCENCY ? 8 : 1;
 }
 
-// Returns the words of all the answers.
-static uint64_t place_answers(recording *r, uvec4 *entries) {
+// Returns the words of all the answers and votes.
+static uint64_t place_answers(recording *r, uvec4 *entries, light_record *lights) {
     uint64_t budget = r->view->desc.mask_budget, words = 0;
     r->report->lights_without_shadow = 0;
     for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
         const light_extent *extent = &r->view->extents[i];
         uint32_t bits = answer_bits(r, extent->light), pitch = extent->end[0] - extent->first[0];
         uint32_t tile_words = GNI_TILE_PIXELS / 32 * r->frame.header.samples * bits;
-        uint64_t needed = (uint64_t)pitch * (extent->end[1] - extent->first[1]) * tile_words;
+        uint64_t tiles = (uint64_t)pitch * (extent->end[1] - extent->first[1]);
+        bool is_soft = bits > 0 && extent->light->radius > 0;
+        uint64_t needed = tiles * (tile_words + is_soft);
         if (budget > 0 && (words + needed) * sizeof(uint32_t) > budget) {
             r->report->lights_without_shadow++;
             needed = bits = 0;
         }
-        uint32_t base = (uint32_t)words - (extent->first[1] * pitch + extent->first[0]) * tile_words;
-        entries[i] = (uvec4){extent->light->id, base, pitch, bits};
+        uint32_t first_tile = extent->first[1] * pitch + extent->first[0];
+        entries[i] = (uvec4){extent->light->id, (uint32_t)words - first_tile * tile_words, pitch, bits};
+        light_record record = describe_light(extent->light, r->view->world->origin);
+        record.votes = (uint32_t)(words + tiles * tile_words) - first_tile;
+        lights[i] = record;
+        r->has_hard_lights |= bits > 0 && !is_soft;
+        r->soft_tiles += bits > 0 && is_soft ? tiles : 0;
         words += needed;
     }
     return words;
@@ -143,11 +151,12 @@ gn_result gn_enter_lights(recording *r) {
     choose_slices(r);
 
     // The table and the sets are read as they are made, which is slow in staging memory.
-    uint32_t set_words = (set_count(header) + 1) * (header->list_words - 1);
+    uint32_t set_words = takes_points(r) ? 0 : (set_count(header) + 1) * (header->list_words - 1);
     uint32_t table_words = (UINT32_MAX >> header->table_shift) + 1;
     TRY(gn_host_reserve(r->g, &view->froxel_sets, &view->set_capacity, set_words + table_words,
                         sizeof(uint32_t)));
-    fill_sets(r, view->froxel_sets);
+    if (!takes_points(r))
+        fill_sets(r, view->froxel_sets);
     fill_table(r, view->froxel_sets + set_words);
 
     VkDeviceSize size = 0, set_bytes = (VkDeviceSize)(set_words + table_words) * sizeof(uint32_t);
@@ -161,11 +170,8 @@ gn_result gn_enter_lights(recording *r) {
     r->frame.froxel_sets = header->entries + sets_at;
     header->table = r->frame.froxel_sets + set_words * sizeof(uint32_t);
     memcpy(staged + sets_at, view->froxel_sets, set_bytes);
-    for (uint32_t i = 0; i < count; i++)
-        ((light_record *)(staged + lights_at))[i] =
-            describe_light(view->extents[i].light, view->world->origin);
 
-    uint64_t answer_words = place_answers(r, (uvec4 *)staged),
+    uint64_t answer_words = place_answers(r, (uvec4 *)staged, (light_record *)(staged + lights_at)),
              packets = place_count(header) >> header->packet_shift;
     r->rounds[0].capacity = answer_words > 0 ? (uint32_t)packets : 0;
     TRY(gn_view_reserve(view, VIEW_ANSWERS, answer_words * sizeof(uint32_t), &header->answers));

@@ -3,12 +3,25 @@
 //
 //     LANES, LANE, RAYS   the invocations that share the job, this one, and the surfaces that each holds
 //     ANY(condition)      whether it holds in any of those invocations
-//     trace_to_light      from `ray_origins` through `passages`; returns the rays that are blocked, a bit each
 //     trace_lift          the share of a step that is clear
-//     store_bits          of one ray of each invocation
+//
+// and then answer_rays, by including answer_hard.glsl or a soft one.
 #include "shadows/jobs.glsl"
 
-surface surfaces[RAYS];
+#ifdef SOFT
+const bool IS_SOFT = true;
+#else
+const bool IS_SOFT = false;
+#endif
+
+// Of one light. Each is a set of rays.
+struct question {
+    uint rays, detours, facing;
+};
+
+// Traces from `ray_origins`, and stores the answers unless the driver cut it off. Returns the rays that it spent.
+uint answer_rays(job j, uvec4 entry, light_record light, question q, out bool is_stored);
+
 uint lifts_traced = 0;
 
 // The lift stops short of any geometry, or it would carry a ray through a nearby wall.
@@ -16,54 +29,59 @@ void shorten_lifts(uint rays) {
     lifts_traced |= rays;
     while (ANY(rays != 0)) {
         uint ray = uint(findLSB(rays));
-        surface s = surfaces[0];
-        EACH_RAY s = k == ray ? surfaces[k] : s;
+        surface s = surface_of(ray);
         float clear = trace_lift(rays != 0, s.origin, s.detour * 1.125);
         EACH_RAY surfaces[k].detour *= k == ray ? clear : 1;
         rays &= rays - 1;
     }
 }
 
-void store_answers(uvec4 entry, job j, uint lit, uint facing) {
-    uvec2 tile = tile_at(j.first / TILE_PLACES);
-    EACH_RAY {
-        uvec2 place = gni_answer_place(entry, tile, SAMPLES, j.first % TILE_PLACES + k * LANES + LANE);
-        float light = HAS_RAY(lit, k) ? light_at_end(passages[k], HAS_RAY(facing, k)) : 0;
-        if (!HAS_TRANSLUCENCY)
-            store_bits(place, light > 0);
-        else if (light > 0)
-            atomicOr(words(FRAME.header.answers).at[place.x], uint(light * 255 + 0.5) << place.y);
-    }
+// Lanes past the job's end hold its last surface again.
+uint place_of(job j, uint ray) {
+    return j.first + min(ray * LANES + LANE, j.count - 1);
 }
 
-// Returns the rays traced, a bit each.
-uint answer_light(job j, uint own, uint index, out bool is_stored) {
-    uvec4 entry = gni_entries(FRAME.header.entries).at[index];
-    light_record light = FRAME.lights.at[index];
-    uint rays = 0, detours = 0, facing = 0;
+uvec2 answer_place(job j, uvec4 entry, uint ray) {
+    return gni_answer_place(entry, tile_at(j.first / TILE_PLACES), SAMPLES, j.first % TILE_PLACES + ray * LANES + LANE);
+}
+
+void store_byte(uvec2 place, float light) {
+    if (light > 0)
+        atomicOr(words(FRAME.header.answers).at[place.x], uint(min(light, 1.0) * 255 + 0.5) << place.y);
+}
+
+question ask(light_record light, uint own) {
+    question q = question(0, 0, 0);
     EACH_RAY {
         vec3 direction;
         bool is_reached = is_in_reach(light, surfaces[k].origin, direction);
         vec2 cosine = cosines(surfaces[k], direction);
-        rays |= uint(is_reached && needs_ray(cosine)) << k;
-        detours |= uint(needs_detour(surfaces[k], cosine)) << k;
-        facing |= uint(cosine.y > 0) << k;
+        bool is_ours = !HAS_INSIDE_RAYS || is_soft_ray(light, surfaces[k], cosine) == IS_SOFT;
+        q.rays |= uint(is_reached && needs_ray(cosine) && is_ours) << k;
+        q.detours |= uint(needs_detour(surfaces[k], cosine) && (HAS_LIFTS || !IS_SOFT)) << k;
+        q.facing |= uint(cosine.y > 0) << k;
     }
-    rays &= GNI_ENTRY_BITS(entry) == (HAS_TRANSLUCENCY ? 8 : 1) ? own : 0;
-    detours &= rays;
+    q.rays &= own;
+    q.detours &= q.rays;
+    return q;
+}
+
+// Returns the rays that it spent.
+uint answer_light(job j, uint own, out bool is_stored) {
+    uvec4 entry = gni_entries(FRAME.header.entries).at[j.entry];
+    light_record light = FRAME.lights.at[j.entry];
+    uint spent = 0;
     is_stored = true;
-    if (ANY(rays != 0)) {
-        if (HAS_LIFTS)
-            shorten_lifts(detours & ~lifts_traced);
-        EACH_RAY {
-            ray_origins[k] = surfaces[k].origin + (HAS_RAY(detours, k) ? surfaces[k].detour : vec3(0));
-            passages[k] = start_passage(HAS_INSIDE_RAYS && HAS_RAY(detours, k) ? length(surfaces[k].detour) : -1);
+    if (GNI_ENTRY_BITS(entry) != 0 && (light.radius > 0 ? IS_SOFT || HAS_INSIDE_RAYS : !IS_SOFT)) {
+        question q = ask(light, own);
+        if (ANY(q.rays != 0)) {
+            if (HAS_LIFTS)
+                shorten_lifts(q.detours & ~lifts_traced);
+            EACH_RAY ray_origins[k] = surfaces[k].origin + (HAS_RAY(q.detours, k) ? surfaces[k].detour : vec3(0));
+            spent = answer_rays(j, entry, light, q, is_stored);
         }
-        uint blocked = trace_to_light(rays, light);
-        is_stored = !was_cut_off();
-        store_answers(entry, j, is_stored ? rays & ~blocked : 0, facing);
     }
-    return is_stored ? rays : 0;
+    return is_stored ? spent : 0;
 }
 
 // The first round takes all of a job's lights, and later ones only its `entry`.
@@ -77,17 +95,20 @@ void fill_mask(job j) {
 
     uint own = 0, ray_count = 0;
     EACH_RAY {
-        own |= uint(k * LANES + LANE < j.count) << k;
-        surfaces[k] = load_surface(j.first + min(k * LANES + LANE, j.count - 1));
+        own |= uint(k * LANES + LANE < j.count && is_surface(place_of(j, k))) << k;
+        surfaces[k] = load_surface(place_of(j, k));
     }
     bool is_stored;
     do {
-        ray_count += uint(bitCount(answer_light(j, own, entry, is_stored)));
-        j.entry = is_stored ? entry + 1 : entry;
+        j.entry = entry;
+        ray_count += answer_light(j, own, is_stored);
+        j.entry += uint(is_stored);
     } while (is_stored && !takes_one && gni_next_entry(list, entry));
 
     if (ray_count > 0)
         atomicAdd(COUNTERS.rays[(j.first + LANE) % RAY_COUNTERS], ray_count);
+    if (COUNTS_COST && LANE == 0)
+        atomicAdd(words(FRAME.header.costs).at[j.first >> FRAME.header.packet_shift], cost);
     if ((takes_one ? !is_stored : was_cut_off()) && LANE == 0)
         leave_for_next_round(j);
 }

@@ -6,7 +6,7 @@
 #define MAX_RETRIED_JOBS (1u << 20)
 #define MAX_RETRIED_GROUPS (1u << 21) // a launch of this many is within every driver's limit
 
-gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, const gn_camera *camera, recording *r) {
+gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording *r) {
     gpu *g = view->g;
     const gn_world *world = view->world;
     const gn_view_desc *d = &view->desc;
@@ -26,9 +26,13 @@ gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, const gn_c
     r->constants[CONSTANT_SAMPLES] = d->samples;
     r->constants[CONSTANT_FEATURES] =
         (g->limits_loops ? FEATURE_LOOP_LIMIT : 0) | (world->cutout_instances > 0 ? FEATURE_CUTOUTS : 0);
-    TRY(gn_read_camera(g, camera, d->width, d->height, &r->frame.camera, &r->eye));
-    r->frame.camera.eye = vec3_rounded(dvec3_sub(r->eye, world->origin));
     return gn_open_report(view, &r->report);
+}
+
+gn_result gn_set_camera(recording *r, const gn_camera *camera) {
+    TRY(gn_read_camera(r->g, camera, r->view->desc.width, r->view->desc.height, &r->frame.camera, &r->eye));
+    r->frame.camera.eye = vec3_rounded(dvec3_sub(r->eye, r->view->world->origin));
+    return GN_SUCCESS;
 }
 
 uint32_t gn_round_capacity(const gpu *g, uint64_t wanted, uint32_t fan) {
@@ -39,19 +43,20 @@ uint32_t gn_round_capacity(const gpu *g, uint64_t wanted, uint32_t fan) {
 gn_result gn_upload_frame(recording *r, view_range record, view_range counters) {
     gn_view *view = r->view;
     VkDeviceSize size = 0;
-    for (uint32_t i = 0; i < ROUNDS; i++)
+    for (uint32_t i = 0; i < JOB_LISTS; i++)
         r->rounds[i].jobs = gpu_pack(&size, (VkDeviceSize)r->rounds[i].capacity * JOB_BYTES);
     VkDeviceAddress jobs, unused;
     TRY(gn_view_reserve(view, VIEW_JOBS, size, &jobs));
     TRY(gn_view_reserve(view, counters, sizeof(frame_counters), &r->frame.counters));
     TRY(gn_view_reserve(view, record, sizeof r->frame, &unused));
     r->record = view->ranges[record];
+    r->push.frames = r->record->address;
     r->counters = view->ranges[counters];
 
     frame_counters *start;
     TRY(gn_gpu_begin_upload(r->g, r->commands, r->counters, 0, sizeof *start, &start));
     memset(start, 0, sizeof *start);
-    for (uint32_t i = 0; i < ROUNDS; i++) {
+    for (uint32_t i = 0; i < JOB_LISTS; i++) {
         r->rounds[i].jobs += jobs;
         r->rounds[i].height = r->rounds[i].depth = 1;
         start->rounds[i] = r->rounds[i];
@@ -65,12 +70,20 @@ gpu_kernel gn_view_kernel(const recording *r, gpu_shader shader) {
     return kernel;
 }
 
+gn_result gn_run_round(const recording *r, const gpu_kernel *kernel, uint32_t round) {
+    frame_push push = r->push;
+    push.round = round;
+    gn_gpu_barrier(r->g, r->commands);
+    return gn_gpu_run_indirect(r->g, r->commands, kernel, &push, sizeof push, r->counters,
+                               round * sizeof(job_list));
+}
+
 gn_result gn_run_rounds(const recording *r, const gpu_kernel *kernel, uint32_t first) {
-    frame_push push = push_of(r);
-    for (push.round = first; push.round < ROUNDS && r->rounds[push.round].capacity > 0; push.round++) {
-        gn_gpu_barrier(r->g, r->commands);
-        TRY(gn_gpu_run_indirect(r->g, r->commands, kernel, &push, sizeof push, r->counters,
-                                push.round * sizeof(job_list)));
-    }
-    return GN_SUCCESS;
+    for (uint32_t round = first; round < ROUNDS && r->rounds[round].capacity > 0; round++)
+        TRY(gn_run_round(r, kernel, round));
+    if (r->rounds[1].capacity == 0)
+        return GN_SUCCESS;
+    gn_gpu_barrier(r->g, r->commands);
+    return gn_gpu_upload(r->g, r->commands, r->counters, sizeof(job_list), &r->rounds[1],
+                         (ROUNDS - 1) * sizeof(job_list));
 }

@@ -20,6 +20,10 @@ surface make_surface(vec3 origin, vec3 detour, vec3 smooth_normal, vec3 triangle
                          packSnorm2x16(vec2(smooth_normal.z, triangle_normal.z))));
 }
 
+vec3 smooth_normal_of(surface s) {
+    return vec3(unpackSnorm2x16(s.normals.x).x, unpackSnorm2x16(s.normals.y).x, unpackSnorm2x16(s.normals.z).x);
+}
+
 // The cosines of a unit direction with the smooth normal and with the triangle's.
 vec2 cosines(surface s, vec3 direction) {
     return unpackSnorm2x16(s.normals.x) * direction.x + unpackSnorm2x16(s.normals.y) * direction.y +
@@ -59,7 +63,27 @@ surface load_image_surface(uint place) {
     return make_surface(position + outward, -2 * outward, smooth_normal, normal);
 }
 
+// A host's point that is not finite, or is beyond 2^60, is none.
+bool is_surface(uint place) {
+    if (INPUT != INPUT_POINTS)
+        return true;
+    return all(lessThan(FRAME.points.at[place].xyz & 0x7fffffffu, uvec3(0x5d800000u)));
+}
+
+// The camera's eye stands for the origin of a host's points.
+surface load_point(uint place) {
+    uvec4 point = FRAME.points.at[place];
+    vec3 from_origin = uintBitsToFloat(is_surface(place) ? point.xyz : uvec3(0)), normal, unused;
+    gni_unpack_normals(unpackUnorm4x8(point.w), normal, unused);
+    normal = point.w == GN_NO_NORMAL ? vec3(0) : normal;
+    vec3 position = CAMERA.eye + from_origin;
+    float offset = max3(abs(from_origin)) / 65536.0 + max3(abs(position)) / 2097152.0 + FRAME.images.gap;
+    return make_surface(position + normal * offset, vec3(0), normal, normal);
+}
+
 surface load_surface(uint place) {
+    if (INPUT == INPUT_POINTS)
+        return load_point(place);
     if (INPUT == INPUT_TRIANGLES)
         return load_triangle_surface(place);
     return load_image_surface(place);
@@ -97,6 +121,11 @@ bool needs_detour(surface s, vec2 cosine) {
     if (HAS_LIFTS)
         return cosine.y < NORMAL_ROUNDING && s.detour != vec3(0);
     return HAS_INSIDE_RAYS && cosine.y < SINE_OF_10_DEGREES && !is_flat(s);
+}
+
+// The rule for a ray from inside has no soft form, so past the triangle's own horizon a light counts as a point.
+bool is_soft_ray(light_record light, surface s, vec2 cosine) {
+    return light.radius > 0 && !(HAS_INSIDE_RAYS && needs_detour(s, cosine) && cosine.y < SINE_OF_2_DEGREES);
 }
 
 #endif

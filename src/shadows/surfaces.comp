@@ -11,7 +11,6 @@
 #define FLOAT_IMAGE texture2D
 #endif
 
-#include "shadows/jobs.glsl"
 #include "shadows/light_lists.glsl"
 #ifdef FROM_POINTS
 #include "shadows/probe_points.glsl"
@@ -19,18 +18,17 @@
 #include "shadows/probe_triangles.glsl"
 #endif
 
-layout(local_size_x = GNI_TILE_PIXELS) in;
-#define THREAD gl_LocalInvocationID.x
+#include "shadows/packets.glsl"
+
 #define EACH_SAMPLE [[unroll]] for (uint s = 0; s < SAMPLES; s++)
 
 #define BUCKETS 8u         // of depth
 #define BUCKET_PIXELS 12.0 // the least depth of one, in widths of a pixel
-#define MAX_PACKETS 32u
 #define NONE 0xffffffffu
 
 // Distances are not negative, so their bits sort as they do.
-shared uint tile_near, tile_far, covered_pixels, first_job;
-shared uint packet_near[MAX_PACKETS], packet_far[MAX_PACKETS], packet_groups[MAX_PACKETS], casting_packets;
+shared uint tile_near, tile_far, covered_pixels;
+shared uint packet_near[MAX_PACKETS], packet_far[MAX_PACKETS];
 
 // A bit for each bucket, pixel and sample. A surface's number is the count of the bits before its own.
 shared uint marks[GNI_TILE_PIXELS], marks_before[GNI_TILE_PIXELS], row_counts[16];
@@ -43,12 +41,13 @@ void clear_shared() {
     marks[THREAD] = staged_places[THREAD] = staged_places[GNI_TILE_PIXELS + THREAD] = 0;
     if (THREAD < MAX_PACKETS) {
         packet_near[THREAD] = NONE;
-        packet_far[THREAD] = packet_groups[THREAD] = 0;
+        packet_far[THREAD] = 0;
     }
     if (THREAD == 0) {
         tile_near = NONE;
-        tile_far = covered_pixels = casting_packets = 0;
+        tile_far = covered_pixels = 0;
     }
+    clear_packets();
 }
 
 void find_surfaces(uvec2 pixel) {
@@ -119,34 +118,10 @@ void number_surfaces(uvec2 pixel, uint first_place, uint own_marks[SAMPLES]) {
         uvec2s(FRAME.header.surfaces).at[index] = uvec2(numbers[0] | numbers[1] << 16, numbers[2] | numbers[3] << 16);
 }
 
-// The tracers only set bits, so a listed light's answers start at zero.
-void clear_answers(uint index, uvec2 tile, uint packet) {
-    uvec4 entry = gni_entries(FRAME.header.entries).at[index];
-    uint first = gni_answer_place(entry, tile, SAMPLES, packet << FRAME.header.packet_shift).x;
-    for (uint i = 0; i < GNI_ENTRY_BITS(entry) << (FRAME.header.packet_shift - 5); i++)
-        words(FRAME.header.answers).at[first + i] = 0;
-    if (GNI_ENTRY_BITS(entry) != 0)
-        atomicOr(casting_packets, 1u << packet);
-}
-
-void list_lights(uvec2 tile, uint first_packet, uint packet_count) {
-    uint word_count = FRAME.header.list_words - 1;
-    for (uint item = THREAD; item < packet_count * word_count; item += GNI_TILE_PIXELS) {
-        uint packet = item / word_count, word = item % word_count;
-        vec2 stretch = uintBitsToFloat(uvec2(packet_near[packet], packet_far[packet]));
-        uint listed = froxel_word(tile, stretch, word);
-        capsule around = capsule_around(tile, stretch);
-        for (uint left = listed; left != 0; left &= left - 1) {
-            uint bit = uint(findLSB(left));
-            if (FRAME.has_lists == 0 || may_reach(FRAME.lights.at[word * 32 + bit], around))
-                clear_answers(word * 32 + bit, tile, packet);
-            else
-                listed &= ~(1u << bit);
-        }
-        words(FRAME.header.lists).at[(first_packet + packet) * FRAME.header.list_words + 1 + word] = listed;
-        if (listed != 0)
-            atomicOr(packet_groups[packet], 1u << (word >> FRAME.header.group_shift));
-    }
+uint candidate_lights(uvec2 tile, uint packet, uint word, out capsule around) {
+    vec2 stretch = uintBitsToFloat(uvec2(packet_near[packet], packet_far[packet]));
+    around = capsule_around(tile, stretch);
+    return froxel_word(tile, stretch, word);
 }
 
 void main() {
@@ -168,25 +143,10 @@ void main() {
     number_surfaces(pixel, first_place, own_marks);
     barrier();
 
-    uint shift = FRAME.header.packet_shift;
     uint count = marks_before[GNI_TILE_PIXELS - 1] + uint(bitCount(marks[GNI_TILE_PIXELS - 1]));
-    uint packet_count = (count + (1u << shift) - 1) >> shift;
     for (uint i = THREAD; i < (count + 1) / 2; i += GNI_TILE_PIXELS)
         FRAME.places.at[first_place / 2 + i] = staged_places[i];
-    list_lights(tile, first_place >> shift, packet_count);
-    barrier();
-    if (THREAD == 0 && count > 0) {
+    if (THREAD == 0 && count > 0)
         atomicAdd(COUNTERS.covered_pixels, covered_pixels);
-        first_job = reserve_jobs(0, uint(bitCount(casting_packets)));
-    }
-    barrier();
-    if (THREAD < packet_count) {
-        uint first = THREAD << shift;
-        words(FRAME.header.lists).at[((first_place >> shift) + THREAD) * FRAME.header.list_words] = packet_groups[THREAD];
-        if ((casting_packets >> THREAD & 1u) != 0)
-            write_job(0, first_job + uint(bitCount(casting_packets & ((1u << THREAD) - 1))),
-                      job(first_place + first, min(count - first, 1u << shift), 0));
-    }
-    if (was_cut_off())
-        atomicAdd(COUNTERS.unfinished_walks, 1);
+    make_packets(tile, first_place, count);
 }

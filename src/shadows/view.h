@@ -14,6 +14,7 @@ typedef enum view_range {
     VIEW_JOBS,
     VIEW_TABLES, // entries, lights, the table of ids and the froxels' sets
     VIEW_LISTS,
+    VIEW_COSTS,
     VIEW_SURFACES, // from here on, they count as the mask
     VIEW_PLACES,
     VIEW_GATHERED,
@@ -68,12 +69,19 @@ typedef struct recording {
     dvec3 eye; // in the world
     uint32_t constants[GPU_CONSTANTS];
     gpu_range *record; // where `frame` goes
-    job_list rounds[ROUNDS];
+    frame_push push;
+    job_list rounds[JOB_LISTS];
+    float points_radius; // around the eye, where the input is points
+    uint32_t disc_samples;
+    bool shares_rays; // of a soft light among neighbours, by probes and the filter
+    bool has_hard_lights;
+    uint64_t soft_tiles; // summed over the soft lights
     gpu_range *counters;
 } recording;
 
-// Checks what every call needs, and fills in the world, the viewport and the camera, if there is one.
-gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, const gn_camera *camera, recording *r);
+// Checks what every call needs, and fills in the world and the viewport.
+gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording *r);
+gn_result gn_set_camera(recording *r, const gn_camera *camera);
 
 // Grows one of the view's ranges to `size`, and gives its address.
 gn_result gn_view_reserve(gn_view *view, view_range range, VkDeviceSize size, VkDeviceAddress *address);
@@ -83,7 +91,9 @@ gn_result gn_upload_frame(recording *r, view_range record, view_range counters);
 
 gpu_kernel gn_view_kernel(const recording *r, gpu_shader shader);
 
-// Runs the rounds from `first` on, each after the one before.
+gn_result gn_run_round(const recording *r, const gpu_kernel *kernel, uint32_t round);
+
+// Runs the rounds from `first` on, and empties the later ones for the next kernel.
 gn_result gn_run_rounds(const recording *r, const gpu_kernel *kernel, uint32_t first);
 
 // The jobs that a later round has room for, out of `wanted`.
@@ -91,8 +101,8 @@ uint32_t gn_round_capacity(const gpu *g, uint64_t wanted, uint32_t fan);
 
 gn_result gn_open_report(gn_view *view, view_report **report);
 
-static inline frame_push push_of(const recording *r) {
-    return (frame_push){.frames = r->record->address};
+static inline bool takes_points(const recording *r) {
+    return r->constants[CONSTANT_INPUT] == INPUT_POINTS;
 }
 
 static inline uint64_t tile_count(const gni_header *header) {

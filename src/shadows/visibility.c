@@ -16,10 +16,14 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
     REQUIRE(g, view->world->has_trees, "the world has no trees: create it with traces_visibility");
     REQUIRE(g, d.visibility && d.visibility % 8 == 0, "desc.visibility is 0, or not a multiple of 8");
     REQUIRE(g, d.depth % 4 == 0, "desc.depth is not a multiple of 4");
-    TRY(gn_begin_recording(view, commands, camera, &r));
+    REQUIRE(g, d.layer <= GN_MAX_LAYERS, "desc.layer is %u, above %d", d.layer, GN_MAX_LAYERS);
+    TRY(gn_begin_recording(view, commands, &r));
+    TRY(gn_set_camera(&r, camera));
     REQUIRE(g, !view->world->uses_host_top_level, "camera rays cannot be traced through a host's top level");
     r.frame.visibility = d.visibility;
     r.frame.depth = d.depth;
+    r.push.layer = d.layer;
+    r.constants[CONSTANT_FEATURES] |= d.layer > 0 ? FEATURE_LAYERS : 0;
 
     // A block that a driver's limit on loops cuts off is traced again, a ray at a time.
     uint32_t block = g->lanes * CAMERA_RAYS,
@@ -30,8 +34,7 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
     gn_gpu_barrier(g, commands);
     gpu_kernel kernel = gn_view_kernel(&r, GPU_SHADER(visibility_code));
     kernel.pins_subgroups = true;
-    frame_push push = push_of(&r);
-    TRY(gn_gpu_dispatch_flat(g, commands, &kernel, &push, sizeof push, blocks));
+    TRY(gn_gpu_dispatch_flat(g, commands, &kernel, &r.push, sizeof r.push, blocks));
     TRY(gn_run_rounds(&r, &kernel, 1));
     gn_gpu_barrier(g, commands);
     if (g->limits_loops) {

@@ -8,6 +8,7 @@
 #include "shadows/outline.glsl"
 #include "shadows/walk.glsl"
 
+const bool FINDS_LAYER = (FEATURES & FEATURE_LAYERS) != 0;
 
 #define EACH_RAY [[unroll]] for (uint k = 0; k < CAMERA_RAYS; k++)
 
@@ -15,6 +16,7 @@ vec2 centre;              // of the block, in the view
 vec2 places[CAMERA_RAYS]; // from that centre
 float nearest_allowed[CAMERA_RAYS], closeness[CAMERA_RAYS];
 uvec2 hits[CAMERA_RAYS];
+uvec2 peeled[CAMERA_RAYS]; // the hit at `nearest_allowed`, of the layer before
 
 uvec2 pixel_of(uint ray) {
     return tile_at(ray / TILE_PLACES) * GNI_TILE + pixel_in_tile(ray % TILE_PLACES / SAMPLES);
@@ -67,7 +69,12 @@ void draw_triangle(outline o, vec3 plane, uvec2 id, bool is_cutout) {
         found[k] = fma(plane.x, places[k].x, fma(plane.y, places[k].y, plane.z));
         bool is_nearer = found[k] > closeness[k] || (found[k] == closeness[k] && comes_first(id, hits[k]));
         bool is_inside = are_inside(corner_weights(o, places[k]));
-        nearer |= uint(is_nearer) * uint(is_inside) * uint(found[k] <= nearest_allowed[k]) << k;
+        bool is_allowed = found[k] <= nearest_allowed[k];
+        if (FINDS_LAYER) {
+            is_inside = is_inside && owns_ray(o, places[k], corner_weights(o, places[k]));
+            is_allowed = is_allowed && (found[k] < nearest_allowed[k] || comes_first(peeled[k], id));
+        }
+        nearer |= uint(is_nearer) * uint(is_inside) * uint(is_allowed) << k;
     }
     if (is_cutout)
         nearer &= ~cut_out(nearer, o, id);
@@ -106,7 +113,7 @@ float farthest_hit() {
     return distance_of_closeness(least(least_close)) * 1.0001;
 }
 
-void find_hits(rectangle block) {
+void find_hits(rectangle block, uint tags) {
     camera_ray middle = ray_through(centre);
     vec3 start = CAMERA.eye + middle.origin;
     float length = max3(max(abs(WORLD.lo - start), abs(WORLD.hi - start))) * 2 + 1e-30;
@@ -118,7 +125,7 @@ void find_hits(rectangle block) {
         cursor top = walk_top_level(level, b);
         uint instance, root, triangle;
         bool is_own;
-        while (next_instance(top, TAG_SOLID, min(farthest / length, 1.0), instance, root)) {
+        while (next_instance(top, tags, min(farthest / length, 1.0), instance, root)) {
             cursor mesh = walk_mesh(instance, root, b);
             while (next_leaf(mesh, min(farthest / length, 1.0), triangle, is_own))
                 if (draw_leaf(instance, triangle, is_own, block, farthest))
@@ -135,7 +142,7 @@ rectangle aim_rays(job j) {
         places[k] = view_place(pixel_of(ray), ray % SAMPLES);
         nearest_allowed[k] = closeness_of_depth(places[k], CAMERA.near_depth);
         closeness[k] = closeness_of_depth(places[k], CAMERA.far_depth);
-        hits[k] = uvec2(0);
+        hits[k] = peeled[k] = uvec2(0);
         lo = min(lo, places[k]);
         hi = max(hi, places[k]);
     }
@@ -144,6 +151,38 @@ rectangle aim_rays(job j) {
     centre = (lo + hi) / 2;
     EACH_RAY places[k] -= centre;
     return rectangle_around(lo - centre, hi - centre);
+}
+
+bool had_layer_before(job j) {
+    bool had = push.layer == 1;
+    EACH_RAY {
+        uint ray = j.first + min(LANE * CAMERA_RAYS + k, j.count - 1);
+        if (is_in_view(pixel_of(ray)) && push.layer > 1)
+            had = had || FRAME.visibility.at[sample_number(pixel_of(ray), ray % SAMPLES)].x != 0;
+    }
+    return subgroupAny(had);
+}
+
+// Step 0 only asks whether the block sees anything translucent. Step 1 finds the solid surfaces, which end the rays,
+// and each later one peels a layer. Glass that lies in a solid surface, as a decal does, is in front of it.
+void find_layer(rectangle block) {
+    float ends[CAMERA_RAYS] = closeness;
+    bool is_any = true;
+    for (uint step = push.layer == 1 ? 0 : 1; step <= push.layer + 1 && is_any; step++) {
+        EACH_RAY {
+            if (step > 2) {
+                nearest_allowed[k] = hits[k].x != 0 ? closeness[k] : -HUGE;
+                peeled[k] = hits[k];
+            }
+            ends[k] = step == 2 ? closeness[k] - abs(closeness[k]) / 1048576.0 : ends[k];
+            closeness[k] = ends[k];
+            hits[k] = uvec2(0);
+        }
+        find_hits(block, step == 1 ? TAG_SOLID : TAG_TRANSLUCENT);
+        bool is_hit = step == 1;
+        EACH_RAY is_hit = is_hit || hits[k].x != 0;
+        is_any = subgroupAny(is_hit);
+    }
 }
 
 void store_hits(job j) {
@@ -169,7 +208,11 @@ void main() {
         j = job(j.first + piece, 1, 0);
     }
     if (has_job && is_in_view(pixel_of(j.first))) {
-        find_hits(aim_rays(j));
+        rectangle block = aim_rays(j);
+        if (!FINDS_LAYER)
+            find_hits(block, TAG_SOLID);
+        else if (push.round > 0 || had_layer_before(j))
+            find_layer(block);
         store_hits(j);
         if (was_cut_off() && LANE == 0)
             leave_for_next_round(j);

@@ -31,16 +31,6 @@ struct cursor {
 // A node, and its children that are still to visit. Every lane writes each entry, so no barrier is needed.
 shared uvec2 walk_stack[2 * TREE_MAX_DEPTH];
 
-// Whole numbers that sort as the floats do: GPUs reduce those across a subgroup in one instruction.
-int ordered(float value) {
-    int bits = floatBitsToInt(value);
-    return bits ^ (bits >> 31 & 0x7fffffff);
-}
-
-float unordered(int bits) {
-    return intBitsToFloat(bits ^ (bits >> 31 & 0x7fffffff));
-}
-
 float least(float value) {
     return unordered(subgroupMin(ordered(value)));
 }
@@ -101,6 +91,7 @@ void test_children(inout cursor c, uint wanted_tags) {
     c.enter = enter_box(c.sides, lo.xyz, hi.xyz);
     c.pending &= subgroupBallot(c.enter <= 1.0 && (wanted_tags == 0 || (c.tag & wanted_tags) != 0)).x;
     c.is_tested = true;
+    cost++;
 }
 
 // The nearest child that starts within `limit`, dropping those that do not. Lanes ride in the low bits.
@@ -184,6 +175,7 @@ bool next_leaf(inout cursor mesh, float limit, out uint triangle, out bool is_ow
     bool is_found = next_end(mesh, 0, limit, leaf, tag);
     triangle = REFERENCE_FIRST(leaf) + min(LANE, REFERENCE_COUNT(leaf) - 1);
     is_own = LANE < REFERENCE_COUNT(leaf);
+    cost++;
     return is_found;
 }
 

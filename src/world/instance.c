@@ -38,7 +38,8 @@ static void place(world_instance *instance, instance_record *record, const gn_in
     affine rounded = affine_from_rows(record->rows), inverse = affine_inverse(&rounded);
     affine_to_rows(&inverse, affine_column(&inverse, 3), record->inverse_rows);
     record->anchor = anchor;
-    record->flags = d->double_sided ? INSTANCE_DOUBLE_SIDED : 0;
+    record->flags = (d->double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
+                    (affine_determinant(&rounded) < 0 ? INSTANCE_MIRRORED : 0);
 }
 
 void gn_touch_instance(gn_world *world, uint32_t index) {

@@ -47,6 +47,7 @@ CONST_ARRAY(const_alpha_records, alpha_record, 8)
 #define INSTANCE_DOUBLE_SIDED 1u
 #define INSTANCE_CUTOUT 2u
 #define INSTANCE_TRANSLUCENT 4u
+#define INSTANCE_MIRRORED 8u
 
 STRUCT(instance_record) {
     vec4 rows[3];         // world from object, with the offset from the anchor in w
