@@ -352,7 +352,8 @@ typedef struct gn_visibility_desc {
     VkDeviceAddress visibility; // two uint32 a sample: an instance's index (0 for none) and its triangle
     VkDeviceAddress depth;      // optional: one float a sample
     // 0 finds the nearest surface that is not translucent, and n the n-th nearest translucent one in front of
-    // that. From 2 on, `visibility` must still hold the layer before.
+    // that. From 2 on, `visibility` must still hold the layer before, and a sample that is empty there stays
+    // so.
     uint32_t layer;
 } gn_visibility_desc;
 

@@ -110,7 +110,7 @@ STRUCT(frame_record) {
     // Sets of entries, a bit each: for each column of tiles, each row, and each slice those that have started
     // by it and those that have not yet ended. A froxel's lights are the intersection of its own four.
     POINTER(const_words) froxel_sets;
-    POINTER(words) places;      // 16 bits a surface: its pixel in the tile, times 4, plus its sample
+    POINTER(words) places;      // 16 bits a surface: 2 of its sample, 8 of its pixel, and a set of its twins
     POINTER(uvec2s) visibility; // for each sample, or with `is_gathered` for each surface
     POINTER(uvec4s) points;     // for each surface of a depth or position input: where it is, and its normals
     POINTER(floats) depth;

@@ -15,9 +15,8 @@ bool was_cut_off() {
     if (!LIMITS_LOOPS)
         return false;
     uint turns = 0;
-    [[dont_unroll]] do {
+    for (uint bits = FRAME.header.packet_shift | 3u; bits != 0; bits &= bits - 1)
         turns++;
-    } while (turns < min(FRAME.header.packet_shift, 2u));
     return turns < 2;
 }
 

@@ -32,9 +32,18 @@ vec2 cosines(surface s, vec3 direction) {
 
 // A surface's place is its tile's first, plus its number in the tile.
 void find_sample(uint place, out uvec2 pixel, out uint sample_index) {
-    uint packed = bitfieldExtract(FRAME.places.at[place / 2], int(place & 1u) * 16, 16);
+    uint packed = bitfieldExtract(FRAME.places.at[place / 2], int(place & 1u) * 16, 10);
     pixel = tile_at(place / TILE_PLACES) * GNI_TILE + pixel_in_tile(packed / 4);
     sample_index = packed % 4;
+}
+
+// The middle of the samples that show the surface's triangle lies inside it, and is where a host shades.
+vec2 middle_of_samples(uint place, uvec2 pixel) {
+    uint twins = SAMPLES == 1 ? 1 : bitfieldExtract(FRAME.places.at[place / 2], int(place & 1u) * 16 + 10, 4);
+    vec2 sum = vec2(0);
+    [[unroll]] for (uint s = 0; s < SAMPLES; s++)
+        sum += sample_place(SAMPLES, s) * float(twins >> s & 1u);
+    return vec2(pixel) + sum / float(bitCount(twins)) - CAMERA.centre;
 }
 
 surface load_triangle_surface(uint place) {
@@ -42,7 +51,7 @@ surface load_triangle_surface(uint place) {
     uint sample_index;
     find_sample(place, pixel, sample_index);
     uvec2 id = FRAME.visibility.at[FRAME.is_gathered != 0 ? place : sample_number(pixel, sample_index)];
-    triangle_point p = locate_point(id, view_place(pixel, sample_index));
+    triangle_point p = locate_point(id, middle_of_samples(place, pixel));
     vec3 normal, lift;
     smooth_surface(id.x, p, normal, lift);
     return make_surface(ray_origin(p), lift, normal, p.normal);

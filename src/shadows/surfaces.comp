@@ -36,6 +36,7 @@ shared uint staged_places[2 * GNI_TILE_PIXELS];
 
 probe probes[SAMPLES];
 uint owners[SAMPLES]; // the sample that stands for each one's surface
+uint twins[SAMPLES];  // a bit for each sample with the same key
 
 void clear_shared() {
     marks[THREAD] = staged_places[THREAD] = staged_places[GNI_TILE_PIXELS + THREAD] = 0;
@@ -56,6 +57,9 @@ void find_surfaces(uvec2 pixel) {
     uint near = NONE, far = 0;
     EACH_SAMPLE {
         owners[s] = NONE;
+        twins[s] = 0;
+        [[unroll]] for (uint other = 0; other < SAMPLES; other++)
+            twins[s] |= uint(keys[other] == keys[s]) << other;
         [[unroll]] for (uint other = 0; other < s; other++)
             owners[s] = keys[other] == keys[s] ? owners[other] : owners[s];
         if (owners[s] == NONE && keys[s].x != 0 && probe_sample(pixel, s, keys[s], probes[s])) {
@@ -103,7 +107,7 @@ void number_surfaces(uvec2 pixel, uint first_place, uint own_marks[SAMPLES]) {
             uint word = own_marks[s] / 32;
             uint number = marks_before[word] + uint(bitCount(marks[word] & ((1u << own_marks[s] % 32) - 1)));
             numbers[s] = number;
-            atomicOr(staged_places[number / 2], (THREAD * 4 + s) << (number % 2 * 16));
+            atomicOr(staged_places[number / 2], (twins[s] << 10 | THREAD * 4 + s) << (number % 2 * 16));
             atomicMin(packet_near[number >> FRAME.header.packet_shift], floatBitsToUint(probes[s].t));
             atomicMax(packet_far[number >> FRAME.header.packet_shift], floatBitsToUint(probes[s].t));
             keep_surface(probes[s], first_place + number);

@@ -71,8 +71,13 @@ vec3 ray_origin(triangle_point p) {
     vec3 point = CAMERA.eye + p.from_eye;
     float reach = max3(abs(p.from_eye)) + CAMERA.reach;
     float longest = max3(max(abs(p.edge1), abs(p.edge2)));
-    float offset = (dot(abs(p.normal), p.rounding + abs(point)) + reach + longest / 2) / 2097152.0;
-    return point + (p.normal * offset + p.to_camera * ((reach + max3(abs(point))) / 2097152.0));
+    // A driver's test loses more on a sliver, in step with its length over its width.
+    float slimness = longest * longest / max(length(cross(p.edge1, p.edge2)), 1e-37);
+    float size = longest * clamp(slimness / 4, 0.5, 16.0);
+    float offset = (dot(abs(p.normal), p.rounding + abs(point)) + reach + size) / 2097152.0;
+    // A rasteriser snaps vertices to 1/256 pixel, so its sample may lie that far behind a face that crosses it.
+    float snap = FRAME.is_gathered != 0 ? pixel_size_at(distance_along_axis(p.from_eye)) / 64 : 0;
+    return point + (p.normal * offset + p.to_camera * ((reach + max3(abs(point))) / 2097152.0 + snap));
 }
 
 // The smooth normal, and the step from the triangle to the smooth surface (Hanika, Ray Tracing Gems II).

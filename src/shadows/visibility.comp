@@ -153,21 +153,23 @@ rectangle aim_rays(job j) {
     return rectangle_around(lo - centre, hi - centre);
 }
 
-bool had_layer_before(job j) {
-    bool had = push.layer == 1;
+// The rays that found the layer before, a bit each.
+uint rays_still_going(job j) {
+    uint going = 0;
     EACH_RAY {
         uint ray = j.first + min(LANE * CAMERA_RAYS + k, j.count - 1);
-        if (is_in_view(pixel_of(ray)) && push.layer > 1)
-            had = had || FRAME.visibility.at[sample_number(pixel_of(ray), ray % SAMPLES)].x != 0;
+        if (is_in_view(pixel_of(ray)))
+            going |= uint(push.layer == 1 || FRAME.visibility.at[sample_number(pixel_of(ray), ray % SAMPLES)].x != 0) << k;
     }
-    return subgroupAny(had);
+    return going;
 }
 
 // Step 0 only asks whether the block sees anything translucent. Step 1 finds the solid surfaces, which end the rays,
 // and each later one peels a layer. Glass that lies in a solid surface, as a decal does, is in front of it.
-void find_layer(rectangle block) {
+void find_layer(rectangle block, uint going) {
     float ends[CAMERA_RAYS] = closeness;
-    bool is_any = true;
+    bool is_any = subgroupAny(going != 0);
+    EACH_RAY nearest_allowed[k] = (going >> k & 1u) != 0 ? nearest_allowed[k] : -HUGE;
     for (uint step = push.layer == 1 ? 0 : 1; step <= push.layer + 1 && is_any; step++) {
         EACH_RAY {
             if (step > 2) {
@@ -209,12 +211,14 @@ void main() {
     }
     if (has_job && is_in_view(pixel_of(j.first))) {
         rectangle block = aim_rays(j);
-        if (!FINDS_LAYER)
+        if (FINDS_LAYER)
+            find_layer(block, rays_still_going(j));
+        else
             find_hits(block, TAG_SOLID);
-        else if (push.round > 0 || had_layer_before(j))
-            find_layer(block);
-        store_hits(j);
-        if (was_cut_off() && LANE == 0)
+        bool is_finished = !was_cut_off();
+        if (is_finished || push.round > 0)
+            store_hits(j);
+        if (!is_finished && LANE == 0)
             leave_for_next_round(j);
     }
 }
