@@ -11,6 +11,7 @@
 typedef struct contender {
     variant variant;
     renderer *renderer;
+    render_shadows shadows;
     frame_sample *samples;
 } contender;
 
@@ -36,10 +37,11 @@ static bool line_up(race *r, render_device *device, failure *why) {
     return true;
 }
 
-static bool time_frame(race *r, const contender *c, uint32_t number, failure *why) {
+static bool time_frame(race *r, contender *c, uint32_t number, failure *why) {
     const options *o = r->options;
     double time = isnan(o->time) ? shot_duration(&r->shot) * number / o->bench_frames : o->time;
     render_frame frame = shot_frame(&r->shot, o, c->variant, time);
+    c->shadows = frame.shadows;
     frame_sample *sample = &c->samples[number];
     double start = seconds_now();
     bool ok = render_draw(c->renderer, &frame, why) && render_finish(c->renderer, &sample->stats, why);
@@ -65,9 +67,8 @@ static bool run(race *r, failure *why) {
 
 static bool record(const race *r, const char *name, json_t *results, failure *why) {
     for (const contender *c = r->contenders; c < r->contenders + r->count; c++) {
-        json_t *result =
-            result_create(name, render_get_setup(c->renderer), c->variant.choice[AXIS_SHADOWS] == CHOICE_ON,
-                          c->samples, r->options->bench_frames);
+        json_t *result = result_create(name, render_get_setup(c->renderer), c->shadows, c->samples,
+                                       r->options->bench_frames);
         if (json_array_append_new(results, result) != 0)
             return FAIL(why, "out of memory");
     }

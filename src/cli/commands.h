@@ -11,6 +11,7 @@ enum {
 };
 
 int command_render(const options *o);
+int command_view(const options *o); // in src/viewer
 int command_bench(const options *o);
 int command_info(const options *o);
 int command_devices(const options *o);

@@ -14,7 +14,8 @@ extern char **environ;
 static int spawn_encoder(film *f, int input, const char *size, const char *rate) {
     // With the prefix, no name reads as a flag or as one of ffmpeg's protocols.
     char target[sizeof "file:" + PATH_MAX];
-    snprintf(target, sizeof target, "file:%s", f->file.hidden);
+    snprintf(target, sizeof target, "file:%s", f->file.handle[0] ? f->file.handle : f->file.hidden);
+    fcntl(fileno(f->file.stream), F_SETFD, 0);
     // clang-format off
     const char *arguments[] = {
         "ffmpeg", "-loglevel", "error", "-y",

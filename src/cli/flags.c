@@ -1,28 +1,37 @@
 #include "cli/flags.h"
 
-#include "render/renderer.h"
+#include <stdio.h>
+#include <string.h>
 
 const command_text command_texts[COMMAND_COUNT] = {
     [COMMAND_NONE] = {"",
                       "COMMAND",
                       "Render glTF scenes with ray-traced shadows from every light",
                       {{"Draw a model, framed and lit, into model.png", "render model.glb"},
+                       {"Walk through it", "view model.glb"},
                        {"Draw a reference scene", "render town -o town.jpg"},
                        {"List a command's flags", "render --help"}}},
-    [COMMAND_RENDER] = {"render",
-                        "SCENE...",
-                        "Draw pictures, sequences or a film",
-                        {{"Draw a model, framed and lit, into model.png", "render model.glb"},
-                         {"Put the sun low in the west", "render house.glb --sun 270,15 -o evening.jpg"},
-                         {"Light a model by two lamps", "render model.glb --lamp 2,3,2,100 --lamp -2,2,1,30"},
-                         {"Film one turn around it", "render model.glb --turntable 120 -o turn.mp4"},
-                         {"Write walk_0000.png to walk_0047.png",
-                          "render model.glb --frames 0-47 --fps 24 -o walk.png"},
-                         {"Fill a folder with thumbnails", "render *.glb --size 256x256 -o thumbnails/"}}},
+    [COMMAND_RENDER] =
+        {"render",
+         "SCENE...",
+         "Draw pictures, sequences or a film",
+         {{"Draw a model, framed and lit, into model.png", "render model.glb"},
+          {"Put the sun low in the west", "render house.glb --sun 270,15 -o evening.jpg"},
+          {"Light a model by two lamps", "render model.glb --lamp 2,3,2,100 --lamp -2,2,1,30"},
+          {"Cut it out, with a soft shadow", "render model.glb --sun-angle 5 --background transparent"},
+          {"Film one turn around it", "render model.glb --turntable 120 -o turn.mp4"},
+          {"Write walk_0000.png to walk_0047.png", "render model.glb --frames 0-47 --fps 24 -o walk.png"},
+          {"Fill a folder with thumbnails", "render *.glb --size 256x256 -o thumbnails/"}}},
+    [COMMAND_VIEW] = {"view",
+                      "SCENE",
+                      "Walk through a scene in a window, which lists its keys",
+                      {{"Look at a model", "view model.glb"},
+                       {"Walk through the town under a soft sun", "view town --sun-angle 2"}}},
     [COMMAND_BENCH] = {"bench",
                        "SCENE...",
                        "Time frames, pass by pass",
                        {{"Compare four variants in one run", "bench town --shadows on,off --samples 1,4"},
+                        {"Set cascades beside rays", "bench town --shadows on,cascades"},
                         {"Save a run", "bench town shadows --json > before.json"},
                         {"Compare with it", "bench town shadows --compare before.json"}}},
     [COMMAND_INFO] = {"info",
@@ -35,10 +44,11 @@ const command_text command_texts[COMMAND_COUNT] = {
 };
 
 #define RENDER (1u << COMMAND_RENDER)
+#define VIEW (1u << COMMAND_VIEW)
 #define BENCH (1u << COMMAND_BENCH)
 #define INFO (1u << COMMAND_INFO)
 #define DEVICES (1u << COMMAND_DEVICES)
-#define DRAWING (RENDER | BENCH)
+#define DRAWING (RENDER | VIEW | BENCH)
 #define LOADING (DRAWING | INFO)
 #define ALL (~0u)
 
@@ -52,7 +62,7 @@ const command_text command_texts[COMMAND_COUNT] = {
 const flag flags[] = {
 #define HEADING "Picture"
     {"output", "FILE", NULL,
-     "A .png, .jpg, .webp or .mp4 file, or a folder (default: the scene's name with .png)",
+     "A .png, .jpg, .webp, .exr or .mp4 file, or a folder (default: the scene's name with .png)",
      INTO(RENDER, FLAG_FILE, output), .letter = 'o'},
     {"size", "WxH", "1280x720", "Width and height in pixels", INTO(DRAWING, FLAG_SIZE, size),
      WITHIN(1, RENDER_MAX_SIZE)},
@@ -61,6 +71,15 @@ const flag flags[] = {
      INTO(DRAWING, FLAG_NUMBER, exposure), WITHIN(-100, 100)},
     {"tonemap", "neutral|none", "neutral", "Khronos PBR Neutral, or a clamp",
      INTO(DRAWING, FLAG_CHOICE, tonemap)},
+    {"background", "sky|transparent|COLOUR", "sky",
+     "With transparent, white, black or a colour such as f4f1ea, the ground shows only its shadows",
+     INTO(DRAWING, FLAG_BACKDROP, background)},
+    {"show", "picture|light|lights|cost|normals|depth", "picture",
+     "In place of the picture: one light's visibility, the lights a pixel, the cost of its rays, normals or "
+     "depth",
+     INTO(DRAWING, FLAG_CHOICE, show)},
+    {"show-light", "LIGHT", NULL, "The light of --show light, by number or name (default: 0)",
+     INTO(DRAWING, FLAG_TEXT, show_light)},
 #undef HEADING
 #define HEADING "Camera"
     {"camera", "N|NAME", NULL, "A camera of the scene (default: its first, or one that frames the model)",
@@ -77,19 +96,24 @@ const flag flags[] = {
      "A sun of 100,000 lux in place of the scene's: degrees clockwise from north (-Z; east is +X), and above "
      "the horizon",
      INTO(DRAWING, FLAG_SUN, sun)},
+    {"turn-sun", "AZ,EL", NULL, "Turn the scene's own sun, keeping its strength and colour",
+     INTO(DRAWING, FLAG_SUN, turn_sun)},
     {"lamp", "X,Y,Z,CANDELA[,RANGE]", NULL, "Add a white point light; may be repeated",
      INTO(DRAWING, FLAG_LAMP, lamps), WITHIN(-FARTHEST, FARTHEST)},
     {"ambient", "X", "1", "Scale the sky's light; 0 leaves direct light alone",
      INTO(DRAWING, FLAG_NUMBER, ambient), WITHIN(0, 1e6)},
     {"ground", "on|off", NULL, "A plane under the model (default: on for a file with no light)",
      INTO(DRAWING, FLAG_CHOICE, ground)},
-    {"shadows", "on|off", "on", "Whether lights cast shadows", INTO(DRAWING, FLAG_AXIS, axes[AXIS_SHADOWS])},
+    {"shadows", "on|off|cascades", "on", "Rays, none, or for comparison a cascaded shadow map for the sun",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_SHADOWS])},
     {"no-shadow", "LIGHT", NULL, "Let a light, by number or name, shine through everything; may be repeated",
      INTO(DRAWING, FLAG_WORDS, no_shadow)},
     {"sun-angle", "DEG", NULL, "Every sun's diameter; the real one's is 0.53 (default: 0, hard shadows)",
      INTO(DRAWING, FLAG_NUMBER, sun_angle), WITHIN(0, 90)},
     {"light-radius", "M", NULL, "Every lamp's radius (default: 0, hard shadows)",
      INTO(DRAWING, FLAG_NUMBER, light_radius), WITHIN(0, FARTHEST)},
+    {"penumbra-rays", "N", "32", "Rays for each surface in the edge of a soft shadow",
+     INTO(DRAWING, FLAG_COUNT, penumbra_rays), WITHIN(1, RENDER_MAX_PENUMBRA_RAYS)},
 #undef HEADING
 #define HEADING "Time"
     {"animation", "N|NAME", NULL, "The animation to pose (default: the first, once a time is asked for)",
@@ -143,4 +167,29 @@ const flag flags[] = {
 
 bool flag_applies(const flag *f, command c) {
     return (f->commands >> c) & 1;
+}
+
+const flag *flag_named(const char *name) {
+    const flag *f = flags;
+    while (f->name && strcmp(f->name, name) != 0)
+        f++;
+    return f;
+}
+
+int flag_number_count(const flag *f) {
+    return (f->kind == FLAG_NUMBER) + 2 * (f->kind == FLAG_SUN) + 3 * (f->kind == FLAG_POINT);
+}
+
+uint32_t flag_word_count(const flag *f) {
+    uint32_t count = 1;
+    for (const char *at = f->value; *at; at++)
+        count += *at == '|';
+    return count;
+}
+
+void flag_word(const flag *f, uint32_t place, char *word, size_t size) {
+    const char *start = f->value;
+    for (; place > 0 && *start; start++)
+        place -= *start == '|';
+    snprintf(word, size, "%.*s", (int)strcspn(start, "|"), start);
 }

@@ -137,6 +137,8 @@ static void print_value_completion(FILE *stream, const flag *f) {
         fprintf(stream, "|-%c", f->letter);
     if (f->kind == FLAG_CHOICE || f->kind == FLAG_AXIS)
         fprintf(stream, ") words='%s' ;;\n", f->value);
+    else if (f->kind == FLAG_BACKDROP)
+        fputs(") words='sky|transparent|white|black' ;;\n", stream);
     else if (f->kind == FLAG_FILE || f->kind == FLAG_FOLDER)
         fprintf(stream, ") paths=(-%c) ;;\n", f->kind == FLAG_FILE ? 'f' : 'd');
     else
@@ -166,13 +168,9 @@ void help_print_completion(FILE *stream) {
           "    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}\n"
           "    case $before in\n",
           stream);
-    for (const flag *f = flags; f->name; f++) {
-        const flag *first = flags;
-        while (strcmp(first->name, f->name) != 0)
-            first++;
-        if (f == first && f->kind != FLAG_SWITCH)
+    for (const flag *f = flags; f->name; f++)
+        if (f == flag_named(f->name) && f->kind != FLAG_SWITCH)
             print_value_completion(stream, f);
-    }
     fputs("    *)\n        case ${COMP_WORDS[COMP_CWORD > 1]} in\n", stream);
     for (int c = COMMAND_COUNT - 1; c >= COMMAND_NONE; c--)
         print_word_completion(stream, (command)c);

@@ -1,5 +1,6 @@
 #include "cli/image.h"
 
+#include "cli/exr.h"
 #include "cli/output.h"
 
 #include <spng.h>
@@ -78,13 +79,13 @@ static const char *encode_webp(FILE *stream, const scene_image *image) {
 
 static const struct format {
     const char *extension;
-    encoder *encode;
+    encoder *encode; // null where the values are linear
     uint32_t longest_side;
+    bool has_alpha;
 } formats[] = {
-    {".png", encode_png, INT32_MAX},
-    {".jpg", encode_jpeg, 65500},
-    {".jpeg", encode_jpeg, 65500},
-    {".webp", encode_webp, WEBP_MAX_DIMENSION},
+    {".png", encode_png, INT32_MAX, true}, {".jpg", encode_jpeg, 65500, false},
+    {".jpeg", encode_jpeg, 65500, false},  {".webp", encode_webp, WEBP_MAX_DIMENSION, true},
+    {".exr", NULL, INT32_MAX, true},
 };
 
 bool path_has_extension(const char *path, const char *extension) {
@@ -101,7 +102,7 @@ static const struct format *find_format(const char *path, uint32_t width, uint32
         failure_set(why, "%s: a %s file holds at most %u pixels a side", path, f->extension, f->longest_side);
         return NULL;
     }
-    failure_set(why, "%s: an output ends in .png, .jpg, .webp or .mp4, or in / for a folder", path);
+    failure_set(why, "%s: an output ends in .png, .jpg, .webp, .exr or .mp4, or in / for a folder", path);
     return NULL;
 }
 
@@ -109,15 +110,34 @@ bool image_check_format(const char *path, uint32_t width, uint32_t height, failu
     return find_format(path, width, height, why) != NULL;
 }
 
+bool image_holds_alpha(const char *path) {
+    const struct format *format = find_format(path, 1, 1, &(failure){0});
+    return format && format->has_alpha;
+}
+
+bool image_holds_linear(const char *path) {
+    const struct format *format = find_format(path, 1, 1, &(failure){0});
+    return format && !format->encode;
+}
+
+// After a failed write, the commit fails too, and knows the system's reason.
+static bool conclude(output *out, const char *error, failure *why) {
+    if (!error || ferror(out->stream))
+        return output_commit(out, why);
+    output_discard(out);
+    return FAIL(why, "cannot write %s: %s", out->name, error);
+}
+
 bool image_write(const char *path, const scene_image *image, failure *why) {
     const struct format *format = find_format(path, image->width, image->height, why);
     output out;
-    if (!format || !output_open(&out, path, why))
-        return false;
-    const char *error = format->encode(out.stream, image);
-    // After a failed write, the commit fails too, and knows the system's reason.
-    if (!error || ferror(out.stream))
-        return output_commit(&out, why);
-    output_discard(&out);
-    return FAIL(why, "cannot write %s: %s", path, error);
+    return format && (format->encode || FAIL(why, "%s holds only linear values", path)) &&
+           output_open(&out, path, why) && conclude(&out, format->encode(out.stream, image), why);
+}
+
+bool image_write_linear(const char *path, uint32_t width, uint32_t height, const float *pixels,
+                        failure *why) {
+    output out;
+    return output_open(&out, path, why) &&
+           conclude(&out, encode_linear_exr(out.stream, width, height, pixels), why);
 }

@@ -102,8 +102,12 @@ bool naming_check(const options *o, failure *why) {
         return check_distinct(o, why);
     if (o->scenes.count > 1)
         return FAIL(why, "with several scenes the output is a folder, not %s", o->output);
+    if (!naming_is_film(o) && !image_check_format(o->output, o->size[0], o->size[1], why))
+        return false;
+    if (o->background.kind == RENDER_BACKGROUND_TRANSPARENT && !image_holds_alpha(o->output))
+        return FAIL(why, "%s cannot be transparent; write .png, .webp or .exr, or give a colour", o->output);
     if (!naming_is_film(o))
-        return image_check_format(o->output, o->size[0], o->size[1], why);
+        return true;
     if (!options_ask_for_sequence(o))
         return FAIL(why, "a film needs --frames A-B or --turntable N");
     return (o->size[0] % 2 == 0 && o->size[1] % 2 == 0) ||

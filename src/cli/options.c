@@ -8,8 +8,8 @@
 
 static bool set_defaults(options *o, failure *why) {
     for (const flag *f = flags; f->name; f++) {
-        int numbers = (f->kind == FLAG_NUMBER) + 2 * (f->kind == FLAG_SUN) + 3 * (f->kind == FLAG_POINT);
-        memcpy((char *)o + f->offset, (double[]){NAN, NAN, NAN}, (size_t)numbers * sizeof(double));
+        memcpy((char *)o + f->offset, (double[]){NAN, NAN, NAN},
+               (size_t)flag_number_count(f) * sizeof(double));
         if (f->preset && !value_parse(f, f->preset, o, why))
             return false;
     }
@@ -96,6 +96,8 @@ static bool check_agreement(const options *o, failure *why) {
         return FAIL(why, "--camera cannot go with --eye or --target");
     if (o->eye[0] == o->target[0] && o->eye[1] == o->target[1] && o->eye[2] == o->target[2])
         return FAIL(why, "--eye and --target are the same point");
+    if (o->show_light && o->show.values[0] != RENDER_SHOW_LIGHT)
+        return FAIL(why, "--show-light goes with --show light");
     if (o->turntable && o->frames.first + o->frames.count > o->turntable)
         return FAIL(why, "--frames runs past the turntable's last frame, %u", o->turntable - 1);
     return true;

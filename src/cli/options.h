@@ -2,6 +2,7 @@
 #ifndef GNOMON_CLI_OPTIONS_H
 #define GNOMON_CLI_OPTIONS_H
 
+#include "render/renderer.h"
 #include "scene/stage.h"
 
 #define OPTION_MAX_CHOICES 4
@@ -9,6 +10,7 @@
 typedef enum command {
     COMMAND_NONE,
     COMMAND_RENDER,
+    COMMAND_VIEW,
     COMMAND_BENCH,
     COMMAND_INFO,
     COMMAND_DEVICES,
@@ -24,11 +26,17 @@ typedef struct choices {
     uint32_t values[OPTION_MAX_CHOICES];
 } choices;
 
-// The places in "on|off".
+// The places in "on|off", and in "on|off|cascades".
 enum {
     CHOICE_ON,
     CHOICE_OFF,
+    CHOICE_CASCADES,
 };
+
+typedef struct backdrop {
+    render_background kind;
+    uint8_t color[3]; // sRGB
+} backdrop;
 
 // The flags that `bench` varies.
 typedef enum axis {
@@ -61,12 +69,15 @@ typedef struct options {
     const char *output;
     uint32_t size[2];
     double exposure, ambient;
-    choices tonemap;
+    choices tonemap, show;
+    const char *show_light;
+    backdrop background;
 
     const char *camera;
     double eye[3], target[3], fov;
 
-    double sun[2], sun_angle, light_radius;
+    double sun[2], turn_sun[2], sun_angle, light_radius;
+    uint32_t penumbra_rays;
     lamp_list lamps;
     word_list no_shadow;
     choices ground;

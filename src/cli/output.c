@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // O_TMPFILE
 #include "cli/output.h"
 
 #include <errno.h>
@@ -34,20 +35,53 @@ static bool cannot_write(const output *out, int error, failure *why) {
     return FAIL(why, "cannot write %s: %s", out->name, strerror(error));
 }
 
-// Machines that share a folder can have the same process number, hence the attempts.
-static int create_hidden(output *out) {
+static int folder_length(const output *out) {
     const char *slash = strrchr(out->path, '/');
-    int folder_length = slash ? (int)(slash - out->path) + 1 : 0;
+    return slash ? (int)(slash - out->path) + 1 : 0;
+}
+
+// Not even SIGKILL leaves this one behind.
+static int create_unnamed(output *out) {
+#ifdef O_TMPFILE
+    char folder[PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(out), out->path);
+    int file = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    snprintf(out->handle, sizeof out->handle, "/proc/self/fd/%d", file);
+    if (file >= 0 && access(out->handle, F_OK) == 0)
+        return file;
+    if (file >= 0)
+        close(file);
+#endif
+    out->handle[0] = '\0';
+    return -1;
+}
+
+// Gives the unnamed file a hidden name, or else creates one and returns it. Machines that share a folder can
+// have the same process number, hence the attempts.
+static int take_hidden_name(output *out) {
     for (int attempt = 0;; attempt++) {
-        if (snprintf(out->hidden, sizeof out->hidden, "%.*s.gnomon-%ld-%d", folder_length, out->path,
-                     (long)getpid(), attempt) >= (int)sizeof out->hidden) {
+        int result = -1;
+        if (snprintf(out->hidden, sizeof out->hidden, "%.*s.gnomon-%ld-%d", folder_length(out), out->path,
+                     (long)getpid(), attempt) >= (int)sizeof out->hidden)
             errno = ENAMETOOLONG;
-            return -1;
+        else if (out->handle[0])
+            result = linkat(AT_FDCWD, out->handle, AT_FDCWD, out->hidden, AT_SYMLINK_FOLLOW);
+        else
+            result = open(out->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (result >= 0) {
+            unfinished = out->hidden;
+            return result;
         }
-        int file = open(out->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file >= 0 || errno != EEXIST)
-            return file;
+        out->hidden[0] = '\0';
+        if (errno != EEXIST)
+            return -1;
     }
+}
+
+// A link cannot replace a file, so then it takes a hidden name to be renamed from.
+static bool give_name(output *out) {
+    return linkat(AT_FDCWD, out->handle, AT_FDCWD, out->path, AT_SYMLINK_FOLLOW) == 0 ||
+           take_hidden_name(out) >= 0;
 }
 
 bool output_open(output *out, const char *path, failure *why) {
@@ -61,10 +95,11 @@ bool output_open(output *out, const char *path, failure *why) {
     if (!exists)
         snprintf(out->path, sizeof out->path, "%s", path);
 
-    int file = create_hidden(out);
+    int file = create_unnamed(out);
+    if (file < 0)
+        file = take_hidden_name(out);
     if (file < 0)
         return cannot_write(out, errno, why);
-    unfinished = out->hidden;
     if (exists)
         fchmod(file, old.st_mode & 0777);
     out->stream = fdopen(file, "wb");
@@ -80,10 +115,12 @@ bool output_commit(output *out, failure *why) {
     int error = 0;
     if (ferror(out->stream) || fflush(out->stream) != 0 || fsync(fileno(out->stream)) != 0)
         error = errno ? errno : EIO;
+    if (!error && out->handle[0] && !give_name(out))
+        error = errno;
     if (fclose(out->stream) != 0 && !error)
         error = errno;
     out->stream = NULL;
-    if (!error && rename(out->hidden, out->path) != 0)
+    if (!error && out->hidden[0] && rename(out->hidden, out->path) != 0)
         error = errno;
     if (error)
         output_discard(out);
@@ -95,7 +132,8 @@ void output_discard(output *out) {
     if (out->stream)
         fclose(out->stream);
     out->stream = NULL;
-    unlink(out->hidden);
+    if (out->hidden[0])
+        unlink(out->hidden);
     unfinished = NULL;
 }
 

@@ -1,4 +1,5 @@
-// A file that appears whole or not at all: it is written beside its place, and renamed into it.
+// A file that appears whole or not at all: it has no name until it is whole. Where the file system
+// cannot do that, it has a hidden one.
 #ifndef GNOMON_CLI_OUTPUT_H
 #define GNOMON_CLI_OUTPUT_H
 
@@ -11,7 +12,8 @@ typedef struct output {
     FILE *stream;
     const char *name;      // as given
     char path[PATH_MAX];   // with symbolic links followed, so that a link stays one
-    char hidden[PATH_MAX]; // where it is until output_commit
+    char hidden[PATH_MAX]; // beside that, or empty while it has no name
+    char handle[32];       // opens it while it has no name, in any process that inherits the stream's file
 } output;
 
 // One output may be open at a time. `path` must outlive it.

@@ -19,7 +19,8 @@ typedef struct job {
     render_device *device; // opened once the first scene has loaded
     bool no_device;
     scene_image picture;
-    film *film; // or null, for pictures
+    float *linear; // in place of the picture's pixels, for a format that holds linear values
+    film *film;    // or null, for pictures
 } job;
 
 // A turntable holds the pose, unless an animation is named.
@@ -51,14 +52,22 @@ static bool draw_frame(job *j, shot *s, renderer *r, uint32_t number, failure *w
     if (o->turntable)
         frame.world_from_camera =
             stage_orbit(&frame.world_from_camera, s->view.pivot, 2 * PI * number / o->turntable);
-    return render_draw(r, &frame, why) && render_read(r, j->picture.pixels, why);
+    // A frame's bytes must not depend on which process draws it.
+    frame.forgets_culling = true;
+    frame.keeps_linear = j->linear != NULL;
+    return render_draw(r, &frame, why) &&
+           (j->linear ? render_read_linear(r, j->linear, why) : render_read(r, j->picture.pixels, why));
+}
+
+static bool write_frame(const job *j, const char *path, failure *why) {
+    if (j->linear)
+        return image_write_linear(path, j->picture.width, j->picture.height, j->linear, why);
+    return j->film ? film_add(j->film, &j->picture, why) : image_write(path, &j->picture, why);
 }
 
 static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failure *why) {
     const options *o = j->options;
     render_setup setup = variant_setup(o, variant_at(o, 0));
-    // Culling remembers the last frame, and a frame's bytes must not depend on which process draws it.
-    setup.culling &= !options_ask_for_sequence(o);
     renderer *r = render_create(j->device, &s->scene, &setup, why);
     if (!r)
         return FAIL(why, "%s: %s", o->scenes.words[index], why->message);
@@ -71,7 +80,7 @@ static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failu
             continue;
         ok =
             (draw_frame(j, s, r, number, why) || FAIL(why, "%s: %s", o->scenes.words[index], why->message)) &&
-            (j->film ? film_add(j->film, &j->picture, why) : image_write(path, &j->picture, why));
+            write_frame(j, path, why);
         progress_step(&bar);
     }
     progress_end(&bar);
@@ -134,8 +143,14 @@ static bool prepare(job *j, failure *why) {
     if (o->output && naming_is_folder(o) && mkdir(o->output, 0777) != 0 && errno != EEXIST)
         return FAIL(why, "cannot make the folder %s: %s", o->output, strerror(errno));
     j->frames = o->frames.count ? o->frames : (struct frame_range){0, o->turntable ? o->turntable : 1};
-    j->picture = (scene_image){o->size[0], o->size[1], malloc(4 * (size_t)o->size[0] * o->size[1])};
-    return j->picture.pixels || FAIL(why, "out of memory for a picture of %ux%u", o->size[0], o->size[1]);
+    j->picture = (scene_image){o->size[0], o->size[1], NULL};
+    size_t values = 4 * (size_t)o->size[0] * o->size[1];
+    if (o->output && image_holds_linear(o->output))
+        j->linear = calloc(values, sizeof *j->linear);
+    else
+        j->picture.pixels = malloc(values);
+    return j->linear || j->picture.pixels ||
+           FAIL(why, "out of memory for a picture of %ux%u", o->size[0], o->size[1]);
 }
 
 int command_render(const options *o) {
@@ -156,5 +171,6 @@ int command_render(const options *o) {
     if (j.device)
         render_close_device(j.device);
     free(j.picture.pixels);
+    free(j.linear);
     return status;
 }

@@ -6,6 +6,7 @@
 
 static const char *const tracer_names[] = {"auto", "beam", "query", "pipeline"};
 static const char *const visibility_names[] = {"auto", "traced", "raster"};
+static const char *const shadow_names[] = {"off", "on", "cascades"};
 static const char *const pass_names[] = {"update", "visibility", "light_lists", "shadows", "shading"};
 static const char *const memory_names[] = {"geometry", "textures", "trees",  "targets",
                                            "lists",    "mask",     "staging"};
@@ -97,7 +98,7 @@ static json_t *with_memory(json_t *result, const frame_sample *samples, uint32_t
                 uses);
 }
 
-json_t *result_create(const char *scene_name, const render_setup *setup, bool shadows,
+json_t *result_create(const char *scene_name, const render_setup *setup, render_shadows shadows,
                       const frame_sample *samples, uint32_t count) {
     double *values = malloc(count * sizeof *values);
     if (!values)
@@ -116,7 +117,7 @@ json_t *result_create(const char *scene_name, const render_setup *setup, bool sh
     r = with(r, "samples", json_integer(setup->samples));
     r = with(r, "tracer", json_string(tracer_names[setup->tracer]));
     r = with(r, "visibility", json_string(visibility_names[setup->visibility]));
-    r = with(r, "shadows", json_string(shadows ? "on" : "off"));
+    r = with(r, "shadows", json_string(shadow_names[shadows]));
     r = with(r, "light_lists", json_string(setup->light_lists ? "on" : "off"));
     r = with(r, "culling", json_string(setup->culling ? "on" : "off"));
     r = with(r, "frames", json_integer(count));

@@ -21,7 +21,7 @@ typedef struct frame_sample {
 spread spread_of(double *values, size_t count);
 
 // The result of one variant on one scene, from one or more frames. Null when memory runs out.
-json_t *result_create(const char *scene_name, const render_setup *setup, bool shadows,
+json_t *result_create(const char *scene_name, const render_setup *setup, render_shadows shadows,
                       const frame_sample *samples, uint32_t count);
 
 // The object that `bench --json` prints. A lone result's keys are repeated at its top level.

@@ -109,6 +109,23 @@ static dvec3 to_point(const double *v) {
     return (dvec3){v[0], v[1], v[2]};
 }
 
+static bool is_aimed(const options *o) {
+    return !isnan(o->eye[0]) && !isnan(o->target[0]);
+}
+
+// Comes after the stage, which may add the sun.
+static bool find_lights(shot *s, const options *o, failure *why) {
+    named_list lights = {"light", s->scene.lights, s->scene.light_count, sizeof *s->scene.lights};
+    if (o->show_light && !find_item(lights, o->show_light, &s->shown_light, why))
+        return false;
+    bool is_turned = !isnan(o->turn_sun[0]);
+    if (!is_turned && o->command != COMMAND_VIEW)
+        return true;
+    return sun_mount_create(&s->sun, &s->scene, why) &&
+           (!is_turned || s->sun.light != SCENE_NONE ||
+            FAIL(why, "the scene has no sun to turn; --sun AZ,EL adds one"));
+}
+
 static bool stage_by_flags(shot *s, const options *o, bool animated, failure *why) {
     scene *world = &s->scene;
     stage_options stage = {
@@ -137,10 +154,18 @@ static bool stage_by_flags(shot *s, const options *o, bool animated, failure *wh
     for (uint32_t i = 0; ok && i < o->no_shadow.count; i++)
         ok = free_from_shadow(world, o->no_shadow.words[i], why);
     s->animation = stage.animation;
-    return ok && scene_stage(world, &stage, &s->view, why);
+    s->own_camera_count = world->camera_count;
+    // The stage reads the light through the scene's own cameras, so shot_frame applies --fov to those.
+    if (ok && world->camera_count && isnan(o->eye[0]) && isnan(o->target[0]) &&
+        !world->cameras[o->camera ? stage.camera : 0].orthographic)
+        stage.vertical_fov = NAN;
+    bool needs_bounds = is_aimed(o) || o->command == COMMAND_VIEW;
+    return ok && (!needs_bounds || stage_bounds(world, s->animation, &s->bounds, why)) &&
+           scene_stage(world, &stage, &s->view, why) && find_lights(s, o, why);
 }
 
 bool shot_load(shot *s, const char *name, const options *o, bool animated, failure *why) {
+    *s = (shot){.sun.light = SCENE_NONE, .bounds = dbox_empty()};
     if (!load_scene(name, o, &s->scene, NULL, why))
         return false;
     if (stage_by_flags(s, o, animated, why))
@@ -153,14 +178,48 @@ double shot_duration(const shot *s) {
     return s->animation == SCENE_NONE ? s->scene.drive_duration : s->scene.animations[s->animation].duration;
 }
 
+double shot_radius(const shot *s) {
+    double radius = dbox_is_empty(s->bounds) ? 0 : dvec3_length(dvec3_sub(s->bounds.hi, s->bounds.lo)) / 2;
+    return radius > 0 ? radius : 1;
+}
+
+// The flags alone place this camera, so the viewer moves it by changing them and `render` draws the same.
+static void aim_camera(const shot *s, const options *o, render_frame *frame) {
+    dvec3 eye = to_point(o->eye), target = to_point(o->target);
+    affine axes = affine_look_at(eye, target);
+    frame->world_from_camera = affine_from_columns(affine_column(&axes, 0), affine_column(&axes, 1),
+                                                   affine_column(&axes, 2), dvec3_add(eye, s->scene.origin));
+    frame->camera = (scene_camera){.vertical_fov = radians(45),
+                                   .near = 1e-3 * fmin(shot_radius(s), dvec3_length(dvec3_sub(eye, target)))};
+}
+
+static float linear_from_srgb(uint8_t byte) {
+    double value = byte / 255.0;
+    return (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+}
+
 render_frame shot_frame(shot *s, const options *o, variant v, double time) {
+    static const render_shadows shadows[] = {[CHOICE_ON] = RENDER_SHADOWS_RAYS,
+                                             [CHOICE_OFF] = RENDER_SHADOWS_OFF,
+                                             [CHOICE_CASCADES] = RENDER_SHADOWS_CASCADES};
+    sun_mount_turn(&s->sun, &s->scene, (bearing){o->turn_sun[0], o->turn_sun[1]});
     scene_pose(&s->scene, s->animation, time);
     render_frame frame = render_default_frame(&s->scene, s->view.camera);
+    if (is_aimed(o))
+        aim_camera(s, o, &frame);
+    if (!isnan(o->fov))
+        frame.camera.vertical_fov = radians(o->fov);
     if (!isnan(o->exposure))
         frame.exposure_ev100 = o->exposure;
     frame.ambient = o->ambient;
     frame.tonemap = (render_tonemap)o->tonemap.values[0];
-    frame.shadows = v.choice[AXIS_SHADOWS] == CHOICE_ON;
+    frame.shadows = shadows[v.choice[AXIS_SHADOWS]];
+    frame.penumbra_rays = o->penumbra_rays;
+    frame.show = (render_show)o->show.values[0];
+    frame.shown_light = s->shown_light;
+    frame.background = o->background.kind;
+    for (int i = 0; i < 3; i++)
+        frame.background_color[i] = linear_from_srgb(o->background.color[i]);
     return frame;
 }
 

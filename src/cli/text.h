@@ -10,6 +10,9 @@
 // Writes UTF-8 text, with `\xNN` for each byte that is not part of a printable character.
 void text_print(FILE *stream, const char *text);
 
+// Writes one word for bash or zsh, in quotes if it needs them.
+void text_print_quoted(FILE *stream, const char *text);
+
 // One printable line on standard error, after "gnomon: ".
 void text_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

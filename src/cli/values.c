@@ -111,6 +111,26 @@ static bool parse_choices(const flag *f, const char *text, bool several, choices
     }
 }
 
+// A colour is as in CSS. Its # may be left out, since a shell takes that for a comment.
+static bool parse_backdrop(const char *text, backdrop *field, failure *why) {
+    int word = find_choice("sky|transparent|white|black", text, strlen(text));
+    *field = (backdrop){.kind = word == 0 ? RENDER_BACKGROUND_SKY : RENDER_BACKGROUND_COLOR};
+    if (word == 1)
+        field->kind = RENDER_BACKGROUND_TRANSPARENT;
+    if (word >= 0) {
+        memset(field->color, word == 2 ? 255 : 0, sizeof field->color);
+        return true;
+    }
+    text += *text == '#';
+    size_t length = strlen(text), step = length / 3;
+    if ((length != 3 && length != 6) || strspn(text, "0123456789abcdefABCDEF") != length)
+        return FAIL(why, "sky, transparent, white, black, or a colour such as f4f1ea");
+    for (size_t i = 0; i < 3; i++)
+        field->color[i] =
+            (uint8_t)strtol((char[]){text[i * step], text[i * step + step - 1], '\0'}, NULL, 16);
+    return true;
+}
+
 static bool parse_field(const flag *f, const char *text, void *field, bool in_bench, failure *why) {
     switch (f->kind) {
     case FLAG_SWITCH:
@@ -131,11 +151,13 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
         return parse_counts(f, text, f->kind == FLAG_SIZE ? 2 : 1, field, why);
     case FLAG_NUMBER:
     case FLAG_POINT:
-        return parse_numbers(f, text, f->kind == FLAG_POINT ? 3 : 1, field, why);
+        return parse_numbers(f, text, flag_number_count(f), field, why);
     case FLAG_RANGE:
         return parse_range(f, text, field, why);
     case FLAG_SUN:
         return parse_sun(text, field, why);
+    case FLAG_BACKDROP:
+        return parse_backdrop(text, field, why);
     case FLAG_LAMP:
         break;
     }

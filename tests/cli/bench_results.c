@@ -18,7 +18,7 @@ static json_t *result_of(const char *name, bool shadows, double ms) {
                                      .covered_pixels = 1000000000,
                                      .memory_bytes = {1000000, [RENDER_MEMORY_MASK] = 10 * scales[i]}}};
     render_setup setup = {64, 32, 4, RENDER_TRACER_BEAM, RENDER_VISIBILITY_RASTER, true, false};
-    return result_create(name, &setup, shadows, samples, 3);
+    return result_create(name, &setup, shadows ? RENDER_SHADOWS_RAYS : RENDER_SHADOWS_OFF, samples, 3);
 }
 
 TEST(quartiles_lie_between_ranks) {

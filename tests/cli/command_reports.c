@@ -19,7 +19,7 @@ TEST(help_and_version_go_to_standard_output) {
     assert_holds(GNOMON("help", "bench").out, "--compare FILE");
     assert_succeeds(GNOMON("info", "--help"));
     assert_string_equal(GNOMON("--version").out, "gnomon " GNOMON_VERSION "\n");
-    assert_holds(GNOMON("manual").out, "\n.TP\n\\fB\\-\\-sun\\-angle DEG\\fR  (render, bench)\n");
+    assert_holds(GNOMON("manual").out, "\n.TP\n\\fB\\-\\-sun\\-angle DEG\\fR  (render, view, bench)\n");
     assert_fails(RUN(GNOMON_COMMAND), 2, "no command");
     assert_fails(RUN("sh", "-c", "\"$0\" --help >/dev/full", GNOMON_COMMAND), 1, "standard output");
 }

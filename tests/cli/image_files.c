@@ -64,23 +64,41 @@ TEST(the_extension_chooses_the_format) {
     }
 }
 
+// Noise does not compress, and takes another path through the encoder. 37 rows end in a short chunk.
+TEST(exr_holds_floats_exactly) {
+    static float linear[4 * WIDTH * 37], back[4 * WIDTH * 37];
+    const size_t count = WIDTH * 37;
+    rng r = {1};
+    for (int noisy = 0; noisy < 2; noisy++) {
+        for (size_t i = 0; i < 4 * count; i++)
+            linear[i] = noisy
+                            ? ldexpf((float)rng_below(&r, 1 << 24) - (1 << 23), (int)rng_below(&r, 200) - 100)
+                            : (float)(i % 4 * 100000 + i / 400);
+        assert_true(image_write_linear("a.exr", WIDTH, 37, linear, &(failure){0}));
+        read_exr("a.exr", back, count);
+        assert_memory_equal(back, linear, sizeof linear);
+    }
+}
+
 TEST(a_write_that_runs_out_of_room_leaves_the_old_file_alone) {
     paint(50);
     output_handle_signals();
-    static const char *const paths[] = {"a.png", "a.jpg", "a.webp"};
-    for (size_t i = 0; i < 3; i++) {
+    static const char *const paths[] = {"a.png", "a.jpg", "a.webp", "a.exr"};
+    static const float linear[4 * WIDTH * HEIGHT];
+    for (size_t i = 0; i < 4; i++) {
         write_text(paths[i], "old");
         struct rlimit usual;
         assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, usual.rlim_max});
         failure why;
-        bool written = image_write(paths[i], &picture, &why);
+        bool written = i < 3 ? image_write(paths[i], &picture, &why)
+                             : image_write_linear(paths[i], WIDTH, HEIGHT, linear, &why);
         setrlimit(RLIMIT_FSIZE, &usual);
         assert_false(written);
         assert_holds(why.message, "File too large");
         assert_string_equal(RUN("cat", paths[i]).out, "old");
     }
-    assert_folder(".", "a.jpg a.png a.webp ");
+    assert_folder(".", "a.exr a.jpg a.png a.webp ");
 }
 
 TEST(a_replaced_file_keeps_its_links_and_permissions) {
@@ -131,6 +149,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(png_is_exact_and_has_alpha_only_when_it_needs_it),
         SANDBOXED(the_extension_chooses_the_format),
+        SANDBOXED(exr_holds_floats_exactly),
         SANDBOXED(a_write_that_runs_out_of_room_leaves_the_old_file_alone),
         SANDBOXED(a_replaced_file_keeps_its_links_and_permissions),
         SANDBOXED(a_film_has_its_frames_rate_and_colours_under_any_name),

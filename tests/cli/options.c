@@ -56,6 +56,22 @@ TEST(lamps_add_up_and_other_flags_take_their_last_value) {
     assert_memory_equal(&o.axes[AXIS_TRACER], (&(choices){2, {3, 1}}), sizeof(choices));
 }
 
+TEST(a_background_is_a_word_or_a_colour_as_in_css) {
+    static const struct {
+        const char *line;
+        uint8_t color[3];
+    } cases[] = {{"render a --background #F4f10a", {0xf4, 0xf1, 0x0a}},
+                 {"render a --background 1c0", {0x11, 0xcc, 0}},
+                 {"render a --background white", {255, 255, 255}},
+                 {"render a --background black", {0, 0, 0}}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        backdrop b = accepted(cases[i].line).background;
+        assert_int_equal(b.kind, RENDER_BACKGROUND_COLOR);
+        assert_memory_equal(b.color, cases[i].color, 3);
+    }
+    assert_int_equal(accepted("render a").background.kind, RENDER_BACKGROUND_SKY);
+}
+
 TEST(wrong_usage_says_what_is_wrong) {
     static const char *const cases[][2] = {
         {"", "no command"},
@@ -80,7 +96,7 @@ TEST(wrong_usage_says_what_is_wrong) {
         {"render a --size 5x5x5", "WxH"},
         {"render a --size 5.5x5", "WxH"},
         {"render a --samples 2", "one of 1|4"},
-        {"render a --shadows on,off", "one of on|off, not"},
+        {"render a --shadows on,off", "one of on|off|cascades, not"},
         {"bench a --shadows on,on", "several"},
         {"bench a --shadows on,", "several"},
         {"bench a --frames 0", "from 1 to"},
@@ -97,6 +113,12 @@ TEST(wrong_usage_says_what_is_wrong) {
         {"render a --turntable 8 --frames 4-8", "last frame, 7"},
         {"render a --camera 0 --eye 1,1,1", "cannot go with"},
         {"render a --eye 1,1,1 --target 1,1,1", "same point"},
+        {"render a --background 12345", "a colour such as"},
+        {"render a --background 0x1234", "a colour such as"},
+        {"render a --background transparent -o a.jpg", "a.jpg cannot be transparent"},
+        {"render a --background transparent --turntable 2 -o a.mp4", "a.mp4 cannot be transparent"},
+        {"render a --penumbra-rays 1025", "from 1 to 1024"},
+        {"render a --show-light 1", "goes with --show light"},
         {"render a -o a.bmp", "ends in .png"},
         {"render a -o a.webp --size 16384x1", "16383"},
         {"render a -o a.mp4", "needs --frames"},
@@ -176,6 +198,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(defaults_are_the_documented_ones),
         cmocka_unit_test(values_come_after_a_space_or_an_equals_sign_and_may_be_negative),
         cmocka_unit_test(lamps_add_up_and_other_flags_take_their_last_value),
+        cmocka_unit_test(a_background_is_a_word_or_a_colour_as_in_css),
         cmocka_unit_test(wrong_usage_says_what_is_wrong),
         cmocka_unit_test(outputs_are_named_after_scenes_and_frames),
         cmocka_unit_test(names_stay_text_on_a_terminal_and_in_json),

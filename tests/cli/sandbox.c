@@ -120,6 +120,17 @@ scene_image read_png(const char *path) {
     return image;
 }
 
+void read_exr(const char *path, float *pixels, size_t pixel_count) {
+    assert_succeeds(RUN("ffmpeg", "-v", "error", "-y", "-i", path, "-f", "rawvideo", "../planes"));
+    FILE *planes = fopen("../planes", "rb");
+    assert_non_null(planes);
+    const size_t channels[] = {1, 2, 0, 3};
+    for (size_t i = 0; i < 4 * pixel_count; i++)
+        assert_int_equal(fread(&pixels[4 * (i % pixel_count) + channels[i / pixel_count]], 4, 1, planes), 1);
+    assert_int_equal(fgetc(planes), EOF);
+    fclose(planes);
+}
+
 // The buffer holds the corners (1,0,1), (0,0,1), (1,1,1) and (1,0,0), the times 0 and 1, the places (0,0,0)
 // and (2,0,0), and 12 indices of a byte each.
 void write_model(const char *path, const char *node, const char *document) {

@@ -40,6 +40,9 @@ bool files_match(const char *a, const char *b);
 // Free `pixels`.
 scene_image read_png(const char *path);
 
+// RGBA floats, as ffmpeg decodes them.
+void read_exr(const char *path, float *pixels, size_t pixel_count);
+
 // A tetrahedron that slides 2 along X in the 1 second of its animation "slide". `node` and `document` are
 // more members of its node and of the file, each with a comma before it.
 void write_model(const char *path, const char *node, const char *document);

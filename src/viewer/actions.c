@@ -1,0 +1,275 @@
+#include "viewer/actions.h"
+
+#include "cli/flags.h"
+#include "cli/image.h"
+#include "cli/naming.h"
+#include "cli/recite.h"
+#include "viewer/camera.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define STEP_SECONDS (1.0 / 30)
+#define SIZE_STEPS 7
+
+static uint32_t cycled(uint32_t value, int step, uint32_t count) {
+    return (value + (step < 0 ? count - 1 : 1)) % count;
+}
+
+static void frame_model(action_context *c, int step) {
+    (void)step;
+    camera_frame_model(c->session);
+}
+
+static void next_camera(action_context *c, int step) {
+    (void)step;
+    camera_next(c->session);
+}
+
+static bool check_motion(session *s) {
+    if (shot_duration(s->shot) <= 0)
+        session_say(s, "Nothing in this scene moves");
+    return shot_duration(s->shot) > 0;
+}
+
+static void play(action_context *c, int step) {
+    (void)step;
+    c->session->is_playing = !c->session->is_playing && check_motion(c->session);
+}
+
+static void step_time(action_context *c, int step) {
+    session *s = c->session;
+    s->is_playing = false;
+    if (check_motion(s))
+        session_set_time(s, fmin(fmax(s->clock + step * STEP_SECONDS, 0), shot_duration(s->shot)));
+}
+
+// The ground lies under the whole of one animation, so the scene is staged again.
+static void next_animation(action_context *c, int step) {
+    session *s = c->session;
+    if (s->shot->scene.animation_count < 2) {
+        session_say(s, "The scene has no other animation");
+        return;
+    }
+    char number[sizeof s->animation];
+    snprintf(number, sizeof number, "%u", cycled(s->shot->animation, step, s->shot->scene.animation_count));
+    options o = s->options;
+    o.animation = number;
+    o.time = 0;
+    if (!session_try_load(s, &o))
+        return;
+    s->options.animation = memcpy(s->animation, number, sizeof number);
+    const char *name = s->shot->scene.animations[s->shot->animation].name;
+    session_say(s, "Animation %s%s%s", number, name ? ": " : "", name ? name : "");
+}
+
+static void cycle_choice(session *s, const char *flag_name, choices *field, int step) {
+    const flag *f = flag_named(flag_name);
+    char word[32];
+    field->values[0] = cycled(field->values[0], step, flag_word_count(f));
+    flag_word(f, field->values[0], word, sizeof word);
+    session_say(s, "--%s %s", flag_name, word);
+    s->is_changed = true;
+}
+
+// Cascades come right after rays, to be compared with them.
+static void next_shadows(action_context *c, int step) {
+    cycle_choice(c->session, "shadows", &c->session->options.axes[AXIS_SHADOWS], -step);
+}
+
+static void next_output(action_context *c, int step) {
+    session *s = c->session;
+    cycle_choice(s, "show", &s->options.show, step);
+    snprintf(s->shown_light, sizeof s->shown_light, "%u", s->shot->shown_light);
+    s->options.show_light = s->options.show.values[0] == RENDER_SHOW_LIGHT ? s->shown_light : NULL;
+}
+
+static void next_light(action_context *c, int step) {
+    session *s = c->session;
+    uint32_t *light = &s->shot->shown_light;
+    if (s->options.show.values[0] == RENDER_SHOW_LIGHT)
+        *light = cycled(*light, step, s->shot->scene.light_count);
+    s->options.show.values[0] = RENDER_SHOW_LIGHT - 1;
+    next_output(c, 1);
+    const char *name = s->shot->scene.lights[*light].name;
+    session_say(s, "Light %u%s%s", *light, name ? ": " : "", name ? name : "");
+}
+
+// Returns whether the scene has any light of the kind.
+static bool resize_lights(session *s, bool suns, int step) {
+    static const double ladders[2][SIZE_STEPS] = {{0, 0.02, 0.05, 0.1, 0.2, 0.5, 1},
+                                                  {0, 0.53, 1, 2, 5, 10, 20}};
+    const double *ladder = ladders[suns];
+    double *flag_value = suns ? &s->options.sun_angle : &s->options.light_radius;
+    double now = isnan(*flag_value) ? 0 : *flag_value;
+    int rung = step > 0 ? 0 : SIZE_STEPS - 1;
+    while ((ladder[rung] - now) * step <= 0 && rung + step >= 0 && rung + step < SIZE_STEPS)
+        rung += step;
+    scene *world = &s->shot->scene;
+    bool found = false;
+    for (scene_light *light = world->lights; light < world->lights + world->light_count; light++) {
+        if ((light->kind == SCENE_LIGHT_SUN) == suns) {
+            light->size = (float)(suns ? radians(ladder[rung] / 2) : ladder[rung]);
+            found = true;
+        }
+    }
+    if (found) {
+        *flag_value = ladder[rung];
+        session_say(s, "--%s %g", suns ? "sun-angle" : "light-radius", ladder[rung]);
+        s->is_changed = true;
+    }
+    return found;
+}
+
+static void soften_lamps(action_context *c, int step) {
+    if (!resize_lights(c->session, false, step))
+        session_say(c->session, "The scene has no lamp");
+}
+
+static void soften_sun(action_context *c, int step) {
+    if (!resize_lights(c->session, true, step))
+        soften_lamps(c, step);
+}
+
+static void expose(action_context *c, int step) {
+    session *s = c->session;
+    double stops = round(2 * session_frame(s).exposure_ev100 - step) / 2;
+    s->options.exposure = fmin(fmax(stops, flag_named("exposure")->least), flag_named("exposure")->most);
+    session_say(s, "--exposure %g", s->options.exposure);
+    s->is_changed = true;
+}
+
+static void next_tracer(action_context *c, int step) {
+    session *s = c->session;
+    const render_device_info *device = render_describe_device(s->device);
+    const bool offered[] = {[RENDER_TRACER_BEAM] = true,
+                            [RENDER_TRACER_QUERY] = device->has_query,
+                            [RENDER_TRACER_PIPELINE] = device->has_pipeline};
+    uint32_t now = render_get_setup(s->renderer)->tracer, next = now;
+    do
+        next = cycled(next, step, sizeof offered / sizeof *offered);
+    while (!offered[next]);
+    if (next == now)
+        session_say(s, "This device has only the beam tracer");
+    else
+        session_try_method(s, AXIS_TRACER, next);
+}
+
+static void next_visibility(action_context *c, int step) {
+    (void)step;
+    bool is_traced = render_get_setup(c->session->renderer)->visibility == RENDER_VISIBILITY_TRACED;
+    session_try_method(c->session, AXIS_VISIBILITY,
+                       is_traced ? RENDER_VISIBILITY_RASTER : RENDER_VISIBILITY_TRACED);
+}
+
+// The first frame of the scene's sequence that is not there, so none is ever replaced.
+static bool name_screenshot(const session *s, char path[PATH_MAX], failure *why) {
+    options o = s->options;
+    o.frames.count = 1;
+    for (uint32_t number = 0; naming_path(&o, 0, number, path, why); number++)
+        if (access(path, F_OK) != 0)
+            return true;
+    return false;
+}
+
+static void save_screenshot(action_context *c, int step) {
+    (void)step;
+    session *s = c->session;
+    const uint32_t *size = s->options.size;
+    camera_advance(s, INFINITY);
+    session_say(s, "Saving");
+    s->show_notice(s->user);
+    render_frame frame = session_frame(s);
+    frame.forgets_culling = true;
+    scene_image picture = {size[0], size[1], malloc(4 * (size_t)size[0] * size[1])};
+    char path[PATH_MAX];
+    failure why;
+    if ((picture.pixels || FAIL(&why, "out of memory")) && name_screenshot(s, path, &why) &&
+        session_draw(s, &frame, size, &why) && render_read(s->renderer, picture.pixels, &why) &&
+        image_write(path, &picture, &why))
+        failure_set(&why, "wrote %s", path);
+    session_report(s, why.message);
+    free(picture.pixels);
+}
+
+static void print_command(action_context *c, int step) {
+    (void)step;
+    camera_advance(c->session, INFINITY);
+    char *line = recite_render_command(&c->session->options);
+    if (!line) {
+        session_report(c->session, "out of memory");
+        return;
+    }
+    puts(line);
+    fflush(stdout);
+    glfwSetClipboardString(c->window->handle, line);
+    session_say(c->session, "Copied: %s", line);
+    free(line);
+}
+
+static void toggle_full_screen(action_context *c, int step) {
+    (void)step;
+    window_toggle_full_screen(c->window);
+}
+
+static void toggle_panels(action_context *c, int step) {
+    if (step < 0)
+        c->hides_keys = !c->hides_keys && !c->hides_overlay;
+    c->hides_overlay = step > 0 && !c->hides_overlay;
+}
+
+static void quit(action_context *c, int step) {
+    (void)step;
+    glfwSetWindowShouldClose(c->window->handle, GLFW_TRUE);
+}
+
+const binding bindings[] = {
+    {"Drag", "Orbit", .act = NULL},
+    {"Shift drag", "Pan", .act = NULL},
+    {"Wheel", "Zoom", .act = NULL},
+    {"Double click", "Go there", .act = NULL},
+    {"Right drag", "Look around", .act = NULL},
+    {"W A S D Q E", "Fly", .act = NULL},
+    {"F", "Frame the model", frame_model, .keys = {GLFW_KEY_F}},
+    {"C", "Next camera", next_camera, .keys = {GLFW_KEY_C}},
+    {"", "", .act = NULL},
+    {"Ctrl drag", "Move the sun", .act = NULL},
+    {"[ ]", "Softness of the sun", soften_sun, .keys = {GLFW_KEY_LEFT_BRACKET, GLFW_KEY_RIGHT_BRACKET}},
+    {"{ }",
+     "Softness of lamps",
+     soften_lamps,
+     {GLFW_KEY_LEFT_BRACKET, GLFW_KEY_RIGHT_BRACKET},
+     GLFW_MOD_SHIFT,
+     false},
+    {"B", "Rays, cascades, off", next_shadows, .keys = {GLFW_KEY_B}},
+    {"T", "Tracer", next_tracer, .keys = {GLFW_KEY_T}},
+    {"V", "Traced or raster", next_visibility, .keys = {GLFW_KEY_V}},
+    {"O", "Other outputs", next_output, .keys = {GLFW_KEY_O}},
+    {", .", "One light's shadow", next_light, {GLFW_KEY_COMMA, GLFW_KEY_PERIOD}, .repeats = true},
+    {"- =", "Exposure", expose, {GLFW_KEY_MINUS, GLFW_KEY_EQUAL}, .repeats = true},
+    {"", "", .act = NULL},
+    {"Space", "Play, pause", play, .keys = {GLFW_KEY_SPACE}},
+    {"Left Right", "Step in time", step_time, {GLFW_KEY_LEFT, GLFW_KEY_RIGHT}, .repeats = true},
+    {"N", "Next animation", next_animation, .keys = {GLFW_KEY_N}},
+    {"", "", .act = NULL},
+    {"X", "Save a screenshot", save_screenshot, .keys = {GLFW_KEY_X}},
+    {"P", "Print the command", print_command, .keys = {GLFW_KEY_P}},
+    {"H Tab", "Hide keys, hide all", toggle_panels, .keys = {GLFW_KEY_H, GLFW_KEY_TAB}},
+    {"F11", "Full screen", toggle_full_screen, .keys = {GLFW_KEY_F11}},
+    {"Esc", "Quit", quit, .keys = {GLFW_KEY_ESCAPE}},
+    {0},
+};
+
+void actions_press(action_context *c, const event *e) {
+    // Alt-Tab and its kin are the desktop's.
+    if (e->modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER | GLFW_MOD_CONTROL))
+        return;
+    const binding *chosen = NULL;
+    for (const binding *b = bindings; b->input; b++)
+        if (b->act && (e->code == b->keys[0] || (b->keys[1] && e->code == b->keys[1])) &&
+            (e->modifiers & b->modifiers) == b->modifiers)
+            chosen = b;
+    if (chosen && (e->kind == EVENT_PRESS || chosen->repeats))
+        chosen->act(c, chosen->keys[1] && e->code == chosen->keys[0] ? -1 : 1);
+}

@@ -1,0 +1,28 @@
+// What the keys do: one table, which also gives the overlay its list.
+#ifndef GNOMON_VIEWER_ACTIONS_H
+#define GNOMON_VIEWER_ACTIONS_H
+
+#include "viewer/session.h"
+#include "viewer/window.h"
+
+typedef struct action_context {
+    session *session;
+    window *window;
+    bool hides_keys, hides_overlay;
+} action_context;
+
+typedef struct binding {
+    const char *input, *effect; // as the overlay lists them; both empty for a gap
+    // `step` is -1 for the first of two keys and otherwise 1; null for what controls.c handles.
+    void (*act)(action_context *c, int step);
+    int keys[2];
+    int modifiers;
+    bool repeats;
+} binding;
+
+// Ends with a null input.
+extern const binding bindings[];
+
+void actions_press(action_context *c, const event *e);
+
+#endif

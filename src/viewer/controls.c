@@ -1,0 +1,227 @@
+#include "viewer/controls.h"
+
+#include "viewer/camera.h"
+
+#define CLICK_SLACK 3 // pixels
+#define DOUBLE_CLICK_SECONDS 0.4
+#define WHEEL_PAUSE_SECONDS 0.5
+#define ZOOM_A_NOTCH 0.85
+#define TAP_SECONDS 0.05
+#define HURRY 4
+
+// Degrees for a drag across the window's height.
+#define ORBIT_SWEEP 270
+#define SUN_SWEEP 150
+
+static const struct {
+    int key;
+    dvec3 direction; // along the camera's axes, but for up
+} flight_keys[] = {{GLFW_KEY_W, {0, 0, -1}}, {GLFW_KEY_S, {0, 0, 1}},  {GLFW_KEY_A, {-1, 0, 0}},
+                   {GLFW_KEY_D, {1, 0, 0}},  {GLFW_KEY_Q, {0, -1, 0}}, {GLFW_KEY_E, {0, 1, 0}}};
+#define FLIGHT_KEY_COUNT (sizeof flight_keys / sizeof *flight_keys)
+
+static void fly(controls *c, unsigned keys, double seconds) {
+    session *s = c->actions.session;
+    camera_free(s);
+    dvec3 sum = {0, 0, 0};
+    for (unsigned i = 0; i < FLIGHT_KEY_COUNT; i++)
+        sum = dvec3_add(sum, dvec3_scale(flight_keys[i].direction, keys >> i & 1));
+    double pitch = s->rig.goal.pitch;
+    dvec3 heading = {sum.x, sum.y * cos(pitch), sum.z + sum.y * sin(pitch)};
+    rig_slide(&s->rig,
+              dvec3_scale(dvec3_normalize(heading), c->speed * seconds * (c->is_hurried ? HURRY : 1)));
+}
+
+// The speed goes with the distance at which the user is looking at things, and holds through a flight.
+static void choose_speed(controls *c) {
+    session *s = c->actions.session;
+    camera_free(s);
+    double radius = shot_radius(s->shot);
+    c->speed = 0.4 * fmax(dvec3_length(s->rig.goal.offset), 0.02 * radius);
+}
+
+static void handle_key(controls *c, const event *e) {
+    unsigned bit = 0;
+    for (unsigned i = 0; i < FLIGHT_KEY_COUNT; i++)
+        bit |= (unsigned)(flight_keys[i].key == e->code) << i;
+    if (e->code == GLFW_KEY_LEFT_SHIFT || e->code == GLFW_KEY_RIGHT_SHIFT)
+        c->is_hurried = e->kind != EVENT_RELEASE;
+    if (e->kind == EVENT_RELEASE) {
+        // On a slow device, a whole tap can fall between two frames.
+        if (c->tapped & bit)
+            fly(c, bit, TAP_SECONDS);
+        c->held &= ~bit;
+        c->tapped &= ~bit;
+    } else if (!bit) {
+        actions_press(&c->actions, e);
+    } else if (e->kind == EVENT_PRESS) {
+        if (!c->held)
+            choose_speed(c);
+        c->held |= bit;
+        c->tapped |= bit;
+    }
+}
+
+static bool is_near(const event *a, const event *b, double seconds) {
+    return hypot(a->x - b->x, a->y - b->y) <= CLICK_SLACK && fabs(a->time - b->time) < seconds;
+}
+
+static drag drag_for(const controls *c, const event *e) {
+    if (e->code == GLFW_MOUSE_BUTTON_MIDDLE)
+        return DRAG_PAN;
+    if (e->code != GLFW_MOUSE_BUTTON_LEFT)
+        return e->code == GLFW_MOUSE_BUTTON_RIGHT ? DRAG_LOOK : DRAG_NONE;
+    if (overlay_timeline_holds(c->overlay, e->x, e->y))
+        return DRAG_TIME;
+    if (e->modifiers & GLFW_MOD_CONTROL)
+        return DRAG_SUN;
+    return e->modifiers & GLFW_MOD_SHIFT ? DRAG_PAN : DRAG_ORBIT;
+}
+
+static void begin_drag(controls *c) {
+    session *s = c->actions.session;
+    c->has_dragged = true;
+    if (c->drag == DRAG_ORBIT)
+        camera_begin_orbit(s);
+    if (c->drag == DRAG_PAN)
+        camera_pick(s, c->press.x, c->press.y, &c->grip);
+    if (c->drag == DRAG_TIME)
+        s->is_playing = false;
+    if (c->drag == DRAG_SUN && s->shot->sun.light != SCENE_NONE) {
+        render_frame frame = session_frame(s);
+        dvec3 right = affine_column(&frame.world_from_camera, 0);
+        c->sun = sun_mount_bearing(&s->shot->sun, &s->shot->scene);
+        double azimuth = radians(c->sun.azimuth);
+        c->sun_turn = copysign(1, right.x * cos(azimuth) + right.z * sin(azimuth));
+    }
+}
+
+// The sun goes the way that the hand does, on whichever side of the camera it starts.
+static void move_sun(controls *c, double right, double down) {
+    session *s = c->actions.session;
+    if (s->shot->sun.light == SCENE_NONE) {
+        session_say(s, "The scene has no sun; --sun AZ,EL adds one");
+        return;
+    }
+    c->sun.azimuth = fmod(c->sun.azimuth + c->sun_turn * right * SUN_SWEEP + 720, 360);
+    c->sun.elevation = fmin(fmax(c->sun.elevation - down * SUN_SWEEP / 2, -5), 90);
+    double *flag_value = s->options.turn_sun;
+    flag_value[0] = fmod(round(100 * c->sun.azimuth) / 100, 360);
+    flag_value[1] = round(100 * c->sun.elevation) / 100;
+    session_say(s, "--turn-sun %g,%g", flag_value[0], flag_value[1]);
+    s->is_moving = true;
+}
+
+static void continue_drag(controls *c, const event *e) {
+    session *s = c->actions.session;
+    if (!c->has_dragged && c->drag != DRAG_TIME && is_near(e, &c->press, INFINITY))
+        return;
+    if (!c->has_dragged)
+        begin_drag(c);
+    double right = (e->x - c->last.x) / s->options.size[1], down = (e->y - c->last.y) / s->options.size[1];
+    c->last = *e;
+    if (c->drag == DRAG_TIME) {
+        session_set_time(s, overlay_timeline_share(c->overlay, e->x) * shot_duration(s->shot));
+        return;
+    }
+    if (c->drag == DRAG_SUN) {
+        move_sun(c, right, down);
+        return;
+    }
+    camera_free(s);
+    double look_sweep = 2 * radians(s->options.fov);
+    if (c->drag == DRAG_ORBIT)
+        rig_orbit(&s->rig, -right * radians(ORBIT_SWEEP), down * radians(ORBIT_SWEEP));
+    else if (c->drag == DRAG_LOOK)
+        rig_look(&s->rig, -right * look_sweep, down * look_sweep);
+    else
+        rig_slide(&s->rig, dvec3_scale((dvec3){-right, down, 0}, camera_view_height(s, c->grip)));
+}
+
+static void press_button(controls *c, const event *e) {
+    if (c->drag != DRAG_NONE)
+        return;
+    c->drag = drag_for(c, e);
+    c->press = c->last = *e;
+    c->has_dragged = false;
+    if (c->drag == DRAG_TIME)
+        continue_drag(c, e);
+}
+
+static void release_button(controls *c, const event *e) {
+    if (e->code != c->press.code)
+        return;
+    if (c->drag == DRAG_ORBIT && !c->has_dragged) {
+        bool is_second = is_near(&c->press, &c->click, DOUBLE_CLICK_SECONDS);
+        c->click = is_second ? (event){0} : c->press;
+        if (is_second)
+            camera_focus(c->actions.session, e->x, e->y);
+    }
+    c->drag = DRAG_NONE;
+    c->wheel = (event){0};
+}
+
+// Toward the surface under the pointer, which is therefore never passed and never leaves the pointer.
+static void turn_wheel(controls *c, const event *e) {
+    session *s = c->actions.session;
+    if (c->held || c->drag == DRAG_LOOK) {
+        c->speed *= pow(ZOOM_A_NOTCH, -e->notches);
+        return;
+    }
+    if (!is_near(e, &c->wheel, WHEEL_PAUSE_SECONDS))
+        camera_pick(s, e->x, e->y, &c->grip);
+    c->wheel = *e;
+    camera_free(s);
+    camera_zoom(s, c->grip, pow(ZOOM_A_NOTCH, e->notches));
+}
+
+static void resize(session *s, const event *e) {
+    if (e->x < 1 || e->y < 1)
+        return;
+    s->options.size[0] = (uint32_t)fmin(e->x, RENDER_MAX_SIZE);
+    s->options.size[1] = (uint32_t)fmin(e->y, RENDER_MAX_SIZE);
+    s->is_moving = true;
+}
+
+void controls_handle(controls *c, const event *e) {
+    switch (e->kind) {
+    case EVENT_PRESS:
+    case EVENT_REPEAT:
+    case EVENT_RELEASE:
+        handle_key(c, e);
+        break;
+    case EVENT_BUTTON_DOWN:
+        press_button(c, e);
+        break;
+    case EVENT_BUTTON_UP:
+        release_button(c, e);
+        break;
+    case EVENT_MOVE:
+        if (c->drag != DRAG_NONE)
+            continue_drag(c, e);
+        break;
+    case EVENT_WHEEL:
+        turn_wheel(c, e);
+        break;
+    case EVENT_DROP:
+        c->drag = DRAG_NONE;
+        if (e->path)
+            session_open_file(c->actions.session, e->path);
+        break;
+    case EVENT_RESIZE:
+        resize(c->actions.session, e);
+        break;
+    case EVENT_EXPOSE:
+        break;
+    }
+}
+
+void controls_advance(controls *c, double seconds) {
+    session *s = c->actions.session;
+    if (c->held)
+        fly(c, c->held, fmin(seconds, 0.25));
+    c->tapped = 0;
+    if (s->is_playing && shot_duration(s->shot) > 0)
+        session_set_time(s, fmod(s->clock + seconds, shot_duration(s->shot)));
+    camera_advance(s, seconds);
+}

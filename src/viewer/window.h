@@ -1,0 +1,61 @@
+// A GLFW window. Its input is queued, so it can keep answering the desktop while a slow frame is drawn.
+#ifndef GNOMON_VIEWER_WINDOW_H
+#define GNOMON_VIEWER_WINDOW_H
+
+#include "render/vulkan.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+typedef enum event_kind {
+    EVENT_PRESS, // of a key
+    EVENT_REPEAT,
+    EVENT_RELEASE,
+    EVENT_BUTTON_DOWN,
+    EVENT_BUTTON_UP,
+    EVENT_MOVE,
+    EVENT_WHEEL,
+    EVENT_DROP,
+    EVENT_RESIZE,
+    EVENT_EXPOSE,
+} event_kind;
+
+typedef struct event {
+    event_kind kind;
+    int code, modifiers; // GLFW's, of a key or a button
+    double x, y;         // the pointer, in pixels from the top left; or the new size
+    double notches;      // of the wheel, away from the user
+    double time;         // by seconds_now
+    char *path;          // of a drop; its taker frees it
+} event;
+
+typedef struct window {
+    GLFWwindow *handle;
+    double x, y;
+    event *events;
+    uint32_t taken, count, capacity;
+    int windowed[4]; // its place and size before it filled the screen
+} window;
+
+// Connects to the display, and says what a device needs to draw on it. Call display_close if this succeeds.
+bool display_open(render_extensions *extensions, failure *why);
+void display_close(void);
+
+// `w` starts zeroed and must not move. Close it whether or not this succeeds.
+bool window_open(window *w, uint32_t width, uint32_t height, failure *why);
+void window_close(window *w);
+
+// Gathers events, waiting for the first up to `seconds`, which may be 0 or INFINITY.
+void window_wait(window *w, double seconds);
+bool window_take(window *w, event *e);
+
+// Zero while it is minimised.
+VkExtent2D window_size(const window *w);
+
+// The desktop's pixels for each pixel of an ordinary screen.
+double window_scale(const window *w);
+
+void window_set_title(window *w, const char *scene_name);
+void window_toggle_full_screen(window *w);
+
+#endif
