@@ -126,3 +126,12 @@ bool naming_path(const options *o, uint32_t index, uint32_t frame, char path[PAT
     }
     return length < PATH_MAX || FAIL(why, "the output's name is too long");
 }
+
+void naming_screenshot(const char *scene_name, char path[PATH_MAX]) {
+    span stem = stem_of(scene_name);
+    struct stat status;
+    uint32_t number = 0;
+    do
+        snprintf(path, PATH_MAX, "%.*s_view_%04u.png", stem.length, stem.start, number++);
+    while (lstat(path, &status) == 0);
+}

@@ -17,4 +17,7 @@ bool naming_check(const options *o, failure *why);
 // The file of scene number `index`. `frame` is read only in a sequence of pictures.
 bool naming_path(const options *o, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why);
 
+// The first numbered name in the current folder that is free.
+void naming_screenshot(const char *scene_name, char path[PATH_MAX]);
+
 #endif

@@ -8,7 +8,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define STEP_SECONDS (1.0 / 30)
 #define SIZE_STEPS 7
@@ -163,14 +162,18 @@ static void next_visibility(action_context *c, int step) {
                        is_traced ? RENDER_VISIBILITY_RASTER : RENDER_VISIBILITY_TRACED);
 }
 
-// The first frame of the scene's sequence that is not there, so none is ever replaced.
-static bool name_screenshot(const session *s, char path[PATH_MAX], failure *why) {
-    options o = s->options;
-    o.frames.count = 1;
-    for (uint32_t number = 0; naming_path(&o, 0, number, path, why); number++)
-        if (access(path, F_OK) != 0)
-            return true;
-    return false;
+// A frame can take a CPU many seconds, so the one in the window serves if it is the very picture.
+static bool draw_in_full(session *s, failure *why) {
+    const render_setup *setup = render_get_setup(s->renderer);
+    const uint32_t *size = s->options.size;
+    if (s->has_picture && !s->is_changed && !s->is_moving && setup->width == size[0] &&
+        setup->height == size[1] && setup->visibility == RENDER_VISIBILITY_TRACED)
+        return true;
+    session_say(s, "Saving");
+    s->show_notice(s->user);
+    render_frame frame = session_frame(s);
+    frame.forgets_culling = true;
+    return session_draw(s, &frame, size, why);
 }
 
 static void save_screenshot(action_context *c, int step) {
@@ -178,16 +181,12 @@ static void save_screenshot(action_context *c, int step) {
     session *s = c->session;
     const uint32_t *size = s->options.size;
     camera_advance(s, INFINITY);
-    session_say(s, "Saving");
-    s->show_notice(s->user);
-    render_frame frame = session_frame(s);
-    frame.forgets_culling = true;
     scene_image picture = {size[0], size[1], malloc(4 * (size_t)size[0] * size[1])};
     char path[PATH_MAX];
+    naming_screenshot(s->name, path);
     failure why;
-    if ((picture.pixels || FAIL(&why, "out of memory")) && name_screenshot(s, path, &why) &&
-        session_draw(s, &frame, size, &why) && render_read(s->renderer, picture.pixels, &why) &&
-        image_write(path, &picture, &why))
+    if ((picture.pixels || FAIL(&why, "out of memory")) && draw_in_full(s, &why) &&
+        render_read(s->renderer, picture.pixels, &why) && image_write(path, &picture, &why))
         failure_set(&why, "wrote %s", path);
     session_report(s, why.message);
     free(picture.pixels);

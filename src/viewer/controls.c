@@ -20,9 +20,17 @@ static const struct {
                    {GLFW_KEY_D, {1, 0, 0}},  {GLFW_KEY_Q, {0, -1, 0}}, {GLFW_KEY_E, {0, 1, 0}}};
 #define FLIGHT_KEY_COUNT (sizeof flight_keys / sizeof *flight_keys)
 
-static void fly(controls *c, unsigned keys, double seconds) {
+// The speed goes with the distance at which the user is looking at things, and holds until that changes.
+static void choose_speed(controls *c) {
     session *s = c->actions.session;
     camera_free(s);
+    if (c->speed == 0)
+        c->speed = 0.4 * fmax(dvec3_length(s->rig.goal.offset), 0.02 * shot_radius(s->shot));
+}
+
+static void fly(controls *c, unsigned keys, double seconds) {
+    session *s = c->actions.session;
+    choose_speed(c);
     dvec3 sum = {0, 0, 0};
     for (unsigned i = 0; i < FLIGHT_KEY_COUNT; i++)
         sum = dvec3_add(sum, dvec3_scale(flight_keys[i].direction, keys >> i & 1));
@@ -30,14 +38,6 @@ static void fly(controls *c, unsigned keys, double seconds) {
     dvec3 heading = {sum.x, sum.y * cos(pitch), sum.z + sum.y * sin(pitch)};
     rig_slide(&s->rig,
               dvec3_scale(dvec3_normalize(heading), c->speed * seconds * (c->is_hurried ? HURRY : 1)));
-}
-
-// The speed goes with the distance at which the user is looking at things, and holds through a flight.
-static void choose_speed(controls *c) {
-    session *s = c->actions.session;
-    camera_free(s);
-    double radius = shot_radius(s->shot);
-    c->speed = 0.4 * fmax(dvec3_length(s->rig.goal.offset), 0.02 * radius);
 }
 
 static void handle_key(controls *c, const event *e) {
@@ -55,8 +55,6 @@ static void handle_key(controls *c, const event *e) {
     } else if (!bit) {
         actions_press(&c->actions, e);
     } else if (e->kind == EVENT_PRESS) {
-        if (!c->held)
-            choose_speed(c);
         c->held |= bit;
         c->tapped |= bit;
     }
@@ -154,8 +152,10 @@ static void release_button(controls *c, const event *e) {
     if (c->drag == DRAG_ORBIT && !c->has_dragged) {
         bool is_second = is_near(&c->press, &c->click, DOUBLE_CLICK_SECONDS);
         c->click = is_second ? (event){0} : c->press;
-        if (is_second)
+        if (is_second) {
             camera_focus(c->actions.session, e->x, e->y);
+            c->speed = 0;
+        }
     }
     c->drag = DRAG_NONE;
     c->wheel = (event){0};
@@ -165,12 +165,14 @@ static void release_button(controls *c, const event *e) {
 static void turn_wheel(controls *c, const event *e) {
     session *s = c->actions.session;
     if (c->held || c->drag == DRAG_LOOK) {
+        choose_speed(c);
         c->speed *= pow(ZOOM_A_NOTCH, -e->notches);
         return;
     }
     if (!is_near(e, &c->wheel, WHEEL_PAUSE_SECONDS))
         camera_pick(s, e->x, e->y, &c->grip);
     c->wheel = *e;
+    c->speed = 0;
     camera_free(s);
     camera_zoom(s, c->grip, pow(ZOOM_A_NOTCH, e->notches));
 }
@@ -204,7 +206,7 @@ void controls_handle(controls *c, const event *e) {
         turn_wheel(c, e);
         break;
     case EVENT_DROP:
-        c->drag = DRAG_NONE;
+        *c = (controls){.actions = c->actions, .overlay = c->overlay};
         if (e->path)
             session_open_file(c->actions.session, e->path);
         break;

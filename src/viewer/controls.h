@@ -29,7 +29,7 @@ typedef struct controls {
 
     unsigned held, tapped; // a bit for each key that flies; tapped ones have not moved the camera yet
     bool is_hurried;
-    double speed; // of flight
+    double speed; // of flight; 0 until it is chosen
 } controls;
 
 void controls_handle(controls *c, const event *e);

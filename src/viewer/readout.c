@@ -42,7 +42,7 @@ static void write_figures(const session *s, const frame_figures *figures, char *
 // A longer one stays longer, to be read.
 double readout_notice_left(const session *s) {
     size_t length = strlen(s->notice.message);
-    return length ? s->notice_time + 1.5 + 0.06 * (double)length - seconds_now() : 0;
+    return length ? s->notice_time + fmin(1.5 + 0.06 * (double)length, 10) - seconds_now() : 0;
 }
 
 void readout_write(const action_context *c, const frame_figures *figures, overlay_content *content) {

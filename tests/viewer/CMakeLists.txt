@@ -1,0 +1,10 @@
+if(NOT GNOMON_BUILD_VIEWER)
+    return()
+endif()
+
+gnomon_test(viewer_parts LIBRARIES gnomon_viewer)
+
+pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
+gnomon_test(viewer_window SOURCES desktop.c ../cli/sandbox.c LIBRARIES gnomon_cli PkgConfig::X11)
+add_dependencies(test_viewer_window gnomon_command)
+target_compile_definitions(test_viewer_window PRIVATE GNOMON_COMMAND="$<TARGET_FILE:gnomon_command>")

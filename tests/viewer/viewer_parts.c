@@ -1,0 +1,137 @@
+// The parts of the viewer that need no window.
+#include "support/unit.h"
+#include "viewer/actions.h"
+#include "viewer/overlay.h"
+#include "viewer/pace.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct device {
+    double seconds_a_frame, seconds_a_pixel;
+} device;
+
+static int draw_on(device d, pace *p, pace_need need) {
+    int level = pace_choose(p, need);
+    uint32_t size[2];
+    pace_size(p, level, size);
+    pace_record(p, level, d.seconds_a_frame + d.seconds_a_pixel * size[0] * size[1]);
+    return level;
+}
+
+TEST(a_fast_device_keeps_every_pixel_even_after_a_stall) {
+    const device fast = {0.001, 0.008 / (2560 * 1440)};
+    pace p = {.size = {2560, 1440}};
+    for (int stall = 0; stall < 2; stall++) {
+        for (int frame = 0; frame < 20; frame++)
+            assert_true(draw_on(fast, &p, PACE_MOTION) == 0 || frame < 3);
+        pace_record(&p, 0, 5);
+    }
+}
+
+TEST(a_slow_device_moves_at_one_low_level_and_then_sharpens_to_the_full_size) {
+    for (double full = 0.05; full < 100; full *= 1.13) {
+        const device slow = {0.005, full / (1280 * 720)};
+        pace p = {.size = {1280, 720}};
+        for (int frame = 0; frame < 8; frame++)
+            draw_on(slow, &p, PACE_MOTION);
+        int level = p.level;
+        for (int frame = 0; frame < 8; frame++)
+            assert_int_equal(draw_on(slow, &p, PACE_MOTION), level);
+        assert_in_range(level, 1, 7);
+        assert_true(level == 7 || p.seconds <= 1.0 / 25);
+        assert_true(p.seconds > 1.0 / 75);
+        for (int step = 0; step < 3; step++)
+            draw_on(slow, &p, PACE_SHARPEN);
+        assert_int_equal(p.level, 0);
+    }
+}
+
+static double eye_gap(const rig_pose *pose, const affine *camera) {
+    affine own = rig_camera(pose);
+    return dvec3_length(dvec3_sub(affine_column(&own, 3), affine_column(camera, 3))) +
+           dvec3_length(dvec3_sub(affine_column(&own, 2), affine_column(camera, 2)));
+}
+
+TEST(the_rig_takes_over_in_place_and_never_turns_over_the_top) {
+    affine camera = affine_look_at((dvec3){1e5, 2, 3}, (dvec3){1e5 + 1, 0, 1});
+    rig r = rig_from_camera(&camera, (dvec3){1e5, -1, 0});
+    assert_near(eye_gap(&r.shown, &camera), 0, 1e-9);
+    rig_set_pivot(&r, (dvec3){1e5, 7, 7});
+    assert_near(eye_gap(&r.shown, &camera), 0, 1e-9);
+    assert_false(rig_ease(&r, 1));
+    rig_orbit(&r, 0, 10);
+    affine above = rig_camera(&r.goal);
+    assert_true(above.m[1][1] > 0 && above.m[1][2] > 0.999);
+}
+
+TEST(easing_ends_and_does_not_depend_on_the_frame_rate) {
+    affine camera = affine_look_at((dvec3){0, 2, 3}, (dvec3){0, 0, 0});
+    rig fine = rig_from_camera(&camera, (dvec3){0, 0, 0});
+    rig_orbit(&fine, 1, 0.2);
+    rig_zoom(&fine, (dvec3){1, 0, 0}, 0.5);
+    rig coarse = fine;
+    for (int frame = 0; frame < 10; frame++)
+        assert_true(rig_ease(&fine, 0.005));
+    rig_ease(&coarse, 0.05);
+    camera = rig_camera(&coarse.shown);
+    assert_near(eye_gap(&fine.shown, &camera), 0, 1e-9);
+    assert_true(eye_gap(&fine.goal, &camera) > 0.1);
+    for (int frame = 0; rig_ease(&fine, 1.0 / 60); frame++)
+        assert_true(frame < 30);
+}
+
+TEST(every_glyph_has_ink_and_looks_like_no_other) {
+    font f = {0};
+    assert_true(font_set_scale(&f, 1));
+    size_t bytes = (size_t)f.cells[0].width * (size_t)f.cells[0].height * sizeof(ink);
+    for (int a = 0; a < GLYPH_COUNT; a++)
+        for (int b = 0; b < a; b++)
+            assert_memory_not_equal(f.cells[a].pixels, f.cells[b].pixels, bytes);
+    assert_int_equal(font_draw(&f, NULL, 0, 0, "\xe2\x9d\xa4\n", 4, (ink){0}),
+                     2 * f.advances[GLYPH_COUNT - 1]);
+    font_free(&f);
+}
+
+TEST(a_notice_wraps_within_a_window_of_any_size) {
+    static overlay_content content = {.texts = {"a\tb\n", "c\td\n", "0.00 s"}};
+    memset(content.texts[PANEL_NOTICE], 'm', 300);
+    overlay o = {0};
+    const panel *notice = &o.panels[PANEL_NOTICE];
+    static const int sizes[][3] = {{1, 1, 1}, {30, 900, 1}, {640, 360, 1}, {1280, 720, 1}, {2560, 1440, 2}};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        overlay_update(&o, &content, sizes[i][0], sizes[i][1], 2);
+        assert_int_equal(o.font.scale, sizes[i][2]);
+        assert_true(notice->is_shown && notice->x >= 0 && notice->y >= 0);
+        assert_true(sizes[i][0] < 100 || notice->x + notice->canvas.width <= sizes[i][0]);
+    }
+    overlay_free(&o);
+}
+
+TEST(the_manual_has_every_key) {
+    static char manual[1 << 14];
+    FILE *file = fopen("docs/viewer.md", "r");
+    assert_non_null(file);
+    assert_in_range(fread(manual, 1, sizeof manual, file), 1, sizeof manual - 1);
+    fclose(file);
+    for (const binding *b = bindings; b->input; b++) {
+        char cell[64];
+        snprintf(cell, sizeof cell, "| `%s`", b->input);
+        if (*b->input && !strstr(manual, cell))
+            fail_msg("docs/viewer.md lacks %s", b->input);
+    }
+}
+
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_fast_device_keeps_every_pixel_even_after_a_stall),
+        cmocka_unit_test(a_slow_device_moves_at_one_low_level_and_then_sharpens_to_the_full_size),
+        cmocka_unit_test(the_rig_takes_over_in_place_and_never_turns_over_the_top),
+        cmocka_unit_test(easing_ends_and_does_not_depend_on_the_frame_rate),
+        cmocka_unit_test(every_glyph_has_ink_and_looks_like_no_other),
+        cmocka_unit_test(a_notice_wraps_within_a_window_of_any_size),
+        cmocka_unit_test(the_manual_has_every_key),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
