@@ -78,8 +78,7 @@ static gn_result allocate_set(gpu *g, VkDescriptorSet *set) {
     return GPU_CALL(g, AllocateDescriptorSets, &info, set);
 }
 
-gn_result gn_gpu_bind_images(gpu *g, VkCommandBuffer commands, const gn_image sampled[GPU_SAMPLED_IMAGES],
-                             VkImageView storage) {
+gn_result gn_gpu_bind_images(gpu *g, VkCommandBuffer commands, const gn_image *sampled, VkImageView storage) {
     VkDescriptorSet set;
     TRY(allocate_set(g, &set));
     for (uint32_t i = 0; i <= GPU_SAMPLED_IMAGES; i++) {

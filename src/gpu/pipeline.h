@@ -33,9 +33,8 @@ gn_result gn_gpu_dispatch_flat(gpu *g, VkCommandBuffer commands, const gpu_kerne
 gn_result gn_gpu_run_indirect(gpu *g, VkCommandBuffer commands, const gpu_kernel *kernel, const void *push,
                               uint32_t push_size, const gpu_range *counts, VkDeviceSize offset);
 
-// Binds images for the compute kernels that follow. Null ones are left out.
-gn_result gn_gpu_bind_images(gpu *g, VkCommandBuffer commands, const gn_image sampled[GPU_SAMPLED_IMAGES],
-                             VkImageView storage);
+// Binds GPU_SAMPLED_IMAGES and a storage image for the compute kernels that follow. Null ones are left out.
+gn_result gn_gpu_bind_images(gpu *g, VkCommandBuffer commands, const gn_image *sampled, VkImageView storage);
 
 // Orders all that follows after all that came before.
 void gn_gpu_barrier(const gpu *g, VkCommandBuffer commands);
