@@ -13,7 +13,7 @@ float min3(vec3 v) {
     return min(v.x, min(v.y, v.z));
 }
 
-// Whole numbers that sort as the floats do: GPUs reduce those in one instruction, and have atomics for them.
+// Whole numbers that sort as the floats do, for atomics.
 int ordered(float value) {
     int bits = floatBitsToInt(value);
     return bits ^ (bits >> 31 & 0x7fffffff);

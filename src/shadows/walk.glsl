@@ -31,8 +31,14 @@ struct cursor {
 // A node, and its children that are still to visit. Every lane writes each entry, so no barrier is needed.
 shared uvec2 walk_stack[2 * TREE_MAX_DEPTH];
 
+// By hand, because NVIDIA's driver 580 miscompiles a subgroupMin of integers that it moves into a subroutine, and one
+// of floats is this with more tests.
+#define REDUCE_MIN(value) \
+    [[unroll]] for (uint step = 1; step < 128; step *= 2) if (step < LANES) value = min(value, subgroupShuffleXor(value, step))
+
 float least(float value) {
-    return unordered(subgroupMin(ordered(value)));
+    REDUCE_MIN(value);
+    return value;
 }
 
 vec2 least(vec2 v) {
@@ -98,7 +104,9 @@ void test_children(inout cursor c, uint wanted_tags) {
 uint nearest_child(inout cursor c, float limit) {
     c.pending &= subgroupBallot(c.enter <= limit).x;
     bool is_mine = LANE < 32 && (c.pending >> LANE & 1u) != 0;
-    return subgroupMin(is_mine ? (floatBitsToUint(c.enter) & ~31u) | LANE : ~0u) & 31u;
+    uint key = is_mine ? (floatBitsToUint(c.enter) & ~31u) | LANE : ~0u;
+    REDUCE_MIN(key);
+    return key & 31u;
 }
 
 // Steps to the next instance of a top level, whose tags are not 0, or to the next leaf of a mesh. With a `limit`
