@@ -4,18 +4,30 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 // Signal handlers take no argument of ours.
-static _Atomic(const char *) unfinished;
+static _Atomic(const char *) unfinished[OUTPUT_MOST_OPEN];
+
+// Null stands for a free place.
+static void replace_unfinished(const char *old_path, const char *new_path) {
+    for (int i = 0; i < OUTPUT_MOST_OPEN; i++) {
+        const char *expected = old_path;
+        if (atomic_compare_exchange_strong(&unfinished[i], &expected, new_path))
+            return;
+    }
+}
 
 static void discard_and_end(int signal_number) {
-    const char *path = unfinished;
-    if (path)
-        unlink(path);
+    for (int i = 0; i < OUTPUT_MOST_OPEN; i++) {
+        const char *path = unfinished[i];
+        if (path)
+            unlink(path);
+    }
     raise(signal_number);
 }
 
@@ -69,7 +81,7 @@ static int take_hidden_name(output *out) {
         else
             result = open(out->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (result >= 0) {
-            unfinished = out->hidden;
+            replace_unfinished(NULL, out->hidden);
             return result;
         }
         out->hidden[0] = '\0';
@@ -124,7 +136,7 @@ bool output_commit(output *out, failure *why) {
         error = errno;
     if (error)
         output_discard(out);
-    unfinished = NULL;
+    replace_unfinished(out->hidden, NULL);
     return !error || cannot_write(out, error, why);
 }
 
@@ -134,7 +146,7 @@ void output_discard(output *out) {
     out->stream = NULL;
     if (out->hidden[0])
         unlink(out->hidden);
-    unfinished = NULL;
+    replace_unfinished(out->hidden, NULL);
 }
 
 bool output_check(const char *path, failure *why) {

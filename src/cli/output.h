@@ -8,6 +8,8 @@
 #include <limits.h>
 #include <stdio.h>
 
+#define OUTPUT_MOST_OPEN 32
+
 typedef struct output {
     FILE *stream;
     const char *name;      // as given
@@ -16,7 +18,7 @@ typedef struct output {
     char handle[32];       // opens it while it has no name, in any process that inherits the stream's file
 } output;
 
-// One output may be open at a time. `path` must outlive it.
+// Any thread may open one, up to OUTPUT_MOST_OPEN in all. `path` must outlive it.
 bool output_open(output *out, const char *path, failure *why);
 
 // Each closes the output. A commit that fails discards it.
@@ -26,7 +28,7 @@ void output_discard(output *out);
 // Whether a file could be written there; leaves nothing behind.
 bool output_check(const char *path, failure *why);
 
-// Makes the signals that end the process discard the open output first.
+// Makes the signals that end the process discard the open outputs first.
 void output_handle_signals(void);
 
 #endif

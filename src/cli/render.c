@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/batch.h"
 #include "cli/film.h"
 #include "cli/image.h"
 #include "cli/naming.h"
@@ -8,7 +9,6 @@
 #include "cli/text.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,9 +18,8 @@ typedef struct job {
     struct frame_range frames;
     render_device *device; // opened once the first scene has loaded
     bool no_device;
-    scene_image picture;
-    float *linear; // in place of the picture's pixels, for a format that holds linear values
-    film *film;    // or null, for pictures
+    batch batch;
+    film *film; // or null, for pictures
 } job;
 
 // A turntable holds the pose, unless an animation is named.
@@ -45,7 +44,7 @@ static bool count_missing(const job *j, uint32_t index, uint32_t *missing, failu
     return true;
 }
 
-static bool draw_frame(job *j, shot *s, renderer *r, uint32_t number, failure *why) {
+static bool draw_frame(const job *j, shot *s, renderer *r, uint32_t number, void *pixels, failure *why) {
     const options *o = j->options;
     double time = (isnan(o->time) ? 0 : o->time) + (time_runs(o) ? number / o->fps : 0);
     render_frame frame = shot_frame(s, o, variant_at(o, 0), time);
@@ -54,15 +53,9 @@ static bool draw_frame(job *j, shot *s, renderer *r, uint32_t number, failure *w
             stage_orbit(&frame.world_from_camera, s->view.pivot, 2 * PI * number / o->turntable);
     // A frame's bytes must not depend on which process draws it.
     frame.forgets_culling = true;
-    frame.keeps_linear = j->linear != NULL;
+    frame.keeps_linear = j->batch.is_linear;
     return render_draw(r, &frame, why) &&
-           (j->linear ? render_read_linear(r, j->linear, why) : render_read(r, j->picture.pixels, why));
-}
-
-static bool write_frame(const job *j, const char *path, failure *why) {
-    if (j->linear)
-        return image_write_linear(path, j->picture.width, j->picture.height, j->linear, why);
-    return j->film ? film_add(j->film, &j->picture, why) : image_write(path, &j->picture, why);
+           (frame.keeps_linear ? render_read_linear(r, pixels, why) : render_read(r, pixels, why));
 }
 
 static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failure *why) {
@@ -78,11 +71,14 @@ static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failu
         ok = naming_path(o, index, number, path, why);
         if (!ok || is_done(o, path))
             continue;
-        ok =
-            (draw_frame(j, s, r, number, why) || FAIL(why, "%s: %s", o->scenes.words[index], why->message)) &&
-            write_frame(j, path, why);
+        scene_image picture = {o->size[0], o->size[1], batch_begin_picture(&j->batch)};
+        ok = (draw_frame(j, s, r, number, picture.pixels, why) ||
+              FAIL(why, "%s: %s", o->scenes.words[index], why->message)) &&
+             (j->film ? film_add(j->film, &picture, why) : batch_add(&j->batch, path, why));
         progress_step(&bar);
     }
+    // The frames before a failure are kept.
+    ok = batch_flush(&j->batch, ok ? why : &(failure){0}) && ok;
     progress_end(&bar);
     render_destroy(r);
     return ok;
@@ -143,14 +139,8 @@ static bool prepare(job *j, failure *why) {
     if (o->output && naming_is_folder(o) && mkdir(o->output, 0777) != 0 && errno != EEXIST)
         return FAIL(why, "cannot make the folder %s: %s", o->output, strerror(errno));
     j->frames = o->frames.count ? o->frames : (struct frame_range){0, o->turntable ? o->turntable : 1};
-    j->picture = (scene_image){o->size[0], o->size[1], NULL};
-    size_t values = 4 * (size_t)o->size[0] * o->size[1];
-    if (o->output && image_holds_linear(o->output))
-        j->linear = calloc(values, sizeof *j->linear);
-    else
-        j->picture.pixels = malloc(values);
-    return j->linear || j->picture.pixels ||
-           FAIL(why, "out of memory for a picture of %ux%u", o->size[0], o->size[1]);
+    return batch_create(&j->batch, o->size[0], o->size[1], o->output && image_holds_linear(o->output),
+                        naming_is_film(o) ? 1 : j->frames.count, why);
 }
 
 int command_render(const options *o) {
@@ -159,6 +149,7 @@ int command_render(const options *o) {
     bool usable = naming_check(o, &why);
     if (!usable || !prepare(&j, &why)) {
         text_complain("%s", why.message);
+        batch_free(&j.batch);
         return usable ? EXIT_FAILED : EXIT_USAGE;
     }
     int status = EXIT_OK;
@@ -170,7 +161,6 @@ int command_render(const options *o) {
     }
     if (j.device)
         render_close_device(j.device);
-    free(j.picture.pixels);
-    free(j.linear);
+    batch_free(&j.batch);
     return status;
 }

@@ -76,6 +76,73 @@ TEST(flags_reach_the_picture) {
     }
 }
 
+TEST(soft_shadows_and_cascades_change_only_the_edges_of_shadows) {
+    assert_succeeds(RENDER("shadows"));
+    static const char *const lines[][2] = {{"--sun-angle=20", "--light-radius=0"},
+                                           {"--sun-angle=0", "--light-radius=0.5"},
+                                           {"--shadows=cascades", "--light-radius=0"}};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+        assert_succeeds(RENDER("shadows", lines[i][0], lines[i][1], "-o", "b.png"));
+        difference d = compare("b.png", "shadows.png");
+        assert_in_range(d.darker + d.brighter, 1, 48 * 32 / 4);
+    }
+    assert_succeeds(RENDER("shadows", "--sun-angle=20", "-o", "a.png"));
+    assert_succeeds(RENDER("shadows", "--sun-angle=20", "--penumbra-rays=1", "-o", "b.png"));
+    assert_false(files_match("a.png", "b.png"));
+}
+
+TEST(a_turned_sun_is_the_sun_of_that_bearing) {
+    write_model("m.gltf", "", "");
+    assert_succeeds(RENDER("m.gltf", "--sun=100,25", "-o", "a.png"));
+    assert_succeeds(RENDER("m.gltf", "--turn-sun=100,25", "-o", "b.png"));
+    assert_int_equal(compare("a.png", "b.png").darker + compare("a.png", "b.png").brighter, 0);
+    assert_fails(RENDER("m.gltf", "--turn-sun=100,25", "--lamp=0,5,0,1"), 1, "no sun to turn");
+}
+
+TEST(a_background_is_exact_and_keeps_the_shadow) {
+    write_model("m.gltf", "", "");
+    assert_succeeds(RENDER("m.gltf", "--background=#0a80f0", "-o", "a.png"));
+    assert_succeeds(RENDER("m.gltf", "--background=transparent", "-o", "b.png"));
+    scene_image colored = read_png("a.png"), clear = read_png("b.png");
+    assert_memory_equal(colored.pixels, "\x0a\x80\xf0\xff", 4);
+    assert_int_equal(clear.pixels[3], 0);
+    int shadow = 0;
+    for (const uint8_t *p = clear.pixels; p < clear.pixels + 4 * 48 * 32; p += 4)
+        shadow += p[0] < 30 && p[3] > 60 && p[3] < 250;
+    assert_true(shadow >= 8);
+    free(colored.pixels);
+    free(clear.pixels);
+}
+
+#define EXR_AT_THE_FRONT(...)                                                                           \
+    GNOMON("render", "m.gltf", "--size=1x1", "--eye=0.75,0.25,4", "--target=0.75,0.25,0", "--fov=0.01", \
+           "-o", "a.exr", __VA_ARGS__)
+
+TEST(exr_holds_the_values_of_each_output) {
+    write_model("m.gltf", "", "");
+    float bright[4], value[4];
+    assert_succeeds(EXR_AT_THE_FRONT("--exposure=5"));
+    read_exr("a.exr", bright, 1);
+    assert_succeeds(EXR_AT_THE_FRONT("--exposure=15"));
+    read_exr("a.exr", value, 1);
+    assert_true(bright[0] > 100 && bright[3] == 1);
+    assert_near(bright[0] / value[0], 1024, 0.01);
+
+    assert_succeeds(EXR_AT_THE_FRONT("--show=depth"));
+    read_exr("a.exr", value, 1);
+    assert_near(value[0], 3, 1e-5);
+    assert_succeeds(EXR_AT_THE_FRONT("--show=normals"));
+    read_exr("a.exr", value, 1);
+    assert_near(value[2], 1, 1e-5);
+    for (int light = 0; light < 2; light++) {
+        assert_succeeds(EXR_AT_THE_FRONT("--lamp=1,1,-5,1", "--lamp=1,1,5,1", "--show=light",
+                                         light ? "--show-light=1" : "--show-light=0"));
+        read_exr("a.exr", value, 1);
+        assert_near(value[0], light, 0);
+    }
+    assert_fails(EXR_AT_THE_FRONT("--show=light", "--show-light=1"), 1, "no light '1'");
+}
+
 TEST(a_lamp_lights_a_model_and_can_be_freed_from_shadow) {
     write_model("m.gltf", "", "");
     assert_succeeds(RENDER("m.gltf", "--lamp=-1,2,1,5"));
@@ -86,6 +153,9 @@ TEST(a_lamp_lights_a_model_and_can_be_freed_from_shadow) {
     write_model("lit.gltf", lamp_in_node, lamp_in_file);
     assert_succeeds(RENDER("lit.gltf", "--no-shadow", "bulb"));
     assert_fails(RENDER("lit.gltf", "--no-shadow", "blub"), 1, "lit.gltf: no light 'blub'");
+    write_model("lit.gltf", ",'extras':{'castShadow':false},'extensions':{'KHR_lights_punctual':{'light':0}}",
+                lamp_in_file);
+    assert_holds(GNOMON("info", "lit.gltf").out, "casts shadow no");
 }
 
 TEST(a_failure_is_one_line_and_harms_nothing) {
@@ -135,8 +205,9 @@ TEST(one_bad_scene_does_not_stop_the_rest) {
 TEST(a_sequence_is_the_same_however_it_is_split) {
     write_model("m.gltf", "", "");
     assert_succeeds(RENDER("m.gltf", "--fps=3", "--frames=0-3", "-o", "whole/"));
-    assert_succeeds(RENDER("m.gltf", "--fps=3", "--frames=2-3", "-o", "split/"));
-    assert_succeeds(RENDER("m.gltf", "--fps=3", "--frames=0-1", "-o", "split/"));
+    assert_succeeds(RUN("env", "PARALLEL_HOME=..", "parallel", "--quote", GNOMON_COMMAND, "render",
+                        "--size=48x32", "m.gltf", "--fps=3", "--frames={}", "-o", "split/", ":::", "2-3",
+                        "0-1"));
     assert_folder("split", "m_0000.png m_0001.png m_0002.png m_0003.png ");
     assert_succeeds(RUN("diff", "-r", "whole", "split"));
     assert_false(files_match("whole/m_0000.png", "whole/m_0003.png"));
@@ -144,21 +215,42 @@ TEST(a_sequence_is_the_same_however_it_is_split) {
     assert_true(files_match("m.png", "whole/m_0003.png"));
 }
 
+// Starts a turntable that would never end, and kills it once a file is there.
+static void kill_turntable(const char *output, const char *awaited, int signal_number) {
+    pid_t program = sandbox_start((const char *[]){GNOMON_COMMAND, "render", "--size=48x32", "m.gltf",
+                                                   "--turntable=100000", "-o", output, NULL});
+    for (int waits = 0; waits < 90000 && access(awaited, F_OK) != 0; waits++)
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    kill(program, signal_number);
+    assert_int_equal(sandbox_wait(program).status, 128 + signal_number);
+}
+
 TEST(a_killed_turntable_leaves_whole_files_and_resumes) {
     write_model("m.gltf", "", "");
-    pid_t program = sandbox_start((const char *[]){GNOMON_COMMAND, "render", "--size=48x32", "m.gltf",
-                                                   "--turntable=100000", "-o", "a/", NULL});
-    for (int waits = 0; waits < 60000 && access("a/m_0001.png", F_OK) != 0; waits++)
-        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
-    kill(program, SIGTERM);
-    assert_int_equal(sandbox_wait(program).status, 128 + SIGTERM);
-    assert_string_equal(RUN("find", "a", "-type", "f", "!", "-name", "m_????.png").out, "");
+    kill_turntable("a/", "a/m_0001.png", SIGTERM);
+    assert_string_equal(RUN("find", "a", "-type", "f", "!", "-name", "m_*.png").out, "");
+    assert_succeeds(RUN("rm", "-r", "a"));
+    kill_turntable("a/", "a/m_0009.png", SIGKILL);
+    assert_succeeds(RUN("sh", "-c", "for f in a/*; do tail -c 8 $f | grep -q IEND || exit 1; done"));
+    assert_succeeds(RUN("find", "a", "-type", "f", "(", "!", "-name", "m_000?.png", "-o", "-name",
+                        "m_0003.png", ")", "-delete"));
+    assert_succeeds(RENDER("m.gltf", "--turntable=100000", "--frames=0-9", "--skip-existing", "-o", "a"));
+    assert_succeeds(RENDER("m.gltf", "--turntable=100000", "--frames=0-9", "-o", "whole/"));
+    assert_succeeds(RUN("diff", "-r", "a", "whole"));
 
     write_text("a/m_0000.png", "kept");
-    assert_int_equal(rename("a/m_0001.png", "first.png"), 0);
-    assert_succeeds(RENDER("m.gltf", "--turntable=100000", "--frames=0-1", "--skip-existing", "-o", "a"));
+    assert_succeeds(RENDER("m.gltf", "--turntable=100000", "--frames=0-0", "--skip-existing", "-o", "a"));
     assert_string_equal(RUN("cat", "a/m_0000.png").out, "kept");
-    assert_true(files_match("a/m_0001.png", "first.png"));
+}
+
+TEST(a_terminal_gets_a_progress_bar) {
+    write_model("m.gltf", "", "");
+    assert_int_equal(setenv("GNOMON", GNOMON_COMMAND, 1), 0);
+    outcome o =
+        RUN("script", "-qec", "\"$GNOMON\" render m.gltf --size 48x32 --turntable 3", "../typescript");
+    assert_succeeds(o);
+    assert_holds(o.out, "] 0/3");
+    assert_holds(o.out, "\033[Kgnomon: wrote 3 frames of the sequence that starts with m_0000.png");
 }
 
 TEST(a_turntable_goes_around_and_into_a_film) {
@@ -178,6 +270,10 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(with_no_flags_a_model_is_framed_and_exposed_and_stands_on_its_shadow),
         SANDBOXED(flags_reach_the_picture),
+        SANDBOXED(soft_shadows_and_cascades_change_only_the_edges_of_shadows),
+        SANDBOXED(a_turned_sun_is_the_sun_of_that_bearing),
+        SANDBOXED(a_background_is_exact_and_keeps_the_shadow),
+        SANDBOXED(exr_holds_the_values_of_each_output),
         SANDBOXED(a_lamp_lights_a_model_and_can_be_freed_from_shadow),
         SANDBOXED(a_failure_is_one_line_and_harms_nothing),
         SANDBOXED(too_little_memory_and_a_missing_tracer_are_named),
@@ -185,6 +281,7 @@ int main(int argc, char **argv) {
         SANDBOXED(one_bad_scene_does_not_stop_the_rest),
         SANDBOXED(a_sequence_is_the_same_however_it_is_split),
         SANDBOXED(a_killed_turntable_leaves_whole_files_and_resumes),
+        SANDBOXED(a_terminal_gets_a_progress_bar),
         SANDBOXED(a_turntable_goes_around_and_into_a_film),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

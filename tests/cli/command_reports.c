@@ -35,6 +35,7 @@ TEST(bash_completes_commands_flags_values_and_scenes) {
     assert_string_equal(COMPLETE("render", "--sun"), "--sun;--sun-angle;");
     assert_string_equal(COMPLETE("info", "--s"), "--strict;");
     assert_string_equal(COMPLETE("bench", "--tracer", "=", "p"), "pipeline;");
+    assert_string_equal(COMPLETE("view", "--background", "t"), "transparent;");
     assert_string_equal(COMPLETE("render", "sha"), "shadows;shadow play.glb;");
 }
 
@@ -98,6 +99,19 @@ TEST(devices_lists_the_one_that_bench_uses) {
     json_decref(run);
 }
 
+TEST(bench_sets_cascades_beside_rays) {
+    json_t *run = parsed(BENCH("shadows", "--shadows=on,cascades", "--json"));
+    const char *name;
+    double rays[2];
+    assert_int_equal(json_unpack(run, "{s[{sF} {sF ss}]}", "results", "shadow_rays", &rays[0], "shadow_rays",
+                                 &rays[1], "shadows", &name),
+                     0);
+    assert_string_equal(name, "cascades");
+    // Of the scene's sun and lamp, only the lamp keeps its rays.
+    assert_near(rays[1] / rays[0], 0.5, 0.05);
+    json_decref(run);
+}
+
 TEST(bench_runs_every_variant_of_every_scene_and_compares) {
     write_model("m.gltf", "", "");
     outcome o = BENCH("shadows", "m.gltf", "--shadows=on,off", "--json");
@@ -129,6 +143,7 @@ int main(int argc, char **argv) {
         SANDBOXED(strict_turns_a_warning_into_a_failure),
         SANDBOXED(an_asset_root_confines_a_file),
         SANDBOXED(devices_lists_the_one_that_bench_uses),
+        SANDBOXED(bench_sets_cascades_beside_rays),
         SANDBOXED(bench_runs_every_variant_of_every_scene_and_compares),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,12 +1,17 @@
+#define _GNU_SOURCE // O_TMPFILE
 #include "base/random.h"
+#include "cli/batch.h"
 #include "cli/film.h"
 #include "cli/image.h"
 #include "sandbox.h"
 
+#include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define WIDTH 64
@@ -101,6 +106,49 @@ TEST(a_write_that_runs_out_of_room_leaves_the_old_file_alone) {
     assert_folder(".", "a.exr a.jpg a.png a.webp ");
 }
 
+// A file system that has no unnamed files may keep a hidden one through SIGKILL.
+TEST(a_process_that_is_killed_while_writing_leaves_nothing) {
+    const int signals[] = {SIGTERM, SIGKILL};
+    for (int i = 0; i < 2; i++) {
+        pid_t child = fork();
+        if (child == 0) {
+            output out;
+            output_handle_signals();
+            if (output_open(&out, "a.png", &(failure){0}) && fputs("half", out.stream) >= 0 &&
+                fflush(out.stream) == 0)
+                raise(signals[i]);
+            _exit(0);
+        }
+        int status;
+        assert_int_equal(waitpid(child, &status, 0), child);
+        assert_true(WIFSIGNALED(status) && WTERMSIG(status) == signals[i]);
+        int unnamed = open(".", O_WRONLY | O_TMPFILE, 0600);
+        if (signals[i] != SIGKILL || unnamed >= 0)
+            assert_folder(".", "");
+        close(unnamed);
+    }
+}
+
+TEST(a_batch_writes_every_picture_and_names_the_one_that_fails) {
+    batch b;
+    failure why;
+    assert_true(batch_create(&b, 1, 1, false, 5, &why));
+    static const char *const paths[] = {"0.png", "1.png", "2.png"};
+    for (uint8_t i = 0; i < 3; i++) {
+        memset(batch_begin_picture(&b), i + 1, 4);
+        assert_true(batch_add(&b, paths[i], &why));
+    }
+    memset(batch_begin_picture(&b), 0, 4);
+    assert_false(batch_add(&b, "nowhere/3.png", &why) && batch_flush(&b, &why));
+    assert_holds(why.message, "nowhere/3.png");
+    batch_free(&b);
+    for (int i = 0; i < 3; i++) {
+        scene_image back = read_png(paths[i]);
+        assert_int_equal(back.pixels[0], i + 1);
+        free(back.pixels);
+    }
+}
+
 TEST(a_replaced_file_keeps_its_links_and_permissions) {
     write_text("real.png", "old");
     assert_int_equal(chmod("real.png", 0600) | symlink("real.png", "link.png") | mkfifo("pipe.png", 0666), 0);
@@ -151,6 +199,8 @@ int main(int argc, char **argv) {
         SANDBOXED(the_extension_chooses_the_format),
         SANDBOXED(exr_holds_floats_exactly),
         SANDBOXED(a_write_that_runs_out_of_room_leaves_the_old_file_alone),
+        SANDBOXED(a_process_that_is_killed_while_writing_leaves_nothing),
+        SANDBOXED(a_batch_writes_every_picture_and_names_the_one_that_fails),
         SANDBOXED(a_replaced_file_keeps_its_links_and_permissions),
         SANDBOXED(a_film_has_its_frames_rate_and_colours_under_any_name),
         SANDBOXED(a_film_that_fails_or_is_dropped_leaves_the_old_file_alone),

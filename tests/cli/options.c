@@ -1,5 +1,6 @@
 #include "cli/flags.h"
 #include "cli/naming.h"
+#include "cli/recite.h"
 #include "cli/text.h"
 #include "support/unit.h"
 
@@ -168,6 +169,29 @@ TEST(names_stay_text_on_a_terminal_and_in_json) {
     json_decref(value);
 }
 
+static void assert_recites(const options *o, const char *line) {
+    char *recited = recite_render_command(o);
+    assert_string_equal(recited, line);
+    free(recited);
+}
+
+TEST(a_recited_command_has_every_flag_that_was_given_and_no_other) {
+    static const char *const lines[] = {
+        "render a",
+        "render a b --output out/ --size 3x4 --samples 1 --exposure -0.30000000000000004 --background 0a80f0 "
+        "--show light --show-light=--x --eye 1e-09,2,-3 --sun 10,-5.5 --lamp 1,2,3,4 --lamp 1,2,3,4,5 "
+        "--ground on --shadows cascades --no-shadow a --no-shadow b --penumbra-rays 7 --frames 2-5 "
+        "--turntable 9 --strict --town-scale 10 --tracer pipeline"};
+    for (size_t i = 0; i < 2; i++) {
+        char wanted[512];
+        snprintf(wanted, sizeof wanted, "gnomon %s", lines[i]);
+        options o = accepted(lines[i]);
+        assert_recites(&o, wanted);
+    }
+    options o = accepted("view --size 1280x720 --camera $(a)* --animation it's\\\033\xc3\xa9 -- -b.glb");
+    assert_recites(&o, "gnomon render ./-b.glb --camera '$(a)*' --animation $'it\\x27s\\x5c\\x1b\xc3\xa9'");
+}
+
 TEST(the_manual_has_every_flag) {
     static char manual[1 << 16];
     FILE *file = fopen("docs/cli.md", "r");
@@ -202,6 +226,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(wrong_usage_says_what_is_wrong),
         cmocka_unit_test(outputs_are_named_after_scenes_and_frames),
         cmocka_unit_test(names_stay_text_on_a_terminal_and_in_json),
+        cmocka_unit_test(a_recited_command_has_every_flag_that_was_given_and_no_other),
         cmocka_unit_test(the_manual_has_every_flag),
         cmocka_unit_test(the_examples_in_help_are_accepted),
     };
