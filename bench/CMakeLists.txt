@@ -6,3 +6,13 @@ target_link_libraries(gnomon_bench PUBLIC gnomon_cli)
 
 add_executable(bench_suite suite.c)
 target_link_libraries(bench_suite PRIVATE gnomon_bench)
+
+# Embree is kept out of bench_suite, so that it runs on machines that have only what gnomon needs.
+find_package(embree 3 REQUIRED)
+add_library(gnomon_bench_embree STATIC flat.c tiles.c)
+target_link_libraries(gnomon_bench_embree PUBLIC gnomon_bench embree)
+
+foreach(name trees)
+    add_executable(bench_${name} ${name}.c)
+    target_link_libraries(bench_${name} PRIVATE gnomon_bench_embree)
+endforeach()
