@@ -46,13 +46,14 @@ void flat_free(flat_mesh *flat) {
     free(flat->sources);
 }
 
-dvec3 flat_blend(const scene_mesh *mesh, const float *values, uint32_t components, uint32_t triangle, double u,
-                 double v) {
+dvec3 flat_blend(const scene_mesh *mesh, const float *values, uint32_t components, uint32_t triangle,
+                 double u, double v) {
     const double weights[3] = {1 - u - v, u, v};
     dvec3 sum = {0, 0, 0};
     for (size_t i = 0; values && i < 3; i++) {
         const float *value = values + (size_t)components * mesh->indices[3 * (size_t)triangle + i];
-        sum = dvec3_add(sum, dvec3_scale((dvec3){value[0], value[1], components > 2 ? value[2] : 0}, weights[i]));
+        sum = dvec3_add(sum,
+                        dvec3_scale((dvec3){value[0], value[1], components > 2 ? value[2] : 0}, weights[i]));
     }
     return sum;
 }

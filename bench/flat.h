@@ -14,7 +14,7 @@ typedef struct flat_mesh {
     uint32_t *indices;
     struct flat_source {
         uint32_t instance, triangle;
-    } *sources;
+    } * sources;
     bool has_cutouts;
 } flat_mesh;
 
@@ -26,7 +26,7 @@ void flat_free(flat_mesh *flat);
 RTCScene flat_to_embree(flat_mesh *flat, RTCDevice device, enum RTCBuildQuality quality);
 
 // The blend of a vertex attribute of 2 or 3 floats at a hit.
-dvec3 flat_blend(const scene_mesh *mesh, const float *values, uint32_t components, uint32_t triangle, double u,
-                 double v);
+dvec3 flat_blend(const scene_mesh *mesh, const float *values, uint32_t components, uint32_t triangle,
+                 double u, double v);
 
 #endif

@@ -12,8 +12,9 @@ static dvec3 smooth_normal(const flat_mesh *flat, const struct RTCHit *hit, dvec
     const scene_mesh *mesh = &s->meshes[s->instances[source.instance].mesh];
     dvec3 normal = flat_blend(mesh, mesh->normals, 3, source.triangle, hit->u, hit->v);
     affine inverse = affine_inverse(&s->nodes[s->instances[source.instance].node].world_from_node);
-    normal = (dvec3){dvec3_dot(affine_column(&inverse, 0), normal), dvec3_dot(affine_column(&inverse, 1), normal),
-                     dvec3_dot(affine_column(&inverse, 2), normal)};
+    normal =
+        (dvec3){dvec3_dot(affine_column(&inverse, 0), normal), dvec3_dot(affine_column(&inverse, 1), normal),
+                dvec3_dot(affine_column(&inverse, 2), normal)};
     double agreement = dvec3_dot(normal, face);
     return agreement != 0 ? dvec3_scale(normal, agreement) : face;
 }
@@ -54,7 +55,8 @@ void tile_find_surfaces(const tile_view *view, uint32_t x, uint32_t y, tile *t) 
 
 dvec3 light_place(const scene *s, const scene_light *light) {
     const affine *frame = &s->nodes[light->node].world_from_node;
-    return light->kind == SCENE_LIGHT_SUN ? dvec3_normalize(affine_column(frame, 2)) : affine_column(frame, 3);
+    return light->kind == SCENE_LIGHT_SUN ? dvec3_normalize(affine_column(frame, 2))
+                                          : affine_column(frame, 3);
 }
 
 uint64_t tile_rays(const tile *t, const scene *s, const scene_light *light) {

@@ -1,5 +1,6 @@
-// Times the tree of a whole scene taken as one mesh, against Embree's of the same mesh at its default quality.
-// Ours is all of gn_add_mesh and gn_record_world: checks, copies, the build, and filling staging memory.
+// Times the tree of a whole scene taken as one mesh, against Embree's of the same mesh at its default
+// quality. Ours is all of gn_add_mesh and gn_record_world: checks, copies, the build, and filling staging
+// memory.
 #include "base/threads.h"
 #include "flat.h"
 #include "measure.h"
@@ -81,8 +82,8 @@ static bool compare(render_queue *queue, RTCDevice embree, const char *name, fla
                     : (span){fmin(best->wall_ms, took.wall_ms), fmin(best->processor_ms, took.processor_ms)};
     }
     for (uint32_t i = 0; i < EMBREE; i++)
-        printf("| %-13s | %9u | %5u | %6.1f | %6.1f | %5.2f | %15.2f |\n", name, flat->triangle_count, widths[i],
-               least[i].wall_ms, least[EMBREE].wall_ms, least[i].wall_ms / least[EMBREE].wall_ms,
+        printf("| %-13s | %9u | %5u | %6.1f | %6.1f | %5.2f | %15.2f |\n", name, flat->triangle_count,
+               widths[i], least[i].wall_ms, least[EMBREE].wall_ms, least[i].wall_ms / least[EMBREE].wall_ms,
                least[i].processor_ms / least[EMBREE].processor_ms);
     return true;
 }

@@ -151,6 +151,7 @@ void gn_mesh_free(gn_world *world, world_mesh *mesh) {
         ((world_alpha_map *)pool_at(&world->alpha_maps, mesh->alpha_map))->users--;
     gn_host_free(g, mesh->unbuilt);
     gn_host_free(g, mesh->level_ends);
+    gn_host_free(g, mesh->children);
     gn_gpu_release(g, &mesh->geometry);
     gn_gpu_release(g, &mesh->tree);
     gn_gpu_release(g, &mesh->structure);

@@ -107,6 +107,16 @@ static gn_result stage_tree(gn_world *world, VkCommandBuffer commands, mesh_job 
     return gn_gpu_begin_upload(g, commands, mesh->tree, 0, size, &job->staged);
 }
 
+static void keep_children(mesh_job *job) {
+    world_mesh *mesh = job->mesh;
+    if (mesh->deformable)
+        return;
+    gn_host_free(job->g, mesh->children); // of an earlier attempt that failed later on
+    mesh->children = job->built.children;
+    mesh->child_count = job->built.child_count;
+    job->built.children = NULL;
+}
+
 // The first `large` jobs have threads of their own.
 static void run_jobs(const gn_world *world, mesh_job *jobs, uint32_t count, uint32_t large,
                      void (*work)(void *, uint32_t)) {
@@ -132,6 +142,8 @@ static gn_result build_trees(gn_world *world, VkCommandBuffer commands, const ui
     if (result == GN_SUCCESS)
         run_jobs(world, jobs, count, large, write_tree);
     for (uint32_t i = 0; i < count; i++) {
+        if (result == GN_SUCCESS)
+            keep_children(&jobs[i]);
         gn_host_free(world->g, jobs[i].items);
         gn_host_free(world->g, jobs[i].built.children);
     }

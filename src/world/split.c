@@ -1,13 +1,20 @@
-// Binned SAH (Wald 2007), with two departures. The cost counts leaves, not items, because a subgroup tests a
-// whole leaf at once. And a box's size is a fourth axis, which parts a few huge triangles from many small
-// ones.
+// Binned SAH (Wald 2007), with three departures. The cost counts leaves, not items, because a subgroup tests
+// a whole leaf at once. It grows more slowly than that count, because a wide tree is shallow. And a box's
+// size is a fourth axis, which parts a few huge triangles from many small ones.
 #include "world/split.h"
 
 #include <string.h>
 
-#define BINS 16
 #define AXES 4
-#define MAX_SAMPLES 4096 // a longer run is judged by a sample of it
+#define MAX_BINS 16
+#define MIN_BINS 4
+#define ITEMS_A_BIN 4
+#define MAX_SAMPLES 1024 // a longer run is judged by a sample of it
+
+// A run that fits a leaf is still divided where that leaves this share of its area, unless it is so short
+// that a fat beam would pay for many nearly empty leaves.
+#define WORTHWHILE_AREA 0.75f
+#define SHORT_RUN 8
 
 static const box4 empty_box = {{INFINITY, INFINITY, INFINITY, INFINITY},
                                {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
@@ -20,62 +27,74 @@ static inline box4 box_of(const tree_child *item) {
 
 static inline void grow(box4 *restrict box, const box4 *restrict other) {
     for (int i = 0; i < 4; i++)
-        box->lo[i] = other->lo[i] < box->lo[i] ? other->lo[i] : box->lo[i];
+        box->lo[i] = box->lo[i] < other->lo[i] ? box->lo[i] : other->lo[i];
     for (int i = 0; i < 4; i++)
-        box->hi[i] = other->hi[i] > box->hi[i] ? other->hi[i] : box->hi[i];
+        box->hi[i] = box->hi[i] > other->hi[i] ? box->hi[i] : other->hi[i];
 }
 
-static inline float key_of(const box4 *box, int axis) {
-    if (axis < 3)
-        return box->lo[axis] + box->hi[axis];
-    return (box->hi[0] - box->lo[0]) + (box->hi[1] - box->lo[1]) + (box->hi[2] - box->lo[2]);
+static inline float key_of(const tree_child *item, int axis) {
+    switch (axis) {
+    case 0:
+        return item->lo.x + item->hi.x;
+    case 1:
+        return item->lo.y + item->hi.y;
+    case 2:
+        return item->lo.z + item->hi.z;
+    default:
+        return (item->hi.x - item->lo.x) + (item->hi.y - item->lo.y) + (item->hi.z - item->lo.z);
+    }
 }
 
 item_run gn_run_of(tree_child *items, uint32_t count) {
-    item_run run = {empty_box, items, count};
+    box4 bounds = empty_box;
     for (uint32_t i = 0; i < count; i++) {
         box4 box = box_of(&items[i]);
-        grow(&run.bounds, &box);
+        grow(&bounds, &box);
     }
-    return run;
+    return (item_run){bounds, items, count};
 }
 
 typedef struct binning {
+    int count;
+    uint32_t stride, samples;
     float start[AXES], scale[AXES];
-    box4 bounds[AXES][BINS];
-    uint32_t counts[AXES][BINS];
+    float places[MAX_SAMPLES][AXES];
+    box4 bounds[MAX_BINS][AXES];
+    uint32_t counts[MAX_BINS][AXES];
 } binning;
 
-static inline int bin_of(float key, float start, float scale) {
-    float place = (key - start) * scale;
-    place = place > 0 ? place : 0;
-    return (int)(place < BINS - 1 ? place : BINS - 1);
+static void find_keys(const item_run *run, binning *bins) {
+    box4 range = empty_box;
+    for (uint32_t i = 0; i < bins->samples; i++) {
+        const tree_child *item = &run->items[(size_t)i * bins->stride];
+        box4 key = {{key_of(item, 0), key_of(item, 1), key_of(item, 2), key_of(item, 3)}, {0}};
+        memcpy(key.hi, key.lo, sizeof key.hi);
+        memcpy(bins->places[i], key.lo, sizeof key.lo);
+        grow(&range, &key);
+    }
+    for (int axis = 0; axis < AXES; axis++) {
+        float span = range.hi[axis] - range.lo[axis];
+        bins->start[axis] = range.lo[axis];
+        // Just short of the count, so that the last key falls in the last bin.
+        bins->scale[axis] = span > 1e-30f ? ((float)bins->count - 0.001f) / span : 0;
+    }
 }
 
 static void fill_bins(const item_run *run, binning *bins) {
-    uint32_t stride = (run->count / MAX_SAMPLES) | 1;
-    box4 keys = empty_box;
-    for (uint32_t i = 0; i < run->count; i += stride) {
-        box4 box = box_of(&run->items[i]), key;
-        for (int axis = 0; axis < AXES; axis++)
-            key.lo[axis] = key.hi[axis] = key_of(&box, axis);
-        grow(&keys, &key);
-    }
-    for (int axis = 0; axis < AXES; axis++) {
-        float span = keys.hi[axis] - keys.lo[axis];
-        bins->start[axis] = keys.lo[axis];
-        bins->scale[axis] = span > 0 ? BINS / span : 0;
-        for (int bin = 0; bin < BINS; bin++) {
-            bins->bounds[axis][bin] = empty_box;
-            bins->counts[axis][bin] = 0;
+    for (int bin = 0; bin < bins->count; bin++) {
+        for (int axis = 0; axis < AXES; axis++) {
+            bins->bounds[bin][axis] = empty_box;
+            bins->counts[bin][axis] = 0;
         }
     }
-    for (uint32_t i = 0; i < run->count; i += stride) {
-        box4 box = box_of(&run->items[i]);
+    for (uint32_t i = 0; i < bins->samples; i++) {
+        box4 box = box_of(&run->items[(size_t)i * bins->stride]);
+        int bin[AXES];
+        for (int axis = 0; axis < AXES; axis++)
+            bin[axis] = (int)((bins->places[i][axis] - bins->start[axis]) * bins->scale[axis]);
         for (int axis = 0; axis < AXES; axis++) {
-            int bin = bin_of(key_of(&box, axis), bins->start[axis], bins->scale[axis]);
-            grow(&bins->bounds[axis][bin], &box);
-            bins->counts[axis][bin] += stride;
+            grow(&bins->bounds[bin[axis]][axis], &box);
+            bins->counts[bin[axis]][axis]++;
         }
     }
 }
@@ -85,59 +104,75 @@ typedef struct plane {
     float cost;
 } plane;
 
-static float side_cost(const box4 *bounds, uint32_t count, uint32_t leaf_size) {
-    uint32_t leaves = (count + leaf_size - 1) / leaf_size;
-    return half_area(bounds) * (float)leaves;
+// The cost of all the bins from `first` to each one, on every axis; it is infinite or NaN while they are
+// empty.
+static void sweep(const binning *bins, uint32_t leaf_size, int first, int step, float costs[][AXES]) {
+    box4 bounds[AXES] = {empty_box, empty_box, empty_box, empty_box};
+    int counts[AXES] = {0};
+    float leaves_a_sample = (float)bins->stride / (float)leaf_size;
+    for (int i = 0, bin = first; i < bins->count - 1; i++, bin += step) {
+        float areas[AXES];
+        for (int axis = 0; axis < AXES; axis++) {
+            grow(&bounds[axis], &bins->bounds[bin][axis]);
+            areas[axis] = half_area(&bounds[axis]);
+        }
+        for (int axis = 0; axis < AXES; axis++) {
+            counts[axis] += (int)bins->counts[bin][axis];
+            float leaves = (float)(int)((float)counts[axis] * leaves_a_sample + 0.99f);
+            costs[bin][axis] = areas[axis] * sqrtf(leaves * sqrtf(leaves));
+        }
+    }
 }
 
-static void improve_plane(const binning *bins, int axis, uint32_t leaf_size, plane *best) {
-    float far_costs[BINS];
-    box4 bounds = empty_box;
-    uint32_t count = 0;
-    for (int bin = BINS - 1; bin > 0; bin--) {
-        grow(&bounds, &bins->bounds[axis][bin]);
-        count += bins->counts[axis][bin];
-        far_costs[bin] = count ? side_cost(&bounds, count, leaf_size) : INFINITY;
-    }
-    bounds = empty_box;
-    count = 0;
-    for (int bin = 1; bin < BINS; bin++) {
-        if (bins->counts[axis][bin - 1] == 0)
-            continue;
-        grow(&bounds, &bins->bounds[axis][bin - 1]);
-        count += bins->counts[axis][bin - 1];
-        float cost = side_cost(&bounds, count, leaf_size) + far_costs[bin];
-        if (cost < best->cost)
-            *best = (plane){axis, bin, cost};
-    }
+static plane best_plane(const binning *bins, uint32_t leaf_size, float cost_to_beat) {
+    float near[MAX_BINS][AXES], far[MAX_BINS][AXES];
+    sweep(bins, leaf_size, 0, 1, near);
+    sweep(bins, leaf_size, bins->count - 1, -1, far);
+    plane best = {.cost = cost_to_beat};
+    for (int bin = 1; bin < bins->count; bin++)
+        for (int axis = 0; axis < AXES; axis++)
+            if (near[bin - 1][axis] + far[bin][axis] < best.cost)
+                best = (plane){axis, bin, near[bin - 1][axis] + far[bin][axis]};
+    return best;
 }
 
 // Without a branch on the side, which could not be predicted.
-static uint32_t partition(const item_run *run, const binning *bins, plane by) {
-    float start = bins->start[by.axis], scale = bins->scale[by.axis];
-    tree_child *items = run->items;
-    uint32_t near = 0;
-    for (uint32_t i = 0; i < run->count; i++) {
-        tree_child item = items[i];
-        box4 box = box_of(&item);
-        items[i] = items[near];
-        items[near] = item;
-        near += bin_of(key_of(&box, by.axis), start, scale) < by.bin;
+static inline uint32_t partition_on(const item_run *run, const binning *bins, int axis, int bin) {
+    float start = bins->start[axis], scale = bins->scale[axis], limit = (float)bin;
+    tree_child *items = run->items, *near = items;
+    for (tree_child *at = items, *end = items + run->count; at < end; at++) {
+        bool is_near = (key_of(at, axis) - start) * scale < limit;
+        tree_child item = *at;
+        *at = *near;
+        *near = item;
+        near += is_near;
     }
-    return near;
+    return (uint32_t)(near - items);
 }
 
-void gn_split_run(const item_run *run, uint32_t leaf_size, bool evenly, item_run halves[2]) {
-    uint32_t near = (run->count + leaf_size - 1) / leaf_size / 2 * leaf_size;
+bool gn_split_run(const item_run *run, uint32_t leaf_size, bool evenly, item_run halves[2]) {
+    bool fits = run->count <= leaf_size;
+    if (fits && (evenly || run->count <= SHORT_RUN))
+        return false;
+    uint32_t near = 0;
     if (!evenly && run->count > 2) {
         binning bins;
-        plane best = {.cost = INFINITY};
+        bins.count = (int)max_u32(MIN_BINS, min_u32(MAX_BINS, run->count / ITEMS_A_BIN));
+        bins.stride = divide_up(run->count, MAX_SAMPLES) | 1;
+        bins.samples = divide_up(run->count, bins.stride);
+        find_keys(run, &bins);
         fill_bins(run, &bins);
-        for (int axis = 0; axis < AXES; axis++)
-            improve_plane(&bins, axis, leaf_size, &best);
+        plane best =
+            best_plane(&bins, leaf_size, fits ? WORTHWHILE_AREA * half_area(&run->bounds) : INFINITY);
         if (best.bin > 0)
-            near = partition(run, &bins, best);
+            near = partition_on(run, &bins, best.axis, best.bin);
+    }
+    if (near == 0 || near == run->count) {
+        if (fits)
+            return false;
+        near = divide_up(run->count, leaf_size) / 2 * leaf_size;
     }
     halves[0] = gn_run_of(run->items, near);
     halves[1] = gn_run_of(run->items + near, run->count - near);
+    return true;
 }

@@ -2,6 +2,7 @@
 #ifndef GNOMON_WORLD_SPLIT_H
 #define GNOMON_WORLD_SPLIT_H
 
+#include "gpu/gpu.h"
 #include "world/records.h"
 
 // Four lanes, so that compilers use vector instructions. The last is of no meaning.
@@ -17,8 +18,9 @@ typedef struct item_run {
 
 item_run gn_run_of(tree_child *items, uint32_t count);
 
-// Reorders a run of more than `leaf_size` items into two that are not empty. `evenly` halves it instead.
-void gn_split_run(const item_run *run, uint32_t leaf_size, bool evenly, item_run halves[2]);
+// Reorders a run into two that are not empty; `evenly` halves it instead. False for a run of at most
+// `leaf_size` items that is better left whole.
+bool gn_split_run(const item_run *run, uint32_t leaf_size, bool evenly, item_run halves[2]);
 
 static inline float half_area(const box4 *box) {
     float x = box->hi[0] - box->lo[0], y = box->hi[1] - box->lo[1], z = box->hi[2] - box->lo[2];

@@ -1,6 +1,12 @@
 // The trees over the static and the moving instances. Each has an anchor of its own, so a camera that travels
 // rebuilds neither.
+#include "world/opening.h"
+#include "world/split.h"
 #include "world/structures.h"
+
+// How far instances are opened. An item takes about a microsecond to build, in each frame if it moves.
+#define SPARE_STATIC_ITEMS 131072
+#define SPARE_MOVING_ITEMS 256
 
 // The instances of one top level that can be hit. The caller frees `indices`.
 static gn_result list_instances(const gn_world *world, int level, index_list *list) {
@@ -25,31 +31,9 @@ static ivec3 middle_anchor(const gn_world *world, const index_list *list) {
     return anchor_near(dbox_centre(anchors));
 }
 
-// From the rounded record, which is what the GPU places, and widened by what rounding is left.
-static dbox placed_bounds(const instance_record *record, dbox bounds, ivec3 anchor) {
-    affine placement = affine_from_rows(record->rows);
-    dbox box = dbox_mapped(bounds, &placement);
-    dvec3 shift = dvec3_sub(anchor_position(record->anchor), anchor_position(anchor));
-    box = (dbox){dvec3_add(box.lo, shift), dvec3_add(box.hi, shift)};
-    double slack = record->inverse_rows[0].w + 0x1p-22 * dvec3_length(dbox_centre(box));
-    dvec3 margin = {slack, slack, slack};
-    return (dbox){dvec3_sub(box.lo, margin), dvec3_add(box.hi, margin)};
-}
-
-static void bound_instances(const gn_world *world, const index_list *list, top_level *top,
-                            tree_child *items) {
-    top->anchor = middle_anchor(world, list);
-    top->bounds = dbox_empty();
-    for (uint32_t i = 0; i < list->count; i++) {
-        uint32_t index = list->indices[i];
-        const world_instance *instance = pool_at(&world->instances, index);
-        const world_mesh *mesh = mesh_at(world, instance->mesh);
-        dbox box = placed_bounds(&world->records[index], mesh->bounds, top->anchor);
-        uint32_t kind = mesh->opacity == GN_OPACITY_TRANSLUCENT ? TAG_TRANSLUCENT : TAG_SOLID;
-        top->bounds = dbox_union(top->bounds, box);
-        items[i] = (tree_child){vec3_rounded(box.lo), mesh->root, vec3_rounded(box.hi),
-                                index | kind | (uint32_t)instance->mask << TAG_MASK_SHIFT};
-    }
+static dbox bounds_of(const tree_input *input) {
+    box4 box = gn_run_of(input->items, input->count).bounds;
+    return (dbox){dvec3_from_floats(box.lo), dvec3_from_floats(box.hi)};
 }
 
 static gn_result upload_tree(gn_world *world, VkCommandBuffer commands, const tree_input *input,
@@ -69,9 +53,11 @@ static gn_result upload_tree(gn_world *world, VkCommandBuffer commands, const tr
 
 static gn_result build_tree(gn_world *world, VkCommandBuffer commands, const index_list *list,
                             top_level *top) {
-    tree_input input = {.count = list->count, .width = tree_width(world->g), .threads = world->threads};
-    TRY(gn_host_new(world->g, &input.items, list->count, sizeof *input.items));
-    bound_instances(world, list, top, input.items);
+    tree_input input = {.width = tree_width(world->g), .threads = world->threads};
+    uint32_t spare = top == &world->tops[TOP_STATIC] ? SPARE_STATIC_ITEMS : SPARE_MOVING_ITEMS;
+    top->anchor = middle_anchor(world, list);
+    TRY(gn_open_instances(world, list, top->anchor, spare, &input));
+    top->bounds = bounds_of(&input);
     gn_result result = world->has_trees ? upload_tree(world, commands, &input, top) : GN_SUCCESS;
     gn_host_free(world->g, input.items);
     return result;

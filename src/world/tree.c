@@ -118,15 +118,14 @@ static void divide(builder *b, binary_node *node, uint32_t depth, uint32_t threa
     table->costs[1] = 0;
     table->places = 1;
     node->halves = NULL;
-    if (node->run.count <= leaf_size)
+    item_run runs[2];
+    if (!gn_split_run(&node->run, leaf_size, depth >= SAH_DEPTH, runs))
         return;
     node->halves = new_pair(b);
     if (!node->halves) {
         b->failed = true;
         return;
     }
-    item_run runs[2];
-    gn_split_run(&node->run, leaf_size, depth >= SAH_DEPTH, runs);
     node->halves[0].run = runs[0];
     node->halves[1].run = runs[1];
     cost_table tables[2];
@@ -158,15 +157,22 @@ static void gather(node_queue *queue, const binary_node *node, uint32_t places, 
     }
 }
 
-// Queues a node's children, the largest first because it most likely stops a ray, and refers to them.
+// Ends come before nodes, so that a walk seldom has to return to their parent. The largest most likely stops
+// a ray.
+static bool comes_before(const binary_node *a, const binary_node *b) {
+    if (!a->halves != !b->halves)
+        return !a->halves;
+    return half_area(&a->run.bounds) > half_area(&b->run.bounds);
+}
+
+// Queues a node's children in order, and refers to them.
 static uint32_t open_node(node_queue *queue, const binary_node *node, uint32_t width) {
     uint32_t first = queue->count;
     gather(queue, node, width, node->halves ? node->own_share : 0);
     for (uint32_t i = first + 1; i < queue->count; i++) {
         const binary_node *child = queue->nodes[i];
-        float area = half_area(&child->run.bounds);
         uint32_t place = i;
-        for (; place > first && half_area(&queue->nodes[place - 1]->run.bounds) < area; place--)
+        for (; place > first && comes_before(child, queue->nodes[place - 1]); place--)
             queue->nodes[place] = queue->nodes[place - 1];
         queue->nodes[place] = child;
     }

@@ -6,7 +6,7 @@
 #include "world/records.h"
 
 typedef struct tree {
-    tree_child *children; // level by level from the root, and the largest first in each node
+    tree_child *children; // level by level from the root
     uint32_t child_count;
     uint32_t root;
     uint32_t level_count;

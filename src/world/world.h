@@ -32,7 +32,9 @@ typedef struct world_mesh {
     gpu_range *tree; // children, triangles, and the triangles' ids
     VkDeviceSize triangles_at, ids_at;
     uint32_t root;
-    uint32_t level_count, *level_ends; // kept for refitting
+    uint32_t level_count, *level_ends; // kept for refitting a deformable mesh
+    uint32_t child_count;              // kept of any other, with the children, for the top levels to open
+    tree_child *children;
 
     gpu_range *structure, *rest_structure; // the driver's; a deformable mesh is refitted from the second
     VkDeviceAddress structure_address;
