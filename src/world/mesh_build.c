@@ -4,6 +4,7 @@
 
 #define LARGE_MESH 65536
 #define TRIANGLES_A_TASK 16384
+#define KEPT_CHILDREN 2048 // the nodes below these are too small to be worth opening
 
 typedef struct mesh_job {
     const gpu *g;
@@ -98,6 +99,12 @@ static gn_result stage_tree(gn_world *world, VkCommandBuffer commands, mesh_job 
         memcpy(mesh->level_ends, job->built.level_ends, sizeof job->built.level_ends);
         mesh->level_count = job->built.level_count;
     }
+    if (!mesh->deformable && !mesh->children && job->built.children) {
+        uint32_t kept = min_u32(job->built.child_count, KEPT_CHILDREN);
+        TRY(gn_host_new(g, &mesh->children, kept, sizeof *mesh->children));
+        memcpy(mesh->children, job->built.children, kept * sizeof *mesh->children);
+        mesh->child_count = kept;
+    }
     VkDeviceSize size = 0;
     gpu_pack(&size, job->built.child_count * sizeof(tree_child));
     mesh->triangles_at = gpu_pack(&size, mesh->triangle_count * sizeof(tree_triangle));
@@ -105,16 +112,6 @@ static gn_result stage_tree(gn_world *world, VkCommandBuffer commands, mesh_job 
     mesh->root = job->built.root;
     TRY(gn_gpu_reserve(g, size, &world->tree_bytes, &mesh->tree));
     return gn_gpu_begin_upload(g, commands, mesh->tree, 0, size, &job->staged);
-}
-
-static void keep_children(mesh_job *job) {
-    world_mesh *mesh = job->mesh;
-    if (mesh->deformable)
-        return;
-    gn_host_free(job->g, mesh->children); // of an earlier attempt that failed later on
-    mesh->children = job->built.children;
-    mesh->child_count = job->built.child_count;
-    job->built.children = NULL;
 }
 
 // The first `large` jobs have threads of their own.
@@ -142,8 +139,6 @@ static gn_result build_trees(gn_world *world, VkCommandBuffer commands, const ui
     if (result == GN_SUCCESS)
         run_jobs(world, jobs, count, large, write_tree);
     for (uint32_t i = 0; i < count; i++) {
-        if (result == GN_SUCCESS)
-            keep_children(&jobs[i]);
         gn_host_free(world->g, jobs[i].items);
         gn_host_free(world->g, jobs[i].built.children);
     }

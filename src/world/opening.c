@@ -40,8 +40,9 @@ static tree_child whole_instance(const opening *o, uint32_t index) {
 
 // Negative for an item that cannot be opened.
 static float priority(const opening *o, const tree_child *item) {
-    if (REFERENCE_IS_LEAF(item->reference) || REFERENCE_COUNT(item->reference) - 1 > o->capacity - o->count ||
-        !mesh_of(o->world, item->tag & TAG_INSTANCE)->children)
+    uint32_t first = REFERENCE_FIRST(item->reference), count = REFERENCE_COUNT(item->reference);
+    if (REFERENCE_IS_LEAF(item->reference) || count - 1 > o->capacity - o->count ||
+        first + count > mesh_of(o->world, item->tag & TAG_INSTANCE)->child_count)
         return -1;
     vec3 size = {item->hi.x - item->lo.x, item->hi.y - item->lo.y, item->hi.z - item->lo.z};
     return size.x * size.y + size.y * size.z + size.z * size.x;

@@ -33,7 +33,7 @@ typedef struct world_mesh {
     VkDeviceSize triangles_at, ids_at;
     uint32_t root;
     uint32_t level_count, *level_ends; // kept for refitting a deformable mesh
-    uint32_t child_count;              // kept of any other, with the children, for the top levels to open
+    uint32_t child_count;              // of any other mesh, the upper levels are kept for opening
     tree_child *children;
 
     gpu_range *structure, *rest_structure; // the driver's; a deformable mesh is refitted from the second
