@@ -3,7 +3,11 @@
 // nodes are opened first, before the build, for as long as a budget lasts. Each leaf is reached by one path.
 #include "world/opening.h"
 
+#include "world/split.h"
+
 #define AREA_STEP 0.5f // between one round of opening and the next
+#define FUTILE_AREA \
+    0.75f // of a node: where its children have this much on average, no top level can part them
 
 typedef struct opening {
     const gn_world *world;
@@ -38,14 +42,24 @@ static tree_child whole_instance(const opening *o, uint32_t index) {
                        index | kind | (uint32_t)instance->mask << TAG_MASK_SHIFT);
 }
 
-// Negative for an item that cannot be opened.
-static float priority(const opening *o, const tree_child *item) {
+static bool children_lie_apart(tree_child *children, uint32_t count) {
+    box4 whole = gn_run_of(children, count).bounds;
+    float sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        sum += child_area(&children[i]);
+    return sum < FUTILE_AREA * half_area(&whole) * (float)count;
+}
+
+// An item's area, or -1 if it cannot be opened. Only one of `least` area or more is looked into.
+static float priority(const opening *o, const tree_child *item, float least) {
     uint32_t first = REFERENCE_FIRST(item->reference), count = REFERENCE_COUNT(item->reference);
-    if (REFERENCE_IS_LEAF(item->reference) || count - 1 > o->capacity - o->count ||
-        first + count > mesh_of(o->world, item->tag & TAG_INSTANCE)->child_count)
+    if (REFERENCE_IS_LEAF(item->reference) || count - 1 > o->capacity - o->count)
         return -1;
-    vec3 size = {item->hi.x - item->lo.x, item->hi.y - item->lo.y, item->hi.z - item->lo.z};
-    return size.x * size.y + size.y * size.z + size.z * size.x;
+    const world_mesh *mesh = mesh_of(o->world, item->tag & TAG_INSTANCE);
+    if (first + count > mesh->child_count)
+        return -1;
+    float area = child_area(item);
+    return area < least || children_lie_apart(mesh->children + first, count) ? area : -1;
 }
 
 static void open_item(opening *o, tree_child *item) {
@@ -61,9 +75,9 @@ static void open_item(opening *o, tree_child *item) {
 static float open_round(opening *o, float least) {
     float largest = -1;
     for (tree_child *item = o->items; item < o->items + o->count; item++) {
-        while (priority(o, item) >= least)
+        float left = priority(o, item, least);
+        for (; left >= least; left = priority(o, item, least))
             open_item(o, item);
-        float left = priority(o, item);
         largest = left > largest ? left : largest;
     }
     return largest;

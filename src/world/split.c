@@ -16,6 +16,10 @@
 #define WORTHWHILE_AREA 0.75f
 #define SHORT_RUN 8
 
+// A split that leaves more than this share of a run's cost has not divided it.
+#define FUTILE_COST 0.97f
+#define FUTILE_LINEAR_COST 0.99f
+
 static const box4 empty_box = {{INFINITY, INFINITY, INFINITY, INFINITY},
                                {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
 
@@ -104,36 +108,60 @@ typedef struct plane {
     float cost;
 } plane;
 
-// The cost of all the bins from `first` to each one, on every axis; it is infinite or NaN while they are
-// empty.
-static void sweep(const binning *bins, uint32_t leaf_size, int first, int step, float costs[][AXES]) {
+// The area and the leaves of all the bins from one end to each bin, on every axis.
+typedef struct side {
+    float areas[MAX_BINS][AXES], leaves[MAX_BINS][AXES];
+} side;
+
+static void sweep(const binning *bins, uint32_t leaf_size, int first, int step, side *s) {
     box4 bounds[AXES] = {empty_box, empty_box, empty_box, empty_box};
     int counts[AXES] = {0};
     float leaves_a_sample = (float)bins->stride / (float)leaf_size;
     for (int i = 0, bin = first; i < bins->count - 1; i++, bin += step) {
-        float areas[AXES];
         for (int axis = 0; axis < AXES; axis++) {
             grow(&bounds[axis], &bins->bounds[bin][axis]);
-            areas[axis] = half_area(&bounds[axis]);
+            s->areas[bin][axis] = half_area(&bounds[axis]);
         }
         for (int axis = 0; axis < AXES; axis++) {
             counts[axis] += (int)bins->counts[bin][axis];
-            float leaves = (float)(int)((float)counts[axis] * leaves_a_sample + 0.99f);
-            costs[bin][axis] = areas[axis] * sqrtf(leaves * sqrtf(leaves));
+            s->leaves[bin][axis] = (float)(int)((float)counts[axis] * leaves_a_sample + 0.99f);
         }
     }
 }
 
-static plane best_plane(const binning *bins, uint32_t leaf_size, float cost_to_beat) {
-    float near[MAX_BINS][AXES], far[MAX_BINS][AXES];
-    sweep(bins, leaf_size, 0, 1, near);
-    sweep(bins, leaf_size, bins->count - 1, -1, far);
+static inline float weight_of(float leaves, bool is_linear) {
+    return is_linear ? leaves : sqrtf(leaves * sqrtf(leaves));
+}
+
+// An empty side has an infinite area and no leaves, so its cost is NaN and never the least.
+static inline plane cheapest_plane(const side *near, const side *far, int bin_count, bool is_linear,
+                                   float cost_to_beat) {
     plane best = {.cost = cost_to_beat};
-    for (int bin = 1; bin < bins->count; bin++)
+    for (int bin = 1; bin < bin_count; bin++) {
+        float costs[AXES];
         for (int axis = 0; axis < AXES; axis++)
-            if (near[bin - 1][axis] + far[bin][axis] < best.cost)
-                best = (plane){axis, bin, near[bin - 1][axis] + far[bin][axis]};
+            costs[axis] = near->areas[bin - 1][axis] * weight_of(near->leaves[bin - 1][axis], is_linear) +
+                          far->areas[bin][axis] * weight_of(far->leaves[bin][axis], is_linear);
+        for (int axis = 0; axis < AXES; axis++)
+            if (costs[axis] < best.cost)
+                best = (plane){axis, bin, costs[axis]};
+    }
     return best;
+}
+
+// Where boxes overlap heavily, the slowly growing cost would peel them off a few at a time. The linear one is
+// then asked instead.
+static plane best_plane(const item_run *run, const binning *bins, uint32_t leaf_size) {
+    side near, far;
+    sweep(bins, leaf_size, 0, 1, &near);
+    sweep(bins, leaf_size, bins->count - 1, -1, &far);
+    float area = half_area(&run->bounds), leaves = (float)divide_up(run->count, leaf_size);
+    if (run->count <= leaf_size)
+        return cheapest_plane(&near, &far, bins->count, true, WORTHWHILE_AREA * area);
+    plane best =
+        cheapest_plane(&near, &far, bins->count, false, FUTILE_COST * area * weight_of(leaves, false));
+    return best.bin > 0 ? best
+                        : cheapest_plane(&near, &far, bins->count, true, FUTILE_LINEAR_COST * area * leaves);
 }
 
 // Without a branch on the side, which could not be predicted.
@@ -162,8 +190,7 @@ bool gn_split_run(const item_run *run, uint32_t leaf_size, bool evenly, item_run
         bins.samples = divide_up(run->count, bins.stride);
         find_keys(run, &bins);
         fill_bins(run, &bins);
-        plane best =
-            best_plane(&bins, leaf_size, fits ? WORTHWHILE_AREA * half_area(&run->bounds) : INFINITY);
+        plane best = best_plane(run, &bins, leaf_size);
         if (best.bin > 0)
             near = partition_on(run, &bins, best.axis, best.bin);
     }

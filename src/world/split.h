@@ -27,4 +27,9 @@ static inline float half_area(const box4 *box) {
     return x * y + y * z + z * x;
 }
 
+static inline float child_area(const tree_child *child) {
+    return half_area(
+        &(box4){{child->lo.x, child->lo.y, child->lo.z}, {child->hi.x, child->hi.y, child->hi.z}});
+}
+
 #endif
