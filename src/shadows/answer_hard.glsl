@@ -7,7 +7,7 @@ uint answer_rays(job j, uvec4 entry, light_record light, question q, out bool is
     uint lit = q.rays & ~trace_to_light(q.rays, light);
     is_stored = !was_cut_off();
     EACH_RAY {
-        float left = is_stored && HAS_RAY(lit, k) ? light_at_end(passages[k], HAS_RAY(q.facing, k)) : 0;
+        float left = is_stored && HAS_RAY(lit, k) ? light_at_end(passages[k]) : 0;
         if (HAS_TRANSLUCENCY || (HAS_INSIDE_RAYS && GNI_ENTRY_BITS(entry) == 8))
             store_byte(answer_place(j, entry, k), left);
         else

@@ -10,6 +10,6 @@ typedef struct surface_input {
 } surface_input;
 
 // Checks a descriptor, and fills in what the frame says of its input.
-gn_result gn_read_input(recording *r, const gn_shadow_desc *d, surface_input *input);
+gn_result gn_read_input(recording *r, const gn_camera *camera, const gn_shadow_desc *d, surface_input *input);
 
 #endif

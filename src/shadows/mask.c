@@ -94,7 +94,7 @@ gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_ca
     REQUIRE(r.g, max_u32(d.viewport_x, d.viewport_y) <= GN_MAX_VIEW_SIZE, "desc.viewport_x or _y is above %d",
             GN_MAX_VIEW_SIZE);
     r.frame.first_texel = (uvec2){d.viewport_x, d.viewport_y};
-    TRY(gn_read_input(&r, &d, &input));
+    TRY(gn_read_input(&r, camera, &d, &input));
     return fill_mask(&r, &input, d.penumbra_rays);
 }
 

@@ -16,7 +16,7 @@ const bool IS_SOFT = false;
 
 // Of one light. Each is a set of rays.
 struct question {
-    uint rays, detours, facing;
+    uint rays, detours;
 };
 
 // Traces from `ray_origins`, and stores the answers unless the driver cut it off. Returns the rays that it spent.
@@ -51,7 +51,7 @@ void store_byte(uvec2 place, float light) {
 }
 
 question ask(light_record light, uint own) {
-    question q = question(0, 0, 0);
+    question q = question(0, 0);
     EACH_RAY {
         vec3 direction;
         bool is_reached = is_in_reach(light, surfaces[k].origin, direction);
@@ -59,7 +59,6 @@ question ask(light_record light, uint own) {
         bool is_ours = !HAS_INSIDE_RAYS || is_soft_ray(light, surfaces[k], cosine) == IS_SOFT;
         q.rays |= uint(is_reached && needs_ray(cosine) && is_ours) << k;
         q.detours |= uint(needs_detour(surfaces[k], cosine) && (HAS_LIFTS || !IS_SOFT)) << k;
-        q.facing |= uint(cosine.y > 0) << k;
     }
     q.rays &= own;
     q.detours &= q.rays;

@@ -30,10 +30,9 @@ bool cross_face(inout passage p, float opacity, float distance, bool is_back) {
     return p.light == 0;
 }
 
-// A ray from inside that has met nothing is lit only if its triangle faces the light: else it is behind a wall.
-float light_at_end(passage p, bool faces_light) {
-    bool is_out = p.gap < 0 || (p.nearest < HUGE ? p.has_left : faces_light);
-    return is_out ? p.light : 0;
+// A ray from inside must really find its way out: one that has met nothing began behind a wall.
+float light_at_end(passage p) {
+    return p.gap < 0 || p.has_left ? p.light : 0;
 }
 
 // The share of the way to a lamp at which a ray ends, so that a face through the lamp itself does not hide it.

@@ -1,5 +1,6 @@
 // Samples of a depth buffer or a G-buffer of positions, for surfaces.comp.
 #include "shadows/camera.glsl"
+#include "shadows/image_error.glsl"
 
 layout(binding = 0) uniform FLOAT_IMAGE depth_image;
 layout(binding = 1) uniform FLOAT_IMAGE normal_image;
@@ -10,13 +11,15 @@ struct probe {
     vec3 from_eye, normal, smooth_normal;
 };
 
+#define FETCH(image, pixel, sample_index) texelFetch(image, pixel + ivec2(FRAME.first_texel), int(sample_index))
+
 // Relative to the eye. False where the sample is empty.
 bool find_point(ivec2 pixel, uint sample_index, out vec3 point) {
     bool is_there = is_in_view(uvec2(pixel));
     pixel = is_there ? pixel : ivec2(0);
     point = vec3(0);
     if (FRAME.images.has_depth != 0) {
-        float depth = texelFetch(depth_image, pixel, int(sample_index)).x;
+        float depth = FETCH(depth_image, pixel, sample_index).x;
         vec2 place = view_place(uvec2(pixel), sample_index);
         camera_ray ray = ray_through(place);
         float t = distance_of_closeness(closeness_of_depth(place, depth));
@@ -24,7 +27,7 @@ bool find_point(ivec2 pixel, uint sample_index, out vec3 point) {
         is_there = is_there && depth != CAMERA.far_depth && t < 1e18;
     }
     if (FRAME.images.has_positions != 0) {
-        vec4 position = texelFetch(position_image, pixel, int(sample_index));
+        vec4 position = FETCH(position_image, pixel, sample_index);
         point = place_point(FRAME.images.from_input, position.xyz);
         is_there = is_there && (FRAME.images.has_depth != 0 || position.w != 0);
     }
@@ -38,6 +41,14 @@ vec3 tangent_along(ivec2 pixel, uint sample_index, ivec2 step, vec3 point, vec3 
     bool has_after = find_point(pixel + step, sample_index, after);
     bool is_before_nearer = abs(distance_along_axis(point - before)) < abs(distance_along_axis(after - point));
     return has_before && (is_before_nearer || !has_after) ? point - before : has_after ? after - point : fallback;
+}
+
+// On the camera's side.
+vec3 normal_from_neighbours(ivec2 pixel, uint sample_index, vec3 point) {
+    vec3 backward = IS_ORTHOGRAPHIC ? -CAMERA.forward : -point;
+    vec3 normal = unit(cross(unit(tangent_along(pixel, sample_index, ivec2(1, 0), point, CAMERA.dx)),
+                             unit(tangent_along(pixel, sample_index, ivec2(0, 1), point, CAMERA.dy))));
+    return normal == vec3(0) ? unit(backward) : dot(normal, backward) < 0 ? -normal : normal;
 }
 
 vec3 decode_normal(vec4 texel) {
@@ -54,18 +65,18 @@ bool probe_sample(uvec2 pixel, uint sample_index, uvec2 key, inout probe p) {
     bool is_there = find_point(ivec2(pixel), sample_index, p.from_eye);
     if (is_there) {
         p.t = distance_along_axis(p.from_eye);
-        vec4 texel = texelFetch(normal_image, ivec2(pixel), int(sample_index));
+        vec4 texel = FETCH(normal_image, ivec2(pixel), sample_index);
         if (INPUT == INPUT_SURFACE_NORMALS) {
             gni_unpack_normals(texel, p.normal, p.smooth_normal);
             p.normal = times(FRAME.images.from_input, p.normal);
             p.smooth_normal = times(FRAME.images.from_input, p.smooth_normal);
         } else {
-            vec3 backward = IS_ORTHOGRAPHIC ? -CAMERA.forward : -p.from_eye;
-            vec3 normal = unit(cross(unit(tangent_along(ivec2(pixel), sample_index, ivec2(1, 0), p.from_eye, CAMERA.dx)),
-                                     unit(tangent_along(ivec2(pixel), sample_index, ivec2(0, 1), p.from_eye, CAMERA.dy))));
-            p.normal = normal == vec3(0) ? unit(backward) : dot(normal, backward) < 0 ? -normal : normal;
+            p.normal = normal_from_neighbours(ivec2(pixel), sample_index, p.from_eye);
             vec3 given = INPUT == INPUT_ONE_NORMAL ? decode_normal(texel) : vec3(0);
             p.smooth_normal = dot(given, given) > 0.5 ? given : p.normal;
+            // Points that are out by much of a pixel say less of the triangle than a shading normal does.
+            if (stored_depth_error(p.t) + stored_position_error(p.from_eye) > pixel_size_at(p.t) / 4)
+                p.normal = p.smooth_normal;
         }
     }
     return is_there;

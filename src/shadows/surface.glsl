@@ -2,6 +2,7 @@
 #ifndef GNOMON_SHADOWS_SURFACE_GLSL
 #define GNOMON_SHADOWS_SURFACE_GLSL
 
+#include "shadows/image_error.glsl"
 #include "shadows/triangle_point.glsl"
 
 const bool HAS_LIFTS = INPUT == INPUT_TRIANGLES;
@@ -58,18 +59,21 @@ surface load_triangle_surface(uint place) {
 }
 
 // The error of a point from a host's images lies along the camera's ray, from the rounding of depth, and in any
-// direction, from the host's own transforms and the rasteriser's grid of 1/256 pixel.
+// direction, from the host's own transforms and the rasteriser's grid of 1/256 pixel. The origin also steps back
+// along the camera's ray, which is clear even at a crease.
 surface load_image_surface(uint place) {
     uvec4 point = FRAME.points.at[place];
     vec3 from_eye = uintBitsToFloat(point.xyz), position = CAMERA.eye + from_eye, normal, smooth_normal;
     gni_unpack_normals(unpackUnorm4x8(point.w), normal, smooth_normal);
     float t = distance_along_axis(from_eye);
     vec3 along_ray = IS_ORTHOGRAPHIC ? CAMERA.forward : from_eye / max(t, 1e-30);
-    vec3 input_origin = vec3(FRAME.images.from_input[0].w, FRAME.images.from_input[1].w, FRAME.images.from_input[2].w);
-    float offset = max3(abs(from_eye)) / 65536.0 + max3(abs(position)) / 4194304.0 + pixel_size_at(t) / 256 +
-                   max3(abs(from_eye - input_origin)) * FRAME.images.position_error + FRAME.images.gap;
-    vec3 outward = normal * offset - along_ray * dot(FRAME.images.depth_error, vec3(1, t, t * t));
-    return make_surface(position + outward, -2 * outward, smooth_normal, normal);
+    float rounding = max3(abs(from_eye)) / 65536.0 + max3(abs(position)) / 4194304.0 + pixel_size_at(t) / 256;
+    float slack = stored_position_error(from_eye) + FRAME.images.gap;
+    vec3 outward = normal * (slack + (HAS_INSIDE_RAYS ? rounding : 0)) - along_ray * stored_depth_error(t);
+    // A normal from neighbouring depths may lie across a silhouette, so it only says how far to step back.
+    float slant = HAS_INSIDE_RAYS ? 1 : clamp(abs(dot(normal, along_ray)), 1.0 / 64, 1.0 / 4);
+    vec3 back = along_ray * -(slack + rounding / slant);
+    return make_surface(position + (outward + back), -2 * outward - back, smooth_normal, normal);
 }
 
 // A host's point that is not finite, or is beyond 2^60, is none.
@@ -110,8 +114,8 @@ bool is_in_reach(light_record light, vec3 point, out vec3 direction) {
     return square > 1e-37 && square <= light.range * light.range && -dot(direction, light.axis) >= light.cone_cosine;
 }
 
+#define SINE_OF_1_DEGREE 0.0175
 #define SINE_OF_2_DEGREES 0.0349
-#define SINE_OF_10_DEGREES 0.1736
 #define NORMAL_ROUNDING 1e-4
 
 // Only a light that adds nothing goes without a ray. A host's normals are known to 2 degrees.
@@ -125,16 +129,17 @@ bool is_flat(surface s) {
     return s.normals >> 16 == (s.normals & 0xffffu);
 }
 
-// Where the triangle turns from a light that the smooth surface faces, a plain ray would hit its own mesh.
+// Where the triangle turns from a light that the smooth surface faces, a plain ray would hit its own mesh. A host's
+// triangle normal may do so unseen: bytes hold it to a degree, and it comes from derivatives unless it is flat.
 bool needs_detour(surface s, vec2 cosine) {
     if (HAS_LIFTS)
         return cosine.y < NORMAL_ROUNDING && s.detour != vec3(0);
-    return HAS_INSIDE_RAYS && cosine.y < SINE_OF_10_DEGREES && !is_flat(s);
+    return HAS_INSIDE_RAYS && cosine.y < (is_flat(s) ? SINE_OF_1_DEGREE : SINE_OF_2_DEGREES);
 }
 
 // The rule for a ray from inside has no soft form, so past the triangle's own horizon a light counts as a point.
 bool is_soft_ray(light_record light, surface s, vec2 cosine) {
-    return light.radius > 0 && !(HAS_INSIDE_RAYS && needs_detour(s, cosine) && cosine.y < SINE_OF_2_DEGREES);
+    return light.radius > 0 && !(HAS_INSIDE_RAYS && needs_detour(s, cosine));
 }
 
 #endif
