@@ -1,0 +1,7 @@
+gnomon_test(inputs
+    SOURCES cases.c gbuffer.c habits.c origins.c pipelines.c queue.c refusals.c slopes.c sphere.c take.c
+    LIBRARIES shadows_test_support render_test_support)
+gnomon_shader(test_inputs draw.frag)
+gnomon_shader(test_inputs draw.vert)
+gnomon_shader(test_inputs dump.comp DEFINES IMAGE=texture2D)
+gnomon_shader(test_inputs dump.comp NAME dump_4x DEFINES IMAGE=texture2DMS)
