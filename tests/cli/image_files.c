@@ -78,7 +78,7 @@ TEST(exr_holds_floats_exactly) {
         for (size_t i = 0; i < 4 * count; i++)
             linear[i] = noisy
                             ? ldexpf((float)rng_below(&r, 1 << 24) - (1 << 23), (int)rng_below(&r, 200) - 100)
-                            : (float)(i % 4 * 100000 + i / 400);
+                            : (float)(i % 4 * 100000 + (i >> 9));
         assert_true(image_write_linear("a.exr", WIDTH, 37, linear, &(failure){0}));
         read_exr("a.exr", back, count);
         assert_memory_equal(back, linear, sizeof linear);

@@ -2,7 +2,7 @@
 #include "cli/naming.h"
 #include "cli/recite.h"
 #include "cli/text.h"
-#include "support/unit.h"
+#include "sandbox.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -193,11 +193,7 @@ TEST(a_recited_command_has_every_flag_that_was_given_and_no_other) {
 }
 
 TEST(the_manual_has_every_flag) {
-    static char manual[1 << 16];
-    FILE *file = fopen("docs/cli.md", "r");
-    assert_non_null(file);
-    assert_in_range(fread(manual, 1, sizeof manual, file), 1, sizeof manual - 1);
-    fclose(file);
+    const char *manual = read_document("docs/cli.md");
     for (const flag *f = flags; f->name; f++) {
         char quoted[64];
         snprintf(quoted, sizeof quoted, "`--%s%c", f->name, f->value ? ' ' : '`');

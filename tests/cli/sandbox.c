@@ -52,6 +52,11 @@ static const char *read_text(const char *path, char *text, size_t size) {
     return text;
 }
 
+const char *read_document(const char *path) {
+    static char text[1 << 16];
+    return read_text(path, text, sizeof text);
+}
+
 outcome sandbox_wait(pid_t program) {
     static char out[1 << 16], err[1 << 16];
     int status;

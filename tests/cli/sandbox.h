@@ -34,6 +34,9 @@ void assert_fails(outcome o, int status, const char *cause);
 // The names in a folder, hidden ones too, in order and with a space after each.
 void assert_folder(const char *folder, const char *names);
 
+// The text holds until the next call.
+const char *read_document(const char *path);
+
 void write_text(const char *path, const char *text);
 bool files_match(const char *a, const char *b);
 

@@ -21,14 +21,10 @@ static struct {
     int lines_printed;
 } desktop;
 
-static const char *text_of(const char *path) {
-    return RUN("cat", path).out;
-}
-
 static void pause_for(const char *awaited, int *pauses) {
     if (desktop.viewer && waitpid(desktop.viewer, NULL, WNOHANG) != 0) {
         desktop.viewer = 0;
-        fail_msg("the viewer ended before %s: %s", awaited, text_of("../viewer.err"));
+        fail_msg("the viewer ended before %s: %s", awaited, read_document("../viewer.err"));
     }
     if (++*pauses > MOST_PAUSES)
         fail_msg("gave up waiting for %s", awaited);

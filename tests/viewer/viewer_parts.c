@@ -1,5 +1,5 @@
 // The parts of the viewer that need no window.
-#include "support/unit.h"
+#include "cli/sandbox.h"
 #include "viewer/actions.h"
 #include "viewer/overlay.h"
 #include "viewer/pace.h"
@@ -30,8 +30,8 @@ TEST(a_fast_device_keeps_every_pixel_even_after_a_stall) {
 }
 
 TEST(a_slow_device_moves_at_one_low_level_and_then_sharpens_to_the_full_size) {
-    for (double full = 0.05; full < 100; full *= 1.13) {
-        const device slow = {0.005, full / (1280 * 720)};
+    for (int slowness = 0; slowness < 62; slowness++) {
+        const device slow = {0.005, 0.05 * pow(1.13, slowness) / (1280 * 720)};
         pace p = {.size = {1280, 720}};
         for (int frame = 0; frame < 8; frame++)
             draw_on(slow, &p, PACE_MOTION);
@@ -109,11 +109,7 @@ TEST(a_notice_wraps_within_a_window_of_any_size) {
 }
 
 TEST(the_manual_has_every_key) {
-    static char manual[1 << 14];
-    FILE *file = fopen("docs/viewer.md", "r");
-    assert_non_null(file);
-    assert_in_range(fread(manual, 1, sizeof manual, file), 1, sizeof manual - 1);
-    fclose(file);
+    const char *manual = read_document("docs/viewer.md");
     for (const binding *b = bindings; b->input; b++) {
         char cell[64];
         snprintf(cell, sizeof cell, "| `%s`", b->input);
