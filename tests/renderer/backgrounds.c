@@ -1,0 +1,91 @@
+// A colour or nothing in place of the sky, and the ground that then keeps only its shadows.
+#include "tabletop.h"
+
+// The red sheet covers up to the middle of the pixel at -0.94, and shades the catcher up to 0.06. The catcher
+// ends at 1. The sky gives it a quarter of what the sun does.
+static render_frame set_table(scene *s, render_background background) {
+    kit k = tabletop_begin(s);
+    tabletop_sheet(&k, -3, -0.9375, 1, (dvec3){0.8, 0, 0});
+    tabletop_sheet(&k, -3, 1, 0, paint_grey(0.4))->catches_shadows = true;
+    kit_store(s->sky.zenith, paint_grey(0.3));
+    kit_store(s->sky.horizon, paint_grey(0.3));
+    kit_store(s->sky.ground, paint_grey(0.3));
+    render_frame frame = tabletop_finish(&k);
+    frame.background = background;
+    kit_store(frame.background_color, (dvec3){0, 1, 0.5});
+    return frame;
+}
+
+static shot draw_table(render_background background, render_shadows shadows, render_tonemap tonemap) {
+    scene s;
+    render_frame frame = set_table(&s, background);
+    frame.shadows = shadows;
+    frame.tonemap = tonemap;
+    shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
+    scene_free(&s);
+    return got;
+}
+
+TEST(under_the_sky_a_catcher_is_plain_ground) {
+    shot got = draw_table(RENDER_BACKGROUND_SKY, RENDER_SHADOWS_RAYS, RENDER_TONEMAP_NONE);
+    assert_grey(got, -0.5, 0.1);
+    assert_grey(got, 0.5, 0.5);
+    assert_grey(got, 1.5, 0.25);
+}
+
+// Over a white page, alpha 131 leaves 124: the sRGB value of the fifth of the light that is left.
+TEST(a_shadow_becomes_alpha) {
+    shot got = draw_table(RENDER_BACKGROUND_TRANSPARENT, RENDER_SHADOWS_RAYS, RENDER_TONEMAP_NONE);
+    assert_bytes(got, -1.5, 255, 0, 0, 255);
+    assert_bytes(got, -0.5, 0, 0, 0, 131);
+    assert_linear(got, -0.5, 0, 0, 0, 0.8);
+    assert_rgba(got.bytes[tabletop_pixel(0.5)], 0, 0, 0, 0, 0);
+    assert_rgba(got.bytes[tabletop_pixel(1.5)], 0, 0, 0, 0, 0);
+}
+
+TEST(an_edge_keeps_its_own_colour) {
+    shot got = draw_table(RENDER_BACKGROUND_TRANSPARENT, RENDER_SHADOWS_OFF, RENDER_TONEMAP_NONE);
+    assert_bytes(got, -0.94, 255, 0, 0, 128);
+    assert_linear(got, -0.94, 0.5, 0, 0, 0.5);
+    assert_bytes(got, -0.5, 0, 0, 0, 0);
+}
+
+TEST(a_colour_is_shadowed_but_not_tone_mapped) {
+    shot got = draw_table(RENDER_BACKGROUND_COLOR, RENDER_SHADOWS_RAYS, RENDER_TONEMAP_NEUTRAL);
+    assert_bytes(got, 1.5, 0, 255, 188, 255);
+    assert_bytes(got, 0.5, 0, 255, 188, 255);
+    assert_bytes(got, -0.5, 0, 124, 89, 255);
+    assert_linear(got, -0.94, 0.5, 0.1, 0.05, 1);
+}
+
+TEST(glass_keeps_its_alpha_and_its_tint) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    scene_material *blended = tabletop_sheet(&k, -3, 0, 1, (dvec3){0, 0, 1});
+    blended->alpha = SCENE_ALPHA_BLEND;
+    blended->base_color[3] = 0.4f;
+    tabletop_sheet(&k, 0, 3, 1, (dvec3){1, 0.5, 0.5})->transmission = 1;
+    render_frame frame = tabletop_finish(&k);
+    frame.background = RENDER_BACKGROUND_TRANSPARENT;
+    shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
+    assert_bytes(got, -1, 0, 0, 255, 102);
+    assert_linear(got, 1, 0.5, 0, 0, 0.5);
+    frame.background = RENDER_BACKGROUND_COLOR;
+    kit_store(frame.background_color, (dvec3){0.5, 1, 0});
+    got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
+    assert_linear(got, -1, 0.3, 0.6, 0.4, 1);
+    assert_linear(got, 1, 0.5, 0.5, 0, 1);
+    scene_free(&s);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(under_the_sky_a_catcher_is_plain_ground),
+        cmocka_unit_test(a_shadow_becomes_alpha),
+        cmocka_unit_test(an_edge_keeps_its_own_colour),
+        cmocka_unit_test(a_colour_is_shadowed_but_not_tone_mapped),
+        cmocka_unit_test(glass_keeps_its_alpha_and_its_tint),
+    };
+    choose_tests(argc, argv);
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+}

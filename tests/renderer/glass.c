@@ -1,0 +1,168 @@
+// Blended and transmitting surfaces: their order, their light and their shadows.
+#include "tabletop.h"
+
+static scene_material *add_pane(kit *k, double x0, double x1, double height, dvec3 color, float alpha) {
+    scene_material *pane = tabletop_sheet(k, x0, x1, height, color);
+    pane->alpha = SCENE_ALPHA_BLEND;
+    pane->base_color[3] = alpha;
+    return pane;
+}
+
+TEST(layers_blend_by_depth_on_every_path) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    add_pane(&k, -1, 3, 2, (dvec3){0, 1, 0}, 0.5f)->unlit = true;
+    add_pane(&k, 0, 3, 3, (dvec3){1, 0, 0}, 0.5f)->unlit = true;
+    add_pane(&k, -1, 3, 1, (dvec3){0, 0, 1}, 0.5f)->unlit = true;
+    tabletop_sheet(&k, 1, 3, 2.5, paint_grey(0.2))->unlit = true;
+    tabletop_sheet(&k, -3, 3, 0, paint_grey(0.8))->unlit = true;
+    render_frame frame = tabletop_finish(&k);
+    render_setup paths[MAX_PATHS];
+    for (uint32_t i = 0, count = offered_paths(tabletop_setup(4), paths); i < count; i++) {
+        shot got = tabletop_draw_once(&s, paths[i], &frame);
+        assert_grey(got, -1.5, 0.8);
+        assert_linear(got, -0.5, 0.2, 0.7, 0.45, 1);
+        assert_linear(got, 0.5, 0.6, 0.35, 0.225, 1);
+        assert_linear(got, 1.5, 0.6, 0.1, 0.1, 1);
+    }
+    scene_free(&s);
+}
+
+static render_frame stack_panes(scene *s, int count, float alpha) {
+    kit k = tabletop_begin(s);
+    for (int i = 0; i < count; i++)
+        add_pane(&k, -3, 3, 1 + 0.01 * i, paint_grey(0), alpha)->unlit = true;
+    tabletop_sheet(&k, -3, 3, 0, paint_grey(1))->unlit = true;
+    return tabletop_finish(&k);
+}
+
+TEST(no_layer_is_dropped_up_to_the_limit) {
+    scene s;
+    render_frame frame = stack_panes(&s, RENDER_MAX_GLASS_LAYERS, 0.004f);
+    shot got = tabletop_draw_once(&s, tabletop_setup(1), &frame);
+    assert_near(got.linear[0][0], pow(0.996, RENDER_MAX_GLASS_LAYERS), 0.0007);
+    scene_free(&s);
+}
+
+TEST(a_layer_past_the_limit_is_refused) {
+    scene s;
+    render_frame frame = stack_panes(&s, RENDER_MAX_GLASS_LAYERS + 1, 0.004f);
+    render_setup setup = tabletop_setup(1);
+    renderer *r = start_renderer(&s, &setup);
+    assert_draw_fails(r, &frame, "more than 256 translucent surfaces");
+    render_destroy(r);
+    scene_free(&s);
+}
+
+TEST(layers_that_cannot_show_do_not_count) {
+    scene s;
+    render_frame frame = stack_panes(&s, RENDER_MAX_GLASS_LAYERS + 50, 0.9f);
+    shot got = tabletop_draw_once(&s, tabletop_setup(1), &frame);
+    assert_grey(got, 0, 0);
+    scene_free(&s);
+}
+
+// The roof, out of sight, shades the pane up to -1 and the floor up to 0; the pane, the floor up to 1.5.
+TEST(a_pane_is_lit_and_shadowed_and_passes_its_share) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    tabletop_sheet(&k, -9, -3, 3, paint_grey(1));
+    add_pane(&k, -3, 0.5, 1, (dvec3){1, 0, 0}, 0.25f);
+    tabletop_sheet(&k, -3, 3, 0, paint_grey(0.8));
+    render_frame frame = tabletop_finish(&k);
+    render_setup paths[MAX_PATHS];
+    for (uint32_t i = 0, count = offered_paths(tabletop_setup(4), paths); i < count; i++) {
+        shot got = tabletop_draw_once(&s, paths[i], &frame);
+        assert_grey(got, -1.5, 0);
+        assert_linear(got, -0.5, 0.25, 0, 0, 1);
+        assert_linear(got, 0.25, 0.7, 0.45, 0.45, 1);
+        assert_grey(got, 1, 0.6);
+        assert_grey(got, 1.75, 0.8);
+    }
+    scene_free(&s);
+}
+
+TEST(transmission_tints_what_is_behind) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    tabletop_sheet(&k, -3, 0, 2, (dvec3){1, 0.5, 0})->transmission = 1;
+    tabletop_sheet(&k, 0, 3, 2, (dvec3){1, 0.5, 0})->transmission = 0.5f;
+    tabletop_sheet(&k, -3, 3, 0, paint_grey(0.4))->unlit = true;
+    render_frame frame = tabletop_finish(&k);
+    shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
+    assert_linear(got, -1, 0.4, 0.2, 0, 1);
+    assert_linear(got, 1, 0.7, 0.35, 0, 1);
+    scene_free(&s);
+}
+
+// More lamps than a driver with a limit on loops sums in one turn.
+TEST(a_pane_takes_every_lamp_once) {
+    const int lamps = 1100;
+    scene s;
+    kit k = tabletop_begin(&s);
+    s.lights[0].intensity = 0;
+    for (int i = 0; i < lamps; i++)
+        kit_lamp_at(&k, (dvec3){0, 101, 0}, paint_grey(1), 1.2 * PI * 100 * 100 / lamps, INFINITY);
+    add_pane(&k, -3, 3, 1, paint_grey(1), 0.5f);
+    render_frame frame = tabletop_finish(&k);
+    shot got = tabletop_draw_once(&s, tabletop_setup(1), &frame);
+    assert_grey(got, 0, 0.5);
+    scene_free(&s);
+}
+
+// The white sheet's edge runs down the middle of a pixel, with black behind it either way.
+static shot draw_edge(bool has_pane) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    tabletop_sheet(&k, -3, 0.0625, 2, paint_grey(1))->unlit = true;
+    if (has_pane)
+        add_pane(&k, -3, 3, 1, paint_grey(0), 0.9f)->unlit = true;
+    render_frame frame = tabletop_finish(&k);
+    shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
+    scene_free(&s);
+    return got;
+}
+
+TEST(a_pane_does_not_darken_an_edge_in_front_of_it) {
+    shot bare = draw_edge(false), veiled = draw_edge(true);
+    assert_grey(bare, 0.06, 1 / 3.0);
+    assert_grey(veiled, 0.06, 1 / 3.0);
+}
+
+static uint64_t target_bytes(scene_alpha mode, float alpha) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    add_pane(&k, -3, 3, 0, paint_grey(1), alpha)->alpha = mode;
+    render_frame frame = tabletop_finish(&k);
+    render_setup setup = tabletop_setup(4);
+    renderer *r = start_renderer(&s, &setup);
+    render_stats stats;
+    failure why;
+    submit_frame(r, &frame);
+    assert_true(render_finish(r, &stats, &why));
+    render_destroy(r);
+    scene_free(&s);
+    return stats.memory_bytes[RENDER_MEMORY_TARGETS];
+}
+
+TEST(only_a_scene_with_glass_pays_for_it) {
+    uint64_t opaque = target_bytes(SCENE_ALPHA_OPAQUE, 0.5f);
+    assert_int_equal(target_bytes(SCENE_ALPHA_BLEND, 1), opaque);
+    assert_true(target_bytes(SCENE_ALPHA_BLEND, 0.5f) > opaque);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(layers_blend_by_depth_on_every_path),
+        cmocka_unit_test(no_layer_is_dropped_up_to_the_limit),
+        cmocka_unit_test(a_layer_past_the_limit_is_refused),
+        cmocka_unit_test(layers_that_cannot_show_do_not_count),
+        cmocka_unit_test(a_pane_is_lit_and_shadowed_and_passes_its_share),
+        cmocka_unit_test(transmission_tints_what_is_behind),
+        cmocka_unit_test(a_pane_takes_every_lamp_once),
+        cmocka_unit_test(a_pane_does_not_darken_an_edge_in_front_of_it),
+        cmocka_unit_test(only_a_scene_with_glass_pays_for_it),
+    };
+    choose_tests(argc, argv);
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+}

@@ -1,0 +1,159 @@
+// What a renderer can show in place of the picture, its linear values, and changes between its frames.
+#include "tabletop.h"
+
+// The upper sheet covers up to -1, and the sun's shadow of it up to 0. The floor ends at 1.5. Light 1 is a
+// lamp that sees all of the floor beyond -1.
+static render_frame set_table(scene *s) {
+    kit k = tabletop_begin(s);
+    tabletop_sheet(&k, -3, -1, 1, paint_grey(0.5));
+    tabletop_sheet(&k, -3, 1.5, 0, paint_grey(0.5));
+    kit_lamp_at(&k, (dvec3){0, 5, 0}, paint_grey(1), 0, INFINITY);
+    return tabletop_finish(&k);
+}
+
+static shot show(render_show what, uint32_t light, render_visibility visibility) {
+    scene s;
+    render_frame frame = set_table(&s);
+    render_setup setup = tabletop_setup(4);
+    setup.visibility = visibility;
+    frame.show = what;
+    frame.shown_light = light;
+    shot got = tabletop_draw_once(&s, setup, &frame);
+    scene_free(&s);
+    return got;
+}
+
+TEST(one_lights_visibility) {
+    shot sun = show(RENDER_SHOW_LIGHT, 0, RENDER_VISIBILITY_TRACED);
+    assert_bytes(sun, -0.5, 0, 0, 0, 255);
+    assert_bytes(sun, 0.5, 255, 255, 255, 255);
+    assert_grey(sun, 1.75, 1);
+    shot lamp = show(RENDER_SHOW_LIGHT, 1, RENDER_VISIBILITY_TRACED);
+    assert_grey(lamp, -0.5, 1);
+}
+
+TEST(lights_a_pixel) {
+    shot got = show(RENDER_SHOW_LIGHTS, 0, RENDER_VISIBILITY_TRACED);
+    assert_grey(got, 0.5, 2);
+    assert_bytes(got, 1.75, 0, 0, 0, 255);
+    assert_true(got.bytes[tabletop_pixel(0.5)][2] > 50);
+}
+
+TEST(normals_and_depth) {
+    render_visibility last =
+        render_describe_device(test_device)->has_raster ? RENDER_VISIBILITY_RASTER : RENDER_VISIBILITY_TRACED;
+    for (render_visibility visibility = RENDER_VISIBILITY_TRACED; visibility <= last; visibility++) {
+        shot normals = show(RENDER_SHOW_NORMALS, 0, visibility),
+             depth = show(RENDER_SHOW_DEPTH, 0, visibility);
+        assert_linear(normals, 0.5, 0, 1, 0, 1);
+        assert_bytes(normals, 0.5, 128, 255, 128, 255);
+        assert_grey(depth, -1.5, TABLETOP_EYE - 1);
+        assert_grey(depth, 0.5, TABLETOP_EYE);
+        assert_linear(depth, 1.75, 0, 0, 0, 0);
+        assert_bytes(depth, -1.5, 255, 255, 255, 255);
+        assert_bytes(depth, 0.5, 26, 26, 26, 255);
+    }
+}
+
+TEST(cost_is_counted_and_leaves_the_picture_alone) {
+    scene s;
+    render_frame frame = set_table(&s), costly = frame;
+    render_setup setup = tabletop_setup(4);
+    renderer *r = start_renderer(&s, &setup);
+    shot before = tabletop_draw(r, &frame);
+    costly.show = RENDER_SHOW_COST;
+    shot traced = tabletop_draw(r, &costly);
+    assert_true(traced.linear[tabletop_pixel(-0.5)][0] >= 1);
+    costly.shadows = RENDER_SHADOWS_OFF;
+    shot untraced = tabletop_draw(r, &costly);
+    assert_grey(untraced, -0.5, 0);
+    shot after = tabletop_draw(r, &frame);
+    assert_memory_equal(after.bytes, before.bytes, sizeof after.bytes);
+    render_destroy(r);
+    scene_free(&s);
+}
+
+TEST(linear_values_pass_white_and_follow_the_look) {
+    scene s;
+    render_frame frame = set_table(&s);
+    s.materials[0].emissive[0] = 1;
+    render_setup setup = tabletop_setup(4);
+    renderer *r = start_renderer(&s, &setup);
+    frame.exposure_ev100 = -3;
+    frame.tonemap = RENDER_TONEMAP_NEUTRAL;
+    s.emissive_luminance = 0;
+    shot got = tabletop_draw(r, &frame);
+    assert_grey(got, -1.5, 4);
+    s.emissive_luminance = 1.2;
+    got = tabletop_draw(r, &frame);
+    assert_linear(got, -1.5, 12, 4, 4, 1);
+    kit_store(s.sky.ground, paint_grey(0.3));
+    got = tabletop_draw(r, &frame);
+    assert_grey(got, 1.75, 2);
+    render_destroy(r);
+    scene_free(&s);
+}
+
+TEST(wrong_frames_are_refused_and_harm_nothing) {
+    scene s;
+    render_frame frame = set_table(&s), wrong = frame;
+    render_setup setup = tabletop_setup(4);
+    renderer *r = start_renderer(&s, &setup);
+    wrong.show = RENDER_SHOW_LIGHT;
+    wrong.shown_light = 2;
+    assert_draw_fails(r, &wrong, "no light 2");
+    wrong = frame;
+    wrong.penumbra_rays = 0;
+    assert_draw_fails(r, &wrong, "1 to 1024 rays");
+
+    failure why;
+    assert_false(render_resize(r, 0, 10, &why));
+    assert_draw_fails(r, &frame, "resize failed");
+    assert_true(render_resize(r, TABLETOP_SIZE, TABLETOP_SIZE, &why));
+    shot got = tabletop_draw(r, &frame);
+    assert_grey(got, 0.5, 0.5);
+
+    frame.keeps_linear = false;
+    submit_frame(r, &frame);
+    assert_false(render_read_linear(r, got.linear[0], &why));
+    assert_non_null(strstr(why.message, "keeps_linear"));
+    render_destroy(r);
+    scene_free(&s);
+}
+
+TEST(a_resized_renderer_draws_what_a_new_one_does) {
+    const uint32_t sizes[][2] = {{150, 70}, {33, 21}, {40, 130}};
+    scene s = reference_named("pbr-sweep");
+    render_setup paths[MAX_PATHS];
+    uint32_t count = offered_paths(plain_setup(64, 36, 4), paths);
+    for (render_setup *setup = paths; setup < paths + count && setup->tracer == RENDER_TRACER_BEAM; setup++) {
+        renderer *r = start_renderer(&s, setup);
+        render_frame frame = render_default_frame(&s, 0);
+        frame.forgets_culling = true;
+        for (uint32_t i = 0; i < COUNT_OF(sizes); i++) {
+            failure why;
+            submit_frame(r, &frame);
+            assert_true(render_resize(r, setup->width = sizes[i][0], setup->height = sizes[i][1], &why));
+            scene_image resized = draw_frame(r, &frame), fresh = draw_once(&s, setup);
+            assert_true(pictures_agree(path_name("resized", setup), &resized, &fresh, 0, 0));
+            free(resized.pixels);
+            free(fresh.pixels);
+        }
+        render_destroy(r);
+    }
+    scene_free(&s);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_lights_visibility),
+        cmocka_unit_test(lights_a_pixel),
+        cmocka_unit_test(normals_and_depth),
+        cmocka_unit_test(cost_is_counted_and_leaves_the_picture_alone),
+        cmocka_unit_test(linear_values_pass_white_and_follow_the_look),
+        cmocka_unit_test(wrong_frames_are_refused_and_harm_nothing),
+        cmocka_unit_test(a_resized_renderer_draws_what_a_new_one_does),
+    };
+    choose_tests(argc, argv);
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+}
