@@ -136,9 +136,13 @@ void read_instances(reader *r, const node_link *links, mesh_set *meshes) {
         read_weights(r, &links[i], plan->target_count);
         uint32_t skin = skin_of(r, links, &links[i], plan, needed);
         json_t *attributes = copy_attributes(r, links[i].json);
+        uint32_t first = r->scene->instance_count;
         if (attributes)
             add_copies(r, attributes, plan, links[i].node, skin);
         else
             add_parts(r, plan, links[i].node, skin);
+        if (opts_out_of_shadows(links[i].json))
+            for (uint32_t k = first; k < r->scene->instance_count; k++)
+                r->scene->instances[k].casts_shadow = false;
     }
 }

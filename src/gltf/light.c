@@ -2,12 +2,6 @@
 
 #include <float.h>
 
-// Extras are free-form, so nothing in them is an error. Blender writes an older custom property as 0.
-static bool opts_out_of_shadows(const json_t *owner) {
-    json_t *flag = json_object_get(json_object_get(owner, "extras"), "castShadow");
-    return json_is_false(flag) || (json_is_real(flag) && json_real_value(flag) == 0);
-}
-
 static void add_light(reader *r, const json_t *json, const node_link *link) {
     static const char *const kinds[] = {"directional", "point", "spot", NULL};
     require(r, json, "type");

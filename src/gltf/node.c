@@ -134,3 +134,9 @@ void check_placement(reader *r, const node_link *links) {
         return;
     }
 }
+
+// Extras are free-form, so nothing in them is an error. Blender writes an older custom property as 0.
+bool opts_out_of_shadows(const json_t *owner) {
+    json_t *flag = json_object_get(json_object_get(owner, "extras"), "castShadow");
+    return json_is_false(flag) || (json_is_real(flag) && json_real_value(flag) == 0);
+}

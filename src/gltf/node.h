@@ -19,4 +19,7 @@ node_link *read_nodes(reader *r);
 // Fails if a placed node is not finite.
 void check_placement(reader *r, const node_link *links);
 
+// Whether a node or a light has `castShadow: false` in its extras.
+bool opts_out_of_shadows(const json_t *owner);
+
 #endif

@@ -32,7 +32,7 @@ static cascade_scene measure(const instances *placed, dvec3 to_sun) {
 
 static gn_result reserve(backend *b, cascades *pass, const instances *placed, const render_setup *setup) {
     if (!pass->list.push.draws)
-        TRY(draws_create(b, placed, &pass->list));
+        TRY(draws_create(b, placed, true, &pass->list));
     TRY(target_fit(b, (uvec2){2 * CASCADE_SIZE, 2 * CASCADE_SIZE}, 1, RENDER_DEPTH_FORMAT, &pass->depths));
     TRY(backend_fit(b, GPU_HEAP_DEVICE, CASCADES * sizeof(cascade_record), &pass->records));
     return backend_fit(b, GPU_HEAP_DEVICE, count_pixels(setup) * sizeof(u32), &pass->mapped);

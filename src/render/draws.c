@@ -9,7 +9,9 @@ static const uint32_t cull_code[] = {
 static const uint32_t facings[DRAW_FACINGS] = {0, PLACED_MIRRORED, PLACED_DOUBLE_SIDED};
 
 // An instance that moves may turn into its mirror image, so it is in both batches, and culling picks one.
-static bool is_in_batch(const instances *placed, uint32_t index, uint32_t batch) {
+static bool is_in_batch(const instances *placed, bool only_casters, uint32_t index, uint32_t batch) {
+    if (only_casters && !placed->s->instances[index].casts_shadow)
+        return false;
     uint32_t flags = placed->records[placed->handles[index].index].flags;
     uint32_t facing = facings[batch % DRAW_FACINGS];
     if (placed->casters[index].opacity != (batch < DRAW_FACINGS ? GN_OPACITY_OPAQUE : GN_OPACITY_CUTOUT))
@@ -19,14 +21,14 @@ static bool is_in_batch(const instances *placed, uint32_t index, uint32_t batch)
     return (flags & PLACED_MIRRORED) == facing || instance_moves(placed->s, &placed->s->instances[index]);
 }
 
-gn_result draws_create(backend *b, const instances *placed, draws *list) {
+gn_result draws_create(backend *b, const instances *placed, bool only_casters, draws *list) {
     const scene *s = placed->s;
     *list =
         (draws){.indices = placed->meshes.indices, .instance_count = s->instance_count - placed->glass_count};
     uint32_t count = 0;
     for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++) {
         for (uint32_t i = 0; i < s->instance_count; i++)
-            count += is_in_batch(placed, i, batch);
+            count += is_in_batch(placed, only_casters, i, batch);
         list->batch_starts[batch + 1] = count;
     }
     // Mesa 22's CPU driver ignores an index buffer's offset in indirect draws.
@@ -36,7 +38,7 @@ gn_result draws_create(backend *b, const instances *placed, draws *list) {
     TRY(gn_gpu_begin_upload(b->g, b->commands, list->range, 0, count * sizeof *draw, &draw));
     for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++)
         for (uint32_t i = 0; i < s->instance_count; i++)
-            if (is_in_batch(placed, i, batch))
+            if (is_in_batch(placed, only_casters, i, batch))
                 *draw++ = (draw_record){.index_count = 3 * s->meshes[s->instances[i].mesh].triangle_count,
                                         .first_index = first_index +
                                                        placed->meshes.each[s->instances[i].mesh].first_index,

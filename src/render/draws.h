@@ -17,7 +17,7 @@ typedef struct draws {
     draw_push push; // its camera, phase, pyramid and counts are the caller's to set
 } draws;
 
-gn_result draws_create(backend *b, const instances *placed, draws *list);
+gn_result draws_create(backend *b, const instances *placed, bool only_casters, draws *list);
 
 // Where they go. With no `visibility` they are a shadow map's: both sides are drawn, with a slope-scaled
 // bias.

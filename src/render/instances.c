@@ -14,6 +14,7 @@ static gn_instance_desc describe(const instances *all, const struct mover *m) {
     const scene_instance *instance = &all->s->instances[m->instance];
     gn_instance_desc desc = gn_default_instance();
     desc.mesh = all->casters[m->instance].mesh;
+    desc.mask = instance->casts_shadow ? desc.mask : 0;
     desc.moving = instance_moves(all->s, instance);
     desc.double_sided = all->s->materials[instance->material].double_sided;
     memcpy(desc.world_from_object, m->world_from_mesh.m, sizeof desc.world_from_object);

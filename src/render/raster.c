@@ -8,7 +8,7 @@ static const uint32_t pyramid_4_code[] = {
 };
 
 gn_result raster_create(backend *b, const instances *placed, VkDeviceAddress counts, raster *pass) {
-    TRY(draws_create(b, placed, &pass->list));
+    TRY(draws_create(b, placed, false, &pass->list));
     pass->list.push.counts = counts;
     return GN_SUCCESS;
 }

@@ -9,7 +9,7 @@
 
 #define RENDER_MAX_SIZE 16384
 #define RENDER_MAX_PENUMBRA_RAYS 1024
-#define RENDER_MAX_GLASS_LAYERS 256 // that show in one sample; a frame with more fails
+#define RENDER_MAX_GLASS_LAYERS 255 // that show in one sample; a frame with more fails
 
 typedef struct renderer renderer;
 

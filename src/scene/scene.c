@@ -103,7 +103,8 @@ scene_node *scene_add_node(scene *s, uint32_t parent, affine parent_from_node) {
 }
 
 scene_instance *scene_add_instance(scene *s, uint32_t mesh, uint32_t material, uint32_t node) {
-    scene_instance instance = {.mesh = mesh, .material = material, .node = node, .skin = SCENE_NONE};
+    scene_instance instance = {
+        .mesh = mesh, .material = material, .node = node, .skin = SCENE_NONE, .casts_shadow = true};
     return append(&s->instances, &s->instance_count, &instance, sizeof instance);
 }
 

@@ -113,6 +113,7 @@ typedef struct scene_skin {
 typedef struct scene_instance {
     uint32_t mesh, material, node;
     uint32_t skin; // or SCENE_NONE; with a skin, only its joints place the mesh
+    bool casts_shadow;
 } scene_instance;
 
 typedef enum scene_light_kind {

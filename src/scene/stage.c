@@ -1,6 +1,7 @@
 #include "scene/stage.h"
 
 #include "scene/shapes.h"
+#include "scene/shells.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -241,7 +242,8 @@ static bool stage_lights(scene *s, const stage_options *o) {
     return ok;
 }
 
-// Wide enough that its edge is at the horizon, and one-sided, so that it hides nothing from below.
+// Wide enough that its edge is at the horizon, and one-sided, so that it hides nothing from below. It is
+// warm, so that grey and white models stand out from it.
 static bool add_ground(const survey *v) {
     scene *s = v->scene;
     shape_builder shape = shape_begin();
@@ -251,7 +253,7 @@ static bool add_ground(const survey *v) {
     scene_material *material = scene_add_material(s);
     if (mesh == SCENE_NONE || node == SCENE_NONE || !material)
         return false;
-    memcpy(material->base_color, (float[]){0.42f, 0.41f, 0.39f}, 3 * sizeof(float));
+    memcpy(material->base_color, (float[]){0.60f, 0.55f, 0.47f}, 3 * sizeof(float));
     material->metallic = 0;
     material->catches_shadows = true;
     return scene_add_instance(s, mesh, s->material_count - 1, node) != NULL;
@@ -528,11 +530,11 @@ static void choose_look(const survey *v) {
     s->exposure_ev100 = log2(white / 1.2);
     s->emissive_luminance = white;
 
-    // As shares of white. The sky lights level ground at a fifth of the key, and its bright horizon between a
-    // darker zenith and ground gives metals something to reflect.
-    const scene_sky sky = {.zenith = {0.10f, 0.135f, 0.20f},
-                           .horizon = {0.50f, 0.52f, 0.55f},
-                           .ground = {0.17f, 0.165f, 0.16f},
+    // As shares of white. The sky lights level ground at a quarter of the key, and its bright horizon between
+    // a darker zenith and ground gives metals something to reflect.
+    const scene_sky sky = {.zenith = {0.14f, 0.19f, 0.28f},
+                           .horizon = {0.58f, 0.61f, 0.66f},
+                           .ground = {0.28f, 0.26f, 0.23f},
                            .glow = {0.60f, 0.54f, 0.45f}};
     for (int i = 0; i < 3; i++) {
         s->sky.zenith[i] = (float)(white * sky.zenith[i]);
@@ -587,7 +589,7 @@ bool scene_stage(scene *s, const stage_options *options, stage_view *view, failu
             return FAIL(why, "camera %u is orthographic, so it has no field of view", view->camera);
         s->cameras[view->camera].vertical_fov = options->vertical_fov;
     }
-    if (!stage_lights(s, options))
+    if (!stage_lights(s, options) || !shells_release(s))
         return FAIL(why, "out of memory");
     if (!isnan(options->sun_azimuth))
         s->has_look = false;

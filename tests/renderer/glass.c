@@ -30,8 +30,12 @@ TEST(layers_blend_by_depth_on_every_path) {
 
 static render_frame stack_panes(scene *s, int count, float alpha) {
     kit k = tabletop_begin(s);
-    for (int i = 0; i < count; i++)
-        add_pane(&k, -3, 3, 1 + 0.01 * i, paint_grey(0), alpha)->unlit = true;
+    add_pane(&k, -3, 3, 1, paint_grey(0), alpha)->unlit = true;
+    for (int i = 1; i < count; i++) {
+        k.shape.mesh_from_shape = shape_at(0, 1 + 0.01 * i, 0);
+        shape_polygon(&k.shape, (dvec3[]){{-9, 0, 5}, {9, 0, 5}, {0, 0, -9}}, 3);
+    }
+    kit_place(&k, kit_mesh(&k, 0), s->material_count - 1, affine_identity());
     tabletop_sheet(&k, -3, 3, 0, paint_grey(1))->unlit = true;
     return tabletop_finish(&k);
 }
@@ -39,7 +43,7 @@ static render_frame stack_panes(scene *s, int count, float alpha) {
 TEST(no_layer_is_dropped_up_to_the_limit) {
     scene s;
     render_frame frame = stack_panes(&s, RENDER_MAX_GLASS_LAYERS, 0.004f);
-    shot got = tabletop_draw_once(&s, tabletop_setup(1), &frame);
+    shot got = tabletop_draw_once(&s, plain_setup(2, 2, 1), &frame);
     assert_near(got.linear[0][0], pow(0.996, RENDER_MAX_GLASS_LAYERS), 0.0007);
     scene_free(&s);
 }
@@ -47,9 +51,9 @@ TEST(no_layer_is_dropped_up_to_the_limit) {
 TEST(a_layer_past_the_limit_is_refused) {
     scene s;
     render_frame frame = stack_panes(&s, RENDER_MAX_GLASS_LAYERS + 1, 0.004f);
-    render_setup setup = tabletop_setup(1);
+    render_setup setup = plain_setup(2, 2, 1);
     renderer *r = start_renderer(&s, &setup);
-    assert_draw_fails(r, &frame, "more than 256 translucent surfaces");
+    assert_draw_fails(r, &frame, "more than 255 translucent surfaces");
     render_destroy(r);
     scene_free(&s);
 }
@@ -57,8 +61,8 @@ TEST(a_layer_past_the_limit_is_refused) {
 TEST(layers_that_cannot_show_do_not_count) {
     scene s;
     render_frame frame = stack_panes(&s, RENDER_MAX_GLASS_LAYERS + 50, 0.9f);
-    shot got = tabletop_draw_once(&s, tabletop_setup(1), &frame);
-    assert_grey(got, 0, 0);
+    shot got = tabletop_draw_once(&s, plain_setup(2, 2, 1), &frame);
+    assert_rgba(got.linear[0], 0, 0, 0, 1, 0.001);
     scene_free(&s);
 }
 

@@ -1,0 +1,51 @@
+#include "scene/shells.h"
+
+#include <stdlib.h>
+
+#define BLACK 0.03f
+
+typedef enum winding {
+    WINDING_UNKNOWN,
+    WINDING_USUAL,
+    WINDING_INSIDE_OUT,
+} winding;
+
+static bool is_ink(const scene_material *m) {
+    return !m->double_sided && m->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE &&
+           fmaxf(m->base_color[0], fmaxf(m->base_color[1], m->base_color[2])) < BLACK;
+}
+
+// The faces of a closed surface sum to nothing, and its volume is negative where they face inward.
+static winding winding_of(const scene_mesh *mesh) {
+    dvec3 origin = dvec3_from_floats(mesh->positions + 3 * (size_t)mesh->indices[0]), opening = {0, 0, 0};
+    double area = 0, volume = 0;
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        dvec3 p[3];
+        for (size_t i = 0; i < 3; i++)
+            p[i] =
+                dvec3_sub(dvec3_from_floats(mesh->positions + 3 * (size_t)mesh->indices[3 * t + i]), origin);
+        dvec3 face = dvec3_scale(dvec3_cross(dvec3_sub(p[1], p[0]), dvec3_sub(p[2], p[0])), 0.5);
+        opening = dvec3_add(opening, face);
+        area += dvec3_length(face);
+        volume += dvec3_dot(p[0], face) / 3;
+    }
+    bool is_closed = dvec3_length(opening) < 0.15 * area;
+    return is_closed && volume < -1e-4 * area * sqrt(area) ? WINDING_INSIDE_OUT : WINDING_USUAL;
+}
+
+bool shells_release(scene *s) {
+    winding *windings = calloc((size_t)s->mesh_count + 1, sizeof *windings);
+    if (!windings)
+        return false;
+    for (scene_instance *instance = s->instances; instance < s->instances + s->instance_count; instance++) {
+        if (!is_ink(&s->materials[instance->material]))
+            continue;
+        winding *known = &windings[instance->mesh];
+        if (*known == WINDING_UNKNOWN)
+            *known = winding_of(&s->meshes[instance->mesh]);
+        if (*known == WINDING_INSIDE_OUT)
+            instance->casts_shadow = false;
+    }
+    free(windings);
+    return true;
+}
