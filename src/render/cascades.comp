@@ -10,7 +10,7 @@ layout(local_size_x = PIXEL_GROUP, local_size_y = PIXEL_GROUP) in;
 layout(binding = 1) uniform texture2D depths;
 
 // With the rasteriser's slope-scaled bias, it keeps a plane from shadowing itself under the filter.
-#define NORMAL_OFFSET 1.5 // in texels, under grazing light
+#define NORMAL_OFFSET 3.0 // in texels, under grazing light
 #define DEPTH_OFFSET 0.5  // in texels
 #define DEPTH_ROUNDING 1e-6
 

@@ -42,11 +42,15 @@ static bool has_alpha_texture(const casting *c, const scene_material *m) {
     return m->alpha != SCENE_ALPHA_OPAQUE && image != SCENE_NONE && image_has_alpha(c, image);
 }
 
-// The share of light that transmission lets through where its texture is white. A metal lets none through.
+// The share of light that transmission lets through head on, where its texture is white. A metal lets none
+// through.
 static float transmittance(const scene_material *m) {
     float luminance = 0.2126f * m->base_color[0] + 0.7152f * m->base_color[1] + 0.0722f * m->base_color[2];
     bool is_evenly_metallic = m->textures[SCENE_SLOT_METALLIC_ROUGHNESS].image == SCENE_NONE;
-    return m->unlit ? 0 : fminf(1, m->transmission * luminance * (is_evenly_metallic ? 1 - m->metallic : 1));
+    float reflected = m->specular * powf((m->ior - 1) / (m->ior + 1), 2);
+    return m->unlit ? 0
+                    : fminf(1, m->transmission * luminance * (1 - reflected) *
+                                   (is_evenly_metallic ? 1 - m->metallic : 1));
 }
 
 bool casters_may_be_glass(const scene *s) {

@@ -253,7 +253,7 @@ static bool add_ground(const survey *v) {
     scene_material *material = scene_add_material(s);
     if (mesh == SCENE_NONE || node == SCENE_NONE || !material)
         return false;
-    memcpy(material->base_color, (float[]){0.60f, 0.55f, 0.47f}, 3 * sizeof(float));
+    memcpy(material->base_color, (float[]){0.40f, 0.37f, 0.32f}, 3 * sizeof(float));
     material->metallic = 0;
     material->catches_shadows = true;
     return scene_add_instance(s, mesh, s->material_count - 1, node) != NULL;
@@ -530,10 +530,10 @@ static void choose_look(const survey *v) {
     s->exposure_ev100 = log2(white / 1.2);
     s->emissive_luminance = white;
 
-    // As shares of white. The sky lights level ground at a quarter of the key, and its bright horizon between
-    // a darker zenith and ground gives metals something to reflect.
-    const scene_sky sky = {.zenith = {0.14f, 0.19f, 0.28f},
-                           .horizon = {0.58f, 0.61f, 0.66f},
+    // As shares of white. The sky lights level ground at nearly a quarter of the key, and its bright horizon
+    // between a darker zenith and ground gives metals something to reflect.
+    const scene_sky sky = {.zenith = {0.12f, 0.16f, 0.24f},
+                           .horizon = {0.55f, 0.58f, 0.62f},
                            .ground = {0.28f, 0.26f, 0.23f},
                            .glow = {0.60f, 0.54f, 0.45f}};
     for (int i = 0; i < 3; i++) {

@@ -78,6 +78,12 @@ TEST(lights_are_read_and_can_opt_out_of_shadows) {
     assert_true(l[2].casts_shadow && !l[3].casts_shadow);
 }
 
+TEST(a_node_can_opt_its_mesh_out_of_shadows) {
+    set("nodes", "[{'mesh': 0}, {'mesh': 0, 'extras': {'castShadow': false}}, {'mesh': 0}]");
+    const scene_instance *instances = load()->instances;
+    assert_true(instances[0].casts_shadow && !instances[1].casts_shadow && instances[2].casts_shadow);
+}
+
 TEST(gpu_instances_become_children) {
     int places = FLOATS("VEC3", 1, 0, 0, 0, 5, 0), sizes = FLOATS("VEC3", 1, 1, 1, 2, 2, 2);
     int turns = add_accessor("VEC4", COMPONENT_I8, ARRAY(int8_t, 0, 0, 0, 127, 0, 0, 90, 90));
@@ -151,6 +157,7 @@ int main(void) {
         DOCUMENT_TEST(only_the_default_scene_is_drawn),
         DOCUMENT_TEST(cameras_come_in_the_order_of_the_file),
         DOCUMENT_TEST(lights_are_read_and_can_opt_out_of_shadows),
+        DOCUMENT_TEST(a_node_can_opt_its_mesh_out_of_shadows),
         DOCUMENT_TEST(gpu_instances_become_children),
         DOCUMENT_TEST(skins_are_read_and_their_weights_sum_to_one),
         DOCUMENT_TEST(a_vertex_can_have_more_than_four_joints),

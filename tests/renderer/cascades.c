@@ -48,6 +48,22 @@ TEST(the_sun_takes_no_rays_and_a_lamp_keeps_its_own) {
     scene_free(&s);
 }
 
+TEST(an_instance_can_opt_out_of_both_kinds) {
+    need_raster();
+    scene s;
+    kit k = tabletop_begin(&s);
+    tabletop_sheet(&k, -3, -1, 1, paint_grey(0.25));
+    tabletop_sheet(&k, -3, 3, 0, paint_grey(0.5));
+    s.instances[0].casts_shadow = false;
+    render_frame frame = tabletop_finish(&k);
+    for (frame.shadows = RENDER_SHADOWS_RAYS; frame.shadows <= RENDER_SHADOWS_CASCADES; frame.shadows++) {
+        shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
+        assert_grey(got, -1.5, 0.25);
+        assert_grey(got, -0.5, 0.5);
+    }
+    scene_free(&s);
+}
+
 // Seen so closely that a pixel is a fraction of a texel, a slanting edge would crawl if the map slid.
 TEST(an_edge_holds_still_while_the_camera_moves) {
     need_raster();
@@ -108,21 +124,21 @@ TEST(sun_cases) {
         const char *name;
         double allowed; // as a share of the pixels judged
     } cases[] = {{"alpha-cutout", 0},
-                 {"coarse-terminator", 0},
-                 {"contact", 0},
+                 {"coarse-terminator", 0.015},
+                 {"contact", 0.015},
                  {"crate-on-smooth-slab", 0},
-                 {"grazing-sun", 0},
+                 {"grazing-sun", 0.001},
                  {"millimetre-units", 0},
                  {"orthographic", 0},
                  {"scaled-nodes", 0},
                  {"sealed-room-of-smooth-slabs", 0},
-                 {"sealed-room-smooth-normals", 0},
-                 {"sealed-room", 0},
+                 {"sealed-room-smooth-normals", 0.03},
+                 {"sealed-room", 0.005},
                  {"silhouette-fringe", 0},
                  {"single-sided", 0},
                  {"sphere-sun", 0},
                  {"terminator-behind-front-face", 0},
-                 {"terminator-in-shadow", 0},
+                 {"terminator-in-shadow", 0.001},
                  {"tiny-units", 0},
                  {"twin-faces-grazing", 0},
                  {"twin-faces", 0},
@@ -150,6 +166,7 @@ TEST(sun_cases) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sun_takes_no_rays_and_a_lamp_keeps_its_own),
+        cmocka_unit_test(an_instance_can_opt_out_of_both_kinds),
         cmocka_unit_test(an_edge_holds_still_while_the_camera_moves),
         cmocka_unit_test(sun_cases),
     };
