@@ -8,13 +8,22 @@
 typedef struct answers {
     sight sight;
     uint32_t light_count;
+    uint32_t layer, penumbra_rays; // the library's defaults, until a test changes them
+    bool of_points;                // then the sight is a row of that many samples
     gpu_range *visibility, *depth, *surfaces, *lit;
-    gn_stats stats; // only from answers_draw
+    gpu_range *shares; // null where every answer must be 0 or 1
+    gn_stats stats;    // only from a whole frame
 } answers;
 
 gn_view_desc view_desc_of(const sight *v);
 
+// A new world with all of the scene.
+mirror mirror_whole(host *h, gn_tracer tracer, const scene *s, const shadow_masks *masks);
+
 answers answers_new(host *h, const sight *v, uint32_t light_count);
+
+// With shares, if the scene has glass or a light with a size.
+answers answers_for(host *h, const sight *v, const scene *s);
 void answers_free(host *h, answers *a);
 
 // Records visibility, shadows, and then the reading of the mask by a walk.
@@ -22,13 +31,15 @@ gn_result answers_record(answers *a, host *h, gn_view *view, VkCommandBuffer com
 void answers_read_mask(answers *a, host *h, const gn_view *view, VkCommandBuffer commands, bool by_id);
 
 // One whole frame, in a view of its own; and the same in a world of its own.
+void answers_fill(answers *a, host *h, const mirror *m);
 answers answers_draw(host *h, const mirror *m, const sight *v);
 answers answers_of_scene(host *h, gn_tracer tracer, const scene *s, const shadow_masks *masks,
                          const sight *v);
 
 // The instance's handle's index, or 0.
 uint32_t answers_instance(const answers *a, size_t sample);
-bool answers_lit(const answers *a, size_t sample, uint32_t light);
+bool answers_lit(const answers *a, size_t sample, uint32_t light); // at all
+double answers_share(const answers *a, size_t sample, uint32_t light);
 
 // Over every sample and light.
 size_t answers_count_lit(const answers *a);

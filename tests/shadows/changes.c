@@ -32,12 +32,6 @@ static gn_stats film_frame(film *f, const sight *v, answers *a) {
     return stats;
 }
 
-static void for_each_tracer(void (*test)(gn_tracer)) {
-    gn_tracer tracers[3];
-    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++)
-        test(tracers[i]);
-}
-
 // The ground and the sun stay.
 static void change_something(jumble *j, mirror *m) {
     bool is_light = rng_below(&j->random, 3) == 0, drops = rng_below(&j->random, 5) < 2;

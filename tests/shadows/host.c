@@ -120,6 +120,12 @@ uint32_t offered_tracers(gn_tracer tracers[3]) {
     return count;
 }
 
+void for_each_tracer(void (*test)(gn_tracer)) {
+    gn_tracer tracers[3];
+    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++)
+        test(tracers[i]);
+}
+
 const char *tracer_name(gn_tracer tracer) {
     return (const char *[]){"auto", "beam", "query", "pipeline"}[tracer];
 }

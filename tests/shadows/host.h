@@ -50,6 +50,7 @@ gpu_range *host_buffer(host *h, VkDeviceSize size);
 
 // Those that the device offers, BEAM first. Returns how many.
 uint32_t offered_tracers(gn_tracer tracers[3]);
+void for_each_tracer(void (*test)(gn_tracer));
 const char *tracer_name(gn_tracer tracer);
 
 #endif

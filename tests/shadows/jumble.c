@@ -42,7 +42,7 @@ static uint32_t add_shards(kit *k, rng *random, uint32_t count, double size, uns
     return kit_mesh(k, attributes);
 }
 
-static void add_meshes(kit *k, rng *random) {
+static void add_meshes(kit *k, rng *random, uint32_t seed) {
     kit_ground(k, 9, paint_grey(0.5));
     shape_box(&k->shape, (dvec3){-0.5, -0.3, -0.4}, (dvec3){0.5, 0.3, 0.4});
     kit_mesh(k, 0);
@@ -52,20 +52,19 @@ static void add_meshes(kit *k, rng *random) {
     kit_mesh(k, SHAPE_NORMALS);
     add_shards(k, random, 1, 1, 0);
     add_shards(k, random, 300, 0.15, 0);
-    uint32_t leaves = add_shards(k, random, 20, 0.6, SHAPE_COLORS);
+    uint32_t leaves = add_shards(k, random, 20, 0.6, SHAPE_COLORS | SHAPE_UVS);
     const scene_mesh *mesh = &k->scene->meshes[leaves];
     for (size_t i = 0; i < mesh->vertex_count; i++)
-        mesh->colors[4 * i + 3] = (float)rng_between(random, 0, 1);
+        mesh->colors[4 * i + 3] = (float)rng_between(random, 0.5, 1);
 
     kit_material(k, paint_grey(0.5), 1);
     kit_last_material(k)->double_sided = true;
-    kit_material(k, paint_grey(0.5), 1);
-    kit_last_material(k)->alpha = SCENE_ALPHA_MASK;
+    add_cutout_material(k, seed / 2);
 }
 
 static uint8_t random_mask(rng *random) {
     uint32_t bits = rng_below(random, 64);
-    return rng_below(random, 3) ? 0xff : (uint8_t)(1 << bits % 8 | 1 << bits / 8);
+    return (uint8_t)(rng_below(random, 3) ? 0xffu : 1u << bits % 8 | 1u << bits / 8);
 }
 
 static void place(scene *s, uint32_t node, affine parent_from_node) {
@@ -102,7 +101,7 @@ jumble jumble_make(uint64_t seed, uint32_t instances, uint32_t lights) {
     assert_true(instances <= MAX_MASKS && lights <= MAX_MASKS);
     jumble j = {.masks.instances = {0xff}, .random = {seed}};
     kit k = kit_begin(&j.scene);
-    add_meshes(&k, &j.random);
+    add_meshes(&k, &j.random, (uint32_t)seed);
     for (uint32_t i = 1; i < instances; i++) {
         kit_place(&k, MESH_BOX + i % (seed % 2 ? MESH_SHARDS : MESH_LEAVES), MATERIAL_SINGLE_SIDED,
                   affine_identity());
@@ -117,4 +116,28 @@ jumble jumble_make(uint64_t seed, uint32_t instances, uint32_t lights) {
     finish_with_camera(&k, eye, in_cube(&j.random, 1));
     j.scene.cameras->vertical_fov = radians(rng_between(&j.random, 35, 80));
     return j;
+}
+
+void jumble_glaze(jumble *j) {
+    scene *s = &j->scene;
+    for (uint32_t mesh = MESH_BOX; mesh <= MESH_LEAVES; mesh++) {
+        if (mesh == MESH_POST || mesh == MESH_SHARDS)
+            continue;
+        scene_material *glass = scene_add_material(s);
+        assert_non_null(glass);
+        *glass = s->materials[mesh == MESH_LEAVES ? MATERIAL_CUT_OUT : mesh % 2];
+        glass->alpha = SCENE_ALPHA_BLEND;
+        glass->base_color[3] = (float)rng_between(&j->random, 0.2, 0.6);
+        for (uint32_t i = 0; i < s->instance_count; i++)
+            if (s->instances[i].mesh == mesh)
+                s->instances[i].material = s->material_count - 1;
+    }
+}
+
+void jumble_soften(jumble *j) {
+    for (uint32_t i = 0; i < j->scene.light_count; i++) {
+        scene_light *light = &j->scene.lights[i];
+        double size = rng_between(&j->random, 0.2, 1) * (light->kind == SCENE_LIGHT_SUN ? 0.1 : 0.5);
+        light->size = i % 3 == 2 ? 0 : (float)size;
+    }
 }

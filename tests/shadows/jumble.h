@@ -18,4 +18,10 @@ jumble jumble_make(uint64_t seed, uint32_t instances, uint32_t lights);
 void jumble_toss_instance(jumble *j, uint32_t index);
 void jumble_toss_light(jumble *j, uint32_t index);
 
+// Makes the boxes, balls, single shards and leaves translucent.
+void jumble_glaze(jumble *j);
+
+// Gives a size to all but every third light.
+void jumble_soften(jumble *j);
+
 #endif

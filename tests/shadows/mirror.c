@@ -2,7 +2,7 @@
 
 #include "gpu/gpu.h"
 #include "probe.h"
-#include "support/posed.h"
+#include "support/coverage.h"
 #include "support/unit.h"
 
 gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const scene *s,
@@ -10,6 +10,7 @@ gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const sc
     *m = (mirror){.scene = s,
                   .masks = masks,
                   .meshes = zeroed(s->mesh_count, sizeof(gn_mesh)),
+                  .maps = zeroed(s->material_count, sizeof(gn_alpha_map)),
                   .instances = zeroed(s->instance_count, sizeof(gn_instance)),
                   .lights = zeroed(s->light_count, sizeof(gn_light))};
     gn_world_desc desc = gn_default_world();
@@ -21,8 +22,36 @@ gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const sc
 void mirror_close(mirror *m) {
     gn_destroy_world(m->world);
     free(m->meshes);
+    free(m->maps);
     free(m->instances);
     free(m->lights);
+}
+
+static gn_result add_map(mirror *m, const scene_texture *texture, gn_alpha_map *map) {
+    static const gn_wrap wraps[] = {[SCENE_WRAP_REPEAT] = GN_WRAP_REPEAT,
+                                    [SCENE_WRAP_CLAMP] = GN_WRAP_CLAMP,
+                                    [SCENE_WRAP_MIRROR] = GN_WRAP_MIRROR};
+    const scene_image *image = &m->scene->images[texture->image];
+    gn_alpha_map_desc desc = gn_default_alpha_map();
+    desc.width = image->width;
+    desc.height = image->height;
+    desc.alphas = image->pixels + 3;
+    desc.texel_stride = 4;
+    desc.wrap_u = wraps[texture->wrap_u];
+    desc.wrap_v = wraps[texture->wrap_v];
+    desc.nearest = texture->nearest;
+    return gn_add_alpha_map(m->world, &desc, map);
+}
+
+static float *transform_uvs(const scene_mesh *mesh, const scene_texture *texture) {
+    float *uvs = zeroed(mesh->vertex_count, 2 * sizeof(float));
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        double uv[2];
+        texture_place(mesh, texture, i, uv);
+        uvs[2 * i] = (float)uv[0];
+        uvs[2 * i + 1] = (float)uv[1];
+    }
+    return uvs;
 }
 
 static gn_result add_mesh(mirror *m, const scene_instance *user) {
@@ -33,14 +62,24 @@ static gn_result add_mesh(mirror *m, const scene_instance *user) {
     desc.indices = mesh->indices;
     desc.positions = mesh->positions;
     desc.normals = mesh->normals;
-    if (is_cut_by_vertices(m->scene, user)) {
-        desc.opacity = GN_OPACITY_CUTOUT;
-        desc.alpha = m->scene->materials[user->material].base_color[3];
-        desc.alpha_cutoff = m->scene->materials[user->material].alpha_cutoff;
-        desc.vertex_alphas = mesh->colors + 3;
-        desc.vertex_alpha_stride = 4 * sizeof(float);
-    }
-    return gn_add_mesh(m->world, &desc, &m->meshes[user->mesh]);
+    const scene_material *material = &m->scene->materials[user->material];
+    if (material->alpha == SCENE_ALPHA_OPAQUE)
+        return gn_add_mesh(m->world, &desc, &m->meshes[user->mesh]);
+
+    const scene_texture *texture = &material->textures[SCENE_SLOT_BASE_COLOR];
+    if (texture->image != SCENE_NONE && !m->maps[user->material].index)
+        TRY(add_map(m, texture, &m->maps[user->material]));
+    desc.opacity = material->alpha == SCENE_ALPHA_MASK ? GN_OPACITY_CUTOUT : GN_OPACITY_TRANSLUCENT;
+    desc.alpha = material->base_color[3];
+    desc.alpha_cutoff = material->alpha_cutoff;
+    desc.alpha_map = m->maps[user->material];
+    desc.vertex_alphas = mesh->colors ? mesh->colors + 3 : NULL;
+    desc.vertex_alpha_stride = 4 * sizeof(float);
+    float *uvs = transform_uvs(mesh, texture);
+    desc.uvs = uvs;
+    gn_result result = gn_add_mesh(m->world, &desc, &m->meshes[user->mesh]);
+    free(uvs);
+    return result;
 }
 
 gn_result mirror_put_instance(mirror *m, uint32_t index) {
@@ -72,6 +111,7 @@ gn_result mirror_put_light(mirror *m, uint32_t index) {
     desc.casts_shadow = light->casts_shadow;
     desc.range = isfinite(light->range) ? light->range : 0;
     desc.cone_angle = light->outer_cone;
+    desc.radius = light->size;
     for (int i = 0; i < 3; i++) {
         desc.position[i] = frame->m[i][3];
         desc.direction[i] = (float)-frame->m[i][2];

@@ -9,7 +9,8 @@ typedef struct mirror {
     const scene *scene;
     const shadow_masks *masks;
     // By the scene's indices; null where the world lacks one.
-    gn_mesh *meshes;
+    gn_mesh *meshes;    // each with the alpha of its first instance's material
+    gn_alpha_map *maps; // by material
     gn_instance *instances;
     gn_light *lights;
 } mirror;

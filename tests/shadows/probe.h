@@ -8,18 +8,20 @@
 #define LIGHT_ID(index) (4096u * (index) + 3u)
 #define LIGHT_INDEX(id) ((id) / 4096u)
 
-// In place of a surface's number: the walk was out of order, or gave an unknown id or a share of a hard
-// light.
+// In place of a surface's number: the walk was out of order, or gave an unknown id, or a share where none was
+// expected.
 #define PROBE_FAULT 0xffffffffu
 
 STRUCT(probe_push) {
     POINTER(uvec2s) mask;
     POINTER(words) surfaces;
-    POINTER(words) lit; // for each sample, a bit a light
+    POINTER(words) lit;    // for each sample, a bit a light
+    POINTER(words) shares; // null, or for each sample a float a light
     u32 width, samples, sample_count;
     u32 light_count, light_words;
     u32 by_id; // looks each light up, in place of walking
+    u32 of_points, unused;
 };
-ASSERT_SIZE(probe_push, 48)
+ASSERT_SIZE(probe_push, 64)
 
 #endif

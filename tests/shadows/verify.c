@@ -37,15 +37,22 @@ static void check_visibility(audit *u, size_t sample) {
                     expected.x, expected.y, expected_depth);
 }
 
-// A surface has one ray, from any of its samples, so any of their verdicts may be its answer.
-static bool is_shared_answer(const audit *u, size_t sample, uint32_t light, bool is_lit) {
+// A share is stored in 8 bits. Those of a light with a size come from two patterns of 256 rays.
+static double tolerance(const audit *u, uint32_t light) {
+    return u->mirror->scene->lights[light].size > 0 ? 0.06 : 0.005;
+}
+
+// A surface has one ray, from any of its triangles, so any of their verdicts may be its answer.
+static bool is_shared_answer(const audit *u, size_t sample, uint32_t light, double share) {
     const answers *a = u->answers;
     const uint32_t *surfaces = (const uint32_t *)a->surfaces->mapped;
     size_t first = sample - sample % a->sight.samples;
     for (size_t i = first; i < first + a->sight.samples; i++) {
-        uint8_t other = u->truth->verdicts[i * a->light_count + light];
-        if (surfaces[i] == surfaces[sample] && answers_instance(a, i) == answers_instance(a, sample) &&
-            (other == VERDICT_UNSURE || (other == VERDICT_LIT) == is_lit))
+        size_t at = i * a->light_count + light;
+        bool is_same = i == sample || (surfaces[i] == surfaces[sample] &&
+                                       answers_instance(a, i) == answers_instance(a, sample));
+        if (is_same && (u->truth->verdicts[at] == VERDICT_UNSURE ||
+                        fabs(u->truth->shares[at] - share) <= tolerance(u, light)))
             return true;
     }
     return false;
@@ -53,18 +60,20 @@ static bool is_shared_answer(const audit *u, size_t sample, uint32_t light, bool
 
 static void check_light(audit *u, size_t sample, uint32_t light) {
     static const char *const names[] = {"unsure", "lit", "blocked", "unreached"};
-    uint8_t expected = u->truth->verdicts[sample * u->answers->light_count + light];
-    bool is_lit = answers_lit(u->answers, sample, light);
+    size_t at = sample * u->answers->light_count + light;
+    uint8_t expected = u->truth->verdicts[at];
     u->sum->lit += expected == VERDICT_LIT;
+    u->sum->partial += expected == VERDICT_LIT && u->truth->shares[at] < 1;
     u->sum->blocked += expected == VERDICT_BLOCKED;
     u->sum->unsure += expected == VERDICT_UNSURE;
     // A light without shadows has no answers of its own, so only the host's falloff ends it.
     if (expected == VERDICT_UNREACHED && !u->mirror->scene->lights[light].casts_shadow)
         return;
-    if (!is_shared_answer(u, sample, light, is_lit) && show_fault(u, sample))
-        print_error("light %u reads %d on instance %u, triangle %u, and is %s\n", light, is_lit,
-                    answers_instance(u->answers, sample), u->truth->samples[sample].triangle,
-                    names[expected]);
+    double share = answers_share(u->answers, sample, light);
+    if (!is_shared_answer(u, sample, light, share) && show_fault(u, sample))
+        print_error("light %u reads %.3f on instance %u, triangle %u, and is %s: %.3f\n", light, share,
+                    u->truth->samples[sample].instance, u->truth->samples[sample].triangle, names[expected],
+                    u->truth->shares[at]);
 }
 
 void verify_answers(const answers *a, const mirror *m, const truth *t, tally *sum) {
@@ -76,7 +85,8 @@ void verify_answers(const answers *a, const mirror *m, const truth *t, tally *su
         if (!t->samples[i].is_sure)
             continue;
         sum->sure_samples++;
-        check_visibility(&u, i);
+        if (!a->of_points)
+            check_visibility(&u, i);
         for (uint32_t light = 0; light < a->light_count; light++)
             check_light(&u, i, light);
     }
@@ -84,15 +94,15 @@ void verify_answers(const answers *a, const mirror *m, const truth *t, tally *su
         fail_msg("%zu wrong answers from the tracer %s", u.faults, tracer_name(a->stats.tracer));
 }
 
-void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum) {
-    truth t = truth_trace(s, masks, v);
+void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer, tally *sum) {
+    truth t = truth_of_layer(s, masks, v, layer);
     gn_tracer tracers[3];
-    uint32_t count = offered_tracers(tracers);
-    for (uint32_t i = 0; i < count; i++) {
-        mirror m;
-        assert_ok(mirror_open(&m, test_host.context, tracers[i], s, masks));
-        assert_ok(mirror_put_all(&m));
-        answers a = answers_draw(&test_host, &m, v);
+    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
+        mirror m = mirror_whole(&test_host, tracers[i], s, masks);
+        answers a = answers_for(&test_host, v, s);
+        a.layer = layer;
+        a.penumbra_rays = UNFILTERED_RAYS;
+        answers_fill(&a, &test_host, &m);
         verify_answers(&a, &m, &t, sum);
         answers_free(&test_host, &a);
         mirror_close(&m);
@@ -100,10 +110,14 @@ void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tal
     truth_free(&t);
 }
 
+void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum) {
+    verify_layer(s, masks, v, 0, sum);
+}
+
 void assert_mostly_judged(const tally *sum, double share) {
     size_t rays = sum->lit + sum->blocked + sum->unsure;
-    print_message("judged %zu of %zu samples, and %zu lit and %zu blocked of %zu rays\n", sum->sure_samples,
-                  sum->samples, sum->lit, sum->blocked, rays);
+    print_message("judged %zu of %zu samples, and %zu lit (%zu in part) and %zu blocked of %zu rays\n",
+                  sum->sure_samples, sum->samples, sum->lit, sum->partial, sum->blocked, rays);
     assert_true((double)sum->sure_samples >= share * (double)sum->samples);
     assert_true((double)(sum->lit + sum->blocked) >= share * (double)rays);
     assert_in_range(sum->lit, rays / 20 + 1, rays);

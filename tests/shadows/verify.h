@@ -4,10 +4,13 @@
 
 #include "answers.h"
 
+#define UNFILTERED_RAYS 256
+
 // How much was judged, so that a test can show that it is not vacuous.
 typedef struct tally {
     size_t samples, sure_samples;
     size_t lit, blocked, unsure; // answers for a light at a sure sample
+    size_t partial;              // of those that are lit
 } tally;
 
 // Adds to the tally, and fails the test at any wrong answer. The world must hold all of the scene.
@@ -15,6 +18,7 @@ void verify_answers(const answers *a, const mirror *m, const truth *t, tally *su
 
 // Draws camera 0 with every tracer of the test host, and verifies each.
 void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum);
+void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer, tally *sum);
 
 // That this share of the samples and of the rays was judged, and that a twentieth of the rays went each way.
 void assert_mostly_judged(const tally *sum, double share);

@@ -42,9 +42,3 @@ posed_vertex pose_vertex(const scene *s, const scene_instance *instance, size_t 
 bool is_mirrored(const scene *s, const scene_instance *instance) {
     return instance->skin == SCENE_NONE && affine_determinant(&s->nodes[instance->node].world_from_node) < 0;
 }
-
-bool is_cut_by_vertices(const scene *s, const scene_instance *instance) {
-    const scene_material *material = &s->materials[instance->material];
-    return material->alpha == SCENE_ALPHA_MASK && s->meshes[instance->mesh].colors &&
-           material->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE;
-}

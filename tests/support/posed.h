@@ -14,7 +14,4 @@ posed_vertex pose_vertex(const scene *s, const scene_instance *instance, size_t 
 // Whether the instance's fronts are wound clockwise once it is placed.
 bool is_mirrored(const scene *s, const scene_instance *instance);
 
-// The only cut-outs that the tests' own tracer knows are those made by vertex colours alone.
-bool is_cut_by_vertices(const scene *s, const scene_instance *instance);
-
 #endif

@@ -60,6 +60,28 @@ scene_light *add_spot(kit *k, dvec3 position, dvec3 target, double inner_cone, d
     return spot;
 }
 
+static dvec3 paint_white(double u, double v, const void *context) {
+    (void)u, (void)v, (void)context;
+    return paint_grey(1);
+}
+
+uint32_t add_cutout_material(kit *k, uint32_t seed) {
+    uint32_t image = kit_image(k, 7, 5, paint_white, NULL), material = kit_textured(k, image, 1);
+    for (uint32_t i = 0; i < 7 * 5; i++)
+        k->scene->images[image].pixels[4 * i + 3] = (uint8_t)(256 * paint_chance(seed, i));
+    kit_last_material(k)->alpha = SCENE_ALPHA_MASK;
+    kit_last_material(k)->alpha_cutoff = 0.3f + 0.05f * (float)(seed % 5);
+    float cosine = 1.7f * cosf((float)seed), sine = 1.7f * sinf((float)seed);
+    kit_last_material(k)->textures[SCENE_SLOT_BASE_COLOR] =
+        (scene_texture){.image = image,
+                        .wrap_u = (scene_wrap)(seed % 3),
+                        .wrap_v = (scene_wrap)((seed + 1) % 3),
+                        .nearest = seed % 2,
+                        .uv_transform = {{cosine, -sine, 0.4f - (cosine - sine) / 2},
+                                         {sine, cosine, 0.6f - (cosine + sine) / 2}}};
+    return material;
+}
+
 void move_scene(scene *s, const affine *map) {
     for (uint32_t i = 0; i < s->node_count; i++)
         if (s->nodes[i].parent == SCENE_NONE)

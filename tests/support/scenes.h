@@ -23,6 +23,9 @@ void finish_with_camera(kit *k, dvec3 eye, dvec3 target);
 // Returns the light, to edit.
 scene_light *add_spot(kit *k, dvec3 position, dvec3 target, double inner_cone, double outer_cone);
 
+// A cut-out of blotches, whose wrap modes, filter and UV transform follow from the seed. Returns its index.
+uint32_t add_cutout_material(kit *k, uint32_t seed);
+
 // Maps every root node, and places the scene.
 void move_scene(scene *s, const affine *map);
 void shift_scene(scene *s, dvec3 origin);

@@ -1,120 +1,88 @@
 #include "support/truth.h"
 
-#include "scene/reference/kit.h"
-#include "support/posed.h"
+#include "support/disc.h"
+#include "support/embree.h"
 #include "support/unit.h"
-
-#include <embree3/rtcore.h>
-#include <stdlib.h>
 
 #define HAIR_PIXELS 0.002
 #define HAIR_COSINE 0.01
+#define HAIR_DEPTH 1e-5
+#define HAIR_SHARE 0.002
+#define DISC_RAYS 256
 
-// Everything is placed relative to the eye, where floats are at their best.
 typedef struct tracer {
     const scene *scene;
     const shadow_masks *masks;
-    const sight *sight;
-    RTCScene triangles;
-    posed_vertex **vertices; // of each instance
+    const sight *sight; // null for points
+    embree embree;
+    uint32_t layer;
 } tracer;
 
-typedef struct query {
-    struct RTCIntersectContext context;
-    const tracer *tracer;
-    truth_sample ignored;
-    bool is_from_camera;
-    uint8_t mask;
-} query;
-
 typedef struct surface {
-    truth_sample sample;
+    embree_hit hit;
     dvec3 point, normal, smooth_normal, tangent; // the normals are on the camera's side
     double hair;                                 // a length well over the rounding of the point
 } surface;
 
-static const uint32_t *corners_of(const tracer *t, uint32_t instance, size_t triangle) {
-    return t->scene->meshes[t->scene->instances[instance].mesh].indices + 3 * triangle;
+// A light as a surface sees it.
+typedef struct source {
+    const scene_light *light;
+    uint8_t mask;
+    dvec3 to_light, unit; // the same for a sun
+    double radius;        // an angle
+} source;
+
+static bool is_same_triangle(embree_hit a, embree_hit b) {
+    return a.instance == b.instance && a.triangle == b.triangle;
 }
 
-static bool is_cut_away(const tracer *t, const struct RTCHit *hit) {
-    const scene_instance *instance = &t->scene->instances[hit->geomID];
-    if (!is_cut_by_vertices(t->scene, instance))
-        return false;
-    const scene_material *material = &t->scene->materials[instance->material];
-    const float *alphas = t->scene->meshes[instance->mesh].colors + 3;
-    const uint32_t *at = corners_of(t, hit->geomID, hit->primID);
-    float alpha =
-        (1 - hit->u - hit->v) * alphas[4 * at[0]] + hit->u * alphas[4 * at[1]] + hit->v * alphas[4 * at[2]];
-    return alpha * material->base_color[3] < material->alpha_cutoff;
+static bool are_apart(embree_hit a, embree_hit b) {
+    return a.instance == SCENE_NONE || fabs(a.depth - b.depth) > a.depth * HAIR_DEPTH;
 }
 
-static bool is_culled(const tracer *t, const struct RTCRay *ray, const struct RTCHit *hit) {
-    const scene_instance *instance = &t->scene->instances[hit->geomID];
-    bool is_clockwise = hit->Ng_x * ray->dir_x + hit->Ng_y * ray->dir_y + hit->Ng_z * ray->dir_z > 0;
-    return !t->scene->materials[instance->material].double_sided &&
-           is_clockwise != is_mirrored(t->scene, instance);
-}
-
-// Rays go one at a time, so a packet is a plain ray.
-static void filter(const struct RTCFilterFunctionNArguments *arguments) {
-    const query *q = (const query *)arguments->context;
-    const tracer *t = q->tracer;
-    const struct RTCHit *hit = (const struct RTCHit *)arguments->hit;
-    bool passes = q->is_from_camera ? is_culled(t, (const struct RTCRay *)arguments->ray, hit)
-                                    : t->masks && !(t->masks->instances[hit->geomID] & q->mask);
-    bool is_ignored = hit->geomID == q->ignored.instance && hit->primID == q->ignored.triangle;
-    if (passes || is_ignored || is_cut_away(t, hit))
-        arguments->valid[0] = 0;
-}
-
-static struct RTCRay prepare(query *q, sight_ray ray, double near, double far) {
-    rtcInitIntersectContext(&q->context);
-    q->context.filter = filter;
-    return (struct RTCRay){.org_x = (float)ray.origin.x,
-                           .org_y = (float)ray.origin.y,
-                           .org_z = (float)ray.origin.z,
-                           .dir_x = (float)ray.direction.x,
-                           .dir_y = (float)ray.direction.y,
-                           .dir_z = (float)ray.direction.z,
-                           .tnear = (float)near,
-                           .tfar = (float)far,
-                           .mask = UINT32_MAX};
-}
-
-static truth_sample nearest_hit(const tracer *t, sight_ray ray, truth_sample ignored) {
-    query q = {.tracer = t, .ignored = ignored, .is_from_camera = true};
-    struct RTCRayHit found = {prepare(&q, ray, t->sight->lens.near, INFINITY),
-                              {.geomID = SCENE_NONE, .primID = SCENE_NONE}};
-    rtcIntersect1(t->triangles, &q.context, &found);
-    return (truth_sample){true, found.hit.geomID, found.hit.primID, found.ray.tfar};
+// It is unsure where two faces that matter lie at one depth.
+static embree_hit find_layer(const tracer *t, sight_ray ray, bool *is_sure) {
+    double near = t->sight->lens.near;
+    embree_hit solid = embree_see(&t->embree, ray, near, false, EMBREE_MISS);
+    if (t->layer == 0) {
+        *is_sure &= are_apart(solid, embree_see(&t->embree, ray, near, false, solid));
+        return solid;
+    }
+    embree_hit pane = EMBREE_MISS, next = embree_see(&t->embree, ray, near, true, pane);
+    for (uint32_t layer = 0; layer < t->layer; layer++) {
+        pane = next;
+        *is_sure &= are_apart(pane, solid);
+        if (pane.depth >= solid.depth)
+            return EMBREE_MISS;
+        next = embree_see(&t->embree, ray, pane.depth, true, pane);
+        *is_sure &= are_apart(pane, next);
+    }
+    return pane;
 }
 
 static truth_sample see(const tracer *t, size_t sample) {
     static const double nudges[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
-    truth_sample nothing = {.instance = SCENE_NONE};
-    sight_ray ray = sight_sample_ray(t->sight, sample, 0, 0);
-    truth_sample seen = nearest_hit(t, ray, nothing);
-    if (seen.instance != SCENE_NONE)
-        seen.is_sure = nearest_hit(t, ray, seen).depth > seen.depth * (1 + 1e-5);
+    bool is_sure = true, unused = true;
+    embree_hit seen = find_layer(t, sight_sample_ray(t->sight, sample, 0, 0), &is_sure);
     for (int i = 0; i < 4; i++) {
-        ray = sight_sample_ray(t->sight, sample, HAIR_PIXELS * nudges[i][0], HAIR_PIXELS * nudges[i][1]);
-        truth_sample beside = nearest_hit(t, ray, nothing);
-        seen.is_sure &= beside.instance == seen.instance && beside.triangle == seen.triangle;
+        sight_ray ray =
+            sight_sample_ray(t->sight, sample, HAIR_PIXELS * nudges[i][0], HAIR_PIXELS * nudges[i][1]);
+        is_sure &= is_same_triangle(find_layer(t, ray, &unused), seen);
     }
-    return seen;
+    return (truth_sample){is_sure, seen.instance, seen.triangle, seen.depth};
 }
 
 static surface rebuild(const tracer *t, sight_ray ray, truth_sample seen) {
-    const uint32_t *corners = corners_of(t, seen.instance, seen.triangle);
-    const posed_vertex *vertices = t->vertices[seen.instance];
+    const scene_instance *instance = &t->scene->instances[seen.instance];
+    const uint32_t *corners = t->scene->meshes[instance->mesh].indices + 3 * (size_t)seen.triangle;
+    const posed_vertex *vertices = t->embree.vertices[seen.instance];
     posed_vertex at[3] = {vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]};
     dvec3 edge = dvec3_sub(at[1].position, at[0].position);
     dvec3 normal = dvec3_cross(edge, dvec3_sub(at[2].position, at[0].position));
     double slope = dvec3_dot(normal, ray.direction);
-    seen.depth = dvec3_dot(normal, dvec3_sub(at[0].position, ray.origin)) / slope;
-    surface s = {.sample = seen,
-                 .point = dvec3_add(ray.origin, dvec3_scale(ray.direction, seen.depth)),
+    double depth = dvec3_dot(normal, dvec3_sub(at[0].position, ray.origin)) / slope;
+    surface s = {.hit = {seen.instance, seen.triangle, depth},
+                 .point = dvec3_add(ray.origin, dvec3_scale(ray.direction, depth)),
                  .normal = dvec3_normalize(dvec3_scale(normal, -slope)),
                  .tangent = dvec3_normalize(edge)};
     double farthest = 0;
@@ -124,7 +92,7 @@ static surface rebuild(const tracer *t, sight_ray ray, truth_sample seen) {
         s.smooth_normal = dvec3_add(s.smooth_normal, dvec3_scale(at[i].normal, dvec3_dot(opposite, normal)));
         farthest = fmax(farthest, dvec3_length(at[i].position));
     }
-    bool is_back = (slope > 0) != is_mirrored(t->scene, &t->scene->instances[seen.instance]);
+    bool is_back = (slope > 0) != is_mirrored(t->scene, instance);
     s.smooth_normal = dvec3_length(s.smooth_normal) > 0
                           ? dvec3_normalize(dvec3_scale(s.smooth_normal, is_back ? -1 : 1))
                           : s.normal;
@@ -132,68 +100,92 @@ static surface rebuild(const tracer *t, sight_ray ray, truth_sample seen) {
     return s;
 }
 
-static verdict trace_shadow(const tracer *t, const surface *s, uint32_t light, dvec3 to_light) {
-    static const dvec3 nudges[] = {{0, 0, 0.03}, {2, 0, 1}, {-1, 2, 1}, {-1, -2, 1}, {0, 0, 3}};
-    bool is_sun = t->scene->lights[light].kind == SCENE_LIGHT_SUN;
+static dvec3 nudged(const surface *s, dvec3 hairs) {
     affine frame = affine_from_columns(s->tangent, dvec3_cross(s->normal, s->tangent), s->normal, s->point);
-    size_t blocked = 0, count = sizeof nudges / sizeof *nudges;
-    for (size_t i = 0; i < count; i++) {
-        dvec3 origin = affine_point(&frame, dvec3_scale(nudges[i], s->hair));
-        dvec3 direction = is_sun ? to_light : dvec3_add(to_light, dvec3_sub(s->point, origin));
-        query q = {.tracer = t, .ignored = s->sample, .mask = t->masks ? t->masks->lights[light] : 0xff};
-        // A lamp may lie in a surface, so its end of the ray moves too.
-        double end = is_sun ? INFINITY : 1 + nudges[i].x * s->hair / dvec3_length(to_light);
-        struct RTCRay ray = prepare(&q, (sight_ray){origin, direction}, 0, end);
-        rtcOccluded1(t->triangles, &q.context, &ray);
-        blocked += ray.tfar < 0;
-    }
-    if (blocked == 0)
-        return VERDICT_LIT;
-    return blocked == count ? VERDICT_BLOCKED : VERDICT_UNSURE;
+    return affine_point(&frame, dvec3_scale(hairs, s->hair));
 }
 
-static verdict judge_light(const tracer *t, const surface *s, uint32_t index) {
+// Negative where the rays disagree.
+static double hard_share(const tracer *t, const surface *s, const source *from) {
+    static const dvec3 nudges[] = {{0, 0, 0.03}, {2, 0, 1}, {-1, 2, 1}, {-1, -2, 1}, {0, 0, 3}};
+    bool is_sun = from->light->kind == SCENE_LIGHT_SUN;
+    double least = 1, most = 0;
+    for (size_t i = 0; i < sizeof nudges / sizeof *nudges; i++) {
+        dvec3 origin = nudged(s, nudges[i]);
+        dvec3 direction = is_sun ? from->unit : dvec3_add(from->to_light, dvec3_sub(s->point, origin));
+        // A lamp may lie in a surface, so its end of the ray moves too.
+        double end = is_sun ? INFINITY : 1 + nudges[i].x * s->hair / dvec3_length(from->to_light);
+        double share = embree_light(&t->embree, (sight_ray){origin, direction}, end, from->mask, s->hit);
+        least = fmin(least, share);
+        most = fmax(most, share);
+    }
+    return most - least < HAIR_SHARE ? least : -1;
+}
+
+// Weighted by the cosine. A lamp's rays end on its ball.
+static double soft_share(const tracer *t, const surface *s, const source *from, bool has_normal) {
+    double sum = 0, total = 0, distance = dvec3_length(from->to_light);
+    dvec3 origin = nudged(s, (dvec3){0, 0, 0.5});
+    for (uint32_t i = 0; i < DISC_RAYS; i++) {
+        dvec3 direction = disc_direction(from->unit, from->radius, i, DISC_RAYS);
+        double along = dvec3_dot(direction, from->to_light), end = INFINITY;
+        if (from->light->kind != SCENE_LIGHT_SUN)
+            end = along - sqrt(fmax(pow(from->light->size, 2) - distance * distance + along * along, 0));
+        double weight = has_normal ? dvec3_dot(direction, s->smooth_normal) : 1;
+        sum += weight * embree_light(&t->embree, (sight_ray){origin, direction}, end, from->mask, s->hit);
+        total += weight;
+    }
+    return sum / total;
+}
+
+// Below zero, the light is out of range or the point outside its cone.
+static double reach_margin(const source *from, dvec3 back) {
+    double margin = 1;
+    if (from->light->kind != SCENE_LIGHT_SUN)
+        margin = 10 * (1 - dvec3_length(from->to_light) / from->light->range);
+    if (from->light->kind == SCENE_LIGHT_SPOT)
+        margin = fmin(margin, 10 * (dvec3_dot(back, from->unit) - cosf(from->light->outer_cone)));
+    return margin;
+}
+
+static verdict judge_light(const tracer *t, surface s, uint32_t index, float *share) {
     const scene_light *light = &t->scene->lights[index];
     const affine *frame = &t->scene->nodes[light->node].world_from_node;
     dvec3 back = dvec3_normalize(affine_column(frame, 2));
-    dvec3 to_light = light->kind == SCENE_LIGHT_SUN
-                         ? back
-                         : dvec3_sub(dvec3_sub(affine_column(frame, 3), sight_eye(t->sight)), s->point);
-    dvec3 unit = dvec3_normalize(to_light);
-
-    // Below zero, the light adds nothing.
-    double margin = dvec3_dot(s->smooth_normal, unit);
+    source from = {.light = light, .mask = t->masks ? t->masks->lights[index] : 0xff, .to_light = back};
     if (light->kind != SCENE_LIGHT_SUN)
-        margin = fmin(margin, 10 * (1 - dvec3_length(to_light) / light->range));
-    if (light->kind == SCENE_LIGHT_SPOT)
-        margin = fmin(margin, 10 * (dvec3_dot(back, unit) - cosf(light->outer_cone)));
+        from.to_light = dvec3_sub(dvec3_sub(affine_column(frame, 3), t->embree.origin), s.point);
+    from.unit = dvec3_normalize(from.to_light);
+    from.radius = disc_radius(light, dvec3_length(from.to_light));
+    bool has_normal = dvec3_length(s.normal) > 0;
+    if (!has_normal) {
+        affine facing = affine_look_at(from.unit, (dvec3){0, 0, 0});
+        s.normal = s.smooth_normal = from.unit;
+        s.tangent = affine_column(&facing, 0);
+    }
 
-    if (dvec3_dot(s->smooth_normal, s->normal) <= 0)
+    // A disc is judged only where all of it is on one side of the horizon.
+    double rim = sin(from.radius), reach = reach_margin(&from, back);
+    double cosine = dvec3_dot(s.smooth_normal, from.unit);
+    if (dvec3_dot(s.smooth_normal, s.normal) <= 0)
         return VERDICT_UNSURE;
-    if (margin < -HAIR_COSINE)
+    if (fmin(reach, cosine + rim) < -HAIR_COSINE)
         return VERDICT_UNREACHED;
-    if (margin < HAIR_COSINE || dvec3_dot(s->normal, unit) < HAIR_COSINE)
+    if (fmin(reach, fmin(cosine, dvec3_dot(s.normal, from.unit)) - rim) < HAIR_COSINE)
         return VERDICT_UNSURE;
-    return light->casts_shadow ? trace_shadow(t, s, index, to_light) : VERDICT_LIT;
+    *share = 1;
+    if (light->casts_shadow)
+        *share = (float)(light->size > 0 ? soft_share(t, &s, &from, has_normal) : hard_share(t, &s, &from));
+    if (*share == 0)
+        return VERDICT_BLOCKED;
+    return *share > 0 ? VERDICT_LIT : VERDICT_UNSURE;
 }
 
-static void add_instance(tracer *t, RTCDevice device, uint32_t index) {
-    const scene_instance *instance = &t->scene->instances[index];
-    const scene_mesh *mesh = &t->scene->meshes[instance->mesh];
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    float *positions = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                                               3 * sizeof(float), mesh->vertex_count);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->indices, 0,
-                               3 * sizeof(uint32_t), mesh->triangle_count);
-    posed_vertex *vertices = t->vertices[index] = zeroed(mesh->vertex_count, sizeof *vertices);
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        vertices[i] = pose_vertex(t->scene, instance, i);
-        vertices[i].position = dvec3_sub(vertices[i].position, sight_eye(t->sight));
-        kit_store(positions + 3 * i, vertices[i].position);
+static void judge_lights(const tracer *t, const surface *s, truth *result, size_t index) {
+    for (uint32_t light = 0; light < t->scene->light_count; light++) {
+        size_t at = index * t->scene->light_count + light;
+        result->verdicts[at] = (uint8_t)judge_light(t, *s, light, &result->shares[at]);
     }
-    rtcCommitGeometry(geometry);
-    rtcAttachGeometryByID(t->triangles, geometry, index);
-    rtcReleaseGeometry(geometry);
 }
 
 // Through the middle of the pixel's samples that show the same triangle. False if it is unsure which they
@@ -215,46 +207,72 @@ static bool find_middle(const tracer *t, const truth_sample *samples, size_t ind
     return true;
 }
 
-static void judge_sample(const tracer *t, truth_sample *samples, size_t index, uint8_t *verdicts) {
-    truth_sample *sample = &samples[index];
-    bool is_sky = sample->instance == SCENE_NONE;
+static void judge_sample(const tracer *t, truth *result, size_t index) {
+    truth_sample *sample = &result->samples[index];
+    if (sample->instance == SCENE_NONE) {
+        memset(result->verdicts + index * t->scene->light_count,
+               sample->is_sure ? VERDICT_UNREACHED : VERDICT_UNSURE, t->scene->light_count);
+        return;
+    }
+    sample->depth = rebuild(t, sight_sample_ray(t->sight, index, 0, 0), *sample).hit.depth;
     sight_ray middle;
-    memset(verdicts, sample->is_sure && is_sky ? VERDICT_UNREACHED : VERDICT_UNSURE, t->scene->light_count);
-    if (is_sky)
-        return;
-    sample->depth = rebuild(t, sight_sample_ray(t->sight, index, 0, 0), *sample).sample.depth;
-    if (!find_middle(t, samples, index, &middle))
-        return;
-    surface s = rebuild(t, middle, *sample);
-    for (uint32_t light = 0; light < t->scene->light_count; light++)
-        verdicts[light] = (uint8_t)judge_light(t, &s, light);
+    if (find_middle(t, result->samples, index, &middle)) {
+        surface s = rebuild(t, middle, *sample);
+        judge_lights(t, &s, result, index);
+    }
+}
+
+// Every verdict starts unsure.
+static truth truth_new(const scene *s, size_t count) {
+    return (truth){zeroed(count, sizeof(truth_sample)), zeroed(count, s->light_count),
+                   zeroed(count, s->light_count * sizeof(float))};
+}
+
+static tracer open_tracer(const scene *s, const shadow_masks *masks, const sight *v, dvec3 origin) {
+    return (tracer){s, masks, v, embree_open(s, masks ? masks->instances : NULL, origin), 0};
 }
 
 truth truth_trace(const scene *s, const shadow_masks *masks, const sight *v) {
-    RTCDevice device = rtcNewDevice("threads=1");
-    tracer t = {s, masks, v, rtcNewScene(device), zeroed(s->instance_count, sizeof(posed_vertex *))};
-    rtcSetSceneFlags(t.triangles, RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
-    for (uint32_t i = 0; i < s->instance_count; i++)
-        add_instance(&t, device, i);
-    rtcCommitScene(t.triangles);
-    assert_int_equal(rtcGetDeviceError(device), RTC_ERROR_NONE);
+    return truth_of_layer(s, masks, v, 0);
+}
 
+truth truth_of_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer) {
+    tracer t = open_tracer(s, masks, v, sight_eye(v));
+    t.layer = layer;
     size_t count = sight_sample_count(v);
-    truth result = {zeroed(count, sizeof(truth_sample)), zeroed(count, s->light_count)};
+    truth result = truth_new(s, count);
     for (size_t i = 0; i < count; i++)
         result.samples[i] = see(&t, i);
     for (size_t i = 0; i < count; i++)
-        judge_sample(&t, result.samples, i, result.verdicts + i * s->light_count);
+        judge_sample(&t, &result, i);
+    embree_close(&t.embree);
+    return result;
+}
 
-    for (uint32_t i = 0; i < s->instance_count; i++)
-        free(t.vertices[i]);
-    free(t.vertices);
-    rtcReleaseScene(t.triangles);
-    rtcReleaseDevice(device);
+truth truth_at_points(const scene *s, const shadow_masks *masks, dvec3 origin, const truth_point *points,
+                      size_t count) {
+    tracer t = open_tracer(s, masks, NULL, origin);
+    truth result = truth_new(s, count);
+    for (size_t i = 0; i < count; i++) {
+        dvec3 normal = points[i].normal;
+        surface at = {.hit = EMBREE_MISS,
+                      .point = points[i].position,
+                      .normal = normal,
+                      .smooth_normal = normal,
+                      .hair = 0x1p-14 * (dvec3_length(points[i].position) + 1)};
+        if (dvec3_length(normal) > 0) {
+            affine facing = affine_look_at(normal, (dvec3){0, 0, 0});
+            at.tangent = affine_column(&facing, 0);
+        }
+        result.samples[i].is_sure = true;
+        judge_lights(&t, &at, &result, i);
+    }
+    embree_close(&t.embree);
     return result;
 }
 
 void truth_free(truth *t) {
     free(t->samples);
     free(t->verdicts);
+    free(t->shares);
 }

@@ -30,9 +30,23 @@ typedef struct truth_sample {
 typedef struct truth {
     truth_sample *samples; // as in a visibility buffer
     uint8_t *verdicts;     // for each sample, one a light; at the middle of its triangle's samples
+    float *shares;         // of the light, beside each verdict that is LIT
 } truth;
 
+typedef struct truth_point {
+    dvec3 position;
+    dvec3 normal; // unit, or zero for none
+} truth_point;
+
 truth truth_trace(const scene *s, const shadow_masks *masks, const sight *v);
+
+// Layers count as in gn_visibility_desc.
+truth truth_of_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer);
+
+// With points in place of samples, all of them sure. Their positions are relative to `origin`.
+truth truth_at_points(const scene *s, const shadow_masks *masks, dvec3 origin, const truth_point *points,
+                      size_t count);
+
 void truth_free(truth *t);
 
 #endif

@@ -1,0 +1,203 @@
+// Soft shadows at the default quality against analytic answers.
+#include "answers.h"
+#include "support/disc.h"
+
+#define ROOF_HEIGHT 2.0
+#define BINS 12
+
+// The camera is below the roof, and turned so that its pixels line up with no shadow. It ends the kit.
+static sight look_at_ground(kit *k, double eye_height, uint32_t width, uint32_t height) {
+    finish_with_camera(k, dvec3_scale((dvec3){0.15, 1, 0.4}, eye_height), (dvec3){0, 0, 0});
+    return sight_of(k->scene, width, height, 1);
+}
+
+static kit begin_ground(scene *s) {
+    kit k = kit_begin(s);
+    kit_ground(&k, 40, paint_grey(1));
+    return k;
+}
+
+// At an angle above the horizon toward +X. Its size is an angle or a length, and a lamp is 12 away.
+static dvec3 add_light(kit *k, scene_light_kind kind, double elevation, double size) {
+    dvec3 to_light = {cos(radians(elevation)), sin(radians(elevation)), 0};
+    if (kind == SCENE_LIGHT_SUN)
+        kit_sun(k, dvec3_scale(to_light, -1), paint_grey(1), 1);
+    else
+        kit_lamp_at(k, dvec3_scale(to_light, 12), paint_grey(1), 1, INFINITY);
+    k->scene->lights->size = (float)size;
+    return to_light;
+}
+
+static dvec3 ground_point(const sight *v, double x, double y) {
+    dvec3 eye = sight_eye(v), direction = sight_ray_at(v, x, y).direction;
+    return dvec3_add(eye, dvec3_scale(direction, -eye.y / direction.y));
+}
+
+// A light, and a roof that covers all of x < edge.x at the height edge.y.
+typedef struct eclipse {
+    const scene *scene;
+    dvec3 edge;
+    bool is_overhead;
+} eclipse;
+
+// The share of a disc on one side of a line, which lies `offset` radii from its centre.
+static double circular_segment(double offset) {
+    return 0.5 + (offset * sqrt(1 - offset * offset) + asin(offset)) / PI;
+}
+
+static double weighted_share(dvec3 centre, double radius, dvec3 open_side) {
+    double sum = 0, total = 0;
+    for (uint32_t i = 0; i < 1000; i++) {
+        dvec3 direction = disc_direction(centre, radius, i, 1000);
+        sum += dvec3_dot(direction, open_side) > 0 ? direction.y : 0;
+        total += direction.y;
+    }
+    return sum / total;
+}
+
+// Also gives the point's place across the penumbra, which runs from -1 to 1.
+static double expected_share(const eclipse *e, dvec3 point, double *offset) {
+    const scene_light *light = e->scene->lights;
+    const affine *frame = &e->scene->nodes[light->node].world_from_node;
+    dvec3 to_light =
+        light->kind == SCENE_LIGHT_SUN ? affine_column(frame, 2) : dvec3_sub(affine_column(frame, 3), point);
+    dvec3 centre = dvec3_normalize(to_light), to_edge = dvec3_sub(e->edge, point);
+    dvec3 open_side = dvec3_normalize((dvec3){to_edge.y, -to_edge.x, 0});
+    double radius = disc_radius(light, dvec3_length(to_light));
+    *offset = tan(asin(dvec3_dot(centre, open_side))) / tan(radius);
+    if (fabs(*offset) >= 1)
+        return *offset > 0;
+    return e->is_overhead ? circular_segment(*offset) : weighted_share(centre, radius, open_side);
+}
+
+static bool follows_profile(const answers *a, const double *expected, const double *offsets) {
+    double errors[BINS] = {0}, counts[BINS] = {0}, squares = 0, inside = 0, worst = 0;
+    size_t outside[2] = {0}, stray = 0;
+    for (size_t i = 0; i < sight_sample_count(&a->sight); i++) {
+        double error = answers_share(a, i, 0) - expected[i];
+        if (fabs(offsets[i]) < 1) {
+            size_t bin = (size_t)((offsets[i] + 1) / 2 * BINS);
+            errors[bin] += error;
+            counts[bin]++;
+            squares += error * error;
+            inside++;
+        } else if (fabs(offsets[i]) > 1.25) {
+            outside[offsets[i] > 0]++;
+            stray += error != 0;
+        }
+    }
+    for (size_t bin = 0; bin < BINS; bin++) {
+        assert_true(counts[bin] >= 40);
+        worst = fmax(worst, fabs(errors[bin] / counts[bin]));
+    }
+    assert_true(outside[0] >= 40 && outside[1] >= 40);
+    print_message("%s: the mean profile is within %.4f, and pixels within %.4f RMS; %zu outside are wrong\n",
+                  tracer_name(a->stats.tracer), worst, sqrt(squares / inside), stray);
+    return worst <= 0.02 && sqrt(squares / inside) <= 0.03 && stray == 0;
+}
+
+// The edge's hard shadow runs through the origin, from `reach` along the way to the light.
+static void assert_profile(scene_light_kind kind, double elevation, double size, double reach) {
+    scene s;
+    kit k = begin_ground(&s);
+    eclipse e = {&s, dvec3_scale(add_light(&k, kind, elevation, size), reach), elevation == 90};
+    shape_plane(&k.shape, 10, 10);
+    kit_place(&k, kit_mesh(&k, 0), 0, shape_at(e.edge.x - 10, e.edge.y, 0));
+    sight v = look_at_ground(&k, 0.4 * ROOF_HEIGHT, 96, 48);
+    v.lens.vertical_fov = radians(e.is_overhead ? 45 : 110);
+
+    size_t count = sight_sample_count(&v);
+    double *expected = zeroed(count, sizeof *expected), *offsets = zeroed(count, sizeof *offsets);
+    for (uint32_t y = 0; y < v.height; y++)
+        for (uint32_t x = 0, i = y * v.width; x < v.width; x++, i++)
+            expected[i] = expected_share(&e, ground_point(&v, x + 0.5, y + 0.5), &offsets[i]);
+    bool is_right = true;
+    gn_tracer tracers[3];
+    for (uint32_t i = 0, offered = offered_tracers(tracers); i < offered; i++) {
+        answers a = answers_of_scene(&test_host, tracers[i], &s, NULL, &v);
+        is_right &= follows_profile(&a, expected, offsets);
+        answers_free(&test_host, &a);
+    }
+    free(expected);
+    free(offsets);
+    scene_free(&s);
+    assert_true(is_right);
+}
+
+TEST(a_10_degree_sun_casts_a_circular_segment) {
+    assert_profile(SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT);
+}
+
+TEST(a_ball_lamp_casts_a_circular_segment) {
+    assert_profile(SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT);
+}
+
+// Unweighted, these would be off by about 0.07.
+TEST(a_slanting_sun_is_weighted_by_the_cosine) {
+    assert_profile(SCENE_LIGHT_SUN, 15, radians(5), 3.5);
+}
+
+TEST(a_slanting_lamp_is_weighted_by_the_cosine) {
+    assert_profile(SCENE_LIGHT_POINT, 15, 1, 3.5);
+}
+
+// The wire is a third of a pixel thick, and all of its shadow is in view.
+static void assert_wire_removes_its_area(gn_tracer tracer) {
+    static const double sun_degrees[] = {0.53, 5};
+    const double pixel = 0.005, width = pixel / 3, length = 0.3;
+    for (uint32_t i = 0; i < COUNT_OF(sun_degrees); i++) {
+        scene s;
+        kit k = begin_ground(&s);
+        add_light(&k, SCENE_LIGHT_SUN, 90, radians(sun_degrees[i] / 2));
+        shape_box(&k.shape, (dvec3){-length / 2, 0, -width / 2}, (dvec3){length / 2, width, width / 2});
+        kit_place(&k, kit_mesh(&k, 0), 0, shape_placed((dvec3){0, ROOF_HEIGHT, 0}, 0.37, 1));
+        finish_with_camera(&k, (dvec3){0, 1, 0}, (dvec3){0, 0, 0});
+        s.cameras->orthographic = true;
+        s.cameras->half_height = 40 * pixel;
+        sight v = sight_of(&s, 112, 80, 1);
+        answers a = answers_of_scene(&test_host, tracer, &s, NULL, &v);
+        double removed = 0;
+        for (size_t j = 0; j < sight_sample_count(&v); j++)
+            removed += (1 - answers_share(&a, j, 0)) * pixel * pixel / (width * length);
+        answers_free(&test_host, &a);
+        scene_free(&s);
+        print_message("%s, a sun of %g degrees: %.3f of its area\n", tracer_name(tracer), sun_degrees[i],
+                      removed);
+        assert_near(removed, 1, 0.1);
+    }
+}
+
+TEST(a_thin_wire_removes_the_light_that_falls_on_it) {
+    for_each_tracer(assert_wire_removes_its_area);
+}
+
+static void assert_bare_ground_is_lit(gn_tracer tracer) {
+    for (scene_light_kind kind = SCENE_LIGHT_SUN; kind <= SCENE_LIGHT_POINT; kind++) {
+        scene s;
+        kit k = begin_ground(&s);
+        add_light(&k, kind, 4, kind == SCENE_LIGHT_SUN ? radians(15) : 3);
+        sight v = look_at_ground(&k, 3, 40, 24);
+        answers a = answers_of_scene(&test_host, tracer, &s, NULL, &v);
+        for (size_t i = 0; i < sight_sample_count(&v); i++)
+            assert_near(answers_share(&a, i, 0), 1, 0);
+        answers_free(&test_host, &a);
+        scene_free(&s);
+    }
+}
+
+TEST(a_light_that_has_half_set_darkens_no_bare_ground) {
+    for_each_tracer(assert_bare_ground_is_lit);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_10_degree_sun_casts_a_circular_segment),
+        cmocka_unit_test(a_ball_lamp_casts_a_circular_segment),
+        cmocka_unit_test(a_slanting_sun_is_weighted_by_the_cosine),
+        cmocka_unit_test(a_slanting_lamp_is_weighted_by_the_cosine),
+        cmocka_unit_test(a_thin_wire_removes_the_light_that_falls_on_it),
+        cmocka_unit_test(a_light_that_has_half_set_darkens_no_bare_ground),
+    };
+    choose_tests(argc, argv);
+    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
+}

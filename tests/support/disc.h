@@ -1,0 +1,20 @@
+// Directions that cover the disc of a light evenly, by solid angle.
+#ifndef GNOMON_TESTS_DISC_H
+#define GNOMON_TESTS_DISC_H
+
+#include "scene/scene.h"
+
+// The angle from a light's centre to its rim, seen from `distance` away.
+static inline double disc_radius(const scene_light *light, double distance) {
+    return light->kind == SCENE_LIGHT_SUN ? light->size : asin(fmin(light->size / distance, 1));
+}
+
+// Number `index` of `count`, on a Fibonacci spiral around the unit vector `centre`.
+static inline dvec3 disc_direction(dvec3 centre, double radius, uint32_t index, uint32_t count) {
+    double cosine = 1 - (1 - cos(radius)) * (index + 0.5) / count, sine = sqrt(1 - cosine * cosine);
+    double angle = index * PI * (3 - sqrt(5));
+    affine frame = affine_look_at((dvec3){0, 0, 0}, centre);
+    return affine_direction(&frame, (dvec3){sine * cos(angle), sine * sin(angle), -cosine});
+}
+
+#endif
