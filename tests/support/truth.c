@@ -6,6 +6,7 @@
 
 #define HAIR_PIXELS 0.002
 #define HAIR_COSINE 0.01
+#define HOST_COSINE 0.05 // a host's normal is trusted to 2 degrees
 #define HAIR_DEPTH 1e-5
 #define HAIR_SHARE 0.002
 #define DISC_RAYS 256
@@ -169,7 +170,7 @@ static verdict judge_light(const tracer *t, surface s, uint32_t index, float *sh
     double cosine = dvec3_dot(s.smooth_normal, from.unit);
     if (dvec3_dot(s.smooth_normal, s.normal) <= 0)
         return VERDICT_UNSURE;
-    if (fmin(reach, cosine + rim) < -HAIR_COSINE)
+    if (reach < -HAIR_COSINE || cosine + rim < -(t->sight ? HAIR_COSINE : HOST_COSINE))
         return VERDICT_UNREACHED;
     if (fmin(reach, fmin(cosine, dvec3_dot(s.normal, from.unit)) - rim) < HAIR_COSINE)
         return VERDICT_UNSURE;
