@@ -1,5 +1,6 @@
 // Each mistake of a host's gets its error, with a message that names the field, and harms nothing.
 #include "answers.h"
+#include "image.h"
 #include "jumble.h"
 #include "probe.h"
 
@@ -140,7 +141,10 @@ TEST(bad_instances_and_lights) {
     BAD(range, -1, "range");
     BAD(cone_angle, 4, "cone_angle");
     BAD(radius, NAN, "radius");
+    BAD(radius, -1, "radius");
 #undef BAD
+    assert_bad(gn_light_desc, gn_default_light(), radius, 1.6f, "radius",
+               gn_set_light(world, mirrored.lights[0], &desc));
 }
 
 // Each slot is in use again by the time that its old handle comes back.
@@ -205,11 +209,71 @@ TEST(bad_recordings) {
     BAD(input, (gn_input_kind)4, "input");
     BAD(input, GN_INPUT_DEPTH, "depth");
     BAD(buffer, 0, "buffer");
+    BAD(penumbra_rays, 0, "penumbra_rays");
+    BAD(penumbra_rays, GN_MAX_PENUMBRA_RAYS + 1, "penumbra_rays");
 #undef BAD
+    nowhere.visibility = good.buffer;
+    assert_bad(gn_visibility_desc, nowhere, layer, GN_MAX_LAYERS + 1, "layer",
+               gn_record_visibility(view, commands, &camera, &desc));
     assert_ok(gn_record_shadows(view, commands, &camera, &good));
     assert_refused(gn_record_light_image(view, commands, LIGHT_ID(0), VK_NULL_HANDLE), GN_ERROR_ARGUMENT,
                    "image");
     host_submit(&test_host);
+}
+
+TEST(bad_points) {
+    gn_view *view = create_view();
+    gn_points_desc good = gn_default_points();
+    good.count = 3;
+    good.points = before.visibility->address;
+    VkCommandBuffer commands = host_begin(&test_host);
+    assert_refused(gn_record_points(view, commands, &good), GN_ERROR_ARGUMENT, "gn_record_world");
+    assert_ok(mirror_record(&mirrored, commands, &seen));
+    assert_refused(gn_record_points(view, commands, NULL), GN_ERROR_ARGUMENT, "desc");
+#define BAD(field, value, name) \
+    assert_bad(gn_points_desc, good, field, value, name, gn_record_points(view, commands, &desc))
+    BAD(count, 0, "count");
+    BAD(count, GN_MAX_POINTS + 1, "count");
+    BAD(points, 0, "points");
+    BAD(points, good.points + 8, "points");
+    BAD(origin[2], NAN, "origin");
+    BAD(radius, NAN, "radius");
+    BAD(geometry_gap, -1, "geometry_gap");
+    BAD(penumbra_rays, 0, "penumbra_rays");
+#undef BAD
+    // Points have no picture.
+    assert_ok(gn_record_points(view, commands, &good));
+    host_image image = image_create(&test_host, commands, VK_FORMAT_R8_UNORM, seen.width, seen.height);
+    assert_refused(gn_record_light_image(view, commands, LIGHT_ID(0), image.view), GN_ERROR_ARGUMENT,
+                   "gn_record_shadows");
+    host_submit(&test_host);
+    host_finish(&test_host);
+    image_destroy(&test_host, &image);
+}
+
+TEST(bad_alpha_maps) {
+    gn_alpha_map_desc good = gn_default_alpha_map();
+    good.width = good.height = 1;
+    good.alphas = &(uint8_t){255};
+    gn_mesh_desc leaf = one_triangle();
+    leaf.opacity = GN_OPACITY_CUTOUT;
+#define BAD(field, value) \
+    assert_bad(gn_alpha_map_desc, good, field, value, #field, gn_add_alpha_map(world, &desc, &leaf.alpha_map))
+    BAD(width, 0);
+    BAD(height, 32769);
+    BAD(alphas, NULL);
+    BAD(texel_stride, 0);
+    BAD(wrap_v, (gn_wrap)3);
+#undef BAD
+    assert_ok(gn_add_alpha_map(world, &good, &leaf.alpha_map));
+    gn_mesh mesh;
+    assert_refused(gn_add_mesh(world, &leaf, &mesh), GN_ERROR_ARGUMENT, "uvs");
+    leaf.uvs = leaf.positions;
+    assert_ok(gn_add_mesh(world, &leaf, &mesh));
+    assert_refused(gn_remove_alpha_map(world, leaf.alpha_map), GN_ERROR_ARGUMENT, "map is still used");
+    assert_ok(gn_remove_mesh(world, mesh));
+    assert_ok(gn_remove_alpha_map(world, leaf.alpha_map));
+    assert_refused(gn_add_mesh(world, &leaf, &mesh), GN_ERROR_HANDLE, "alpha_map");
 }
 
 // A host built with an older header has shorter descriptors. What lies past them is neither read nor written.
@@ -233,18 +297,15 @@ TEST(shorter_descriptors_get_the_defaults) {
     assert_int_equal(stats.geometry_bytes, 12345);
 }
 
+#define IN_A_WORLD(test) cmocka_unit_test_setup_teardown(test, build_world, check_world_is_unharmed)
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(bad_contexts, build_world, check_world_is_unharmed),
-        cmocka_unit_test_setup_teardown(a_missing_tracer_names_its_extension, build_world,
-                                        check_world_is_unharmed),
-        cmocka_unit_test_setup_teardown(bad_meshes, build_world, check_world_is_unharmed),
-        cmocka_unit_test_setup_teardown(bad_instances_and_lights, build_world, check_world_is_unharmed),
-        cmocka_unit_test_setup_teardown(stale_handles, build_world, check_world_is_unharmed),
-        cmocka_unit_test_setup_teardown(bad_views, build_world, check_world_is_unharmed),
-        cmocka_unit_test_setup_teardown(bad_recordings, build_world, check_world_is_unharmed),
-        cmocka_unit_test_setup_teardown(shorter_descriptors_get_the_defaults, build_world,
-                                        check_world_is_unharmed),
+        IN_A_WORLD(bad_contexts),   IN_A_WORLD(a_missing_tracer_names_its_extension),
+        IN_A_WORLD(bad_meshes),     IN_A_WORLD(bad_instances_and_lights),
+        IN_A_WORLD(stale_handles),  IN_A_WORLD(bad_views),
+        IN_A_WORLD(bad_recordings), IN_A_WORLD(bad_points),
+        IN_A_WORLD(bad_alpha_maps), IN_A_WORLD(shorter_descriptors_get_the_defaults),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);

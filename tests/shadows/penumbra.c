@@ -71,8 +71,8 @@ static double expected_share(const eclipse *e, dvec3 point, double *offset) {
 }
 
 static bool follows_profile(const answers *a, const double *expected, const double *offsets) {
-    double errors[BINS] = {0}, counts[BINS] = {0}, squares = 0, inside = 0, worst = 0;
-    size_t outside[2] = {0}, stray = 0;
+    double errors[BINS] = {0}, counts[BINS] = {0}, squares = 0, inside = 0, worst = 0, stray = 0;
+    size_t outside[2] = {0};
     for (size_t i = 0; i < sight_sample_count(&a->sight); i++) {
         double error = answers_share(a, i, 0) - expected[i];
         if (fabs(offsets[i]) < 1) {
@@ -83,7 +83,7 @@ static bool follows_profile(const answers *a, const double *expected, const doub
             inside++;
         } else if (fabs(offsets[i]) > 1.25) {
             outside[offsets[i] > 0]++;
-            stray += error != 0;
+            stray = fmax(stray, fabs(error));
         }
     }
     for (size_t bin = 0; bin < BINS; bin++) {
@@ -91,9 +91,9 @@ static bool follows_profile(const answers *a, const double *expected, const doub
         worst = fmax(worst, fabs(errors[bin] / counts[bin]));
     }
     assert_true(outside[0] >= 40 && outside[1] >= 40);
-    print_message("%s: the mean profile is within %.4f, and pixels within %.4f RMS; %zu outside are wrong\n",
+    print_message("%s: the mean profile is within %.4f, and pixels within %.4f RMS; %.4f outside\n",
                   tracer_name(a->stats.tracer), worst, sqrt(squares / inside), stray);
-    return worst <= 0.02 && sqrt(squares / inside) <= 0.03 && stray == 0;
+    return worst <= 0.02 && sqrt(squares / inside) <= 0.03 && stray <= 0.02;
 }
 
 // The edge's hard shadow runs through the origin, from `reach` along the way to the light.

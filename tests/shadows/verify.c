@@ -37,9 +37,10 @@ static void check_visibility(audit *u, size_t sample) {
                     expected.x, expected.y, expected_depth);
 }
 
-// A share is stored in 8 bits. Those of a light with a size come from two patterns of 256 rays.
+// A share is stored in 8 bits. Those of a light with a size come from two patterns of 256 rays, which
+// among small blockers differ by 0.03 RMS.
 static double tolerance(const audit *u, uint32_t light) {
-    return u->mirror->scene->lights[light].size > 0 ? 0.06 : 0.005;
+    return u->mirror->scene->lights[light].size > 0 ? 0.12 : 0.005;
 }
 
 // A surface has one ray, from any of its triangles, so any of their verdicts may be its answer.
@@ -63,13 +64,16 @@ static void check_light(audit *u, size_t sample, uint32_t light) {
     size_t at = sample * u->answers->light_count + light;
     uint8_t expected = u->truth->verdicts[at];
     u->sum->lit += expected == VERDICT_LIT;
-    u->sum->partial += expected == VERDICT_LIT && u->truth->shares[at] < 1;
     u->sum->blocked += expected == VERDICT_BLOCKED;
     u->sum->unsure += expected == VERDICT_UNSURE;
     // A light without shadows has no answers of its own, so only the host's falloff ends it.
     if (expected == VERDICT_UNREACHED && !u->mirror->scene->lights[light].casts_shadow)
         return;
     double share = answers_share(u->answers, sample, light);
+    if (expected == VERDICT_LIT && u->truth->shares[at] < 1) {
+        u->sum->partial++;
+        u->sum->squares += pow(share - u->truth->shares[at], 2);
+    }
     if (!is_shared_answer(u, sample, light, share) && show_fault(u, sample))
         print_error("light %u reads %.3f on instance %u, triangle %u, and is %s: %.3f\n", light, share,
                     u->truth->samples[sample].instance, u->truth->samples[sample].triangle, names[expected],
@@ -120,6 +124,7 @@ void assert_mostly_judged(const tally *sum, double share) {
                   sum->sure_samples, sum->samples, sum->lit, sum->partial, sum->blocked, rays);
     assert_true((double)sum->sure_samples >= share * (double)sum->samples);
     assert_true((double)(sum->lit + sum->blocked) >= share * (double)rays);
+    assert_near(sqrt(sum->squares / fmax((double)sum->partial, 1)), 0, 0.03);
     assert_in_range(sum->lit, rays / 20 + 1, rays);
     assert_in_range(sum->blocked, rays / 20 + 1, rays);
 }

@@ -11,6 +11,7 @@ typedef struct tally {
     size_t samples, sure_samples;
     size_t lit, blocked, unsure; // answers for a light at a sure sample
     size_t partial;              // of those that are lit
+    double squares;              // of the errors of those
 } tally;
 
 // Adds to the tally, and fails the test at any wrong answer. The world must hold all of the scene.
@@ -20,7 +21,8 @@ void verify_answers(const answers *a, const mirror *m, const truth *t, tally *su
 void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum);
 void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer, tally *sum);
 
-// That this share of the samples and of the rays was judged, and that a twentieth of the rays went each way.
+// That this share of the samples and of the rays was judged, that a twentieth of the rays went each way, and
+// that partial answers are within 0.03 RMS.
 void assert_mostly_judged(const tally *sum, double share);
 
 #endif

@@ -37,7 +37,7 @@ static VkCommandBuffer begin_world(const sight *v) {
 }
 
 static answers record_view(gn_view *view, VkCommandBuffer commands, const sight *v) {
-    answers a = answers_new(&test_host, v, world.scene.light_count);
+    answers a = answers_for(&test_host, v, &world.scene);
     assert_ok(answers_record(&a, &test_host, view, commands));
     return a;
 }
@@ -181,15 +181,17 @@ TEST(lights_past_the_budget_read_as_lit_and_are_counted) {
 }
 
 static double share_lit(const answers *a, size_t pixel, uint32_t light) {
-    uint32_t covered = 0, lit = 0;
+    double covered = 0, lit = 0;
     for (size_t i = pixel * a->sight.samples; i < (pixel + 1) * a->sight.samples; i++) {
         covered += answers_instance(a, i) != 0;
-        lit += answers_lit(a, i, light);
+        lit += answers_share(a, i, light);
     }
-    return covered ? (double)lit / covered : 1;
+    return covered > 0 ? lit / covered : 1;
 }
 
-TEST(a_light_image_is_the_mean_of_the_covered_samples) {
+// Returns how many pixels of one sample are neither black nor white.
+static size_t assert_images_are_means(void) {
+    size_t grey = 0;
     for (uint32_t light = 0; light < 6; light++) {
         sight v = sight_of(&world.scene, 52, 31, light % 2 ? 1 : 4);
         gn_view *view = create_view(view_desc_of(&v));
@@ -199,12 +201,26 @@ TEST(a_light_image_is_the_mean_of_the_covered_samples) {
         assert_ok(gn_record_light_image(view, commands, LIGHT_ID(light), image.view));
         gpu_range *bytes = image_read(&test_host, commands, &image);
         end_frame();
-        for (size_t i = 0; i < (size_t)v.width * v.height; i++)
+        for (size_t i = 0; i < (size_t)v.width * v.height; i++) {
             assert_near((uint8_t)bytes->mapped[i], 255 * share_lit(&a, i, light), 1);
+            grey += v.samples == 1 && (uint8_t)bytes->mapped[i] % 255 != 0;
+        }
         gn_gpu_release(&test_host.own, &bytes);
         image_destroy(&test_host, &image);
         answers_free(&test_host, &a);
     }
+    return grey;
+}
+
+TEST(a_light_image_is_the_mean_of_the_covered_samples) {
+    assert_int_equal(assert_images_are_means(), 0);
+}
+
+TEST(a_light_image_holds_partial_visibility) {
+    world.scene.lights[0].size = 0.1f;
+    world.scene.lights[1] = world.scene.lights[0];
+    assert_ok(mirror_put_all(&mirrored));
+    assert_in_range(assert_images_are_means(), 50, SIZE_MAX);
 }
 
 typedef struct worker {
@@ -241,18 +257,19 @@ TEST(two_contexts_run_on_two_threads) {
     }
 }
 
+#define IN_A_WORLD(test) cmocka_unit_test_setup_teardown(test, build_world, destroy_world)
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(views_share_a_world, build_world, destroy_world),
-        cmocka_unit_test_setup_teardown(a_view_resizes_with_frames_in_flight, build_world, destroy_world),
-        cmocka_unit_test_setup_teardown(a_light_by_its_id_reads_as_in_the_walk, build_world, destroy_world),
-        cmocka_unit_test_setup_teardown(light_lists_change_no_answer, build_world, destroy_world),
-        cmocka_unit_test_setup_teardown(statistics_count_what_was_drawn, build_world, destroy_world),
-        cmocka_unit_test_setup_teardown(lights_past_the_budget_read_as_lit_and_are_counted, build_world,
-                                        destroy_world),
-        cmocka_unit_test_setup_teardown(a_light_image_is_the_mean_of_the_covered_samples, build_world,
-                                        destroy_world),
-        cmocka_unit_test_setup_teardown(two_contexts_run_on_two_threads, build_world, destroy_world),
+        IN_A_WORLD(views_share_a_world),
+        IN_A_WORLD(a_view_resizes_with_frames_in_flight),
+        IN_A_WORLD(a_light_by_its_id_reads_as_in_the_walk),
+        IN_A_WORLD(light_lists_change_no_answer),
+        IN_A_WORLD(statistics_count_what_was_drawn),
+        IN_A_WORLD(lights_past_the_budget_read_as_lit_and_are_counted),
+        IN_A_WORLD(a_light_image_is_the_mean_of_the_covered_samples),
+        IN_A_WORLD(a_light_image_holds_partial_visibility),
+        IN_A_WORLD(two_contexts_run_on_two_threads),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);

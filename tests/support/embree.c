@@ -19,7 +19,7 @@ static bool is_seen(const query *q, const struct RTCRay *ray, const struct RTCHi
     const scene_material *material = &s->materials[instance->material];
     bool is_clockwise = hit->Ng_x * ray->dir_x + hit->Ng_y * ray->dir_y + hit->Ng_z * ray->dir_z > 0;
     return (material->double_sided || is_clockwise == is_mirrored(s, instance)) &&
-           (material->alpha == SCENE_ALPHA_BLEND) == q->is_translucent && coverage > 0;
+           (material->alpha == SCENE_ALPHA_BLEND) == q->is_translucent && (q->is_translucent || coverage > 0);
 }
 
 static bool ends_ray(query *q, const struct RTCRay *ray, const struct RTCHit *hit) {
