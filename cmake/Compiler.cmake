@@ -13,6 +13,10 @@ else()
     add_compile_definitions(_XOPEN_SOURCE=700)
     # Without contraction, a scene and its trees are the same on every processor.
     add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno)
+    if(MINGW)
+        # Its isfinite() narrows a double in a branch that is never taken.
+        add_compile_options(-Wno-float-conversion)
+    endif()
     if(GNOMON_WERROR)
         add_compile_options(-Werror)
     endif()

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define MAX_DEVICES 16
+
 void check_vulkan(VkResult result, const char *call) {
     if (result < 0) {
         fprintf(stderr, "%s failed with VkResult %d\n", call, result);
@@ -32,8 +34,8 @@ void engine_open(engine *e) {
                                  .pApplicationInfo = &application};
     VULKAN(vkCreateInstance(&info, NULL, &e->instance));
 
-    VkPhysicalDevice devices[16];
-    uint32_t count = COUNT_OF(devices), family;
+    VkPhysicalDevice devices[MAX_DEVICES];
+    uint32_t count = MAX_DEVICES, family;
     VULKAN(vkEnumeratePhysicalDevices(e->instance, &count, devices));
     for (uint32_t i = 0; i < count; i++) {
         VkPhysicalDeviceProperties properties;
