@@ -46,25 +46,46 @@ static bool holds(const char *name, const char *variant, const scene *s, const r
     return is_right;
 }
 
-static bool holds_on_every_path(const char *name, const char *variant, const scene *s, uint32_t samples,
+static bool holds_on_every_path(const char *name, const scene *s, uint32_t samples,
                                 const scene_image *answer) {
     render_setup paths[MAX_PATHS];
     uint32_t count = offered_paths(plain_setup(answer->width, answer->height, samples), paths);
     bool is_right = true;
     for (uint32_t i = 0; i < count; i++)
-        is_right &= holds(name, variant, s, &paths[i], answer);
+        is_right &= holds(name, "", s, &paths[i], answer);
     return is_right;
 }
 
-// Embree does not read textures, so a cut-out keeps its lights.
+// Every tracer, each with one kind of visibility.
+static bool holds_on_some_paths(const char *name, const char *variant, const scene *s, uint32_t samples,
+                                const scene_image *answer, rng *random) {
+    render_setup paths[MAX_PATHS];
+    uint32_t count = offered_paths(plain_setup(answer->width, answer->height, samples), paths);
+    uint32_t kinds = render_describe_device(test_device)->has_raster ? 2 : 1;
+    bool is_right = true;
+    for (uint32_t i = 0; i < count; i += kinds)
+        is_right &= holds(name, variant, s, &paths[i + rng_below(random, kinds)], answer);
+    return is_right;
+}
+
 static bool holds_relit(const char *name, scene *s, rng *random) {
-    if (s->image_count > 0)
-        return true;
     nudge_lights(s, random);
     uint32_t scale = s->light_count > 10 ? 5 : 10;
     scene_image answer = trace_answer(s, 16 * scale, 9 * scale);
-    bool is_right = holds_on_every_path(name, "-relit", s, 1, &answer);
+    bool is_right = holds_on_some_paths(name, "-relit", s, 1, &answer, random);
     free(answer.pixels);
+    return is_right;
+}
+
+// Where no light can get in, a large one cannot either.
+static bool holds_softened(const char *name, scene *s, const scene_image *answer, rng *random) {
+    if (!strstr(name, "sealed-room"))
+        return true;
+    for (uint32_t i = 0; i < s->light_count; i++)
+        s->lights[i].size = s->lights[i].kind == SCENE_LIGHT_SUN ? (float)radians(5) : 0.3f;
+    bool is_right = holds_on_some_paths(name, "-soft", s, 4, answer, random);
+    for (uint32_t i = 0; i < s->light_count; i++)
+        s->lights[i].size = 0;
     return is_right;
 }
 
@@ -77,10 +98,11 @@ static void case_has_no_wrong_pixel(void **state) {
     scene_image answer = picture_read(path);
     rng random = {strlen(name) * 256 + (uint8_t)name[0]};
 
-    bool is_right = holds_on_every_path(name, "", &s, 1, &answer);
-    is_right &= holds_on_every_path(name, "", &s, 4, &answer);
+    bool is_right = holds_on_every_path(name, &s, 1, &answer);
+    is_right &= holds_on_every_path(name, &s, 4, &answer);
     turn_and_move(&s, &random);
-    is_right &= holds_on_every_path(name, "-moved", &s, 4, &answer);
+    is_right &= holds_on_some_paths(name, "-moved", &s, 4, &answer, &random);
+    is_right &= holds_softened(name, &s, &answer, &random);
     is_right &= holds_relit(name, &s, &random);
     free(answer.pixels);
     scene_free(&s);

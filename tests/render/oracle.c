@@ -81,6 +81,18 @@ static size_t count_wrong(const scene *s, const render_setup *setup, const uint8
     return wrong;
 }
 
+// Frees the scene and the classes.
+static void assert_right_on_every_path(scene *s, uint32_t samples, uint8_t *classes) {
+    render_setup paths[MAX_PATHS];
+    uint32_t count = offered_paths(plain_setup(WIDTH, HEIGHT, samples), paths);
+    size_t wrong = 0;
+    for (uint32_t i = 0; i < count; i++)
+        wrong += count_wrong(s, &paths[i], classes);
+    scene_free(s);
+    free(classes);
+    assert_int_equal(wrong, 0);
+}
+
 static void check(uint32_t light_count, uint32_t samples, size_t in_suns_shadow, size_t in_lamps_shadow) {
     uint8_t *classes = classify_all(light_count > 1);
     assert_int_equal(count_judged(classes, SUN_HIDDEN), in_suns_shadow);
@@ -88,14 +100,7 @@ static void check(uint32_t light_count, uint32_t samples, size_t in_suns_shadow,
 
     scene s = reference_named("shadows");
     s.light_count = light_count;
-    render_setup paths[MAX_PATHS];
-    uint32_t count = offered_paths(plain_setup(WIDTH, HEIGHT, samples), paths);
-    size_t wrong = 0;
-    for (uint32_t i = 0; i < count; i++)
-        wrong += count_wrong(&s, &paths[i], classes);
-    scene_free(&s);
-    free(classes);
-    assert_int_equal(wrong, 0);
+    assert_right_on_every_path(&s, samples, classes);
 }
 
 TEST(the_sun_alone) {
@@ -110,11 +115,24 @@ TEST(the_sun_and_the_lamp_at_four_samples) {
     check(2, 4, 5851, 18719);
 }
 
+// The part of a light that is below a point's horizon is not in shadow. The ground is left out.
+TEST(large_lights_do_not_darken_the_sphere) {
+    uint8_t *classes = classify_all(true);
+    for (size_t i = 0; i < AREA; i++)
+        classes[i] = classes[i] == SPHERE ? SPHERE : SKY;
+    scene s = reference_named("shadows");
+    s.instances[0] = s.instances[--s.instance_count];
+    s.lights[0].size = (float)radians(20);
+    s.lights[1].size = 0.7f;
+    assert_right_on_every_path(&s, 4, classes);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sun_alone),
         cmocka_unit_test(the_sun_and_the_lamp),
         cmocka_unit_test(the_sun_and_the_lamp_at_four_samples),
+        cmocka_unit_test(large_lights_do_not_darken_the_sphere),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);

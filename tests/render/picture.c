@@ -3,6 +3,8 @@
 #include "cli/image.h"
 #include "support/unit.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <spng.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -36,10 +38,12 @@ void picture_write(const char *path, const scene_image *picture) {
 }
 
 void picture_keep(const char *name, const char *kind, const scene_image *picture) {
-    char path[1024];
+    char program[PATH_MAX] = "", path[PATH_MAX];
+    const char *folder = realpath("/proc/self/exe", program) ? dirname(program) : ".";
+    snprintf(path, sizeof path, "%s/failures", folder);
+    mkdir(path, 0777);
+    snprintf(path, sizeof path, "%s/failures/%s.%s.png", folder, name, kind);
     failure why;
-    snprintf(path, sizeof path, "%s/%s.%s.png", FAILURES_FOLDER, name, kind);
-    mkdir(FAILURES_FOLDER, 0777);
     print_error("    %s\n", image_write(path, picture, &why) ? path : why.message);
 }
 

@@ -8,7 +8,7 @@ scene_image picture_new(uint32_t width, uint32_t height);
 scene_image picture_read(const char *path);
 void picture_write(const char *path, const scene_image *picture);
 
-// Writes a picture for a person to look at, in the build's `tests/failures`, and says where.
+// Writes a picture for a person to look at, in `failures` beside the program, and says where.
 void picture_keep(const char *name, const char *kind, const scene_image *picture);
 
 size_t picture_area(const scene_image *picture);

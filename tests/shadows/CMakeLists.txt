@@ -2,7 +2,7 @@ if(NOT TARGET gnomon_shadows)
     return()
 endif()
 
-add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c verify.c)
+add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c quality.c verify.c)
 target_link_libraries(shadows_test_support PUBLIC test_support Threads::Threads)
 gnomon_shader(shadows_test_support probe.comp)
 

@@ -1,4 +1,6 @@
-// Camera rays and shadow rays against Embree, on each model in the folder that GNOMON_MODELS names.
+// Rays against Embree, and soft shadows against many rays, on the models in the folder that GNOMON_MODELS
+// names.
+#include "quality.h"
 #include "scene/stage.h"
 #include "support/scenes.h"
 #include "verify.h"
@@ -36,12 +38,17 @@ static void stage(scene *s) {
                 stage_add_lamp(s, (stage_lamp){beside, 1, INFINITY}, &why));
 }
 
-TEST(real_models_match_embree) {
+static const char *among_models(const char *name) {
+    static char path[1024];
     const char *folder = getenv("GNOMON_MODELS");
     if (!folder)
         skip();
-    char pattern[1024];
-    snprintf(pattern, sizeof pattern, "%s/*/*.gl[bt]*", folder);
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return path;
+}
+
+TEST(real_models_match_embree) {
+    const char *pattern = among_models("*/*.gl[bt]*");
     glob_t found;
     assert_int_equal(glob(pattern, 0, NULL, &found), 0);
     tally sum = {0};
@@ -58,7 +65,20 @@ TEST(real_models_match_embree) {
     assert_mostly_judged(&sum, 0.9);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(real_models_match_embree)};
+TEST(soft_shadows_in_a_street_are_near_1024_rays) {
+    scene s = load_model(among_models("BistroStreet/BistroStreet.glb"));
+    failure why;
+    stage_view view;
+    stage_options options = stage_default_options();
+    assert_true(scene_stage(&s, &options, &view, &why));
+    assert_near_reference(s, 72);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(real_models_match_embree),
+        cmocka_unit_test(soft_shadows_in_a_street_are_near_1024_rays),
+    };
+    choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);
 }

@@ -1,9 +1,7 @@
 // Soft shadows in whole scenes: against Embree, against many rays, and against themselves.
 #include "jumble.h"
-#include "scene/stage.h"
+#include "quality.h"
 #include "verify.h"
-
-#include <stdio.h>
 
 static tally verify_softened(jumble j) {
     jumble_soften(&j);
@@ -18,56 +16,6 @@ static tally verify_softened(jumble j) {
 TEST(unfiltered_penumbrae_match_embree) {
     assert_in_range(verify_softened(jumble_make(71, 60, 5)).partial, 100, SIZE_MAX);
     assert_in_range(verify_softened(jumble_make(72, 60, 5)).partial, 100, SIZE_MAX);
-}
-
-// Over the pixels that the reference puts in the penumbra.
-static double error_of_default_quality(const mirror *m, const answers *reference) {
-    answers a = answers_draw(&test_host, m, &reference->sight);
-    double squares = 0, count = 0;
-    for (size_t i = 0; i < sight_sample_count(&a.sight); i++) {
-        double expected = answers_share(reference, i, 0);
-        if (expected > 0 && expected < 1) {
-            squares += pow(answers_share(&a, i, 0) - expected, 2);
-            count++;
-        }
-    }
-    print_message("%s: %.4f RMS over %.0f pixels\n", tracer_name(a.stats.tracer), sqrt(squares / count),
-                  count);
-    answers_free(&test_host, &a);
-    assert_true(count >= 40);
-    return sqrt(squares / count);
-}
-
-static bool is_near_reference(scene *s, const sight *v, double sun_degrees, double allowed) {
-    print_message("a sun of %g degrees, at %u x %u\n", sun_degrees, v->width, v->height);
-    s->lights->size = (float)radians(sun_degrees / 2);
-    answers reference = answers_for(&test_host, v, s);
-    reference.penumbra_rays = GN_MAX_PENUMBRA_RAYS;
-    bool is_near = true;
-    gn_tracer tracers[3];
-    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
-        mirror m = mirror_whole(&test_host, tracers[i], s, NULL);
-        if (i == 0)
-            answers_fill(&reference, &test_host, &m);
-        is_near &= error_of_default_quality(&m, &reference) <= allowed;
-        mirror_close(&m);
-    }
-    answers_free(&test_host, &reference);
-    return is_near;
-}
-
-// With the scene's first light alone. It frees the scene.
-static void assert_near_reference(scene s, uint32_t height) {
-    uint32_t light_count = s.light_count;
-    assert_int_equal(s.lights->kind, SCENE_LIGHT_SUN);
-    s.light_count = 1;
-    height = getenv("GNOMON_FULL_SIZE") ? 720 : height;
-    sight v = sight_of(&s, height / 9 * 16, height, 1);
-    bool is_near = is_near_reference(&s, &v, 5, 0.03);
-    is_near &= is_near_reference(&s, &v, 0.53, 0.06);
-    s.light_count = light_count;
-    scene_free(&s);
-    assert_true(is_near);
 }
 
 TEST(the_default_quality_is_near_1024_rays) {
@@ -113,7 +61,6 @@ TEST(a_frame_repeats_and_size_0_is_the_hard_path) {
     for_each_tracer(assert_sizes_leave_no_trace);
 }
 
-// The penumbra is a thirtieth of this view, and 32 rays at every pixel would be 32.
 static void assert_rays_go_to_penumbrae(gn_tracer tracer) {
     scene s = reference_named("shadows");
     s.light_count = 1;
@@ -131,27 +78,12 @@ TEST(rays_are_spent_in_penumbrae) {
     for_each_tracer(assert_rays_go_to_penumbrae);
 }
 
-TEST(the_default_quality_is_near_1024_rays_on_a_street) {
-    const char *folder = getenv("GNOMON_MODELS");
-    if (!folder)
-        skip();
-    char path[1024];
-    snprintf(path, sizeof path, "%s/BistroStreet/BistroStreet.glb", folder);
-    scene s = load_model(path);
-    failure why;
-    stage_view view;
-    stage_options options = stage_default_options();
-    assert_true(scene_stage(&s, &options, &view, &why));
-    assert_near_reference(s, 72);
-}
-
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unfiltered_penumbrae_match_embree),
         cmocka_unit_test(the_default_quality_is_near_1024_rays),
         cmocka_unit_test(a_frame_repeats_and_size_0_is_the_hard_path),
         cmocka_unit_test(rays_are_spent_in_penumbrae),
-        cmocka_unit_test(the_default_quality_is_near_1024_rays_on_a_street),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);

@@ -1,0 +1,50 @@
+#include "quality.h"
+
+// Over the pixels that the reference puts in the penumbra.
+static double error_of_default_quality(const mirror *m, const answers *reference) {
+    answers a = answers_draw(&test_host, m, &reference->sight);
+    double squares = 0, count = 0;
+    for (size_t i = 0; i < sight_sample_count(&a.sight); i++) {
+        double expected = answers_share(reference, i, 0);
+        if (expected > 0 && expected < 1) {
+            squares += pow(answers_share(&a, i, 0) - expected, 2);
+            count++;
+        }
+    }
+    print_message("%s: %.4f RMS over %.0f pixels\n", tracer_name(a.stats.tracer), sqrt(squares / count),
+                  count);
+    answers_free(&test_host, &a);
+    assert_true(count >= 40);
+    return sqrt(squares / count);
+}
+
+static bool is_near_reference(scene *s, const sight *v, double sun_degrees, double allowed) {
+    print_message("a sun of %g degrees, at %u x %u\n", sun_degrees, v->width, v->height);
+    s->lights->size = (float)radians(sun_degrees / 2);
+    answers reference = answers_for(&test_host, v, s);
+    reference.penumbra_rays = GN_MAX_PENUMBRA_RAYS;
+    bool is_near = true;
+    gn_tracer tracers[3];
+    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
+        mirror m = mirror_whole(&test_host, tracers[i], s, NULL);
+        if (i == 0)
+            answers_fill(&reference, &test_host, &m);
+        is_near &= error_of_default_quality(&m, &reference) <= allowed;
+        mirror_close(&m);
+    }
+    answers_free(&test_host, &reference);
+    return is_near;
+}
+
+void assert_near_reference(scene s, uint32_t height) {
+    uint32_t light_count = s.light_count;
+    assert_int_equal(s.lights->kind, SCENE_LIGHT_SUN);
+    s.light_count = 1;
+    height = getenv("GNOMON_FULL_SIZE") ? 720 : height;
+    sight v = sight_of(&s, height / 9 * 16, height, 1);
+    bool is_near = is_near_reference(&s, &v, 5, 0.03);
+    is_near &= is_near_reference(&s, &v, 0.53, 0.06);
+    s.light_count = light_count;
+    scene_free(&s);
+    assert_true(is_near);
+}
