@@ -1,5 +1,5 @@
 gnomon_test(inputs
-    SOURCES cases.c gbuffer.c habits.c origins.c pipelines.c queue.c refusals.c slopes.c sphere.c take.c
+    SOURCES agreement.c cases.c gbuffer.c habits.c origins.c pipelines.c queue.c refusals.c slopes.c sphere.c take.c
     LIBRARIES shadows_test_support render_test_support)
 gnomon_shader(test_inputs draw.frag)
 gnomon_shader(test_inputs draw.vert)

@@ -5,21 +5,23 @@
 
 #include "take.h"
 
-#define INPUT_TESTS(X)                                  \
-    X(oracle_holds_for_every_input)                     \
-    X(oracle_holds_at_four_samples)                     \
-    X(oracle_holds_on_every_tracer)                     \
-    X(normals_come_in_any_encoding_and_frame)           \
-    X(a_black_surface_at_the_origin_is_covered)         \
-    X(cases_have_at_most_ten_wrong_pixels)              \
-    X(depth_of_any_convention_gives_its_points)         \
-    X(four_samples_lie_at_the_standard_places)          \
-    X(positions_of_either_precision_cast_true_shadows)  \
-    X(a_viewport_may_start_anywhere)                    \
-    X(a_gap_lets_drawn_and_traced_meshes_differ)        \
-    X(mirrored_instances_keep_their_fronts_and_backs)   \
-    X(a_wall_that_barely_turns_from_the_sun_stays_dark) \
-    X(a_compute_queue_can_fill_the_mask)                \
+#define INPUT_TESTS(X)                                      \
+    X(oracle_holds_for_every_input)                         \
+    X(oracle_holds_at_four_samples)                         \
+    X(oracle_holds_on_every_tracer)                         \
+    X(normals_come_in_any_encoding_and_frame)               \
+    X(a_black_surface_at_the_origin_is_covered)             \
+    X(cases_have_at_most_ten_wrong_pixels)                  \
+    X(depth_of_any_convention_gives_its_points)             \
+    X(four_samples_lie_at_the_standard_places)              \
+    X(positions_of_either_precision_cast_true_shadows)      \
+    X(a_viewport_may_start_anywhere)                        \
+    X(a_gap_lets_drawn_and_traced_meshes_differ)            \
+    X(mirrored_instances_keep_their_fronts_and_backs)       \
+    X(a_wall_that_barely_turns_from_the_sun_stays_dark)     \
+    X(a_compute_queue_can_fill_the_mask)                    \
+    X(reference_scenes_agree_with_their_visibility_buffers) \
+    X(soft_shadows_agree_with_their_visibility_buffer)      \
     X(bad_images_are_named)
 
 #define INPUT_TEST(name) void name(__attribute__((unused)) void **state)

@@ -44,9 +44,8 @@ static void dump(take *t, VkCommandBuffer commands, const gbuffer *g, const gn_v
                                    divide_up((uint32_t)count, 64)));
 }
 
-gn_view *open_view(const host *h, mirror *m, const scene *s, gn_tracer tracer, const sight *v) {
-    assert_ok(mirror_open(m, h->context, tracer, s, NULL));
-    assert_ok(mirror_put_all(m));
+gn_view *open_view(host *h, mirror *m, const scene *s, gn_tracer tracer, const sight *v) {
+    *m = mirror_whole(h, tracer, s, NULL);
     gn_view *view;
     gn_view_desc view_desc = view_desc_of(v);
     assert_ok(gn_create_view(m->world, &view_desc, &view));
@@ -54,8 +53,7 @@ gn_view *open_view(const host *h, mirror *m, const scene *s, gn_tracer tracer, c
 }
 
 take take_apart(const scene *drawn, const scene *traced, gn_tracer tracer, const sight *v, const habits *h) {
-    take t = {
-        .scene = drawn, .sight = *v, .habits = *h, .answers = answers_new(&test_host, v, drawn->light_count)};
+    take t = {.scene = drawn, .sight = *v, .habits = *h, .answers = answers_for(&test_host, v, drawn)};
     mirror m;
     gn_view *view = open_view(&test_host, &m, traced, tracer, v);
 

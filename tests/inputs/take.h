@@ -16,7 +16,7 @@ typedef struct take {
 } take;
 
 // Opens a mirror of the whole scene, which owns the view.
-gn_view *open_view(const host *h, mirror *m, const scene *s, gn_tracer tracer, const sight *v);
+gn_view *open_view(host *h, mirror *m, const scene *s, gn_tracer tracer, const sight *v);
 
 // Draws one scene and traces another with the same instances and lights; usually they are one.
 take take_apart(const scene *drawn, const scene *traced, gn_tracer tracer, const sight *v, const habits *h);
