@@ -10,6 +10,23 @@
 
 static const char *const validation_layer = "VK_LAYER_KHRONOS_validation";
 
+#ifdef __SANITIZE_ADDRESS__
+// LeakSanitizer is to judge gnomon alone. LLVM loses memory with each shader that lavapipe compiles, and all
+// that a driver keeps in its own variables would count as lost once the loader unloaded it.
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:libLLVM";
+}
+
+__attribute__((visibility("default"))) const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+
+__attribute__((visibility("default"))) int dlclose(void *library) {
+    (void)library;
+    return 0;
+}
+#endif
+
 // Mesa writes to standard error about conformance, and about a display that a container does not have.
 static void quieten_drivers(void) {
     setenv("MESA_VK_IGNORE_CONFORMANCE_WARNING", "1", 0);
