@@ -77,12 +77,12 @@ static bool holds_relit(const char *name, scene *s, rng *random) {
     return is_right;
 }
 
-// Where no light can get in, a large one cannot either.
+// Where no light can get in, one with a size cannot either. The lamps are 5 cm from a wall.
 static bool holds_softened(const char *name, scene *s, const scene_image *answer, rng *random) {
     if (!strstr(name, "sealed-room"))
         return true;
     for (uint32_t i = 0; i < s->light_count; i++)
-        s->lights[i].size = s->lights[i].kind == SCENE_LIGHT_SUN ? (float)radians(5) : 0.3f;
+        s->lights[i].size = s->lights[i].kind == SCENE_LIGHT_SUN ? (float)radians(5) : 0.04f;
     bool is_right = holds_on_some_paths(name, "-soft", s, 4, answer, random);
     for (uint32_t i = 0; i < s->light_count; i++)
         s->lights[i].size = 0;

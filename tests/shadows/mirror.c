@@ -9,7 +9,7 @@ gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const sc
                       const shadow_masks *masks) {
     *m = (mirror){.scene = s,
                   .masks = masks,
-                  .meshes = zeroed(s->mesh_count, sizeof(gn_mesh)),
+                  .meshes = zeroed(s->mesh_count + s->instance_count, sizeof(gn_mesh)),
                   .maps = zeroed(s->material_count, sizeof(gn_alpha_map)),
                   .instances = zeroed(s->instance_count, sizeof(gn_instance)),
                   .lights = zeroed(s->light_count, sizeof(gn_light))};
@@ -54,6 +54,17 @@ static float *transform_uvs(const scene_mesh *mesh, const scene_texture *texture
     return uvs;
 }
 
+// Alpha is a part of the library's mesh, so each material that has any needs a copy.
+static gn_mesh *mesh_of(const mirror *m, const scene_instance *user) {
+    const scene *s = m->scene;
+    if (s->materials[user->material].alpha == SCENE_ALPHA_OPAQUE)
+        return &m->meshes[user->mesh];
+    uint32_t first = 0;
+    while (s->instances[first].mesh != user->mesh || s->instances[first].material != user->material)
+        first++;
+    return &m->meshes[s->mesh_count + first];
+}
+
 static gn_result add_mesh(mirror *m, const scene_instance *user) {
     const scene_mesh *mesh = &m->scene->meshes[user->mesh];
     gn_mesh_desc desc = gn_default_mesh();
@@ -64,7 +75,7 @@ static gn_result add_mesh(mirror *m, const scene_instance *user) {
     desc.normals = mesh->normals;
     const scene_material *material = &m->scene->materials[user->material];
     if (material->alpha == SCENE_ALPHA_OPAQUE)
-        return gn_add_mesh(m->world, &desc, &m->meshes[user->mesh]);
+        return gn_add_mesh(m->world, &desc, mesh_of(m, user));
 
     const scene_texture *texture = &material->textures[SCENE_SLOT_BASE_COLOR];
     if (texture->image != SCENE_NONE && !m->maps[user->material].index)
@@ -77,7 +88,7 @@ static gn_result add_mesh(mirror *m, const scene_instance *user) {
     desc.vertex_alpha_stride = 4 * sizeof(float);
     float *uvs = transform_uvs(mesh, texture);
     desc.uvs = uvs;
-    gn_result result = gn_add_mesh(m->world, &desc, &m->meshes[user->mesh]);
+    gn_result result = gn_add_mesh(m->world, &desc, mesh_of(m, user));
     free(uvs);
     return result;
 }
@@ -85,10 +96,10 @@ static gn_result add_mesh(mirror *m, const scene_instance *user) {
 gn_result mirror_put_instance(mirror *m, uint32_t index) {
     const scene_instance *instance = &m->scene->instances[index];
     const scene_node *node = &m->scene->nodes[instance->node];
-    if (!m->meshes[instance->mesh].index)
+    if (!mesh_of(m, instance)->index)
         TRY(add_mesh(m, instance));
     gn_instance_desc desc = gn_default_instance();
-    desc.mesh = m->meshes[instance->mesh];
+    desc.mesh = *mesh_of(m, instance);
     desc.mask = m->masks ? m->masks->instances[index] : desc.mask;
     desc.moving = node->moving;
     desc.double_sided = m->scene->materials[instance->material].double_sided;
@@ -133,12 +144,12 @@ gn_result mirror_drop_instance(mirror *m, uint32_t index) {
         return GN_SUCCESS;
     TRY(gn_remove_instance(m->world, m->instances[index]));
     m->instances[index] = (gn_instance){0};
-    uint32_t mesh = m->scene->instances[index].mesh;
+    gn_mesh *mesh = mesh_of(m, &m->scene->instances[index]);
     for (uint32_t i = 0; i < m->scene->instance_count; i++)
-        if (m->instances[i].index && m->scene->instances[i].mesh == mesh)
+        if (m->instances[i].index && mesh_of(m, &m->scene->instances[i]) == mesh)
             return GN_SUCCESS;
-    TRY(gn_remove_mesh(m->world, m->meshes[mesh]));
-    m->meshes[mesh] = (gn_mesh){0};
+    TRY(gn_remove_mesh(m->world, *mesh));
+    *mesh = (gn_mesh){0};
     return GN_SUCCESS;
 }
 

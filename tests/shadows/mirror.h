@@ -9,7 +9,7 @@ typedef struct mirror {
     const scene *scene;
     const shadow_masks *masks;
     // By the scene's indices; null where the world lacks one.
-    gn_mesh *meshes;    // each with the alpha of its first instance's material
+    gn_mesh *meshes;    // the opaque ones; then the others, by their first instances
     gn_alpha_map *maps; // by material
     gn_instance *instances;
     gn_light *lights;
