@@ -3,16 +3,6 @@
 #include "gltf/accessor.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-// False for a target that an extension defines.
-static bool find_path(const char *name, scene_path *path) {
-    static const char *const names[] = {"translation", "rotation", "scale", "weights"};
-    for (*path = SCENE_PATH_TRANSLATION; *path <= SCENE_PATH_WEIGHTS; (*path)++)
-        if (name && strcmp(name, names[*path]) == 0)
-            return true;
-    return false;
-}
 
 static void read_times(reader *r, const json_t *sampler, scene_channel *channel) {
     accessor times;
@@ -63,12 +53,15 @@ static json_t *sampler_of(reader *r, const json_t *animation, const json_t *chan
 static void read_channel(reader *r, const node_link *links, const json_t *owner, const json_t *json,
                          scene_animation *animation) {
     static const char *const interpolations[] = {"STEP", "LINEAR", "CUBICSPLINE", NULL};
+    static const char *const paths[] = {"translation", "rotation", "scale", "weights", NULL};
     require(r, json, "target");
     json_t *target = get_object(r, json, "target");
     entry node = get_entry(r, target, "node", LIST_NODES);
-    scene_path path;
-    if (!node.json || !find_path(get_string(r, target, "path"), &path))
+    // KHR_animation_pointer names its own target.
+    if (!node.json || get_extension(r, target, "KHR_animation_pointer"))
         return;
+    require(r, target, "path");
+    scene_path path = (scene_path)get_choice(r, target, "path", paths, SCENE_PATH_TRANSLATION);
     uint32_t weight_count = r->scene->nodes[links[node.index].node].weight_count;
     json_t *sampler = sampler_of(r, owner, json);
     if ((path == SCENE_PATH_WEIGHTS && weight_count == 0) || accessor_count(r, sampler, "input") == 0)

@@ -34,7 +34,7 @@ static bool parse_text(reader *r, const char *text, size_t size) {
     if (text[start + strspn(text + start, " \t\r\n")] != '{')
         return REFUSE(r, NULL, NULL, "is not glTF: it holds no JSON object");
     json_error_t error;
-    r->root = json_loadb(text + start, size - start, JSON_DECODE_INT_AS_REAL, &error);
+    r->root = json_loadb(text + start, size - start, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
     if (r->root)
         return true;
     if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)

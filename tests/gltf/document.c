@@ -21,7 +21,7 @@ static json_t *parse(const char *format, va_list arguments) {
     vsnprintf(text, sizeof text, format, arguments);
     for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
         *quote = '"';
-    json_t *value = json_loads(text, JSON_DECODE_ANY, NULL);
+    json_t *value = json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
     if (!value)
         fail_msg("not JSON: %s", text);
     return value;

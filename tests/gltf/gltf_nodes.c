@@ -41,7 +41,7 @@ TEST(cameras_come_in_the_order_of_the_file) {
     set("cameras",
         "[{'type': 'orthographic', 'name': 'Plan', 'orthographic': {'xmag': 1, 'ymag': 3, 'znear': 0}},"
         " {'type': 'perspective'}, {'type': 'perspective', 'perspective': {'yfov': 0.7, 'znear': 0.25}}]");
-    set("nodes", "[{'camera': 2, 'name': 'Eye'}, {'camera': 0}]");
+    set("nodes", "[{'camera': 2, 'name': 'Eye\\u0000'}, {'camera': 0}]");
     const scene *s = load();
     assert_int_equal(s->camera_count, 2);
     const scene_camera *plan = &s->cameras[0], *eye = &s->cameras[1];
