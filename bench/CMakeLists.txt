@@ -12,7 +12,7 @@ find_package(embree 3 REQUIRED)
 add_library(gnomon_bench_embree STATIC flat.c tiles.c)
 target_link_libraries(gnomon_bench_embree PUBLIC gnomon_bench embree)
 
-foreach(name trees)
+foreach(name embree trees)
     add_executable(bench_${name} ${name}.c)
     target_link_libraries(bench_${name} PRIVATE gnomon_bench_embree)
 endforeach()

@@ -2,6 +2,14 @@
 
 #define FLATTEST 1e-7 // thickness over width, below which an instance is given some
 
+// True of nearly every transform, and found without a square root.
+static bool is_far_from_flat(const affine *a) {
+    double square = 0, volume = affine_determinant(a);
+    for (int i = 0; i < 3; i++)
+        square += dvec3_dot(affine_column(a, i), affine_column(a, i));
+    return square > 1e-20 && volume * volume > 1e-12 * square * square * square;
+}
+
 // Exporters flatten meshes with a scale of 0, and hide them with three. Returns false for a line or a point.
 static bool make_invertible(affine *a) {
     dvec3 columns[3];
@@ -30,7 +38,7 @@ static bool make_invertible(affine *a) {
 static void place(world_instance *instance, instance_record *record, const gn_instance_desc *d) {
     affine world_from_object;
     memcpy(world_from_object.m, d->world_from_object, sizeof world_from_object.m);
-    instance->is_hidden = !make_invertible(&world_from_object);
+    instance->is_hidden = !is_far_from_flat(&world_from_object) && !make_invertible(&world_from_object);
     if (instance->is_hidden)
         world_from_object = affine_identity();
     ivec3 anchor = anchor_near(affine_column(&world_from_object, 3));

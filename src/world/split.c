@@ -11,10 +11,11 @@
 #define ITEMS_A_BIN 4
 #define MAX_SAMPLES 1024 // a longer run is judged by a sample of it
 
-// A run that fits a leaf is still divided where that leaves this share of its area, unless it is so short
-// that a fat beam would pay for many nearly empty leaves.
+#define SHORT_RUN 8 // is not worth binning
+
+// A run that fits a leaf is still divided where that leaves this share of its area. A short one is not, as a
+// fat beam would pay for many nearly empty leaves.
 #define WORTHWHILE_AREA 0.75f
-#define SHORT_RUN 8
 
 // A split that leaves more than this share of a run's cost has not divided it.
 #define FUTILE_COST 0.97f
@@ -165,8 +166,7 @@ static plane best_plane(const item_run *run, const binning *bins, uint32_t leaf_
 }
 
 // Without a branch on the side, which could not be predicted.
-static inline uint32_t partition_on(const item_run *run, const binning *bins, int axis, int bin) {
-    float start = bins->start[axis], scale = bins->scale[axis], limit = (float)bin;
+static inline uint32_t partition(const item_run *run, int axis, float start, float scale, float limit) {
     tree_child *items = run->items, *near = items;
     for (tree_child *at = items, *end = items + run->count; at < end; at++) {
         bool is_near = (key_of(at, axis) - start) * scale < limit;
@@ -178,22 +178,33 @@ static inline uint32_t partition_on(const item_run *run, const binning *bins, in
     return (uint32_t)(near - items);
 }
 
+static uint32_t partition_at_middle(const item_run *run) {
+    const float *lo = run->bounds.lo, *hi = run->bounds.hi;
+    int axis = hi[1] - lo[1] > hi[0] - lo[0];
+    axis = hi[2] - lo[2] > hi[axis] - lo[axis] ? 2 : axis;
+    return partition(run, axis, lo[axis] + hi[axis], 1, 0);
+}
+
+static uint32_t partition_by_cost(const item_run *run, uint32_t leaf_size) {
+    binning bins;
+    bins.count = (int)max_u32(MIN_BINS, min_u32(MAX_BINS, run->count / ITEMS_A_BIN));
+    bins.stride = divide_up(run->count, MAX_SAMPLES) | 1;
+    bins.samples = divide_up(run->count, bins.stride);
+    find_keys(run, &bins);
+    fill_bins(run, &bins);
+    plane best = best_plane(run, &bins, leaf_size);
+    if (best.bin == 0)
+        return 0;
+    return partition(run, best.axis, bins.start[best.axis], bins.scale[best.axis], (float)best.bin);
+}
+
 bool gn_split_run(const item_run *run, uint32_t leaf_size, bool evenly, item_run halves[2]) {
     bool fits = run->count <= leaf_size;
     if (fits && (evenly || run->count <= SHORT_RUN))
         return false;
     uint32_t near = 0;
-    if (!evenly && run->count > 2) {
-        binning bins;
-        bins.count = (int)max_u32(MIN_BINS, min_u32(MAX_BINS, run->count / ITEMS_A_BIN));
-        bins.stride = divide_up(run->count, MAX_SAMPLES) | 1;
-        bins.samples = divide_up(run->count, bins.stride);
-        find_keys(run, &bins);
-        fill_bins(run, &bins);
-        plane best = best_plane(run, &bins, leaf_size);
-        if (best.bin > 0)
-            near = partition_on(run, &bins, best.axis, best.bin);
-    }
+    if (!evenly && run->count > 2)
+        near = run->count <= SHORT_RUN ? partition_at_middle(run) : partition_by_cost(run, leaf_size);
     if (near == 0 || near == run->count) {
         if (fits)
             return false;

@@ -4,9 +4,11 @@
 #include "world/split.h"
 #include "world/structures.h"
 
-// How far instances are opened. An item takes about a microsecond to build, in each frame if it moves.
+// How far instances are opened. An item takes under a microsecond to build, which the moving level pays in
+// each frame: it opens only with the time that a crowd of instances would have taken.
 #define SPARE_STATIC_ITEMS 131072
-#define SPARE_MOVING_ITEMS 256
+#define MOVING_CROWD 256
+#define ITEMS_AN_INSTANCE 2
 
 // The instances of one top level that can be hit. The caller frees `indices`.
 static gn_result list_instances(const gn_world *world, int level, index_list *list) {
@@ -54,7 +56,9 @@ static gn_result upload_tree(gn_world *world, VkCommandBuffer commands, const tr
 static gn_result build_tree(gn_world *world, VkCommandBuffer commands, const index_list *list,
                             top_level *top) {
     tree_input input = {.width = tree_width(world->g), .threads = world->threads};
-    uint32_t spare = top == &world->tops[TOP_STATIC] ? SPARE_STATIC_ITEMS : SPARE_MOVING_ITEMS;
+    uint32_t spare = top == &world->tops[TOP_STATIC]
+                         ? SPARE_STATIC_ITEMS
+                         : ITEMS_AN_INSTANCE * (MOVING_CROWD - min_u32(list->count, MOVING_CROWD));
     top->anchor = middle_anchor(world, list);
     TRY(gn_open_instances(world, list, top->anchor, spare, &input));
     top->bounds = bounds_of(&input);

@@ -1,0 +1,1 @@
+gnomon_test(trees LIBRARIES gnomon_static)
