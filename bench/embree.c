@@ -66,7 +66,7 @@ static void prepare_row(void *data, uint32_t index) {
 static uint32_t trace_packet(const frame *f, const tile *t, bundle b, uint32_t first) {
     const scene *s = f->view.flat->scene;
     dvec3 place = light_place(s, &s->lights[b.light]);
-    float is_lamp = s->lights[b.light].kind != SCENE_LIGHT_SUN;
+    float is_lamp = s->lights[b.light].kind == SCENE_LIGHT_SUN ? 0.f : 1.f;
     struct RTCRay16 rays;
     _Alignas(struct RTCRay16) int valid[PACKET];
     for (uint32_t i = 0; i < PACKET; i++) {

@@ -72,7 +72,7 @@ static bool build(render_queue *queue, RTCDevice embree, flat_mesh *flat, uint32
 
 static bool compare(render_queue *queue, RTCDevice embree, const char *name, flat_mesh *flat, uint32_t runs,
                     failure *why) {
-    span least[BUILDERS];
+    span least[BUILDERS] = {0};
     for (uint32_t i = 0; i < runs * BUILDERS; i++) {
         span took, *best = &least[i % BUILDERS];
         if (!build(queue, embree, flat, i % BUILDERS, &took, why))

@@ -76,8 +76,10 @@ static float open_round(opening *o, float least) {
     float largest = -1;
     for (tree_child *item = o->items; item < o->items + o->count; item++) {
         float left = priority(o, item, least);
-        for (; left >= least; left = priority(o, item, least))
+        while (left >= least) {
             open_item(o, item);
+            left = priority(o, item, least);
+        }
         largest = left > largest ? left : largest;
     }
     return largest;

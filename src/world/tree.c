@@ -128,7 +128,7 @@ static void divide(builder *b, binary_node *node, uint32_t depth, uint32_t threa
     }
     node->halves[0].run = runs[0];
     node->halves[1].run = runs[1];
-    cost_table tables[2];
+    cost_table tables[2] = {0};
     if (threads > 1 && node->run.count >= MIN_FORKED_ITEMS) {
         divide_in_parallel(b, node, depth + 1, threads, tables);
     } else {
@@ -218,7 +218,7 @@ static bool collapse(const builder *b, const binary_node *root, tree *out) {
 bool gn_tree_build(const gpu *g, const tree_input *input, tree *out) {
     builder b = {.g = g, .input = input};
     binary_node root = {.run = gn_run_of(input->items, input->count)};
-    cost_table table;
+    cost_table table = {0};
     // More threads than cores, because the halves of a split seldom take equally long.
     divide(&b, &root, 0, input->threads > 1 ? 4 * input->threads : 1, &table);
     *out = (tree){0};
