@@ -54,8 +54,8 @@ static float transmittance(const scene_material *m) {
 }
 
 bool casters_may_be_glass(const scene *s) {
-    for (const scene_material *m = s->materials; m < s->materials + s->material_count; m++)
-        if (m->alpha == SCENE_ALPHA_BLEND || transmittance(m) > 0)
+    for (uint32_t i = 0; i < s->material_count; i++)
+        if (s->materials[i].alpha == SCENE_ALPHA_BLEND || transmittance(&s->materials[i]) > 0)
             return true;
     return false;
 }

@@ -28,11 +28,11 @@ static vec3 axis_of(const struct light_place *place) {
 }
 
 static source_record record_of(const scene_light *light, const struct light_place *place) {
-    double edge = cos(light->outer_cone);
+    double edge = cos((double)light->outer_cone);
     source_record record = {.kind = kinds[light->kind].in_record,
                             .intensity =
                                 vec3_rounded(dvec3_scale(dvec3_from_floats(light->color), light->intensity)),
-                            .cone_scale = (float)(1 / fmax(cos(light->inner_cone) - edge, 1e-6)),
+                            .cone_scale = (float)(1 / fmax(cos((double)light->inner_cone) - edge, 1e-6)),
                             .axis = axis_of(place),
                             .cone_cosine = (float)edge};
     if (light->kind == SCENE_LIGHT_SUN) {

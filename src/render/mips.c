@@ -75,7 +75,7 @@ static void average(const scene_image *from, span across, span down, mip_filter 
             total += weight;
         }
     }
-    float scale = (filter == MIP_LINEAR ? 255 : MIP_ENCODE_STEPS) / total;
+    float scale = (filter == MIP_LINEAR ? 255.0f : (float)MIP_ENCODE_STEPS) / total;
     for (int i = 0; i < 3; i++) {
         long step = lrintf(color[i] * scale);
         to[i] = filter == MIP_LINEAR ? (uint8_t)step : tables->to_srgb[step];
@@ -96,7 +96,7 @@ static void halve(const scene_image *from, mip_filter filter, const mip_tables *
 bool mips_build(const scene_image *image, mip_filter filter, const mip_tables *tables, void *to) {
     u32 firsts[MAX_LEVELS] = {MAX_LEVELS};
     size_t rest_size = mips_size(image) - sizeof firsts - bytes_of(image);
-    uint8_t *rest = malloc(rest_size + 1);
+    uint8_t *rest = calloc(rest_size + 1, 1);
     if (!rest)
         return false;
     scene_image level = *image;

@@ -43,7 +43,8 @@ bool shells_release(scene *s) {
     winding *windings = calloc((size_t)s->mesh_count + 1, sizeof *windings);
     if (!windings)
         return false;
-    for (scene_instance *instance = s->instances; instance < s->instances + s->instance_count; instance++) {
+    for (uint32_t i = 0; i < s->instance_count; i++) {
+        scene_instance *instance = &s->instances[i];
         if (!is_ink(&s->materials[instance->material]))
             continue;
         winding *known = &windings[instance->mesh];

@@ -121,6 +121,21 @@ TEST(wrong_frames_are_refused_and_harm_nothing) {
     scene_free(&s);
 }
 
+TEST(a_scene_with_nothing_in_it_shows_nothing) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    render_frame frame = tabletop_finish(&k);
+    frame.show = RENDER_SHOW_DEPTH;
+    if (render_describe_device(test_device)->has_raster)
+        frame.shadows = RENDER_SHADOWS_CASCADES;
+    render_setup paths[MAX_PATHS];
+    for (uint32_t i = 0, count = offered_paths(tabletop_setup(4), paths); i < count; i++) {
+        shot got = tabletop_draw_once(&s, paths[i], &frame);
+        assert_linear(got, 0, 0, 0, 0, 0);
+    }
+    scene_free(&s);
+}
+
 TEST(a_resized_renderer_draws_what_a_new_one_does) {
     const uint32_t sizes[][2] = {{150, 70}, {33, 21}, {40, 130}};
     scene s = reference_named("pbr-sweep");
@@ -152,6 +167,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(cost_is_counted_and_leaves_the_picture_alone),
         cmocka_unit_test(linear_values_pass_white_and_follow_the_look),
         cmocka_unit_test(wrong_frames_are_refused_and_harm_nothing),
+        cmocka_unit_test(a_scene_with_nothing_in_it_shows_nothing),
         cmocka_unit_test(a_resized_renderer_draws_what_a_new_one_does),
     };
     choose_tests(argc, argv);
