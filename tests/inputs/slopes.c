@@ -3,6 +3,7 @@
 
 #define WIDTH 96
 #define HEIGHT 64
+#define HALVES_AWAY 9    // how far below the scene 16-bit positions have their origin
 #define EDGE_PIXELS 0.05 // nearer an outline than this, a rasteriser's grid decides what is covered
 
 // A floor that passes behind the camera, and two triangles that shadow it.
@@ -48,7 +49,7 @@ static scene build_slopes(dvec3 place, bool is_orthographic) {
     kit_place(&k, kit_mesh(&k, 0), kit_material(&k, paint_grey(1), 1), affine_identity());
     kit_sun(&k, dvec3_scale(to_sun, -1), paint_grey(1), 1);
     finish_with_camera(&k, (dvec3){0.7, 4, 5.5}, (dvec3){0.3, 0.5, 0});
-    s.cameras[0].near = 0.5;
+    s.cameras[0].near = 0.05; // so that depth's rounding is more than the rasteriser's
     s.cameras[0].orthographic = is_orthographic;
     s.cameras[0].half_height = 2.5;
     shift_scene(&s, place);
@@ -60,7 +61,7 @@ static double host_error(const take *t, double distance, double pixel, double sl
     const habits *h = &t->habits;
     double reach = h->folds_position ? dvec3_length(sight_eye(&t->sight)) : 0;
     if (h->feed >= FEED_POSITIONS_AND_DEPTH)
-        return distance * (h->half_positions ? 0x1p-10 : 0) + pixel / 256 / slant;
+        return (h->half_positions ? (distance + HALVES_AWAY) * 0x1p-10 : 0) + pixel / 256 / slant;
     double slope, depth = habits_depth(h, &t->sight, distance, &slope);
     double step = h->depth_format == VK_FORMAT_D16_UNORM ? 0x1p-16 : h->depth_format ? 0x1p-24 : 0;
     double rounding = 0x1p-22 * (depth + (h->forward_depth ? reach / distance : 0));
@@ -175,9 +176,12 @@ INPUT_TEST(four_samples_lie_at_the_standard_places) {
 }
 
 INPUT_TEST(positions_of_either_precision_cast_true_shadows) {
+    const affine below = shape_at(0, -HALVES_AWAY, 0);
     for (feed f = FEED_POSITIONS_AND_DEPTH; f < FEED_COUNT; f++) {
         check_slopes((habits){.feed = f}, 1, f == FEED_POSITIONS_AND_FLAG, FAR_AWAY);
-        check_slopes((habits){.feed = f, .half_positions = true, .forward_depth = true}, 1, false, FAR_AWAY);
+        check_slopes(
+            (habits){.feed = f, .half_positions = true, .forward_depth = true, .input_frame = &below}, 1,
+            false, (dvec3){0, 0, 0});
     }
 }
 
