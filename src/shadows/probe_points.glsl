@@ -74,8 +74,10 @@ bool probe_sample(uvec2 pixel, uint sample_index, uvec2 key, inout probe p) {
             p.normal = normal_from_neighbours(ivec2(pixel), sample_index, p.from_eye);
             vec3 given = INPUT == INPUT_ONE_NORMAL ? decode_normal(texel) : vec3(0);
             p.smooth_normal = dot(given, given) > 0.5 ? given : p.normal;
-            // Points that are out by much of a pixel say less of the triangle than a shading normal does.
-            if (stored_depth_error(p.t) + stored_position_error(p.from_eye) > pixel_size_at(p.t) / 4)
+            // A shading normal says more of the triangle than neighbours do that are out by much of a pixel, or that
+            // disagree with it by 45 degrees and so lie across a silhouette.
+            float error = stored_depth_error(p.t) + stored_position_error(p.from_eye);
+            if (error > pixel_size_at(p.t) / 4 || dot(p.normal, p.smooth_normal) < 0.7)
                 p.normal = p.smooth_normal;
         }
     }

@@ -49,7 +49,6 @@ static scene build_slopes(dvec3 place, bool is_orthographic) {
     kit_place(&k, kit_mesh(&k, 0), kit_material(&k, paint_grey(1), 1), affine_identity());
     kit_sun(&k, dvec3_scale(to_sun, -1), paint_grey(1), 1);
     finish_with_camera(&k, (dvec3){0.7, 4, 5.5}, (dvec3){0.3, 0.5, 0});
-    s.cameras[0].near = 0.05; // so that depth's rounding is more than the rasteriser's
     s.cameras[0].orthographic = is_orthographic;
     s.cameras[0].half_height = 2.5;
     shift_scene(&s, place);
@@ -63,7 +62,8 @@ static double host_error(const take *t, double distance, double pixel, double sl
     if (h->feed >= FEED_POSITIONS_AND_DEPTH)
         return (h->half_positions ? (distance + HALVES_AWAY) * 0x1p-10 : 0) + pixel / 256 / slant;
     double slope, depth = habits_depth(h, &t->sight, distance, &slope);
-    double step = h->depth_format == VK_FORMAT_D16_UNORM ? 0x1p-16 : h->depth_format ? 0x1p-24 : 0;
+    // 24 bits are rounded on their way to the image, and again on their way back to a float.
+    double step = h->depth_format == VK_FORMAT_D16_UNORM ? 0x1p-16 : h->depth_format ? 0x1p-23 : 0;
     double rounding = 0x1p-22 * (depth + (h->forward_depth ? reach / distance : 0));
     return (step + rounding) / fabs(slope) + (pixel / 256 + reach * 0x1p-22) / slant;
 }
@@ -128,6 +128,8 @@ static bool is_first_of_surface(const take *t, size_t sample) {
 
 static void check_slopes(habits h, uint32_t samples, bool is_orthographic, dvec3 place) {
     scene s = build_slopes(place, is_orthographic);
+    // So near that depth's rounding is more than the rasteriser's.
+    s.cameras[0].near = h.depth_format == VK_FORMAT_D16_UNORM || h.folds_position ? 0.05 : 0.0005;
     sight v = sight_of(&s, WIDTH, HEIGHT, samples);
     take t = take_of(&s, GN_TRACER_BEAM, &v, &h);
     tally judged = {0};
