@@ -59,11 +59,11 @@ static gn_result read_visibility(recording *r, const gn_shadow_desc *d, surface_
                            &r->frame.visibility);
 }
 
-// Depth is out by `step`, and by a few roundings of a float in the rasteriser. A matrix that holds a
+// Depth is out by `step`, and by eight roundings of a float from vertex to point. A matrix that holds a
 // translation also rounds each vertex by `slip`, in clip space's z apart from its w.
 static gn_result bound_depth_error(recording *r, VkFormat format, float slip) {
     const camera_record *camera = &r->frame.camera;
-    float step = 0, rounding = 0x1p-22f, alpha = fabsf(camera->alpha.z), beta = fabsf(camera->beta);
+    float step = 0, rounding = 0x1p-21f, alpha = fabsf(camera->alpha.z), beta = fabsf(camera->beta);
     switch (format) {
     case VK_FORMAT_D16_UNORM:
     case VK_FORMAT_D16_UNORM_S8_UINT:

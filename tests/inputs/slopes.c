@@ -62,9 +62,9 @@ static double host_error(const take *t, double distance, double pixel, double sl
     if (h->feed >= FEED_POSITIONS_AND_DEPTH)
         return (h->half_positions ? (distance + HALVES_AWAY) * 0x1p-10 : 0) + pixel / 256 / slant;
     double slope, depth = habits_depth(h, &t->sight, distance, &slope);
-    // 24 bits are rounded on their way to the image, and again on their way back to a float.
-    double step = h->depth_format == VK_FORMAT_D16_UNORM ? 0x1p-16 : h->depth_format ? 0x1p-23 : 0;
-    double rounding = 0x1p-22 * (depth + (h->forward_depth ? reach / distance : 0));
+    double step = h->depth_format == VK_FORMAT_D16_UNORM ? 0x1p-16 : h->depth_format ? 0x1p-24 : 0;
+    // Eight roundings of a float: of the matrix, of z and w, and in dividing, interpolating and rebuilding.
+    double rounding = 0x1p-21 * depth + (h->forward_depth ? 0x1p-22 * reach / distance : 0);
     return (step + rounding) / fabs(slope) + (pixel / 256 + reach * 0x1p-22) / slant;
 }
 
