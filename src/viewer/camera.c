@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 #define ORTHOGRAPHIC_STAND_IN 20 // degrees: the view that takes over from an orthographic one
-#define PICK_SHARE 1e-5          // of the view's height: its samples all meet one surface
+#define FRAME_FILL 0.95
+#define PICK_SHARE 1e-5 // of the view's height: its samples all meet one surface
 
 static bool is_free(const session *s) {
     return !isnan(s->options.eye[0]) && !isnan(s->options.target[0]);
@@ -160,11 +161,20 @@ void camera_focus(session *s, double x, double y) {
     rig_focus(&s->rig, point, 0.6 * dvec3_length(dvec3_sub(affine_column(&camera, 3), point)));
 }
 
+// From just far enough to hold every corner of the bounds.
 void camera_frame_model(session *s) {
     camera_free(s);
-    double slope =
-        tan(radians(s->options.fov) / 2) * fmin(1, (double)s->options.size[0] / s->options.size[1]);
-    rig_focus(&s->rig, model_centre(s), shot_radius(s->shot) / sin(atan(slope)));
+    rig_focus(&s->rig, model_centre(s), 0);
+    affine centred = rig_camera(&s->rig.goal);
+    double slope = FRAME_FILL * tan(radians(s->options.fov) / 2);
+    double aspect = (double)s->options.size[0] / s->options.size[1], distance = shot_radius(s->shot);
+    dbox box = s->shot->bounds;
+    for (int i = 0; i < 8 && !dbox_is_empty(box); i++) {
+        dvec3 corner = seen_from(&centred, (dvec3){i & 1 ? box.hi.x : box.lo.x, i & 2 ? box.hi.y : box.lo.y,
+                                                   i & 4 ? box.hi.z : box.lo.z});
+        distance = fmax(distance, corner.z + fmax(fabs(corner.x) / aspect, fabs(corner.y)) / slope);
+    }
+    rig_slide(&s->rig, (dvec3){0, 0, distance});
 }
 
 void camera_next(session *s) {

@@ -94,7 +94,7 @@ static void take_events(viewer *v) {
     session *s = &v->session;
     for (event e; window_take(&v->window, &e); free(e.path)) {
         controls_handle(&v->controls, &e);
-        v->needs_showing |= e.kind != EVENT_MOVE || v->controls.drag != DRAG_NONE;
+        v->needs_showing |= e.kind == EVENT_MOVE ? v->controls.drag != DRAG_NONE : e.kind != EVENT_RELEASE;
         if (e.kind == EVENT_DROP)
             window_set_title(&v->window, s->name);
     }
