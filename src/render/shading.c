@@ -2,7 +2,7 @@
 
 #include "render/camera.h"
 
-#define TILES_A_TURN 1024 // bounds the memory that holds their progress
+#define TILES_A_TURN 256 // bounds the memory that holds their progress
 
 _Static_assert(RENDER_SHOW_LIGHT == SHOW_LIGHT && RENDER_SHOW_LIGHTS == SHOW_LIGHTS &&
                    RENDER_SHOW_COST == SHOW_COST && RENDER_SHOW_NORMALS == SHOW_NORMALS &&
