@@ -15,8 +15,9 @@ static const char usage[] =
     "                   any reference scene\n"
     "  --variants A,B   what takes turns at each frame; the first is compared with the others. Each is "
     "words\n"
-    "                   joined by '+': beam, query, pipeline, traced, raster, unshadowed, soft.\n"
-    "                   By default, beam and the driver's tracer\n"
+    "                   joined by '+': beam, query, pipeline, driver (whichever of those two there is),\n"
+    "                   traced, raster, unshadowed, cascades, soft, sun (lamps cast no shadow).\n"
+    "                   By default, beam,driver\n"
     "  --size WxH       2560x1440\n"
     "  --samples 1|4    4\n"
     "  --frames N       21, spread along the camera's path\n"
@@ -65,10 +66,11 @@ static bool read_flag(int flag, char *value, request *r) {
 }
 
 bool request_parse(int count, char **arguments, request *r) {
-    static const struct option flags[] = {
-        {"models", 1, NULL, 'm'},  {"device", 1, NULL, 'd'},   {"pictures", 1, NULL, 'p'},
-        {"scenes", 1, NULL, 's'},  {"variants", 1, NULL, 'v'}, {"frames", 1, NULL, 'f'},
-        {"samples", 1, NULL, 'n'}, {"size", 1, NULL, 'z'},     {0}};
+    static const struct option flags[] = {{"models", 1, NULL, 'm'},   {"device", 1, NULL, 'd'},
+                                          {"pictures", 1, NULL, 'p'}, {"scenes", 1, NULL, 's'},
+                                          {"variants", 1, NULL, 'v'}, {"frames", 1, NULL, 'f'},
+                                          {"samples", 1, NULL, 'n'},  {"size", 1, NULL, 'z'},
+                                          {"help", 0, NULL, '?'},     {0}};
     *r = (request){.setup = render_default_setup(), .frames = 21, .default_scenes = BENCH_SUITE};
     r->setup.width = 2560;
     r->setup.height = 1440;

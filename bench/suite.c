@@ -3,14 +3,13 @@
 #include "measure.h"
 #include "request.h"
 #include "scenes.h"
+#include "variant.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #define WARMUP_FRAMES 4 // the driver's structures are compacted after the first few
-#define SOFT_SUN_DEGREES 0.53
-#define SOFT_LAMP_RANGES 0.007 // 10 cm for a street lamp that reaches 15 m
 
 // The passes come first.
 enum {
@@ -24,86 +23,47 @@ enum {
     FIGURE_COUNT
 };
 
-typedef struct variant {
-    const char *name;
-    render_setup setup;
-    bool is_unshadowed, is_soft;
+typedef struct contender {
+    variant variant;
     double log_ratio_sum;
 
     // For the scene in hand.
     renderer *renderer;
     double *figures; // each figure's frames, one figure after another
-} variant;
+} contender;
 
 typedef struct race {
     request request;
     render_device *device;
     uint32_t count;
-    variant variants[MAX_WORDS];
+    contender contenders[MAX_WORDS];
+    scene_light *lights; // as the scene in hand came
 } race;
 
-static bool apply_word(variant *v, const char *word) {
-    if (strcmp(word, "beam") == 0)
-        v->setup.tracer = RENDER_TRACER_BEAM;
-    else if (strcmp(word, "query") == 0)
-        v->setup.tracer = RENDER_TRACER_QUERY;
-    else if (strcmp(word, "pipeline") == 0)
-        v->setup.tracer = RENDER_TRACER_PIPELINE;
-    else if (strcmp(word, "traced") == 0)
-        v->setup.visibility = RENDER_VISIBILITY_TRACED;
-    else if (strcmp(word, "raster") == 0)
-        v->setup.visibility = RENDER_VISIBILITY_RASTER;
-    else if (strcmp(word, "unshadowed") == 0)
-        v->is_unshadowed = true;
-    else if (strcmp(word, "soft") == 0)
-        v->is_soft = true;
-    else
-        return false;
-    return true;
-}
-
-static bool choose_variants(race *r, failure *why) {
+static bool line_up(race *r, failure *why) {
     const render_device_info *device = render_describe_device(r->device);
     word_list names = r->request.variants;
     if (names.count == 0)
-        names = (word_list){device->has_query || device->has_pipeline ? 2 : 1,
-                            {"beam", device->has_query ? "query" : "pipeline"}};
-    for (r->count = 0; r->count < names.count; r->count++) {
-        variant *v = &r->variants[r->count];
-        *v = (variant){.name = names.words[r->count], .setup = r->request.setup};
-        char text[128];
-        snprintf(text, sizeof text, "%s", v->name);
-        word_list words;
-        bool ok = split_words(text, "+", &words);
-        for (uint32_t i = 0; ok && i < words.count; i++)
-            ok = apply_word(v, words.words[i]);
-        if (!ok)
-            return FAIL(why, "no such variant: %s", v->name);
-    }
+        names = (word_list){device->has_query || device->has_pipeline ? 2 : 1, {"beam", "driver"}};
+    for (r->count = 0; r->count < names.count; r->count++)
+        if (!variant_parse(names.words[r->count], &r->request.setup, device, &r->contenders[r->count].variant,
+                           why))
+            return false;
     return true;
-}
-
-static void size_lights(scene *s, bool soft) {
-    for (scene_light *light = s->lights; light < s->lights + s->light_count; light++) {
-        double size = light->kind == SCENE_LIGHT_SUN ? radians(SOFT_SUN_DEGREES / 2)
-                      : isfinite(light->range)       ? SOFT_LAMP_RANGES * light->range
-                                                     : 0;
-        light->size = soft ? (float)size : 0;
-    }
 }
 
 static double megabytes(uint64_t bytes) {
     return (double)bytes * 1e-6;
 }
 
-static bool time_frame(const race *r, const variant *v, scene *s, uint32_t number, failure *why) {
-    size_lights(s, v->is_soft);
+static bool time_frame(const race *r, const contender *c, scene *s, uint32_t number, failure *why) {
+    variant_set_lights(&c->variant, r->lights, s);
     scene_pose(s, SCENE_NONE, s->drive_duration * number / r->request.frames);
     render_frame frame = render_default_frame(s, 0);
-    frame.shadows = !v->is_unshadowed;
+    frame.shadows = c->variant.shadows;
     render_stats stats;
     double start = clock_ms(CLOCK_MONOTONIC);
-    if (!render_draw(v->renderer, &frame, why) || !render_finish(v->renderer, &stats, why))
+    if (!render_draw(c->renderer, &frame, why) || !render_finish(c->renderer, &stats, why))
         return false;
     const uint64_t *bytes = stats.memory_bytes;
     double figures[FIGURE_COUNT] = {
@@ -117,7 +77,7 @@ static bool time_frame(const race *r, const variant *v, scene *s, uint32_t numbe
         [FIGURE_TREE_MB] = megabytes(bytes[RENDER_MEMORY_TREES])};
     memcpy(figures, stats.pass_ms, sizeof stats.pass_ms);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
-        v->figures[i * r->request.frames + number] = figures[i];
+        c->figures[i * r->request.frames + number] = figures[i];
     return true;
 }
 
@@ -125,17 +85,21 @@ static bool time_frame(const race *r, const variant *v, scene *s, uint32_t numbe
 static bool run(const race *r, scene *s, failure *why) {
     for (uint32_t round = 0; round < WARMUP_FRAMES + r->request.frames; round++)
         for (uint32_t i = 0; i < r->count; i++)
-            if (!time_frame(r, &r->variants[(round + i) % r->count], s,
+            if (!time_frame(r, &r->contenders[(round + i) % r->count], s,
                             round < WARMUP_FRAMES ? 0 : round - WARMUP_FRAMES, why))
                 return false;
     return true;
 }
 
-static double median_figure(const race *r, const variant *v, size_t figure) {
-    return median_of(v->figures + figure * r->request.frames, r->request.frames);
+static double median_figure(const race *r, const contender *c, size_t figure) {
+    return median_of(c->figures + figure * r->request.frames, r->request.frames);
 }
 
-// The first variant pays for its update. The others trace for free whatever they build.
+static bool has_ratio(const race *r, const contender *c) {
+    return c > r->contenders && c->variant.shadows != RENDER_SHADOWS_OFF;
+}
+
+// The first variant pays for its update. What the others build is not counted.
 static void print_rows(race *r, const char *scene_name) {
     static const int columns[] = {RENDER_PASS_UPDATE,
                                   RENDER_PASS_VISIBILITY,
@@ -145,16 +109,16 @@ static void print_rows(race *r, const char *scene_name) {
                                   FIGURE_FRAME,
                                   FIGURE_WALL,
                                   FIGURE_CPU};
-    double first = median_figure(r, r->variants, FIGURE_TRACING);
-    for (variant *v = r->variants; v < r->variants + r->count; v++) {
-        printf("| %-13s | %-10s |", scene_name, v->name);
+    double first = median_figure(r, r->contenders, FIGURE_TRACING);
+    for (contender *c = r->contenders; c < r->contenders + r->count; c++) {
+        printf("| %-13s | %-10s |", scene_name, c->variant.name);
         for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
-            printf(" %7.3f |", median_figure(r, v, (size_t)columns[i]));
-        printf(" %7.2f | %7.1f | %7.1f |", median_figure(r, v, FIGURE_RAYS),
-               median_figure(r, v, FIGURE_VIEW_MB), median_figure(r, v, FIGURE_TREE_MB));
-        double ratio = median_figure(r, v, RENDER_PASS_SHADOWS) / first;
-        v->log_ratio_sum += log(ratio);
-        if (v == r->variants)
+            printf(" %7.3f |", median_figure(r, c, (size_t)columns[i]));
+        printf(" %7.2f | %7.1f | %7.1f |", median_figure(r, c, FIGURE_RAYS),
+               median_figure(r, c, FIGURE_VIEW_MB), median_figure(r, c, FIGURE_TREE_MB));
+        double ratio = median_figure(r, c, RENDER_PASS_SHADOWS) / first;
+        c->log_ratio_sum += log(ratio);
+        if (!has_ratio(r, c))
             printf("       |\n");
         else
             printf(" %5.2f |\n", ratio);
@@ -162,12 +126,14 @@ static void print_rows(race *r, const char *scene_name) {
     fflush(stdout);
 }
 
-static bool write_picture(const race *r, const variant *v, const char *scene_name, failure *why) {
+static bool write_picture(const race *r, const contender *c, const char *scene_name, failure *why) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s-%s.png", r->request.pictures, scene_name, v->name);
-    scene_image image = {v->setup.width, v->setup.height,
-                         malloc((size_t)4 * v->setup.width * v->setup.height)};
-    bool ok = (image.pixels || FAIL(why, "out of memory")) && render_read(v->renderer, image.pixels, why) &&
+    if (snprintf(path, sizeof path, "%s/%s-%s.png", r->request.pictures, scene_name, c->variant.name) >=
+        PATH_MAX)
+        return FAIL(why, "the name of the folder for pictures is too long");
+    scene_image image = {c->variant.setup.width, c->variant.setup.height,
+                         malloc((size_t)4 * c->variant.setup.width * c->variant.setup.height)};
+    bool ok = (image.pixels || FAIL(why, "out of memory")) && render_read(c->renderer, image.pixels, why) &&
               image_write(path, &image, why);
     free(image.pixels);
     return ok;
@@ -177,22 +143,26 @@ static bool race_on(race *r, const char *scene_name, failure *why) {
     scene s;
     if (!bench_load_scene(scene_name, r->request.models, &s, why))
         return false;
-    bool ok = true;
-    for (variant *v = r->variants; ok && v < r->variants + r->count; v++) {
-        v->figures = calloc(r->request.frames, FIGURE_COUNT * sizeof *v->figures);
-        v->renderer = render_create(r->device, &s, &v->setup, why);
-        ok = v->renderer && (v->figures || FAIL(why, "out of memory"));
+    r->lights = calloc(s.light_count + 1, sizeof *r->lights);
+    bool ok = r->lights || FAIL(why, "out of memory");
+    for (uint32_t i = 0; ok && i < s.light_count; i++)
+        r->lights[i] = s.lights[i];
+    for (contender *c = r->contenders; ok && c < r->contenders + r->count; c++) {
+        c->figures = calloc(r->request.frames, FIGURE_COUNT * sizeof *c->figures);
+        c->renderer = render_create(r->device, &s, &c->variant.setup, why);
+        ok = c->renderer && (c->figures || FAIL(why, "out of memory"));
     }
     ok = ok && run(r, &s, why);
     if (ok)
         print_rows(r, scene_name);
-    for (variant *v = r->variants; v < r->variants + r->count; v++) {
-        ok = ok && (!r->request.pictures || write_picture(r, v, scene_name, why));
-        render_destroy(v->renderer);
-        free(v->figures);
-        v->renderer = NULL;
-        v->figures = NULL;
+    for (contender *c = r->contenders; c < r->contenders + r->count; c++) {
+        ok = ok && (!r->request.pictures || write_picture(r, c, scene_name, why));
+        render_destroy(c->renderer);
+        free(c->figures);
+        c->renderer = NULL;
+        c->figures = NULL;
     }
+    free(r->lights);
     scene_free(&s);
     return ok;
 }
@@ -201,7 +171,7 @@ static bool race_on(race *r, const char *scene_name, failure *why) {
 static bool race_on_all(race *r) {
     const request *q = &r->request;
     const render_device_info *device = render_describe_device(r->device);
-    printf("%s, %s; %u x %u, %u samples; medians of %u frames, in ms.\n\n", device->name, device->driver,
+    printf("%s; %s; %u x %u, %u samples; medians of %u frames, in ms.\n\n", device->name, device->driver,
            q->setup.width, q->setup.height, q->setup.samples, q->frames);
     printf(
         "| Scene         | Variant    |  Update | Visible |   Lists | Shadows | Shading |   Frame |    Wall |"
@@ -215,9 +185,10 @@ static bool race_on_all(race *r) {
             ok = false;
         }
     }
-    for (const variant *v = r->variants + 1; ok && v < r->variants + r->count; v++)
-        printf("\nShadows of `%s` over update and shadows of `%s`, geometric mean: %.2f\n", v->name,
-               r->variants->name, exp(v->log_ratio_sum / q->scenes.count));
+    for (const contender *c = r->contenders; ok && c < r->contenders + r->count; c++)
+        if (has_ratio(r, c))
+            printf("\nShadows of `%s` over update and shadows of `%s`, geometric mean: %.2f\n",
+                   c->variant.name, r->contenders->variant.name, exp(c->log_ratio_sum / q->scenes.count));
     return ok;
 }
 
@@ -227,7 +198,7 @@ int main(int count, char **arguments) {
     if (!request_parse(count, arguments, &r.request))
         return 2;
     r.device = render_open_device(r.request.device, &why);
-    bool is_ready = r.device && choose_variants(&r, &why);
+    bool is_ready = r.device && line_up(&r, &why);
     if (!is_ready)
         fprintf(stderr, "%s\n", why.message);
     bool ok = is_ready && race_on_all(&r);
