@@ -129,7 +129,7 @@ static bool is_first_of_surface(const take *t, size_t sample) {
 static void check_slopes(habits h, uint32_t samples, bool is_orthographic, dvec3 place) {
     scene s = build_slopes(place, is_orthographic);
     // So near that depth's rounding is more than the rasteriser's.
-    s.cameras[0].near = h.depth_format == VK_FORMAT_D16_UNORM || h.folds_position ? 0.05 : 0.0005;
+    s.cameras[0].near = h.depth_format == VK_FORMAT_D16_UNORM || h.folds_position ? 0.05 : 0.001;
     sight v = sight_of(&s, WIDTH, HEIGHT, samples);
     take t = take_of(&s, GN_TRACER_BEAM, &v, &h);
     tally judged = {0};
