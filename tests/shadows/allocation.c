@@ -2,6 +2,7 @@
 #include "answers.h"
 #include "jumble.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 
 // The allocations of one kind: how many are alive, and how many more succeed before one fails.
@@ -22,30 +23,35 @@ static bool is_from_library(size_t alignment, VkSystemAllocationScope scope) {
     return alignment == 16 && scope == VK_SYSTEM_ALLOCATION_SCOPE_OBJECT;
 }
 
+// Only the library's memory is counted, because Mesa 26 frees a ray-tracing pipeline behind the allocator's
+// back. It is known by lying 16 bytes off a multiple of 32.
 static void *allocate(void *user, size_t size, size_t alignment, VkSystemAllocationScope scope) {
     (void)user;
-    if (!is_from_library(alignment, scope))
-        host_memory.alive++;
-    else if (!admit(&host_memory))
+    bool is_counted = is_from_library(alignment, scope);
+    if (is_counted && !admit(&host_memory))
         return NULL;
-    alignment = align_up(alignment, 16);
-    return aligned_alloc(alignment, align_up(size, alignment));
+    size_t offset = is_counted ? 16 : 0;
+    alignment = align_up(alignment, 32);
+    return (char *)aligned_alloc(alignment, align_up(size + offset, alignment)) + offset;
 }
 
 static void release(void *user, void *memory) {
     (void)user;
-    host_memory.alive -= memory != NULL;
-    free(memory);
+    bool is_counted = (uintptr_t)memory % 32 != 0;
+    host_memory.alive -= is_counted;
+    free(is_counted ? (char *)memory - 16 : memory);
 }
 
+// Only drivers call this.
 static void *reallocate(void *user, void *memory, size_t size, size_t alignment,
                         VkSystemAllocationScope scope) {
-    if (!memory)
-        return allocate(user, size, alignment, scope);
-    if (size > 0)
-        return realloc(memory, size);
-    release(user, memory);
-    return NULL;
+    (void)user, (void)scope;
+    alignment = align_up(alignment, 32);
+    void *moved = size > 0 ? aligned_alloc(alignment, align_up(size, alignment)) : NULL;
+    if (moved && memory)
+        memcpy(moved, memory, malloc_usable_size(memory) < size ? malloc_usable_size(memory) : size);
+    free(memory);
+    return moved;
 }
 
 static VkResult allocate_block(void *user, const VkMemoryRequirements *requirements,
