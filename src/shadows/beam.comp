@@ -1,10 +1,10 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 // The mask by the beam tracer: a subgroup for each packet.
-#include "shadows/subgroups.glsl"
+#include "shadows/lanes.glsl"
 
-#include "shadows/beam_group.glsl"
 #include "shadows/beam_lift.glsl"
+#include "shadows/rays.glsl"
 
 #define ANY subgroupAny
 

@@ -1,4 +1,5 @@
 // Short steps off a surface share neither a point nor a direction, so their beam is only the box around them.
+#include "shadows/camera.glsl"
 #include "shadows/outline.glsl"
 #include "shadows/walk.glsl"
 
@@ -17,30 +18,42 @@ float meet_triangle(mat3 corners, vec3 normal, vec3 origin, vec3 step) {
     return is_met && height * sign(slope) > 0 && abs(height) < abs(slope) ? height / slope : 1;
 }
 
+float shorten_at_leaf(visit leaf, beam box, vec3 origin, vec3 step) {
+    leaf_triangle t = place_triangle(leaf, vec3(0));
+    vec3 normal = place_normal(leaf.space, t.normal);
+    vec3 lo = min(t.corners[0], min(t.corners[1], t.corners[2])), hi = max(t.corners[0], max(t.corners[1], t.corners[2]));
+    float gap = max3(max(lo - (box.start + box.start_half), (box.start - box.start_half) - hi)), clear = 1;
+    for (uint left = subgroupBallot((t.is_own ? gap : 1) <= 0).x; left != 0; left &= left - 1) {
+        uint lane = uint(findLSB(left));
+        clear = min(clear, meet_triangle(of_lane(t.corners, lane), subgroupShuffle(normal, lane), origin, step));
+    }
+    return clear;
+}
+
+// Steps walk together only with those near the first, so the box stays small across a silhouette.
 float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
-    vec3 lo = least(is_wanted ? min(origin, origin + step) : vec3(HUGE));
-    vec3 hi = greatest(is_wanted ? max(origin, origin + step) : vec3(-HUGE));
-    beam box = padded(beam((lo + hi) / 2, (hi - lo) / 2, vec3(0), (hi - lo) / 2), 0);
     float clear = 1;
-    for (uint level = 0; level < TOP_LEVELS; level++) {
-        cursor top = walk_top_level(level, box);
-        uint instance, root, triangle;
-        bool is_own;
-        while (next_instance(top, 0xffu << TAG_MASK_SHIFT, HUGE, instance, root)) {
-            cursor mesh = walk_mesh(instance, root, box);
-            while (next_leaf(mesh, HUGE, triangle, is_own)) {
-                triangle_corners t = place_triangle(instance, triangle, placement(instance, vec3(0)));
-                vec3 normal = place_normal(instance, t.normal);
-                bool touches = all(lessThanEqual(min(t.a, min(t.b, t.c)), box.start + box.start_half)) &&
-                               all(greaterThanEqual(max(t.a, max(t.b, t.c)), box.start - box.start_half));
-                for (uint left = subgroupBallot(is_own && touches).x; left != 0; left &= left - 1) {
-                    uint lane = uint(findLSB(left));
-                    mat3 corners =
-                        mat3(subgroupShuffle(t.a, lane), subgroupShuffle(t.b, lane), subgroupShuffle(t.c, lane));
-                    clear = min(clear, meet_triangle(corners, subgroupShuffle(normal, lane), origin, step));
-                }
+    do {
+        uint first = subgroupBallotFindLSB(subgroupBallot(is_wanted)) % LANES;
+        float near = 8 * pixel_size_at(distance_along_axis(origin - CAMERA.eye)) + max3(abs(step));
+        bool is_taken = (is_wanted ? max3(abs(origin - subgroupShuffle(origin, first))) : HUGE) <= near || LANE == first;
+        vec3 lo = is_taken ? min(origin, origin + step) : vec3(HUGE), hi = is_taken ? max(origin, origin + step) : vec3(-HUGE);
+        merge_boxes(lo, hi);
+        beam box = padded(beam((lo + hi) / 2, (hi - lo) / 2, vec3(0), (hi - lo) / 2), 0);
+        walk w = start_walk(0xffu << TAG_MASK_SHIFT);
+        while (w.size > 0) {
+            visit next = pop(w);
+            if (REFERENCE_IS_LEAF(next.reference)) {
+                float share = shorten_at_leaf(next, box, origin, step);
+                clear = is_taken ? min(clear, share) : clear;
+            } else {
+                if (next.space != w.space)
+                    enter_space(w, next.space, box);
+                child c = test_child(w, next.reference);
+                push_children(w, c, subgroupBallot(c.enter <= 1).x);
             }
         }
-    }
+        is_wanted = is_wanted && !is_taken;
+    } while (subgroupAny(is_wanted));
     return clear;
 }

@@ -1,30 +1,31 @@
 // A soft light by the beam tracer. One widened beam finds the triangles that may hide any of the disc from any ray.
 // Each ray keeps a bit for each of its samples, and an edge clears those on its inner side (after Sintorn, Eisemann
-// and Assarsson 2008, but with no tables, so that it stays watertight). An edge that misses a ray's disc costs it no
-// samples, so only penumbrae pay for them.
-#include "shadows/beam_group.glsl"
-#include "shadows/outline.glsl"
+// and Assarsson 2008, but with no tables, so that it stays watertight). A leaf deals its pairs of a triangle and a ray
+// out to the lanes, and only a pair with an edge across the disc pays for the samples.
+#include "shadows/bundle.glsl"
 #include "shadows/penumbra.glsl"
 
-// Rays that share a beam, in the axes of the disc seen from their centre.
-struct cone {
-    vec3 centre;
-    disc d;
-    vec3 lo, hi;           // around the origins
-    vec2 spot_lo, spot_hi; // around where their lines to the disc's centre cross z = 0
+#define DEPTH_STEPS 1024.0 // of optical depth, for each halving of the light
+
+// For each ray of the packet.
+shared uvec4 soft_rays[PACKET]; // the origin in the light's axes, and the turn of the ray's pattern
+shared uint clear_samples[PACKET];
+shared uint veiled_samples[PACKET], optical_depths[PACKET]; // behind something translucent, and summed over those
+
+struct soft_ray {
+    uint number;
+    vec3 origin, central; // the direction to the disc's centre
+    vec2 turn;            // scaled to the disc's size
 };
 
-// Each lane reads only its own. They are not in registers so that the loop over rays need not be unrolled.
-shared vec4 ray_states[RAYS * LANES]; // the origin, and the bits of the samples that are clear
-shared vec4 ray_extras[RAYS * LANES]; // the pattern's turn, and the translucent layers crossed and their optical depth
-
-// As in place_point, each corner goes through the same operations.
-vec3 rotate_point(mat3 axes, vec3 p) {
-    return place_point(vec4[3](vec4(axes[0], 0), vec4(axes[1], 0), vec4(axes[2], 0)), p);
+vec3 central_direction(vec3 origin) {
+    return vec3(0, 0, 1) - origin * bundle.light.nearness;
 }
 
-vec3 central_direction(cone c, vec3 origin) {
-    return vec3(0, 0, 1) - origin * c.d.nearness;
+soft_ray ray_numbered(uint number) {
+    uvec4 stored = soft_rays[number];
+    vec3 origin = uintBitsToFloat(stored.xyz);
+    return soft_ray(number, origin, central_direction(origin), unpackSnorm2x16(stored.w) * bundle.light.tangent);
 }
 
 // A line across the disc, as (x, y, constant) for the pattern before its turn. Returns the samples where it is negative.
@@ -52,218 +53,192 @@ bool cuts_disc(vec3 line) {
     return line.z * line.z <= dot(line.xy, line.xy);
 }
 
-// A triangle as all lanes see it. It is wound, and its plane turned, to face the light that it may hide.
-struct blocker {
-    mat3 corners;
-    vec4 plane;
-    uint instance, triangle;
-    bool is_turned, cuts_lamp;
-};
-
-// The samples whose rays end at the lamp's ball before they reach the plane.
-uint samples_short_of(cone c, vec4 plane, vec3 origin, vec2 turn, uint samples) {
+// The samples whose rays end at the lamp's ball before they reach a plane, which is negative at their origin.
+uint samples_short_of(vec4 plane, soft_ray ray, uint samples) {
     uint spared = 0;
     for (; samples != 0; samples &= samples - 1) {
         vec2 at = disc_sample(uint(findLSB(samples)));
-        vec3 direction = central_direction(c, origin) + vec3(rotated(at, turn), 0);
-        if (dot(plane, vec4(origin, 1)) * c.d.nearness + dot(plane.xyz, direction) * share_to_ball(c.d, at) <= 0)
-            spared |= samples & ~(samples - 1);
+        float rise = dot(plane.xyz, ray.central + vec3(rotated(at, ray.turn), 0)) * share_to_ball(bundle.light, at);
+        spared |= dot(plane, vec4(ray.origin, 1)) * bundle.light.nearness + rise <= 0 ? samples & -samples : 0;
     }
     return spared;
 }
 
 // Returns the samples that pass a triangle which is not opaque. Translucency is read at one sample, and adds up as
 // optical depth, so that the triangles of one pane leave no seam.
-uint samples_through(blocker t, mat3 lines, uint samples, uint clear, uint slot) {
-    bool is_cutout = !HAS_TRANSLUCENCY || (INSTANCE(t.instance).flags & INSTANCE_CUTOUT) != 0;
-    uint id = INSTANCE(t.instance).triangle_ids.at[t.triangle], through = 0;
+uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, uint number) {
+    bool is_cutout = !HAS_TRANSLUCENCY || (INSTANCE(instance).flags & INSTANCE_CUTOUT) != 0;
+    uint id = INSTANCE(instance).triangle_ids.at[triangle], through = 0;
     for (uint left = samples; left != 0; left = is_cutout ? left & left - 1 : 0) {
         vec3 weights = vec3(disc_sample(uint(findLSB(left))), 1) * lines;
-        weights /= max(weights.x + weights.y + weights.z, 1e-37);
-        float opacity = opacity_of(t.instance, id, t.is_turned ? weights.xzy : weights);
+        float opacity = opacity_of(instance, id, weights / max(weights.x + weights.y + weights.z, 1e-37));
         if (is_cutout) {
-            through |= opacity == 0 ? left & ~(left - 1) : 0;
+            through |= opacity == 0 ? left & -left : 0;
         } else if (opacity < 0.998) {
             through = samples;
-            float share = float(bitCount(samples)) / float(bitCount(clear));
-            ray_extras[slot].zw += vec2(1, -log2(1 - opacity)) * share;
+            atomicOr(veiled_samples[number], samples);
+            atomicAdd(optical_depths[number], uint(-log2(1 - opacity) * DEPTH_STEPS + 0.5) * uint(bitCount(samples)));
         }
     }
     return through;
 }
 
-// Returns whether this lane's ray has any sample left.
-bool shade_ray(cone c, blocker t, uint slot) {
-    vec4 state = ray_states[slot];
-    uint clear = floatBitsToUint(state.w);
-    uint hit = dot(t.plane.xyz, state.xyz) < -t.plane.w ? clear : 0;
-    if (subgroupAny(hit != 0)) {
-        vec3 central = central_direction(c, state.xyz);
-        vec2 turn = ray_extras[slot].xy;
-        precise mat3 from = t.corners - mat3(state.xyz, state.xyz, state.xyz);
-        mat3 lines = mat3(edge_line(from[1], from[2], central, turn), edge_line(from[2], from[0], central, turn),
-                          edge_line(from[0], from[1], central, turn));
-        [[unroll]] for (uint i = 0; i < 3; i++)
-            hit = lines[i].z < 0 && !cuts_disc(lines[i]) ? 0 : hit;
-        [[unroll]] for (uint i = 0; i < 3; i++)
-            if (subgroupAny(hit != 0 && cuts_disc(lines[i])))
-                hit &= ~samples_below(lines[i]);
-        if (t.cuts_lamp)
-            hit &= ~samples_short_of(c, t.plane, state.xyz, turn, hit);
-        if (HAS_ALPHA && (INSTANCE(t.instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0)
-            hit &= ~samples_through(t, lines, hit, clear, slot);
-        clear &= ~hit;
-        ray_states[slot].w = uintBitsToFloat(clear);
-    }
-    return clear != 0;
+// How far the ball or disc reaches to each side of a plane of unit normal, from where its centre is.
+vec2 light_heights(vec4 plane) {
+    float reach = bundle.light.nearness != 0 ? bundle.light.sine : length(plane.xy) * bundle.light.tangent;
+    return plane.z + plane.w * bundle.light.nearness + vec2(-reach, reach);
 }
 
-bool touches_cone(cone c, mat3 corners) {
-    mat3 axes = transpose(corners);
-    vec3 w = 1 - axes[2] * c.d.nearness;
-    vec3 widening = (axes[2] - c.lo.z) * (c.d.tangent * 1.001 / (1 - c.hi.z * c.d.nearness));
-    return min3(axes[0] - c.spot_hi.x * w - widening) <= 0 && max3(axes[0] - c.spot_lo.x * w + widening) >= 0 &&
-           min3(axes[1] - c.spot_hi.y * w - widening) <= 0 && max3(axes[1] - c.spot_lo.y * w + widening) >= 0;
+void shade_pair(bool is_pair, uint number, mat3 corners, vec4 plane, uint instance, uint triangle) {
+    soft_ray ray = ray_numbered(number);
+    float side = -sign(dot(plane, vec4(ray.origin, 1)));
+    vec2 heights = light_heights(plane) * side;
+    uint hit = is_pair && max(heights.x, heights.y) > 0 ? clear_samples[number] : 0;
+    if (!subgroupAny(hit != 0))
+        return;
+    precise mat3 from = corners - mat3(ray.origin, ray.origin, ray.origin);
+    mat3 lines;
+    [[unroll]] for (uint i = 0; i < 3; i++) {
+        lines[i] = edge_line(from[(i + 1) % 3], from[(i + 2) % 3], ray.central * side, ray.turn * side);
+        hit = lines[i].z < 0 && !cuts_disc(lines[i]) ? 0 : hit;
+    }
+    // Each lane samples only the edges that cut its own disc, so most leave after one turn.
+    uint cutting = uint(cuts_disc(lines[0])) | uint(cuts_disc(lines[1])) << 1 | uint(cuts_disc(lines[2])) << 2;
+    for (cutting = hit != 0 ? cutting : 0; cutting != 0; cutting = hit != 0 ? cutting & cutting - 1 : 0)
+        hit &= ~samples_below((cutting & 1u) != 0 ? lines[0] : (cutting & 2u) != 0 ? lines[1] : lines[2]);
+    if (bundle.light.nearness != 0 && min(heights.x, heights.y) < 0)
+        hit &= ~samples_short_of(plane * side, ray, hit);
+    if (HAS_ALPHA && (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0)
+        hit &= ~samples_through(instance, triangle, lines, hit, number);
+    if (hit != 0)
+        atomicAnd(clear_samples[number], ~hit);
 }
 
 // The least and the greatest that an edge's line takes, over all the origins and the whole disc.
-vec2 edge_range(cone c, vec3 from, vec3 to) {
-    vec3 middle = (c.lo + c.hi) / 2, half_size = (c.hi - c.lo) / 2, along = to - from;
-    vec3 normal = cross(from - middle, along), central = central_direction(c, middle);
-    vec3 slope = cross(central, along) - normal * c.d.nearness;
+vec2 edge_range(vec3 from, vec3 to) {
+    vec3 along = to - from, normal = cross(from, along), half_size = bundle.reach;
+    vec3 slope = vec3(-along.y, along.x, 0) - normal * bundle.light.nearness;
     vec2 sideways = abs(normal.xy) + abs(along.yx) * half_size.z + abs(along.z) * half_size.yx;
     float rounding = max3(abs(along)) * (max3(abs(from)) + max3(abs(to))) / 1048576.0;
-    float reach = (dot(abs(slope), half_size) + length(sideways) * c.d.tangent) * 1.001 + rounding;
-    return dot(normal, central) + vec2(-reach, reach);
+    float reach = (dot(abs(slope), half_size) + length(sideways) * bundle.light.tangent) * 1.001 + rounding;
+    return normal.z + vec2(-reach, reach);
 }
 
-// `open` has a bit for each of a lane's rays that is still lit in some lane. Returns what is left of it.
-uint shade_leaf(uint open, cone c, uint instance, uint triangle, bool is_own) {
-    triangle_corners t = place_triangle(instance, triangle, placement(instance, c.centre));
-    mat3 corners = mat3(rotate_point(c.d.axes, t.a), rotate_point(c.d.axes, t.b), rotate_point(c.d.axes, t.c));
-    uint touching = subgroupBallot(is_own && touches_cone(c, corners)).x;
-    if (touching == 0)
-        return open;
-    vec3 normal = unit(place_normal(instance, t.normal));
-    normal = (INSTANCE(instance).flags & INSTANCE_MIRRORED) != 0 ? -normal : normal;
-    vec4 plane = vec4(normal * c.d.axes, -dot(normal, t.a));
-    float light_side = plane.z + plane.w * c.d.nearness;
-    float light_reach = c.d.nearness != 0 ? c.d.sine : length(plane.xy) * c.d.tangent;
-    float height = dot(plane, vec4((c.lo + c.hi) / 2, 1)), reach = dot(abs(plane.xyz), c.hi - c.lo) * 0.5001;
-    mat3x2 ranges = mat3x2(edge_range(c, corners[0], corners[1]), edge_range(c, corners[1], corners[2]),
-                           edge_range(c, corners[2], corners[0]));
+// The number of a set's ray that has `before` others before it.
+uint ray_after(ray_set set, uint before) {
+    uint number = 0, bits = set.x;
+    EACH_WORD if (word > 0) {
+        uint count = uint(bitCount(bits));
+        bool is_later = before >= count;
+        before -= is_later ? count : 0;
+        number += is_later ? 32 : 0;
+        bits = is_later ? set[word] : bits;
+    }
+    [[unroll]] for (uint width = 16; width > 0; width /= 2) {
+        uint count = uint(bitCount(bits & (1u << width) - 1)), step = before >= count ? width : 0;
+        before -= before >= count ? count : 0;
+        bits >>= step;
+        number += step;
+    }
+    return number % PACKET;
+}
+
+void deal_pairs(ray_set rays, mat3 corners, vec4 plane, visit leaf) {
+    uint count = count_of(rays), end = count;
+    EACH_STEP {
+        uint below = subgroupShuffle(end, (LANE - step) % LANES);
+        end += LANE >= step ? below : 0;
+    }
+    uint total = subgroupBroadcastFirst(subgroupShuffle(end, LANES - 1));
+    for (uint first = 0; first < total; first += LANES) {
+        uint pair = min(first + LANE, total - 1), lane = 0;
+        EACH_STEP lane += subgroupShuffle(end, lane + LANES / 2 / step - 1) <= pair ? LANES / 2 / step : 0;
+        uint number = ray_after(trimmed(subgroupShuffle(rays, lane)), pair - subgroupShuffle(end - count, lane));
+        shade_pair(first + LANE < total, number, of_lane(corners, lane), subgroupShuffle(plane, lane), leaf.space,
+                   REFERENCE_FIRST(leaf.reference) + lane);
+        share();
+    }
+    alive = ray_set(0);
+    EACH_RAY gather(alive, k, clear_samples[RAY_NUMBER(k)] != 0);
+}
+
+void trace_leaf(visit leaf) {
+    leaf_triangle t = place_triangle(leaf, bundle.centre);
+    float reach;
+    vec4 plane = plane_of(t, leaf.space, reach);
     // A plane that cuts the light may hide some of it from either side.
-    uint forward = subgroupBallot(light_side > -light_reach && height < reach && normal != vec3(0) &&
-                                  min3(transpose(ranges)[1]) >= 0).x & touching;
-    uint backward = subgroupBallot(light_side < light_reach && height > -reach && normal != vec3(0) &&
-                                   max3(transpose(ranges)[0]) <= 0).x & touching;
-    uint cutting = subgroupBallot(c.d.nearness != 0 && abs(light_side) < light_reach).x;
-    while ((forward | backward) != 0 && open != 0) {
-        bool is_turned = forward == 0;
-        uint lane = uint(findLSB(is_turned ? backward : forward));
-        backward &= is_turned ? backward - 1 : backward;
-        forward &= forward - 1;
-        mat3 its = mat3(subgroupShuffle(corners[0], lane), subgroupShuffle(is_turned ? corners[2] : corners[1], lane),
-                        subgroupShuffle(is_turned ? corners[1] : corners[2], lane));
-        blocker b = blocker(its, subgroupShuffle(is_turned ? -plane : plane, lane), instance,
-                            subgroupShuffle(triangle, lane), is_turned, (cutting >> lane & 1u) != 0);
-        [[dont_unroll]] for (uint left = open; left != 0; left &= left - 1) {
-            uint ray = uint(findLSB(left));
-            open &= ~(uint(!subgroupAny(shade_ray(c, b, ray * LANES + LANE))) << ray);
-        }
-    }
-    return open;
+    vec2 heights = light_heights(plane);
+    bvec2 may_hide = bvec2(heights.y > 0 && plane.w < reach, heights.x < 0 && plane.w > -reach);
+    mat3 corners = in_axes(t.corners, bundle.light.axes);
+    ray_set rays = t.is_own && any(may_hide) ? rays_behind(corners) : ray_set(0);
+    if (!subgroupAny(has_any(rays)))
+        return;
+    mat2x3 ranges = transpose(mat3x2(edge_range(corners[0], corners[1]), edge_range(corners[1], corners[2]),
+                                     edge_range(corners[2], corners[0])));
+    bool is_near = (may_hide.x && min3(ranges[1]) >= 0) || (may_hide.y && max3(ranges[0]) <= 0);
+    deal_pairs(is_near ? rays : ray_set(0), corners, plane, leaf);
 }
 
-cone cone_around(uint rays, light_record light, vec3 centre) {
-    cone c = cone(centre, disc_seen_from(light, centre), vec3(HUGE), vec3(-HUGE), vec2(HUGE), vec2(-HUGE));
-    EACH_RAY {
-        vec3 origin = (ray_origins[k] - centre) * c.d.axes;
-        vec2 spot = origin.xy / (1 - origin.z * c.d.nearness);
-        ray_states[k * LANES + LANE].xyz = origin;
-        if (HAS_RAY(rays, k))
-            c = cone(centre, c.d, min(c.lo, origin), max(c.hi, origin), min(c.spot_lo, spot), max(c.spot_hi, spot));
-    }
-    rectangle spots = rectangle_around(least(c.spot_lo), greatest(c.spot_hi));
-    return cone(centre, c.d, least(c.lo), greatest(c.hi), spots.lo, spots.hi);
-}
-
-void walk_cone(uint open, cone c, light_record light, vec3 half_size) {
-    beam whole = beam_to(light, c.centre, half_size);
-    vec3 across = sqrt(max(1 - c.d.axes[2] * c.d.axes[2], 0.0) + 1e-6);
-    whole.end_half += across * (c.d.tangent * dot(whole.sweep, c.d.axes[2]));
-    uint tags = light.mask << TAG_MASK_SHIFT;
-    for (uint level = 0; level < TOP_LEVELS && open != 0 && tags != 0; level++) {
-        cursor top = walk_top_level(level, whole);
-        uint instance, root, triangle;
-        bool is_own;
-        while (open != 0 && next_instance(top, tags, HUGE, instance, root)) {
-            cursor mesh = walk_mesh(instance, root, whole);
-            while (open != 0 && next_leaf(mesh, HUGE, triangle, is_own))
-                open = shade_leaf(open, c, instance, triangle, is_own);
-        }
-    }
-}
-
-// The share of the light in a ray's clear samples.
-float clear_share(cone c, uint ray, uint slot) {
-    vec4 state = ray_states[slot], extra = ray_extras[slot];
-    uint clear = floatBitsToUint(state.w);
-    surface s = surface_of(ray);
-    vec3 central = central_direction(c, state.xyz), to_centre = normalize(c.d.axes * central);
-    vec2 cosine = cosines(s, to_centre), sums = vec2(bitCount(clear), DISC_SAMPLES);
+// The share of the light that reaches one of this lane's rays.
+float light_of(uint k) {
+    soft_ray ray = ray_numbered(RAY_NUMBER(k));
+    uint clear = clear_samples[ray.number], veiled = HAS_TRANSLUCENCY ? veiled_samples[ray.number] : 0;
+    float through = veiled != 0 ? exp2(float(optical_depths[ray.number]) / (-DEPTH_STEPS * float(bitCount(veiled)))) : 1;
+    vec3 to_centre = normalize(bundle.light.axes * ray.central);
+    surface s = surfaces[k];
+    vec2 cosine = cosines(s, to_centre);
+    vec2 sums = vec2(float(bitCount(clear & ~veiled)) + float(bitCount(clear & veiled)) * through, DISC_SAMPLES);
     // A small light well above the horizon has even weights, to within a hundredth.
-    if (clear != 0 && clear != ALL_SAMPLES && c.d.tangent > min(cosine.x / 24, cosine.y / 2)) {
+    bool is_even = clear == 0 || (clear == ALL_SAMPLES && (veiled == 0 || veiled == ALL_SAMPLES));
+    if (!is_even && bundle.light.tangent > min(cosine.x / 24, cosine.y / 2)) {
         float horizon = horizon_of(s, to_centre);
         sums = vec2(0);
-        [[dont_unroll]] for (uint i = 0; i < DISC_SAMPLES; i++)
-            sums += vec2(clear >> i & 1u, 1) *
-                    sample_weight(s, horizon, c.d.axes * (central + vec3(rotated(disc_sample(i), extra.xy), 0)));
+        [[dont_unroll]] for (uint i = 0; i < DISC_SAMPLES; i++) {
+            vec3 direction = bundle.light.axes * (ray.central + vec3(rotated(disc_sample(i), ray.turn), 0));
+            sums += vec2(float(clear >> i & 1u) * ((veiled >> i & 1u) != 0 ? through : 1), 1) *
+                    sample_weight(s, horizon, direction);
+        }
     }
-    float veiled = min(extra.z, 1.0);
-    return sums.x / sums.y * (HAS_TRANSLUCENCY && veiled > 0 ? mix(1.0, exp2(-extra.w / veiled), veiled) : 1);
+    return sums.x / sums.y;
 }
 
 float shares[RAYS];
 
-void trace_pass(job j, uint rays, cone c, light_record light, vec3 half_size, uint pass) {
-    uint open = 0;
+void trace_pass(job j, uint group, uint mask, uint pass) {
     EACH_RAY {
-        vec2 turn = pattern_turn(surface_noise(place_of(j, k)), pass, push.passes) * c.d.tangent;
-        ray_states[k * LANES + LANE].w = uintBitsToFloat(HAS_RAY(rays, k) ? ALL_SAMPLES : 0);
-        ray_extras[k * LANES + LANE] = vec4(turn, 0, 0);
-        open |= uint(subgroupAny(HAS_RAY(rays, k))) << k;
+        vec2 turn = pattern_turn(surface_noise(place_of(j, k)), pass, push.passes);
+        soft_rays[RAY_NUMBER(k)].w = packSnorm2x16(turn);
+        clear_samples[RAY_NUMBER(k)] = HAS_RAY(group, k) ? ALL_SAMPLES : 0;
+        if (HAS_TRANSLUCENCY)
+            veiled_samples[RAY_NUMBER(k)] = optical_depths[RAY_NUMBER(k)] = 0;
     }
-    walk_cone(open, c, light, half_size);
-    [[dont_unroll]] for (; open != 0; open &= open - 1) {
-        uint ray = uint(findLSB(open));
-        float share = clear_share(c, ray, ray * LANES + LANE);
-        EACH_RAY shares[k] += k == ray ? share : 0;
-    }
+    walk_bundle(group, mask);
+    for (uint left = own_rays(alive); left != 0; left &= left - 1)
+        shares[findLSB(left)] += light_of(uint(findLSB(left)));
+    share();
 }
 
-uint answer_rays(job j, uvec4 entry, light_record light, question q, out bool is_stored) {
+uint answer_rays(job j, uvec4 entry, light_record light, uint rays, out bool is_stored) {
     EACH_RAY shares[k] = 0;
-    uint rays = q.rays;
+    uint left = rays;
     do {
-        uint group = rays;
-        vec3 centre, half_size;
         // The rays of a group share one disc, so they must see it from nearly the same side.
-        narrow_group(group, light, 1.0 / 16, centre, half_size);
-        cone c = cone_around(group, light, centre);
+        vec3 origins[RAYS];
+        uint group = start_bundle(left, light, 0.1, origins);
+        EACH_RAY soft_rays[RAY_NUMBER(k)].xyz = floatBitsToUint(origins[k]);
         for (uint pass = 0; pass < push.passes; pass++)
-            trace_pass(j, group, c, light, half_size, pass);
-        rays &= ~group;
-    } while (subgroupAny(rays != 0));
+            trace_pass(j, group, light.mask, pass);
+        left &= ~group;
+    } while (subgroupAny(left != 0));
     is_stored = !was_cut_off();
 
     uint partial = 0;
     EACH_RAY {
-        float share = is_stored ? shares[k] / float(push.passes) : 0;
-        store_byte(answer_place(j, entry, k), share);
-        partial += uint(share > 0 && share < 1);
+        float light = is_stored ? shares[k] / float(push.passes) : 0;
+        store_byte(answer_place(j, entry, k), light);
+        partial += uint(light > 0 && light < 1);
     }
     if (subgroupAny(partial != 0) && LANE == 0)
         mark_penumbra(j, entry, light);
-    return uint(bitCount(q.rays)) + partial * (push.passes * DISC_SAMPLES - 1);
+    return uint(bitCount(rays)) + partial * (push.passes * DISC_SAMPLES - 1);
 }

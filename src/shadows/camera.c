@@ -59,6 +59,7 @@ gn_result gn_read_camera(const gpu *g, const gn_camera *camera, uint32_t width, 
     double pixel_size = fmax(dvec3_length(dx), dvec3_length(dy));
     double reach = is_orthographic ? pixel_size * max_u32(width, height) : 0;
     dvec3 alpha = {dvec3_dot(depth.slope, dx), dvec3_dot(depth.slope, dy), dvec3_dot(depth.slope, forward)};
+    double tilt = (fabs(alpha.x) * width + fabs(alpha.y) * height) / fabs(2 * beta);
     *record = (camera_record){
         .is_orthographic = is_orthographic,
         .dx = vec3_rounded(dx),
@@ -71,6 +72,8 @@ gn_result gn_read_camera(const gpu *g, const gn_camera *camera, uint32_t width, 
         .pixel_size = (float)pixel_size,
         .centre = {(float)width / 2, (float)height / 2},
         .reach = (float)reach,
+        .handedness = dvec3_dot(dvec3_cross(dx, dy), forward) < 0 ? -1 : 1,
+        .least_near_closeness = is_orthographic ? 0 : (float)((near_depth - alpha.z) / beta - tilt),
         .spread = (float)fmin(MAX_SPREAD, BEAM_PIXELS * pixel_size / (is_orthographic ? reach : 1))};
     affine_to_rows(&view_from_relative, affine_column(&view_from_relative, 3), record->rows);
     *eye = dvec3_add(dvec3_from_doubles(c.position), apex);

@@ -22,7 +22,8 @@ disc disc_seen_from(light_record light, vec3 point) {
     vec3 to_light = toward(light, point), z = unit(to_light);
     float nearness = light.place.w / max(dot(to_light, z), 1e-18);
     float sine = min(light.place.w != 0 ? light.radius * nearness : light.sine, MAX_SINE);
-    vec3 x = normalize(cross(abs(z.x) < 0.8 ? vec3(1, 0, 0) : vec3(0, 1, 0), z));
+    // Upright things then stay upright, in most worlds, and fit their bounding rectangles.
+    vec3 x = normalize(cross(abs(z.y) < 0.99 ? vec3(0, 1, 0) : vec3(1, 0, 0), z));
     return disc(mat3(x, cross(z, x), z), sine, sine * inversesqrt(1 - sine * sine), nearness);
 }
 

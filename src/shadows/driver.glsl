@@ -18,9 +18,9 @@ bool trace_ray(inout passage p, vec3 origin, vec3 direction, float length, uint 
 }
 
 uint trace_to_light(uint rays, light_record light) {
-    vec3 to_light = toward(light, ray_origins[0]), direction = unit(to_light);
+    vec3 to_light = toward(light, origin_of(0)), direction = unit(to_light);
     float length = light.place.w != 0 ? dot(to_light, direction) * end_of_ray(light.place.xyz, to_light) : 1e30;
-    return uint(trace_ray(passages[0], ray_origins[0], direction, length, light.mask));
+    return uint(trace_ray(passages[0], origin_of(0), direction, length, light.mask));
 }
 
 float trace_lift(bool is_wanted, vec3 origin, vec3 step) {

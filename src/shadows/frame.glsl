@@ -39,10 +39,6 @@ uint sample_number(uvec2 pixel, uint sample_index) {
     return (pixel.y * FRAME.header.width + pixel.x) * SAMPLES + sample_index;
 }
 
-uint votes_word(uvec4 entry, light_record light, uvec2 tile) {
-    return light.votes + tile.y * GNI_ENTRY_PITCH(entry) + tile.x;
-}
-
 // Where an instance's origin lies, from a point of the trees' frame.
 vec3 instance_origin(uint instance, vec3 from) {
     vec3 offset = vec3(INSTANCE(instance).rows[0].w, INSTANCE(instance).rows[1].w, INSTANCE(instance).rows[2].w);

@@ -8,11 +8,12 @@
 
 // The specialisation constants of every kernel, by index.
 #define CONSTANT_LANES 0
-#define CONSTANT_RAYS 1 // for each lane
+#define CONSTANT_RAYS 1 // for each lane; for camera rays, blocks of them
 #define CONSTANT_SAMPLES 2
 #define CONSTANT_INPUT 3
 #define CONSTANT_FEATURES 4
 #define CONSTANT_DISC_SAMPLES 5 // in one pass over a soft light
+#define CONSTANT_STACK 6 // entries
 
 #define FEATURE_CUTOUTS 1u
 #define FEATURE_TRANSLUCENCY 2u
@@ -50,8 +51,11 @@ STRUCT(camera_record) {
     vec2 centre;      // half the viewport's size
     float reach;      // added to distances from the eye: an orthographic view's width
     float spread;     // the widest that a beam's origins may lie, over their distance from the eye
+    float handedness; // the sign of the determinant of (dx, dy, forward)
+    float least_near_closeness; // of the near plane, anywhere in the view
+    u32 unused[2];
 };
-ASSERT_SIZE(camera_record, 144)
+ASSERT_SIZE(camera_record, 160)
 
 STRUCT(light_record) {
     vec4 place; // homogeneous: a lamp's position and 1, or the unit direction toward a sun and 0
@@ -59,11 +63,10 @@ STRUCT(light_record) {
     float cone_cosine;
     float cone_sine, range, radius;
     u32 mask;
-    // A soft light has a word of votes for each tile, among the answers. This is where tile (0, 0)'s would
-    // be.
+    // A soft light has a word of votes for each tile. This is where tile (0, 0)'s would be.
     u32 votes;
     float sine; // of a sun's radius
-    u32 unused[2];
+    u32 first_tile, last_tile; // of its rectangle, each as a column and, 16 bits up, a row
 };
 ASSERT_SIZE(light_record, 64)
 CONST_ARRAY(const_lights, light_record, 16)
@@ -115,11 +118,13 @@ STRUCT(frame_record) {
     POINTER(uvec4s) points;     // for each surface of a depth or position input: where it is, and its normals
     POINTER(floats) depth;
     POINTER(counter_blocks) counters;
+    POINTER(words) votes;
+    uvec2 unused;
     float slice_start, slice_scale;
     u32 is_gathered, has_lists;
     uvec2 first_texel; // of the viewport, in a host's images
 };
-ASSERT_SIZE(frame_record, 528)
+ASSERT_SIZE(frame_record, 560)
 CONST_ARRAY(const_frames, frame_record, 16)
 
 STRUCT(frame_push) {

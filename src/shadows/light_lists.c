@@ -40,7 +40,7 @@ static uint32_t answer_bits(const recording *r, const gn_light_desc *light) {
     return light->radius > 0 || r->constants[CONSTANT_FEATURES] & FEATURE_TRANSLUCENCY ? 8 : 1;
 }
 
-// Returns the words of all the answers and votes.
+// Returns the words of all the answers.
 static uint64_t place_answers(recording *r, uvec4 *entries, light_record *lights) {
     uint64_t budget = r->view->desc.mask_budget, words = 0;
     r->report->lights_without_shadow = 0;
@@ -50,7 +50,7 @@ static uint64_t place_answers(recording *r, uvec4 *entries, light_record *lights
         uint32_t tile_words = GNI_TILE_PIXELS / 32 * r->frame.header.samples * bits;
         uint64_t tiles = (uint64_t)pitch * (extent->end[1] - extent->first[1]);
         bool is_soft = bits > 0 && extent->light->radius > 0;
-        uint64_t needed = tiles * (tile_words + is_soft);
+        uint64_t needed = tiles * tile_words;
         if (budget > 0 && (words + needed) * sizeof(uint32_t) > budget) {
             r->report->lights_without_shadow++;
             needed = bits = 0;
@@ -58,7 +58,9 @@ static uint64_t place_answers(recording *r, uvec4 *entries, light_record *lights
         uint32_t first_tile = extent->first[1] * pitch + extent->first[0];
         entries[i] = (uvec4){extent->light->id, (uint32_t)words - first_tile * tile_words, pitch, bits};
         light_record record = describe_light(extent->light, r->view->world->origin);
-        record.votes = (uint32_t)(words + tiles * tile_words) - first_tile;
+        record.votes = (uint32_t)r->soft_tiles - first_tile;
+        record.first_tile = extent->first[0] | extent->first[1] << 16;
+        record.last_tile = (extent->end[0] - 1) | (extent->end[1] - 1) << 16;
         lights[i] = record;
         r->has_hard_lights |= bits > 0 && !is_soft;
         r->soft_tiles += bits > 0 && is_soft ? tiles : 0;

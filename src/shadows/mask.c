@@ -29,6 +29,10 @@ static gn_result prepare(recording *r) {
         TRY(gn_view_reserve(r->view, VIEW_SURFACES, surface_bytes, &header->surfaces));
         TRY(gn_view_reserve(r->view, VIEW_PLACES, place_count(header) * sizeof(uint16_t), &r->frame.places));
     }
+    if (r->shares_rays && r->soft_tiles > 0) {
+        TRY(gn_view_reserve(r->view, VIEW_VOTES, r->soft_tiles * sizeof(uint32_t), &r->frame.votes));
+        gn_gpu_zero(r->g, r->commands, r->view->ranges[VIEW_VOTES], r->soft_tiles * sizeof(uint32_t));
+    }
     if (r->view->desc.counts_cost)
         TRY(gn_view_reserve(r->view, VIEW_COSTS,
                             (place_count(header) >> header->packet_shift) * sizeof(uint32_t),
@@ -39,6 +43,7 @@ static gn_result prepare(recording *r) {
 static gn_result find_surfaces(const recording *r, const surface_input *input) {
     gpu_kernel kernel = gn_view_kernel(r, input->shader);
     kernel.constants[CONSTANT_FEATURES] &= FEATURE_LOOP_LIMIT;
+    kernel.constants[CONSTANT_STACK] = 1;
     if (takes_points(r))
         return gn_gpu_dispatch_flat(r->g, r->commands, &kernel, &r->push, sizeof r->push,
                                     r->frame.header.tiles_across);

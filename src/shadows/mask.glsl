@@ -8,30 +8,17 @@
 // and then answer_rays, by including answer_hard.glsl or a soft one.
 #include "shadows/jobs.glsl"
 
-#ifdef SOFT
-const bool IS_SOFT = true;
-#else
-const bool IS_SOFT = false;
-#endif
+// Traces a set of rays to one light, and stores the answers unless the driver cut it off. Returns the rays it spent.
+uint answer_rays(job j, uvec4 entry, light_record light, uint rays, out bool is_stored);
 
-// Of one light. Each is a set of rays.
-struct question {
-    uint rays, detours;
-};
-
-// Traces from `ray_origins`, and stores the answers unless the driver cut it off. Returns the rays that it spent.
-uint answer_rays(job j, uvec4 entry, light_record light, question q, out bool is_stored);
-
-uint lifts_traced = 0;
+uint lifts_traced = 0; // or known to be clear
 
 // The lift stops short of any geometry, or it would carry a ray through a nearby wall.
 void shorten_lifts(uint rays) {
     lifts_traced |= rays;
     while (ANY(rays != 0)) {
-        uint ray = uint(findLSB(rays));
-        surface s = surface_of(ray);
-        float clear = trace_lift(rays != 0, s.origin, s.detour * 1.125);
-        EACH_RAY surfaces[k].detour *= k == ray ? clear : 1;
+        uint ray = RAYS == 1 ? 0 : uint(max(findLSB(rays), 0));
+        surfaces[ray].detour *= trace_lift(rays != 0, surfaces[ray].origin, surfaces[ray].detour * 1.125);
         rays &= rays - 1;
     }
 }
@@ -50,19 +37,19 @@ void store_byte(uvec2 place, float light) {
         atomicOr(words(FRAME.header.answers).at[place.x], uint(min(light, 1.0) * 255 + 0.5) << place.y);
 }
 
-question ask(light_record light, uint own) {
-    question q = question(0, 0);
+// The rays that a light needs. It also sets `detoured`.
+uint choose_rays(light_record light, uint own) {
+    uint rays = detoured = 0;
     EACH_RAY {
         vec3 direction;
         bool is_reached = is_in_reach(light, surfaces[k].origin, direction);
         vec2 cosine = cosines(surfaces[k], direction);
         bool is_ours = !HAS_INSIDE_RAYS || is_soft_ray(light, surfaces[k], cosine) == IS_SOFT;
-        q.rays |= uint(is_reached && needs_ray(cosine) && is_ours) << k;
-        q.detours |= uint(needs_detour(surfaces[k], cosine) && (HAS_LIFTS || !IS_SOFT)) << k;
+        rays |= uint(is_reached && needs_ray(cosine) && is_ours) << k;
+        detoured |= uint(needs_detour(surfaces[k], cosine) && (HAS_LIFTS || !IS_SOFT)) << k;
     }
-    q.rays &= own;
-    q.detours &= q.rays;
-    return q;
+    detoured &= rays & own;
+    return rays & own;
 }
 
 // Returns the rays that it spent.
@@ -72,12 +59,11 @@ uint answer_light(job j, uint own, out bool is_stored) {
     uint spent = 0;
     is_stored = true;
     if (GNI_ENTRY_BITS(entry) != 0 && (light.radius > 0 ? IS_SOFT || HAS_INSIDE_RAYS : !IS_SOFT)) {
-        question q = ask(light, own);
-        if (ANY(q.rays != 0)) {
+        uint rays = choose_rays(light, own);
+        if (ANY(rays != 0)) {
             if (HAS_LIFTS)
-                shorten_lifts(q.detours & ~lifts_traced);
-            EACH_RAY ray_origins[k] = surfaces[k].origin + (HAS_RAY(q.detours, k) ? surfaces[k].detour : vec3(0));
-            spent = answer_rays(j, entry, light, q, is_stored);
+                shorten_lifts(detoured & ~lifts_traced);
+            spent = answer_rays(j, entry, light, rays, is_stored);
         }
     }
     return is_stored ? spent : 0;
@@ -93,9 +79,11 @@ void fill_mask(job j) {
         return;
 
     uint own = 0, ray_count = 0;
-    EACH_RAY {
+    [[dont_unroll]] for (uint k = 0; k < (RAYS == 1 ? 1 : (j.count + LANES - 1) / LANES); k++) {
         own |= uint(k * LANES + LANE < j.count && is_surface(place_of(j, k))) << k;
-        surfaces[k] = load_surface(place_of(j, k));
+        surface s = load_surface(place_of(j, k));
+        lifts_traced |= uint(HAS_LIFTS && lift_toward_camera(s)) << k;
+        surfaces[RAYS == 1 ? 0 : k] = s;
     }
     bool is_stored;
     do {

@@ -4,36 +4,38 @@
 #ifndef GNOMON_SHADOWS_OUTLINE_GLSL
 #define GNOMON_SHADOWS_OUTLINE_GLSL
 
-#include "gpu/math.glsl"
+#include "shadows/lanes.glsl"
 
 // Each holds the three corners. A corner lies on the ray at (x / w, y / w).
 struct outline {
     vec3 x, y, w;
 };
 
-struct rectangle {
-    vec2 lo, hi;
-};
-
-rectangle rectangle_around(vec2 lo, vec2 hi) {
-    vec2 margin = max(abs(lo), abs(hi)) / 262144.0;
-    return rectangle(lo - margin, hi + margin);
+// Within `reach` of the plane's origin, on each axis.
+bool bounds_touch(outline o, vec2 reach) {
+    vec2 lo = vec2(min3(o.x - reach.x * o.w), min3(o.y - reach.y * o.w));
+    vec2 hi = vec2(max3(o.x + reach.x * o.w), max3(o.y + reach.y * o.w));
+    return max(max(lo.x, lo.y), -min(hi.x, hi.y)) <= 0;
 }
 
-bool bounds_touch(outline o, rectangle r) {
-    return min3(o.x - r.hi.x * o.w) <= 0 && max3(o.x - r.lo.x * o.w) >= 0 && min3(o.y - r.hi.y * o.w) <= 0 &&
-           max3(o.y - r.lo.y * o.w) >= 0;
+// The corners' weights as linear functions of a ray's (x, y, 1), none negative inside the outline. They cost a ray
+// half of what corner_weights does. Each is raised by its rounding error over `reach`, so neighbours overlap a little
+// rather than leave a gap. `winding` is the sign of the outline's determinant.
+mat3 edges_of(outline o, vec2 reach, float winding) {
+    vec3 x = o.x.yzx, y = o.y.yzx, w = o.w.yzx;
+    precise vec3 dx = (o.x.zxy - x) * winding, dy = (o.y.zxy - y) * winding, dw = (o.w.zxy - w) * winding;
+    vec3 error = abs(dy) * (abs(w) * reach.x + abs(x)) + abs(dx) * (abs(w) * reach.y + abs(y)) +
+                 abs(dw) * (abs(y) * reach.x + abs(x) * reach.y);
+    return mat3(y * dw - w * dy, w * dx - x * dw, x * dy - y * dx + error / 4194304.0);
 }
 
-// False where one edge has the whole rectangle on its left and another has it on its right.
-bool edges_touch(outline o, rectangle r) {
-    vec2 centre = (r.lo + r.hi) / 2, half_size = (r.hi - r.lo) / 2;
-    vec3 x = o.x - centre.x * o.w, y = o.y - centre.y * o.w;
-    vec3 left = x.yzx * y.zxy, right = y.yzx * x.zxy;
-    vec3 reach = abs(y.yzx * o.w.zxy - o.w.yzx * y.zxy) * half_size.x +
-                 abs(o.w.yzx * x.zxy - x.yzx * o.w.zxy) * half_size.y;
-    reach = reach * 1.001 + (abs(left) + abs(right)) / 262144.0;
-    return !(min3(left - right + reach) < 0 && max3(left - right - reach) > 0);
+vec3 edge_weights(mat3 edges, vec2 ray) {
+    return fma(edges[0], ray.xxx, fma(edges[1], ray.yyy, edges[2]));
+}
+
+// Of a rectangle, by its centre and half its size.
+bool edges_touch(mat3 edges, vec2 centre, vec2 reach) {
+    return min3(edge_weights(edges, centre) + (abs(edges[0]) * reach.x + abs(edges[1]) * reach.y) * 1.0001) >= 0;
 }
 
 // The corners' weights where a ray crosses the triangle's plane, times a common factor.

@@ -19,15 +19,13 @@ void clear_packets() {
 }
 
 // The tracers only set bits, so a listed light's answers start at zero.
-void clear_answers(uint index, light_record light, uvec2 tile, uint packet) {
+void clear_answers(uint index, uvec2 tile, uint packet) {
     uvec4 entry = gni_entries(FRAME.header.entries).at[index];
     uint first = gni_answer_place(entry, tile, SAMPLES, packet << FRAME.header.packet_shift).x;
     for (uint i = 0; i < GNI_ENTRY_BITS(entry) << (FRAME.header.packet_shift - 5); i++)
         words(FRAME.header.answers).at[first + i] = 0;
     if (GNI_ENTRY_BITS(entry) != 0)
         atomicOr(casting_packets, 1u << packet);
-    if (GNI_ENTRY_BITS(entry) != 0 && light.radius > 0)
-        words(FRAME.header.answers).at[votes_word(entry, light, tile)] = 0;
 }
 
 void list_lights(uvec2 tile, uint first_packet, uint packet_count) {
@@ -38,9 +36,8 @@ void list_lights(uvec2 tile, uint first_packet, uint packet_count) {
         uint listed = candidate_lights(tile, packet, word, around);
         for (uint left = listed; left != 0; left &= left - 1) {
             uint bit = uint(findLSB(left));
-            light_record light = FRAME.lights.at[word * 32 + bit];
-            if (FRAME.has_lists == 0 || may_reach(light, around))
-                clear_answers(word * 32 + bit, light, tile, packet);
+            if (FRAME.has_lists == 0 || may_reach(FRAME.lights.at[word * 32 + bit], around))
+                clear_answers(word * 32 + bit, tile, packet);
             else
                 listed &= ~(1u << bit);
         }

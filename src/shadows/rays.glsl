@@ -9,15 +9,18 @@ layout(constant_id = CONSTANT_RAYS) const uint RAYS = 1;
 #define EACH_RAY [[unroll]] for (uint k = 0; k < RAYS; k++)
 #define HAS_RAY(rays, k) (((rays) >> (k)&1u) != 0)
 
-surface surfaces[RAYS];
-vec3 ray_origins[RAYS];
-passage passages[RAYS];
+#ifdef SOFT
+const bool IS_SOFT = true;
+#else
+const bool IS_SOFT = false;
+#endif
 
-// An index that is not a constant would move the array out of registers.
-surface surface_of(uint ray) {
-    surface s = surfaces[0];
-    EACH_RAY s = k == ray ? surfaces[k] : s;
-    return s;
+surface surfaces[RAYS]; // indexed by variables, so that they stay in memory and leave the registers to the walk
+passage passages[RAYS];
+uint detoured; // the rays to this light that start from their surface's other origin
+
+vec3 origin_of(uint ray) {
+    return surfaces[ray].origin + (HAS_RAY(detoured, ray) ? surfaces[ray].detour : vec3(0));
 }
 
 #endif

@@ -2,9 +2,19 @@
 #include "shadows/camera.h"
 #include "shadows/view.h"
 
+#define LEAST_STACK 288
 #define JOB_BYTES 12
 #define MAX_RETRIED_JOBS (1u << 20)
 #define MAX_RETRIED_GROUPS (1u << 21) // a launch of this many is within every driver's limit
+
+// A walk leaves all but one child of each level on its stack. Few sizes mean few pipelines.
+static uint32_t stack_size(const gn_world *world) {
+    uint32_t levels = world->mesh_levels + max_u32(world->tops[TOP_STATIC].levels, world->tops[TOP_MOVING].levels);
+    uint32_t size = LEAST_STACK;
+    while (size < levels * (tree_width(world->g) - 1) + TOP_LEVELS)
+        size *= 2;
+    return size;
+}
 
 gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording *r) {
     gpu *g = view->g;
@@ -23,6 +33,7 @@ gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording 
                                    .tiles_down = divide_up(d->height, GNI_TILE),
                                    .packet_shift = 5};
     r->constants[CONSTANT_LANES] = g->lanes;
+    r->constants[CONSTANT_STACK] = stack_size(world);
     r->constants[CONSTANT_SAMPLES] = d->samples;
     r->constants[CONSTANT_FEATURES] =
         (g->limits_loops ? FEATURE_LOOP_LIMIT : 0) | (world->cutout_instances > 0 ? FEATURE_CUTOUTS : 0);

@@ -58,6 +58,18 @@ surface load_triangle_surface(uint place) {
     return make_surface(ray_origin(p), lift, normal, p.normal);
 }
 
+// The camera's ray is clear, so a short lift needs no tracing if it can follow that ray up to the same tangent plane.
+#define FREE_LIFT_PIXELS 3
+
+bool lift_toward_camera(inout surface s) {
+    vec3 from_eye = s.origin - CAMERA.eye, normal = smooth_normal_of(s);
+    vec3 to_camera = -unit(IS_ORTHOGRAPHIC ? CAMERA.forward : from_eye);
+    float height = dot(s.detour, normal), slope = dot(to_camera, normal);
+    bool is_short = height > 0 && height < slope * FREE_LIFT_PIXELS * pixel_size_at(distance_along_axis(from_eye));
+    s.detour = is_short ? to_camera * (height / slope) : s.detour;
+    return is_short;
+}
+
 // The error of a point from a host's images lies along the camera's ray, from the rounding of depth, and in any
 // direction, from the host's own transforms and the rasteriser's grid of 1/256 pixel. The origin also steps back
 // along the camera's ray, which is clear even at a crease.

@@ -71,11 +71,12 @@ void gn_plan_tracing(recording *r) {
 
 static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
     gpu_kernel kernel = gn_view_kernel(r, is_soft ? GPU_SHADER(soft_query_code) : GPU_SHADER(query_code));
-    kernel.constants[CONSTANT_RAYS] = 1;
+    kernel.constants[CONSTANT_RAYS] = kernel.constants[CONSTANT_STACK] = 1;
     kernel.constants[CONSTANT_DISC_SAMPLES] = is_soft ? r->disc_samples : 1;
     if (r->view->world->tracer == GN_TRACER_BEAM) {
         kernel.shader = is_soft ? GPU_SHADER(soft_beam_code) : GPU_SHADER(beam_code);
         kernel.pins_subgroups = true;
+        kernel.constants[CONSTANT_STACK] = r->constants[CONSTANT_STACK];
         kernel.constants[CONSTANT_RAYS] = (1u << r->frame.header.packet_shift) / r->g->lanes;
     } else if (r->view->world->tracer == GN_TRACER_PIPELINE) {
         kernel.shader = is_soft ? GPU_SHADER(soft_generation_code) : GPU_SHADER(generation_code);
@@ -95,7 +96,7 @@ static gn_result trace_soft(recording *r) {
     }
     TRY(gn_run_rounds(r, &kernel, 0));
     gpu_kernel filter = gn_view_kernel(r, GPU_SHADER(filter_code));
-    filter.constants[CONSTANT_FEATURES] = 0;
+    filter.constants[CONSTANT_FEATURES] = filter.constants[CONSTANT_STACK] = 0;
     filter.constants[CONSTANT_DISC_SAMPLES] = r->disc_samples;
     return r->shares_rays ? gn_run_round(r, &filter, FILTER_ROUND) : GN_SUCCESS;
 }

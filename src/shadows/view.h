@@ -15,6 +15,7 @@ typedef enum view_range {
     VIEW_TABLES, // entries, lights, the table of ids and the froxels' sets
     VIEW_LISTS,
     VIEW_COSTS,
+    VIEW_VOTES,
     VIEW_SURFACES, // from here on, they count as the mask
     VIEW_PLACES,
     VIEW_GATHERED,

@@ -1,12 +1,15 @@
-// A subgroup walks the trees together. Each lane tests one child of a node against the whole beam.
+// A subgroup walks the trees together. Each lane tests one child of a node against the whole beam, or takes one
+// triangle of a leaf. One stack holds the top levels' nodes and the meshes', each with the space that it is in.
 #ifndef GNOMON_SHADOWS_WALK_GLSL
 #define GNOMON_SHADOWS_WALK_GLSL
 
-#include "shadows/frame.glsl"
+#include "shadows/lanes.glsl"
 
-layout(local_size_x_id = CONSTANT_LANES) in;
-#define LANES gl_WorkGroupSize.x
-#define LANE gl_SubgroupInvocationID
+layout(constant_id = CONSTANT_STACK) const uint STACK_SIZE = TOP_LEVELS;
+
+// A space is an instance's index, or a top level's after all of those.
+#define TOP_SPACE(level) (TAG_INSTANCE + 1 + (level))
+#define NO_SPACE 0u
 
 // A box that moves by `sweep` and changes its size as t goes from 0 to 1.
 struct beam {
@@ -18,38 +21,26 @@ struct slabs {
     vec3 lo, hi, lo_rate, hi_rate;
 };
 
-// Where a walk stands in one tree. All but the last three are the same in every lane.
-struct cursor {
-    const_vec4s nodes;
-    slabs sides;
-    uint node, pending, depth;
-    bool is_tested;
-    uint reference, tag;
-    float enter;
+struct visit {
+    uint reference, space;
 };
 
-// A node, and its children that are still to visit. Every lane writes each entry, so no barrier is needed.
-shared uvec2 walk_stack[2 * TREE_MAX_DEPTH];
+// The same in every lane.
+struct walk {
+    uint size; // of the stack
+    uint tags; // of which an instance must have one
+    uint space;
+    const_vec4s nodes;
+    slabs sides;
+};
 
-// By hand, because NVIDIA's driver 580 miscompiles a subgroupMin of integers that it moves into a subroutine, and one
-// of floats is this with more tests.
-#define REDUCE_MIN(value) \
-    [[unroll]] for (uint step = 1; step < 128; step *= 2) if (step < LANES) value = min(value, subgroupShuffleXor(value, step))
+struct child {
+    vec3 lo, hi;
+    visit below;
+    float enter; // HUGE where the beam misses it
+};
 
-float least(float value) {
-    REDUCE_MIN(value);
-    return value;
-}
-
-vec2 least(vec2 v) {
-    return vec2(least(v.x), least(v.y));
-}
-
-vec3 least(vec3 v) {
-    return vec3(least(v.xy), least(v.z));
-}
-
-#define greatest(v) (-least(-(v)))
+shared uvec2 walk_stack[STACK_SIZE];
 
 vec3 reciprocal(vec3 v) {
     return 1.0 / mix(v, vec3(1e-30), lessThan(abs(v), vec3(1e-30)));
@@ -78,125 +69,92 @@ float enter_box(slabs s, vec3 lo, vec3 hi) {
     return first <= min(last, 1.0) ? first : HUGE;
 }
 
-// The root stands as the only child of a node that is already tested.
-void start_at(inout cursor c, uint root, uint depth) {
-    c.node = 0;
-    c.pending = 1;
-    c.depth = depth;
-    c.is_tested = true;
-    c.reference = root;
-    c.tag = 0;
-    c.enter = 0;
-}
-
-void test_children(inout cursor c, uint wanted_tags) {
-    uint child = REFERENCE_FIRST(c.node) + min(LANE, REFERENCE_COUNT(c.node) - 1);
-    vec4 lo = c.nodes.at[2 * child], hi = c.nodes.at[2 * child + 1];
-    c.reference = floatBitsToUint(lo.w);
-    c.tag = floatBitsToUint(hi.w);
-    c.enter = enter_box(c.sides, lo.xyz, hi.xyz);
-    c.pending &= subgroupBallot(c.enter <= 1.0 && (wanted_tags == 0 || (c.tag & wanted_tags) != 0)).x;
-    c.is_tested = true;
-    cost++;
-}
-
-// The nearest child that starts within `limit`, dropping those that do not. Lanes ride in the low bits.
-uint nearest_child(inout cursor c, float limit) {
-    c.pending &= subgroupBallot(c.enter <= limit).x;
-    bool is_mine = LANE < 32 && (c.pending >> LANE & 1u) != 0;
-    uint key = is_mine ? (floatBitsToUint(c.enter) & ~31u) | LANE : ~0u;
-    REDUCE_MIN(key);
-    return key & 31u;
-}
-
-// Steps to the next instance of a top level, whose tags are not 0, or to the next leaf of a mesh. With a `limit`
-// below HUGE it goes from near to far.
-bool next_end(inout cursor c, uint wanted_tags, float limit, out uint reference, out uint tag) {
-    bool is_top = wanted_tags != 0, is_found = false, is_over = false;
-    reference = tag = 0;
-    do {
-        if (!c.is_tested)
-            test_children(c, wanted_tags);
-        uint child = limit < HUGE ? nearest_child(c, limit) : uint(findLSB(c.pending));
-        if (c.pending != 0) {
-            c.pending &= ~(1u << child);
-            reference = subgroupShuffle(c.reference, child);
-            if (is_top)
-                tag = subgroupShuffle(c.tag, child);
-            is_found = is_top ? (tag & TAG_INSTANCE) != 0 : REFERENCE_IS_LEAF(reference);
-            if (!is_found) {
-                walk_stack[c.depth] = uvec2(c.node, c.pending);
-                c.depth += uint(c.pending != 0);
-                c.node = reference;
-                c.pending = ~0u >> (32 - REFERENCE_COUNT(reference));
-                c.is_tested = false;
-            }
-        } else {
-            is_over = c.depth == (is_top ? 0 : TREE_MAX_DEPTH);
-            c.depth -= uint(!is_over);
-            c.node = is_over ? 0 : walk_stack[c.depth].x;
-            c.pending = is_over ? 0 : walk_stack[c.depth].y;
-            c.is_tested = is_over;
-        }
-    } while (!is_found && !is_over);
-    return is_found;
-}
-
-// A walk over one of the top levels. It is empty where that has no instances.
-cursor walk_top_level(uint level, beam b) {
-    cursor c;
-    c.nodes = WORLD.tops[level].nodes;
-    b.start += WORLD.tops[level].shift;
-    c.sides = sides_of(padded(b, max3(abs(WORLD.tops[level].shift)) / 1048576.0));
-    start_at(c, WORLD.tops[level].root, 0);
-    c.pending = uint(!IS_NULL(c.nodes));
-    return c;
-}
-
-// `wanted_tags` are those of which an instance must have one.
-bool next_instance(inout cursor top, uint wanted_tags, float limit, out uint instance, out uint root) {
-    uint tag;
-    bool is_found = next_end(top, wanted_tags, limit, root, tag);
-    instance = tag & TAG_INSTANCE;
-    return is_found;
-}
-
-// The beam moves to the mesh's space. The rays stay where they are, and the triangles come to them.
-cursor walk_mesh(uint instance, uint root, beam b) {
-    cursor c;
-    c.nodes = INSTANCE(instance).nodes;
-    c.sides = slabs(vec3(0), vec3(0), vec3(0), vec3(0));
-    if (!REFERENCE_IS_LEAF(root)) {
-        vec4 inverse_rows[3] = INSTANCE(instance).inverse_rows;
-        b.start = -instance_origin(instance, b.start);
-        b = padded(b, inverse_rows[0].w);
-        c.sides = sides_of(beam(times(inverse_rows, b.start), abs_times(inverse_rows, b.start_half),
-                                times(inverse_rows, b.sweep), abs_times(inverse_rows, b.end_half)));
+walk start_walk(uint tags) {
+    walk w = walk(0, tags, NO_SPACE, WORLD.tops[0].nodes, slabs(vec3(0), vec3(0), vec3(0), vec3(0)));
+    share();
+    [[unroll]] for (uint i = 0; i < TOP_LEVELS; i++) {
+        uint level = TOP_LEVELS - 1 - i;
+        walk_stack[w.size] = uvec2(WORLD.tops[level].root, TOP_SPACE(level));
+        w.size += uint(!IS_NULL(WORLD.tops[level].nodes));
     }
-    start_at(c, root, TREE_MAX_DEPTH);
-    return c;
+    return w;
 }
 
-// Gives each lane one triangle of the leaf; lanes past its end get the last again, and are not `is_own`.
-bool next_leaf(inout cursor mesh, float limit, out uint triangle, out bool is_own) {
-    uint leaf, tag;
-    bool is_found = next_end(mesh, 0, limit, leaf, tag);
-    triangle = REFERENCE_FIRST(leaf) + min(LANE, REFERENCE_COUNT(leaf) - 1);
-    is_own = LANE < REFERENCE_COUNT(leaf);
+// lavapipe may run a turn of a loop that has ended, so the index stays in range.
+visit pop(inout walk w) {
+    w.size = max(w.size, 1) - 1;
+    share();
     cost++;
-    return is_found;
+    uvec2 top = walk_stack[w.size];
+    return visit(top.x, top.y);
 }
 
-struct triangle_corners {
-    vec3 a, b, c;
-    vec3 normal; // in the mesh's own space
+// The beam moves to the tree's space. The rays stay where they are, and the triangles come to them.
+void enter_space(inout walk w, uint space, beam b) {
+    w.space = space;
+    if (space > TAG_INSTANCE) {
+        uint level = space & 1u;
+        w.nodes = WORLD.tops[level].nodes;
+        b.start += WORLD.tops[level].shift;
+        b = padded(b, max3(abs(WORLD.tops[level].shift)) / 1048576.0);
+    } else {
+        vec4 inverse_rows[3] = INSTANCE(space).inverse_rows;
+        w.nodes = INSTANCE(space).nodes;
+        b.start = -instance_origin(space, b.start);
+        b = padded(b, inverse_rows[0].w);
+        b = beam(times(inverse_rows, b.start), abs_times(inverse_rows, b.start_half), times(inverse_rows, b.sweep),
+                 abs_times(inverse_rows, b.end_half));
+    }
+    w.sides = sides_of(b);
+}
+
+child test_child(walk w, uint node) {
+    uint index = REFERENCE_FIRST(node) + min(LANE, REFERENCE_COUNT(node) - 1);
+    vec4 lo = w.nodes.at[2 * index], hi = w.nodes.at[2 * index + 1];
+    uint tag = w.space > TAG_INSTANCE ? floatBitsToUint(hi.w) : ~TAG_INSTANCE;
+    visit below = visit(floatBitsToUint(lo.w), (tag & TAG_INSTANCE) != 0 ? tag & TAG_INSTANCE : w.space);
+    float enter = enter_box(w.sides, lo.xyz, hi.xyz);
+    return child(lo.xyz, hi.xyz, below, min(tag & w.tags, uint(LANE < REFERENCE_COUNT(node))) != 0 ? enter : HUGE);
+}
+
+// Pushes the children of the lanes in `chosen`, so that the first lane's comes off first.
+void push_children(inout walk w, child c, uint chosen) {
+    if (LANE < 32 && (chosen >> LANE & 1u) != 0)
+        walk_stack[w.size + uint(bitCount(chosen >> LANE)) - 1] = uvec2(c.below.reference, c.below.space);
+    w.size += uint(bitCount(chosen));
+}
+
+// This lane's triangle of a leaf. Lanes past the leaf's end get the last again, and are not `is_own`.
+struct leaf_triangle {
+    mat3 corners; // less the point that they were placed from
+    vec3 normal;  // in the mesh's own space
+    uint index;
+    bool is_own;
 };
 
-triangle_corners place_triangle(uint instance, uint triangle, vec4 rows[3]) {
-    const_vec4s triangles = INSTANCE(instance).triangles;
-    vec4 a = triangles.at[3 * triangle], b = triangles.at[3 * triangle + 1], c = triangles.at[3 * triangle + 2];
-    return triangle_corners(place_point(rows, a.xyz), place_point(rows, b.xyz), place_point(rows, c.xyz),
-                            vec3(a.w, b.w, c.w));
+leaf_triangle place_triangle(visit leaf, vec3 from) {
+    uint index = REFERENCE_FIRST(leaf.reference) + min(LANE, REFERENCE_COUNT(leaf.reference) - 1);
+    const_vec4s triangles = INSTANCE(leaf.space).triangles;
+    vec4 rows[3] = placement(leaf.space, from);
+    vec4 a = triangles.at[3 * index], b = triangles.at[3 * index + 1], c = triangles.at[3 * index + 2];
+    return leaf_triangle(mat3(place_point(rows, a.xyz), place_point(rows, b.xyz), place_point(rows, c.xyz)),
+                         vec3(a.w, b.w, c.w), index, LANE < REFERENCE_COUNT(leaf.reference));
+}
+
+// The corners in other axes. As in place_point, each goes through the same operations.
+mat3 in_axes(mat3 corners, mat3 axes) {
+    mat3 turned;
+    [[unroll]] for (uint i = 0; i < 3; i++) {
+        mat3 rows = transpose(axes);
+        precise vec3 corner = fma(rows[0], corners[i].xxx, fma(rows[1], corners[i].yyy, rows[2] * corners[i].z));
+        turned[i] = corner;
+    }
+    return turned;
+}
+
+// -1 where a transform has turned the winding against the normal.
+float winding_of(uint instance) {
+    return (INSTANCE(instance).flags & INSTANCE_MIRRORED) != 0 ? -1 : 1;
 }
 
 #endif

@@ -1,0 +1,200 @@
+// The rays from a packet of surfaces to one light, which walk the trees as one beam.
+//
+// Seen from the light, each ray is a spot and a depth. Each of those three coordinates is cut into bins, and a table
+// holds the set of rays at or past each bin. Five lookups then give the live rays that a box may hide, however many
+// rays there are, so a lane culls its child or triangle against single rays even where the beam is fat.
+//
+// The file that includes this one defines trace_leaf.
+#ifndef GNOMON_SHADOWS_BUNDLE_GLSL
+#define GNOMON_SHADOWS_BUNDLE_GLSL
+
+#include "shadows/disc.glsl"
+#include "shadows/ray_set.glsl"
+#include "shadows/walk.glsl"
+
+#define BINS (LANES >= 32 ? 32u : 16u)
+#define SIFTED_CHILDREN 2 // fewer survivors of the beam's test are not worth the tables'
+
+struct bundle_record {
+    vec3 centre, half_size; // of the origins, in the trees' frame
+    disc light;             // whose axes the rest is in
+    vec3 reach;             // of the spots and the depths, from 0
+    vec3 bin_scale;
+    float span;   // the beam's length
+    float end;    // the share of the way to a lamp at which its rays stop
+};
+
+#define COLD shared
+COLD bundle_record bundle;
+shared ray_set rays_past[3 * 32];
+ray_set alive;
+
+// Takes the rays that a leaf hides out of `alive`.
+void trace_leaf(visit leaf);
+
+float along_axis(vec3 v, uint axis) {
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+// Halves a set of rays until their origins lie close together, as seen both from the camera and from the light.
+// That keeps the beam thin across a step in depth, and its arithmetic within the origins' offsets. `widest` is the
+// greatest half width, over the distance to a lamp.
+void narrow_group(inout uint group, vec3 origins[RAYS], vec4 light, float widest, out vec3 centre, out vec3 half_size) {
+    bool is_narrow;
+    do {
+        vec3 lo = vec3(HUGE), hi = vec3(-HUGE);
+        EACH_RAY {
+            lo = HAS_RAY(group, k) ? min(lo, origins[k]) : lo;
+            hi = HAS_RAY(group, k) ? max(hi, origins[k]) : hi;
+        }
+        merge_boxes(lo, hi);
+        centre = (lo + hi) / 2;
+        half_size = max(hi - centre, centre - lo);
+        float limit = CAMERA.spread * (IS_ORTHOGRAPHIC ? CAMERA.reach : max3(abs(centre - CAMERA.eye)));
+        bool is_near_lamp = length(half_size) * light.w > distance(light.xyz, centre) * widest;
+        is_narrow = subgroupAll(!(max3(half_size) > limit || is_near_lamp));
+        if (!is_narrow) {
+            uint axis = half_size.x > max(half_size.y, half_size.z) ? 0 : half_size.y > half_size.z ? 1 : 2;
+            float middle = along_axis(centre, axis), lowest = along_axis(lo, axis);
+            EACH_RAY {
+                float coordinate = along_axis(origins[k], axis);
+                group &= ~(uint(coordinate >= middle && coordinate > lowest) << k);
+            }
+        }
+    } while (!is_narrow);
+}
+
+// The rays' bins leave the first and the last empty, for whatever lies outside.
+uint bin_of(float coordinate, float scale, float margin) {
+    return uint(clamp(fma(coordinate, scale, BINS / 2 + margin), 0.0, BINS - 1.0));
+}
+
+// Compares all the rays' bins with a lane's own at once, a bit of them at a time.
+void fill_table(uint axis, uint bins[RAYS]) {
+    ray_set planes[5];
+    [[unroll]] for (uint bit = 0; bit < 5; bit++) {
+        planes[bit] = ray_set(0);
+        EACH_RAY if (1u << bit < BINS) gather(planes[bit], k, (bins[k] >> bit & 1u) != 0);
+    }
+    [[unroll]] for (uint first = 0; first < BINS; first += LANES) {
+        uint bin = (first + LANE) % BINS;
+        ray_set past = ray_set(~0u);
+        [[unroll]] for (uint bit = 0; bit < 5; bit++) {
+            uint is_clear = (bin >> bit & 1u) - 1;
+            past = planes[bit] & past | (planes[bit] | past) & is_clear;
+        }
+        rays_past[axis * 32 + bin] = past;
+    }
+}
+
+// Takes the next narrow group from `rays`, and makes it the bundle. Gives each ray's origin in the light's axes.
+uint start_bundle(uint rays, light_record light, float widest, out vec3 origins[RAYS]) {
+    bundle_record b;
+    EACH_RAY origins[k] = origin_of(k);
+    narrow_group(rays, origins, light.place, widest, b.centre, b.half_size);
+    b.light = disc_seen_from(light, b.centre);
+    b.reach = b.half_size * mat3(abs(b.light.axes[0]), abs(b.light.axes[1]), abs(b.light.axes[2]));
+    b.reach = b.reach * 1.0001 + (max3(abs(b.centre) + b.half_size) / 1048576.0 + 1e-18);
+    b.reach.xy /= max(1 - b.reach.z * b.light.nearness, 0.25);
+    b.bin_scale = (BINS / 2 - 1.01) / b.reach;
+    // A sun's beam ends past the world's bounds.
+    b.span = light.place.w != 0 ? 1 / b.light.nearness
+                                  : max3(max(abs(WORLD.lo - b.centre), abs(WORLD.hi - b.centre)) + b.half_size) * 2;
+    b.end = light.place.w != 0 ? end_of_ray(light.place.xyz, toward(light, b.centre)) : 1;
+    share();
+    bundle = b;
+
+    uint bins[3][RAYS];
+    EACH_RAY {
+        origins[k] = (origins[k] - b.centre) * b.light.axes;
+        vec3 seen = vec3(origins[k].xy / (1 - origins[k].z * b.light.nearness), origins[k].z);
+        [[unroll]] for (uint axis = 0; axis < 3; axis++)
+            bins[axis][k] = bin_of(seen[axis], b.bin_scale[axis], 0);
+    }
+    [[unroll]] for (uint axis = 0; axis < 3; axis++)
+        fill_table(axis, bins[axis]);
+    return rays;
+}
+
+ray_set rays_between(uint axis, float lo, float hi) {
+    float scale = bundle.bin_scale[axis];
+    return rays_past[axis * 32 + bin_of(lo, scale, -0.001)] & ~rays_past[axis * 32 + bin_of(hi, scale, 1.001)];
+}
+
+// The live rays that may cross a box in the light's axes.
+ray_set rays_behind(vec3 lo, vec3 hi) {
+    float nearness = bundle.light.nearness;
+    if (IS_SOFT) {
+        float depth = max(min(hi.z, bundle.span) + bundle.reach.z, 0.0);
+        float widening = depth * bundle.light.tangent * 1.001 / (1 - bundle.reach.z * nearness);
+        lo.xy -= widening;
+        hi.xy += widening;
+    }
+    float least_scale = 1 / max(1 - lo.z * nearness, 1e-9), greatest_scale = 1 / max(1 - hi.z * nearness, 1e-9);
+    vec2 from = min(lo.xy * least_scale, lo.xy * greatest_scale), to = max(hi.xy * least_scale, hi.xy * greatest_scale);
+    return trimmed(alive & rays_between(0, from.x, to.x) & rays_between(1, from.y, to.y) &
+                   ~rays_past[2 * 32 + bin_of(hi.z, bundle.bin_scale.z, 1.001)]);
+}
+
+ray_set rays_behind(mat3 corners) {
+    return rays_behind(min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2])));
+}
+
+ray_set rays_behind(child c, uint space) {
+    vec3 middle = (c.lo + c.hi) / 2, half_size = (c.hi - c.lo) / 2;
+    mat3 to_light = transpose(bundle.light.axes), linear = to_light;
+    float slack;
+    if (space > TAG_INSTANCE) {
+        vec3 shift = WORLD.tops[space & 1u].shift;
+        slack = max3(abs(shift) + abs(middle)) / 1048576.0;
+        middle -= shift + bundle.centre;
+    } else {
+        vec4 rows[3] = placement(space, bundle.centre);
+        slack = INSTANCE(space).inverse_rows[0].w;
+        middle = place_point(rows, middle);
+        linear *= transpose(mat3(rows[0].xyz, rows[1].xyz, rows[2].xyz));
+    }
+    half_size = mat3(abs(linear[0]), abs(linear[1]), abs(linear[2])) * half_size;
+    half_size += 2 * slack + max3(abs(middle) + half_size) / 524288.0;
+    return rays_behind(to_light * middle - half_size, to_light * middle + half_size);
+}
+
+beam bundle_beam() {
+    vec3 direction = bundle.light.axes[2], end_half = bundle.light.nearness != 0 ? vec3(0) : bundle.half_size;
+    if (IS_SOFT)
+        end_half += sqrt(max(1 - direction * direction, 0.0) + 1e-6) * (bundle.light.tangent * bundle.span);
+    return beam(bundle.centre, bundle.half_size, direction * bundle.span, end_half);
+}
+
+// Leaves in `alive` the rays of the group that nothing hides.
+void walk_bundle(uint group, uint mask) {
+    alive = set_of(group);
+    walk w = start_walk(mask << TAG_MASK_SHIFT);
+    while (w.size > 0) {
+        visit next = pop(w);
+        if (REFERENCE_IS_LEAF(next.reference)) {
+            trace_leaf(next);
+            w.size = has_any(alive) ? w.size : 0;
+        } else {
+            if (next.space != w.space)
+                enter_space(w, next.space, bundle_beam());
+            child c = test_child(w, next.reference);
+            uint chosen = subgroupBallot(c.enter <= 1).x;
+            if (bitCount(chosen) >= SIFTED_CHILDREN)
+                chosen &= subgroupBallot(has_any(rays_behind(c, w.space))).x;
+            push_children(w, c, chosen);
+        }
+    }
+}
+
+// A leaf's triangle as a plane in the light's axes, turned so that it follows the winding. `reach` is how far the
+// origins' heights may lie from the centre's.
+vec4 plane_of(leaf_triangle t, uint instance, out float reach) {
+    vec3 normal = place_normal(instance, t.normal) * winding_of(instance);
+    if (IS_SOFT)
+        normal = unit(normal);
+    reach = dot(abs(normal), bundle.half_size) * 1.0001;
+    return vec4(normal * bundle.light.axes, -dot(normal, t.corners[0]));
+}
+
+#endif
