@@ -14,7 +14,11 @@ vec2 texel_place(vec2 uv, uvec2 size, bool nearest) {
 
 uint wrap_texel(int texel, uint size, uint mode) {
     // A mirrored image is even about -0.5, which also spares % a negative operand.
-    uint folded = uint(texel < 0 ? ~texel : texel) % (2u * size);
+    uint folded = uint(texel < 0 ? ~texel : texel);
+    [[dont_flatten]] if ((size & (size - 1u)) == 0u)
+        folded &= 2u * size - 1u;
+    else
+        folded %= 2u * size;
     uint mirrored = min(folded, 2u * size - 1u - folded);
     uint within = folded >= size ? folded - size : folded;
     uint repeated = texel < 0 ? size - 1u - within : within;

@@ -4,15 +4,14 @@
 #include "shadows/lanes.glsl"
 
 #include "shadows/beam_lift.glsl"
-#include "shadows/rays.glsl"
+#include "shadows/ray_set.glsl"
 
 #define ANY subgroupAny
 
-void store_bits(uvec2 place, bool is_lit) {
-    uvec4 ballot = subgroupBallot(is_lit);
-    uint bits = LANES <= 32 || LANE < 32 ? ballot.x : LANE < 64 ? ballot.y : LANE < 96 ? ballot.z : ballot.w;
-    if (LANE % 32 == 0 && bits != 0)
-        atomicOr(words(FRAME.header.answers).at[place.x], bits << place.y);
+void store_bits(uvec2 place, uint lit) {
+    uint bits = word_of(set_of(lit), LANE);
+    if (LANE * 32 < PACKET && bits != 0)
+        atomicOr(words(FRAME.header.answers).at[place.x + LANE], bits << place.y);
 }
 
 #include "shadows/mask.glsl"

@@ -29,11 +29,16 @@ void share_out(blocker own, uint lanes) {
     while (lanes != 0) {
         uint lane = uint(findLSB(lanes));
         blocker b = blocker(of_lane(own.edges, lane), subgroupShuffle(own.plane, lane));
-        ray_set hidden = ray_set(0);
-        EACH_RAY gather(hidden, k, hides(b, points[k]));
-        alive &= ~hidden;
+        bvec4 is_hidden = bvec4(false);
+        EACH_RAY is_hidden[k] = hides(b, points[k]);
+        alive &= ~set_of(is_hidden);
         lanes = has_any(alive) ? lanes & lanes - 1 : 0;
     }
+}
+
+void drop_hidden_rays() {
+    share();
+    EACH_WORD alive[word] &= ~hidden_rays[word];
 }
 
 void test_alone(blocker own, ray_set rays) {
@@ -44,10 +49,22 @@ void test_alone(blocker own, ray_set rays) {
         if (hidden != 0)
             atomicOr(hidden_rays[word], hidden);
     }
-    share();
-    EACH_WORD alive[word] &= ~hidden_rays[word];
-    // Tells the compiler that it is the same in every lane.
-    alive = trimmed(subgroupBroadcastFirst(alive));
+    drop_hidden_rays();
+}
+
+// Reading alpha is dear, so every lane should have some to read.
+void test_cutouts(blocker own, deal d, visit leaf) {
+    for (uint first = 0; first < d.total; first += LANES) {
+        uvec2 pair = dealt_pair(d, first);
+        blocker b = blocker(of_lane(own.edges, pair.x), subgroupShuffle(own.plane, pair.x));
+        vec3 point = shared_points[pair.y].xyz;
+        if (hides(b, point)) {
+            uint triangle = INSTANCE(leaf.space).triangle_ids.at[REFERENCE_FIRST(leaf.reference) + pair.x];
+            if (opacity_of(leaf.space, triangle, normalised_weights(edge_weights(b.edges, point.xy) + 1e-37)) > 0)
+                atomicOr(hidden_rays[pair.y / 32], 1u << pair.y % 32);
+        }
+    }
+    drop_hidden_rays();
 }
 
 // For faces that may not stop a ray, and so must be met exactly once. Returns the rays now blocked.
@@ -106,14 +123,16 @@ void trace_leaf(visit leaf) {
     outline o = outline(axes[0], axes[1], w);
     blocker own = blocker(edges_of(o, bundle.reach.xy, side), plane);
     lanes &= subgroupBallot(edges_touch(own.edges, vec2(0), bundle.reach.xy)).x;
-    if ((HAS_INSIDE_RAYS && has_inside_rays) ||
-        (HAS_ALPHA && (INSTANCE(leaf.space).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0)) {
+    uint flags = HAS_ALPHA ? INSTANCE(leaf.space).flags : 0;
+    if ((HAS_INSIDE_RAYS && has_inside_rays) || (HAS_TRANSLUCENCY && (flags & INSTANCE_TRANSLUCENT) != 0)) {
         cross_faces(o, plane, side * winding_of(leaf.space) > 0, leaf.space, t.index, lanes);
+    } else if ((flags & INSTANCE_CUTOUT) != 0) {
+        test_cutouts(own, start_deal(is_among(lanes) ? rays : ray_set(0)), leaf);
     } else {
         uint alone = bitCount(lanes) > 2 ? lanes & subgroupBallot(count_of(rays) <= MOST_RAYS_OF_A_LANE).x : 0;
         share_out(own, lanes & ~alone);
         if (alone != 0)
-            test_alone(own, LANE < 32 && (alone >> LANE & 1u) != 0 ? rays & alive : ray_set(0));
+            test_alone(own, is_among(alone) ? rays & alive : ray_set(0));
     }
 }
 

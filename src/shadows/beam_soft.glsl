@@ -124,42 +124,16 @@ vec2 edge_range(vec3 from, vec3 to) {
     return normal.z + vec2(-reach, reach);
 }
 
-// The number of a set's ray that has `before` others before it.
-uint ray_after(ray_set set, uint before) {
-    uint number = 0, bits = set.x;
-    EACH_WORD if (word > 0) {
-        uint count = uint(bitCount(bits));
-        bool is_later = before >= count;
-        before -= is_later ? count : 0;
-        number += is_later ? 32 : 0;
-        bits = is_later ? set[word] : bits;
-    }
-    [[unroll]] for (uint width = 16; width > 0; width /= 2) {
-        uint count = uint(bitCount(bits & (1u << width) - 1)), step = before >= count ? width : 0;
-        before -= before >= count ? count : 0;
-        bits >>= step;
-        number += step;
-    }
-    return number % PACKET;
-}
-
-void deal_pairs(ray_set rays, mat3 corners, vec4 plane, visit leaf) {
-    uint count = count_of(rays), end = count;
-    EACH_STEP {
-        uint below = subgroupShuffle(end, (LANE - step) % LANES);
-        end += LANE >= step ? below : 0;
-    }
-    uint total = subgroupBroadcastFirst(subgroupShuffle(end, LANES - 1));
-    for (uint first = 0; first < total; first += LANES) {
-        uint pair = min(first + LANE, total - 1), lane = 0;
-        EACH_STEP lane += subgroupShuffle(end, lane + LANES / 2 / step - 1) <= pair ? LANES / 2 / step : 0;
-        uint number = ray_after(trimmed(subgroupShuffle(rays, lane)), pair - subgroupShuffle(end - count, lane));
-        shade_pair(first + LANE < total, number, of_lane(corners, lane), subgroupShuffle(plane, lane), leaf.space,
-                   REFERENCE_FIRST(leaf.reference) + lane);
+void shade_pairs(deal d, mat3 corners, vec4 plane, visit leaf) {
+    for (uint first = 0; first < d.total; first += LANES) {
+        uvec2 pair = dealt_pair(d, first);
+        shade_pair(first + LANE < d.total, pair.y, of_lane(corners, pair.x), subgroupShuffle(plane, pair.x), leaf.space,
+                   REFERENCE_FIRST(leaf.reference) + pair.x);
         share();
     }
-    alive = ray_set(0);
-    EACH_RAY gather(alive, k, clear_samples[RAY_NUMBER(k)] != 0);
+    bvec4 is_lit = bvec4(false);
+    EACH_RAY is_lit[k] = clear_samples[RAY_NUMBER(k)] != 0;
+    alive = set_of(is_lit);
 }
 
 void trace_leaf(visit leaf) {
@@ -176,7 +150,7 @@ void trace_leaf(visit leaf) {
     mat2x3 ranges = transpose(mat3x2(edge_range(corners[0], corners[1]), edge_range(corners[1], corners[2]),
                                      edge_range(corners[2], corners[0])));
     bool is_near = (may_hide.x && min3(ranges[1]) >= 0) || (may_hide.y && max3(ranges[0]) <= 0);
-    deal_pairs(is_near ? rays : ray_set(0), corners, plane, leaf);
+    shade_pairs(start_deal(is_near ? rays : ray_set(0)), corners, plane, leaf);
 }
 
 // The share of the light that reaches one of this lane's rays.
@@ -235,7 +209,7 @@ uint answer_rays(job j, uvec4 entry, light_record light, uint rays, out bool is_
     uint partial = 0;
     EACH_RAY {
         float light = is_stored ? shares[k] / float(push.passes) : 0;
-        store_byte(answer_place(j, entry, k), light);
+        store_byte(answer_place(j, entry, RAY_NUMBER(k)), light);
         partial += uint(light > 0 && light < 1);
     }
     if (subgroupAny(partial != 0) && LANE == 0)

@@ -69,21 +69,23 @@ uint bin_of(float coordinate, float scale, float margin) {
     return uint(clamp(fma(coordinate, scale, BINS / 2 + margin), 0.0, BINS - 1.0));
 }
 
+ray_set rays_with_bit(uvec4 bins, uint bit) {
+    return bit < BINS ? set_of(notEqual(bins & bit, uvec4(0))) : ray_set(0);
+}
+
 // Compares all the rays' bins with a lane's own at once, a bit of them at a time.
-void fill_table(uint axis, uint bins[RAYS]) {
-    ray_set planes[5];
-    [[unroll]] for (uint bit = 0; bit < 5; bit++) {
-        planes[bit] = ray_set(0);
-        EACH_RAY if (1u << bit < BINS) gather(planes[bit], k, (bins[k] >> bit & 1u) != 0);
-    }
-    [[unroll]] for (uint first = 0; first < BINS; first += LANES) {
+void fill_table(uint axis, uvec4 bins) {
+    ray_set planes[5] = ray_set[5](rays_with_bit(bins, 1), rays_with_bit(bins, 2), rays_with_bit(bins, 4),
+                                   rays_with_bit(bins, 8), rays_with_bit(bins, 16));
+    [[unroll]] for (uint first = 0; first < 16; first += 4) {
         uint bin = (first + LANE) % BINS;
         ray_set past = ray_set(~0u);
         [[unroll]] for (uint bit = 0; bit < 5; bit++) {
             uint is_clear = (bin >> bit & 1u) - 1;
             past = planes[bit] & past | (planes[bit] | past) & is_clear;
         }
-        rays_past[axis * 32 + bin] = past;
+        if (first % LANES == 0)
+            rays_past[axis * 32 + bin] = past;
     }
 }
 
@@ -104,15 +106,16 @@ uint start_bundle(uint rays, light_record light, float widest, out vec3 origins[
     share();
     bundle = b;
 
-    uint bins[3][RAYS];
+    uvec4 bins[3] = uvec4[3](uvec4(0), uvec4(0), uvec4(0));
     EACH_RAY {
         origins[k] = (origins[k] - b.centre) * b.light.axes;
         vec3 seen = vec3(origins[k].xy / (1 - origins[k].z * b.light.nearness), origins[k].z);
         [[unroll]] for (uint axis = 0; axis < 3; axis++)
             bins[axis][k] = bin_of(seen[axis], b.bin_scale[axis], 0);
     }
-    [[unroll]] for (uint axis = 0; axis < 3; axis++)
-        fill_table(axis, bins[axis]);
+    fill_table(0, bins[0]);
+    fill_table(1, bins[1]);
+    fill_table(2, bins[2]);
     return rays;
 }
 

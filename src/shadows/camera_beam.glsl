@@ -190,7 +190,7 @@ void push_by_distance(inout walk w, child c, uint chosen) {
     uint key = (floatBitsToUint(c.enter) & 0x7fffffe0u) | LANE % 32, place = w.size;
     for (uint left = chosen; left != 0; left &= left - 1)
         place += uint(subgroupShuffle(key, findLSB(left)) > key);
-    if (LANE < 32 && (chosen >> LANE & 1u) != 0) {
+    if (is_among(chosen)) {
         walk_stack[place] = uvec2(c.below.reference, c.below.space);
         walk_enters[place] = c.enter;
     }

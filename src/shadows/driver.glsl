@@ -30,8 +30,8 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
     return p.nearest < length ? p.nearest / length : 1;
 }
 
-void store_bits(uvec2 place, bool is_lit) {
-    if (is_lit)
+void store_bits(uvec2 place, uint lit) {
+    if (lit != 0)
         atomicOr(words(FRAME.header.answers).at[place.x], 1u << place.y);
 }
 

@@ -23,7 +23,7 @@ PUSH_CONSTANTS(frame_push)
 #define CAMERA FRAME.camera
 #define WORLD FRAME.world
 #define COUNTERS FRAME.counters.at[0]
-#define INSTANCE(index) WORLD.instances.at[index]
+#define INSTANCE(index) push.instances.at[index]
 
 uint cost = 0; // of this invocation's work, for gn_cost
 
@@ -39,18 +39,17 @@ uint sample_number(uvec2 pixel, uint sample_index) {
     return (pixel.y * FRAME.header.width + pixel.x) * SAMPLES + sample_index;
 }
 
-// Where an instance's origin lies, from a point of the trees' frame.
-vec3 instance_origin(uint instance, vec3 from) {
-    vec3 offset = vec3(INSTANCE(instance).rows[0].w, INSTANCE(instance).rows[1].w, INSTANCE(instance).rows[2].w);
-    precise vec3 origin = anchored(INSTANCE(instance).anchor, offset, WORLD.anchor) - from;
-    return origin;
-}
-
 // From an instance's own space to the trees' frame, less `from`.
 vec4[3] placement(uint instance, vec3 from) {
-    vec3 origin = instance_origin(instance, from);
-    return vec4[3](vec4(INSTANCE(instance).rows[0].xyz, origin.x), vec4(INSTANCE(instance).rows[1].xyz, origin.y),
-                   vec4(INSTANCE(instance).rows[2].xyz, origin.z));
+    vec4 x = INSTANCE(instance).rows[0], y = INSTANCE(instance).rows[1], z = INSTANCE(instance).rows[2];
+    precise vec3 origin = anchored(INSTANCE(instance).anchor, vec3(x.w, y.w, z.w), push.anchor) - from;
+    return vec4[3](vec4(x.xyz, origin.x), vec4(y.xyz, origin.y), vec4(z.xyz, origin.z));
+}
+
+// Where an instance's origin lies, from a point of the trees' frame.
+vec3 instance_origin(uint instance, vec3 from) {
+    vec4 rows[3] = placement(instance, from);
+    return vec3(rows[0].w, rows[1].w, rows[2].w);
 }
 
 // Not of unit length. It stays on the front side under a mirroring transform.
@@ -59,7 +58,7 @@ vec3 place_normal(uint instance, vec3 normal) {
 }
 
 float opacity_of(uint instance, uint triangle, vec3 weights) {
-    const_instances instances = WORLD.instances;
+    const_instances instances = push.instances;
     return opacity_at(instances, instance, triangle, weights);
 }
 

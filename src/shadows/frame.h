@@ -129,12 +129,14 @@ CONST_ARRAY(const_frames, frame_record, 16)
 
 STRUCT(frame_push) {
     POINTER(const_frames) frames;
+    // The world's again, because every leaf needs them and a push constant is the quickest to read.
+    POINTER(const_instances) instances;
+    ivec3 anchor;
     u32 round;
     u32 light_id;
     u32 layer;
     u32 passes; // over a soft light; 0 casts the probes of the driver's tracers
     u32 has_probes;
-    u32 unused;
 };
 
 #endif

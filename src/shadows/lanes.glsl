@@ -11,12 +11,19 @@
 layout(local_size_x_id = CONSTANT_LANES) in;
 #define LANES gl_WorkGroupSize.x
 #define LANE gl_SubgroupInvocationID
-#define EACH_STEP [[unroll]] for (uint step = 1; step < 128; step *= 2) if (step < LANES)
+
+// A statement for each `step` of 1, 2, 4 and so on below LANES. Loops that hold a subgroup operation are written out,
+// here and elsewhere, because NVIDIA's compiler never unrolls them.
+#define AT_STEP(size, statement) if (size < LANES) { const uint step = size; statement; }
+#define LATER_STEPS(statement) \
+    AT_STEP(2, statement) AT_STEP(4, statement) AT_STEP(8, statement) AT_STEP(16, statement) \
+    AT_STEP(32, statement) AT_STEP(64, statement)
+#define EACH_STEP(statement) AT_STEP(1, statement) LATER_STEPS(statement)
 
 // By hand, because NVIDIA's driver 580 miscompiles a subgroupMin of integers that it moves into a subroutine, and one
 // of floats is this with more tests.
 float least(float value) {
-    EACH_STEP value = min(value, subgroupShuffleXor(value, step));
+    EACH_STEP(value = min(value, subgroupShuffleXor(value, step)))
     return value;
 }
 
@@ -24,7 +31,7 @@ float least(float value) {
 vec2 widest(float lo, float hi) {
     bool is_odd = (LANE & 1u) != 0;
     float value = min(is_odd ? -hi : lo, subgroupShuffleXor(is_odd ? lo : -hi, 1));
-    EACH_STEP if (step > 1) value = min(value, subgroupShuffleXor(value, step));
+    LATER_STEPS(value = min(value, subgroupShuffleXor(value, step)))
     float other = subgroupShuffleXor(value, 1);
     return is_odd ? vec2(other, -value) : vec2(value, -other);
 }
@@ -34,6 +41,10 @@ void merge_boxes(inout vec3 lo, inout vec3 hi) {
     mat2x3 ends = transpose(mat3x2(widest(lo.x, hi.x), widest(lo.y, hi.y), widest(lo.z, hi.z)));
     lo = ends[0];
     hi = ends[1];
+}
+
+bool is_among(uint lanes) {
+    return (LANES <= 32 || LANE < 32) && (lanes >> LANE % 32 & 1u) != 0;
 }
 
 mat3 of_lane(mat3 m, uint lane) {

@@ -28,8 +28,10 @@ uint place_of(job j, uint ray) {
     return j.first + min(ray * LANES + LANE, j.count - 1);
 }
 
-uvec2 answer_place(job j, uvec4 entry, uint ray) {
-    return gni_answer_place(entry, tile_at(j.first / TILE_PLACES), SAMPLES, j.first % TILE_PLACES + ray * LANES + LANE);
+uvec2 job_tile;
+
+uvec2 answer_place(job j, uvec4 entry, uint number) {
+    return gni_answer_place(entry, job_tile, SAMPLES, j.first % TILE_PLACES + number);
 }
 
 void store_byte(uvec2 place, float light) {
@@ -71,7 +73,8 @@ uint answer_light(job j, uint own, out bool is_stored) {
 
 // The first round takes all of a job's lights, and later ones only its `entry`.
 void fill_mask(job j) {
-    gn_lights list = gni_lights_of(uvec2(push.frames), tile_at(j.first / TILE_PLACES), j.first % TILE_PLACES);
+    job_tile = tile_at(j.first / TILE_PLACES);
+    gn_lights list = gni_lights_of(uvec2(push.frames), job_tile, j.first % TILE_PLACES);
     bool takes_one = LIMITS_LOOPS && push.round > 0;
     uint entry = j.entry;
     bool has_entry = takes_one ? gni_is_listed(list, entry) : gni_next_entry(list, entry);

@@ -7,6 +7,7 @@
 
 layout(constant_id = CONSTANT_RAYS) const uint RAYS = 1;
 #define EACH_RAY [[unroll]] for (uint k = 0; k < RAYS; k++)
+#define RAY_NUMBER(k) ((k)*LANES + LANE) // in its job
 #define HAS_RAY(rays, k) (((rays) >> (k)&1u) != 0)
 
 #ifdef SOFT

@@ -26,6 +26,7 @@ gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording 
             "the world is not recorded: call gn_record_world first, in each frame");
     *r = (recording){.view = view, .g = g, .commands = commands};
     r->frame.world = world->record;
+    r->push = (frame_push){.instances = world->record.instances, .anchor = world->record.anchor};
     r->frame.header = (gni_header){.width = d->width,
                                    .height = d->height,
                                    .samples = d->samples,

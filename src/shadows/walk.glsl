@@ -119,7 +119,7 @@ child test_child(walk w, uint node) {
 
 // Pushes the children of the lanes in `chosen`, so that the first lane's comes off first.
 void push_children(inout walk w, child c, uint chosen) {
-    if (LANE < 32 && (chosen >> LANE & 1u) != 0)
+    if (is_among(chosen))
         walk_stack[w.size + uint(bitCount(chosen >> LANE)) - 1] = uvec2(c.below.reference, c.below.space);
     w.size += uint(bitCount(chosen));
 }
