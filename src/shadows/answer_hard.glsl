@@ -3,7 +3,7 @@
 //     trace_to_light   through `passages`; returns the rays that are blocked
 //     store_bits       of all the job's rays, from the place of its first
 uint answer_rays(job j, uvec4 entry, light_record light, uint rays, out bool is_stored) {
-    EACH_RAY passages[k] = start_passage(HAS_INSIDE_RAYS && HAS_RAY(detoured, k) ? length(surfaces[k].detour) : -1);
+    EACH_RAY passages[k] = start_passage(HAS_INSIDE_RAYS && HAS_RAY(detoured, k) ? length(surface_of(k).detour) : -1);
     uint lit = rays & ~trace_to_light(rays, light);
     is_stored = !was_cut_off();
     lit = is_stored ? lit : 0;

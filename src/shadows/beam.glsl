@@ -3,7 +3,7 @@
 #include "shadows/bundle.glsl"
 #include "shadows/outline.glsl"
 
-#define MOST_RAYS_OF_A_LANE 10
+#define MOST_RAYS_OF_A_LANE 24
 
 // A ray's origin over its w: its spot, and a depth in which planes stay linear.
 vec3 points[RAYS];
@@ -26,14 +26,14 @@ bool hides(blocker b, vec3 point) {
 }
 
 void share_out(blocker own, uint lanes) {
-    while (lanes != 0) {
+    do {
         uint lane = uint(findLSB(lanes));
         blocker b = blocker(of_lane(own.edges, lane), subgroupShuffle(own.plane, lane));
         bvec4 is_hidden = bvec4(false);
         EACH_RAY is_hidden[k] = hides(b, points[k]);
         alive &= ~set_of(is_hidden);
         lanes = has_any(alive) ? lanes & lanes - 1 : 0;
-    }
+    } while (lanes != 0);
 }
 
 void drop_hidden_rays() {
@@ -129,8 +129,9 @@ void trace_leaf(visit leaf) {
     } else if ((flags & INSTANCE_CUTOUT) != 0) {
         test_cutouts(own, start_deal(is_among(lanes) ? rays : ray_set(0)), leaf);
     } else {
-        uint alone = bitCount(lanes) > 2 ? lanes & subgroupBallot(count_of(rays) <= MOST_RAYS_OF_A_LANE).x : 0;
-        share_out(own, lanes & ~alone);
+        uint alone = !RUNS_EVERY_BRANCH && bitCount(lanes) > 2 ? lanes & subgroupBallot(count_of(rays) <= MOST_RAYS_OF_A_LANE).x : 0;
+        if (lanes != alone)
+            share_out(own, lanes & ~alone);
         if (alone != 0)
             test_alone(own, is_among(alone) ? rays & alive : ray_set(0));
     }

@@ -159,7 +159,7 @@ float light_of(uint k) {
     uint clear = clear_samples[ray.number], veiled = HAS_TRANSLUCENCY ? veiled_samples[ray.number] : 0;
     float through = veiled != 0 ? exp2(float(optical_depths[ray.number]) / (-DEPTH_STEPS * float(bitCount(veiled)))) : 1;
     vec3 to_centre = normalize(bundle.light.axes * ray.central);
-    surface s = surfaces[k];
+    surface s = surface_of(k);
     vec2 cosine = cosines(s, to_centre);
     vec2 sums = vec2(float(bitCount(clear & ~veiled)) + float(bitCount(clear & veiled)) * through, DISC_SAMPLES);
     // A small light well above the horizon has even weights, to within a hundredth.
@@ -187,8 +187,10 @@ void trace_pass(job j, uint group, uint mask, uint pass) {
             veiled_samples[RAY_NUMBER(k)] = optical_depths[RAY_NUMBER(k)] = 0;
     }
     walk_bundle(group, mask);
-    for (uint left = own_rays(alive); left != 0; left &= left - 1)
-        shares[findLSB(left)] += light_of(uint(findLSB(left)));
+    for (uint left = own_rays(alive); left != 0; left &= left - 1) {
+        float light = light_of(uint(findLSB(left)));
+        EACH_RAY shares[k] += k == findLSB(left) ? light : 0;
+    }
     share();
 }
 

@@ -168,14 +168,15 @@ void draw_leaf(visit leaf) {
     drawn own = drawn(FINDS_LAYER ? mat3(x, y, w) : edges, plane, INSTANCE(leaf.space).triangle_ids.at[t.index]);
     uint clipped = subgroupBallot(closest >= CAMERA.least_near_closeness).x;
     float rise = dot(abs(plane.xy), block_reach + 0.01) + abs(plane.z) / 8192;
-    for (uint block = 0; block < block_count; block++) {
+    uint block = 0;
+    do {
         vec2 at = block_centre(block), gap = max(lo - at, at - hi) - block_reach;
         float lead = min(closest, dot(plane, vec3(at, 1)) + rise) - least_closenesses[block];
         uint touching = lanes & subgroupBallot(max3(vec3(gap, -lead)) <= 0).x &
                         subgroupBallot(edges_touch(edges, at, block_reach + 0.01)).x;
         if (touching != 0)
             draw_block(block, own, leaf.space, touching, clipped, (flags & INSTANCE_CUTOUT) != 0);
-    }
+    } while (BLOCKS > 1 && ++block < block_count);
 }
 
 float farthest_hit() {
@@ -188,8 +189,13 @@ float farthest_hit() {
 // Pushes children so that the nearest comes off first. Lanes ride in the keys' low bits.
 void push_by_distance(inout walk w, child c, uint chosen) {
     uint key = (floatBitsToUint(c.enter) & 0x7fffffe0u) | LANE % 32, place = w.size;
-    for (uint left = chosen; left != 0; left &= left - 1)
-        place += uint(subgroupShuffle(key, findLSB(left)) > key);
+    if (LIMITS_LOOPS) {
+        [[unroll]] for (uint lane = 0; lane < min(LANES, 32); lane++)
+            place += uint(subgroupShuffle(key, lane) > key) & chosen >> lane;
+    } else {
+        for (uint left = chosen; left != 0; left &= left - 1)
+            place += uint(subgroupShuffle(key, findLSB(left)) > key);
+    }
     if (is_among(chosen)) {
         walk_stack[place] = uvec2(c.below.reference, c.below.space);
         walk_enters[place] = c.enter;

@@ -18,6 +18,7 @@
 #define FEATURE_CUTOUTS 1u
 #define FEATURE_TRANSLUCENCY 2u
 #define FEATURE_LOOP_LIMIT 4u
+#define FEATURE_EVERY_BRANCH 32u
 #define FEATURE_COST 8u
 #define FEATURE_LAYERS 16u // camera rays look for translucent surfaces
 

@@ -17,8 +17,10 @@ uint lifts_traced = 0; // or known to be clear
 void shorten_lifts(uint rays) {
     lifts_traced |= rays;
     while (ANY(rays != 0)) {
-        uint ray = RAYS == 1 ? 0 : uint(max(findLSB(rays), 0));
-        surfaces[ray].detour *= trace_lift(rays != 0, surfaces[ray].origin, surfaces[ray].detour * 1.125);
+        uint ray = uint(max(findLSB(rays), 0));
+        surface s = surface_of(ray);
+        s.detour *= trace_lift(rays != 0, s.origin, s.detour * 1.125);
+        set_surface(ray, s);
         rays &= rays - 1;
     }
 }
@@ -43,12 +45,13 @@ void store_byte(uvec2 place, float light) {
 uint choose_rays(light_record light, uint own) {
     uint rays = detoured = 0;
     EACH_RAY {
+        surface s = surface_of(k);
         vec3 direction;
-        bool is_reached = is_in_reach(light, surfaces[k].origin, direction);
-        vec2 cosine = cosines(surfaces[k], direction);
-        bool is_ours = !HAS_INSIDE_RAYS || is_soft_ray(light, surfaces[k], cosine) == IS_SOFT;
+        bool is_reached = is_in_reach(light, s.origin, direction);
+        vec2 cosine = cosines(s, direction);
+        bool is_ours = !HAS_INSIDE_RAYS || is_soft_ray(light, s, cosine) == IS_SOFT;
         rays |= uint(is_reached && needs_ray(cosine) && is_ours) << k;
-        detoured |= uint(needs_detour(surfaces[k], cosine) && (HAS_LIFTS || !IS_SOFT)) << k;
+        detoured |= uint(needs_detour(s, cosine) && (HAS_LIFTS || !IS_SOFT)) << k;
     }
     detoured &= rays & own;
     return rays & own;
@@ -86,7 +89,7 @@ void fill_mask(job j) {
         own |= uint(k * LANES + LANE < j.count && is_surface(place_of(j, k))) << k;
         surface s = load_surface(place_of(j, k));
         lifts_traced |= uint(HAS_LIFTS && lift_toward_camera(s)) << k;
-        surfaces[RAYS == 1 ? 0 : k] = s;
+        set_surface(k, s);
     }
     bool is_stored;
     do {

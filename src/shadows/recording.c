@@ -2,7 +2,7 @@
 #include "shadows/camera.h"
 #include "shadows/view.h"
 
-#define LEAST_STACK 288
+#define LEAST_STACK 256
 #define JOB_BYTES 12
 #define MAX_RETRIED_JOBS (1u << 20)
 #define MAX_RETRIED_GROUPS (1u << 21) // a launch of this many is within every driver's limit
@@ -10,10 +10,7 @@
 // A walk leaves all but one child of each level on its stack. Few sizes mean few pipelines.
 static uint32_t stack_size(const gn_world *world) {
     uint32_t levels = world->mesh_levels + max_u32(world->tops[TOP_STATIC].levels, world->tops[TOP_MOVING].levels);
-    uint32_t size = LEAST_STACK;
-    while (size < levels * (tree_width(world->g) - 1) + TOP_LEVELS)
-        size *= 2;
-    return size;
+    return (uint32_t)align_up(max_u32(levels * (tree_width(world->g) - 1) + TOP_LEVELS, LEAST_STACK), 64);
 }
 
 gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording *r) {
@@ -37,7 +34,7 @@ gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording 
     r->constants[CONSTANT_STACK] = stack_size(world);
     r->constants[CONSTANT_SAMPLES] = d->samples;
     r->constants[CONSTANT_FEATURES] =
-        (g->limits_loops ? FEATURE_LOOP_LIMIT : 0) | (world->cutout_instances > 0 ? FEATURE_CUTOUTS : 0);
+        (g->limits_loops ? FEATURE_LOOP_LIMIT : 0) | (g->runs_every_branch ? FEATURE_EVERY_BRANCH : 0) | (world->cutout_instances > 0 ? FEATURE_CUTOUTS : 0);
     return gn_open_report(view, &r->report);
 }
 

@@ -51,20 +51,39 @@ void clear_shared() {
     clear_packets();
 }
 
+// Most pixels have one key, so a loop over the distinct ones usually takes one turn where four branches would each
+// be taken by some lane. Returns a bit for each sample that it found.
+uint probe_samples(uvec2 pixel, uvec2 keys[SAMPLES], uint wanted) {
+    uint found = 0;
+    for (; wanted != 0; wanted &= wanted - 1) {
+        uint index = uint(findLSB(wanted));
+        uvec2 key = keys[0];
+        EACH_SAMPLE key = s == index ? keys[s] : key;
+        probe p = probes[0];
+        found |= uint(probe_sample(pixel, index, key, p)) << index;
+        p.t = p.t > 0 ? min(p.t, 1e19) : 0;
+        EACH_SAMPLE if (s == index) probes[s] = p;
+    }
+    return found;
+}
+
 void find_surfaces(uvec2 pixel) {
     uvec2 keys[SAMPLES];
     EACH_SAMPLE keys[s] = is_in_view(pixel) ? sample_key(pixel, s) : uvec2(0);
-    uint near = NONE, far = 0;
+    uint distinct = 0;
     EACH_SAMPLE {
-        owners[s] = NONE;
         twins[s] = 0;
         [[unroll]] for (uint other = 0; other < SAMPLES; other++)
             twins[s] |= uint(keys[other] == keys[s]) << other;
+        distinct |= uint(keys[s].x != 0) * uint(findLSB(twins[s]) == s) << s;
+    }
+    uint found = probe_samples(pixel, keys, distinct), near = NONE, far = 0;
+    EACH_SAMPLE {
+        owners[s] = NONE;
         [[unroll]] for (uint other = 0; other < s; other++)
             owners[s] = keys[other] == keys[s] ? owners[other] : owners[s];
-        if (owners[s] == NONE && keys[s].x != 0 && probe_sample(pixel, s, keys[s], probes[s])) {
+        if ((found >> s & 1u) != 0) {
             owners[s] = s;
-            probes[s].t = probes[s].t > 0 ? min(probes[s].t, 1e19) : 0;
             [[unroll]] for (uint other = 0; other < s; other++)
                 if (owners[other] == other && are_one_surface(probes[other], probes[s]))
                     owners[s] = other;
