@@ -45,7 +45,7 @@ typedef struct gpu {
     uint32_t lanes; // the subgroup size that kernels pin
     bool has_query, has_ray_pipeline;
     const char *query_missing, *ray_pipeline_missing; // the first thing that the host did not enable
-    bool limits_loops; // all the loops of a shader together stop silently after 65,535 iterations
+    bool limits_loops;      // all the loops of a shader together stop silently after 65,535 iterations
     bool runs_every_branch; // even one that no lane takes, with a turn of each loop in it
 
     uint64_t frame;          // the one being recorded, from 1

@@ -36,7 +36,8 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
     do {
         uint first = subgroupBallotFindLSB(subgroupBallot(is_wanted)) % LANES;
         float near = 8 * pixel_size_at(distance_along_axis(origin - CAMERA.eye)) + max3(abs(step));
-        bool is_taken = (is_wanted ? max3(abs(origin - subgroupShuffle(origin, first))) : HUGE) <= near || LANE == first;
+        float gap = max3(abs(origin - subgroupShuffle(origin, first)));
+        bool is_taken = (is_wanted && gap <= near) || LANE == first;
         vec3 lo = is_taken ? min(origin, origin + step) : vec3(HUGE), hi = is_taken ? max(origin, origin + step) : vec3(-HUGE);
         merge_boxes(lo, hi);
         beam box = padded(beam((lo + hi) / 2, (hi - lo) / 2, vec3(0), (hi - lo) / 2), 0);

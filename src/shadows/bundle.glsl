@@ -24,8 +24,7 @@ struct bundle_record {
     float end;    // the share of the way to a lamp at which its rays stop
 };
 
-#define COLD shared
-COLD bundle_record bundle;
+shared bundle_record bundle;
 shared ray_set rays_past[3 * 32];
 ray_set alive;
 

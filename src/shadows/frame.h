@@ -13,7 +13,7 @@
 #define CONSTANT_INPUT 3
 #define CONSTANT_FEATURES 4
 #define CONSTANT_DISC_SAMPLES 5 // in one pass over a soft light
-#define CONSTANT_STACK 6 // entries
+#define CONSTANT_STACK 6        // entries
 
 #define FEATURE_CUTOUTS 1u
 #define FEATURE_TRANSLUCENCY 2u
@@ -48,11 +48,11 @@ STRUCT(camera_record) {
     vec3 forward;
     float beta; // depth is alpha . (p, 1) + beta / t in perspective, and near_depth + beta t otherwise
     vec3 alpha;
-    float pixel_size; // at t = 1
-    vec2 centre;      // half the viewport's size
-    float reach;      // added to distances from the eye: an orthographic view's width
-    float spread;     // the widest that a beam's origins may lie, over their distance from the eye
-    float handedness; // the sign of the determinant of (dx, dy, forward)
+    float pixel_size;           // at t = 1
+    vec2 centre;                // half the viewport's size
+    float reach;                // added to distances from the eye: an orthographic view's width
+    float spread;               // the widest that a beam's origins may lie, over their distance from the eye
+    float handedness;           // the sign of the determinant of (dx, dy, forward)
     float least_near_closeness; // of the near plane, anywhere in the view
     u32 unused[2];
 };
@@ -66,7 +66,7 @@ STRUCT(light_record) {
     u32 mask;
     // A soft light has a word of votes for each tile. This is where tile (0, 0)'s would be.
     u32 votes;
-    float sine; // of a sun's radius
+    float sine;                // of a sun's radius
     u32 first_tile, last_tile; // of its rectangle, each as a column and, 16 bits up, a row
 };
 ASSERT_SIZE(light_record, 64)

@@ -1,4 +1,8 @@
 // A workgroup that is one full subgroup. Include it first, as it enables extensions.
+//
+// Every subgroup operation must stand where a compiler can prove that all lanes arrive together: under conditions made
+// of votes, ballots and loads from one address. One under any other, even in a ?:, makes NVIDIA's compiler guard each
+// of them at run time, and the kernel takes four times as long.
 #ifndef GNOMON_SHADOWS_LANES_GLSL
 #define GNOMON_SHADOWS_LANES_GLSL
 

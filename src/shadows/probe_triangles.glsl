@@ -10,6 +10,7 @@ struct probe {
     uvec2 id;
     uvec3 corners;
     vec3 normal;
+    float least_cosine; // with a neighbour on the same surface
 };
 
 // Samples with the same key show the same surface. A key that starts with 0 shows none.
@@ -25,7 +26,8 @@ bool probe_sample(uvec2 pixel, uint sample_index, uvec2 key, inout probe found) 
     bool is_there = names_a_triangle(key);
     if (is_there) {
         triangle_point p = locate_point(key, view_place(pixel, sample_index));
-        found = probe(distance_along_axis(p.from_eye), key, p.corners, p.normal);
+        found = probe(distance_along_axis(p.from_eye), key, p.corners, p.normal,
+                      IS_NULL(INSTANCE(key.x).normals) ? 0.9999 : 0.9);
     }
     return is_there;
 }
@@ -34,7 +36,7 @@ bool probe_sample(uvec2 pixel, uint sample_index, uvec2 key, inout probe found) 
 bool are_one_surface(probe a, probe b) {
     bool are_joined = a.id.x == b.id.x && (any(equal(a.corners, b.corners)) || any(equal(a.corners, b.corners.yzx)) ||
                                            any(equal(a.corners, b.corners.zxy)));
-    return are_joined && dot(a.normal, b.normal) > (IS_NULL(INSTANCE(a.id.x).normals) ? 0.9999 : 0.9);
+    return are_joined && dot(a.normal, b.normal) > a.least_cosine;
 }
 
 void keep_surface(probe p, uint place) {

@@ -9,8 +9,9 @@
 
 // A walk leaves all but one child of each level on its stack. Few sizes mean few pipelines.
 static uint32_t stack_size(const gn_world *world) {
-    uint32_t levels = world->mesh_levels + max_u32(world->tops[TOP_STATIC].levels, world->tops[TOP_MOVING].levels);
-    return (uint32_t)align_up(max_u32(levels * (tree_width(world->g) - 1) + TOP_LEVELS, LEAST_STACK), 64);
+    uint32_t waiting = world->most_waiting_in_meshes +
+                       max_u32(world->tops[TOP_STATIC].most_waiting, world->tops[TOP_MOVING].most_waiting);
+    return (uint32_t)align_up(max_u32(waiting + TOP_LEVELS, LEAST_STACK), 64);
 }
 
 gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording *r) {
@@ -33,8 +34,9 @@ gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording 
     r->constants[CONSTANT_LANES] = g->lanes;
     r->constants[CONSTANT_STACK] = stack_size(world);
     r->constants[CONSTANT_SAMPLES] = d->samples;
-    r->constants[CONSTANT_FEATURES] =
-        (g->limits_loops ? FEATURE_LOOP_LIMIT : 0) | (g->runs_every_branch ? FEATURE_EVERY_BRANCH : 0) | (world->cutout_instances > 0 ? FEATURE_CUTOUTS : 0);
+    r->constants[CONSTANT_FEATURES] = (g->limits_loops ? FEATURE_LOOP_LIMIT : 0) |
+                                      (g->runs_every_branch ? FEATURE_EVERY_BRANCH : 0) |
+                                      (world->cutout_instances > 0 ? FEATURE_CUTOUTS : 0);
     return gn_open_report(view, &r->report);
 }
 

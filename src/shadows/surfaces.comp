@@ -34,9 +34,9 @@ shared uint packet_near[MAX_PACKETS], packet_far[MAX_PACKETS];
 shared uint marks[GNI_TILE_PIXELS], marks_before[GNI_TILE_PIXELS], row_counts[16];
 shared uint staged_places[2 * GNI_TILE_PIXELS];
 
-probe probes[SAMPLES];
-uint owners[SAMPLES]; // the sample that stands for each one's surface
-uint twins[SAMPLES];  // a bit for each sample with the same key
+probe probes[4];
+uint owners[4]; // the sample that stands for each one's surface
+uint twins[4];  // a bit for each sample with the same key
 
 void clear_shared() {
     marks[THREAD] = staged_places[THREAD] = staged_places[GNI_TILE_PIXELS + THREAD] = 0;
@@ -53,7 +53,7 @@ void clear_shared() {
 
 // Most pixels have one key, so a loop over the distinct ones usually takes one turn where four branches would each
 // be taken by some lane. Returns a bit for each sample that it found.
-uint probe_samples(uvec2 pixel, uvec2 keys[SAMPLES], uint wanted) {
+uint probe_samples(uvec2 pixel, uvec2 keys[4], uint wanted) {
     uint found = 0;
     for (; wanted != 0; wanted &= wanted - 1) {
         uint index = uint(findLSB(wanted));
@@ -67,30 +67,31 @@ uint probe_samples(uvec2 pixel, uvec2 keys[SAMPLES], uint wanted) {
     return found;
 }
 
+// Nested loops would not be unrolled, and the arrays would go to memory.
+#define EACH_PAIR(statement) PAIR(1, 0, statement) PAIR(2, 0, statement) PAIR(2, 1, statement) \
+    PAIR(3, 0, statement) PAIR(3, 1, statement) PAIR(3, 2, statement)
+#define PAIR(later, earlier, statement) if (SAMPLES > 1) { const uint s = later, other = earlier; statement; }
+
 void find_surfaces(uvec2 pixel) {
-    uvec2 keys[SAMPLES];
-    EACH_SAMPLE keys[s] = is_in_view(pixel) ? sample_key(pixel, s) : uvec2(0);
-    uint distinct = 0;
+    uvec2 keys[4];
     EACH_SAMPLE {
-        twins[s] = 0;
-        [[unroll]] for (uint other = 0; other < SAMPLES; other++)
-            twins[s] |= uint(keys[other] == keys[s]) << other;
-        distinct |= uint(keys[s].x != 0) * uint(findLSB(twins[s]) == s) << s;
+        keys[s] = is_in_view(pixel) ? sample_key(pixel, s) : uvec2(0);
+        twins[s] = 1u << s;
     }
+    EACH_PAIR(twins[s] |= uint(keys[s] == keys[other]) << other; twins[other] |= uint(keys[s] == keys[other]) << s)
+    uint distinct = 0;
+    EACH_SAMPLE distinct |= uint(keys[s].x != 0) * uint(findLSB(twins[s]) == s) << s;
     uint found = probe_samples(pixel, keys, distinct), near = NONE, far = 0;
     EACH_SAMPLE {
-        owners[s] = NONE;
-        [[unroll]] for (uint other = 0; other < s; other++)
-            owners[s] = keys[other] == keys[s] ? owners[other] : owners[s];
-        if ((found >> s & 1u) != 0) {
-            owners[s] = s;
-            [[unroll]] for (uint other = 0; other < s; other++)
-                if (owners[other] == other && are_one_surface(probes[other], probes[s]))
-                    owners[s] = other;
-            near = min(near, floatBitsToUint(probes[s].t));
-            far = max(far, floatBitsToUint(probes[s].t));
-        }
+        bool is_found = (found >> s & 1u) != 0;
+        owners[s] = is_found ? s : NONE;
+        near = is_found ? min(near, floatBitsToUint(probes[s].t)) : near;
+        far = is_found ? max(far, floatBitsToUint(probes[s].t)) : far;
     }
+    if (bitCount(found) > 1) {
+        EACH_PAIR(if (owners[s] == s && owners[other] == other && are_one_surface(probes[other], probes[s])) owners[s] = other)
+    }
+    EACH_PAIR(owners[s] = keys[s] == keys[other] ? owners[other] : owners[s])
     if (near != NONE) {
         atomicMin(tile_near, near);
         atomicMax(tile_far, far);
@@ -131,9 +132,8 @@ void number_surfaces(uvec2 pixel, uint first_place, uint own_marks[SAMPLES]) {
             atomicMax(packet_far[number >> FRAME.header.packet_shift], floatBitsToUint(probes[s].t));
             keep_surface(probes[s], first_place + number);
         }
-        [[unroll]] for (uint other = 0; other < s; other++)
-            numbers[s] = owners[s] == other ? numbers[other] : numbers[s];
     }
+    EACH_PAIR(numbers[s] = owners[s] == other ? numbers[other] : numbers[s])
     uint index = pixel.y * FRAME.header.width + pixel.x;
     if (is_in_view(pixel) && SAMPLES == 1)
         words(FRAME.header.surfaces).at[index] = numbers[0];

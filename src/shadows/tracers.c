@@ -1,7 +1,5 @@
 #include "shadows/tracers.h"
 
-#include <stdlib.h>
-
 #define UNFILTERED_RAYS 256
 
 static const uint32_t beam_code[] = {
@@ -34,8 +32,6 @@ static const uint32_t filter_code[] = {
 
 // The more rays share a walk, the less each pays for it, until the beam is too fat to cull.
 static uint32_t beam_packet_shift(const gpu *g) {
-    if (getenv("GN_SHIFT"))
-        return (uint32_t)atoi(getenv("GN_SHIFT"));
     return g->lanes >= 32 ? 7 : 5;
 }
 

@@ -1,7 +1,7 @@
 // Finds what the camera sees by tracing, in place of rasterising.
 #include "shadows/view.h"
 
-#include <stdlib.h>
+#define CAMERA_BLOCKS 4 // that share a walk
 
 static const uint32_t visibility_code[] = {
 #include "visibility.comp.inc"
@@ -29,7 +29,8 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
 
     // A block that a driver's limit on loops cuts off is traced again, a ray at a time.
     uint32_t tile = GNI_TILE_PIXELS * view->desc.samples, rays = min_u32(g->lanes * CAMERA_RAYS, tile);
-    r.constants[CONSTANT_RAYS] = d.layer > 0 || g->runs_every_branch ? 1 : min_u32(getenv("GN_BLOCKS") ? (uint32_t)atoi(getenv("GN_BLOCKS")) : 4, tile / rays);
+    r.constants[CONSTANT_RAYS] =
+        d.layer > 0 || g->runs_every_branch ? 1 : min_u32(CAMERA_BLOCKS, tile / rays);
     uint32_t block = rays * r.constants[CONSTANT_RAYS],
              blocks = divide_up((uint32_t)place_count(&r.frame.header), block);
     r.rounds[1] = (job_list){.capacity = gn_round_capacity(g, blocks, block), .fan = block};
