@@ -28,11 +28,13 @@ typedef struct feature {
 } feature;
 
 #define TYPE(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
+// NOLINTBEGIN(bugprone-macro-parentheses): it names members
 #define FEATURE(tracers, member, name, own_type, own_struct)                                         \
     {                                                                                                \
 #name, tracers, TYPE(own_type), offsetof(gn_needs, member), offsetof(gn_needs, member.name), \
             offsetof(VkPhysicalDevice##own_struct, name)                                             \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const feature features[] = {
     FEATURE(FOR_ALL, vulkan12, bufferDeviceAddress, BUFFER_DEVICE_ADDRESS_FEATURES,

@@ -140,7 +140,7 @@ static void size_lists(gni_header *header, uint32_t count) {
     header->entry_count = count;
     header->group_shift = shift_to_hold(divide_up(words, 32));
     header->list_words = 1 + (uint32_t)align_up(words, 1u << header->group_shift);
-    header->table_shift = 32 - shift_to_hold(2 * count + 2);
+    header->table_shift = 31 - shift_to_hold(count + 1);
 }
 
 gn_result gn_enter_lights(recording *r) {

@@ -57,7 +57,7 @@ void gn_destroy_view(gn_view *view) {
     while (*link != view)
         link = &(*link)->next;
     *link = view->next;
-    for (size_t i = 0; i < COUNT_OF(view->ranges); i++)
+    for (size_t i = 0; i < VIEW_RANGES; i++)
         gn_gpu_release(g, &view->ranges[i]);
     for (size_t i = 0; i < COUNT_OF(view->reports); i++)
         gn_gpu_release(g, &view->reports[i].readback);
