@@ -3,11 +3,9 @@
 #include "shadows/bundle.glsl"
 #include "shadows/outline.glsl"
 
-#define MOST_RAYS_OF_A_LANE 24
+#define MOST_RAYS_OF_A_LANE 10
+#define LEAST_LOOKED_UP 5 // triangles, for the tables to pay
 
-// A ray's origin over its w: its spot, and a depth in which planes stay linear.
-vec3 points[RAYS];
-shared vec4 shared_points[PACKET];
 shared uint hidden_rays[4];
 bool has_inside_rays;
 
@@ -41,14 +39,21 @@ void drop_hidden_rays() {
     EACH_WORD alive[word] &= ~hidden_rays[word];
 }
 
-void test_alone(blocker own, ray_set rays) {
-    EACH_WORD {
-        uint hidden = 0;
-        for (uint left = rays[word]; left != 0; left &= left - 1)
-            hidden |= hides(own, shared_points[word * 32 + findLSB(left)].xyz) ? left & -left : 0;
-        if (hidden != 0)
-            atomicOr(hidden_rays[word], hidden);
+// Tests a lane's triangle against those rays k of any lane that `lanes` names.
+void test_slice(blocker own, uint k, uint lanes) {
+    uint hidden = 0;
+    while (subgroupAny(lanes != 0)) {
+        hidden |= hides(own, subgroupShuffle(points[k % RAYS], uint(findLSB(lanes)) % LANES)) ? lanes & -lanes : 0;
+        lanes &= lanes - 1;
     }
+    if (hidden != 0)
+        atomicOr(hidden_rays[k * LANES / 32 % 4], hidden << k * LANES % 32);
+}
+
+#define TEST_SLICE(k) if (k < RAYS) test_slice(own, k, word_of(rays, k * LANES / 32) >> k * LANES % 32 & ~0u >> 32 - min(LANES, 32));
+
+void test_alone(blocker own, ray_set rays) {
+    TEST_SLICE(0) TEST_SLICE(1) TEST_SLICE(2) TEST_SLICE(3)
     drop_hidden_rays();
 }
 
@@ -57,7 +62,7 @@ void test_cutouts(blocker own, deal d, visit leaf) {
     for (uint first = 0; first < d.total; first += LANES) {
         uvec2 pair = dealt_pair(d, first);
         blocker b = blocker(of_lane(own.edges, pair.x), subgroupShuffle(own.plane, pair.x));
-        vec3 point = shared_points[pair.y].xyz;
+        vec3 point = point_numbered(pair.y);
         if (hides(b, point)) {
             uint triangle = INSTANCE(leaf.space).triangle_ids.at[REFERENCE_FIRST(leaf.reference) + pair.x];
             if (opacity_of(leaf.space, triangle, normalised_weights(edge_weights(b.edges, point.xy) + 1e-37)) > 0)
@@ -72,7 +77,9 @@ uint cross_face_of(uint rays, outline o, vec4 plane, bool is_back, uint instance
     uint blocked = 0, flags = INSTANCE(instance).flags;
     for (; rays != 0; rays &= rays - 1) {
         uint ray = uint(findLSB(rays));
-        vec3 point = shared_points[RAY_NUMBER(ray)].xyz, weights = corner_weights(o, point.xy);
+        vec3 point = points[0];
+        EACH_RAY point = k == ray ? points[k] : point;
+        vec3 weights = corner_weights(o, point.xy);
         float opacity = 1;
         if (HAS_ALPHA && (flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0) {
             opacity = opacity_of(instance, INSTANCE(instance).triangle_ids.at[triangle], normalised_weights(weights));
@@ -112,24 +119,29 @@ void trace_leaf(visit leaf) {
     uint lanes = subgroupBallot((t.is_own ? plane.w : HUGE) < reach * abs(side)).x;
     if (lanes == 0)
         return;
-    mat3 corners = in_axes(t.corners, bundle.light.axes);
-    ray_set rays = rays_behind(corners);
-    lanes &= subgroupBallot(has_any(rays)).x;
-    if (lanes == 0)
-        return;
-
-    mat3 axes = transpose(corners);
+    mat3 corners = in_axes(t.corners, bundle.light.axes), axes = transpose(corners);
     precise vec3 w = fma(axes[2], vec3(-nearness), vec3(1));
     outline o = outline(axes[0], axes[1], w);
+    lanes &= subgroupBallot(bounds_touch(o, bundle.reach.xy)).x;
+    if (lanes == 0)
+        return;
     blocker own = blocker(edges_of(o, bundle.reach.xy, side), plane);
     lanes &= subgroupBallot(edges_touch(own.edges, vec2(0), bundle.reach.xy)).x;
-    uint flags = HAS_ALPHA ? INSTANCE(leaf.space).flags : 0;
+
+    uint flags = HAS_ALPHA ? INSTANCE(leaf.space).flags : 0, alone = 0;
+    ray_set rays = alive;
+    if (!RUNS_EVERY_BRANCH && bitCount(lanes) >= LEAST_LOOKED_UP) {
+        need_tables();
+        rays = rays_behind(corners);
+        lanes &= subgroupBallot(has_any(rays)).x;
+        alone = lanes & subgroupBallot(count_of(rays) <= MOST_RAYS_OF_A_LANE).x;
+        alone = bitCount(alone) > 1 && LANES <= 32 ? alone : 0;
+    }
     if ((HAS_INSIDE_RAYS && has_inside_rays) || (HAS_TRANSLUCENCY && (flags & INSTANCE_TRANSLUCENT) != 0)) {
         cross_faces(o, plane, side * winding_of(leaf.space) > 0, leaf.space, t.index, lanes);
     } else if ((flags & INSTANCE_CUTOUT) != 0) {
         test_cutouts(own, start_deal(is_among(lanes) ? rays : ray_set(0)), leaf);
     } else {
-        uint alone = !RUNS_EVERY_BRANCH && bitCount(lanes) > 2 ? lanes & subgroupBallot(count_of(rays) <= MOST_RAYS_OF_A_LANE).x : 0;
         if (lanes != alone)
             share_out(own, lanes & ~alone);
         if (alone != 0)
@@ -140,11 +152,7 @@ void trace_leaf(visit leaf) {
 uint trace_to_light(uint rays, light_record light) {
     uint blocked = 0;
     do {
-        uint group = start_bundle(rays, light, 0.6, points);
-        EACH_RAY {
-            points[k] /= 1 - points[k].z * bundle.light.nearness;
-            shared_points[RAY_NUMBER(k)] = vec4(points[k], 0);
-        }
+        uint group = start_bundle(rays, light, 0.6);
         hidden_rays[LANE % 4] = 0;
         has_inside_rays = HAS_INSIDE_RAYS && subgroupAny((group & detoured) != 0);
         walk_bundle(group, light.mask);

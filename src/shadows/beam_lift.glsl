@@ -50,8 +50,7 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
             } else {
                 if (next.space != w.space)
                     enter_space(w, next.space, box);
-                child c = test_child(w, next.reference);
-                push_children(w, c, subgroupBallot(c.enter <= 1).x);
+                push_children(w, next.reference);
             }
         }
         is_wanted = is_wanted && !is_taken;

@@ -8,9 +8,11 @@
 #define DEPTH_STEPS 1024.0 // of optical depth, for each halving of the light
 
 // For each ray of the packet.
-shared uvec4 soft_rays[PACKET]; // the origin in the light's axes, and the turn of the ray's pattern
 shared uint clear_samples[PACKET];
-shared uint veiled_samples[PACKET], optical_depths[PACKET]; // behind something translucent, and summed over those
+const uint VEILS = HAS_TRANSLUCENCY ? PACKET : 1;
+shared uint veiled_samples[VEILS], optical_depths[VEILS]; // behind something translucent, and summed over those
+
+uvec4 turns; // of the patterns of this lane's rays
 
 struct soft_ray {
     uint number;
@@ -23,9 +25,9 @@ vec3 central_direction(vec3 origin) {
 }
 
 soft_ray ray_numbered(uint number) {
-    uvec4 stored = soft_rays[number];
-    vec3 origin = uintBitsToFloat(stored.xyz);
-    return soft_ray(number, origin, central_direction(origin), unpackSnorm2x16(stored.w) * bundle.light.tangent);
+    vec3 point = point_numbered(number), origin = point / (1 + point.z * bundle.light.nearness);
+    uint turn = word_among(subgroupShuffle(turns, number % LANES), number / LANES);
+    return soft_ray(number, origin, central_direction(origin), unpackSnorm2x16(turn) * bundle.light.tangent);
 }
 
 // A line across the disc, as (x, y, constant) for the pattern before its turn. Returns the samples where it is negative.
@@ -74,7 +76,7 @@ uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, uin
         float opacity = opacity_of(instance, id, weights / max(weights.x + weights.y + weights.z, 1e-37));
         if (is_cutout) {
             through |= opacity == 0 ? left & -left : 0;
-        } else if (opacity < 0.998) {
+        } else if (HAS_TRANSLUCENCY && opacity < 0.998) {
             through = samples;
             atomicOr(veiled_samples[number], samples);
             atomicAdd(optical_depths[number], uint(-log2(1 - opacity) * DEPTH_STEPS + 0.5) * uint(bitCount(samples)));
@@ -181,15 +183,15 @@ float shares[RAYS];
 void trace_pass(job j, uint group, uint mask, uint pass) {
     EACH_RAY {
         vec2 turn = pattern_turn(surface_noise(place_of(j, k)), pass, push.passes);
-        soft_rays[RAY_NUMBER(k)].w = packSnorm2x16(turn);
+        turns[k] = packSnorm2x16(turn);
         clear_samples[RAY_NUMBER(k)] = HAS_RAY(group, k) ? ALL_SAMPLES : 0;
         if (HAS_TRANSLUCENCY)
             veiled_samples[RAY_NUMBER(k)] = optical_depths[RAY_NUMBER(k)] = 0;
     }
     walk_bundle(group, mask);
-    for (uint left = own_rays(alive); left != 0; left &= left - 1) {
-        float light = light_of(uint(findLSB(left)));
-        EACH_RAY shares[k] += k == findLSB(left) ? light : 0;
+    [[dont_unroll]] for (uint ray = 0; ray < RAYS && has_any(alive); ray++) {
+        float light = light_of(ray);
+        EACH_RAY shares[k] += k == ray && HAS_RAY(group, k) ? light : 0;
     }
     share();
 }
@@ -199,9 +201,8 @@ uint answer_rays(job j, uvec4 entry, light_record light, uint rays, out bool is_
     uint left = rays;
     do {
         // The rays of a group share one disc, so they must see it from nearly the same side.
-        vec3 origins[RAYS];
-        uint group = start_bundle(left, light, 0.1, origins);
-        EACH_RAY soft_rays[RAY_NUMBER(k)].xyz = floatBitsToUint(origins[k]);
+        uint group = start_bundle(left, light, 0.1);
+        need_tables();
         for (uint pass = 0; pass < push.passes; pass++)
             trace_pass(j, group, light.mask, pass);
         left &= ~group;

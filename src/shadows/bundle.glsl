@@ -1,8 +1,8 @@
 // The rays from a packet of surfaces to one light, which walk the trees as one beam.
 //
-// Seen from the light, each ray is a spot and a depth. Each of those three coordinates is cut into bins, and a table
-// holds the set of rays at or past each bin. Five lookups then give the live rays that a box may hide, however many
-// rays there are, so a lane culls its child or triangle against single rays even where the beam is fat.
+// Seen from the light, each ray is a spot. Both of its coordinates are cut into bins, and a table holds the set of
+// rays at or past each bin. Four lookups then give the live rays that a rectangle may hide, however many rays there
+// are, so a lane culls its triangle against single rays even where the beam is fat.
 //
 // The file that includes this one defines trace_leaf.
 #ifndef GNOMON_SHADOWS_BUNDLE_GLSL
@@ -13,20 +13,23 @@
 #include "shadows/walk.glsl"
 
 #define BINS (LANES >= 32 ? 32u : 16u)
-#define SIFTED_CHILDREN 2 // fewer survivors of the beam's test are not worth the tables'
 
 struct bundle_record {
     vec3 centre, half_size; // of the origins, in the trees' frame
     disc light;             // whose axes the rest is in
     vec3 reach;             // of the spots and the depths, from 0
-    vec3 bin_scale;
+    vec2 bin_scale;
     float span;   // the beam's length
     float end;    // the share of the way to a lamp at which its rays stop
 };
 
 shared bundle_record bundle;
-shared ray_set rays_past[3 * 32];
+shared ray_set rays_past[2 * 32];
+bool has_tables;
 ray_set alive;
+
+// Each ray's origin in the light's axes, over its w: its spot, and a depth in which planes stay linear.
+vec3 points[RAYS];
 
 // Takes the rays that a leaf hides out of `alive`.
 void trace_leaf(visit leaf);
@@ -88,34 +91,52 @@ void fill_table(uint axis, uvec4 bins) {
     }
 }
 
-// Takes the next narrow group from `rays`, and makes it the bundle. Gives each ray's origin in the light's axes.
-uint start_bundle(uint rays, light_record light, float widest, out vec3 origins[RAYS]) {
+// Takes the next narrow group from `rays`, and makes it the bundle.
+uint start_bundle(uint rays, light_record light, float widest) {
+    vec3 origins[RAYS];
     bundle_record b;
     EACH_RAY origins[k] = origin_of(k);
     narrow_group(rays, origins, light.place, widest, b.centre, b.half_size);
     b.light = disc_seen_from(light, b.centre);
     b.reach = b.half_size * mat3(abs(b.light.axes[0]), abs(b.light.axes[1]), abs(b.light.axes[2]));
     b.reach = b.reach * 1.0001 + (max3(abs(b.centre) + b.half_size) / 1048576.0 + 1e-18);
-    b.reach.xy /= max(1 - b.reach.z * b.light.nearness, 0.25);
-    b.bin_scale = (BINS / 2 - 1.01) / b.reach;
+    b.reach /= max(1 - b.reach.z * b.light.nearness, 0.25);
+    b.bin_scale = (BINS / 2 - 1.01) / b.reach.xy;
     // A sun's beam ends past the world's bounds.
     b.span = light.place.w != 0 ? 1 / b.light.nearness
                                   : max3(max(abs(WORLD.lo - b.centre), abs(WORLD.hi - b.centre)) + b.half_size) * 2;
     b.end = light.place.w != 0 ? end_of_ray(light.place.xyz, toward(light, b.centre)) : 1;
     share();
     bundle = b;
-
-    uvec4 bins[3] = uvec4[3](uvec4(0), uvec4(0), uvec4(0));
+    has_tables = false;
     EACH_RAY {
-        origins[k] = (origins[k] - b.centre) * b.light.axes;
-        vec3 seen = vec3(origins[k].xy / (1 - origins[k].z * b.light.nearness), origins[k].z);
-        [[unroll]] for (uint axis = 0; axis < 3; axis++)
-            bins[axis][k] = bin_of(seen[axis], b.bin_scale[axis], 0);
+        vec3 origin = (origins[k] - b.centre) * b.light.axes;
+        points[k] = origin / (1 - origin.z * b.light.nearness);
     }
-    fill_table(0, bins[0]);
-    fill_table(1, bins[1]);
-    fill_table(2, bins[2]);
     return rays;
+}
+
+// Many walks never need them.
+void need_tables() {
+    if (has_tables)
+        return;
+    uvec4 x = uvec4(0), y = uvec4(0);
+    EACH_RAY {
+        x[k] = bin_of(points[k].x, bundle.bin_scale.x, 0);
+        y[k] = bin_of(points[k].y, bundle.bin_scale.y, 0);
+    }
+    fill_table(0, x);
+    fill_table(1, y);
+    has_tables = true;
+    share();
+}
+
+// Any ray's, from the lane that holds it.
+vec3 point_numbered(uint number) {
+    uint lane = number % LANES, k = number / LANES;
+    vec3 first = subgroupShuffle(points[0], lane), second = subgroupShuffle(points[1 % RAYS], lane);
+    vec3 third = subgroupShuffle(points[2 % RAYS], lane), fourth = subgroupShuffle(points[3 % RAYS], lane);
+    return k < 2 || RAYS <= 2 ? (k == 0 ? first : second) : k == 2 ? third : fourth;
 }
 
 ray_set rays_between(uint axis, float lo, float hi) {
@@ -128,37 +149,17 @@ ray_set rays_behind(vec3 lo, vec3 hi) {
     float nearness = bundle.light.nearness;
     if (IS_SOFT) {
         float depth = max(min(hi.z, bundle.span) + bundle.reach.z, 0.0);
-        float widening = depth * bundle.light.tangent * 1.001 / (1 - bundle.reach.z * nearness);
+        float widening = depth * bundle.light.tangent * 1.001 * (1 + bundle.reach.z * nearness);
         lo.xy -= widening;
         hi.xy += widening;
     }
     float least_scale = 1 / max(1 - lo.z * nearness, 1e-9), greatest_scale = 1 / max(1 - hi.z * nearness, 1e-9);
     vec2 from = min(lo.xy * least_scale, lo.xy * greatest_scale), to = max(hi.xy * least_scale, hi.xy * greatest_scale);
-    return trimmed(alive & rays_between(0, from.x, to.x) & rays_between(1, from.y, to.y) &
-                   ~rays_past[2 * 32 + bin_of(hi.z, bundle.bin_scale.z, 1.001)]);
+    return trimmed(alive & rays_between(0, from.x, to.x) & rays_between(1, from.y, to.y));
 }
 
 ray_set rays_behind(mat3 corners) {
     return rays_behind(min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2])));
-}
-
-ray_set rays_behind(child c, uint space) {
-    vec3 middle = (c.lo + c.hi) / 2, half_size = (c.hi - c.lo) / 2;
-    mat3 to_light = transpose(bundle.light.axes), linear = to_light;
-    float slack;
-    if (space > TAG_INSTANCE) {
-        vec3 shift = WORLD.tops[space & 1u].shift;
-        slack = max3(abs(shift) + abs(middle)) / 1048576.0;
-        middle -= shift + bundle.centre;
-    } else {
-        vec4 rows[3] = placement(space, bundle.centre);
-        slack = INSTANCE(space).inverse_rows[0].w;
-        middle = place_point(rows, middle);
-        linear *= transpose(mat3(rows[0].xyz, rows[1].xyz, rows[2].xyz));
-    }
-    half_size = mat3(abs(linear[0]), abs(linear[1]), abs(linear[2])) * half_size;
-    half_size += 2 * slack + max3(abs(middle) + half_size) / 524288.0;
-    return rays_behind(to_light * middle - half_size, to_light * middle + half_size);
 }
 
 beam bundle_beam() {
@@ -180,11 +181,7 @@ void walk_bundle(uint group, uint mask) {
         } else {
             if (next.space != w.space)
                 enter_space(w, next.space, bundle_beam());
-            child c = test_child(w, next.reference);
-            uint chosen = subgroupBallot(c.enter <= 1).x;
-            if (bitCount(chosen) >= SIFTED_CHILDREN)
-                chosen &= subgroupBallot(has_any(rays_behind(c, w.space))).x;
-            push_children(w, c, chosen);
+            push_children(w, next.reference);
         }
     }
 }

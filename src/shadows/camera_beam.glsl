@@ -228,7 +228,10 @@ void find_hits(uint tags) {
             if (next.space != w.space)
                 enter_space(w, next.space, camera_beam(length));
             child c = test_child(w, next.reference);
-            push_by_distance(w, c, subgroupBallot(c.enter <= limit).x);
+            walk_enters[w.size] = 0;
+            uint chosen = make_room(w, next.reference, subgroupBallot(c.enter <= limit).x);
+            share();
+            push_by_distance(w, c, chosen);
         }
     }
 }

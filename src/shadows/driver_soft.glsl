@@ -21,14 +21,14 @@ uint answer_rays(job j, uvec4 entry, light_record light, uint rays, out bool is_
     uint count = is_probe ? 1 : is_settled ? 0 : push.passes * DISC_SAMPLES;
 
     disc d = disc_seen_from(light, origin_of(0));
-    float noise = surface_noise(j.first), horizon = horizon_of(own_surface, d.axes[2]);
+    float noise = surface_noise(j.first), horizon = horizon_of(surfaces[0], d.axes[2]);
     vec2 sums = vec2(0);
     for (uint i = 0; i < count; i++) {
         vec2 on_disc = is_probe ? disc_sample(j.first % DISC_SAMPLES) : disc_sample(i % DISC_SAMPLES);
         vec3 direction;
         on_disc = rotated(on_disc, pattern_turn(noise, i / DISC_SAMPLES, max(push.passes, 1)));
         float left = light_from_sample(light, d, on_disc, direction);
-        sums += vec2(left, 1) * sample_weight(own_surface, horizon, direction);
+        sums += vec2(left, 1) * sample_weight(surfaces[0], horizon, direction);
     }
     is_stored = !was_cut_off();
     if (is_stored && is_probe)

@@ -32,6 +32,7 @@
 #define DRIVER_PACKET 32u // surfaces
 #define CAMERA_RAYS 4u    // for each lane
 #define FROXEL_SLICES 64u
+#define STACK_ROOM 48u // for children; a node with more waits there itself
 #define MAX_DISC_SAMPLES 32u
 #define RAY_COUNTERS 1024u // many, so that atomic additions seldom meet
 
@@ -126,10 +127,11 @@ STRUCT(frame_record) {
     uvec2 first_texel; // of the viewport, in a host's images
 };
 ASSERT_SIZE(frame_record, 560)
-CONST_ARRAY(const_frames, frame_record, 16)
+// Not const, or a compiler reads all that a kernel needs of it at the start, and holds that in registers.
+ARRAY(frame_records, frame_record, 16)
 
 STRUCT(frame_push) {
-    POINTER(const_frames) frames;
+    POINTER(frame_records) frames;
     // The world's again, because every leaf needs them and a push constant is the quickest to read.
     POINTER(const_instances) instances;
     ivec3 anchor;

@@ -3,6 +3,8 @@
 // Every subgroup operation must stand where a compiler can prove that all lanes arrive together: under conditions made
 // of votes, ballots and loads from one address. One under any other, even in a ?:, makes NVIDIA's compiler guard each
 // of them at run time, and the kernel takes four times as long.
+//
+// That driver also runs only as many subgroups at once as fit 48 KiB of shared memory, so a kernel keeps under 3 KiB.
 #ifndef GNOMON_SHADOWS_LANES_GLSL
 #define GNOMON_SHADOWS_LANES_GLSL
 

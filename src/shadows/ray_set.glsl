@@ -24,8 +24,12 @@ ray_set set_of(uint rays) {
     return set_of(notEqual(rays & uvec4(1, 2, 4, 8), uvec4(0)));
 }
 
+uint word_among(uvec4 words, uint index) {
+    return index < 2 ? (index == 0 ? words.x : words.y) : index == 2 ? words.z : words.w;
+}
+
 uint word_of(ray_set set, uint word) {
-    return PACKET <= 32 ? set.x : word < 2 ? (word == 0 ? set.x : set.y) : word == 2 ? set.z : set.w;
+    return PACKET <= 32 ? set.x : word_among(set, word);
 }
 
 // This lane's rays among the set.

@@ -19,38 +19,18 @@ const bool IS_SOFT = false;
 passage passages[RAYS];
 uint detoured; // the rays to this light that start from their surface's other origin
 
-// A subgroup keeps its surfaces out of the registers, which the walk needs. No private array here may have a variable
-// index: NVIDIA's compiler then moves most of the others to memory too.
-#ifdef GNOMON_SHADOWS_LANES_GLSL
-shared uvec4 kept_origins[RAYS * LANES];
-shared uvec2 kept_normals[RAYS * LANES];
-shared float kept_detours[3 * RAYS * LANES];
+// No private array here may have a variable index: NVIDIA's compiler then moves most of the others to memory too.
+surface surfaces[RAYS];
 
-surface surface_of(uint k) {
-    uint i = RAY_NUMBER(k);
-    uvec4 origin = kept_origins[i];
-    return surface(uintBitsToFloat(origin.xyz), vec3(kept_detours[3 * i], kept_detours[3 * i + 1], kept_detours[3 * i + 2]),
-                   uvec3(origin.w, kept_normals[i]));
+surface surface_of(uint ray) {
+    surface s = surfaces[0];
+    EACH_RAY if (k == ray) s = surfaces[k];
+    return s;
 }
 
-void set_surface(uint k, surface s) {
-    uint i = RAY_NUMBER(k);
-    kept_origins[i] = uvec4(floatBitsToUint(s.origin), s.normals.x);
-    kept_normals[i] = s.normals.yz;
-    [[unroll]] for (uint axis = 0; axis < 3; axis++)
-        kept_detours[3 * i + axis] = s.detour[axis];
+void set_surface(uint ray, surface s) {
+    EACH_RAY if (k == ray || RAYS == 1) surfaces[k] = s;
 }
-#else
-surface own_surface;
-
-surface surface_of(uint k) {
-    return own_surface;
-}
-
-void set_surface(uint k, surface s) {
-    own_surface = s;
-}
-#endif
 
 vec3 origin_of(uint k) {
     surface s = surface_of(k);

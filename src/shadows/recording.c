@@ -2,16 +2,16 @@
 #include "shadows/camera.h"
 #include "shadows/view.h"
 
-#define LEAST_STACK 256
 #define JOB_BYTES 12
 #define MAX_RETRIED_JOBS (1u << 20)
 #define MAX_RETRIED_GROUPS (1u << 21) // a launch of this many is within every driver's limit
 
-// A walk leaves all but one child of each level on its stack. Few sizes mean few pipelines.
+// Past its room, a walk's stack grows by one for each level. Few sizes mean few pipelines.
 static uint32_t stack_size(const gn_world *world) {
-    uint32_t waiting = world->most_waiting_in_meshes +
-                       max_u32(world->tops[TOP_STATIC].most_waiting, world->tops[TOP_MOVING].most_waiting);
-    return (uint32_t)align_up(max_u32(waiting + TOP_LEVELS, LEAST_STACK), 64);
+    uint32_t levels =
+        world->mesh_levels + max_u32(world->tops[TOP_STATIC].levels, world->tops[TOP_MOVING].levels);
+    uint32_t step = world->g->lanes < TREE_MAX_WIDTH ? 96 : 16;
+    return (uint32_t)align_up(STACK_ROOM + levels + 1, step);
 }
 
 gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording *r) {

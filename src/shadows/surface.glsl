@@ -27,8 +27,8 @@ vec3 smooth_normal_of(surface s) {
 
 // The cosines of a unit direction with the smooth normal and with the triangle's.
 vec2 cosines(surface s, vec3 direction) {
-    return unpackSnorm2x16(s.normals.x) * direction.x + unpackSnorm2x16(s.normals.y) * direction.y +
-           unpackSnorm2x16(s.normals.z) * direction.z;
+    ivec3 both = ivec3(s.normals);
+    return vec2(dot(vec3(both << 16), direction), dot(vec3(both & ~0xffff), direction)) / (32767.0 * 65536.0);
 }
 
 // A surface's place is its tile's first, plus its number in the tile.

@@ -30,9 +30,10 @@ static const uint32_t filter_code[] = {
 #include "filter.comp.inc"
 };
 
-// The more rays share a walk, the less each pays for it, until the beam is too fat to cull.
+// The more rays share a walk, the less each pays for it, until their registers crowd other walks out of a
+// GPU. A lane holds at most four.
 static uint32_t beam_packet_shift(const gpu *g) {
-    return g->lanes >= 32 ? 7 : 5;
+    return g->lanes > 64 ? 7 : g->lanes >= 16 ? 6 : 5;
 }
 
 gn_result gn_choose_tracing(recording *r, uint32_t penumbra_rays) {

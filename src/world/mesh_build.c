@@ -94,7 +94,7 @@ static gn_result stage_tree(gn_world *world, VkCommandBuffer commands, mesh_job 
     if (!job->is_built)
         return GPU_FAIL(g, GN_ERROR_HOST_MEMORY, "out of memory for a tree of %u triangles",
                         mesh->triangle_count);
-    world->most_waiting_in_meshes = max_u32(world->most_waiting_in_meshes, job->built.most_waiting);
+    world->mesh_levels = max_u32(world->mesh_levels, job->built.level_count);
     if (mesh->deformable && !mesh->level_ends) {
         TRY(gn_host_new(g, &mesh->level_ends, 1, sizeof job->built.level_ends));
         memcpy(mesh->level_ends, job->built.level_ends, sizeof job->built.level_ends);

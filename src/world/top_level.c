@@ -46,7 +46,7 @@ static gn_result upload_tree(gn_world *world, VkCommandBuffer commands, const tr
         return GPU_FAIL(g, GN_ERROR_HOST_MEMORY, "out of memory for a tree of %u instances", input->count);
     VkDeviceSize size = built.child_count * sizeof(tree_child);
     top->root = built.root;
-    top->most_waiting = built.most_waiting;
+    top->levels = built.level_count;
     gn_result result = gn_gpu_reserve(g, size, &world->tree_bytes, &top->nodes);
     if (result == GN_SUCCESS)
         result = gn_gpu_upload(g, commands, top->nodes, 0, built.children, size);

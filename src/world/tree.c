@@ -195,17 +195,6 @@ static tree_child child_for(node_queue *queue, const tree_input *input, const bi
     return child;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): at most TREE_MAX_DEPTH deep
-static uint32_t most_waiting(const tree_child *children, uint32_t node) {
-    uint32_t below = 0;
-    for (uint32_t i = 0; i < REFERENCE_COUNT(node); i++) {
-        const tree_child *child = &children[REFERENCE_FIRST(node) + i];
-        if (!REFERENCE_IS_LEAF(child->reference) && (child->tag & TAG_INSTANCE) == 0)
-            below = max_u32(below, most_waiting(children, child->reference));
-    }
-    return REFERENCE_COUNT(node) - 1 + below;
-}
-
 static bool collapse(const builder *b, const binary_node *root, tree *out) {
     const tree_input *input = b->input;
     if (!root->halves && input->has_leaves) {
@@ -221,7 +210,6 @@ static bool collapse(const builder *b, const binary_node *root, tree *out) {
             for (; out->child_count < level_end; out->child_count++)
                 out->children[out->child_count] = child_for(&queue, input, queue.nodes[out->child_count]);
         }
-        out->most_waiting = most_waiting(out->children, out->root);
     }
     gn_host_free(b->g, queue.nodes);
     return out->children != NULL;

@@ -9,7 +9,6 @@ typedef struct tree {
     tree_child *children; // level by level from the root
     uint32_t child_count;
     uint32_t root;
-    uint32_t most_waiting; // siblings left behind on any one path from the root: what a walk must stack
     uint32_t level_count;
     uint32_t level_ends[TREE_MAX_DEPTH];
 } tree;

@@ -59,7 +59,7 @@ typedef struct world_light {
 typedef struct top_level {
     gpu_range *nodes, *structure, *scratch;
     VkDeviceAddress structure_address;
-    uint32_t count, root, most_waiting;
+    uint32_t count, root, levels;
     ivec3 anchor; // of the nodes and the bounds
     dbox bounds;
     bool is_tree_stale, is_structure_stale;
@@ -78,7 +78,7 @@ struct gn_world {
     gn_tracer tracer;
     bool has_trees;
     uint32_t threads;
-    uint32_t most_waiting_in_meshes; // of any tree that a mesh has had
+    uint32_t mesh_levels; // of the deepest tree that a mesh has had
 
     pool alpha_maps, meshes, instances, lights;
     uint32_t unbuilt_maps, unbuilt_meshes, deformed_meshes;
