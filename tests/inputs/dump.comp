@@ -9,7 +9,7 @@
 
 layout(local_size_x = 64) in;
 PUSH_CONSTANTS(dump_push)
-#define FRAME const_frames(push.mask).at[0]
+#define FRAME frame_records(push.mask).at[0]
 
 layout(binding = 0) uniform IMAGE positions;
 layout(binding = 1) uniform IMAGE shading;
