@@ -23,12 +23,16 @@ void store_bits(uvec2 place, uint lit) {
 #include "shadows/answer_hard.glsl"
 #endif
 
-// The second round gives each light a subgroup, and the third each ray.
+// A subgroup too small for a packet takes a part of one. The second round gives each light a subgroup, and the third
+// each ray.
 void main() {
     job j;
     uint piece;
-    bool has_job = read_job(flat_workgroup(), j, piece);
-    if (LIMITS_LOOPS && push.round == 1) {
+    bool has_job = read_job(flat_workgroup(), LIMITS_LOOPS || PACKET < DRIVER_PACKET, j, piece);
+    if (PACKET < DRIVER_PACKET && push.round == 0) {
+        has_job = has_job && piece * PACKET < j.count;
+        j = job(j.first + piece * PACKET, min(j.count - piece * PACKET, PACKET), 0);
+    } else if (LIMITS_LOOPS && push.round == 1) {
         has_job = has_job && piece >= j.entry;
         j.entry = piece;
     } else if (LIMITS_LOOPS && push.round == 2) {

@@ -3,7 +3,7 @@
 #include "shadows/bundle.glsl"
 #include "shadows/outline.glsl"
 
-#define MOST_RAYS_OF_A_LANE 10
+#define MOST_TESTED_ALONE 10 // rays, by one lane
 #define LEAST_LOOKED_UP 5 // triangles, for the tables to pay
 
 shared uint hidden_rays[4];
@@ -23,15 +23,18 @@ bool hides(blocker b, vec3 point) {
     return (min3(edge_weights(b.edges, point.xy)) >= 0 ? height_of(b.plane, point) : 0) < 0;
 }
 
+blocker blocker_of_lane(blocker own, uint lane) {
+    return blocker(of_lane(own.edges, lane), subgroupShuffle(own.plane, lane));
+}
+
+void test_own_rays(blocker b) {
+    bvec4 is_hidden = bvec4(false);
+    EACH_RAY is_hidden[k] = hides(b, points[k]);
+    alive &= ~set_of(is_hidden);
+}
+
 void share_out(blocker own, uint lanes) {
-    do {
-        uint lane = uint(findLSB(lanes));
-        blocker b = blocker(of_lane(own.edges, lane), subgroupShuffle(own.plane, lane));
-        bvec4 is_hidden = bvec4(false);
-        EACH_RAY is_hidden[k] = hides(b, points[k]);
-        alive &= ~set_of(is_hidden);
-        lanes = has_any(alive) ? lanes & lanes - 1 : 0;
-    } while (lanes != 0);
+    EACH_LANE_OF(lanes, test_own_rays(blocker_of_lane(own, lane)); lanes = has_any(alive) ? lanes : 0)
 }
 
 void drop_hidden_rays() {
@@ -61,7 +64,7 @@ void test_alone(blocker own, ray_set rays) {
 void test_cutouts(blocker own, deal d, visit leaf) {
     for (uint first = 0; first < d.total; first += LANES) {
         uvec2 pair = dealt_pair(d, first);
-        blocker b = blocker(of_lane(own.edges, pair.x), subgroupShuffle(own.plane, pair.x));
+        blocker b = blocker_of_lane(own, pair.x);
         vec3 point = point_numbered(pair.y);
         if (hides(b, point)) {
             uint triangle = INSTANCE(leaf.space).triangle_ids.at[REFERENCE_FIRST(leaf.reference) + pair.x];
@@ -134,7 +137,7 @@ void trace_leaf(visit leaf) {
         need_tables();
         rays = rays_behind(corners);
         lanes &= subgroupBallot(has_any(rays)).x;
-        alone = lanes & subgroupBallot(count_of(rays) <= MOST_RAYS_OF_A_LANE).x;
+        alone = lanes & subgroupBallot(count_of(rays) <= MOST_TESTED_ALONE).x;
         alone = bitCount(alone) > 1 && LANES <= 32 ? alone : 0;
     }
     if ((HAS_INSIDE_RAYS && has_inside_rays) || (HAS_TRANSLUCENCY && (flags & INSTANCE_TRANSLUCENT) != 0)) {

@@ -103,33 +103,41 @@ vec4 cut_out(drawn d, uint instance, vec2 at, vec4 found, vec4 closeness) {
     return found;
 }
 
+// A lane's samples of one block.
+struct hits {
+    vec4 closeness;
+    uvec4 instances, triangles;
+};
+
+void draw_triangle(inout hits h, uint block, drawn d, uint instance, bool is_clipped, bool is_cutout) {
+    vec2 at = block_centre(block);
+    vec4 found = cover(d, instance, at);
+    if (is_clipped)
+        found = mix(found, vec4(-HUGE), greaterThan(found, closeness_at_depth(block, CAMERA.near_depth)));
+    if (HAS_ALPHA && is_cutout)
+        found = cut_out(d, instance, at, found, h.closeness);
+    if (subgroupAny(any(equal(found, h.closeness)))) {
+        EACH_RAY {
+            if (found[k] == h.closeness[k] && comes_first(instance, d.id, h.instances[k], h.triangles[k]))
+                h.closeness[k] = -HUGE;
+        }
+    }
+    bvec4 is_nearer = greaterThan(found, h.closeness);
+    h = hits(max(found, h.closeness), mix(h.instances, uvec4(instance), is_nearer),
+             mix(h.triangles, uvec4(d.id), is_nearer));
+}
+
+drawn drawn_by_lane(drawn own, uint lane) {
+    return drawn(of_lane(own.edges, lane), subgroupShuffle(own.plane, lane), subgroupShuffle(own.id, lane));
+}
+
 // `clipped` are the lanes whose triangles may cross the near plane.
 void draw_block(uint block, drawn own, uint instance, uint lanes, uint clipped, bool is_cutout) {
-    vec2 at = block_centre(block);
-    vec4 closeness = closenesses[block * LANES + LANE];
-    uvec4 instances = hit_instances[block], triangles = hit_triangles[block];
-    for (; lanes != 0; lanes &= lanes - 1) {
-        uint lane = uint(findLSB(lanes));
-        drawn d = drawn(of_lane(own.edges, lane), subgroupShuffle(own.plane, lane), subgroupShuffle(own.id, lane));
-        vec4 found = cover(d, instance, at);
-        if ((clipped & lanes & -lanes) != 0)
-            found = mix(found, vec4(-HUGE), greaterThan(found, closeness_at_depth(block, CAMERA.near_depth)));
-        if (HAS_ALPHA && is_cutout)
-            found = cut_out(d, instance, at, found, closeness);
-        if (subgroupAny(any(equal(found, closeness)))) {
-            EACH_RAY {
-                if (found[k] == closeness[k] && comes_first(instance, d.id, instances[k], triangles[k]))
-                    closeness[k] = -HUGE;
-            }
-        }
-        bvec4 is_nearer = greaterThan(found, closeness);
-        closeness = max(found, closeness);
-        instances = mix(instances, uvec4(instance), is_nearer);
-        triangles = mix(triangles, uvec4(d.id), is_nearer);
-    }
-    hit_instances[block] = instances;
-    hit_triangles[block] = triangles;
-    set_closeness(block, closeness);
+    hits h = hits(closenesses[block * LANES + LANE], hit_instances[block], hit_triangles[block]);
+    EACH_LANE_OF(lanes, draw_triangle(h, block, drawn_by_lane(own, lane), instance, (clipped >> lane & 1u) != 0, is_cutout))
+    hit_instances[block] = h.instances;
+    hit_triangles[block] = h.triangles;
+    set_closeness(block, h.closeness);
 }
 
 // Whether any sample lies in a rectangle. Far away, most triangles fall between them.

@@ -46,7 +46,7 @@ void store_bits(uvec2 place, uint lit) {
 void run_invocation(uint index) {
     job j;
     uint piece, lane = index % DRIVER_PACKET;
-    bool has_job = read_job(index / DRIVER_PACKET, j, piece);
+    bool has_job = read_job(index / DRIVER_PACKET, LIMITS_LOOPS, j, piece);
     if (LIMITS_LOOPS && push.round > 0) {
         uint entry = piece * DRIVER_PACKET + lane;
         has_job = has_job && entry >= j.entry && entry < FRAME.header.entry_count;

@@ -76,7 +76,7 @@ void replace_answer(job j, uint number, float before, float after) {
 void main() {
     job j;
     uint piece;
-    bool has_job = read_job(flat_workgroup(), j, piece);
+    bool has_job = read_job(flat_workgroup(), false, j, piece);
     uvec2 pixel = tile_at(j.first) * GNI_TILE + gl_LocalInvocationID.xy;
     uvec4 numbers = uvec4(GN_NO_SURFACE);
     [[unroll]] for (uint s = 0; s < SAMPLES; s++)

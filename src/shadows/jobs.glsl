@@ -39,8 +39,8 @@ void write_job(uint round, uint index, job j) {
 }
 
 // The job of a workgroup, and which of the job's pieces it has. False for a workgroup past the last.
-bool read_job(uint group, out job j, out uint piece) {
-    uint fan = LIMITS_LOOPS ? COUNTERS.rounds[push.round].fan : 1;
+bool read_job(uint group, bool has_pieces, out job j, out uint piece) {
+    uint fan = has_pieces ? COUNTERS.rounds[push.round].fan : 1;
     uint count = min(COUNTERS.rounds[push.round].count, COUNTERS.rounds[push.round].capacity);
     uint index = min(group / fan, count - 1);
     words jobs = COUNTERS.rounds[push.round].jobs;

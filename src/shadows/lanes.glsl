@@ -26,6 +26,18 @@ layout(local_size_x_id = CONSTANT_LANES) in;
     AT_STEP(32, statement) AT_STEP(64, statement)
 #define EACH_STEP(statement) AT_STEP(1, statement) LATER_STEPS(statement)
 
+// A statement for each `lane` of a set, which it may empty. The smallest subgroups take the most steps through a tree,
+// and with a loop in each step they would reach lavapipe's limit too soon.
+#define AT_LANE(number, lanes, statement) if ((lanes >> number & 1u) != 0) { const uint lane = number; statement; }
+#define EACH_LANE_OF(lanes, statement) \
+    if (LANES == 4) { \
+        AT_LANE(0, lanes, statement) AT_LANE(1, lanes, statement) AT_LANE(2, lanes, statement) AT_LANE(3, lanes, statement) \
+    } else do { \
+        uint lane = uint(findLSB(lanes)) % LANES; \
+        statement; \
+        lanes &= lanes - 1; \
+    } while (lanes != 0);
+
 // By hand, because NVIDIA's driver 580 miscompiles a subgroupMin of integers that it moves into a subroutine, and one
 // of floats is this with more tests.
 float least(float value) {

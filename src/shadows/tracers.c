@@ -1,6 +1,7 @@
 #include "shadows/tracers.h"
 
 #define UNFILTERED_RAYS 256
+#define MOST_RAYS_OF_A_LANE 4
 
 static const uint32_t beam_code[] = {
 #include "beam.comp.inc"
@@ -31,9 +32,14 @@ static const uint32_t filter_code[] = {
 };
 
 // The more rays share a walk, the less each pays for it, until their registers crowd other walks out of a
-// GPU. A lane holds at most four.
+// GPU.
 static uint32_t beam_packet_shift(const gpu *g) {
     return g->lanes > 64 ? 7 : g->lanes >= 16 ? 6 : 5;
+}
+
+// A packet's answers fill whole words, so it may be more than a subgroup can hold.
+static uint32_t beam_rays(const recording *r) {
+    return min_u32(1u << r->frame.header.packet_shift, r->g->lanes * MOST_RAYS_OF_A_LANE);
 }
 
 gn_result gn_choose_tracing(recording *r, uint32_t penumbra_rays) {
@@ -54,10 +60,11 @@ void gn_plan_tracing(recording *r) {
     uint32_t packet = 1u << header->packet_shift;
     uint64_t packets = r->rounds[0].capacity;
     bool is_beam = tracer == GN_TRACER_BEAM;
+    uint32_t parts = is_beam ? packet / beam_rays(r) : 1;
     const uint32_t fans[ROUNDS] = {
-        1, is_beam ? header->entry_count : divide_up(header->entry_count, DRIVER_PACKET), packet};
-    const uint64_t jobs[ROUNDS] = {packets, is_beam ? packets : packets * packet,
-                                   is_beam ? packets * header->entry_count : 0};
+        parts, is_beam ? header->entry_count : divide_up(header->entry_count, DRIVER_PACKET), packet / parts};
+    const uint64_t jobs[ROUNDS] = {packets, packets * (is_beam ? parts : packet),
+                                   is_beam ? packets * parts * header->entry_count : 0};
     for (uint32_t i = 0; i < ROUNDS; i++)
         r->rounds[i] =
             (job_list){.capacity = i == 0 ? (uint32_t)packets : gn_round_capacity(r->g, jobs[i], fans[i]),
@@ -74,7 +81,7 @@ static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
         kernel.shader = is_soft ? GPU_SHADER(soft_beam_code) : GPU_SHADER(beam_code);
         kernel.pins_subgroups = true;
         kernel.constants[CONSTANT_STACK] = r->constants[CONSTANT_STACK];
-        kernel.constants[CONSTANT_RAYS] = (1u << r->frame.header.packet_shift) / r->g->lanes;
+        kernel.constants[CONSTANT_RAYS] = beam_rays(r) / r->g->lanes;
     } else if (r->view->world->tracer == GN_TRACER_PIPELINE) {
         kernel.shader = is_soft ? GPU_SHADER(soft_generation_code) : GPU_SHADER(generation_code);
         kernel.miss = GPU_SHADER(miss_code);

@@ -89,7 +89,7 @@ void main() {
     bool has_job = j.first < ray_count;
     if (LIMITS_LOOPS && push.round > 0) {
         uint piece;
-        has_job = read_job(flat_workgroup(), j, piece);
+        has_job = read_job(flat_workgroup(), true, j, piece);
         j = job(j.first + piece, 1, 0);
     }
     if (has_job && is_in_view(pixel_of(j.first))) {
