@@ -82,13 +82,23 @@ static bool time_frame(const race *r, const contender *c, scene *s, uint32_t num
 }
 
 // Variants take turns at going first too, so that drifting clocks favour none of them.
+static bool time_round(const race *r, scene *s, uint32_t number, failure *why) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < r->count; i++)
+        ok = time_frame(r, &r->contenders[(number + i) % r->count], s, number, why);
+    return ok;
+}
+
 static bool run(const race *r, scene *s, failure *why) {
-    for (uint32_t round = 0; round < WARMUP_FRAMES + r->request.frames; round++)
-        for (uint32_t i = 0; i < r->count; i++)
-            if (!time_frame(r, &r->contenders[(round + i) % r->count], s,
-                            round < WARMUP_FRAMES ? 0 : round - WARMUP_FRAMES, why))
-                return false;
-    return true;
+    bool ok = true;
+    for (uint32_t round = 0; ok && round < WARMUP_FRAMES; round++)
+        ok = time_round(r, s, 0, why);
+    double awake = clock_ms(CLOCK_MONOTONIC) + 1e3 * render_describe_device(r->device)->waking_seconds;
+    while (ok && clock_ms(CLOCK_MONOTONIC) < awake)
+        ok = time_round(r, s, 0, why);
+    for (uint32_t number = 0; ok && number < r->request.frames; number++)
+        ok = time_round(r, s, number, why);
+    return ok;
 }
 
 static double median_figure(const race *r, const contender *c, size_t figure) {

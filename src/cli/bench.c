@@ -49,18 +49,26 @@ static bool time_frame(race *r, contender *c, uint32_t number, failure *why) {
     return ok;
 }
 
-// Variants take turns at each frame, and at going first, so that drifting clocks favour none of them. The
-// warm-up draws frame 0, whose sample is then overwritten.
-static bool run(race *r, failure *why) {
+// Variants take turns at each frame, and at going first, so that drifting clocks favour none of them.
+static bool time_round(race *r, uint32_t number, failure *why) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < r->count; i++)
+        ok = time_frame(r, &r->contenders[(number + i) % r->count], number, why);
+    return ok;
+}
+
+// The warm-up draws frame 0, whose sample is then overwritten.
+static bool run(race *r, const render_device *device, failure *why) {
     const options *o = r->options;
     progress bar = progress_begin(o->warmup + o->bench_frames);
     bool ok = true;
-    for (uint32_t round = 0; ok && round < o->warmup + o->bench_frames; round++) {
-        uint32_t number = round < o->warmup ? 0 : round - o->warmup;
-        for (uint32_t i = 0; ok && i < r->count; i++)
-            ok = time_frame(r, &r->contenders[(round + i) % r->count], number, why);
-        progress_step(&bar);
-    }
+    for (uint32_t round = 0; ok && round < o->warmup; round++, progress_step(&bar))
+        ok = time_round(r, 0, why);
+    double awake = seconds_now() + render_describe_device(device)->waking_seconds;
+    while (ok && o->warmup > 0 && seconds_now() < awake)
+        ok = time_round(r, 0, why);
+    for (uint32_t number = 0; ok && number < o->bench_frames; number++, progress_step(&bar))
+        ok = time_round(r, number, why);
     progress_end(&bar);
     return ok;
 }
@@ -81,7 +89,7 @@ static bool bench_scene(const options *o, const char *name, render_device *devic
     if (!shot_load(&r.shot, name, o, !isnan(o->time), why))
         return false;
     r.contenders = calloc(r.count, sizeof *r.contenders);
-    bool ok = (r.contenders || FAIL(why, "out of memory")) && line_up(&r, device, why) && run(&r, why) &&
+    bool ok = (r.contenders || FAIL(why, "out of memory")) && line_up(&r, device, why) && run(&r, device, why) &&
               record(&r, name, results, why);
     for (uint32_t i = 0; r.contenders && i < r.count; i++) {
         if (r.contenders[i].renderer)

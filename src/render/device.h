@@ -17,6 +17,7 @@ typedef struct render_device_info {
     char missing[128]; // the first thing it lacks to run gnomon at all, or empty
     uint32_t subgroup_size;
     uint64_t memory_bytes;
+    double waking_seconds; // of work, to be sure that it has left its idle clocks
     bool has_query, has_pipeline, has_raster;
     bool is_default;
 } render_device_info;

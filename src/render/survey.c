@@ -131,6 +131,7 @@ static void describe(VkInstance instance, const render_extensions *extensions, s
     snprintf(info->name, sizeof info->name, "%s", properties.deviceName);
     info->kind = kinds[kind].name;
     info->memory_bytes = largest_heap(device->handle);
+    info->waking_seconds = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 0 : 0.5;
 
     gn_context_desc quiet = survey_context(instance, device->handle), noting = quiet;
     noting.user = info;
