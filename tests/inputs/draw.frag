@@ -41,7 +41,7 @@ void main() {
     visibility = uvec2(DRAW.instance, triangle);
     surface_normals = gn_surface_normals(times(to_input, across), times(to_input, to_camera), times(to_input, given));
     one_normal = vec4(encode(times(to_input, shaded)), 0);
-    // Interpolation seldom gives the origin exactly, and a test wants it.
-    positions = vec4(max3(abs(position)) < max3(abs(relative)) / 65536 ? vec3(0) : position, DRAW.coverage_flag);
+    // A test wants the origin exactly, but a rasteriser rounds corners to 1/256 of a pixel.
+    positions = vec4(max3(abs(position)) < max3(fwidth(position)) / 64 ? vec3(0) : position, DRAW.coverage_flag);
     shading = vec4(shaded, 1 + DRAW.albedo);
 }
