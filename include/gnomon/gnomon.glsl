@@ -25,10 +25,12 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gn
 #define GN_NO_SURFACE 0xffffu
 
 // Samples of one pixel with the same number show one surface and share its answers, so it can be shaded once.
+// A pixel outside the view is empty, as a fragment shader's helper invocations ask for those.
 uint gn_surface(uvec2 mask, uvec2 pixel, uint sample_index) {
     gni_mask m = gni_mask(mask);
-    uint pairs = (m.header.samples + 1u) / 2u;
-    uint pair = gni_words(m.header.surfaces).at[(pixel.y * m.header.width + pixel.x) * pairs + sample_index / 2u];
+    uint pairs = (m.header.samples + 1u) / 2u, pair = 0xffffffffu;
+    if (all(lessThan(pixel, uvec2(m.header.width, m.header.height))))
+        pair = gni_words(m.header.surfaces).at[(pixel.y * m.header.width + pixel.x) * pairs + sample_index / 2u];
     return bitfieldExtract(pair, int(sample_index & 1u) * 16, 16);
 }
 
@@ -59,9 +61,10 @@ gn_lights gn_lights_at(uvec2 mask, uvec2 pixel, uint sample_index) {
     return gni_lights_of(mask, pixel / GNI_TILE, gn_surface(mask, pixel, sample_index));
 }
 
-// For a mask that gn_record_points filled.
+// For a mask that gn_record_points filled. An index past its count has no lights.
 gn_lights gn_lights_at_point(uvec2 mask, uint index) {
-    return gni_lights_of(mask, uvec2(index / GNI_TILE_PIXELS, 0u), index % GNI_TILE_PIXELS);
+    uint surface = index < gni_mask(mask).header.width ? index % GNI_TILE_PIXELS : GN_NO_SURFACE;
+    return gni_lights_of(mask, uvec2(index / GNI_TILE_PIXELS, 0u), surface);
 }
 
 // The first word of a list says which groups of its other words have a bit set.

@@ -123,6 +123,21 @@ TEST(a_light_by_its_id_reads_as_in_the_walk) {
     }
 }
 
+TEST(pixels_outside_the_view_are_empty) {
+    sight v = sight_of(&world.scene, 45, 27, 1), wider = sight_of(&world.scene, 70, 50, 1);
+    gn_view *view = create_view(view_desc_of(&v));
+    VkCommandBuffer commands = begin_world(&v);
+    answers inside = record_view(view, commands, &v), all = answers_for(&test_host, &wider, &world.scene);
+    answers_read_mask(&all, &test_host, view, commands, false);
+    end_frame();
+    assert_int_equal(answers_count_lit(&all), answers_count_lit(&inside));
+    for (size_t i = 0; i < sight_sample_count(&wider); i++)
+        if (i % wider.width >= v.width || i / wider.width >= v.height)
+            assert_int_equal(((const uint32_t *)all.surfaces->mapped)[i], 0xffff);
+    answers_free(&test_host, &inside);
+    answers_free(&test_host, &all);
+}
+
 // A light without shadows reads as lit wherever it is listed, and traces no rays.
 static void cast_all_shadows(void) {
     for (uint32_t i = 0; i < world.scene.light_count; i++)
@@ -264,6 +279,7 @@ int main(int argc, char **argv) {
         IN_A_WORLD(views_share_a_world),
         IN_A_WORLD(a_view_resizes_with_frames_in_flight),
         IN_A_WORLD(a_light_by_its_id_reads_as_in_the_walk),
+        IN_A_WORLD(pixels_outside_the_view_are_empty),
         IN_A_WORLD(light_lists_change_no_answer),
         IN_A_WORLD(statistics_count_what_was_drawn),
         IN_A_WORLD(lights_past_the_budget_read_as_lit_and_are_counted),
