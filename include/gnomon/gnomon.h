@@ -331,7 +331,8 @@ GN_API gn_result gn_create_view(gn_world *world, const gn_view_desc *desc, gn_vi
 GN_API gn_result gn_resize_view(gn_view *view, uint32_t width, uint32_t height);
 GN_API void gn_destroy_view(gn_view *view);
 
-// What gnomon.glsl calls `mask`. It is the same for the view's whole life.
+// What gnomon.glsl calls `mask`. It is the same for the view's whole life. Shaders may read it once a
+// gn_record_shadows or gn_record_points has succeeded. One that fails leaves it as it was, or with no lights.
 GN_API VkDeviceAddress gn_get_mask(const gn_view *view);
 
 typedef struct gn_camera {

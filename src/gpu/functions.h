@@ -24,6 +24,7 @@
     X(CmdPipelineBarrier)          \
     X(CmdPushConstants)            \
     X(CmdResetQueryPool)           \
+    X(CmdUpdateBuffer)             \
     X(CmdWriteTimestamp)           \
     X(CreateBuffer)                \
     X(CreateComputePipelines)      \

@@ -75,11 +75,29 @@ static gn_result record_passes(recording *r, const surface_input *input) {
     return GN_SUCCESS;
 }
 
+// After a failure the header may point at memory that was given up, or never filled. One of no size has no
+// lights anywhere. Its arrays are the zeros after it, so that writing it needs no memory.
+static void empty_mask(const recording *r) {
+    const gpu_range *range = r->view->ranges[VIEW_MASK_FRAME];
+    VkDeviceAddress zeros = range->address + sizeof(gni_header);
+    const gni_header empty[2] = {{.surfaces = zeros,
+                                  .lists = zeros,
+                                  .entries = zeros,
+                                  .answers = zeros,
+                                  .table = zeros,
+                                  .table_shift = 31}};
+    gn_gpu_barrier(r->g, r->commands);
+    r->g->vk.CmdUpdateBuffer(r->commands, range->buffer, range->offset, sizeof empty, empty);
+    gn_gpu_barrier(r->g, r->commands);
+}
+
 static gn_result fill_mask(recording *r, const surface_input *input, uint32_t penumbra_rays) {
     TRY(gn_choose_tracing(r, penumbra_rays));
     choose_features(r);
     gn_gpu_barrier(r->g, r->commands);
     gn_result result = record_passes(r, input);
+    if (result != GN_SUCCESS)
+        empty_mask(r);
     r->report->has_shadows = result == GN_SUCCESS;
     r->view->mask_width = result == GN_SUCCESS && !takes_points(r) ? r->view->desc.width : 0;
     r->view->mask_height = r->view->desc.height;

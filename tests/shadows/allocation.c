@@ -193,11 +193,47 @@ TEST(a_context_goes_on_after_device_memory_runs_out) {
     fail_each(&device_memory, GN_ERROR_DEVICE_MEMORY, true, false);
 }
 
+// The view has grown, so the last mask's memory is given up on the way.
+TEST(a_mask_that_failed_can_be_read) {
+    attempt a = {.jumble = jumble_make(3, 7, 3), .tracer = GN_TRACER_BEAM};
+    sight small = sight_of(&a.jumble.scene, 16, 12, 1), large = sight_of(&a.jumble.scene, 70, 50, 1);
+    a.answers = answers_new(&test_host, &small, a.jumble.scene.light_count);
+    answers grown = answers_new(&test_host, &large, a.jumble.scene.light_count);
+    gn_camera camera = sight_camera(&large);
+    gn_shadow_desc shadows = gn_default_shadows();
+    shadows.buffer = grown.visibility->address;
+    memset(grown.visibility->mapped, 0, grown.visibility->size);
+    host_memory.countdown = device_memory.countdown = -1;
+    destroy_context();
+    long number = 0;
+    for (gn_result result = GN_ERROR_HOST_MEMORY; result != GN_SUCCESS; number++) {
+        assert_ok(advance(&a));
+        assert_ok(gn_resize_view(a.view, large.width, large.height));
+        VkCommandBuffer commands = host_begin(&test_host);
+        assert_ok(mirror_record(&a.mirror, commands, &large));
+        host_memory.countdown = number;
+        result = gn_record_shadows(a.view, commands, &camera, &shadows);
+        host_memory.countdown = -1;
+        answers_read_mask(&grown, &test_host, a.view, commands, number % 2);
+        host_submit(&test_host);
+        host_finish(&test_host);
+        size_t lit = answers_count_lit(&grown);
+        assert_true(lit == 0 || (number == 0 && lit == answers_count_lit(&a.answers)));
+        abandon(&a);
+    }
+    assert_true(number > 3);
+    destroy_context();
+    answers_free(&test_host, &grown);
+    answers_free(&test_host, &a.answers);
+    scene_free(&a.jumble.scene);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_context_goes_on_after_host_memory_runs_out),
         cmocka_unit_test(a_new_context_leaks_nothing_when_host_memory_runs_out),
         cmocka_unit_test(a_context_goes_on_after_device_memory_runs_out),
+        cmocka_unit_test(a_mask_that_failed_can_be_read),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);
