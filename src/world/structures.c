@@ -206,9 +206,12 @@ gn_result gn_compact_structures(gn_world *world, VkCommandBuffer commands) {
             link = &batch->next;
             continue;
         }
-        for (; batch->count > 0; batch->count--)
-            TRY(compact(world, commands, batch, batch->count - 1));
+        // The structures work as they are, so a batch that fails is not tried again.
+        gn_result result = GN_SUCCESS;
+        for (; batch->count > 0 && result == GN_SUCCESS; batch->count--)
+            result = compact(world, commands, batch, batch->count - 1);
         drop_first_compaction(world, link);
+        TRY(result);
     }
     return GN_SUCCESS;
 }

@@ -228,12 +228,40 @@ TEST(a_mask_that_failed_can_be_read) {
     scene_free(&a.jumble.scene);
 }
 
+TEST(a_world_goes_on_with_no_memory_to_compact_it) {
+    gn_tracer tracers[3];
+    if (offered_tracers(tracers) == 1)
+        skip();
+    attempt a = {.jumble = jumble_make(3, 7, 3), .tracer = tracers[1]};
+    sight v = sight_of(&a.jumble.scene, 16, 12, 1);
+    a.answers = answers_new(&test_host, &v, a.jumble.scene.light_count);
+    host_memory.countdown = device_memory.countdown = -1;
+    destroy_context();
+    assert_ok(advance(&a));
+    for (int frame = 0; frame < 2; frame++) {
+        host_memory.countdown = 0;
+        gn_result result = mirror_record(&a.mirror, host_begin(&test_host), &v);
+        host_memory.countdown = -1;
+        host_submit(&test_host);
+        host_finish(&test_host);
+        assert_int_equal(result, frame == 0 ? GN_ERROR_HOST_MEMORY : GN_SUCCESS);
+    }
+    answers expected = answers_of_scene(&test_host, a.tracer, &a.jumble.scene, &a.jumble.masks, &v);
+    assert_recovers(&a, &expected);
+    abandon(&a);
+    destroy_context();
+    answers_free(&test_host, &expected);
+    answers_free(&test_host, &a.answers);
+    scene_free(&a.jumble.scene);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_context_goes_on_after_host_memory_runs_out),
         cmocka_unit_test(a_new_context_leaks_nothing_when_host_memory_runs_out),
         cmocka_unit_test(a_context_goes_on_after_device_memory_runs_out),
         cmocka_unit_test(a_mask_that_failed_can_be_read),
+        cmocka_unit_test(a_world_goes_on_with_no_memory_to_compact_it),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);
