@@ -117,6 +117,7 @@ static void destroy_block(gpu *g, gpu_block *block) {
 
 static gn_result add_block(gpu *g, gpu_heap heap, VkDeviceSize size) {
     VkDeviceSize limit = g->properties11.maxMemoryAllocationSize;
+    limit = limit < g->properties13.maxBufferSize ? limit : g->properties13.maxBufferSize;
     limit = limit < MAX_RANGE_SIZE ? limit : MAX_RANGE_SIZE;
     if (size > limit - GPU_ALIGNMENT)
         return GPU_FAIL(g, GN_ERROR_DEVICE_MEMORY,
@@ -136,10 +137,11 @@ static gn_result add_block(gpu *g, gpu_heap heap, VkDeviceSize size) {
     return GN_SUCCESS;
 }
 
-// Takes the first hole that fits.
+// Takes the first hole that fits. A large block holds one range, or a small one would keep all of it alive.
 static bool carve(gpu *g, gpu_heap heap, gpu_range *range) {
     for (gpu_block *block = g->blocks; block; block = block->next) {
-        for (gpu_range **link = &block->holes; block->heap == heap && *link; link = &(*link)->next) {
+        bool is_open = block->heap == heap && (block->size == BLOCK_SIZE || block->range_count == 0);
+        for (gpu_range **link = &block->holes; is_open && *link; link = &(*link)->next) {
             gpu_range *hole = *link;
             if (hole->size < range->size)
                 continue;

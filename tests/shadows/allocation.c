@@ -1,6 +1,7 @@
 // Each allocation fails in turn: that gives an error and no leak, and the context goes on.
 #include "answers.h"
 #include "jumble.h"
+#include "world/world.h"
 
 #include <malloc.h>
 #include <stdatomic.h>
@@ -255,6 +256,38 @@ TEST(a_world_goes_on_with_no_memory_to_compact_it) {
     scene_free(&a.jumble.scene);
 }
 
+static gpu *open_gpu(void) {
+    host_memory.countdown = device_memory.countdown = -1;
+    destroy_context();
+    assert_ok(create_context());
+    return &test_host.context->g;
+}
+
+TEST(a_small_range_keeps_no_large_block_alive) {
+    gpu *g = open_gpu();
+    gpu_range *first, *large, *small;
+    assert_ok(gn_gpu_allocate(g, GPU_HEAP_DEVICE, 1, NULL, &first));
+    assert_ok(gn_gpu_allocate(g, GPU_HEAP_DEVICE, 40 << 20, NULL, &large));
+    assert_ok(gn_gpu_allocate(g, GPU_HEAP_DEVICE, 1, NULL, &small));
+    gn_gpu_release(g, &large);
+    gn_gpu_finish_frames(g);
+    long blocks = device_memory.alive;
+    gn_gpu_release(g, &first);
+    gn_gpu_release(g, &small);
+    destroy_context();
+    assert_int_equal(blocks, 1);
+}
+
+TEST(no_buffer_is_larger_than_the_device_allows) {
+    gpu *g = open_gpu();
+    gpu_range *range = NULL;
+    g->properties13.maxBufferSize = 32 << 20;
+    gn_result result = gn_gpu_allocate(g, GPU_HEAP_DEVICE, 40 << 20, NULL, &range);
+    gn_gpu_release(g, &range);
+    destroy_context();
+    assert_int_equal(result, GN_ERROR_DEVICE_MEMORY);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_context_goes_on_after_host_memory_runs_out),
@@ -262,6 +295,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_context_goes_on_after_device_memory_runs_out),
         cmocka_unit_test(a_mask_that_failed_can_be_read),
         cmocka_unit_test(a_world_goes_on_with_no_memory_to_compact_it),
+        cmocka_unit_test(a_small_range_keeps_no_large_block_alive),
+        cmocka_unit_test(no_buffer_is_larger_than_the_device_allows),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);
