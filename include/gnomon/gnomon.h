@@ -316,7 +316,8 @@ typedef struct gn_view_desc {
     uint32_t size;
     uint32_t width, height; // 1 to GN_MAX_VIEW_SIZE
     uint32_t samples;       // 1, or 4 at Vulkan's standard places
-    // Bytes that the mask may take; 0 is whatever it needs. Lights past it read as lit, and are counted.
+    // Bytes that the lights' answers in the mask may take; 0 is whatever they need. Lights past it, in order
+    // of id, read as lit and are counted. The rest of the mask follows from the view's size and the input.
     uint64_t mask_budget;
     bool timed;       // measure the passes; the queue must have timestamps
     bool light_lists; // false tries every light at every pixel, to test the lists against

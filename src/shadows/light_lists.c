@@ -143,6 +143,17 @@ static void size_lists(gni_header *header, uint32_t count) {
     header->table_shift = 31 - shift_to_hold(count + 1);
 }
 
+// The room to grow that a range gets must not take it past the budget.
+static gn_result reserve_answers(recording *r, VkDeviceSize size) {
+    gpu_range **answers = &r->view->ranges[VIEW_ANSWERS];
+    uint64_t budget = r->view->desc.mask_budget;
+    if (budget > 0 && *answers && (*answers)->size < size && size + size / 4 > budget) {
+        gn_gpu_release(r->g, answers);
+        size = budget;
+    }
+    return gn_view_reserve(r->view, VIEW_ANSWERS, size, &r->frame.header.answers);
+}
+
 gn_result gn_enter_lights(recording *r) {
     gn_view *view = r->view;
     gni_header *header = &r->frame.header;
@@ -176,6 +187,6 @@ gn_result gn_enter_lights(recording *r) {
     uint64_t answer_words = place_answers(r, (uvec4 *)staged, (light_record *)(staged + lights_at)),
              packets = place_count(header) >> header->packet_shift;
     r->rounds[0].capacity = answer_words > 0 ? (uint32_t)packets : 0;
-    TRY(gn_view_reserve(view, VIEW_ANSWERS, answer_words * sizeof(uint32_t), &header->answers));
+    TRY(reserve_answers(r, answer_words * sizeof(uint32_t)));
     return gn_view_reserve(view, VIEW_LISTS, packets * header->list_words * sizeof(uint32_t), &header->lists);
 }

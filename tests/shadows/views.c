@@ -195,6 +195,25 @@ TEST(lights_past_the_budget_read_as_lit_and_are_counted) {
     answers_free(&test_host, &cut);
 }
 
+TEST(a_mask_that_grows_stays_within_its_budget) {
+    for (uint32_t i = 0; i < world.scene.light_count; i++)
+        world.scene.lights[i].casts_shadow = false;
+    assert_ok(mirror_put_all(&mirrored));
+    sight v = sight_of(&world.scene, 96, 64, 1);
+    gn_view_desc desc = view_desc_of(&v);
+    desc.mask_budget = 10 * sight_sample_count(&v) / 8;
+    gn_view *view = create_view(desc);
+    gn_stats stats[2] = {gn_default_stats(), gn_default_stats()};
+    for (int frame = 0; frame < 2; frame++) {
+        answers a = record_view(view, begin_world(&v), &v);
+        end_frame();
+        assert_ok(gn_get_stats(view, &stats[frame]));
+        answers_free(&test_host, &a);
+        cast_all_shadows();
+    }
+    assert_in_range(stats[1].mask_bytes - stats[0].mask_bytes, 1, desc.mask_budget);
+}
+
 static double share_lit(const answers *a, size_t pixel, uint32_t light) {
     double covered = 0, lit = 0;
     for (size_t i = pixel * a->sight.samples; i < (pixel + 1) * a->sight.samples; i++) {
@@ -283,6 +302,7 @@ int main(int argc, char **argv) {
         IN_A_WORLD(light_lists_change_no_answer),
         IN_A_WORLD(statistics_count_what_was_drawn),
         IN_A_WORLD(lights_past_the_budget_read_as_lit_and_are_counted),
+        IN_A_WORLD(a_mask_that_grows_stays_within_its_budget),
         IN_A_WORLD(a_light_image_is_the_mean_of_the_covered_samples),
         IN_A_WORLD(a_light_image_holds_partial_visibility),
         IN_A_WORLD(two_contexts_run_on_two_threads),
