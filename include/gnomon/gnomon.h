@@ -307,7 +307,8 @@ typedef struct gn_update_desc {
 static inline gn_update_desc gn_default_update(void);
 
 // Builds the trees of new meshes, on the CPU, and records the upload of all that has changed. Call it in each
-// frame, after the changes and before the world's views.
+// frame, after the changes and before the world's views. They see the meshes and instances as of this call,
+// and the lights as of their own.
 GN_API gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_update_desc *desc);
 
 // ---- View ----

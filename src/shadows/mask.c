@@ -10,11 +10,8 @@ static const uint32_t points_code[] = {
 };
 
 static void choose_features(recording *r) {
-    const gn_world *world = r->view->world;
-    if (world->translucent_instances > 0)
+    if (r->view->world->has_translucency)
         r->constants[CONSTANT_FEATURES] |= FEATURE_TRANSLUCENCY;
-    if (world->uses_host_top_level)
-        r->constants[CONSTANT_FEATURES] &= ~(FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY);
     if (r->view->desc.counts_cost)
         r->constants[CONSTANT_FEATURES] |= FEATURE_COST;
     r->frame.has_lists = r->view->desc.light_lists;

@@ -36,7 +36,7 @@ gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording 
     r->constants[CONSTANT_SAMPLES] = d->samples;
     r->constants[CONSTANT_FEATURES] = (g->limits_loops ? FEATURE_LOOP_LIMIT : 0) |
                                       (g->runs_every_branch ? FEATURE_EVERY_BRANCH : 0) |
-                                      (world->cutout_instances > 0 ? FEATURE_CUTOUTS : 0);
+                                      (world->has_cutouts ? FEATURE_CUTOUTS : 0);
     return gn_open_report(view, &r->report);
 }
 

@@ -148,6 +148,8 @@ gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_up
     gn_gpu_barrier(g, commands);
     TRY(result);
     world->uses_host_top_level = d.top_level != VK_NULL_HANDLE;
+    world->has_cutouts = !d.top_level && world->cutout_instances > 0;
+    world->has_translucency = !d.top_level && world->translucent_instances > 0;
     if (d.top_level)
         adopt_top_level(world, d.top_level, dvec3_from_doubles(d.focus));
     else

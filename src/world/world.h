@@ -100,7 +100,7 @@ struct gn_world {
     uint64_t recorded_frame;
     dvec3 origin; // of the trees' frame
     world_record record;
-    bool uses_host_top_level;
+    bool uses_host_top_level, has_cutouts, has_translucency;
 
     uint64_t geometry_bytes, tree_bytes;
 };

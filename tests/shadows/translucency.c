@@ -44,6 +44,28 @@ TEST(each_pane_lets_through_its_share_once) {
     for_each_tracer(assert_panes_multiply);
 }
 
+TEST(panes_removed_after_the_world_is_recorded_stay_glass_in_that_frame) {
+    scene s;
+    sight v = stack_panes(&s);
+    mirror m = mirror_whole(&test_host, GN_TRACER_AUTO, &s, NULL);
+    answers before = answers_draw(&test_host, &m, &v), after = answers_for(&test_host, &v, &s);
+    gn_view_desc desc = view_desc_of(&v);
+    gn_view *view;
+    assert_ok(gn_create_view(m.world, &desc, &view));
+    VkCommandBuffer commands = host_begin(&test_host);
+    assert_ok(mirror_record(&m, commands, &v));
+    for (uint32_t pane = 0; pane < PANES; pane++)
+        assert_ok(mirror_drop_instance(&m, 1 + pane));
+    assert_ok(answers_record(&after, &test_host, view, commands));
+    host_submit(&test_host);
+    host_finish(&test_host);
+    assert_memory_equal(before.shares->mapped, after.shares->mapped, sight_sample_count(&v) * sizeof(float));
+    answers_free(&test_host, &before);
+    answers_free(&test_host, &after);
+    mirror_close(&m);
+    scene_free(&s);
+}
+
 static tally verify_glazed(uint32_t seed, uint32_t layer) {
     jumble j = jumble_make(seed, 100, 5);
     jumble_glaze(&j);
@@ -70,6 +92,7 @@ TEST(layers_and_their_shadows_match_embree) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pane_lets_through_its_share_once),
+        cmocka_unit_test(panes_removed_after_the_world_is_recorded_stay_glass_in_that_frame),
         cmocka_unit_test(light_through_glass_matches_embree),
         cmocka_unit_test(layers_and_their_shadows_match_embree),
     };
