@@ -77,6 +77,9 @@ static void read_properties(gpu *g, void *chain) {
 
 gn_result gn_gpu_inspect(gpu *g, const gn_context_desc *desc) {
     *g = (gpu){.host = gn_default_context()};
+    // A descriptor from a newer header is refused, and its logger must hear why.
+    if (desc && desc->size > sizeof g->host)
+        g->host = *desc;
     TRY(GPU_READ_DESC(g, &g->host, desc));
     REQUIRE(g, g->host.get_instance_proc_addr, "desc.get_instance_proc_addr is null");
     REQUIRE(g, g->host.instance, "desc.instance is null");

@@ -52,6 +52,7 @@ TEST(bad_contexts) {
     gn_context_desc good = host_context_desc();
 #define BAD(field, value) \
     assert_bad(gn_context_desc, good, field, value, #field, gn_create_context(&desc, &context))
+    BAD(size, sizeof good + 8);
     BAD(get_instance_proc_addr, NULL);
     BAD(instance, NULL);
     BAD(physical_device, NULL);
