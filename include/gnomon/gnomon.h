@@ -161,7 +161,8 @@ GN_API gn_result gn_create_context(const gn_context_desc *desc, gn_context **con
 GN_API void gn_destroy_context(gn_context *context);
 
 // Starts a frame, before its first gn_record_* call. The host promises that the GPU has finished the frame
-// that began `frames_in_flight` calls ago. Memory that was given up is reused only after that.
+// that began `frames_in_flight` calls ago. Memory that was given up is reused only after that. Every call
+// counts, even for a frame that is then skipped.
 GN_API gn_result gn_begin_frame(gn_context *context);
 
 // Optional: says that the GPU has finished every frame, and ends the current one. This frees staging memory
@@ -249,7 +250,8 @@ typedef struct gn_deform_desc {
 
 static inline gn_deform_desc gn_default_deform(void);
 
-// The next gn_record_world reads the buffer and refits the mesh's tree, in that same frame.
+// The next gn_record_world reads the buffer and refits the mesh's tree, in that same frame. If it fails, the
+// one after reads the buffer again.
 GN_API gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_desc *desc);
 
 typedef struct gn_instance_desc {
@@ -300,7 +302,8 @@ typedef struct gn_update_desc {
     double focus[3];
     // Optional, for the QUERY and PIPELINE tracers: the host's own top level, traced in place of the world's
     // instances and taken as opaque. `focus` is then the world position of its origin. The host keeps it
-    // alive through the frame, and makes its build visible to the tracer's stage.
+    // alive through the frame, and makes its build visible to the tracer's stage. It must hold only
+    // triangles. Its instances' masks meet the lights'.
     VkAccelerationStructureKHR top_level;
 } gn_update_desc;
 

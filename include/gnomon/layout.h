@@ -1,4 +1,4 @@
-// Private: how a mask is stored, for gnomon.glsl and the library. It may change in any release.
+// Private: how a mask is stored, for gnomon.glsl and the library. It may change with the minor version.
 //
 // A tile's distinct surfaces are numbered, and each run of them is a packet with a list of lights, a bit for
 // each entry. A light's entry says where its answers are: a block for each tile in its rectangle on the
