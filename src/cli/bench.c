@@ -89,8 +89,8 @@ static bool bench_scene(const options *o, const char *name, render_device *devic
     if (!shot_load(&r.shot, name, o, !isnan(o->time), why))
         return false;
     r.contenders = calloc(r.count, sizeof *r.contenders);
-    bool ok = (r.contenders || FAIL(why, "out of memory")) && line_up(&r, device, why) && run(&r, device, why) &&
-              record(&r, name, results, why);
+    bool ok = (r.contenders || FAIL(why, "out of memory")) && line_up(&r, device, why) &&
+              run(&r, device, why) && record(&r, name, results, why);
     for (uint32_t i = 0; r.contenders && i < r.count; i++) {
         if (r.contenders[i].renderer)
             render_destroy(r.contenders[i].renderer);
