@@ -4,7 +4,7 @@
 
 #include "render/records.h"
 
-#define SHADE_GROUP 64u
+#define SHADE_GROUP 128u
 #define SHADE_TILE 16u
 #define PIXEL_GROUP 8u // the side of a workgroup that has an invocation for each pixel
 
