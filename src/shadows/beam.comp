@@ -6,7 +6,7 @@
 #include "shadows/beam_lift.glsl"
 #include "shadows/ray_set.glsl"
 
-#define ANY subgroupAny
+#define ANY in_any_lane
 
 void store_bits(uvec2 place, uint lit) {
     uint bits = word_of(set_of(lit), LANE);

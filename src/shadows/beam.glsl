@@ -45,7 +45,7 @@ void drop_hidden_rays() {
 // Tests a lane's triangle against those rays k of any lane that `lanes` names.
 void test_slice(blocker own, uint k, uint lanes) {
     uint hidden = 0;
-    while (subgroupAny(lanes != 0)) {
+    while (in_any_lane(lanes != 0)) {
         hidden |= hides(own, subgroupShuffle(points[k % RAYS], uint(findLSB(lanes)) % LANES)) ? lanes & -lanes : 0;
         lanes &= lanes - 1;
     }
@@ -102,7 +102,7 @@ uint cross_face_of(uint rays, outline o, vec4 plane, bool is_back, uint instance
 }
 
 void cross_faces(outline own, vec4 own_plane, bool is_back, uint instance, uint triangle, uint lanes) {
-    uint backs = subgroupBallot(is_back).x, rays = own_rays(alive);
+    uint backs = lanes_with(is_back), rays = own_rays(alive);
     for (; lanes != 0; lanes &= lanes - 1) {
         uint lane = uint(findLSB(lanes)), hit = 0;
         outline o = outline_of_lane(own, lane);
@@ -119,25 +119,25 @@ void trace_leaf(visit leaf) {
     vec4 plane = plane_of(t, leaf.space, reach);
     float side = sign(plane.z * bundle.end + plane.w * nearness);
     plane = vec4(plane.xy, plane.z + plane.w * nearness, plane.w) * side;
-    uint lanes = subgroupBallot((t.is_own ? plane.w : HUGE) < reach * abs(side)).x;
+    uint lanes = lanes_with((t.is_own ? plane.w : HUGE) < reach * abs(side));
     if (lanes == 0)
         return;
     mat3 corners = in_axes(t.corners, bundle.light.axes), axes = transpose(corners);
     precise vec3 w = fma(axes[2], vec3(-nearness), vec3(1));
     outline o = outline(axes[0], axes[1], w);
-    lanes &= subgroupBallot(bounds_touch(o, bundle.reach.xy)).x;
+    lanes &= lanes_with(bounds_touch(o, bundle.reach.xy));
     if (lanes == 0)
         return;
     blocker own = blocker(edges_of(o, bundle.reach.xy, side), plane);
-    lanes &= subgroupBallot(edges_touch(own.edges, vec2(0), bundle.reach.xy)).x;
+    lanes &= lanes_with(edges_touch(own.edges, vec2(0), bundle.reach.xy));
 
     uint flags = HAS_ALPHA ? INSTANCE(leaf.space).flags : 0, alone = 0;
     ray_set rays = alive;
     if (!RUNS_EVERY_BRANCH && bitCount(lanes) >= LEAST_LOOKED_UP) {
         need_tables();
         rays = rays_behind(corners);
-        lanes &= subgroupBallot(has_any(rays)).x;
-        alone = lanes & subgroupBallot(count_of(rays) <= MOST_TESTED_ALONE).x;
+        lanes &= lanes_with(has_any(rays));
+        alone = lanes & lanes_with(count_of(rays) <= MOST_TESTED_ALONE);
         alone = bitCount(alone) > 1 && LANES <= 32 ? alone : 0;
     }
     if ((HAS_INSIDE_RAYS && has_inside_rays) || (HAS_TRANSLUCENCY && (flags & INSTANCE_TRANSLUCENT) != 0)) {
@@ -157,10 +157,10 @@ uint trace_to_light(uint rays, light_record light) {
     do {
         uint group = start_bundle(rays, light, 0.6);
         hidden_rays[LANE % 4] = 0;
-        has_inside_rays = HAS_INSIDE_RAYS && subgroupAny((group & detoured) != 0);
+        has_inside_rays = HAS_INSIDE_RAYS && in_any_lane((group & detoured) != 0);
         walk_bundle(group, light.mask);
         blocked |= group & ~own_rays(alive);
         rays &= ~group;
-    } while (subgroupAny(rays != 0));
+    } while (in_any_lane(rays != 0));
     return blocked;
 }

@@ -23,7 +23,7 @@ float shorten_at_leaf(visit leaf, beam box, vec3 origin, vec3 step) {
     vec3 normal = place_normal(leaf.space, t.normal);
     vec3 lo = min(t.corners[0], min(t.corners[1], t.corners[2])), hi = max(t.corners[0], max(t.corners[1], t.corners[2]));
     float gap = max3(max(lo - (box.start + box.start_half), (box.start - box.start_half) - hi)), clear = 1;
-    for (uint left = subgroupBallot((t.is_own ? gap : 1) <= 0).x; left != 0; left &= left - 1) {
+    for (uint left = lanes_with((t.is_own ? gap : 1) <= 0); left != 0; left &= left - 1) {
         uint lane = uint(findLSB(left));
         clear = min(clear, meet_triangle(of_lane(t.corners, lane), subgroupShuffle(normal, lane), origin, step));
     }
@@ -34,7 +34,7 @@ float shorten_at_leaf(visit leaf, beam box, vec3 origin, vec3 step) {
 float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
     float clear = 1;
     do {
-        uint first = subgroupBallotFindLSB(subgroupBallot(is_wanted)) % LANES;
+        uint first = first_lane_with(is_wanted) % LANES;
         float near = 8 * pixel_size_at(distance_along_axis(origin - CAMERA.eye)) + max3(abs(step));
         float gap = max3(abs(origin - subgroupShuffle(origin, first)));
         bool is_taken = (is_wanted && gap <= near) || LANE == first;
@@ -54,6 +54,6 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
             }
         }
         is_wanted = is_wanted && !is_taken;
-    } while (subgroupAny(is_wanted));
+    } while (in_any_lane(is_wanted));
     return clear;
 }

@@ -54,7 +54,7 @@ void narrow_group(inout uint group, vec3 origins[RAYS], vec4 light, float widest
         half_size = max(hi - centre, centre - lo);
         float limit = CAMERA.spread * (IS_ORTHOGRAPHIC ? CAMERA.reach : max3(abs(centre - CAMERA.eye)));
         bool is_near_lamp = length(half_size) * light.w > distance(light.xyz, centre) * widest;
-        is_narrow = subgroupAll(!(max3(half_size) > limit || is_near_lamp));
+        is_narrow = in_all_lanes(!(max3(half_size) > limit || is_near_lamp));
         if (!is_narrow) {
             uint axis = half_size.x > max(half_size.y, half_size.z) ? 0 : half_size.y > half_size.z ? 1 : 2;
             float middle = along_axis(centre, axis), lowest = along_axis(lo, axis);
@@ -169,6 +169,35 @@ beam bundle_beam() {
     return beam(bundle.centre, bundle.half_size, direction * bundle.span, end_half);
 }
 
+// The live rays that may cross a child's box.
+ray_set rays_behind(child c, uint space) {
+    vec3 centre = (c.lo + c.hi) / 2, half_size = (c.hi - c.lo) / 2;
+    float size = max3(abs(centre) + half_size);
+    mat3 axes = bundle.light.axes;
+    if (space > TAG_INSTANCE) {
+        vec3 start = bundle.centre + WORLD.tops[space & 1u].shift;
+        size += max3(abs(start) + abs(bundle.centre));
+        centre = (centre - start) * axes;
+    } else {
+        vec4 rows[3] = placement(space, bundle.centre);
+        size = max3(abs_times(rows, vec3(size)) + abs(vec3(rows[0].w, rows[1].w, rows[2].w)));
+        centre = place_point(rows, centre) * axes;
+        axes = mat3(transpose_times(rows, axes[0]), transpose_times(rows, axes[1]), transpose_times(rows, axes[2]));
+    }
+    half_size = half_size * mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) + size / 262144.0;
+    return rays_behind(centre - half_size, centre + half_size);
+}
+
+// Once the tables exist, they also sift out the children that lie in the beam but over no live ray. That pays only in
+// the deep trees of narrow subgroups, and only where a branch can skip it.
+void push_needed_children(inout walk w, uint node) {
+    child c = test_child(w, node);
+    uint chosen = lanes_with(c.enter <= 1);
+    if (LANES <= 16 && !RUNS_EVERY_BRANCH && has_tables && chosen != 0)
+        chosen &= lanes_with(has_any(rays_behind(c, w.space)));
+    push_chosen(w, node, c, chosen);
+}
+
 // Leaves in `alive` the rays of the group that nothing hides.
 void walk_bundle(uint group, uint mask) {
     alive = set_of(group);
@@ -181,7 +210,7 @@ void walk_bundle(uint group, uint mask) {
         } else {
             if (next.space != w.space)
                 enter_space(w, next.space, bundle_beam());
-            push_children(w, next.reference);
+            push_needed_children(w, next.reference);
         }
     }
 }

@@ -116,7 +116,7 @@ void draw_triangle(inout hits h, uint block, drawn d, uint instance, bool is_cli
         found = mix(found, vec4(-HUGE), greaterThan(found, closeness_at_depth(block, CAMERA.near_depth)));
     if (HAS_ALPHA && is_cutout)
         found = cut_out(d, instance, at, found, h.closeness);
-    if (subgroupAny(any(equal(found, h.closeness)))) {
+    if (in_any_lane(any(equal(found, h.closeness)))) {
         EACH_RAY {
             if (found[k] == h.closeness[k] && comes_first(instance, d.id, h.instances[k], h.triangles[k]))
                 h.closeness[k] = -HUGE;
@@ -156,7 +156,7 @@ void draw_leaf(visit leaf) {
     vec3 w = IS_ORTHOGRAPHIC ? vec3(1) : seen[2];
     precise vec3 x = fma(-centre.xxx, w, seen[0]), y = fma(-centre.yyy, w, seen[1]);
     outline o = outline(x, y, w);
-    uint lanes = subgroupBallot(bounds_touch(o, reach + 0.01)).x & subgroupBallot(t.is_own).x;
+    uint lanes = lanes_with(bounds_touch(o, reach + 0.01)) & lanes_with(t.is_own);
     if (lanes == 0)
         return;
 
@@ -167,21 +167,21 @@ void draw_leaf(visit leaf) {
     closest += abs(closest) / 8192;
     vec3 plane = closeness_plane(place_normal(leaf.space, t.normal), t.corners[0], facing);
     uint flags = INSTANCE(leaf.space).flags;
-    lanes &= subgroupBallot(((flags & INSTANCE_DOUBLE_SIDED) != 0 ? abs(facing) : -facing) > 0).x &
-             subgroupBallot(holds_a_sample(lo, hi)).x;
+    lanes &= lanes_with(((flags & INSTANCE_DOUBLE_SIDED) != 0 ? abs(facing) : -facing) > 0) &
+             lanes_with(holds_a_sample(lo, hi));
     if (lanes == 0)
         return;
 
     mat3 edges = edges_of(o, reach, facing * winding_of(leaf.space) * CAMERA.handedness);
     drawn own = drawn(FINDS_LAYER ? mat3(x, y, w) : edges, plane, INSTANCE(leaf.space).triangle_ids.at[t.index]);
-    uint clipped = subgroupBallot(closest >= CAMERA.least_near_closeness).x;
+    uint clipped = lanes_with(closest >= CAMERA.least_near_closeness);
     float rise = dot(abs(plane.xy), block_reach + 0.01) + abs(plane.z) / 8192;
     uint block = 0;
     do {
         vec2 at = block_centre(block), gap = max(lo - at, at - hi) - block_reach;
         float lead = min(closest, dot(plane, vec3(at, 1)) + rise) - least_closenesses[block];
-        uint touching = lanes & subgroupBallot(max3(vec3(gap, -lead)) <= 0).x &
-                        subgroupBallot(edges_touch(edges, at, block_reach + 0.01)).x;
+        uint touching = lanes & lanes_with(max3(vec3(gap, -lead)) <= 0) &
+                        lanes_with(edges_touch(edges, at, block_reach + 0.01));
         if (touching != 0)
             draw_block(block, own, leaf.space, touching, clipped, (flags & INSTANCE_CUTOUT) != 0);
     } while (BLOCKS > 1 && ++block < block_count);
@@ -228,7 +228,7 @@ void find_hits(uint tags) {
     walk_enters[0] = walk_enters[1] = 0;
     while (w.size > 0) {
         visit next = pop(w);
-        bool is_hidden = subgroupAll(walk_enters[w.size] > limit);
+        bool is_hidden = in_all_lanes(walk_enters[w.size] > limit);
         if (!is_hidden && REFERENCE_IS_LEAF(next.reference)) {
             draw_leaf(next);
             limit = min(farthest_hit() / length, 1.0);
@@ -237,7 +237,7 @@ void find_hits(uint tags) {
                 enter_space(w, next.space, camera_beam(length));
             child c = test_child(w, next.reference);
             walk_enters[w.size] = 0;
-            uint chosen = make_room(w, next.reference, subgroupBallot(c.enter <= limit).x);
+            uint chosen = make_room(w, next.reference, lanes_with(c.enter <= limit));
             share();
             push_by_distance(w, c, chosen);
         }

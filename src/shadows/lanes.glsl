@@ -38,6 +38,37 @@ layout(local_size_x_id = CONSTANT_LANES) in;
         lanes &= lanes - 1; \
     } while (lanes != 0);
 
+// lavapipe makes each ballot and vote a scalar loop over the lanes, but a shuffle one instruction.
+#define VOTES_BY_SHUFFLE (IS_LAVAPIPE && LANES <= 16)
+
+uint bits_of_all(uint bits) {
+    EACH_STEP(bits |= subgroupShuffleXor(bits, step))
+    return subgroupBroadcastFirst(bits);
+}
+
+// Of the first 32.
+uint lanes_with(bool condition) {
+    if (VOTES_BY_SHUFFLE)
+        return bits_of_all(uint(condition) << LANE);
+    return subgroupBallot(condition).x;
+}
+
+uint first_lane_with(bool condition) {
+    if (VOTES_BY_SHUFFLE)
+        return uint(findLSB(lanes_with(condition)));
+    return subgroupBallotFindLSB(subgroupBallot(condition));
+}
+
+bool in_any_lane(bool condition) {
+    if (VOTES_BY_SHUFFLE)
+        return bits_of_all(uint(condition)) != 0;
+    return subgroupAny(condition);
+}
+
+bool in_all_lanes(bool condition) {
+    return !in_any_lane(!condition);
+}
+
 // By hand, because NVIDIA's driver 580 miscompiles a subgroupMin of integers that it moves into a subroutine, and one
 // of floats is this with more tests.
 float least(float value) {
@@ -69,9 +100,13 @@ mat3 of_lane(mat3 m, uint lane) {
     return mat3(subgroupShuffle(m[0], lane), subgroupShuffle(m[1], lane), subgroupShuffle(m[2], lane));
 }
 
-// Lets every lane read what the others have written to shared memory.
+// Lets every lane read what the others have written to shared memory. lavapipe's lanes are one vector and never part,
+// but a full barrier would make the kernel a coroutine, which keeps its variables in memory.
 void share() {
-    subgroupBarrier();
+    if (IS_LAVAPIPE)
+        subgroupMemoryBarrierShared();
+    else
+        subgroupBarrier();
 }
 
 #endif

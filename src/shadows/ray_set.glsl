@@ -11,6 +11,11 @@
 
 // Each component says whether that ray of this lane is in the set.
 ray_set set_of(bvec4 has) {
+    if (VOTES_BY_SHUFFLE && PACKET <= 32) {
+        uint bits = 0;
+        EACH_RAY bits |= uint(has[k]) << k * LANES % 32;
+        return ray_set(bits_of_all(bits << LANE), 0, 0, 0);
+    }
     uvec4 first = subgroupBallot(has.x), second = RAYS > 1 ? subgroupBallot(has.y) : uvec4(0);
     if (LANES > 32)
         return LANES > 64 ? first : ray_set(first.xy, second.xy);

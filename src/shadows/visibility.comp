@@ -50,7 +50,7 @@ void find_layer(vec4 starts) {
     vec4 ends = closenesses[LANE];
     peeled_closeness = starts;
     peeled_instances = peeled_triangles = uvec4(0);
-    bool is_any = subgroupAny(any(greaterThan(starts, vec4(0))));
+    bool is_any = in_any_lane(any(greaterThan(starts, vec4(0))));
     for (uint step = push.layer == 1 ? 0 : 1; step <= push.layer + 1 && is_any; step++) {
         vec4 closeness = closenesses[LANE];
         if (step > 2) {
@@ -62,7 +62,7 @@ void find_layer(vec4 starts) {
         set_closeness(0, ends);
         hit_instances[0] = hit_triangles[0] = uvec4(0);
         find_hits(step == 1 ? TAG_SOLID : TAG_TRANSLUCENT);
-        is_any = subgroupAny(step == 1 || hit_instances[0] != uvec4(0));
+        is_any = in_any_lane(step == 1 || hit_instances[0] != uvec4(0));
     }
 }
 

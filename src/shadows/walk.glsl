@@ -37,6 +37,7 @@ struct walk {
 struct child {
     visit below;
     float enter; // HUGE where the beam misses it
+    vec3 lo, hi;
 };
 
 shared uvec2 walk_stack[STACK_SIZE];
@@ -113,7 +114,7 @@ child test_child(walk w, uint node) {
     uint tag = w.space > TAG_INSTANCE ? floatBitsToUint(hi.w) : ~TAG_INSTANCE;
     visit below = visit(floatBitsToUint(lo.w), (tag & TAG_INSTANCE) != 0 ? tag & TAG_INSTANCE : w.space);
     float enter = enter_box(w.sides, lo.xyz, hi.xyz);
-    return child(below, min(tag & w.tags, uint(LANE < REFERENCE_COUNT(node))) != 0 ? enter : HUGE);
+    return child(below, min(tag & w.tags, uint(LANE < REFERENCE_COUNT(node))) != 0 ? enter : HUGE, lo.xyz, hi.xyz);
 }
 
 // The stack is small, because shared memory limits how many walks a GPU runs at once. Children that it has no room for
@@ -122,19 +123,24 @@ uint make_room(inout walk w, uint node, uint chosen) {
     uint room = max(STACK_ROOM, w.size + 2) - w.size - 1;
     if (bitCount(chosen) <= room)
         return chosen;
-    uint taken = chosen & subgroupBallot(bitCount(chosen & (1u << LANE % 32) - 1) < room).x;
+    uint taken = chosen & lanes_with(bitCount(chosen & (1u << LANE % 32) - 1) < room);
     uint skipped = uint(findLSB(chosen & ~taken));
     walk_stack[w.size++] = uvec2(REFERENCE(REFERENCE_FIRST(node) + skipped, REFERENCE_COUNT(node) - skipped, 0u), w.space);
     return taken;
 }
 
-// Pushes the children that the beam enters, so that the first comes off first.
-void push_children(inout walk w, uint node) {
-    child c = test_child(w, node);
-    uint chosen = make_room(w, node, subgroupBallot(c.enter <= 1).x);
+// Pushes some lanes' children, so that the first comes off first.
+void push_chosen(inout walk w, uint node, child c, uint chosen) {
+    chosen = make_room(w, node, chosen);
     if (is_among(chosen))
         walk_stack[w.size + uint(bitCount(chosen >> LANE)) - 1] = uvec2(c.below.reference, c.below.space);
     w.size += uint(bitCount(chosen));
+}
+
+// Those that the beam enters.
+void push_children(inout walk w, uint node) {
+    child c = test_child(w, node);
+    push_chosen(w, node, c, lanes_with(c.enter <= 1));
 }
 
 // This lane's triangle of a leaf. Lanes past the leaf's end get the last again, and are not `is_own`.
