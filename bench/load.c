@@ -115,7 +115,7 @@ static bool measure(const char *path, uint32_t triangle_count, measurement *fast
         if (run.milliseconds < fastest->milliseconds)
             *fastest = run;
     }
-    printf("%10u %10.1f %10.1f\n", triangle_count, fastest->milliseconds, fastest->mebibytes);
+    printf("| %9u | %8.1f | %8.1f |\n", triangle_count, fastest->milliseconds, fastest->mebibytes);
     return true;
 }
 
@@ -127,7 +127,7 @@ int main(void) {
         return 1;
     }
     close(file);
-    printf("%10s %10s %10s\n", "triangles", "ms", "peak MiB");
+    puts("| Triangles |       ms | Peak MiB |\n|----------:|---------:|---------:|");
     measurement small, large;
     bool measured = measure(path, 1000000, &small) && measure(path, 10000000, &large);
     remove(path);
@@ -135,6 +135,6 @@ int main(void) {
         return 1;
     double time_growth = large.milliseconds / small.milliseconds,
            memory_growth = large.mebibytes / small.mebibytes;
-    printf("%10s %10.1f %10.1f\n", "ratio", time_growth, memory_growth);
+    printf("| %9s | %8.1f | %8.1f |\n", "Ratio", time_growth, memory_growth);
     return time_growth > MOST_GROWTH || memory_growth > MOST_GROWTH;
 }
