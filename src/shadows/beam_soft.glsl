@@ -96,7 +96,7 @@ void shade_pair(bool is_pair, uint number, mat3 corners, vec4 plane, uint instan
     float side = -sign(dot(plane, vec4(ray.origin, 1)));
     vec2 heights = light_heights(plane) * side;
     uint hit = is_pair && max(heights.x, heights.y) > 0 ? clear_samples[number] : 0;
-    if (!subgroupAny(hit != 0))
+    if (!in_any_lane(hit != 0))
         return;
     precise mat3 from = corners - mat3(ray.origin, ray.origin, ray.origin);
     mat3 lines;
@@ -147,7 +147,7 @@ void trace_leaf(visit leaf) {
     bvec2 may_hide = bvec2(heights.y > 0 && plane.w < reach, heights.x < 0 && plane.w > -reach);
     mat3 corners = in_axes(t.corners, bundle.light.axes);
     ray_set rays = t.is_own && any(may_hide) ? rays_behind(corners) : ray_set(0);
-    if (!subgroupAny(has_any(rays)))
+    if (!in_any_lane(has_any(rays)))
         return;
     mat2x3 ranges = transpose(mat3x2(edge_range(corners[0], corners[1]), edge_range(corners[1], corners[2]),
                                      edge_range(corners[2], corners[0])));
@@ -196,26 +196,38 @@ void trace_pass(job j, uint group, uint mask, uint pass) {
     share();
 }
 
+// Each pass rounds its share at a point of its own, so that full light sums to exactly 255.
+void add_pass(uvec2 place, float light) {
+    uint steps = uint(min(light, 1.0) * 255 + 0.5 + float(push.pass)) / push.passes;
+    if (steps > 0)
+        atomicAdd(words(FRAME.header.answers).at[place.x], steps << place.y);
+}
+
 uint answer_rays(job j, uvec4 entry, light_record light, uint rays, out bool is_stored) {
     EACH_RAY shares[k] = 0;
-    uint left = rays;
+    bool takes_one = LIMITS_LOOPS && push.round == ROUNDS - 1;
+    uint left = rays, first_pass = takes_one ? push.pass : 0, passes = takes_one ? 1 : push.passes;
     do {
         // The rays of a group share one disc, so they must see it from nearly the same side.
         uint group = start_bundle(left, light, 0.1);
         need_tables();
-        for (uint pass = 0; pass < push.passes; pass++)
-            trace_pass(j, group, light.mask, pass);
+        for (uint pass = 0; pass < passes; pass++)
+            trace_pass(j, group, light.mask, first_pass + pass);
         left &= ~group;
-    } while (subgroupAny(left != 0));
+    } while (in_any_lane(left != 0));
     is_stored = !was_cut_off();
 
     uint partial = 0;
     EACH_RAY {
-        float light = is_stored ? shares[k] / float(push.passes) : 0;
-        store_byte(answer_place(j, entry, RAY_NUMBER(k)), light);
+        float light = is_stored ? shares[k] / float(passes) : 0;
+        uvec2 place = answer_place(j, entry, RAY_NUMBER(k));
+        if (takes_one)
+            add_pass(place, light);
+        else
+            store_byte(place, light);
         partial += uint(light > 0 && light < 1);
     }
-    if (subgroupAny(partial != 0) && LANE == 0)
+    if (in_any_lane(partial != 0) && LANE == 0)
         mark_penumbra(j, entry, light);
-    return uint(bitCount(rays)) + partial * (push.passes * DISC_SAMPLES - 1);
+    return (first_pass == 0 ? uint(bitCount(rays)) - partial : 0) + partial * passes * DISC_SAMPLES;
 }

@@ -139,6 +139,7 @@ STRUCT(frame_push) {
     u32 light_id;
     u32 layer;
     u32 passes; // over a soft light; 0 casts the probes of the driver's tracers
+    u32 pass;   // the only one that the last round traces
     u32 has_probes;
 };
 

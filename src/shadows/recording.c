@@ -85,8 +85,12 @@ gn_result gn_run_round(const recording *r, const gpu_kernel *kernel, uint32_t ro
     frame_push push = r->push;
     push.round = round;
     gn_gpu_barrier(r->g, r->commands);
-    return gn_gpu_run_indirect(r->g, r->commands, kernel, &push, sizeof push, r->counters,
-                               round * sizeof(job_list));
+    // The last round takes the passes over a soft light one by one, so that each has all of a driver's loops.
+    uint32_t runs = round == ROUNDS - 1 ? max_u32(push.passes, 1) : 1;
+    for (push.pass = 0; push.pass < runs; push.pass++)
+        TRY(gn_gpu_run_indirect(r->g, r->commands, kernel, &push, sizeof push, r->counters,
+                                round * sizeof(job_list)));
+    return GN_SUCCESS;
 }
 
 gn_result gn_run_rounds(const recording *r, const gpu_kernel *kernel, uint32_t first) {

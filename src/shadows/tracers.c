@@ -46,7 +46,7 @@ gn_result gn_choose_tracing(recording *r, uint32_t penumbra_rays) {
     REQUIRE(r->g, penumbra_rays >= 1 && penumbra_rays <= GN_MAX_PENUMBRA_RAYS,
             "desc.penumbra_rays is %u, not 1 to %d", penumbra_rays, GN_MAX_PENUMBRA_RAYS);
     r->disc_samples = min_u32(penumbra_rays, MAX_DISC_SAMPLES);
-    r->push.passes = divide_up(penumbra_rays, MAX_DISC_SAMPLES);
+    r->passes = divide_up(penumbra_rays, MAX_DISC_SAMPLES);
     r->shares_rays = penumbra_rays < UNFILTERED_RAYS && !takes_points(r);
     if (r->view->world->tracer == GN_TRACER_BEAM)
         r->frame.header.packet_shift = beam_packet_shift(r->g);
@@ -93,11 +93,9 @@ static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
 static gn_result trace_soft(recording *r) {
     gpu_kernel kernel = tracing_kernel(r, true);
     r->push.has_probes = r->shares_rays && r->view->world->tracer != GN_TRACER_BEAM;
-    if (r->push.has_probes) {
-        recording probes = *r;
-        probes.push.passes = 0;
-        TRY(gn_run_rounds(&probes, &kernel, 0));
-    }
+    if (r->push.has_probes)
+        TRY(gn_run_rounds(r, &kernel, 0));
+    r->push.passes = r->passes;
     TRY(gn_run_rounds(r, &kernel, 0));
     gpu_kernel filter = gn_view_kernel(r, GPU_SHADER(filter_code));
     filter.constants[CONSTANT_FEATURES] = filter.constants[CONSTANT_STACK] = 0;

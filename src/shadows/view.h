@@ -73,7 +73,7 @@ typedef struct recording {
     frame_push push;
     job_list rounds[JOB_LISTS];
     float points_radius; // around the eye, where the input is points
-    uint32_t disc_samples;
+    uint32_t disc_samples, passes;
     bool shares_rays; // of a soft light among neighbours, by probes and the filter
     bool has_hard_lights;
     uint64_t soft_tiles; // summed over the soft lights

@@ -127,11 +127,29 @@ TEST(a_ray_can_test_140000_triangles) {
     scene_free(&s);
 }
 
+// Its eight passes together are past that limit.
+TEST(a_soft_ray_can_pass_20000_triangles_many_times) {
+    scene s;
+    kit k = kit_begin(&s);
+    sight v = begin_floor(&k, true);
+    v.width = v.height = 6;
+    add_stack(&k, 20000);
+    kit_sun(&k, (dvec3){0.001, 0.002, -1}, paint_grey(1), 1);
+    s.lights->size = 0.05f;
+    scene_place(&s);
+    tally sum = {0};
+    verify_scene(&s, NULL, &v, &sum);
+    assert_mostly_judged(&sum, 1);
+    assert_in_range(sum.partial, 4, SIZE_MAX);
+    scene_free(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_camera_ray_passes_between_triangles),
         cmocka_unit_test(no_shadow_ray_passes_between_triangles),
         cmocka_unit_test(a_ray_can_test_140000_triangles),
+        cmocka_unit_test(a_soft_ray_can_pass_20000_triangles_many_times),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);
