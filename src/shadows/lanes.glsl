@@ -66,7 +66,9 @@ bool in_any_lane(bool condition) {
 }
 
 bool in_all_lanes(bool condition) {
-    return !in_any_lane(!condition);
+    if (VOTES_BY_SHUFFLE)
+        return !in_any_lane(!condition);
+    return subgroupAll(condition);
 }
 
 // By hand, because NVIDIA's driver 580 miscompiles a subgroupMin of integers that it moves into a subroutine, and one
