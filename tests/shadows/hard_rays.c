@@ -110,15 +110,20 @@ static void add_stack(kit *k, uint32_t count) {
     kit_last_material(k)->double_sided = true;
 }
 
+static sight stack_under_a_sun(scene *s, uint32_t count) {
+    kit k = kit_begin(s);
+    sight v = begin_floor(&k, true);
+    v.width = v.height = 6;
+    add_stack(&k, count);
+    kit_sun(&k, (dvec3){0.001, 0.002, -1}, paint_grey(1), 1);
+    scene_place(s);
+    return v;
+}
+
 // Lavapipe ends all the loops of a shader after 65,535 iterations.
 TEST(a_ray_can_test_140000_triangles) {
     scene s;
-    kit k = kit_begin(&s);
-    sight v = begin_floor(&k, true);
-    v.width = v.height = 6;
-    add_stack(&k, 140000);
-    kit_sun(&k, (dvec3){0.001, 0.002, -1}, paint_grey(1), 1);
-    scene_place(&s);
+    sight v = stack_under_a_sun(&s, 140000);
     tally sum = {0};
     verify_scene(&s, NULL, &v, &sum);
     v.lens.near = 1;
@@ -130,13 +135,8 @@ TEST(a_ray_can_test_140000_triangles) {
 // Its eight passes together are past that limit.
 TEST(a_soft_ray_can_pass_20000_triangles_many_times) {
     scene s;
-    kit k = kit_begin(&s);
-    sight v = begin_floor(&k, true);
-    v.width = v.height = 6;
-    add_stack(&k, 20000);
-    kit_sun(&k, (dvec3){0.001, 0.002, -1}, paint_grey(1), 1);
+    sight v = stack_under_a_sun(&s, 20000);
     s.lights->size = 0.05f;
-    scene_place(&s);
     tally sum = {0};
     verify_scene(&s, NULL, &v, &sum);
     assert_mostly_judged(&sum, 1);
