@@ -196,7 +196,7 @@ void gn_gpu_release(gpu *g, gpu_range **range) {
 gn_result gn_gpu_reserve(gpu *g, VkDeviceSize size, uint64_t *account, gpu_range **range) {
     if (*range && (*range)->size >= size)
         return GN_SUCCESS;
-    VkDeviceSize spare = *range && size < 512 * MIB ? size / 4 : 0;
+    VkDeviceSize spare = *range && size < 512 * MIB ? gpu_room_to_grow(size) : 0;
     gn_gpu_release(g, range);
     return gn_gpu_allocate(g, GPU_HEAP_DEVICE, size + spare, account, range);
 }

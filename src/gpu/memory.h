@@ -45,6 +45,11 @@ void gn_gpu_release(gpu *g, gpu_range **range);
 // Makes `range` device memory of at least `size`. A new one has room to grow, and none of the old contents.
 gn_result gn_gpu_reserve(gpu *g, VkDeviceSize size, uint64_t *account, gpu_range **range);
 
+// The most that gn_gpu_reserve adds to a range that grows.
+static inline VkDeviceSize gpu_room_to_grow(VkDeviceSize size) {
+    return size / 4;
+}
+
 gn_result gn_gpu_stage(gpu *g, VkDeviceSize size, gpu_staging *staging);
 
 // Records a copy of `size` bytes into a range, and points `data` at where the caller must put them.

@@ -147,7 +147,7 @@ static void size_lists(gni_header *header, uint32_t count) {
 static gn_result reserve_answers(recording *r, VkDeviceSize size) {
     gpu_range **answers = &r->view->ranges[VIEW_ANSWERS];
     uint64_t budget = r->view->desc.mask_budget;
-    if (budget > 0 && *answers && (*answers)->size < size && size + size / 4 > budget) {
+    if (budget > 0 && *answers && (*answers)->size < size && size + gpu_room_to_grow(size) > budget) {
         gn_gpu_release(r->g, answers);
         size = budget;
     }

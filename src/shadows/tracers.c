@@ -93,6 +93,7 @@ static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
 static gn_result trace_soft(recording *r) {
     gpu_kernel kernel = tracing_kernel(r, true);
     r->push.has_probes = r->shares_rays && r->view->world->tracer != GN_TRACER_BEAM;
+    // Until `passes` is set, the kernel casts probes.
     if (r->push.has_probes)
         TRY(gn_run_rounds(r, &kernel, 0));
     r->push.passes = r->passes;

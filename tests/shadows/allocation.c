@@ -97,6 +97,12 @@ static void destroy_context(void) {
     assert_int_equal(device_memory.alive, 0);
 }
 
+// With no context, and no failure due.
+static void start_afresh(void) {
+    host_memory.countdown = device_memory.countdown = -1;
+    destroy_context();
+}
+
 // A world on its way to its first frame.
 typedef struct attempt {
     jumble jumble;
@@ -160,8 +166,7 @@ static void fail_each(ledger *l, gn_result error, bool recovers, bool lasts) {
     a.answers = answers_new(&test_host, &v, a.jumble.scene.light_count);
     for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
         a.tracer = tracers[i];
-        host_memory.countdown = device_memory.countdown = -1;
-        destroy_context();
+        start_afresh();
         assert_ok(create_context());
         answers expected = answers_of_scene(&test_host, a.tracer, &a.jumble.scene, &a.jumble.masks, &v);
         long failures = 0;
@@ -204,8 +209,7 @@ TEST(a_mask_that_failed_can_be_read) {
     gn_shadow_desc shadows = gn_default_shadows();
     shadows.buffer = grown.visibility->address;
     memset(grown.visibility->mapped, 0, grown.visibility->size);
-    host_memory.countdown = device_memory.countdown = -1;
-    destroy_context();
+    start_afresh();
     long number = 0;
     for (gn_result result = GN_ERROR_HOST_MEMORY; result != GN_SUCCESS; number++) {
         assert_ok(advance(&a));
@@ -236,8 +240,7 @@ TEST(a_world_goes_on_with_no_memory_to_compact_it) {
     attempt a = {.jumble = jumble_make(3, 7, 3), .tracer = tracers[1]};
     sight v = sight_of(&a.jumble.scene, 16, 12, 1);
     a.answers = answers_new(&test_host, &v, a.jumble.scene.light_count);
-    host_memory.countdown = device_memory.countdown = -1;
-    destroy_context();
+    start_afresh();
     assert_ok(advance(&a));
     for (int frame = 0; frame < 2; frame++) {
         host_memory.countdown = 0;
@@ -257,8 +260,7 @@ TEST(a_world_goes_on_with_no_memory_to_compact_it) {
 }
 
 static gpu *open_gpu(void) {
-    host_memory.countdown = device_memory.countdown = -1;
-    destroy_context();
+    start_afresh();
     assert_ok(create_context());
     return &test_host.context->g;
 }
