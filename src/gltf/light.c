@@ -10,7 +10,7 @@ static void add_light(reader *r, const json_t *json, const node_link *link) {
     if (!light)
         return;
     light->name = copy_name(r, json, link->json);
-    light->casts_shadow = !opts_out_of_shadows(json) && !opts_out_of_shadows(link->json);
+    light->casts_shadow = shadow_wish_of(json) != SHADOW_OFF && shadow_wish_of(link->json) != SHADOW_OFF;
     get_factors(r, json, "color", FLT_MAX, 3, light->color);
     get_factor(r, json, "intensity", FLT_MAX, &light->intensity);
 

@@ -104,6 +104,7 @@ static void add_with_ancestors(reader *r, node_link *links, uint32_t index, uint
             r, scene_add_node(r->scene, parent ? parent->node : SCENE_NONE, affine_identity()));
         if (!node)
             return;
+        node->name = copy_name(r, link->json, NULL);
         read_transform(r, link->json, node);
     }
 }
@@ -135,8 +136,10 @@ void check_placement(reader *r, const node_link *links) {
     }
 }
 
-// Extras are free-form, so nothing in them is an error. Blender writes an older custom property as 0.
-bool opts_out_of_shadows(const json_t *owner) {
+// Extras are free-form, so nothing in them is an error. Blender writes an older custom property as 0 or 1.
+shadow_wish shadow_wish_of(const json_t *owner) {
     json_t *flag = json_object_get(json_object_get(owner, "extras"), "castShadow");
-    return json_is_false(flag) || (json_is_real(flag) && json_real_value(flag) == 0);
+    if (!json_is_boolean(flag) && !json_is_real(flag))
+        return SHADOW_UNSTATED;
+    return json_is_true(flag) || json_real_value(flag) != 0 ? SHADOW_ON : SHADOW_OFF;
 }

@@ -19,7 +19,13 @@ node_link *read_nodes(reader *r);
 // Fails if a placed node is not finite.
 void check_placement(reader *r, const node_link *links);
 
-// Whether a node or a light has `castShadow: false` in its extras.
-bool opts_out_of_shadows(const json_t *owner);
+typedef enum shadow_wish {
+    SHADOW_UNSTATED,
+    SHADOW_OFF,
+    SHADOW_ON,
+} shadow_wish;
+
+// What `castShadow` says in the extras of a node, a mesh or a light.
+shadow_wish shadow_wish_of(const json_t *owner);
 
 #endif

@@ -36,6 +36,7 @@ void scene_free(scene *s) {
     for (uint32_t i = 0; i < s->image_count; i++)
         free(s->images[i].pixels);
     for (uint32_t i = 0; i < s->node_count; i++) {
+        free(s->nodes[i].name);
         free(s->nodes[i].rest_weights);
         free(s->nodes[i].weights);
     }

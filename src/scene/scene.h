@@ -89,6 +89,7 @@ typedef struct scene_material {
 
 // A parent comes before its children.
 typedef struct scene_node {
+    char *name;      // or null
     uint32_t parent; // or SCENE_NONE
     dvec3 translation, scale;
     dquat rotation;
@@ -114,6 +115,8 @@ typedef struct scene_instance {
     uint32_t mesh, material, node;
     uint32_t skin; // or SCENE_NONE; with a skin, only its joints place the mesh
     bool casts_shadow;
+    bool is_shadow_stated; // the file chose `casts_shadow`, so no guess may change it
+    bool is_backdrop;      // it is drawn, but the stage found it to be no part of the model
 } scene_instance;
 
 typedef enum scene_light_kind {
@@ -142,7 +145,8 @@ typedef struct scene_camera {
     bool orthographic;
     double vertical_fov; // radians
     double half_height;  // of an orthographic view
-    double near;
+    double aspect;       // the width over the height of what it must show; 0 takes any
+    double near, far;    // along its axis; a `far` of 0 is no end
 } scene_camera;
 
 typedef enum scene_path {

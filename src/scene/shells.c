@@ -45,7 +45,7 @@ bool shells_release(scene *s) {
         return false;
     for (uint32_t i = 0; i < s->instance_count; i++) {
         scene_instance *instance = &s->instances[i];
-        if (!is_ink(&s->materials[instance->material]))
+        if (instance->is_shadow_stated || !is_ink(&s->materials[instance->material]))
             continue;
         winding *known = &windings[instance->mesh];
         if (*known == WINDING_UNKNOWN)
