@@ -1,5 +1,10 @@
 #include "gltf/camera.h"
 
+// Exporters write 0, -1 or text for a value that they do not have. Those read as 0.
+static double get_positive(const json_t *lens, const char *key) {
+    return fmax(json_number_value(json_object_get(lens, key)), 0);
+}
+
 static void read_perspective(reader *r, const json_t *lens, scene_camera *camera) {
     require(r, lens, "yfov");
     camera->vertical_fov = get_number(r, lens, "yfov", 1);
@@ -9,6 +14,7 @@ static void read_perspective(reader *r, const json_t *lens, scene_camera *camera
     double near = get_number(r, lens, "znear", 0);
     if (near > 0)
         camera->near = near;
+    camera->aspect = get_positive(lens, "aspectRatio");
 }
 
 static void read_orthographic(reader *r, const json_t *lens, scene_camera *camera) {
@@ -18,6 +24,8 @@ static void read_orthographic(reader *r, const json_t *lens, scene_camera *camer
     camera->near = get_number(r, lens, "znear", 0);
     if (camera->half_height == 0)
         reader_fail(r, lens, "ymag", "must not be zero");
+    else
+        camera->aspect = fabs(json_number_value(json_object_get(lens, "xmag"))) / camera->half_height;
 }
 
 static void add_camera(reader *r, const json_t *json, const node_link *link) {
@@ -29,7 +37,12 @@ static void add_camera(reader *r, const json_t *json, const node_link *link) {
     require(r, json, "type");
     int kind = get_choice(r, json, "type", kinds, 0);
     require(r, json, kinds[kind]);
-    (kind == 0 ? read_perspective : read_orthographic)(r, get_object(r, json, kinds[kind]), camera);
+    const json_t *lens = get_object(r, json, kinds[kind]);
+    (kind == 0 ? read_perspective : read_orthographic)(r, lens, camera);
+    double far = get_positive(lens, "zfar");
+    camera->far = far > camera->near ? far : 0;
+    if (!isfinite(camera->aspect))
+        camera->aspect = 0;
 }
 
 void read_cameras(reader *r, const node_link *links) {

@@ -13,7 +13,7 @@ struct camera_ray {
 };
 
 bool is_orthographic(camera_record camera) {
-    return camera.depth.y != 0.0;
+    return camera.depth.y < 0.0;
 }
 
 // `place` is in pixels, from the picture's top left corner.
@@ -38,7 +38,7 @@ vec4[3] relative_rows(camera_record camera, placed_records instances, uint insta
 vec4 to_clip(camera_record camera, vec3 relative) {
     float distance = dot(relative, camera.forward);
     vec2 across = vec2(dot(relative, camera.right), dot(relative, camera.down));
-    return vec4(across / (0.5 * camera.pixel_size * vec2(camera.size)), camera.depth.x + camera.depth.y * distance,
+    return vec4(across / (0.5 * camera.pixel_size * vec2(camera.size)), camera.depth.x - abs(camera.depth.y) * distance,
                 is_orthographic(camera) ? 1.0 : distance);
 }
 

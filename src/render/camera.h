@@ -18,11 +18,12 @@ typedef struct depth_span {
     double near, far;
 } depth_span;
 
-// The distances along the camera's axis that a box takes up, never an empty span. In perspective, what is
+// The distances between the camera's planes that a box takes up, never an empty span. In perspective, what is
 // very near beside the far end is left out.
 depth_span camera_depths(const render_frame *frame, dbox box);
 
-// Depth is reversed. In perspective it has no end; an orthographic view's ends past `scene_bounds`.
+// Fits the camera to the picture. Depth is reversed and ends at the far plane, or in an orthographic view
+// just past `scene_bounds` if that is nearer.
 gn_result camera_describe(const gpu *g, const render_frame *frame, const render_setup *setup,
                           dbox scene_bounds, camera_record *record, gn_camera *camera);
 

@@ -32,12 +32,12 @@ static double split_at(const scene_camera *lens, depth_span span, uint32_t index
 
 // The least one around the view between two depths.
 static ball ball_around_slice(const render_frame *frame, double aspect, double near, double far) {
-    const scene_camera *lens = &frame->camera;
-    double corner = hypot(1, aspect) * (lens->orthographic ? lens->half_height : tan(lens->vertical_fov / 2));
+    scene_camera lens = scene_camera_fitted(frame->camera, aspect);
+    double corner = hypot(1, aspect) * (lens.orthographic ? lens.half_height : tan(lens.vertical_fov / 2));
     double middle =
-        lens->orthographic ? (near + far) / 2 : fmin((near + far) / 2 * (1 + corner * corner), far);
+        lens.orthographic ? (near + far) / 2 : fmin((near + far) / 2 * (1 + corner * corner), far);
     return (ball){dvec3_add(camera_eye(frame), dvec3_scale(camera_forward(frame), middle)),
-                  hypot(far - middle, lens->orthographic ? corner : corner * far)};
+                  hypot(far - middle, lens.orthographic ? corner : corner * far)};
 }
 
 // Looks along the light from outside the scene.

@@ -22,19 +22,19 @@ screen_box project(uint instance) {
     vec3 rounding = (abs(lo) + abs(hi)) / 1048576.0;
     screen_box box = screen_box(false, false, vec2(HUGE), vec2(-HUGE), 0.0);
     vec4 inside_sides = vec4(-HUGE);
-    float inside_near = -HUGE;
+    vec2 inside_ends = vec2(-HUGE);
     for (uint i = 0u; i < 8u; i++) {
         vec3 corner = mix(lo - rounding, hi + rounding, notEqual(uvec3(i) & uvec3(1, 2, 4), uvec3(0)));
         vec4 clip = to_clip(push.camera, place_point(rows, corner));
         inside_sides = max(inside_sides, clip.w + vec4(clip.xy, -clip.xy));
-        inside_near = max(inside_near, clip.w - clip.z);
+        inside_ends = max(inside_ends, vec2(clip.w - clip.z, clip.z));
         box.is_cut = box.is_cut || clip.z >= clip.w;
         vec2 pixel = (clip.xy / clip.w + 1.0) * 0.5 * vec2(push.camera.size);
         box.lo = min(box.lo, pixel);
         box.hi = max(box.hi, pixel);
         box.nearest = max(box.nearest, clip.z / clip.w);
     }
-    box.is_outside = any(lessThan(inside_sides, vec4(0))) || inside_near < 0.0;
+    box.is_outside = any(lessThan(inside_sides, vec4(0))) || any(lessThan(inside_ends, vec2(0)));
     return box;
 }
 

@@ -11,7 +11,7 @@ STRUCT(camera_record) {
     vec3 right, down, forward;
     float pixel_size; // at a distance of 1, or everywhere in an orthographic view
     uvec2 size;
-    vec2 depth; // clip z is x + y * distance; y is 0 in perspective
+    vec2 depth; // clip z is x - |y| * distance; y is negative only in an orthographic view
 };
 ASSERT_SIZE(camera_record, 80)
 

@@ -125,6 +125,16 @@ scene_camera *scene_add_camera(scene *s, uint32_t node) {
     return append(&s->cameras, &s->camera_count, &camera, sizeof camera);
 }
 
+scene_camera scene_camera_fitted(scene_camera camera, double picture_aspect) {
+    double growth = camera.aspect / picture_aspect;
+    if (growth > 1 && camera.orthographic)
+        camera.half_height *= growth;
+    else if (growth > 1)
+        camera.vertical_fov = 2 * atan(growth * tan(camera.vertical_fov / 2));
+    camera.aspect = 0;
+    return camera;
+}
+
 bool scene_add_weights(scene_node *node, uint32_t count) {
     node->rest_weights = calloc(count, sizeof(float));
     node->weights = calloc(count, sizeof(float));

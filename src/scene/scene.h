@@ -227,6 +227,10 @@ scene_instance *scene_add_instance(scene *s, uint32_t mesh, uint32_t material, u
 scene_light *scene_add_light(scene *s, scene_light_kind kind, uint32_t node);
 scene_camera *scene_add_camera(scene *s, uint32_t node);
 
+// The camera for a picture of that width over height, with an `aspect` of 0. Where the picture is too narrow
+// for all that the camera must show, the view grows taller, so nothing is cropped.
+scene_camera scene_camera_fitted(scene_camera camera, double picture_aspect);
+
 // Gives a node `count` morph weights, zero at rest. False when memory runs out.
 bool scene_add_weights(scene_node *node, uint32_t count);
 

@@ -51,6 +51,34 @@ TEST(cameras_come_in_the_order_of_the_file) {
     assert_string_equal(eye->name, "Eye");
 }
 
+static scene_camera load_camera(const char *type, const char *lens) {
+    set("cameras", "[{'type': '%s', '%s': {'yfov': 1, 'ymag': 2, 'znear': 0.5, %s}}]", type, type, lens);
+    set("nodes/0/camera", "0");
+    return load()->cameras[0];
+}
+
+TEST(a_camera_has_its_aspect_and_far_plane) {
+    scene_camera c = load_camera("perspective", "'aspectRatio': 3, 'zfar': 20");
+    assert_true(c.aspect == 3 && c.far == 20);
+    c = load_camera("orthographic", "'xmag': -5, 'zfar': 1e300");
+    assert_true(c.aspect == 2.5 && c.far == 1e300);
+    static const char *const unstated[] = {"'name': ''", "'aspectRatio': 0, 'xmag': 0, 'zfar': 0",
+                                           "'aspectRatio': -1, 'zfar': -1", "'zfar': 0.5",
+                                           "'aspectRatio': 'NaN', 'xmag': null, 'zfar': 'Infinity'"};
+    for (size_t i = 0; i < 2 * sizeof unstated / sizeof *unstated; i++) {
+        c = load_camera(i % 2 ? "orthographic" : "perspective", unstated[i / 2]);
+        assert_true(c.aspect == 0 && c.far == 0);
+    }
+}
+
+TEST(a_narrow_picture_makes_the_view_taller) {
+    scene_camera wide = load_camera("perspective", "'aspectRatio': 3");
+    assert_near(tan(scene_camera_fitted(wide, 1.5).vertical_fov / 2), 2 * tan(0.5), 1e-12);
+    assert_true(scene_camera_fitted(wide, 4).vertical_fov == 1);
+    scene_camera plan = scene_camera_fitted(load_camera("orthographic", "'xmag': 6"), 0.5);
+    assert_true(plan.half_height == 12 && plan.aspect == 0);
+}
+
 static void add_light_node(int light, const char *extras) {
     append("nodes", "{'extensions': {'KHR_lights_punctual': {'light': %d}}, 'extras': %s}", light, extras);
 }
@@ -156,6 +184,8 @@ int main(void) {
         DOCUMENT_TEST(a_long_chain_of_nodes_loads),
         DOCUMENT_TEST(only_the_default_scene_is_drawn),
         DOCUMENT_TEST(cameras_come_in_the_order_of_the_file),
+        DOCUMENT_TEST(a_camera_has_its_aspect_and_far_plane),
+        DOCUMENT_TEST(a_narrow_picture_makes_the_view_taller),
         DOCUMENT_TEST(lights_are_read_and_can_opt_out_of_shadows),
         DOCUMENT_TEST(a_node_can_opt_its_mesh_out_of_shadows),
         DOCUMENT_TEST(gpu_instances_become_children),
