@@ -447,7 +447,8 @@ typedef struct gn_stats {
     uint32_t size;
     gn_tracer tracer; // never AUTO
 
-    // Of the newest frame that is known to have finished.
+    // Of the newest frame that is known to have finished. `unfinished_walks` covers all the view's calls in
+    // that frame, and the others its last mask.
     uint32_t lights;                // that may reach the view
     uint32_t lights_without_shadow; // for lack of `mask_budget`
     uint32_t unfinished_walks;      // not 0: a CPU driver's limit on loops left the frame inexact

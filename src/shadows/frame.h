@@ -91,7 +91,7 @@ ASSERT_SIZE(job_list, 40)
 
 STRUCT(frame_counters) {
     job_list rounds[JOB_LISTS];
-    u32 covered_pixels, unfinished_walks;
+    u32 covered_pixels, unused;
     u32 rays[RAY_COUNTERS];
 };
 ARRAY(counter_blocks, frame_counters, 8)
@@ -121,7 +121,7 @@ STRUCT(frame_record) {
     POINTER(floats) depth;
     POINTER(counter_blocks) counters;
     POINTER(words) votes;
-    uvec2 unused;
+    POINTER(words) unfinished_walks; // in the view's report, so that all the calls of a frame add to it
     float slice_start, slice_scale;
     u32 is_gathered, has_lists;
     uvec2 first_texel; // of the viewport, in a host's images

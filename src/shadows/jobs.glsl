@@ -59,7 +59,7 @@ void leave_for_next_round(job j) {
             write_job(next, index, j);
     }
     if (!is_taken)
-        atomicAdd(COUNTERS.unfinished_walks, 1);
+        atomicAdd(FRAME.unfinished_walks.at[0], 1);
 }
 
 #endif

@@ -64,5 +64,5 @@ void make_packets(uvec2 tile, uint first_place, uint count) {
                       job(first_place + first, min(count - first, 1u << shift), 0));
     }
     if (was_cut_off())
-        atomicAdd(COUNTERS.unfinished_walks, 1);
+        atomicAdd(FRAME.unfinished_walks.at[0], 1);
 }

@@ -37,7 +37,9 @@ gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording 
     r->constants[CONSTANT_FEATURES] = (g->limits_loops ? FEATURE_LOOP_LIMIT : 0) |
                                       (g->runs_every_branch ? FEATURE_EVERY_BRANCH : 0) |
                                       (world->has_cutouts ? FEATURE_CUTOUTS : 0);
-    return gn_open_report(view, &r->report);
+    TRY(gn_open_report(view, &r->report));
+    r->frame.unfinished_walks = r->report->readback->address + offsetof(report_counters, unfinished_walks);
+    return GN_SUCCESS;
 }
 
 gn_result gn_set_camera(recording *r, const gn_camera *camera) {

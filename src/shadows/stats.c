@@ -12,8 +12,10 @@ gn_result gn_open_report(gn_view *view, view_report **report) {
                             &chosen->readback));
     if (view->desc.timed && !chosen->readback->queries)
         TRY(gn_gpu_create_queries(g, chosen->readback, VK_QUERY_TYPE_TIMESTAMP, STAMP_COUNT));
-    if (chosen->frame != g->frame)
+    if (chosen->frame != g->frame) {
         *chosen = (view_report){.frame = g->frame, .readback = chosen->readback};
+        ((report_counters *)chosen->readback->mapped)->unfinished_walks = 0;
+    }
     *report = chosen;
     return GN_SUCCESS;
 }
@@ -30,12 +32,11 @@ static const view_report *newest_finished(const gn_view *view) {
 
 static gn_result read_report(const gpu *g, const view_report *report, gn_stats *stats) {
     const report_counters *counters = (const report_counters *)report->readback->mapped;
-    stats->unfinished_walks = report->has_visibility ? counters->unfinished_camera_walks : 0;
+    stats->unfinished_walks = counters->unfinished_walks;
     if (!report->has_shadows)
         return GN_SUCCESS;
     stats->lights = report->lights;
     stats->lights_without_shadow = report->lights_without_shadow;
-    stats->unfinished_walks += counters->shadows.unfinished_walks;
     stats->covered_pixels = counters->shadows.covered_pixels;
     for (uint32_t i = 0; i < RAY_COUNTERS; i++)
         stats->shadow_rays += counters->shadows.rays[i];

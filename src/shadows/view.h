@@ -27,13 +27,13 @@ typedef enum view_range {
 typedef struct view_report {
     uint64_t frame;
     gpu_range *readback; // a report_counters, and the timestamps
-    bool has_visibility, has_shadows;
+    bool has_shadows;
     uint32_t lights, lights_without_shadow;
 } view_report;
 
 typedef struct report_counters {
-    frame_counters shadows;
-    uint32_t unfinished_camera_walks;
+    frame_counters shadows;    // of the frame's last mask
+    uint32_t unfinished_walks; // of all its calls
 } report_counters;
 
 enum {

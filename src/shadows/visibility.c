@@ -42,11 +42,7 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
     TRY(gn_gpu_dispatch_flat(g, commands, &kernel, &r.push, sizeof r.push, blocks));
     TRY(gn_run_rounds(&r, &kernel, 1));
     gn_gpu_barrier(g, commands);
-    if (g->limits_loops) {
-        gn_gpu_copy(g, commands, r.counters, offsetof(frame_counters, unfinished_walks), r.report->readback,
-                    offsetof(report_counters, unfinished_camera_walks), sizeof(uint32_t));
+    if (g->limits_loops)
         gn_gpu_barrier_to_host(g, commands);
-        r.report->has_visibility = true;
-    }
     return GN_SUCCESS;
 }
