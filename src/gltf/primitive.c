@@ -85,19 +85,27 @@ static float *read_normals(reader *r, const geometry *g, selection vertices) {
     return normals;
 }
 
-static float *read_colors(reader *r, const geometry *g, selection vertices) {
+// `alpha` is for colours that have none.
+static float *read_colors(reader *r, const geometry *g, const json_t *attributes, float alpha,
+                          selection vertices) {
     accessor a;
-    if (!geometry_attribute(r, g, g->attributes, "COLOR_0", SHAPE_VEC3, SHAPE_VEC4, &a))
+    if (!geometry_attribute(r, g, attributes, "COLOR_0", SHAPE_VEC3, SHAPE_VEC4, &a))
         return NULL;
     float *colors = reader_allocate(r, vertices.count, 4 * sizeof(float));
     if (!colors)
         return NULL;
     for (size_t i = 0; i < vertices.count; i++)
-        colors[4 * i + 3] = 1;
+        colors[4 * i + 3] = alpha;
     a.normalized = true; // whole numbers can mean nothing else, whether or not the file says so
     accessor_copy(&a, vertices, 4, colors);
     zero_non_finite(colors, 4 * (size_t)vertices.count);
     return colors;
+}
+
+static float *read_uvs(reader *r, const geometry *g, const json_t *attributes, uint32_t set,
+                       selection vertices) {
+    attribute_name name = numbered("TEXCOORD", set);
+    return read_shading(r, g, attributes, name.text, SHAPE_VEC2, vertices);
 }
 
 // A vertex that no joint pulls follows the first, and a joint with no weight need not exist.
@@ -165,6 +173,11 @@ static void read_targets(reader *r, const geometry *g, selection vertices, scene
             mesh->targets[i].normals = read_shading(r, g, target, "NORMAL", SHAPE_VEC3, vertices);
         if (mesh->tangents)
             mesh->targets[i].tangents = read_shading(r, g, target, "TANGENT", SHAPE_VEC3, vertices);
+        if (mesh->colors)
+            mesh->targets[i].colors = read_colors(r, g, target, 0, vertices);
+        for (uint32_t set = 0; set < SCENE_MAX_UV_SETS; set++)
+            if (mesh->uvs[set])
+                mesh->targets[i].uvs[set] = read_uvs(r, g, target, set, vertices);
     }
 }
 
@@ -174,11 +187,9 @@ static void read_vertices(reader *r, const geometry *g, selection vertices, bool
     mesh->normals = read_normals(r, g, vertices);
     if (mesh->normals && with_tangents)
         mesh->tangents = read_shading(r, g, g->attributes, "TANGENT", SHAPE_VEC4, vertices);
-    mesh->colors = read_colors(r, g, vertices);
-    for (uint32_t set = 0; set < SCENE_MAX_UV_SETS; set++) {
-        attribute_name name = numbered("TEXCOORD", set);
-        mesh->uvs[set] = read_shading(r, g, g->attributes, name.text, SHAPE_VEC2, vertices);
-    }
+    mesh->colors = read_colors(r, g, g->attributes, 1, vertices);
+    for (uint32_t set = 0; set < SCENE_MAX_UV_SETS; set++)
+        mesh->uvs[set] = read_uvs(r, g, g->attributes, set, vertices);
     read_influences(r, g, vertices, mesh);
     read_targets(r, g, vertices, mesh);
 }

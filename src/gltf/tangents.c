@@ -66,27 +66,36 @@ static vertex_key key_of(const scene_mesh *mesh, const float *uvs, size_t vertex
     return key;
 }
 
-// The result must not depend on how the file happens to index its vertices.
+static size_t twin_table_size(uint32_t vertex_count) {
+    return 2 * (size_t)vertex_count;
+}
+
+// The result must not depend on how the file happens to index its vertices. This gives the first vertex so
+// far that equals this one. `table` starts zeroed, and holds vertices plus one.
+static uint32_t find_twin(const scene_mesh *mesh, const float *uvs, uint32_t vertex, uint32_t *table,
+                          size_t size) {
+    vertex_key key = key_of(mesh, uvs, vertex);
+    uint64_t hash = 0;
+    for (int i = 0; i < 8; i++)
+        hash = ((hash ^ hash >> 29) + key.bits[i]) * 0x9e3779b97f4a7c15u;
+    size_t slot = (hash >> 32) * size >> 32;
+    for (; table[slot]; slot = (slot + 1) % size) {
+        vertex_key other = key_of(mesh, uvs, table[slot] - 1);
+        if (memcmp(&key, &other, sizeof key) == 0)
+            break;
+    }
+    if (!table[slot])
+        table[slot] = vertex + 1;
+    return table[slot] - 1;
+}
+
 static bool find_twins(reader *r, const scene_mesh *mesh, const float *uvs, vertex_sum *sums) {
-    size_t size = 2 * (size_t)mesh->vertex_count;
-    uint32_t *table = reader_allocate(r, size, sizeof *table); // a vertex plus one
+    size_t size = twin_table_size(mesh->vertex_count);
+    uint32_t *table = reader_allocate(r, size, sizeof *table);
     if (!table)
         return false;
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        vertex_key key = key_of(mesh, uvs, vertex);
-        uint64_t hash = 0;
-        for (int i = 0; i < 8; i++)
-            hash = ((hash ^ hash >> 29) + key.bits[i]) * 0x9e3779b97f4a7c15u;
-        size_t slot = (hash >> 32) * size >> 32;
-        for (; table[slot]; slot = (slot + 1) % size) {
-            vertex_key other = key_of(mesh, uvs, table[slot] - 1);
-            if (memcmp(&key, &other, sizeof key) == 0)
-                break;
-        }
-        if (!table[slot])
-            table[slot] = vertex + 1;
-        sums[vertex].twin = table[slot] - 1;
-    }
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        sums[vertex].twin = find_twin(mesh, uvs, vertex, table, size);
     free(table);
     return true;
 }
@@ -158,6 +167,9 @@ static bool split_at_mirrors(reader *r, scene_mesh *mesh, vertex_sum *sums, cons
     for (uint32_t i = 0; i < mesh->target_count; i++) {
         REPEAT(mesh->targets[i].positions, 3);
         REPEAT(mesh->targets[i].normals, 3);
+        REPEAT(mesh->targets[i].colors, 4);
+        for (int set = 0; set < SCENE_MAX_UV_SETS; set++)
+            REPEAT(mesh->targets[i].uvs[set], 2);
     }
 #undef REPEAT
     mesh->vertex_count = count;
@@ -174,6 +186,117 @@ static bool sum_and_split(reader *r, scene_mesh *mesh, const float *uvs, vertex_
     return ready;
 }
 
+// Room to find the tangents of one morph target after another.
+typedef struct morphing {
+    scene_mesh shape; // the target's positions, normals and `uvs[0]`
+    vertex_sum *at_rest, *sums;
+    uint32_t *table;
+    bool *is_moved; // by the target
+    bool *is_bent;  // by twins at rest: a triangle around it has a corner that is moved
+} morphing;
+
+static void add_offsets(const float *rest, const float *offsets, size_t width, morphing *m, float *out) {
+    size_t count = width * m->shape.vertex_count;
+    memcpy(out, rest, count * sizeof *out);
+    for (size_t i = 0; offsets && i < count; i++) {
+        if (offsets[i] != 0 && isfinite(rest[i] + offsets[i])) {
+            out[i] += offsets[i];
+            m->is_moved[i / width] = true;
+        }
+    }
+}
+
+static bool is_bent(const morphing *m, uint32_t vertex) {
+    return m->is_bent[m->at_rest[vertex].twin];
+}
+
+// Most targets move a small part of their mesh, and only the tangents around that part are found again. False
+// if it moves nothing.
+static bool take_shape(const scene_mesh *mesh, const scene_morph_target *target, uint32_t uv_set,
+                       morphing *m) {
+    memset(m->is_moved, 0, mesh->vertex_count * sizeof(bool));
+    memset(m->is_bent, 0, mesh->vertex_count * sizeof(bool));
+    add_offsets(mesh->positions, target->positions, 3, m, m->shape.positions);
+    add_offsets(mesh->normals, target->normals, 3, m, m->shape.normals);
+    add_offsets(mesh->uvs[uv_set], target->uvs[uv_set], 2, m, m->shape.uvs[0]);
+    bool is_any = false;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->indices + 3 * i;
+        if (!m->is_moved[corners[0]] && !m->is_moved[corners[1]] && !m->is_moved[corners[2]])
+            continue;
+        for (int k = 0; k < 3; k++)
+            m->is_bent[m->at_rest[corners[k]].twin] = true;
+        is_any = true;
+    }
+    return is_any;
+}
+
+static void sum_bent_triangles(const scene_mesh *mesh, morphing *m) {
+    size_t size = twin_table_size(mesh->vertex_count);
+    memset(m->table, 0, size * sizeof *m->table);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        m->sums[i] = (vertex_sum){.twin = i};
+        if (!is_bent(m, i))
+            continue;
+        store_unit(vector_of(m->shape.normals, i), m->shape.normals + 3 * (size_t)i);
+        m->sums[i].twin = find_twin(&m->shape, m->shape.uvs[0], i, m->table, size);
+    }
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->indices + 3 * i;
+        uint8_t hands[3];
+        if (is_bent(m, corners[0]) || is_bent(m, corners[1]) || is_bent(m, corners[2]))
+            sum_triangle(&m->shape, m->shape.uvs[0], corners, m->sums, hands);
+    }
+}
+
+// A target cannot change a tangent's hand. Where its UVs give no direction, the tangent stays.
+static void store_offsets(const scene_mesh *mesh, const morphing *m, float *offsets) {
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        if (!is_bent(m, i))
+            continue;
+        const float *rest = mesh->tangents + 4 * (size_t)i;
+        bool is_left = rest[3] < 0;
+        bool takes_left = m->sums[i].has_hand[is_left ? LEFT_HANDED : RIGHT_HANDED] == is_left;
+        dvec3 sum =
+            dvec3_from_floats(m->sums[m->sums[i].twin].tangents[takes_left ? LEFT_HANDED : RIGHT_HANDED]);
+        if (!(dvec3_dot(sum, sum) > 0))
+            continue;
+        float *offset = offsets + 3 * (size_t)i;
+        store_unit(sum, offset);
+        for (int k = 0; k < 3; k++)
+            offset[k] -= rest[k];
+    }
+}
+
+// glTF asks for each target's tangents by the same method, from the mesh with that target applied.
+static void generate_target_tangents(reader *r, scene_mesh *mesh, uint32_t uv_set) {
+    uint32_t count = mesh->vertex_count;
+    morphing m = {.shape = {.vertex_count = count}};
+    m.shape.positions = reader_allocate(r, count, 3 * sizeof(float));
+    m.shape.normals = reader_allocate(r, count, 3 * sizeof(float));
+    m.shape.uvs[0] = reader_allocate(r, count, 2 * sizeof(float));
+    m.at_rest = reader_allocate(r, count, sizeof *m.at_rest);
+    m.sums = reader_allocate(r, count, sizeof *m.sums);
+    m.table = reader_allocate(r, twin_table_size(count), sizeof *m.table);
+    m.is_moved = reader_allocate(r, count, sizeof(bool));
+    m.is_bent = reader_allocate(r, count, sizeof(bool));
+    find_twins(r, mesh, mesh->uvs[uv_set], m.at_rest);
+    for (uint32_t i = 0; i < mesh->target_count && !r->failed; i++) {
+        scene_morph_target *target = &mesh->targets[i];
+        if (!(target->positions || target->normals || target->uvs[uv_set]) ||
+            !take_shape(mesh, target, uv_set, &m))
+            continue;
+        sum_bent_triangles(mesh, &m);
+        target->tangents = reader_allocate(r, count, 3 * sizeof(float));
+        if (target->tangents)
+            store_offsets(mesh, &m, target->tangents);
+    }
+    void *arrays[] = {m.shape.positions, m.shape.normals, m.shape.uvs[0], m.at_rest, m.sums,
+                      m.table,           m.is_moved,      m.is_bent};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+}
+
 void generate_tangents(reader *r, scene_mesh *mesh, uint32_t uv_set) {
     uint32_t old_count = mesh->vertex_count;
     vertex_sum *sums = reader_allocate(r, old_count, sizeof *sums);
@@ -187,4 +310,6 @@ void generate_tangents(reader *r, scene_mesh *mesh, uint32_t uv_set) {
                           LEFT_HANDED);
     }
     free(sums);
+    if (mesh->tangents && mesh->target_count > 0 && mesh->uvs[uv_set])
+        generate_target_tangents(r, mesh, uv_set);
 }

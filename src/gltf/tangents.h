@@ -4,7 +4,8 @@
 
 #include "gltf/reader.h"
 
-// Adds a vertex wherever one is shared by triangles whose UVs mirror each other.
+// Gives them to the mesh and its morph targets. Adds a vertex wherever one is shared by triangles whose UVs
+// mirror each other.
 void generate_tangents(reader *r, scene_mesh *mesh, uint32_t uv_set);
 
 // Makes a file's own tangents unit, with a w of 1 or -1.

@@ -5,6 +5,9 @@
 static const uint32_t pose_code[] = {
 #include "pose.comp.inc"
 };
+static const uint32_t morph_code[] = {
+#include "morph.comp.inc"
+};
 
 static bool is_skinned(const scene *s, const scene_instance *instance) {
     return instance->skin != SCENE_NONE && s->meshes[instance->mesh].influence_count > 0;
@@ -35,15 +38,35 @@ static gn_result rig_targets(backend *b, const scene_mesh *mesh, rig *r) {
     return GN_SUCCESS;
 }
 
+static const float *plain_offsets(const scene_morph_target *target, uint32_t attribute) {
+    return attribute < MAX_UV_SETS ? target->uvs[attribute] : target->colors;
+}
+
+static uint32_t count_plain_values(const scene_mesh *mesh, uint32_t attribute) {
+    return mesh->vertex_count * (attribute < MAX_UV_SETS ? 2 : 4);
+}
+
+static gn_result rig_plain_targets(backend *b, const scene_mesh *mesh, uint32_t attribute, rig *r) {
+    bool is_changed = false;
+    for (uint32_t i = 0; i < mesh->target_count; i++)
+        is_changed |= plain_offsets(&mesh->targets[i], attribute) != NULL;
+    if (!is_changed)
+        return GN_SUCCESS;
+    offsets_record *records;
+    TRY(backend_stage(b, mesh->target_count * sizeof *records, &r->plain_targets[attribute], &records));
+    for (uint32_t i = 0; i < mesh->target_count; i++)
+        TRY(backend_copy(b, plain_offsets(&mesh->targets[i], attribute),
+                         count_plain_values(mesh, attribute) * sizeof(float), &records[i].values));
+    return GN_SUCCESS;
+}
+
 static gn_result rig_joints(backend *b, const scene_mesh *mesh, rig *r) {
     size_t count = (size_t)mesh->vertex_count * mesh->influence_count;
     TRY(backend_copy(b, mesh->joints, count * sizeof *mesh->joints, &r->push.joints));
     TRY(backend_copy(b, mesh->weights, count * sizeof *mesh->weights, &r->push.joint_weights));
-    for (size_t i = 0; i < count; i++)
-        if (mesh->weights[i] != 0)
-            r->joint_count = max_u32(r->joint_count, mesh->joints[i] + 1u);
-    TRY(backend_array(b, &r->joint_bounds, r->joint_count, sizeof *r->joint_bounds));
-    for (uint32_t joint = 0; joint < r->joint_count; joint++)
+    TRY(binding_create(b, mesh, &r->binding));
+    TRY(backend_array(b, &r->joint_bounds, r->binding.joint_count, sizeof *r->joint_bounds));
+    for (uint32_t joint = 0; joint < r->binding.joint_count; joint++)
         r->joint_bounds[joint] = dbox_empty();
     for (size_t i = 0; i < count; i++) {
         if (mesh->weights[i] == 0)
@@ -63,11 +86,32 @@ static gn_result reserve(backend *b, bool is_wanted, VkDeviceSize size, VkDevice
     return GN_SUCCESS;
 }
 
+static gn_result reserve_plain_attributes(backend *b, const scene_mesh *mesh, deformer *d) {
+    for (uint32_t i = 0; i < PLAIN_ATTRIBUTES; i++) {
+        if (!d->rig->plain_targets[i])
+            continue;
+        if (!d->morphs)
+            TRY(backend_array(b, &d->morphs, PLAIN_ATTRIBUTES, sizeof *d->morphs));
+        VkDeviceAddress *values = i < MAX_UV_SETS ? &d->mesh.attributes.uvs[i] : &d->mesh.attributes.colors;
+        morph_push *push = &d->morphs[d->morph_count++];
+        *push = (morph_push){.rest = *values,
+                             .targets = d->rig->plain_targets[i],
+                             .target_weights = d->push.target_weights,
+                             .value_count = count_plain_values(mesh, i),
+                             .target_count = d->push.target_count,
+                             .is_clamped = i == MAX_UV_SETS};
+        TRY(reserve(b, true, push->value_count * sizeof(float), &push->morphed));
+        *values = push->morphed;
+    }
+    return GN_SUCCESS;
+}
+
 static gn_result reserve_vertices(backend *b, const scene_mesh *mesh, deformer *d) {
     pose_push *push = &d->push;
     TRY(reserve(b, true, mesh->vertex_count * sizeof(vertex_record), &push->vertices));
     TRY(reserve(b, mesh->normals, mesh->vertex_count * sizeof(vec3), &push->normals));
     TRY(reserve(b, push->rest_tangents, mesh->vertex_count * sizeof(vec4), &push->tangents));
+    TRY(reserve_plain_attributes(b, mesh, d));
     d->mesh.vertices = push->vertices;
     d->mesh.attributes.tangents = push->tangents;
     return backend_copy(b, &d->mesh.attributes, sizeof d->mesh.attributes, &d->mesh.record);
@@ -85,6 +129,8 @@ gn_result deformer_create(backend *b, const scene *s, const scene_instance *inst
                                    .rest_tangents = rest->attributes.tangents,
                                    .vertex_count = mesh->vertex_count};
         TRY(rig_targets(b, mesh, shared));
+        for (uint32_t i = 0; i < PLAIN_ATTRIBUTES; i++)
+            TRY(rig_plain_targets(b, mesh, i, shared));
         TRY(rig_joints(b, mesh, shared));
     }
     *d = (deformer){.s = s,
@@ -94,7 +140,7 @@ gn_result deformer_create(backend *b, const scene *s, const scene_instance *inst
                     .rest_bounds = rest->bounds,
                     .mesh = *rest};
     if (is_skinned(s, instance)) {
-        d->joint_count = shared->joint_count;
+        d->joint_count = shared->binding.joint_count;
         d->push.influence_count = mesh->influence_count;
     }
     d->push.target_count = count_targets(s, instance);
@@ -107,29 +153,15 @@ gn_result deformer_create(backend *b, const scene *s, const scene_instance *inst
     return reserve_vertices(b, mesh, d);
 }
 
-static affine world_from_bound(const deformer *d, uint32_t joint) {
-    const scene_skin *skin = &d->s->skins[d->instance->skin];
-    return affine_multiply(&d->s->nodes[skin->joints[joint]].world_from_node, &skin->joint_from_mesh[joint]);
-}
-
-// The first joint carries the instance, so the vertices stay small numbers and a mirrored figure keeps its
-// fronts. A joint that is squashed or scaled away lends only its place.
-static affine carrier_of(const deformer *d) {
-    affine a = world_from_bound(d, 0);
-    double size = 0;
-    for (int i = 0; i < 3; i++)
-        size = fmax(size, dvec3_length(affine_column(&a, i)));
-    if (size > 1e-6 && fabs(affine_determinant(&a)) > 1e-3 * size * size * size)
-        return a;
-    return affine_from_trs(affine_column(&a, 3), (dquat){0, 0, 0, 1}, (dvec3){1, 1, 1});
-}
-
 static bool refresh_joints(deformer *d) {
-    d->world_from_mesh = carrier_of(d);
+    d->world_from_mesh = carrier_of(d->s, d->instance, &d->rig->binding);
     affine mesh_from_world = affine_inverse(&d->world_from_mesh);
     bool is_changed = false;
     for (uint32_t joint = 0; joint < d->joint_count; joint++) {
-        affine world = world_from_bound(d, joint), posed = affine_multiply(&mesh_from_world, &world);
+        if (d->rig->binding.pulls[joint] == 0)
+            continue;
+        affine world = world_from_bound(d->s, d->instance, joint),
+               posed = affine_multiply(&mesh_from_world, &world);
         vec4 rows[3];
         affine_to_rows(&posed, (dvec3){0, 0, 0}, rows);
         is_changed |= refresh(d->joint_rows + 3 * joint, rows, sizeof rows);
@@ -189,6 +221,10 @@ gn_result deformer_record(backend *b, deformer *d) {
     gpu_kernel kernel = {.shader = GPU_SHADER(pose_code)};
     TRY(gn_gpu_dispatch_flat(b->g, b->commands, &kernel, &d->push, sizeof d->push,
                              divide_up(d->push.vertex_count, POSE_GROUP)));
+    gpu_kernel morph = {.shader = GPU_SHADER(morph_code)};
+    for (uint32_t i = 0; i < d->morph_count; i++)
+        TRY(gn_gpu_dispatch_flat(b->g, b->commands, &morph, &d->morphs[i], sizeof *d->morphs,
+                                 divide_up(d->morphs[i].value_count, MORPH_GROUP)));
     d->is_posed = true;
     return GN_SUCCESS;
 }

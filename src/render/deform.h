@@ -2,15 +2,21 @@
 #ifndef GNOMON_RENDER_DEFORM_H
 #define GNOMON_RENDER_DEFORM_H
 
+#include "render/carrier.h"
 #include "render/meshes.h"
+#include "render/morph.h"
 #include "render/pose.h"
+
+// The attributes that are morphed but not skinned: the UV sets, and then the colours.
+#define PLAIN_ATTRIBUTES (MAX_UV_SETS + 1)
 
 // What the instances of one mesh share.
 typedef struct rig {
     pose_push push;
     dbox *target_bounds; // around each target's offsets
     dbox *joint_bounds;  // around the rest positions that each joint moves
-    uint32_t joint_count;
+    binding binding;
+    VkDeviceAddress plain_targets[PLAIN_ATTRIBUTES]; // 0 where no target changes it
 } rig;
 
 // One instance's own vertices.
@@ -19,6 +25,8 @@ typedef struct deformer {
     const scene_instance *instance;
     const rig *rig;
     pose_push push;
+    morph_push *morphs; // one for each plain attribute that a target changes
+    uint32_t morph_count;
     uint32_t joint_count; // 0 without a skin
     vec4 *joint_rows;     // the pose that the vertices are in
     float *target_weights;

@@ -17,6 +17,9 @@ static void free_mesh(scene_mesh *mesh) {
         free(mesh->targets[i].positions);
         free(mesh->targets[i].normals);
         free(mesh->targets[i].tangents);
+        free(mesh->targets[i].colors);
+        for (int set = 0; set < SCENE_MAX_UV_SETS; set++)
+            free(mesh->targets[i].uvs[set]);
     }
     free(mesh->targets);
 }

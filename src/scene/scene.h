@@ -11,9 +11,11 @@
 #define SCENE_NONE UINT32_MAX
 #define SCENE_MAX_UV_SETS 8
 
-// Offsets from the rest pose, three floats a vertex. Each may be null.
+// Offsets from the rest pose. Each may be null, and is where the mesh lacks that attribute.
 typedef struct scene_morph_target {
-    float *positions, *normals, *tangents;
+    float *positions, *normals, *tangents; // 3 a vertex
+    float *colors;                         // 4 a vertex
+    float *uvs[SCENE_MAX_UV_SETS];         // 2 a vertex
 } scene_morph_target;
 
 // An indexed list of at least one triangle. Positions are finite and indices are in range.

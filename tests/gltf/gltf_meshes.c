@@ -1,5 +1,7 @@
 #include "gltf/expect.h"
 
+#include <string.h>
+
 static int add_square(void) {
     return FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
 }
@@ -146,6 +148,74 @@ TEST(generated_tangents_are_shared_by_equal_vertices) {
     assert_floats(tangents + 12, x, y, 0, 1);
 }
 
+enum {
+    GRID_CORNERS = 6 * 4 * 4
+};
+
+// A wavy grid of 4 x 4 squares with no shared vertices, whose UVs mirror in the middle. `lift` twists one
+// corner of it, and tears one triangle from its neighbours.
+static void make_grid(float lift, float *positions, float *normals, float *uvs) {
+    for (size_t i = 0; i < GRID_CORNERS; i++) {
+        size_t column = i / 6 % 4 + (0x1au >> i % 6 & 1), row = i / 24 + (0x34u >> i % 6 & 1);
+        float x = (float)column, y = (float)row, pull = column + row < 3 ? lift : 0;
+        float *p = positions + 3 * i, *n = normals + 3 * i;
+        p[0] = x, p[1] = y + pull * x / 4,
+        p[2] = (float)(column * row % 3) / 4 + (i / 3 == 21 ? lift * x : 0);
+        n[0] = -0.6f * pull, n[1] = 0, n[2] = 1 - 0.5f * pull;
+        uvs[2 * i] = fabsf(x - 2), uvs[2 * i + 1] = -y + pull * x / 8;
+    }
+}
+
+static void set_grid(const char *owner, float values[3][3 * GRID_CORNERS]) {
+    size_t size = GRID_CORNERS * sizeof(float);
+    set(owner, "{'POSITION': %d, 'NORMAL': %d, 'TEXCOORD_0': %d}",
+        add_accessor("VEC3", COMPONENT_F32, values[0], 3 * size),
+        add_accessor("VEC3", COMPONENT_F32, values[1], 3 * size),
+        add_accessor("VEC2", COMPONENT_F32, values[2], 2 * size));
+}
+
+TEST(a_target_has_the_generated_tangents_of_its_own_shape) {
+    float rest[3][3 * GRID_CORNERS] = {0}, bent[3][3 * GRID_CORNERS] = {0}, expected[4 * GRID_CORNERS];
+    make_grid(0, rest[0], rest[1], rest[2]);
+    make_grid(1, bent[0], bent[1], bent[2]);
+    use_normal_map(0);
+    set_grid(PRIMITIVE "/attributes", bent);
+    memcpy(expected, load()->meshes[0].tangents, sizeof expected);
+    for (size_t i = 0; i < 3; i++)
+        for (size_t k = 0; k < sizeof bent[i] / sizeof(float); k++)
+            bent[i][k] -= rest[i][k];
+    set_grid(PRIMITIVE "/attributes", rest);
+    set(PRIMITIVE "/targets", "[{}, {}]");
+    set_grid(PRIMITIVE "/targets/1", bent);
+    const scene_mesh *mesh = load()->meshes;
+    assert_null(mesh->targets[0].tangents);
+    assert_non_null(mesh->targets[1].tangents);
+    size_t changed = 0;
+    for (size_t i = 0; i < GRID_CORNERS; i++) {
+        dvec3 offset = dvec3_from_floats(mesh->targets[1].tangents + 3 * i);
+        dvec3 morphed = dvec3_add(dvec3_from_floats(mesh->tangents + 4 * i), offset);
+        assert_near(dvec3_length(dvec3_sub(morphed, dvec3_from_floats(expected + 4 * i))), 0, 1e-5);
+        changed += dvec3_length(offset) > 0.01;
+    }
+    assert_in_range(changed, 20, GRID_CORNERS - 20);
+}
+
+TEST(targets_of_colours_and_uvs_are_read) {
+    set(PRIMITIVE "/attributes/COLOR_0", "0");
+    set(PRIMITIVE "/attributes/TEXCOORD_0", "%d", FLOATS("VEC2", 0, 0, 1, 0, 0, 1));
+    set(PRIMITIVE "/targets", "[{'COLOR_0': 0, 'TEXCOORD_0': 1, 'TEXCOORD_1': 1}, {}]");
+    set(PRIMITIVE "/material", "0");
+    set("materials", "[{'alphaMode': 'MASK'}]");
+    const scene_morph_target *target = load()->meshes[0].targets;
+    assert_floats(target->colors, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0);
+    assert_floats(target->uvs[0], 0, 0, 1, 0, 0, 1);
+    assert_null(target->uvs[1]);
+    set(PRIMITIVE "/targets/1/COLOR_0", "%d", FLOATS("VEC4", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1));
+    load_with_warnings("meshes[0]: cut-outs and shadows do not follow a morph target that changes alpha\n");
+    set("materials/0/alphaMode", "'OPAQUE'");
+    load();
+}
+
 TEST(supplied_tangents_are_kept_and_mended) {
     use_normal_map(0);
     set(PRIMITIVE "/attributes/TANGENT", "%d", FLOATS("VEC4", 0, 2, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0.9f));
@@ -208,6 +278,8 @@ int main(void) {
         DOCUMENT_TEST(a_mesh_keeps_only_the_vertices_that_it_uses),
         DOCUMENT_TEST(generated_tangents_split_at_a_mirrored_seam),
         DOCUMENT_TEST(generated_tangents_are_shared_by_equal_vertices),
+        DOCUMENT_TEST(a_target_has_the_generated_tangents_of_its_own_shape),
+        DOCUMENT_TEST(targets_of_colours_and_uvs_are_read),
         DOCUMENT_TEST(supplied_tangents_are_kept_and_mended),
         DOCUMENT_TEST(draco_meshes_are_decoded),
         DOCUMENT_TEST(meshopt_views_are_decoded),

@@ -32,6 +32,13 @@ uint32_t offered_paths(render_setup setup, render_setup paths[MAX_PATHS]) {
     return count;
 }
 
+uint32_t offered_visibilities(render_setup setup, render_setup paths[MAX_PATHS]) {
+    uint32_t count = offered_paths(setup, paths);
+    while (paths[count - 1].tracer != RENDER_TRACER_BEAM)
+        count--;
+    return count;
+}
+
 const char *path_name(const char *name, const render_setup *setup) {
     static const char *const tracers[] = {"auto", "beam", "query", "pipeline"};
     static const char *const visibilities[] = {"auto", "traced", "raster"};

@@ -14,6 +14,9 @@ render_setup plain_setup(uint32_t width, uint32_t height, uint32_t samples);
 // The setup with each tracer and each kind of visibility that the device offers. Returns how many.
 uint32_t offered_paths(render_setup setup, render_setup paths[MAX_PATHS]);
 
+// The same with the beam alone, for what does not depend on the tracer.
+uint32_t offered_visibilities(render_setup setup, render_setup paths[MAX_PATHS]);
+
 // Such as "contact-beam-traced-4". It holds until the next call.
 const char *path_name(const char *name, const render_setup *setup);
 
