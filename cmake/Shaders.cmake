@@ -10,14 +10,17 @@ function(gnomon_shader target file)
     endif()
     list(TRANSFORM shader_DEFINES PREPEND -D)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${shader_NAME}.inc)
+    set(decorate ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/DecorateFma.cmake)
     add_custom_command(OUTPUT ${output}
         COMMAND ${GNOMON_GLSLANG} --quiet -V --target-env vulkan1.2 -x ${shader_DEFINES}
             -I${gnomon_SOURCE_DIR}/src -I${gnomon_SOURCE_DIR}/include --depfile ${output}.d -o ${output}
             ${CMAKE_CURRENT_SOURCE_DIR}/${file}
-        DEPENDS ${file}
+        COMMAND ${CMAKE_COMMAND} -DFILE=${output} -P ${decorate}
+        DEPENDS ${file} ${decorate}
         DEPFILE ${output}.d
         COMMENT "Compiling shader ${shader_NAME}"
         VERBATIM)
+    set_property(TARGET ${target} APPEND PROPERTY GNOMON_SHADERS ${output})
     target_sources(${target} PRIVATE ${output})
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()

@@ -9,7 +9,8 @@
 #ifdef VULKAN
 
 vec3 anchored(ivec3 anchor, vec3 offset, ivec3 origin) {
-    return vec3(anchor - origin) * ANCHOR_CELL + offset;
+    precise vec3 position = vec3(anchor - origin) * ANCHOR_CELL + offset;
+    return position;
 }
 
 #else

@@ -1,1 +1,10 @@
-gnomon_test(trees LIBRARIES gnomon_static)
+gnomon_test(trees LIBRARIES gnomon_static Threads::Threads)
+
+gnomon_test(spirv)
+foreach(target gnomon_render gnomon_shadows gnomon_world)
+    add_dependencies(test_spirv ${target})
+    get_target_property(built ${target} GNOMON_SHADERS)
+    list(APPEND shaders ${built})
+endforeach()
+list(JOIN shaders "\",\"" shaders)
+target_compile_definitions(test_spirv PRIVATE SHADERS="${shaders}")
