@@ -8,7 +8,10 @@
 
 // Below this depth runs are halved, which keeps any input within TREE_MAX_DEPTH.
 #define SAH_DEPTH 36
-#define MIN_FORKED_ITEMS 8192
+
+// Threads share a build in many small parts, because parts of one size seldom take equally long.
+#define PARTS_A_THREAD 8
+#define MIN_PART_ITEMS 8192
 
 typedef struct binary_node {
     item_run run;
@@ -25,7 +28,7 @@ typedef struct chunk {
     binary_node nodes[256];
 } chunk;
 
-// One thread's part of a build.
+// The nodes that one task has made.
 typedef struct builder {
     const gpu *g;
     const tree_input *input;
@@ -82,60 +85,88 @@ static void combine(binary_node *node, const cost_table halves[2], uint32_t widt
     }
 }
 
-static void divide(builder *b, binary_node *node, uint32_t depth, uint32_t threads, cost_table *table);
-
-typedef struct fork_job {
-    builder builders[2];
-    binary_node *halves;
-    cost_table *tables;
-    uint32_t depth, threads[2];
-} fork_job;
-
-static void divide_half(void *data, uint32_t half) {
-    fork_job *job = data;
-    divide(&job->builders[half], &job->halves[half], job->depth, job->threads[half], &job->tables[half]);
-}
-
-static void divide_in_parallel(builder *b, binary_node *node, uint32_t depth, uint32_t threads,
-                               cost_table tables[2]) {
-    uint32_t first =
-        (uint32_t)(((uint64_t)threads * node->halves[0].run.count + node->run.count / 2) / node->run.count);
-    fork_job job = {
-        {*b, {.g = b->g, .input = b->input}}, node->halves, tables, depth, {first, threads - first}};
-    gn_parallel_for(2, 2, divide_half, &job);
-    *b = job.builders[0];
-    b->node_count += job.builders[1].node_count;
-    b->failed |= job.builders[1].failed;
-    chunk **end = &b->chunks;
-    while (*end)
-        end = &(*end)->next;
-    *end = job.builders[1].chunks;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): at most TREE_MAX_DEPTH deep
-static void divide(builder *b, binary_node *node, uint32_t depth, uint32_t threads, cost_table *table) {
-    uint32_t leaf_size = b->input->has_leaves ? b->input->width : 1;
+// False where the node stays whole, as a leaf of no cost.
+static bool split(const tree_input *input, binary_node *node, uint32_t depth, item_run runs[2],
+                  cost_table *table) {
     table->costs[1] = 0;
     table->places = 1;
     node->halves = NULL;
+    return gn_split_run(&node->run, input->has_leaves ? input->width : 1, depth >= SAH_DEPTH, runs);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most TREE_MAX_DEPTH deep
+static void divide(builder *b, binary_node *node, uint32_t depth, cost_table *table) {
     item_run runs[2];
-    if (!gn_split_run(&node->run, leaf_size, depth >= SAH_DEPTH, runs))
+    if (!split(b->input, node, depth, runs, table))
         return;
     node->halves = new_pair(b);
     if (!node->halves) {
         b->failed = true;
         return;
     }
-    node->halves[0].run = runs[0];
-    node->halves[1].run = runs[1];
     cost_table tables[2] = {0};
-    if (threads > 1 && node->run.count >= MIN_FORKED_ITEMS) {
-        divide_in_parallel(b, node, depth + 1, threads, tables);
-    } else {
-        divide(b, &node->halves[0], depth + 1, 1, &tables[0]);
-        divide(b, &node->halves[1], depth + 1, 1, &tables[1]);
+    for (int i = 0; i < 2; i++) {
+        node->halves[i].run = runs[i];
+        divide(b, &node->halves[i], depth + 1, &tables[i]);
     }
     combine(node, tables, b->input->width, table);
+}
+
+// A node near the root, as a task. It is either split once, into two more parts, or built whole.
+typedef struct part {
+    builder own;
+    binary_node *node;
+    uint32_t depth;
+    uint32_t first_half; // the number of that part, or 0
+    binary_node halves[2];
+    cost_table table;
+} part;
+
+static void split_part(void *parts, uint32_t index) {
+    part *p = (part *)parts + index;
+    item_run runs[2];
+    // Only a run far longer than a leaf is given halves, so it always splits.
+    if (p->first_half && split(p->own.input, p->node, p->depth, runs, &p->table)) {
+        p->halves[0].run = runs[0];
+        p->halves[1].run = runs[1];
+        p->node->halves = p->halves;
+        p->own.node_count = 2;
+    }
+}
+
+// Splits level by level, until every part is small or `capacity` is spent. Returns how many there are.
+static uint32_t split_parts(const tree_input *input, part *parts, uint32_t capacity) {
+    uint32_t largest = max_u32(MIN_PART_ITEMS, input->count / (PARTS_A_THREAD * input->threads)), count = 1;
+    for (uint32_t first = 0, end = 1; first < end; first = end, end = count) {
+        for (part *p = parts + first; p < parts + end && count + 2 <= capacity; p++) {
+            if (p->node->run.count <= largest)
+                continue;
+            p->first_half = count;
+            for (int i = 0; i < 2; i++)
+                parts[count++] = (part){.own = p->own, .node = &p->halves[i], .depth = p->depth + 1};
+        }
+        gn_parallel_for(min_u32(input->threads, (count - end) / 2), end - first, split_part, parts + first);
+    }
+    return count;
+}
+
+static void build_part(void *parts, uint32_t index) {
+    part *p = (part *)parts + index;
+    if (!p->first_half)
+        divide(&p->own, p->node, p->depth, &p->table);
+}
+
+// Finishes the split parts from the bottom, and counts all the nodes in `whole`.
+static void join_parts(builder *whole, part *parts, uint32_t count) {
+    while (count > 0) {
+        part *p = &parts[--count];
+        if (p->first_half) {
+            const cost_table tables[2] = {parts[p->first_half].table, parts[p->first_half + 1].table};
+            combine(p->node, tables, whole->input->width, &p->table);
+        }
+        whole->node_count += p->own.node_count;
+        whole->failed |= p->own.failed;
+    }
 }
 
 // The binary nodes that the wide tree's children stand for, in order.
@@ -215,18 +246,31 @@ static bool collapse(const builder *b, const binary_node *root, tree *out) {
     return out->children != NULL;
 }
 
-bool gn_tree_build(const gpu *g, const tree_input *input, tree *out) {
-    builder b = {.g = g, .input = input};
-    binary_node root = {.run = gn_run_of(input->items, input->count)};
-    cost_table table = {0};
-    // More threads than cores, because the halves of a split seldom take equally long.
-    divide(&b, &root, 0, input->threads > 1 ? 4 * input->threads : 1, &table);
-    *out = (tree){0};
-    bool built = !b.failed && collapse(&b, &root, out);
-    while (b.chunks) {
-        chunk *next = b.chunks->next;
-        gn_host_free(g, b.chunks);
-        b.chunks = next;
+static void free_chunks(builder *b) {
+    while (b->chunks) {
+        chunk *next = b->chunks->next;
+        gn_host_free(b->g, b->chunks);
+        b->chunks = next;
     }
+}
+
+bool gn_tree_build(const gpu *g, const tree_input *input, tree *out) {
+    *out = (tree){0};
+    bool is_shared = input->threads > 1 && input->count > MIN_PART_ITEMS;
+    // A binary tree has twice as many nodes as ends, and uneven splits make more of both.
+    uint32_t capacity = is_shared ? 8 * PARTS_A_THREAD * input->threads : 1;
+    part *parts = gn_host_allocate(g, capacity, sizeof *parts);
+    if (!parts)
+        return false;
+    builder whole = {.g = g, .input = input};
+    binary_node root = {.run = gn_run_of(input->items, input->count)};
+    parts[0] = (part){.own = whole, .node = &root};
+    uint32_t count = is_shared ? split_parts(input, parts, capacity) : 1;
+    gn_parallel_for(input->threads, count, build_part, parts);
+    join_parts(&whole, parts, count);
+    bool built = !whole.failed && collapse(&whole, &root, out);
+    for (uint32_t i = 0; i < count; i++)
+        free_chunks(&parts[i].own);
+    gn_host_free(g, parts);
     return built;
 }

@@ -4,7 +4,10 @@
 #include "world/opening.h"
 #include "world/split.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <time.h>
 
 #define COUNT 20000
 
@@ -111,8 +114,8 @@ TEST(every_item_is_reached_once_through_boxes_that_hold_it) {
             }
 }
 
-TEST(threads_do_not_change_a_tree) {
-    tree_input inputs[2] = {input_of(SCATTERED, COUNT, 32, true), input_of(SCATTERED, COUNT, 32, true)};
+static void assert_same_on_threads(layout kind) {
+    tree_input inputs[2] = {input_of(kind, COUNT, 32, true), input_of(kind, COUNT, 32, true)};
     inputs[1].threads = 3;
     tree trees[2] = {build(&inputs[0]), build(&inputs[1])};
     assert_int_equal(trees[0].child_count, trees[1].child_count);
@@ -121,6 +124,57 @@ TEST(threads_do_not_change_a_tree) {
     for (int i = 0; i < 2; i++) {
         free(trees[i].children);
         free(inputs[i].items);
+    }
+}
+
+TEST(threads_do_not_change_a_tree) {
+    for (int kind = 0; kind < LAYOUT_COUNT; kind++)
+        assert_same_on_threads((layout)kind);
+}
+
+// A thread counts from its first allocation until it ends.
+typedef struct thread_census {
+    pthread_key_t is_counted;
+    atomic_uint alive, most;
+} thread_census;
+
+static void count_thread_out(void *threads) {
+    ((thread_census *)threads)->alive--;
+}
+
+static void *allocate_counting_threads(void *user, size_t size, size_t alignment,
+                                       VkSystemAllocationScope scope) {
+    (void)alignment, (void)scope;
+    thread_census *threads = user;
+    if (!pthread_getspecific(threads->is_counted)) {
+        (void)pthread_setspecific(threads->is_counted, threads);
+        unsigned alive = ++threads->alive, most = threads->most;
+        while (most < alive && !atomic_compare_exchange_weak(&threads->most, &most, alive))
+            continue;
+    }
+    // The other threads get a turn, even on one core.
+    (void)nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
+    return malloc(size);
+}
+
+static void free_plainly(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
+TEST(a_build_has_no_more_threads_than_it_is_given) {
+    for (uint32_t given = 1; given <= 3; given++) {
+        thread_census threads = {0};
+        assert_int_equal(pthread_key_create(&threads.is_counted, count_thread_out), 0);
+        VkAllocationCallbacks allocator = {&threads, allocate_counting_threads, .pfnFree = free_plainly};
+        tree_input input = input_of(SCATTERED, 3 * COUNT, 4, true);
+        input.threads = given;
+        tree built;
+        assert_true(gn_tree_build(&(gpu){.host.host_allocator = &allocator}, &input, &built));
+        assert_in_range(threads.most, min_u32(given, 2), given);
+        assert_int_equal(pthread_key_delete(threads.is_counted), 0);
+        free(built.children);
+        free(input.items);
     }
 }
 
@@ -200,6 +254,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_item_is_reached_once_through_boxes_that_hold_it),
         cmocka_unit_test(threads_do_not_change_a_tree),
+        cmocka_unit_test(a_build_has_no_more_threads_than_it_is_given),
         cmocka_unit_test(leaves_are_full_where_boxes_cannot_be_parted),
         cmocka_unit_test(a_leaf_does_not_span_two_distant_clusters),
         cmocka_unit_test(opening_keeps_to_its_budget_and_reaches_each_triangle_once),
