@@ -8,6 +8,7 @@ gn_result gn_pool_add(const gpu *g, pool *p, uint32_t *index, uint32_t *generati
                 p->kind);
         TRY(gn_host_reserve(g, &p->elements, &p->capacity, taken + 1, p->element_size));
         p->count = taken + 1;
+        ((pool_slot *)pool_at(p, taken))->generation = p->first_generation;
     }
     pool_slot *slot = pool_at(p, taken);
     p->first_free = slot->next_free;

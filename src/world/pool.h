@@ -16,6 +16,7 @@ typedef struct pool {
     const char *kind; // for errors
     uint32_t count;   // one more than the highest index ever used; 0 is never used
     uint32_t capacity, first_free;
+    uint32_t first_generation; // even, and of its own, so that no other pool's handles match
 } pool;
 
 typedef struct index_list {

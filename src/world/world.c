@@ -1,7 +1,10 @@
 #include "world/world.h"
 
+#include "base/random.h"
 #include "base/threads.h"
 #include "world/structures.h"
+
+#include <time.h>
 
 static gn_result choose_tracer(const gpu *g, gn_tracer *tracer) {
     REQUIRE(g, (uint32_t)*tracer <= GN_TRACER_PIPELINE, "desc.tracer is %d, which is no gn_tracer",
@@ -15,6 +18,16 @@ static gn_result choose_tracer(const gpu *g, gn_tracer *tracer) {
     if (missing)
         return GPU_FAIL(g, GN_ERROR_UNSUPPORTED, "desc.tracer needs %s, which is not enabled", missing);
     return GN_SUCCESS;
+}
+
+// Each world counts generations from a number of its own, so a handle of another matches only by a chance of
+// 1 in 2^31. The address tells live contexts apart, and the clock tells one from another that had its
+// address.
+static uint32_t draw_first_generation(gn_context *context) {
+    rng random = {(uintptr_t)context};
+    random.state = rng_next(&random) ^ (uint64_t)clock();
+    random.state = rng_next(&random) ^ context->worlds_made++;
+    return (uint32_t)rng_next(&random) & ~1u;
 }
 
 gn_result gn_create_world(gn_context *context, const gn_world_desc *desc, gn_world **world) {
@@ -39,6 +52,8 @@ gn_result gn_create_world(gn_context *context, const gn_world_desc *desc, gn_wor
         .meshes = {.element_size = sizeof(world_mesh), .kind = "meshes"},
         .instances = {.element_size = sizeof(world_instance), .kind = "instances"},
         .lights = {.element_size = sizeof(world_light), .kind = "lights"}};
+    made->alpha_maps.first_generation = made->meshes.first_generation = made->instances.first_generation =
+        made->lights.first_generation = draw_first_generation(context);
     *world = context->worlds = made;
     return GN_SUCCESS;
 }

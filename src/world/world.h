@@ -68,6 +68,7 @@ typedef struct top_level {
 struct gn_context {
     gpu g;
     gn_world *worlds;
+    uint64_t worlds_made;
 };
 
 struct gn_world {

@@ -168,6 +168,75 @@ TEST(stale_handles) {
     assert_refused(gn_add_instance(world, &desc, &instance), GN_ERROR_HANDLE, "desc.mesh");
 }
 
+typedef struct furnished_world {
+    gn_world *world;
+    gn_alpha_map map;
+    gn_instance_desc placed; // with its mesh
+    gn_instance instance;
+    gn_light light;
+} furnished_world;
+
+static furnished_world furnish(gn_context *context) {
+    furnished_world f = {.placed = gn_default_instance()};
+    gn_world_desc desc = gn_default_world();
+    gn_alpha_map_desc texel = gn_default_alpha_map();
+    texel.width = texel.height = 1;
+    texel.alphas = &(uint8_t){255};
+    gn_mesh_desc triangle = one_triangle();
+    gn_light_desc sun = gn_default_light();
+    assert_ok(gn_create_world(context, &desc, &f.world));
+    assert_ok(gn_add_alpha_map(f.world, &texel, &f.map));
+    assert_ok(gn_add_mesh(f.world, &triangle, &f.placed.mesh));
+    assert_ok(gn_add_instance(f.world, &f.placed, &f.instance));
+    assert_ok(gn_add_light(f.world, &sun, &f.light));
+    assert_int_equal(f.instance.index, 1);
+    return f;
+}
+
+static void assert_handles_refused(const furnished_world *own, const furnished_world *other) {
+    gn_mesh_desc leaf = one_triangle();
+    leaf.opacity = GN_OPACITY_CUTOUT;
+    leaf.uvs = leaf.positions;
+    leaf.alpha_map = other->map;
+    gn_deform_desc deform = gn_default_deform();
+    gn_light_desc sun = gn_default_light();
+#define BAD(function, name, ...) assert_refused(function(own->world, __VA_ARGS__), GN_ERROR_HANDLE, name)
+    BAD(gn_remove_alpha_map, "map", other->map);
+    BAD(gn_add_mesh, "desc.alpha_map", &leaf, &(gn_mesh){0});
+    BAD(gn_remove_mesh, "mesh", other->placed.mesh);
+    BAD(gn_deform_mesh, "mesh", other->placed.mesh, &deform);
+    BAD(gn_add_instance, "desc.mesh", &other->placed, &(gn_instance){0});
+    BAD(gn_set_instance, "desc.mesh", own->instance, &other->placed);
+    BAD(gn_set_instance, "instance", other->instance, &own->placed);
+    BAD(gn_remove_instance, "instance", other->instance);
+    BAD(gn_set_light, "light", other->light, &sun);
+    BAD(gn_remove_light, "light", other->light);
+#undef BAD
+}
+
+// The worlds are furnished alike, so their handles have the same indices.
+TEST(handles_of_other_worlds) {
+    gn_context_desc desc = host_context_desc();
+    gn_context *contexts[2];
+    for (int i = 0; i < 2; i++)
+        assert_ok(gn_create_context(&desc, &contexts[i]));
+    furnished_world first = furnish(contexts[0]), sibling = furnish(contexts[0]),
+                    stranger = furnish(contexts[1]);
+    assert_handles_refused(&first, &sibling);
+    assert_handles_refused(&first, &stranger);
+
+    // Each of these is likely to get the memory of the one before.
+    gn_destroy_world(sibling.world);
+    furnished_world heir = furnish(contexts[0]);
+    assert_handles_refused(&heir, &sibling);
+    gn_destroy_context(contexts[1]);
+    assert_ok(gn_create_context(&desc, &contexts[1]));
+    heir = furnish(contexts[1]);
+    assert_handles_refused(&heir, &stranger);
+    for (int i = 0; i < 2; i++)
+        gn_destroy_context(contexts[i]);
+}
+
 static gn_view *create_view(void) {
     gn_view_desc desc = view_desc_of(&seen);
     gn_view *view;
@@ -302,11 +371,17 @@ TEST(shorter_descriptors_get_the_defaults) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        IN_A_WORLD(bad_contexts),   IN_A_WORLD(a_missing_tracer_names_its_extension),
-        IN_A_WORLD(bad_meshes),     IN_A_WORLD(bad_instances_and_lights),
-        IN_A_WORLD(stale_handles),  IN_A_WORLD(bad_views),
-        IN_A_WORLD(bad_recordings), IN_A_WORLD(bad_points),
-        IN_A_WORLD(bad_alpha_maps), IN_A_WORLD(shorter_descriptors_get_the_defaults),
+        IN_A_WORLD(bad_contexts),
+        IN_A_WORLD(a_missing_tracer_names_its_extension),
+        IN_A_WORLD(bad_meshes),
+        IN_A_WORLD(bad_instances_and_lights),
+        IN_A_WORLD(stale_handles),
+        IN_A_WORLD(bad_views),
+        IN_A_WORLD(bad_recordings),
+        IN_A_WORLD(bad_points),
+        IN_A_WORLD(handles_of_other_worlds),
+        IN_A_WORLD(bad_alpha_maps),
+        IN_A_WORLD(shorter_descriptors_get_the_defaults),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);
