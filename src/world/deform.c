@@ -33,6 +33,11 @@ gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_desc *de
     TRY(POOL_FIND(g, &world->meshes, mesh, &found));
     TRY(GPU_READ_DESC(g, &d, desc));
     TRY(check_deform(g, found, &d));
+    // The last normals may be those of a call that no gn_record_world has applied yet.
+    if (!d.normals && found->is_deformed) {
+        d.normals = found->deform.normals;
+        d.normal_stride = found->deform.normal_stride;
+    }
     world->deformed_meshes += !found->is_deformed;
     found->is_deformed = true;
     found->deform = d;
