@@ -28,12 +28,12 @@ static void read_orthographic(reader *r, const json_t *lens, scene_camera *camer
         camera->aspect = fabs(json_number_value(json_object_get(lens, "xmag"))) / camera->half_height;
 }
 
-static void add_camera(reader *r, const json_t *json, const node_link *link) {
+static void add_camera(reader *r, const json_t *json, const node_link *link, bool is_repeat) {
     static const char *const kinds[] = {"perspective", "orthographic", NULL};
     scene_camera *camera = reader_allocated(r, scene_add_camera(r->scene, link->node));
     if (!camera)
         return;
-    camera->name = copy_name(r, json, link->json);
+    camera->name = is_repeat ? copy_name(r, link->json, json) : copy_name(r, json, link->json);
     require(r, json, "type");
     int kind = get_choice(r, json, "type", kinds, 0);
     require(r, json, kinds[kind]);
@@ -45,14 +45,25 @@ static void add_camera(reader *r, const json_t *json, const node_link *link) {
         camera->aspect = 0;
 }
 
+static entry camera_at(reader *r, const node_link *link) {
+    return get_entry(r, link->shown ? link->json : NULL, "camera", LIST_CAMERAS);
+}
+
+// Each camera comes at its first node, in the file's order. Its further nodes follow them all, and are told
+// apart by their own names.
 void read_cameras(reader *r, const node_link *links) {
     uint32_t *users = reader_scratch(r, list_size(r, LIST_CAMERAS), sizeof *users); // a node plus one
     for (uint32_t i = 0; i < list_size(r, LIST_NODES) && !r->failed; i++) {
-        entry camera = get_entry(r, links[i].shown ? links[i].json : NULL, "camera", LIST_CAMERAS);
+        entry camera = camera_at(r, &links[i]);
         if (camera.json && users[camera.index] == 0)
             users[camera.index] = i + 1;
     }
     for (uint32_t i = 0; i < list_size(r, LIST_CAMERAS) && !r->failed; i++)
         if (users[i] > 0)
-            add_camera(r, json_array_get(r->lists[LIST_CAMERAS], i), &links[users[i] - 1]);
+            add_camera(r, json_array_get(r->lists[LIST_CAMERAS], i), &links[users[i] - 1], false);
+    for (uint32_t i = 0; i < list_size(r, LIST_NODES) && !r->failed; i++) {
+        entry camera = camera_at(r, &links[i]);
+        if (camera.json && users[camera.index] != i + 1)
+            add_camera(r, camera.json, &links[i], true);
+    }
 }

@@ -4,7 +4,7 @@
 
 #include "gltf/node.h"
 
-// Adds, in the file's order, each camera that a shown node uses, at the first such node.
+// Adds a camera for each shown node that has one.
 void read_cameras(reader *r, const node_link *links);
 
 #endif

@@ -1,8 +1,9 @@
 #include "gltf/codec.h"
 
+#include "gltf/jpeg.h"
+
 #include <spng.h>
 #include <string.h>
-#include <turbojpeg.h>
 #include <webp/decode.h>
 
 // Each codec measures an image that has no pixels yet, and decodes one that has.
@@ -27,41 +28,19 @@ static const char *run_png(bytes encoded, scene_image *image) {
     return error ? "is a damaged PNG" : NULL;
 }
 
-// Stray bytes between markers are common, and only a warning. So is an early end, which loses pixels.
-static bool decode_jpeg(tjhandle jpeg, bytes encoded, scene_image *image) {
-    if (tjDecompress2(jpeg, encoded.data, encoded.size, image->pixels, (int)image->width, 0,
-                      (int)image->height, TJPF_RGBA, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS) == 0)
-        return true;
-    bool reached_last_pixel = image->pixels[byte_count(image) - 1] == UINT8_MAX;
-    return reached_last_pixel && !strstr(tjGetErrorStr2(jpeg), "remature end");
-}
-
-static const char *run_jpeg(bytes encoded, scene_image *image) {
-    tjhandle jpeg = tjInitDecompress();
-    if (!jpeg)
-        return "out of memory";
-    int width = 0, height = 0, subsampling = 0, colorspace = 0;
-    bool whole;
-    if (image->pixels) {
-        whole = decode_jpeg(jpeg, encoded, image);
-    } else {
-        // This also fails for subsampling that it has no name for, which decodes all the same.
-        tjDecompressHeader3(jpeg, encoded.data, encoded.size, &width, &height, &subsampling, &colorspace);
-        *image = (scene_image){(uint32_t)width, (uint32_t)height, NULL};
-        whole = width > 0 && height > 0;
-    }
-    tjDestroy(jpeg);
-    if (colorspace == TJCS_CMYK || colorspace == TJCS_YCCK)
-        return "is a CMYK JPEG, which is not supported";
-    return whole ? NULL : "is a damaged JPEG";
+// The incremental decoder stops at the last pixel, and does not miss the metadata that may follow it.
+static bool decode_webp(bytes encoded, scene_image *image) {
+    WebPIDecoder *webp = WebPINewRGB(MODE_RGBA, image->pixels, byte_count(image), 4 * (int)image->width);
+    bool whole = webp && WebPIUpdate(webp, encoded.data, encoded.size) == VP8_STATUS_OK;
+    WebPIDelete(webp);
+    return whole;
 }
 
 static const char *run_webp(bytes encoded, scene_image *image) {
     int width = 0, height = 0;
     bool whole;
     if (image->pixels) {
-        whole = WebPDecodeRGBAInto(encoded.data, encoded.size, image->pixels, byte_count(image),
-                                   4 * (int)image->width);
+        whole = decode_webp(encoded, image);
     } else {
         whole = WebPGetInfo(encoded.data, encoded.size, &width, &height);
         *image = (scene_image){(uint32_t)width, (uint32_t)height, NULL};
@@ -77,7 +56,7 @@ const char *codec_decode(bytes encoded, scene_image *image) {
     if (starts_with(encoded, "\x89PNG"))
         return run_png(encoded, image);
     if (starts_with(encoded, "\xff\xd8"))
-        return run_jpeg(encoded, image);
+        return jpeg_run(encoded, image);
     if (starts_with(encoded, "RIFF"))
         return run_webp(encoded, image);
     return starts_with(encoded, "\xabKTX") ? "is KTX2, which is not supported" : "is not PNG, JPEG or WebP";

@@ -11,10 +11,29 @@ static const char *const supported[] = {
 #if GNOMON_WITH_MESHOPT
     "EXT_meshopt_compression",
 #endif
-    "EXT_mesh_gpu_instancing",         "EXT_texture_webp",           "KHR_lights_punctual",
-    "KHR_materials_emissive_strength", "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_specular",          "KHR_materials_transmission", "KHR_materials_unlit",
-    "KHR_mesh_quantization",           "KHR_texture_transform",      NULL};
+    "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_node_visibility",
+    "KHR_texture_transform",
+    NULL};
+
+// These describe a model, its sound, or how it collides and is picked. Nothing in them can change its
+// picture, so passing over them supports them in full.
+static const char *const metadata[] = {
+    "AGI_stk_metadata",      "EXT_feature_metadata",   "EXT_instance_features",
+    "EXT_mesh_features",     "EXT_mesh_manifold",      "EXT_structural_metadata",
+    "FB_geometry_metadata",  "GODOT_single_root",      "GRIFFEL_bim_data",
+    "KHR_audio_emitter",     "KHR_collision_shapes",   "KHR_implicit_shapes",
+    "KHR_node_hoverability", "KHR_node_selectability", "KHR_xmp",
+    "KHR_xmp_json_ld",       "MSFT_audio_emitter",     NULL};
 
 // A model still renders without these, even where it requires them.
 static const char *const image_formats[] = {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds",
@@ -42,8 +61,8 @@ static void list_extensions(reader *r, const json_t *names, bool required, json_
         }
         if (json_object_set_new(places, name, json_integer(report->extension_count)) != 0)
             reader_out_of_memory(r);
-        report->extensions[report->extension_count++] =
-            (gltf_extension){reader_copy(r, name), required, is_among(name, supported)};
+        report->extensions[report->extension_count++] = (gltf_extension){
+            reader_copy(r, name), required, is_among(name, supported) || is_among(name, metadata)};
     }
 }
 

@@ -19,7 +19,7 @@ static uint64_t copy_count(reader *r, json_t *attributes) {
 
 static const mesh_plan *plan_of(reader *r, const node_link *link, mesh_set *meshes) {
     const mesh_plan *plan =
-        link->shown ? plan_mesh(r, meshes, get_entry(r, link->json, "mesh", LIST_MESHES)) : NULL;
+        is_drawn(link) ? plan_mesh(r, meshes, get_entry(r, link->json, "mesh", LIST_MESHES)) : NULL;
     return plan && plan->part_count > 0 ? plan : NULL;
 }
 

@@ -27,7 +27,8 @@ static void add_light(reader *r, const json_t *json, const node_link *link) {
 
 void read_lights(reader *r, const node_link *links) {
     for (uint32_t i = 0; i < list_size(r, LIST_NODES) && !r->failed; i++) {
-        json_t *extension = links[i].shown ? get_extension(r, links[i].json, "KHR_lights_punctual") : NULL;
+        json_t *extension =
+            is_drawn(&links[i]) ? get_extension(r, links[i].json, "KHR_lights_punctual") : NULL;
         if (!extension)
             continue;
         if (r->scene->light_count == GLTF_MAX_LIGHTS)

@@ -7,6 +7,10 @@ static const float huge_factor = 1e12f;
 
 enum {
     GL_NEAREST = 9728,
+    GL_LINEAR = 9729,
+    GL_NEAREST_MIPMAP_NEAREST = 9984,
+    GL_LINEAR_MIPMAP_NEAREST = 9985,
+    GL_NEAREST_MIPMAP_LINEAR = 9986,
     GL_REPEAT = 10497,
     GL_CLAMP_TO_EDGE = 33071,
     GL_MIRRORED_REPEAT = 33648
@@ -25,6 +29,18 @@ static scene_wrap get_wrap(reader *r, const json_t *sampler, const char *key) {
     if (code != GL_REPEAT)
         reader_fail(r, sampler, key, "%" PRIu64 " is not a value that glTF defines", code);
     return SCENE_WRAP_REPEAT;
+}
+
+// A value that glTF does not define counts as none, which is the best filter.
+static void read_filters(reader *r, const json_t *sampler, scene_texture *out) {
+    out->nearest = get_number(r, sampler, "magFilter", 0) == GL_NEAREST;
+    double code = json_number_value(json_object_get(sampler, "minFilter"));
+    out->minifies_nearest =
+        code == GL_NEAREST || code == GL_NEAREST_MIPMAP_NEAREST || code == GL_NEAREST_MIPMAP_LINEAR;
+    if (code == GL_NEAREST || code == GL_LINEAR)
+        out->mipmaps = SCENE_MIPMAPS_NONE;
+    else if (code == GL_NEAREST_MIPMAP_NEAREST || code == GL_LINEAR_MIPMAP_NEAREST)
+        out->mipmaps = SCENE_MIPMAPS_NEAREST;
 }
 
 // An image in a format that cannot be decoded comes last: it is chosen only so that a warning names it.
@@ -74,7 +90,7 @@ static json_t *read_texture(reader *r, const json_t *owner, const char *key, sce
     out->uv_set = (uint32_t)uv_set;
     out->wrap_u = get_wrap(r, sampler, "wrapS");
     out->wrap_v = get_wrap(r, sampler, "wrapT");
-    out->nearest = get_number(r, sampler, "magFilter", 0) == GL_NEAREST;
+    read_filters(r, sampler, out);
     if (transform)
         read_transform(r, transform, out->uv_transform);
     return reference;

@@ -84,6 +84,11 @@ static void mark_scene(reader *r, node_link *links, uint32_t count) {
     }
 }
 
+static bool hides_itself(reader *r, const json_t *node) {
+    json_t *visibility = get_extension(r, node, "KHR_node_visibility");
+    return has(visibility, "visible") && !get_bool(r, visibility, "visible");
+}
+
 // Adds a node after those above it. `stack` stands in for recursion, which a long chain would overflow.
 static void add_with_ancestors(reader *r, node_link *links, uint32_t index, uint32_t *stack) {
     uint32_t depth = 0;
@@ -99,6 +104,7 @@ static void add_with_ancestors(reader *r, node_link *links, uint32_t index, uint
         node_link *link = &links[stack[--depth]];
         const node_link *parent = link->parent == SCENE_NONE ? NULL : &links[link->parent];
         link->shown |= parent && parent->shown;
+        link->hidden = hides_itself(r, link->json) || (parent && parent->hidden);
         link->node = r->scene->node_count;
         scene_node *node = reader_allocated(
             r, scene_add_node(r->scene, parent ? parent->node : SCENE_NONE, affine_identity()));

@@ -10,8 +10,14 @@ typedef struct node_link {
     uint32_t parent; // in the file, or SCENE_NONE
     uint32_t node;   // in the scene
     bool shown;      // it is in the default scene
+    bool hidden;     // by KHR_node_visibility, on it or above it
     bool visited;
 } node_link;
+
+// Whether its mesh and its light are part of the picture. Cameras and joints work even where they are hidden.
+static inline bool is_drawn(const node_link *link) {
+    return link->shown && !link->hidden;
+}
 
 // Adds every node, parents first, and gives a link for each in the file's order. Null after a failure.
 node_link *read_nodes(reader *r);

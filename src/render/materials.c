@@ -45,11 +45,13 @@ static texture_record describe_texture(const scene_texture *t, const scene_image
                             .v_row = scaled(t->uv_transform[1], 1),
                             .flags = (use.filter == MIP_LINEAR ? 0 : TEXTURE_SRGB) |
                                      (t->nearest ? TEXTURE_NEAREST : 0) |
+                                     (t->minifies_nearest ? TEXTURE_MINIFIES_NEAREST : 0) |
+                                     (t->mipmaps == SCENE_MIPMAPS_NEAREST ? TEXTURE_NEAREST_LEVEL : 0) |
                                      wrap_flags(t->wrap_u, TEXTURE_REPEAT_U, TEXTURE_MIRROR_U) |
                                      wrap_flags(t->wrap_v, TEXTURE_REPEAT_V, TEXTURE_MIRROR_V),
                             .role = use.role,
                             .uv_set = t->uv_set,
-                            .last_level = mips_last_level(image)};
+                            .last_level = t->mipmaps == SCENE_MIPMAPS_NONE ? 0 : mips_last_level(image)};
 }
 
 static material_record describe_material(const scene_material *m) {

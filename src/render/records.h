@@ -32,6 +32,8 @@ ASSERT_SIZE(camera_record, 80)
 #define TEXTURE_REPEAT_V 8u
 #define TEXTURE_MIRROR_U 16u
 #define TEXTURE_MIRROR_V 32u
+#define TEXTURE_MINIFIES_NEAREST 64u
+#define TEXTURE_NEAREST_LEVEL 128u
 
 // An image starts with this many words, the index of each level's first texel.
 #define MAX_LEVELS 16u

@@ -40,18 +40,22 @@ vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
 }
 
 // `footprint` is how `uv` changes over a pixel. Taps lie along its longer side, at the two levels around its
-// shorter; the coarser level needs only half as many.
+// shorter; the coarser level needs only half as many. A filter that blends neither texels nor levels takes one.
 vec4 sample_texture(texture_record t, vec2 uv, mat2 footprint) {
     vec2 sides = vec2(length(footprint[0] * vec2(t.size)), length(footprint[1] * vec2(t.size)));
     sides = mix(vec2(1e9), sides, lessThan(sides, vec2(1e9)));
     vec2 along = sides.x > sides.y ? footprint[0] : footprint[1];
     float longer = max(sides.x, sides.y);
     float shorter = max(max(min(sides.x, sides.y), 1.0), longer / MAX_ANISOTROPY);
-    float detail = min(log2(shorter), float(t.last_level)), blend = fract(detail);
+    float detail = min(log2(shorter), float(t.last_level));
+    detail = (t.flags & TEXTURE_NEAREST_LEVEL) != 0u ? floor(detail + 0.5) : detail;
+    float blend = fract(detail);
     uint level = uint(detail);
-    uint fine_taps = level == t.last_level ? 1u : uint(max(longer / shorter + 0.6, 1.0));
+    const uint unblended = TEXTURE_MINIFIES_NEAREST | TEXTURE_NEAREST_LEVEL;
+    bool is_one_tap = level == t.last_level || (t.flags & unblended) == unblended;
+    uint fine_taps = is_one_tap ? 1u : uint(max(longer / shorter + 0.6, 1.0));
     uint coarse_taps = blend > 0.0 ? (fine_taps + 1u) / 2u : 0u;
-    bool is_nearest = (t.flags & TEXTURE_NEAREST) != 0u && longer <= 1.0;
+    bool is_nearest = (t.flags & (longer <= 1.0 ? TEXTURE_NEAREST : TEXTURE_MINIFIES_NEAREST)) != 0u;
 
     vec4 sum = vec4(0);
     [[dont_unroll]] for (uint i = 0u; i < fine_taps + coarse_taps; i++) {

@@ -46,11 +46,20 @@ typedef enum scene_wrap {
     SCENE_WRAP_MIRROR,
 } scene_wrap;
 
+// Which levels of detail a minified texture is read from.
+typedef enum scene_mipmaps {
+    SCENE_MIPMAPS_LINEAR, // the two nearest, blended
+    SCENE_MIPMAPS_NEAREST,
+    SCENE_MIPMAPS_NONE, // the full image alone
+} scene_mipmaps;
+
 typedef struct scene_texture {
     uint32_t image; // SCENE_NONE: the slot is empty
     uint32_t uv_set;
     scene_wrap wrap_u, wrap_v;
-    bool nearest;             // magnify without blending
+    bool nearest;          // magnify without blending
+    bool minifies_nearest; // within a level
+    scene_mipmaps mipmaps;
     float uv_transform[2][3]; // rows, applied to (u, v, 1)
 } scene_texture;
 

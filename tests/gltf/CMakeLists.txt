@@ -8,6 +8,6 @@ if(GNOMON_WITH_MESHOPT)
     target_link_libraries(gltf_test_support PRIVATE meshoptimizer::meshoptimizer)
 endif()
 
-foreach(topic animation broken files materials meshes models nodes)
+foreach(topic animation broken files images materials meshes models nodes)
     gnomon_test(gltf_${topic} LIBRARIES gltf_test_support)
 endforeach()

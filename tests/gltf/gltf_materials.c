@@ -81,6 +81,26 @@ TEST(samplers_and_transforms_are_read) {
     assert_floats(t->uv_transform[1], -0.5f, 0, 1);
 }
 
+TEST(each_minification_filter_is_read) {
+    static const struct {
+        const char *code;
+        bool is_nearest;
+        scene_mipmaps mipmaps;
+    } filters[] = {{"9728", true, SCENE_MIPMAPS_NONE},    {"9729", false, SCENE_MIPMAPS_NONE},
+                   {"9984", true, SCENE_MIPMAPS_NEAREST}, {"9985", false, SCENE_MIPMAPS_NEAREST},
+                   {"9986", true, SCENE_MIPMAPS_LINEAR},  {"9987", false, SCENE_MIPMAPS_LINEAR},
+                   {"null", false, SCENE_MIPMAPS_LINEAR}, {"-1", false, SCENE_MIPMAPS_LINEAR}};
+    add_image(IMAGE_PNG, 2, 2, four_pixels);
+    use_texture();
+    set("textures/0/sampler", "0");
+    for (size_t i = 0; i < sizeof filters / sizeof *filters; i++) {
+        set("samplers", "[{'minFilter': %s}]", filters[i].code);
+        const scene_texture *t = &load()->materials[0].textures[SCENE_SLOT_EMISSIVE];
+        assert_true(t->minifies_nearest == filters[i].is_nearest && t->mipmaps == filters[i].mipmaps &&
+                    !t->nearest);
+    }
+}
+
 TEST(images_decode_top_row_first_with_straight_alpha) {
     for (image_format format = IMAGE_PNG; format <= IMAGE_WEBP; format++) {
         start_document();
@@ -158,6 +178,7 @@ int main(void) {
         DOCUMENT_TEST(specular_glossiness_replaces_its_fallback),
         DOCUMENT_TEST(each_texture_reaches_its_slot),
         DOCUMENT_TEST(samplers_and_transforms_are_read),
+        DOCUMENT_TEST(each_minification_filter_is_read),
         DOCUMENT_TEST(images_decode_top_row_first_with_straight_alpha),
         DOCUMENT_TEST(only_the_images_in_use_are_read),
         DOCUMENT_TEST(a_missing_image_is_named_and_the_model_loads),

@@ -112,6 +112,58 @@ TEST(a_node_can_opt_its_mesh_out_of_shadows) {
     assert_true(instances[0].casts_shadow && !instances[1].casts_shadow && instances[2].casts_shadow);
 }
 
+#define HIDDEN "'KHR_node_visibility': {'visible': false}"
+
+TEST(a_hidden_node_hides_the_meshes_and_lights_below_it_but_no_camera) {
+    set("extensionsRequired", "['KHR_node_visibility']");
+    set("extensions/KHR_lights_punctual/lights", "[{'type': 'point'}]");
+    set("cameras", "[{'type': 'perspective', 'perspective': {'yfov': 1}}]");
+    set("meshes/1", "{'primitives': [{'attributes': {'POSITION': 0}, 'mode': 0}, {'attributes': {'POSITION': "
+                    "0}, 'mode': 5}]}");
+    set("nodes", "[{'mesh': 1, 'camera': 0, 'extensions': {'KHR_node_visibility': {'visible': true}, "
+                 "'KHR_lights_punctual': {'light': 0}}},"
+                 " {'mesh': 0, 'children': [0], 'extensions': {" HIDDEN "}},"
+                 " {'mesh': 0, 'children': [1], 'extensions': {'KHR_node_visibility': {}}}]");
+    const scene *s = load();
+    assert_true(s->instance_count == 1 && s->instances[0].node == 0 && s->mesh_count == 1);
+    assert_true(s->light_count == 0 && s->camera_count == 1);
+    set("nodes/1/extensions", "{}");
+    set("nodes/0/mesh", "0");
+    s = load();
+    assert_true(s->instance_count == 3 && s->light_count == 1);
+}
+
+TEST(a_hidden_joint_still_skins) {
+    sample_skin();
+    set("nodes/1/extensions", "{" HIDDEN "}");
+    const scene *s = load();
+    assert_true(s->instance_count == 1 && s->instances[0].skin == 0);
+    assert_point(node_point(s, s->skins[0].joints[0], 0, 0, 0), 1, 2, 0);
+}
+
+TEST(a_camera_stands_at_each_of_its_nodes) {
+    set("cameras", "[{'type': 'perspective', 'name': 'Wide', 'perspective': {'yfov': 1}},"
+                   " {'type': 'perspective', 'perspective': {'yfov': 0.5}}]");
+    set("nodes", "[{'camera': 0, 'name': 'Door'}, {'camera': 0, 'name': 'Stair'}, {'camera': 1}]");
+    const scene *s = load();
+    assert_int_equal(s->camera_count, 3);
+    assert_true(s->cameras[1].node == 2 && s->cameras[2].node == 1 && s->cameras[2].vertical_fov == 1);
+    assert_string_equal(s->cameras[0].name, "Wide");
+    assert_string_equal(s->cameras[2].name, "Stair");
+}
+
+TEST(metadata_loads_quietly_even_where_it_is_required) {
+    options.strict = true;
+    set("extensionsUsed", "['KHR_xmp_json_ld', 'EXT_mesh_features']");
+    set("extensionsRequired", "['EXT_structural_metadata']");
+    load();
+    assert_int_equal(report.extension_count, 3);
+    for (int i = 0; i < 3; i++)
+        assert_true(report.extensions[i].supported);
+    set("extensionsUsed", "['CESIUM_primitive_outline']");
+    expect_refusal("extensionsUsed: CESIUM_primitive_outline is not supported");
+}
+
 TEST(gpu_instances_become_children) {
     int places = FLOATS("VEC3", 1, 0, 0, 0, 5, 0), sizes = FLOATS("VEC3", 1, 1, 1, 2, 2, 2);
     int turns = add_accessor("VEC4", COMPONENT_I8, ARRAY(int8_t, 0, 0, 0, 127, 0, 0, 90, 90));
@@ -188,6 +240,10 @@ int main(void) {
         DOCUMENT_TEST(a_narrow_picture_makes_the_view_taller),
         DOCUMENT_TEST(lights_are_read_and_can_opt_out_of_shadows),
         DOCUMENT_TEST(a_node_can_opt_its_mesh_out_of_shadows),
+        DOCUMENT_TEST(a_hidden_node_hides_the_meshes_and_lights_below_it_but_no_camera),
+        DOCUMENT_TEST(a_hidden_joint_still_skins),
+        DOCUMENT_TEST(a_camera_stands_at_each_of_its_nodes),
+        DOCUMENT_TEST(metadata_loads_quietly_even_where_it_is_required),
         DOCUMENT_TEST(gpu_instances_become_children),
         DOCUMENT_TEST(skins_are_read_and_their_weights_sum_to_one),
         DOCUMENT_TEST(a_vertex_can_have_more_than_four_joints),

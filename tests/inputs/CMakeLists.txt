@@ -5,3 +5,5 @@ gnomon_shader(test_inputs draw.frag)
 gnomon_shader(test_inputs draw.vert)
 gnomon_shader(test_inputs dump.comp DEFINES IMAGE=texture2D)
 gnomon_shader(test_inputs dump.comp NAME dump_4x DEFINES IMAGE=texture2DMS)
+
+gnomon_test(far_plane SOURCES habits.c LIBRARIES shadows_test_support)

@@ -1,6 +1,6 @@
 add_library(renderer_test_support STATIC tabletop.c)
 target_link_libraries(renderer_test_support PUBLIC render_test_support)
 
-foreach(name backgrounds cameras cascades glass outputs poses)
+foreach(name backgrounds cameras cascades filters glass outputs poses)
     gnomon_test(${name} LIBRARIES renderer_test_support)
 endforeach()

@@ -1,0 +1,170 @@
+// An image is used whenever all its pixels are there, and never without a word when they are not.
+#include "gltf/codec.h"
+#include "gltf/expect.h"
+
+#include <string.h>
+#include <turbojpeg.h>
+
+#define SIDE 24
+
+typedef struct file {
+    uint8_t data[8192];
+    size_t size;
+} file;
+
+static uint8_t noise[SIDE * SIDE * 4];
+
+static file file_of(const uint8_t *data, size_t size) {
+    file f = {.size = size};
+    assert_in_range(size, 1, sizeof f.data);
+    memcpy(f.data, data, size);
+    return f;
+}
+
+static void fill_noise(void) {
+    for (uint32_t i = 0; i < sizeof noise; i++)
+        noise[i] = (uint8_t)(i * i * 2654435761u >> 24);
+}
+
+static file encode(image_format format) {
+    fill_noise();
+    start_document();
+    size_t start = document_buffer().size;
+    add_image(format, SIDE, SIDE, noise);
+    return file_of(document_buffer().data + start, document_buffer().size - start);
+}
+
+static file encode_jpeg_as(int pixel_format, int flags) {
+    uint8_t *data = NULL;
+    unsigned long size = 0;
+    tjhandle jpeg = tjInitCompress();
+    assert_int_equal(
+        tjCompress2(jpeg, noise, SIDE, 0, SIDE, pixel_format, &data, &size, TJSAMP_444, 100, flags), 0);
+    file f = file_of(data, size);
+    tjFree(data);
+    tjDestroy(jpeg);
+    return f;
+}
+
+static size_t place_of(const file *f, const char *text) {
+    size_t at = 0;
+    while (at + strlen(text) <= f->size && memcmp(f->data + at, text, strlen(text)) != 0)
+        at++;
+    assert_in_range(at + strlen(text), 0, f->size);
+    return at;
+}
+
+static file with_bytes(file f, size_t at, const void *extra, size_t size) {
+    assert_in_range(f.size + size, at, sizeof f.data);
+    memmove(f.data + at + size, f.data + at, f.size - at);
+    memcpy(f.data + at, extra, size);
+    f.size += size;
+    return f;
+}
+#define WITH_TEXT(f, at, text) with_bytes(f, at, text, sizeof(text) - 1)
+
+static file cut_to(file f, size_t size) {
+    f.size = size;
+    return f;
+}
+
+static bool decode(file f, uint8_t pixels[sizeof noise]) {
+    bytes exact = {zeroed(f.size, 1), f.size};
+    memcpy(exact.data, f.data, f.size);
+    memset(pixels, 0, sizeof noise);
+    scene_image image;
+    bool is_used = !codec_measure(exact, &image) && image.width == SIDE && image.height == SIDE &&
+                   !codec_decode(exact, &(scene_image){SIDE, SIDE, pixels});
+    free(exact.data);
+    return is_used;
+}
+
+// Whether a flawed file is used. If it is, it must have the pixels of the sound one.
+static bool is_used(file flawed, file sound) {
+    uint8_t got[sizeof noise], expected[sizeof noise];
+    assert_true(decode(sound, expected));
+    if (!decode(flawed, got))
+        return false;
+    assert_memory_equal(got, expected, sizeof got);
+    return true;
+}
+
+// Cut anywhere, it is either right or refused, and it is right from `needed` bytes on.
+static void assert_cuts(file flawed, file sound, size_t needed) {
+    for (size_t size = 1; size <= flawed.size; size += size + 64 < needed ? 7 : 1)
+        if (!is_used(cut_to(flawed, size), sound) && size >= needed)
+            fail_msg("refused with %zu of %zu bytes", size, flawed.size);
+}
+
+TEST(a_jpeg_needs_only_its_pixels) {
+    fill_noise();
+    for (int i = 0; i < 3; i++) {
+        file sound = encode_jpeg_as(i == 2 ? TJPF_CMYK : TJPF_RGBA, i == 1 ? TJFLAG_PROGRESSIVE : 0);
+        file stray = WITH_TEXT(sound, place_of(&sound, "\xff\xc4"), "stray");
+        assert_cuts(sound, sound, sound.size - 2);
+        assert_cuts(stray, sound, stray.size - 2);
+        assert_true(is_used(WITH_TEXT(sound, sound.size, "\xff\xd8 trailer"), sound));
+        assert_true(is_used(WITH_TEXT(sound, sound.size - 2, "many bytes of padding"), sound));
+        file endless = cut_to(sound, sound.size - 2);
+        assert_true(is_used(WITH_TEXT(endless, endless.size, "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), sound));
+        assert_true(is_used(WITH_TEXT(endless, endless.size, "\xff\xc0 trailer"), sound));
+        assert_false(is_used(WITH_TEXT(cut_to(stray, stray.size - 20), stray.size - 20, "\xff\xd9"), sound));
+    }
+}
+
+TEST(a_progressive_jpeg_needs_its_last_scan) {
+    fill_noise();
+    file sound = encode_jpeg_as(TJPF_RGBA, TJFLAG_PROGRESSIVE);
+    size_t last = sound.size - 2;
+    while (memcmp(sound.data + last, "\xff\xc4", 2) != 0)
+        last--;
+    assert_false(is_used(cut_to(sound, last), sound));
+}
+
+TEST(a_cmyk_jpeg_becomes_rgb) {
+    for (size_t i = 0; i < sizeof noise; i += 4)
+        memcpy(noise + i, ARRAY(uint8_t, 255, 128, 0, 200));
+    uint8_t pixels[sizeof noise];
+    assert_true(decode(encode_jpeg_as(TJPF_CMYK, 0), pixels));
+    static const int expected[] = {200, 100, 0, 255};
+    for (int i = 0; i < 4; i++)
+        assert_near(pixels[i], expected[i], 2);
+}
+
+// None of the added chunks has the right checksum.
+TEST(a_png_needs_only_its_pixels) {
+    file sound = encode(IMAGE_PNG);
+    size_t before = place_of(&sound, "IDAT") - 4, after = place_of(&sound, "IEND") - 4;
+    assert_cuts(sound, sound, after);
+    for (size_t at = before; at <= after; at += after - before) {
+        assert_true(is_used(WITH_TEXT(sound, at, "\0\0\0\3tEXta\0bCRC!"), sound));
+        assert_true(is_used(WITH_TEXT(sound, at, "\0\0\0\1gAMA\0CRC!"), sound));
+        assert_true(is_used(WITH_TEXT(sound, at, "\0\0\0\0pHYsCRC!"), sound));
+        assert_true(is_used(WITH_TEXT(sound, at, "\0\0\0\7iCCPa\0\0junkCRC!"), sound));
+        assert_true(is_used(WITH_TEXT(sound, at, "\0\0\0\7zTXta\0\0junkCRC!"), sound));
+        assert_true(is_used(WITH_TEXT(sound, at, "\0\0\0\4eXIfjunkCRC!"), sound));
+        assert_true(is_used(WITH_TEXT(sound, at, "\0\0\0\2tRNS\0\0CRC!"), sound));
+        assert_true(is_used(WITH_TEXT(sound, at, "\0\0\0\4ownSdataCRC!"), sound));
+    }
+    assert_true(is_used(WITH_TEXT(sound, sound.size, "trailer"), sound));
+    file corrupt = sound;
+    corrupt.data[before + 100] ^= 1;
+    assert_false(is_used(corrupt, sound));
+}
+
+TEST(a_webp_needs_only_its_pixels) {
+    file sound = encode(IMAGE_WEBP);
+    file tagged = WITH_TEXT(sound, sound.size, "XMP \10\0\0\0metadata");
+    tagged.data[4] = (uint8_t)(tagged.size - 8);
+    tagged.data[5] = (uint8_t)((tagged.size - 8) >> 8);
+    assert_cuts(tagged, sound, sound.size);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DOCUMENT_TEST(a_jpeg_needs_only_its_pixels), DOCUMENT_TEST(a_progressive_jpeg_needs_its_last_scan),
+        DOCUMENT_TEST(a_cmyk_jpeg_becomes_rgb),      DOCUMENT_TEST(a_png_needs_only_its_pixels),
+        DOCUMENT_TEST(a_webp_needs_only_its_pixels),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
