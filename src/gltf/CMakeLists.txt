@@ -6,7 +6,7 @@ pkg_check_modules(GLTF_LIBRARIES REQUIRED IMPORTED_TARGET jansson spng libturboj
 
 add_library(gnomon_gltf STATIC
     accessor.c animation.c buffer.c camera.c codec.c container.c extension.c file.c geometry.c gltf.c image.c instance.c json.c
-    jpeg.c light.c material.c mesh.c node.c primitive.c reader.c skin.c tangents.c uri.c)
+    jpeg.c light.c material.c mesh.c node.c path.c primitive.c reader.c references.c skin.c tangents.c uri.c)
 target_link_libraries(gnomon_gltf PUBLIC gnomon_scene PRIVATE PkgConfig::GLTF_LIBRARIES Threads::Threads)
 target_compile_definitions(gnomon_gltf PUBLIC
     GNOMON_WITH_DRACO=$<BOOL:${GNOMON_WITH_DRACO}> GNOMON_WITH_MESHOPT=$<BOOL:${GNOMON_WITH_MESHOPT}>)

@@ -115,3 +115,13 @@ bool read_container(reader *r) {
     bool binary = memcmp(header.magic, "glTF", 4) == 0;
     return (binary ? read_binary(r, &header, size) : read_json(r, 0, size)) && check_version(r);
 }
+
+void container_find_json(int file, uint64_t size, uint64_t *start, uint64_t *end) {
+    struct {
+        glb_header file;
+        chunk_header json;
+    } headers;
+    bool binary = !file_read(file, 0, sizeof headers, &headers) && memcmp(headers.file.magic, "glTF", 4) == 0;
+    *start = binary ? sizeof headers : 0;
+    *end = binary && *start + headers.json.length < size ? *start + headers.json.length : size;
+}

@@ -14,8 +14,19 @@ extern "C" {
 
 typedef struct draco_mesh draco_mesh;
 
-// Null where the data is damaged or memory runs out.
-draco_mesh *draco_decode(const uint8_t *data, size_t size);
+// What a stream's header promises. Seams may add vertices, up to three a triangle.
+typedef struct draco_size {
+    uint32_t triangle_count, vertex_count;
+    uint64_t connectivity_bytes; // about what the decoder takes for the triangles
+} draco_size;
+
+// Takes no memory. False where the data is damaged, or is no mesh.
+bool draco_measure(const uint8_t *data, size_t size, draco_size *out);
+
+// Decodes a stream that was measured. The size of its attributes is known only midway: that goes to
+// `attribute_bytes`, and past `most_bytes` they are left alone. Null then, and where the data is damaged or
+// memory runs out.
+draco_mesh *draco_decode(const uint8_t *data, size_t size, uint64_t most_bytes, uint64_t *attribute_bytes);
 void draco_free(draco_mesh *mesh);
 
 uint32_t draco_vertex_count(const draco_mesh *mesh);

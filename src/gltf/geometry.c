@@ -3,6 +3,8 @@
 #include "gltf/buffer.h"
 #include "gltf/draco.h"
 
+#include <inttypes.h>
+
 static uint64_t triangles_of(uint64_t mode, uint64_t corner_count) {
     if (mode == TOPOLOGY_TRIANGLES)
         return corner_count / 3;
@@ -25,6 +27,14 @@ static uint32_t corner_place(uint64_t mode, uint32_t triangle, uint32_t corner) 
     return 3 * triangle + corner;
 }
 
+// The plan has counted what the accessors declare, but a Draco stream can hold more.
+static bool allow_triangles(reader *r, const geometry *g, uint32_t count) {
+    r->triangles_read += count;
+    return r->triangles_read <= GLTF_MAX_TRIANGLES ||
+           REFUSE(r, g->primitive, NULL, "brings the triangles to %" PRIu64 ", past the limit of %d",
+                  r->triangles_read, GLTF_MAX_TRIANGLES);
+}
+
 static bool open_accessors(reader *r, geometry *g, scene_mesh *mesh) {
     accessor positions, indices = {0};
     if (!accessor_open_attribute(r, g->attributes, "POSITION", SHAPE_VEC3, SHAPE_VEC3, &positions))
@@ -35,6 +45,8 @@ static bool open_accessors(reader *r, geometry *g, scene_mesh *mesh) {
     uint64_t mode = get_size(r, g->primitive, "mode", TOPOLOGY_TRIANGLES);
     g->vertex_count = positions.count;
     mesh->triangle_count = (uint32_t)triangles_of(mode, indexed ? indices.count : positions.count);
+    if (!allow_triangles(r, g, mesh->triangle_count))
+        return false;
     mesh->indices = reader_allocate(r, mesh->triangle_count, 3 * sizeof(uint32_t));
     if (!mesh->indices)
         return false;
@@ -53,20 +65,51 @@ static bool open_accessors(reader *r, geometry *g, scene_mesh *mesh) {
 static const char damaged[] = "the compressed data is damaged";
 
 // Draco's own counts stand: compressing drops and splits vertices, and exporters do not all update the
-// accessors.
+// accessors. But no exporter is off by this much, and a few bytes can unfold into millions of triangles.
+#define DRACO_SLACK 65536
+#define DRACO_MOST_GROWTH 4
+
+static bool allow_draco(reader *r, const json_t *extension, const geometry *g, draco_size size) {
+    if (size.triangle_count == 0)
+        return REFUSE(r, extension, NULL, "holds no triangles");
+    if (size.vertex_count > GLTF_MAX_ACCESSOR_COUNT)
+        return REFUSE(r, extension, NULL, "%u vertices are past the limit of %d", size.vertex_count,
+                      GLTF_MAX_ACCESSOR_COUNT);
+    if (!allow_triangles(r, g, size.triangle_count))
+        return false;
+    uint64_t triangle_count = geometry_triangle_count(r, g->primitive),
+             vertex_count = accessor_count(r, g->attributes, "POSITION");
+    uint64_t most = DRACO_SLACK + DRACO_MOST_GROWTH * (triangle_count + vertex_count);
+    if (size.triangle_count > most || size.vertex_count > most)
+        return REFUSE(r, extension, NULL,
+                      "holds %u triangles and %u vertices, past the limit for accessors that declare %" PRIu64
+                      " and %" PRIu64,
+                      size.triangle_count, size.vertex_count, triangle_count, vertex_count);
+    return reader_charge(r, size.connectivity_bytes, 1);
+}
+
+static bool decode_draco(reader *r, const json_t *extension, bytes compressed, geometry *g) {
+    draco_size size;
+    if (!draco_measure(compressed.data, compressed.size, &size))
+        return REFUSE(r, extension, NULL, damaged);
+    if (!allow_draco(r, extension, g, size))
+        return false;
+    uint64_t attribute_bytes;
+    g->draco = draco_decode(compressed.data, compressed.size, r->options.memory_limit - r->memory_used,
+                            &attribute_bytes);
+    return reader_charge(r, attribute_bytes, 1) &&
+           ((g->draco && draco_triangle_count(g->draco) == size.triangle_count) ||
+            REFUSE(r, extension, NULL, damaged));
+}
+
 static bool open_draco(reader *r, const json_t *extension, geometry *g, scene_mesh *mesh) {
     require(r, extension, "attributes");
     g->draco_attributes = get_object(r, extension, "attributes");
     bytes compressed = view_bytes(r, require_entry(r, extension, "bufferView", LIST_VIEWS));
-    if (r->failed)
+    if (r->failed || !decode_draco(r, extension, compressed, g))
         return false;
-    g->draco = draco_decode(compressed.data, compressed.size);
-    if (!g->draco)
-        return REFUSE(r, extension, NULL, damaged);
     g->vertex_count = draco_vertex_count(g->draco);
     mesh->triangle_count = draco_triangle_count(g->draco);
-    if (mesh->triangle_count == 0 || mesh->triangle_count > GLTF_MAX_TRIANGLES)
-        return REFUSE(r, extension, NULL, "holds %u triangles", mesh->triangle_count);
     mesh->indices = reader_allocate(r, mesh->triangle_count, 3 * sizeof(uint32_t));
     if (!mesh->indices)
         return false;

@@ -7,6 +7,7 @@
 #include "gltf/image.h"
 #include "gltf/instance.h"
 #include "gltf/light.h"
+#include "gltf/path.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,11 +19,14 @@ static bool apply_options(reader *r, const gltf_options *options) {
         r->options = *options;
     if (r->options.memory_limit == 0)
         r->options.memory_limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    if (!path_resolve_folder(r->path, r->folder))
+        return REFUSE(r, NULL, NULL, "its folder cannot be found");
+    // The folder that a linked file leads to is no part of the root, or a stranger's link would choose it.
     if (!r->options.asset_root)
-        return true;
-    r->asset_root = realpath(r->options.asset_root, NULL);
-    return r->asset_root ||
-           REFUSE(r, NULL, NULL, "the asset root \"%s\": %s", r->options.asset_root, strerror(errno));
+        memcpy(r->asset_root, r->folder, sizeof r->asset_root);
+    else if (!realpath(r->options.asset_root, r->asset_root))
+        return REFUSE(r, NULL, NULL, "the asset root \"%s\": %s", r->options.asset_root, strerror(errno));
+    return true;
 }
 
 // Each step does nothing once one has failed.

@@ -15,7 +15,7 @@
 #define GLTF_MAX_ACCESSOR_COUNT 134217728
 
 typedef struct gltf_options {
-    const char *asset_root; // the folder that URIs must stay inside, symbolic links resolved; or null
+    const char *asset_root; // the folder that URIs must stay inside, links resolved; null is the file's own
     bool strict;            // the first warning is a failure
     // Gets each warning as one printable line that starts with the file, on the caller's thread. May be null.
     void (*warn)(void *user, const char *message);

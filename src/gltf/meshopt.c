@@ -45,6 +45,9 @@ bytes meshopt_decompress(reader *r, const json_t *extension, bytes compressed) {
         reader_fail(r, extension, NULL,
                     "mode %s with filter %s cannot hold %" PRIu64 " values of %" PRIu64 " bytes", modes[mode],
                     filters[filter], count, stride);
+    if (count > GLTF_MAX_ACCESSOR_COUNT)
+        reader_fail(r, extension, "count", "%" PRIu64 " is past the limit of %d", count,
+                    GLTF_MAX_ACCESSOR_COUNT);
     uint8_t *data = reader_scratch(r, count, stride);
     if (!data)
         return (bytes){0};

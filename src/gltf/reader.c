@@ -171,6 +171,5 @@ void reader_close(reader *r) {
     }
     if (r->file >= 0)
         close(r->file);
-    free(r->asset_root);
     json_decref(r->root);
 }

@@ -8,6 +8,7 @@
 #include "gltf/gltf.h"
 
 #include <jansson.h>
+#include <limits.h>
 
 typedef struct bytes {
     uint8_t *data;
@@ -39,13 +40,13 @@ typedef struct reader {
     scene *scene;
     failure *why;
     bool failed;
-    uint64_t memory_used;
+    uint64_t memory_used, triangles_read;
     struct scratch *scratch;
 
     int file; // open while the load lasts, so that a binary chunk is read only once it is needed
     uint64_t chunk_offset, chunk_size;
     bool has_chunk;
-    char *asset_root; // resolved, or null
+    char folder[PATH_MAX], asset_root[PATH_MAX]; // where URIs start and must stay, links resolved
 
     json_t *root;
     json_t *lists[LIST_COUNT];

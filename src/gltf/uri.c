@@ -1,6 +1,7 @@
 #include "gltf/uri.h"
 
 #include "gltf/file.h"
+#include "gltf/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,46 +75,47 @@ static const char *read_data(reader *r, const char *uri, bytes *out) {
     return !base64 || decode_base64_in_place(out) ? NULL : "is not valid base64";
 }
 
-// Writes the path that `uri` means into `name`, which is zeroed and as long.
-static const char *decode_relative_path(const char *uri, char *name) {
+// Writes the path that `uri` means into `name`, which is as long. False if that holds a zero byte.
+static bool decode_path(const char *uri, char *name) {
     size_t size = decode_percents(uri, (uint8_t *)name);
-    if (strlen(name) != size)
-        return "a path cannot hold a zero byte";
+    name[size] = '\0';
     for (char *at = strchr(name, '\\'); at; at = strchr(at, '\\'))
         *at = '/';
-    // A drive letter looks like a scheme.
-    bool has_scheme = strspn(uri, LETTERS) > 0 && uri[strspn(uri, LETTERS DIGITS "+-.")] == ':';
-    return has_scheme || name[0] == '/' ? "only relative paths and data URIs are read" : NULL;
+    return strlen(name) == size;
 }
 
-static bool is_inside(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || folder[length - 1] == '/');
+// A drive letter looks like one too.
+static bool has_scheme(const char *uri) {
+    return strspn(uri, LETTERS) > 0 && uri[strspn(uri, LETTERS DIGITS "+-.")] == ':';
 }
 
-static const char *open_confined(const reader *r, const char *path, int *file, uint64_t *size) {
-    if (!r->asset_root)
-        return file_open(path, file, size);
-    // One answer for a file that is missing and one that is outside, so that an upload learns nothing.
-    char *resolved = realpath(path, NULL);
-    const char *cause = resolved && is_inside(resolved, r->asset_root) ? file_open(resolved, file, size)
-                                                                       : "no such file inside the asset root";
-    free(resolved);
-    return cause;
+bool uri_to_path(const char *uri, char *path) {
+    if (strncasecmp(uri, "file://", 7) == 0)
+        return decode_path(uri + 7, path);
+    return !has_scheme(uri) && decode_path(uri, path);
+}
+
+static const char *open_relative(const reader *r, const char *uri, char *name, int *file, uint64_t *size) {
+    if (!decode_path(uri, name))
+        return "a path cannot hold a zero byte";
+    if (has_scheme(uri) || name[0] == '/')
+        return "only relative paths and data URIs are read";
+    char resolved[PATH_MAX];
+    if (path_resolve_inside(r->asset_root, r->folder, name, resolved))
+        return file_open(resolved, file, size);
+    return r->options.asset_root
+               ? "leads outside the folder of --asset-root"
+               : "leads outside the model's folder; to allow that, give --asset-root a folder that holds the "
+                 "model's files and their links' targets";
 }
 
 static const char *read_relative(reader *r, const char *uri, uint64_t most, bytes *out) {
-    const char *slash = strrchr(r->path, '/');
-    size_t folder_length = slash ? (size_t)(slash - r->path) + 1 : 0;
-    char *path = reader_scratch(r, folder_length + strlen(uri) + 1, 1);
-    if (!path)
+    char *name = reader_scratch(r, strlen(uri) + 1, 1);
+    if (!name)
         return out_of_memory;
-    memcpy(path, r->path, folder_length);
     int file = -1;
     uint64_t size = 0;
-    const char *cause = decode_relative_path(uri, path + folder_length);
-    if (!cause)
-        cause = open_confined(r, path, &file, &size);
+    const char *cause = open_relative(r, uri, name, &file, &size);
     if (cause)
         return cause;
     out->size = size < most ? size : most;

@@ -68,7 +68,7 @@ TEST(strict_turns_a_warning_into_a_failure) {
     assert_fails(GNOMON("info", "m.gltf", "--strict"), 1, "ACME_wings");
 }
 
-TEST(an_asset_root_confines_a_file) {
+TEST(a_file_is_confined_to_its_folder_or_the_asset_root) {
     write_text("../data.bin", "0123456789012345678901234567890123456789");
     write_text("m.gltf",
                "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
@@ -76,6 +76,7 @@ TEST(an_asset_root_confines_a_file) {
                "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"}],"
                "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}],"
                "\"buffers\":[{\"byteLength\":36,\"uri\":\"../data.bin\"}]}");
+    assert_fails(GNOMON("info", "m.gltf"), 1, "--asset-root");
     assert_succeeds(GNOMON("info", "m.gltf", "--asset-root", ".."));
     assert_fails(GNOMON("info", "m.gltf", "--asset-root", "."), 1, "buffers[0]");
 }
@@ -141,7 +142,7 @@ int main(int argc, char **argv) {
         SANDBOXED(bash_completes_commands_flags_values_and_scenes),
         SANDBOXED(info_describes_a_file_and_keeps_its_names_as_text),
         SANDBOXED(strict_turns_a_warning_into_a_failure),
-        SANDBOXED(an_asset_root_confines_a_file),
+        SANDBOXED(a_file_is_confined_to_its_folder_or_the_asset_root),
         SANDBOXED(devices_lists_the_one_that_bench_uses),
         SANDBOXED(bench_sets_cascades_beside_rays),
         SANDBOXED(bench_runs_every_variant_of_every_scene_and_compares),

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 TEST(one_wrong_value_gives_its_path_and_the_cause) {
     static const char *const cases[][3] = {
@@ -85,6 +86,82 @@ TEST(limits_refuse_before_anything_large_is_allocated) {
     expect_refusal("nodes[0]: brings the instances to 1048577, past the limit of 1048576");
 }
 
+#if GNOMON_WITH_DRACO
+
+#define DRACO PRIMITIVE "/extensions/KHR_draco_mesh_compression"
+#define AT_DRACO "meshes[0].primitives[0].extensions.KHR_draco_mesh_compression: "
+
+static long peak_kibibytes(void) {
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    return usage.ru_maxrss;
+}
+
+static void expect_draco_refusal(const uint8_t *stream, size_t size, const char *cause) {
+    set(DRACO "/bufferView", "%d", add_view(stream, size));
+    expect_refusal(cause);
+}
+
+#define STREAM(minor, method, flags, ...) \
+    ARRAY(uint8_t, 'D', 'R', 'A', 'C', 'O', 2, minor, 1, method, 0, flags, __VA_ARGS__)
+#define SEQUENTIAL(...) STREAM(2, 0, 0, __VA_ARGS__)
+#define EDGEBREAKER(...) STREAM(2, 1, 0, 0, __VA_ARGS__)
+#define TIMES_2_TO_THE_21(n) 0x80, 0x80, 0x80, n // as a varint
+
+// The streams end after their counts, so a limit checked late would call them damaged. This case runs first,
+// while the peak of memory is low.
+TEST(draco_streams_count_against_the_limits_before_they_are_decoded) {
+    long peak = peak_kibibytes();
+    expect_file_refusal(
+        "tests/gltf/files/draco-bomb.glb",
+        AT_DRACO "holds 8380418 triangles and 4194304 vertices, past the limit for accessors that declare "
+                 "1 and 3");
+
+    static const char too_many[] =
+        "meshes[0].primitives[0]: brings the triangles to 33554432, past the limit of 32000000",
+                      too_large[] = "needs more than the 64 MiB of memory that it may use";
+    sample_draco();
+    options.memory_limit = 64 << 20;
+    expect_draco_refusal(SEQUENTIAL(TIMES_2_TO_THE_21(16), 3), too_many);
+    expect_draco_refusal(EDGEBREAKER(3, TIMES_2_TO_THE_21(16), 0), too_many);
+    expect_draco_refusal(STREAM(1, 0, 0, 0, 0, 0, 2, 3, 0, 0, 0), too_many);
+    expect_draco_refusal(STREAM(1, 1, 0, 0, 0, 3, TIMES_2_TO_THE_21(16), 0), too_many);
+    // Metadata comes first: an attribute's with one entry, and the mesh's with one record inside.
+    expect_draco_refusal(
+        STREAM(2, 0, 0x80, 1, 7, 1, 1, 'k', 1, 'v', 0, 0, 1, 1, 's', 0, 0, TIMES_2_TO_THE_21(16), 3),
+        too_many);
+    expect_draco_refusal(SEQUENTIAL(1, TIMES_2_TO_THE_21(65)),
+                         AT_DRACO "136314880 vertices are past the limit of 134217728");
+
+    // Accessors that tell the truth leave the limit on memory: 2^21 triangles; 2^14 with 255 sets of seams;
+    // and 24,576 points, each with two attributes of 255 floats.
+    set("accessors/0/count", "%d", 1 << 21);
+    expect_draco_refusal(EDGEBREAKER(3, TIMES_2_TO_THE_21(1), 0), too_large);
+    expect_draco_refusal(EDGEBREAKER(3, 0x80, 0x80, 1, 255), too_large);
+    static const uint8_t attributes[] = {1, 2, 0, 9, 255, 0, 0, 4, 9, 255, 0, 1, 0, 0};
+    static uint8_t wide[17 + 8192 * 6 + sizeof attributes];
+    memcpy(wide, SEQUENTIAL(0x80, 0x40, 0x80, 0xc0, 1, 1));
+    memcpy(wide + sizeof wide - sizeof attributes, attributes, sizeof attributes);
+    expect_draco_refusal(wide, sizeof wide, too_large);
+    assert_in_range(peak_kibibytes() - peak, 0, 32 << 10);
+}
+
+#endif
+
+#if GNOMON_WITH_MESHOPT
+
+TEST(meshopt_views_count_against_the_limits_before_they_are_decoded) {
+    sample_meshopt();
+    options.memory_limit = 1 << 20;
+    set("bufferViews/2/extensions/EXT_meshopt_compression/count", "100000");
+    expect_refusal("needs more than the 1 MiB of memory that it may use");
+    set("bufferViews/2/extensions/EXT_meshopt_compression/count", "134217729");
+    expect_refusal(
+        "bufferViews[2].extensions.EXT_meshopt_compression.count: 134217729 is past the limit of 134217728");
+}
+
+#endif
+
 TEST(the_last_light_and_texture_within_the_limits_load) {
     static const char lamp[] = "{'extensions': {'KHR_lights_punctual': {'light': 0}}}";
     set("extensions/KHR_lights_punctual/lights/0/type", "'point'");
@@ -154,6 +231,12 @@ TEST(a_mutated_file_loads_soundly_or_is_refused) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+#if GNOMON_WITH_DRACO
+        DOCUMENT_TEST(draco_streams_count_against_the_limits_before_they_are_decoded),
+#endif
+#if GNOMON_WITH_MESHOPT
+        DOCUMENT_TEST(meshopt_views_count_against_the_limits_before_they_are_decoded),
+#endif
         DOCUMENT_TEST(one_wrong_value_gives_its_path_and_the_cause),
         DOCUMENT_TEST(broken_geometry_is_refused),
         DOCUMENT_TEST(text_from_the_file_cannot_drive_a_terminal),

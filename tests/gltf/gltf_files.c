@@ -1,4 +1,5 @@
 #include "gltf/expect.h"
+#include "gltf/references.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,25 +67,117 @@ TEST(only_relative_paths_to_regular_files_are_opened) {
     expect_uri_refusal("model.glb", "pipe", "is not a regular file");
 }
 
-TEST(the_asset_root_confines_uris) {
-    static const char outside[] = "no such file inside the asset root";
+static const char outside_own_folder[] = "leads outside the model's folder; to allow that, give --asset-root "
+                                         "a folder that holds the model's files "
+                                         "and their links' targets";
+
+static void make_link(const char *target, const char *name) {
+    char copy[1024];
+    snprintf(copy, sizeof copy, "%s", target);
+    assert_int_equal(symlink(copy, path_of(name)), 0);
+}
+
+static void expect_uri_to_load(const char *model, const char *uri) {
+    set("buffers/0/uri", "'%s'", uri);
+    expect_triangle(save(model));
+}
+
+// Each way out comes twice: past something that is there, and past something that is not.
+static void expect_confinement(const char *cause) {
+    static const char *const ways_out[] = {"../upload-2/other.bin",
+                                           "../upload-2/absent.bin",
+                                           "%2e%2e/upload-2/other.bin",
+                                           "%2e%2e%2fabsent/other.bin",
+                                           "link.bin",
+                                           "dangling.bin",
+                                           "door/other.bin",
+                                           "door/absent.bin",
+                                           "../upload-2/../upload/own.bin",
+                                           "../absent/../upload/own.bin",
+                                           "round-trip.bin",
+                                           "lost-trip.bin"};
+    for (size_t i = 0; i < sizeof ways_out / sizeof *ways_out; i++)
+        expect_uri_refusal("upload/model.glb", ways_out[i], cause);
+    expect_uri_refusal("upload/model.glb", "absent/own.bin", "No such file or directory");
+    expect_uri_refusal("upload/model.glb", "loop.bin", cause);
+    expect_uri_to_load("upload/model.glb", "../upload/own.bin");
+    expect_uri_to_load("upload/model.glb", "absolute.bin");
+    expect_uri_to_load("alias/model.glb", "own.bin");
+}
+
+TEST(uris_stay_inside_the_models_folder_or_the_asset_root) {
     assert_int_equal(mkdir(path_of("upload"), 0700), 0);
     assert_int_equal(mkdir(path_of("upload-2"), 0700), 0);
     write_triangle("upload/own.bin");
     write_triangle("upload-2/other.bin");
-    assert_int_equal(symlink("../upload-2/other.bin", path_of("upload/link.bin")), 0);
-    set("buffers/0/uri", "'../upload-2/other.bin'");
-    expect_triangle(save("upload/model.glb"));
+    make_link("upload", "alias");
+    make_link("../upload-2/other.bin", "upload/link.bin");
+    make_link("../upload-2/absent.bin", "upload/dangling.bin");
+    make_link("../upload-2", "upload/door");
+    make_link("../upload-2/../upload/own.bin", "upload/round-trip.bin");
+    make_link("../absent/../upload/own.bin", "upload/lost-trip.bin");
+    make_link("loop.bin", "upload/loop.bin");
+    make_link(path_of("alias/own.bin"), "upload/absolute.bin");
+    expect_confinement(outside_own_folder);
 
     static char root[1024];
-    snprintf(root, sizeof root, "%s", path_of("upload/"));
     options.asset_root = root;
-    expect_uri_refusal("upload/model.glb", "../upload-2/other.bin", outside);
-    expect_uri_refusal("upload/model.glb", "%2e%2e/upload-2/other.bin", outside);
-    expect_uri_refusal("upload/model.glb", "link.bin", outside);
-    expect_uri_refusal("upload/model.glb", "../upload-2/absent.bin", outside);
-    set("buffers/0/uri", "'../upload/own.bin'");
-    expect_triangle(save("upload/model.glb"));
+    snprintf(root, sizeof root, "%s", path_of("alias/"));
+    expect_confinement("leads outside the folder of --asset-root");
+    expect_uri_to_load("upload-2/model.glb", "../upload/own.bin");
+    expect_uri_refusal("upload-2/model.glb", "other.bin", "leads outside the folder of --asset-root");
+    snprintf(root, sizeof root, "%s", path_of("."));
+    expect_uri_to_load("upload/model.glb", "../upload-2/other.bin");
+    options.asset_root = "/";
+    expect_uri_to_load("upload/model.glb", "link.bin");
+}
+
+TEST(a_model_that_is_a_link_opens_no_other_folder) {
+    assert_int_equal(mkdir(path_of("store"), 0700), 0);
+    assert_int_equal(mkdir(path_of("snapshot"), 0700), 0);
+    write_triangle("store/2");
+    make_link("../store/1", "snapshot/model.glb");
+    make_link("../store/2", "snapshot/model.bin");
+    expect_uri_refusal("snapshot/model.glb", "model.bin", outside_own_folder);
+    static char root[1024];
+    snprintf(root, sizeof root, "%s", path_of("store"));
+    options.asset_root = root;
+    expect_uri_to_load("snapshot/model.glb", "model.bin");
+}
+
+TEST(an_image_outside_is_left_out_with_a_warning) {
+    set("images/0/uri", "'../photo.png'");
+    set("textures/0/source", "0");
+    set("materials/0/emissiveTexture/index", "0");
+    set(PRIMITIVE "/material", "0");
+    failure expected;
+    failure_set(&expected, "images[0]: \"../photo.png\": %s\n", outside_own_folder);
+    assert_int_equal(load_with_warnings(expected.message)->image_count, 0);
+}
+
+static bool note_name(void *names, const char *path) {
+    size_t length = strlen(names), folder_length = strlen(path_of(""));
+    snprintf((char *)names + length, 256 - length, "%s;",
+             path + (strlen(path) > folder_length ? folder_length : 0));
+    return true;
+}
+
+static void expect_references(const char *path, const char *expected) {
+    char copy[1024], names[256] = "";
+    snprintf(copy, sizeof copy, "%s", path);
+    assert_true(gltf_list_references(copy, note_name, names));
+    assert_string_equal(names, expected);
+}
+
+TEST(references_are_listed_from_the_json_alone_even_if_it_is_broken) {
+    add_view("\"uri\":\"in-the-buffer\"", 21);
+    set("images",
+        "[{'name': 'uri', 'uri': 'a%%20b\\\\c.png'}, {'uri': 'data:,x'}, {'uri': 'file:///d.png'}]");
+    set("extensions/ACME_lamps/profiles/0/uri", "'../\\u00e9.ies'");
+    expect_references(save("model.glb"), "a b/c.png;/d.png;../\xc3\xa9.ies;");
+    static const char broken[] =
+        "{\"a\\\"\": [\"uri\", \"no\"],, \"\\u0075ri\"\n: \"caf\xe9.png\", \"uri\": \"cu";
+    expect_references(write_file("broken.gltf", broken, strlen(broken)), "caf\xe9.png;");
 }
 
 static void expect_text_refusal(const char *text, const char *cause) {
@@ -134,7 +227,10 @@ int main(void) {
         DOCUMENT_TEST(base64_is_decoded),
         DOCUMENT_TEST(names_may_hold_spaces_escapes_and_any_script),
         DOCUMENT_TEST(only_relative_paths_to_regular_files_are_opened),
-        DOCUMENT_TEST(the_asset_root_confines_uris),
+        DOCUMENT_TEST(uris_stay_inside_the_models_folder_or_the_asset_root),
+        DOCUMENT_TEST(a_model_that_is_a_link_opens_no_other_folder),
+        DOCUMENT_TEST(an_image_outside_is_left_out_with_a_warning),
+        DOCUMENT_TEST(references_are_listed_from_the_json_alone_even_if_it_is_broken),
         DOCUMENT_TEST(what_is_not_gltf_is_named_as_such),
         DOCUMENT_TEST(a_binary_file_that_is_cut_off_anywhere_is_refused),
         DOCUMENT_TEST(a_buffer_that_is_cut_off_is_refused),

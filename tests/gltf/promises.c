@@ -134,14 +134,11 @@ static const char *check_refusal(const scene *s, const char *path, const char *m
 }
 
 const char *load_untrusted(const uint8_t *data, size_t size, bool *loaded) {
-    char root[1024];
-    snprintf(root, sizeof root, "%s", path_of(""));
     const char *path = write_file("upload.gltf", data, size);
     scene s;
     gltf_report report;
     failure why;
-    *loaded =
-        gltf_load(path, &(gltf_options){.asset_root = root, .memory_limit = 4 << 20}, &s, &report, &why);
+    *loaded = gltf_load(path, &(gltf_options){.memory_limit = 4 << 20}, &s, &report, &why);
     const char *broken = *loaded ? broken_promise(&s) : check_refusal(&s, path, why.message);
     scene_free(&s);
     gltf_report_free(&report);
