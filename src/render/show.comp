@@ -57,33 +57,43 @@ vec3 displayed(vec3 value) {
     return clamp(LOOK.show == SHOW_COST ? heat(value.x, MOST_STEPS) : color, 0.0, 1.0);
 }
 
+// `color` shows only if the background is a colour.
+vec4 over_backdrop(vec4 premultiplied, vec3 color) {
+    return LOOK.background == BACKGROUND_COLOR ? vec4(premultiplied.rgb + color * (1.0 - premultiplied.a), 1) : premultiplied;
+}
+
 // The picture is the samples' mean, and so is a linear visibility. A mean of the other values would belong to no
-// surface, so the nearest gives them.
+// surface, so the nearest gives them. Without the sky, a catcher keeps only the shown light's shadow.
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(pixel, push.camera.size)))
         return;
     uvec4 surfaces = surfaces_in(pixel);
-    vec3 mean = vec3(0);
-    vec4 nearest = vec4(0);
+    bool has_sky = LOOK.background == BACKGROUND_SKY;
+    vec4 mean = vec4(0), nearest = vec4(0); // the mean's alpha is premultiplied
     float least_depth = HUGE;
     for (uint left = ALL_SAMPLES; left != 0u;) {
         uint index = uint(findLSB(left)), samples = samples_like(surfaces, index);
         uvec2 seen = visible(pixel, index);
-        vec3 color = vec3(LOOK.show == SHOW_LIGHT ? 1.0 : 0.0);
+        vec4 color = has_sky ? vec4(vec3(LOOK.show == SHOW_LIGHT ? 1.0 : 0.0), 1) : vec4(0);
         if (seen.x != 0u) {
             surface_point point = find_point(push.camera, push.instances, seen, ray_to(pixel, samples, seen));
             float depth = dot(point.position, push.camera.forward);
             vec3 value = measure(pixel, index, point, depth);
-            color = displayed(value);
-            nearest = depth < least_depth ? vec4(value, 1) : nearest;
-            least_depth = min(least_depth, depth);
+            if (has_sky || (point.flags & PLACED_CATCHER) == 0u) {
+                color = vec4(displayed(value), 1);
+                nearest = depth < least_depth ? vec4(value, 1) : nearest;
+                least_depth = min(least_depth, depth);
+            } else if (LOOK.show == SHOW_LIGHT) {
+                color.a = 1.0 - value.x;
+            }
         }
         mean += color * (float(bitCount(samples)) / float(SAMPLES));
         left &= ~samples;
     }
-    LOOK.picture.at[pixel_number(pixel)] = packUnorm4x8(vec4(mean, 1));
+    vec4 stored = over_backdrop(mean, to_srgb(LOOK.background_color));
+    LOOK.picture.at[pixel_number(pixel)] = packUnorm4x8(vec4(stored.rgb / max(stored.a, 1e-6), stored.a));
     if (!IS_NULL(LOOK.linear))
-        LOOK.linear.at[pixel_number(pixel)] = LOOK.show == SHOW_LIGHT ? vec4(mean, 1) : nearest;
+        LOOK.linear.at[pixel_number(pixel)] = LOOK.show == SHOW_LIGHT ? over_backdrop(mean, LOOK.background_color) : nearest;
     report_stopped_loops();
 }

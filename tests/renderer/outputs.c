@@ -55,6 +55,42 @@ TEST(normals_and_depth) {
     }
 }
 
+// The sheet ends in the middle of the pixel at -0.94, and shades the catcher up to 0.06.
+TEST(a_background_stands_behind_every_output) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    tabletop_sheet(&k, -3, -0.9375, 1, paint_grey(0.5));
+    tabletop_sheet(&k, -3, 1, 0, paint_grey(0.5))->catches_shadows = true;
+    render_frame frame = tabletop_finish(&k);
+    render_setup setup = tabletop_setup(4);
+    renderer *r = start_renderer(&s, &setup);
+    frame.background = RENDER_BACKGROUND_TRANSPARENT;
+    for (frame.show = RENDER_SHOW_LIGHT; frame.show <= RENDER_SHOW_DEPTH; frame.show++) {
+        shot got = tabletop_draw(r, &frame);
+        assert_int_equal(got.bytes[tabletop_pixel(-1.5)][3], 255);
+        for (int beyond = 0; beyond < 2; beyond++) {
+            assert_bytes(got, 0.5 + beyond, 0, 0, 0, 0);
+            assert_linear(got, 0.5 + beyond, 0, 0, 0, 0);
+        }
+        if (frame.show == RENDER_SHOW_NORMALS)
+            assert_bytes(got, -0.94, 128, 255, 128, 128);
+        assert_bytes(got, -0.5, 0, 0, 0, frame.show == RENDER_SHOW_LIGHT ? 255 : 0);
+    }
+    frame.background = RENDER_BACKGROUND_COLOR;
+    kit_store(frame.background_color, (dvec3){0, 1, 0.5});
+    frame.show = RENDER_SHOW_LIGHT;
+    shot light = tabletop_draw(r, &frame);
+    assert_bytes(light, 0.5, 0, 255, 188, 255);
+    assert_linear(light, 1.5, 0, 1, 0.5, 1);
+    assert_grey(light, -0.5, 0);
+    frame.show = RENDER_SHOW_DEPTH;
+    shot depth = tabletop_draw(r, &frame);
+    assert_bytes(depth, 1.5, 0, 255, 188, 255);
+    assert_linear(depth, 1.5, 0, 0, 0, 0);
+    render_destroy(r);
+    scene_free(&s);
+}
+
 TEST(cost_is_counted_and_leaves_the_picture_alone) {
     scene s;
     render_frame frame = set_table(&s), costly = frame;
@@ -164,6 +200,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(one_lights_visibility),
         cmocka_unit_test(lights_a_pixel),
         cmocka_unit_test(normals_and_depth),
+        cmocka_unit_test(a_background_stands_behind_every_output),
         cmocka_unit_test(cost_is_counted_and_leaves_the_picture_alone),
         cmocka_unit_test(linear_values_pass_white_and_follow_the_look),
         cmocka_unit_test(wrong_frames_are_refused_and_harm_nothing),
