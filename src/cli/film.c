@@ -1,5 +1,7 @@
 #include "cli/film.h"
 
+#include "cli/mp4.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -52,15 +54,17 @@ static int start_encoder(film *f, const char *size, const char *rate) {
     return error;
 }
 
-bool film_open(film *f, const char *path, uint32_t width, uint32_t height, double fps, failure *why) {
+bool film_open(film *f, const char *path, uint32_t width, uint32_t height, frame_rate fps, failure *why) {
     *f = (film){0};
     if (!output_open(&f->file, path, why))
         return false;
     // An encoder that has died is then a write that fails.
     signal(SIGPIPE, SIG_IGN);
-    char size[32], rate[32];
+    // A parent that ignores this signal passes that on, and waitpid would then have no status to give.
+    signal(SIGCHLD, SIG_DFL);
+    char size[32], rate[64];
     snprintf(size, sizeof size, "%ux%u", width, height);
-    snprintf(rate, sizeof rate, "%.9g", fps);
+    snprintf(rate, sizeof rate, "%.17g/%.17g", fps.frames, fps.seconds);
     int error = start_encoder(f, size, rate);
     if (!error)
         return true;
@@ -82,24 +86,27 @@ static bool stop_encoder(film *f) {
     return ok && status == 0;
 }
 
-static bool blame_encoder(film *f, failure *why) {
+static bool blame_encoder(film *f, const char *deed, failure *why) {
     char line[512] = "";
     rewind(f->log);
     if (fgets(line, sizeof line, f->log))
         line[strcspn(line, "\r\n")] = '\0';
-    return FAIL(why, "cannot write %s: ffmpeg failed%s%s", f->file.name, *line ? ": " : "", line);
+    return FAIL(why, "cannot write %s: ffmpeg %s%s%s", f->file.name, deed, *line ? ": " : "", line);
 }
 
 bool film_add(film *f, const scene_image *frame, failure *why) {
+    f->frame_count++;
     if (fwrite(frame->pixels, 4 * (size_t)frame->width, frame->height, f->frames) == frame->height)
         return true;
     stop_encoder(f);
-    return blame_encoder(f, why);
+    return blame_encoder(f, "failed", why);
 }
 
+// ffmpeg 5 reports success even when the disk fills, so the file itself is the judge.
 bool film_commit(film *f, failure *why) {
-    if (!stop_encoder(f)) {
-        blame_encoder(f, why);
+    bool succeeded = stop_encoder(f);
+    if (!succeeded || !mp4_is_whole(fileno(f->file.stream), f->frame_count)) {
+        blame_encoder(f, succeeded ? "left it unfinished" : "failed", why);
         film_discard(f);
         return false;
     }

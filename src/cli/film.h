@@ -2,8 +2,8 @@
 #ifndef GNOMON_CLI_FILM_H
 #define GNOMON_CLI_FILM_H
 
+#include "cli/options.h"
 #include "cli/output.h"
-#include "scene/scene.h"
 
 #include <sys/types.h>
 
@@ -12,10 +12,11 @@ typedef struct film {
     FILE *frames; // ffmpeg's standard input
     FILE *log;    // and its standard error
     pid_t encoder;
+    uint32_t frame_count;
 } film;
 
 // The width and height must be even.
-bool film_open(film *f, const char *path, uint32_t width, uint32_t height, double fps, failure *why);
+bool film_open(film *f, const char *path, uint32_t width, uint32_t height, frame_rate fps, failure *why);
 
 bool film_add(film *f, const scene_image *frame, failure *why);
 

@@ -89,7 +89,7 @@ const flag flags[] = {
     {"target", "X,Y,Z", NULL, "What it looks at (default: the model's centre)",
      INTO(DRAWING, FLAG_POINT, target), WITHIN(-FARTHEST, FARTHEST)},
     {"fov", "DEG", NULL, "Vertical field of view (default: the camera's; 45 with --eye; else 30)",
-     INTO(DRAWING, FLAG_NUMBER, fov), WITHIN(0.001, 179)},
+     INTO(DRAWING, FLAG_ANGLE, fov), WITHIN(0.001, 179)},
 #undef HEADING
 #define HEADING "Light and shadow"
     {"sun", "AZ,EL", NULL,
@@ -109,7 +109,7 @@ const flag flags[] = {
     {"no-shadow", "LIGHT", NULL, "Let a light, by number or name, shine through everything; may be repeated",
      INTO(DRAWING, FLAG_WORDS, no_shadow)},
     {"sun-angle", "DEG", NULL, "Every sun's diameter; the real one's is 0.53 (default: 0, hard shadows)",
-     INTO(DRAWING, FLAG_NUMBER, sun_angle), WITHIN(0, 90)},
+     INTO(DRAWING, FLAG_ANGLE, sun_angle), WITHIN(0, 90)},
     {"light-radius", "M", NULL, "Every lamp's radius (default: 0, hard shadows)",
      INTO(DRAWING, FLAG_NUMBER, light_radius), WITHIN(0, FARTHEST)},
     {"penumbra-rays", "N", "32", "Rays for each surface in the edge of a soft shadow",
@@ -122,7 +122,8 @@ const flag flags[] = {
      INTO(DRAWING, FLAG_NUMBER, time), WITHIN(0, 1e9)},
     {"frames", "A-B", NULL, "Write frames A to B, both included, as NAME_0000.png and so on",
      INTO(RENDER, FLAG_RANGE, frames), WITHIN(0, MOST_FRAMES)},
-    {"fps", "N", "30", "Frames a second", INTO(RENDER, FLAG_NUMBER, fps), WITHIN(0.001, 10000)},
+    {"fps", "N", "30", "Frames a second, or a fraction such as 30000/1001", INTO(RENDER, FLAG_RATE, fps),
+     WITHIN(0.001, 10000)},
     {"turntable", "N", NULL, "Circle the model in N frames; --frames picks some of them",
      INTO(RENDER, FLAG_COUNT, turntable), WITHIN(1, MOST_FRAMES)},
     {"skip-existing", NULL, NULL, "Leave alone the outputs that are already there",
@@ -137,7 +138,7 @@ const flag flags[] = {
 #undef HEADING
 #define HEADING "Scene"
     {"strict", NULL, NULL, "Treat a warning about a file as a failure", INTO(LOADING, FLAG_SWITCH, strict)},
-    {"asset-root", "DIR", NULL, "Refuse a file that refers to anything outside this folder",
+    {"asset-root", "DIR", NULL, "The folder that a model may read files from (default: its own)",
      INTO(LOADING, FLAG_FOLDER, asset_root)},
     {"models", "DIR", NULL, "Where the helmet scene finds SciFiHelmet/", INTO(LOADING, FLAG_FOLDER, models)},
     {"town-scale", "1|10", "1", "With 10, the town has ten times the instances and lamps",
@@ -177,7 +178,8 @@ const flag *flag_named(const char *name) {
 }
 
 int flag_number_count(const flag *f) {
-    return (f->kind == FLAG_NUMBER) + 2 * (f->kind == FLAG_SUN) + 3 * (f->kind == FLAG_POINT);
+    return (f->kind == FLAG_NUMBER || f->kind == FLAG_ANGLE) + 2 * (f->kind == FLAG_SUN) +
+           3 * (f->kind == FLAG_POINT);
 }
 
 uint32_t flag_word_count(const flag *f) {

@@ -14,6 +14,8 @@ typedef enum flag_kind {
     FLAG_AXIS,     // choices, several in `bench`
     FLAG_COUNT,    // uint32_t, within the limits
     FLAG_NUMBER,   // double, within the limits
+    FLAG_ANGLE,    // the same, in degrees
+    FLAG_RATE,     // frame_rate, within the limits
     FLAG_POINT,    // double[3], each within the limits
     FLAG_SIZE,     // uint32_t[2], each within the limits
     FLAG_RANGE,    // frame_range, within the limits

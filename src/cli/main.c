@@ -29,6 +29,10 @@ static int run(const options *o) {
 }
 
 int main(int count, char **arguments) {
+    if (!output_reserve_descriptors()) {
+        text_complain("cannot open /dev/null: %s", strerror(errno));
+        return EXIT_FAILED;
+    }
     // A message is then one write, and those of parallel jobs do not mix.
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     output_handle_signals();

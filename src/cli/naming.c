@@ -1,9 +1,11 @@
 #include "cli/naming.h"
 
 #include "cli/image.h"
+#include "cli/inputs.h"
+#include "cli/pattern.h"
+#include "cli/text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -26,87 +28,85 @@ static span folder_of(const char *path) {
     return (span){start, end && start + strspn(start, ".") < end ? (int)(end - start) : 0};
 }
 
-static bool spans_match(span a, span b) {
-    return a.length == b.length && memcmp(a.start, b.start, (size_t)a.length) == 0;
+static json_t *find_stem(const json_t *map, span stem) {
+    return json_object_getn(map, stem.start, (size_t)stem.length);
+}
+
+// Takes `value`. A file's name need not be UTF-8.
+static bool set_stem(json_t *map, span stem, json_t *value) {
+    return json_object_setn_new_nocheck(map, stem.start, (size_t)stem.length, value) == 0;
+}
+
+static bool give_stem(naming *n, uint32_t index, const char *stem, failure *why) {
+    return (json_array_set_new(n->stems, index, json_string_nocheck(stem)) == 0 &&
+            json_object_set_new_nocheck(n->scenes, stem, json_integer(index)) == 0) ||
+           FAIL(why, "out of memory");
+}
+
+static const char *scene_stem(const naming *n, uint32_t index) {
+    return json_string_value(json_array_get(n->stems, index));
+}
+
+static int stem_file(const naming *n, const char *stem, uint32_t frame, char *path) {
+    char number[16] = "";
+    if (n->is_numbered)
+        snprintf(number, sizeof number, "_%04u", frame);
+    return snprintf(path, PATH_MAX, "%s%s%s%s.png", n->folder,
+                    *n->folder && n->folder[strlen(n->folder) - 1] != '/' ? "/" : "", stem, number);
 }
 
 // Many exporters call every file scene.gltf, so scenes of one name are told apart by their folders.
-static span prefix_of(const word_list *scenes, uint32_t index) {
-    span stem = stem_of(scenes->words[index]);
-    for (uint32_t i = 0; i < scenes->count; i++)
-        if (i != index && spans_match(stem, stem_of(scenes->words[i])))
-            return folder_of(scenes->words[index]);
-    return (span){"", 0};
+static bool name_scene(naming *n, uint32_t index, const json_t *is_shared, failure *why) {
+    const char *const *words = n->options->scenes.words;
+    span own = stem_of(words[index]);
+    span prefix = json_is_true(find_stem(is_shared, own)) ? folder_of(words[index]) : (span){"", 0};
+    char stem[PATH_MAX], path[PATH_MAX];
+    snprintf(stem, sizeof stem, "%.*s%s%.*s", prefix.length, prefix.start, prefix.length ? "_" : "",
+             own.length, own.start);
+    const json_t *rival = json_object_get(n->scenes, stem);
+    if (!rival)
+        return give_stem(n, index, stem, why);
+    stem_file(n, stem, n->frames.first, path);
+    return FAIL(why, "%s and %s would both be written to %s", words[json_integer_value(rival)], words[index],
+                path);
 }
 
-static int scene_file(const options *o, uint32_t index, const char *number, char *path) {
-    const char *folder = o->output ? o->output : "";
-    span stem = stem_of(o->scenes.words[index]), prefix = prefix_of(&o->scenes, index);
-    return snprintf(path, PATH_MAX, "%s%s%.*s%s%.*s%s.png", folder,
-                    *folder && folder[strlen(folder) - 1] != '/' ? "/" : "", prefix.length, prefix.start,
-                    prefix.length ? "_" : "", stem.length, stem.start, number);
-}
-
-// Finds %d or %0Nd.
-static span find_pattern(const char *path) {
-    for (const char *at = strchr(path, '%'); at; at = strchr(at + 1, '%')) {
-        int digits = (int)strspn(at + 1, "0123456789");
-        if (at[1 + digits] == 'd' && (digits == 0 || (digits == 2 && at[1] == '0')))
-            return (span){at, digits + 2};
+static bool name_scenes(naming *n, failure *why) {
+    const word_list *scenes = &n->options->scenes;
+    json_t *is_shared = json_object();
+    n->stems = json_array();
+    n->scenes = json_object();
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < scenes->count; i++) {
+        span stem = stem_of(scenes->words[i]);
+        ok = (set_stem(is_shared, stem, json_boolean(find_stem(is_shared, stem))) &&
+              json_array_append_new(n->stems, json_null()) == 0) ||
+             FAIL(why, "out of memory");
     }
-    return (span){NULL, 0};
+    for (uint32_t i = 0; ok && i < scenes->count; i++)
+        ok = name_scene(n, i, is_shared, why);
+    json_decref(is_shared);
+    return ok;
 }
 
-static int numbered_file(const char *name, uint32_t frame, char *path) {
-    span pattern = find_pattern(name);
-    if (pattern.start)
-        return snprintf(path, PATH_MAX, "%.*s%0*u%s", (int)(pattern.start - name), name,
-                        (int)strtol(pattern.start + 1, NULL, 10), frame, pattern.start + pattern.length);
-    const char *dot = strrchr(name, '.');
-    return snprintf(path, PATH_MAX, "%.*s_%04u%s", (int)(dot - name), name, frame, dot);
-}
-
-bool naming_is_folder(const options *o) {
+static bool names_folder(const options *o) {
     struct stat status;
-    if (!o->output || o->output[strlen(o->output) - 1] == '/')
+    if (o->output[strlen(o->output) - 1] == '/')
         return true;
     if (image_check_format(o->output, 1, 1, &(failure){0}) || path_has_extension(o->output, ".mp4"))
         return false;
     return o->scenes.count > 1 || (stat(o->output, &status) == 0 && S_ISDIR(status.st_mode));
 }
 
-bool naming_is_film(const options *o) {
-    return o->output && path_has_extension(o->output, ".mp4");
-}
-
-static bool check_distinct(const options *o, failure *why) {
-    char **paths = calloc(o->scenes.count, sizeof *paths);
-    bool ok = paths || FAIL(why, "out of memory");
-    for (uint32_t i = 0; ok && i < o->scenes.count; i++) {
-        char path[PATH_MAX];
-        scene_file(o, i, "", path);
-        paths[i] = strdup(path);
-        ok = paths[i] || FAIL(why, "out of memory");
-        for (uint32_t k = 0; ok && k < i; k++)
-            ok = strcmp(paths[k], path) != 0 || FAIL(why, "%s and %s would both be written to %s",
-                                                     o->scenes.words[k], o->scenes.words[i], path);
-    }
-    for (uint32_t i = 0; paths && i < o->scenes.count; i++)
-        free(paths[i]);
-    free(paths);
-    return ok;
-}
-
-bool naming_check(const options *o, failure *why) {
-    if (naming_is_folder(o))
-        return check_distinct(o, why);
+static bool check_file(const naming *n, failure *why) {
+    const options *o = n->options;
     if (o->scenes.count > 1)
         return FAIL(why, "with several scenes the output is a folder, not %s", o->output);
-    if (!naming_is_film(o) && !image_check_format(o->output, o->size[0], o->size[1], why))
+    if (!n->is_film && !image_check_format(o->output, o->size[0], o->size[1], why))
         return false;
     if (o->background.kind == RENDER_BACKGROUND_TRANSPARENT && !image_holds_alpha(o->output))
         return FAIL(why, "%s cannot be transparent; write .png, .webp or .exr, or give a colour", o->output);
-    if (!naming_is_film(o))
+    if (!n->is_film)
         return true;
     if (!options_ask_for_sequence(o))
         return FAIL(why, "a film needs --frames A-B or --turntable N");
@@ -114,24 +114,104 @@ bool naming_check(const options *o, failure *why) {
            FAIL(why, "a film's width and height must be even, not %ux%u", o->size[0], o->size[1]);
 }
 
-bool naming_path(const options *o, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why) {
-    bool numbered = options_ask_for_sequence(o) && !naming_is_film(o);
-    int length;
-    if (naming_is_folder(o)) {
-        char number[16];
-        snprintf(number, sizeof number, "_%04u", frame);
-        length = scene_file(o, index, numbered ? number : "", path);
-    } else {
-        length = numbered ? numbered_file(o->output, frame, path) : snprintf(path, PATH_MAX, "%s", o->output);
-    }
+bool naming_create(naming *n, const options *o, failure *why) {
+    *n = (naming){.options = o,
+                  .frames =
+                      o->frames.count ? o->frames : (struct frame_range){0, o->turntable ? o->turntable : 1},
+                  .is_film = o->output && path_has_extension(o->output, ".mp4")};
+    n->is_numbered = options_ask_for_sequence(o) && !n->is_film;
+    if (o->output && !names_folder(o))
+        return check_file(n, why) && pattern_check(o->output, n->is_numbered, why);
+    n->folder = o->output ? o->output : "";
+    return pattern_check(n->folder, false, why) && name_scenes(n, why);
+}
+
+void naming_free(naming *n) {
+    json_decref(n->stems);
+    json_decref(n->scenes);
+}
+
+bool naming_path(const naming *n, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why) {
+    int length = n->folder        ? stem_file(n, scene_stem(n, index), frame, path)
+                 : n->is_numbered ? pattern_fill(n->options->output, frame, path)
+                                  : snprintf(path, PATH_MAX, "%s", n->options->output);
     return length < PATH_MAX || FAIL(why, "the output's name is too long");
 }
 
-void naming_screenshot(const char *scene_name, char path[PATH_MAX]) {
-    span stem = stem_of(scene_name);
+// Notes the stem of an input that is named as a frame is.
+static bool note_sequence(void *sequences, const char *name, const char *input) {
+    const char *gap = strrchr(name, '_');
+    size_t digits = gap ? strspn(gap + 1, "0123456789") : 0;
+    return digits < 4 || strcmp(gap + 1 + digits, ".png") != 0 ||
+           set_stem(sequences, (span){name, (int)(gap - name)}, json_string_nocheck(input));
+}
+
+// A sequence gives way as a whole, to an input of any number, so that every part of a split job agrees.
+static const char *input_in_way(const naming *n, const char *stem, const inputs *in,
+                                const json_t *sequences) {
+    if (n->is_numbered)
+        return json_string_value(json_object_get(sequences, stem));
+    char path[PATH_MAX];
+    return stem_file(n, stem, 0, path) < PATH_MAX ? inputs_find(in, path) : NULL;
+}
+
+// The new name does not depend on which outputs are there already, so a job resumes under it.
+static bool give_way(naming *n, uint32_t index, const inputs *in, const json_t *sequences, failure *why) {
+    const char *input = input_in_way(n, scene_stem(n, index), in, sequences);
+    if (!input)
+        return true;
+    char stem[PATH_MAX + 32], path[PATH_MAX];
+    snprintf(stem, sizeof stem, "%s_render", scene_stem(n, index));
+    for (uint32_t number = 2; json_object_get(n->scenes, stem) || input_in_way(n, stem, in, sequences);
+         number++)
+        snprintf(stem, sizeof stem, "%s_render%u", scene_stem(n, index), number);
+    if (!give_stem(n, index, stem, why) || !naming_path(n, index, n->frames.first, path, why))
+        return false;
+    text_complain("the output is %s%s, so as not to replace %s", path, n->is_numbered ? " and so on" : "",
+                  input);
+    return true;
+}
+
+static bool choose_stems(naming *n, const inputs *in, failure *why) {
+    json_t *sequences = json_object();
+    bool ok = !n->is_numbered || inputs_list_folder(in, n->folder, note_sequence, sequences) ||
+              FAIL(why, "out of memory");
+    for (uint32_t i = 0; ok && i < n->options->scenes.count; i++)
+        ok = give_way(n, i, in, sequences, why);
+    json_decref(sequences);
+    return ok;
+}
+
+// Our own names come here too: a file system that ignores letter case can hide an input from choose_stems.
+static bool check_outputs(const naming *n, uint32_t index, const inputs *in, failure *why) {
+    for (uint32_t i = 0; i < (n->is_numbered ? n->frames.count : 1); i++) {
+        char path[PATH_MAX];
+        const char *input =
+            naming_path(n, index, n->frames.first + i, path, why) ? inputs_find(in, path) : NULL;
+        if (input)
+            return FAIL(why, "cannot write %s: it would replace %s", path, input);
+    }
+    return true;
+}
+
+bool naming_spare_inputs(naming *n, failure *why) {
+    inputs in;
+    bool ok = inputs_gather(&in, n->options, why) && (!n->folder || choose_stems(n, &in, why));
+    for (uint32_t i = 0; ok && i < n->options->scenes.count; i++)
+        ok = check_outputs(n, i, &in, why);
+    inputs_free(&in);
+    return ok;
+}
+
+bool naming_screenshot(const options *o, char path[PATH_MAX], failure *why) {
+    inputs in;
+    bool ok = inputs_gather(&in, o, why);
+    span stem = stem_of(o->scenes.words[0]);
     struct stat status;
     uint32_t number = 0;
     do
         snprintf(path, PATH_MAX, "%.*s_view_%04u.png", stem.length, stem.start, number++);
-    while (lstat(path, &status) == 0);
+    while (lstat(path, &status) == 0 || inputs_find(&in, path));
+    inputs_free(&in);
+    return ok;
 }

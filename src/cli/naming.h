@@ -4,20 +4,33 @@
 
 #include "cli/options.h"
 
+#include <jansson.h>
 #include <limits.h>
 
-// Whether the output names a folder, in which each scene's picture goes by the scene's name.
-bool naming_is_folder(const options *o);
+typedef struct naming {
+    const options *options;
+    struct frame_range frames;
+    bool is_film, is_numbered;
 
-bool naming_is_film(const options *o);
+    // Where the output is a folder, or is not given, each scene's pictures go by a name of ours.
+    const char *folder; // empty for the current one; null where the user names the file
+    json_t *stems;      // for each scene, that name without its number and .png
+    json_t *scenes;     // for each of those, the scene that has it
+} naming;
 
-// Any failure is wrong usage, such as an unknown extension, or two scenes that would share a file.
-bool naming_check(const options *o, failure *why);
+// Touches no file. Any failure is wrong usage, such as an unknown extension, or two scenes that would share a
+// file. Call naming_free either way.
+bool naming_create(naming *n, const options *o, failure *why);
+void naming_free(naming *n);
+
+// Keeps every output off the job's inputs. A name of ours gives way to another, with a line on standard
+// error; the user's own is a failure. The output's folder must exist.
+bool naming_spare_inputs(naming *n, failure *why);
 
 // The file of scene number `index`. `frame` is read only in a sequence of pictures.
-bool naming_path(const options *o, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why);
+bool naming_path(const naming *n, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why);
 
-// The first numbered name in the current folder that is free.
-void naming_screenshot(const char *scene_name, char path[PATH_MAX]);
+// The first numbered name in the current folder that is free, and that the scene does not refer to.
+bool naming_screenshot(const options *o, char path[PATH_MAX], failure *why);
 
 #endif

@@ -2,9 +2,12 @@
 
 #include "cli/text.h"
 #include "cli/values.h"
+#include "scene/reference/reference.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
 
 static bool set_defaults(options *o, failure *why) {
     for (const flag *f = flags; f->name; f++) {
@@ -17,13 +20,13 @@ static bool set_defaults(options *o, failure *why) {
 }
 
 static bool parse_command(options *o, const char *word, failure *why) {
-    if (strcmp(word, "help") == 0) {
+    if (strcasecmp(word, "help") == 0) {
         o->help = true;
         return true;
     }
     suggestion meant = {.typed = word};
     for (int c = COMMAND_RENDER; c < COMMAND_COUNT; c++) {
-        if (strcmp(word, command_texts[c].name) == 0) {
+        if (strcasecmp(word, command_texts[c].name) == 0) {
             o->command = (command)c;
             return true;
         }
@@ -41,7 +44,8 @@ static const flag *find_flag(command c, const char *word, failure *why) {
     bool is_long = word[1] == '-', elsewhere = false;
     suggestion meant = {.typed = word + 1 + is_long};
     for (const flag *f = flags; f->name; f++) {
-        bool named = is_long ? strcmp(meant.typed, f->name) == 0 : word[1] == f->letter && word[2] == '\0';
+        bool named =
+            is_long ? strcasecmp(meant.typed, f->name) == 0 : word[1] == f->letter && word[2] == '\0';
         if (named && flag_applies(f, c))
             return f;
         elsewhere |= named;
@@ -76,6 +80,18 @@ static bool parse_flag(options *o, int count, const char *const *arguments, int 
         value = arguments[++*at];
     }
     return value_parse(f, value, o, why);
+}
+
+// A reference scene goes by its name in any letter case, unless a file is spelt so.
+static const char *scene_named(const char *word) {
+    uint32_t count;
+    const reference_scene *references = reference_list(&count);
+    struct stat status;
+    for (uint32_t i = 0; i < count; i++)
+        if (strcasecmp(word, references[i].name) == 0 &&
+            (stat(word, &status) != 0 || S_ISDIR(status.st_mode)))
+            return references[i].name;
+    return word;
 }
 
 static bool check_operands(const options *o, failure *why) {
@@ -115,7 +131,7 @@ bool options_parse(options *o, int count, const char *const *arguments, failure 
         else if (o->command == COMMAND_NONE)
             ok = parse_command(o, word, why);
         else
-            ok = word_list_add(&o->scenes, word, why);
+            ok = word_list_add(&o->scenes, scene_named(word), why);
     }
     return ok && (o->help || o->version || (check_operands(o, why) && check_agreement(o, why)));
 }

@@ -49,6 +49,11 @@ typedef enum axis {
     AXIS_COUNT,
 } axis;
 
+// As a fraction, since that of NTSC has no exact decimal.
+typedef struct frame_rate {
+    double frames, seconds;
+} frame_rate;
+
 typedef struct word_list {
     uint32_t count;
     const char **words;
@@ -60,7 +65,7 @@ typedef struct lamp_list {
 } lamp_list;
 
 // In the units that they are typed in. A flag that has no default and was not given is null, NAN, or a count
-// of 0. Strings point into the arguments.
+// of 0. Strings point into the arguments, or are static.
 typedef struct options {
     command command;
     word_list scenes;
@@ -83,7 +88,8 @@ typedef struct options {
     choices ground;
 
     const char *animation;
-    double time, fps;
+    double time;
+    frame_rate fps;
     struct frame_range {
         uint32_t first, count;
     } frames;

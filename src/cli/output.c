@@ -43,6 +43,14 @@ void output_handle_signals(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
+bool output_reserve_descriptors(void) {
+    for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++)
+        if (fcntl(file, F_GETFD) < 0 &&
+            open("/dev/null", file == STDERR_FILENO ? O_WRONLY : O_RDONLY) != file)
+            return false;
+    return true;
+}
+
 static bool cannot_write(const output *out, int error, failure *why) {
     return FAIL(why, "cannot write %s: %s", out->name, strerror(error));
 }
@@ -57,7 +65,7 @@ static int create_unnamed(output *out) {
 #ifdef O_TMPFILE
     char folder[PATH_MAX + 1];
     snprintf(folder, sizeof folder, "%.*s.", folder_length(out), out->path);
-    int file = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    int file = open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
     snprintf(out->handle, sizeof out->handle, "/proc/self/fd/%d", file);
     if (file >= 0 && access(out->handle, F_OK) == 0)
         return file;
@@ -79,7 +87,7 @@ static int take_hidden_name(output *out) {
         else if (out->handle[0])
             result = linkat(AT_FDCWD, out->handle, AT_FDCWD, out->hidden, AT_SYMLINK_FOLLOW);
         else
-            result = open(out->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+            result = open(out->hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (result >= 0) {
             replace_unfinished(NULL, out->hidden);
             return result;
@@ -154,5 +162,20 @@ bool output_check(const char *path, failure *why) {
     if (!output_open(&out, path, why))
         return false;
     output_discard(&out);
+    return true;
+}
+
+bool output_make_folder(const char *path, failure *why) {
+    char part[PATH_MAX];
+    for (size_t length = 0; path[length];) {
+        length += strspn(path + length, "/");
+        length += strcspn(path + length, "/");
+        int error = snprintf(part, sizeof part, "%.*s", (int)length, path) >= PATH_MAX ? ENAMETOOLONG
+                    : mkdir(part, 0777) != 0                                           ? errno
+                                                                                       : 0;
+        struct stat status;
+        if (error && (stat(part, &status) != 0 || !S_ISDIR(status.st_mode)))
+            return FAIL(why, "cannot make the folder %s: %s", part, strerror(error));
+    }
     return true;
 }

@@ -11,7 +11,7 @@
 #define OUTPUT_MOST_OPEN 32
 
 typedef struct output {
-    FILE *stream;
+    FILE *stream;          // its descriptor can be read, too
     const char *name;      // as given
     char path[PATH_MAX];   // with symbolic links followed, so that a link stays one
     char hidden[PATH_MAX]; // beside that, or empty while it has no name
@@ -27,6 +27,13 @@ void output_discard(output *out);
 
 // Whether a file could be written there; leaves nothing behind.
 bool output_check(const char *path, failure *why);
+
+// With its parents.
+bool output_make_folder(const char *path, failure *why);
+
+// Fills those of the three standard descriptors that are closed, or an output would take the number and get
+// our messages. Writing to such a standard output still fails.
+bool output_reserve_descriptors(void);
 
 // Makes the signals that end the process discard the open outputs first.
 void output_handle_signals(void);

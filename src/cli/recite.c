@@ -21,6 +21,13 @@ static void write_numbers(char *text, const double *numbers, int count) {
     }
 }
 
+static void write_rate(char *text, const frame_rate *rate) {
+    write_numbers(text, (double[]){rate->frames, rate->seconds}, rate->seconds == 1 ? 1 : 2);
+    char *comma = strchr(text, ',');
+    if (comma)
+        *comma = '/';
+}
+
 static void write_backdrop(char *text, const backdrop *b) {
     if (b->kind == RENDER_BACKGROUND_COLOR)
         snprintf(text, LONGEST_VALUE, "%02x%02x%02x", b->color[0], b->color[1], b->color[2]);
@@ -60,7 +67,11 @@ static const char *value_of(const flag *f, const options *o, uint32_t index, cha
         if (counts[1])
             snprintf(text, LONGEST_VALUE, "%u-%u", counts[0], counts[0] + counts[1] - 1);
         break;
+    case FLAG_RATE:
+        write_rate(text, field);
+        break;
     case FLAG_NUMBER:
+    case FLAG_ANGLE:
     case FLAG_SUN:
     case FLAG_POINT:
         write_numbers(text, field, flag_number_count(f));

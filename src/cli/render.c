@@ -8,14 +8,11 @@
 #include "cli/shot.h"
 #include "cli/text.h"
 
-#include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct job {
     const options *options;
-    struct frame_range frames;
+    naming names;
     render_device *device; // opened once the first scene has loaded
     bool no_device;
     batch batch;
@@ -34,9 +31,9 @@ static bool is_done(const options *o, const char *path) {
 // Counts the frames still to draw, and makes sure that the first can be written.
 static bool count_missing(const job *j, uint32_t index, uint32_t *missing, failure *why) {
     *missing = 0;
-    for (uint32_t i = 0; i < j->frames.count; i++) {
+    for (uint32_t i = 0; i < j->names.frames.count; i++) {
         char path[PATH_MAX];
-        if (!naming_path(j->options, index, j->frames.first + i, path, why))
+        if (!naming_path(&j->names, index, j->names.frames.first + i, path, why))
             return false;
         if (!is_done(j->options, path) && (*missing)++ == 0 && !output_check(path, why))
             return false;
@@ -46,7 +43,8 @@ static bool count_missing(const job *j, uint32_t index, uint32_t *missing, failu
 
 static bool draw_frame(const job *j, shot *s, renderer *r, uint32_t number, void *pixels, failure *why) {
     const options *o = j->options;
-    double time = (isnan(o->time) ? 0 : o->time) + (time_runs(o) ? number / o->fps : 0);
+    double time =
+        (isnan(o->time) ? 0 : o->time) + (time_runs(o) ? number * o->fps.seconds / o->fps.frames : 0);
     render_frame frame = shot_frame(s, o, variant_at(o, 0), time);
     if (o->turntable)
         frame.world_from_camera =
@@ -66,9 +64,10 @@ static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failu
         return FAIL(why, "%s: %s", o->scenes.words[index], why->message);
     progress bar = progress_begin(missing);
     bool ok = true;
-    for (uint32_t number = j->frames.first; ok && number - j->frames.first < j->frames.count; number++) {
+    for (uint32_t number = j->names.frames.first;
+         ok && number - j->names.frames.first < j->names.frames.count; number++) {
         char path[PATH_MAX];
-        ok = naming_path(o, index, number, path, why);
+        ok = naming_path(&j->names, index, number, path, why);
         if (!ok || is_done(o, path))
             continue;
         scene_image picture = {o->size[0], o->size[1], batch_begin_picture(&j->batch)};
@@ -103,7 +102,7 @@ static bool draw_film(job *j, failure *why) {
     if (!film_open(&f, o->output, o->size[0], o->size[1], o->fps, why))
         return false;
     j->film = &f;
-    bool ok = load_and_draw(j, 0, j->frames.count, why);
+    bool ok = load_and_draw(j, 0, j->names.frames.count, why);
     j->film = NULL;
     if (!ok)
         film_discard(&f);
@@ -113,12 +112,12 @@ static bool draw_film(job *j, failure *why) {
 // Pipelines hear nothing of success; a person is told where the picture went.
 static void announce(const job *j, uint32_t index, uint32_t drawn) {
     char path[PATH_MAX];
-    if (!isatty(STDERR_FILENO) || !naming_path(j->options, index, j->frames.first, path, &(failure){0}))
+    if (!isatty(STDERR_FILENO) || !naming_path(&j->names, index, j->names.frames.first, path, &(failure){0}))
         return;
     if (drawn == 0)
         text_complain("kept %s%s", path,
-                      j->frames.count > 1 && !naming_is_film(j->options) ? " and the rest" : "");
-    else if (j->frames.count == 1 || naming_is_film(j->options))
+                      j->names.frames.count > 1 && !j->names.is_film ? " and the rest" : "");
+    else if (j->names.frames.count == 1 || j->names.is_film)
         text_complain("wrote %s", path);
     else
         text_complain("wrote %u frames of the sequence that starts with %s", drawn, path);
@@ -128,7 +127,7 @@ static bool render_scene(job *j, uint32_t index, failure *why) {
     uint32_t missing;
     if (!count_missing(j, index, &missing, why))
         return false;
-    if (missing && !(naming_is_film(j->options) ? draw_film(j, why) : load_and_draw(j, index, missing, why)))
+    if (missing && !(j->names.is_film ? draw_film(j, why) : load_and_draw(j, index, missing, why)))
         return false;
     announce(j, index, missing);
     return true;
@@ -136,20 +135,21 @@ static bool render_scene(job *j, uint32_t index, failure *why) {
 
 static bool prepare(job *j, failure *why) {
     const options *o = j->options;
-    if (o->output && naming_is_folder(o) && mkdir(o->output, 0777) != 0 && errno != EEXIST)
-        return FAIL(why, "cannot make the folder %s: %s", o->output, strerror(errno));
-    j->frames = o->frames.count ? o->frames : (struct frame_range){0, o->turntable ? o->turntable : 1};
-    return batch_create(&j->batch, o->size[0], o->size[1], o->output && image_holds_linear(o->output),
-                        naming_is_film(o) ? 1 : j->frames.count, why);
+    if (o->output && j->names.folder && !output_make_folder(o->output, why))
+        return false;
+    return naming_spare_inputs(&j->names, why) &&
+           batch_create(&j->batch, o->size[0], o->size[1], o->output && image_holds_linear(o->output),
+                        j->names.is_film ? 1 : j->names.frames.count, why);
 }
 
 int command_render(const options *o) {
     failure why;
     job j = {.options = o};
-    bool usable = naming_check(o, &why);
+    bool usable = naming_create(&j.names, o, &why);
     if (!usable || !prepare(&j, &why)) {
         text_complain("%s", why.message);
         batch_free(&j.batch);
+        naming_free(&j.names);
         return usable ? EXIT_FAILED : EXIT_USAGE;
     }
     int status = EXIT_OK;
@@ -162,5 +162,6 @@ int command_render(const options *o) {
     if (j.device)
         render_close_device(j.device);
     batch_free(&j.batch);
+    naming_free(&j.names);
     return status;
 }

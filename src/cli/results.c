@@ -143,25 +143,36 @@ json_t *results_report(const render_device_info *device, json_t *results) {
     return with(report, "results", json_incref(results));
 }
 
+static bool check_saved(const char *path, const json_t *results, failure *why) {
+    static const char *const numbers[] = {"frame_ms", "shadow_ms", "width", "height", "samples"};
+    if (json_array_size(results) == 0)
+        return FAIL(why, "%s is not what 'gnomon bench --json' prints: it has no results", path);
+    for (size_t i = 0; i < json_array_size(results); i++)
+        for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++)
+            if (!json_is_number(json_object_get(json_array_get(results, i), numbers[k])))
+                return FAIL(why,
+                            "%s is not what 'gnomon bench --json' prints: results[%zu].%s must be a number",
+                            path, i, numbers[k]);
+    return true;
+}
+
 json_t *results_load(const char *path, failure *why) {
     json_error_t error;
-    json_t *report = json_load_file(path, 0, &error);
-    json_t *results = json_incref(json_object_get(report, "results"));
+    json_t *report = json_load_file(path, JSON_DECODE_INT_AS_REAL, &error);
+    json_t *results = json_object_get(report, "results");
     if (!report && error.line < 0)
         failure_set(why, "%s", error.text);
     else if (!report)
         failure_set(why, "%s: line %d: %s", path, error.line, error.text);
-    else
-        failure_set(why, "%s is not what 'gnomon bench --json' prints", path);
+    results = report && check_saved(path, results, why) ? json_incref(results) : NULL;
     json_decref(report);
-    bool ok = json_array_size(results) > 0;
-    for (size_t i = 0; ok && i < json_array_size(results); i++)
-        ok = json_is_number(json_object_get(json_array_get(results, i), "frame_ms")) &&
-             json_is_number(json_object_get(json_array_get(results, i), "shadow_ms"));
-    if (ok)
-        return results;
-    json_decref(results);
-    return NULL;
+    return results;
+}
+
+// JSON has one kind of number, so 64.0 is 64.
+static bool values_match(const json_t *a, const json_t *b) {
+    return json_is_number(a) && json_is_number(b) ? json_number_value(a) == json_number_value(b)
+                                                  : json_equal(a, b);
 }
 
 static const json_t *find_same_variant(const json_t *saved, const json_t *result) {
@@ -171,7 +182,7 @@ static const json_t *find_same_variant(const json_t *saved, const json_t *result
         const json_t *candidate = json_array_get(saved, i);
         bool same = true;
         for (size_t k = 0; same && k < sizeof keys / sizeof *keys; k++)
-            same = json_equal(json_object_get(candidate, keys[k]), json_object_get(result, keys[k]));
+            same = values_match(json_object_get(candidate, keys[k]), json_object_get(result, keys[k]));
         if (same)
             return candidate;
     }

@@ -107,8 +107,11 @@ void suggestion_consider(suggestion *s, const char *word) {
     size_t typed_length = strlen(s->typed), length = strlen(word);
     if (typed_length > LONGEST_WORD || length > LONGEST_WORD)
         return;
-    size_t distance = edit_distance(s->typed, typed_length, word, length);
-    bool abbreviates = typed_length >= 3 && strncmp(s->typed, word, typed_length) == 0;
+    char typed[LONGEST_WORD] = "";
+    for (size_t i = 0; i < typed_length; i++)
+        typed[i] = (char)tolower((unsigned char)s->typed[i]);
+    size_t distance = edit_distance(typed, typed_length, word, length);
+    bool abbreviates = typed_length >= 3 && strncmp(typed, word, typed_length) == 0;
     if ((abbreviates || distance <= (typed_length + 1) / 3) && (!s->best || distance < s->distance)) {
         s->best = word;
         s->distance = distance;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define MOST_NUMBERS 5
 
@@ -14,19 +15,41 @@ bool word_list_add(word_list *list, const char *word, failure *why) {
     return true;
 }
 
+// What may stand after a number, besides spaces. Each list ends with null.
+static const char *const commas[] = {",", NULL}, *const slashes[] = {"/", NULL};
+static const char *const crosses[] = {"x", "\u00d7", NULL}, *const dashes[] = {"-", "\u2013", NULL};
+// Many keyboards have the ordinal sign, which looks the same, and not the degree sign.
+static const char *const degree_signs[] = {"\u00b0", "\u00ba", "deg", NULL};
+static const char *const minus_signs[] = {"\u2212", NULL};
+
+// Moves past spaces, and then past one of the signs if it is there.
+static bool skip_sign(const char **text, const char *const *signs) {
+    *text += strspn(*text, " ");
+    for (; *signs; signs++) {
+        if (strncasecmp(*text, *signs, strlen(*signs)) == 0) {
+            *text += strlen(*signs);
+            return true;
+        }
+    }
+    return false;
+}
+
 // How many finite numbers the text is, with one of `separators` between each two; 0 if it is anything else.
 // The command never leaves the C locale.
-static int read_numbers(const char *text, const char *separators, bool whole, double numbers[MOST_NUMBERS]) {
+static int read_numbers(const flag *f, const char *text, const char *const *separators,
+                        double numbers[MOST_NUMBERS]) {
+    bool whole = f->kind == FLAG_COUNT || f->kind == FLAG_SIZE || f->kind == FLAG_RANGE;
     for (int count = 0; count < MOST_NUMBERS;) {
+        double sign = skip_sign(&text, minus_signs) ? -1 : 1;
         char *end;
-        numbers[count] = whole ? (double)strtoll(text, &end, 10) : strtod(text, &end);
+        numbers[count] = sign * (whole ? (double)strtoll(text, &end, 10) : strtod(text, &end));
         if (end == text || !isfinite(numbers[count++]))
             return 0;
-        if (*end == '\0')
-            return count;
-        if (!strchr(separators, *end))
-            return 0;
-        text = end + 1;
+        text = end;
+        if (f->kind == FLAG_ANGLE || f->kind == FLAG_SUN)
+            skip_sign(&text, degree_signs);
+        if (!skip_sign(&text, separators))
+            return *text == '\0' ? count : 0;
     }
     return 0;
 }
@@ -40,7 +63,7 @@ static bool are_within(const flag *f, const double *numbers, int count) {
 
 static bool parse_numbers(const flag *f, const char *text, int count, double *field, failure *why) {
     double n[MOST_NUMBERS] = {0};
-    if (read_numbers(text, ",", false, n) != count || !are_within(f, n, count))
+    if (read_numbers(f, text, commas, n) != count || !are_within(f, n, count))
         return FAIL(why, "%s from %g to %g", count == 1 ? "a number" : "X,Y,Z, each", f->least, f->most);
     memcpy(field, n, (size_t)count * sizeof *field);
     return true;
@@ -48,7 +71,7 @@ static bool parse_numbers(const flag *f, const char *text, int count, double *fi
 
 static bool parse_counts(const flag *f, const char *text, int count, uint32_t *field, failure *why) {
     double n[MOST_NUMBERS] = {0};
-    if (read_numbers(text, "xX", true, n) != count || !are_within(f, n, count))
+    if (read_numbers(f, text, crosses, n) != count || !are_within(f, n, count))
         return FAIL(why, "%s from %.0f to %.0f", count == 1 ? "a whole number" : "WxH, each", f->least,
                     f->most);
     for (int i = 0; i < count; i++)
@@ -58,15 +81,24 @@ static bool parse_counts(const flag *f, const char *text, int count, uint32_t *f
 
 static bool parse_range(const flag *f, const char *text, struct frame_range *range, failure *why) {
     double n[MOST_NUMBERS] = {0};
-    if (read_numbers(text, "-", true, n) != 2 || !are_within(f, n, 2) || n[0] > n[1])
+    if (read_numbers(f, text, dashes, n) != 2 || !are_within(f, n, 2) || n[0] > n[1])
         return FAIL(why, "a first and a last frame up to %.0f, such as 0-99 or 7-7", f->most);
     *range = (struct frame_range){(uint32_t)n[0], (uint32_t)(n[1] - n[0]) + 1};
     return true;
 }
 
-static bool parse_sun(const char *text, double *sun, failure *why) {
+static bool parse_rate(const flag *f, const char *text, frame_rate *rate, failure *why) {
+    double n[MOST_NUMBERS] = {0, 1};
+    int count = read_numbers(f, text, slashes, n);
+    if (count < 1 || count > 2 || n[1] <= 0 || !are_within(f, (double[]){n[0] / n[1]}, 1))
+        return FAIL(why, "a number from %g to %g, or a fraction such as 30000/1001", f->least, f->most);
+    *rate = (frame_rate){n[0], n[1]};
+    return true;
+}
+
+static bool parse_sun(const flag *f, const char *text, double *sun, failure *why) {
     double n[MOST_NUMBERS] = {0};
-    if (read_numbers(text, ",", false, n) != 2 || fabs(n[1]) > 90)
+    if (read_numbers(f, text, commas, n) != 2 || fabs(n[1]) > 90)
         return FAIL(why, "AZ,EL in degrees, with EL from -90 to 90");
     sun[0] = fmod(n[0], 360);
     sun[1] = n[1];
@@ -75,7 +107,7 @@ static bool parse_sun(const char *text, double *sun, failure *why) {
 
 static bool parse_lamp(const flag *f, const char *text, lamp_list *list, failure *why) {
     double n[MOST_NUMBERS] = {[4] = INFINITY};
-    if (read_numbers(text, ",", false, n) < 4 || !are_within(f, n, 3) || n[3] < 0 || n[3] > 1e30 || n[4] <= 0)
+    if (read_numbers(f, text, commas, n) < 4 || !are_within(f, n, 3) || n[3] < 0 || n[3] > 1e30 || n[4] <= 0)
         return FAIL(why, "%s, with CANDELA from 0 to 1e30 and RANGE above 0", f->value);
     stage_lamp *lamps = realloc(list->lamps, (list->count + 1) * sizeof *lamps);
     if (!lamps)
@@ -89,7 +121,7 @@ static bool parse_lamp(const flag *f, const char *text, lamp_list *list, failure
 static int find_choice(const char *list, const char *word, size_t length) {
     for (int place = 0; *list; place++) {
         size_t span = strcspn(list, "|");
-        if (span == length && memcmp(list, word, length) == 0)
+        if (span == length && strncasecmp(list, word, length) == 0)
             return place;
         list += span + (list[span] == '|');
     }
@@ -149,13 +181,16 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
     case FLAG_COUNT:
     case FLAG_SIZE:
         return parse_counts(f, text, f->kind == FLAG_SIZE ? 2 : 1, field, why);
+    case FLAG_RATE:
+        return parse_rate(f, text, field, why);
     case FLAG_NUMBER:
+    case FLAG_ANGLE:
     case FLAG_POINT:
         return parse_numbers(f, text, flag_number_count(f), field, why);
     case FLAG_RANGE:
         return parse_range(f, text, field, why);
     case FLAG_SUN:
-        return parse_sun(text, field, why);
+        return parse_sun(f, text, field, why);
     case FLAG_BACKDROP:
         return parse_backdrop(text, field, why);
     case FLAG_LAMP:

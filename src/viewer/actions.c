@@ -10,7 +10,6 @@
 #include <stdlib.h>
 
 #define STEP_SECONDS (1.0 / 30)
-#define SIZE_STEPS 7
 
 static uint32_t cycled(uint32_t value, int step, uint32_t count) {
     return (value + (step < 0 ? count - 1 : 1)) % count;
@@ -95,30 +94,41 @@ static void next_light(action_context *c, int step) {
     session_say(s, "Light %u%s%s", *light, name ? ": " : "", name ? name : "");
 }
 
+// Sizes go by 1, 2, 5, 10 and so on up to the flag's limit, after none and the least, which for a sun is the
+// real one's. A step never goes the other way, wherever it starts.
+static double next_size(double size, int step, bool suns) {
+    double most = flag_named(suns ? "sun-angle" : "light-radius")->most, below = 0, rung = suns ? 0.53 : 0.02;
+    for (int place = suns ? 6 : 2; rung < most && (step > 0 ? rung <= size : rung < size); place++) {
+        int decade = place / 3;
+        below = rung;
+        rung = fmin((double[]){1, 2, 5}[place % 3] * pow(10, decade) / 100, most);
+    }
+    return step > 0 ? rung : below;
+}
+
+// In its flag's units.
+static double light_size(const scene_light *light) {
+    return light->kind == SCENE_LIGHT_SUN ? 2 * light->size / radians(1) : light->size;
+}
+
 // Returns whether the scene has any light of the kind.
 static bool resize_lights(session *s, bool suns, int step) {
-    static const double ladders[2][SIZE_STEPS] = {{0, 0.02, 0.05, 0.1, 0.2, 0.5, 1},
-                                                  {0, 0.53, 1, 2, 5, 10, 20}};
-    const double *ladder = ladders[suns];
-    double *flag_value = suns ? &s->options.sun_angle : &s->options.light_radius;
-    double now = isnan(*flag_value) ? 0 : *flag_value;
-    int rung = step > 0 ? 0 : SIZE_STEPS - 1;
-    while ((ladder[rung] - now) * step <= 0 && rung + step >= 0 && rung + step < SIZE_STEPS)
-        rung += step;
     scene *world = &s->shot->scene;
-    bool found = false;
-    for (scene_light *light = world->lights; light < world->lights + world->light_count; light++) {
-        if ((light->kind == SCENE_LIGHT_SUN) == suns) {
-            light->size = (float)(suns ? radians(ladder[rung] / 2) : ladder[rung]);
-            found = true;
-        }
-    }
-    if (found) {
-        *flag_value = ladder[rung];
-        session_say(s, "--%s %g", suns ? "sun-angle" : "light-radius", ladder[rung]);
-        s->is_changed = true;
-    }
-    return found;
+    double *flag_value = suns ? &s->options.sun_angle : &s->options.light_radius;
+    // Without the flag, lights have sizes of their own, and the step starts from the one furthest ahead.
+    double own = NAN;
+    for (const scene_light *light = world->lights; light < world->lights + world->light_count; light++)
+        if ((light->kind == SCENE_LIGHT_SUN) == suns)
+            own = step > 0 ? fmax(own, light_size(light)) : fmin(own, light_size(light));
+    if (isnan(own))
+        return false;
+    *flag_value = next_size(isnan(*flag_value) ? own * (1 + step * 1e-6) : *flag_value, step, suns);
+    for (scene_light *light = world->lights; light < world->lights + world->light_count; light++)
+        if ((light->kind == SCENE_LIGHT_SUN) == suns)
+            light->size = (float)(suns ? radians(*flag_value / 2) : *flag_value);
+    session_say(s, "--%s %g", suns ? "sun-angle" : "light-radius", *flag_value);
+    s->is_changed = true;
+    return true;
 }
 
 static void soften_lamps(action_context *c, int step) {
@@ -183,10 +193,10 @@ static void save_screenshot(action_context *c, int step) {
     camera_advance(s, INFINITY);
     scene_image picture = {size[0], size[1], malloc(4 * (size_t)size[0] * size[1])};
     char path[PATH_MAX];
-    naming_screenshot(s->name, path);
     failure why;
-    if ((picture.pixels || FAIL(&why, "out of memory")) && draw_in_full(s, &why) &&
-        render_read(s->renderer, picture.pixels, &why) && image_write(path, &picture, &why))
+    if ((picture.pixels || FAIL(&why, "out of memory")) && naming_screenshot(&s->options, path, &why) &&
+        draw_in_full(s, &why) && render_read(s->renderer, picture.pixels, &why) &&
+        image_write(path, &picture, &why))
         failure_set(&why, "wrote %s", path);
     session_report(s, why.message);
     free(picture.pixels);

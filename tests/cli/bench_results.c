@@ -80,10 +80,32 @@ TEST(a_saved_run_is_matched_by_scene_and_variant) {
     json_decref(json_pack("[oooo]", before, saved, now, report));
 }
 
+static size_t count_matches(const char *path) {
+    failure why;
+    size_t matched = 0;
+    render_setup setup = {32, 32, 4, RENDER_TRACER_BEAM, RENDER_VISIBILITY_TRACED, true, true};
+    json_t *now =
+        json_pack("[o]", result_create("shadows", &setup, RENDER_SHADOWS_RAYS, &(frame_sample){0}, 1));
+    json_t *saved = results_load(path, &why);
+    assert_true(saved && results_compare(now, saved, &matched, &why));
+    json_decref(json_pack("[oo]", now, saved));
+    return matched;
+}
+
+TEST(a_run_of_release_0_1_is_matched_however_its_numbers_are_written) {
+    const char *run = source_file("tests/cli/files/run-0.1.json");
+    assert_int_equal(count_matches(run), 1);
+    write_text("saved.json", RUN("sed", "s/: 32,/: 32.0,/; s/: 4,/: 0.4e1,/", run).out);
+    assert_int_equal(count_matches("saved.json"), 1);
+    write_text("saved.json", RUN("sed", "s/: 32,/: 32.5,/", run).out);
+    assert_int_equal(count_matches("saved.json"), 0);
+}
+
 TEST(what_is_not_a_saved_run_is_refused) {
-    static const char *const cases[][2] = {{"{\"results\": [\n", "saved.json: line 2"},
-                                           {"[]", "is not what"},
-                                           {"{\"results\": [{\"frame_ms\": \"1\"}]}", "is not what"}};
+    static const char *const cases[][2] = {
+        {"{\"results\": [\n", "saved.json: line 2"},
+        {"[]", "is not what"},
+        {"{\"results\": [{\"frame_ms\": \"1\"}]}", "results[0].frame_ms must be a number"}};
     failure why;
     assert_null(results_load("saved.json", &why));
     assert_holds(why.message, "saved.json: No such file");
@@ -101,6 +123,7 @@ int main(int argc, char **argv) {
         SANDBOXED(a_result_has_medians_and_the_peak_of_memory),
         SANDBOXED(only_a_lone_result_is_repeated_at_the_top),
         SANDBOXED(a_saved_run_is_matched_by_scene_and_variant),
+        SANDBOXED(a_run_of_release_0_1_is_matched_however_its_numbers_are_written),
         SANDBOXED(what_is_not_a_saved_run_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

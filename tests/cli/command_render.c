@@ -198,8 +198,9 @@ TEST(an_output_that_cannot_be_written_is_found_before_the_scene_is_read) {
 TEST(one_bad_scene_does_not_stop_the_rest) {
     write_model("m.gltf", "", "");
     write_text("bad.glb", "glTF");
-    assert_fails(RENDER("m.gltf", "bad.glb", "shadows", "-o", "out"), 1, "bad.glb");
-    assert_folder("out", "m.png shadows.png ");
+    assert_fails(RENDER("m.gltf", "bad.glb", "shadows", "-o", "a/b//out"), 1, "bad.glb");
+    assert_fails(RENDER("m.gltf", "-o", "bad.glb/out/"), 1, "cannot make the folder bad.glb");
+    assert_folder("a/b/out", "m.png shadows.png ");
 }
 
 TEST(a_sequence_is_the_same_however_it_is_split) {

@@ -165,7 +165,7 @@ TEST(a_film_has_its_frames_rate_and_colours_under_any_name) {
     film f;
     failure why;
     assert_int_equal(mkdir("-a: $(b)", 0777), 0);
-    assert_true(film_open(&f, "-a: $(b)/c;.mp4", WIDTH, HEIGHT, 12.5, &why));
+    assert_true(film_open(&f, "-a: $(b)/c;.mp4", WIDTH, HEIGHT, (frame_rate){25, 2}, &why));
     for (int i = 0; i < 5; i++)
         assert_true(film_add(&f, &picture, &why));
     assert_int_not_equal(access("-a: $(b)/c;.mp4", F_OK), 0);
@@ -179,11 +179,12 @@ TEST(a_film_that_fails_or_is_dropped_leaves_the_old_file_alone) {
     write_text("a.mp4", "old");
     film f;
     failure why;
-    assert_true(film_open(&f, "a.mp4", WIDTH, HEIGHT, 30, &why) && film_add(&f, &picture, &why));
+    assert_true(film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){30, 1}, &why) &&
+                film_add(&f, &picture, &why));
     film_discard(&f);
 
     // ffmpeg refuses a size of zero, and stops reading.
-    assert_true(film_open(&f, "a.mp4", 0, 0, 30, &why));
+    assert_true(film_open(&f, "a.mp4", 0, 0, (frame_rate){30, 1}, &why));
     for (int i = 0; i < 100 && film_add(&f, &picture, &why);)
         i++;
     film_discard(&f);

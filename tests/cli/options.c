@@ -7,18 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Words are split at spaces. The result holds until the next call.
+// The result holds until the next call.
 static const options *parse(const char *line, failure *why) {
     static options o;
-    static char text[512];
-    const char *words[64];
-    int count = 0;
-    snprintf(text, sizeof text, "%s", line);
-    for (char *word = strtok(text, " "); word; word = strtok(NULL, " "))
-        words[count++] = word;
     options_free(&o);
-    bool ok = options_parse(&o, count, words, why) &&
-              (o.command != COMMAND_RENDER || o.help || naming_check(&o, why));
+    naming names = {0};
+    bool ok = parse_line(line, &o, why) &&
+              (o.command != COMMAND_RENDER || o.help || naming_create(&names, &o, why));
+    naming_free(&names);
     return ok ? &o : NULL;
 }
 
@@ -32,7 +28,8 @@ static options accepted(const char *line) {
 
 TEST(defaults_are_the_documented_ones) {
     options o = accepted("render a.glb");
-    assert_true(o.size[0] == 1280 && o.size[1] == 720 && o.ambient == 1 && o.fps == 30);
+    assert_true(o.size[0] == 1280 && o.size[1] == 720 && o.ambient == 1 && o.fps.frames == 30 &&
+                o.fps.seconds == 1);
     assert_true(isnan(o.exposure) && isnan(o.time) && isnan(o.eye[2]) && isnan(o.sun[1]) &&
                 isnan(o.sun_angle));
     assert_int_equal(o.ground.count, 0);
@@ -124,6 +121,20 @@ TEST(wrong_usage_says_what_is_wrong) {
         {"render a -o a.webp --size 16384x1", "16383"},
         {"render a -o a.mp4", "needs --frames"},
         {"render a -o a.mp4 --turntable 4 --size 5x4", "even"},
+        {"render a --frames 0-9 -o f%4i.png", "written %d or %04d"},
+        {"render a --frames 0-9 -o f%-4d.png", "written %d or %04d"},
+        {"render a --frames 0-9 -o f%04x.png", "written %d or %04d"},
+        {"render a --frames 0-9 -o f%s.png", "written %d or %04d"},
+        {"render a --frames 0-9 -o %d/%d.png", "more than one place"},
+        {"render a -o f%4d.png", "%4d numbers only the pictures of --frames"},
+        {"render a --frames 0-9 -o f%04d.mp4", "numbers only the pictures"},
+        {"render a --frames 0-9 -o f%04d/", "numbers only the pictures"},
+        {"render a --exposure 45\u00b0", "a number"},
+        {"render a --fps 30/0", "a fraction"},
+        {"render a --fps -30/-1", "a fraction"},
+        {"render a --fps 30/1/1", "a fraction"},
+        {"render a --fps 1/1001", "from 0.001"},
+        {"RENDR a", "did you mean 'render'"},
         {"render a b -o a.png", "folder"},
         {"render a.glb a.gltf", "both be written to a.png"},
     };
@@ -145,13 +156,20 @@ TEST(outputs_are_named_after_scenes_and_frames) {
         {"render a --frames 0-9 -o d.d/walk.jpg", "d.d/walk_0007.jpg"},
         {"render a --frames 0-9 -o 100%s/%02d-x.png", "100%s/07-x.png"},
         {"render a --frames 0-9 -o %d.png", "7.png"},
-        {"render a -o %d%n.png", "%d%n.png"},
+        {"render a --frames 0-9 -o f%4d.png", "f0007.png"},
+        {"render a --frames 0-9 -o f%010d.png", "f0000000007.png"},
+        {"render a --frames 0-9 -o my%20dog%c3%a9-5%.png", "my%20dog%c3%a9-5%_0007.png"},
+        {"render a -o 100%dark%n.png", "100%dark%n.png"},
+        {"render Town", "town.png"},
         {"render a --frames 0-9 -o film.MP4", "film.MP4"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         options o = accepted(cases[i][0]);
         char path[PATH_MAX];
-        assert_true(naming_path(&o, 0, 7, path, &(failure){0}));
+        naming names;
+        assert_true(naming_create(&names, &o, &(failure){0}) &&
+                    naming_path(&names, 0, 7, path, &(failure){0}));
+        naming_free(&names);
         assert_string_equal(path, cases[i][1]);
     }
 }
@@ -180,7 +198,8 @@ TEST(a_recited_command_has_every_flag_that_was_given_and_no_other) {
         "render a",
         "render a b --output out/ --size 3x4 --samples 1 --exposure -0.30000000000000004 --background 0a80f0 "
         "--show light --show-light=--x --eye 1e-09,2,-3 --sun 10,-5.5 --lamp 1,2,3,4 --lamp 1,2,3,4,5 "
-        "--ground on --shadows cascades --no-shadow a --no-shadow b --penumbra-rays 7 --frames 2-5 "
+        "--ground on --shadows cascades --no-shadow a --no-shadow b --penumbra-rays 7 --frames 2-5 --fps "
+        "30000/1001 "
         "--turntable 9 --strict --town-scale 10 --tracer pipeline"};
     for (size_t i = 0; i < 2; i++) {
         char wanted[512];
@@ -190,6 +209,27 @@ TEST(a_recited_command_has_every_flag_that_was_given_and_no_other) {
     }
     options o = accepted("view --size 1280x720 --camera $(a)* --animation it's\\\033\xc3\xa9 -- -b.glb");
     assert_recites(&o, "gnomon render ./-b.glb --camera '$(a)*' --animation $'it\\x27s\\x5c\\x1b\xc3\xa9'");
+}
+
+TEST(words_and_numbers_are_read_as_people_type_them) {
+    static const char *const cases[][2] = {
+        {"RENDER Pbr-Sweep --Shadows OFF --show Depth --background Transparent",
+         "gnomon render pbr-sweep --background transparent --show depth --shadows off"},
+        {"render a --size 1920\u00d71080 --fov 45\u00b0 --sun 270\u00b0,\u22125\u00b0 --sun-angle 2DEG",
+         "gnomon render a --size 1920x1080 --fov 45 --sun 270,-5 --sun-angle 2"},
+        {"render a --turn-sun 1\u00ba,2\u00ba --frames 3\u20135 --fps 29.97",
+         "gnomon render a --turn-sun 1,2 --frames 3-5 --fps 29.97"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        options o = accepted(cases[i][0]);
+        assert_recites(&o, cases[i][1]);
+    }
+    options o;
+    assert_true(options_parse(&o, 4, (const char *[]){"render", "a", "--size", "64 x 32 "}, &(failure){0}));
+    assert_recites(&o, "gnomon render a --size 64x32");
+    options_free(&o);
+    write_text("Town", "");
+    o = accepted("render Town");
+    assert_recites(&o, "gnomon render Town");
 }
 
 TEST(the_manual_has_every_flag) {
@@ -225,6 +265,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_recited_command_has_every_flag_that_was_given_and_no_other),
         cmocka_unit_test(the_manual_has_every_flag),
         cmocka_unit_test(the_examples_in_help_are_accepted),
+        SANDBOXED(words_and_numbers_are_read_as_people_type_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

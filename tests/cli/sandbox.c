@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <spawn.h>
 #include <spng.h>
 #include <stdio.h>
@@ -14,7 +15,11 @@
 
 extern char **environ;
 
+static char repository[PATH_MAX];
+
 int sandbox_enter(void **state) {
+    if (!*repository && !getcwd(repository, sizeof repository))
+        return 1;
     char *folder = strdup("/tmp/gnomon-test-XXXXXX");
     *state = folder;
     return !folder || !mkdtemp(folder) || chdir(folder) || mkdir("work", 0777) || chdir("work");
@@ -29,6 +34,22 @@ int sandbox_leave(void **state) {
     int error = chdir("/") || nftw(*state, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     free(*state);
     return error;
+}
+
+const char *source_file(const char *name) {
+    static char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", repository, name);
+    return path;
+}
+
+bool parse_line(const char *line, options *o, failure *why) {
+    static char text[512];
+    const char *words[64];
+    int count = 0;
+    snprintf(text, sizeof text, "%s", line);
+    for (char *word = strtok(text, " "); word; word = strtok(NULL, " "))
+        words[count++] = word;
+    return options_parse(o, count, words, why);
 }
 
 pid_t sandbox_start(const char *const *arguments) {

@@ -2,7 +2,7 @@
 #ifndef GNOMON_TESTS_SANDBOX_H
 #define GNOMON_TESTS_SANDBOX_H
 
-#include "scene/scene.h"
+#include "cli/options.h"
 #include "support/unit.h"
 
 #include <sys/types.h>
@@ -34,8 +34,14 @@ void assert_fails(outcome o, int status, const char *cause);
 // The names in a folder, hidden ones too, in order and with a space after each.
 void assert_folder(const char *folder, const char *names);
 
+// The path of a file of the repository, from inside a sandbox. It holds until the next call.
+const char *source_file(const char *name);
+
 // The text holds until the next call.
 const char *read_document(const char *path);
+
+// Parses a command line whose words are split at spaces. They hold until the next call.
+bool parse_line(const char *line, options *o, failure *why);
 
 void write_text(const char *path, const char *text);
 bool files_match(const char *a, const char *b);

@@ -1,4 +1,5 @@
 // The parts of the viewer that need no window.
+#include "cli/flags.h"
 #include "cli/sandbox.h"
 #include "viewer/actions.h"
 #include "viewer/overlay.h"
@@ -108,6 +109,35 @@ TEST(a_notice_wraps_within_a_window_of_any_size) {
     overlay_free(&o);
 }
 
+// Presses a bracket over a scene of one light, and returns the size that its flag is left with.
+static double press_bracket(bool is_sun, double flag_value, float own_size, int key) {
+    scene_light light = {.kind = is_sun ? SCENE_LIGHT_SUN : SCENE_LIGHT_POINT, .size = own_size};
+    session s = {.shot = &(shot){.scene = {.lights = &light, .light_count = 1}},
+                 .options = {.sun_angle = flag_value, .light_radius = flag_value}};
+    actions_press(&(action_context){.session = &s}, &(event){.kind = EVENT_PRESS, .code = key});
+    double size = is_sun ? s.options.sun_angle : s.options.light_radius;
+    assert_near(light.size, is_sun ? radians(size / 2) : size, 1e-6 * size);
+    return size;
+}
+
+TEST(softer_and_harder_never_go_the_other_way) {
+    for (int is_sun = 0; is_sun < 2; is_sun++) {
+        double most = flag_named(is_sun ? "sun-angle" : "light-radius")->most;
+        for (int i = 1; i < 100; i++) {
+            double size = most * pow(0.75, i);
+            assert_true(press_bracket(is_sun, size, 0, GLFW_KEY_RIGHT_BRACKET) > size);
+            assert_true(press_bracket(is_sun, size, 0, GLFW_KEY_LEFT_BRACKET) < size);
+        }
+        assert_near(press_bracket(is_sun, most, 0, GLFW_KEY_RIGHT_BRACKET), most, 0);
+        assert_near(press_bracket(is_sun, 0, 0, GLFW_KEY_LEFT_BRACKET), 0, 0);
+    }
+    assert_near(press_bracket(true, NAN, 0, GLFW_KEY_RIGHT_BRACKET), 0.53, 0);
+    assert_near(press_bracket(true, 20, 0, GLFW_KEY_RIGHT_BRACKET), 50, 0);
+    assert_near(press_bracket(true, 90, 0, GLFW_KEY_LEFT_BRACKET), 50, 0);
+    assert_near(press_bracket(false, NAN, 0.1f, GLFW_KEY_RIGHT_BRACKET), 0.2, 0);
+    assert_near(press_bracket(false, NAN, 0.1f, GLFW_KEY_LEFT_BRACKET), 0.05, 0);
+}
+
 TEST(the_manual_has_every_key) {
     const char *manual = read_document("docs/viewer.md");
     for (const binding *b = bindings; b->input; b++) {
@@ -127,6 +157,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(easing_ends_and_does_not_depend_on_the_frame_rate),
         cmocka_unit_test(every_glyph_has_ink_and_looks_like_no_other),
         cmocka_unit_test(a_notice_wraps_within_a_window_of_any_size),
+        cmocka_unit_test(softer_and_harder_never_go_the_other_way),
         cmocka_unit_test(the_manual_has_every_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

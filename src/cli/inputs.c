@@ -1,0 +1,117 @@
+#include "cli/inputs.h"
+
+#include "gltf/path.h"
+#include "gltf/references.h"
+#include "scene/reference/reference.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct inode_key {
+    char text[40];
+} inode_key;
+
+static bool find_inode(const char *path, inode_key *key) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    snprintf(key->text, sizeof key->text, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    return true;
+}
+
+// A file's name need not be UTF-8.
+static bool describe(json_t *map, const char *key, const char *description) {
+    return json_object_set_new_nocheck(map, key, json_string_nocheck(description)) == 0;
+}
+
+static bool add_file(inputs *in, const char *path, const char *description) {
+    char resolved[PATH_MAX];
+    bool is_resolved = path_resolve(path, resolved);
+    inode_key key;
+    bool exists = find_inode(is_resolved ? resolved : path, &key);
+    in->lacks_any |= !exists;
+    return (!exists || describe(in->by_inode, key.text, description)) &&
+           (!is_resolved || describe(in->by_name, resolved, description));
+}
+
+typedef struct referrer {
+    inputs *inputs;
+    const char *scene;
+} referrer;
+
+static bool add_reference(void *user, const char *path) {
+    const referrer *from = user;
+    failure description;
+    failure_set(&description, "%s, which %s refers to", path, from->scene);
+    return add_file(from->inputs, path, description.message);
+}
+
+static bool add_model(inputs *in, const char *path) {
+    failure description;
+    failure_set(&description, "the scene %s", path);
+    return add_file(in, path, description.message) &&
+           gltf_list_references(path, add_reference, &(referrer){in, path});
+}
+
+static bool add_scene(inputs *in, const char *name, const char *models) {
+    const reference_scene *reference = reference_find(name);
+    if (!reference)
+        return add_model(in, name);
+    if (!reference->model_path || !models)
+        return true;
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", models, reference->model_path) >= PATH_MAX ||
+           add_model(in, path);
+}
+
+bool inputs_gather(inputs *in, const options *o, failure *why) {
+    *in = (inputs){.by_inode = json_object(), .by_name = json_object()};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < o->scenes.count; i++)
+        ok = add_scene(in, o->scenes.words[i], o->models);
+    return ok || FAIL(why, "out of memory");
+}
+
+void inputs_free(inputs *in) {
+    json_decref(in->by_inode);
+    json_decref(in->by_name);
+}
+
+const char *inputs_find(const inputs *in, const char *path) {
+    inode_key key;
+    if (find_inode(path, &key))
+        return json_string_value(json_object_get(in->by_inode, key.text));
+    char resolved[PATH_MAX];
+    return in->lacks_any && path_resolve(path, resolved)
+               ? json_string_value(json_object_get(in->by_name, resolved))
+               : NULL;
+}
+
+bool inputs_list_folder(const inputs *in, const char *folder,
+                        bool (*take)(void *user, const char *name, const char *input), void *user) {
+    char resolved[PATH_MAX], path[PATH_MAX];
+    if (!path_resolve(folder, resolved))
+        return true;
+    size_t length = strcmp(resolved, "/") == 0 ? 0 : strlen(resolved);
+    const char *name;
+    json_t *description;
+    json_object_foreach(in->by_name, name, description) {
+        if (strncmp(name, resolved, length) == 0 && strrchr(name, '/') == name + length &&
+            !take(user, name + length + 1, json_string_value(description)))
+            return false;
+    }
+    // Links to inputs elsewhere show only in the folder itself.
+    DIR *listing = opendir(resolved);
+    bool ok = true;
+    for (const struct dirent *entry; ok && listing && (entry = readdir(listing));) {
+        const char *input = snprintf(path, sizeof path, "%s/%s", resolved, entry->d_name) < PATH_MAX
+                                ? inputs_find(in, path)
+                                : NULL;
+        ok = !input || take(user, entry->d_name, input);
+    }
+    if (listing)
+        closedir(listing);
+    return ok;
+}
