@@ -1,3 +1,4 @@
+gnomon_part(origin origin.c)
 gnomon_part(threads threads.c)
 
 if(GNOMON_BUILD_COMMAND)

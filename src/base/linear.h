@@ -163,6 +163,11 @@ static inline dbox dbox_with_point(dbox box, dvec3 p) {
     return dbox_union(box, (dbox){p, p});
 }
 
+static inline bool dbox_touches(dbox a, dbox b) {
+    return a.lo.x <= b.hi.x && a.lo.y <= b.hi.y && a.lo.z <= b.hi.z && b.lo.x <= a.hi.x && b.lo.y <= a.hi.y &&
+           b.lo.z <= a.hi.z;
+}
+
 static inline dvec3 dbox_centre(dbox box) {
     return dvec3_scale(dvec3_add(box.lo, box.hi), 0.5);
 }

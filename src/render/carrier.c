@@ -18,9 +18,9 @@ static int side_of_normals(const scene_mesh *mesh) {
     return sign_of(agreement);
 }
 
-gn_result binding_create(backend *b, const scene_mesh *mesh, binding *bound) {
+gn_result binding_create(backend *b, const scene_mesh *mesh, vec3 origin, binding *bound) {
     size_t count = (size_t)mesh->vertex_count * mesh->influence_count;
-    *bound = (binding){.normals_side = count > 0 ? side_of_normals(mesh) : 0};
+    *bound = (binding){.normals_side = count > 0 ? side_of_normals(mesh) : 0, .origin = origin};
     for (size_t i = 0; i < count; i++)
         if (mesh->weights[i] != 0)
             bound->joint_count = max_u32(bound->joint_count, mesh->joints[i] + 1u);
@@ -31,9 +31,11 @@ gn_result binding_create(backend *b, const scene_mesh *mesh, binding *bound) {
     return GN_SUCCESS;
 }
 
-affine world_from_bound(const scene *s, const scene_instance *instance, uint32_t joint) {
+affine world_from_bound(const scene *s, const scene_instance *instance, const binding *bound,
+                        uint32_t joint) {
     const scene_skin *skin = &s->skins[instance->skin];
-    return affine_multiply(&s->nodes[skin->joints[joint]].world_from_node, &skin->joint_from_mesh[joint]);
+    affine joint_from_bound = affine_from_origin(&skin->joint_from_mesh[joint], bound->origin);
+    return affine_multiply(&s->nodes[skin->joints[joint]].world_from_node, &joint_from_bound);
 }
 
 static double longest_axis(const affine *a) {
@@ -69,7 +71,7 @@ affine carrier_of(const scene *s, const scene_instance *instance, const binding 
     for (uint32_t joint = 0; joint < bound->joint_count; joint++) {
         if (bound->pulls[joint] == 0)
             continue;
-        affine a = world_from_bound(s, instance, joint);
+        affine a = world_from_bound(s, instance, bound, joint);
         double volume = fullness(&a);
         if (fabs(volume) > 1e-12)
             mirrored_pull -= sign_of(volume) * bound->pulls[joint];

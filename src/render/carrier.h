@@ -3,6 +3,7 @@
 #ifndef GNOMON_RENDER_CARRIER_H
 #define GNOMON_RENDER_CARRIER_H
 
+#include "base/origin.h"
 #include "render/backend.h"
 #include "scene/scene.h"
 
@@ -11,12 +12,13 @@ typedef struct binding {
     uint32_t joint_count; // up to the last that it uses
     double *pulls;        // each joint's weights, summed: 0 for one that it does not use
     int normals_side; // 1 if its normals face the way of counter-clockwise triangles, -1 if not, 0 with none
+    vec3 origin;      // that its resident vertices are less
 } binding;
 
-gn_result binding_create(backend *b, const scene_mesh *mesh, binding *bound);
+gn_result binding_create(backend *b, const scene_mesh *mesh, vec3 origin, binding *bound);
 
-// Where one of the skin's joints puts the instance's vertices, in the scene's current pose.
-affine world_from_bound(const scene *s, const scene_instance *instance, uint32_t joint);
+// Where one of the skin's joints puts the instance's resident vertices, in the scene's current pose.
+affine world_from_bound(const scene *s, const scene_instance *instance, const binding *bound, uint32_t joint);
 
 // Follows only joints that the mesh uses.
 affine carrier_of(const scene *s, const scene_instance *instance, const binding *bound);

@@ -60,11 +60,11 @@ static gn_result rig_plain_targets(backend *b, const scene_mesh *mesh, uint32_t 
     return GN_SUCCESS;
 }
 
-static gn_result rig_joints(backend *b, const scene_mesh *mesh, rig *r) {
+static gn_result rig_joints(backend *b, const scene_mesh *mesh, vec3 origin, rig *r) {
     size_t count = (size_t)mesh->vertex_count * mesh->influence_count;
     TRY(backend_copy(b, mesh->joints, count * sizeof *mesh->joints, &r->push.joints));
     TRY(backend_copy(b, mesh->weights, count * sizeof *mesh->weights, &r->push.joint_weights));
-    TRY(binding_create(b, mesh, &r->binding));
+    TRY(binding_create(b, mesh, origin, &r->binding));
     TRY(backend_array(b, &r->joint_bounds, r->binding.joint_count, sizeof *r->joint_bounds));
     for (uint32_t joint = 0; joint < r->binding.joint_count; joint++)
         r->joint_bounds[joint] = dbox_empty();
@@ -72,8 +72,8 @@ static gn_result rig_joints(backend *b, const scene_mesh *mesh, rig *r) {
         if (mesh->weights[i] == 0)
             continue;
         dbox *bounds = &r->joint_bounds[mesh->joints[i]];
-        *bounds =
-            dbox_with_point(*bounds, dvec3_from_floats(mesh->positions + 3 * (i / mesh->influence_count)));
+        vec3 position = ((const vec3 *)mesh->positions)[i / mesh->influence_count];
+        *bounds = dbox_with_point(*bounds, dvec3_from_vec3(vertex_less_origin(position, origin)));
     }
     return GN_SUCCESS;
 }
@@ -131,7 +131,7 @@ gn_result deformer_create(backend *b, const scene *s, const scene_instance *inst
         TRY(rig_targets(b, mesh, shared));
         for (uint32_t i = 0; i < PLAIN_ATTRIBUTES; i++)
             TRY(rig_plain_targets(b, mesh, i, shared));
-        TRY(rig_joints(b, mesh, shared));
+        TRY(rig_joints(b, mesh, rest->origin, shared));
     }
     *d = (deformer){.s = s,
                     .instance = instance,
@@ -160,7 +160,7 @@ static bool refresh_joints(deformer *d) {
     for (uint32_t joint = 0; joint < d->joint_count; joint++) {
         if (d->rig->binding.pulls[joint] == 0)
             continue;
-        affine world = world_from_bound(d->s, d->instance, joint),
+        affine world = world_from_bound(d->s, d->instance, &d->rig->binding, joint),
                posed = affine_multiply(&mesh_from_world, &world);
         vec4 rows[3];
         affine_to_rows(&posed, (dvec3){0, 0, 0}, rows);
@@ -194,7 +194,7 @@ static dbox posed_bounds(const deformer *d) {
 gn_result deformer_update(backend *b, deformer *d, gn_world *world, gn_mesh mesh) {
     const scene_node *node = &d->s->nodes[d->instance->node];
     size_t weights_size = d->push.target_count * sizeof(float);
-    d->world_from_mesh = node->world_from_node;
+    d->world_from_mesh = affine_from_origin(&node->world_from_node, d->mesh.origin);
     if (d->joint_count > 0 && refresh_joints(d))
         d->is_posed = false;
     if (weights_size > 0 && refresh(d->target_weights, node->weights, weights_size))

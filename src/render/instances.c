@@ -10,6 +10,12 @@ static const resident_mesh *mesh_of(const instances *all, const struct mover *m)
     return m->deformer ? &m->deformer->mesh : &all->meshes.each[all->s->instances[m->instance].mesh];
 }
 
+static affine placed_by_node(const instances *all, uint32_t index) {
+    const scene_instance *instance = &all->s->instances[index];
+    return affine_from_origin(&all->s->nodes[instance->node].world_from_node,
+                              all->meshes.each[instance->mesh].origin);
+}
+
 static gn_instance_desc describe(const instances *all, const struct mover *m) {
     const scene_instance *instance = &all->s->instances[m->instance];
     gn_instance_desc desc = gn_default_instance();
@@ -17,7 +23,10 @@ static gn_instance_desc describe(const instances *all, const struct mover *m) {
     desc.mask = instance->casts_shadow ? desc.mask : 0;
     desc.moving = instance_moves(all->s, instance);
     desc.double_sided = all->s->materials[instance->material].double_sided;
-    memcpy(desc.world_from_object, m->world_from_mesh.m, sizeof desc.world_from_object);
+    // The world has a rigid mesh as the scene does, and finds its origin for itself.
+    const affine *placement =
+        m->deformer ? &m->world_from_mesh : &all->s->nodes[instance->node].world_from_node;
+    memcpy(desc.world_from_object, placement->m, sizeof desc.world_from_object);
     return desc;
 }
 
@@ -42,7 +51,7 @@ static placed_record record_of(const instances *all, const struct mover *m) {
 static gn_result add_instance(backend *b, instances *all, uint32_t index, rig *rigs) {
     const scene *s = all->s;
     const scene_instance *instance = &s->instances[index];
-    struct mover m = {index, NULL, s->nodes[instance->node].world_from_node};
+    struct mover m = {index, NULL, placed_by_node(all, index)};
     if (instance_deforms(s, instance)) {
         TRY(backend_array(b, &m.deformer, 1, sizeof *m.deformer));
         TRY(deformer_create(b, s, instance, &all->meshes.each[instance->mesh], &rigs[instance->mesh],
@@ -93,12 +102,12 @@ gn_result instances_create(backend *b, const scene *s, gn_world *world, instance
 }
 
 static gn_result update_mover(backend *b, instances *all, struct mover *m, uint32_t *changed_count) {
-    const affine *world_from_mesh = &all->s->nodes[all->s->instances[m->instance].node].world_from_node;
+    affine world_from_mesh = placed_by_node(all, m->instance);
     if (m->deformer) {
         TRY(deformer_update(b, m->deformer, all->world, all->casters[m->instance].mesh));
-        world_from_mesh = &m->deformer->world_from_mesh;
+        world_from_mesh = m->deformer->world_from_mesh;
     }
-    if (!refresh(&m->world_from_mesh, world_from_mesh, sizeof *world_from_mesh) &&
+    if (!refresh(&m->world_from_mesh, &world_from_mesh, sizeof world_from_mesh) &&
         (!m->deformer || m->deformer->is_posed))
         return GN_SUCCESS;
     gn_instance handle = all->handles[m->instance];

@@ -23,8 +23,8 @@ typedef struct instances {
     // Those that move or deform: the only ones that a frame visits.
     struct mover {
         uint32_t instance;
-        deformer *deformer; // or null
-        affine world_from_mesh;
+        deformer *deformer;     // or null
+        affine world_from_mesh; // of the resident vertices, which are less their origin
     } * movers;
     uint32_t mover_count, deformer_count;
     uint32_t *changed;

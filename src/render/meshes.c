@@ -20,13 +20,10 @@ static uint32_t pack_normal(const float *n) {
 static gn_result upload_vertices(backend *b, const scene_mesh *mesh, resident_mesh *resident) {
     vertex_record *vertices;
     TRY(backend_stage(b, mesh->vertex_count * sizeof *vertices, &resident->vertices, &vertices));
-    resident->bounds = dbox_empty();
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        const float *p = mesh->positions + 3 * i;
-        vertices[i] = (vertex_record){{p[0], p[1], p[2]},
-                                      mesh->normals ? pack_normal(mesh->normals + 3 * i) : ZERO_NORMAL};
-        resident->bounds = dbox_with_point(resident->bounds, dvec3_from_floats(p));
-    }
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        vertices[i] =
+            (vertex_record){vertex_less_origin(((const vec3 *)mesh->positions)[i], resident->origin),
+                            mesh->normals ? pack_normal(mesh->normals + 3 * i) : ZERO_NORMAL};
     return GN_SUCCESS;
 }
 
@@ -40,8 +37,29 @@ static gn_result upload_attributes(backend *b, const scene_mesh *mesh, resident_
     return backend_copy(b, record, sizeof *record, &resident->record);
 }
 
+static gn_result place_origins(const gpu *g, const scene *s, resident_mesh *each) {
+    origin_choice *choices;
+    TRY(gn_host_new(g, &choices, s->mesh_count, sizeof *choices));
+    for (uint32_t i = 0; i < s->mesh_count; i++) {
+        const scene_mesh *mesh = &s->meshes[i];
+        mesh_extent extent =
+            gn_measure_mesh((const vec3 *)mesh->positions, mesh->indices, 3 * (size_t)mesh->triangle_count);
+        each[i].bounds = extent.bounds;
+        choices[i] = (origin_choice){.core = extent.core, .mesh = i};
+    }
+    gn_choose_origins(choices, s->mesh_count);
+    for (uint32_t i = 0; i < s->mesh_count; i++) {
+        resident_mesh *resident = &each[choices[i].mesh];
+        resident->origin = choices[i].origin;
+        resident->bounds = dbox_less_origin(resident->bounds, resident->origin);
+    }
+    gn_host_free(g, choices);
+    return GN_SUCCESS;
+}
+
 gn_result meshes_upload(backend *b, const scene *s, meshes *uploaded) {
     TRY(backend_array(b, &uploaded->each, s->mesh_count, sizeof *uploaded->each));
+    TRY(place_origins(b->g, s, uploaded->each));
     VkDeviceSize index_count = 0;
     for (uint32_t i = 0; i < s->mesh_count; i++) {
         uploaded->each[i].first_index = (uint32_t)index_count;

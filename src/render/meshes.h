@@ -2,6 +2,7 @@
 #ifndef GNOMON_RENDER_MESHES_H
 #define GNOMON_RENDER_MESHES_H
 
+#include "base/origin.h"
 #include "render/backend.h"
 #include "render/records.h"
 
@@ -9,6 +10,7 @@ typedef struct resident_mesh {
     uint32_t first_index;
     VkDeviceAddress vertices, record;
     mesh_record attributes; // what `record` holds
+    vec3 origin;            // the vertices and the bounds are less this
     dbox bounds;
 } resident_mesh;
 

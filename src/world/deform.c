@@ -41,7 +41,6 @@ gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_desc *de
     world->deformed_meshes += !found->is_deformed;
     found->is_deformed = true;
     found->deform = d;
-    found->bounds = (dbox){dvec3_from_floats(d.bounds_min), dvec3_from_floats(d.bounds_max)};
     return GN_SUCCESS;
 }
 
@@ -59,7 +58,8 @@ static gn_result run(gpu *g, VkCommandBuffer commands, const world_mesh *mesh, u
                         .position_stride = mesh->deform.position_stride / 4,
                         .normal_stride = mesh->deform.normal_stride / 4,
                         .first = first,
-                        .count = end - first};
+                        .count = end - first,
+                        .origin = mesh->origin};
     gpu_kernel kernel = {.shader = GPU_SHADER(deform_code), .constants = {job}};
     return gn_gpu_dispatch_flat(g, commands, &kernel, &push, sizeof push,
                                 divide_up(push.count, DEFORM_GROUP));
@@ -81,9 +81,19 @@ static gn_result record_step(gn_world *world, VkCommandBuffer commands, const wo
                mesh->level_ends[level]);
 }
 
+static void follow_bounds(world_mesh *mesh) {
+    mesh->core =
+        (dbox){dvec3_from_floats(mesh->deform.bounds_min), dvec3_from_floats(mesh->deform.bounds_max)};
+    mesh->origin = gn_follow_origin(mesh->core, mesh->origin);
+    mesh->bounds = dbox_less_origin(mesh->core, mesh->origin);
+}
+
 gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands) {
     if (world->deformed_meshes == 0)
         return GN_SUCCESS;
+    for (uint32_t i = 1; i < world->meshes.count; i++)
+        if (mesh_at(world, i)->is_deformed)
+            follow_bounds(mesh_at(world, i));
     // All the meshes take each step together, so that a crowd needs no more barriers than one figure.
     for (uint32_t step = 0, steps = 2; step < steps; step++) {
         gn_gpu_barrier(world->g, commands);

@@ -13,7 +13,7 @@ vec3 load_strided(const_floats values, uint first) {
 }
 
 void copy_vertex(uint vertex) {
-    push.positions.at[vertex] = load_strided(push.new_positions, vertex * push.position_stride);
+    push.positions.at[vertex] = load_strided(push.new_positions, vertex * push.position_stride) - push.origin;
     if (!IS_NULL(push.new_normals))
         push.normals.at[vertex] = load_strided(push.new_normals, vertex * push.normal_stride);
 }

@@ -21,7 +21,9 @@ STRUCT(deform_push) {
     POINTER(const_words) triangle_ids;
     u32 position_stride, normal_stride; // in floats
     u32 first, count;
+    vec3 origin; // the mesh's, which the new positions still hold
+    u32 unused;
 };
-ASSERT_SIZE(deform_push, 80)
+ASSERT_SIZE(deform_push, 96)
 
 #endif

@@ -35,9 +35,8 @@ static bool make_invertible(affine *a) {
     return true;
 }
 
-static void place(world_instance *instance, instance_record *record, const gn_instance_desc *d) {
-    affine world_from_object;
-    memcpy(world_from_object.m, d->world_from_object, sizeof world_from_object.m);
+static void place(world_instance *instance, instance_record *record, const world_mesh *mesh) {
+    affine world_from_object = affine_from_origin(&instance->world_from_object, mesh->origin);
     instance->is_hidden = !is_far_from_flat(&world_from_object) && !make_invertible(&world_from_object);
     if (instance->is_hidden)
         world_from_object = affine_identity();
@@ -46,7 +45,7 @@ static void place(world_instance *instance, instance_record *record, const gn_in
     affine rounded = affine_from_rows(record->rows), inverse = affine_inverse(&rounded);
     affine_to_rows(&inverse, affine_column(&inverse, 3), record->inverse_rows);
     record->anchor = anchor;
-    record->flags = (d->double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
+    record->flags = (instance->double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
                     (affine_determinant(&rounded) < 0 ? INSTANCE_MIRRORED : 0);
 }
 
@@ -82,12 +81,13 @@ static void attach(gn_world *world, uint32_t index, const gn_instance_desc *d) {
     world_mesh *mesh = mesh_at(world, d->mesh.index);
     instance->mesh = d->mesh.index;
     instance->mask = d->mask;
+    instance->double_sided = d->double_sided;
+    memcpy(instance->world_from_object.m, d->world_from_object, sizeof d->world_from_object);
     count_user(world, mesh, 1);
     if (d->moving || mesh->deformable) {
         world->moving.indices[world->moving.count++] = index;
         instance->moving_place = world->moving.count;
     }
-    place(instance, &world->records[index], d);
     gn_touch_instance(world, index);
 }
 
@@ -175,11 +175,13 @@ gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands) {
     const index_list *changed = &world->changed;
     for (uint32_t i = 0; i < changed->count; i++) {
         uint32_t index = changed->indices[i];
-        const world_instance *instance = pool_at(&world->instances, index);
-        if (pool_is_live(&world->instances, index))
+        world_instance *instance = pool_at(&world->instances, index);
+        if (pool_is_live(&world->instances, index)) {
+            place(instance, &world->records[index], mesh_at(world, instance->mesh));
             link_mesh(&world->records[index], mesh_at(world, instance->mesh));
-        else
+        } else {
             world->records[index] = (instance_record){0};
+        }
     }
     size_t size = sizeof(instance_record);
     if (world->instances.count > world->uploaded_capacity) {

@@ -43,11 +43,8 @@ static gn_result copy_attribute(const gpu *g, const char *name, const float *fro
     return GN_SUCCESS;
 }
 
-// Only the vertices in use count toward the bounds, as meshes often share one large vertex buffer.
 static gn_result copy_indices(const gpu *g, const gn_mesh_desc *d, world_mesh *mesh) {
     uint32_t *indices = (uint32_t *)(mesh->unbuilt + mesh->indices_at);
-    const vec3 *positions = (const vec3 *)(mesh->unbuilt + mesh->positions_at);
-    dbox bounds = dbox_empty();
     for (uint32_t i = 0; i < 3 * d->triangle_count; i++) {
         uint32_t index = i;
         if (d->indices)
@@ -56,9 +53,11 @@ static gn_result copy_indices(const gpu *g, const gn_mesh_desc *d, world_mesh *m
         REQUIRE(g, index < d->vertex_count, "desc.indices[%u] is %u, past the %u vertices", i, index,
                 d->vertex_count);
         indices[i] = index;
-        bounds = dbox_with_point(bounds, dvec3_from_vec3(positions[index]));
     }
-    mesh->bounds = bounds;
+    mesh_extent extent = gn_measure_mesh((const vec3 *)(mesh->unbuilt + mesh->positions_at), indices,
+                                         3 * (size_t)d->triangle_count);
+    mesh->bounds = extent.bounds;
+    mesh->core = extent.core;
     return GN_SUCCESS;
 }
 

@@ -137,6 +137,7 @@ static void move_focus(gn_world *world, dvec3 focus) {
 
 static gn_result record_changes(gn_world *world, VkCommandBuffer commands) {
     TRY(gn_upload_alpha_maps(world, commands));
+    TRY(gn_place_origins(world));
     TRY(gn_build_meshes(world, commands));
     TRY(gn_compact_structures(world, commands));
     TRY(gn_deform_meshes(world, commands));

@@ -2,6 +2,7 @@
 #ifndef GNOMON_WORLD_WORLD_H
 #define GNOMON_WORLD_WORLD_H
 
+#include "base/origin.h"
 #include "gpu/pipeline.h"
 #include "world/pool.h"
 #include "world/tree.h"
@@ -22,7 +23,12 @@ typedef struct world_mesh {
     gn_opacity opacity;
     uint32_t alpha_map; // an index, or 0
     uint32_t users;
-    dbox bounds;
+
+    // From the first gn_record_world on, the vertices and `bounds` are less `origin`. `core` stays the
+    // host's.
+    dbox bounds, core;
+    vec3 origin;
+    bool has_origin;
 
     // An alpha_record and the vertex arrays. An offset of 0 is an array that the mesh lacks.
     gpu_range *geometry;
@@ -48,7 +54,9 @@ typedef struct world_instance {
     uint32_t mesh;
     uint32_t moving_place; // 1 + its place in the list of moving instances, or 0
     uint8_t mask;
+    bool double_sided;
     bool is_hidden; // scaled to a line or a point
+    affine world_from_object;
 } world_instance;
 
 typedef struct world_light {
@@ -136,6 +144,7 @@ void gn_mesh_free(gn_world *world, world_mesh *mesh);
 
 // The steps of gn_record_world, in order.
 gn_result gn_upload_alpha_maps(gn_world *world, VkCommandBuffer commands);
+gn_result gn_place_origins(gn_world *world);
 gn_result gn_build_meshes(gn_world *world, VkCommandBuffer commands);
 gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands);
 gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands);

@@ -1,5 +1,6 @@
 // Where a ray starts when all that is known of its surface is depth and normals.
 #include "suite.h"
+#include "support/baking.h"
 
 typedef struct errors {
     size_t lost, leaked;
@@ -48,6 +49,21 @@ static errors judge_ball(const scene *drawn, const scene *traced, gn_tracer trac
 static void assert_no_errors(errors wrong) {
     assert_int_equal(wrong.lost, 0);
     assert_int_equal(wrong.leaked, 0);
+}
+
+// The host draws the same vertices without them.
+INPUT_TEST(traced_meshes_may_hold_map_coordinates) {
+    scene drawn = build_ball(16, -1.5, (dvec3){1, 1, 1}), traced = build_ball(16, -1.5, (dvec3){1, 1, 1});
+    round_as_baked(&drawn);
+    bake_coordinates(&traced, MAP_SITE, 1);
+    gn_tracer tracers[3];
+    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++)
+        assert_no_errors(
+            judge_ball(&drawn, &traced, tracers[i], (habits){.feed = FEED_SURFACE_NORMALS}, 0.01));
+    for (feed f = FEED_SURFACE_NORMALS + 1; f < FEED_COUNT; f++)
+        assert_no_errors(judge_ball(&drawn, &traced, GN_TRACER_BEAM, (habits){.feed = f}, 16));
+    scene_free(&drawn);
+    scene_free(&traced);
 }
 
 // The coarse ball lies up to 0.04 inside the fine one, and its floor 0.03 below.

@@ -17,6 +17,7 @@
     X(positions_of_either_precision_cast_true_shadows)      \
     X(a_viewport_may_start_anywhere)                        \
     X(a_gap_lets_drawn_and_traced_meshes_differ)            \
+    X(traced_meshes_may_hold_map_coordinates)               \
     X(mirrored_instances_keep_their_fronts_and_backs)       \
     X(a_wall_that_barely_turns_from_the_sun_stays_dark)     \
     X(a_compute_queue_can_fill_the_mask)                    \

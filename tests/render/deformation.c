@@ -1,6 +1,6 @@
 // The shadows of skinned and morphed meshes against Embree on the posed triangles.
 #include "answer.h"
-#include "support/scenes.h"
+#include "support/baking.h"
 #include "support/unit.h"
 
 #define WIDTH 128
@@ -10,6 +10,7 @@
 enum {
     SKINNED = 1,
     MORPHED = 2,
+    BAKED = 4, // with map coordinates in its vertices
 };
 
 // Each joint sits a metre above the last.
@@ -64,6 +65,8 @@ static scene make_column(unsigned kinds, bool is_smooth) {
         add_skin(&k, &s.instances[s.instance_count - 1], &s.meshes[mesh]);
     kit_sun(&k, (dvec3){0.7, -1, 0.3}, paint_grey(1), 100000);
     finish_with_camera(&k, (dvec3){1.5, 6, 5}, (dvec3){0.8, 0.6, 0.3});
+    if (kinds & BAKED)
+        bake_coordinates(&s, MAP_SITE, 1);
     return s;
 }
 
@@ -113,11 +116,17 @@ TEST(a_mesh_is_morphed_and_then_skinned) {
     assert_shadow_follows("morphed-and-skinned", MORPHED | SKINNED, false);
 }
 
+TEST(its_vertices_may_hold_map_coordinates) {
+    assert_shadow_follows("baked-and-morphed", BAKED | MORPHED, false);
+    assert_shadow_follows("baked-and-skinned", BAKED | MORPHED | SKINNED, false);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skinned_mesh_casts_its_pose),
         cmocka_unit_test(a_morphed_mesh_casts_its_pose),
         cmocka_unit_test(a_mesh_is_morphed_and_then_skinned),
+        cmocka_unit_test(its_vertices_may_hold_map_coordinates),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);

@@ -6,8 +6,8 @@ add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror
 target_link_libraries(shadows_test_support PUBLIC test_support Threads::Threads)
 gnomon_shader(shadows_test_support probe.comp)
 
-foreach(name allocation changes hard_rays host_top_level misuse octahedral penumbra points random_scenes
-        real_models soft_scenes tracers translucency views)
+foreach(name allocation baked_meshes changes hard_rays host_top_level misuse octahedral penumbra points
+        random_scenes real_models soft_scenes tracers translucency views)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
 gnomon_shader(test_octahedral octahedral.comp)

@@ -1,6 +1,6 @@
 // Rays aimed exactly at edges and vertices, and rays with very long walks.
 #include "base/random.h"
-#include "support/scenes.h"
+#include "support/baking.h"
 #include "verify.h"
 
 #define SHEET_PIXELS 32
@@ -95,6 +95,57 @@ TEST(no_shadow_ray_passes_between_triangles) {
     }
 }
 
+// Makes each triangle of the last mesh a mesh of its own, in place of it.
+static void shatter_last_mesh(kit *k) {
+    scene_mesh whole = k->scene->meshes[k->scene->mesh_count - 1];
+    k->scene->instance_count--;
+    for (size_t i = 0; i < 3 * (size_t)whole.triangle_count; i += 3) {
+        dvec3 corners[3];
+        for (size_t j = 0; j < 3; j++)
+            corners[j] = dvec3_from_floats(whole.positions + 3 * (size_t)whole.indices[i + j]);
+        shape_polygon(&k->shape, corners, 3);
+        kit_place(k, kit_mesh(k, 0), 0, affine_identity());
+    }
+}
+
+// A host that loads a few meshes in each frame.
+static size_t count_lit_once_streamed(const scene *s, const sight *v) {
+    mirror m;
+    assert_ok(mirror_open(&m, test_host.context, GN_TRACER_BEAM, s, NULL));
+    assert_ok(mirror_put_light(&m, 0));
+    for (uint32_t i = 1; i < s->instance_count; i++) {
+        assert_ok(mirror_put_instance(&m, i));
+        if (i % 100 == 0) {
+            assert_ok(mirror_record(&m, host_begin(&test_host), v));
+            host_submit(&test_host);
+        }
+    }
+    assert_ok(mirror_put_instance(&m, 0));
+    answers a = answers_draw(&test_host, &m, v);
+    size_t lit = answers_count_lit(&a);
+    answers_free(&test_host, &a);
+    mirror_close(&m);
+    return lit;
+}
+
+// The sheet's vertices are exact at these coordinates, so the rays still meet its edges.
+TEST(no_shadow_ray_passes_between_meshes_with_map_coordinates) {
+    rng random = {3};
+    scene s;
+    kit k = kit_begin(&s);
+    sight v = begin_floor(&k, true);
+    kit_sun(&k, (dvec3){0, 0, -1}, paint_grey(1), 1);
+    add_sheet(&k, &v, NULL, &random);
+    shatter_last_mesh(&k);
+    bake_coordinates(&s, (dvec3){300000, -200000, 0}, 1);
+    for (uint32_t step = 0; step < 4; step++) {
+        move_with_camera(&s, &v, step, &random);
+        assert_every_sample(&s, &v, GN_TRACER_BEAM, 0, false);
+        assert_int_equal(count_lit_once_streamed(&s, &v), 0);
+    }
+    scene_free(&s);
+}
+
 // Every triangle's box spans the view, so a ray tests them all. Four of them reach into its corners.
 static void add_stack(kit *k, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
@@ -148,6 +199,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_camera_ray_passes_between_triangles),
         cmocka_unit_test(no_shadow_ray_passes_between_triangles),
+        cmocka_unit_test(no_shadow_ray_passes_between_meshes_with_map_coordinates),
         cmocka_unit_test(a_ray_can_test_140000_triangles),
         cmocka_unit_test(a_soft_ray_can_pass_20000_triangles_many_times),
     };

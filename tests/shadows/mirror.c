@@ -73,6 +73,7 @@ static gn_result add_mesh(mirror *m, const scene_instance *user) {
     desc.indices = mesh->indices;
     desc.positions = mesh->positions;
     desc.normals = mesh->normals;
+    desc.deformable = m->is_deformable;
     const scene_material *material = &m->scene->materials[user->material];
     if (material->alpha == SCENE_ALPHA_OPAQUE)
         return gn_add_mesh(m->world, &desc, mesh_of(m, user));

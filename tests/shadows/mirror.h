@@ -8,6 +8,7 @@ typedef struct mirror {
     gn_world *world;
     const scene *scene;
     const shadow_masks *masks;
+    bool is_deformable; // of the meshes that are added from then on
     // By the scene's indices; null where the world lacks one.
     gn_mesh *meshes;    // the opaque ones; then the others, by their first instances
     gn_alpha_map *maps; // by material

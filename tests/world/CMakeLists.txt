@@ -1,3 +1,4 @@
+gnomon_test(origins LIBRARIES gnomon_static)
 gnomon_test(trees LIBRARIES gnomon_static Threads::Threads)
 
 gnomon_test(spirv)
