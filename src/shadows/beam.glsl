@@ -16,7 +16,7 @@ struct blocker {
 };
 
 float height_of(vec4 plane, vec3 point) {
-    return fma(plane.x, point.x, fma(plane.y, point.y, fma(plane.z, point.z, plane.w)));
+    return plane.x * point.x + (plane.y * point.y + (plane.z * point.z + plane.w));
 }
 
 bool hides(blocker b, vec3 point) {

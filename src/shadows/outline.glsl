@@ -26,11 +26,12 @@ mat3 edges_of(outline o, vec2 reach, float winding) {
     precise vec3 dx = (o.x.zxy - x) * winding, dy = (o.y.zxy - y) * winding, dw = (o.w.zxy - w) * winding;
     vec3 error = abs(dy) * (abs(w) * reach.x + abs(x)) + abs(dx) * (abs(w) * reach.y + abs(y)) +
                  abs(dw) * (abs(y) * reach.x + abs(x) * reach.y);
-    return mat3(y * dw - w * dy, w * dx - x * dw, x * dy - y * dx + error / 4194304.0);
+    // No term is rounded more than six times, here and in edge_weights, however a driver fuses or orders them.
+    return mat3(y * dw - w * dy, w * dx - x * dw, x * dy - y * dx + error * (6 / 16777216.0));
 }
 
 vec3 edge_weights(mat3 edges, vec2 ray) {
-    return fma(edges[0], ray.xxx, fma(edges[1], ray.yyy, edges[2]));
+    return edges[0] * ray.x + (edges[1] * ray.y + edges[2]);
 }
 
 // Of a rectangle, by its centre and half its size.
