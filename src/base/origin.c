@@ -42,15 +42,20 @@ bool gn_is_far(dbox core) {
     return is_far_from(core, (vec3){0, 0, 0});
 }
 
+// In floats and with few branches, since no other thread shares this part of adding a mesh.
 mesh_extent gn_measure_mesh(const vec3 *positions, const uint32_t *indices, size_t index_count) {
-    dbox core = dbox_empty(), zero = {{0, 0, 0}, {0, 0, 0}};
+    vec3 lo = {INFINITY, INFINITY, INFINITY}, hi = {-INFINITY, -INFINITY, -INFINITY};
     bool has_zero = false;
     for (size_t i = 0; i < index_count; i++) {
-        if (is_zero_origin(positions[indices[i]]))
+        vec3 v = positions[indices[i]];
+        if (is_zero_origin(v)) {
             has_zero = true;
-        else
-            core = dbox_with_point(core, dvec3_from_vec3(positions[indices[i]]));
+            continue;
+        }
+        lo = (vec3){lo.x < v.x ? lo.x : v.x, lo.y < v.y ? lo.y : v.y, lo.z < v.z ? lo.z : v.z};
+        hi = (vec3){hi.x > v.x ? hi.x : v.x, hi.y > v.y ? hi.y : v.y, hi.z > v.z ? hi.z : v.z};
     }
+    dbox core = {dvec3_from_vec3(lo), dvec3_from_vec3(hi)}, zero = {{0, 0, 0}, {0, 0, 0}};
     return (mesh_extent){has_zero ? dbox_union(core, zero) : core, dbox_is_empty(core) ? zero : core};
 }
 
