@@ -276,7 +276,9 @@ typedef enum gn_light_kind {
     GN_LIGHT_MAX_ENUM = 0x7fffffff
 } gn_light_kind;
 
-// Only where a light reaches: its colour and strength stay with the host.
+// Only where a light reaches: its colour and strength stay with the host. A lamp's light comes from its
+// centre and spreads over its radius, so what encloses the centre hides all of it, and a wall within the
+// radius stops it.
 typedef struct gn_light_desc {
     uint32_t size;
     uint32_t id; // the host's own, unique in the world; shaders get lights in rising order of it

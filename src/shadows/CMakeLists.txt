@@ -1,7 +1,7 @@
 gnomon_part(shadows camera.c context.c extent.c input.c light_image.c light_lists.c mask.c recording.c stats.c
     tracers.c view.c visibility.c)
-foreach(shader beam.comp filter.comp light_image.comp pipeline.rahit pipeline.rgen pipeline.rmiss points.comp
-        query.comp visibility.comp)
+foreach(shader beam.comp clearance.comp filter.comp light_image.comp pipeline.rahit pipeline.rgen pipeline.rmiss
+        points.comp query.comp visibility.comp)
     gnomon_shader(gnomon_shadows ${shader})
 endforeach()
 gnomon_shader(gnomon_shadows beam.comp NAME beam_soft DEFINES SOFT)

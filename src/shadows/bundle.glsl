@@ -97,7 +97,11 @@ uint start_bundle(uint rays, light_record light, float widest) {
     bundle_record b;
     EACH_RAY origins[k] = origin_of(k);
     narrow_group(rays, origins, light.place, widest, b.centre, b.half_size);
-    b.light = disc_seen_from(light, b.centre);
+    b.end = light.place.w != 0 ? end_of_ray(light.place.xyz, toward(light, b.centre)) : 1;
+    if (IS_SOFT)
+        b.light = disc_seen_from(light, b.centre, b.end);
+    else
+        b.light = centre_seen_from(light, b.centre, 1);
     b.reach = b.half_size * mat3(abs(b.light.axes[0]), abs(b.light.axes[1]), abs(b.light.axes[2]));
     b.reach = b.reach * 1.0001 + (max3(abs(b.centre) + b.half_size) / 1048576.0 + 1e-18);
     b.reach /= max(1 - b.reach.z * b.light.nearness, 0.25);
@@ -105,7 +109,6 @@ uint start_bundle(uint rays, light_record light, float widest) {
     // A sun's beam ends past the world's bounds.
     b.span = light.place.w != 0 ? 1 / b.light.nearness
                                   : max3(max(abs(WORLD.lo - b.centre), abs(WORLD.hi - b.centre)) + b.half_size) * 2;
-    b.end = light.place.w != 0 ? end_of_ray(light.place.xyz, toward(light, b.centre)) : 1;
     share();
     bundle = b;
     has_tables = false;
@@ -162,10 +165,16 @@ ray_set rays_behind(mat3 corners) {
     return rays_behind(min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2])));
 }
 
+// Of the box around the light's disc, at the beam's end.
+vec3 disc_half_size() {
+    vec3 normal = bundle.light.axes[2];
+    return sqrt(max(1 - normal * normal, 0.0) + 1e-6) * (bundle.light.tangent * bundle.span);
+}
+
 beam bundle_beam() {
     vec3 direction = bundle.light.axes[2], end_half = bundle.light.nearness != 0 ? vec3(0) : bundle.half_size;
     if (IS_SOFT)
-        end_half += sqrt(max(1 - direction * direction, 0.0) + 1e-6) * (bundle.light.tangent * bundle.span);
+        end_half += disc_half_size();
     return beam(bundle.centre, bundle.half_size, direction * bundle.span, end_half);
 }
 

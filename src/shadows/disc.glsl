@@ -1,5 +1,10 @@
 // A light with a size, as the disc that it covers. Its samples lie on Vogel's spiral, which each pixel turns by an
-// angle of its own, and are weighted by their solid angle and the cosine (Heitz, Hill and McGuire 2018).
+// angle of its own, and are weighted by their solid angle and the cosine (Heitz, Hill and McGuire 2018). A wide light's
+// spiral bulges out of its plane, so that it can cover a hemisphere.
+//
+// A sample counts if it is above the surface's horizon and, on a lamp, if no triangle cuts it off from the centre. So
+// light arrives only along a whole path from the centre, and cannot cross a wall that the disc pokes through. Where no
+// sample counts, the centre does.
 #ifndef GNOMON_SHADOWS_DISC_GLSL
 #define GNOMON_SHADOWS_DISC_GLSL
 
@@ -9,22 +14,45 @@ layout(constant_id = CONSTANT_DISC_SAMPLES) const uint DISC_SAMPLES = 1;
 const uint ALL_SAMPLES = ~0u >> (32 - DISC_SAMPLES);
 
 #define GOLDEN_ANGLE 2.39996323
-#define MAX_SINE 0.97 // a ball that is nearer than this leaves no disc
+#define MAX_LAMP_SINE 0.97 // from nearer than this, or from inside, a ball's disc would have no bound
 
 // In its own axes the disc is at z = 1 / nearness, with a radius of `tangent` times that.
 struct disc {
     mat3 axes;
-    float sine, tangent;
+    float tangent;
+    float bulge;    // how much the samples crowd toward the middle, which is nearer than the rim
     float nearness; // 0 for a sun
 };
 
-disc disc_seen_from(light_record light, vec3 point) {
+// The share of the spiral's area that lies within a sample.
+float area_within(uint index) {
+    return (float(index) + 0.5) / float(DISC_SAMPLES);
+}
+
+// With no size yet. A lamp's disc stands `end` of the way to it.
+disc centre_seen_from(light_record light, vec3 point, float end) {
     vec3 to_light = toward(light, point), z = unit(to_light);
-    float nearness = light.place.w / max(dot(to_light, z), 1e-18);
-    float sine = min(light.place.w != 0 ? light.radius * nearness : light.sine, MAX_SINE);
     // Upright things then stay upright, in most worlds, and fit their bounding rectangles.
     vec3 x = normalize(cross(abs(z.y) < 0.99 ? vec3(0, 1, 0) : vec3(1, 0, 0), z));
-    return disc(mat3(x, cross(z, x), z), sine, sine * inversesqrt(1 - sine * sine), nearness);
+    return disc(mat3(x, cross(z, x), z), 0, 0, light.place.w / max(dot(to_light, z) * end, 1e-18));
+}
+
+// A light of up to 28 degrees in radius has no bulge, which is cheaper. A hemisphere's is stereographic.
+disc disc_seen_from(light_record light, vec3 point, float end) {
+    disc d = centre_seen_from(light, point, end);
+    float sine = light.place.w != 0 ? min(light.radius * d.nearness, MAX_LAMP_SINE) : light.radius;
+    float half_tangent = sine / (1 + sqrt(max(1 - sine * sine, 0.0)));
+    float flatness = max(1 - half_tangent * half_tangent, 15.0 / 16);
+    float curve = max(half_tangent * half_tangent - 1.0 / 16, 0.0) / flatness;
+    float scale = 1 / (1 - curve * area_within(DISC_SAMPLES - 1));
+    d.tangent = 2 * half_tangent / flatness * scale;
+    d.bulge = curve * scale;
+    return d;
+}
+
+// Whether a triangle may cross a lamp's disc.
+bool may_be_cut(disc d, light_record light, float end) {
+    return light.place.w != 0 && d.tangent + 2 * (1 - end) >= light.clearance * d.nearness;
 }
 
 vec2 on_circle(float angle) {
@@ -32,9 +60,18 @@ vec2 on_circle(float angle) {
 }
 
 // Angles are wrapped, because a GPU's sine is good only from -pi to pi.
-vec2 disc_sample(uint index) {
+vec2 on_spiral(uint index) {
     float angle = (fract(float(index) * (GOLDEN_ANGLE / (2 * PI))) - 0.5) * (2 * PI);
-    return on_circle(angle) * sqrt((float(index) + 0.5) / float(DISC_SAMPLES));
+    return on_circle(angle) * sqrt(area_within(index));
+}
+
+float area_past(uint index) {
+    return area_within(DISC_SAMPLES - 1) - area_within(index);
+}
+
+// A point of the unit disc, in homogeneous coordinates. The third is at least 1.
+vec3 disc_sample(disc d, uint index) {
+    return vec3(on_spiral(index), 1 + d.bulge * area_past(index));
 }
 
 vec2 rotated(vec2 v, vec2 turn) {
@@ -42,11 +79,7 @@ vec2 rotated(vec2 v, vec2 turn) {
 }
 
 // From 0 to 1, evenly spread over any few neighbouring pixels: Roberts's R2 sequence.
-float surface_noise(uint place) {
-    uvec2 pixel = uvec2(place, 0);
-    uint sample_index;
-    if (INPUT != INPUT_POINTS)
-        find_sample(place, pixel, sample_index);
+float pixel_noise(uvec2 pixel) {
     return float((pixel.x * 3242174889u + pixel.y * 2447445414u) >> 8) / 16777216.0;
 }
 
@@ -54,24 +87,22 @@ vec2 pattern_turn(float noise, uint pass, uint passes) {
     return on_circle(((noise + float(pass)) / float(passes) - 0.5) * (2 * PI));
 }
 
-// The share of the way to a lamp's disc at which a ray meets its ball, so that nothing inside the ball hides it.
-float share_to_ball(disc d, vec2 on_disc) {
-    float square = dot(on_disc, on_disc) * d.tangent * d.tangent, cosine = inversesqrt(1 + square);
-    return cosine * (cosine - sqrt(max(d.sine * d.sine - square * cosine * cosine, 0.0))) * 0.999999;
+// Toward a sample. `central` is the way to the centre, in the disc's axes and with the disc at z = 1.
+vec3 sample_direction(disc d, uint index, vec3 central, vec2 turn) {
+    vec3 at = disc_sample(d, index);
+    return d.axes * (central * at.z + vec3(rotated(at.xy, turn) * d.tangent, 0));
 }
 
-// Directions below the triangle's horizon do not count, so they cannot darken a surface that nothing shadows. This is
-// that horizon's cosine. A lifted ray has left its triangle, and has none.
-float horizon_of(surface s, vec3 to_centre) {
-    float cosine = cosines(s, to_centre).y;
-    return cosine < NORMAL_ROUNDING ? -2 : min(cosine / 2, INPUT == INPUT_TRIANGLES ? 1e-3 : SINE_OF_2_DEGREES);
-}
-
-// For a direction that ends on the disc's plane. It is never 0, so a point with no normal is weighted evenly.
-float sample_weight(surface s, float horizon, vec3 direction) {
+// It is never 0, so a point with no normal is weighted by solid angle alone.
+float sample_weight(disc d, surface s, uint index, vec3 direction) {
     float scale = inversesqrt(dot(direction, direction));
-    vec2 cosine = cosines(s, direction * scale);
-    return ((cosine.y > horizon ? max(cosine.x, 0.0) : 0) + 1e-7) * scale * scale * scale;
+    float solid_angle = (1 + d.bulge * (area_past(index) + 2 * area_within(index))) * scale * scale * scale;
+    return (max(cosines(s, direction * scale).x, 0.0) + 1e-7) * solid_angle;
+}
+
+// Of the light that arrives and of all of it. A GPU's division need not give exactly 1.
+float share_of(vec2 sums) {
+    return sums.x < sums.y ? sums.x / sums.y : 1;
 }
 
 #endif

@@ -6,9 +6,10 @@
 #define LANE 0u
 #define ANY(condition) (condition)
 
-bool trace_ray(inout passage p, vec3 origin, vec3 direction, float length, uint mask) {
+// Without `reads_alpha`, every triangle is opaque.
+bool trace_ray(inout passage p, vec3 origin, vec3 direction, float length, uint mask, bool reads_alpha) {
     uint flags = gl_RayFlagsTerminateOnFirstHitEXT | gl_RayFlagsSkipClosestHitShaderEXT |
-                 (p.gap >= 0 ? gl_RayFlagsNoOpaqueEXT : HAS_ALPHA ? 0 : gl_RayFlagsOpaqueEXT);
+                 (p.gap >= 0 ? gl_RayFlagsNoOpaqueEXT : reads_alpha ? 0 : gl_RayFlagsOpaqueEXT);
     bool blocked = false;
     cost++;
     for (uint level = 0; level < TOP_LEVELS && !blocked; level++)
@@ -20,13 +21,13 @@ bool trace_ray(inout passage p, vec3 origin, vec3 direction, float length, uint 
 uint trace_to_light(uint rays, light_record light) {
     vec3 to_light = toward(light, origin_of(0)), direction = unit(to_light);
     float length = light.place.w != 0 ? dot(to_light, direction) * end_of_ray(light.place.xyz, to_light) : 1e30;
-    return uint(trace_ray(passages[0], origin_of(0), direction, length, light.mask));
+    return uint(trace_ray(passages[0], origin_of(0), direction, length, light.mask, HAS_ALPHA));
 }
 
 float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
     passage p = start_passage(LIFT_GAP);
     float length = dot(step, unit(step));
-    trace_ray(p, origin, unit(step), length, 0xffu);
+    trace_ray(p, origin, unit(step), length, 0xffu, HAS_ALPHA);
     return p.nearest < length ? p.nearest / length : 1;
 }
 

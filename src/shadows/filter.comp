@@ -2,13 +2,13 @@
 #extension GL_GOOGLE_include_directive : require
 // Takes the noise out of one light's penumbra in one tile. Each surface fits a plane to the answers of its neighbours
 // that lie on it, so a gradient survives a border or a silhouette. The fit is trusted only as far as noise explains
-// what it leaves over, so contact and narrow penumbrae stay as they were traced.
+// what it leaves over, so contact and narrow penumbrae stay as they were traced. An answer of 0 always stays, since a
+// wall may stand between two neighbours.
 #include "shadows/disc.glsl"
 #include "shadows/jobs.glsl"
 
 layout(local_size_x = GNI_TILE, local_size_y = GNI_TILE) in;
 
-#define RADIUS 2
 #define NO_ANSWER -1.0
 
 struct tap {
@@ -40,8 +40,8 @@ float filtered(tap own) {
     mat3 moments = mat3(1e-3, 0, 0, 0, 1e-3, 0, 0, 0, 1);
     vec3 sums = vec3(0);
     float squares = 0;
-    [[unroll]] for (int y = -RADIUS; y <= RADIUS; y++) {
-        [[unroll]] for (int x = -RADIUS; x <= RADIUS; x++) {
+    [[unroll]] for (int y = -FILTER_RADIUS; y <= FILTER_RADIUS; y++) {
+        [[unroll]] for (int x = -FILTER_RADIUS; x <= FILTER_RADIUS; x++) {
             uvec2 at = uvec2(ivec2(gl_LocalInvocationID.xy) + ivec2(x, y));
             uint index = (at.y * GNI_TILE + at.x) % GNI_TILE_PIXELS;
             vec4 other = tap_points[index];
@@ -57,9 +57,9 @@ float filtered(tap own) {
     }
     float count = moments[2].z, mean = own.light + sums.z / count;
     vec3 fit = inverse(moments) * sums;
-    float residual = max(squares - dot(fit, sums), 0.0) / max(count - 3, 1.0);
-    // Independent rays would have this variance, and stratified ones have less.
-    float noise = min(residual, mean * (1 - mean) / float(push.passes * DISC_SAMPLES));
+    float freedom = max(count - 3, 1.0), residual = max(squares - dot(fit, sums), 0.0) / freedom;
+    // Independent rays would leave this much, and stratified ones leave less.
+    float noise = min(residual, mean * (1 - mean) * count / (freedom * float(push.passes * DISC_SAMPLES)));
     // A steep penumbra is a narrow one, and bends away from a plane by about this much.
     float bend = 5 * dot(fit.xy, fit.xy);
     float trust = noise / (noise + bend * bend + 16 * (residual - noise) + 1e-12);
@@ -90,7 +90,7 @@ void main() {
     tap_normals[gl_LocalInvocationIndex] = packSnorm4x8(vec4(own.normal, 0));
     barrier();
     while (number != GN_NO_SURFACE) {
-        if (own.light != NO_ANSWER)
+        if (own.light > 0)
             replace_answer(j, number, own.light, filtered(own));
         numbers = mix(numbers, uvec4(GN_NO_SURFACE), equal(numbers, uvec4(number)));
         number = min(min(numbers.x, numbers.y), min(numbers.z, numbers.w));

@@ -34,6 +34,7 @@
 #define FROXEL_SLICES 64u
 #define STACK_ROOM 48u // for children; a node with more waits there itself
 #define MAX_DISC_SAMPLES 32u
+#define FILTER_RADIUS 2    // pixels
 #define RAY_COUNTERS 1024u // many, so that atomic additions seldom meet
 
 // A ray through place p, in pixels from the viewport's centre, is eye + (p.x dx + p.y dy + forward) t in
@@ -63,15 +64,17 @@ STRUCT(light_record) {
     vec4 place; // homogeneous: a lamp's position and 1, or the unit direction toward a sun and 0
     vec3 axis;  // of a spot
     float cone_cosine;
-    float cone_sine, range, radius;
+    float cone_sine, range;
+    float radius; // a lamp's, or the sine of a sun's
     u32 mask;
     // A soft light has a word of votes for each tile. This is where tile (0, 0)'s would be.
     u32 votes;
-    float sine;                // of a sun's radius
+    float clearance;           // around a soft lamp, known to hold no triangle; clearance.comp sets it
     u32 first_tile, last_tile; // of its rectangle, each as a column and, 16 bits up, a row
 };
 ASSERT_SIZE(light_record, 64)
 CONST_ARRAY(const_lights, light_record, 16)
+ARRAY(light_records, light_record, 16)
 
 // Work that one kernel leaves for the next. A job is a first surface, a count, and a light to start from.
 STRUCT(job_list) {
@@ -141,6 +144,7 @@ STRUCT(frame_push) {
     u32 passes; // over a soft light; 0 casts the probes of the driver's tracers
     u32 pass;   // the only one that the last round traces
     u32 has_probes;
+    u32 is_retry; // of the dark surfaces in a penumbra; see penumbra.glsl
 };
 
 #endif

@@ -19,9 +19,8 @@ static light_record describe_light(const gn_light_desc *light, dvec3 origin) {
     light_record record = {.place = {-direction.x, -direction.y, -direction.z, 0},
                            .cone_cosine = -2,
                            .range = light->range < MAX_COORDINATE ? light->range : (float)MAX_COORDINATE,
-                           .radius = light->radius,
-                           .mask = light->mask,
-                           .sine = light->radius > 0 ? sinf(light->radius) : 0};
+                           .radius = light->kind == GN_LIGHT_SUN ? sinf(light->radius) : light->radius,
+                           .mask = light->mask};
     if (light->kind != GN_LIGHT_SUN) {
         vec3 position = vec3_rounded(dvec3_sub(dvec3_from_doubles(light->position), origin));
         record.place = (vec4){position.x, position.y, position.z, 1};
@@ -63,6 +62,7 @@ static uint64_t place_answers(recording *r, uvec4 *entries, light_record *lights
         record.last_tile = (extent->end[0] - 1) | (extent->end[1] - 1) << 16;
         lights[i] = record;
         r->has_hard_lights |= bits > 0 && !is_soft;
+        r->has_soft_lamps |= bits > 0 && is_soft && extent->light->kind != GN_LIGHT_SUN;
         r->soft_tiles += bits > 0 && is_soft ? tiles : 0;
         words += needed;
     }

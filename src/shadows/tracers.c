@@ -9,6 +9,9 @@ static const uint32_t beam_code[] = {
 static const uint32_t soft_beam_code[] = {
 #include "beam_soft.inc"
 };
+static const uint32_t clearance_code[] = {
+#include "clearance.comp.inc"
+};
 static const uint32_t query_code[] = {
 #include "query.comp.inc"
 };
@@ -90,14 +93,32 @@ static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
     return kernel;
 }
 
+static gn_result find_clearances(const recording *r) {
+    gpu_kernel kernel = {.shader = GPU_SHADER(clearance_code), .pins_subgroups = true};
+    kernel.constants[CONSTANT_LANES] = r->constants[CONSTANT_LANES];
+    kernel.constants[CONSTANT_STACK] = r->constants[CONSTANT_STACK];
+    kernel.constants[CONSTANT_FEATURES] = r->constants[CONSTANT_FEATURES] & FEATURE_LOOP_LIMIT;
+    return gn_gpu_dispatch_flat(r->g, r->commands, &kernel, &r->push, sizeof r->push,
+                                r->frame.header.entry_count);
+}
+
 static gn_result trace_soft(recording *r) {
+    const gn_world *world = r->view->world;
     gpu_kernel kernel = tracing_kernel(r, true);
-    r->push.has_probes = r->shares_rays && r->view->world->tracer != GN_TRACER_BEAM;
+    if (r->has_soft_lamps && world->has_trees && !world->uses_host_top_level) {
+        gn_gpu_barrier(r->g, r->commands);
+        TRY(find_clearances(r));
+    }
+    r->push.has_probes = r->shares_rays && r->disc_samples > 1 && world->tracer != GN_TRACER_BEAM;
     // Until `passes` is set, the kernel casts probes.
     if (r->push.has_probes)
         TRY(gn_run_rounds(r, &kernel, 0));
     r->push.passes = r->passes;
     TRY(gn_run_rounds(r, &kernel, 0));
+    r->push.has_probes = false;
+    r->push.is_retry = r->shares_rays && r->disc_samples < MAX_DISC_SAMPLES;
+    if (r->push.is_retry)
+        TRY(gn_run_rounds(r, &kernel, 0));
     gpu_kernel filter = gn_view_kernel(r, GPU_SHADER(filter_code));
     filter.constants[CONSTANT_FEATURES] = filter.constants[CONSTANT_STACK] = 0;
     filter.constants[CONSTANT_DISC_SAMPLES] = r->disc_samples;

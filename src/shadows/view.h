@@ -75,7 +75,7 @@ typedef struct recording {
     float points_radius; // around the eye, where the input is points
     uint32_t disc_samples, passes;
     bool shares_rays; // of a soft light among neighbours, by probes and the filter
-    bool has_hard_lights;
+    bool has_hard_lights, has_soft_lamps;
     uint64_t soft_tiles; // summed over the soft lights
     gpu_range *counters;
 } recording;

@@ -23,6 +23,7 @@
     X(a_compute_queue_can_fill_the_mask)                    \
     X(reference_scenes_agree_with_their_visibility_buffers) \
     X(soft_shadows_agree_with_their_visibility_buffer)      \
+    X(no_input_lets_a_soft_lamp_through_a_wall)             \
     X(bad_images_are_named)
 
 #define INPUT_TEST(name) void name(__attribute__((unused)) void **state)

@@ -77,13 +77,19 @@ static bool holds_relit(const char *name, scene *s, rng *random) {
     return is_right;
 }
 
-// Where no light can get in, one with a size cannot either. The lamps are 5 cm from a wall.
+// Where no light can get in, one with a size cannot either. The lamps are 5 cm from a wall, so the larger
+// ones poke through it, and the last swallow the room.
 static bool holds_softened(const char *name, scene *s, const scene_image *answer, rng *random) {
+    static const struct { float sun_degrees, lamp; } sizes[] = {{5, 0.04f}, {30, 0.3f}, {89, 100}};
     if (!strstr(name, "sealed-room"))
         return true;
-    for (uint32_t i = 0; i < s->light_count; i++)
-        s->lights[i].size = s->lights[i].kind == SCENE_LIGHT_SUN ? (float)radians(5) : 0.04f;
-    bool is_right = holds_on_some_paths(name, "-soft", s, 4, answer, random);
+    bool is_right = true;
+    for (uint32_t size = 0; size < COUNT_OF(sizes); size++) {
+        for (uint32_t i = 0; i < s->light_count; i++)
+            s->lights[i].size = s->lights[i].kind == SCENE_LIGHT_SUN ? (float)radians(sizes[size].sun_degrees)
+                                                                     : sizes[size].lamp;
+        is_right &= holds_on_some_paths(name, "-soft", s, size == 0 ? 4 : 1, answer, random);
+    }
     for (uint32_t i = 0; i < s->light_count; i++)
         s->lights[i].size = 0;
     return is_right;

@@ -2,12 +2,12 @@ if(NOT TARGET gnomon_shadows)
     return()
 endif()
 
-add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c quality.c verify.c)
+add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c quality.c room.c verify.c)
 target_link_libraries(shadows_test_support PUBLIC test_support Threads::Threads)
 gnomon_shader(shadows_test_support probe.comp)
 
 foreach(name allocation baked_meshes changes hard_rays host_top_level misuse octahedral penumbra points
-        random_scenes real_models soft_scenes tracers translucency views)
+        random_scenes real_models soft_scenes tracers translucency views walls)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
 gnomon_shader(test_octahedral octahedral.comp)

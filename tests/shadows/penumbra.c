@@ -1,4 +1,4 @@
-// Soft shadows at the default quality against analytic answers.
+// Soft shadows against analytic answers.
 #include "answers.h"
 #include "support/disc.h"
 
@@ -70,7 +70,15 @@ static double expected_share(const eclipse *e, dvec3 point, double *offset) {
     return e->is_overhead ? circular_segment(*offset) : weighted_share(centre, radius, open_side);
 }
 
-static bool follows_profile(const answers *a, const double *expected, const double *offsets) {
+// The rays, and what they may miss by: in the mean across the penumbra, and as RMS at a pixel.
+typedef struct quality {
+    uint32_t rays;
+    double mean, pixel;
+} quality;
+
+static const quality default_quality = {32, 0.02, 0.03};
+
+static bool follows_profile(const answers *a, const double *expected, const double *offsets, quality q) {
     double errors[BINS] = {0}, counts[BINS] = {0}, squares = 0, inside = 0, worst = 0, stray = 0;
     size_t outside[2] = {0};
     for (size_t i = 0; i < sight_sample_count(&a->sight); i++) {
@@ -93,17 +101,36 @@ static bool follows_profile(const answers *a, const double *expected, const doub
     assert_true(outside[0] >= 40 && outside[1] >= 40);
     print_message("%s: the mean profile is within %.4f, and pixels within %.4f RMS; %.4f outside\n",
                   tracer_name(a->stats.tracer), worst, sqrt(squares / inside), stray);
-    return worst <= 0.02 && sqrt(squares / inside) <= 0.03 && stray <= 0.02;
+    return worst <= q.mean && sqrt(squares / inside) <= q.pixel && stray <= 0.02;
+}
+
+// A strip through an overhead lamp, across the roof's edge. It cuts off almost half of the disc, and the rest
+// has the same profile.
+static void add_baffle(kit *k) {
+    const dvec3 corners[] = {{-2, 11.8, -0.02}, {2, 11.8, -0.02}, {2, 12.2, -0.02}, {-2, 12.2, -0.02}};
+    shape_polygon(&k->shape, corners, 4);
+    kit_place(k, kit_mesh(k, 0), 0, affine_identity());
 }
 
 // The edge's hard shadow runs through the origin, from `reach` along the way to the light.
-static void assert_profile(scene_light_kind kind, double elevation, double size, double reach) {
+typedef struct roofed {
+    scene_light_kind kind;
+    double elevation, size, reach;
+    bool has_baffle;
+} roofed;
+
+static void assert_profile(roofed r, quality q) {
     scene s;
     kit k = begin_ground(&s);
-    eclipse e = {&s, dvec3_scale(add_light(&k, kind, elevation, size), reach), elevation == 90};
+    eclipse e = {&s, dvec3_scale(add_light(&k, r.kind, r.elevation, r.size), r.reach), r.elevation == 90};
+    if (r.has_baffle)
+        add_baffle(&k);
     shape_plane(&k.shape, 10, 10);
     kit_place(&k, kit_mesh(&k, 0), 0, shape_at(e.edge.x - 10, e.edge.y, 0));
     sight v = look_at_ground(&k, 0.4 * ROOF_HEIGHT, 96, 48);
+    // All that the camera sees is then on the lamp's side of the baffle.
+    affine aside = shape_at(0, 0, r.has_baffle);
+    v.world_from_camera = affine_multiply(&aside, &v.world_from_camera);
     v.lens.vertical_fov = radians(e.is_overhead ? 45 : 110);
 
     size_t count = sight_sample_count(&v);
@@ -114,9 +141,13 @@ static void assert_profile(scene_light_kind kind, double elevation, double size,
     bool is_right = true;
     gn_tracer tracers[3];
     for (uint32_t i = 0, offered = offered_tracers(tracers); i < offered; i++) {
-        answers a = answers_of_scene(&test_host, tracers[i], &s, NULL, &v);
-        is_right &= follows_profile(&a, expected, offsets);
+        mirror m = mirror_whole(&test_host, tracers[i], &s, NULL);
+        answers a = answers_for(&test_host, &v, &s);
+        a.penumbra_rays = q.rays;
+        answers_fill(&a, &test_host, &m);
+        is_right &= follows_profile(&a, expected, offsets, q);
         answers_free(&test_host, &a);
+        mirror_close(&m);
     }
     free(expected);
     free(offsets);
@@ -125,20 +156,68 @@ static void assert_profile(scene_light_kind kind, double elevation, double size,
 }
 
 TEST(a_10_degree_sun_casts_a_circular_segment) {
-    assert_profile(SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT);
+    assert_profile((roofed){SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT, false}, default_quality);
 }
 
 TEST(a_ball_lamp_casts_a_circular_segment) {
-    assert_profile(SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT);
+    assert_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, false}, default_quality);
 }
 
 // Unweighted, these would be off by about 0.07.
 TEST(a_slanting_sun_is_weighted_by_the_cosine) {
-    assert_profile(SCENE_LIGHT_SUN, 15, radians(5), 3.5);
+    assert_profile((roofed){SCENE_LIGHT_SUN, 15, radians(5), 3.5, false}, default_quality);
 }
 
 TEST(a_slanting_lamp_is_weighted_by_the_cosine) {
-    assert_profile(SCENE_LIGHT_POINT, 15, 1, 3.5);
+    assert_profile((roofed){SCENE_LIGHT_POINT, 15, 1, 3.5, false}, default_quality);
+}
+
+TEST(a_lamp_that_a_wall_cuts_still_casts_a_penumbra) {
+    assert_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, (quality){64, 0.02, 0.03});
+}
+
+// Unfiltered, each answer is 0 or 1, and their error is 0.37 RMS.
+TEST(one_ray_is_filtered) {
+    assert_profile((roofed){SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT, false}, (quality){1, 0.08, 0.08});
+}
+
+// The mean share of an overhead sun at the origin, under the roof that the kit's shape holds. It ends the
+// kit.
+static void assert_share_under(kit *k, double sun_radius, double expected) {
+    kit_place(k, kit_mesh(k, 0), 0, shape_at(0, ROOF_HEIGHT, 0));
+    add_light(k, SCENE_LIGHT_SUN, 90, sun_radius);
+    sight v = look_at_ground(k, 0.01, 16, 16);
+    v.lens.near = 0.001;
+    gn_tracer tracers[3];
+    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
+        answers a = answers_of_scene(&test_host, tracers[i], k->scene, NULL, &v);
+        double mean = 0;
+        for (size_t j = 0; j < sight_sample_count(&v); j++)
+            mean += answers_share(&a, j, 0) / (double)sight_sample_count(&v);
+        answers_free(&test_host, &a);
+        print_message("%s: %.4f for %.4f\n", tracer_name(tracers[i]), mean, expected);
+        assert_near(mean, expected, 0.008);
+    }
+    scene_free(k->scene);
+}
+
+// Weighted by the cosine, a cap of the sky counts as its sine squared. A half-plane that ends at an angle
+// from the zenith hides (1 - sine) / 2 of the whole sky.
+TEST(a_sun_may_be_as_wide_as_the_sky) {
+    const double whole_sky = nextafterf((float)(PI / 2), 0), canopy = radians(75);
+    const double suns[] = {radians(80), radians(85), whole_sky}, edges[] = {radians(-70), radians(30)};
+    scene s;
+    for (uint32_t i = 0; i < COUNT_OF(suns); i++) {
+        kit k = begin_ground(&s);
+        shape_cylinder(&k.shape, ROOF_HEIGHT * tan(canopy), 0.001, 64);
+        assert_share_under(&k, suns[i], 1 - pow(sin(canopy) / sin(suns[i]), 2));
+    }
+    for (uint32_t i = 0; i < COUNT_OF(edges); i++) {
+        kit k = begin_ground(&s);
+        k.shape.mesh_from_shape = shape_at(-500 - ROOF_HEIGHT * tan(edges[i]), 0, 0);
+        shape_plane(&k.shape, 500, 500);
+        assert_share_under(&k, whole_sky, (1 + sin(edges[i])) / 2);
+    }
 }
 
 // The wire is a third of a pixel thick, and all of its shadow is in view.
@@ -195,6 +274,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_ball_lamp_casts_a_circular_segment),
         cmocka_unit_test(a_slanting_sun_is_weighted_by_the_cosine),
         cmocka_unit_test(a_slanting_lamp_is_weighted_by_the_cosine),
+        cmocka_unit_test(a_lamp_that_a_wall_cuts_still_casts_a_penumbra),
+        cmocka_unit_test(one_ray_is_filtered),
+        cmocka_unit_test(a_sun_may_be_as_wide_as_the_sky),
         cmocka_unit_test(a_thin_wire_removes_the_light_that_falls_on_it),
         cmocka_unit_test(a_light_that_has_half_set_darkens_no_bare_ground),
     };

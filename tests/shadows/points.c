@@ -1,5 +1,6 @@
 // The shadows of a host's own points against Embree.
 #include "jumble.h"
+#include "room.h"
 #include "verify.h"
 
 #define COUNT 700 // no multiple of a tile or a packet
@@ -136,10 +137,34 @@ TEST(the_gap_lifts_points_and_bad_ones_are_skipped) {
     for_each_tracer(assert_gap_and_bad_points);
 }
 
+// On the floor and in the air, and as near as 1 mm to a wall.
+static void assert_points_stay_behind_walls(gn_tracer tracer) {
+    room r = room_make(SCENE_ALPHA_OPAQUE, false);
+    cloud c = {.gap = 1e-4f};
+    for (uint32_t i = 0; i < COUNT; i++) {
+        uint32_t row = i / 28;
+        double from_wall = (i % 2 ? -0.001 : 0.001) * pow(1.7, i % 28 >> 1);
+        kit_store(c.packed[i].position, (dvec3){1 + from_wall, row % 2 * 0.2, 0.15 * row - 1.83});
+        c.packed[i].normal = row % 2 ? NO_NORMAL : UP;
+    }
+    mirror m = mirror_whole(&test_host, tracer, &r.scene, NULL);
+    answers a = shadow_cloud(&m, &c, false);
+    for (uint32_t i = 0; i < COUNT; i++)
+        assert_floor_is_right(&r, &a, i, dvec3_from_floats(c.packed[i].position), 0);
+    answers_free(&test_host, &a);
+    mirror_close(&m);
+    scene_free(&r.scene);
+}
+
+TEST(a_wall_keeps_a_soft_lamp_from_points) {
+    for_each_tracer(assert_points_stay_behind_walls);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_match_embree),
         cmocka_unit_test(points_in_soft_light_through_glass_match_embree),
+        cmocka_unit_test(a_wall_keeps_a_soft_lamp_from_points),
         cmocka_unit_test(the_gap_lifts_points_and_bad_ones_are_skipped),
     };
     choose_tests(argc, argv);

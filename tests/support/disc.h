@@ -4,9 +4,10 @@
 
 #include "scene/scene.h"
 
-// The angle from a light's centre to its rim, seen from `distance` away.
+// The angle from a light's centre to its rim, seen from `distance` away. From very near or inside, a lamp
+// looks no wider than 76 degrees.
 static inline double disc_radius(const scene_light *light, double distance) {
-    return light->kind == SCENE_LIGHT_SUN ? light->size : asin(fmin(light->size / distance, 1));
+    return light->kind == SCENE_LIGHT_SUN ? light->size : asin(fmin(light->size / distance, 0.97));
 }
 
 // Number `index` of `count`, on a Fibonacci spiral around the unit vector `centre`.

@@ -8,7 +8,7 @@ typedef struct query {
     struct RTCIntersectContext context;
     const embree *embree;
     embree_hit ignored;
-    bool is_from_camera, is_translucent;
+    bool is_from_camera, is_translucent, ignores_alpha;
     uint8_t mask;
     double light;
 } query;
@@ -30,7 +30,7 @@ static bool ends_ray(query *q, const struct RTCRay *ray, const struct RTCHit *hi
     if (q->is_from_camera)
         return is_seen(q, ray, hit, coverage);
     if (!e->instance_masks || (e->instance_masks[hit->geomID] & q->mask))
-        q->light *= 1 - coverage;
+        q->light *= q->ignores_alpha ? 0 : 1 - coverage;
     return q->light == 0;
 }
 
@@ -62,11 +62,20 @@ embree_hit embree_see(const embree *e, sight_ray ray, double near, bool is_trans
     return (embree_hit){found.hit.geomID, found.hit.primID, found.ray.tfar};
 }
 
-double embree_light(const embree *e, sight_ray ray, double far, uint8_t mask, embree_hit ignored) {
-    query q = {.embree = e, .ignored = ignored, .mask = mask, .light = 1};
+static double light_left(query q, sight_ray ray, double far) {
+    q.light = 1;
     struct RTCRay traced = prepare(&q, ray, 0, far);
-    rtcOccluded1(e->triangles, &q.context, &traced);
+    rtcOccluded1(q.embree->triangles, &q.context, &traced);
     return q.light;
+}
+
+double embree_light(const embree *e, sight_ray ray, double far, uint8_t mask, embree_hit ignored) {
+    return light_left((query){.embree = e, .ignored = ignored, .mask = mask}, ray, far);
+}
+
+bool embree_is_clear(const embree *e, sight_ray ray, double far, uint8_t mask) {
+    return light_left((query){.embree = e, .ignored = EMBREE_MISS, .ignores_alpha = true, .mask = mask}, ray,
+                      far) > 0;
 }
 
 static void add_instance(embree *e, RTCDevice device, uint32_t index) {

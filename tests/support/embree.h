@@ -32,4 +32,7 @@ embree_hit embree_see(const embree *e, sight_ray ray, double near, bool is_trans
 // The share of a light that arrives from `far` steps along the ray.
 double embree_light(const embree *e, sight_ray ray, double far, uint8_t mask, embree_hit ignored);
 
+// Whether a ray crosses no triangle at all, whatever its alpha.
+bool embree_is_clear(const embree *e, sight_ray ray, double far, uint8_t mask);
+
 #endif

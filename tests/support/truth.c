@@ -123,20 +123,33 @@ static double hard_share(const tracer *t, const surface *s, const source *from) 
     return most - least < HAIR_SHARE ? least : -1;
 }
 
-// Weighted by the cosine. A lamp's rays end on its ball.
+// Weighted by the cosine. A lamp's rays end on the disc through its centre, and count only where no triangle
+// stands between their end and the centre. Negative if so few count that the tracer's pattern decides.
 static double soft_share(const tracer *t, const surface *s, const source *from, bool has_normal) {
-    double sum = 0, total = 0, distance = dvec3_length(from->to_light);
-    dvec3 origin = nudged(s, (dvec3){0, 0, 0.5});
+    double sum = 0, total = 0, least = 1, most = 0;
+    uint32_t counted = 0;
+    dvec3 origin = nudged(s, (dvec3){0, 0, 0.5}), centre = dvec3_add(origin, from->to_light);
     for (uint32_t i = 0; i < DISC_RAYS; i++) {
         dvec3 direction = disc_direction(from->unit, from->radius, i, DISC_RAYS);
-        double along = dvec3_dot(direction, from->to_light), end = INFINITY;
-        if (from->light->kind != SCENE_LIGHT_SUN)
-            end = along - sqrt(fmax(pow(from->light->size, 2) - distance * distance + along * along, 0));
+        double end = INFINITY;
+        if (from->light->kind != SCENE_LIGHT_SUN) {
+            end = dvec3_length(from->to_light) / dvec3_dot(direction, from->unit);
+            sight_ray spoke = {centre, dvec3_sub(dvec3_scale(direction, end), from->to_light)};
+            if (!embree_is_clear(&t->embree, spoke, 1, from->mask))
+                continue;
+        }
         double weight = has_normal ? dvec3_dot(direction, s->smooth_normal) : 1;
-        sum += weight * embree_light(&t->embree, (sight_ray){origin, direction}, end, from->mask, s->hit);
+        double light = embree_light(&t->embree, (sight_ray){origin, direction}, end, from->mask, s->hit);
+        sum += weight * light;
         total += weight;
+        least = fmin(least, light);
+        most = fmax(most, light);
+        counted++;
     }
-    return sum / total;
+    if (counted >= DISC_RAYS / 4)
+        return sum / total;
+    double central = hard_share(t, s, from);
+    return fmax(most, central) - fmin(least, central) < HAIR_SHARE ? central : -1;
 }
 
 // Below zero, the light is out of range or the point outside its cone.

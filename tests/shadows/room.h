@@ -1,0 +1,25 @@
+// A closed room whose walls have no thickness, on a floor that runs under them, with lamps of every radius
+// near its walls. The camera looks down from below the ceiling, so neighbouring pixels lie on both sides of a
+// wall.
+#ifndef GNOMON_TESTS_ROOM_H
+#define GNOMON_TESTS_ROOM_H
+
+#include "answers.h"
+
+typedef struct room {
+    scene scene;
+    sight sight;
+    affine room_from_world;
+    double through; // the share of light that a wall lets through
+} room;
+
+// Walls of glass let half of the light through, and cut-out ones are solid all over. Free the scene.
+room room_make(scene_alpha walls, bool is_moved);
+
+// Beside a wall, the filter may change a lit answer by `blur`. A dark one is always exactly 0.
+void assert_walls_hold(const room *r, const answers *a, double blur);
+
+// The same for the floor at one place, in the room's own frame.
+void assert_floor_is_right(const room *r, const answers *a, size_t sample, dvec3 place, double blur);
+
+#endif
