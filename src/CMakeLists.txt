@@ -4,7 +4,7 @@ endforeach()
 gnomon_link_parts()
 
 if(GNOMON_BUILD_COMMAND)
-    foreach(part scene gltf render cli viewer)
+    foreach(part scene stage gltf render cli viewer)
         add_subdirectory(${part})
     endforeach()
 endif()

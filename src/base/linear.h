@@ -172,6 +172,21 @@ static inline dvec3 dbox_centre(dbox box) {
     return dvec3_scale(dvec3_add(box.lo, box.hi), 0.5);
 }
 
+// 0 for an empty box.
+static inline double dbox_diagonal(dbox box) {
+    return dbox_is_empty(box) ? 0 : dvec3_length(dvec3_sub(box.hi, box.lo));
+}
+
+static inline bool dbox_holds(dbox box, dvec3 p) {
+    return p.x >= box.lo.x && p.y >= box.lo.y && p.z >= box.lo.z && p.x <= box.hi.x && p.y <= box.hi.y &&
+           p.z <= box.hi.z;
+}
+
+static inline dvec3 dbox_corner_toward(dbox box, dvec3 direction) {
+    return (dvec3){direction.x > 0 ? box.hi.x : box.lo.x, direction.y > 0 ? box.hi.y : box.lo.y,
+                   direction.z > 0 ? box.hi.z : box.lo.z};
+}
+
 // The box around a mapped box, which must not be empty.
 static inline dbox dbox_mapped(dbox box, const affine *a) {
     dvec3 centre = affine_point(a, dbox_centre(box));

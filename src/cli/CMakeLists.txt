@@ -5,9 +5,9 @@ find_library(OpenEXRCore_LIBRARY OpenEXRCore REQUIRED)
 
 add_library(gnomon_cli STATIC
     batch.c bench.c devices.c exr.c film.c flags.c help.c image.c info.c inputs.c mp4.c naming.c options.c outline.c
-    output.c pattern.c progress.c recite.c render.c results.c results_table.c shot.c sun.c text.c values.c)
+    output.c pattern.c progress.c recite.c render.c results.c results_table.c shot.c text.c values.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gnomon_cli PUBLIC gnomon_gltf gnomon_render PkgConfig::CLI PRIVATE ${OpenEXRCore_LIBRARY})
+target_link_libraries(gnomon_cli PUBLIC gnomon_gltf gnomon_stage gnomon_render PkgConfig::CLI PRIVATE ${OpenEXRCore_LIBRARY})
 target_include_directories(gnomon_cli SYSTEM PRIVATE ${OpenEXRCore_INCLUDE_DIR})
 
 # The target named gnomon is the library.

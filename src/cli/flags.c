@@ -67,8 +67,11 @@ const flag flags[] = {
     {"size", "WxH", "1280x720", "Width and height in pixels", INTO(DRAWING, FLAG_SIZE, size),
      WITHIN(1, RENDER_MAX_SIZE)},
     {"samples", "1|4", "4", "Samples a pixel", INTO(DRAWING, FLAG_AXIS, axes[AXIS_SAMPLES])},
-    {"exposure", "EV100", NULL, "One more is half as bright (default: chosen for the scene)",
+    {"exposure", "EV100", NULL, "One more is half as bright (default: from --key)",
      INTO(DRAWING, FLAG_NUMBER, exposure), WITHIN(-100, 100)},
+    {"key", "LUX", NULL,
+     "The light that shows as white, which sets exposure and sky (default: metered from the view)",
+     INTO(DRAWING, FLAG_NUMBER, key), WITHIN(STAGE_LEAST_KEY, STAGE_GREATEST_KEY)},
     {"tonemap", "neutral|none", "neutral", "Khronos PBR Neutral, or a clamp",
      INTO(DRAWING, FLAG_CHOICE, tonemap)},
     {"background", "sky|transparent|COLOUR", "sky",
@@ -78,7 +81,8 @@ const flag flags[] = {
      "In place of the picture: one light's visibility, the lights a pixel, the cost of its rays, normals or "
      "depth",
      INTO(DRAWING, FLAG_CHOICE, show)},
-    {"show-light", "LIGHT", NULL, "The light of --show light, by number or name (default: 0)",
+    {"show-light", "LIGHT", NULL,
+     "The light of --show light, by number or name (default: the first that shines)",
      INTO(DRAWING, FLAG_TEXT, show_light)},
 #undef HEADING
 #define HEADING "Camera"

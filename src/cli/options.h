@@ -3,7 +3,7 @@
 #define GNOMON_CLI_OPTIONS_H
 
 #include "render/renderer.h"
-#include "scene/stage.h"
+#include "stage/stage.h"
 
 #define OPTION_MAX_CHOICES 4
 
@@ -73,7 +73,7 @@ typedef struct options {
 
     const char *output;
     uint32_t size[2];
-    double exposure, ambient;
+    double exposure, key, ambient;
     choices tonemap, show;
     const char *show_light;
     backdrop background;

@@ -6,11 +6,16 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static void warn(void *user, const char *message) {
     (void)user;
     text_complain("warning: %s", message);
+}
+
+static void note(void *scene_name, const char *message) {
+    text_complain("note: %s: %s", (const char *)scene_name, message);
 }
 
 static bool load_file(const char *path, const options *o, scene *out, gltf_report *report, failure *why) {
@@ -71,12 +76,16 @@ _Static_assert(offsetof(scene_camera, name) + offsetof(scene_light, name) + offs
                    0,
                "a named_list's items start with their names");
 
-static bool is_named(named_list list, uint32_t index, const char *word) {
-    const char *name = *(const char *const *)((const char *)list.items + index * list.stride);
-    return name && strcmp(name, word) == 0;
+static const char *name_at(named_list list, uint32_t index) {
+    return *(const char *const *)((const char *)list.items + index * list.stride);
 }
 
-// A number in range comes before a name.
+static bool is_named(named_list list, uint32_t index, const char *word,
+                     int (*compare)(const char *, const char *)) {
+    return name_at(list, index) && compare(name_at(list, index), word) == 0;
+}
+
+// A number in range comes before a name, and an exact name before one in another letter case.
 static bool find_item(named_list list, const char *word, uint32_t *index, failure *why) {
     char *end;
     long long number = strtoll(word, &end, 10);
@@ -84,9 +93,10 @@ static bool find_item(named_list list, const char *word, uint32_t *index, failur
         *index = (uint32_t)number;
         return true;
     }
-    for (*index = 0; *index < list.count; ++*index)
-        if (is_named(list, *index, word))
-            return true;
+    for (int pass = 0; pass < 2; pass++)
+        for (*index = 0; *index < list.count; ++*index)
+            if (is_named(list, *index, word, pass ? strcasecmp : strcmp))
+                return true;
     if (list.count == 0)
         return FAIL(why, "no %s '%s': the scene has none", list.noun, word);
     return FAIL(why, "no %s '%s': the scene has %u, numbered from 0, which 'gnomon info' lists", list.noun,
@@ -100,7 +110,8 @@ static bool free_from_shadow(scene *s, const char *word, failure *why) {
     if (!find_item(lights, word, &first, why))
         return false;
     for (uint32_t i = first; i < s->light_count; i++)
-        if (i == first || (is_named(lights, first, word) && is_named(lights, i, word)))
+        if (i == first || (is_named(lights, first, word, strcasecmp) &&
+                           is_named(lights, i, name_at(lights, first), strcmp)))
             s->lights[i].casts_shadow = false;
     return true;
 }
@@ -113,29 +124,33 @@ static bool is_aimed(const options *o) {
     return !isnan(o->eye[0]) && !isnan(o->target[0]);
 }
 
-// Comes after the stage, which may add the sun.
-static bool find_lights(shot *s, const options *o, failure *why) {
-    named_list lights = {"light", s->scene.lights, s->scene.light_count, sizeof *s->scene.lights};
-    if (o->show_light && !find_item(lights, o->show_light, &s->shown_light, why))
-        return false;
-    bool is_turned = !isnan(o->turn_sun[0]);
-    if (!is_turned && o->command != COMMAND_VIEW)
-        return true;
-    return sun_mount_create(&s->sun, &s->scene, why) &&
-           (!is_turned || s->sun.light != SCENE_NONE ||
-            FAIL(why, "the scene has no sun to turn; --sun AZ,EL adds one"));
+static stage_ground ground_of(const scene *s, const options *o) {
+    if (o->ground.count)
+        return o->ground.values[0] == CHOICE_ON ? STAGE_GROUND_ON : STAGE_GROUND_OFF;
+    return lights_first_shining(s) == SCENE_NONE && !s->has_look ? STAGE_GROUND_UNLESS_FLOORED
+                                                                 : STAGE_GROUND_OFF;
 }
 
-static bool stage_by_flags(shot *s, const options *o, bool animated, failure *why) {
+// Comes after the stage, which may add the sun.
+static bool find_shown_light(shot *s, const options *o, failure *why) {
+    named_list lights = {"light", s->scene.lights, s->scene.light_count, sizeof *s->scene.lights};
+    if (o->show_light)
+        return find_item(lights, o->show_light, &s->shown_light, why);
+    uint32_t shining = lights_first_shining(&s->scene);
+    s->shown_light = shining < s->view.sun.light ? shining : s->view.sun.light;
+    return true;
+}
+
+static bool stage_by_flags(shot *s, const char *name, const options *o, bool animated, failure *why) {
     scene *world = &s->scene;
     stage_options stage = {
         .animation = animated && world->animation_count ? 0 : SCENE_NONE,
-        .ground =
-            o->ground.count ? o->ground.values[0] == CHOICE_ON : world->light_count == 0 && !world->has_look,
-        .sun_azimuth = radians(o->sun[0]),
-        .sun_elevation = radians(o->sun[1]),
+        .ground = ground_of(world, o),
+        .sun = {o->sun[0], o->sun[1]},
+        .turn = {o->turn_sun[0], o->turn_sun[1]},
         .sun_size = radians(o->sun_angle / 2),
         .lamp_size = o->light_radius,
+        .key = o->key,
         .camera = SCENE_NONE,
         .eye = to_point(o->eye),
         .target = to_point(o->target),
@@ -143,6 +158,7 @@ static bool stage_by_flags(shot *s, const options *o, bool animated, failure *wh
         .aspect = (double)o->size[0] / o->size[1],
         .turntable = o->turntable > 0,
         .shift = to_point(o->shift),
+        .listener = {note, (void *)name},
     };
     named_list cameras = {"camera", world->cameras, world->camera_count, sizeof *world->cameras};
     named_list animations = {"animation", world->animations, world->animation_count,
@@ -155,20 +171,19 @@ static bool stage_by_flags(shot *s, const options *o, bool animated, failure *wh
         ok = free_from_shadow(world, o->no_shadow.words[i], why);
     s->animation = stage.animation;
     s->own_camera_count = world->camera_count;
-    // The stage reads the light through the scene's own cameras, so shot_frame applies --fov to those.
-    if (ok && world->camera_count && isnan(o->eye[0]) && isnan(o->target[0]) &&
-        !world->cameras[o->camera ? stage.camera : 0].orthographic)
-        stage.vertical_fov = NAN;
-    bool needs_bounds = is_aimed(o) || o->command == COMMAND_VIEW;
-    return ok && (!needs_bounds || stage_bounds(world, s->animation, &s->bounds, why)) &&
-           scene_stage(world, &stage, &s->view, why) && find_lights(s, o, why);
+    return ok && scene_stage(world, &stage, &s->view, why) && find_shown_light(s, o, why);
 }
 
 bool shot_load(shot *s, const char *name, const options *o, bool animated, failure *why) {
-    *s = (shot){.sun.light = SCENE_NONE, .bounds = dbox_empty()};
-    if (!load_scene(name, o, &s->scene, NULL, why))
+    *s = (shot){0};
+    gltf_report report;
+    if (!load_scene(name, o, &s->scene, &report, why))
         return false;
-    if (stage_by_flags(s, o, animated, why))
+    const char *why_empty = report.why_empty;
+    gltf_report_free(&report);
+    if (why_empty)
+        failure_set(why, "nothing to draw: %s", why_empty);
+    else if (stage_by_flags(s, name, o, animated, why))
         return true;
     scene_free(&s->scene);
     return FAIL(why, "%s: %s", name, why->message);
@@ -179,8 +194,7 @@ double shot_duration(const shot *s) {
 }
 
 double shot_radius(const shot *s) {
-    double radius = dbox_is_empty(s->bounds) ? 0 : dvec3_length(dvec3_sub(s->bounds.hi, s->bounds.lo)) / 2;
-    return radius > 0 ? radius : 1;
+    return dbox_diagonal(s->view.bounds) / 2;
 }
 
 // The flags alone place this camera, so the viewer moves it by changing them and `render` draws the same.
@@ -202,13 +216,11 @@ render_frame shot_frame(shot *s, const options *o, variant v, double time) {
     static const render_shadows shadows[] = {[CHOICE_ON] = RENDER_SHADOWS_RAYS,
                                              [CHOICE_OFF] = RENDER_SHADOWS_OFF,
                                              [CHOICE_CASCADES] = RENDER_SHADOWS_CASCADES};
-    sun_mount_turn(&s->sun, &s->scene, (bearing){o->turn_sun[0], o->turn_sun[1]});
-    scene_pose(&s->scene, s->animation, time);
+    sun_mount_pose(&s->view.sun, &s->scene, (bearing){o->turn_sun[0], o->turn_sun[1]}, s->animation, time);
     render_frame frame = render_default_frame(&s->scene, s->view.camera);
     if (is_aimed(o))
         aim_camera(s, o, &frame);
-    if (!isnan(o->fov))
-        frame.camera.vertical_fov = radians(o->fov);
+    frame.camera = stage_lens(frame.camera, radians(o->fov));
     if (!isnan(o->exposure))
         frame.exposure_ev100 = o->exposure;
     frame.ambient = o->ambient;

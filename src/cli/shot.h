@@ -3,7 +3,6 @@
 #define GNOMON_CLI_SHOT_H
 
 #include "cli/options.h"
-#include "cli/sun.h"
 #include "gltf/gltf.h"
 #include "render/renderer.h"
 
@@ -14,10 +13,6 @@ typedef struct shot {
     uint32_t animation;        // or SCENE_NONE
     uint32_t own_camera_count; // before the stage adds one
     uint32_t shown_light;
-
-    // For the viewer, and otherwise only where the flags need them.
-    sun_mount sun;
-    dbox bounds; // the model's, without the ground or --shift
 } shot;
 
 // One word for each flag that `bench` varies.
@@ -36,7 +31,7 @@ bool shot_load(shot *s, const char *name, const options *o, bool animated, failu
 // Seconds of the animation or the reference scene's path; 0 if nothing moves.
 double shot_duration(const shot *s);
 
-// Half the diagonal of the bounds, or 1 for a scene with no extent.
+// Half the diagonal of the bounds.
 double shot_radius(const shot *s);
 
 // Poses the scene, and gives its frame.

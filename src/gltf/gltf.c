@@ -50,6 +50,8 @@ static void read_scene(reader *r, gltf_report *report) {
     read_instances(r, links, &meshes);
     read_animations(r, links);
     read_images(r);
+    if (!r->failed && r->scene->instance_count == 0)
+        report->why_empty = explain_emptiness(r, links, &meshes);
     mesh_set_free(&meshes);
     if (!r->failed) {
         scene_place(r->scene);

@@ -30,7 +30,8 @@ typedef struct gltf_extension {
 
 // What a file says of itself that its scene does not hold.
 typedef struct gltf_report {
-    char *generator; // or null
+    char *generator;       // or null
+    const char *why_empty; // static words, for a scene with no instance; otherwise null
     uint32_t extension_count;
     gltf_extension *extensions; // each once, in the file's order
 } gltf_report;

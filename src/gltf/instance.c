@@ -150,3 +150,16 @@ void read_instances(reader *r, const node_link *links, mesh_set *meshes) {
         }
     }
 }
+
+const char *explain_emptiness(const reader *r, const node_link *links, const mesh_set *meshes) {
+    bool is_any_drawn = false, is_any_shown = false;
+    for (uint32_t i = 0; i < list_size(r, LIST_NODES); i++) {
+        is_any_drawn |= has(links[i].json, "mesh") && is_drawn(&links[i]);
+        is_any_shown |= has(links[i].json, "mesh") && links[i].shown;
+    }
+    if (is_any_drawn)
+        return meshes->warned_of_lines ? "it has only points and lines" : "its meshes have no triangle";
+    if (is_any_shown)
+        return "KHR_node_visibility hides every mesh";
+    return list_size(r, LIST_MESHES) ? "no node of its default scene has a mesh" : "it has no mesh";
+}

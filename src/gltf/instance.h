@@ -11,4 +11,7 @@ void plan_instances(reader *r, const node_link *links, mesh_set *meshes);
 // Adds the instances, with their skins and morph weights, once the meshes are read.
 void read_instances(reader *r, const node_link *links, mesh_set *meshes);
 
+// Says why a file that was read gave no instance.
+const char *explain_emptiness(const reader *r, const node_link *links, const mesh_set *meshes);
+
 #endif

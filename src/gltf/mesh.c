@@ -139,15 +139,10 @@ static void warn_of_morphed_alpha(reader *r) {
 
 void read_meshes(reader *r, const mesh_set *set) {
     vertex_table table = {0};
-    uint64_t triangle_count = 0;
     for (uint32_t i = 0; i < r->scene->mesh_count && !r->failed; i++) {
         json_t *job = json_array_get(set->jobs, i), *primitive = json_array_get(job, 0);
         uint32_t tangent_set = (uint32_t)json_integer_value(json_array_get(job, 1));
         read_primitive(r, primitive, tangent_set, &table, &r->scene->meshes[i]);
-        // Only a Draco stream can hold more than the plan counted.
-        triangle_count += r->scene->meshes[i].triangle_count;
-        if (triangle_count > GLTF_MAX_TRIANGLES)
-            reader_fail(r, primitive, NULL, "brings the triangles past the limit of %d", GLTF_MAX_TRIANGLES);
     }
     free(table.entries);
     warn_of_morphed_alpha(r);

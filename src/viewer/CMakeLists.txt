@@ -2,8 +2,8 @@ option(GNOMON_BUILD_VIEWER "Build `gnomon view`, which needs GLFW" ON)
 
 if(GNOMON_BUILD_VIEWER)
     pkg_check_modules(GLFW REQUIRED IMPORTED_TARGET glfw3>=3.3)
-    add_library(gnomon_viewer STATIC actions.c camera.c canvas.c controls.c font.c glyphs.c overlay.c pace.c
-        readout.c rig.c screen.c session.c swapchain.c view.c window.c)
+    add_library(gnomon_viewer STATIC actions.c adaptation.c camera.c canvas.c controls.c font.c glyphs.c overlay.c
+        pace.c readout.c rig.c screen.c session.c swapchain.c view.c window.c)
     target_link_libraries(gnomon_viewer PUBLIC PkgConfig::GLFW)
     gnomon_shader(gnomon_viewer compose.comp)
 else()

@@ -191,6 +191,7 @@ static void save_screenshot(action_context *c, int step) {
     session *s = c->session;
     const uint32_t *size = s->options.size;
     camera_advance(s, INFINITY);
+    session_settle(s);
     scene_image picture = {size[0], size[1], malloc(4 * (size_t)size[0] * size[1])};
     char path[PATH_MAX];
     failure why;
@@ -205,6 +206,7 @@ static void save_screenshot(action_context *c, int step) {
 static void print_command(action_context *c, int step) {
     (void)step;
     camera_advance(c->session, INFINITY);
+    session_settle(c->session);
     char *line = recite_render_command(&c->session->options);
     if (!line) {
         session_report(c->session, "out of memory");

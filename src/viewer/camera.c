@@ -25,7 +25,7 @@ static dvec3 seen_from(const affine *camera, dvec3 point) {
 }
 
 static dvec3 model_centre(const session *s) {
-    return dbox_is_empty(s->shot->bounds) ? (dvec3){0, 0, 0} : dbox_centre(s->shot->bounds);
+    return dbox_is_empty(s->shot->view.bounds) ? (dvec3){0, 0, 0} : dbox_centre(s->shot->view.bounds);
 }
 
 // Rounded well under a pixel, so that the command is short.
@@ -168,7 +168,7 @@ void camera_frame_model(session *s) {
     affine centred = rig_camera(&s->rig.goal);
     double slope = FRAME_FILL * tan(radians(s->options.fov) / 2);
     double aspect = (double)s->options.size[0] / s->options.size[1], distance = shot_radius(s->shot);
-    dbox box = s->shot->bounds;
+    dbox box = s->shot->view.bounds;
     for (int i = 0; i < 8 && !dbox_is_empty(box); i++) {
         dvec3 corner = seen_from(&centred, (dvec3){i & 1 ? box.hi.x : box.lo.x, i & 2 ? box.hi.y : box.lo.y,
                                                    i & 4 ? box.hi.z : box.lo.z});

@@ -85,10 +85,10 @@ static void begin_drag(controls *c) {
         camera_pick(s, c->press.x, c->press.y, &c->grip);
     if (c->drag == DRAG_TIME)
         s->is_playing = false;
-    if (c->drag == DRAG_SUN && s->shot->sun.light != SCENE_NONE) {
+    if (c->drag == DRAG_SUN && s->shot->view.sun.light != SCENE_NONE) {
         render_frame frame = session_frame(s);
         dvec3 right = affine_column(&frame.world_from_camera, 0);
-        c->sun = sun_mount_bearing(&s->shot->sun, &s->shot->scene);
+        c->sun = sun_mount_bearing(&s->shot->view.sun, &s->shot->scene);
         double azimuth = radians(c->sun.azimuth);
         c->sun_turn = copysign(1, right.x * cos(azimuth) + right.z * sin(azimuth));
     }
@@ -97,7 +97,7 @@ static void begin_drag(controls *c) {
 // The sun goes the way that the hand does, on whichever side of the camera it starts.
 static void move_sun(controls *c, double right, double down) {
     session *s = c->actions.session;
-    if (s->shot->sun.light == SCENE_NONE) {
+    if (s->shot->view.sun.light == SCENE_NONE) {
         session_say(s, "The scene has no sun; --sun AZ,EL adds one");
         return;
     }

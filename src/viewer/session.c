@@ -37,13 +37,17 @@ static void take_renderer(session *s, renderer *r) {
 
 void session_free(session *s) {
     take_renderer(s, NULL);
+    adaptation_end(&s->adaptation);
     if (s->shot)
         scene_free(&s->shot->scene);
     free(s->shot);
     free(s->name);
 }
 
-bool session_load(session *s, const options *o, failure *why) {
+bool session_load(session *s, const options *given, failure *why) {
+    options flags = *given, *o = &flags;
+    if (s->adaptation.is_on)
+        o->key = NAN;
     session next = {.name = strdup(o->scenes.words[0]), .shot = calloc(1, sizeof *next.shot)};
     if (((next.name && next.shot) || FAIL(why, "out of memory")) &&
         shot_load(next.shot, next.name, o, true, why)) {
@@ -66,6 +70,7 @@ bool session_load(session *s, const options *o, failure *why) {
     if (isnan(o->time) && s->shot->animation != SCENE_NONE)
         s->options.time = 0;
     s->clock = isnan(o->time) ? 0 : o->time;
+    s->adaptation = adaptation_begin(s->shot, &s->options);
     if (!is_same_scene)
         camera_start(s);
     return true;
@@ -88,6 +93,7 @@ void session_open_file(session *s, const char *path) {
     o.scenes.words = &path;
     o.camera = o.animation = o.show_light = NULL;
     o.exposure = o.fov = o.time = o.light_radius = o.sun[0] = o.turn_sun[0] = o.eye[0] = o.target[0] = NAN;
+    o.key = NAN;
     o.lamps.count = o.no_shadow.count = o.ground.count = 0;
     if (session_try_load(s, &o))
         s->is_playing = false;
@@ -118,6 +124,11 @@ void session_set_time(session *s, double seconds) {
 render_frame session_frame(session *s) {
     const options *o = &s->options;
     return shot_frame(s->shot, o, variant_at(o, 0), isnan(o->time) ? 0 : o->time);
+}
+
+void session_settle(session *s) {
+    render_frame frame = session_frame(s);
+    s->is_changed |= adaptation_settle(&s->adaptation, s->shot, &s->options, &frame);
 }
 
 bool session_draw(session *s, const render_frame *frame, const uint32_t size[2], failure *why) {

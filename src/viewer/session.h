@@ -3,6 +3,7 @@
 #define GNOMON_VIEWER_SESSION_H
 
 #include "cli/shot.h"
+#include "viewer/adaptation.h"
 #include "viewer/rig.h"
 
 typedef struct session {
@@ -12,6 +13,7 @@ typedef struct session {
 
     render_device *device;
     shot *shot;
+    adaptation adaptation;
     renderer *renderer;
     bool has_picture; // the renderer holds a frame that is fit to show
 
@@ -53,6 +55,9 @@ void session_set_time(session *s, double seconds);
 
 // The frame that the options describe.
 render_frame session_frame(session *s);
+
+// Lets the exposure adapt to a view that has come to rest.
+void session_settle(session *s);
 
 // Submits a frame at this size, which need not be the options'.
 bool session_draw(session *s, const render_frame *frame, const uint32_t size[2], failure *why);

@@ -48,6 +48,8 @@ static void show_notice(void *user) {
 
 static bool draw(viewer *v, pace_need need, failure *why) {
     session *s = &v->session;
+    if (need != PACE_MOTION)
+        session_settle(s);
     int level = pace_choose(&v->pace, need);
     frame_figures figures;
     pace_size(&v->pace, level, figures.size);

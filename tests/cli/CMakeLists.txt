@@ -1,4 +1,3 @@
-gnomon_test(stage LIBRARIES gnomon_scene)
 foreach(name options bench_results image_files command_render command_reports nothing_lost)
     gnomon_test(${name} SOURCES sandbox.c LIBRARIES gnomon_cli)
 endforeach()

@@ -158,6 +158,30 @@ TEST(a_lamp_lights_a_model_and_can_be_freed_from_shadow) {
     assert_holds(GNOMON("info", "lit.gltf").out, "casts shadow no");
 }
 
+// Half of the slide is near the lamp, and half is far from it.
+TEST(a_lamps_exposure_holds_however_the_job_is_split) {
+    write_model("m.gltf", "", "");
+    assert_succeeds(RENDER("m.gltf", "--lamp=0,1,1.5,5", "--frames=0-2", "--fps=2", "-o", "whole.png"));
+    assert_succeeds(RENDER("m.gltf", "--lamp=0,1,1.5,5", "--frames=2-2", "--fps=2", "-o", "part.png"));
+    assert_succeeds(RENDER("m.gltf", "--lamp=0,1,1.5,5", "--time=1", "-o", "still.png"));
+    assert_true(files_match("whole_0002.png", "part_0002.png") && files_match("part_0002.png", "still.png"));
+}
+
+TEST(a_file_with_nothing_to_draw_fails_with_the_cause) {
+    const char *const nodes[][2] = {
+        {",'scale':[0,0,0]", "every part is scaled to nothing"},
+        {",'extensions':{'KHR_node_visibility':{'visible':false}}", "KHR_node_visibility hides every mesh"},
+        {",'mesh':null", "no node of its default scene has a mesh"}};
+    for (size_t i = 0; i < sizeof nodes / sizeof *nodes; i++) {
+        write_model("m.gltf", nodes[i][0], "");
+        assert_fails(RENDER("m.gltf"), 1, nodes[i][1]);
+        assert_succeeds(GNOMON("info", "m.gltf"));
+    }
+    write_text("m.gltf", "{\"asset\":{\"version\":\"2.0\"}}");
+    assert_fails(RENDER("m.gltf"), 1, "m.gltf: nothing to draw: it has no mesh");
+    assert_folder(".", "m.gltf ");
+}
+
 TEST(a_failure_is_one_line_and_harms_nothing) {
     write_model("m.gltf", "", "");
     write_text("cut.gltf", "{\"asset\": {");
@@ -276,6 +300,8 @@ int main(int argc, char **argv) {
         SANDBOXED(a_background_is_exact_and_keeps_the_shadow),
         SANDBOXED(exr_holds_the_values_of_each_output),
         SANDBOXED(a_lamp_lights_a_model_and_can_be_freed_from_shadow),
+        SANDBOXED(a_lamps_exposure_holds_however_the_job_is_split),
+        SANDBOXED(a_file_with_nothing_to_draw_fails_with_the_cause),
         SANDBOXED(a_failure_is_one_line_and_harms_nothing),
         SANDBOXED(too_little_memory_and_a_missing_tracer_are_named),
         SANDBOXED(an_output_that_cannot_be_written_is_found_before_the_scene_is_read),

@@ -114,6 +114,18 @@ TEST(the_camera_goes_where_the_hand_sends_it) {
     assert_quits_having_said("");
 }
 
+// The lamps light the front with 1 lux, and the right side with 10,000.
+TEST(the_exposure_adapts_to_the_view) {
+    write_model("m.gltf", "", "");
+    desktop_start_viewer(FACING_THE_FRONT " --ground off --lamp 0.75,0.25,101,1e4 --lamp 101,0.25,0.75,1e8");
+    desktop_do("key Tab");
+    assert_near(numbers_after(desktop_ask_command(), "--key").x, 1, 0.01);
+    desktop_do("mousemove 80 60 mousedown 1 mousemove 50 60 mouseup 1");
+    assert_near(numbers_after(desktop_ask_command(), "--key").x, 1e4, 100);
+    assert_three_pictures_agree("m_view_0000.png");
+    assert_quits_having_said("gnomon: wrote m_view_0000.png\ngnomon: wrote m_view_0001.png\n");
+}
+
 TEST(time_and_methods_switch_live) {
     write_model("m.gltf", "", "");
     desktop_start_viewer("m.gltf --size 400x60");
@@ -182,6 +194,7 @@ int main(int argc, char **argv) {
         SANDBOXED(with_no_display_it_points_to_render),
         ON_DESKTOP(the_screenshot_is_what_the_printed_command_draws),
         ON_DESKTOP(the_camera_goes_where_the_hand_sends_it),
+        ON_DESKTOP(the_exposure_adapts_to_the_view),
         ON_DESKTOP(time_and_methods_switch_live),
         ON_DESKTOP(it_survives_minimising_and_a_broken_file_and_opens_a_sound_one),
     };

@@ -1,0 +1,22 @@
+// What follows from a material's factors alone.
+#ifndef GNOMON_SCENE_MATERIAL_H
+#define GNOMON_SCENE_MATERIAL_H
+
+#include "scene/scene.h"
+
+// The share of light that transmission lets through head on, where its texture is white. A metal lets none
+// through.
+static inline float material_transmittance(const scene_material *m) {
+    float luminance = 0.2126f * m->base_color[0] + 0.7152f * m->base_color[1] + 0.0722f * m->base_color[2];
+    bool is_evenly_metallic = m->textures[SCENE_SLOT_METALLIC_ROUGHNESS].image == SCENE_NONE;
+    float reflected = m->specular * powf((m->ior - 1) / (m->ior + 1), 2);
+    return m->unlit ? 0
+                    : fminf(1, m->transmission * luminance * (1 - reflected) *
+                                   (is_evenly_metallic ? 1 - m->metallic : 1));
+}
+
+static inline float strongest_channel(const float color[3]) {
+    return fmaxf(color[0], fmaxf(color[1], color[2]));
+}
+
+#endif

@@ -1,0 +1,174 @@
+#include "stage/bounds/parts.h"
+
+#include "stage/sight/posed.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_HALVINGS 6
+
+typedef struct fragment {
+    surface_spot corners[3];
+} fragment;
+
+// A mesh's triangles, followed by the fragments that stand in for those that are partly clear.
+typedef struct soup {
+    const scene_mesh *mesh;
+    const float *positions;
+    fragment *fragments;
+    uint32_t fragment_count;
+} soup;
+
+static void corners_of(const soup *all, uint32_t index, dvec3 corners[3]) {
+    const fragment *cut =
+        index < all->mesh->triangle_count ? NULL : &all->fragments[index - all->mesh->triangle_count];
+    dvec3 whole[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = whole[i] =
+            posed_corner(all->mesh, all->positions, cut ? cut->corners[0].triangle : index, i);
+    for (int i = 0; cut && i < 3; i++)
+        corners[i] =
+            dvec3_add(whole[0], dvec3_add(dvec3_scale(dvec3_sub(whole[1], whole[0]), cut->corners[i].u),
+                                          dvec3_scale(dvec3_sub(whole[2], whole[0]), cut->corners[i].v)));
+}
+
+static piece piece_at(const void *user, uint32_t index) {
+    dvec3 corners[3];
+    corners_of(user, index, corners);
+    return piece_of_triangle(corners);
+}
+
+static surface_spot halfway(surface_spot a, surface_spot b) {
+    return (surface_spot){a.triangle, (a.u + b.u) / 2, (a.v + b.v) / 2};
+}
+
+// Quarters a triangle until each fragment is clear, or is seen at all its corners. Returns whether the whole
+// triangle counts as seen; if not, those fragments that do have been added.
+static bool sift_triangle(soup *all, alpha_pyramids *pyramids, const scene_instance *instance,
+                          uint32_t triangle, int halvings) {
+    struct {
+        fragment fragment;
+        int depth;
+    } stack[3 * MOST_HALVINGS + 1] = {{{{{triangle, 0, 0}, {triangle, 1, 0}, {triangle, 0, 1}}}, 0}};
+    for (int size = 1; size > 0;) {
+        fragment f = stack[--size].fragment;
+        int depth = stack[size].depth, seen = 0;
+        for (int i = 0; i < 3; i++)
+            seen += !clear_at(pyramids->scene, instance, f.corners[i]);
+        if (seen == 0 && clear_between(pyramids, instance, f.corners))
+            continue;
+        if (seen == 3 || depth == halvings) {
+            if (depth == 0)
+                return true;
+            all->fragments[all->fragment_count++] = f;
+            continue;
+        }
+        surface_spot a = f.corners[0], b = f.corners[1], c = f.corners[2];
+        surface_spot ab = halfway(a, b), bc = halfway(b, c), ca = halfway(c, a);
+        const fragment quarters[4] = {{{a, ab, ca}}, {{ab, b, bc}}, {{ca, bc, c}}, {{ab, bc, ca}}};
+        for (int i = 0; i < 4; i++) {
+            stack[size].fragment = quarters[i];
+            stack[size++].depth = depth + 1;
+        }
+    }
+    return false;
+}
+
+static void add_point(cluster *c, dvec3 p) {
+    memcpy(c->points + 3 * (size_t)c->point_count++, (float[]){(float)p.x, (float)p.y, (float)p.z},
+           sizeof(float[3]));
+}
+
+// Goes by the indices, since meshes that share a buffer hold vertices that they do not use.
+static bool gather(cluster *c, const soup *all, const uint8_t *kinds, piece_kind kind) {
+    const scene_mesh *mesh = all->mesh;
+    uint32_t count = mesh->triangle_count + all->fragment_count;
+    c->piece = piece_empty();
+    if (kinds && !memchr(kinds, (int)kind, count))
+        return true;
+    bool *is_added = calloc(mesh->vertex_count, sizeof *is_added);
+    c->points = malloc((mesh->vertex_count + 3 * (size_t)all->fragment_count) * sizeof(float[3]));
+    for (uint32_t t = 0; is_added && c->points && t < count; t++) {
+        if (kinds && kinds[t] != kind)
+            continue;
+        dvec3 corners[3];
+        corners_of(all, t, corners);
+        for (size_t i = 0; i < 3; i++) {
+            bool *mark = t < mesh->triangle_count ? &is_added[mesh->indices[3 * (size_t)t + i]] : NULL;
+            if (!mark || !*mark) {
+                add_point(c, corners[i]);
+                c->piece.box = dbox_with_point(c->piece.box, corners[i]);
+            }
+            if (mark)
+                *mark = true;
+        }
+        dvec3 face = dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]));
+        c->facing = dvec3_add(c->facing, (dvec3){fabs(face.x), fabs(face.y), fabs(face.z)});
+    }
+    c->facing = dvec3_scale(c->facing, 1 / (c->facing.x + c->facing.y + c->facing.z));
+    bool ok = is_added && c->points;
+    free(is_added);
+    return ok;
+}
+
+static bool sort_soup(part *out, const soup *all, uint8_t *kinds) {
+    piece_list pieces = {all->mesh->triangle_count + all->fragment_count, piece_at, all};
+    piece body = strays_find(pieces, kinds), strays = piece_empty();
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        if (kinds[i] == PIECE_STRAY) {
+            piece stray = piece_at(all, i);
+            piece_add(&strays, &stray);
+        }
+    }
+    if (!gather(&out->clusters[PIECE_BODY], all, kinds, PIECE_BODY) ||
+        !gather(&out->clusters[PIECE_STRAY], all, kinds, PIECE_STRAY))
+        return false;
+    out->clusters[PIECE_BODY].piece = body;
+    out->clusters[PIECE_STRAY].piece = strays;
+    return true;
+}
+
+bool part_of_seen(part *out, const scene *s, const scene_instance *instance, const float *positions,
+                  alpha_pyramids *pyramids, double most_fragments) {
+    *out = (part){0};
+    soup all = {.mesh = &s->meshes[instance->mesh], .positions = positions};
+    uint32_t count = all.mesh->triangle_count;
+    bool has_alpha = s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
+    int halvings = 0;
+    while (has_alpha && halvings < MOST_HALVINGS && ldexp(count, 2 * halvings + 2) <= most_fragments)
+        halvings++;
+    size_t room = halvings ? (size_t)count << 2 * halvings : 0;
+    all.fragments = malloc((room + 1) * sizeof *all.fragments);
+    uint8_t *kinds = calloc(count + room, 1);
+    bool ok = all.fragments && kinds;
+    for (uint32_t t = 0; ok && has_alpha && t < count; t++)
+        kinds[t] = sift_triangle(&all, pyramids, instance, t, halvings) ? PIECE_BODY : PIECE_UNSEEN;
+    ok = ok && sort_soup(out, &all, kinds);
+    free(all.fragments);
+    free(kinds);
+    return ok;
+}
+
+bool part_of_all(part *out, const scene_mesh *mesh, const float *positions) {
+    *out = (part){0};
+    return gather(&out->clusters[PIECE_BODY], &(soup){.mesh = mesh, .positions = positions}, NULL,
+                  PIECE_BODY);
+}
+
+void part_free(part *p) {
+    free(p->clusters[PIECE_BODY].points);
+    free(p->clusters[PIECE_STRAY].points);
+    *p = (part){0};
+}
+
+piece cluster_mapped(const cluster *c, const affine *map) {
+    if (c->point_count == 0)
+        return piece_empty();
+    dvec3 x = affine_column(map, 0), y = affine_column(map, 1), z = affine_column(map, 2);
+    dvec3 growths = {dvec3_length(dvec3_cross(y, z)), dvec3_length(dvec3_cross(z, x)),
+                     dvec3_length(dvec3_cross(x, y))};
+    double growth = dvec3_dot(c->facing, growths);
+    const piece *own = &c->piece;
+    return (piece){dbox_mapped(own->box, map), dbox_mapped(own->base, map), growth * own->area,
+                   growth * own->bulk, own->triangles};
+}

@@ -1,0 +1,279 @@
+#include "stage/bounds/survey.h"
+
+#include "stage/sight/posed.h"
+#include "stage/sight/probe.h"
+
+#include <stdlib.h>
+
+#define MOST_FRAGMENTS 200000
+#define LEAST_POSES 8
+
+// Both in units of about a nanosecond.
+#define POSE_BUDGET 3e8
+#define POINT_BUDGET 2e8
+
+typedef struct use {
+    uint32_t mesh, material, instance;
+} use;
+
+static int compare_uses(const void *first, const void *second) {
+    const use *a = first, *b = second;
+    if (a->mesh != b->mesh)
+        return a->mesh < b->mesh ? -1 : 1;
+    return (a->material > b->material) - (a->material < b->material);
+}
+
+static bool make_part(survey *v, const scene_instance *instance, const float *positions, part *out) {
+    return v->scope == SURVEY_ALL
+               ? part_of_all(out, &v->scene->meshes[instance->mesh], positions)
+               : part_of_seen(out, v->scene, instance, positions, &v->pyramids, v->most_fragments);
+}
+
+// Instances of one mesh share a part, unless they differ in a material that has alpha.
+static bool make_rigid_parts(survey *v, use *uses) {
+    const scene *s = v->scene;
+    uint32_t count = 0, part_count = 0, alpha_count = 1;
+    for (uint32_t i = 0; i < v->instance_count; i++) {
+        const scene_instance *instance = &s->instances[i];
+        bool has_alpha =
+            v->scope == SURVEY_SEEN && s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
+        v->part_of[i] = SCENE_NONE;
+        if (!posed_deforms(s, instance))
+            uses[count++] = (use){instance->mesh, has_alpha ? instance->material : SCENE_NONE, i};
+    }
+    qsort(uses, count, sizeof *uses, compare_uses);
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_new = i == 0 || compare_uses(&uses[i - 1], &uses[i]) != 0;
+        part_count += is_new;
+        alpha_count += is_new && uses[i].material != SCENE_NONE;
+        v->part_of[uses[i].instance] = part_count - 1;
+    }
+    v->parts = calloc((size_t)part_count + 1, sizeof *v->parts);
+    v->most_fragments = (double)MOST_FRAGMENTS / alpha_count;
+    bool ok = v->parts != NULL;
+    for (uint32_t i = 0; ok && i < count; i++)
+        if (v->part_of[uses[i].instance] == v->part_count)
+            ok = make_part(v, &s->instances[uses[i].instance], s->meshes[uses[i].mesh].positions,
+                           &v->parts[v->part_count++]);
+    // What deforms is measured anew in each pose, so its triangles stay whole.
+    v->most_fragments = 0;
+    return ok;
+}
+
+bool survey_begin(survey *v, scene *s, survey_scope scope, failure *why) {
+    size_t room = (size_t)s->instance_count + 1;
+    *v = (survey){s, scope, s->instance_count, .part_of = malloc(room * sizeof *v->part_of)};
+    use *uses = malloc(room * sizeof *uses);
+    bool ok = clear_begin(&v->pyramids, s) && v->part_of && uses && make_rigid_parts(v, uses);
+    free(uses);
+    return ok || FAIL(why, "out of memory");
+}
+
+void survey_end(survey *v) {
+    for (uint32_t i = 0; i < v->part_count; i++)
+        part_free(&v->parts[i]);
+    free(v->parts);
+    free(v->part_of);
+    clear_end(&v->pyramids);
+}
+
+dbox survey_mesh_box(const survey *v, uint32_t instance) {
+    uint32_t index = v->part_of[instance];
+    return index == SCENE_NONE ? dbox_empty() : v->parts[index].clusters[PIECE_BODY].piece.box;
+}
+
+void reach_toward(reach *r, dvec3 direction) {
+    r->directions[r->count] = direction;
+    r->farthest[r->count++] = -INFINITY;
+}
+
+// One cluster of one instance, in the pose at hand.
+typedef struct placed {
+    const cluster *cluster;
+    const affine *world_from_mesh;
+    uint32_t instance;
+} placed;
+
+typedef struct deformed {
+    part part;
+    affine world_from_mesh;
+} deformed;
+
+typedef struct measuring {
+    survey *survey;
+    reach *reach;
+    placed *placed;
+    uint8_t *kinds;
+    uint32_t count;
+    deformed *deformed;
+    uint32_t deformed_count;
+    piece still; // the body of all that does not move, which only the first pose lists
+    double pose_cost, point_cost;
+} measuring;
+
+static bool is_still(const measuring *m, uint32_t instance) {
+    const scene *s = m->survey->scene;
+    return m->survey->part_of[instance] != SCENE_NONE && !s->nodes[s->instances[instance].node].moving;
+}
+
+static piece placed_piece(const void *user, uint32_t index) {
+    const measuring *m = user;
+    return index == m->count ? m->still
+                             : cluster_mapped(m->placed[index].cluster, m->placed[index].world_from_mesh);
+}
+
+static bool place_instance(measuring *m, uint32_t index) {
+    survey *v = m->survey;
+    const scene_instance *instance = &v->scene->instances[index];
+    const affine *world_from_mesh = &v->scene->nodes[instance->node].world_from_node;
+    const part *seen;
+    if (v->part_of[index] == SCENE_NONE) {
+        deformed *own = &m->deformed[m->deformed_count++];
+        posed_mesh posed = posed_create(v->scene, instance);
+        *own = (deformed){.world_from_mesh = posed.world_from_mesh};
+        bool ok = posed.positions && make_part(v, instance, posed.positions, &own->part);
+        free(posed.positions);
+        if (!ok)
+            return false;
+        seen = &own->part;
+        world_from_mesh = &own->world_from_mesh;
+        m->pose_cost += posed_cost(v->scene, instance);
+    } else {
+        seen = &v->parts[v->part_of[index]];
+    }
+    for (const cluster *c = seen->clusters; c <= &seen->clusters[PIECE_STRAY]; c++) {
+        if (c->point_count > 0) {
+            m->kinds[m->count] = PIECE_BODY;
+            m->placed[m->count++] = (placed){c, world_from_mesh, index};
+        }
+    }
+    m->pose_cost += 200 + 10 * m->reach->count;
+    return true;
+}
+
+static double farthest_point(const cluster *c, dvec3 direction) {
+    double farthest = -INFINITY;
+    for (const float *p = c->points; p < c->points + 3 * (size_t)c->point_count; p += 3) {
+        double distance = dvec3_dot(direction, dvec3_from_floats(p));
+        farthest = distance > farthest ? distance : farthest;
+    }
+    return farthest;
+}
+
+// The points are read only along the directions in which their box passes what has been found.
+static void reach_cluster(measuring *m, const placed *p) {
+    reach *r = m->reach;
+    for (int i = 0; i < r->count; i++) {
+        dvec3 local = {dvec3_dot(r->directions[i], affine_column(p->world_from_mesh, 0)),
+                       dvec3_dot(r->directions[i], affine_column(p->world_from_mesh, 1)),
+                       dvec3_dot(r->directions[i], affine_column(p->world_from_mesh, 2))};
+        double offset = dvec3_dot(r->directions[i], affine_column(p->world_from_mesh, 3));
+        double farthest = dvec3_dot(local, dbox_corner_toward(p->cluster->piece.box, local));
+        if (!(offset + farthest > r->farthest[i]))
+            continue;
+        if (m->point_cost < POINT_BUDGET) {
+            farthest = farthest_point(p->cluster, local);
+            m->pose_cost += p->cluster->point_count;
+        }
+        r->farthest[i] = fmax(r->farthest[i], offset + farthest);
+        m->point_cost += p->cluster->point_count;
+    }
+}
+
+static void reach_pose(measuring *m) {
+    m->kinds[m->count] = PIECE_BODY;
+    if (m->survey->scope == SURVEY_SEEN)
+        strays_find((piece_list){m->count + 1, placed_piece, m}, m->kinds);
+    // In a scattered order few instances pass those before them, where along a row each one would. The prime
+    // is above any count, so each instance comes once.
+    m->point_cost = 0;
+    for (uint64_t k = 0; k < m->count; k++) {
+        uint32_t i = (uint32_t)(k * 2654435761u % m->count);
+        if (m->kinds[i] == PIECE_STRAY && m->reach->stray == SCENE_NONE)
+            m->reach->stray = m->placed[i].instance;
+        if (m->kinds[i] != PIECE_BODY)
+            continue;
+        reach_cluster(m, &m->placed[i]);
+        if (m->survey->scope == SURVEY_SEEN && is_still(m, m->placed[i].instance)) {
+            piece p = placed_piece(m, i);
+            piece_add(&m->still, &p);
+        }
+    }
+}
+
+static bool measure_pose(measuring *m, bool is_first) {
+    const survey *v = m->survey;
+    bool ok = true;
+    m->count = m->deformed_count = 0;
+    for (uint32_t i = 0; ok && i < v->instance_count; i++)
+        if ((is_first || !is_still(m, i)) && !(v->scope == SURVEY_SEEN && v->scene->instances[i].is_backdrop))
+            ok = place_instance(m, i);
+    if (ok)
+        reach_pose(m);
+    for (uint32_t i = 0; i < m->deformed_count; i++)
+        part_free(&m->deformed[i].part);
+    m->pose_cost += 10.0 * v->instance_count + 100.0 * v->scene->posed_count;
+    return ok;
+}
+
+bool survey_measure(survey *v, uint32_t animation, reach *r, failure *why) {
+    scene *s = v->scene;
+    size_t room = 2 * (size_t)v->instance_count + 1, deforming = 1;
+    for (uint32_t i = 0; i < v->instance_count; i++)
+        deforming += v->part_of[i] == SCENE_NONE;
+    measuring m = {v,
+                   r,
+                   malloc(room * sizeof *m.placed),
+                   malloc(room),
+                   .deformed = malloc(deforming * sizeof *m.deformed),
+                   .still = piece_empty()};
+    r->stray = SCENE_NONE;
+    bool ok = m.placed && m.kinds && m.deformed;
+    uint32_t poses = animation == SCENE_NONE ? 1 : POSED_MOMENTS;
+    for (uint32_t k = 0; ok && k < poses && (k < LEAST_POSES || m.pose_cost < POSE_BUDGET); k++) {
+        scene_pose(s, animation, k ? posed_moment(k) * s->animations[animation].duration : 0);
+        ok = measure_pose(&m, k == 0);
+    }
+    scene_pose(s, SCENE_NONE, 0);
+    free(m.placed);
+    free(m.kinds);
+    free(m.deformed);
+    return ok || FAIL(why, "out of memory");
+}
+
+static void reach_along_axes(reach *r) {
+    affine axes = affine_identity();
+    for (int i = 0; i < 6; i++)
+        reach_toward(r, dvec3_scale(affine_column(&axes, i % 3), i < 3 ? -1 : 1));
+}
+
+static dbox box_of(const reach *r) {
+    return (dbox){{-r->farthest[0], -r->farthest[1], -r->farthest[2]},
+                  {r->farthest[3], r->farthest[4], r->farthest[5]}};
+}
+
+bool survey_ball(survey *v, dbox *bounds, double *radius, failure *why) {
+    reach r = {0};
+    reach_along_axes(&r);
+    const uint32_t pairs = (REACH_MAX_DIRECTIONS - 6) / 2;
+    for (uint32_t i = 0; i < 2 * pairs; i++)
+        reach_toward(&r, dvec3_scale(probe_upward(i / 2, pairs), i % 2 ? -1 : 1));
+    if (!survey_measure(v, SCENE_NONE, &r, why))
+        return false;
+    *bounds = box_of(&r);
+    *radius = 0;
+    for (int i = 0; i < r.count; i++)
+        *radius = fmax(*radius, r.farthest[i] - dvec3_dot(r.directions[i], dbox_centre(*bounds)));
+    return true;
+}
+
+bool survey_bounds(survey *v, uint32_t animation, dbox *bounds, uint32_t *stray, failure *why) {
+    reach r = {0};
+    reach_along_axes(&r);
+    if (!survey_measure(v, animation, &r, why))
+        return false;
+    *bounds = box_of(&r);
+    if (stray)
+        *stray = r.stray;
+    return dbox_diagonal(*bounds) < 2e30 || FAIL(why, "the scene is over 1e30 units across");
+}

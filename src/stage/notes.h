@@ -1,0 +1,17 @@
+// Tells the user, in one line each, where the stage overrules a file and how to overrule it back.
+#ifndef GNOMON_STAGE_NOTES_H
+#define GNOMON_STAGE_NOTES_H
+
+#include "stage/guesses/guesses.h"
+
+typedef struct stage_listener {
+    void (*note)(void *user, const char *message); // may be null; names are as the file has them
+    void *user;
+} stage_listener;
+
+void note_say(stage_listener to, const char *message);
+
+// `what` follows the names of the instances, and nothing is said if there are none.
+void note_about(stage_listener to, const scene *s, suspects instances, const char *what);
+
+#endif

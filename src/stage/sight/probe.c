@@ -1,0 +1,242 @@
+#include "stage/sight/probe.h"
+
+#include "stage/sight/posed.h"
+
+#include <stdlib.h>
+
+#define MOST_STEPS 8192 // of one ray
+#define GOLDEN_ANGLE 2.39996322972865332
+
+// The triangles of a rigid mesh, or of one instance that deforms.
+typedef struct geometry {
+    const float *positions; // null until it is needed
+    posed_mesh posed;
+    dbox box;
+    bvh tree;
+} geometry;
+
+struct probe {
+    const scene *scene;
+    uint32_t mesh_count, instance_count;
+    geometry *rigid;     // by mesh
+    geometry **deformed; // by instance
+    bvh instances;
+    dvec3 origin; // of the floats of `instances`
+    uint64_t steps;
+    bool failed;
+};
+
+typedef struct cast {
+    probe *probe;
+    bvh_ray world, shifted, local; // the same ray, in three spaces
+    uint32_t steps;
+    probe_judge *judge;
+    void *user;
+    probe_hit *hit;
+    bool has_hit;
+
+    // The instance that the ray is in.
+    uint32_t instance;
+    const geometry *geometry;
+    affine mesh_from_world;
+} cast;
+
+probe *probe_create(const scene *s) {
+    probe *p = malloc(sizeof *p);
+    if (!p)
+        return NULL;
+    *p = (probe){s, s->mesh_count, s->instance_count,
+                 .rigid = calloc((size_t)s->mesh_count + 1, sizeof *p->rigid),
+                 .deformed = calloc((size_t)s->instance_count + 1, sizeof(geometry *))};
+    if (p->rigid && p->deformed)
+        return p;
+    probe_destroy(p);
+    return NULL;
+}
+
+void probe_forget_pose(probe *p) {
+    bvh_free(&p->instances);
+    for (uint32_t i = 0; p->deformed && i < p->instance_count; i++) {
+        if (p->deformed[i]) {
+            bvh_free(&p->deformed[i]->tree);
+            free(p->deformed[i]->posed.positions);
+            free(p->deformed[i]);
+            p->deformed[i] = NULL;
+        }
+    }
+}
+
+void probe_destroy(probe *p) {
+    if (!p)
+        return;
+    probe_forget_pose(p);
+    for (uint32_t i = 0; p->rigid && i < p->mesh_count; i++)
+        bvh_free(&p->rigid[i].tree);
+    free(p->rigid);
+    free(p->deformed);
+    free(p);
+}
+
+static dbox triangle_box(const scene_mesh *mesh, const float *positions, uint32_t triangle) {
+    dbox box = dbox_empty();
+    for (int corner = 0; corner < 3; corner++)
+        box = dbox_with_point(box, posed_corner(mesh, positions, triangle, corner));
+    return box;
+}
+
+// Null when memory runs out.
+static geometry *geometry_of(probe *p, uint32_t index, affine *world_from_mesh) {
+    const scene_instance *instance = &p->scene->instances[index];
+    const scene_mesh *mesh = &p->scene->meshes[instance->mesh];
+    bool deforms = posed_deforms(p->scene, instance);
+    if (deforms && !p->deformed[index] && (p->deformed[index] = calloc(1, sizeof(geometry))))
+        p->deformed[index]->posed = posed_create(p->scene, instance);
+    geometry *g = deforms ? p->deformed[index] : &p->rigid[instance->mesh];
+    if (!g || (deforms && !g->posed.positions)) {
+        p->failed = true;
+        return NULL;
+    }
+    if (!g->positions) {
+        g->positions = deforms ? g->posed.positions : mesh->positions;
+        g->box = dbox_empty();
+        for (uint32_t t = 0; t < mesh->triangle_count; t++)
+            g->box = dbox_union(g->box, triangle_box(mesh, g->positions, t));
+    }
+    *world_from_mesh = deforms ? g->posed.world_from_mesh : p->scene->nodes[instance->node].world_from_node;
+    return g;
+}
+
+static bool plant_triangles(probe *p, const scene_mesh *mesh, geometry *g) {
+    if (g->tree.nodes || p->failed)
+        return !p->failed;
+    bvh_item *items = malloc(mesh->triangle_count * sizeof *items);
+    for (uint32_t t = 0; items && t < mesh->triangle_count; t++)
+        items[t] = bvh_item_of(triangle_box(mesh, g->positions, t), t);
+    p->failed = !bvh_create(&g->tree, items, mesh->triangle_count);
+    return !p->failed;
+}
+
+dbox probe_box(probe *p, uint32_t instance) {
+    affine world_from_mesh;
+    const geometry *g = geometry_of(p, instance, &world_from_mesh);
+    return g && !dbox_is_empty(g->box) ? dbox_mapped(g->box, &world_from_mesh) : dbox_empty();
+}
+
+static bool plant_instances(probe *p, dvec3 origin) {
+    if (p->instances.nodes || p->failed)
+        return !p->failed;
+    p->origin = origin;
+    bvh_item *items = malloc(((size_t)p->instance_count + 1) * sizeof *items);
+    uint32_t count = 0;
+    for (uint32_t i = 0; items && i < p->instance_count; i++) {
+        dbox box = probe_box(p, i);
+        if (dvec3_is_finite(dvec3_sub(box.hi, box.lo)))
+            items[count++] = bvh_item_of((dbox){dvec3_sub(box.lo, origin), dvec3_sub(box.hi, origin)}, i);
+    }
+    p->failed |= !bvh_create(&p->instances, items, count);
+    return !p->failed;
+}
+
+// Moller and Trumbore's test, a hair generous so that no ray slips between two triangles.
+static bool meet_triangle(void *user, uint32_t triangle) {
+    cast *c = user;
+    const scene *s = c->probe->scene;
+    const scene_mesh *mesh = &s->meshes[s->instances[c->instance].mesh];
+    dvec3 first = posed_corner(mesh, c->geometry->positions, triangle, 0);
+    dvec3 along_u = dvec3_sub(posed_corner(mesh, c->geometry->positions, triangle, 1), first);
+    dvec3 along_v = dvec3_sub(posed_corner(mesh, c->geometry->positions, triangle, 2), first);
+    dvec3 normal = dvec3_cross(along_u, along_v), offset = dvec3_sub(c->local.origin, first);
+    dvec3 moment = dvec3_cross(offset, c->local.direction);
+    double facing = -dvec3_dot(normal, c->local.direction);
+    probe_hit hit = {c->instance,
+                     {triangle, dvec3_dot(along_v, moment) / facing, -dvec3_dot(along_u, moment) / facing},
+                     dvec3_dot(offset, normal) / facing,
+                     .is_front = facing > 0};
+    const double hair = 1e-9;
+    if (!(hit.spot.u >= -hair && hit.spot.v >= -hair && hit.spot.u + hit.spot.v <= 1 + hair &&
+          hit.distance > c->local.near && hit.distance < c->local.far))
+        return true;
+
+    normal = dvec3_scale(normal, hit.is_front ? 1 : -1);
+    hit.normal = dvec3_normalize((dvec3){dvec3_dot(affine_column(&c->mesh_from_world, 0), normal),
+                                         dvec3_dot(affine_column(&c->mesh_from_world, 1), normal),
+                                         dvec3_dot(affine_column(&c->mesh_from_world, 2), normal)});
+    probe_verdict verdict = c->judge ? c->judge(c->user, &hit) : PROBE_KEEP;
+    if (verdict != PROBE_PASS) {
+        *c->hit = hit;
+        c->has_hit = true;
+        c->shifted.far = c->local.far = hit.distance;
+    }
+    return verdict != PROBE_STOP;
+}
+
+// A mesh that is squashed flat is still drawn, so it gets a trace of thickness to be inverted by.
+static affine thickened(affine map) {
+    dvec3 x = affine_column(&map, 0), y = affine_column(&map, 1), z = affine_column(&map, 2);
+    dvec3 *columns[3] = {&x, &y, &z};
+    for (int i = 0; i < 3; i++) {
+        dvec3 across = dvec3_cross(*columns[(i + 1) % 3], *columns[(i + 2) % 3]);
+        if (dvec3_length(*columns[i]) == 0)
+            *columns[i] = dvec3_scale(dvec3_normalize(across), 1e-6 * sqrt(dvec3_length(across)));
+    }
+    return affine_from_columns(x, y, z, affine_column(&map, 3));
+}
+
+static bool meet_instance(void *user, uint32_t instance) {
+    cast *c = user;
+    const scene *s = c->probe->scene;
+    affine world_from_mesh;
+    geometry *g = geometry_of(c->probe, instance, &world_from_mesh);
+    if (!g)
+        return false;
+    if (affine_determinant(&world_from_mesh) == 0)
+        world_from_mesh = thickened(world_from_mesh);
+    c->mesh_from_world = affine_inverse(&world_from_mesh);
+    if (!affine_is_finite(&c->mesh_from_world))
+        return true;
+    c->instance = instance;
+    c->geometry = g;
+    c->local.origin =
+        affine_direction(&c->mesh_from_world, dvec3_sub(c->world.origin, affine_column(&world_from_mesh, 3)));
+    c->local.direction = affine_direction(&c->mesh_from_world, c->world.direction);
+    return plant_triangles(c->probe, &s->meshes[s->instances[instance].mesh], g) &&
+           bvh_walk(&g->tree, &c->local, &c->steps, meet_triangle, c);
+}
+
+bool probe_cast(probe *p, bvh_ray ray, uint32_t only, probe_judge *judge, void *user, probe_hit *hit) {
+    if (!dvec3_is_finite(ray.origin) || !dvec3_is_finite(ray.direction))
+        return false;
+    cast c = {p, ray, ray, ray, MOST_STEPS, judge, user, .hit = hit};
+    if (only != SCENE_NONE) {
+        meet_instance(&c, only);
+    } else if (plant_instances(p, ray.origin)) {
+        c.shifted.origin = dvec3_sub(ray.origin, p->origin);
+        bvh_walk(&p->instances, &c.shifted, &c.steps, meet_instance, &c);
+    }
+    p->steps += MOST_STEPS - c.steps;
+    return c.has_hit;
+}
+
+void probe_triangle(probe *p, uint32_t instance, uint32_t triangle, dvec3 corners[3]) {
+    const scene_mesh *mesh = &p->scene->meshes[p->scene->instances[instance].mesh];
+    affine world_from_mesh;
+    const geometry *g = geometry_of(p, instance, &world_from_mesh);
+    bool is_mirrored = g && affine_determinant(&world_from_mesh) < 0;
+    for (int i = 0; i < 3; i++)
+        corners[is_mirrored ? 2 - i : i] =
+            g ? affine_point(&world_from_mesh, posed_corner(mesh, g->positions, triangle, i))
+              : (dvec3){0, 0, 0};
+}
+
+uint64_t probe_steps(const probe *p) {
+    return p->steps;
+}
+
+bool probe_failed(const probe *p) {
+    return p->failed;
+}
+
+dvec3 probe_upward(uint32_t k, uint32_t count) {
+    double height = (k + 0.5) / count, radius = sqrt(1 - height * height);
+    return (dvec3){radius * cos(k * GOLDEN_ANGLE), height, radius * sin(k * GOLDEN_ANGLE)};
+}

@@ -1,0 +1,3 @@
+foreach(name framing guesses look unseen)
+    gnomon_test(${name} SOURCES props.c LIBRARIES gnomon_stage)
+endforeach()

@@ -1,0 +1,340 @@
+// Outlines, domes and bulbs cast no shadow, and rooms that resemble them do.
+#include "props.h"
+
+#include <string.h>
+
+#define ROUNDS 6
+
+// Builds a scene, and returns the instance that is in question.
+typedef uint32_t builder(kit *k, int variant);
+
+// With `word` null, the instance keeps its shadow and nothing is said. Otherwise it loses it, with one note
+// that holds the word and its name, unless the file states that it casts one.
+static void assert_guess(builder *build, int variants, const char *word) {
+    for (int i = 0; i < variants * ROUNDS; i++) {
+        int round = i / variants;
+        bool is_stated = round == ROUNDS - 1;
+        scene s;
+        kit k = kit_begin(&s);
+        uint32_t suspect = build(&k, i % variants);
+        s.nodes[s.instances[suspect].node].name = strdup("Suspect");
+        s.instances[suspect].is_shadow_stated = is_stated;
+        disguise_scene(&s, round);
+        stage(&s, stage_default_options());
+        if (s.instances[suspect].casts_shadow != (!word || is_stated))
+            fail_msg("variant %d, round %d: the shadow is wrong; notes: %s", i % variants, round, notes);
+        if (!is_stated) {
+            assert_int_equal(note_count, word != NULL);
+            assert_true(!word || (strstr(notes, word) && strstr(notes, "\"Suspect\"")));
+        }
+        scene_free(&s);
+    }
+}
+
+static uint32_t blacken(scene *s, uint32_t instance) {
+    memset(material_of(s, instance)->base_color, 0, sizeof(float[3]));
+    return instance;
+}
+
+static uint32_t add_room(kit *k) {
+    return inside_out(k->scene, add_box(k, (dvec3){-3, 0, -3}, (dvec3){3, 3, 3}));
+}
+
+static uint32_t build_outline(kit *k, int variant) {
+    double gap = variant % 2 ? 0.2 : 0.01;
+    if (variant < 2) {
+        add_ball(k, (dvec3){40, -70, 5}, 1);
+        return blacken(k->scene, inside_out(k->scene, add_ball(k, (dvec3){40, -70, 5}, 1 + gap)));
+    }
+    add_box(k, ZERO, (dvec3){1, 4, 2});
+    uint32_t shell = add_box(k, dvec3_scale(ONE, -gap), (dvec3){1 + gap, 4 + gap, 2 + gap});
+    return blacken(k->scene, inside_out(k->scene, shell));
+}
+
+TEST(an_outline_casts_no_shadow) {
+    assert_guess(build_outline, 4, "outline");
+}
+
+enum {
+    EMPTY,
+    FLOORED,
+    FURNISHED,
+    LOW,
+    LINED,
+    GREY,
+    TWO_SIDED,
+    OUTWARD,
+    SCREEN,
+    BLACK_COUNT
+};
+
+static uint32_t build_black_thing(kit *k, int variant) {
+    scene *s = k->scene;
+    if (variant >= GREY) {
+        uint32_t shell = variant == SCREEN ? blacken(s, add_sheet(k, 0, 1)) : build_outline(k, 0);
+        material_of(s, shell)->base_color[0] = variant == GREY ? 0.1f : 0;
+        material_of(s, shell)->double_sided = variant == TWO_SIDED;
+        return variant == OUTWARD ? inside_out(s, shell) : shell;
+    }
+    if (variant == FLOORED || variant == FURNISHED)
+        material_of(s, add_sheet(k, 0.1, 2.9))->double_sided = true;
+    if (variant == FURNISHED)
+        add_box(k, (dvec3){-1, 0, -2}, (dvec3){1, 1.5, 2});
+    if (variant == LINED)
+        inside_out(s, add_box(k, (dvec3){-2.9, 0.1, -2.9}, (dvec3){2.9, 2.9, 2.9}));
+    if (variant != LOW)
+        return blacken(s, add_room(k));
+    add_box(k, (dvec3){-19.9, 0.01, -19.9}, (dvec3){19.9, 0.2, 19.9});
+    return blacken(s, inside_out(s, add_box(k, (dvec3){-20, 0, -20}, (dvec3){20, 2, 20})));
+}
+
+TEST(black_rooms_balls_and_screens_cast_theirs) {
+    assert_guess(build_black_thing, BLACK_COUNT, NULL);
+}
+
+static uint32_t unlit(scene *s, uint32_t instance) {
+    material_of(s, instance)->unlit = true;
+    return instance;
+}
+
+static uint32_t glowing(scene *s, uint32_t instance) {
+    material_of(s, instance)->emissive[2] = 1;
+    return instance;
+}
+
+enum {
+    BALL,
+    EMISSIVE,
+    TIGHT,
+    HALF,
+    TIGHT_HALF,
+    CUBE,
+    DOUBLE_SIDED,
+    SHADELESS_MODEL,
+    DOME_COUNT
+};
+
+static uint32_t build_dome(kit *k, int variant) {
+    scene *s = k->scene;
+    uint32_t model = add_box(k, ZERO, ONE), floor = add_sheet(k, 0, 4), dome;
+    material_of(s, model)->unlit = material_of(s, floor)->unlit = variant == SHADELESS_MODEL;
+    double radius = variant == TIGHT || variant == TIGHT_HALF ? 5.7 : 80;
+    if (variant == HALF || variant == TIGHT_HALF) {
+        shape_ring outline[9];
+        for (int i = 0; i < 9; i++)
+            outline[i] = (shape_ring){radius * sin(i * PI / 16), radius * cos(i * PI / 16)};
+        shape_lathe(&k->shape, outline, 9, 16);
+        dome = add_shape(k, affine_identity());
+    } else {
+        dome = variant == CUBE ? add_box(k, dvec3_scale(ONE, -20), dvec3_scale(ONE, 20))
+                               : add_ball(k, ZERO, radius);
+    }
+    material_of(s, dome)->double_sided = variant == DOUBLE_SIDED;
+    if (variant != DOUBLE_SIDED)
+        inside_out(s, dome);
+    return variant == EMISSIVE ? glowing(s, dome) : unlit(s, dome);
+}
+
+TEST(a_sky_dome_casts_no_shadow) {
+    assert_guess(build_dome, DOME_COUNT, "sky dome");
+}
+
+TEST(a_sky_dome_is_not_framed) {
+    for (int variant = 0; variant < DOME_COUNT; variant++) {
+        scene s;
+        kit k = kit_begin(&s);
+        uint32_t dome = build_dome(&k, variant);
+        s.instances[dome].is_shadow_stated = true;
+        dbox bounds = stage(&s, stage_default_options()).bounds;
+        assert_point(bounds.lo, (dvec3){-4, 0, -4});
+        assert_point(bounds.hi, (dvec3){4, 1, 4});
+        assert_non_null(strstr(notes, "not framed"));
+        scene_free(&s);
+    }
+}
+
+TEST(a_sky_box_may_be_six_sheets) {
+    scene s;
+    kit k = kit_begin(&s);
+    add_box(&k, ZERO, ONE);
+    for (int face = 0; face < 6; face++) {
+        dvec3 axis = {face / 2 == 0, face / 2 == 1, face / 2 == 2},
+              place = dvec3_scale(axis, face % 2 ? 9 : -9);
+        shape_polygon(&k.shape, (dvec3[]){{-9, -9, 0}, {-9, 9, 0}, {9, 9, 0}, {9, -9, 0}}, 4);
+        unlit(&s, add_shape(&k, affine_look_at(place, ZERO)));
+    }
+    assert_point(stage(&s, stage_default_options()).bounds.lo, ZERO);
+    for (uint32_t i = 0; i < 7; i++)
+        assert_int_equal(s.instances[i].casts_shadow, i == 0);
+    assert_non_null(strstr(notes, "and 5 more"));
+    scene_free(&s);
+}
+
+enum {
+    BAKED_ROOM,
+    BAKED_HALL,
+    GLOWING_ROOM,
+    LIT_DOME,
+    GLOBE,
+    NO_DOME_COUNT
+};
+
+static uint32_t build_no_dome(kit *k, int variant) {
+    scene *s = k->scene;
+    add_box(k, ZERO, variant == BAKED_HALL ? dvec3_scale(ONE, 0.5) : ONE);
+    if (variant == GLOBE)
+        return unlit(s, add_ball(k, ZERO, 9));
+    add_camera(k, (dvec3){0, 2, 2.5}, ZERO);
+    if (variant == LIT_DOME)
+        return inside_out(s, add_ball(k, ZERO, 80));
+    return variant == GLOWING_ROOM ? glowing(s, add_room(k)) : unlit(s, add_room(k));
+}
+
+TEST(sealed_rooms_stay_dark_though_they_glow) {
+    assert_guess(build_no_dome, NO_DOME_COUNT, NULL);
+}
+
+TEST(a_vast_floor_is_not_framed_and_needs_no_ground) {
+    for (int is_vast = 0; is_vast < 2; is_vast++) {
+        scene s;
+        kit k = kit_begin(&s);
+        add_box(&k, ZERO, ONE);
+        uint32_t floor = add_sheet(&k, -0.5, is_vast ? 100 : 8);
+        stage_options options = stage_default_options();
+        options.ground = STAGE_GROUND_UNLESS_FLOORED;
+        assert_point(stage(&s, options).bounds.lo, is_vast ? ZERO : (dvec3){-8, -0.5, -8});
+        assert_int_equal(s.instance_count, is_vast ? 2 : 3);
+        assert_int_equal(note_count, is_vast);
+        assert_true(s.instances[floor].casts_shadow);
+        scene_free(&s);
+    }
+}
+
+static const dvec3 lamp = {1, 2, 1};
+
+enum {
+    PLAIN,
+    UNLIT,
+    SOCKETED,
+    OFF_CENTRE,
+    TUBE,
+    SHADE,
+    ALONE,
+    BULB_COUNT
+};
+
+static uint32_t build_bulb(kit *k, int variant) {
+    scene *s = k->scene;
+    if (variant != ALONE)
+        add_sheet(k, 0, 3);
+    kit_lamp_at(k, lamp, ONE, 100, INFINITY);
+    if (variant == SOCKETED) {
+        add_box(k, (dvec3){0.95, 2.05, 0.95}, (dvec3){1.05, 2.5, 1.05});
+        add_box(k, (dvec3){1.005, 1.99, 0.99}, (dvec3){1.02, 2.01, 1.01});
+    }
+    if (variant == TUBE)
+        return glowing(s, add_box(k, (dvec3){0.3, 1.98, 0.98}, (dvec3){1.7, 2.02, 1.02}));
+    if (variant == SHADE) {
+        shape_lathe(&k->shape, (shape_ring[]){{0.15, 0.15}, {0.2, -0.15}}, 2, 12);
+        return glowing(s, add_shape(k, shape_placed(lamp, 0, 1)));
+    }
+    uint32_t bulb = add_ball(k, dvec3_add(lamp, (dvec3){0, variant == OFF_CENTRE ? -0.09 : 0, 0}), 0.1);
+    return variant == UNLIT ? unlit(s, bulb) : glowing(s, bulb);
+}
+
+TEST(a_glowing_bulb_casts_no_shadow) {
+    assert_guess(build_bulb, BULB_COUNT, "bulb");
+}
+
+TEST(nor_do_the_glowing_shells_around_it) {
+    scene s;
+    kit k = kit_begin(&s);
+    uint32_t inner = build_bulb(&k, PLAIN), outer = glowing(&s, add_ball(&k, lamp, 0.3));
+    stage(&s, stage_default_options());
+    assert_false(s.instances[inner].casts_shadow || s.instances[outer].casts_shadow);
+    scene_free(&s);
+}
+
+enum {
+    HOUSING,
+    FAINT,
+    BESIDE,
+    PANEL,
+    DARK_LAMP,
+    LARGE_ROOM,
+    FILMED_ROOM,
+    FURNISHED_ROOM,
+    NO_BULB_COUNT
+};
+
+static uint32_t build_no_bulb(kit *k, int variant) {
+    scene *s = k->scene;
+    add_sheet(k, -0.1, variant > LARGE_ROOM ? 20 : 6);
+    kit_lamp_at(k, lamp, ONE, variant == DARK_LAMP ? 0 : 100, INFINITY);
+    kit_sun(k, (dvec3){0, -1, 0}, ONE, 1);
+    if (variant == FILMED_ROOM)
+        add_camera(k, (dvec3){0, 2, 2.5}, ZERO);
+    if (variant == FURNISHED_ROOM)
+        add_box(k, (dvec3){-1, 0, -1}, (dvec3){2, 1, 2});
+    if (variant >= LARGE_ROOM)
+        return glowing(s, add_room(k));
+    if (variant == PANEL)
+        return glowing(s, add_box(k, (dvec3){0.5, 2.01, 0.5}, (dvec3){1.5, 2.02, 1.5}));
+    uint32_t ball = add_ball(k, dvec3_add(lamp, (dvec3){variant == BESIDE ? 0.11 : 0, 0, 0}), 0.1);
+    material_of(s, ball)->emissive[0] = variant == HOUSING ? 0 : (variant == FAINT ? 0.02f : 1);
+    return ball;
+}
+
+TEST(housings_panels_and_glowing_rooms_cast_theirs) {
+    assert_guess(build_no_bulb, NO_BULB_COUNT, NULL);
+}
+
+// A post, its bulb and a glowing sign share a mesh and a material, whose emissive texture marks the last two.
+TEST(a_bulb_is_cut_out_of_a_larger_mesh) {
+    scene s;
+    kit k = kit_begin(&s);
+    shape_box(&k.shape, ZERO, (dvec3){0.1, 3, 0.1});
+    uint32_t dull = k.shape.vertex_count;
+    shape_box(&k.shape, (dvec3){0.1, 1, 0}, (dvec3){0.5, 1.3, 0.1});
+    shape_box(&k.shape, (dvec3){0.9, 1.9, 0.9}, (dvec3){1.1, 2.1, 1.1});
+    for (uint32_t i = 0; i < k.shape.vertex_count; i++)
+        k.shape.vertices[i].u = i < dull ? 0.25 : 0.75;
+    material_of(&s, glowing(&s, add_shape(&k, affine_identity())))->textures[SCENE_SLOT_EMISSIVE].image = 0;
+    *scene_add_image(&s) = (scene_image){2, 1, copy_of((uint8_t[]){0, 0, 0, 255, 255, 255, 255, 255}, 8)};
+    kit_lamp_at(&k, lamp, ONE, 100, INFINITY);
+    kit_place(&k, 0, 0, shape_at(3, 0, 0));
+    stage(&s, stage_default_options());
+
+    assert_int_equal(s.instance_count, 3);
+    const uint32_t triangles[] = {24, 36, 12};
+    for (uint32_t i = 0; i < 3; i++) {
+        assert_int_equal(s.meshes[s.instances[i].mesh].triangle_count, triangles[i]);
+        assert_int_equal(s.instances[i].casts_shadow, i < 2);
+    }
+    const scene_mesh *bulb = &s.meshes[s.instances[2].mesh];
+    assert_int_equal(s.instances[2].node, s.instances[0].node);
+    for (size_t i = 0; i < 36; i++) {
+        dvec3 corner = dvec3_from_floats(bulb->positions + 3 * (size_t)bulb->indices[i]);
+        assert_near(dvec3_length(dvec3_sub(corner, lamp)), sqrt(0.03), 1e-6);
+        assert_true(bulb->uvs[0][2 * (size_t)bulb->indices[i]] == 0.75f);
+    }
+    scene_free(&s);
+}
+
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_outline_casts_no_shadow),
+        cmocka_unit_test(black_rooms_balls_and_screens_cast_theirs),
+        cmocka_unit_test(a_sky_dome_casts_no_shadow),
+        cmocka_unit_test(a_sky_dome_is_not_framed),
+        cmocka_unit_test(a_sky_box_may_be_six_sheets),
+        cmocka_unit_test(sealed_rooms_stay_dark_though_they_glow),
+        cmocka_unit_test(a_vast_floor_is_not_framed_and_needs_no_ground),
+        cmocka_unit_test(a_glowing_bulb_casts_no_shadow),
+        cmocka_unit_test(nor_do_the_glowing_shells_around_it),
+        cmocka_unit_test(housings_panels_and_glowing_rooms_cast_theirs),
+        cmocka_unit_test(a_bulb_is_cut_out_of_a_larger_mesh),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
