@@ -1,0 +1,1 @@
+gnomon_test(faults SOURCES ../cli/sandbox.c LIBRARIES render_test_support)
