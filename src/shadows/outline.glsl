@@ -22,8 +22,12 @@ bool bounds_touch(outline o, vec2 reach) {
 // half of what corner_weights does. Each is raised by its rounding error over `reach`, so neighbours overlap a little
 // rather than leave a gap. `winding` is the sign of the outline's determinant.
 mat3 edges_of(outline o, vec2 reach, float winding) {
-    vec3 x = o.x.yzx, y = o.y.yzx, w = o.w.yzx;
-    precise vec3 dx = (o.x.zxy - x) * winding, dy = (o.y.zxy - y) * winding, dw = (o.w.zxy - w) * winding;
+    precise vec3 dx = (o.x.zxy - o.x.yzx) * winding, dy = (o.y.zxy - o.y.yzx) * winding, dw = (o.w.zxy - o.w.yzx) * winding;
+    // The error grows with the end that an edge is measured from. From its far one, a long sliver would be wide.
+    vec3 size = abs(o.w) * reach.x + abs(o.x) + abs(o.y);
+    bvec3 is_second_nearer = lessThan(size.zxy, size.yzx);
+    vec3 x = mix(o.x.yzx, o.x.zxy, is_second_nearer), y = mix(o.y.yzx, o.y.zxy, is_second_nearer),
+         w = mix(o.w.yzx, o.w.zxy, is_second_nearer);
     vec3 error = abs(dy) * (abs(w) * reach.x + abs(x)) + abs(dx) * (abs(w) * reach.y + abs(y)) +
                  abs(dw) * (abs(y) * reach.x + abs(x) * reach.y);
     // No term is rounded more than six times, here and in edge_weights, however a driver fuses or orders them.
