@@ -89,54 +89,6 @@ const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh) {
     return r->failed ? NULL : plan;
 }
 
-static bool is_any_nonzero(const float *values, size_t count, size_t stride) {
-    for (size_t i = 0; i < count; i++)
-        if (values[i * stride] != 0)
-            return true;
-    return false;
-}
-
-#define MORPHS_VERTEX_ALPHA (1u << SCENE_MAX_UV_SETS)
-
-// A bit for each UV set that a target moves, and MORPHS_VERTEX_ALPHA.
-static uint32_t morphed_alpha_inputs(const scene_mesh *mesh) {
-    uint32_t inputs = 0;
-    for (uint32_t i = 0; i < mesh->target_count; i++) {
-        const scene_morph_target *target = &mesh->targets[i];
-        if (target->colors && is_any_nonzero(target->colors + 3, mesh->vertex_count, 4))
-            inputs |= MORPHS_VERTEX_ALPHA;
-        for (uint32_t set = 0; set < SCENE_MAX_UV_SETS; set++)
-            if (target->uvs[set] && is_any_nonzero(target->uvs[set], 2 * (size_t)mesh->vertex_count, 1))
-                inputs |= 1u << set;
-    }
-    return inputs;
-}
-
-static uint32_t alpha_inputs(const scene_material *m) {
-    const scene_texture *map = &m->textures[SCENE_SLOT_BASE_COLOR];
-    if (m->alpha == SCENE_ALPHA_OPAQUE)
-        return 0;
-    return MORPHS_VERTEX_ALPHA | (map->image == SCENE_NONE ? 0 : 1u << map->uv_set);
-}
-
-// The world that rays are traced in keeps a mesh's UVs and vertex alphas as they are at rest.
-static void warn_of_morphed_alpha(reader *r) {
-    const scene *s = r->scene;
-    uint32_t *morphed = reader_scratch(r, s->mesh_count, sizeof *morphed);
-    for (uint32_t i = 0; morphed && i < s->mesh_count; i++)
-        morphed[i] = morphed_alpha_inputs(&s->meshes[i]);
-    for (uint32_t i = 0; i < list_size(r, LIST_MESHES) && morphed; i++) {
-        const mesh_plan *plan = reader_slot(r, LIST_MESHES, i, sizeof *plan);
-        for (uint32_t k = 0; plan && k < plan->part_count; k++) {
-            if (morphed[plan->parts[k].mesh] & alpha_inputs(&s->materials[plan->parts[k].material])) {
-                reader_warn(
-                    r, "meshes[%u]: cut-outs and shadows do not follow a morph target that changes alpha", i);
-                return;
-            }
-        }
-    }
-}
-
 void read_meshes(reader *r, const mesh_set *set) {
     vertex_table table = {0};
     for (uint32_t i = 0; i < r->scene->mesh_count && !r->failed; i++) {
@@ -145,7 +97,6 @@ void read_meshes(reader *r, const mesh_set *set) {
         read_primitive(r, primitive, tangent_set, &table, &r->scene->meshes[i]);
     }
     free(table.entries);
-    warn_of_morphed_alpha(r);
 }
 
 void mesh_set_free(mesh_set *set) {

@@ -1,6 +1,7 @@
 #include "render/casters.h"
 
 #include "render/deform.h"
+#include "scene/material.h"
 
 #include <stdlib.h>
 
@@ -13,6 +14,7 @@ typedef struct image_facts {
 } image_facts;
 
 typedef struct casting {
+    backend *b;
     gpu *g;
     const scene *s;
     gn_world *world;
@@ -30,11 +32,26 @@ static bool image_has_alpha(const casting *c, uint32_t index) {
     return facts->has_alpha;
 }
 
+static bool morphs_vertex_alpha(const scene_mesh *mesh) {
+    for (const scene_morph_target *t = mesh->targets; t < mesh->targets + mesh->target_count; t++)
+        for (size_t i = 0; t->colors && i < mesh->vertex_count; i++)
+            if (t->colors[4 * i + 3] != 0)
+                return true;
+    return false;
+}
+
+static bool morphs_uvs(const scene_mesh *mesh, uint32_t set) {
+    for (uint32_t i = 0; i < mesh->target_count; i++)
+        if (mesh->targets[i].uvs[set])
+            return true;
+    return false;
+}
+
 static bool has_vertex_alpha(const scene_mesh *mesh) {
     for (size_t i = 0; mesh->colors && i < mesh->vertex_count; i++)
         if (mesh->colors[4 * i + 3] < 1)
             return true;
-    return false;
+    return morphs_vertex_alpha(mesh);
 }
 
 static bool has_alpha_texture(const casting *c, const scene_material *m) {
@@ -42,20 +59,9 @@ static bool has_alpha_texture(const casting *c, const scene_material *m) {
     return m->alpha != SCENE_ALPHA_OPAQUE && image != SCENE_NONE && image_has_alpha(c, image);
 }
 
-// The share of light that transmission lets through head on, where its texture is white. A metal lets none
-// through.
-static float transmittance(const scene_material *m) {
-    float luminance = 0.2126f * m->base_color[0] + 0.7152f * m->base_color[1] + 0.0722f * m->base_color[2];
-    bool is_evenly_metallic = m->textures[SCENE_SLOT_METALLIC_ROUGHNESS].image == SCENE_NONE;
-    float reflected = m->specular * powf((m->ior - 1) / (m->ior + 1), 2);
-    return m->unlit ? 0
-                    : fminf(1, m->transmission * luminance * (1 - reflected) *
-                                   (is_evenly_metallic ? 1 - m->metallic : 1));
-}
-
 bool casters_may_be_glass(const scene *s) {
     for (uint32_t i = 0; i < s->material_count; i++)
-        if (s->materials[i].alpha == SCENE_ALPHA_BLEND || transmittance(&s->materials[i]) > 0)
+        if (s->materials[i].alpha == SCENE_ALPHA_BLEND || material_transmittance(&s->materials[i]) > 0)
             return true;
     return false;
 }
@@ -63,7 +69,7 @@ bool casters_may_be_glass(const scene *s) {
 // Exporters often mark a material as masked or blended when nothing in it has any alpha.
 static gn_opacity opacity_of(const casting *c, const scene_material *m, bool vertex_alpha) {
     bool varies = vertex_alpha || has_alpha_texture(c, m);
-    if (transmittance(m) > 0 || (m->alpha == SCENE_ALPHA_BLEND && (varies || m->base_color[3] < 1)))
+    if (material_transmittance(m) > 0 || (m->alpha == SCENE_ALPHA_BLEND && (varies || m->base_color[3] < 1)))
         return GN_OPACITY_TRANSLUCENT;
     if (m->alpha == SCENE_ALPHA_MASK && (varies || m->base_color[3] < m->alpha_cutoff))
         return GN_OPACITY_CUTOUT;
@@ -87,7 +93,7 @@ static gn_result add_transmission_map(const casting *c, const scene_material *m,
     const scene_texture *t = &m->textures[SCENE_SLOT_TRANSMISSION];
     const scene_image *image = &c->s->images[t->image];
     size_t count = (size_t)image->width * image->height;
-    float through = transmittance(m);
+    float through = material_transmittance(m);
     uint8_t *stopped;
     TRY(gn_host_new(c->g, &stopped, count, 1));
     for (size_t i = 0; i < count; i++)
@@ -103,7 +109,7 @@ static gn_result describe_alpha(const casting *c, uint32_t material, gn_mesh_des
                                 const scene_texture **mapped) {
     const scene_material *m = &c->s->materials[material];
     float coverage = m->alpha == SCENE_ALPHA_OPAQUE ? 1 : m->base_color[3];
-    desc->alpha = coverage * (1 - transmittance(m));
+    desc->alpha = coverage * (1 - material_transmittance(m));
     desc->alpha_cutoff = m->alpha_cutoff;
     if (has_alpha_texture(c, m)) {
         const scene_texture *t = *mapped = &m->textures[SCENE_SLOT_BASE_COLOR];
@@ -111,7 +117,7 @@ static gn_result describe_alpha(const casting *c, uint32_t material, gn_mesh_des
         if (!map->index)
             TRY(add_map(c, t, c->s->images[t->image].pixels + 3, 4, map));
         desc->alpha_map = *map;
-    } else if (transmittance(m) > 0 && m->textures[SCENE_SLOT_TRANSMISSION].image != SCENE_NONE) {
+    } else if (material_transmittance(m) > 0 && m->textures[SCENE_SLOT_TRANSMISSION].image != SCENE_NONE) {
         *mapped = &m->textures[SCENE_SLOT_TRANSMISSION];
         if (!c->transmission_maps[material].index)
             TRY(add_transmission_map(c, m, &c->transmission_maps[material]));
@@ -121,14 +127,51 @@ static gn_result describe_alpha(const casting *c, uint32_t material, gn_mesh_des
     return GN_SUCCESS;
 }
 
-static void transform_uvs(const scene_mesh *mesh, const scene_texture *t, float *to) {
-    const float *uvs = mesh->uvs[t->uv_set];
+// What a world's mesh is made from, but for the UVs and vertex alphas of a pose.
+typedef struct caster_recipe {
+    gn_mesh_desc desc;
+    const scene_texture *mapped; // whose UVs the alpha map needs, or null
+    bool has_vertex_alphas;
+    float *weights; // of the targets, as they were when the mesh was made
+} caster_recipe;
+
+// Gives `floats` each vertex's u, v and alpha, under the weights of the first `target_count` targets.
+static void pose_alpha_inputs(const scene_mesh *mesh, const caster_recipe *recipe, uint32_t target_count,
+                              float *floats) {
+    uint32_t set = recipe->mapped ? recipe->mapped->uv_set : 0;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
-        for (size_t axis = 0; axis < 2; axis++) {
-            const float *row = t->uv_transform[axis];
-            to[2 * i + axis] = uvs ? row[0] * uvs[2 * i] + row[1] * uvs[2 * i + 1] + row[2] : row[2];
+        float uv[2] = {0, 0}, alpha = mesh->colors ? mesh->colors[4 * i + 3] : 1;
+        if (mesh->uvs[set])
+            memcpy(uv, mesh->uvs[set] + 2 * i, sizeof uv);
+        for (uint32_t k = 0; k < target_count; k++) {
+            const scene_morph_target *target = &mesh->targets[k];
+            for (size_t axis = 0; axis < 2 && target->uvs[set]; axis++)
+                uv[axis] += recipe->weights[k] * target->uvs[set][2 * i + axis];
+            if (target->colors)
+                alpha += recipe->weights[k] * target->colors[4 * i + 3];
         }
+        for (size_t axis = 0; axis < 2 && recipe->mapped; axis++) {
+            const float *row = recipe->mapped->uv_transform[axis];
+            floats[3 * i + axis] = row[0] * uv[0] + row[1] * uv[1] + row[2];
+        }
+        floats[3 * i + 2] = target_count ? fminf(fmaxf(alpha, 0), 1) : alpha;
     }
+}
+
+static gn_result add_by_recipe(gpu *g, gn_world *world, const scene_mesh *mesh, const caster_recipe *recipe,
+                               uint32_t target_count, gn_mesh *added) {
+    gn_mesh_desc desc = recipe->desc;
+    float *floats = NULL;
+    if (recipe->mapped || recipe->has_vertex_alphas) {
+        TRY(gn_host_new(g, &floats, mesh->vertex_count, sizeof(float[3])));
+        pose_alpha_inputs(mesh, recipe, target_count, floats);
+        desc.uvs = recipe->mapped ? floats : NULL;
+        desc.vertex_alphas = recipe->has_vertex_alphas ? floats + 2 : NULL;
+        desc.uv_stride = desc.vertex_alpha_stride = sizeof(float[3]);
+    }
+    gn_result result = gn_add_mesh(world, &desc, added);
+    gn_host_free(g, floats);
+    return result;
 }
 
 static gn_result add_mesh(const casting *c, const scene_instance *instance, caster *added) {
@@ -141,22 +184,34 @@ static gn_result add_mesh(const casting *c, const scene_instance *instance, cast
     desc.normals = mesh->normals;
     desc.deformable = instance_deforms(c->s, instance);
     desc.opacity = added->opacity;
-    const scene_texture *mapped = NULL;
-    if (desc.opacity != GN_OPACITY_OPAQUE)
-        TRY(describe_alpha(c, instance->material, &desc, &mapped));
-    if (mesh->colors && c->s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE) {
-        desc.vertex_alphas = mesh->colors + 3;
-        desc.vertex_alpha_stride = sizeof(float[4]);
+    caster_recipe recipe = {.desc = desc};
+    if (desc.opacity != GN_OPACITY_OPAQUE) {
+        TRY(describe_alpha(c, instance->material, &recipe.desc, &recipe.mapped));
+        recipe.has_vertex_alphas =
+            mesh->colors && c->s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
     }
-    float *uvs = NULL;
-    if (mapped) {
-        TRY(gn_host_new(c->g, &uvs, mesh->vertex_count, sizeof(float[2])));
-        transform_uvs(mesh, mapped, uvs);
+    if ((recipe.has_vertex_alphas && morphs_vertex_alpha(mesh)) ||
+        (recipe.mapped && morphs_uvs(mesh, recipe.mapped->uv_set))) {
+        TRY(backend_array(c->b, &recipe.weights, mesh->target_count, sizeof *recipe.weights));
+        TRY(backend_array(c->b, &added->recipe, 1, sizeof recipe));
+        *added->recipe = recipe;
     }
-    desc.uvs = uvs;
-    gn_result result = gn_add_mesh(c->world, &desc, &added->mesh);
-    gn_host_free(c->g, uvs);
-    return result;
+    return add_by_recipe(c->g, c->world, mesh, &recipe, 0, &added->mesh);
+}
+
+gn_result caster_follow_morph(backend *b, const scene *s, const scene_instance *instance, gn_world *world,
+                              caster *own, gn_mesh *retired) {
+    const scene_mesh *mesh = &s->meshes[instance->mesh];
+    const scene_node *node = &s->nodes[instance->node];
+    uint32_t count = min_u32(mesh->target_count, node->weight_count);
+    *retired = (gn_mesh){0};
+    if (!own->recipe || count == 0 || !refresh(own->recipe->weights, node->weights, count * sizeof(float)))
+        return GN_SUCCESS;
+    gn_mesh added;
+    TRY(add_by_recipe(b->g, world, mesh, own->recipe, count, &added));
+    *retired = own->mesh;
+    own->mesh = added;
+    return GN_SUCCESS;
 }
 
 typedef struct use {
@@ -196,7 +251,7 @@ static gn_result add_uses(const casting *c, const use *first, const use *end, ca
 }
 
 gn_result casters_add(backend *b, const scene *s, gn_world *world, caster *casters) {
-    casting c = {.g = b->g, .s = s, .world = world};
+    casting c = {.b = b, .g = b->g, .s = s, .world = world};
     use *uses;
     TRY(backend_array(b, &c.images, s->image_count, sizeof *c.images));
     TRY(backend_array(b, &c.transmission_maps, s->material_count, sizeof *c.transmission_maps));

@@ -65,8 +65,9 @@ static gn_result add_instance(backend *b, instances *all, uint32_t index, rig *r
     REQUIRE(b->g, handle->index <= s->instance_count, "the world does not number its instances densely");
     all->records[handle->index] = record_of(all, &m);
     all->glass_count += all->casters[index].opacity == GN_OPACITY_TRANSLUCENT;
-    dbox *bounds =
-        s->materials[instance->material].catches_shadows ? &all->catcher_bounds : &all->still_bounds;
+    dbox *bounds = instance->is_backdrop && !instance->casts_shadow ? &all->dome_bounds : &all->still_bounds;
+    if (s->materials[instance->material].catches_shadows)
+        bounds = &all->catcher_bounds;
     if (desc.moving)
         all->movers[all->mover_count++] = m;
     else
@@ -88,7 +89,11 @@ static gn_result allocate(backend *b, instances *all) {
 }
 
 gn_result instances_create(backend *b, const scene *s, gn_world *world, instances *all) {
-    *all = (instances){.s = s, .world = world, .still_bounds = dbox_empty(), .catcher_bounds = dbox_empty()};
+    *all = (instances){.s = s,
+                       .world = world,
+                       .still_bounds = dbox_empty(),
+                       .catcher_bounds = dbox_empty(),
+                       .dome_bounds = dbox_empty()};
     rig *rigs;
     TRY(allocate(b, all));
     TRY(backend_array(b, &rigs, s->mesh_count, sizeof *rigs));
@@ -103,7 +108,10 @@ gn_result instances_create(backend *b, const scene *s, gn_world *world, instance
 
 static gn_result update_mover(backend *b, instances *all, struct mover *m, uint32_t *changed_count) {
     affine world_from_mesh = placed_by_node(all, m->instance);
+    gn_mesh retired = {0};
     if (m->deformer) {
+        TRY(caster_follow_morph(b, all->s, m->deformer->instance, all->world, &all->casters[m->instance],
+                                &retired));
         TRY(deformer_update(b, m->deformer, all->world, all->casters[m->instance].mesh));
         world_from_mesh = m->deformer->world_from_mesh;
     }
@@ -114,7 +122,8 @@ static gn_result update_mover(backend *b, instances *all, struct mover *m, uint3
     gn_instance_desc desc = describe(all, m);
     all->records[handle.index] = record_of(all, m);
     all->changed[(*changed_count)++] = handle.index;
-    return gn_set_instance(all->world, handle, &desc);
+    TRY(gn_set_instance(all->world, handle, &desc));
+    return retired.index ? gn_remove_mesh(all->world, retired) : GN_SUCCESS;
 }
 
 gn_result instances_update(backend *b, instances *all) {
@@ -133,8 +142,9 @@ gn_result instances_update(backend *b, instances *all) {
     return GN_SUCCESS;
 }
 
-dbox instances_bounds(const instances *all, bool with_catcher) {
-    dbox bounds = dbox_union(all->still_bounds, with_catcher ? all->catcher_bounds : dbox_empty());
+dbox instances_bounds(const instances *all, bool with_scenery) {
+    dbox bounds = dbox_union(all->still_bounds,
+                             with_scenery ? dbox_union(all->catcher_bounds, all->dome_bounds) : dbox_empty());
     for (const struct mover *m = all->movers; m < all->movers + all->mover_count; m++)
         bounds = dbox_union(bounds, dbox_mapped(mesh_of(all, m)->bounds, &m->world_from_mesh));
     return bounds;

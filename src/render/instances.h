@@ -30,7 +30,7 @@ typedef struct instances {
     uint32_t *changed;
 
     uint32_t glass_count;
-    dbox still_bounds, catcher_bounds; // the first leaves the second out
+    dbox still_bounds, catcher_bounds, dome_bounds; // the first leaves out the others, which are scenery
 } instances;
 
 // Uploads them with their meshes, materials and textures.
@@ -43,6 +43,6 @@ gn_result instances_update(backend *b, instances *all);
 bool instance_moves(const scene *s, const scene_instance *instance);
 
 // Around them all, as last updated.
-dbox instances_bounds(const instances *all, bool with_catcher);
+dbox instances_bounds(const instances *all, bool with_scenery);
 
 #endif

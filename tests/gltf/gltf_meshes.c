@@ -211,9 +211,7 @@ TEST(targets_of_colours_and_uvs_are_read) {
     assert_floats(target->uvs[0], 0, 0, 1, 0, 0, 1);
     assert_null(target->uvs[1]);
     set(PRIMITIVE "/targets/1/COLOR_0", "%d", FLOATS("VEC4", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1));
-    load_with_warnings("meshes[0]: cut-outs and shadows do not follow a morph target that changes alpha\n");
-    set("materials/0/alphaMode", "'OPAQUE'");
-    load();
+    assert_floats(load()->meshes[0].targets[1].colors, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1);
 }
 
 TEST(supplied_tangents_are_kept_and_mended) {

@@ -91,6 +91,20 @@ static float *repeated(const scene_mesh *mesh, const float *value, size_t width)
     return values;
 }
 
+// To the first mesh. Target 0 adds `change` to `color`, and target 1 moves from a texture's left half to its
+// right.
+static void add_colour_and_uv_targets(scene *s, const float color[4], const float change[4]) {
+    scene_mesh *mesh = s->meshes;
+    free(mesh->uvs[0]);
+    mesh->uvs[0] = repeated(mesh, (float[]){0.25f, 0.5f}, 2);
+    mesh->colors = repeated(mesh, color, 4);
+    mesh->target_count = 2;
+    mesh->targets = zeroed(2, sizeof *mesh->targets);
+    mesh->targets[0].colors = repeated(mesh, change, 4);
+    mesh->targets[1].uvs[0] = repeated(mesh, (float[]){0.5f, 0}, 2);
+    assert_true(scene_add_weights(&s->nodes[s->instances[0].node], 2));
+}
+
 // The texture is white on its left and cyan on its right.
 TEST(targets_move_colours_and_uvs) {
     scene s;
@@ -99,15 +113,7 @@ TEST(targets_move_colours_and_uvs) {
     scene_image *image = scene_add_image(&s);
     *image = picture_new(2, 1);
     memcpy(image->pixels, (uint8_t[8]){255, 255, 255, 255, 0, 255, 255, 255}, 8);
-    scene_mesh *mesh = s.meshes;
-    free(mesh->uvs[0]);
-    mesh->uvs[0] = repeated(mesh, (float[]){0.25f, 0.5f}, 2);
-    mesh->colors = repeated(mesh, (float[]){0.5f, 0.5f, 0.5f, 1}, 4);
-    mesh->target_count = 2;
-    mesh->targets = zeroed(2, sizeof *mesh->targets);
-    mesh->targets[0].colors = repeated(mesh, (float[]){0, -0.5f, 4, 0}, 4);
-    mesh->targets[1].uvs[0] = repeated(mesh, (float[]){0.5f, 0}, 2);
-    assert_true(scene_add_weights(&s.nodes[s.instances[0].node], 2));
+    add_colour_and_uv_targets(&s, (float[]){0.5f, 0.5f, 0.5f, 1}, (float[]){0, -0.5f, 4, 0});
     render_frame frame = tabletop_finish(&k);
     render_setup setup = tabletop_setup(1);
     renderer *r = start_renderer(&s, &setup);
@@ -122,11 +128,39 @@ TEST(targets_move_colours_and_uvs) {
     scene_free(&s);
 }
 
+// A sheet shades a floor. One target clears it by its vertices, and one moves it to its texture's clear half.
+TEST(shadows_follow_targets_that_change_alpha) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    scene_material *material = tabletop_sheet(&k, -1.5, -0.5, 1, paint_grey(1));
+    material->alpha = SCENE_ALPHA_MASK;
+    material->textures[SCENE_SLOT_BASE_COLOR].image = 0;
+    tabletop_sheet(&k, -2, 2, 0, paint_grey(GREY));
+    scene_image *image = scene_add_image(&s);
+    *image = picture_new(2, 1);
+    memcpy(image->pixels, (uint8_t[8]){255, 255, 255, 255, 255, 255, 255, 0}, 8);
+    add_colour_and_uv_targets(&s, (float[]){1, 1, 1, 1}, (float[]){0, 0, 0, -1});
+    render_frame frame = tabletop_finish(&k);
+    render_setup setup = tabletop_setup(1);
+    renderer *r = start_renderer(&s, &setup);
+    const float poses[][3] = {{0.25f, 0, 1}, {0.75f, 0, 0}, {0, 0, 1}, {0, 1, 0}, {0, 0.25f, 1}};
+    for (size_t i = 0; i < COUNT_OF(poses); i++) {
+        memcpy(s.nodes[s.instances[0].node].weights, poses[i], sizeof(float[2]));
+        bool is_solid = poses[i][2] > 0;
+        shot taken = tabletop_draw(r, &frame);
+        assert_grey(taken, -1, is_solid ? 1 : GREY);
+        assert_grey(taken, 0, is_solid ? 0 : GREY);
+    }
+    render_destroy(r);
+    scene_free(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skin_keeps_its_fronts_however_its_joints_are_mirrored),
         cmocka_unit_test(a_mirror_that_is_baked_into_a_skin_keeps_its_fronts),
         cmocka_unit_test(targets_move_colours_and_uvs),
+        cmocka_unit_test(shadows_follow_targets_that_change_alpha),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
