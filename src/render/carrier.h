@@ -11,8 +11,8 @@
 typedef struct binding {
     uint32_t joint_count; // up to the last that it uses
     double *pulls;        // each joint's weights, summed: 0 for one that it does not use
-    int normals_side; // 1 if its normals face the way of counter-clockwise triangles, -1 if not, 0 with none
-    vec3 origin;      // that its resident vertices are less
+    int normals_side;     // from winding_of_normals
+    vec3 origin;          // that its resident vertices are less
 } binding;
 
 gn_result binding_create(backend *b, const scene_mesh *mesh, vec3 origin, binding *bound);

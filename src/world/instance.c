@@ -1,43 +1,9 @@
+#include "base/flat.h"
 #include "world/world.h"
-
-#define FLATTEST 1e-7 // thickness over width, below which an instance is given some
-
-// True of nearly every transform, and found without a square root.
-static bool is_far_from_flat(const affine *a) {
-    double square = 0, volume = affine_determinant(a);
-    for (int i = 0; i < 3; i++)
-        square += dvec3_dot(affine_column(a, i), affine_column(a, i));
-    return square > 1e-20 && volume * volume > 1e-12 * square * square * square;
-}
-
-// Exporters flatten meshes with a scale of 0, and hide them with three. Returns false for a line or a point.
-static bool make_invertible(affine *a) {
-    dvec3 columns[3];
-    double largest = 0, widest = 0;
-    int thinnest = 0;
-    for (int i = 0; i < 3; i++)
-        columns[i] = affine_column(a, i);
-    for (int i = 0; i < 3; i++) {
-        double area = dvec3_length(dvec3_cross(columns[(i + 1) % 3], columns[(i + 2) % 3]));
-        largest = fmax(largest, dvec3_length(columns[i]));
-        thinnest = area > widest ? i : thinnest;
-        widest = fmax(widest, area);
-    }
-    if (widest <= 1e-12 * largest * largest || widest < 1e-30)
-        return false;
-    double volume = affine_determinant(a), thickness = FLATTEST * sqrt(widest);
-    if (fabs(volume) < thickness * widest) {
-        dvec3 normal = dvec3_normalize(dvec3_cross(columns[(thinnest + 1) % 3], columns[(thinnest + 2) % 3]));
-        columns[thinnest] =
-            dvec3_add(columns[thinnest], dvec3_scale(normal, volume < 0 ? -thickness : thickness));
-        *a = affine_from_columns(columns[0], columns[1], columns[2], affine_column(a, 3));
-    }
-    return true;
-}
 
 static void place(world_instance *instance, instance_record *record, const world_mesh *mesh) {
     affine world_from_object = affine_from_origin(&instance->world_from_object, mesh->origin);
-    instance->is_hidden = !is_far_from_flat(&world_from_object) && !make_invertible(&world_from_object);
+    instance->is_hidden = !affine_make_invertible(&world_from_object);
     if (instance->is_hidden)
         world_from_object = affine_identity();
     ivec3 anchor = anchor_near(affine_column(&world_from_object, 3));

@@ -55,6 +55,20 @@ TEST(an_outline_casts_no_shadow) {
     assert_guess(build_outline, 4, "outline");
 }
 
+// glTF would wind such a rig inside out, but its joints keep its fronts.
+static uint32_t build_mirrored_rig(kit *k, int variant) {
+    uint32_t shell = build_outline(k, variant);
+    add_skin(
+        k->scene,
+        (uint32_t[]){kit_node(k, SCENE_NONE, affine_from_trs(ZERO, (dquat){0, 0, 0, 1}, (dvec3){-1, 1, 1}))},
+        1);
+    return shell;
+}
+
+TEST(nor_does_that_of_a_mirrored_rig) {
+    assert_guess(build_mirrored_rig, 1, "outline");
+}
+
 enum {
     EMPTY,
     FLOORED,
@@ -325,6 +339,7 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_outline_casts_no_shadow),
+        cmocka_unit_test(nor_does_that_of_a_mirrored_rig),
         cmocka_unit_test(black_rooms_balls_and_screens_cast_theirs),
         cmocka_unit_test(a_sky_dome_casts_no_shadow),
         cmocka_unit_test(a_sky_dome_is_not_framed),

@@ -67,6 +67,24 @@ void add_channel(scene *s, uint32_t node, scene_path path, uint32_t key_count, c
     s->nodes[node].translation = affine_column(&s->nodes[node].parent_from_node, 3);
 }
 
+void add_skin(scene *s, const uint32_t *joints, uint32_t count) {
+    s->skins = zeroed(s->skin_count = 1, sizeof *s->skins);
+    *s->skins = (scene_skin){count, copy_of(joints, count * sizeof *joints), zeroed(count, sizeof(affine))};
+    for (uint32_t i = 0; i < count; i++)
+        s->skins->joint_from_mesh[i] = affine_identity();
+    for (scene_instance *instance = s->instances; instance < s->instances + s->instance_count; instance++) {
+        scene_mesh *mesh = &s->meshes[instance->mesh];
+        instance->skin = 0;
+        mesh->influence_count = 1;
+        mesh->joints = zeroed(mesh->vertex_count, sizeof *mesh->joints);
+        mesh->weights = zeroed(mesh->vertex_count, sizeof *mesh->weights);
+        for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+            mesh->joints[i] = (uint16_t)(i * count / mesh->vertex_count);
+            mesh->weights[i] = 1;
+        }
+    }
+}
+
 scene box_scene(dvec3 lo, dvec3 hi, affine place) {
     scene s;
     kit k = kit_begin(&s);

@@ -26,6 +26,9 @@ scene_camera *add_camera(kit *k, dvec3 eye, dvec3 target);
 void add_channel(scene *s, uint32_t node, scene_path path, uint32_t key_count, const float *times,
                  const float *values, uint32_t width);
 
+// Binds every instance to these nodes, each of which takes an equal run of a mesh's vertices.
+void add_skin(scene *s, const uint32_t *joints, uint32_t count);
+
 // Instance 0, on node 0.
 scene box_scene(dvec3 lo, dvec3 hi, affine place);
 scene unit_box(void);

@@ -251,20 +251,7 @@ TEST(a_joint_of_scale_zero_hides_its_vertices) {
     shape_box(&k.shape, ZERO, ONE);
     shape_box(&k.shape, ZERO, ONE);
     add_shape(&k, affine_identity());
-    uint32_t joints[] = {0, kit_node(&k, SCENE_NONE, shape_placed((dvec3){4, -2, 0}, 0, 0))};
-    scene_skin skin = {2, copy_of(joints, sizeof joints),
-                       copy_of((affine[]){affine_identity(), affine_identity()}, sizeof(affine[2]))};
-    s.skins = copy_of(&skin, sizeof skin);
-    s.skin_count = 1;
-    s.instances[0].skin = 0;
-    scene_mesh *mesh = &s.meshes[0];
-    mesh->influence_count = 1;
-    mesh->joints = zeroed(mesh->vertex_count, sizeof *mesh->joints);
-    mesh->weights = zeroed(mesh->vertex_count, sizeof *mesh->weights);
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        mesh->joints[i] = i < mesh->vertex_count / 2;
-        mesh->weights[i] = 1;
-    }
+    add_skin(&s, (uint32_t[]){0, kit_node(&k, SCENE_NONE, shape_placed((dvec3){4, -2, 0}, 0, 0))}, 2);
     assert_same_box(stage(&s, stage_default_options()).bounds, (dbox){ZERO, ONE}, 1e-6);
     scene_free(&s);
 }

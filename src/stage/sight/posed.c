@@ -1,5 +1,7 @@
 #include "stage/sight/posed.h"
 
+#include "scene/winding.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +23,22 @@ static void morph(const scene_mesh *mesh, const scene_node *node, float *restric
     }
 }
 
-// Floats are measured from the first corner, so that a rig far from the origin keeps its shape.
+static bool is_clockwise(const scene *s, const scene_instance *instance, const affine *world_from_mesh) {
+    const scene_mesh *mesh = &s->meshes[instance->mesh];
+    const affine *world_from_node = &s->nodes[instance->node].world_from_node;
+    bool is_any_mirrored = affine_determinant(world_from_node) < 0;
+    for (uint32_t i = 0; i < s->skins[instance->skin].joint_count; i++)
+        is_any_mirrored |= affine_determinant(&world_from_mesh[i]) < 0;
+    if (!is_any_mirrored)
+        return false;
+    double votes = 0;
+    for (size_t i = 0; i < (size_t)mesh->vertex_count * mesh->influence_count; i++)
+        votes += fabsf(mesh->weights[i]) * (float)winding_vote(&world_from_mesh[mesh->joints[i]]);
+    return winding_is_clockwise(world_from_node, votes, winding_of_normals(mesh));
+}
+
+// Floats are measured from the first corner, so that a rig far from the origin keeps its shape. Clockwise
+// fronts are mirrored, and mirrored back by the transform, as those of a rigid mesh would be.
 static bool skin(const scene *s, const scene_instance *instance, posed_mesh *posed) {
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     const scene_skin *rig = &s->skins[instance->skin];
@@ -35,7 +52,8 @@ static bool skin(const scene *s, const scene_instance *instance, posed_mesh *pos
     dvec3 origin =
         affine_point(&world_from_mesh[mesh->joints[(size_t)mesh->indices[0] * mesh->influence_count]],
                      posed_corner(mesh, posed->positions, 0, 0));
-    posed->world_from_mesh = affine_from_trs(origin, (dquat){0, 0, 0, 1}, (dvec3){1, 1, 1});
+    double mirror = is_clockwise(s, instance, world_from_mesh) ? -1 : 1;
+    posed->world_from_mesh = affine_from_trs(origin, (dquat){0, 0, 0, 1}, (dvec3){mirror, 1, 1});
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         float *position = posed->positions + 3 * vertex;
         dvec3 rest = dvec3_from_floats(position), sum = {0, 0, 0};
@@ -45,7 +63,7 @@ static bool skin(const scene *s, const scene_instance *instance, posed_mesh *pos
             dvec3 moved = dvec3_sub(affine_point(&world_from_mesh[mesh->joints[i]], rest), origin);
             sum = dvec3_add(sum, dvec3_scale(moved, mesh->weights[i]));
         }
-        memcpy(position, (float[]){(float)sum.x, (float)sum.y, (float)sum.z}, sizeof(float[3]));
+        memcpy(position, (float[]){(float)(mirror * sum.x), (float)sum.y, (float)sum.z}, sizeof(float[3]));
     }
     free(world_from_mesh);
     return true;

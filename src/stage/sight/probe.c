@@ -1,5 +1,6 @@
 #include "stage/sight/probe.h"
 
+#include "base/flat.h"
 #include "stage/sight/posed.h"
 
 #include <stdlib.h>
@@ -170,18 +171,6 @@ static bool meet_triangle(void *user, uint32_t triangle) {
     return verdict != PROBE_STOP;
 }
 
-// A mesh that is squashed flat is still drawn, so it gets a trace of thickness to be inverted by.
-static affine thickened(affine map) {
-    dvec3 x = affine_column(&map, 0), y = affine_column(&map, 1), z = affine_column(&map, 2);
-    dvec3 *columns[3] = {&x, &y, &z};
-    for (int i = 0; i < 3; i++) {
-        dvec3 across = dvec3_cross(*columns[(i + 1) % 3], *columns[(i + 2) % 3]);
-        if (dvec3_length(*columns[i]) == 0)
-            *columns[i] = dvec3_scale(dvec3_normalize(across), 1e-6 * sqrt(dvec3_length(across)));
-    }
-    return affine_from_columns(x, y, z, affine_column(&map, 3));
-}
-
 static bool meet_instance(void *user, uint32_t instance) {
     cast *c = user;
     const scene *s = c->probe->scene;
@@ -189,11 +178,9 @@ static bool meet_instance(void *user, uint32_t instance) {
     geometry *g = geometry_of(c->probe, instance, &world_from_mesh);
     if (!g)
         return false;
-    if (affine_determinant(&world_from_mesh) == 0)
-        world_from_mesh = thickened(world_from_mesh);
-    c->mesh_from_world = affine_inverse(&world_from_mesh);
-    if (!affine_is_finite(&c->mesh_from_world))
+    if (!affine_make_invertible(&world_from_mesh))
         return true;
+    c->mesh_from_world = affine_inverse(&world_from_mesh);
     c->instance = instance;
     c->geometry = g;
     c->local.origin =
