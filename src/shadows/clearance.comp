@@ -6,8 +6,6 @@
 
 #include "shadows/jobs.glsl"
 
-#define RADII 1.25 // a ball's disc is no wider, seen from more than 5 / 3 of its radius away
-
 bool may_come_within(visit leaf, vec3 centre, float distance) {
     leaf_triangle t = place_triangle(leaf, centre);
     vec3 lo = min(t.corners[0], min(t.corners[1], t.corners[2])), hi = max(t.corners[0], max(t.corners[1], t.corners[2]));
@@ -21,7 +19,7 @@ void main() {
     light_record light = FRAME.lights.at[entry];
     if (entry != flat_workgroup() || light.place.w == 0 || light.radius == 0)
         return;
-    vec3 centre = light.place.xyz, half_size = vec3(light.radius * RADII);
+    vec3 centre = light.place.xyz, half_size = vec3(light.radius * (MAX_DISC_RADII * 1.01));
     beam box = padded(beam(centre, half_size, vec3(0), half_size), 0);
     bool is_clear = true;
     walk w = start_walk(light.mask << TAG_MASK_SHIFT);

@@ -14,7 +14,7 @@ layout(constant_id = CONSTANT_DISC_SAMPLES) const uint DISC_SAMPLES = 1;
 const uint ALL_SAMPLES = ~0u >> (32 - DISC_SAMPLES);
 
 #define GOLDEN_ANGLE 2.39996323
-#define MAX_LAMP_SINE 0.97 // from nearer than this, or from inside, a ball's disc would have no bound
+#define MAX_LAMP_TANGENT 4.0 // a wider disc would only make a fatter beam
 
 // In its own axes the disc is at z = 1 / nearness, with a radius of `tangent` times that.
 struct disc {
@@ -37,10 +37,17 @@ disc centre_seen_from(light_record light, vec3 point, float end) {
     return disc(mat3(x, cross(z, x), z), 0, 0, light.place.w / max(dot(to_light, z) * end, 1e-18));
 }
 
+// Of the angle to a lamp's rim, given its radius over its distance. The disc that fills a ball's outline grows without
+// bound as the ball comes near, and would reach around walls that the ball does not. So it stops growing.
+float lamp_sine(float ratio) {
+    float tangent = min(ratio * MAX_DISC_RADII, MAX_LAMP_TANGENT);
+    return min(ratio, tangent * inversesqrt(1 + tangent * tangent));
+}
+
 // A light of up to 28 degrees in radius has no bulge, which is cheaper. A hemisphere's is stereographic.
 disc disc_seen_from(light_record light, vec3 point, float end) {
     disc d = centre_seen_from(light, point, end);
-    float sine = light.place.w != 0 ? min(light.radius * d.nearness, MAX_LAMP_SINE) : light.radius;
+    float sine = light.place.w != 0 ? lamp_sine(light.radius * d.nearness) : light.radius;
     float half_tangent = sine / (1 + sqrt(max(1 - sine * sine, 0.0)));
     float flatness = max(1 - half_tangent * half_tangent, 15.0 / 16);
     float curve = max(half_tangent * half_tangent - 1.0 / 16, 0.0) / flatness;

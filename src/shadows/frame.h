@@ -34,8 +34,9 @@
 #define FROXEL_SLICES 64u
 #define STACK_ROOM 48u // for children; a node with more waits there itself
 #define MAX_DISC_SAMPLES 32u
-#define FILTER_RADIUS 2    // pixels
-#define RAY_COUNTERS 1024u // many, so that atomic additions seldom meet
+#define MAX_DISC_RADII 1.25 // of a lamp's disc, in those of its ball
+#define FILTER_RADIUS 2     // pixels
+#define RAY_COUNTERS 1024u  // many, so that atomic additions seldom meet
 
 // A ray through place p, in pixels from the viewport's centre, is eye + (p.x dx + p.y dy + forward) t in
 // perspective and eye + p.x dx + p.y dy + forward t otherwise. `t` is a length along the camera's axis.

@@ -34,10 +34,36 @@ TEST(a_wall_of_glass_dims_it_once) {
     assert_room_holds(SCENE_ALPHA_BLEND, true, 32, 0.2);
 }
 
+// The ball holds some of the floor behind the wall, and its top is a little under the wall's.
+static void assert_no_light_passes_over(gn_tracer tracer) {
+    scene s;
+    kit k = kit_begin(&s);
+    kit_ground(&k, 6, paint_grey(1));
+    shape_polygon(&k.shape, (const dvec3[]){{0, -1, -9}, {0, -1, 9}, {0, 3.1, 9}, {0, 3.1, -9}}, 4);
+    kit_place(&k, kit_mesh(&k, 0), 0, affine_identity());
+    kit_lamp_at(&k, (dvec3){-0.1, 0.5, 0}, paint_grey(1), 1, INFINITY);
+    s.lights->size = 2;
+    finish_with_camera(&k, (dvec3){2, 3, 0}, (dvec3){2, 0, 0});
+    sight v = sight_of(&s, 16, 16, 1);
+    answers behind = answers_of_scene(&test_host, tracer, &s, NULL, &v);
+    s.lights->size = 4;
+    answers taller = answers_of_scene(&test_host, tracer, &s, NULL, &v);
+    assert_int_equal(answers_count_lit(&behind), 0);
+    assert_true(answers_count_lit(&taller) > 0);
+    answers_free(&test_host, &behind);
+    answers_free(&test_host, &taller);
+    scene_free(&s);
+}
+
+TEST(a_ball_lights_over_a_wall_only_if_it_is_taller) {
+    for_each_tracer(assert_no_light_passes_over);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wall_stops_a_lamp_of_any_radius),
         cmocka_unit_test(the_filter_carries_no_light_across_even_with_one_ray),
+        cmocka_unit_test(a_ball_lights_over_a_wall_only_if_it_is_taller),
         cmocka_unit_test(a_cut_out_wall_stops_it_too),
         cmocka_unit_test(a_wall_of_glass_dims_it_once),
     };

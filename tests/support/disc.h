@@ -4,10 +4,12 @@
 
 #include "scene/scene.h"
 
-// The angle from a light's centre to its rim, seen from `distance` away. From very near or inside, a lamp
-// looks no wider than 76 degrees.
+// The angle from a light's centre to its rim, seen from `distance` away. A lamp's disc is at most 1.25 times
+// as wide as its ball, and 4 times its distance.
 static inline double disc_radius(const scene_light *light, double distance) {
-    return light->kind == SCENE_LIGHT_SUN ? light->size : asin(fmin(light->size / distance, 0.97));
+    double ratio = light->size / distance;
+    return light->kind == SCENE_LIGHT_SUN ? light->size
+                                          : fmin(asin(fmin(ratio, 1)), atan(fmin(1.25 * ratio, 4)));
 }
 
 // Number `index` of `count`, on a Fibonacci spiral around the unit vector `centre`.
