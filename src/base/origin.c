@@ -9,6 +9,10 @@
 // At this many times a mesh's size, rounding starts its rays about 1/500 of that size away.
 #define HARMFUL_RATIO 4096
 
+// A mesh wider than this, and so many times as wide as its farther end, has a site there.
+#define SITE_DISTANCE 65536
+#define SITE_RATIO 64
+
 // Within this share of an origin's own size, rays start far closer than the floats there lie to each other.
 #define ORIGIN_REACH (1.0 / 512)
 
@@ -42,6 +46,27 @@ bool gn_is_far(dbox core) {
     return is_far_from(core, (vec3){0, 0, 0});
 }
 
+static void find_site(mesh_extent *extent, const vec3 *positions, const uint32_t *indices,
+                      size_t index_count) {
+    dbox all = extent->bounds, site = dbox_empty();
+    int axis = 0;
+    while (along(all.hi, axis) - along(all.lo, axis) < size_of(all))
+        axis++;
+    double middle = along(dbox_centre(all), axis);
+    size_t count = 0;
+    for (size_t i = 0; i < index_count; i++) {
+        dvec3 v = dvec3_from_vec3(positions[indices[i]]);
+        if ((along(v, axis) > middle) == (middle > 0)) {
+            site = dbox_with_point(site, v);
+            count++;
+        }
+    }
+    if (SITE_RATIO * size_of(site) > size_of(all))
+        return;
+    extent->site = site;
+    extent->core = count > index_count / 2 ? site : extent->core;
+}
+
 // In floats and with few branches, since no other thread shares this part of adding a mesh.
 mesh_extent gn_measure_mesh(const vec3 *positions, const uint32_t *indices, size_t index_count) {
     vec3 lo = {INFINITY, INFINITY, INFINITY}, hi = {-INFINITY, -INFINITY, -INFINITY};
@@ -56,7 +81,11 @@ mesh_extent gn_measure_mesh(const vec3 *positions, const uint32_t *indices, size
         hi = (vec3){hi.x > v.x ? hi.x : v.x, hi.y > v.y ? hi.y : v.y, hi.z > v.z ? hi.z : v.z};
     }
     dbox core = {dvec3_from_vec3(lo), dvec3_from_vec3(hi)}, zero = {{0, 0, 0}, {0, 0, 0}};
-    return (mesh_extent){has_zero ? dbox_union(core, zero) : core, dbox_is_empty(core) ? zero : core};
+    mesh_extent extent = {has_zero ? dbox_union(core, zero) : core, dbox_empty(),
+                          dbox_is_empty(core) ? zero : core};
+    if (size_of(extent.bounds) > SITE_DISTANCE)
+        find_site(&extent, positions, indices, index_count);
+    return extent;
 }
 
 // The difference of two floats is exact if neither is more than twice the other (Sterbenz 1974), or one is 0.

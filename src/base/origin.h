@@ -1,6 +1,6 @@
 // Local origins for meshes whose vertices hold map coordinates. Rounding grows with a float's size, so such a
 // mesh is stored less its origin, which its instances' transforms add back in doubles. The subtraction is
-// exact.
+// exact for all of its core.
 #ifndef GNOMON_BASE_ORIGIN_H
 #define GNOMON_BASE_ORIGIN_H
 
@@ -10,7 +10,12 @@
 
 typedef struct mesh_extent {
     dbox bounds; // of the vertices in use, as meshes often share one large vertex buffer
-    dbox core;   // the same without any at 0, 0, 0, where exporters leave a vertex that has no place
+    // Around a compact set of them that lies far from the others and from zero; nearly always empty.
+    dbox site;
+    // What an origin must serve. It leaves out any vertex at 0, 0, 0, where exporters put one that has no
+    // place. It is the site where that has most of the corners; the others are then rounded as the site's own
+    // are.
+    dbox core;
 } mesh_extent;
 
 typedef struct origin_choice {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void free_mesh(scene_mesh *mesh) {
+void scene_free_mesh(scene_mesh *mesh) {
     free(mesh->indices);
     free(mesh->positions);
     free(mesh->normals);
@@ -35,7 +35,7 @@ static void free_animation(scene_animation *animation) {
 
 void scene_free(scene *s) {
     for (uint32_t i = 0; i < s->mesh_count; i++)
-        free_mesh(&s->meshes[i]);
+        scene_free_mesh(&s->meshes[i]);
     for (uint32_t i = 0; i < s->image_count; i++)
         free(s->images[i].pixels);
     for (uint32_t i = 0; i < s->node_count; i++) {

@@ -228,6 +228,9 @@ typedef struct scene {
 // Frees all that the scene owns and zeroes it. A zeroed scene is empty.
 void scene_free(scene *s);
 
+// Frees what one mesh owns, for another to take its place.
+void scene_free_mesh(scene_mesh *mesh);
+
 // Each appends one element with glTF's defaults and returns it, or null when memory runs out. The pointer
 // holds until the next append of its kind.
 scene_mesh *scene_add_mesh(scene *s);

@@ -1,3 +1,3 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(gnomon_stage STATIC ${sources})
+add_library(gnomon_stage STATIC ${sources} $<TARGET_OBJECTS:gnomon_origin>)
 target_link_libraries(gnomon_stage PUBLIC gnomon_scene)

@@ -4,6 +4,7 @@
 #include "stage/framing.h"
 #include "stage/look/meter.h"
 #include "stage/sight/posed.h"
+#include "stage/sites.h"
 
 #include <string.h>
 
@@ -265,7 +266,7 @@ bool scene_stage(scene *s, const stage_options *options, stage_view *view, failu
     *view = (stage_view){.camera = options->camera == SCENE_NONE ? 0 : options->camera, .key = NAN};
     if (!needs_camera(s, options) && !isnan(options->vertical_fov) && s->cameras[view->camera].orthographic)
         return FAIL(why, "camera %u is orthographic, so it has no field of view", view->camera);
-    if (!stage_lights(s, options))
+    if (!stage_lights(s, options) || !sites_part(s))
         return FAIL(why, "out of memory");
 
     // Every choice is made in the file's coordinates, so a shift changes nothing else.

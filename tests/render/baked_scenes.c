@@ -50,8 +50,8 @@ TEST(a_surveyed_site_draws_as_its_reference) {
     render_setup paths[MAX_PATHS];
     uint32_t count = offered_paths(plain_setup(WIDTH, HEIGHT, 1), paths);
     for (uint32_t m = 0; m < COUNT_OF(maps); m++) {
-        scene baked = load_site("tests/render/files/baked-map-coordinates.glb", &maps[m]);
-        scene plain = load_site("tests/render/files/baked-map-coordinates.ref.glb", &maps[m]);
+        scene baked = load_site("tests/faults/files/baked-map-coordinates.glb", &maps[m]);
+        scene plain = load_site("tests/faults/files/baked-map-coordinates.ref.glb", &maps[m]);
         for (uint32_t i = 0; i < count; i++)
             assert_true(draw_alike("site", &baked, &plain, &paths[i], RENDER_SHADOWS_RAYS));
         if (render_describe_device(test_device)->has_raster)

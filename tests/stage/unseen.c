@@ -256,6 +256,23 @@ TEST(a_joint_of_scale_zero_hides_its_vertices) {
     scene_free(&s);
 }
 
+// Either may be what the user looks at, so each must be able to have an origin of its own.
+TEST(a_site_is_parted_from_a_marker_near_zero) {
+    const dvec3 site = {452689, 120, -5399935};
+    scene s;
+    kit k = kit_begin(&s);
+    shape_sphere(&k.shape, 0.01, 8, 4);
+    uint32_t marker_triangles = k.shape.triangle_count;
+    shape_box(&k.shape, site, dvec3_add(site, (dvec3){80, 12, 80}));
+    add_shape(&k, affine_identity());
+    assert_point(stage(&s, stage_default_options()).bounds.lo, site);
+    assert_int_equal(s.instance_count, 2);
+    assert_int_equal(s.meshes[s.instances[0].mesh].triangle_count, marker_triangles);
+    assert_int_equal(s.meshes[s.instances[1].mesh].triangle_count, 12);
+    assert_true(s.meshes[s.instances[1].mesh].positions[0] >= site.x);
+    scene_free(&s);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -266,6 +283,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(only_the_solid_texels_of_a_sheet_count),
         cmocka_unit_test(a_part_counts_only_while_it_has_a_size),
         cmocka_unit_test(a_joint_of_scale_zero_hides_its_vertices),
+        cmocka_unit_test(a_site_is_parted_from_a_marker_near_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,6 +88,13 @@ TEST(unused_and_stray_vertices_do_not_count) {
     assert_memory_equal(&origin, (&(vec3){EAST + 4, 5, NORTH + 1}), sizeof origin);
 }
 
+TEST(a_site_has_its_origin_beside_a_lesser_part_near_zero) {
+    const vec3 vertices[] = {{3, 4, 5}, {EAST, 5, -NORTH}, {EAST + 8, 5, 2 - NORTH}, {-7, 1, 1}};
+    vec3 origin = origin_alone(gn_measure_mesh(vertices, (uint32_t[]){0, 1, 2}, 3).core);
+    assert_memory_equal(&origin, (&(vec3){EAST + 4, 5, 1 - NORTH}), sizeof origin);
+    assert_true(is_zero_origin(origin_alone(gn_measure_mesh(vertices, (uint32_t[]){0, 1, 3}, 3).core)));
+}
+
 // Two sites and a prop, listed in turns.
 TEST(meshes_that_touch_share_one) {
     origin_choice choices[301] = {[300].core = cube_at(-1, 0, -1, 2)};
@@ -131,6 +138,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(ordinary_meshes_have_none),
         cmocka_unit_test(every_subtraction_is_exact),
         cmocka_unit_test(unused_and_stray_vertices_do_not_count),
+        cmocka_unit_test(a_site_has_its_origin_beside_a_lesser_part_near_zero),
         cmocka_unit_test(meshes_that_touch_share_one),
         cmocka_unit_test(a_later_mesh_shares_its_neighbours_until_that_is_too_far),
         cmocka_unit_test(a_vast_ground_does_not_keep_a_house_from_its_origin),

@@ -1,6 +1,6 @@
 #include "stage/guesses/guesses.h"
 
-#include "stage/guesses/excerpt.h"
+#include "stage/excerpt.h"
 #include "stage/guesses/patches.h"
 #include "stage/look/lights.h"
 
@@ -172,11 +172,8 @@ static bool release_bulbs(scene *s, fixture *f, uint32_t index, suspects *releas
     if (!f->is_cut && !cut_fixture(s, f, s->instances[index].mesh))
         return false;
     if (f->body != SCENE_NONE) {
-        scene_instance *bulbs = scene_add_instance(s, 0, 0, 0);
-        if (!bulbs)
+        if (!excerpt_place(s, index, f->bulbs))
             return false;
-        *bulbs = s->instances[index];
-        bulbs->mesh = f->bulbs;
         s->instances[index].mesh = f->body;
         index = s->instance_count - 1;
     }

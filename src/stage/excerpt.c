@@ -1,4 +1,4 @@
-#include "stage/guesses/excerpt.h"
+#include "stage/excerpt.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,4 +70,22 @@ uint32_t excerpt_add(scene *s, uint32_t mesh, const bool *marks, bool wanted) {
     free(numbers);
     free(chosen.vertices);
     return chosen.failed ? SCENE_NONE : s->mesh_count - 1;
+}
+
+bool excerpt_keep(scene *s, uint32_t mesh, const bool *marks, bool wanted) {
+    uint32_t kept = excerpt_add(s, mesh, marks, wanted);
+    if (kept == SCENE_NONE)
+        return false;
+    scene_free_mesh(&s->meshes[mesh]);
+    s->meshes[mesh] = s->meshes[--s->mesh_count];
+    return true;
+}
+
+bool excerpt_place(scene *s, uint32_t instance, uint32_t mesh) {
+    scene_instance *copy = scene_add_instance(s, 0, 0, 0);
+    if (copy) {
+        *copy = s->instances[instance];
+        copy->mesh = mesh;
+    }
+    return copy != NULL;
 }
