@@ -47,6 +47,7 @@ static inline gn_mesh_desc gn_default_mesh(void) {
 
 static inline gn_deform_desc gn_default_deform(void) {
     GN_ZEROED(gn_deform_desc, desc);
+    desc.bounds_min[0] = 1; // They are out of order, so that bounds left unset are refused.
     desc.position_stride = desc.normal_stride = 3 * sizeof(float);
     return desc;
 }

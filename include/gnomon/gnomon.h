@@ -59,7 +59,7 @@ extern "C" {
 typedef enum gn_result {
     GN_SUCCESS = 0,
     GN_ERROR_ARGUMENT = 1,    // a value out of range, or a call out of order
-    GN_ERROR_HANDLE = 2,      // a handle that is null or was removed
+    GN_ERROR_HANDLE = 2,      // a handle that is null, was removed, or is of another world
     GN_ERROR_UNSUPPORTED = 3, // the device lacks something, or the host did not enable it
     GN_ERROR_HOST_MEMORY = 4,
     GN_ERROR_DEVICE_MEMORY = 5,
@@ -244,8 +244,9 @@ typedef struct gn_deform_desc {
     uint32_t size;
     uint32_t position_stride, normal_stride; // multiples of 4
     VkDeviceAddress positions;
-    VkDeviceAddress normals;            // 0 keeps the last ones
-    float bounds_min[3], bounds_max[3]; // around the new positions; what lies outside may cast no shadow
+    // 0 keeps the last ones. If an earlier call in this frame gave those, its buffer is still read.
+    VkDeviceAddress normals;
+    float bounds_min[3], bounds_max[3]; // required: they must hold all the new positions
 } gn_deform_desc;
 
 static inline gn_deform_desc gn_default_deform(void);

@@ -118,6 +118,15 @@ gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_ca
     return fill_mask(&r, &input, d.penumbra_rays);
 }
 
+// A tracer's test rounds by a share of the triangle's width. A point does not say which triangle it lies on,
+// so its rays clear the widest.
+static float triangle_rounding(const gn_world *world) {
+    float widest = 0;
+    for (const top_level *top = world->tops; top < world->tops + TOP_LEVELS; top++)
+        widest = top->count > 0 ? fmaxf(widest, top->widest_item) : widest;
+    return widest * 0x1p-22f;
+}
+
 // The points are a view of one row, with a tile for each run of them.
 static gn_result read_points(recording *r, const gn_points_desc *d) {
     gpu *g = r->g;
@@ -138,7 +147,7 @@ static gn_result read_points(recording *r, const gn_points_desc *d) {
     r->frame.camera = (camera_record){.eye = vec3_rounded(dvec3_sub(r->eye, r->view->world->origin)),
                                       .spread = POINTS_SPREAD};
     r->frame.points = d->points;
-    r->frame.images.gap = d->geometry_gap;
+    r->frame.images.gap = d->geometry_gap + triangle_rounding(r->view->world);
     return GN_SUCCESS;
 }
 

@@ -38,6 +38,15 @@ static dbox bounds_of(const tree_input *input) {
     return (dbox){dvec3_from_floats(box.lo), dvec3_from_floats(box.hi)};
 }
 
+static float widest_of(const tree_input *input) {
+    float widest = 0;
+    for (const tree_child *item = input->items; item < input->items + input->count; item++) {
+        float width = (item->hi.x - item->lo.x) + (item->hi.y - item->lo.y) + (item->hi.z - item->lo.z);
+        widest = width > widest ? width : widest;
+    }
+    return widest;
+}
+
 static gn_result upload_tree(gn_world *world, VkCommandBuffer commands, const tree_input *input,
                              top_level *top) {
     gpu *g = world->g;
@@ -63,6 +72,7 @@ static gn_result build_tree(gn_world *world, VkCommandBuffer commands, const ind
     top->anchor = middle_anchor(world, list);
     TRY(gn_open_instances(world, list, top->anchor, spare, &input));
     top->bounds = bounds_of(&input);
+    top->widest_item = widest_of(&input);
     gn_result result = world->has_trees ? upload_tree(world, commands, &input, top) : GN_SUCCESS;
     gn_host_free(world->g, input.items);
     return result;

@@ -70,6 +70,7 @@ typedef struct top_level {
     uint32_t count, root, levels;
     ivec3 anchor; // of the nodes and the bounds
     dbox bounds;
+    float widest_item; // no triangle is wider
     bool is_tree_stale, is_structure_stale;
 } top_level;
 

@@ -140,7 +140,7 @@ TEST(the_gap_lifts_points_and_bad_ones_are_skipped) {
 // On the floor and in the air, and as near as 1 mm to a wall.
 static void assert_points_stay_behind_walls(gn_tracer tracer) {
     room r = room_make(SCENE_ALPHA_OPAQUE, false);
-    cloud c = {.gap = 1e-4f};
+    cloud c = {0};
     for (uint32_t i = 0; i < COUNT; i++) {
         uint32_t row = i / 28;
         double from_wall = (i % 2 ? -0.001 : 0.001) * pow(1.7, i % 28 >> 1);
