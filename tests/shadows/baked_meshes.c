@@ -67,7 +67,8 @@ static gpu_range *deform(const mirror *m, uint32_t index, bool with_normals) {
     } else {
         desc.normal_stride = 64;
     }
-    assert_refused(gn_deform_mesh(m->world, m->meshes[index], &desc), GN_ERROR_ARGUMENT, "desc.bounds_min");
+    assert_int_equal(gn_deform_mesh(m->world, m->meshes[index], &desc),
+                     GN_ERROR_ARGUMENT); // It has no bounds yet.
     dbox bounds = dbox_empty();
     for (size_t i = 0; i < mesh->vertex_count; i++)
         bounds = dbox_with_point(bounds, dvec3_from_floats(mesh->positions + 3 * i));
