@@ -4,6 +4,7 @@
 #include "gltf/references.h"
 #include "scene/reference/reference.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,14 +27,21 @@ static bool describe(json_t *map, const char *key, const char *description) {
     return json_object_set_new_nocheck(map, key, json_string_nocheck(description)) == 0;
 }
 
+// Names from Windows and macOS often differ from their files' in letter case alone.
+static const char *folded(char *path) {
+    for (char *letter = strrchr(path, '/'); letter && *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return path;
+}
+
 static bool add_file(inputs *in, const char *path, const char *description) {
     char resolved[PATH_MAX];
     bool is_resolved = path_resolve(path, resolved);
     inode_key key;
     bool exists = find_inode(is_resolved ? resolved : path, &key);
-    in->lacks_any |= !exists;
     return (!exists || describe(in->by_inode, key.text, description)) &&
-           (!is_resolved || describe(in->by_name, resolved, description));
+           (!is_resolved || describe(in->by_name, resolved, description)) &&
+           (!is_resolved || exists || describe(in->missing, folded(resolved), description));
 }
 
 typedef struct referrer {
@@ -67,7 +75,7 @@ static bool add_scene(inputs *in, const char *name, const char *models) {
 }
 
 bool inputs_gather(inputs *in, const options *o, failure *why) {
-    *in = (inputs){.by_inode = json_object(), .by_name = json_object()};
+    *in = (inputs){.by_inode = json_object(), .by_name = json_object(), .missing = json_object()};
     bool ok = true;
     for (uint32_t i = 0; ok && i < o->scenes.count; i++)
         ok = add_scene(in, o->scenes.words[i], o->models);
@@ -77,16 +85,16 @@ bool inputs_gather(inputs *in, const options *o, failure *why) {
 void inputs_free(inputs *in) {
     json_decref(in->by_inode);
     json_decref(in->by_name);
+    json_decref(in->missing);
 }
 
 const char *inputs_find(const inputs *in, const char *path) {
     inode_key key;
-    if (find_inode(path, &key))
-        return json_string_value(json_object_get(in->by_inode, key.text));
+    const json_t *found = find_inode(path, &key) ? json_object_get(in->by_inode, key.text) : NULL;
     char resolved[PATH_MAX];
-    return in->lacks_any && path_resolve(path, resolved)
-               ? json_string_value(json_object_get(in->by_name, resolved))
-               : NULL;
+    if (!found && json_object_size(in->missing) > 0 && path_resolve(path, resolved))
+        found = json_object_get(in->missing, folded(resolved));
+    return json_string_value(found);
 }
 
 bool inputs_list_folder(const inputs *in, const char *folder,

@@ -11,7 +11,7 @@
 typedef struct inputs {
     json_t *by_inode; // of those that exist
     json_t *by_name;  // of all, links resolved
-    bool lacks_any;
+    json_t *missing;  // the same for those that do not exist, with their last part in lower case
 } inputs;
 
 // Call inputs_free whether or not this succeeds.

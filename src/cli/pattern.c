@@ -40,6 +40,9 @@ bool pattern_check(const char *name, bool is_numbered, failure *why) {
     if (!is_numbered)
         return check_unnumbered(name, why);
     const char *pattern = find_pattern(name), *slash = strrchr(name, '/');
+    if (pattern && pattern > name && pattern[-1] == '%')
+        return FAIL(why, "%s: %%%% is not read as a percent sign; a frame's number is written %%d or %%04d",
+                    name);
     if (pattern)
         return !find_pattern(pattern + 1) ||
                FAIL(why, "%s has more than one place for a frame's number", name);

@@ -10,6 +10,7 @@
 #include "gltf/path.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,7 +23,11 @@ static bool apply_options(reader *r, const gltf_options *options) {
     if (!path_resolve_folder(r->path, r->folder))
         return REFUSE(r, NULL, NULL, "its folder cannot be found");
     // The folder that a linked file leads to is no part of the root, or a stranger's link would choose it.
-    if (!r->options.asset_root)
+    // A model that comes through a descriptor, as /dev/stdin does, has no folder of its own.
+    bool is_descriptor = strcmp(r->folder, "/dev") == 0 || strncmp(r->folder, "/proc/", 6) == 0;
+    if (!r->options.asset_root && is_descriptor)
+        snprintf(r->asset_root, sizeof r->asset_root, "/dev/null");
+    else if (!r->options.asset_root)
         memcpy(r->asset_root, r->folder, sizeof r->asset_root);
     else if (!realpath(r->options.asset_root, r->asset_root))
         return REFUSE(r, NULL, NULL, "the asset root \"%s\": %s", r->options.asset_root, strerror(errno));

@@ -24,20 +24,29 @@ typedef struct scan {
     bool follows_key, is_uri; // "uri" came last; "uri" and a colon did
 } scan;
 
-// Takes the relative path from the folder of each of the file's names.
-static bool take_uri(const scan *s, const char *uri) {
-    char name[LONGEST_STRING];
+// Takes the path from the folder of each of the file's names. `is_there` gains whether any has such a file.
+static bool take_path(const scan *s, const char *name, bool *is_there) {
     bool ok = true;
-    if (!uri_to_path(uri, name))
-        return true;
     for (int i = 0; ok && i < 2 && s->names[i]; i++) {
         const char *slash = name[0] == '/' ? NULL : strrchr(s->names[i], '/');
         char path[PATH_MAX];
         if (snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash - s->names[i]) + 1 : 0, s->names[i],
-                     name) < PATH_MAX)
+                     name) < PATH_MAX) {
             ok = s->take(s->user, path);
+            *is_there |= access(path, F_OK) == 0;
+        }
     }
     return ok;
+}
+
+// A URI that leads nowhere, such as one of the author's own disk, most likely means the file of that name
+// beside the model. The user needs that very file to mend it.
+static bool take_uri(const scan *s, const char *uri) {
+    char name[LONGEST_STRING];
+    bool is_there = false;
+    if (uri_to_path(uri, name) && !take_path(s, name, &is_there))
+        return false;
+    return is_there || !uri_to_file_name(uri, name) || take_path(s, name, &is_there);
 }
 
 static bool end_string(scan *s) {

@@ -95,6 +95,17 @@ bool uri_to_path(const char *uri, char *path) {
     return !has_scheme(uri) && decode_path(uri, path);
 }
 
+bool uri_to_file_name(const char *uri, char *name) {
+    if (is_data(uri) || !decode_path(uri, name))
+        return false;
+    name[strcspn(name, "?#")] = '\0';
+    const char *start = name + strlen(name);
+    while (start > name && !strchr("/:", start[-1]))
+        start--;
+    memmove(name, start, strlen(start) + 1);
+    return name[0] != '\0';
+}
+
 static const char *open_relative(const reader *r, const char *uri, char *name, int *file, uint64_t *size) {
     if (!decode_path(uri, name))
         return "a path cannot hold a zero byte";

@@ -15,4 +15,7 @@ bool uri_to_path(const char *uri, char *path);
 // The URI as a message names it: a data URI is too long to show.
 const char *uri_label(const char *uri);
 
+// The same for the last name alone of any URI but a data URI, without its query.
+bool uri_to_file_name(const char *uri, char *name);
+
 #endif

@@ -135,6 +135,15 @@ TEST(bench_runs_every_variant_of_every_scene_and_compares) {
     assert_fails(BENCH("shadows", "--compare=m.gltf"), 1, "m.gltf is not what");
 }
 
+// Or else all of /dev, with the shared memory of every program, would be its folder.
+TEST(a_model_on_standard_input_reads_no_file) {
+    write_model("m.gltf", "",
+                ",'images':[{'uri':'shm/absent.png'}],'textures':[{'source':0}],"
+                "'materials':[{'emissiveTexture':{'index':0},'emissiveFactor':[1,1,1]}]");
+    assert_fails(RUN("sh", "-c", "\"$0\" info --strict /dev/stdin <m.gltf", GNOMON_COMMAND), 1,
+                 "leads outside");
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -146,6 +155,7 @@ int main(int argc, char **argv) {
         SANDBOXED(devices_lists_the_one_that_bench_uses),
         SANDBOXED(bench_sets_cascades_beside_rays),
         SANDBOXED(bench_runs_every_variant_of_every_scene_and_compares),
+        SANDBOXED(a_model_on_standard_input_reads_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,6 +125,7 @@ TEST(wrong_usage_says_what_is_wrong) {
         {"render a --frames 0-9 -o f%-4d.png", "written %d or %04d"},
         {"render a --frames 0-9 -o f%04x.png", "written %d or %04d"},
         {"render a --frames 0-9 -o f%s.png", "written %d or %04d"},
+        {"render a --frames 0-9 -o f%%d.png", "%% is not read"},
         {"render a --frames 0-9 -o %d/%d.png", "more than one place"},
         {"render a -o f%4d.png", "%4d numbers only the pictures of --frames"},
         {"render a --frames 0-9 -o f%04d.mp4", "numbers only the pictures"},

@@ -174,10 +174,11 @@ TEST(references_are_listed_from_the_json_alone_even_if_it_is_broken) {
     set("images",
         "[{'name': 'uri', 'uri': 'a%%20b\\\\c.png'}, {'uri': 'data:,x'}, {'uri': 'file:///d.png'}]");
     set("extensions/ACME_lamps/profiles/0/uri", "'../\\u00e9.ies'");
-    expect_references(save("model.glb"), "a b/c.png;/d.png;../\xc3\xa9.ies;");
+    // None is there, so each is followed by the file of its name beside the model.
+    expect_references(save("model.glb"), "a b/c.png;c.png;/d.png;d.png;../\xc3\xa9.ies;\xc3\xa9.ies;");
     static const char broken[] =
         "{\"a\\\"\": [\"uri\", \"no\"],, \"\\u0075ri\"\n: \"caf\xe9.png\", \"uri\": \"cu";
-    expect_references(write_file("broken.gltf", broken, strlen(broken)), "caf\xe9.png;");
+    expect_references(write_file("broken.gltf", broken, strlen(broken)), "caf\xe9.png;caf\xe9.png;");
 }
 
 static void expect_text_refusal(const char *text, const char *cause) {
