@@ -182,6 +182,19 @@ static inline bool dbox_holds(dbox box, dvec3 p) {
            p.z <= box.hi.z;
 }
 
+static inline dbox dbox_sum(dbox a, dbox b) {
+    return (dbox){dvec3_add(a.lo, b.lo), dvec3_add(a.hi, b.hi)};
+}
+
+static inline dbox dbox_scaled(dbox box, double factor) {
+    dvec3 lo = dvec3_scale(box.lo, factor);
+    return dbox_with_point((dbox){lo, lo}, dvec3_scale(box.hi, factor));
+}
+
+static inline dbox dbox_widened(dbox box, double margin) {
+    return dbox_sum(box, (dbox){{-margin, -margin, -margin}, {margin, margin, margin}});
+}
+
 static inline dvec3 dbox_corner_toward(dbox box, dvec3 direction) {
     return (dvec3){direction.x > 0 ? box.hi.x : box.lo.x, direction.y > 0 ? box.hi.y : box.lo.y,
                    direction.z > 0 ? box.hi.z : box.lo.z};

@@ -30,8 +30,9 @@ mesh_extent gn_measure_mesh(const vec3 *positions, const uint32_t *indices, size
 // Whether a mesh would gain by an origin.
 bool gn_is_far(dbox core);
 
-// Sets the origins that are not fixed, and reorders the array. Meshes that touch get the same origin, so that
-// they round alike and no crack opens between them. It is zero for those that are not far.
+// Sets the origins that are not fixed, and reorders the array. Meshes that touch get the same origin wherever
+// one serves them all, so that they round alike and no crack opens between them. It is zero for those that
+// are not far.
 void gn_choose_origins(origin_choice *choices, uint32_t count);
 
 // For a mesh whose vertices have moved: its last origin if that still serves, or else a new one.

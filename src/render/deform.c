@@ -169,18 +169,11 @@ static bool refresh_joints(deformer *d) {
     return is_changed;
 }
 
-static dbox dbox_sum(dbox a, dbox b) {
-    return (dbox){dvec3_add(a.lo, b.lo), dvec3_add(a.hi, b.hi)};
-}
-
 // A skinned vertex is a weighted mean of where its joints put it, so it lies among their boxes.
 static dbox posed_bounds(const deformer *d) {
     dbox offsets = {{0, 0, 0}, {0, 0, 0}};
-    for (uint32_t i = 0; i < d->push.target_count; i++) {
-        dvec3 lo = dvec3_scale(d->rig->target_bounds[i].lo, d->target_weights[i]);
-        dvec3 hi = dvec3_scale(d->rig->target_bounds[i].hi, d->target_weights[i]);
-        offsets = dbox_sum(offsets, dbox_with_point((dbox){lo, lo}, hi));
-    }
+    for (uint32_t i = 0; i < d->push.target_count; i++)
+        offsets = dbox_sum(offsets, dbox_scaled(d->rig->target_bounds[i], d->target_weights[i]));
     dbox bounds = d->joint_count ? dbox_empty() : dbox_sum(d->rest_bounds, offsets);
     for (uint32_t joint = 0; joint < d->joint_count; joint++) {
         affine posed = affine_from_rows(d->joint_rows + 3 * joint);
@@ -188,7 +181,7 @@ static dbox posed_bounds(const deformer *d) {
             bounds = dbox_union(bounds, dbox_mapped(dbox_sum(d->rig->joint_bounds[joint], offsets), &posed));
     }
     double rounding = 0x1p-16 * (dvec3_length(bounds.lo) + dvec3_length(bounds.hi));
-    return dbox_sum(bounds, (dbox){{-rounding, -rounding, -rounding}, {rounding, rounding, rounding}});
+    return dbox_widened(bounds, rounding);
 }
 
 gn_result deformer_update(backend *b, deformer *d, gn_world *world, gn_mesh mesh) {

@@ -1,6 +1,7 @@
 #include "render/instances.h"
 
 #include "base/anchor.h"
+#include "render/lights.h"
 
 bool instance_moves(const scene *s, const scene_instance *instance) {
     return s->nodes[instance->node].moving || instance_deforms(s, instance);
@@ -20,7 +21,7 @@ static gn_instance_desc describe(const instances *all, const struct mover *m) {
     const scene_instance *instance = &all->s->instances[m->instance];
     gn_instance_desc desc = gn_default_instance();
     desc.mesh = all->casters[m->instance].mesh;
-    desc.mask = instance->casts_shadow ? desc.mask : 0;
+    desc.mask = instance->casts_shadow ? (instance->is_bulb ? MASK_OF_BULBS : desc.mask) : 0;
     desc.moving = instance_moves(all->s, instance);
     desc.double_sided = all->s->materials[instance->material].double_sided;
     // The world has a rigid mesh as the scene does, and finds its origin for itself.

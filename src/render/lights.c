@@ -51,6 +51,7 @@ static gn_result send(lights *all, uint32_t id) {
     all->records[id] = record_of(light, &all->places[id]);
     gn_light_desc desc = gn_default_light();
     desc.id = id;
+    desc.mask = light->kind == SCENE_LIGHT_SUN ? desc.mask : (uint8_t)~MASK_OF_BULBS;
     desc.kind = kinds[light->kind].in_world;
     desc.casts_shadow = all->shadows && light->casts_shadow && id != all->untraced;
     memcpy(desc.position, &all->places[id].position, sizeof desc.position);

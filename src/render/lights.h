@@ -5,6 +5,9 @@
 #include "render/backend.h"
 #include "render/records.h"
 
+// The one bit of a bulb's mask, which only suns share.
+#define MASK_OF_BULBS 0x80
+
 typedef struct lights {
     const scene *s;
     gn_world *world;

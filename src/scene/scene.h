@@ -127,6 +127,7 @@ typedef struct scene_instance {
     uint32_t skin; // or SCENE_NONE; with a skin, only its joints place the mesh
     bool casts_shadow;
     bool is_shadow_stated; // the file chose `casts_shadow`, so no guess may change it
+    bool is_bulb;          // it shadows suns, but no lamp
     bool is_backdrop;      // it is drawn, but the stage found it to be no part of the model
 } scene_instance;
 

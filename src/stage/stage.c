@@ -55,7 +55,7 @@ static bool fail_unseen(const staging *t) {
         return FAIL(t->why, "nothing to draw: the scene has no mesh");
     bool has_area = false, is_clear = true;
     for (uint32_t i = 0; i < s->instance_count; i++) {
-        has_area |= !dbox_is_empty(survey_mesh_box(&t->survey, i)) || posed_deforms(s, &s->instances[i]);
+        has_area |= survey_body(&t->survey, i) || s->instances[i].skin != SCENE_NONE;
         is_clear &= s->materials[s->instances[i].material].alpha != SCENE_ALPHA_OPAQUE;
     }
     if (!has_area)
@@ -69,7 +69,9 @@ static bool fail_unseen(const staging *t) {
 static bool find_model(staging *t, bool guesses) {
     scene *s = t->scene;
     suspects outlines = {0};
-    if (guesses && !guess_backdrop(&t->survey, t->probe, &t->backdrop, t->why))
+    if (guesses && !(survey_bounds(&t->survey, SCENE_NONE, &t->backdrop.model, NULL, t->why) &&
+                     guess_dome(&t->survey, t->probe, &t->backdrop, t->why) &&
+                     guess_sheets(&t->survey, t->probe, &t->backdrop, t->why)))
         return false;
     if (guesses && !guess_outlines(s, t->probe, &outlines))
         return out_of_memory(t);
@@ -175,9 +177,11 @@ static bool set_scene(staging *t, bool guesses) {
 
     // The bulbs come last, since they may cut meshes that the survey has measured.
     suspects bulbs = {0};
-    if (guesses && !guess_bulbs(t->scene, t->probe, dbox_diagonal(t->backdrop.model), &bulbs))
+    if (guesses && !guess_bulbs(t->scene, t->probe, dbox_diagonal(t->backdrop.model), o->eye, &bulbs))
         return out_of_memory(t);
-    note_about(o->listener, t->scene, bulbs, "taken for a lamp's bulb, which casts no shadow" KEEPS_SHADOW);
+    note_about(
+        o->listener, t->scene, bulbs,
+        "taken for a bulb, which hides no lamp; \"castShadow\": true in a node's extras makes it opaque");
     return (!adds_camera || add_camera(t, camera, frame)) && (!has_ground || add_ground(t, floor));
 }
 

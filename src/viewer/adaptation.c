@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define TOLERATED_STOPS 1.5 // Within them the exposure holds still as the camera moves.
 
@@ -26,14 +27,21 @@ void adaptation_end(adaptation *a) {
 }
 
 bool adaptation_settle(adaptation *a, shot *s, options *o, const render_frame *frame) {
-    if (!a->is_on || !isnan(o->exposure))
+    double aspect = (double)o->size[0] / o->size[1];
+    struct metered_view view = {frame->world_from_camera,
+                                frame->camera.vertical_fov,
+                                aspect,
+                                o->time,
+                                {o->turn_sun[0], o->turn_sun[1]}};
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bits are meant, NAN included
+    if (!a->is_on || !isnan(o->exposure) || memcmp(&view, &a->last, sizeof view) == 0)
         return false;
+    a->last = view;
     // Without the memory to meter, the key stays as it is.
     if (!a->probe && !(a->probe = probe_create(&s->scene)))
         return false;
     probe_forget_pose(a->probe);
     meter m = {0};
-    double aspect = (double)o->size[0] / o->size[1];
     if (!meter_read(&m, &s->scene, a->probe, frame->camera, &frame->world_from_camera, aspect, 1) ||
         m.surfaces == 0)
         return false;

@@ -7,7 +7,12 @@
 #include "stage/sight/probe.h"
 
 typedef struct adaptation {
-    bool is_on;   // the key is ours, not the user's
+    bool is_on; // the key is ours, not the user's
+    // All that the light in a view follows from, as it was last metered.
+    struct metered_view {
+        affine world_from_camera;
+        double fov, aspect, time, turn[2];
+    } last;
     probe *probe; // of the shot's scene, or null until it is needed
 } adaptation;
 

@@ -188,6 +188,30 @@ TEST(a_crowd_of_heavy_meshes_has_tight_bounds) {
     scene_free(&s);
 }
 
+// Only the first few can be posed vertex by vertex. The last is lifted highest.
+TEST(a_morphing_crowd_stays_within_its_bounds) {
+    scene s;
+    kit k = kit_begin(&s);
+    shape_sphere(&k.shape, 1, 320, 160);
+    uint32_t material = kit_material(&k, ONE, 1);
+    assert_int_equal(kit_mesh(&k, 0), 0);
+    scene_mesh *mesh = s.meshes;
+    mesh->targets = zeroed(mesh->target_count = 1, sizeof *mesh->targets);
+    mesh->targets->positions = zeroed(mesh->vertex_count, sizeof(float[3]));
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        mesh->targets->positions[3 * i + 1] = 1;
+    for (int i = 1; i <= 1000; i++) {
+        uint32_t node = kit_place(&k, 0, material, shape_at(3 * i, 0, 0));
+        assert_true(scene_add_weights(&s.nodes[node], 1));
+        s.nodes[node].rest_weights[0] = (float)i / 100;
+    }
+    kit_lamp_at(&k, (dvec3){0, 1e4, 0}, ONE, 1, INFINITY);
+    dbox box = stage(&s, stage_default_options()).bounds;
+    assert_near(dvec3_length(dvec3_sub(box.lo, (dvec3){2, -0.99, -1})), 0, 1e-5);
+    assert_near(dvec3_length(dvec3_sub(box.hi, (dvec3){3001, 11, 1})), 0, 1e-5);
+    scene_free(&s);
+}
+
 TEST(impossible_views_are_refused) {
     failure why;
     scene s = unit_box();
@@ -214,6 +238,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_turntable_never_crops_the_model),
         cmocka_unit_test(bounds_hold_many_morph_targets),
         cmocka_unit_test(a_crowd_of_heavy_meshes_has_tight_bounds),
+        cmocka_unit_test(a_morphing_crowd_stays_within_its_bounds),
         cmocka_unit_test(impossible_views_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,6 +8,10 @@
 // Builds a scene, and returns the instance that is in question.
 typedef uint32_t builder(kit *k, int variant);
 
+static bool hides_lamps(const scene *s, uint32_t instance) {
+    return s->instances[instance].casts_shadow && !s->instances[instance].is_bulb;
+}
+
 // With `word` null, the instance keeps its shadow and nothing is said. Otherwise it loses it, with one note
 // that holds the word and its name, unless the file states that it casts one.
 static void assert_guess(builder *build, int variants, const char *word) {
@@ -21,7 +25,7 @@ static void assert_guess(builder *build, int variants, const char *word) {
         s.instances[suspect].is_shadow_stated = is_stated;
         disguise_scene(&s, round);
         stage(&s, stage_default_options());
-        if (s.instances[suspect].casts_shadow != (!word || is_stated))
+        if (hides_lamps(&s, suspect) != (!word || is_stated))
             fail_msg("variant %d, round %d: the shadow is wrong; notes: %s", i % variants, round, notes);
         if (!is_stated) {
             assert_int_equal(note_count, word != NULL);
@@ -125,23 +129,28 @@ enum {
     CUBE,
     DOUBLE_SIDED,
     SHADELESS_MODEL,
+    SQUASHED,
+    TIGHT_CUBE,
+    UNDER_SEA,
     DOME_COUNT
 };
 
 static uint32_t build_dome(kit *k, int variant) {
     scene *s = k->scene;
-    uint32_t model = add_box(k, ZERO, ONE), floor = add_sheet(k, 0, 4), dome;
+    uint32_t model = add_box(k, ZERO, ONE), floor = add_sheet(k, 0, variant == UNDER_SEA ? 1000 : 4), dome;
     material_of(s, model)->unlit = material_of(s, floor)->unlit = variant == SHADELESS_MODEL;
-    double radius = variant == TIGHT || variant == TIGHT_HALF ? 5.7 : 80;
-    if (variant == HALF || variant == TIGHT_HALF) {
+    double radius = variant == TIGHT || variant == TIGHT_HALF || variant == SQUASHED ? 5.7 : 80;
+    if (variant == HALF || variant == TIGHT_HALF || variant == SQUASHED) {
         shape_ring outline[9];
         for (int i = 0; i < 9; i++)
-            outline[i] = (shape_ring){radius * sin(i * PI / 16), radius * cos(i * PI / 16)};
+            outline[i] = (shape_ring){radius * sin(i * PI / 16),
+                                      radius * cos(i * PI / 16) * (variant == SQUASHED ? 0.4 : 1)};
         shape_lathe(&k->shape, outline, 9, 16);
         dome = add_shape(k, affine_identity());
     } else {
-        dome = variant == CUBE ? add_box(k, dvec3_scale(ONE, -20), dvec3_scale(ONE, 20))
-                               : add_ball(k, ZERO, radius);
+        dvec3 corner = dvec3_scale(ONE, variant == CUBE ? 20 : 11);
+        dome = variant == CUBE || variant == TIGHT_CUBE ? add_box(k, dvec3_scale(corner, -1), corner)
+                                                        : add_ball(k, ZERO, radius);
     }
     material_of(s, dome)->double_sided = variant == DOUBLE_SIDED;
     if (variant != DOUBLE_SIDED)
@@ -150,7 +159,7 @@ static uint32_t build_dome(kit *k, int variant) {
 }
 
 TEST(a_sky_dome_casts_no_shadow) {
-    assert_guess(build_dome, DOME_COUNT, "sky dome");
+    assert_guess(build_dome, UNDER_SEA, "sky dome");
 }
 
 TEST(a_sky_dome_is_not_framed) {
@@ -160,8 +169,8 @@ TEST(a_sky_dome_is_not_framed) {
         uint32_t dome = build_dome(&k, variant);
         s.instances[dome].is_shadow_stated = true;
         dbox bounds = stage(&s, stage_default_options()).bounds;
-        assert_point(bounds.lo, (dvec3){-4, 0, -4});
-        assert_point(bounds.hi, (dvec3){4, 1, 4});
+        assert_point(bounds.lo, variant == UNDER_SEA ? ZERO : (dvec3){-4, 0, -4});
+        assert_point(bounds.hi, variant == UNDER_SEA ? ONE : (dvec3){4, 1, 4});
         assert_non_null(strstr(notes, "not framed"));
         scene_free(&s);
     }
@@ -190,14 +199,23 @@ enum {
     GLOWING_ROOM,
     LIT_DOME,
     GLOBE,
+    TWO_SIDED_GLOBE,
+    AVATAR,
+    FLOORED_ROOM,
     NO_DOME_COUNT
 };
 
 static uint32_t build_no_dome(kit *k, int variant) {
     scene *s = k->scene;
     add_box(k, ZERO, variant == BAKED_HALL ? dvec3_scale(ONE, 0.5) : ONE);
-    if (variant == GLOBE)
-        return unlit(s, add_ball(k, ZERO, 9));
+    if (variant >= GLOBE && variant <= AVATAR) {
+        uint32_t body =
+            variant == AVATAR ? add_box(k, (dvec3){-4, -30, -4}, (dvec3){5, 5, 5}) : add_ball(k, ZERO, 6);
+        material_of(s, body)->double_sided = variant != GLOBE;
+        return unlit(s, body);
+    }
+    if (variant == FLOORED_ROOM)
+        add_sheet(k, 0.01, 2.9);
     add_camera(k, (dvec3){0, 2, 2.5}, ZERO);
     if (variant == LIT_DOME)
         return inside_out(s, add_ball(k, ZERO, 80));
@@ -224,6 +242,34 @@ TEST(a_vast_floor_is_not_framed_and_needs_no_ground) {
     }
 }
 
+TEST(a_sweep_is_a_backdrop) {
+    scene s;
+    kit k = kit_begin(&s);
+    add_box(&k, ZERO, ONE);
+    const dvec3 profile[] = {{0, 0, 6}, {0, 0, -2}, {0, 0.6, -3.4}, {0, 2, -4}, {0, 7, -4}};
+    for (int i = 0; i < 4; i++) {
+        dvec3 a = profile[i], b = profile[i + 1];
+        shape_polygon(&k.shape, (dvec3[]){{-6, a.y, a.z}, {6, a.y, a.z}, {6, b.y, b.z}, {-6, b.y, b.z}}, 4);
+    }
+    add_shape(&k, affine_identity());
+    assert_point(stage(&s, stage_default_options()).bounds.lo, ZERO);
+    assert_non_null(strstr(notes, "backdrop"));
+    scene_free(&s);
+}
+
+TEST(a_poster_with_a_pin_and_a_rug_with_a_tag_are_models) {
+    for (int is_rug = 0; is_rug < 2; is_rug++) {
+        scene s;
+        kit k = kit_begin(&s);
+        unlit(&s, add_box(&k, ZERO, is_rug ? (dvec3){2, 0.005, 3} : (dvec3){2, 3, 0.005}));
+        dvec3 place = is_rug ? (dvec3){0.1, 0.005, 0.1} : (dvec3){1, 1.5, 0.005};
+        add_box(&k, place, dvec3_add(place, dvec3_scale(ONE, 0.02)));
+        assert_point(stage(&s, stage_default_options()).bounds.lo, ZERO);
+        assert_int_equal(note_count, 0);
+        scene_free(&s);
+    }
+}
+
 static const dvec3 lamp = {1, 2, 1};
 
 enum {
@@ -234,6 +280,8 @@ enum {
     TUBE,
     SHADE,
     ALONE,
+    LENS,
+    DISH,
     BULB_COUNT
 };
 
@@ -246,6 +294,16 @@ static uint32_t build_bulb(kit *k, int variant) {
         add_box(k, (dvec3){0.95, 2.05, 0.95}, (dvec3){1.05, 2.5, 1.05});
         add_box(k, (dvec3){1.005, 1.99, 0.99}, (dvec3){1.02, 2.01, 1.01});
     }
+    if (variant == LENS) {
+        s->lights[0].kind = SCENE_LIGHT_SPOT;
+        s->nodes[s->lights[0].node].parent_from_node = affine_look_at(lamp, (dvec3){1, 0, 1});
+        return glowing(s, add_box(k, (dvec3){0.95, 1.975, 0.95}, (dvec3){1.05, 1.98, 1.05}));
+    }
+    if (variant == DISH) {
+        add_sheet(k, 2.01, 3);
+        shape_lathe(&k->shape, (shape_ring[]){{0.1, 0.01}, {0.07, -0.04}, {0, -0.06}}, 3, 12);
+        return glowing(s, add_shape(k, shape_placed(lamp, 0, 1)));
+    }
     if (variant == TUBE)
         return glowing(s, add_box(k, (dvec3){0.3, 1.98, 0.98}, (dvec3){1.7, 2.02, 1.02}));
     if (variant == SHADE) {
@@ -256,8 +314,17 @@ static uint32_t build_bulb(kit *k, int variant) {
     return variant == UNLIT ? unlit(s, bulb) : glowing(s, bulb);
 }
 
-TEST(a_glowing_bulb_casts_no_shadow) {
+TEST(a_glowing_bulb_hides_no_lamp) {
     assert_guess(build_bulb, BULB_COUNT, "bulb");
+}
+
+TEST(it_still_shadows_the_sun) {
+    scene s;
+    kit k = kit_begin(&s);
+    uint32_t bulb = build_bulb(&k, PLAIN);
+    stage(&s, stage_default_options());
+    assert_true(s.instances[bulb].is_bulb && s.instances[bulb].casts_shadow);
+    scene_free(&s);
 }
 
 TEST(nor_do_the_glowing_shells_around_it) {
@@ -265,7 +332,7 @@ TEST(nor_do_the_glowing_shells_around_it) {
     kit k = kit_begin(&s);
     uint32_t inner = build_bulb(&k, PLAIN), outer = glowing(&s, add_ball(&k, lamp, 0.3));
     stage(&s, stage_default_options());
-    assert_false(s.instances[inner].casts_shadow || s.instances[outer].casts_shadow);
+    assert_false(hides_lamps(&s, inner) || hides_lamps(&s, outer));
     scene_free(&s);
 }
 
@@ -275,10 +342,11 @@ enum {
     BESIDE,
     PANEL,
     DARK_LAMP,
+    BLACK_ATLAS,
     LARGE_ROOM,
     FILMED_ROOM,
     FURNISHED_ROOM,
-    NO_BULB_COUNT
+    EMPTY_ROOM
 };
 
 static uint32_t build_no_bulb(kit *k, int variant) {
@@ -296,11 +364,23 @@ static uint32_t build_no_bulb(kit *k, int variant) {
         return glowing(s, add_box(k, (dvec3){0.5, 2.01, 0.5}, (dvec3){1.5, 2.02, 1.5}));
     uint32_t ball = add_ball(k, dvec3_add(lamp, (dvec3){variant == BESIDE ? 0.11 : 0, 0, 0}), 0.1);
     material_of(s, ball)->emissive[0] = variant == HOUSING ? 0 : (variant == FAINT ? 0.02f : 1);
+    if (variant == BLACK_ATLAS) {
+        *scene_add_image(s) = (scene_image){1, 1, zeroed(1, 4)};
+        material_of(s, blacken(s, ball))->textures[SCENE_SLOT_EMISSIVE].image = 0;
+    }
     return ball;
 }
 
 TEST(housings_panels_and_glowing_rooms_cast_theirs) {
-    assert_guess(build_no_bulb, NO_BULB_COUNT, NULL);
+    assert_guess(build_no_bulb, EMPTY_ROOM, NULL);
+
+    // Only its size in metres tells this one from a lantern with corners.
+    scene s;
+    kit k = kit_begin(&s);
+    uint32_t room = build_no_bulb(&k, EMPTY_ROOM);
+    stage(&s, stage_default_options());
+    assert_true(hides_lamps(&s, room));
+    scene_free(&s);
 }
 
 // A post, its bulb and a glowing sign share a mesh and a material, whose emissive texture marks the last two.
@@ -323,7 +403,7 @@ TEST(a_bulb_is_cut_out_of_a_larger_mesh) {
     const uint32_t triangles[] = {24, 36, 12};
     for (uint32_t i = 0; i < 3; i++) {
         assert_int_equal(s.meshes[s.instances[i].mesh].triangle_count, triangles[i]);
-        assert_int_equal(s.instances[i].casts_shadow, i < 2);
+        assert_int_equal(hides_lamps(&s, i), i < 2);
     }
     const scene_mesh *bulb = &s.meshes[s.instances[2].mesh];
     assert_int_equal(s.instances[2].node, s.instances[0].node);
@@ -346,7 +426,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_sky_box_may_be_six_sheets),
         cmocka_unit_test(sealed_rooms_stay_dark_though_they_glow),
         cmocka_unit_test(a_vast_floor_is_not_framed_and_needs_no_ground),
-        cmocka_unit_test(a_glowing_bulb_casts_no_shadow),
+        cmocka_unit_test(a_sweep_is_a_backdrop),
+        cmocka_unit_test(a_poster_with_a_pin_and_a_rug_with_a_tag_are_models),
+        cmocka_unit_test(it_still_shadows_the_sun),
+        cmocka_unit_test(a_glowing_bulb_hides_no_lamp),
         cmocka_unit_test(nor_do_the_glowing_shells_around_it),
         cmocka_unit_test(housings_panels_and_glowing_rooms_cast_theirs),
         cmocka_unit_test(a_bulb_is_cut_out_of_a_larger_mesh),

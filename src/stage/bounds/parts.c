@@ -155,6 +155,19 @@ bool part_of_all(part *out, const scene_mesh *mesh, const float *positions) {
                   PIECE_BODY);
 }
 
+bool part_of_box(part *out, dbox box, affine *world_from_mesh) {
+    dvec3 centre = dbox_centre(box), size = dvec3_sub(box.hi, box.lo);
+    dbox own = {dvec3_scale(size, -0.5), dvec3_scale(size, 0.5)};
+    double area = 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
+    *world_from_mesh = affine_from_trs(centre, (dquat){0, 0, 0, 1}, (dvec3){1, 1, 1});
+    *out =
+        (part){{{{own, own, area, area, 12}, {1.0 / 3, 1.0 / 3, 1.0 / 3}, 0, malloc(sizeof(float[8][3]))}}};
+    cluster *body = &out->clusters[PIECE_BODY];
+    for (int i = 0; body->points && i < 8; i++)
+        add_point(body, dbox_corner_toward(own, (dvec3){i & 1, i & 2, i & 4}));
+    return body->points != NULL;
+}
+
 void part_free(part *p) {
     free(p->clusters[PIECE_BODY].points);
     free(p->clusters[PIECE_STRAY].points);

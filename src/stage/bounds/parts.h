@@ -18,7 +18,7 @@ typedef struct part {
     cluster clusters[2]; // by piece_kind
 } part;
 
-// `positions` stand in for the mesh's own. With `pyramids`, clear triangles are left out, and those that are
+// `positions` stand in for the mesh's own. Clear triangles are left out, and those that are
 // partly clear are cut into at most `most_fragments` in all. False when memory runs out. Needs part_free
 // either way.
 bool part_of_seen(part *out, const scene *s, const scene_instance *instance, const float *positions,
@@ -26,6 +26,9 @@ bool part_of_seen(part *out, const scene *s, const scene_instance *instance, con
 
 // Every corner of every triangle, as the body.
 bool part_of_all(part *out, const scene_mesh *mesh, const float *positions);
+
+// A solid box in the world, as a part about its own centre.
+bool part_of_box(part *out, dbox box, affine *world_from_mesh);
 
 void part_free(part *p);
 

@@ -31,7 +31,6 @@ typedef enum piece_kind {
     PIECE_BODY,
     PIECE_STRAY,
     PIECE_UNSEEN,
-    PIECE_KIND_COUNT,
 } piece_kind;
 
 // Looks at the pieces whose `kinds` are PIECE_BODY, and changes those that are not. Returns the sum of the

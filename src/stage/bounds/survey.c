@@ -4,6 +4,7 @@
 #include "stage/sight/probe.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define MOST_FRAGMENTS 200000
 #define LEAST_POSES 8
@@ -38,7 +39,7 @@ static bool make_rigid_parts(survey *v, use *uses) {
         bool has_alpha =
             v->scope == SURVEY_SEEN && s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
         v->part_of[i] = SCENE_NONE;
-        if (!posed_deforms(s, instance))
+        if (instance->skin == SCENE_NONE)
             uses[count++] = (use){instance->mesh, has_alpha ? instance->material : SCENE_NONE, i};
     }
     qsort(uses, count, sizeof *uses, compare_uses);
@@ -64,7 +65,8 @@ bool survey_begin(survey *v, scene *s, survey_scope scope, failure *why) {
     size_t room = (size_t)s->instance_count + 1;
     *v = (survey){s, scope, s->instance_count, .part_of = malloc(room * sizeof *v->part_of)};
     use *uses = malloc(room * sizeof *uses);
-    bool ok = clear_begin(&v->pyramids, s) && v->part_of && uses && make_rigid_parts(v, uses);
+    bool ok = clear_begin(&v->pyramids, s) && sways_begin(&v->sways, s) && v->part_of && uses &&
+              make_rigid_parts(v, uses);
     free(uses);
     return ok || FAIL(why, "out of memory");
 }
@@ -75,11 +77,13 @@ void survey_end(survey *v) {
     free(v->parts);
     free(v->part_of);
     clear_end(&v->pyramids);
+    sways_end(&v->sways);
 }
 
-dbox survey_mesh_box(const survey *v, uint32_t instance) {
-    uint32_t index = v->part_of[instance];
-    return index == SCENE_NONE ? dbox_empty() : v->parts[index].clusters[PIECE_BODY].piece.box;
+const cluster *survey_body(const survey *v, uint32_t instance) {
+    const cluster *body =
+        v->part_of[instance] == SCENE_NONE ? NULL : &v->parts[v->part_of[instance]].clusters[PIECE_BODY];
+    return body && body->point_count > 0 ? body : NULL;
 }
 
 void reach_toward(reach *r, dvec3 direction) {
@@ -107,13 +111,20 @@ typedef struct measuring {
     uint32_t count;
     deformed *deformed;
     uint32_t deformed_count;
-    piece still; // the body of all that does not move, which only the first pose lists
-    double pose_cost, point_cost;
+    piece still;    // the body of all that does not move, which only the first pose lists
+    bool *is_posed; // by mesh: one of its instances has been, in this pose
+    double total_cost;
+    double posing_cost, point_cost; // of this pose
 } measuring;
+
+static bool may_deform(const scene *s, uint32_t instance) {
+    return s->instances[instance].skin != SCENE_NONE ||
+           s->meshes[s->instances[instance].mesh].target_count > 0;
+}
 
 static bool is_still(const measuring *m, uint32_t instance) {
     const scene *s = m->survey->scene;
-    return m->survey->part_of[instance] != SCENE_NONE && !s->nodes[s->instances[instance].node].moving;
+    return !may_deform(s, instance) && !s->nodes[s->instances[instance].node].moving;
 }
 
 static piece placed_piece(const void *user, uint32_t index) {
@@ -122,22 +133,35 @@ static piece placed_piece(const void *user, uint32_t index) {
                              : cluster_mapped(m->placed[index].cluster, m->placed[index].world_from_mesh);
 }
 
+// One instance of each mesh is always posed. Once a pose has spent its budget, the other copies are boxes.
+static bool deform(measuring *m, const scene_instance *instance, deformed *out) {
+    survey *v = m->survey;
+    *out = (deformed){.world_from_mesh = affine_identity()};
+    if (m->is_posed[instance->mesh] && m->posing_cost > POSE_BUDGET / LEAST_POSES) {
+        dbox box;
+        m->total_cost += 1000;
+        return sway_box(&v->sways, instance, &box) && part_of_box(&out->part, box, &out->world_from_mesh);
+    }
+    m->is_posed[instance->mesh] = true;
+    m->posing_cost += posed_cost(v->scene, instance);
+    posed_mesh posed = posed_create(v->scene, instance);
+    out->world_from_mesh = posed.world_from_mesh;
+    bool ok = posed.positions && make_part(v, instance, posed.positions, &out->part);
+    free(posed.positions);
+    return ok;
+}
+
 static bool place_instance(measuring *m, uint32_t index) {
     survey *v = m->survey;
     const scene_instance *instance = &v->scene->instances[index];
     const affine *world_from_mesh = &v->scene->nodes[instance->node].world_from_node;
     const part *seen;
-    if (v->part_of[index] == SCENE_NONE) {
+    if (posed_deforms(v->scene, instance)) {
         deformed *own = &m->deformed[m->deformed_count++];
-        posed_mesh posed = posed_create(v->scene, instance);
-        *own = (deformed){.world_from_mesh = posed.world_from_mesh};
-        bool ok = posed.positions && make_part(v, instance, posed.positions, &own->part);
-        free(posed.positions);
-        if (!ok)
+        if (!deform(m, instance, own))
             return false;
         seen = &own->part;
         world_from_mesh = &own->world_from_mesh;
-        m->pose_cost += posed_cost(v->scene, instance);
     } else {
         seen = &v->parts[v->part_of[index]];
     }
@@ -147,7 +171,7 @@ static bool place_instance(measuring *m, uint32_t index) {
             m->placed[m->count++] = (placed){c, world_from_mesh, index};
         }
     }
-    m->pose_cost += 200 + 10 * m->reach->count;
+    m->total_cost += 200 + 10 * m->reach->count;
     return true;
 }
 
@@ -173,7 +197,7 @@ static void reach_cluster(measuring *m, const placed *p) {
             continue;
         if (m->point_cost < POINT_BUDGET) {
             farthest = farthest_point(p->cluster, local);
-            m->pose_cost += p->cluster->point_count;
+            m->total_cost += p->cluster->point_count;
         }
         r->farthest[i] = fmax(r->farthest[i], offset + farthest);
         m->point_cost += p->cluster->point_count;
@@ -205,6 +229,8 @@ static bool measure_pose(measuring *m, bool is_first) {
     const survey *v = m->survey;
     bool ok = true;
     m->count = m->deformed_count = 0;
+    m->posing_cost = 0;
+    memset(m->is_posed, 0, v->scene->mesh_count * sizeof *m->is_posed);
     for (uint32_t i = 0; ok && i < v->instance_count; i++)
         if ((is_first || !is_still(m, i)) && !(v->scope == SURVEY_SEEN && v->scene->instances[i].is_backdrop))
             ok = place_instance(m, i);
@@ -212,7 +238,7 @@ static bool measure_pose(measuring *m, bool is_first) {
         reach_pose(m);
     for (uint32_t i = 0; i < m->deformed_count; i++)
         part_free(&m->deformed[i].part);
-    m->pose_cost += 10.0 * v->instance_count + 100.0 * v->scene->posed_count;
+    m->total_cost += m->posing_cost + 10.0 * v->instance_count + 100.0 * v->scene->posed_count;
     return ok;
 }
 
@@ -220,17 +246,18 @@ bool survey_measure(survey *v, uint32_t animation, reach *r, failure *why) {
     scene *s = v->scene;
     size_t room = 2 * (size_t)v->instance_count + 1, deforming = 1;
     for (uint32_t i = 0; i < v->instance_count; i++)
-        deforming += v->part_of[i] == SCENE_NONE;
+        deforming += may_deform(s, i);
     measuring m = {v,
                    r,
                    malloc(room * sizeof *m.placed),
                    malloc(room),
                    .deformed = malloc(deforming * sizeof *m.deformed),
-                   .still = piece_empty()};
+                   .still = piece_empty(),
+                   .is_posed = malloc((size_t)s->mesh_count + 1)};
     r->stray = SCENE_NONE;
-    bool ok = m.placed && m.kinds && m.deformed;
+    bool ok = m.placed && m.kinds && m.deformed && m.is_posed;
     uint32_t poses = animation == SCENE_NONE ? 1 : POSED_MOMENTS;
-    for (uint32_t k = 0; ok && k < poses && (k < LEAST_POSES || m.pose_cost < POSE_BUDGET); k++) {
+    for (uint32_t k = 0; ok && k < poses && (k < LEAST_POSES || m.total_cost < POSE_BUDGET); k++) {
         scene_pose(s, animation, k ? posed_moment(k) * s->animations[animation].duration : 0);
         ok = measure_pose(&m, k == 0);
     }
@@ -238,6 +265,7 @@ bool survey_measure(survey *v, uint32_t animation, reach *r, failure *why) {
     free(m.placed);
     free(m.kinds);
     free(m.deformed);
+    free(m.is_posed);
     return ok || FAIL(why, "out of memory");
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/failure.h"
 #include "stage/bounds/parts.h"
+#include "stage/sight/sway.h"
 
 #define REACH_MAX_DIRECTIONS 64
 
@@ -25,8 +26,9 @@ typedef struct survey {
     survey_scope scope;
     uint32_t instance_count; // those that the scene had at first
     alpha_pyramids pyramids;
-    part *parts;       // of the rigid instances
-    uint32_t *part_of; // by instance; SCENE_NONE for one that deforms
+    sways sways;
+    part *parts;       // of the meshes at rest
+    uint32_t *part_of; // by instance; SCENE_NONE for one with a skin
     uint32_t part_count;
     double most_fragments; // for each part
 } survey;
@@ -38,7 +40,7 @@ void survey_end(survey *v);
 void reach_toward(reach *r, dvec3 direction);
 
 // Fills in `r` from up to 241 poses of `animation`, and leaves the scene at rest. Its time is bounded: heavy
-// poses are fewer, and past a budget instances count by their boxes.
+// poses are fewer, and past a budget the copies of a mesh count by their boxes.
 bool survey_measure(survey *v, uint32_t animation, reach *r, failure *why);
 
 // The same along the axes. The box is empty if there is nothing. `stray` may be null.
@@ -48,7 +50,7 @@ bool survey_bounds(survey *v, uint32_t animation, dbox *bounds, uint32_t *stray,
 // diagonal, that hardly changes as the model turns.
 bool survey_ball(survey *v, dbox *bounds, double *radius, failure *why);
 
-// The box of an instance's body in its mesh's space; empty if it deforms, or nothing of it can be seen.
-dbox survey_mesh_box(const survey *v, uint32_t instance);
+// The body of an instance's mesh at rest; null if it has a skin, or nothing of it can be seen.
+const cluster *survey_body(const survey *v, uint32_t instance);
 
 #endif

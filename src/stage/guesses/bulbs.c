@@ -6,13 +6,21 @@
 
 #include <stdlib.h>
 
-#define PAIRS 24          // of opposite rays from a lamp
-#define SCOUTS 8          // the pairs that are tried before a lamp is given up
-#define LEAST_PAIRS 4     // that end on a glow at both ends; beside a glowing wall none does
-#define MOST_LAYERS 3     // such as a filament, its glass and a shade
-#define LARGEST_BULB 0.25 // of the model's size
-#define ROUNDNESS 0.7     // a larger one's least radius over its greatest; a cube has 0.58
+#define PAIRS 24 // of opposite rays from a lamp
+#define RAYS (2 * PAIRS)
+#define SCOUTS 16     // the rays that are tried before a lamp is given up
+#define LEAST_PAIRS 4 // that end on a glow at both ends; beside a glowing wall none does
+#define MOST_OPEN 5   // the rays that may get out of a shell that counts as closed
+#define MOST_LAYERS 3 // such as a filament, its glass and a shade
 #define MOST_STEPS 100000000
+
+// A shell with corners could be a room. These are shares of the model's size.
+#define SURELY_SMALL 0.05
+#define LARGEST_BULB 0.25
+#define NARROWEST_ROOM 1 // in glTF's metres; it decides only between those two
+
+#define ROUNDNESS 0.7   // a shell's least radius over its greatest; a cube has 0.58
+#define SLENDERNESS 0.1 // a tube's mean width over its length
 
 // One mesh in one material. The instances that have a bulb in it are cut alike.
 typedef struct fixture {
@@ -27,6 +35,7 @@ typedef struct bulb_search {
     scene *scene;
     probe *probe;
     double model_size;
+    dvec3 eye;
     fixture **of_mesh;
     fixture **of_instance; // null for one with no bulb
     bool failed;
@@ -35,8 +44,8 @@ typedef struct bulb_search {
 static fixture *fixture_of(bulb_search *b, uint32_t index) {
     const scene_instance *instance = &b->scene->instances[index];
     const scene_material *m = &b->scene->materials[instance->material];
-    bool is_even = m->unlit || (m->textures[SCENE_SLOT_EMISSIVE].image == SCENE_NONE &&
-                                m->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE);
+    bool is_even = m->textures[SCENE_SLOT_EMISSIVE].image == SCENE_NONE &&
+                   m->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE;
     uint32_t material = is_even ? SCENE_NONE : instance->material;
     fixture **link = &b->of_mesh[instance->mesh];
     while (*link && (*link)->material != material)
@@ -63,92 +72,139 @@ static probe_verdict judge_caster(void *user, const probe_hit *hit) {
     return blocks ? PROBE_KEEP : PROBE_PASS;
 }
 
-// What a lamp has around it. Rays 2 k and 2 k + 1 are opposite.
+// What a lamp has around it, or in its cone. Around it, rays 2 k and 2 k + 1 are opposite.
 typedef struct surroundings {
-    probe_hit hits[2 * PAIRS];
-    dvec3 points[2 * PAIRS];
-    bool is_hit[2 * PAIRS], glows[2 * PAIRS];
-    double nearest, farthest; // of the glow
+    dvec3 lamp;
+    probe_hit hits[RAYS]; // with a distance of INFINITY for none
+    dvec3 points[RAYS];
+    bool glows[RAYS];
+    double nearest, mean, farthest; // of the glow
 } surroundings;
 
-static bool is_wrapped_in_glow(bulb_search *b, dvec3 lamp, surroundings *around) {
-    int pairs = 0;
+// The strides spread the scouts over all the directions.
+static dvec3 direction_of(uint32_t ray, const affine *spot, double cone) {
+    if (!spot)
+        return dvec3_scale(probe_upward(ray / 2 * 11 % PAIRS, PAIRS), ray % 2 ? -1 : 1);
+    dvec3 d = probe_upward(ray * 19 % RAYS, RAYS);
+    double along = 1 - (1 - d.y) * (1 - cos(cone)), aside = sqrt((1 - along * along) / (1 - d.y * d.y));
+    affine axes = affine_look_at(affine_column(spot, 2), (dvec3){0, 0, 0});
+    return affine_direction(&axes, (dvec3){aside * d.x, aside * d.z, -along});
+}
+
+// False if the scouts find no glow. `spot` is null to look all around.
+static bool look_around(bulb_search *b, const affine *spot, double cone, surroundings *around) {
     around->nearest = INFINITY;
-    around->farthest = 0;
-    for (uint32_t i = 0; i < 2 * PAIRS; i++) {
-        if (i == 2 * SCOUTS && pairs == 0)
+    around->mean = around->farthest = 0;
+    int count = 0;
+    for (uint32_t i = 0; i < RAYS; i++) {
+        if (i == SCOUTS && around->farthest == 0)
             return false;
-        // The stride spreads the scouts over the sphere.
-        dvec3 direction = dvec3_scale(probe_upward(i / 2 * 11 % PAIRS, PAIRS), i % 2 ? -1 : 1);
+        bvh_ray ray = {around->lamp, direction_of(i, spot, cone), 0, b->model_size};
         probe_hit *hit = &around->hits[i];
-        around->is_hit[i] = probe_cast(b->probe, (bvh_ray){lamp, direction, 0, b->model_size}, SCENE_NONE,
-                                       judge_caster, b, hit);
+        hit->distance = INFINITY;
         around->glows[i] = false;
-        if (around->is_hit[i]) {
-            const scene_instance *instance = &b->scene->instances[hit->instance];
-            around->points[i] = dvec3_add(lamp, dvec3_scale(direction, hit->distance));
-            around->glows[i] = !instance->is_shadow_stated && surface_glows(b->scene, instance, hit->spot);
-        }
+        if (!probe_cast(b->probe, ray, SCENE_NONE, judge_caster, b, hit))
+            continue;
+        const scene_instance *instance = &b->scene->instances[hit->instance];
+        around->points[i] = dvec3_add(ray.origin, dvec3_scale(ray.direction, hit->distance));
+        around->glows[i] = !instance->is_shadow_stated && surface_glows(b->scene, instance, hit->spot);
         if (around->glows[i]) {
+            around->mean += (hit->distance - around->mean) / ++count;
             around->nearest = fmin(around->nearest, hit->distance);
             around->farthest = fmax(around->farthest, hit->distance);
         }
-        pairs += i % 2 && around->glows[i] && around->glows[i - 1];
     }
+    return true;
+}
+
+static bool is_wrapped(const surroundings *around) {
+    int pairs = 0;
+    for (int i = 0; i < RAYS; i += 2)
+        pairs += around->glows[i] && around->glows[i + 1];
     return pairs >= LEAST_PAIRS;
 }
 
-// Only a lantern that is round about its lamp may be a large share of the model.
-static bool is_too_large(const bulb_search *b, const surroundings *around, double size) {
-    return size > LARGEST_BULB * b->model_size && around->nearest < ROUNDNESS * around->farthest;
+// Whether the glow is the light's only way out, as a lens or a ceiling's dish is. `shell` gains the housing.
+static bool is_shut_in(const surroundings *around, dbox *shell) {
+    int open = 0;
+    for (int i = 0; i < RAYS; i++) {
+        if (around->hits[i].distance > 3 * around->farthest)
+            open++;
+        else
+            *shell = dbox_with_point(*shell, around->points[i]);
+    }
+    return open <= MOST_OPEN;
 }
 
-// A glowing room is no bulb. It is large, or has a camera in it, or something that stands clear of its walls.
-static bool is_room(const bulb_search *b, const surroundings *around, dvec3 lamp, dbox shell) {
-    if (is_too_large(b, around, dbox_diagonal(shell)) || holds_camera(b->scene, shell))
+// For a shell that is not round. One that is round about its lamp is a lantern, and may have any size.
+static bool is_too_large(const bulb_search *b, const surroundings *around, double size) {
+    int open = 0;
+    for (int i = 0; i < RAYS; i++)
+        open += around->hits[i].distance > size;
+    bool is_no_room = open > MOST_OPEN || 2 * around->mean < fmax(NARROWEST_ROOM, SLENDERNESS * size);
+    return size > (is_no_room ? LARGEST_BULB : SURELY_SMALL) * b->model_size;
+}
+
+// A room may have a camera in it, or something that stands clear of its walls and of the lamp. A socket
+// reaches out of its bulb, and a filament is at the lamp.
+static bool is_lived_in(const bulb_search *b, const surroundings *around, dbox shell) {
+    if (holds_camera(b->scene, shell) || dbox_holds(shell, b->eye))
         return true;
-    dvec3 margin = dvec3_scale(dvec3_sub(shell.hi, shell.lo), 1e-3);
-    dbox inside = {dvec3_sub(shell.lo, margin), dvec3_add(shell.hi, margin)};
-    for (int i = 0; i < 2 * PAIRS; i++) {
-        if (!around->is_hit[i] || around->glows[i])
+    double size = dbox_diagonal(shell);
+    dbox inside = dbox_widened(shell, 1e-3 * size);
+    for (int i = 0; i < RAYS; i++) {
+        if (isinf(around->hits[i].distance) || around->glows[i])
             continue;
-        // A socket reaches out of its bulb, and a filament is at the lamp.
         dbox box = probe_box(b->probe, around->hits[i].instance);
-        double reach = 0.05 * dbox_diagonal(shell);
-        dbox near = {dvec3_sub(box.lo, (dvec3){reach, reach, reach}),
-                     dvec3_add(box.hi, (dvec3){reach, reach, reach})};
-        if (dbox_holds(inside, box.lo) && dbox_holds(inside, box.hi) && !dbox_holds(near, lamp))
+        if (dbox_holds(inside, box.lo) && dbox_holds(inside, box.hi) &&
+            !dbox_holds(dbox_widened(box, 0.05 * size), around->lamp))
             return true;
     }
     return false;
 }
 
-// Marks the innermost bulb that is left around a lamp. False if there is none.
-static bool mark_bulb(bulb_search *b, dvec3 lamp) {
-    surroundings around;
-    if (!is_wrapped_in_glow(b, lamp, &around) || is_too_large(b, &around, around.farthest))
-        return false;
+// Marks the glow that the rays found, if it is a bulb or a lens.
+static bool mark_bulb(bulb_search *b, const surroundings *around, bool is_all_around) {
     const scene *s = b->scene;
-    patch *found[2 * PAIRS];
-    dbox shell = dbox_empty();
-    for (int i = 0; i < 2 * PAIRS; i++) {
-        found[i] = around.glows[i] ? patch_at(fixture_of(b, around.hits[i].instance), &around.hits[i]) : NULL;
+    dbox shell = {around->lamp, around->lamp};
+    bool is_bulb = is_all_around && is_wrapped(around);
+    bool is_round = is_bulb && around->nearest >= ROUNDNESS * around->farthest;
+    if ((!is_bulb && !is_shut_in(around, &shell)) ||
+        (!is_round && around->farthest > LARGEST_BULB * b->model_size))
+        return false;
+    patch *found[RAYS];
+    bool is_any = false;
+    for (int i = 0; i < RAYS; i++) {
+        found[i] =
+            around->glows[i] ? patch_at(fixture_of(b, around->hits[i].instance), &around->hits[i]) : NULL;
         if (!found[i])
             continue;
-        const scene_instance *instance = &s->instances[around.hits[i].instance];
-        shell = dbox_with_point(shell, around.points[i]);
+        is_any = true;
+        const scene_instance *instance = &s->instances[around->hits[i].instance];
+        shell = dbox_with_point(shell, around->points[i]);
         if (instance->skin == SCENE_NONE)
             shell = dbox_union(shell, dbox_mapped(found[i]->box, &s->nodes[instance->node].world_from_node));
     }
-    if (dbox_is_empty(shell) || is_room(b, &around, lamp, shell))
+    if (!is_any || (!is_round && is_too_large(b, around, dbox_diagonal(shell))) ||
+        is_lived_in(b, around, shell))
         return false;
-    for (int i = 0; i < 2 * PAIRS; i++) {
+    for (int i = 0; i < RAYS; i++) {
         if (found[i]) {
             found[i]->is_bulb = true;
-            b->of_instance[around.hits[i].instance] = fixture_of(b, around.hits[i].instance);
+            b->of_instance[around->hits[i].instance] = fixture_of(b, around->hits[i].instance);
         }
     }
     return true;
+}
+
+// Marks the innermost bulb that is left around a lamp. False if there is none.
+static bool mark_next_bulb(bulb_search *b, const scene_light *light) {
+    const affine *frame = &b->scene->nodes[light->node].world_from_node;
+    surroundings around = {.lamp = affine_column(frame, 3)};
+    if (look_around(b, NULL, 0, &around) && mark_bulb(b, &around, true))
+        return true;
+    return light->kind == SCENE_LIGHT_SPOT && look_around(b, frame, light->outer_cone, &around) &&
+           mark_bulb(b, &around, false);
 }
 
 static bool cut_fixture(scene *s, fixture *f, uint32_t mesh) {
@@ -177,7 +233,8 @@ static bool release_bulbs(scene *s, fixture *f, uint32_t index, suspects *releas
         s->instances[index].mesh = f->body;
         index = s->instance_count - 1;
     }
-    release_shadow(s, index, released);
+    s->instances[index].is_bulb = true;
+    suspects_add(released, index);
     return true;
 }
 
@@ -188,11 +245,15 @@ static bool anything_may_glow(const scene *s) {
     return false;
 }
 
-bool guess_bulbs(scene *s, probe *p, double model_size, suspects *released) {
+bool guess_bulbs(scene *s, probe *p, double model_size, dvec3 eye, suspects *released) {
     if (!anything_may_glow(s))
         return true;
     uint32_t mesh_count = s->mesh_count, instance_count = s->instance_count;
-    bulb_search b = {s, p, model_size, .of_mesh = calloc(mesh_count, sizeof(fixture *)),
+    bulb_search b = {s,
+                     p,
+                     model_size,
+                     eye,
+                     .of_mesh = calloc(mesh_count, sizeof(fixture *)),
                      .of_instance = calloc(instance_count, sizeof(fixture *))};
     b.failed = !b.of_mesh || !b.of_instance;
     for (uint32_t i = 0; !b.failed && i < s->light_count && probe_steps(p) < MOST_STEPS; i++) {
@@ -200,7 +261,7 @@ bool guess_bulbs(scene *s, probe *p, double model_size, suspects *released) {
         if (light->kind == SCENE_LIGHT_SUN || !light->casts_shadow || light_strength(light) == 0)
             continue;
         for (int layer = 0; layer < MOST_LAYERS; layer++)
-            if (!mark_bulb(&b, affine_column(&s->nodes[light->node].world_from_node, 3)))
+            if (!mark_next_bulb(&b, light))
                 break;
     }
     for (uint32_t i = 0; !b.failed && i < instance_count; i++)

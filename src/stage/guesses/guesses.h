@@ -35,12 +35,16 @@ typedef struct backdrop_guess {
     double floor;          // the height of a sheet that the model stands on, or NAN
 } backdrop_guess;
 
-// A dome that shines of itself all around the model is its sky. Sheets that dwarf it are its floor and walls.
-bool guess_backdrop(survey *v, probe *p, backdrop_guess *found, failure *why);
+// Both start from `model` as the whole scene, and leave in it what they do not take.
+// A dome that shines of itself all around the model is its sky.
+bool guess_dome(survey *v, probe *p, backdrop_guess *found, failure *why);
+// Sheets that dwarf the model, one of them under it, are its floor and walls.
+bool guess_sheets(survey *v, probe *p, backdrop_guess *found, failure *why);
 
-// A small glowing shell around a lamp is its bulb, and stands for the lamp's own light. A bulb that shares a
-// mesh with other things becomes an instance of its own, so the probe is of no use afterwards.
-bool guess_bulbs(scene *s, probe *p, double model_size, suspects *released);
+// A small glowing shell around a lamp is its bulb or lens, and gets `is_bulb`. One that shares a mesh with
+// other things becomes an instance of its own, so the probe is of no use afterwards. `eye` is a camera's, or
+// NAN.
+bool guess_bulbs(scene *s, probe *p, double model_size, dvec3 eye, suspects *released);
 
 // Whether one of the scene's cameras stands in the box.
 static inline bool holds_camera(const scene *s, dbox box) {

@@ -113,7 +113,7 @@ bool guess_outlines(scene *s, probe *p, suspects *released) {
         if (!known->spots)
             continue;
         // In a crowd, the later copies of a mesh go as the last one did.
-        if (!known->is_tried || probe_steps(p) < MOST_STEPS)
+        if (!known->is_tried || (probe_steps(p) < MOST_STEPS && !probe_is_crowded(p)))
             known->hugs = hugs_a_model(s, p, i, *known->spots);
         known->is_tried = true;
         if (known->hugs)

@@ -51,19 +51,20 @@ static double illuminance(const scene *s, const scene_light *light, dvec3 point,
 
 typedef struct passage {
     const scene *scene;
+    bool is_to_lamp;
     double through;
 } passage;
 
 static probe_verdict judge_shadow(void *user, const probe_hit *hit) {
     passage *way = user;
     const scene_instance *instance = &way->scene->instances[hit->instance];
-    if (instance->casts_shadow)
+    if (instance->casts_shadow && !(instance->is_bulb && way->is_to_lamp))
         way->through *= 1 - surface_opacity(way->scene, instance, hit->spot);
     return way->through < 1e-6 ? PROBE_STOP : PROBE_PASS;
 }
 
 static double share_through(const reading *r, bvh_ray ray) {
-    passage way = {r->scene, 1};
+    passage way = {r->scene, isfinite(ray.far), 1};
     return probe_cast(r->probe, ray, SCENE_NONE, judge_shadow, &way, &(probe_hit){0}) ? 0 : way.through;
 }
 
@@ -132,7 +133,7 @@ static void read_spot(meter *m, reading *r, bvh_ray ray) {
     // No light changes an unlit surface, and a dome is the sky.
     const scene_instance *instance = &r->scene->instances[hit.instance];
     if (r->scene->materials[instance->material].unlit ||
-        (instance->is_backdrop && surface_glows(r->scene, instance, hit.spot)))
+        (instance->is_backdrop && surface_is_self_lit(r->scene, instance, hit.spot)))
         return;
     dvec3 point = dvec3_add(ray.origin, dvec3_scale(ray.direction, hit.distance));
     point = dvec3_add(point, dvec3_scale(hit.normal, 1e-5 * fabs(hit.distance)));

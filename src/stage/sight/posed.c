@@ -5,13 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool posed_deforms(const scene *s, const scene_instance *instance) {
-    return instance->skin != SCENE_NONE || s->meshes[instance->mesh].target_count > 0;
-}
-
 // Zero for a target that moves no vertex in this pose.
 static float weight_of(const scene_mesh *mesh, const scene_node *node, uint32_t target) {
     return target < node->weight_count && mesh->targets[target].positions ? node->weights[target] : 0;
+}
+
+bool posed_deforms(const scene *s, const scene_instance *instance) {
+    const scene_mesh *mesh = &s->meshes[instance->mesh];
+    for (uint32_t target = 0; target < mesh->target_count; target++)
+        if (weight_of(mesh, &s->nodes[instance->node], target) != 0)
+            return true;
+    return instance->skin != SCENE_NONE;
 }
 
 static void morph(const scene_mesh *mesh, const scene_node *node, float *restrict positions) {

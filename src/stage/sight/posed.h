@@ -9,7 +9,7 @@ typedef struct posed_mesh {
     affine world_from_mesh;
 } posed_mesh;
 
-// Whether a skin or a morph target moves its vertices.
+// Whether a skin or a morph target moves its vertices in the current pose.
 bool posed_deforms(const scene *s, const scene_instance *instance);
 
 // Morphs and skins an instance.

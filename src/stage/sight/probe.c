@@ -2,10 +2,12 @@
 
 #include "base/flat.h"
 #include "stage/sight/posed.h"
+#include "stage/sight/sway.h"
 
 #include <stdlib.h>
 
-#define MOST_STEPS 8192 // of one ray
+#define MOST_STEPS 8192   // of one ray
+#define POSING_BUDGET 1e8 // for one pose, in units of posed_cost
 #define GOLDEN_ANGLE 2.39996322972865332
 
 // The triangles of a rigid mesh, or of one instance that deforms.
@@ -14,6 +16,7 @@ typedef struct geometry {
     posed_mesh posed;
     dbox box;
     bvh tree;
+    bool has_posed_copy; // in this pose
 } geometry;
 
 struct probe {
@@ -21,6 +24,8 @@ struct probe {
     uint32_t mesh_count, instance_count;
     geometry *rigid;     // by mesh
     geometry **deformed; // by instance
+    sways sways;
+    double posing_cost;
     bvh instances;
     dvec3 origin; // of the floats of `instances`
     uint64_t steps;
@@ -49,7 +54,7 @@ probe *probe_create(const scene *s) {
     *p = (probe){s, s->mesh_count, s->instance_count,
                  .rigid = calloc((size_t)s->mesh_count + 1, sizeof *p->rigid),
                  .deformed = calloc((size_t)s->instance_count + 1, sizeof(geometry *))};
-    if (p->rigid && p->deformed)
+    if (sways_begin(&p->sways, s) && p->rigid && p->deformed)
         return p;
     probe_destroy(p);
     return NULL;
@@ -57,6 +62,9 @@ probe *probe_create(const scene *s) {
 
 void probe_forget_pose(probe *p) {
     bvh_free(&p->instances);
+    p->posing_cost = 0;
+    for (uint32_t i = 0; p->rigid && i < p->mesh_count; i++)
+        p->rigid[i].has_posed_copy = false;
     for (uint32_t i = 0; p->deformed && i < p->instance_count; i++) {
         if (p->deformed[i]) {
             bvh_free(&p->deformed[i]->tree);
@@ -73,6 +81,7 @@ void probe_destroy(probe *p) {
     probe_forget_pose(p);
     for (uint32_t i = 0; p->rigid && i < p->mesh_count; i++)
         bvh_free(&p->rigid[i].tree);
+    sways_end(&p->sways);
     free(p->rigid);
     free(p->deformed);
     free(p);
@@ -85,13 +94,20 @@ static dbox triangle_box(const scene_mesh *mesh, const float *positions, uint32_
     return box;
 }
 
-// Null when memory runs out.
+// Null when memory runs out, or for a skin that a crowd leaves unposed.
 static geometry *geometry_of(probe *p, uint32_t index, affine *world_from_mesh) {
     const scene_instance *instance = &p->scene->instances[index];
     const scene_mesh *mesh = &p->scene->meshes[instance->mesh];
-    bool deforms = posed_deforms(p->scene, instance);
-    if (deforms && !p->deformed[index] && (p->deformed[index] = calloc(1, sizeof(geometry))))
+    bool deforms =
+        p->deformed[index] || ((!probe_is_crowded(p) || !p->rigid[instance->mesh].has_posed_copy) &&
+                               posed_deforms(p->scene, instance));
+    if (!deforms && instance->skin != SCENE_NONE)
+        return NULL;
+    if (deforms && !p->deformed[index] && (p->deformed[index] = calloc(1, sizeof(geometry)))) {
         p->deformed[index]->posed = posed_create(p->scene, instance);
+        p->posing_cost += posed_cost(p->scene, instance);
+        p->rigid[instance->mesh].has_posed_copy = true;
+    }
     geometry *g = deforms ? p->deformed[index] : &p->rigid[instance->mesh];
     if (!g || (deforms && !g->posed.positions)) {
         p->failed = true;
@@ -118,6 +134,11 @@ static bool plant_triangles(probe *p, const scene_mesh *mesh, geometry *g) {
 }
 
 dbox probe_box(probe *p, uint32_t instance) {
+    if (posed_deforms(p->scene, &p->scene->instances[instance])) {
+        dbox box = dbox_empty();
+        p->failed |= !sway_box(&p->sways, &p->scene->instances[instance], &box);
+        return box;
+    }
     affine world_from_mesh;
     const geometry *g = geometry_of(p, instance, &world_from_mesh);
     return g && !dbox_is_empty(g->box) ? dbox_mapped(g->box, &world_from_mesh) : dbox_empty();
@@ -177,7 +198,7 @@ static bool meet_instance(void *user, uint32_t instance) {
     affine world_from_mesh;
     geometry *g = geometry_of(c->probe, instance, &world_from_mesh);
     if (!g)
-        return false;
+        return !c->probe->failed;
     if (!affine_make_invertible(&world_from_mesh))
         return true;
     c->mesh_from_world = affine_inverse(&world_from_mesh);
@@ -217,6 +238,10 @@ void probe_triangle(probe *p, uint32_t instance, uint32_t triangle, dvec3 corner
 
 uint64_t probe_steps(const probe *p) {
     return p->steps;
+}
+
+bool probe_is_crowded(const probe *p) {
+    return p->posing_cost > POSING_BUDGET;
 }
 
 bool probe_failed(const probe *p) {

@@ -46,6 +46,10 @@ dbox probe_box(probe *p, uint32_t instance);
 // The steps that all rays have taken so far.
 uint64_t probe_steps(const probe *p);
 
+// Whether posing has spent its budget. Further copies of a mesh then keep their shape at rest, and rays miss
+// those with skins.
+bool probe_is_crowded(const probe *p);
+
 // Whether memory ran out, so that some rays missed what they should have hit.
 bool probe_failed(const probe *p);
 

@@ -2,6 +2,7 @@
 
 #include "scene/material.h"
 
+#define FAINTEST_GLOW 0.01
 #define LEAST_GLOW 0.25 // of the base colour
 
 static double interpolate(const scene_mesh *mesh, const float *values, size_t stride, surface_spot spot) {
@@ -81,10 +82,18 @@ bool surface_may_glow(const scene_material *material) {
     return material->unlit || strongest_channel(material->emissive) > 0;
 }
 
-bool surface_glows(const scene *s, const scene_instance *instance, surface_spot spot) {
+bool surface_is_self_lit(const scene *s, const scene_instance *instance, surface_spot spot) {
     const scene_material *material = &s->materials[instance->material];
     if (material->unlit || !surface_may_glow(material))
         return material->unlit;
     return brightness(material->emissive, texel_at(s, instance, SCENE_SLOT_EMISSIVE, spot)) >=
            LEAST_GLOW * brightness(material->base_color, texel_at(s, instance, SCENE_SLOT_BASE_COLOR, spot));
+}
+
+bool surface_glows(const scene *s, const scene_instance *instance, surface_spot spot) {
+    const scene_material *m = &s->materials[instance->material];
+    return surface_is_self_lit(s, instance, spot) &&
+           brightness(m->unlit ? m->base_color : m->emissive,
+                      texel_at(s, instance, m->unlit ? SCENE_SLOT_BASE_COLOR : SCENE_SLOT_EMISSIVE, spot)) >
+               FAINTEST_GLOW;
 }

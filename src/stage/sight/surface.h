@@ -26,8 +26,13 @@ double surface_cover(const scene *s, const scene_instance *instance, surface_spo
 // The share of light that the point stops.
 double surface_opacity(const scene *s, const scene_instance *instance, surface_spot spot);
 
-// Whether the point shines of itself: it is unlit, or it emits more than a little beside what it reflects.
+// Whether light falling on the point hardly shows: it is unlit, or its material emits and it reflects little
+// beside that.
+bool surface_is_self_lit(const scene *s, const scene_instance *instance, surface_spot spot);
+
+// The same, where it is not black.
 bool surface_glows(const scene *s, const scene_instance *instance, surface_spot spot);
+
 bool surface_may_glow(const scene_material *material);
 
 #endif
