@@ -30,7 +30,7 @@ bool frame_tightly(const framing *f, double floor, affine *world_from_camera, fa
 
     // A point's shadow is linear in the point, so it too reaches along a direction.
     dvec3 sun = bearing_direction(DEFAULT_SUN);
-    double drop[4];
+    double drop[4] = {0};
     for (int side = 0; side < 4 && !isnan(floor); side++) {
         drop[side] = dvec3_dot(r.directions[side], sun) / sun.y;
         reach_toward(&r, dvec3_sub(r.directions[side], (dvec3){0, drop[side], 0}));

@@ -33,7 +33,8 @@ bool adaptation_settle(adaptation *a, shot *s, options *o, const render_frame *f
                                 aspect,
                                 o->time,
                                 {o->turn_sun[0], o->turn_sun[1]}};
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bits are meant, NAN included
+    // The same bits are meant, NAN included.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     if (!a->is_on || !isnan(o->exposure) || memcmp(&view, &a->last, sizeof view) == 0)
         return false;
     a->last = view;

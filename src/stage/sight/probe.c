@@ -139,7 +139,7 @@ dbox probe_box(probe *p, uint32_t instance) {
         p->failed |= !sway_box(&p->sways, &p->scene->instances[instance], &box);
         return box;
     }
-    affine world_from_mesh;
+    affine world_from_mesh = affine_identity();
     const geometry *g = geometry_of(p, instance, &world_from_mesh);
     return g && !dbox_is_empty(g->box) ? dbox_mapped(g->box, &world_from_mesh) : dbox_empty();
 }
@@ -195,7 +195,7 @@ static bool meet_triangle(void *user, uint32_t triangle) {
 static bool meet_instance(void *user, uint32_t instance) {
     cast *c = user;
     const scene *s = c->probe->scene;
-    affine world_from_mesh;
+    affine world_from_mesh = affine_identity();
     geometry *g = geometry_of(c->probe, instance, &world_from_mesh);
     if (!g)
         return !c->probe->failed;
@@ -227,7 +227,7 @@ bool probe_cast(probe *p, bvh_ray ray, uint32_t only, probe_judge *judge, void *
 
 void probe_triangle(probe *p, uint32_t instance, uint32_t triangle, dvec3 corners[3]) {
     const scene_mesh *mesh = &p->scene->meshes[p->scene->instances[instance].mesh];
-    affine world_from_mesh;
+    affine world_from_mesh = affine_identity();
     const geometry *g = geometry_of(p, instance, &world_from_mesh);
     bool is_mirrored = g && affine_determinant(&world_from_mesh) < 0;
     for (int i = 0; i < 3; i++)
