@@ -144,6 +144,8 @@ void read_instances(reader *r, const node_link *links, mesh_set *meshes) {
         shadow_wish wish = shadow_wish_of(links[i].json);
         if (wish == SHADOW_UNSTATED)
             wish = shadow_wish_of(get_entry(r, links[i].json, "mesh", LIST_MESHES).json);
+        if (wish == SHADOW_UNSTATED)
+            wish = links[i].group_wish;
         for (uint32_t k = first; k < r->scene->instance_count; k++) {
             r->scene->instances[k].casts_shadow = wish != SHADOW_OFF;
             r->scene->instances[k].is_shadow_stated = wish != SHADOW_UNSTATED;

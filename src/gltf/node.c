@@ -89,6 +89,13 @@ static bool hides_itself(reader *r, const json_t *node) {
     return has(visibility, "visible") && !get_bool(r, visibility, "visible");
 }
 
+// A node with a mesh or a light speaks for that alone. One with neither can only mean what is below it.
+static shadow_wish wish_for_children(reader *r, const node_link *link) {
+    bool is_group = !has(link->json, "mesh") && !get_extension(r, link->json, "KHR_lights_punctual");
+    shadow_wish own = is_group ? shadow_wish_of(link->json) : SHADOW_UNSTATED;
+    return own == SHADOW_UNSTATED ? link->group_wish : own;
+}
+
 // Adds a node after those above it. `stack` stands in for recursion, which a long chain would overflow.
 static void add_with_ancestors(reader *r, node_link *links, uint32_t index, uint32_t *stack) {
     uint32_t depth = 0;
@@ -105,6 +112,7 @@ static void add_with_ancestors(reader *r, node_link *links, uint32_t index, uint
         const node_link *parent = link->parent == SCENE_NONE ? NULL : &links[link->parent];
         link->shown |= parent && parent->shown;
         link->hidden = hides_itself(r, link->json) || (parent && parent->hidden);
+        link->group_wish = parent ? wish_for_children(r, parent) : SHADOW_UNSTATED;
         link->node = r->scene->node_count;
         scene_node *node = reader_allocated(
             r, scene_add_node(r->scene, parent ? parent->node : SCENE_NONE, affine_identity()));

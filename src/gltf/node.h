@@ -4,6 +4,12 @@
 
 #include "gltf/json.h"
 
+typedef enum shadow_wish {
+    SHADOW_UNSTATED,
+    SHADOW_OFF,
+    SHADOW_ON,
+} shadow_wish;
+
 // What became of one of the file's nodes.
 typedef struct node_link {
     const json_t *json;
@@ -12,6 +18,7 @@ typedef struct node_link {
     bool shown;      // it is in the default scene
     bool hidden;     // by KHR_node_visibility, on it or above it
     bool visited;
+    shadow_wish group_wish; // of the nearest group above it that states one
 } node_link;
 
 // Whether its mesh and its light are part of the picture. Cameras and joints work even where they are hidden.
@@ -24,12 +31,6 @@ node_link *read_nodes(reader *r);
 
 // Fails if a placed node is not finite.
 void check_placement(reader *r, const node_link *links);
-
-typedef enum shadow_wish {
-    SHADOW_UNSTATED,
-    SHADOW_OFF,
-    SHADOW_ON,
-} shadow_wish;
 
 // What `castShadow` says in the extras of a node, a mesh or a light.
 shadow_wish shadow_wish_of(const json_t *owner);

@@ -112,6 +112,23 @@ TEST(a_node_can_opt_its_mesh_out_of_shadows) {
     assert_true(instances[0].casts_shadow && !instances[1].casts_shadow && instances[2].casts_shadow);
 }
 
+#define NO_SHADOW "'extras': {'castShadow': false}"
+
+TEST(a_group_speaks_for_the_meshes_below_it_but_a_mesh_or_a_light_only_for_itself) {
+    set("extensions/KHR_lights_punctual/lights", "[{'type': 'point'}]");
+    set("nodes", "[{'children': [1], " NO_SHADOW "}, {'children': [2, 3]}, {'mesh': 0},"
+                 " {'mesh': 0, 'extras': {'castShadow': true}},"
+                 " {'mesh': 0, 'children': [5], " NO_SHADOW "}, {'mesh': 0},"
+                 " {'extensions': {'KHR_lights_punctual': {'light': 0}}, 'children': [7], " NO_SHADOW "},"
+                 " {'mesh': 0}]");
+    const scene *s = load();
+    assert_int_equal(s->instance_count, 5);
+    for (uint32_t i = 0; i < 5; i++) {
+        assert_int_equal(s->instances[i].casts_shadow, i != 0 && i != 2);
+        assert_int_equal(s->instances[i].is_shadow_stated, i < 3);
+    }
+}
+
 #define HIDDEN "'KHR_node_visibility': {'visible': false}"
 
 TEST(a_hidden_node_hides_the_meshes_and_lights_below_it_but_no_camera) {
@@ -240,6 +257,7 @@ int main(void) {
         DOCUMENT_TEST(a_narrow_picture_makes_the_view_taller),
         DOCUMENT_TEST(lights_are_read_and_can_opt_out_of_shadows),
         DOCUMENT_TEST(a_node_can_opt_its_mesh_out_of_shadows),
+        DOCUMENT_TEST(a_group_speaks_for_the_meshes_below_it_but_a_mesh_or_a_light_only_for_itself),
         DOCUMENT_TEST(a_hidden_node_hides_the_meshes_and_lights_below_it_but_no_camera),
         DOCUMENT_TEST(a_hidden_joint_still_skins),
         DOCUMENT_TEST(a_camera_stands_at_each_of_its_nodes),
