@@ -12,7 +12,7 @@
 #define AIMED_FOV radians(45)
 #define MOST_METERED_VIEWS 16
 #define METERED_POSES_BUDGET 3e8 // in units of posed_cost
-#define KEEPS_SHADOW "; \"castShadow\": true in a node's extras keeps it"
+#define KEEPS_SHADOW "; \"castShadow\": true in a node's extras keeps its shadow"
 
 typedef struct staging {
     scene *scene;
@@ -69,12 +69,12 @@ static bool fail_unseen(const staging *t) {
 static bool find_model(staging *t, bool guesses) {
     scene *s = t->scene;
     suspects outlines = {0};
+    if (guesses && !guess_outlines(s, t->probe, &outlines))
+        return out_of_memory(t);
     if (guesses && !(survey_bounds(&t->survey, SCENE_NONE, &t->backdrop.model, NULL, t->why) &&
                      guess_dome(&t->survey, t->probe, &t->backdrop, t->why) &&
                      guess_sheets(&t->survey, t->probe, &t->backdrop, t->why)))
         return false;
-    if (guesses && !guess_outlines(s, t->probe, &outlines))
-        return out_of_memory(t);
     note_about(t->options->listener, s, outlines, "taken for an outline, which casts no shadow" KEEPS_SHADOW);
 
     dbox *bounds = &t->view->bounds;
@@ -96,7 +96,8 @@ static void note_what_is_left_out(const staging *t, bool has_ground) {
     const backdrop_guess *found = &t->backdrop;
     bool is_framed = needs_camera(t->scene, o) && isnan(o->eye.x);
     note_about(o->listener, t->scene, found->released,
-               "taken for a sky dome, which casts no shadow" KEEPS_SHADOW);
+               is_framed ? "taken for a sky dome, which is not framed and casts no shadow" KEEPS_SHADOW
+                         : "taken for a sky dome, which casts no shadow" KEEPS_SHADOW);
     if (is_framed && !found->released.count)
         note_about(o->listener, t->scene, found->dome,
                    "taken for a sky dome, and not framed; --eye sets the view");
@@ -169,10 +170,12 @@ static bool set_scene(staging *t, bool guesses) {
     if (has_ground)
         floor = fmin(t->view->bounds.lo.y, floor) - 1e-3 * t->radius;
     note_what_is_left_out(t, has_ground);
+    // Room for a shadow that falls far below would leave the model a speck.
+    double framed_floor = t->view->bounds.lo.y - floor < 2 * t->radius ? floor : NAN;
     bool adds_camera = needs_camera(t->scene, o);
     scene_camera camera = {0};
     affine frame = affine_identity();
-    if (adds_camera && !place_camera(t, floor, &camera, &frame))
+    if (adds_camera && !place_camera(t, framed_floor, &camera, &frame))
         return false;
 
     // The bulbs come last, since they may cut meshes that the survey has measured.

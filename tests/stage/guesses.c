@@ -59,6 +59,19 @@ TEST(an_outline_casts_no_shadow) {
     assert_guess(build_outline, 4, "outline");
 }
 
+static uint32_t build_coloured_outline(kit *k, int variant) {
+    uint32_t shell = build_outline(k, variant);
+    scene_material *ink = material_of(k->scene, shell);
+    ink->base_color[0] = 0.4f;
+    ink->unlit = true;
+    material_of(k->scene, 0)->unlit = variant % 2;
+    return shell;
+}
+
+TEST(nor_does_an_unlit_one_of_any_colour) {
+    assert_guess(build_coloured_outline, 4, "outline");
+}
+
 // glTF would wind such a rig inside out, but its joints keep its fronts.
 static uint32_t build_mirrored_rig(kit *k, int variant) {
     uint32_t shell = build_outline(k, variant);
@@ -176,6 +189,50 @@ TEST(a_sky_dome_is_not_framed) {
     }
 }
 
+enum {
+    CAP,
+    PANORAMA,
+    PANORAMA_ON_A_PLAIN,
+    PARASOL,
+    BILLBOARD,
+    TOWN_WALL,
+    BOWL,
+    BAND_COUNT
+};
+
+static uint32_t build_band(kit *k, int variant) {
+    add_box(k, ZERO, ONE);
+    if (variant != BOWL)
+        add_sheet(k, 0, variant == PANORAMA_ON_A_PLAIN ? 80 : 4);
+    if (variant == CAP || variant == PARASOL) {
+        double r = variant == CAP ? 80 : 4;
+        shape_lathe(&k->shape, (shape_ring[]){{0, r}, {0.5 * r, 0.9 * r}, {r, 0.6 * r}}, 3, 16);
+    } else if (variant == BILLBOARD) {
+        shape_polygon(&k->shape, (dvec3[]){{-200, 0, 40}, {200, 0, 40}, {200, 200, 40}, {-200, 200, 40}}, 4);
+    } else {
+        shape_lathe(&k->shape, (shape_ring[]){{80, 40}, {80, 0}, {0, 0}}, variant == BOWL ? 3 : 2, 16);
+        if (variant == TOWN_WALL)
+            shape_lathe(&k->shape, (shape_ring[]){{84, 0}, {84, 42}}, 2, 16);
+    }
+    return unlit(k->scene, inside_out(k->scene, add_shape(k, affine_identity())));
+}
+
+static uint32_t build_no_band(kit *k, int variant) {
+    return build_band(k, PARASOL + variant);
+}
+
+TEST(a_cap_or_a_panorama_is_a_sky_but_a_parasol_or_a_wall_is_not) {
+    assert_guess(build_band, PANORAMA_ON_A_PLAIN, "not framed and casts no shadow");
+    assert_guess(build_no_band, BAND_COUNT - PARASOL, NULL);
+
+    scene s;
+    kit k = kit_begin(&s);
+    uint32_t panorama = build_band(&k, PANORAMA_ON_A_PLAIN);
+    assert_point(stage(&s, stage_default_options()).bounds.hi, ONE);
+    assert_false(s.instances[panorama].casts_shadow);
+    scene_free(&s);
+}
+
 TEST(a_sky_box_may_be_six_sheets) {
     scene s;
     kit k = kit_begin(&s);
@@ -242,6 +299,40 @@ TEST(a_vast_floor_is_not_framed_and_needs_no_ground) {
     }
 }
 
+enum {
+    DISC,
+    TILTED,
+    FAR_BELOW,
+    SLAB,
+    FLOOR_COUNT
+};
+
+TEST(it_may_be_round_tilted_thick_or_well_below) {
+    for (int variant = 0; variant < FLOOR_COUNT; variant++) {
+        scene s;
+        kit k = kit_begin(&s);
+        add_box(&k, ZERO, ONE);
+        if (variant == DISC)
+            shape_lathe(&k.shape, (shape_ring[]){{0, 0}, {100, 0}}, 2, 24);
+        else if (variant == TILTED)
+            shape_polygon(&k.shape, (dvec3[]){{-99, -5, -99}, {-99, -5, 99}, {99, 5, 99}, {99, 5, -99}}, 4);
+        else if (variant == SLAB)
+            shape_box(&k.shape, (dvec3){-100, -1, -100}, (dvec3){100, 0, 100});
+        else
+            shape_plane(&k.shape, 100, 100);
+        add_shape(&k, shape_at(0, variant == FAR_BELOW ? -8 : 0, 0));
+        stage_options options = stage_default_options();
+        options.ground = STAGE_GROUND_UNLESS_FLOORED;
+        stage_view view = stage(&s, options);
+        if (!strstr(notes, "backdrop"))
+            fail_msg("variant %d is framed", variant);
+        assert_point(view.bounds.lo, ZERO);
+        assert_int_equal(s.instance_count, 2);
+        assert_true(dvec3_length(axis_of(&s, s.cameras[0].node, 3)) < 8);
+        scene_free(&s);
+    }
+}
+
 TEST(a_sweep_is_a_backdrop) {
     scene s;
     kit k = kit_begin(&s);
@@ -281,7 +372,10 @@ enum {
     SHADE,
     ALONE,
     LENS,
+    HOUSED_LENS,
     DISH,
+    CUBE_LAMP,
+    LIGHT_PANEL,
     BULB_COUNT
 };
 
@@ -294,7 +388,15 @@ static uint32_t build_bulb(kit *k, int variant) {
         add_box(k, (dvec3){0.95, 2.05, 0.95}, (dvec3){1.05, 2.5, 1.05});
         add_box(k, (dvec3){1.005, 1.99, 0.99}, (dvec3){1.02, 2.01, 1.01});
     }
-    if (variant == LENS) {
+    if (variant == HOUSED_LENS) {
+        shape_lathe(&k->shape, (shape_ring[]){{0, 0.05}, {0.05, 0.05}, {0.05, -0.02}}, 3, 12);
+        add_shape(k, shape_placed(lamp, 0, 1));
+    }
+    if (variant == CUBE_LAMP || variant == LIGHT_PANEL) {
+        dvec3 half = variant == CUBE_LAMP ? (dvec3){0.1, 0.1, 0.1} : (dvec3){1, 0.02, 1};
+        return glowing(s, add_box(k, dvec3_sub(lamp, half), dvec3_add(lamp, half)));
+    }
+    if (variant == LENS || variant == HOUSED_LENS) {
         s->lights[0].kind = SCENE_LIGHT_SPOT;
         s->nodes[s->lights[0].node].parent_from_node = affine_look_at(lamp, (dvec3){1, 0, 1});
         return glowing(s, add_box(k, (dvec3){0.95, 1.975, 0.95}, (dvec3){1.05, 1.98, 1.05}));
@@ -419,13 +521,16 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_outline_casts_no_shadow),
+        cmocka_unit_test(nor_does_an_unlit_one_of_any_colour),
         cmocka_unit_test(nor_does_that_of_a_mirrored_rig),
         cmocka_unit_test(black_rooms_balls_and_screens_cast_theirs),
         cmocka_unit_test(a_sky_dome_casts_no_shadow),
         cmocka_unit_test(a_sky_dome_is_not_framed),
+        cmocka_unit_test(a_cap_or_a_panorama_is_a_sky_but_a_parasol_or_a_wall_is_not),
         cmocka_unit_test(a_sky_box_may_be_six_sheets),
         cmocka_unit_test(sealed_rooms_stay_dark_though_they_glow),
         cmocka_unit_test(a_vast_floor_is_not_framed_and_needs_no_ground),
+        cmocka_unit_test(it_may_be_round_tilted_thick_or_well_below),
         cmocka_unit_test(a_sweep_is_a_backdrop),
         cmocka_unit_test(a_poster_with_a_pin_and_a_rug_with_a_tag_are_models),
         cmocka_unit_test(it_still_shadows_the_sun),

@@ -293,7 +293,7 @@ TEST(the_sky_follows_a_files_own_sun) {
         assert_true(s.lights[0].intensity == 3);
         double at_rest = daylight(&s);
         sun_mount_pose(&view.sun, &s, (bearing){NAN, NAN}, 0, 1);
-        assert_near(at_rest / daylight(&s), has_fill ? 1 : 0.07, 0.03);
+        assert_near(at_rest / daylight(&s), has_fill ? 1 : 0.09, 0.01);
         scene_free(&s);
     }
 }

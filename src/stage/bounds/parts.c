@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FLATNESS 0.999 // the mean cosine of a flat cluster's faces, which is within 3 degrees
 #define MOST_HALVINGS 6
 
 typedef struct fragment {
@@ -88,6 +89,8 @@ static bool gather(cluster *c, const soup *all, const uint8_t *kinds, piece_kind
         return true;
     bool *is_added = calloc(mesh->vertex_count, sizeof *is_added);
     c->points = malloc((mesh->vertex_count + 3 * (size_t)all->fragment_count) * sizeof(float[3]));
+    dvec3 aligned = {0, 0, 0};
+    double area = 0;
     for (uint32_t t = 0; is_added && c->points && t < count; t++) {
         if (kinds && kinds[t] != kind)
             continue;
@@ -104,7 +107,10 @@ static bool gather(cluster *c, const soup *all, const uint8_t *kinds, piece_kind
         }
         dvec3 face = dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]));
         c->facing = dvec3_add(c->facing, (dvec3){fabs(face.x), fabs(face.y), fabs(face.z)});
+        aligned = dvec3_add(aligned, dvec3_scale(face, dvec3_dot(face, aligned) < 0 ? -1 : 1));
+        area += dvec3_length(face);
     }
+    c->is_flat = dvec3_length(aligned) > FLATNESS * area;
     c->facing = dvec3_scale(c->facing, 1 / (c->facing.x + c->facing.y + c->facing.z));
     bool ok = is_added && c->points;
     free(is_added);
@@ -160,8 +166,8 @@ bool part_of_box(part *out, dbox box, affine *world_from_mesh) {
     dbox own = {dvec3_scale(size, -0.5), dvec3_scale(size, 0.5)};
     double area = 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
     *world_from_mesh = affine_from_trs(centre, (dquat){0, 0, 0, 1}, (dvec3){1, 1, 1});
-    *out =
-        (part){{{{own, own, area, area, 12}, {1.0 / 3, 1.0 / 3, 1.0 / 3}, 0, malloc(sizeof(float[8][3]))}}};
+    *out = (part){
+        {{{own, own, area, area, 12}, {1.0 / 3, 1.0 / 3, 1.0 / 3}, false, 0, malloc(sizeof(float[8][3]))}}};
     cluster *body = &out->clusters[PIECE_BODY];
     for (int i = 0; body->points && i < 8; i++)
         add_point(body, dbox_corner_toward(own, (dvec3){i & 1, i & 2, i & 4}));

@@ -9,6 +9,7 @@
 typedef struct cluster {
     piece piece;
     dvec3 facing; // the shares of their area that face along each axis
+    bool is_flat; // they all face one way, or the opposite
     uint32_t point_count;
     float *points; // their corners, 3 floats each
 } cluster;

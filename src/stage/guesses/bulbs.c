@@ -17,7 +17,7 @@
 // A shell with corners could be a room. These are shares of the model's size.
 #define SURELY_SMALL 0.05
 #define LARGEST_BULB 0.25
-#define NARROWEST_ROOM 1 // in glTF's metres; it decides only between those two
+#define NARROWEST_ROOM 1 // in glTF's metres
 
 #define ROUNDNESS 0.7   // a shell's least radius over its greatest; a cube has 0.58
 #define SLENDERNESS 0.1 // a tube's mean width over its length
@@ -141,6 +141,9 @@ static bool is_too_large(const bulb_search *b, const surroundings *around, doubl
     int open = 0;
     for (int i = 0; i < RAYS; i++)
         open += around->hits[i].distance > size;
+    // A light panel is too thin for a room, both in metres and for its length.
+    if (open <= MOST_OPEN && 2 * around->mean < fmin(NARROWEST_ROOM, SLENDERNESS * size))
+        return false;
     bool is_no_room = open > MOST_OPEN || 2 * around->mean < fmax(NARROWEST_ROOM, SLENDERNESS * size);
     return size > (is_no_room ? LARGEST_BULB : SURELY_SMALL) * b->model_size;
 }

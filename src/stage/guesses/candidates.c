@@ -24,7 +24,8 @@ dvec3 instance_extent(const survey *v, uint32_t instance) {
 bool instance_is_sheet(const survey *v, uint32_t instance) {
     dvec3 e = instance_extent(v, instance);
     double least = fmin(e.x, fmin(e.y, e.z)), most = fmax(e.x, fmax(e.y, e.z));
-    return most > 0 && least <= SHEET_THICKNESS * (e.x + e.y + e.z - least - most);
+    return most > 0 &&
+           (survey_body(v, instance)->is_flat || least <= SHEET_THICKNESS * (e.x + e.y + e.z - least - most));
 }
 
 void candidates_mark(scene *s, const candidates *c, bool is_backdrop) {

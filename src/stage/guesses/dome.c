@@ -4,6 +4,8 @@
 
 #define RAYS 64
 #define LEAST_COVER 0.85 // of the sky, by a dome
+#define LEAST_BAND 0.2   // of the sky, by a cap or a panorama
+#define MOST_LEAN 0.3    // of either to one side; half a panorama has about 0.6
 
 // From a model's centre to a shell, in the model's radii. A shell that is nearer may be a room.
 #define CLEAR_OF_GROUND 1.4 // of one with a ground of its own, which ends in the air
@@ -22,6 +24,12 @@ static bool is_self_lit(const survey *v, uint32_t index) {
     for (uint32_t k = 0; k < RAYS; k++)
         count += surface_is_self_lit(v->scene, instance, spot_of(&v->scene->meshes[instance->mesh], k));
     return count > RAYS / 2;
+}
+
+// What has lost its shadow already is an outline.
+static bool may_be_sky(const survey *v, uint32_t index) {
+    const scene_instance *instance = &v->scene->instances[index];
+    return (instance->casts_shadow || instance->is_shadow_stated) && is_self_lit(v, index);
 }
 
 // Whether the mesh lies on the ellipsoid that its box holds, or on half of one that starts at a side of the
@@ -56,6 +64,8 @@ static bool is_ground(const survey *v, uint32_t instance) {
 // What rays from one point meet of the candidates.
 typedef struct enclosure {
     int hits, fronts, shown, round; // of the first hits: all; from the front; that are drawn; on a round mesh
+    int layered;                    // of those, with more of the same mesh behind
+    dvec3 lean;                     // the sum of their directions
     double nearest;
     double nearest_of[MOST_CANDIDATES];
 } enclosure;
@@ -88,6 +98,9 @@ static enclosure look_around(const survey *v, probe *p, const candidates *c, dve
             first.is_front || v->scene->materials[v->scene->instances[first.instance].material].double_sided;
         e.round += is_on_round;
         e.nearest = fmin(e.nearest, first.distance);
+        e.lean = dvec3_add(e.lean, ray.direction);
+        ray.near = 1.001 * first.distance;
+        e.layered += probe_cast(p, ray, first.instance, NULL, NULL, &hit);
     }
     return e;
 }
@@ -113,15 +126,32 @@ static bool find_props(survey *v, const candidates *c, props *found, failure *wh
     return ok;
 }
 
+// Whether one mesh is both over the model and close under it.
+static bool is_floor_too(const candidates *c, const enclosure *above, const enclosure *below) {
+    for (uint32_t i = 0; i < c->count; i++)
+        if (below->nearest_of[i] < CLEAR_OF_GROUND * c->radius && isfinite(above->nearest_of[i]))
+            return true;
+    return false;
+}
+
+static bool is_far(const candidates *c, const props *on, const enclosure *above) {
+    return above->nearest >= FAR_FROM_MODEL * c->radius ||
+           (!dbox_is_empty(on->box) && above->nearest >= FAR_FROM_PROPS * on->radius);
+}
+
 // A room has corners, and what is in it stands on its floor or on one that reaches its walls.
 static bool is_no_room(const candidates *c, const props *on, const enclosure *above, const enclosure *below) {
-    bool is_its_floor = false;
-    for (uint32_t i = 0; i < c->count; i++)
-        is_its_floor |= below->nearest_of[i] < CLEAR_OF_GROUND * c->radius && isfinite(above->nearest_of[i]);
     double clear = on->has_ground ? CLEAR_OF_GROUND : CLEAR_OF_MODEL;
-    return above->round > above->hits / 2 ||
-           above->nearest >= (is_its_floor ? FAR_FROM_MODEL : clear) * c->radius ||
-           (!dbox_is_empty(on->box) && above->nearest >= FAR_FROM_PROPS * on->radius);
+    return above->round > above->hits / 2 || is_far(c, on, above) ||
+           (!is_floor_too(c, above, below) && above->nearest >= clear * c->radius);
+}
+
+// A cap or a panorama covers only a band of the sky. Unlike a canopy it is far off, and unlike a scanned town
+// it is a single skin with no ground.
+static bool is_band_of_sky(const candidates *c, const props *on, const enclosure *above,
+                           const enclosure *below) {
+    return hypot(above->lean.x, above->lean.z) < MOST_LEAN * above->hits &&
+           above->layered <= above->hits / 8 && is_far(c, on, above) && !is_floor_too(c, above, below);
 }
 
 // A shell that faces outward is a model itself, unless it holds a camera or a ground, or is a ball with next
@@ -142,7 +172,7 @@ bool guess_dome(survey *v, probe *p, backdrop_guess *found, failure *why) {
             upright = dbox_union(upright, instance_box(v, i));
     candidates c;
     props on = {0};
-    if (!candidates_find(v, dbox_diagonal(upright), is_self_lit, &c, why) ||
+    if (!candidates_find(v, dbox_diagonal(upright), may_be_sky, &c, why) ||
         (c.count && !find_props(v, &c, &on, why)))
         return false;
     if (c.count == 0)
@@ -150,11 +180,13 @@ bool guess_dome(survey *v, probe *p, backdrop_guess *found, failure *why) {
 
     dvec3 centre = dbox_centre(dbox_is_empty(on.box) ? c.model : on.box);
     enclosure above = look_around(v, p, &c, centre, 1);
-    if (above.hits < LEAST_COVER * RAYS)
+    if (above.hits < LEAST_BAND * RAYS)
         return !probe_failed(p) || FAIL(why, "out of memory");
     enclosure below = look_around(v, p, &c, centre, -1);
-    if (!is_for_inside(s, &c, &on, &above) || !is_no_room(&c, &on, &above, &below))
-        return true;
+    bool is_sky = above.hits >= LEAST_COVER * RAYS ? is_no_room(&c, &on, &above, &below)
+                                                   : is_band_of_sky(&c, &on, &above, &below);
+    if (!is_sky || !is_for_inside(s, &c, &on, &above))
+        return !probe_failed(p) || FAIL(why, "out of memory");
     for (uint32_t i = 0; i < c.count; i++) {
         // What lies close beneath is an unlit ground, and no part of the sky.
         if (isinf(above.nearest_of[i]) &&

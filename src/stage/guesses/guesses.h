@@ -24,8 +24,8 @@ static inline void release_shadow(scene *s, uint32_t index, suspects *released) 
     }
 }
 
-// Artists draw outlines with a black copy of a model, a little larger and inside out, of which only the far
-// side shows. As a caster, it would keep all light from the model within.
+// Artists draw outlines with a black or unlit copy of a model, a little larger and inside out, of which only
+// the far side shows. As a caster, it would keep all light from the model within.
 bool guess_outlines(scene *s, probe *p, suspects *released);
 
 typedef struct backdrop_guess {

@@ -20,9 +20,17 @@ typedef struct shell {
     uint32_t (*spots)[SPOTS]; // triangles spread evenly over its area; null unless it is inside out
 } shell;
 
+static bool is_plain(const scene_material *m) {
+    return !m->double_sided && m->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE;
+}
+
+static bool is_black_ink(const scene_material *m) {
+    return is_plain(m) && strongest_channel(m->base_color) < BLACK;
+}
+
+// Any other colour must be unlit to look flat.
 static bool is_ink(const scene_material *m) {
-    return !m->double_sided && m->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE &&
-           strongest_channel(m->base_color) < BLACK;
+    return is_black_ink(m) || (is_plain(m) && m->unlit);
 }
 
 static dvec3 face_of(const dvec3 p[3]) {
@@ -75,14 +83,20 @@ static bool examine(shell *known, const scene_mesh *mesh) {
     return known->spots != NULL;
 }
 
+typedef struct placed_shell {
+    const scene *scene;
+    uint32_t instance;
+} placed_shell;
+
 static probe_verdict judge_model(void *user, const probe_hit *hit) {
-    const scene *s = user;
-    const scene_material *material = &s->materials[s->instances[hit->instance].material];
-    return !is_ink(material) && (hit->is_front || material->double_sided) ? PROBE_KEEP : PROBE_PASS;
+    const placed_shell *from = user;
+    const scene_material *material = &from->scene->materials[from->scene->instances[hit->instance].material];
+    bool is_model = hit->instance != from->instance && !is_black_ink(material);
+    return is_model && (hit->is_front || material->double_sided) ? PROBE_KEEP : PROBE_PASS;
 }
 
 // An outline has a model just inside it nearly everywhere. A black room has mostly air.
-static bool hugs_a_model(scene *s, probe *p, uint32_t instance, const uint32_t spots[SPOTS]) {
+static bool hugs_a_model(const scene *s, probe *p, uint32_t instance, const uint32_t spots[SPOTS]) {
     int hugging = 0, closed = 0;
     for (int i = 0; i < SPOTS; i++) {
         dvec3 corners[3];
@@ -96,7 +110,7 @@ static bool hugs_a_model(scene *s, probe *p, uint32_t instance, const uint32_t s
         closed++;
         inward.near = 0;
         inward.far = WIDEST_GAP * hit.distance;
-        hugging += probe_cast(p, inward, SCENE_NONE, judge_model, s, &hit);
+        hugging += probe_cast(p, inward, SCENE_NONE, judge_model, &(placed_shell){s, instance}, &hit);
     }
     return hugging > LEAST_HUGGING * closed;
 }

@@ -3,6 +3,7 @@
 // In the model's sizes.
 #define SHEET_SIZE 20
 #define SWEEP_SIZE 6
+#define HIGHEST_HOVER 5 // anything higher may be a lamp's fixture, and the floor what it lights
 
 #define FLATTEST_MODEL 0.05 // its height over its size; anything flatter is a label on the sheet
 #define FARTHEST_ASIDE 0.2  // of the model from a sheet's middle, as a share of the sheet's size
@@ -26,8 +27,8 @@ static double height_under(const survey *v, probe *p, const candidates *c, uint3
     if (width < (is_sweep(v, instance) ? SWEEP_SIZE : SHEET_SIZE) * size ||
         hypot(aside.x, aside.z) > FARTHEST_ASIDE * width ||
         probe_cast(p, (bvh_ray){centre, {0, 1, 0}, 0, INFINITY}, instance, NULL, NULL, &hit) ||
-        !probe_cast(p, (bvh_ray){centre, {0, -1, 0}, 0, centre.y - c->model.lo.y + size}, instance, NULL,
-                    NULL, &hit))
+        !probe_cast(p, (bvh_ray){centre, {0, -1, 0}, 0, centre.y - c->model.lo.y + HIGHEST_HOVER * size},
+                    instance, NULL, NULL, &hit))
         return NAN;
     return centre.y - hit.distance;
 }
