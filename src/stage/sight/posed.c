@@ -46,7 +46,7 @@ static bool is_clockwise(const scene *s, const scene_instance *instance, const a
 static bool skin(const scene *s, const scene_instance *instance, posed_mesh *posed) {
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     const scene_skin *rig = &s->skins[instance->skin];
-    affine *world_from_mesh = malloc(((size_t)rig->joint_count + 1) * sizeof *world_from_mesh);
+    affine *world_from_mesh = calloc((size_t)rig->joint_count + 1, sizeof *world_from_mesh);
     if (!world_from_mesh)
         return false;
     for (uint32_t i = 0; i < rig->joint_count; i++)
