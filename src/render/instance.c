@@ -17,8 +17,8 @@ __attribute__((visibility("default"))) const char *__lsan_default_suppressions(v
     return "leak:libLLVM";
 }
 
-// GCC's runtime guesses the bounds of a loaded library's thread-local block from the bytes before it. Now and then it
-// guesses wrongly, and crashes as it looks for leaks (google/sanitizers#1322).
+// GCC's runtime guesses the bounds of a loaded library's thread-local block from the bytes before it. Now and
+// then it guesses wrongly, and crashes as it looks for leaks (google/sanitizers#1322).
 __attribute__((visibility("default"))) const char *__lsan_default_options(void) {
     return "print_suppressions=0:intercept_tls_get_addr=0";
 }

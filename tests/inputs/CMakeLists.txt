@@ -1,7 +1,8 @@
 gnomon_test(inputs
     SOURCES agreement.c cases.c gbuffer.c habits.c origins.c pipelines.c queue.c refusals.c slopes.c sphere.c take.c
         walls.c
-    LIBRARIES shadows_test_support render_test_support)
+    LIBRARIES shadows_test_support render_test_support
+    LONG *)
 gnomon_shader(test_inputs draw.frag)
 gnomon_shader(test_inputs draw.vert)
 gnomon_shader(test_inputs dump.comp DEFINES IMAGE=texture2D)

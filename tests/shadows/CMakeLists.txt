@@ -7,17 +7,17 @@ target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage Thre
 gnomon_shader(shadows_test_support probe.comp)
 
 foreach(name allocation baked_meshes changes hard_rays host_top_level misuse octahedral penumbra points
-        random_scenes real_models soft_scenes tracers translucency views walls)
+        random_scenes soft_scenes tracers translucency views walls)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
+gnomon_test(real_models LIBRARIES shadows_test_support LONG *)
 gnomon_shader(test_octahedral octahedral.comp)
 
 # Lavapipe's subgroups have a lane for each 32 bits of this width, which is 256 on most processors.
 foreach(lanes 4 16)
     math(EXPR bits "32 * ${lanes}")
     foreach(name hard_rays random_scenes real_models)
-        add_test(NAME ${name}_${lanes}_lanes COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-        set_tests_properties(${name}_${lanes}_lanes PROPERTIES
-            LABELS subgroups ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
+        gnomon_test_run(${name}_${lanes}_lanes test_${name} "long;subgroups")
+        set_tests_properties(${name}_${lanes}_lanes PROPERTIES ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
     endforeach()
 endforeach()

@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -28,9 +29,12 @@ static inline void *zeroed(size_t count, size_t size) {
     return memory;
 }
 
-// A program's one argument is a pattern, with * and ?, for the names of the cases to run.
+// A program takes a pattern, with * and ?, for the names of the cases to run, or --except and one for those
+// to leave out.
 static inline void choose_tests(int argc, char **argv) {
-    if (argc > 1)
+    if (argc > 2 && strcmp(argv[1], "--except") == 0)
+        cmocka_set_skip_filter(argv[2]);
+    else if (argc > 1)
         cmocka_set_test_filter(argv[1]);
 }
 
