@@ -1,7 +1,7 @@
 #include "cli/inputs.h"
 
-#include "gltf/path.h"
-#include "gltf/references.h"
+#include "gltf/io/path.h"
+#include "gltf/io/references.h"
 #include "scene/reference/reference.h"
 
 #include <ctype.h>

@@ -1,13 +1,13 @@
 #include "gltf/gltf.h"
 
-#include "gltf/animation.h"
-#include "gltf/camera.h"
-#include "gltf/container.h"
-#include "gltf/extension.h"
-#include "gltf/image.h"
-#include "gltf/instance.h"
-#include "gltf/light.h"
-#include "gltf/path.h"
+#include "gltf/io/container.h"
+#include "gltf/io/path.h"
+#include "gltf/parts/read_animations.h"
+#include "gltf/parts/read_cameras.h"
+#include "gltf/parts/read_extensions.h"
+#include "gltf/parts/read_images.h"
+#include "gltf/parts/read_instances.h"
+#include "gltf/parts/read_lights.h"
 
 #include <errno.h>
 #include <stdio.h>

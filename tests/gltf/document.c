@@ -1,6 +1,6 @@
 #include "gltf/document.h"
 
-#include "gltf/accessor.h"
+#include "gltf/data/accessor.h"
 #include "support/unit.h"
 
 #include <ftw.h>

@@ -2,7 +2,7 @@
 #ifndef GNOMON_TESTS_GLTF_DOCUMENT_H
 #define GNOMON_TESTS_GLTF_DOCUMENT_H
 
-#include "gltf/component.h"
+#include "gltf/data/component.h"
 
 #include <jansson.h>
 #include <stdint.h>

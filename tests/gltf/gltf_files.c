@@ -1,5 +1,5 @@
 #include "gltf/expect.h"
-#include "gltf/references.h"
+#include "gltf/io/references.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // An image is used whenever all its pixels are there, and never without a word when they are not.
-#include "gltf/codec.h"
+#include "gltf/codecs/image_codec.h"
 #include "gltf/expect.h"
 
 #include <string.h>

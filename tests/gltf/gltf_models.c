@@ -1,7 +1,7 @@
 // Real files, from the folder that GNOMON_MODELS names.
 #include "gltf/expect.h"
+#include "gltf/mesh/tangents.h"
 #include "gltf/promises.h"
-#include "gltf/tangents.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,0 +1,68 @@
+#include "gltf/codecs/image_codec.h"
+
+#include "gltf/codecs/jpeg.h"
+
+#include <spng.h>
+#include <string.h>
+#include <webp/decode.h>
+
+// Each codec measures an image that has no pixels yet, and decodes one that has.
+
+static size_t byte_count(const scene_image *image) {
+    return (size_t)image->width * image->height * 4;
+}
+
+static const char *run_png(bytes encoded, scene_image *image) {
+    spng_ctx *png = spng_ctx_new(0);
+    if (!png)
+        return "out of memory";
+    struct spng_ihdr header = {0};
+    int error = spng_set_png_buffer(png, encoded.data, encoded.size);
+    if (!error && image->pixels) {
+        error = spng_decode_image(png, image->pixels, byte_count(image), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+    } else if (!error) {
+        error = spng_get_ihdr(png, &header);
+        *image = (scene_image){header.width, header.height, NULL};
+    }
+    spng_ctx_free(png);
+    return error ? "is a damaged PNG" : NULL;
+}
+
+// The incremental decoder stops at the last pixel, and does not miss the metadata that may follow it.
+static bool decode_webp(bytes encoded, scene_image *image) {
+    WebPIDecoder *webp = WebPINewRGB(MODE_RGBA, image->pixels, byte_count(image), 4 * (int)image->width);
+    bool whole = webp && WebPIUpdate(webp, encoded.data, encoded.size) == VP8_STATUS_OK;
+    WebPIDelete(webp);
+    return whole;
+}
+
+static const char *run_webp(bytes encoded, scene_image *image) {
+    int width = 0, height = 0;
+    bool whole;
+    if (image->pixels) {
+        whole = decode_webp(encoded, image);
+    } else {
+        whole = WebPGetInfo(encoded.data, encoded.size, &width, &height);
+        *image = (scene_image){(uint32_t)width, (uint32_t)height, NULL};
+    }
+    return whole ? NULL : "is a damaged WebP";
+}
+
+static bool starts_with(bytes encoded, const char *magic) {
+    return encoded.size >= strlen(magic) && memcmp(encoded.data, magic, strlen(magic)) == 0;
+}
+
+const char *codec_decode(bytes encoded, scene_image *image) {
+    if (starts_with(encoded, "\x89PNG"))
+        return run_png(encoded, image);
+    if (starts_with(encoded, "\xff\xd8"))
+        return jpeg_run(encoded, image);
+    if (starts_with(encoded, "RIFF"))
+        return run_webp(encoded, image);
+    return starts_with(encoded, "\xabKTX") ? "is KTX2, which is not supported" : "is not PNG, JPEG or WebP";
+}
+
+const char *codec_measure(bytes encoded, scene_image *image) {
+    *image = (scene_image){0};
+    return codec_decode(encoded, image);
+}

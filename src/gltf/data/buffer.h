@@ -1,0 +1,10 @@
+// Buffers and their views. Each is read, or decompressed, when it is first needed, and lasts the whole load.
+#ifndef GNOMON_GLTF_DATA_BUFFER_H
+#define GNOMON_GLTF_DATA_BUFFER_H
+
+#include "gltf/json.h"
+
+// The data is null after a failure.
+bytes view_bytes(reader *r, entry view);
+
+#endif

@@ -1,0 +1,17 @@
+// One primitive as a mesh of the scene.
+#ifndef GNOMON_GLTF_MESH_PRIMITIVE_H
+#define GNOMON_GLTF_MESH_PRIMITIVE_H
+
+#include "gltf/reader.h"
+
+// A table with an entry for each vertex of the largest primitive so far, all zero between primitives.
+typedef struct vertex_table {
+    uint32_t *entries;
+    uint32_t size;
+} vertex_table;
+
+// `tangent_set` is the UV set of the normal map that the mesh is drawn with, or SCENE_NONE.
+bool read_primitive(reader *r, const json_t *primitive, uint32_t tangent_set, vertex_table *table,
+                    scene_mesh *mesh);
+
+#endif

@@ -1,0 +1,93 @@
+#include "gltf/parts/read_animations.h"
+
+#include "gltf/data/accessor.h"
+
+#include <inttypes.h>
+
+static void read_times(reader *r, const json_t *sampler, scene_channel *channel) {
+    accessor times;
+    if (!accessor_open(r, sampler, "input", SHAPE_SCALAR, &times))
+        return;
+    channel->key_count = times.count;
+    channel->times = accessor_finite_floats(r, &times, accessor_all(&times));
+    // Two keys at one time are how exporters write a jump.
+    for (uint32_t i = 1; !r->failed && i < times.count; i++)
+        if (channel->times[i] < channel->times[i - 1])
+            reader_fail(r, sampler, "input", "time %u is earlier than the one before it", i);
+}
+
+// Interpolating rotations relies on unit keys, which quantised ones are not.
+static void normalize_rotations(scene_channel *channel) {
+    for (size_t key = 0; key < channel->key_count; key++) {
+        float *q = channel->values + 4 * key;
+        double length = hypot(dvec3_length(dvec3_from_floats(q)), q[3]);
+        for (int i = 0; length > 0 && i < 4; i++)
+            q[i] = (float)(q[i] / length);
+    }
+}
+
+static void read_values(reader *r, const json_t *sampler, uint32_t weight_count, scene_channel *channel) {
+    static const shape shapes[] = {SHAPE_VEC3, SHAPE_VEC4, SHAPE_VEC3, SHAPE_SCALAR};
+    accessor values;
+    if (!accessor_open(r, sampler, "output", shapes[channel->path], &values))
+        return;
+    uint64_t needed = (uint64_t)channel->key_count * (channel->interpolation == SCENE_CUBIC ? 3 : 1) *
+                      (channel->path == SCENE_PATH_WEIGHTS ? weight_count : 1);
+    if (values.count != needed)
+        reader_fail(r, sampler, "output", "has %u values, but its %u keys need %" PRIu64, values.count,
+                    channel->key_count, needed);
+    channel->values = accessor_finite_floats(r, &values, accessor_all(&values));
+    if (channel->values && channel->path == SCENE_PATH_ROTATION && channel->interpolation == SCENE_LINEAR)
+        normalize_rotations(channel);
+}
+
+static json_t *sampler_of(reader *r, const json_t *animation, const json_t *channel) {
+    json_t *samplers = get_array(r, animation, "samplers");
+    uint64_t index = require_size(r, channel, "sampler");
+    if (index >= json_array_size(samplers))
+        reader_fail(r, channel, "sampler", "there is no samplers[%" PRIu64 "]; the animation has %zu", index,
+                    json_array_size(samplers));
+    return object_at(r, samplers, index);
+}
+
+static void read_channel(reader *r, const node_link *links, const json_t *owner, const json_t *json,
+                         scene_animation *animation) {
+    static const char *const interpolations[] = {"STEP", "LINEAR", "CUBICSPLINE", NULL};
+    static const char *const paths[] = {"translation", "rotation", "scale", "weights", NULL};
+    require(r, json, "target");
+    json_t *target = get_object(r, json, "target");
+    entry node = get_entry(r, target, "node", LIST_NODES);
+    // KHR_animation_pointer names its own target.
+    if (!node.json || get_extension(r, target, "KHR_animation_pointer"))
+        return;
+    require(r, target, "path");
+    scene_path path = (scene_path)get_choice(r, target, "path", paths, SCENE_PATH_TRANSLATION);
+    uint32_t weight_count = r->scene->nodes[links[node.index].node].weight_count;
+    json_t *sampler = sampler_of(r, owner, json);
+    if ((path == SCENE_PATH_WEIGHTS && weight_count == 0) || accessor_count(r, sampler, "input") == 0)
+        return;
+
+    scene_channel *channel = &animation->channels[animation->channel_count++];
+    *channel = (scene_channel){.node = links[node.index].node, .path = path};
+    channel->interpolation =
+        (scene_interpolation)get_choice(r, sampler, "interpolation", interpolations, SCENE_LINEAR);
+    read_times(r, sampler, channel);
+    read_values(r, sampler, weight_count, channel);
+    if (!r->failed)
+        animation->duration = fmax(animation->duration, channel->times[channel->key_count - 1]);
+}
+
+void read_animations(reader *r, const node_link *links) {
+    scene *s = r->scene;
+    uint32_t count = list_size(r, LIST_ANIMATIONS);
+    s->animations = count > 0 ? reader_allocate(r, count, sizeof *s->animations) : NULL;
+    while (s->animation_count < count && !r->failed) {
+        json_t *json = object_at(r, r->lists[LIST_ANIMATIONS], s->animation_count);
+        json_t *channels = get_array(r, json, "channels");
+        scene_animation *animation = &s->animations[s->animation_count++];
+        animation->name = copy_name(r, json, NULL);
+        animation->channels = reader_allocate(r, json_array_size(channels), sizeof *animation->channels);
+        for (size_t i = 0; i < json_array_size(channels) && !r->failed; i++)
+            read_channel(r, links, json, object_at(r, channels, i), animation);
+    }
+}

@@ -1,0 +1,175 @@
+#include "gltf/parts/read_materials.h"
+
+#include <inttypes.h>
+
+// Past any real material, and small enough that products of a few stay finite as floats.
+static const float huge_factor = 1e12f;
+
+enum {
+    GL_NEAREST = 9728,
+    GL_LINEAR = 9729,
+    GL_NEAREST_MIPMAP_NEAREST = 9984,
+    GL_LINEAR_MIPMAP_NEAREST = 9985,
+    GL_NEAREST_MIPMAP_LINEAR = 9986,
+    GL_REPEAT = 10497,
+    GL_CLAMP_TO_EDGE = 33071,
+    GL_MIRRORED_REPEAT = 33648
+};
+
+static float get_signed(reader *r, const json_t *owner, const char *key, float fallback) {
+    return (float)fmin(fmax(get_number(r, owner, key, fallback), -huge_factor), huge_factor);
+}
+
+static scene_wrap get_wrap(reader *r, const json_t *sampler, const char *key) {
+    uint64_t code = get_size(r, sampler, key, GL_REPEAT);
+    if (code == GL_CLAMP_TO_EDGE)
+        return SCENE_WRAP_CLAMP;
+    if (code == GL_MIRRORED_REPEAT)
+        return SCENE_WRAP_MIRROR;
+    if (code != GL_REPEAT)
+        reader_fail(r, sampler, key, "%" PRIu64 " is not a value that glTF defines", code);
+    return SCENE_WRAP_REPEAT;
+}
+
+// A value that glTF does not define counts as none, which is the best filter.
+static void read_filters(reader *r, const json_t *sampler, scene_texture *out) {
+    out->nearest = get_number(r, sampler, "magFilter", 0) == GL_NEAREST;
+    double code = json_number_value(json_object_get(sampler, "minFilter"));
+    out->minifies_nearest =
+        code == GL_NEAREST || code == GL_NEAREST_MIPMAP_NEAREST || code == GL_NEAREST_MIPMAP_LINEAR;
+    if (code == GL_NEAREST || code == GL_LINEAR)
+        out->mipmaps = SCENE_MIPMAPS_NONE;
+    else if (code == GL_NEAREST_MIPMAP_NEAREST || code == GL_LINEAR_MIPMAP_NEAREST)
+        out->mipmaps = SCENE_MIPMAPS_NEAREST;
+}
+
+// An image in a format that cannot be decoded comes last: it is chosen only so that a warning names it.
+static uint32_t image_of(reader *r, entry texture) {
+    const json_t *owners[] = {get_extension(r, texture.json, "EXT_texture_webp"), texture.json,
+                              get_extension(r, texture.json, "KHR_texture_basisu"),
+                              get_extension(r, texture.json, "EXT_texture_avif"),
+                              get_extension(r, texture.json, "MSFT_texture_dds")};
+    for (size_t i = 0; i < sizeof owners / sizeof(json_t *); i++)
+        if (has(owners[i], "source"))
+            return get_entry(r, owners[i], "source", LIST_IMAGES).index;
+    bool *warned = reader_slot(r, LIST_TEXTURES, texture.index, sizeof *warned);
+    if (warned && !*warned) {
+        reader_warn(r, "textures[%u]: has no image", texture.index);
+        *warned = true;
+    }
+    return SCENE_NONE;
+}
+
+// Scales, turns counter-clockwise as the image is seen, with v running down, and then offsets.
+static void read_transform(reader *r, const json_t *transform, float rows[2][3]) {
+    double offset[2] = {0, 0}, scale[2] = {1, 1}, angle = get_number(r, transform, "rotation", 0);
+    get_numbers(r, transform, "offset", 2, offset);
+    get_numbers(r, transform, "scale", 2, scale);
+    double exact[2][3] = {{cos(angle) * scale[0], sin(angle) * scale[1], offset[0]},
+                          {-sin(angle) * scale[0], cos(angle) * scale[1], offset[1]}};
+    for (int row = 0; row < 2; row++)
+        for (int column = 0; column < 3; column++)
+            rows[row][column] = (float)fmin(fmax(exact[row][column], -huge_factor), huge_factor);
+}
+
+// Returns the reference to the texture, which may hold a factor of its own, or null.
+static json_t *read_texture(reader *r, const json_t *owner, const char *key, scene_texture *out) {
+    json_t *reference = get_object(r, owner, key);
+    if (!reference)
+        return NULL;
+    entry texture = require_entry(r, reference, "index", LIST_TEXTURES);
+    json_t *transform = get_extension(r, reference, "KHR_texture_transform");
+    uint64_t uv_set = get_size(r, transform, "texCoord", get_size(r, reference, "texCoord", 0));
+    if (uv_set >= SCENE_MAX_UV_SETS) {
+        reader_warn(r, "textures[%u]: uses UV set %" PRIu64 ", and only the first %d are read", texture.index,
+                    uv_set, SCENE_MAX_UV_SETS);
+        return reference;
+    }
+    json_t *sampler = get_entry(r, texture.json, "sampler", LIST_SAMPLERS).json;
+    out->image = image_of(r, texture);
+    out->uv_set = (uint32_t)uv_set;
+    out->wrap_u = get_wrap(r, sampler, "wrapS");
+    out->wrap_v = get_wrap(r, sampler, "wrapT");
+    read_filters(r, sampler, out);
+    if (transform)
+        read_transform(r, transform, out->uv_transform);
+    return reference;
+}
+
+static void read_metallic_roughness(reader *r, const json_t *material, scene_material *m) {
+    json_t *pbr = get_object(r, material, "pbrMetallicRoughness");
+    get_factors(r, pbr, "baseColorFactor", 1, 4, m->base_color);
+    get_factor(r, pbr, "metallicFactor", 1, &m->metallic);
+    get_factor(r, pbr, "roughnessFactor", 1, &m->roughness);
+    read_texture(r, pbr, "baseColorTexture", &m->textures[SCENE_SLOT_BASE_COLOR]);
+    read_texture(r, pbr, "metallicRoughnessTexture", &m->textures[SCENE_SLOT_METALLIC_ROUGHNESS]);
+
+    get_factor(r, get_extension(r, material, "KHR_materials_ior"), "ior", huge_factor, &m->ior);
+
+    json_t *specular = get_extension(r, material, "KHR_materials_specular");
+    get_factor(r, specular, "specularFactor", 1, &m->specular);
+    get_factors(r, specular, "specularColorFactor", huge_factor, 3, m->specular_color);
+    read_texture(r, specular, "specularTexture", &m->textures[SCENE_SLOT_SPECULAR]);
+    read_texture(r, specular, "specularColorTexture", &m->textures[SCENE_SLOT_SPECULAR_COLOR]);
+
+    json_t *transmission = get_extension(r, material, "KHR_materials_transmission");
+    get_factor(r, transmission, "transmissionFactor", 1, &m->transmission);
+    read_texture(r, transmission, "transmissionTexture", &m->textures[SCENE_SLOT_TRANSMISSION]);
+}
+
+static void read_specular_glossiness(reader *r, const json_t *pbr, scene_material *m) {
+    float glossiness = 1;
+    get_factors(r, pbr, "diffuseFactor", 1, 4, m->base_color);
+    get_factors(r, pbr, "specularFactor", 1, 3, m->specular_color);
+    get_factor(r, pbr, "glossinessFactor", 1, &glossiness);
+    read_texture(r, pbr, "diffuseTexture", &m->textures[SCENE_SLOT_BASE_COLOR]);
+    read_texture(r, pbr, "specularGlossinessTexture", &m->textures[SCENE_SLOT_METALLIC_ROUGHNESS]);
+    m->specular_glossiness = true;
+    m->metallic = 0;
+    m->roughness = 1 - glossiness;
+}
+
+static void read_emission(reader *r, const json_t *material, scene_material *m) {
+    float strength = 1;
+    json_t *extension = get_extension(r, material, "KHR_materials_emissive_strength");
+    get_factor(r, extension, "emissiveStrength", huge_factor, &strength);
+    // Before that extension, exporters wrote strong emission as a factor above 1.
+    get_factors(r, material, "emissiveFactor", huge_factor, 3, m->emissive);
+    for (int i = 0; i < 3; i++)
+        m->emissive[i] *= strength;
+    read_texture(r, material, "emissiveTexture", &m->textures[SCENE_SLOT_EMISSIVE]);
+}
+
+static void fill_material(reader *r, const json_t *material, scene_material *m) {
+    static const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
+    json_t *specular_glossiness = get_extension(r, material, "KHR_materials_pbrSpecularGlossiness");
+    if (specular_glossiness)
+        read_specular_glossiness(r, specular_glossiness, m);
+    else
+        read_metallic_roughness(r, material, m);
+    read_emission(r, material, m);
+
+    json_t *normal = read_texture(r, material, "normalTexture", &m->textures[SCENE_SLOT_NORMAL]);
+    m->normal_scale = get_signed(r, normal, "scale", 1);
+    json_t *occlusion = read_texture(r, material, "occlusionTexture", &m->textures[SCENE_SLOT_OCCLUSION]);
+    get_factor(r, occlusion, "strength", 1, &m->occlusion_strength);
+
+    m->alpha = (scene_alpha)get_choice(r, material, "alphaMode", alpha_modes, SCENE_ALPHA_OPAQUE);
+    get_factor(r, material, "alphaCutoff", huge_factor, &m->alpha_cutoff);
+    m->double_sided = get_bool(r, material, "doubleSided");
+    m->unlit = get_extension(r, material, "KHR_materials_unlit") != NULL;
+}
+
+uint32_t read_material(reader *r, entry material) {
+    uint32_t *known = reader_slot(r, LIST_MATERIALS, material.index, sizeof *known); // plus one
+    if (!known)
+        return SCENE_NONE;
+    if (*known == 0) {
+        scene_material *m = reader_allocated(r, scene_add_material(r->scene));
+        if (!m)
+            return SCENE_NONE;
+        *known = r->scene->material_count;
+        fill_material(r, material.json, m);
+    }
+    return *known - 1;
+}

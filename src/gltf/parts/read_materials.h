@@ -1,0 +1,11 @@
+// Materials and their textures.
+#ifndef GNOMON_GLTF_PARTS_READ_MATERIALS_H
+#define GNOMON_GLTF_PARTS_READ_MATERIALS_H
+
+#include "gltf/json.h"
+
+// Adds a material to the scene, once, and gives its index there. Until read_images has run, its textures
+// name the file's images.
+uint32_t read_material(reader *r, entry material);
+
+#endif

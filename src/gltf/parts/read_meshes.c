@@ -1,0 +1,105 @@
+#include "gltf/parts/read_meshes.h"
+
+#include "gltf/mesh/geometry.h"
+#include "gltf/mesh/primitive.h"
+#include "gltf/parts/read_materials.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static uint32_t material_of(reader *r, mesh_set *set, const json_t *primitive) {
+    entry material = get_entry(r, primitive, "material", LIST_MATERIALS);
+    if (material.json)
+        return read_material(r, material);
+    if (!set->default_material && reader_allocated(r, scene_add_material(r->scene)))
+        set->default_material = r->scene->material_count;
+    return set->default_material - 1;
+}
+
+// Primitives with the same key give the same mesh. The caller frees it.
+static char *key_of(reader *r, const json_t *primitive, uint32_t tangent_set) {
+    json_t *facts = json_pack(
+        "[O?O?O?O?O?I]", json_object_get(primitive, "attributes"), json_object_get(primitive, "indices"),
+        json_object_get(primitive, "mode"), json_object_get(primitive, "targets"),
+        get_extension(r, primitive, "KHR_draco_mesh_compression"), (json_int_t)tangent_set);
+    char *key = reader_allocated(r, json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS));
+    json_decref(facts);
+    return key;
+}
+
+static uint32_t plan_primitive(reader *r, mesh_set *set, json_t *primitive, uint32_t tangent_set) {
+    char *key = key_of(r, primitive, tangent_set);
+    json_t *known = json_object_get(set->known, key);
+    uint32_t mesh = known ? (uint32_t)json_integer_value(known) : r->scene->mesh_count;
+    if (!known) {
+        set->triangle_count += geometry_triangle_count(r, primitive);
+        if (set->triangle_count > GLTF_MAX_TRIANGLES)
+            reader_fail(r, primitive, NULL, "brings the triangles to %" PRIu64 ", past the limit of %d",
+                        set->triangle_count, GLTF_MAX_TRIANGLES);
+        if (json_object_set_new(set->known, key, json_integer(mesh)) != 0 ||
+            json_array_append_new(set->jobs, json_pack("[OI]", primitive, (json_int_t)tangent_set)) != 0 ||
+            !scene_add_mesh(r->scene))
+            reader_out_of_memory(r);
+    }
+    free(key);
+    return mesh;
+}
+
+static bool has_triangles(reader *r, mesh_set *set, entry mesh, const json_t *primitive) {
+    uint64_t mode = get_size(r, primitive, "mode", TOPOLOGY_TRIANGLES);
+    if (mode > TOPOLOGY_FAN)
+        return REFUSE(r, primitive, "mode", "%" PRIu64 " is not a value that glTF defines", mode);
+    if (mode < TOPOLOGY_TRIANGLES) {
+        if (!set->warned_of_lines)
+            reader_warn(r, "meshes[%u]: points and lines are not drawn, here or elsewhere in the file",
+                        mesh.index);
+        set->warned_of_lines = true;
+        return false;
+    }
+    // The specification has a primitive without positions skipped.
+    return require(r, primitive, "attributes") && has(get_object(r, primitive, "attributes"), "POSITION") &&
+           geometry_triangle_count(r, primitive) > 0;
+}
+
+const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh) {
+    mesh_plan *plan = reader_slot(r, LIST_MESHES, mesh.index, sizeof *plan);
+    if (!plan || plan->parts)
+        return plan;
+    if (!set->known) {
+        set->known = reader_allocated(r, json_object());
+        set->jobs = reader_allocated(r, json_array());
+    }
+    json_t *primitives = get_array(r, mesh.json, "primitives");
+    plan->parts = reader_scratch(r, json_array_size(primitives), sizeof *plan->parts);
+    for (size_t i = 0; i < json_array_size(primitives) && !r->failed; i++) {
+        json_t *primitive = object_at(r, primitives, i);
+        size_t target_count = json_array_size(get_array(r, primitive, "targets"));
+        if (target_count > plan->target_count)
+            plan->target_count = (uint32_t)target_count;
+        if (!has_triangles(r, set, mesh, primitive))
+            continue;
+        uint32_t material = material_of(r, set, primitive);
+        if (r->failed)
+            break;
+        const scene_texture *normal_map = &r->scene->materials[material].textures[SCENE_SLOT_NORMAL];
+        uint32_t tangent_set = normal_map->image == SCENE_NONE ? SCENE_NONE : normal_map->uv_set;
+        plan->parts[plan->part_count++] =
+            (mesh_part){plan_primitive(r, set, primitive, tangent_set), material};
+    }
+    return r->failed ? NULL : plan;
+}
+
+void read_meshes(reader *r, const mesh_set *set) {
+    vertex_table table = {0};
+    for (uint32_t i = 0; i < r->scene->mesh_count && !r->failed; i++) {
+        json_t *job = json_array_get(set->jobs, i), *primitive = json_array_get(job, 0);
+        uint32_t tangent_set = (uint32_t)json_integer_value(json_array_get(job, 1));
+        read_primitive(r, primitive, tangent_set, &table, &r->scene->meshes[i]);
+    }
+    free(table.entries);
+}
+
+void mesh_set_free(mesh_set *set) {
+    json_decref(set->known);
+    json_decref(set->jobs);
+}
