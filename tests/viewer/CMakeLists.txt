@@ -3,6 +3,7 @@ if(NOT GNOMON_BUILD_VIEWER)
 endif()
 
 gnomon_test(viewer_parts SOURCES ../cli/sandbox.c LIBRARIES gnomon_viewer)
+gnomon_test(viewer_text LIBRARIES gnomon_viewer)
 
 pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
 gnomon_test(viewer_window SOURCES desktop.c ../cli/sandbox.c LIBRARIES gnomon_cli PkgConfig::X11)
