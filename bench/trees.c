@@ -4,7 +4,7 @@
 #include "base/threads.h"
 #include "flat.h"
 #include "measure.h"
-#include "render/queue.h"
+#include "render/vulkan/device/queue.h"
 #include "request.h"
 #include "scenes.h"
 #include "world/world.h"

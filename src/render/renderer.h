@@ -5,8 +5,6 @@
 #include "render/device.h"
 #include "scene/scene.h"
 
-#include <vulkan/vulkan_core.h>
-
 #define RENDER_MAX_SIZE 16384
 #define RENDER_MAX_PENUMBRA_RAYS 1024
 #define RENDER_MAX_GLASS_LAYERS 255 // that show in one sample; a frame with more fails
@@ -143,17 +141,5 @@ bool render_read(renderer *r, uint8_t *pixels, failure *why);
 // The same for a frame drawn with `keeps_linear`, as 4 floats a pixel: exposed but not tone-mapped, with
 // premultiplied alpha.
 bool render_read_linear(renderer *r, float *pixels, failure *why);
-
-// What render_read would copy, where it lies on the device: rows with no gap, in a buffer with TRANSFER_SRC
-// usage and a device address. It stays in place until the next resize.
-typedef struct render_picture {
-    VkBuffer buffer;
-    VkDeviceSize offset;
-    VkDeviceAddress address;
-} render_picture;
-
-// Commands that are submitted to the device's queue between two calls of render_draw may read it with no
-// barrier of their own.
-render_picture render_get_picture(const renderer *r);
 
 #endif

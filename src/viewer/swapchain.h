@@ -2,7 +2,7 @@
 #ifndef GNOMON_VIEWER_SWAPCHAIN_H
 #define GNOMON_VIEWER_SWAPCHAIN_H
 
-#include "render/queue.h"
+#include "render/vulkan/device/queue.h"
 #include "viewer/window.h"
 
 #define SWAPCHAIN_MAX_IMAGES 16

@@ -2,7 +2,7 @@
 #ifndef GNOMON_VIEWER_WINDOW_H
 #define GNOMON_VIEWER_WINDOW_H
 
-#include "render/vulkan.h"
+#include "render/vulkan/vulkan.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

@@ -1,5 +1,5 @@
 // Async compute: one queue fills the mask, and another reads it.
-#include "render/vulkan.h"
+#include "render/vulkan/vulkan.h"
 #include "suite.h"
 
 #define BARRED_FROM_COMPUTE                                                                      \

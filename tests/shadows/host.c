@@ -1,6 +1,6 @@
 #include "host.h"
 
-#include "render/vulkan.h"
+#include "render/vulkan/vulkan.h"
 
 #include <pthread.h>
 #include <stdio.h>

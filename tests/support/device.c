@@ -1,6 +1,6 @@
 #include "support/device.h"
 
-#include "render/vulkan.h"
+#include "render/vulkan/vulkan.h"
 #include "support/unit.h"
 
 render_device *test_device;

@@ -1,0 +1,37 @@
+find_library(Vulkan_LIBRARY NAMES vulkan vulkan-1 HINTS $ENV{VULKAN_SDK}/lib REQUIRED)
+
+add_library(gnomon_device STATIC device/device.c device/loader.c device/physical_devices.c device/queue.c)
+target_link_libraries(gnomon_device PUBLIC gnomon_static gnomon_base ${Vulkan_LIBRARY})
+
+add_library(gnomon_render STATIC choices.c frame.c readback.c renderer.c device/workspace.c)
+target_link_libraries(gnomon_render PUBLIC gnomon_device gnomon_scene)
+
+target_sources(gnomon_render PRIVATE resident/casters.c resident/deformer.c resident/images.c resident/instances.c
+    resident/lights.c resident/materials.c resident/meshes.c)
+gnomon_shader(gnomon_render resident/morph.comp)
+gnomon_shader(gnomon_render resident/pose.comp)
+
+target_sources(gnomon_render PRIVATE raster/attachment.c raster/draw_list.c raster/pipelines.c raster/raster.c)
+gnomon_shader(gnomon_render raster/cull.comp)
+gnomon_shader(gnomon_render raster/raster.vert)
+gnomon_shader(gnomon_render raster/raster.frag)
+gnomon_shader(gnomon_render raster/raster.frag NAME raster_cutout DEFINES CUTOUT)
+gnomon_shader(gnomon_render raster/raster.frag NAME depth_cutout DEFINES CUTOUT DEPTH_ONLY)
+foreach(samples 1 4)
+    gnomon_shader(gnomon_render raster/pyramid.comp NAME pyramid_${samples} DEFINES SAMPLES=${samples})
+endforeach()
+
+# A shader that includes shade/layer.glsl is built once for each place that visibility can come from.
+function(gnomon_layer_shader name file)
+    gnomon_shader(gnomon_render ${file} NAME ${name}_buffer)
+    foreach(samples 1 4)
+        gnomon_shader(gnomon_render ${file} NAME ${name}_image_${samples} DEFINES FROM_IMAGE_${samples})
+    endforeach()
+endfunction()
+
+target_sources(gnomon_render PRIVATE shade/layer.c shade/shading.c)
+gnomon_layer_shader(shade shade/shade.comp)
+gnomon_layer_shader(show shade/show.comp)
+
+target_sources(gnomon_render PRIVATE cascades/cascades.c cascades/fit.c)
+gnomon_layer_shader(cascades cascades/lookup.comp)

@@ -1,0 +1,89 @@
+// Stable cascades (Valient, "Stable Rendering of Cascaded Shadow Maps", ShaderX6): each holds a ball, so that
+// its size does not follow the camera's turns, and moves by whole texels, so that edges do not crawl.
+#include "render/vulkan/cascades/fit.h"
+
+#include "base/anchor.h"
+
+typedef struct ball {
+    dvec3 centre;
+    double radius;
+} ball;
+
+// Lengths that follow the scene change in steps, four to a doubling.
+static double step_up(double length) {
+    return exp2(ceil(4 * log2(length)) / 4);
+}
+
+static double step_down(double length) {
+    return length == 0 ? 0 : copysign(length < 0 ? step_up(-length) : 1 / step_up(1 / length), length);
+}
+
+static ball ball_around(dbox box) {
+    return (ball){dbox_centre(box), step_up(fmax(dvec3_length(dvec3_sub(box.hi, box.lo)) / 2, 1e-30))};
+}
+
+// Even on the screen: by the logarithm in perspective.
+static double split_at(const scene_camera *lens, depth_span span, uint32_t index) {
+    double t = (double)index / CASCADES;
+    if (lens->orthographic)
+        return span.near + t * (span.far - span.near);
+    return span.near * pow(span.far / span.near, t);
+}
+
+// The least one around the view between two depths.
+static ball ball_around_slice(const render_frame *frame, double aspect, double near, double far) {
+    scene_camera lens = scene_camera_fitted(frame->camera, aspect);
+    double corner = hypot(1, aspect) * (lens.orthographic ? lens.half_height : tan(lens.vertical_fov / 2));
+    double middle =
+        lens.orthographic ? (near + far) / 2 : fmin((near + far) / 2 * (1 + corner * corner), far);
+    return (ball){dvec3_add(camera_eye(frame), dvec3_scale(camera_forward(frame), middle)),
+                  hypot(far - middle, lens.orthographic ? corner : corner * far)};
+}
+
+// Looks along the light from outside the scene.
+static render_frame view_of(ball held, const cascade_scene *s) {
+    double texel = 2 * held.radius / (CASCADE_SIZE - 2 * (CASCADE_BORDER + CASCADE_FADE + 1));
+    ball all = ball_around(s->all);
+    render_frame view = {.camera = {.orthographic = true, .half_height = texel * CASCADE_SIZE / 2},
+                         .world_from_camera = affine_look_at((dvec3){0, 0, 0}, dvec3_scale(s->to_sun, -1))};
+    dvec3 place = {round(dvec3_dot(held.centre, affine_column(&view.world_from_camera, 0)) / texel) * texel,
+                   round(dvec3_dot(held.centre, affine_column(&view.world_from_camera, 1)) / texel) * texel,
+                   dvec3_dot(all.centre, s->to_sun) + 1.01 * all.radius};
+    affine shift = affine_identity();
+    for (int i = 0; i < 3; i++)
+        shift.m[i][3] = (const double[]){place.x, place.y, place.z}[i];
+    view.world_from_camera = affine_multiply(&view.world_from_camera, &shift);
+    return view;
+}
+
+static cascade_record record_of(const render_frame *view, const camera_record *camera, dvec3 eye) {
+    double texel = 2 * view->camera.half_height / CASCADE_SIZE;
+    affine texels_from_view = {{{1 / texel, 0, 0, CASCADE_SIZE / 2.0},
+                                {0, -1 / texel, 0, CASCADE_SIZE / 2.0},
+                                {0, 0, -camera->depth.y, camera->depth.x}}};
+    affine view_from_world = affine_inverse(&view->world_from_camera);
+    affine map = affine_multiply(&texels_from_view, &view_from_world);
+    map = affine_from_columns(affine_column(&map, 0), affine_column(&map, 1), affine_column(&map, 2),
+                              affine_point(&map, eye));
+    cascade_record record = {.to_sun = vec3_rounded(affine_column(&view->world_from_camera, 2)),
+                             .texel_size = (float)texel};
+    affine_to_rows(&map, (dvec3){0, 0, 0}, record.rows);
+    return record;
+}
+
+gn_result cascades_fit(const gpu *g, const render_frame *frame, double aspect, const cascade_scene *s,
+                       cascade fitted[CASCADES]) {
+    const render_setup square = {.width = CASCADE_SIZE, .height = CASCADE_SIZE};
+    depth_span span = camera_depths(frame, s->shadowed);
+    span = (depth_span){step_down(span.near), -step_down(-span.far)};
+    ball whole = ball_around(s->shadowed);
+    for (uint32_t i = 0; i < CASCADES; i++) {
+        ball slice = ball_around_slice(frame, aspect, split_at(&frame->camera, span, i),
+                                       split_at(&frame->camera, span, i + 1));
+        render_frame view = view_of(slice.radius < whole.radius ? slice : whole, s);
+        gn_camera unused;
+        TRY(camera_describe(g, &view, &square, s->all, &fitted[i].camera, &unused));
+        fitted[i].record = record_of(&view, &fitted[i].camera, camera_eye(frame));
+    }
+    return GN_SUCCESS;
+}

@@ -1,0 +1,134 @@
+#include "render/vulkan/device/loader.h"
+#include "render/vulkan/device/physical_devices.h"
+#include "render/vulkan/device/queue.h"
+
+#include <stdlib.h>
+
+struct render_device {
+    vulkan_instance instance;
+    render_device_info info;
+    render_vulkan vulkan;
+    render_queue queue;
+
+    // What the device was made with, which every context reads.
+    gn_needs needs;
+    VkPhysicalDeviceFeatures features;
+    VkDeviceQueueCreateInfo queue_info;
+    VkDeviceCreateInfo device_info;
+};
+
+bool render_list_devices(render_device_info infos[RENDER_MAX_DEVICES], uint32_t *count, failure *why) {
+    vulkan_instance instance = {0};
+    survey found;
+    bool ok = vulkan_open_instance(&instance, &(render_extensions){0}, why) &&
+              survey_devices(instance.handle, &(render_extensions){0}, &found, why) &&
+              (found.count > 0 || vulkan_explain_no_device(why));
+    *count = ok ? found.count : 0;
+    for (uint32_t i = 0; i < *count; i++)
+        infos[i] = found.devices[i].info;
+    vulkan_close_instance(&instance);
+    return ok;
+}
+
+static bool gather_needs(render_device *d, const render_extensions *extensions, failure *why) {
+    const bool offered[] = {[GN_TRACER_BEAM] = true,
+                            [GN_TRACER_QUERY] = d->info.has_query,
+                            [GN_TRACER_PIPELINE] = d->info.has_pipeline};
+    d->needs = gn_default_needs();
+    for (gn_tracer tracer = GN_TRACER_BEAM; tracer <= GN_TRACER_PIPELINE; tracer++)
+        if (offered[tracer] && gn_get_needs(&d->vulkan.context, tracer, &d->needs) != GN_SUCCESS)
+            return FAIL(why, "cannot read the features of the Vulkan device %s", d->info.name);
+    if (extensions->presents)
+        d->needs.extensions[d->needs.extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    VkBool32 raster = d->info.has_raster;
+    d->features = (VkPhysicalDeviceFeatures){
+        .geometryShader = raster, .multiDrawIndirect = raster, .drawIndirectFirstInstance = raster};
+    d->needs.vulkan13.dynamicRendering = raster;
+    return true;
+}
+
+static bool create_device(render_device *d, failure *why) {
+    static const float priority = 1;
+    render_vulkan *v = &d->vulkan;
+    d->queue_info = (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                              .queueFamilyIndex = v->queue_family,
+                                              .queueCount = 1,
+                                              .pQueuePriorities = &priority};
+    d->device_info = (VkDeviceCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                          .pNext = &d->needs.vulkan12,
+                                          .queueCreateInfoCount = 1,
+                                          .pQueueCreateInfos = &d->queue_info,
+                                          .enabledExtensionCount = d->needs.extension_count,
+                                          .ppEnabledExtensionNames = d->needs.extensions,
+                                          .pEnabledFeatures = &d->features};
+    VkDevice device;
+    VkResult result = vkCreateDevice(v->physical_device, &d->device_info, NULL, &device);
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
+        return FAIL(why, "out of memory while opening the Vulkan device %s", d->info.name);
+    if (result != VK_SUCCESS)
+        return FAIL(why, "cannot open the Vulkan device %s: VkResult %d", d->info.name, (int)result);
+    v->device = v->context.device = device;
+    v->context.device_info = &d->device_info;
+    vkGetDeviceQueue(device, v->queue_family, 0, &v->queue);
+    return true;
+}
+
+static bool open_device(render_device *d, const char *choice, const render_extensions *extensions,
+                        failure *why) {
+    survey found;
+    if (!vulkan_open_instance(&d->instance, extensions, why) ||
+        !survey_devices(d->instance.handle, extensions, &found, why))
+        return false;
+    const surveyed_device *chosen = survey_choose(&found, choice, why);
+    if (!chosen)
+        return false;
+    d->info = chosen->info;
+    d->vulkan = (render_vulkan){.instance = d->instance.handle,
+                                .physical_device = chosen->handle,
+                                .queue_family = chosen->queue_family,
+                                .has_timestamps = chosen->has_timestamps,
+                                .context = survey_context(d->instance.handle, chosen->handle)};
+    return gather_needs(d, extensions, why) && create_device(d, why) &&
+           (queue_open(&d->queue, &d->vulkan) == GN_SUCCESS || FAIL(why, "%s", d->queue.why.message)) &&
+           (!render_validation_message(d) || FAIL(why, "validation: %s", render_validation_message(d)));
+}
+
+render_device *render_open_device_with(const char *choice, const render_extensions *extensions,
+                                       failure *why) {
+    render_device *device = calloc(1, sizeof *device);
+    if ((device || FAIL(why, "out of memory")) && open_device(device, choice, extensions, why))
+        return device;
+    render_close_device(device);
+    return NULL;
+}
+
+render_device *render_open_device(const char *choice, failure *why) {
+    return render_open_device_with(choice, &(render_extensions){0}, why);
+}
+
+void render_close_device(render_device *device) {
+    if (!device)
+        return;
+    if (device->vulkan.device) {
+        queue_close(&device->queue);
+        vkDestroyDevice(device->vulkan.device, NULL);
+    }
+    vulkan_close_instance(&device->instance);
+    free(device);
+}
+
+const render_device_info *render_describe_device(const render_device *device) {
+    return &device->info;
+}
+
+const render_vulkan *render_get_vulkan(const render_device *device) {
+    return &device->vulkan;
+}
+
+render_queue *render_get_queue(render_device *device) {
+    return &device->queue;
+}
+
+const char *render_validation_message(const render_device *device) {
+    return device->instance.complaint.message[0] ? device->instance.complaint.message : NULL;
+}

@@ -1,0 +1,205 @@
+#include "render/vulkan/device/physical_devices.h"
+
+#include "gpu/gpu.h"
+#include "render/vulkan/device/loader.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define MAX_QUEUE_FAMILIES 32
+
+static const struct {
+    const char *name;
+    uint32_t rank;
+} kinds[] = {
+    [VK_PHYSICAL_DEVICE_TYPE_OTHER] = {"other", 2},
+    [VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU] = {"integrated GPU", 4},
+    [VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU] = {"discrete GPU", 5},
+    [VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU] = {"virtual GPU", 3},
+    [VK_PHYSICAL_DEVICE_TYPE_CPU] = {"CPU", 1},
+};
+
+gn_context_desc survey_context(VkInstance instance, VkPhysicalDevice device) {
+    gn_context_desc desc = gn_default_context();
+    desc.get_instance_proc_addr = vkGetInstanceProcAddr;
+    desc.instance = instance;
+    desc.physical_device = device;
+    return desc;
+}
+
+static void note_missing(void *user, const char *message) {
+    render_device_info *info = user;
+    const char *lacks = strstr(message, "lacks ");
+    if (lacks)
+        snprintf(info->missing, sizeof info->missing, "%s", lacks + strlen("lacks "));
+    else
+        snprintf(info->missing, sizeof info->missing, "a working driver (%s)", message);
+}
+
+static bool offers(const gn_context_desc *desc, gn_tracer tracer) {
+    gn_needs needs = gn_default_needs();
+    return gn_get_needs(desc, tracer, &needs) == GN_SUCCESS;
+}
+
+// Takes a queue with graphics where there is one, and returns what it can do.
+static VkQueueFlags find_queue(surveyed_device *device) {
+    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
+    uint32_t count = MAX_QUEUE_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(device->handle, &count, families);
+    VkQueueFlags best = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        VkQueueFlags flags = families[i].queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT);
+        if (flags & VK_QUEUE_COMPUTE_BIT && flags > best) {
+            best = flags;
+            device->queue_family = i;
+            device->has_timestamps = families[i].timestampValidBits > 0;
+        }
+    }
+    return best;
+}
+
+static bool draws_four_samples(VkPhysicalDevice device, VkFormat format, VkImageUsageFlags usage) {
+    VkImageFormatProperties image;
+    return vkGetPhysicalDeviceImageFormatProperties(device, format, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL,
+                                                    usage | VK_IMAGE_USAGE_SAMPLED_BIT, 0,
+                                                    &image) == VK_SUCCESS &&
+           image.sampleCounts & VK_SAMPLE_COUNT_4_BIT;
+}
+
+// A fragment shader learns its triangle's number only on a device with geometry shaders.
+static bool can_rasterise(VkPhysicalDevice device, const VkPhysicalDeviceLimits *limits) {
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(device, &features);
+    return features.geometryShader && features.multiDrawIndirect && features.drawIndirectFirstInstance &&
+           limits->standardSampleLocations &&
+           draws_four_samples(device, RENDER_VISIBILITY_FORMAT, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) &&
+           draws_four_samples(device, RENDER_DEPTH_FORMAT, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+}
+
+static uint64_t largest_heap(VkPhysicalDevice device) {
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(device, &memory);
+    uint64_t largest = 0;
+    for (const VkMemoryHeap *heap = memory.memoryHeaps; heap < memory.memoryHeaps + memory.memoryHeapCount;
+         heap++)
+        if (heap->flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT && heap->size > largest)
+            largest = heap->size;
+    return largest;
+}
+
+static void describe_driver(const gn_context_desc *desc, uint32_t version, render_device_info *info) {
+    gpu g;
+    if (gn_gpu_inspect(&g, desc) == GN_SUCCESS) {
+        snprintf(info->driver, sizeof info->driver, "%s %s", g.properties12.driverName,
+                 g.properties12.driverInfo);
+        info->subgroup_size = g.lanes;
+    } else {
+        snprintf(info->driver, sizeof info->driver, "Vulkan %u.%u", VK_API_VERSION_MAJOR(version),
+                 VK_API_VERSION_MINOR(version));
+    }
+}
+
+static bool has_swapchain(VkPhysicalDevice device) {
+    uint32_t count = 0;
+    if (vkEnumerateDeviceExtensionProperties(device, NULL, &count, NULL) != VK_SUCCESS)
+        return false;
+    VkExtensionProperties *offered = calloc(count + 1, sizeof *offered);
+    bool found = false;
+    if (offered && vkEnumerateDeviceExtensionProperties(device, NULL, &count, offered) >= 0)
+        for (uint32_t i = 0; i < count; i++)
+            found |= strcmp(offered[i].extensionName, VK_KHR_SWAPCHAIN_EXTENSION_NAME) == 0;
+    free(offered);
+    return found;
+}
+
+static const char *lack_of_queue(VkInstance instance, const render_extensions *extensions,
+                                 const surveyed_device *device, VkQueueFlags queue) {
+    if (!queue)
+        return "a compute queue";
+    if (extensions->presents && !(has_swapchain(device->handle) &&
+                                  extensions->presents(instance, device->handle, device->queue_family)))
+        return "a way to draw on this display";
+    return NULL;
+}
+
+static void describe(VkInstance instance, const render_extensions *extensions, surveyed_device *device) {
+    render_device_info *info = &device->info;
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(device->handle, &properties);
+    size_t kind = (size_t)properties.deviceType < COUNT_OF(kinds) ? (size_t)properties.deviceType : 0;
+    snprintf(info->name, sizeof info->name, "%s", properties.deviceName);
+    info->kind = kinds[kind].name;
+    info->memory_bytes = largest_heap(device->handle);
+    info->waking_seconds = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 0 : 0.5;
+
+    gn_context_desc quiet = survey_context(instance, device->handle), noting = quiet;
+    noting.user = info;
+    noting.log = note_missing;
+    describe_driver(&quiet, properties.apiVersion, info);
+    VkQueueFlags queue = find_queue(device);
+    const char *lack = lack_of_queue(instance, extensions, device, queue);
+    if (lack)
+        snprintf(info->missing, sizeof info->missing, "%s", lack);
+    if (lack || !offers(&noting, GN_TRACER_BEAM))
+        return;
+    device->rank = kinds[kind].rank;
+    info->has_query = offers(&quiet, GN_TRACER_QUERY);
+    info->has_pipeline = offers(&quiet, GN_TRACER_PIPELINE);
+    info->has_raster = queue & VK_QUEUE_GRAPHICS_BIT && can_rasterise(device->handle, &properties.limits);
+}
+
+bool survey_devices(VkInstance instance, const render_extensions *extensions, survey *found, failure *why) {
+    VkPhysicalDevice handles[RENDER_MAX_DEVICES];
+    found->count = RENDER_MAX_DEVICES;
+    VkResult result = vkEnumeratePhysicalDevices(instance, &found->count, handles);
+    if (result == VK_ERROR_INITIALIZATION_FAILED) // there are drivers, and none has a device
+        found->count = 0;
+    else if (result < 0)
+        return FAIL(why, "cannot list the Vulkan devices: VkResult %d", (int)result);
+    surveyed_device *best = NULL;
+    for (uint32_t i = 0; i < found->count; i++) {
+        surveyed_device *device = &found->devices[i];
+        *device = (surveyed_device){.handle = handles[i]};
+        describe(instance, extensions, device);
+        if (device->rank > (best ? best->rank : 0))
+            best = device;
+    }
+    if (best)
+        best->info.is_default = true;
+    return true;
+}
+
+static bool holds_word(const char *name, const char *word) {
+    for (; *name; name++)
+        if (strncasecmp(name, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
+// A small number is a place in the list, not a name. Of devices that share a name, the best is taken.
+static const surveyed_device *find_device(const survey *found, const char *choice) {
+    char *end;
+    long long number = strtoll(choice, &end, 10);
+    if (end > choice && *end == '\0' && number >= 0 && number < RENDER_MAX_DEVICES)
+        return number < found->count ? &found->devices[number] : NULL;
+    const surveyed_device *best = NULL;
+    for (const surveyed_device *device = found->devices; device < found->devices + found->count; device++)
+        if (holds_word(device->info.name, choice) && (!best || device->rank > best->rank))
+            best = device;
+    return best;
+}
+
+const surveyed_device *survey_choose(const survey *found, const char *choice, failure *why) {
+    const surveyed_device *device = find_device(found, choice ? choice : "");
+    if (device && !device->info.missing[0])
+        return device;
+    if (device)
+        failure_set(why, "the Vulkan device %s cannot run gnomon: it lacks %s", device->info.name,
+                    device->info.missing);
+    else if (found->count == 0)
+        vulkan_explain_no_device(why);
+    else
+        failure_set(why, "no Vulkan device '%s'; 'gnomon devices' lists them", choice);
+    return NULL;
+}

@@ -1,0 +1,110 @@
+#include "render/vulkan/raster/draw_list.h"
+
+#include "render/vulkan/raster/pipelines.h"
+
+static const uint32_t cull_code[] = {
+#include "cull.comp.inc"
+};
+
+static const uint32_t facings[DRAW_FACINGS] = {0, PLACED_MIRRORED, PLACED_DOUBLE_SIDED};
+
+// An instance that moves may turn into its mirror image, so it is in both batches, and culling picks one.
+static bool is_in_batch(const instances *placed, bool only_casters, uint32_t index, uint32_t batch) {
+    if (only_casters && !placed->s->instances[index].casts_shadow)
+        return false;
+    uint32_t flags = placed->records[placed->handles[index].index].flags;
+    uint32_t facing = facings[batch % DRAW_FACINGS];
+    if (placed->casters[index].opacity != (batch < DRAW_FACINGS ? GN_OPACITY_OPAQUE : GN_OPACITY_CUTOUT))
+        return false;
+    if ((flags | facing) & PLACED_DOUBLE_SIDED)
+        return flags & facing & PLACED_DOUBLE_SIDED;
+    return (flags & PLACED_MIRRORED) == facing || instance_moves(placed->s, &placed->s->instances[index]);
+}
+
+gn_result draws_create(backend *b, const instances *placed, bool only_casters, draws *list) {
+    const scene *s = placed->s;
+    *list =
+        (draws){.indices = placed->meshes.indices, .instance_count = s->instance_count - placed->glass_count};
+    uint32_t count = 0;
+    for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++) {
+        for (uint32_t i = 0; i < s->instance_count; i++)
+            count += is_in_batch(placed, only_casters, i, batch);
+        list->batch_starts[batch + 1] = count;
+    }
+    // Mesa 22's CPU driver ignores an index buffer's offset in indirect draws.
+    uint32_t first_index = (uint32_t)(list->indices->offset / sizeof(u32));
+    draw_record *draw;
+    TRY(backend_range(b, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, count * sizeof *draw, &list->range));
+    TRY(gn_gpu_begin_upload(b->g, b->commands, list->range, 0, count * sizeof *draw, &draw));
+    for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++)
+        for (uint32_t i = 0; i < s->instance_count; i++)
+            if (is_in_batch(placed, only_casters, i, batch))
+                *draw++ = (draw_record){.index_count = 3 * s->meshes[s->instances[i].mesh].triangle_count,
+                                        .first_index = first_index +
+                                                       placed->meshes.each[s->instances[i].mesh].first_index,
+                                        .instance = placed->handles[i].index,
+                                        .facing = facings[batch % DRAW_FACINGS],
+                                        .was_visible = true};
+    list->push =
+        (draw_push){.instances = placed->range->address, .draws = list->range->address, .draw_count = count};
+    return GN_SUCCESS;
+}
+
+gn_result draws_run(backend *b, const draws *list, gpu_shader shader, uint32_t invocations) {
+    gpu_kernel kernel = {.shader = shader};
+    TRY(gn_gpu_dispatch_flat(b->g, b->commands, &kernel, &list->push, sizeof list->push,
+                             divide_up(invocations, CULL_GROUP)));
+    gn_gpu_barrier(b->g, b->commands);
+    return GN_SUCCESS;
+}
+
+static gn_result draw_batch(backend *b, const draws *list, const draw_targets *to, uint32_t batch) {
+    uint32_t first = list->batch_starts[batch], end = list->batch_starts[batch + 1];
+    uint32_t facing = facings[batch % DRAW_FACINGS];
+    if (first == end)
+        return GN_SUCCESS;
+    TRY(raster_bind_pipeline(b, (raster_kind){to->depth->samples, batch >= DRAW_FACINGS, !to->visibility}));
+    bool has_backs = facing == PLACED_DOUBLE_SIDED || !to->visibility;
+    vkCmdSetCullMode(b->commands, has_backs ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
+    vkCmdSetFrontFace(b->commands,
+                      facing == PLACED_MIRRORED ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+    vkCmdSetDepthBias(b->commands, 0, 0, -to->slope_bias);
+    for (uint32_t count; first < end; first += count) {
+        count = min_u32(end - first, b->g->properties.limits.maxDrawIndirectCount);
+        vkCmdDrawIndexedIndirect(b->commands, list->range->buffer,
+                                 list->range->offset + first * sizeof(draw_record), count,
+                                 sizeof(draw_record));
+    }
+    return GN_SUCCESS;
+}
+
+static void begin_rendering(const backend *b, const draw_targets *to, uvec2 size) {
+    VkRenderingAttachmentInfo depth = target_to_drawing(b, to->depth, !to->is_first, to->clears), visibility;
+    if (to->visibility)
+        visibility = target_to_drawing(b, to->visibility, !to->is_first, to->clears);
+    VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                            .renderArea = {to->corner, {size.x, size.y}},
+                            .layerCount = 1,
+                            .colorAttachmentCount = to->visibility != NULL,
+                            .pColorAttachments = &visibility,
+                            .pDepthAttachment = &depth};
+    VkViewport viewport = {(float)to->corner.x, (float)to->corner.y, (float)size.x, (float)size.y, 0, 1};
+    vkCmdBeginRendering(b->commands, &info);
+    vkCmdSetViewport(b->commands, 0, 1, &viewport);
+    vkCmdSetScissor(b->commands, 0, 1, &info.renderArea);
+}
+
+// The draws read the push constants that culling leaves.
+gn_result draws_record(backend *b, const draws *list, const draw_targets *to) {
+    TRY(draws_run(b, list, GPU_SHADER(cull_code), list->push.draw_count));
+    begin_rendering(b, to, list->push.camera.size);
+    vkCmdBindIndexBuffer(b->commands, list->indices->buffer, 0, VK_INDEX_TYPE_UINT32);
+    gn_result result = GN_SUCCESS;
+    for (uint32_t batch = 0; result == GN_SUCCESS && batch < DRAW_BATCHES; batch++)
+        result = draw_batch(b, list, to, batch);
+    vkCmdEndRendering(b->commands);
+    if (to->visibility)
+        target_to_reading(b, to->visibility);
+    target_to_reading(b, to->depth);
+    return result;
+}

@@ -1,0 +1,17 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+
+#include "gpu/math.glsl"
+#include "shading/camera.glsl"
+#include "render/vulkan/raster/draw_push.h"
+
+PUSH_CONSTANTS(draw_push)
+
+layout(location = 0) flat out uint instance;
+invariant gl_Position;
+
+void main() {
+    instance = uint(gl_InstanceIndex);
+    vec3 position = push.instances.at[instance].vertices.at[gl_VertexIndex].position;
+    gl_Position = to_clip(push.camera, place_point(relative_rows(push.camera, push.instances, instance), position));
+}

@@ -1,0 +1,45 @@
+// Rays from the camera, and points into its clip space.
+#ifndef GNOMON_SHADING_CAMERA_GLSL
+#define GNOMON_SHADING_CAMERA_GLSL
+
+#include "base/anchor.h"
+// Before any record, or glslang 12 gives local arrays of three rows the stride of those in buffers.
+#include "gpu/math.glsl"
+#include "shading/records.h"
+
+// The direction advances 1 along the camera's axis.
+struct camera_ray {
+    vec3 origin, direction;
+};
+
+bool is_orthographic(camera_record camera) {
+    return camera.depth.y < 0.0;
+}
+
+// `place` is in pixels, from the picture's top left corner.
+camera_ray ray_through(camera_record camera, vec2 place) {
+    vec2 across = (place - 0.5 * vec2(camera.size)) * camera.pixel_size;
+    vec3 aside = across.x * camera.right + across.y * camera.down;
+    return is_orthographic(camera) ? camera_ray(aside, camera.forward) : camera_ray(vec3(0), camera.forward + aside);
+}
+
+vec3 from_camera(camera_record camera, ivec3 anchor, vec3 offset) {
+    precise vec3 relative = anchored(anchor, offset - camera.offset, camera.anchor);
+    return relative;
+}
+
+// An instance's transform, to camera-relative space.
+vec4[3] relative_rows(camera_record camera, placed_records instances, uint instance) {
+    vec4 rows[3] = {instances.at[instance].rows[0], instances.at[instance].rows[1], instances.at[instance].rows[2]};
+    vec3 origin = from_camera(camera, instances.at[instance].anchor, vec3(rows[0].w, rows[1].w, rows[2].w));
+    return vec4[3](vec4(rows[0].xyz, origin.x), vec4(rows[1].xyz, origin.y), vec4(rows[2].xyz, origin.z));
+}
+
+vec4 to_clip(camera_record camera, vec3 relative) {
+    float distance = dot(relative, camera.forward);
+    vec2 across = vec2(dot(relative, camera.right), dot(relative, camera.down));
+    return vec4(across / (0.5 * camera.pixel_size * vec2(camera.size)), camera.depth.x - abs(camera.depth.y) * distance,
+                is_orthographic(camera) ? 1.0 : distance);
+}
+
+#endif

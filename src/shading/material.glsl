@@ -1,0 +1,67 @@
+// A material at one point, with its textures and vertex colours applied.
+#ifndef GNOMON_SHADING_MATERIAL_GLSL
+#define GNOMON_SHADING_MATERIAL_GLSL
+
+#include "shading/surface.glsl"
+#include "shading/texture.glsl"
+
+// Constants of the pipeline, so that a scene pays only for what it has.
+layout(constant_id = 0) const bool HAS_TEXTURES = true;
+layout(constant_id = 1) const bool HAS_NORMAL_MAPS = true;
+
+struct material_point {
+    vec4 base_color; // its alpha is the share of the point that the surface covers
+    vec3 emissive, reflectance;
+    float metallic, roughness, specular, occlusion, transmission;
+    vec3 normal; // bent by its map
+    bool is_unlit;
+};
+
+vec4 sample_at(surface_point point, texture_record t) {
+    mat3x2 uvs = triangle_uvs(point, t.uv_set);
+    mat2 footprint = mat2(uvs[1], uvs[2]) * point.spread;
+    return sample_texture(t, transform_uv(t, vec3(uvs * vec3(1, point.weights), 1)),
+                          mat2(transform_uv(t, vec3(footprint[0], 0)), transform_uv(t, vec3(footprint[1], 0))));
+}
+
+void apply_texel(uint role, vec4 texel, inout material_point m) {
+    m.base_color *= role == ROLE_BASE_COLOR ? texel : vec4(1);
+    m.metallic *= role == ROLE_METALLIC_ROUGHNESS ? texel.b : 1.0;
+    m.roughness *= role == ROLE_METALLIC_ROUGHNESS ? texel.g : 1.0;
+    m.roughness = role == ROLE_SPECULAR_GLOSSINESS ? mix(1.0, m.roughness, texel.a) : m.roughness;
+    m.reflectance *= role == ROLE_SPECULAR_GLOSSINESS || role == ROLE_SPECULAR_COLOR ? texel.rgb : vec3(1);
+    m.specular *= role == ROLE_SPECULAR ? texel.a : 1.0;
+    m.occlusion *= role == ROLE_OCCLUSION ? texel.r : 1.0;
+    m.transmission *= role == ROLE_TRANSMISSION ? texel.r : 1.0;
+    m.emissive *= role == ROLE_EMISSIVE ? texel.rgb : vec3(1);
+}
+
+material_point material_at(surface_point point) {
+    material_records records = INSTANCE_OF(point).material;
+    material_record record = records.at[0];
+    material_point m = material_point(record.base_color * vertex_color(point), record.emissive, record.reflectance,
+                                      record.metallic, record.roughness, record.specular, 1.0, record.transmission,
+                                      point.normal, record.is_unlit != 0u);
+    vec3 bump = vec3(0);
+    uint bump_set = MAX_UV_SETS;
+    if (HAS_TEXTURES) {
+        // One call site: a CPU driver inlines each, and takes its time over them.
+        [[dont_unroll]] for (uint i = 0u; i < record.texture_count; i++) {
+            texture_record t = record.textures.at[i];
+            vec4 texel = sample_at(point, t);
+            apply_texel(t.role, texel, m);
+            bump = t.role == ROLE_NORMAL ? 2.0 * texel.xyz - 1.0 : bump;
+            bump_set = t.role == ROLE_NORMAL ? t.uv_set : bump_set;
+        }
+        m.occlusion = mix(1.0, m.occlusion, records.at[0].occlusion_strength);
+    }
+    if (HAS_NORMAL_MAPS && bump_set != MAX_UV_SETS) {
+        vec3 bent = unit(tangent_frame(point, bump_set) * vec3(bump.xy * records.at[0].normal_scale, bump.z));
+        m.normal = bent == vec3(0) ? point.normal : bent;
+    }
+    float cut = record.alpha_mode == ALPHA_MASK ? step(record.alpha_cutoff, m.base_color.a) : 1.0;
+    m.base_color.a = record.alpha_mode == ALPHA_BLEND ? clamp(m.base_color.a, 0.0, 1.0) : cut;
+    return m;
+}
+
+#endif

@@ -1,0 +1,75 @@
+// Samples a texture from its buffer, the same on every device.
+#ifndef GNOMON_SHADING_TEXTURE_GLSL
+#define GNOMON_SHADING_TEXTURE_GLSL
+
+#include "shading/records.h"
+
+#define MAX_ANISOTROPY 8.0
+
+// A fit to the curve, within a sixth of a step: it runs for every texel, where pow() is slow.
+vec3 from_srgb(vec3 c) {
+    vec3 curve = 0.00118452 + c * (0.02553103 + c * (0.57558025 + c * (0.49946429 - c * 0.10176008)));
+    return mix(curve, c / 12.92, lessThan(c, vec3(0.04045)));
+}
+
+bvec2 has_flags(texture_record t, uint of_u, uint of_v) {
+    return notEqual(uvec2(t.flags) & uvec2(of_u, of_v), uvec2(0));
+}
+
+vec4 texel_at(texture_record t, uint index) {
+    vec4 texel = unpackUnorm4x8(t.image.at[index]);
+    return vec4((t.flags & TEXTURE_SRGB) != 0u ? from_srgb(texel.rgb) : texel.rgb, texel.a);
+}
+
+vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
+    bvec2 repeats = has_flags(t, TEXTURE_REPEAT_U, TEXTURE_REPEAT_V);
+    uv = mix(uv, fract(uv), repeats);
+    uv = mix(uv, abs(uv - 2.0 * roundEven(0.5 * uv)), has_flags(t, TEXTURE_MIRROR_U, TEXTURE_MIRROR_V));
+    uvec2 size = max(t.size >> level, 1u), last = size - 1u;
+    vec2 place = clamp(uv, 0.0, 1.0) * vec2(size);
+    place = is_nearest ? min(floor(place), vec2(last)) : place - 0.5;
+
+    // One step outside the image is past `last` either way, as these are unsigned.
+    uvec2 low = uvec2(ivec2(floor(place))), high = low + 1u;
+    low = mix(low, mix(uvec2(0), last, repeats), greaterThan(low, last));
+    high = mix(high, mix(last, uvec2(0), repeats), greaterThan(high, last));
+    uvec2 rows = t.image.at[level] + uvec2(low.y, high.y) * size.x;
+    vec2 blend = fract(place);
+    return mix(mix(texel_at(t, rows.x + low.x), texel_at(t, rows.x + high.x), blend.x),
+               mix(texel_at(t, rows.y + low.x), texel_at(t, rows.y + high.x), blend.x), blend.y);
+}
+
+// `footprint` is how `uv` changes over a pixel. Taps lie along its longer side, at the two levels around its
+// shorter; the coarser level needs only half as many. A filter that blends neither texels nor levels takes one.
+vec4 sample_texture(texture_record t, vec2 uv, mat2 footprint) {
+    vec2 sides = vec2(length(footprint[0] * vec2(t.size)), length(footprint[1] * vec2(t.size)));
+    sides = mix(vec2(1e9), sides, lessThan(sides, vec2(1e9)));
+    vec2 along = sides.x > sides.y ? footprint[0] : footprint[1];
+    float longer = max(sides.x, sides.y);
+    float shorter = max(max(min(sides.x, sides.y), 1.0), longer / MAX_ANISOTROPY);
+    float detail = min(log2(shorter), float(t.last_level));
+    detail = (t.flags & TEXTURE_NEAREST_LEVEL) != 0u ? floor(detail + 0.5) : detail;
+    float blend = fract(detail);
+    uint level = uint(detail);
+    const uint unblended = TEXTURE_MINIFIES_NEAREST | TEXTURE_NEAREST_LEVEL;
+    bool is_one_tap = level == t.last_level || (t.flags & unblended) == unblended;
+    uint fine_taps = is_one_tap ? 1u : uint(max(longer / shorter + 0.6, 1.0));
+    uint coarse_taps = blend > 0.0 ? (fine_taps + 1u) / 2u : 0u;
+    bool is_nearest = (t.flags & (longer <= 1.0 ? TEXTURE_NEAREST : TEXTURE_MINIFIES_NEAREST)) != 0u;
+
+    vec4 sum = vec4(0);
+    [[dont_unroll]] for (uint i = 0u; i < fine_taps + coarse_taps; i++) {
+        bool is_coarse = i >= fine_taps;
+        float share = 1.0 / float(is_coarse ? coarse_taps : fine_taps);
+        float place = (float(is_coarse ? i - fine_taps : i) + 0.5) * share - 0.5;
+        sum += share * (is_coarse ? blend : 1.0 - blend) *
+               sample_level(t, uv + place * along, level + uint(is_coarse), is_nearest);
+    }
+    return sum;
+}
+
+vec2 transform_uv(texture_record t, vec3 uv) {
+    return vec2(dot(t.u_row, uv), dot(t.v_row, uv));
+}
+
+#endif
