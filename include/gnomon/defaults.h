@@ -1,11 +1,11 @@
-// The defaults of gnomon.h's descriptors; what is not set here is zero. They are inline so that a compiled
-// host keeps the sizes that it was built with.
+// The default values of gnomon.h's descriptors. A field that is not set here is zero. The functions are
+// inline so that `size` is the size that the application was compiled with, whichever library it loads.
 #ifndef GNOMON_DEFAULTS_H
 #define GNOMON_DEFAULTS_H
 
 #include "gnomon.h"
 
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares a variable
+// NOLINTBEGIN(bugprone-macro-parentheses): the macro declares a variable.
 #define GN_ZEROED(type, name)      \
     type name;                     \
     memset(&name, 0, sizeof name); \
@@ -47,7 +47,7 @@ static inline gn_mesh_desc gn_default_mesh(void) {
 
 static inline gn_deform_desc gn_default_deform(void) {
     GN_ZEROED(gn_deform_desc, desc);
-    desc.bounds_min[0] = 1; // They are out of order, so that bounds left unset are refused.
+    desc.bounds_min[0] = 1; // The minimum exceeds the maximum, so that bounds left unset are an error.
     desc.position_stride = desc.normal_stride = 3 * sizeof(float);
     return desc;
 }

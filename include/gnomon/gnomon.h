@@ -1,28 +1,39 @@
-// gnomon: ray-traced shadows for a Vulkan renderer. docs/embedding.md is the guide; this is the contract.
+// gnomon: ray-traced shadows for a Vulkan 1.3 renderer. This header is the reference, and docs/embedding.md
+// is the tutorial.
 //
-// Objects. A context wraps the host's device. A world holds meshes, instances and lights. A view is a
-// viewport onto a world, with its mask, which shaders read through gnomon.glsl.
+// Objects. A context wraps the application's VkDevice. A world holds meshes, instances, lights and the BVHs
+// that rays traverse. A view is a viewport onto a world. It owns a shadow mask: a GPU buffer with each
+// light's visibility at each sample, which the application's shaders read through gnomon.glsl.
 //
-// Descriptors. Start from gn_default_*(), which sets `size`; later releases add fields only at the end. A
-// call copies all that it needs before it returns, unless a field says otherwise. The host's buffers and
-// images must live until the frame that uses them has finished.
+// A frame. Call gn_begin_frame, then gn_record_world for each world, then gn_record_shadows for each view.
 //
-// Errors. A call that fails tells the logger why, naming the field, and leaves the context usable. A
-// gn_create_* call that fails gives null. A gn_record_* call that fails may have recorded part of its work:
-// submit that command buffer all the same.
+// Descriptors. Initialize every struct that has a `size` with its gn_default_* function, which sets `size`
+// and the defaults. A field defaults to zero unless its comment says otherwise. Later releases add fields
+// only at the end, so compiled programs keep working.
 //
-// Commands. The library records compute and transfer work, outside any render pass, and never submits or
-// waits. Submit its commands once each, in the order recorded, to one queue, which needs only compute.
-// Recording replaces the bound compute or ray-tracing pipeline, descriptor set 0 and the push constants.
+// Ownership. A call copies what it needs from CPU memory before it returns, unless a field says otherwise.
+// The application owns the buffers and images that it passes, and keeps them alive until the GPU has finished
+// the frame that uses them.
 //
-// Barriers. Before a call, the host makes its inputs visible to COMPUTE_SHADER reads, and orders its earlier
-// use of an output image or buffer before COMPUTE_SHADER writes. A call orders itself after all earlier reads
-// of the mask on its queue, and ends with a barrier that shows its results to every later command there.
+// Errors. A call that fails sends the log callback a message that names the field at fault, and leaves the
+// context usable. A gn_create_* or gn_add_* call that fails returns a null object. A gn_record_* call that
+// fails may already have recorded commands, so its command buffer must still be submitted.
 //
-// Threads. A context and all that is made from it belong to one thread at a time. Contexts share nothing.
+// Command buffers. The gn_record_* functions record compute and transfer work, and must be called outside a
+// render pass. The library never submits or waits. Submit each command buffer once, in the order of
+// recording, to a single queue that supports compute. Recording overwrites the bound compute or ray-tracing
+// pipeline, descriptor set 0 and the push constants.
 //
-// Space. Either handedness and any unit of length. Transforms are three rows of four doubles, with the
-// translation last. A triangle's front is where cross(b - a, c - a) points, in the mesh's own space.
+// Synchronization. Before a gn_record_* call, the application makes its inputs visible to COMPUTE_SHADER
+// reads, and orders any earlier use of an output image or buffer before COMPUTE_SHADER writes. The call
+// itself waits for earlier reads of the shadow mask on the same queue, and ends with a pipeline barrier that
+// makes its results visible to all later commands on that queue.
+//
+// Threads. Only one thread at a time may use a context and the objects made from it. Contexts share no state.
+//
+// Coordinates. The world may have either handedness and any unit of length, and all lengths are in that unit.
+// Coordinates must be finite and within 1e18 of zero. A transform is a row-major 3 x 4 matrix of doubles with
+// the translation in its last column. The front of triangle abc faces cross(b - a, c - a) in object space.
 #ifndef GNOMON_H
 #define GNOMON_H
 
@@ -49,21 +60,21 @@ extern "C" {
 #define GN_VERSION_PATCH 0
 
 #define GN_MAX_FRAMES_IN_FLIGHT 8
-#define GN_MAX_VIEW_SIZE 16384
-#define GN_MAX_TRIANGLES 33554432 // in one mesh
-#define GN_MAX_HANDLES 2097151    // meshes, instances, alpha maps or lights in one world, of each kind
-#define GN_MAX_POINTS 67108864    // in one gn_record_points
-#define GN_MAX_PENUMBRA_RAYS 1024
-#define GN_MAX_LAYERS 256
+#define GN_MAX_VIEW_SIZE 16384    // Pixels along either side of a view.
+#define GN_MAX_TRIANGLES 33554432 // Triangles in one mesh.
+#define GN_MAX_HANDLES 2097151    // Objects of each kind (mesh, instance, alpha map, light) in one world.
+#define GN_MAX_POINTS 67108864    // Points in one call of gn_record_points.
+#define GN_MAX_PENUMBRA_RAYS 1024 // Shadow rays from one surface to one soft light.
+#define GN_MAX_LAYERS 256         // Translucent layers that gn_record_visibility can peel.
 
 typedef enum gn_result {
     GN_SUCCESS = 0,
-    GN_ERROR_ARGUMENT = 1,    // a value out of range, or a call out of order
-    GN_ERROR_HANDLE = 2,      // a handle that is null, was removed, or is of another world
-    GN_ERROR_UNSUPPORTED = 3, // the device lacks something, or the host did not enable it
-    GN_ERROR_HOST_MEMORY = 4,
-    GN_ERROR_DEVICE_MEMORY = 5,
-    GN_ERROR_VULKAN = 6, // any other Vulkan call that failed
+    GN_ERROR_ARGUMENT = 1,      // A value is out of range, or a call was made out of order.
+    GN_ERROR_HANDLE = 2,        // A handle is null, was removed, or belongs to another world.
+    GN_ERROR_UNSUPPORTED = 3,   // The device lacks a feature, or the application did not enable it.
+    GN_ERROR_HOST_MEMORY = 4,   // An allocation of CPU memory failed.
+    GN_ERROR_DEVICE_MEMORY = 5, // An allocation of GPU memory failed.
+    GN_ERROR_VULKAN = 6,        // A Vulkan call failed for another reason, such as a lost device.
     GN_RESULT_MAX_ENUM = 0x7fffffff
 } gn_result;
 
@@ -71,7 +82,8 @@ typedef struct gn_context gn_context;
 typedef struct gn_world gn_world;
 typedef struct gn_view gn_view;
 
-// Handles belong to one world. Index 0 is null.
+// A handle names an object in one world, and is passed by value. Index 0 is the null handle. An index may be
+// reused after its object is removed; the generation is what detects a stale handle.
 typedef struct gn_mesh {
     uint32_t index, generation;
 } gn_mesh;
@@ -80,7 +92,7 @@ typedef struct gn_alpha_map {
     uint32_t index, generation;
 } gn_alpha_map;
 
-// `index` is what a visibility buffer holds.
+// `index` is also the instance ID that a visibility buffer stores.
 typedef struct gn_instance {
     uint32_t index, generation;
 } gn_instance;
@@ -91,57 +103,71 @@ typedef struct gn_light {
 
 // ---- Context ----
 
-// All tracers give the same hard shadows, and soft ones that differ only in their noise.
+// The back end that traces shadow rays. All tracers give the same hard shadows, and their soft shadows differ
+// only in noise.
 typedef enum gn_tracer {
-    GN_TRACER_AUTO = 0,     // QUERY on a GPU that has it, else BEAM
-    GN_TRACER_BEAM = 1,     // gnomon's own trees, in compute
-    GN_TRACER_QUERY = 2,    // VK_KHR_ray_query
-    GN_TRACER_PIPELINE = 3, // VK_KHR_ray_tracing_pipeline
+    GN_TRACER_AUTO = 0,     // Uses QUERY on a GPU that has ray queries, and BEAM on any other device.
+    GN_TRACER_BEAM = 1,     // Traverses gnomon's own BVHs in compute shaders, with no ray-tracing extension.
+    GN_TRACER_QUERY = 2,    // Traces the driver's BLAS and TLAS with VK_KHR_ray_query.
+    GN_TRACER_PIPELINE = 3, // Traces the driver's BLAS and TLAS with VK_KHR_ray_tracing_pipeline.
     GN_TRACER_MAX_ENUM = 0x7fffffff
 } gn_tracer;
 
-// A range of device memory from the host's allocator.
+// A range of device memory, which the application's `allocate_memory` callback fills in.
 typedef struct gn_memory {
-    VkDeviceMemory memory; // allocated with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT
-    VkDeviceSize offset;
-    void *mapped; // the range's first byte, when HOST_VISIBLE was asked for
-    void *handle; // the host's own
+    VkDeviceMemory memory; // It must be allocated with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT.
+    VkDeviceSize offset;   // The start of the range in `memory`, in bytes.
+    void *mapped;          // A pointer to the start of the range. It is required for HOST_VISIBLE memory.
+    void *handle;          // Any value, such as a VmaAllocation. The library passes it to `free_memory`.
 } gn_memory;
 
 typedef struct gn_context_desc {
     uint32_t size;
-    uint32_t frames_in_flight; // 1 to GN_MAX_FRAMES_IN_FLIGHT; see gn_begin_frame
+    // How many frames the GPU may have unfinished at once: 1 to GN_MAX_FRAMES_IN_FLIGHT. The default is 2.
+    uint32_t frames_in_flight;
 
+    // The library links no Vulkan loader, and gets every Vulkan function through this one.
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
-    VkInstance instance; // made for Vulkan 1.3 or later
+    // The instance must be created for Vulkan 1.3 or later. It and the device must outlive the context.
+    VkInstance instance;
     VkPhysicalDevice physical_device;
     VkDevice device;
-    const VkDeviceCreateInfo *device_info; // what `device` was made with: its extensions and features
+    // The create info of `device`, with its pNext chain, which tells the library the extensions and features
+    // that are enabled. It is read only during gn_create_context.
+    const VkDeviceCreateInfo *device_info;
 
-    // The rest is optional. Callbacks and `host_allocator` must outlive the context.
-    void *user; // passed to the three callbacks
+    // The remaining fields are optional. What they refer to must outlive the context.
+
+    // This is passed as the first argument of `log`, `allocate_memory` and `free_memory`.
+    void *user;
+    // Receives the reason for each failure. The message is valid only during the call.
     void (*log)(void *user, const char *message);
-    // Both or neither. They are asked for blocks of 16 MiB or more, for buffers only.
+    // Set both of these, or neither, to supply device memory in place of vkAllocateMemory. The library asks
+    // for blocks of 16 MiB or more, binds only buffers to them, and suballocates them itself.
     VkResult (*allocate_memory)(void *user, const VkMemoryRequirements *requirements,
                                 VkMemoryPropertyFlags properties, gn_memory *memory);
     void (*free_memory)(void *user, const gn_memory *memory);
-    const VkAllocationCallbacks *host_allocator; // for all host memory; the build threads call it too
-    VkPipelineCache pipeline_cache;              // pipelines are made when a frame first needs them
-    uint32_t build_threads;                      // that build trees, the caller's included; 0 is one a core
-    // A bit for each queue family that fills or reads masks, where that is more than one, as in async
-    // compute.
+    // Allocates all CPU memory. It must be thread-safe, because the threads that build BVHs call it too.
+    const VkAllocationCallbacks *host_allocator;
+    // Pipelines are compiled in the first frame that needs them, and a cache shortens that frame.
+    VkPipelineCache pipeline_cache;
+    // Threads that build BVHs, counting the caller. 0 uses one per core. At most 64 are used.
+    uint32_t build_threads;
+    // If several queue families write or read shadow masks, as with async compute, set bit i for each such
+    // family i. The library's buffers then use VK_SHARING_MODE_CONCURRENT.
     uint32_t queue_families;
 } gn_context_desc;
 
 static inline gn_context_desc gn_default_context(void);
 
-// What to enable on a device. The feature structs that are needed are chained from `vulkan12`, so a host can
-// set its own bits in them and pass &vulkan12 as VkDeviceCreateInfo.pNext, or copy the bits into its own.
-// It then points into itself, so it must not be moved.
+// The device extensions and features to enable, which gn_get_needs fills in. The feature structs that are
+// needed form a pNext chain that starts at `vulkan12`. Either set your own features in them and pass
+// &vulkan12 as VkDeviceCreateInfo.pNext, or copy their features into your own chain. The chain points into
+// this struct, so do not move or copy the struct once it is filled.
 typedef struct gn_needs {
     uint32_t size;
     uint32_t extension_count;
-    const char *extensions[16];
+    const char *extensions[16]; // The first `extension_count` are names, in static storage.
     VkPhysicalDeviceVulkan12Features vulkan12;
     VkPhysicalDeviceVulkan13Features vulkan13;
     VkPhysicalDeviceAccelerationStructureFeaturesKHR acceleration_structure;
@@ -151,39 +177,50 @@ typedef struct gn_needs {
 
 static inline gn_needs gn_default_needs(void);
 
-// Adds what `tracer` needs to `needs`; call it once for each tracer wanted. It fails, naming what is missing,
-// where the device cannot run that tracer. Reads only the loader, instance, physical device and logger.
+// Adds the extensions and features that `tracer` requires to `needs`. Call it before creating the device,
+// once for each tracer that you may use. If the physical device cannot run the tracer, it logs what is
+// missing and returns GN_ERROR_UNSUPPORTED. Of `desc`, only `get_instance_proc_addr`, `instance` and
+// `physical_device` are required.
 GN_API gn_result gn_get_needs(const gn_context_desc *desc, gn_tracer tracer, gn_needs *needs);
 
+// Creates a context on the application's device. If `device_info` lacks a feature that every tracer requires,
+// it logs that feature and returns GN_ERROR_UNSUPPORTED.
 GN_API gn_result gn_create_context(const gn_context_desc *desc, gn_context **context);
 
-// The GPU must have finished all recorded work. Destroys the worlds and views that are left. Null is ignored.
+// Destroys a context with its remaining worlds and views. The GPU must have finished all the commands that
+// the context recorded. A null context is ignored.
 GN_API void gn_destroy_context(gn_context *context);
 
-// Starts a frame, before its first gn_record_* call. The host promises that the GPU has finished the frame
-// that began `frames_in_flight` calls ago. Memory that was given up is reused only after that. Every call
-// counts, even for a frame that is then skipped.
+// Starts a frame, and must precede the frame's first gn_record_* call. By calling it, the application
+// guarantees that the GPU has finished the frame that began `frames_in_flight` calls earlier, whose memory
+// the library may then reuse. Every call counts as a frame, even if nothing is submitted for it.
 GN_API gn_result gn_begin_frame(gn_context *context);
 
-// Optional: says that the GPU has finished every frame, and ends the current one. This frees staging memory
-// and brings the statistics up to date at once.
+// Tells the library that the GPU has finished every frame, and ends the current one. Calling it is optional.
+// It frees staging memory and updates the statistics at once, instead of `frames_in_flight` frames later.
 GN_API gn_result gn_finish_frames(gn_context *context);
 
 // ---- World ----
 
 typedef struct gn_world_desc {
     uint32_t size;
+    // The tracer is fixed for the life of the world, and the device must have its features enabled.
     gn_tracer tracer;
-    bool traces_visibility; // gn_record_visibility will be called, so build gnomon's trees for any tracer
+    // Set this to use gn_record_visibility, which traverses gnomon's own BVHs whatever the tracer. With QUERY
+    // or PIPELINE, those BVHs are then built in addition to the driver's.
+    bool traces_visibility;
 } gn_world_desc;
 
 static inline gn_world_desc gn_default_world(void);
 
+// Creates an empty world, which belongs to the context.
 GN_API gn_result gn_create_world(gn_context *context, const gn_world_desc *desc, gn_world **world);
 
-// Safe with frames in flight. Destroys the views that are left. Null is ignored.
+// Destroys a world with its contents and its remaining views. Like every change to a world, this is safe
+// while frames are in flight. A null world is ignored.
 GN_API void gn_destroy_world(gn_world *world);
 
+// How texture coordinates outside 0 to 1 are treated, as in VkSamplerAddressMode.
 typedef enum gn_wrap {
     GN_WRAP_REPEAT = 0,
     GN_WRAP_CLAMP = 1,
@@ -191,279 +228,356 @@ typedef enum gn_wrap {
     GN_WRAP_MAX_ENUM = 0x7fffffff
 } gn_wrap;
 
-// The alpha of a texture, which meshes can share. It is read at full resolution.
+// The alpha channel of a texture, for alpha-tested and translucent meshes. Several meshes can share one map.
+// Rays sample it at full resolution, with no mipmaps.
 typedef struct gn_alpha_map_desc {
     uint32_t size;
-    uint32_t width, height; // 1 to 32,768
-    uint32_t texel_stride;  // bytes from one alpha to the next, as 4 in an RGBA image
-    const uint8_t *alphas;  // rows from v = 0, with no gap between them
+    uint32_t width, height; // Each is 1 to 32,768 texels.
+    uint32_t texel_stride;  // Bytes from one alpha to the next, such as 4 for RGBA8. The default is 1.
+    const uint8_t *alphas;  // The first alpha, where 255 is opaque. Rows start at v = 0 and have no padding.
     gn_wrap wrap_u, wrap_v;
-    bool nearest; // otherwise bilinear
+    bool nearest; // Selects nearest-texel filtering instead of bilinear.
 } gn_alpha_map_desc;
 
 static inline gn_alpha_map_desc gn_default_alpha_map(void);
 
+// Copies an alpha map into the world. The next gn_record_world uploads it.
 GN_API gn_result gn_add_alpha_map(gn_world *world, const gn_alpha_map_desc *desc, gn_alpha_map *map);
-GN_API gn_result gn_remove_alpha_map(gn_world *world, gn_alpha_map map); // once no mesh uses it
 
+// Removes an alpha map. It fails while a mesh still uses the map.
+GN_API gn_result gn_remove_alpha_map(gn_world *world, gn_alpha_map map);
+
+// How a mesh blocks light. Front and back faces block it alike.
 typedef enum gn_opacity {
-    GN_OPACITY_OPAQUE = 0,      // blocks light from both sides
-    GN_OPACITY_CUTOUT = 1,      // opaque where alpha >= alpha_cutoff, absent elsewhere
-    GN_OPACITY_TRANSLUCENT = 2, // each surface crossed lets through 1 - alpha of the light
+    GN_OPACITY_OPAQUE = 0,      // Every triangle blocks all light.
+    GN_OPACITY_CUTOUT = 1,      // An alpha test: opaque where alpha >= alpha_cutoff, and absent elsewhere.
+    GN_OPACITY_TRANSLUCENT = 2, // Each surface that a ray crosses transmits 1 - alpha of the light.
     GN_OPACITY_MAX_ENUM = 0x7fffffff
 } gn_opacity;
 
-// Strides are in bytes.
+// A triangle list in CPU memory. Strides are in bytes, so the attributes may be interleaved. Each stride
+// defaults to that of a tightly packed array.
 typedef struct gn_mesh_desc {
     uint32_t size;
+    // A mesh has 1 to GN_MAX_TRIANGLES triangles, and at most 3 * GN_MAX_TRIANGLES vertices.
     uint32_t vertex_count, triangle_count;
-    VkIndexType index_type; // UINT16 or UINT32
-    const void *indices;    // null takes the vertices three by three
-    const float *positions; // finite
-    const float *normals;   // null is flat; only a visibility buffer's surfaces use them
+    VkIndexType index_type; // VK_INDEX_TYPE_UINT16, or the default, VK_INDEX_TYPE_UINT32.
+    const void *indices;    // Three per triangle. If null, every three consecutive vertices form a triangle.
+    const float *positions; // Three floats per vertex, in object space.
+    // Optional smooth normals, three floats per vertex. Only GN_INPUT_VISIBILITY uses them, to keep the
+    // shadow terminator smooth. Without them the mesh is treated as flat-shaded.
+    const float *normals;
     uint32_t position_stride, normal_stride;
-    bool deformable; // see gn_deform_mesh
+    bool deformable; // Allows gn_deform_mesh on this mesh.
 
-    // Where the mesh is not opaque, its alpha is `alpha` times the vertices' and the map's, if it has those.
     gn_opacity opacity;
+    // The alpha of a mesh that is not opaque is the product of `alpha`, its interpolated vertex alpha and its
+    // alpha map. `alpha` is 0 to 1 and defaults to 1. `alpha_cutoff` defaults to 0.5.
     float alpha, alpha_cutoff;
-    gn_alpha_map alpha_map;
-    const float *uvs; // needed with a map; apply any UV transform first
-    const float *vertex_alphas;
+    gn_alpha_map alpha_map;     // It is optional.
+    const float *uvs;           // Two floats per vertex, required with a map. Apply any UV transform first.
+    const float *vertex_alphas; // One float per vertex, or null.
     uint32_t uv_stride, vertex_alpha_stride;
 } gn_mesh_desc;
 
 static inline gn_mesh_desc gn_default_mesh(void);
 
-// The mesh's tree is built by the next gn_record_world.
+// Copies a mesh into the world. The next gn_record_world uploads it and builds its BLAS. A mesh casts no
+// shadow until an instance places it.
 GN_API gn_result gn_add_mesh(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh);
-GN_API gn_result gn_remove_mesh(gn_world *world, gn_mesh mesh); // once no instance uses it
 
-// New vertices for a deformable mesh, in the host's buffer.
+// Removes a mesh. It fails while an instance still uses the mesh.
+GN_API gn_result gn_remove_mesh(gn_world *world, gn_mesh mesh);
+
+// New vertices for a deformable mesh, in the application's GPU buffer, such as the output of a skinning pass.
+// The number of vertices and the indices stay the same. Addresses must be multiples of 4.
 typedef struct gn_deform_desc {
     uint32_t size;
-    uint32_t position_stride, normal_stride; // multiples of 4
-    VkDeviceAddress positions;
-    // 0 keeps the last ones. If an earlier call in this frame gave those, its buffer is still read.
+    uint32_t position_stride, normal_stride; // In bytes: multiples of 4, and at least the default of 12.
+    VkDeviceAddress positions;               // Three floats per vertex, in object space.
+    // Three floats per vertex, allowed only if the mesh was added with normals. 0 keeps the previous normals.
+    // If those were passed since the last gn_record_world, their buffer has yet to be read.
     VkDeviceAddress normals;
-    float bounds_min[3], bounds_max[3]; // required: they must hold all the new positions
+    float bounds_min[3], bounds_max[3]; // A required box in object space that contains every new position.
 } gn_deform_desc;
 
 static inline gn_deform_desc gn_default_deform(void);
 
-// The next gn_record_world reads the buffer and refits the mesh's tree, in that same frame. If it fails, the
-// one after reads the buffer again.
+// Schedules a refit. The commands of the next gn_record_world copy the vertices and refit the mesh's BLAS, so
+// shadows follow in that same frame. If that call fails, the one after it reads the buffer again.
 GN_API gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_desc *desc);
 
+// An instance places a mesh in the world. Many instances can share one mesh.
 typedef struct gn_instance_desc {
     uint32_t size;
     gn_mesh mesh;
-    uint8_t mask;      // it shadows the lights whose mask shares a bit with this one
-    bool moving;       // expected to change often; any change to another instance rebuilds the static tree
-    bool double_sided; // gn_record_visibility sees its back faces too
-    double world_from_object[3][4];
+    // The instance blocks a light only if this and the light's `mask` share a bit. The default is 0xff.
+    uint8_t mask;
+    // Set this if the instance changes often. A world has one TLAS for moving instances and one for static
+    // ones, and a change rebuilds only the TLAS that it touches. Instances of a deformable mesh always move.
+    bool moving;
+    // Turns off back-face culling in gn_record_visibility. It has no effect on what blocks a shadow ray.
+    bool double_sided;
+    double world_from_object[3][4]; // It may scale, shear and mirror. The default is the identity.
 } gn_instance_desc;
 
 static inline gn_instance_desc gn_default_instance(void);
 
+// These add, replace and remove an instance. Each takes effect at the next gn_record_world. gn_set_instance
+// replaces every field, the mesh included, and keeps the handle.
 GN_API gn_result gn_add_instance(gn_world *world, const gn_instance_desc *desc, gn_instance *instance);
 GN_API gn_result gn_set_instance(gn_world *world, gn_instance instance, const gn_instance_desc *desc);
 GN_API gn_result gn_remove_instance(gn_world *world, gn_instance instance);
 
 typedef enum gn_light_kind {
-    GN_LIGHT_SUN = 0,
-    GN_LIGHT_POINT = 1,
-    GN_LIGHT_SPOT = 2,
+    GN_LIGHT_SUN = 0,   // A directional light, infinitely far away.
+    GN_LIGHT_POINT = 1, // It shines from a position in all directions.
+    GN_LIGHT_SPOT = 2,  // It shines from a position within a cone.
     GN_LIGHT_MAX_ENUM = 0x7fffffff
 } gn_light_kind;
 
-// Only where a light reaches: its colour and strength stay with the host. A lamp's light comes from its
-// centre and spreads over its radius, so what encloses the centre hides all of it, and a wall within the
-// radius stops it.
+// A light's geometry. Its colour, intensity and falloff stay with the application.
 typedef struct gn_light_desc {
     uint32_t size;
-    uint32_t id; // the host's own, unique in the world; shaders get lights in rising order of it
+    // The application's own ID for the light, such as an index into its array of lights. It must be unique in
+    // the world. Shaders identify lights by it, and iterate over them in increasing order of it.
+    uint32_t id;
     gn_light_kind kind;
+    // Only instances whose `mask` shares a bit with this one block the light. The default is 0xff.
     uint8_t mask;
+    // The default is true. If it is false, the light stays in the light lists, costs no rays and reads as 1.
     bool casts_shadow;
-    double position[3]; // of a point or spot
-    float direction[3]; // in which a sun or spot shines; any length but zero
-    float range;        // of a point or spot; 0 is no end, as a range cannot be 0
-    float cone_angle;   // of a spot: radians from its axis to its edge, up to pi
-    float radius;       // a sun's in radians, below pi / 2; a lamp's as a length; 0 casts a hard shadow
+    double position[3]; // The centre of a point or spot light, in world space.
+    // The direction in which a sun or spot light shines. It need not be normalized, but must not be zero. The
+    // default is (0, -1, 0).
+    float direction[3];
+    // The distance that a point or spot light reaches. 0 is unlimited.
+    float range;
+    // The angle from a spot light's axis to the edge of its cone, 0 to pi radians. The default is pi / 4.
+    float cone_angle;
+    // The size of the light, where 0 gives hard shadows. For a sun it is the angular radius, below pi / 2
+    // radians. For a point or spot light it is a length. That light spreads from its centre over the radius,
+    // so a mesh around the centre hides all of it, and it does not leak through a wall within the radius.
+    float radius;
 } gn_light_desc;
 
 static inline gn_light_desc gn_default_light(void);
 
+// These add, replace and remove a light. Each takes effect at the next gn_record_shadows or gn_record_points.
+// gn_set_light replaces every field, the ID included, and keeps the handle.
 GN_API gn_result gn_add_light(gn_world *world, const gn_light_desc *desc, gn_light *light);
 GN_API gn_result gn_set_light(gn_world *world, gn_light light, const gn_light_desc *desc);
 GN_API gn_result gn_remove_light(gn_world *world, gn_light light);
 
 typedef struct gn_update_desc {
     uint32_t size;
-    // Where precision is best: the camera's position, or a point near all the views.
+    // The world position around which the GPU's floats are most precise. Pass the camera's position, or a
+    // point near all of the views.
     double focus[3];
-    // Optional, for the QUERY and PIPELINE tracers: the host's own top level, traced in place of the world's
-    // instances and taken as opaque. `focus` is then the world position of its origin. The host keeps it
-    // alive through the frame, and makes its build visible to the tracer's stage. It must hold only
-    // triangles. Its instances' masks meet the lights'.
+    // Optional, and only for the QUERY and PIPELINE tracers: the application's own TLAS, which is traced in
+    // place of the world's instances. `focus` must then be the world position of that TLAS's origin. It must
+    // hold only triangles, which are all treated as opaque, and its instance masks are tested against each
+    // light's `mask`. Keep it alive until the frame has finished, and make its build visible to the
+    // COMPUTE_SHADER stage for QUERY, or to RAY_TRACING_SHADER for PIPELINE.
     VkAccelerationStructureKHR top_level;
 } gn_update_desc;
 
 static inline gn_update_desc gn_default_update(void);
 
-// Builds the trees of new meshes, on the CPU, and records the upload of all that has changed. Call it in each
-// frame, after the changes and before the world's views. They see the meshes and instances as of this call,
-// and the lights as of their own.
+// Records the uploads, BVH builds and refits for everything that has changed in the world. gnomon's own BVHs
+// are built on the CPU during the call, so it takes longer after meshes are added. Call it in every frame,
+// after changing meshes and instances, and before any gn_record_* call on the world's views.
 GN_API gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_update_desc *desc);
 
 // ---- View ----
 
 typedef struct gn_view_desc {
     uint32_t size;
-    uint32_t width, height; // 1 to GN_MAX_VIEW_SIZE
-    uint32_t samples;       // 1, or 4 at Vulkan's standard places
-    // Bytes that the lights' answers in the mask may take; 0 is whatever they need. Lights past it, in order
-    // of id, read as lit and are counted. The rest of the mask follows from the view's size and the input.
+    uint32_t width, height; // Each is 1 to GN_MAX_VIEW_SIZE pixels.
+    uint32_t samples;       // Samples per pixel: the default of 1, or 4 at Vulkan's standard MSAA locations.
+    // A limit, in bytes, on the per-light part of the shadow mask. 0 is unlimited. Lights get memory in order
+    // of ID, and one that does not fit casts no shadow and counts in gn_stats.lights_without_shadow. The rest
+    // of the mask has a size that depends only on the view's size and the kind of input.
     uint64_t mask_budget;
-    bool timed;       // measure the passes; the queue must have timestamps
-    bool light_lists; // false tries every light at every pixel, to test the lists against
-    bool counts_cost; // for gnomon.glsl's gn_cost
+    // Measures the GPU times in gn_stats. The queue must support timestamps.
+    bool timed;
+    // The default is true. False turns off light culling and tries every light at every pixel, which is slow
+    // and serves to test the culling.
+    bool light_lists;
+    // Counts traversal steps, which shaders can read with gn_cost to draw a heat map.
+    bool counts_cost;
 } gn_view_desc;
 
 static inline gn_view_desc gn_default_view(void);
 
+// Creates a view, which belongs to the world. The views of one world share its BVHs.
 GN_API gn_result gn_create_view(gn_world *world, const gn_view_desc *desc, gn_view **view);
 
-// Both are safe with frames in flight. A new size holds from the view's next gn_record_* call.
+// Sets the size, in pixels, for the view's next gn_record_* calls. This is safe while frames are in flight. A
+// view keeps its memory when it shrinks, so dynamic resolution may call this in every frame.
 GN_API gn_result gn_resize_view(gn_view *view, uint32_t width, uint32_t height);
+
+// Destroys a view and its shadow mask. This is safe while frames are in flight. A null view is ignored.
 GN_API void gn_destroy_view(gn_view *view);
 
-// What gnomon.glsl calls `mask`. It is the same for the view's whole life. Shaders may read it once a
-// gn_record_shadows or gn_record_points has succeeded. One that fails leaves it as it was, or with no lights.
+// Returns the address of the view's shadow mask, which the functions in gnomon.glsl take as `mask`. The
+// address never changes. Shaders may read it once gn_record_shadows or gn_record_points has succeeded. If a
+// later call fails, the mask is either unchanged or holds no lights.
 GN_API VkDeviceAddress gn_get_mask(const gn_view *view);
 
+// The camera that the frame is drawn with. The viewport's depth range must be 0 to 1.
 typedef struct gn_camera {
     uint32_t size;
-    bool reversed_depth; // the near plane has depth 1, and an empty sample 0
-    double position[3];  // zero, with an ordinary view-projection, costs only precision
-    // Column-major, from (world - position) to Vulkan's clip space, with jitter if the frame has any:
-    // perspective or orthographic, with or without a far plane. With a viewport of negative height, negate
-    // its Y row.
+    // Set this for reversed Z, where the near plane has depth 1 and an empty sample has depth 0.
+    bool reversed_depth;
+    // The camera's world position. It may be left zero with an ordinary view-projection matrix, which loses
+    // precision as the camera moves away from the origin.
+    double position[3];
+    // The camera-relative view-projection matrix, column-major: it takes a world position minus `position` to
+    // Vulkan's clip space. It may be perspective or orthographic, and its far plane may be infinite. Include
+    // the frame's jitter, if any. If the viewport has a negative height, negate the matrix's Y row.
     float clip_from_relative[16];
 } gn_camera;
 
 static inline gn_camera gn_default_camera(void);
 
-// Sample s of pixel (x, y) is element (y * width + x) * samples + s of these buffers.
+// The application's buffers that gn_record_visibility writes. Each has width * height * samples elements, and
+// sample s of pixel (x, y) is element (y * width + x) * samples + s.
 typedef struct gn_visibility_desc {
     uint32_t size;
-    VkDeviceAddress visibility; // two uint32 a sample: an instance's index (0 for none) and its triangle
-    VkDeviceAddress depth;      // optional: one float a sample
-    // 0 finds the nearest surface that is not translucent, and n the n-th nearest translucent one in front of
-    // that. From 2 on, `visibility` must still hold the layer before, and a sample that is empty there stays
-    // so.
+    // The visibility buffer, aligned to 8 bytes. An element is two uint32 values: the gn_instance.index of
+    // the hit, or 0 for a miss, and the index of the triangle in its mesh.
+    VkDeviceAddress visibility;
+    // An optional depth buffer of one float per sample, aligned to 4 bytes. A miss has the far plane's depth.
+    VkDeviceAddress depth;
+    // The layer for depth peeling, up to GN_MAX_LAYERS. Layer 0 is the nearest surface that is not
+    // translucent. Layer n is the n-th nearest translucent surface in front of that. For n of 2 or more,
+    // `visibility` must still hold layer n - 1, and a sample that is empty there stays empty.
     uint32_t layer;
 } gn_visibility_desc;
 
 static inline gn_visibility_desc gn_default_visibility(void);
 
-// Traces camera rays from the near plane, in place of rasterising.
+// Fills a visibility buffer by tracing primary rays from the near plane, as an alternative to rasterising.
+// The world must have been created with `traces_visibility`, and must not be using the application's TLAS.
 GN_API gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
                                       const gn_visibility_desc *desc);
 
-// What the host knows of its surfaces, best first. docs/embedding.md says what each gives up.
+// How the application describes the visible surfaces, from the most accurate kind to the least. Each names
+// the fields of gn_shadow_desc that it reads, and docs/embedding.md compares their artefacts. Ray offsets are
+// derived from the input's rounding error, so there is no bias or epsilon to tune.
 typedef enum gn_input_kind {
-    GN_INPUT_VISIBILITY = 0,      // `buffer` as gn_record_visibility fills it, or `visibility`
-    GN_INPUT_SURFACE_NORMALS = 1, // `depth`, and `normals` as RGBA8_UNORM from gn_surface_normals()
-    GN_INPUT_DEPTH = 2,           // `depth`, and `normals` if there are any
-    GN_INPUT_POSITIONS = 3,       // `positions` and `normals`; covered by `depth`, or else where w is not 0
+    // A visibility buffer, in either `buffer` or `visibility`. It cannot be used with the application's TLAS.
+    GN_INPUT_VISIBILITY = 0,
+    // `depth`, and `normals` as an R8G8B8A8_UNORM target written with gn_surface_normals() from normals.glsl.
+    GN_INPUT_SURFACE_NORMALS = 1,
+    // `depth`, and optionally a G-buffer's `normals`.
+    GN_INPUT_DEPTH = 2,
+    // A G-buffer's `positions` and `normals`. A sample is empty if `depth` says so or, without `depth`, if
+    // its position has a w of 0.
+    GN_INPUT_POSITIONS = 3,
     GN_INPUT_MAX_ENUM = 0x7fffffff
 } gn_input_kind;
 
+// How a G-buffer stores its normal n.
 typedef enum gn_normal_encoding {
-    GN_NORMAL_SIGNED = 0,              // xyz
-    GN_NORMAL_UNSIGNED = 1,            // xyz * 0.5 + 0.5
-    GN_NORMAL_OCTAHEDRAL_SIGNED = 2,   // in xy, folded where z < 0
-    GN_NORMAL_OCTAHEDRAL_UNSIGNED = 3, // the same * 0.5 + 0.5
+    GN_NORMAL_SIGNED = 0,              // The xyz channels hold n.
+    GN_NORMAL_UNSIGNED = 1,            // The xyz channels hold n * 0.5 + 0.5.
+    GN_NORMAL_OCTAHEDRAL_SIGNED = 2,   // The xy channels hold n's octahedral encoding, folded where z < 0.
+    GN_NORMAL_OCTAHEDRAL_UNSIGNED = 3, // The xy channels hold that encoding * 0.5 + 0.5.
     GN_NORMAL_MAX_ENUM = 0x7fffffff
 } gn_normal_encoding;
 
-// A 2D view of one aspect, with SAMPLED usage and the view's sample count, that holds the viewport.
+// An input image. It must have SAMPLED usage and the gn_view's sample count, and must contain the viewport.
 typedef struct gn_image {
-    VkImageView view;
-    VkImageLayout layout; // that it is in
-    VkFormat format;      // needed for depth and positions, whose rounding sizes the rays' offsets
+    VkImageView view;     // A 2D view of a single aspect.
+    VkImageLayout layout; // The image's current layout, which must allow sampling. The library leaves it so.
+    VkFormat format;      // It is required for depth and positions, whose precision sets the ray offsets.
 } gn_image;
 
 typedef struct gn_shadow_desc {
     uint32_t size;
     gn_input_kind input;
-    VkDeviceAddress buffer;
-    gn_image visibility; // two unsigned channels
+    VkDeviceAddress buffer; // A visibility buffer in the layout of gn_visibility_desc.visibility.
+    gn_image visibility;    // The same two values as an image with two unsigned integer channels.
+    // `depth` is a depth buffer of 16, 24 or 32 bits, or a copy of one in R16_UNORM or R32_SFLOAT; linear
+    // depth does not work. `positions` is R16G16B16A16_SFLOAT or R32G32B32A32_SFLOAT. None may be sRGB.
     gn_image depth, normals, positions;
-    gn_normal_encoding normal_encoding;
-    // How far what was drawn may lie from what is traced (levels of detail, wind). Not for a visibility
-    // buffer.
+    gn_normal_encoding normal_encoding; // It applies to GN_INPUT_DEPTH and GN_INPUT_POSITIONS.
+    // The greatest distance between the geometry that was drawn and the geometry that is traced, as with
+    // levels of detail or wind. Rays start this much farther from the surface. It does not apply to
+    // GN_INPUT_VISIBILITY.
     float geometry_gap;
-    // The frame that `positions` and `normals` are in: a rotation and an origin.
+    // The space of `positions` and `normals`, if they are in view space or relative to the camera. It may
+    // rotate, mirror and translate, but not scale. The default is the identity.
     double world_from_input[3][4];
-    // For each surface in the penumbra of a light with a radius: 1 to GN_MAX_PENUMBRA_RAYS, 32 by default.
-    // Above 32 it is rounded up to a multiple of 32. From 256 on, the result is not filtered.
+    // Shadow rays for each surface in the penumbra of a light that has a radius: 1 to GN_MAX_PENUMBRA_RAYS.
+    // The default is 32, and larger counts are rounded up to a multiple of 32. With fewer than 256, the
+    // result is denoised by a spatial filter.
     uint32_t penumbra_rays;
-    uint32_t viewport_x, viewport_y; // the view's first texel in these images, and in a light's image
+    // The texel at which the viewport starts, both in these images and in gn_record_light_image's.
+    uint32_t viewport_x, viewport_y;
 } gn_shadow_desc;
 
 static inline gn_shadow_desc gn_default_shadows(void);
 
-// Fills the view's mask. It holds until the view's next gn_record_shadows or gn_record_points.
+// Culls the lights and traces shadow rays from every visible surface into the view's shadow mask. The mask
+// keeps the result until the view's next gn_record_shadows or gn_record_points.
 GN_API gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
                                    const gn_shadow_desc *desc);
 
-// Points anywhere, on the screen or off it: particles, fog, probes. They are fastest with neighbours
-// together.
+// Points to shadow anywhere in the world, on or off the screen, such as particles, fog samples or probes.
+// Tracing is fastest when points that are close in space are close in the buffer.
 typedef struct gn_points_desc {
     uint32_t size;
-    uint32_t count; // 1 to GN_MAX_POINTS
-    // Four words a point, aligned to 16 bytes: its position less `origin`, as floats, and gn_point_normal()
-    // or GN_NO_NORMAL. A point that is not finite is skipped.
+    uint32_t count; // 1 to GN_MAX_POINTS.
+    // The application's buffer, aligned to 16 bytes. A point is three floats, its position minus `origin`,
+    // then a uint32 from normals.glsl: gn_point_normal() or GN_NO_NORMAL. Non-finite points are skipped.
     VkDeviceAddress points;
-    double origin[3];
-    float radius;       // around `origin`, that holds the points; lights that cannot reach it take no memory
-    float geometry_gap; // how far a point with a normal may lie from the surface that is traced
-    uint32_t penumbra_rays; // as in gn_shadow_desc, but never filtered
+    double origin[3]; // The world position from which the points are measured.
+    // The radius of a sphere around `origin` that contains all the points. Lights that cannot reach the
+    // sphere take no memory. The default, 1e18, excludes none.
+    float radius;
+    // The greatest distance between a point that has a normal and the traced surface that it belongs to.
+    float geometry_gap;
+    uint32_t penumbra_rays; // As in gn_shadow_desc, except that the result is never filtered.
 } gn_points_desc;
 
 static inline gn_points_desc gn_default_points(void);
 
-// Fills the view's mask for points in place of pixels, whatever the view's size. Shaders read it with
-// gn_lights_at_point and gn_point_visibility.
+// Fills the view's shadow mask for a list of points instead of its pixels, whatever the view's size. Shaders
+// read the result with gn_lights_at_point and gn_point_visibility.
 GN_API gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_points_desc *desc);
 
-// Writes one light's visibility from the mask, averaged over each pixel's covered samples, to an R8_UNORM
-// view with STORAGE usage in the GENERAL layout: 1 is lit or empty, 0 is shadowed or out of the light's
-// reach.
+// Writes one light's visibility to an image, for shaders that do not include gnomon.glsl. It reads the mask
+// from the view's last gn_record_shadows. `image` must be an R8_UNORM view with STORAGE usage, in the GENERAL
+// layout. Each texel is the average over the pixel's covered samples: 1 is lit, and 0 is shadowed or beyond
+// the light's range or cone. A pixel where nothing was drawn gets 1.
 GN_API gn_result gn_record_light_image(gn_view *view, VkCommandBuffer commands, uint32_t light_id,
                                        VkImageView image);
 
 typedef struct gn_stats {
     uint32_t size;
-    gn_tracer tracer; // never AUTO
+    gn_tracer tracer; // The tracer in use, which is never GN_TRACER_AUTO.
 
-    // Of the newest frame that is known to have finished. `unfinished_walks` covers all the view's calls in
-    // that frame, and the others its last mask.
-    uint32_t lights;                // that may reach the view
-    uint32_t lights_without_shadow; // for lack of `mask_budget`
-    uint32_t unfinished_walks;      // not 0: a CPU driver's limit on loops left the frame inexact
-    uint64_t covered_pixels, shadow_rays;
-    double light_lists_ms, shadows_ms; // on the GPU, if the view is timed
+    // The counts and times describe the view's last mask in the latest frame that is known to have finished.
+    // They are zero until there is such a frame.
+    uint32_t lights;                // Lights that may reach the view.
+    uint32_t lights_without_shadow; // Lights that did not fit in `mask_budget`.
+    // BVH traversals that lavapipe's limit on loop iterations cut short, over all of the view's calls in that
+    // frame. If it is not 0, the frame is inexact. It is always 0 on other drivers.
+    uint32_t unfinished_walks;
+    uint64_t covered_pixels, shadow_rays; // Pixels that show a surface, and shadow rays traced.
+    double light_lists_ms, shadows_ms;    // GPU times of light culling and tracing, if the view is `timed`.
 
-    // Device memory now: the world's, the view's and the context's.
+    // Device memory in use now. The world holds the geometry and the BVHs (`tree_bytes`), the view holds the
+    // light lists and the shadow mask, and the context holds the staging memory.
     uint64_t geometry_bytes, tree_bytes, list_bytes, mask_bytes, staging_bytes;
 } gn_stats;
 
 static inline gn_stats gn_default_stats(void);
 
+// Fills in `stats`, which must come from gn_default_stats. It never waits for the GPU.
 GN_API gn_result gn_get_stats(const gn_view *view, gn_stats *stats);
 
 #include "defaults.h"
