@@ -11,7 +11,7 @@ endif()
 
 set(GNOMON_GLSL_DIR ${PROJECT_SOURCE_DIR}/include CACHE INTERNAL "Where shaders find gnomon/gnomon.glsl")
 
-# gnomon_part(NAME SOURCE...) compiles one folder.
+# gnomon_part(NAME SOURCE...) compiles one folder of libgnomon, as the target gnomon_NAME.
 function(gnomon_part name)
     add_library(gnomon_${name} OBJECT ${ARGN})
     target_include_directories(gnomon_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
@@ -20,6 +20,14 @@ function(gnomon_part name)
         target_compile_definitions(gnomon_${name} PRIVATE GN_BUILD_SHARED)
     endif()
     set_property(GLOBAL APPEND PROPERTY gnomon_objects $<TARGET_OBJECTS:gnomon_${name}>)
+endfunction()
+
+# gnomon_internal_library(NAME SOURCE...) compiles a folder that both libgnomon and the renderer use. Its objects go
+# into libgnomon, and also make the static library gnomon_NAME. It exports nothing, so each has a private copy.
+function(gnomon_internal_library name)
+    gnomon_part(${name}_objects ${ARGN})
+    add_library(gnomon_${name} STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:gnomon_${name}_objects>)
+    set_target_properties(gnomon_${name} PROPERTIES LINKER_LANGUAGE C)
 endfunction()
 
 # Objects marked dllexport would make every host of the static library export them, so a DLL gets a list.
@@ -34,7 +42,7 @@ function(gnomon_list_exports target)
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gnomon.def)
 endfunction()
 
-# The renderer and the tests link the static library, as they use Vulkan plumbing that the shared one hides.
+# Links the parts. The renderer uses the shared library, so a call to anything but gnomon.h fails to link.
 function(gnomon_link_parts)
     get_property(objects GLOBAL PROPERTY gnomon_objects)
     foreach(kind shared static)

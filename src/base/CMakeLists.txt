@@ -1,7 +1,5 @@
-gnomon_part(origin origin.c)
-gnomon_part(threads threads.c)
+gnomon_internal_library(base origin.c threads.c)
+target_link_libraries(gnomon_base PUBLIC Threads::Threads $<$<BOOL:${UNIX}>:m>)
 
-if(GNOMON_BUILD_COMMAND)
-    add_library(gnomon_base STATIC failure.c)
-    target_link_libraries(gnomon_base PUBLIC m)
-endif()
+# libgnomon reports its errors to a logger, so only the other users of this folder get a `failure`.
+target_sources(gnomon_base PRIVATE failure.c)

@@ -2,8 +2,6 @@
 #ifndef GNOMON_BASE_ANCHOR_H
 #define GNOMON_BASE_ANCHOR_H
 
-#include "gpu/types.h"
-
 #define ANCHOR_CELL 64.0
 
 #ifdef VULKAN
@@ -16,6 +14,7 @@ vec3 anchored(ivec3 anchor, vec3 offset, ivec3 origin) {
 #else
 
 #include "base/linear.h"
+#include "base/vectors.h"
 
 // Clamped so that anchors subtract without overflow; past that, the offset carries the rest.
 static inline int32_t anchor_cell(double coordinate) {

@@ -168,7 +168,7 @@ static const char *missing_from_device(const gpu *g, const char *const *offered,
     return missing_feature(&supported.vulkan12, tracer);
 }
 
-gn_result gn_get_needs(const gn_context_desc *desc, gn_tracer tracer, gn_needs *needs) {
+gn_result gn_gpu_get_needs(const gn_context_desc *desc, gn_tracer tracer, gn_needs *needs) {
     gpu inspected, *g = &inspected;
     TRY(gn_gpu_inspect(g, desc));
     REQUIRE(g, needs && needs->size == sizeof *needs, "needs.size is wrong: start from gn_default_needs()");

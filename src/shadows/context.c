@@ -1,5 +1,10 @@
 // The context, its frames, and the end of its worlds.
+#include "gpu/features.h"
 #include "shadows/view.h"
+
+gn_result gn_get_needs(const gn_context_desc *desc, gn_tracer tracer, gn_needs *needs) {
+    return gn_gpu_get_needs(desc, tracer, needs);
+}
 
 gn_result gn_create_context(const gn_context_desc *desc, gn_context **context) {
     gpu inspected, *g = &inspected;

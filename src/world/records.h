@@ -3,6 +3,7 @@
 #define GNOMON_WORLD_RECORDS_H
 
 #include "base/anchor.h"
+#include "gpu/types.h"
 
 // A node is a run of up to TREE_MAX_WIDTH children, and a leaf a run of as many triangles. A reference holds
 // where the run starts, its length, and which of the two it is.

@@ -1,7 +1,7 @@
 find_library(Vulkan_LIBRARY NAMES vulkan vulkan-1 HINTS $ENV{VULKAN_SDK}/lib REQUIRED)
 
 add_library(gnomon_device STATIC device/device.c device/loader.c device/physical_devices.c device/queue.c)
-target_link_libraries(gnomon_device PUBLIC gnomon_static gnomon_base ${Vulkan_LIBRARY})
+target_link_libraries(gnomon_device PUBLIC gnomon_shared gnomon_gpu gnomon_base ${Vulkan_LIBRARY})
 
 add_library(gnomon_render STATIC choices.c frame.c readback.c renderer.c device/workspace.c)
 target_link_libraries(gnomon_render PUBLIC gnomon_device gnomon_scene)

@@ -2,7 +2,6 @@
 
 #include "gpu/gpu.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -10,38 +9,11 @@
 
 static const char *const validation_layer = "VK_LAYER_KHRONOS_validation";
 
-#ifdef __SANITIZE_ADDRESS__
-// LeakSanitizer is to judge gnomon alone. LLVM loses memory with each shader that lavapipe compiles, and all
-// that a driver keeps in its own variables would count as lost once the loader unloaded it.
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
-    return "leak:libLLVM";
-}
-
-// GCC's runtime guesses the bounds of a loaded library's thread-local block from the bytes before it. Now and
-// then it guesses wrongly, and crashes as it looks for leaks (google/sanitizers#1322).
-__attribute__((visibility("default"))) const char *__lsan_default_options(void) {
-    return "print_suppressions=0:intercept_tls_get_addr=0";
-}
-
-__attribute__((visibility("default"))) int dlclose(void *library) {
-    (void)library;
-    return 0;
-}
-#endif
-
-// Mesa writes to standard error about conformance, and about a display that a container does not have.
-static void quieten_drivers(void) {
-    setenv("MESA_VK_IGNORE_CONFORMANCE_WARNING", "1", 0);
-    if (!getenv("XDG_RUNTIME_DIR"))
-        setenv("NODEVICE_SELECT", "1", 0);
-}
-
 static VKAPI_ATTR VkBool32 VKAPI_CALL complain(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                                VkDebugUtilsMessageTypeFlagsEXT types,
                                                const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
     (void)severity, (void)types;
     failure *complaint = user;
-    fprintf(stderr, "%s\n", data->pMessage);
     if (!complaint->message[0])
         failure_set(complaint, "%s", data->pMessage);
     return VK_FALSE;
@@ -116,7 +88,6 @@ bool vulkan_open_instance(vulkan_instance *instance, const render_extensions *ex
                                  .ppEnabledLayerNames = &validation_layer,
                                  .enabledExtensionCount = count,
                                  .ppEnabledExtensionNames = names};
-    quieten_drivers();
     VkInstance handle;
     if (!explain(vkCreateInstance(&info, NULL, &handle), why))
         return false;
