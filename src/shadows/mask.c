@@ -1,7 +1,7 @@
 // Fills a view's mask: enters the lights, finds each tile's surfaces and their lights, and traces.
-#include "shadows/input.h"
-#include "shadows/light_lists.h"
-#include "shadows/tracers.h"
+#include "shadows/lights/light_lists.h"
+#include "shadows/surfaces/input.h"
+#include "shadows/tracers/tracers.h"
 
 #define POINTS_SPREAD 0.125f // the widest beam, over its distance from the points' origin
 

@@ -1,5 +1,5 @@
 // The steps that a view's gn_record_* calls share.
-#include "shadows/camera.h"
+#include "shadows/camera/camera.h"
 #include "shadows/view.h"
 
 #define JOB_BYTES 12

@@ -1,7 +1,7 @@
 // Takes a mesh's new vertices from the host's buffer, and refits its trees on the GPU.
 #include "world/deform.h"
 
-#include "world/structures.h"
+#include "world/driver/structures.h"
 
 static const uint32_t deform_code[] = {
 #include "deform.comp.inc"

@@ -1,6 +1,6 @@
 // Builds and uploads the meshes that are new: small ones side by side, and each large one on all threads.
 #include "base/threads.h"
-#include "world/structures.h"
+#include "world/driver/structures.h"
 
 #define LARGE_MESH 65536
 #define TRIANGLES_A_TASK 16384

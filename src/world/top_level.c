@@ -1,8 +1,8 @@
 // The trees over the static and the moving instances. Each has an anchor of its own, so a camera that travels
 // rebuilds neither.
-#include "world/opening.h"
-#include "world/split.h"
-#include "world/structures.h"
+#include "world/bvh/rebraid.h"
+#include "world/bvh/sah.h"
+#include "world/driver/structures.h"
 
 // How far instances are opened. An item takes under a microsecond to build, which the moving level pays in
 // each frame: it opens only with the time that a crowd of instances would have taken.

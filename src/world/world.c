@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "base/threads.h"
-#include "world/structures.h"
+#include "world/driver/structures.h"
 
 #include <time.h>
 

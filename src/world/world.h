@@ -4,8 +4,8 @@
 
 #include "base/origin.h"
 #include "gpu/pipeline.h"
+#include "world/bvh/bvh.h"
 #include "world/pool.h"
-#include "world/tree.h"
 
 // Where a coordinate stops being worth a float's range: products of two must stay finite.
 #define MAX_COORDINATE 1e18

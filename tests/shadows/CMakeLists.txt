@@ -1,7 +1,3 @@
-if(NOT TARGET gnomon_shadows)
-    return()
-endif()
-
 add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c quality.c room.c verify.c)
 target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage Threads::Threads)
 gnomon_shader(shadows_test_support probe.comp)

@@ -1,8 +1,8 @@
 // The tree builder and the opening of instances, without a device.
 #include "base/random.h"
 #include "support/unit.h"
-#include "world/opening.h"
-#include "world/split.h"
+#include "world/bvh/rebraid.h"
+#include "world/bvh/sah.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,0 +1,38 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Finds the soft lamps that have no triangle near them, a subgroup for each. Nothing can cut their samples off, so the
+// tracers need not check that for each surface.
+#include "shadows/beam/walk.glsl"
+
+#include "shadows/jobs/runner.glsl"
+
+bool may_come_within(visit leaf, vec3 centre, float distance) {
+    leaf_triangle t = place_triangle(leaf, centre);
+    vec3 lo = min(t.corners[0], min(t.corners[1], t.corners[2])), hi = max(t.corners[0], max(t.corners[1], t.corners[2]));
+    float height = dot(unit(place_normal(leaf.space, t.normal)), t.corners[0]);
+    float rounding = max3(max(-lo, hi)) / 262144.0;
+    return max(length(max(max(lo, -hi), 0.0)), abs(height)) <= distance + rounding;
+}
+
+void main() {
+    uint entry = min(flat_workgroup(), FRAME.header.entry_count - 1);
+    light_record light = FRAME.lights.at[entry];
+    if (entry != flat_workgroup() || light.place.w == 0 || light.radius == 0)
+        return;
+    vec3 centre = light.place.xyz, half_size = vec3(light.radius * (MAX_DISC_RADII * 1.01));
+    beam box = padded(beam(centre, half_size, vec3(0), half_size), 0);
+    bool is_clear = true;
+    walk w = start_walk(light.mask << TAG_MASK_SHIFT);
+    while (w.size > 0 && is_clear) {
+        visit next = pop(w);
+        if (REFERENCE_IS_LEAF(next.reference)) {
+            is_clear = !in_any_lane(may_come_within(next, centre, half_size.x));
+        } else {
+            if (next.space != w.space)
+                enter_space(w, next.space, box);
+            push_children(w, next.reference);
+        }
+    }
+    if (is_clear && !was_cut_off() && LANE == 0)
+        light_records(FRAME.lights).at[entry].clearance = half_size.x;
+}

@@ -1,0 +1,106 @@
+// Sets of a packet's rays, a bit each. Ray k of a lane is number k * LANES + LANE.
+#ifndef GNOMON_SHADOWS_BEAM_RAY_SET_GLSL
+#define GNOMON_SHADOWS_BEAM_RAY_SET_GLSL
+
+#include "shadows/beam/lanes.glsl"
+#include "shadows/tracers/packet.glsl"
+
+#define ray_set uvec4
+#define PACKET (RAYS * LANES)
+#define EACH_WORD [[unroll]] for (uint word = 0; word < 4; word++) if (word * 32 < PACKET)
+
+// Each component says whether that ray of this lane is in the set.
+ray_set set_of(bvec4 has) {
+    if (VOTES_BY_SHUFFLE && PACKET <= 32) {
+        uint bits = 0;
+        EACH_RAY bits |= uint(has[k]) << k * LANES % 32;
+        return ray_set(bits_of_all(bits << LANE), 0, 0, 0);
+    }
+    uvec4 first = subgroupBallot(has.x), second = RAYS > 1 ? subgroupBallot(has.y) : uvec4(0);
+    if (LANES > 32)
+        return LANES > 64 ? first : ray_set(first.xy, second.xy);
+    uvec4 runs = uvec4(first.x, second.x, RAYS > 2 ? uvec2(subgroupBallot(has.z).x, subgroupBallot(has.w).x) : uvec2(0));
+    ray_set set = ray_set(0);
+    EACH_RAY set[k * LANES / 32 % 4] |= runs[k] << k * LANES % 32;
+    return set;
+}
+
+ray_set set_of(uint rays) {
+    return set_of(notEqual(rays & uvec4(1, 2, 4, 8), uvec4(0)));
+}
+
+uint word_among(uvec4 words, uint index) {
+    return index < 2 ? (index == 0 ? words.x : words.y) : index == 2 ? words.z : words.w;
+}
+
+uint word_of(ray_set set, uint word) {
+    return PACKET <= 32 ? set.x : word_among(set, word);
+}
+
+// This lane's rays among the set.
+uint own_rays(ray_set set) {
+    uint rays = 0;
+    EACH_RAY rays |= (word_of(set, LANES <= 32 ? k * LANES / 32 : RAY_NUMBER(k) / 32) >> RAY_NUMBER(k) % 32 & 1u) << k;
+    return rays;
+}
+
+bool has_any(ray_set set) {
+    return (set.x | set.y | set.z | set.w) != 0;
+}
+
+uint count_of(ray_set set) {
+    ivec4 counts = bitCount(set);
+    return uint(counts.x + counts.y + counts.z + counts.w);
+}
+
+// Keeps the unused words of a set from memory or another lane known to be zero.
+ray_set trimmed(ray_set set) {
+    return ray_set(set.x, PACKET > 32 ? set.y : 0, PACKET > 64 ? set.zw : uvec2(0));
+}
+
+// The number of a set's ray that has `before` others before it.
+uint ray_after(ray_set set, uint before) {
+    uint number = 0, bits = set.x;
+    EACH_WORD if (word > 0) {
+        uint count = uint(bitCount(bits));
+        bool is_later = before >= count;
+        before -= is_later ? count : 0;
+        number += is_later ? 32 : 0;
+        bits = is_later ? set[word] : bits;
+    }
+    [[unroll]] for (uint width = 16; width > 0; width /= 2) {
+        uint count = uint(bitCount(bits & (1u << width) - 1)), step = before >= count ? width : 0;
+        before -= before >= count ? count : 0;
+        bits >>= step;
+        number += step;
+    }
+    return number % PACKET;
+}
+
+// Each lane has a triangle and a set of rays for it. A deal hands those pairs out, one to each lane at a time.
+struct deal {
+    ray_set rays;
+    uint first, end; // of this lane's pairs among them all
+    uint total;
+};
+
+uint from_below(uint value, uint step) {
+    uint below = subgroupShuffle(value, (LANE - step) % LANES);
+    return LANE >= step ? below : 0;
+}
+
+deal start_deal(ray_set rays) {
+    uint count = count_of(rays), end = count;
+    EACH_STEP(end += from_below(end, step))
+    return deal(rays, end - count, end, subgroupBroadcastFirst(subgroupShuffle(end, LANES - 1)));
+}
+
+// This lane's pair in the hand that starts at `first`: the triangle's lane, and the ray's number. A lane past the end
+// gets the last again.
+uvec2 dealt_pair(deal d, uint first) {
+    uint pair = min(first + LANE, d.total - 1), lane = 0;
+    EACH_STEP(lane += subgroupShuffle(d.end, lane + LANES / 2 / step - 1) <= pair ? LANES / 2 / step : 0)
+    return uvec2(lane, ray_after(trimmed(subgroupShuffle(d.rays, lane)), pair - subgroupShuffle(d.first, lane)));
+}
+
+#endif

@@ -1,0 +1,45 @@
+// The camera's rays. Their origins are relative to its eye.
+#ifndef GNOMON_SHADOWS_CAMERA_CAMERA_GLSL
+#define GNOMON_SHADOWS_CAMERA_CAMERA_GLSL
+
+#include "shadows/frame.glsl"
+
+#define IS_ORTHOGRAPHIC (CAMERA.is_orthographic != 0u)
+
+struct camera_ray {
+    vec3 origin, direction;
+};
+
+vec2 view_place(uvec2 pixel, uint sample_index) {
+    return vec2(pixel) + sample_place(SAMPLES, sample_index) - CAMERA.centre;
+}
+
+camera_ray ray_through(vec2 place) {
+    vec3 aside = place.x * CAMERA.dx + place.y * CAMERA.dy;
+    return IS_ORTHOGRAPHIC ? camera_ray(aside, CAMERA.forward) : camera_ray(vec3(0), CAMERA.forward + aside);
+}
+
+float distance_along_axis(vec3 from_eye) {
+    return dot(CAMERA.rows[2].xyz, from_eye);
+}
+
+float pixel_size_at(float t) {
+    return CAMERA.pixel_size * (IS_ORTHOGRAPHIC ? 1.0 : t);
+}
+
+// Closeness is 1 / t in perspective and -t otherwise. Like depth, it is linear across a plane on the screen.
+float closeness_of_depth(vec2 place, float depth) {
+    return IS_ORTHOGRAPHIC ? (CAMERA.near_depth - depth) / CAMERA.beta
+                           : max((depth - dot(CAMERA.alpha, vec3(place, 1))) / CAMERA.beta, 1e-30);
+}
+
+float depth_of_closeness(vec2 place, float closeness) {
+    return IS_ORTHOGRAPHIC ? CAMERA.near_depth - CAMERA.beta * closeness
+                           : dot(CAMERA.alpha, vec3(place, 1)) + CAMERA.beta * closeness;
+}
+
+float distance_of_closeness(float closeness) {
+    return IS_ORTHOGRAPHIC ? -closeness : 1.0 / closeness;
+}
+
+#endif

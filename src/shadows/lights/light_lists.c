@@ -1,0 +1,192 @@
+// A light's extent is a box of froxels, so a froxel's set of lights is the intersection of its column's, its
+// row's and its slice's (as in Drobot's z-binning, 2017). Those few sets are made here, and need no pass on
+// the GPU.
+#include "shadows/lights/light_lists.h"
+
+#include "shadows/lights/extent.h"
+
+#define NEAREST_SLICE 0x1p-12f // of the farthest
+
+static uint32_t shift_to_hold(uint32_t count) {
+    uint32_t shift = 0;
+    while ((uint64_t)1 << shift < count)
+        shift++;
+    return shift;
+}
+
+static light_record describe_light(const gn_light_desc *light, dvec3 origin) {
+    vec3 direction = {light->direction[0], light->direction[1], light->direction[2]};
+    light_record record = {.place = {-direction.x, -direction.y, -direction.z, 0},
+                           .cone_cosine = -2,
+                           .range = light->range < MAX_COORDINATE ? light->range : (float)MAX_COORDINATE,
+                           .radius = light->kind == GN_LIGHT_SUN ? sinf(light->radius) : light->radius,
+                           .mask = light->mask};
+    if (light->kind != GN_LIGHT_SUN) {
+        vec3 position = vec3_rounded(dvec3_sub(dvec3_from_doubles(light->position), origin));
+        record.place = (vec4){position.x, position.y, position.z, 1};
+    }
+    if (light->kind == GN_LIGHT_SPOT && light->cone_angle < (float)PI) {
+        record.axis = direction;
+        record.cone_cosine = cosf(light->cone_angle);
+        record.cone_sine = sinf(light->cone_angle);
+    }
+    return record;
+}
+
+static uint32_t answer_bits(const recording *r, const gn_light_desc *light) {
+    if (!light->casts_shadow)
+        return 0;
+    return light->radius > 0 || r->constants[CONSTANT_FEATURES] & FEATURE_TRANSLUCENCY ? 8 : 1;
+}
+
+// Returns the words of all the answers.
+static uint64_t place_answers(recording *r, uvec4 *entries, light_record *lights) {
+    uint64_t budget = r->view->desc.mask_budget, words = 0;
+    r->report->lights_without_shadow = 0;
+    for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
+        const light_extent *extent = &r->view->extents[i];
+        uint32_t bits = answer_bits(r, extent->light), pitch = extent->end[0] - extent->first[0];
+        uint32_t tile_words = GNI_TILE_PIXELS / 32 * r->frame.header.samples * bits;
+        uint64_t tiles = (uint64_t)pitch * (extent->end[1] - extent->first[1]);
+        bool is_soft = bits > 0 && extent->light->radius > 0;
+        uint64_t needed = tiles * tile_words;
+        if (budget > 0 && (words + needed) * sizeof(uint32_t) > budget) {
+            r->report->lights_without_shadow++;
+            needed = bits = 0;
+        }
+        uint32_t first_tile = extent->first[1] * pitch + extent->first[0];
+        entries[i] = (uvec4){extent->light->id, (uint32_t)words - first_tile * tile_words, pitch, bits};
+        light_record record = describe_light(extent->light, r->view->world->origin);
+        record.votes = (uint32_t)r->soft_tiles - first_tile;
+        record.first_tile = extent->first[0] | extent->first[1] << 16;
+        record.last_tile = (extent->end[0] - 1) | (extent->end[1] - 1) << 16;
+        lights[i] = record;
+        r->has_hard_lights |= bits > 0 && !is_soft;
+        r->has_soft_lamps |= bits > 0 && is_soft && extent->light->kind != GN_LIGHT_SUN;
+        r->soft_tiles += bits > 0 && is_soft ? tiles : 0;
+        words += needed;
+    }
+    return words;
+}
+
+static void fill_table(const recording *r, uint32_t *table) {
+    uint32_t shift = r->frame.header.table_shift, last = UINT32_MAX >> shift;
+    memset(table, 0, ((size_t)last + 1) * sizeof *table);
+    for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
+        uint32_t probe = GNI_HASH(r->view->extents[i].light->id, shift);
+        while (table[probe] != 0)
+            probe = (probe + 1) & last;
+        table[probe] = i + 1;
+    }
+}
+
+static float depth_measure(const frame_record *frame, float t) {
+    return frame->camera.is_orthographic ? t : log2f(t > 1e-30f ? t : 1e-30f);
+}
+
+// The slices span the lights that have a range. The first and the last have no end.
+static void choose_slices(recording *r) {
+    float near = INFINITY, far = 0;
+    for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
+        const light_extent *extent = &r->view->extents[i];
+        if (isfinite(extent->far)) {
+            near = extent->near < near ? extent->near : near;
+            far = extent->far > far ? extent->far : far;
+        }
+    }
+    float start = depth_measure(&r->frame, fmaxf(fminf(near, far), far * NEAREST_SLICE));
+    float span = depth_measure(&r->frame, far) - start;
+    r->frame.slice_start = start;
+    r->frame.slice_scale = span > 1e-2f * fabsf(start) && span > 1e-20f ? FROXEL_SLICES / span : 0;
+}
+
+// `margin` allows for the GPU's logarithm being another.
+static uint32_t slice_at(const frame_record *frame, float t, float margin) {
+    if (isinf(t))
+        return FROXEL_SLICES - 1;
+    float slice = (depth_measure(frame, t) - frame->slice_start) * frame->slice_scale + margin;
+    return slice > 0 ? (uint32_t)(slice < FROXEL_SLICES ? slice : FROXEL_SLICES - 1) : 0;
+}
+
+static uint32_t set_count(const gni_header *header) {
+    return header->tiles_across + header->tiles_down + 2 * FROXEL_SLICES;
+}
+
+// Each light is in runs of sets. Its bit is flipped where a run starts and ends, and the flips are then
+// summed.
+static void fill_sets(const recording *r, uint32_t *sets) {
+    const gni_header *header = &r->frame.header;
+    size_t words = header->list_words - 1, size = set_count(header) * words;
+    uint32_t rows = header->tiles_across, started = rows + header->tiles_down,
+             unended = started + FROXEL_SLICES;
+    memset(sets, 0, (size + words) * sizeof *sets);
+    for (uint32_t i = 0; i < header->entry_count; i++) {
+        const light_extent *e = &r->view->extents[i];
+        const uint32_t flips[] = {e->first[0],
+                                  e->end[0],
+                                  rows + e->first[1],
+                                  rows + e->end[1],
+                                  started + slice_at(&r->frame, e->near, -0.05f),
+                                  unended + slice_at(&r->frame, e->far, 0.05f) + 1};
+        for (size_t j = 0; j < COUNT_OF(flips); j++)
+            sets[flips[j] * words + i / 32] ^= 1u << i % 32;
+    }
+    for (size_t i = words; i < size; i++)
+        sets[i] ^= sets[i - words];
+}
+
+static void size_lists(gni_header *header, uint32_t count) {
+    uint32_t words = max_u32(1, divide_up(count, 32));
+    header->entry_count = count;
+    header->group_shift = shift_to_hold(divide_up(words, 32));
+    header->list_words = 1 + (uint32_t)align_up(words, 1u << header->group_shift);
+    header->table_shift = 31 - shift_to_hold(count + 1);
+}
+
+// The room to grow that a range gets must not take it past the budget.
+static gn_result reserve_answers(recording *r, VkDeviceSize size) {
+    gpu_range **answers = &r->view->ranges[VIEW_ANSWERS];
+    uint64_t budget = r->view->desc.mask_budget;
+    if (budget > 0 && *answers && (*answers)->size < size && size + gpu_room_to_grow(size) > budget) {
+        gn_gpu_release(r->g, answers);
+        size = budget;
+    }
+    return gn_view_reserve(r->view, VIEW_ANSWERS, size, &r->frame.header.answers);
+}
+
+gn_result gn_enter_lights(recording *r) {
+    gn_view *view = r->view;
+    gni_header *header = &r->frame.header;
+    uint32_t count;
+    TRY(gn_find_extents(r, &count));
+    r->report->lights = count;
+    size_lists(header, count);
+    choose_slices(r);
+
+    // The table and the sets are read as they are made, which is slow in staging memory.
+    uint32_t set_words = takes_points(r) ? 0 : (set_count(header) + 1) * (header->list_words - 1);
+    uint32_t table_words = (UINT32_MAX >> header->table_shift) + 1;
+    TRY(gn_host_reserve(r->g, &view->froxel_sets, &view->set_capacity, set_words + table_words,
+                        sizeof(uint32_t)));
+    if (!takes_points(r))
+        fill_sets(r, view->froxel_sets);
+    fill_table(r, view->froxel_sets + set_words);
+
+    VkDeviceSize size = 0, set_bytes = (VkDeviceSize)(set_words + table_words) * sizeof(uint32_t);
+    gpu_pack(&size, count * sizeof(uvec4));
+    VkDeviceSize lights_at = gpu_pack(&size, count * sizeof(light_record)),
+                 sets_at = gpu_pack(&size, set_bytes);
+    char *staged;
+    TRY(gn_view_reserve(view, VIEW_TABLES, size, &header->entries));
+    TRY(gn_gpu_begin_upload(r->g, r->commands, view->ranges[VIEW_TABLES], 0, size, &staged));
+    r->frame.lights = header->entries + lights_at;
+    r->frame.froxel_sets = header->entries + sets_at;
+    header->table = r->frame.froxel_sets + set_words * sizeof(uint32_t);
+    memcpy(staged + sets_at, view->froxel_sets, set_bytes);
+
+    uint64_t answer_words = place_answers(r, (uvec4 *)staged, (light_record *)(staged + lights_at)),
+             packets = place_count(header) >> header->packet_shift;
+    r->rounds[0].capacity = answer_words > 0 ? (uint32_t)packets : 0;
+    TRY(reserve_answers(r, answer_words * sizeof(uint32_t)));
+    return gn_view_reserve(view, VIEW_LISTS, packets * header->list_words * sizeof(uint32_t), &header->lists);
+}

@@ -1,7 +1,0 @@
-// What a ray of the pipeline carries.
-#include "shadows/driver_hit.glsl"
-
-struct payload {
-    bool is_blocked;
-    passage crossed;
-};

@@ -1,0 +1,270 @@
+#include "world/driver/structures.h"
+
+#define BOTTOM VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR
+#define TOP VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR
+#define COMPACTED_SIZE VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR
+#define SHARED_SCRATCH ((VkDeviceSize)64 << 20)
+
+// The meshes built in one frame, whose compacted sizes are being measured.
+typedef struct compaction {
+    struct compaction *next;
+    gpu_range *queries;
+    uint64_t frame;
+    uint32_t count;
+    gn_mesh meshes[];
+} compaction;
+
+typedef struct structure_build {
+    VkAccelerationStructureGeometryKHR geometry;
+    VkAccelerationStructureBuildGeometryInfoKHR info;
+    VkAccelerationStructureBuildSizesInfoKHR sizes;
+    uint32_t count;
+} structure_build;
+
+VkDeviceAddress gn_structure_address(const gpu *g, VkAccelerationStructureKHR structure) {
+    VkAccelerationStructureDeviceAddressInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR,
+        .accelerationStructure = structure};
+    return g->vk.GetAccelerationStructureDeviceAddressKHR(g->device, &info);
+}
+
+static gn_result reserve_structure(gn_world *world, VkAccelerationStructureTypeKHR type, VkDeviceSize size,
+                                   gpu_range **range) {
+    gpu *g = world->g;
+    TRY(gn_gpu_reserve(g, size, &world->tree_bytes, range));
+    if ((*range)->structure)
+        return GN_SUCCESS;
+    VkAccelerationStructureCreateInfoKHR info = {.sType =
+                                                     VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
+                                                 .buffer = (*range)->buffer,
+                                                 .offset = (*range)->offset,
+                                                 .size = (*range)->size,
+                                                 .type = type};
+    VkAccelerationStructureKHR structure;
+    TRY(GPU_CALL(g, CreateAccelerationStructureKHR, &info, g->host.host_allocator, &structure));
+    (*range)->structure = structure;
+    return GN_SUCCESS;
+}
+
+// Completes a build whose geometry and count are set.
+static void measure(const gpu *g, VkAccelerationStructureTypeKHR type,
+                    VkBuildAccelerationStructureFlagsKHR flags, structure_build *build) {
+    build->geometry.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR;
+    build->info = (VkAccelerationStructureBuildGeometryInfoKHR){
+        .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
+        .type = type,
+        .flags = flags | VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
+        .geometryCount = 1,
+        .pGeometries = &build->geometry};
+    build->sizes.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR;
+    g->vk.GetAccelerationStructureBuildSizesKHR(g->device, VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR,
+                                                &build->info, &build->count, &build->sizes);
+}
+
+static void describe_mesh(const gpu *g, const world_mesh *mesh, structure_build *build) {
+    *build = (structure_build){.count = mesh->triangle_count};
+    build->geometry.geometryType = VK_GEOMETRY_TYPE_TRIANGLES_KHR;
+    build->geometry.geometry.triangles = (VkAccelerationStructureGeometryTrianglesDataKHR){
+        .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_TRIANGLES_DATA_KHR,
+        .vertexFormat = VK_FORMAT_R32G32B32_SFLOAT,
+        .vertexData.deviceAddress = mesh->geometry->address + mesh->positions_at,
+        .vertexStride = sizeof(vec3),
+        .maxVertex = mesh->vertex_count - 1,
+        .indexType = VK_INDEX_TYPE_UINT32,
+        .indexData.deviceAddress = mesh->geometry->address + mesh->indices_at};
+    if (mesh->opacity == GN_OPACITY_OPAQUE)
+        build->geometry.flags = VK_GEOMETRY_OPAQUE_BIT_KHR;
+    else if (mesh->opacity == GN_OPACITY_TRANSLUCENT)
+        build->geometry.flags = VK_GEOMETRY_NO_DUPLICATE_ANY_HIT_INVOCATION_BIT_KHR;
+    measure(g, BOTTOM,
+            mesh->deformable ? VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_UPDATE_BIT_KHR
+                             : VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_COMPACTION_BIT_KHR,
+            build);
+}
+
+static void record_build(const gpu *g, VkCommandBuffer commands, structure_build *build,
+                         const gpu_range *target, VkDeviceAddress scratch) {
+    VkAccelerationStructureBuildRangeInfoKHR range = {.primitiveCount = build->count};
+    const VkAccelerationStructureBuildRangeInfoKHR *ranges = &range;
+    build->info.dstAccelerationStructure = target->structure;
+    build->info.scratchData.deviceAddress = scratch;
+    g->vk.CmdBuildAccelerationStructuresKHR(commands, 1, &build->info, &ranges);
+}
+
+static void record_copy(const gpu *g, VkCommandBuffer commands, const gpu_range *from, const gpu_range *to,
+                        VkCopyAccelerationStructureModeKHR mode) {
+    VkCopyAccelerationStructureInfoKHR copy = {.sType =
+                                                   VK_STRUCTURE_TYPE_COPY_ACCELERATION_STRUCTURE_INFO_KHR,
+                                               .src = from->structure,
+                                               .dst = to->structure,
+                                               .mode = mode};
+    g->vk.CmdCopyAccelerationStructureKHR(commands, &copy);
+}
+
+// Builds overlap until their shared scratch memory is used up.
+static gn_result build_bottom_levels(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                                     uint32_t count, gpu_range **scratch) {
+    gpu *g = world->g;
+    VkDeviceSize used = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        world_mesh *mesh = mesh_at(world, meshes[i]);
+        structure_build build;
+        describe_mesh(g, mesh, &build);
+        VkDeviceSize needed = align_up(build.sizes.buildScratchSize, GPU_ALIGNMENT);
+        if (!*scratch || used + needed > (*scratch)->size) {
+            VkDeviceSize for_the_rest = needed * (count - i),
+                         shared = needed > SHARED_SCRATCH ? needed : SHARED_SCRATCH;
+            TRY(gn_gpu_reserve(g, for_the_rest < shared ? for_the_rest : shared, NULL, scratch));
+            gn_gpu_barrier(g, commands);
+            used = 0;
+        }
+        TRY(reserve_structure(world, BOTTOM, build.sizes.accelerationStructureSize, &mesh->structure));
+        if (mesh->deformable)
+            TRY(reserve_structure(world, BOTTOM, build.sizes.accelerationStructureSize,
+                                  &mesh->rest_structure));
+        record_build(g, commands, &build, mesh->deformable ? mesh->rest_structure : mesh->structure,
+                     (*scratch)->address + used);
+        mesh->structure_address = gn_structure_address(g, mesh->structure->structure);
+        used += needed;
+    }
+    return GN_SUCCESS;
+}
+
+static void drop_first_compaction(gn_world *world, compaction **link) {
+    compaction *dropped = *link;
+    *link = dropped->next;
+    gn_gpu_release(world->g, &dropped->queries);
+    gn_host_free(world->g, dropped);
+}
+
+void gn_drop_compactions(gn_world *world) {
+    while (world->compactions)
+        drop_first_compaction(world, &world->compactions);
+}
+
+static gn_result start_compaction(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                                  uint32_t count) {
+    gpu *g = world->g;
+    compaction *batch;
+    TRY(gn_host_new(g, &batch, 1, sizeof *batch + count * sizeof *batch->meshes));
+    batch->next = world->compactions;
+    batch->frame = g->frame;
+    world->compactions = batch;
+    TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, 0, NULL, &batch->queries));
+    TRY(gn_gpu_create_queries(g, batch->queries, COMPACTED_SIZE, count));
+    g->vk.CmdResetQueryPool(commands, batch->queries->queries, 0, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const world_mesh *mesh = mesh_at(world, meshes[i]);
+        if (mesh->deformable) {
+            record_copy(g, commands, mesh->rest_structure, mesh->structure,
+                        VK_COPY_ACCELERATION_STRUCTURE_MODE_CLONE_KHR);
+            continue;
+        }
+        g->vk.CmdWriteAccelerationStructuresPropertiesKHR(
+            commands, 1, &mesh->structure->structure, COMPACTED_SIZE, batch->queries->queries, batch->count);
+        batch->meshes[batch->count++] = (gn_mesh){meshes[i], mesh->slot.generation};
+    }
+    return GN_SUCCESS;
+}
+
+gn_result gn_build_structures(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                              uint32_t count) {
+    gpu_range *scratch = NULL;
+    gn_result result = build_bottom_levels(world, commands, meshes, count, &scratch);
+    gn_gpu_release(world->g, &scratch);
+    gn_gpu_barrier(world->g, commands);
+    return result == GN_SUCCESS ? start_compaction(world, commands, meshes, count) : result;
+}
+
+static gn_result compact(gn_world *world, VkCommandBuffer commands, const compaction *batch, uint32_t query) {
+    gpu *g = world->g;
+    world_mesh *mesh = mesh_at(world, batch->meshes[query].index);
+    if (mesh->slot.generation != batch->meshes[query].generation)
+        return GN_SUCCESS;
+    uint64_t size;
+    TRY(GPU_CALL(g, GetQueryPoolResults, batch->queries->queries, query, 1, sizeof size, &size, sizeof size,
+                 VK_QUERY_RESULT_64_BIT));
+    gpu_range *compacted = NULL;
+    gn_result result = reserve_structure(world, BOTTOM, size, &compacted);
+    if (result != GN_SUCCESS) {
+        gn_gpu_release(g, &compacted);
+        return result;
+    }
+    record_copy(g, commands, mesh->structure, compacted, VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR);
+    gn_gpu_release(g, &mesh->structure);
+    mesh->structure = compacted;
+    mesh->structure_address = gn_structure_address(g, compacted->structure);
+    if (mesh->users > 0)
+        world->tops[TOP_STATIC].is_structure_stale = world->tops[TOP_MOVING].is_structure_stale = true;
+    return GN_SUCCESS;
+}
+
+gn_result gn_compact_structures(gn_world *world, VkCommandBuffer commands) {
+    for (compaction **link = &world->compactions; *link;) {
+        compaction *batch = *link;
+        if (batch->frame > world->g->finished_frame) {
+            link = &batch->next;
+            continue;
+        }
+        // The structures work as they are, so a batch that fails is not tried again.
+        gn_result result = GN_SUCCESS;
+        for (; batch->count > 0 && result == GN_SUCCESS; batch->count--)
+            result = compact(world, commands, batch, batch->count - 1);
+        drop_first_compaction(world, link);
+        TRY(result);
+    }
+    return GN_SUCCESS;
+}
+
+gn_result gn_refit_structure(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh) {
+    gpu *g = world->g;
+    structure_build build;
+    gpu_range *scratch;
+    describe_mesh(g, mesh, &build);
+    TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, build.sizes.updateScratchSize, NULL, &scratch));
+    build.info.mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
+    build.info.srcAccelerationStructure = mesh->rest_structure->structure;
+    record_build(g, commands, &build, mesh->structure, scratch->address);
+    gn_gpu_release(g, &scratch);
+    return GN_SUCCESS;
+}
+
+// Rounded just as the shaders round it, so that every tracer has the instance in the same place.
+static VkAccelerationStructureInstanceKHR describe_instance(const gn_world *world, uint32_t index) {
+    const world_instance *instance = pool_at(&world->instances, index);
+    const instance_record *record = &world->records[index];
+    ivec3 origin = world->record.anchor;
+    const int32_t cells[3] = {record->anchor.x - origin.x, record->anchor.y - origin.y,
+                              record->anchor.z - origin.z};
+    VkAccelerationStructureInstanceKHR described = {.instanceCustomIndex = index & TAG_INSTANCE,
+                                                    .mask = instance->mask,
+                                                    .accelerationStructureReference =
+                                                        mesh_at(world, instance->mesh)->structure_address};
+    memcpy(&described.transform, record->rows, sizeof described.transform);
+    for (int i = 0; i < 3; i++)
+        described.transform.matrix[i][3] += (float)cells[i] * (float)ANCHOR_CELL;
+    return described;
+}
+
+gn_result gn_build_top_structure(gn_world *world, VkCommandBuffer commands, const index_list *instances,
+                                 top_level *top) {
+    gpu *g = world->g;
+    gpu_staging staging;
+    TRY(gn_gpu_stage(g, instances->count * sizeof(VkAccelerationStructureInstanceKHR), &staging));
+    for (uint32_t i = 0; i < instances->count; i++)
+        ((VkAccelerationStructureInstanceKHR *)staging.mapped)[i] =
+            describe_instance(world, instances->indices[i]);
+
+    structure_build build = {.count = instances->count};
+    build.geometry.geometryType = VK_GEOMETRY_TYPE_INSTANCES_KHR;
+    build.geometry.geometry.instances = (VkAccelerationStructureGeometryInstancesDataKHR){
+        .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
+        .data.deviceAddress = staging.address};
+    measure(g, TOP, 0, &build);
+    TRY(gn_gpu_reserve(g, build.sizes.buildScratchSize, &world->tree_bytes, &top->scratch));
+    TRY(reserve_structure(world, TOP, build.sizes.accelerationStructureSize, &top->structure));
+    gn_gpu_barrier(g, commands);
+    record_build(g, commands, &build, top->structure, top->scratch->address);
+    top->structure_address = gn_structure_address(g, top->structure->structure);
+    return GN_SUCCESS;
+}
