@@ -2,6 +2,7 @@
 #ifndef GNOMON_SHADOWS_JOBS_RUNNER_GLSL
 #define GNOMON_SHADOWS_JOBS_RUNNER_GLSL
 
+#include "gpu/jobs.glsl"
 #include "shadows/frame.glsl"
 
 #define GROUPS_IN_A_ROW 4096u
@@ -10,14 +11,8 @@ struct job {
     uint first, count, entry;
 };
 
-// Once a CPU driver's iterations are used up, every loop ends after one turn. This one should take two.
 bool was_cut_off() {
-    if (!LIMITS_LOOPS)
-        return false;
-    uint turns = 0;
-    for (uint bits = FRAME.header.packet_shift | 3u; bits != 0; bits &= bits - 1)
-        turns++;
-    return turns < 2;
+    return LIMITS_LOOPS && are_loops_cut_off(FRAME.header.packet_shift);
 }
 
 // Returns the index of the first of `count` new jobs.
