@@ -1,10 +1,11 @@
-option(GNOMON_BUILD_VIEWER "Build `gnomon view`, which needs GLFW" ON)
+option(GNOMON_BUILD_VIEWER "Build `gnomon view`, which needs GLFW and Pango" ON)
 
 if(GNOMON_BUILD_VIEWER)
     pkg_check_modules(GLFW REQUIRED IMPORTED_TARGET glfw3>=3.3)
-    add_library(gnomon_viewer STATIC actions.c adaptation.c camera.c canvas.c controls.c font.c glyphs.c overlay.c
+    pkg_check_modules(PANGO REQUIRED IMPORTED_TARGET pangocairo>=1.44)
+    add_library(gnomon_viewer STATIC actions.c adaptation.c camera.c canvas.c controls.c font.c overlay.c
         pace.c readout.c rig.c screen.c session.c swapchain.c view.c window.c)
-    target_link_libraries(gnomon_viewer PUBLIC PkgConfig::GLFW)
+    target_link_libraries(gnomon_viewer PUBLIC PkgConfig::GLFW PkgConfig::PANGO)
     gnomon_shader(gnomon_viewer compose.comp)
 else()
     add_library(gnomon_viewer STATIC absent.c)

@@ -1,105 +1,124 @@
 #include "viewer/font.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <pango/pangocairo.h>
 
-#define PEN_WIDTH 1.2
-#define CURVE_STEPS 6
-#define MARGIN 2 // steps of the grid around a glyph, in its cell
-#define DIGIT_WIDTH 5
+// Noto's fonts match each other across scripts. fontconfig adds any others that a text needs.
+#define FONT_FAMILIES "Noto Sans, Noto Sans Arabic, Noto Sans Hebrew, Noto Sans Devanagari, sans-serif"
 
-typedef struct point {
-    double x, y;
-} point;
+// These are in pixels, at a scale of 1.
+#define FONT_SIZE 13
+#define BASELINE 14
 
-// The most coverage is kept, so that strokes join without a blot.
-static void draw_line(canvas *cell, int scale, point from, point to) {
-    point along = {to.x - from.x, to.y - from.y};
-    double square = fmax(along.x * along.x + along.y * along.y, 1e-9);
-    for (int i = 0; i < cell->width * cell->height; i++) {
-        int column = i % cell->width, row = i / cell->width;
-        point p = {(column + 0.5) / scale - 0.5 - MARGIN - from.x,
-                   GLYPH_ROWS + MARGIN - 0.5 - (row + 0.5) / scale - from.y};
-        double t = fmin(fmax((p.x * along.x + p.y * along.y) / square, 0), 1);
-        point away = {p.x - t * along.x, p.y - t * along.y};
-        double coverage = (PEN_WIDTH / 2 - sqrt(away.x * away.x + away.y * away.y)) * scale + 0.5;
-        cell->pixels[i].a = (uint8_t)fmax(cell->pixels[i].a, 255 * fmin(coverage, 1));
-    }
+struct font {
+    PangoLayout *layout;
+    int scale;
+};
+
+static PangoContext *create_context(void) {
+    PangoFontMap *fonts = pango_cairo_font_map_new();
+    PangoContext *context = pango_font_map_create_context(fonts);
+    g_object_unref(fonts);
+
+    // Subpixel antialiasing cannot be blended with one alpha, so it is off whatever the desktop asks for.
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+    pango_cairo_context_set_font_options(context, options);
+    cairo_font_options_destroy(options);
+    return context;
 }
 
-static void draw_curve(canvas *cell, int scale, point from, point control, point to) {
-    point last = from;
-    for (int step = 1; step <= CURVE_STEPS; step++) {
-        double t = (double)step / CURVE_STEPS, a = (1 - t) * (1 - t), b = 2 * t * (1 - t), c = t * t;
-        point next = {a * from.x + b * control.x + c * to.x, a * from.y + b * control.y + c * to.y};
-        draw_line(cell, scale, last, next);
-        last = next;
-    }
+static PangoLayout *create_layout(void) {
+    PangoContext *context = create_context();
+    PangoLayout *layout = pango_layout_new(context);
+    g_object_unref(context);
+
+    // Messages are English, so they read from the left even when they start with an Arabic name.
+    pango_layout_set_auto_dir(layout, FALSE);
+    pango_context_set_base_dir(pango_layout_get_context(layout), PANGO_DIRECTION_LTR);
+    pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+    PangoAttrList *style = pango_attr_list_new();
+    pango_attr_list_insert(style, pango_attr_font_features_new("tnum"));
+    // A hyphen at a break would look like a part of a file's name.
+    pango_attr_list_insert(style, pango_attr_insert_hyphens_new(FALSE));
+    pango_layout_set_attributes(layout, style);
+    pango_attr_list_unref(style);
+    return layout;
 }
 
-static point read_point(const char **strokes) {
-    char *end;
-    long digits = strtol(*strokes, &end, 16);
-    *strokes = end + (*end == ' ');
-    return (point){(double)(digits >> 4), (double)(digits & 15)};
+static void choose_face(font *f, bool is_bold) {
+    PangoFontDescription *face = pango_font_description_new();
+    pango_font_description_set_family_static(face, FONT_FAMILIES);
+    pango_font_description_set_absolute_size(face, FONT_SIZE * f->scale * PANGO_SCALE);
+    pango_font_description_set_weight(face, is_bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+    pango_layout_set_font_description(f->layout, face);
+    pango_font_description_free(face);
 }
 
-// Returns the glyph's width.
-static int draw_glyph(canvas *cell, int scale, const char *strokes) {
-    double width = 0;
-    while (*strokes) {
-        point pen = read_point(&strokes);
-        width = fmax(width, pen.x);
-        while (*strokes && *strokes != '|') {
-            bool is_curve = *strokes == '~';
-            strokes += is_curve;
-            point first = read_point(&strokes), end = is_curve ? read_point(&strokes) : first;
-            if (is_curve)
-                draw_curve(cell, scale, pen, first, end);
-            else
-                draw_line(cell, scale, pen, end);
-            pen = end;
-            width = fmax(width, pen.x);
-        }
-        strokes += *strokes == '|';
+font *font_open(void) {
+    font *f = g_new(font, 1);
+    *f = (font){create_layout(), .scale = 1};
+    choose_face(f, false);
+    PangoFont *first = pango_context_load_font(pango_layout_get_context(f->layout),
+                                               pango_layout_get_font_description(f->layout));
+    if (!first) {
+        font_close(f);
+        return NULL;
     }
-    return (int)width;
+    g_object_unref(first);
+    return f;
 }
 
-bool font_set_scale(font *f, int scale) {
-    if (f->scale == scale)
-        return true;
-    f->scale = 0;
-    for (int i = 0; i < GLYPH_COUNT; i++) {
-        if (!canvas_reset(&f->cells[i], (GLYPH_COLUMNS + 2 * MARGIN) * scale, FONT_LINE * scale))
-            return false;
-        int width = draw_glyph(&f->cells[i], scale, glyph_strokes[i]);
-        // Digits share a width, so that changing figures hold still.
-        if (i >= '0' - ' ' && i <= '9' - ' ')
-            width = DIGIT_WIDTH;
-        f->advances[i] = (i ? width + 3 : 4) * scale;
-    }
+void font_close(font *f) {
+    if (f)
+        g_object_unref(f->layout);
+    g_free(f);
+}
+
+void font_set_scale(font *f, int scale) {
     f->scale = scale;
-    return true;
 }
 
-void font_free(font *f) {
-    for (int i = 0; i < GLYPH_COUNT; i++)
-        free(f->cells[i].pixels);
+// Beside the C0 and C1 controls, these are the line and paragraph separators and the bidirectional
+// embeddings, overrides and isolates, with which a name could break or reverse the message around it.
+static bool is_control(gunichar c) {
+    return g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
-int font_draw(const font *f, canvas *c, int x, int y, const char *text, size_t length, ink color) {
-    int width = 0;
-    for (const unsigned char *byte = (const unsigned char *)text; length--; byte++) {
-        if (*byte >> 6 == 2) // continues a character
-            continue;
-        int glyph = *byte >= ' ' && *byte <= '~' ? *byte - ' ' : GLYPH_COUNT - 1;
-        const canvas *cell = &f->cells[glyph];
-        for (int i = 0; c && i < cell->width * cell->height; i++)
-            if (cell->pixels[i].a)
-                canvas_blend(c, x + width + i % cell->width - (MARGIN - 1) * f->scale, y + i / cell->width,
-                             color, cell->pixels[i].a / 255.0);
-        width += f->advances[glyph];
+static void lay_out_text(font *f, font_text text) {
+    GString *shown = g_string_sized_new(text.length);
+    for (const char *at = text.bytes, *end = at + text.length; at < end;) {
+        gunichar c = g_utf8_get_char_validated(at, end - at);
+        if (g_unichar_validate(c) && !is_control(c)) {
+            g_string_append_unichar(shown, c);
+            at = g_utf8_next_char(at);
+        } else {
+            g_string_append_printf(shown, "\\x%02x", (unsigned char)*at++);
+        }
     }
-    return width;
+    choose_face(f, text.is_bold);
+    pango_layout_set_width(f->layout, text.wrap_width > 0 ? text.wrap_width * PANGO_SCALE : -1);
+    // Setting the same text again would throw away the layout that was just measured.
+    if (!g_str_equal(shown->str, pango_layout_get_text(f->layout)))
+        pango_layout_set_text(f->layout, shown->str, -1);
+    g_string_free(shown, TRUE);
+}
+
+font_extent font_measure(font *f, font_text text) {
+    lay_out_text(f, text);
+    font_extent extent = {.height = pango_layout_get_line_count(f->layout) * FONT_LINE * f->scale};
+    pango_layout_get_pixel_size(f->layout, &extent.width, NULL);
+    return extent;
+}
+
+// Pango would space the lines by their tallest font, so a line would jump as a fallback font entered it.
+void font_draw(font *f, cairo_t *pen, int x, int y, font_text text, ink color) {
+    lay_out_text(f, text);
+    canvas_set_ink(pen, color);
+    y += BASELINE * f->scale;
+    for (GSList *line = pango_layout_get_lines_readonly(f->layout); line; line = line->next) {
+        cairo_move_to(pen, x, y);
+        pango_cairo_show_layout_line(pen, line->data);
+        y += FONT_LINE * f->scale;
+    }
 }

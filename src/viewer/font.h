@@ -1,25 +1,41 @@
-// The glyphs, drawn at one size.
+// Draws text in any script with the system's fonts. Pango finds a font for each character, shapes the words,
+// orders right-to-left runs and breaks the lines.
 #ifndef GNOMON_VIEWER_FONT_H
 #define GNOMON_VIEWER_FONT_H
 
 #include "viewer/canvas.h"
-#include "viewer/glyphs.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
-#define FONT_LINE 18 // from one line to the next, at a scale of 1
+#define FONT_LINE 18 // The pixels from one baseline to the next, at a scale of 1.
 
-typedef struct font {
-    int scale; // pixels to a step of the grid; a whole number keeps stems sharp
-    int advances[GLYPH_COUNT];
-    canvas cells[GLYPH_COUNT];
-} font;
+typedef struct font font;
 
-// `f` starts zeroed. False when memory runs out.
-bool font_set_scale(font *f, int scale);
-void font_free(font *f);
+// Plain text, which is never read as markup. Each byte of a control character or of invalid UTF-8 shows as
+// \xNN, as it does in the command's messages.
+typedef struct font_text {
+    const char *bytes;
+    size_t length;
+    int wrap_width; // Lines break to fit this many pixels. With 0 the text is one line.
+    bool is_bold;
+} font_text;
 
-// Draws `length` bytes of UTF-8 in the line whose top is `y`, and returns their width. `c` may be null.
-int font_draw(const font *f, canvas *c, int x, int y, const char *text, size_t length, ink color);
+typedef struct font_extent {
+    int width, height;
+} font_extent;
+
+// Returns null if the system has no font at all.
+font *font_open(void);
+void font_close(font *f);
+
+// Multiplies the size of all later text, which starts at a scale of 1.
+void font_set_scale(font *f, int scale);
+
+// Returns the pixels that the text takes. Every digit has the same width, so changing figures hold still.
+font_extent font_measure(font *f, font_text text);
+
+// Draws the text with its top left corner at (x, y).
+void font_draw(font *f, cairo_t *pen, int x, int y, font_text text, ink color);
 
 #endif

@@ -3,7 +3,9 @@ if(NOT GNOMON_BUILD_VIEWER)
 endif()
 
 gnomon_test(viewer_parts SOURCES ../cli/sandbox.c LIBRARIES gnomon_viewer)
-gnomon_test(viewer_text LIBRARIES gnomon_viewer)
+
+pkg_check_modules(FONTCONFIG REQUIRED IMPORTED_TARGET fontconfig)
+gnomon_test(viewer_text LIBRARIES gnomon_viewer PkgConfig::FONTCONFIG)
 
 pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
 gnomon_test(viewer_window SOURCES desktop.c ../cli/sandbox.c LIBRARIES gnomon_cli PkgConfig::X11)
