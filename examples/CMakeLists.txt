@@ -1,5 +1,5 @@
-# A project of its own: copy this folder anywhere. It takes gnomon from an installed package, or with
-# -DGNOMON_GIT_URL=... from its repository.
+# This is a standalone project, so the folder can be copied anywhere. It finds an installed gnomon, or fetches
+# one from a repository if -DGNOMON_GIT_URL=... is given.
 cmake_minimum_required(VERSION 3.21)
 project(gnomon_examples LANGUAGES C)
 
@@ -17,7 +17,7 @@ endif()
 find_package(Vulkan REQUIRED)
 set(CMAKE_C_STANDARD 17)
 
-# Compiles each shader to the words of its SPIR-V, in NAME.inc.
+# Compiles each shader to NAME.inc, a list of SPIR-V words that C code includes in an array.
 function(add_shaders target)
     foreach(file ${ARGN})
         get_filename_component(name ${file} NAME)

@@ -8,7 +8,7 @@ layout(location = 2) in vec3 color;
 
 layout(location = 0) out vec4 albedo;
 layout(location = 1) out vec4 normal;
-layout(location = 2) out vec4 surface_normals; // the one target that shadows add
+layout(location = 2) out vec4 surface_normals; // This is the only target that gnomon adds to the G-buffer.
 
 void main() {
     albedo = vec4(color, 1);

@@ -6,8 +6,8 @@
 #define AMBIENT 0.02
 
 struct light {
-    vec3 vector; // a lamp's position, or the direction in which the sun shines
-    float range; // 0 for the sun
+    vec3 vector; // A point light's position, or the direction in which the sun shines.
+    float range; // It is 0 for the sun.
     vec3 color;
 };
 
@@ -44,7 +44,7 @@ void main() {
     vec3 position = frame.eye + ray * (frame.near / texelFetch(depths, pixel, 0).x);
     vec3 normal = texelFetch(normals, pixel, 0).xyz;
 
-    // The mask lists the lights that reach this pixel, so the engine needs no lists of its own.
+    // The shadow mask lists the lights that reach this pixel, so the engine needs no light culling of its own.
     vec3 sum = vec3(AMBIENT);
     gn_lights lights = gn_lights_at(frame.mask, uvec2(pixel), 0);
     uint id;

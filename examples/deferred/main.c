@@ -1,5 +1,5 @@
-// A deferred renderer in which a sun and every lamp casts its own shadow. It keeps two frames in flight,
-// moves a ball, changes its size halfway without waiting for the GPU, and saves its last frame.
+// A deferred renderer in which a sun and 16 point lights all cast shadows. It keeps two frames in flight,
+// moves a ball, changes resolution halfway without waiting for the GPU, and saves its last frame.
 #include "engine/pass.h"
 #include "shadows.h"
 #include "targets.h"
@@ -48,7 +48,7 @@ static bool start(renderer *r) {
     return true;
 }
 
-// The mask needs no barrier and no descriptor: its address is enough.
+// The shader reads the shadow mask by its address, so it needs no descriptor. gnomon records the barrier.
 static void light_picture(const renderer *r, VkCommandBuffer commands, const camera *lens, targets *t) {
     lighting_push push = {
         .mask = gn_get_mask(r->shadows.view), .lights = r->lights.address, .near = lens->near};
@@ -73,7 +73,7 @@ static bool draw_frame(renderer *r, VkExtent2D size) {
                                    &t->images[SURFACE_NORMALS]);
     if (has_mask)
         light_picture(r, commands, &lens, t);
-    // Even after a failure, as gnomon may have recorded part of its work.
+    // Submit even after a failure, because gnomon may have recorded part of its work.
     engine_submit(&r->engine);
     return has_mask;
 }

@@ -92,7 +92,7 @@ bool shadows_record(const shadows *s, VkCommandBuffer commands, const scene *cou
     memcpy(update.focus, lens->position, sizeof update.focus);
     TRY(gn_record_world(s->world, commands, &update));
 
-    // The frame before may still be running at its own size.
+    // Resizing is safe while the previous frame is still running at the old size.
     TRY(gn_resize_view(s->view, depth->size.width, depth->size.height));
     gn_camera eye = gn_default_camera();
     eye.reversed_depth = true;

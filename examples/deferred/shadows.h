@@ -1,4 +1,4 @@
-// The engine's side of gnomon.
+// The code that connects the engine to gnomon.
 #ifndef EXAMPLES_DEFERRED_SHADOWS_H
 #define EXAMPLES_DEFERRED_SHADOWS_H
 
@@ -15,10 +15,11 @@ typedef struct shadows {
     gn_instance instances[OBJECT_COUNT];
 } shadows;
 
-// Has the engine create its device, with what the shadows need. A light's id is its index in the scene.
+// Creates the engine's device with the features that gnomon needs, and describes the scene to gnomon. Each
+// light's ID is its index in the scene.
 bool shadows_start(shadows *s, engine *e, const scene *courtyard);
 
-// Follows the ball and the images' size, and fills the view's mask.
+// Updates the ball's transform and the view's size, and records the commands that fill the shadow mask.
 bool shadows_record(const shadows *s, VkCommandBuffer commands, const scene *courtyard, const camera *lens,
                     const image *depth, const image *surface_normals);
 

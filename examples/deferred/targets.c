@@ -6,7 +6,7 @@ const VkFormat target_formats[TARGET_COUNT] = {[ALBEDO] = VK_FORMAT_R8G8B8A8_UNO
                                                [DEPTH] = VK_FORMAT_D32_SFLOAT,
                                                [PICTURE] = VK_FORMAT_R8G8B8A8_SRGB};
 
-// By binding.
+// The images that the lighting shader samples, in the order of their bindings.
 static const uint32_t sampled[] = {ALBEDO, NORMAL, DEPTH};
 
 VkDescriptorSetLayout targets_create_layout(const engine *e) {

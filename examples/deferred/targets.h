@@ -1,4 +1,4 @@
-// The images of one frame in flight, and the descriptor set through which lighting reads them.
+// The render targets of one frame in flight, and the descriptor set through which lighting reads them.
 #ifndef EXAMPLES_DEFERRED_TARGETS_H
 #define EXAMPLES_DEFERRED_TARGETS_H
 
@@ -23,11 +23,11 @@ typedef struct targets {
 
 VkDescriptorSetLayout targets_create_layout(const engine *e);
 
-// `t` starts zeroed, and its last frame must have finished.
+// Creates or resizes the targets. `t` must be zeroed at first, and the last frame that used it must be done.
 void targets_resize(const engine *e, targets *t, VkDescriptorSetLayout layout, VkExtent2D size);
 void targets_destroy(const engine *e, const targets *t);
 
-// Makes the G-buffer readable: in compute for the shadows, and in fragment shaders for lighting.
+// Records the barriers that let gnomon's compute shaders and the lighting pass read the G-buffer.
 void targets_finish_gbuffer(targets *t, VkCommandBuffer commands);
 
 #endif

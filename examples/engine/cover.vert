@@ -1,6 +1,6 @@
 #version 460
 
-layout(location = 0) out vec2 place; // from -1 to 1
+layout(location = 0) out vec2 place; // Normalised device coordinates, from -1 to 1.
 
 void main() {
     place = vec2(gl_VertexIndex == 2 ? 3 : -1, gl_VertexIndex == 1 ? 3 : -1);

@@ -1,5 +1,5 @@
-// What any Vulkan renderer has already: a device, a frame loop, buffers and images. It knows nothing of
-// shadows, draws to no window, and exits on any failure.
+// A stand-in for your own Vulkan renderer: a device, a frame loop, buffers and images. It does not use
+// gnomon, renders offscreen, and exits on any failure.
 #ifndef EXAMPLES_ENGINE_H
 #define EXAMPLES_ENGINE_H
 
@@ -14,16 +14,16 @@ typedef struct engine {
     VkInstance instance;
     VkPhysicalDevice physical_device;
     VkDeviceQueueCreateInfo queue_info;
-    VkDeviceCreateInfo device_info; // the extensions and features in it are the caller's
+    VkDeviceCreateInfo device_info; // It points to the caller's extensions and features.
     VkDevice device;
     VkQueue queue;
     VkCommandPool pool;
     VkCommandBuffer commands[FRAMES_IN_FLIGHT];
     VkFence fences[FRAMES_IN_FLIGHT];
-    uint32_t slot; // of the frame being recorded
+    uint32_t slot; // The index of the current frame's command buffer and fence.
 } engine;
 
-// Mapped, and with an address.
+// A buffer that stays mapped and has a device address.
 typedef struct buffer {
     VkBuffer handle;
     VkDeviceMemory memory;
@@ -37,34 +37,34 @@ typedef struct image {
     VkImageView view;
     VkFormat format;
     VkExtent2D size;
-    VkImageLayout layout; // after the commands so far
+    VkImageLayout layout; // The layout that the commands recorded so far leave it in.
 } image;
 
 void check_vulkan(VkResult result, const char *call);
 
-// Makes the instance and chooses a device: a GPU if there is one.
+// Creates the instance and chooses a physical device, preferring a GPU.
 void engine_open(engine *e);
 
-// `features` heads a chain that holds `vulkan13`, in which the engine enables what it needs itself.
+// `features` is a pNext chain that includes `vulkan13`, in which the engine enables its own features.
 void engine_create_device(engine *e, const void *features, VkPhysicalDeviceVulkan13Features *vulkan13,
                           const char *const *extensions, uint32_t extension_count);
 void engine_close(engine *e);
 
-// Waits for the frame that began FRAMES_IN_FLIGHT calls ago.
+// Waits for the frame that began FRAMES_IN_FLIGHT calls earlier, and begins a command buffer.
 VkCommandBuffer engine_begin_frame(engine *e);
 void engine_submit(engine *e);
 
-// `data` may be null.
+// Creates a buffer with a copy of `data`, unless that is null.
 buffer buffer_create(const engine *e, const void *data, VkDeviceSize size);
 void buffer_destroy(const engine *e, const buffer *b);
 
 image image_create(const engine *e, VkFormat format, VkExtent2D size, VkImageUsageFlags usage);
 void image_destroy(const engine *e, const image *i);
 
-// Orders all earlier use of an image before its use at `stage`, in a new layout.
+// Records a pipeline barrier that changes the image's layout and orders all earlier use before `stage`.
 void image_barrier(VkCommandBuffer commands, image *i, VkImageLayout layout, VkPipelineStageFlags2 stage);
 
-// Writes an image of 1 or 4 bytes a texel as a PPM file, and leaves the GPU idle.
+// Saves an image of 1 or 4 bytes per texel as a PPM file. The GPU is idle afterwards.
 void image_save(engine *e, image *i, const char *path);
 
 #endif

@@ -1,4 +1,4 @@
-// A graphics pipeline that draws either the scene, with depth, or one triangle over the whole target.
+// A graphics pipeline that draws either the scene, with depth, or one full-screen triangle.
 #ifndef EXAMPLES_PASS_H
 #define EXAMPLES_PASS_H
 
@@ -14,8 +14,8 @@ typedef struct shader {
 } shader;
 
 typedef struct pass_desc {
-    const scene *scene; // null covers the target
-    shader fragment;    // none draws only depth
+    const scene *scene; // If it is null, the pass draws a full-screen triangle.
+    shader fragment;    // Without a fragment shader, the pass draws only depth.
     VkDescriptorSetLayout set_layout;
     uint32_t target_count;
     const VkFormat *formats;
@@ -31,7 +31,7 @@ typedef struct pass {
 pass pass_create(const engine *e, pass_desc desc);
 void pass_destroy(const engine *e, const pass *p);
 
-// Both clear their targets to zero. The fragment shader of the first gets the outputs of scene.vert.
+// Both functions clear their targets to zero. pass_draw_scene runs scene.vert, and pass_cover cover.vert.
 void pass_draw_scene(const pass *p, VkCommandBuffer commands, const camera *c, image *targets, image *depth);
 void pass_cover(const pass *p, VkCommandBuffer commands, image *target, VkDescriptorSet set, const void *push,
                 uint32_t push_size);

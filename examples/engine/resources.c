@@ -10,7 +10,7 @@ static VkDeviceMemory allocate(const engine *e, VkMemoryRequirements needs, VkMe
     VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size, 0};
-    // Vulkan promises a type that is device-local for any image, and one that is coherent for any buffer.
+    // Vulkan guarantees a device-local memory type for any image, and a host-coherent one for any buffer.
     while (!(needs.memoryTypeBits >> info.memoryTypeIndex & 1) ||
            (offered.memoryTypes[info.memoryTypeIndex].propertyFlags & wanted) != wanted)
         info.memoryTypeIndex++;

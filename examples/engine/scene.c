@@ -4,7 +4,7 @@
 
 #define TURN 6.283185307179586
 
-// Counter-clockwise.
+// The corners are counter-clockwise as seen from the front.
 static void add_triangle(mesh *m, uint32_t a, uint32_t b, uint32_t c) {
     uint32_t *corners = &m->indices[3 * m->triangle_count++];
     corners[0] = a;

@@ -8,9 +8,9 @@
 #define PILLARS 16
 #define OBJECT_COUNT (2 + PILLARS)
 #define LIGHT_COUNT (1 + PILLARS)
-#define FLOOR 0 // an object
-#define BALL 1  // another
-#define SUN 0   // a light
+#define FLOOR 0 // An index into `objects`.
+#define BALL 1  // An index into `objects`.
+#define SUN 0   // An index into `lights`.
 
 #define BALL_SEGMENTS 48
 #define BALL_RINGS 24
@@ -19,7 +19,7 @@ typedef struct vertex {
     float position[3], normal[3];
 } vertex;
 
-// Both reach from -1 to 1.
+// Both shapes span -1 to 1 on each axis.
 typedef enum shape {
     SHAPE_BOX,
     SHAPE_BALL,
@@ -34,23 +34,23 @@ typedef struct mesh {
 
 typedef struct object {
     shape shape;
-    double world_from_object[3][4]; // only scales and moves
+    double world_from_object[3][4]; // It only scales and translates.
     float color[4];
 } object;
 
-// As the shaders see it.
+// A light, in the layout that the lighting shader reads.
 typedef struct light {
-    float vector[3]; // a lamp's position, or the unit direction in which the sun shines
-    float range;     // 0 for the sun
+    float vector[3]; // A point light's position, or the unit direction in which the sun shines.
+    float range;     // It is 0 for the sun.
     float color[4];
 } light;
 
-// A pixel at (x, y), each from -1 to 1, looks along forward + x right + y down.
+// The ray through normalised device coordinates (x, y) has the direction forward + x * right + y * down.
 typedef struct camera {
     double position[3];
     float right[3], down[3], forward[3];
     float near;
-    float clip_from_relative[16]; // column-major, with reversed depth and no far plane
+    float clip_from_relative[16]; // It is column-major, with reversed Z and an infinite far plane.
 } camera;
 
 typedef struct scene {

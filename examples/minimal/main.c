@@ -1,5 +1,5 @@
-// Depth in, one light's shadows out. It draws a depth buffer, and saves the sun's visibility as a picture.
-// All that the shadows add to the engine lies between the lines "gnomon {" and "}".
+// Draws a depth buffer with the renderer in ../engine, and saves the sun's shadows as a picture.
+// Everything that gnomon adds to that renderer lies between the comments "gnomon {" and "}".
 #include "engine/pass.h"
 
 #include <stdio.h>
@@ -9,7 +9,7 @@
 // gnomon {
 #include <gnomon/gnomon.h>
 
-// The logger hears only of calls that fail, so stopping here checks them all.
+// gnomon logs only when a call fails, so exiting here checks the result of every call.
 static void fail(void *stream, const char *message) {
     fprintf(stream, "gnomon: %s\n", message);
     exit(1);
@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
     engine e;
     engine_open(&e);
 
-    // gnomon { Ask what to enable, create the device, and say what it was created with.
+    // gnomon { Ask which features to enable, create the device, and create a context on it.
     gn_context_desc host = gn_default_context();
     host.get_instance_proc_addr = vkGetInstanceProcAddr;
     host.instance = e.instance;
@@ -39,7 +39,7 @@ int main(int argc, char **argv) {
     gn_context *context;
     gn_create_context(&host, &context);
 
-    // Describe what casts shadows, the light and the viewport.
+    // Describe the shadow casters, the light and the viewport.
     gn_world_desc world_desc = gn_default_world();
     gn_world *world;
     gn_create_world(context, &world_desc, &world);
@@ -74,7 +74,7 @@ int main(int argc, char **argv) {
     VkCommandBuffer commands = engine_begin_frame(&e);
     pass_draw_scene(&prepass, commands, &lens, NULL, &depth);
 
-    // gnomon { In each frame, after depth is drawn.
+    // gnomon { Do this in each frame, after the depth pass.
     image_barrier(commands, &depth, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL,
                   VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT);
     image_barrier(commands, &sunlight, VK_IMAGE_LAYOUT_GENERAL, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT);
@@ -96,7 +96,7 @@ int main(int argc, char **argv) {
     engine_submit(&e);
     image_save(&e, &sunlight, argc > 1 ? argv[1] : "minimal.ppm");
 
-    // gnomon { Once the GPU is idle.
+    // gnomon { Do this once the GPU is idle.
     gn_destroy_context(context);
     // }
     image_destroy(&e, &sunlight);
