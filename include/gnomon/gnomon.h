@@ -7,7 +7,7 @@
 //
 // A frame. Call gn_begin_frame, then gn_record_world for each world, then gn_record_shadows for each view.
 //
-// Descriptors. Initialize every struct that has a `size` with its gn_default_* function, which sets `size`
+// Descriptors. Initialise every struct that has a `size` with its gn_default_* function, which sets `size`
 // and the defaults. A field defaults to zero unless its comment says otherwise. Later releases add fields
 // only at the end, so compiled programs keep working.
 //
@@ -24,7 +24,7 @@
 // recording, to a single queue that supports compute. Recording overwrites the bound compute or ray-tracing
 // pipeline, descriptor set 0 and the push constants.
 //
-// Synchronization. Before a gn_record_* call, the application makes its inputs visible to COMPUTE_SHADER
+// Synchronisation. Before a gn_record_* call, the application makes its inputs visible to COMPUTE_SHADER
 // reads, and orders any earlier use of an output image or buffer before COMPUTE_SHADER writes. The call
 // itself waits for earlier reads of the shadow mask on the same queue, and ends with a pipeline barrier that
 // makes its results visible to all later commands on that queue.
@@ -348,7 +348,7 @@ typedef struct gn_light_desc {
     // The default is true. If it is false, the light stays in the light lists, costs no rays and reads as 1.
     bool casts_shadow;
     double position[3]; // The centre of a point or spot light, in world space.
-    // The direction in which a sun or spot light shines. It need not be normalized, but must not be zero. The
+    // The direction in which a sun or spot light shines. It need not be normalised, but must not be zero. The
     // default is (0, -1, 0).
     float direction[3];
     // The distance that a point or spot light reaches. 0 is unlimited.

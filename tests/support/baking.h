@@ -1,4 +1,4 @@
-// Bakes map coordinates into a scene's vertices, as GIS and BIM exporters do.
+// Bakes geographic coordinates into a scene's vertices, as GIS and BIM exporters do.
 #ifndef GNOMON_TESTS_BAKING_H
 #define GNOMON_TESTS_BAKING_H
 
@@ -7,8 +7,8 @@
 // Floats lie 4 and 8 mm apart here, which leaves the tests' shapes recognisable.
 #define MAP_SITE ((dvec3){40000, 300, -70000})
 
-// Scales and then shifts every vertex, and has its node or joints undo that. So the scene stays where it was,
-// but for the vertices' rounding. Each instance needs a node of its own, with no children.
+// Scales and then shifts every vertex, and gives its node or joints the inverse transform. The scene
+// therefore stays in place, apart from rounding. Each instance must have its own node, with no children.
 static inline void bake_coordinates(scene *s, dvec3 shift, double scale) {
     affine baked_from_mesh = shape_placed(shift, 0, scale),
            mesh_from_baked = affine_inverse(&baked_from_mesh);
@@ -25,7 +25,7 @@ static inline void bake_coordinates(scene *s, dvec3 shift, double scale) {
     scene_place(s);
 }
 
-// Leaves the vertices as baking at MAP_SITE would round them, but near zero.
+// Rounds the vertices as baking at MAP_SITE would, but leaves them near the origin.
 static inline void round_as_baked(scene *s) {
     bake_coordinates(s, MAP_SITE, 1);
     bake_coordinates(s, dvec3_scale(MAP_SITE, -1), 1);

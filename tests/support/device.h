@@ -6,7 +6,7 @@
 
 extern render_device *test_device;
 
-// A cmocka group's set-up and tear-down. GNOMON_DEVICE chooses as `--device` does.
+// These are a cmocka group's set-up and tear-down. GNOMON_DEVICE chooses the device, as `--device` does.
 int open_test_device(void **state);
 int close_test_device(void **state);
 

@@ -4,15 +4,15 @@
 
 #include "scene/scene.h"
 
-// The angle from a light's centre to its rim, seen from `distance` away. A lamp's disc is at most 1.25 times
-// as wide as its ball, and 4 times its distance.
+// Returns a light's angular radius as seen from `distance` away. The radius of a lamp's disc is limited to
+// 1.25 times that of its sphere, and to 4 times its distance.
 static inline double disc_radius(const scene_light *light, double distance) {
     double ratio = light->size / distance;
     return light->kind == SCENE_LIGHT_SUN ? light->size
                                           : fmin(asin(fmin(ratio, 1)), atan(fmin(1.25 * ratio, 4)));
 }
 
-// Number `index` of `count`, on a Fibonacci spiral around the unit vector `centre`.
+// Returns direction `index` of `count`, on a Fibonacci spiral around the unit vector `centre`.
 static inline dvec3 disc_direction(dvec3 centre, double radius, uint32_t index, uint32_t count) {
     double cosine = 1 - (1 - cos(radius)) * (index + 0.5) / count, sine = sqrt(1 - cosine * cosine);
     double angle = index * PI * (3 - sqrt(5));

@@ -6,10 +6,10 @@
 #include "scene/reference/reference.h"
 #include "support/unit.h"
 
-// A shift by whole cells, 100 km out.
+// A shift of 100 km on two axes. It is a whole number of anchor cells, so it must not change a picture.
 #define FAR_AWAY ((dvec3){100032, 0, 100032})
 
-// Where the scene takes a model, it gets a vase.
+// Builds a reference scene. If the scene needs a glTF model, a vase stands in for it.
 scene reference_named(const char *name);
 
 // Runs a cmocka group with one case for each reference scene, whose name is the case's state.
@@ -17,16 +17,17 @@ int test_each_reference_scene(CMUnitTestFunction test, CMFixtureFunction set_up,
 
 scene load_model(const char *path);
 
-// Ends a kit with camera 0, whose angle is 45 degrees, and a black sky.
+// Finishes a kit's scene with a black sky and camera 0, which has a field of view of 45 degrees.
 void finish_with_camera(kit *k, dvec3 eye, dvec3 target);
 
-// Returns the light, to edit.
+// Adds a spot light, and returns it so that the caller can change it.
 scene_light *add_spot(kit *k, dvec3 position, dvec3 target, double inner_cone, double outer_cone);
 
-// A cut-out of blotches, whose wrap modes, filter and UV transform follow from the seed. Returns its index.
+// Adds an alpha-tested material and returns its index. The seed chooses its pattern, cutoff, wrap modes,
+// filter and UV transform.
 uint32_t add_cutout_material(kit *k, uint32_t seed);
 
-// Maps every root node, and places the scene.
+// Applies `map` to every root node, and updates the world transforms.
 void move_scene(scene *s, const affine *map);
 void shift_scene(scene *s, dvec3 origin);
 

@@ -1,4 +1,4 @@
-// A camera with its picture's size, and its rays in double precision.
+// A camera with a resolution, which generates primary rays in double precision.
 #ifndef GNOMON_TESTS_SIGHT_H
 #define GNOMON_TESTS_SIGHT_H
 
@@ -9,27 +9,27 @@
 typedef struct sight {
     uint32_t width, height, samples;
     scene_camera lens;
-    affine world_from_camera; // rigid
+    affine world_from_camera; // It has no scale.
 } sight;
 
-// From the camera's position. A step of 1 along `direction` goes 1 deeper.
+// `origin` is relative to the camera. `direction` is scaled so that t is the depth along the camera's axis.
 typedef struct sight_ray {
     dvec3 origin, direction;
 } sight_ray;
 
-// Camera 0 in the scene's current pose.
+// Returns camera 0 in the scene's current pose.
 sight sight_of(const scene *s, uint32_t width, uint32_t height, uint32_t samples);
 
 dvec3 sight_eye(const sight *v);
 size_t sight_sample_count(const sight *v);
 
-// Through a place in pixels from the top left corner.
+// Returns the ray through (x, y), in pixels from the top left corner.
 sight_ray sight_ray_at(const sight *v, double x, double y);
 
-// Through a sample, numbered as in a visibility buffer, and then moved by a share of a pixel.
+// Returns the ray through a sample, numbered as in a visibility buffer, and offset by (dx, dy) pixels.
 sight_ray sight_sample_ray(const sight *v, size_t sample, double dx, double dy);
 
-// With reversed depth, and what it stores for a point that deep.
+// These return the camera with reversed Z, and the value in its depth buffer for a given linear depth.
 gn_camera sight_camera(const sight *v);
 double sight_stored_depth(const sight *v, double depth);
 

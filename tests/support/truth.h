@@ -1,7 +1,7 @@
-// What a camera sees of a posed scene, and which lights reach it there, according to Embree.
+// The ground truth from Embree: what a camera sees of a posed scene, and which lights reach each sample.
 //
-// Two correct tracers round differently, so each ray is traced several times, a hair apart, and only an
-// answer that they all give is sure.
+// Two correct tracers round differently, so each ray is traced several times with tiny offsets. An answer
+// counts as sure only if all of them agree.
 #ifndef GNOMON_TESTS_TRUTH_H
 #define GNOMON_TESTS_TRUTH_H
 
@@ -9,41 +9,42 @@
 
 #define MAX_MASKS 128
 
-// Who shadows what, for a scene with no more instances or lights than this. Null means all of them.
+// The `mask` of each instance and light, for a scene with at most MAX_MASKS of each. Where a function is
+// given null, every instance blocks every light.
 typedef struct shadow_masks {
     uint8_t instances[MAX_MASKS], lights[MAX_MASKS];
 } shadow_masks;
 
 typedef enum verdict {
-    VERDICT_UNSURE, // also at a smooth terminator, where the ray's origin is the tracer's own choice
+    VERDICT_UNSURE, // The rays disagree, or the tracer may move the origin to smooth a shadow terminator.
     VERDICT_LIT,
     VERDICT_BLOCKED,
-    VERDICT_UNREACHED, // turned away, out of range, outside the cone, or sky
+    VERDICT_UNREACHED, // The sample is sky, faces away, or is outside the light's range or cone.
 } verdict;
 
 typedef struct truth_sample {
     bool is_sure;
-    uint32_t instance, triangle; // the instance is SCENE_NONE for the sky
+    uint32_t instance, triangle; // `instance` is SCENE_NONE for the sky.
     double depth;
 } truth_sample;
 
 typedef struct truth {
-    truth_sample *samples; // as in a visibility buffer
-    uint8_t *verdicts;     // for each sample, one a light; at the middle of its triangle's samples
-    float *shares;         // of the light, beside each verdict that is LIT
+    truth_sample *samples; // They are ordered as in a visibility buffer.
+    uint8_t *verdicts;     // One per light per sample, taken at the centroid of the triangle's samples.
+    float *shares;         // The fraction of the light that arrives, for each verdict that is LIT.
 } truth;
 
 typedef struct truth_point {
     dvec3 position;
-    dvec3 normal; // unit, or zero for none
+    dvec3 normal; // A unit vector, or zero for a point with no surface.
 } truth_point;
 
 truth truth_trace(const scene *s, const shadow_masks *masks, const sight *v);
 
-// Layers count as in gn_visibility_desc.
+// Layers are numbered as in gn_visibility_desc.
 truth truth_of_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer);
 
-// With points in place of samples, all of them sure. Their positions are relative to `origin`.
+// Traces from points instead of samples, and marks them all sure. Their positions are relative to `origin`.
 truth truth_at_points(const scene *s, const shadow_masks *masks, dvec3 origin, const truth_point *points,
                       size_t count);
 

@@ -1,4 +1,4 @@
-// cmocka, after the headers that it expects.
+// Includes cmocka after the headers that it requires, and adds a few helpers.
 #ifndef GNOMON_TESTS_UNIT_H
 #define GNOMON_TESTS_UNIT_H
 
@@ -21,7 +21,7 @@
             fail_msg("%s is %.9g, not within %g of %.9g", #value, got_, (double)(tolerance), wanted_); \
     } while (0)
 
-// Never null. Free it.
+// Allocates zeroed memory, which the caller frees. It aborts rather than return null.
 static inline void *zeroed(size_t count, size_t size) {
     void *memory = calloc(count * size + 1, 1);
     if (!memory)
@@ -29,8 +29,8 @@ static inline void *zeroed(size_t count, size_t size) {
     return memory;
 }
 
-// A program takes a pattern, with * and ?, for the names of the cases to run, or --except and one for those
-// to leave out.
+// Selects cases from the command line. A pattern with * and ? names the cases to run, and `--except PATTERN`
+// names those to leave out.
 static inline void choose_tests(int argc, char **argv) {
     if (argc > 2 && strcmp(argv[1], "--except") == 0)
         cmocka_set_skip_filter(argv[2]);
