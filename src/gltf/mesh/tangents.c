@@ -56,7 +56,7 @@ typedef struct vertex_key {
     uint32_t bits[8];
 } vertex_key;
 
-static vertex_key key_of(const scene_mesh *mesh, const float *uvs, size_t vertex) {
+static vertex_key key_of_vertex(const scene_mesh *mesh, const float *uvs, size_t vertex) {
     const float *p = mesh->positions + 3 * vertex, *n = mesh->normals + 3 * vertex, *uv = uvs + 2 * vertex;
     float values[8] = {p[0], p[1], p[2], n[0], n[1], n[2], uv[0], uv[1]};
     for (int i = 0; i < 8; i++)
@@ -74,13 +74,13 @@ static size_t twin_table_size(uint32_t vertex_count) {
 // far that equals this one. `table` starts zeroed, and holds vertices plus one.
 static uint32_t find_twin(const scene_mesh *mesh, const float *uvs, uint32_t vertex, uint32_t *table,
                           size_t size) {
-    vertex_key key = key_of(mesh, uvs, vertex);
+    vertex_key key = key_of_vertex(mesh, uvs, vertex);
     uint64_t hash = 0;
     for (int i = 0; i < 8; i++)
         hash = ((hash ^ hash >> 29) + key.bits[i]) * 0x9e3779b97f4a7c15u;
     size_t slot = (hash >> 32) * size >> 32;
     for (; table[slot]; slot = (slot + 1) % size) {
-        vertex_key other = key_of(mesh, uvs, table[slot] - 1);
+        vertex_key other = key_of_vertex(mesh, uvs, table[slot] - 1);
         if (memcmp(&key, &other, sizeof key) == 0)
             break;
     }

@@ -28,7 +28,7 @@ static void read_orthographic(reader *r, const json_t *lens, scene_camera *camer
         camera->aspect = fabs(json_number_value(json_object_get(lens, "xmag"))) / camera->half_height;
 }
 
-static void add_camera(reader *r, const json_t *json, const node_link *link, bool is_repeat) {
+static void read_camera(reader *r, const json_t *json, const node_link *link, bool is_repeat) {
     static const char *const kinds[] = {"perspective", "orthographic", NULL};
     scene_camera *camera = reader_allocated(r, scene_add_camera(r->scene, link->node));
     if (!camera)
@@ -60,10 +60,10 @@ void read_cameras(reader *r, const node_link *links) {
     }
     for (uint32_t i = 0; i < list_size(r, LIST_CAMERAS) && !r->failed; i++)
         if (users[i] > 0)
-            add_camera(r, json_array_get(r->lists[LIST_CAMERAS], i), &links[users[i] - 1], false);
+            read_camera(r, json_array_get(r->lists[LIST_CAMERAS], i), &links[users[i] - 1], false);
     for (uint32_t i = 0; i < list_size(r, LIST_NODES) && !r->failed; i++) {
         entry camera = camera_at(r, &links[i]);
         if (camera.json && users[camera.index] != i + 1)
-            add_camera(r, camera.json, &links[i], true);
+            read_camera(r, camera.json, &links[i], true);
     }
 }

@@ -76,7 +76,7 @@ static void warn_of_image(reader *r, uint32_t index, const char *problem) {
 }
 
 // Hands the job's pixels to the scene, or frees them.
-static void finish(reader *r, uint32_t index, image_job *job) {
+static void finish_image(reader *r, uint32_t index, image_job *job) {
     if (job->problem)
         warn_of_image(r, index, job->problem);
     bool decoded = job->used && !job->problem && !r->failed;
@@ -112,7 +112,7 @@ void read_images(reader *r) {
     if (!r->failed)
         decode_all(&queue);
     for (uint32_t i = 0; i < queue.count; i++)
-        finish(r, i, &jobs[i]);
+        finish_image(r, i, &jobs[i]);
 
     for (size_t slot = 0; slot < slot_count; slot++) {
         uint32_t *image = image_in_slot(r->scene, slot);

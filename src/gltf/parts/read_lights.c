@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-static void add_light(reader *r, const json_t *json, const node_link *link) {
+static void read_punctual_light(reader *r, const json_t *json, const node_link *link) {
     static const char *const kinds[] = {"directional", "point", "spot", NULL};
     require(r, json, "type");
     scene_light_kind kind = (scene_light_kind)get_choice(r, json, "type", kinds, SCENE_LIGHT_POINT);
@@ -33,6 +33,6 @@ void read_lights(reader *r, const node_link *links) {
             continue;
         if (r->scene->light_count == GLTF_MAX_LIGHTS)
             reader_fail(r, links[i].json, NULL, "brings the lights past the limit of %d", GLTF_MAX_LIGHTS);
-        add_light(r, require_entry(r, extension, "light", LIST_LIGHTS).json, &links[i]);
+        read_punctual_light(r, require_entry(r, extension, "light", LIST_LIGHTS).json, &links[i]);
     }
 }

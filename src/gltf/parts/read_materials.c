@@ -61,7 +61,7 @@ static uint32_t image_of(reader *r, entry texture) {
 }
 
 // Scales, turns counter-clockwise as the image is seen, with v running down, and then offsets.
-static void read_transform(reader *r, const json_t *transform, float rows[2][3]) {
+static void read_uv_transform(reader *r, const json_t *transform, float rows[2][3]) {
     double offset[2] = {0, 0}, scale[2] = {1, 1}, angle = get_number(r, transform, "rotation", 0);
     get_numbers(r, transform, "offset", 2, offset);
     get_numbers(r, transform, "scale", 2, scale);
@@ -92,7 +92,7 @@ static json_t *read_texture(reader *r, const json_t *owner, const char *key, sce
     out->wrap_v = get_wrap(r, sampler, "wrapT");
     read_filters(r, sampler, out);
     if (transform)
-        read_transform(r, transform, out->uv_transform);
+        read_uv_transform(r, transform, out->uv_transform);
     return reference;
 }
 

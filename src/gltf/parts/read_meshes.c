@@ -17,7 +17,7 @@ static uint32_t material_of(reader *r, mesh_set *set, const json_t *primitive) {
 }
 
 // Primitives with the same key give the same mesh. The caller frees it.
-static char *key_of(reader *r, const json_t *primitive, uint32_t tangent_set) {
+static char *primitive_key(reader *r, const json_t *primitive, uint32_t tangent_set) {
     json_t *facts = json_pack(
         "[O?O?O?O?O?I]", json_object_get(primitive, "attributes"), json_object_get(primitive, "indices"),
         json_object_get(primitive, "mode"), json_object_get(primitive, "targets"),
@@ -28,7 +28,7 @@ static char *key_of(reader *r, const json_t *primitive, uint32_t tangent_set) {
 }
 
 static uint32_t plan_primitive(reader *r, mesh_set *set, json_t *primitive, uint32_t tangent_set) {
-    char *key = key_of(r, primitive, tangent_set);
+    char *key = primitive_key(r, primitive, tangent_set);
     json_t *known = json_object_get(set->known, key);
     uint32_t mesh = known ? (uint32_t)json_integer_value(known) : r->scene->mesh_count;
     if (!known) {

@@ -27,7 +27,7 @@ static void decompose(scene_node *node) {
         rotation_of(dvec3_scale(dvec3_normalize(x), mirror), dvec3_normalize(y), dvec3_normalize(z));
 }
 
-static void read_transform(reader *r, const json_t *json, scene_node *node) {
+static void read_node_transform(reader *r, const json_t *json, scene_node *node) {
     double m[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     get_numbers(r, json, "matrix", 16, m);
     bool is_identity = true;
@@ -119,7 +119,7 @@ static void add_with_ancestors(reader *r, node_link *links, uint32_t index, uint
         if (!node)
             return;
         node->name = copy_name(r, link->json, NULL);
-        read_transform(r, link->json, node);
+        read_node_transform(r, link->json, node);
     }
 }
 

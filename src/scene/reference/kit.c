@@ -105,8 +105,8 @@ void kit_ground(kit *k, double half_size, dvec3 color) {
     kit_place(k, kit_mesh(k, SHAPE_NORMALS), kit_material(k, color, 0.8), affine_identity());
 }
 
-static void add_light(kit *k, scene_light_kind kind, uint32_t node, dvec3 color, double intensity,
-                      double range) {
+static void add_colored_light(kit *k, scene_light_kind kind, uint32_t node, dvec3 color, double intensity,
+                              double range) {
     scene_light *light = scene_add_light(k->scene, kind, node);
     if (!kit_added(k, light))
         return;
@@ -117,11 +117,11 @@ static void add_light(kit *k, scene_light_kind kind, uint32_t node, dvec3 color,
 
 void kit_sun(kit *k, dvec3 travel, dvec3 color, double lux) {
     uint32_t node = kit_node(k, SCENE_NONE, affine_look_at((dvec3){0, 0, 0}, travel));
-    add_light(k, SCENE_LIGHT_SUN, node, color, lux, INFINITY);
+    add_colored_light(k, SCENE_LIGHT_SUN, node, color, lux, INFINITY);
 }
 
 void kit_lamp(kit *k, uint32_t node, dvec3 color, double candela, double range) {
-    add_light(k, SCENE_LIGHT_POINT, node, color, candela, range);
+    add_colored_light(k, SCENE_LIGHT_POINT, node, color, candela, range);
 }
 
 void kit_lamp_at(kit *k, dvec3 position, dvec3 color, double candela, double range) {

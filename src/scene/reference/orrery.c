@@ -48,7 +48,7 @@ typedef struct orrery {
     uint32_t brass, rock;
 } orrery;
 
-static void drive(scene *s, double time) {
+static void drive_orrery(scene *s, double time) {
     const clockwork *all = s->drive_data;
     for (uint32_t i = 0; i < all->rotor_count; i++) {
         const rotor *r = &all->rotors[i];
@@ -66,7 +66,7 @@ static uint32_t add_rotor(orrery *o, uint32_t parent, dvec3 hub, double phase, i
     return node;
 }
 
-static void attach(orrery *o, uint32_t material, uint32_t node) {
+static void attach_shape(orrery *o, uint32_t material, uint32_t node) {
     kit_instance(&o->kit, kit_mesh(&o->kit, SHAPE_NORMALS | SHAPE_COLORS), material, node);
 }
 
@@ -112,11 +112,11 @@ static void add_planet(orrery *o, uint32_t index) {
     uint32_t arm = add_rotor(o, SCENE_NONE, (dvec3){0, height, 0}, p->phase, p->turns);
     add_arm(b, p->orbit, PLANET_HEIGHT - height, 0.018);
     add_gear(b, 0.2 + 0.07 * index);
-    attach(o, o->brass, arm);
+    attach_shape(o, o->brass, arm);
 
     dvec3 centre = {p->orbit, PLANET_HEIGHT - height, 0};
     add_globe(b, p);
-    attach(o, o->rock, add_rotor(o, arm, centre, 0, 4));
+    attach_shape(o, o->rock, add_rotor(o, arm, centre, 0, 4));
     for (int i = 0; i < p->moons; i++) {
         double reach = p->radius + 0.08 + 0.03 * i;
         double drop = p->radius + 0.05 + 0.02 * i;
@@ -124,7 +124,8 @@ static void add_planet(orrery *o, uint32_t index) {
         add_arm(b, reach, drop, 0.006);
         b->mesh_from_shape = shape_at(reach, drop, 0);
         shape_sphere(b, 0.035, 16, 8);
-        attach(o, o->rock, add_rotor(o, arm, (dvec3){centre.x, centre.y - drop, 0}, 1.9 * i, 12 - 2 * i));
+        attach_shape(o, o->rock,
+                     add_rotor(o, arm, (dvec3){centre.x, centre.y - drop, 0}, 1.9 * i, 12 - 2 * i));
     }
 }
 
@@ -148,21 +149,21 @@ static void add_table(orrery *o) {
     b->color = (dvec3){0.5, 0.48, 0.45};
     b->mesh_from_shape = shape_at(0, -0.2, 0);
     shape_cylinder(b, 4.6, 0.2, 128);
-    attach(o, o->rock, table);
+    attach_shape(o, o->rock, table);
     shape_cylinder(b, 0.06, PLANET_HEIGHT, 24);
     for (int i = 0; i < 72; i++) {
         b->mesh_from_shape = shape_placed((dvec3){0, 0, 0}, 2 * PI * i / 72, 1);
         shape_box(b, (dvec3){i % 6 ? 4.4 : 4.2, -0.22, -0.02}, (dvec3){4.62, 0.02, 0.02});
     }
-    attach(o, o->brass, table);
+    attach_shape(o, o->brass, table);
 }
 
-static void add_lights(orrery *o) {
+static void add_orrery_lamps(orrery *o) {
     kit *k = &o->kit;
     uint32_t glow = kit_material(k, (dvec3){0.4, 0.2, 0.04}, 0.5);
     kit_store(kit_last_material(k)->emissive, (dvec3){1.2, 0.55, 0.08});
     shape_sphere(&k->shape, 0.42, 48, 24);
-    attach(o, glow, add_rotor(o, SCENE_NONE, (dvec3){0, PLANET_HEIGHT + 0.1, 0}, 0, 1));
+    attach_shape(o, glow, add_rotor(o, SCENE_NONE, (dvec3){0, PLANET_HEIGHT + 0.1, 0}, 0, 1));
 
     kit_lamp_at(k, (dvec3){-4.5, 4.2, 3}, (dvec3){1, 0.72, 0.42}, 2600, 20);
     kit_lamp_at(k, (dvec3){5, 3.6, 2}, (dvec3){0.35, 0.55, 1}, 2000, 20);
@@ -179,7 +180,7 @@ static void add_lights(orrery *o) {
 bool reference_build_orrery(scene *s, const reference_options *options, failure *why) {
     (void)options;
     orrery o = {.kit = kit_begin(s)};
-    o.clockwork = kit_drive(&o.kit, drive, sizeof(clockwork), DURATION, 36);
+    o.clockwork = kit_drive(&o.kit, drive_orrery, sizeof(clockwork), DURATION, 36);
     if (o.clockwork) {
         o.rock = kit_material(&o.kit, paint_grey(1), 0.6);
         o.brass = kit_material(&o.kit, (dvec3){0.9, 0.65, 0.28}, 0.45);
@@ -188,7 +189,7 @@ bool reference_build_orrery(scene *s, const reference_options *options, failure 
         for (uint32_t i = 0; i < COUNT_OF(planets); i++)
             add_planet(&o, i);
         add_belt(&o);
-        add_lights(&o);
+        add_orrery_lamps(&o);
     }
     return kit_finish(&o.kit, why);
 }

@@ -39,7 +39,7 @@ void piece_add(piece *sum, const piece *p) {
 }
 
 // How far a box reaches toward each of its six sides.
-static void reach_of(dbox box, double reach[6]) {
+static void reach_of_box(dbox box, double reach[6]) {
     const double sides[6] = {-box.lo.x, -box.lo.y, -box.lo.z, box.hi.x, box.hi.y, box.hi.z};
     for (int side = 0; side < 6; side++)
         reach[side] = sides[side];
@@ -74,14 +74,14 @@ static double spike_length(const census *c, const double reach[6]) {
 static void take_census(census *c, piece_list pieces, const uint8_t *kinds) {
     c->size = dbox_diagonal(c->whole.box);
     c->base_size = dbox_diagonal(c->whole.base);
-    reach_of(c->whole.box, c->reach);
-    reach_of(c->whole.base, c->base_reach);
+    reach_of_box(c->whole.box, c->reach);
+    reach_of_box(c->whole.base, c->base_reach);
     for (uint32_t i = 0; i < pieces.count; i++) {
         if (kinds[i] != PIECE_BODY)
             continue;
         piece p = pieces.at(pieces.user, i);
         double reach[6];
-        reach_of(p.box, reach);
+        reach_of_box(p.box, reach);
         for (int side = 0; side < 6; side++) {
             slice *in = &c->slices[side][slice_of(c, side, reach[side])];
             *in = (slice){in->area + p.area, in->bulk + p.bulk};
@@ -134,7 +134,7 @@ static bool mark_strays(piece whole, piece_list pieces, uint8_t *kinds) {
         if (kinds[i] != PIECE_BODY)
             continue;
         double reach[6];
-        reach_of(pieces.at(pieces.user, i).box, reach);
+        reach_of_box(pieces.at(pieces.user, i).box, reach);
         bool is_stray = has_spikes && spike_length(&c, reach) > 0;
         for (int side = 0; side < 6; side++)
             is_stray |= slice_of(&c, side, reach[side]) < cuts[side];

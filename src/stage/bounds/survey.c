@@ -13,49 +13,50 @@
 #define POSE_BUDGET 3e8
 #define POINT_BUDGET 2e8
 
-typedef struct use {
+typedef struct mesh_use {
     uint32_t mesh, material, instance;
-} use;
+} mesh_use;
 
-static int compare_uses(const void *first, const void *second) {
-    const use *a = first, *b = second;
+static int compare_mesh_uses(const void *first, const void *second) {
+    const mesh_use *a = first, *b = second;
     if (a->mesh != b->mesh)
         return a->mesh < b->mesh ? -1 : 1;
     return (a->material > b->material) - (a->material < b->material);
 }
 
-static bool make_part(survey *v, const scene_instance *instance, const float *positions, part *out) {
+static bool make_clusters(survey *v, const scene_instance *instance, const float *positions,
+                          mesh_clusters *out) {
     return v->scope == SURVEY_ALL
-               ? part_of_all(out, &v->scene->meshes[instance->mesh], positions)
-               : part_of_seen(out, v->scene, instance, positions, &v->pyramids, v->most_fragments);
+               ? cluster_all(out, &v->scene->meshes[instance->mesh], positions)
+               : cluster_visible(out, v->scene, instance, positions, &v->pyramids, v->most_fragments);
 }
 
 // Instances of one mesh share a part, unless they differ in a material that has alpha.
-static bool make_rigid_parts(survey *v, use *uses) {
+static bool cluster_rigid_meshes(survey *v, mesh_use *uses) {
     const scene *s = v->scene;
-    uint32_t count = 0, part_count = 0, alpha_count = 1;
+    uint32_t count = 0, rigid_count = 0, alpha_count = 1;
     for (uint32_t i = 0; i < v->instance_count; i++) {
         const scene_instance *instance = &s->instances[i];
         bool has_alpha =
             v->scope == SURVEY_SEEN && s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
-        v->part_of[i] = SCENE_NONE;
+        v->rigid_of[i] = SCENE_NONE;
         if (instance->skin == SCENE_NONE)
-            uses[count++] = (use){instance->mesh, has_alpha ? instance->material : SCENE_NONE, i};
+            uses[count++] = (mesh_use){instance->mesh, has_alpha ? instance->material : SCENE_NONE, i};
     }
-    qsort(uses, count, sizeof *uses, compare_uses);
+    qsort(uses, count, sizeof *uses, compare_mesh_uses);
     for (uint32_t i = 0; i < count; i++) {
-        bool is_new = i == 0 || compare_uses(&uses[i - 1], &uses[i]) != 0;
-        part_count += is_new;
+        bool is_new = i == 0 || compare_mesh_uses(&uses[i - 1], &uses[i]) != 0;
+        rigid_count += is_new;
         alpha_count += is_new && uses[i].material != SCENE_NONE;
-        v->part_of[uses[i].instance] = part_count - 1;
+        v->rigid_of[uses[i].instance] = rigid_count - 1;
     }
-    v->parts = calloc((size_t)part_count + 1, sizeof *v->parts);
+    v->rigid = calloc((size_t)rigid_count + 1, sizeof *v->rigid);
     v->most_fragments = (double)MOST_FRAGMENTS / alpha_count;
-    bool ok = v->parts != NULL;
+    bool ok = v->rigid != NULL;
     for (uint32_t i = 0; ok && i < count; i++)
-        if (v->part_of[uses[i].instance] == v->part_count)
-            ok = make_part(v, &s->instances[uses[i].instance], s->meshes[uses[i].mesh].positions,
-                           &v->parts[v->part_count++]);
+        if (v->rigid_of[uses[i].instance] == v->rigid_count)
+            ok = make_clusters(v, &s->instances[uses[i].instance], s->meshes[uses[i].mesh].positions,
+                               &v->rigid[v->rigid_count++]);
     // What deforms is measured anew in each pose, so its triangles stay whole.
     v->most_fragments = 0;
     return ok;
@@ -63,26 +64,26 @@ static bool make_rigid_parts(survey *v, use *uses) {
 
 bool survey_begin(survey *v, scene *s, survey_scope scope, failure *why) {
     size_t room = (size_t)s->instance_count + 1;
-    *v = (survey){s, scope, s->instance_count, .part_of = malloc(room * sizeof *v->part_of)};
-    use *uses = malloc(room * sizeof *uses);
-    bool ok = clear_begin(&v->pyramids, s) && sways_begin(&v->sways, s) && v->part_of && uses &&
-              make_rigid_parts(v, uses);
+    *v = (survey){s, scope, s->instance_count, .rigid_of = malloc(room * sizeof *v->rigid_of)};
+    mesh_use *uses = malloc(room * sizeof *uses);
+    bool ok = alpha_pyramids_begin(&v->pyramids, s) && deform_bounds_begin(&v->deform_bounds, s) &&
+              v->rigid_of && uses && cluster_rigid_meshes(v, uses);
     free(uses);
     return ok || FAIL(why, "out of memory");
 }
 
 void survey_end(survey *v) {
-    for (uint32_t i = 0; i < v->part_count; i++)
-        part_free(&v->parts[i]);
-    free(v->parts);
-    free(v->part_of);
-    clear_end(&v->pyramids);
-    sways_end(&v->sways);
+    for (uint32_t i = 0; i < v->rigid_count; i++)
+        mesh_clusters_free(&v->rigid[i]);
+    free(v->rigid);
+    free(v->rigid_of);
+    alpha_pyramids_end(&v->pyramids);
+    deform_bounds_end(&v->deform_bounds);
 }
 
 const cluster *survey_body(const survey *v, uint32_t instance) {
     const cluster *body =
-        v->part_of[instance] == SCENE_NONE ? NULL : &v->parts[v->part_of[instance]].clusters[PIECE_BODY];
+        v->rigid_of[instance] == SCENE_NONE ? NULL : &v->rigid[v->rigid_of[instance]].clusters[PIECE_BODY];
     return body && body->point_count > 0 ? body : NULL;
 }
 
@@ -99,7 +100,7 @@ typedef struct placed {
 } placed;
 
 typedef struct deformed {
-    part part;
+    mesh_clusters clustered;
     affine world_from_mesh;
 } deformed;
 
@@ -140,13 +141,14 @@ static bool deform(measuring *m, const scene_instance *instance, deformed *out) 
     if (m->is_posed[instance->mesh] && m->posing_cost > POSE_BUDGET / LEAST_POSES) {
         dbox box;
         m->total_cost += 1000;
-        return sway_box(&v->sways, instance, &box) && part_of_box(&out->part, box, &out->world_from_mesh);
+        return deform_bounds_box(&v->deform_bounds, instance, &box) &&
+               cluster_box(&out->clustered, box, &out->world_from_mesh);
     }
     m->is_posed[instance->mesh] = true;
     m->posing_cost += posed_cost(v->scene, instance);
     posed_mesh posed = posed_create(v->scene, instance);
     out->world_from_mesh = posed.world_from_mesh;
-    bool ok = posed.positions && make_part(v, instance, posed.positions, &out->part);
+    bool ok = posed.positions && make_clusters(v, instance, posed.positions, &out->clustered);
     free(posed.positions);
     return ok;
 }
@@ -155,15 +157,15 @@ static bool place_instance(measuring *m, uint32_t index) {
     survey *v = m->survey;
     const scene_instance *instance = &v->scene->instances[index];
     const affine *world_from_mesh = &v->scene->nodes[instance->node].world_from_node;
-    const part *seen;
+    const mesh_clusters *seen;
     if (posed_deforms(v->scene, instance)) {
         deformed *own = &m->deformed[m->deformed_count++];
         if (!deform(m, instance, own))
             return false;
-        seen = &own->part;
+        seen = &own->clustered;
         world_from_mesh = &own->world_from_mesh;
     } else {
-        seen = &v->parts[v->part_of[index]];
+        seen = &v->rigid[v->rigid_of[index]];
     }
     for (const cluster *c = seen->clusters; c <= &seen->clusters[PIECE_STRAY]; c++) {
         if (c->point_count > 0) {
@@ -237,7 +239,7 @@ static bool measure_pose(measuring *m, bool is_first) {
     if (ok)
         reach_pose(m);
     for (uint32_t i = 0; i < m->deformed_count; i++)
-        part_free(&m->deformed[i].part);
+        mesh_clusters_free(&m->deformed[i].clustered);
     m->total_cost += m->posing_cost + 10.0 * v->instance_count + 100.0 * v->scene->posed_count;
     return ok;
 }
@@ -275,7 +277,7 @@ static void reach_along_axes(reach *r) {
         reach_toward(r, dvec3_scale(affine_column(&axes, i % 3), i < 3 ? -1 : 1));
 }
 
-static dbox box_of(const reach *r) {
+static dbox box_of_reach(const reach *r) {
     return (dbox){{-r->farthest[0], -r->farthest[1], -r->farthest[2]},
                   {r->farthest[3], r->farthest[4], r->farthest[5]}};
 }
@@ -288,7 +290,7 @@ bool survey_ball(survey *v, dbox *bounds, double *radius, failure *why) {
         reach_toward(&r, dvec3_scale(probe_upward(i / 2, pairs), i % 2 ? -1 : 1));
     if (!survey_measure(v, SCENE_NONE, &r, why))
         return false;
-    *bounds = box_of(&r);
+    *bounds = box_of_reach(&r);
     *radius = 0;
     for (int i = 0; i < r.count; i++)
         *radius = fmax(*radius, r.farthest[i] - dvec3_dot(r.directions[i], dbox_centre(*bounds)));
@@ -300,7 +302,7 @@ bool survey_bounds(survey *v, uint32_t animation, dbox *bounds, uint32_t *stray,
     reach_along_axes(&r);
     if (!survey_measure(v, animation, &r, why))
         return false;
-    *bounds = box_of(&r);
+    *bounds = box_of_reach(&r);
     if (stray)
         *stray = r.stray;
     return dbox_diagonal(*bounds) < 2e30 || FAIL(why, "the scene is over 1e30 units across");

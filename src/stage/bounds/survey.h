@@ -4,8 +4,8 @@
 #define GNOMON_STAGE_BOUNDS_SURVEY_H
 
 #include "base/failure.h"
-#include "stage/bounds/parts.h"
-#include "stage/sight/sway.h"
+#include "stage/bounds/clusters.h"
+#include "stage/sight/deform_bounds.h"
 
 #define REACH_MAX_DIRECTIONS 64
 
@@ -26,10 +26,10 @@ typedef struct survey {
     survey_scope scope;
     uint32_t instance_count; // those that the scene had at first
     alpha_pyramids pyramids;
-    sways sways;
-    part *parts;       // of the meshes at rest
-    uint32_t *part_of; // by instance; SCENE_NONE for one with a skin
-    uint32_t part_count;
+    deform_bounds deform_bounds;
+    mesh_clusters *rigid; // of the meshes at rest
+    uint32_t *rigid_of;   // by instance; SCENE_NONE for one with a skin
+    uint32_t rigid_count;
     double most_fragments; // for each part
 } survey;
 

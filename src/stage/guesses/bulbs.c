@@ -1,6 +1,6 @@
 #include "stage/guesses/guesses.h"
 
-#include "stage/excerpt.h"
+#include "stage/edits/submesh.h"
 #include "stage/guesses/patches.h"
 #include "stage/look/lights.h"
 
@@ -68,7 +68,7 @@ static probe_verdict judge_caster(void *user, const probe_hit *hit) {
     const scene_instance *instance = &b->scene->instances[hit->instance];
     const patch *known = patch_at(b->of_instance[hit->instance], hit);
     bool blocks = instance->casts_shadow && !(known && known->is_bulb) &&
-                  surface_opacity(b->scene, instance, hit->spot) > 0.1;
+                  sample_opacity(b->scene, instance, hit->spot) > 0.1;
     return blocks ? PROBE_KEEP : PROBE_PASS;
 }
 
@@ -82,24 +82,24 @@ typedef struct surroundings {
 } surroundings;
 
 // The strides spread the scouts over all the directions.
-static dvec3 direction_of(uint32_t ray, const affine *spot, double cone) {
-    if (!spot)
+static dvec3 ray_direction(uint32_t ray, const affine *spotlight, double cone) {
+    if (!spotlight)
         return dvec3_scale(probe_upward(ray / 2 * 11 % PAIRS, PAIRS), ray % 2 ? -1 : 1);
     dvec3 d = probe_upward(ray * 19 % RAYS, RAYS);
     double along = 1 - (1 - d.y) * (1 - cos(cone)), aside = sqrt((1 - along * along) / (1 - d.y * d.y));
-    affine axes = affine_look_at(affine_column(spot, 2), (dvec3){0, 0, 0});
+    affine axes = affine_look_at(affine_column(spotlight, 2), (dvec3){0, 0, 0});
     return affine_direction(&axes, (dvec3){aside * d.x, aside * d.z, -along});
 }
 
-// False if the scouts find no glow. `spot` is null to look all around.
-static bool look_around(bulb_search *b, const affine *spot, double cone, surroundings *around) {
+// False if the scouts find no glow. `spotlight` is null to look all around.
+static bool scan_around_lamp(bulb_search *b, const affine *spotlight, double cone, surroundings *around) {
     around->nearest = INFINITY;
     around->mean = around->farthest = 0;
     int count = 0;
     for (uint32_t i = 0; i < RAYS; i++) {
         if (i == SCOUTS && around->farthest == 0)
             return false;
-        bvh_ray ray = {around->lamp, direction_of(i, spot, cone), 0, b->model_size};
+        bvh_ray ray = {around->lamp, ray_direction(i, spotlight, cone), 0, b->model_size};
         probe_hit *hit = &around->hits[i];
         hit->distance = INFINITY;
         around->glows[i] = false;
@@ -107,7 +107,7 @@ static bool look_around(bulb_search *b, const affine *spot, double cone, surroun
             continue;
         const scene_instance *instance = &b->scene->instances[hit->instance];
         around->points[i] = dvec3_add(ray.origin, dvec3_scale(ray.direction, hit->distance));
-        around->glows[i] = !instance->is_shadow_stated && surface_glows(b->scene, instance, hit->spot);
+        around->glows[i] = !instance->is_shadow_stated && sample_glows(b->scene, instance, hit->spot);
         if (around->glows[i]) {
             around->mean += (hit->distance - around->mean) / ++count;
             around->nearest = fmin(around->nearest, hit->distance);
@@ -204,9 +204,9 @@ static bool mark_bulb(bulb_search *b, const surroundings *around, bool is_all_ar
 static bool mark_next_bulb(bulb_search *b, const scene_light *light) {
     const affine *frame = &b->scene->nodes[light->node].world_from_node;
     surroundings around = {.lamp = affine_column(frame, 3)};
-    if (look_around(b, NULL, 0, &around) && mark_bulb(b, &around, true))
+    if (scan_around_lamp(b, NULL, 0, &around) && mark_bulb(b, &around, true))
         return true;
-    return light->kind == SCENE_LIGHT_SPOT && look_around(b, frame, light->outer_cone, &around) &&
+    return light->kind == SCENE_LIGHT_SPOT && scan_around_lamp(b, frame, light->outer_cone, &around) &&
            mark_bulb(b, &around, false);
 }
 
@@ -221,8 +221,8 @@ static bool cut_fixture(scene *s, fixture *f, uint32_t mesh) {
         bulb_count += is_bulb[t];
     }
     f->is_cut = true;
-    f->body = bulb_count < count ? excerpt_add(s, mesh, is_bulb, false) : SCENE_NONE;
-    f->bulbs = bulb_count < count ? excerpt_add(s, mesh, is_bulb, true) : mesh;
+    f->body = bulb_count < count ? submesh_add(s, mesh, is_bulb, false) : SCENE_NONE;
+    f->bulbs = bulb_count < count ? submesh_add(s, mesh, is_bulb, true) : mesh;
     free(is_bulb);
     return bulb_count == count || (f->body != SCENE_NONE && f->bulbs != SCENE_NONE);
 }
@@ -231,7 +231,7 @@ static bool release_bulbs(scene *s, fixture *f, uint32_t index, suspects *releas
     if (!f->is_cut && !cut_fixture(s, f, s->instances[index].mesh))
         return false;
     if (f->body != SCENE_NONE) {
-        if (!excerpt_place(s, index, f->bulbs))
+        if (!submesh_add_instance(s, index, f->bulbs))
             return false;
         s->instances[index].mesh = f->body;
         index = s->instance_count - 1;
@@ -243,7 +243,7 @@ static bool release_bulbs(scene *s, fixture *f, uint32_t index, suspects *releas
 
 static bool anything_may_glow(const scene *s) {
     for (uint32_t i = 0; i < s->instance_count; i++)
-        if (!s->instances[i].is_backdrop && surface_may_glow(&s->materials[s->instances[i].material]))
+        if (!s->instances[i].is_backdrop && material_may_glow(&s->materials[s->instances[i].material]))
             return true;
     return false;
 }

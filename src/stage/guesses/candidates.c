@@ -3,19 +3,19 @@
 #define LEAST_SHARE 0.25
 #define SHEET_THICKNESS 0.01 // of its width
 
-static const affine *place_of(const survey *v, uint32_t instance) {
+static const affine *instance_frame(const survey *v, uint32_t instance) {
     return &v->scene->nodes[v->scene->instances[instance].node].world_from_node;
 }
 
 dbox instance_box(const survey *v, uint32_t instance) {
     const cluster *body = survey_body(v, instance);
-    return body ? dbox_mapped(body->piece.box, place_of(v, instance)) : dbox_empty();
+    return body ? dbox_mapped(body->piece.box, instance_frame(v, instance)) : dbox_empty();
 }
 
 dvec3 instance_extent(const survey *v, uint32_t instance) {
     const cluster *body = survey_body(v, instance);
     dvec3 size = body ? dvec3_sub(body->piece.box.hi, body->piece.box.lo) : (dvec3){0, 0, 0};
-    const affine *place = place_of(v, instance);
+    const affine *place = instance_frame(v, instance);
     return (dvec3){size.x * dvec3_length(affine_column(place, 0)),
                    size.y * dvec3_length(affine_column(place, 1)),
                    size.z * dvec3_length(affine_column(place, 2))};

@@ -13,8 +13,8 @@
 #define FAR_FROM_MODEL 10
 #define FAR_FROM_PROPS 20 // of what stands on the grounds
 
-static surface_spot spot_of(const scene_mesh *mesh, uint64_t k) {
-    return (surface_spot){(uint32_t)(k * mesh->triangle_count / RAYS), 1.0 / 3, 1.0 / 3};
+static triangle_point spread_point(const scene_mesh *mesh, uint64_t k) {
+    return (triangle_point){(uint32_t)(k * mesh->triangle_count / RAYS), 1.0 / 3, 1.0 / 3};
 }
 
 // A night sky is mostly black, but it reflects nothing either.
@@ -22,7 +22,7 @@ static bool is_self_lit(const survey *v, uint32_t index) {
     const scene_instance *instance = &v->scene->instances[index];
     int count = 0;
     for (uint32_t k = 0; k < RAYS; k++)
-        count += surface_is_self_lit(v->scene, instance, spot_of(&v->scene->meshes[instance->mesh], k));
+        count += sample_is_self_lit(v->scene, instance, spread_point(&v->scene->meshes[instance->mesh], k));
     return count > RAYS / 2;
 }
 
@@ -45,8 +45,8 @@ static bool is_round(const survey *v, uint32_t instance) {
         dvec3 radii = dvec3_add(dvec3_scale(size, 0.5), step);
         int count = 0;
         for (uint32_t k = 0; k < RAYS; k++) {
-            dvec3 p =
-                dvec3_sub(posed_corner(mesh, mesh->positions, spot_of(mesh, k).triangle, (int)k % 3), centre);
+            dvec3 p = dvec3_sub(
+                posed_corner(mesh, mesh->positions, spread_point(mesh, k).triangle, (int)k % 3), centre);
             count += fabs(dvec3_length((dvec3){p.x / radii.x, p.y / radii.y, p.z / radii.z}) - 1) < 0.08;
         }
         if (count >= LEAST_COVER * RAYS)
@@ -70,7 +70,7 @@ typedef struct enclosure {
     double nearest_of[MOST_CANDIDATES];
 } enclosure;
 
-static enclosure look_around(const survey *v, probe *p, const candidates *c, dvec3 from, double up) {
+static enclosure scan_enclosure(const survey *v, probe *p, const candidates *c, dvec3 from, double up) {
     enclosure e = {.nearest = INFINITY};
     bool are_round[MOST_CANDIDATES];
     for (uint32_t i = 0; i < c->count; i++) {
@@ -179,10 +179,10 @@ bool guess_dome(survey *v, probe *p, backdrop_guess *found, failure *why) {
         return true;
 
     dvec3 centre = dbox_centre(dbox_is_empty(on.box) ? c.model : on.box);
-    enclosure above = look_around(v, p, &c, centre, 1);
+    enclosure above = scan_enclosure(v, p, &c, centre, 1);
     if (above.hits < LEAST_BAND * RAYS)
         return !probe_failed(p) || FAIL(why, "out of memory");
-    enclosure below = look_around(v, p, &c, centre, -1);
+    enclosure below = scan_enclosure(v, p, &c, centre, -1);
     bool is_sky = above.hits >= LEAST_COVER * RAYS ? is_no_room(&c, &on, &above, &below)
                                                    : is_band_of_sky(&c, &on, &above, &below);
     if (!is_sky || !is_for_inside(s, &c, &on, &above))

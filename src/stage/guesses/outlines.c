@@ -8,7 +8,7 @@
 #define BLACK 0.03f
 #define MOST_OPEN 0.4     // of its area; a bowl has 0.5
 #define LEAST_VOLUME 1e-4 // for an area of 1; a ball has 0.09
-#define SPOTS 32
+#define SAMPLES 32
 #define WIDEST_GAP 0.4     // between a shell and its model, of the way across the shell
 #define LEAST_HUGGING 0.55 // of the shell's area; a room's floor, however low its ceiling, has under 0.5
 #define MOST_STEPS 20000000
@@ -16,8 +16,8 @@
 // What is known of a mesh.
 typedef struct shell {
     bool is_examined;
-    bool is_tried, hugs;      // as its last instance did
-    uint32_t (*spots)[SPOTS]; // triangles spread evenly over its area; null unless it is inside out
+    bool is_tried, hugs;          // as its last instance did
+    uint32_t (*samples)[SAMPLES]; // triangles spread evenly over its area; null unless it is inside out
 } shell;
 
 static bool is_plain(const scene_material *m) {
@@ -73,14 +73,15 @@ static bool examine(shell *known, const scene_mesh *mesh) {
     known->is_examined = true;
     if (!is_inside_out(mesh, &area))
         return true;
-    known->spots = calloc(1, sizeof *known->spots);
-    for (uint32_t t = 0, spot = 0; known->spots && t < mesh->triangle_count; t++) {
+    known->samples = calloc(1, sizeof *known->samples);
+    for (uint32_t t = 0, next = 0; known->samples && t < mesh->triangle_count; t++) {
         dvec3 p[3];
         read_triangle(mesh, t, p);
-        for (so_far += dvec3_length(face_of(p)); spot < SPOTS && so_far > (spot + 0.5) * area / SPOTS; spot++)
-            (*known->spots)[spot] = t;
+        for (so_far += dvec3_length(face_of(p)); next < SAMPLES && so_far > (next + 0.5) * area / SAMPLES;
+             next++)
+            (*known->samples)[next] = t;
     }
-    return known->spots != NULL;
+    return known->samples != NULL;
 }
 
 typedef struct placed_shell {
@@ -96,11 +97,11 @@ static probe_verdict judge_model(void *user, const probe_hit *hit) {
 }
 
 // An outline has a model just inside it nearly everywhere. A black room has mostly air.
-static bool hugs_a_model(const scene *s, probe *p, uint32_t instance, const uint32_t spots[SPOTS]) {
+static bool hugs_a_model(const scene *s, probe *p, uint32_t instance, const uint32_t samples[SAMPLES]) {
     int hugging = 0, closed = 0;
-    for (int i = 0; i < SPOTS; i++) {
+    for (int i = 0; i < SAMPLES; i++) {
         dvec3 corners[3];
-        probe_triangle(p, instance, spots[i], corners);
+        probe_triangle(p, instance, samples[i], corners);
         dvec3 face = face_of(corners);
         bvh_ray inward = {middle_of(corners), dvec3_normalize(face), 1e-4 * sqrt(dvec3_length(face)),
                           INFINITY};
@@ -124,17 +125,17 @@ bool guess_outlines(scene *s, probe *p, suspects *released) {
         if (instance->is_shadow_stated || !is_ink(&s->materials[instance->material]))
             continue;
         ok = known->is_examined || examine(known, &s->meshes[instance->mesh]);
-        if (!known->spots)
+        if (!known->samples)
             continue;
         // In a crowd, the later copies of a mesh go as the last one did.
         if (!known->is_tried || (probe_steps(p) < MOST_STEPS && !probe_is_crowded(p)))
-            known->hugs = hugs_a_model(s, p, i, *known->spots);
+            known->hugs = hugs_a_model(s, p, i, *known->samples);
         known->is_tried = true;
         if (known->hugs)
             release_shadow(s, i, released);
     }
     for (uint32_t i = 0; shells && i < s->mesh_count; i++)
-        free(shells[i].spots);
+        free(shells[i].samples);
     free(shells);
     return ok && !probe_failed(p);
 }

@@ -1,7 +1,7 @@
 #include "stage/guesses/patches.h"
 
+#include "stage/sight/material_sample.h"
 #include "stage/sight/posed.h"
-#include "stage/sight/surface.h"
 
 #include <stdlib.h>
 
@@ -26,7 +26,7 @@ static uint32_t root_of(uint32_t *parents, uint32_t triangle) {
     return triangle;
 }
 
-static void join(uint32_t *parents, uint32_t a, uint32_t b) {
+static void unite_sets(uint32_t *parents, uint32_t a, uint32_t b) {
     a = root_of(parents, a);
     b = root_of(parents, b);
     parents[a > b ? a : b] = a > b ? b : a;
@@ -37,7 +37,7 @@ static size_t list_glowing(const scene *s, const scene_instance *instance, uint3
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     size_t count = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        parents[t] = surface_glows(s, instance, (surface_spot){t, 1.0 / 3, 1.0 / 3}) ? t : SCENE_NONE;
+        parents[t] = sample_glows(s, instance, (triangle_point){t, 1.0 / 3, 1.0 / 3}) ? t : SCENE_NONE;
         for (size_t i = 0; parents[t] == t && i < 3; i++) {
             const float *p = mesh->positions + 3 * (size_t)mesh->indices[3 * (size_t)t + i];
             corners[count++] = (corner){{p[0], p[1], p[2]}, t};
@@ -59,7 +59,7 @@ bool patches_find(patches *found, const scene *s, const scene_instance *instance
     qsort(corners, corner_count, sizeof *corners, compare_corners);
     for (size_t i = 1; i < corner_count; i++)
         if (compare_corners(&corners[i - 1], &corners[i]) == 0)
-            join(parents, corners[i - 1].triangle, corners[i].triangle);
+            unite_sets(parents, corners[i - 1].triangle, corners[i].triangle);
     free(corners);
 
     // A parent comes before its child, so it already holds its patch's number.

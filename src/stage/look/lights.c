@@ -32,7 +32,7 @@ void lights_remove_suns(scene *s) {
     s->light_count = kept;
 }
 
-static bool add_light(scene *s, scene_light_kind kind, affine place, double intensity, double range) {
+static bool add_root_light(scene *s, scene_light_kind kind, affine place, double intensity, double range) {
     scene_light *light =
         scene_add_node(s, SCENE_NONE, place) ? scene_add_light(s, kind, s->node_count - 1) : NULL;
     if (light) {
@@ -44,9 +44,9 @@ static bool add_light(scene *s, scene_light_kind kind, affine place, double inte
 
 bool lights_add_sun(scene *s, bearing b) {
     affine place = affine_look_at((dvec3){0, 0, 0}, dvec3_scale(bearing_direction(b), -1));
-    return add_light(s, SCENE_LIGHT_SUN, place, STAGE_SUN_LUX, INFINITY);
+    return add_root_light(s, SCENE_LIGHT_SUN, place, STAGE_SUN_LUX, INFINITY);
 }
 
 bool lights_add_lamp(scene *s, dvec3 position, double candela, double range) {
-    return add_light(s, SCENE_LIGHT_POINT, shape_placed(position, 0, 1), candela, range);
+    return add_root_light(s, SCENE_LIGHT_POINT, shape_placed(position, 0, 1), candela, range);
 }

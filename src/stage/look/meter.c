@@ -8,7 +8,7 @@
 #define STRONGEST_LIGHTS 6 // that each get a ray from a spot
 #define SAMPLED_LIGHTS 16  // rays that stand for all the others
 #define BUDGET 4e7         // steps of rays and lights rated, for all the views
-#define LEAST_SPOTS 32     // of a view, whatever they cost
+#define LEAST_SAMPLES 32   // of a view, whatever they cost
 #define SLIGHT_STOPS 0.5
 #define OUTDOORS 0.25 // the share of the sky that surfaces see, from which the view is in daylight
 
@@ -59,7 +59,7 @@ static probe_verdict judge_shadow(void *user, const probe_hit *hit) {
     passage *way = user;
     const scene_instance *instance = &way->scene->instances[hit->instance];
     if (instance->casts_shadow && !(instance->is_bulb && way->is_to_lamp))
-        way->through *= 1 - surface_opacity(way->scene, instance, hit->spot);
+        way->through *= 1 - sample_opacity(way->scene, instance, hit->spot);
     return way->through < 1e-6 ? PROBE_STOP : PROBE_PASS;
 }
 
@@ -78,7 +78,7 @@ static void add_reading(lux_list *list, double lux) {
         list->lux[list->count++] = lux;
 }
 
-static void read_lights(meter *m, reading *r, dvec3 point, dvec3 normal) {
+static void meter_lights(meter *m, reading *r, dvec3 point, dvec3 normal) {
     const scene *s = r->scene;
     double unshadowed = 0;
     // Slots hold a light's number plus one, strongest first.
@@ -123,33 +123,33 @@ static probe_verdict judge_sight(void *user, const probe_hit *hit) {
     const reading *r = user;
     const scene_instance *instance = &r->scene->instances[hit->instance];
     bool is_drawn = hit->is_front || r->scene->materials[instance->material].double_sided;
-    return is_drawn && surface_opacity(r->scene, instance, hit->spot) > 0.5 ? PROBE_KEEP : PROBE_PASS;
+    return is_drawn && sample_opacity(r->scene, instance, hit->spot) > 0.5 ? PROBE_KEEP : PROBE_PASS;
 }
 
-static void read_spot(meter *m, reading *r, bvh_ray ray) {
+static void meter_sample(meter *m, reading *r, bvh_ray ray) {
     probe_hit hit;
     if (!probe_cast(r->probe, ray, SCENE_NONE, judge_sight, r, &hit))
         return;
     // No light changes an unlit surface, and a dome is the sky.
     const scene_instance *instance = &r->scene->instances[hit.instance];
     if (r->scene->materials[instance->material].unlit ||
-        (instance->is_backdrop && surface_is_self_lit(r->scene, instance, hit.spot)))
+        (instance->is_backdrop && sample_is_self_lit(r->scene, instance, hit.spot)))
         return;
     dvec3 point = dvec3_add(ray.origin, dvec3_scale(ray.direction, hit.distance));
     point = dvec3_add(point, dvec3_scale(hit.normal, 1e-5 * fabs(hit.distance)));
-    read_lights(m, r, point, hit.normal);
+    meter_lights(m, r, point, hit.normal);
     m->surfaces++;
     m->open += m->sun > 0 && sees_sky(r, point, hit.normal);
 }
 
 // Spots follow the R2 sequence (Roberts 2018), every run of which covers the picture evenly.
-static bvh_ray ray_to_spot(const scene_camera *camera, const affine *world_from_camera, double aspect,
-                           uint32_t spot) {
+static bvh_ray sample_ray(const scene_camera *camera, const affine *world_from_camera, double aspect,
+                          uint32_t number) {
     dvec3 back = dvec3_normalize(affine_column(world_from_camera, 2));
     dvec3 right = dvec3_normalize(dvec3_cross(affine_column(world_from_camera, 1), back));
     double half_height = camera->orthographic ? camera->half_height : tan(camera->vertical_fov / 2);
-    double x = 2 * fmod(0.5 + spot * 0.7548776662466927, 1) - 1,
-           y = 2 * fmod(0.5 + spot * 0.5698402909980532, 1) - 1;
+    double x = 2 * fmod(0.5 + number * 0.7548776662466927, 1) - 1,
+           y = 2 * fmod(0.5 + number * 0.5698402909980532, 1) - 1;
     dvec3 aside = dvec3_add(dvec3_scale(right, x * aspect * half_height),
                             dvec3_scale(dvec3_cross(back, right), y * half_height));
     return (bvh_ray){dvec3_add(affine_column(world_from_camera, 3), dvec3_scale(aside, camera->orthographic)),
@@ -177,10 +177,10 @@ bool meter_read(meter *m, const scene *s, probe *p, scene_camera camera, const a
     rate_lights(m, s, affine_column(world_from_camera, 3));
     uint64_t start = probe_steps(p);
     for (uint32_t i = 0; i < METER_SPOTS / views && m->spots < METER_SPOTS; i++) {
-        if (i >= LEAST_SPOTS &&
+        if (i >= LEAST_SAMPLES &&
             (double)(probe_steps(p) - start) + (double)i * s->light_count > BUDGET / views)
             break;
-        read_spot(m, &r, ray_to_spot(&camera, world_from_camera, aspect, m->spots++));
+        meter_sample(m, &r, sample_ray(&camera, world_from_camera, aspect, m->spots++));
     }
     free(r.lux);
     return !probe_failed(p);
@@ -192,7 +192,7 @@ static int compare_lux(const void *a, const void *b) {
 
 // The brighter surfaces show as white. A small pool of light may go two stops over, which the tone curve
 // still holds.
-static double key_of(lux_list *list) {
+static double key_of_readings(lux_list *list) {
     qsort(list->lux, list->count, sizeof *list->lux, compare_lux);
     return fmax(list->lux[list->count * 90 / 100], list->lux[list->count * 99 / 100] / 4);
 }
@@ -202,7 +202,7 @@ double meter_key(meter *m) {
         return m->sun > 0 ? m->sun : (m->lamps > 0 ? m->lamps : STAGE_SUN_LUX);
     // Shadows that hardly matter leave the key as it is, so two pictures that differ in who casts one can be
     // compared pixel for pixel.
-    double key = key_of(&m->shadowed), unshadowed = key_of(&m->unshadowed);
+    double key = key_of_readings(&m->shadowed), unshadowed = key_of_readings(&m->unshadowed);
     key = fabs(log2(key / unshadowed)) < SLIGHT_STOPS ? unshadowed : key;
     // Out of doors it is day even in the shade, and lamps there are as faint as they really are.
     return m->open >= OUTDOORS * m->surfaces ? fmax(key, m->sun) : key;

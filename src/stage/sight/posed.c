@@ -6,14 +6,14 @@
 #include <string.h>
 
 // Zero for a target that moves no vertex in this pose.
-static float weight_of(const scene_mesh *mesh, const scene_node *node, uint32_t target) {
+static float morph_weight(const scene_mesh *mesh, const scene_node *node, uint32_t target) {
     return target < node->weight_count && mesh->targets[target].positions ? node->weights[target] : 0;
 }
 
 bool posed_deforms(const scene *s, const scene_instance *instance) {
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     for (uint32_t target = 0; target < mesh->target_count; target++)
-        if (weight_of(mesh, &s->nodes[instance->node], target) != 0)
+        if (morph_weight(mesh, &s->nodes[instance->node], target) != 0)
             return true;
     return instance->skin != SCENE_NONE;
 }
@@ -21,7 +21,7 @@ bool posed_deforms(const scene *s, const scene_instance *instance) {
 static void morph(const scene_mesh *mesh, const scene_node *node, float *restrict positions) {
     for (uint32_t target = 0; target < mesh->target_count; target++) {
         const float *restrict offsets = mesh->targets[target].positions;
-        float weight = weight_of(mesh, node, target);
+        float weight = morph_weight(mesh, node, target);
         for (size_t i = 0; weight != 0 && i < 3 * (size_t)mesh->vertex_count; i++)
             positions[i] += weight * offsets[i];
     }
@@ -92,7 +92,7 @@ double posed_cost(const scene *s, const scene_instance *instance) {
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     double vertex_cost = 10 + 5.0 * mesh->influence_count;
     for (uint32_t target = 0; target < mesh->target_count; target++)
-        vertex_cost += 2 * (weight_of(mesh, &s->nodes[instance->node], target) != 0);
+        vertex_cost += 2 * (morph_weight(mesh, &s->nodes[instance->node], target) != 0);
     double joints = instance->skin == SCENE_NONE ? 0 : s->skins[instance->skin].joint_count;
     return 1000 + 30 * joints + vertex_cost * mesh->vertex_count + 60.0 * mesh->triangle_count;
 }

@@ -1,8 +1,8 @@
 #include "stage/sight/probe.h"
 
 #include "base/flat.h"
+#include "stage/sight/deform_bounds.h"
 #include "stage/sight/posed.h"
-#include "stage/sight/sway.h"
 
 #include <stdlib.h>
 
@@ -11,20 +11,20 @@
 #define GOLDEN_ANGLE 2.39996322972865332
 
 // The triangles of a rigid mesh, or of one instance that deforms.
-typedef struct geometry {
+typedef struct probe_mesh {
     const float *positions; // null until it is needed
     posed_mesh posed;
     dbox box;
     bvh tree;
     bool has_posed_copy; // in this pose
-} geometry;
+} probe_mesh;
 
 struct probe {
     const scene *scene;
     uint32_t mesh_count, instance_count;
-    geometry *rigid;     // by mesh
-    geometry **deformed; // by instance
-    sways sways;
+    probe_mesh *rigid;     // by mesh
+    probe_mesh **deformed; // by instance
+    deform_bounds deform_bounds;
     double posing_cost;
     bvh instances;
     dvec3 origin; // of the floats of `instances`
@@ -43,7 +43,7 @@ typedef struct cast {
 
     // The instance that the ray is in.
     uint32_t instance;
-    const geometry *geometry;
+    const probe_mesh *mesh;
     affine mesh_from_world;
 } cast;
 
@@ -53,8 +53,8 @@ probe *probe_create(const scene *s) {
         return NULL;
     *p = (probe){s, s->mesh_count, s->instance_count,
                  .rigid = calloc((size_t)s->mesh_count + 1, sizeof *p->rigid),
-                 .deformed = calloc((size_t)s->instance_count + 1, sizeof(geometry *))};
-    if (sways_begin(&p->sways, s) && p->rigid && p->deformed)
+                 .deformed = calloc((size_t)s->instance_count + 1, sizeof(probe_mesh *))};
+    if (deform_bounds_begin(&p->deform_bounds, s) && p->rigid && p->deformed)
         return p;
     probe_destroy(p);
     return NULL;
@@ -81,7 +81,7 @@ void probe_destroy(probe *p) {
     probe_forget_pose(p);
     for (uint32_t i = 0; p->rigid && i < p->mesh_count; i++)
         bvh_free(&p->rigid[i].tree);
-    sways_end(&p->sways);
+    deform_bounds_end(&p->deform_bounds);
     free(p->rigid);
     free(p->deformed);
     free(p);
@@ -95,7 +95,7 @@ static dbox triangle_box(const scene_mesh *mesh, const float *positions, uint32_
 }
 
 // Null when memory runs out, or for a skin that a crowd leaves unposed.
-static geometry *geometry_of(probe *p, uint32_t index, affine *world_from_mesh) {
+static probe_mesh *probe_mesh_of(probe *p, uint32_t index, affine *world_from_mesh) {
     const scene_instance *instance = &p->scene->instances[index];
     const scene_mesh *mesh = &p->scene->meshes[instance->mesh];
     bool deforms =
@@ -103,12 +103,12 @@ static geometry *geometry_of(probe *p, uint32_t index, affine *world_from_mesh) 
                                posed_deforms(p->scene, instance));
     if (!deforms && instance->skin != SCENE_NONE)
         return NULL;
-    if (deforms && !p->deformed[index] && (p->deformed[index] = calloc(1, sizeof(geometry)))) {
+    if (deforms && !p->deformed[index] && (p->deformed[index] = calloc(1, sizeof(probe_mesh)))) {
         p->deformed[index]->posed = posed_create(p->scene, instance);
         p->posing_cost += posed_cost(p->scene, instance);
         p->rigid[instance->mesh].has_posed_copy = true;
     }
-    geometry *g = deforms ? p->deformed[index] : &p->rigid[instance->mesh];
+    probe_mesh *g = deforms ? p->deformed[index] : &p->rigid[instance->mesh];
     if (!g || (deforms && !g->posed.positions)) {
         p->failed = true;
         return NULL;
@@ -123,7 +123,7 @@ static geometry *geometry_of(probe *p, uint32_t index, affine *world_from_mesh) 
     return g;
 }
 
-static bool plant_triangles(probe *p, const scene_mesh *mesh, geometry *g) {
+static bool build_mesh_bvh(probe *p, const scene_mesh *mesh, probe_mesh *g) {
     if (g->tree.nodes || p->failed)
         return !p->failed;
     bvh_item *items = malloc(mesh->triangle_count * sizeof *items);
@@ -136,15 +136,15 @@ static bool plant_triangles(probe *p, const scene_mesh *mesh, geometry *g) {
 dbox probe_box(probe *p, uint32_t instance) {
     if (posed_deforms(p->scene, &p->scene->instances[instance])) {
         dbox box = dbox_empty();
-        p->failed |= !sway_box(&p->sways, &p->scene->instances[instance], &box);
+        p->failed |= !deform_bounds_box(&p->deform_bounds, &p->scene->instances[instance], &box);
         return box;
     }
     affine world_from_mesh = affine_identity();
-    const geometry *g = geometry_of(p, instance, &world_from_mesh);
+    const probe_mesh *g = probe_mesh_of(p, instance, &world_from_mesh);
     return g && !dbox_is_empty(g->box) ? dbox_mapped(g->box, &world_from_mesh) : dbox_empty();
 }
 
-static bool plant_instances(probe *p, dvec3 origin) {
+static bool build_instance_bvh(probe *p, dvec3 origin) {
     if (p->instances.nodes || p->failed)
         return !p->failed;
     p->origin = origin;
@@ -160,13 +160,13 @@ static bool plant_instances(probe *p, dvec3 origin) {
 }
 
 // Moller and Trumbore's test, a hair generous so that no ray slips between two triangles.
-static bool meet_triangle(void *user, uint32_t triangle) {
+static bool intersect_triangle(void *user, uint32_t triangle) {
     cast *c = user;
     const scene *s = c->probe->scene;
     const scene_mesh *mesh = &s->meshes[s->instances[c->instance].mesh];
-    dvec3 first = posed_corner(mesh, c->geometry->positions, triangle, 0);
-    dvec3 along_u = dvec3_sub(posed_corner(mesh, c->geometry->positions, triangle, 1), first);
-    dvec3 along_v = dvec3_sub(posed_corner(mesh, c->geometry->positions, triangle, 2), first);
+    dvec3 first = posed_corner(mesh, c->mesh->positions, triangle, 0);
+    dvec3 along_u = dvec3_sub(posed_corner(mesh, c->mesh->positions, triangle, 1), first);
+    dvec3 along_v = dvec3_sub(posed_corner(mesh, c->mesh->positions, triangle, 2), first);
     dvec3 normal = dvec3_cross(along_u, along_v), offset = dvec3_sub(c->local.origin, first);
     dvec3 moment = dvec3_cross(offset, c->local.direction);
     double facing = -dvec3_dot(normal, c->local.direction);
@@ -192,23 +192,23 @@ static bool meet_triangle(void *user, uint32_t triangle) {
     return verdict != PROBE_STOP;
 }
 
-static bool meet_instance(void *user, uint32_t instance) {
+static bool intersect_instance(void *user, uint32_t instance) {
     cast *c = user;
     const scene *s = c->probe->scene;
     affine world_from_mesh = affine_identity();
-    geometry *g = geometry_of(c->probe, instance, &world_from_mesh);
+    probe_mesh *g = probe_mesh_of(c->probe, instance, &world_from_mesh);
     if (!g)
         return !c->probe->failed;
     if (!affine_make_invertible(&world_from_mesh))
         return true;
     c->mesh_from_world = affine_inverse(&world_from_mesh);
     c->instance = instance;
-    c->geometry = g;
+    c->mesh = g;
     c->local.origin =
         affine_direction(&c->mesh_from_world, dvec3_sub(c->world.origin, affine_column(&world_from_mesh, 3)));
     c->local.direction = affine_direction(&c->mesh_from_world, c->world.direction);
-    return plant_triangles(c->probe, &s->meshes[s->instances[instance].mesh], g) &&
-           bvh_walk(&g->tree, &c->local, &c->steps, meet_triangle, c);
+    return build_mesh_bvh(c->probe, &s->meshes[s->instances[instance].mesh], g) &&
+           bvh_walk(&g->tree, &c->local, &c->steps, intersect_triangle, c);
 }
 
 bool probe_cast(probe *p, bvh_ray ray, uint32_t only, probe_judge *judge, void *user, probe_hit *hit) {
@@ -216,10 +216,10 @@ bool probe_cast(probe *p, bvh_ray ray, uint32_t only, probe_judge *judge, void *
         return false;
     cast c = {p, ray, ray, ray, MOST_STEPS, judge, user, .hit = hit};
     if (only != SCENE_NONE) {
-        meet_instance(&c, only);
-    } else if (plant_instances(p, ray.origin)) {
+        intersect_instance(&c, only);
+    } else if (build_instance_bvh(p, ray.origin)) {
         c.shifted.origin = dvec3_sub(ray.origin, p->origin);
-        bvh_walk(&p->instances, &c.shifted, &c.steps, meet_instance, &c);
+        bvh_walk(&p->instances, &c.shifted, &c.steps, intersect_instance, &c);
     }
     p->steps += MOST_STEPS - c.steps;
     return c.has_hit;
@@ -228,7 +228,7 @@ bool probe_cast(probe *p, bvh_ray ray, uint32_t only, probe_judge *judge, void *
 void probe_triangle(probe *p, uint32_t instance, uint32_t triangle, dvec3 corners[3]) {
     const scene_mesh *mesh = &p->scene->meshes[p->scene->instances[instance].mesh];
     affine world_from_mesh = affine_identity();
-    const geometry *g = geometry_of(p, instance, &world_from_mesh);
+    const probe_mesh *g = probe_mesh_of(p, instance, &world_from_mesh);
     bool is_mirrored = g && affine_determinant(&world_from_mesh) < 0;
     for (int i = 0; i < 3; i++)
         corners[is_mirrored ? 2 - i : i] =

@@ -3,14 +3,14 @@
 #ifndef GNOMON_STAGE_SIGHT_PROBE_H
 #define GNOMON_STAGE_SIGHT_PROBE_H
 
-#include "stage/sight/bvh.h"
-#include "stage/sight/surface.h"
+#include "stage/sight/lazy_bvh.h"
+#include "stage/sight/material_sample.h"
 
 typedef struct probe probe;
 
 typedef struct probe_hit {
     uint32_t instance;
-    surface_spot spot;
+    triangle_point spot;
     double distance; // in lengths of the ray's direction
     dvec3 normal;    // the triangle's: unit, and on the side that the ray came from
     bool is_front;

@@ -1,33 +1,7 @@
-// The models of what moves: people, cars, the tram and birds.
+#include "scene/reference/town/movers.h"
+
+#include "scene/reference/town/figures.h"
 #include "scene/reference/town/model.h"
-
-void town_add_figure(shape_builder *b, uint32_t design) {
-    static const uint32_t coats[FIGURE_DESIGNS] = {0xb83430, 0x34507c, 0xd8a038, 0x3c6858,
-                                                   0xc8b8a0, 0x70405c, 0x505860, 0x3c88a0};
-    static const uint32_t skins[] = {0xe0ac88, 0xa8704c, 0xc89068};
-    model_color(b, coats[design]);
-    affine outer = model_enter(b, affine_from_trs(xyz(0, 0, 0), (dquat){0, 0, 0, 1}, xyz(1, 1, 0.72)));
-    double hem = design % 2 ? 0.76 : 0.56;
-    LATHE(b, xyz(0, 0, 0), 12, {0, 1.52}, {0.13, 1.48}, {0.21, 1.38}, {0.18, 1.08}, {0.4 - 0.24 * hem, hem},
-          {0, hem});
-    b->mesh_from_shape = outer;
-    for (int side = -1; side <= 1; side += 2)
-        TUBE(b, 6, {{0.19 * side, 1.42, 0}, 0.06}, {{0.27 * side, 1.13, -0.03}, 0.055},
-             {{0.23 * side, 0.9, 0.08}, 0.045});
-    model_color(b, skins[design % COUNT_OF(skins)]);
-    model_ball(b, xyz(0, 1.63, 0.01), xyz(0.095, 0.12, 0.105), 10);
-    model_color(b, design % 3 ? TIMBER : IRON);
-    if (design % 2)
-        LATHE(b, xyz(0, 1.69, 0), 12, {0, 0.13}, {0.095, 0.12}, {0.11, 0.02}, {0.19, 0}, {0, 0});
-    else
-        model_ball(b, xyz(0, 1.65, -0.03), xyz(0.11, 0.125, 0.11), 10);
-}
-
-void town_add_leg(shape_builder *b) {
-    model_color(b, 0x30323c);
-    TUBE(b, 8, {{0, 0, 0}, 0.085}, {{0, -0.42, 0.02}, 0.065}, {{0, -0.8, 0}, 0.048});
-    model_ball(b, xyz(0, 0.045 - HIP_HEIGHT, 0.05), xyz(0.055, 0.05, 0.13), 6);
-}
 
 uint32_t town_make_cyclist(town *t, uint32_t design) {
     shape_builder *b = &t->kit.shape;
@@ -65,7 +39,7 @@ static void add_pod(shape_builder *b, dvec3 centre, dvec3 radii, double roundnes
     }
 }
 
-static void add_lights(shape_builder *b, dvec3 right, double radius, town_glow glow) {
+static void add_light_pair(shape_builder *b, dvec3 right, double radius, town_glow glow) {
     uint32_t first = b->vertex_count;
     model_ball(b, right, paint_grey(radius), 8);
     model_ball(b, xyz(-right.x, right.y, right.z), paint_grey(radius), 8);
@@ -92,8 +66,8 @@ uint32_t town_make_car(town *t, uint32_t design) {
     for (int end = -1; end <= 1; end += 2)
         model_rod(b, xyz(-0.66, 0.38, 1.72 * end), xyz(0.66, 0.38, 1.72 * end), 0.05, 8);
     model_glow(b, 0, GLOW_NONE);
-    add_lights(b, xyz(0.48, 0.72, 1.59), 0.11, GLOW_BULB);
-    add_lights(b, xyz(0.52, 0.7, -1.6), 0.075, GLOW_RED);
+    add_light_pair(b, xyz(0.48, 0.72, 1.59), 0.11, GLOW_BULB);
+    add_light_pair(b, xyz(0.52, 0.7, -1.6), 0.075, GLOW_RED);
     return model_mesh(t);
 }
 
@@ -136,8 +110,8 @@ uint32_t town_make_tram(town *t) {
     uint32_t cabin = b->vertex_count;
     add_tram_layer(b, IRON, 1.58, 2.58, 0.96);
     model_glow(b, cabin, GLOW_AMBER);
-    add_lights(b, xyz(0.36, 1.05, 4.08), 0.12, GLOW_BULB);
-    add_lights(b, xyz(0.36, 1.05, -4.08), 0.12, GLOW_BULB);
+    add_light_pair(b, xyz(0.36, 1.05, 4.08), 0.12, GLOW_BULB);
+    add_light_pair(b, xyz(0.36, 1.05, -4.08), 0.12, GLOW_BULB);
     return model_mesh(t);
 }
 

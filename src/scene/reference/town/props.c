@@ -1,4 +1,5 @@
 // Street furniture, one mesh each.
+#include "scene/reference/town/figures.h"
 #include "scene/reference/town/model.h"
 
 // A shade and a glowing globe above `light`. Call it last, since it sets what glows.
@@ -80,25 +81,6 @@ static void add_cafe_table(shape_builder *b) {
             model_slab(b, (leg < 2 ? 0.85 : 0.52) * side, 0.03, 0, leg < 2 ? 0.86 : 0.43, z, z + 0.03);
         }
     }
-}
-
-void town_add_bicycle(shape_builder *b) {
-    model_color(b, IRON);
-    for (int side = -1; side <= 1; side += 2) {
-        shape_knot rim[15];
-        for (int i = 0; i < 15; i++)
-            rim[i] =
-                (shape_knot){{0.55 * side + 0.33 * cos(i * PI / 7), 0.35 + 0.33 * sin(i * PI / 7), 0}, 0.024};
-        shape_tube(b, rim, COUNT_OF(rim), 4);
-    }
-    model_rod(b, xyz(0.36, 1.02, -0.26), xyz(0.36, 1.02, 0.26), 0.018, 4);
-    model_slab(b, -0.26, 0.24, 0.92, 0.97, -0.06, 0.06);
-    model_color(b, 0x2c8c94);
-    static const dvec3 joints[] = {{0.55, 0.35, 0},  {0.36, 1.02, 0},  {0.41, 0.84, 0}, {-0.08, 0.32, 0},
-                                   {-0.55, 0.35, 0}, {-0.23, 0.84, 0}, {0.41, 0.85, 0}};
-    for (uint32_t i = 1; i < COUNT_OF(joints); i++)
-        model_rod(b, joints[i - 1], joints[i], 0.022, 4);
-    model_rod(b, joints[3], xyz(-0.25, 0.93, 0), 0.022, 4);
 }
 
 static void add_barrel(shape_builder *b) {

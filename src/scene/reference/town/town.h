@@ -20,8 +20,6 @@ enum {
     HOUSE_DESIGNS = 36,
     WINDOW_KINDS = 8, // columns of the window texture
     TREE_DESIGNS = 4,
-    FIGURE_DESIGNS = 8,
-    CAR_DESIGNS = 5,
 };
 
 // The bands of the one texture that all walls and roofs share.
@@ -103,18 +101,5 @@ dvec3 town_block_centre(int column, int row);
 
 // Adds the camera and all else that moves.
 void town_add_traffic(town *t);
-
-// A figure has no legs, and a leg hangs from the origin. A bicycle heads along +X.
-void town_add_figure(shape_builder *b, uint32_t design);
-void town_add_leg(shape_builder *b);
-void town_add_bicycle(shape_builder *b);
-
-// Each returns a mesh.
-uint32_t town_make_cyclist(town *t, uint32_t design);
-uint32_t town_make_car(town *t, uint32_t design);
-uint32_t town_make_tram(town *t);
-uint32_t town_make_bird(town *t);
-
-#define HIP_HEIGHT 0.86
 
 #endif

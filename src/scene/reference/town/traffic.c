@@ -1,6 +1,8 @@
 // What moves in the town, as a function of time. Each car and walker circles one block, at the pace of all
 // others in its lane, so none runs into another.
+#include "scene/reference/town/figures.h"
 #include "scene/reference/town/model.h"
+#include "scene/reference/town/movers.h"
 
 #define DURATION 40.0
 
@@ -100,7 +102,7 @@ static affine camera_pose(double time) {
     return affine_look_at(eye, dvec3_add(eye, xyz(sin(yaw), 0.0, -cos(yaw))));
 }
 
-static void drive(scene *s, double time) {
+static void drive_traffic(scene *s, double time) {
     const traffic *all = s->drive_data;
     for (uint32_t i = 0; i < WALKERS; i++)
         drive_walker(s, all->walkers[i], i, time);
@@ -119,7 +121,7 @@ static uint32_t add_mover(town *t, uint32_t mesh, uint32_t material, uint32_t pa
 }
 
 void town_add_traffic(town *t) {
-    traffic *all = kit_drive(&t->kit, drive, sizeof *all, DURATION, 48);
+    traffic *all = kit_drive(&t->kit, drive_traffic, sizeof *all, DURATION, 48);
     if (!all)
         return;
     uint32_t figures[FIGURE_DESIGNS];

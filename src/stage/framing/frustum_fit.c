@@ -1,4 +1,4 @@
-#include "stage/framing.h"
+#include "stage/framing/frustum_fit.h"
 
 #include "stage/look/lights.h"
 
@@ -14,7 +14,7 @@ static affine portrait_axes(double yaw) {
 }
 
 // Adds the outward normals of a view's right, left, top and bottom planes, each with 1 along the view's Z.
-static void reach_frustum(reach *r, const affine *axes, const framing *f) {
+static void reach_frustum(reach *r, const affine *axes, const frustum_fit *f) {
     for (int side = 0; side < 4; side++) {
         double slope = FRAME_FILL * tan(f->vertical_fov / 2) * (side < 2 ? f->aspect : 1);
         dvec3 outward = dvec3_scale(affine_column(axes, side / 2), (side % 2 ? -1 : 1) / slope);
@@ -22,7 +22,7 @@ static void reach_frustum(reach *r, const affine *axes, const framing *f) {
     }
 }
 
-bool frame_tightly(const framing *f, double floor, affine *world_from_camera, failure *why) {
+bool fit_tightly(const frustum_fit *f, double floor, affine *world_from_camera, failure *why) {
     affine axes = portrait_axes(CAMERA_YAW);
     dvec3 right = affine_column(&axes, 0), up = affine_column(&axes, 1), back = affine_column(&axes, 2);
     reach r = {0};
@@ -48,8 +48,8 @@ bool frame_tightly(const framing *f, double floor, affine *world_from_camera, fa
     return true;
 }
 
-bool frame_around(const framing *f, dvec3 target, double distance, bool circles, affine *world_from_camera,
-                  failure *why) {
+bool fit_around(const frustum_fit *f, dvec3 target, double distance, bool circles, affine *world_from_camera,
+                failure *why) {
     reach r = {0};
     for (int step = 0; step < (circles ? ORBIT_STEPS : 1); step++) {
         affine axes = portrait_axes(CAMERA_YAW + 2 * PI * step / ORBIT_STEPS);

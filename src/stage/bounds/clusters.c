@@ -1,4 +1,4 @@
-#include "stage/bounds/parts.h"
+#include "stage/bounds/clusters.h"
 
 #include "stage/sight/posed.h"
 
@@ -9,7 +9,7 @@
 #define MOST_HALVINGS 6
 
 typedef struct fragment {
-    surface_spot corners[3];
+    triangle_point corners[3];
 } fragment;
 
 // A mesh's triangles, followed by the fragments that stand in for those that are partly clear.
@@ -39,8 +39,8 @@ static piece piece_at(const void *user, uint32_t index) {
     return piece_of_triangle(corners);
 }
 
-static surface_spot halfway(surface_spot a, surface_spot b) {
-    return (surface_spot){a.triangle, (a.u + b.u) / 2, (a.v + b.v) / 2};
+static triangle_point halfway(triangle_point a, triangle_point b) {
+    return (triangle_point){a.triangle, (a.u + b.u) / 2, (a.v + b.v) / 2};
 }
 
 // Quarters a triangle until each fragment is clear, or is seen at all its corners. Returns whether the whole
@@ -55,8 +55,8 @@ static bool sift_triangle(soup *all, alpha_pyramids *pyramids, const scene_insta
         fragment f = stack[--size].fragment;
         int depth = stack[size].depth, seen = 0;
         for (int i = 0; i < 3; i++)
-            seen += !clear_at(pyramids->scene, instance, f.corners[i]);
-        if (seen == 0 && clear_between(pyramids, instance, f.corners))
+            seen += !is_point_transparent(pyramids->scene, instance, f.corners[i]);
+        if (seen == 0 && is_region_transparent(pyramids, instance, f.corners))
             continue;
         if (seen == 3 || depth == halvings) {
             if (depth == 0)
@@ -64,8 +64,8 @@ static bool sift_triangle(soup *all, alpha_pyramids *pyramids, const scene_insta
             all->fragments[all->fragment_count++] = f;
             continue;
         }
-        surface_spot a = f.corners[0], b = f.corners[1], c = f.corners[2];
-        surface_spot ab = halfway(a, b), bc = halfway(b, c), ca = halfway(c, a);
+        triangle_point a = f.corners[0], b = f.corners[1], c = f.corners[2];
+        triangle_point ab = halfway(a, b), bc = halfway(b, c), ca = halfway(c, a);
         const fragment quarters[4] = {{{a, ab, ca}}, {{ab, b, bc}}, {{ca, bc, c}}, {{ab, bc, ca}}};
         for (int i = 0; i < 4; i++) {
             stack[size].fragment = quarters[i];
@@ -81,7 +81,7 @@ static void add_point(cluster *c, dvec3 p) {
 }
 
 // Goes by the indices, since meshes that share a buffer hold vertices that they do not use.
-static bool gather(cluster *c, const soup *all, const uint8_t *kinds, piece_kind kind) {
+static bool gather_cluster(cluster *c, const soup *all, const uint8_t *kinds, piece_kind kind) {
     const scene_mesh *mesh = all->mesh;
     uint32_t count = mesh->triangle_count + all->fragment_count;
     c->piece = piece_empty();
@@ -117,7 +117,7 @@ static bool gather(cluster *c, const soup *all, const uint8_t *kinds, piece_kind
     return ok;
 }
 
-static bool sort_soup(part *out, const soup *all, uint8_t *kinds) {
+static bool sort_soup(mesh_clusters *out, const soup *all, uint8_t *kinds) {
     piece_list pieces = {all->mesh->triangle_count + all->fragment_count, piece_at, all};
     piece body = strays_find(pieces, kinds), strays = piece_empty();
     for (uint32_t i = 0; i < pieces.count; i++) {
@@ -126,17 +126,17 @@ static bool sort_soup(part *out, const soup *all, uint8_t *kinds) {
             piece_add(&strays, &stray);
         }
     }
-    if (!gather(&out->clusters[PIECE_BODY], all, kinds, PIECE_BODY) ||
-        !gather(&out->clusters[PIECE_STRAY], all, kinds, PIECE_STRAY))
+    if (!gather_cluster(&out->clusters[PIECE_BODY], all, kinds, PIECE_BODY) ||
+        !gather_cluster(&out->clusters[PIECE_STRAY], all, kinds, PIECE_STRAY))
         return false;
     out->clusters[PIECE_BODY].piece = body;
     out->clusters[PIECE_STRAY].piece = strays;
     return true;
 }
 
-bool part_of_seen(part *out, const scene *s, const scene_instance *instance, const float *positions,
-                  alpha_pyramids *pyramids, double most_fragments) {
-    *out = (part){0};
+bool cluster_visible(mesh_clusters *out, const scene *s, const scene_instance *instance,
+                     const float *positions, alpha_pyramids *pyramids, double most_fragments) {
+    *out = (mesh_clusters){0};
     soup all = {.mesh = &s->meshes[instance->mesh], .positions = positions};
     uint32_t count = all.mesh->triangle_count;
     bool has_alpha = s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
@@ -155,18 +155,18 @@ bool part_of_seen(part *out, const scene *s, const scene_instance *instance, con
     return ok;
 }
 
-bool part_of_all(part *out, const scene_mesh *mesh, const float *positions) {
-    *out = (part){0};
-    return gather(&out->clusters[PIECE_BODY], &(soup){.mesh = mesh, .positions = positions}, NULL,
-                  PIECE_BODY);
+bool cluster_all(mesh_clusters *out, const scene_mesh *mesh, const float *positions) {
+    *out = (mesh_clusters){0};
+    return gather_cluster(&out->clusters[PIECE_BODY], &(soup){.mesh = mesh, .positions = positions}, NULL,
+                          PIECE_BODY);
 }
 
-bool part_of_box(part *out, dbox box, affine *world_from_mesh) {
+bool cluster_box(mesh_clusters *out, dbox box, affine *world_from_mesh) {
     dvec3 centre = dbox_centre(box), size = dvec3_sub(box.hi, box.lo);
     dbox own = {dvec3_scale(size, -0.5), dvec3_scale(size, 0.5)};
     double area = 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
     *world_from_mesh = affine_from_trs(centre, (dquat){0, 0, 0, 1}, (dvec3){1, 1, 1});
-    *out = (part){
+    *out = (mesh_clusters){
         {{{own, own, area, area, 12}, {1.0 / 3, 1.0 / 3, 1.0 / 3}, false, 0, malloc(sizeof(float[8][3]))}}};
     cluster *body = &out->clusters[PIECE_BODY];
     for (int i = 0; body->points && i < 8; i++)
@@ -174,10 +174,10 @@ bool part_of_box(part *out, dbox box, affine *world_from_mesh) {
     return body->points != NULL;
 }
 
-void part_free(part *p) {
+void mesh_clusters_free(mesh_clusters *p) {
     free(p->clusters[PIECE_BODY].points);
     free(p->clusters[PIECE_STRAY].points);
-    *p = (part){0};
+    *p = (mesh_clusters){0};
 }
 
 piece cluster_mapped(const cluster *c, const affine *map) {

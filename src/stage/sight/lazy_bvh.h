@@ -1,6 +1,6 @@
 // A binary BVH over boxes that is built as rays enter it, so that a few rays pay for only a part of it.
-#ifndef GNOMON_STAGE_SIGHT_BVH_H
-#define GNOMON_STAGE_SIGHT_BVH_H
+#ifndef GNOMON_STAGE_SIGHT_LAZY_BVH_H
+#define GNOMON_STAGE_SIGHT_LAZY_BVH_H
 
 #include "base/linear.h"
 

@@ -1,4 +1,4 @@
-#include "stage/sight/bvh.h"
+#include "stage/sight/lazy_bvh.h"
 
 #include <stdlib.h>
 
@@ -30,7 +30,7 @@ static bvh_box empty_box(void) {
     return (bvh_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 }
 
-static void grow(bvh_box *box, const float lo[3], const float hi[3]) {
+static void grow_bvh_box(bvh_box *box, const float lo[3], const float hi[3]) {
     for (int axis = 0; axis < 3; axis++) {
         box->lo[axis] = lo[axis] < box->lo[axis] ? lo[axis] : box->lo[axis];
         box->hi[axis] = hi[axis] > box->hi[axis] ? hi[axis] : box->hi[axis];
@@ -44,7 +44,7 @@ static float centre_along(const bvh_box *box, int axis) {
 static void add_node(bvh *tree, uint32_t first, uint32_t count, int depth) {
     bvh_box box = empty_box();
     for (const bvh_item *item = tree->items + first; item < tree->items + first + count; item++)
-        grow(&box, item->box.lo, item->box.hi);
+        grow_bvh_box(&box, item->box.lo, item->box.hi);
     tree->nodes[tree->node_count++] = (bvh_node){box, first, count, .depth = (uint8_t)depth};
 }
 
@@ -69,7 +69,7 @@ static void split_node(bvh *tree, bvh_node *node) {
     for (uint32_t i = 0; i < node->count; i++) {
         const bvh_box *box = &items[i].box;
         const float centre[3] = {centre_along(box, 0), centre_along(box, 1), centre_along(box, 2)};
-        grow(&centres, centre, centre);
+        grow_bvh_box(&centres, centre, centre);
     }
     for (uint8_t axis = 1; axis < 3; axis++)
         if (centres.hi[axis] - centres.lo[axis] > centres.hi[node->axis] - centres.lo[node->axis])

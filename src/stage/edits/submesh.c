@@ -1,15 +1,15 @@
-#include "stage/excerpt.h"
+#include "stage/edits/submesh.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct selection {
+typedef struct vertex_subset {
     uint32_t *vertices; // of the source, in their new order
     uint32_t count;
     bool failed;
-} selection;
+} vertex_subset;
 
-static void *select_values(selection *chosen, const void *values, size_t size) {
+static void *select_values(vertex_subset *chosen, const void *values, size_t size) {
     char *copy = values ? malloc(chosen->count * size + 1) : NULL;
     chosen->failed |= values && !copy;
     for (size_t i = 0; copy && i < chosen->count; i++)
@@ -17,7 +17,7 @@ static void *select_values(selection *chosen, const void *values, size_t size) {
     return copy;
 }
 
-static void select_target(selection *chosen, const scene_morph_target *from, scene_morph_target *to) {
+static void select_target(vertex_subset *chosen, const scene_morph_target *from, scene_morph_target *to) {
     to->positions = select_values(chosen, from->positions, sizeof(float[3]));
     to->normals = select_values(chosen, from->normals, sizeof(float[3]));
     to->tangents = select_values(chosen, from->tangents, sizeof(float[3]));
@@ -26,7 +26,7 @@ static void select_target(selection *chosen, const scene_morph_target *from, sce
         to->uvs[set] = select_values(chosen, from->uvs[set], sizeof(float[2]));
 }
 
-static void select_vertices(selection *chosen, const scene_mesh *from, scene_mesh *to) {
+static void select_vertices(vertex_subset *chosen, const scene_mesh *from, scene_mesh *to) {
     to->vertex_count = chosen->count;
     to->positions = select_values(chosen, from->positions, sizeof(float[3]));
     to->normals = select_values(chosen, from->normals, sizeof(float[3]));
@@ -43,13 +43,13 @@ static void select_vertices(selection *chosen, const scene_mesh *from, scene_mes
         select_target(chosen, &from->targets[to->target_count], &to->targets[to->target_count]);
 }
 
-uint32_t excerpt_add(scene *s, uint32_t mesh, const bool *marks, bool wanted) {
+uint32_t submesh_add(scene *s, uint32_t mesh, const bool *marks, bool wanted) {
     scene_mesh *to = scene_add_mesh(s);
     if (!to)
         return SCENE_NONE;
     const scene_mesh *from = &s->meshes[mesh];
     uint32_t *numbers = calloc(from->vertex_count, sizeof *numbers); // new ones, plus one
-    selection chosen = {.vertices = malloc(from->vertex_count * sizeof *chosen.vertices)};
+    vertex_subset chosen = {.vertices = malloc(from->vertex_count * sizeof *chosen.vertices)};
     to->indices = malloc(from->triangle_count * sizeof(uint32_t[3]));
     chosen.failed = !numbers || !chosen.vertices || !to->indices;
     for (size_t t = 0; !chosen.failed && t < from->triangle_count; t++) {
@@ -72,8 +72,8 @@ uint32_t excerpt_add(scene *s, uint32_t mesh, const bool *marks, bool wanted) {
     return chosen.failed ? SCENE_NONE : s->mesh_count - 1;
 }
 
-bool excerpt_keep(scene *s, uint32_t mesh, const bool *marks, bool wanted) {
-    uint32_t kept = excerpt_add(s, mesh, marks, wanted);
+bool submesh_keep(scene *s, uint32_t mesh, const bool *marks, bool wanted) {
+    uint32_t kept = submesh_add(s, mesh, marks, wanted);
     if (kept == SCENE_NONE)
         return false;
     scene_free_mesh(&s->meshes[mesh]);
@@ -81,7 +81,7 @@ bool excerpt_keep(scene *s, uint32_t mesh, const bool *marks, bool wanted) {
     return true;
 }
 
-bool excerpt_place(scene *s, uint32_t instance, uint32_t mesh) {
+bool submesh_add_instance(scene *s, uint32_t instance, uint32_t mesh) {
     scene_instance *copy = scene_add_instance(s, 0, 0, 0);
     if (copy) {
         *copy = s->instances[instance];

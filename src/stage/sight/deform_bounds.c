@@ -1,20 +1,20 @@
-#include "stage/sight/sway.h"
+#include "stage/sight/deform_bounds.h"
 
 #include <stdlib.h>
 
-typedef struct sway {
+typedef struct mesh_ranges {
     dbox rest;
     dbox *targets; // around each one's offsets; null until the mesh is asked about
     dbox *joints;  // around the rest positions that each one moves
     uint32_t joint_count;
-} sway;
+} mesh_ranges;
 
-bool sways_begin(sways *all, const scene *s) {
-    *all = (sways){s, s->mesh_count, calloc((size_t)s->mesh_count + 1, sizeof(sway))};
+bool deform_bounds_begin(deform_bounds *all, const scene *s) {
+    *all = (deform_bounds){s, s->mesh_count, calloc((size_t)s->mesh_count + 1, sizeof(mesh_ranges))};
     return all->of_mesh != NULL;
 }
 
-void sways_end(sways *all) {
+void deform_bounds_end(deform_bounds *all) {
     for (uint32_t i = 0; all->of_mesh && i < all->mesh_count; i++)
         free(all->of_mesh[i].targets);
     free(all->of_mesh);
@@ -27,7 +27,7 @@ static dbox box_of_floats(const float *values, uint32_t count) {
     return box;
 }
 
-static bool measure(sway *known, const scene_mesh *mesh) {
+static bool measure_ranges(mesh_ranges *known, const scene_mesh *mesh) {
     size_t influences = (size_t)mesh->vertex_count * mesh->influence_count;
     for (size_t i = 0; i < influences; i++)
         if (mesh->weights[i] != 0 && mesh->joints[i] >= known->joint_count)
@@ -51,12 +51,12 @@ static bool measure(sway *known, const scene_mesh *mesh) {
 }
 
 // A skinned vertex is a weighted mean of where its joints put it, so it lies among their boxes.
-bool sway_box(sways *all, const scene_instance *instance, dbox *box) {
+bool deform_bounds_box(deform_bounds *all, const scene_instance *instance, dbox *box) {
     const scene *s = all->scene;
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     const scene_node *node = &s->nodes[instance->node];
-    sway *known = &all->of_mesh[instance->mesh];
-    if (!known->targets && !measure(known, mesh))
+    mesh_ranges *known = &all->of_mesh[instance->mesh];
+    if (!known->targets && !measure_ranges(known, mesh))
         return false;
     dbox offsets = {{0, 0, 0}, {0, 0, 0}};
     for (uint32_t i = 0; i < mesh->target_count && i < node->weight_count; i++)

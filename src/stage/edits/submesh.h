@@ -1,17 +1,17 @@
 // Copies some of a mesh's triangles into a mesh of their own.
-#ifndef GNOMON_STAGE_EXCERPT_H
-#define GNOMON_STAGE_EXCERPT_H
+#ifndef GNOMON_STAGE_EDITS_SUBMESH_H
+#define GNOMON_STAGE_EDITS_SUBMESH_H
 
 #include "scene/scene.h"
 
 // Adds the triangles whose `marks` equal `wanted`, of which there must be one, with all that their vertices
 // hold. Returns the new mesh, or SCENE_NONE when memory runs out.
-uint32_t excerpt_add(scene *s, uint32_t mesh, const bool *marks, bool wanted);
+uint32_t submesh_add(scene *s, uint32_t mesh, const bool *marks, bool wanted);
 
 // The same in the mesh's own place. False when memory runs out.
-bool excerpt_keep(scene *s, uint32_t mesh, const bool *marks, bool wanted);
+bool submesh_keep(scene *s, uint32_t mesh, const bool *marks, bool wanted);
 
 // Adds a copy of an instance that shows another mesh. False when memory runs out.
-bool excerpt_place(scene *s, uint32_t instance, uint32_t mesh);
+bool submesh_add_instance(scene *s, uint32_t instance, uint32_t mesh);
 
 #endif

@@ -1,23 +1,23 @@
-#include "stage/bounds/clear.h"
+#include "stage/bounds/transparency.h"
 
 #include <stdlib.h>
 
 #define FAINTEST 0.02 // the least cover that counts as seen
 #define FINEST_SIDE 128
 
-bool clear_begin(alpha_pyramids *pyramids, const scene *s) {
+bool alpha_pyramids_begin(alpha_pyramids *pyramids, const scene *s) {
     *pyramids = (alpha_pyramids){s, calloc((size_t)s->image_count + 1, sizeof *pyramids->of_image)};
     return pyramids->of_image != NULL;
 }
 
-void clear_end(alpha_pyramids *pyramids) {
+void alpha_pyramids_end(alpha_pyramids *pyramids) {
     for (uint32_t i = 0; pyramids->of_image && i < pyramids->scene->image_count; i++)
         free(pyramids->of_image[i]);
     free(pyramids->of_image);
 }
 
-bool clear_at(const scene *s, const scene_instance *instance, surface_spot spot) {
-    return surface_cover(s, instance, spot) < FAINTEST;
+bool is_point_transparent(const scene *s, const scene_instance *instance, triangle_point point) {
+    return sample_coverage(s, instance, point) < FAINTEST;
 }
 
 static uint32_t finest_side(const scene_image *image) {
@@ -43,7 +43,7 @@ static uint8_t greatest_alpha(const scene_image *image, uint32_t side, uint32_t 
     return greatest;
 }
 
-static uint8_t *build_pyramid(const scene_image *image) {
+static uint8_t *build_alpha_pyramid(const scene_image *image) {
     uint32_t finest = finest_side(image);
     uint8_t *cells = calloc(cell_of(2 * finest, 0, 0), 1);
     for (uint32_t i = 0; cells && i < finest * finest; i++) {
@@ -58,12 +58,12 @@ static uint8_t *build_pyramid(const scene_image *image) {
 
 // No less than the texture's alpha anywhere between the corners. Without the memory for a pyramid it is 1.
 static double texture_alpha_bound(alpha_pyramids *pyramids, const scene_mesh *mesh,
-                                  const scene_texture *texture, const surface_spot corners[3]) {
+                                  const scene_texture *texture, const triangle_point corners[3]) {
     if (texture->image == SCENE_NONE)
         return 1;
     const scene_image *image = &pyramids->scene->images[texture->image];
     uint8_t **cells = &pyramids->of_image[texture->image];
-    if (!*cells && !(*cells = build_pyramid(image)))
+    if (!*cells && !(*cells = build_alpha_pyramid(image)))
         return 1;
 
     // Filtering reaches half a texel farther.
@@ -72,7 +72,7 @@ static double texture_alpha_bound(alpha_pyramids *pyramids, const scene_mesh *me
     double lo[2] = {INFINITY, INFINITY}, hi[2] = {-INFINITY, -INFINITY};
     for (int i = 0; i < 3; i++) {
         double uv[2];
-        surface_uv(mesh, texture, corners[i], uv);
+        sample_uv(mesh, texture, corners[i], uv);
         for (int axis = 0; axis < 2; axis++) {
             lo[axis] = fmin(lo[axis], uv[axis] - reach[axis]);
             hi[axis] = fmax(hi[axis], uv[axis] + reach[axis]);
@@ -88,19 +88,20 @@ static double texture_alpha_bound(alpha_pyramids *pyramids, const scene_mesh *me
         double x = floor(lo[0] * side) + across, y = floor(lo[1] * side) + down;
         if (x > hi[0] * side || y > hi[1] * side)
             continue;
-        uint8_t alpha = (*cells)[cell_of(side, surface_wrap(x, side, texture->wrap_u),
-                                         surface_wrap(y, side, texture->wrap_v))];
+        uint8_t alpha = (*cells)[cell_of(side, wrap_texel(x, side, texture->wrap_u),
+                                         wrap_texel(y, side, texture->wrap_v))];
         greatest = alpha > greatest ? alpha : greatest;
     }
     return greatest / 255.0;
 }
 
-bool clear_between(alpha_pyramids *pyramids, const scene_instance *instance, const surface_spot corners[3]) {
+bool is_region_transparent(alpha_pyramids *pyramids, const scene_instance *instance,
+                           const triangle_point corners[3]) {
     const scene_mesh *mesh = &pyramids->scene->meshes[instance->mesh];
     const scene_material *material = &pyramids->scene->materials[instance->material];
     double alpha = 0;
     for (int i = 0; i < 3; i++)
-        alpha = fmax(alpha, surface_vertex_alpha(mesh, corners[i]));
+        alpha = fmax(alpha, sample_vertex_alpha(mesh, corners[i]));
     alpha *= texture_alpha_bound(pyramids, mesh, &material->textures[SCENE_SLOT_BASE_COLOR], corners);
-    return surface_cover_of(material, alpha) < FAINTEST;
+    return material_coverage(material, alpha) < FAINTEST;
 }

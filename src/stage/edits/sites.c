@@ -1,14 +1,14 @@
-#include "stage/sites.h"
+#include "stage/edits/sites.h"
 
 #include "base/origin.h"
-#include "stage/excerpt.h"
+#include "stage/edits/submesh.h"
 #include "stage/sight/posed.h"
 
 #include <stdlib.h>
 
 // Leaves the site's triangles in a new mesh and the others in the old one's place. `site` stays SCENE_NONE
 // where there is nothing to part.
-static bool part_mesh(scene *s, uint32_t index, uint32_t *site) {
+static bool split_site(scene *s, uint32_t index, uint32_t *site) {
     const scene_mesh *mesh = &s->meshes[index];
     *site = SCENE_NONE;
     dbox box =
@@ -25,22 +25,22 @@ static bool part_mesh(scene *s, uint32_t index, uint32_t *site) {
     }
     bool ok = is_on_site != NULL;
     if (count > 0 && count < mesh->triangle_count) {
-        *site = excerpt_add(s, index, is_on_site, true);
-        ok = *site != SCENE_NONE && excerpt_keep(s, index, is_on_site, false);
+        *site = submesh_add(s, index, is_on_site, true);
+        ok = *site != SCENE_NONE && submesh_keep(s, index, is_on_site, false);
     }
     free(is_on_site);
     return ok;
 }
 
-bool sites_part(scene *s) {
+bool sites_split(scene *s) {
     uint32_t mesh_count = s->mesh_count, instance_count = s->instance_count;
     uint32_t *sites = malloc(((size_t)mesh_count + 1) * sizeof *sites);
     bool ok = sites != NULL;
     for (uint32_t i = 0; ok && i < mesh_count; i++)
-        ok = part_mesh(s, i, &sites[i]);
+        ok = split_site(s, i, &sites[i]);
     for (uint32_t i = 0; ok && i < instance_count; i++) {
         uint32_t site = sites[s->instances[i].mesh];
-        ok = site == SCENE_NONE || excerpt_place(s, i, site);
+        ok = site == SCENE_NONE || submesh_add_instance(s, i, site);
     }
     free(sites);
     return ok;

@@ -1,0 +1,36 @@
+#include "stage/bounds/model_bounds.h"
+
+static bool fail_unseen(const staging *t) {
+    const scene *s = t->scene;
+    if (s->instance_count == 0)
+        return FAIL(t->why, "nothing to draw: the scene has no mesh");
+    bool has_area = false, is_clear = true;
+    for (uint32_t i = 0; i < s->instance_count; i++) {
+        has_area |= survey_body(&t->survey, i) || s->instances[i].skin != SCENE_NONE;
+        is_clear &= s->materials[s->instances[i].material].alpha != SCENE_ALPHA_OPAQUE;
+    }
+    if (!has_area)
+        return FAIL(t->why, "nothing to draw: every triangle %s",
+                    is_clear ? "is clear" : "has no area, or is clear");
+    bool may_grow = t->options->animation == SCENE_NONE && s->animation_count > 0;
+    return FAIL(t->why, "nothing to draw: every part is scaled to nothing, or is clear%s",
+                may_grow ? ", at rest; --time poses an animation" : "");
+}
+
+bool measure_model(staging *t) {
+    dbox *bounds = &t->view->bounds;
+    if (!survey_bounds(&t->survey, t->options->animation, bounds, &t->stray, t->why))
+        return false;
+    if (dbox_is_empty(*bounds))
+        return fail_unseen(t);
+    t->centre = dbox_centre(*bounds);
+    t->radius = dvec3_length(dvec3_sub(bounds->hi, t->centre));
+    return true;
+}
+
+bool stage_bounds(scene *s, uint32_t animation, dbox *bounds, failure *why) {
+    survey v;
+    bool ok = survey_begin(&v, s, SURVEY_ALL, why) && survey_bounds(&v, animation, bounds, NULL, why);
+    survey_end(&v);
+    return ok;
+}

@@ -1,0 +1,33 @@
+#include "stage/edits/ground.h"
+
+#include "scene/shapes.h"
+
+#include <string.h>
+
+void choose_ground(staging *t) {
+    stage_ground wanted = t->options->ground;
+    t->floor = t->backdrop.floor;
+    t->has_ground = wanted == STAGE_GROUND_ON || (wanted == STAGE_GROUND_UNLESS_FLOORED && isnan(t->floor));
+    // The gap avoids z-fighting with a model's own floor, and is under half a pixel in the framed view.
+    if (t->has_ground)
+        t->floor = fmin(t->view->bounds.lo.y, t->floor) - 1e-3 * t->radius;
+}
+
+// The plane is wide enough that its edge is at the horizon, and one-sided, so that it hides nothing from
+// below. Its colour is warm, so that grey and white models stand out from it.
+bool add_ground(const staging *t) {
+    if (!t->has_ground)
+        return true;
+    scene *s = t->scene;
+    shape_builder shape = shape_begin();
+    shape_plane(&shape, 128 * t->radius, 128 * t->radius);
+    uint32_t mesh = shape_finish(&shape, s, SHAPE_NORMALS);
+    scene_material *material = scene_add_material(s);
+    if (mesh == SCENE_NONE || !material ||
+        !scene_add_node(s, SCENE_NONE, shape_at(t->centre.x, t->floor, t->centre.z)))
+        return staging_out_of_memory(t);
+    memcpy(material->base_color, (float[]){0.40f, 0.37f, 0.32f}, 3 * sizeof(float));
+    material->metallic = 0;
+    material->catches_shadows = true;
+    return scene_add_instance(s, mesh, s->material_count - 1, s->node_count - 1) || staging_out_of_memory(t);
+}

@@ -1,0 +1,13 @@
+// The ground plane that the stage puts under a model, to catch its shadow.
+#ifndef GNOMON_STAGE_EDITS_GROUND_H
+#define GNOMON_STAGE_EDITS_GROUND_H
+
+#include "stage/staging.h"
+
+// Decides whether there is a ground, and at what height.
+void choose_ground(staging *t);
+
+// Adds the ground to the scene, if one was chosen.
+bool add_ground(const staging *t);
+
+#endif

@@ -1,0 +1,17 @@
+// The steps that run the guesses and tell the user of each. They make none about a scene that comes with its
+// look, since that was built to be drawn as it is.
+#ifndef GNOMON_STAGE_GUESSES_OVERRULE_H
+#define GNOMON_STAGE_GUESSES_OVERRULE_H
+
+#include "stage/staging.h"
+
+// Tells the model from its outlines, its sky dome and its backdrop.
+bool find_backdrop(staging *t);
+
+// Says what the framing and the ground leave out, so it comes after the ground is chosen.
+void note_what_is_left_out(const staging *t);
+
+// Lets lamps shine through their bulbs. It may split meshes, so the survey and the probe are stale after it.
+bool find_bulbs(const staging *t);
+
+#endif

@@ -1,0 +1,42 @@
+#include "stage/look/lighting.h"
+
+bool choose_lights(const staging *t) {
+    scene *s = t->scene;
+    const stage_options *o = t->options;
+    bool ok = true;
+    if (!isnan(o->sun.azimuth)) {
+        lights_remove_suns(s);
+        ok = lights_add_sun(s, o->sun);
+    } else if (lights_first_shining(s) == SCENE_NONE) {
+        if (s->light_count > 0)
+            note_say(o->listener, "every light is dark, so a sun is added; --sun AZ,EL places it");
+        ok = lights_add_sun(s, DEFAULT_SUN);
+    }
+    for (uint32_t i = 0; i < s->light_count; i++) {
+        double size = s->lights[i].kind == SCENE_LIGHT_SUN ? o->sun_size : o->lamp_size;
+        if (!isnan(size))
+            s->lights[i].size = (float)size;
+    }
+    return ok || staging_out_of_memory(t);
+}
+
+bool mount_sun(const staging *t) {
+    scene *s = t->scene;
+    const stage_options *o = t->options;
+    sun_mount *sun = &t->view->sun;
+    if (!sun_mount_create(sun, s, !isnan(o->sun.azimuth)))
+        return staging_out_of_memory(t);
+    if (sun->light == SCENE_NONE && !isnan(o->turn.azimuth))
+        return FAIL(t->why, "the scene has no sun to turn; --sun AZ,EL adds one");
+    if (sun->light != SCENE_NONE && !sun->is_placed && isnan(o->turn.azimuth) &&
+        fmax(sun->at_rest.elevation, sun->other_elevation) < -0.1)
+        note_say(o->listener, "its sun is below the horizon, so the sky is dark; --turn-sun AZ,EL raises it");
+    return true;
+}
+
+bool stage_add_lamp(scene *s, stage_lamp lamp, failure *why) {
+    if (!lights_add_lamp(s, lamp.position, lamp.candela, lamp.range))
+        return FAIL(why, "out of memory");
+    scene_place(s);
+    return true;
+}
