@@ -6,7 +6,7 @@
 #include "scene/scene.h"
 
 // A file past one of these is refused before the memory for it is taken.
-#define GLTF_MAX_TRIANGLES 32000000 // stored: instances of a mesh count it once
+#define GLTF_MAX_TRIANGLES 32000000 // This counts stored triangles, so instances of a mesh count it once.
 #define GLTF_MAX_INSTANCES 1048576
 #define GLTF_MAX_LIGHTS 65536
 #define GLTF_MAX_TEXTURES 16384
@@ -15,25 +15,28 @@
 #define GLTF_MAX_ACCESSOR_COUNT 134217728
 
 typedef struct gltf_options {
-    const char *asset_root; // the folder that URIs must stay inside, links resolved; null is the file's own
-    bool strict;            // the first warning is a failure
-    // Gets each warning as one printable line that starts with the file, on the caller's thread. May be null.
+    // URIs must stay inside this folder once links are resolved. Null means the file's own folder.
+    const char *asset_root;
+    bool strict; // The first warning becomes a failure.
+    // Receives each warning as one printable line that starts with the file, on the caller's thread. It may
+    // be null.
     void (*warn)(void *user, const char *message);
     void *user;
-    uint64_t memory_limit; // bytes that buffers, geometry and images may take; 0 is the machine's memory
+    // Buffers, geometry and images may take this many bytes in all. With 0 the limit is the machine's memory.
+    uint64_t memory_limit;
 } gltf_options;
 
 typedef struct gltf_extension {
-    char *name; // UTF-8 as the file has it, like the names in a scene: escape it for where it goes
+    char *name; // It is UTF-8 as the file has it, like the names in a scene, so escape it before showing it.
     bool required, supported;
 } gltf_extension;
 
-// What a file says of itself that its scene does not hold.
+// A report holds what a file says about itself beside its scene.
 typedef struct gltf_report {
-    char *generator;       // or null
-    const char *why_empty; // static words, for a scene with no instance; otherwise null
+    char *generator;       // It may be null.
+    const char *why_empty; // A static text that says why the scene has no instance, or else null.
     uint32_t extension_count;
-    gltf_extension *extensions; // each once, in the file's order
+    gltf_extension *extensions; // Each comes once, in the file's order.
 } gltf_report;
 
 // Reads a .gltf or .glb file, told apart by content, and gives its default scene, placed at rest.

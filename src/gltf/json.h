@@ -5,7 +5,7 @@
 
 #include "gltf/reader.h"
 
-// An element of one of the file's lists. Where there is none, it is {SCENE_NONE, null}.
+// An entry is an element of one of the file's lists. A missing one is {SCENE_NONE, null}.
 typedef struct entry {
     uint32_t index;
     json_t *json;
@@ -26,24 +26,27 @@ const char *get_string(reader *r, const json_t *owner, const char *key);
 bool get_bool(reader *r, const json_t *owner, const char *key);
 double get_number(reader *r, const json_t *owner, const char *key, double fallback);
 
-// A whole number from 0 to 2^53, so that the sum of a few cannot overflow.
+// These read a whole number from 0 to 2^53, so that the sum of a few cannot overflow.
 uint64_t get_size(reader *r, const json_t *owner, const char *key, uint64_t fallback);
 uint64_t require_size(reader *r, const json_t *owner, const char *key);
 
-// The place of a string among `names`, which end with null.
+// Returns the index of a string member among `names`, which end with null.
 int get_choice(reader *r, const json_t *owner, const char *key, const char *const *names, int fallback);
 
-// These keep what is there as the fallback. A factor is clamped to [0, most]; there are at most four.
+// These leave their output unchanged if the member is absent. Factors are clamped to [0, most], and at most
+// four are read at once.
 void get_numbers(reader *r, const json_t *owner, const char *key, size_t count, double *values);
 void get_factor(reader *r, const json_t *owner, const char *key, float most, float *value);
 void get_factors(reader *r, const json_t *owner, const char *key, float most, size_t count, float *values);
 
-// Each follows an index into a list: a member, a member that must be there, or an element of an array.
+// Each of these follows an index into a list. The index is an optional member, a required member, or an
+// element of an array.
 entry get_entry(reader *r, const json_t *owner, const char *key, list which);
 entry require_entry(reader *r, const json_t *owner, const char *key, list which);
 entry entry_at(reader *r, const json_t *array, size_t position, list which);
 
-// An element's own name, or else that of its node, as a copy that the caller owns. May be null.
+// Returns an element's own name, or else its node's, as a copy that the caller owns. It is null if neither
+// has one.
 char *copy_name(reader *r, const json_t *element, const json_t *node);
 
 #endif

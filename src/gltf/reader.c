@@ -49,8 +49,8 @@ static bool find_path(json_t *from, const json_t *target, int depth, char *path)
     return false;
 }
 
-// The length of the UTF-8 character at `text`, or 0 if it is broken, a control, or one that breaks or
-// reorders a line.
+// Returns the length of the UTF-8 character at `text`, or 0 if it is invalid, is a control character, or
+// breaks or reorders a line.
 static size_t printable_length(const unsigned char *text) {
     if (text[0] < 0x80)
         return text[0] >= ' ' && text[0] != 0x7f;

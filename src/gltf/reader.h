@@ -15,7 +15,7 @@ typedef struct bytes {
     size_t size;
 } bytes;
 
-// The arrays of a file that its indices point into.
+// These are the arrays of a file that its indices point into.
 typedef enum list {
     LIST_ACCESSORS,
     LIST_ANIMATIONS,
@@ -43,14 +43,15 @@ typedef struct reader {
     uint64_t memory_used, triangles_read;
     struct scratch *scratch;
 
-    int file; // open while the load lasts, so that a binary chunk is read only once it is needed
+    int file; // It stays open, so that the binary chunk is read only once it is needed.
     uint64_t chunk_offset, chunk_size;
     bool has_chunk;
-    char folder[PATH_MAX], asset_root[PATH_MAX]; // where URIs start and must stay, links resolved
+    // URIs start from `folder` and must stay inside `asset_root`. Links in both are resolved.
+    char folder[PATH_MAX], asset_root[PATH_MAX];
 
     json_t *root;
     json_t *lists[LIST_COUNT];
-    // For each element of a list, what its part of the reader has made of it so far. See reader_slot.
+    // These cache what has been made of each element of a list so far. See reader_slot.
     void *slots[LIST_COUNT];
 } reader;
 
@@ -64,20 +65,21 @@ void reader_warn(reader *r, const char *format, ...) __attribute__((format(print
 // Counts memory against the limit. Nothing is given back, so the limit also bounds the work of a load.
 bool reader_charge(reader *r, uint64_t count, size_t size);
 
-// Zeroed memory. The caller owns what reader_allocate gives; scratch is freed by reader_close.
+// Both return zeroed memory. The caller owns what reader_allocate returns, and reader_close frees scratch.
 void *reader_allocate(reader *r, uint64_t count, size_t size);
 void *reader_scratch(reader *r, uint64_t count, size_t size);
 
-// The `size` bytes of scratch, zero at first, that go with an element of a list. Null for SCENE_NONE.
+// Returns the `size` bytes of scratch, zero at first, that go with an element of a list. Returns null for
+// SCENE_NONE.
 void *reader_slot(reader *r, list which, uint32_t index, size_t size);
 
-// Fails, and is false.
+// Fails the reader, and returns false.
 bool reader_out_of_memory(reader *r);
 
 // Passes on the result of an allocation made elsewhere, and fails if it is null.
 void *reader_allocated(reader *r, void *memory);
 
-// A copy that the caller owns. Null stays null.
+// Returns a copy that the caller owns. Null stays null.
 char *reader_copy(reader *r, const char *text);
 
 void reader_close(reader *r);

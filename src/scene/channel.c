@@ -1,10 +1,10 @@
 #include "scene/channel.h"
 
-// A time as the key at or before it, and the way from there to the next key.
+// A moment is a time expressed as the keyframe at or before it, and the way from there to the next.
 typedef struct moment {
     size_t key;
-    double fraction; // 0 where the key's own value holds
-    double span;     // seconds to the next key
+    double fraction; // It is 0 where the keyframe's own value holds.
+    double span;     // The seconds to the next keyframe.
 } moment;
 
 static moment find_moment(const scene_channel *channel, double time) {

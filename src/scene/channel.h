@@ -4,9 +4,9 @@
 
 #include "scene/scene.h"
 
-// Before its first key and after its last, a channel holds that key.
+// Before its first keyframe and after its last, a channel holds that keyframe's value.
 dvec3 channel_vector(const scene_channel *channel, double time);
-dquat channel_rotation(const scene_channel *channel, double time); // not always of unit length
+dquat channel_rotation(const scene_channel *channel, double time); // Its length is not always 1.
 void channel_weights(const scene_channel *channel, double time, uint32_t count, float *weights);
 
 #endif

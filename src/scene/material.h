@@ -1,11 +1,11 @@
-// What follows from a material's factors alone.
+// Quantities that follow from a material's factors alone, without reading its textures.
 #ifndef GNOMON_SCENE_MATERIAL_H
 #define GNOMON_SCENE_MATERIAL_H
 
 #include "scene/scene.h"
 
-// The share of light that transmission lets through head on, where its texture is white. A metal lets none
-// through.
+// Returns the share of light that transmission lets through at normal incidence, where its texture is white.
+// A metal lets none through.
 static inline float material_transmittance(const scene_material *m) {
     float luminance = 0.2126f * m->base_color[0] + 0.7152f * m->base_color[1] + 0.0722f * m->base_color[2];
     bool is_evenly_metallic = m->textures[SCENE_SLOT_METALLIC_ROUGHNESS].image == SCENE_NONE;

@@ -1,5 +1,7 @@
-// A scene as plain data, in glTF's conventions: +Y up, right-handed, counter-clockwise fronts, linear
-// colours. Every pointer is owned by the scene and comes from malloc.
+// A scene as plain data: what the glTF reader and the reference scenes produce, and what the stage and the
+// renderer consume. It follows glTF's conventions: +Y is up, axes are right-handed, front faces are
+// counter-clockwise, and colours are linear. Elements refer to each other by their indices in the scene's
+// arrays. The scene owns every pointer in it, and each comes from malloc.
 #ifndef GNOMON_SCENE_SCENE_H
 #define GNOMON_SCENE_SCENE_H
 
@@ -8,33 +10,36 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// This index refers to no element.
 #define SCENE_NONE UINT32_MAX
 #define SCENE_MAX_UV_SETS 8
 
-// Offsets from the rest pose. Each may be null, and is where the mesh lacks that attribute.
+// A morph target holds offsets from the mesh's own attributes. Each array may be null, and is null whenever
+// the mesh lacks that attribute.
 typedef struct scene_morph_target {
-    float *positions, *normals, *tangents; // 3 a vertex
-    float *colors;                         // 4 a vertex
-    float *uvs[SCENE_MAX_UV_SETS];         // 2 a vertex
+    float *positions, *normals, *tangents; // 3 floats per vertex.
+    float *colors;                         // 4 floats per vertex.
+    float *uvs[SCENE_MAX_UV_SETS];         // 2 floats per vertex.
 } scene_morph_target;
 
-// An indexed list of at least one triangle. Positions are finite and indices are in range.
+// A mesh is an indexed list of at least one triangle. Its positions are finite and its indices are in range.
 typedef struct scene_mesh {
     uint32_t vertex_count, triangle_count;
     uint32_t *indices;
-    float *positions;              // 3 a vertex
-    float *normals;                // 3 a vertex, unit or zero; null is flat
-    float *tangents;               // 4 a vertex; there whenever a normal map is used with normals
-    float *colors;                 // 4 a vertex, or null
-    float *uvs[SCENE_MAX_UV_SETS]; // 2 a vertex; a null set reads as zero
-    uint32_t influence_count;      // joints a vertex: 0 without a skin
-    uint16_t *joints;              // in range of every skin that the mesh is used with
-    float *weights;                // those of a vertex sum to 1
+    float *positions;              // 3 floats per vertex.
+    float *normals;                // 3 per vertex, of unit length or zero. Null means flat shading.
+    float *tangents;               // 4 per vertex. A normal-mapped mesh with normals always has them.
+    float *colors;                 // RGBA per vertex, or null.
+    float *uvs[SCENE_MAX_UV_SETS]; // 2 per vertex. A set that is null reads as zero.
+    uint32_t influence_count;      // The joints and weights per vertex. It is 0 without a skin.
+    uint16_t *joints;              // Each is in range for every skin that the mesh is used with.
+    float *weights;                // The weights of each vertex sum to 1.
     uint32_t target_count;
     scene_morph_target *targets;
 } scene_mesh;
 
-// RGBA, 8 bits a channel, top row first, straight alpha. The slot that uses it says whether it is sRGB.
+// An image is RGBA with 8 bits per channel and straight alpha, and its top row comes first. The material slot
+// that uses it decides whether it is sRGB or linear.
 typedef struct scene_image {
     uint32_t width, height;
     uint8_t *pixels;
@@ -46,26 +51,28 @@ typedef enum scene_wrap {
     SCENE_WRAP_MIRROR,
 } scene_wrap;
 
-// Which levels of detail a minified texture is read from.
+// The mipmap filter chooses the levels that a minified texture is read from.
 typedef enum scene_mipmaps {
-    SCENE_MIPMAPS_LINEAR, // the two nearest, blended
+    SCENE_MIPMAPS_LINEAR, // The two nearest levels are blended.
     SCENE_MIPMAPS_NEAREST,
-    SCENE_MIPMAPS_NONE, // the full image alone
+    SCENE_MIPMAPS_NONE, // Only the full-size image is read.
 } scene_mipmaps;
 
+// A texture is an image together with its sampler and its UV transform.
 typedef struct scene_texture {
-    uint32_t image; // SCENE_NONE: the slot is empty
+    uint32_t image; // SCENE_NONE leaves the material's slot empty.
     uint32_t uv_set;
     scene_wrap wrap_u, wrap_v;
-    bool nearest;          // magnify without blending
-    bool minifies_nearest; // within a level
+    bool nearest;          // The magnification filter is nearest-texel, not bilinear.
+    bool minifies_nearest; // The same holds for minification within a mipmap level.
     scene_mipmaps mipmaps;
-    float uv_transform[2][3]; // rows, applied to (u, v, 1)
+    float uv_transform[2][3]; // These two rows multiply the column (u, v, 1).
 } scene_texture;
 
+// A material has one slot for each of its textures. Their texels are linear unless marked as sRGB here.
 typedef enum scene_slot {
-    SCENE_SLOT_BASE_COLOR,         // sRGB; or the diffuse colour
-    SCENE_SLOT_METALLIC_ROUGHNESS, // linear; or sRGB specular with glossiness in alpha
+    SCENE_SLOT_BASE_COLOR,         // sRGB. With specular-glossiness it is the diffuse colour.
+    SCENE_SLOT_METALLIC_ROUGHNESS, // With specular-glossiness it is sRGB specular, and glossiness in alpha.
     SCENE_SLOT_NORMAL,
     SCENE_SLOT_OCCLUSION,
     SCENE_SLOT_EMISSIVE, // sRGB
@@ -81,54 +88,59 @@ typedef enum scene_alpha {
     SCENE_ALPHA_BLEND,
 } scene_alpha;
 
+// A material has the factors of glTF's metallic-roughness model and of the extensions that gnomon draws.
 typedef struct scene_material {
     float base_color[4];
     float metallic, roughness;
-    float emissive[3]; // with its strength multiplied in
+    float emissive[3]; // KHR_materials_emissive_strength is already multiplied in.
     float normal_scale, occlusion_strength;
     float ior, specular, specular_color[3];
     float transmission;
     scene_alpha alpha;
     float alpha_cutoff;
     bool double_sided, unlit;
-    bool catches_shadows; // where the background is not the sky, only the shadows on it show
-    // KHR_materials_pbrSpecularGlossiness: `base_color` is the diffuse factor, `specular_color` the specular
-    // factor, and `roughness` is 1 - glossiness.
+    // It is a shadow catcher: against any background but the sky, only its shadows show.
+    bool catches_shadows;
+    // With KHR_materials_pbrSpecularGlossiness, `base_color` is the diffuse factor, `specular_color` is the
+    // specular factor, and `roughness` is 1 - glossiness.
     bool specular_glossiness;
     scene_texture textures[SCENE_SLOT_COUNT];
 } scene_material;
 
-// A parent comes before its children.
+// A node is one transform in the scene's hierarchy. A parent always comes before its children.
 typedef struct scene_node {
-    char *name;      // or null
-    uint32_t parent; // or SCENE_NONE
+    char *name;      // It may be null.
+    uint32_t parent; // A root has SCENE_NONE.
     dvec3 translation, scale;
     dquat rotation;
-    affine parent_from_node; // the rest pose; an animation composes its own from the three parts above
+    // This is the rest pose. An animation composes its own from the three parts above, replacing those that
+    // it drives.
+    affine parent_from_node;
     uint32_t weight_count;
-    float *rest_weights; // of morph targets
-    bool moving;         // an animation or `scene.drive` moves this node or one above it
-    bool shares_weights; // takes the morph weights of its parent, which has as many
-    uint32_t next_posed; // written by scene_place: the next node that moves or has weights
+    float *rest_weights; // These are the morph target weights of the rest pose.
+    bool moving;         // An animation or `scene.drive` moves this node or an ancestor.
+    bool shares_weights; // It takes the morph weights of its parent, which has as many.
+    uint32_t next_posed; // scene_place links it to the next node that moves or has weights.
 
-    // The current pose, written by scene_pose.
+    // scene_pose writes the current pose here.
     affine world_from_node;
     float *weights;
 } scene_node;
 
 typedef struct scene_skin {
     uint32_t joint_count;
-    uint32_t *joints;        // nodes
-    affine *joint_from_mesh; // inverse bind matrices
+    uint32_t *joints;        // Each joint is the index of a node.
+    affine *joint_from_mesh; // These are glTF's inverse bind matrices.
 } scene_skin;
 
+// An instance draws one mesh with one material at one node.
 typedef struct scene_instance {
     uint32_t mesh, material, node;
-    uint32_t skin; // or SCENE_NONE; with a skin, only its joints place the mesh
+    uint32_t skin; // It may be SCENE_NONE. With a skin, the joints alone place the mesh.
     bool casts_shadow;
-    bool is_shadow_stated; // the file chose `casts_shadow`, so no guess may change it
-    bool is_bulb;          // it shadows suns, but no lamp
-    bool is_backdrop;      // it is drawn, but the stage found it to be no part of the model
+    bool is_shadow_stated; // The file chose `casts_shadow`, so the stage's guesses may not change it.
+    bool is_bulb;          // It surrounds a lamp, so it blocks the light of suns but not of lamps.
+    bool is_backdrop;      // It is drawn, but the stage leaves it out of the model's bounds.
 } scene_instance;
 
 typedef enum scene_light_kind {
@@ -137,30 +149,32 @@ typedef enum scene_light_kind {
     SCENE_LIGHT_SPOT,
 } scene_light_kind;
 
-// Stands at its node's origin and shines along its -Z.
+// A light stands at its node's origin and shines along the node's -Z axis. A sun is glTF's directional light,
+// and point and spot lights are both called lamps.
 typedef struct scene_light {
-    char *name; // or null
+    char *name; // It may be null.
     uint32_t node;
     scene_light_kind kind;
     float color[3];
-    float intensity;              // lux for a sun, otherwise candela
-    float range;                  // INFINITY: no end
-    float inner_cone, outer_cone; // radians from the axis
-    float size;                   // a sun's angular radius in radians, a lamp's radius; 0 is hard
+    float intensity;              // It is in lux for a sun, and in candela for a lamp.
+    float range;                  // With INFINITY the light is never cut off.
+    float inner_cone, outer_cone; // A spot light's angles from its axis, in radians.
+    float size; // This is a sun's angular radius in radians, or a lamp's radius. With 0 the shadows are hard.
     bool casts_shadow;
 } scene_light;
 
-// Stands at its node's origin and looks along its -Z.
+// A camera stands at its node's origin and looks along the node's -Z axis.
 typedef struct scene_camera {
-    char *name; // or null
+    char *name; // It may be null.
     uint32_t node;
     bool orthographic;
-    double vertical_fov; // radians
-    double half_height;  // of an orthographic view
-    double aspect;       // the width over the height of what it must show; 0 takes any
-    double near, far;    // along its axis; a `far` of 0 is no end
+    double vertical_fov; // A perspective view's angle, in radians.
+    double half_height;  // Half the height of an orthographic view.
+    double aspect;       // The width over the height of what must be shown, or 0 for any shape.
+    double near, far;    // Distances along the view axis. A `far` of 0 means no far plane.
 } scene_camera;
 
+// A path names the property of a node that an animation channel drives.
 typedef enum scene_path {
     SCENE_PATH_TRANSLATION,
     SCENE_PATH_ROTATION,
@@ -174,26 +188,27 @@ typedef enum scene_interpolation {
     SCENE_CUBIC,
 } scene_interpolation;
 
+// A channel holds the keyframes of one property of one node.
 typedef struct scene_channel {
     uint32_t node;
     scene_path path;
     scene_interpolation interpolation;
     uint32_t key_count;
-    float *times, *values; // laid out as in glTF
+    float *times, *values; // They are laid out as the input and output of a glTF sampler.
 } scene_channel;
 
 typedef struct scene_animation {
-    char *name; // or null
+    char *name; // It may be null.
     double duration;
     uint32_t channel_count;
-    scene_channel *channels; // scene_place orders them by node
+    scene_channel *channels; // scene_place sorts them by node.
 } scene_animation;
 
-// Luminances in cd/m^2. The sky is both the background and the ambient light.
+// The sky is both the background and the ambient light. Its colours are luminances in cd/m^2.
 typedef struct scene_sky {
     float zenith[3], horizon[3], ground[3];
-    float glow[3];           // added around `glow_direction`, most of all near the horizon
-    float glow_direction[3]; // unit
+    float glow[3];           // It is added around `glow_direction`, most strongly near the horizon.
+    float glow_direction[3]; // It has unit length.
 } scene_sky;
 
 typedef struct scene {
@@ -209,31 +224,33 @@ typedef struct scene {
     scene_camera *cameras;
     scene_animation *animations;
 
-    dvec3 origin; // added to every root node
+    dvec3 origin; // It is added to the translation of every root node.
 
-    // Written by scene_place: the nodes that scene_pose visits, linked by `next_posed`.
+    // scene_place lists the nodes that scene_pose must visit, and links them by `next_posed`.
     uint32_t posed_count, first_posed;
 
-    // A reference scene's motion, a function of time alone: sets `parent_from_node` of its moving nodes.
+    // A reference scene moves by code instead of keyframes. `drive` sets `parent_from_node` of its moving
+    // nodes as a function of the time alone.
     void (*drive)(struct scene *scene, double time);
     void *drive_data;
     double drive_duration;
 
-    // The look. A reference scene sets it; scene_stage chooses it for a file.
+    // The look is the sky, the exposure and the brightness of emission. A reference scene sets its own, and
+    // scene_stage chooses one for a file.
     bool has_look;
     scene_sky sky;
     double exposure_ev100;
-    double emissive_luminance; // cd/m^2 of an emissive value of 1
+    double emissive_luminance; // An emissive value of 1 has this luminance, in cd/m^2.
 } scene;
 
 // Frees all that the scene owns and zeroes it. A zeroed scene is empty.
 void scene_free(scene *s);
 
-// Frees what one mesh owns, for another to take its place.
+// Frees the arrays of one mesh, so that another can take its place.
 void scene_free_mesh(scene_mesh *mesh);
 
-// Each appends one element with glTF's defaults and returns it, or null when memory runs out. The pointer
-// holds until the next append of its kind.
+// Each of these appends one element with glTF's defaults and returns it, or returns null when memory runs
+// out. The pointer is valid until the next element of its kind is added.
 scene_mesh *scene_add_mesh(scene *s);
 scene_image *scene_add_image(scene *s);
 scene_material *scene_add_material(scene *s);
@@ -242,19 +259,21 @@ scene_instance *scene_add_instance(scene *s, uint32_t mesh, uint32_t material, u
 scene_light *scene_add_light(scene *s, scene_light_kind kind, uint32_t node);
 scene_camera *scene_add_camera(scene *s, uint32_t node);
 
-// The camera for a picture of that width over height, with an `aspect` of 0. Where the picture is too narrow
-// for all that the camera must show, the view grows taller, so nothing is cropped.
+// Returns the camera fitted to a picture of that aspect ratio, with its own `aspect` set to 0. Where the
+// picture is too narrow for all that the camera must show, the view grows taller, so nothing is cropped.
 scene_camera scene_camera_fitted(scene_camera camera, double picture_aspect);
 
-// Gives a node `count` morph weights, zero at rest. False when memory runs out.
+// Gives a node `count` morph weights, which are zero at rest. Returns false when memory runs out.
 bool scene_add_weights(scene_node *node, uint32_t count);
 
-// Places every node at rest, and marks as moving each node that an animation moves or that is below a moving
-// one. Call it once the scene is built, and again after changing `origin` or adding a moving node.
+// Computes every node's world transform in the rest pose, and marks as moving each node that an animation
+// moves or that has a moving ancestor. Call it once the scene is built, and again after changing `origin` or
+// adding a moving node.
 void scene_place(scene *s);
 
-// Poses the moving nodes and the morph weights at `time` seconds into an animation, which holds its ends;
-// SCENE_NONE is the rest pose. A reference scene follows its `drive`. No earlier pose shows through.
+// Poses the moving nodes and the morph weights at `time` seconds into an animation, which holds its first and
+// last poses outside its keyframes. An animation of SCENE_NONE is the rest pose, and a reference scene
+// follows its `drive`. The result never depends on an earlier pose.
 void scene_pose(scene *s, uint32_t animation, double time);
 
 #endif

@@ -15,7 +15,8 @@ affine shape_placed(dvec3 position, double yaw, double scale) {
     return affine_from_trs(position, turn, (dvec3){scale, scale, scale});
 }
 
-// The array with room for one more element; the same array, with the builder marked, if there is none.
+// Returns the array with room for one more element. If memory runs out, it marks the builder and returns the
+// array as it was.
 static void *with_room(shape_builder *b, void *array, uint32_t count, uint32_t *capacity, size_t size) {
     if (count < *capacity || b->out_of_memory)
         return array;
@@ -150,7 +151,7 @@ void shape_polygon(shape_builder *b, const dvec3 *corners, uint32_t count) {
     add_face(b, corners, 1, count, (dvec3){0, 0, 0});
 }
 
-// From its lower left corner, with the whole of a texture on it.
+// The corners start at the lower left, and the rectangle shows the whole of a texture.
 static void add_rectangle(shape_builder *b, const dvec3 corners[4]) {
     shape_polygon(b, corners, 4);
     for (uint32_t i = 0; i < 4 && !b->out_of_memory; i++) {
@@ -190,7 +191,8 @@ void shape_prism(shape_builder *b, const dvec3 *outline, uint32_t count, dvec3 s
     }
 }
 
-// A circle across `frame`'s Y, starting from its -Z. The seam repeats the first vertex, for its UV.
+// Adds a circle around `frame`'s Y axis, starting from its -Z. The seam repeats the first vertex, with
+// another UV.
 static void add_circle(shape_builder *b, const affine *frame, shape_ring place, shape_ring normal, double v,
                        uint32_t sides) {
     for (uint32_t i = 0; i <= sides; i++) {
@@ -218,7 +220,7 @@ void shape_sphere(shape_builder *b, double radius, uint32_t segments, uint32_t r
     shape_add_grid(b, first, segments + 1, rings + 1);
 }
 
-// Of the band that follows `ring`, with the radial part in x.
+// Returns the normal of the band that follows `ring`, with its radial part in x.
 static dvec3 band_normal(const shape_ring *ring) {
     return dvec3_normalize((dvec3){ring[0].y - ring[1].y, ring[1].radius - ring[0].radius, 0});
 }
@@ -254,7 +256,8 @@ static void add_cap(shape_builder *b, const affine *frame, double radius, bool t
         shape_add_triangle(b, first, first + (top ? i - 1 : i), first + (top ? i : i - 1));
 }
 
-// Its Y points back along the path, and its X is as near to the last frame's as it can be: no twist.
+// The frame's Y points back along the path. Its X stays as near to the last frame's as it can, so that the
+// tube does not twist.
 static affine knot_frame(const shape_knot *path, uint32_t count, uint32_t i, const affine *last) {
     dvec3 y =
         dvec3_normalize(dvec3_sub(path[i > 0 ? i - 1 : i].centre, path[i + 1 < count ? i + 1 : i].centre));

@@ -5,13 +5,14 @@
 #include "stage/guesses/guesses.h"
 
 typedef struct stage_listener {
-    void (*note)(void *user, const char *message); // may be null; names are as the file has them
+    // It may be null. Names in a message are as the file has them, and are not escaped.
+    void (*note)(void *user, const char *message);
     void *user;
 } stage_listener;
 
 void note_say(stage_listener to, const char *message);
 
-// `what` follows the names of the instances, and nothing is said if there are none.
+// Names the instances, and then says `what`. It says nothing if there are none.
 void note_about(stage_listener to, const scene *s, suspects instances, const char *what);
 
 #endif

@@ -1,4 +1,5 @@
-// Makes any model come out framed, well exposed and standing on its shadow, by adding to its scene.
+// Staging adds to a scene what a good picture needs and the file leaves out: a sun, a ground, a camera that
+// frames the model, and an exposure. It runs on the CPU, and docs/staging.md describes its choices.
 #ifndef GNOMON_STAGE_STAGE_H
 #define GNOMON_STAGE_STAGE_H
 
@@ -8,63 +9,67 @@
 typedef struct stage_lamp {
     dvec3 position;
     double candela;
-    double range; // INFINITY: no end
+    double range; // With INFINITY the light is never cut off.
 } stage_lamp;
 
 typedef enum stage_ground {
     STAGE_GROUND_OFF,
     STAGE_GROUND_ON,
-    STAGE_GROUND_UNLESS_FLOORED, // none under a model that stands on a floor of its own
+    STAGE_GROUND_UNLESS_FLOORED, // A model that stands on a floor of its own gets no ground.
 } stage_ground;
 
-// Places are in the file's coordinates, and sizes and fields of view in radians. NAN leaves a choice to the
-// stage.
+// Positions are in the file's coordinates, and angular sizes and fields of view are in radians. NAN leaves a
+// choice to the stage.
 typedef struct stage_options {
-    uint32_t animation; // bounds and exposure cover the whole of it; SCENE_NONE is the rest pose
+    uint32_t animation; // The bounds and the exposure cover all of it. SCENE_NONE is the rest pose.
     stage_ground ground;
 
-    bearing sun;                // one sun in place of the scene's
-    bearing turn;               // of the scene's sun, as sun_mount_pose will be given it
-    double sun_size, lamp_size; // scene_light.size of every sun, and of every lamp
-    double key;                 // lux; see sun_mount_set_key
+    bearing sun;                // One sun in this direction replaces the scene's suns.
+    bearing turn;               // The scene's own sun is turned to here, as by sun_mount_pose.
+    double sun_size, lamp_size; // They set scene_light.size of every sun and of every lamp.
+    double key;                 // The illuminance that shows as white, in lux. See sun_mount_set_key.
 
-    uint32_t camera;     // SCENE_NONE: the scene's first; with none, or with an eye or a target, a new one
-    dvec3 eye, target;   // must differ
-    double vertical_fov; // the scene's own camera keeps its own; see stage_lens
-    double aspect;       // the picture's width over its height
-    bool turntable;      // the camera will circle the model, and a new one keeps it in the picture
+    // SCENE_NONE takes the scene's first camera. A new one is added if the scene has none, or if an eye or a
+    // target is given.
+    uint32_t camera;
+    dvec3 eye, target;   // The two must differ.
+    double vertical_fov; // It is not written to a camera of the scene's own. See stage_lens.
+    double aspect;       // The picture's width over its height.
+    bool turntable;      // The camera will circle the model, so a new one frames it from all sides.
 
-    dvec3 shift; // moves the staged scene, camera and all
+    dvec3 shift; // It moves the staged scene, together with its camera.
     stage_listener listener;
 } stage_options;
 
+// What the stage chose, which the caller needs to pose and draw the scene.
 typedef struct stage_view {
     uint32_t camera;
-    dvec3 pivot; // a point of the world on the upright axis that a turntable's camera circles
-    dbox bounds; // of what can be seen of the model, without the shift
+    dvec3 pivot; // A turntable's camera circles the vertical axis through this point of the world.
+    dbox bounds; // The box around what can be seen of the model, without the shift.
     sun_mount sun;
-    double key; // NAN unless it was metered, so that another view could get another
+    double key; // It is NAN unless it was metered, in which case another view could get another key.
 } stage_view;
 
-// The rest pose at 16:9 with no ground, and every choice left to the stage.
+// Returns options for the rest pose at 16:9 with no ground, which leave every choice to the stage.
 stage_options stage_default_options(void);
 
-// The box around all the posed triangles through the whole of `animation`, or empty if there are none. It is
-// wider than need be only for a scene of some hundred million instanced vertices. Leaves the scene at rest.
+// Finds the box around all the posed triangles through the whole of `animation`, which is empty if there are
+// none. The box is tight, except in a scene of some hundred million instanced vertices. The scene is left at
+// rest.
 bool stage_bounds(scene *s, uint32_t animation, dbox *bounds, failure *why);
 
-// Adds a white point light, and places the scene.
+// Adds a white point light, and calls scene_place.
 bool stage_add_lamp(scene *s, stage_lamp lamp, failure *why);
 
-// Gives a placed scene a sun if no light of it shines, and its ground, camera and look, and leaves it at
-// rest. A look that is there stays, unless the sun is replaced or a key is given. Fails if nothing can be
-// seen.
+// Gives a placed scene its ground, camera and look, and a sun if none of its lights shines. The scene is left
+// at rest. A look that it already has stays, unless the sun is replaced or a key is given. Fails if nothing
+// can be seen.
 bool scene_stage(scene *s, const stage_options *options, stage_view *view, failure *why);
 
-// A camera with this field of view in place of its own, or as it is for NAN.
+// Returns the camera with this field of view in place of its own, or unchanged for NAN.
 scene_camera stage_lens(scene_camera camera, double vertical_fov);
 
-// A camera's frame, carried counter-clockwise around the upright axis through `pivot`.
+// Returns a camera's transform turned counter-clockwise by `angle` around the vertical axis through `pivot`.
 affine stage_orbit(const affine *world_from_camera, dvec3 pivot, double angle);
 
 #endif

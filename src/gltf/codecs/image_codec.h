@@ -1,11 +1,11 @@
-// PNG, JPEG and WebP, told apart by content, decoded to 8-bit RGBA. Safe on any thread.
+// Decodes PNG, JPEG and WebP to 8-bit RGBA, and tells them apart by content. It is safe on any thread.
 #ifndef GNOMON_GLTF_CODECS_IMAGE_CODEC_H
 #define GNOMON_GLTF_CODECS_IMAGE_CODEC_H
 
 #include "gltf/reader.h"
 
-// Each gives null, or else the cause of its failure. The first fills in the size; the second the pixels,
-// which the caller has allocated and zeroed for that size.
+// Each returns null, or the cause of its failure. codec_measure fills in the size. codec_decode fills in the
+// pixels, which the caller has allocated and zeroed for that size.
 const char *codec_measure(bytes encoded, scene_image *image);
 const char *codec_decode(bytes encoded, scene_image *image);
 

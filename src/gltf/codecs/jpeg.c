@@ -21,7 +21,7 @@ enum {
 
 static const char damaged[] = "is a damaged JPEG";
 
-// The next marker that starts a segment or ends the image, or else the end of the file.
+// Finds the next marker that starts a segment or ends the image, or else the end of the file.
 static size_t find_marker(bytes file, size_t at) {
     for (; at + 1 < file.size; at++) {
         uint8_t code = file.data[at + 1];
@@ -34,8 +34,8 @@ static size_t find_marker(bytes file, size_t at) {
 typedef struct tidied {
     bytes file;
     uint8_t frame_marker;
-    int coefficients_left; // of all the components, that no scan has finished
-    bool is_open_ended;    // the last scan runs to the end of the original
+    int coefficients_left; // It counts those of all components that no scan has finished.
+    bool is_open_ended;    // The last scan runs to the end of the original.
 } tidied;
 
 // A sequential scan finishes its components. A progressive one finishes a band, if it holds the lowest bit.
@@ -46,7 +46,7 @@ static int finished_by_scan(const tidied *t, const uint8_t *segment, size_t size
 }
 
 // Copies the segments up to the last pixel, without the bytes between them, and ends the image. `t->file` has
-// room for two bytes more than `from`. False if the file stops before its last scan.
+// room for two bytes more than `from`. Returns false if the file stops before its last scan.
 static bool tidy(bytes from, tidied *t) {
     memcpy(t->file.data, from.data, 2);
     t->file.size = 2;

@@ -4,7 +4,7 @@
 
 #include "gltf/reader.h"
 
-// Gives the view's bytes in scratch; the data is null after a failure.
+// Returns the view's bytes in scratch. Their data is null after a failure.
 bytes meshopt_decompress(reader *r, const json_t *extension, bytes compressed);
 
 #endif

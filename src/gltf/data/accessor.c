@@ -124,7 +124,7 @@ static bool find_data(reader *r, bool is_attribute, accessor *a) {
     return true;
 }
 
-// A packed copy of `a` in scratch, with its sparse values put in.
+// Makes a packed copy of `a` in scratch, with its sparse values substituted.
 static uint8_t *make_dense(reader *r, const json_t *sparse, const accessor *a) {
     uint64_t count = require_size(r, sparse, "count");
     if (count > a->count)

@@ -5,7 +5,7 @@
 #include "gltf/data/component.h"
 #include "gltf/json.h"
 
-// Each shape is its number of components.
+// A shape is glTF's accessor type, and its value is its number of components.
 typedef enum shape {
     SHAPE_SCALAR = 1,
     SHAPE_VEC2,
@@ -14,7 +14,7 @@ typedef enum shape {
     SHAPE_MAT4 = 16,
 } shape;
 
-// `count` values that are all safe to read, with any sparse ones already put in.
+// An open accessor has `count` values that are all safe to read, with any sparse ones already substituted.
 typedef struct accessor {
     const json_t *json;
     const uint8_t *data;
@@ -24,19 +24,19 @@ typedef struct accessor {
     bool normalized;
 } accessor;
 
-// Some of an accessor's values: those that `items` lists, or with no list the first `count`.
+// A selection is the values that `items` lists, or the first `count` if it is null.
 typedef struct selection {
     const uint32_t *items;
     uint32_t count;
 } selection;
 
-// Each opens the accessor that `owner[key]` points to. A vertex attribute keeps to its view's stride. Other
-// data should have none, and is taken as packed where it does not fit the stride that it has.
+// Each of these opens the accessor that `owner[key]` points to. A vertex attribute keeps to its buffer view's
+// stride. Other data should have no stride, and is read as packed where it does not fit the one that it has.
 bool accessor_open(reader *r, const json_t *owner, const char *key, shape wanted, accessor *out);
 bool accessor_open_attribute(reader *r, const json_t *owner, const char *key, shape least, shape most,
                              accessor *out);
 
-// How many values that accessor claims, without reading any.
+// Returns how many values that accessor declares, without reading any.
 uint64_t accessor_count(reader *r, const json_t *owner, const char *key);
 
 selection accessor_all(const accessor *a);
@@ -44,11 +44,11 @@ selection accessor_all(const accessor *a);
 // Writes each value's components, starting a value every `out_width` floats.
 void accessor_copy(const accessor *a, selection which, size_t out_width, float *out);
 
-// The values as packed floats that the caller owns. The second fails on one that is not finite.
+// These return the values as packed floats that the caller owns. The second fails on one that is not finite.
 float *accessor_floats(reader *r, const accessor *a, selection which);
 float *accessor_finite_floats(reader *r, const accessor *a, selection which);
 
-// A component as a whole number; UINT32_MAX where it is none from 0 up.
+// Returns a component as an unsigned integer, or UINT32_MAX if it is not one.
 uint32_t accessor_integer(const accessor *a, size_t item, size_t part);
 
 size_t component_size(component type);

@@ -37,7 +37,7 @@ static bytes buffer_bytes(reader *r, entry buffer) {
     return *kept;
 }
 
-// The part of a buffer that a view, or its compressed form, names.
+// Finds the part of a buffer that a view, or its compressed form, names.
 static bytes buffer_range(reader *r, const json_t *range) {
     entry buffer = require_entry(r, range, "buffer", LIST_BUFFERS);
     uint64_t offset = get_size(r, range, "byteOffset", 0), length = require_size(r, range, "byteLength");

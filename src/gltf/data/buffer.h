@@ -4,7 +4,7 @@
 
 #include "gltf/json.h"
 
-// The data is null after a failure.
+// Returns the bytes of a buffer view. Their data is null after a failure.
 bytes view_bytes(reader *r, entry view);
 
 #endif

@@ -7,7 +7,7 @@ typedef enum component {
     COMPONENT_U8,
     COMPONENT_I16,
     COMPONENT_U16,
-    COMPONENT_I32, // not in the specification, but written by some exporters for indices
+    COMPONENT_I32, // It is not in the specification, but some exporters write it for indices.
     COMPONENT_U32,
     COMPONENT_F32,
 } component;

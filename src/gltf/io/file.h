@@ -1,4 +1,4 @@
-// Reading the bytes of regular files. Each function gives null, or else the cause of its failure.
+// Reads the bytes of regular files. Each function returns null, or the cause of its failure.
 #ifndef GNOMON_GLTF_IO_FILE_H
 #define GNOMON_GLTF_IO_FILE_H
 

@@ -4,12 +4,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MOST_LINKS 40 // as Linux has it
+#define MOST_LINKS 40 // This is Linux's limit.
 
 typedef struct walk {
-    char *at;                 // resolved so far, with no slash at its end: the top folder is empty
-    char rest[2 * PATH_MAX];  // still to be walked
-    const char *root, *start; // or null, for a walk that may go anywhere
+    char *at;                 // The path so far, with no slash at its end, so the top folder is empty.
+    char rest[2 * PATH_MAX];  // The part that is still to be walked.
+    const char *root, *start; // Both are null for a walk that may go anywhere.
 } walk;
 
 static bool is_within(const char *path, const char *folder) {

@@ -11,20 +11,20 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LONGEST_STRING (4 * PATH_MAX) // room for a path whose every byte is escaped
+#define LONGEST_STRING (4 * PATH_MAX) // It has room for a path whose every byte is escaped.
 
 typedef struct scan {
-    const char *names[2]; // of the glTF file: as given, and where that leads; the second may be null
+    const char *names[2]; // The glTF file's path as given, and its resolved path or null.
     bool (*take)(void *user, const char *path);
     void *user;
 
-    char string[LONGEST_STRING]; // the last one as written, with its quotes
+    char string[LONGEST_STRING]; // The last string as it is written, with its quotes.
     size_t length;
     bool in_string, is_escaped;
-    bool follows_key, is_uri; // "uri" came last; "uri" and a colon did
+    bool follows_key, is_uri; // The last token was "uri"; or the last two were "uri" and a colon.
 } scan;
 
-// Takes the path from the folder of each of the file's names. `is_there` gains whether any has such a file.
+// Takes the path from the folder of each of the file's names, and sets `is_there` if any has such a file.
 static bool take_path(const scan *s, const char *name, bool *is_there) {
     bool ok = true;
     for (int i = 0; ok && i < 2 && s->names[i]; i++) {

@@ -4,9 +4,9 @@
 
 #include <stdbool.h>
 
-// Calls `take` with the path of every "uri" in the file's JSON: used or not, there or not, within reach or
-// not, and in a file that is too broken to load. Stops, and is false, once `take` is false. Only the JSON is
-// read, and no other file is opened.
+// Calls `take` with the path of every "uri" in the file's JSON, even if it is unused, missing or outside the
+// asset root, and even in a file that is too broken to load. Stops and returns false as soon as `take` does.
+// Only the JSON is read, and no other file is opened.
 bool gltf_list_references(const char *path, bool (*take)(void *user, const char *path), void *user);
 
 #endif

@@ -75,7 +75,7 @@ static const char *read_data(reader *r, const char *uri, bytes *out) {
     return !base64 || decode_base64_in_place(out) ? NULL : "is not valid base64";
 }
 
-// Writes the path that `uri` means into `name`, which is as long. False if that holds a zero byte.
+// Writes the path that `uri` means into `name`, which is as long. Returns false if it holds a zero byte.
 static bool decode_path(const char *uri, char *name) {
     size_t size = decode_percents(uri, (uint8_t *)name);
     name[size] = '\0';
@@ -84,7 +84,7 @@ static bool decode_path(const char *uri, char *name) {
     return strlen(name) == size;
 }
 
-// A drive letter looks like one too.
+// A Windows drive letter looks like a scheme too.
 static bool has_scheme(const char *uri) {
     return strspn(uri, LETTERS) > 0 && uri[strspn(uri, LETTERS DIGITS "+-.")] == ':';
 }

@@ -18,7 +18,7 @@ uint64_t geometry_triangle_count(reader *r, const json_t *primitive) {
     return triangles_of(get_size(r, primitive, "mode", TOPOLOGY_TRIANGLES), corner_count);
 }
 
-// Which of the primitive's indices is this corner of this triangle.
+// Returns which of the primitive's indices is this corner of this triangle.
 static uint32_t corner_place(uint64_t mode, uint32_t triangle, uint32_t corner) {
     if (mode == TOPOLOGY_STRIP)
         return triangle + (triangle % 2 == 1 && corner > 0 ? 3 - corner : corner);

@@ -1,11 +1,11 @@
-// Where a primitive's triangles and vertices come from: its accessors, or a Draco stream.
+// Reads a primitive's triangles and vertices from its accessors, or from a Draco stream.
 #ifndef GNOMON_GLTF_MESH_GEOMETRY_H
 #define GNOMON_GLTF_MESH_GEOMETRY_H
 
 #include "gltf/data/accessor.h"
 
 typedef enum topology {
-    TOPOLOGY_TRIANGLES = 4, // glTF's modes; those below are points and lines
+    TOPOLOGY_TRIANGLES = 4, // These are glTF's modes. The lower ones are points and lines.
     TOPOLOGY_STRIP,
     TOPOLOGY_FAN,
 } topology;
@@ -13,19 +13,20 @@ typedef enum topology {
 typedef struct geometry {
     const json_t *primitive, *attributes;
     const json_t *draco_attributes;
-    struct draco_mesh *draco; // or null
+    struct draco_mesh *draco; // It is null for a primitive that is not compressed.
     uint32_t vertex_count;
 } geometry;
 
-// The triangles that a primitive claims, without reading any.
+// Returns the number of triangles that a primitive declares, without reading any.
 uint64_t geometry_triangle_count(reader *r, const json_t *primitive);
 
-// Fills the mesh's triangle count and its indices, as a list that is in range. Close it even on failure.
+// Fills in the mesh's triangle count and its indices, as a triangle list that is in range. Call
+// geometry_close even on failure.
 bool geometry_open(reader *r, const json_t *primitive, geometry *g, scene_mesh *mesh);
 void geometry_close(geometry *g);
 
-// Opens an attribute of the primitive or of one of its morph targets, with a value for every vertex.
-// False where it is absent, too.
+// Opens an attribute of the primitive or of one of its morph targets, with a value for every vertex. Returns
+// false on failure, and also if the attribute is absent.
 bool geometry_attribute(reader *r, const geometry *g, const json_t *attributes, const char *name, shape least,
                         shape most, accessor *out);
 

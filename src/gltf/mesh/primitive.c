@@ -96,7 +96,7 @@ static float *read_colors(reader *r, const geometry *g, const json_t *attributes
         return NULL;
     for (size_t i = 0; i < vertices.count; i++)
         colors[4 * i + 3] = alpha;
-    a.normalized = true; // whole numbers can mean nothing else, whether or not the file says so
+    a.normalized = true; // Integer colours can mean nothing else, whatever the file says.
     accessor_copy(&a, vertices, 4, colors);
     zero_non_finite(colors, 4 * (size_t)vertices.count);
     return colors;

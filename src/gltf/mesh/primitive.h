@@ -1,10 +1,11 @@
-// One primitive as a mesh of the scene.
+// Turns one glTF primitive into a mesh of the scene.
 #ifndef GNOMON_GLTF_MESH_PRIMITIVE_H
 #define GNOMON_GLTF_MESH_PRIMITIVE_H
 
 #include "gltf/reader.h"
 
-// A table with an entry for each vertex of the largest primitive so far, all zero between primitives.
+// This scratch table has an entry for each vertex of the largest primitive so far, and is all zero between
+// primitives.
 typedef struct vertex_table {
     uint32_t *entries;
     uint32_t size;

@@ -14,9 +14,9 @@ typedef enum hand {
 } hand;
 
 typedef struct vertex_sum {
-    float tangents[2][3]; // by hand; summed at the vertex that `twin` names
-    uint32_t twin;        // the first vertex that equals this one
-    uint32_t mirror;      // the vertex that its left-handed corners use
+    float tangents[2][3]; // There is one for each handedness, summed at the vertex that `twin` names.
+    uint32_t twin;        // The first vertex that equals this one.
+    uint32_t mirror;      // The vertex that its left-handed corners use.
     bool has_hand[2];
 } vertex_sum;
 
@@ -60,7 +60,7 @@ static vertex_key key_of_vertex(const scene_mesh *mesh, const float *uvs, size_t
     const float *p = mesh->positions + 3 * vertex, *n = mesh->normals + 3 * vertex, *uv = uvs + 2 * vertex;
     float values[8] = {p[0], p[1], p[2], n[0], n[1], n[2], uv[0], uv[1]};
     for (int i = 0; i < 8; i++)
-        values[i] += 0.0f; // -0 becomes 0
+        values[i] += 0.0f; // This turns -0 into 0.
     vertex_key key;
     memcpy(key.bits, values, sizeof values);
     return key;
@@ -186,13 +186,13 @@ static bool sum_and_split(reader *r, scene_mesh *mesh, const float *uvs, vertex_
     return ready;
 }
 
-// Room to find the tangents of one morph target after another.
+// This is scratch for finding the tangents of one morph target after another.
 typedef struct morphing {
-    scene_mesh shape; // the target's positions, normals and `uvs[0]`
+    scene_mesh shape; // It holds the target's positions, normals and `uvs[0]`.
     vertex_sum *at_rest, *sums;
     uint32_t *table;
-    bool *is_moved; // by the target
-    bool *is_bent;  // by twins at rest: a triangle around it has a corner that is moved
+    bool *is_moved; // The target moves the vertex.
+    bool *is_bent;  // A triangle around the vertex has a moved corner. It is indexed by twins at rest.
 } morphing;
 
 static void add_offsets(const float *rest, const float *offsets, size_t width, morphing *m, float *out) {
@@ -210,8 +210,8 @@ static bool is_bent(const morphing *m, uint32_t vertex) {
     return m->is_bent[m->at_rest[vertex].twin];
 }
 
-// Most targets move a small part of their mesh, and only the tangents around that part are found again. False
-// if it moves nothing.
+// Most targets move a small part of their mesh, and only the tangents around that part are found again.
+// Returns false if the target moves nothing.
 static bool take_shape(const scene_mesh *mesh, const scene_morph_target *target, uint32_t uv_set,
                        morphing *m) {
     memset(m->is_moved, 0, mesh->vertex_count * sizeof(bool));
@@ -249,7 +249,7 @@ static void sum_bent_triangles(const scene_mesh *mesh, morphing *m) {
     }
 }
 
-// A target cannot change a tangent's hand. Where its UVs give no direction, the tangent stays.
+// A target cannot change a tangent's handedness. Where its UVs give no direction, the tangent stays.
 static void store_offsets(const scene_mesh *mesh, const morphing *m, float *offsets) {
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         if (!is_bent(m, i))

@@ -4,11 +4,11 @@
 
 #include "gltf/reader.h"
 
-// Gives them to the mesh and its morph targets. Adds a vertex wherever one is shared by triangles whose UVs
-// mirror each other.
+// Gives tangents to the mesh and its morph targets, by MikkTSpace's method. It splits any vertex that is
+// shared by triangles whose UVs mirror each other.
 void generate_tangents(reader *r, scene_mesh *mesh, uint32_t uv_set);
 
-// Makes a file's own tangents unit, with a w of 1 or -1.
+// Normalises a file's own tangents, and makes each w 1 or -1.
 void mend_tangents(scene_mesh *mesh);
 
 // Writes three floats of unit length. Zero stays zero.

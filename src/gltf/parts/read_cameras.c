@@ -52,7 +52,8 @@ static entry camera_at(reader *r, const node_link *link) {
 // Each camera comes at its first node, in the file's order. Its further nodes follow them all, and are told
 // apart by their own names.
 void read_cameras(reader *r, const node_link *links) {
-    uint32_t *users = reader_scratch(r, list_size(r, LIST_CAMERAS), sizeof *users); // a node plus one
+    // Each is a node plus one.
+    uint32_t *users = reader_scratch(r, list_size(r, LIST_CAMERAS), sizeof *users);
     for (uint32_t i = 0; i < list_size(r, LIST_NODES) && !r->failed; i++) {
         entry camera = camera_at(r, &links[i]);
         if (camera.json && users[camera.index] == 0)

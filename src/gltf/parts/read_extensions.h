@@ -4,7 +4,8 @@
 
 #include "gltf/reader.h"
 
-// Lists them in the report. Of those that are not supported, refuses a required one and notes the others.
+// Lists the extensions in the report. An unsupported one fails the load if it is required, and otherwise
+// gives a warning.
 void read_extensions(reader *r, gltf_report *report);
 
 #endif

@@ -17,11 +17,11 @@ typedef struct image_job {
     bool used;
     bytes encoded;
     scene_image image;
-    const char *problem; // why it cannot be had, or null
-    uint32_t index;      // in the scene, or SCENE_NONE
+    const char *problem; // Why the image cannot be read, or null.
+    uint32_t index;      // Its index in the scene, or SCENE_NONE.
 } image_job;
 
-// One job for each image of the file.
+// There is one job for each image of the file.
 typedef struct image_queue {
     image_job *jobs;
     uint32_t count;

@@ -4,8 +4,8 @@
 
 #include "gltf/reader.h"
 
-// Decodes them on all cores, and points the materials at the scene's images in place of the file's. One that
-// cannot be had gives a warning and leaves its slots empty.
+// Decodes the images on all cores, and points the materials at the scene's images in place of the file's. One
+// that cannot be read gives a warning and leaves its slots empty.
 void read_images(reader *r);
 
 #endif

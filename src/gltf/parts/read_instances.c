@@ -6,7 +6,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-// The attributes of EXT_mesh_gpu_instancing, or null.
+// Returns the attributes of EXT_mesh_gpu_instancing, or null.
 static json_t *copy_attributes(reader *r, const json_t *node) {
     json_t *attributes = get_object(r, get_extension(r, node, "EXT_mesh_gpu_instancing"), "attributes");
     return json_object_size(attributes) > 0 ? attributes : NULL;
@@ -103,7 +103,7 @@ static void add_copies(reader *r, json_t *attributes, const mesh_plan *plan, uin
     free(s);
 }
 
-// How many joints a skin needs for this mesh.
+// Returns how many joints a skin needs for this mesh.
 static uint32_t joints_needed(const scene_mesh *mesh) {
     uint32_t needed = 0;
     for (size_t i = 0; i < (size_t)mesh->vertex_count * mesh->influence_count; i++)

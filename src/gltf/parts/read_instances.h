@@ -5,7 +5,7 @@
 #include "gltf/parts/read_meshes.h"
 #include "gltf/parts/read_nodes.h"
 
-// Plans their meshes and holds the file to the limits, from the JSON alone.
+// Plans the nodes' meshes and checks the file against the limits, from the JSON alone.
 void plan_instances(reader *r, const node_link *links, mesh_set *meshes);
 
 // Adds the instances, with their skins and morph weights, once the meshes are read.

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-// Past any real material, and small enough that products of a few stay finite as floats.
+// This is past any real material, and small enough that products of a few stay finite as floats.
 static const float huge_factor = 1e12f;
 
 enum {
@@ -161,7 +161,8 @@ static void fill_material(reader *r, const json_t *material, scene_material *m) 
 }
 
 uint32_t read_material(reader *r, entry material) {
-    uint32_t *known = reader_slot(r, LIST_MATERIALS, material.index, sizeof *known); // plus one
+    // It holds the index plus one.
+    uint32_t *known = reader_slot(r, LIST_MATERIALS, material.index, sizeof *known);
     if (!known)
         return SCENE_NONE;
     if (*known == 0) {

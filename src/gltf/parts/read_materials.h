@@ -4,8 +4,8 @@
 
 #include "gltf/json.h"
 
-// Adds a material to the scene, once, and gives its index there. Until read_images has run, its textures
-// name the file's images.
+// Adds a material to the scene the first time that it is asked for, and returns its index there. Until
+// read_images has run, its textures name the file's images.
 uint32_t read_material(reader *r, entry material);
 
 #endif

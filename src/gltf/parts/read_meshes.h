@@ -1,10 +1,11 @@
-// The file's meshes, in two steps: a plan, which counts from the JSON alone, and then the reading.
+// Reads the file's meshes in two steps: a plan counts them from the JSON alone, and only then is their data
+// read.
 #ifndef GNOMON_GLTF_PARTS_READ_MESHES_H
 #define GNOMON_GLTF_PARTS_READ_MESHES_H
 
 #include "gltf/json.h"
 
-// One primitive with triangles, as the scene's mesh and material.
+// A part is one primitive with triangles, as the scene's mesh and material.
 typedef struct mesh_part {
     uint32_t mesh, material;
 } mesh_part;
@@ -14,16 +15,17 @@ typedef struct mesh_plan {
     uint32_t part_count, target_count;
 } mesh_plan;
 
-// What all the planned meshes have in common. Zero it to start.
+// This is the state that all the planned meshes share. It starts zeroed.
 typedef struct mesh_set {
-    json_t *known; // the scene's mesh for each distinct set of accessors
-    json_t *jobs;  // for each of the scene's meshes, its primitive and the UV set of its tangents
+    json_t *known; // It maps each distinct set of accessors to the scene's mesh.
+    json_t *jobs;  // It lists the primitive of each of the scene's meshes, and the UV set of its tangents.
     uint64_t triangle_count;
-    uint32_t default_material; // plus one
+    uint32_t default_material; // It holds the index plus one.
     bool warned_of_lines;
 } mesh_set;
 
-// Adds the mesh's materials to the scene, and its parts as empty meshes, once. Null after a failure.
+// Adds the mesh's materials to the scene, and its parts as empty meshes, the first time that it is asked for.
+// Returns null after a failure.
 const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh);
 
 // Fills every planned mesh.

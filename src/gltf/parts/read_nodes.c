@@ -1,6 +1,6 @@
 #include "gltf/parts/read_nodes.h"
 
-// From the largest of its four squares, which keeps the division well away from zero.
+// The quaternion is found from the largest of its four squares, which keeps the division well away from zero.
 static dquat rotation_of(dvec3 x, dvec3 y, dvec3 z) {
     double squares[4] = {1 + x.x - y.y - z.z, 1 - x.x + y.y - z.z, 1 - x.x - y.y + z.z, 1 + x.x + y.y + z.z};
     dquat scaled[4] = {{squares[0], x.y + y.x, x.z + z.x, y.z - z.y},

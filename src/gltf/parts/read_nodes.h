@@ -10,29 +10,31 @@ typedef enum shadow_wish {
     SHADOW_ON,
 } shadow_wish;
 
-// What became of one of the file's nodes.
+// A link records what became of one of the file's nodes.
 typedef struct node_link {
     const json_t *json;
-    uint32_t parent; // in the file, or SCENE_NONE
-    uint32_t node;   // in the scene
-    bool shown;      // it is in the default scene
-    bool hidden;     // by KHR_node_visibility, on it or above it
+    uint32_t parent; // Its parent's index in the file, or SCENE_NONE.
+    uint32_t node;   // Its own index in the scene.
+    bool shown;      // It is in the file's default scene.
+    bool hidden;     // KHR_node_visibility hides it or an ancestor.
     bool visited;
-    shadow_wish group_wish; // of the nearest group above it that states one
+    shadow_wish group_wish; // The `castShadow` of the nearest group above it that states one.
 } node_link;
 
-// Whether its mesh and its light are part of the picture. Cameras and joints work even where they are hidden.
+// Returns whether the node's mesh and light are part of the picture. Cameras and joints work even where they
+// are hidden.
 static inline bool is_drawn(const node_link *link) {
     return link->shown && !link->hidden;
 }
 
-// Adds every node, parents first, and gives a link for each in the file's order. Null after a failure.
+// Adds every node, parents first, and returns a link for each in the file's order. Returns null after a
+// failure.
 node_link *read_nodes(reader *r);
 
 // Fails if a placed node is not finite.
 void check_placement(reader *r, const node_link *links);
 
-// What `castShadow` says in the extras of a node, a mesh or a light.
+// Returns what `castShadow` says in the extras of a node, a mesh or a light.
 shadow_wish shadow_wish_of(const json_t *owner);
 
 #endif

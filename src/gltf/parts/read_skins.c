@@ -41,7 +41,7 @@ static void fill_skin(reader *r, const node_link *links, const json_t *json, sce
 
 uint32_t read_skin(reader *r, const node_link *links, entry skin) {
     scene *s = r->scene;
-    uint32_t *known = reader_slot(r, LIST_SKINS, skin.index, sizeof *known); // plus one
+    uint32_t *known = reader_slot(r, LIST_SKINS, skin.index, sizeof *known); // It holds the index plus one.
     if (known && !s->skins)
         s->skins = reader_allocate(r, list_size(r, LIST_SKINS), sizeof *s->skins);
     if (!known || !s->skins)

@@ -4,7 +4,8 @@
 
 #include "gltf/parts/read_nodes.h"
 
-// Adds a skin to the scene, once, and gives its index there. SCENE_NONE for no skin, or after a failure.
+// Adds a skin to the scene the first time that it is asked for, and returns its index there. Returns
+// SCENE_NONE for no skin, or after a failure.
 uint32_t read_skin(reader *r, const node_link *links, entry skin);
 
 #endif

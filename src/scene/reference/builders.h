@@ -1,4 +1,4 @@
-// The `build` of each reference scene.
+// The function that builds each reference scene. reference.c lists them under their names.
 #ifndef GNOMON_SCENE_REFERENCE_BUILDERS_H
 #define GNOMON_SCENE_REFERENCE_BUILDERS_H
 

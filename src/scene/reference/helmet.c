@@ -14,7 +14,7 @@ static void *duplicate(kit *k, const void *source, size_t size) {
     return copy ? memcpy(copy, source, size) : NULL;
 }
 
-// In its rest pose, without a skin or morph targets.
+// Copies the mesh in its rest pose, without a skin or morph targets.
 static void copy_mesh(kit *k, const scene_mesh *from, scene_mesh *to) {
     size_t floats = from->vertex_count * sizeof(float);
     to->vertex_count = from->vertex_count;

@@ -1,5 +1,5 @@
-// What the reference scenes are put together with. Running out of memory is remembered and reported once, by
-// kit_finish, so that a scene reads as a plain list of its parts.
+// The helpers that the reference scenes are built with. Running out of memory is remembered and reported
+// once, by kit_finish, so that a scene reads as a plain list of its parts.
 #ifndef GNOMON_SCENE_REFERENCE_KIT_H
 #define GNOMON_SCENE_REFERENCE_KIT_H
 
@@ -11,16 +11,16 @@
 
 typedef struct kit {
     scene *scene;
-    shape_builder shape; // the mesh in the making
+    shape_builder shape; // The mesh that is being built.
     bool out_of_memory;
-    scene_material spare_material; // takes the edits meant for one that could not be added
+    scene_material spare_material; // It takes the edits meant for a material that could not be added.
 } kit;
 
 // A camera that swings about the vertical through its target and comes back.
 typedef struct kit_swing {
-    dvec3 eye, target; // at time 0
+    dvec3 eye, target; // Both are for time 0.
     double fov_degrees;
-    double reach_degrees; // to each side
+    double reach_degrees; // It swings this far to each side.
     double duration;
 } kit_swing;
 
@@ -29,23 +29,24 @@ kit kit_begin(scene *s);
 // Poses the scene at time 0, or frees it and says why.
 bool kit_finish(kit *k, failure *why);
 
-// Checks what an allocation gave. It is false from the first failure on, since indices mean nothing after it.
+// Checks the result of an allocation. It returns false from the first failure on, since indices mean nothing
+// after it.
 bool kit_added(kit *k, const void *element);
 
-// Each returns the index of what it adds.
-uint32_t kit_mesh(kit *k, unsigned attributes); // finishes `k->shape`
+// Each of these returns the index of what it adds.
+uint32_t kit_mesh(kit *k, unsigned attributes); // It finishes `k->shape`.
 uint32_t kit_material(kit *k, dvec3 color, double roughness);
 uint32_t kit_textured(kit *k, uint32_t image, double roughness);
 uint32_t kit_image(kit *k, uint32_t width, uint32_t height, painter *paint, const void *context);
 uint32_t kit_node(kit *k, uint32_t parent, affine parent_from_node);
 uint32_t kit_moving_node(kit *k, uint32_t parent);
 
-// The material added last, to edit.
+// Returns the material that was added last, for the caller to edit.
 scene_material *kit_last_material(kit *k);
 
 void kit_instance(kit *k, uint32_t mesh, uint32_t material, uint32_t node);
 
-// An instance on a root node of its own, which it returns.
+// Adds an instance on a root node of its own, and returns the node.
 uint32_t kit_place(kit *k, uint32_t mesh, uint32_t material, affine world_from_mesh);
 
 void kit_ground(kit *k, double half_size, dvec3 color);
@@ -56,11 +57,11 @@ void kit_lamp_at(kit *k, dvec3 position, dvec3 color, double candela, double ran
 // Adds camera 0, on a moving node. Returns the scene's zeroed `drive_data` of `size` bytes, or null.
 void *kit_drive(kit *k, void (*drive)(scene *, double), size_t size, double duration, double fov_degrees);
 
-// For a scene in which only the camera moves.
+// Adds the camera of a scene in which nothing else moves.
 void kit_swinging_camera(kit *k, kit_swing swing);
 void kit_pose_swing(scene *s, const kit_swing *swing, double time);
 
-// A clear day's sky.
+// Gives the scene the sky of a clear day.
 void kit_daylight(kit *k, double exposure_ev100);
 
 void kit_store(float to[3], dvec3 v);

@@ -1,4 +1,4 @@
-// A brass orrery on a turntable. Every instance moves, so the static tree is empty.
+// A brass orrery on a turntable. Every instance moves, so the BVH of static instances is empty.
 #include "scene/reference/builders.h"
 #include "scene/reference/kit.h"
 
@@ -39,7 +39,7 @@ typedef struct clockwork {
     rotor rotors[MAX_ROTORS];
 } clockwork;
 
-// The table, the sun and the belt; and each planet's arm, itself and up to four moons.
+// The rotors are the table, the sun and the belt, and for each planet its arm, itself and up to four moons.
 _Static_assert(3 + 6 * COUNT_OF(planets) <= MAX_ROTORS, "every rotor has a place");
 
 typedef struct orrery {
@@ -70,7 +70,7 @@ static void attach_shape(orrery *o, uint32_t material, uint32_t node) {
     kit_instance(&o->kit, kit_mesh(&o->kit, SHAPE_NORMALS | SHAPE_COLORS), material, node);
 }
 
-// Runs out along X and then up.
+// The arm runs out along X and then up.
 static void add_arm(shape_builder *b, double reach, double rise, double radius) {
     shape_knot path[] = {{{0, 0, 0}, radius},
                          {{reach - 4 * radius, 0, 0}, radius},

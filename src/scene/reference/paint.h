@@ -6,29 +6,29 @@
 
 #include <stdint.h>
 
-// The texel at (u, v), as it is stored: each channel from 0 to 1.
+// A painter returns the texel at (u, v) as it is stored, with each channel from 0 to 1.
 typedef dvec3 painter(double u, double v, const void *context);
 
-// A surface's height at (u, v), in units of the texture's width.
+// A height field gives the height at (u, v), in units of the texture's width.
 typedef struct paint_relief {
     double (*height)(double u, double v);
 } paint_relief;
 
-// A painter of the normal map of the paint_relief in `context`.
+// Paints the normal map of the paint_relief in `context`.
 dvec3 paint_normals(double u, double v, const void *context);
 
-// 0xRRGGBB as it is stored, and as a linear colour.
+// These convert 0xRRGGBB to its stored sRGB values, and to a linear colour.
 dvec3 paint_stored(uint32_t srgb);
 dvec3 paint_linear(uint32_t srgb);
 
-// A bright colour, from red at 0 round to red at 1.
+// Returns a bright colour of the hue circle, on which 0 and 1 are both red.
 dvec3 paint_hue(double turn);
 
-// In [0, 1), a function of its arguments alone. Unlike draws from a generator, several in one expression do
-// not depend on the order in which a compiler evaluates them.
+// Hashes its arguments to a number in [0, 1). Unlike draws from a generator, several calls in one expression
+// do not depend on the order in which a compiler evaluates them.
 double paint_chance(uint32_t seed, uint32_t index);
 
-// Smooth noise in [0, 1), with `cells` features to a unit of u and of v, that repeats every unit.
+// Returns smooth noise in [0, 1), which has `cells` features per unit of u and of v, and repeats every unit.
 double paint_noise(double u, double v, uint32_t cells);
 
 static inline dvec3 paint_grey(double level) {
@@ -43,7 +43,7 @@ static inline double paint_fraction(double x) {
     return x - floor(x);
 }
 
-// Eases from 0 at `from` to 1 at `to`.
+// Returns the smoothstep from 0 at `from` to 1 at `to`.
 static inline double paint_ramp(double from, double to, double x) {
     double t = (x - from) / (to - from);
     return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t);

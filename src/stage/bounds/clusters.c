@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FLATNESS 0.999 // the mean cosine of a flat cluster's faces, which is within 3 degrees
+#define FLATNESS 0.999 // The mean cosine of a flat cluster's faces, which is within 3 degrees.
 #define MOST_HALVINGS 6
 
 typedef struct fragment {
     triangle_point corners[3];
 } fragment;
 
-// A mesh's triangles, followed by the fragments that stand in for those that are partly clear.
+// A soup is a mesh's triangles, followed by the fragments that stand in for the partly transparent ones.
 typedef struct soup {
     const scene_mesh *mesh;
     const float *positions;
@@ -43,8 +43,8 @@ static triangle_point halfway(triangle_point a, triangle_point b) {
     return (triangle_point){a.triangle, (a.u + b.u) / 2, (a.v + b.v) / 2};
 }
 
-// Quarters a triangle until each fragment is clear, or is seen at all its corners. Returns whether the whole
-// triangle counts as seen; if not, those fragments that do have been added.
+// Subdivides a triangle until each fragment is transparent, or is visible at all its corners. Returns whether
+// the whole triangle counts as visible. If it does not, its visible fragments have been added to the soup.
 static bool sift_triangle(soup *all, alpha_pyramids *pyramids, const scene_instance *instance,
                           uint32_t triangle, int halvings) {
     struct {
@@ -80,7 +80,7 @@ static void add_point(cluster *c, dvec3 p) {
            sizeof(float[3]));
 }
 
-// Goes by the indices, since meshes that share a buffer hold vertices that they do not use.
+// This follows the indices, since meshes that share a buffer hold vertices that they do not use.
 static bool gather_cluster(cluster *c, const soup *all, const uint8_t *kinds, piece_kind kind) {
     const scene_mesh *mesh = all->mesh;
     uint32_t count = mesh->triangle_count + all->fragment_count;

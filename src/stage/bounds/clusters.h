@@ -1,39 +1,41 @@
-// What can be seen of one mesh in one material, in the mesh's own space.
+// Reduces one mesh in one material to the points and totals that the survey needs, in the mesh's own space.
 #ifndef GNOMON_STAGE_BOUNDS_CLUSTERS_H
 #define GNOMON_STAGE_BOUNDS_CLUSTERS_H
 
 #include "stage/bounds/strays.h"
 #include "stage/bounds/transparency.h"
 
-// Some of its triangles, summed.
+// A cluster sums up some of a mesh's triangles.
 typedef struct cluster {
     piece piece;
-    dvec3 facing; // the shares of their area that face along each axis
-    bool is_flat; // they all face one way, or the opposite
+    dvec3 facing; // The shares of their area that face along each axis.
+    bool is_flat; // They all face one way, or the opposite way.
     uint32_t point_count;
-    float *points; // their corners, 3 floats each
+    float *points; // Their corners, as 3 floats each.
 } cluster;
 
-// What is a stray beside its mesh may be none beside the whole scene, so both are kept.
+// A mesh has one cluster for its body and one for its strays. Both are kept, since what is a stray beside its
+// mesh may be none beside the whole scene.
 typedef struct mesh_clusters {
-    cluster clusters[2]; // by piece_kind
+    cluster clusters[2]; // They are indexed by piece_kind.
 } mesh_clusters;
 
-// `positions` stand in for the mesh's own. Clear triangles are left out, and those that are
-// partly clear are cut into at most `most_fragments` in all. False when memory runs out. Needs
-// mesh_clusters_free either way.
+// Clusters what can be seen of an instance, with `positions` in place of the mesh's own. Transparent
+// triangles are left out, and partly transparent ones are subdivided into at most `most_fragments` in all.
+// Like the next two, it returns false when memory runs out, and needs mesh_clusters_free either way.
 bool cluster_visible(mesh_clusters *out, const scene *s, const scene_instance *instance,
                      const float *positions, alpha_pyramids *pyramids, double most_fragments);
 
-// Every corner of every triangle, as the body.
+// Puts every corner of every triangle in the body.
 bool cluster_all(mesh_clusters *out, const scene_mesh *mesh, const float *positions);
 
-// A solid box in the world, as a part about its own centre.
+// Makes the body a solid box of the world, measured from its own centre.
 bool cluster_box(mesh_clusters *out, dbox box, affine *world_from_mesh);
 
 void mesh_clusters_free(mesh_clusters *p);
 
-// A cluster under a transform. Its area is an estimate, which is 0 where the transform leaves none.
+// Returns a cluster's totals under a transform. The area is an estimate, and is 0 where the transform
+// collapses it.
 piece cluster_mapped(const cluster *c, const affine *map);
 
 #endif

@@ -3,13 +3,13 @@
 #define SLICES 100
 #define MOST_ROUNDS 16
 
-// As shares of the whole's diagonal. A picture is about a thousand pixels across.
+// These are shares of the model's diagonal. A picture is about a thousand pixels across.
 #define SPECK_SIZE (1.0 / 700)
 #define HAIR_WIDTH (1.0 / 2000)
 #define LEAST_GAP 0.02
 
-#define SPIKE_WIDTH 0.01     // of its own length
-#define MOST_STRAY_BULK 0.25 // of the whole's
+#define SPIKE_WIDTH 0.01     // It is a share of the spike's own length.
+#define MOST_STRAY_BULK 0.25 // It is a share of the model's bulk.
 
 piece piece_empty(void) {
     return (piece){dbox_empty(), dbox_empty(), 0, 0, 0};
@@ -38,7 +38,7 @@ void piece_add(piece *sum, const piece *p) {
                    sum->bulk + p->bulk, sum->triangles + p->triangles};
 }
 
-// How far a box reaches toward each of its six sides.
+// Finds how far a box reaches toward each of its six sides.
 static void reach_of_box(dbox box, double reach[6]) {
     const double sides[6] = {-box.lo.x, -box.lo.y, -box.lo.z, box.hi.x, box.hi.y, box.hi.z};
     for (int side = 0; side < 6; side++)
@@ -49,7 +49,7 @@ typedef struct slice {
     double area, bulk;
 } slice;
 
-// Toward each side, the pieces are counted in the slice of the whole in which they end.
+// A census has a histogram for each side of the model, which counts each piece in the slice where it ends.
 typedef struct census {
     piece whole;
     double size, base_size;
@@ -63,7 +63,8 @@ static int slice_of(const census *c, int side, double reach) {
     return depth < SLICES - 1 ? (int)depth : SLICES - 1;
 }
 
-// How far a piece sticks out of the whole's base, if that is more than the base's own size; otherwise 0.
+// Returns how far a piece sticks out of the model's base box, or 0 if that is no more than the box's own
+// size.
 static double spike_length(const census *c, const double reach[6]) {
     double length = 0;
     for (int side = 0; side < 6; side++)
@@ -94,8 +95,8 @@ static void take_census(census *c, piece_list pieces, const uint8_t *kinds) {
     }
 }
 
-// The number of outer slices that hold only strays: what is both thin and slight, with a gap behind it. The
-// gap keeps a cut out of the model's own middle.
+// Returns the number of outer slices that hold only strays: what is both thin and slight, with a gap behind
+// it. The gap keeps a cut out of the model's own middle.
 static int stray_slices(const census *c, int side) {
     slice outer = {0, 0};
     int gap = 0;
@@ -118,7 +119,7 @@ static int stray_slices(const census *c, int side) {
     return 0;
 }
 
-// False if there are none.
+// Returns false if there are no strays.
 static bool mark_strays(piece whole, piece_list pieces, uint8_t *kinds) {
     census c = {.whole = whole};
     take_census(&c, pieces, kinds);

@@ -7,13 +7,13 @@
 
 #include <stdint.h>
 
-// A triangle, or the sum of many.
+// A piece describes one triangle, or the sum of many.
 typedef struct piece {
     dbox box;
-    dbox base;   // around the triangles' shortest edges, which leaves out the tips of spikes
-    double area; // 0 for what cannot be seen at all
-    double
-        bulk; // the sum of the triangles' squared widths: about their area, but next to nothing for slivers
+    dbox base;   // The box around the triangles' shortest edges, without the tips of spikes.
+    double area; // It is 0 for what cannot be seen at all.
+    // The sum of the triangles' squared widths is about their area, but next to nothing for slivers.
+    double bulk;
     double triangles;
 } piece;
 
@@ -33,8 +33,8 @@ typedef enum piece_kind {
     PIECE_UNSEEN,
 } piece_kind;
 
-// Looks at the pieces whose `kinds` are PIECE_BODY, and changes those that are not. Returns the sum of the
-// rest, which is empty only if none has any area.
+// Examines the pieces whose `kinds` are PIECE_BODY, and relabels those that are strays or have no area.
+// Returns the sum of the rest, which is empty only if no piece has any area.
 piece strays_find(piece_list pieces, uint8_t *kinds);
 
 #endif

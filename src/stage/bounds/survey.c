@@ -9,7 +9,7 @@
 #define MOST_FRAGMENTS 200000
 #define LEAST_POSES 8
 
-// Both in units of about a nanosecond.
+// Both budgets count work, in units of about a nanosecond.
 #define POSE_BUDGET 3e8
 #define POINT_BUDGET 2e8
 
@@ -31,7 +31,7 @@ static bool make_clusters(survey *v, const scene_instance *instance, const float
                : cluster_visible(out, v->scene, instance, positions, &v->pyramids, v->most_fragments);
 }
 
-// Instances of one mesh share a part, unless they differ in a material that has alpha.
+// Instances of one mesh share its clusters, unless they differ in a material that has alpha.
 static bool cluster_rigid_meshes(survey *v, mesh_use *uses) {
     const scene *s = v->scene;
     uint32_t count = 0, rigid_count = 0, alpha_count = 1;
@@ -92,7 +92,7 @@ void reach_toward(reach *r, dvec3 direction) {
     r->farthest[r->count++] = -INFINITY;
 }
 
-// One cluster of one instance, in the pose at hand.
+// This is one cluster of one instance, in the current pose.
 typedef struct placed {
     const cluster *cluster;
     const affine *world_from_mesh;
@@ -112,10 +112,10 @@ typedef struct measuring {
     uint32_t count;
     deformed *deformed;
     uint32_t deformed_count;
-    piece still;    // the body of all that does not move, which only the first pose lists
-    bool *is_posed; // by mesh: one of its instances has been, in this pose
+    piece still;    // The sum of all that does not move, which only the first pose lists.
+    bool *is_posed; // For each mesh, whether one of its instances was deformed in this pose.
     double total_cost;
-    double posing_cost, point_cost; // of this pose
+    double posing_cost, point_cost; // Both count the current pose alone.
 } measuring;
 
 static bool may_deform(const scene *s, uint32_t instance) {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define FAINTEST 0.02 // the least cover that counts as seen
+#define FAINTEST 0.02 // This is the least coverage that counts as visible.
 #define FINEST_SIDE 128
 
 bool alpha_pyramids_begin(alpha_pyramids *pyramids, const scene *s) {
@@ -56,7 +56,8 @@ static uint8_t *build_alpha_pyramid(const scene_image *image) {
     return cells;
 }
 
-// No less than the texture's alpha anywhere between the corners. Without the memory for a pyramid it is 1.
+// Returns an upper bound on the texture's alpha between the corners. Without the memory for a pyramid it is
+// 1.
 static double texture_alpha_bound(alpha_pyramids *pyramids, const scene_mesh *mesh,
                                   const scene_texture *texture, const triangle_point corners[3]) {
     if (texture->image == SCENE_NONE)

@@ -1,23 +1,23 @@
-// Finds the stretches of a surface that its alpha leaves clear.
+// Finds the regions of a mesh that its alpha makes invisible, so that the bounds can leave them out.
 #ifndef GNOMON_STAGE_BOUNDS_TRANSPARENCY_H
 #define GNOMON_STAGE_BOUNDS_TRANSPARENCY_H
 
 #include "stage/sight/material_sample.h"
 
-// For each image that has been asked about, a pyramid of the greatest alpha under each cell.
+// Each image that has been asked about gets a mipmap pyramid, whose cells hold the greatest alpha under them.
 typedef struct alpha_pyramids {
     const scene *scene;
     uint8_t **of_image;
 } alpha_pyramids;
 
-// False when memory runs out. Needs alpha_pyramids_end either way.
+// Returns false when memory runs out. Call alpha_pyramids_end either way.
 bool alpha_pyramids_begin(alpha_pyramids *pyramids, const scene *s);
 void alpha_pyramids_end(alpha_pyramids *pyramids);
 
-// Whether the point is too faint to see.
+// Returns whether the point is too faint to see.
 bool is_point_transparent(const scene *s, const scene_instance *instance, triangle_point point);
 
-// Whether all between three points of one triangle surely is.
+// Returns true only if everything between three points of one triangle is certainly too faint to see.
 bool is_region_transparent(alpha_pyramids *pyramids, const scene_instance *instance,
                            const triangle_point corners[3]);
 

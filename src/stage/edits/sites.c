@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-// Leaves the site's triangles in a new mesh and the others in the old one's place. `site` stays SCENE_NONE
-// where there is nothing to part.
+// Leaves the site's triangles in a new mesh and the others in the old one's place. `site` is SCENE_NONE where
+// there is nothing to split.
 static bool split_site(scene *s, uint32_t index, uint32_t *site) {
     const scene_mesh *mesh = &s->meshes[index];
     *site = SCENE_NONE;

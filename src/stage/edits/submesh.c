@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct vertex_subset {
-    uint32_t *vertices; // of the source, in their new order
+    uint32_t *vertices; // The source's vertices, in their new order.
     uint32_t count;
     bool failed;
 } vertex_subset;
@@ -48,7 +48,7 @@ uint32_t submesh_add(scene *s, uint32_t mesh, const bool *marks, bool wanted) {
     if (!to)
         return SCENE_NONE;
     const scene_mesh *from = &s->meshes[mesh];
-    uint32_t *numbers = calloc(from->vertex_count, sizeof *numbers); // new ones, plus one
+    uint32_t *numbers = calloc(from->vertex_count, sizeof *numbers); // Each is a new index plus one.
     vertex_subset chosen = {.vertices = malloc(from->vertex_count * sizeof *chosen.vertices)};
     to->indices = malloc(from->triangle_count * sizeof(uint32_t[3]));
     chosen.failed = !numbers || !chosen.vertices || !to->indices;

@@ -4,14 +4,14 @@
 
 #include "scene/scene.h"
 
-// Adds the triangles whose `marks` equal `wanted`, of which there must be one, with all that their vertices
-// hold. Returns the new mesh, or SCENE_NONE when memory runs out.
+// Adds a mesh of the triangles whose `marks` equal `wanted`, with all their vertices' attributes. There must
+// be at least one. Returns the new mesh, or SCENE_NONE when memory runs out.
 uint32_t submesh_add(scene *s, uint32_t mesh, const bool *marks, bool wanted);
 
-// The same in the mesh's own place. False when memory runs out.
+// Replaces the mesh by that submesh. Returns false when memory runs out.
 bool submesh_keep(scene *s, uint32_t mesh, const bool *marks, bool wanted);
 
-// Adds a copy of an instance that shows another mesh. False when memory runs out.
+// Adds a copy of an instance that draws another mesh. Returns false when memory runs out.
 bool submesh_add_instance(scene *s, uint32_t instance, uint32_t mesh);
 
 #endif

@@ -7,7 +7,7 @@
 #define FRAME_FILL 0.92
 #define ORBIT_STEPS 16
 
-// A camera's axes, at the origin.
+// Returns the axes of a camera at the origin.
 static affine portrait_axes(double yaw) {
     dvec3 back = {sin(yaw) * cos(CAMERA_PITCH), sin(CAMERA_PITCH), cos(yaw) * cos(CAMERA_PITCH)};
     return affine_look_at((dvec3){0, 0, 0}, dvec3_scale(back, -1));

@@ -1,4 +1,4 @@
-// Places a camera for the usual portrait of a model: to the right of its front, and above it.
+// Fits a view frustum around a model, seen from above and to the right of its front.
 #ifndef GNOMON_STAGE_FRAMING_FRUSTUM_FIT_H
 #define GNOMON_STAGE_FRAMING_FRUSTUM_FIT_H
 
@@ -10,13 +10,13 @@ typedef struct frustum_fit {
     double vertical_fov, aspect;
 } frustum_fit;
 
-// Slides each side of the view in until it touches the model, or its shadow on a floor at that height; NAN is
-// no floor. The shadow is always the default sun's, so that the camera holds still through a study of the
-// sun.
+// Slides each plane of the frustum in until it touches the model, or its shadow on a floor at that height. A
+// `floor` of NAN means none. The shadow is always the default sun's, so that the camera holds still while the
+// user moves the sun.
 bool fit_tightly(const frustum_fit *f, double floor, affine *world_from_camera, failure *why);
 
-// Looks at `target` from just far enough to hold the model, and at least `distance`. With `circles`, it holds
-// the model from all around the upright axis through the target.
+// Looks at `target` from just far enough to hold the model, and from at least `distance`. With `circles`, the
+// model stays in view from all around the vertical axis through the target.
 bool fit_around(const frustum_fit *f, dvec3 target, double distance, bool circles, affine *world_from_camera,
                 failure *why);
 

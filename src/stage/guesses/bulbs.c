@@ -6,29 +6,29 @@
 
 #include <stdlib.h>
 
-#define PAIRS 24 // of opposite rays from a lamp
+#define PAIRS 24 // A lamp casts this many pairs of opposite rays.
 #define RAYS (2 * PAIRS)
-#define SCOUTS 16     // the rays that are tried before a lamp is given up
-#define LEAST_PAIRS 4 // that end on a glow at both ends; beside a glowing wall none does
-#define MOST_OPEN 5   // the rays that may get out of a shell that counts as closed
-#define MOST_LAYERS 3 // such as a filament, its glass and a shade
+#define SCOUTS 16     // A lamp is given up if this many rays find no glow.
+#define LEAST_PAIRS 4 // This many must hit a glow at both ends. Beside a glowing wall none does.
+#define MOST_OPEN 5   // A shell counts as closed if no more rays than this escape.
+#define MOST_LAYERS 3 // A lamp may have a filament, its glass and a shade.
 #define MOST_STEPS 100000000
 
 // A shell with corners could be a room. These are shares of the model's size.
 #define SURELY_SMALL 0.05
 #define LARGEST_BULB 0.25
-#define NARROWEST_ROOM 1 // in glTF's metres
+#define NARROWEST_ROOM 1 // It is in glTF's metres.
 
-#define ROUNDNESS 0.7   // a shell's least radius over its greatest; a cube has 0.58
-#define SLENDERNESS 0.1 // a tube's mean width over its length
+#define ROUNDNESS 0.7   // A shell's least radius over its greatest. A cube has 0.58.
+#define SLENDERNESS 0.1 // A tube's mean width over its length.
 
-// One mesh in one material. The instances that have a bulb in it are cut alike.
+// A fixture is one mesh in one material. All instances that have a bulb in it are split alike.
 typedef struct fixture {
-    struct fixture *next; // of the same mesh
-    uint32_t material;    // SCENE_NONE for all that glow evenly
+    struct fixture *next; // The next fixture of the same mesh.
+    uint32_t material;    // All materials that glow evenly share SCENE_NONE.
     patches patches;
     bool is_cut;
-    uint32_t body, bulbs; // meshes; `body` is SCENE_NONE if it is all bulbs
+    uint32_t body, bulbs; // The two meshes. `body` is SCENE_NONE if the fixture is all bulbs.
 } fixture;
 
 typedef struct bulb_search {
@@ -37,7 +37,7 @@ typedef struct bulb_search {
     double model_size;
     dvec3 eye;
     fixture **of_mesh;
-    fixture **of_instance; // null for one with no bulb
+    fixture **of_instance; // It is null for an instance with no bulb.
     bool failed;
 } bulb_search;
 
@@ -72,16 +72,17 @@ static probe_verdict judge_caster(void *user, const probe_hit *hit) {
     return blocks ? PROBE_KEEP : PROBE_PASS;
 }
 
-// What a lamp has around it, or in its cone. Around it, rays 2 k and 2 k + 1 are opposite.
+// What the rays from a lamp hit, all around it or within its cone. All around it, rays 2 k and 2 k + 1 are
+// opposite.
 typedef struct surroundings {
     dvec3 lamp;
-    probe_hit hits[RAYS]; // with a distance of INFINITY for none
+    probe_hit hits[RAYS]; // A miss has a distance of INFINITY.
     dvec3 points[RAYS];
     bool glows[RAYS];
-    double nearest, mean, farthest; // of the glow
+    double nearest, mean, farthest; // The distances of the glowing hits.
 } surroundings;
 
-// The strides spread the scouts over all the directions.
+// The strides spread the first SCOUTS rays over all the directions.
 static dvec3 ray_direction(uint32_t ray, const affine *spotlight, double cone) {
     if (!spotlight)
         return dvec3_scale(probe_upward(ray / 2 * 11 % PAIRS, PAIRS), ray % 2 ? -1 : 1);
@@ -91,7 +92,7 @@ static dvec3 ray_direction(uint32_t ray, const affine *spotlight, double cone) {
     return affine_direction(&axes, (dvec3){aside * d.x, aside * d.z, -along});
 }
 
-// False if the scouts find no glow. `spotlight` is null to look all around.
+// Returns false if the first SCOUTS rays find no glow. `spotlight` is null to look all around.
 static bool scan_around_lamp(bulb_search *b, const affine *spotlight, double cone, surroundings *around) {
     around->nearest = INFINITY;
     around->mean = around->farthest = 0;
@@ -124,7 +125,8 @@ static bool is_wrapped(const surroundings *around) {
     return pairs >= LEAST_PAIRS;
 }
 
-// Whether the glow is the light's only way out, as a lens or a ceiling's dish is. `shell` gains the housing.
+// Returns whether the glow is the light's only way out, as a lens or a ceiling's dish is. `shell` grows to
+// hold the housing.
 static bool is_shut_in(const surroundings *around, dbox *shell) {
     int open = 0;
     for (int i = 0; i < RAYS; i++) {
@@ -136,7 +138,8 @@ static bool is_shut_in(const surroundings *around, dbox *shell) {
     return open <= MOST_OPEN;
 }
 
-// For a shell that is not round. One that is round about its lamp is a lantern, and may have any size.
+// This test is for a shell that is not round. One that is round about its lamp is a lantern, and may have any
+// size.
 static bool is_too_large(const bulb_search *b, const surroundings *around, double size) {
     int open = 0;
     for (int i = 0; i < RAYS; i++)
@@ -200,7 +203,7 @@ static bool mark_bulb(bulb_search *b, const surroundings *around, bool is_all_ar
     return true;
 }
 
-// Marks the innermost bulb that is left around a lamp. False if there is none.
+// Marks the innermost bulb that is left around a lamp. Returns false if there is none.
 static bool mark_next_bulb(bulb_search *b, const scene_light *light) {
     const affine *frame = &b->scene->nodes[light->node].world_from_node;
     surroundings around = {.lamp = affine_column(frame, 3)};

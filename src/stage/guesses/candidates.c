@@ -1,7 +1,7 @@
 #include "stage/guesses/candidates.h"
 
 #define LEAST_SHARE 0.25
-#define SHEET_THICKNESS 0.01 // of its width
+#define SHEET_THICKNESS 0.01 // It is a share of the sheet's width.
 
 static const affine *instance_frame(const survey *v, uint32_t instance) {
     return &v->scene->nodes[v->scene->instances[instance].node].world_from_node;

@@ -11,17 +11,17 @@ typedef struct candidates {
     uint32_t instances[MOST_CANDIDATES];
     dbox box;
     dbox model;
-    double radius; // of the model
+    double radius; // The radius of the model's bounding sphere.
 } candidates;
 
-// Takes the rigid instances that fit and are a good share of `size`. It leaves none if there are too many to
-// be a backdrop, or if they are all that there is.
+// Lists the rigid instances that pass `fits` and are a good share of `size`. It lists none if there are too
+// many to be a backdrop, or if they are all that there is.
 bool candidates_find(survey *v, double size, bool (*fits)(const survey *v, uint32_t instance), candidates *c,
                      failure *why);
 
 void candidates_mark(scene *s, const candidates *c, bool is_backdrop);
 
-// Each is of what can be seen of an instance at rest. The extent is along the mesh's own axes.
+// Each of these describes what can be seen of an instance at rest. The extent is along the mesh's own axes.
 dbox instance_box(const survey *v, uint32_t instance);
 dvec3 instance_extent(const survey *v, uint32_t instance);
 bool instance_is_sheet(const survey *v, uint32_t instance);

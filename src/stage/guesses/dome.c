@@ -3,15 +3,16 @@
 #include "stage/sight/posed.h"
 
 #define RAYS 64
-#define LEAST_COVER 0.85 // of the sky, by a dome
-#define LEAST_BAND 0.2   // of the sky, by a cap or a panorama
-#define MOST_LEAN 0.3    // of either to one side; half a panorama has about 0.6
+#define LEAST_COVER 0.85 // A dome covers at least this share of the sky.
+#define LEAST_BAND 0.2   // A cap or a panorama covers at least this share.
+#define MOST_LEAN 0.3    // Either may lean this far to one side. Half a panorama has about 0.6.
 
-// From a model's centre to a shell, in the model's radii. A shell that is nearer may be a room.
-#define CLEAR_OF_GROUND 1.4 // of one with a ground of its own, which ends in the air
+// These are distances from a model's centre to a shell, in the model's radii. A shell that is nearer may be a
+// room.
+#define CLEAR_OF_GROUND 1.4 // It applies to a model with a ground of its own, which ends in the air.
 #define CLEAR_OF_MODEL 2.5
 #define FAR_FROM_MODEL 10
-#define FAR_FROM_PROPS 20 // of what stands on the grounds
+#define FAR_FROM_PROPS 20 // It is in radii of what stands on the ground.
 
 static triangle_point spread_point(const scene_mesh *mesh, uint64_t k) {
     return (triangle_point){(uint32_t)(k * mesh->triangle_count / RAYS), 1.0 / 3, 1.0 / 3};
@@ -32,8 +33,8 @@ static bool may_be_sky(const survey *v, uint32_t index) {
     return (instance->casts_shadow || instance->is_shadow_stated) && is_self_lit(v, index);
 }
 
-// Whether the mesh lies on the ellipsoid that its box holds, or on half of one that starts at a side of the
-// box.
+// Returns whether the mesh lies on the ellipsoid that its box holds, or on half of one that starts at a side
+// of the box.
 static bool is_round(const survey *v, uint32_t instance) {
     const scene_mesh *mesh = &v->scene->meshes[v->scene->instances[instance].mesh];
     dbox box = survey_body(v, instance)->piece.box;
@@ -55,17 +56,19 @@ static bool is_round(const survey *v, uint32_t instance) {
     return false;
 }
 
-// A level sheet: the ground or the sea.
+// A level sheet is the ground or the sea.
 static bool is_ground(const survey *v, uint32_t instance) {
     dbox box = instance_box(v, instance);
     return instance_is_sheet(v, instance) && box.hi.y - box.lo.y < 0.2 * dbox_diagonal(box);
 }
 
-// What rays from one point meet of the candidates.
+// An enclosure counts what the rays from one point hit of the candidates.
 typedef struct enclosure {
-    int hits, fronts, shown, round; // of the first hits: all; from the front; that are drawn; on a round mesh
-    int layered;                    // of those, with more of the same mesh behind
-    dvec3 lean;                     // the sum of their directions
+    // These count the first hits: all of them, those on a front face, those that are drawn, and those on a
+    // round mesh.
+    int hits, fronts, shown, round;
+    int layered; // This counts the hits with more of the same mesh behind them.
+    dvec3 lean;  // The sum of the directions of the rays that hit.
     double nearest;
     double nearest_of[MOST_CANDIDATES];
 } enclosure;
@@ -105,10 +108,10 @@ static enclosure scan_enclosure(const survey *v, probe *p, const candidates *c, 
     return e;
 }
 
-// The model without its grounds.
+// The props are the model without its ground.
 typedef struct props {
     bool has_ground;
-    dbox box; // empty if there is nothing else
+    dbox box; // It is empty if there is nothing but ground.
     double radius;
 } props;
 
@@ -126,7 +129,7 @@ static bool find_props(survey *v, const candidates *c, props *found, failure *wh
     return ok;
 }
 
-// Whether one mesh is both over the model and close under it.
+// Returns whether one mesh is both over the model and close under it.
 static bool is_floor_too(const candidates *c, const enclosure *above, const enclosure *below) {
     for (uint32_t i = 0; i < c->count; i++)
         if (below->nearest_of[i] < CLEAR_OF_GROUND * c->radius && isfinite(above->nearest_of[i]))

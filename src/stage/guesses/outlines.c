@@ -6,18 +6,19 @@
 #include <stdlib.h>
 
 #define BLACK 0.03f
-#define MOST_OPEN 0.4     // of its area; a bowl has 0.5
-#define LEAST_VOLUME 1e-4 // for an area of 1; a ball has 0.09
+#define MOST_OPEN 0.4     // A shell's opening over its area. A bowl has 0.5.
+#define LEAST_VOLUME 1e-4 // The volume for an area of 1. A sphere has 0.09.
 #define SAMPLES 32
-#define WIDEST_GAP 0.4     // between a shell and its model, of the way across the shell
-#define LEAST_HUGGING 0.55 // of the shell's area; a room's floor, however low its ceiling, has under 0.5
+#define WIDEST_GAP 0.4     // The gap between a shell and its model, over the way across the shell.
+#define LEAST_HUGGING 0.55 // A share of the shell's area. Even a low room's floor has under 0.5.
 #define MOST_STEPS 20000000
 
-// What is known of a mesh.
+// This caches what is known of a mesh.
 typedef struct shell {
     bool is_examined;
-    bool is_tried, hugs;          // as its last instance did
-    uint32_t (*samples)[SAMPLES]; // triangles spread evenly over its area; null unless it is inside out
+    bool is_tried, hugs; // They hold the result for the mesh's last instance.
+    // These triangles are spread evenly over its area. It is null unless the mesh is inside out.
+    uint32_t (*samples)[SAMPLES];
 } shell;
 
 static bool is_plain(const scene_material *m) {
@@ -41,7 +42,7 @@ static dvec3 middle_of(const dvec3 p[3]) {
     return dvec3_scale(dvec3_add(dvec3_add(p[0], p[1]), p[2]), 1.0 / 3);
 }
 
-// Measured from the mesh's first corner, so that map coordinates do not swamp the sums.
+// Corners are measured from the mesh's first, so that map coordinates do not swamp the sums.
 static void read_triangle(const scene_mesh *mesh, uint32_t triangle, dvec3 p[3]) {
     for (int i = 0; i < 3; i++)
         p[i] = dvec3_sub(posed_corner(mesh, mesh->positions, triangle, i),

@@ -19,7 +19,7 @@ static int compare_corners(const void *first, const void *second) {
     return 0;
 }
 
-// Union-find, in which a set's root is its first triangle.
+// This is union-find, in which a set's root is its first triangle.
 static uint32_t root_of(uint32_t *parents, uint32_t triangle) {
     while (parents[triangle] != triangle)
         triangle = parents[triangle] = parents[parents[triangle]];

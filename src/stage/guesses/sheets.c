@@ -1,12 +1,12 @@
 #include "stage/guesses/candidates.h"
 
-// In the model's sizes.
+// These are multiples of the model's size.
 #define SHEET_SIZE 20
 #define SWEEP_SIZE 6
-#define HIGHEST_HOVER 5 // anything higher may be a lamp's fixture, and the floor what it lights
+#define HIGHEST_HOVER 5 // Anything higher may be a lamp's fixture, and the floor what it lights.
 
-#define FLATTEST_MODEL 0.05 // its height over its size; anything flatter is a label on the sheet
-#define FARTHEST_ASIDE 0.2  // of the model from a sheet's middle, as a share of the sheet's size
+#define FLATTEST_MODEL 0.05 // Its height over its size. Anything flatter is a label on the sheet.
+#define FARTHEST_ASIDE 0.2  // The model's offset from a sheet's middle, over the sheet's size.
 
 // A photographer's sweep is a floor that curves up into a wall, with no thickness and so no ends.
 static bool is_sweep(const survey *v, uint32_t instance) {
@@ -19,7 +19,8 @@ static bool may_be_backdrop(const survey *v, uint32_t instance) {
     return instance_is_sheet(v, instance) || is_sweep(v, instance);
 }
 
-// The height at which the model stands on the instance, or NAN if it does not or if that is too small.
+// Returns the height at which the model stands on the instance, or NAN if it does not or the instance is too
+// small.
 static double height_under(const survey *v, probe *p, const candidates *c, uint32_t instance) {
     double size = 2 * c->radius, width = dvec3_length(instance_extent(v, instance));
     dvec3 centre = dbox_centre(c->model), aside = dvec3_sub(dbox_centre(instance_box(v, instance)), centre);

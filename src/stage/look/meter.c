@@ -5,17 +5,17 @@
 
 #include <stdlib.h>
 
-#define STRONGEST_LIGHTS 6 // that each get a ray from a spot
-#define SAMPLED_LIGHTS 16  // rays that stand for all the others
-#define BUDGET 4e7         // steps of rays and lights rated, for all the views
-#define LEAST_SAMPLES 32   // of a view, whatever they cost
+#define STRONGEST_LIGHTS 6 // This many lights each get a shadow ray from every sample.
+#define SAMPLED_LIGHTS 16  // This many more rays estimate all the other lights.
+#define BUDGET 4e7         // It counts BVH steps and lights evaluated, over all the views.
+#define LEAST_SAMPLES 32   // A view gets this many samples, whatever they cost.
 #define SLIGHT_STOPS 0.5
-#define OUTDOORS 0.25 // the share of the sky that surfaces see, from which the view is in daylight
+#define OUTDOORS 0.25 // A view is in daylight if its surfaces see this share of the sky.
 
 typedef struct reading {
     const scene *scene;
     probe *probe;
-    double *lux; // from each light at the spot in hand, before its shadow
+    double *lux; // Each light's unshadowed illuminance at the current sample.
     rng random;
 } reading;
 
@@ -26,7 +26,7 @@ bool meter_is_needed(const scene *s) {
     return lamps > 0 || suns > 1;
 }
 
-// For a lamp it ends there at 1.
+// A ray to a lamp reaches it at t = 1.
 static bvh_ray ray_to_light(const scene *s, const scene_light *light, dvec3 point) {
     const affine *frame = &s->nodes[light->node].world_from_node;
     if (light->kind == SCENE_LIGHT_SUN)
@@ -99,7 +99,7 @@ static void meter_lights(meter *m, reading *r, dvec3 point, dvec3 normal) {
     }
     for (uint32_t i = 0; i < s->light_count; i++)
         rest += r->lux[i];
-    // One place in each equal share of their running sum picks the others in proportion to their light.
+    // Stratified sampling of their running sum picks the other lights in proportion to their illuminance.
     double share = rest / SAMPLED_LIGHTS, next = rng_between(&r->random, 0, share), so_far = 0;
     for (uint32_t i = 0, picked = 0; share > 0 && i < s->light_count; i++) {
         uint32_t before = picked;
@@ -112,7 +112,7 @@ static void meter_lights(meter *m, reading *r, dvec3 point, dvec3 normal) {
     add_reading(&m->unshadowed, unshadowed);
 }
 
-// One ray in a direction weighted by the cosine.
+// Casts one ray in a cosine-weighted direction.
 static bool sees_sky(reading *r, dvec3 point, dvec3 normal) {
     dvec3 offset = probe_upward(rng_below(&r->random, METER_SPOTS), METER_SPOTS);
     dvec3 direction = dvec3_add(normal, dvec3_scale(offset, rng_below(&r->random, 2) ? 1 : -1));
@@ -142,7 +142,7 @@ static void meter_sample(meter *m, reading *r, bvh_ray ray) {
     m->open += m->sun > 0 && sees_sky(r, point, hit.normal);
 }
 
-// Spots follow the R2 sequence (Roberts 2018), every run of which covers the picture evenly.
+// Samples follow the R2 sequence (Roberts 2018), every run of which covers the picture evenly.
 static bvh_ray sample_ray(const scene_camera *camera, const affine *world_from_camera, double aspect,
                           uint32_t number) {
     dvec3 back = dvec3_normalize(affine_column(world_from_camera, 2));

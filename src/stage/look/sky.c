@@ -2,15 +2,15 @@
 
 #include <string.h>
 
-// As shares of white. It lights level ground at nearly a quarter of the key, and its bright horizon between a
-// darker zenith and ground gives metals something to reflect.
+// The colours are shares of white. This sky lights level ground at nearly a quarter of the key, and its
+// bright horizon between a darker zenith and ground gives metals something to reflect.
 static const scene_sky day = {.zenith = {0.12f, 0.16f, 0.24f},
                               .horizon = {0.55f, 0.58f, 0.62f},
                               .ground = {0.28f, 0.26f, 0.23f},
                               .glow = {0.60f, 0.54f, 0.45f}};
 
-// As shares of the day's sky. The real one fades a millionfold, but eyes adapt, so these fade only until it
-// reads as night.
+// The colours are shares of the daytime sky. The real one fades a millionfold, but eyes adapt, so these fade
+// only until it reads as night.
 static const struct twilight {
     double elevation;
     scene_sky shares;

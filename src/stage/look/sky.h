@@ -4,12 +4,12 @@
 
 #include "scene/scene.h"
 
-// For a picture in which a luminance of `white` shows as white.
+// Returns the daytime sky for a picture in which a luminance of `white` shows as white.
 scene_sky sky_by_day(double white, dvec3 to_sun);
 
 void sky_set_glow(scene_sky *sky, dvec3 direction);
 
-// Turns a day's sky into that of a sun so many degrees above the horizon. From 0 up it stays as it is.
+// Darkens a daytime sky for a sun at this elevation, in degrees. From 0 up the sky stays as it is.
 void sky_darken(scene_sky *sky, double elevation);
 
 #endif

@@ -5,27 +5,29 @@
 #include "stage/look/lights.h"
 
 typedef struct sun_mount {
-    uint32_t light; // the strongest sun that shines, or SCENE_NONE
+    uint32_t light; // The strongest sun that shines, or SCENE_NONE.
     uint32_t own_node, turned_node;
     float intensity;
     // The user placed it, so the earth hides it below the horizon. A file's own light shines from any side.
     bool is_placed;
     bearing at_rest;
-    double other_elevation; // of the highest other sun, at rest
+    double other_elevation; // The elevation of the highest other sun, at rest.
     scene_sky day_sky;
 } sun_mount;
 
-// For a scene at rest, whose sky it takes for the day's. False when memory runs out.
+// Finds the sun of a scene at rest, and takes the scene's sky for the daytime one. Returns false when memory
+// runs out.
 bool sun_mount_create(sun_mount *m, scene *s, bool is_placed);
 
-// Sets the exposure, the day's sky and the strength of emission for a key light: the lux under which a white
-// surface shows as white. The sky shows from the next pose on.
+// Sets the exposure, the daytime sky and the strength of emission from the key: the illuminance under which a
+// white surface shows as white. The sky shows from the next pose on.
 void sun_mount_set_key(sun_mount *m, scene *s, double lux);
 
-// scene_pose, with the sun turned to `turn` and the sky as the sun then leaves it: day, dusk or night.
+// Calls scene_pose with the sun turned to `turn`, unless that is NAN. It then sets the sky to day, dusk or
+// night by the sun's elevation.
 void sun_mount_pose(const sun_mount *m, scene *s, bearing turn, uint32_t animation, double time);
 
-// Where the sun stands in the current pose.
+// Returns where the sun stands in the current pose.
 bearing sun_mount_bearing(const sun_mount *m, const scene *s);
 
 #endif

@@ -4,8 +4,8 @@
 
 typedef struct mesh_ranges {
     dbox rest;
-    dbox *targets; // around each one's offsets; null until the mesh is asked about
-    dbox *joints;  // around the rest positions that each one moves
+    dbox *targets; // The box of each target's offsets. It is null until the mesh is asked about.
+    dbox *joints;  // The box of the rest positions that each joint moves.
     uint32_t joint_count;
 } mesh_ranges;
 

@@ -1,5 +1,4 @@
-// Bounds on how far skins and morph targets move a mesh, which take no pass over its vertices for each
-// instance.
+// Bounds skinned and morphed instances conservatively, without a pass over the vertices of each.
 #ifndef GNOMON_STAGE_SIGHT_DEFORM_BOUNDS_H
 #define GNOMON_STAGE_SIGHT_DEFORM_BOUNDS_H
 
@@ -11,11 +10,11 @@ typedef struct deform_bounds {
     struct mesh_ranges *of_mesh;
 } deform_bounds;
 
-// False when memory runs out. Needs deform_bounds_end either way.
+// Returns false when memory runs out. Call deform_bounds_end either way.
 bool deform_bounds_begin(deform_bounds *all, const scene *s);
 void deform_bounds_end(deform_bounds *all);
 
-// A box in the world that holds an instance in the current pose. False when memory runs out.
+// Finds a box in the world that holds an instance in the current pose. Returns false when memory runs out.
 bool deform_bounds_box(deform_bounds *all, const scene_instance *instance, dbox *box);
 
 #endif

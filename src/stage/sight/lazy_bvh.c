@@ -8,8 +8,8 @@
 
 typedef struct bvh_node {
     bvh_box box;
-    uint32_t first, count; // of its items
-    uint32_t children;     // the first of two, or 0 until a ray has entered
+    uint32_t first, count; // The range of its items.
+    uint32_t children;     // The first of its two children, or 0 until a ray has entered.
     uint8_t axis, depth;
 } bvh_node;
 

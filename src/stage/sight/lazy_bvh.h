@@ -21,24 +21,24 @@ typedef struct bvh {
     uint32_t node_count;
 } bvh;
 
-// The points at origin + t direction, for t from `near` to `far`.
+// A ray holds the points origin + t direction, for t from `near` to `far`.
 typedef struct bvh_ray {
     dvec3 origin, direction;
     double near, far;
 } bvh_ray;
 
-// False ends the walk. It may shorten the ray.
+// A visitor returns false to end the traversal. It may shorten the ray.
 typedef bool bvh_visitor(void *user, uint32_t id);
 
-// Rounded outward.
+// Rounds the box outward to floats.
 bvh_item bvh_item_of(dbox box, uint32_t id);
 
-// Takes over `items`, which come from malloc, even when it is false for lack of memory.
+// Takes ownership of `items`, which come from malloc, even when it returns false for lack of memory.
 bool bvh_create(bvh *tree, bvh_item *items, uint32_t count);
 void bvh_free(bvh *tree);
 
-// Visits the items whose boxes the ray crosses, roughly nearest first. Each node and item takes one of
-// `steps`. False if they ran out or the visitor ended the walk.
+// Visits the items whose boxes the ray crosses, roughly nearest first. Each node and item uses up one of
+// `steps`. Returns false if they ran out or the visitor ended the traversal.
 bool bvh_walk(bvh *tree, const bvh_ray *ray, uint32_t *steps, bvh_visitor *visit, void *user);
 
 #endif

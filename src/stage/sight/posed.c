@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Zero for a target that moves no vertex in this pose.
+// The weight is zero for a target that moves no vertex in this pose.
 static float morph_weight(const scene_mesh *mesh, const scene_node *node, uint32_t target) {
     return target < node->weight_count && mesh->targets[target].positions ? node->weights[target] : 0;
 }

@@ -5,21 +5,21 @@
 #include "scene/scene.h"
 
 typedef struct posed_mesh {
-    float *positions; // 3 a vertex, from malloc; null when memory ran out
+    float *positions; // 3 floats per vertex, from malloc. It is null when memory ran out.
     affine world_from_mesh;
 } posed_mesh;
 
-// Whether a skin or a morph target moves its vertices in the current pose.
+// Returns whether a skin or a morph target moves the instance's vertices in the current pose.
 bool posed_deforms(const scene *s, const scene_instance *instance);
 
 // Morphs and skins an instance.
 posed_mesh posed_create(const scene *s, const scene_instance *instance);
 
-// What posed_create and a pass over its triangles take in this pose, in units of about a nanosecond.
+// Estimates the work of posed_create and one pass over its triangles, in units of about a nanosecond.
 double posed_cost(const scene *s, const scene_instance *instance);
 
-// The k-th of POSED_MOMENTS even shares of an animation's length. They start with both ends, and every run
-// from the first is spread over the whole, so that work can stop at any time.
+// posed_moment returns the k-th of POSED_MOMENTS evenly spaced shares of an animation's length. The two ends
+// come first, and every prefix of the sequence is spread over the whole, so that work can stop at any time.
 #define POSED_MOMENTS 241
 double posed_moment(uint32_t k);
 

@@ -6,35 +6,35 @@
 
 #include <stdlib.h>
 
-#define MOST_STEPS 8192   // of one ray
-#define POSING_BUDGET 1e8 // for one pose, in units of posed_cost
+#define MOST_STEPS 8192   // One ray gives up after this many steps.
+#define POSING_BUDGET 1e8 // It is for one pose, in units of posed_cost.
 #define GOLDEN_ANGLE 2.39996322972865332
 
 // The triangles of a rigid mesh, or of one instance that deforms.
 typedef struct probe_mesh {
-    const float *positions; // null until it is needed
+    const float *positions; // It is null until a ray needs it.
     posed_mesh posed;
     dbox box;
     bvh tree;
-    bool has_posed_copy; // in this pose
+    bool has_posed_copy; // An instance of the mesh has been deformed in this pose.
 } probe_mesh;
 
 struct probe {
     const scene *scene;
     uint32_t mesh_count, instance_count;
-    probe_mesh *rigid;     // by mesh
-    probe_mesh **deformed; // by instance
+    probe_mesh *rigid;     // There is one for each mesh.
+    probe_mesh **deformed; // There is one for each instance, or null.
     deform_bounds deform_bounds;
     double posing_cost;
     bvh instances;
-    dvec3 origin; // of the floats of `instances`
+    dvec3 origin; // The boxes of `instances` are floats measured from here.
     uint64_t steps;
     bool failed;
 };
 
 typedef struct cast {
     probe *probe;
-    bvh_ray world, shifted, local; // the same ray, in three spaces
+    bvh_ray world, shifted, local; // These are the same ray in three spaces.
     uint32_t steps;
     probe_judge *judge;
     void *user;
@@ -94,7 +94,7 @@ static dbox triangle_box(const scene_mesh *mesh, const float *positions, uint32_
     return box;
 }
 
-// Null when memory runs out, or for a skin that a crowd leaves unposed.
+// Returns null when memory runs out, or for a skinned instance that is past the posing budget.
 static probe_mesh *probe_mesh_of(probe *p, uint32_t index, affine *world_from_mesh) {
     const scene_instance *instance = &p->scene->instances[index];
     const scene_mesh *mesh = &p->scene->meshes[instance->mesh];
@@ -159,7 +159,7 @@ static bool build_instance_bvh(probe *p, dvec3 origin) {
     return !p->failed;
 }
 
-// Moller and Trumbore's test, a hair generous so that no ray slips between two triangles.
+// This is Moller and Trumbore's test, widened a little so that no ray slips between two triangles.
 static bool intersect_triangle(void *user, uint32_t triangle) {
     cast *c = user;
     const scene *s = c->probe->scene;

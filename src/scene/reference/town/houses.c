@@ -34,7 +34,7 @@ static double floor_y(uint32_t storey) {
     return GROUND_FLOOR + storey * STOREY;
 }
 
-// A pane on the plane z = `z`, showing a random room or shop.
+// Adds a pane on the plane z = `z`, which shows a random room or shop.
 static void add_pane(house *h, dvec3 foot, double width, double height, bool shop) {
     shape_builder *b = &h->panes;
     uint32_t first = b->vertex_count;
@@ -203,7 +203,7 @@ static affine enter_roof(house *h, double *half, double *length) {
     return model_enter(h->shell, shape_placed(start, gabled ? 0 : PI / 2, 1));
 }
 
-// From the right eaves over the ridge to the left ones.
+// The outline runs from the right eaves over the ridge to the left ones.
 static uint32_t roof_outline(const house *h, double half, dvec3 outline[5]) {
     uint32_t count = 0;
     outline[count++] = xyz(half, 0, 0);

@@ -74,7 +74,7 @@ static void put_fence(const frontage *f, town_prop prop, double from, double to)
         put_prop(f, prop, from + ((double)i + 0.5) * FENCE_LENGTH, 0, 0);
 }
 
-// Lamps along the kerb, with a tree or a bench between each two, and bollards.
+// Puts lamps and bollards along the kerb, with a tree or a bench between each two lamps.
 static void furnish_kerb(const frontage *f, bool trees) {
     uint32_t lamps = f->is_long ? 5 : 4;
     double spacing = 2 * (f->half_length + 5) / lamps;
@@ -113,7 +113,7 @@ static void furnish_doorstep(const frontage *f, const town_house *house, double 
     put_plant(f, f->town->planter, x + house->width / 2 - 0.3, 0.6, 1);
 }
 
-// Houses, stretched to fill the building line between two points.
+// Puts up houses, stretched to fill the building line between two points.
 static void put_terrace(const frontage *f, double from, double to, uint32_t count) {
     const town_house *row[8];
     double total = 0;
@@ -157,7 +157,7 @@ static void build_tower_side(frontage f) {
     furnish_kerb(&f, false);
 }
 
-// Two houses between fenced gardens.
+// Puts two houses between fenced gardens.
 static void build_short_side(const frontage *f) {
     double gap = f->half_length - HOUSE_DEPTH;
     put_terrace(f, -7, 7, 2);
@@ -182,7 +182,7 @@ static void build_park_side(const frontage *f, bool wooded) {
     furnish_kerb(f, false);
     for (int i = -2; i <= 2; i++) {
         double x = i * f->half_length / 2.7;
-        // Few trees, or they would shade the whole street.
+        // The trees are few, or they would shade the whole street.
         if (f->is_long ? wooded && i > 0 : i == 2)
             put_tree(f, x, -2.5 - 2 * paint_chance(f->seed, (uint32_t)(i + 2)), 1.45);
         put_plant(f, f->town->shrub, x + 3, -1.6, 1);
@@ -272,7 +272,7 @@ static void lay_tramway(town *t) {
 void town_lay_out(town *t) {
     ground_meshes ground = make_ground(t);
     lay_tramway(t);
-    // Square rings around the middle of the main street.
+    // Blocks are laid in square rings around the middle of the main street.
     for (int ring = 0; t->lamps_left && !t->kit.out_of_memory; ring++)
         for (int row = 1 + ring; row >= -ring; row--)
             for (int column = -1 - ring; column <= ring && t->lamps_left; column++)

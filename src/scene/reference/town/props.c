@@ -2,7 +2,7 @@
 #include "scene/reference/town/figures.h"
 #include "scene/reference/town/model.h"
 
-// A shade and a glowing globe above `light`. Call it last, since it sets what glows.
+// Adds a shade and a glowing globe above `light`. Call it last, since it sets what glows.
 static void add_lantern(shape_builder *b, dvec3 light, double size) {
     affine outer = model_enter(b, shape_placed(light, 0, size));
     LATHE(b, xyz(0, 0, 0), 10, {0, 0.86}, {0.07, 0.68}, {0.27, 0.52}, {0, 0.52});
@@ -118,7 +118,7 @@ static void add_pole(shape_builder *b) {
     TUBE(b, 8, {{0, 0, 0}, 0.09}, {{0, WIRE_END.y + 0.1, 0}, 0.05});
 }
 
-// From one facade, at share 0, to the one across the street.
+// The wire runs from one facade, at share 0, to the one across the street.
 static dvec3 wire_point(double share) {
     double across = 2 * share - 1;
     return xyz(WIRE_END.x * across, WIRE_END.y - 0.7 * (1 - across * across), WIRE_END.z * across);

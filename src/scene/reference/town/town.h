@@ -1,5 +1,5 @@
-// What the parts of `town` share. Lengths are metres. The main street runs along Z at x = 0, and a model
-// stands on y = 0 with its front toward +Z.
+// The state and dimensions that the files of the `town` scene share. Lengths are in metres. The main street
+// runs along Z at x = 0, and a model stands on y = 0 with its front toward +Z.
 #ifndef GNOMON_SCENE_REFERENCE_TOWN_TOWN_H
 #define GNOMON_SCENE_REFERENCE_TOWN_TOWN_H
 
@@ -18,7 +18,7 @@
 
 enum {
     HOUSE_DESIGNS = 36,
-    WINDOW_KINDS = 8, // columns of the window texture
+    WINDOW_KINDS = 8, // Each is a column of the window texture.
     TREE_DESIGNS = 4,
 };
 
@@ -63,7 +63,7 @@ typedef enum town_prop {
     PROP_COUNT,
 } town_prop;
 
-// Where a lamp's light hangs in its model: just under the globe, which would otherwise hide it.
+// A lamp's light hangs at this point of its model, just under the globe, which would otherwise hide it.
 #define STREET_LAMP_LIGHT ((dvec3){0, 3.1, 0.85})
 #define WALL_LAMP_LIGHT ((dvec3){0, 2.75, 1.0})
 // A wire runs across the street from minus this point to this one, at its height.
@@ -71,7 +71,7 @@ typedef enum town_prop {
 #define FENCE_LENGTH 2.0
 
 typedef struct town_house {
-    uint32_t shell, windows; // meshes
+    uint32_t shell, windows; // Both are meshes.
     double width;
     bool shop;
 } town_house;
@@ -80,11 +80,11 @@ typedef struct town {
     kit kit;
     uint32_t lamps_left;
 
-    // Materials.
+    // These are indices of materials.
     uint32_t cobbles, flagstones, masonry, foliage, painted, glowing;
-    uint32_t glass[WINDOW_KINDS]; // each lights other windows
+    uint32_t glass[WINDOW_KINDS]; // Each material has other windows lit.
 
-    // Meshes.
+    // These hold indices of meshes.
     town_house houses[HOUSE_DESIGNS], tower;
     uint32_t props[PROP_COUNT];
     uint32_t leafy_trees[TREE_DESIGNS], plain_trees[TREE_DESIGNS], shrub, planter;

@@ -7,14 +7,14 @@
 #define DURATION 40.0
 
 enum {
-    WALKERS = 66, // of three instances each
-    CARS = 30,    // and cyclists
+    WALKERS = 66, // Each is three instances.
+    CARS = 30,    // This counts the cyclists too.
     BIRDS = 27,
 };
 _Static_assert(3 * WALKERS + CARS + BIRDS + 1 == 256, "with the tram, 256 instances move");
 
 typedef struct traffic {
-    uint32_t walkers[WALKERS][3]; // nodes: the body and its legs
+    uint32_t walkers[WALKERS][3]; // The nodes of each body and its two legs.
     uint32_t cars[CARS], birds[BIRDS], tram;
 } traffic;
 
@@ -36,7 +36,7 @@ static double lane_length(lane l) {
     return 4 * (BLOCK_HALF_X + BLOCK_HALF_Z - 2 * (l.inset + l.corner_radius)) + 2 * PI * l.corner_radius;
 }
 
-// Faces along the lane, `distance` round it with the block on the right.
+// Returns the frame that faces along the lane, `distance` round it, with the block on the right.
 static affine along_lane(lane l, double distance) {
     double left = paint_fraction(distance / lane_length(l)) * lane_length(l);
     double r = l.corner_radius;
@@ -75,7 +75,7 @@ static void drive_walker(scene *s, const uint32_t nodes[3], uint32_t i, double t
 
 static affine car_pose(uint32_t i, double time) {
     const uint32_t lanes = COUNT_OF(busy_blocks);
-    // Chosen for the first picture, which has a cyclist in front on each side of the main street.
+    // These starts give the first frame a cyclist in front on each side of the main street.
     static const double starts[2][CARS / COUNT_OF(busy_blocks)] = {{135.5, 157, 205, 20, 80},
                                                                    {41, 26, 222, 160, 100}};
     return along_lane(busy_lane(i % lanes, 3.0, 4), starts[i % 2][i / lanes] + 4.5 * time);
@@ -89,7 +89,7 @@ static affine bird_pose(uint32_t i, double time) {
     return affine_from_trs(at, dquat_from_axis_angle(xyz(0, 1, 0), angle + PI), xyz(1, flap, 1));
 }
 
-// From 0 to 1 and back.
+// Eases from 0 to 1 and back over the scene's duration.
 static double journey(double time) {
     return (1 - cos(2 * PI * time / DURATION)) / 2;
 }
