@@ -11,11 +11,12 @@
 
 // The bulbs follow all that measures the model, since they may split meshes that the survey describes.
 static bool arrange_model(staging *t) {
-    if (!find_backdrop(t) || !measure_model(t) || !choose_pivot(t))
+    if (!staging_find_backdrop(t) || !staging_measure_model(t) || !staging_choose_pivot(t))
         return false;
-    choose_ground(t);
-    note_what_is_left_out(t);
-    return choose_camera(t) && find_bulbs(t) && add_camera(t) && add_ground(t);
+    staging_choose_ground(t);
+    staging_note_left_out(t);
+    return staging_choose_camera(t) && staging_find_bulbs(t) && staging_add_camera(t) &&
+           staging_add_ground(t);
 }
 
 static bool survey_and_arrange(staging *t) {
@@ -29,7 +30,7 @@ static bool survey_and_arrange(staging *t) {
 
 static bool expose_scene(const staging *t) {
     scene_place(t->scene);
-    if (!mount_sun(t) || !choose_exposure(t))
+    if (!staging_mount_sun(t) || !staging_choose_exposure(t))
         return false;
     sun_mount_pose(&t->view->sun, t->scene, t->options->turn, SCENE_NONE, 0);
     return true;
@@ -38,7 +39,7 @@ static bool expose_scene(const staging *t) {
 bool scene_stage(scene *s, const stage_options *options, stage_view *view, failure *why) {
     *view = (stage_view){.camera = options->camera == SCENE_NONE ? 0 : options->camera, .key = NAN};
     staging t = {s, options, view, why, .backdrop.floor = NAN};
-    if (!check_scene_camera(&t) || !choose_lights(&t))
+    if (!staging_check_camera(&t) || !staging_choose_lights(&t))
         return false;
     if (!sites_split(s))
         return staging_out_of_memory(&t);

@@ -17,7 +17,7 @@ static bool fail_unseen(const staging *t) {
                 may_grow ? ", at rest; --time poses an animation" : "");
 }
 
-bool measure_model(staging *t) {
+bool staging_measure_model(staging *t) {
     dbox *bounds = &t->view->bounds;
     if (!survey_bounds(&t->survey, t->options->animation, bounds, &t->stray, t->why))
         return false;

@@ -6,6 +6,6 @@
 
 // Measures what can be seen of the model through the whole of its animation. If nothing can, it fails with
 // the reason.
-bool measure_model(staging *t);
+bool staging_measure_model(staging *t);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-void choose_ground(staging *t) {
+void staging_choose_ground(staging *t) {
     stage_ground wanted = t->options->ground;
     t->floor = t->backdrop.floor;
     t->has_ground = wanted == STAGE_GROUND_ON || (wanted == STAGE_GROUND_UNLESS_FLOORED && isnan(t->floor));
@@ -15,7 +15,7 @@ void choose_ground(staging *t) {
 
 // The plane is wide enough that its edge is at the horizon, and one-sided, so that it hides nothing from
 // below. Its colour is warm, so that grey and white models stand out from it.
-bool add_ground(const staging *t) {
+bool staging_add_ground(const staging *t) {
     if (!t->has_ground)
         return true;
     scene *s = t->scene;

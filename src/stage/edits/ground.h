@@ -5,9 +5,9 @@
 #include "stage/staging.h"
 
 // Decides whether there is a ground, and at what height.
-void choose_ground(staging *t);
+void staging_choose_ground(staging *t);
 
 // Adds the ground to the scene, if one was chosen.
-bool add_ground(const staging *t);
+bool staging_add_ground(const staging *t);
 
 #endif

@@ -6,19 +6,19 @@
 #define FRAMED_FOV radians(30)
 #define AIMED_FOV radians(45)
 
-bool needs_camera(const scene *s, const stage_options *o) {
+bool staging_needs_camera(const scene *s, const stage_options *o) {
     return s->camera_count == 0 || !isnan(o->eye.x) || !isnan(o->target.x);
 }
 
-bool check_scene_camera(const staging *t) {
+bool staging_check_camera(const staging *t) {
     uint32_t camera = t->view->camera;
-    if (!needs_camera(t->scene, t->options) && !isnan(t->options->vertical_fov) &&
+    if (!staging_needs_camera(t->scene, t->options) && !isnan(t->options->vertical_fov) &&
         t->scene->cameras[camera].orthographic)
         return FAIL(t->why, "camera %u is orthographic, so it has no field of view", camera);
     return true;
 }
 
-bool choose_pivot(const staging *t) {
+bool staging_choose_pivot(const staging *t) {
     const stage_options *o = t->options;
     t->view->pivot = isnan(o->target.x) ? t->centre : o->target;
     if (dvec3_length(dvec3_sub(o->eye, t->view->pivot)) == 0)
@@ -32,9 +32,9 @@ static double framed_floor(const staging *t) {
     return t->view->bounds.lo.y - t->floor < 2 * t->radius ? t->floor : NAN;
 }
 
-bool choose_camera(staging *t) {
+bool staging_choose_camera(staging *t) {
     const stage_options *o = t->options;
-    if (!needs_camera(t->scene, o))
+    if (!staging_needs_camera(t->scene, o))
         return true;
     affine *frame = &t->world_from_camera;
     dvec3 target = t->view->pivot;
@@ -53,9 +53,9 @@ bool choose_camera(staging *t) {
     return ok;
 }
 
-bool add_camera(const staging *t) {
+bool staging_add_camera(const staging *t) {
     scene *s = t->scene;
-    if (!needs_camera(s, t->options))
+    if (!staging_needs_camera(s, t->options))
         return true;
     scene_camera camera = t->camera;
     camera.node = s->node_count;

@@ -5,18 +5,18 @@
 #include "stage/staging.h"
 
 // Returns whether the stage adds a camera, as it does if the scene has none or an eye or target is given.
-bool needs_camera(const scene *s, const stage_options *o);
+bool staging_needs_camera(const scene *s, const stage_options *o);
 
 // Fails if the options ask of the scene's own camera what it cannot do.
-bool check_scene_camera(const staging *t);
+bool staging_check_camera(const staging *t);
 
 // Sets the point that a new camera looks at and a turntable circles. Fails if the eye is at that point.
-bool choose_pivot(const staging *t);
+bool staging_choose_pivot(const staging *t);
 
 // Chooses the new camera's field of view and place, if one is needed.
-bool choose_camera(staging *t);
+bool staging_choose_camera(staging *t);
 
 // Adds that camera to the scene.
-bool add_camera(const staging *t);
+bool staging_add_camera(const staging *t);
 
 #endif

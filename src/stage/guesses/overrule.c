@@ -4,7 +4,7 @@
 
 #define KEEPS_SHADOW "; \"castShadow\": true in a node's extras keeps its shadow"
 
-bool find_backdrop(staging *t) {
+bool staging_find_backdrop(staging *t) {
     scene *s = t->scene;
     if (s->has_look)
         return true;
@@ -19,10 +19,10 @@ bool find_backdrop(staging *t) {
     return true;
 }
 
-void note_what_is_left_out(const staging *t) {
+void staging_note_left_out(const staging *t) {
     const stage_options *o = t->options;
     const backdrop_guess *found = &t->backdrop;
-    bool is_framed = needs_camera(t->scene, o) && isnan(o->eye.x);
+    bool is_framed = staging_needs_camera(t->scene, o) && isnan(o->eye.x);
     note_about(o->listener, t->scene, found->released,
                is_framed ? "taken for a sky dome, which is not framed and casts no shadow" KEEPS_SHADOW
                          : "taken for a sky dome, which casts no shadow" KEEPS_SHADOW);
@@ -38,7 +38,7 @@ void note_what_is_left_out(const staging *t) {
             "has strays too thin to see, which the framing and the ground leave out; --eye sets the view");
 }
 
-bool find_bulbs(const staging *t) {
+bool staging_find_bulbs(const staging *t) {
     const stage_options *o = t->options;
     if (t->scene->has_look)
         return true;

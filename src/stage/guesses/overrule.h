@@ -6,12 +6,12 @@
 #include "stage/staging.h"
 
 // Tells the model from its outlines, its sky dome and its backdrop.
-bool find_backdrop(staging *t);
+bool staging_find_backdrop(staging *t);
 
 // Says what the framing and the ground leave out, so it comes after the ground is chosen.
-void note_what_is_left_out(const staging *t);
+void staging_note_left_out(const staging *t);
 
 // Lets lamps shine through their bulbs. It may split meshes, so the survey and the probe are stale after it.
-bool find_bulbs(const staging *t);
+bool staging_find_bulbs(const staging *t);
 
 #endif

@@ -1,6 +1,6 @@
 #include "stage/look/lighting.h"
 
-bool choose_lights(const staging *t) {
+bool staging_choose_lights(const staging *t) {
     scene *s = t->scene;
     const stage_options *o = t->options;
     bool ok = true;
@@ -20,7 +20,7 @@ bool choose_lights(const staging *t) {
     return ok || staging_out_of_memory(t);
 }
 
-bool mount_sun(const staging *t) {
+bool staging_mount_sun(const staging *t) {
     scene *s = t->scene;
     const stage_options *o = t->options;
     sun_mount *sun = &t->view->sun;

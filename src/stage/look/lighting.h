@@ -6,9 +6,9 @@
 
 // Puts the options' sun in place of the scene's, or adds the default sun if no light shines. It also applies
 // the options' sizes of suns and lamps.
-bool choose_lights(const staging *t);
+bool staging_choose_lights(const staging *t);
 
 // Ties the sky to the scene's sun. Fails if the options turn a sun that the scene lacks.
-bool mount_sun(const staging *t);
+bool staging_mount_sun(const staging *t);
 
 #endif

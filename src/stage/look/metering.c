@@ -40,7 +40,7 @@ static bool meter_views(const staging *t, meter *m, probe *p) {
     return ok;
 }
 
-bool choose_exposure(const staging *t) {
+bool staging_choose_exposure(const staging *t) {
     scene *s = t->scene;
     sun_mount *sun = &t->view->sun;
     double key = t->options->key;

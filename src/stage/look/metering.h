@@ -6,6 +6,6 @@
 
 // Takes the key from the options, from the scene's only sun, or from the light meter. A scene that has a look
 // keeps it, unless the options replace its sun or give a key. The scene may be left in any pose.
-bool choose_exposure(const staging *t);
+bool staging_choose_exposure(const staging *t);
 
 #endif
