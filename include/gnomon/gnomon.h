@@ -67,6 +67,10 @@ extern "C" {
 #define GN_MAX_PENUMBRA_RAYS 1024 // Shadow rays from one surface to one soft light.
 #define GN_MAX_LAYERS 256         // Translucent layers that gn_record_visibility can peel.
 
+// Bytes that are enough for one gn_lights of gnomon.glsl, in std430 or scalar layout. A shader may store that
+// iterator in a buffer, and a later dispatch may resume it, until the view's mask is filled again.
+#define GN_LIGHTS_SIZE 64
+
 typedef enum gn_result {
     GN_SUCCESS = 0,
     GN_ERROR_ARGUMENT = 1,      // A value is out of range, or a call was made out of order.
@@ -83,7 +87,9 @@ typedef struct gn_world gn_world;
 typedef struct gn_view gn_view;
 
 // A handle names an object in one world, and is passed by value. Index 0 is the null handle. An index may be
-// reused after its object is removed; the generation is what detects a stale handle.
+// reused after its object is removed; the generation is what detects a stale handle. Indices are dense, so
+// they can index the application's own arrays: an index never exceeds the greatest number of objects of its
+// kind that the world has held at once.
 typedef struct gn_mesh {
     uint32_t index, generation;
 } gn_mesh;
@@ -178,9 +184,9 @@ typedef struct gn_needs {
 static inline gn_needs gn_default_needs(void);
 
 // Adds the extensions and features that `tracer` requires to `needs`. Call it before creating the device,
-// once for each tracer that you may use. If the physical device cannot run the tracer, it logs what is
-// missing and returns GN_ERROR_UNSUPPORTED. Of `desc`, only `get_instance_proc_addr`, `instance` and
-// `physical_device` are required.
+// once for each tracer that you may use. If the physical device cannot run the tracer, it logs "the device
+// lacks " followed by what is missing, and returns GN_ERROR_UNSUPPORTED. Of `desc`, only
+// `get_instance_proc_addr`, `instance` and `physical_device` are required.
 GN_API gn_result gn_get_needs(const gn_context_desc *desc, gn_tracer tracer, gn_needs *needs);
 
 // Creates a context on the application's device. If `device_info` lacks a feature that every tracer requires,
@@ -247,7 +253,8 @@ GN_API gn_result gn_add_alpha_map(gn_world *world, const gn_alpha_map_desc *desc
 // Removes an alpha map. It fails while a mesh still uses the map.
 GN_API gn_result gn_remove_alpha_map(gn_world *world, gn_alpha_map map);
 
-// How a mesh blocks light. Front and back faces block it alike.
+// How a mesh blocks light. Front and back faces block it alike. The alpha test multiplies alpha by 1.000001
+// first, so that rounding in its interpolation cannot cut away an alpha that is exactly at the cutoff.
 typedef enum gn_opacity {
     GN_OPACITY_OPAQUE = 0,      // Every triangle blocks all light.
     GN_OPACITY_CUTOUT = 1,      // An alpha test: opaque where alpha >= alpha_cutoff, and absent elsewhere.
@@ -565,7 +572,9 @@ typedef struct gn_stats {
     uint32_t lights;                // Lights that may reach the view.
     uint32_t lights_without_shadow; // Lights that did not fit in `mask_budget`.
     // BVH traversals that lavapipe's limit on loop iterations cut short, over all of the view's calls in that
-    // frame. If it is not 0, the frame is inexact. It is always 0 on other drivers.
+    // frame. If it is not 0, the frame is inexact. It is always 0 on other drivers. The limit of 65,535
+    // iterations holds for the application's shaders too, where a loop over thousands of lights can reach it;
+    // GN_LIGHTS_SIZE lets such a loop be split over several dispatches.
     uint32_t unfinished_walks;
     uint64_t covered_pixels, shadow_rays; // Pixels that show a surface, and shadow rays traced.
     double light_lists_ms, shadows_ms;    // GPU times of light culling and tracing, if the view is `timed`.

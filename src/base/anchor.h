@@ -34,6 +34,10 @@ static inline vec3 vec3_rounded(dvec3 v) {
     return (vec3){(float)v.x, (float)v.y, (float)v.z};
 }
 
+static inline vec3 vec3_from_floats(const float *v) {
+    return (vec3){v[0], v[1], v[2]};
+}
+
 static inline dvec3 dvec3_from_vec3(vec3 v) {
     return (dvec3){v.x, v.y, v.z};
 }

@@ -2,6 +2,7 @@
 #ifndef GNOMON_GPU_GPU_H
 #define GNOMON_GPU_GPU_H
 
+#include "base/integers.h"
 #include "gpu/functions.h"
 
 #include <gnomon/gnomon.h>
@@ -86,21 +87,5 @@ gn_result gn_host_new(const gpu *g, void *pointer, size_t count, size_t size);
 
 // Grows the array at `pointer` to hold `count` elements, zeroing the new ones.
 gn_result gn_host_reserve(const gpu *g, void *pointer, uint32_t *capacity, uint32_t count, size_t size);
-
-static inline uint32_t divide_up(uint32_t value, uint32_t divisor) {
-    return value / divisor + (value % divisor != 0);
-}
-
-static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
-    return (value + alignment - 1) / alignment * alignment;
-}
-
-static inline uint32_t min_u32(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static inline uint32_t max_u32(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
 
 #endif

@@ -1,14 +1,12 @@
-// Rays from the camera, and points into its clip space.
+// Primary rays, and the transforms into camera-relative space and clip space.
 #ifndef GNOMON_SHADING_CAMERA_GLSL
 #define GNOMON_SHADING_CAMERA_GLSL
 
 #include "base/anchor.h"
-// Before any record, or glslang 12 gives local arrays of three rows the stride of those in buffers.
-#include "gpu/math.glsl"
 #include "shading/records.h"
 
-// The direction advances 1 along the camera's axis.
-struct camera_ray {
+// The direction is scaled so that it advances by 1 along the camera's axis.
+struct primary_ray {
     vec3 origin, direction;
 };
 
@@ -17,10 +15,10 @@ bool is_orthographic(camera_record camera) {
 }
 
 // `place` is in pixels, from the picture's top left corner.
-camera_ray ray_through(camera_record camera, vec2 place) {
+primary_ray ray_through(camera_record camera, vec2 place) {
     vec2 across = (place - 0.5 * vec2(camera.size)) * camera.pixel_size;
     vec3 aside = across.x * camera.right + across.y * camera.down;
-    return is_orthographic(camera) ? camera_ray(aside, camera.forward) : camera_ray(vec3(0), camera.forward + aside);
+    return is_orthographic(camera) ? primary_ray(aside, camera.forward) : primary_ray(vec3(0), camera.forward + aside);
 }
 
 vec3 from_camera(camera_record camera, ivec3 anchor, vec3 offset) {
@@ -28,8 +26,8 @@ vec3 from_camera(camera_record camera, ivec3 anchor, vec3 offset) {
     return relative;
 }
 
-// An instance's transform, to camera-relative space.
-vec4[3] relative_rows(camera_record camera, placed_records instances, uint instance) {
+// Returns an instance's transform from object space to camera-relative space.
+vec4[3] relative_rows(camera_record camera, mesh_instances instances, uint instance) {
     vec4 rows[3] = {instances.at[instance].rows[0], instances.at[instance].rows[1], instances.at[instance].rows[2]};
     vec3 origin = from_camera(camera, instances.at[instance].anchor, vec3(rows[0].w, rows[1].w, rows[2].w));
     return vec4[3](vec4(rows[0].xyz, origin.x), vec4(rows[1].xyz, origin.y), vec4(rows[2].xyz, origin.z));

@@ -1,65 +1,77 @@
-// Lays glass over a sample, and a pixel over its background.
+// Composites glass over a sample, and a pixel over its background.
 #ifndef GNOMON_SHADING_COMPOSITE_GLSL
 #define GNOMON_SHADING_COMPOSITE_GLSL
 
 #include "shading/display.glsl"
-#include "render/vulkan/shade/layer.glsl"
+#include "shading/records.h"
 
-// Of a sample or a pixel, `cover` is surfaces, `shadow` is caught shadow, and the rest is open background.
+#define BRIGHTEST 4096.0                 // No channel of an exposed colour is greater.
+#define LEAST_TRANSMITTANCE (1.0 / 1024.0) // Glass that transmits no more than this counts as opaque.
+
+// A shaded sample or pixel. Its area is `coverage` surfaces, `shadow` caught shadow, and otherwise background.
 struct shaded {
-    vec3 color; // exposed
-    float cover, shadow;
-    float unlit; // the share of the colour that is not tone-mapped
+    vec3 color; // It is exposed, but neither tone-mapped nor premultiplied.
+    float coverage, shadow;
+    float unlit; // The share of the colour that comes from unlit materials, and so skips tone mapping.
 };
 
-// All the glass in front of a point. Zero bits are no glass.
-struct veil {
-    vec3 color, through;
+// Any number of layers of glass, composited from front to back.
+struct glass_stack {
+    vec3 color, transmittance; // The colour is premultiplied, and so is `unlit`.
     float unlit;
 };
 
-veil read_veil(uint place) {
-    uvec4 bits = LOOK.veil.at[place];
-    vec4 shares = vec4(unpackUnorm2x16(bits.z), unpackUnorm2x16(bits.w));
-    return veil(vec3(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y).x), 1.0 - shares.rgb, shares.a);
+// Scales a colour down to BRIGHTEST, and keeps its hue.
+vec3 limit_brightness(vec3 color) {
+    color = clamp(color, 0.0, 1e30);
+    return color * (BRIGHTEST / max(max3(color), BRIGHTEST));
 }
 
-// Returns whether anything behind it could still show.
-bool add_to_veil(uint place, veil behind) {
-    veil front = read_veil(place);
-    vec3 color = min(front.color + front.through * behind.color, 60000.0), through = front.through * behind.through;
-    float unlit = front.unlit + luminance(front.through) * behind.unlit;
-    bool is_clear = max3(through) > 1.0 / 1024.0;
-    vec3 stopped = is_clear ? 1.0 - through : vec3(1);
-    LOOK.veil.at[place] = uvec4(packHalf2x16(color.rg), packHalf2x16(vec2(color.b, 0)), packUnorm2x16(stopped.rg),
-                                packUnorm2x16(vec2(stopped.b, unlit)));
-    return is_clear;
+// `transmittance` applies to the part of the sample that the surface covers.
+glass_stack glass_layer(shaded s, vec3 transmittance) {
+    return glass_stack(s.color * s.coverage, mix(vec3(1), transmittance, s.coverage), s.unlit * s.coverage);
 }
 
-// One alpha cannot tint or add, so the glass's tint of the background, and its highlights, become cover.
-shaded under_veil(shaded s, veil v) {
-    float grey = min3(v.through), open = 1.0 - s.cover;
-    vec3 tint = (v.through - grey) * (open - s.shadow) * LOOK.background_color;
-    vec3 color = v.color + v.through * s.color * s.cover + tint;
-    float cover = max(1.0 - grey * open, min(max3(color), 1.0));
-    return shaded(color / max(cover, 1e-6), cover, min(grey * s.shadow, 1.0 - cover),
-                  min((v.unlit + luminance(v.through) * s.unlit) / max(cover, 1e-6), 1.0));
+glass_stack glass_over_glass(glass_stack front, glass_stack behind) {
+    return glass_stack(front.color + front.transmittance * behind.color, front.transmittance * behind.transmittance,
+                       front.unlit + luminance(front.transmittance) * behind.unlit);
 }
 
-// The colour and alpha to store. Pages blend sRGB values, so there a shadow's alpha is on that curve too.
-vec4 over_background(vec3 toned, shaded s) {
-    float open = max(1.0 - s.cover - s.shadow, 0.0);
-    if (LOOK.background == BACKGROUND_COLOR)
-        return vec4(min(toned, 1.0) * s.cover + LOOK.background_color * open, 1);
-    float alpha = 1.0 - (1.0 - s.cover) * to_srgb(vec3(open / max(1.0 - s.cover, 1e-6))).x;
-    return vec4(min(toned, 1.0) * (s.cover / max(alpha, 1e-6)), alpha);
+bool is_clear(glass_stack glass) {
+    return max3(glass.transmittance) > LEAST_TRANSMITTANCE;
 }
 
-vec4 linear_over_background(shaded s) {
-    float alpha = min(s.cover + s.shadow, 1.0);
-    if (LOOK.background == BACKGROUND_COLOR)
-        return vec4(s.color * s.cover + LOOK.background_color * (1.0 - alpha), 1);
-    return vec4(s.color * s.cover, alpha);
+// A single alpha can neither tint nor add light, so the glass's highlights and its tint of the background become
+// coverage.
+shaded glass_over_sample(glass_stack glass, shaded s, vec3 background_color) {
+    float grey = min3(glass.transmittance), open = 1.0 - s.coverage;
+    vec3 tint = (glass.transmittance - grey) * (open - s.shadow) * background_color;
+    vec3 color = glass.color + glass.transmittance * s.color * s.coverage + tint;
+    float coverage = max(1.0 - grey * open, min(max3(color), 1.0));
+    return shaded(color / max(coverage, 1e-6), coverage, min(grey * s.shadow, 1.0 - coverage),
+                  min((glass.unlit + luminance(glass.transmittance) * s.unlit) / max(coverage, 1e-6), 1.0));
+}
+
+vec3 tone_mapped(shaded s) {
+    return mix(neutral_tone(s.color), min(s.color, 1.0), s.unlit);
+}
+
+// Returns a pixel to display, with straight alpha, from `s` and its displayed colour. Browsers blend sRGB values,
+// so a shadow's alpha follows the sRGB curve too.
+vec4 over_background(vec3 color, shaded s, uint background, vec3 background_color) {
+    float open = max(1.0 - s.coverage - s.shadow, 0.0);
+    if (background == BACKGROUND_COLOR)
+        return vec4(min(color, 1.0) * s.coverage + background_color * open, 1);
+    float alpha = 1.0 - (1.0 - s.coverage) * to_srgb(vec3(open / max(1.0 - s.coverage, 1e-6))).x;
+    return vec4(min(color, 1.0) * (s.coverage / max(alpha, 1e-6)), alpha);
+}
+
+// Returns a linear pixel, with premultiplied alpha.
+vec4 linear_over_background(shaded s, uint background, vec3 background_color) {
+    float alpha = min(s.coverage + s.shadow, 1.0);
+    if (background == BACKGROUND_COLOR)
+        return vec4(s.color * s.coverage + background_color * (1.0 - alpha), 1);
+    return vec4(s.color * s.coverage, alpha);
 }
 
 #endif

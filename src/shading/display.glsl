@@ -1,4 +1,4 @@
-// From exposed luminance to a picture's bytes.
+// Tone mapping and sRGB encoding, which turn exposed luminance into a picture's bytes.
 #ifndef GNOMON_SHADING_DISPLAY_GLSL
 #define GNOMON_SHADING_DISPLAY_GLSL
 
@@ -8,7 +8,7 @@ float luminance(vec3 color) {
     return dot(color, vec3(0.2126, 0.7152, 0.0722));
 }
 
-// Khronos PBR Neutral.
+// This is the Khronos PBR Neutral tone mapper.
 vec3 neutral_tone(vec3 color) {
     const float fresnel = 0.04, knee = 0.8 - fresnel, desaturation = 0.15, room = 1.0 - knee;
     float least = min3(color);

@@ -5,21 +5,18 @@
 #include "shading/surface.glsl"
 #include "shading/texture.glsl"
 
-// Constants of the pipeline, so that a scene pays only for what it has.
-layout(constant_id = 0) const bool HAS_TEXTURES = true;
-layout(constant_id = 1) const bool HAS_NORMAL_MAPS = true;
-
 struct material_point {
-    vec4 base_color; // its alpha is the share of the point that the surface covers
+    vec4 base_color; // Its alpha is the surface's coverage, after the alpha mode is applied.
     vec3 emissive, reflectance;
     float metallic, roughness, specular, occlusion, transmission;
-    vec3 normal; // bent by its map
+    vec3 normal; // The normal map has been applied to it.
     bool is_unlit;
 };
 
+// Samples a texture at the point, filtered over the footprint of a pixel.
 vec4 sample_at(surface_point point, texture_record t) {
     mat3x2 uvs = triangle_uvs(point, t.uv_set);
-    mat2 footprint = mat2(uvs[1], uvs[2]) * point.spread;
+    mat2 footprint = mat2(uvs[1], uvs[2]) * point.derivatives;
     return sample_texture(t, transform_uv(t, vec3(uvs * vec3(1, point.weights), 1)),
                           mat2(transform_uv(t, vec3(footprint[0], 0)), transform_uv(t, vec3(footprint[1], 0))));
 }
@@ -36,7 +33,8 @@ void apply_texel(uint role, vec4 texel, inout material_point m) {
     m.emissive *= role == ROLE_EMISSIVE ? texel.rgb : vec3(1);
 }
 
-material_point material_at(surface_point point) {
+// Pass constants for the two flags, so that a scene pays only for the textures that it has.
+material_point material_at(surface_point point, bool has_textures, bool has_normal_maps) {
     material_records records = INSTANCE_OF(point).material;
     material_record record = records.at[0];
     material_point m = material_point(record.base_color * vertex_color(point), record.emissive, record.reflectance,
@@ -44,8 +42,8 @@ material_point material_at(surface_point point) {
                                       point.normal, record.is_unlit != 0u);
     vec3 bump = vec3(0);
     uint bump_set = MAX_UV_SETS;
-    if (HAS_TEXTURES) {
-        // One call site: a CPU driver inlines each, and takes its time over them.
+    if (has_textures) {
+        // Textures are sampled in one place, because lavapipe inlines every call and is slow to compile each.
         [[dont_unroll]] for (uint i = 0u; i < record.texture_count; i++) {
             texture_record t = record.textures.at[i];
             vec4 texel = sample_at(point, t);
@@ -55,13 +53,27 @@ material_point material_at(surface_point point) {
         }
         m.occlusion = mix(1.0, m.occlusion, records.at[0].occlusion_strength);
     }
-    if (HAS_NORMAL_MAPS && bump_set != MAX_UV_SETS) {
+    if (has_normal_maps && bump_set != MAX_UV_SETS) {
         vec3 bent = unit(tangent_frame(point, bump_set) * vec3(bump.xy * records.at[0].normal_scale, bump.z));
         m.normal = bent == vec3(0) ? point.normal : bent;
     }
     float cut = record.alpha_mode == ALPHA_MASK ? step(record.alpha_cutoff, m.base_color.a) : 1.0;
     m.base_color.a = record.alpha_mode == ALPHA_BLEND ? clamp(m.base_color.a, 0.0, 1.0) : cut;
     return m;
+}
+
+// The alpha test of a MASK material. It follows gnomon.h's rule for GN_OPACITY_CUTOUT, so that a cut-out and its
+// shadow have the same outline.
+bool passes_alpha_test(surface_point point) {
+    material_record material = INSTANCE_OF(point).material.at[0];
+    float alpha = material.base_color.a * vertex_color(point).a;
+    if (material.texture_count > 0u) {
+        texture_record t = material.textures.at[0];
+        vec2 uv = transform_uv(t, vec3(triangle_uvs(point, t.uv_set) * vec3(1, point.weights), 1));
+        if (t.role == ROLE_BASE_COLOR)
+            alpha *= sample_level(t, uv, 0u, (t.flags & TEXTURE_NEAREST) != 0u).a;
+    }
+    return alpha * 1.000001 >= material.alpha_cutoff;
 }
 
 #endif

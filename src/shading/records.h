@@ -1,21 +1,27 @@
-// The scene as the renderer's shaders see it.
+// The scene as shading sees it. This header compiles as both C and GLSL.
 #ifndef GNOMON_SHADING_RECORDS_H
 #define GNOMON_SHADING_RECORDS_H
 
 #include "gpu/types.h"
 
-// Positions are relative to the camera, and pixels are square.
+#ifdef VULKAN
+// This must precede the records, or glslang 12 gives local arrays of three rows the stride of those in
+// buffers.
+#include "gpu/math.glsl"
+#endif
+
+// Shading works in camera-relative space, which has the world's axes and its origin at the camera.
 STRUCT(camera_record) {
-    ivec3 anchor;
+    ivec3 anchor; // With `offset`, this is the camera's position; see base/anchor.h.
     vec3 offset;
     vec3 right, down, forward;
-    float pixel_size; // at a distance of 1, or everywhere in an orthographic view
-    uvec2 size;
-    vec2 depth; // clip z is x - |y| * distance; y is negative only in an orthographic view
+    float pixel_size; // A pixel's side at a distance of 1, or at any distance in an orthographic view.
+    uvec2 size;       // The picture's size in pixels.
+    vec2 depth;       // Clip z is x - |y| * distance. Only an orthographic view has a negative y.
 };
 ASSERT_SIZE(camera_record, 80)
 
-// What a texel multiplies.
+// A texture's role says which of the material's factors it multiplies.
 #define ROLE_BASE_COLOR 0u
 #define ROLE_METALLIC_ROUGHNESS 1u
 #define ROLE_SPECULAR_GLOSSINESS 2u
@@ -26,8 +32,9 @@ ASSERT_SIZE(camera_record, 80)
 #define ROLE_SPECULAR_COLOR 7u
 #define ROLE_TRANSMISSION 8u
 
+// These flags describe a texture's sampler. An axis that neither repeats nor mirrors is clamped.
 #define TEXTURE_SRGB 1u
-#define TEXTURE_NEAREST 2u
+#define TEXTURE_NEAREST 2u // The magnification filter is nearest.
 #define TEXTURE_REPEAT_U 4u
 #define TEXTURE_REPEAT_V 8u
 #define TEXTURE_MIRROR_U 16u
@@ -35,13 +42,14 @@ ASSERT_SIZE(camera_record, 80)
 #define TEXTURE_MINIFIES_NEAREST 64u
 #define TEXTURE_NEAREST_LEVEL 128u
 
-// An image starts with this many words, the index of each level's first texel.
+// An image starts with this many words, which hold the index of each mip level's first texel. The RGBA8
+// texels of all levels follow.
 #define MAX_LEVELS 16u
 
 STRUCT(texture_record) {
     POINTER(const_words) image;
     uvec2 size;
-    vec3 u_row;
+    vec3 u_row; // This and `v_row` are the rows of the UV transform.
     u32 flags;
     vec3 v_row;
     u32 role;
@@ -51,7 +59,7 @@ STRUCT(texture_record) {
 ASSERT_SIZE(texture_record, 64)
 CONST_ARRAY(texture_records, texture_record, 16)
 
-// As scene_alpha.
+// These have the values of scene_alpha.
 #define ALPHA_MASK 1u
 #define ALPHA_BLEND 2u
 
@@ -59,13 +67,13 @@ STRUCT(material_record) {
     vec4 base_color;
     vec3 emissive;
     float metallic;
-    vec3 reflectance; // of the dielectric, head on, before `specular`
+    vec3 reflectance; // The dielectric's F0, before `specular` scales it.
     float roughness;
     float specular, normal_scale, occlusion_strength, alpha_cutoff;
-    POINTER(texture_records) textures; // in the order of their roles
+    POINTER(texture_records) textures; // They are sorted by role.
     u32 texture_count, is_unlit;
     float transmission;
-    u32 alpha_mode; // an ALPHA_
+    u32 alpha_mode;
     uvec2 unused;
 };
 ASSERT_SIZE(material_record, 96)
@@ -73,7 +81,7 @@ CONST_ARRAY(material_records, material_record, 16)
 
 #define MAX_UV_SETS 8
 
-// All that only some materials need of a mesh. Any pointer may be null.
+// The vertex attributes that only some materials read. Any pointer may be null.
 STRUCT(mesh_record) {
     POINTER(const_vec4s) colors;
     POINTER(const_vec4s) tangents;
@@ -82,60 +90,84 @@ STRUCT(mesh_record) {
 ASSERT_SIZE(mesh_record, 80)
 CONST_ARRAY(mesh_records, mesh_record, 16)
 
-// No octahedral normal packs to this.
+// This marks a vertex that has no normal. No unit vector packs to it.
 #define ZERO_NORMAL 0x80008000u
 
 STRUCT(vertex_record) {
     vec3 position;
-    u32 normal; // octahedral, as two signed 16-bit fractions
+    u32 normal; // It is octahedral, in two SNORM16 values.
 };
 ASSERT_SIZE(vertex_record, 16)
 CONST_ARRAY(vertex_records, vertex_record, 16)
 
-#define PLACED_MIRRORED 1u
-#define PLACED_DOUBLE_SIDED 2u
-#define PLACED_COLORED 4u // its mesh has vertex colours
-#define PLACED_CATCHER 8u
+#define MESH_MIRRORED 1u // The transform has a negative determinant.
+#define MESH_DOUBLE_SIDED 2u
+#define MESH_COLORED 4u        // The mesh has vertex colours.
+#define MESH_SHADOW_CATCHER 8u // Without the sky as background, only the shadows on it show.
 
-// An instance, at its index in the visibility buffer.
-STRUCT(placed_record) {
-    vec4 rows[3]; // to the world, from the anchor
+// A mesh with its transform and material. A visibility buffer holds indices into an array of these.
+STRUCT(mesh_instance) {
+    vec4 rows[3]; // The transform from object space to the world, relative to `anchor`.
     ivec3 anchor;
     u32 flags;
     POINTER(const_uvec3s) triangles;
     POINTER(vertex_records) vertices;
     POINTER(mesh_records) mesh;
     POINTER(material_records) material;
-    vec3 lo; // around its vertices
+    vec3 lo; // This and `hi` bound the vertices in object space.
     u32 unused;
     vec3 hi;
     u32 also_unused;
 };
-ASSERT_SIZE(placed_record, 128)
-CONST_ARRAY(placed_records, placed_record, 16)
+ASSERT_SIZE(mesh_instance, 128)
+CONST_ARRAY(mesh_instances, mesh_instance, 16)
 
-#define SOURCE_SUN 0u
-#define SOURCE_POINT 1u
-#define SOURCE_SPOT 2u
+#define PUNCTUAL_SUN 0u
+#define PUNCTUAL_POINT 1u
+#define PUNCTUAL_SPOT 2u
 
-// A light, at its id.
-STRUCT(source_record) {
+// A light of KHR_lights_punctual. Its index in the array is its id in the shadow mask.
+STRUCT(punctual_light) {
     ivec3 anchor;
     u32 kind;
-    vec3 offset; // of a sun, the direction to it
-    float inverse_range;
+    vec3 offset;         // The position relative to `anchor`, or the direction toward a sun.
+    float inverse_range; // It is 0 for a light with no range.
     vec3 intensity;
-    float cone_scale;
+    float cone_scale; // 1 / (cos inner angle - cos outer angle).
     vec3 axis;
-    float cone_cosine;
+    float cone_cosine; // The cosine of the outer angle.
 };
-ASSERT_SIZE(source_record, 64)
-CONST_ARRAY(source_records, source_record, 16)
+ASSERT_SIZE(punctual_light, 64)
+CONST_ARRAY(punctual_lights, punctual_light, 16)
 
+// The fields of scene_sky, and a factor for all of its light.
 STRUCT(sky_record) {
     vec3 zenith, horizon, ground, glow, glow_direction;
     float ambient;
 };
 ASSERT_SIZE(sky_record, 64)
+
+// These have the values of the renderer's choices of what to show, and of the background.
+#define SHOW_PICTURE 0u
+#define SHOW_LIGHT 1u
+#define SHOW_LIGHTS 2u
+#define SHOW_COST 3u
+#define SHOW_NORMALS 4u
+#define SHOW_DEPTH 5u
+#define BACKGROUND_SKY 0u
+#define BACKGROUND_COLOR 1u
+
+// How a frame is lit, exposed and displayed.
+STRUCT(look_record) {
+    sky_record sky;
+    float exposure, emissive_luminance;
+    u32 is_tone_mapped;
+    u32 background;
+    vec3 background_color; // It is white unless the background is a colour.
+    u32 show;
+    vec2 shown_depths; // The depths that SHOW_DEPTH displays as lightest and darkest.
+    u32 shown_light, unused;
+};
+ASSERT_SIZE(look_record, 112)
 
 #endif

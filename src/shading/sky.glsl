@@ -1,12 +1,12 @@
-// The sky: the background, and light that nothing shadows.
+// An analytic sky, which is both the background and an unshadowed ambient light.
 #ifndef GNOMON_SHADING_SKY_GLSL
 #define GNOMON_SHADING_SKY_GLSL
 
 #include "shading/records.h"
 
-#define HAZE_DEPTH 0.06 // the sine of the angle below the horizon at which the ground is clear
+#define HAZE_DEPTH 0.06 // The haze ends at the angle below the horizon that has this sine.
 
-// `blur` widens the horizon, for a rough mirror.
+// `blur` softens the horizon, for the reflection in a rough surface.
 vec3 sky_luminance(sky_record sky, vec3 direction, float blur) {
     float up = clamp(direction.y, 0.0, 1.0), low = 1.0 - up;
     float glow = max(dot(direction, sky.glow_direction), 0.0);
@@ -16,8 +16,9 @@ vec3 sky_luminance(sky_record sky, vec3 direction, float blur) {
     return mix(sky.ground, above, smoothstep(-HAZE_DEPTH - blur, blur, direction.y));
 }
 
-// Its cosine-weighted mean around a normal. The shares of sky and of zenith are the integrals for a level and
-// for an upright surface, joined by a line; the glow is one broad lobe of 0.17 sr at the horizon.
+// Returns the cosine-weighted mean luminance around a normal, which is the irradiance over pi. The weights of the sky
+// and of the zenith interpolate between the integrals for a level and an upright surface. The glow is taken as one
+// broad lobe of 0.17 sr at the horizon.
 vec3 sky_mean(sky_record sky, vec3 normal) {
     vec3 above = mix(sky.horizon, sky.zenith, 0.61 + 0.19 * normal.y);
     float level = 1.0 - sky.glow_direction.y * sky.glow_direction.y;

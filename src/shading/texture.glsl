@@ -1,4 +1,4 @@
-// Samples a texture from its buffer, the same on every device.
+// Texture filtering in software. Texels are read from buffers, so every device filters alike.
 #ifndef GNOMON_SHADING_TEXTURE_GLSL
 #define GNOMON_SHADING_TEXTURE_GLSL
 
@@ -6,7 +6,7 @@
 
 #define MAX_ANISOTROPY 8.0
 
-// A fit to the curve, within a sixth of a step: it runs for every texel, where pow() is slow.
+// This runs for every texel, where pow() would be slow. The polynomial is within a sixth of an 8-bit step.
 vec3 from_srgb(vec3 c) {
     vec3 curve = 0.00118452 + c * (0.02553103 + c * (0.57558025 + c * (0.49946429 - c * 0.10176008)));
     return mix(curve, c / 12.92, lessThan(c, vec3(0.04045)));
@@ -21,6 +21,7 @@ vec4 texel_at(texture_record t, uint index) {
     return vec4((t.flags & TEXTURE_SRGB) != 0u ? from_srgb(texel.rgb) : texel.rgb, texel.a);
 }
 
+// Takes one bilinear or nearest sample of a mip level.
 vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
     bvec2 repeats = has_flags(t, TEXTURE_REPEAT_U, TEXTURE_REPEAT_V);
     uv = mix(uv, fract(uv), repeats);
@@ -29,7 +30,7 @@ vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
     vec2 place = clamp(uv, 0.0, 1.0) * vec2(size);
     place = is_nearest ? min(floor(place), vec2(last)) : place - 0.5;
 
-    // One step outside the image is past `last` either way, as these are unsigned.
+    // The coordinates are unsigned, so a texel outside either edge is greater than `last`.
     uvec2 low = uvec2(ivec2(floor(place))), high = low + 1u;
     low = mix(low, mix(uvec2(0), last, repeats), greaterThan(low, last));
     high = mix(high, mix(last, uvec2(0), repeats), greaterThan(high, last));
@@ -39,8 +40,9 @@ vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
                mix(texel_at(t, rows.y + low.x), texel_at(t, rows.y + high.x), blend.x), blend.y);
 }
 
-// `footprint` is how `uv` changes over a pixel. Taps lie along its longer side, at the two levels around its
-// shorter; the coarser level needs only half as many. A filter that blends neither texels nor levels takes one.
+// Filters anisotropically. `footprint` holds the derivatives of `uv` over a pixel. Its minor axis picks two mip levels,
+// and taps are spread along its major axis; the coarser level needs only half as many. A sampler that blends neither
+// texels nor levels takes a single tap.
 vec4 sample_texture(texture_record t, vec2 uv, mat2 footprint) {
     vec2 sides = vec2(length(footprint[0] * vec2(t.size)), length(footprint[1] * vec2(t.size)));
     sides = mix(vec2(1e9), sides, lessThan(sides, vec2(1e9)));

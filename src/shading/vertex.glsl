@@ -1,8 +1,7 @@
-// Packed normals, and how a transform turns them.
+// Packs, unpacks and transforms vertex normals.
 #ifndef GNOMON_SHADING_VERTEX_GLSL
 #define GNOMON_SHADING_VERTEX_GLSL
 
-#include "gpu/math.glsl"
 #include "shading/records.h"
 
 vec2 fold_octahedron(vec2 v, bool is_lower) {
@@ -20,7 +19,7 @@ vec3 unpack_normal(uint bits) {
     return bits == ZERO_NORMAL ? vec3(0) : normalize(vec3(fold_octahedron(v, z < 0.0), z));
 }
 
-// The inverse transpose times the determinant, which a flattened transform has too.
+// Transforms a normal by the cofactor matrix. Unlike the inverse transpose, it exists for a singular transform too.
 vec3 cofactor_times(vec4 rows[3], vec3 v) {
     return vec3(dot(cross(rows[1].xyz, rows[2].xyz), v), dot(cross(rows[2].xyz, rows[0].xyz), v),
                 dot(cross(rows[0].xyz, rows[1].xyz), v));

@@ -1,8 +1,7 @@
-// A frame's camera, for the library and for the renderer's shaders.
+// Fits a frame's camera to a picture.
 #ifndef GNOMON_RENDER_CAMERA_H
 #define GNOMON_RENDER_CAMERA_H
 
-#include "gpu/gpu.h"
 #include "render/renderer.h"
 #include "shading/records.h"
 
@@ -14,17 +13,26 @@ static inline dvec3 camera_forward(const render_frame *frame) {
     return dvec3_normalize(dvec3_scale(affine_column(&frame->world_from_camera, 2), -1));
 }
 
+// A range of distances along the camera's axis.
 typedef struct depth_span {
     double near, far;
 } depth_span;
 
-// The distances between the camera's planes that a box takes up, never an empty span. In perspective, what is
-// very near beside the far end is left out.
+// Returns the depths between the camera's planes that a box takes up. The span is never empty. In
+// perspective, it leaves out what is very near compared with its far end.
 depth_span camera_depths(const render_frame *frame, dbox box);
 
-// Fits the camera to the picture. Depth is reversed and ends at the far plane, or in an orthographic view
-// just past `scene_bounds` if that is nearer.
-gn_result camera_describe(const gpu *g, const render_frame *frame, const render_setup *setup,
-                          dbox scene_bounds, camera_record *record, gn_camera *camera);
+typedef struct fitted_camera {
+    camera_record record;
+    dvec3 eye;
+    float clip_from_relative[16]; // It is column-major, and maps positions less `eye` to Vulkan's clip space.
+} fitted_camera;
+
+// Fails for a camera that has no valid projection onto a picture of `size` pixels.
+bool camera_check(const render_frame *frame, uvec2 size, failure *why);
+
+// The camera must pass camera_check. Depth is reversed, and ends at the far plane. In an orthographic view,
+// it ends just past `scene_bounds` if that is nearer.
+fitted_camera camera_fit(const render_frame *frame, uvec2 size, dbox scene_bounds);
 
 #endif

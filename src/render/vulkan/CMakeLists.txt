@@ -3,7 +3,7 @@ find_library(Vulkan_LIBRARY NAMES vulkan vulkan-1 HINTS $ENV{VULKAN_SDK}/lib REQ
 add_library(gnomon_device STATIC device/device.c device/loader.c device/physical_devices.c device/queue.c)
 target_link_libraries(gnomon_device PUBLIC gnomon_shared gnomon_gpu gnomon_base ${Vulkan_LIBRARY})
 
-add_library(gnomon_render STATIC choices.c frame.c readback.c renderer.c device/workspace.c)
+add_library(gnomon_render STATIC choices.c frame.c readback.c renderer.c device/timer.c device/workspace.c)
 target_link_libraries(gnomon_render PUBLIC gnomon_device gnomon_scene)
 
 target_sources(gnomon_render PRIVATE resident/casters.c resident/deformer.c resident/images.c resident/instances.c
@@ -22,16 +22,18 @@ foreach(samples 1 4)
 endforeach()
 
 # A shader that includes shade/layer.glsl is built once for each place that visibility can come from.
-function(gnomon_layer_shader name file)
+function(gnomon_layer_shader file)
+    get_filename_component(name ${file} NAME_WE)
     gnomon_shader(gnomon_render ${file} NAME ${name}_buffer)
     foreach(samples 1 4)
         gnomon_shader(gnomon_render ${file} NAME ${name}_image_${samples} DEFINES FROM_IMAGE_${samples})
     endforeach()
 endfunction()
 
-target_sources(gnomon_render PRIVATE shade/layer.c shade/shading.c)
-gnomon_layer_shader(shade shade/shade.comp)
-gnomon_layer_shader(show shade/show.comp)
+target_sources(gnomon_render PRIVATE shade/layer.c shade/shading.c shade/lavapipe/light_batches.c)
+gnomon_layer_shader(shade/shade.comp)
+gnomon_layer_shader(shade/show.comp)
+gnomon_layer_shader(shade/lavapipe/light_batches.comp)
 
 target_sources(gnomon_render PRIVATE cascades/cascades.c cascades/fit.c)
-gnomon_layer_shader(cascades cascades/lookup.comp)
+gnomon_layer_shader(cascades/lookup.comp)

@@ -1,113 +1,98 @@
-// A frame's passes, in order. Each layer of glass goes through them first, and then what lies behind it all.
+// Records a frame's passes, in order. Each layer of glass goes through all of them, from front to back, and
+// then the opaque layer does.
 #include "render/common/camera.h"
-#include "render/vulkan/choices.h"
+#include "render/common/checks.h"
 #include "render/vulkan/state.h"
 
 #include <time.h>
 
+// The frame that is being recorded.
 typedef struct drawing {
     const render_frame *frame;
     bool has_glass;
-    uint32_t layer; // as gn_visibility_desc counts them
-    gn_camera camera;
-    camera_record record;
+    uint32_t layer; // It is numbered as in gn_visibility_desc: 0 is the opaque layer, and glass starts at 1.
+    camera_record camera;
+    gn_camera library_camera;
 } drawing;
 
-static void mark(const renderer *r, uint32_t stage) {
-    VkQueryPool times = r->counts->queries;
-    if (times && stage == 0)
-        vkCmdResetQueryPool(r->b.commands, times, 0, STAGE_COUNT + 1);
-    if (times)
-        vkCmdWriteTimestamp(r->b.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, times, stage);
+static void fit_camera(const renderer *r, drawing *d) {
+    dbox bounds = d->frame->camera.orthographic ? instances_bounds(&r->instances, true) : dbox_empty();
+    fitted_camera fitted = camera_fit(d->frame, (uvec2){r->setup.width, r->setup.height}, bounds);
+    gn_camera *camera = &d->library_camera;
+    d->camera = fitted.record;
+    *camera = gn_default_camera();
+    camera->reversed_depth = true;
+    memcpy(camera->position, &fitted.eye, sizeof camera->position);
+    memcpy(camera->clip_from_relative, fitted.clip_from_relative, sizeof camera->clip_from_relative);
 }
 
+// Only a frame's first layer records this.
 static gn_result record_changes(renderer *r, drawing *d) {
-    backend *b = &r->b;
     const render_frame *frame = d->frame;
-    look_record *look = &r->shading.look;
-    TRY(instances_update(b, &r->instances));
-    dbox bounds = frame->camera.orthographic ? instances_bounds(&r->instances, true) : dbox_empty();
-    TRY(camera_describe(b->g, frame, &r->setup, bounds, &d->record, &d->camera));
-    TRY(shading_begin(b, &r->shading, &r->setup, frame, d->has_glass));
-    if (frame->shadows == RENDER_SHADOWS_CASCADES)
-        look->mapped_light = cascades_choose_light(r->instances.s);
-    return lights_update(b, &r->lights, frame->shadows != RENDER_SHADOWS_OFF, look->mapped_light);
+    TRY(instances_update(&r->w, &r->instances));
+    fit_camera(r, d);
+    uint32_t untraced = cascades_begin(&r->cascades, r->instances.s, frame);
+    TRY(lights_update(&r->w, &r->lights, frame->shadows != RENDER_SHADOWS_OFF, untraced));
+    return shading_begin(&r->w, &r->shading, &r->setup, frame, d->has_glass);
 }
 
-static gn_result record_world(renderer *r, const drawing *d) {
-    gn_gpu_zero(r->b.g, r->b.commands, r->shading.counts, sizeof(frame_counts));
-    gn_gpu_barrier(r->b.g, r->b.commands);
+static gn_result record_update(renderer *r, drawing *d) {
+    if (d->layer == (d->has_glass ? 1 : 0))
+        TRY(record_changes(r, d));
+    gn_gpu_zero(r->w.g, r->w.commands, r->shading.counts, sizeof(frame_counts));
+    gn_gpu_barrier(r->w.g, r->w.commands);
     gn_update_desc update = gn_default_update();
-    memcpy(update.focus, d->camera.position, sizeof update.focus);
-    return gn_record_world(r->world, r->b.commands, &update);
+    memcpy(update.focus, d->library_camera.position, sizeof update.focus);
+    return gn_record_world(r->world, r->w.commands, &update);
 }
 
-static gn_result record_shadow_map(renderer *r, const drawing *d) {
-    look_record *look = &r->shading.look;
-    if (look->mapped_light == NO_LIGHT)
-        return GN_SUCCESS;
-    return cascades_record_map(&r->b, &r->cascades, &r->instances, &r->setup, d->frame,
-                               lights_to_sun(&r->lights, look->mapped_light), look);
-}
-
-static gn_result record_visibility(renderer *r, const drawing *d, seen *layer) {
+static gn_result record_visibility(renderer *r, const drawing *d, visible_layer *layer) {
+    *layer = (visible_layer){.push.layer = {.camera = d->camera,
+                                            .mask = gn_get_mask(r->view),
+                                            .instances = r->instances.range->address,
+                                            .lights = r->lights.range->address,
+                                            .picture = r->shading.record->address},
+                             .samples = r->setup.samples};
     if (d->layer == 0 && !is_traced(r)) {
         uint32_t phase = d->frame->forgets_culling ? PHASE_IN_VIEW : PHASE_EARLY;
         layer->image = r->raster.visibility.as_read;
-        return raster_record(&r->b, &r->raster, &d->record, r->setup.culling ? phase : PHASE_ALL);
+        return raster_record(&r->w, &r->raster, &d->camera, r->setup.culling ? phase : PHASE_ALL);
     }
     gn_visibility_desc desc = gn_default_visibility();
-    desc.visibility = layer->push.visibility = r->traced->address;
+    desc.visibility = layer->push.layer.visibility = r->traced->address;
     desc.layer = d->layer;
-    return gn_record_visibility(r->view, r->b.commands, &d->camera, &desc);
+    return gn_record_visibility(r->view, r->w.commands, &d->library_camera, &desc);
 }
 
-// The library's barriers make the look visible too.
-static gn_result record_mask(renderer *r, const drawing *d, const seen *layer) {
-    const shading *pass = &r->shading;
-    TRY(gn_gpu_upload(r->b.g, r->b.commands, pass->look_range, 0, &pass->look, sizeof pass->look));
+static gn_result record_shadows(renderer *r, const drawing *d, visible_layer *layer) {
     gn_shadow_desc desc = gn_default_shadows();
-    desc.buffer = layer->push.visibility;
+    desc.buffer = layer->push.layer.visibility;
     desc.visibility = layer->image;
     desc.penumbra_rays = d->frame->penumbra_rays;
-    return gn_record_shadows(r->view, r->b.commands, &d->camera, &desc);
+    TRY(gn_record_shadows(r->view, r->w.commands, &d->library_camera, &desc));
+    return cascades_record(&r->w, &r->cascades, &r->instances, &r->lights, d->frame, layer);
 }
 
 static gn_result record_layer(renderer *r, drawing *d) {
-    backend *b = &r->b;
-    bool is_first = d->layer == (d->has_glass ? 1 : 0);
-    mark(r, STAGE_UPDATE);
-    if (is_first)
-        TRY(record_changes(r, d));
-    TRY(record_world(r, d));
+    workspace *w = &r->w;
+    visible_layer layer;
 
-    mark(r, STAGE_SHADOW_MAP);
-    if (is_first)
-        TRY(record_shadow_map(r, d));
+    pass_timer_mark(w, &r->timer, INTERVAL_UPDATE);
+    TRY(record_update(r, d));
 
-    mark(r, STAGE_VISIBILITY);
-    seen layer = {.push = {.camera = d->record,
-                           .mask = gn_get_mask(r->view),
-                           .instances = r->instances.range->address,
-                           .lights = r->lights.range->address,
-                           .look = r->shading.look_range->address},
-                  .samples = r->setup.samples};
+    pass_timer_mark(w, &r->timer, INTERVAL_VISIBILITY);
     TRY(record_visibility(r, d, &layer));
 
-    mark(r, STAGE_MASK);
-    TRY(record_mask(r, d, &layer));
+    pass_timer_mark(w, &r->timer, INTERVAL_SHADOWS);
+    TRY(record_shadows(r, d, &layer));
 
-    mark(r, STAGE_MAP_LOOKUP);
-    if (r->shading.look.mapped_light != NO_LIGHT)
-        TRY(cascades_record_lookup(b, &r->cascades, &layer));
+    pass_timer_mark(w, &r->timer, INTERVAL_SHADING);
+    TRY(d->layer > 0 ? shading_record_glass(w, &r->shading, &layer)
+                     : shading_record_picture(w, &r->shading, &layer));
 
-    mark(r, STAGE_SHADING);
-    TRY(d->layer > 0 ? shading_record_glass(b, &r->shading, &layer)
-                     : shading_record_picture(b, &r->shading, &layer));
-
-    mark(r, STAGE_COUNT);
-    gn_gpu_copy(b->g, b->commands, r->shading.counts, 0, r->counts, 0, sizeof(frame_counts));
-    gn_gpu_barrier_to_host(b->g, b->commands);
+    pass_timer_mark(w, &r->timer, INTERVAL_COUNT);
+    gn_gpu_copy(w->g, w->commands, r->shading.counts, 0, r->counts, 0, sizeof(frame_counts));
+    gn_gpu_barrier_to_host(w->g, w->commands);
     return GN_SUCCESS;
 }
 
@@ -118,21 +103,21 @@ static double now_ms(void) {
 }
 
 static gn_result submit_layer(renderer *r, drawing *d) {
-    gn_result result = backend_begin(&r->b);
+    gn_result result = workspace_begin(&r->w);
     if (result == GN_SUCCESS) {
         double start = now_ms();
         result = record_layer(r, d);
         r->so_far.cpu_ms += now_ms() - start;
-        r->so_far.memory_bytes[RENDER_MEMORY_STAGING] += r->b.g->staging_bytes;
+        r->so_far.memory_bytes[RENDER_MEMORY_STAGING] += r->w.g->staging_bytes;
     }
-    return backend_end(&r->b, result);
+    return workspace_end(&r->w, result);
 }
 
-// Only the GPU knows whether a layer was the last, so each is waited for, and none is ever left out.
+// This is depth peeling. Only the GPU knows whether a layer was the last, so the CPU waits for each.
 static gn_result peel_glass(renderer *r, drawing *d) {
     const frame_counts *counts = (const frame_counts *)r->counts->mapped;
     do {
-        REQUIRE(r->b.g, d->layer <= RENDER_MAX_GLASS_LAYERS,
+        REQUIRE(r->w.g, d->layer <= RENDER_MAX_GLASS_LAYERS,
                 "a pixel shows more than %d translucent surfaces", RENDER_MAX_GLASS_LAYERS);
         d->layer++;
         TRY(submit_layer(r, d));
@@ -143,8 +128,9 @@ static gn_result peel_glass(renderer *r, drawing *d) {
 }
 
 static gn_result draw(renderer *r, const render_frame *frame) {
-    REQUIRE(r->b.g, r->is_sized, "the renderer has no size, since a resize failed");
-    TRY(setup_check_frame(r->b.g, render_describe_device(r->device), r->instances.s, frame));
+    const render_device_info *device = render_describe_device(r->device);
+    REQUIRE(r->w.g, frame->shadows != RENDER_SHADOWS_CASCADES || device->has_raster,
+            "%s cannot rasterise, so it cannot draw cascades", device->name);
     TRY(renderer_fit_view(r, frame->show == RENDER_SHOW_COST));
     drawing d = {.frame = frame,
                  .has_glass = r->instances.glass_count > 0 && frame->show == RENDER_SHOW_PICTURE};
@@ -155,6 +141,11 @@ static gn_result draw(renderer *r, const render_frame *frame) {
 }
 
 bool render_draw(renderer *r, const render_frame *frame, failure *why) {
+    r->has_frame = false;
+    if (!r->is_sized)
+        return FAIL(why, "the renderer has no size, since a resize failed");
+    if (!check_frame(r->instances.s, &r->setup, frame, why))
+        return false;
     gn_result result = draw(r, frame);
     r->has_frame = result == GN_SUCCESS;
     return renderer_explain(r, result, why);

@@ -1,25 +1,22 @@
-// What a finished frame gives the CPU: its figures and its pixels.
+// Reads a finished frame's statistics and pixels back to the CPU.
 #include "render/vulkan/state.h"
 
 static gn_result add_times(const renderer *r, const gn_stats *library, render_stats *stats) {
-    double stages[STAGE_COUNT] = {0};
-    if (r->counts->queries)
-        TRY(gn_gpu_read_times(r->b.g, r->counts->queries, 0, STAGE_COUNT, stages));
-    for (int i = 0; i < STAGE_COUNT; i++)
-        stats->frame_ms += stages[i];
-    stats->pass_ms[RENDER_PASS_UPDATE] += stages[STAGE_UPDATE];
-    stats->pass_ms[RENDER_PASS_VISIBILITY] += stages[STAGE_VISIBILITY];
+    double intervals[INTERVAL_COUNT];
+    TRY(pass_timer_read(&r->w, &r->timer, intervals));
+    for (int i = 0; i < INTERVAL_COUNT; i++)
+        stats->frame_ms += intervals[i];
+    stats->pass_ms[RENDER_PASS_UPDATE] += intervals[INTERVAL_UPDATE];
+    stats->pass_ms[RENDER_PASS_VISIBILITY] += intervals[INTERVAL_VISIBILITY];
     stats->pass_ms[RENDER_PASS_LIGHT_LISTS] += library->light_lists_ms;
     stats->pass_ms[RENDER_PASS_SHADOWS] += library->shadows_ms;
-    if (r->shading.look.mapped_light != NO_LIGHT)
-        stats->pass_ms[RENDER_PASS_SHADOWS] += stages[STAGE_SHADOW_MAP] + stages[STAGE_MAP_LOOKUP];
-    stats->pass_ms[RENDER_PASS_SHADING] += stages[STAGE_SHADING];
-    return GN_SUCCESS;
+    stats->pass_ms[RENDER_PASS_SHADING] += intervals[INTERVAL_SHADING];
+    return cascades_add_time(&r->w, &r->cascades, &stats->pass_ms[RENDER_PASS_SHADOWS]);
 }
 
 static void count_memory(const renderer *r, const gn_stats *library, uint64_t bytes[RENDER_MEMORY_COUNT]) {
     for (int use = 0; use < RENDER_MEMORY_COUNT; use++)
-        bytes[use] += r->b.memory_bytes[use];
+        bytes[use] += r->w.memory_bytes[use];
     bytes[RENDER_MEMORY_GEOMETRY] += library->geometry_bytes;
     bytes[RENDER_MEMORY_TREES] += library->tree_bytes;
     bytes[RENDER_MEMORY_LISTS] += library->list_bytes;
@@ -27,12 +24,12 @@ static void count_memory(const renderer *r, const gn_stats *library, uint64_t by
 }
 
 gn_result renderer_finish_layer(renderer *r, render_stats *stats) {
-    TRY(queue_wait(r->b.queue));
+    TRY(queue_wait(r->w.queue));
     gn_stats library = gn_default_stats();
     TRY(gn_get_stats(r->view, &library));
     const frame_counts *counts = (const frame_counts *)r->counts->mapped;
-    if (library.unfinished_walks || counts->unfinished_tiles)
-        return GPU_FAIL(r->b.g, GN_ERROR_UNSUPPORTED,
+    if (library.unfinished_walks || counts->cut_off_pixels)
+        return GPU_FAIL(r->w.g, GN_ERROR_UNSUPPORTED,
                         "the scene is too heavy for this driver, whose limit on loops cut %s short",
                         library.unfinished_walks ? "some rays" : "the sum of the lights");
     stats->shadow_rays += library.shadow_rays;
@@ -43,7 +40,7 @@ gn_result renderer_finish_layer(renderer *r, render_stats *stats) {
 }
 
 static gn_result finish(renderer *r, render_stats *stats) {
-    REQUIRE(r->b.g, r->has_frame, "no frame has been drawn");
+    REQUIRE(r->w.g, r->has_frame, "no frame has been drawn");
     *stats = r->so_far;
     TRY(renderer_finish_layer(r, stats));
     gn_stats library = gn_default_stats();
@@ -58,15 +55,15 @@ bool render_finish(renderer *r, render_stats *stats, failure *why) {
 }
 
 static gn_result read_pixels(renderer *r, bool is_linear, void *pixels) {
-    backend *b = &r->b;
+    workspace *w = &r->w;
     VkDeviceSize size = count_pixels(&r->setup) * (is_linear ? sizeof(vec4) : sizeof(u32));
-    REQUIRE(b->g, r->has_frame, "no frame has been drawn");
-    REQUIRE(b->g, !is_linear || r->shading.look.linear, "the frame was drawn without keeps_linear");
-    TRY(backend_fit(b, GPU_HEAP_READBACK, size, &r->copy));
-    TRY(backend_begin(b));
-    gn_gpu_copy(b->g, b->commands, is_linear ? r->shading.linear : r->shading.picture, 0, r->copy, 0, size);
-    gn_gpu_barrier_to_host(b->g, b->commands);
-    TRY(backend_end(b, GN_SUCCESS));
+    REQUIRE(w->g, r->has_frame, "no frame has been drawn");
+    REQUIRE(w->g, !is_linear || r->shading.picture.linear, "the frame was drawn without keeps_linear");
+    TRY(workspace_fit(w, GPU_HEAP_READBACK, size, &r->copy));
+    TRY(workspace_begin(w));
+    gn_gpu_copy(w->g, w->commands, is_linear ? r->shading.linear : r->shading.pixels, 0, r->copy, 0, size);
+    gn_gpu_barrier_to_host(w->g, w->commands);
+    TRY(workspace_end(w, GN_SUCCESS));
     TRY(renderer_finish_layer(r, &(render_stats){0}));
     memcpy(pixels, r->copy->mapped, size);
     return GN_SUCCESS;
@@ -81,6 +78,6 @@ bool render_read_linear(renderer *r, float *pixels, failure *why) {
 }
 
 render_picture render_get_picture(const renderer *r) {
-    const gpu_range *picture = r->shading.picture;
+    const gpu_range *picture = r->shading.pixels;
     return (render_picture){picture->buffer, picture->offset, picture->address};
 }

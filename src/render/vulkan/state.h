@@ -1,55 +1,56 @@
-// What a renderer holds, for the files that implement renderer.h.
+// The Vulkan renderer's state, which the files that implement renderer.h share.
 #ifndef GNOMON_VULKAN_STATE_H
 #define GNOMON_VULKAN_STATE_H
 
 #include "render/vulkan/cascades/cascades.h"
+#include "render/vulkan/device/timer.h"
 #include "render/vulkan/raster/raster.h"
 #include "render/vulkan/resident/lights.h"
 #include "render/vulkan/shade/shading.h"
 
-// A timestamp is written before each of these, and after the last.
+// The intervals of a layer's command buffer that are timed.
 enum {
-    STAGE_UPDATE,
-    STAGE_SHADOW_MAP,
-    STAGE_VISIBILITY,
-    STAGE_MASK,
-    STAGE_MAP_LOOKUP,
-    STAGE_SHADING,
-    STAGE_COUNT
+    INTERVAL_UPDATE,
+    INTERVAL_VISIBILITY,
+    INTERVAL_SHADOWS,
+    INTERVAL_SHADING,
+    INTERVAL_COUNT
 };
 
 struct renderer {
     render_device *device;
     render_setup setup;
-    bool is_sized; // its targets fit `setup`
-    backend b;
+    bool is_sized; // The targets fit `setup`. It is false after a resize has failed.
+    workspace w;
     gn_world *world;
     gn_view *view;
-    bool counts_cost; // the view does
+    bool counts_cost; // The view was created with `counts_cost`.
     instances instances;
     lights lights;
-    gpu_range *traced; // the visibility buffer, for glass and for traced visibility
+    gpu_range *traced; // The visibility buffer that primary rays fill. Layers of glass always use it.
     raster raster;
     cascades cascades;
     shading shading;
 
-    gpu_range *counts; // the CPU's copy, and the timestamps
-    gpu_range *copy;   // of the picture, once one is asked for
+    pass_timer timer;
+    gpu_range *counts; // The CPU's copy of the frame_counts.
+    gpu_range *copy;   // The CPU's copy of the picture, allocated by the first read.
     bool has_frame;
-    render_stats so_far; // of the last frame: all of its CPU time, and the rest for its layers of glass
+    render_stats so_far; // It has the last frame's CPU time, and the other figures of its layers of glass.
 };
 
 static inline bool is_traced(const renderer *r) {
     return r->setup.visibility == RENDER_VISIBILITY_TRACED;
 }
 
-// Turns a result, or a complaint of the validation layer, into a message.
+// Returns whether all is well. If not, sets the message of the failure or of the validation layer.
 bool renderer_explain(const renderer *r, gn_result result, failure *why);
 
-// Replaces the view, unless there is one that counts cost as asked.
+// Gives the view the picture's size. The view is replaced if `counts_cost` has changed.
 gn_result renderer_fit_view(renderer *r, bool counts_cost);
 
-// Waits for the last layer submitted, and adds its figures to `stats`. Fails if it was left inexact.
+// Waits for the last layer that was submitted, and adds its figures to `stats`. Fails if the layer is
+// inexact.
 gn_result renderer_finish_layer(renderer *r, render_stats *stats);
 
 #endif

@@ -1,4 +1,5 @@
-// The Vulkan behind a render_device, for the renderer, the viewer and tests that host the library themselves.
+// The Vulkan objects behind a device and a renderer, for presenting to a window and for tests that call
+// libgnomon directly.
 #ifndef GNOMON_RENDER_VULKAN_H
 #define GNOMON_RENDER_VULKAN_H
 
@@ -13,32 +14,32 @@ typedef struct render_vulkan {
     VkInstance instance;
     VkPhysicalDevice physical_device;
     VkDevice device;
-    VkQueue queue; // has compute, and graphics where the device has any
+    VkQueue queue; // It supports compute, and graphics too if the device has any.
     uint32_t queue_family;
     bool has_timestamps;
-    gn_context_desc context; // complete but for the logger; every tracer that the device offers is enabled
+    gn_context_desc context; // It lacks only a log callback. Every tracer that the device has is enabled.
 } render_vulkan;
 
-// Extensions that a window needs.
+// What a window needs of the instance and the device.
 typedef struct render_extensions {
     const char *const *instance;
     uint32_t instance_count;
-    // Whether a queue family can draw on the display. With this, the device is one that can, and has
-    // swapchains.
+    // Returns whether a queue family can present to the display. If this is set, only a device that can is
+    // chosen, and swapchains are enabled on it.
     int (*presents)(VkInstance instance, VkPhysicalDevice device, uint32_t queue_family);
 } render_extensions;
 
-// render_open_device, with more enabled.
+// Does the same as render_open_device, and also enables `extensions`.
 render_device *render_open_device_with(const char *choice, const render_extensions *extensions, failure *why);
 
-// Holds until the device is closed.
+// The result is valid until the device is closed.
 const render_vulkan *render_get_vulkan(const render_device *device);
 
-// GNOMON_VALIDATE=1 turns the validation layer on, with its synchronisation checks. This is the first warning
-// or error that it has given for the device, or null.
+// GNOMON_VALIDATE=1 turns the validation layer on, with its synchronisation checks. This returns the first
+// warning or error that the layer has given for the device, or null.
 const char *render_validation_message(const render_device *device);
 
-// What render_read would copy, where it lies on the device: rows with no gap, in a buffer with TRANSFER_SRC
+// The device memory that render_read copies from. Its rows are tightly packed, in a buffer with TRANSFER_SRC
 // usage and a device address. It stays in place until the next resize.
 typedef struct render_picture {
     VkBuffer buffer;

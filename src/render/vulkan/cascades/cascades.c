@@ -1,22 +1,40 @@
 #include "render/vulkan/cascades/cascades.h"
 
+#include "base/anchor.h"
 #include "render/vulkan/cascades/fit.h"
 
-#define SLOPE_BIAS 1.0f  // in texels
-#define LONGEST_SHADOW 8 // on the stage's ground, in heights of the model
+#define SLOPE_BIAS 1.0f // It is in texels.
+#define LONGEST_SHADOW \
+    8 // The map covers shadows on a shadow catcher up to this many times the scene's height.
 
-void cascades_destroy(backend *b, cascades *pass) {
-    target_destroy(b, &pass->depths);
+static const uint32_t lookup_buffer[] = {
+#include "lookup_buffer.inc"
+};
+static const uint32_t lookup_image_1[] = {
+#include "lookup_image_1.inc"
+};
+static const uint32_t lookup_image_4[] = {
+#include "lookup_image_4.inc"
+};
+
+void cascades_destroy(workspace *w, cascades *pass) {
+    attachment_destroy(w, &pass->depths);
 }
 
-uint32_t cascades_choose_light(const scene *s) {
+static uint32_t first_shadowing_sun(const scene *s) {
     for (uint32_t id = 0; id < s->light_count; id++)
         if (s->lights[id].kind == SCENE_LIGHT_SUN && s->lights[id].casts_shadow)
             return s->instance_count > 0 ? id : NO_LIGHT;
     return NO_LIGHT;
 }
 
-// The stage's ground is far wider than any shadow on it, and would waste the map.
+uint32_t cascades_begin(cascades *pass, const scene *s, const render_frame *frame) {
+    pass->sun = frame->shadows == RENDER_SHADOWS_CASCADES ? first_shadowing_sun(s) : NO_LIGHT;
+    pass->is_drawn = false;
+    return pass->sun;
+}
+
+// A shadow catcher is far wider than any shadow on it, so covering all of it would waste the map.
 static cascade_scene measure(const instances *placed, dvec3 to_sun) {
     cascade_scene s = {instances_bounds(placed, false), instances_bounds(placed, true), to_sun};
     if (dbox_is_empty(s.shadowed)) {
@@ -30,23 +48,21 @@ static cascade_scene measure(const instances *placed, dvec3 to_sun) {
     return s;
 }
 
-static gn_result reserve(backend *b, cascades *pass, const instances *placed, const render_setup *setup) {
+static gn_result reserve(workspace *w, cascades *pass, const instances *placed, uvec2 size) {
     if (!pass->list.push.draws)
-        TRY(draws_create(b, placed, true, &pass->list));
-    TRY(target_fit(b, (uvec2){2 * CASCADE_SIZE, 2 * CASCADE_SIZE}, 1, RENDER_DEPTH_FORMAT, &pass->depths));
-    TRY(backend_fit(b, GPU_HEAP_DEVICE, CASCADES * sizeof(cascade_record), &pass->records));
-    return backend_fit(b, GPU_HEAP_DEVICE, count_pixels(setup) * sizeof(u32), &pass->mapped);
+        TRY(draw_list_create(w, placed, true, &pass->list));
+    TRY(attachment_fit(w, (uvec2){2 * CASCADE_SIZE, 2 * CASCADE_SIZE}, 1, RENDER_DEPTH_FORMAT,
+                       &pass->depths));
+    TRY(workspace_fit(w, GPU_HEAP_DEVICE, sizeof(shadow_map_record), &pass->record));
+    return workspace_fit(w, GPU_HEAP_DEVICE, (VkDeviceSize)size.x * size.y * sizeof(u32), &pass->visibility);
 }
 
-gn_result cascades_record_map(backend *b, cascades *pass, const instances *placed, const render_setup *setup,
-                              const render_frame *frame, dvec3 to_sun, look_record *look) {
-    cascade_scene s = measure(placed, to_sun);
-    cascade fitted[CASCADES];
-    cascade_record *records;
-    TRY(cascades_fit(b->g, frame, (double)setup->width / setup->height, &s, fitted));
-    TRY(reserve(b, pass, placed, setup));
-    TRY(gn_gpu_begin_upload(b->g, b->commands, pass->records, 0, CASCADES * sizeof *records, &records));
-    gn_gpu_barrier(b->g, b->commands);
+static gn_result draw_map(workspace *w, cascades *pass, const cascade fitted[CASCADES]) {
+    shadow_map_record map = {.sun = {.visibility = pass->visibility->address, .id = pass->sun}};
+    for (uint32_t i = 0; i < CASCADES; i++)
+        map.cascades[i] = fitted[i].record;
+    TRY(gn_gpu_upload(w->g, w->commands, pass->record, 0, &map, sizeof map));
+    gn_gpu_barrier(w->g, w->commands);
     pass->list.push.phase = PHASE_IN_VIEW;
     for (uint32_t i = 0; i < CASCADES; i++) {
         draw_targets to = {.depth = &pass->depths,
@@ -54,17 +70,45 @@ gn_result cascades_record_map(backend *b, cascades *pass, const instances *place
                            .clears = true,
                            .is_first = i == 0,
                            .slope_bias = SLOPE_BIAS};
-        records[i] = fitted[i].record;
         pass->list.push.camera = fitted[i].camera;
-        TRY(draws_record(b, &pass->list, &to));
+        TRY(draw_list_record(w, &pass->list, &to));
     }
-    look->cascades = pass->records->address;
-    look->mapped = pass->mapped->address;
+    pass->is_drawn = true;
     return GN_SUCCESS;
 }
 
-gn_result cascades_record_lookup(backend *b, const cascades *pass, const seen *layer) {
-    gpu_kernel kernel;
-    TRY(seen_prepare(b, layer, SEEN_CASCADES, pass->depths.as_read, 0, &kernel));
-    return seen_run_pixels(b, layer, &kernel);
+static gn_result look_up(workspace *w, const cascades *pass, const visible_layer *layer) {
+    lookup_push push = {.layer = layer->push.layer, .map = pass->record->address};
+    gpu_kernel kernel = layer_kernel(layer, LAYER_SHADER(lookup), 0);
+    TRY(layer_bind_images(w, layer, pass->depths.as_read));
+    return layer_dispatch(w, &kernel, &push, sizeof push, push.layer.camera.size, PIXEL_GROUP);
+}
+
+gn_result cascades_record(workspace *w, cascades *pass, const instances *placed, const lights *lit,
+                          const render_frame *frame, visible_layer *layer) {
+    if (pass->sun == NO_LIGHT)
+        return GN_SUCCESS;
+    if (pass->timer.interval_count == 0)
+        TRY(pass_timer_create(w, 1, &pass->timer));
+    pass_timer_mark(w, &pass->timer, 0);
+    if (!pass->is_drawn) {
+        uvec2 size = layer->push.layer.camera.size;
+        cascade_scene s = measure(placed, dvec3_normalize(dvec3_from_vec3(lit->records[pass->sun].offset)));
+        cascade fitted[CASCADES];
+        cascades_fit(frame, (double)size.x / size.y, &s, fitted);
+        TRY(reserve(w, pass, placed, size));
+        TRY(draw_map(w, pass, fitted));
+    }
+    TRY(look_up(w, pass, layer));
+    pass_timer_mark(w, &pass->timer, 1);
+    layer->push.supplied = pass->record->address + offsetof(shadow_map_record, sun);
+    return GN_SUCCESS;
+}
+
+gn_result cascades_add_time(const workspace *w, const cascades *pass, double *ms) {
+    double taken = 0;
+    if (pass->sun != NO_LIGHT)
+        TRY(pass_timer_read(w, &pass->timer, &taken));
+    *ms += taken;
+    return GN_SUCCESS;
 }

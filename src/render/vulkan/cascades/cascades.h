@@ -1,27 +1,35 @@
-// A cascaded shadow map for one sun: the usual method, to compare rays with. Glass casts nothing into it.
+// A cascaded shadow map for one sun. It is the usual method, and is here only to compare rays with. Shading
+// knows nothing of it, and gets the sun's visibility as a supplied_light. Glass casts no shadow in it.
 #ifndef GNOMON_VULKAN_CASCADES_CASCADES_H
 #define GNOMON_VULKAN_CASCADES_CASCADES_H
 
+#include "render/vulkan/device/timer.h"
 #include "render/vulkan/raster/draw_list.h"
+#include "render/vulkan/resident/lights.h"
 #include "render/vulkan/shade/layer.h"
 
-// It starts zeroed, and takes no memory until it is first drawn.
+// It starts zeroed, and takes no memory until a frame uses it.
 typedef struct cascades {
-    draws list;
-    target depths;
-    gpu_range *records, *mapped;
+    uint32_t sun;  // The light that it shadows in this frame, or NO_LIGHT.
+    bool is_drawn; // The map has been drawn for this frame.
+    draw_list list;
+    attachment depths;
+    gpu_range *record, *visibility;
+    pass_timer timer;
 } cascades;
 
-void cascades_destroy(backend *b, cascades *pass);
+void cascades_destroy(workspace *w, cascades *pass);
 
-// The first sun that casts shadows, or NO_LIGHT.
-uint32_t cascades_choose_light(const scene *s);
+// Starts a frame, and returns the light that needs no rays. If the frame asks for cascades, that is the first
+// sun that casts shadows. Otherwise it is NO_LIGHT, and the functions below do nothing.
+uint32_t cascades_begin(cascades *pass, const scene *s, const render_frame *frame);
 
-// Draws the map, once the instances' update is visible, and points `look` at it.
-gn_result cascades_record_map(backend *b, cascades *pass, const instances *placed, const render_setup *setup,
-                              const render_frame *frame, dvec3 to_sun, look_record *look);
+// Draws the map if this is the frame's first layer, looks up the layer's surfaces, and supplies the result to
+// the layer. The updates of the instances and the lights must be visible.
+gn_result cascades_record(workspace *w, cascades *pass, const instances *placed, const lights *lit,
+                          const render_frame *frame, visible_layer *layer);
 
-// Finds the sun's visibility at each of a layer's surfaces.
-gn_result cascades_record_lookup(backend *b, const cascades *pass, const seen *layer);
+// Adds the time that the last layer's cascades_record took on the GPU, once it has finished.
+gn_result cascades_add_time(const workspace *w, const cascades *pass, double *ms);
 
 #endif

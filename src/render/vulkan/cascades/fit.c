@@ -1,15 +1,16 @@
-// Stable cascades (Valient, "Stable Rendering of Cascaded Shadow Maps", ShaderX6): each holds a ball, so that
-// its size does not follow the camera's turns, and moves by whole texels, so that edges do not crawl.
+// Stable cascades (Valient, "Stable Rendering of Cascaded Shadow Maps", ShaderX6): each holds a bounding
+// sphere, so that its size does not change as the camera turns, and moves by whole texels, so that edges do
+// not crawl.
 #include "render/vulkan/cascades/fit.h"
 
 #include "base/anchor.h"
 
-typedef struct ball {
+typedef struct sphere {
     dvec3 centre;
     double radius;
-} ball;
+} sphere;
 
-// Lengths that follow the scene change in steps, four to a doubling.
+// Lengths that depend on the scene are rounded to four steps per doubling, so that they seldom change.
 static double step_up(double length) {
     return exp2(ceil(4 * log2(length)) / 4);
 }
@@ -18,11 +19,12 @@ static double step_down(double length) {
     return length == 0 ? 0 : copysign(length < 0 ? step_up(-length) : 1 / step_up(1 / length), length);
 }
 
-static ball ball_around(dbox box) {
-    return (ball){dbox_centre(box), step_up(fmax(dvec3_length(dvec3_sub(box.hi, box.lo)) / 2, 1e-30))};
+static sphere sphere_around(dbox box) {
+    return (sphere){dbox_centre(box), step_up(fmax(dvec3_length(dvec3_sub(box.hi, box.lo)) / 2, 1e-30))};
 }
 
-// Even on the screen: by the logarithm in perspective.
+// Splits are logarithmic in perspective and uniform otherwise, which spreads the texels evenly over the
+// screen.
 static double split_at(const scene_camera *lens, depth_span span, uint32_t index) {
     double t = (double)index / CASCADES;
     if (lens->orthographic)
@@ -30,20 +32,20 @@ static double split_at(const scene_camera *lens, depth_span span, uint32_t index
     return span.near * pow(span.far / span.near, t);
 }
 
-// The least one around the view between two depths.
-static ball ball_around_slice(const render_frame *frame, double aspect, double near, double far) {
+// Returns the smallest sphere around the part of the frustum between two depths.
+static sphere sphere_around_slice(const render_frame *frame, double aspect, double near, double far) {
     scene_camera lens = scene_camera_fitted(frame->camera, aspect);
     double corner = hypot(1, aspect) * (lens.orthographic ? lens.half_height : tan(lens.vertical_fov / 2));
     double middle =
         lens.orthographic ? (near + far) / 2 : fmin((near + far) / 2 * (1 + corner * corner), far);
-    return (ball){dvec3_add(camera_eye(frame), dvec3_scale(camera_forward(frame), middle)),
-                  hypot(far - middle, lens.orthographic ? corner : corner * far)};
+    return (sphere){dvec3_add(camera_eye(frame), dvec3_scale(camera_forward(frame), middle)),
+                    hypot(far - middle, lens.orthographic ? corner : corner * far)};
 }
 
-// Looks along the light from outside the scene.
-static render_frame view_of(ball held, const cascade_scene *s) {
+// Returns an orthographic camera that looks along the light from outside the scene.
+static render_frame view_of(sphere held, const cascade_scene *s) {
     double texel = 2 * held.radius / (CASCADE_SIZE - 2 * (CASCADE_BORDER + CASCADE_FADE + 1));
-    ball all = ball_around(s->all);
+    sphere all = sphere_around(s->all);
     render_frame view = {.camera = {.orthographic = true, .half_height = texel * CASCADE_SIZE / 2},
                          .world_from_camera = affine_look_at((dvec3){0, 0, 0}, dvec3_scale(s->to_sun, -1))};
     dvec3 place = {round(dvec3_dot(held.centre, affine_column(&view.world_from_camera, 0)) / texel) * texel,
@@ -71,19 +73,16 @@ static cascade_record record_of(const render_frame *view, const camera_record *c
     return record;
 }
 
-gn_result cascades_fit(const gpu *g, const render_frame *frame, double aspect, const cascade_scene *s,
-                       cascade fitted[CASCADES]) {
-    const render_setup square = {.width = CASCADE_SIZE, .height = CASCADE_SIZE};
+void cascades_fit(const render_frame *frame, double aspect, const cascade_scene *s,
+                  cascade fitted[CASCADES]) {
     depth_span span = camera_depths(frame, s->shadowed);
     span = (depth_span){step_down(span.near), -step_down(-span.far)};
-    ball whole = ball_around(s->shadowed);
+    sphere whole = sphere_around(s->shadowed);
     for (uint32_t i = 0; i < CASCADES; i++) {
-        ball slice = ball_around_slice(frame, aspect, split_at(&frame->camera, span, i),
-                                       split_at(&frame->camera, span, i + 1));
+        sphere slice = sphere_around_slice(frame, aspect, split_at(&frame->camera, span, i),
+                                           split_at(&frame->camera, span, i + 1));
         render_frame view = view_of(slice.radius < whole.radius ? slice : whole, s);
-        gn_camera unused;
-        TRY(camera_describe(g, &view, &square, s->all, &fitted[i].camera, &unused));
+        fitted[i].camera = camera_fit(&view, (uvec2){CASCADE_SIZE, CASCADE_SIZE}, s->all).record;
         fitted[i].record = record_of(&view, &fitted[i].camera, camera_eye(frame));
     }
-    return GN_SUCCESS;
 }

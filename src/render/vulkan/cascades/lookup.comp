@@ -4,17 +4,19 @@
 
 #include "render/vulkan/shade/layer.glsl"
 
-#include "render/vulkan/cascades/records.h"
+#include "render/vulkan/cascades/lookup_push.h"
 
 layout(local_size_x = PIXEL_GROUP, local_size_y = PIXEL_GROUP) in;
+PUSH_CONSTANTS(lookup_push)
 layout(binding = 1) uniform texture2D depths;
 
-// With the rasteriser's slope-scaled bias, it keeps a plane from shadowing itself under the filter.
-#define NORMAL_OFFSET 3.0 // in texels, under grazing light
-#define DEPTH_OFFSET 0.5  // in texels
+// With the rasteriser's slope-scaled bias, these keep a plane from shadowing itself under the filter. Both are in
+// texels. The normal offset is reached under grazing light.
+#define NORMAL_OFFSET 3.0
+#define DEPTH_OFFSET 0.5
 #define DEPTH_ROUNDING 1e-6
 
-// A box three texels wide: what nine bilinear comparisons give.
+// The filter is a box three texels wide, which is what nine bilinear comparisons would give.
 float filtered(uint cascade, vec3 place) {
     vec2 corner = place.xy - 1.5, blend = fract(corner);
     ivec2 first = ivec2(corner) + ivec2(cascade % 2u, cascade / 2u) * int(CASCADE_SIZE);
@@ -26,11 +28,11 @@ float filtered(uint cascade, vec3 place) {
     return lit / 9.0;
 }
 
-// The finest cascade that holds the point answers, and fades into the next at its edge.
+// Uses the finest cascade that holds the point, and fades into the next at its edge.
 float sunlight_at(vec3 position, vec3 normal) {
     float left = 1.0, lit = 0.0;
     [[dont_unroll]] for (uint i = 0u; i < CASCADES && left > 0.0; i++) {
-        cascade_record c = cascade_records(LOOK.cascades).at[i];
+        cascade_record c = push.map.at[0].cascades[i];
         vec3 offset = normal * (NORMAL_OFFSET * length(cross(normal, c.to_sun))) + c.to_sun * DEPTH_OFFSET;
         vec3 place = place_point(c.rows, position + offset * c.texel_size);
         vec2 inside = min(place.xy, float(CASCADE_SIZE) - place.xy) - float(CASCADE_BORDER);
@@ -44,19 +46,17 @@ float sunlight_at(vec3 position, vec3 normal) {
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (any(greaterThanEqual(pixel, push.camera.size)))
+    if (any(greaterThanEqual(pixel, push.layer.camera.size)))
         return;
-    uvec4 surfaces = surfaces_in(pixel);
+    uvec4 ids = surface_ids(push.layer, pixel);
     vec4 lit = vec4(1);
     for (uint left = ALL_SAMPLES; left != 0u;) {
-        uint index = uint(findLSB(left)), samples = samples_like(surfaces, index);
-        uvec2 seen = visible(pixel, index);
-        if (seen.x != 0u) {
-            surface_point point = find_point(push.camera, push.instances, seen, ray_to(pixel, samples, seen));
-            bvec4 is_own = notEqual(uvec4(samples) & uvec4(1, 2, 4, 8), uvec4(0));
+        pixel_surface surface = next_surface(push.layer, pixel, ids, left);
+        if (surface.hit.x != 0u) {
+            surface_point point = point_on(push.layer, surface);
+            bvec4 is_own = notEqual(uvec4(surface.samples) & uvec4(1, 2, 4, 8), uvec4(0));
             lit = mix(lit, vec4(sunlight_at(point.position, point.normal)), is_own);
         }
-        left &= ~samples;
     }
-    LOOK.mapped.at[pixel_number(pixel)] = packUnorm4x8(lit);
+    push.map.at[0].sun.visibility.at[pixel_index(push.layer, pixel)] = packUnorm4x8(lit);
 }

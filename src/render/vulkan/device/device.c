@@ -10,7 +10,7 @@ struct render_device {
     render_vulkan vulkan;
     render_queue queue;
 
-    // What the device was made with, which every context reads.
+    // The device's create info is kept, because gn_create_context reads it.
     gn_needs needs;
     VkPhysicalDeviceFeatures features;
     VkDeviceQueueCreateInfo queue_info;
@@ -19,9 +19,9 @@ struct render_device {
 
 bool render_list_devices(render_device_info infos[RENDER_MAX_DEVICES], uint32_t *count, failure *why) {
     vulkan_instance instance = {0};
-    survey found;
+    physical_devices found;
     bool ok = vulkan_open_instance(&instance, &(render_extensions){0}, why) &&
-              survey_devices(instance.handle, &(render_extensions){0}, &found, why) &&
+              physical_devices_list(instance.handle, &(render_extensions){0}, &found, why) &&
               (found.count > 0 || vulkan_explain_no_device(why));
     *count = ok ? found.count : 0;
     for (uint32_t i = 0; i < *count; i++)
@@ -75,11 +75,11 @@ static bool create_device(render_device *d, failure *why) {
 
 static bool open_device(render_device *d, const char *choice, const render_extensions *extensions,
                         failure *why) {
-    survey found;
+    physical_devices found;
     if (!vulkan_open_instance(&d->instance, extensions, why) ||
-        !survey_devices(d->instance.handle, extensions, &found, why))
+        !physical_devices_list(d->instance.handle, extensions, &found, why))
         return false;
-    const surveyed_device *chosen = survey_choose(&found, choice, why);
+    const physical_device *chosen = physical_devices_choose(&found, choice, why);
     if (!chosen)
         return false;
     d->info = chosen->info;
@@ -87,7 +87,7 @@ static bool open_device(render_device *d, const char *choice, const render_exten
                                 .physical_device = chosen->handle,
                                 .queue_family = chosen->queue_family,
                                 .has_timestamps = chosen->has_timestamps,
-                                .context = survey_context(d->instance.handle, chosen->handle)};
+                                .context = physical_device_context(d->instance.handle, chosen->handle)};
     return gather_needs(d, extensions, why) && create_device(d, why) &&
            (queue_open(&d->queue, &d->vulkan) == GN_SUCCESS || FAIL(why, "%s", d->queue.why.message)) &&
            (!render_validation_message(d) || FAIL(why, "validation: %s", render_validation_message(d)));

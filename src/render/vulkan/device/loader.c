@@ -35,7 +35,7 @@ static bool listen(vulkan_instance *instance, failure *why) {
 }
 
 bool vulkan_explain_no_device(failure *why) {
-    // The loader passes in silence over a driver that it has no room to load.
+    // The loader silently skips a driver that it has no address space to load.
     struct rlimit memory;
     if (getrlimit(RLIMIT_AS, &memory) == 0 && memory.rlim_cur != RLIM_INFINITY)
         return FAIL(

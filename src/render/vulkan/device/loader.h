@@ -1,4 +1,5 @@
-// A Vulkan instance, with the validation layer where GNOMON_VALIDATE=1 asks for it.
+// Starts the Vulkan loader: creates the VkInstance, with the validation layer if GNOMON_VALIDATE=1 asks for
+// it.
 #ifndef GNOMON_VULKAN_DEVICE_LOADER_H
 #define GNOMON_VULKAN_DEVICE_LOADER_H
 
@@ -7,14 +8,14 @@
 typedef struct vulkan_instance {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
-    failure complaint; // the validation layer's first; empty without one
+    failure complaint; // The validation layer's first message, or empty.
 } vulkan_instance;
 
 // `instance` starts zeroed and must not move. Close it whether or not this succeeds.
 bool vulkan_open_instance(vulkan_instance *instance, const render_extensions *extensions, failure *why);
 void vulkan_close_instance(vulkan_instance *instance);
 
-// Says what to do about it, and is false.
+// Sets a message that says why there may be no device and what to do, and returns false.
 bool vulkan_explain_no_device(failure *why);
 
 #endif

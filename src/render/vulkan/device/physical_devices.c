@@ -20,7 +20,7 @@ static const struct {
     [VK_PHYSICAL_DEVICE_TYPE_CPU] = {"CPU", 1},
 };
 
-gn_context_desc survey_context(VkInstance instance, VkPhysicalDevice device) {
+gn_context_desc physical_device_context(VkInstance instance, VkPhysicalDevice device) {
     gn_context_desc desc = gn_default_context();
     desc.get_instance_proc_addr = vkGetInstanceProcAddr;
     desc.instance = instance;
@@ -28,11 +28,12 @@ gn_context_desc survey_context(VkInstance instance, VkPhysicalDevice device) {
     return desc;
 }
 
+// This is the log callback for gn_get_needs, whose message names what the device lacks.
 static void note_missing(void *user, const char *message) {
+    static const char prefix[] = "the device lacks ";
     render_device_info *info = user;
-    const char *lacks = strstr(message, "lacks ");
-    if (lacks)
-        snprintf(info->missing, sizeof info->missing, "%s", lacks + strlen("lacks "));
+    if (strncmp(message, prefix, strlen(prefix)) == 0)
+        snprintf(info->missing, sizeof info->missing, "%s", message + strlen(prefix));
     else
         snprintf(info->missing, sizeof info->missing, "a working driver (%s)", message);
 }
@@ -42,8 +43,8 @@ static bool offers(const gn_context_desc *desc, gn_tracer tracer) {
     return gn_get_needs(desc, tracer, &needs) == GN_SUCCESS;
 }
 
-// Takes a queue with graphics where there is one, and returns what it can do.
-static VkQueueFlags find_queue(surveyed_device *device) {
+// Picks a compute queue family, with graphics if there is one, and returns its capabilities.
+static VkQueueFlags find_queue(physical_device *device) {
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     uint32_t count = MAX_QUEUE_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(device->handle, &count, families);
@@ -67,7 +68,7 @@ static bool draws_four_samples(VkPhysicalDevice device, VkFormat format, VkImage
            image.sampleCounts & VK_SAMPLE_COUNT_4_BIT;
 }
 
-// A fragment shader learns its triangle's number only on a device with geometry shaders.
+// A fragment shader can read gl_PrimitiveID only on a device with geometry shaders.
 static bool can_rasterise(VkPhysicalDevice device, const VkPhysicalDeviceLimits *limits) {
     VkPhysicalDeviceFeatures features;
     vkGetPhysicalDeviceFeatures(device, &features);
@@ -114,7 +115,7 @@ static bool has_swapchain(VkPhysicalDevice device) {
 }
 
 static const char *lack_of_queue(VkInstance instance, const render_extensions *extensions,
-                                 const surveyed_device *device, VkQueueFlags queue) {
+                                 const physical_device *device, VkQueueFlags queue) {
     if (!queue)
         return "a compute queue";
     if (extensions->presents && !(has_swapchain(device->handle) &&
@@ -123,7 +124,7 @@ static const char *lack_of_queue(VkInstance instance, const render_extensions *e
     return NULL;
 }
 
-static void describe(VkInstance instance, const render_extensions *extensions, surveyed_device *device) {
+static void describe(VkInstance instance, const render_extensions *extensions, physical_device *device) {
     render_device_info *info = &device->info;
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(device->handle, &properties);
@@ -133,7 +134,7 @@ static void describe(VkInstance instance, const render_extensions *extensions, s
     info->memory_bytes = largest_heap(device->handle);
     info->waking_seconds = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 0 : 0.5;
 
-    gn_context_desc quiet = survey_context(instance, device->handle), noting = quiet;
+    gn_context_desc quiet = physical_device_context(instance, device->handle), noting = quiet;
     noting.user = info;
     noting.log = note_missing;
     describe_driver(&quiet, properties.apiVersion, info);
@@ -149,18 +150,19 @@ static void describe(VkInstance instance, const render_extensions *extensions, s
     info->has_raster = queue & VK_QUEUE_GRAPHICS_BIT && can_rasterise(device->handle, &properties.limits);
 }
 
-bool survey_devices(VkInstance instance, const render_extensions *extensions, survey *found, failure *why) {
+bool physical_devices_list(VkInstance instance, const render_extensions *extensions, physical_devices *found,
+                           failure *why) {
     VkPhysicalDevice handles[RENDER_MAX_DEVICES];
     found->count = RENDER_MAX_DEVICES;
     VkResult result = vkEnumeratePhysicalDevices(instance, &found->count, handles);
-    if (result == VK_ERROR_INITIALIZATION_FAILED) // there are drivers, and none has a device
+    if (result == VK_ERROR_INITIALIZATION_FAILED) // There are drivers, but none has a device.
         found->count = 0;
     else if (result < 0)
         return FAIL(why, "cannot list the Vulkan devices: VkResult %d", (int)result);
-    surveyed_device *best = NULL;
+    physical_device *best = NULL;
     for (uint32_t i = 0; i < found->count; i++) {
-        surveyed_device *device = &found->devices[i];
-        *device = (surveyed_device){.handle = handles[i]};
+        physical_device *device = &found->devices[i];
+        *device = (physical_device){.handle = handles[i]};
         describe(instance, extensions, device);
         if (device->rank > (best ? best->rank : 0))
             best = device;
@@ -177,21 +179,22 @@ static bool holds_word(const char *name, const char *word) {
     return false;
 }
 
-// A small number is a place in the list, not a name. Of devices that share a name, the best is taken.
-static const surveyed_device *find_device(const survey *found, const char *choice) {
+// A small number is an index into the list, not part of a name. If several names match, the best device wins.
+static const physical_device *find_device(const physical_devices *found, const char *choice) {
     char *end;
     long long number = strtoll(choice, &end, 10);
     if (end > choice && *end == '\0' && number >= 0 && number < RENDER_MAX_DEVICES)
         return number < found->count ? &found->devices[number] : NULL;
-    const surveyed_device *best = NULL;
-    for (const surveyed_device *device = found->devices; device < found->devices + found->count; device++)
+    const physical_device *best = NULL;
+    for (const physical_device *device = found->devices; device < found->devices + found->count; device++)
         if (holds_word(device->info.name, choice) && (!best || device->rank > best->rank))
             best = device;
     return best;
 }
 
-const surveyed_device *survey_choose(const survey *found, const char *choice, failure *why) {
-    const surveyed_device *device = find_device(found, choice ? choice : "");
+const physical_device *physical_devices_choose(const physical_devices *found, const char *choice,
+                                               failure *why) {
+    const physical_device *device = find_device(found, choice ? choice : "");
     if (device && !device->info.missing[0])
         return device;
     if (device)

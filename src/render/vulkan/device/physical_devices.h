@@ -1,28 +1,30 @@
-// What each of an instance's devices can do, and which to use.
+// Finds what each physical device can do, and chooses one.
 #ifndef GNOMON_VULKAN_DEVICE_PHYSICAL_DEVICES_H
 #define GNOMON_VULKAN_DEVICE_PHYSICAL_DEVICES_H
 
 #include "render/vulkan/vulkan.h"
 
-typedef struct surveyed_device {
+typedef struct physical_device {
     VkPhysicalDevice handle;
     render_device_info info;
     uint32_t queue_family;
     bool has_timestamps;
-    uint32_t rank; // the default device has the highest
-} surveyed_device;
+    uint32_t rank; // The default device has the highest. It is 0 for one that cannot run gnomon.
+} physical_device;
 
-typedef struct survey {
+typedef struct physical_devices {
     uint32_t count;
-    surveyed_device devices[RENDER_MAX_DEVICES];
-} survey;
+    physical_device devices[RENDER_MAX_DEVICES];
+} physical_devices;
 
-bool survey_devices(VkInstance instance, const render_extensions *extensions, survey *found, failure *why);
+bool physical_devices_list(VkInstance instance, const render_extensions *extensions, physical_devices *found,
+                           failure *why);
 
-// See render_open_device for `choice`. The device returned can run gnomon.
-const surveyed_device *survey_choose(const survey *found, const char *choice, failure *why);
+// `choice` is as for render_open_device. Returns a device that can run gnomon, or null.
+const physical_device *physical_devices_choose(const physical_devices *found, const char *choice,
+                                               failure *why);
 
-// Enough of a context's descriptor for gn_get_needs.
-gn_context_desc survey_context(VkInstance instance, VkPhysicalDevice device);
+// Returns a context descriptor with just the fields that gn_get_needs reads.
+gn_context_desc physical_device_context(VkInstance instance, VkPhysicalDevice device);
 
 #endif

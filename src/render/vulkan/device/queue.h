@@ -1,5 +1,5 @@
-// What the renderers of one device share: its queue and frames, the library's context, and all pipelines. A
-// device and its renderers belong to one thread at a time.
+// What all the renderers of one device share: the queue and its frames in flight, libgnomon's context, and
+// the pipelines. Only one thread at a time may use a device and its renderers.
 #ifndef GNOMON_VULKAN_DEVICE_QUEUE_H
 #define GNOMON_VULKAN_DEVICE_QUEUE_H
 
@@ -9,14 +9,14 @@
 #define FRAMES_IN_FLIGHT 2
 #define RASTER_PIPELINES 8
 
-// Calls the loader, for what the library's function table lacks.
+// Calls a function that gpu/functions.h does not list, through the loader, and names it if it fails.
 #define VULKAN_CALL(g, name, ...) gn_gpu_check(g, name(__VA_ARGS__), #name)
 
 typedef struct render_queue {
     const render_vulkan *vulkan;
-    gpu g;
+    gpu g; // The renderer's own memory and pipelines. It shares nothing with `context`.
     gn_context *context;
-    failure why; // what either of those last logged
+    failure why; // The last message that `g` or `context` logged.
 
     VkCommandPool pool;
     struct submission {
@@ -25,7 +25,7 @@ typedef struct render_queue {
         bool is_pending;
     } submissions[FRAMES_IN_FLIGHT];
 
-    VkPipeline raster_pipelines[RASTER_PIPELINES]; // made when first needed
+    VkPipeline raster_pipelines[RASTER_PIPELINES]; // Each is made when it is first needed.
 } render_queue;
 
 render_queue *render_get_queue(render_device *device);
@@ -37,6 +37,8 @@ void queue_close(render_queue *q);
 // Starts a frame, first waiting if too many are in flight. Every frame that starts must be submitted.
 gn_result queue_begin(render_queue *q, VkCommandBuffer *commands);
 gn_result queue_submit(render_queue *q);
+
+// Waits until the GPU has finished every frame.
 gn_result queue_wait(render_queue *q);
 
 #endif

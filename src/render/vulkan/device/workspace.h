@@ -1,16 +1,15 @@
-// One renderer's use of its device: the commands being recorded, and the memory that lives as long as it
-// does.
+// One renderer's share of a device: the command buffer that it is recording, and the memory that it owns.
 #ifndef GNOMON_VULKAN_DEVICE_WORKSPACE_H
 #define GNOMON_VULKAN_DEVICE_WORKSPACE_H
 
-#include "render/renderer.h"
 #include "render/vulkan/device/queue.h"
 
-typedef struct backend {
+typedef struct workspace {
     render_queue *queue;
-    gpu *g;                   // the queue's
-    VkCommandBuffer commands; // null between frames
+    gpu *g;                   // It belongs to the queue.
+    VkCommandBuffer commands; // It is null between frames.
 
+    // All that workspace_free releases. Each element has one of these set.
     struct possession {
         void *array;
         gpu_range *range;
@@ -18,36 +17,43 @@ typedef struct backend {
     } * possessions;
     uint32_t possession_count, possession_capacity;
     uint64_t memory_bytes[RENDER_MEMORY_COUNT];
-} backend;
+} workspace;
 
 // The GPU must be idle.
-void backend_free(backend *b);
+void workspace_free(workspace *w);
 
-// A frame is submitted even if recording it failed, as the library asks; the first failure is the result.
-gn_result backend_begin(backend *b);
-gn_result backend_end(backend *b, gn_result recorded);
+// These begin and submit a command buffer. It is submitted even if recording failed, as gnomon.h requires.
+// The result is then `recorded`.
+gn_result workspace_begin(workspace *w);
+gn_result workspace_end(workspace *w, gn_result recorded);
 
-// Between uploads: once much is staged, runs the commands so far, so that their staging memory is freed.
-gn_result backend_drain(backend *b);
+// Call this between uploads. Once much is staged, it runs the commands so far, which frees their staging
+// memory.
+gn_result workspace_drain(workspace *w);
 
-// Zeroed host memory, for the pointer at `pointer`; and device memory. Both last until backend_free.
-gn_result backend_array(backend *b, void *pointer, size_t count, size_t size);
-gn_result backend_range(backend *b, gpu_heap heap, render_memory use, VkDeviceSize size, gpu_range **range);
+// Sets the pointer at `pointer` to a zeroed array in host memory, which lasts until workspace_free.
+gn_result workspace_array(workspace *w, void *pointer, size_t count, size_t size);
 
-// Memory that follows the picture's size. Unless `*range` holds `size` bytes already, it is replaced, and its
-// contents are lost. `range` starts null, and must stay where it is until backend_free.
-gn_result backend_fit(backend *b, gpu_heap heap, VkDeviceSize size, gpu_range **range);
+// Allocates device memory that lasts until workspace_free, and counts it under `use`.
+gn_result workspace_range(workspace *w, gpu_heap heap, render_memory use, VkDeviceSize size,
+                          gpu_range **range);
 
-// Geometry memory that the caller fills through the pointer at `staged`, or that holds a copy of `data`.
-// Null data has the address 0.
-gn_result backend_stage(backend *b, VkDeviceSize size, VkDeviceAddress *address, void *staged);
-gn_result backend_copy(backend *b, const void *data, VkDeviceSize size, VkDeviceAddress *address);
+// Allocates memory whose size follows the picture's. If `*range` is smaller than `size`, it is replaced and
+// its contents are lost. The pointer starts null, and must stay at the same address until workspace_free.
+gn_result workspace_fit(workspace *w, gpu_heap heap, VkDeviceSize size, gpu_range **range);
+
+// Allocates geometry memory and records an upload to it. The caller writes the data through the pointer at
+// `staged`.
+gn_result workspace_begin_upload(workspace *w, VkDeviceSize size, VkDeviceAddress *address, void *staged);
+
+// Does the same with a copy of `data`. Null data gets the address 0.
+gn_result workspace_upload(workspace *w, const void *data, VkDeviceSize size, VkDeviceAddress *address);
 
 static inline VkDeviceSize count_pixels(const render_setup *setup) {
     return (VkDeviceSize)setup->width * setup->height;
 }
 
-// Copies `fresh` over `known`, and says whether that changed it.
+// Copies `fresh` over `known`, and returns whether that changed it.
 static inline bool refresh(void *known, const void *fresh, size_t size) {
     bool differs = memcmp(known, fresh, size) != 0;
     if (differs)

@@ -1,27 +1,31 @@
-// An image that is drawn to and then read by compute shaders.
+// An image that is rendered to, and then sampled by compute shaders.
 #ifndef GNOMON_VULKAN_RASTER_ATTACHMENT_H
 #define GNOMON_VULKAN_RASTER_ATTACHMENT_H
 
-#include "gpu/types.h"
+#include "base/vectors.h"
 #include "render/vulkan/device/workspace.h"
 
-typedef struct target {
+typedef struct attachment {
     VkImage image;
     VkDeviceMemory memory;
     VkImageAspectFlags aspect;
     VkDeviceSize bytes;
     uvec2 size;
     uint32_t samples;
-    gn_image as_read;
-} target;
+    gn_image as_read; // Its view, and the layout that it is sampled in.
+} attachment;
 
-// Makes it anew unless it is at least this large, for which the GPU must be done with it. `t` starts zeroed.
-// Destroy it whether or not this succeeds.
-gn_result target_fit(backend *b, uvec2 size, uint32_t samples, VkFormat format, target *t);
-void target_destroy(backend *b, target *t);
+// Recreates the image if it is smaller than `size`, in which case the GPU must have finished with it. `a`
+// starts zeroed. Destroy it whether or not this succeeds.
+gn_result attachment_fit(workspace *w, uvec2 size, uint32_t samples, VkFormat format, attachment *a);
+void attachment_destroy(workspace *w, attachment *a);
 
-// Records the change to an attachment, and describes that. With `clears`, the area drawn to starts as zeros.
-VkRenderingAttachmentInfo target_to_drawing(const backend *b, const target *t, bool keeps, bool clears);
-void target_to_reading(const backend *b, const target *t);
+// Records the transition to the attachment layout, which discards the contents unless `keeps` is set. With
+// `clears`, rendering starts by zeroing the render area.
+VkRenderingAttachmentInfo attachment_to_drawing(const workspace *w, const attachment *a, bool keeps,
+                                                bool clears);
+
+// Records the transition to the layout of `as_read`.
+void attachment_to_reading(const workspace *w, const attachment *a);
 
 #endif

@@ -3,17 +3,18 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-#include "gpu/math.glsl"
 #include "shading/camera.glsl"
 #include "render/vulkan/raster/pyramid.glsl"
 
 layout(local_size_x = CULL_GROUP) in;
 PUSH_CONSTANTS(draw_push)
 
+// An instance's bounding box, projected onto the screen.
 struct screen_box {
-    bool is_outside, is_cut; // of the view; by the near plane
-    vec2 lo, hi;             // in pixels
-    float nearest;
+    bool is_outside; // It lies wholly outside the frustum.
+    bool is_cut;     // It crosses the near plane, so the fields below mean nothing.
+    vec2 lo, hi;     // They are in pixels.
+    float nearest;   // Depth is reversed, so this is the greatest.
 };
 
 screen_box project(uint instance) {
@@ -38,7 +39,8 @@ screen_box project(uint instance) {
     return box;
 }
 
-// Reads up to 4 x 4 cells. The margins cover the rasteriser's snapping and the rounding of its depths.
+// Reads up to 4 x 4 cells of the depth pyramid. The margins cover the rasteriser's vertex snapping and the
+// rounding of its depths.
 bool is_occluded(screen_box box) {
     vec2 last = vec2(push.camera.size - 1u);
     uvec2 lo = uvec2(clamp(box.lo - 1.0, vec2(0), last)) >> PYRAMID_SHIFT;
@@ -53,7 +55,7 @@ bool is_occluded(screen_box box) {
 }
 
 bool faces_as(uint flags, uint facing) {
-    return (facing & PLACED_DOUBLE_SIDED) != 0u || (flags & PLACED_MIRRORED) == facing;
+    return (facing & MESH_DOUBLE_SIDED) != 0u || (flags & MESH_MIRRORED) == facing;
 }
 
 void main() {
@@ -74,6 +76,6 @@ void main() {
         is_drawn = is_visible && (push.phase == PHASE_IN_VIEW || push.phase == own_phase);
     }
     push.draws.at[index].instance_count = uint(is_drawn);
-    if (is_drawn && !IS_NULL(push.counts))
-        atomicAdd(push.counts.at[0].instances_drawn, 1u);
+    if (is_drawn && !IS_NULL(push.drawn_count))
+        atomicAdd(push.drawn_count.at[0], 1u);
 }

@@ -1,14 +1,15 @@
 #include "render/vulkan/raster/draw_list.h"
 
+#include "render/common/motion.h"
 #include "render/vulkan/raster/pipelines.h"
 
 static const uint32_t cull_code[] = {
 #include "cull.comp.inc"
 };
 
-static const uint32_t facings[DRAW_FACINGS] = {0, PLACED_MIRRORED, PLACED_DOUBLE_SIDED};
+static const uint32_t facings[DRAW_FACINGS] = {0, MESH_MIRRORED, MESH_DOUBLE_SIDED};
 
-// An instance that moves may turn into its mirror image, so it is in both batches, and culling picks one.
+// A dynamic instance may turn into its mirror image, so it is in both batches, and culling picks one.
 static bool is_in_batch(const instances *placed, bool only_casters, uint32_t index, uint32_t batch) {
     if (only_casters && !placed->s->instances[index].casts_shadow)
         return false;
@@ -16,26 +17,26 @@ static bool is_in_batch(const instances *placed, bool only_casters, uint32_t ind
     uint32_t facing = facings[batch % DRAW_FACINGS];
     if (placed->casters[index].opacity != (batch < DRAW_FACINGS ? GN_OPACITY_OPAQUE : GN_OPACITY_CUTOUT))
         return false;
-    if ((flags | facing) & PLACED_DOUBLE_SIDED)
-        return flags & facing & PLACED_DOUBLE_SIDED;
-    return (flags & PLACED_MIRRORED) == facing || instance_moves(placed->s, &placed->s->instances[index]);
+    if ((flags | facing) & MESH_DOUBLE_SIDED)
+        return flags & facing & MESH_DOUBLE_SIDED;
+    return (flags & MESH_MIRRORED) == facing || instance_is_dynamic(placed->s, &placed->s->instances[index]);
 }
 
-gn_result draws_create(backend *b, const instances *placed, bool only_casters, draws *list) {
+gn_result draw_list_create(workspace *w, const instances *placed, bool only_casters, draw_list *list) {
     const scene *s = placed->s;
-    *list =
-        (draws){.indices = placed->meshes.indices, .instance_count = s->instance_count - placed->glass_count};
+    *list = (draw_list){.indices = placed->meshes.indices,
+                        .instance_count = s->instance_count - placed->glass_count};
     uint32_t count = 0;
     for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++) {
         for (uint32_t i = 0; i < s->instance_count; i++)
             count += is_in_batch(placed, only_casters, i, batch);
         list->batch_starts[batch + 1] = count;
     }
-    // Mesa 22's CPU driver ignores an index buffer's offset in indirect draws.
+    // lavapipe 22.3 ignores an index buffer's offset in indirect draws.
     uint32_t first_index = (uint32_t)(list->indices->offset / sizeof(u32));
     draw_record *draw;
-    TRY(backend_range(b, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, count * sizeof *draw, &list->range));
-    TRY(gn_gpu_begin_upload(b->g, b->commands, list->range, 0, count * sizeof *draw, &draw));
+    TRY(workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, count * sizeof *draw, &list->range));
+    TRY(gn_gpu_begin_upload(w->g, w->commands, list->range, 0, count * sizeof *draw, &draw));
     for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++)
         for (uint32_t i = 0; i < s->instance_count; i++)
             if (is_in_batch(placed, only_casters, i, batch))
@@ -50,38 +51,39 @@ gn_result draws_create(backend *b, const instances *placed, bool only_casters, d
     return GN_SUCCESS;
 }
 
-gn_result draws_run(backend *b, const draws *list, gpu_shader shader, uint32_t invocations) {
+gn_result draw_list_run(workspace *w, const draw_list *list, gpu_shader shader, uint32_t invocations) {
     gpu_kernel kernel = {.shader = shader};
-    TRY(gn_gpu_dispatch_flat(b->g, b->commands, &kernel, &list->push, sizeof list->push,
+    TRY(gn_gpu_dispatch_flat(w->g, w->commands, &kernel, &list->push, sizeof list->push,
                              divide_up(invocations, CULL_GROUP)));
-    gn_gpu_barrier(b->g, b->commands);
+    gn_gpu_barrier(w->g, w->commands);
     return GN_SUCCESS;
 }
 
-static gn_result draw_batch(backend *b, const draws *list, const draw_targets *to, uint32_t batch) {
+static gn_result draw_batch(workspace *w, const draw_list *list, const draw_targets *to, uint32_t batch) {
     uint32_t first = list->batch_starts[batch], end = list->batch_starts[batch + 1];
     uint32_t facing = facings[batch % DRAW_FACINGS];
     if (first == end)
         return GN_SUCCESS;
-    TRY(raster_bind_pipeline(b, (raster_kind){to->depth->samples, batch >= DRAW_FACINGS, !to->visibility}));
-    bool has_backs = facing == PLACED_DOUBLE_SIDED || !to->visibility;
-    vkCmdSetCullMode(b->commands, has_backs ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
-    vkCmdSetFrontFace(b->commands,
-                      facing == PLACED_MIRRORED ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
-    vkCmdSetDepthBias(b->commands, 0, 0, -to->slope_bias);
+    TRY(raster_bind_pipeline(w, (raster_kind){to->depth->samples, batch >= DRAW_FACINGS, !to->visibility}));
+    bool has_backs = facing == MESH_DOUBLE_SIDED || !to->visibility;
+    vkCmdSetCullMode(w->commands, has_backs ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
+    vkCmdSetFrontFace(w->commands,
+                      facing == MESH_MIRRORED ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+    vkCmdSetDepthBias(w->commands, 0, 0, -to->slope_bias);
     for (uint32_t count; first < end; first += count) {
-        count = min_u32(end - first, b->g->properties.limits.maxDrawIndirectCount);
-        vkCmdDrawIndexedIndirect(b->commands, list->range->buffer,
+        count = min_u32(end - first, w->g->properties.limits.maxDrawIndirectCount);
+        vkCmdDrawIndexedIndirect(w->commands, list->range->buffer,
                                  list->range->offset + first * sizeof(draw_record), count,
                                  sizeof(draw_record));
     }
     return GN_SUCCESS;
 }
 
-static void begin_rendering(const backend *b, const draw_targets *to, uvec2 size) {
-    VkRenderingAttachmentInfo depth = target_to_drawing(b, to->depth, !to->is_first, to->clears), visibility;
+static void begin_rendering(const workspace *w, const draw_targets *to, uvec2 size) {
+    VkRenderingAttachmentInfo depth = attachment_to_drawing(w, to->depth, !to->is_first, to->clears),
+                              visibility;
     if (to->visibility)
-        visibility = target_to_drawing(b, to->visibility, !to->is_first, to->clears);
+        visibility = attachment_to_drawing(w, to->visibility, !to->is_first, to->clears);
     VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                             .renderArea = {to->corner, {size.x, size.y}},
                             .layerCount = 1,
@@ -89,22 +91,22 @@ static void begin_rendering(const backend *b, const draw_targets *to, uvec2 size
                             .pColorAttachments = &visibility,
                             .pDepthAttachment = &depth};
     VkViewport viewport = {(float)to->corner.x, (float)to->corner.y, (float)size.x, (float)size.y, 0, 1};
-    vkCmdBeginRendering(b->commands, &info);
-    vkCmdSetViewport(b->commands, 0, 1, &viewport);
-    vkCmdSetScissor(b->commands, 0, 1, &info.renderArea);
+    vkCmdBeginRendering(w->commands, &info);
+    vkCmdSetViewport(w->commands, 0, 1, &viewport);
+    vkCmdSetScissor(w->commands, 0, 1, &info.renderArea);
 }
 
-// The draws read the push constants that culling leaves.
-gn_result draws_record(backend *b, const draws *list, const draw_targets *to) {
-    TRY(draws_run(b, list, GPU_SHADER(cull_code), list->push.draw_count));
-    begin_rendering(b, to, list->push.camera.size);
-    vkCmdBindIndexBuffer(b->commands, list->indices->buffer, 0, VK_INDEX_TYPE_UINT32);
+// The draws read the push constants that the culling dispatch has set.
+gn_result draw_list_record(workspace *w, const draw_list *list, const draw_targets *to) {
+    TRY(draw_list_run(w, list, GPU_SHADER(cull_code), list->push.draw_count));
+    begin_rendering(w, to, list->push.camera.size);
+    vkCmdBindIndexBuffer(w->commands, list->indices->buffer, 0, VK_INDEX_TYPE_UINT32);
     gn_result result = GN_SUCCESS;
     for (uint32_t batch = 0; result == GN_SUCCESS && batch < DRAW_BATCHES; batch++)
-        result = draw_batch(b, list, to, batch);
-    vkCmdEndRendering(b->commands);
+        result = draw_batch(w, list, to, batch);
+    vkCmdEndRendering(w->commands);
     if (to->visibility)
-        target_to_reading(b, to->visibility);
-    target_to_reading(b, to->depth);
+        attachment_to_reading(w, to->visibility);
+    attachment_to_reading(w, to->depth);
     return result;
 }

@@ -1,4 +1,5 @@
-// An indirect draw for each instance that is not glass, which the GPU culls.
+// An indirect draw for each instance that is not glass. The GPU culls them, and then draws them in a few
+// batches.
 #ifndef GNOMON_VULKAN_RASTER_DRAW_LIST_H
 #define GNOMON_VULKAN_RASTER_DRAW_LIST_H
 
@@ -6,33 +7,34 @@
 #include "render/vulkan/raster/draw_push.h"
 #include "render/vulkan/resident/instances.h"
 
+// A batch's draws share their pipeline state. Opaque batches come first, and then those of cut-outs.
 #define DRAW_FACINGS 3
-#define DRAW_BATCHES (2 * DRAW_FACINGS) // opaque ones, then cut-outs
+#define DRAW_BATCHES (2 * DRAW_FACINGS)
 
-typedef struct draws {
+typedef struct draw_list {
     const gpu_range *indices;
-    gpu_range *range;
+    gpu_range *range; // The array of draw_record.
     uint32_t batch_starts[DRAW_BATCHES + 1];
     uint32_t instance_count;
-    draw_push push; // its camera, phase, pyramid and counts are the caller's to set
-} draws;
+    draw_push push; // The caller sets its camera, phase, pyramid and drawn_count.
+} draw_list;
 
-gn_result draws_create(backend *b, const instances *placed, bool only_casters, draws *list);
+gn_result draw_list_create(workspace *w, const instances *placed, bool only_casters, draw_list *list);
 
-// Where they go. With no `visibility` they are a shadow map's: both sides are drawn, with a slope-scaled
+// Where a list is drawn. With no `visibility`, it draws only depth, of both sides and with a slope-scaled
 // bias.
 typedef struct draw_targets {
-    const target *visibility, *depth;
-    VkOffset2D corner; // of the camera's view
-    bool clears;       // that view
-    bool is_first;     // nothing in the targets is kept
+    const attachment *visibility, *depth;
+    VkOffset2D corner; // The viewport's top left corner.
+    bool clears;       // The viewport is cleared first.
+    bool is_first;     // The attachments' earlier contents are discarded.
     float slope_bias;
 } draw_targets;
 
-// Culls and draws, and leaves the targets ready to be read.
-gn_result draws_record(backend *b, const draws *list, const draw_targets *to);
+// Culls and draws, and leaves the attachments ready to be sampled.
+gn_result draw_list_record(workspace *w, const draw_list *list, const draw_targets *to);
 
-// Runs a kernel on the list's push constants, and a barrier.
-gn_result draws_run(backend *b, const draws *list, gpu_shader shader, uint32_t invocations);
+// Dispatches a kernel with the list's push constants, and records a barrier.
+gn_result draw_list_run(workspace *w, const draw_list *list, gpu_shader shader, uint32_t invocations);
 
 #endif

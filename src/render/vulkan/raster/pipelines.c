@@ -26,7 +26,7 @@ static gn_result link_stages(const gpu *g, const VkPipelineShaderStageCreateInfo
                                                        VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
 
     VkPipelineRenderingCreateInfo targets = {
-        PIPELINE_INFO(RENDERING), .colorAttachmentCount = !kind.is_shadow_map,
+        PIPELINE_INFO(RENDERING), .colorAttachmentCount = !kind.is_depth_only,
         .pColorAttachmentFormats = &format, .depthAttachmentFormat = RENDER_DEPTH_FORMAT};
     VkPipelineVertexInputStateCreateInfo input = {PIPELINE_INFO(VERTEX_INPUT_STATE)};
     VkPipelineInputAssemblyStateCreateInfo assembly = {PIPELINE_INFO(INPUT_ASSEMBLY_STATE),
@@ -34,14 +34,14 @@ static gn_result link_stages(const gpu *g, const VkPipelineShaderStageCreateInfo
     VkPipelineViewportStateCreateInfo viewport = {PIPELINE_INFO(VIEWPORT_STATE), .viewportCount = 1,
                                                   .scissorCount = 1};
     VkPipelineRasterizationStateCreateInfo raster = {PIPELINE_INFO(RASTERIZATION_STATE),
-                                                     .depthBiasEnable = kind.is_shadow_map, .lineWidth = 1};
+                                                     .depthBiasEnable = kind.is_depth_only, .lineWidth = 1};
     VkPipelineMultisampleStateCreateInfo multisample = {
         PIPELINE_INFO(MULTISAMPLE_STATE), .rasterizationSamples = (VkSampleCountFlagBits)kind.samples};
     VkPipelineDepthStencilStateCreateInfo depth = {PIPELINE_INFO(DEPTH_STENCIL_STATE),
                                                    .depthTestEnable = VK_TRUE, .depthWriteEnable = VK_TRUE,
                                                    .depthCompareOp = VK_COMPARE_OP_GREATER};
     VkPipelineColorBlendStateCreateInfo blend = {
-        PIPELINE_INFO(COLOR_BLEND_STATE), .attachmentCount = !kind.is_shadow_map, .pAttachments = &written};
+        PIPELINE_INFO(COLOR_BLEND_STATE), .attachmentCount = !kind.is_depth_only, .pAttachments = &written};
     VkPipelineDynamicStateCreateInfo states = {
         PIPELINE_INFO(DYNAMIC_STATE), .dynamicStateCount = COUNT_OF(dynamic), .pDynamicStates = dynamic};
 
@@ -69,8 +69,8 @@ static gn_result create_pipeline(const gpu *g, raster_kind kind, VkPipeline *pip
         {PIPELINE_INFO(SHADER_STAGE), .stage = VK_SHADER_STAGE_FRAGMENT_BIT, .pName = "main",
          .pSpecializationInfo = &constants}};
     gn_result result = gn_gpu_create_module(g, GPU_SHADER(vertex_code), &stages[0].module);
-    gpu_shader cutout = kind.is_shadow_map ? GPU_SHADER(depth_cutout_code) : GPU_SHADER(cutout_code);
-    if (result == GN_SUCCESS && (kind.is_cutout || !kind.is_shadow_map))
+    gpu_shader cutout = kind.is_depth_only ? GPU_SHADER(depth_cutout_code) : GPU_SHADER(cutout_code);
+    if (result == GN_SUCCESS && (kind.is_cutout || !kind.is_depth_only))
         result =
             gn_gpu_create_module(g, kind.is_cutout ? cutout : GPU_SHADER(opaque_code), &stages[1].module);
     if (result == GN_SUCCESS)
@@ -80,11 +80,11 @@ static gn_result create_pipeline(const gpu *g, raster_kind kind, VkPipeline *pip
     return result;
 }
 
-gn_result raster_bind_pipeline(backend *b, raster_kind kind) {
+gn_result raster_bind_pipeline(workspace *w, raster_kind kind) {
     VkPipeline *pipeline =
-        &b->queue->raster_pipelines[4 * kind.is_shadow_map + 2 * (kind.samples > 1) + kind.is_cutout];
+        &w->queue->raster_pipelines[4 * kind.is_depth_only + 2 * (kind.samples > 1) + kind.is_cutout];
     if (!*pipeline)
-        TRY(create_pipeline(b->g, kind, pipeline));
-    vkCmdBindPipeline(b->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *pipeline);
+        TRY(create_pipeline(w->g, kind, pipeline));
+    vkCmdBindPipeline(w->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *pipeline);
     return GN_SUCCESS;
 }

@@ -8,9 +8,10 @@
 typedef struct raster_kind {
     uint32_t samples;
     bool is_cutout;
-    bool is_shadow_map; // writes only depth, with a bias
+    bool is_depth_only; // It has no colour attachment, and applies the depth bias.
 } raster_kind;
 
-gn_result raster_bind_pipeline(backend *b, raster_kind kind);
+// Creates the pipeline if this is its first use.
+gn_result raster_bind_pipeline(workspace *w, raster_kind kind);
 
 #endif

@@ -1,4 +1,4 @@
-// The depth pyramid's levels, which lie one after another.
+// Addresses the levels of the depth pyramid, which lie one after another in a buffer.
 #ifndef GNOMON_VULKAN_RASTER_PYRAMID_GLSL
 #define GNOMON_VULKAN_RASTER_PYRAMID_GLSL
 

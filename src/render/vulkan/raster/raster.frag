@@ -1,39 +1,28 @@
-// Writes what a sample shows. A cut-out keeps the samples whose rays would hit it.
+// Writes the instance and triangle to the visibility buffer. With CUTOUT, it runs the alpha test at each sample, where
+// a primary ray would hit. With DEPTH_ONLY, it has no colour output.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
 #include "render/vulkan/raster/draw_push.h"
-#include "shading/surface.glsl"
-#include "shading/texture.glsl"
+#include "shading/material.glsl"
 
 layout(location = 0) flat in uint instance;
 #ifndef DEPTH_ONLY
-layout(location = 0) out uvec2 seen;
+layout(location = 0) out uvec2 hit;
 #endif
 
 #ifdef CUTOUT
 layout(constant_id = 0) const uint SAMPLES = 1u;
 PUSH_CONSTANTS(draw_push)
 
-// The world's rule: the map at full resolution, with the same margin at the cutoff.
-bool is_solid(surface_point point) {
-    material_record material = INSTANCE_OF(point).material.at[0];
-    float alpha = material.base_color.a * vertex_color(point).a;
-    if (material.texture_count > 0u) {
-        texture_record t = material.textures.at[0];
-        vec2 uv = transform_uv(t, vec3(triangle_uvs(point, t.uv_set) * vec3(1, point.weights), 1));
-        if (t.role == ROLE_BASE_COLOR)
-            alpha *= sample_level(t, uv, 0u, (t.flags & TEXTURE_NEAREST) != 0u).a;
-    }
-    return alpha * 1.000001 >= material.alpha_cutoff;
-}
-
 uint solid_samples() {
-    vec2 pixel = vec2(uvec2(gl_FragCoord.xy) % push.camera.size); // cascades lie side by side
+    // The attachment may be an atlas of equal views.
+    vec2 pixel = vec2(uvec2(gl_FragCoord.xy) % push.camera.size);
     uint solid = 0u;
     [[dont_unroll]] for (uint i = 0u; i < SAMPLES; i++) {
-        camera_ray ray = ray_through(push.camera, pixel + sample_place(SAMPLES, i));
-        solid |= uint(is_solid(find_point(push.camera, push.instances, uvec2(instance, gl_PrimitiveID), ray))) << i;
+        primary_ray ray = ray_through(push.camera, pixel + sample_place(SAMPLES, i));
+        surface_point point = find_point(push.camera, push.instances, uvec2(instance, gl_PrimitiveID), ray);
+        solid |= uint(passes_alpha_test(point)) << i;
     }
     return solid;
 }
@@ -41,7 +30,7 @@ uint solid_samples() {
 
 void main() {
 #ifndef DEPTH_ONLY
-    seen = uvec2(instance, gl_PrimitiveID);
+    hit = uvec2(instance, gl_PrimitiveID);
 #endif
 #ifdef CUTOUT
     uint solid = solid_samples();

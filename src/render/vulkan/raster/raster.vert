@@ -1,7 +1,7 @@
+// Reads its vertex through the instance's record, so the pipelines have no vertex input.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-#include "gpu/math.glsl"
 #include "shading/camera.glsl"
 #include "render/vulkan/raster/draw_push.h"
 

@@ -1,6 +1,7 @@
 #include "render/vulkan/resident/casters.h"
 
-#include "render/vulkan/resident/deformer.h"
+#include "render/common/motion.h"
+#include "render/common/opacity.h"
 #include "scene/material.h"
 
 #include <stdlib.h>
@@ -8,72 +9,31 @@
 _Static_assert((int)SCENE_WRAP_CLAMP == (int)GN_WRAP_CLAMP && (int)SCENE_WRAP_MIRROR == (int)GN_WRAP_MIRROR,
                "a scene_wrap is a gn_wrap");
 
-typedef struct image_facts {
-    bool is_examined, has_alpha;
-    gn_alpha_map maps[3][3][2]; // by wrap_u, wrap_v and nearest
-} image_facts;
+_Static_assert((int)OPACITY_CUTOUT == (int)GN_OPACITY_CUTOUT &&
+                   (int)OPACITY_TRANSLUCENT == (int)GN_OPACITY_TRANSLUCENT,
+               "an opacity is a gn_opacity");
 
+// An image has an alpha map for each sampler that reads it.
+typedef struct image_maps {
+    gn_alpha_map by_sampler[3][3][2]; // The indices are wrap_u, wrap_v and nearest.
+} image_maps;
+
+// The state of casters_add.
 typedef struct casting {
-    backend *b;
+    workspace *w;
     gpu *g;
     const scene *s;
     gn_world *world;
-    image_facts *images;
-    gn_alpha_map *transmission_maps; // by material
+    image_alpha *image_alphas;
+    image_maps *image_maps;
+    gn_alpha_map *transmission_maps; // It has an element for each material.
 } casting;
-
-static bool image_has_alpha(const casting *c, uint32_t index) {
-    image_facts *facts = &c->images[index];
-    const scene_image *image = &c->s->images[index];
-    for (size_t i = 0; !facts->is_examined && !facts->has_alpha && i < (size_t)image->width * image->height;
-         i++)
-        facts->has_alpha = image->pixels[4 * i + 3] != 255;
-    facts->is_examined = true;
-    return facts->has_alpha;
-}
-
-static bool morphs_vertex_alpha(const scene_mesh *mesh) {
-    for (const scene_morph_target *t = mesh->targets; t < mesh->targets + mesh->target_count; t++)
-        for (size_t i = 0; t->colors && i < mesh->vertex_count; i++)
-            if (t->colors[4 * i + 3] != 0)
-                return true;
-    return false;
-}
 
 static bool morphs_uvs(const scene_mesh *mesh, uint32_t set) {
     for (uint32_t i = 0; i < mesh->target_count; i++)
         if (mesh->targets[i].uvs[set])
             return true;
     return false;
-}
-
-static bool has_vertex_alpha(const scene_mesh *mesh) {
-    for (size_t i = 0; mesh->colors && i < mesh->vertex_count; i++)
-        if (mesh->colors[4 * i + 3] < 1)
-            return true;
-    return morphs_vertex_alpha(mesh);
-}
-
-static bool has_alpha_texture(const casting *c, const scene_material *m) {
-    uint32_t image = m->textures[SCENE_SLOT_BASE_COLOR].image;
-    return m->alpha != SCENE_ALPHA_OPAQUE && image != SCENE_NONE && image_has_alpha(c, image);
-}
-
-bool casters_may_be_glass(const scene *s) {
-    for (uint32_t i = 0; i < s->material_count; i++)
-        if (s->materials[i].alpha == SCENE_ALPHA_BLEND || material_transmittance(&s->materials[i]) > 0)
-            return true;
-    return false;
-}
-
-// Exporters often mark a material as masked or blended when nothing in it has any alpha.
-static gn_opacity opacity_of(const casting *c, const scene_material *m, bool vertex_alpha) {
-    bool varies = vertex_alpha || has_alpha_texture(c, m);
-    if (material_transmittance(m) > 0 || (m->alpha == SCENE_ALPHA_BLEND && (varies || m->base_color[3] < 1)))
-        return GN_OPACITY_TRANSLUCENT;
-    if (m->alpha == SCENE_ALPHA_MASK && (varies || m->base_color[3] < m->alpha_cutoff))
-        return GN_OPACITY_CUTOUT;
-    return GN_OPACITY_OPAQUE;
 }
 
 static gn_result add_map(const casting *c, const scene_texture *t, const uint8_t *alphas, uint32_t stride,
@@ -103,17 +63,17 @@ static gn_result add_transmission_map(const casting *c, const scene_material *m,
     return result;
 }
 
-// Sets a mesh's alpha and its map, and `mapped` to the texture whose UVs the map needs. A mesh has one map:
-// the base colour's alpha comes before the transmission's texture.
+// Sets a mesh's alpha and its alpha map, and points `mapped` at the texture whose UVs the map needs. A mesh
+// can have only one map, so the base colour's alpha takes precedence over the transmission texture.
 static gn_result describe_alpha(const casting *c, uint32_t material, gn_mesh_desc *desc,
                                 const scene_texture **mapped) {
     const scene_material *m = &c->s->materials[material];
     float coverage = m->alpha == SCENE_ALPHA_OPAQUE ? 1 : m->base_color[3];
     desc->alpha = coverage * (1 - material_transmittance(m));
     desc->alpha_cutoff = m->alpha_cutoff;
-    if (has_alpha_texture(c, m)) {
+    if (has_alpha_texture(c->s, m, c->image_alphas)) {
         const scene_texture *t = *mapped = &m->textures[SCENE_SLOT_BASE_COLOR];
-        gn_alpha_map *map = &c->images[t->image].maps[t->wrap_u][t->wrap_v][t->nearest];
+        gn_alpha_map *map = &c->image_maps[t->image].by_sampler[t->wrap_u][t->wrap_v][t->nearest];
         if (!map->index)
             TRY(add_map(c, t, c->s->images[t->image].pixels + 3, 4, map));
         desc->alpha_map = *map;
@@ -127,15 +87,15 @@ static gn_result describe_alpha(const casting *c, uint32_t material, gn_mesh_des
     return GN_SUCCESS;
 }
 
-// What a world's mesh is made from, but for the UVs and vertex alphas of a pose.
+// All that is needed to add a mesh to the world again, with the UVs and vertex alphas of another pose.
 typedef struct caster_recipe {
     gn_mesh_desc desc;
-    const scene_texture *mapped; // whose UVs the alpha map needs, or null
+    const scene_texture *mapped; // The alpha map needs this texture's UVs. It may be null.
     bool has_vertex_alphas;
-    float *weights; // of the targets, as they were when the mesh was made
+    float *weights; // The morph weights that the mesh was last made with.
 } caster_recipe;
 
-// Gives `floats` each vertex's u, v and alpha, under the weights of the first `target_count` targets.
+// Writes each vertex's u, v and alpha to `floats`, after applying the first `target_count` morph targets.
 static void pose_alpha_inputs(const scene_mesh *mesh, const caster_recipe *recipe, uint32_t target_count,
                               float *floats) {
     uint32_t set = recipe->mapped ? recipe->mapped->uv_set : 0;
@@ -192,50 +152,51 @@ static gn_result add_mesh(const casting *c, const scene_instance *instance, cast
     }
     if ((recipe.has_vertex_alphas && morphs_vertex_alpha(mesh)) ||
         (recipe.mapped && morphs_uvs(mesh, recipe.mapped->uv_set))) {
-        TRY(backend_array(c->b, &recipe.weights, mesh->target_count, sizeof *recipe.weights));
-        TRY(backend_array(c->b, &added->recipe, 1, sizeof recipe));
+        TRY(workspace_array(c->w, &recipe.weights, mesh->target_count, sizeof *recipe.weights));
+        TRY(workspace_array(c->w, &added->recipe, 1, sizeof recipe));
         *added->recipe = recipe;
     }
     return add_by_recipe(c->g, c->world, mesh, &recipe, 0, &added->mesh);
 }
 
-gn_result caster_follow_morph(backend *b, const scene *s, const scene_instance *instance, gn_world *world,
+gn_result caster_follow_morph(workspace *w, const scene *s, const scene_instance *instance, gn_world *world,
                               caster *own, gn_mesh *retired) {
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     const scene_node *node = &s->nodes[instance->node];
-    uint32_t count = min_u32(mesh->target_count, node->weight_count);
+    uint32_t count = instance_morph_targets(s, instance);
     *retired = (gn_mesh){0};
     if (!own->recipe || count == 0 || !refresh(own->recipe->weights, node->weights, count * sizeof(float)))
         return GN_SUCCESS;
     gn_mesh added;
-    TRY(add_by_recipe(b->g, world, mesh, own->recipe, count, &added));
+    TRY(add_by_recipe(w->g, world, mesh, own->recipe, count, &added));
     *retired = own->mesh;
     own->mesh = added;
     return GN_SUCCESS;
 }
 
-typedef struct use {
+typedef struct mesh_use {
     uint32_t mesh, material, instance;
-} use;
+} mesh_use;
 
 static int order_of(uint32_t a, uint32_t b) {
     return (a > b) - (a < b);
 }
 
 static int compare_uses(const void *first, const void *second) {
-    const use *a = first, *b = second;
+    const mesh_use *a = first, *b = second;
     return 4 * order_of(a->mesh, b->mesh) + 2 * order_of(a->material, b->material) +
            order_of(a->instance, b->instance);
 }
 
-// Takes the uses of one mesh, in the order of their materials.
-static gn_result add_uses(const casting *c, const use *first, const use *end, caster *casters) {
+// Takes all the uses of one mesh, sorted by material. Rigid instances share a caster wherever they can.
+static gn_result add_uses(const casting *c, const mesh_use *first, const mesh_use *end, caster *casters) {
     bool vertex_alpha = has_vertex_alpha(&c->s->meshes[first->mesh]);
     const caster *opaque = NULL, *of_material = NULL;
-    for (const use *u = first; u < end; u++) {
+    for (const mesh_use *u = first; u < end; u++) {
         const scene_instance *instance = &c->s->instances[u->instance];
         caster *own = &casters[u->instance];
-        own->opacity = opacity_of(c, &c->s->materials[u->material], vertex_alpha);
+        own->opacity =
+            (gn_opacity)opacity_of(c->s, &c->s->materials[u->material], vertex_alpha, c->image_alphas);
         if (u > first && u->material != u[-1].material)
             of_material = NULL;
         const caster **shared = own->opacity == GN_OPACITY_OPAQUE ? &opaque : &of_material;
@@ -250,14 +211,15 @@ static gn_result add_uses(const casting *c, const use *first, const use *end, ca
     return GN_SUCCESS;
 }
 
-gn_result casters_add(backend *b, const scene *s, gn_world *world, caster *casters) {
-    casting c = {.b = b, .g = b->g, .s = s, .world = world};
-    use *uses;
-    TRY(backend_array(b, &c.images, s->image_count, sizeof *c.images));
-    TRY(backend_array(b, &c.transmission_maps, s->material_count, sizeof *c.transmission_maps));
+gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *casters) {
+    casting c = {.w = w, .g = w->g, .s = s, .world = world};
+    mesh_use *uses;
+    TRY(workspace_array(w, &c.image_alphas, s->image_count, sizeof *c.image_alphas));
+    TRY(workspace_array(w, &c.image_maps, s->image_count, sizeof *c.image_maps));
+    TRY(workspace_array(w, &c.transmission_maps, s->material_count, sizeof *c.transmission_maps));
     TRY(gn_host_new(c.g, &uses, s->instance_count, sizeof *uses));
     for (uint32_t i = 0; i < s->instance_count; i++)
-        uses[i] = (use){s->instances[i].mesh, s->instances[i].material, i};
+        uses[i] = (mesh_use){s->instances[i].mesh, s->instances[i].material, i};
     qsort(uses, s->instance_count, sizeof *uses, compare_uses);
     gn_result result = GN_SUCCESS;
     for (uint32_t first = 0, end = 0; result == GN_SUCCESS && first < s->instance_count; first = end) {

@@ -2,8 +2,8 @@
 
 #include "base/threads.h"
 
-// Enough large images to keep the cores busy, without staging them all at once.
-#define BATCH_BYTES_A_CORE ((uint64_t)32 << 20)
+// A batch has enough large images to keep the cores busy, without staging all of them at once.
+#define BATCH_BYTES_PER_CORE ((uint64_t)32 << 20)
 
 typedef struct mip_job {
     const scene_image *image;
@@ -18,30 +18,30 @@ typedef struct mip_batch {
     mip_job jobs[1024];
 } mip_batch;
 
-gn_result images_reserve(backend *b, const scene_image *image, mip_filter filter, image_copies *copies) {
+gn_result images_reserve(workspace *w, const scene_image *image, mip_filter filter, image_copies *copies) {
     gpu_range **range = &copies->by_filter[filter];
     return *range ? GN_SUCCESS
-                  : backend_range(b, GPU_HEAP_DEVICE, RENDER_MEMORY_TEXTURES, mips_size(image), range);
+                  : workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_TEXTURES, mipmaps_size(image), range);
 }
 
 static void run_job(void *data, uint32_t index) {
     mip_batch *batch = data;
     mip_job *job = &batch->jobs[index];
-    job->is_done = mips_build(job->image, job->filter, &batch->tables, job->staged);
+    job->is_done = mipmaps_build(job->image, job->filter, &batch->tables, job->staged);
 }
 
-static gn_result run_batch(backend *b, mip_batch *batch) {
+static gn_result run_batch(workspace *w, mip_batch *batch) {
     gn_parallel_for(gn_core_count(), batch->count, run_job, batch);
     while (batch->count > 0)
         if (!batch->jobs[--batch->count].is_done)
-            return GPU_FAIL(b->g, GN_ERROR_HOST_MEMORY, "out of memory for a texture's levels of detail");
-    return backend_drain(b);
+            return GPU_FAIL(w->g, GN_ERROR_HOST_MEMORY, "out of memory for a texture's levels of detail");
+    return workspace_drain(w);
 }
 
-gn_result images_upload(backend *b, const scene *s, const image_copies *copies) {
+gn_result images_upload(workspace *w, const scene *s, const image_copies *copies) {
     mip_batch batch = {0};
-    uint64_t batch_bytes = BATCH_BYTES_A_CORE * max_u32(2, min_u32(gn_core_count(), 16));
-    mips_fill_tables(&batch.tables);
+    uint64_t batch_bytes = BATCH_BYTES_PER_CORE * max_u32(2, min_u32(gn_core_count(), 16));
+    mipmaps_fill_tables(&batch.tables);
     for (uint32_t i = 0; i < s->image_count; i++) {
         for (mip_filter filter = 0; filter < MIP_FILTER_COUNT; filter++) {
             const gpu_range *range = copies[i].by_filter[filter];
@@ -49,10 +49,10 @@ gn_result images_upload(backend *b, const scene *s, const image_copies *copies) 
                 continue;
             mip_job *job = &batch.jobs[batch.count++];
             *job = (mip_job){.image = &s->images[i], .filter = filter};
-            TRY(gn_gpu_begin_upload(b->g, b->commands, range, 0, mips_size(job->image), &job->staged));
-            if (batch.count == COUNT_OF(batch.jobs) || b->g->staging_bytes >= batch_bytes)
-                TRY(run_batch(b, &batch));
+            TRY(gn_gpu_begin_upload(w->g, w->commands, range, 0, mipmaps_size(job->image), &job->staged));
+            if (batch.count == COUNT_OF(batch.jobs) || w->g->staging_bytes >= batch_bytes)
+                TRY(run_batch(w, &batch));
         }
     }
-    return run_batch(b, &batch);
+    return run_batch(w, &batch);
 }

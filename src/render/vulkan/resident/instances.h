@@ -1,4 +1,4 @@
-// The scene's instances, kept the same in the world and in the renderer's own records.
+// Keeps the scene's instances up to date in libgnomon's world and in the array that shading reads.
 #ifndef GNOMON_VULKAN_RESIDENT_INSTANCES_H
 #define GNOMON_VULKAN_RESIDENT_INSTANCES_H
 
@@ -6,43 +6,44 @@
 #include "render/vulkan/resident/deformer.h"
 #include "render/vulkan/resident/materials.h"
 
+typedef struct posed_instance {
+    uint32_t instance;      // Its index in the scene.
+    deformer *deformer;     // It is null for a rigid instance.
+    affine world_from_mesh; // It applies to the stored vertices, which are relative to their local origin.
+} posed_instance;
+
 typedef struct instances {
     const scene *s;
     gn_world *world;
     materials materials;
     meshes meshes;
 
-    // By the scene's numbers.
+    // These are indexed as the scene's instances are.
     caster *casters;
     gn_instance *handles;
 
-    // By the handles' indices.
-    placed_record *records;
+    // These are indexed by gn_instance.index, which gnomon.h promises is no more than the number of
+    // instances.
+    mesh_instance *records;
     gpu_range *range;
 
-    // Those that move or deform: the only ones that a frame visits.
-    struct mover {
-        uint32_t instance;
-        deformer *deformer;     // or null
-        affine world_from_mesh; // of the resident vertices, which are less their origin
-    } * movers;
-    uint32_t mover_count, deformer_count;
-    uint32_t *changed;
+    // A frame visits only the dynamic instances.
+    posed_instance *dynamic;
+    uint32_t dynamic_count, deformer_count;
+    uint32_t *changed; // Scratch space for an update.
 
     uint32_t glass_count;
-    dbox still_bounds, catcher_bounds, dome_bounds; // the first leaves out the others, which are scenery
+    dbox static_bounds; // It leaves out the backdrops, which are shadow catchers and sky domes.
+    dbox catcher_bounds, dome_bounds;
 } instances;
 
-// Uploads them with their meshes, materials and textures.
-gn_result instances_create(backend *b, const scene *s, gn_world *world, instances *all);
+// Uploads the instances with their meshes, materials and textures.
+gn_result instances_create(workspace *w, const scene *s, gn_world *world, instances *all);
 
-// Follows the scene's pose.
-gn_result instances_update(backend *b, instances *all);
+// Reads the scene's pose, and records the uploads and the deformation that it calls for.
+gn_result instances_update(workspace *w, instances *all);
 
-// Whether an instance's transform or vertices can change.
-bool instance_moves(const scene *s, const scene_instance *instance);
-
-// Around them all, as last updated.
-dbox instances_bounds(const instances *all, bool with_scenery);
+// Returns the box around the instances as of the last update.
+dbox instances_bounds(const instances *all, bool with_backdrops);
 
 #endif

@@ -1,38 +1,36 @@
-// The scene's lights, kept the same in the world and in the renderer's own records. An id is an index.
+// Keeps the scene's lights up to date in libgnomon's world and in the array that shading reads. A light's id
+// is its index in the scene.
 #ifndef GNOMON_VULKAN_RESIDENT_LIGHTS_H
 #define GNOMON_VULKAN_RESIDENT_LIGHTS_H
 
+#include "render/common/punctual.h"
 #include "render/vulkan/device/workspace.h"
-#include "shading/records.h"
 
-// The one bit of a bulb's mask, which only suns share.
+#define NO_LIGHT UINT32_MAX
+
+// A bulb's instance mask has only this bit. Suns have it too and lamps do not, so a bulb shadows no lamp.
 #define MASK_OF_BULBS 0x80
 
 typedef struct lights {
     const scene *s;
     gn_world *world;
-    bool shadows;
+    bool shadows; // This and `untraced` are from the last update.
     uint32_t untraced;
     struct known_light {
-        scene_light light; // as last sent
-        gn_light handle;   // null until then
+        scene_light light; // The light as it was last sent.
+        gn_light handle;   // It is null until the first update.
         bool moves;
     } * known;
-    struct light_place {
-        dvec3 position, back;
-    } * places;
-    source_record *records;
-    uint32_t *changed;
-    gpu_range *range;
+    light_pose *poses;
+    punctual_light *records;
+    uint32_t *changed; // Scratch space for an update.
+    gpu_range *range;  // The device's copy of `records`.
 } lights;
 
-gn_result lights_create(backend *b, const scene *s, gn_world *world, lights *all);
+gn_result lights_create(workspace *w, const scene *s, gn_world *world, lights *all);
 
-// Sends those that have changed. Without `shadows` all stay in the world, so that the sums keep their order.
-// No rays go to the light `untraced`, if there is such a light.
-gn_result lights_update(backend *b, lights *all, bool shadows, uint32_t untraced);
-
-// As last updated.
-dvec3 lights_to_sun(const lights *all, uint32_t id);
+// Sends the lights that have changed. Without `shadows` they stay in the world, so that shading sums them in
+// the same order. No rays are traced to the light `untraced`, which may be NO_LIGHT.
+gn_result lights_update(workspace *w, lights *all, bool shadows, uint32_t untraced);
 
 #endif

@@ -1,14 +1,14 @@
-// The scene's materials and their textures, in device memory.
+// Uploads the scene's materials and their textures.
 #ifndef GNOMON_VULKAN_RESIDENT_MATERIALS_H
 #define GNOMON_VULKAN_RESIDENT_MATERIALS_H
 
 #include "render/vulkan/device/workspace.h"
 
 typedef struct materials {
-    VkDeviceAddress records; // a material_record for each of the scene's
-    uint32_t roles;          // a bit for each ROLE_ that some texture has
+    VkDeviceAddress records; // It has a material_record for each of the scene's materials.
+    uint32_t roles;          // It has a bit for each role that any texture plays.
 } materials;
 
-gn_result materials_upload(backend *b, const scene *s, materials *uploaded);
+gn_result materials_upload(workspace *w, const scene *s, materials *uploaded);
 
 #endif

@@ -14,7 +14,7 @@ void main() {
     float value = push.rest.at[index];
     for (uint i = 0u; i < push.target_count; i++) {
         float weight = push.target_weights.at[i];
-        offsets_record offsets = push.targets.at[i];
+        morph_offsets_record offsets = push.targets.at[i];
         if (weight != 0.0 && !IS_NULL(offsets.values))
             value += weight * offsets.values.at[index];
     }

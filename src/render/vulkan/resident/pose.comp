@@ -13,7 +13,7 @@ void morph(uint vertex, inout vec3 position, inout vec3 normal, inout vec3 tange
         float weight = push.target_weights.at[i];
         if (weight == 0.0)
             continue;
-        target_record target = push.targets.at[i];
+        morph_target_record target = push.targets.at[i];
         if (!IS_NULL(target.positions))
             position += weight * target.positions.at[vertex];
         if (!IS_NULL(target.normals))

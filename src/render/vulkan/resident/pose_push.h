@@ -1,4 +1,4 @@
-// What pose.comp is given: one instance's skin and morph targets, and where its posed vertices go.
+// The inputs and outputs of pose.comp: one instance's skin and morph targets, and its posed vertices.
 #ifndef GNOMON_VULKAN_RESIDENT_POSE_PUSH_H
 #define GNOMON_VULKAN_RESIDENT_POSE_PUSH_H
 
@@ -6,25 +6,25 @@
 
 #define POSE_GROUP 64u
 
-// Any may be null.
-STRUCT(target_record) {
+// A morph target's offsets. Any pointer may be null.
+STRUCT(morph_target_record) {
     POINTER(const_vec3s) positions;
     POINTER(const_vec3s) normals;
     POINTER(const_vec3s) tangents;
 };
-CONST_ARRAY(target_records, target_record, 8)
+CONST_ARRAY(morph_target_records, morph_target_record, 8)
 ARRAY(posed_vertices, vertex_record, 16)
 
 STRUCT(pose_push) {
     POINTER(vertex_records) rest_vertices;
     POINTER(const_vec4s) rest_tangents;
-    POINTER(const_words) joints; // two to a word
+    POINTER(const_words) joints; // Each word holds two 16-bit indices.
     POINTER(const_floats) joint_weights;
-    POINTER(target_records) targets;
+    POINTER(morph_target_records) targets;
     POINTER(const_vec4s) joint_rows;
     POINTER(const_floats) target_weights;
     POINTER(posed_vertices) vertices;
-    POINTER(vec3s) normals; // unpacked, for the world; or null
+    POINTER(vec3s) normals; // libgnomon reads these, unpacked. It may be null.
     POINTER(vec4s) tangents;
     u32 vertex_count, influence_count, target_count, unused;
 };

@@ -1,4 +1,5 @@
-// What a pixel's samples show, from a visibility buffer or from the image that FROM_IMAGE_1 or _4 names.
+// Reads what a layer shows at each sample. Visibility comes from a buffer, unless FROM_IMAGE_1 or FROM_IMAGE_4 is
+// defined. Then it comes from the rasteriser's image, which has that many samples.
 #ifndef GNOMON_VULKAN_SHADE_LAYER_GLSL
 #define GNOMON_VULKAN_SHADE_LAYER_GLSL
 
@@ -9,12 +10,11 @@
 #include "gnomon/gnomon.glsl"
 
 #include "render/vulkan/shade/shade_push.h"
-#include "shading/surface.glsl"
+#include "shading/material.glsl"
 
-PUSH_CONSTANTS(shade_push)
-#define LOOK push.look.at[0]
-
-layout(constant_id = 2) const uint SAMPLES = 4u;
+layout(constant_id = SPEC_SAMPLES) const uint SAMPLES = 4u;
+layout(constant_id = SPEC_HAS_TEXTURES) const bool HAS_TEXTURES = true;
+layout(constant_id = SPEC_HAS_NORMAL_MAPS) const bool HAS_NORMAL_MAPS = true;
 const uint ALL_SAMPLES = (1u << SAMPLES) - 1u;
 
 #if defined(FROM_IMAGE_4)
@@ -23,55 +23,72 @@ layout(binding = 0) uniform utexture2DMS visibility_image;
 layout(binding = 0) uniform utexture2D visibility_image;
 #endif
 
-uint pixel_number(uvec2 pixel) {
-    return pixel.y * push.camera.size.x + pixel.x;
+#define PICTURE_OF(layer) (layer).picture.at[0]
+#define LOOK_OF(layer) PICTURE_OF(layer).look
+
+// The samples of one pixel that share their shadows, and so are shaded once.
+struct pixel_surface {
+    uvec2 pixel;
+    uint samples; // Each of them has a bit.
+    uint first;   // The index of the lowest.
+    uvec2 hit;    // The instance and triangle at that sample. The instance is 0 for the background.
+};
+
+uint pixel_index(layer_record layer, uvec2 pixel) {
+    return pixel.y * layer.camera.size.x + pixel.x;
 }
 
-uvec2 visible(uvec2 pixel, uint index) {
+uint sample_index(layer_record layer, uvec2 pixel, uint index) {
+    return pixel_index(layer, pixel) * SAMPLES + index;
+}
+
+uvec2 hit_at(layer_record layer, uvec2 pixel, uint index) {
 #if defined(FROM_IMAGE_4) || defined(FROM_IMAGE_1)
     return texelFetch(visibility_image, ivec2(pixel), SAMPLES == 1u ? 0 : int(index)).xy;
 #else
-    return push.visibility.at[pixel_number(pixel) * SAMPLES + index];
+    return layer.visibility.at[sample_index(layer, pixel, index)];
 #endif
 }
 
-uvec4 surfaces_in(uvec2 pixel) {
-    uvec4 surfaces = uvec4(0);
-    [[unroll]] for (uint i = 0u; i < SAMPLES; i++) surfaces[i] = gn_surface(push.mask, pixel, i);
-    return surfaces;
+// Returns the shadow mask's surface ID for each of a pixel's samples.
+uvec4 surface_ids(layer_record layer, uvec2 pixel) {
+    uvec4 ids = uvec4(0);
+    [[unroll]] for (uint i = 0u; i < SAMPLES; i++) ids[i] = gn_surface(layer.mask, pixel, i);
+    return ids;
 }
 
-// A bit for each sample that shows the same surface as sample `index`.
-uint samples_like(uvec4 surfaces, uint index) {
-    uvec4 bits = mix(uvec4(0), uvec4(1, 2, 4, 8), equal(surfaces, uvec4(surfaces[index])));
+// Returns a bit for each sample that shows the same surface as sample `index`.
+uint samples_like(uvec4 ids, uint index) {
+    uvec4 bits = mix(uvec4(0), uvec4(1, 2, 4, 8), equal(ids, uvec4(ids[index])));
     return (bits.x | bits.y | bits.z | bits.w) & ALL_SAMPLES;
 }
 
-// Aims at the middle of the samples that show one triangle, which is inside that triangle as the pixel's centre
-// may not be.
-camera_ray ray_to(uvec2 pixel, uint samples, uvec2 seen) {
+pixel_surface surface_of(layer_record layer, uvec2 pixel, uint samples) {
+    uint first = uint(findLSB(samples));
+    return pixel_surface(pixel, samples, first, hit_at(layer, pixel, first));
+}
+
+// Steps through a pixel's surfaces. Start with ALL_SAMPLES in `left`, and call this until it is 0.
+pixel_surface next_surface(layer_record layer, uvec2 pixel, uvec4 ids, inout uint left) {
+    uint first = uint(findLSB(left)), samples = samples_like(ids, first);
+    left &= ~samples;
+    return pixel_surface(pixel, samples, first, hit_at(layer, pixel, first));
+}
+
+// This is centroid sampling. The ray goes through the mean of the samples that show the surface's triangle, because
+// the pixel's centre may lie outside that triangle.
+primary_ray ray_to(layer_record layer, pixel_surface surface) {
     vec3 sum = vec3(0);
     [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
-        bool is_same = visible(pixel, i) == seen;
-        sum += is_same && (samples >> i & 1u) != 0u ? vec3(sample_place(SAMPLES, i), 1) : vec3(0);
+        bool is_same = hit_at(layer, surface.pixel, i) == surface.hit;
+        sum += is_same && (surface.samples >> i & 1u) != 0u ? vec3(sample_place(SAMPLES, i), 1) : vec3(0);
     }
-    return ray_through(push.camera, vec2(pixel) + sum.xy / sum.z);
+    return ray_through(layer.camera, vec2(surface.pixel) + sum.xy / sum.z);
 }
 
-// The visibility of the light that cascades shadow, which the mask calls lit.
-float mapped_visibility(uvec2 pixel, uint index) {
-    if (LOOK.mapped_light == NO_LIGHT)
-        return 1.0;
-    return float(LOOK.mapped.at[pixel_number(pixel)] >> 8u * index & 255u) / 255.0;
-}
-
-// Once a driver has stopped the loops, each runs only once.
-void report_stopped_loops() {
-    uint rounds = 0u;
-    for (uint bits = push.camera.size.x | 3u; bits != 0u; bits &= bits - 1u)
-        rounds++;
-    if (rounds < 2u)
-        atomicAdd(LOOK.counts.at[0].unfinished_tiles, 1u);
+// The surface must not be the background.
+surface_point point_on(layer_record layer, pixel_surface surface) {
+    return find_point(layer.camera, layer.instances, surface.hit, ray_to(layer, surface));
 }
 
 #endif

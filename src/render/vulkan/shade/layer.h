@@ -1,28 +1,35 @@
-// Runs the shaders that include seen.glsl, over what one layer of a frame shows.
+// Runs the kernels that include layer.glsl.
 #ifndef GNOMON_VULKAN_SHADE_LAYER_H
 #define GNOMON_VULKAN_SHADE_LAYER_H
 
 #include "render/vulkan/device/workspace.h"
 #include "render/vulkan/shade/shade_push.h"
 
-typedef struct seen {
+// What one layer of a frame shows, and its shadows.
+typedef struct visible_layer {
     shade_push push;
-    gn_image image; // the visibility, unless `push` has it
+    gn_image image; // The rasteriser's visibility. Its view is null if `push` has a visibility buffer.
     uint32_t samples;
-} seen;
+} visible_layer;
 
-typedef enum seen_shader {
-    SEEN_SHADE,
-    SEEN_SHOW,
-    SEEN_CASCADES,
-} seen_shader;
+// The builds of one shader that CMake's gnomon_layer_shader makes.
+typedef struct layer_shader {
+    gpu_shader buffer, image_1, image_4;
+} layer_shader;
 
-// Binds the images, with `more` second, and picks the build of `shader` that reads them. `roles` are those of
-// the textures that it may sample.
-gn_result seen_prepare(backend *b, const seen *layer, seen_shader shader, gn_image more, uint32_t roles,
-                       gpu_kernel *kernel);
+// Gathers the arrays NAME_buffer, NAME_image_1 and NAME_image_4.
+#define LAYER_SHADER(name) \
+    ((layer_shader){GPU_SHADER(name##_buffer), GPU_SHADER(name##_image_1), GPU_SHADER(name##_image_4)})
 
-// Runs a kernel that has an invocation for each pixel, and a barrier.
-gn_result seen_run_pixels(backend *b, const seen *layer, const gpu_kernel *kernel);
+// Picks the build of `shader` that can read the layer, and sets the constants that follow from the layer.
+// `roles` has a bit for each role of texture that the kernel may sample.
+gpu_kernel layer_kernel(const visible_layer *layer, layer_shader shader, uint32_t roles);
+
+// Binds the layer's visibility image, if it has one, and `second` at binding 1 unless its view is null.
+gn_result layer_bind_images(workspace *w, const visible_layer *layer, gn_image second);
+
+// Dispatches a workgroup for each square of `side` pixels in an area of `size`, and records a barrier.
+gn_result layer_dispatch(workspace *w, const gpu_kernel *kernel, const void *push, uint32_t push_size,
+                         uvec2 size, uint32_t side);
 
 #endif

@@ -1,173 +1,137 @@
 // Shades each distinct surface of a pixel once, resolves the samples and tone-maps.
 //
-// A small workgroup takes a tile. It shades every pixel's first surface, then the few further ones of edge
-// pixels from a shared list, so that lanes stay full. Edge pixels are summed in fixed point, in any order.
+// A workgroup takes a tile. It shades every pixel's first surface, and then the few further surfaces of edge pixels
+// from a list in shared memory, so that subgroups stay full. An edge pixel's samples are summed in fixed point, so
+// the result does not depend on their order.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-#include "render/vulkan/shade/layer.glsl"
+#include "render/vulkan/shade/lit_surface.glsl"
 
-#include "shading/composite.glsl"
-#include "shading/lighting.glsl"
+#include "render/vulkan/shade/glass_buffer.glsl"
 
 layout(local_size_x = SHADE_GROUP) in;
+PUSH_CONSTANTS(shade_push)
 
-layout(constant_id = 3) const bool IN_TURNS = false;
-layout(constant_id = 4) const uint MAKES = MAKES_PICTURE;
-const bool COMPOSITES = MAKES == MAKES_COMPOSITE;
-const bool IS_GLASS = MAKES == MAKES_VEIL;
-const uint TILE = IN_TURNS ? TURN_TILE : SHADE_TILE;
-const uint PIXELS = TILE * TILE;
+#define PIXELS (SHADE_TILE * SHADE_TILE)
+#define FIXED_ONE 67108864.0 // This is 2^26, since a weighted channel is below 16 and a pixel has four samples.
+#define SHARE_ONE 8192.0     // Four samples' shares then fit in 16 bits.
 
-#define BRIGHTEST 4096.0     // of an exposed colour
-#define FIXED_ONE 67108864.0 // 2^26: a weighted channel is below 16, and there are four
-#define SHARE_ONE 8192.0     // so that four samples' fit 16 bits
+// An entry holds a pixel's number in the tile in its low byte, and above that a bit for each of a surface's samples.
+// The first PIXELS entries are the pixels' first surfaces.
+shared uint surface_list[PIXELS * SAMPLES];
+shared uint surface_count;
 
-struct progress_record {
-    vec4 sum;
-    gn_lights lights;
-};
-ARRAY(progress_records, progress_record, 4)
-
-// A job is a pixel's number in the tile, and above it a bit for each of a surface's samples.
-shared uint jobs[SHADE_TILE * SHADE_TILE * SAMPLES];
-shared uint job_count;
-shared bool is_pending;
-
-// Weighted red, green and blue; the weights; the unlit shares; the cover, with the shadow above it.
+// A pixel's sums are its weighted red, green and blue, the weights, and the unlit share. When compositing, one more
+// has the coverage in its low half and the caught shadow in its high half.
 const uint SUMS = COMPOSITES ? 6u : 5u;
-shared uint sums[SUMS * SHADE_TILE * SHADE_TILE];
-#define SUM(which, number) sums[(which)*SHADE_TILE * SHADE_TILE + (number)]
+shared uint sums[SUMS * PIXELS];
+#define SUM(which, number) sums[(which)*PIXELS + (number)]
 
 void list_surfaces(uvec2 pixel, uint number) {
-    uint first = uint(all(lessThan(pixel, push.camera.size)));
+    uint first = uint(all(lessThan(pixel, push.layer.camera.size)));
     if (SAMPLES > 1u && first != 0u) {
-        uvec4 surfaces = surfaces_in(pixel);
-        first = samples_like(surfaces, 0u);
+        uvec4 ids = surface_ids(push.layer, pixel);
+        first = samples_like(ids, 0u);
         [[unroll]] for (uint i = 1u; i < 4u; i++) {
-            uint samples = samples_like(surfaces, i);
+            uint samples = samples_like(ids, i);
             if (findLSB(samples) == int(i))
-                jobs[atomicAdd(job_count, 1u)] = number | samples << 8;
+                surface_list[atomicAdd(surface_count, 1u)] = number | samples << 8;
         }
     }
     [[unroll]] for (uint i = 0u; i < SUMS; i++) SUM(i, number) = 0u;
-    jobs[number] = number | first << 8;
+    surface_list[number] = number | first << 8;
 }
 
-// Adds each light to `sum`. For a catcher, its fourth value gains the luminance that shadows take away.
-vec4 add_lights(lit_point point, vec4 sum, bool catches, uvec2 pixel, uint index, uint number) {
-    gn_lights lights = gn_lights_at(push.mask, pixel, index);
-    uint slot = (flat_workgroup() * PIXELS + number) * SAMPLES + index;
-    if (IN_TURNS && push.turn > 0u) {
-        progress_record progress = progress_records(LOOK.progress).at[slot];
-        sum = progress.sum;
-        lights = progress.lights;
-    }
-    uint id, count = 0u, mapped_light = LOOK.mapped_light;
-    float visibility, mapped = mapped_visibility(pixel, index);
-    while (gn_next_light(lights, id, visibility)) {
-        visibility *= id == mapped_light ? mapped : 1.0;
-        if (visibility > (catches ? -1.0 : 0.0)) {
-            vec3 light = from_light(push.camera, push.lights, id, point);
-            sum += vec4(visibility * light, COMPOSITES ? (1.0 - visibility) * luminance(light) : 0.0);
-        }
-        if (IN_TURNS && ++count == LIGHTS_A_TURN) {
-            is_pending = true;
-            break;
-        }
-    }
-    if (IN_TURNS)
-        progress_records(LOOK.progress).at[slot] = progress_record(sum, lights);
-    return sum;
-}
-
-vec3 limited(vec3 color) {
-    color = clamp(color, 0.0, 1e30);
-    return color * (BRIGHTEST / max(max3(color), BRIGHTEST));
-}
-
-// `through` is what a glass surface lets through where it covers the sample.
-shaded shade(uvec2 pixel, uint samples, uint number, out vec3 through) {
-    uint index = uint(findLSB(samples));
-    uvec2 seen = visible(pixel, index);
-    camera_ray ray = ray_to(pixel, samples, seen);
-    bool has_sky = !COMPOSITES || LOOK.background == BACKGROUND_SKY;
+shaded shade(pixel_surface surface, out vec3 transmittance) {
+    primary_ray ray = ray_to(push.layer, surface);
     shaded s = shaded(vec3(0), 1.0, 0.0, 0.0);
-    through = vec3(0);
-    if (seen.x == 0u) {
-        s.color = sky_luminance(LOOK.sky, normalize(ray.direction), 0.0) * LOOK.sky.ambient * LOOK.exposure;
-        s.cover = has_sky ? 1.0 : 0.0;
+    transmittance = vec3(0);
+    if (surface.hit.x == 0u) {
+        sky_record sky = LOOK_OF(push.layer).sky;
+        s.color = sky_luminance(sky, normalize(ray.direction), 0.0) * sky.ambient * LOOK_OF(push.layer).exposure;
+        s.coverage = shows_sky(push.layer) ? 1.0 : 0.0;
     } else {
-        surface_point point = find_point(push.camera, push.instances, seen, ray);
-        material_point material = material_at(point);
+        surface_point point = find_point(push.layer.camera, push.layer.instances, surface.hit, ray);
+        material_point material = material_at(point, HAS_TEXTURES, HAS_NORMAL_MAPS);
         s.color = material.base_color.rgb;
-        s.cover = IS_GLASS ? material.base_color.a : 1.0;
+        s.coverage = IS_GLASS ? material.base_color.a : 1.0;
         s.unlit = material.is_unlit ? 1.0 : 0.0;
         if (!material.is_unlit) {
-            bool catches = !has_sky && (point.flags & PLACED_CATCHER) != 0u;
-            lit_point lit = prepare_lighting(point, material);
-            if (IS_GLASS)
-                through = transmit(lit, material.transmission);
-            vec3 unshadowed = material.emissive * LOOK.emissive_luminance + material.occlusion * from_sky(LOOK.sky, lit);
-            vec4 sum = add_lights(lit, vec4(unshadowed, 0), catches, pixel, index, number);
-            s.color = sum.rgb * LOOK.exposure;
-            s.cover = catches ? 0.0 : s.cover;
-            s.shadow = catches ? sum.a / max(luminance(sum.rgb) + sum.a, 1e-30) : 0.0;
+            lit_surface lit = light_surface(push, surface, point, material);
+            transmittance = lit.transmittance;
+            s.color = lit.sum.color * LOOK_OF(push.layer).exposure;
+            s.coverage = lit.is_catcher ? 0.0 : s.coverage;
+            s.shadow = lit.is_catcher ? caught_shadow(lit.sum) : 0.0;
         }
     }
-    s.color = limited(s.color);
+    s.color = limit_brightness(s.color);
     return s;
 }
 
 void write_pixel(uvec2 pixel, shaded s) {
-    vec3 toned = LOOK.is_neutral != 0u ? mix(neutral_tone(s.color), min(s.color, 1.0), s.unlit) : s.color;
-    LOOK.picture.at[pixel_number(pixel)] = to_srgb_bytes(COMPOSITES ? over_background(toned, s) : vec4(toned, 1));
-    if (!IS_NULL(LOOK.linear))
-        LOOK.linear.at[pixel_number(pixel)] = COMPOSITES ? linear_over_background(s) : vec4(s.color, 1);
+    uint index = pixel_index(push.layer, pixel), background = LOOK_OF(push.layer).background;
+    vec3 background_color = LOOK_OF(push.layer).background_color;
+    vec3 color = LOOK_OF(push.layer).is_tone_mapped != 0u ? tone_mapped(s) : s.color;
+    PICTURE_OF(push.layer).pixels.at[index] =
+        to_srgb_bytes(COMPOSITES ? over_background(color, s, background, background_color) : vec4(color, 1));
+    if (!IS_NULL(PICTURE_OF(push.layer).linear))
+        PICTURE_OF(push.layer).linear.at[index] =
+            COMPOSITES ? linear_over_background(s, background, background_color) : vec4(s.color, 1);
 }
 
+// The weight of 1 / (1 + luminance) keeps one bright sample from swamping an edge.
 void add_samples(uint number, shaded s, float count) {
-    uvec4 weighted = uvec4(vec4(s.color, 1) * (FIXED_ONE * count * s.cover / (1.0 + luminance(s.color))) + 0.5);
-    uvec3 shares = uvec3(vec3(s.unlit * s.cover, s.cover, s.shadow) * (SHARE_ONE * count) + 0.5);
+    uvec4 weighted = uvec4(vec4(s.color, 1) * (FIXED_ONE * count * s.coverage / (1.0 + luminance(s.color))) + 0.5);
+    uvec3 shares = uvec3(vec3(s.unlit * s.coverage, s.coverage, s.shadow) * (SHARE_ONE * count) + 0.5);
     [[unroll]] for (uint i = 0u; i < 4u; i++) atomicAdd(SUM(i, number), weighted[i]);
     atomicAdd(SUM(4u, number), shares.x);
     if (COMPOSITES)
         atomicAdd(SUM(SUMS - 1u, number), shares.y | shares.z << 16);
 }
 
-// A sample that turns opaque is emptied, so that no more layers are peeled from it.
-void add_glass(uvec2 pixel, uint samples, shaded s, vec3 through) {
-    veil glass = veil(s.color * s.cover, mix(vec3(1), through, s.cover), s.unlit * s.cover);
-    for (; samples != 0u; samples &= samples - 1u) {
-        uint place = pixel_number(pixel) * SAMPLES + uint(findLSB(samples));
-        if (add_to_veil(place, glass))
-            LOOK.counts.at[0].has_clear_glass = 1u;
+// Each sample may lie behind different glass.
+void add_samples_behind_glass(uint number, pixel_surface surface, shaded s) {
+    for (uint left = surface.samples; left != 0u; left &= left - 1u) {
+        uint index = sample_index(push.layer, surface.pixel, uint(findLSB(left)));
+        glass_stack glass = unpack_glass(PICTURE_OF(push.layer).glass.at[index]);
+        add_samples(number, glass_over_sample(glass, s, LOOK_OF(push.layer).background_color), 1.0);
+    }
+}
+
+// A sample whose glass turns opaque is emptied in the visibility buffer, so that no more layers are peeled from it.
+void add_glass(pixel_surface surface, glass_stack behind) {
+    for (uint left = surface.samples; left != 0u; left &= left - 1u) {
+        uint index = sample_index(push.layer, surface.pixel, uint(findLSB(left)));
+        glass_stack glass = glass_over_glass(unpack_glass(PICTURE_OF(push.layer).glass.at[index]), behind);
+        PICTURE_OF(push.layer).glass.at[index] = pack_glass(glass);
+        if (is_clear(glass))
+            PICTURE_OF(push.layer).counts.at[0].has_clear_glass = 1u;
         else
-            uvec2s(uvec2(push.visibility)).at[place] = uvec2(0);
+            uvec2s(uvec2(push.layer.visibility)).at[index] = uvec2(0);
     }
 }
 
-void run_job(uvec2 corner, uint job) {
-    uint number = job & 0xffu, samples = job >> 8;
-    uvec2 pixel = corner + pixel_in_tile(number);
-    if (IS_GLASS && visible(pixel, uint(findLSB(samples))).x == 0u)
+void shade_entry(uvec2 corner, uint entry) {
+    uint number = entry & 0xffu;
+    pixel_surface surface = surface_of(push.layer, corner + pixel_in_tile(number), entry >> 8);
+    if (IS_GLASS && surface.hit.x == 0u)
         return;
-    vec3 through;
-    shaded s = shade(pixel, samples, number, through);
-    if (IS_GLASS) {
-        add_glass(pixel, push.turn == LOOK.last_turn ? samples : 0u, s, through);
-    } else if (COMPOSITES && !IS_NULL(LOOK.veil)) {
-        for (; samples != 0u; samples &= samples - 1u)
-            add_samples(number, under_veil(s, read_veil(pixel_number(pixel) * SAMPLES + uint(findLSB(samples)))), 1.0);
-    } else if (COMPOSITES || samples != ALL_SAMPLES) {
-        add_samples(number, s, float(bitCount(samples)));
-    } else {
-        write_pixel(pixel, s);
-    }
+    vec3 transmittance;
+    shaded s = shade(surface, transmittance);
+    if (IS_GLASS)
+        add_glass(surface, glass_layer(s, transmittance));
+    else if (COMPOSITES && !IS_NULL(PICTURE_OF(push.layer).glass))
+        add_samples_behind_glass(number, surface, s);
+    else if (COMPOSITES || surface.samples != ALL_SAMPLES)
+        add_samples(number, s, float(bitCount(surface.samples)));
+    else
+        write_pixel(surface.pixel, s);
 }
 
+// Writes a pixel from its sums, unless shade_entry has written it already.
 void resolve(uvec2 corner, uint number) {
-    uint first = jobs[number] >> 8;
+    uint first = surface_list[number] >> 8;
     if (first == 0u || (!COMPOSITES && first == ALL_SAMPLES))
         return;
     float whole = SHARE_ONE * float(SAMPLES);
@@ -178,36 +142,21 @@ void resolve(uvec2 corner, uint number) {
                 shaded(color, shares.x / whole, shares.y / whole, float(SUM(4u, number)) / max(shares.x, 1.0)));
 }
 
-// Glass joins the veil in the last turn alone, so no tile of it sits that one out.
-bool is_tile_done() {
-    bool may_skip = IN_TURNS && push.turn > 0u && !(IS_GLASS && push.turn == LOOK.last_turn);
-    return may_skip && LOOK.tiles_pending.at[flat_workgroup()] == 0u;
-}
-
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    uint tile = push.first_tile + flat_workgroup(), across = (push.camera.size.x + TILE - 1u) / TILE;
-    uvec2 corner = uvec2(tile % across, tile / across) * TILE;
-    uint pixels = is_tile_done() ? 0u : PIXELS;
-    if (lane == 0u) {
-        job_count = pixels;
-        is_pending = false;
-    }
+    uvec2 corner = gl_WorkGroupID.xy * SHADE_TILE;
+    if (lane == 0u)
+        surface_count = PIXELS;
     barrier();
-    for (uint number = lane; number < pixels; number += SHADE_GROUP)
+    for (uint number = lane; number < PIXELS; number += SHADE_GROUP)
         list_surfaces(corner + pixel_in_tile(number), number);
     barrier();
-    [[dont_unroll]] for (uint i = lane, count = job_count; i < count; i += SHADE_GROUP) {
-        uint job = jobs[i];
-        if (job > 0xffu)
-            run_job(corner, job);
+    [[dont_unroll]] for (uint i = lane, count = surface_count; i < count; i += SHADE_GROUP) {
+        uint entry = surface_list[i];
+        if (entry > 0xffu)
+            shade_entry(corner, entry);
     }
     barrier();
-    for (uint number = lane; !IS_GLASS && (COMPOSITES || SAMPLES > 1u) && number < pixels; number += SHADE_GROUP)
+    for (uint number = lane; !IS_GLASS && (COMPOSITES || SAMPLES > 1u) && number < PIXELS; number += SHADE_GROUP)
         resolve(corner, number);
-    if (IN_TURNS) {
-        report_stopped_loops();
-        if (lane == 0u)
-            LOOK.tiles_pending.at[flat_workgroup()] = uint(is_pending);
-    }
 }

@@ -1,72 +1,61 @@
-// What the passes that read visibility are given: shade.comp, show.comp and cascades.comp.
+// The inputs of the kernels that read a layer's visibility. This header compiles as both C and GLSL.
 #ifndef GNOMON_VULKAN_SHADE_SHADE_PUSH_H
 #define GNOMON_VULKAN_SHADE_SHADE_PUSH_H
 
+#include "render/vulkan/counts.h"
 #include "shading/records.h"
 
-#define SHADE_GROUP 128u
-#define SHADE_TILE 16u
-#define PIXEL_GROUP 8u // the side of a workgroup that has an invocation for each pixel
+#define SHADE_GROUP 128u // A workgroup of shade.comp has this many invocations,
+#define SHADE_TILE 16u   // and shades a square of pixels with this side.
+#define PIXEL_GROUP 8u   // The other kernels have an invocation for each pixel, in squares with this side.
 
-// Where a driver limits loops and the lights are many, they are summed in turns, and a surface's progress is
-// kept between those. Smaller tiles make fewer rounds of each loop.
-#define LIGHTS_A_TURN 1024u
-#define TURN_TILE 8u
-#define PROGRESS_BYTES 80u // room for a sum and a gn_lights
+// These are the IDs of the specialisation constants.
+#define SPEC_SAMPLES 0
+#define SPEC_HAS_TEXTURES 1
+#define SPEC_HAS_NORMAL_MAPS 2
+#define SPEC_HAS_SUPPLIED_LIGHT 3
+#define SPEC_HAS_LIGHT_BATCHES 4
+#define SPEC_MODE 5
 
-// What shade.comp makes.
-#define MAKES_PICTURE 0u
-#define MAKES_COMPOSITE 1u // a picture that is seen through glass, or has no sky behind it
-#define MAKES_VEIL 2u      // one more layer of that glass
+// The mode says what shade.comp writes.
+#define MODE_OPAQUE 0u    // It writes a picture that has no glass, and the sky as its background.
+#define MODE_COMPOSITE 1u // It writes a picture that is seen through glass, or has another background.
+#define MODE_GLASS 2u     // It adds one layer of glass to the glass buffer.
 
-// As render_show and render_background.
-#define SHOW_LIGHT 1u
-#define SHOW_LIGHTS 2u
-#define SHOW_COST 3u
-#define SHOW_NORMALS 4u
-#define SHOW_DEPTH 5u
-#define BACKGROUND_SKY 0u
-#define BACKGROUND_COLOR 1u
-
-#define NO_LIGHT 0xffffffffu
-
-// What a frame's shaders count.
-STRUCT(frame_counts) {
-    u32 instances_drawn, unfinished_tiles;
-    u32 has_clear_glass; // another layer could show through the one just shaded
-};
-ARRAY(counts_pointer, frame_counts, 8)
-
-STRUCT(look_record) {
-    sky_record sky;
-    float exposure, emissive_luminance;
-    u32 is_neutral; // tone mapping
-    u32 background;
-    vec3 background_color;
-    u32 last_turn;
-    u32 show, shown_light;
-    vec2 shown_depths;
-    u32 mapped_light, unused; // the sun that cascades shadow, or NO_LIGHT
-    POINTER(words) mapped;    // its visibility: a word a pixel, with a byte for each sample
-    POINTER(uvec2) cascades;
-    POINTER(words) picture;
-    POINTER(vec4s) linear; // or null
-    POINTER(uvec4s) veil;  // for each sample, what the glass in front of it does; or null
+// How a frame's picture looks, and where it goes. All the layers of a frame share it.
+STRUCT(picture_record) {
+    look_record look;
+    POINTER(words) pixels; // They are sRGB, with straight alpha.
+    POINTER(vec4s) linear; // It is null unless the frame keeps linear values.
+    POINTER(uvec4s) glass; // It is null in a frame with no glass; see glass_buffer.glsl.
     POINTER(counts_pointer) counts;
-    POINTER(words) tiles_pending; // with turns: for each tile of a dispatch, whether it has lights left
-    POINTER(words) progress;
+    POINTER(uvec2) light_batches; // Only the code in lavapipe/ reads it.
 };
-ASSERT_SIZE(look_record, 184)
-CONST_ARRAY(look_records, look_record, 16)
+ASSERT_SIZE(picture_record, 152)
+CONST_ARRAY(picture_records, picture_record, 16)
 
-STRUCT(shade_push) {
+// A layer is one surface for each sample: the nearest that is opaque, or the n-th nearest that is glass.
+STRUCT(layer_record) {
     camera_record camera;
     POINTER(uvec2) mask;
-    POINTER(const_uvec2s) visibility; // unless it is an image
-    POINTER(placed_records) instances;
-    POINTER(source_records) lights;
-    POINTER(look_records) look;
-    u32 first_tile, turn;
+    POINTER(const_uvec2s) visibility; // It is null where the rasteriser has drawn visibility into an image.
+    POINTER(mesh_instances) instances;
+    POINTER(punctual_lights) lights;
+    POINTER(picture_records) picture;
+};
+ASSERT_SIZE(layer_record, 120)
+
+// Lets another pass shadow one light in place of the shadow mask, which must report that light as lit.
+STRUCT(supplied_light) {
+    POINTER(words) visibility; // Each pixel has a word, with a UNORM8 for each sample.
+    u32 id, unused;
+};
+ASSERT_SIZE(supplied_light, 16)
+CONST_ARRAY(supplied_lights, supplied_light, 16)
+
+STRUCT(shade_push) {
+    layer_record layer;
+    POINTER(supplied_lights) supplied; // It may be null.
 };
 ASSERT_SIZE(shade_push, 128)
 

@@ -1,27 +1,29 @@
-// The shading pass: from what is visible and the mask to the picture.
+// The shading pass, which turns visibility and the shadow mask into the picture.
 #ifndef GNOMON_VULKAN_SHADE_SHADING_H
 #define GNOMON_VULKAN_SHADE_SHADING_H
 
 #include "render/vulkan/resident/instances.h"
-#include "render/vulkan/shade/layer.h"
+#include "render/vulkan/shade/lavapipe/light_batches.h"
 
 typedef struct shading {
     const instances *placed;
-    look_record look;
-    gpu_range *look_range, *counts;
-    gpu_range *picture, *linear, *veil, *progress; // the last three only once a frame needs them
+    picture_record picture; // It describes the current frame.
+    gpu_range *record;      // The device's copy of `picture`.
+    gpu_range *counts, *pixels;
+    gpu_range *linear, *glass; // These are allocated when a frame first needs them.
+    light_batches batches;
 } shading;
 
-gn_result shading_create(backend *b, const instances *placed, shading *pass);
-gn_result shading_resize(backend *b, const render_setup *setup, shading *pass);
+gn_result shading_create(workspace *w, const instances *placed, shading *pass);
+gn_result shading_resize(workspace *w, const render_setup *setup, shading *pass);
 
-// Sets `look` for a frame with no cascades. With `has_glass`, clears the veil.
-gn_result shading_begin(backend *b, shading *pass, const render_setup *setup, const render_frame *frame,
+// Starts a frame. It records transfers, so a barrier must come before the first layer is shaded.
+gn_result shading_begin(workspace *w, shading *pass, const render_setup *setup, const render_frame *frame,
                         bool has_glass);
 
-// Both read the same visibility as the mask was made from. The layers of glass come first, the nearest
-// leading.
-gn_result shading_record_glass(backend *b, const shading *pass, const seen *layer);
-gn_result shading_record_picture(backend *b, const shading *pass, const seen *layer);
+// Shade the layers of glass first, from front to back, and then the opaque layer, which completes the
+// picture.
+gn_result shading_record_glass(workspace *w, const shading *pass, const visible_layer *layer);
+gn_result shading_record_picture(workspace *w, const shading *pass, const visible_layer *layer);
 
 #endif

@@ -1,11 +1,11 @@
-#include "render/common/mips.h"
+#include "render/common/mipmaps.h"
 
 #include "shading/records.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void mips_fill_tables(mip_tables *tables) {
+void mipmaps_fill_tables(mip_tables *tables) {
     for (int i = 0; i < 256; i++) {
         double value = i / 255.0;
         tables->linear[i] = (float)value;
@@ -26,41 +26,42 @@ static size_t bytes_of(const scene_image *image) {
     return 4 * (size_t)image->width * image->height;
 }
 
-uint32_t mips_last_level(const scene_image *image) {
+uint32_t mipmaps_last_level(const scene_image *image) {
     uint32_t level = 0;
     while ((image->width | image->height) >> level > 1 && level + 1 < MAX_LEVELS)
         level++;
     return level;
 }
 
-size_t mips_size(const scene_image *image) {
+size_t mipmaps_size(const scene_image *image) {
     size_t size = MAX_LEVELS * sizeof(u32);
     scene_image level = *image;
-    for (uint32_t left = mips_last_level(image) + 1; left > 0; left--) {
+    for (uint32_t left = mipmaps_last_level(image) + 1; left > 0; left--) {
         size += bytes_of(&level);
         level = (scene_image){halved(level.width), halved(level.height), NULL};
     }
     return size;
 }
 
-// The texels of a row or column that lie under one of the next level's, and the share of it that each takes.
-typedef struct span {
+// The texels along one axis that lie under a texel of the next level, and their weights. An odd side needs
+// three.
+typedef struct footprint {
     uint32_t first, count;
     float shares[3];
-} span;
+} footprint;
 
-static span span_under(uint32_t index, uint32_t side) {
+static footprint footprint_of(uint32_t index, uint32_t side) {
     if (side == 1)
-        return (span){0, 1, {1}};
+        return (footprint){0, 1, {1}};
     if (side % 2 == 0)
-        return (span){2 * index, 2, {0.5f, 0.5f}};
+        return (footprint){2 * index, 2, {0.5f, 0.5f}};
     uint32_t half = side / 2;
     float whole = (float)side;
-    return (span){
+    return (footprint){
         2 * index, 3, {(float)(half - index) / whole, (float)half / whole, (float)(index + 1) / whole}};
 }
 
-static void average(const scene_image *from, span across, span down, mip_filter filter,
+static void average(const scene_image *from, footprint across, footprint down, mip_filter filter,
                     const mip_tables *tables, uint8_t *to) {
     const float *decoded = filter == MIP_LINEAR ? tables->linear : tables->from_srgb;
     float color[3] = {0}, alpha = 0, total = 0;
@@ -87,20 +88,20 @@ static void halve(const scene_image *from, mip_filter filter, const mip_tables *
                   const scene_image *to) {
     uint8_t *texel = to->pixels;
     for (uint32_t y = 0; y < to->height; y++) {
-        span down = span_under(y, from->height);
+        footprint down = footprint_of(y, from->height);
         for (uint32_t x = 0; x < to->width; x++, texel += 4)
-            average(from, span_under(x, from->width), down, filter, tables, texel);
+            average(from, footprint_of(x, from->width), down, filter, tables, texel);
     }
 }
 
-bool mips_build(const scene_image *image, mip_filter filter, const mip_tables *tables, void *to) {
+bool mipmaps_build(const scene_image *image, mip_filter filter, const mip_tables *tables, void *to) {
     u32 firsts[MAX_LEVELS] = {MAX_LEVELS};
-    size_t rest_size = mips_size(image) - sizeof firsts - bytes_of(image);
+    size_t rest_size = mipmaps_size(image) - sizeof firsts - bytes_of(image);
     uint8_t *rest = calloc(rest_size + 1, 1);
     if (!rest)
         return false;
     scene_image level = *image;
-    for (uint32_t i = 1; i <= mips_last_level(image); i++) {
+    for (uint32_t i = 1; i <= mipmaps_last_level(image); i++) {
         scene_image next = {halved(level.width), halved(level.height),
                             i == 1 ? rest : level.pixels + bytes_of(&level)};
         halve(&level, filter, tables, &next);

@@ -1,0 +1,37 @@
+#include "render/common/look.h"
+
+#include "base/anchor.h"
+#include "render/common/camera.h"
+
+_Static_assert(RENDER_SHOW_PICTURE == SHOW_PICTURE && RENDER_SHOW_LIGHT == SHOW_LIGHT &&
+                   RENDER_SHOW_LIGHTS == SHOW_LIGHTS && RENDER_SHOW_COST == SHOW_COST &&
+                   RENDER_SHOW_NORMALS == SHOW_NORMALS && RENDER_SHOW_DEPTH == SHOW_DEPTH &&
+                   RENDER_BACKGROUND_SKY == BACKGROUND_SKY && RENDER_BACKGROUND_COLOR == BACKGROUND_COLOR,
+               "shaders number the choices as a render_frame does");
+
+static sky_record describe_sky(const scene_sky *sky, double ambient) {
+    return (sky_record){.zenith = vec3_from_floats(sky->zenith),
+                        .horizon = vec3_from_floats(sky->horizon),
+                        .ground = vec3_from_floats(sky->ground),
+                        .glow = vec3_from_floats(sky->glow),
+                        .glow_direction = vec3_from_floats(sky->glow_direction),
+                        .ambient = (float)ambient};
+}
+
+look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds) {
+    look_record look = {.sky = describe_sky(&s->sky, frame->ambient),
+                        .exposure = (float)(1 / (1.2 * exp2(frame->exposure_ev100))),
+                        .emissive_luminance = (float)s->emissive_luminance,
+                        .is_tone_mapped = frame->tonemap == RENDER_TONEMAP_NEUTRAL,
+                        .background = frame->background,
+                        .background_color = {1, 1, 1},
+                        .show = frame->show,
+                        .shown_light = frame->shown_light};
+    if (frame->background == RENDER_BACKGROUND_COLOR)
+        look.background_color = vec3_from_floats(frame->background_color);
+    if (frame->show == RENDER_SHOW_DEPTH) {
+        depth_span span = camera_depths(frame, model_bounds);
+        look.shown_depths = (vec2){(float)span.near, (float)span.far};
+    }
+    return look;
+}

@@ -1,0 +1,11 @@
+// Describes a frame's sky, exposure and display for shading.
+#ifndef GNOMON_RENDER_LOOK_H
+#define GNOMON_RENDER_LOOK_H
+
+#include "render/renderer.h"
+#include "shading/records.h"
+
+// `model_bounds` leaves out backdrops. It is read only for a frame that shows depth.
+look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds);
+
+#endif

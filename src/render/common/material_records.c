@@ -1,0 +1,67 @@
+#include "render/common/material_records.h"
+
+#include "base/anchor.h"
+
+_Static_assert(SCENE_ALPHA_MASK == ALPHA_MASK && SCENE_ALPHA_BLEND == ALPHA_BLEND,
+               "an ALPHA_ is a scene_alpha");
+
+static const texture_use slot_uses[SCENE_SLOT_COUNT] = {
+    [SCENE_SLOT_BASE_COLOR] = {ROLE_BASE_COLOR, MIP_SRGB},
+    [SCENE_SLOT_METALLIC_ROUGHNESS] = {ROLE_METALLIC_ROUGHNESS, MIP_LINEAR},
+    [SCENE_SLOT_NORMAL] = {ROLE_NORMAL, MIP_LINEAR},
+    [SCENE_SLOT_OCCLUSION] = {ROLE_OCCLUSION, MIP_LINEAR},
+    [SCENE_SLOT_EMISSIVE] = {ROLE_EMISSIVE, MIP_SRGB},
+    [SCENE_SLOT_SPECULAR] = {ROLE_SPECULAR, MIP_LINEAR},
+    [SCENE_SLOT_SPECULAR_COLOR] = {ROLE_SPECULAR_COLOR, MIP_SRGB},
+    [SCENE_SLOT_TRANSMISSION] = {ROLE_TRANSMISSION, MIP_LINEAR},
+};
+
+bool material_reads_slot(const scene_material *m, scene_slot slot) {
+    return m->textures[slot].image != SCENE_NONE && (!m->unlit || slot == SCENE_SLOT_BASE_COLOR);
+}
+
+texture_use texture_use_of(const scene_material *m, scene_slot slot) {
+    if (slot == SCENE_SLOT_BASE_COLOR && m->alpha != SCENE_ALPHA_OPAQUE)
+        return (texture_use){ROLE_BASE_COLOR, MIP_SRGB_COVERAGE};
+    if (slot == SCENE_SLOT_METALLIC_ROUGHNESS && m->specular_glossiness)
+        return (texture_use){ROLE_SPECULAR_GLOSSINESS, MIP_SRGB};
+    return slot_uses[slot];
+}
+
+static uint32_t wrap_flags(scene_wrap wrap, uint32_t repeat, uint32_t mirror) {
+    return (wrap == SCENE_WRAP_REPEAT ? repeat : 0) | (wrap == SCENE_WRAP_MIRROR ? mirror : 0);
+}
+
+texture_record describe_texture(const scene_texture *t, const scene_image *image, texture_use use,
+                                uint64_t texels) {
+    return (texture_record){.image = texels,
+                            .size = {image->width, image->height},
+                            .u_row = vec3_from_floats(t->uv_transform[0]),
+                            .v_row = vec3_from_floats(t->uv_transform[1]),
+                            .flags = (use.filter == MIP_LINEAR ? 0 : TEXTURE_SRGB) |
+                                     (t->nearest ? TEXTURE_NEAREST : 0) |
+                                     (t->minifies_nearest ? TEXTURE_MINIFIES_NEAREST : 0) |
+                                     (t->mipmaps == SCENE_MIPMAPS_NEAREST ? TEXTURE_NEAREST_LEVEL : 0) |
+                                     wrap_flags(t->wrap_u, TEXTURE_REPEAT_U, TEXTURE_MIRROR_U) |
+                                     wrap_flags(t->wrap_v, TEXTURE_REPEAT_V, TEXTURE_MIRROR_V),
+                            .role = use.role,
+                            .uv_set = t->uv_set,
+                            .last_level = t->mipmaps == SCENE_MIPMAPS_NONE ? 0 : mipmaps_last_level(image)};
+}
+
+material_record describe_material(const scene_material *m) {
+    double f0 = m->specular_glossiness ? 1 : pow((m->ior - 1.0) / (m->ior + 1.0), 2);
+    return (material_record){
+        .base_color = {m->base_color[0], m->base_color[1], m->base_color[2], m->base_color[3]},
+        .emissive = vec3_from_floats(m->emissive),
+        .metallic = m->specular_glossiness ? 0 : m->metallic,
+        .reflectance = vec3_rounded(dvec3_scale(dvec3_from_floats(m->specular_color), f0)),
+        .roughness = m->roughness,
+        .specular = m->specular,
+        .normal_scale = m->normal_scale,
+        .occlusion_strength = m->occlusion_strength,
+        .alpha_cutoff = m->alpha_cutoff,
+        .is_unlit = m->unlit,
+        .transmission = m->transmission,
+        .alpha_mode = m->alpha};
+}

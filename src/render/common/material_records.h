@@ -1,0 +1,24 @@
+// Describes a scene's materials and textures for shading.
+#ifndef GNOMON_RENDER_MATERIAL_RECORDS_H
+#define GNOMON_RENDER_MATERIAL_RECORDS_H
+
+#include "render/common/mipmaps.h"
+#include "shading/records.h"
+
+typedef struct texture_use {
+    uint32_t role;
+    mip_filter filter;
+} texture_use;
+
+// Returns whether the slot has a texture that shading reads.
+bool material_reads_slot(const scene_material *m, scene_slot slot);
+texture_use texture_use_of(const scene_material *m, scene_slot slot);
+
+// `texels` is the address of the image as mipmaps_build writes it, with the filter of `use`.
+texture_record describe_texture(const scene_texture *t, const scene_image *image, texture_use use,
+                                uint64_t texels);
+
+// The record has no textures yet.
+material_record describe_material(const scene_material *m);
+
+#endif

@@ -1,0 +1,32 @@
+// Builds an image's mip chain with a box filter, in the layout that shading/records.h describes.
+#ifndef GNOMON_RENDER_MIPMAPS_H
+#define GNOMON_RENDER_MIPMAPS_H
+
+#include "scene/scene.h"
+
+#define MIP_ENCODE_STEPS 16384
+
+// The filter says in what space texels are averaged.
+typedef enum mip_filter {
+    MIP_LINEAR,
+    MIP_SRGB,
+    MIP_SRGB_COVERAGE, // It also weights by alpha, so that texels that are cut away do not tint the rest.
+    MIP_FILTER_COUNT,
+} mip_filter;
+
+// Lookup tables for the sRGB curve, which any number of threads can share.
+typedef struct mip_tables {
+    float linear[256], from_srgb[256];
+    uint8_t to_srgb[MIP_ENCODE_STEPS + 1];
+} mip_tables;
+
+void mipmaps_fill_tables(mip_tables *tables);
+
+uint32_t mipmaps_last_level(const scene_image *image);
+size_t mipmaps_size(const scene_image *image);
+
+// Writes mipmaps_size bytes to `to`. It never reads them back, because staging memory may be uncached.
+// Returns false if memory runs out.
+bool mipmaps_build(const scene_image *image, mip_filter filter, const mip_tables *tables, void *to);
+
+#endif
