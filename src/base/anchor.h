@@ -1,4 +1,5 @@
-// A world position as the GPU sees it: the centre of a 64-unit cell, and a float offset from that.
+// Shaders have no doubles, so a world position is stored as an anchor and a float offset. The anchor is the
+// integer coordinates of a cell that is 64 units wide, and the offset is from that cell's centre.
 #ifndef GNOMON_BASE_ANCHOR_H
 #define GNOMON_BASE_ANCHOR_H
 
@@ -16,7 +17,7 @@ vec3 anchored(ivec3 anchor, vec3 offset, ivec3 origin) {
 #include "base/linear.h"
 #include "base/vectors.h"
 
-// Clamped so that anchors subtract without overflow; past that, the offset carries the rest.
+// The cell is clamped so that anchors subtract without overflow. Beyond that, the offset carries the rest.
 static inline int32_t anchor_cell(double coordinate) {
     double cell = floor(coordinate / ANCHOR_CELL + 0.5), limit = 0x1p30 - 1;
     return (int32_t)(cell > limit ? limit : cell > -limit ? cell : -limit);

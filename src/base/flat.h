@@ -1,12 +1,12 @@
-// Transforms that squash a mesh flat, or nearly so.
+// Handles transforms that are singular or nearly so, which squash a mesh flat.
 #ifndef GNOMON_BASE_FLAT_H
 #define GNOMON_BASE_FLAT_H
 
 #include "base/linear.h"
 
-#define FLATTEST 1e-7 // thickness over width, below which an instance is given some
+#define FLATTEST 1e-7 // An instance is given at least this ratio of thickness to width.
 
-// True of nearly every transform, and found without a square root.
+// This quick test needs no square root, and nearly every transform passes it.
 static inline bool affine_is_far_from_flat(const affine *a) {
     double square = 0, volume = affine_determinant(a);
     for (int i = 0; i < 3; i++)
@@ -14,7 +14,8 @@ static inline bool affine_is_far_from_flat(const affine *a) {
     return square > 1e-20 && volume * volume > 1e-12 * square * square * square;
 }
 
-// Exporters flatten meshes with a scale of 0, and hide them with three. Returns false for a line or a point.
+// Exporters flatten a mesh with a scale of 0 on one axis, and hide it with 0 on all three. This gives a flat
+// transform some thickness, and returns false for one that collapses to a line or a point.
 static inline bool affine_make_invertible(affine *a) {
     if (affine_is_far_from_flat(a))
         return true;
@@ -48,7 +49,8 @@ static inline double affine_longest_axis(const affine *a) {
     return size;
 }
 
-// The volume of its axes' box as a share of a cube's, and negative in a mirror.
+// Returns the determinant over the cube of the longest axis. It is 1 for a rotation, 0 for a flat transform,
+// and negative for a mirror.
 static inline double affine_fullness(const affine *a) {
     double size = affine_longest_axis(a), cube = size * size * size;
     return cube > 0 ? affine_determinant(a) / cube : 0;

@@ -15,12 +15,12 @@ typedef struct dquat {
     double x, y, z, w;
 } dquat;
 
-// Three rows; the last column is the translation.
+// A row-major 3 x 4 matrix, whose last column is the translation.
 typedef struct affine {
     double m[3][4];
 } affine;
 
-// Empty while lo > hi.
+// An axis-aligned bounding box. It is empty while lo > hi.
 typedef struct dbox {
     dvec3 lo, hi;
 } dbox;
@@ -95,7 +95,7 @@ static inline affine affine_from_trs(dvec3 translation, dquat q, dvec3 scale) {
                                translation);
 }
 
-// A frame at `eye` whose -Z points at `target`, with +Y as near to the world's as it can be.
+// Returns a frame at `eye` whose -Z points at `target`, with its +Y as near to the world's as it can be.
 static inline affine affine_look_at(dvec3 eye, dvec3 target) {
     dvec3 back = dvec3_normalize(dvec3_sub(eye, target));
     dvec3 level = {back.z, 0, -back.x};
@@ -113,7 +113,7 @@ static inline dvec3 affine_point(const affine *a, dvec3 p) {
     return dvec3_add(affine_direction(a, p), affine_column(a, 3));
 }
 
-// The map that applies `b` and then `a`.
+// Returns the transform that applies `b` and then `a`.
 static inline affine affine_multiply(const affine *a, const affine *b) {
     return affine_from_columns(
         affine_direction(a, affine_column(b, 0)), affine_direction(a, affine_column(b, 1)),
@@ -124,7 +124,7 @@ static inline double affine_determinant(const affine *a) {
     return dvec3_dot(affine_column(a, 0), dvec3_cross(affine_column(a, 1), affine_column(a, 2)));
 }
 
-// Not finite where the determinant is zero.
+// The result is not finite if the determinant is zero.
 static inline affine affine_inverse(const affine *a) {
     double scale = 1 / affine_determinant(a);
     affine inverse;
@@ -172,7 +172,7 @@ static inline dvec3 dbox_centre(dbox box) {
     return dvec3_scale(dvec3_add(box.lo, box.hi), 0.5);
 }
 
-// 0 for an empty box.
+// Returns 0 for an empty box.
 static inline double dbox_diagonal(dbox box) {
     return dbox_is_empty(box) ? 0 : dvec3_length(dvec3_sub(box.hi, box.lo));
 }
@@ -200,7 +200,7 @@ static inline dvec3 dbox_corner_toward(dbox box, dvec3 direction) {
                    direction.z > 0 ? box.hi.z : box.lo.z};
 }
 
-// The box around a mapped box, which must not be empty.
+// Returns the box around a transformed box, which must not be empty.
 static inline dbox dbox_mapped(dbox box, const affine *a) {
     dvec3 centre = affine_point(a, dbox_centre(box));
     dvec3 half = dvec3_scale(dvec3_sub(box.hi, box.lo), 0.5);

@@ -1,19 +1,22 @@
 #include "base/origin.h"
 
-// A mesh is far where its distance from zero is this many times its size, and also beyond NEAR_DISTANCE. The
-// unit may be a kilometre, so at FAR_IN_ANY_UNIT times its size it is far even within that distance.
+// A mesh counts as far if its distance from zero is this many times its size, and also beyond NEAR_DISTANCE.
+// The unit may be a kilometre, so at FAR_IN_ANY_UNIT times its size it is far even within that distance.
 #define FAR_RATIO 4
 #define NEAR_DISTANCE 1024
 #define FAR_IN_ANY_UNIT 1024
 
-// At this many times a mesh's size, rounding starts its rays about 1/500 of that size away.
+// At a distance of this many times a mesh's size, rounding offsets its rays' origins by about 1/500 of that
+// size.
 #define HARMFUL_RATIO 4096
 
-// A mesh wider than this, and so many times as wide as its farther end, has a site there.
+// A mesh has a site at its farther end if it is wider than SITE_DISTANCE, and SITE_RATIO times as wide as
+// that end.
 #define SITE_DISTANCE 65536
 #define SITE_RATIO 64
 
-// Within this share of an origin's own size, rays start far closer than the floats there lie to each other.
+// Within this fraction of an origin's magnitude, ray offsets are far smaller than the spacing of the original
+// floats.
 #define ORIGIN_REACH (1.0 / 512)
 
 static double along(dvec3 v, int axis) {
@@ -28,7 +31,7 @@ static double size_of(dbox box) {
     return largest(dvec3_sub(box.hi, box.lo));
 }
 
-// Along the axis that parts them most. It is not positive where they touch.
+// Measures along the axis that separates the boxes most. The result is not positive if they touch.
 static double gap_between(dbox a, dbox b) {
     return fmax(largest(dvec3_sub(a.lo, b.hi)), largest(dvec3_sub(b.lo, a.hi)));
 }
@@ -67,7 +70,7 @@ static void find_site(mesh_extent *extent, const vec3 *positions, const uint32_t
     extent->core = count > index_count / 2 ? site : extent->core;
 }
 
-// In floats and with few branches, since no other thread shares this part of adding a mesh.
+// This works in floats and with few branches, because this part of adding a mesh runs on one thread.
 mesh_extent gn_measure_mesh(const vec3 *positions, const uint32_t *indices, size_t index_count) {
     vec3 lo = {INFINITY, INFINITY, INFINITY}, hi = {-INFINITY, -INFINITY, -INFINITY};
     bool has_zero = false;
@@ -135,7 +138,7 @@ static void sift_down(origin_choice *heap, uint32_t count, uint32_t parent, int 
     }
 }
 
-// A heapsort, because qsort may take memory behind the back of the host's allocator.
+// This is a heapsort, because qsort may allocate memory without going through the application's allocator.
 static void sort_along(origin_choice *choices, uint32_t count, int axis) {
     for (uint32_t i = count / 2; i > 0; i--)
         sift_down(choices, count, i - 1, axis);
@@ -145,7 +148,7 @@ static void sort_along(origin_choice *choices, uint32_t count, int axis) {
     }
 }
 
-// Parts the meshes at every gap along each axis in turn, which never parts two that touch.
+// Splits the meshes at every gap along each axis in turn, which never separates two that touch.
 // NOLINTNEXTLINE(misc-no-recursion): once for each axis
 static void for_each_group(origin_choice *choices, uint32_t count, int axis, group_rule *rule) {
     if (axis == 3) {

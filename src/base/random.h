@@ -15,12 +15,12 @@ static inline uint64_t rng_next(rng *r) {
     return z ^ (z >> 31);
 }
 
-// In [0, count).
+// Returns an integer in [0, count).
 static inline uint32_t rng_below(rng *r, uint32_t count) {
     return (uint32_t)(((rng_next(r) >> 32) * count) >> 32);
 }
 
-// In [lo, hi).
+// Returns a number in [lo, hi).
 static inline double rng_between(rng *r, double lo, double hi) {
     return lo + (hi - lo) * (double)(rng_next(r) >> 11) * 0x1p-53;
 }

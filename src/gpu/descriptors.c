@@ -5,7 +5,7 @@
 
 typedef struct gpu_descriptor_pool {
     VkDescriptorPool handle;
-    uint64_t frame; // that its sets belong to
+    uint64_t frame; // Its sets belong to this frame.
     uint32_t used;
     struct gpu_descriptor_pool *next;
 } gpu_descriptor_pool;

@@ -1,4 +1,4 @@
-// The Vulkan functions that the library calls, loaded through the host's vkGetInstanceProcAddr.
+// The table of Vulkan functions, which are loaded through the application's vkGetInstanceProcAddr.
 #ifndef GNOMON_GPU_FUNCTIONS_H
 #define GNOMON_GPU_FUNCTIONS_H
 

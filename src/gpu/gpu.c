@@ -54,7 +54,7 @@ static const function_slot device_functions[] = {GPU_DEVICE_FUNCTIONS(SLOT)};
 static const function_slot structure_functions[] = {GPU_STRUCTURE_FUNCTIONS(SLOT)};
 static const function_slot ray_pipeline_functions[] = {GPU_RAY_PIPELINE_FUNCTIONS(SLOT)};
 
-// From the device once there is one, else from the instance.
+// Loads from the device once there is one, and from the instance until then.
 static gn_result load(gpu *g, const function_slot *slots, size_t count) {
     for (size_t i = 0; i < count; i++) {
         PFN_vkVoidFunction function = g->device
@@ -77,7 +77,7 @@ static void read_properties(gpu *g, void *chain) {
 
 gn_result gn_gpu_inspect(gpu *g, const gn_context_desc *desc) {
     *g = (gpu){.host = gn_default_context()};
-    // A descriptor from a newer header is refused, and its logger must hear why.
+    // A descriptor from a newer header is refused below, but its log callback must still be told why.
     if (desc && desc->size > sizeof g->host)
         g->host = *desc;
     TRY(GPU_READ_DESC(g, &g->host, desc));

@@ -1,4 +1,7 @@
-// A host's Vulkan device, with its errors, host memory and frames.
+// A Vulkan device with its properties, error reporting, host memory and frame counter.
+//
+// This folder is an internal library. libgnomon and the renderer each link a private copy, and each opens a
+// `gpu` of its own on the same VkDevice.
 #ifndef GNOMON_GPU_GPU_H
 #define GNOMON_GPU_GPU_H
 
@@ -16,7 +19,7 @@
             return tried_;         \
     } while (0)
 
-// Logs a message and has the value `result`.
+// Logs a message, and evaluates to `result`.
 #define GPU_FAIL(g, result, ...) (gn_gpu_log(g, __VA_ARGS__), (result))
 
 #define REQUIRE(g, condition, ...)                              \
@@ -28,7 +31,8 @@
 // Calls a device function, and names it if it fails.
 #define GPU_CALL(g, name, ...) gn_gpu_check(g, (g)->vk.name((g)->device, __VA_ARGS__), "vk" #name)
 
-// Copies a host's descriptor over `into`, which holds the defaults of any fields that it is too old to have.
+// Copies the application's descriptor over `into`. Fields that an older header lacks keep their values in
+// `into`.
 #define GPU_READ_DESC(g, into, from) gn_gpu_read_desc(g, into, sizeof *(into), from, #from)
 
 typedef struct gpu {
@@ -43,18 +47,18 @@ typedef struct gpu {
     VkPhysicalDeviceAccelerationStructurePropertiesKHR structure_properties;
     VkPhysicalDeviceRayTracingPipelinePropertiesKHR ray_pipeline_properties;
     VkPhysicalDeviceMemoryProperties memory_properties;
-    uint32_t lanes; // the subgroup size that kernels pin
+    uint32_t lanes; // Kernels that pin their subgroup size get this one.
     bool has_query, has_ray_pipeline;
-    const char *query_missing, *ray_pipeline_missing; // the first thing that the host did not enable
-    bool limits_loops;      // all the loops of a shader together stop silently after 65,535 iterations
-    bool runs_every_branch; // even one that no lane takes, with a turn of each loop in it
+    const char *query_missing, *ray_pipeline_missing; // Each names a requirement that is not enabled.
+    bool limits_loops;      // The driver is lavapipe, which may cut loops short; see jobs.glsl.
+    bool runs_every_branch; // It runs a branch that no lane takes, and each loop in it once.
 
-    uint64_t frame;          // the one being recorded, from 1
-    uint64_t finished_frame; // the newest that the GPU is known to have finished
+    uint64_t frame;          // The frame that is being recorded, counted from 1.
+    uint64_t finished_frame; // The latest frame that the GPU is known to have finished.
 
     struct gpu_block *blocks;
     struct gpu_range *retired;
-    struct gpu_range *staging; // the chunk being handed out
+    struct gpu_range *staging; // Staging memory is being taken from this chunk.
     VkDeviceSize staging_used;
     uint64_t staging_bytes;
 
@@ -64,13 +68,14 @@ typedef struct gpu {
     struct gpu_descriptor_pool *descriptor_pools;
 } gpu;
 
-// Enough of `g` to ask about the physical device and to log. It needs no gn_gpu_close.
+// Fills in enough of `g` to log and to query the physical device. It needs no gn_gpu_close.
 gn_result gn_gpu_inspect(gpu *g, const gn_context_desc *desc);
 
 // Call gn_gpu_close whether or not this succeeds.
 gn_result gn_gpu_open(gpu *g, const gn_context_desc *desc);
 void gn_gpu_close(gpu *g);
 
+// These have the same contracts as gn_begin_frame and gn_finish_frames.
 void gn_gpu_begin_frame(gpu *g);
 void gn_gpu_finish_frames(gpu *g);
 
@@ -78,7 +83,7 @@ void gn_gpu_log(const gpu *g, const char *format, ...);
 gn_result gn_gpu_check(const gpu *g, VkResult result, const char *what);
 gn_result gn_gpu_read_desc(const gpu *g, void *into, size_t size, const void *from, const char *name);
 
-// Host memory, through the host's allocator. These two do not log, so any thread may call them.
+// These use the application's allocation callbacks. They do not log, so any thread may call them.
 void *gn_host_allocate(const gpu *g, size_t count, size_t size);
 void gn_host_free(const gpu *g, void *memory);
 

@@ -1,4 +1,4 @@
-// Small helpers that every shader wants.
+// Small functions that many shaders use. A transform is three rows, with the translation in the last column.
 #ifndef GNOMON_GPU_MATH_GLSL
 #define GNOMON_GPU_MATH_GLSL
 
@@ -13,7 +13,7 @@ float min3(vec3 v) {
     return min(v.x, min(v.y, v.z));
 }
 
-// Whole numbers that sort as the floats do, for atomics.
+// Maps a float to an integer that sorts the same way, for atomicMin and atomicMax.
 int ordered(float value) {
     int bits = floatBitsToInt(value);
     return bits ^ (bits >> 31 & 0x7fffffff);
@@ -23,7 +23,7 @@ float unordered(int bits) {
     return intBitsToFloat(bits ^ (bits >> 31 & 0x7fffffff));
 }
 
-// Scaled first, so that the square neither overflows nor vanishes. Zero stays zero.
+// Normalises a vector. It is scaled first, so that its square neither overflows nor underflows. Zero stays zero.
 vec3 unit(vec3 v) {
     v *= 1.0 / max(max3(abs(v)), 1e-37);
     return v * inversesqrt(max(dot(v, v), 0.5));
@@ -49,13 +49,13 @@ vec3 place_point(vec4 rows[3], vec3 p) {
     return placed;
 }
 
-// Where a sample lies in its pixel: Vulkan's standard places.
+// Returns Vulkan's standard location of a sample in its pixel, for 1 or 4 samples.
 vec2 sample_place(uint samples, uint index) {
     uvec2 eighths = uvec2(0x5173u, 0x7531u) >> (4u * index) & 7u;
     return samples == 1u ? vec2(0.5) : vec2(eighths) / 8.0;
 }
 
-// Rows of 8 x 4 pixels, stacked in twos to make 8 x 8 and so on: any run of a power of two is compact.
+// Decodes a Morton index in a tile of 16 x 16 pixels, so any aligned run of a power of two pixels is compact.
 uvec2 pixel_in_tile(uint index) {
     return uvec2((index & 1u) | (index >> 1 & 2u) | (index >> 2 & 4u) | (index >> 3 & 8u),
                  (index >> 1 & 1u) | (index >> 2 & 2u) | (index >> 3 & 4u) | (index >> 4 & 8u));

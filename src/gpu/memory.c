@@ -12,7 +12,8 @@ typedef struct gpu_block {
     gn_memory memory;
     VkDeviceSize size;
     VkDeviceAddress address;
-    gpu_range *holes; // in rising order; a freed range becomes its own hole, so freeing never allocates
+    gpu_range
+        *holes; // It is sorted by offset. A freed range becomes its own hole, so freeing never allocates.
     uint32_t range_count;
     struct gpu_block *next;
 } gpu_block;
@@ -99,7 +100,7 @@ static gn_result fill_block(gpu *g, gpu_block *block) {
                                          .buffer = buffer};
     block->address = g->vk.GetBufferDeviceAddress(g->device, &address);
 
-    // A driver may place a buffer more loosely than acceleration structures and binding tables allow.
+    // A buffer's address may be less aligned than acceleration structures and shader binding tables require.
     block->holes->offset = align_up(block->address, GPU_ALIGNMENT) - block->address;
     block->holes->size -= block->holes->offset;
     return GN_SUCCESS;
@@ -137,7 +138,8 @@ static gn_result add_block(gpu *g, gpu_heap heap, VkDeviceSize size) {
     return GN_SUCCESS;
 }
 
-// Takes the first hole that fits. A large block holds one range, or a small one would keep all of it alive.
+// Takes the first hole that fits. An oversized block holds only one range, because a small range would
+// otherwise keep all of it alive.
 static bool carve(gpu *g, gpu_heap heap, gpu_range *range) {
     for (gpu_block *block = g->blocks; block; block = block->next) {
         bool is_open = block->heap == heap && (block->size == BLOCK_SIZE || block->range_count == 0);

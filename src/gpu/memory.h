@@ -1,4 +1,5 @@
-// Device memory: ranges of a few large buffers, which are reused only after the frames that read them.
+// Suballocates device memory from a few large buffers. A range is reused only after the frames that may read
+// it have finished.
 #ifndef GNOMON_GPU_MEMORY_H
 #define GNOMON_GPU_MEMORY_H
 
@@ -8,8 +9,8 @@
 
 typedef enum gpu_heap {
     GPU_HEAP_DEVICE,
-    GPU_HEAP_UPLOAD,   // mapped and coherent
-    GPU_HEAP_READBACK, // the same, and cached where the device can
+    GPU_HEAP_UPLOAD,   // It is mapped and coherent.
+    GPU_HEAP_READBACK, // It is mapped, coherent and, if the device allows, cached.
 } gpu_heap;
 
 typedef struct gpu_range {
@@ -18,11 +19,11 @@ typedef struct gpu_range {
     VkDeviceAddress address;
     char *mapped;
 
-    // Objects that go when the range does.
+    // These objects are destroyed when the range is freed.
     VkAccelerationStructureKHR structure;
     VkQueryPool queries;
 
-    uint64_t *account; // a total that holds `size` until the range is released
+    uint64_t *account; // This total includes `size` until the range is released.
     uint64_t last_frame;
     struct gpu_block *block;
     struct gpu_range *next;
@@ -36,16 +37,17 @@ typedef struct gpu_staging {
     char *mapped;
 } gpu_staging;
 
-// `account` may be null.
+// Allocates a range, and adds its size to `account` unless that is null.
 gn_result gn_gpu_allocate(gpu *g, gpu_heap heap, VkDeviceSize size, uint64_t *account, gpu_range **range);
 
-// Gives a range up once the current frame has finished, and nulls the pointer. A null range is ignored.
+// Frees a range once the current frame has finished, and nulls the pointer at once. A null range is ignored.
 void gn_gpu_release(gpu *g, gpu_range **range);
 
-// Makes `range` device memory of at least `size`. A new one has room to grow, and none of the old contents.
+// Ensures that `range` has at least `size` bytes of device memory. If it has to be replaced, it gets room to
+// grow and loses its contents.
 gn_result gn_gpu_reserve(gpu *g, VkDeviceSize size, uint64_t *account, gpu_range **range);
 
-// The most that gn_gpu_reserve adds to a range that grows.
+// Returns the most that gn_gpu_reserve adds to a range that grows.
 static inline VkDeviceSize gpu_room_to_grow(VkDeviceSize size) {
     return size / 4;
 }
@@ -66,14 +68,16 @@ void gn_gpu_copy(const gpu *g, VkCommandBuffer commands, const gpu_range *from, 
                  const gpu_range *to, VkDeviceSize to_offset, VkDeviceSize size);
 void gn_gpu_zero(const gpu *g, VkCommandBuffer commands, const gpu_range *range, VkDeviceSize size);
 
-// A memory type among `allowed` that has all of `wanted`, or UINT32_MAX.
+// Returns a memory type among `allowed` that has all of `wanted`, or UINT32_MAX.
 uint32_t gn_gpu_memory_type(const gpu *g, uint32_t allowed, VkMemoryPropertyFlags wanted);
 
 void gn_gpu_end_staging(gpu *g);
+
+// Frees the released ranges whose frames have finished.
 void gn_gpu_collect(gpu *g);
 void gn_gpu_destroy_memory(gpu *g);
 
-// Lays arrays out one after another in a range of `*size` bytes so far, and returns the next one's offset.
+// Appends an array of `bytes` to a layout that has `*size` bytes so far, and returns the array's offset.
 static inline VkDeviceSize gpu_pack(VkDeviceSize *size, VkDeviceSize bytes) {
     VkDeviceSize offset = *size;
     *size = align_up(offset + bytes, 16);

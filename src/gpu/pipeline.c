@@ -11,7 +11,8 @@ typedef struct gpu_pipeline {
     gpu_kernel kernel;
     VkPipeline handle;
     gpu_range *binding_table;
-    VkStridedDeviceAddressRegionKHR regions[RAY_STAGES + 1]; // the last, for callables, is empty
+    VkStridedDeviceAddressRegionKHR
+        regions[RAY_STAGES + 1]; // The last is for callable shaders, and is empty.
     struct gpu_pipeline *next;
 } gpu_pipeline;
 
@@ -50,7 +51,8 @@ static gn_result create_binding_table(gpu *g, VkCommandBuffer commands, gpu_pipe
     for (uint32_t i = 0; i < RAY_STAGES; i++) {
         TRY(GPU_CALL(g, GetRayTracingShaderGroupHandlesKHR, pipeline->handle, i, 1,
                      limits->shaderGroupHandleSize, handles + i * stride));
-        // A stride of 0 gives every instance the one hit group, whatever offsets a host's top level holds.
+        // A stride of 0 gives every instance the same hit group, whatever offsets the application's TLAS
+        // holds.
         pipeline->regions[i] = (VkStridedDeviceAddressRegionKHR){
             pipeline->binding_table->address + i * stride, i == RAY_HIT ? 0 : stride, stride};
     }

@@ -1,11 +1,12 @@
-// Pipelines, made when first bound. All share one layout: push constants, and a set for the few images.
+// Runs compute and ray-tracing kernels, and creates each one's pipeline on first use. All pipelines share one
+// layout, which has push constants and a descriptor set for the few images.
 #ifndef GNOMON_GPU_PIPELINE_H
 #define GNOMON_GPU_PIPELINE_H
 
 #include "gpu/memory.h"
 
-#define GPU_CONSTANTS 8      // specialisation constants 0 to 7
-#define GPU_SAMPLED_IMAGES 3 // bindings 0 to 2; the storage image is binding 3
+#define GPU_CONSTANTS 8      // Specialisation constants have the IDs 0 to 7.
+#define GPU_SAMPLED_IMAGES 3 // They are bindings 0 to 2, and the storage image is binding 3.
 
 typedef struct gpu_shader {
     const uint32_t *code;
@@ -14,38 +15,40 @@ typedef struct gpu_shader {
 
 #define GPU_SHADER(array) ((gpu_shader){array, sizeof(array)})
 
-// A compute shader, or with `miss` a ray-generation shader and its one hit group.
+// A compute shader and its specialisation constants. If `miss` is set, `shader` is a ray-generation shader
+// instead, with one hit group.
 typedef struct gpu_kernel {
     gpu_shader shader, miss, any_hit;
     uint32_t constants[GPU_CONSTANTS];
-    bool pins_subgroups; // runs as full subgroups of gpu.lanes
+    bool pins_subgroups; // It requires full subgroups of gpu.lanes invocations.
 } gpu_kernel;
 
-// Push constants take up to 128 bytes.
+// Dispatches x by y workgroups. Push constants may take up to 128 bytes.
 gn_result gn_gpu_dispatch(gpu *g, VkCommandBuffer commands, const gpu_kernel *kernel, const void *push,
                           uint32_t push_size, uint32_t x, uint32_t y);
 
-// Dispatches at least `groups` workgroups, in rows; the shader numbers them with flat_workgroup().
+// Dispatches at least `groups` workgroups, in as many rows as Vulkan's limit requires. The shader numbers
+// them with flat_workgroup().
 gn_result gn_gpu_dispatch_flat(gpu *g, VkCommandBuffer commands, const gpu_kernel *kernel, const void *push,
                                uint32_t push_size, uint32_t groups);
 
-// Runs either kind of kernel, on the three counts at `offset` in `counts`.
+// Runs either kind of kernel indirectly, with the three dimensions at `offset` in `counts`.
 gn_result gn_gpu_run_indirect(gpu *g, VkCommandBuffer commands, const gpu_kernel *kernel, const void *push,
                               uint32_t push_size, const gpu_range *counts, VkDeviceSize offset);
 
 // Binds GPU_SAMPLED_IMAGES and a storage image for the compute kernels that follow. Null ones are left out.
 gn_result gn_gpu_bind_images(gpu *g, VkCommandBuffer commands, const gn_image *sampled, VkImageView storage);
 
-// Orders all that follows after all that came before.
+// Records a full pipeline barrier, for all stages and all memory.
 void gn_gpu_barrier(const gpu *g, VkCommandBuffer commands);
 
 // Lets the CPU read what the copies so far have written, once their frame has finished.
 void gn_gpu_barrier_to_host(const gpu *g, VkCommandBuffer commands);
 
-// Gives `range` a pool of queries.
+// Creates a query pool that `range` owns.
 gn_result gn_gpu_create_queries(gpu *g, gpu_range *range, VkQueryType type, uint32_t count);
 
-// The milliseconds between `count` + 1 timestamps of a finished frame.
+// Reads `count` + 1 timestamps of a finished frame, and writes the milliseconds between them.
 gn_result gn_gpu_read_times(const gpu *g, VkQueryPool pool, uint32_t first, uint32_t count,
                             double *intervals);
 

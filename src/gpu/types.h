@@ -1,4 +1,5 @@
-// Lets one header of structs compile as both C and GLSL, in scalar layout.
+// Macros that let one header of structs compile as both C and GLSL, in scalar layout. ARRAY declares a buffer
+// reference, whose elements a shader reads as `pointer.at[i]`. In C, a POINTER is a device address.
 #ifndef GNOMON_GPU_TYPES_H
 #define GNOMON_GPU_TYPES_H
 
@@ -44,8 +45,8 @@
 
 #endif
 
-// No alignment is below 8, because glslang 12 gives the load of a pointer that of its target. An element is
-// still read with its own.
+// No alignment is below 8, because glslang 12 loads a pointer with the alignment of its target. An element is
+// still read with its own alignment.
 // clang-format off
 CONST_ARRAY(const_floats, float, 8)
 CONST_ARRAY(const_words, u32, 8)

@@ -6,14 +6,14 @@
 #define WRAP_CLAMP 1u
 #define WRAP_MIRROR 2u
 
-// Whole numbers are texel centres.
+// Returns texel coordinates, in which the centres of texels are whole numbers.
 vec2 texel_place(vec2 uv, uvec2 size, bool nearest) {
     vec2 place = clamp(uv * vec2(size), -1e9, 1e9);
     return nearest ? floor(place) : place - 0.5;
 }
 
 uint wrap_texel(int texel, uint size, uint mode) {
-    // A mirrored image is even about -0.5, which also spares % a negative operand.
+    // A mirrored image is symmetric about -0.5. Folding there also keeps the operand of % from being negative.
     uint folded = uint(texel < 0 ? ~texel : texel);
     [[dont_flatten]] if ((size & (size - 1u)) == 0u)
         folded &= 2u * size - 1u;

@@ -1,4 +1,4 @@
-// Holds a renderer to an answer picture, by the rule in cases/README.md.
+// Compares a renderer with an answer picture, by the rule in cases/README.md.
 #ifndef GNOMON_TESTS_ANSWER_H
 #define GNOMON_TESTS_ANSWER_H
 
@@ -10,14 +10,14 @@ enum {
     ANSWER_CLEAR = 255,
 };
 
-// Embree's, for camera 0 in the current pose at one sample a pixel. It fails the test if it judges too
-// little.
+// Traces the answer with Embree, for camera 0 in the current pose at one sample per pixel. The test fails if
+// too few pixels can be judged.
 scene_image trace_answer(const scene *s, uint32_t width, uint32_t height);
 
 // Draws the current pose with shadows on and off. If it is wrong, it says how and keeps the pictures.
 bool meets_answer(const char *name, renderer *r, const scene *s, const scene_image *answer);
 
-// Whether the pixel's eight neighbours, of one byte each, are there and equal to it.
+// Returns whether a pixel of a one-byte image has eight neighbours that all equal it.
 bool is_interior(const uint8_t *classes, uint32_t width, uint32_t height, size_t pixel);
 
 #endif

@@ -39,7 +39,7 @@ static scene load_site(const char *path, const affine *map) {
     return s;
 }
 
-// As it is; from Z up to Y up; and turned, halved and brought back to zero.
+// The scene is tried as it is, turned from Z up to Y up, and turned, halved and moved back to zero.
 TEST(a_surveyed_site_draws_as_its_reference) {
     affine maps[] = {
         affine_identity(),

@@ -1,4 +1,4 @@
-// The scenes in cases/, on every path that the device offers.
+// Checks the scenes in cases/ with every tracer and kind of visibility that the device offers.
 #include "answer.h"
 #include "base/random.h"
 #include "support/scenes.h"
@@ -56,7 +56,7 @@ static bool holds_on_every_path(const char *name, const scene *s, uint32_t sampl
     return is_right;
 }
 
-// Every tracer, each with one kind of visibility.
+// This runs every tracer, each with one kind of visibility.
 static bool holds_on_some_paths(const char *name, const char *variant, const scene *s, uint32_t samples,
                                 const scene_image *answer, rng *random) {
     render_setup paths[MAX_PATHS];
@@ -77,8 +77,8 @@ static bool holds_relit(const char *name, scene *s, rng *random) {
     return is_right;
 }
 
-// Where no light can get in, one with a size cannot either. The lamps are 5 cm from a wall, so the larger
-// ones poke through it, and the last swallow the room.
+// A room that a point light cannot enter is closed to a light with a radius too. The lamps are 5 cm from a
+// wall, so the larger ones poke through it, and the last swallow the room.
 static bool holds_softened(const char *name, scene *s, const scene_image *answer, rng *random) {
     static const struct { float sun_degrees, lamp; } sizes[] = {{5, 0.04f}, {30, 0.3f}, {89, 100}};
     if (!strstr(name, "sealed-room"))

@@ -1,4 +1,4 @@
-// The shadows of skinned and morphed meshes against Embree on the posed triangles.
+// Compares the shadows of skinned and morphed meshes with Embree's of the posed triangles.
 #include "answer.h"
 #include "support/baking.h"
 #include "support/unit.h"
@@ -10,7 +10,7 @@
 enum {
     SKINNED = 1,
     MORPHED = 2,
-    BAKED = 4, // with map coordinates in its vertices
+    BAKED = 4, // The mesh has map coordinates in its vertices.
 };
 
 // Each joint sits a metre above the last.

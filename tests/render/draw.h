@@ -8,23 +8,24 @@
 
 #define MAX_PATHS 6
 
-// Beam and traced, which every device has.
+// Returns a setup with the beam and traced visibility, which every device has.
 render_setup plain_setup(uint32_t width, uint32_t height, uint32_t samples);
 
-// The setup with each tracer and each kind of visibility that the device offers. Returns how many.
+// A path is a tracer with a kind of visibility. This copies the setup for each path that the device offers,
+// and returns how many there are.
 uint32_t offered_paths(render_setup setup, render_setup paths[MAX_PATHS]);
 
-// The same with the beam alone, for what does not depend on the tracer.
+// Does the same with the beam alone, for tests that do not depend on the tracer.
 uint32_t offered_visibilities(render_setup setup, render_setup paths[MAX_PATHS]);
 
-// Such as "contact-beam-traced-4". It holds until the next call.
+// Returns a name such as "contact-beam-traced-4", which is valid until the next call.
 const char *path_name(const char *name, const render_setup *setup);
 
 renderer *start_renderer(const scene *s, const render_setup *setup);
 void submit_frame(renderer *r, const render_frame *frame);
 scene_image draw_frame(renderer *r, const render_frame *frame);
 
-// Camera 0 in the current pose, with the scene's look.
+// These draw from camera 0 in the current pose, with the scene's sky and exposure.
 scene_image draw_pose(renderer *r, const scene *s);
 scene_image draw_once(const scene *s, const render_setup *setup);
 

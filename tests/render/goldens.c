@@ -1,4 +1,4 @@
-// Each reference scene against its picture in goldens/. `./dev goldens` renews them.
+// Compares each reference scene with its picture in goldens/. `./dev goldens` renews them.
 #include "draw.h"
 #include "support/scenes.h"
 #include "support/unit.h"

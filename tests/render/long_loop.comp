@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Takes as many turns of a loop as the first word says, and counts them in the second.
+// Runs as many iterations of a loop as the first word says, and counts them in the second.
 
 #include "gpu/types.h"
 

@@ -1,4 +1,4 @@
-// The `shadows` scene against a true sphere and plane, met in double precision.
+// Compares the `shadows` scene with an analytic sphere and plane, which are intersected in double precision.
 #include "answer.h"
 #include "support/scenes.h"
 #include "support/sight.h"
@@ -16,7 +16,7 @@ enum {
     SKY = 8,
 };
 
-// How many steps of `direction` lead to the sphere, or infinity.
+// Returns the distance to the sphere in lengths of `direction`, or infinity for a miss.
 static double meet_sphere(dvec3 origin, dvec3 direction) {
     dvec3 to_centre = dvec3_sub((dvec3){0, 1, 0}, origin);
     double a = dvec3_dot(direction, direction), b = dvec3_dot(direction, to_centre);

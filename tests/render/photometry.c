@@ -1,4 +1,4 @@
-// Every pixel of a matte floor against the formulas of KHR_lights_punctual.
+// Compares every pixel of a matte floor with the formulas of KHR_lights_punctual.
 #include "draw.h"
 #include "support/scenes.h"
 #include "support/sight.h"
@@ -22,7 +22,7 @@ static double saturate(double value) {
     return fmin(fmax(value, 0), 1);
 }
 
-// In lux, on the floor.
+// Returns the illuminance on the floor, in lux.
 static double illuminance(const scene *s, const scene_light *light, dvec3 point) {
     const affine *frame = &s->nodes[light->node].world_from_node;
     dvec3 back = affine_column(frame, 2);

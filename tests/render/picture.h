@@ -13,11 +13,13 @@ void picture_keep(const char *name, const char *kind, const scene_image *picture
 
 size_t picture_area(const scene_image *picture);
 
-// The most that a colour channel of a pixel rises from `from` to `to`, and the most it changes either way.
+// These return the most that a colour channel of a pixel rises from `from` to `to`, and the most it changes
+// either way.
 int picture_rise(const scene_image *from, const scene_image *to, size_t pixel);
 int picture_change(const scene_image *a, const scene_image *b, size_t pixel);
 
-// Whether at most `allowed` pixels change by more than `steps`. If not, it keeps both and their difference.
+// Returns whether at most `allowed` pixels differ by more than `steps`. If more do, it writes both pictures
+// and their difference.
 bool pictures_agree(const char *name, const scene_image *got, const scene_image *expected, int steps,
                     size_t allowed);
 

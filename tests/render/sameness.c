@@ -1,11 +1,11 @@
-// What only makes a frame faster, or only leads up to it, must not show in it.
+// Neither an optimisation nor an earlier frame may change a picture.
 #include "draw.h"
 #include "support/scenes.h"
 #include "support/unit.h"
 
 #define WIDTH 160
 #define HEIGHT 90
-#define EDGE_PIXELS 8 // that the order of draws may change
+#define EDGE_PIXELS 8 // The order of draws may change this many pixels.
 
 static render_setup raster_setup(void) {
     if (!render_describe_device(test_device)->has_raster)
@@ -35,7 +35,7 @@ TEST(light_lists_do_not_show) {
     assert_lists_do_not_show("lists-orrery", reference_named("orrery"), 1);
 }
 
-// Small steps, a cut to the far side of the path, and one back.
+// The camera takes small steps, cuts to the far side of its path, and cuts back.
 TEST(culling_does_not_show) {
     static const double times[] = {0, 0.1, 0.2, 0.5, 21, 21.1, 22, 26, 31, 36, 4, 9, 15};
     render_setup setup = raster_setup();

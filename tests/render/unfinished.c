@@ -1,12 +1,12 @@
-// A scene with more work for one ray than older lavapipes let a shader do. There it must be reported, and
-// any other driver must get it right.
+// One ray in this scene takes more loop iterations than older versions of lavapipe allow. There the failure
+// must be reported, and any other driver must get the right answer.
 #include "draw.h"
 #include "shadows/answers.h"
 
 #include <string.h>
 
 #define SLIVERS 8192
-#define COPIES 160 // enough for 16 lanes
+#define COPIES 160 // This is enough for subgroups of 16 lanes.
 
 static const uint32_t long_loop_code[] = {
 #include "long_loop.comp.inc"

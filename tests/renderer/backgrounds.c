@@ -1,4 +1,4 @@
-// A colour or nothing in place of the sky, and the ground that then keeps only its shadows.
+// Tests coloured and transparent backgrounds, and the shadow catcher that goes with them.
 #include "tabletop.h"
 
 // The red sheet covers up to the middle of the pixel at -0.94, and shades the catcher up to 0.06. The catcher

@@ -1,4 +1,4 @@
-// A camera's aspect ratio and far plane, in both projections and under both kinds of visibility.
+// Tests a camera's aspect ratio and far plane, in both projections and under both kinds of visibility.
 #include "tabletop.h"
 
 #define AREA (TABLETOP_SIZE * TABLETOP_SIZE)

@@ -96,7 +96,7 @@ typedef struct errors {
     size_t judged, leaks, specks;
 } errors;
 
-// By the rule of the cases.
+// Pixels are judged by the rule in render/cases/README.md.
 static errors count_errors(renderer *r, const scene *s, const scene_image *answer) {
     render_frame frame = render_default_frame(s, 0);
     frame.ambient = 0;
@@ -122,7 +122,7 @@ TEST(sun_cases) {
     need_raster();
     static const struct {
         const char *name;
-        double allowed; // as a share of the pixels judged
+        double allowed; // It is a fraction of the pixels that are judged.
     } cases[] = {{"alpha-cutout", 0},
                  {"coarse-terminator", 0.015},
                  {"contact", 0.015},

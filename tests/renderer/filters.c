@@ -1,4 +1,4 @@
-// A texture's filters, on an image whose every level is known.
+// Tests texture filtering on an image whose every mip level is known.
 #include "tabletop.h"
 
 #define SIDE 16

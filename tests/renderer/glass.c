@@ -1,4 +1,4 @@
-// Blended and transmitting surfaces: their order, their light and their shadows.
+// Tests the order, lighting and shadows of blended and transmissive surfaces.
 #include "tabletop.h"
 
 static scene_material *add_pane(kit *k, double x0, double x1, double height, dvec3 color, float alpha) {
@@ -104,7 +104,7 @@ TEST(transmission_tints_what_is_behind) {
     scene_free(&s);
 }
 
-// More lamps than a driver with a limit on loops sums in one turn.
+// There are more lamps than lavapipe sums in one batch.
 TEST(a_pane_takes_every_lamp_once) {
     const int lamps = 1100;
     scene s;
@@ -117,6 +117,32 @@ TEST(a_pane_takes_every_lamp_once) {
     shot got = tabletop_draw_once(&s, tabletop_setup(1), &frame);
     assert_grey(got, 0, 0.5);
     scene_free(&s);
+}
+
+// The far lamps reach nothing, but they make lavapipe sum the lights in batches, and in more than one band of
+// rows.
+static scene_image draw_with_far_lamps(int lamps) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    tabletop_sheet(&k, -3, 3, 0, paint_grey(0.5));
+    add_pane(&k, -1.03, 0.51, 1, (dvec3){1, 0.5, 0.2}, 0.5f);
+    kit_lamp_at(&k, (dvec3){0.5, 1.5, 1}, paint_grey(1), 2, INFINITY);
+    for (int i = 0; i < lamps; i++)
+        kit_lamp_at(&k, (dvec3){100, 1, 0}, paint_grey(1), 1, 1);
+    render_frame frame = tabletop_finish(&k);
+    render_setup setup = plain_setup(150, 130, 4);
+    renderer *r = start_renderer(&s, &setup);
+    scene_image picture = draw_frame(r, &frame);
+    render_destroy(r);
+    scene_free(&s);
+    return picture;
+}
+
+TEST(lamps_that_reach_nothing_change_nothing) {
+    scene_image few = draw_with_far_lamps(0), many = draw_with_far_lamps(1100);
+    assert_true(pictures_agree("far-lamps", &many, &few, 0, 0));
+    free(few.pixels);
+    free(many.pixels);
 }
 
 // The white sheet's edge runs down the middle of a pixel, with black behind it either way.
@@ -169,6 +195,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_pane_is_lit_and_shadowed_and_passes_its_share),
         cmocka_unit_test(transmission_tints_what_is_behind),
         cmocka_unit_test(a_pane_takes_every_lamp_once),
+        cmocka_unit_test(lamps_that_reach_nothing_change_nothing),
         cmocka_unit_test(a_pane_does_not_darken_an_edge_in_front_of_it),
         cmocka_unit_test(only_a_scene_with_glass_pays_for_it),
     };

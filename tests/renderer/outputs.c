@@ -1,4 +1,4 @@
-// What a renderer can show in place of the picture, its linear values, and changes between its frames.
+// Tests what a renderer can show in place of the picture, its linear output, and changes between frames.
 #include "tabletop.h"
 
 // The upper sheet covers up to -1, and the sun's shadow of it up to 0. The floor ends at 1.5. Light 1 is a

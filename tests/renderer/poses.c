@@ -1,4 +1,4 @@
-// Which side of a skinned sheet is its front, and what morph targets do to its shading.
+// Tests which side of a skinned sheet is its front, and what morph targets do to its shading.
 #include "tabletop.h"
 
 #define JOINTS 3
@@ -35,7 +35,7 @@ static render_frame lay_skinned_sheet(scene *s, bool has_normals, bool is_wound_
 }
 
 typedef struct rig_pose {
-    double node, joints[JOINTS]; // scales along X
+    double node, joints[JOINTS]; // These are scales along X.
 } rig_pose;
 
 // The unused joint is also too far away for a float to hold the sheet's place beside it.
@@ -91,8 +91,8 @@ static float *repeated(const scene_mesh *mesh, const float *value, size_t width)
     return values;
 }
 
-// To the first mesh. Target 0 adds `change` to `color`, and target 1 moves from a texture's left half to its
-// right.
+// Adds morph targets to the first mesh. Target 0 adds `change` to `color`, and target 1 moves from a
+// texture's left half to its right.
 static void add_colour_and_uv_targets(scene *s, const float color[4], const float change[4]) {
     scene_mesh *mesh = s->meshes;
     free(mesh->uvs[0]);

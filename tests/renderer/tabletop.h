@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define TABLETOP_SIZE 32
-#define TABLETOP_EYE 10.0 // the camera's height
+#define TABLETOP_EYE 10.0 // This is the camera's height.
 
 typedef struct shot {
     uint8_t bytes[TABLETOP_SIZE * TABLETOP_SIZE][4];
@@ -19,17 +19,17 @@ typedef struct shot {
 // A shadow falls as far toward +X as its caster is high. In the sun, a matte sheet shows its own colour.
 kit tabletop_begin(scene *s);
 
-// A matte sheet from x0 to x1, and from -3 to 3 along Z. Returns its material, to edit.
+// Adds a matte sheet from x0 to x1, and from -3 to 3 along Z. Returns its material, for the caller to change.
 scene_material *tabletop_sheet(kit *k, double x0, double x1, double height, dvec3 color);
 
-// Gives the frame to draw: linear values are kept, and not tone-mapped.
+// Returns the frame to draw, which keeps linear values and has no tone mapping.
 render_frame tabletop_finish(kit *k);
 
 render_setup tabletop_setup(uint32_t samples);
 shot tabletop_draw(renderer *r, const render_frame *frame);
 shot tabletop_draw_once(const scene *s, render_setup setup, const render_frame *frame);
 
-// The pixel in the middle row that holds `x`.
+// Returns the pixel in the middle row that holds `x`.
 size_t tabletop_pixel(double x);
 
 // Also checks that the frame cannot be read afterwards.

@@ -106,7 +106,7 @@ embree embree_open(const scene *s, const uint8_t *instance_masks, dvec3 origin) 
         add_instance(&e, device, i);
     rtcCommitScene(e.triangles);
     assert_int_equal(rtcGetDeviceError(device), RTC_ERROR_NONE);
-    // The scene holds it from here on.
+    // Embree's scene keeps a reference to it.
     rtcReleaseDevice(device);
     return e;
 }

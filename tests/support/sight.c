@@ -40,7 +40,7 @@ sight_ray sight_sample_ray(const sight *v, size_t sample, double dx, double dy) 
     return sight_ray_at(v, (double)x + place[0] + dx, (double)y + place[1] + dy);
 }
 
-// The rows of the projection, as they apply to (x, y, z, 1) in the camera's frame.
+// Gives the rows of the projection, as they apply to (x, y, z, 1) in the camera's frame.
 static void project(const sight *v, double rows[4][4]) {
     rows[0][0] = v->height / (half_height(v) * v->width);
     rows[1][1] = -1 / half_height(v);

@@ -6,7 +6,7 @@
 
 #define HAIR_PIXELS 0.002
 #define HAIR_COSINE 0.01
-#define HOST_COSINE 0.05 // a host's normal is trusted to 2 degrees
+#define HOST_COSINE 0.05 // An application's normal is trusted to within 2 degrees.
 #define HAIR_DEPTH 1e-5
 #define HAIR_SHARE 0.002
 #define DISC_RAYS 256
@@ -14,23 +14,23 @@
 typedef struct tracer {
     const scene *scene;
     const shadow_masks *masks;
-    const sight *sight; // null for points
+    const sight *sight; // It is null when tracing from points.
     embree embree;
     uint32_t layer;
 } tracer;
 
 typedef struct surface {
     embree_hit hit;
-    dvec3 point, normal, smooth_normal, tangent; // the normals are on the camera's side
-    double hair;                                 // a length well over the rounding of the point
+    dvec3 point, normal, smooth_normal, tangent; // The normals are on the camera's side.
+    double hair;                                 // This length is well over the point's rounding error.
 } surface;
 
 // A light as a surface sees it.
 typedef struct source {
     const scene_light *light;
     uint8_t mask;
-    dvec3 to_light, unit; // the same for a sun
-    double radius;        // an angle
+    dvec3 to_light, unit; // They are equal for a sun.
+    double radius;        // It is an angle.
 } source;
 
 static bool is_same_triangle(embree_hit a, embree_hit b) {
@@ -106,7 +106,7 @@ static dvec3 nudged(const surface *s, dvec3 hairs) {
     return affine_point(&frame, dvec3_scale(hairs, s->hair));
 }
 
-// Negative where the rays disagree.
+// The result is negative if the rays disagree.
 static double hard_share(const tracer *t, const surface *s, const source *from) {
     static const dvec3 nudges[] = {{0, 0, 0.03}, {2, 0, 1}, {-1, 2, 1}, {-1, -2, 1}, {0, 0, 3}};
     bool is_sun = from->light->kind == SCENE_LIGHT_SUN;
@@ -123,8 +123,9 @@ static double hard_share(const tracer *t, const surface *s, const source *from) 
     return most - least < HAIR_SHARE ? least : -1;
 }
 
-// Weighted by the cosine. A lamp's rays end on the disc through its centre, and count only where no triangle
-// stands between their end and the centre. Negative if so few count that the tracer's pattern decides.
+// The rays are weighted by the cosine. A lamp's rays end on the disc through its centre, and count only where
+// no triangle stands between their end and the centre. The result is negative if so few count that the
+// tracer's pattern decides.
 static double soft_share(const tracer *t, const surface *s, const source *from, bool has_normal) {
     double sum = 0, total = 0, least = 1, most = 0;
     uint32_t counted = 0;
@@ -202,8 +203,8 @@ static void judge_lights(const tracer *t, const surface *s, truth *result, size_
     }
 }
 
-// Through the middle of the pixel's samples that show the same triangle. False if it is unsure which they
-// are.
+// Aims through the centroid of the pixel's samples that show the same triangle. Returns false if it is unsure
+// which they are.
 static bool find_middle(const tracer *t, const truth_sample *samples, size_t index, sight_ray *middle) {
     size_t first = index - index % t->sight->samples;
     sight_ray sum = {0};
