@@ -1,16 +1,17 @@
 add_executable(bench_load load.c)
 target_link_libraries(bench_load PRIVATE gnomon_gltf)
 
-add_library(gnomon_bench STATIC request.c scenes.c variant.c)
-target_link_libraries(gnomon_bench PUBLIC gnomon_cli)
+add_library(gnomon_bench STATIC request.c variant.c)
+target_link_libraries(gnomon_bench PUBLIC gnomon_host)
 
 add_executable(bench_suite suite.c)
 target_link_libraries(bench_suite PRIVATE gnomon_bench)
 
-# Embree is kept out of bench_suite, so that it runs on machines that have only what gnomon needs.
+# Embree is kept out of bench_suite, so that it runs on machines that have only what gnomon needs. These
+# tools set parts of gnomon beside it, so they work below render.h.
 find_package(embree 3 REQUIRED)
 add_library(gnomon_bench_embree STATIC flat.c tiles.c)
-target_link_libraries(gnomon_bench_embree PUBLIC gnomon_bench embree)
+target_link_libraries(gnomon_bench_embree PUBLIC gnomon_bench gnomon_source gnomon_device embree)
 
 foreach(name embree trees)
     add_executable(bench_${name} ${name}.c)

@@ -1,9 +1,9 @@
 // The CPU reference: Embree's coherent packets on a frame's shadow rays, at one sample a pixel, on all cores.
 // Only the tracing is timed. The tree, the origins and each tile's list of rays are made beforehand.
+#include "api/source.h"
 #include "base/threads.h"
 #include "measure.h"
 #include "request.h"
-#include "scenes.h"
 #include "tiles.h"
 
 #include <stdatomic.h>
@@ -152,7 +152,8 @@ static bool time_pose(const request *q, RTCDevice embree, const scene *s, double
 static bool time_scene(const request *q, RTCDevice embree, const char *name, failure *why) {
     scene s = {0};
     double *figures = calloc(q->frames, FIGURE_COUNT * sizeof *figures);
-    bool ok = (figures || FAIL(why, "out of memory")) && bench_load_scene(name, q->models, &s, why);
+    gnr_load_desc source = request_source(q, name);
+    bool ok = (figures || FAIL(why, "out of memory")) && source_load(&source, &s, NULL, why);
     for (uint32_t i = 0; ok && i < q->frames; i++) {
         scene_pose(&s, SCENE_NONE, s.drive_duration * i / q->frames);
         ok = time_pose(q, embree, &s, figures + i, why);

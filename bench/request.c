@@ -1,11 +1,13 @@
 #include "request.h"
 
-#include "scenes.h"
-
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// The suite, and others that show a gain to be general.
+#define BENCH_SUITE "town,helmet,bistro,tokyo"
+#define BENCH_OTHERS "orrery,garden,flight-helmet"
 
 #define MAX_FRAMES 100000
 
@@ -24,7 +26,7 @@ static const char usage[] =
     "  --device N|NAME\n"
     "  --pictures DIR   writes each variant's last frame there\n";
 
-bool split_words(char *text, const char *separator, word_list *list) {
+bool split_words(char *text, const char *separator, name_list *list) {
     char *rest, *word = strtok_r(text, separator, &rest);
     for (list->count = 0; word && list->count < MAX_WORDS; word = strtok_r(NULL, separator, &rest))
         list->words[list->count++] = word;
@@ -59,8 +61,8 @@ static bool read_flag(int flag, char *value, request *r) {
     case 'n':
         return read_count(value, '\0', 4, &r->setup.samples);
     default: {
-        const char *height = read_count(value, 'x', RENDER_MAX_SIZE, &r->setup.width);
-        return height && read_count(height, '\0', RENDER_MAX_SIZE, &r->setup.height);
+        const char *height = read_count(value, 'x', GNR_MAX_SIZE, &r->setup.width);
+        return height && read_count(height, '\0', GNR_MAX_SIZE, &r->setup.height);
     }
     }
 }
@@ -71,7 +73,7 @@ bool request_parse(int count, char **arguments, request *r) {
                                           {"variants", 1, NULL, 'v'}, {"frames", 1, NULL, 'f'},
                                           {"samples", 1, NULL, 'n'},  {"size", 1, NULL, 'z'},
                                           {"help", 0, NULL, '?'},     {0}};
-    *r = (request){.setup = render_default_setup(), .frames = 21, .default_scenes = BENCH_SUITE};
+    *r = (request){.setup = gnr_default_renderer(), .frames = 21, .default_scenes = BENCH_SUITE};
     r->setup.width = 2560;
     r->setup.height = 1440;
     bool ok = split_words(r->default_scenes, ",", &r->scenes);
@@ -84,4 +86,13 @@ bool request_parse(int count, char **arguments, request *r) {
         return true;
     fprintf(stderr, "usage: %s [flags]\n%s", arguments[0], usage);
     return false;
+}
+
+gnr_load_desc request_source(const request *r, const char *name) {
+    bool is_large_town = strcmp(name, "town-10") == 0;
+    gnr_load_desc desc = gnr_default_load();
+    desc.reference = is_large_town ? "town" : name;
+    desc.town_scale = is_large_town ? 10 : 1;
+    desc.models = r->models;
+    return desc;
 }

@@ -2,20 +2,20 @@
 #ifndef GNOMON_BENCH_REQUEST_H
 #define GNOMON_BENCH_REQUEST_H
 
-#include "render/renderer.h"
+#include <gnomon/render.h>
 
 #define MAX_WORDS 32
 
-typedef struct word_list {
+typedef struct name_list {
     uint32_t count;
     const char *words[MAX_WORDS];
-} word_list;
+} name_list;
 
 typedef struct request {
-    const char *models, *device, *pictures; // each may be null
-    word_list scenes;
-    word_list variants; // empty unless given
-    render_setup setup;
+    const char *models, *device, *pictures; // Each may be null.
+    name_list scenes;
+    name_list variants; // It is empty unless the flag is given.
+    gnr_renderer_desc setup;
     uint32_t frames;
     char default_scenes[128];
 } request;
@@ -23,7 +23,10 @@ typedef struct request {
 // Prints what is wrong, and the usage, when it fails. The request points into itself and into `arguments`.
 bool request_parse(int count, char **arguments, request *r);
 
+// Describes a scene by one of the names that --scenes takes.
+gnr_load_desc request_source(const request *r, const char *name);
+
 // Cuts `text` at each `separator`, in place. False if that gives no word, or too many.
-bool split_words(char *text, const char *separator, word_list *list);
+bool split_words(char *text, const char *separator, name_list *list);
 
 #endif

@@ -1,11 +1,11 @@
 // Draws scenes with several variants of the renderer, in turns, and prints their medians as Markdown.
-#include "cli/image.h"
+#include "host/process.h"
 #include "measure.h"
 #include "request.h"
-#include "scenes.h"
 #include "variant.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,7 +13,7 @@
 
 // The passes come first.
 enum {
-    FIGURE_TRACING = RENDER_PASS_COUNT, // shadows, and all that the GPU does to bring the trees up to date
+    FIGURE_TRACING = GNR_PASS_COUNT, // shadows, and all that the GPU does to bring the trees up to date
     FIGURE_FRAME,
     FIGURE_WALL,
     FIGURE_CPU,
@@ -28,23 +28,29 @@ typedef struct contender {
     double log_ratio_sum;
 
     // For the scene in hand.
-    renderer *renderer;
+    gnr_renderer *renderer;
     double *figures; // each figure's frames, one figure after another
 } contender;
 
 typedef struct race {
     request request;
-    render_device *device;
+    gnr_device *device;
+    gnr_device_info device_info;
     uint32_t count;
     contender contenders[MAX_WORDS];
-    scene_light *lights; // as the scene in hand came
+
+    // The scene in hand, and its lights as they came.
+    gnr_scene *scene;
+    double path_seconds;
+    uint32_t light_count;
+    gnr_light_desc *lights;
 } race;
 
 static bool line_up(race *r, failure *why) {
-    const render_device_info *device = render_describe_device(r->device);
-    word_list names = r->request.variants;
+    const gnr_device_info *device = &r->device_info;
+    name_list names = r->request.variants;
     if (names.count == 0)
-        names = (word_list){device->has_query || device->has_pipeline ? 2 : 1, {"beam", "driver"}};
+        names = (name_list){device->has_query || device->has_pipeline ? 2 : 1, {"beam", "driver"}};
     for (r->count = 0; r->count < names.count; r->count++)
         if (!variant_parse(names.words[r->count], &r->request.setup, device, &r->contenders[r->count].variant,
                            why))
@@ -56,48 +62,52 @@ static double megabytes(uint64_t bytes) {
     return (double)bytes * 1e-6;
 }
 
-static bool time_frame(const race *r, const contender *c, scene *s, uint32_t number, failure *why) {
-    variant_set_lights(&c->variant, r->lights, s);
-    scene_pose(s, SCENE_NONE, s->drive_duration * number / r->request.frames);
-    render_frame frame = render_default_frame(s, 0);
+static bool time_frame(const race *r, const contender *c, uint32_t number, failure *why) {
+    gnr_pose_desc pose = gnr_default_pose();
+    pose.time = r->path_seconds * number / r->request.frames;
+    if (!variant_set_lights(&c->variant, r->lights, r->light_count, r->scene, why) ||
+        !gnr_pose_scene(r->scene, &pose, why->message))
+        return false;
+    gnr_frame_desc frame = gnr_default_frame();
     frame.shadows = c->variant.shadows;
-    render_stats stats;
+    frame.reuses_culling = true;
+    gnr_stats stats = gnr_default_stats();
     double start = clock_ms(CLOCK_MONOTONIC);
-    if (!render_draw(c->renderer, &frame, why) || !render_finish(c->renderer, &stats, why))
+    if (!gnr_draw(c->renderer, NULL, &frame, why->message) || !gnr_finish(c->renderer, &stats, why->message))
         return false;
     const uint64_t *bytes = stats.memory_bytes;
     double figures[FIGURE_COUNT] = {
-        [FIGURE_TRACING] = stats.pass_ms[RENDER_PASS_UPDATE] + stats.pass_ms[RENDER_PASS_SHADOWS],
+        [FIGURE_TRACING] = stats.pass_ms[GNR_PASS_UPDATE] + stats.pass_ms[GNR_PASS_SHADOWS],
         [FIGURE_FRAME] = stats.frame_ms,
         [FIGURE_WALL] = clock_ms(CLOCK_MONOTONIC) - start,
         [FIGURE_CPU] = stats.cpu_ms,
         [FIGURE_RAYS] = (double)stats.shadow_rays / fmax(1, (double)stats.covered_pixels),
         [FIGURE_VIEW_MB] =
-            megabytes(bytes[RENDER_MEMORY_TARGETS] + bytes[RENDER_MEMORY_LISTS] + bytes[RENDER_MEMORY_MASK]),
-        [FIGURE_TREE_MB] = megabytes(bytes[RENDER_MEMORY_TREES])};
-    memcpy(figures, stats.pass_ms, sizeof stats.pass_ms);
+            megabytes(bytes[GNR_MEMORY_TARGETS] + bytes[GNR_MEMORY_LISTS] + bytes[GNR_MEMORY_MASK]),
+        [FIGURE_TREE_MB] = megabytes(bytes[GNR_MEMORY_TREES])};
+    memcpy(figures, stats.pass_ms, GNR_PASS_COUNT * sizeof *figures);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         c->figures[i * r->request.frames + number] = figures[i];
     return true;
 }
 
 // Variants take turns at going first too, so that drifting clocks favour none of them.
-static bool time_round(const race *r, scene *s, uint32_t number, failure *why) {
+static bool time_round(const race *r, uint32_t number, failure *why) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < r->count; i++)
-        ok = time_frame(r, &r->contenders[(number + i) % r->count], s, number, why);
+        ok = time_frame(r, &r->contenders[(number + i) % r->count], number, why);
     return ok;
 }
 
-static bool run(const race *r, scene *s, failure *why) {
+static bool run(const race *r, failure *why) {
     bool ok = true;
     for (uint32_t round = 0; ok && round < WARMUP_FRAMES; round++)
-        ok = time_round(r, s, 0, why);
-    double awake = clock_ms(CLOCK_MONOTONIC) + 1e3 * render_describe_device(r->device)->waking_seconds;
+        ok = time_round(r, 0, why);
+    double awake = clock_ms(CLOCK_MONOTONIC) + 1e3 * r->device_info.waking_seconds;
     while (ok && clock_ms(CLOCK_MONOTONIC) < awake)
-        ok = time_round(r, s, 0, why);
+        ok = time_round(r, 0, why);
     for (uint32_t number = 0; ok && number < r->request.frames; number++)
-        ok = time_round(r, s, number, why);
+        ok = time_round(r, number, why);
     return ok;
 }
 
@@ -106,19 +116,14 @@ static double median_figure(const race *r, const contender *c, size_t figure) {
 }
 
 static bool has_ratio(const race *r, const contender *c) {
-    return c > r->contenders && c->variant.shadows != RENDER_SHADOWS_OFF;
+    return c > r->contenders && c->variant.shadows != GNR_SHADOWS_OFF;
 }
 
 // The first variant pays for its update. What the others build is not counted.
 static void print_rows(race *r, const char *scene_name) {
-    static const int columns[] = {RENDER_PASS_UPDATE,
-                                  RENDER_PASS_VISIBILITY,
-                                  RENDER_PASS_LIGHT_LISTS,
-                                  RENDER_PASS_SHADOWS,
-                                  RENDER_PASS_SHADING,
-                                  FIGURE_FRAME,
-                                  FIGURE_WALL,
-                                  FIGURE_CPU};
+    static const int columns[] = {GNR_PASS_UPDATE,  GNR_PASS_VISIBILITY, GNR_PASS_LIGHT_LISTS,
+                                  GNR_PASS_SHADOWS, GNR_PASS_SHADING,    FIGURE_FRAME,
+                                  FIGURE_WALL,      FIGURE_CPU};
     double first = median_figure(r, r->contenders, FIGURE_TRACING);
     for (contender *c = r->contenders; c < r->contenders + r->count; c++) {
         printf("| %-13s | %-10s |", scene_name, c->variant.name);
@@ -126,7 +131,7 @@ static void print_rows(race *r, const char *scene_name) {
             printf(" %7.3f |", median_figure(r, c, (size_t)columns[i]));
         printf(" %7.2f | %7.1f | %7.1f |", median_figure(r, c, FIGURE_RAYS),
                median_figure(r, c, FIGURE_VIEW_MB), median_figure(r, c, FIGURE_TREE_MB));
-        double ratio = median_figure(r, c, RENDER_PASS_SHADOWS) / first;
+        double ratio = median_figure(r, c, GNR_PASS_SHADOWS) / first;
         c->log_ratio_sum += log(ratio);
         if (!has_ratio(r, c))
             printf("       |\n");
@@ -141,46 +146,62 @@ static bool write_picture(const race *r, const contender *c, const char *scene_n
     if (snprintf(path, sizeof path, "%s/%s-%s.png", r->request.pictures, scene_name, c->variant.name) >=
         PATH_MAX)
         return FAIL(why, "the name of the folder for pictures is too long");
-    scene_image image = {c->variant.setup.width, c->variant.setup.height,
-                         malloc((size_t)4 * c->variant.setup.width * c->variant.setup.height)};
-    bool ok = (image.pixels || FAIL(why, "out of memory")) && render_read(c->renderer, image.pixels, why) &&
-              image_write(path, &image, why);
-    free(image.pixels);
+    uint32_t width = c->variant.setup.width, height = c->variant.setup.height;
+    size_t bytes = (size_t)4 * width * height;
+    void *pixels = malloc(bytes);
+    bool ok = (pixels || FAIL(why, "out of memory")) &&
+              gnr_read(c->renderer, GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8, pixels, bytes, why->message) &&
+              gnr_write_image(path, width, height, GNR_FORMAT_SRGB8, pixels, why->message);
+    free(pixels);
+    return ok;
+}
+
+// Free `scene` and `lights` whether or not this succeeds.
+static bool load(race *r, const char *scene_name, failure *why) {
+    gnr_load_desc source = request_source(&r->request, scene_name);
+    gnr_scene_info info = gnr_default_scene_info();
+    r->lights = NULL;
+    r->scene = gnr_load_scene(&source, why->message);
+    if (!r->scene || !gnr_stage_scene(r->scene, NULL, why->message) ||
+        !gnr_get_scene_info(r->scene, &info, why->message))
+        return false;
+    r->path_seconds = info.path_seconds;
+    r->light_count = info.light_count;
+    r->lights = calloc(info.light_count + 1, sizeof *r->lights);
+    bool ok = r->lights || FAIL(why, "out of memory");
+    for (uint32_t i = 0; ok && i < info.light_count; i++) {
+        r->lights[i] = gnr_default_light();
+        ok = gnr_get_light(r->scene, i, &r->lights[i], why->message);
+    }
     return ok;
 }
 
 static bool race_on(race *r, const char *scene_name, failure *why) {
-    scene s;
-    if (!bench_load_scene(scene_name, r->request.models, &s, why))
-        return false;
-    r->lights = calloc(s.light_count + 1, sizeof *r->lights);
-    bool ok = r->lights || FAIL(why, "out of memory");
-    for (uint32_t i = 0; ok && i < s.light_count; i++)
-        r->lights[i] = s.lights[i];
+    bool ok = load(r, scene_name, why);
     for (contender *c = r->contenders; ok && c < r->contenders + r->count; c++) {
         c->figures = calloc(r->request.frames, FIGURE_COUNT * sizeof *c->figures);
-        c->renderer = render_create(r->device, &s, &c->variant.setup, why);
+        c->renderer = gnr_create_renderer(r->device, r->scene, &c->variant.setup, why->message);
         ok = c->renderer && (c->figures || FAIL(why, "out of memory"));
     }
-    ok = ok && run(r, &s, why);
+    ok = ok && run(r, why);
     if (ok)
         print_rows(r, scene_name);
     for (contender *c = r->contenders; c < r->contenders + r->count; c++) {
         ok = ok && (!r->request.pictures || write_picture(r, c, scene_name, why));
-        render_destroy(c->renderer);
+        gnr_destroy_renderer(c->renderer);
         free(c->figures);
         c->renderer = NULL;
         c->figures = NULL;
     }
     free(r->lights);
-    scene_free(&s);
+    gnr_destroy_scene(r->scene);
     return ok;
 }
 
 // A scene that fails does not cost the rows of the others.
 static bool race_on_all(race *r) {
     const request *q = &r->request;
-    const render_device_info *device = render_describe_device(r->device);
+    const gnr_device_info *device = &r->device_info;
     printf("%s; %s; %u x %u, %u samples; medians of %u frames, in ms.\n\n", device->name, device->driver,
            q->setup.width, q->setup.height, q->setup.samples, q->frames);
     printf(
@@ -203,16 +224,19 @@ static bool race_on_all(race *r) {
 }
 
 int main(int count, char **arguments) {
-    race r = {0};
+    race r = {.device_info = gnr_default_device_info()};
     failure why;
     if (!request_parse(count, arguments, &r.request))
         return 2;
-    r.device = render_open_device(r.request.device, &why);
-    bool is_ready = r.device && line_up(&r, &why);
+    process_quieten_drivers();
+    gnr_device_desc device = gnr_default_device();
+    device.name = r.request.device;
+    r.device = gnr_open_device(&device, why.message);
+    bool is_ready =
+        r.device && gnr_get_device_info(r.device, &r.device_info, why.message) && line_up(&r, &why);
     if (!is_ready)
         fprintf(stderr, "%s\n", why.message);
     bool ok = is_ready && race_on_all(&r);
-    if (r.device)
-        render_close_device(r.device);
+    gnr_close_device(r.device);
     return !ok;
 }

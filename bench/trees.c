@@ -1,12 +1,12 @@
 // Times the tree of a whole scene taken as one mesh, against Embree's of the same mesh at its default
 // quality. Ours is all of gn_add_mesh and gn_record_world: checks, copies, the build, and filling staging
 // memory.
+#include "api/source.h"
 #include "base/threads.h"
 #include "flat.h"
 #include "measure.h"
 #include "render/vulkan/device/queue.h"
 #include "request.h"
-#include "scenes.h"
 #include "world/world.h"
 
 #include <stdio.h>
@@ -103,7 +103,8 @@ int main(int count, char **arguments) {
     for (uint32_t i = 0; ok && i < q.scenes.count; i++) {
         scene s = {0};
         flat_mesh flat = {0};
-        ok = bench_load_scene(q.scenes.words[i], q.models, &s, &why) && flat_create(&s, &flat, &why) &&
+        gnr_load_desc source = request_source(&q, q.scenes.words[i]);
+        ok = source_load(&source, &s, NULL, &why) && flat_create(&s, &flat, &why) &&
              compare(render_get_queue(device), embree, q.scenes.words[i], &flat, q.frames, &why);
         flat_free(&flat);
         scene_free(&s);

@@ -1,5 +1,6 @@
 #include "variant.h"
 
+#include "base/linear.h"
 #include "request.h"
 
 #include <stdio.h>
@@ -10,19 +11,19 @@
 
 static bool apply_word(variant *v, const char *word) {
     if (strcmp(word, "beam") == 0)
-        v->setup.tracer = RENDER_TRACER_BEAM;
+        v->setup.tracer = GNR_TRACER_BEAM;
     else if (strcmp(word, "query") == 0)
-        v->setup.tracer = RENDER_TRACER_QUERY;
+        v->setup.tracer = GNR_TRACER_QUERY;
     else if (strcmp(word, "pipeline") == 0)
-        v->setup.tracer = RENDER_TRACER_PIPELINE;
+        v->setup.tracer = GNR_TRACER_PIPELINE;
     else if (strcmp(word, "traced") == 0)
-        v->setup.visibility = RENDER_VISIBILITY_TRACED;
+        v->setup.visibility = GNR_VISIBILITY_TRACED;
     else if (strcmp(word, "raster") == 0)
-        v->setup.visibility = RENDER_VISIBILITY_RASTER;
+        v->setup.visibility = GNR_VISIBILITY_RASTER;
     else if (strcmp(word, "unshadowed") == 0)
-        v->shadows = RENDER_SHADOWS_OFF;
+        v->shadows = GNR_SHADOWS_OFF;
     else if (strcmp(word, "cascades") == 0)
-        v->shadows = RENDER_SHADOWS_CASCADES;
+        v->shadows = GNR_SHADOWS_CASCADES;
     else if (strcmp(word, "soft") == 0)
         v->is_soft = true;
     else if (strcmp(word, "sun") == 0)
@@ -32,12 +33,12 @@ static bool apply_word(variant *v, const char *word) {
     return true;
 }
 
-bool variant_parse(const char *name, const render_setup *setup, const render_device_info *device, variant *v,
-                   failure *why) {
-    *v = (variant){.setup = *setup, .shadows = RENDER_SHADOWS_RAYS};
+bool variant_parse(const char *name, const gnr_renderer_desc *setup, const gnr_device_info *device,
+                   variant *v, failure *why) {
+    *v = (variant){.setup = *setup, .shadows = GNR_SHADOWS_RAYS};
     const char *driver = device->has_query ? "query" : "pipeline";
     char text[sizeof v->name / 2];
-    word_list words;
+    name_list words;
     bool ok = snprintf(text, sizeof text, "%s", name) < (int)sizeof text && split_words(text, "+", &words);
     for (uint32_t i = 0; ok && i < words.count; i++) {
         const char *word = strcmp(words.words[i], "driver") == 0 ? driver : words.words[i];
@@ -48,15 +49,22 @@ bool variant_parse(const char *name, const render_setup *setup, const render_dev
     return ok || FAIL(why, "no such variant: %s", name);
 }
 
-void variant_set_lights(const variant *v, const scene_light *originals, scene *s) {
-    for (uint32_t i = 0; i < s->light_count; i++) {
-        scene_light light = originals[i];
-        bool is_sun = light.kind == SCENE_LIGHT_SUN;
+bool variant_set_lights(const variant *v, const gnr_light_desc *originals, uint32_t count, gnr_scene *scene,
+                        failure *why) {
+    for (uint32_t i = 0; i < count; i++) {
+        // Its place is taken as it is now, so that it goes on following the scene's motion.
+        gnr_light_desc light = originals[i];
+        if (!gnr_get_light(scene, i, &light, why->message))
+            return false;
+        bool is_sun = light.kind == GNR_LIGHT_SUN;
+        light.radius = originals[i].radius;
         if (v->is_soft && is_sun)
-            light.size = (float)radians(SOFT_SUN_DEGREES / 2);
+            light.radius = (float)radians(SOFT_SUN_DEGREES / 2);
         else if (v->is_soft && isfinite(light.range))
-            light.size = (float)SOFT_LAMP_RANGES * light.range;
-        s->lights[i].size = light.size;
-        s->lights[i].casts_shadow = light.casts_shadow && (is_sun || !v->is_sun_only);
+            light.radius = (float)SOFT_LAMP_RANGES * light.range;
+        light.casts_shadow = originals[i].casts_shadow && (is_sun || !v->is_sun_only);
+        if (!gnr_set_light(scene, i, &light, why->message))
+            return false;
     }
+    return true;
 }

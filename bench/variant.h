@@ -2,19 +2,22 @@
 #ifndef GNOMON_BENCH_VARIANT_H
 #define GNOMON_BENCH_VARIANT_H
 
-#include "render/renderer.h"
+#include "base/failure.h"
+
+#include <gnomon/render.h>
 
 typedef struct variant {
-    char name[128]; // with `driver` replaced by the tracer that it means
-    render_setup setup;
-    render_shadows shadows;
+    char name[128]; // `driver` is replaced by the tracer that it means.
+    gnr_renderer_desc setup;
+    gnr_shadows shadows;
     bool is_soft, is_sun_only;
 } variant;
 
-bool variant_parse(const char *name, const render_setup *setup, const render_device_info *device, variant *v,
-                   failure *why);
+bool variant_parse(const char *name, const gnr_renderer_desc *setup, const gnr_device_info *device,
+                   variant *v, failure *why);
 
 // Makes the scene's lights the variant's version of `originals`.
-void variant_set_lights(const variant *v, const scene_light *originals, scene *s);
+bool variant_set_lights(const variant *v, const gnr_light_desc *originals, uint32_t count, gnr_scene *scene,
+                        failure *why);
 
 #endif

@@ -4,11 +4,12 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gnomon)
 install(TARGETS gnomon_shared gnomon_static EXPORT gnomon-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/gnomon TYPE INCLUDE)
+install(DIRECTORY include/gnomon TYPE INCLUDE REGEX "/(render|present)\\.h$" EXCLUDE)
 install(EXPORT gnomon-targets NAMESPACE gnomon:: DESTINATION ${package_folder})
 configure_package_config_file(cmake/gnomon-config.cmake.in package/gnomon-config.cmake
     INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
-write_basic_package_version_file(package/gnomon-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A program written for one release builds with every later one.
+write_basic_package_version_file(package/gnomon-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/gnomon-config.cmake
     ${PROJECT_BINARY_DIR}/package/gnomon-config-version.cmake DESTINATION ${package_folder})
 
@@ -18,6 +19,14 @@ if(UNIX)
 endif()
 configure_file(cmake/gnomon.pc.in package/gnomon.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/gnomon.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(GNOMON_BUILD_RENDERER)
+    install(TARGETS gnomon_render_shared EXPORT gnomon-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(FILES include/gnomon/render.h include/gnomon/present.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gnomon)
+    set_target_properties(gnomon_render_shared PROPERTIES INSTALL_RPATH $ORIGIN)
+    configure_file(cmake/gnomon-render.pc.in package/gnomon-render.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/package/gnomon-render.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
 
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs/ TYPE DOC)
@@ -33,6 +42,8 @@ endfunction()
 
 if(GNOMON_BUILD_COMMAND)
     install(TARGETS gnomon_command)
+    file(RELATIVE_PATH libraries_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(gnomon_command PROPERTIES INSTALL_RPATH $ORIGIN/${libraries_from_command})
     if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
         gnomon_install_printed(manual gnomon.1 ${CMAKE_INSTALL_MANDIR}/man1)
         gnomon_install_printed(completion gnomon ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -40,3 +40,11 @@ target_link_libraries(minimal PRIVATE example_engine gnomon::gnomon)
 add_executable(deferred deferred/main.c deferred/shadows.c deferred/targets.c)
 target_link_libraries(deferred PRIVATE example_engine gnomon::gnomon)
 add_shaders(deferred deferred/gbuffer.frag deferred/lighting.frag)
+
+# A gnomon that is fetched has the renderer only with -DGNOMON_BUILD_RENDERER=ON.
+if(TARGET gnomon::render)
+    add_executable(thumbnail thumbnail/main.c)
+    target_link_libraries(thumbnail PRIVATE gnomon::render)
+else()
+    message(STATUS "This gnomon has no libgnomon-render, so thumbnail is not built")
+endif()

@@ -33,6 +33,16 @@ static inline dvec3 dvec3_from_floats(const float *v) {
     return (dvec3){v[0], v[1], v[2]};
 }
 
+static inline dvec3 dvec3_from_doubles(const double *v) {
+    return (dvec3){v[0], v[1], v[2]};
+}
+
+static inline void dvec3_store(double *to, dvec3 v) {
+    to[0] = v.x;
+    to[1] = v.y;
+    to[2] = v.z;
+}
+
 static inline dvec3 dvec3_add(dvec3 a, dvec3 b) {
     return (dvec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -78,6 +88,13 @@ static inline affine affine_identity(void) {
 
 static inline affine affine_from_columns(dvec3 x, dvec3 y, dvec3 z, dvec3 origin) {
     return (affine){{{x.x, y.x, z.x, origin.x}, {x.y, y.y, z.y, origin.y}, {x.z, y.z, z.z, origin.z}}};
+}
+
+static inline affine affine_from_doubles(const double rows[3][4]) {
+    affine a;
+    for (int i = 0; i < 12; i++)
+        a.m[i / 4][i % 4] = rows[i / 4][i % 4];
+    return a;
 }
 
 static inline dvec3 affine_column(const affine *a, int column) {

@@ -1,7 +1,8 @@
-#include "cli/commands.h"
-#include "cli/help.h"
-#include "cli/output.h"
-#include "cli/text.h"
+#include "cli/commands/commands.h"
+#include "cli/flags/help.h"
+#include "host/interrupts.h"
+#include "host/process.h"
+#include "host/terminal.h"
 
 #include <errno.h>
 #include <string.h>
@@ -29,13 +30,14 @@ static int run(const options *o) {
 }
 
 int main(int count, char **arguments) {
-    if (!output_reserve_descriptors()) {
-        text_complain("cannot open /dev/null: %s", strerror(errno));
+    if (!process_reserve_descriptors()) {
+        terminal_complain("cannot open /dev/null: %s", strerror(errno));
         return EXIT_FAILED;
     }
     // A message is then one write, and those of parallel jobs do not mix.
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    output_handle_signals();
+    interrupts_catch();
+    process_quieten_drivers();
 
     options o;
     failure why;
@@ -43,11 +45,11 @@ int main(int count, char **arguments) {
     if (options_parse(&o, count - 1, (const char *const *)arguments + 1, &why))
         status = run(&o);
     else
-        text_complain("%s", why.message);
+        terminal_complain("%s", why.message);
     options_free(&o);
 
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        text_complain("cannot write to standard output: %s", strerror(errno));
+        terminal_complain("cannot write to standard output: %s", strerror(errno));
         return EXIT_FAILED;
     }
     return status;

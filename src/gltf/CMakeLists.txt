@@ -6,7 +6,7 @@ pkg_check_modules(GLTF_LIBRARIES REQUIRED IMPORTED_TARGET jansson spng libturboj
 
 add_library(gnomon_gltf STATIC
     gltf.c json.c reader.c
-    io/container.c io/file.c io/path.c io/references.c io/uri.c
+    io/container.c io/file.c io/references.c io/uri.c
     data/accessor.c data/buffer.c
     codecs/image_codec.c codecs/jpeg.c
     mesh/geometry.c mesh/primitive.c mesh/tangents.c

@@ -1,7 +1,7 @@
 #include "gltf/gltf.h"
 
+#include "base/path.h"
 #include "gltf/io/container.h"
-#include "gltf/io/path.h"
 #include "gltf/parts/read_animations.h"
 #include "gltf/parts/read_cameras.h"
 #include "gltf/parts/read_extensions.h"

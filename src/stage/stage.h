@@ -6,12 +6,6 @@
 #include "stage/look/sun.h"
 #include "stage/notes.h"
 
-typedef struct stage_lamp {
-    dvec3 position;
-    double candela;
-    double range; // With INFINITY the light is never cut off.
-} stage_lamp;
-
 typedef enum stage_ground {
     STAGE_GROUND_OFF,
     STAGE_GROUND_ON,
@@ -57,9 +51,6 @@ stage_options stage_default_options(void);
 // none. The box is tight, except in a scene of some hundred million instanced vertices. The scene is left at
 // rest.
 bool stage_bounds(scene *s, uint32_t animation, dbox *bounds, failure *why);
-
-// Adds a white point light, and calls scene_place.
-bool stage_add_lamp(scene *s, stage_lamp lamp, failure *why);
 
 // Gives a placed scene its ground, camera and look, and a sun if none of its lights shines. The scene is left
 // at rest. A look that it already has stays, unless the sun is replaced or a key is given. Fails if nothing

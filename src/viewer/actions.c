@@ -1,9 +1,7 @@
 #include "viewer/actions.h"
 
-#include "cli/flags.h"
-#include "cli/image.h"
-#include "cli/naming.h"
-#include "cli/recite.h"
+#include "host/choices.h"
+#include "host/interrupts.h"
 #include "viewer/camera.h"
 
 #include <stdio.h>
@@ -26,9 +24,9 @@ static void next_camera(action_context *c, int step) {
 }
 
 static bool check_motion(session *s) {
-    if (shot_duration(s->shot) <= 0)
+    if (s->shot.staging.seconds <= 0)
         session_say(s, "Nothing in this scene moves");
-    return shot_duration(s->shot) > 0;
+    return s->shot.staging.seconds > 0;
 }
 
 static void play(action_context *c, int step) {
@@ -40,64 +38,71 @@ static void step_time(action_context *c, int step) {
     session *s = c->session;
     s->is_playing = false;
     if (check_motion(s))
-        session_set_time(s, fmin(fmax(s->clock + step * STEP_SECONDS, 0), shot_duration(s->shot)));
+        session_set_time(s, fmin(fmax(s->clock + step * STEP_SECONDS, 0), s->shot.staging.seconds));
+}
+
+static gnr_scene_info count_contents(const session *s) {
+    gnr_scene_info info = gnr_default_scene_info();
+    gnr_get_scene_info(s->shot.scene, &info, NULL);
+    return info;
+}
+
+static gnr_light_desc light_at(const session *s, uint32_t index) {
+    gnr_light_desc light = gnr_default_light();
+    gnr_get_light(s->shot.scene, index, &light, NULL);
+    return light;
 }
 
 // The ground lies under the whole of one animation, so the scene is staged again.
 static void next_animation(action_context *c, int step) {
     session *s = c->session;
-    if (s->shot->scene.animation_count < 2) {
+    uint32_t count = count_contents(s).animation_count;
+    if (count < 2) {
         session_say(s, "The scene has no other animation");
         return;
     }
-    char number[sizeof s->animation];
-    snprintf(number, sizeof number, "%u", cycled(s->shot->animation, step, s->shot->scene.animation_count));
-    options o = s->options;
-    o.animation = number;
-    o.time = 0;
-    if (!session_try_load(s, &o))
-        return;
-    s->options.animation = memcpy(s->animation, number, sizeof number);
-    const char *name = s->shot->scene.animations[s->shot->animation].name;
-    session_say(s, "Animation %s%s%s", number, name ? ": " : "", name ? name : "");
-}
-
-static void cycle_choice(session *s, const char *flag_name, choices *field, int step) {
-    const flag *f = flag_named(flag_name);
-    char word[32];
-    field->values[0] = cycled(field->values[0], step, flag_word_count(f));
-    flag_word(f, field->values[0], word, sizeof word);
-    session_say(s, "--%s %s", flag_name, word);
-    s->is_changed = true;
+    shot_settings next = s->settings;
+    next.animation = select_number(cycled(s->shot.animation, step, count));
+    next.time = 0;
+    gnr_animation_info animation = gnr_default_animation_info();
+    if (session_try_load(s, s->name, &next) &&
+        gnr_get_animation(s->shot.scene, s->shot.animation, &animation, NULL))
+        session_say_named(s, "Animation", s->shot.animation, animation.name);
 }
 
 // Cascades come right after rays, to be compared with them.
 static void next_shadows(action_context *c, int step) {
-    cycle_choice(c->session, "shadows", &c->session->options.axes[AXIS_SHADOWS], -step);
+    session *s = c->session;
+    s->settings.shadows = (gnr_shadows)choice_step(&shadows_choice, s->settings.shadows, -step);
+    session_say(s, "--shadows %s", choice_name(&shadows_choice, s->settings.shadows).text);
+    s->is_changed = true;
+}
+
+static void show_output(session *s, gnr_output output) {
+    s->settings.output = output;
+    s->settings.shown_light = output == GNR_OUTPUT_LIGHT ? select_number(s->shot.shown_light) : (selector){0};
+    s->is_changed = true;
 }
 
 static void next_output(action_context *c, int step) {
     session *s = c->session;
-    cycle_choice(s, "show", &s->options.show, step);
-    snprintf(s->shown_light, sizeof s->shown_light, "%u", s->shot->shown_light);
-    s->options.show_light = s->options.show.values[0] == RENDER_SHOW_LIGHT ? s->shown_light : NULL;
+    show_output(s, (gnr_output)choice_step(&output_choice, s->settings.output, step));
+    session_say(s, "--show %s", choice_name(&output_choice, s->settings.output).text);
 }
 
 static void next_light(action_context *c, int step) {
     session *s = c->session;
-    uint32_t *light = &s->shot->shown_light;
-    if (s->options.show.values[0] == RENDER_SHOW_LIGHT)
-        *light = cycled(*light, step, s->shot->scene.light_count);
-    s->options.show.values[0] = RENDER_SHOW_LIGHT - 1;
-    next_output(c, 1);
-    const char *name = s->shot->scene.lights[*light].name;
-    session_say(s, "Light %u%s%s", *light, name ? ": " : "", name ? name : "");
+    uint32_t *light = &s->shot.shown_light;
+    if (s->settings.output == GNR_OUTPUT_LIGHT)
+        *light = cycled(*light, step, count_contents(s).light_count);
+    show_output(s, GNR_OUTPUT_LIGHT);
+    session_say_named(s, "Light", *light, light_at(s, *light).name);
 }
 
-// Sizes go by 1, 2, 5, 10 and so on up to the flag's limit, after none and the least, which for a sun is the
-// real one's. A step never goes the other way, wherever it starts.
+// Sizes go by 1, 2, 5, 10 and so on up to the setting's limit, after none and the least, which for a sun is
+// the real one's. A step never goes the other way, wherever it starts.
 static double next_size(double size, int step, bool suns) {
-    double most = flag_named(suns ? "sun-angle" : "light-radius")->most, below = 0, rung = suns ? 0.53 : 0.02;
+    double most = suns ? WIDEST_SUN_ANGLE : FARTHEST, below = 0, rung = suns ? 0.53 : 0.02;
     for (int place = suns ? 6 : 2; rung < most && (step > 0 ? rung <= size : rung < size); place++) {
         int decade = place / 3;
         below = rung;
@@ -106,27 +111,32 @@ static double next_size(double size, int step, bool suns) {
     return step > 0 ? rung : below;
 }
 
-// In its flag's units.
-static double light_size(const scene_light *light) {
-    return light->kind == SCENE_LIGHT_SUN ? 2 * light->size / radians(1) : light->size;
+// In its setting's units.
+static double light_size(const gnr_light_desc *light) {
+    return light->kind == GNR_LIGHT_SUN ? 2 * light->radius / radians(1) : light->radius;
 }
 
 // Returns whether the scene has any light of the kind.
 static bool resize_lights(session *s, bool suns, int step) {
-    scene *world = &s->shot->scene;
-    double *flag_value = suns ? &s->options.sun_angle : &s->options.light_radius;
-    // Without the flag, lights have sizes of their own, and the step starts from the one furthest ahead.
+    uint32_t count = count_contents(s).light_count;
+    double *size = suns ? &s->settings.sun_angle : &s->settings.light_radius;
+    // Without the setting, lights have sizes of their own, and the step starts from the one furthest ahead.
     double own = NAN;
-    for (const scene_light *light = world->lights; light < world->lights + world->light_count; light++)
-        if ((light->kind == SCENE_LIGHT_SUN) == suns)
-            own = step > 0 ? fmax(own, light_size(light)) : fmin(own, light_size(light));
+    for (uint32_t i = 0; i < count; i++) {
+        gnr_light_desc light = light_at(s, i);
+        if ((light.kind == GNR_LIGHT_SUN) == suns)
+            own = step > 0 ? fmax(own, light_size(&light)) : fmin(own, light_size(&light));
+    }
     if (isnan(own))
         return false;
-    *flag_value = next_size(isnan(*flag_value) ? own * (1 + step * 1e-6) : *flag_value, step, suns);
-    for (scene_light *light = world->lights; light < world->lights + world->light_count; light++)
-        if ((light->kind == SCENE_LIGHT_SUN) == suns)
-            light->size = (float)(suns ? radians(*flag_value / 2) : *flag_value);
-    session_say(s, "--%s %g", suns ? "sun-angle" : "light-radius", *flag_value);
+    *size = next_size(isnan(*size) ? own * (1 + step * 1e-6) : *size, step, suns);
+    session_say(s, "--%s %g", suns ? "sun-angle" : "light-radius", *size);
+    for (uint32_t i = 0; i < count; i++) {
+        gnr_light_desc light = light_at(s, i);
+        light.radius = (float)(suns ? radians(*size / 2) : *size);
+        if ((light.kind == GNR_LIGHT_SUN) == suns)
+            gnr_set_light(s->shot.scene, i, &light, s->notice.message);
+    }
     s->is_changed = true;
     return true;
 }
@@ -143,71 +153,82 @@ static void soften_sun(action_context *c, int step) {
 
 static void expose(action_context *c, int step) {
     session *s = c->session;
-    double stops = round(2 * session_frame(s).exposure_ev100 - step) / 2;
-    s->options.exposure = fmin(fmax(stops, flag_named("exposure")->least), flag_named("exposure")->most);
-    session_say(s, "--exposure %g", s->options.exposure);
+    session_pose(s);
+    double now = isnan(s->settings.exposure) ? s->shot.staging.exposure : s->settings.exposure;
+    s->settings.exposure = fmin(fmax(round(2 * now - step) / 2, -WIDEST_EXPOSURE), WIDEST_EXPOSURE);
+    session_say(s, "--exposure %g", s->settings.exposure);
     s->is_changed = true;
 }
 
 static void next_tracer(action_context *c, int step) {
     session *s = c->session;
-    const render_device_info *device = render_describe_device(s->device);
-    const bool offered[] = {[RENDER_TRACER_BEAM] = true,
-                            [RENDER_TRACER_QUERY] = device->has_query,
-                            [RENDER_TRACER_PIPELINE] = device->has_pipeline};
-    uint32_t now = render_get_setup(s->renderer)->tracer, next = now;
+    gnr_device_info device = gnr_default_device_info();
+    gnr_get_device_info(s->device, &device, NULL);
+    const bool offered[] = {[GNR_TRACER_BEAM] = true,
+                            [GNR_TRACER_QUERY] = device.has_query,
+                            [GNR_TRACER_PIPELINE] = device.has_pipeline};
+    shot_settings next = s->settings;
+    next.tracer = session_method(s).tracer;
     do
-        next = cycled(next, step, sizeof offered / sizeof *offered);
-    while (!offered[next]);
-    if (next == now)
+        next.tracer = (gnr_tracer)choice_step(&tracer_choice, next.tracer, step);
+    while (!offered[next.tracer]);
+    if (next.tracer == session_method(s).tracer)
         session_say(s, "This device has only the beam tracer");
     else
-        session_try_method(s, AXIS_TRACER, next);
+        session_try_method(s, &next);
 }
 
 static void next_visibility(action_context *c, int step) {
     (void)step;
-    bool is_traced = render_get_setup(c->session->renderer)->visibility == RENDER_VISIBILITY_TRACED;
-    session_try_method(c->session, AXIS_VISIBILITY,
-                       is_traced ? RENDER_VISIBILITY_RASTER : RENDER_VISIBILITY_TRACED);
+    shot_settings next = c->session->settings;
+    bool is_traced = session_method(c->session).visibility == GNR_VISIBILITY_TRACED;
+    next.visibility = is_traced ? GNR_VISIBILITY_RASTER : GNR_VISIBILITY_TRACED;
+    session_try_method(c->session, &next);
 }
 
 // A frame can take a CPU many seconds, so the one in the window serves if it is the very picture.
 static bool draw_in_full(session *s, failure *why) {
-    const render_setup *setup = render_get_setup(s->renderer);
-    const uint32_t *size = s->options.size;
-    if (s->has_picture && !s->is_changed && !s->is_moving && setup->width == size[0] &&
-        setup->height == size[1] && setup->visibility == RENDER_VISIBILITY_TRACED)
+    gnr_renderer_desc now = session_method(s);
+    const uint32_t *size = s->settings.size;
+    if (s->has_picture && !s->is_changed && !s->is_moving && now.width == size[0] && now.height == size[1] &&
+        now.visibility == GNR_VISIBILITY_TRACED)
         return true;
     session_say(s, "Saving");
     s->show_notice(s->user);
-    render_frame frame = session_frame(s);
-    frame.forgets_culling = true;
-    return session_draw(s, &frame, size, why);
+    return session_draw_picture(s, size, true, why);
+}
+
+static bool write_picture(session *s, const char *path, failure *why) {
+    const uint32_t *size = s->settings.size;
+    size_t bytes = 4 * (size_t)size[0] * size[1];
+    void *pixels = malloc(bytes);
+    bool ok = (pixels || FAIL(why, "out of memory")) && draw_in_full(s, why) &&
+              gnr_read(s->renderer, s->settings.output, GNR_FORMAT_SRGB8, pixels, bytes, why->message);
+    interrupts_hold();
+    ok = ok && gnr_write_image(path, size[0], size[1], GNR_FORMAT_SRGB8, pixels, why->message);
+    interrupts_release();
+    free(pixels);
+    return ok;
 }
 
 static void save_screenshot(action_context *c, int step) {
     (void)step;
     session *s = c->session;
-    const uint32_t *size = s->options.size;
     camera_advance(s, INFINITY);
     session_settle(s);
-    scene_image picture = {size[0], size[1], malloc(4 * (size_t)size[0] * size[1])};
     char path[PATH_MAX];
     failure why;
-    if ((picture.pixels || FAIL(&why, "out of memory")) && naming_screenshot(&s->options, path, &why) &&
-        draw_in_full(s, &why) && render_read(s->renderer, picture.pixels, &why) &&
-        image_write(path, &picture, &why))
+    if (c->hooks.name_screenshot(c->hooks.user, s->name, &s->settings, path, &why) &&
+        write_picture(s, path, &why))
         failure_set(&why, "wrote %s", path);
     session_report(s, why.message);
-    free(picture.pixels);
 }
 
 static void print_command(action_context *c, int step) {
     (void)step;
     camera_advance(c->session, INFINITY);
     session_settle(c->session);
-    char *line = recite_render_command(&c->session->options);
+    char *line = c->hooks.write_command(c->hooks.user, c->session->name, &c->session->settings);
     if (!line) {
         session_report(c->session, "out of memory");
         return;

@@ -3,11 +3,13 @@
 #define GNOMON_VIEWER_ACTIONS_H
 
 #include "viewer/session.h"
+#include "viewer/viewer.h"
 #include "viewer/window.h"
 
 typedef struct action_context {
     session *session;
     window *window;
+    viewer_hooks hooks;
     bool hides_keys, hides_overlay;
 } action_context;
 

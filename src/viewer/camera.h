@@ -4,13 +4,13 @@
 
 #include "viewer/session.h"
 
-// Starts from the camera that the options ask for, in a scene just loaded.
+// Starts from the camera that the settings ask for, in a scene just loaded.
 void camera_start(session *s);
 
 // Hands the camera to the rig, where it stands. The rig's other moves need this first.
 void camera_free(session *s);
 
-// Lets the rig ease for `seconds`, which may be INFINITY, and writes where it is into the options.
+// Lets the rig ease for `seconds`, which may be INFINITY, and writes where it is into the settings.
 void camera_advance(session *s, double seconds);
 
 // The surface under a place in the window; against the sky, the point there that is as far as the pivot.

@@ -25,7 +25,7 @@ static void choose_speed(controls *c) {
     session *s = c->actions.session;
     camera_free(s);
     if (c->speed == 0)
-        c->speed = 0.4 * fmax(dvec3_length(s->rig.goal.offset), 0.02 * shot_radius(s->shot));
+        c->speed = 0.4 * fmax(dvec3_length(s->rig.goal.offset), 0.02 * session_radius(s));
 }
 
 static void fly(controls *c, unsigned keys, double seconds) {
@@ -85,11 +85,13 @@ static void begin_drag(controls *c) {
         camera_pick(s, c->press.x, c->press.y, &c->grip);
     if (c->drag == DRAG_TIME)
         s->is_playing = false;
-    if (c->drag == DRAG_SUN && s->shot->view.sun.light != SCENE_NONE) {
-        render_frame frame = session_frame(s);
-        dvec3 right = affine_column(&frame.world_from_camera, 0);
-        c->sun = sun_mount_bearing(&s->shot->view.sun, &s->shot->scene);
-        double azimuth = radians(c->sun.azimuth);
+    if (c->drag == DRAG_SUN && s->shot.staging.sun != GNR_NONE) {
+        gnr_camera camera = session_pose(s);
+        affine place = affine_from_doubles(camera.world_from_camera);
+        dvec3 right = affine_column(&place, 0);
+        c->sun_azimuth = s->shot.staging.sun_bearing[0];
+        c->sun_elevation = s->shot.staging.sun_bearing[1];
+        double azimuth = radians(c->sun_azimuth);
         c->sun_turn = copysign(1, right.x * cos(azimuth) + right.z * sin(azimuth));
     }
 }
@@ -97,16 +99,16 @@ static void begin_drag(controls *c) {
 // The sun goes the way that the hand does, on whichever side of the camera it starts.
 static void move_sun(controls *c, double right, double down) {
     session *s = c->actions.session;
-    if (s->shot->view.sun.light == SCENE_NONE) {
+    if (s->shot.staging.sun == GNR_NONE) {
         session_say(s, "The scene has no sun; --sun AZ,EL adds one");
         return;
     }
-    c->sun.azimuth = fmod(c->sun.azimuth + c->sun_turn * right * SUN_SWEEP + 720, 360);
-    c->sun.elevation = fmin(fmax(c->sun.elevation - down * SUN_SWEEP / 2, -5), 90);
-    double *flag_value = s->options.turn_sun;
-    flag_value[0] = fmod(round(100 * c->sun.azimuth) / 100, 360);
-    flag_value[1] = round(100 * c->sun.elevation) / 100;
-    session_say(s, "--turn-sun %g,%g", flag_value[0], flag_value[1]);
+    c->sun_azimuth = fmod(c->sun_azimuth + c->sun_turn * right * SUN_SWEEP + 720, 360);
+    c->sun_elevation = fmin(fmax(c->sun_elevation - down * SUN_SWEEP / 2, -5), 90);
+    double *turn = s->settings.turn_sun;
+    turn[0] = fmod(round(100 * c->sun_azimuth) / 100, 360);
+    turn[1] = round(100 * c->sun_elevation) / 100;
+    session_say(s, "--turn-sun %g,%g", turn[0], turn[1]);
     s->is_moving = true;
 }
 
@@ -116,10 +118,10 @@ static void continue_drag(controls *c, const event *e) {
         return;
     if (!c->has_dragged)
         begin_drag(c);
-    double right = (e->x - c->last.x) / s->options.size[1], down = (e->y - c->last.y) / s->options.size[1];
+    double right = (e->x - c->last.x) / s->settings.size[1], down = (e->y - c->last.y) / s->settings.size[1];
     c->last = *e;
     if (c->drag == DRAG_TIME) {
-        session_set_time(s, overlay_timeline_share(c->overlay, e->x) * shot_duration(s->shot));
+        session_set_time(s, overlay_timeline_share(c->overlay, e->x) * s->shot.staging.seconds);
         return;
     }
     if (c->drag == DRAG_SUN) {
@@ -127,7 +129,7 @@ static void continue_drag(controls *c, const event *e) {
         return;
     }
     camera_free(s);
-    double look_sweep = 2 * radians(s->options.fov);
+    double look_sweep = 2 * radians(s->settings.fov);
     if (c->drag == DRAG_ORBIT)
         rig_orbit(&s->rig, -right * radians(ORBIT_SWEEP), down * radians(ORBIT_SWEEP));
     else if (c->drag == DRAG_LOOK)
@@ -180,8 +182,8 @@ static void turn_wheel(controls *c, const event *e) {
 static void resize(session *s, const event *e) {
     if (e->x < 1 || e->y < 1)
         return;
-    s->options.size[0] = (uint32_t)fmin(e->x, RENDER_MAX_SIZE);
-    s->options.size[1] = (uint32_t)fmin(e->y, RENDER_MAX_SIZE);
+    s->settings.size[0] = (uint32_t)fmin(e->x, GNR_MAX_SIZE);
+    s->settings.size[1] = (uint32_t)fmin(e->y, GNR_MAX_SIZE);
     s->is_moving = true;
 }
 
@@ -207,8 +209,8 @@ void controls_handle(controls *c, const event *e) {
         break;
     case EVENT_DROP:
         *c = (controls){.actions = c->actions, .overlay = c->overlay};
-        if (e->path)
-            session_open_file(c->actions.session, e->path);
+        if (e->path && session_open_file(c->actions.session, e->path))
+            camera_start(c->actions.session);
         break;
     case EVENT_RESIZE:
         resize(c->actions.session, e);
@@ -223,7 +225,7 @@ void controls_advance(controls *c, double seconds) {
     if (c->held)
         fly(c, c->held, fmin(seconds, 0.25));
     c->tapped = 0;
-    if (s->is_playing && shot_duration(s->shot) > 0)
-        session_set_time(s, fmod(s->clock + seconds, shot_duration(s->shot)));
+    if (s->is_playing && s->shot.staging.seconds > 0)
+        session_set_time(s, fmod(s->clock + seconds, s->shot.staging.seconds));
     camera_advance(s, seconds);
 }

@@ -24,7 +24,7 @@ typedef struct controls {
     event click;       // the last press that was no drag
     event wheel;       // the last turn
     dvec3 grip;        // the point that a pan holds, or that the wheel goes toward
-    bearing sun;
+    double sun_azimuth, sun_elevation;
     double sun_turn; // 1 if the sun goes to the right as its azimuth grows, else -1
 
     unsigned held, tapped; // a bit for each key that flies; tapped ones have not moved the camera yet

@@ -1,14 +1,14 @@
 #include "viewer/readout.h"
 
-#include "cli/flags.h"
-#include "cli/progress.h"
+#include "host/choices.h"
+#include "host/clock.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 static const char *const pass_labels[] = {"Update", "Visibility", "Light lists", "Shadows", "Shading"};
-_Static_assert(sizeof pass_labels / sizeof *pass_labels == RENDER_PASS_COUNT, "every pass has a label");
+_Static_assert(sizeof pass_labels / sizeof *pass_labels == GNR_PASS_COUNT, "every pass has a label");
 
 __attribute__((format(printf, 2, 3))) static void append(char *text, const char *format, ...) {
     size_t length = strlen(text);
@@ -18,25 +18,23 @@ __attribute__((format(printf, 2, 3))) static void append(char *text, const char 
     va_end(arguments);
 }
 
-static void append_choice(char *text, const char *label, const char *flag_name, uint32_t choice) {
-    char word[32];
-    flag_word(flag_named(flag_name), choice, word, sizeof word);
-    append(text, "%s\t%s\n", label, word);
+static void append_choice(char *text, const char *label, const choice *c, uint32_t value) {
+    append(text, "%s\t%s\n", label, choice_name(c, value).text);
 }
 
 static void write_figures(const session *s, const frame_figures *figures, char *text) {
-    const render_stats *stats = &figures->stats;
+    const gnr_stats *stats = &figures->stats;
     append(text, "Frame\t%.2f ms\n", stats->frame_ms);
-    for (int pass = 0; pass < RENDER_PASS_COUNT; pass++)
+    for (int pass = 0; pass < GNR_PASS_COUNT; pass++)
         append(text, "  %s\t%.2f ms\n", pass_labels[pass], stats->pass_ms[pass]);
     bool has_millions = stats->shadow_rays >= 1000000;
     append(text, "Rays\t%.*f%s\n", has_millions ? 2 : 0,
            (double)stats->shadow_rays / (has_millions ? 1e6 : 1), has_millions ? " M" : "");
     append(text, "Pixels\t%u x %u\n\n", figures->size[0], figures->size[1]);
-    append_choice(text, "Shadows", "shadows", s->options.axes[AXIS_SHADOWS].values[0]);
-    append_choice(text, "Tracer", "tracer", render_get_setup(s->renderer)->tracer);
-    append_choice(text, "Visibility", "visibility", render_get_setup(s->renderer)->visibility);
-    append_choice(text, "Output", "show", s->options.show.values[0]);
+    append_choice(text, "Shadows", &shadows_choice, s->settings.shadows);
+    append_choice(text, "Tracer", &tracer_choice, session_method(s).tracer);
+    append_choice(text, "Visibility", &visibility_choice, session_method(s).visibility);
+    append_choice(text, "Output", &output_choice, s->settings.output);
 }
 
 // A longer one stays longer, to be read.
@@ -57,7 +55,7 @@ void readout_write(const action_context *c, const frame_figures *figures, overla
         append(content->texts[PANEL_KEYS], "%s\t%s\n", b->input, b->effect);
     if (c->hides_keys)
         append(content->texts[PANEL_KEYS], "H\tKeys\n");
-    double duration = shot_duration(s->shot);
+    double duration = s->shot.staging.seconds;
     if (duration > 0) {
         append(content->texts[PANEL_TIMELINE], "%.2f / %.2f s", s->clock, duration);
         content->progress = fmin(s->clock / duration, 1);

@@ -7,7 +7,7 @@
 
 // Of the frame in the window.
 typedef struct frame_figures {
-    render_stats stats;
+    gnr_stats stats;
     uint32_t size[2]; // zero before the first
 } frame_figures;
 

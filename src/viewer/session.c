@@ -1,8 +1,7 @@
 #include "viewer/session.h"
 
-#include "cli/progress.h"
-#include "cli/text.h"
-#include "viewer/camera.h"
+#include "host/clock.h"
+#include "host/terminal.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -16,20 +15,25 @@ void session_say(session *s, const char *format, ...) {
     s->notice_time = seconds_now();
 }
 
+void session_say_named(session *s, const char *noun, uint32_t number, const char *name) {
+    session_say(s, "%s %u%s%s", noun, number, name ? ": " : "", name ? name : "");
+}
+
 void session_report(session *s, const char *message) {
-    text_complain("%s", message);
+    terminal_complain("%s", message);
     session_say(s, "%s", message);
 }
 
 // It starts small, and grows to each frame's size.
-static renderer *create_renderer(const session *s, const scene *world, const options *o, failure *why) {
-    render_setup setup = variant_setup(o, variant_at(o, 0));
-    setup.width = setup.height = 1;
-    return render_create(s->device, world, &setup, why);
+static gnr_renderer *create_renderer(const session *s, gnr_scene *scene, const shot_settings *settings,
+                                     failure *why) {
+    gnr_renderer_desc desc = shot_renderer(settings);
+    desc.width = desc.height = 1;
+    return gnr_create_renderer(s->device, scene, &desc, why->message);
 }
 
-static void take_renderer(session *s, renderer *r) {
-    render_destroy(s->renderer);
+static void take_renderer(session *s, gnr_renderer *r) {
+    gnr_destroy_renderer(s->renderer);
     s->renderer = r;
     s->has_picture = false;
     s->is_changed = true;
@@ -37,21 +41,18 @@ static void take_renderer(session *s, renderer *r) {
 
 void session_free(session *s) {
     take_renderer(s, NULL);
-    adaptation_end(&s->adaptation);
-    if (s->shot)
-        scene_free(&s->shot->scene);
-    free(s->shot);
+    gnr_destroy_scene(s->shot.scene);
     free(s->name);
 }
 
-bool session_load(session *s, const options *given, failure *why) {
-    options flags = *given, *o = &flags;
+bool session_load(session *s, const char *name, const shot_settings *given, failure *why) {
+    shot_settings settings = *given;
     if (s->adaptation.is_on)
-        o->key = NAN;
-    session next = {.name = strdup(o->scenes.words[0]), .shot = calloc(1, sizeof *next.shot)};
-    if (((next.name && next.shot) || FAIL(why, "out of memory")) &&
-        shot_load(next.shot, next.name, o, true, why)) {
-        next.renderer = create_renderer(s, &next.shot->scene, o, why);
+        settings.key = NAN;
+    session next = {.name = strdup(name)};
+    if ((next.name || FAIL(why, "out of memory")) &&
+        shot_load(&next.shot, next.name, &settings, (shot_motion){.is_animated = true}, why)) {
+        next.renderer = create_renderer(s, next.shot.scene, &settings, why);
         if (!next.renderer)
             failure_set(why, "%s: %s", next.name, why->message);
     }
@@ -59,28 +60,24 @@ bool session_load(session *s, const options *given, failure *why) {
         session_free(&next);
         return false;
     }
-    bool is_same_scene = s->name && o->scenes.words[0] == s->name;
     session_free(s);
     s->name = next.name;
     s->shot = next.shot;
     s->renderer = next.renderer;
-    s->options = *o;
-    s->options.scenes.words = (const char **)&s->name;
+    s->settings = settings;
     // Without a time, `render` would draw the rest pose.
-    if (isnan(o->time) && s->shot->animation != SCENE_NONE)
-        s->options.time = 0;
-    s->clock = isnan(o->time) ? 0 : o->time;
-    s->adaptation = adaptation_begin(s->shot, &s->options);
-    if (!is_same_scene)
-        camera_start(s);
+    if (isnan(settings.time) && s->shot.animation != GNR_NONE)
+        s->settings.time = 0;
+    s->clock = isnan(settings.time) ? 0 : settings.time;
+    s->adaptation = adaptation_begin(&s->shot, &s->settings);
     return true;
 }
 
-bool session_try_load(session *s, const options *o) {
+bool session_try_load(session *s, const char *name, const shot_settings *settings) {
     failure why;
-    session_say(s, "Loading %s", o->scenes.words[0]);
+    session_say(s, "Loading %s", name);
     s->show_notice(s->user);
-    bool ok = session_load(s, o, &why);
+    bool ok = session_load(s, name, settings, &why);
     if (ok)
         session_say(s, "%s", "");
     else
@@ -88,53 +85,82 @@ bool session_try_load(session *s, const options *o) {
     return ok;
 }
 
-void session_open_file(session *s, const char *path) {
-    options o = s->options;
-    o.scenes.words = &path;
-    o.camera = o.animation = o.show_light = NULL;
-    o.exposure = o.fov = o.time = o.light_radius = o.sun[0] = o.turn_sun[0] = o.eye[0] = o.target[0] = NAN;
-    o.key = NAN;
-    o.lamps.count = o.no_shadow.count = o.ground.count = 0;
-    if (session_try_load(s, &o))
-        s->is_playing = false;
+bool session_open_file(session *s, const char *path) {
+    shot_settings next = s->settings;
+    next.camera = next.animation = next.shown_light = (selector){0};
+    next.exposure = next.key = next.fov = next.time = next.light_radius = NAN;
+    for (int i = 0; i < 2; i++)
+        next.sun[i] = next.turn_sun[i] = NAN;
+    shot_drop_aim(&next);
+    next.lamps.count = next.no_shadow.count = 0;
+    next.ground = GNR_GROUND_AUTO;
+    bool ok = session_try_load(s, path, &next);
+    s->is_playing &= !ok;
+    return ok;
 }
 
-void session_try_method(session *s, axis which, uint32_t choice) {
-    options o = s->options;
-    o.axes[which].values[0] = choice;
-    session_say(s, "Building the trees");
+void session_try_method(session *s, const shot_settings *settings) {
+    session_say(s, "Building the BVHs");
     s->show_notice(s->user);
     failure why;
-    renderer *r = create_renderer(s, &s->shot->scene, &o, &why);
+    gnr_renderer *r = create_renderer(s, s->shot.scene, settings, &why);
     if (!r) {
         session_report(s, why.message);
         return;
     }
     take_renderer(s, r);
-    s->options = o;
+    s->settings = *settings;
     session_say(s, "%s", "");
 }
 
 void session_set_time(session *s, double seconds) {
     s->clock = seconds;
-    s->options.time = round(1000 * seconds) / 1000;
+    s->settings.time = round(1000 * seconds) / 1000;
     s->is_moving = true;
 }
 
-render_frame session_frame(session *s) {
-    const options *o = &s->options;
-    return shot_frame(s->shot, o, variant_at(o, 0), isnan(o->time) ? 0 : o->time);
+dbox session_bounds(const session *s) {
+    return (dbox){dvec3_from_doubles(s->shot.staging.low), dvec3_from_doubles(s->shot.staging.high)};
+}
+
+double session_radius(const session *s) {
+    return dbox_diagonal(session_bounds(s)) / 2;
+}
+
+gnr_renderer_desc session_method(const session *s) {
+    gnr_renderer_desc desc = gnr_default_renderer();
+    gnr_get_renderer_desc(s->renderer, &desc, NULL);
+    return desc;
+}
+
+static bool pose(session *s, gnr_camera *camera, failure *why) {
+    return shot_pose(&s->shot, &s->settings, isnan(s->settings.time) ? 0 : s->settings.time, camera, why);
+}
+
+// A failure leaves the default camera, and the next picture reports it.
+gnr_camera session_pose(session *s) {
+    gnr_camera camera;
+    pose(s, &camera, &(failure){0});
+    return camera;
 }
 
 void session_settle(session *s) {
-    render_frame frame = session_frame(s);
-    s->is_changed |= adaptation_settle(&s->adaptation, s->shot, &s->options, &frame);
+    gnr_camera camera = session_pose(s);
+    s->is_changed |= adaptation_settle(&s->adaptation, &s->shot, &s->settings, &camera);
 }
 
-bool session_draw(session *s, const render_frame *frame, const uint32_t size[2], failure *why) {
-    const render_setup *setup = render_get_setup(s->renderer);
-    bool fits = s->has_picture && setup->width == size[0] && setup->height == size[1];
-    s->has_picture =
-        (fits || render_resize(s->renderer, size[0], size[1], why)) && render_draw(s->renderer, frame, why);
+bool session_draw(session *s, const gnr_camera *camera, const gnr_frame_desc *frame, const uint32_t size[2],
+                  failure *why) {
+    gnr_renderer_desc now = session_method(s);
+    bool fits = s->has_picture && now.width == size[0] && now.height == size[1];
+    s->has_picture = (fits || gnr_resize_renderer(s->renderer, size[0], size[1], why->message)) &&
+                     gnr_draw(s->renderer, camera, frame, why->message);
     return s->has_picture;
+}
+
+bool session_draw_picture(session *s, const uint32_t size[2], bool is_exact, failure *why) {
+    gnr_camera camera;
+    gnr_frame_desc frame = shot_frame(&s->shot, &s->settings);
+    frame.reuses_culling = !is_exact;
+    return pose(s, &camera, why) && session_draw(s, &camera, &frame, size, why);
 }

@@ -1,8 +1,8 @@
 #include "viewer/window.h"
 
-#include "cli/image.h"
-#include "cli/progress.h"
-#include "cli/text.h"
+#include "base/path.h"
+#include "host/clock.h"
+#include "host/terminal.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,12 +16,13 @@ static const char *last_error(void) {
     return description ? description : "no reason given";
 }
 
-bool display_open(render_extensions *extensions, failure *why) {
+bool display_open(gnr_display_desc *display, failure *why) {
     if (!glfwInit())
         return FAIL(why, "there is no display (%s); " ADVICE, last_error());
-    *extensions = (render_extensions){.presents = glfwGetPhysicalDevicePresentationSupport};
-    extensions->instance = glfwGetRequiredInstanceExtensions(&extensions->instance_count);
-    if (extensions->instance)
+    *display = gnr_default_display();
+    display->presents = glfwGetPhysicalDevicePresentationSupport;
+    display->extensions = glfwGetRequiredInstanceExtensions(&display->extension_count);
+    if (display->extensions)
         return true;
     glfwTerminate();
     return FAIL(why, "no Vulkan driver can draw in a window; " ADVICE);
@@ -165,13 +166,34 @@ double window_scale(const window *w) {
     return scale;
 }
 
+static VkResult create_surface(void *user, VkInstance instance, VkSurfaceKHR *surface) {
+    const window *w = user;
+    return glfwCreateWindowSurface(instance, w->handle, NULL, surface);
+}
+
+static void keep_answering(void *user) {
+    window *w = user;
+    window_wait(w, 0);
+    // The frame cannot be called off, but nobody need watch it end.
+    if (glfwWindowShouldClose(w->handle))
+        glfwHideWindow(w->handle);
+}
+
+gnr_swapchain_desc window_describe_swapchain(window *w) {
+    gnr_swapchain_desc desc = gnr_default_swapchain();
+    desc.create_surface = create_surface;
+    desc.waiting = keep_answering;
+    desc.user = w;
+    return desc;
+}
+
 void window_set_title(window *w, const char *scene_name) {
     const char *slash = strrchr(scene_name, '/');
     char title[1024] = "";
     FILE *stream = fmemopen(title, sizeof title - 1, "w");
     if (!stream)
         return;
-    text_print(stream, slash ? slash + 1 : scene_name);
+    terminal_print(stream, slash ? slash + 1 : scene_name);
     fputs(" - gnomon", stream);
     fclose(stream);
     glfwSetWindowTitle(w->handle, title);

@@ -2,7 +2,9 @@
 #ifndef GNOMON_VIEWER_WINDOW_H
 #define GNOMON_VIEWER_WINDOW_H
 
-#include "render/vulkan/vulkan.h"
+#include "base/failure.h"
+
+#include <gnomon/present.h>
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -38,7 +40,7 @@ typedef struct window {
 } window;
 
 // Connects to the display, and says what a device needs to draw on it. Call display_close if this succeeds.
-bool display_open(render_extensions *extensions, failure *why);
+bool display_open(gnr_display_desc *display, failure *why);
 void display_close(void);
 
 // `w` starts zeroed and must not move. Close it whether or not this succeeds.
@@ -54,6 +56,9 @@ VkExtent2D window_size(const window *w);
 
 // The desktop's pixels for each pixel of an ordinary screen.
 double window_scale(const window *w);
+
+// The window's side of a swapchain.
+gnr_swapchain_desc window_describe_swapchain(window *w);
 
 void window_set_title(window *w, const char *scene_name);
 void window_toggle_full_screen(window *w);

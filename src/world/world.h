@@ -131,10 +131,6 @@ static inline bool are_coordinates(const double v[3]) {
     return is_coordinate(v[0]) && is_coordinate(v[1]) && is_coordinate(v[2]);
 }
 
-static inline dvec3 dvec3_from_doubles(const double v[3]) {
-    return (dvec3){v[0], v[1], v[2]};
-}
-
 bool gn_has_light(const gn_world *world, uint32_t id);
 
 // Frees the world, but not its views.

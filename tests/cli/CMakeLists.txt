@@ -1,5 +1,11 @@
+pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
+
+add_library(cli_test_support STATIC sandbox.c)
+target_include_directories(cli_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(cli_test_support PUBLIC gnomon_cli PkgConfig::CMOCKA PRIVATE PkgConfig::SPNG)
+
 foreach(name options bench_results image_files command_render command_reports nothing_lost)
-    gnomon_test(${name} SOURCES sandbox.c LIBRARIES gnomon_cli)
+    gnomon_test(${name} LIBRARIES cli_test_support)
 endforeach()
 foreach(name command_render command_reports nothing_lost)
     add_dependencies(test_${name} gnomon_command)

@@ -1,4 +1,4 @@
-#include "cli/results.h"
+#include "cli/reports/results.h"
 #include "sandbox.h"
 
 static double number_at(const json_t *object, const char *key) {
@@ -11,14 +11,13 @@ static json_t *result_of(const char *name, bool shadows, double ms) {
     frame_sample samples[3];
     const uint32_t scales[] = {3, 1, 50};
     for (int i = 0; i < 3; i++)
-        samples[i] =
-            (frame_sample){.stats = {.frame_ms = ms * scales[i],
-                                     .pass_ms[RENDER_PASS_SHADOWS] = shadows ? ms * scales[i] / 2 : 0,
-                                     .shadow_rays = 5000000000u * scales[i],
-                                     .covered_pixels = 1000000000,
-                                     .memory_bytes = {1000000, [RENDER_MEMORY_MASK] = 10 * scales[i]}}};
-    render_setup setup = {64, 32, 4, RENDER_TRACER_BEAM, RENDER_VISIBILITY_RASTER, true, false};
-    return result_create(name, &setup, shadows ? RENDER_SHADOWS_RAYS : RENDER_SHADOWS_OFF, samples, 3);
+        samples[i] = (frame_sample){.stats = {.frame_ms = ms * scales[i],
+                                              .pass_ms[GNR_PASS_SHADOWS] = shadows ? ms * scales[i] / 2 : 0,
+                                              .shadow_rays = 5000000000u * scales[i],
+                                              .covered_pixels = 1000000000,
+                                              .memory_bytes = {1000000, [GNR_MEMORY_MASK] = 10 * scales[i]}}};
+    gnr_renderer_desc setup = {sizeof setup, 64, 32, 4, GNR_TRACER_BEAM, GNR_VISIBILITY_RASTER, true, false};
+    return result_create(name, &setup, shadows ? GNR_SHADOWS_RAYS : GNR_SHADOWS_OFF, samples, 3);
 }
 
 TEST(quartiles_lie_between_ranks) {
@@ -44,10 +43,10 @@ TEST(a_result_has_medians_and_the_peak_of_memory) {
 
 TEST(only_a_lone_result_is_repeated_at_the_top) {
     json_t *results = json_pack("[o]", result_of("a", true, 1));
-    json_t *lone = results_report(&(render_device_info){.name = "device"}, results);
+    json_t *lone = results_report(&(gnr_device_info){.name = "device"}, results);
     assert_near(number_at(lone, "frame_ms"), 3, 0);
     json_array_append_new(results, result_of("b", true, 1));
-    json_t *pair = results_report(&(render_device_info){.name = "device"}, results);
+    json_t *pair = results_report(&(gnr_device_info){.name = "device"}, results);
     assert_null(json_object_get(pair, "frame_ms"));
     assert_int_equal(json_array_size(json_object_get(pair, "results")), 2);
     json_decref(json_pack("[ooo]", lone, pair, results));
@@ -69,7 +68,7 @@ TEST(a_saved_run_is_matched_by_scene_and_variant) {
         json_is_null(json_object_get(json_object_get(json_array_get(now, 1), "baseline"), "shadow_speedup")));
     assert_null(json_object_get(json_array_get(now, 2), "baseline"));
 
-    json_t *report = results_report(&(render_device_info){.name = "device"}, now);
+    json_t *report = results_report(&(gnr_device_info){.name = "device"}, now);
     char table[8192];
     FILE *stream = fmemopen(table, sizeof table, "w");
     results_print(stream, report);
@@ -83,9 +82,8 @@ TEST(a_saved_run_is_matched_by_scene_and_variant) {
 static size_t count_matches(const char *path) {
     failure why;
     size_t matched = 0;
-    render_setup setup = {32, 32, 4, RENDER_TRACER_BEAM, RENDER_VISIBILITY_TRACED, true, true};
-    json_t *now =
-        json_pack("[o]", result_create("shadows", &setup, RENDER_SHADOWS_RAYS, &(frame_sample){0}, 1));
+    gnr_renderer_desc setup = {sizeof setup, 32, 32, 4, GNR_TRACER_BEAM, GNR_VISIBILITY_TRACED, true, true};
+    json_t *now = json_pack("[o]", result_create("shadows", &setup, GNR_SHADOWS_RAYS, &(frame_sample){0}, 1));
     json_t *saved = results_load(path, &why);
     assert_true(saved && results_compare(now, saved, &matched, &why));
     json_decref(json_pack("[oo]", now, saved));

@@ -1,11 +1,10 @@
-#define _GNU_SOURCE // O_TMPFILE
 #include "base/random.h"
-#include "cli/batch.h"
-#include "cli/film.h"
-#include "cli/image.h"
+#include "cli/files/batch.h"
+#include "cli/files/film.h"
+#include "cli/files/folders.h"
+#include "host/interrupts.h"
 #include "sandbox.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +17,10 @@
 #define HEIGHT 48
 
 static uint8_t pixels[4 * WIDTH * HEIGHT];
-static const scene_image picture = {WIDTH, HEIGHT, pixels};
+
+static bool write_picture(const char *path, failure *why) {
+    return gnr_write_image(path, WIDTH, HEIGHT, GNR_FORMAT_SRGB8, pixels, why->message);
+}
 
 // Orange above blue, with noise of the given size.
 static void paint(uint32_t noise) {
@@ -49,7 +51,7 @@ TEST(png_is_exact_and_has_alpha_only_when_it_needs_it) {
     paint(50);
     for (int clear = 0; clear < 2; clear++) {
         pixels[sizeof pixels - 1] = clear ? 7 : 255;
-        assert_true(image_write("a.png", &picture, &(failure){0}));
+        assert_true(write_picture("a.png", &(failure){0}));
         assert_string_equal(stream_of("a.png", "stream=pix_fmt"), clear ? "rgba\n" : "rgb24\n");
         scene_image back = read_png("a.png");
         assert_memory_equal(back.pixels, pixels, sizeof pixels);
@@ -63,7 +65,7 @@ TEST(the_extension_chooses_the_format) {
         {"a.jpg", "\xff\xd8\xff"}, {"a.JPEG", "\xff\xd8\xff"}, {"a.webp", "RIF"}};
     paint(1);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_true(image_write(cases[i][0], &picture, &(failure){0}));
+        assert_true(write_picture(cases[i][0], &(failure){0}));
         assert_string_equal(RUN("head", "-c", "3", cases[i][0]).out, cases[i][1]);
         assert_shows_picture(cases[i][0]);
     }
@@ -79,7 +81,7 @@ TEST(exr_holds_floats_exactly) {
             linear[i] = noisy
                             ? ldexpf((float)rng_below(&r, 1 << 24) - (1 << 23), (int)rng_below(&r, 200) - 100)
                             : (float)(i % 4 * 100000 + (i >> 9));
-        assert_true(image_write_linear("a.exr", WIDTH, 37, linear, &(failure){0}));
+        assert_true(gnr_write_image("a.exr", WIDTH, 37, GNR_FORMAT_FLOAT, linear, NULL));
         read_exr("a.exr", back, count);
         assert_memory_equal(back, linear, sizeof linear);
     }
@@ -87,7 +89,7 @@ TEST(exr_holds_floats_exactly) {
 
 TEST(a_write_that_runs_out_of_room_leaves_the_old_file_alone) {
     paint(50);
-    output_handle_signals();
+    interrupts_catch();
     static const char *const paths[] = {"a.png", "a.jpg", "a.webp", "a.exr"};
     static const float linear[4 * WIDTH * HEIGHT];
     for (size_t i = 0; i < 4; i++) {
@@ -96,8 +98,9 @@ TEST(a_write_that_runs_out_of_room_leaves_the_old_file_alone) {
         assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, usual.rlim_max});
         failure why;
-        bool written = i < 3 ? image_write(paths[i], &picture, &why)
-                             : image_write_linear(paths[i], WIDTH, HEIGHT, linear, &why);
+        bool written = i < 3
+                           ? write_picture(paths[i], &why)
+                           : gnr_write_image(paths[i], WIDTH, HEIGHT, GNR_FORMAT_FLOAT, linear, why.message);
         setrlimit(RLIMIT_FSIZE, &usual);
         assert_false(written);
         assert_holds(why.message, "File too large");
@@ -106,33 +109,52 @@ TEST(a_write_that_runs_out_of_room_leaves_the_old_file_alone) {
     assert_folder(".", "a.exr a.jpg a.png a.webp ");
 }
 
-// A file system that has no unnamed files may keep a hidden one through SIGKILL.
-TEST(a_process_that_is_killed_while_writing_leaves_nothing) {
-    const int signals[] = {SIGTERM, SIGKILL};
-    for (int i = 0; i < 2; i++) {
-        pid_t child = fork();
-        if (child == 0) {
-            output out;
-            output_handle_signals();
-            if (output_open(&out, "a.png", &(failure){0}) && fputs("half", out.stream) >= 0 &&
-                fflush(out.stream) == 0)
-                raise(signals[i]);
-            _exit(0);
-        }
-        int status;
-        assert_int_equal(waitpid(child, &status, 0), child);
-        assert_true(WIFSIGNALED(status) && WTERMSIG(status) == signals[i]);
-        int unnamed = open(".", O_WRONLY | O_TMPFILE, 0600);
-        if (signals[i] != SIGKILL || unnamed >= 0)
-            assert_folder(".", "");
-        close(unnamed);
+static void assert_ends_by(int signal_number, void (*job)(int signal_number)) {
+    pid_t child = fork();
+    if (child == 0) {
+        interrupts_catch();
+        job(signal_number);
+        _exit(0);
     }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == signal_number);
+}
+
+static void signal_while_writing(int signal_number) {
+    atomic_file file;
+    interrupts_hold();
+    if (atomic_file_open(&file, "a.png", &(failure){0}) && fputs("half", file.stream) >= 0 &&
+        fflush(file.stream) == 0 && raise(signal_number) == 0 && fputs(" and half", file.stream) >= 0)
+        atomic_file_commit(&file, &(failure){0});
+    interrupts_release();
+}
+
+static void signal_while_filming(int signal_number) {
+    film f;
+    if (film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){30, 1}, &(failure){0}) &&
+        film_add(&f, pixels, &(failure){0}))
+        raise(signal_number);
+}
+
+TEST(a_signal_lets_a_picture_end_and_removes_a_film) {
+    assert_ends_by(SIGTERM, signal_while_writing);
+    assert_string_equal(read_document("a.png"), "half and half");
+    assert_ends_by(SIGINT, signal_while_filming);
+    assert_folder(".", "a.png ");
+}
+
+TEST(a_process_that_is_killed_while_writing_leaves_the_old_file_alone) {
+    write_text("a.png", "old");
+    assert_ends_by(SIGKILL, signal_while_writing);
+    assert_string_equal(read_document("a.png"), "old");
+    assert_string_equal(RUN("ls").out, "a.png\n");
 }
 
 TEST(a_batch_writes_every_picture_and_names_the_one_that_fails) {
     batch b;
     failure why;
-    assert_true(batch_create(&b, 1, 1, false, 5, &why));
+    assert_true(batch_create(&b, 1, 1, GNR_FORMAT_SRGB8, 5, &why));
     static const char *const paths[] = {"0.png", "1.png", "2.png"};
     for (uint8_t i = 0; i < 3; i++) {
         memset(batch_begin_picture(&b), i + 1, 4);
@@ -153,10 +175,10 @@ TEST(a_replaced_file_keeps_its_links_and_permissions) {
     write_text("real.png", "old");
     assert_int_equal(chmod("real.png", 0600) | symlink("real.png", "link.png") | mkfifo("pipe.png", 0666), 0);
     failure why;
-    assert_true(image_write("link.png", &picture, &why));
+    assert_true(write_picture("link.png", &why));
     assert_string_equal(RUN("stat", "-c", "%A", "link.png", "real.png").out, "lrwxrwxrwx\n-rw-------\n");
     free(read_png("real.png").pixels);
-    assert_false(output_check("pipe.png", &why));
+    assert_false(folder_takes_file("pipe.png", &why));
     assert_holds(why.message, "not a regular file");
 }
 
@@ -167,7 +189,7 @@ TEST(a_film_has_its_frames_rate_and_colours_under_any_name) {
     assert_int_equal(mkdir("-a: $(b)", 0777), 0);
     assert_true(film_open(&f, "-a: $(b)/c;.mp4", WIDTH, HEIGHT, (frame_rate){25, 2}, &why));
     for (int i = 0; i < 5; i++)
-        assert_true(film_add(&f, &picture, &why));
+        assert_true(film_add(&f, pixels, &why));
     assert_int_not_equal(access("-a: $(b)/c;.mp4", F_OK), 0);
     assert_true(film_commit(&f, &why));
     assert_folder("-a: $(b)", "c;.mp4 ");
@@ -180,12 +202,12 @@ TEST(a_film_that_fails_or_is_dropped_leaves_the_old_file_alone) {
     film f;
     failure why;
     assert_true(film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){30, 1}, &why) &&
-                film_add(&f, &picture, &why));
+                film_add(&f, pixels, &why));
     film_discard(&f);
 
-    // ffmpeg refuses a size of zero, and stops reading.
-    assert_true(film_open(&f, "a.mp4", 0, 0, (frame_rate){30, 1}, &why));
-    for (int i = 0; i < 100 && film_add(&f, &picture, &why);)
+    // ffmpeg refuses a rate of zero, and stops reading.
+    assert_true(film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){0, 1}, &why));
+    for (int i = 0; i < 100 && film_add(&f, pixels, &why);)
         i++;
     film_discard(&f);
     assert_holds(why.message, "cannot write a.mp4: ffmpeg failed: ");
@@ -200,7 +222,8 @@ int main(int argc, char **argv) {
         SANDBOXED(the_extension_chooses_the_format),
         SANDBOXED(exr_holds_floats_exactly),
         SANDBOXED(a_write_that_runs_out_of_room_leaves_the_old_file_alone),
-        SANDBOXED(a_process_that_is_killed_while_writing_leaves_nothing),
+        SANDBOXED(a_signal_lets_a_picture_end_and_removes_a_film),
+        SANDBOXED(a_process_that_is_killed_while_writing_leaves_the_old_file_alone),
         SANDBOXED(a_batch_writes_every_picture_and_names_the_one_that_fails),
         SANDBOXED(a_replaced_file_keeps_its_links_and_permissions),
         SANDBOXED(a_film_has_its_frames_rate_and_colours_under_any_name),

@@ -1,6 +1,6 @@
 // No output replaces an input, and no broken film replaces anything.
-#include "cli/mp4.h"
-#include "cli/naming.h"
+#include "cli/files/mp4.h"
+#include "cli/files/naming.h"
 #include "sandbox.h"
 
 #include <fcntl.h>

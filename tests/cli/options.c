@@ -1,7 +1,9 @@
-#include "cli/flags.h"
-#include "cli/naming.h"
-#include "cli/recite.h"
-#include "cli/text.h"
+#include "cli/files/naming.h"
+#include "cli/flags/flags.h"
+#include "cli/flags/recite.h"
+#include "cli/reports/json.h"
+#include "host/shot.h"
+#include "host/terminal.h"
 #include "sandbox.h"
 
 #include <stdlib.h>
@@ -28,19 +30,33 @@ static options accepted(const char *line) {
 
 TEST(defaults_are_the_documented_ones) {
     options o = accepted("render a.glb");
-    assert_true(o.size[0] == 1280 && o.size[1] == 720 && o.ambient == 1 && o.fps.frames == 30 &&
-                o.fps.seconds == 1);
-    assert_true(isnan(o.exposure) && isnan(o.time) && isnan(o.eye[2]) && isnan(o.sun[1]) &&
-                isnan(o.sun_angle));
-    assert_int_equal(o.ground.count, 0);
-    assert_int_equal(o.axes[AXIS_SHADOWS].values[0], CHOICE_ON);
+    assert_true(o.shot.size[0] == 1280 && o.shot.size[1] == 720 && o.shot.ambient == 1 &&
+                o.fps.frames == 30 && o.fps.seconds == 1);
+    assert_true(isnan(o.shot.exposure) && isnan(o.shot.time) && isnan(o.shot.eye[2]) &&
+                isnan(o.shot.sun[1]) && isnan(o.shot.sun_angle));
+    assert_int_equal(o.shot.ground, GNR_GROUND_AUTO);
+    assert_int_equal(o.axes[AXIS_SHADOWS].values[0], GNR_SHADOWS_RAYS);
     assert_false(options_ask_for_sequence(&o));
+}
+
+TEST(the_flags_defaults_are_the_librarys) {
+    options o = accepted("render a.glb");
+    shot_settings settings = options_variant(&o, 0);
+    gnr_renderer_desc ours = shot_renderer(&settings), theirs = gnr_default_renderer();
+    assert_true(ours.width == theirs.width && ours.height == theirs.height &&
+                ours.samples == theirs.samples && ours.tracer == theirs.tracer &&
+                ours.visibility == theirs.visibility && ours.light_lists == theirs.light_lists &&
+                ours.culling == theirs.culling);
+    gnr_frame_desc frame = shot_frame(&(shot){0}, &settings), plain = gnr_default_frame();
+    assert_true(frame.outputs == plain.outputs && frame.shadows == plain.shadows &&
+                frame.penumbra_rays == plain.penumbra_rays && frame.tonemap == plain.tonemap &&
+                frame.ambient == plain.ambient && frame.background == plain.background);
 }
 
 TEST(values_come_after_a_space_or_an_equals_sign_and_may_be_negative) {
     options o = accepted("render --size=64X32 --eye -1,2.5,-3e2 a.glb --exposure=-2 --frames 3-5 -o=a=b.JPG");
-    assert_true(o.size[0] == 64 && o.size[1] == 32 && o.exposure == -2);
-    assert_true(o.eye[0] == -1 && o.eye[1] == 2.5 && o.eye[2] == -300);
+    assert_true(o.shot.size[0] == 64 && o.shot.size[1] == 32 && o.shot.exposure == -2);
+    assert_true(o.shot.eye[0] == -1 && o.shot.eye[1] == 2.5 && o.shot.eye[2] == -300);
     assert_true(o.frames.first == 3 && o.frames.count == 3);
     assert_string_equal(o.output, "a=b.JPG");
     o = accepted("info -- --odd.glb");
@@ -49,9 +65,9 @@ TEST(values_come_after_a_space_or_an_equals_sign_and_may_be_negative) {
 
 TEST(lamps_add_up_and_other_flags_take_their_last_value) {
     options o = accepted("bench a --lamp 1,2,3,40 --lamp 0,0,0,5,6 --tracer query --tracer pipeline,beam");
-    assert_true(o.lamps.count == 2 && o.lamps.lamps[0].candela == 40 && isinf(o.lamps.lamps[0].range) &&
-                o.lamps.lamps[1].range == 6);
-    assert_memory_equal(&o.axes[AXIS_TRACER], (&(choices){2, {3, 1}}), sizeof(choices));
+    assert_true(o.shot.lamps.count == 2 && o.shot.lamps.lamps[0].candela == 40 &&
+                isinf(o.shot.lamps.lamps[0].range) && o.shot.lamps.lamps[1].range == 6);
+    assert_memory_equal(&o.axes[AXIS_TRACER], (&(axis_values){2, {3, 1}}), sizeof(axis_values));
 }
 
 TEST(a_background_is_a_word_or_a_colour_as_in_css) {
@@ -63,11 +79,11 @@ TEST(a_background_is_a_word_or_a_colour_as_in_css) {
                  {"render a --background white", {255, 255, 255}},
                  {"render a --background black", {0, 0, 0}}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        backdrop b = accepted(cases[i].line).background;
-        assert_int_equal(b.kind, RENDER_BACKGROUND_COLOR);
+        backdrop b = accepted(cases[i].line).shot.background;
+        assert_int_equal(b.kind, GNR_BACKGROUND_COLOR);
         assert_memory_equal(b.color, cases[i].color, 3);
     }
-    assert_int_equal(accepted("render a").background.kind, RENDER_BACKGROUND_SKY);
+    assert_int_equal(accepted("render a").shot.background.kind, GNR_BACKGROUND_SKY);
 }
 
 TEST(wrong_usage_says_what_is_wrong) {
@@ -180,10 +196,10 @@ TEST(names_stay_text_on_a_terminal_and_in_json) {
                *printed = "caf\xc3\xa9 \\x1b[2J\\x0a\\xc2\\x9b\\xff\\xe2\\x9d";
     char text[128];
     FILE *stream = fmemopen(text, sizeof text, "w");
-    text_print(stream, name);
+    terminal_print(stream, name);
     fclose(stream);
     assert_string_equal(text, printed);
-    json_t *value = text_to_json(name);
+    json_t *value = report_text(name);
     assert_string_equal(json_string_value(value), printed);
     json_decref(value);
 }
@@ -237,7 +253,7 @@ TEST(the_manual_has_every_flag) {
     const char *manual = read_document("docs/cli.md");
     for (const flag *f = flags; f->name; f++) {
         char quoted[64];
-        snprintf(quoted, sizeof quoted, "`--%s%c", f->name, f->value ? ' ' : '`');
+        snprintf(quoted, sizeof quoted, "`--%s%c", f->name, flag_value_text(f) ? ' ' : '`');
         if (!strstr(manual, quoted))
             fail_msg("docs/cli.md lacks --%s", f->name);
     }
@@ -257,6 +273,7 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(defaults_are_the_documented_ones),
+        cmocka_unit_test(the_flags_defaults_are_the_librarys),
         cmocka_unit_test(values_come_after_a_space_or_an_equals_sign_and_may_be_negative),
         cmocka_unit_test(lamps_add_up_and_other_flags_take_their_last_value),
         cmocka_unit_test(a_background_is_a_word_or_a_colour_as_in_css),

@@ -2,7 +2,8 @@
 #ifndef GNOMON_TESTS_SANDBOX_H
 #define GNOMON_TESTS_SANDBOX_H
 
-#include "cli/options.h"
+#include "cli/flags/options.h"
+#include "scene/scene.h"
 #include "support/unit.h"
 
 #include <sys/types.h>

@@ -1,8 +1,8 @@
 // Small files that renderers commonly get wrong, drawn as the command draws them: as they are, and then
 // turned, tilted and moved. files/README.md says what each stands for.
-#include "../render/draw.h"
+#include "../render/picture.h"
 #include "cli/sandbox.h"
-#include "cli/shot.h"
+#include "host/shot.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -11,6 +11,8 @@
 #define WIDTH 160
 #define HEIGHT 90
 #define AREA ((size_t)WIDTH * HEIGHT)
+
+static gnr_device *device;
 
 typedef struct fault {
     const char *file, *flags;
@@ -128,16 +130,23 @@ static scene_image draw_file(const char *name, const char *flags, bool is_moved)
     snprintf(line, sizeof line, "render x --size %dx%d --visibility traced --tracer beam %s", WIDTH, HEIGHT,
              flags);
     options o;
-    shot s;
     failure why;
-    if (!parse_line(line, &o, &why) || !shot_load(&s, is_moved ? "./moved" : path, &o, false, &why))
+    if (!parse_line(line, &o, &why))
         fail_msg("%s", why.message);
-    render_setup setup = variant_setup(&o, variant_at(&o, 0));
-    renderer *r = start_renderer(&s.scene, &setup);
-    render_frame frame = shot_frame(&s, &o, variant_at(&o, 0), 0);
-    scene_image picture = draw_frame(r, &frame);
-    render_destroy(r);
-    scene_free(&s.scene);
+    shot s;
+    shot_settings settings = options_variant(&o, 0);
+    if (!shot_load(&s, is_moved ? "./moved" : path, &settings, (shot_motion){0}, &why))
+        fail_msg("%s", why.message);
+    gnr_renderer_desc desc = shot_renderer(&settings);
+    gnr_frame_desc frame = shot_frame(&s, &settings);
+    gnr_camera camera;
+    scene_image picture = {WIDTH, HEIGHT, malloc(4 * AREA)};
+    gnr_renderer *r = gnr_create_renderer(device, s.scene, &desc, why.message);
+    if (!r || !shot_pose(&s, &settings, 0, &camera, &why) || !gnr_draw(r, &camera, &frame, why.message) ||
+        !gnr_read(r, settings.output, GNR_FORMAT_SRGB8, picture.pixels, 4 * AREA, why.message))
+        fail_msg("%s", why.message);
+    gnr_destroy_renderer(r);
+    gnr_destroy_scene(s.scene);
     options_free(&o);
     return picture;
 }
@@ -165,5 +174,11 @@ int main(int argc, char **argv) {
         tests[i] = (struct CMUnitTest){faults[i].file, fault_is_mended, .teardown_func = sandbox_leave,
                                        .initial_state = (void *)&faults[i]};
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+    failure why;
+    device = gnr_open_device(NULL, why.message);
+    if (!device)
+        print_error("%s\n", why.message);
+    int failures = device ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
+    gnr_close_device(device);
+    return failures;
 }

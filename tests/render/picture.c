@@ -1,7 +1,9 @@
 #include "picture.h"
 
-#include "cli/image.h"
+#include "base/failure.h"
 #include "support/unit.h"
+
+#include <gnomon/render.h>
 
 #include <libgen.h>
 #include <limits.h>
@@ -31,9 +33,14 @@ scene_image picture_read(const char *path) {
     return picture;
 }
 
+static bool write_png(const char *path, const scene_image *picture, failure *why) {
+    return gnr_write_image(path, picture->width, picture->height, GNR_FORMAT_SRGB8, picture->pixels,
+                           why->message);
+}
+
 void picture_write(const char *path, const scene_image *picture) {
     failure why;
-    if (!image_write(path, picture, &why))
+    if (!write_png(path, picture, &why))
         fail_msg("%s", why.message);
 }
 
@@ -44,7 +51,7 @@ void picture_keep(const char *name, const char *kind, const scene_image *picture
     mkdir(path, 0777);
     snprintf(path, sizeof path, "%s/failures/%s.%s.png", folder, name, kind);
     failure why;
-    print_error("    %s\n", image_write(path, picture, &why) ? path : why.message);
+    print_error("    %s\n", write_png(path, picture, &why) ? path : why.message);
 }
 
 int picture_rise(const scene_image *from, const scene_image *to, size_t pixel) {

@@ -34,8 +34,8 @@ static void stage(scene *s) {
     double reach = dvec3_length(dvec3_sub(bounds.hi, bounds.lo));
     dvec3 inside = dvec3_add(dbox_centre(bounds), dvec3_scale((dvec3){0.05, 0.04, 0.07}, reach));
     dvec3 beside = dvec3_add(bounds.hi, dvec3_scale((dvec3){0.2, 0.1, 0.3}, reach));
-    assert_true(stage_add_lamp(s, (stage_lamp){inside, 1, reach}, &why) &&
-                stage_add_lamp(s, (stage_lamp){beside, 1, INFINITY}, &why));
+    assert_true(lights_add_lamp(s, inside, 1, reach) && lights_add_lamp(s, beside, 1, INFINITY));
+    scene_place(s);
 }
 
 static const char *among_models(const char *name) {

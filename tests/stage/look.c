@@ -51,8 +51,7 @@ TEST(the_look_is_in_proportion_to_any_sun) {
 static scene lamp_over_floor(double unit, dvec3 place, double candela, bool orthographic) {
     scene s = box_scene((dvec3){-1000, -1, -1000}, (dvec3){1000, 0, 1000}, shape_placed(place, 0, unit));
     dvec3 spot = dvec3_add(place, (dvec3){700 * unit, 0, 0});
-    stage_lamp lamp = {dvec3_add(spot, (dvec3){0, 2 * unit, 0}), candela, INFINITY};
-    assert_true(stage_add_lamp(&s, lamp, &(failure){0}));
+    assert_true(lights_add_lamp(&s, dvec3_add(spot, (dvec3){0, 2 * unit, 0}), candela, INFINITY));
     assert_non_null(
         scene_add_node(&s, SCENE_NONE, affine_look_at(dvec3_add(spot, (dvec3){0, unit, unit}), spot)));
     scene_camera *camera = scene_add_camera(&s, s.node_count - 1);

@@ -4,9 +4,9 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer chooses these names
 
-// LLVM loses memory with each shader that lavapipe compiles.
+// LLVM loses memory with each shader that lavapipe compiles, and fontconfig as it reads its settings.
 HOOK const char *__lsan_default_suppressions(void) {
-    return "leak:libLLVM";
+    return "leak:libLLVM\nleak:libfontconfig";
 }
 
 // GCC's runtime guesses the bounds of a loaded library's thread-local block from the bytes before it. Now and

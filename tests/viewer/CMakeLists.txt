@@ -1,13 +1,13 @@
 if(NOT GNOMON_BUILD_VIEWER)
-    return()
+    message(FATAL_ERROR "GNOMON_BUILD_TESTS needs GNOMON_BUILD_VIEWER, or the viewer's tests would be left out")
 endif()
 
-gnomon_test(viewer_parts SOURCES ../cli/sandbox.c LIBRARIES gnomon_viewer)
+gnomon_test(viewer_parts LIBRARIES gnomon_viewer cli_test_support)
 
 pkg_check_modules(FONTCONFIG REQUIRED IMPORTED_TARGET fontconfig)
 gnomon_test(viewer_text LIBRARIES gnomon_viewer PkgConfig::FONTCONFIG)
 
 pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
-gnomon_test(viewer_window SOURCES desktop.c ../cli/sandbox.c LIBRARIES gnomon_cli PkgConfig::X11)
+gnomon_test(viewer_window SOURCES desktop.c LIBRARIES cli_test_support PkgConfig::X11)
 add_dependencies(test_viewer_window gnomon_command)
 target_compile_definitions(test_viewer_window PRIVATE GNOMON_COMMAND="$<TARGET_FILE:gnomon_command>")

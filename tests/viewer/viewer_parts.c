@@ -1,5 +1,4 @@
 // The parts of the viewer that need no window.
-#include "cli/flags.h"
 #include "cli/sandbox.h"
 #include "viewer/actions.h"
 #include "viewer/pace.h"
@@ -83,18 +82,23 @@ TEST(easing_ends_and_does_not_depend_on_the_frame_rate) {
 
 // Presses a bracket over a scene of one light, and returns the size that its flag is left with.
 static double press_bracket(bool is_sun, double flag_value, float own_size, int key) {
-    scene_light light = {.kind = is_sun ? SCENE_LIGHT_SUN : SCENE_LIGHT_POINT, .size = own_size};
-    session s = {.shot = &(shot){.scene = {.lights = &light, .light_count = 1}},
-                 .options = {.sun_angle = flag_value, .light_radius = flag_value}};
+    gnr_light_desc light = gnr_default_light();
+    light.kind = is_sun ? GNR_LIGHT_SUN : GNR_LIGHT_POINT;
+    light.radius = own_size;
+    session s = {.shot.scene = gnr_create_scene(NULL),
+                 .settings = {.sun_angle = flag_value, .light_radius = flag_value}};
+    assert_true(gnr_add_light(s.shot.scene, &light, NULL, NULL));
     actions_press(&(action_context){.session = &s}, &(event){.kind = EVENT_PRESS, .code = key});
-    double size = is_sun ? s.options.sun_angle : s.options.light_radius;
-    assert_near(light.size, is_sun ? radians(size / 2) : size, 1e-6 * size);
+    double size = is_sun ? s.settings.sun_angle : s.settings.light_radius;
+    assert_true(gnr_get_light(s.shot.scene, 0, &light, NULL));
+    assert_near(light.radius, is_sun ? radians(size / 2) : size, 1e-6 * size);
+    gnr_destroy_scene(s.shot.scene);
     return size;
 }
 
 TEST(softer_and_harder_never_go_the_other_way) {
     for (int is_sun = 0; is_sun < 2; is_sun++) {
-        double most = flag_named(is_sun ? "sun-angle" : "light-radius")->most;
+        double most = is_sun ? WIDEST_SUN_ANGLE : FARTHEST;
         for (int i = 1; i < 100; i++) {
             double size = most * pow(0.75, i);
             assert_true(press_bracket(is_sun, size, 0, GLFW_KEY_RIGHT_BRACKET) > size);

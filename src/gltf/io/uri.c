@@ -1,7 +1,7 @@
 #include "gltf/io/uri.h"
 
+#include "base/path.h"
 #include "gltf/io/file.h"
-#include "gltf/io/path.h"
 
 #include <stdlib.h>
 #include <string.h>

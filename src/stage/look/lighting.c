@@ -33,10 +33,3 @@ bool staging_mount_sun(const staging *t) {
         note_say(o->listener, "its sun is below the horizon, so the sky is dark; --turn-sun AZ,EL raises it");
     return true;
 }
-
-bool stage_add_lamp(scene *s, stage_lamp lamp, failure *why) {
-    if (!lights_add_lamp(s, lamp.position, lamp.candela, lamp.range))
-        return FAIL(why, "out of memory");
-    scene_place(s);
-    return true;
-}

@@ -1,0 +1,557 @@
+// gnomon's renderer: loads or builds a scene, and draws it with ray-traced shadows from every light.
+// docs/render-library.md is the guide, and this header is the contract. Link libgnomon-render.
+//
+// Objects. A scene is plain data in host memory, and needs no device. A device is a GPU, or a driver that
+// runs on the CPU. A renderer holds one scene on one device, at one picture size. The scene and the device
+// must outlive it. The calls come in this order:
+//
+//     gnr_load_scene or gnr_create_scene, gnr_stage_scene, gnr_open_device, gnr_create_renderer,
+//     and then for each picture gnr_draw and gnr_read.
+//
+// Structs. Start each one from its gnr_default_*(), which sets `size`. That includes those that a call
+// fills. Later releases add fields only at the end. A null descriptor stands for the defaults. A call copies
+// what it needs before it returns. A string that a scene gives out holds until the scene is staged or
+// destroyed.
+//
+// Errors. A call that fails returns false or null and changes nothing, unless it says otherwise. It writes
+// one line to `error` that names the field or the file at fault. `error` holds GNR_ERROR_SIZE bytes, or is
+// null. Where a message advises a setting, it spells it as the gnomon command does: --turn-sun for
+// `turn_sun`. Names in messages are as their files have them, so escape them for where they go. The library
+// never prints, exits or changes the environment.
+//
+// Threads. A device and its renderers belong to one thread at a time, and so does a scene, which its
+// renderers read while they draw. Nothing else is shared.
+//
+// Space. The conventions are glTF's: right-handed with +Y up, counter-clockwise front faces and linear
+// colours. Transforms are three rows of four doubles, with the translation last. A bearing is two angles in
+// degrees: the azimuth, clockwise from north (-Z, with east at +X), and the elevation above the horizon. All
+// other angles are in radians.
+#ifndef GNOMON_RENDER_H
+#define GNOMON_RENDER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef GNR_BUILD_SHARED
+#define GNR_API __attribute__((visibility("default")))
+#else
+#define GNR_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GNR_ERROR_SIZE 1024
+#define GNR_NONE UINT32_MAX // An index that refers to nothing.
+
+#define GNR_MAX_DEVICES 32
+#define GNR_MAX_SIZE 16384         // Pixels along each side of a picture or of a material's texture.
+#define GNR_MAX_TRIANGLES 32000000 // In one mesh, which may have three times as many vertices.
+#define GNR_MAX_OBJECTS 2000000    // Meshes, materials, instances or lights in one scene, of each kind.
+#define GNR_MAX_PENUMBRA_RAYS 1024
+#define GNR_MAX_GLASS_LAYERS 255 // Translucent surfaces seen through each other. A frame with more fails.
+#define GNR_MAX_COORDINATE 1e18  // The magnitude of any position, and of any entry of a transform.
+#define GNR_MIN_KEY 1e-30        // The range of a key light, in lux.
+#define GNR_MAX_KEY 1e30
+
+typedef struct gnr_scene gnr_scene;
+typedef struct gnr_device gnr_device;
+typedef struct gnr_renderer gnr_renderer;
+
+// ---- Loading a scene ----
+
+typedef struct gnr_load_desc {
+    uint32_t size;
+    // Set one of these two.
+    const char *path;      // A .gltf or .glb file.
+    const char *reference; // The name of a reference scene, or of a scene of the benchmark suite.
+
+    const char *asset_root; // The folder that a file's URIs must stay inside. Null is the file's own.
+    const char *models;     // The folder of models, for the reference scenes that are built from one.
+    uint32_t town_scale;    // 1, or 10 for a `town` with ten times the instances and lights.
+    bool strict;            // Makes the first warning about a file a failure.
+    // Gets each warning as one line, on the caller's thread. It may be null.
+    void (*warn)(void *user, const char *message);
+    void *user;
+} gnr_load_desc;
+
+GNR_API gnr_scene *gnr_load_scene(const gnr_load_desc *desc, char *error);
+
+// Makes an empty scene, to be filled from arrays.
+GNR_API gnr_scene *gnr_create_scene(char *error);
+
+// Null is ignored.
+GNR_API void gnr_destroy_scene(gnr_scene *scene);
+
+// Gives the name and a one-line summary of each reference scene in turn, and is false past the last.
+GNR_API bool gnr_get_reference_scene(uint32_t index, const char **name, const char **summary);
+
+// Calls `take` with each file that belongs to a scene, whether it exists or not, so that a host can avoid
+// writing over one. `referrer` is the glTF file that names it, or null for that file itself. Only the JSON
+// is read. The listing stops, and fails, once `take` returns false.
+GNR_API bool gnr_list_files(const gnr_load_desc *desc,
+                            bool (*take)(void *user, const char *path, const char *referrer), void *user,
+                            char *error);
+
+// ---- What a scene holds ----
+
+typedef struct gnr_scene_info {
+    uint32_t size;
+    uint32_t mesh_count, material_count, image_count, node_count, skin_count;
+    uint32_t instance_count, light_count, camera_count, animation_count, extension_count;
+    uint64_t triangle_count;                             // Of all the instances.
+    uint64_t stored_triangle_count, stored_vertex_count; // Of all the meshes, each counted once.
+    const char *generator;                               // The program that wrote the file, or null.
+    double path_seconds; // The length of a reference scene's own motion, or NAN.
+} gnr_scene_info;
+
+GNR_API bool gnr_get_scene_info(const gnr_scene *scene, gnr_scene_info *info, char *error);
+
+// Measures the box around all the triangles at rest. With no triangles, `low` is above `high`.
+GNR_API bool gnr_measure_bounds(gnr_scene *scene, double low[3], double high[3], char *error);
+
+typedef struct gnr_animation_info {
+    uint32_t size;
+    uint32_t channel_count;
+    const char *name; // It may be null, like every name.
+    double seconds;
+} gnr_animation_info;
+
+GNR_API bool gnr_get_animation(const gnr_scene *scene, uint32_t index, gnr_animation_info *info, char *error);
+
+// A glTF extension that the scene's file uses.
+typedef struct gnr_extension_info {
+    uint32_t size;
+    const char *name;
+    bool required, supported;
+} gnr_extension_info;
+
+GNR_API bool gnr_get_extension(const gnr_scene *scene, uint32_t index, gnr_extension_info *info, char *error);
+
+// ---- Building and changing a scene ----
+//
+// These calls work on any scene, before it is staged or between frames. Each kind of object is numbered from
+// 0, and a gnr_add_* call gives the new one's number in `index`, which may be null.
+//
+// Changing a light, or moving an instance that has moved before, is cheap enough for every frame. After any
+// other change, each renderer uploads the scene again when it next draws.
+
+typedef struct gnr_mesh_desc {
+    uint32_t size;
+    uint32_t vertex_count, triangle_count;
+    const uint32_t *indices; // 3 per triangle. Null takes the vertices three at a time.
+    const float *positions;  // 3 per vertex. The other attributes are optional.
+    const float *normals;    // 3 per vertex. Without them the mesh is flat-shaded.
+    const float *colors;     // 4 per vertex, which multiply the base colour.
+    const float *uvs;        // 2 per vertex, with (0, 0) at the texture's top left.
+} gnr_mesh_desc;
+
+GNR_API bool gnr_add_mesh(gnr_scene *scene, const gnr_mesh_desc *desc, uint32_t *index, char *error);
+
+typedef enum gnr_alpha_mode {
+    GNR_ALPHA_OPAQUE = 0,
+    GNR_ALPHA_MASK = 1,  // Opaque where alpha is at least `alpha_cutoff`, and absent elsewhere.
+    GNR_ALPHA_BLEND = 2, // Lets through 1 - alpha of the light, to the camera and in shadows.
+    GNR_ALPHA_MAX_ENUM = 0x7fffffff
+} gnr_alpha_mode;
+
+// glTF's metallic-roughness material. The default is a light grey, rough dielectric.
+typedef struct gnr_material_desc {
+    uint32_t size;
+    float base_color[4], metallic, roughness; // Each is from 0 to 1.
+    float emissive[3];                        // 1 shows as white under the key light.
+    gnr_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool double_sided; // Cameras see the back faces too. Both sides cast shadows either way.
+    bool unlit;
+    // An optional texture that multiplies the base colour and repeats, in GNR_FORMAT_SRGB8.
+    const uint8_t *texels;
+    uint32_t texture_width, texture_height;
+} gnr_material_desc;
+
+GNR_API bool gnr_add_material(gnr_scene *scene, const gnr_material_desc *desc, uint32_t *index, char *error);
+
+// A mesh with a material and a transform.
+typedef struct gnr_instance_desc {
+    uint32_t size;
+    uint32_t mesh;     // It cannot be changed once the instance is added.
+    uint32_t material; // GNR_NONE is the default material.
+    bool casts_shadow;
+    double world_from_object[3][4];
+    const char *name; // Of its glTF node. It is reported, and never read.
+} gnr_instance_desc;
+
+// A gnr_get_* call reports the current pose. An instance or a light that a gnr_set_* call gives another
+// place stays there, and no longer follows an animation. One that is skinned or morphed cannot be moved.
+GNR_API bool gnr_add_instance(gnr_scene *scene, const gnr_instance_desc *desc, uint32_t *index, char *error);
+GNR_API bool gnr_get_instance(const gnr_scene *scene, uint32_t index, gnr_instance_desc *desc, char *error);
+GNR_API bool gnr_set_instance(gnr_scene *scene, uint32_t index, const gnr_instance_desc *desc, char *error);
+
+typedef enum gnr_light_kind {
+    GNR_LIGHT_SUN = 0,
+    GNR_LIGHT_POINT = 1,
+    GNR_LIGHT_SPOT = 2,
+    GNR_LIGHT_MAX_ENUM = 0x7fffffff
+} gnr_light_kind;
+
+// A light of KHR_lights_punctual, with a radius. The default is a white sun of 100,000 lux, overhead.
+typedef struct gnr_light_desc {
+    uint32_t size;
+    gnr_light_kind kind; // It cannot be changed once the light is added.
+    double position[3];  // Of a point or spot light.
+    double direction[3]; // In which a sun or a spot light shines. It may have any length but zero.
+    float color[3];
+    float intensity;              // In lux for a sun, and in candela otherwise.
+    float range;                  // Of a point or spot light. It may be INFINITY.
+    float inner_cone, outer_cone; // Of a spot light, from its axis.
+    float radius; // An angle below pi / 2 for a sun, and a length otherwise. 0 casts a hard shadow.
+    bool casts_shadow;
+    const char *name; // It is reported, and never read.
+} gnr_light_desc;
+
+GNR_API bool gnr_add_light(gnr_scene *scene, const gnr_light_desc *desc, uint32_t *index, char *error);
+GNR_API bool gnr_get_light(const gnr_scene *scene, uint32_t index, gnr_light_desc *desc, char *error);
+GNR_API bool gnr_set_light(gnr_scene *scene, uint32_t index, const gnr_light_desc *desc, char *error);
+
+// ---- Staging ----
+
+typedef enum gnr_ground {
+    GNR_GROUND_AUTO =
+        0, // On for a model with no light or floor of its own. Lights added to a file do not count.
+    GNR_GROUND_ON = 1,
+    GNR_GROUND_OFF = 2,
+    GNR_GROUND_MAX_ENUM = 0x7fffffff
+} gnr_ground;
+
+// NAN and GNR_NONE, which are the defaults, leave a choice to the library. docs/staging.md has its rules.
+typedef struct gnr_stage_desc {
+    uint32_t size;
+    uint32_t animation; // The one that gnr_pose_scene plays. Framing and exposure cover the whole of it.
+    gnr_ground ground;
+
+    double sun[2];      // The bearing of a sun of 100,000 lux that replaces the scene's suns.
+    double turn_sun[2]; // A bearing to turn the scene's strongest sun to, keeping its strength and colour.
+    double sun_radius;  // Replaces the radius of every sun.
+    double lamp_radius; // Replaces the radius of every other light.
+    double key;         // The illuminance in lux that shows a white surface as white. It sets the sky too.
+
+    uint32_t camera; // One of the scene's. By default it is the first, or a new one if there is none.
+    double eye[3], target[3]; // Either of these makes a new camera, so neither goes with `camera`.
+    double vertical_fov;
+    double aspect;  // The pictures' width over their height, to frame the model for. It defaults to 16 / 9.
+    bool turntable; // Frames and meters the model for a camera that gnr_orbit_camera will carry around it.
+
+    // Moves everything by this much as it is drawn, to test large worlds. The places that this interface
+    // takes and gives do not change, and the picture should not either.
+    double shift[3];
+
+    // Gets one line for each guess that overrules the file. It may be null.
+    void (*note)(void *user, const char *message);
+    void *user;
+} gnr_stage_desc;
+
+// Gives a scene what it lacks for a good picture: a sun if no light shines, a ground, a camera that frames
+// the model, a sky and an exposure. A scene is staged once, before any renderer is made for it. If this fails
+// for anything but a field that is out of range, the scene can only be destroyed.
+//
+// Staging adds objects after the scene's own, and may cut an instance into parts, which it adds too. Only
+// `sun` changes numbers: the lights close up over the suns that it removes.
+GNR_API bool gnr_stage_scene(gnr_scene *scene, const gnr_stage_desc *desc, char *error);
+
+// What staging chose.
+typedef struct gnr_stage_info {
+    uint32_t size;
+    uint32_t camera;        // The one that it picked or added.
+    uint32_t first_light;   // The first light that shines, or that is `sun`.
+    uint32_t sun;           // The light that `turn_sun` turns, or GNR_NONE.
+    double sun_bearing[2];  // Of that light in the current pose, or NAN.
+    double low[3], high[3]; // The box around the model through its animation, without backdrops.
+    double seconds;         // The length of that animation or of a reference scene's path, or 0.
+    double metered_key;     // The key, if it was metered from the view and so depends on it, or NAN.
+    double exposure;        // In EV100, as the current key sets it.
+} gnr_stage_info;
+
+GNR_API bool gnr_get_stage_info(const gnr_scene *scene, gnr_stage_info *info, char *error);
+
+// The defaults are those that the scene was staged with.
+typedef struct gnr_pose_desc {
+    uint32_t size;
+    double time;        // Seconds into the staged animation, which holds its ends, or along the scene's path.
+    double turn_sun[2]; // As in gnr_stage_desc. The sky follows the sun through dusk into night.
+    double key;         // As in gnr_stage_desc.
+} gnr_pose_desc;
+
+// Poses a staged scene for the frames that follow. A scene starts at time 0. No earlier pose shows through.
+GNR_API bool gnr_pose_scene(gnr_scene *scene, const gnr_pose_desc *desc, char *error);
+
+// ---- Cameras ----
+
+// A camera looks along its -Z, with +Y up. Pixels are square.
+typedef struct gnr_camera {
+    uint32_t size;
+    bool orthographic;
+    double world_from_camera[3][4];
+    double vertical_fov; // Of a perspective camera.
+    double half_height;  // Of an orthographic camera's view.
+    // The width over the height of what the camera must show, or 0. A narrower picture shows more above and
+    // below, so that nothing is cropped.
+    double aspect;
+    double near_plane, far_plane; // Distances along its axis. `far_plane` may be INFINITY.
+    const char *name;             // It is reported, and never read.
+} gnr_camera;
+
+// Gives one of the scene's cameras in the current pose. GNR_NONE gives the view that was staged, with the
+// `vertical_fov` that staging was given.
+GNR_API bool gnr_get_camera(const gnr_scene *scene, uint32_t index, gnr_camera *camera, char *error);
+
+// Makes a level camera with a field of view of 45 degrees, and a near plane that suits the staged scene.
+GNR_API bool gnr_aim_camera(const gnr_scene *scene, const double eye[3], const double target[3],
+                            gnr_camera *camera, char *error);
+
+// Carries a camera counter-clockwise around the vertical axis through the staged model or `target`.
+GNR_API bool gnr_orbit_camera(const gnr_scene *scene, double angle, gnr_camera *camera, char *error);
+
+// Meters the light in a view of the current pose, as staging does, for a picture of this width over height.
+// `key` is for gnr_pose_desc. It is NAN if the camera sees no surface.
+GNR_API bool gnr_meter_view(gnr_scene *scene, const gnr_camera *camera, double aspect, double *key,
+                            char *error);
+
+// ---- Devices ----
+
+typedef struct gnr_device_info {
+    uint32_t size;
+    char name[256], driver[520];
+    const char *kind;  // "discrete GPU", "integrated GPU", "virtual GPU", "CPU" or "other".
+    char missing[128]; // The first thing that it lacks to run gnomon, or an empty string.
+    uint32_t subgroup_size;
+    uint64_t memory_bytes;
+    double waking_seconds; // How long a benchmark must keep it busy for it to leave its idle clocks.
+    bool has_query, has_pipeline, has_raster; // The tracers and visibility that not every device offers.
+    bool is_default;
+} gnr_device_info;
+
+// Describes the first `capacity` devices, and counts all of them. Only `infos[0].size` need be set. Having
+// no device is a failure.
+GNR_API bool gnr_list_devices(gnr_device_info *infos, uint32_t capacity, uint32_t *count, char *error);
+
+typedef struct gnr_device_desc {
+    uint32_t size;
+    const char *name; // A part of a device's name, or its number in the list. Null takes the best device.
+} gnr_device_desc;
+
+// With GNOMON_VALIDATE=1 in the environment, the Vulkan validation layer runs, and its first complaint makes
+// the device's calls fail.
+GNR_API gnr_device *gnr_open_device(const gnr_device_desc *desc, char *error);
+GNR_API bool gnr_get_device_info(const gnr_device *device, gnr_device_info *info, char *error);
+
+// Null is ignored.
+GNR_API void gnr_close_device(gnr_device *device);
+
+// ---- Drawing ----
+
+// What traces the shadow rays. All give the same hard shadows, and soft ones that differ only in noise.
+typedef enum gnr_tracer {
+    GNR_TRACER_AUTO = 0,
+    GNR_TRACER_BEAM = 1,     // gnomon's own BVH traversal.
+    GNR_TRACER_QUERY = 2,    // The driver's ray queries.
+    GNR_TRACER_PIPELINE = 3, // The driver's ray-tracing pipeline.
+    GNR_TRACER_MAX_ENUM = 0x7fffffff
+} gnr_tracer;
+
+// What finds the surfaces that the camera sees.
+typedef enum gnr_visibility {
+    GNR_VISIBILITY_AUTO = 0,
+    GNR_VISIBILITY_TRACED = 1,
+    GNR_VISIBILITY_RASTER = 2,
+    GNR_VISIBILITY_MAX_ENUM = 0x7fffffff
+} gnr_visibility;
+
+// The default is 1280 x 720 with 4 samples, with every choice automatic and both switches on.
+typedef struct gnr_renderer_desc {
+    uint32_t size;
+    uint32_t width, height;
+    uint32_t samples; // 1 or 4 per pixel.
+    gnr_tracer tracer;
+    gnr_visibility visibility;
+    bool light_lists; // Without them, every pixel considers every light.
+    bool culling;     // Without it, raster visibility draws every instance.
+} gnr_renderer_desc;
+
+// Uploads a staged scene. Several renderers may share a scene, a device or both.
+GNR_API gnr_renderer *gnr_create_renderer(gnr_device *device, gnr_scene *scene, const gnr_renderer_desc *desc,
+                                          char *error);
+
+// Null is ignored.
+GNR_API void gnr_destroy_renderer(gnr_renderer *renderer);
+
+// Gives the current size, and the choices that were automatic as they were made.
+GNR_API bool gnr_get_renderer_desc(const gnr_renderer *renderer, gnr_renderer_desc *desc, char *error);
+
+// Drops the last frame, and keeps the scene on the device. If the device has no room for the new size, the
+// renderer draws nothing until a resize succeeds.
+GNR_API bool gnr_resize_renderer(gnr_renderer *renderer, uint32_t width, uint32_t height, char *error);
+
+// All but the picture show the nearest surface that is not translucent, with no exposure or tone mapping. In
+// brackets is what each one holds when it is read as floats.
+typedef enum gnr_output {
+    GNR_OUTPUT_PICTURE = 0, // [Linear colour, exposed but not tone-mapped.]
+    GNR_OUTPUT_LIGHT = 1,   // The visibility of one light, as grey. [From 0 to 1.]
+    GNR_OUTPUT_LIGHTS = 2,  // The number of lights that are listed for a pixel, as a heat map. [The number.]
+    GNR_OUTPUT_COST = 3,    // The BVH traversal steps of a pixel's shadows, as a heat map. [The number.]
+    GNR_OUTPUT_NORMALS = 4, // The shading normal n in world space, as 0.5 + 0.5 n. [n.]
+    GNR_OUTPUT_DEPTH = 5, // The distance along the camera's axis, with nearer being lighter. [The distance.]
+    GNR_OUTPUT_MAX_ENUM = 0x7fffffff
+} gnr_output;
+
+typedef enum gnr_shadows {
+    GNR_SHADOWS_OFF = 0,
+    GNR_SHADOWS_RAYS = 1,
+    GNR_SHADOWS_CASCADES =
+        2, // For comparison: a cascaded shadow map for the first sun, and rays for the rest.
+    GNR_SHADOWS_MAX_ENUM = 0x7fffffff
+} gnr_shadows;
+
+typedef enum gnr_tonemap {
+    GNR_TONEMAP_NEUTRAL = 0, // Khronos PBR Neutral.
+    GNR_TONEMAP_NONE = 1,    // A clamp.
+    GNR_TONEMAP_MAX_ENUM = 0x7fffffff
+} gnr_tonemap;
+
+// The sky lights the scene in any case. Where it is not shown, the staged ground shows only its shadows.
+typedef enum gnr_background {
+    GNR_BACKGROUND_SKY = 0,
+    GNR_BACKGROUND_COLOR = 1,
+    GNR_BACKGROUND_TRANSPARENT = 2,
+    GNR_BACKGROUND_MAX_ENUM = 0x7fffffff
+} gnr_background;
+
+// The default is the picture alone, with ray-traced shadows and the sky behind.
+typedef struct gnr_frame_desc {
+    uint32_t size;
+    uint32_t outputs; // The bit 1 << output for each gnr_output to draw. Each one costs a frame's time.
+    uint32_t light;   // For GNR_OUTPUT_LIGHT. The default, GNR_NONE, is gnr_stage_info's `first_light`.
+    gnr_shadows shadows;
+    uint32_t penumbra_rays; // For each surface in the edge of a soft shadow. It defaults to 32.
+    gnr_tonemap tonemap;
+    double exposure; // In EV100, where one more is half as bright. The default, NAN, follows the key.
+    double ambient;  // Scales the sky's light. It defaults to 1.
+    gnr_background background;
+    float background_color[3]; // Linear, from 0 to 1. It is shown with no exposure or tone mapping.
+    bool keeps_floats;         // Lets the outputs be read as GNR_FORMAT_FLOAT too.
+    // Lets raster visibility start from what the last frame saw, which is faster in a sequence. Where two
+    // surfaces lie at the very same depth, the picture may then depend on that frame.
+    bool reuses_culling;
+} gnr_frame_desc;
+
+// Starts a frame of the scene as it is now. A null `camera` is the view that was staged. The call may return
+// before the device has finished, and the scene may be changed at once. A failure drops the last frame.
+GNR_API bool gnr_draw(gnr_renderer *renderer, const gnr_camera *camera, const gnr_frame_desc *desc,
+                      char *error);
+
+// Pixels are RGBA, top row first, with no gap between rows.
+typedef enum gnr_format {
+    GNR_FORMAT_SRGB8 = 0, // 4 bytes per pixel, with straight alpha.
+    GNR_FORMAT_FLOAT = 1, // 4 floats per pixel, with premultiplied alpha.
+    GNR_FORMAT_MAX_ENUM = 0x7fffffff
+} gnr_format;
+
+// Waits for the last frame, and copies one of its outputs to `pixels`, which holds `bytes` bytes.
+GNR_API bool gnr_read(gnr_renderer *renderer, gnr_output output, gnr_format format, void *pixels,
+                      size_t bytes, char *error);
+
+typedef enum gnr_pass {
+    GNR_PASS_UPDATE = 0, // Skinning, uploads, and building or refitting BVHs.
+    GNR_PASS_VISIBILITY = 1,
+    GNR_PASS_LIGHT_LISTS = 2,
+    GNR_PASS_SHADOWS = 3,
+    GNR_PASS_SHADING = 4,
+    GNR_PASS_COUNT = 5
+} gnr_pass;
+
+typedef enum gnr_memory_use {
+    GNR_MEMORY_GEOMETRY = 0, // Vertices, indices, instances and materials.
+    GNR_MEMORY_TEXTURES = 1,
+    GNR_MEMORY_TREES = 2, // gnomon's BVHs and the driver's acceleration structures.
+    GNR_MEMORY_TARGETS = 3,
+    GNR_MEMORY_LISTS = 4,
+    GNR_MEMORY_MASK = 5,
+    GNR_MEMORY_STAGING = 6,
+    GNR_MEMORY_COUNT = 7
+} gnr_memory_use;
+
+// The arrays have room for later releases. With several outputs, the figures are those of the first.
+typedef struct gnr_stats {
+    uint32_t size;
+    uint32_t instances_drawn, instances_culled;
+    double frame_ms;    // On the device, from the first pass to the last.
+    double pass_ms[16]; // By gnr_pass.
+    double cpu_ms;      // Spent in updating and recording, without the waits.
+    uint64_t shadow_rays, covered_pixels;
+    uint64_t memory_bytes[16]; // On the device, by gnr_memory_use.
+} gnr_stats;
+
+// Waits for the last frame, and gives its figures in `stats`, which may be null.
+GNR_API bool gnr_finish(gnr_renderer *renderer, gnr_stats *stats, char *error);
+
+// ---- Image files ----
+
+// What a kind of file holds.
+typedef struct gnr_file_info {
+    uint32_t size;
+    gnr_format format;
+    bool has_alpha;
+} gnr_file_info;
+
+// Checks that a path ends in .png, .jpg, .jpeg, .webp or .exr, in any letter case, and that such a file can
+// hold a picture of this size. It touches no file. `info` may be null.
+GNR_API bool gnr_check_image(const char *path, uint32_t width, uint32_t height, gnr_file_info *info,
+                             char *error);
+
+// Writes pixels in the file's own format, which is GNR_FORMAT_FLOAT for .exr and GNR_FORMAT_SRGB8 otherwise.
+// The file appears whole or not at all: it is written beside its place as `.gnomon-*`, and then renamed.
+GNR_API bool gnr_write_image(const char *path, uint32_t width, uint32_t height, gnr_format format,
+                             const void *pixels, char *error);
+
+// ---- Defaults ----
+
+// Fills the first `size` bytes of a struct with its defaults, and sets its `size`. `type` is its name, such
+// as "gnr_frame_desc". This is for other languages. C calls the functions below, which are inline so that a
+// compiled host keeps the sizes that it was built with.
+GNR_API bool gnr_get_defaults(const char *type, void *value, size_t size, char *error);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
+#define GNR_DEFAULT(type, function)                          \
+    static inline type function(void) {                      \
+        type value;                                          \
+        value.size = 0;                                      \
+        gnr_get_defaults(#type, &value, sizeof value, NULL); \
+        return value;                                        \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+GNR_DEFAULT(gnr_load_desc, gnr_default_load)
+GNR_DEFAULT(gnr_scene_info, gnr_default_scene_info)
+GNR_DEFAULT(gnr_animation_info, gnr_default_animation_info)
+GNR_DEFAULT(gnr_extension_info, gnr_default_extension_info)
+GNR_DEFAULT(gnr_mesh_desc, gnr_default_mesh)
+GNR_DEFAULT(gnr_material_desc, gnr_default_material)
+GNR_DEFAULT(gnr_instance_desc, gnr_default_instance)
+GNR_DEFAULT(gnr_light_desc, gnr_default_light)
+GNR_DEFAULT(gnr_stage_desc, gnr_default_stage)
+GNR_DEFAULT(gnr_stage_info, gnr_default_stage_info)
+GNR_DEFAULT(gnr_pose_desc, gnr_default_pose)
+GNR_DEFAULT(gnr_camera, gnr_default_camera)
+GNR_DEFAULT(gnr_device_info, gnr_default_device_info)
+GNR_DEFAULT(gnr_device_desc, gnr_default_device)
+GNR_DEFAULT(gnr_renderer_desc, gnr_default_renderer)
+GNR_DEFAULT(gnr_frame_desc, gnr_default_frame)
+GNR_DEFAULT(gnr_stats, gnr_default_stats)
+GNR_DEFAULT(gnr_file_info, gnr_default_file_info)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,120 @@
+// Gives out the scene's cameras, and takes in the host's.
+#include "api/objects.h"
+#include "stage/look/meter.h"
+
+#define NEAR_SHARE 1e-3 // Of the distance to the target, or of the model's radius if that is less.
+
+_Static_assert(sizeof(affine) == sizeof((gnr_camera){0}.world_from_camera),
+               "an affine is three rows of four");
+
+static void store_placement(gnr_camera *camera, affine placement) {
+    memcpy(camera->world_from_camera, placement.m, sizeof placement.m);
+}
+
+static void find_camera(const gnr_scene *s, uint32_t index, scene_camera *lens, affine *world_from_camera) {
+    *lens = index == GNR_NONE ? stage_lens(s->data.cameras[s->view.camera], s->staged.vertical_fov)
+                              : s->data.cameras[index];
+    *world_from_camera = s->data.nodes[lens->node].world_from_node;
+}
+
+bool gnr_get_camera(const gnr_scene *s, uint32_t index, gnr_camera *camera, char *error) {
+    failure *why = FAILURE_IN(error);
+    if (index == GNR_NONE
+            ? !check_staged(s, why)
+            : !check_scene(s, why) || !check_index("index", index, "camera", s->data.camera_count, why))
+        return false;
+    scene_camera lens;
+    affine placement;
+    find_camera(s, index, &lens, &placement);
+    gnr_camera own = {.orthographic = lens.orthographic,
+                      .vertical_fov = lens.vertical_fov,
+                      .half_height = lens.half_height,
+                      .aspect = lens.aspect,
+                      .near_plane = lens.near,
+                      .far_plane = lens.far > 0 ? lens.far : INFINITY,
+                      .name = lens.name};
+    store_placement(&own, scene_unshifted(s, placement));
+    return GIVE(gnr_camera, &own, camera);
+}
+
+static bool check_camera(const gnr_camera *c, failure *why) {
+    if (!check_coordinates("gnr_camera.world_from_camera", (const double *)c->world_from_camera, 12, why) ||
+        (!c->orthographic && !check_fov("gnr_camera.vertical_fov", c->vertical_fov, why)))
+        return false;
+    affine axes = affine_from_doubles(c->world_from_camera);
+    EXPECT(dvec3_length(dvec3_cross(affine_column(&axes, 1), affine_column(&axes, 2))) > 0,
+           "gnr_camera.world_from_camera gives the camera no direction");
+    EXPECT(!c->orthographic || (c->half_height > 0 && isfinite(c->half_height)),
+           "gnr_camera.half_height is %g, but must be above 0 and finite", c->half_height);
+    EXPECT(c->aspect >= 0 && isfinite(c->aspect), "gnr_camera.aspect is %g, but must be 0 or more and finite",
+           c->aspect);
+    EXPECT(isfinite(c->near_plane) && (c->orthographic || c->near_plane > 0),
+           "gnr_camera.near_plane is %g, which is not in front of the camera", c->near_plane);
+    EXPECT(c->far_plane > fmax(c->near_plane, 0),
+           "gnr_camera.far_plane is %g, but must be above near_plane and 0", c->far_plane);
+    return true;
+}
+
+bool take_camera(const gnr_scene *s, const gnr_camera *given, scene_camera *lens, affine *world_from_camera,
+                 failure *why) {
+    if (!given) {
+        find_camera(s, GNR_NONE, lens, world_from_camera);
+        return true;
+    }
+    gnr_camera c;
+    if (!TAKE(gnr_camera, given, &c) || !check_camera(&c, why))
+        return false;
+    *lens = (scene_camera){.orthographic = c.orthographic,
+                           .vertical_fov = c.vertical_fov,
+                           .half_height = c.half_height,
+                           .aspect = c.aspect,
+                           .near = c.near_plane,
+                           .far = isinf(c.far_plane) ? 0 : c.far_plane};
+    *world_from_camera = scene_shifted(s, c.world_from_camera);
+    return true;
+}
+
+bool gnr_aim_camera(const gnr_scene *s, const double eye[3], const double target[3], gnr_camera *camera,
+                    char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(eye && target, "%s is null", eye ? "target" : "eye");
+    if (!check_staged(s, why) || !check_coordinates("eye", eye, 3, why) ||
+        !check_coordinates("target", target, 3, why))
+        return false;
+    double distance = dvec3_length(dvec3_sub(dvec3_from_doubles(eye), dvec3_from_doubles(target)));
+    EXPECT(distance > 0, "eye and target are the same point");
+    gnr_camera own = gnr_default_camera();
+    own.near_plane = NEAR_SHARE * fmin(dbox_diagonal(s->view.bounds) / 2, distance);
+    store_placement(&own, affine_look_at(dvec3_from_doubles(eye), dvec3_from_doubles(target)));
+    return GIVE(gnr_camera, &own, camera);
+}
+
+bool gnr_orbit_camera(const gnr_scene *s, double angle, gnr_camera *camera, char *error) {
+    failure *why = FAILURE_IN(error);
+    scene_camera lens;
+    affine placement;
+    EXPECT(camera, "camera is null");
+    EXPECT(isfinite(angle), "angle is %g", angle);
+    if (!check_staged(s, why) || !take_camera(s, camera, &lens, &placement, why))
+        return false;
+    store_placement(camera, scene_unshifted(s, stage_orbit(&placement, s->view.pivot, angle)));
+    return true;
+}
+
+bool gnr_meter_view(gnr_scene *s, const gnr_camera *camera, double aspect, double *key, char *error) {
+    failure *why = FAILURE_IN(error);
+    scene_camera lens;
+    affine placement;
+    EXPECT(key, "key is null");
+    if (!check_staged(s, why) || !take_camera(s, camera, &lens, &placement, why) ||
+        !check_aspect("aspect", aspect, why))
+        return false;
+    if (!s->probe)
+        s->probe = probe_create(&s->data);
+    EXPECT(s->probe, "out of memory");
+    probe_forget_pose(s->probe);
+    meter m = {0};
+    EXPECT(meter_read(&m, &s->data, s->probe, lens, &placement, aspect, 1), "out of memory");
+    *key = m.surfaces > 0 ? key_within_limits(meter_key(&m)) : NAN;
+    return true;
+}

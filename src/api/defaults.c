@@ -1,0 +1,75 @@
+// The default of every field of render.h's and present.h's structs. What is not set here is zero.
+#include "api/arguments.h"
+
+#include <gnomon/present.h>
+
+#define IDENTITY                      \
+    {                                 \
+        {1, 0, 0, 0}, {0, 1, 0, 0}, { \
+            0, 0, 1, 0                \
+        }                             \
+    }
+
+#define BLANK(type)                          \
+    {                                        \
+#type, sizeof(type), &(const type) { \
+            .size = sizeof(type)             \
+        }                                    \
+    }
+#define PRESET(type, ...)                     \
+    {                                         \
+#type, sizeof(type), &(const type) {  \
+            .size = sizeof(type), __VA_ARGS__ \
+        }                                     \
+    }
+
+static const struct preset {
+    const char *type;
+    size_t size;
+    const void *value;
+} presets[] = {
+    PRESET(gnr_load_desc, .town_scale = 1),
+    BLANK(gnr_scene_info),
+    BLANK(gnr_animation_info),
+    BLANK(gnr_extension_info),
+    BLANK(gnr_mesh_desc),
+    PRESET(gnr_material_desc, .base_color = {0.8f, 0.8f, 0.8f, 1}, .roughness = 0.6f, .alpha_cutoff = 0.5f),
+    PRESET(gnr_instance_desc, .material = GNR_NONE, .casts_shadow = true, .world_from_object = IDENTITY),
+    PRESET(gnr_light_desc, .direction = {0, -1, 0}, .color = {1, 1, 1}, .intensity = 100000,
+           .range = INFINITY, .outer_cone = (float)(PI / 4), .casts_shadow = true),
+    PRESET(gnr_stage_desc, .animation = GNR_NONE, .sun = {NAN, NAN}, .turn_sun = {NAN, NAN},
+           .sun_radius = NAN, .lamp_radius = NAN, .key = NAN, .camera = GNR_NONE, .eye = {NAN, NAN, NAN},
+           .target = {NAN, NAN, NAN}, .vertical_fov = NAN, .aspect = 16.0 / 9),
+    BLANK(gnr_stage_info),
+    PRESET(gnr_pose_desc, .turn_sun = {NAN, NAN}, .key = NAN),
+    PRESET(gnr_camera, .world_from_camera = IDENTITY, .vertical_fov = PI / 4, .half_height = 1,
+           .near_plane = 0.05, .far_plane = INFINITY),
+    BLANK(gnr_device_info),
+    BLANK(gnr_device_desc),
+    PRESET(gnr_renderer_desc, .width = 1280, .height = 720, .samples = 4, .light_lists = true,
+           .culling = true),
+    PRESET(gnr_frame_desc, .outputs = 1u << GNR_OUTPUT_PICTURE, .light = GNR_NONE,
+           .shadows = GNR_SHADOWS_RAYS, .penumbra_rays = 32, .exposure = NAN, .ambient = 1),
+    BLANK(gnr_stats),
+    BLANK(gnr_file_info),
+    BLANK(gnr_display_desc),
+    BLANK(gnr_swapchain_desc),
+    BLANK(gnr_present_desc),
+};
+
+bool gnr_get_defaults(const char *type, void *value, size_t size, char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(type && value, "%s is null", type ? "value" : "type");
+    for (const struct preset *p = presets; p < presets + sizeof presets / sizeof *presets; p++) {
+        if (strcmp(p->type, type) != 0)
+            continue;
+        EXPECT(size >= sizeof(uint32_t) && size <= UINT32_MAX, "size is %zu, which no %s has", size, type);
+        // A struct from a newer header keeps its own size, so that the call that takes it can say what is
+        // wrong.
+        memset(value, 0, size);
+        memcpy(value, p->value, size < p->size ? size : p->size);
+        memcpy(value, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
+        return true;
+    }
+    return FAIL(why, "type is '%s', which is no struct of this library", type);
+}

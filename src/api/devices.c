@@ -1,0 +1,51 @@
+// Lists, opens and closes devices.
+#include "api/objects.h"
+
+#include <stdlib.h>
+
+bool gnr_list_devices(gnr_device_info *infos, uint32_t capacity, uint32_t *count, char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(count, "count is null");
+    EXPECT(infos || capacity == 0, "infos is null, but capacity is %u", capacity);
+    gnr_device_info found[GNR_MAX_DEVICES];
+    uint32_t found_count;
+    if (!render_list_devices(found, &found_count, why))
+        return false;
+    for (uint32_t i = 0; i < capacity && i < found_count; i++) {
+        if (i > 0)
+            infos[i].size = infos[0].size;
+        if (!GIVE(gnr_device_info, &found[i], &infos[i]))
+            return false;
+    }
+    *count = found_count;
+    return true;
+}
+
+gnr_device *device_wrap(render_device *backend, bool presents, failure *why) {
+    gnr_device *device = backend ? malloc(sizeof *device) : NULL;
+    if (device) {
+        *device = (gnr_device){backend, presents};
+    } else if (backend) {
+        render_close_device(backend);
+        failure_set(why, "out of memory");
+    }
+    return device;
+}
+
+gnr_device *gnr_open_device(const gnr_device_desc *desc, char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_device_desc d;
+    return TAKE(gnr_device_desc, desc, &d) ? device_wrap(render_open_device(d.name, why), false, why) : NULL;
+}
+
+bool gnr_get_device_info(const gnr_device *device, gnr_device_info *info, char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(device, "device is null");
+    return GIVE(gnr_device_info, render_describe_device(device->backend), info);
+}
+
+void gnr_close_device(gnr_device *device) {
+    if (device)
+        render_close_device(device->backend);
+    free(device);
+}

@@ -1,0 +1,187 @@
+// Renderers, their frames and their outputs.
+#include "api/objects.h"
+
+#include <stdlib.h>
+
+#define WIDEST_EXPOSURE 120
+#define MOST_AMBIENT 1e6
+
+static bool check_renderer(const gnr_renderer_desc *d, failure *why) {
+    EXPECT(d->samples == 1 || d->samples == 4, "gnr_renderer_desc.samples is %u, but must be 1 or 4",
+           d->samples);
+    return check_sides("gnr_renderer_desc.", d->width, d->height, why) &&
+           check_choice("gnr_renderer_desc.tracer", d->tracer, GNR_TRACER_PIPELINE, why) &&
+           check_choice("gnr_renderer_desc.visibility", d->visibility, GNR_VISIBILITY_RASTER, why);
+}
+
+// The old upload goes first, so that the device never has to hold the scene twice.
+static bool upload(gnr_renderer *r, failure *why) {
+    render_destroy(r->backend);
+    r->backend = render_create(r->device->backend, &r->scene->data, &r->desc, why);
+    if (!r->backend)
+        return false;
+    r->revision = r->scene->revision;
+    r->desc = *render_get_setup(r->backend);
+    return true;
+}
+
+gnr_renderer *gnr_create_renderer(gnr_device *device, gnr_scene *s, const gnr_renderer_desc *desc,
+                                  char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_renderer_desc d;
+    if (!(device || FAIL(why, "device is null")) || !check_staged(s, why) ||
+        !TAKE(gnr_renderer_desc, desc, &d) || !check_renderer(&d, why))
+        return NULL;
+    gnr_renderer *r = malloc(sizeof *r);
+    if (r)
+        *r = (gnr_renderer){.device = device, .scene = s, .desc = d};
+    if ((r || FAIL(why, "out of memory")) && upload(r, why))
+        return r;
+    free(r);
+    return NULL;
+}
+
+static void drop_frame(gnr_renderer *r) {
+    r->outputs = 0;
+    for (int output = 0; output < OUTPUT_COUNT; output++) {
+        for (int format = 0; format < FORMAT_COUNT; format++) {
+            free(r->copies[output][format]);
+            r->copies[output][format] = NULL;
+        }
+    }
+}
+
+void gnr_destroy_renderer(gnr_renderer *r) {
+    if (!r)
+        return;
+    drop_frame(r);
+    render_destroy(r->backend);
+    free(r);
+}
+
+bool gnr_get_renderer_desc(const gnr_renderer *r, gnr_renderer_desc *desc, char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(r, "renderer is null");
+    return GIVE(gnr_renderer_desc, &r->desc, desc);
+}
+
+bool gnr_resize_renderer(gnr_renderer *r, uint32_t width, uint32_t height, char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(r, "renderer is null");
+    if (!check_sides("", width, height, why))
+        return false;
+    drop_frame(r);
+    r->desc.width = width;
+    r->desc.height = height;
+    return r->backend ? render_resize(r->backend, width, height, why) : upload(r, why);
+}
+
+static bool check_frame(const gnr_scene *s, const gnr_frame_desc *d, failure *why) {
+    EXPECT(d->outputs > 0 && d->outputs < 1u << OUTPUT_COUNT,
+           "gnr_frame_desc.outputs is %#x, but must be 1 << output for one or more outputs", d->outputs);
+    EXPECT(d->penumbra_rays >= 1 && d->penumbra_rays <= GNR_MAX_PENUMBRA_RAYS,
+           "gnr_frame_desc.penumbra_rays is %u, but must be from 1 to %d", d->penumbra_rays,
+           GNR_MAX_PENUMBRA_RAYS);
+    return (d->light == GNR_NONE ||
+            check_index("gnr_frame_desc.light", d->light, "light", s->data.light_count, why)) &&
+           check_choice("gnr_frame_desc.shadows", d->shadows, GNR_SHADOWS_CASCADES, why) &&
+           check_choice("gnr_frame_desc.tonemap", d->tonemap, GNR_TONEMAP_NONE, why) &&
+           check_optional("gnr_frame_desc.exposure", &d->exposure, 1, -WIDEST_EXPOSURE, WIDEST_EXPOSURE,
+                          why) &&
+           check_doubles("gnr_frame_desc.ambient", &d->ambient, 1, 0, MOST_AMBIENT, why) &&
+           check_choice("gnr_frame_desc.background", d->background, GNR_BACKGROUND_TRANSPARENT, why) &&
+           check_floats("gnr_frame_desc.background_color", d->background_color, 3, 0, 1, why);
+}
+
+static render_frame frame_of(const gnr_scene *s, const gnr_frame_desc *d) {
+    render_frame frame = {.exposure_ev100 = isnan(d->exposure) ? s->data.exposure_ev100 : d->exposure,
+                          .ambient = d->ambient,
+                          .tonemap = d->tonemap,
+                          .shadows = d->shadows,
+                          .penumbra_rays = d->penumbra_rays,
+                          .shown_light = d->light == GNR_NONE ? scene_first_light(s) : d->light,
+                          .background = d->background,
+                          .forgets_culling = !d->reuses_culling,
+                          .keeps_linear = d->keeps_floats};
+    memcpy(frame.background_color, d->background_color, sizeof frame.background_color);
+    return frame;
+}
+
+static size_t count_bytes(const gnr_renderer *r, gnr_format format) {
+    return (size_t)r->desc.width * r->desc.height * 4 * (format == GNR_FORMAT_FLOAT ? sizeof(float) : 1);
+}
+
+static bool read_device(gnr_renderer *r, gnr_format format, void *pixels, failure *why) {
+    return format == GNR_FORMAT_FLOAT ? render_read_linear(r->backend, pixels, why)
+                                      : render_read(r->backend, pixels, why);
+}
+
+static bool copy_output(gnr_renderer *r, gnr_output output, gnr_format format, failure *why) {
+    void *pixels = r->copies[output][format] = malloc(count_bytes(r, format));
+    EXPECT(pixels, "out of memory");
+    return read_device(r, format, pixels, why);
+}
+
+// The device holds one output at a time. The first is drawn last, so that it stays there.
+static bool draw_outputs(gnr_renderer *r, render_frame *frame, uint32_t outputs, failure *why) {
+    for (uint32_t output = OUTPUT_COUNT; output-- > 0;) {
+        if (!(outputs >> output & 1))
+            continue;
+        frame->show = (gnr_output)output;
+        bool is_first = (outputs & ((1u << output) - 1)) == 0;
+        if (!render_draw(r->backend, frame, why))
+            return false;
+        if (!is_first && !(copy_output(r, frame->show, GNR_FORMAT_SRGB8, why) &&
+                           (!frame->keeps_linear || copy_output(r, frame->show, GNR_FORMAT_FLOAT, why))))
+            return false;
+    }
+    return true;
+}
+
+bool gnr_draw(gnr_renderer *r, const gnr_camera *camera, const gnr_frame_desc *desc, char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(r, "renderer is null");
+    drop_frame(r);
+    gnr_frame_desc d;
+    if (!TAKE(gnr_frame_desc, desc, &d) || !check_frame(r->scene, &d, why))
+        return false;
+    render_frame frame = frame_of(r->scene, &d);
+    bool is_current = r->backend && r->revision == r->scene->revision;
+    if (!take_camera(r->scene, camera, &frame.camera, &frame.world_from_camera, why) ||
+        (!is_current && !upload(r, why)) || !draw_outputs(r, &frame, d.outputs, why))
+        return false;
+    r->outputs = d.outputs;
+    r->has_floats = d.keeps_floats;
+    return true;
+}
+
+bool check_frame_drawn(const gnr_renderer *r, failure *why) {
+    EXPECT(r, "renderer is null");
+    EXPECT(r->outputs, "the renderer holds no frame; call gnr_draw first");
+    return true;
+}
+
+bool gnr_read(gnr_renderer *r, gnr_output output, gnr_format format, void *pixels, size_t bytes,
+              char *error) {
+    failure *why = FAILURE_IN(error);
+    if (!check_frame_drawn(r, why) || !check_choice("output", output, OUTPUT_COUNT - 1, why) ||
+        !check_choice("format", format, FORMAT_COUNT - 1, why))
+        return false;
+    EXPECT(r->outputs >> output & 1, "output %d was not among gnr_frame_desc.outputs", (int)output);
+    EXPECT(format != GNR_FORMAT_FLOAT || r->has_floats,
+           "the frame was drawn without gnr_frame_desc.keeps_floats");
+    EXPECT(pixels, "pixels is null");
+    EXPECT(bytes >= count_bytes(r, format), "bytes is %zu, but %u x %u pixels in that format take %zu", bytes,
+           r->desc.width, r->desc.height, count_bytes(r, format));
+    if (!r->copies[output][format])
+        return read_device(r, format, pixels, why);
+    memcpy(pixels, r->copies[output][format], count_bytes(r, format));
+    return true;
+}
+
+bool gnr_finish(gnr_renderer *r, gnr_stats *stats, char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_stats own;
+    return check_frame_drawn(r, why) && render_finish(r->backend, &own, why) &&
+           (!stats || GIVE(gnr_stats, &own, stats));
+}

@@ -1,0 +1,80 @@
+// A scene's life: where it comes from, and its end.
+#include "api/objects.h"
+#include "api/source.h"
+#include "gltf/io/references.h"
+#include "scene/reference/reference.h"
+
+#include <stdlib.h>
+
+gnr_scene *gnr_create_scene(char *error) {
+    gnr_scene *s = calloc(1, sizeof *s);
+    if (s)
+        s->default_material = SCENE_NONE;
+    else
+        failure_set(FAILURE_IN(error), "out of memory");
+    return s;
+}
+
+gnr_scene *gnr_load_scene(const gnr_load_desc *desc, char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_load_desc d;
+    gnr_scene *s = TAKE(gnr_load_desc, desc, &d) ? gnr_create_scene(error) : NULL;
+    if (!s || !source_load(&d, &s->data, &s->report, why)) {
+        free(s);
+        return NULL;
+    }
+    s->loaded_node_count = s->data.node_count;
+    s->was_unlit = lights_first_shining(&s->data) == SCENE_NONE;
+    return s;
+}
+
+void gnr_destroy_scene(gnr_scene *s) {
+    if (!s)
+        return;
+    probe_destroy(s->probe);
+    gltf_report_free(&s->report);
+    scene_free(&s->data);
+    free(s);
+}
+
+bool check_scene(const gnr_scene *s, failure *why) {
+    EXPECT(s, "scene is null");
+    EXPECT(s->state != SCENE_SPOILT, "the scene could not be staged, so it can only be destroyed");
+    return true;
+}
+
+bool gnr_get_reference_scene(uint32_t index, const char **name, const char **summary) {
+    uint32_t count;
+    const reference_scene *all = reference_list(&count);
+    if (index < count && name)
+        *name = all[index].name;
+    if (index < count && summary)
+        *summary = all[index].summary;
+    return index < count;
+}
+
+typedef struct listing {
+    bool (*take)(void *user, const char *path, const char *referrer);
+    void *user;
+    const char *referrer;
+} listing;
+
+static bool list_reference(void *user, const char *path) {
+    const listing *to = user;
+    return to->take(to->user, path, to->referrer);
+}
+
+bool gnr_list_files(const gnr_load_desc *desc,
+                    bool (*take)(void *user, const char *path, const char *referrer), void *user,
+                    char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_load_desc d;
+    char path[PATH_MAX];
+    EXPECT(take, "take is null");
+    if (!TAKE(gnr_load_desc, desc, &d) || !source_find_file(&d, path, why))
+        return false;
+    EXPECT(!*path || (take(user, path, NULL) &&
+                      gltf_list_references(path, list_reference, &(listing){take, user, path})),
+           "the listing of the files of %s was cut short", path);
+    return true;
+}

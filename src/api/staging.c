@@ -1,0 +1,135 @@
+// Stages a scene, and poses it for each frame.
+#include "api/objects.h"
+
+#define LONGEST_TIME 1e18
+
+bool check_staged(const gnr_scene *s, failure *why) {
+    if (!check_scene(s, why))
+        return false;
+    EXPECT(s->state == SCENE_STAGED, "the scene is not staged; call gnr_stage_scene first");
+    return true;
+}
+
+static bool check_stage(const scene *data, const gnr_stage_desc *d, failure *why) {
+    const double most = GNR_MAX_COORDINATE;
+    EXPECT(d->camera == GNR_NONE || (isnan(d->eye[0]) && isnan(d->target[0])),
+           "gnr_stage_desc.camera cannot go with eye or target");
+    return (d->animation == GNR_NONE ||
+            check_index("gnr_stage_desc.animation", d->animation, "animation", data->animation_count, why)) &&
+           (d->camera == GNR_NONE ||
+            check_index("gnr_stage_desc.camera", d->camera, "camera", data->camera_count, why)) &&
+           check_choice("gnr_stage_desc.ground", d->ground, GNR_GROUND_OFF, why) &&
+           check_optional_bearing("gnr_stage_desc.sun", d->sun, why) &&
+           check_optional_bearing("gnr_stage_desc.turn_sun", d->turn_sun, why) &&
+           check_optional("gnr_stage_desc.sun_radius", &d->sun_radius, 1, 0, WIDEST_SUN, why) &&
+           check_optional("gnr_stage_desc.lamp_radius", &d->lamp_radius, 1, 0, most, why) &&
+           check_optional("gnr_stage_desc.key", &d->key, 1, GNR_MIN_KEY, GNR_MAX_KEY, why) &&
+           check_optional("gnr_stage_desc.eye", d->eye, 3, -most, most, why) &&
+           check_optional("gnr_stage_desc.target", d->target, 3, -most, most, why) &&
+           (isnan(d->vertical_fov) || check_fov("gnr_stage_desc.vertical_fov", d->vertical_fov, why)) &&
+           check_aspect("gnr_stage_desc.aspect", d->aspect, why) &&
+           check_coordinates("gnr_stage_desc.shift", d->shift, 3, why);
+}
+
+static stage_ground choose_ground(const gnr_scene *s, gnr_ground wish) {
+    if (wish != GNR_GROUND_AUTO)
+        return wish == GNR_GROUND_ON ? STAGE_GROUND_ON : STAGE_GROUND_OFF;
+    bool is_bare_model = (s->was_unlit || lights_first_shining(&s->data) == SCENE_NONE) && !s->data.has_look;
+    return is_bare_model ? STAGE_GROUND_UNLESS_FLOORED : STAGE_GROUND_OFF;
+}
+
+static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
+    return (stage_options){.animation = d->animation,
+                           .ground = choose_ground(s, d->ground),
+                           .sun = {d->sun[0], d->sun[1]},
+                           .turn = {d->turn_sun[0], d->turn_sun[1]},
+                           .sun_size = d->sun_radius,
+                           .lamp_size = d->lamp_radius,
+                           .key = d->key,
+                           .camera = d->camera,
+                           .eye = dvec3_from_doubles(d->eye),
+                           .target = dvec3_from_doubles(d->target),
+                           .vertical_fov = d->vertical_fov,
+                           .aspect = d->aspect,
+                           .turntable = d->turntable,
+                           .shift = dvec3_from_doubles(d->shift),
+                           .listener = {d->note, d->user}};
+}
+
+bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_stage_desc d;
+    if (!check_scene(s, why) || !TAKE(gnr_stage_desc, desc, &d) || !check_stage(&s->data, &d, why))
+        return false;
+    EXPECT(s->state == SCENE_UNSTAGED, "the scene is staged already; load it again to stage it differently");
+    EXPECT(s->data.instance_count > 0 || !s->report.why_empty, "nothing to draw: %s", s->report.why_empty);
+
+    stage_options options = options_of(s, &d);
+    s->state = scene_stage(&s->data, &options, &s->view, why) ? SCENE_STAGED : SCENE_SPOILT;
+    if (s->state == SCENE_SPOILT)
+        return false;
+    s->staged = (struct staged_choices){.animation = d.animation,
+                                        .turn = options.turn,
+                                        .vertical_fov = d.vertical_fov,
+                                        .exposure_ev100 = s->data.exposure_ev100,
+                                        .emissive_luminance = s->data.emissive_luminance,
+                                        .day_sky = s->view.sun.day_sky};
+    s->pose = gnr_default_pose();
+    scene_apply_pose(s);
+    return true;
+}
+
+uint32_t scene_first_light(const gnr_scene *s) {
+    uint32_t shining = lights_first_shining(&s->data);
+    return shining < s->view.sun.light ? shining : s->view.sun.light;
+}
+
+bool gnr_get_stage_info(const gnr_scene *s, gnr_stage_info *info, char *error) {
+    failure *why = FAILURE_IN(error);
+    if (!check_staged(s, why))
+        return false;
+    const stage_view *view = &s->view;
+    uint32_t animation = s->staged.animation;
+    bearing sun =
+        view->sun.light == SCENE_NONE ? (bearing){NAN, NAN} : sun_mount_bearing(&view->sun, &s->data);
+    gnr_stage_info own = {.camera = view->camera,
+                          .first_light = scene_first_light(s),
+                          .sun = view->sun.light,
+                          .sun_bearing = {sun.azimuth, sun.elevation},
+                          .seconds = animation == SCENE_NONE ? s->data.drive_duration
+                                                             : s->data.animations[animation].duration,
+                          .metered_key = view->key,
+                          .exposure = s->data.exposure_ev100};
+    dvec3_store(own.low, view->bounds.lo);
+    dvec3_store(own.high, view->bounds.hi);
+    return GIVE(gnr_stage_info, &own, info);
+}
+
+void scene_apply_pose(gnr_scene *s) {
+    if (s->state != SCENE_STAGED)
+        return;
+    const gnr_pose_desc *pose = &s->pose;
+    s->data.exposure_ev100 = s->staged.exposure_ev100;
+    s->data.emissive_luminance = s->staged.emissive_luminance;
+    s->view.sun.day_sky = s->staged.day_sky;
+    if (!isnan(pose->key))
+        sun_mount_set_key(&s->view.sun, &s->data, pose->key);
+    bearing turn =
+        isnan(pose->turn_sun[0]) ? s->staged.turn : (bearing){pose->turn_sun[0], pose->turn_sun[1]};
+    sun_mount_pose(&s->view.sun, &s->data, turn, s->staged.animation, pose->time);
+}
+
+bool gnr_pose_scene(gnr_scene *s, const gnr_pose_desc *desc, char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_pose_desc d;
+    if (!check_staged(s, why) || !TAKE(gnr_pose_desc, desc, &d) ||
+        !check_doubles("gnr_pose_desc.time", &d.time, 1, 0, LONGEST_TIME, why) ||
+        !check_optional_bearing("gnr_pose_desc.turn_sun", d.turn_sun, why) ||
+        !check_optional("gnr_pose_desc.key", &d.key, 1, GNR_MIN_KEY, GNR_MAX_KEY, why))
+        return false;
+    EXPECT(isnan(d.turn_sun[0]) || s->view.sun.light != SCENE_NONE,
+           "gnr_pose_desc.turn_sun is set, but the scene was staged with no sun");
+    s->pose = d;
+    scene_apply_pose(s);
+    return true;
+}

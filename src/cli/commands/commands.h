@@ -1,0 +1,22 @@
+// The commands. Each reports its own failures, and returns the exit code.
+#ifndef GNOMON_CLI_COMMANDS_COMMANDS_H
+#define GNOMON_CLI_COMMANDS_COMMANDS_H
+
+#include "cli/flags/options.h"
+
+enum {
+    EXIT_OK,
+    EXIT_FAILED,
+    EXIT_USAGE,
+};
+
+int command_render(const options *o);
+int command_view(const options *o);
+int command_bench(const options *o);
+int command_info(const options *o);
+int command_devices(const options *o);
+
+// Opens the device that --device names.
+gnr_device *command_open_device(const options *o, failure *why);
+
+#endif

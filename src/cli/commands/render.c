@@ -1,0 +1,170 @@
+#include "cli/commands/commands.h"
+
+#include "base/linear.h"
+#include "cli/files/batch.h"
+#include "cli/files/film.h"
+#include "cli/files/folders.h"
+#include "cli/files/naming.h"
+#include "cli/reports/progress.h"
+#include "host/shot.h"
+#include "host/terminal.h"
+
+#include <unistd.h>
+
+typedef struct job {
+    const options *options;
+    naming names;
+    shot_settings settings;
+    gnr_device *device; // It is opened once the first scene has loaded.
+    bool no_device;
+    batch batch;
+    film *film; // It is null for pictures.
+} job;
+
+// A turntable holds the pose, unless an animation is named.
+static bool time_runs(const options *o) {
+    return o->turntable ? o->shot.animation.word != NULL : o->frames.count > 0;
+}
+
+static bool is_done(const options *o, const char *path) {
+    return o->skip_existing && access(path, F_OK) == 0;
+}
+
+// Counts the frames still to draw, and makes sure that the first can be written.
+static bool count_missing(const job *j, uint32_t index, uint32_t *missing, failure *why) {
+    *missing = 0;
+    for (uint32_t i = 0; i < j->names.frames.count; i++) {
+        char path[PATH_MAX];
+        if (!naming_path(&j->names, index, j->names.frames.first + i, path, why))
+            return false;
+        if (!is_done(j->options, path) && (*missing)++ == 0 && !folder_takes_file(path, why))
+            return false;
+    }
+    return true;
+}
+
+// A frame reuses no culling, since its bytes must not depend on which process draws it.
+static bool draw_frame(const job *j, shot *s, gnr_renderer *r, uint32_t number, void *pixels, failure *why) {
+    const options *o = j->options;
+    double start = isnan(j->settings.time) ? 0 : j->settings.time;
+    double time = start + (time_runs(o) ? number * o->fps.seconds / o->fps.frames : 0);
+    gnr_frame_desc frame = shot_frame(s, &j->settings);
+    frame.keeps_floats = j->batch.format == GNR_FORMAT_FLOAT;
+    gnr_camera camera;
+    return shot_pose(s, &j->settings, time, &camera, why) &&
+           (!o->turntable ||
+            gnr_orbit_camera(s->scene, 2 * PI * number / o->turntable, &camera, why->message)) &&
+           gnr_draw(r, &camera, &frame, why->message) &&
+           gnr_read(r, j->settings.output, j->batch.format, pixels, j->batch.bytes, why->message);
+}
+
+static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failure *why) {
+    const options *o = j->options;
+    gnr_renderer_desc desc = shot_renderer(&j->settings);
+    gnr_renderer *r = gnr_create_renderer(j->device, s->scene, &desc, why->message);
+    if (!r)
+        return FAIL(why, "%s: %s", o->scenes.words[index], why->message);
+    progress bar = progress_begin(missing);
+    bool ok = true;
+    for (uint32_t number = j->names.frames.first;
+         ok && number - j->names.frames.first < j->names.frames.count; number++) {
+        char path[PATH_MAX];
+        ok = naming_path(&j->names, index, number, path, why);
+        if (!ok || is_done(o, path))
+            continue;
+        void *pixels = batch_begin_picture(&j->batch);
+        ok = (draw_frame(j, s, r, number, pixels, why) ||
+              FAIL(why, "%s: %s", o->scenes.words[index], why->message)) &&
+             (j->film ? film_add(j->film, pixels, why) : batch_add(&j->batch, path, why));
+        progress_step(&bar);
+    }
+    // The frames before a failure are kept.
+    ok = batch_flush(&j->batch, ok ? why : &(failure){0}) && ok;
+    progress_end(&bar);
+    gnr_destroy_renderer(r);
+    return ok;
+}
+
+static bool load_and_draw(job *j, uint32_t index, uint32_t missing, failure *why) {
+    const options *o = j->options;
+    shot s;
+    shot_motion motion = {.is_animated = time_runs(o) || !isnan(o->shot.time),
+                          .is_turntable = o->turntable > 0};
+    if (!shot_load(&s, o->scenes.words[index], &j->settings, motion, why))
+        return false;
+    if (!j->device)
+        j->device = command_open_device(o, why);
+    j->no_device = !j->device;
+    bool ok = j->device && draw_frames(j, index, &s, missing, why);
+    gnr_destroy_scene(s.scene);
+    return ok;
+}
+
+static bool draw_film(job *j, failure *why) {
+    const options *o = j->options;
+    film f;
+    if (!film_open(&f, o->output, o->shot.size[0], o->shot.size[1], o->fps, why))
+        return false;
+    j->film = &f;
+    bool ok = load_and_draw(j, 0, j->names.frames.count, why);
+    j->film = NULL;
+    if (!ok)
+        film_discard(&f);
+    return ok && film_commit(&f, why);
+}
+
+// Pipelines hear nothing of success; a person is told where the picture went.
+static void announce(const job *j, uint32_t index, uint32_t drawn) {
+    char path[PATH_MAX];
+    if (!isatty(STDERR_FILENO) || !naming_path(&j->names, index, j->names.frames.first, path, &(failure){0}))
+        return;
+    if (drawn == 0)
+        terminal_complain("kept %s%s", path,
+                          j->names.frames.count > 1 && !j->names.is_film ? " and the rest" : "");
+    else if (j->names.frames.count == 1 || j->names.is_film)
+        terminal_complain("wrote %s", path);
+    else
+        terminal_complain("wrote %u frames of the sequence that starts with %s", drawn, path);
+}
+
+static bool render_scene(job *j, uint32_t index, failure *why) {
+    uint32_t missing;
+    if (!count_missing(j, index, &missing, why))
+        return false;
+    if (missing && !(j->names.is_film ? draw_film(j, why) : load_and_draw(j, index, missing, why)))
+        return false;
+    announce(j, index, missing);
+    return true;
+}
+
+static bool prepare(job *j, failure *why) {
+    const options *o = j->options;
+    if (o->output && j->names.folder && !folder_make(o->output, why))
+        return false;
+    return naming_spare_inputs(&j->names, why) &&
+           batch_create(&j->batch, o->shot.size[0], o->shot.size[1], j->names.format,
+                        j->names.is_film ? 1 : j->names.frames.count, why);
+}
+
+int command_render(const options *o) {
+    failure why;
+    job j = {.options = o, .settings = options_variant(o, 0)};
+    bool usable = naming_create(&j.names, o, &why);
+    if (!usable || !prepare(&j, &why)) {
+        terminal_complain("%s", why.message);
+        batch_free(&j.batch);
+        naming_free(&j.names);
+        return usable ? EXIT_FAILED : EXIT_USAGE;
+    }
+    int status = EXIT_OK;
+    for (uint32_t i = 0; i < o->scenes.count && !j.no_device; i++) {
+        if (!render_scene(&j, i, &why)) {
+            terminal_complain("%s", why.message);
+            status = EXIT_FAILED;
+        }
+    }
+    gnr_close_device(j.device);
+    batch_free(&j.batch);
+    naming_free(&j.names);
+    return status;
+}

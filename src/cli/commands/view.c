@@ -1,0 +1,34 @@
+#include "cli/commands/commands.h"
+
+#include "cli/files/naming.h"
+#include "cli/flags/recite.h"
+#include "host/terminal.h"
+#include "viewer/viewer.h"
+
+static options options_for(const options *given, const char **scene_name, const shot_settings *settings) {
+    options o = *given;
+    o.scenes = (word_list){1, scene_name};
+    options_set_variant(&o, settings);
+    return o;
+}
+
+static char *write_command(const void *given, const char *scene_name, const shot_settings *settings) {
+    options o = options_for(given, &scene_name, settings);
+    return recite_render_command(&o);
+}
+
+static bool name_screenshot(const void *given, const char *scene_name, const shot_settings *settings,
+                            char path[PATH_MAX], failure *why) {
+    options o = options_for(given, &scene_name, settings);
+    return naming_screenshot(&o, path, why);
+}
+
+int command_view(const options *o) {
+    failure why;
+    shot_settings settings = options_variant(o, 0);
+    if (viewer_run(o->scenes.words[0], o->device, &settings,
+                   (viewer_hooks){write_command, name_screenshot, o}, &why))
+        return EXIT_OK;
+    terminal_complain("%s", why.message);
+    return EXIT_FAILED;
+}

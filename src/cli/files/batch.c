@@ -1,0 +1,63 @@
+#include "cli/files/batch.h"
+
+#include "base/threads.h"
+#include "host/clock.h"
+#include "host/interrupts.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MOST_PICTURES 32
+#define MOST_BYTES 5e8
+#define LONGEST_WAIT 1.0 // In seconds, so that a job that is killed loses little.
+
+bool batch_create(batch *b, uint32_t width, uint32_t height, gnr_format format, uint32_t frame_count,
+                  failure *why) {
+    size_t bytes = (size_t)width * height * 4 * (format == GNR_FORMAT_FLOAT ? sizeof(float) : 1);
+    double wanted = fmin(fmin(gn_core_count(), MOST_PICTURES), fmin(frame_count, MOST_BYTES / (double)bytes));
+    uint32_t capacity = (uint32_t)fmax(wanted, 1);
+    *b = (batch){width, height, format, bytes, .pictures = calloc(capacity, sizeof *b->pictures)};
+    // Fewer will do.
+    for (; b->pictures && b->capacity < capacity; b->capacity++) {
+        b->pictures[b->capacity].pixels = malloc(bytes);
+        if (!b->pictures[b->capacity].pixels)
+            break;
+    }
+    return b->capacity > 0 || FAIL(why, "out of memory for a picture of %ux%u", width, height);
+}
+
+void batch_free(batch *b) {
+    for (uint32_t i = 0; i < b->capacity; i++)
+        free(b->pictures[i].pixels);
+    free(b->pictures);
+}
+
+void *batch_begin_picture(batch *b) {
+    if (b->count == 0)
+        b->start = seconds_now();
+    return b->pictures[b->count].pixels;
+}
+
+bool batch_add(batch *b, const char *path, failure *why) {
+    snprintf(b->pictures[b->count++].path, PATH_MAX, "%s", path);
+    return (b->count < b->capacity && seconds_now() - b->start < LONGEST_WAIT) || batch_flush(b, why);
+}
+
+static void write_picture(void *data, uint32_t index) {
+    const batch *b = data;
+    struct batch_picture *p = &b->pictures[index];
+    p->is_written = gnr_write_image(p->path, b->width, b->height, b->format, p->pixels, p->why.message);
+}
+
+bool batch_flush(batch *b, failure *why) {
+    uint32_t count = b->count;
+    b->count = 0;
+    interrupts_hold();
+    gn_parallel_for(count, count, write_picture, b);
+    interrupts_release();
+    for (uint32_t i = 0; i < count; i++)
+        if (!b->pictures[i].is_written)
+            return FAIL(why, "%s", b->pictures[i].why.message);
+    return true;
+}

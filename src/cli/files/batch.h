@@ -1,0 +1,37 @@
+// Writes a sequence's pictures on all cores, since a GPU draws one far faster than a core compresses it.
+#ifndef GNOMON_CLI_FILES_BATCH_H
+#define GNOMON_CLI_FILES_BATCH_H
+
+#include "base/failure.h"
+
+#include <gnomon/render.h>
+
+#include <limits.h>
+
+typedef struct batch {
+    uint32_t width, height;
+    gnr_format format;
+    size_t bytes; // Of one picture.
+    uint32_t count, capacity;
+    double start; // When the first of these was begun.
+    struct batch_picture {
+        void *pixels;
+        char path[PATH_MAX];
+        bool is_written;
+        failure why;
+    } * pictures;
+} batch;
+
+// Call batch_free whether or not this succeeds.
+bool batch_create(batch *b, uint32_t width, uint32_t height, gnr_format format, uint32_t frame_count,
+                  failure *why);
+void batch_free(batch *b);
+
+// Where the next picture's pixels go.
+void *batch_begin_picture(batch *b);
+
+// Takes that picture, and writes all that are held once they are many or have waited long.
+bool batch_add(batch *b, const char *path, failure *why);
+bool batch_flush(batch *b, failure *why);
+
+#endif

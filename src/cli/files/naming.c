@@ -1,0 +1,226 @@
+#include "cli/files/naming.h"
+
+#include "base/path.h"
+#include "cli/files/inputs.h"
+#include "cli/files/pattern.h"
+#include "host/terminal.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// A part of a path.
+typedef struct span {
+    const char *start;
+    int length;
+} span;
+
+static span stem_of(const char *path) {
+    const char *slash = strrchr(path, '/'), *start = slash ? slash + 1 : path, *dot = strrchr(start, '.');
+    return (span){start, (int)(dot && dot > start ? (size_t)(dot - start) : strlen(start))};
+}
+
+// Empty for a path with no folder, and for "." and "..".
+static span folder_of(const char *path) {
+    const char *end = strrchr(path, '/'), *start = end ? end : path;
+    while (start > path && start[-1] != '/')
+        start--;
+    return (span){start, end && start + strspn(start, ".") < end ? (int)(end - start) : 0};
+}
+
+static json_t *find_stem(const json_t *map, span stem) {
+    return json_object_getn(map, stem.start, (size_t)stem.length);
+}
+
+// Takes `value`. A file's name need not be UTF-8.
+static bool set_stem(json_t *map, span stem, json_t *value) {
+    return json_object_setn_new_nocheck(map, stem.start, (size_t)stem.length, value) == 0;
+}
+
+static bool give_stem(naming *n, uint32_t index, const char *stem, failure *why) {
+    return (json_array_set_new(n->stems, index, json_string_nocheck(stem)) == 0 &&
+            json_object_set_new_nocheck(n->scenes, stem, json_integer(index)) == 0) ||
+           FAIL(why, "out of memory");
+}
+
+static const char *scene_stem(const naming *n, uint32_t index) {
+    return json_string_value(json_array_get(n->stems, index));
+}
+
+static int stem_file(const naming *n, const char *stem, uint32_t frame, char *path) {
+    char number[16] = "";
+    if (n->is_numbered)
+        snprintf(number, sizeof number, "_%04u", frame);
+    return snprintf(path, PATH_MAX, "%s%s%s%s.png", n->folder,
+                    *n->folder && n->folder[strlen(n->folder) - 1] != '/' ? "/" : "", stem, number);
+}
+
+// Many exporters call every file scene.gltf, so scenes of one name are told apart by their folders.
+static bool name_scene(naming *n, uint32_t index, const json_t *is_shared, failure *why) {
+    const char *const *words = n->options->scenes.words;
+    span own = stem_of(words[index]);
+    span prefix = json_is_true(find_stem(is_shared, own)) ? folder_of(words[index]) : (span){"", 0};
+    char stem[PATH_MAX], path[PATH_MAX];
+    snprintf(stem, sizeof stem, "%.*s%s%.*s", prefix.length, prefix.start, prefix.length ? "_" : "",
+             own.length, own.start);
+    const json_t *rival = json_object_get(n->scenes, stem);
+    if (!rival)
+        return give_stem(n, index, stem, why);
+    stem_file(n, stem, n->frames.first, path);
+    return FAIL(why, "%s and %s would both be written to %s", words[json_integer_value(rival)], words[index],
+                path);
+}
+
+static bool name_scenes(naming *n, failure *why) {
+    const word_list *scenes = &n->options->scenes;
+    json_t *is_shared = json_object();
+    n->stems = json_array();
+    n->scenes = json_object();
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < scenes->count; i++) {
+        span stem = stem_of(scenes->words[i]);
+        ok = (set_stem(is_shared, stem, json_boolean(find_stem(is_shared, stem))) &&
+              json_array_append_new(n->stems, json_null()) == 0) ||
+             FAIL(why, "out of memory");
+    }
+    for (uint32_t i = 0; ok && i < scenes->count; i++)
+        ok = name_scene(n, i, is_shared, why);
+    json_decref(is_shared);
+    return ok;
+}
+
+static bool is_image(const char *path) {
+    return gnr_check_image(path, 1, 1, NULL, NULL);
+}
+
+static bool names_folder(const options *o) {
+    struct stat status;
+    if (o->output[strlen(o->output) - 1] == '/')
+        return true;
+    if (is_image(o->output) || path_has_extension(o->output, ".mp4"))
+        return false;
+    return o->scenes.count > 1 || (stat(o->output, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+static bool check_file(naming *n, failure *why) {
+    const options *o = n->options;
+    if (o->scenes.count > 1)
+        return FAIL(why, "with several scenes the output is a folder, not %s", o->output);
+    if (!n->is_film && !is_image(o->output))
+        return FAIL(why, "%s: an output ends in .png, .jpg, .webp, .exr or .mp4, or in / for a folder",
+                    o->output);
+    gnr_file_info kind = gnr_default_file_info();
+    if (!n->is_film && !gnr_check_image(o->output, o->shot.size[0], o->shot.size[1], &kind, why->message))
+        return false;
+    n->format = kind.format;
+    if (o->shot.background.kind == GNR_BACKGROUND_TRANSPARENT && !kind.has_alpha)
+        return FAIL(why, "%s cannot be transparent; write .png, .webp or .exr, or give a colour", o->output);
+    if (!n->is_film)
+        return true;
+    if (!options_ask_for_sequence(o))
+        return FAIL(why, "a film needs --frames A-B or --turntable N");
+    return (o->shot.size[0] % 2 == 0 && o->shot.size[1] % 2 == 0) ||
+           FAIL(why, "a film's width and height must be even, not %ux%u", o->shot.size[0], o->shot.size[1]);
+}
+
+bool naming_create(naming *n, const options *o, failure *why) {
+    *n = (naming){.options = o,
+                  .frames =
+                      o->frames.count ? o->frames : (struct frame_range){0, o->turntable ? o->turntable : 1},
+                  .is_film = o->output && path_has_extension(o->output, ".mp4")};
+    n->is_numbered = options_ask_for_sequence(o) && !n->is_film;
+    if (o->output && !names_folder(o))
+        return check_file(n, why) && pattern_check(o->output, n->is_numbered, why);
+    n->folder = o->output ? o->output : "";
+    return pattern_check(n->folder, false, why) && name_scenes(n, why);
+}
+
+void naming_free(naming *n) {
+    json_decref(n->stems);
+    json_decref(n->scenes);
+}
+
+bool naming_path(const naming *n, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why) {
+    int length = n->folder        ? stem_file(n, scene_stem(n, index), frame, path)
+                 : n->is_numbered ? pattern_fill(n->options->output, frame, path)
+                                  : snprintf(path, PATH_MAX, "%s", n->options->output);
+    return length < PATH_MAX || FAIL(why, "the output's name is too long");
+}
+
+// Notes the stem of an input that is named as a frame is.
+static bool note_sequence(void *sequences, const char *name, const char *input) {
+    const char *gap = strrchr(name, '_');
+    size_t digits = gap ? strspn(gap + 1, "0123456789") : 0;
+    return digits < 4 || strcmp(gap + 1 + digits, ".png") != 0 ||
+           set_stem(sequences, (span){name, (int)(gap - name)}, json_string_nocheck(input));
+}
+
+// A sequence gives way as a whole, to an input of any number, so that every part of a split job agrees.
+static const char *input_in_way(const naming *n, const char *stem, const inputs *in,
+                                const json_t *sequences) {
+    if (n->is_numbered)
+        return json_string_value(json_object_get(sequences, stem));
+    char path[PATH_MAX];
+    return stem_file(n, stem, 0, path) < PATH_MAX ? inputs_find(in, path) : NULL;
+}
+
+// The new name does not depend on which outputs are there already, so a job resumes under it.
+static bool give_way(naming *n, uint32_t index, const inputs *in, const json_t *sequences, failure *why) {
+    const char *input = input_in_way(n, scene_stem(n, index), in, sequences);
+    if (!input)
+        return true;
+    char stem[PATH_MAX + 32], path[PATH_MAX];
+    snprintf(stem, sizeof stem, "%s_render", scene_stem(n, index));
+    for (uint32_t number = 2; json_object_get(n->scenes, stem) || input_in_way(n, stem, in, sequences);
+         number++)
+        snprintf(stem, sizeof stem, "%s_render%u", scene_stem(n, index), number);
+    if (!give_stem(n, index, stem, why) || !naming_path(n, index, n->frames.first, path, why))
+        return false;
+    terminal_complain("the output is %s%s, so as not to replace %s", path, n->is_numbered ? " and so on" : "",
+                      input);
+    return true;
+}
+
+static bool choose_stems(naming *n, const inputs *in, failure *why) {
+    json_t *sequences = json_object();
+    bool ok = !n->is_numbered || inputs_list_folder(in, n->folder, note_sequence, sequences) ||
+              FAIL(why, "out of memory");
+    for (uint32_t i = 0; ok && i < n->options->scenes.count; i++)
+        ok = give_way(n, i, in, sequences, why);
+    json_decref(sequences);
+    return ok;
+}
+
+// Our own names come here too: a file system that ignores letter case can hide an input from choose_stems.
+static bool check_outputs(const naming *n, uint32_t index, const inputs *in, failure *why) {
+    for (uint32_t i = 0; i < (n->is_numbered ? n->frames.count : 1); i++) {
+        char path[PATH_MAX];
+        const char *input =
+            naming_path(n, index, n->frames.first + i, path, why) ? inputs_find(in, path) : NULL;
+        if (input)
+            return FAIL(why, "cannot write %s: it would replace %s", path, input);
+    }
+    return true;
+}
+
+bool naming_spare_inputs(naming *n, failure *why) {
+    inputs in;
+    bool ok = inputs_gather(&in, n->options, why) && (!n->folder || choose_stems(n, &in, why));
+    for (uint32_t i = 0; ok && i < n->options->scenes.count; i++)
+        ok = check_outputs(n, i, &in, why);
+    inputs_free(&in);
+    return ok;
+}
+
+bool naming_screenshot(const options *o, char path[PATH_MAX], failure *why) {
+    inputs in;
+    bool ok = inputs_gather(&in, o, why);
+    span stem = stem_of(o->scenes.words[0]);
+    struct stat status;
+    uint32_t number = 0;
+    do
+        snprintf(path, PATH_MAX, "%.*s_view_%04u.png", stem.length, stem.start, number++);
+    while (lstat(path, &status) == 0 || inputs_find(&in, path));
+    inputs_free(&in);
+    return ok;
+}

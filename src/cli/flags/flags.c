@@ -1,0 +1,183 @@
+#include "cli/flags/flags.h"
+
+const command_text command_texts[COMMAND_COUNT] = {
+    [COMMAND_NONE] = {"",
+                      "COMMAND",
+                      "Render glTF scenes with ray-traced shadows from every light",
+                      {{"Draw a model, framed and lit, into model.png", "render model.glb"},
+                       {"Walk through it", "view model.glb"},
+                       {"Draw a reference scene", "render town -o town.jpg"},
+                       {"List a command's flags", "render --help"}}},
+    [COMMAND_RENDER] =
+        {"render",
+         "SCENE...",
+         "Draw pictures, sequences or a film",
+         {{"Draw a model, framed and lit, into model.png", "render model.glb"},
+          {"Put the sun low in the west", "render house.glb --sun 270,15 -o evening.jpg"},
+          {"Light a model by two lamps", "render model.glb --lamp 2,3,2,100 --lamp -2,2,1,30"},
+          {"Cut it out, with a soft shadow", "render model.glb --sun-angle 5 --background transparent"},
+          {"Film one turn around it", "render model.glb --turntable 120 -o turn.mp4"},
+          {"Write walk_0000.png to walk_0047.png", "render model.glb --frames 0-47 --fps 24 -o walk.png"},
+          {"Fill a folder with thumbnails", "render *.glb --size 256x256 -o thumbnails/"}}},
+    [COMMAND_VIEW] = {"view",
+                      "SCENE",
+                      "Walk through a scene in a window, which lists its keys",
+                      {{"Look at a model", "view model.glb"},
+                       {"Walk through the town under a soft sun", "view town --sun-angle 2"}}},
+    [COMMAND_BENCH] = {"bench",
+                       "SCENE...",
+                       "Time frames, pass by pass",
+                       {{"Compare four variants in one run", "bench town --shadows on,off --samples 1,4"},
+                        {"Set cascades beside rays", "bench town --shadows on,cascades"},
+                        {"Save a run", "bench town shadows --json > before.json"},
+                        {"Compare with it", "bench town shadows --compare before.json"}}},
+    [COMMAND_INFO] = {"info",
+                      "SCENE",
+                      "Describe a scene: counts, bounds, cameras, lights, animations and extensions",
+                      {{"Check a file, for a script", "info model.glb --strict --json"}}},
+    [COMMAND_DEVICES] = {"devices", "", "List the Vulkan devices and what each can do", {{NULL}}},
+    [COMMAND_MANUAL] = {"manual", "", "Print the man page", {{"Read it", "manual | man -l -"}}},
+    [COMMAND_COMPLETION] = {"completion", "", "Print the completion script for bash", {{NULL}}},
+};
+
+#define RENDER (1u << COMMAND_RENDER)
+#define VIEW (1u << COMMAND_VIEW)
+#define BENCH (1u << COMMAND_BENCH)
+#define INFO (1u << COMMAND_INFO)
+#define DEVICES (1u << COMMAND_DEVICES)
+#define DRAWING (RENDER | VIEW | BENCH)
+#define LOADING (DRAWING | INFO)
+#define ALL (~0u)
+
+#define MOST_FRAMES 10000000
+
+#define INTO(takers, flag_kind, field) \
+    .heading = HEADING, .commands = (takers), .kind = (flag_kind), .offset = offsetof(options, field)
+#define WITHIN(lo, hi) .least = (lo), .most = (hi)
+
+const flag flags[] = {
+#define HEADING "Picture"
+    {"output", "FILE", NULL,
+     "A .png, .jpg, .webp, .exr or .mp4 file, or a folder (default: the scene's name with .png)",
+     INTO(RENDER, FLAG_FILE, output), .letter = 'o'},
+    {"size", "WxH", "1280x720", "Width and height in pixels", INTO(DRAWING, FLAG_SIZE, shot.size),
+     WITHIN(1, GNR_MAX_SIZE)},
+    {"samples", NULL, "4", "Samples a pixel", INTO(DRAWING, FLAG_AXIS, axes[AXIS_SAMPLES]),
+     .choice = &samples_choice},
+    {"exposure", "EV100", NULL, "One more is half as bright (default: from --key)",
+     INTO(DRAWING, FLAG_NUMBER, shot.exposure), WITHIN(-WIDEST_EXPOSURE, WIDEST_EXPOSURE)},
+    {"key", "LUX", NULL,
+     "The light that shows as white, which sets exposure and sky (default: metered from the view)",
+     INTO(DRAWING, FLAG_NUMBER, shot.key), WITHIN(GNR_MIN_KEY, GNR_MAX_KEY)},
+    {"tonemap", NULL, "neutral", "Khronos PBR Neutral, or a clamp", INTO(DRAWING, FLAG_CHOICE, shot.tonemap),
+     .choice = &tonemap_choice},
+    {"background", "sky|transparent|COLOUR", "sky",
+     "With transparent, white, black or a colour such as f4f1ea, the ground shows only its shadows",
+     INTO(DRAWING, FLAG_BACKDROP, shot.background)},
+    {"show", NULL, "picture",
+     "In place of the picture: one light's visibility, the lights a pixel, the cost of its rays, normals or "
+     "depth",
+     INTO(DRAWING, FLAG_CHOICE, shot.output), .choice = &output_choice},
+    {"show-light", "LIGHT", NULL,
+     "The light of --show light, by number or name (default: the first that shines)",
+     INTO(DRAWING, FLAG_SELECTOR, shot.shown_light)},
+#undef HEADING
+#define HEADING "Camera"
+    {"camera", "N|NAME", NULL, "A camera of the scene (default: its first, or one that frames the model)",
+     INTO(DRAWING, FLAG_SELECTOR, shot.camera)},
+    {"eye", "X,Y,Z", NULL, "Where the camera stands, in glTF coordinates with +Y up",
+     INTO(DRAWING, FLAG_POINT, shot.eye), WITHIN(-FARTHEST, FARTHEST)},
+    {"target", "X,Y,Z", NULL, "What it looks at (default: the model's centre)",
+     INTO(DRAWING, FLAG_POINT, shot.target), WITHIN(-FARTHEST, FARTHEST)},
+    {"fov", "DEG", NULL, "Vertical field of view (default: the camera's; 45 with --eye; else 30)",
+     INTO(DRAWING, FLAG_ANGLE, shot.fov), WITHIN(0.001, 179)},
+#undef HEADING
+#define HEADING "Light and shadow"
+    {"sun", "AZ,EL", NULL,
+     "A sun of 100,000 lux in place of the scene's: degrees clockwise from north (-Z; east is +X), and above "
+     "the horizon",
+     INTO(DRAWING, FLAG_SUN, shot.sun)},
+    {"turn-sun", "AZ,EL", NULL, "Turn the scene's own sun, keeping its strength and colour",
+     INTO(DRAWING, FLAG_SUN, shot.turn_sun)},
+    {"lamp", "X,Y,Z,CANDELA[,RANGE]", NULL, "Add a white point light; may be repeated",
+     INTO(DRAWING, FLAG_LAMP, shot.lamps), WITHIN(-FARTHEST, FARTHEST)},
+    {"ambient", "X", "1", "Scale the sky's light; 0 leaves direct light alone",
+     INTO(DRAWING, FLAG_NUMBER, shot.ambient), WITHIN(0, 1e6)},
+    {"ground", NULL, NULL, "A plane under the model (default: on for a file with no light)",
+     INTO(DRAWING, FLAG_CHOICE, shot.ground), .choice = &ground_choice},
+    {"shadows", NULL, "on", "Rays, none, or for comparison a cascaded shadow map for the sun",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_SHADOWS]), .choice = &shadows_choice},
+    {"no-shadow", "LIGHT", NULL, "Let a light, by number or name, shine through everything; may be repeated",
+     INTO(DRAWING, FLAG_WORDS, shot.no_shadow)},
+    {"sun-angle", "DEG", NULL, "Every sun's diameter; the real one's is 0.53 (default: 0, hard shadows)",
+     INTO(DRAWING, FLAG_ANGLE, shot.sun_angle), WITHIN(0, WIDEST_SUN_ANGLE)},
+    {"light-radius", "M", NULL, "Every lamp's radius (default: 0, hard shadows)",
+     INTO(DRAWING, FLAG_NUMBER, shot.light_radius), WITHIN(0, FARTHEST)},
+    {"penumbra-rays", "N", "32", "Rays for each surface in the edge of a soft shadow",
+     INTO(DRAWING, FLAG_COUNT, shot.penumbra_rays), WITHIN(1, GNR_MAX_PENUMBRA_RAYS)},
+#undef HEADING
+#define HEADING "Time"
+    {"animation", "N|NAME", NULL, "The animation to pose (default: the first, once a time is asked for)",
+     INTO(DRAWING, FLAG_SELECTOR, shot.animation)},
+    {"time", "S", NULL, "Seconds into the animation, or along a reference scene's path",
+     INTO(DRAWING, FLAG_NUMBER, shot.time), WITHIN(0, 1e9)},
+    {"frames", "A-B", NULL, "Write frames A to B, both included, as NAME_0000.png and so on",
+     INTO(RENDER, FLAG_RANGE, frames), WITHIN(0, MOST_FRAMES)},
+    {"fps", "N", "30", "Frames a second, or a fraction such as 30000/1001", INTO(RENDER, FLAG_RATE, fps),
+     WITHIN(0.001, 10000)},
+    {"turntable", "N", NULL, "Circle the model in N frames; --frames picks some of them",
+     INTO(RENDER, FLAG_COUNT, turntable), WITHIN(1, MOST_FRAMES)},
+    {"skip-existing", NULL, NULL, "Leave alone the outputs that are already there",
+     INTO(RENDER, FLAG_SWITCH, skip_existing)},
+#undef HEADING
+#define HEADING "Benchmark"
+    {"frames", "N", "31", "Frames to time, spread along the scene's path",
+     INTO(BENCH, FLAG_COUNT, bench_frames), WITHIN(1, 100000)},
+    {"warmup", "N", "3", "Frames to draw first, untimed", INTO(BENCH, FLAG_COUNT, warmup), WITHIN(0, 100000)},
+    {"compare", "FILE", NULL, "Set the times beside those of a run saved with --json",
+     INTO(BENCH, FLAG_FILE, compare)},
+#undef HEADING
+#define HEADING "Scene"
+    {"strict", NULL, NULL, "Treat a warning about a file as a failure",
+     INTO(LOADING, FLAG_SWITCH, shot.strict)},
+    {"asset-root", "DIR", NULL, "The folder that a model may read files from (default: its own)",
+     INTO(LOADING, FLAG_FOLDER, shot.asset_root)},
+    {"models", "DIR", NULL, "Where the helmet scene finds SciFiHelmet/",
+     INTO(LOADING, FLAG_FOLDER, shot.models)},
+    {"town-scale", NULL, "1", "With 10, the town has ten times the instances and lamps",
+     INTO(LOADING, FLAG_CHOICE, shot.town_scale), .choice = &town_scale_choice},
+    {"shift", "X,Y,Z", "0,0,0", "Move the whole scene, camera and all, to test large worlds",
+     INTO(DRAWING, FLAG_POINT, shot.shift), WITHIN(-FARTHEST, FARTHEST)},
+#undef HEADING
+#define HEADING "Method"
+    {"device", "N|NAME", NULL,
+     "A device's number, or a part of its name (default: the best GPU, else the CPU)",
+     INTO(DRAWING, FLAG_TEXT, device)},
+    {"tracer", NULL, "auto", "What traces the shadow rays", INTO(DRAWING, FLAG_AXIS, axes[AXIS_TRACER]),
+     .choice = &tracer_choice},
+    {"visibility", NULL, "auto", "What finds the visible surfaces",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_VISIBILITY]), .choice = &visibility_choice},
+    {"light-lists", NULL, "on", "With off, every pixel considers every light",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_LIGHT_LISTS]), .choice = &switch_choice},
+    {"culling", NULL, "on", "With off, every instance is rasterised",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_CULLING]), .choice = &switch_choice},
+#undef HEADING
+#define HEADING "General"
+    {"json", NULL, NULL, "Print one JSON object", INTO(BENCH | INFO | DEVICES, FLAG_SWITCH, json)},
+    {"help", NULL, NULL, "Print this help", INTO(ALL, FLAG_SWITCH, help), .letter = 'h'},
+    {"version", NULL, NULL, "Print the version", INTO(ALL, FLAG_SWITCH, version)},
+    {0},
+};
+
+bool flag_applies(const flag *f, command c) {
+    return (f->commands >> c) & 1;
+}
+
+const char *flag_value_text(const flag *f) {
+    return f->choice ? f->choice->words : f->value;
+}
+
+int flag_number_count(const flag *f) {
+    return (f->kind == FLAG_NUMBER || f->kind == FLAG_ANGLE) + 2 * (f->kind == FLAG_SUN) +
+           3 * (f->kind == FLAG_POINT);
+}

@@ -1,0 +1,179 @@
+#include "cli/flags/options.h"
+
+#include "cli/flags/values.h"
+#include "host/shot.h"
+#include "host/suggestion.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static bool set_defaults(options *o, failure *why) {
+    for (const flag *f = flags; f->name; f++) {
+        memcpy((char *)o + f->offset, (double[]){NAN, NAN, NAN},
+               (size_t)flag_number_count(f) * sizeof(double));
+        if (f->preset && !value_parse(f, f->preset, o, why))
+            return false;
+    }
+    return true;
+}
+
+static bool parse_command(options *o, const char *word, failure *why) {
+    if (strcasecmp(word, "help") == 0) {
+        o->help = true;
+        return true;
+    }
+    suggestion meant = {.typed = word};
+    for (int c = COMMAND_RENDER; c < COMMAND_COUNT; c++) {
+        if (strcasecmp(word, command_texts[c].name) == 0) {
+            o->command = (command)c;
+            return true;
+        }
+        suggestion_consider(&meant, command_texts[c].name);
+    }
+    if (meant.best)
+        return FAIL(why, "unknown command '%s'; did you mean '%s'?", word, meant.best);
+    if (strchr(word, '.'))
+        return FAIL(why, "unknown command '%s'; to draw a file, put 'render' before it", word);
+    return FAIL(why, "unknown command '%s'; see 'gnomon --help'", word);
+}
+
+// `word` is as typed, up to any value: "--size" or "-o".
+static const flag *find_flag(command c, const char *word, failure *why) {
+    bool is_long = word[1] == '-', elsewhere = false;
+    suggestion meant = {.typed = word + 1 + is_long};
+    for (const flag *f = flags; f->name; f++) {
+        bool named =
+            is_long ? strcasecmp(meant.typed, f->name) == 0 : word[1] == f->letter && word[2] == '\0';
+        if (named && flag_applies(f, c))
+            return f;
+        elsewhere |= named;
+        if (flag_applies(f, c))
+            suggestion_consider(&meant, f->name);
+    }
+    if (elsewhere && c == COMMAND_NONE)
+        failure_set(why, "%s comes after a command; see 'gnomon --help'", word);
+    else if (elsewhere)
+        failure_set(why, "'%s' does not take %s", command_texts[c].name, word);
+    else if (meant.best)
+        failure_set(why, "unknown flag %s; did you mean --%s?", word, meant.best);
+    else
+        failure_set(why, "unknown flag %s; see 'gnomon %s%s--help'", word, command_texts[c].name,
+                    c ? " " : "");
+    return NULL;
+}
+
+// Moves `at` past a value that is a word of its own.
+static bool parse_flag(options *o, int count, const char *const *arguments, int *at, failure *why) {
+    const char *argument = arguments[*at];
+    int length = (int)strcspn(argument, "=");
+    char word[64] = "";
+    snprintf(word, sizeof word, "%.*s", length, argument);
+    const flag *f = find_flag(o->command, word, why);
+    if (!f)
+        return false;
+    const char *value = argument[length] ? argument + length + 1 : NULL;
+    if (!value && f->kind != FLAG_SWITCH) {
+        if (*at + 1 == count || strncmp(arguments[*at + 1], "--", 2) == 0)
+            return FAIL(why, "%s needs a value: %s", word, flag_value_text(f));
+        value = arguments[++*at];
+    }
+    return value_parse(f, value, o, why);
+}
+
+// A reference scene goes by its name in any letter case, unless a file is spelt so.
+static const char *scene_named(const char *word) {
+    const char *reference = shot_find_reference(word);
+    struct stat status;
+    return reference && (stat(word, &status) != 0 || S_ISDIR(status.st_mode)) ? reference : word;
+}
+
+static bool check_operands(const options *o, failure *why) {
+    const command_text *text = &command_texts[o->command];
+    if (o->command == COMMAND_NONE)
+        return FAIL(why, "no command given; try 'gnomon render SCENE', or see 'gnomon --help'");
+    if (!*text->operands)
+        return o->scenes.count == 0 || FAIL(why, "'%s' does not take '%s'", text->name, o->scenes.words[0]);
+    if (o->scenes.count == 0)
+        return FAIL(why, "'%s' needs a scene: a .gltf or .glb file, or a reference scene's name", text->name);
+    if (o->scenes.count > 1 && !strstr(text->operands, "..."))
+        return FAIL(why, "'%s' takes one scene, not %u", text->name, o->scenes.count);
+    return true;
+}
+
+static bool check_agreement(const options *o, failure *why) {
+    const shot_settings *s = &o->shot;
+    if (s->camera.word && !(isnan(s->eye[0]) && isnan(s->target[0])))
+        return FAIL(why, "--camera cannot go with --eye or --target");
+    if (s->eye[0] == s->target[0] && s->eye[1] == s->target[1] && s->eye[2] == s->target[2])
+        return FAIL(why, "--eye and --target are the same point");
+    if (s->shown_light.word && s->output != GNR_OUTPUT_LIGHT)
+        return FAIL(why, "--show-light goes with --show light");
+    if (o->turntable && o->frames.first + o->frames.count > o->turntable)
+        return FAIL(why, "--frames runs past the turntable's last frame, %u", o->turntable - 1);
+    return true;
+}
+
+bool options_parse(options *o, int count, const char *const *arguments, failure *why) {
+    *o = (options){0};
+    bool ok = set_defaults(o, why), flags_ended = false;
+    for (int i = 0; ok && i < count; i++) {
+        const char *word = arguments[i];
+        if (!flags_ended && strcmp(word, "--") == 0)
+            flags_ended = true;
+        else if (!flags_ended && word[0] == '-' && word[1])
+            ok = parse_flag(o, count, arguments, &i, why);
+        else if (o->command == COMMAND_NONE)
+            ok = parse_command(o, word, why);
+        else
+            ok = word_list_add(&o->scenes, scene_named(word), why);
+    }
+    return ok && (o->help || o->version || (check_operands(o, why) && check_agreement(o, why)));
+}
+
+void options_free(options *o) {
+    free(o->scenes.words);
+    free(o->shot.no_shadow.words);
+    free(o->shot.lamps.lamps);
+    *o = (options){0};
+}
+
+bool options_ask_for_sequence(const options *o) {
+    return o->frames.count || o->turntable;
+}
+
+uint32_t options_count_variants(const options *o) {
+    uint32_t count = 1;
+    for (int a = 0; a < AXIS_COUNT; a++)
+        count *= o->axes[a].count;
+    return count;
+}
+
+shot_settings options_variant(const options *o, uint32_t index) {
+    uint32_t values[AXIS_COUNT];
+    for (int a = AXIS_COUNT - 1; a >= 0; a--) {
+        values[a] = o->axes[a].values[index % o->axes[a].count];
+        index /= o->axes[a].count;
+    }
+    shot_settings settings = o->shot;
+    settings.tracer = (gnr_tracer)values[AXIS_TRACER];
+    settings.visibility = (gnr_visibility)values[AXIS_VISIBILITY];
+    settings.shadows = (gnr_shadows)values[AXIS_SHADOWS];
+    settings.samples = values[AXIS_SAMPLES];
+    settings.light_lists = values[AXIS_LIGHT_LISTS];
+    settings.culling = values[AXIS_CULLING];
+    return settings;
+}
+
+void options_set_variant(options *o, const shot_settings *settings) {
+    const uint32_t values[AXIS_COUNT] = {
+        [AXIS_TRACER] = settings->tracer,           [AXIS_VISIBILITY] = settings->visibility,
+        [AXIS_SHADOWS] = settings->shadows,         [AXIS_SAMPLES] = settings->samples,
+        [AXIS_LIGHT_LISTS] = settings->light_lists, [AXIS_CULLING] = settings->culling};
+    o->shot = *settings;
+    for (int a = 0; a < AXIS_COUNT; a++)
+        o->axes[a] = (axis_values){1, {values[a]}};
+}

@@ -1,0 +1,79 @@
+// A command line, parsed.
+#ifndef GNOMON_CLI_FLAGS_OPTIONS_H
+#define GNOMON_CLI_FLAGS_OPTIONS_H
+
+#include "base/failure.h"
+#include "host/choices.h"
+#include "host/settings.h"
+
+typedef enum command {
+    COMMAND_NONE,
+    COMMAND_RENDER,
+    COMMAND_VIEW,
+    COMMAND_BENCH,
+    COMMAND_INFO,
+    COMMAND_DEVICES,
+    COMMAND_MANUAL,
+    COMMAND_COMPLETION,
+    COMMAND_COUNT,
+} command;
+
+// The values that `bench` is to try for one flag. Other commands take only one.
+typedef struct axis_values {
+    uint32_t count;
+    uint32_t values[MOST_CHOICES];
+} axis_values;
+
+// The flags that `bench` varies.
+typedef enum axis {
+    AXIS_TRACER,
+    AXIS_VISIBILITY,
+    AXIS_SHADOWS,
+    AXIS_SAMPLES,
+    AXIS_LIGHT_LISTS,
+    AXIS_CULLING,
+    AXIS_COUNT,
+} axis;
+
+// As a fraction, since that of NTSC has no exact decimal.
+typedef struct frame_rate {
+    double frames, seconds;
+} frame_rate;
+
+// A flag that has no default and was not given is null, NAN or 0. Strings point into the arguments, or are
+// static.
+typedef struct options {
+    command command;
+    word_list scenes;
+    bool help, version, json;
+    const char *device;
+
+    shot_settings shot; // Those that `axes` cover are set only in the result of options_variant.
+    axis_values axes[AXIS_COUNT];
+
+    const char *output;
+    frame_rate fps;
+    struct frame_range {
+        uint32_t first, count;
+    } frames;
+    uint32_t turntable;
+    bool skip_existing;
+
+    uint32_t bench_frames, warmup;
+    const char *compare;
+} options;
+
+// `arguments` leaves out the program's name. Any failure is wrong usage. Needs options_free either way.
+bool options_parse(options *o, int count, const char *const *arguments, failure *why);
+void options_free(options *o);
+
+bool options_ask_for_sequence(const options *o);
+
+// The variants are all the combinations of the axes' values. Only `bench` has more than number 0.
+uint32_t options_count_variants(const options *o);
+shot_settings options_variant(const options *o, uint32_t index);
+
+// The reverse: makes these settings the one variant.
+void options_set_variant(options *o, const shot_settings *settings);
+
+#endif

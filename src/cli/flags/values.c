@@ -1,0 +1,206 @@
+#include "cli/flags/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define MOST_NUMBERS 5
+
+bool word_list_add(word_list *list, const char *word, failure *why) {
+    const char **words = realloc(list->words, (list->count + 1) * sizeof *words);
+    if (!words)
+        return FAIL(why, "out of memory");
+    words[list->count++] = word;
+    list->words = words;
+    return true;
+}
+
+// What may stand after a number, besides spaces. Each list ends with null.
+static const char *const commas[] = {",", NULL}, *const slashes[] = {"/", NULL};
+static const char *const crosses[] = {"x", "\u00d7", NULL}, *const dashes[] = {"-", "\u2013", NULL};
+// Many keyboards have the ordinal sign, which looks the same, and not the degree sign.
+static const char *const degree_signs[] = {"\u00b0", "\u00ba", "deg", NULL};
+static const char *const minus_signs[] = {"\u2212", NULL};
+
+// Moves past spaces, and then past one of the signs if it is there.
+static bool skip_sign(const char **text, const char *const *signs) {
+    *text += strspn(*text, " ");
+    for (; *signs; signs++) {
+        if (strncasecmp(*text, *signs, strlen(*signs)) == 0) {
+            *text += strlen(*signs);
+            return true;
+        }
+    }
+    return false;
+}
+
+// How many finite numbers the text is, with one of `separators` between each two; 0 if it is anything else.
+// The command never leaves the C locale.
+static int read_numbers(const flag *f, const char *text, const char *const *separators,
+                        double numbers[MOST_NUMBERS]) {
+    bool whole = f->kind == FLAG_COUNT || f->kind == FLAG_SIZE || f->kind == FLAG_RANGE;
+    for (int count = 0; count < MOST_NUMBERS;) {
+        double sign = skip_sign(&text, minus_signs) ? -1 : 1;
+        char *end;
+        numbers[count] = sign * (whole ? (double)strtoll(text, &end, 10) : strtod(text, &end));
+        if (end == text || !isfinite(numbers[count++]))
+            return 0;
+        text = end;
+        if (f->kind == FLAG_ANGLE || f->kind == FLAG_SUN)
+            skip_sign(&text, degree_signs);
+        if (!skip_sign(&text, separators))
+            return *text == '\0' ? count : 0;
+    }
+    return 0;
+}
+
+static bool are_within(const flag *f, const double *numbers, int count) {
+    for (int i = 0; i < count; i++)
+        if (numbers[i] < f->least || numbers[i] > f->most)
+            return false;
+    return true;
+}
+
+static bool parse_numbers(const flag *f, const char *text, int count, double *field, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(f, text, commas, n) != count || !are_within(f, n, count))
+        return FAIL(why, "%s from %g to %g", count == 1 ? "a number" : "X,Y,Z, each", f->least, f->most);
+    memcpy(field, n, (size_t)count * sizeof *field);
+    return true;
+}
+
+static bool parse_counts(const flag *f, const char *text, int count, uint32_t *field, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(f, text, crosses, n) != count || !are_within(f, n, count))
+        return FAIL(why, "%s from %.0f to %.0f", count == 1 ? "a whole number" : "WxH, each", f->least,
+                    f->most);
+    for (int i = 0; i < count; i++)
+        field[i] = (uint32_t)n[i];
+    return true;
+}
+
+static bool parse_range(const flag *f, const char *text, struct frame_range *range, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(f, text, dashes, n) != 2 || !are_within(f, n, 2) || n[0] > n[1])
+        return FAIL(why, "a first and a last frame up to %.0f, such as 0-99 or 7-7", f->most);
+    *range = (struct frame_range){(uint32_t)n[0], (uint32_t)(n[1] - n[0]) + 1};
+    return true;
+}
+
+static bool parse_rate(const flag *f, const char *text, frame_rate *rate, failure *why) {
+    double n[MOST_NUMBERS] = {0, 1};
+    int count = read_numbers(f, text, slashes, n);
+    if (count < 1 || count > 2 || n[1] <= 0 || !are_within(f, (double[]){n[0] / n[1]}, 1))
+        return FAIL(why, "a number from %g to %g, or a fraction such as 30000/1001", f->least, f->most);
+    *rate = (frame_rate){n[0], n[1]};
+    return true;
+}
+
+static bool parse_sun(const flag *f, const char *text, double *sun, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(f, text, commas, n) != 2 || fabs(n[1]) > 90)
+        return FAIL(why, "AZ,EL in degrees, with EL from -90 to 90");
+    sun[0] = fmod(n[0], 360);
+    sun[1] = n[1];
+    return true;
+}
+
+static bool parse_lamp(const flag *f, const char *text, lamp_list *list, failure *why) {
+    double n[MOST_NUMBERS] = {[4] = INFINITY};
+    if (read_numbers(f, text, commas, n) < 4 || !are_within(f, n, 3) || n[3] < 0 || n[3] > 1e30 || n[4] <= 0)
+        return FAIL(why, "%s, with CANDELA from 0 to 1e30 and RANGE above 0", f->value);
+    lamp *lamps = realloc(list->lamps, (list->count + 1) * sizeof *lamps);
+    if (!lamps)
+        return FAIL(why, "more memory than there is");
+    lamps[list->count++] = (lamp){{n[0], n[1], n[2]}, n[3], n[4]};
+    list->lamps = lamps;
+    return true;
+}
+
+static bool parse_choices(const choice *c, const char *text, bool several, axis_values *field, failure *why) {
+    *field = (axis_values){0};
+    for (unsigned seen = 0;; text++) {
+        size_t length = several ? strcspn(text, ",") : strlen(text);
+        int place = choice_find(c, text, length);
+        if (place < 0 || (seen >> place & 1))
+            return FAIL(why, "one of %s%s", c->words, several ? ", or several with commas between" : "");
+        seen |= 1u << place;
+        field->values[field->count++] = c->values[place];
+        text += length;
+        if (*text == '\0')
+            return true;
+    }
+}
+
+static bool parse_choice(const choice *c, const char *text, void *field, failure *why) {
+    axis_values chosen;
+    bool ok = parse_choices(c, text, false, &chosen, why);
+    memcpy(field, chosen.values, sizeof *chosen.values);
+    return ok;
+}
+
+// A colour is as in CSS. Its # may be left out, since a shell takes that for a comment.
+static bool parse_backdrop(const char *text, backdrop *field, failure *why) {
+    int word = choice_find(&(choice){.words = "sky|transparent|white|black"}, text, strlen(text));
+    *field = (backdrop){.kind = word == 0 ? GNR_BACKGROUND_SKY : GNR_BACKGROUND_COLOR};
+    if (word == 1)
+        field->kind = GNR_BACKGROUND_TRANSPARENT;
+    if (word >= 0) {
+        memset(field->color, word == 2 ? 255 : 0, sizeof field->color);
+        return true;
+    }
+    text += *text == '#';
+    size_t length = strlen(text), step = length / 3;
+    if ((length != 3 && length != 6) || strspn(text, "0123456789abcdefABCDEF") != length)
+        return FAIL(why, "sky, transparent, white, black, or a colour such as f4f1ea");
+    for (size_t i = 0; i < 3; i++)
+        field->color[i] =
+            (uint8_t)strtol((char[]){text[i * step], text[i * step + step - 1], '\0'}, NULL, 16);
+    return true;
+}
+
+static bool parse_field(const flag *f, const char *text, void *field, bool in_bench, failure *why) {
+    switch (f->kind) {
+    case FLAG_SWITCH:
+        *(bool *)field = true;
+        return !text || FAIL(why, "no value");
+    case FLAG_TEXT:
+    case FLAG_FILE:
+    case FLAG_FOLDER:
+        *(const char **)field = text;
+        return *text || FAIL(why, "%s", f->value);
+    case FLAG_SELECTOR:
+        *(selector *)field = (selector){.word = text};
+        return *text || FAIL(why, "%s", f->value);
+    case FLAG_WORDS:
+        return word_list_add(field, text, why);
+    case FLAG_CHOICE:
+        return parse_choice(f->choice, text, field, why);
+    case FLAG_AXIS:
+        return parse_choices(f->choice, text, in_bench, field, why);
+    case FLAG_COUNT:
+    case FLAG_SIZE:
+        return parse_counts(f, text, f->kind == FLAG_SIZE ? 2 : 1, field, why);
+    case FLAG_RATE:
+        return parse_rate(f, text, field, why);
+    case FLAG_NUMBER:
+    case FLAG_ANGLE:
+    case FLAG_POINT:
+        return parse_numbers(f, text, flag_number_count(f), field, why);
+    case FLAG_RANGE:
+        return parse_range(f, text, field, why);
+    case FLAG_SUN:
+        return parse_sun(f, text, field, why);
+    case FLAG_BACKDROP:
+        return parse_backdrop(text, field, why);
+    case FLAG_LAMP:
+        break;
+    }
+    return parse_lamp(f, text, field, why);
+}
+
+bool value_parse(const flag *f, const char *text, options *o, failure *why) {
+    return parse_field(f, text, (char *)o + f->offset, o->command == COMMAND_BENCH, why) ||
+           FAIL(why, "--%s takes %s, not '%s'", f->name, why->message, text);
+}

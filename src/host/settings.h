@@ -1,0 +1,81 @@
+// All that decides a picture, beside the scene. The command fills it from flags, and the viewer from the
+// hand.
+#ifndef GNOMON_HOST_SETTINGS_H
+#define GNOMON_HOST_SETTINGS_H
+
+#include <gnomon/render.h>
+
+#define WIDEST_EXPOSURE 100 // In EV100, either way from 0.
+#define WIDEST_SUN_ANGLE 90
+#define FARTHEST 1e10 // The largest coordinate or radius.
+
+// Picks one of a scene's cameras, lights or animations. Zeroed, it leaves the choice open.
+typedef struct selector {
+    const char *word; // A number or a name, as it was typed.
+    bool has_number;  // It counts where there is no word.
+    uint32_t number;
+} selector;
+
+typedef struct backdrop {
+    gnr_background kind;
+    uint8_t color[3]; // In sRGB.
+} backdrop;
+
+typedef struct word_list {
+    uint32_t count;
+    const char **words;
+} word_list;
+
+// A white point light.
+typedef struct lamp {
+    double position[3], candela;
+    double range; // It may be INFINITY.
+} lamp;
+
+typedef struct lamp_list {
+    uint32_t count;
+    lamp *lamps;
+} lamp_list;
+
+// Angles are in degrees, so that a command line gives them exactly. A number that is not set is NAN. Strings
+// and lists are borrowed.
+typedef struct shot_settings {
+    const char *asset_root, *models;
+    bool strict;
+    uint32_t town_scale;
+    double shift[3];
+
+    uint32_t size[2], samples;
+    gnr_tracer tracer;
+    gnr_visibility visibility;
+    bool light_lists, culling;
+
+    double exposure, key, ambient;
+    gnr_tonemap tonemap;
+    gnr_output output;
+    selector shown_light;
+    backdrop background;
+
+    selector camera;
+    double eye[3], target[3], fov;
+
+    gnr_shadows shadows;
+    double sun[2], turn_sun[2], sun_angle, light_radius;
+    uint32_t penumbra_rays;
+    lamp_list lamps;
+    word_list no_shadow;
+    gnr_ground ground;
+
+    selector animation;
+    double time;
+} shot_settings;
+
+static inline selector select_number(uint32_t number) {
+    return (selector){.has_number = true, .number = number};
+}
+
+static inline bool selector_is_set(selector which) {
+    return which.word || which.has_number;
+}
+
+#endif

@@ -1,0 +1,265 @@
+#include "host/shot.h"
+
+#include "base/linear.h"
+#include "host/suggestion.h"
+#include "host/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static void warn(void *user, const char *message) {
+    (void)user;
+    terminal_complain("warning: %s", message);
+}
+
+static void note(void *scene_name, const char *message) {
+    terminal_complain("note: %s: %s", (const char *)scene_name, message);
+}
+
+const char *shot_find_reference(const char *name) {
+    const char *reference;
+    for (uint32_t i = 0; gnr_get_reference_scene(i, &reference, NULL); i++)
+        if (strcasecmp(name, reference) == 0)
+            return reference;
+    return NULL;
+}
+
+gnr_load_desc shot_source(const char *name, const shot_settings *settings) {
+    gnr_load_desc desc = gnr_default_load();
+    const char *reference = shot_find_reference(name);
+    if (reference && strcmp(reference, name) == 0)
+        desc.reference = name;
+    else
+        desc.path = name;
+    desc.asset_root = settings->asset_root;
+    desc.models = settings->models;
+    desc.town_scale = settings->town_scale;
+    desc.strict = settings->strict;
+    desc.warn = warn;
+    return desc;
+}
+
+gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, failure *why) {
+    gnr_load_desc desc = shot_source(name, settings);
+    if (desc.reference || strpbrk(name, "./") || access(name, F_OK) == 0)
+        return gnr_load_scene(&desc, why->message);
+    suggestion meant = {.typed = name};
+    const char *reference;
+    for (uint32_t i = 0; gnr_get_reference_scene(i, &reference, NULL); i++)
+        suggestion_consider(&meant, reference);
+    if (meant.best)
+        failure_set(why, "%s: no such file or reference scene; did you mean '%s'?", name, meant.best);
+    else
+        failure_set(why, "%s: no such file or reference scene; 'gnomon --help' lists those", name);
+    return NULL;
+}
+
+// The cameras, lights or animations of a scene.
+typedef struct named_list {
+    const char *noun;
+    const gnr_scene *scene;
+    uint32_t count;
+    const char *(*name_at)(const gnr_scene *scene, uint32_t index);
+} named_list;
+
+static const char *camera_name(const gnr_scene *scene, uint32_t index) {
+    gnr_camera camera = gnr_default_camera();
+    return gnr_get_camera(scene, index, &camera, NULL) ? camera.name : NULL;
+}
+
+static const char *light_name(const gnr_scene *scene, uint32_t index) {
+    gnr_light_desc light = gnr_default_light();
+    return gnr_get_light(scene, index, &light, NULL) ? light.name : NULL;
+}
+
+static const char *animation_name(const gnr_scene *scene, uint32_t index) {
+    gnr_animation_info animation = gnr_default_animation_info();
+    return gnr_get_animation(scene, index, &animation, NULL) ? animation.name : NULL;
+}
+
+static bool is_named(named_list list, uint32_t index, const char *word,
+                     int (*compare)(const char *, const char *)) {
+    const char *name = list.name_at(list.scene, index);
+    return name && compare(name, word) == 0;
+}
+
+// A number in range comes before a name, and an exact name before one in another letter case.
+static bool find_item(named_list list, const char *word, uint32_t *index, failure *why) {
+    char *end;
+    long long number = strtoll(word, &end, 10);
+    if (end > word && *end == '\0' && number >= 0 && number < list.count) {
+        *index = (uint32_t)number;
+        return true;
+    }
+    for (int pass = 0; pass < 2; pass++)
+        for (*index = 0; *index < list.count; ++*index)
+            if (is_named(list, *index, word, pass ? strcasecmp : strcmp))
+                return true;
+    if (list.count == 0)
+        return FAIL(why, "no %s '%s': the scene has none", list.noun, word);
+    return FAIL(why, "no %s '%s': the scene has %u, numbered from 0, which 'gnomon info' lists", list.noun,
+                word, list.count);
+}
+
+// A selector that is not set leaves `*index` as it is.
+static bool resolve(named_list list, selector which, uint32_t *index, failure *why) {
+    if (which.has_number)
+        *index = which.number;
+    return !which.word || find_item(list, which.word, index, why);
+}
+
+static bool list_lights(const gnr_scene *scene, named_list *lights, failure *why) {
+    gnr_scene_info info = gnr_default_scene_info();
+    bool ok = gnr_get_scene_info(scene, &info, why->message);
+    *lights = (named_list){"light", scene, info.light_count, light_name};
+    return ok;
+}
+
+// A name stands for every light that has it, as the copies of one lamp do.
+static bool free_from_shadow(gnr_scene *scene, const char *word, failure *why) {
+    named_list lights;
+    uint32_t first;
+    if (!list_lights(scene, &lights, why) || !find_item(lights, word, &first, why))
+        return false;
+    const char *name = is_named(lights, first, word, strcasecmp) ? light_name(scene, first) : NULL;
+    for (uint32_t i = first; i < lights.count; i++) {
+        if (i != first && !(name && is_named(lights, i, name, strcmp)))
+            continue;
+        gnr_light_desc light = gnr_default_light();
+        if (!gnr_get_light(scene, i, &light, why->message))
+            return false;
+        light.casts_shadow = false;
+        if (!gnr_set_light(scene, i, &light, why->message))
+            return false;
+    }
+    return true;
+}
+
+static bool add_lamp(gnr_scene *scene, const lamp *l, failure *why) {
+    gnr_light_desc light = gnr_default_light();
+    light.kind = GNR_LIGHT_POINT;
+    memcpy(light.position, l->position, sizeof light.position);
+    light.intensity = (float)l->candela;
+    light.range = (float)l->range;
+    return gnr_add_light(scene, &light, NULL, why->message);
+}
+
+static gnr_stage_desc describe_stage(const char *name, const shot_settings *settings) {
+    gnr_stage_desc desc = gnr_default_stage();
+    desc.ground = settings->ground;
+    memcpy(desc.sun, settings->sun, sizeof desc.sun);
+    memcpy(desc.turn_sun, settings->turn_sun, sizeof desc.turn_sun);
+    desc.sun_radius = radians(settings->sun_angle / 2);
+    desc.lamp_radius = settings->light_radius;
+    desc.key = settings->key;
+    memcpy(desc.eye, settings->eye, sizeof desc.eye);
+    memcpy(desc.target, settings->target, sizeof desc.target);
+    desc.vertical_fov = radians(settings->fov);
+    desc.aspect = (double)settings->size[0] / settings->size[1];
+    memcpy(desc.shift, settings->shift, sizeof desc.shift);
+    desc.note = note;
+    desc.user = (void *)name;
+    return desc;
+}
+
+static bool stage(shot *s, const char *name, const shot_settings *settings, shot_motion motion,
+                  failure *why) {
+    gnr_scene_info info = gnr_default_scene_info();
+    if (!gnr_get_scene_info(s->scene, &info, why->message))
+        return false;
+    gnr_stage_desc desc = describe_stage(name, settings);
+    desc.turntable = motion.is_turntable;
+    desc.animation = motion.is_animated && info.animation_count > 0 ? 0 : GNR_NONE;
+    named_list cameras = {"camera", s->scene, info.camera_count, camera_name};
+    named_list animations = {"animation", s->scene, info.animation_count, animation_name};
+    bool ok = resolve(cameras, settings->camera, &desc.camera, why) &&
+              resolve(animations, settings->animation, &desc.animation, why);
+    for (uint32_t i = 0; ok && i < settings->lamps.count; i++)
+        ok = add_lamp(s->scene, &settings->lamps.lamps[i], why);
+    for (uint32_t i = 0; ok && i < settings->no_shadow.count; i++)
+        ok = free_from_shadow(s->scene, settings->no_shadow.words[i], why);
+    if (!ok || !gnr_stage_scene(s->scene, &desc, why->message) ||
+        !gnr_get_stage_info(s->scene, &s->staging, why->message))
+        return false;
+
+    s->animation = desc.animation;
+    s->camera = s->staging.camera;
+    s->own_camera_count = info.camera_count;
+    // This comes after staging, which may add the sun.
+    s->shown_light = s->staging.first_light;
+    named_list lights;
+    return list_lights(s->scene, &lights, why) &&
+           resolve(lights, settings->shown_light, &s->shown_light, why);
+}
+
+bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why) {
+    *s = (shot){.scene = shot_load_scene(name, settings, why), .staging = gnr_default_stage_info()};
+    if (!s->scene)
+        return false;
+    if (stage(s, name, settings, motion, why))
+        return true;
+    gnr_destroy_scene(s->scene);
+    s->scene = NULL;
+    return FAIL(why, "%s: %s", name, why->message);
+}
+
+bool shot_is_aimed(const shot_settings *settings) {
+    return !isnan(settings->eye[0]) && !isnan(settings->target[0]);
+}
+
+void shot_drop_aim(shot_settings *settings) {
+    for (int i = 0; i < 3; i++)
+        settings->eye[i] = settings->target[i] = NAN;
+}
+
+bool shot_pose(shot *s, const shot_settings *settings, double time, gnr_camera *camera, failure *why) {
+    gnr_pose_desc pose = gnr_default_pose();
+    pose.time = time;
+    memcpy(pose.turn_sun, settings->turn_sun, sizeof pose.turn_sun);
+    pose.key = settings->key;
+    *camera = gnr_default_camera();
+    bool ok = gnr_pose_scene(s->scene, &pose, why->message) &&
+              gnr_get_stage_info(s->scene, &s->staging, why->message) &&
+              (shot_is_aimed(settings)
+                   ? gnr_aim_camera(s->scene, settings->eye, settings->target, camera, why->message)
+                   : gnr_get_camera(s->scene, s->camera, camera, why->message));
+    if (!isnan(settings->fov)) {
+        camera->vertical_fov = radians(settings->fov);
+        camera->aspect = 0;
+    }
+    return ok;
+}
+
+gnr_renderer_desc shot_renderer(const shot_settings *settings) {
+    gnr_renderer_desc desc = gnr_default_renderer();
+    desc.width = settings->size[0];
+    desc.height = settings->size[1];
+    desc.samples = settings->samples;
+    desc.tracer = settings->tracer;
+    desc.visibility = settings->visibility;
+    desc.light_lists = settings->light_lists;
+    desc.culling = settings->culling;
+    return desc;
+}
+
+static float linear_from_srgb(uint8_t byte) {
+    double value = byte / 255.0;
+    return (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+}
+
+gnr_frame_desc shot_frame(const shot *s, const shot_settings *settings) {
+    gnr_frame_desc frame = gnr_default_frame();
+    frame.outputs = 1u << settings->output;
+    frame.light = s->shown_light;
+    frame.shadows = settings->shadows;
+    frame.penumbra_rays = settings->penumbra_rays;
+    frame.tonemap = settings->tonemap;
+    frame.exposure = settings->exposure;
+    frame.ambient = settings->ambient;
+    frame.background = settings->background.kind;
+    for (int i = 0; i < 3; i++)
+        frame.background_color[i] = linear_from_srgb(settings->background.color[i]);
+    return frame;
+}

@@ -1,0 +1,46 @@
+// Turns a scene's name and the settings into calls of render.h. The command and the viewer both draw through
+// it, so that the command line which the viewer prints gives the picture in its window.
+#ifndef GNOMON_HOST_SHOT_H
+#define GNOMON_HOST_SHOT_H
+
+#include "base/failure.h"
+#include "host/settings.h"
+
+// A staged scene, with the settings' selectors resolved.
+typedef struct shot {
+    gnr_scene *scene;
+    gnr_stage_info staging;
+    uint32_t animation; // It is GNR_NONE for the rest pose.
+    uint32_t camera, shown_light;
+    uint32_t own_camera_count; // Staging may add one more.
+} shot;
+
+typedef struct shot_motion {
+    bool is_animated; // A file plays its first animation, unless the settings name one.
+    bool is_turntable;
+} shot_motion;
+
+// The reference scene that has this name in any letter case, as the library spells it, or null.
+const char *shot_find_reference(const char *name);
+
+// Describes a reference scene if one is spelt exactly so, and otherwise a file. Warnings go to standard
+// error.
+gnr_load_desc shot_source(const char *name, const shot_settings *settings);
+
+// Loads the scene as it is, with no staging.
+gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, failure *why);
+
+// Loads and stages, with notes on standard error. Afterwards, destroy `scene`. A failure leaves it null.
+bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why);
+
+// Poses the scene at `time`, and gives its camera.
+bool shot_pose(shot *s, const shot_settings *settings, double time, gnr_camera *camera, failure *why);
+
+gnr_renderer_desc shot_renderer(const shot_settings *settings);
+gnr_frame_desc shot_frame(const shot *s, const shot_settings *settings);
+
+// Whether the settings place the camera by themselves.
+bool shot_is_aimed(const shot_settings *settings);
+void shot_drop_aim(shot_settings *settings);
+
+#endif

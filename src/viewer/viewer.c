@@ -1,0 +1,188 @@
+// Takes the window's events, draws when something has changed, and otherwise sleeps.
+#include "viewer/viewer.h"
+
+#include "host/clock.h"
+#include "viewer/camera.h"
+#include "viewer/controls.h"
+#include "viewer/pace.h"
+#include "viewer/readout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// These are in seconds.
+#define REST_BEFORE_SHARPENING 0.15
+#define FIGURES_PERIOD 0.25 // Any faster, and the figures cannot be read.
+#define RETRY_PERIOD 0.02
+#define FIRST_STEP (1.0 / 60) // Of a motion that starts after a sleep.
+
+typedef struct viewer {
+    window window;
+    gnr_swapchain *swapchain;
+    session session;
+    controls controls;
+    overlay overlay;
+    pace pace;
+    frame_figures figures;
+
+    double figures_time, motion_time, step_time;
+    bool was_moving;
+    bool needs_sharpening, needs_showing;
+} viewer;
+
+static bool show(viewer *v, failure *why) {
+    const session *s = &v->session;
+    VkExtent2D size = window_size(&v->window);
+    overlay_content content;
+    readout_write(&v->controls.actions, &v->figures, &content);
+    overlay_update(&v->overlay, &content, (int)size.width, (int)size.height, window_scale(&v->window));
+
+    gnr_overlay panels[PANEL_COUNT];
+    gnr_present_desc desc = gnr_default_present();
+    desc.width = size.width;
+    desc.height = size.height;
+    desc.renderer = s->has_picture ? s->renderer : NULL;
+    desc.overlays = panels;
+    for (const panel *p = v->overlay.panels; p < v->overlay.panels + PANEL_COUNT; p++)
+        if (p->is_shown)
+            panels[desc.overlay_count++] =
+                (gnr_overlay){(uint32_t)p->x, (uint32_t)p->y, (uint32_t)p->canvas.width,
+                              (uint32_t)p->canvas.height, p->canvas.pixels};
+    bool was_shown;
+    bool ok = gnr_present(v->swapchain, &desc, &was_shown, why->message);
+    v->needs_showing = !was_shown;
+    return ok;
+}
+
+// A failure that lasts ends the viewer at its next turn.
+static void show_notice(void *user) {
+    show(user, &(failure){0});
+}
+
+static bool draw(viewer *v, pace_need need, failure *why) {
+    session *s = &v->session;
+    if (need != PACE_MOTION)
+        session_settle(s);
+    int level = pace_choose(&v->pace, need);
+    frame_figures figures = {.stats = gnr_default_stats()};
+    pace_size(&v->pace, level, figures.size);
+    s->is_changed = s->is_moving = v->needs_sharpening = false;
+    v->needs_showing = true;
+
+    double start = seconds_now();
+    if (!session_draw_picture(s, figures.size, false, why) ||
+        !gnr_wait_for_device(v->swapchain, why->message) ||
+        !gnr_finish(s->renderer, &figures.stats, why->message))
+        return false;
+    double end = seconds_now();
+    pace_record(&v->pace, level, end - start);
+    // The last frame of a motion is drawn again, for its figures.
+    v->needs_sharpening = level > 0 || need == PACE_MOTION;
+    v->motion_time = need == PACE_MOTION ? end : v->motion_time;
+    if (need != PACE_MOTION || end - v->figures_time > FIGURES_PERIOD) {
+        v->figures = figures;
+        v->figures_time = end;
+    }
+    return true;
+}
+
+// Seconds. A frame cannot be interrupted, so a slow one waits until the hand lets go.
+static double until_sharpening(const viewer *v) {
+    bool is_slow = pace_estimate(&v->pace, pace_choose(&v->pace, PACE_SHARPEN)) > REST_BEFORE_SHARPENING;
+    if (!v->needs_sharpening || (is_slow && v->controls.drag != DRAG_NONE))
+        return INFINITY;
+    return v->motion_time + REST_BEFORE_SHARPENING - seconds_now();
+}
+
+static double until_work(const viewer *v) {
+    if (window_size(&v->window).width == 0)
+        return INFINITY;
+    if (v->was_moving || v->session.is_changed)
+        return 0;
+    double seconds = until_sharpening(v);
+    if (v->overlay.panels[PANEL_NOTICE].is_shown)
+        seconds = fmin(seconds, readout_notice_left(&v->session));
+    return v->needs_showing ? fmin(seconds, RETRY_PERIOD) : seconds;
+}
+
+static void take_events(viewer *v) {
+    session *s = &v->session;
+    for (event e; window_take(&v->window, &e); free(e.path)) {
+        controls_handle(&v->controls, &e);
+        v->needs_showing |= e.kind == EVENT_MOVE ? v->controls.drag != DRAG_NONE : e.kind != EVENT_RELEASE;
+        if (e.kind == EVENT_DROP)
+            window_set_title(&v->window, s->name);
+    }
+    double now = seconds_now();
+    controls_advance(&v->controls, v->was_moving ? now - v->step_time : FIRST_STEP);
+    v->step_time = now;
+    v->was_moving = s->is_moving;
+    memcpy(v->pace.size, s->settings.size, sizeof v->pace.size);
+}
+
+static bool take_turn(viewer *v, failure *why) {
+    session *s = &v->session;
+    window_wait(&v->window, until_work(v));
+    take_events(v);
+    if (window_size(&v->window).width == 0 || glfwWindowShouldClose(v->window.handle)) {
+        v->was_moving = false;
+        return true;
+    }
+    pace_need need = s->is_changed ? PACE_CHANGE : PACE_SHARPEN;
+    if ((s->is_moving || s->is_changed || until_sharpening(v) <= 0) &&
+        !draw(v, s->is_moving ? PACE_MOTION : need, why)) {
+        // Once there has been a picture, the user can undo what stopped it.
+        if (!v->figures.size[0])
+            return FAIL(why, "%s: %s", s->name, why->message);
+        if (strcmp(s->notice.message, why->message) != 0 || readout_notice_left(s) <= 0)
+            session_report(s, why->message);
+        s->is_playing = false;
+    }
+    bool notice_ended = v->overlay.panels[PANEL_NOTICE].is_shown && readout_notice_left(s) <= 0;
+    return !(v->needs_showing || notice_ended) || show(v, why);
+}
+
+static bool open_window(viewer *v, failure *why) {
+    const session *s = &v->session;
+    if (!window_open(&v->window, s->settings.size[0], s->settings.size[1], why))
+        return false;
+    window_set_title(&v->window, s->name);
+    gnr_swapchain_desc desc = window_describe_swapchain(&v->window);
+    v->swapchain = gnr_create_swapchain(s->device, &desc, why->message);
+    return v->swapchain != NULL;
+}
+
+static bool run(viewer *v, const char *scene_name, const shot_settings *settings, failure *why) {
+    session *s = &v->session;
+    if (!session_load(s, scene_name, settings, why) || !open_window(v, why))
+        return false;
+    camera_start(s);
+    session_say(s, "Compiling shaders");
+    bool ok = show(v, why);
+    session_say(s, "%s", "");
+    while (ok && !glfwWindowShouldClose(v->window.handle))
+        ok = take_turn(v, why);
+    return ok;
+}
+
+bool viewer_run(const char *scene_name, const char *device_name, const shot_settings *settings,
+                viewer_hooks hooks, failure *why) {
+    gnr_display_desc display;
+    if (!display_open(&display, why))
+        return false;
+    gnr_device_desc device = gnr_default_device();
+    device.name = device_name;
+    viewer v = {.session = {.device = gnr_open_display_device(&device, &display, why->message),
+                            .show_notice = show_notice,
+                            .user = &v},
+                .controls = {.actions = {.session = &v.session, .window = &v.window, .hooks = hooks},
+                             .overlay = &v.overlay}};
+    bool ok = v.session.device && run(&v, scene_name, settings, why);
+    gnr_destroy_swapchain(v.swapchain);
+    session_free(&v.session);
+    gnr_close_device(v.session.device);
+    window_close(&v.window);
+    overlay_free(&v.overlay);
+    display_close();
+    return ok;
+}

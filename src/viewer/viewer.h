@@ -1,0 +1,23 @@
+// A window in which to walk through a scene.
+#ifndef GNOMON_VIEWER_VIEWER_H
+#define GNOMON_VIEWER_VIEWER_H
+
+#include "base/failure.h"
+#include "host/settings.h"
+
+#include <limits.h>
+
+// What the viewer leaves to the program that runs it.
+typedef struct viewer_hooks {
+    // Gives the command line that draws this picture, to be freed. It is null when memory runs out.
+    char *(*write_command)(const void *user, const char *scene_name, const shot_settings *settings);
+    bool (*name_screenshot)(const void *user, const char *scene_name, const shot_settings *settings,
+                            char path[PATH_MAX], failure *why);
+    const void *user;
+} viewer_hooks;
+
+// Returns once the window is closed. `device_name` is as in gnr_device_desc.
+bool viewer_run(const char *scene_name, const char *device_name, const shot_settings *settings,
+                viewer_hooks hooks, failure *why);
+
+#endif

@@ -1,0 +1,7 @@
+# These link the shared library alone, as any host does.
+add_library(api_test_support STATIC yard.c)
+target_include_directories(api_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(api_test_support PUBLIC gnomon::render PkgConfig::CMOCKA m)
+
+gnomon_test(api_errors LIBRARIES api_test_support)
+gnomon_test(api_frames LIBRARIES api_test_support)

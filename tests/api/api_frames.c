@@ -1,0 +1,285 @@
+// What a host of render.h builds, changes, draws and reads.
+#include "yard.h"
+
+#include <string.h>
+
+typedef struct floats {
+    float at[YARD_AREA][4];
+} floats;
+
+typedef struct picture {
+    uint8_t at[YARD_AREA][4];
+} picture;
+
+static void draw(gnr_renderer *r, uint32_t outputs) {
+    gnr_camera camera = yard_camera();
+    gnr_frame_desc frame = gnr_default_frame();
+    frame.outputs = outputs;
+    frame.keeps_floats = true;
+    assert_works(gnr_draw(r, &camera, &frame, error));
+}
+
+static floats read_floats(gnr_renderer *r, gnr_output output) {
+    floats got;
+    assert_works(gnr_read(r, output, GNR_FORMAT_FLOAT, &got, sizeof got, error));
+    return got;
+}
+
+static picture read_picture(gnr_renderer *r, gnr_output output) {
+    picture got;
+    assert_works(gnr_read(r, output, GNR_FORMAT_SRGB8, &got, sizeof got, error));
+    return got;
+}
+
+static picture staged_view(gnr_renderer *r) {
+    assert_works(gnr_draw(r, NULL, NULL, error));
+    return read_picture(r, GNR_OUTPUT_PICTURE);
+}
+
+static bool are_same(picture a, picture b) {
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+// The roof is halfway up to the lamp, so its shadow is twice its size. Every edge lies between pixels.
+static void assert_yard(gnr_renderer *r, double roof_x, double lamp_x, bool has_shadow) {
+    draw(r, 1u << GNR_OUTPUT_LIGHT | 1u << GNR_OUTPUT_DEPTH);
+    floats light = read_floats(r, GNR_OUTPUT_LIGHT), depth = read_floats(r, GNR_OUTPUT_DEPTH);
+    for (size_t row = 0; row < YARD_SIDE; row++) {
+        for (size_t column = 0; column < YARD_SIDE; column++) {
+            double x = ((double)column + 0.5) / 4 - 4, z = ((double)row + 0.5) / 4 - 4;
+            bool is_roof = fabs(x - roof_x) < 1 && fabs(z) < 1;
+            bool is_hidden = has_shadow && !is_roof && fabs(x - (2 * roof_x - lamp_x)) < 2 && fabs(z) < 2;
+            assert_near(depth.at[row * YARD_SIDE + column][0], is_roof ? 9 : 10, 1e-4);
+            assert_near(light.at[row * YARD_SIDE + column][0], !is_hidden, 0);
+        }
+    }
+}
+
+static void move_roof(gnr_scene *scene, double x) {
+    gnr_instance_desc roof = gnr_default_instance();
+    assert_works(gnr_get_instance(scene, YARD_ROOF, &roof, error));
+    roof.world_from_object[0][3] = x;
+    assert_works(gnr_set_instance(scene, YARD_ROOF, &roof, error));
+}
+
+static void move_lamp(gnr_scene *scene, double x) {
+    gnr_light_desc lamp = gnr_default_light();
+    assert_works(gnr_get_light(scene, 0, &lamp, error));
+    lamp.position[0] = x;
+    assert_works(gnr_set_light(scene, 0, &lamp, error));
+}
+
+static uint32_t count_nodes(const gnr_scene *scene) {
+    gnr_scene_info info = gnr_default_scene_info();
+    assert_works(gnr_get_scene_info(scene, &info, error));
+    return info.node_count;
+}
+
+static gnr_scene *stage_reference(const char *name, const gnr_stage_desc *stage) {
+    gnr_load_desc load = gnr_default_load();
+    load.reference = name;
+    gnr_scene *scene = gnr_load_scene(&load, error);
+    assert_works(scene && gnr_stage_scene(scene, stage, error));
+    return scene;
+}
+
+static void finish_with(gnr_renderer *r, gnr_scene *scene) {
+    gnr_destroy_renderer(r);
+    gnr_destroy_scene(scene);
+}
+
+TEST(every_renderer_follows_an_instance_and_a_light_as_they_move) {
+    for (int is_shifted = 0; is_shifted < 2; is_shifted++) {
+        gnr_scene *scene = yard_create(3, 3);
+        move_roof(scene, 0);
+        move_lamp(scene, 0);
+        gnr_stage_desc stage = gnr_default_stage();
+        stage.shift[0] = stage.shift[1] = is_shifted * 3e6;
+        assert_works(gnr_stage_scene(scene, &stage, error));
+        gnr_renderer *r = yard_renderer(scene), *other = yard_renderer(scene);
+        assert_yard(r, 0, 0, true);
+        uint32_t nodes = 0;
+        for (int step = 1; step <= 3; step++) {
+            move_lamp(scene, 0.5 * step);
+            assert_yard(r, -0.25 * (step - 1), 0.5 * step, true);
+            move_roof(scene, -0.25 * step);
+            assert_yard(r, -0.25 * step, 0.5 * step, true);
+            nodes = step == 1 ? count_nodes(scene) : nodes;
+            assert_int_equal(count_nodes(scene), nodes);
+        }
+        assert_yard(other, -0.75, 1.5, true);
+        gnr_destroy_renderer(other);
+        finish_with(r, scene);
+    }
+}
+
+TEST(a_shadow_can_be_switched_off_and_a_caster_added_between_frames) {
+    gnr_scene *scene = yard_staged(0, 1);
+    gnr_renderer *r = yard_renderer(scene);
+    gnr_instance_desc roof = gnr_default_instance();
+    assert_works(gnr_get_instance(scene, YARD_ROOF, &roof, error));
+    roof.casts_shadow = false;
+    assert_works(gnr_set_instance(scene, YARD_ROOF, &roof, error));
+    assert_yard(r, 0, 1, false);
+    roof.casts_shadow = true;
+    uint32_t index;
+    assert_works(gnr_add_instance(scene, &roof, &index, error));
+    assert_int_equal(index, 2);
+    assert_yard(r, 0, 1, true);
+    finish_with(r, scene);
+}
+
+TEST(a_changed_scene_is_drawn_as_one_that_was_built_so) {
+    gnr_scene *changed = yard_staged(0, 0), *built = yard_staged(1, -2);
+    gnr_renderer *r = yard_renderer(changed), *fresh = yard_renderer(built);
+    draw(r, 1);
+    picture before = read_picture(r, GNR_OUTPUT_PICTURE);
+    move_roof(changed, 1);
+    move_lamp(changed, -2);
+    gnr_light_desc sun = gnr_default_light();
+    sun.intensity = 5000;
+    assert_works(gnr_add_light(changed, &sun, NULL, error) && gnr_add_light(built, &sun, NULL, error));
+    assert_true(are_same(before, read_picture(r, GNR_OUTPUT_PICTURE)));
+    draw(r, 1);
+    draw(fresh, 1);
+    assert_false(are_same(before, read_picture(r, GNR_OUTPUT_PICTURE)));
+    assert_true(are_same(read_picture(r, GNR_OUTPUT_PICTURE), read_picture(fresh, GNR_OUTPUT_PICTURE)));
+    finish_with(r, changed);
+    finish_with(fresh, built);
+}
+
+TEST(outputs_drawn_together_are_those_drawn_alone) {
+    static const gnr_output outputs[] = {GNR_OUTPUT_PICTURE, GNR_OUTPUT_NORMALS, GNR_OUTPUT_DEPTH};
+    gnr_scene *scene = yard_staged(0, 1);
+    gnr_renderer *together = yard_renderer(scene), *alone = yard_renderer(scene);
+    draw(together, 1u << outputs[0] | 1u << outputs[1] | 1u << outputs[2]);
+    for (int i = 0; i < 3; i++) {
+        draw(alone, 1u << outputs[i]);
+        floats ours = read_floats(together, outputs[i]), theirs = read_floats(alone, outputs[i]);
+        assert_memory_equal(&ours, &theirs, sizeof ours);
+        assert_true(are_same(read_picture(together, outputs[i]), read_picture(alone, outputs[i])));
+    }
+    assert_near(read_floats(together, GNR_OUTPUT_NORMALS).at[0][1], 1, 1e-6);
+    gnr_destroy_renderer(alone);
+    finish_with(together, scene);
+}
+
+TEST(a_texture_and_vertex_colours_multiply_the_base_colour) {
+    static const uint8_t texels[] = {255, 255, 0, 255, 0, 255, 255, 255};
+    static const float uvs[] = {0, 0, 0, 1, 1, 1, 1, 0};
+    static const float colors[] = {0.5f, 1, 1, 1, 0.5f, 1, 1, 1, 0.5f, 1, 1, 1, 0.5f, 1, 1, 1};
+    gnr_scene *scene = yard_staged(0, 0);
+    gnr_mesh_desc mesh = square_mesh();
+    mesh.uvs = uvs;
+    mesh.colors = colors;
+    gnr_material_desc material = gnr_default_material();
+    material.unlit = true;
+    material.texels = texels;
+    material.texture_width = 2;
+    material.texture_height = 1;
+    gnr_instance_desc card = gnr_default_instance();
+    card.world_from_object[0][0] = card.world_from_object[2][2] = 4.25;
+    card.world_from_object[1][3] = 5;
+    assert_works(gnr_add_mesh(scene, &mesh, &card.mesh, error) &&
+                 gnr_add_material(scene, &material, &card.material, error) &&
+                 gnr_add_instance(scene, &card, NULL, error));
+    gnr_renderer *r = yard_renderer(scene);
+    draw(r, 1);
+    // The texels' centres are at x = -2.125 and 2.125.
+    floats got = read_floats(r, GNR_OUTPUT_PICTURE);
+    for (int channel = 0; channel < 3; channel++) {
+        assert_near(got.at[7][channel], ((double[]){0.4, 0.8, 0})[channel], 0.01);
+        assert_near(got.at[24][channel], ((double[]){0, 0.8, 0.8})[channel], 0.01);
+    }
+    finish_with(r, scene);
+}
+
+TEST(setting_what_was_got_leaves_a_scene_in_motion) {
+    gnr_scene *scene = stage_reference("orrery", NULL);
+    gnr_renderer *r = yard_renderer(scene);
+    gnr_pose_desc later = gnr_default_pose();
+    later.time = 2;
+    picture start = staged_view(r);
+    assert_works(gnr_pose_scene(scene, &later, error));
+    picture wanted = staged_view(r);
+    assert_false(are_same(start, wanted));
+
+    assert_works(gnr_pose_scene(scene, NULL, error));
+    gnr_instance_desc instance = gnr_default_instance();
+    gnr_light_desc light = gnr_default_light();
+    for (uint32_t i = 0; gnr_get_instance(scene, i, &instance, NULL); i++)
+        assert_works(gnr_set_instance(scene, i, &instance, error));
+    for (uint32_t i = 0; gnr_get_light(scene, i, &light, NULL); i++)
+        assert_works(gnr_set_light(scene, i, &light, error));
+    double low[3], high[3];
+    assert_works(gnr_pose_scene(scene, &later, error) && gnr_measure_bounds(scene, low, high, error));
+    assert_true(are_same(staged_view(r), wanted));
+    finish_with(r, scene);
+}
+
+TEST(no_earlier_pose_shows_through) {
+    gnr_scene *scene = stage_reference("shadows", NULL);
+    gnr_renderer *r = yard_renderer(scene);
+    picture staged = staged_view(r);
+    for (int is_night = 0; is_night < 2; is_night++) {
+        gnr_pose_desc pose = gnr_default_pose();
+        pose.key = is_night ? NAN : 500;
+        pose.turn_sun[0] = pose.turn_sun[1] = is_night ? -20 : NAN;
+        assert_works(gnr_pose_scene(scene, &pose, error));
+        assert_false(are_same(staged_view(r), staged));
+        assert_works(gnr_pose_scene(scene, NULL, error));
+        assert_true(are_same(staged_view(r), staged));
+    }
+    finish_with(r, scene);
+}
+
+TEST(the_staged_sun_keeps_what_it_is_set_to_through_later_poses) {
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.turn_sun[0] = stage.turn_sun[1] = -10;
+    gnr_scene *scene = stage_reference("shadows", &stage);
+    gnr_stage_info staged = gnr_default_stage_info();
+    gnr_light_desc sun = gnr_default_light();
+    assert_works(gnr_get_stage_info(scene, &staged, error) && gnr_get_light(scene, staged.sun, &sun, error));
+    assert_true(sun.intensity > 0);
+    assert_near(staged.sun_bearing[1], -10, 1e-9);
+    sun.intensity = 123;
+    memcpy(sun.direction, (double[]){-2, -2, 0}, sizeof sun.direction);
+    assert_works(gnr_set_light(scene, staged.sun, &sun, error) && gnr_pose_scene(scene, NULL, error) &&
+                 gnr_get_stage_info(scene, &staged, error) && gnr_get_light(scene, staged.sun, &sun, error));
+    assert_near(sun.intensity, 123, 0);
+    assert_near(staged.sun_bearing[0], 90, 1e-9);
+    assert_near(staged.sun_bearing[1], 45, 1e-9);
+    gnr_destroy_scene(scene);
+}
+
+// The lamp gives 100,000 candela from 1 above the roof, or from 2 above the floor once the roof has gone.
+TEST(the_meter_follows_changes_to_the_scene) {
+    gnr_scene *scene = yard_staged(0, 0);
+    gnr_camera camera = yard_camera();
+    camera.half_height = 0.01;
+    double on_roof, on_floor, on_nothing;
+    assert_works(gnr_meter_view(scene, &camera, 1, &on_roof, error));
+    move_roof(scene, 3);
+    assert_works(gnr_meter_view(scene, &camera, 1, &on_floor, error));
+    assert_near(on_roof / on_floor, 4, 0.1);
+    camera.world_from_camera[0][3] = 100;
+    assert_works(gnr_meter_view(scene, &camera, 1, &on_nothing, error));
+    assert_true(isnan(on_nothing));
+    gnr_destroy_scene(scene);
+}
+
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_renderer_follows_an_instance_and_a_light_as_they_move),
+        cmocka_unit_test(a_shadow_can_be_switched_off_and_a_caster_added_between_frames),
+        cmocka_unit_test(a_changed_scene_is_drawn_as_one_that_was_built_so),
+        cmocka_unit_test(outputs_drawn_together_are_those_drawn_alone),
+        cmocka_unit_test(a_texture_and_vertex_colours_multiply_the_base_colour),
+        cmocka_unit_test(setting_what_was_got_leaves_a_scene_in_motion),
+        cmocka_unit_test(no_earlier_pose_shows_through),
+        cmocka_unit_test(the_staged_sun_keeps_what_it_is_set_to_through_later_poses),
+        cmocka_unit_test(the_meter_follows_changes_to_the_scene),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
