@@ -7,7 +7,9 @@ gnr_device *device;
 
 int open_device(void **state) {
     (void)state;
-    device = gnr_open_device(NULL, error);
+    gnr_device_desc desc = gnr_default_device();
+    desc.name = getenv("GNOMON_DEVICE");
+    device = gnr_open_device(&desc, error);
     if (!device)
         print_error("%s\n", error);
     return !device;

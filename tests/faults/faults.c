@@ -175,7 +175,9 @@ int main(int argc, char **argv) {
                                        .initial_state = (void *)&faults[i]};
     choose_tests(argc, argv);
     failure why;
-    device = gnr_open_device(NULL, why.message);
+    gnr_device_desc desc = gnr_default_device();
+    desc.name = getenv("GNOMON_DEVICE");
+    device = gnr_open_device(&desc, why.message);
     if (!device)
         print_error("%s\n", why.message);
     int failures = device ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
