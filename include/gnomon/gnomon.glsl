@@ -89,7 +89,7 @@ bool gni_next_entry(inout gn_lights lights, out uint entry) {
 // The word that holds a surface's answer, and the answer's first bit in it.
 uvec2 gni_answer_place(uvec4 entry, uvec2 tile, uint samples, uint surface) {
     uint bits = GNI_ENTRY_BITS(entry);
-    uint tile_words = GNI_TILE_PIXELS / 32u * samples * bits;
+    uint tile_words = GNI_TILE_WORDS(samples, bits);
     uint word = GNI_ENTRY_BASE(entry) + (tile.y * GNI_ENTRY_PITCH(entry) + tile.x) * tile_words;
     return uvec2(word + surface * bits / 32u, surface * bits % 32u);
 }
@@ -98,10 +98,10 @@ float gni_answer(gn_lights lights, uvec4 entry) {
     gni_mask m = gni_mask(lights.mask);
     uint bits = GNI_ENTRY_BITS(entry);
     float visibility = 1.0;
-    if (bits != 0u) {
+    if (bits != GNI_ANSWER_NONE) {
         uvec2 place = gni_answer_place(entry, lights.tile, m.header.samples, lights.surface);
         uint value = bitfieldExtract(gni_words(m.header.answers).at[place.x], int(place.y), int(bits));
-        visibility = bits == 1u ? float(value) : float(value) / 255.0;
+        visibility = bits == GNI_ANSWER_BIT ? float(value) : float(value) / 255.0;
     }
     return visibility;
 }

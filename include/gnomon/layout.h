@@ -1,4 +1,5 @@
-// Private: how a mask is stored, for gnomon.glsl and the library. It may change with the minor version.
+// This header is private. It tells gnomon.glsl and the library how a mask is stored, which may change with
+// the minor version.
 //
 // A tile's distinct surfaces are numbered, and each run of them is a packet with a list of lights, a bit for
 // each entry. A light's entry says where its answers are: a block for each tile in its rectangle on the
@@ -25,7 +26,13 @@
 #define GNI_ENTRY_ID(entry) (entry).x
 #define GNI_ENTRY_BASE(entry) (entry).y  // the word at which tile (0, 0) would start, modulo 2^32
 #define GNI_ENTRY_PITCH(entry) (entry).z // tiles in a row of the rectangle
-#define GNI_ENTRY_BITS(entry) (entry).w  // of an answer: 1 or 8, or 0 for a light that always reads as lit
+#define GNI_ENTRY_BITS(entry) (entry).w  // the kind of answer
+
+// Each kind of answer is named by the bits that it takes for a surface.
+#define GNI_ANSWER_NONE 0u // The light always reads as lit.
+#define GNI_ANSWER_BIT 1u
+#define GNI_ANSWER_BYTE 8u
+#define GNI_TILE_WORDS(samples, bits) (GNI_TILE_PIXELS / 32u * (samples) * (bits))
 
 #define GNI_HASH(id, shift) ((id)*2654435769u >> (shift))
 

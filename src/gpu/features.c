@@ -1,38 +1,37 @@
 #include "gpu/features.h"
 
 enum {
-    FOR_BEAM = 1 << GN_TRACER_BEAM,
-    FOR_QUERY = 1 << GN_TRACER_QUERY,
-    FOR_PIPELINE = 1 << GN_TRACER_PIPELINE,
-    FOR_DRIVER = FOR_QUERY | FOR_PIPELINE,
-    FOR_ALL = FOR_BEAM | FOR_DRIVER,
+    FOR_QUERY = 1 << GPU_RAY_QUERY,
+    FOR_PIPELINE = 1 << GPU_RAY_PIPELINE,
+    FOR_RAYS = FOR_QUERY | FOR_PIPELINE,
+    FOR_ALL = 1 << GPU_COMPUTE | FOR_RAYS,
 };
 
-// A tracer's own extension comes first, so that it is the one an error names.
+// A capability's own extension comes first, so that it is the one an error names.
 static const struct {
     const char *name;
-    uint32_t tracers;
-} extensions[] = {
+    uint32_t capabilities;
+} extensions[GPU_MOST_EXTENSIONS] = {
     {VK_KHR_RAY_QUERY_EXTENSION_NAME, FOR_QUERY},
     {VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME, FOR_PIPELINE},
-    {VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME, FOR_DRIVER},
-    {VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME, FOR_DRIVER},
+    {VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME, FOR_RAYS},
+    {VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME, FOR_RAYS},
 };
 
 // A feature is a bit in one of gn_needs' structs. A host may also enable it in the struct that first had it.
 typedef struct feature {
     const char *name;
-    uint32_t tracers;
+    uint32_t capabilities;
     VkStructureType own_type;
     size_t struct_offset, offset, own_offset;
 } feature;
 
 #define TYPE(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
 // NOLINTBEGIN(bugprone-macro-parentheses): it names members
-#define FEATURE(tracers, member, name, own_type, own_struct)                                         \
-    {                                                                                                \
-#name, tracers, TYPE(own_type), offsetof(gn_needs, member), offsetof(gn_needs, member.name), \
-            offsetof(VkPhysicalDevice##own_struct, name)                                             \
+#define FEATURE(capabilities, member, name, own_type, own_struct)                                         \
+    {                                                                                                     \
+#name, capabilities, TYPE(own_type), offsetof(gn_needs, member), offsetof(gn_needs, member.name), \
+            offsetof(VkPhysicalDevice##own_struct, name)                                                  \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -44,7 +43,7 @@ static const feature features[] = {
             SubgroupSizeControlFeatures),
     FEATURE(FOR_ALL, vulkan13, computeFullSubgroups, SUBGROUP_SIZE_CONTROL_FEATURES,
             SubgroupSizeControlFeatures),
-    FEATURE(FOR_DRIVER, acceleration_structure, accelerationStructure, ACCELERATION_STRUCTURE_FEATURES_KHR,
+    FEATURE(FOR_RAYS, acceleration_structure, accelerationStructure, ACCELERATION_STRUCTURE_FEATURES_KHR,
             AccelerationStructureFeaturesKHR),
     FEATURE(FOR_QUERY, ray_query, rayQuery, RAY_QUERY_FEATURES_KHR, RayQueryFeaturesKHR),
     FEATURE(FOR_PIPELINE, ray_tracing_pipeline, rayTracingPipeline, RAY_TRACING_PIPELINE_FEATURES_KHR,
@@ -72,14 +71,14 @@ static bool is_listed(const char *const *names, uint32_t count, const char *name
     return false;
 }
 
-static void add_needs(gn_needs *needs, gn_tracer tracer) {
+void gn_gpu_add_needs(gn_needs *needs, gpu_capability capability) {
     set_types(needs);
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (extensions[i].tracers & 1u << tracer &&
+        if (extensions[i].capabilities & 1u << capability &&
             !is_listed(needs->extensions, needs->extension_count, extensions[i].name))
             needs->extensions[needs->extension_count++] = extensions[i].name;
     for (size_t i = 0; i < COUNT_OF(features); i++)
-        if (features[i].tracers & 1u << tracer)
+        if (features[i].capabilities & 1u << capability)
             *bit_at(needs, features[i].offset) = VK_TRUE;
 
     void *chain = NULL;
@@ -111,16 +110,16 @@ static bool is_in_chain(const VkBaseInStructure *chain, const feature *wanted) {
     return false;
 }
 
-static const char *missing_extension(const char *const *names, uint32_t count, gn_tracer tracer) {
+static const char *missing_extension(const char *const *names, uint32_t count, gpu_capability capability) {
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (extensions[i].tracers & 1u << tracer && !is_listed(names, count, extensions[i].name))
+        if (extensions[i].capabilities & 1u << capability && !is_listed(names, count, extensions[i].name))
             return extensions[i].name;
     return NULL;
 }
 
-static const char *missing_feature(const void *chain, gn_tracer tracer) {
+static const char *missing_feature(const void *chain, gpu_capability capability) {
     for (size_t i = 0; i < COUNT_OF(features); i++)
-        if (features[i].tracers & 1u << tracer && !is_in_chain(chain, &features[i]))
+        if (features[i].capabilities & 1u << capability && !is_in_chain(chain, &features[i]))
             return features[i].name;
     return NULL;
 }
@@ -136,7 +135,7 @@ static gn_result check_subgroups(const gpu *g) {
     return GN_SUCCESS;
 }
 
-// Those of our extensions that the device has.
+// Lists those of our extensions that the device has.
 static gn_result list_offered(const gpu *g, const char **names, uint32_t *count) {
     const char *call = "vkEnumerateDeviceExtensionProperties";
     VkPhysicalDevice device = g->host.physical_device;
@@ -157,55 +156,41 @@ static gn_result list_offered(const gpu *g, const char **names, uint32_t *count)
 }
 
 static const char *missing_from_device(const gpu *g, const char *const *offered, uint32_t count,
-                                       gn_tracer tracer) {
-    const char *missing = missing_extension(offered, count, tracer);
+                                       gpu_capability capability) {
+    const char *missing = missing_extension(offered, count, capability);
     if (missing)
         return missing;
     gn_needs supported = gn_default_needs();
-    add_needs(&supported, tracer);
+    gn_gpu_add_needs(&supported, capability);
     VkPhysicalDeviceFeatures2 all = {.sType = TYPE(FEATURES_2), .pNext = &supported.vulkan12};
     g->vk.GetPhysicalDeviceFeatures2(g->host.physical_device, &all);
-    return missing_feature(&supported.vulkan12, tracer);
+    return missing_feature(&supported.vulkan12, capability);
 }
 
-gn_result gn_gpu_get_needs(const gn_context_desc *desc, gn_tracer tracer, gn_needs *needs) {
-    gpu inspected, *g = &inspected;
-    TRY(gn_gpu_inspect(g, desc));
-    REQUIRE(g, needs && needs->size == sizeof *needs, "needs.size is wrong: start from gn_default_needs()");
-    REQUIRE(g, needs->extension_count <= COUNT_OF(needs->extensions) - COUNT_OF(extensions),
-            "needs.extension_count leaves no room");
-    REQUIRE(g, (uint32_t)tracer <= GN_TRACER_PIPELINE, "tracer is %d, which is no gn_tracer", (int)tracer);
+gn_result gn_gpu_check_offered(gpu *g) {
     TRY(check_subgroups(g));
-
     const char *offered[COUNT_OF(extensions)];
     uint32_t count = 0;
     TRY(list_offered(g, offered, &count));
-    if (tracer == GN_TRACER_AUTO) {
-        bool is_gpu = g->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
-        bool has_query = !missing_from_device(g, offered, count, GN_TRACER_QUERY);
-        tracer = is_gpu && has_query ? GN_TRACER_QUERY : GN_TRACER_BEAM;
-    }
-    const char *missing = missing_from_device(g, offered, count, tracer);
-    if (missing)
-        return GPU_FAIL(g, GN_ERROR_UNSUPPORTED, "the device lacks %s", missing);
-    add_needs(needs, tracer);
+    for (gpu_capability i = 0; i < GPU_CAPABILITIES; i++)
+        g->missing[i] = missing_from_device(g, offered, count, i);
     return GN_SUCCESS;
 }
 
-static const char *missing_from_host(const VkDeviceCreateInfo *info, gn_tracer tracer) {
+static const char *missing_from_host(const VkDeviceCreateInfo *info, gpu_capability capability) {
     const char *missing =
-        missing_extension(info->ppEnabledExtensionNames, info->enabledExtensionCount, tracer);
-    return missing ? missing : missing_feature(info->pNext, tracer);
+        missing_extension(info->ppEnabledExtensionNames, info->enabledExtensionCount, capability);
+    return missing ? missing : missing_feature(info->pNext, capability);
 }
 
 gn_result gn_gpu_check_enabled(gpu *g) {
     TRY(check_subgroups(g));
-    const char *missing = missing_from_host(g->host.device_info, GN_TRACER_BEAM);
-    if (missing)
-        return GPU_FAIL(g, GN_ERROR_UNSUPPORTED, "desc.device_info does not enable %s", missing);
-    g->query_missing = missing_from_host(g->host.device_info, GN_TRACER_QUERY);
-    g->ray_pipeline_missing = missing_from_host(g->host.device_info, GN_TRACER_PIPELINE);
-    g->has_query = !g->query_missing;
-    g->has_ray_pipeline = !g->ray_pipeline_missing;
+    for (gpu_capability i = 0; i < GPU_CAPABILITIES; i++)
+        g->missing[i] = missing_from_host(g->host.device_info, i);
+    if (g->missing[GPU_COMPUTE])
+        return GPU_FAIL(g, GN_ERROR_UNSUPPORTED, "desc.device_info does not enable %s",
+                        g->missing[GPU_COMPUTE]);
+    g->has_query = !g->missing[GPU_RAY_QUERY];
+    g->has_ray_pipeline = !g->missing[GPU_RAY_PIPELINE];
     return GN_SUCCESS;
 }

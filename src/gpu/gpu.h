@@ -35,6 +35,14 @@
 // `into`.
 #define GPU_READ_DESC(g, into, from) gn_gpu_read_desc(g, into, sizeof *(into), from, #from)
 
+// A capability is a set of extensions and features. The two for rays include GPU_COMPUTE.
+typedef enum gpu_capability {
+    GPU_COMPUTE,
+    GPU_RAY_QUERY,
+    GPU_RAY_PIPELINE,
+    GPU_CAPABILITIES,
+} gpu_capability;
+
 typedef struct gpu {
     gn_context_desc host;
     gpu_functions vk;
@@ -49,7 +57,7 @@ typedef struct gpu {
     VkPhysicalDeviceMemoryProperties memory_properties;
     uint32_t lanes; // Kernels that pin their subgroup size get this one.
     bool has_query, has_ray_pipeline;
-    const char *query_missing, *ray_pipeline_missing; // Each names a requirement that is not enabled.
+    const char *missing[GPU_CAPABILITIES]; // Each names a requirement that is not met, or is null.
     bool limits_loops;      // The driver is lavapipe, which may cut loops short; see jobs.glsl.
     bool runs_every_branch; // It runs a branch that no lane takes, and each loop in it once.
 

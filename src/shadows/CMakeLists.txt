@@ -1,14 +1,21 @@
-gnomon_part(shadows camera/camera.c context.c lights/extent.c surfaces/input.c answers/light_image.c lights/light_lists.c mask.c recording.c stats.c
-    tracers/tracers.c view.c camera/visibility.c)
-foreach(shader beam/beam.comp beam/clearance.comp penumbra/filter.comp answers/light_image.comp driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss
-        surfaces/points.comp driver/query.comp camera/visibility.comp)
+gnomon_part(shadows context.c mask.c recording.c stats.c view.c
+    answers/answers.c answers/light_image.c
+    beam/beam.c
+    camera/camera.c camera/visibility.c
+    driver/driver.c
+    jobs/runner.c
+    lights/emitter.c lights/extent.c lights/light_lists.c
+    penumbra/penumbra.c
+    surfaces/input.c surfaces/points.c
+    tracers/trace.c tracers/tracers.c)
+
+foreach(shader answers/light_image.comp beam/clearance.comp beam/hard.comp beam/soft.comp camera/visibility.comp
+        driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss driver/query.comp penumbra/filter.comp
+        surfaces/points.comp)
     gnomon_shader(gnomon_shadows ${shader})
 endforeach()
-gnomon_shader(gnomon_shadows beam/beam.comp NAME beam_soft DEFINES SOFT)
-gnomon_shader(gnomon_shadows driver/query.comp NAME query_soft DEFINES SOFT)
-gnomon_shader(gnomon_shadows driver/pipeline.rgen NAME pipeline_soft DEFINES SOFT)
-gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME surfaces_buffer)
-gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME surfaces_triangles DEFINES FROM_IMAGES)
-gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME surfaces_triangles_4x DEFINES FROM_IMAGES MULTISAMPLED)
-gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME surfaces_points DEFINES FROM_POINTS)
-gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME surfaces_points_4x DEFINES FROM_POINTS MULTISAMPLED)
+gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME visibility_buffer)
+gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME visibility_image DEFINES FROM_IMAGE)
+gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME visibility_image_4x DEFINES FROM_IMAGE MULTISAMPLED)
+gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME gbuffer DEFINES FROM_GBUFFER)
+gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME gbuffer_4x DEFINES FROM_GBUFFER MULTISAMPLED)

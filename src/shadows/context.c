@@ -1,9 +1,20 @@
-// The context, its frames, and the end of its worlds.
-#include "gpu/features.h"
-#include "shadows/view.h"
+// Makes and ends contexts and worlds, which is where a tracer is matched with a device.
+#include "shadows/tracers/tracers.h"
 
 gn_result gn_get_needs(const gn_context_desc *desc, gn_tracer tracer, gn_needs *needs) {
-    return gn_gpu_get_needs(desc, tracer, needs);
+    gpu inspected, *g = &inspected;
+    TRY(gn_gpu_inspect(g, desc));
+    REQUIRE(g, needs && needs->size == sizeof *needs, "needs.size is wrong: start from gn_default_needs()");
+    REQUIRE(g, needs->extension_count <= COUNT_OF(needs->extensions) - GPU_MOST_EXTENSIONS,
+            "needs.extension_count leaves no room");
+    REQUIRE(g, tracer == GN_TRACER_AUTO || gn_find_tracer(tracer), "tracer is %d, which is no gn_tracer",
+            (int)tracer);
+    TRY(gn_gpu_check_offered(g));
+    gpu_capability capability = gn_find_tracer(gn_resolve_tracer(g, tracer))->needs;
+    if (g->missing[capability])
+        return GPU_FAIL(g, GN_ERROR_UNSUPPORTED, "the device lacks %s", g->missing[capability]);
+    gn_gpu_add_needs(needs, capability);
+    return GN_SUCCESS;
 }
 
 gn_result gn_create_context(const gn_context_desc *desc, gn_context **context) {
@@ -44,6 +55,23 @@ gn_result gn_finish_frames(gn_context *context) {
         return GN_ERROR_ARGUMENT;
     gn_gpu_finish_frames(&context->g);
     return GN_SUCCESS;
+}
+
+gn_result gn_create_world(gn_context *context, const gn_world_desc *desc, gn_world **world) {
+    if (!context)
+        return GN_ERROR_ARGUMENT;
+    gpu *g = &context->g;
+    gn_world_desc d = gn_default_world();
+    REQUIRE(g, world, "world is null");
+    *world = NULL;
+    TRY(GPU_READ_DESC(g, &d, desc));
+    d.tracer = gn_resolve_tracer(g, d.tracer);
+    const tracer *chosen = gn_find_tracer(d.tracer);
+    REQUIRE(g, chosen, "desc.tracer is %d, which is no gn_tracer", (int)d.tracer);
+    if (g->missing[chosen->needs])
+        return GPU_FAIL(g, GN_ERROR_UNSUPPORTED, "desc.tracer needs %s, which is not enabled",
+                        g->missing[chosen->needs]);
+    return gn_world_new(context, &d, chosen->builder, world);
 }
 
 void gn_destroy_world(gn_world *world) {

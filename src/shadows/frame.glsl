@@ -1,4 +1,4 @@
-// What every kernel of a view starts with.
+// The specialisation constants and the frame's records, which every kernel of a view reads.
 #ifndef GNOMON_SHADOWS_FRAME_GLSL
 #define GNOMON_SHADOWS_FRAME_GLSL
 
@@ -9,16 +9,16 @@
 #include "shadows/frame.h"
 #include "world/alpha.glsl"
 
+layout(constant_id = CONSTANT_LANES) const uint LANES = 1;
 layout(constant_id = CONSTANT_SAMPLES) const uint SAMPLES = 1;
 layout(constant_id = CONSTANT_INPUT) const uint INPUT = INPUT_TRIANGLES;
 layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0;
 const bool HAS_ALPHA = (FEATURES & (FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY)) != 0;
 const bool HAS_TRANSLUCENCY = (FEATURES & FEATURE_TRANSLUCENCY) != 0;
-const bool LIMITS_LOOPS = (FEATURES & FEATURE_LOOP_LIMIT) != 0;
-const bool IS_LAVAPIPE = LIMITS_LOOPS;
-const bool RUNS_EVERY_BRANCH = (FEATURES & FEATURE_EVERY_BRANCH) != 0; // so a short cut only adds work
-const bool COUNTS_COST = (FEATURES & FEATURE_COST) != 0;
-const uint TILE_PLACES = GNI_TILE_PIXELS * SAMPLES;
+const bool IS_SOFT = (FEATURES & FEATURE_SOFT) != 0;
+const bool IS_LAVAPIPE = (FEATURES & FEATURE_LAVAPIPE) != 0;
+const bool RUNS_EVERY_BRANCH = (FEATURES & FEATURE_EVERY_BRANCH) != 0; // A short cut then only adds work.
+const uint TILE_SAMPLES = GNI_TILE_PIXELS * SAMPLES;
 
 PUSH_CONSTANTS(frame_push)
 #define FRAME push.frames.at[0]
@@ -26,8 +26,6 @@ PUSH_CONSTANTS(frame_push)
 #define WORLD FRAME.world
 #define COUNTERS FRAME.counters.at[0]
 #define INSTANCE(index) push.instances.at[index]
-
-uint cost = 0; // of this invocation's work, for gn_cost
 
 uvec2 tile_at(uint index) {
     return uvec2(index % FRAME.header.tiles_across, index / FRAME.header.tiles_across);
@@ -41,20 +39,20 @@ uint sample_number(uvec2 pixel, uint sample_index) {
     return (pixel.y * FRAME.header.width + pixel.x) * SAMPLES + sample_index;
 }
 
-// From an instance's own space to the trees' frame, less `from`.
+// Returns the rows that take an instance's object space to trace space, less `from`.
 vec4[3] placement(uint instance, vec3 from) {
     vec4 x = INSTANCE(instance).rows[0], y = INSTANCE(instance).rows[1], z = INSTANCE(instance).rows[2];
     precise vec3 origin = anchored(INSTANCE(instance).anchor, vec3(x.w, y.w, z.w), push.anchor) - from;
     return vec4[3](vec4(x.xyz, origin.x), vec4(y.xyz, origin.y), vec4(z.xyz, origin.z));
 }
 
-// Where an instance's origin lies, from a point of the trees' frame.
+// Returns an instance's origin, less a point of trace space.
 vec3 instance_origin(uint instance, vec3 from) {
     vec4 rows[3] = placement(instance, from);
     return vec3(rows[0].w, rows[1].w, rows[2].w);
 }
 
-// Not of unit length. It stays on the front side under a mirroring transform.
+// The result is not of unit length. It stays on the front side under a mirroring transform.
 vec3 place_normal(uint instance, vec3 normal) {
     return transpose_times(INSTANCE(instance).inverse_rows, normal);
 }

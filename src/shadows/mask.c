@@ -1,13 +1,8 @@
 // Fills a view's mask: enters the lights, finds each tile's surfaces and their lights, and traces.
 #include "shadows/lights/light_lists.h"
+#include "shadows/penumbra/penumbra.h"
 #include "shadows/surfaces/input.h"
-#include "shadows/tracers/tracers.h"
-
-#define POINTS_SPREAD 0.125f // the widest beam, over its distance from the points' origin
-
-static const uint32_t points_code[] = {
-#include "points.comp.inc"
-};
+#include "shadows/tracers/trace.h"
 
 static void choose_features(recording *r) {
     if (r->view->world->has_translucency)
@@ -22,25 +17,20 @@ static gn_result prepare(recording *r) {
     uint64_t surface_bytes = (uint64_t)header->width * header->height * (header->samples == 1 ? 4 : 8);
     TRY(gn_enter_lights(r));
     gn_plan_tracing(r);
+    TRY(gn_plan_penumbrae(r));
     if (!takes_points(r)) {
         TRY(gn_view_reserve(r->view, VIEW_SURFACES, surface_bytes, &header->surfaces));
-        TRY(gn_view_reserve(r->view, VIEW_PLACES, place_count(header) * sizeof(uint16_t), &r->frame.places));
-    }
-    if (r->shares_rays && r->soft_tiles > 0) {
-        TRY(gn_view_reserve(r->view, VIEW_VOTES, r->soft_tiles * sizeof(uint32_t), &r->frame.votes));
-        gn_gpu_zero(r->g, r->commands, r->view->ranges[VIEW_VOTES], r->soft_tiles * sizeof(uint32_t));
+        TRY(gn_view_reserve(r->view, VIEW_SURFACE_SAMPLES, sample_count(header) * sizeof(uint16_t),
+                            &r->frame.surface_samples));
     }
     if (r->view->desc.counts_cost)
-        TRY(gn_view_reserve(r->view, VIEW_COSTS,
-                            (place_count(header) >> header->packet_shift) * sizeof(uint32_t),
-                            &header->costs));
+        TRY(gn_view_reserve(r->view, VIEW_COSTS, packet_count(header) * sizeof(uint32_t), &header->costs));
     return gn_upload_frame(r, VIEW_MASK_FRAME, VIEW_COUNTERS);
 }
 
 static gn_result find_surfaces(const recording *r, const surface_input *input) {
     gpu_kernel kernel = gn_view_kernel(r, input->shader);
-    kernel.constants[CONSTANT_FEATURES] &= FEATURE_LOOP_LIMIT;
-    kernel.constants[CONSTANT_STACK] = 1;
+    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g);
     if (takes_points(r))
         return gn_gpu_dispatch_flat(r->g, r->commands, &kernel, &r->push, sizeof r->push,
                                     r->frame.header.tiles_across);
@@ -72,8 +62,8 @@ static gn_result record_passes(recording *r, const surface_input *input) {
     return GN_SUCCESS;
 }
 
-// After a failure the header may point at memory that was given up, or never filled. One of no size has no
-// lights anywhere. Its arrays are the zeros after it, so that writing it needs no memory.
+// After a failure the header may point at memory that was given up, or never filled. A header of no size has
+// no lights anywhere. Its arrays are the zeros after it, so that writing it needs no memory.
 static void empty_mask(const recording *r) {
     const gpu_range *range = r->view->ranges[VIEW_MASK_FRAME];
     VkDeviceAddress zeros = range->address + sizeof(gni_header);
@@ -89,7 +79,10 @@ static void empty_mask(const recording *r) {
 }
 
 static gn_result fill_mask(recording *r, const surface_input *input, uint32_t penumbra_rays) {
-    TRY(gn_choose_tracing(r, penumbra_rays));
+    REQUIRE(r->g, penumbra_rays >= 1 && penumbra_rays <= GN_MAX_PENUMBRA_RAYS,
+            "desc.penumbra_rays is %u, not 1 to %d", penumbra_rays, GN_MAX_PENUMBRA_RAYS);
+    r->penumbra_rays = penumbra_rays;
+    gn_choose_packets(r);
     choose_features(r);
     gn_gpu_barrier(r->g, r->commands);
     gn_result result = record_passes(r, input);
@@ -118,46 +111,14 @@ gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_ca
     return fill_mask(&r, &input, d.penumbra_rays);
 }
 
-// A tracer's test rounds by a share of the triangle's width. A point does not say which triangle it lies on,
-// so its rays clear the widest.
-static float triangle_rounding(const gn_world *world) {
-    float widest = 0;
-    for (const top_level *top = world->tops; top < world->tops + TOP_LEVELS; top++)
-        widest = top->count > 0 ? fmaxf(widest, top->widest_item) : widest;
-    return widest * 0x1p-22f;
-}
-
-// The points are a view of one row, with a tile for each run of them.
-static gn_result read_points(recording *r, const gn_points_desc *d) {
-    gpu *g = r->g;
-    REQUIRE(g, d->count >= 1 && d->count <= GN_MAX_POINTS, "desc.count is %u, not 1 to %d", d->count,
-            GN_MAX_POINTS);
-    REQUIRE(g, d->points && d->points % 16 == 0, "desc.points is 0, or not a multiple of 16");
-    REQUIRE(g, are_coordinates(d->origin), "desc.origin is not finite, or is beyond 1e18");
-    REQUIRE(g, d->radius >= 0, "desc.radius is %g, not a length", d->radius);
-    REQUIRE(g, d->geometry_gap >= 0 && is_coordinate(d->geometry_gap),
-            "desc.geometry_gap is %g, not a length", d->geometry_gap);
-    gni_header *header = &r->frame.header;
-    header->width = d->count;
-    header->tiles_across = divide_up(d->count, GNI_TILE_PIXELS);
-    header->height = header->tiles_down = header->samples = r->constants[CONSTANT_SAMPLES] = 1;
-    r->constants[CONSTANT_INPUT] = INPUT_POINTS;
-    r->points_radius = d->radius;
-    r->eye = dvec3_from_doubles(d->origin);
-    r->frame.camera = (camera_record){.eye = vec3_rounded(dvec3_sub(r->eye, r->view->world->origin)),
-                                      .spread = POINTS_SPREAD};
-    r->frame.points = d->points;
-    r->frame.images.gap = d->geometry_gap + triangle_rounding(r->view->world);
-    return GN_SUCCESS;
-}
-
 gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_points_desc *desc) {
     if (!view)
         return GN_ERROR_ARGUMENT;
     gn_points_desc d = gn_default_points();
     recording r;
+    surface_input input;
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(gn_begin_recording(view, commands, &r));
-    TRY(read_points(&r, &d));
-    return fill_mask(&r, &(surface_input){.shader = GPU_SHADER(points_code)}, d.penumbra_rays);
+    TRY(gn_read_points(&r, &d, &input));
+    return fill_mask(&r, &input, d.penumbra_rays);
 }

@@ -14,7 +14,7 @@ gn_result gn_open_report(gn_view *view, view_report **report) {
         TRY(gn_gpu_create_queries(g, chosen->readback, VK_QUERY_TYPE_TIMESTAMP, STAMP_COUNT));
     if (chosen->frame != g->frame) {
         *chosen = (view_report){.frame = g->frame, .readback = chosen->readback};
-        ((report_counters *)chosen->readback->mapped)->unfinished_walks = 0;
+        ((report_counters *)chosen->readback->mapped)->unfinished_tasks = 0;
     }
     *report = chosen;
     return GN_SUCCESS;
@@ -32,7 +32,7 @@ static const view_report *newest_finished(const gn_view *view) {
 
 static gn_result read_report(const gpu *g, const view_report *report, gn_stats *stats) {
     const report_counters *counters = (const report_counters *)report->readback->mapped;
-    stats->unfinished_walks = counters->unfinished_walks;
+    stats->unfinished_walks = counters->unfinished_tasks;
     if (!report->has_shadows)
         return GN_SUCCESS;
     stats->lights = report->lights;

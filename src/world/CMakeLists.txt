@@ -1,3 +1,5 @@
-gnomon_part(world alpha_map.c deform.c instance.c light.c mesh.c mesh_build.c bvh/rebraid.c origins.c pool.c
-    bvh/sah.c driver/structures.c top_level.c bvh/bvh.c world.c)
+gnomon_part(world alpha_map.c deform.c instance.c light.c mesh.c origins.c pool.c top_level.c world.c
+    bvh/builder.c bvh/bvh.c bvh/rebraid.c bvh/sah.c
+    driver/builder.c)
 gnomon_shader(gnomon_world deform.comp)
+gnomon_shader(gnomon_world bvh/refit.comp)

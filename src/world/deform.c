@@ -1,7 +1,7 @@
-// Takes a mesh's new vertices from the host's buffer, and refits its trees on the GPU.
+// Takes a mesh's new vertices from the host's buffer, and has its BLASes refitted.
 #include "world/deform.h"
 
-#include "world/driver/structures.h"
+#include "world/builder.h"
 
 static const uint32_t deform_code[] = {
 #include "deform.comp.inc"
@@ -44,41 +44,30 @@ gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_desc *de
     return GN_SUCCESS;
 }
 
-static gn_result run(gpu *g, VkCommandBuffer commands, const world_mesh *mesh, uint32_t job, uint32_t first,
-                     uint32_t end) {
-    VkDeviceAddress geometry = mesh->geometry->address, nodes = mesh->tree ? mesh->tree->address : 0;
+static gn_result copy_vertices(gpu *g, VkCommandBuffer commands, const world_mesh *mesh) {
     deform_push push = {.new_positions = mesh->deform.positions,
                         .new_normals = mesh->deform.normals,
-                        .positions = geometry + mesh->positions_at,
-                        .normals = geometry + mesh->normals_at,
-                        .indices = geometry + mesh->indices_at,
-                        .nodes = nodes,
-                        .triangles = nodes + mesh->triangles_at,
-                        .triangle_ids = nodes + mesh->ids_at,
+                        .positions = mesh->geometry->address + mesh->positions_at,
+                        .normals = mesh->geometry->address + mesh->normals_at,
                         .position_stride = mesh->deform.position_stride / 4,
                         .normal_stride = mesh->deform.normal_stride / 4,
-                        .first = first,
-                        .count = end - first,
-                        .origin = mesh->origin};
-    gpu_kernel kernel = {.shader = GPU_SHADER(deform_code), .constants = {job}};
+                        .origin = mesh->origin,
+                        .count = mesh->vertex_count};
+    gpu_kernel kernel = {.shader = GPU_SHADER(deform_code)};
     return gn_gpu_dispatch_flat(g, commands, &kernel, &push, sizeof push,
                                 divide_up(push.count, DEFORM_GROUP));
 }
 
-// Step 0 copies the vertices, step 1 does the triangles, and the rest do the tree's levels from the bottom.
-static gn_result record_step(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh,
-                             uint32_t step) {
-    if (step == 0)
-        return run(world->g, commands, mesh, DEFORM_VERTICES, 0, mesh->vertex_count);
-    if (step == 1) {
-        if (mesh->structure)
-            TRY(gn_refit_structure(world, commands, mesh));
-        return mesh->tree ? run(world->g, commands, mesh, DEFORM_TRIANGLES, 0, mesh->triangle_count)
-                          : GN_SUCCESS;
+// Records one step of each builder's refit of a mesh, and raises `steps` to the most that any of them takes.
+static gn_result refit(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh, uint32_t step,
+                       uint32_t *steps) {
+    for (uint32_t i = 0; i < world->builder_count; i++) {
+        uint32_t own_steps = world->builders[i]->refit_steps(mesh);
+        *steps = max_u32(*steps, own_steps);
+        if (step < own_steps)
+            TRY(world->builders[i]->refit_blas(world, commands, mesh, step));
     }
-    uint32_t level = mesh->level_count + 1 - step;
-    return run(world->g, commands, mesh, DEFORM_CHILDREN, level ? mesh->level_ends[level - 1] : 0,
-               mesh->level_ends[level]);
+    return GN_SUCCESS;
 }
 
 static void follow_bounds(world_mesh *mesh) {
@@ -91,19 +80,19 @@ static void follow_bounds(world_mesh *mesh) {
 gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands) {
     if (world->deformed_meshes == 0)
         return GN_SUCCESS;
-    for (uint32_t i = 1; i < world->meshes.count; i++)
-        if (mesh_at(world, i)->is_deformed)
-            follow_bounds(mesh_at(world, i));
     // All the meshes take each step together, so that a crowd needs no more barriers than one figure.
-    for (uint32_t step = 0, steps = 2; step < steps; step++) {
-        gn_gpu_barrier(world->g, commands);
-        for (uint32_t i = 1; i < world->meshes.count; i++) {
-            const world_mesh *mesh = mesh_at(world, i);
-            if (mesh->is_deformed && step < 2 + mesh->level_count) {
-                steps = max_u32(steps, 2 + mesh->level_count);
-                TRY(record_step(world, commands, mesh, step));
-            }
+    gn_gpu_barrier(world->g, commands);
+    for (uint32_t i = 1; i < world->meshes.count; i++) {
+        if (mesh_at(world, i)->is_deformed) {
+            follow_bounds(mesh_at(world, i));
+            TRY(copy_vertices(world->g, commands, mesh_at(world, i)));
         }
+    }
+    for (uint32_t step = 0, steps = 1; step < steps; step++) {
+        gn_gpu_barrier(world->g, commands);
+        for (uint32_t i = 1; i < world->meshes.count; i++)
+            if (mesh_at(world, i)->is_deformed)
+                TRY(refit(world, commands, mesh_at(world, i), step, &steps));
     }
     for (uint32_t i = 0; i < world->moving.count; i++) {
         const world_instance *instance = pool_at(&world->instances, world->moving.indices[i]);

@@ -18,7 +18,7 @@ static void place(world_instance *instance, instance_record *record, const world
 void gn_touch_instance(gn_world *world, uint32_t index) {
     const world_instance *instance = pool_at(&world->instances, index);
     top_level *top = &world->tops[instance->moving_place ? TOP_MOVING : TOP_STATIC];
-    top->is_tree_stale = top->is_structure_stale = true;
+    top->is_stale = true;
     if (!world->is_changed[index])
         world->changed.indices[world->changed.count++] = index;
     world->is_changed[index] = true;
@@ -108,7 +108,7 @@ gn_result gn_remove_instance(gn_world *world, gn_instance instance) {
     return GN_SUCCESS;
 }
 
-// 16 times the rounding of the largest term in placing a vertex.
+// Returns 16 times the rounding of the largest term in placing a vertex.
 static float rounding_slack(const instance_record *record, dbox bounds) {
     dvec3 reach = {fmax(-bounds.lo.x, bounds.hi.x), fmax(-bounds.lo.y, bounds.hi.y),
                    fmax(-bounds.lo.z, bounds.hi.z)};
@@ -122,7 +122,7 @@ static float rounding_slack(const instance_record *record, dbox bounds) {
 
 // A mesh has its addresses only once it is built.
 static void link_mesh(instance_record *record, const world_mesh *mesh) {
-    VkDeviceAddress geometry = mesh->geometry->address, nodes = mesh->tree ? mesh->tree->address : 0;
+    VkDeviceAddress geometry = mesh->geometry->address, nodes = mesh->bvh ? mesh->bvh->address : 0;
     record->nodes = nodes;
     record->triangles = nodes + mesh->triangles_at;
     record->triangle_ids = nodes + mesh->ids_at;

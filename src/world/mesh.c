@@ -1,5 +1,5 @@
-// Checks a host's mesh and copies it into the layout that the GPU reads.
-#include "world/world.h"
+// Checks a host's meshes, copies them into the layout that the GPU reads, and has their BLASes built.
+#include "world/builder.h"
 
 static gn_result check_shape(const gpu *g, const gn_mesh_desc *d) {
     REQUIRE(g, d->triangle_count >= 1 && d->triangle_count <= GN_MAX_TRIANGLES,
@@ -142,6 +142,35 @@ gn_result gn_add_mesh(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh) 
     return result;
 }
 
+static gn_result build(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const world_mesh *mesh = mesh_at(world, meshes[i]);
+        TRY(gn_gpu_upload(world->g, commands, mesh->geometry, 0, mesh->unbuilt, mesh->geometry_size));
+    }
+    for (uint32_t i = 0; i < world->builder_count; i++)
+        TRY(world->builders[i]->build_blases(world, commands, meshes, count));
+    for (uint32_t i = 0; i < count; i++) {
+        world_mesh *mesh = mesh_at(world, meshes[i]);
+        gn_host_free(world->g, mesh->unbuilt);
+        mesh->unbuilt = NULL;
+    }
+    world->unbuilt_meshes = 0;
+    return GN_SUCCESS;
+}
+
+gn_result gn_build_meshes(gn_world *world, VkCommandBuffer commands) {
+    if (world->unbuilt_meshes == 0)
+        return GN_SUCCESS;
+    uint32_t *meshes, count = 0;
+    TRY(gn_host_new(world->g, &meshes, world->unbuilt_meshes, sizeof *meshes));
+    for (uint32_t i = 1; count < world->unbuilt_meshes; i++)
+        if (mesh_at(world, i)->unbuilt)
+            meshes[count++] = i;
+    gn_result result = build(world, commands, meshes, count);
+    gn_host_free(world->g, meshes);
+    return result;
+}
+
 void gn_mesh_free(gn_world *world, world_mesh *mesh) {
     gpu *g = world->g;
     world->unbuilt_meshes -= mesh->unbuilt != NULL;
@@ -152,9 +181,9 @@ void gn_mesh_free(gn_world *world, world_mesh *mesh) {
     gn_host_free(g, mesh->level_ends);
     gn_host_free(g, mesh->children);
     gn_gpu_release(g, &mesh->geometry);
-    gn_gpu_release(g, &mesh->tree);
-    gn_gpu_release(g, &mesh->structure);
-    gn_gpu_release(g, &mesh->rest_structure);
+    gn_gpu_release(g, &mesh->bvh);
+    gn_gpu_release(g, &mesh->driver_blas);
+    gn_gpu_release(g, &mesh->rest_blas);
     *mesh = (world_mesh){.slot = mesh->slot};
 }
 

@@ -1,36 +1,37 @@
-// The world as shaders see it. "Trees' frame" is the float frame at an anchor near the focus.
+// The world as shaders see it. Rays are traced in trace space, which is world space less an anchor near the
+// focus, so that floats are precise enough.
 #ifndef GNOMON_WORLD_RECORDS_H
 #define GNOMON_WORLD_RECORDS_H
 
 #include "base/anchor.h"
 #include "gpu/types.h"
 
-// A node is a run of up to TREE_MAX_WIDTH children, and a leaf a run of as many triangles. A reference holds
-// where the run starts, its length, and which of the two it is.
-#define TREE_MAX_WIDTH 32u
-#define TREE_MAX_DEPTH 64u
+// A BVH's node is a run of up to BVH_MAX_WIDTH children, and a leaf a run of as many triangles. A reference
+// holds where the run starts, its length, and which of the two it is.
+#define BVH_MAX_WIDTH 32u
+#define BVH_MAX_DEPTH 64u
 #define REFERENCE(first, count, is_leaf) ((first) << 6 | ((count)-1u) << 1 | (is_leaf))
 #define REFERENCE_FIRST(reference) ((reference) >> 6)
 #define REFERENCE_COUNT(reference) (((reference) >> 1 & 31u) + 1u)
 #define REFERENCE_IS_LEAF(reference) (((reference)&1u) != 0u)
 
-// A top-level child's tag says what lies below it. If it names an instance, the reference is into that mesh.
+// In a TLAS, a child's tag says what lies below it. If it names an instance, the reference is into its BLAS.
 #define TAG_INSTANCE 0x1fffffu
 #define TAG_TRANSLUCENT 0x400000u
 #define TAG_SOLID 0x800000u // opaque or cut out
 #define TAG_MASK_SHIFT 24
 
-STRUCT(tree_child) {
+STRUCT(bvh_child) {
     vec3 lo;
     u32 reference;
     vec3 hi;
     u32 tag;
 };
-ASSERT_SIZE(tree_child, 32)
+ASSERT_SIZE(bvh_child, 32)
 
 // The w's hold the normal, which a cross product in floats gets badly wrong for a sliver. It is zero for a
 // triangle with no area.
-STRUCT(tree_triangle) {
+STRUCT(bvh_triangle) {
     vec4 a, b, c;
 };
 
@@ -52,7 +53,7 @@ CONST_ARRAY(const_alpha_records, alpha_record, 8)
 
 STRUCT(instance_record) {
     vec4 rows[3];         // world from object, with the offset from the anchor in w
-    vec4 inverse_rows[3]; // of the linear part; the first w bounds the rounding of a placed vertex
+    vec4 inverse_rows[3]; // These invert the linear part. The first w bounds a placed vertex's rounding.
     ivec3 anchor;
     u32 flags;
     POINTER(const_vec4s) nodes;
@@ -72,9 +73,9 @@ CONST_ARRAY(const_instances, instance_record, 16)
 #define TOP_LEVELS 2
 
 STRUCT(top_record) {
-    POINTER(const_vec4s) nodes; // null when there are no instances, or no tree of ours
-    uvec2 structure;            // the driver's, or zero
-    vec3 shift;                 // from the trees' frame to that of the nodes
+    POINTER(const_vec4s) nodes; // gnomon's TLAS, or null
+    uvec2 driver_tlas;          // the address of the driver's TLAS, or zero
+    vec3 shift;                 // from trace space to the space of the nodes
     u32 root;
 };
 ASSERT_SIZE(top_record, 32)
@@ -83,7 +84,7 @@ STRUCT(world_record) {
     top_record tops[TOP_LEVELS];
     ivec3 anchor;
     u32 instance_count; // one more than the highest index
-    vec3 lo;            // bounds in the trees' frame
+    vec3 lo;            // bounds in trace space
     u32 unused;
     vec3 hi;
     u32 unused_too;

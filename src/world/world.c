@@ -2,23 +2,9 @@
 
 #include "base/random.h"
 #include "base/threads.h"
-#include "world/driver/structures.h"
+#include "world/builder.h"
 
 #include <time.h>
-
-static gn_result choose_tracer(const gpu *g, gn_tracer *tracer) {
-    REQUIRE(g, (uint32_t)*tracer <= GN_TRACER_PIPELINE, "desc.tracer is %d, which is no gn_tracer",
-            (int)*tracer);
-    if (*tracer == GN_TRACER_AUTO)
-        *tracer = g->has_query && g->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU ? GN_TRACER_QUERY
-                                                                                          : GN_TRACER_BEAM;
-    const char *missing = *tracer == GN_TRACER_QUERY      ? g->query_missing
-                          : *tracer == GN_TRACER_PIPELINE ? g->ray_pipeline_missing
-                                                          : NULL;
-    if (missing)
-        return GPU_FAIL(g, GN_ERROR_UNSUPPORTED, "desc.tracer needs %s, which is not enabled", missing);
-    return GN_SUCCESS;
-}
 
 // Each world counts generations from a number of its own, so a handle of another matches only by a chance of
 // 1 in 2^31. The address tells live contexts apart, and the clock tells one from another that had its
@@ -30,28 +16,25 @@ static uint32_t draw_first_generation(gn_context *context) {
     return (uint32_t)rng_next(&random) & ~1u;
 }
 
-gn_result gn_create_world(gn_context *context, const gn_world_desc *desc, gn_world **world) {
-    if (!context)
-        return GN_ERROR_ARGUMENT;
+gn_result gn_world_new(gn_context *context, const gn_world_desc *d, const builder *traced, gn_world **world) {
     gpu *g = &context->g;
-    gn_world_desc d = gn_default_world();
-    REQUIRE(g, world, "world is null");
-    *world = NULL;
-    TRY(GPU_READ_DESC(g, &d, desc));
-    TRY(choose_tracer(g, &d.tracer));
     gn_world *made;
     TRY(gn_host_new(g, &made, 1, sizeof *made));
     *made = (gn_world){
         .context = context,
         .g = g,
         .next = context->worlds,
-        .tracer = d.tracer,
-        .has_trees = d.tracer == GN_TRACER_BEAM || d.traces_visibility,
+        .tracer = d->tracer,
+        .has_bvhs = traced == &gn_bvh_builder || d->traces_visibility,
+        .takes_host_tlas = traced->takes_host_tlas,
         .threads = min_u32(g->host.build_threads ? g->host.build_threads : gn_core_count(), MAX_THREADS),
         .alpha_maps = {.element_size = sizeof(world_alpha_map), .kind = "alpha maps"},
         .meshes = {.element_size = sizeof(world_mesh), .kind = "meshes"},
         .instances = {.element_size = sizeof(world_instance), .kind = "instances"},
         .lights = {.element_size = sizeof(world_light), .kind = "lights"}};
+    if (made->has_bvhs && traced != &gn_bvh_builder)
+        made->builders[made->builder_count++] = &gn_bvh_builder;
+    made->builders[made->builder_count++] = traced;
     made->alpha_maps.first_generation = made->meshes.first_generation = made->instances.first_generation =
         made->lights.first_generation = draw_first_generation(context);
     *world = context->worlds = made;
@@ -71,11 +54,13 @@ void gn_world_free(gn_world *world) {
         gn_alpha_map_free(world, pool_at(&world->alpha_maps, i));
     for (int i = 0; i < TOP_LEVELS; i++) {
         gn_gpu_release(g, &world->tops[i].nodes);
-        gn_gpu_release(g, &world->tops[i].structure);
+        gn_gpu_release(g, &world->tops[i].driver_tlas);
         gn_gpu_release(g, &world->tops[i].scratch);
     }
     gn_gpu_release(g, &world->instance_buffer);
-    gn_drop_compactions(world);
+    for (uint32_t i = 0; i < world->builder_count; i++)
+        if (world->builders[i]->forget)
+            world->builders[i]->forget(world);
     void *arrays[] = {world->alpha_maps.elements,
                       world->meshes.elements,
                       world->instances.elements,
@@ -103,8 +88,9 @@ static void describe_top_levels(gn_world *world) {
         record->tops[i] = (top_record){0};
         if (top->count == 0)
             continue;
-        record->tops[i] = (top_record){top->nodes ? top->nodes->address : 0,
-                                       split_address(top->structure_address), vec3_rounded(shift), top->root};
+        record->tops[i] =
+            (top_record){top->nodes ? top->nodes->address : 0, split_address(top->driver_tlas_address),
+                         vec3_rounded(shift), top->root};
         bounds =
             dbox_union(bounds, (dbox){dvec3_sub(top->bounds.lo, shift), dvec3_sub(top->bounds.hi, shift)});
     }
@@ -117,20 +103,19 @@ static void describe_top_levels(gn_world *world) {
     record->instance_count = world->instances.count;
 }
 
-static void adopt_top_level(gn_world *world, VkAccelerationStructureKHR structure, dvec3 origin) {
+static void adopt_host_tlas(gn_world *world, VkAccelerationStructureKHR structure, dvec3 origin) {
     float far = (float)MAX_COORDINATE;
     world->origin = origin;
     world->record =
         (world_record){.lo = {-far, -far, -far}, .hi = {far, far, far}, .anchor = world->record.anchor};
-    world->record.tops[TOP_STATIC].structure = split_address(gn_structure_address(world->g, structure));
+    world->record.tops[TOP_STATIC].driver_tlas = split_address(gn_structure_address(world->g, structure));
 }
 
 static void move_focus(gn_world *world, dvec3 focus) {
     ivec3 anchor = anchor_near(focus);
-    // Our trees keep their own anchors. The driver's are in the trees' frame, and have to follow it.
     if (memcmp(&anchor, &world->record.anchor, sizeof anchor) != 0)
         for (int i = 0; i < TOP_LEVELS; i++)
-            world->tops[i].is_structure_stale = true;
+            world->tops[i].is_displaced = true;
     world->record.anchor = anchor;
     world->origin = anchor_position(anchor);
 }
@@ -139,7 +124,9 @@ static gn_result record_changes(gn_world *world, VkCommandBuffer commands) {
     TRY(gn_upload_alpha_maps(world, commands));
     TRY(gn_place_origins(world));
     TRY(gn_build_meshes(world, commands));
-    TRY(gn_compact_structures(world, commands));
+    for (uint32_t i = 0; i < world->builder_count; i++)
+        if (world->builders[i]->compact_blases)
+            TRY(world->builders[i]->compact_blases(world, commands));
     TRY(gn_deform_meshes(world, commands));
     TRY(gn_upload_instances(world, commands));
     return gn_build_top_levels(world, commands);
@@ -154,7 +141,7 @@ gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_up
     REQUIRE(g, commands, "commands is null");
     REQUIRE(g, g->frame > g->finished_frame, "no frame is open: call gn_begin_frame first");
     REQUIRE(g, are_coordinates(d.focus), "desc.focus is not finite, or is beyond 1e18");
-    REQUIRE(g, !d.top_level || world->tracer != GN_TRACER_BEAM,
+    REQUIRE(g, !d.top_level || world->takes_host_tlas,
             "desc.top_level needs a world with the QUERY or PIPELINE tracer");
 
     world->recorded_frame = 0;
@@ -163,11 +150,11 @@ gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_up
     gn_result result = record_changes(world, commands);
     gn_gpu_barrier(g, commands);
     TRY(result);
-    world->uses_host_top_level = d.top_level != VK_NULL_HANDLE;
+    world->uses_host_tlas = d.top_level != VK_NULL_HANDLE;
     world->has_cutouts = !d.top_level && world->cutout_instances > 0;
     world->has_translucency = !d.top_level && world->translucent_instances > 0;
     if (d.top_level)
-        adopt_top_level(world, d.top_level, dvec3_from_doubles(d.focus));
+        adopt_host_tlas(world, d.top_level, dvec3_from_doubles(d.focus));
     else
         describe_top_levels(world);
     world->recorded_frame = g->frame;

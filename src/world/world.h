@@ -7,12 +7,14 @@
 #include "world/bvh/bvh.h"
 #include "world/pool.h"
 
-// Where a coordinate stops being worth a float's range: products of two must stay finite.
+// The product of two coordinates must be a finite float.
 #define MAX_COORDINATE 1e18
+
+typedef struct builder builder;
 
 typedef struct world_alpha_map {
     pool_slot slot;
-    gn_alpha_map_desc desc; // until the upload, `alphas` is our own packed copy
+    gn_alpha_map_desc desc; // Until the upload, `alphas` is the world's own packed copy.
     gpu_range *texels;
     uint32_t users;
 } world_alpha_map;
@@ -24,29 +26,30 @@ typedef struct world_mesh {
     uint32_t alpha_map; // an index, or 0
     uint32_t users;
 
-    // From the first gn_record_world on, the vertices and `bounds` are less `origin`. `core` stays the
-    // host's.
+    // From the first gn_record_world on, the vertices and `bounds` are relative to the local `origin`. `core`
+    // stays in the host's coordinates.
     dbox bounds, core;
     vec3 origin;
     bool has_origin;
 
-    // An alpha_record and the vertex arrays. An offset of 0 is an array that the mesh lacks.
+    // This holds an alpha_record and the vertex arrays. An offset of 0 means that the mesh lacks that array.
     gpu_range *geometry;
     VkDeviceSize positions_at, normals_at, indices_at, geometry_size;
     char *unbuilt; // a copy of `geometry`, until the next gn_record_world
 
-    gpu_range *tree; // children, triangles, and the triangles' ids
+    // gnomon's BLAS holds the children, the triangles, and the triangles' ids.
+    gpu_range *bvh;
     VkDeviceSize triangles_at, ids_at;
     uint32_t root;
-    uint32_t level_count, *level_ends; // kept for refitting a deformable mesh
-    uint32_t child_count;              // of any other mesh, the upper levels are kept for opening
-    tree_child *children;
+    uint32_t level_count, *level_ends; // A deformable mesh keeps these for refitting.
+    uint32_t child_count;              // Any other mesh keeps its upper levels for re-braiding.
+    bvh_child *children;
 
-    gpu_range *structure, *rest_structure; // the driver's; a deformable mesh is refitted from the second
-    VkDeviceAddress structure_address;
+    gpu_range *driver_blas, *rest_blas; // A deformable mesh's is refitted from that of its rest pose.
+    VkDeviceAddress driver_blas_address;
 
     bool deformable, is_deformed;
-    gn_deform_desc deform; // to apply, if `is_deformed`
+    gn_deform_desc deform; // If `is_deformed`, the next gn_record_world applies this.
 } world_mesh;
 
 typedef struct world_instance {
@@ -55,7 +58,7 @@ typedef struct world_instance {
     uint32_t moving_place; // 1 + its place in the list of moving instances, or 0
     uint8_t mask;
     bool double_sided;
-    bool is_hidden; // scaled to a line or a point
+    bool is_hidden; // It is scaled to a line or a point.
     affine world_from_object;
 } world_instance;
 
@@ -64,14 +67,20 @@ typedef struct world_light {
     gn_light_desc desc;
 } world_light;
 
+// A top level is a set of instances, with a TLAS from each builder.
 typedef struct top_level {
-    gpu_range *nodes, *structure, *scratch;
-    VkDeviceAddress structure_address;
-    uint32_t count, root, levels;
-    ivec3 anchor; // of the nodes and the bounds
+    uint32_t count;
+    ivec3 anchor; // The bounds and gnomon's nodes are measured from here.
     dbox bounds;
-    float widest_item; // no triangle is wider
-    bool is_tree_stale, is_structure_stale;
+    float widest_item; // No triangle is wider.
+    bool is_stale;     // Its instances have changed.
+    bool is_displaced; // Trace space has moved, or one of the driver's BLASes has.
+
+    gpu_range *nodes; // gnomon's TLAS
+    uint32_t root, levels;
+
+    gpu_range *driver_tlas, *scratch;
+    VkDeviceAddress driver_tlas_address;
 } top_level;
 
 struct gn_context {
@@ -86,9 +95,11 @@ struct gn_world {
     gn_world *next;
     gn_view *views;
     gn_tracer tracer;
-    bool has_trees;
+    const builder *builders[2]; // the tracer's, after gnomon's own if only camera rays need that
+    uint32_t builder_count;
+    bool has_bvhs, takes_host_tlas;
     uint32_t threads;
-    uint32_t mesh_levels; // of the deepest tree that a mesh has had
+    uint32_t mesh_levels; // the depth of the deepest BVH that a mesh has had
 
     pool alpha_maps, meshes, instances, lights;
     uint32_t unbuilt_maps, unbuilt_meshes, deformed_meshes;
@@ -96,7 +107,7 @@ struct gn_world {
     index_list moving;
     index_list lights_by_id;
 
-    // A record for each instance index, here and on the GPU. `changed` lists those marked in `is_changed`.
+    // Each instance index has a record, here and on the GPU. `changed` lists those marked in `is_changed`.
     instance_record *records;
     bool *is_changed;
     uint32_t record_capacity, mark_capacity, uploaded_capacity;
@@ -106,17 +117,17 @@ struct gn_world {
     top_level tops[TOP_LEVELS];
     struct compaction *compactions;
 
-    // As of the last gn_record_world.
+    // The last gn_record_world set these.
     uint64_t recorded_frame;
-    dvec3 origin; // of the trees' frame
+    dvec3 origin; // where trace space has its origin
     world_record record;
-    bool uses_host_top_level, has_cutouts, has_translucency;
+    bool uses_host_tlas, has_cutouts, has_translucency;
 
     uint64_t geometry_bytes, tree_bytes;
 };
 
-static inline uint32_t tree_width(const gpu *g) {
-    return min_u32(g->lanes, TREE_MAX_WIDTH);
+static inline uint32_t bvh_width(const gpu *g) {
+    return min_u32(g->lanes, BVH_MAX_WIDTH);
 }
 
 static inline world_mesh *mesh_at(const gn_world *world, uint32_t index) {
@@ -133,13 +144,16 @@ static inline bool are_coordinates(const double v[3]) {
 
 bool gn_has_light(const gn_world *world, uint32_t id);
 
+// `d` is checked and names a tracer, whose builder is `traced`.
+gn_result gn_world_new(gn_context *context, const gn_world_desc *d, const builder *traced, gn_world **world);
+
 // Frees the world, but not its views.
 void gn_world_free(gn_world *world);
 
 void gn_alpha_map_free(gn_world *world, world_alpha_map *map);
 void gn_mesh_free(gn_world *world, world_mesh *mesh);
 
-// The steps of gn_record_world, in order.
+// These are the steps of gn_record_world, in order.
 gn_result gn_upload_alpha_maps(gn_world *world, VkCommandBuffer commands);
 gn_result gn_place_origins(gn_world *world);
 gn_result gn_build_meshes(gn_world *world, VkCommandBuffer commands);
@@ -147,7 +161,7 @@ gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands);
 gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands);
 gn_result gn_build_top_levels(gn_world *world, VkCommandBuffer commands);
 
-// Has the record of a moving instance made again, because its mesh has changed.
+// Marks an instance as changed, so that its record and its TLAS are made again.
 void gn_touch_instance(gn_world *world, uint32_t index);
 
 #endif

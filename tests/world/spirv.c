@@ -51,7 +51,7 @@ static const struct {
     {"meet_triangle", "a"},
     {"meet_triangle", "b"},
     {"meet_triangle", "c"},
-    {"shade_pair", "from"},
+    {"test_pair", "from"},
     {"edge_normal", "normal"},
     {"find_wedge", "from"},
     {"line_of", "constant"},

@@ -22,7 +22,7 @@ typedef enum layout {
     LAYOUT_COUNT
 } layout;
 
-static tree_child item_of(layout kind, uint32_t index, rng *random) {
+static bvh_child item_of(layout kind, uint32_t index, rng *random) {
     dvec3 centre = {rng_between(random, -50, 50), rng_between(random, -50, 50), rng_between(random, -50, 50)};
     dvec3 half = {rng_between(random, 0, 1), rng_between(random, 0, 1), rng_between(random, 0, 1)};
     if (kind == ALL_ALIKE)
@@ -35,49 +35,49 @@ static tree_child item_of(layout kind, uint32_t index, rng *random) {
         centre = half = dvec3_scale((dvec3){1, 1, 1}, exp2(index % 240 - 120.0));
     if (kind == HUGE_AND_TINY)
         half = dvec3_scale(half, index % 1000 ? 1e-3 : 1e18);
-    return (tree_child){vec3_rounded(dvec3_sub(centre, half)), index, vec3_rounded(dvec3_add(centre, half)),
-                        (index + 1) | 1u << (TAG_MASK_SHIFT + index % 8)};
+    return (bvh_child){vec3_rounded(dvec3_sub(centre, half)), index, vec3_rounded(dvec3_add(centre, half)),
+                       (index + 1) | 1u << (TAG_MASK_SHIFT + index % 8)};
 }
 
 // Free its items.
-static tree_input input_of(layout kind, uint32_t count, uint32_t width, bool has_leaves) {
-    tree_input input = {zeroed(count, sizeof(tree_child)), count, width, has_leaves, 1};
+static bvh_input input_of(layout kind, uint32_t count, uint32_t width, bool has_leaves) {
+    bvh_input input = {zeroed(count, sizeof(bvh_child)), count, width, has_leaves, 1};
     rng random = {count};
     for (uint32_t i = 0; i < count; i++)
         input.items[i] = item_of(kind, i, &random);
     return input;
 }
 
-static tree build(const tree_input *input) {
-    tree built;
-    assert_true(gn_tree_build(&host, input, &built));
+static wide_bvh build(const bvh_input *input) {
+    wide_bvh built;
+    assert_true(gn_build_bvh(&host, input, &built));
     return built;
 }
 
-static bool holds(const tree_child *outer, dbox inner) {
+static bool holds(const bvh_child *outer, dbox inner) {
     return outer->lo.x <= inner.lo.x && outer->lo.y <= inner.lo.y && outer->lo.z <= inner.lo.z &&
            outer->hi.x >= inner.hi.x && outer->hi.y >= inner.hi.y && outer->hi.z >= inner.hi.z;
 }
 
-static dbox box_of(const tree_child *child) {
+static dbox box_of(const bvh_child *child) {
     return (dbox){dvec3_from_vec3(child->lo), dvec3_from_vec3(child->hi)};
 }
 
 typedef struct census {
-    const tree_input *input;
-    const tree *built;
+    const bvh_input *input;
+    const wide_bvh *built;
     const affine *placement; // from the items to a `placed` box that must hold them
     uint8_t *visits;
 } census;
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
-static void visit(const census *c, const tree_child *parent, const tree_child *placed, uint32_t depth) {
+static void visit(const census *c, const bvh_child *parent, const bvh_child *placed, uint32_t depth) {
     bool has_leaves = c->input->has_leaves, is_leaf = REFERENCE_IS_LEAF(parent->reference);
-    const tree_child *run =
+    const bvh_child *run =
         (is_leaf ? c->input->items : c->built->children) + REFERENCE_FIRST(parent->reference);
     assert_in_range(REFERENCE_COUNT(parent->reference), 1, c->input->width);
-    assert_in_range(depth, 0, TREE_MAX_DEPTH - 1);
-    for (const tree_child *child = run; child < run + REFERENCE_COUNT(parent->reference); child++) {
+    assert_in_range(depth, 0, BVH_MAX_DEPTH - 1);
+    for (const bvh_child *child = run; child < run + REFERENCE_COUNT(parent->reference); child++) {
         assert_true(depth == 0 || holds(parent, box_of(child)));
         assert_true(has_leaves || depth == 0 || (child->tag & ~TAG_INSTANCE & ~parent->tag) == 0);
         if (has_leaves ? is_leaf : (child->tag & TAG_INSTANCE) != 0) {
@@ -94,10 +94,10 @@ static void assert_all_once(const uint8_t *visits, uint32_t count) {
         assert_int_equal(visits[i], 1);
 }
 
-static void check_tree(tree_input input) {
-    tree built = build(&input);
+static void check_tree(bvh_input input) {
+    wide_bvh built = build(&input);
     census c = {&input, &built, NULL, zeroed(input.count, 1)};
-    visit(&c, &(tree_child){.reference = built.root}, NULL, 0);
+    visit(&c, &(bvh_child){.reference = built.root}, NULL, 0);
     assert_all_once(c.visits, input.count);
     free(c.visits);
     free(built.children);
@@ -108,19 +108,19 @@ TEST(every_item_is_reached_once_through_boxes_that_hold_it) {
     static const uint32_t counts[] = {1, 2, 3, 8, 9, 32, 33, 1025, COUNT};
     for (int kind = 0; kind < LAYOUT_COUNT; kind++)
         for (size_t i = 0; i < COUNT_OF(counts); i++)
-            for (uint32_t width = 4; width <= TREE_MAX_WIDTH; width *= 2) {
+            for (uint32_t width = 4; width <= BVH_MAX_WIDTH; width *= 2) {
                 check_tree(input_of((layout)kind, counts[i], width, true));
                 check_tree(input_of((layout)kind, counts[i], width, false));
             }
 }
 
 static void assert_same_on_threads(layout kind) {
-    tree_input inputs[2] = {input_of(kind, COUNT, 32, true), input_of(kind, COUNT, 32, true)};
+    bvh_input inputs[2] = {input_of(kind, COUNT, 32, true), input_of(kind, COUNT, 32, true)};
     inputs[1].threads = 3;
-    tree trees[2] = {build(&inputs[0]), build(&inputs[1])};
+    wide_bvh trees[2] = {build(&inputs[0]), build(&inputs[1])};
     assert_int_equal(trees[0].child_count, trees[1].child_count);
-    assert_memory_equal(trees[0].children, trees[1].children, trees[0].child_count * sizeof(tree_child));
-    assert_memory_equal(inputs[0].items, inputs[1].items, COUNT * sizeof(tree_child));
+    assert_memory_equal(trees[0].children, trees[1].children, trees[0].child_count * sizeof(bvh_child));
+    assert_memory_equal(inputs[0].items, inputs[1].items, COUNT * sizeof(bvh_child));
     for (int i = 0; i < 2; i++) {
         free(trees[i].children);
         free(inputs[i].items);
@@ -167,10 +167,10 @@ TEST(a_build_has_no_more_threads_than_it_is_given) {
         thread_census threads = {0};
         assert_int_equal(pthread_key_create(&threads.is_counted, count_thread_out), 0);
         VkAllocationCallbacks allocator = {&threads, allocate_counting_threads, .pfnFree = free_plainly};
-        tree_input input = input_of(SCATTERED, 3 * COUNT, 4, true);
+        bvh_input input = input_of(SCATTERED, 3 * COUNT, 4, true);
         input.threads = given;
-        tree built;
-        assert_true(gn_tree_build(&(gpu){.host.host_allocator = &allocator}, &input, &built));
+        wide_bvh built;
+        assert_true(gn_build_bvh(&(gpu){.host.host_allocator = &allocator}, &input, &built));
         assert_in_range(threads.most, min_u32(given, 2), given);
         assert_int_equal(pthread_key_delete(threads.is_counted), 0);
         free(built.children);
@@ -180,8 +180,8 @@ TEST(a_build_has_no_more_threads_than_it_is_given) {
 
 // A ray must then visit every leaf.
 TEST(leaves_are_full_where_boxes_cannot_be_parted) {
-    tree_input input = input_of(STACKED, COUNT, 8, true);
-    tree built = build(&input);
+    bvh_input input = input_of(STACKED, COUNT, 8, true);
+    wide_bvh built = build(&input);
     uint32_t leaves = 0;
     for (uint32_t i = 0; i < built.child_count; i++)
         leaves += REFERENCE_IS_LEAF(built.children[i].reference);
@@ -191,12 +191,12 @@ TEST(leaves_are_full_where_boxes_cannot_be_parted) {
 }
 
 TEST(a_leaf_does_not_span_two_distant_clusters) {
-    tree_input input = input_of(ALL_ALIKE, 20, 32, true);
+    bvh_input input = input_of(ALL_ALIKE, 20, 32, true);
     for (uint32_t i = 0; i < input.count; i += 2) {
         input.items[i].lo.x += 100;
         input.items[i].hi.x += 100;
     }
-    tree built = build(&input);
+    wide_bvh built = build(&input);
     assert_int_equal(built.child_count, 2);
     for (uint32_t i = 0; i < 2; i++)
         assert_near(built.children[i].hi.x - built.children[i].lo.x, 2, 0);
@@ -206,8 +206,8 @@ TEST(a_leaf_does_not_span_two_distant_clusters) {
 
 // Opens one turned instance of a mesh whose first `kept` children are known, and gives the count of items.
 static uint32_t count_opened(layout kind, uint32_t kept, uint32_t spare) {
-    tree_input triangles = input_of(kind, 3000, 8, true), items = {0};
-    tree built = build(&triangles);
+    bvh_input triangles = input_of(kind, 3000, 8, true), items = {0};
+    wide_bvh built = build(&triangles);
     box4 bounds = gn_run_of(triangles.items, triangles.count).bounds;
     world_mesh mesh = {.bounds = {dvec3_from_floats(bounds.lo), dvec3_from_floats(bounds.hi)},
                        .root = built.root,
@@ -223,7 +223,7 @@ static uint32_t count_opened(layout kind, uint32_t kept, uint32_t spare) {
                       .instances = {.elements = (void *)instances, .element_size = sizeof *instances},
                       .records = records};
     index_list list = {.indices = (uint32_t[]){1}, .count = 1};
-    assert_int_equal(gn_open_instances(&world, &list, (ivec3){0, 0, 0}, spare, &items), GN_SUCCESS);
+    assert_int_equal(gn_rebraid(&world, &list, (ivec3){0, 0, 0}, spare, &items), GN_SUCCESS);
 
     census c = {&triangles, &built, &turned, zeroed(triangles.count, 1)};
     for (uint32_t i = 0; i < items.count; i++) {

@@ -1,38 +1,38 @@
-// The rays from a packet of surfaces to one light, which walk the trees as one beam.
+// A bundle is a narrow group of a packet's rays to one light, which walk the BVHs together as one beam.
 //
-// Seen from the light, each ray is a spot. Both of its coordinates are cut into bins, and a table holds the set of
-// rays at or past each bin. Four lookups then give the live rays that a rectangle may hide, however many rays there
-// are, so a lane culls its triangle against single rays even where the beam is fat.
-//
-// The file that includes this one defines trace_leaf.
+// Projected from the light, each ray is a point of a plane. Both of its coordinates are cut into bins, and a table
+// holds the set of rays at or past each bin. Four lookups then give the live rays that a rectangle may hide, however
+// many rays there are. So a lane culls its triangle against single rays, even where the beam is fat.
 #ifndef GNOMON_SHADOWS_BEAM_BUNDLE_GLSL
 #define GNOMON_SHADOWS_BEAM_BUNDLE_GLSL
 
-#include "shadows/lights/disc.glsl"
 #include "shadows/beam/ray_set.glsl"
 #include "shadows/beam/walk.glsl"
+#include "shadows/lights/emitter.glsl"
 
 #define BINS (LANES >= 32 ? 32u : 16u)
 
-struct bundle_record {
-    vec3 centre, half_size; // of the origins, in the trees' frame
-    disc light;             // whose axes the rest is in
-    vec3 reach;             // of the spots and the depths, from 0
+struct bundle_shape {
+    vec3 centre, half_size; // the box around the origins, in trace space
+    disc light;             // The rest is in this disc's axes.
+    vec3 reach;             // how far the projected origins lie from 0
     vec2 bin_scale;
-    float span;   // the beam's length
-    float end;    // the share of the way to a lamp at which its rays stop
+    float span; // the beam's length
+    float end;  // the share of the way to the light at which the rays stop
 };
 
-shared bundle_record bundle;
+// start_bundle sets the shape. It is the same for all lanes, and shared memory keeps it out of their registers.
+shared bundle_shape bundle;
 shared ray_set rays_past[2 * 32];
-bool has_tables;
-ray_set alive;
 
-// Each ray's origin in the light's axes, over its w: its spot, and a depth in which planes stay linear.
-vec3 points[RAYS];
-
-// Takes the rays that a leaf hides out of `alive`.
-void trace_leaf(visit leaf);
+// This is what each lane holds of a bundle.
+struct bundle_rays {
+    // Each is a ray's origin in the light's axes, over its w. So xy is the ray's point in the projection, and z is a
+    // depth in which planes stay linear.
+    vec3 projected[RAYS];
+    ray_set alive;   // the rays of all the lanes that nothing has hidden yet
+    bool has_tables; // `rays_past` is filled.
+};
 
 float along_axis(vec3 v, uint axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
@@ -41,7 +41,8 @@ float along_axis(vec3 v, uint axis) {
 // Halves a set of rays until their origins lie close together, as seen both from the camera and from the light.
 // That keeps the beam thin across a step in depth, and its arithmetic within the origins' offsets. `widest` is the
 // greatest half width, over the distance to a lamp.
-void narrow_group(inout uint group, vec3 origins[RAYS], vec4 light, float widest, out vec3 centre, out vec3 half_size) {
+void narrow_group(inout uint group, vec3 origins[RAYS], light_record light, float widest, out vec3 centre,
+                  out vec3 half_size) {
     bool is_narrow;
     do {
         vec3 lo = vec3(HUGE), hi = vec3(-HUGE);
@@ -53,7 +54,7 @@ void narrow_group(inout uint group, vec3 origins[RAYS], vec4 light, float widest
         centre = (lo + hi) / 2;
         half_size = max(hi - centre, centre - lo);
         float limit = CAMERA.spread * (IS_ORTHOGRAPHIC ? CAMERA.reach : max3(abs(centre - CAMERA.eye)));
-        bool is_near_lamp = length(half_size) * light.w > distance(light.xyz, centre) * widest;
+        bool is_near_lamp = looks_wide(light, centre, half_size, widest);
         is_narrow = in_all_lanes(!(max3(half_size) > limit || is_near_lamp));
         if (!is_narrow) {
             uint axis = half_size.x > max(half_size.y, half_size.z) ? 0 : half_size.y > half_size.z ? 1 : 2;
@@ -91,13 +92,13 @@ void fill_table(uint axis, uvec4 bins) {
     }
 }
 
-// Takes the next narrow group from `rays`, and makes it the bundle.
-uint start_bundle(uint rays, light_record light, float widest) {
+// Makes the next narrow group of `rays` the bundle, and returns that group.
+uint start_bundle(packet p, uint rays, light_record light, float widest, out bundle_rays r) {
     vec3 origins[RAYS];
-    bundle_record b;
-    EACH_RAY origins[k] = origin_of(k);
-    narrow_group(rays, origins, light.place, widest, b.centre, b.half_size);
-    b.end = light.place.w != 0 ? end_of_ray(light.place.xyz, toward(light, b.centre)) : 1;
+    bundle_shape b;
+    EACH_RAY origins[k] = origin_of(p, k);
+    narrow_group(rays, origins, light, widest, b.centre, b.half_size);
+    b.end = end_of_ray(light, b.centre);
     if (IS_SOFT)
         b.light = disc_seen_from(light, b.centre, b.end);
     else
@@ -106,39 +107,44 @@ uint start_bundle(uint rays, light_record light, float widest) {
     b.reach = b.reach * 1.0001 + (max3(abs(b.centre) + b.half_size) / 1048576.0 + 1e-18);
     b.reach /= max(1 - b.reach.z * b.light.nearness, 0.25);
     b.bin_scale = (BINS / 2 - 1.01) / b.reach.xy;
-    // A sun's beam ends past the world's bounds.
-    b.span = light.place.w != 0 ? 1 / b.light.nearness
-                                  : max3(max(abs(WORLD.lo - b.centre), abs(WORLD.hi - b.centre)) + b.half_size) * 2;
+    b.span = length_of_beam(light, b.light, b.centre, b.half_size);
     share();
     bundle = b;
-    has_tables = false;
+    r.alive = ray_set(0);
+    r.has_tables = false;
     EACH_RAY {
         vec3 origin = (origins[k] - b.centre) * b.light.axes;
-        points[k] = origin / (1 - origin.z * b.light.nearness);
+        r.projected[k] = origin / (1 - origin.z * b.light.nearness);
     }
     return rays;
 }
 
-// Many walks never need them.
-void need_tables() {
-    if (has_tables)
+// The tables are filled on demand, because many walks never need them.
+void need_tables(inout bundle_rays r) {
+    if (r.has_tables)
         return;
     uvec4 x = uvec4(0), y = uvec4(0);
     EACH_RAY {
-        x[k] = bin_of(points[k].x, bundle.bin_scale.x, 0);
-        y[k] = bin_of(points[k].y, bundle.bin_scale.y, 0);
+        x[k] = bin_of(r.projected[k].x, bundle.bin_scale.x, 0);
+        y[k] = bin_of(r.projected[k].y, bundle.bin_scale.y, 0);
     }
     fill_table(0, x);
     fill_table(1, y);
-    has_tables = true;
+    r.has_tables = true;
     share();
 }
 
-// Any ray's, from the lane that holds it.
-vec3 point_numbered(uint number) {
+vec3 own_projected(bundle_rays r, uint ray) {
+    vec3 point = r.projected[0];
+    EACH_RAY point = k == ray ? r.projected[k] : point;
+    return point;
+}
+
+// Fetches any ray's projected origin from the lane that holds it.
+vec3 fetch_projected(bundle_rays r, uint number) {
     uint lane = number % LANES, k = number / LANES;
-    vec3 first = subgroupShuffle(points[0], lane), second = subgroupShuffle(points[1 % RAYS], lane);
-    vec3 third = subgroupShuffle(points[2 % RAYS], lane), fourth = subgroupShuffle(points[3 % RAYS], lane);
+    vec3 first = subgroupShuffle(r.projected[0], lane), second = subgroupShuffle(r.projected[1 % RAYS], lane);
+    vec3 third = subgroupShuffle(r.projected[2 % RAYS], lane), fourth = subgroupShuffle(r.projected[3 % RAYS], lane);
     return k < 2 || RAYS <= 2 ? (k == 0 ? first : second) : k == 2 ? third : fourth;
 }
 
@@ -147,8 +153,8 @@ ray_set rays_between(uint axis, float lo, float hi) {
     return rays_past[axis * 32 + bin_of(lo, scale, -0.001)] & ~rays_past[axis * 32 + bin_of(hi, scale, 1.001)];
 }
 
-// The live rays that may cross a box in the light's axes.
-ray_set rays_behind(vec3 lo, vec3 hi) {
+// Returns the live rays that may cross a box in the light's axes.
+ray_set rays_behind(ray_set alive, vec3 lo, vec3 hi) {
     float nearness = bundle.light.nearness;
     if (IS_SOFT) {
         float depth = max(min(hi.z, bundle.span) + bundle.reach.z, 0.0);
@@ -161,11 +167,12 @@ ray_set rays_behind(vec3 lo, vec3 hi) {
     return trimmed(alive & rays_between(0, from.x, to.x) & rays_between(1, from.y, to.y));
 }
 
-ray_set rays_behind(mat3 corners) {
-    return rays_behind(min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2])));
+ray_set rays_behind(ray_set alive, mat3 corners) {
+    vec3 lo = min(corners[0], min(corners[1], corners[2])), hi = max(corners[0], max(corners[1], corners[2]));
+    return rays_behind(alive, lo, hi);
 }
 
-// Of the box around the light's disc, at the beam's end.
+// Returns half the size of the box around the light's disc, at the beam's end.
 vec3 disc_half_size() {
     vec3 normal = bundle.light.axes[2];
     return sqrt(max(1 - normal * normal, 0.0) + 1e-6) * (bundle.light.tangent * bundle.span);
@@ -178,8 +185,8 @@ beam bundle_beam() {
     return beam(bundle.centre, bundle.half_size, direction * bundle.span, end_half);
 }
 
-// The live rays that may cross a child's box.
-ray_set rays_behind(child c, uint space) {
+// Returns the live rays that may cross a child's box.
+ray_set rays_behind(ray_set alive, child c, uint space) {
     vec3 centre = (c.lo + c.hi) / 2, half_size = (c.hi - c.lo) / 2;
     float size = max3(abs(centre) + half_size);
     mat3 axes = bundle.light.axes;
@@ -194,38 +201,24 @@ ray_set rays_behind(child c, uint space) {
         axes = mat3(transpose_times(rows, axes[0]), transpose_times(rows, axes[1]), transpose_times(rows, axes[2]));
     }
     half_size = half_size * mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) + size / 262144.0;
-    return rays_behind(centre - half_size, centre + half_size);
+    return rays_behind(alive, centre - half_size, centre + half_size);
 }
 
-// Once the tables exist, they also sift out the children that lie in the beam but over no live ray. That pays only in
-// the deep trees of narrow subgroups, and only where a branch can skip it.
-void push_needed_children(inout walk w, uint node) {
-    child c = test_child(w, node);
+// Pushes the children of a node that the bundle enters. Once the tables exist, they also sift out the children that
+// lie in the beam but over no live ray. That pays only in the deep BVHs of narrow subgroups, and only where a branch
+// can skip it.
+void descend(inout walk w, visit node, bundle_rays r) {
+    if (node.space != w.space)
+        enter_space(w, node.space, bundle_beam());
+    child c = test_child(w, node.reference);
     uint chosen = lanes_with(c.enter <= 1);
-    if (LANES <= 16 && !RUNS_EVERY_BRANCH && has_tables && chosen != 0)
-        chosen &= lanes_with(has_any(rays_behind(c, w.space)));
-    push_chosen(w, node, c, chosen);
+    if (LANES <= 16 && !RUNS_EVERY_BRANCH && r.has_tables && chosen != 0)
+        chosen &= lanes_with(has_any(rays_behind(r.alive, c, w.space)));
+    push_chosen(w, node.reference, c, chosen);
 }
 
-// Leaves in `alive` the rays of the group that nothing hides.
-void walk_bundle(uint group, uint mask) {
-    alive = set_of(group);
-    walk w = start_walk(mask << TAG_MASK_SHIFT);
-    while (w.size > 0) {
-        visit next = pop(w);
-        if (REFERENCE_IS_LEAF(next.reference)) {
-            trace_leaf(next);
-            w.size = has_any(alive) ? w.size : 0;
-        } else {
-            if (next.space != w.space)
-                enter_space(w, next.space, bundle_beam());
-            push_needed_children(w, next.reference);
-        }
-    }
-}
-
-// A leaf's triangle as a plane in the light's axes, turned so that it follows the winding. `reach` is how far the
-// origins' heights may lie from the centre's.
+// Returns a leaf's triangle as a plane in the light's axes, turned so that it follows the winding. `reach` is how far
+// the origins' heights may lie from the centre's.
 vec4 plane_of(leaf_triangle t, uint instance, out float reach) {
     vec3 normal = place_normal(instance, t.normal) * winding_of(instance);
     if (IS_SOFT)

@@ -3,8 +3,8 @@
 // Finds the soft lamps that have no triangle near them, a subgroup for each. Nothing can cut their samples off, so the
 // tracers need not check that for each surface.
 #include "shadows/beam/walk.glsl"
-
 #include "shadows/jobs/runner.glsl"
+#include "shadows/lights/emitter.glsl"
 
 bool may_come_within(visit leaf, vec3 centre, float distance) {
     leaf_triangle t = place_triangle(leaf, centre);
@@ -15,24 +15,25 @@ bool may_come_within(visit leaf, vec3 centre, float distance) {
 }
 
 void main() {
-    uint entry = min(flat_workgroup(), FRAME.header.entry_count - 1);
+    task work;
+    bool has_task = take_numbered_task(flat_workgroup(), 1, FRAME.header.entry_count, work);
+    uint entry = min(work.first, FRAME.header.entry_count - 1);
     light_record light = FRAME.lights.at[entry];
-    if (entry != flat_workgroup() || light.place.w == 0 || light.radius == 0)
+    vec3 centre;
+    float radius;
+    if (!bound_disc(light, centre, radius) || !has_task)
         return;
-    vec3 centre = light.place.xyz, half_size = vec3(light.radius * (MAX_DISC_RADII * 1.01));
-    beam box = padded(beam(centre, half_size, vec3(0), half_size), 0);
+    beam box = box_beam(centre, vec3(radius), 0);
     bool is_clear = true;
     walk w = start_walk(light.mask << TAG_MASK_SHIFT);
     while (w.size > 0 && is_clear) {
         visit next = pop(w);
-        if (REFERENCE_IS_LEAF(next.reference)) {
-            is_clear = !in_any_lane(may_come_within(next, centre, half_size.x));
-        } else {
-            if (next.space != w.space)
-                enter_space(w, next.space, box);
-            push_children(w, next.reference);
-        }
+        if (REFERENCE_IS_LEAF(next.reference))
+            is_clear = !in_any_lane(may_come_within(next, centre, radius));
+        else
+            descend(w, next, box);
     }
-    if (is_clear && !was_cut_off() && LANE == 0)
-        light_records(FRAME.lights).at[entry].clearance = half_size.x;
+    // A lamp with no clearance is only slower, so the task need not be finished.
+    if (is_clear && may_store(work) && LANE == 0)
+        light_records(FRAME.lights).at[entry].clearance = radius;
 }

@@ -1,9 +1,12 @@
 // Finds the samples of a lamp that no triangle cuts off from its centre. A triangle that crosses the disc hides a wedge
 // of it, which lies within four lines: its three edges as the centre sees them, and its own plane.
+#ifndef GNOMON_SHADOWS_BEAM_CUTS_GLSL
+#define GNOMON_SHADOWS_BEAM_CUTS_GLSL
+
 #include "shadows/beam/bundle.glsl"
 #include "shadows/lights/disc_lines.glsl"
 
-// Four lines of the unit disc, none negative inside. Only the first misses the centre.
+// A wedge is four lines of the unit disc, none of which is negative inside it. Only the first misses the centre.
 struct wedge {
     vec4 x, y;
     float constant;
@@ -34,10 +37,10 @@ uint samples_within(wedge w, uint samples, vec2 turn) {
     return samples;
 }
 
-// Takes and returns the samples of each of this lane's rays.
+// Takes the samples of each of this lane's rays, and returns those that are joined to the centre.
 uvec4 joined_samples(uvec4 samples, uvec4 turns, uint mask) {
     vec3 half_size = disc_half_size(), centre = bundle.centre + bundle.light.axes[2] * bundle.span;
-    beam box = padded(beam(centre, half_size, vec3(0), half_size), bundle.span / 524288.0);
+    beam box = box_beam(centre, half_size, bundle.span / 524288.0);
     walk w = start_walk(mask << TAG_MASK_SHIFT);
     while (w.size > 0) {
         visit next = pop(w);
@@ -54,10 +57,10 @@ uvec4 joined_samples(uvec4 samples, uvec4 turns, uint mask) {
                 }
             }
         } else {
-            if (next.space != w.space)
-                enter_space(w, next.space, box);
-            push_children(w, next.reference);
+            descend(w, next, box);
         }
     }
     return samples;
 }
+
+#endif

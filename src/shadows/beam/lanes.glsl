@@ -1,4 +1,4 @@
-// A workgroup that is one full subgroup. Include it first, as it enables extensions.
+// Subgroup operations, for a kernel whose workgroup is one full subgroup.
 //
 // Every subgroup operation must stand where a compiler can prove that all lanes arrive together: under conditions made
 // of votes, ballots and loads from one address. One under any other, even in a ?:, makes NVIDIA's compiler guard each
@@ -15,7 +15,6 @@
 #include "shadows/frame.glsl"
 
 layout(local_size_x_id = CONSTANT_LANES) in;
-#define LANES gl_WorkGroupSize.x
 #define LANE gl_SubgroupInvocationID
 
 // A statement for each `step` of 1, 2, 4 and so on below LANES. Loops that hold a subgroup operation are written out,

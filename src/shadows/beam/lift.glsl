@@ -1,15 +1,19 @@
-// Short steps off a surface share neither a point nor a direction, so their beam is only the box around them.
-#include "shadows/camera/camera.glsl"
+// Traces lifts, the short steps from a triangle to its smooth surface. They share neither a point nor a direction, so
+// their beam is only the box around them.
+#ifndef GNOMON_SHADOWS_BEAM_LIFT_GLSL
+#define GNOMON_SHADOWS_BEAM_LIFT_GLSL
+
 #include "shadows/beam/outline.glsl"
 #include "shadows/beam/walk.glsl"
+#include "shadows/camera/camera.glsl"
 
-// The share of a step before it meets a triangle, or 1.
+// Returns the share of a step that lies before a triangle, or 1 if it misses.
 float meet_triangle(mat3 corners, vec3 normal, vec3 origin, vec3 step) {
     precise vec3 a = corners[0] - origin, b = corners[1] - origin, c = corners[2] - origin;
     float height = dot(normal, a), slope = dot(normal, step);
     mat3 axes = transpose(mat3(a, b, c));
     vec3 size = abs(step);
-    // Seen along the step, with the axis that it mostly follows as z.
+    // The triangle is seen along the step, with the axis that the step mostly follows as z.
     axes = size.x > max(size.y, size.z) ? mat3(axes[1], axes[2], axes[0])
            : size.y > size.z            ? mat3(axes[2], axes[0], axes[1])
                                         : axes;
@@ -40,7 +44,7 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
         bool is_taken = (is_wanted && gap <= near) || LANE == first;
         vec3 lo = is_taken ? min(origin, origin + step) : vec3(HUGE), hi = is_taken ? max(origin, origin + step) : vec3(-HUGE);
         merge_boxes(lo, hi);
-        beam box = padded(beam((lo + hi) / 2, (hi - lo) / 2, vec3(0), (hi - lo) / 2), 0);
+        beam box = box_beam((lo + hi) / 2, (hi - lo) / 2, 0);
         walk w = start_walk(0xffu << TAG_MASK_SHIFT);
         while (w.size > 0) {
             visit next = pop(w);
@@ -48,12 +52,12 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
                 float share = shorten_at_leaf(next, box, origin, step);
                 clear = is_taken ? min(clear, share) : clear;
             } else {
-                if (next.space != w.space)
-                    enter_space(w, next.space, box);
-                push_children(w, next.reference);
+                descend(w, next, box);
             }
         }
         is_wanted = is_wanted && !is_taken;
     } while (in_any_lane(is_wanted));
     return clear;
 }
+
+#endif

@@ -6,12 +6,12 @@
 #include "shadows/tracers/packet.glsl"
 
 #define ray_set uvec4
-#define PACKET (RAYS * LANES)
-#define EACH_WORD [[unroll]] for (uint word = 0; word < 4; word++) if (word * 32 < PACKET)
+#define TEAM_RAYS (RAYS * LANES)
+#define EACH_WORD [[unroll]] for (uint word = 0; word < 4; word++) if (word * 32 < TEAM_RAYS)
 
 // Each component says whether that ray of this lane is in the set.
 ray_set set_of(bvec4 has) {
-    if (VOTES_BY_SHUFFLE && PACKET <= 32) {
+    if (VOTES_BY_SHUFFLE && TEAM_RAYS <= 32) {
         uint bits = 0;
         EACH_RAY bits |= uint(has[k]) << k * LANES % 32;
         return ray_set(bits_of_all(bits << LANE), 0, 0, 0);
@@ -34,13 +34,13 @@ uint word_among(uvec4 words, uint index) {
 }
 
 uint word_of(ray_set set, uint word) {
-    return PACKET <= 32 ? set.x : word_among(set, word);
+    return TEAM_RAYS <= 32 ? set.x : word_among(set, word);
 }
 
 // This lane's rays among the set.
 uint own_rays(ray_set set) {
     uint rays = 0;
-    EACH_RAY rays |= (word_of(set, LANES <= 32 ? k * LANES / 32 : RAY_NUMBER(k) / 32) >> RAY_NUMBER(k) % 32 & 1u) << k;
+    EACH_RAY rays |= (word_of(set, LANES <= 32 ? k * LANES / 32 : ray_number(LANE, k) / 32) >> ray_number(LANE, k) % 32 & 1u) << k;
     return rays;
 }
 
@@ -55,7 +55,7 @@ uint count_of(ray_set set) {
 
 // Keeps the unused words of a set from memory or another lane known to be zero.
 ray_set trimmed(ray_set set) {
-    return ray_set(set.x, PACKET > 32 ? set.y : 0, PACKET > 64 ? set.zw : uvec2(0));
+    return ray_set(set.x, TEAM_RAYS > 32 ? set.y : 0, TEAM_RAYS > 64 ? set.zw : uvec2(0));
 }
 
 // The number of a set's ray that has `before` others before it.
@@ -74,7 +74,7 @@ uint ray_after(ray_set set, uint before) {
         bits >>= step;
         number += step;
     }
-    return number % PACKET;
+    return number % TEAM_RAYS;
 }
 
 // Each lane has a triangle and a set of rays for it. A deal hands those pairs out, one to each lane at a time.

@@ -4,6 +4,7 @@
 #define GNOMON_SHADOWS_BEAM_WALK_GLSL
 
 #include "shadows/beam/lanes.glsl"
+#include "shadows/tracers/cost.glsl"
 
 layout(constant_id = CONSTANT_STACK) const uint STACK_SIZE = TOP_LEVELS;
 
@@ -84,7 +85,7 @@ walk start_walk(uint tags) {
 visit pop(inout walk w) {
     w.size = max(w.size, 1) - 1;
     share();
-    cost++;
+    count_step();
     uvec2 top = walk_stack[w.size];
     return visit(top.x, top.y);
 }
@@ -137,13 +138,20 @@ void push_chosen(inout walk w, uint node, child c, uint chosen) {
     w.size += uint(bitCount(chosen));
 }
 
-// Those that the beam enters.
-void push_children(inout walk w, uint node) {
-    child c = test_child(w, node);
-    push_chosen(w, node, c, lanes_with(c.enter <= 1));
+// Pushes the children of a node that a beam enters.
+void descend(inout walk w, visit node, beam b) {
+    if (node.space != w.space)
+        enter_space(w, node.space, b);
+    child c = test_child(w, node.reference);
+    push_chosen(w, node.reference, c, lanes_with(c.enter <= 1));
 }
 
-// This lane's triangle of a leaf. Lanes past the leaf's end get the last again, and are not `is_own`.
+// Returns a beam that stands still.
+beam box_beam(vec3 centre, vec3 half_size, float slack) {
+    return padded(beam(centre, half_size, vec3(0), half_size), slack);
+}
+
+// This is a lane's triangle of a leaf. Lanes past the leaf's end get the last again, and are not `is_own`.
 struct leaf_triangle {
     mat3 corners; // less the point that they were placed from
     vec3 normal;  // in the mesh's own space

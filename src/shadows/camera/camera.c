@@ -29,7 +29,7 @@ static gn_result check_camera(const gpu *g, const gn_camera *c) {
 }
 
 gn_result gn_read_camera(const gpu *g, const gn_camera *camera, uint32_t width, uint32_t height,
-                         camera_record *record, dvec3 *eye) {
+                         ray_camera *record, dvec3 *eye) {
     gn_camera c = gn_default_camera();
     TRY(GPU_READ_DESC(g, &c, camera));
     TRY(check_camera(g, &c));
@@ -60,7 +60,7 @@ gn_result gn_read_camera(const gpu *g, const gn_camera *camera, uint32_t width, 
     double reach = is_orthographic ? pixel_size * max_u32(width, height) : 0;
     dvec3 alpha = {dvec3_dot(depth.slope, dx), dvec3_dot(depth.slope, dy), dvec3_dot(depth.slope, forward)};
     double tilt = (fabs(alpha.x) * width + fabs(alpha.y) * height) / fabs(2 * beta);
-    *record = (camera_record){
+    *record = (ray_camera){
         .is_orthographic = is_orthographic,
         .dx = vec3_rounded(dx),
         .dy = vec3_rounded(dy),

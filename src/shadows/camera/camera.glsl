@@ -6,7 +6,7 @@
 
 #define IS_ORTHOGRAPHIC (CAMERA.is_orthographic != 0u)
 
-struct camera_ray {
+struct primary_ray {
     vec3 origin, direction;
 };
 
@@ -14,9 +14,9 @@ vec2 view_place(uvec2 pixel, uint sample_index) {
     return vec2(pixel) + sample_place(SAMPLES, sample_index) - CAMERA.centre;
 }
 
-camera_ray ray_through(vec2 place) {
+primary_ray ray_through(vec2 place) {
     vec3 aside = place.x * CAMERA.dx + place.y * CAMERA.dy;
-    return IS_ORTHOGRAPHIC ? camera_ray(aside, CAMERA.forward) : camera_ray(vec3(0), CAMERA.forward + aside);
+    return IS_ORTHOGRAPHIC ? primary_ray(aside, CAMERA.forward) : primary_ray(vec3(0), CAMERA.forward + aside);
 }
 
 float distance_along_axis(vec3 from_eye) {

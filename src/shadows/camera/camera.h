@@ -8,6 +8,6 @@
 
 // Fills all of `record` but its eye, which it gives as a position in the world.
 gn_result gn_read_camera(const gpu *g, const gn_camera *camera, uint32_t width, uint32_t height,
-                         camera_record *record, dvec3 *eye);
+                         ray_camera *record, dvec3 *eye);
 
 #endif

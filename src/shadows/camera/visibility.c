@@ -1,7 +1,7 @@
 // Finds what the camera sees by tracing, in place of rasterising.
-#include "shadows/view.h"
+#include "shadows/beam/beam.h"
 
-#define CAMERA_BLOCKS 4 // that share a walk
+#define CAMERA_BLOCKS 4 // This many blocks of samples share a walk.
 
 static const uint32_t visibility_code[] = {
 #include "visibility.comp.inc"
@@ -15,34 +15,29 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
     gn_visibility_desc d = gn_default_visibility();
     recording r;
     TRY(GPU_READ_DESC(g, &d, desc));
-    REQUIRE(g, view->world->has_trees, "the world has no trees: create it with traces_visibility");
+    REQUIRE(g, view->world->has_bvhs, "the world has no trees: create it with traces_visibility");
     REQUIRE(g, d.visibility && d.visibility % 8 == 0, "desc.visibility is 0, or not a multiple of 8");
     REQUIRE(g, d.depth % 4 == 0, "desc.depth is not a multiple of 4");
     REQUIRE(g, d.layer <= GN_MAX_LAYERS, "desc.layer is %u, above %d", d.layer, GN_MAX_LAYERS);
     TRY(gn_begin_recording(view, commands, &r));
     TRY(gn_set_camera(&r, camera));
-    REQUIRE(g, !view->world->uses_host_top_level, "camera rays cannot be traced through a host's top level");
+    REQUIRE(g, !view->world->uses_host_tlas, "camera rays cannot be traced through a host's top level");
     r.frame.visibility = d.visibility;
     r.frame.depth = d.depth;
     r.push.layer = d.layer;
     r.constants[CONSTANT_FEATURES] |= d.layer > 0 ? FEATURE_LAYERS : 0;
 
-    // A block that a driver's limit on loops cuts off is traced again, a ray at a time.
-    uint32_t tile = GNI_TILE_PIXELS * view->desc.samples, rays = min_u32(g->lanes * CAMERA_RAYS, tile);
-    r.constants[CONSTANT_RAYS] =
-        d.layer > 0 || g->runs_every_branch ? 1 : min_u32(CAMERA_BLOCKS, tile / rays);
-    uint32_t block = rays * r.constants[CONSTANT_RAYS],
-             blocks = divide_up((uint32_t)place_count(&r.frame.header), block);
-    r.rounds[1] = (job_list){.capacity = gn_round_capacity(g, blocks, block), .fan = block};
+    gpu_kernel kernel = gn_walking_kernel(&r, GPU_SHADER(visibility_code));
+    uint32_t tile = GNI_TILE_PIXELS * view->desc.samples, block = min_u32(g->lanes * CAMERA_RAYS, tile);
+    uint32_t blocks = d.layer > 0 || g->runs_every_branch ? 1 : min_u32(CAMERA_BLOCKS, tile / block);
+    kernel.constants[CONSTANT_RAYS] = blocks;
+    job_plan plan = {.jobs = divide_up((uint32_t)sample_count(&r.frame.header), blocks * block),
+                     .items = blocks * block,
+                     .task_items = blocks * block,
+                     .group_teams = 1};
     gn_gpu_barrier(g, commands);
     TRY(gn_upload_frame(&r, VIEW_CAMERA_FRAME, VIEW_CAMERA_COUNTERS));
+    TRY(gn_run_numbered_jobs(&r, &kernel, &plan));
     gn_gpu_barrier(g, commands);
-    gpu_kernel kernel = gn_view_kernel(&r, GPU_SHADER(visibility_code));
-    kernel.pins_subgroups = true;
-    TRY(gn_gpu_dispatch_flat(g, commands, &kernel, &r.push, sizeof r.push, blocks));
-    TRY(gn_run_rounds(&r, &kernel, 1));
-    gn_gpu_barrier(g, commands);
-    if (g->limits_loops)
-        gn_gpu_barrier_to_host(g, commands);
     return GN_SUCCESS;
 }

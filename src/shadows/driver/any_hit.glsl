@@ -1,12 +1,11 @@
-// What the driver's tracers do with a hit that is not plainly opaque.
+// The any-hit test of the driver's tracers, for a hit that is not plainly opaque.
 #ifndef GNOMON_SHADOWS_DRIVER_ANY_HIT_GLSL
 #define GNOMON_SHADOWS_DRIVER_ANY_HIT_GLSL
 
 #include "shadows/frame.glsl"
 #include "shadows/tracers/passage.glsl"
 
-
-#define LIFT_GAP HUGE // a passage that only notes its nearest face, whatever that is made of
+#define LIFT_GAP HUGE // A passage with this gap only notes its nearest face, whatever that is made of.
 
 // Returns whether the ray is now blocked.
 bool cross_hit(inout passage p, uint instance, uint triangle, vec2 weights, float distance, bool is_back) {

@@ -1,12 +1,25 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_ray_query : require
-#include "shadows/driver/query.glsl"
+// Fills the mask with ray queries.
+#include "shadows/driver/team.glsl"
+#include "shadows/tracers/fill.glsl"
 
-#include "shadows/driver/driver.glsl"
+layout(local_size_x = DRIVER_GROUP) in;
 
-layout(local_size_x = DRIVER_PACKET) in;
+bool is_blocked(inout passage p, uvec2 tlas, uint flags, uint mask, vec3 origin, vec3 direction, float length) {
+    rayQueryEXT query;
+    rayQueryInitializeEXT(query, accelerationStructureEXT(tlas), flags, mask, origin, 0, direction, length);
+    while (rayQueryProceedEXT(query))
+        if (rayQueryGetIntersectionTypeEXT(query, false) == gl_RayQueryCandidateIntersectionTriangleEXT &&
+            cross_hit(p, rayQueryGetIntersectionInstanceCustomIndexEXT(query, false),
+                      rayQueryGetIntersectionPrimitiveIndexEXT(query, false),
+                      rayQueryGetIntersectionBarycentricsEXT(query, false), rayQueryGetIntersectionTEXT(query, false),
+                      !rayQueryGetIntersectionFrontFaceEXT(query, false)))
+            rayQueryConfirmIntersectionEXT(query);
+    return rayQueryGetIntersectionTypeEXT(query, true) != gl_RayQueryCommittedIntersectionNoneEXT;
+}
 
 void main() {
-    run_invocation(flat_invocation());
+    fill_mask(flat_invocation(), 0);
 }

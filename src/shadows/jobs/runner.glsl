@@ -1,60 +1,150 @@
-// Lists of jobs, and the rounds that finish what a driver's limit on loops cut off.
+// The kernels' side of the job runner, which runner.h explains. A kernel has this shape:
+//
+//     task t;
+//     if (take_task(team, items, t)) {
+//         ...find the results...
+//         if (may_store(t))
+//             ...store them, with no loop but unrolled ones...
+//         finish_task(t, is_first_lane);
+//     }
 #ifndef GNOMON_SHADOWS_JOBS_RUNNER_GLSL
 #define GNOMON_SHADOWS_JOBS_RUNNER_GLSL
 
 #include "gpu/jobs.glsl"
 #include "shadows/frame.glsl"
 
-#define GROUPS_IN_A_ROW 4096u
+layout(constant_id = CONSTANT_TEAMS) const uint TEAMS = 1;
 
-struct job {
-    uint first, count, entry;
+#define GROUPS_IN_A_ROW 4096u
+#define JOB_LIST(list) COUNTERS.job_lists[list]
+
+// A task is one team's share of a job.
+struct task {
+    uint first, count;       // its run of items
+    uint entry;              // the entry of the mask that it has reached
+    uint first_pass, passes; // its run of passes
+    bool has_one_pass;       // Other tasks take the other passes, so its results must be added to theirs.
+    // Only the runner reads the rest.
+    bool has_one_entry, is_cut_off, must_store;
 };
 
-bool was_cut_off() {
-    return LIMITS_LOOPS && are_loops_cut_off(FRAME.header.packet_shift);
-}
-
-// Returns the index of the first of `count` new jobs.
-uint reserve_jobs(uint round, uint count) {
-    uint first = atomicAdd(COUNTERS.rounds[round].count, count);
-    uint groups = min(first + count, COUNTERS.rounds[round].capacity) * COUNTERS.rounds[round].fan;
-    bool is_launch = COUNTERS.rounds[round].is_launch != 0u;
-    atomicMax(COUNTERS.rounds[round].width, is_launch ? groups * DRIVER_PACKET : min(groups, GROUPS_IN_A_ROW));
-    if (!is_launch && groups > GROUPS_IN_A_ROW)
-        atomicMax(COUNTERS.rounds[round].height, (groups + GROUPS_IN_A_ROW - 1) / GROUPS_IN_A_ROW);
+// Returns the index of the first of `count` new jobs, and grows the list's command to cover them.
+uint reserve_jobs(uint list, uint count) {
+    uint first = atomicAdd(JOB_LIST(list).count, count);
+    uint units = min(first + count, JOB_LIST(list).capacity) * JOB_LIST(list).units;
+    bool is_launch = JOB_LIST(list).is_launch != 0u;
+    atomicMax(JOB_LIST(list).width, is_launch ? units : min(units, GROUPS_IN_A_ROW));
+    if (!is_launch && units > GROUPS_IN_A_ROW)
+        atomicMax(JOB_LIST(list).height, (units + GROUPS_IN_A_ROW - 1) / GROUPS_IN_A_ROW);
     return first;
 }
 
-void write_job(uint round, uint index, job j) {
-    words jobs = COUNTERS.rounds[round].jobs;
-    jobs.at[3 * index] = j.first;
-    jobs.at[3 * index + 1] = j.count;
-    jobs.at[3 * index + 2] = j.entry;
+void write_job(uint list, uint index, job j) {
+    JOB_LIST(list).jobs.at[index] = j;
 }
 
-// The job of a workgroup, and which of the job's pieces it has. False for a workgroup past the last.
-bool read_job(uint group, bool has_pieces, out job j, out uint piece) {
-    uint fan = has_pieces ? COUNTERS.rounds[push.round].fan : 1;
-    uint count = min(COUNTERS.rounds[push.round].count, COUNTERS.rounds[push.round].capacity);
-    uint index = min(group / fan, count - 1);
-    words jobs = COUNTERS.rounds[push.round].jobs;
-    j = job(jobs.at[3 * index], jobs.at[3 * index + 1], jobs.at[3 * index + 2]);
-    piece = group % fan;
-    return group / fan < count;
+bool is_running(uint retried_list) {
+    return IS_LAVAPIPE && push.jobs.list == retried_list;
 }
 
-void leave_for_next_round(job j) {
-    uint next = min(push.round + 1, ROUNDS - 1);
-    bool is_taken = false;
-    if (next > push.round && COUNTERS.rounds[next].capacity > 0) {
-        uint index = reserve_jobs(next, 1);
-        is_taken = index < COUNTERS.rounds[next].capacity;
-        if (is_taken)
-            write_job(next, index, j);
+bool is_retry() {
+    return IS_LAVAPIPE && push.jobs.list >= JOBS_RETRIED_BY_ENTRY;
+}
+
+bool was_cut_off() {
+    return IS_LAVAPIPE && are_loops_cut_off(FRAME.header.width);
+}
+
+task whole_task(job j) {
+    return task(j.first, j.count, j.entry, 0, push.jobs.passes, false, false, false, false);
+}
+
+// Finds the task of a team that can hold `items`. Returns false for a team that has none.
+bool take_task(uint team, uint items, out task t) {
+    uint list = push.jobs.list, teams = IS_LAVAPIPE ? JOB_LIST(list).teams : TEAMS, piece = team % teams;
+    uint count = min(JOB_LIST(list).count, JOB_LIST(list).capacity);
+    job j = JOB_LIST(list).jobs.at[min(team / teams, count - 1)];
+    bool has_task = team / teams < count;
+    t = whole_task(j);
+    t.has_one_entry = is_retry();
+    if (is_running(JOBS_RETRIED_BY_ENTRY)) {
+        has_task = has_task && piece >= j.entry && piece < FRAME.header.entry_count;
+        t.entry = piece;
+    } else if (is_running(JOBS_RETRIED_BY_ITEM)) {
+        has_task = has_task && piece < j.count;
+        t.first += piece;
+        t.count = t.passes = 1;
+        t.first_pass = push.jobs.pass;
+        t.has_one_pass = true;
+    } else if (TEAMS > 1) {
+        has_task = has_task && piece * items < j.count;
+        t.first += piece * items;
+        t.count = min(j.count - piece * items, items);
     }
-    if (!is_taken)
-        atomicAdd(FRAME.unfinished_walks.at[0], 1);
+    t.count = items == 1 ? 1 : t.count;
+    return has_task;
+}
+
+// Does the same for gn_run_numbered_jobs, whose jobs are runs of `items` out of `total`. Nothing clears their results
+// beforehand, so a task that cannot be split again stores what it has.
+bool take_numbered_task(uint team, uint items, uint total, out task t) {
+    t = whole_task(job(team * items, items, 0));
+    bool has_task = t.first < total;
+    if (is_retry()) {
+        has_task = take_task(team, 1, t);
+        t.must_store = true;
+    }
+    return has_task;
+}
+
+// Moves a task to the first of its entries in a packet's list. Returns false if it has none.
+bool first_entry(inout task t, inout gn_lights list) {
+    if (t.has_one_entry)
+        return gni_is_listed(list, t.entry);
+    return gni_next_entry(list, t.entry);
+}
+
+bool next_entry(inout task t, inout gn_lights list) {
+    if (t.is_cut_off || t.has_one_entry)
+        return false;
+    uint entry;
+    bool is_found = gni_next_entry(list, entry);
+    t.entry = is_found || !IS_LAVAPIPE ? entry : t.entry + 1;
+    t.is_cut_off = !is_found && was_cut_off();
+    return is_found;
+}
+
+// Returns whether to store what the task has found for its current entry.
+bool may_store(inout task t) {
+    t.is_cut_off = was_cut_off();
+    return !t.is_cut_off || t.must_store;
+}
+
+void count_unfinished_task() {
+    atomicAdd(FRAME.unfinished_tasks.at[0], 1);
+}
+
+// Leaves whatever the task could not store for a retry.
+void finish_task(task t, bool is_first_lane) {
+    if (!t.is_cut_off || !is_first_lane)
+        return;
+    uint list = t.has_one_entry || JOB_LIST(JOBS_RETRIED_BY_ENTRY).capacity == 0 ? JOBS_RETRIED_BY_ITEM
+                                                                                 : JOBS_RETRIED_BY_ENTRY;
+    bool is_listed = false;
+    if (!is_running(list) && JOB_LIST(list).capacity > 0) {
+        uint index = reserve_jobs(list, 1);
+        is_listed = index < JOB_LIST(list).capacity;
+        if (is_listed)
+            write_job(list, index, job(t.first, t.count, t.entry));
+    }
+    if (!is_listed)
+        count_unfinished_task();
+}
+
+// A kernel that makes jobs ends with this. Its own work cannot be split, so a failure is only counted.
+void finish_listing() {
+    if (was_cut_off())
+        count_unfinished_task();
 }
 
 #endif

@@ -1,12 +1,15 @@
 #include "shadows/lights/extent.h"
 
-// A ball, in the coordinates of camera_record.rows.
+#include "shadows/lights/emitter.h"
+
+// This is a ball in the coordinates of ray_camera.rows.
 typedef struct seen_ball {
     double across[2], w, t;
     double square_radius;
 } seen_ball;
 
-// One axis of the screen. The plane at place p has the normal row - p w_row, and these are its dot products.
+// On one axis of the screen, the plane at place p has the normal row - p w_row, and these are its dot
+// products.
 typedef struct screen_axis {
     double row_row, row_w, w_w;
     double half_size;
@@ -33,7 +36,7 @@ static screen screen_of(const frame_record *frame) {
 }
 
 // The plane at place p misses the ball where a p^2 - 2 b p + c is positive. From each side of the screen that
-// misses it, the extent starts at the first root inward. False if the ball is off the screen.
+// misses it, the extent starts at the first root inward. Returns false if the ball is off the screen.
 static bool span_of(const screen_axis *axis, const seen_ball *ball, int index, uint32_t *first,
                     uint32_t *end) {
     double x = ball->across[index], w = ball->w, square = ball->square_radius;
@@ -58,19 +61,8 @@ static bool span_of(const screen_axis *axis, const seen_ball *ball, int index, u
     return *first < *end;
 }
 
-// A spot narrower than a half space fits a smaller ball than its range's.
-static double bound_light(const gn_light_desc *light, dvec3 *centre) {
-    *centre = dvec3_from_doubles(light->position);
-    if (light->kind != GN_LIGHT_SPOT || light->cone_angle >= PI / 2)
-        return light->range;
-    double angle = light->cone_angle, ahead = light->range * (angle < PI / 4 ? 0.5 / cos(angle) : cos(angle));
-    *centre = dvec3_add(*centre, dvec3_scale(dvec3_from_floats(light->direction), ahead));
-    return angle < PI / 4 ? ahead : light->range * sin(angle);
-}
-
-static bool narrow_extent(const recording *r, const screen *s, light_extent *extent) {
-    dvec3 centre;
-    double radius = bound_light(extent->light, &centre);
+static bool narrow_extent(const recording *r, const screen *s, dvec3 centre, double radius,
+                          light_extent *extent) {
     centre = dvec3_sub(centre, r->eye);
     // The margin covers the rounding of the GPU's own test, and the offsets of the rays' origins.
     radius += 1e-4 * (radius + fabs(centre.x) + fabs(centre.y) + fabs(centre.z));
@@ -85,10 +77,15 @@ static bool narrow_extent(const recording *r, const screen *s, light_extent *ext
            span_of(&s->axes[1], &ball, 1, &extent->first[1], &extent->end[1]);
 }
 
-static bool may_reach_points(const recording *r, const gn_light_desc *light) {
+// Returns whether a light may reach the view, and narrows its extent from the whole of it.
+static bool may_reach_view(const recording *r, const screen *s, light_extent *extent) {
     dvec3 centre;
-    double radius = bound_light(light, &centre) + r->points_radius;
-    return dvec3_length(dvec3_sub(centre, r->eye)) <= radius * 1.001;
+    double radius = gn_emitter_of(extent->light)->bound(extent->light, &centre);
+    if (!r->frame.has_lists || isinf(radius))
+        return true;
+    if (takes_points(r))
+        return dvec3_length(dvec3_sub(centre, r->eye)) <= (radius + r->points_radius) * 1.001;
+    return narrow_extent(r, s, centre, radius, extent);
 }
 
 gn_result gn_find_extents(const recording *r, uint32_t *count) {
@@ -102,8 +99,7 @@ gn_result gn_find_extents(const recording *r, uint32_t *count) {
         const world_light *light = pool_at(&world->lights, world->lights_by_id.indices[i]);
         light_extent *extent = &view->extents[*count];
         *extent = (light_extent){&light->desc, {0, 0}, {s.axes[0].tiles, s.axes[1].tiles}, 0, INFINITY};
-        *count += !r->frame.has_lists || isinf(light->desc.range) ||
-                  (takes_points(r) ? may_reach_points(r, &light->desc) : narrow_extent(r, &s, extent));
+        *count += may_reach_view(r, &s, extent);
     }
     return GN_SUCCESS;
 }

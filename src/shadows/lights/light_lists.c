@@ -3,9 +3,11 @@
 // the GPU.
 #include "shadows/lights/light_lists.h"
 
+#include "shadows/answers/answers.h"
+#include "shadows/lights/emitter.h"
 #include "shadows/lights/extent.h"
 
-#define NEAREST_SLICE 0x1p-12f // of the farthest
+#define NEAREST_SLICE 0x1p-12f // The slices start no nearer than this share of the farthest.
 
 static uint32_t shift_to_hold(uint32_t count) {
     uint32_t shift = 0;
@@ -14,57 +16,32 @@ static uint32_t shift_to_hold(uint32_t count) {
     return shift;
 }
 
-static light_record describe_light(const gn_light_desc *light, dvec3 origin) {
-    vec3 direction = {light->direction[0], light->direction[1], light->direction[2]};
-    light_record record = {.place = {-direction.x, -direction.y, -direction.z, 0},
-                           .cone_cosine = -2,
-                           .range = light->range < MAX_COORDINATE ? light->range : (float)MAX_COORDINATE,
-                           .radius = light->kind == GN_LIGHT_SUN ? sinf(light->radius) : light->radius,
-                           .mask = light->mask};
-    if (light->kind != GN_LIGHT_SUN) {
-        vec3 position = vec3_rounded(dvec3_sub(dvec3_from_doubles(light->position), origin));
-        record.place = (vec4){position.x, position.y, position.z, 1};
-    }
-    if (light->kind == GN_LIGHT_SPOT && light->cone_angle < (float)PI) {
-        record.axis = direction;
-        record.cone_cosine = cosf(light->cone_angle);
-        record.cone_sine = sinf(light->cone_angle);
-    }
+static light_record describe_light(const recording *r, const light_extent *extent) {
+    light_record record = gn_emitter_of(extent->light)->describe(extent->light, r->view->world->origin);
+    record.mask = extent->light->mask;
+    record.votes = (uint32_t)r->soft_tiles - extent_first_tile(extent);
+    record.first_tile = extent->first[0] | extent->first[1] << 16;
+    record.last_tile = (extent->end[0] - 1) | (extent->end[1] - 1) << 16;
     return record;
 }
 
-static uint32_t answer_bits(const recording *r, const gn_light_desc *light) {
-    if (!light->casts_shadow)
-        return 0;
-    return light->radius > 0 || r->constants[CONSTANT_FEATURES] & FEATURE_TRANSLUCENCY ? 8 : 1;
-}
-
-// Returns the words of all the answers.
-static uint64_t place_answers(recording *r, uvec4 *entries, light_record *lights) {
-    uint64_t budget = r->view->desc.mask_budget, words = 0;
+// Returns the words that all the answers take.
+static uint64_t fill_entries(recording *r, uvec4 *entries, light_record *lights) {
+    uint64_t words = 0;
     r->report->lights_without_shadow = 0;
     for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
         const light_extent *extent = &r->view->extents[i];
-        uint32_t bits = answer_bits(r, extent->light), pitch = extent->end[0] - extent->first[0];
-        uint32_t tile_words = GNI_TILE_PIXELS / 32 * r->frame.header.samples * bits;
-        uint64_t tiles = (uint64_t)pitch * (extent->end[1] - extent->first[1]);
-        bool is_soft = bits > 0 && extent->light->radius > 0;
-        uint64_t needed = tiles * tile_words;
-        if (budget > 0 && (words + needed) * sizeof(uint32_t) > budget) {
-            r->report->lights_without_shadow++;
-            needed = bits = 0;
+        uvec4 entry = gn_place_answers(r, extent, &words);
+        entries[i] = entry;
+        lights[i] = describe_light(r, extent);
+        if (GNI_ENTRY_BITS(entry) == GNI_ANSWER_NONE)
+            continue;
+        if (is_soft_light(extent->light)) {
+            r->soft_tiles += extent_tiles(extent);
+            r->needs_clearances |= gn_emitter_of(extent->light)->may_be_cut;
+        } else {
+            r->has_hard_lights = true;
         }
-        uint32_t first_tile = extent->first[1] * pitch + extent->first[0];
-        entries[i] = (uvec4){extent->light->id, (uint32_t)words - first_tile * tile_words, pitch, bits};
-        light_record record = describe_light(extent->light, r->view->world->origin);
-        record.votes = (uint32_t)r->soft_tiles - first_tile;
-        record.first_tile = extent->first[0] | extent->first[1] << 16;
-        record.last_tile = (extent->end[0] - 1) | (extent->end[1] - 1) << 16;
-        lights[i] = record;
-        r->has_hard_lights |= bits > 0 && !is_soft;
-        r->has_soft_lamps |= bits > 0 && is_soft && extent->light->kind != GN_LIGHT_SUN;
-        r->soft_tiles += bits > 0 && is_soft ? tiles : 0;
-        words += needed;
     }
     return words;
 }
@@ -73,10 +50,10 @@ static void fill_table(const recording *r, uint32_t *table) {
     uint32_t shift = r->frame.header.table_shift, last = UINT32_MAX >> shift;
     memset(table, 0, ((size_t)last + 1) * sizeof *table);
     for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
-        uint32_t probe = GNI_HASH(r->view->extents[i].light->id, shift);
-        while (table[probe] != 0)
-            probe = (probe + 1) & last;
-        table[probe] = i + 1;
+        uint32_t bucket = GNI_HASH(r->view->extents[i].light->id, shift);
+        while (table[bucket] != 0)
+            bucket = (bucket + 1) & last;
+        table[bucket] = i + 1;
     }
 }
 
@@ -100,7 +77,7 @@ static void choose_slices(recording *r) {
     r->frame.slice_scale = span > 1e-2f * fabsf(start) && span > 1e-20f ? FROXEL_SLICES / span : 0;
 }
 
-// `margin` allows for the GPU's logarithm being another.
+// `margin` allows for the GPU rounding its logarithm differently.
 static uint32_t slice_at(const frame_record *frame, float t, float margin) {
     if (isinf(t))
         return FROXEL_SLICES - 1;
@@ -143,17 +120,6 @@ static void size_lists(gni_header *header, uint32_t count) {
     header->table_shift = 31 - shift_to_hold(count + 1);
 }
 
-// The room to grow that a range gets must not take it past the budget.
-static gn_result reserve_answers(recording *r, VkDeviceSize size) {
-    gpu_range **answers = &r->view->ranges[VIEW_ANSWERS];
-    uint64_t budget = r->view->desc.mask_budget;
-    if (budget > 0 && *answers && (*answers)->size < size && size + gpu_room_to_grow(size) > budget) {
-        gn_gpu_release(r->g, answers);
-        size = budget;
-    }
-    return gn_view_reserve(r->view, VIEW_ANSWERS, size, &r->frame.header.answers);
-}
-
 gn_result gn_enter_lights(recording *r) {
     gn_view *view = r->view;
     gni_header *header = &r->frame.header;
@@ -184,9 +150,7 @@ gn_result gn_enter_lights(recording *r) {
     header->table = r->frame.froxel_sets + set_words * sizeof(uint32_t);
     memcpy(staged + sets_at, view->froxel_sets, set_bytes);
 
-    uint64_t answer_words = place_answers(r, (uvec4 *)staged, (light_record *)(staged + lights_at)),
-             packets = place_count(header) >> header->packet_shift;
-    r->rounds[0].capacity = answer_words > 0 ? (uint32_t)packets : 0;
-    TRY(reserve_answers(r, answer_words * sizeof(uint32_t)));
-    return gn_view_reserve(view, VIEW_LISTS, packets * header->list_words * sizeof(uint32_t), &header->lists);
+    TRY(gn_reserve_answers(r, fill_entries(r, (uvec4 *)staged, (light_record *)(staged + lights_at))));
+    return gn_view_reserve(view, VIEW_LISTS, packet_count(header) * header->list_words * sizeof(uint32_t),
+                           &header->lists);
 }

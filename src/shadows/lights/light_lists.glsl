@@ -1,10 +1,11 @@
-// The lights that may reach a stretch of a tile: those of its froxels, tested again against the stretch itself.
+// Finds the lights of the froxels that a stretch of a tile's depth overlaps. light_lists.c makes the sets.
 #ifndef GNOMON_SHADOWS_LIGHTS_LIGHT_LISTS_GLSL
 #define GNOMON_SHADOWS_LIGHTS_LIGHT_LISTS_GLSL
 
 #include "shadows/camera/camera.glsl"
+#include "shadows/lights/emitter.glsl"
 
-// In which slices and buckets of depth are even.
+// Slices and buckets of depth are evenly spaced in this measure.
 float depth_measure(float t) {
     return IS_ORTHOGRAPHIC ? t : log2(max(t, 1e-30));
 }
@@ -22,28 +23,12 @@ uint froxel_word(uvec2 tile, vec2 stretch, uint word) {
            sets.at[(unended + slice_at(stretch.x)) * words + word];
 }
 
-struct capsule {
-    vec3 centre, half_axis;
-    float radius;
-};
-
+// A froxel is loose, so its lights are tested again against this bound on the stretch itself.
 capsule capsule_around(uvec2 tile, vec2 stretch) {
-    camera_ray ray = ray_through((vec2(tile) + 0.5) * GNI_TILE - CAMERA.centre);
+    primary_ray ray = ray_through((vec2(tile) + 0.5) * GNI_TILE - CAMERA.centre);
     vec3 centre = CAMERA.eye + ray.origin + ray.direction * ((stretch.x + stretch.y) / 2);
     return capsule(centre, ray.direction * ((stretch.y - stretch.x) / 2),
                    pixel_size_at(stretch.y) * (GNI_TILE * 0.75 + 1) + max3(abs(centre)) / 65536.0);
-}
-
-bool may_reach(light_record light, capsule c) {
-    vec3 from_light = c.centre - light.place.xyz;
-    float square = dot(c.half_axis, c.half_axis);
-    float along = clamp(-dot(from_light, c.half_axis) / max(square, 1e-37), -1.0, 1.0);
-    bool is_in_range = length(from_light + c.half_axis * along) <= light.range + c.radius;
-    // The distance from the cone's side, which is negative inside it.
-    float ahead = dot(from_light, light.axis), aside = length(from_light - light.axis * ahead);
-    bool is_in_cone = light.cone_cosine < -1 ||
-                      aside * light.cone_cosine - ahead * light.cone_sine <= c.radius + sqrt(square);
-    return light.place.w == 0 || (is_in_range && is_in_cone);
 }
 
 #endif

@@ -4,8 +4,9 @@
 // that lie on it, so a gradient survives a border or a silhouette. The fit is trusted only as far as noise explains
 // what it leaves over, so contact and narrow penumbrae stay as they were traced. An answer of 0 always stays, since a
 // wall may stand between two neighbours.
-#include "shadows/lights/disc.glsl"
+#include "shadows/answers/answers.glsl"
 #include "shadows/jobs/runner.glsl"
+#include "shadows/lights/emitter.glsl"
 
 layout(local_size_x = GNI_TILE, local_size_y = GNI_TILE) in;
 
@@ -19,24 +20,25 @@ struct tap {
 shared vec4 tap_points[GNI_TILE_PIXELS]; // the origin and the light
 shared uint tap_normals[GNI_TILE_PIXELS];
 
-tap read_tap(job j, uint number) {
+// The task's one item is a tile.
+tap read_tap(task work, uint number) {
     tap t = tap(vec3(0), vec3(0), NO_ANSWER);
     if (number != GN_NO_SURFACE) {
-        surface s = load_surface(j.first * TILE_PLACES + number);
-        light_record light = FRAME.lights.at[j.entry];
+        surface s = load_surface(work.first * TILE_SAMPLES + number);
+        light_record light = FRAME.lights.at[work.entry];
         vec3 direction;
         bool is_reached = is_in_reach(light, s.origin, direction);
         vec2 cosine = cosines(s, direction);
         t = tap(s.origin, smooth_normal_of(s), NO_ANSWER);
         if (is_reached && needs_ray(cosine) && is_soft_ray(light, s, cosine))
-            t.light = gni_entry_visibility(gni_lights_of(uvec2(push.frames), tile_at(j.first), number), j.entry);
+            t.light = read_share(work.entry, tile_at(work.first), number);
     }
     return t;
 }
 
 float filtered(tap own) {
     float tolerance = 2 * pixel_size_at(distance_along_axis(own.origin - CAMERA.eye));
-    // The centre, and a little damping for neighbours that lie in a line.
+    // The moments start with the centre's, and with a little damping for neighbours that lie in a line.
     mat3 moments = mat3(1e-3, 0, 0, 0, 1e-3, 0, 0, 0, 1);
     vec3 sums = vec3(0);
     float squares = 0;
@@ -59,42 +61,34 @@ float filtered(tap own) {
     vec3 fit = inverse(moments) * sums;
     float freedom = max(count - 3, 1.0), residual = max(squares - dot(fit, sums), 0.0) / freedom;
     // Independent rays would leave this much, and stratified ones leave less.
-    float noise = min(residual, mean * (1 - mean) * count / (freedom * float(push.passes * DISC_SAMPLES)));
+    float noise = min(residual, mean * (1 - mean) * count / (freedom * float(push.jobs.passes * DISC_SAMPLES)));
     // A steep penumbra is a narrow one, and bends away from a plane by about this much.
     float bend = 5 * dot(fit.xy, fit.xy);
     float trust = noise / (noise + bend * bend + 16 * (residual - noise) + 1e-12);
     return clamp(own.light + fit.z * trust, 0.0, 1.0);
 }
 
-void replace_answer(job j, uint number, float before, float after) {
-    uvec2 place = gni_answer_place(gni_entries(FRAME.header.entries).at[j.entry], tile_at(j.first), SAMPLES, number);
-    uint change = uint(before * 255 + 0.5) ^ uint(after * 255 + 0.5);
-    if (change != 0)
-        atomicXor(words(FRAME.header.answers).at[place.x], change << place.y);
-}
-
 void main() {
-    job j;
-    uint piece;
-    bool has_job = read_job(flat_workgroup(), false, j, piece);
-    uvec2 pixel = tile_at(j.first) * GNI_TILE + gl_LocalInvocationID.xy;
+    task work;
+    bool has_task = take_task(flat_workgroup(), 1, work);
+    uvec2 pixel = tile_at(work.first) * GNI_TILE + gl_LocalInvocationID.xy;
     uvec4 numbers = uvec4(GN_NO_SURFACE);
     [[unroll]] for (uint s = 0; s < SAMPLES; s++)
-        if (has_job && is_in_view(pixel))
+        if (has_task && is_in_view(pixel))
             numbers[s] = gn_surface(uvec2(push.frames), pixel, s);
 
     // One surface stands for the pixel among its neighbours' taps.
     uint number = min(min(numbers.x, numbers.y), min(numbers.z, numbers.w));
-    tap own = read_tap(j, number);
+    tap own = read_tap(work, number);
     tap_points[gl_LocalInvocationIndex] = vec4(own.origin, own.light);
     tap_normals[gl_LocalInvocationIndex] = packSnorm4x8(vec4(own.normal, 0));
     barrier();
     while (number != GN_NO_SURFACE) {
         if (own.light > 0)
-            replace_answer(j, number, own.light, filtered(own));
+            replace_share(work.entry, tile_at(work.first), number, own.light, filtered(own));
         numbers = mix(numbers, uvec4(GN_NO_SURFACE), equal(numbers, uvec4(number)));
         number = min(min(numbers.x, numbers.y), min(numbers.z, numbers.w));
         if (SAMPLES > 1)
-            own = read_tap(j, number);
+            own = read_tap(work, number);
     }
 }

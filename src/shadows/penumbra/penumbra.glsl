@@ -1,25 +1,47 @@
-// What the surfaces of a tile learn from each other of a soft light: by its word of votes, and by a retry.
-#include "shadows/lights/disc.glsl"
-#include "shadows/jobs/runner.glsl"
+// How the surfaces of a tile share what they learn of a soft light. It is traced in up to three stages:
+//
+// - STAGE_PROBES casts one ray from each surface, which votes for light or shadow in its tile. A tracer that cannot
+//   widen a ray uses the votes to spare the surfaces that are in no penumbra.
+// - STAGE_SAMPLES finds the answers, and lists the tiles that have a penumbra for filter.comp.
+// - STAGE_SECOND_LOOK is for few samples. The filter leaves an answer of 0 alone, because that surface may lie behind
+//   a wall, but with few samples much of a penumbra has that answer too. So a dark surface tries the pattern of its
+//   nearest lit neighbour. If any light arrives it stores the least share, which the filter may raise.
+#ifndef GNOMON_SHADOWS_PENUMBRA_PENUMBRA_GLSL
+#define GNOMON_SHADOWS_PENUMBRA_PENUMBRA_GLSL
 
-#define VOTE_LIGHT 1u      // counts the probes that saw light
-#define VOTE_SHADOW 0x8000u // and those that saw shadow
+#include "shadows/answers/answers.glsl"
+#include "shadows/lights/disc.glsl"
+
+// A tile's word of votes has two counts of probes, and two flags for the answers.
+#define VOTE_LIGHT 1u
+#define VOTE_SHADOW 0x8000u
 #define SAW_LIGHT 0x40000000u
 #define SAW_SHADOW 0x80000000u
 #define HAS_PENUMBRA (SAW_LIGHT | SAW_SHADOW)
 
-#define IS_RETRY (DISC_SAMPLES < MAX_DISC_SAMPLES && push.is_retry != 0)
-#define LEAST_SHARE (1 / 255.0)
+const bool HAS_PROBES = (FEATURES & FEATURE_PROBES) != 0;
+
+bool is_probing() {
+    return HAS_PROBES && push.stage == STAGE_PROBES;
+}
+
+bool is_second_look() {
+    return DISC_SAMPLES < MAX_DISC_SAMPLES && push.stage == STAGE_SECOND_LOOK;
+}
 
 uint votes_word(uvec4 entry, light_record light, uvec2 tile) {
     return light.votes + tile.y * GNI_ENTRY_PITCH(entry) + tile.x;
 }
 
-// The votes of the four tiles around a surface, so that a tile which a penumbra only clips does not miss it.
-uvec2 votes_around(uint place, uvec4 entry, light_record light) {
+// Returns the probes' votes for light and for shadow, or zeros in a stage that has none to read. It counts the four
+// tiles nearest to a surface, so that a tile which a penumbra only clips does not miss it.
+uvec2 votes_around(packet p, light_record light, uint ray) {
     uvec2 pixel, counts = uvec2(0);
+    if (!HAS_PROBES || push.stage != STAGE_SAMPLES)
+        return counts;
     uint sample_index;
-    find_sample(place, pixel, sample_index);
+    find_sample(surface_index(p, ray), pixel, sample_index);
+    uvec4 entry = entry_at(p.work.entry);
     uvec2 first = uvec2(light.first_tile & 0xffffu, light.first_tile >> 16);
     uvec2 last = uvec2(light.last_tile & 0xffffu, light.last_tile >> 16);
     [[unroll]] for (uint i = 0; i < 4; i++) {
@@ -30,36 +52,13 @@ uvec2 votes_around(uint place, uvec4 entry, light_record light) {
     return counts;
 }
 
-// One ray gives no partial answer, so its penumbra is a tile with answers of both kinds.
-uint penumbra_signs(float share) {
-    uint signs = (share > 0 ? SAW_LIGHT : 0) | (share < 1 ? SAW_SHADOW : 0);
-    return !IS_RETRY && (DISC_SAMPLES == 1 || signs == HAS_PENUMBRA) ? signs : 0;
-}
-
-// The first to find a penumbra in a tile leaves the filter a job.
-void mark_penumbra(job j, uvec4 entry, light_record light, uint signs) {
-    if (signs == 0 || COUNTERS.rounds[FILTER_ROUND].capacity == 0)
-        return;
-    uint word = votes_word(entry, light, tile_at(j.first / TILE_PLACES));
-    uint before = atomicOr(FRAME.votes.at[word], signs) & HAS_PENUMBRA;
-    if (before != HAS_PENUMBRA && (before | signs) == HAS_PENUMBRA)
-        write_job(FILTER_ROUND, reserve_jobs(FILTER_ROUND, 1), job(j.first / TILE_PLACES, 1, j.entry));
-}
-
-// The filter leaves an answer of 0 alone, because that surface may lie behind a wall. With few rays, much of a penumbra
-// has that answer too. So such a surface retries with the pattern of its nearest lit neighbour, and if any light
-// arrives it stores the least share, which the filter may raise.
-float stored_share(float share) {
-    return IS_RETRY && share > 0 ? LEAST_SHARE : share;
-}
-
-// Negative where a surface needs no retry. What other retries store meanwhile does not count as lit.
-float retry_noise(job j, uint place, uvec2 pixel) {
-    uvec2 mask = uvec2(push.frames), tile = pixel / GNI_TILE;
-    uint votes = FRAME.votes.at[votes_word(gni_entries(FRAME.header.entries).at[j.entry], FRAME.lights.at[j.entry], tile)];
+// Returns the noise of a dark surface's nearest lit neighbour, or -1 if the surface needs no second look. What other
+// second looks store in the meantime does not count as lit.
+float neighbour_noise(uint entry_index, uint index, uvec2 pixel) {
+    uvec2 tile = pixel / GNI_TILE;
+    uint votes = FRAME.votes.at[votes_word(entry_at(entry_index), FRAME.lights.at[entry_index], tile)];
     float noise = -1;
-    if ((votes & HAS_PENUMBRA) != HAS_PENUMBRA ||
-        gni_entry_visibility(gni_lights_of(mask, tile, place % TILE_PLACES), j.entry) > 0)
+    if ((votes & HAS_PENUMBRA) != HAS_PENUMBRA || read_share(entry_index, tile, index % TILE_SAMPLES) > 0)
         return noise;
     const int side = 2 * FILTER_RADIUS + 1;
     int nearest = side * side;
@@ -68,7 +67,7 @@ float retry_noise(job j, uint place, uvec2 pixel) {
         uvec2 other = pixel + uvec2(step);
         int square = step.x * step.x + step.y * step.y;
         if (square > 0 && square < nearest && other / GNI_TILE == tile &&
-            gni_entry_visibility(gn_lights_at(mask, other, 0), j.entry) > 1.5 * LEAST_SHARE) {
+            read_share(entry_index, tile, gn_surface(uvec2(push.frames), other, 0)) > 1.5 * LEAST_SHARE) {
             nearest = square;
             noise = pixel_noise(other);
         }
@@ -76,13 +75,52 @@ float retry_noise(job j, uint place, uvec2 pixel) {
     return noise;
 }
 
-// What turns a surface's pattern.
-float pattern_noise(job j, uint place) {
-    uvec2 pixel = uvec2(place, 0);
-    uint sample_index;
+// Returns the noise that turns a ray's pattern of samples. It is negative if the ray is not needed in this stage.
+float pattern_noise(packet p, uint ray) {
+    uint index = surface_index(p, ray), sample_index;
+    uvec2 pixel = uvec2(index, 0);
     if (INPUT != INPUT_POINTS)
-        find_sample(place, pixel, sample_index);
-    if (IS_RETRY)
-        return retry_noise(j, place, pixel);
+        find_sample(index, pixel, sample_index);
+    if (is_second_look())
+        return neighbour_noise(p.work.entry, index, pixel);
     return pixel_noise(pixel);
 }
+
+float stored_share(float share) {
+    return is_second_look() && share > 0 ? LEAST_SHARE : share;
+}
+
+// One sample gives no partial answer, so its penumbra is a tile that has answers of both kinds.
+uint penumbra_signs(float share) {
+    uint signs = (share > 0 ? SAW_LIGHT : 0) | (share < 1 ? SAW_SHADOW : 0);
+    return !is_second_look() && (DISC_SAMPLES == 1 || signs == HAS_PENUMBRA) ? signs : 0;
+}
+
+// The first team to find a penumbra in a tile leaves the filter a job.
+void mark_penumbra(packet p, uint word, uint signs) {
+    if (signs == 0 || JOB_LIST(JOBS_PENUMBRAE).capacity == 0)
+        return;
+    uint before = atomicOr(FRAME.votes.at[word], signs) & HAS_PENUMBRA;
+    if (before != HAS_PENUMBRA && (before | signs) == HAS_PENUMBRA)
+        write_job(JOBS_PENUMBRAE, reserve_jobs(JOBS_PENUMBRAE, 1), job(p.work.first / TILE_SAMPLES, 1, p.work.entry));
+}
+
+// Stores what this stage found for a set of rays.
+void store_soft_shares(packet p, uvec4 entry, light_record light, uint rays, float shares[RAYS]) {
+    uint word = votes_word(entry, light, p.tile), signs = 0;
+    if (is_probing()) {
+        EACH_RAY if (HAS_RAY(rays, k))
+            atomicAdd(FRAME.votes.at[word], (shares[k] > 0 ? VOTE_LIGHT : 0) + (shares[k] < 1 ? VOTE_SHADOW : 0));
+        return;
+    }
+    EACH_RAY {
+        signs |= HAS_RAY(rays, k) ? penumbra_signs(shares[k]) : 0;
+        shares[k] = stored_share(shares[k]);
+    }
+    store_shares(p, entry, shares);
+    bool saw_light = in_any_lane((signs & SAW_LIGHT) != 0), saw_shadow = in_any_lane((signs & SAW_SHADOW) != 0);
+    if (p.lane == 0)
+        mark_penumbra(p, word, (saw_light ? SAW_LIGHT : 0) | (saw_shadow ? SAW_SHADOW : 0));
+}
+
+#endif

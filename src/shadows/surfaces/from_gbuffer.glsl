@@ -1,40 +1,49 @@
-// Samples of a depth buffer or a G-buffer of positions, for surfaces.comp.
+// Reads the samples of a depth buffer or a G-buffer of positions, for surfaces.comp.
+#ifndef GNOMON_SHADOWS_SURFACES_FROM_GBUFFER_GLSL
+#define GNOMON_SHADOWS_SURFACES_FROM_GBUFFER_GLSL
+
 #include "shadows/camera/camera.glsl"
 #include "shadows/surfaces/image_error.glsl"
+
+#ifdef MULTISAMPLED
+#define FLOAT_IMAGE texture2DMS
+#else
+#define FLOAT_IMAGE texture2D
+#endif
 
 layout(binding = 0) uniform FLOAT_IMAGE depth_image;
 layout(binding = 1) uniform FLOAT_IMAGE normal_image;
 layout(binding = 2) uniform FLOAT_IMAGE position_image;
 
-struct probe {
+struct seen_sample {
     float t;
     vec3 from_eye, normal, smooth_normal;
 };
 
 #define FETCH(image, pixel, sample_index) texelFetch(image, pixel + ivec2(FRAME.first_texel), int(sample_index))
 
-// Relative to the eye. False where the sample is empty.
+// Gives a sample's point, less the eye. Returns false where the sample is empty.
 bool find_point(ivec2 pixel, uint sample_index, out vec3 point) {
     bool is_there = is_in_view(uvec2(pixel));
     pixel = is_there ? pixel : ivec2(0);
     point = vec3(0);
-    if (FRAME.images.has_depth != 0) {
+    if (FRAME.gbuffer.has_depth != 0) {
         float depth = FETCH(depth_image, pixel, sample_index).x;
         vec2 place = view_place(uvec2(pixel), sample_index);
-        camera_ray ray = ray_through(place);
+        primary_ray ray = ray_through(place);
         float t = distance_of_closeness(closeness_of_depth(place, depth));
         point = ray.origin + ray.direction * t;
         is_there = is_there && depth != CAMERA.far_depth && t < 1e18;
     }
-    if (FRAME.images.has_positions != 0) {
+    if (FRAME.gbuffer.has_positions != 0) {
         vec4 position = FETCH(position_image, pixel, sample_index);
-        point = place_point(FRAME.images.from_input, position.xyz);
-        is_there = is_there && (FRAME.images.has_depth != 0 || position.w != 0);
+        point = place_point(FRAME.gbuffer.from_input, position.xyz);
+        is_there = is_there && (FRAME.gbuffer.has_depth != 0 || position.w != 0);
     }
     return is_there && all(lessThan(abs(point), vec3(1e18)));
 }
 
-// Toward the neighbour that is nearer in depth, which is the likelier to be on the same surface.
+// The tangent points to the neighbour that is nearer in depth, as that is more likely to be on the same surface.
 vec3 tangent_along(ivec2 pixel, uint sample_index, ivec2 step, vec3 point, vec3 fallback) {
     vec3 before, after;
     bool has_before = find_point(pixel - step, sample_index, before);
@@ -43,7 +52,7 @@ vec3 tangent_along(ivec2 pixel, uint sample_index, ivec2 step, vec3 point, vec3 
     return has_before && (is_before_nearer || !has_after) ? point - before : has_after ? after - point : fallback;
 }
 
-// On the camera's side.
+// The normal is on the camera's side.
 vec3 normal_from_neighbours(ivec2 pixel, uint sample_index, vec3 point) {
     vec3 backward = IS_ORTHOGRAPHIC ? -CAMERA.forward : -point;
     vec3 normal = unit(cross(unit(tangent_along(pixel, sample_index, ivec2(1, 0), point, CAMERA.dx)),
@@ -52,24 +61,25 @@ vec3 normal_from_neighbours(ivec2 pixel, uint sample_index, vec3 point) {
 }
 
 vec3 decode_normal(vec4 texel) {
-    uint encoding = FRAME.images.normal_encoding;
+    uint encoding = FRAME.gbuffer.normal_encoding;
     vec3 v = (encoding & 1u) != 0 ? texel.xyz * 2 - 1 : texel.xyz;
-    return unit(times(FRAME.images.from_input, (encoding & 2u) != 0 ? gni_from_octahedral(v.xy) : v));
+    return unit(times(FRAME.gbuffer.from_input, (encoding & 2u) != 0 ? gni_from_octahedral(v.xy) : v));
 }
 
+// Every sample has a key of its own, since nothing says which show the same triangle.
 uvec2 sample_key(uvec2 pixel, uint sample_index) {
     return uvec2(1, sample_index);
 }
 
-bool probe_sample(uvec2 pixel, uint sample_index, uvec2 key, inout probe p) {
+bool see_sample(uvec2 pixel, uint sample_index, uvec2 key, inout seen_sample p) {
     bool is_there = find_point(ivec2(pixel), sample_index, p.from_eye);
     if (is_there) {
         p.t = distance_along_axis(p.from_eye);
         vec4 texel = FETCH(normal_image, ivec2(pixel), sample_index);
         if (INPUT == INPUT_SURFACE_NORMALS) {
             gni_unpack_normals(texel, p.normal, p.smooth_normal);
-            p.normal = times(FRAME.images.from_input, p.normal);
-            p.smooth_normal = times(FRAME.images.from_input, p.smooth_normal);
+            p.normal = times(FRAME.gbuffer.from_input, p.normal);
+            p.smooth_normal = times(FRAME.gbuffer.from_input, p.smooth_normal);
         } else {
             p.normal = normal_from_neighbours(ivec2(pixel), sample_index, p.from_eye);
             vec3 given = INPUT == INPUT_ONE_NORMAL ? decode_normal(texel) : vec3(0);
@@ -84,12 +94,14 @@ bool probe_sample(uvec2 pixel, uint sample_index, uvec2 key, inout probe p) {
     return is_there;
 }
 
-bool are_one_surface(probe a, probe b) {
+bool are_one_surface(seen_sample a, seen_sample b) {
     return dot(a.normal, b.normal) > 0.99 && dot(a.smooth_normal, b.smooth_normal) > 0.99 &&
            abs(dot(a.normal, b.from_eye - a.from_eye)) < pixel_size_at(a.t) / 8;
 }
 
-void keep_surface(probe p, uint place) {
-    FRAME.points.at[place] =
+void keep_surface(seen_sample p, uint index) {
+    FRAME.points.at[index] =
         uvec4(floatBitsToUint(p.from_eye), packUnorm4x8(gni_pack_normals(p.normal, p.smooth_normal)));
 }
+
+#endif

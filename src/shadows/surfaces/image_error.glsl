@@ -6,13 +6,13 @@
 
 // Along the camera's axis.
 float stored_depth_error(float t) {
-    return dot(FRAME.images.depth_error, vec3(1, t, t * t));
+    return dot(FRAME.gbuffer.depth_error, vec3(1, t, t * t));
 }
 
 // In any direction.
 float stored_position_error(vec3 from_eye) {
-    vec4 rows[3] = FRAME.images.from_input;
-    return max3(abs(from_eye - vec3(rows[0].w, rows[1].w, rows[2].w))) * FRAME.images.position_error;
+    vec4 rows[3] = FRAME.gbuffer.from_input;
+    return max3(abs(from_eye - vec3(rows[0].w, rows[1].w, rows[2].w))) * FRAME.gbuffer.position_error;
 }
 
 #endif

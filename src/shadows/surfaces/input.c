@@ -1,19 +1,19 @@
 #include "shadows/surfaces/input.h"
 
-static const uint32_t buffer_code[] = {
-#include "surfaces_buffer.inc"
+static const uint32_t visibility_buffer_code[] = {
+#include "visibility_buffer.inc"
 };
-static const uint32_t triangles_code[] = {
-#include "surfaces_triangles.inc"
+static const uint32_t visibility_image_code[] = {
+#include "visibility_image.inc"
 };
-static const uint32_t triangles_4x_code[] = {
-#include "surfaces_triangles_4x.inc"
+static const uint32_t visibility_image_4x_code[] = {
+#include "visibility_image_4x.inc"
 };
-static const uint32_t points_code[] = {
-#include "surfaces_points.inc"
+static const uint32_t gbuffer_code[] = {
+#include "gbuffer.inc"
 };
-static const uint32_t points_4x_code[] = {
-#include "surfaces_points_4x.inc"
+static const uint32_t gbuffer_4x_code[] = {
+#include "gbuffer_4x.inc"
 };
 
 static bool can_be_sampled(VkImageLayout layout) {
@@ -42,27 +42,28 @@ static gn_result check_image(const gpu *g, const gn_image *image, const char *na
 
 static gn_result read_visibility(recording *r, const gn_shadow_desc *d, surface_input *input) {
     gpu *g = r->g;
-    REQUIRE(g, !r->view->world->uses_host_top_level,
+    REQUIRE(g, !r->view->world->uses_host_tlas,
             "desc.input is VISIBILITY, which names the world's instances, but a host's top level is traced");
     REQUIRE(g, !d->buffer != !d->visibility.view, "one of desc.buffer and desc.visibility must be set");
     REQUIRE(g, d->buffer % 8 == 0, "desc.buffer is not a multiple of 8");
     r->constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
     r->frame.visibility = d->buffer;
-    input->shader = GPU_SHADER(buffer_code);
+    input->shader = GPU_SHADER(visibility_buffer_code);
     if (d->buffer)
         return GN_SUCCESS;
     TRY(check_image(g, &d->visibility, "visibility"));
-    input->shader = r->frame.header.samples == 1 ? GPU_SHADER(triangles_code) : GPU_SHADER(triangles_4x_code);
+    input->shader = r->frame.header.samples == 1 ? GPU_SHADER(visibility_image_code)
+                                                 : GPU_SHADER(visibility_image_4x_code);
     input->images[0] = d->visibility;
     r->frame.is_gathered = true;
-    return gn_view_reserve(r->view, VIEW_GATHERED, place_count(&r->frame.header) * sizeof(uvec2),
+    return gn_view_reserve(r->view, VIEW_GATHERED, sample_count(&r->frame.header) * sizeof(uvec2),
                            &r->frame.visibility);
 }
 
 // Depth is out by `step`, and by eight roundings of a float from vertex to point. A matrix that holds a
 // translation also rounds each vertex by `slip`, in clip space's z apart from its w.
 static gn_result bound_depth_error(recording *r, VkFormat format, float slip) {
-    const camera_record *camera = &r->frame.camera;
+    const ray_camera *camera = &r->frame.camera;
     float step = 0, rounding = 0x1p-21f, alpha = fabsf(camera->alpha.z), beta = fabsf(camera->beta);
     switch (format) {
     case VK_FORMAT_D16_UNORM:
@@ -82,7 +83,7 @@ static gn_result bound_depth_error(recording *r, VkFormat format, float slip) {
         return GPU_FAIL(r->g, GN_ERROR_ARGUMENT, "desc.depth.format is %d, not one of 16, 24 or 32 bits",
                         (int)format);
     }
-    r->frame.images.depth_error =
+    r->frame.gbuffer.depth_error =
         camera->is_orthographic ? (vec3){(step + rounding) / beta + slip, 0, 0}
                                 : (vec3){0, rounding + slip * alpha / beta, (step + rounding * alpha) / beta};
     return GN_SUCCESS;
@@ -91,11 +92,11 @@ static gn_result bound_depth_error(recording *r, VkFormat format, float slip) {
 static gn_result bound_position_error(recording *r, VkFormat format) {
     REQUIRE(r->g, format == VK_FORMAT_R32G32B32A32_SFLOAT || format == VK_FORMAT_R16G16B16A16_SFLOAT,
             "desc.positions.format is %d, not RGBA in floats of 16 or 32 bits", (int)format);
-    r->frame.images.position_error = format == VK_FORMAT_R16G16B16A16_SFLOAT ? 0x1p-9f : 0x1p-21f;
+    r->frame.gbuffer.position_error = format == VK_FORMAT_R16G16B16A16_SFLOAT ? 0x1p-9f : 0x1p-21f;
     return GN_SUCCESS;
 }
 
-// It may mirror.
+// A mirroring counts as rigid.
 static bool is_rigid(const affine *a) {
     bool is_square = affine_is_finite(a);
     for (int i = 0; i < 3; i++)
@@ -105,7 +106,7 @@ static bool is_rigid(const affine *a) {
     return is_square;
 }
 
-static gn_result describe_images(recording *r, const gn_camera *camera, const gn_shadow_desc *d) {
+static gn_result describe_gbuffer(recording *r, const gn_camera *camera, const gn_shadow_desc *d) {
     gpu *g = r->g;
     affine world_from_input;
     memcpy(world_from_input.m, d->world_from_input, sizeof world_from_input.m);
@@ -115,33 +116,33 @@ static gn_result describe_images(recording *r, const gn_camera *camera, const gn
     REQUIRE(g, (uint32_t)d->normal_encoding <= GN_NORMAL_OCTAHEDRAL_UNSIGNED,
             "desc.normal_encoding is no gn_normal_encoding");
     float slip = (float)(dvec3_length(dvec3_sub(r->eye, dvec3_from_doubles(camera->position))) * 0x1p-22);
-    image_record *images = &r->frame.images;
-    *images = (image_record){.gap = d->geometry_gap + slip,
-                             .normal_encoding = d->normal_encoding,
-                             .has_depth = d->depth.view != VK_NULL_HANDLE,
-                             .has_positions = d->input == GN_INPUT_POSITIONS};
-    affine_to_rows(&world_from_input, r->eye, images->from_input);
-    return images->has_positions ? bound_position_error(r, d->positions.format)
-                                 : bound_depth_error(r, d->depth.format, slip);
+    gbuffer_record *gbuffer = &r->frame.gbuffer;
+    *gbuffer = (gbuffer_record){.gap = d->geometry_gap + slip,
+                                .normal_encoding = d->normal_encoding,
+                                .has_depth = d->depth.view != VK_NULL_HANDLE,
+                                .has_positions = d->input == GN_INPUT_POSITIONS};
+    affine_to_rows(&world_from_input, r->eye, gbuffer->from_input);
+    return gbuffer->has_positions ? bound_position_error(r, d->positions.format)
+                                  : bound_depth_error(r, d->depth.format, slip);
 }
 
-static gn_result read_points(recording *r, const gn_camera *camera, const gn_shadow_desc *d,
-                             surface_input *input) {
+static gn_result read_gbuffer(recording *r, const gn_camera *camera, const gn_shadow_desc *d,
+                              surface_input *input) {
     const gn_image *source = d->input == GN_INPUT_POSITIONS ? &d->positions : &d->depth;
     TRY(check_image(r->g, source, d->input == GN_INPUT_POSITIONS ? "positions" : "depth"));
     if (d->depth.view)
         TRY(check_image(r->g, &d->depth, "depth"));
     if (d->normals.view || d->input != GN_INPUT_DEPTH)
         TRY(check_image(r->g, &d->normals, "normals"));
-    TRY(describe_images(r, camera, d));
+    TRY(describe_gbuffer(r, camera, d));
     r->constants[CONSTANT_INPUT] = d->input == GN_INPUT_SURFACE_NORMALS ? INPUT_SURFACE_NORMALS
                                    : d->normals.view                    ? INPUT_ONE_NORMAL
                                                                         : INPUT_NO_NORMAL;
     // Every binding needs an image, even one that is not read.
     *input = (surface_input){
-        r->frame.header.samples == 1 ? GPU_SHADER(points_code) : GPU_SHADER(points_4x_code),
+        r->frame.header.samples == 1 ? GPU_SHADER(gbuffer_code) : GPU_SHADER(gbuffer_4x_code),
         {d->depth.view ? d->depth : *source, d->normals.view ? d->normals : *source, *source}};
-    return gn_view_reserve(r->view, VIEW_GATHERED, place_count(&r->frame.header) * sizeof(uvec4),
+    return gn_view_reserve(r->view, VIEW_GATHERED, sample_count(&r->frame.header) * sizeof(uvec4),
                            &r->frame.points);
 }
 
@@ -149,5 +150,5 @@ gn_result gn_read_input(recording *r, const gn_camera *camera, const gn_shadow_d
                         surface_input *input) {
     *input = (surface_input){0};
     REQUIRE(r->g, (uint32_t)d->input <= GN_INPUT_POSITIONS, "desc.input is no gn_input_kind");
-    return d->input == GN_INPUT_VISIBILITY ? read_visibility(r, d, input) : read_points(r, camera, d, input);
+    return d->input == GN_INPUT_VISIBILITY ? read_visibility(r, d, input) : read_gbuffer(r, camera, d, input);
 }

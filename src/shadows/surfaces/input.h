@@ -1,15 +1,16 @@
-// What a host gives of its surfaces.
+// Reads what a host gives of its surfaces: a visibility buffer, a G-buffer or a list of points.
 #ifndef GNOMON_SHADOWS_SURFACES_INPUT_H
 #define GNOMON_SHADOWS_SURFACES_INPUT_H
 
 #include "shadows/view.h"
 
 typedef struct surface_input {
-    gpu_shader shader;                   // that reads it
+    gpu_shader shader;                   // finds the surfaces and lists their lights
     gn_image images[GPU_SAMPLED_IMAGES]; // all null for a buffer
 } surface_input;
 
-// Checks a descriptor, and fills in what the frame says of its input.
+// Both check a descriptor, and fill in what the frame says of its input.
 gn_result gn_read_input(recording *r, const gn_camera *camera, const gn_shadow_desc *d, surface_input *input);
+gn_result gn_read_points(recording *r, const gn_points_desc *d, surface_input *input);
 
 #endif

@@ -6,11 +6,11 @@
 
 shared int packet_lo[3 * MAX_PACKETS], packet_hi[3 * MAX_PACKETS];
 
-uint candidate_lights(uvec2 tile, uint packet, uint word, out capsule around) {
+uint candidate_lights(uvec2 tile, uint packet_index, uint word, out capsule around) {
     vec3 lo, hi;
     [[unroll]] for (uint axis = 0; axis < 3; axis++) {
-        lo[axis] = unordered(packet_lo[3 * packet + axis]);
-        hi[axis] = unordered(packet_hi[3 * packet + axis]);
+        lo[axis] = unordered(packet_lo[3 * packet_index + axis]);
+        hi[axis] = unordered(packet_hi[3 * packet_index + axis]);
     }
     around = capsule((lo + hi) / 2, vec3(0), length(hi - lo) / 2 + max3(abs(lo) + abs(hi)) / 65536.0);
     uint count = FRAME.header.entry_count - min(FRAME.header.entry_count, 32 * word);
@@ -25,9 +25,9 @@ void main() {
         packet_hi[THREAD] = ordered(-1e18);
     }
     barrier();
-    uint place = min(first + THREAD, FRAME.header.width - 1);
-    if (THREAD < count && is_surface(place)) {
-        vec3 origin = load_surface(place).origin;
+    uint index = min(first + THREAD, FRAME.header.width - 1);
+    if (THREAD < count && is_surface(index)) {
+        vec3 origin = load_surface(index).origin;
         [[unroll]] for (uint axis = 0; axis < 3; axis++) {
             atomicMin(packet_lo[3 * (THREAD >> FRAME.header.packet_shift) + axis], ordered(origin[axis]));
             atomicMax(packet_hi[3 * (THREAD >> FRAME.header.packet_shift) + axis], ordered(origin[axis]));

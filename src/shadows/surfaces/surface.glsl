@@ -31,28 +31,28 @@ vec2 cosines(surface s, vec3 direction) {
     return vec2(dot(vec3(both << 16), direction), dot(vec3(both & ~0xffff), direction)) / (32767.0 * 65536.0);
 }
 
-// A surface's place is its tile's first, plus its number in the tile.
-void find_sample(uint place, out uvec2 pixel, out uint sample_index) {
-    uint packed = bitfieldExtract(FRAME.places.at[place / 2], int(place & 1u) * 16, 10);
-    pixel = tile_at(place / TILE_PLACES) * GNI_TILE + pixel_in_tile(packed / 4);
+// A surface's index is its tile's first, plus its number in the tile.
+void find_sample(uint index, out uvec2 pixel, out uint sample_index) {
+    uint packed = bitfieldExtract(FRAME.surface_samples.at[index / 2], int(index & 1u) * 16, 10);
+    pixel = tile_at(index / TILE_SAMPLES) * GNI_TILE + pixel_in_tile(packed / 4);
     sample_index = packed % 4;
 }
 
 // The middle of the samples that show the surface's triangle lies inside it, and is where a host shades.
-vec2 middle_of_samples(uint place, uvec2 pixel) {
-    uint twins = SAMPLES == 1 ? 1 : bitfieldExtract(FRAME.places.at[place / 2], int(place & 1u) * 16 + 10, 4);
+vec2 middle_of_samples(uint index, uvec2 pixel) {
+    uint twins = SAMPLES == 1 ? 1 : bitfieldExtract(FRAME.surface_samples.at[index / 2], int(index & 1u) * 16 + 10, 4);
     vec2 sum = vec2(0);
     [[unroll]] for (uint s = 0; s < SAMPLES; s++)
         sum += sample_place(SAMPLES, s) * float(twins >> s & 1u);
     return vec2(pixel) + sum / float(bitCount(twins)) - CAMERA.centre;
 }
 
-surface load_triangle_surface(uint place) {
+surface load_triangle_surface(uint index) {
     uvec2 pixel;
     uint sample_index;
-    find_sample(place, pixel, sample_index);
-    uvec2 id = FRAME.visibility.at[FRAME.is_gathered != 0 ? place : sample_number(pixel, sample_index)];
-    triangle_point p = locate_point(id, middle_of_samples(place, pixel));
+    find_sample(index, pixel, sample_index);
+    uvec2 id = FRAME.visibility.at[FRAME.is_gathered != 0 ? index : sample_number(pixel, sample_index)];
+    triangle_point p = locate_point(id, middle_of_samples(index, pixel));
     vec3 normal, lift;
     smooth_surface(id.x, p, normal, lift);
     return make_surface(ray_origin(p), lift, normal, p.normal);
@@ -73,14 +73,14 @@ bool lift_toward_camera(inout surface s) {
 // The error of a point from a host's images lies along the camera's ray, from the rounding of depth, and in any
 // direction, from the host's own transforms and the rasteriser's grid of 1/256 pixel. The origin also steps back
 // along the camera's ray, which is clear even at a crease.
-surface load_image_surface(uint place) {
-    uvec4 point = FRAME.points.at[place];
+surface load_image_surface(uint index) {
+    uvec4 point = FRAME.points.at[index];
     vec3 from_eye = uintBitsToFloat(point.xyz), position = CAMERA.eye + from_eye, normal, smooth_normal;
     gni_unpack_normals(unpackUnorm4x8(point.w), normal, smooth_normal);
     float t = distance_along_axis(from_eye);
     vec3 along_ray = IS_ORTHOGRAPHIC ? CAMERA.forward : from_eye / max(t, 1e-30);
     float rounding = max3(abs(from_eye)) / 65536.0 + max3(abs(position)) / 4194304.0 + pixel_size_at(t) / 256;
-    float slack = stored_position_error(from_eye) + FRAME.images.gap;
+    float slack = stored_position_error(from_eye) + FRAME.gbuffer.gap;
     vec3 outward = normal * (slack + (HAS_INSIDE_RAYS ? rounding : 0)) - along_ray * stored_depth_error(t);
     // A normal from neighbouring depths may lie across a silhouette, so it only says how far to step back.
     float slant = HAS_INSIDE_RAYS ? 1 : clamp(abs(dot(normal, along_ray)), 1.0 / 64, 1.0 / 4);
@@ -89,41 +89,29 @@ surface load_image_surface(uint place) {
 }
 
 // A host's point that is not finite, or is beyond 2^60, is none.
-bool is_surface(uint place) {
+bool is_surface(uint index) {
     if (INPUT != INPUT_POINTS)
         return true;
-    return all(lessThan(FRAME.points.at[place].xyz & 0x7fffffffu, uvec3(0x5d800000u)));
+    return all(lessThan(FRAME.points.at[index].xyz & 0x7fffffffu, uvec3(0x5d800000u)));
 }
 
 // The camera's eye stands for the origin of a host's points.
-surface load_point(uint place) {
-    uvec4 point = FRAME.points.at[place];
-    vec3 from_origin = uintBitsToFloat(is_surface(place) ? point.xyz : uvec3(0)), normal, unused;
+surface load_point(uint index) {
+    uvec4 point = FRAME.points.at[index];
+    vec3 from_origin = uintBitsToFloat(is_surface(index) ? point.xyz : uvec3(0)), normal, unused;
     gni_unpack_normals(unpackUnorm4x8(point.w), normal, unused);
     normal = point.w == GN_NO_NORMAL ? vec3(0) : normal;
     vec3 position = CAMERA.eye + from_origin;
-    float offset = max3(abs(from_origin)) / 65536.0 + max3(abs(position)) / 2097152.0 + FRAME.images.gap;
+    float offset = max3(abs(from_origin)) / 65536.0 + max3(abs(position)) / 2097152.0 + FRAME.gbuffer.gap;
     return make_surface(position + normal * offset, vec3(0), normal, normal);
 }
 
-surface load_surface(uint place) {
+surface load_surface(uint index) {
     if (INPUT == INPUT_POINTS)
-        return load_point(place);
+        return load_point(index);
     if (INPUT == INPUT_TRIANGLES)
-        return load_triangle_surface(place);
-    return load_image_surface(place);
-}
-
-vec3 toward(light_record light, vec3 from) {
-    return light.place.xyz - from * light.place.w;
-}
-
-// Whether a point is within a light's range and cone, and the unit direction to it.
-bool is_in_reach(light_record light, vec3 point, out vec3 direction) {
-    vec3 to_light = toward(light, point);
-    float square = dot(to_light, to_light);
-    direction = to_light * inversesqrt(max(square, 1e-37));
-    return square > 1e-37 && square <= light.range * light.range && -dot(direction, light.axis) >= light.cone_cosine;
+        return load_triangle_surface(index);
+    return load_image_surface(index);
 }
 
 #define SINE_OF_1_DEGREE 0.0175
@@ -147,11 +135,6 @@ bool needs_detour(surface s, vec2 cosine) {
     if (HAS_LIFTS)
         return cosine.y < NORMAL_ROUNDING && s.detour != vec3(0);
     return HAS_INSIDE_RAYS && cosine.y < (is_flat(s) ? SINE_OF_1_DEGREE : SINE_OF_2_DEGREES);
-}
-
-// The rule for a ray from inside has no soft form, so past the triangle's own horizon a light counts as a point.
-bool is_soft_ray(light_record light, surface s, vec2 cosine) {
-    return light.radius > 0 && !(HAS_INSIDE_RAYS && needs_detour(s, cosine));
 }
 
 #endif

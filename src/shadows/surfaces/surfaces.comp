@@ -1,45 +1,40 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_samplerless_texture_functions : require
-// For one tile: finds the distinct surfaces, orders them so that each packet of them lies close together, and
-// lists each packet's lights.
-#ifdef MULTISAMPLED
-#define UNSIGNED_IMAGE utexture2DMS
-#define FLOAT_IMAGE texture2DMS
-#else
-#define UNSIGNED_IMAGE utexture2D
-#define FLOAT_IMAGE texture2D
-#endif
-
+// A workgroup finds the distinct surfaces of one tile, orders them so that each packet of them lies close together,
+// and lists each packet's lights. The build makes a variant for each kind of input, since their images differ in type.
 #include "shadows/lights/light_lists.glsl"
-#ifdef FROM_POINTS
+#include "shadows/surfaces/packets.glsl"
+
+// Both files define `seen_sample`, sample_key, see_sample, are_one_surface and keep_surface.
+#ifdef FROM_GBUFFER
 #include "shadows/surfaces/from_gbuffer.glsl"
 #else
 #include "shadows/surfaces/from_visibility.glsl"
 #endif
 
-#include "shadows/surfaces/packets.glsl"
-
 #define EACH_SAMPLE [[unroll]] for (uint s = 0; s < SAMPLES; s++)
 
-#define BUCKETS 8u         // of depth
-#define BUCKET_PIXELS 12.0 // the least depth of one, in widths of a pixel
+#define BUCKETS 8u         // A tile's surfaces are sorted into this many buckets of depth.
+#define BUCKET_PIXELS 12.0 // the least depth of a bucket, in widths of a pixel
 #define NONE 0xffffffffu
 
 // Distances are not negative, so their bits sort as they do.
 shared uint tile_near, tile_far, covered_pixels;
 shared uint packet_near[MAX_PACKETS], packet_far[MAX_PACKETS];
 
-// A bit for each bucket, pixel and sample. A surface's number is the count of the bits before its own.
+// The marks have a bit for each bucket, pixel and sample. A surface's number is the count of the bits before its own.
 shared uint marks[GNI_TILE_PIXELS], marks_before[GNI_TILE_PIXELS], row_counts[16];
-shared uint staged_places[2 * GNI_TILE_PIXELS];
+shared uint staged_samples[2 * GNI_TILE_PIXELS];
 
-probe probes[4];
-uint owners[4]; // the sample that stands for each one's surface
-uint twins[4];  // a bit for each sample with the same key
+struct pixel_samples {
+    seen_sample seen[4];
+    uint owners[4]; // the sample that stands for each one's surface
+    uint twins[4];  // the set of samples that have the same key
+};
 
 void clear_shared() {
-    marks[THREAD] = staged_places[THREAD] = staged_places[GNI_TILE_PIXELS + THREAD] = 0;
+    marks[THREAD] = staged_samples[THREAD] = staged_samples[GNI_TILE_PIXELS + THREAD] = 0;
     if (THREAD < MAX_PACKETS) {
         packet_near[THREAD] = NONE;
         packet_far[THREAD] = 0;
@@ -51,18 +46,18 @@ void clear_shared() {
     clear_packets();
 }
 
-// Most pixels have one key, so a loop over the distinct ones usually takes one turn where four branches would each
-// be taken by some lane. Returns a bit for each sample that it found.
-uint probe_samples(uvec2 pixel, uvec2 keys[4], uint wanted) {
+// Most pixels have one key, so a loop over the distinct ones usually runs once, where four branches would each be taken
+// by some lane. Returns the set of samples that show a surface.
+uint see_samples(inout pixel_samples p, uvec2 pixel, uvec2 keys[4], uint wanted) {
     uint found = 0;
     for (; wanted != 0; wanted &= wanted - 1) {
         uint index = uint(findLSB(wanted));
         uvec2 key = keys[0];
         EACH_SAMPLE key = s == index ? keys[s] : key;
-        probe p = probes[0];
-        found |= uint(probe_sample(pixel, index, key, p)) << index;
-        p.t = p.t > 0 ? min(p.t, 1e19) : 0;
-        EACH_SAMPLE if (s == index) probes[s] = p;
+        seen_sample seen = p.seen[0];
+        found |= uint(see_sample(pixel, index, key, seen)) << index;
+        seen.t = seen.t > 0 ? min(seen.t, 1e19) : 0;
+        EACH_SAMPLE if (s == index) p.seen[s] = seen;
     }
     return found;
 }
@@ -72,31 +67,34 @@ uint probe_samples(uvec2 pixel, uvec2 keys[4], uint wanted) {
     PAIR(3, 0, statement) PAIR(3, 1, statement) PAIR(3, 2, statement)
 #define PAIR(later, earlier, statement) if (SAMPLES > 1) { const uint s = later, other = earlier; statement; }
 
-void find_surfaces(uvec2 pixel) {
+pixel_samples find_surfaces(uvec2 pixel) {
+    pixel_samples p;
     uvec2 keys[4];
     EACH_SAMPLE {
         keys[s] = is_in_view(pixel) ? sample_key(pixel, s) : uvec2(0);
-        twins[s] = 1u << s;
+        p.twins[s] = 1u << s;
     }
-    EACH_PAIR(twins[s] |= uint(keys[s] == keys[other]) << other; twins[other] |= uint(keys[s] == keys[other]) << s)
+    EACH_PAIR(p.twins[s] |= uint(keys[s] == keys[other]) << other; p.twins[other] |= uint(keys[s] == keys[other]) << s)
     uint distinct = 0;
-    EACH_SAMPLE distinct |= uint(keys[s].x != 0) * uint(findLSB(twins[s]) == s) << s;
-    uint found = probe_samples(pixel, keys, distinct), near = NONE, far = 0;
+    EACH_SAMPLE distinct |= uint(keys[s].x != 0) * uint(findLSB(p.twins[s]) == s) << s;
+    uint found = see_samples(p, pixel, keys, distinct), near = NONE, far = 0;
     EACH_SAMPLE {
         bool is_found = (found >> s & 1u) != 0;
-        owners[s] = is_found ? s : NONE;
-        near = is_found ? min(near, floatBitsToUint(probes[s].t)) : near;
-        far = is_found ? max(far, floatBitsToUint(probes[s].t)) : far;
+        p.owners[s] = is_found ? s : NONE;
+        near = is_found ? min(near, floatBitsToUint(p.seen[s].t)) : near;
+        far = is_found ? max(far, floatBitsToUint(p.seen[s].t)) : far;
     }
     if (bitCount(found) > 1) {
-        EACH_PAIR(if (owners[s] == s && owners[other] == other && are_one_surface(probes[other], probes[s])) owners[s] = other)
+        EACH_PAIR(if (p.owners[s] == s && p.owners[other] == other && are_one_surface(p.seen[other], p.seen[s]))
+                      p.owners[s] = other)
     }
-    EACH_PAIR(owners[s] = keys[s] == keys[other] ? owners[other] : owners[s])
+    EACH_PAIR(p.owners[s] = keys[s] == keys[other] ? p.owners[other] : p.owners[s])
     if (near != NONE) {
         atomicMin(tile_near, near);
         atomicMax(tile_far, far);
         atomicAdd(covered_pixels, 1);
     }
+    return p;
 }
 
 uint mark_of(float t, uint sample_index) {
@@ -120,20 +118,20 @@ void count_marks() {
     marks_before[THREAD] = count;
 }
 
-void number_surfaces(uvec2 pixel, uint first_place, uint own_marks[SAMPLES]) {
+void number_surfaces(pixel_samples p, uvec2 pixel, uint first_index, uint own_marks[SAMPLES]) {
     uint numbers[4] = uint[4](GN_NO_SURFACE, GN_NO_SURFACE, GN_NO_SURFACE, GN_NO_SURFACE);
     EACH_SAMPLE {
-        if (owners[s] == s) {
+        if (p.owners[s] == s) {
             uint word = own_marks[s] / 32;
             uint number = marks_before[word] + uint(bitCount(marks[word] & ((1u << own_marks[s] % 32) - 1)));
             numbers[s] = number;
-            atomicOr(staged_places[number / 2], (twins[s] << 10 | THREAD * 4 + s) << (number % 2 * 16));
-            atomicMin(packet_near[number >> FRAME.header.packet_shift], floatBitsToUint(probes[s].t));
-            atomicMax(packet_far[number >> FRAME.header.packet_shift], floatBitsToUint(probes[s].t));
-            keep_surface(probes[s], first_place + number);
+            atomicOr(staged_samples[number / 2], (p.twins[s] << 10 | THREAD * 4 + s) << (number % 2 * 16));
+            atomicMin(packet_near[number >> FRAME.header.packet_shift], floatBitsToUint(p.seen[s].t));
+            atomicMax(packet_far[number >> FRAME.header.packet_shift], floatBitsToUint(p.seen[s].t));
+            keep_surface(p.seen[s], first_index + number);
         }
     }
-    EACH_PAIR(numbers[s] = owners[s] == other ? numbers[other] : numbers[s])
+    EACH_PAIR(numbers[s] = p.owners[s] == other ? numbers[other] : numbers[s])
     uint index = pixel.y * FRAME.header.width + pixel.x;
     if (is_in_view(pixel) && SAMPLES == 1)
         words(FRAME.header.surfaces).at[index] = numbers[0];
@@ -141,35 +139,35 @@ void number_surfaces(uvec2 pixel, uint first_place, uint own_marks[SAMPLES]) {
         uvec2s(FRAME.header.surfaces).at[index] = uvec2(numbers[0] | numbers[1] << 16, numbers[2] | numbers[3] << 16);
 }
 
-uint candidate_lights(uvec2 tile, uint packet, uint word, out capsule around) {
-    vec2 stretch = uintBitsToFloat(uvec2(packet_near[packet], packet_far[packet]));
+uint candidate_lights(uvec2 tile, uint packet_index, uint word, out capsule around) {
+    vec2 stretch = uintBitsToFloat(uvec2(packet_near[packet_index], packet_far[packet_index]));
     around = capsule_around(tile, stretch);
     return froxel_word(tile, stretch, word);
 }
 
 void main() {
     uvec2 tile = gl_WorkGroupID.xy, pixel = tile * GNI_TILE + pixel_in_tile(THREAD);
-    uint first_place = (tile.y * FRAME.header.tiles_across + tile.x) * TILE_PLACES;
+    uint first_index = (tile.y * FRAME.header.tiles_across + tile.x) * TILE_SAMPLES;
     clear_shared();
     barrier();
-    find_surfaces(pixel);
+    pixel_samples p = find_surfaces(pixel);
     barrier();
     uint own_marks[SAMPLES];
     EACH_SAMPLE {
-        own_marks[s] = owners[s] == s ? mark_of(probes[s].t, s) : 0;
-        if (owners[s] == s)
+        own_marks[s] = p.owners[s] == s ? mark_of(p.seen[s].t, s) : 0;
+        if (p.owners[s] == s)
             atomicOr(marks[own_marks[s] / 32], 1u << own_marks[s] % 32);
     }
     barrier();
     count_marks();
     barrier();
-    number_surfaces(pixel, first_place, own_marks);
+    number_surfaces(p, pixel, first_index, own_marks);
     barrier();
 
     uint count = marks_before[GNI_TILE_PIXELS - 1] + uint(bitCount(marks[GNI_TILE_PIXELS - 1]));
     for (uint i = THREAD; i < (count + 1) / 2; i += GNI_TILE_PIXELS)
-        FRAME.places.at[first_place / 2 + i] = staged_places[i];
+        FRAME.surface_samples.at[first_index / 2 + i] = staged_samples[i];
     if (THREAD == 0 && count > 0)
         atomicAdd(COUNTERS.covered_pixels, covered_pixels);
-    make_packets(tile, first_place, count);
+    make_packets(tile, first_index, count);
 }

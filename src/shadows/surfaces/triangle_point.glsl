@@ -46,7 +46,7 @@ triangle_point locate_point(uvec2 id, vec2 place) {
     p.edge2 = times(rows, c - a);
     p.rounding = abs_times(rows, max(abs(a), max(abs(b), abs(c)))) + abs(instance_origin(id.x, vec3(0)));
 
-    camera_ray ray = ray_through(place);
+    primary_ray ray = ray_through(place);
     p.to_camera = -unit(ray.direction);
     vec3 front = unit(place_normal(id.x, triangle_normal(b - a, c - a)));
     front = front == vec3(0) ? p.to_camera : front;

@@ -1,40 +1,61 @@
-// The rays that one invocation holds. A set of them is a bit for each.
+// One lane's share of a packet. The lane holds RAYS surfaces, with one shadow ray from each. A set of its rays has a
+// bit for each.
 #ifndef GNOMON_SHADOWS_TRACERS_PACKET_GLSL
 #define GNOMON_SHADOWS_TRACERS_PACKET_GLSL
 
-#include "shadows/tracers/passage.glsl"
+#include "shadows/jobs/runner.glsl"
 #include "shadows/surfaces/surface.glsl"
 
 layout(constant_id = CONSTANT_RAYS) const uint RAYS = 1;
+
+// No array of rays may have a variable index, or NVIDIA's compiler moves it and most of the others to memory.
 #define EACH_RAY [[unroll]] for (uint k = 0; k < RAYS; k++)
-#define RAY_NUMBER(k) ((k)*LANES + LANE) // in its job
 #define HAS_RAY(rays, k) (((rays) >> (k)&1u) != 0)
 
-#ifdef SOFT
-const bool IS_SOFT = true;
-#else
-const bool IS_SOFT = false;
-#endif
+struct packet {
+    task work;
+    uvec2 tile;
+    uint lane;
+    surface surfaces[RAYS];
+    uint own;         // the rays that have a surface
+    uint clear_lifts; // the rays whose lift is known to cross nothing
+    uint detoured;    // the rays to the current light that start from their surface's other origin
+};
 
-passage passages[RAYS];
-uint detoured; // the rays to this light that start from their surface's other origin
+// Returns a ray's number among those of the whole team.
+uint ray_number(uint lane, uint ray) {
+    return ray * LANES + lane;
+}
 
-// No private array here may have a variable index: NVIDIA's compiler then moves most of the others to memory too.
-surface surfaces[RAYS];
+// Rays past the task's end have its last surface again.
+uint surface_index(packet p, uint ray) {
+    return p.work.first + min(ray_number(p.lane, ray), p.work.count - 1);
+}
 
-surface surface_of(uint ray) {
-    surface s = surfaces[0];
-    EACH_RAY if (k == ray) s = surfaces[k];
+surface surface_of(packet p, uint ray) {
+    surface s = p.surfaces[0];
+    EACH_RAY if (k == ray) s = p.surfaces[k];
     return s;
 }
 
-void set_surface(uint ray, surface s) {
-    EACH_RAY if (k == ray || RAYS == 1) surfaces[k] = s;
+void set_surface(inout packet p, uint ray, surface s) {
+    EACH_RAY if (k == ray || RAYS == 1) p.surfaces[k] = s;
 }
 
-vec3 origin_of(uint k) {
-    surface s = surface_of(k);
-    return s.origin + (HAS_RAY(detoured, k) ? s.detour : vec3(0));
+vec3 origin_of(packet p, uint ray) {
+    surface s = surface_of(p, ray);
+    return s.origin + (HAS_RAY(p.detoured, ray) ? s.detour : vec3(0));
+}
+
+void load_surfaces(inout packet p) {
+    p.own = p.clear_lifts = p.detoured = 0;
+    [[dont_unroll]] for (uint k = 0; k < (RAYS == 1 ? 1 : (p.work.count + LANES - 1) / LANES); k++) {
+        uint index = surface_index(p, k);
+        p.own |= uint(ray_number(p.lane, k) < p.work.count && is_surface(index)) << k;
+        surface s = load_surface(index);
+        p.clear_lifts |= uint(HAS_LIFTS && lift_toward_camera(s)) << k;
+        set_surface(p, k, s);
+    }
 }
 
 #endif

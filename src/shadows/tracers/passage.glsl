@@ -1,20 +1,26 @@
-// What a ray has crossed so far, where one opaque hit does not settle it. The order of crossings does not matter.
+// A passage is what a ray has crossed so far. It serves the rays that one opaque hit does not settle: those through
+// translucent faces, and those that start inside their mesh. The order of the crossings does not matter.
 #ifndef GNOMON_SHADOWS_TRACERS_PASSAGE_GLSL
 #define GNOMON_SHADOWS_TRACERS_PASSAGE_GLSL
 
-#include "gpu/math.glsl"
+#include "shadows/surfaces/surface.glsl"
 
 struct passage {
-    float light; // the share that is left
+    float light; // the share of the light that is left
     // A ray from just inside its mesh may cross one face on its way out. Faces within `gap` of each other count
     // as one. It is negative for any other ray.
     float gap;
     float nearest, farthest;
-    bool has_left; // through a back face
+    bool has_left; // It has crossed a back face.
 };
 
 passage start_passage(float gap) {
     return passage(1.0, gap, HUGE, -HUGE, false);
+}
+
+// Starts the passage of a ray from a surface. Only some inputs have detours that lead inside the mesh.
+passage start_passage(surface s, bool is_detoured) {
+    return start_passage(HAS_INSIDE_RAYS && is_detoured ? length(s.detour) : -1);
 }
 
 // Returns whether the ray is now blocked.
@@ -33,11 +39,6 @@ bool cross_face(inout passage p, float opacity, float distance, bool is_back) {
 // A ray from inside must really find its way out: one that has met nothing began behind a wall.
 float light_at_end(passage p) {
     return p.gap < 0 || p.has_left ? p.light : 0;
-}
-
-// The share of the way to a lamp at which a ray ends, so that a face through the lamp itself does not hide it.
-float end_of_ray(vec3 lamp, vec3 to_lamp) {
-    return max(1 - (max3(abs(lamp)) / max(max3(abs(to_lamp)), 1e-30) + 1) / 1048576.0, 0.5);
 }
 
 #endif

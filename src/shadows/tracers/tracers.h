@@ -1,15 +1,31 @@
-// Runs the world's tracer over the packets that a frame has listed.
+// The table of tracers. Everything that differs between them is here, or is reached from here.
 #ifndef GNOMON_SHADOWS_TRACERS_TRACERS_H
 #define GNOMON_SHADOWS_TRACERS_TRACERS_H
 
+#include "gpu/features.h"
 #include "shadows/view.h"
 
-// Sets the size of a packet and the rays of a penumbra, before the lights are entered.
-gn_result gn_choose_tracing(recording *r, uint32_t penumbra_rays);
+// A team is the set of invocations that trace a run of a packet's surfaces together.
+typedef struct team_shape {
+    uint32_t packet_shift; // A packet has 1 << packet_shift surfaces, and at least 32.
+    uint32_t lanes;        // the invocations in a team
+    uint32_t rays;         // the surfaces that each of them holds
+    uint32_t group_teams;  // the teams in a workgroup
+} team_shape;
 
-// Sizes the lists of jobs, after the lights are entered.
-void gn_plan_tracing(recording *r);
+typedef struct tracer {
+    gpu_capability needs;
+    const builder *builder; // builds and refits the BLASes and TLASes that it traces
+    team_shape (*shape)(const gpu *g);
+    gpu_kernel (*kernel)(const recording *r, bool is_soft); // defines tracers/tracer.glsl
+    bool is_launch;                                         // Its kernel is a ray-tracing pipeline.
+    bool casts_probes;                                      // Its soft lights start with STAGE_PROBES.
+} tracer;
 
-gn_result gn_trace(recording *r);
+// Replaces GN_TRACER_AUTO by the best tracer that a device can run.
+gn_tracer gn_resolve_tracer(const gpu *g, gn_tracer kind);
+
+// Returns null for a value that names no tracer, and for GN_TRACER_AUTO.
+const tracer *gn_find_tracer(gn_tracer kind);
 
 #endif

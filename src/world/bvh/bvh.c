@@ -6,7 +6,7 @@
 #include "base/threads.h"
 #include "world/bvh/sah.h"
 
-// Below this depth runs are halved, which keeps any input within TREE_MAX_DEPTH.
+// Below this depth runs are halved, which keeps any input within BVH_MAX_DEPTH.
 #define SAH_DEPTH 36
 
 // Threads share a build in many small parts, because parts of one size seldom take equally long.
@@ -18,7 +18,7 @@ typedef struct binary_node {
     struct binary_node *halves; // two, or null
     // When this subtree may take n places in a parent, how many its first half gets; 0 is one place as a
     // whole.
-    uint8_t shares[TREE_MAX_WIDTH + 1];
+    uint8_t shares[BVH_MAX_WIDTH + 1];
     uint8_t own_share; // the same, for the places of its own node
 } binary_node;
 
@@ -29,21 +29,21 @@ typedef struct chunk {
 } chunk;
 
 // The nodes that one task has made.
-typedef struct builder {
+typedef struct node_store {
     const gpu *g;
-    const tree_input *input;
+    const bvh_input *input;
     chunk *chunks;
     uint32_t node_count;
     bool failed;
-} builder;
+} node_store;
 
 // A subtree's least cost in 1 to `places` places.
 typedef struct cost_table {
-    float costs[TREE_MAX_WIDTH + 1];
+    float costs[BVH_MAX_WIDTH + 1];
     uint32_t places;
 } cost_table;
 
-static binary_node *new_pair(builder *b) {
+static binary_node *new_pair(node_store *b) {
     if (!b->chunks || b->chunks->used == COUNT_OF(b->chunks->nodes)) {
         chunk *fresh = gn_host_allocate(b->g, 1, sizeof *fresh);
         if (!fresh)
@@ -86,7 +86,7 @@ static void combine(binary_node *node, const cost_table halves[2], uint32_t widt
 }
 
 // False where the node stays whole, as a leaf of no cost.
-static bool split(const tree_input *input, binary_node *node, uint32_t depth, item_run runs[2],
+static bool split(const bvh_input *input, binary_node *node, uint32_t depth, item_run runs[2],
                   cost_table *table) {
     table->costs[1] = 0;
     table->places = 1;
@@ -94,8 +94,8 @@ static bool split(const tree_input *input, binary_node *node, uint32_t depth, it
     return gn_split_run(&node->run, input->has_leaves ? input->width : 1, depth >= SAH_DEPTH, runs);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): at most TREE_MAX_DEPTH deep
-static void divide(builder *b, binary_node *node, uint32_t depth, cost_table *table) {
+// NOLINTNEXTLINE(misc-no-recursion): at most BVH_MAX_DEPTH deep
+static void divide(node_store *b, binary_node *node, uint32_t depth, cost_table *table) {
     item_run runs[2];
     if (!split(b->input, node, depth, runs, table))
         return;
@@ -114,7 +114,7 @@ static void divide(builder *b, binary_node *node, uint32_t depth, cost_table *ta
 
 // A node near the root, as a task. It is either split once, into two more parts, or built whole.
 typedef struct part {
-    builder own;
+    node_store own;
     binary_node *node;
     uint32_t depth;
     uint32_t first_half; // the number of that part, or 0
@@ -135,7 +135,7 @@ static void split_part(void *parts, uint32_t index) {
 }
 
 // Splits level by level, until every part is small or `capacity` is spent. Returns how many there are.
-static uint32_t split_parts(const tree_input *input, part *parts, uint32_t capacity) {
+static uint32_t split_parts(const bvh_input *input, part *parts, uint32_t capacity) {
     uint32_t largest = max_u32(MIN_PART_ITEMS, input->count / (PARTS_A_THREAD * input->threads)), count = 1;
     for (uint32_t first = 0, end = 1; first < end; first = end, end = count) {
         for (part *p = parts + first; p < parts + end && count + 2 <= capacity; p++) {
@@ -157,7 +157,7 @@ static void build_part(void *parts, uint32_t index) {
 }
 
 // Finishes the split parts from the bottom, and counts all the nodes in `whole`.
-static void join_parts(builder *whole, part *parts, uint32_t count) {
+static void join_parts(node_store *whole, part *parts, uint32_t count) {
     while (count > 0) {
         part *p = &parts[--count];
         if (p->first_half) {
@@ -175,7 +175,7 @@ typedef struct node_queue {
     uint32_t count;
 } node_queue;
 
-// NOLINTNEXTLINE(misc-no-recursion): at most TREE_MAX_WIDTH deep
+// NOLINTNEXTLINE(misc-no-recursion): at most BVH_MAX_WIDTH deep
 static void gather(node_queue *queue, const binary_node *node, uint32_t places, uint32_t share) {
     if (share == 0) {
         queue->nodes[queue->count++] = node;
@@ -210,24 +210,24 @@ static uint32_t open_node(node_queue *queue, const binary_node *node, uint32_t w
     return REFERENCE(first, queue->count - first, 0u);
 }
 
-static uint32_t leaf_reference(const tree_input *input, const binary_node *leaf) {
+static uint32_t leaf_reference(const bvh_input *input, const binary_node *leaf) {
     return REFERENCE((uint32_t)(leaf->run.items - input->items), leaf->run.count, 1u);
 }
 
-static tree_child child_for(node_queue *queue, const tree_input *input, const binary_node *node) {
+static bvh_child child_for(node_queue *queue, const bvh_input *input, const binary_node *node) {
     if (!node->halves && !input->has_leaves)
         return node->run.items[0];
     const box4 *box = &node->run.bounds;
-    tree_child child = {.lo = {box->lo[0], box->lo[1], box->lo[2]},
-                        .hi = {box->hi[0], box->hi[1], box->hi[2]}};
+    bvh_child child = {.lo = {box->lo[0], box->lo[1], box->lo[2]},
+                       .hi = {box->hi[0], box->hi[1], box->hi[2]}};
     child.reference = node->halves ? open_node(queue, node, input->width) : leaf_reference(input, node);
     for (uint32_t i = 0; !input->has_leaves && i < node->run.count; i++)
         child.tag |= node->run.items[i].tag & ~TAG_INSTANCE;
     return child;
 }
 
-static bool collapse(const builder *b, const binary_node *root, tree *out) {
-    const tree_input *input = b->input;
+static bool collapse(const node_store *b, const binary_node *root, wide_bvh *out) {
+    const bvh_input *input = b->input;
     if (!root->halves && input->has_leaves) {
         out->root = leaf_reference(input, root);
         return true;
@@ -246,7 +246,7 @@ static bool collapse(const builder *b, const binary_node *root, tree *out) {
     return out->children != NULL;
 }
 
-static void free_chunks(builder *b) {
+static void free_chunks(node_store *b) {
     while (b->chunks) {
         chunk *next = b->chunks->next;
         gn_host_free(b->g, b->chunks);
@@ -254,15 +254,15 @@ static void free_chunks(builder *b) {
     }
 }
 
-bool gn_tree_build(const gpu *g, const tree_input *input, tree *out) {
-    *out = (tree){0};
+bool gn_build_bvh(const gpu *g, const bvh_input *input, wide_bvh *out) {
+    *out = (wide_bvh){0};
     bool is_shared = input->threads > 1 && input->count > MIN_PART_ITEMS;
     // A binary tree has twice as many nodes as ends, and uneven splits make more of both.
     uint32_t capacity = is_shared ? 8 * PARTS_A_THREAD * input->threads : 1;
     part *parts = gn_host_allocate(g, capacity, sizeof *parts);
     if (!parts)
         return false;
-    builder whole = {.g = g, .input = input};
+    node_store whole = {.g = g, .input = input};
     binary_node root = {.run = gn_run_of(input->items, input->count)};
     parts[0] = (part){.own = whole, .node = &root};
     uint32_t count = is_shared ? split_parts(input, parts, capacity) : 1;

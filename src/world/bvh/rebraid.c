@@ -12,7 +12,7 @@
 typedef struct opening {
     const gn_world *world;
     ivec3 anchor;
-    tree_child *items;
+    bvh_child *items;
     uint32_t count, capacity;
 } opening;
 
@@ -22,7 +22,7 @@ static const world_mesh *mesh_of(const gn_world *world, uint32_t index) {
 }
 
 // From the rounded record, which is what the GPU places, and widened by what rounding is left.
-static tree_child placed_item(const opening *o, dbox bounds, uint32_t reference, uint32_t tag) {
+static bvh_child placed_item(const opening *o, dbox bounds, uint32_t reference, uint32_t tag) {
     const instance_record *record = &o->world->records[tag & TAG_INSTANCE];
     affine placement = affine_from_rows(record->rows);
     dbox box = dbox_mapped(bounds, &placement);
@@ -30,11 +30,11 @@ static tree_child placed_item(const opening *o, dbox bounds, uint32_t reference,
     box = (dbox){dvec3_add(box.lo, shift), dvec3_add(box.hi, shift)};
     double slack = record->inverse_rows[0].w + 0x1p-22 * dvec3_length(dbox_centre(box));
     dvec3 margin = {slack, slack, slack};
-    return (tree_child){vec3_rounded(dvec3_sub(box.lo, margin)), reference,
-                        vec3_rounded(dvec3_add(box.hi, margin)), tag};
+    return (bvh_child){vec3_rounded(dvec3_sub(box.lo, margin)), reference,
+                       vec3_rounded(dvec3_add(box.hi, margin)), tag};
 }
 
-static tree_child whole_instance(const opening *o, uint32_t index) {
+static bvh_child whole_instance(const opening *o, uint32_t index) {
     const world_instance *instance = pool_at(&o->world->instances, index);
     const world_mesh *mesh = mesh_at(o->world, instance->mesh);
     uint32_t kind = mesh->opacity == GN_OPACITY_TRANSLUCENT ? TAG_TRANSLUCENT : TAG_SOLID;
@@ -42,7 +42,7 @@ static tree_child whole_instance(const opening *o, uint32_t index) {
                        index | kind | (uint32_t)instance->mask << TAG_MASK_SHIFT);
 }
 
-static bool children_lie_apart(tree_child *children, uint32_t count) {
+static bool children_lie_apart(bvh_child *children, uint32_t count) {
     box4 whole = gn_run_of(children, count).bounds;
     float sum = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -51,7 +51,7 @@ static bool children_lie_apart(tree_child *children, uint32_t count) {
 }
 
 // An item's area, or -1 if it cannot be opened. Only one of `least` area or more is looked into.
-static float priority(const opening *o, const tree_child *item, float least) {
+static float priority(const opening *o, const bvh_child *item, float least) {
     uint32_t first = REFERENCE_FIRST(item->reference), count = REFERENCE_COUNT(item->reference);
     if (REFERENCE_IS_LEAF(item->reference) || count - 1 > o->capacity - o->count)
         return -1;
@@ -62,9 +62,9 @@ static float priority(const opening *o, const tree_child *item, float least) {
     return area < least || children_lie_apart(mesh->children + first, count) ? area : -1;
 }
 
-static void open_item(opening *o, tree_child *item) {
+static void open_item(opening *o, bvh_child *item) {
     uint32_t node = item->reference, tag = item->tag;
-    const tree_child *children = mesh_of(o->world, tag & TAG_INSTANCE)->children + REFERENCE_FIRST(node);
+    const bvh_child *children = mesh_of(o->world, tag & TAG_INSTANCE)->children + REFERENCE_FIRST(node);
     for (uint32_t i = 0; i < REFERENCE_COUNT(node); i++) {
         dbox bounds = {dvec3_from_vec3(children[i].lo), dvec3_from_vec3(children[i].hi)};
         *(i == 0 ? item : &o->items[o->count++]) = placed_item(o, bounds, children[i].reference, tag);
@@ -74,7 +74,7 @@ static void open_item(opening *o, tree_child *item) {
 // Opens all that is at least as large as `least`, and gives the largest priority that may be left.
 static float open_round(opening *o, float least) {
     float largest = -1;
-    for (tree_child *item = o->items; item < o->items + o->count; item++) {
+    for (bvh_child *item = o->items; item < o->items + o->count; item++) {
         float left = priority(o, item, least);
         while (left >= least) {
             open_item(o, item);
@@ -85,8 +85,8 @@ static float open_round(opening *o, float least) {
     return largest;
 }
 
-gn_result gn_open_instances(const gn_world *world, const index_list *instances, ivec3 anchor, uint32_t spare,
-                            tree_input *input) {
+gn_result gn_rebraid(const gn_world *world, const index_list *instances, ivec3 anchor, uint32_t spare,
+                     bvh_input *input) {
     uint64_t wanted = 0;
     for (uint32_t i = 0; i < instances->count; i++)
         wanted += mesh_of(world, instances->indices[i])->child_count;

@@ -6,7 +6,7 @@
 
 // Fills `input->items` and `input->count` with at most `spare` items more than there are instances, bounded
 // around `anchor`. The caller frees the items.
-gn_result gn_open_instances(const gn_world *world, const index_list *instances, ivec3 anchor, uint32_t spare,
-                            tree_input *input);
+gn_result gn_rebraid(const gn_world *world, const index_list *instances, ivec3 anchor, uint32_t spare,
+                     bvh_input *input);
 
 #endif

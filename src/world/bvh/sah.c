@@ -24,7 +24,7 @@
 static const box4 empty_box = {{INFINITY, INFINITY, INFINITY, INFINITY},
                                {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
 
-static inline box4 box_of(const tree_child *item) {
+static inline box4 box_of(const bvh_child *item) {
     box4 box;
     memcpy(&box, item, sizeof box);
     return box;
@@ -37,7 +37,7 @@ static inline void grow(box4 *restrict box, const box4 *restrict other) {
         box->hi[i] = box->hi[i] > other->hi[i] ? box->hi[i] : other->hi[i];
 }
 
-static inline float key_of(const tree_child *item, int axis) {
+static inline float key_of(const bvh_child *item, int axis) {
     switch (axis) {
     case 0:
         return item->lo.x + item->hi.x;
@@ -50,7 +50,7 @@ static inline float key_of(const tree_child *item, int axis) {
     }
 }
 
-item_run gn_run_of(tree_child *items, uint32_t count) {
+item_run gn_run_of(bvh_child *items, uint32_t count) {
     box4 bounds = empty_box;
     for (uint32_t i = 0; i < count; i++) {
         box4 box = box_of(&items[i]);
@@ -71,7 +71,7 @@ typedef struct binning {
 static void find_keys(const item_run *run, binning *bins) {
     box4 range = empty_box;
     for (uint32_t i = 0; i < bins->samples; i++) {
-        const tree_child *item = &run->items[(size_t)i * bins->stride];
+        const bvh_child *item = &run->items[(size_t)i * bins->stride];
         box4 key = {{key_of(item, 0), key_of(item, 1), key_of(item, 2), key_of(item, 3)}, {0}};
         memcpy(key.hi, key.lo, sizeof key.hi);
         memcpy(bins->places[i], key.lo, sizeof key.lo);
@@ -167,10 +167,10 @@ static plane best_plane(const item_run *run, const binning *bins, uint32_t leaf_
 
 // Without a branch on the side, which could not be predicted.
 static inline uint32_t partition(const item_run *run, int axis, float start, float scale, float limit) {
-    tree_child *items = run->items, *near = items;
-    for (tree_child *at = items, *end = items + run->count; at < end; at++) {
+    bvh_child *items = run->items, *near = items;
+    for (bvh_child *at = items, *end = items + run->count; at < end; at++) {
         bool is_near = (key_of(at, axis) - start) * scale < limit;
-        tree_child item = *at;
+        bvh_child item = *at;
         *at = *near;
         *near = item;
         near += is_near;

@@ -12,11 +12,11 @@ typedef struct box4 {
 
 typedef struct item_run {
     box4 bounds;
-    tree_child *items;
+    bvh_child *items;
     uint32_t count;
 } item_run;
 
-item_run gn_run_of(tree_child *items, uint32_t count);
+item_run gn_run_of(bvh_child *items, uint32_t count);
 
 // Reorders a run into two that are not empty; `evenly` halves it instead. False for a run of at most
 // `leaf_size` items that is better left whole.
@@ -27,7 +27,7 @@ static inline float half_area(const box4 *box) {
     return x * y + y * z + z * x;
 }
 
-static inline float child_area(const tree_child *child) {
+static inline float child_area(const bvh_child *child) {
     return half_area(
         &(box4){{child->lo.x, child->lo.y, child->lo.z}, {child->hi.x, child->hi.y, child->hi.z}});
 }

@@ -1,18 +1,28 @@
-// A soft light by the beam tracer. One widened beam finds the triangles that may hide any of the disc from any ray.
-// Each ray keeps a bit for each of its samples, and an edge clears those on its inner side (after Sintorn, Eisemann
-// and Assarsson 2008, but with no tables, so that it stays watertight). A leaf deals its pairs of a triangle and a ray
-// out to the lanes, and only a pair with an edge across the disc pays for the samples.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Fills the mask for soft lights with the beam, a subgroup for each packet. One widened beam finds the triangles that
+// may hide any of the disc from any ray. Each ray keeps a bit for each of its samples, and an edge clears those on its
+// inner side. That follows Sintorn, Eisemann and Assarsson (2008), but without their tables, so that it stays
+// watertight. A leaf deals its pairs of a triangle and a ray out to the lanes, and only a pair with an edge across the
+// disc pays for the samples.
 #include "shadows/beam/cuts.glsl"
+#include "shadows/beam/team.glsl"
 #include "shadows/penumbra/penumbra.glsl"
+#include "shadows/tracers/fill.glsl"
 
-#define DEPTH_STEPS 1024.0 // of optical depth, for each halving of the light
+#define DEPTH_STEPS 1024.0 // An optical depth of this many steps halves the light.
 
-// For each ray of the packet.
-shared uint clear_samples[PACKET];
-const uint VEILS = HAS_TRANSLUCENCY ? PACKET : 1;
-shared uint veiled_samples[VEILS], optical_depths[VEILS]; // behind something translucent, and summed over those
+// Each ray of the team has a set of the samples that nothing opaque hides, a set of those that lie behind something
+// translucent, and the optical depth summed over the second set.
+const uint VEILS = HAS_TRANSLUCENCY ? TEAM_RAYS : 1;
+shared uint clear_samples[TEAM_RAYS];
+shared uint veiled_samples[VEILS], optical_depths[VEILS];
 
-uvec4 turns, counted_samples; // of this lane's rays
+// These are the patterns of one pass, with a component for each of a lane's rays.
+struct patterns {
+    uvec4 turns;   // the cosine and the sine of the pattern's turn, in 16 bits each
+    uvec4 counted; // the set of samples that count
+};
 
 struct soft_ray {
     uint number;
@@ -28,13 +38,14 @@ vec3 central_direction(vec3 origin) {
     return vec3(0, 0, 1) - origin * bundle.light.nearness;
 }
 
-soft_ray ray_numbered(uint number) {
-    vec3 origin = origin_at(point_numbered(number));
+// Fetches any ray from the lane that holds it.
+soft_ray fetch_ray(bundle_rays r, uvec4 turns, uint number) {
+    vec3 origin = origin_at(fetch_projected(r, number));
     uint turn = word_among(subgroupShuffle(turns, number % LANES), number / LANES);
     return soft_ray(number, origin, central_direction(origin), unpackSnorm2x16(turn) * bundle.light.tangent);
 }
 
-// Where a plane through a ray's origin cuts the disc.
+// Returns the line in which a plane through a ray's origin cuts the disc.
 vec3 line_of(vec3 normal, vec3 central, vec2 turn) {
     precise float constant = fma(normal.x, central.x, fma(normal.y, central.y, normal.z * central.z));
     return turned_back(vec3(normal.xy, constant), turn);
@@ -59,18 +70,19 @@ uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, uin
     return through;
 }
 
-// Of the disc's centre over a plane, for a disc at a distance of 1.
+// Returns the height of the disc's centre over a plane, for a disc at a distance of 1.
 float centre_height(vec4 plane) {
     return plane.z + plane.w * bundle.light.nearness;
 }
 
-// How far the disc reaches to each side of a plane of unit normal.
+// Returns how far the disc reaches to each side of a plane of unit normal.
 vec2 light_heights(vec4 plane) {
     return centre_height(plane) + vec2(-1, 1) * (length(plane.xy) * bundle.light.tangent);
 }
 
-void shade_pair(bool is_pair, uint number, mat3 corners, vec4 plane, uint instance, uint triangle) {
-    soft_ray ray = ray_numbered(number);
+// Clears the samples of one ray that one triangle hides.
+void test_pair(bool is_pair, soft_ray ray, mat3 corners, vec4 plane, uint instance, uint triangle) {
+    uint number = ray.number;
     float side = -sign(dot(plane, vec4(ray.origin, 1)));
     vec2 heights = light_heights(plane) * side;
     uint hit = is_pair && max(heights.x, heights.y) > 0 ? clear_samples[number] : 0;
@@ -100,7 +112,7 @@ void shade_pair(bool is_pair, uint number, mat3 corners, vec4 plane, uint instan
         atomicAnd(clear_samples[number], ~hit);
 }
 
-// The least and the greatest that an edge's line takes, over all the origins and the whole disc.
+// Returns the least and the greatest value that an edge's line takes, over all the origins and the whole disc.
 vec2 edge_range(vec3 from, vec3 to) {
     vec3 along = to - from, normal = cross(from, along), half_size = bundle.reach;
     vec3 slope = vec3(-along.y, along.x, 0) - normal * bundle.light.nearness;
@@ -110,19 +122,22 @@ vec2 edge_range(vec3 from, vec3 to) {
     return normal.z + vec2(-reach, reach);
 }
 
-void shade_pairs(deal d, mat3 corners, vec4 plane, visit leaf) {
+void test_pairs(inout bundle_rays r, uvec4 turns, deal d, mat3 corners, vec4 plane, visit leaf) {
     for (uint first = 0; first < d.total; first += LANES) {
         uvec2 pair = dealt_pair(d, first);
-        shade_pair(first + LANE < d.total, pair.y, of_lane(corners, pair.x), subgroupShuffle(plane, pair.x), leaf.space,
-                   REFERENCE_FIRST(leaf.reference) + pair.x);
+        mat3 dealt_corners = of_lane(corners, pair.x);
+        vec4 dealt_plane = subgroupShuffle(plane, pair.x);
+        test_pair(first + LANE < d.total, fetch_ray(r, turns, pair.y), dealt_corners, dealt_plane, leaf.space,
+                  REFERENCE_FIRST(leaf.reference) + pair.x);
         share();
     }
     bvec4 is_lit = bvec4(false);
-    EACH_RAY is_lit[k] = clear_samples[RAY_NUMBER(k)] != 0;
-    alive = set_of(is_lit);
+    EACH_RAY is_lit[k] = clear_samples[ray_number(LANE, k)] != 0;
+    r.alive = set_of(is_lit);
 }
 
-void trace_leaf(visit leaf) {
+// A ray stays alive while any of its samples is clear.
+void trace_leaf(inout bundle_rays r, uvec4 turns, visit leaf) {
     leaf_triangle t = place_triangle(leaf, bundle.centre);
     float reach;
     vec4 plane = plane_of(t, leaf.space, reach);
@@ -130,33 +145,33 @@ void trace_leaf(visit leaf) {
     vec2 heights = light_heights(plane);
     bvec2 may_hide = bvec2(heights.y > 0 && plane.w < reach, heights.x < 0 && plane.w > -reach);
     mat3 corners = in_axes(t.corners, bundle.light.axes);
-    ray_set rays = t.is_own && any(may_hide) ? rays_behind(corners) : ray_set(0);
+    ray_set rays = t.is_own && any(may_hide) ? rays_behind(r.alive, corners) : ray_set(0);
     if (!in_any_lane(has_any(rays)))
         return;
     mat2x3 ranges = transpose(mat3x2(edge_range(corners[0], corners[1]), edge_range(corners[1], corners[2]),
                                      edge_range(corners[2], corners[0])));
     bool is_near = (may_hide.x && min3(ranges[1]) >= 0) || (may_hide.y && max3(ranges[0]) <= 0);
-    shade_pairs(start_deal(is_near ? rays : ray_set(0)), corners, plane, leaf);
+    test_pairs(r, turns, start_deal(is_near ? rays : ray_set(0)), corners, plane, leaf);
 }
 
-vec3 own_central(uint ray) {
-    vec3 point = points[0];
-    EACH_RAY point = k == ray ? points[k] : point;
-    return central_direction(origin_at(point));
+vec3 own_central(bundle_rays r, uint ray) {
+    return central_direction(origin_at(own_projected(r, ray)));
 }
 
-// The share of the light that reaches one of this lane's rays.
-float light_of(uint k) {
-    uint clear = clear_samples[RAY_NUMBER(k)], counted = word_among(counted_samples, k);
-    uint veiled = HAS_TRANSLUCENCY ? veiled_samples[RAY_NUMBER(k)] : 0;
-    float through = veiled != 0 ? exp2(float(optical_depths[RAY_NUMBER(k)]) / (-DEPTH_STEPS * float(bitCount(veiled)))) : 1;
-    vec3 central = own_central(k);
-    surface s = surface_of(k);
+// Returns the share of the light that reaches one of this lane's rays.
+float light_of(packet p, bundle_rays r, patterns samples, uint k) {
+    uint clear = clear_samples[ray_number(LANE, k)], counted = word_among(samples.counted, k);
+    uint veiled = HAS_TRANSLUCENCY ? veiled_samples[ray_number(LANE, k)] : 0;
+    float through = 1;
+    if (veiled != 0)
+        through = exp2(float(optical_depths[ray_number(LANE, k)]) / (-DEPTH_STEPS * float(bitCount(veiled))));
+    vec3 central = own_central(r, k);
+    surface s = surface_of(p, k);
     vec2 sums = vec2(float(bitCount(clear & ~veiled)) + float(bitCount(clear & veiled)) * through, bitCount(counted));
     // A small light well above the horizon has even weights, to within a hundredth.
     bool is_even = clear == 0 || (clear == counted && (veiled == 0 || veiled == counted));
     if (!is_even && bundle.light.tangent > cosines(s, normalize(bundle.light.axes * central)).x / 24) {
-        vec2 turn = unpackSnorm2x16(word_among(turns, k));
+        vec2 turn = unpackSnorm2x16(word_among(samples.turns, k));
         sums = vec2(0);
         [[dont_unroll]] for (uint i = 0; i < DISC_SAMPLES; i++)
             sums += vec2(float(clear >> i & 1u) * ((veiled >> i & 1u) != 0 ? through : 1), counted >> i & 1u) *
@@ -165,84 +180,86 @@ float light_of(uint k) {
     return share_of(sums);
 }
 
-void choose_samples(job j, uint group, light_record light, uint pass) {
-    turns = counted_samples = uvec4(0);
+patterns choose_samples(packet p, bundle_rays r, uint group, light_record light, uint pass) {
+    uvec4 turns = uvec4(0), counted = uvec4(0);
     uint low = 0; // the rays that see the light near their horizon
     EACH_RAY {
-        turns[k] = packSnorm2x16(pattern_turn(pattern_noise(j, place_of(j, k)), pass, push.passes));
-        counted_samples[k] = HAS_RAY(group, k) ? ALL_SAMPLES : 0;
-        low |= uint(may_meet_horizon(bundle.light, surfaces[k], toward(light, origin_of(k)))) << k;
+        turns[k] = packSnorm2x16(pattern_turn(pattern_noise(p, k), pass, push.jobs.passes));
+        counted[k] = HAS_RAY(group, k) ? ALL_SAMPLES : 0;
+        low |= uint(may_meet_horizon(bundle.light, p.surfaces[k], toward(light, origin_of(p, k)))) << k;
     }
     for (low &= group; low != 0; low &= low - 1) {
         uint ray = uint(findLSB(low));
         vec2 turn = unpackSnorm2x16(word_among(turns, ray));
-        uint above = samples_above_horizon(bundle.light, surface_of(ray), own_central(ray), turn);
-        EACH_RAY counted_samples[k] = k == ray ? above : counted_samples[k];
+        uint above = samples_above_horizon(bundle.light, surface_of(p, ray), own_central(r, ray), turn);
+        EACH_RAY counted[k] = k == ray ? above : counted[k];
     }
-    if (in_any_lane(may_be_cut(bundle.light, light, bundle.end)))
-        counted_samples = joined_samples(counted_samples, turns, light.mask);
-    // A turn of no length puts a sample at the centre.
+    if (in_any_lane(may_be_cut(light, bundle.light, bundle.end)))
+        counted = joined_samples(counted, turns, light.mask);
+    // Where no sample counts, a turn of no length puts one at the centre.
     EACH_RAY {
-        turns[k] = counted_samples[k] != 0 ? turns[k] : 0;
-        counted_samples[k] = max(counted_samples[k], 1);
+        turns[k] = counted[k] != 0 ? turns[k] : 0;
+        counted[k] = max(counted[k], 1);
+    }
+    return patterns(turns, counted);
+}
+
+void walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask) {
+    r.alive = set_of(group);
+    walk w = start_walk(mask << TAG_MASK_SHIFT);
+    while (w.size > 0) {
+        visit next = pop(w);
+        if (REFERENCE_IS_LEAF(next.reference)) {
+            trace_leaf(r, turns, next);
+            w.size = has_any(r.alive) ? w.size : 0;
+        } else {
+            descend(w, next, r);
+        }
     }
 }
 
-float shares[RAYS];
-
-void trace_pass(job j, uint group, light_record light, uint pass) {
-    choose_samples(j, group, light, pass);
+// Adds the light that one pass finds to the `sums` of a group's rays.
+void trace_pass(packet p, bundle_rays r, uint group, light_record light, uint pass, inout float sums[RAYS]) {
+    patterns samples = choose_samples(p, r, group, light, pass);
     EACH_RAY {
-        clear_samples[RAY_NUMBER(k)] = HAS_RAY(group, k) ? counted_samples[k] : 0;
+        clear_samples[ray_number(LANE, k)] = HAS_RAY(group, k) ? samples.counted[k] : 0;
         if (HAS_TRANSLUCENCY)
-            veiled_samples[RAY_NUMBER(k)] = optical_depths[RAY_NUMBER(k)] = 0;
+            veiled_samples[ray_number(LANE, k)] = optical_depths[ray_number(LANE, k)] = 0;
     }
-    walk_bundle(group, light.mask);
-    [[dont_unroll]] for (uint ray = 0; ray < RAYS && has_any(alive); ray++) {
-        float arrived = light_of(ray);
-        EACH_RAY shares[k] += k == ray && HAS_RAY(group, k) ? arrived : 0;
+    walk_bundle(r, samples.turns, group, light.mask);
+    [[dont_unroll]] for (uint ray = 0; ray < RAYS && has_any(r.alive); ray++) {
+        float arrived = light_of(p, r, samples, ray);
+        EACH_RAY sums[k] += k == ray && HAS_RAY(group, k) ? arrived : 0;
     }
     share();
 }
 
-// Each pass rounds its share at a point of its own, so that full light sums to exactly 255.
-void add_pass(uvec2 place, float light) {
-    uint steps = uint(min(light, 1.0) * 255 + 0.5 + float(push.pass)) / push.passes;
-    if (steps > 0)
-        atomicAdd(words(FRAME.header.answers).at[place.x], steps << place.y);
-}
-
-uint answer_rays(job j, uvec4 entry, light_record light, uint rays, out bool is_stored) {
+uint trace_light(packet p, light_record light, inout uint rays, out float shares[RAYS]) {
     EACH_RAY {
         shares[k] = 0;
-        if (IS_RETRY)
-            rays &= ~(uint(pattern_noise(j, place_of(j, k)) < 0) << k);
+        if (is_second_look())
+            rays &= ~(uint(pattern_noise(p, k) < 0) << k);
     }
-    bool takes_one = LIMITS_LOOPS && push.round == ROUNDS - 1;
-    uint left = rays, first_pass = takes_one ? push.pass : 0, passes = takes_one ? 1 : push.passes;
+    uint left = rays;
     while (in_any_lane(left != 0)) {
         // The rays of a group share one disc, so they must see it from nearly the same side.
-        uint group = start_bundle(left, light, 0.1);
-        need_tables();
-        for (uint pass = 0; pass < passes; pass++)
-            trace_pass(j, group, light, first_pass + pass);
+        bundle_rays r;
+        uint group = start_bundle(p, left, light, 0.1, r);
+        need_tables(r);
+        for (uint pass = 0; pass < p.work.passes; pass++)
+            trace_pass(p, r, group, light, p.work.first_pass + pass, shares);
         left &= ~group;
     }
-    is_stored = !was_cut_off();
 
-    uint partial = 0, signs = 0;
+    // A ray in a penumbra is counted once for each of its samples, and any other ray once.
+    uint partial = 0;
     EACH_RAY {
-        float light = is_stored ? stored_share(share_of(vec2(shares[k], passes))) : 0;
-        uvec2 place = answer_place(j, entry, RAY_NUMBER(k));
-        if (takes_one)
-            add_pass(place, light);
-        else
-            store_byte(place, light);
-        partial += uint(light > 0 && light < 1);
-        signs |= is_stored && HAS_RAY(rays, k) ? penumbra_signs(light) : 0;
+        shares[k] = share_of(vec2(shares[k], p.work.passes));
+        partial += uint(shares[k] > 0 && stored_share(shares[k]) < 1);
     }
-    signs = (in_any_lane((signs & SAW_LIGHT) != 0) ? SAW_LIGHT : 0) | (in_any_lane((signs & SAW_SHADOW) != 0) ? SAW_SHADOW : 0);
-    if (LANE == 0)
-        mark_penumbra(j, entry, light, signs);
-    return (first_pass == 0 ? uint(bitCount(rays)) - partial : 0) + partial * passes * DISC_SAMPLES;
+    return (p.work.first_pass == 0 ? uint(bitCount(rays)) - partial : 0) + partial * p.work.passes * DISC_SAMPLES;
+}
+
+void main() {
+    fill_mask(flat_workgroup(), LANE);
 }

@@ -1,11 +1,12 @@
-#include "world/driver/structures.h"
+// Builds, compacts and refits the driver's acceleration structures, for the query and pipeline tracers.
+#include "world/builder.h"
 
 #define BOTTOM VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR
 #define TOP VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR
 #define COMPACTED_SIZE VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR
 #define SHARED_SCRATCH ((VkDeviceSize)64 << 20)
 
-// The meshes built in one frame, whose compacted sizes are being measured.
+// These are the meshes that were built in one frame, whose compacted sizes are being measured.
 typedef struct compaction {
     struct compaction *next;
     gpu_range *queries;
@@ -101,9 +102,9 @@ static void record_copy(const gpu *g, VkCommandBuffer commands, const gpu_range 
     g->vk.CmdCopyAccelerationStructureKHR(commands, &copy);
 }
 
-// Builds overlap until their shared scratch memory is used up.
-static gn_result build_bottom_levels(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
-                                     uint32_t count, gpu_range **scratch) {
+// Builds overlap until their shared scratch memory is used up. The first barrier also waits for the geometry.
+static gn_result record_builds(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                               uint32_t count, gpu_range **scratch) {
     gpu *g = world->g;
     VkDeviceSize used = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -118,13 +119,12 @@ static gn_result build_bottom_levels(gn_world *world, VkCommandBuffer commands, 
             gn_gpu_barrier(g, commands);
             used = 0;
         }
-        TRY(reserve_structure(world, BOTTOM, build.sizes.accelerationStructureSize, &mesh->structure));
+        TRY(reserve_structure(world, BOTTOM, build.sizes.accelerationStructureSize, &mesh->driver_blas));
         if (mesh->deformable)
-            TRY(reserve_structure(world, BOTTOM, build.sizes.accelerationStructureSize,
-                                  &mesh->rest_structure));
-        record_build(g, commands, &build, mesh->deformable ? mesh->rest_structure : mesh->structure,
+            TRY(reserve_structure(world, BOTTOM, build.sizes.accelerationStructureSize, &mesh->rest_blas));
+        record_build(g, commands, &build, mesh->deformable ? mesh->rest_blas : mesh->driver_blas,
                      (*scratch)->address + used);
-        mesh->structure_address = gn_structure_address(g, mesh->structure->structure);
+        mesh->driver_blas_address = gn_structure_address(g, mesh->driver_blas->structure);
         used += needed;
     }
     return GN_SUCCESS;
@@ -137,7 +137,7 @@ static void drop_first_compaction(gn_world *world, compaction **link) {
     gn_host_free(world->g, dropped);
 }
 
-void gn_drop_compactions(gn_world *world) {
+static void drop_compactions(gn_world *world) {
     while (world->compactions)
         drop_first_compaction(world, &world->compactions);
 }
@@ -156,21 +156,22 @@ static gn_result start_compaction(gn_world *world, VkCommandBuffer commands, con
     for (uint32_t i = 0; i < count; i++) {
         const world_mesh *mesh = mesh_at(world, meshes[i]);
         if (mesh->deformable) {
-            record_copy(g, commands, mesh->rest_structure, mesh->structure,
+            record_copy(g, commands, mesh->rest_blas, mesh->driver_blas,
                         VK_COPY_ACCELERATION_STRUCTURE_MODE_CLONE_KHR);
             continue;
         }
-        g->vk.CmdWriteAccelerationStructuresPropertiesKHR(
-            commands, 1, &mesh->structure->structure, COMPACTED_SIZE, batch->queries->queries, batch->count);
+        g->vk.CmdWriteAccelerationStructuresPropertiesKHR(commands, 1, &mesh->driver_blas->structure,
+                                                          COMPACTED_SIZE, batch->queries->queries,
+                                                          batch->count);
         batch->meshes[batch->count++] = (gn_mesh){meshes[i], mesh->slot.generation};
     }
     return GN_SUCCESS;
 }
 
-gn_result gn_build_structures(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+static gn_result build_blases(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
                               uint32_t count) {
     gpu_range *scratch = NULL;
-    gn_result result = build_bottom_levels(world, commands, meshes, count, &scratch);
+    gn_result result = record_builds(world, commands, meshes, count, &scratch);
     gn_gpu_release(world->g, &scratch);
     gn_gpu_barrier(world->g, commands);
     return result == GN_SUCCESS ? start_compaction(world, commands, meshes, count) : result;
@@ -190,16 +191,17 @@ static gn_result compact(gn_world *world, VkCommandBuffer commands, const compac
         gn_gpu_release(g, &compacted);
         return result;
     }
-    record_copy(g, commands, mesh->structure, compacted, VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR);
-    gn_gpu_release(g, &mesh->structure);
-    mesh->structure = compacted;
-    mesh->structure_address = gn_structure_address(g, compacted->structure);
+    record_copy(g, commands, mesh->driver_blas, compacted, VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR);
+    gn_gpu_release(g, &mesh->driver_blas);
+    mesh->driver_blas = compacted;
+    mesh->driver_blas_address = gn_structure_address(g, compacted->structure);
     if (mesh->users > 0)
-        world->tops[TOP_STATIC].is_structure_stale = world->tops[TOP_MOVING].is_structure_stale = true;
+        world->tops[TOP_STATIC].is_displaced = world->tops[TOP_MOVING].is_displaced = true;
     return GN_SUCCESS;
 }
 
-gn_result gn_compact_structures(gn_world *world, VkCommandBuffer commands) {
+// A BLAS's compacted size is known only once its build has finished.
+static gn_result compact_blases(gn_world *world, VkCommandBuffer commands) {
     for (compaction **link = &world->compactions; *link;) {
         compaction *batch = *link;
         if (batch->frame > world->g->finished_frame) {
@@ -216,20 +218,29 @@ gn_result gn_compact_structures(gn_world *world, VkCommandBuffer commands) {
     return GN_SUCCESS;
 }
 
-gn_result gn_refit_structure(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh) {
+static uint32_t refit_steps(const world_mesh *mesh) {
+    (void)mesh;
+    return 1;
+}
+
+// A refit always starts from the rest pose, so that no earlier pose affects the result.
+static gn_result refit_blas(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh,
+                            uint32_t step) {
+    (void)step;
     gpu *g = world->g;
     structure_build build;
     gpu_range *scratch;
     describe_mesh(g, mesh, &build);
     TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, build.sizes.updateScratchSize, NULL, &scratch));
     build.info.mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
-    build.info.srcAccelerationStructure = mesh->rest_structure->structure;
-    record_build(g, commands, &build, mesh->structure, scratch->address);
+    build.info.srcAccelerationStructure = mesh->rest_blas->structure;
+    record_build(g, commands, &build, mesh->driver_blas, scratch->address);
     gn_gpu_release(g, &scratch);
     return GN_SUCCESS;
 }
 
-// Rounded just as the shaders round it, so that every tracer has the instance in the same place.
+// The transform is rounded just as the shaders round it, so that every tracer has the instance in the same
+// place.
 static VkAccelerationStructureInstanceKHR describe_instance(const gn_world *world, uint32_t index) {
     const world_instance *instance = pool_at(&world->instances, index);
     const instance_record *record = &world->records[index];
@@ -239,15 +250,16 @@ static VkAccelerationStructureInstanceKHR describe_instance(const gn_world *worl
     VkAccelerationStructureInstanceKHR described = {.instanceCustomIndex = index & TAG_INSTANCE,
                                                     .mask = instance->mask,
                                                     .accelerationStructureReference =
-                                                        mesh_at(world, instance->mesh)->structure_address};
+                                                        mesh_at(world, instance->mesh)->driver_blas_address};
     memcpy(&described.transform, record->rows, sizeof described.transform);
     for (int i = 0; i < 3; i++)
         described.transform.matrix[i][3] += (float)cells[i] * (float)ANCHOR_CELL;
     return described;
 }
 
-gn_result gn_build_top_structure(gn_world *world, VkCommandBuffer commands, const index_list *instances,
-                                 top_level *top) {
+static gn_result build_tlas(gn_world *world, VkCommandBuffer commands, const index_list *instances,
+                            const bvh_input *items, top_level *top) {
+    (void)items;
     gpu *g = world->g;
     gpu_staging staging;
     TRY(gn_gpu_stage(g, instances->count * sizeof(VkAccelerationStructureInstanceKHR), &staging));
@@ -262,9 +274,18 @@ gn_result gn_build_top_structure(gn_world *world, VkCommandBuffer commands, cons
         .data.deviceAddress = staging.address};
     measure(g, TOP, 0, &build);
     TRY(gn_gpu_reserve(g, build.sizes.buildScratchSize, &world->tree_bytes, &top->scratch));
-    TRY(reserve_structure(world, TOP, build.sizes.accelerationStructureSize, &top->structure));
+    TRY(reserve_structure(world, TOP, build.sizes.accelerationStructureSize, &top->driver_tlas));
     gn_gpu_barrier(g, commands);
-    record_build(g, commands, &build, top->structure, top->scratch->address);
-    top->structure_address = gn_structure_address(g, top->structure->structure);
+    record_build(g, commands, &build, top->driver_tlas, top->scratch->address);
+    top->driver_tlas_address = gn_structure_address(g, top->driver_tlas->structure);
     return GN_SUCCESS;
 }
+
+const builder gn_driver_builder = {.build_blases = build_blases,
+                                   .compact_blases = compact_blases,
+                                   .refit_steps = refit_steps,
+                                   .refit_blas = refit_blas,
+                                   .build_tlas = build_tlas,
+                                   .forget = drop_compactions,
+                                   .minds_displacement = true,
+                                   .takes_host_tlas = true};

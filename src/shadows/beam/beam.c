@@ -1,0 +1,57 @@
+#include "shadows/beam/beam.h"
+
+#define MOST_RAYS_OF_A_LANE 4
+
+static const uint32_t hard_code[] = {
+#include "hard.comp.inc"
+};
+static const uint32_t soft_code[] = {
+#include "soft.comp.inc"
+};
+static const uint32_t clearance_code[] = {
+#include "clearance.comp.inc"
+};
+
+// The more rays share a walk, the less each pays for it, until their registers crowd other walks out of a
+// GPU. A packet's answers must fill whole words, so it may be more than the smallest subgroups can hold.
+team_shape gn_beam_shape(const gpu *g) {
+    uint32_t shift = g->lanes > 64 ? 7 : g->lanes >= 16 ? 6 : 5;
+    return (team_shape){.packet_shift = shift,
+                        .lanes = g->lanes,
+                        .rays = min_u32((1u << shift) / g->lanes, MOST_RAYS_OF_A_LANE),
+                        .group_teams = 1};
+}
+
+// Past its room, a walk's stack grows by one entry for each level. It is rounded up, since each size needs
+// its own pipelines.
+static uint32_t stack_size(const gn_world *world) {
+    uint32_t levels =
+        world->mesh_levels + max_u32(world->tops[TOP_STATIC].levels, world->tops[TOP_MOVING].levels);
+    uint32_t step = world->g->lanes < BVH_MAX_WIDTH ? 96 : 16;
+    return (uint32_t)align_up(STACK_ROOM + levels + 1, step);
+}
+
+gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader) {
+    gpu_kernel kernel = gn_view_kernel(r, shader);
+    kernel.pins_subgroups = true;
+    kernel.constants[CONSTANT_LANES] = r->g->lanes;
+    kernel.constants[CONSTANT_STACK] = stack_size(r->view->world);
+    return kernel;
+}
+
+gpu_kernel gn_beam_kernel(const recording *r, bool is_soft) {
+    return gn_walking_kernel(r, is_soft ? GPU_SHADER(soft_code) : GPU_SHADER(hard_code));
+}
+
+gn_result gn_find_clearances(const recording *r) {
+    const gn_world *world = r->view->world;
+    if (!r->needs_clearances || !world->has_bvhs || world->uses_host_tlas)
+        return GN_SUCCESS;
+    // It reads no surfaces and no alpha, so one pipeline serves every view.
+    gpu_kernel kernel = gn_walking_kernel(r, GPU_SHADER(clearance_code));
+    kernel.constants[CONSTANT_SAMPLES] = 1;
+    kernel.constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
+    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g);
+    job_plan plan = {.jobs = r->frame.header.entry_count, .items = 1, .task_items = 1, .group_teams = 1};
+    return gn_run_numbered_jobs(r, &kernel, &plan);
+}

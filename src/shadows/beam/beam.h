@@ -1,0 +1,17 @@
+// The beam tracer, in which a subgroup walks gnomon's own BVHs once for all of a packet's rays to a light.
+#ifndef GNOMON_SHADOWS_BEAM_BEAM_H
+#define GNOMON_SHADOWS_BEAM_BEAM_H
+
+#include "shadows/tracers/tracers.h"
+
+team_shape gn_beam_shape(const gpu *g);
+gpu_kernel gn_beam_kernel(const recording *r, bool is_soft);
+
+// Makes a kernel of any shader that uses walk.glsl.
+gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader);
+
+// Finds the soft lamps that have no triangle near them. It serves every tracer, if the world has gnomon's
+// BVHs.
+gn_result gn_find_clearances(const recording *r);
+
+#endif

@@ -1,0 +1,11 @@
+// The two tracers that use the driver's acceleration structures: ray queries, and a ray-tracing pipeline.
+#ifndef GNOMON_SHADOWS_DRIVER_DRIVER_H
+#define GNOMON_SHADOWS_DRIVER_DRIVER_H
+
+#include "shadows/tracers/tracers.h"
+
+team_shape gn_driver_shape(const gpu *g);
+gpu_kernel gn_query_kernel(const recording *r, bool is_soft);
+gpu_kernel gn_pipeline_kernel(const recording *r, bool is_soft);
+
+#endif

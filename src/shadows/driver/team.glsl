@@ -1,0 +1,40 @@
+// tracers/tracer.glsl for the driver's tracers. A team is one invocation, which holds one surface.
+#ifndef GNOMON_SHADOWS_DRIVER_TEAM_GLSL
+#define GNOMON_SHADOWS_DRIVER_TEAM_GLSL
+
+#include "shadows/driver/soft.glsl"
+#include "shadows/driver/trace_ray.glsl"
+#include "shadows/tracers/tracer.glsl"
+
+bool in_any_lane(bool condition) {
+    return condition;
+}
+
+uint gather_rays(uint rays) {
+    return rays;
+}
+
+float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
+    passage p = start_passage(LIFT_GAP);
+    float length = dot(step, unit(step));
+    trace_ray(p, origin, unit(step), length, 0xffu, HAS_ALPHA);
+    return p.nearest < length ? p.nearest / length : 1;
+}
+
+float trace_hard_light(packet p, light_record light) {
+    passage crossed = start_passage(p.surfaces[0], HAS_RAY(p.detoured, 0));
+    vec3 origin = origin_of(p, 0), direction = unit(toward(light, origin));
+    bool blocked = trace_ray(crossed, origin, direction, length_of_ray(light, origin, direction), light.mask, HAS_ALPHA);
+    return blocked ? 0 : light_at_end(crossed);
+}
+
+uint trace_light(packet p, light_record light, inout uint rays, out float shares[RAYS]) {
+    uint spent = 1;
+    if (IS_SOFT)
+        shares[0] = trace_soft_light(p, light, spent);
+    else
+        shares[0] = trace_hard_light(p, light);
+    return spent;
+}
+
+#endif

@@ -1,0 +1,13 @@
+// Traces soft lights in the stages that penumbra.glsl explains, and filters their penumbrae.
+#ifndef GNOMON_SHADOWS_PENUMBRA_PENUMBRA_H
+#define GNOMON_SHADOWS_PENUMBRA_PENUMBRA_H
+
+#include "shadows/view.h"
+
+// Makes room for the tiles' votes and the filter's jobs, after the lights are entered.
+gn_result gn_plan_penumbrae(recording *r);
+
+// `kernel` is the tracer's kernel for soft lights.
+gn_result gn_trace_penumbrae(recording *r, gpu_kernel kernel, bool casts_probes);
+
+#endif

@@ -1,0 +1,45 @@
+#include "shadows/tracers/trace.h"
+
+#include "shadows/beam/beam.h"
+#include "shadows/penumbra/penumbra.h"
+#include "shadows/tracers/tracers.h"
+
+static const tracer *tracer_of(const recording *r) {
+    return gn_find_tracer(r->view->world->tracer);
+}
+
+void gn_choose_packets(recording *r) {
+    r->frame.header.packet_shift = tracer_of(r)->shape(r->g).packet_shift;
+}
+
+void gn_plan_tracing(recording *r) {
+    const gni_header *header = &r->frame.header;
+    team_shape team = tracer_of(r)->shape(r->g);
+    bool has_answers = r->has_hard_lights || r->soft_tiles > 0;
+    r->job_plans[JOBS_PACKETS] = (job_plan){.jobs = has_answers ? (uint32_t)packet_count(header) : 0,
+                                            .items = 1u << team.packet_shift,
+                                            .task_items = team.lanes * team.rays,
+                                            .entries = header->entry_count,
+                                            .group_teams = team.group_teams,
+                                            .is_launch = tracer_of(r)->is_launch};
+}
+
+static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
+    team_shape team = tracer_of(r)->shape(r->g);
+    gpu_kernel kernel = tracer_of(r)->kernel(r, is_soft);
+    kernel.constants[CONSTANT_LANES] = team.lanes;
+    kernel.constants[CONSTANT_RAYS] = team.rays;
+    return kernel;
+}
+
+gn_result gn_trace(recording *r) {
+    // With this input, is_soft_ray in emitter.glsl leaves some of a soft light's rays to the hard kernel.
+    if (r->has_hard_lights || r->constants[CONSTANT_INPUT] == INPUT_SURFACE_NORMALS) {
+        gpu_kernel hard = tracing_kernel(r, false);
+        TRY(gn_run_jobs(r, &hard, JOBS_PACKETS, 1));
+    }
+    if (r->soft_tiles == 0)
+        return GN_SUCCESS;
+    TRY(gn_find_clearances(r));
+    return gn_trace_penumbrae(r, tracing_kernel(r, true), tracer_of(r)->casts_probes);
+}

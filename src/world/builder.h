@@ -1,0 +1,41 @@
+// A builder keeps one kind of acceleration structure up to date: a BLAS (bottom level) for each mesh, and a
+// TLAS (top level) for each set of instances. Each tracer names the builder whose structures it traces.
+#ifndef GNOMON_WORLD_BUILDER_H
+#define GNOMON_WORLD_BUILDER_H
+
+#include "world/world.h"
+
+struct builder {
+    // Builds the BLASes of new meshes, whose geometry has just been uploaded and is still in `unbuilt`.
+    gn_result (*build_blases)(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                              uint32_t count);
+
+    // Shrinks the BLASes that earlier frames built. It may be null.
+    gn_result (*compact_blases)(gn_world *world, VkCommandBuffer commands);
+
+    // A refit follows a mesh's new vertices. It takes a number of steps, with a barrier before each.
+    uint32_t (*refit_steps)(const world_mesh *mesh);
+    gn_result (*refit_blas)(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh, uint32_t step);
+
+    // Builds a TLAS over at least one instance. `items` are their re-braided boxes, which are given only if
+    // the level `is_stale`.
+    gn_result (*build_tlas)(gn_world *world, VkCommandBuffer commands, const index_list *instances,
+                            const bvh_input *items, top_level *top);
+
+    // Frees what the builder keeps for a world, apart from the structures. It may be null.
+    void (*forget)(gn_world *world);
+
+    bool minds_displacement; // Its TLAS must also be built again if the level `is_displaced`.
+    bool takes_host_tlas;    // A host's own TLAS can stand in for the world's.
+};
+
+// gnomon's own wide BVHs, which the CPU builds and the beam walks.
+extern const builder gn_bvh_builder;
+
+// The driver's structures, from VK_KHR_acceleration_structure.
+extern const builder gn_driver_builder;
+
+// Returns the address of one of the driver's structures.
+VkDeviceAddress gn_structure_address(const gpu *g, VkAccelerationStructureKHR structure);
+
+#endif
