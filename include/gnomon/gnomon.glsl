@@ -34,7 +34,7 @@ uint gn_surface(uvec2 mask, uvec2 pixel, uint sample_index) {
     return bitfieldExtract(pair, int(sample_index & 1u) * 16, 16);
 }
 
-// A walk over the lights that reach one sample.
+// This iterates over the lights that reach one sample.
 struct gn_lights {
     uvec2 mask, tile;
     uint surface, list;
@@ -57,11 +57,12 @@ gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
     return lights;
 }
 
+// Starts an iteration over a sample's lights, for gn_next_light.
 gn_lights gn_lights_at(uvec2 mask, uvec2 pixel, uint sample_index) {
     return gni_lights_of(mask, pixel / GNI_TILE, gn_surface(mask, pixel, sample_index));
 }
 
-// For a mask that gn_record_points filled. An index past its count has no lights.
+// Does the same for a mask that gn_record_points filled. An index past its count has no lights.
 gn_lights gn_lights_at_point(uvec2 mask, uint index) {
     uint surface = index < gni_mask(mask).header.width ? index % GNI_TILE_PIXELS : GN_NO_SURFACE;
     return gni_lights_of(mask, uvec2(index / GNI_TILE_PIXELS, 0u), surface);
@@ -86,7 +87,7 @@ bool gni_next_entry(inout gn_lights lights, out uint entry) {
     return found;
 }
 
-// The word that holds a surface's answer, and the answer's first bit in it.
+// Returns the word that holds a surface's answer, and the answer's first bit in it.
 uvec2 gni_answer_place(uvec4 entry, uvec2 tile, uint samples, uint surface) {
     uint bits = GNI_ENTRY_BITS(entry);
     uint tile_words = GNI_TILE_WORDS(samples, bits);
@@ -106,7 +107,7 @@ float gni_answer(gn_lights lights, uvec4 entry) {
     return visibility;
 }
 
-// Steps to the next light, in rising order of id, and is false after the last. Visibility may be 0.
+// Steps to the next light, in rising order of id, and returns false after the last. Visibility may be 0.
 bool gn_next_light(inout gn_lights lights, out uint id, out float visibility) {
     uint index;
     bool found = gni_next_entry(lights, index);
@@ -149,7 +150,7 @@ float gni_id_visibility(gn_lights lights, uint id) {
     return visibility;
 }
 
-// One light by its id, for a host that keeps its own lists. An unknown id or an empty sample gives 0.
+// Looks one light up by its id, for a host that keeps its own lists. An unknown id or an empty sample gives 0.
 float gn_visibility(uvec2 mask, uvec2 pixel, uint sample_index, uint id) {
     return gni_id_visibility(gn_lights_at(mask, pixel, sample_index), id);
 }
@@ -158,8 +159,8 @@ float gn_point_visibility(uvec2 mask, uint index, uint id) {
     return gni_id_visibility(gn_lights_at_point(mask, index), id);
 }
 
-// For a heat map: the steps through the trees that a sample's shadows took, which it shares with its neighbours.
-// The driver's tracers count a step for each ray. It is 0 unless the view `counts_cost`.
+// Returns the BVH nodes and leaves that a sample's shadows visited, for a heat map. Neighbouring samples share one
+// count. The driver's tracers count rays instead. It is 0 unless the view `counts_cost`.
 uint gn_cost(uvec2 mask, uvec2 pixel, uint sample_index) {
     uvec2 costs = gni_mask(mask).header.costs;
     uint surface = gn_surface(mask, pixel, sample_index), cost = 0u;

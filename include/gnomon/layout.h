@@ -1,9 +1,9 @@
 // This header is private. It tells gnomon.glsl and the library how a mask is stored, which may change with
 // the minor version.
 //
-// A tile's distinct surfaces are numbered, and each run of them is a packet with a list of lights, a bit for
-// each entry. A light's entry says where its answers are: a block for each tile in its rectangle on the
-// screen.
+// Each light that may reach the view has an entry, which says where its answers are. It has a block of them
+// for each tile in its rectangle on the screen. A tile's distinct surfaces are numbered, and each run of them
+// is a packet. A packet's list of lights has a bit for each entry.
 #ifndef GNOMON_LAYOUT_H
 #define GNOMON_LAYOUT_H
 
@@ -37,11 +37,11 @@
 #define GNI_HASH(id, shift) ((id)*2654435769u >> (shift))
 
 GNI_STRUCT(gni_header) {
-    GNI_ADDRESS surfaces; // 16 bits a sample: its surface's number in the tile
+    GNI_ADDRESS surfaces; // Each sample has 16 bits, which hold its surface's number in the tile.
     GNI_ADDRESS lists;
     GNI_ADDRESS entries;
     GNI_ADDRESS answers;
-    GNI_ADDRESS table; // open addressing, from a light's id to its entry's index plus 1
+    GNI_ADDRESS table; // a hash table from a light's id to its entry's index plus 1
     GNI_ADDRESS costs; // a word for each packet, or null
     GNI_UINT table_shift, width;
     GNI_UINT height, samples, tiles_across, packet_shift;

@@ -6,7 +6,7 @@ vec2 gni_fold(vec2 v) {
     return (1.0 - abs(v.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(v, vec2(0.0)));
 }
 
-// Any vector to the square from -1 to 1 (Cigolle et al. 2014). Zero gives +Z.
+// Maps any vector to the square from -1 to 1, by the octahedral encoding (Cigolle et al. 2014). Zero gives +Z.
 vec2 gni_octahedral(vec3 v) {
     v /= max(abs(v.x) + abs(v.y) + abs(v.z), 1e-37);
     return v.z >= 0.0 ? v.xy : gni_fold(v.xy);
@@ -17,7 +17,7 @@ vec3 gni_from_octahedral(vec2 square) {
     return normalize(vec3(z >= 0.0 ? square : gni_fold(square), z));
 }
 
-// Rounds here, on 255 levels so that the axes are exact, rather than leave it to the driver.
+// The rounding is done here rather than by the driver, on 255 levels so that the axes are exact.
 vec4 gni_pack_normals(vec3 triangle_normal, vec3 smooth_normal) {
     return (round(vec4(gni_octahedral(triangle_normal), gni_octahedral(smooth_normal)) * 127.0) + 127.0) / 255.0;
 }
@@ -28,7 +28,7 @@ void gni_unpack_normals(vec4 texel, out vec3 triangle_normal, out vec3 smooth_no
     smooth_normal = gni_from_octahedral(squares.zw);
 }
 
-// The RGBA8_UNORM texel for a fragment, from world-space vectors of any length:
+// Returns the RGBA8_UNORM texel for a fragment, from world-space vectors of any length:
 //
 //     gn_surface_normals(cross(dFdx(p), dFdy(p)), -p, normal)
 //
@@ -40,7 +40,7 @@ vec4 gn_surface_normals(vec3 triangle_normal, vec3 to_camera, vec3 smooth_normal
     return gni_pack_normals(facing, dot(smooth_normal, smooth_normal) > 0.0 ? smooth_normal : facing);
 }
 
-// The last word of a point for gn_record_points: the way that its surface faces, or none for a particle.
+// The last word of a point for gn_record_points is its surface's normal, from gn_point_normal. A particle has none.
 #define GN_NO_NORMAL 0xffffffffu
 
 uint gn_point_normal(vec3 normal) {

@@ -1,4 +1,4 @@
-// The alpha of a mesh that is not opaque.
+// Reads the alpha of a mesh that is not opaque.
 #ifndef GNOMON_WORLD_ALPHA_GLSL
 #define GNOMON_WORLD_ALPHA_GLSL
 
@@ -20,7 +20,7 @@ float sample_alpha(alpha_record record, vec2 uv) {
                blend.y);
 }
 
-// The share of light that a triangle stops, at the given weights of its corners.
+// Returns the share of light that a triangle stops, at the given barycentric weights.
 float opacity_at(const_instances instances, uint instance, uint triangle, vec3 weights) {
     alpha_record record = instances.at[instance].alpha.at[0];
     uvec3 corners = instances.at[instance].indices.at[triangle];

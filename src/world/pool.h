@@ -13,10 +13,10 @@ typedef struct pool_slot {
 typedef struct pool {
     char *elements;
     size_t element_size;
-    const char *kind; // for errors
-    uint32_t count;   // one more than the highest index ever used; 0 is never used
+    const char *kind; // what errors call the elements
+    uint32_t count;   // one more than the highest index ever used, as 0 never is
     uint32_t capacity, first_free;
-    uint32_t first_generation; // even, and of its own, so that no other pool's handles match
+    uint32_t first_generation; // It is even, and differs between worlds so that their handles do not match.
 } pool;
 
 typedef struct index_list {

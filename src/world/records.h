@@ -84,7 +84,7 @@ STRUCT(world_record) {
     top_record tops[TOP_LEVELS];
     ivec3 anchor;
     u32 instance_count; // one more than the highest index
-    vec3 lo;            // bounds in trace space
+    vec3 lo;            // The world's bounds in trace space run from here to `hi`.
     u32 unused;
     vec3 hi;
     u32 unused_too;

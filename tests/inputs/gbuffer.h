@@ -27,7 +27,7 @@ typedef struct gbuffer {
 gbuffer gbuffer_draw(VkCommandBuffer commands, const scene *s, const mirror *m, const sight *v,
                      const habits *h);
 
-// Once its frame has finished.
+// Call this once its frame has finished.
 void gbuffer_free(const gbuffer *g);
 
 #endif

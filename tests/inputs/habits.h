@@ -40,13 +40,13 @@ const char *feed_name(feed f);
 VkFormat habits_depth_format(const habits *h);
 affine habits_input_frame(const habits *h, const sight *v);
 
-// What the library is told.
+// This is what the library is told.
 gn_camera habits_camera(const habits *h, const sight *v);
 
-// Through a sample of the image, from the camera's true position.
+// The ray runs through a sample of the image, from the camera's true position.
 sight_ray habits_ray(const habits *h, const sight *v, size_t sample);
 
-// How fast stored depth changes with distance along the camera's axis, and what it is there.
+// These give how fast stored depth changes with distance along the camera's axis, and what it is there.
 double habits_depth(const habits *h, const sight *v, double distance, double *slope);
 
 #endif

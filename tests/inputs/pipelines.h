@@ -6,7 +6,7 @@
 
 VkPipeline pipeline_for(const gbuffer *g, uint32_t samples);
 
-// In place of close_test_host.
+// Use this in place of close_test_host.
 int close_raster_host(void **state);
 
 #endif

@@ -25,11 +25,12 @@ void take_free(take *t);
 
 bool take_is_drawn(const take *t, size_t sample);
 
-// The library's number for it, or GN_NO_SURFACE.
+// Returns the library's number for a sample's surface, or GN_NO_SURFACE.
 #define GN_NO_SURFACE 0xffffu
 uint32_t take_surface(const take *t, size_t sample);
 
-// Of the angle between a drawn sample's smooth normal and the way to a light; and the lux that it would get.
+// These give the cosine between a drawn sample's smooth normal and the way to a light, and the lux that it
+// would get.
 double take_cosine(const take *t, size_t sample, uint32_t light);
 double take_illuminance(const take *t, size_t sample, uint32_t light);
 

@@ -1,4 +1,5 @@
-// What the library says of one frame of a view, where the CPU can read it once the frame has finished.
+// Copies the library's answers for one frame of a view to where the CPU can read them, once the frame has
+// finished.
 #ifndef GNOMON_TESTS_ANSWERS_H
 #define GNOMON_TESTS_ANSWERS_H
 
@@ -9,7 +10,7 @@ typedef struct answers {
     sight sight;
     uint32_t light_count;
     uint32_t layer, penumbra_rays; // the library's defaults, until a test changes them
-    bool of_points;                // then the sight is a row of that many samples
+    bool of_points;                // The sight is then one row, with a sample for each point.
     gpu_range *visibility, *depth, *surfaces, *lit;
     gpu_range *shares; // null where every answer must be 0 or 1
     gn_stats stats;    // only from a whole frame
@@ -17,31 +18,31 @@ typedef struct answers {
 
 gn_view_desc view_desc_of(const sight *v);
 
-// A new world with all of the scene.
+// Opens a new world with all of the scene.
 mirror mirror_whole(host *h, gn_tracer tracer, const scene *s, const shadow_masks *masks);
 
 answers answers_new(host *h, const sight *v, uint32_t light_count);
 
-// With shares, if the scene has glass or a light with a size.
+// It makes room for shares if the scene has glass or a light with a size.
 answers answers_for(host *h, const sight *v, const scene *s);
 void answers_free(host *h, answers *a);
 
-// Records visibility, shadows, and then the reading of the mask by a walk.
+// Records visibility and shadows, and then a kernel that reads the mask with gn_next_light.
 gn_result answers_record(answers *a, host *h, gn_view *view, VkCommandBuffer commands);
 void answers_read_mask(answers *a, host *h, const gn_view *view, VkCommandBuffer commands, bool by_id);
 
-// One whole frame, in a view of its own; and the same in a world of its own.
+// Both draw one whole frame in a view of its own. The second also makes its own world.
 void answers_fill(answers *a, host *h, const mirror *m);
 answers answers_draw(host *h, const mirror *m, const sight *v);
 answers answers_of_scene(host *h, gn_tracer tracer, const scene *s, const shadow_masks *masks,
                          const sight *v);
 
-// The instance's handle's index, or 0.
+// Returns the index in the handle of a sample's instance, or 0.
 uint32_t answers_instance(const answers *a, size_t sample);
-bool answers_lit(const answers *a, size_t sample, uint32_t light); // at all
+bool answers_lit(const answers *a, size_t sample, uint32_t light); // Any light at all counts.
 double answers_share(const answers *a, size_t sample, uint32_t light);
 
-// Over every sample and light.
+// This compares every sample and every light.
 size_t answers_count_lit(const answers *a);
 size_t answers_count_differences(const answers *a, const answers *b);
 

@@ -1,4 +1,4 @@
-// The least engine that can host the library: a context on the test device, and frames in flight.
+// The smallest engine that can host the library: a context on the test device, and frames in flight.
 #ifndef GNOMON_TESTS_HOST_H
 #define GNOMON_TESTS_HOST_H
 
@@ -20,7 +20,7 @@ typedef struct host {
     uint32_t slot;
 } host;
 
-// The last message of any context on this thread.
+// This is the last message of any context on this thread.
 extern _Thread_local char last_message[512];
 
 #define assert_ok(call)                                     \
@@ -31,7 +31,7 @@ extern _Thread_local char last_message[512];
 
 #define assert_vulkan(call) assert_int_equal(call, VK_SUCCESS)
 
-// A cmocka group's set-up and tear-down, which open the test device and this host on it.
+// These are a cmocka group's set-up and tear-down. They open and close the test device and this host on it.
 extern host test_host;
 int open_test_host(void **state);
 int close_test_host(void **state);
@@ -45,10 +45,10 @@ VkCommandBuffer host_begin(host *h);
 void host_submit(host *h);
 void host_finish(host *h);
 
-// Mapped. Give it up with gn_gpu_release on `own`.
+// The buffer is mapped. Give it up with gn_gpu_release on `own`.
 gpu_range *host_buffer(host *h, VkDeviceSize size);
 
-// Those that the device offers, BEAM first. Returns how many.
+// Lists the tracers that the device offers, with the beam first, and returns how many there are.
 uint32_t offered_tracers(gn_tracer tracers[3]);
 void for_each_tracer(void (*test)(gn_tracer));
 const char *tracer_name(gn_tracer tracer);

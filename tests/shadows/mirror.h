@@ -9,14 +9,14 @@ typedef struct mirror {
     const scene *scene;
     const shadow_masks *masks;
     bool is_deformable; // of the meshes that are added from then on
-    // By the scene's indices; null where the world lacks one.
+    // These follow the scene's indices. A handle is null where the world lacks the element.
     gn_mesh *meshes;    // the opaque ones; then the others, by their first instances
     gn_alpha_map *maps; // by material
     gn_instance *instances;
     gn_light *lights;
 } mirror;
 
-// With an empty world. Close it whether or not this succeeds.
+// The mirror starts with an empty world. Close it whether or not this succeeds.
 gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const scene *s,
                       const shadow_masks *masks);
 void mirror_close(mirror *m);
@@ -30,7 +30,7 @@ gn_result mirror_put_all(mirror *m);
 gn_result mirror_drop_instance(mirror *m, uint32_t index);
 gn_result mirror_drop_light(mirror *m, uint32_t index);
 
-// Focused on the camera.
+// The world's focus is the camera's position.
 gn_result mirror_record(const mirror *m, VkCommandBuffer commands, const sight *v);
 
 #endif

@@ -1,4 +1,4 @@
-// What probe.comp is given.
+// The push constants of probe.comp.
 #ifndef GNOMON_TESTS_PROBE_H
 #define GNOMON_TESTS_PROBE_H
 
@@ -8,8 +8,8 @@
 #define LIGHT_ID(index) (4096u * (index) + 3u)
 #define LIGHT_INDEX(id) ((id) / 4096u)
 
-// In place of a surface's number: the walk was out of order, or gave an unknown id, or a share where none was
-// expected.
+// This replaces a surface's number if the lights came out of order, or with an unknown id or a share that was
+// not expected.
 #define PROBE_FAULT 0xffffffffu
 
 STRUCT(probe_push) {

@@ -19,7 +19,7 @@ room room_make(scene_alpha walls, bool is_moved);
 // Beside a wall, the filter may change a lit answer by `blur`. A dark one is always exactly 0.
 void assert_walls_hold(const room *r, const answers *a, double blur);
 
-// The same for the floor at one place, in the room's own frame.
+// Checks the same for the floor at one place, in the room's own frame.
 void assert_floor_is_right(const room *r, const answers *a, size_t sample, dvec3 place, double blur);
 
 #endif

@@ -1,4 +1,4 @@
-// Holds the library's answers to Embree's.
+// Checks the library's answers against Embree's.
 #ifndef GNOMON_TESTS_VERIFY_H
 #define GNOMON_TESTS_VERIFY_H
 
@@ -6,7 +6,7 @@
 
 #define UNFILTERED_RAYS 256
 
-// How much was judged, so that a test can show that it is not vacuous.
+// This counts how much was judged, so that a test can show that it is not vacuous.
 typedef struct tally {
     size_t samples, sure_samples;
     size_t lit, blocked, unsure; // answers for a light at a sure sample
@@ -21,8 +21,8 @@ void verify_answers(const answers *a, const mirror *m, const truth *t, tally *su
 void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum);
 void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer, tally *sum);
 
-// That this share of the samples and of the rays was judged, that a twentieth of the rays went each way, and
-// that partial answers are within 0.03 RMS.
+// Asserts that this share of the samples and of the rays was judged, that a twentieth of the rays went each
+// way, and that partial answers are within 0.03 RMS.
 void assert_mostly_judged(const tally *sum, double share);
 
 #endif

@@ -1,4 +1,4 @@
-// The tree builder and the opening of instances, without a device.
+// Tests the BVH builder and re-braiding, without a device.
 #include "base/random.h"
 #include "support/unit.h"
 #include "world/bvh/rebraid.h"

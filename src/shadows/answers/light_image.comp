@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// One light's visibility, averaged over each pixel's covered samples.
+// Writes one light's visibility, averaged over each pixel's covered samples.
 #include "shadows/frame.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;

@@ -168,8 +168,7 @@ ray_set rays_behind(ray_set alive, vec3 lo, vec3 hi) {
 }
 
 ray_set rays_behind(ray_set alive, mat3 corners) {
-    vec3 lo = min(corners[0], min(corners[1], corners[2])), hi = max(corners[0], max(corners[1], corners[2]));
-    return rays_behind(alive, lo, hi);
+    return rays_behind(alive, least_of(corners), greatest_of(corners));
 }
 
 // Returns half the size of the box around the light's disc, at the beam's end.

@@ -8,7 +8,7 @@
 
 bool may_come_within(visit leaf, vec3 centre, float distance) {
     leaf_triangle t = place_triangle(leaf, centre);
-    vec3 lo = min(t.corners[0], min(t.corners[1], t.corners[2])), hi = max(t.corners[0], max(t.corners[1], t.corners[2]));
+    vec3 lo = least_of(t.corners), hi = greatest_of(t.corners);
     float height = dot(unit(place_normal(leaf.space, t.normal)), t.corners[0]);
     float rounding = max3(max(-lo, hi)) / 262144.0;
     return max(length(max(max(lo, -hi), 0.0)), abs(height)) <= distance + rounding;

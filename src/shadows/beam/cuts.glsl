@@ -19,7 +19,7 @@ bool find_wedge(leaf_triangle t, uint instance, out wedge hidden) {
     vec4 plane = plane_of(t, instance, unused);
     vec3 centre = vec3(0, 0, bundle.span);
     precise mat3 from = in_axes(t.corners, bundle.light.axes) - mat3(centre, centre, centre);
-    vec3 lo = min(from[0], min(from[1], from[2])), hi = max(from[0], max(from[1], from[2]));
+    vec3 lo = least_of(from), hi = greatest_of(from);
     float height = plane.z * bundle.span + plane.w, rounding = (bundle.span + max3(max(-lo, hi))) / 1048576.0;
     mat4x2 lines = mat4x2(plane.xy * radius, edge_normal(from[0], from[1]).xy, edge_normal(from[1], from[2]).xy,
                           edge_normal(from[2], from[0]).xy);
@@ -52,7 +52,8 @@ uvec4 joined_samples(uvec4 samples, uvec4 turns, uint mask) {
                 wedge hidden = wedge(subgroupShuffle(own.x, lane), subgroupShuffle(own.y, lane),
                                      subgroupShuffle(own.constant, lane));
                 [[dont_unroll]] for (uint ray = 0; ray < RAYS; ray++) {
-                    uint cut = samples_within(hidden, word_among(samples, ray), unpackSnorm2x16(word_among(turns, ray)));
+                    vec2 turn = unpackSnorm2x16(word_among(turns, ray));
+                    uint cut = samples_within(hidden, word_among(samples, ray), turn);
                     EACH_RAY samples[k] &= k == ray ? ~cut : ~0u;
                 }
             }

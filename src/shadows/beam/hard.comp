@@ -101,8 +101,10 @@ uint cross_face_of(bundle_rays r, inout passage passages[RAYS], uint rays, outli
         }
         if (HAS_TRANSLUCENCY || HAS_INSIDE_RAYS) {
             // The ray meets the face where its height over the plane is 0.
-            float nearness = bundle.light.nearness, w = 1 / (1 + point.z * nearness), height = height_of(plane, point) * w;
-            float distance = -height * length(vec3(point.xy * nearness, 1)) * w / max(plane.z - height * nearness, 1e-30);
+            float nearness = bundle.light.nearness, w = 1 / (1 + point.z * nearness);
+            float height = height_of(plane, point) * w;
+            float distance = -height * length(vec3(point.xy * nearness, 1)) * w /
+                             max(plane.z - height * nearness, 1e-30);
             EACH_RAY if (k == ray) blocked |= uint(cross_face(passages[k], opacity, distance, is_back)) << k;
         } else {
             blocked |= uint(opacity > 0) << ray;

@@ -17,20 +17,21 @@
 layout(local_size_x_id = CONSTANT_LANES) in;
 #define LANE gl_SubgroupInvocationID
 
-// A statement for each `step` of 1, 2, 4 and so on below LANES. Loops that hold a subgroup operation are written out,
-// here and elsewhere, because NVIDIA's compiler never unrolls them.
+// These run a statement for each `step` of 1, 2, 4 and so on below LANES. Loops that hold a subgroup operation are
+// written out, here and elsewhere, because NVIDIA's compiler never unrolls them.
 #define AT_STEP(size, statement) if (size < LANES) { const uint step = size; statement; }
 #define LATER_STEPS(statement) \
     AT_STEP(2, statement) AT_STEP(4, statement) AT_STEP(8, statement) AT_STEP(16, statement) \
     AT_STEP(32, statement) AT_STEP(64, statement)
 #define EACH_STEP(statement) AT_STEP(1, statement) LATER_STEPS(statement)
 
-// A statement for each `lane` of a set, which it may empty. The smallest subgroups take the most steps through a tree,
-// and with a loop in each step they would reach lavapipe's limit too soon.
+// This runs a statement for each `lane` of a set, which the statement may empty. The smallest subgroups take the most
+// steps through a BVH, and with a loop in each step they would reach lavapipe's limit too soon.
 #define AT_LANE(number, lanes, statement) if ((lanes >> number & 1u) != 0) { const uint lane = number; statement; }
 #define EACH_LANE_OF(lanes, statement) \
     if (LANES == 4) { \
-        AT_LANE(0, lanes, statement) AT_LANE(1, lanes, statement) AT_LANE(2, lanes, statement) AT_LANE(3, lanes, statement) \
+        AT_LANE(0, lanes, statement) AT_LANE(1, lanes, statement) \
+        AT_LANE(2, lanes, statement) AT_LANE(3, lanes, statement) \
     } else do { \
         uint lane = uint(findLSB(lanes)) % LANES; \
         statement; \
@@ -45,7 +46,7 @@ uint bits_of_all(uint bits) {
     return subgroupBroadcastFirst(bits);
 }
 
-// Of the first 32.
+// Returns the set of those lanes, among the first 32, in which a condition holds.
 uint lanes_with(bool condition) {
     if (VOTES_BY_SHUFFLE)
         return bits_of_all(uint(condition) << LANE);
@@ -70,14 +71,14 @@ bool in_all_lanes(bool condition) {
     return subgroupAll(condition);
 }
 
-// By hand, because NVIDIA's driver 580 miscompiles a subgroupMin of integers that it moves into a subroutine, and one
-// of floats is this with more tests.
+// This is subgroupMin written out. NVIDIA's driver 580 miscompiles one of integers when it moves it into a subroutine,
+// and compiles one of floats to these shuffles with more tests.
 float least(float value) {
     EACH_STEP(value = min(value, subgroupShuffleXor(value, step)))
     return value;
 }
 
-// Half the lanes reduce each end of a range, and then they swap.
+// Returns the range that holds every lane's. Half the lanes reduce each end, and then they swap.
 vec2 widest(float lo, float hi) {
     bool is_odd = (LANE & 1u) != 0;
     float value = min(is_odd ? -hi : lo, subgroupShuffleXor(is_odd ? lo : -hi, 1));

@@ -25,7 +25,7 @@ float meet_triangle(mat3 corners, vec3 normal, vec3 origin, vec3 step) {
 float shorten_at_leaf(visit leaf, beam box, vec3 origin, vec3 step) {
     leaf_triangle t = place_triangle(leaf, vec3(0));
     vec3 normal = place_normal(leaf.space, t.normal);
-    vec3 lo = min(t.corners[0], min(t.corners[1], t.corners[2])), hi = max(t.corners[0], max(t.corners[1], t.corners[2]));
+    vec3 lo = least_of(t.corners), hi = greatest_of(t.corners);
     float gap = max3(max(lo - (box.start + box.start_half), (box.start - box.start_half) - hi)), clear = 1;
     for (uint left = lanes_with((t.is_own ? gap : 1) <= 0); left != 0; left &= left - 1) {
         uint lane = uint(findLSB(left));
@@ -42,7 +42,8 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
         float near = 8 * pixel_size_at(distance_along_axis(origin - CAMERA.eye)) + max3(abs(step));
         float gap = max3(abs(origin - subgroupShuffle(origin, first)));
         bool is_taken = (is_wanted && gap <= near) || LANE == first;
-        vec3 lo = is_taken ? min(origin, origin + step) : vec3(HUGE), hi = is_taken ? max(origin, origin + step) : vec3(-HUGE);
+        vec3 lo = is_taken ? min(origin, origin + step) : vec3(HUGE);
+        vec3 hi = is_taken ? max(origin, origin + step) : vec3(-HUGE);
         merge_boxes(lo, hi);
         beam box = box_beam((lo + hi) / 2, (hi - lo) / 2, 0);
         walk w = start_walk(0xffu << TAG_MASK_SHIFT);

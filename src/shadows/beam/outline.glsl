@@ -6,23 +6,24 @@
 
 #include "shadows/beam/lanes.glsl"
 
-// Each holds the three corners. A corner lies on the ray at (x / w, y / w).
+// Each field holds one coordinate of the three corners. A corner lies on the ray at (x / w, y / w).
 struct outline {
     vec3 x, y, w;
 };
 
-// Within `reach` of the plane's origin, on each axis.
+// Returns whether an outline's bounds come within `reach` of the plane's origin, on each axis.
 bool bounds_touch(outline o, vec2 reach) {
     vec2 lo = vec2(min3(o.x - reach.x * o.w), min3(o.y - reach.y * o.w));
     vec2 hi = vec2(max3(o.x + reach.x * o.w), max3(o.y + reach.y * o.w));
     return max(max(lo.x, lo.y), -min(hi.x, hi.y)) <= 0;
 }
 
-// The corners' weights as linear functions of a ray's (x, y, 1), none negative inside the outline. They cost a ray
-// half of what corner_weights does. Each is raised by its rounding error over `reach`, so neighbours overlap a little
-// rather than leave a gap. `winding` is the sign of the outline's determinant.
+// Returns the edge functions: the corners' weights as linear functions of a ray's (x, y, 1), none of which is negative
+// inside the outline. They cost a ray half of what corner_weights does. Each is raised by its rounding error over
+// `reach`, so neighbours overlap a little rather than leave a gap. `winding` is the sign of the outline's determinant.
 mat3 edges_of(outline o, vec2 reach, float winding) {
-    precise vec3 dx = (o.x.zxy - o.x.yzx) * winding, dy = (o.y.zxy - o.y.yzx) * winding, dw = (o.w.zxy - o.w.yzx) * winding;
+    precise vec3 dx = (o.x.zxy - o.x.yzx) * winding, dy = (o.y.zxy - o.y.yzx) * winding,
+                 dw = (o.w.zxy - o.w.yzx) * winding;
     // The error grows with the end that an edge is measured from. From its far one, a long sliver would be wide.
     vec3 size = abs(o.w) * reach.x + abs(o.x) + abs(o.y);
     bvec3 is_second_nearer = lessThan(size.zxy, size.yzx);
@@ -38,12 +39,12 @@ vec3 edge_weights(mat3 edges, vec2 ray) {
     return edges[0] * ray.x + (edges[1] * ray.y + edges[2]);
 }
 
-// Of a rectangle, by its centre and half its size.
+// Returns whether a triangle may touch a rectangle, which is given by its centre and half its size.
 bool edges_touch(mat3 edges, vec2 centre, vec2 reach) {
     return min3(edge_weights(edges, centre) + (abs(edges[0]) * reach.x + abs(edges[1]) * reach.y) * 1.0001) >= 0;
 }
 
-// The corners' weights where a ray crosses the triangle's plane, times a common factor.
+// Returns the barycentric weights where a ray crosses the triangle's plane, times a common factor.
 vec3 corner_weights(outline o, vec2 ray) {
     precise vec3 x = fma(vec3(-ray.x), o.w, o.x), y = fma(vec3(-ray.y), o.w, o.y);
     precise vec3 weights = x.yzx * y.zxy - y.yzx * x.zxy;

@@ -1,4 +1,4 @@
-// Sets of a packet's rays, a bit each. Ray k of a lane is number k * LANES + LANE.
+// A ray_set has a bit for each ray of a whole subgroup, in the order of ray_number().
 #ifndef GNOMON_SHADOWS_BEAM_RAY_SET_GLSL
 #define GNOMON_SHADOWS_BEAM_RAY_SET_GLSL
 
@@ -19,7 +19,8 @@ ray_set set_of(bvec4 has) {
     uvec4 first = subgroupBallot(has.x), second = RAYS > 1 ? subgroupBallot(has.y) : uvec4(0);
     if (LANES > 32)
         return LANES > 64 ? first : ray_set(first.xy, second.xy);
-    uvec4 runs = uvec4(first.x, second.x, RAYS > 2 ? uvec2(subgroupBallot(has.z).x, subgroupBallot(has.w).x) : uvec2(0));
+    uvec2 last_two = RAYS > 2 ? uvec2(subgroupBallot(has.z).x, subgroupBallot(has.w).x) : uvec2(0);
+    uvec4 runs = uvec4(first.x, second.x, last_two);
     ray_set set = ray_set(0);
     EACH_RAY set[k * LANES / 32 % 4] |= runs[k] << k * LANES % 32;
     return set;
@@ -37,10 +38,13 @@ uint word_of(ray_set set, uint word) {
     return TEAM_RAYS <= 32 ? set.x : word_among(set, word);
 }
 
-// This lane's rays among the set.
+// Returns this lane's rays among a set.
 uint own_rays(ray_set set) {
     uint rays = 0;
-    EACH_RAY rays |= (word_of(set, LANES <= 32 ? k * LANES / 32 : ray_number(LANE, k) / 32) >> ray_number(LANE, k) % 32 & 1u) << k;
+    EACH_RAY {
+        uint number = ray_number(LANE, k);
+        rays |= (word_of(set, LANES <= 32 ? k * LANES / 32 : number / 32) >> number % 32 & 1u) << k;
+    }
     return rays;
 }
 
@@ -53,12 +57,12 @@ uint count_of(ray_set set) {
     return uint(counts.x + counts.y + counts.z + counts.w);
 }
 
-// Keeps the unused words of a set from memory or another lane known to be zero.
+// Tells the compiler that the unused words are zero, in a set that came from memory or from another lane.
 ray_set trimmed(ray_set set) {
     return ray_set(set.x, TEAM_RAYS > 32 ? set.y : 0, TEAM_RAYS > 64 ? set.zw : uvec2(0));
 }
 
-// The number of a set's ray that has `before` others before it.
+// Returns the number of the ray in a set that has `before` others before it.
 uint ray_after(ray_set set, uint before) {
     uint number = 0, bits = set.x;
     EACH_WORD if (word > 0) {
@@ -80,7 +84,7 @@ uint ray_after(ray_set set, uint before) {
 // Each lane has a triangle and a set of rays for it. A deal hands those pairs out, one to each lane at a time.
 struct deal {
     ray_set rays;
-    uint first, end; // of this lane's pairs among them all
+    uint first, end; // where this lane's pairs lie among them all
     uint total;
 };
 
@@ -95,8 +99,8 @@ deal start_deal(ray_set rays) {
     return deal(rays, end - count, end, subgroupBroadcastFirst(subgroupShuffle(end, LANES - 1)));
 }
 
-// This lane's pair in the hand that starts at `first`: the triangle's lane, and the ray's number. A lane past the end
-// gets the last again.
+// Returns this lane's pair in the hand that starts at `first`: the triangle's lane, and the ray's number. A lane past
+// the end gets the last pair again.
 uvec2 dealt_pair(deal d, uint first) {
     uint pair = min(first + LANE, d.total - 1), lane = 0;
     EACH_STEP(lane += subgroupShuffle(d.end, lane + LANES / 2 / step - 1) <= pair ? LANES / 2 / step : 0)

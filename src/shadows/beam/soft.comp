@@ -104,8 +104,10 @@ void test_pair(bool is_pair, soft_ray ray, mat3 corners, vec4 plane, uint instan
             hit &= ~samples_below(line, 0, false);
     }
     // A lamp's rays end on its disc, and those on this side of the triangle's plane never reach it.
-    if (bundle.light.nearness != 0 && min(heights.x, heights.y) < 0 && hit != 0)
-        hit &= ~samples_below(turned_back(vec3(plane.xy, centre_height(plane)) * side, ray.turn), bundle.light.bulge, true);
+    if (bundle.light.nearness != 0 && min(heights.x, heights.y) < 0 && hit != 0) {
+        vec3 line = turned_back(vec3(plane.xy, centre_height(plane)) * side, ray.turn);
+        hit &= ~samples_below(line, bundle.light.bulge, true);
+    }
     if (HAS_ALPHA && (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0)
         hit &= ~samples_through(instance, triangle, lines, hit, number);
     if (hit != 0)

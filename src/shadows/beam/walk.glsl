@@ -1,5 +1,5 @@
-// A subgroup walks the trees together. Each lane tests one child of a node against the whole beam, or takes one
-// triangle of a leaf. One stack holds the top levels' nodes and the meshes', each with the space that it is in.
+// A subgroup walks (traverses) gnomon's wide BVHs together. Each lane tests one child of a node against the whole beam,
+// or takes one triangle of a leaf. One stack holds the nodes of the TLASes and of the BLASes, each with its space.
 #ifndef GNOMON_SHADOWS_BEAM_WALK_GLSL
 #define GNOMON_SHADOWS_BEAM_WALK_GLSL
 
@@ -8,16 +8,16 @@
 
 layout(constant_id = CONSTANT_STACK) const uint STACK_SIZE = TOP_LEVELS;
 
-// A space is an instance's index, or a top level's after all of those.
+// An instance's index names its object space. The two TLASes' spaces come after all of those.
 #define TOP_SPACE(level) (TAG_INSTANCE + 1 + (level))
 #define NO_SPACE 0u
 
-// A box that moves by `sweep` and changes its size as t goes from 0 to 1.
+// A beam is a box that moves by `sweep` and changes its size as t goes from 0 to 1.
 struct beam {
     vec3 start, start_half, sweep, end_half;
 };
 
-// A beam's sides at t = 0, and the reciprocals of their speeds.
+// These are a beam's sides at t = 0, and the reciprocals of their speeds.
 struct slabs {
     vec3 lo, hi, lo_rate, hi_rate;
 };
@@ -26,10 +26,10 @@ struct visit {
     uint reference, space;
 };
 
-// The same in every lane.
+// A walk is the same in every lane.
 struct walk {
-    uint size; // of the stack
-    uint tags; // of which an instance must have one
+    uint size; // the entries on the stack
+    uint tags; // An instance is entered only if it has one of these.
     uint space;
     const_vec4s nodes;
     slabs sides;
@@ -53,14 +53,14 @@ slabs sides_of(beam b) {
                  reciprocal(b.sweep + growth));
 }
 
-// Widened by `slack`, and by the rounding of the tests that follow.
+// Widens a beam by `slack`, and by the rounding of the tests that follow.
 beam padded(beam b, float slack) {
     float at_start = slack + max3(abs(b.start) + b.start_half) / 1048576.0;
     return beam(b.start, b.start_half + at_start, b.sweep,
                 b.end_half + (at_start + max3(abs(b.sweep) + b.end_half) / 1048576.0));
 }
 
-// Six inequalities in t. Returns where the beam first touches the box, or HUGE.
+// This slab test solves six inequalities in t. It returns where the beam first touches the box, or HUGE.
 float enter_box(slabs s, vec3 lo, vec3 hi) {
     vec3 past_hi = (hi - s.lo) * s.lo_rate, past_lo = (lo - s.hi) * s.hi_rate;
     bvec3 lo_rises = greaterThan(s.lo_rate, vec3(0)), hi_rises = greaterThan(s.hi_rate, vec3(0));
@@ -90,7 +90,7 @@ visit pop(inout walk w) {
     return visit(top.x, top.y);
 }
 
-// The beam moves to the tree's space. The rays stay where they are, and the triangles come to them.
+// The beam moves to the BVH's space. The rays stay where they are, and the triangles come to them.
 void enter_space(inout walk w, uint space, beam b) {
     w.space = space;
     if (space > TAG_INSTANCE) {
@@ -126,7 +126,8 @@ uint make_room(inout walk w, uint node, uint chosen) {
         return chosen;
     uint taken = chosen & lanes_with(bitCount(chosen & (1u << LANE % 32) - 1) < room);
     uint skipped = uint(findLSB(chosen & ~taken));
-    walk_stack[w.size++] = uvec2(REFERENCE(REFERENCE_FIRST(node) + skipped, REFERENCE_COUNT(node) - skipped, 0u), w.space);
+    uint rest = REFERENCE(REFERENCE_FIRST(node) + skipped, REFERENCE_COUNT(node) - skipped, 0u);
+    walk_stack[w.size++] = uvec2(rest, w.space);
     return taken;
 }
 
@@ -168,7 +169,16 @@ leaf_triangle place_triangle(visit leaf, vec3 from) {
                          vec3(a.w, b.w, c.w), index, LANE < REFERENCE_COUNT(leaf.reference));
 }
 
-// The corners in other axes. As in place_point, each goes through the same operations.
+// These two give the box around a triangle's corners.
+vec3 least_of(mat3 corners) {
+    return min(corners[0], min(corners[1], corners[2]));
+}
+
+vec3 greatest_of(mat3 corners) {
+    return max(corners[0], max(corners[1], corners[2]));
+}
+
+// Returns the corners in other axes. As in place_point, each goes through the same operations.
 mat3 in_axes(mat3 corners, mat3 axes) {
     mat3 turned;
     [[unroll]] for (uint i = 0; i < 3; i++) {
@@ -179,7 +189,7 @@ mat3 in_axes(mat3 corners, mat3 axes) {
     return turned;
 }
 
-// -1 where a transform has turned the winding against the normal.
+// Returns -1 where a transform has turned the winding against the normal, and otherwise 1.
 float winding_of(uint instance) {
     return (INSTANCE(instance).flags & INSTANCE_MIRRORED) != 0 ? -1 : 1;
 }

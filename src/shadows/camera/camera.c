@@ -2,10 +2,10 @@
 
 #include "world/world.h"
 
-#define BEAM_PIXELS 48 // half the width, in pixels, at which a packet's beam is worth splitting
+#define BEAM_PIXELS 48 // A packet's beam is worth splitting once its half width is this many pixels.
 #define MAX_SPREAD 0.125
 
-// One row of the projection: a linear function of a position.
+// One row of the projection is a linear function of a position.
 typedef struct clip_row {
     dvec3 slope;
     double constant;
@@ -42,7 +42,8 @@ gn_result gn_read_camera(const gpu *g, const gn_camera *camera, uint32_t width, 
     if (is_orthographic)
         along = (clip_row){dvec3_scale(depth.slope, 1 / beta), (depth.constant - near_depth) / beta};
 
-    // To a place in pixels (times t, in perspective) and t. Its inverse holds the eye and the rays' axes.
+    // This gives a place in pixels (times t, in perspective) and t. Its inverse holds the eye and the rays'
+    // axes.
     affine view_from_relative;
     set_row(&view_from_relative, 0, row_of(&c, 0, scale * width / 2));
     set_row(&view_from_relative, 1, row_of(&c, 1, scale * height / 2));

@@ -1,4 +1,5 @@
-// The camera's rays. Their origins are relative to its eye.
+// The camera's primary rays, whose origins are relative to its eye. A place is a position on the screen, in pixels from
+// the viewport's centre.
 #ifndef GNOMON_SHADOWS_CAMERA_CAMERA_GLSL
 #define GNOMON_SHADOWS_CAMERA_CAMERA_GLSL
 

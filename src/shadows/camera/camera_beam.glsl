@@ -1,5 +1,5 @@
-// Traces primary rays as a beam. A subgroup walks the BVHs once for a few blocks of samples, from near to far, and draws
-// each leaf into the blocks that it touches. A lane holds four samples of each block.
+// Traces primary rays as a beam. A subgroup walks the BVHs once for a few blocks of samples, from near to far, and
+// draws each leaf into the blocks that it touches. A lane holds four samples of each block.
 #ifndef GNOMON_SHADOWS_CAMERA_CAMERA_BEAM_GLSL
 #define GNOMON_SHADOWS_CAMERA_CAMERA_BEAM_GLSL
 

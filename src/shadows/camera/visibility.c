@@ -1,4 +1,4 @@
-// Finds what the camera sees by tracing, in place of rasterising.
+// Fills a visibility buffer by tracing primary rays, in place of rasterising.
 #include "shadows/beam/beam.h"
 
 #define CAMERA_BLOCKS 4 // This many blocks of samples share a walk.
@@ -15,7 +15,7 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
     gn_visibility_desc d = gn_default_visibility();
     recording r;
     TRY(GPU_READ_DESC(g, &d, desc));
-    REQUIRE(g, view->world->has_bvhs, "the world has no trees: create it with traces_visibility");
+    REQUIRE(g, view->world->has_bvhs, "the world has no BVHs: create it with traces_visibility");
     REQUIRE(g, d.visibility && d.visibility % 8 == 0, "desc.visibility is 0, or not a multiple of 8");
     REQUIRE(g, d.depth % 4 == 0, "desc.depth is not a multiple of 4");
     REQUIRE(g, d.layer <= GN_MAX_LAYERS, "desc.layer is %u, above %d", d.layer, GN_MAX_LAYERS);

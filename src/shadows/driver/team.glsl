@@ -24,8 +24,8 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
 float trace_hard_light(packet p, light_record light) {
     passage crossed = start_passage(p.surfaces[0], HAS_RAY(p.detoured, 0));
     vec3 origin = origin_of(p, 0), direction = unit(toward(light, origin));
-    bool blocked = trace_ray(crossed, origin, direction, length_of_ray(light, origin, direction), light.mask, HAS_ALPHA);
-    return blocked ? 0 : light_at_end(crossed);
+    float length = length_of_ray(light, origin, direction);
+    return trace_ray(crossed, origin, direction, length, light.mask, HAS_ALPHA) ? 0 : light_at_end(crossed);
 }
 
 uint trace_light(packet p, light_record light, inout uint rays, out float shares[RAYS]) {

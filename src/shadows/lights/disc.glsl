@@ -20,7 +20,7 @@ struct disc {
     mat3 axes;
     float tangent;
     float bulge;    // how much the samples crowd toward the middle, which is nearer than the rim
-    float nearness; // 0 for a sun
+    float nearness; // It is 0 for a disc that is infinitely far away.
 };
 
 // Returns the share of the spiral's area that lies within a sample.

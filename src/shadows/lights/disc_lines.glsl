@@ -4,13 +4,13 @@
 
 #include "shadows/lights/disc.glsl"
 
-// The line for the pattern before its turn. Negating the one negates the other exactly.
+// Returns a line as the pattern sees it before its turn. Negating the line negates the result exactly.
 vec3 turned_back(vec3 line, vec2 turn) {
     precise vec2 across = vec2(fma(line.x, turn.x, line.y * turn.y), fma(line.y, turn.x, -line.x * turn.y));
     return vec3(across, line.z);
 }
 
-// Of the plane through the origin and an edge. The same edge reversed gives its negation.
+// Returns the normal of the plane through the origin and an edge. The same edge reversed gives its exact negation.
 vec3 edge_normal(vec3 from, vec3 to) {
     precise vec3 normal = from.yzx * to.zxy - from.zxy * to.yzx;
     return normal;
@@ -20,7 +20,7 @@ bool cuts_disc(vec3 line) {
     return line.z * line.z <= dot(line.xy, line.xy);
 }
 
-// The samples where a line is negative. Without `has_bulge`, each takes a step less.
+// Returns the set of samples at which a line is negative. Without `has_bulge`, each takes one operation less.
 uint samples_below(vec3 line, float bulge, const bool has_bulge) {
     uint bits = 0;
     precise float rise = line.z * bulge;

@@ -4,7 +4,8 @@
 
 #include "shadows/view.h"
 
-// Records the upload, and fills in the frame's lights, sets, lists and answers. Its packet size must be set.
+// Records the upload, and fills in the frame's lights, sets, lists and answers. The packets' size must be
+// set.
 gn_result gn_enter_lights(recording *r);
 
 #endif

@@ -1,4 +1,4 @@
-// A surface as the tracers need it, from whichever input, and the rule for its ray to each light.
+// Loads a surface from whichever input there is, and says where its ray to each light starts.
 #ifndef GNOMON_SHADOWS_SURFACES_SURFACE_GLSL
 #define GNOMON_SHADOWS_SURFACES_SURFACE_GLSL
 
@@ -10,7 +10,7 @@ const bool HAS_INSIDE_RAYS = INPUT == INPUT_SURFACE_NORMALS;
 
 struct surface {
     vec3 origin;
-    vec3 detour;   // to the other origin: on the smooth surface, or just inside
+    vec3 detour;   // the step to its other origin: a lift onto the smooth surface, or a step just inside the mesh
     uvec3 normals; // for each axis, the smooth normal's and the triangle's, in 16 bits each
 };
 
@@ -25,13 +25,13 @@ vec3 smooth_normal_of(surface s) {
     return vec3(unpackSnorm2x16(s.normals.x).x, unpackSnorm2x16(s.normals.y).x, unpackSnorm2x16(s.normals.z).x);
 }
 
-// The cosines of a unit direction with the smooth normal and with the triangle's.
+// Returns the cosines of a unit direction with the smooth normal and with the triangle's.
 vec2 cosines(surface s, vec3 direction) {
     ivec3 both = ivec3(s.normals);
     return vec2(dot(vec3(both << 16), direction), dot(vec3(both & ~0xffff), direction)) / (32767.0 * 65536.0);
 }
 
-// A surface's index is its tile's first, plus its number in the tile.
+// Gives the sample that stands for a surface.
 void find_sample(uint index, out uvec2 pixel, out uint sample_index) {
     uint packed = bitfieldExtract(FRAME.surface_samples.at[index / 2], int(index & 1u) * 16, 10);
     pixel = tile_at(index / TILE_SAMPLES) * GNI_TILE + pixel_in_tile(packed / 4);
@@ -58,9 +58,10 @@ surface load_triangle_surface(uint index) {
     return make_surface(ray_origin(p), lift, normal, p.normal);
 }
 
-// The camera's ray is clear, so a short lift needs no tracing if it can follow that ray up to the same tangent plane.
 #define FREE_LIFT_PIXELS 3
 
+// The primary ray is clear, so a short lift needs no tracing if it can follow that ray up to the same tangent plane.
+// Returns whether it does.
 bool lift_toward_camera(inout surface s) {
     vec3 from_eye = s.origin - CAMERA.eye, normal = smooth_normal_of(s);
     vec3 to_camera = -unit(IS_ORTHOGRAPHIC ? CAMERA.forward : from_eye);
@@ -73,7 +74,7 @@ bool lift_toward_camera(inout surface s) {
 // The error of a point from a host's images lies along the camera's ray, from the rounding of depth, and in any
 // direction, from the host's own transforms and the rasteriser's grid of 1/256 pixel. The origin also steps back
 // along the camera's ray, which is clear even at a crease.
-surface load_image_surface(uint index) {
+surface load_gbuffer_surface(uint index) {
     uvec4 point = FRAME.points.at[index];
     vec3 from_eye = uintBitsToFloat(point.xyz), position = CAMERA.eye + from_eye, normal, smooth_normal;
     gni_unpack_normals(unpackUnorm4x8(point.w), normal, smooth_normal);
@@ -88,7 +89,7 @@ surface load_image_surface(uint index) {
     return make_surface(position + (outward + back), -2 * outward - back, smooth_normal, normal);
 }
 
-// A host's point that is not finite, or is beyond 2^60, is none.
+// A host's point that is not finite, or is beyond 2^60, is no surface.
 bool is_surface(uint index) {
     if (INPUT != INPUT_POINTS)
         return true;
@@ -111,7 +112,7 @@ surface load_surface(uint index) {
         return load_point(index);
     if (INPUT == INPUT_TRIANGLES)
         return load_triangle_surface(index);
-    return load_image_surface(index);
+    return load_gbuffer_surface(index);
 }
 
 #define SINE_OF_1_DEGREE 0.0175

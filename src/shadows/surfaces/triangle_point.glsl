@@ -1,4 +1,4 @@
-// The point that a sample shows, rebuilt from its triangle, and where its shadow rays start.
+// Rebuilds the point that a sample shows from its triangle, and finds where its shadow rays start.
 #ifndef GNOMON_SHADOWS_SURFACES_TRIANGLE_POINT_GLSL
 #define GNOMON_SHADOWS_SURFACES_TRIANGLE_POINT_GLSL
 
@@ -21,8 +21,8 @@ bool names_a_triangle(uvec2 id) {
            id.y < INSTANCE(min(id.x, WORLD.instance_count - 1)).triangle_count;
 }
 
-// The corners' weights of a point in the triangle's plane. Each is kept above `margin` as a distance from its
-// edge, because past an edge the point may be inside the mesh.
+// Returns the barycentric weights of a point in the triangle's plane. The point is kept at least `margin` inside each
+// edge, because past an edge it may be inside the mesh.
 vec3 weights_within(vec3 edge1, vec3 edge2, vec3 normal, vec3 from_first, float margin, out bool was_inside) {
     vec3 across1 = cross(edge2, normal), across2 = cross(normal, edge1);
     float area = dot(edge1, across1), scale = abs(area) > 1e-37 ? 1 / area : 0;
@@ -64,8 +64,8 @@ triangle_point locate_point(uvec2 id, vec2 place) {
     return p;
 }
 
-// Off the triangle by a bound on the rounding of the point, the transforms and the tracers' tests (Pharr, Jakob
-// and Humphreys, section 6.8). It also steps back along the camera's ray, which is known to be clear, so that a
+// The origin is off the triangle by a bound on the rounding of the point, the transforms and the tracers' tests (Pharr,
+// Jakob and Humphreys, section 6.8). It also steps back along the primary ray, which is known to be clear, so that a
 // point at the foot of a wall stays on this side of it.
 vec3 ray_origin(triangle_point p) {
     vec3 point = CAMERA.eye + p.from_eye;
@@ -80,7 +80,7 @@ vec3 ray_origin(triangle_point p) {
     return point + (p.normal * offset + p.to_camera * ((reach + max3(abs(point))) / 2097152.0 + snap));
 }
 
-// The smooth normal, and the step from the triangle to the smooth surface (Hanika, Ray Tracing Gems II).
+// Gives the smooth normal, and the lift from the triangle to the smooth surface (Hanika, Ray Tracing Gems II).
 void smooth_surface(uint instance, triangle_point p, out vec3 normal, out vec3 lift) {
     normal = p.normal;
     lift = vec3(0);

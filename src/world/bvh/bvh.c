@@ -1,6 +1,6 @@
-// A binary SAH tree, collapsed to full width by the dynamic programme of Ylitie, Karras and Laine (2017).
-// Here a node costs the same however many children it has, so the sum of the nodes' areas is all there is to
-// minimise.
+// Builds a binary BVH by the SAH, and collapses it to full width by the dynamic programme of Ylitie, Karras
+// and Laine (2017). Here a node costs the same however many children it has, so the sum of the nodes' areas
+// is all there is to minimise.
 #include "world/bvh/bvh.h"
 
 #include "base/threads.h"
@@ -16,8 +16,8 @@
 typedef struct binary_node {
     item_run run;
     struct binary_node *halves; // two, or null
-    // When this subtree may take n places in a parent, how many its first half gets; 0 is one place as a
-    // whole.
+    // If this subtree may take n places in a parent, its first half gets shares[n] of them. With 0, the
+    // subtree takes one place as a whole.
     uint8_t shares[BVH_MAX_WIDTH + 1];
     uint8_t own_share; // the same, for the places of its own node
 } binary_node;
@@ -28,7 +28,7 @@ typedef struct chunk {
     binary_node nodes[256];
 } chunk;
 
-// The nodes that one task has made.
+// This holds the nodes that one task has made.
 typedef struct node_store {
     const gpu *g;
     const bvh_input *input;
@@ -37,7 +37,7 @@ typedef struct node_store {
     bool failed;
 } node_store;
 
-// A subtree's least cost in 1 to `places` places.
+// This holds a subtree's least cost in each number of places, from 1 to `places`.
 typedef struct cost_table {
     float costs[BVH_MAX_WIDTH + 1];
     uint32_t places;
@@ -85,7 +85,7 @@ static void combine(binary_node *node, const cost_table halves[2], uint32_t widt
     }
 }
 
-// False where the node stays whole, as a leaf of no cost.
+// Returns false where the node stays whole, as a leaf of no cost.
 static bool split(const bvh_input *input, binary_node *node, uint32_t depth, item_run runs[2],
                   cost_table *table) {
     table->costs[1] = 0;
@@ -112,7 +112,8 @@ static void divide(node_store *b, binary_node *node, uint32_t depth, cost_table 
     combine(node, tables, b->input->width, table);
 }
 
-// A node near the root, as a task. It is either split once, into two more parts, or built whole.
+// A part is a node near the root that one task works on. It is either split once into two more parts, or
+// built whole.
 typedef struct part {
     node_store own;
     binary_node *node;
@@ -169,7 +170,7 @@ static void join_parts(node_store *whole, part *parts, uint32_t count) {
     }
 }
 
-// The binary nodes that the wide tree's children stand for, in order.
+// These are the binary nodes that the wide BVH's children stand for, in order.
 typedef struct node_queue {
     const binary_node **nodes;
     uint32_t count;
@@ -188,8 +189,8 @@ static void gather(node_queue *queue, const binary_node *node, uint32_t places, 
     }
 }
 
-// Ends come before nodes, so that a walk seldom has to return to their parent. The largest most likely stops
-// a ray.
+// Leaves come before nodes, so that a walk seldom has to return to their parent. The largest most likely
+// stops a ray.
 static bool comes_before(const binary_node *a, const binary_node *b) {
     if (!a->halves != !b->halves)
         return !a->halves;
@@ -257,7 +258,7 @@ static void free_chunks(node_store *b) {
 bool gn_build_bvh(const gpu *g, const bvh_input *input, wide_bvh *out) {
     *out = (wide_bvh){0};
     bool is_shared = input->threads > 1 && input->count > MIN_PART_ITEMS;
-    // A binary tree has twice as many nodes as ends, and uneven splits make more of both.
+    // A binary tree has twice as many nodes as leaves, and uneven splits make more of both.
     uint32_t capacity = is_shared ? 8 * PARTS_A_THREAD * input->threads : 1;
     part *parts = gn_host_allocate(g, capacity, sizeof *parts);
     if (!parts)

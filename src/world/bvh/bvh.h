@@ -1,4 +1,4 @@
-// Builds a wide tree over boxes.
+// Builds a wide BVH over boxes.
 #ifndef GNOMON_WORLD_BVH_BVH_H
 #define GNOMON_WORLD_BVH_BVH_H
 
@@ -23,7 +23,8 @@ typedef struct bvh_input {
     uint32_t threads;
 } bvh_input;
 
-// False when memory runs out. The tree is the same on any number of threads. Free `children` afterwards.
+// Returns false when memory runs out. The BVH is the same on any number of threads. The caller frees
+// `children`.
 bool gn_build_bvh(const gpu *g, const bvh_input *input, wide_bvh *out);
 
 #endif

@@ -1,13 +1,15 @@
-// Instances overlap: the parts of one model, split by material, all have its box. So the top level is built
-// over their trees' leaves, as in Benthin, Woop, Wald and Afra's partial re-braiding (2017). Here the largest
-// nodes are opened first, before the build, for as long as a budget lasts. Each leaf is reached by one path.
+// Instances overlap: the parts of one model, split by material, all have its box. So the TLAS is built
+// over their BLASes' leaves, as in Benthin, Woop, Wald and Afra's partial re-braiding (2017). Here the
+// largest nodes are opened first, before the build, for as long as a budget lasts. Each leaf is reached by
+// one path.
 #include "world/bvh/rebraid.h"
 
 #include "world/bvh/sah.h"
 
-#define AREA_STEP 0.5f // between one round of opening and the next
-#define FUTILE_AREA \
-    0.75f // of a node: where its children have this much on average, no top level can part them
+// Each round opens the nodes that have this share of the largest area left.
+#define AREA_STEP 0.5f
+// No TLAS can part a node's children if they have this share of its area on average.
+#define FUTILE_AREA 0.75f
 
 typedef struct opening {
     const gn_world *world;
@@ -21,7 +23,8 @@ static const world_mesh *mesh_of(const gn_world *world, uint32_t index) {
     return mesh_at(world, instance->mesh);
 }
 
-// From the rounded record, which is what the GPU places, and widened by what rounding is left.
+// The box comes from the rounded record, which is what the GPU places. It is widened by what rounding is
+// left.
 static bvh_child placed_item(const opening *o, dbox bounds, uint32_t reference, uint32_t tag) {
     const instance_record *record = &o->world->records[tag & TAG_INSTANCE];
     affine placement = affine_from_rows(record->rows);
@@ -50,7 +53,7 @@ static bool children_lie_apart(bvh_child *children, uint32_t count) {
     return sum < FUTILE_AREA * half_area(&whole) * (float)count;
 }
 
-// An item's area, or -1 if it cannot be opened. Only one of `least` area or more is looked into.
+// Returns an item's area, or -1 if it cannot be opened. Only one of `least` area or more is looked into.
 static float priority(const opening *o, const bvh_child *item, float least) {
     uint32_t first = REFERENCE_FIRST(item->reference), count = REFERENCE_COUNT(item->reference);
     if (REFERENCE_IS_LEAF(item->reference) || count - 1 > o->capacity - o->count)

@@ -1,4 +1,4 @@
-// Turns instances into the items of a top level.
+// Turns instances into the items of a TLAS, by opening the upper nodes of their BLASes.
 #ifndef GNOMON_WORLD_BVH_REBRAID_H
 #define GNOMON_WORLD_BVH_REBRAID_H
 

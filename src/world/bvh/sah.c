@@ -1,6 +1,6 @@
-// Binned SAH (Wald 2007), with three departures. The cost counts leaves, not items, because a subgroup tests
-// a whole leaf at once. It grows more slowly than that count, because a wide tree is shallow. And a box's
-// size is a fourth axis, which parts a few huge triangles from many small ones.
+// This is the binned SAH of Wald (2007), with three departures. The cost counts leaves, not items, because a
+// subgroup tests a whole leaf at once. It grows more slowly than that count, because a wide BVH is shallow.
+// And a box's size is a fourth axis, which parts a few huge triangles from many small ones.
 #include "world/bvh/sah.h"
 
 #include <string.h>
@@ -9,9 +9,9 @@
 #define MAX_BINS 16
 #define MIN_BINS 4
 #define ITEMS_A_BIN 4
-#define MAX_SAMPLES 1024 // a longer run is judged by a sample of it
+#define MAX_SAMPLES 1024 // A longer run is judged by a sample of it.
 
-#define SHORT_RUN 8 // is not worth binning
+#define SHORT_RUN 8 // A run this short is not worth binning.
 
 // A run that fits a leaf is still divided where that leaves this share of its area. A short one is not, as a
 // fat beam would pay for many nearly empty leaves.
@@ -80,7 +80,7 @@ static void find_keys(const item_run *run, binning *bins) {
     for (int axis = 0; axis < AXES; axis++) {
         float span = range.hi[axis] - range.lo[axis];
         bins->start[axis] = range.lo[axis];
-        // Just short of the count, so that the last key falls in the last bin.
+        // The scale falls just short of the count, so that the last key falls in the last bin.
         bins->scale[axis] = span > 1e-30f ? ((float)bins->count - 0.001f) / span : 0;
     }
 }
@@ -105,11 +105,11 @@ static void fill_bins(const item_run *run, binning *bins) {
 }
 
 typedef struct plane {
-    int axis, bin; // the first on the far side; 0 when nothing divides the run
+    int axis, bin; // The bin is the first on the far side, or 0 when nothing divides the run.
     float cost;
 } plane;
 
-// The area and the leaves of all the bins from one end to each bin, on every axis.
+// This holds the area and the leaves of all the bins from one end to each bin, on every axis.
 typedef struct side {
     float areas[MAX_BINS][AXES], leaves[MAX_BINS][AXES];
 } side;
@@ -165,7 +165,7 @@ static plane best_plane(const item_run *run, const binning *bins, uint32_t leaf_
                         : cheapest_plane(&near, &far, bins->count, true, FUTILE_LINEAR_COST * area * leaves);
 }
 
-// Without a branch on the side, which could not be predicted.
+// The loop does not branch on an item's side, since that could not be predicted.
 static inline uint32_t partition(const item_run *run, int axis, float start, float scale, float limit) {
     bvh_child *items = run->items, *near = items;
     for (bvh_child *at = items, *end = items + run->count; at < end; at++) {

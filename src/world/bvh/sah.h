@@ -1,11 +1,11 @@
-// Divides a run of boxes in two by the surface-area heuristic.
+// Divides a run of boxes in two by the surface area heuristic (SAH).
 #ifndef GNOMON_WORLD_BVH_SAH_H
 #define GNOMON_WORLD_BVH_SAH_H
 
 #include "gpu/gpu.h"
 #include "world/records.h"
 
-// Four lanes, so that compilers use vector instructions. The last is of no meaning.
+// It has four components so that compilers use vector instructions. The last has no meaning.
 typedef struct box4 {
     float lo[4], hi[4];
 } box4;
@@ -18,7 +18,7 @@ typedef struct item_run {
 
 item_run gn_run_of(bvh_child *items, uint32_t count);
 
-// Reorders a run into two that are not empty; `evenly` halves it instead. False for a run of at most
+// Reorders a run into two that are not empty; `evenly` halves it instead. Returns false for a run of at most
 // `leaf_size` items that is better left whole.
 bool gn_split_run(const item_run *run, uint32_t leaf_size, bool evenly, item_run halves[2]);
 
