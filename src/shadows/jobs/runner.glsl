@@ -7,6 +7,8 @@
 //             ...store them, with no loop but unrolled ones...
 //         finish_task(t, is_first_lane);
 //     }
+//
+// The retries stand behind IS_LAVAPIPE even where a task's flags imply it, or compilers keep their code and registers.
 #ifndef GNOMON_SHADOWS_JOBS_RUNNER_GLSL
 #define GNOMON_SHADOWS_JOBS_RUNNER_GLSL
 
@@ -105,11 +107,13 @@ bool first_entry(inout task t, inout gn_lights list) {
 }
 
 bool next_entry(inout task t, inout gn_lights list) {
+    if (!IS_LAVAPIPE)
+        return gni_next_entry(list, t.entry);
     if (t.is_cut_off || t.has_one_entry)
         return false;
     uint entry;
     bool is_found = gni_next_entry(list, entry);
-    t.entry = is_found || !IS_LAVAPIPE ? entry : t.entry + 1;
+    t.entry = is_found ? entry : t.entry + 1;
     t.is_cut_off = !is_found && was_cut_off();
     return is_found;
 }
@@ -126,7 +130,7 @@ void count_unfinished_task() {
 
 // Leaves whatever the task could not store for a retry.
 void finish_task(task t, bool is_first_lane) {
-    if (!t.is_cut_off || !is_first_lane)
+    if (!IS_LAVAPIPE || !t.is_cut_off || !is_first_lane)
         return;
     uint list = t.has_one_entry || JOB_LIST(JOBS_RETRIED_BY_ENTRY).capacity == 0 ? JOBS_RETRIED_BY_ITEM
                                                                                  : JOBS_RETRIED_BY_ENTRY;
