@@ -34,7 +34,7 @@ uint gn_surface(uvec2 mask, uvec2 pixel, uint sample_index) {
     return bitfieldExtract(pair, int(sample_index & 1u) * 16, 16);
 }
 
-// This iterates over the lights that reach one sample.
+// This iterates over the lights that reach one sample. It may be stored in a buffer; see GN_LIGHTS_SIZE in gnomon.h.
 struct gn_lights {
     uvec2 mask, tile;
     uint surface, list;

@@ -23,7 +23,8 @@ brdf_point brdf_at(surface_point point, material_point m) {
     float roughness = clamp(m.roughness, MIN_ROUGHNESS, 1.0), alpha = roughness * roughness;
     return brdf_point(point.position, point.to_eye, point.normal, m.normal, m.base_color.rgb * (1.0 - m.metallic),
                       mix(dielectric, m.base_color.rgb, m.metallic), mix(m.specular, 1.0, m.metallic),
-                      vec2(max3(dielectric), m.specular), alpha * alpha, clamp(abs(dot(m.normal, point.to_eye)), 1e-4, 1.0));
+                      vec2(max3(dielectric), m.specular), alpha * alpha,
+                      clamp(abs(dot(m.normal, point.to_eye)), 1e-4, 1.0));
 }
 
 // Returns the BRDF times the cosine of incidence. It uses height-correlated Smith masking and Schlick's Fresnel term.

@@ -5,7 +5,7 @@
 #include "shading/display.glsl"
 #include "shading/records.h"
 
-#define BRIGHTEST 4096.0                 // No channel of an exposed colour is greater.
+#define BRIGHTEST 4096.0                   // No channel of an exposed colour is greater.
 #define LEAST_TRANSMITTANCE (1.0 / 1024.0) // Glass that transmits no more than this counts as opaque.
 
 // A shaded sample or pixel. Its area is `coverage` surfaces, `shadow` caught shadow, and otherwise background.

@@ -5,9 +5,11 @@
 #include "render/vulkan/counts.h"
 #include "shading/records.h"
 
-#define SHADE_GROUP 128u // A workgroup of shade.comp has this many invocations,
-#define SHADE_TILE 16u   // and shades a square of pixels with this side.
-#define PIXEL_GROUP 8u   // The other kernels have an invocation for each pixel, in squares with this side.
+// A workgroup of shade.comp has SHADE_GROUP invocations, and shades a square of SHADE_TILE pixels a side. The
+// other kernels have one invocation per pixel, in squares of PIXEL_GROUP.
+#define SHADE_GROUP 128u
+#define SHADE_TILE 16u
+#define PIXEL_GROUP 8u
 
 // These are the IDs of the specialisation constants.
 #define SPEC_SAMPLES 0
