@@ -42,7 +42,7 @@ void store_bits(packet p, uvec4 entry, float shares[RAYS]) {
     uvec2 place = answer_place(p, entry, 0);
     uint bits = gather_rays(lit);
     if (bits != 0)
-        atomicOr(ANSWERS.at[place.x + p.lane], bits << place.y);
+        atomicOr(ANSWERS.at[place.x + own_lane()], bits << place.y);
 }
 
 void store_byte(uvec2 place, float share) {
@@ -66,7 +66,7 @@ bool holds_bytes(uvec4 entry) {
 void store_shares(packet p, uvec4 entry, float shares[RAYS]) {
     if (holds_bytes(entry)) {
         EACH_RAY {
-            uvec2 place = answer_place(p, entry, ray_number(p.lane, k));
+            uvec2 place = answer_place(p, entry, ray_number(k));
             if (IS_SOFT && p.work.has_one_pass)
                 add_to_byte(place, shares[k], p.work.first_pass);
             else

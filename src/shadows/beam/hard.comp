@@ -203,5 +203,5 @@ uint trace_light(packet p, light_record light, inout uint rays, out float shares
 }
 
 void main() {
-    fill_mask(flat_workgroup(), LANE);
+    fill_mask(flat_workgroup());
 }

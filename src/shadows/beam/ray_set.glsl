@@ -42,7 +42,7 @@ uint word_of(ray_set set, uint word) {
 uint own_rays(ray_set set) {
     uint rays = 0;
     EACH_RAY {
-        uint number = ray_number(LANE, k);
+        uint number = ray_number(k);
         rays |= (word_of(set, LANES <= 32 ? k * LANES / 32 : number / 32) >> number % 32 & 1u) << k;
     }
     return rays;

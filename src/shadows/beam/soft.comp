@@ -134,7 +134,7 @@ void test_pairs(inout bundle_rays r, uvec4 turns, deal d, mat3 corners, vec4 pla
         share();
     }
     bvec4 is_lit = bvec4(false);
-    EACH_RAY is_lit[k] = clear_samples[ray_number(LANE, k)] != 0;
+    EACH_RAY is_lit[k] = clear_samples[ray_number(k)] != 0;
     r.alive = set_of(is_lit);
 }
 
@@ -162,11 +162,11 @@ vec3 own_central(bundle_rays r, uint ray) {
 
 // Returns the share of the light that reaches one of this lane's rays.
 float light_of(packet p, bundle_rays r, patterns samples, uint k) {
-    uint clear = clear_samples[ray_number(LANE, k)], counted = word_among(samples.counted, k);
-    uint veiled = HAS_TRANSLUCENCY ? veiled_samples[ray_number(LANE, k)] : 0;
+    uint clear = clear_samples[ray_number(k)], counted = word_among(samples.counted, k);
+    uint veiled = HAS_TRANSLUCENCY ? veiled_samples[ray_number(k)] : 0;
     float through = 1;
     if (veiled != 0)
-        through = exp2(float(optical_depths[ray_number(LANE, k)]) / (-DEPTH_STEPS * float(bitCount(veiled))));
+        through = exp2(float(optical_depths[ray_number(k)]) / (-DEPTH_STEPS * float(bitCount(veiled))));
     vec3 central = own_central(r, k);
     surface s = surface_of(p, k);
     vec2 sums = vec2(float(bitCount(clear & ~veiled)) + float(bitCount(clear & veiled)) * through, bitCount(counted));
@@ -224,9 +224,9 @@ void walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask) {
 void trace_pass(packet p, bundle_rays r, uint group, light_record light, uint pass, inout float sums[RAYS]) {
     patterns samples = choose_samples(p, r, group, light, pass);
     EACH_RAY {
-        clear_samples[ray_number(LANE, k)] = HAS_RAY(group, k) ? samples.counted[k] : 0;
+        clear_samples[ray_number(k)] = HAS_RAY(group, k) ? samples.counted[k] : 0;
         if (HAS_TRANSLUCENCY)
-            veiled_samples[ray_number(LANE, k)] = optical_depths[ray_number(LANE, k)] = 0;
+            veiled_samples[ray_number(k)] = optical_depths[ray_number(k)] = 0;
     }
     walk_bundle(r, samples.turns, group, light.mask);
     [[dont_unroll]] for (uint ray = 0; ray < RAYS && has_any(r.alive); ray++) {
@@ -263,5 +263,5 @@ uint trace_light(packet p, light_record light, inout uint rays, out float shares
 }
 
 void main() {
-    fill_mask(flat_workgroup(), LANE);
+    fill_mask(flat_workgroup());
 }

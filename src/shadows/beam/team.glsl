@@ -7,6 +7,10 @@
 #include "shadows/beam/ray_set.glsl"
 #include "shadows/tracers/tracer.glsl"
 
+uint own_lane() {
+    return LANE;
+}
+
 uint gather_rays(uint rays) {
     uint bits = word_of(set_of(rays), LANE);
     return LANE * 32 < TEAM_RAYS ? bits : 0;

@@ -21,5 +21,5 @@ bool is_blocked(inout passage p, uvec2 tlas, uint flags, uint mask, vec3 origin,
 }
 
 void main() {
-    fill_mask(flat_invocation(), 0);
+    fill_mask(flat_invocation());
 }

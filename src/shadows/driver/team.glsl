@@ -6,6 +6,10 @@
 #include "shadows/driver/trace_ray.glsl"
 #include "shadows/tracers/tracer.glsl"
 
+uint own_lane() {
+    return 0;
+}
+
 bool in_any_lane(bool condition) {
     return condition;
 }

@@ -119,7 +119,7 @@ void store_soft_shares(packet p, uvec4 entry, light_record light, uint rays, flo
     }
     store_shares(p, entry, shares);
     bool saw_light = in_any_lane((signs & SAW_LIGHT) != 0), saw_shadow = in_any_lane((signs & SAW_SHADOW) != 0);
-    if (p.lane == 0)
+    if (own_lane() == 0)
         mark_penumbra(p, word, (saw_light ? SAW_LIGHT : 0) | (saw_shadow ? SAW_SHADOW : 0));
 }
 

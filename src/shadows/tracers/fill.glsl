@@ -60,12 +60,11 @@ uint answer_light(inout packet p) {
     return spent;
 }
 
-// `team` numbers the team among all those that are running, and `lane` this invocation within it.
-void fill_mask(uint team, uint lane) {
+// `team` numbers the team among all those that are running.
+void fill_mask(uint team) {
     packet p;
     if (!take_task(team, LANES * RAYS, p.work))
         return;
-    p.lane = lane;
     p.tile = tile_at(p.work.first / TILE_SAMPLES);
     gn_lights list = gni_lights_of(uvec2(push.frames), p.tile, p.work.first % TILE_SAMPLES);
     if (!first_entry(p.work, list))
@@ -78,10 +77,10 @@ void fill_mask(uint team, uint lane) {
     } while (next_entry(p.work, list));
 
     if (spent > 0)
-        atomicAdd(COUNTERS.rays[(p.work.first + lane) % RAY_COUNTERS], spent);
-    if (lane == 0)
+        atomicAdd(COUNTERS.rays[(p.work.first + own_lane()) % RAY_COUNTERS], spent);
+    if (own_lane() == 0)
         report_cost(p.work.first);
-    finish_task(p.work, lane == 0);
+    finish_task(p.work, own_lane() == 0);
 }
 
 #endif

@@ -15,21 +15,23 @@ layout(constant_id = CONSTANT_RAYS) const uint RAYS = 1;
 struct packet {
     task work;
     uvec2 tile;
-    uint lane;
     surface surfaces[RAYS];
     uint own;         // the rays that have a surface
     uint clear_lifts; // the rays whose lift is known to cross nothing
     uint detoured;    // the rays to the current light that start from their surface's other origin
 };
 
+// Returns this invocation's number in its team. Every tracer defines it. Kept in the packet, it would cost a register.
+uint own_lane();
+
 // Returns a ray's number among those of the whole team.
-uint ray_number(uint lane, uint ray) {
-    return ray * LANES + lane;
+uint ray_number(uint ray) {
+    return ray * LANES + own_lane();
 }
 
 // Rays past the task's end have its last surface again.
 uint surface_index(packet p, uint ray) {
-    return p.work.first + min(ray_number(p.lane, ray), p.work.count - 1);
+    return p.work.first + min(ray_number(ray), p.work.count - 1);
 }
 
 surface surface_of(packet p, uint ray) {
@@ -51,7 +53,7 @@ void load_surfaces(inout packet p) {
     p.own = p.clear_lifts = p.detoured = 0;
     [[dont_unroll]] for (uint k = 0; k < (RAYS == 1 ? 1 : (p.work.count + LANES - 1) / LANES); k++) {
         uint index = surface_index(p, k);
-        p.own |= uint(ray_number(p.lane, k) < p.work.count && is_surface(index)) << k;
+        p.own |= uint(ray_number(k) < p.work.count && is_surface(index)) << k;
         surface s = load_surface(index);
         p.clear_lifts |= uint(HAS_LIFTS && lift_toward_camera(s)) << k;
         set_surface(p, k, s);

@@ -1,4 +1,4 @@
-// The functions that every tracer defines, and that fill.glsl calls. All the lanes of a team call them together.
+// Every tracer defines these functions, and own_lane() of packet.glsl. All the lanes of a team call them together.
 #ifndef GNOMON_SHADOWS_TRACERS_TRACER_GLSL
 #define GNOMON_SHADOWS_TRACERS_TRACER_GLSL
 
