@@ -78,7 +78,7 @@ static void empty_mask(const recording *r) {
     gn_gpu_barrier(r->g, r->commands);
 }
 
-static gn_result fill_mask(recording *r, const surface_input *input, uint32_t penumbra_rays) {
+static gn_result record_mask(recording *r, const surface_input *input, uint32_t penumbra_rays) {
     REQUIRE(r->g, penumbra_rays >= 1 && penumbra_rays <= GN_MAX_PENUMBRA_RAYS,
             "desc.penumbra_rays is %u, not 1 to %d", penumbra_rays, GN_MAX_PENUMBRA_RAYS);
     r->penumbra_rays = penumbra_rays;
@@ -108,7 +108,7 @@ gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_ca
             GN_MAX_VIEW_SIZE);
     r.frame.first_texel = (uvec2){d.viewport_x, d.viewport_y};
     TRY(gn_read_input(&r, camera, &d, &input));
-    return fill_mask(&r, &input, d.penumbra_rays);
+    return record_mask(&r, &input, d.penumbra_rays);
 }
 
 gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_points_desc *desc) {
@@ -120,5 +120,5 @@ gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_poi
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(gn_begin_recording(view, commands, &r));
     TRY(gn_read_points(&r, &d, &input));
-    return fill_mask(&r, &input, d.penumbra_rays);
+    return record_mask(&r, &input, d.penumbra_rays);
 }
