@@ -10,7 +10,7 @@
 typedef struct flat_mesh {
     const scene *scene;
     uint32_t vertex_count, triangle_count;
-    float *positions; // in the world
+    float *positions; // In world space.
     uint32_t *indices;
     struct flat_source {
         uint32_t instance, triangle;

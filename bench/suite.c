@@ -9,11 +9,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#define WARMUP_FRAMES 4 // the driver's structures are compacted after the first few
+#define WARMUP_FRAMES 4 // The driver's acceleration structures are compacted after the first few.
 
 // The passes come first.
 enum {
-    FIGURE_TRACING = GNR_PASS_COUNT, // shadows, and all that the GPU does to bring the trees up to date
+    FIGURE_TRACING = GNR_PASS_COUNT, // The shadow pass, and all that the GPU does to update the BVHs.
     FIGURE_FRAME,
     FIGURE_WALL,
     FIGURE_CPU,
@@ -29,7 +29,7 @@ typedef struct contender {
 
     // For the scene in hand.
     gnr_renderer *renderer;
-    double *figures; // each figure's frames, one figure after another
+    double *figures; // It holds each figure's frames, one figure after another.
 } contender;
 
 typedef struct race {

@@ -9,9 +9,9 @@
 
 // Pixels are in Morton order, so that any aligned run of them lies close together.
 typedef struct tile {
-    uint64_t covered; // a bit a pixel
+    uint64_t covered; // It has a bit for each pixel.
     float origins[3][TILE_PIXELS];
-    dvec3 normals[TILE_PIXELS]; // smooth, on the camera's side
+    dvec3 normals[TILE_PIXELS]; // They are the smooth normals, on the camera's side.
 } tile;
 
 typedef struct tile_view {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define SOFT_SUN_DEGREES 0.53
-#define SOFT_LAMP_RANGES 0.007 // 10 cm for a street lamp that reaches 15 m
+#define SOFT_LAMP_RANGES 0.007 // This is 10 cm for a street lamp that reaches 15 m.
 
 static bool apply_word(variant *v, const char *word) {
     if (strcmp(word, "beam") == 0)

@@ -14,8 +14,8 @@ typedef struct action_context {
 } action_context;
 
 typedef struct binding {
-    const char *input, *effect; // as the overlay lists them; both empty for a gap
-    // `step` is -1 for the first of two keys and otherwise 1; null for what controls.c handles.
+    const char *input, *effect; // As the overlay lists them. Both are empty for a gap.
+    // `step` is -1 for the first of two keys, and otherwise 1. It is null for what controls.c handles.
     void (*act)(action_context *c, int step);
     int keys[2];
     int modifiers;

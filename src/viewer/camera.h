@@ -1,4 +1,4 @@
-// How the hand moves a session's camera. Places in the window are in pixels from its top left.
+// Moves a session's camera for the mouse and keys. Places in the window are in pixels from its top left.
 #ifndef GNOMON_VIEWER_CAMERA_H
 #define GNOMON_VIEWER_CAMERA_H
 
@@ -27,7 +27,7 @@ void camera_zoom(session *s, dvec3 point, double factor);
 void camera_focus(session *s, double x, double y);
 void camera_frame_model(session *s);
 
-// The scene's next camera; with none, the first view.
+// Switches to the scene's next camera, or back to the first view if it has none.
 void camera_next(session *s);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "viewer/camera.h"
 
-#define CLICK_SLACK 3 // pixels
+#define CLICK_SLACK 3 // In pixels.
 #define DOUBLE_CLICK_SECONDS 0.4
 #define WHEEL_PAUSE_SECONDS 0.5
 #define ZOOM_A_NOTCH 0.85
@@ -15,7 +15,7 @@
 
 static const struct {
     int key;
-    dvec3 direction; // along the camera's axes, but for up
+    dvec3 direction; // Along the camera's axes, except that up is the world's.
 } flight_keys[] = {{GLFW_KEY_W, {0, 0, -1}}, {GLFW_KEY_S, {0, 0, 1}},  {GLFW_KEY_A, {-1, 0, 0}},
                    {GLFW_KEY_D, {1, 0, 0}},  {GLFW_KEY_Q, {0, -1, 0}}, {GLFW_KEY_E, {0, 1, 0}}};
 #define FLIGHT_KEY_COUNT (sizeof flight_keys / sizeof *flight_keys)

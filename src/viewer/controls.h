@@ -19,22 +19,22 @@ typedef struct controls {
     const overlay *overlay;
 
     drag drag;
-    bool has_dragged;  // past the slack that a click is allowed
-    event press, last; // that began the drag, and its latest
-    event click;       // the last press that was no drag
-    event wheel;       // the last turn
-    dvec3 grip;        // the point that a pan holds, or that the wheel goes toward
+    bool has_dragged;  // The pointer has gone too far for a click.
+    event press, last; // The drag's first event, and its latest.
+    event click;       // The last press that was no drag.
+    event wheel;       // The wheel's last turn.
+    dvec3 grip;        // The point that a pan holds, or that the wheel zooms toward.
     double sun_azimuth, sun_elevation;
-    double sun_turn; // 1 if the sun goes to the right as its azimuth grows, else -1
+    double sun_turn; // It is 1 if the sun goes to the right as its azimuth grows, and otherwise -1.
 
-    unsigned held, tapped; // a bit for each key that flies; tapped ones have not moved the camera yet
+    unsigned held, tapped; // A bit for each flight key. Tapped ones have not moved the camera yet.
     bool is_hurried;
-    double speed; // of flight; 0 until it is chosen
+    double speed; // The speed of flight, or 0 until it is chosen.
 } controls;
 
 void controls_handle(controls *c, const event *e);
 
-// Flies, plays and eases.
+// Lets time pass for flight, for the animation and for the easing of the camera.
 void controls_advance(controls *c, double seconds);
 
 #endif

@@ -5,13 +5,13 @@
 #include "viewer/actions.h"
 #include "viewer/overlay.h"
 
-// Of the frame in the window.
+// The figures of the frame in the window.
 typedef struct frame_figures {
     gnr_stats stats;
-    uint32_t size[2]; // zero before the first
+    uint32_t size[2]; // It is zero before the first frame.
 } frame_figures;
 
-// Seconds until the notice goes: not positive if it has.
+// The seconds until the notice goes, which are not positive once it has gone.
 double readout_notice_left(const session *s);
 
 void readout_write(const action_context *c, const frame_figures *figures, overlay_content *content);

@@ -2,7 +2,7 @@
 
 #define STEEPEST radians(89.5)
 #define EASE_SECONDS 0.045
-#define ARRIVED 2e-4 // radians, and of the distance to the pivot: under a pixel
+#define ARRIVED 2e-4 // In radians and in distances to the pivot, this is under a pixel.
 
 static affine axes_of(const rig_pose *pose) {
     dvec3 back = {sin(pose->yaw) * cos(pose->pitch), sin(pose->pitch), cos(pose->yaw) * cos(pose->pitch)};

@@ -7,8 +7,8 @@
 // The pivot need not lie on the camera's axis, so a model that is panned aside still turns about itself.
 typedef struct rig_pose {
     dvec3 pivot;
-    double yaw, pitch; // radians, of the camera's +Z: from the world's +Z toward +X, and above the horizon
-    dvec3 offset;      // from the pivot to the eye, along the camera's axes
+    double yaw, pitch; // Of the camera's +Z, in radians from the world's +Z toward +X, and upward.
+    dvec3 offset;      // From the pivot to the eye, along the camera's axes.
 } rig_pose;
 
 typedef struct rig {
@@ -20,10 +20,10 @@ rig rig_from_camera(const affine *world_from_camera, dvec3 pivot);
 
 affine rig_camera(const rig_pose *pose);
 
-// Changes nothing that is seen.
+// Moves the pivot, and leaves the view as it is.
 void rig_set_pivot(rig *r, dvec3 pivot);
 
-// Around the pivot, and around the eye.
+// The first turns the camera around the pivot, and the second around the eye.
 void rig_orbit(rig *r, double yaw, double pitch);
 void rig_look(rig *r, double yaw, double pitch);
 

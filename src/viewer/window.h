@@ -10,7 +10,7 @@
 #include <GLFW/glfw3.h>
 
 typedef enum event_kind {
-    EVENT_PRESS, // of a key
+    EVENT_PRESS, // These first three are about keys.
     EVENT_REPEAT,
     EVENT_RELEASE,
     EVENT_BUTTON_DOWN,
@@ -24,11 +24,11 @@ typedef enum event_kind {
 
 typedef struct event {
     event_kind kind;
-    int code, modifiers; // GLFW's, of a key or a button
-    double x, y;         // the pointer, in pixels from the top left; or the new size
-    double notches;      // of the wheel, away from the user
-    double time;         // by seconds_now
-    char *path;          // of a drop; its taker frees it
+    int code, modifiers; // GLFW's codes for a key or a button.
+    double x, y;         // The pointer in pixels from the top left, or the new size.
+    double notches;      // How far the wheel turned away from the user.
+    double time;         // As seconds_now gives it.
+    char *path;          // The file that was dropped. Whoever takes the event frees it.
 } event;
 
 typedef struct window {
@@ -36,7 +36,7 @@ typedef struct window {
     double x, y;
     event *events;
     uint32_t taken, count, capacity;
-    int windowed[4]; // its place and size before it filled the screen
+    int windowed[4]; // Its place and size before it filled the screen.
 } window;
 
 // Connects to the display, and says what a device needs to draw on it. Call display_close if this succeeds.
@@ -51,7 +51,7 @@ void window_close(window *w);
 void window_wait(window *w, double seconds);
 bool window_take(window *w, event *e);
 
-// Zero while it is minimised.
+// The size in pixels, which is zero while the window is minimised.
 VkExtent2D window_size(const window *w);
 
 // The desktop's pixels for each pixel of an ordinary screen.
