@@ -11,7 +11,7 @@
 
 #include <stdio.h>
 
-static const uint32_t widths[] = {8, TREE_MAX_WIDTH};
+static const uint32_t widths[] = {8, BVH_MAX_WIDTH};
 
 enum {
     EMBREE = sizeof widths / sizeof *widths,

@@ -1,5 +1,4 @@
-// All that decides a picture, beside the scene. The command fills it from flags, and the viewer from the
-// hand.
+// All that decides a picture, beside the scene. The command fills it from flags, and the viewer edits it.
 #ifndef GNOMON_HOST_SETTINGS_H
 #define GNOMON_HOST_SETTINGS_H
 

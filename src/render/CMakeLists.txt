@@ -1,6 +1,6 @@
 add_subdirectory(vulkan)
 
 # These prepare a scene and a frame for any device, and call no Vulkan.
-target_sources(gnomon_render PRIVATE common/camera.c common/checks.c common/defaults.c common/look.c
+target_sources(gnomon_render PRIVATE common/camera.c common/look.c
     common/material_records.c common/mipmaps.c common/opacity.c common/punctual.c common/skin_binding.c
     common/vertices.c)

@@ -1,4 +1,5 @@
-// Draws a scene: visibility, shadows through gnomon.h, shading and tone mapping.
+// The interface that a device's renderer implements. src/api builds render.h on it, and has checked every
+// field against render.h's ranges before it gets here.
 #ifndef GNOMON_RENDER_RENDERER_H
 #define GNOMON_RENDER_RENDERER_H
 
@@ -7,36 +8,30 @@
 
 typedef struct renderer renderer;
 
-// What may change from one frame to the next, beside the scene's pose and lights.
+// A gnr_frame_desc and its camera, with every default resolved, for one output.
 typedef struct render_frame {
-    scene_camera camera; // its node and name are not read
+    scene_camera camera; // Its node and name are not read.
     affine world_from_camera;
-    double exposure_ev100;
-    double ambient; // scales the sky's light
-    render_tonemap tonemap;
-    render_shadows shadows;
-    uint32_t penumbra_rays; // for each surface in a soft shadow's edge: 1 to RENDER_MAX_PENUMBRA_RAYS
-    render_show show;
-    uint32_t shown_light; // its index in the scene
-    render_background background;
-    float background_color[3]; // linear, from 0 to 1; it is displayed as it is
-    bool forgets_culling; // no earlier frame sways the order of raster draws, so not one byte of this one
-    bool keeps_linear;    // for render_read_linear
+    double exposure_ev100, ambient;
+    gnr_tonemap tonemap;
+    gnr_shadows shadows;
+    uint32_t penumbra_rays;
+    gnr_output show;
+    uint32_t shown_light; // Its index in the scene.
+    gnr_background background;
+    float background_color[3];
+    bool forgets_culling; // No earlier frame affects the order of raster draws, and so no byte of this one.
+    bool keeps_linear;    // The frame is for render_read_linear too.
 } render_frame;
 
-// 1280 x 720 at 4 samples, with every choice automatic and every switch on.
-render_setup render_default_setup(void);
-
-// The scene's look and its camera `camera` in the current pose, with traced shadows and the sky behind.
-render_frame render_default_frame(const scene *s, uint32_t camera);
-
-// The device and the scene must outlive the renderer. The scene must be placed; afterwards only its pose, its
-// look and its lights' fields may change.
-renderer *render_create(render_device *device, const scene *s, const render_setup *setup, failure *why);
+// The device and the scene must outlive the renderer, and the scene must be placed. The renderer follows the
+// transforms of its moving nodes, its morph weights, its look and its lights' fields. After any other change
+// it must not draw again.
+renderer *render_create(render_device *device, const scene *s, const gnr_renderer_desc *setup, failure *why);
 void render_destroy(renderer *r);
 
-// The setup with its automatic choices made.
-const render_setup *render_get_setup(const renderer *r);
+// Gives the setup with its automatic choices made.
+const gnr_renderer_desc *render_get_setup(const renderer *r);
 
 // Waits for the frames in flight, and makes the next ones this size. The scene is not uploaded again. After a
 // failure the renderer draws nothing until a resize succeeds.
@@ -47,13 +42,12 @@ bool render_resize(renderer *r, uint32_t width, uint32_t height, failure *why);
 bool render_draw(renderer *r, const render_frame *frame, failure *why);
 
 // Waits for the last frame drawn. Fails if it could not be completed exactly. `stats` may be null.
-bool render_finish(renderer *r, render_stats *stats, failure *why);
+bool render_finish(renderer *r, gnr_stats *stats, failure *why);
 
-// Finishes the last frame and copies it: sRGB with straight alpha, 4 bytes a pixel, top row first.
+// Finishes the last frame and copies it, in GNR_FORMAT_SRGB8.
 bool render_read(renderer *r, uint8_t *pixels, failure *why);
 
-// The same for a frame drawn with `keeps_linear`, as 4 floats a pixel: exposed but not tone-mapped, with
-// premultiplied alpha.
+// Does the same in GNR_FORMAT_FLOAT, for a frame that was drawn with `keeps_linear`.
 bool render_read_linear(renderer *r, float *pixels, failure *why);
 
 #endif

@@ -76,7 +76,7 @@ static bool judge(const char *name, const scene_image *on, scene_image *off, con
 }
 
 bool meets_answer(const char *name, renderer *r, const scene *s, const scene_image *answer) {
-    render_frame frame = render_default_frame(s, 0);
+    render_frame frame = plain_frame(s, 0);
     frame.ambient = 0;
     frame.exposure_ev100 = 15;
     scene_image on = draw_frame(r, &frame);

@@ -8,13 +8,13 @@
 // Rounding may move an edge past a sample here and there.
 #define ALLOWED_PIXELS 4
 
-static bool draw_alike(const char *name, const scene *baked, const scene *plain, const render_setup *setup,
-                       render_shadows shadows) {
+static bool draw_alike(const char *name, const scene *baked, const scene *plain,
+                       const gnr_renderer_desc *setup, gnr_shadows shadows) {
     const scene *scenes[] = {baked, plain};
     scene_image pictures[2];
     for (int i = 0; i < 2; i++) {
         renderer *r = start_renderer(scenes[i], setup);
-        render_frame frame = render_default_frame(scenes[i], 0);
+        render_frame frame = plain_frame(scenes[i], 0);
         frame.shadows = shadows;
         pictures[i] = draw_frame(r, &frame);
         render_destroy(r);
@@ -47,15 +47,15 @@ TEST(a_surveyed_site_draws_as_its_reference) {
         affine_from_trs((dvec3){0, 0, 0}, (dquat){1, 2, 3, 4}, (dvec3){0.5, 0.5, 0.5})};
     maps[2] =
         affine_multiply(&maps[2], &(affine){{{1, 0, 0, -452600.5}, {0, 1, 0, 0}, {0, 0, 1, 5399900.25}}});
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     uint32_t count = offered_paths(plain_setup(WIDTH, HEIGHT, 1), paths);
     for (uint32_t m = 0; m < COUNT_OF(maps); m++) {
         scene baked = load_site("tests/faults/files/baked-map-coordinates.glb", &maps[m]);
         scene plain = load_site("tests/faults/files/baked-map-coordinates.ref.glb", &maps[m]);
         for (uint32_t i = 0; i < count; i++)
-            assert_true(draw_alike("site", &baked, &plain, &paths[i], RENDER_SHADOWS_RAYS));
+            assert_true(draw_alike("site", &baked, &plain, &paths[i], GNR_SHADOWS_RAYS));
         if (render_describe_device(test_device)->has_raster)
-            assert_true(draw_alike("site-cascades", &baked, &plain, &paths[0], RENDER_SHADOWS_CASCADES));
+            assert_true(draw_alike("site-cascades", &baked, &plain, &paths[0], GNR_SHADOWS_CASCADES));
         scene_free(&baked);
         scene_free(&plain);
     }
@@ -63,14 +63,14 @@ TEST(a_surveyed_site_draws_as_its_reference) {
 
 TEST(normal_maps_and_filtered_textures_look_the_same) {
     static const char *const names[] = {"normal-tangent", "minification"};
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     uint32_t count = offered_visibilities(plain_setup(WIDTH, HEIGHT, 1), paths);
     for (uint32_t n = 0; n < COUNT_OF(names); n++) {
         scene baked = reference_named(names[n]), plain = reference_named(names[n]);
         bake_coordinates(&baked, MAP_SITE, 1);
         round_as_baked(&plain);
         for (uint32_t i = 0; i < count; i++)
-            assert_true(draw_alike(names[n], &baked, &plain, &paths[i], RENDER_SHADOWS_RAYS));
+            assert_true(draw_alike(names[n], &baked, &plain, &paths[i], GNR_SHADOWS_RAYS));
         scene_free(&baked);
         scene_free(&plain);
     }

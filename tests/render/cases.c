@@ -36,7 +36,7 @@ static void nudge_lights(scene *s, rng *random) {
     scene_place(s);
 }
 
-static bool holds(const char *name, const char *variant, const scene *s, const render_setup *setup,
+static bool holds(const char *name, const char *variant, const scene *s, const gnr_renderer_desc *setup,
                   const scene_image *answer) {
     char label[128];
     snprintf(label, sizeof label, "%s%s", name, variant);
@@ -48,7 +48,7 @@ static bool holds(const char *name, const char *variant, const scene *s, const r
 
 static bool holds_on_every_path(const char *name, const scene *s, uint32_t samples,
                                 const scene_image *answer) {
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     uint32_t count = offered_paths(plain_setup(answer->width, answer->height, samples), paths);
     bool is_right = true;
     for (uint32_t i = 0; i < count; i++)
@@ -59,7 +59,7 @@ static bool holds_on_every_path(const char *name, const scene *s, uint32_t sampl
 // This runs every tracer, each with one kind of visibility.
 static bool holds_on_some_paths(const char *name, const char *variant, const scene *s, uint32_t samples,
                                 const scene_image *answer, rng *random) {
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     uint32_t count = offered_paths(plain_setup(answer->width, answer->height, samples), paths);
     uint32_t kinds = render_describe_device(test_device)->has_raster ? 2 : 1;
     bool is_right = true;

@@ -23,7 +23,7 @@ static scene hang_sheets(void) {
 TEST(cutouts_match_embree_on_every_path) {
     scene s = hang_sheets();
     scene_image answer = trace_answer(&s, WIDTH, HEIGHT);
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     bool is_right = true;
     for (uint32_t i = 0, count = offered_paths(plain_setup(WIDTH, HEIGHT, 1), paths); i < count; i++) {
         renderer *r = start_renderer(&s, &paths[i]);

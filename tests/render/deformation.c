@@ -85,7 +85,7 @@ static void pose(scene *s, double time) {
 static void assert_shadow_follows(const char *name, unsigned kinds, bool is_smooth) {
     static const double times[] = {0.8, 2.3, 4.4, 0};
     scene s = make_column(kinds, is_smooth);
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     renderer *renderers[MAX_PATHS];
     uint32_t count = offered_paths(plain_setup(WIDTH, HEIGHT, 1), paths);
     for (uint32_t i = 0; i < count; i++)

@@ -4,42 +4,52 @@
 
 #include <stdio.h>
 
-render_setup plain_setup(uint32_t width, uint32_t height, uint32_t samples) {
-    render_setup setup = render_default_setup();
+gnr_renderer_desc plain_setup(uint32_t width, uint32_t height, uint32_t samples) {
+    gnr_renderer_desc setup = gnr_default_renderer();
     setup.width = width;
     setup.height = height;
     setup.samples = samples;
-    setup.tracer = RENDER_TRACER_BEAM;
-    setup.visibility = RENDER_VISIBILITY_TRACED;
+    setup.tracer = GNR_TRACER_BEAM;
+    setup.visibility = GNR_VISIBILITY_TRACED;
     return setup;
 }
 
-uint32_t offered_paths(render_setup setup, render_setup paths[MAX_PATHS]) {
-    const render_device_info *device = render_describe_device(test_device);
-    const bool has_tracer[] = {[RENDER_TRACER_BEAM] = true,
-                               [RENDER_TRACER_QUERY] = device->has_query,
-                               [RENDER_TRACER_PIPELINE] = device->has_pipeline};
+render_frame plain_frame(const scene *s, uint32_t camera) {
+    gnr_frame_desc defaults = gnr_default_frame();
+    return (render_frame){.camera = s->cameras[camera],
+                          .world_from_camera = s->nodes[s->cameras[camera].node].world_from_node,
+                          .exposure_ev100 = s->exposure_ev100,
+                          .ambient = defaults.ambient,
+                          .shadows = defaults.shadows,
+                          .penumbra_rays = defaults.penumbra_rays};
+}
+
+uint32_t offered_paths(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]) {
+    const gnr_device_info *device = render_describe_device(test_device);
+    const bool has_tracer[] = {[GNR_TRACER_BEAM] = true,
+                               [GNR_TRACER_QUERY] = device->has_query,
+                               [GNR_TRACER_PIPELINE] = device->has_pipeline};
     uint32_t count = 0;
-    for (setup.tracer = RENDER_TRACER_BEAM; setup.tracer <= RENDER_TRACER_PIPELINE; setup.tracer++) {
+    for (setup.tracer = GNR_TRACER_BEAM; setup.tracer <= GNR_TRACER_PIPELINE; setup.tracer++) {
         if (!has_tracer[setup.tracer])
             continue;
-        setup.visibility = RENDER_VISIBILITY_TRACED;
+        setup.visibility = GNR_VISIBILITY_TRACED;
         paths[count++] = setup;
-        setup.visibility = RENDER_VISIBILITY_RASTER;
+        setup.visibility = GNR_VISIBILITY_RASTER;
         if (device->has_raster)
             paths[count++] = setup;
     }
     return count;
 }
 
-uint32_t offered_visibilities(render_setup setup, render_setup paths[MAX_PATHS]) {
+uint32_t offered_visibilities(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]) {
     uint32_t count = offered_paths(setup, paths);
-    while (paths[count - 1].tracer != RENDER_TRACER_BEAM)
+    while (paths[count - 1].tracer != GNR_TRACER_BEAM)
         count--;
     return count;
 }
 
-const char *path_name(const char *name, const render_setup *setup) {
+const char *path_name(const char *name, const gnr_renderer_desc *setup) {
     static const char *const tracers[] = {"auto", "beam", "query", "pipeline"};
     static const char *const visibilities[] = {"auto", "traced", "raster"};
     static char text[256];
@@ -48,7 +58,7 @@ const char *path_name(const char *name, const render_setup *setup) {
     return text;
 }
 
-renderer *start_renderer(const scene *s, const render_setup *setup) {
+renderer *start_renderer(const scene *s, const gnr_renderer_desc *setup) {
     failure why;
     renderer *r = render_create(test_device, s, setup, &why);
     if (!r)
@@ -72,11 +82,11 @@ scene_image draw_frame(renderer *r, const render_frame *frame) {
 }
 
 scene_image draw_pose(renderer *r, const scene *s) {
-    render_frame frame = render_default_frame(s, 0);
+    render_frame frame = plain_frame(s, 0);
     return draw_frame(r, &frame);
 }
 
-scene_image draw_once(const scene *s, const render_setup *setup) {
+scene_image draw_once(const scene *s, const gnr_renderer_desc *setup) {
     renderer *r = start_renderer(s, setup);
     scene_image picture = draw_pose(r, s);
     render_destroy(r);

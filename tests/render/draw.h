@@ -9,24 +9,27 @@
 #define MAX_PATHS 6
 
 // Returns a setup with the beam and traced visibility, which every device has.
-render_setup plain_setup(uint32_t width, uint32_t height, uint32_t samples);
+gnr_renderer_desc plain_setup(uint32_t width, uint32_t height, uint32_t samples);
+
+// A frame from one of the scene's cameras in the current pose, with the scene's look and render.h's defaults.
+render_frame plain_frame(const scene *s, uint32_t camera);
 
 // A path is a tracer with a kind of visibility. This copies the setup for each path that the device offers,
 // and returns how many there are.
-uint32_t offered_paths(render_setup setup, render_setup paths[MAX_PATHS]);
+uint32_t offered_paths(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]);
 
 // Does the same with the beam alone, for tests that do not depend on the tracer.
-uint32_t offered_visibilities(render_setup setup, render_setup paths[MAX_PATHS]);
+uint32_t offered_visibilities(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]);
 
 // Returns a name such as "contact-beam-traced-4", which is valid until the next call.
-const char *path_name(const char *name, const render_setup *setup);
+const char *path_name(const char *name, const gnr_renderer_desc *setup);
 
-renderer *start_renderer(const scene *s, const render_setup *setup);
+renderer *start_renderer(const scene *s, const gnr_renderer_desc *setup);
 void submit_frame(renderer *r, const render_frame *frame);
 scene_image draw_frame(renderer *r, const render_frame *frame);
 
 // These draw from camera 0 in the current pose, with the scene's sky and exposure.
 scene_image draw_pose(renderer *r, const scene *s);
-scene_image draw_once(const scene *s, const render_setup *setup);
+scene_image draw_once(const scene *s, const gnr_renderer_desc *setup);
 
 #endif

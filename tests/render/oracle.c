@@ -55,9 +55,9 @@ static size_t count_judged(const uint8_t *classes, uint8_t hidden) {
     return count;
 }
 
-static size_t count_wrong(const scene *s, const render_setup *setup, const uint8_t *classes) {
+static size_t count_wrong(const scene *s, const gnr_renderer_desc *setup, const uint8_t *classes) {
     renderer *r = start_renderer(s, setup);
-    render_frame frame = render_default_frame(s, 0);
+    render_frame frame = plain_frame(s, 0);
     scene_image on = draw_frame(r, &frame);
     frame.shadows = false;
     scene_image off = draw_frame(r, &frame);
@@ -83,7 +83,7 @@ static size_t count_wrong(const scene *s, const render_setup *setup, const uint8
 
 // Frees the scene and the classes.
 static void assert_right_on_every_path(scene *s, uint32_t samples, uint8_t *classes) {
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     uint32_t count = offered_paths(plain_setup(WIDTH, HEIGHT, samples), paths);
     size_t wrong = 0;
     for (uint32_t i = 0; i < count; i++)

@@ -67,11 +67,11 @@ static scene_image work_out(const scene *s) {
 static void assert_analytic(const char *name, kit *k) {
     finish_with_camera(k, (dvec3){0, 10, 0.5}, (dvec3){0, 0, 0});
     scene_image expected = work_out(k->scene);
-    render_frame frame = render_default_frame(k->scene, 0);
+    render_frame frame = plain_frame(k->scene, 0);
     frame.ambient = 0;
     frame.exposure_ev100 = EXPOSURE;
-    frame.tonemap = RENDER_TONEMAP_NONE;
-    render_setup setup = plain_setup(WIDTH, HEIGHT, 1);
+    frame.tonemap = GNR_TONEMAP_NONE;
+    gnr_renderer_desc setup = plain_setup(WIDTH, HEIGHT, 1);
     renderer *r = start_renderer(k->scene, &setup);
     bool is_right = true;
     for (int shadows = 0; shadows < 2; shadows++) {
@@ -135,9 +135,9 @@ TEST(with_shadows_off_nothing_is_in_the_way) {
     finish_with_camera(&k, (dvec3){0, 10, 0.5}, (dvec3){0, 0, 0});
     s.exposure_ev100 = EXPOSURE;
 
-    render_setup setup = plain_setup(WIDTH, HEIGHT, 4);
+    gnr_renderer_desc setup = plain_setup(WIDTH, HEIGHT, 4);
     renderer *r = start_renderer(&s, &setup);
-    render_frame frame = render_default_frame(&s, 0);
+    render_frame frame = plain_frame(&s, 0);
     scene_image on = draw_frame(r, &frame);
     frame.shadows = false;
     scene_image off = draw_frame(r, &frame);

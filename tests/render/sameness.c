@@ -7,11 +7,11 @@
 #define HEIGHT 90
 #define EDGE_PIXELS 8 // The order of draws may change this many pixels.
 
-static render_setup raster_setup(void) {
+static gnr_renderer_desc raster_setup(void) {
     if (!render_describe_device(test_device)->has_raster)
         skip();
-    render_setup setup = plain_setup(WIDTH, HEIGHT, 4);
-    setup.visibility = RENDER_VISIBILITY_RASTER;
+    gnr_renderer_desc setup = plain_setup(WIDTH, HEIGHT, 4);
+    setup.visibility = GNR_VISIBILITY_RASTER;
     return setup;
 }
 
@@ -24,7 +24,7 @@ static void assert_same(const char *name, scene_image got, scene_image expected,
 }
 
 static void assert_lists_do_not_show(const char *name, scene s, uint32_t samples) {
-    render_setup listed = plain_setup(WIDTH, HEIGHT, samples), unlisted = listed;
+    gnr_renderer_desc listed = plain_setup(WIDTH, HEIGHT, samples), unlisted = listed;
     unlisted.light_lists = false;
     assert_same(name, draw_once(&s, &listed), draw_once(&s, &unlisted), 0);
     scene_free(&s);
@@ -38,7 +38,7 @@ TEST(light_lists_do_not_show) {
 // The camera takes small steps, cuts to the far side of its path, and cuts back.
 TEST(culling_does_not_show) {
     static const double times[] = {0, 0.1, 0.2, 0.5, 21, 21.1, 22, 26, 31, 36, 4, 9, 15};
-    render_setup setup = raster_setup();
+    gnr_renderer_desc setup = raster_setup();
     scene s = reference_named("town");
     renderer *culled = start_renderer(&s, &setup);
     setup.culling = false;
@@ -47,7 +47,7 @@ TEST(culling_does_not_show) {
         scene_pose(&s, SCENE_NONE, times[i]);
         assert_same("culling", draw_pose(culled, &s), draw_pose(whole, &s), EDGE_PIXELS);
     }
-    render_stats stats;
+    gnr_stats stats;
     failure why;
     assert_true(render_finish(culled, &stats, &why));
     assert_in_range(stats.instances_culled, s.instance_count / 2, s.instance_count - 1);
@@ -56,12 +56,12 @@ TEST(culling_does_not_show) {
     scene_free(&s);
 }
 
-static void assert_playing_equals_jumping(const char *name, const render_setup *setup, size_t allowed) {
+static void assert_playing_equals_jumping(const char *name, const gnr_renderer_desc *setup, size_t allowed) {
     scene s = reference_named(name);
     renderer *player = start_renderer(&s, setup);
     for (int i = 0; i < 5; i++) {
         scene_pose(&s, SCENE_NONE, 3.0 * i);
-        render_frame frame = render_default_frame(&s, 0);
+        render_frame frame = plain_frame(&s, 0);
         submit_frame(player, &frame);
     }
     scene_pose(&s, SCENE_NONE, 12.5);
@@ -71,12 +71,12 @@ static void assert_playing_equals_jumping(const char *name, const render_setup *
 }
 
 TEST(playing_equals_jumping_on_every_path) {
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     uint32_t count = offered_paths(plain_setup(WIDTH, HEIGHT, 1), paths);
-    for (const render_setup *path = paths; path < paths + count; path++) {
-        size_t allowed = path->visibility == RENDER_VISIBILITY_RASTER ? EDGE_PIXELS : 0;
+    for (const gnr_renderer_desc *path = paths; path < paths + count; path++) {
+        size_t allowed = path->visibility == GNR_VISIBILITY_RASTER ? EDGE_PIXELS : 0;
         assert_playing_equals_jumping("orrery", path, allowed);
-        if (path->tracer == RENDER_TRACER_BEAM)
+        if (path->tracer == GNR_TRACER_BEAM)
             assert_playing_equals_jumping("town", path, allowed);
     }
 }
@@ -84,7 +84,7 @@ TEST(playing_equals_jumping_on_every_path) {
 // A rasteriser snaps vertices to 1/256 of a pixel, which moves a few samples across an edge.
 TEST(raster_agrees_with_traced) {
     static const char *const names[] = {"shadows", "uv-grid", "far-coplanar", "normal-tangent"};
-    render_setup raster = raster_setup(), traced = plain_setup(WIDTH, HEIGHT, 4);
+    gnr_renderer_desc raster = raster_setup(), traced = plain_setup(WIDTH, HEIGHT, 4);
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         scene s = reference_named(names[i]);
         scene_image got = draw_once(&s, &raster), expected = draw_once(&s, &traced);

@@ -95,9 +95,9 @@ TEST(a_later_call_does_not_hide_unfinished_walks) {
 
 TEST(the_renderer_gives_the_right_picture_or_none) {
     scene s = thicket();
-    render_setup setup = plain_setup(1, 1, 1);
+    gnr_renderer_desc setup = plain_setup(1, 1, 1);
     renderer *r = start_renderer(&s, &setup);
-    render_frame frame = render_default_frame(&s, 0);
+    render_frame frame = plain_frame(&s, 0);
     submit_frame(r, &frame);
     bool is_limited = driver_cuts_loops_short();
     uint8_t pixel[4] = {0};
@@ -107,7 +107,7 @@ TEST(the_renderer_gives_the_right_picture_or_none) {
         assert_non_null(strstr(why.message, "limit on loops"));
         assert_int_equal(pixel[3], 0);
     } else {
-        frame.shadows = RENDER_SHADOWS_OFF;
+        frame.shadows = GNR_SHADOWS_OFF;
         scene_image unshadowed = draw_frame(r, &frame);
         assert_true(pixel[0] > 100);
         assert_memory_equal(pixel, unshadowed.pixels, sizeof pixel);

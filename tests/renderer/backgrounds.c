@@ -3,7 +3,7 @@
 
 // The red sheet covers up to the middle of the pixel at -0.94, and shades the catcher up to 0.06. The catcher
 // ends at 1. The sky gives it a quarter of what the sun does.
-static render_frame set_table(scene *s, render_background background) {
+static render_frame set_table(scene *s, gnr_background background) {
     kit k = tabletop_begin(s);
     tabletop_sheet(&k, -3, -0.9375, 1, (dvec3){0.8, 0, 0});
     tabletop_sheet(&k, -3, 1, 0, paint_grey(0.4))->catches_shadows = true;
@@ -16,7 +16,7 @@ static render_frame set_table(scene *s, render_background background) {
     return frame;
 }
 
-static shot draw_table(render_background background, render_shadows shadows, render_tonemap tonemap) {
+static shot draw_table(gnr_background background, gnr_shadows shadows, gnr_tonemap tonemap) {
     scene s;
     render_frame frame = set_table(&s, background);
     frame.shadows = shadows;
@@ -27,7 +27,7 @@ static shot draw_table(render_background background, render_shadows shadows, ren
 }
 
 TEST(under_the_sky_a_catcher_is_plain_ground) {
-    shot got = draw_table(RENDER_BACKGROUND_SKY, RENDER_SHADOWS_RAYS, RENDER_TONEMAP_NONE);
+    shot got = draw_table(GNR_BACKGROUND_SKY, GNR_SHADOWS_RAYS, GNR_TONEMAP_NONE);
     assert_grey(got, -0.5, 0.1);
     assert_grey(got, 0.5, 0.5);
     assert_grey(got, 1.5, 0.25);
@@ -35,7 +35,7 @@ TEST(under_the_sky_a_catcher_is_plain_ground) {
 
 // Over a white page, alpha 131 leaves 124: the sRGB value of the fifth of the light that is left.
 TEST(a_shadow_becomes_alpha) {
-    shot got = draw_table(RENDER_BACKGROUND_TRANSPARENT, RENDER_SHADOWS_RAYS, RENDER_TONEMAP_NONE);
+    shot got = draw_table(GNR_BACKGROUND_TRANSPARENT, GNR_SHADOWS_RAYS, GNR_TONEMAP_NONE);
     assert_bytes(got, -1.5, 255, 0, 0, 255);
     assert_bytes(got, -0.5, 0, 0, 0, 131);
     assert_linear(got, -0.5, 0, 0, 0, 0.8);
@@ -44,14 +44,14 @@ TEST(a_shadow_becomes_alpha) {
 }
 
 TEST(an_edge_keeps_its_own_colour) {
-    shot got = draw_table(RENDER_BACKGROUND_TRANSPARENT, RENDER_SHADOWS_OFF, RENDER_TONEMAP_NONE);
+    shot got = draw_table(GNR_BACKGROUND_TRANSPARENT, GNR_SHADOWS_OFF, GNR_TONEMAP_NONE);
     assert_bytes(got, -0.94, 255, 0, 0, 128);
     assert_linear(got, -0.94, 0.5, 0, 0, 0.5);
     assert_bytes(got, -0.5, 0, 0, 0, 0);
 }
 
 TEST(a_colour_is_shadowed_but_not_tone_mapped) {
-    shot got = draw_table(RENDER_BACKGROUND_COLOR, RENDER_SHADOWS_RAYS, RENDER_TONEMAP_NEUTRAL);
+    shot got = draw_table(GNR_BACKGROUND_COLOR, GNR_SHADOWS_RAYS, GNR_TONEMAP_NEUTRAL);
     assert_bytes(got, 1.5, 0, 255, 188, 255);
     assert_bytes(got, 0.5, 0, 255, 188, 255);
     assert_bytes(got, -0.5, 0, 124, 89, 255);
@@ -66,11 +66,11 @@ TEST(glass_keeps_its_alpha_and_its_tint) {
     blended->base_color[3] = 0.4f;
     tabletop_sheet(&k, 0, 3, 1, (dvec3){1, 0.5, 0.5})->transmission = 1;
     render_frame frame = tabletop_finish(&k);
-    frame.background = RENDER_BACKGROUND_TRANSPARENT;
+    frame.background = GNR_BACKGROUND_TRANSPARENT;
     shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
     assert_bytes(got, -1, 0, 0, 255, 102);
     assert_linear(got, 1, 0.5, 0, 0, 0.5);
-    frame.background = RENDER_BACKGROUND_COLOR;
+    frame.background = GNR_BACKGROUND_COLOR;
     kit_store(frame.background_color, (dvec3){0.5, 1, 0});
     got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
     assert_linear(got, -1, 0.3, 0.6, 0.4, 1);

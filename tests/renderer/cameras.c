@@ -8,7 +8,7 @@ typedef void camera_check(renderer *r, render_frame frame);
 
 // In perspective too, the view runs from -2 to 2 at a height of 0.
 static void check_each_view(scene *s, render_frame frame, camera_check *check) {
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     frame.camera.vertical_fov = 2 * atan(2 / TABLETOP_EYE);
     for (uint32_t i = 0, count = offered_visibilities(tabletop_setup(1), paths); i < count; i++) {
         renderer *r = start_renderer(s, &paths[i]);
@@ -67,7 +67,7 @@ TEST(glass_and_solids_end_at_the_far_plane) {
 
 // The camera is 10.2 from the middle of the floor, and at least 12.5 from what shades it.
 static void check_shadow(renderer *r, render_frame frame) {
-    frame.show = RENDER_SHOW_DEPTH;
+    frame.show = GNR_OUTPUT_DEPTH;
     shot endless = tabletop_draw(r, &frame);
     frame.camera.far = 1e38;
     shot got = tabletop_draw(r, &frame);
@@ -83,10 +83,10 @@ static void check_shadow(renderer *r, render_frame frame) {
     assert_in_range(hidden, 20, AREA - 20);
     assert_true(got.bytes[MIDDLE][0] < endless.bytes[MIDDLE][0]);
 
-    frame.show = RENDER_SHOW_LIGHT;
-    bool has_cascades = render_get_setup(r)->visibility == RENDER_VISIBILITY_RASTER;
+    frame.show = GNR_OUTPUT_LIGHT;
+    bool has_cascades = render_get_setup(r)->visibility == GNR_VISIBILITY_RASTER;
     for (int is_mapped = 0; is_mapped <= has_cascades; is_mapped++) {
-        frame.shadows = is_mapped ? RENDER_SHADOWS_CASCADES : RENDER_SHADOWS_RAYS;
+        frame.shadows = is_mapped ? GNR_SHADOWS_CASCADES : GNR_SHADOWS_RAYS;
         assert_near(tabletop_draw(r, &frame).linear[MIDDLE][0], 0, 0);
     }
 }

@@ -10,7 +10,7 @@ static void need_raster(void) {
 }
 
 static uint64_t count_rays(renderer *r) {
-    render_stats stats;
+    gnr_stats stats;
     failure why;
     assert_true(render_finish(r, &stats, &why));
     return stats.shadow_rays;
@@ -24,16 +24,16 @@ TEST(the_sun_takes_no_rays_and_a_lamp_keeps_its_own) {
     tabletop_sheet(&k, -3, 3, 0, paint_grey(0.5));
     kit_lamp_at(&k, (dvec3){-3, 2, 0}, paint_grey(1), 0, INFINITY);
     render_frame frame = tabletop_finish(&k);
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     for (uint32_t i = 0, count = offered_paths(tabletop_setup(4), paths); i < count; i++) {
         renderer *r = start_renderer(&s, &paths[i]);
         render_frame mapped = frame;
-        mapped.shadows = RENDER_SHADOWS_CASCADES;
+        mapped.shadows = GNR_SHADOWS_CASCADES;
         shot got = tabletop_draw(r, &mapped);
         uint64_t lamp_rays = count_rays(r);
         assert_grey(got, -0.1, 0);
         assert_grey(got, 0.1, 0.5);
-        mapped.show = RENDER_SHOW_LIGHT;
+        mapped.show = GNR_OUTPUT_LIGHT;
         got = tabletop_draw(r, &mapped);
         assert_grey(got, -0.1, 0);
         mapped.shown_light = 1;
@@ -56,7 +56,7 @@ TEST(an_instance_can_opt_out_of_both_kinds) {
     tabletop_sheet(&k, -3, 3, 0, paint_grey(0.5));
     s.instances[0].casts_shadow = false;
     render_frame frame = tabletop_finish(&k);
-    for (frame.shadows = RENDER_SHADOWS_RAYS; frame.shadows <= RENDER_SHADOWS_CASCADES; frame.shadows++) {
+    for (frame.shadows = GNR_SHADOWS_RAYS; frame.shadows <= GNR_SHADOWS_CASCADES; frame.shadows++) {
         shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
         assert_grey(got, -1.5, 0.25);
         assert_grey(got, -0.5, 0.5);
@@ -74,9 +74,9 @@ TEST(an_edge_holds_still_while_the_camera_moves) {
     s.nodes[s.node_count - 1].parent_from_node = shape_placed((dvec3){-8 - 3 / cos(0.3), 8, 0}, 0.3, 1);
     tabletop_sheet(&k, -30, 30, 0, paint_grey(1));
     render_frame frame = tabletop_finish(&k);
-    frame.shadows = RENDER_SHADOWS_CASCADES;
+    frame.shadows = GNR_SHADOWS_CASCADES;
     frame.camera.half_height = pixel * TABLETOP_SIZE / 2;
-    render_setup setup = tabletop_setup(1);
+    gnr_renderer_desc setup = tabletop_setup(1);
     renderer *r = start_renderer(&s, &setup);
     shot before = tabletop_draw(r, &frame);
     frame.world_from_camera.m[0][3] += pixel;
@@ -98,12 +98,12 @@ typedef struct errors {
 
 // Pixels are judged by the rule in render/cases/README.md.
 static errors count_errors(renderer *r, const scene *s, const scene_image *answer) {
-    render_frame frame = render_default_frame(s, 0);
+    render_frame frame = plain_frame(s, 0);
     frame.ambient = 0;
     frame.exposure_ev100 = 15;
-    frame.shadows = RENDER_SHADOWS_CASCADES;
+    frame.shadows = GNR_SHADOWS_CASCADES;
     scene_image on = draw_frame(r, &frame);
-    frame.shadows = RENDER_SHADOWS_OFF;
+    frame.shadows = GNR_SHADOWS_OFF;
     scene_image off = draw_frame(r, &frame);
     errors e = {0};
     for (size_t i = 0; i < picture_area(answer); i++) {
@@ -151,7 +151,7 @@ TEST(sun_cases) {
         scene s = load_model(path);
         memcpy(strrchr(path, '.'), ".png", sizeof ".png");
         scene_image answer = picture_read(path);
-        render_setup setup = plain_setup(answer.width, answer.height, 1);
+        gnr_renderer_desc setup = plain_setup(answer.width, answer.height, 1);
         renderer *r = start_renderer(&s, &setup);
         errors e = count_errors(r, &s, &answer);
         print_message("| `%s` | %zu | %zu | %zu |\n", cases[i].name, e.judged, e.leaks, e.specks);

@@ -91,7 +91,7 @@ static void assert_cut_out(float alpha, bool is_solid) {
     sheet->base_color[3] = alpha;
     tabletop_sheet(&k, -3, 3, 0, paint_grey(0.5));
     render_frame frame = tabletop_finish(&k);
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     for (uint32_t i = 0, count = offered_paths(tabletop_setup(1), paths); i < count; i++) {
         shot got = tabletop_draw_once(&s, paths[i], &frame);
         assert_grey(got, -0.5, is_solid ? 0.25 : 0.5);
@@ -129,12 +129,12 @@ TEST(the_log_names_what_a_device_lacks) {
 
 TEST(the_renderer_reports_the_automatic_tracer) {
     scene s = floor_under_lamps(0);
-    render_setup setup = tabletop_setup(1);
-    setup.tracer = RENDER_TRACER_AUTO;
+    gnr_renderer_desc setup = tabletop_setup(1);
+    setup.tracer = GNR_TRACER_AUTO;
     renderer *r = start_renderer(&s, &setup);
-    const render_device_info *device = render_describe_device(test_device);
+    const gnr_device_info *device = render_describe_device(test_device);
     bool prefers_query = device->has_query && strcmp(device->kind, "CPU") != 0;
-    assert_int_equal(render_get_setup(r)->tracer, prefers_query ? RENDER_TRACER_QUERY : RENDER_TRACER_BEAM);
+    assert_int_equal(render_get_setup(r)->tracer, prefers_query ? GNR_TRACER_QUERY : GNR_TRACER_BEAM);
     render_destroy(r);
     scene_free(&s);
 }

@@ -17,7 +17,7 @@ TEST(layers_blend_by_depth_on_every_path) {
     tabletop_sheet(&k, 1, 3, 2.5, paint_grey(0.2))->unlit = true;
     tabletop_sheet(&k, -3, 3, 0, paint_grey(0.8))->unlit = true;
     render_frame frame = tabletop_finish(&k);
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     for (uint32_t i = 0, count = offered_paths(tabletop_setup(4), paths); i < count; i++) {
         shot got = tabletop_draw_once(&s, paths[i], &frame);
         assert_grey(got, -1.5, 0.8);
@@ -51,8 +51,8 @@ TEST(no_layer_of_a_deep_stack_is_dropped) {
 
 TEST(a_layer_past_the_limit_is_refused) {
     scene s;
-    render_frame frame = stack_panes(&s, RENDER_MAX_GLASS_LAYERS + 1, 0.004f);
-    render_setup setup = plain_setup(2, 2, 1);
+    render_frame frame = stack_panes(&s, GNR_MAX_GLASS_LAYERS + 1, 0.004f);
+    gnr_renderer_desc setup = plain_setup(2, 2, 1);
     renderer *r = start_renderer(&s, &setup);
     failure why;
     assert_false(render_draw(r, &frame, &why));
@@ -65,7 +65,7 @@ TEST(a_layer_past_the_limit_is_refused) {
 
 TEST(layers_that_cannot_show_do_not_count) {
     scene s;
-    render_frame frame = stack_panes(&s, RENDER_MAX_GLASS_LAYERS + 50, 0.9f);
+    render_frame frame = stack_panes(&s, GNR_MAX_GLASS_LAYERS + 50, 0.9f);
     shot got = tabletop_draw_once(&s, plain_setup(2, 2, 1), &frame);
     assert_rgba(got.linear[0], 0, 0, 0, 1, 0.001);
     scene_free(&s);
@@ -79,7 +79,7 @@ TEST(a_pane_is_lit_and_shadowed_and_passes_its_share) {
     add_pane(&k, -3, 0.5, 1, (dvec3){1, 0, 0}, 0.25f);
     tabletop_sheet(&k, -3, 3, 0, paint_grey(0.8));
     render_frame frame = tabletop_finish(&k);
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     for (uint32_t i = 0, count = offered_paths(tabletop_setup(4), paths); i < count; i++) {
         shot got = tabletop_draw_once(&s, paths[i], &frame);
         assert_grey(got, -1.5, 0);
@@ -130,7 +130,7 @@ static scene_image draw_with_far_lamps(int lamps) {
     for (int i = 0; i < lamps; i++)
         kit_lamp_at(&k, (dvec3){100, 1, 0}, paint_grey(1), 1, 1);
     render_frame frame = tabletop_finish(&k);
-    render_setup setup = plain_setup(150, 130, 4);
+    gnr_renderer_desc setup = plain_setup(150, 130, 4);
     renderer *r = start_renderer(&s, &setup);
     scene_image picture = draw_frame(r, &frame);
     render_destroy(r);
@@ -169,15 +169,15 @@ static uint64_t target_bytes(scene_alpha mode, float alpha) {
     kit k = tabletop_begin(&s);
     add_pane(&k, -3, 3, 0, paint_grey(1), alpha)->alpha = mode;
     render_frame frame = tabletop_finish(&k);
-    render_setup setup = tabletop_setup(4);
+    gnr_renderer_desc setup = tabletop_setup(4);
     renderer *r = start_renderer(&s, &setup);
-    render_stats stats;
+    gnr_stats stats;
     failure why;
     submit_frame(r, &frame);
     assert_true(render_finish(r, &stats, &why));
     render_destroy(r);
     scene_free(&s);
-    return stats.memory_bytes[RENDER_MEMORY_TARGETS];
+    return stats.memory_bytes[GNR_MEMORY_TARGETS];
 }
 
 TEST(only_a_scene_with_glass_pays_for_it) {

@@ -11,10 +11,10 @@ static render_frame set_table(scene *s) {
     return tabletop_finish(&k);
 }
 
-static shot show(render_show what, uint32_t light, render_visibility visibility) {
+static shot show(gnr_output what, uint32_t light, gnr_visibility visibility) {
     scene s;
     render_frame frame = set_table(&s);
-    render_setup setup = tabletop_setup(4);
+    gnr_renderer_desc setup = tabletop_setup(4);
     setup.visibility = visibility;
     frame.show = what;
     frame.shown_light = light;
@@ -24,27 +24,26 @@ static shot show(render_show what, uint32_t light, render_visibility visibility)
 }
 
 TEST(one_lights_visibility) {
-    shot sun = show(RENDER_SHOW_LIGHT, 0, RENDER_VISIBILITY_TRACED);
+    shot sun = show(GNR_OUTPUT_LIGHT, 0, GNR_VISIBILITY_TRACED);
     assert_bytes(sun, -0.5, 0, 0, 0, 255);
     assert_bytes(sun, 0.5, 255, 255, 255, 255);
     assert_grey(sun, 1.75, 1);
-    shot lamp = show(RENDER_SHOW_LIGHT, 1, RENDER_VISIBILITY_TRACED);
+    shot lamp = show(GNR_OUTPUT_LIGHT, 1, GNR_VISIBILITY_TRACED);
     assert_grey(lamp, -0.5, 1);
 }
 
 TEST(lights_a_pixel) {
-    shot got = show(RENDER_SHOW_LIGHTS, 0, RENDER_VISIBILITY_TRACED);
+    shot got = show(GNR_OUTPUT_LIGHTS, 0, GNR_VISIBILITY_TRACED);
     assert_grey(got, 0.5, 2);
     assert_bytes(got, 1.75, 0, 0, 0, 255);
     assert_true(got.bytes[tabletop_pixel(0.5)][2] > 50);
 }
 
 TEST(normals_and_depth) {
-    render_visibility last =
-        render_describe_device(test_device)->has_raster ? RENDER_VISIBILITY_RASTER : RENDER_VISIBILITY_TRACED;
-    for (render_visibility visibility = RENDER_VISIBILITY_TRACED; visibility <= last; visibility++) {
-        shot normals = show(RENDER_SHOW_NORMALS, 0, visibility),
-             depth = show(RENDER_SHOW_DEPTH, 0, visibility);
+    gnr_visibility last =
+        render_describe_device(test_device)->has_raster ? GNR_VISIBILITY_RASTER : GNR_VISIBILITY_TRACED;
+    for (gnr_visibility visibility = GNR_VISIBILITY_TRACED; visibility <= last; visibility++) {
+        shot normals = show(GNR_OUTPUT_NORMALS, 0, visibility), depth = show(GNR_OUTPUT_DEPTH, 0, visibility);
         assert_linear(normals, 0.5, 0, 1, 0, 1);
         assert_bytes(normals, 0.5, 128, 255, 128, 255);
         assert_grey(depth, -1.5, TABLETOP_EYE - 1);
@@ -62,28 +61,28 @@ TEST(a_background_stands_behind_every_output) {
     tabletop_sheet(&k, -3, -0.9375, 1, paint_grey(0.5));
     tabletop_sheet(&k, -3, 1, 0, paint_grey(0.5))->catches_shadows = true;
     render_frame frame = tabletop_finish(&k);
-    render_setup setup = tabletop_setup(4);
+    gnr_renderer_desc setup = tabletop_setup(4);
     renderer *r = start_renderer(&s, &setup);
-    frame.background = RENDER_BACKGROUND_TRANSPARENT;
-    for (frame.show = RENDER_SHOW_LIGHT; frame.show <= RENDER_SHOW_DEPTH; frame.show++) {
+    frame.background = GNR_BACKGROUND_TRANSPARENT;
+    for (frame.show = GNR_OUTPUT_LIGHT; frame.show <= GNR_OUTPUT_DEPTH; frame.show++) {
         shot got = tabletop_draw(r, &frame);
         assert_int_equal(got.bytes[tabletop_pixel(-1.5)][3], 255);
         for (int beyond = 0; beyond < 2; beyond++) {
             assert_bytes(got, 0.5 + beyond, 0, 0, 0, 0);
             assert_linear(got, 0.5 + beyond, 0, 0, 0, 0);
         }
-        if (frame.show == RENDER_SHOW_NORMALS)
+        if (frame.show == GNR_OUTPUT_NORMALS)
             assert_bytes(got, -0.94, 128, 255, 128, 128);
-        assert_bytes(got, -0.5, 0, 0, 0, frame.show == RENDER_SHOW_LIGHT ? 255 : 0);
+        assert_bytes(got, -0.5, 0, 0, 0, frame.show == GNR_OUTPUT_LIGHT ? 255 : 0);
     }
-    frame.background = RENDER_BACKGROUND_COLOR;
+    frame.background = GNR_BACKGROUND_COLOR;
     kit_store(frame.background_color, (dvec3){0, 1, 0.5});
-    frame.show = RENDER_SHOW_LIGHT;
+    frame.show = GNR_OUTPUT_LIGHT;
     shot light = tabletop_draw(r, &frame);
     assert_bytes(light, 0.5, 0, 255, 188, 255);
     assert_linear(light, 1.5, 0, 1, 0.5, 1);
     assert_grey(light, -0.5, 0);
-    frame.show = RENDER_SHOW_DEPTH;
+    frame.show = GNR_OUTPUT_DEPTH;
     shot depth = tabletop_draw(r, &frame);
     assert_bytes(depth, 1.5, 0, 255, 188, 255);
     assert_linear(depth, 1.5, 0, 0, 0, 0);
@@ -94,13 +93,13 @@ TEST(a_background_stands_behind_every_output) {
 TEST(cost_is_counted_and_leaves_the_picture_alone) {
     scene s;
     render_frame frame = set_table(&s), costly = frame;
-    render_setup setup = tabletop_setup(4);
+    gnr_renderer_desc setup = tabletop_setup(4);
     renderer *r = start_renderer(&s, &setup);
     shot before = tabletop_draw(r, &frame);
-    costly.show = RENDER_SHOW_COST;
+    costly.show = GNR_OUTPUT_COST;
     shot traced = tabletop_draw(r, &costly);
     assert_true(traced.linear[tabletop_pixel(-0.5)][0] >= 1);
-    costly.shadows = RENDER_SHADOWS_OFF;
+    costly.shadows = GNR_SHADOWS_OFF;
     shot untraced = tabletop_draw(r, &costly);
     assert_grey(untraced, -0.5, 0);
     shot after = tabletop_draw(r, &frame);
@@ -113,10 +112,10 @@ TEST(linear_values_pass_white_and_follow_the_look) {
     scene s;
     render_frame frame = set_table(&s);
     s.materials[0].emissive[0] = 1;
-    render_setup setup = tabletop_setup(4);
+    gnr_renderer_desc setup = tabletop_setup(4);
     renderer *r = start_renderer(&s, &setup);
     frame.exposure_ev100 = -3;
-    frame.tonemap = RENDER_TONEMAP_NEUTRAL;
+    frame.tonemap = GNR_TONEMAP_NEUTRAL;
     s.emissive_luminance = 0;
     shot got = tabletop_draw(r, &frame);
     assert_grey(got, -1.5, 4);
@@ -133,17 +132,14 @@ TEST(linear_values_pass_white_and_follow_the_look) {
 TEST(wrong_frames_are_refused_and_harm_nothing) {
     scene s;
     render_frame frame = set_table(&s), wrong = frame;
-    render_setup setup = tabletop_setup(4);
+    gnr_renderer_desc setup = tabletop_setup(4);
     renderer *r = start_renderer(&s, &setup);
-    wrong.show = RENDER_SHOW_LIGHT;
-    wrong.shown_light = 2;
-    assert_draw_fails(r, &wrong, "no light 2");
-    wrong = frame;
-    wrong.penumbra_rays = 0;
-    assert_draw_fails(r, &wrong, "1 to 1024 rays");
+    wrong.camera.far = wrong.camera.near / 2;
+    assert_draw_fails(r, &wrong, "far plane");
 
+    // No device has room for this. tests/api checks the ranges of render.h's fields.
     failure why;
-    assert_false(render_resize(r, 0, 10, &why));
+    assert_false(render_resize(r, 1 << 20, 1 << 20, &why));
     assert_draw_fails(r, &frame, "resize failed");
     assert_true(render_resize(r, TABLETOP_SIZE, TABLETOP_SIZE, &why));
     shot got = tabletop_draw(r, &frame);
@@ -161,10 +157,10 @@ TEST(a_scene_with_nothing_in_it_shows_nothing) {
     scene s;
     kit k = tabletop_begin(&s);
     render_frame frame = tabletop_finish(&k);
-    frame.show = RENDER_SHOW_DEPTH;
+    frame.show = GNR_OUTPUT_DEPTH;
     if (render_describe_device(test_device)->has_raster)
-        frame.shadows = RENDER_SHADOWS_CASCADES;
-    render_setup paths[MAX_PATHS];
+        frame.shadows = GNR_SHADOWS_CASCADES;
+    gnr_renderer_desc paths[MAX_PATHS];
     for (uint32_t i = 0, count = offered_paths(tabletop_setup(4), paths); i < count; i++) {
         shot got = tabletop_draw_once(&s, paths[i], &frame);
         assert_linear(got, 0, 0, 0, 0, 0);
@@ -175,11 +171,12 @@ TEST(a_scene_with_nothing_in_it_shows_nothing) {
 TEST(a_resized_renderer_draws_what_a_new_one_does) {
     const uint32_t sizes[][2] = {{150, 70}, {33, 21}, {40, 130}};
     scene s = reference_named("pbr-sweep");
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     uint32_t count = offered_paths(plain_setup(64, 36, 4), paths);
-    for (render_setup *setup = paths; setup < paths + count && setup->tracer == RENDER_TRACER_BEAM; setup++) {
+    for (gnr_renderer_desc *setup = paths; setup < paths + count && setup->tracer == GNR_TRACER_BEAM;
+         setup++) {
         renderer *r = start_renderer(&s, setup);
-        render_frame frame = render_default_frame(&s, 0);
+        render_frame frame = plain_frame(&s, 0);
         frame.forgets_culling = true;
         for (uint32_t i = 0; i < COUNT_OF(sizes); i++) {
             failure why;

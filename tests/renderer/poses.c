@@ -52,7 +52,7 @@ static void assert_front_shows(bool has_normals, bool is_wound_backward, const r
                                size_t count) {
     scene s;
     render_frame frame = lay_skinned_sheet(&s, has_normals, is_wound_backward);
-    render_setup paths[MAX_PATHS];
+    gnr_renderer_desc paths[MAX_PATHS];
     for (uint32_t path = 0, path_count = offered_visibilities(tabletop_setup(1), paths); path < path_count;
          path++) {
         renderer *r = start_renderer(&s, &paths[path]);
@@ -115,7 +115,7 @@ TEST(targets_move_colours_and_uvs) {
     memcpy(image->pixels, (uint8_t[8]){255, 255, 255, 255, 0, 255, 255, 255}, 8);
     add_colour_and_uv_targets(&s, (float[]){0.5f, 0.5f, 0.5f, 1}, (float[]){0, -0.5f, 4, 0});
     render_frame frame = tabletop_finish(&k);
-    render_setup setup = tabletop_setup(1);
+    gnr_renderer_desc setup = tabletop_setup(1);
     renderer *r = start_renderer(&s, &setup);
     float *weights = s.nodes[s.instances[0].node].weights;
     weights[0] = 0.5f;
@@ -141,7 +141,7 @@ TEST(shadows_follow_targets_that_change_alpha) {
     memcpy(image->pixels, (uint8_t[8]){255, 255, 255, 255, 255, 255, 255, 0}, 8);
     add_colour_and_uv_targets(&s, (float[]){1, 1, 1, 1}, (float[]){0, 0, 0, -1});
     render_frame frame = tabletop_finish(&k);
-    render_setup setup = tabletop_setup(1);
+    gnr_renderer_desc setup = tabletop_setup(1);
     renderer *r = start_renderer(&s, &setup);
     const float poses[][3] = {{0.25f, 0, 1}, {0.75f, 0, 0}, {0, 0, 1}, {0, 1, 0}, {0, 0.25f, 1}};
     for (size_t i = 0; i < COUNT_OF(poses); i++) {

@@ -18,14 +18,14 @@ render_frame tabletop_finish(kit *k) {
     finish_with_camera(k, (dvec3){0, TABLETOP_EYE, 0}, (dvec3){0, 0, 0});
     k->scene->cameras[0].orthographic = true;
     k->scene->cameras[0].half_height = 2;
-    render_frame frame = render_default_frame(k->scene, 0);
+    render_frame frame = plain_frame(k->scene, 0);
     frame.exposure_ev100 = 0;
-    frame.tonemap = RENDER_TONEMAP_NONE;
+    frame.tonemap = GNR_TONEMAP_NONE;
     frame.keeps_linear = true;
     return frame;
 }
 
-render_setup tabletop_setup(uint32_t samples) {
+gnr_renderer_desc tabletop_setup(uint32_t samples) {
     return plain_setup(TABLETOP_SIZE, TABLETOP_SIZE, samples);
 }
 
@@ -38,7 +38,7 @@ shot tabletop_draw(renderer *r, const render_frame *frame) {
     return taken;
 }
 
-shot tabletop_draw_once(const scene *s, render_setup setup, const render_frame *frame) {
+shot tabletop_draw_once(const scene *s, gnr_renderer_desc setup, const render_frame *frame) {
     renderer *r = start_renderer(s, &setup);
     shot taken = tabletop_draw(r, frame);
     render_destroy(r);

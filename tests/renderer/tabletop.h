@@ -25,9 +25,9 @@ scene_material *tabletop_sheet(kit *k, double x0, double x1, double height, dvec
 // Returns the frame to draw, which keeps linear values and has no tone mapping.
 render_frame tabletop_finish(kit *k);
 
-render_setup tabletop_setup(uint32_t samples);
+gnr_renderer_desc tabletop_setup(uint32_t samples);
 shot tabletop_draw(renderer *r, const render_frame *frame);
-shot tabletop_draw_once(const scene *s, render_setup setup, const render_frame *frame);
+shot tabletop_draw_once(const scene *s, gnr_renderer_desc setup, const render_frame *frame);
 
 // Returns the pixel in the middle row that holds `x`.
 size_t tabletop_pixel(double x);

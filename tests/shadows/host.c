@@ -110,7 +110,7 @@ gpu_range *host_buffer(host *h, VkDeviceSize size) {
 }
 
 uint32_t offered_tracers(gn_tracer tracers[3]) {
-    const render_device_info *device = render_describe_device(test_device);
+    const gnr_device_info *device = render_describe_device(test_device);
     uint32_t count = 0;
     tracers[count++] = GN_TRACER_BEAM;
     if (device->has_query)

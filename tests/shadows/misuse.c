@@ -76,7 +76,7 @@ TEST(a_missing_tracer_names_its_extension) {
     desc.device_info = &without;
     gn_context *context;
     assert_ok(gn_create_context(&desc, &context));
-    const render_device_info *device = render_describe_device(test_device);
+    const gnr_device_info *device = render_describe_device(test_device);
     gn_world_desc wanted = gn_default_world();
     for (wanted.tracer = GN_TRACER_QUERY; wanted.tracer <= GN_TRACER_PIPELINE; wanted.tracer++) {
         gn_world *refused;

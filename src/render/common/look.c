@@ -3,10 +3,10 @@
 #include "base/anchor.h"
 #include "render/common/camera.h"
 
-_Static_assert(RENDER_SHOW_PICTURE == SHOW_PICTURE && RENDER_SHOW_LIGHT == SHOW_LIGHT &&
-                   RENDER_SHOW_LIGHTS == SHOW_LIGHTS && RENDER_SHOW_COST == SHOW_COST &&
-                   RENDER_SHOW_NORMALS == SHOW_NORMALS && RENDER_SHOW_DEPTH == SHOW_DEPTH &&
-                   RENDER_BACKGROUND_SKY == BACKGROUND_SKY && RENDER_BACKGROUND_COLOR == BACKGROUND_COLOR,
+_Static_assert(GNR_OUTPUT_PICTURE == SHOW_PICTURE && GNR_OUTPUT_LIGHT == SHOW_LIGHT &&
+                   GNR_OUTPUT_LIGHTS == SHOW_LIGHTS && GNR_OUTPUT_COST == SHOW_COST &&
+                   GNR_OUTPUT_NORMALS == SHOW_NORMALS && GNR_OUTPUT_DEPTH == SHOW_DEPTH &&
+                   GNR_BACKGROUND_SKY == BACKGROUND_SKY && GNR_BACKGROUND_COLOR == BACKGROUND_COLOR,
                "shaders number the choices as a render_frame does");
 
 static sky_record describe_sky(const scene_sky *sky, double ambient) {
@@ -22,14 +22,14 @@ look_record describe_look(const scene *s, const render_frame *frame, dbox model_
     look_record look = {.sky = describe_sky(&s->sky, frame->ambient),
                         .exposure = (float)(1 / (1.2 * exp2(frame->exposure_ev100))),
                         .emissive_luminance = (float)s->emissive_luminance,
-                        .is_tone_mapped = frame->tonemap == RENDER_TONEMAP_NEUTRAL,
+                        .is_tone_mapped = frame->tonemap == GNR_TONEMAP_NEUTRAL,
                         .background = frame->background,
                         .background_color = {1, 1, 1},
                         .show = frame->show,
                         .shown_light = frame->shown_light};
-    if (frame->background == RENDER_BACKGROUND_COLOR)
+    if (frame->background == GNR_BACKGROUND_COLOR)
         look.background_color = vec3_from_floats(frame->background_color);
-    if (frame->show == RENDER_SHOW_DEPTH) {
+    if (frame->show == GNR_OUTPUT_DEPTH) {
         depth_span span = camera_depths(frame, model_bounds);
         look.shown_depths = (vec2){(float)span.near, (float)span.far};
     }

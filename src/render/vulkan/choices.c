@@ -6,7 +6,7 @@ static bool is_cpu(const gpu *g) {
 
 // These data-centre GPUs have very few raster units. No Vulkan property says so, and measuring it would make
 // the picture depend on timing.
-static bool rasterises_slowly(const render_device_info *device) {
+static bool rasterises_slowly(const gnr_device_info *device) {
     static const char *const models[] = {"H100", "H200", "H800", " H20", "B100", "B200", "B300"};
     for (size_t i = 0; i < COUNT_OF(models); i++)
         if (strstr(device->name, "NVIDIA") && strstr(device->name, models[i]))
@@ -14,23 +14,23 @@ static bool rasterises_slowly(const render_device_info *device) {
     return false;
 }
 
-static gn_result check_tracer(const gpu *g, const render_device_info *device, const render_setup *setup) {
-    REQUIRE(g, setup->tracer != RENDER_TRACER_QUERY || device->has_query,
+static gn_result check_tracer(const gpu *g, const gnr_device_info *device, const gnr_renderer_desc *setup) {
+    REQUIRE(g, setup->tracer != GNR_TRACER_QUERY || device->has_query,
             "the query tracer needs %s, which %s lacks", VK_KHR_RAY_QUERY_EXTENSION_NAME, device->name);
-    REQUIRE(g, setup->tracer != RENDER_TRACER_PIPELINE || device->has_pipeline,
+    REQUIRE(g, setup->tracer != GNR_TRACER_PIPELINE || device->has_pipeline,
             "the pipeline tracer needs %s, which %s lacks", VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME,
             device->name);
     return GN_SUCCESS;
 }
 
-static gn_result resolve_visibility(const gpu *g, const render_device_info *device, render_setup *setup) {
+static gn_result resolve_visibility(const gpu *g, const gnr_device_info *device, gnr_renderer_desc *setup) {
     const VkPhysicalDeviceLimits *limits = &g->properties.limits;
     bool fits = setup->width <= limits->maxFramebufferWidth && setup->height <= limits->maxFramebufferHeight;
-    if (setup->visibility == RENDER_VISIBILITY_AUTO)
+    if (setup->visibility == GNR_VISIBILITY_AUTO)
         setup->visibility = device->has_raster && fits && !is_cpu(g) && !rasterises_slowly(device)
-                                ? RENDER_VISIBILITY_RASTER
-                                : RENDER_VISIBILITY_TRACED;
-    if (setup->visibility == RENDER_VISIBILITY_TRACED)
+                                ? GNR_VISIBILITY_RASTER
+                                : GNR_VISIBILITY_TRACED;
+    if (setup->visibility == GNR_VISIBILITY_TRACED)
         return GN_SUCCESS;
     REQUIRE(g, device->has_raster, "%s cannot rasterise a visibility buffer; use traced visibility",
             device->name);
@@ -39,7 +39,7 @@ static gn_result resolve_visibility(const gpu *g, const render_device_info *devi
     return GN_SUCCESS;
 }
 
-gn_result choices_resolve(const gpu *g, const render_device_info *device, render_setup *setup) {
+gn_result choices_resolve(const gpu *g, const gnr_device_info *device, gnr_renderer_desc *setup) {
     TRY(check_tracer(g, device, setup));
     return resolve_visibility(g, device, setup);
 }

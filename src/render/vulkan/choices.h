@@ -5,6 +5,6 @@
 #include "gpu/gpu.h"
 #include "render/renderer.h"
 
-gn_result choices_resolve(const gpu *g, const render_device_info *device, render_setup *setup);
+gn_result choices_resolve(const gpu *g, const gnr_device_info *device, gnr_renderer_desc *setup);
 
 #endif

@@ -1,7 +1,6 @@
 // Records a frame's passes, in order. Each layer of glass goes through all of them, from front to back, and
 // then the opaque layer does.
 #include "render/common/camera.h"
-#include "render/common/checks.h"
 #include "render/vulkan/state.h"
 
 #include <time.h>
@@ -32,7 +31,7 @@ static gn_result record_changes(renderer *r, drawing *d) {
     TRY(instances_update(&r->w, &r->instances));
     fit_camera(r, d);
     uint32_t untraced = cascades_begin(&r->cascades, r->instances.s, frame);
-    TRY(lights_update(&r->w, &r->lights, frame->shadows != RENDER_SHADOWS_OFF, untraced));
+    TRY(lights_update(&r->w, &r->lights, frame->shadows != GNR_SHADOWS_OFF, untraced));
     return shading_begin(&r->w, &r->shading, &r->setup, frame, d->has_glass);
 }
 
@@ -108,7 +107,7 @@ static gn_result submit_layer(renderer *r, drawing *d) {
         double start = now_ms();
         result = record_layer(r, d);
         r->so_far.cpu_ms += now_ms() - start;
-        r->so_far.memory_bytes[RENDER_MEMORY_STAGING] += r->w.g->staging_bytes;
+        r->so_far.memory_bytes[GNR_MEMORY_STAGING] += r->w.g->staging_bytes;
     }
     return workspace_end(&r->w, result);
 }
@@ -117,8 +116,8 @@ static gn_result submit_layer(renderer *r, drawing *d) {
 static gn_result peel_glass(renderer *r, drawing *d) {
     const frame_counts *counts = (const frame_counts *)r->counts->mapped;
     do {
-        REQUIRE(r->w.g, d->layer <= RENDER_MAX_GLASS_LAYERS,
-                "a pixel shows more than %d translucent surfaces", RENDER_MAX_GLASS_LAYERS);
+        REQUIRE(r->w.g, d->layer <= GNR_MAX_GLASS_LAYERS, "a pixel shows more than %d translucent surfaces",
+                GNR_MAX_GLASS_LAYERS);
         d->layer++;
         TRY(submit_layer(r, d));
         TRY(renderer_finish_layer(r, &r->so_far));
@@ -128,13 +127,13 @@ static gn_result peel_glass(renderer *r, drawing *d) {
 }
 
 static gn_result draw(renderer *r, const render_frame *frame) {
-    const render_device_info *device = render_describe_device(r->device);
-    REQUIRE(r->w.g, frame->shadows != RENDER_SHADOWS_CASCADES || device->has_raster,
+    const gnr_device_info *device = render_describe_device(r->device);
+    REQUIRE(r->w.g, frame->shadows != GNR_SHADOWS_CASCADES || device->has_raster,
             "%s cannot rasterise, so it cannot draw cascades", device->name);
-    TRY(renderer_fit_view(r, frame->show == RENDER_SHOW_COST));
+    TRY(renderer_fit_view(r, frame->show == GNR_OUTPUT_COST));
     drawing d = {.frame = frame,
-                 .has_glass = r->instances.glass_count > 0 && frame->show == RENDER_SHOW_PICTURE};
-    r->so_far = (render_stats){0};
+                 .has_glass = r->instances.glass_count > 0 && frame->show == GNR_OUTPUT_PICTURE};
+    r->so_far = (gnr_stats){0};
     if (d.has_glass)
         TRY(peel_glass(r, &d));
     return submit_layer(r, &d);
@@ -144,7 +143,7 @@ bool render_draw(renderer *r, const render_frame *frame, failure *why) {
     r->has_frame = false;
     if (!r->is_sized)
         return FAIL(why, "the renderer has no size, since a resize failed");
-    if (!check_frame(r->instances.s, &r->setup, frame, why))
+    if (!camera_check(frame, (uvec2){r->setup.width, r->setup.height}, why))
         return false;
     gn_result result = draw(r, frame);
     r->has_frame = result == GN_SUCCESS;

@@ -1,29 +1,29 @@
 // Reads a finished frame's statistics and pixels back to the CPU.
 #include "render/vulkan/state.h"
 
-static gn_result add_times(const renderer *r, const gn_stats *library, render_stats *stats) {
+static gn_result add_times(const renderer *r, const gn_stats *library, gnr_stats *stats) {
     double intervals[INTERVAL_COUNT];
     TRY(pass_timer_read(&r->w, &r->timer, intervals));
     for (int i = 0; i < INTERVAL_COUNT; i++)
         stats->frame_ms += intervals[i];
-    stats->pass_ms[RENDER_PASS_UPDATE] += intervals[INTERVAL_UPDATE];
-    stats->pass_ms[RENDER_PASS_VISIBILITY] += intervals[INTERVAL_VISIBILITY];
-    stats->pass_ms[RENDER_PASS_LIGHT_LISTS] += library->light_lists_ms;
-    stats->pass_ms[RENDER_PASS_SHADOWS] += library->shadows_ms;
-    stats->pass_ms[RENDER_PASS_SHADING] += intervals[INTERVAL_SHADING];
-    return cascades_add_time(&r->w, &r->cascades, &stats->pass_ms[RENDER_PASS_SHADOWS]);
+    stats->pass_ms[GNR_PASS_UPDATE] += intervals[INTERVAL_UPDATE];
+    stats->pass_ms[GNR_PASS_VISIBILITY] += intervals[INTERVAL_VISIBILITY];
+    stats->pass_ms[GNR_PASS_LIGHT_LISTS] += library->light_lists_ms;
+    stats->pass_ms[GNR_PASS_SHADOWS] += library->shadows_ms;
+    stats->pass_ms[GNR_PASS_SHADING] += intervals[INTERVAL_SHADING];
+    return cascades_add_time(&r->w, &r->cascades, &stats->pass_ms[GNR_PASS_SHADOWS]);
 }
 
-static void count_memory(const renderer *r, const gn_stats *library, uint64_t bytes[RENDER_MEMORY_COUNT]) {
-    for (int use = 0; use < RENDER_MEMORY_COUNT; use++)
+static void count_memory(const renderer *r, const gn_stats *library, uint64_t bytes[GNR_MEMORY_COUNT]) {
+    for (int use = 0; use < GNR_MEMORY_COUNT; use++)
         bytes[use] += r->w.memory_bytes[use];
-    bytes[RENDER_MEMORY_GEOMETRY] += library->geometry_bytes;
-    bytes[RENDER_MEMORY_TREES] += library->tree_bytes;
-    bytes[RENDER_MEMORY_LISTS] += library->list_bytes;
-    bytes[RENDER_MEMORY_MASK] += library->mask_bytes;
+    bytes[GNR_MEMORY_GEOMETRY] += library->geometry_bytes;
+    bytes[GNR_MEMORY_TREES] += library->tree_bytes;
+    bytes[GNR_MEMORY_LISTS] += library->list_bytes;
+    bytes[GNR_MEMORY_MASK] += library->mask_bytes;
 }
 
-gn_result renderer_finish_layer(renderer *r, render_stats *stats) {
+gn_result renderer_finish_layer(renderer *r, gnr_stats *stats) {
     TRY(queue_wait(r->w.queue));
     gn_stats library = gn_default_stats();
     TRY(gn_get_stats(r->view, &library));
@@ -39,7 +39,7 @@ gn_result renderer_finish_layer(renderer *r, render_stats *stats) {
     return add_times(r, &library, stats);
 }
 
-static gn_result finish(renderer *r, render_stats *stats) {
+static gn_result finish(renderer *r, gnr_stats *stats) {
     REQUIRE(r->w.g, r->has_frame, "no frame has been drawn");
     *stats = r->so_far;
     TRY(renderer_finish_layer(r, stats));
@@ -49,8 +49,8 @@ static gn_result finish(renderer *r, render_stats *stats) {
     return GN_SUCCESS;
 }
 
-bool render_finish(renderer *r, render_stats *stats, failure *why) {
-    render_stats unwanted;
+bool render_finish(renderer *r, gnr_stats *stats, failure *why) {
+    gnr_stats unwanted;
     return renderer_explain(r, finish(r, stats ? stats : &unwanted), why);
 }
 
@@ -64,7 +64,7 @@ static gn_result read_pixels(renderer *r, bool is_linear, void *pixels) {
     gn_gpu_copy(w->g, w->commands, is_linear ? r->shading.linear : r->shading.pixels, 0, r->copy, 0, size);
     gn_gpu_barrier_to_host(w->g, w->commands);
     TRY(workspace_end(w, GN_SUCCESS));
-    TRY(renderer_finish_layer(r, &(render_stats){0}));
+    TRY(renderer_finish_layer(r, &(gnr_stats){0}));
     memcpy(pixels, r->copy->mapped, size);
     return GN_SUCCESS;
 }

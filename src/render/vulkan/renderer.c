@@ -1,14 +1,13 @@
 // Creates, resizes and destroys a renderer.
-#include "render/common/checks.h"
 #include "render/common/opacity.h"
 #include "render/vulkan/choices.h"
 #include "render/vulkan/state.h"
 
 #include <stdlib.h>
 
-_Static_assert((int)RENDER_TRACER_QUERY == (int)GN_TRACER_QUERY &&
-                   (int)RENDER_TRACER_PIPELINE == (int)GN_TRACER_PIPELINE,
-               "a render_tracer is a gn_tracer");
+_Static_assert((int)GNR_TRACER_QUERY == (int)GN_TRACER_QUERY &&
+                   (int)GNR_TRACER_PIPELINE == (int)GN_TRACER_PIPELINE,
+               "a gnr_tracer is a gn_tracer");
 
 bool renderer_explain(const renderer *r, gn_result result, failure *why) {
     const char *complaint = render_validation_message(r->device);
@@ -51,7 +50,7 @@ static gn_result upload(renderer *r, const scene *s) {
     if (!is_traced(r))
         TRY(raster_create(w, &r->instances,
                           r->shading.counts->address + offsetof(frame_counts, instances_drawn), &r->raster));
-    TRY(workspace_range(w, GPU_HEAP_READBACK, RENDER_MEMORY_STAGING, sizeof(frame_counts), &r->counts));
+    TRY(workspace_range(w, GPU_HEAP_READBACK, GNR_MEMORY_STAGING, sizeof(frame_counts), &r->counts));
     return pass_timer_create(w, INTERVAL_COUNT, &r->timer);
 }
 
@@ -59,7 +58,7 @@ static gn_result upload(renderer *r, const scene *s) {
 static gn_result learn_tracer(renderer *r) {
     gn_stats stats = gn_default_stats();
     TRY(gn_get_stats(r->view, &stats));
-    r->setup.tracer = (render_tracer)stats.tracer;
+    r->setup.tracer = (gnr_tracer)stats.tracer;
     return GN_SUCCESS;
 }
 
@@ -77,9 +76,7 @@ static gn_result create(renderer *r, const scene *s) {
     return fit_targets(r);
 }
 
-renderer *render_create(render_device *device, const scene *s, const render_setup *setup, failure *why) {
-    if (!check_setup(setup, why))
-        return NULL;
+renderer *render_create(render_device *device, const scene *s, const gnr_renderer_desc *setup, failure *why) {
     renderer *r = calloc(1, sizeof *r);
     if (!r) {
         failure_set(why, "out of memory");
@@ -105,7 +102,7 @@ void render_destroy(renderer *r) {
     free(r);
 }
 
-const render_setup *render_get_setup(const renderer *r) {
+const gnr_renderer_desc *render_get_setup(const renderer *r) {
     return &r->setup;
 }
 
@@ -119,5 +116,5 @@ bool render_resize(renderer *r, uint32_t width, uint32_t height, failure *why) {
     r->is_sized = r->has_frame = false;
     r->setup.width = width;
     r->setup.height = height;
-    return check_setup(&r->setup, why) && renderer_explain(r, resize(r), why);
+    return renderer_explain(r, resize(r), why);
 }

@@ -19,7 +19,7 @@ enum {
 
 struct renderer {
     render_device *device;
-    render_setup setup;
+    gnr_renderer_desc setup;
     bool is_sized; // The targets fit `setup`. It is false after a resize has failed.
     workspace w;
     gn_world *world;
@@ -36,11 +36,11 @@ struct renderer {
     gpu_range *counts; // The CPU's copy of the frame_counts.
     gpu_range *copy;   // The CPU's copy of the picture, allocated by the first read.
     bool has_frame;
-    render_stats so_far; // It has the last frame's CPU time, and the other figures of its layers of glass.
+    gnr_stats so_far; // It has the last frame's CPU time, and the other figures of its layers of glass.
 };
 
 static inline bool is_traced(const renderer *r) {
-    return r->setup.visibility == RENDER_VISIBILITY_TRACED;
+    return r->setup.visibility == GNR_VISIBILITY_TRACED;
 }
 
 // Returns whether all is well. If not, sets the message of the failure or of the validation layer.
@@ -51,6 +51,6 @@ gn_result renderer_fit_view(renderer *r, bool counts_cost);
 
 // Waits for the last layer that was submitted, and adds its figures to `stats`. Fails if the layer is
 // inexact.
-gn_result renderer_finish_layer(renderer *r, render_stats *stats);
+gn_result renderer_finish_layer(renderer *r, gnr_stats *stats);
 
 #endif

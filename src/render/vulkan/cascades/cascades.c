@@ -29,7 +29,7 @@ static uint32_t first_shadowing_sun(const scene *s) {
 }
 
 uint32_t cascades_begin(cascades *pass, const scene *s, const render_frame *frame) {
-    pass->sun = frame->shadows == RENDER_SHADOWS_CASCADES ? first_shadowing_sun(s) : NO_LIGHT;
+    pass->sun = frame->shadows == GNR_SHADOWS_CASCADES ? first_shadowing_sun(s) : NO_LIGHT;
     pass->is_drawn = false;
     return pass->sun;
 }

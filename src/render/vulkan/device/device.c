@@ -6,7 +6,7 @@
 
 struct render_device {
     vulkan_instance instance;
-    render_device_info info;
+    gnr_device_info info;
     render_vulkan vulkan;
     render_queue queue;
 
@@ -17,7 +17,7 @@ struct render_device {
     VkDeviceCreateInfo device_info;
 };
 
-bool render_list_devices(render_device_info infos[RENDER_MAX_DEVICES], uint32_t *count, failure *why) {
+bool render_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count, failure *why) {
     vulkan_instance instance = {0};
     physical_devices found;
     bool ok = vulkan_open_instance(&instance, &(render_extensions){0}, why) &&
@@ -117,7 +117,7 @@ void render_close_device(render_device *device) {
     free(device);
 }
 
-const render_device_info *render_describe_device(const render_device *device) {
+const gnr_device_info *render_describe_device(const render_device *device) {
     return &device->info;
 }
 

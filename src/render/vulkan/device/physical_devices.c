@@ -31,7 +31,7 @@ gn_context_desc physical_device_context(VkInstance instance, VkPhysicalDevice de
 // This is the log callback for gn_get_needs, whose message names what the device lacks.
 static void note_missing(void *user, const char *message) {
     static const char prefix[] = "the device lacks ";
-    render_device_info *info = user;
+    gnr_device_info *info = user;
     if (strncmp(message, prefix, strlen(prefix)) == 0)
         snprintf(info->missing, sizeof info->missing, "%s", message + strlen(prefix));
     else
@@ -89,7 +89,7 @@ static uint64_t largest_heap(VkPhysicalDevice device) {
     return largest;
 }
 
-static void describe_driver(const gn_context_desc *desc, uint32_t version, render_device_info *info) {
+static void describe_driver(const gn_context_desc *desc, uint32_t version, gnr_device_info *info) {
     gpu g;
     if (gn_gpu_inspect(&g, desc) == GN_SUCCESS) {
         snprintf(info->driver, sizeof info->driver, "%s %s", g.properties12.driverName,
@@ -125,7 +125,7 @@ static const char *lack_of_queue(VkInstance instance, const render_extensions *e
 }
 
 static void describe(VkInstance instance, const render_extensions *extensions, physical_device *device) {
-    render_device_info *info = &device->info;
+    gnr_device_info *info = &device->info;
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(device->handle, &properties);
     size_t kind = (size_t)properties.deviceType < COUNT_OF(kinds) ? (size_t)properties.deviceType : 0;
@@ -152,8 +152,8 @@ static void describe(VkInstance instance, const render_extensions *extensions, p
 
 bool physical_devices_list(VkInstance instance, const render_extensions *extensions, physical_devices *found,
                            failure *why) {
-    VkPhysicalDevice handles[RENDER_MAX_DEVICES];
-    found->count = RENDER_MAX_DEVICES;
+    VkPhysicalDevice handles[GNR_MAX_DEVICES];
+    found->count = GNR_MAX_DEVICES;
     VkResult result = vkEnumeratePhysicalDevices(instance, &found->count, handles);
     if (result == VK_ERROR_INITIALIZATION_FAILED) // There are drivers, but none has a device.
         found->count = 0;
@@ -183,7 +183,7 @@ static bool holds_word(const char *name, const char *word) {
 static const physical_device *find_device(const physical_devices *found, const char *choice) {
     char *end;
     long long number = strtoll(choice, &end, 10);
-    if (end > choice && *end == '\0' && number >= 0 && number < RENDER_MAX_DEVICES)
+    if (end > choice && *end == '\0' && number >= 0 && number < GNR_MAX_DEVICES)
         return number < found->count ? &found->devices[number] : NULL;
     const physical_device *best = NULL;
     for (const physical_device *device = found->devices; device < found->devices + found->count; device++)

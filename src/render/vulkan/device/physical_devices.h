@@ -6,7 +6,7 @@
 
 typedef struct physical_device {
     VkPhysicalDevice handle;
-    render_device_info info;
+    gnr_device_info info;
     uint32_t queue_family;
     bool has_timestamps;
     uint32_t rank; // The default device has the highest. It is 0 for one that cannot run gnomon.
@@ -14,7 +14,7 @@ typedef struct physical_device {
 
 typedef struct physical_devices {
     uint32_t count;
-    physical_device devices[RENDER_MAX_DEVICES];
+    physical_device devices[GNR_MAX_DEVICES];
 } physical_devices;
 
 bool physical_devices_list(VkInstance instance, const render_extensions *extensions, physical_devices *found,

@@ -3,7 +3,7 @@
 gn_result pass_timer_create(workspace *w, uint32_t interval_count, pass_timer *timer) {
     if (w->queue->vulkan->has_timestamps) {
         gpu_range *owner;
-        TRY(workspace_range(w, GPU_HEAP_READBACK, RENDER_MEMORY_STAGING, 0, &owner));
+        TRY(workspace_range(w, GPU_HEAP_READBACK, GNR_MEMORY_STAGING, 0, &owner));
         TRY(gn_gpu_create_queries(w->g, owner, VK_QUERY_TYPE_TIMESTAMP, interval_count + 1));
         timer->pool = owner->queries;
     }

@@ -49,7 +49,7 @@ gn_result workspace_array(workspace *w, void *pointer, size_t count, size_t size
     return GN_SUCCESS;
 }
 
-gn_result workspace_range(workspace *w, gpu_heap heap, render_memory use, VkDeviceSize size,
+gn_result workspace_range(workspace *w, gpu_heap heap, gnr_memory_use use, VkDeviceSize size,
                           gpu_range **range) {
     struct possession *added;
     TRY(add_possession(w, &added));
@@ -68,13 +68,13 @@ gn_result workspace_fit(workspace *w, gpu_heap heap, VkDeviceSize size, gpu_rang
     }
     gn_gpu_release(w->g, range);
     gn_gpu_collect(w->g);
-    render_memory use = heap == GPU_HEAP_DEVICE ? RENDER_MEMORY_TARGETS : RENDER_MEMORY_STAGING;
+    gnr_memory_use use = heap == GPU_HEAP_DEVICE ? GNR_MEMORY_TARGETS : GNR_MEMORY_STAGING;
     return gn_gpu_allocate(w->g, heap, size, &w->memory_bytes[use], range);
 }
 
 gn_result workspace_begin_upload(workspace *w, VkDeviceSize size, VkDeviceAddress *address, void *staged) {
     gpu_range *range;
-    TRY(workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, size, &range));
+    TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, size, &range));
     *address = range->address;
     return gn_gpu_begin_upload(w->g, w->commands, range, 0, size, staged);
 }

@@ -16,7 +16,7 @@ typedef struct workspace {
         gpu_range **fitted;
     } * possessions;
     uint32_t possession_count, possession_capacity;
-    uint64_t memory_bytes[RENDER_MEMORY_COUNT];
+    uint64_t memory_bytes[GNR_MEMORY_COUNT];
 } workspace;
 
 // The GPU must be idle.
@@ -35,7 +35,7 @@ gn_result workspace_drain(workspace *w);
 gn_result workspace_array(workspace *w, void *pointer, size_t count, size_t size);
 
 // Allocates device memory that lasts until workspace_free, and counts it under `use`.
-gn_result workspace_range(workspace *w, gpu_heap heap, render_memory use, VkDeviceSize size,
+gn_result workspace_range(workspace *w, gpu_heap heap, gnr_memory_use use, VkDeviceSize size,
                           gpu_range **range);
 
 // Allocates memory whose size follows the picture's. If `*range` is smaller than `size`, it is replaced and
@@ -49,7 +49,7 @@ gn_result workspace_begin_upload(workspace *w, VkDeviceSize size, VkDeviceAddres
 // Does the same with a copy of `data`. Null data gets the address 0.
 gn_result workspace_upload(workspace *w, const void *data, VkDeviceSize size, VkDeviceAddress *address);
 
-static inline VkDeviceSize count_pixels(const render_setup *setup) {
+static inline VkDeviceSize count_pixels(const gnr_renderer_desc *setup) {
     return (VkDeviceSize)setup->width * setup->height;
 }
 

@@ -13,7 +13,7 @@ static gn_result bind_memory(workspace *w, attachment *a) {
         .allocationSize = needs.size,
         .memoryTypeIndex = gn_gpu_memory_type(g, needs.memoryTypeBits, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)};
     TRY(VULKAN_CALL(g, vkAllocateMemory, g->device, &info, NULL, &a->memory));
-    w->memory_bytes[RENDER_MEMORY_TARGETS] += a->bytes = needs.size;
+    w->memory_bytes[GNR_MEMORY_TARGETS] += a->bytes = needs.size;
     return VULKAN_CALL(g, vkBindImageMemory, g->device, a->image, a->memory, 0);
 }
 
@@ -50,7 +50,7 @@ void attachment_destroy(workspace *w, attachment *a) {
     vkDestroyImageView(w->g->device, a->as_read.view, NULL);
     vkDestroyImage(w->g->device, a->image, NULL);
     vkFreeMemory(w->g->device, a->memory, NULL);
-    w->memory_bytes[RENDER_MEMORY_TARGETS] -= a->bytes;
+    w->memory_bytes[GNR_MEMORY_TARGETS] -= a->bytes;
     *a = (attachment){0};
 }
 

@@ -35,7 +35,7 @@ gn_result draw_list_create(workspace *w, const instances *placed, bool only_cast
     // lavapipe 22.3 ignores an index buffer's offset in indirect draws.
     uint32_t first_index = (uint32_t)(list->indices->offset / sizeof(u32));
     draw_record *draw;
-    TRY(workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, count * sizeof *draw, &list->range));
+    TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, count * sizeof *draw, &list->range));
     TRY(gn_gpu_begin_upload(w->g, w->commands, list->range, 0, count * sizeof *draw, &draw));
     for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++)
         for (uint32_t i = 0; i < s->instance_count; i++)

@@ -23,7 +23,7 @@ static uint32_t cells_in_level(uvec2 size, uint32_t level) {
     return divide_up(size.x, side) * divide_up(size.y, side);
 }
 
-gn_result raster_resize(workspace *w, const render_setup *setup, raster *pass) {
+gn_result raster_resize(workspace *w, const gnr_renderer_desc *setup, raster *pass) {
     uvec2 size = {setup->width, setup->height};
     TRY(attachment_fit(w, size, setup->samples, RENDER_VISIBILITY_FORMAT, &pass->visibility));
     TRY(attachment_fit(w, size, setup->samples, RENDER_DEPTH_FORMAT, &pass->depth));

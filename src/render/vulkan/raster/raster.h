@@ -17,7 +17,7 @@ gn_result raster_create(workspace *w, const instances *placed, VkDeviceAddress d
 void raster_destroy(workspace *w, raster *pass);
 
 // The GPU must be idle.
-gn_result raster_resize(workspace *w, const render_setup *setup, raster *pass);
+gn_result raster_resize(workspace *w, const gnr_renderer_desc *setup, raster *pass);
 
 // Fills `visibility`, and leaves it ready to be sampled. PHASE_EARLY is followed by PHASE_LATE.
 gn_result raster_record(workspace *w, raster *pass, const camera_record *camera, uint32_t phase);

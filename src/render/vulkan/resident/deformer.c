@@ -73,7 +73,7 @@ static gn_result rig_joints(workspace *w, const scene_mesh *mesh, vec3 origin, m
 static gn_result reserve(workspace *w, bool is_wanted, VkDeviceSize size, VkDeviceAddress *address) {
     gpu_range *range = NULL;
     if (is_wanted)
-        TRY(workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, size, &range));
+        TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, size, &range));
     *address = range ? range->address : 0;
     return GN_SUCCESS;
 }
@@ -138,7 +138,7 @@ gn_result deformer_create(workspace *w, const scene *s, const scene_instance *in
     d->push.target_count = instance_morph_targets(s, instance);
     TRY(workspace_array(w, &d->joint_rows, d->joint_count, sizeof(vec4[3])));
     TRY(workspace_array(w, &d->target_weights, d->push.target_count, sizeof(float)));
-    TRY(workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY,
+    TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY,
                         rows_size(d) + d->push.target_count * sizeof(float), &d->pose));
     d->push.joint_rows = d->pose->address;
     d->push.target_weights = d->pose->address + rows_size(d);

@@ -21,7 +21,7 @@ typedef struct mip_batch {
 gn_result images_reserve(workspace *w, const scene_image *image, mip_filter filter, image_copies *copies) {
     gpu_range **range = &copies->by_filter[filter];
     return *range ? GN_SUCCESS
-                  : workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_TEXTURES, mipmaps_size(image), range);
+                  : workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_TEXTURES, mipmaps_size(image), range);
 }
 
 static void run_job(void *data, uint32_t index) {

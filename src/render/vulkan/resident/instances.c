@@ -83,7 +83,7 @@ static gn_result allocate(workspace *w, instances *all) {
     TRY(workspace_array(w, &all->records, count + 1, sizeof *all->records));
     TRY(workspace_array(w, &all->dynamic, dynamic_count, sizeof *all->dynamic));
     TRY(workspace_array(w, &all->changed, dynamic_count, sizeof *all->changed));
-    return workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, (count + 1) * sizeof *all->records,
+    return workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, (count + 1) * sizeof *all->records,
                            &all->range);
 }
 

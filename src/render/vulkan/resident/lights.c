@@ -12,7 +12,7 @@ gn_result lights_create(workspace *w, const scene *s, gn_world *world, lights *a
     TRY(workspace_array(w, &all->poses, s->light_count, sizeof *all->poses));
     TRY(workspace_array(w, &all->records, s->light_count, sizeof *all->records));
     TRY(workspace_array(w, &all->changed, s->light_count, sizeof *all->changed));
-    return workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, s->light_count * sizeof *all->records,
+    return workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, s->light_count * sizeof *all->records,
                            &all->range);
 }
 

@@ -37,7 +37,7 @@ gn_result meshes_upload(workspace *w, const scene *s, meshes *uploaded) {
         uploaded->each[i].first_index = (uint32_t)index_count;
         index_count += 3 * (VkDeviceSize)s->meshes[i].triangle_count;
     }
-    TRY(workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_GEOMETRY, index_count * sizeof(u32),
+    TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, index_count * sizeof(u32),
                         &uploaded->indices));
     for (uint32_t i = 0; i < s->mesh_count; i++) {
         const scene_mesh *mesh = &s->meshes[i];

@@ -23,15 +23,15 @@ static const uint32_t show_image_4[] = {
 
 gn_result shading_create(workspace *w, const instances *placed, shading *pass) {
     pass->placed = placed;
-    TRY(workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_TARGETS, sizeof(frame_counts), &pass->counts));
-    return workspace_range(w, GPU_HEAP_DEVICE, RENDER_MEMORY_TARGETS, sizeof(picture_record), &pass->record);
+    TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_TARGETS, sizeof(frame_counts), &pass->counts));
+    return workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_TARGETS, sizeof(picture_record), &pass->record);
 }
 
-gn_result shading_resize(workspace *w, const render_setup *setup, shading *pass) {
+gn_result shading_resize(workspace *w, const gnr_renderer_desc *setup, shading *pass) {
     return workspace_fit(w, GPU_HEAP_DEVICE, count_pixels(setup) * sizeof(u32), &pass->pixels);
 }
 
-static gn_result clear_glass_buffer(workspace *w, const render_setup *setup, shading *pass) {
+static gn_result clear_glass_buffer(workspace *w, const gnr_renderer_desc *setup, shading *pass) {
     VkDeviceSize size = count_pixels(setup) * setup->samples * sizeof(uvec4);
     TRY(workspace_fit(w, GPU_HEAP_DEVICE, size, &pass->glass));
     gn_gpu_zero(w->g, w->commands, pass->glass, size);
@@ -39,10 +39,10 @@ static gn_result clear_glass_buffer(workspace *w, const render_setup *setup, sha
     return GN_SUCCESS;
 }
 
-gn_result shading_begin(workspace *w, shading *pass, const render_setup *setup, const render_frame *frame,
-                        bool has_glass) {
+gn_result shading_begin(workspace *w, shading *pass, const gnr_renderer_desc *setup,
+                        const render_frame *frame, bool has_glass) {
     const scene *s = pass->placed->s;
-    dbox bounds = frame->show == RENDER_SHOW_DEPTH ? instances_bounds(pass->placed, false) : dbox_empty();
+    dbox bounds = frame->show == GNR_OUTPUT_DEPTH ? instances_bounds(pass->placed, false) : dbox_empty();
     pass->picture = (picture_record){.look = describe_look(s, frame, bounds),
                                      .pixels = pass->pixels->address,
                                      .counts = pass->counts->address};

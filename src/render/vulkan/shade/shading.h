@@ -15,11 +15,11 @@ typedef struct shading {
 } shading;
 
 gn_result shading_create(workspace *w, const instances *placed, shading *pass);
-gn_result shading_resize(workspace *w, const render_setup *setup, shading *pass);
+gn_result shading_resize(workspace *w, const gnr_renderer_desc *setup, shading *pass);
 
 // Starts a frame. It records transfers, so a barrier must come before the first layer is shaded.
-gn_result shading_begin(workspace *w, shading *pass, const render_setup *setup, const render_frame *frame,
-                        bool has_glass);
+gn_result shading_begin(workspace *w, shading *pass, const gnr_renderer_desc *setup,
+                        const render_frame *frame, bool has_glass);
 
 // Shade the layers of glass first, from front to back, and then the opaque layer, which completes the
 // picture.

@@ -14,7 +14,7 @@ static const uint32_t light_batches_image_4[] = {
 #include "light_batches_image_4.inc"
 };
 
-gn_result light_batches_begin(workspace *w, light_batches *pass, const render_setup *setup,
+gn_result light_batches_begin(workspace *w, light_batches *pass, const gnr_renderer_desc *setup,
                               uint32_t light_count, picture_record *picture) {
     if (!w->g->limits_loops || light_count <= BATCH_LIGHTS)
         return GN_SUCCESS;

@@ -15,7 +15,7 @@ typedef struct light_batches {
 } light_batches;
 
 // Prepares for a frame, and sets the picture's `light_batches`.
-gn_result light_batches_begin(workspace *w, light_batches *pass, const render_setup *setup,
+gn_result light_batches_begin(workspace *w, light_batches *pass, const gnr_renderer_desc *setup,
                               uint32_t light_count, picture_record *picture);
 
 // If batches are needed, sums a layer's lights, and makes the kernel of shade.comp read the sums. The layer's
