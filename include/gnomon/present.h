@@ -57,7 +57,7 @@ typedef struct gnr_present_desc {
     uint32_t width, height; // The window's size in pixels, or 0 while it is minimised.
     uint32_t overlay_count;
     const gnr_overlay *overlays;
-    // The first output of its last frame is stretched over the window. Null shows a plain dark grey.
+    // The lowest output of its last frame is stretched over the window. Null shows a plain dark grey.
     const gnr_renderer *renderer;
 } gnr_present_desc;
 

@@ -52,7 +52,7 @@ extern "C" {
 #define GNR_MAX_OBJECTS 2000000    // Meshes, materials, instances or lights in one scene, of each kind.
 #define GNR_MAX_PENUMBRA_RAYS 1024
 #define GNR_MAX_GLASS_LAYERS 255 // Translucent surfaces seen through each other. A frame with more fails.
-#define GNR_MAX_COORDINATE 1e18  // The magnitude of any position, and of any entry of a transform.
+#define GNR_MAX_COORDINATE 1e15  // The magnitude of any position, and of any entry of a transform.
 #define GNR_MIN_KEY 1e-30        // The range of a key light, in lux.
 #define GNR_MAX_KEY 1e30
 
@@ -109,7 +109,8 @@ typedef struct gnr_scene_info {
 
 GNR_API bool gnr_get_scene_info(const gnr_scene *scene, gnr_scene_info *info, char *error);
 
-// Measures the box around all the triangles at rest. With no triangles, `low` is above `high`.
+// Measures the box around all the instances at rest, with the ground once staging has added it. With no
+// triangles, `low` is above `high`.
 GNR_API bool gnr_measure_bounds(gnr_scene *scene, double low[3], double high[3], char *error);
 
 typedef struct gnr_animation_info {
@@ -211,6 +212,7 @@ typedef struct gnr_light_desc {
     const char *name; // It is reported, and never read.
 } gnr_light_desc;
 
+// The sky follows the staged sun, so setting that light below the horizon brings on dusk and then night.
 GNR_API bool gnr_add_light(gnr_scene *scene, const gnr_light_desc *desc, uint32_t *index, char *error);
 GNR_API bool gnr_get_light(const gnr_scene *scene, uint32_t index, gnr_light_desc *desc, char *error);
 GNR_API bool gnr_set_light(gnr_scene *scene, uint32_t index, const gnr_light_desc *desc, char *error);
@@ -218,8 +220,7 @@ GNR_API bool gnr_set_light(gnr_scene *scene, uint32_t index, const gnr_light_des
 // ---- Staging ----
 
 typedef enum gnr_ground {
-    GNR_GROUND_AUTO =
-        0, // On for a model with no light or floor of its own. Lights added to a file do not count.
+    GNR_GROUND_AUTO = 0, // On, unless the model has a floor or its file has a light.
     GNR_GROUND_ON = 1,
     GNR_GROUND_OFF = 2,
     GNR_GROUND_MAX_ENUM = 0x7fffffff
@@ -228,7 +229,7 @@ typedef enum gnr_ground {
 // NAN and GNR_NONE, which are the defaults, leave a choice to the library. docs/staging.md has its rules.
 typedef struct gnr_stage_desc {
     uint32_t size;
-    uint32_t animation; // The one that gnr_pose_scene plays. Framing and exposure cover the whole of it.
+    uint32_t animation; // Framing and exposure cover the whole of it. GNR_NONE is the rest pose.
     gnr_ground ground;
 
     double sun[2];      // The bearing of a sun of 100,000 lux that replaces the scene's suns.
@@ -253,18 +254,20 @@ typedef struct gnr_stage_desc {
 } gnr_stage_desc;
 
 // Gives a scene what it lacks for a good picture: a sun if no light shines, a ground, a camera that frames
-// the model, a sky and an exposure. A scene is staged once, before any renderer is made for it. If this fails
-// for anything but a field that is out of range, the scene can only be destroyed.
+// the model, a sky and an exposure. A scene is staged once, when it has an instance and before any renderer
+// is made for it. If staging itself fails, as for a scene with nothing visible, the scene can only be
+// destroyed.
 //
-// Staging adds objects after the scene's own, and may cut an instance into parts, which it adds too. Only
-// `sun` changes numbers: the lights close up over the suns that it removes.
+// Staging adds objects after the scene's own. Only `sun` changes numbers: the lights close up over the suns
+// that it removes.
 GNR_API bool gnr_stage_scene(gnr_scene *scene, const gnr_stage_desc *desc, char *error);
 
 // What staging chose.
 typedef struct gnr_stage_info {
     uint32_t size;
     uint32_t camera;        // The one that it picked or added.
-    uint32_t first_light;   // The first light that shines, or that is `sun`.
+    uint32_t ground;        // The instance that it added as a ground, or GNR_NONE.
+    uint32_t first_light;   // The first light that shines or is `sun`, or else 0.
     uint32_t sun;           // The light that `turn_sun` turns, or GNR_NONE.
     double sun_bearing[2];  // Of that light in the current pose, or NAN.
     double low[3], high[3]; // The box around the model through its animation, without backdrops.
@@ -275,20 +278,22 @@ typedef struct gnr_stage_info {
 
 GNR_API bool gnr_get_stage_info(const gnr_scene *scene, gnr_stage_info *info, char *error);
 
-// The defaults are those that the scene was staged with.
+// By default a scene is at the start of the animation that it was staged for, or at rest if there is none.
 typedef struct gnr_pose_desc {
     uint32_t size;
-    double time;        // Seconds into the staged animation, which holds its ends, or along the scene's path.
+    uint32_t animation; // GNR_NONE is the staged one, or else the first if `time` is set.
+    double time; // Seconds into the animation, which holds its ends, or along a reference scene's path.
     double turn_sun[2]; // As in gnr_stage_desc. The sky follows the sun through dusk into night.
     double key;         // As in gnr_stage_desc.
 } gnr_pose_desc;
 
-// Poses a staged scene for the frames that follow. A scene starts at time 0. No earlier pose shows through.
+// Poses a staged scene for the frames that follow. No earlier pose shows through.
 GNR_API bool gnr_pose_scene(gnr_scene *scene, const gnr_pose_desc *desc, char *error);
 
 // ---- Cameras ----
 
-// A camera looks along its -Z, with +Y up. Pixels are square.
+// A camera looks along its -Z, with +Y up. Only the directions of those two axes are read, so a scale or a
+// mirror has no effect.
 typedef struct gnr_camera {
     uint32_t size;
     bool orthographic;
@@ -306,7 +311,8 @@ typedef struct gnr_camera {
 // `vertical_fov` that staging was given.
 GNR_API bool gnr_get_camera(const gnr_scene *scene, uint32_t index, gnr_camera *camera, char *error);
 
-// Makes a level camera with a field of view of 45 degrees, and a near plane that suits the staged scene.
+// Makes a camera level at `eye` and turns it to `target`, with a near plane that suits the staged scene. Its
+// other fields stay as they are.
 GNR_API bool gnr_aim_camera(const gnr_scene *scene, const double eye[3], const double target[3],
                             gnr_camera *camera, char *error);
 
@@ -394,14 +400,15 @@ GNR_API bool gnr_get_renderer_desc(const gnr_renderer *renderer, gnr_renderer_de
 GNR_API bool gnr_resize_renderer(gnr_renderer *renderer, uint32_t width, uint32_t height, char *error);
 
 // All but the picture show the nearest surface that is not translucent, with no exposure or tone mapping. In
-// brackets is what each one holds when it is read as floats.
+// brackets is what each one holds when it is read as floats, where a single value fills red, green and blue.
+// The last four are all 0, alpha included, where there is no surface. The values are bits.
 typedef enum gnr_output {
-    GNR_OUTPUT_PICTURE = 0, // [Linear colour, exposed but not tone-mapped.]
-    GNR_OUTPUT_LIGHT = 1,   // The visibility of one light, as grey. [From 0 to 1.]
-    GNR_OUTPUT_LIGHTS = 2,  // The number of lights that are listed for a pixel, as a heat map. [The number.]
-    GNR_OUTPUT_COST = 3,    // The BVH traversal steps of a pixel's shadows, as a heat map. [The number.]
-    GNR_OUTPUT_NORMALS = 4, // The shading normal n in world space, as 0.5 + 0.5 n. [n.]
-    GNR_OUTPUT_DEPTH = 5, // The distance along the camera's axis, with nearer being lighter. [The distance.]
+    GNR_OUTPUT_PICTURE = 1,  // [Linear colour, exposed but not tone-mapped.]
+    GNR_OUTPUT_LIGHT = 2,    // The visibility of one light, as grey. [From 0 to 1. The sky is 1.]
+    GNR_OUTPUT_LIGHTS = 4,   // The number of lights that are listed for a pixel, as a heat map. [The number.]
+    GNR_OUTPUT_COST = 8,     // The BVH traversal steps of a pixel's shadows, as a heat map. [The number.]
+    GNR_OUTPUT_NORMALS = 16, // The shading normal n in world space, as 0.5 + 0.5 n. [n.]
+    GNR_OUTPUT_DEPTH = 32,   // The distance along the camera's axis, nearer being lighter. [The distance.]
     GNR_OUTPUT_MAX_ENUM = 0x7fffffff
 } gnr_output;
 
@@ -430,7 +437,7 @@ typedef enum gnr_background {
 // The default is the picture alone, with ray-traced shadows and the sky behind.
 typedef struct gnr_frame_desc {
     uint32_t size;
-    uint32_t outputs; // The bit 1 << output for each gnr_output to draw. Each one costs a frame's time.
+    uint32_t outputs; // One or more gnr_output, joined by |. Each one costs a frame's time.
     uint32_t light;   // For GNR_OUTPUT_LIGHT. The default, GNR_NONE, is gnr_stage_info's `first_light`.
     gnr_shadows shadows;
     uint32_t penumbra_rays; // For each surface in the edge of a soft shadow. It defaults to 32.
@@ -481,7 +488,7 @@ typedef enum gnr_memory_use {
     GNR_MEMORY_COUNT = 7
 } gnr_memory_use;
 
-// The arrays have room for later releases. With several outputs, the figures are those of the first.
+// The arrays have room for later releases. With several outputs, the figures are those of the lowest one.
 typedef struct gnr_stats {
     uint32_t size;
     uint32_t instances_drawn, instances_culled;

@@ -107,3 +107,10 @@ bool check_sides(const char *prefix, uint32_t width, uint32_t height, failure *w
            GNR_MAX_SIZE);
     return true;
 }
+
+bool doubles_are_equal(const double *a, const double *b, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (a[i] != b[i])
+            return false;
+    return true;
+}

@@ -53,6 +53,8 @@ bool check_fov(const char *field, double angle, failure *why);
 bool check_aspect(const char *field, double aspect, failure *why);
 bool check_choice(const char *field, uint32_t value, uint32_t last, failure *why);
 
+bool doubles_are_equal(const double *a, const double *b, size_t count);
+
 // The size of a picture or a texture. `prefix` goes before "width" and "height" in the message.
 bool check_sides(const char *prefix, uint32_t width, uint32_t height, failure *why);
 

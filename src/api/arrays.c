@@ -74,7 +74,7 @@ bool gnr_add_mesh(gnr_scene *s, const gnr_mesh_desc *desc, uint32_t *index, char
     }
     *mesh = copy;
     if (index)
-        *index = s->data.mesh_count - 1;
+        *index = scene_count_meshes(s) - 1;
     return true;
 }
 

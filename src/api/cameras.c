@@ -2,6 +2,8 @@
 #include "api/objects.h"
 #include "stage/look/meter.h"
 
+#include <float.h>
+
 #define NEAR_SHARE 1e-3 // Of the distance to the target, or of the model's radius if that is less.
 
 _Static_assert(sizeof(affine) == sizeof((gnr_camera){0}.world_from_camera),
@@ -38,18 +40,20 @@ bool gnr_get_camera(const gnr_scene *s, uint32_t index, gnr_camera *camera, char
 }
 
 static bool check_camera(const gnr_camera *c, failure *why) {
-    if (!check_coordinates("gnr_camera.world_from_camera", (const double *)c->world_from_camera, 12, why) ||
-        (!c->orthographic && !check_fov("gnr_camera.vertical_fov", c->vertical_fov, why)))
+    if (!c->orthographic && !check_fov("gnr_camera.vertical_fov", c->vertical_fov, why))
         return false;
+    // A file's camera comes through here too, and may have any scale.
     affine axes = affine_from_doubles(c->world_from_camera);
-    EXPECT(dvec3_length(dvec3_cross(affine_column(&axes, 1), affine_column(&axes, 2))) > 0,
-           "gnr_camera.world_from_camera gives the camera no direction");
+    dvec3 right =
+        dvec3_cross(dvec3_normalize(affine_column(&axes, 1)), dvec3_normalize(affine_column(&axes, 2)));
+    EXPECT(affine_is_finite(&axes) && dvec3_length(right) > 0,
+           "the camera has no place or no direction (gnr_camera.world_from_camera)");
     EXPECT(!c->orthographic || (c->half_height > 0 && isfinite(c->half_height)),
            "gnr_camera.half_height is %g, but must be above 0 and finite", c->half_height);
     EXPECT(c->aspect >= 0 && isfinite(c->aspect), "gnr_camera.aspect is %g, but must be 0 or more and finite",
            c->aspect);
-    EXPECT(isfinite(c->near_plane) && (c->orthographic || c->near_plane > 0),
-           "gnr_camera.near_plane is %g, which is not in front of the camera", c->near_plane);
+    EXPECT(isfinite(c->near_plane) && (c->orthographic || (float)c->near_plane >= FLT_MIN),
+           "gnr_camera.near_plane is %g, which is not measurably in front of the camera", c->near_plane);
     EXPECT(c->far_plane > fmax(c->near_plane, 0),
            "gnr_camera.far_plane is %g, but must be above near_plane and 0", c->far_plane);
     return true;
@@ -83,7 +87,9 @@ bool gnr_aim_camera(const gnr_scene *s, const double eye[3], const double target
         return false;
     double distance = dvec3_length(dvec3_sub(dvec3_from_doubles(eye), dvec3_from_doubles(target)));
     EXPECT(distance > 0, "eye and target are the same point");
-    gnr_camera own = gnr_default_camera();
+    gnr_camera own;
+    if (!TAKE(gnr_camera, camera, &own))
+        return false;
     own.near_plane = NEAR_SHARE * fmin(dbox_diagonal(s->view.bounds) / 2, distance);
     store_placement(&own, affine_look_at(dvec3_from_doubles(eye), dvec3_from_doubles(target)));
     return GIVE(gnr_camera, &own, camera);

@@ -6,12 +6,12 @@ bool gnr_get_scene_info(const gnr_scene *s, gnr_scene_info *info, char *error) {
     if (!check_scene(s, why))
         return false;
     const scene *data = &s->data;
-    gnr_scene_info own = {.mesh_count = data->mesh_count,
+    gnr_scene_info own = {.mesh_count = scene_count_meshes(s),
                           .material_count = data->material_count,
                           .image_count = data->image_count,
                           .node_count = data->node_count,
                           .skin_count = data->skin_count,
-                          .instance_count = data->instance_count,
+                          .instance_count = s->whole_count,
                           .light_count = data->light_count,
                           .camera_count = data->camera_count,
                           .animation_count = data->animation_count,
@@ -20,9 +20,11 @@ bool gnr_get_scene_info(const gnr_scene *s, gnr_scene_info *info, char *error) {
                           .path_seconds = data->drive ? data->drive_duration : NAN};
     for (uint32_t i = 0; i < data->instance_count; i++)
         own.triangle_count += data->meshes[data->instances[i].mesh].triangle_count;
-    for (uint32_t i = 0; i < data->mesh_count; i++) {
-        own.stored_triangle_count += data->meshes[i].triangle_count;
-        own.stored_vertex_count += data->meshes[i].vertex_count;
+    for (uint32_t i = 0; i < own.mesh_count; i++) {
+        const scene_mesh *mesh = &data->meshes[scene_find_mesh(s, i)];
+        scene_mesh split = mesh->split_part ? data->meshes[mesh->split_part] : (scene_mesh){0};
+        own.stored_triangle_count += mesh->triangle_count + split.triangle_count;
+        own.stored_vertex_count += mesh->vertex_count + split.vertex_count;
     }
     return GIVE(gnr_scene_info, &own, info);
 }

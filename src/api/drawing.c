@@ -78,7 +78,7 @@ bool gnr_resize_renderer(gnr_renderer *r, uint32_t width, uint32_t height, char 
 
 static bool check_frame(const gnr_scene *s, const gnr_frame_desc *d, failure *why) {
     EXPECT(d->outputs > 0 && d->outputs < 1u << OUTPUT_COUNT,
-           "gnr_frame_desc.outputs is %#x, but must be 1 << output for one or more outputs", d->outputs);
+           "gnr_frame_desc.outputs is %#x, but must join one or more gnr_output by |", d->outputs);
     EXPECT(d->penumbra_rays >= 1 && d->penumbra_rays <= GNR_MAX_PENUMBRA_RAYS,
            "gnr_frame_desc.penumbra_rays is %u, but must be from 1 to %d", d->penumbra_rays,
            GNR_MAX_PENUMBRA_RAYS);
@@ -116,23 +116,23 @@ static bool read_device(gnr_renderer *r, gnr_format format, void *pixels, failur
                                       : render_read(r->backend, pixels, why);
 }
 
-static bool copy_output(gnr_renderer *r, gnr_output output, gnr_format format, failure *why) {
-    void *pixels = r->copies[output][format] = malloc(count_bytes(r, format));
+static bool copy_output(gnr_renderer *r, uint32_t bit, gnr_format format, failure *why) {
+    void *pixels = r->copies[bit][format] = malloc(count_bytes(r, format));
     EXPECT(pixels, "out of memory");
     return read_device(r, format, pixels, why);
 }
 
-// The device holds one output at a time. The first is drawn last, so that it stays there.
+// The device holds one output at a time. The lowest is drawn last, so that it stays there.
 static bool draw_outputs(gnr_renderer *r, render_frame *frame, uint32_t outputs, failure *why) {
-    for (uint32_t output = OUTPUT_COUNT; output-- > 0;) {
-        if (!(outputs >> output & 1))
+    for (uint32_t bit = OUTPUT_COUNT; bit-- > 0;) {
+        frame->show = (gnr_output)(1u << bit);
+        if (!(outputs & frame->show))
             continue;
-        frame->show = (gnr_output)output;
-        bool is_first = (outputs & ((1u << output) - 1)) == 0;
         if (!render_draw(r->backend, frame, why))
             return false;
-        if (!is_first && !(copy_output(r, frame->show, GNR_FORMAT_SRGB8, why) &&
-                           (!frame->keeps_linear || copy_output(r, frame->show, GNR_FORMAT_FLOAT, why))))
+        bool is_lowest = (outputs & (frame->show - 1)) == 0;
+        if (!is_lowest && !(copy_output(r, bit, GNR_FORMAT_SRGB8, why) &&
+                            (!frame->keeps_linear || copy_output(r, bit, GNR_FORMAT_FLOAT, why))))
             return false;
     }
     return true;
@@ -164,18 +164,21 @@ bool check_frame_drawn(const gnr_renderer *r, failure *why) {
 bool gnr_read(gnr_renderer *r, gnr_output output, gnr_format format, void *pixels, size_t bytes,
               char *error) {
     failure *why = FAILURE_IN(error);
-    if (!check_frame_drawn(r, why) || !check_choice("output", output, OUTPUT_COUNT - 1, why) ||
-        !check_choice("format", format, FORMAT_COUNT - 1, why))
+    if (!check_frame_drawn(r, why) || !check_choice("format", format, FORMAT_COUNT - 1, why))
         return false;
-    EXPECT(r->outputs >> output & 1, "output %d was not among gnr_frame_desc.outputs", (int)output);
+    uint32_t bit = 0;
+    while (bit < OUTPUT_COUNT && output != 1u << bit)
+        bit++;
+    EXPECT(bit < OUTPUT_COUNT && r->outputs & output,
+           "output is %u, which is not one of gnr_frame_desc.outputs", (unsigned)output);
     EXPECT(format != GNR_FORMAT_FLOAT || r->has_floats,
            "the frame was drawn without gnr_frame_desc.keeps_floats");
     EXPECT(pixels, "pixels is null");
     EXPECT(bytes >= count_bytes(r, format), "bytes is %zu, but %u x %u pixels in that format take %zu", bytes,
            r->desc.width, r->desc.height, count_bytes(r, format));
-    if (!r->copies[output][format])
+    if (!r->copies[bit][format])
         return read_device(r, format, pixels, why);
-    memcpy(pixels, r->copies[output][format], count_bytes(r, format));
+    memcpy(pixels, r->copies[bit][format], count_bytes(r, format));
     return true;
 }
 

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 gnr_scene *gnr_create_scene(char *error) {
-    gnr_scene *s = calloc(1, sizeof *s);
+    gnr_scene *s = malloc(sizeof *s);
     if (s)
-        s->default_material = SCENE_NONE;
+        *s = (gnr_scene){.default_material = SCENE_NONE, .was_unlit = true};
     else
         failure_set(FAILURE_IN(error), "out of memory");
     return s;
@@ -19,10 +19,13 @@ gnr_scene *gnr_load_scene(const gnr_load_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
     gnr_load_desc d;
     gnr_scene *s = TAKE(gnr_load_desc, desc, &d) ? gnr_create_scene(error) : NULL;
-    if (!s || !source_load(&d, &s->data, &s->report, why)) {
-        free(s);
+    if (!s || !source_load(&d, &s->data, &s->report, why) ||
+        !scene_reserve_wholes(s, s->data.instance_count, why)) {
+        gnr_destroy_scene(s);
         return NULL;
     }
+    for (uint32_t i = 0; i < s->data.instance_count; i++)
+        s->wholes[s->whole_count++] = (whole_instance){i, s->data.instances[i].mesh};
     s->loaded_node_count = s->data.node_count;
     s->was_unlit = lights_first_shining(&s->data) == SCENE_NONE;
     return s;
@@ -34,6 +37,7 @@ void gnr_destroy_scene(gnr_scene *s) {
     probe_destroy(s->probe);
     gltf_report_free(&s->report);
     scene_free(&s->data);
+    free(s->wholes);
     free(s);
 }
 

@@ -10,14 +10,26 @@
 
 _Static_assert(GNR_NONE == SCENE_NONE, "indices pass through as they are");
 
-#define OUTPUT_COUNT (GNR_OUTPUT_DEPTH + 1)
+#define OUTPUT_COUNT 6
 #define FORMAT_COUNT (GNR_FORMAT_FLOAT + 1)
+
+_Static_assert(GNR_OUTPUT_DEPTH == 1 << (OUTPUT_COUNT - 1), "every output is counted");
+
+// Staging may cut an instance and its mesh into parts, which are more instances and meshes of the scene's
+// data. The host sees only whole objects, so its numbers are not the data's.
+typedef struct whole_instance {
+    uint32_t first_part; // Its instance in the data, which links to the other parts.
+    uint32_t mesh;       // As the host numbers it.
+} whole_instance;
 
 struct gnr_scene {
     scene data; // Its origin is the shift, which no place in render.h includes.
     gltf_report report;
+    whole_instance *wholes;
+    uint32_t whole_count, whole_capacity;
+    uint32_t first_cut_mesh, cut_mesh_count; // The meshes of the data that are only parts.
     uint32_t loaded_node_count; // Each later node is a root, and places only the object that it was made for.
-    bool was_unlit;             // It was loaded with no light that shines, whatever the host has added since.
+    bool was_unlit;             // No file gave it a light that shines, whatever the host has added since.
     uint32_t default_material;  // It is SCENE_NONE until an instance needs it.
     uint64_t revision;          // Counts the changes that a renderer cannot follow without a new upload.
     probe *probe;               // For metering. It is null until it is needed.
@@ -30,7 +42,7 @@ struct gnr_scene {
     stage_view view;
     // What a pose or a camera falls back on.
     struct staged_choices {
-        uint32_t animation;
+        uint32_t animation, ground;
         bearing turn;
         double vertical_fov, exposure_ev100, emissive_luminance;
         scene_sky day_sky;
@@ -50,7 +62,7 @@ struct gnr_renderer {
     renderer *backend;      // It is null after an upload that failed.
     uint64_t revision;      // Of the scene, when it was uploaded.
 
-    // The last frame. Its first output is on the device, and the others have been copied from there.
+    // The last frame. Its lowest output is on the device, and the others have been copied from there.
     uint32_t outputs; // It is 0 if there is no frame.
     bool has_floats;
     void *copies[OUTPUT_COUNT][FORMAT_COUNT];
@@ -72,6 +84,20 @@ void scene_revise(gnr_scene *s);
 void scene_apply_pose(gnr_scene *s);
 
 uint32_t scene_first_light(const gnr_scene *s);
+
+// Makes room for `more` whole instances.
+bool scene_reserve_wholes(gnr_scene *s, uint32_t more, failure *why);
+
+uint32_t scene_count_meshes(const gnr_scene *s);
+uint32_t scene_find_mesh(const gnr_scene *s, uint32_t host_number);
+
+// An object that the host places gets a root node of its own, so that nothing else moves with it and no
+// change has to visit the other nodes. `name` may be null.
+bool own_node_add(gnr_scene *s, const char *name, bool is_moving, uint32_t *index, failure *why);
+void own_node_place(gnr_scene *s, uint32_t node, const double rows[3][4]);
+
+// Whether a node is an object's own, and every renderer will follow it as it moves.
+bool own_node_moves(const gnr_scene *s, uint32_t node);
 
 // Converts between the places of render.h and those of the shifted scene.
 affine scene_shifted(const gnr_scene *s, const double rows[3][4]);

@@ -14,6 +14,7 @@ static bool check_stage(const scene *data, const gnr_stage_desc *d, failure *why
     const double most = GNR_MAX_COORDINATE;
     EXPECT(d->camera == GNR_NONE || (isnan(d->eye[0]) && isnan(d->target[0])),
            "gnr_stage_desc.camera cannot go with eye or target");
+    EXPECT(!doubles_are_equal(d->eye, d->target, 3), "gnr_stage_desc.eye and target are the same point");
     return (d->animation == GNR_NONE ||
             check_index("gnr_stage_desc.animation", d->animation, "animation", data->animation_count, why)) &&
            (d->camera == GNR_NONE ||
@@ -34,8 +35,7 @@ static bool check_stage(const scene *data, const gnr_stage_desc *d, failure *why
 static stage_ground choose_ground(const gnr_scene *s, gnr_ground wish) {
     if (wish != GNR_GROUND_AUTO)
         return wish == GNR_GROUND_ON ? STAGE_GROUND_ON : STAGE_GROUND_OFF;
-    bool is_bare_model = (s->was_unlit || lights_first_shining(&s->data) == SCENE_NONE) && !s->data.has_look;
-    return is_bare_model ? STAGE_GROUND_UNLESS_FLOORED : STAGE_GROUND_OFF;
+    return s->was_unlit && !s->data.has_look ? STAGE_GROUND_UNLESS_FLOORED : STAGE_GROUND_OFF;
 }
 
 static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
@@ -62,13 +62,23 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
     if (!check_scene(s, why) || !TAKE(gnr_stage_desc, desc, &d) || !check_stage(&s->data, &d, why))
         return false;
     EXPECT(s->state == SCENE_UNSTAGED, "the scene is staged already; load it again to stage it differently");
-    EXPECT(s->data.instance_count > 0 || !s->report.why_empty, "nothing to draw: %s", s->report.why_empty);
+    EXPECT(s->whole_count > 0, "nothing to draw: %s",
+           s->report.why_empty ? s->report.why_empty
+                               : "the scene has no instance; add one with gnr_add_instance");
+    if (!scene_reserve_wholes(s, 1, why))
+        return false;
 
     stage_options options = options_of(s, &d);
+    s->first_cut_mesh = s->data.mesh_count;
     s->state = scene_stage(&s->data, &options, &s->view, why) ? SCENE_STAGED : SCENE_SPOILT;
     if (s->state == SCENE_SPOILT)
         return false;
-    s->staged = (struct staged_choices){.animation = d.animation,
+    s->cut_mesh_count = s->data.mesh_count - s->first_cut_mesh - s->view.has_ground;
+    uint32_t ground = s->view.has_ground ? s->whole_count++ : GNR_NONE;
+    if (s->view.has_ground)
+        s->wholes[ground] = (whole_instance){s->data.instance_count - 1, s->first_cut_mesh};
+    s->staged = (struct staged_choices){.ground = ground,
+                                        .animation = d.animation,
                                         .turn = options.turn,
                                         .vertical_fov = d.vertical_fov,
                                         .exposure_ev100 = s->data.exposure_ev100,
@@ -81,7 +91,8 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
 
 uint32_t scene_first_light(const gnr_scene *s) {
     uint32_t shining = lights_first_shining(&s->data);
-    return shining < s->view.sun.light ? shining : s->view.sun.light;
+    uint32_t first = shining < s->view.sun.light ? shining : s->view.sun.light;
+    return first == SCENE_NONE ? 0 : first;
 }
 
 bool gnr_get_stage_info(const gnr_scene *s, gnr_stage_info *info, char *error) {
@@ -93,6 +104,7 @@ bool gnr_get_stage_info(const gnr_scene *s, gnr_stage_info *info, char *error) {
     bearing sun =
         view->sun.light == SCENE_NONE ? (bearing){NAN, NAN} : sun_mount_bearing(&view->sun, &s->data);
     gnr_stage_info own = {.camera = view->camera,
+                          .ground = s->staged.ground,
                           .first_light = scene_first_light(s),
                           .sun = view->sun.light,
                           .sun_bearing = {sun.azimuth, sun.elevation},
@@ -103,6 +115,11 @@ bool gnr_get_stage_info(const gnr_scene *s, gnr_stage_info *info, char *error) {
     dvec3_store(own.low, view->bounds.lo);
     dvec3_store(own.high, view->bounds.hi);
     return GIVE(gnr_stage_info, &own, info);
+}
+
+static uint32_t choose_animation(const gnr_scene *s) {
+    uint32_t named = s->pose.animation == GNR_NONE ? s->staged.animation : s->pose.animation;
+    return named == GNR_NONE && !isnan(s->pose.time) && s->data.animation_count > 0 ? 0 : named;
 }
 
 void scene_apply_pose(gnr_scene *s) {
@@ -116,14 +133,16 @@ void scene_apply_pose(gnr_scene *s) {
         sun_mount_set_key(&s->view.sun, &s->data, pose->key);
     bearing turn =
         isnan(pose->turn_sun[0]) ? s->staged.turn : (bearing){pose->turn_sun[0], pose->turn_sun[1]};
-    sun_mount_pose(&s->view.sun, &s->data, turn, s->staged.animation, pose->time);
+    sun_mount_pose(&s->view.sun, &s->data, turn, choose_animation(s), isnan(pose->time) ? 0 : pose->time);
 }
 
 bool gnr_pose_scene(gnr_scene *s, const gnr_pose_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
     gnr_pose_desc d;
     if (!check_staged(s, why) || !TAKE(gnr_pose_desc, desc, &d) ||
-        !check_doubles("gnr_pose_desc.time", &d.time, 1, 0, LONGEST_TIME, why) ||
+        (d.animation != GNR_NONE &&
+         !check_index("gnr_pose_desc.animation", d.animation, "animation", s->data.animation_count, why)) ||
+        !check_optional("gnr_pose_desc.time", &d.time, 1, 0, LONGEST_TIME, why) ||
         !check_optional_bearing("gnr_pose_desc.turn_sun", d.turn_sun, why) ||
         !check_optional("gnr_pose_desc.key", &d.key, 1, GNR_MIN_KEY, GNR_MAX_KEY, why))
         return false;

@@ -9,13 +9,13 @@
 static atomic_int holds, pending_signal;
 static _Atomic(const char *) unfinished;
 
-// The signal's handler has been reset, so raising it again ends the process.
 static void end_if_signalled(void) {
     if (!pending_signal)
         return;
     const char *path = unfinished;
     if (path)
         unlink(path);
+    signal(pending_signal, SIG_DFL);
     raise(pending_signal);
 }
 
@@ -29,7 +29,8 @@ void interrupts_catch(void) {
     const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction previous;
-        struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+        // The handler stays in place, since `timeout` and impatient users send a signal twice.
+        struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
         // One that nohup or a shell ignores stays ignored.
         if (sigaction(signals[i], NULL, &previous) == 0 && previous.sa_handler != SIG_IGN)
             sigaction(signals[i], &action, NULL);

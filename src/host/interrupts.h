@@ -5,7 +5,7 @@
 // Call it once, before any thread starts.
 void interrupts_catch(void);
 
-// A signal that comes between these two takes effect at the second, unless it is sent again. They may nest.
+// A signal that comes between these two takes effect at the second. They may nest.
 void interrupts_hold(void);
 void interrupts_release(void);
 

@@ -4,6 +4,7 @@
 #include "host/suggestion.h"
 #include "host/terminal.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -142,7 +143,7 @@ static bool add_lamp(gnr_scene *scene, const lamp *l, failure *why) {
     light.kind = GNR_LIGHT_POINT;
     memcpy(light.position, l->position, sizeof light.position);
     light.intensity = (float)l->candela;
-    light.range = (float)l->range;
+    light.range = fmaxf((float)l->range, FLT_MIN);
     return gnr_add_light(scene, &light, NULL, why->message);
 }
 
@@ -216,7 +217,8 @@ void shot_drop_aim(shot_settings *settings) {
 
 bool shot_pose(shot *s, const shot_settings *settings, double time, gnr_camera *camera, failure *why) {
     gnr_pose_desc pose = gnr_default_pose();
-    pose.time = time;
+    // Any time at all would start a file's first animation.
+    pose.time = s->animation == GNR_NONE && s->staging.seconds == 0 ? NAN : time;
     memcpy(pose.turn_sun, settings->turn_sun, sizeof pose.turn_sun);
     pose.key = settings->key;
     *camera = gnr_default_camera();
@@ -251,7 +253,7 @@ static float linear_from_srgb(uint8_t byte) {
 
 gnr_frame_desc shot_frame(const shot *s, const shot_settings *settings) {
     gnr_frame_desc frame = gnr_default_frame();
-    frame.outputs = 1u << settings->output;
+    frame.outputs = settings->output;
     frame.light = s->shown_light;
     frame.shadows = settings->shadows;
     frame.penumbra_rays = settings->penumbra_rays;

@@ -36,6 +36,7 @@ typedef struct scene_mesh {
     float *weights;                // The weights of each vertex sum to 1.
     uint32_t target_count;
     scene_morph_target *targets;
+    uint32_t split_part; // The mesh that the stage moved some of these triangles to, or 0.
 } scene_mesh;
 
 // An image is RGBA with 8 bits per channel and straight alpha, and its top row comes first. The material slot
@@ -141,6 +142,7 @@ typedef struct scene_instance {
     bool is_shadow_stated; // The file chose `casts_shadow`, so the stage's guesses may not change it.
     bool is_bulb;          // It surrounds a lamp, so it blocks the light of suns but not of lamps.
     bool is_backdrop;      // It is drawn, but the stage leaves it out of the model's bounds.
+    uint32_t next_part;    // The next of the instances that the stage cut from this one, or 0.
 } scene_instance;
 
 typedef enum scene_light_kind {

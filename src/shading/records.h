@@ -148,12 +148,12 @@ STRUCT(sky_record) {
 ASSERT_SIZE(sky_record, 64)
 
 // These have the values of the renderer's choices of what to show, and of the background.
-#define SHOW_PICTURE 0u
-#define SHOW_LIGHT 1u
-#define SHOW_LIGHTS 2u
-#define SHOW_COST 3u
-#define SHOW_NORMALS 4u
-#define SHOW_DEPTH 5u
+#define SHOW_PICTURE 1u
+#define SHOW_LIGHT 2u
+#define SHOW_LIGHTS 4u
+#define SHOW_COST 8u
+#define SHOW_NORMALS 16u
+#define SHOW_DEPTH 32u
 #define BACKGROUND_SKY 0u
 #define BACKGROUND_COLOR 1u
 

@@ -38,8 +38,9 @@ typedef struct stage_options {
 // What the stage chose, which the caller needs to pose and draw the scene.
 typedef struct stage_view {
     uint32_t camera;
-    dvec3 pivot; // A turntable's camera circles the vertical axis through this point of the world.
-    dbox bounds; // The box around what can be seen of the model, without the shift.
+    bool has_ground; // The ground is then the last instance, and has the last mesh.
+    dvec3 pivot;     // A turntable's camera circles the vertical axis through this point of the world.
+    dbox bounds;     // The box around what can be seen of the model, without the shift.
     sun_mount sun;
     double key; // It is NAN unless it was metered, in which case another view could get another key.
 } stage_view;

@@ -60,7 +60,7 @@ static double depth_along(session *s, gnr_camera lens, dvec3 origin, dvec3 direc
     lens.half_height *= PICK_SHARE;
     gnr_frame_desc frame = shot_frame(&s->shot, &s->settings);
     frame.shadows = GNR_SHADOWS_OFF;
-    frame.outputs = 1u << GNR_OUTPUT_DEPTH;
+    frame.outputs = GNR_OUTPUT_DEPTH;
     frame.keeps_floats = true;
     float pixel[4];
     // A failure that lasts is reported by the next frame.

@@ -18,12 +18,6 @@ static void assert_refused(bool succeeded, const char *cause) {
         assert_refused(call, #type "." #field); \
     } while (0)
 
-static gnr_scene_info contents_of(const gnr_scene *scene) {
-    gnr_scene_info info = gnr_default_scene_info();
-    assert_works(gnr_get_scene_info(scene, &info, error));
-    return info;
-}
-
 TEST(defaults_come_by_name_and_write_no_more_than_the_size_given) {
     struct {
         gnr_renderer_desc desc;
@@ -175,14 +169,20 @@ TEST(staging_and_posing_check_their_fields_and_their_order) {
     assert_refused(gnr_stage_scene(scene, NULL, error), "staged already");
 
     gnr_pose_desc pose = gnr_default_pose();
-    REFUSES(gnr_pose_desc, pose, time, NAN, gnr_pose_scene(scene, &bad, error));
+    REFUSES(gnr_pose_desc, pose, time, -1, gnr_pose_scene(scene, &bad, error));
+    REFUSES(gnr_pose_desc, pose, animation, 0, gnr_pose_scene(scene, &bad, error));
     REFUSES(gnr_pose_desc, pose, key, -1, gnr_pose_scene(scene, &bad, error));
     pose.turn_sun[0] = pose.turn_sun[1] = 10;
     assert_refused(gnr_pose_scene(scene, &pose, error), "no sun");
     gnr_destroy_scene(scene);
 
     scene = gnr_create_scene(error);
-    assert_refused(gnr_stage_scene(scene, NULL, error), "nothing to draw");
+    assert_refused(gnr_stage_scene(scene, NULL, error), "gnr_add_instance");
+    gnr_mesh_desc mesh = square_mesh();
+    gnr_instance_desc speck = gnr_default_instance();
+    memset(speck.world_from_object, 0, sizeof speck.world_from_object);
+    assert_works(gnr_add_mesh(scene, &mesh, NULL, error) && gnr_add_instance(scene, &speck, NULL, error));
+    assert_refused(gnr_stage_scene(scene, NULL, error), "scaled to nothing");
     assert_refused(gnr_add_light(scene, NULL, NULL, error), "can only be destroyed");
     gnr_destroy_scene(scene);
 }

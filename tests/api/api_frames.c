@@ -42,7 +42,7 @@ static bool are_same(picture a, picture b) {
 
 // The roof is halfway up to the lamp, so its shadow is twice its size. Every edge lies between pixels.
 static void assert_yard(gnr_renderer *r, double roof_x, double lamp_x, bool has_shadow) {
-    draw(r, 1u << GNR_OUTPUT_LIGHT | 1u << GNR_OUTPUT_DEPTH);
+    draw(r, GNR_OUTPUT_LIGHT | GNR_OUTPUT_DEPTH);
     floats light = read_floats(r, GNR_OUTPUT_LIGHT), depth = read_floats(r, GNR_OUTPUT_DEPTH);
     for (size_t row = 0; row < YARD_SIDE; row++) {
         for (size_t column = 0; column < YARD_SIDE; column++) {
@@ -67,12 +67,6 @@ static void move_lamp(gnr_scene *scene, double x) {
     assert_works(gnr_get_light(scene, 0, &lamp, error));
     lamp.position[0] = x;
     assert_works(gnr_set_light(scene, 0, &lamp, error));
-}
-
-static uint32_t count_nodes(const gnr_scene *scene) {
-    gnr_scene_info info = gnr_default_scene_info();
-    assert_works(gnr_get_scene_info(scene, &info, error));
-    return info.node_count;
 }
 
 static gnr_scene *stage_reference(const char *name, const gnr_stage_desc *stage) {
@@ -104,8 +98,8 @@ TEST(every_renderer_follows_an_instance_and_a_light_as_they_move) {
             assert_yard(r, -0.25 * (step - 1), 0.5 * step, true);
             move_roof(scene, -0.25 * step);
             assert_yard(r, -0.25 * step, 0.5 * step, true);
-            nodes = step == 1 ? count_nodes(scene) : nodes;
-            assert_int_equal(count_nodes(scene), nodes);
+            nodes = step == 1 ? contents_of(scene).node_count : nodes;
+            assert_int_equal(contents_of(scene).node_count, nodes);
         }
         assert_yard(other, -0.75, 1.5, true);
         gnr_destroy_renderer(other);
@@ -132,7 +126,7 @@ TEST(a_shadow_can_be_switched_off_and_a_caster_added_between_frames) {
 TEST(a_changed_scene_is_drawn_as_one_that_was_built_so) {
     gnr_scene *changed = yard_staged(0, 0), *built = yard_staged(1, -2);
     gnr_renderer *r = yard_renderer(changed), *fresh = yard_renderer(built);
-    draw(r, 1);
+    draw(r, GNR_OUTPUT_PICTURE);
     picture before = read_picture(r, GNR_OUTPUT_PICTURE);
     move_roof(changed, 1);
     move_lamp(changed, -2);
@@ -140,8 +134,8 @@ TEST(a_changed_scene_is_drawn_as_one_that_was_built_so) {
     sun.intensity = 5000;
     assert_works(gnr_add_light(changed, &sun, NULL, error) && gnr_add_light(built, &sun, NULL, error));
     assert_true(are_same(before, read_picture(r, GNR_OUTPUT_PICTURE)));
-    draw(r, 1);
-    draw(fresh, 1);
+    draw(r, GNR_OUTPUT_PICTURE);
+    draw(fresh, GNR_OUTPUT_PICTURE);
     assert_false(are_same(before, read_picture(r, GNR_OUTPUT_PICTURE)));
     assert_true(are_same(read_picture(r, GNR_OUTPUT_PICTURE), read_picture(fresh, GNR_OUTPUT_PICTURE)));
     finish_with(r, changed);
@@ -152,9 +146,9 @@ TEST(outputs_drawn_together_are_those_drawn_alone) {
     static const gnr_output outputs[] = {GNR_OUTPUT_PICTURE, GNR_OUTPUT_NORMALS, GNR_OUTPUT_DEPTH};
     gnr_scene *scene = yard_staged(0, 1);
     gnr_renderer *together = yard_renderer(scene), *alone = yard_renderer(scene);
-    draw(together, 1u << outputs[0] | 1u << outputs[1] | 1u << outputs[2]);
+    draw(together, outputs[0] | outputs[1] | outputs[2]);
     for (int i = 0; i < 3; i++) {
-        draw(alone, 1u << outputs[i]);
+        draw(alone, outputs[i]);
         floats ours = read_floats(together, outputs[i]), theirs = read_floats(alone, outputs[i]);
         assert_memory_equal(&ours, &theirs, sizeof ours);
         assert_true(are_same(read_picture(together, outputs[i]), read_picture(alone, outputs[i])));
@@ -184,7 +178,7 @@ TEST(a_texture_and_vertex_colours_multiply_the_base_colour) {
                  gnr_add_material(scene, &material, &card.material, error) &&
                  gnr_add_instance(scene, &card, NULL, error));
     gnr_renderer *r = yard_renderer(scene);
-    draw(r, 1);
+    draw(r, GNR_OUTPUT_PICTURE);
     // The texels' centres are at x = -2.125 and 2.125.
     floats got = read_floats(r, GNR_OUTPUT_PICTURE);
     for (int channel = 0; channel < 3; channel++) {
@@ -252,6 +246,141 @@ TEST(the_staged_sun_keeps_what_it_is_set_to_through_later_poses) {
     gnr_destroy_scene(scene);
 }
 
+static gnr_scene *load_file(const char *path) {
+    gnr_load_desc load = gnr_default_load();
+    load.path = path;
+    gnr_scene *scene = gnr_load_scene(&load, error);
+    assert_works(scene);
+    return scene;
+}
+
+static size_t count_covered(gnr_renderer *r, const gnr_camera *camera) {
+    gnr_frame_desc frame = gnr_default_frame();
+    frame.outputs = GNR_OUTPUT_DEPTH;
+    frame.keeps_floats = true;
+    assert_works(gnr_draw(r, camera, &frame, error));
+    floats depth = read_floats(r, GNR_OUTPUT_DEPTH);
+    size_t count = 0;
+    for (size_t i = 0; i < YARD_AREA; i++)
+        count += depth.at[i][3] > 0;
+    return count;
+}
+
+// Staging cuts a mesh that has a site in map coordinates and a marker near the origin.
+TEST(an_instance_that_staging_cuts_is_still_one_object) {
+    float positions[5][6][3];
+    gnr_mesh_desc square = square_mesh(), mesh = gnr_default_mesh();
+    for (size_t i = 0; i < 5 * 6 * 3; i++) {
+        size_t copy = i / 18, corner = i / 3 % 6, axis = i % 3;
+        float offset = copy == 0 || axis == 1 ? 0 : 4e6f + (axis == 0 ? 20 * (float)(copy - 1) : 0);
+        positions[copy][corner][axis] = square.positions[(size_t)3 * square.indices[corner] + axis] + offset;
+    }
+    mesh.vertex_count = 30;
+    mesh.triangle_count = 10;
+    mesh.positions = (const float *)positions;
+    gnr_scene *scene = gnr_create_scene(error);
+    gnr_instance_desc instance = gnr_default_instance();
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.ground = GNR_GROUND_OFF;
+    assert_works(gnr_add_mesh(scene, &mesh, NULL, error) && gnr_add_instance(scene, &instance, NULL, error) &&
+                 gnr_stage_scene(scene, &stage, error));
+    gnr_scene_info info = contents_of(scene);
+    assert_true(info.instance_count == 1 && info.mesh_count == 1 && info.stored_triangle_count == 10);
+
+    gnr_renderer *r = yard_renderer(scene);
+    gnr_camera at_marker = yard_camera(), at_site = at_marker;
+    at_site.world_from_camera[0][3] = at_site.world_from_camera[2][3] = 4e6;
+    assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 128);
+    instance.world_from_object[2][3] = 100;
+    assert_works(gnr_set_instance(scene, 0, &instance, error));
+    assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 0);
+
+    uint32_t added;
+    assert_works(gnr_add_instance(scene, NULL, &added, error));
+    assert_int_equal(added, 1);
+    assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 128);
+    instance.world_from_object[2][3] = 3;
+    assert_works(gnr_add_mesh(scene, &square, &instance.mesh, error) &&
+                 gnr_add_instance(scene, &instance, NULL, error));
+    assert_int_equal(instance.mesh, 1);
+    assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 192);
+    finish_with(r, scene);
+}
+
+TEST(a_clear_material_hides_any_instance_and_the_ground_is_one) {
+    gnr_scene *scene = load_file("tests/faults/files/mirrored-joint.gltf");
+    uint32_t own_count = contents_of(scene).instance_count, clear;
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.ground = GNR_GROUND_ON;
+    gnr_stage_info staged = gnr_default_stage_info();
+    gnr_material_desc material = gnr_default_material();
+    material.alpha_mode = GNR_ALPHA_MASK;
+    material.base_color[3] = 0;
+    assert_works(gnr_stage_scene(scene, &stage, error) && gnr_get_stage_info(scene, &staged, error) &&
+                 gnr_add_material(scene, &material, &clear, error));
+    assert_int_equal(staged.ground, own_count);
+    gnr_renderer *r = yard_renderer(scene);
+    for (uint32_t i = staged.ground + 1; i-- > 0;) {
+        assert_true(count_covered(r, NULL) > 0);
+        gnr_instance_desc instance = gnr_default_instance();
+        assert_works(gnr_get_instance(scene, i, &instance, error));
+        instance.material = clear;
+        assert_works(gnr_set_instance(scene, i, &instance, error));
+    }
+    assert_int_equal(count_covered(r, NULL), 0);
+    finish_with(r, scene);
+}
+
+static double slide_at(gnr_scene *scene, uint32_t animation, double time) {
+    gnr_pose_desc pose = gnr_default_pose();
+    pose.animation = animation;
+    pose.time = time;
+    gnr_instance_desc instance = gnr_default_instance();
+    assert_works(gnr_pose_scene(scene, &pose, error) && gnr_get_instance(scene, 0, &instance, error));
+    return instance.world_from_object[0][3];
+}
+
+TEST(a_time_plays_the_first_animation_unless_another_is_named) {
+    gnr_scene *scene = load_file("tests/api/two-slides.gltf");
+    assert_works(gnr_stage_scene(scene, NULL, error));
+    assert_near(slide_at(scene, GNR_NONE, 0.5), 2, 1e-9);
+    assert_near(slide_at(scene, 1, 0.5), -2, 1e-9);
+    assert_near(slide_at(scene, 1, NAN), -1, 1e-9);
+    assert_near(slide_at(scene, GNR_NONE, NAN), 0, 1e-9);
+    gnr_destroy_scene(scene);
+}
+
+TEST(a_light_that_is_turned_off_still_has_a_shadow_to_show) {
+    gnr_scene *scene = yard_staged(0, 1);
+    gnr_light_desc lamp = gnr_default_light();
+    assert_works(gnr_get_light(scene, 0, &lamp, error));
+    lamp.intensity = 0;
+    assert_works(gnr_set_light(scene, 0, &lamp, error));
+    gnr_renderer *r = yard_renderer(scene);
+    assert_yard(r, 0, 1, true);
+    finish_with(r, scene);
+}
+
+TEST(models_at_both_ends_of_the_range_of_sizes_are_drawn_alike) {
+    static const double sizes[] = {1, 1e-12, GNR_MAX_COORDINATE};
+    picture usual;
+    for (int i = 0; i < 3; i++) {
+        gnr_scene *scene = gnr_create_scene(error);
+        gnr_mesh_desc mesh = square_mesh();
+        gnr_instance_desc wall = gnr_default_instance();
+        const double size = sizes[i], standing[3][4] = {{size, 0, 0, 0}, {0, 0, -size, 0}, {0, size, 0, 0}};
+        memcpy(wall.world_from_object, standing, sizeof standing);
+        assert_works(gnr_add_mesh(scene, &mesh, NULL, error) && gnr_add_instance(scene, &wall, NULL, error) &&
+                     gnr_stage_scene(scene, NULL, error));
+        gnr_renderer *r = yard_renderer(scene);
+        picture got = staged_view(r);
+        usual = i == 0 ? got : usual;
+        for (size_t pixel = 0; pixel < YARD_AREA; pixel++)
+            assert_near(got.at[pixel][1], usual.at[pixel][1], 2);
+        finish_with(r, scene);
+    }
+}
+
 // The lamp gives 100,000 candela from 1 above the roof, or from 2 above the floor once the roof has gone.
 TEST(the_meter_follows_changes_to_the_scene) {
     gnr_scene *scene = yard_staged(0, 0);
@@ -279,6 +408,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(setting_what_was_got_leaves_a_scene_in_motion),
         cmocka_unit_test(no_earlier_pose_shows_through),
         cmocka_unit_test(the_staged_sun_keeps_what_it_is_set_to_through_later_poses),
+        cmocka_unit_test(an_instance_that_staging_cuts_is_still_one_object),
+        cmocka_unit_test(a_clear_material_hides_any_instance_and_the_ground_is_one),
+        cmocka_unit_test(a_time_plays_the_first_animation_unless_another_is_named),
+        cmocka_unit_test(a_light_that_is_turned_off_still_has_a_shadow_to_show),
+        cmocka_unit_test(models_at_both_ends_of_the_range_of_sizes_are_drawn_alike),
         cmocka_unit_test(the_meter_follows_changes_to_the_scene),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);

@@ -21,6 +21,12 @@ int close_device(void **state) {
     return 0;
 }
 
+gnr_scene_info contents_of(const gnr_scene *scene) {
+    gnr_scene_info info = gnr_default_scene_info();
+    assert_works(gnr_get_scene_info(scene, &info, error));
+    return info;
+}
+
 gnr_mesh_desc square_mesh(void) {
     static const float positions[] = {-1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1};
     static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
@@ -53,6 +59,7 @@ gnr_scene *yard_staged(double roof_x, double lamp_x) {
     gnr_scene *scene = yard_create(roof_x, lamp_x);
     gnr_stage_desc stage = gnr_default_stage();
     stage.key = 30000;
+    stage.ground = GNR_GROUND_OFF;
     assert_works(gnr_stage_scene(scene, &stage, error));
     return scene;
 }

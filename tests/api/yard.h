@@ -24,6 +24,8 @@ extern gnr_device *device;
 int open_device(void **state);
 int close_device(void **state);
 
+gnr_scene_info contents_of(const gnr_scene *scene);
+
 // A square of side 2 around the origin, facing up.
 gnr_mesh_desc square_mesh(void);
 

@@ -125,7 +125,8 @@ static void signal_while_writing(int signal_number) {
     atomic_file file;
     interrupts_hold();
     if (atomic_file_open(&file, "a.png", &(failure){0}) && fputs("half", file.stream) >= 0 &&
-        fflush(file.stream) == 0 && raise(signal_number) == 0 && fputs(" and half", file.stream) >= 0)
+        fflush(file.stream) == 0 && raise(signal_number) == 0 && raise(signal_number) == 0 &&
+        fputs(" and half", file.stream) >= 0)
         atomic_file_commit(&file, &(failure){0});
     interrupts_release();
 }

@@ -19,6 +19,7 @@ render_frame plain_frame(const scene *s, uint32_t camera) {
     return (render_frame){.camera = s->cameras[camera],
                           .world_from_camera = s->nodes[s->cameras[camera].node].world_from_node,
                           .exposure_ev100 = s->exposure_ev100,
+                          .show = GNR_OUTPUT_PICTURE,
                           .ambient = defaults.ambient,
                           .shadows = defaults.shadows,
                           .penumbra_rays = defaults.penumbra_rays};

@@ -64,7 +64,7 @@ TEST(a_background_stands_behind_every_output) {
     gnr_renderer_desc setup = tabletop_setup(4);
     renderer *r = start_renderer(&s, &setup);
     frame.background = GNR_BACKGROUND_TRANSPARENT;
-    for (frame.show = GNR_OUTPUT_LIGHT; frame.show <= GNR_OUTPUT_DEPTH; frame.show++) {
+    for (frame.show = GNR_OUTPUT_LIGHT; frame.show <= GNR_OUTPUT_DEPTH; frame.show <<= 1) {
         shot got = tabletop_draw(r, &frame);
         assert_int_equal(got.bytes[tabletop_pixel(-1.5)][3], 255);
         for (int beyond = 0; beyond < 2; beyond++) {

@@ -19,6 +19,7 @@ bool staging_add_ground(const staging *t) {
     if (!t->has_ground)
         return true;
     scene *s = t->scene;
+    t->view->has_ground = true;
     shape_builder shape = shape_begin();
     shape_plane(&shape, 128 * t->radius, 128 * t->radius);
     uint32_t mesh = shape_finish(&shape, s, SHAPE_NORMALS);

@@ -27,6 +27,7 @@ static bool split_site(scene *s, uint32_t index, uint32_t *site) {
     if (count > 0 && count < mesh->triangle_count) {
         *site = submesh_add(s, index, is_on_site, true);
         ok = *site != SCENE_NONE && submesh_keep(s, index, is_on_site, false);
+        s->meshes[index].split_part = ok ? *site : 0;
     }
     free(is_on_site);
     return ok;

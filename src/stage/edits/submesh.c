@@ -86,6 +86,7 @@ bool submesh_add_instance(scene *s, uint32_t instance, uint32_t mesh) {
     if (copy) {
         *copy = s->instances[instance];
         copy->mesh = mesh;
+        s->instances[instance].next_part = s->instance_count - 1;
     }
     return copy != NULL;
 }
