@@ -266,6 +266,15 @@ static size_t count_covered(gnr_renderer *r, const gnr_camera *camera) {
     return count;
 }
 
+static uint32_t add_clear_material(gnr_scene *scene) {
+    gnr_material_desc material = gnr_default_material();
+    material.alpha_mode = GNR_ALPHA_MASK;
+    material.base_color[3] = 0;
+    uint32_t index = GNR_NONE;
+    assert_works(gnr_add_material(scene, &material, &index, error));
+    return index;
+}
+
 // Staging cuts a mesh that has a site in map coordinates and a marker near the origin.
 TEST(an_instance_that_staging_cuts_is_still_one_object) {
     float positions[5][6][3];
@@ -291,6 +300,10 @@ TEST(an_instance_that_staging_cuts_is_still_one_object) {
     gnr_camera at_marker = yard_camera(), at_site = at_marker;
     at_site.world_from_camera[0][3] = at_site.world_from_camera[2][3] = 4e6;
     assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 128);
+    instance.material = add_clear_material(scene);
+    assert_works(gnr_set_instance(scene, 0, &instance, error));
+    assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 0);
+    instance.material = GNR_NONE;
     instance.world_from_object[2][3] = 100;
     assert_works(gnr_set_instance(scene, 0, &instance, error));
     assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 0);
@@ -309,15 +322,11 @@ TEST(an_instance_that_staging_cuts_is_still_one_object) {
 
 TEST(a_clear_material_hides_any_instance_and_the_ground_is_one) {
     gnr_scene *scene = load_file("tests/faults/files/mirrored-joint.gltf");
-    uint32_t own_count = contents_of(scene).instance_count, clear;
+    uint32_t own_count = contents_of(scene).instance_count, clear = add_clear_material(scene);
     gnr_stage_desc stage = gnr_default_stage();
     stage.ground = GNR_GROUND_ON;
     gnr_stage_info staged = gnr_default_stage_info();
-    gnr_material_desc material = gnr_default_material();
-    material.alpha_mode = GNR_ALPHA_MASK;
-    material.base_color[3] = 0;
-    assert_works(gnr_stage_scene(scene, &stage, error) && gnr_get_stage_info(scene, &staged, error) &&
-                 gnr_add_material(scene, &material, &clear, error));
+    assert_works(gnr_stage_scene(scene, &stage, error) && gnr_get_stage_info(scene, &staged, error));
     assert_int_equal(staged.ground, own_count);
     gnr_renderer *r = yard_renderer(scene);
     for (uint32_t i = staged.ground + 1; i-- > 0;) {
