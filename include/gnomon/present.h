@@ -62,7 +62,7 @@ typedef struct gnr_present_desc {
 } gnr_present_desc;
 
 // Shows a frame, and waits for the device. A window that is hidden or being resized may take none. `shown`
-// is then false, and the host should try again soon.
+// is then false, and the application should try again soon.
 GNR_API bool gnr_present(gnr_swapchain *swapchain, const gnr_present_desc *desc, bool *shown, char *error);
 
 GNR_DEFAULT(gnr_display_desc, gnr_default_display)

@@ -88,7 +88,7 @@ GNR_API void gnr_destroy_scene(gnr_scene *scene);
 // Gives the name and a one-line summary of each reference scene in turn, and is false past the last.
 GNR_API bool gnr_get_reference_scene(uint32_t index, const char **name, const char **summary);
 
-// Calls `take` with each file that belongs to a scene, whether it exists or not, so that a host can avoid
+// Calls `take` with each file that belongs to a scene, whether it exists or not, so that a program can avoid
 // writing over one. `referrer` is the glTF file that names it, or null for that file itself. Only the JSON
 // is read. The listing stops, and fails, once `take` returns false.
 GNR_API bool gnr_list_files(const gnr_load_desc *desc,
@@ -525,7 +525,7 @@ GNR_API bool gnr_write_image(const char *path, uint32_t width, uint32_t height, 
 
 // Fills the first `size` bytes of a struct with its defaults, and sets its `size`. `type` is its name, such
 // as "gnr_frame_desc". This is for other languages. C calls the functions below, which are inline so that a
-// compiled host keeps the sizes that it was built with.
+// compiled program keeps the sizes that it was built with.
 GNR_API bool gnr_get_defaults(const char *type, void *value, size_t size, char *error);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names

@@ -221,9 +221,9 @@ TEST(metering_a_billion_triangles_takes_few_steps) {
     probe *p = probe_create(&s);
     affine frame = affine_look_at((dvec3){150, 300, 160}, (dvec3){150, 0, 150});
     assert_true(meter_read(m, &s, p, (scene_camera){.vertical_fov = 0.5, .near = 1}, &frame, 1, 1));
-    assert_int_equal(m->spots, METER_SPOTS);
+    assert_int_equal(m->samples, METER_SAMPLES);
     assert_near(meter_key(m), 0.95, 0.05);
-    assert_in_range(probe_steps(p), METER_SPOTS, 300 * METER_SPOTS);
+    assert_in_range(probe_steps(p), METER_SAMPLES, 300 * METER_SAMPLES);
     probe_destroy(p);
     free(m);
     scene_free(&s);

@@ -59,7 +59,7 @@ static fixture *fixture_of(bulb_search *b, uint32_t index) {
 }
 
 static patch *patch_at(const fixture *f, const probe_hit *hit) {
-    uint32_t number = f ? f->patches.of_triangle[hit->spot.triangle] : SCENE_NONE;
+    uint32_t number = f ? f->patches.of_triangle[hit->point.triangle] : SCENE_NONE;
     return number == SCENE_NONE ? NULL : &f->patches.each[number];
 }
 
@@ -68,7 +68,7 @@ static probe_verdict judge_caster(void *user, const probe_hit *hit) {
     const scene_instance *instance = &b->scene->instances[hit->instance];
     const patch *known = patch_at(b->of_instance[hit->instance], hit);
     bool blocks = instance->casts_shadow && !(known && known->is_bulb) &&
-                  sample_opacity(b->scene, instance, hit->spot) > 0.1;
+                  sample_opacity(b->scene, instance, hit->point) > 0.1;
     return blocks ? PROBE_KEEP : PROBE_PASS;
 }
 
@@ -108,7 +108,7 @@ static bool scan_around_lamp(bulb_search *b, const affine *spotlight, double con
             continue;
         const scene_instance *instance = &b->scene->instances[hit->instance];
         around->points[i] = dvec3_add(ray.origin, dvec3_scale(ray.direction, hit->distance));
-        around->glows[i] = !instance->is_shadow_stated && sample_glows(b->scene, instance, hit->spot);
+        around->glows[i] = !instance->is_shadow_stated && sample_glows(b->scene, instance, hit->point);
         if (around->glows[i]) {
             around->mean += (hit->distance - around->mean) / ++count;
             around->nearest = fmin(around->nearest, hit->distance);

@@ -59,7 +59,7 @@ static probe_verdict judge_shadow(void *user, const probe_hit *hit) {
     passage *way = user;
     const scene_instance *instance = &way->scene->instances[hit->instance];
     if (instance->casts_shadow && !(instance->is_bulb && way->is_to_lamp))
-        way->through *= 1 - sample_opacity(way->scene, instance, hit->spot);
+        way->through *= 1 - sample_opacity(way->scene, instance, hit->point);
     return way->through < 1e-6 ? PROBE_STOP : PROBE_PASS;
 }
 
@@ -114,7 +114,7 @@ static void meter_lights(meter *m, reading *r, dvec3 point, dvec3 normal) {
 
 // Casts one ray in a cosine-weighted direction.
 static bool sees_sky(reading *r, dvec3 point, dvec3 normal) {
-    dvec3 offset = probe_upward(rng_below(&r->random, METER_SPOTS), METER_SPOTS);
+    dvec3 offset = probe_upward(rng_below(&r->random, METER_SAMPLES), METER_SAMPLES);
     dvec3 direction = dvec3_add(normal, dvec3_scale(offset, rng_below(&r->random, 2) ? 1 : -1));
     return share_through(r, (bvh_ray){point, direction, 0, INFINITY}) > 0.5;
 }
@@ -123,7 +123,7 @@ static probe_verdict judge_sight(void *user, const probe_hit *hit) {
     const reading *r = user;
     const scene_instance *instance = &r->scene->instances[hit->instance];
     bool is_drawn = hit->is_front || r->scene->materials[instance->material].double_sided;
-    return is_drawn && sample_opacity(r->scene, instance, hit->spot) > 0.5 ? PROBE_KEEP : PROBE_PASS;
+    return is_drawn && sample_opacity(r->scene, instance, hit->point) > 0.5 ? PROBE_KEEP : PROBE_PASS;
 }
 
 static void meter_sample(meter *m, reading *r, bvh_ray ray) {
@@ -133,7 +133,7 @@ static void meter_sample(meter *m, reading *r, bvh_ray ray) {
     // No light changes an unlit surface, and a dome is the sky.
     const scene_instance *instance = &r->scene->instances[hit.instance];
     if (r->scene->materials[instance->material].unlit ||
-        (instance->is_backdrop && sample_is_self_lit(r->scene, instance, hit.spot)))
+        (instance->is_backdrop && sample_is_self_lit(r->scene, instance, hit.point)))
         return;
     dvec3 point = dvec3_add(ray.origin, dvec3_scale(ray.direction, hit.distance));
     point = dvec3_add(point, dvec3_scale(hit.normal, 1e-5 * fabs(hit.distance)));
@@ -170,17 +170,17 @@ static void rate_lights(meter *m, const scene *s, dvec3 eye) {
 
 bool meter_read(meter *m, const scene *s, probe *p, scene_camera camera, const affine *world_from_camera,
                 double aspect, uint32_t views) {
-    reading r = {s, p, calloc((size_t)s->light_count + 1, sizeof *r.lux), {m->spots}};
+    reading r = {s, p, calloc((size_t)s->light_count + 1, sizeof *r.lux), {m->samples}};
     if (!r.lux)
         return false;
     camera = scene_camera_fitted(camera, aspect);
     rate_lights(m, s, affine_column(world_from_camera, 3));
     uint64_t start = probe_steps(p);
-    for (uint32_t i = 0; i < METER_SPOTS / views && m->spots < METER_SPOTS; i++) {
+    for (uint32_t i = 0; i < METER_SAMPLES / views && m->samples < METER_SAMPLES; i++) {
         if (i >= LEAST_SAMPLES &&
             (double)(probe_steps(p) - start) + (double)i * s->light_count > BUDGET / views)
             break;
-        meter_sample(m, &r, sample_ray(&camera, world_from_camera, aspect, m->spots++));
+        meter_sample(m, &r, sample_ray(&camera, world_from_camera, aspect, m->samples++));
     }
     free(r.lux);
     return !probe_failed(p);

@@ -6,17 +6,17 @@
 #include "stage/sight/probe.h"
 
 // A meter takes at most this many samples, over all its views.
-#define METER_SPOTS 2048
+#define METER_SAMPLES 2048
 
 // The illuminance at those samples that get any light.
 typedef struct lux_list {
     uint32_t count;
-    double lux[METER_SPOTS];
+    double lux[METER_SAMPLES];
 } lux_list;
 
 // A meter starts zeroed, and gathers the readings of one or more views.
 typedef struct meter {
-    uint32_t spots, surfaces;
+    uint32_t samples, surfaces;
     uint32_t open;     // This counts the surfaces whose one ray toward the sky escaped.
     double sun, lamps; // The lux of the strongest sun above the horizon, and an estimate of the lamps'.
     lux_list shadowed, unshadowed;

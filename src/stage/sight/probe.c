@@ -175,7 +175,7 @@ static bool intersect_triangle(void *user, uint32_t triangle) {
                      dvec3_dot(offset, normal) / facing,
                      .is_front = facing > 0};
     const double hair = 1e-9;
-    if (!(hit.spot.u >= -hair && hit.spot.v >= -hair && hit.spot.u + hit.spot.v <= 1 + hair &&
+    if (!(hit.point.u >= -hair && hit.point.v >= -hair && hit.point.u + hit.point.v <= 1 + hair &&
           hit.distance > c->local.near && hit.distance < c->local.far))
         return true;
 

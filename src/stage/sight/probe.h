@@ -10,7 +10,7 @@ typedef struct probe probe;
 
 typedef struct probe_hit {
     uint32_t instance;
-    triangle_point spot;
+    triangle_point point;
     double distance; // It is in multiples of the ray's direction.
     dvec3 normal;    // The unit geometric normal, on the side that the ray came from.
     bool is_front;
