@@ -65,7 +65,7 @@ bool gnr_add_instance(gnr_scene *s, const gnr_instance_desc *desc, uint32_t *ind
     return true;
 }
 
-static gnr_instance_desc describe_instance(const gnr_scene *s, uint32_t index) {
+static gnr_instance_desc report_instance(const gnr_scene *s, uint32_t index) {
     const scene_instance *instance = &s->data.instances[s->wholes[index].first_part];
     const scene_node *node = &s->data.nodes[instance->node];
     gnr_instance_desc d = {.mesh = s->wholes[index].mesh,
@@ -81,7 +81,7 @@ bool gnr_get_instance(const gnr_scene *s, uint32_t index, gnr_instance_desc *des
     failure *why = FAILURE_IN(error);
     if (!check_scene(s, why) || !check_index("index", index, "instance", s->whole_count, why))
         return false;
-    gnr_instance_desc own = describe_instance(s, index);
+    gnr_instance_desc own = report_instance(s, index);
     return GIVE(gnr_instance_desc, &own, desc);
 }
 
@@ -110,7 +110,7 @@ bool gnr_set_instance(gnr_scene *s, uint32_t index, const gnr_instance_desc *des
         return false;
     scene_instance *first = &s->data.instances[s->wholes[index].first_part];
     uint32_t node = first->node;
-    gnr_instance_desc now = describe_instance(s, index);
+    gnr_instance_desc now = report_instance(s, index);
     bool is_moved = !doubles_are_equal(entries_of(&d), entries_of(&now), 12);
     EXPECT(d.mesh == now.mesh, "gnr_instance_desc.mesh is %u, but instance %u cannot change from mesh %u",
            d.mesh, index, now.mesh);

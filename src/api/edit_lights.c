@@ -66,7 +66,7 @@ bool gnr_add_light(gnr_scene *s, const gnr_light_desc *desc, uint32_t *index, ch
     return true;
 }
 
-static gnr_light_desc describe_light(const gnr_scene *s, uint32_t index) {
+static gnr_light_desc report_light(const gnr_scene *s, uint32_t index) {
     const scene_light *light = &s->data.lights[index];
     affine placement = scene_unshifted(s, s->data.nodes[light->node].world_from_node);
     // A sun that has set keeps the strength that it will rise with.
@@ -88,7 +88,7 @@ bool gnr_get_light(const gnr_scene *s, uint32_t index, gnr_light_desc *desc, cha
     failure *why = FAILURE_IN(error);
     if (!check_scene(s, why) || !check_index("index", index, "light", s->data.light_count, why))
         return false;
-    gnr_light_desc own = describe_light(s, index);
+    gnr_light_desc own = report_light(s, index);
     return GIVE(gnr_light_desc, &own, desc);
 }
 
@@ -113,7 +113,7 @@ bool gnr_set_light(gnr_scene *s, uint32_t index, const gnr_light_desc *desc, cha
     if (!check_scene(s, why) || !check_index("index", index, "light", s->data.light_count, why) ||
         !TAKE(gnr_light_desc, desc, &d) || !check_light(&d, why))
         return false;
-    gnr_light_desc now = describe_light(s, index);
+    gnr_light_desc now = report_light(s, index);
     EXPECT(d.kind == now.kind, "gnr_light_desc.kind is %d, but light %u cannot change from kind %d",
            (int)d.kind, index, (int)now.kind);
     bool is_moved = (d.kind != GNR_LIGHT_SUN && !doubles_are_equal(d.position, now.position, 3)) ||

@@ -2,6 +2,8 @@
 #ifndef GNOMON_GPU_WRAP_GLSL
 #define GNOMON_GPU_WRAP_GLSL
 
+#extension GL_EXT_control_flow_attributes : require
+
 #define WRAP_REPEAT 0u
 #define WRAP_CLAMP 1u
 #define WRAP_MIRROR 2u

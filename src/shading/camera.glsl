@@ -6,7 +6,7 @@
 #include "shading/records.h"
 
 // The direction is scaled so that it advances by 1 along the camera's axis.
-struct primary_ray {
+struct view_ray {
     vec3 origin, direction;
 };
 
@@ -15,10 +15,10 @@ bool is_orthographic(camera_record camera) {
 }
 
 // `place` is in pixels, from the picture's top left corner.
-primary_ray ray_through(camera_record camera, vec2 place) {
+view_ray view_ray_through(camera_record camera, vec2 place) {
     vec2 across = (place - 0.5 * vec2(camera.size)) * camera.pixel_size;
     vec3 aside = across.x * camera.right + across.y * camera.down;
-    return is_orthographic(camera) ? primary_ray(aside, camera.forward) : primary_ray(vec3(0), camera.forward + aside);
+    return is_orthographic(camera) ? view_ray(aside, camera.forward) : view_ray(vec3(0), camera.forward + aside);
 }
 
 vec3 from_camera(camera_record camera, ivec3 anchor, vec3 offset) {

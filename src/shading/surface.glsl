@@ -23,7 +23,7 @@ vec3 barycentrics(surface_point point) {
 }
 
 // Sets the point's position and weights. Ray differentials (Igehy 1999) give the derivatives.
-void intersect_plane(camera_record camera, primary_ray ray, vec3 corner, vec3 edge1, vec3 edge2, vec3 face,
+void intersect_plane(camera_record camera, view_ray ray, vec3 corner, vec3 edge1, vec3 edge2, vec3 face,
                    inout surface_point point) {
     mat2x3 gradients = mat2x3(cross(edge2, face), cross(face, edge1)) / dot(cross(edge1, edge2), face);
     vec3 slide = ray.direction / dot(ray.direction, face);
@@ -45,7 +45,7 @@ void intersect_plane(camera_record camera, primary_ray ray, vec3 corner, vec3 ed
 }
 
 // `hit` is an element of a visibility buffer: an instance and one of its triangles.
-surface_point find_point(camera_record camera, mesh_instances instances, uvec2 hit, primary_ray ray) {
+surface_point find_point(camera_record camera, mesh_instances instances, uvec2 hit, view_ray ray) {
     surface_point point;
     point.instances = instances;
     point.instance = hit.x;

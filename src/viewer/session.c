@@ -49,21 +49,21 @@ bool session_load(session *s, const char *name, const shot_settings *given, fail
     shot_settings settings = *given;
     if (s->adaptation.is_on)
         settings.key = NAN;
-    session next = {.name = strdup(name)};
-    if ((next.name || FAIL(why, "out of memory")) &&
-        shot_load(&next.shot, next.name, &settings, (shot_motion){.is_animated = true}, why)) {
-        next.renderer = create_renderer(s, next.shot.scene, &settings, why);
-        if (!next.renderer)
-            failure_set(why, "%s: %s", next.name, why->message);
-    }
-    if (!next.renderer) {
-        session_free(&next);
+    shot loaded;
+    if (!shot_load(&loaded, name, &settings, (shot_motion){.is_animated = true}, why))
         return false;
+    char *own_name = strdup(name);
+    gnr_renderer *r =
+        own_name || FAIL(why, "out of memory") ? create_renderer(s, loaded.scene, &settings, why) : NULL;
+    if (!r) {
+        free(own_name);
+        gnr_destroy_scene(loaded.scene);
+        return FAIL(why, "%s: %s", name, why->message);
     }
     session_free(s);
-    s->name = next.name;
-    s->shot = next.shot;
-    s->renderer = next.renderer;
+    s->name = own_name;
+    s->shot = loaded;
+    s->renderer = r;
     s->settings = settings;
     // Without a time, `render` would draw the rest pose.
     if (isnan(settings.time) && s->shot.animation != GNR_NONE)

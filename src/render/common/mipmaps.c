@@ -45,23 +45,23 @@ size_t mipmaps_size(const scene_image *image) {
 
 // The texels along one axis that lie under a texel of the next level, and their weights. An odd side needs
 // three.
-typedef struct footprint {
+typedef struct texel_footprint {
     uint32_t first, count;
     float shares[3];
-} footprint;
+} texel_footprint;
 
-static footprint footprint_of(uint32_t index, uint32_t side) {
+static texel_footprint footprint_of(uint32_t index, uint32_t side) {
     if (side == 1)
-        return (footprint){0, 1, {1}};
+        return (texel_footprint){0, 1, {1}};
     if (side % 2 == 0)
-        return (footprint){2 * index, 2, {0.5f, 0.5f}};
+        return (texel_footprint){2 * index, 2, {0.5f, 0.5f}};
     uint32_t half = side / 2;
     float whole = (float)side;
-    return (footprint){
+    return (texel_footprint){
         2 * index, 3, {(float)(half - index) / whole, (float)half / whole, (float)(index + 1) / whole}};
 }
 
-static void average(const scene_image *from, footprint across, footprint down, mip_filter filter,
+static void average(const scene_image *from, texel_footprint across, texel_footprint down, mip_filter filter,
                     const mip_tables *tables, uint8_t *to) {
     const float *decoded = filter == MIP_LINEAR ? tables->linear : tables->from_srgb;
     float color[3] = {0}, alpha = 0, total = 0;
@@ -88,7 +88,7 @@ static void halve(const scene_image *from, mip_filter filter, const mip_tables *
                   const scene_image *to) {
     uint8_t *texel = to->pixels;
     for (uint32_t y = 0; y < to->height; y++) {
-        footprint down = footprint_of(y, from->height);
+        texel_footprint down = footprint_of(y, from->height);
         for (uint32_t x = 0; x < to->width; x++, texel += 4)
             average(from, footprint_of(x, from->width), down, filter, tables, texel);
     }

@@ -14,7 +14,7 @@ static vec3 axis_of(const light_pose *pose) {
     return has_direction ? vec3_rounded(dvec3_scale(dvec3_normalize(pose->back), -1)) : (vec3){0, -1, 0};
 }
 
-punctual_light describe_light(const scene_light *light, const light_pose *pose) {
+punctual_light punctual_light_of(const scene_light *light, const light_pose *pose) {
     double edge = cos((double)light->outer_cone);
     punctual_light record = {.kind = kinds[light->kind],
                              .intensity =

@@ -15,6 +15,6 @@ static inline light_pose light_pose_of(const scene_node *node) {
     return (light_pose){affine_column(&node->world_from_node, 3), affine_column(&node->world_from_node, 2)};
 }
 
-punctual_light describe_light(const scene_light *light, const light_pose *pose);
+punctual_light punctual_light_of(const scene_light *light, const light_pose *pose);
 
 #endif

@@ -14,7 +14,7 @@ const bool FINDS_LAYER = (FEATURES & FEATURE_LAYERS) != 0;
 #define BLOCK_RAYS min(LANES * CAMERA_RAYS, TILE_SAMPLES)
 
 // This says where a subgroup's samples lie on the screen.
-struct footprint {
+struct screen_footprint {
     uint block_count;
     vec2 centre, reach;       // the middle of all the blocks, and half their size
     vec2 block_reach;         // half the size of one block
@@ -36,11 +36,11 @@ uvec4 hit_instances[BLOCKS], hit_triangles[BLOCKS];
 shared float walk_enters[STACK_SIZE]; // where the beam enters each entry of the walk's stack
 
 // Returns a block's centre, from the centre of them all.
-vec2 block_centre(footprint f, uint block) {
+vec2 block_centre(screen_footprint f, uint block) {
     return vec2(pixel_in_tile(block * (BLOCK_RAYS / SAMPLES))) + (f.block_reach - f.reach);
 }
 
-vec4 closeness_at_depth(footprint f, uint block, float depth) {
+vec4 closeness_at_depth(screen_footprint f, uint block, float depth) {
     vec4 closeness;
     EACH_RAY closeness[k] = closeness_of_depth(f.centre + block_centre(f, block) + f.places[k], depth);
     return closeness;
@@ -95,7 +95,7 @@ vec3 weights_at(drawn d, vec2 place) {
 
 // Returns the closeness of each of a lane's samples, or -HUGE for one that the triangle misses. A layer's hits must lie
 // behind those of the layer before, which are `peeled`.
-vec4 cover(footprint f, hits peeled, drawn d, uint instance, vec2 at) {
+vec4 cover(screen_footprint f, hits peeled, drawn d, uint instance, vec2 at) {
     vec4 found;
     EACH_RAY {
         vec2 place = at + f.places[k];
@@ -112,7 +112,7 @@ vec4 cover(footprint f, hits peeled, drawn d, uint instance, vec2 at) {
     return found;
 }
 
-vec4 cut_out(footprint f, drawn d, uint instance, vec2 at, vec4 found, vec4 closeness) {
+vec4 cut_out(screen_footprint f, drawn d, uint instance, vec2 at, vec4 found, vec4 closeness) {
     uvec4 bits = uvec4(greaterThanEqual(found, closeness)) << uvec4(0, 1, 2, 3);
     for (uint left = bits.x | bits.y | bits.z | bits.w; left != 0; left &= left - 1) {
         uint ray = uint(findLSB(left));
@@ -124,7 +124,7 @@ vec4 cut_out(footprint f, drawn d, uint instance, vec2 at, vec4 found, vec4 clos
     return found;
 }
 
-void draw_triangle(inout hits h, footprint f, hits peeled, uint block, drawn d, uint instance, bool is_clipped,
+void draw_triangle(inout hits h, screen_footprint f, hits peeled, uint block, drawn d, uint instance, bool is_clipped,
                    bool is_cutout) {
     vec2 at = block_centre(f, block);
     vec4 found = cover(f, peeled, d, instance, at);
@@ -148,7 +148,7 @@ drawn drawn_by_lane(drawn own, uint lane) {
 }
 
 // `clipped` are the lanes whose triangles may cross the near plane.
-void draw_block(footprint f, hits peeled, uint block, drawn own, uint instance, uint lanes, uint clipped,
+void draw_block(screen_footprint f, hits peeled, uint block, drawn own, uint instance, uint lanes, uint clipped,
                 bool is_cutout) {
     hits h = load_hits(block);
     EACH_LANE_OF(lanes, draw_triangle(h, f, peeled, block, drawn_by_lane(own, lane), instance,
@@ -157,7 +157,7 @@ void draw_block(footprint f, hits peeled, uint block, drawn own, uint instance, 
 }
 
 // Returns whether any sample lies in a rectangle. Far away, most triangles fall between the samples.
-bool holds_a_sample(footprint f, vec2 lo, vec2 hi) {
+bool holds_a_sample(screen_footprint f, vec2 lo, vec2 hi) {
     float most = -1;
     [[unroll]] for (uint k = 0; k < SAMPLES; k++) {
         vec2 phase = block_centre(f, 0) + f.places[k], room = floor(hi - phase) - (lo - phase);
@@ -166,7 +166,7 @@ bool holds_a_sample(footprint f, vec2 lo, vec2 hi) {
     return most >= 0;
 }
 
-void draw_leaf(footprint f, hits peeled, visit leaf) {
+void draw_leaf(screen_footprint f, hits peeled, visit leaf) {
     vec2 centre = f.centre, reach = f.reach, block_reach = f.block_reach;
     leaf_triangle t = place_triangle(leaf, CAMERA.eye);
     mat3 seen = transpose(in_axes(t.corners, mat3(CAMERA.rows[0].xyz, CAMERA.rows[1].xyz, CAMERA.rows[2].xyz)));
@@ -228,7 +228,7 @@ void push_by_distance(inout walk w, child c, uint chosen) {
     w.size += uint(bitCount(chosen));
 }
 
-beam camera_beam(footprint f, float length) {
+beam camera_beam(screen_footprint f, float length) {
     primary_ray middle = ray_through(f.centre);
     vec3 start = CAMERA.eye + middle.origin;
     vec3 across = abs(CAMERA.dx) * (f.reach.x + 0.01) + abs(CAMERA.dy) * (f.reach.y + 0.01);
@@ -237,7 +237,7 @@ beam camera_beam(footprint f, float length) {
 }
 
 // Brings each sample's hit nearer, to the nearest triangle of an instance that has one of the tags.
-void find_hits(footprint f, hits peeled, uint tags) {
+void find_hits(screen_footprint f, hits peeled, uint tags) {
     vec3 start = CAMERA.eye + ray_through(f.centre).origin;
     float length = max3(max(abs(WORLD.lo - start), abs(WORLD.hi - start))) * 2 + 1e-30;
     float limit = min(farthest_hit(f.block_count) / length, 1.0);

@@ -18,8 +18,8 @@ uint ray_of(task t, uint block, uint k) {
     return t.first + block * BLOCK_RAYS + min(LANE * CAMERA_RAYS + k, rays_in_block(t) - 1);
 }
 
-footprint footprint_of(task t) {
-    footprint f;
+screen_footprint footprint_of(task t) {
+    screen_footprint f;
     uint count = rays_in_block(t);
     vec2 size = vec2(pixel_in_tile((count - 1) / SAMPLES)), margin = vec2(SAMPLES > 1 && count > 1 ? 0.375 : 0);
     vec2 first = count > 1 ? vec2(0.5) : sample_place(SAMPLES, t.first % SAMPLES);
@@ -49,7 +49,7 @@ vec4 start_of_layers(task t) {
 
 // Step 0 only asks whether the block sees anything translucent. Step 1 finds the solid surfaces, which end the rays,
 // and each later one peels a layer. Glass that lies in a solid surface, as a decal does, is in front of it.
-void find_layer(footprint f, vec4 starts) {
+void find_layer(screen_footprint f, vec4 starts) {
     vec4 ends = load_hits(0).closeness;
     hits peeled = no_hits(starts);
     bool is_any = in_any_lane(any(greaterThan(starts, vec4(0))));
@@ -64,7 +64,7 @@ void find_layer(footprint f, vec4 starts) {
     }
 }
 
-void write_samples(task t, footprint f, uint block) {
+void write_samples(task t, screen_footprint f, uint block) {
     hits h = load_hits(block);
     EACH_RAY {
         uint ray = ray_of(t, block, k);
@@ -84,7 +84,7 @@ void main() {
     task t;
     uint ray_count = FRAME.header.tiles_across * FRAME.header.tiles_down * TILE_SAMPLES;
     if (take_numbered_task(flat_workgroup(), BLOCK_RAYS * BLOCKS, ray_count, t) && is_in_view(pixel_of(t.first))) {
-        footprint f = footprint_of(t);
+        screen_footprint f = footprint_of(t);
         for (uint block = 0; block < f.block_count; block++)
             store_hits(block, no_hits(closeness_at_depth(f, block, CAMERA.far_depth)));
         if (FINDS_LAYER)

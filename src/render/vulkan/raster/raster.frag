@@ -20,7 +20,7 @@ uint solid_samples() {
     vec2 pixel = vec2(uvec2(gl_FragCoord.xy) % push.camera.size);
     uint solid = 0u;
     [[dont_unroll]] for (uint i = 0u; i < SAMPLES; i++) {
-        primary_ray ray = ray_through(push.camera, pixel + sample_place(SAMPLES, i));
+        view_ray ray = view_ray_through(push.camera, pixel + sample_place(SAMPLES, i));
         surface_point point = find_point(push.camera, push.instances, uvec2(instance, gl_PrimitiveID), ray);
         solid |= uint(passes_alpha_test(point)) << i;
     }

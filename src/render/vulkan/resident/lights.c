@@ -19,7 +19,7 @@ gn_result lights_create(workspace *w, const scene *s, gn_world *world, lights *a
 static gn_result send_light(lights *all, uint32_t id) {
     struct known_light *known = &all->known[id];
     const scene_light *light = &known->light;
-    all->records[id] = describe_light(light, &all->poses[id]);
+    all->records[id] = punctual_light_of(light, &all->poses[id]);
     gn_light_desc desc = gn_default_light();
     desc.id = id;
     desc.mask = light->kind == SCENE_LIGHT_SUN ? desc.mask : (uint8_t)~MASK_OF_BULBS;

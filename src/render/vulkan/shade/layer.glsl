@@ -63,7 +63,7 @@ uint samples_like(uvec4 ids, uint index) {
     return (bits.x | bits.y | bits.z | bits.w) & ALL_SAMPLES;
 }
 
-pixel_surface surface_of(layer_record layer, uvec2 pixel, uint samples) {
+pixel_surface surface_of_sample(layer_record layer, uvec2 pixel, uint samples) {
     uint first = uint(findLSB(samples));
     return pixel_surface(pixel, samples, first, hit_at(layer, pixel, first));
 }
@@ -77,13 +77,13 @@ pixel_surface next_surface(layer_record layer, uvec2 pixel, uvec4 ids, inout uin
 
 // This is centroid sampling. The ray goes through the mean of the samples that show the surface's triangle, because
 // the pixel's centre may lie outside that triangle.
-primary_ray ray_to(layer_record layer, pixel_surface surface) {
+view_ray ray_to(layer_record layer, pixel_surface surface) {
     vec3 sum = vec3(0);
     [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
         bool is_same = hit_at(layer, surface.pixel, i) == surface.hit;
         sum += is_same && (surface.samples >> i & 1u) != 0u ? vec3(sample_place(SAMPLES, i), 1) : vec3(0);
     }
-    return ray_through(layer.camera, vec2(surface.pixel) + sum.xy / sum.z);
+    return view_ray_through(layer.camera, vec2(surface.pixel) + sum.xy / sum.z);
 }
 
 // The surface must not be the background.

@@ -44,7 +44,7 @@ void list_surfaces(uvec2 pixel, uint number) {
 }
 
 shaded shade(pixel_surface surface, out vec3 transmittance) {
-    primary_ray ray = ray_to(push.layer, surface);
+    view_ray ray = ray_to(push.layer, surface);
     shaded s = shaded(vec3(0), 1.0, 0.0, 0.0);
     transmittance = vec3(0);
     if (surface.hit.x == 0u) {
@@ -114,7 +114,7 @@ void add_glass(pixel_surface surface, glass_stack behind) {
 
 void shade_entry(uvec2 corner, uint entry) {
     uint number = entry & 0xffu;
-    pixel_surface surface = surface_of(push.layer, corner + pixel_in_tile(number), entry >> 8);
+    pixel_surface surface = surface_of_sample(push.layer, corner + pixel_in_tile(number), entry >> 8);
     if (IS_GLASS && surface.hit.x == 0u)
         return;
     vec3 transmittance;
