@@ -73,8 +73,4 @@ static inline selector select_number(uint32_t number) {
     return (selector){.has_number = true, .number = number};
 }
 
-static inline bool selector_is_set(selector which) {
-    return which.word || which.has_number;
-}
-
 #endif

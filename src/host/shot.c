@@ -1,6 +1,7 @@
 #include "host/shot.h"
 
 #include "base/linear.h"
+#include "base/srgb.h"
 #include "host/suggestion.h"
 #include "host/terminal.h"
 
@@ -246,11 +247,6 @@ gnr_renderer_desc shot_renderer(const shot_settings *settings) {
     return desc;
 }
 
-static float linear_from_srgb(uint8_t byte) {
-    double value = byte / 255.0;
-    return (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
-}
-
 gnr_frame_desc shot_frame(const shot *s, const shot_settings *settings) {
     gnr_frame_desc frame = gnr_default_frame();
     frame.outputs = settings->output;
@@ -262,6 +258,6 @@ gnr_frame_desc shot_frame(const shot *s, const shot_settings *settings) {
     frame.ambient = settings->ambient;
     frame.background = settings->background.kind;
     for (int i = 0; i < 3; i++)
-        frame.background_color[i] = linear_from_srgb(settings->background.color[i]);
+        frame.background_color[i] = (float)srgb_to_linear(settings->background.color[i] / 255.0);
     return frame;
 }

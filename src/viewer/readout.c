@@ -1,7 +1,7 @@
 #include "viewer/readout.h"
 
+#include "base/clock.h"
 #include "host/choices.h"
-#include "host/clock.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "viewer/session.h"
 
-#include "host/clock.h"
+#include "base/clock.h"
 #include "host/terminal.h"
 
 #include <stdarg.h>

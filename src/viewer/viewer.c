@@ -1,7 +1,7 @@
 // Takes the window's events, draws when something has changed, and otherwise sleeps.
 #include "viewer/viewer.h"
 
-#include "host/clock.h"
+#include "base/clock.h"
 #include "viewer/camera.h"
 #include "viewer/controls.h"
 #include "viewer/pace.h"

@@ -1,7 +1,7 @@
 #include "viewer/window.h"
 
+#include "base/clock.h"
 #include "base/path.h"
-#include "host/clock.h"
 #include "host/terminal.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "cli/commands/commands.h"
 
+#include "base/clock.h"
 #include "cli/reports/json.h"
 #include "cli/reports/progress.h"
 #include "cli/reports/results.h"
-#include "host/clock.h"
 #include "host/shot.h"
 #include "host/terminal.h"
 

@@ -1,7 +1,7 @@
 #include "cli/files/batch.h"
 
+#include "base/clock.h"
 #include "base/threads.h"
-#include "host/clock.h"
 #include "host/interrupts.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "cli/reports/progress.h"
 
-#include "host/clock.h"
+#include "base/clock.h"
 
 #include <stdio.h>
 #include <unistd.h>

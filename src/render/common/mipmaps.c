@@ -1,5 +1,6 @@
 #include "render/common/mipmaps.h"
 
+#include "base/srgb.h"
 #include "shading/records.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@ void mipmaps_fill_tables(mip_tables *tables) {
     for (int i = 0; i < 256; i++) {
         double value = i / 255.0;
         tables->linear[i] = (float)value;
-        tables->from_srgb[i] = (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+        tables->from_srgb[i] = (float)srgb_to_linear(value);
     }
     for (int i = 0; i <= MIP_ENCODE_STEPS; i++) {
         double value = (double)i / MIP_ENCODE_STEPS;

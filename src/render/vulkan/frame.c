@@ -1,9 +1,8 @@
 // Records a frame's passes, in order. Each layer of glass goes through all of them, from front to back, and
 // then the opaque layer does.
+#include "base/clock.h"
 #include "render/common/camera.h"
 #include "render/vulkan/state.h"
-
-#include <time.h>
 
 // The frame that is being recorded.
 typedef struct drawing {
@@ -95,18 +94,12 @@ static gn_result record_layer(renderer *r, drawing *d) {
     return GN_SUCCESS;
 }
 
-static double now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
-
 static gn_result submit_layer(renderer *r, drawing *d) {
     gn_result result = workspace_begin(&r->w);
     if (result == GN_SUCCESS) {
-        double start = now_ms();
+        double start = seconds_now();
         result = record_layer(r, d);
-        r->so_far.cpu_ms += now_ms() - start;
+        r->so_far.cpu_ms += 1000 * (seconds_now() - start);
         r->so_far.memory_bytes[GNR_MEMORY_STAGING] += r->w.g->staging_bytes;
     }
     return workspace_end(&r->w, result);

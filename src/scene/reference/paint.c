@@ -1,6 +1,7 @@
 #include "scene/reference/paint.h"
 
 #include "base/random.h"
+#include "base/srgb.h"
 
 dvec3 paint_normals(double u, double v, const void *context) {
     const paint_relief *relief = context;
@@ -16,13 +17,9 @@ dvec3 paint_stored(uint32_t srgb) {
     return (dvec3){(srgb >> 16 & 255) / 255.0, (srgb >> 8 & 255) / 255.0, (srgb & 255) / 255.0};
 }
 
-static double decode(double stored) {
-    return stored <= 0.04045 ? stored / 12.92 : pow((stored + 0.055) / 1.055, 2.4);
-}
-
 dvec3 paint_linear(uint32_t srgb) {
     dvec3 stored = paint_stored(srgb);
-    return (dvec3){decode(stored.x), decode(stored.y), decode(stored.z)};
+    return (dvec3){srgb_to_linear(stored.x), srgb_to_linear(stored.y), srgb_to_linear(stored.z)};
 }
 
 dvec3 paint_hue(double turn) {

@@ -1,6 +1,6 @@
 // A steady clock.
-#ifndef GNOMON_HOST_CLOCK_H
-#define GNOMON_HOST_CLOCK_H
+#ifndef GNOMON_BASE_CLOCK_H
+#define GNOMON_BASE_CLOCK_H
 
 #include <time.h>
 
