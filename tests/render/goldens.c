@@ -20,7 +20,9 @@ static void scene_matches_its_golden(void **state) {
     char path[256];
     snprintf(path, sizeof path, "tests/render/goldens/%s.png", name);
     scene s = reference_named(name);
-    gnr_renderer_desc setup = plain_setup(WIDTH, HEIGHT, 4);
+    // A pixel of foliage costs ten times as much as any other.
+    uint32_t divisor = has_alpha(&s) ? 3 : 1;
+    gnr_renderer_desc setup = plain_setup(WIDTH / divisor, HEIGHT / divisor, 4);
     scene_image here = draw_once(&s, &setup);
     if (getenv("GNOMON_RENEW_GOLDENS"))
         picture_write(path, &here);

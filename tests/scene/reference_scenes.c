@@ -54,7 +54,8 @@ static void assert_valid_instance(const scene *s, const scene_instance *instance
     assert_true(affine_is_finite(&s->nodes[instance->node].world_from_node));
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     const scene_material *material = &s->materials[instance->material];
-    assert_int_equal(material->alpha, SCENE_ALPHA_OPAQUE);
+    assert_true(material->alpha == SCENE_ALPHA_OPAQUE ||
+                material->textures[SCENE_SLOT_BASE_COLOR].image != SCENE_NONE);
     for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++)
         if (material->textures[slot].image != SCENE_NONE) {
             assert_true(material->textures[slot].image < s->image_count && mesh->uvs[0]);
@@ -117,7 +118,7 @@ static void assert_shifts_whole(scene *shifted, scene *still) {
 TEST(every_scene_is_valid_repeatable_and_a_function_of_time) {
     uint32_t count;
     const reference_scene *list = reference_list(&count);
-    assert_int_equal(count, 10);
+    assert_int_equal(count, 12);
     for (uint32_t i = 0; i < count; i++) {
         scene a = build(list[i].name);
         scene b = build(list[i].name);
@@ -175,6 +176,26 @@ TEST(texture_wall_shows_ten_thousand_distinct_images) {
     scene_free(&s);
 }
 
+// Its times are compared from release to release, so these figures may not change.
+TEST(the_forests_differ_only_in_their_alpha_mode) {
+    scene masked = build("forest");
+    scene blended = build("forest-blend");
+    assert_same_content(&masked, &blended);
+    assert_int_equal(masked.light_count, 1 + 100);
+    size_t crowns = 0, triangles = 0;
+    for (const scene_instance *i = masked.instances; i < masked.instances + masked.instance_count; i++) {
+        bool is_crown = masked.materials[i->material].alpha == SCENE_ALPHA_MASK;
+        assert_int_equal(blended.materials[i->material].alpha,
+                         is_crown ? SCENE_ALPHA_BLEND : SCENE_ALPHA_OPAQUE);
+        crowns += is_crown;
+        triangles += is_crown ? masked.meshes[i->mesh].triangle_count : 0;
+    }
+    assert_int_equal(crowns, 2500);
+    assert_int_equal(triangles, 2500 * 2240);
+    scene_free(&masked);
+    scene_free(&blended);
+}
+
 TEST(every_instance_of_the_orrery_moves) {
     scene before = build("orrery");
     scene after = build("orrery");
@@ -217,6 +238,7 @@ int main(void) {
         cmocka_unit_test(an_unknown_name_finds_nothing),
         cmocka_unit_test(shadows_is_what_the_analytic_oracle_assumes),
         cmocka_unit_test(texture_wall_shows_ten_thousand_distinct_images),
+        cmocka_unit_test(the_forests_differ_only_in_their_alpha_mode),
         cmocka_unit_test(every_instance_of_the_orrery_moves),
         cmocka_unit_test(helmet_stands_twelve_copies_on_the_ground),
         cmocka_unit_test(helmet_refuses_a_missing_or_empty_model),

@@ -4,9 +4,9 @@
 
 #define RAYS_PER_DIFFERENCE 100000
 
-// A scene with few lights needs more pixels to have as many rays.
+// A scene with few lights needs more pixels to have as many rays, and rays through foliage are slow.
 static sight choose_sight(const scene *s) {
-    uint32_t scale = s->light_count > 2 ? 24 : 40;
+    uint32_t scale = has_alpha(s) ? 10 : s->light_count > 2 ? 24 : 40;
     return sight_of(s, 16 * scale, 9 * scale, 1);
 }
 

@@ -29,11 +29,21 @@ int test_each_reference_scene(CMUnitTestFunction test, CMFixtureFunction set_up,
     uint32_t count;
     const reference_scene *references = reference_list(&count);
     struct CMUnitTest *tests = zeroed(count, sizeof *tests);
-    for (uint32_t i = 0; i < count; i++)
-        tests[i] = (struct CMUnitTest){references[i].name, test, .initial_state = (void *)references[i].name};
-    int failed = _cmocka_run_group_tests("reference scenes", tests, count, set_up, tear_down);
+    size_t test_count = 0;
+    // `forest-blend` is `forest` with one flag changed, and the tests of translucency cover that for less.
+    for (const reference_scene *r = references; r < references + count; r++)
+        if (r != reference_find("forest-blend"))
+            tests[test_count++] = (struct CMUnitTest){r->name, test, .initial_state = (void *)r->name};
+    int failed = _cmocka_run_group_tests("reference scenes", tests, test_count, set_up, tear_down);
     free(tests);
     return failed;
+}
+
+bool has_alpha(const scene *s) {
+    for (uint32_t i = 0; i < s->material_count; i++)
+        if (s->materials[i].alpha != SCENE_ALPHA_OPAQUE)
+            return true;
+    return false;
 }
 
 scene load_model(const char *path) {

@@ -15,6 +15,9 @@ scene reference_named(const char *name);
 // Runs a cmocka group with one case for each reference scene, whose name is the case's state.
 int test_each_reference_scene(CMUnitTestFunction test, CMFixtureFunction set_up, CMFixtureFunction tear_down);
 
+// Says whether any material is alpha-tested or alpha-blended.
+bool has_alpha(const scene *s);
+
 scene load_model(const char *path);
 
 // Finishes a kit's scene with a black sky and camera 0, which has a field of view of 45 degrees.

@@ -6,6 +6,8 @@
 
 bool reference_build_shadows(scene *s, const reference_options *options, failure *why);
 bool reference_build_town(scene *s, const reference_options *options, failure *why);
+bool reference_build_forest(scene *s, const reference_options *options, failure *why);
+bool reference_build_forest_blend(scene *s, const reference_options *options, failure *why);
 bool reference_build_helmet(scene *s, const reference_options *options, failure *why);
 bool reference_build_orrery(scene *s, const reference_options *options, failure *why);
 bool reference_build_pbr_sweep(scene *s, const reference_options *options, failure *why);

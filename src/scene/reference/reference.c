@@ -7,6 +7,8 @@
 static const reference_scene scenes[] = {
     {"shadows", "a sphere over a ground, under a sun and a lamp", NULL, reference_build_shadows},
     {"town", "streets at dusk, under a low sun and 1,024 lamps", NULL, reference_build_town},
+    {"forest", "2,500 trees of alpha-tested leaves, a low sun and 100 lamps", NULL, reference_build_forest},
+    {"forest-blend", "the same forest, with alpha-blended leaves", NULL, reference_build_forest_blend},
     {"helmet", "twelve SciFiHelmets under a sun and four lamps", "SciFiHelmet/SciFiHelmet.gltf",
      reference_build_helmet},
     {"orrery", "planets and gears that all move, under four lamps", NULL, reference_build_orrery},
