@@ -1,0 +1,34 @@
+// A triangle as the rays of a narrow beam see it, and the set of rays that such triangles have hidden.
+#ifndef GNOMON_SHADOWS_BEAM_BLOCKER_GLSL
+#define GNOMON_SHADOWS_BEAM_BLOCKER_GLSL
+
+#include "shadows/beam/bundle.glsl"
+#include "shadows/beam/outline.glsl"
+
+shared uint hidden_rays[4]; // the set of rays that other lanes have found to be hidden
+
+// A blocker is a triangle's edges, and its plane as a function of a projected origin. The function is negative on the
+// side away from the light.
+struct blocker {
+    mat3 edges;
+    vec4 plane;
+};
+
+float height_of(vec4 plane, vec3 point) {
+    return plane.x * point.x + (plane.y * point.y + (plane.z * point.z + plane.w));
+}
+
+bool hides(blocker b, vec3 point) {
+    return (min3(edge_weights(b.edges, point.xy)) >= 0 ? height_of(b.plane, point) : 0) < 0;
+}
+
+blocker blocker_of_lane(blocker own, uint lane) {
+    return blocker(of_lane(own.edges, lane), subgroupShuffle(own.plane, lane));
+}
+
+void drop_hidden_rays(inout ray_set alive) {
+    share();
+    EACH_WORD alive[word] &= ~hidden_rays[word];
+}
+
+#endif
