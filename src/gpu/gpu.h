@@ -56,6 +56,8 @@ typedef struct gpu {
     VkPhysicalDeviceRayTracingPipelinePropertiesKHR ray_pipeline_properties;
     VkPhysicalDeviceMemoryProperties memory_properties;
     uint32_t lanes; // Kernels that pin their subgroup size get this one.
+    // About this many subgroups keep the device busy. Vulkan does not say, and only speed depends on it.
+    uint32_t busy_subgroups;
     bool has_query, has_ray_pipeline;
     const char *missing[GPU_CAPABILITIES]; // Each names a requirement that is not met, or is null.
     bool limits_loops;      // The driver is lavapipe, which may cut loops short; see jobs.glsl.

@@ -91,7 +91,8 @@ ARRAY(light_records, light_record, 16)
 
 STRUCT(frame_counters) {
     job_list job_lists[JOB_LISTS];
-    u32 covered_pixels, unused;
+    u32 covered_pixels;
+    u32 split_jobs; // the jobs that packets have asked for, beyond one each
     u32 rays[RAY_COUNTERS];
 };
 ARRAY(counter_blocks, frame_counters, 8)
@@ -129,8 +130,11 @@ STRUCT(frame_record) {
     float slice_start, slice_scale;
     u32 is_gathered, has_lists;
     uvec2 first_texel; // where the viewport starts in a host's images
+    // A packet with more than `job_lights` lights is split into several jobs, while `spare_jobs` last.
+    u32 job_lights, spare_jobs;
+    uvec2 unused;
 };
-ASSERT_SIZE(frame_record, 560)
+ASSERT_SIZE(frame_record, 576)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 

@@ -4,7 +4,7 @@
 
 #include "gpu/types.h"
 
-#define JOBS_PACKETS 0u   // Each job is a packet of surfaces to trace.
+#define JOBS_PACKETS 0u   // Each job is a packet of surfaces, and some or all of its lights.
 #define JOBS_PENUMBRAE 1u // Each job is one tile to filter, for one light.
 #define JOBS_KERNEL_LISTS 2u
 // The last two lists are the runner's own. They hold the tasks that a driver cut off.
@@ -12,12 +12,12 @@
 #define JOBS_RETRIED_BY_ITEM (JOBS_KERNEL_LISTS + 1u)
 #define JOB_LISTS (JOBS_KERNEL_LISTS + 2u)
 
-// A job is a run of items, such as surfaces, and the first entry of the mask that they need.
+// A job is a run of items, such as surfaces, and the run of the mask's entries to answer for them.
 STRUCT(job) {
-    u32 first, count, entry;
+    u32 first, count, entry, end_entry;
 };
-ASSERT_SIZE(job, 12)
-ARRAY(job_array, job, 8)
+ASSERT_SIZE(job, 16)
+ARRAY(job_array, job, 16)
 
 STRUCT(job_list) {
     u32 width, height, depth; // the indirect command that runs the jobs

@@ -23,7 +23,7 @@ layout(constant_id = CONSTANT_TEAMS) const uint TEAMS = 1;
 // A task is one team's share of a job.
 struct task {
     uint first, count;       // its run of items
-    uint entry;              // the entry of the mask that it has reached
+    uint entry, end_entry;   // the entry of the mask that it has reached, and the end of its run
     uint first_pass, passes; // its run of passes
     bool has_one_pass;       // Other tasks take the other passes, so its results must be added to theirs.
     // Only the runner reads the rest.
@@ -58,7 +58,7 @@ bool was_cut_off() {
 }
 
 task whole_task(job j) {
-    return task(j.first, j.count, j.entry, 0, push.jobs.passes, false, false, false, false);
+    return task(j.first, j.count, j.entry, j.end_entry, 0, push.jobs.passes, false, false, false, false);
 }
 
 // Finds the task of a team that can hold `items`. Returns false for a team that has none.
@@ -70,7 +70,7 @@ bool take_task(uint team, uint items, out task t) {
     t = whole_task(j);
     t.has_one_entry = is_retry();
     if (is_running(JOBS_RETRIED_BY_ENTRY)) {
-        has_task = has_task && piece >= j.entry && piece < FRAME.header.entry_count;
+        has_task = has_task && piece >= j.entry && piece < j.end_entry;
         t.entry = piece;
     } else if (is_running(JOBS_RETRIED_BY_ITEM)) {
         has_task = has_task && piece < j.count;
@@ -90,7 +90,7 @@ bool take_task(uint team, uint items, out task t) {
 // Does the same for gn_run_numbered_jobs, whose jobs are runs of `items` out of `total`. Nothing clears their results
 // beforehand, so a task that cannot be split again stores what it has.
 bool take_numbered_task(uint team, uint items, uint total, out task t) {
-    t = whole_task(job(team * items, items, 0));
+    t = whole_task(job(team * items, items, 0, 0));
     bool has_task = t.first < total;
     if (is_retry()) {
         has_task = take_task(team, 1, t);
@@ -99,20 +99,29 @@ bool take_numbered_task(uint team, uint items, uint total, out task t) {
     return has_task;
 }
 
+// Moves a new iterator past the entries before `first`.
+void skip_entries(inout gn_lights list, uint first) {
+    list.word = first / 32;
+    list.groups &= ~1u << (list.word >> FRAME.header.group_shift);
+    list.bits = const_words(FRAME.header.lists).at[list.list + 1 + list.word] & ~0u << first % 32;
+}
+
 // Moves a task to the first of its entries in a packet's list. Returns false if it has none.
 bool first_entry(inout task t, inout gn_lights list) {
     if (t.has_one_entry)
         return gni_is_listed(list, t.entry);
+    if (t.entry > 0)
+        skip_entries(list, t.entry);
     return gni_next_entry(list, t.entry);
 }
 
 bool next_entry(inout task t, inout gn_lights list) {
     if (!IS_LAVAPIPE)
-        return gni_next_entry(list, t.entry);
+        return gni_next_entry(list, t.entry) && t.entry < t.end_entry;
     if (t.is_cut_off || t.has_one_entry)
         return false;
     uint entry;
-    bool is_found = gni_next_entry(list, entry);
+    bool is_found = gni_next_entry(list, entry) && entry < t.end_entry;
     t.entry = is_found ? entry : t.entry + 1;
     t.is_cut_off = !is_found && was_cut_off();
     return is_found;
@@ -139,7 +148,7 @@ void finish_task(task t, bool is_first_lane) {
         uint index = reserve_jobs(list, 1);
         is_listed = index < JOB_LIST(list).capacity;
         if (is_listed)
-            write_job(list, index, job(t.first, t.count, t.entry));
+            write_job(list, index, job(t.first, t.count, t.entry, t.end_entry));
     }
     if (!is_listed)
         count_unfinished_task();

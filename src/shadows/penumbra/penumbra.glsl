@@ -102,7 +102,8 @@ void mark_penumbra(packet p, uint word, uint signs) {
         return;
     uint before = atomicOr(FRAME.votes.at[word], signs) & HAS_PENUMBRA;
     if (before != HAS_PENUMBRA && (before | signs) == HAS_PENUMBRA)
-        write_job(JOBS_PENUMBRAE, reserve_jobs(JOBS_PENUMBRAE, 1), job(p.work.first / TILE_SAMPLES, 1, p.work.entry));
+        write_job(JOBS_PENUMBRAE, reserve_jobs(JOBS_PENUMBRAE, 1),
+                  job(p.work.first / TILE_SAMPLES, 1, p.work.entry, p.work.entry + 1));
 }
 
 // Stores what this stage found for a set of rays.

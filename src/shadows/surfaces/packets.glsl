@@ -1,4 +1,4 @@
-// A workgroup cuts a tile's surfaces into packets, lists each packet's lights, and leaves the tracer a job for it.
+// A workgroup cuts a tile's surfaces into packets, lists each packet's lights, and leaves the tracer jobs for it.
 #ifndef GNOMON_SHADOWS_SURFACES_PACKETS_GLSL
 #define GNOMON_SHADOWS_SURFACES_PACKETS_GLSL
 
@@ -10,7 +10,13 @@ layout(local_size_x = GNI_TILE_PIXELS) in;
 #define THREAD gl_LocalInvocationID.x
 #define MAX_PACKETS 32u
 
-shared uint packet_groups[MAX_PACKETS], casting_packets, first_job;
+shared uint packet_groups[MAX_PACKETS], packet_lights[MAX_PACKETS]; // Only the lights that cast shadows count.
+shared uint casting_packets, split_jobs, first_job;
+
+// One invocation reads the words of a list that others have written.
+layout(buffer_reference, scalar, buffer_reference_align = 8) coherent buffer list_words {
+    uint at[];
+};
 
 // Returns one word of the set of lights that may reach a packet, and gives a bound on its surfaces. surfaces.comp and
 // points.comp each define it.
@@ -18,16 +24,21 @@ uint candidate_lights(uvec2 tile, uint packet_index, uint word, out capsule arou
 
 void clear_packets() {
     if (THREAD < MAX_PACKETS)
-        packet_groups[THREAD] = 0;
+        packet_groups[THREAD] = packet_lights[THREAD] = 0;
     if (THREAD == 0)
-        casting_packets = 0;
+        casting_packets = split_jobs = 0;
 }
 
 void list_entry(uint index, uvec2 tile, uint packet_index) {
     uvec4 entry = entry_at(index);
     clear_answers(entry, tile, packet_index);
-    if (has_answers(entry))
-        atomicOr(casting_packets, 1u << packet_index);
+    if (has_answers(entry)) {
+        uint before = atomicAdd(packet_lights[packet_index], 1);
+        if (before == 0)
+            atomicOr(casting_packets, 1u << packet_index);
+        else if (before % FRAME.job_lights == 0)
+            atomicAdd(split_jobs, 1);
+    }
 }
 
 void list_lights(uvec2 tile, uint first_packet, uint packet_count) {
@@ -43,27 +54,59 @@ void list_lights(uvec2 tile, uint first_packet, uint packet_count) {
             else
                 listed &= ~(1u << bit);
         }
-        words(FRAME.header.lists).at[(first_packet + packet_index) * FRAME.header.list_words + 1 + word] = listed;
+        list_words(FRAME.header.lists).at[(first_packet + packet_index) * FRAME.header.list_words + 1 + word] = listed;
         if (listed != 0)
             atomicOr(packet_groups[packet_index], 1u << (word >> FRAME.header.group_shift));
     }
 }
 
+// Each packet that casts rays gets one job. The jobs that split packets come after those, if there is room for them.
+void reserve_tile_jobs() {
+    if (split_jobs > 0 && atomicAdd(COUNTERS.split_jobs, split_jobs) + split_jobs > FRAME.spare_jobs)
+        split_jobs = 0;
+    first_job = reserve_jobs(JOBS_PACKETS, uint(bitCount(casting_packets)) + split_jobs);
+}
+
+// Gives the ends of a packet's list away to further jobs, and returns the job with the lights that are left.
+job split_job(job whole, uint list, uint lights) {
+    uint jobs = (lights - 1) / FRAME.job_lights, in_job = lights - jobs * FRAME.job_lights;
+    uint index = first_job + uint(bitCount(casting_packets)) + atomicAdd(split_jobs, -jobs) - jobs;
+    for (uint word = FRAME.header.list_words - 1; word > 0 && jobs > 0; word--) {
+        bool is_listed = (packet_groups[THREAD] >> (word - 1 >> FRAME.header.group_shift) & 1u) != 0;
+        uint bits = is_listed ? list_words(FRAME.header.lists).at[list + word] : 0;
+        for (; bits != 0 && jobs > 0; bits ^= 1u << findMSB(bits)) {
+            uint entry = (word - 1) * 32 + uint(findMSB(bits));
+            in_job -= uint(has_answers(entry_at(entry)));
+            if (in_job == 0) {
+                write_job(JOBS_PACKETS, index + --jobs, job(whole.first, whole.count, entry, whole.end_entry));
+                whole.end_entry = entry;
+                in_job = FRAME.job_lights;
+            }
+        }
+    }
+    return whole;
+}
+
 void make_packets(uvec2 tile, uint first_index, uint count) {
     uint shift = FRAME.header.packet_shift, packet_count = (count + (1u << shift) - 1) >> shift;
     list_lights(tile, first_index >> shift, packet_count);
+    groupMemoryBarrier();
     barrier();
     if (THREAD == 0 && casting_packets != 0)
-        first_job = reserve_jobs(JOBS_PACKETS, uint(bitCount(casting_packets)));
+        reserve_tile_jobs();
     barrier();
     if (THREAD < packet_count) {
         uint first = THREAD << shift, packet_index = (first_index >> shift) + THREAD;
-        words(FRAME.header.lists).at[packet_index * FRAME.header.list_words] = packet_groups[THREAD];
+        uint list = packet_index * FRAME.header.list_words;
+        words(FRAME.header.lists).at[list] = packet_groups[THREAD];
         if (FRAME.header.costs != uvec2(0))
             words(FRAME.header.costs).at[packet_index] = 0;
-        if ((casting_packets >> THREAD & 1u) != 0)
-            write_job(JOBS_PACKETS, first_job + uint(bitCount(casting_packets & ((1u << THREAD) - 1))),
-                      job(first_index + first, min(count - first, 1u << shift), 0));
+        job own = job(first_index + first, min(count - first, 1u << shift), 0, FRAME.header.entry_count);
+        // The count falls to 0 only once every packet that splits has taken its jobs.
+        if (packet_lights[THREAD] > FRAME.job_lights && split_jobs > 0)
+            own = split_job(own, list, packet_lights[THREAD]);
+        if (packet_lights[THREAD] > 0)
+            write_job(JOBS_PACKETS, first_job + uint(bitCount(casting_packets & ((1u << THREAD) - 1))), own);
     }
     finish_listing();
 }

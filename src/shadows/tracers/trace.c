@@ -4,6 +4,9 @@
 #include "shadows/penumbra/penumbra.h"
 #include "shadows/tracers/tracers.h"
 
+#define SOFT_LIGHT_COST 4 // in hard lights
+#define SPARE_JOBS 16     // for each subgroup that the device keeps busy
+
 static const tracer *tracer_of(const recording *r) {
     return gn_find_tracer(r->view->world->tracer);
 }
@@ -12,16 +15,28 @@ void gn_choose_packets(recording *r) {
     r->frame.header.packet_shift = tracer_of(r)->shape(r->g).packet_shift;
 }
 
+// A pass ends with its slowest job, so no job may be a large share of what one subgroup does in the pass. But
+// each job loads its surfaces again, so they are no smaller than that.
+static void plan_splits(recording *r) {
+    const gni_header *header = &r->frame.header;
+    uint64_t packets = (uint64_t)header->tiles_across * header->tiles_down * GNI_TILE_PIXELS >> 6;
+    uint64_t lights = packets / r->g->busy_subgroups / (r->soft_tiles > 0 ? SOFT_LIGHT_COST : 1);
+    r->frame.job_lights = (uint32_t)(lights > 1 ? lights : 1);
+    r->frame.spare_jobs = header->entry_count > r->frame.job_lights ? SPARE_JOBS * r->g->busy_subgroups : 0;
+}
+
 void gn_plan_tracing(recording *r) {
     const gni_header *header = &r->frame.header;
+    plan_splits(r);
     team_shape team = tracer_of(r)->shape(r->g);
     bool has_answers = r->has_hard_lights || r->soft_tiles > 0;
-    r->job_plans[JOBS_PACKETS] = (job_plan){.jobs = has_answers ? (uint32_t)packet_count(header) : 0,
-                                            .items = 1u << team.packet_shift,
-                                            .task_items = team.lanes * team.rays,
-                                            .entries = header->entry_count,
-                                            .group_teams = team.group_teams,
-                                            .is_launch = tracer_of(r)->is_launch};
+    r->job_plans[JOBS_PACKETS] =
+        (job_plan){.jobs = has_answers ? (uint32_t)packet_count(header) + r->frame.spare_jobs : 0,
+                   .items = 1u << team.packet_shift,
+                   .task_items = team.lanes * team.rays,
+                   .entries = header->entry_count,
+                   .group_teams = team.group_teams,
+                   .is_launch = tracer_of(r)->is_launch};
 }
 
 static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
