@@ -2,16 +2,7 @@
 // then the opaque layer does.
 #include "base/clock.h"
 #include "render/common/camera.h"
-#include "render/vulkan/state.h"
-
-// The frame that is being recorded.
-typedef struct drawing {
-    const render_frame *frame;
-    bool has_glass;
-    uint32_t layer; // It is numbered as in gn_visibility_desc: 0 is the opaque layer, and glass starts at 1.
-    camera_record camera;
-    gn_camera library_camera;
-} drawing;
+#include "render/vulkan/drawing.h"
 
 static void fit_camera(const renderer *r, drawing *d) {
     dbox bounds = d->frame->camera.orthographic ? instances_bounds(&r->instances, true) : dbox_empty();
@@ -56,10 +47,7 @@ static gn_result record_visibility(renderer *r, const drawing *d, visible_layer 
         layer->image = r->raster.visibility.as_read;
         return raster_record(&r->w, &r->raster, &d->camera, r->setup.culling ? phase : PHASE_ALL);
     }
-    gn_visibility_desc desc = gn_default_visibility();
-    desc.visibility = layer->push.layer.visibility = r->traced->address;
-    desc.layer = d->layer;
-    return gn_record_visibility(r->view, r->w.commands, &d->library_camera, &desc);
+    return trace_layer(r, d, layer);
 }
 
 static gn_result record_shadows(renderer *r, const drawing *d, visible_layer *layer) {
@@ -94,7 +82,7 @@ static gn_result record_layer(renderer *r, drawing *d) {
     return GN_SUCCESS;
 }
 
-static gn_result submit_layer(renderer *r, drawing *d) {
+gn_result submit_layer(renderer *r, drawing *d) {
     gn_result result = workspace_begin(&r->w);
     if (result == GN_SUCCESS) {
         double start = seconds_now();
@@ -103,20 +91,6 @@ static gn_result submit_layer(renderer *r, drawing *d) {
         r->so_far.memory_bytes[GNR_MEMORY_STAGING] += r->w.g->staging_bytes;
     }
     return workspace_end(&r->w, result);
-}
-
-// This is depth peeling. Only the GPU knows whether a layer was the last, so the CPU waits for each.
-static gn_result peel_glass(renderer *r, drawing *d) {
-    const frame_counts *counts = (const frame_counts *)r->counts->mapped;
-    do {
-        REQUIRE(r->w.g, d->layer <= GNR_MAX_GLASS_LAYERS, "a pixel shows more than %d translucent surfaces",
-                GNR_MAX_GLASS_LAYERS);
-        d->layer++;
-        TRY(submit_layer(r, d));
-        TRY(renderer_finish_layer(r, &r->so_far));
-    } while (counts->has_clear_glass);
-    d->layer = 0;
-    return GN_SUCCESS;
 }
 
 static gn_result draw(renderer *r, const render_frame *frame) {
