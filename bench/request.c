@@ -13,13 +13,13 @@
 
 static const char usage[] =
     "  --models DIR     the folder of models\n"
-    "  --scenes A,B     " BENCH_SUITE " by default; also " BENCH_OTHERS ", town-10 and\n"
-    "                   any reference scene\n"
-    "  --variants A,B   what takes turns at each frame; the first is compared with the others. Each is "
-    "words\n"
-    "                   joined by '+': beam, query, pipeline, driver (whichever of those two there is),\n"
-    "                   traced, raster, unshadowed, cascades, soft, sun (lamps cast no shadow).\n"
-    "                   By default, beam,driver\n"
+    "  --scenes A,B     " BENCH_SUITE " by default; also " BENCH_OTHERS ", town-10,\n"
+    "                   street, street-lamp and any reference scene\n"
+    "  --variants A,B   what takes turns at each frame; the first is compared with the others. Each is\n"
+    "                   words joined by '+': beam, query, pipeline, driver (whichever of those two there\n"
+    "                   is), traced, raster, unshadowed, cascades, soft, sun (lamps cast no shadow),\n"
+    "                   sun=DEGREES (across), lamp=RADIUS, WxH. By default, beam,driver\n"
+    "  --cases A,B      runs the variants once for each, with its words added, on one load of the scene\n"
     "  --size WxH       2560x1440\n"
     "  --samples 1|4    4\n"
     "  --frames N       21, spread along the camera's path\n"
@@ -41,6 +41,11 @@ static const char *read_count(const char *text, char last, long most, uint32_t *
     return *end == last && value >= 1 && value <= most ? end + 1 : NULL;
 }
 
+bool read_size(const char *text, gnr_renderer_desc *setup) {
+    const char *height = read_count(text, 'x', GNR_MAX_SIZE, &setup->width);
+    return height && read_count(height, '\0', GNR_MAX_SIZE, &setup->height);
+}
+
 static bool read_flag(int flag, char *value, request *r) {
     switch (flag) {
     case 'm':
@@ -60,19 +65,25 @@ static bool read_flag(int flag, char *value, request *r) {
         return read_count(value, '\0', MAX_FRAMES, &r->frames);
     case 'n':
         return read_count(value, '\0', 4, &r->setup.samples);
-    default: {
-        const char *height = read_count(value, 'x', GNR_MAX_SIZE, &r->setup.width);
-        return height && read_count(height, '\0', GNR_MAX_SIZE, &r->setup.height);
-    }
+    case 'c':
+        return split_words(value, ",", &r->cases);
+    default:
+        return read_size(value, &r->setup);
     }
 }
 
 bool request_parse(int count, char **arguments, request *r) {
-    static const struct option flags[] = {{"models", 1, NULL, 'm'},   {"device", 1, NULL, 'd'},
-                                          {"pictures", 1, NULL, 'p'}, {"scenes", 1, NULL, 's'},
-                                          {"variants", 1, NULL, 'v'}, {"frames", 1, NULL, 'f'},
-                                          {"samples", 1, NULL, 'n'},  {"size", 1, NULL, 'z'},
-                                          {"help", 0, NULL, '?'},     {0}};
+    static const struct option flags[] = {{"models", 1, NULL, 'm'},
+                                          {"device", 1, NULL, 'd'},
+                                          {"pictures", 1, NULL, 'p'},
+                                          {"scenes", 1, NULL, 's'},
+                                          {"variants", 1, NULL, 'v'},
+                                          {"frames", 1, NULL, 'f'},
+                                          {"samples", 1, NULL, 'n'},
+                                          {"size", 1, NULL, 'z'},
+                                          {"cases", 1, NULL, 'c'},
+                                          {"help", 0, NULL, '?'},
+                                          {0}};
     *r = (request){.setup = gnr_default_renderer(), .frames = 21, .default_scenes = BENCH_SUITE};
     r->setup.width = 2560;
     r->setup.height = 1440;

@@ -14,7 +14,7 @@ typedef struct name_list {
 typedef struct request {
     const char *models, *device, *pictures; // Each may be null.
     name_list scenes;
-    name_list variants; // It is empty unless the flag is given.
+    name_list variants, cases; // Each is empty unless its flag is given.
     gnr_renderer_desc setup;
     uint32_t frames;
     char default_scenes[128];
@@ -25,6 +25,9 @@ bool request_parse(int count, char **arguments, request *r);
 
 // Describes a scene by one of the names that --scenes takes.
 gnr_load_desc request_source(const request *r, const char *name);
+
+// Reads a size such as 640x360.
+bool read_size(const char *text, gnr_renderer_desc *setup);
 
 // Cuts `text` at each `separator`, in place. False if that gives no word, or too many.
 bool split_words(char *text, const char *separator, name_list *list);

@@ -24,10 +24,11 @@ enum {
 };
 
 typedef struct contender {
-    variant variant;
+    variant given;
     double log_ratio_sum;
 
-    // For the scene in hand.
+    // For the scene and the case in hand.
+    variant variant;
     gnr_renderer *renderer;
     double *figures; // It holds each figure's frames, one figure after another.
 } contender;
@@ -38,6 +39,7 @@ typedef struct race {
     gnr_device_info device_info;
     uint32_t count;
     contender contenders[MAX_WORDS];
+    uint32_t heats; // A heat is one case of one scene. This counts those that have been printed.
 
     // The scene in hand, and its lights as they came.
     gnr_scene *scene;
@@ -51,10 +53,16 @@ static bool line_up(race *r, failure *why) {
     name_list names = r->request.variants;
     if (names.count == 0)
         names = (name_list){device->has_query || device->has_pipeline ? 2 : 1, {"beam", "driver"}};
-    for (r->count = 0; r->count < names.count; r->count++)
-        if (!variant_parse(names.words[r->count], &r->request.setup, device, &r->contenders[r->count].variant,
-                           why))
+    for (r->count = 0; r->count < names.count; r->count++) {
+        variant *given = &r->contenders[r->count].given;
+        if (!variant_parse(names.words[r->count], &r->request.setup, device, given, why))
             return false;
+        for (uint32_t i = 0; i < r->request.cases.count; i++) {
+            variant trial = *given;
+            if (!variant_amend(&trial, r->request.cases.words[i], why))
+                return false;
+        }
+    }
     return true;
 }
 
@@ -99,11 +107,12 @@ static bool time_round(const race *r, uint32_t number, failure *why) {
     return ok;
 }
 
-static bool run(const race *r, failure *why) {
+// A scene's later cases need only make their pipelines and buffers.
+static bool run(const race *r, bool is_warm, failure *why) {
     bool ok = true;
-    for (uint32_t round = 0; ok && round < WARMUP_FRAMES; round++)
+    for (uint32_t round = 0; ok && round < (is_warm ? 1 : WARMUP_FRAMES); round++)
         ok = time_round(r, 0, why);
-    double awake = clock_ms(CLOCK_MONOTONIC) + 1e3 * r->device_info.waking_seconds;
+    double awake = clock_ms(CLOCK_MONOTONIC) + (is_warm ? 0 : 1e3 * r->device_info.waking_seconds);
     while (ok && clock_ms(CLOCK_MONOTONIC) < awake)
         ok = time_round(r, 0, why);
     for (uint32_t number = 0; ok && number < r->request.frames; number++)
@@ -116,7 +125,7 @@ static double median_figure(const race *r, const contender *c, size_t figure) {
 }
 
 static bool has_ratio(const race *r, const contender *c) {
-    return c > r->contenders && c->variant.shadows != GNR_SHADOWS_OFF;
+    return c > r->contenders && c->given.shadows != GNR_SHADOWS_OFF;
 }
 
 // The first variant pays for its update. What the others build is not counted.
@@ -126,7 +135,7 @@ static void print_rows(race *r, const char *scene_name) {
                                   FIGURE_WALL,      FIGURE_CPU};
     double first = median_figure(r, r->contenders, FIGURE_TRACING);
     for (contender *c = r->contenders; c < r->contenders + r->count; c++) {
-        printf("| %-13s | %-10s |", scene_name, c->variant.name);
+        printf("| %-20s | %-10s |", scene_name, c->variant.name);
         for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
             printf(" %7.3f |", median_figure(r, c, (size_t)columns[i]));
         printf(" %7.2f | %7.1f | %7.1f |", median_figure(r, c, FIGURE_RAYS),
@@ -138,6 +147,7 @@ static void print_rows(race *r, const char *scene_name) {
         else
             printf(" %5.2f |\n", ratio);
     }
+    r->heats++;
     fflush(stdout);
 }
 
@@ -176,18 +186,41 @@ static bool load(race *r, const char *scene_name, failure *why) {
     return ok;
 }
 
-static bool race_on(race *r, const char *scene_name, failure *why) {
-    bool ok = load(r, scene_name, why);
-    for (contender *c = r->contenders; ok && c < r->contenders + r->count; c++) {
-        c->figures = calloc(r->request.frames, FIGURE_COUNT * sizeof *c->figures);
-        c->renderer = gnr_create_renderer(r->device, r->scene, &c->variant.setup, why->message);
-        ok = c->renderer && (c->figures || FAIL(why, "out of memory"));
-    }
-    ok = ok && run(r, why);
+// Gives a contender a renderer of the size that its variant has in this case, which may be null.
+static bool enter(const race *r, contender *c, const char *case_words, failure *why) {
+    gnr_renderer_desc before = c->variant.setup;
+    const gnr_renderer_desc *setup = &c->variant.setup;
+    c->variant = c->given;
+    if (case_words && !variant_amend(&c->variant, case_words, why))
+        return false;
+    if (c->renderer)
+        return (setup->width == before.width && setup->height == before.height) ||
+               gnr_resize_renderer(c->renderer, setup->width, setup->height, why->message);
+    c->figures = calloc(r->request.frames, FIGURE_COUNT * sizeof *c->figures);
+    c->renderer = gnr_create_renderer(r->device, r->scene, setup, why->message);
+    return c->renderer && (c->figures || FAIL(why, "out of memory"));
+}
+
+static bool run_heat(race *r, const char *scene_name, const char *case_words, failure *why) {
+    char name[256];
+    snprintf(name, sizeof name, "%s%s%s", scene_name, case_words ? "+" : "", case_words ? case_words : "");
+    bool ok = true, is_warm = r->contenders->renderer != NULL;
+    for (contender *c = r->contenders; ok && c < r->contenders + r->count; c++)
+        ok = enter(r, c, case_words, why);
+    ok = ok && run(r, is_warm, why);
     if (ok)
-        print_rows(r, scene_name);
+        print_rows(r, name);
+    for (contender *c = r->contenders; ok && r->request.pictures && c < r->contenders + r->count; c++)
+        ok = write_picture(r, c, name, why);
+    return ok;
+}
+
+static bool race_on(race *r, const char *scene_name, failure *why) {
+    name_list cases = r->request.cases.count ? r->request.cases : (name_list){1, {NULL}};
+    bool ok = load(r, scene_name, why);
+    for (uint32_t i = 0; ok && i < cases.count; i++)
+        ok = run_heat(r, scene_name, cases.words[i], why);
     for (contender *c = r->contenders; c < r->contenders + r->count; c++) {
-        ok = ok && (!r->request.pictures || write_picture(r, c, scene_name, why));
         gnr_destroy_renderer(c->renderer);
         free(c->figures);
         c->renderer = NULL;
@@ -204,10 +237,10 @@ static bool race_on_all(race *r) {
     const gnr_device_info *device = &r->device_info;
     printf("%s; %s; %u x %u, %u samples; medians of %u frames, in ms.\n\n", device->name, device->driver,
            q->setup.width, q->setup.height, q->setup.samples, q->frames);
-    printf(
-        "| Scene         | Variant    |  Update | Visible |   Lists | Shadows | Shading |   Frame |    Wall |"
-        "     CPU | Rays/px | View MB | Tree MB | Ratio |\n"
-        "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+    printf("| Scene                | Variant    |  Update | Visible |   Lists | Shadows | Shading |   Frame "
+           "|    Wall |"
+           "     CPU | Rays/px | View MB | Tree MB | Ratio |\n"
+           "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
     bool ok = true;
     for (uint32_t i = 0; i < q->scenes.count; i++) {
         failure why;
@@ -218,8 +251,8 @@ static bool race_on_all(race *r) {
     }
     for (const contender *c = r->contenders; ok && c < r->contenders + r->count; c++)
         if (has_ratio(r, c))
-            printf("\nShadows of `%s` over update and shadows of `%s`, geometric mean: %.2f\n",
-                   c->variant.name, r->contenders->variant.name, exp(c->log_ratio_sum / q->scenes.count));
+            printf("\nShadows of `%s` over update and shadows of `%s`, geometric mean: %.2f\n", c->given.name,
+                   r->contenders->given.name, exp(c->log_ratio_sum / r->heats));
     return ok;
 }
 

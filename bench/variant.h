@@ -11,10 +11,14 @@ typedef struct variant {
     gnr_renderer_desc setup;
     gnr_shadows shadows;
     bool is_soft, is_sun_only;
+    double sun_degrees, lamp_radius; // Each is NAN unless a word sets it.
 } variant;
 
 bool variant_parse(const char *name, const gnr_renderer_desc *setup, const gnr_device_info *device,
                    variant *v, failure *why);
+
+// Applies more words to a variant, which keeps its name.
+bool variant_amend(variant *v, const char *words, failure *why);
 
 // Makes the scene's lights the variant's version of `originals`.
 bool variant_set_lights(const variant *v, const gnr_light_desc *originals, uint32_t count, gnr_scene *scene,

@@ -10,7 +10,7 @@
 struct suite_scene {
     const char *name, *model_path;
     kit_swing camera;
-    dvec3 sun_travel;
+    dvec3 sun_travel;        // It is zero where there is no sun.
     double ground_half_size; // It is 0 for a model that has a ground of its own.
     bool has_outlines;       // They are its only single-sided material.
     double lamp_range;
@@ -34,6 +34,16 @@ static const suite_scene suite[] = {
                {3, 7, -14},
                {-9, 5, -11},
                {1, 4, 11}}},
+    {.name = "street",
+     .model_path = "BistroStreet/BistroStreet.glb",
+     .camera = {{-4, 2, 3}, {4, 3.2, -8}, 60, 0, 12},
+     .sun_travel = {0.5, -0.7, -0.3}},
+    {.name = "street-lamp",
+     .model_path = "BistroStreet/BistroStreet.glb",
+     .camera = {{-4, 2, 3}, {4, 3.2, -8}, 60, 0, 12},
+     .lamp_range = 15,
+     .lamp_count = 1,
+     .lamps = {{0, 4.2, -2}}},
     {.name = "tokyo",
      .model_path = "LittlestTokyo/LittlestTokyo.glb",
      .camera = {{205, -145, 290}, {-20, -105, 40}, 55, 20, 12},
@@ -86,7 +96,8 @@ bool suite_build(const suite_scene *set, scene *model, scene *s, failure *why) {
         drop_outlines(s);
     if (set->ground_half_size > 0)
         kit_ground(&k, set->ground_half_size, paint_grey(0.4));
-    kit_sun(&k, set->sun_travel, (dvec3){1, 0.95, 0.88}, 32000);
+    if (dvec3_length(set->sun_travel) > 0)
+        kit_sun(&k, set->sun_travel, (dvec3){1, 0.95, 0.88}, 32000);
     for (uint32_t i = 0; i < set->lamp_count; i++)
         kit_lamp_at(&k, set->lamps[i], colors[i % COUNT_OF(colors)], 2000 * set->lamp_range * set->lamp_range,
                     set->lamp_range);
