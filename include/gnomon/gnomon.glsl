@@ -15,12 +15,27 @@
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer gni_words {
     uint at[];
 };
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer gni_addresses {
+    uvec2 at[];
+};
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gni_entries {
     uvec4 at[];
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gni_mask {
     gni_header header;
 };
+
+// These two give the address of the buffer that holds an element, and the element's index there.
+uvec2 gni_page(gni_array array, uint index) {
+    uvec2 address = array.address;
+    if (array.page_shift != 0u)
+        address = gni_addresses(address).at[index >> array.page_shift];
+    return address;
+}
+
+uint gni_index_in_page(gni_array array, uint index) {
+    return index & ~array.page_bits;
+}
 
 #define GN_NO_SURFACE 0xffffu
 
@@ -29,16 +44,18 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gn
 uint gn_surface(uvec2 mask, uvec2 pixel, uint sample_index) {
     gni_mask m = gni_mask(mask);
     uint pairs = (m.header.samples + 1u) / 2u, pair = 0xffffffffu;
-    if (all(lessThan(pixel, uvec2(m.header.width, m.header.height))))
-        pair = gni_words(m.header.surfaces).at[(pixel.y * m.header.width + pixel.x) * pairs + sample_index / 2u];
+    if (all(lessThan(pixel, uvec2(m.header.width, m.header.height)))) {
+        uint index = pixel.y * m.header.width + pixel.x;
+        gni_words page = gni_words(gni_page(m.header.surfaces, index));
+        pair = page.at[gni_index_in_page(m.header.surfaces, index) * pairs + sample_index / 2u];
+    }
     return bitfieldExtract(pair, int(sample_index & 1u) * 16, 16);
 }
 
 // This iterates over the lights that reach one sample. It may be stored in a buffer; see GN_LIGHTS_SIZE in gnomon.h.
 struct gn_lights {
-    uvec2 mask, tile;
-    uint surface, list;
-    uint groups, word, bits;
+    uvec2 mask, tile, list;
+    uint surface, groups, word, bits;
 };
 
 uint gni_packet(uvec2 mask, uvec2 tile, uint surface) {
@@ -47,12 +64,20 @@ uint gni_packet(uvec2 mask, uvec2 tile, uint surface) {
     return place >> m.header.packet_shift;
 }
 
-gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
+// Returns the address of a packet's list.
+uvec2 gni_list(uvec2 mask, uint packet) {
     gni_mask m = gni_mask(mask);
-    gn_lights lights = gn_lights(mask, tile, surface, 0u, 0u, 0xffffffffu, 0u);
+    uvec2 address = gni_page(m.header.lists, packet);
+    uint carry;
+    address.x = uaddCarry(address.x, gni_index_in_page(m.header.lists, packet) * m.header.list_words * 4u, carry);
+    return uvec2(address.x, address.y + carry);
+}
+
+gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
+    gn_lights lights = gn_lights(mask, tile, mask, surface, 0u, 0xffffffffu, 0u);
     if (surface != GN_NO_SURFACE) {
-        lights.list = gni_packet(mask, tile, surface) * m.header.list_words;
-        lights.groups = gni_words(m.header.lists).at[lights.list];
+        lights.list = gni_list(mask, gni_packet(mask, tile, surface));
+        lights.groups = gni_words(lights.list).at[0];
     }
     return lights;
 }
@@ -79,7 +104,7 @@ bool gni_next_entry(inout gn_lights lights, out uint entry) {
         } else {
             lights.word++;
         }
-        lights.bits = gni_words(m.header.lists).at[lights.list + 1u + lights.word];
+        lights.bits = gni_words(lights.list).at[1u + lights.word];
     }
     bool found = lights.bits != 0u;
     entry = found ? lights.word * 32u + uint(findLSB(lights.bits)) : 0u;
@@ -87,11 +112,11 @@ bool gni_next_entry(inout gn_lights lights, out uint entry) {
     return found;
 }
 
-// Returns the word that holds a surface's answer, and the answer's first bit in it.
+// Returns the word that holds a surface's answer, counted from the entry's address, and the answer's first bit in it.
 uvec2 gni_answer_place(uvec4 entry, uvec2 tile, uint samples, uint surface) {
     uint bits = GNI_ENTRY_BITS(entry);
     uint tile_words = GNI_TILE_WORDS(samples, bits);
-    uint word = GNI_ENTRY_BASE(entry) + (tile.y * GNI_ENTRY_PITCH(entry) + tile.x) * tile_words;
+    uint word = (tile.y * GNI_ENTRY_PITCH(entry) + tile.x) * tile_words;
     return uvec2(word + surface * bits / 32u, surface * bits % 32u);
 }
 
@@ -101,7 +126,7 @@ float gni_answer(gn_lights lights, uvec4 entry) {
     float visibility = 1.0;
     if (bits != GNI_ANSWER_NONE) {
         uvec2 place = gni_answer_place(entry, lights.tile, m.header.samples, lights.surface);
-        uint value = bitfieldExtract(gni_words(m.header.answers).at[place.x], int(place.y), int(bits));
+        uint value = bitfieldExtract(gni_words(entry.xy).at[place.x], int(place.y), int(bits));
         visibility = bits == GNI_ANSWER_BIT ? float(value) : float(value) / 255.0;
     }
     return visibility;
@@ -124,7 +149,7 @@ bool gn_next_light(inout gn_lights lights, out uint id, out float visibility) {
 bool gni_is_listed(gn_lights lights, uint index) {
     uint word = 0u;
     if (lights.groups != 0u)
-        word = gni_words(gni_mask(lights.mask).header.lists).at[lights.list + 1u + index / 32u];
+        word = gni_words(lights.list).at[1u + index / 32u];
     return (word >> (index % 32u) & 1u) != 0u;
 }
 
@@ -135,18 +160,24 @@ float gni_entry_visibility(gn_lights lights, uint index) {
     return visibility;
 }
 
+// Of a light's entries, only the one whose rectangle holds the tile can be listed.
 float gni_id_visibility(gn_lights lights, uint id) {
     gni_mask m = gni_mask(lights.mask);
     gni_words table = gni_words(m.header.table);
+    gni_entries entries = gni_entries(m.header.entries);
     uint probe = GNI_HASH(id, m.header.table_shift);
     uint found = table.at[probe];
-    while (found != 0u && GNI_ENTRY_ID(gni_entries(m.header.entries).at[max(found, 1u) - 1u]) != id) {
+    while (found != 0u && GNI_ENTRY_ID(entries.at[max(found, 1u) - 1u]) != id) {
         probe = (probe + 1u) & (0xffffffffu >> m.header.table_shift);
         found = table.at[probe];
     }
     float visibility = 0.0;
-    if (found != 0u)
-        visibility = gni_entry_visibility(lights, max(found, 1u) - 1u);
+    if (found != 0u) {
+        uint index = max(found, 1u) - 1u;
+        while (GNI_ENTRY_CONTINUES(entries.at[index]) && !gni_is_listed(lights, index))
+            index++;
+        visibility = gni_entry_visibility(lights, index);
+    }
     return visibility;
 }
 

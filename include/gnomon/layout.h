@@ -2,8 +2,9 @@
 // the minor version.
 //
 // Each light that may reach the view has an entry, which says where its answers are. It has a block of them
-// for each tile in its rectangle on the screen. A tile's distinct surfaces are numbered, and each run of them
-// is a packet. A packet's list of lights has a bit for each entry.
+// for each tile in its rectangle on the screen. A light whose rectangle is divided has an entry for each
+// part, one after another. A tile's distinct surfaces are numbered, and each run of them is a packet. A
+// packet's list of lights has a bit for each entry.
 #ifndef GNOMON_LAYOUT_H
 #define GNOMON_LAYOUT_H
 
@@ -23,10 +24,12 @@
 #define GNI_TILE 16u
 #define GNI_TILE_PIXELS 256u
 
-#define GNI_ENTRY_ID(entry) (entry).x
-#define GNI_ENTRY_BASE(entry) (entry).y  // the word at which tile (0, 0) would start, modulo 2^32
-#define GNI_ENTRY_PITCH(entry) (entry).z // tiles in a row of the rectangle
-#define GNI_ENTRY_BITS(entry) (entry).w  // the kind of answer
+// An entry is a uvec4. Its x and y are the address at which the block of tile (0, 0) would start.
+#define GNI_ENTRY_ID(entry) (entry).z
+#define GNI_ENTRY_BITS(entry) ((entry).w & 15u)              // the kind of answer
+#define GNI_ENTRY_CONTINUES(entry) (((entry).w & 16u) != 0u) // The next entry is of the same light.
+#define GNI_ENTRY_PITCH(entry) ((entry).w >> 5)              // tiles in a row of the rectangle
+#define GNI_ENTRY_SHAPE(bits, continues, pitch) ((bits) | (continues) << 4 | (pitch) << 5)
 
 // Each kind of answer is named by the bits that it takes for a surface.
 #define GNI_ANSWER_NONE 0u // The light always reads as lit.
@@ -36,17 +39,23 @@
 
 #define GNI_HASH(id, shift) ((id)*2654435769u >> (shift))
 
+// An array that is too large for one buffer lies in several, which are its pages.
+GNI_STRUCT(gni_array) {
+    GNI_ADDRESS address; // of the elements, or of a table of the pages' addresses
+    GNI_UINT page_shift; // A page has 2 to this power of elements. It is 0 if there are no pages.
+    GNI_UINT page_bits;  // the bits of an index that choose its page
+};
+
 GNI_STRUCT(gni_header) {
-    GNI_ADDRESS surfaces; // Each sample has 16 bits, which hold its surface's number in the tile.
-    GNI_ADDRESS lists;
+    gni_array
+        surfaces;    // For each pixel, each sample has 16 bits, which hold its surface's number in the tile.
+    gni_array lists; // one for each packet
     GNI_ADDRESS entries;
-    GNI_ADDRESS answers;
-    GNI_ADDRESS table; // a hash table from a light's id to its entry's index plus 1
+    GNI_ADDRESS table; // a hash table from a light's id to its first entry's index plus 1
     GNI_ADDRESS costs; // a word for each packet, or null
     GNI_UINT table_shift, width;
     GNI_UINT height, samples, tiles_across, packet_shift;
     GNI_UINT list_words, group_shift, entry_count, tiles_down;
-    GNI_UINT unused, unused_too;
 };
 
 #endif

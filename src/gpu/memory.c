@@ -116,18 +116,25 @@ static void destroy_block(gpu *g, gpu_block *block) {
     gn_host_free(g, block);
 }
 
+VkDeviceSize gn_gpu_largest_range(const gpu *g) {
+    VkDeviceSize limit = min_u64(g->properties11.maxMemoryAllocationSize, g->properties13.maxBufferSize);
+    return (min_u64(limit, MAX_RANGE_SIZE) / GPU_ALIGNMENT - 1) * GPU_ALIGNMENT;
+}
+
+static VkDeviceSize ordinary_block_size(const gpu *g) {
+    return min_u64(BLOCK_SIZE, gn_gpu_largest_range(g) + GPU_ALIGNMENT);
+}
+
 static gn_result add_block(gpu *g, gpu_heap heap, VkDeviceSize size) {
-    VkDeviceSize limit = g->properties11.maxMemoryAllocationSize;
-    limit = limit < g->properties13.maxBufferSize ? limit : g->properties13.maxBufferSize;
-    limit = limit < MAX_RANGE_SIZE ? limit : MAX_RANGE_SIZE;
-    if (size > limit - GPU_ALIGNMENT)
+    VkDeviceSize limit = gn_gpu_largest_range(g);
+    if (size > limit)
         return GPU_FAIL(g, GN_ERROR_DEVICE_MEMORY,
                         "out of device memory: %.0f MiB are needed in one piece, and the limit is %.0f MiB",
                         (double)size / MIB, (double)limit / MIB);
     gpu_block *block;
     TRY(gn_host_new(g, &block, 1, sizeof *block));
     block->heap = heap;
-    block->size = size + GPU_ALIGNMENT > BLOCK_SIZE ? size + GPU_ALIGNMENT : BLOCK_SIZE;
+    block->size = max_u64(size + GPU_ALIGNMENT, ordinary_block_size(g));
     gn_result result = fill_block(g, block);
     if (result != GN_SUCCESS) {
         destroy_block(g, block);
@@ -142,7 +149,7 @@ static gn_result add_block(gpu *g, gpu_heap heap, VkDeviceSize size) {
 // otherwise keep all of it alive.
 static bool carve(gpu *g, gpu_heap heap, gpu_range *range) {
     for (gpu_block *block = g->blocks; block; block = block->next) {
-        bool is_open = block->heap == heap && (block->size == BLOCK_SIZE || block->range_count == 0);
+        bool is_open = block->heap == heap && (block->size <= BLOCK_SIZE || block->range_count == 0);
         for (gpu_range **link = &block->holes; is_open && *link; link = &(*link)->next) {
             gpu_range *hole = *link;
             if (hole->size < range->size)
@@ -200,7 +207,8 @@ gn_result gn_gpu_reserve(gpu *g, VkDeviceSize size, uint64_t *account, gpu_range
         return GN_SUCCESS;
     VkDeviceSize spare = *range && size < 512 * MIB ? gpu_room_to_grow(size) : 0;
     gn_gpu_release(g, range);
-    return gn_gpu_allocate(g, GPU_HEAP_DEVICE, size + spare, account, range);
+    return gn_gpu_allocate(g, GPU_HEAP_DEVICE, max_u64(size, min_u64(size + spare, gn_gpu_largest_range(g))),
+                           account, range);
 }
 
 static void merge_with_next(gpu *g, gpu_range *hole) {
@@ -235,7 +243,7 @@ static void destroy_empty_blocks(gpu *g, bool keep_one) {
     for (gpu_block **link = &g->blocks; *link;) {
         gpu_block *block = *link;
         bool is_spare =
-            block->range_count == 0 && block->size == BLOCK_SIZE && !(kept_heaps >> block->heap & 1);
+            block->range_count == 0 && block->size <= BLOCK_SIZE && !(kept_heaps >> block->heap & 1);
         kept_heaps |= (uint32_t)is_spare << block->heap;
         if (block->range_count > 0 || is_spare) {
             link = &block->next;

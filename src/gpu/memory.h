@@ -37,6 +37,9 @@ typedef struct gpu_staging {
     char *mapped;
 } gpu_staging;
 
+// Returns the most bytes that one range can have on this device.
+VkDeviceSize gn_gpu_largest_range(const gpu *g);
+
 // Allocates a range, and adds its size to `account` unless that is null.
 gn_result gn_gpu_allocate(gpu *g, gpu_heap heap, VkDeviceSize size, uint64_t *account, gpu_range **range);
 

@@ -12,7 +12,8 @@ gn_result gn_gpu_stage(gpu *g, VkDeviceSize size, gpu_staging *staging) {
     size = align_up(size, 16);
     if (!g->staging || g->staging_used + size > g->staging->size) {
         gn_gpu_release(g, &g->staging);
-        TRY(gn_gpu_allocate(g, GPU_HEAP_UPLOAD, size > CHUNK_SIZE ? size : CHUNK_SIZE, NULL, &g->staging));
+        VkDeviceSize chunk_size = max_u64(size, min_u64(CHUNK_SIZE, gn_gpu_largest_range(g)));
+        TRY(gn_gpu_allocate(g, GPU_HEAP_UPLOAD, chunk_size, NULL, &g->staging));
         g->staging_used = 0;
     }
     const gpu_range *chunk = g->staging;

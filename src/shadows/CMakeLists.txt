@@ -1,5 +1,5 @@
-gnomon_part(shadows context.c mask.c recording.c stats.c view.c
-    answers/answers.c answers/light_image.c
+gnomon_part(shadows context.c mask.c pages.c recording.c stats.c view.c
+    answers/answers.c answers/glass_shadows.c answers/light_image.c
     beam/beam.c
     camera/camera.c camera/visibility.c
     driver/driver.c

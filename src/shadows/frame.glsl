@@ -27,6 +27,9 @@ PUSH_CONSTANTS(frame_push)
 #define COUNTERS FRAME.counters.at[0]
 #define INSTANCE(index) push.instances.at[index]
 
+// This names an element of a gni_array, to read or to write. `type` is a buffer reference to such elements.
+#define ELEMENT(type, array, index) type(gni_page(array, index)).at[gni_index_in_page(array, index)]
+
 uvec2 tile_at(uint index) {
     return uvec2(index % FRAME.header.tiles_across, index / FRAME.header.tiles_across);
 }

@@ -120,12 +120,12 @@ STRUCT(frame_record) {
     POINTER(const_words) froxel_sets;
     // Each surface has 16 bits: 2 for its sample, 8 for its pixel, and 4 for the samples that show its
     // triangle.
-    POINTER(words) surface_samples;
-    POINTER(uvec2s) visibility; // for each sample, or with `is_gathered` for each surface
-    POINTER(uvec4s) points;     // each surface's position and normals, unless the input is triangles
+    gni_array surface_samples;
+    gni_array visibility; // a uvec2 for each sample, or with `is_gathered` for each surface
+    gni_array points;     // a uvec4 of each surface's position and normals, unless the input is triangles
     POINTER(floats) depth;
     POINTER(counter_blocks) counters;
-    POINTER(words) votes;
+    gni_array votes;
     POINTER(words) unfinished_tasks; // It lies in the view's report, so all the calls of a frame add to it.
     float slice_start, slice_scale;
     u32 is_gathered, has_lists;
@@ -134,7 +134,7 @@ STRUCT(frame_record) {
     u32 job_lights, spare_jobs;
     uvec2 unused;
 };
-ASSERT_SIZE(frame_record, 576)
+ASSERT_SIZE(frame_record, 608)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 

@@ -1,12 +1,11 @@
 // Fills a view's mask: enters the lights, finds each tile's surfaces and their lights, and traces.
 #include "shadows/lights/light_lists.h"
+#include "shadows/pages.h"
 #include "shadows/penumbra/penumbra.h"
 #include "shadows/surfaces/input.h"
 #include "shadows/tracers/trace.h"
 
 static void choose_features(recording *r) {
-    if (r->view->world->has_translucency)
-        r->constants[CONSTANT_FEATURES] |= FEATURE_TRANSLUCENCY;
     if (r->view->desc.counts_cost)
         r->constants[CONSTANT_FEATURES] |= FEATURE_COST;
     r->frame.has_lists = r->view->desc.light_lists;
@@ -14,14 +13,14 @@ static void choose_features(recording *r) {
 
 static gn_result prepare(recording *r) {
     gni_header *header = &r->frame.header;
-    uint64_t surface_bytes = (uint64_t)header->width * header->height * (header->samples == 1 ? 4 : 8);
     TRY(gn_enter_lights(r));
     gn_plan_tracing(r);
     TRY(gn_plan_penumbrae(r));
     if (!takes_points(r)) {
-        TRY(gn_view_reserve(r->view, VIEW_SURFACES, surface_bytes, &header->surfaces));
-        TRY(gn_view_reserve(r->view, VIEW_SURFACE_SAMPLES, sample_count(header) * sizeof(uint16_t),
-                            &r->frame.surface_samples));
+        TRY(gn_reserve_array(r, VIEW_SURFACES, (uint64_t)header->width * header->height,
+                             header->samples == 1 ? 4 : 8, &header->surfaces));
+        TRY(gn_reserve_array(r, VIEW_SURFACE_SAMPLES, sample_count(header) / 2, sizeof(uint32_t),
+                             &r->frame.surface_samples));
     }
     if (r->view->desc.counts_cost)
         TRY(gn_view_reserve(r->view, VIEW_COSTS, packet_count(header) * sizeof(uint32_t), &header->costs));
@@ -67,10 +66,9 @@ static gn_result record_passes(recording *r, const surface_input *input) {
 static void empty_mask(const recording *r) {
     const gpu_range *range = r->view->ranges[VIEW_MASK_FRAME];
     VkDeviceAddress zeros = range->address + sizeof(gni_header);
-    const gni_header empty[2] = {{.surfaces = zeros,
-                                  .lists = zeros,
+    const gni_header empty[2] = {{.surfaces.address = zeros,
+                                  .lists.address = zeros,
                                   .entries = zeros,
-                                  .answers = zeros,
                                   .table = zeros,
                                   .table_shift = 31}};
     gn_gpu_barrier(r->g, r->commands);

@@ -1,5 +1,7 @@
 #include "shadows/view.h"
 
+#include "shadows/pages.h"
+
 static gn_result check_size(const gpu *g, const char *prefix, uint32_t width, uint32_t height) {
     REQUIRE(g, width >= 1 && width <= GN_MAX_VIEW_SIZE, "%swidth is %u, not 1 to %d", prefix, width,
             GN_MAX_VIEW_SIZE);
@@ -9,10 +11,7 @@ static gn_result check_size(const gpu *g, const char *prefix, uint32_t width, ui
 }
 
 gn_result gn_view_reserve(gn_view *view, view_range range, VkDeviceSize size, VkDeviceAddress *address) {
-    TRY(gn_gpu_reserve(view->g, size, range >= VIEW_SURFACES ? &view->mask_bytes : &view->list_bytes,
-                       &view->ranges[range]));
-    *address = view->ranges[range]->address;
-    return GN_SUCCESS;
+    return gn_reserve_page(view, range, 0, size, address);
 }
 
 gn_result gn_create_view(gn_world *world, const gn_view_desc *desc, gn_view **view) {
@@ -57,11 +56,12 @@ void gn_destroy_view(gn_view *view) {
     while (*link != view)
         link = &(*link)->next;
     *link = view->next;
-    for (size_t i = 0; i < VIEW_RANGES; i++)
-        gn_gpu_release(g, &view->ranges[i]);
+    for (view_range range = 0; range < VIEW_RANGES; range++)
+        gn_release_pages(view, range);
     for (size_t i = 0; i < COUNT_OF(view->reports); i++)
         gn_gpu_release(g, &view->reports[i].readback);
     gn_host_free(g, view->extents);
+    gn_host_free(g, view->entries);
     gn_host_free(g, view->froxel_sets);
     gn_host_free(g, view);
 }

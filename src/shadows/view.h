@@ -12,18 +12,24 @@ typedef enum view_range {
     VIEW_CAMERA_FRAME,
     VIEW_CAMERA_COUNTERS,
     VIEW_COUNTERS,
-    VIEW_JOBS,
-    VIEW_RETRIED_JOBS,
-    VIEW_TABLES, // entries, lights, the table of ids and the froxels' sets
+    VIEW_JOBS,                           // There is one for each list of jobs.
+    VIEW_TABLES = VIEW_JOBS + JOB_LISTS, // entries, lights, the table of ids and the froxels' sets
     VIEW_LISTS,
     VIEW_COSTS,
     VIEW_VOTES,
+    VIEW_BORROWED, // only a table of pages, which lie in a host's buffer
     VIEW_SURFACES, // gn_stats counts this range and those after it as the mask.
     VIEW_SURFACE_SAMPLES,
     VIEW_GATHERED,
     VIEW_ANSWERS,
     VIEW_RANGES,
 } view_range;
+
+// A range has these only if it is too large for one buffer. pages.h explains them.
+typedef struct view_pages {
+    gpu_range *table, **later; // The later pages are all but the first.
+    uint32_t capacity;
+} view_pages;
 
 // A frame leaves this for gn_get_stats.
 typedef struct view_report {
@@ -51,11 +57,14 @@ struct gn_view {
     gn_view *next;
     gn_view_desc desc;
     gpu_range *ranges[VIEW_RANGES];
+    view_pages pages[VIEW_RANGES];
     uint64_t list_bytes, mask_bytes;
     view_report reports[GN_MAX_FRAMES_IN_FLIGHT + 1];
 
     struct light_extent *extents; // one for each light that may reach the view
     uint32_t extent_capacity;
+    struct mask_entry *entries; // at least one for each of those lights
+    uint32_t entry_capacity;
     uint32_t *froxel_sets;
     uint32_t set_capacity;
 
@@ -79,7 +88,8 @@ struct recording {
 
     // gn_enter_lights sets these, from the lights that have answers.
     bool has_hard_lights, needs_clearances;
-    uint64_t soft_tiles; // the tiles of each soft light, summed
+    bool hard_lights_cross_glass, soft_lights_cross_glass; // A ray may meet a translucent instance.
+    uint64_t soft_tiles;                                   // the tiles of each soft light, summed
 };
 
 // Checks what every call needs, and fills in the world and the viewport.

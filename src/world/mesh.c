@@ -100,6 +100,7 @@ static gn_result copy_geometry(gn_world *world, const gn_mesh_desc *d, const wor
     TRY(copy_attribute(g, "vertex_alphas", d->vertex_alphas, d->vertex_alpha_stride, d->vertex_count, 1,
                        copy + alphas_at));
     TRY(copy_indices(g, d, mesh));
+    gn_measure_mesh_lift(mesh);
     TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, size, &world->geometry_bytes, &mesh->geometry));
     VkDeviceAddress address = mesh->geometry->address;
     *(alpha_record *)copy = describe_alpha(d, map, address + uvs_at, address + alphas_at);

@@ -56,7 +56,7 @@ static gn_result find_items(const gn_world *world, const index_list *list, top_l
     TRY(gn_rebraid(world, list, top->anchor, spare, input));
     top->bounds = bounds_of(input);
     top->widest_item = widest_of(input);
-    return GN_SUCCESS;
+    return gn_bound_translucency(world, list, input, top);
 }
 
 static bool must_build(const builder *b, const top_level *top) {
@@ -84,7 +84,8 @@ gn_result gn_build_top_levels(gn_world *world, VkCommandBuffer commands) {
         index_list list;
         TRY(list_instances(world, level, &list));
         top->count = list.count;
-        gn_result result = list.count > 0 ? build(world, commands, &list, top) : GN_SUCCESS;
+        gn_result result = list.count > 0 ? build(world, commands, &list, top)
+                                          : gn_bound_translucency(world, &list, &(bvh_input){0}, top);
         gn_host_free(world->g, list.indices);
         TRY(result);
         top->is_stale = top->is_displaced = false;

@@ -56,6 +56,7 @@ void gn_world_free(gn_world *world) {
         gn_gpu_release(g, &world->tops[i].nodes);
         gn_gpu_release(g, &world->tops[i].driver_tlas);
         gn_gpu_release(g, &world->tops[i].scratch);
+        gn_host_free(g, world->tops[i].translucent.children);
     }
     gn_gpu_release(g, &world->instance_buffer);
     for (uint32_t i = 0; i < world->builder_count; i++)

@@ -31,6 +31,7 @@ typedef struct world_mesh {
     dbox bounds, core;
     vec3 origin;
     bool has_origin;
+    float longest_lift; // No smooth surface lies farther than this from its triangle, at rest.
 
     // This holds an alpha_record and the vertex arrays. An offset of 0 means that the mesh lacks that array.
     gpu_range *geometry;
@@ -72,9 +73,12 @@ typedef struct top_level {
     uint32_t count;
     ivec3 anchor; // The bounds and gnomon's nodes are measured from here.
     dbox bounds;
-    float widest_item; // No triangle is wider.
-    bool is_stale;     // Its instances have changed.
-    bool is_displaced; // Trace space has moved, or one of the driver's BLASes has.
+    float widest_item;    // No triangle is wider.
+    float longest_lift;   // No ray is moved farther than this from its triangle by a lift or a placement's
+                          // rounding.
+    wide_bvh translucent; // This BVH over the translucent items stays on the CPU. It may have no children.
+    bool is_stale;        // Its instances have changed.
+    bool is_displaced;    // Trace space has moved, or one of the driver's BLASes has.
 
     gpu_range *nodes; // gnomon's TLAS
     uint32_t root, levels;
@@ -160,6 +164,13 @@ gn_result gn_build_meshes(gn_world *world, VkCommandBuffer commands);
 gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands);
 gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands);
 gn_result gn_build_top_levels(gn_world *world, VkCommandBuffer commands);
+
+// Sets a mesh's `longest_lift` from its unbuilt geometry.
+void gn_measure_mesh_lift(world_mesh *mesh);
+
+// Sets a top level's `longest_lift` and `translucent`, from its instances and their items. There may be none.
+gn_result gn_bound_translucency(const gn_world *world, const index_list *instances, const bvh_input *items,
+                                top_level *top);
 
 // Marks an instance as changed, so that its record and its TLAS are made again.
 void gn_touch_instance(gn_world *world, uint32_t index);

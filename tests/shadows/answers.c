@@ -82,12 +82,13 @@ gn_result answers_record(answers *a, host *h, gn_view *view, VkCommandBuffer com
     shadows.buffer = visibility.visibility;
     shadows.penumbra_rays = a->penumbra_rays;
     TRY(gn_record_shadows(view, commands, &camera, &shadows));
-    answers_read_mask(a, h, view, commands, false);
+    answers_read_mask(a, h, view, commands, a->by_id);
     return GN_SUCCESS;
 }
 
 void answers_fill(answers *a, host *h, const mirror *m) {
     gn_view_desc desc = view_desc_of(&a->sight);
+    desc.mask_budget = a->mask_budget;
     gn_view *view;
     assert_ok(gn_create_view(m->world, &desc, &view));
     VkCommandBuffer commands = host_begin(h);

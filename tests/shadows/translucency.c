@@ -89,12 +89,126 @@ TEST(layers_and_their_shadows_match_embree) {
         assert_in_range(verify_glazed(50 + 2 * layer, layer).partial, 20, SIZE_MAX);
 }
 
+static void add_glass(kit *k, float alpha, affine placement) {
+    kit_place(k, kit_mesh(k, 0), kit_material(k, paint_grey(1), 1), placement);
+    kit_last_material(k)->alpha = SCENE_ALPHA_BLEND;
+    kit_last_material(k)->base_color[3] = alpha;
+}
+
+#define LAMPS 16
+
+// The camera looks down on the ground, under a sun and lamps that each light all of it. Instance 1 is a pane.
+static gn_stats light_yard(dvec3 pane, uint8_t pane_mask, uint64_t budget) {
+    scene s;
+    kit k = kit_begin(&s);
+    kit_ground(&k, 20, paint_grey(1));
+    shape_plane(&k.shape, 0.1, 0.1);
+    add_glass(&k, 0.5f, shape_at(pane.x, pane.y, pane.z));
+    kit_sun(&k, (dvec3){0.1, -1, 0}, paint_grey(1), 1);
+    for (uint32_t i = 0; i < LAMPS; i++)
+        kit_lamp_at(&k, (dvec3){0.1 * i, 6, 0}, paint_grey(1), 1, i % 2 ? 30 : INFINITY);
+    finish_with_camera(&k, (dvec3){0, 8, 1}, (dvec3){0, 0, 0});
+    shadow_masks masks;
+    memset(&masks, 0xff, sizeof masks);
+    masks.instances[1] = pane_mask;
+    memset(masks.lights, 0x0f, sizeof masks.lights);
+
+    sight v = sight_of(&s, 160, 128, 1);
+    mirror m = mirror_whole(&test_host, GN_TRACER_AUTO, &s, &masks);
+    answers a = answers_for(&test_host, &v, &s);
+    a.mask_budget = budget;
+    answers_fill(&a, &test_host, &m);
+    answers_free(&test_host, &a);
+    mirror_close(&m);
+    scene_free(&s);
+    return a.stats;
+}
+
+// answers_fill fails if a budget takes any light's shadow.
+TEST(only_the_tiles_that_glass_can_shade_take_bytes) {
+    const uint64_t bits = (LAMPS + 1) * 160 * 128 / 8;
+    const dvec3 in_view = {0, 0.5, 0};
+    uint64_t plain = light_yard(in_view, 0, bits).mask_bytes;
+    light_yard(in_view, 0xf0, bits);
+    light_yard((dvec3){5000, 0.5, 0}, 0xff, bits);
+    light_yard((dvec3){0, 0.5, 15}, 0xff, bits);
+    assert_in_range(light_yard(in_view, 0xff, 0).mask_bytes, plain + 1, plain + bits);
+}
+
+// A clear triangle whose box holds the whole scene gives every light bytes everywhere, and dims none. Returns
+// the count of partial answers, and frees the scene.
+static size_t assert_as_with_bytes_everywhere(scene *s, const shadow_masks *masks, const sight *v) {
+    kit k = {.scene = s, .shape = shape_begin()};
+    shape_polygon(&k.shape, (const dvec3[]){{-90, 90, 90}, {90, -90, 90}, {90, 90, -90}}, 3);
+    add_glass(&k, 0, affine_identity());
+    scene_place(k.scene);
+    mirror m = mirror_whole(&test_host, GN_TRACER_AUTO, s, masks);
+    answers wide = answers_draw(&test_host, &m, v);
+    assert_ok(mirror_drop_instance(&m, s->instance_count - 1));
+    answers narrow = answers_for(&test_host, v, s);
+    size_t partial = 0;
+    for (int by_id = 0; by_id < 2; by_id++) {
+        narrow.by_id = by_id;
+        answers_fill(&narrow, &test_host, &m);
+        assert_true(narrow.stats.mask_bytes < wide.stats.mask_bytes);
+        assert_int_equal(answers_count_differences(&narrow, &wide), 0);
+        assert_memory_equal(narrow.shares->mapped, wide.shares->mapped,
+                            sight_sample_count(v) * s->light_count * sizeof(float));
+    }
+    for (size_t i = 0; i < sight_sample_count(v) * s->light_count; i++)
+        partial += fmodf(((const float *)narrow.shares->mapped)[i], 1) > 0;
+    answers_free(&test_host, &wide);
+    answers_free(&test_host, &narrow);
+    mirror_close(&m);
+    scene_free(s);
+    return partial;
+}
+
+TEST(bits_beside_glass_change_no_answer) {
+    size_t partial = 0;
+    for (uint32_t seed = 0; seed < 8; seed++) {
+        jumble j = jumble_make(70 + 2 * seed, 3 + seed, 12);
+        jumble_glaze(&j);
+        j.masks.instances[j.scene.instance_count] = 0xff;
+        j.scene.cameras->orthographic = seed % 4 == 3;
+        j.scene.cameras->half_height = 6;
+        sight v = sight_of(&j.scene, 144, 96, 1);
+        partial += assert_as_with_bytes_everywhere(&j.scene, &j.masks, &v);
+    }
+    assert_in_range(partial, 1000, SIZE_MAX);
+}
+
+// The ground's normals lean outward, so its middle is lifted far above it. From there alone, the rays to a
+// sun that has just set pass through a pane.
+TEST(a_lifted_ray_crosses_glass_that_its_surface_lies_under) {
+    scene s;
+    kit k = kit_begin(&s);
+    shape_plane(&k.shape, 4, 4);
+    uint32_t ground = kit_mesh(&k, SHAPE_NORMALS);
+    const scene_mesh *mesh = &s.meshes[ground];
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        kit_store(mesh->normals + 3 * i,
+                  dvec3_normalize((dvec3){mesh->positions[3 * i], 8, mesh->positions[3 * i + 2]}));
+    kit_place(&k, ground, kit_material(&k, paint_grey(1), 1), affine_identity());
+    shape_polygon(&k.shape, (const dvec3[]){{6, 1, -1}, {6, 4, 0}, {6, 1, 1}}, 3);
+    add_glass(&k, 0.5f, affine_identity());
+    kit_sun(&k, (dvec3){-1, 0.01, 0}, paint_grey(1), 1);
+    finish_with_camera(&k, (dvec3){0, 20, 0.1}, (dvec3){0, 0, 0});
+    s.cameras->orthographic = true;
+    s.cameras->half_height = 14;
+    sight v = sight_of(&s, 192, 192, 1);
+    assert_in_range(assert_as_with_bytes_everywhere(&s, NULL, &v), 50, SIZE_MAX);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pane_lets_through_its_share_once),
         cmocka_unit_test(panes_removed_after_the_world_is_recorded_stay_glass_in_that_frame),
         cmocka_unit_test(light_through_glass_matches_embree),
         cmocka_unit_test(layers_and_their_shadows_match_embree),
+        cmocka_unit_test(only_the_tiles_that_glass_can_shade_take_bytes),
+        cmocka_unit_test(bits_beside_glass_change_no_answer),
+        cmocka_unit_test(a_lifted_ray_crosses_glass_that_its_surface_lies_under),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);

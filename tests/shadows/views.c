@@ -257,6 +257,58 @@ TEST(a_light_image_holds_partial_visibility) {
     assert_in_range(assert_images_are_means(), 50, SIZE_MAX);
 }
 
+#define SMALL_BUFFER (32 << 10)
+
+static VKAPI_ATTR void VKAPI_CALL report_small_buffers(VkPhysicalDevice device,
+                                                       VkPhysicalDeviceProperties2 *properties) {
+    vkGetPhysicalDeviceProperties2(device, properties);
+    for (VkBaseOutStructure *next = properties->pNext; next; next = next->pNext)
+        if (next->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES)
+            ((VkPhysicalDeviceVulkan13Properties *)next)->maxBufferSize = SMALL_BUFFER;
+}
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL load_with_small_buffers(VkInstance instance,
+                                                                        const char *name) {
+    if (strcmp(name, "vkGetPhysicalDeviceProperties2") == 0)
+        return (PFN_vkVoidFunction)report_small_buffers;
+    return host_context_desc().get_instance_proc_addr(instance, name);
+}
+
+// Each array of the view is larger than a buffer, and so are the answers of the soft sun alone.
+TEST(a_view_may_be_larger_than_any_buffer) {
+    jumble j = jumble_make(9, 1, 40);
+    kit k = {.scene = &j.scene, .shape = shape_begin()};
+    shape_box(&k.shape, (dvec3){-2, 1, -2}, (dvec3){2, 1.5, 2});
+    kit_place(&k, kit_mesh(&k, 0), 0, affine_identity());
+    scene_place(k.scene);
+    j.masks.instances[1] = 0xff;
+    j.scene.lights[0].size = 0.1f;
+    sight v = sight_of(&j.scene, 190, 125, 4);
+    answers whole = answers_of_scene(&test_host, GN_TRACER_BEAM, &j.scene, &j.masks, &v);
+
+    gn_context_desc desc = host_context_desc();
+    desc.get_instance_proc_addr = load_with_small_buffers;
+    gn_context *ordinary = test_host.context;
+    assert_ok(gn_create_context(&desc, &test_host.context));
+    mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &j.scene, &j.masks);
+    answers paged = answers_for(&test_host, &v, &j.scene);
+    for (int by_id = 0; by_id < 2; by_id++) {
+        paged.by_id = by_id;
+        answers_fill(&paged, &test_host, &m);
+        assert_int_equal(answers_count_differences(&paged, &whole), 0);
+        assert_memory_equal(paged.shares->mapped, whole.shares->mapped,
+                            sight_sample_count(&v) * whole.light_count * sizeof(float));
+    }
+    assert_in_range(answers_count_lit(&whole), sight_sample_count(&v), SIZE_MAX);
+    assert_in_range(paged.stats.mask_bytes, 20 * SMALL_BUFFER, whole.stats.mask_bytes * 21 / 20);
+    mirror_close(&m);
+    gn_destroy_context(test_host.context);
+    test_host.context = ordinary;
+    answers_free(&test_host, &whole);
+    answers_free(&test_host, &paged);
+    scene_free(&j.scene);
+}
+
 typedef struct worker {
     pthread_t thread;
     host host;
@@ -305,6 +357,7 @@ int main(int argc, char **argv) {
         IN_A_WORLD(a_mask_that_grows_stays_within_its_budget),
         IN_A_WORLD(a_light_image_is_the_mean_of_the_covered_samples),
         IN_A_WORLD(a_light_image_holds_partial_visibility),
+        cmocka_unit_test(a_view_may_be_larger_than_any_buffer),
         IN_A_WORLD(two_contexts_run_on_two_threads),
     };
     choose_tests(argc, argv);

@@ -5,7 +5,7 @@
 
 #include "shadows/tracers/tracer.glsl"
 
-#define ANSWERS words(FRAME.header.answers)
+#define ANSWERS(entry) words((entry).xy)
 #define LEAST_SHARE (1 / 255.0) // No answer holds less light than this, but for none.
 
 uvec4 entry_at(uint index) {
@@ -25,7 +25,7 @@ float read_share(uint entry_index, uvec2 tile, uint number) {
 void clear_answers(uvec4 entry, uvec2 tile, uint packet_in_tile) {
     uint first = gni_answer_place(entry, tile, SAMPLES, packet_in_tile << FRAME.header.packet_shift).x;
     for (uint i = 0; i < GNI_ENTRY_BITS(entry) << (FRAME.header.packet_shift - 5); i++)
-        ANSWERS.at[first + i] = 0;
+        ANSWERS(entry).at[first + i] = 0;
 }
 
 uvec2 answer_place(packet p, uvec4 entry, uint number) {
@@ -42,24 +42,24 @@ void store_bits(packet p, uvec4 entry, float shares[RAYS]) {
     uvec2 place = answer_place(p, entry, 0);
     uint bits = gather_rays(lit);
     if (bits != 0)
-        atomicOr(ANSWERS.at[place.x + own_lane()], bits << place.y);
+        atomicOr(ANSWERS(entry).at[place.x + own_lane()], bits << place.y);
 }
 
-void store_byte(uvec2 place, float share) {
+void store_byte(uvec4 entry, uvec2 place, float share) {
     if (share > 0)
-        atomicOr(ANSWERS.at[place.x], byte_of(min(share, 1.0)) << place.y);
+        atomicOr(ANSWERS(entry).at[place.x], byte_of(min(share, 1.0)) << place.y);
 }
 
 // Each pass rounds its share at a point of its own, so that full light sums to exactly 255.
-void add_to_byte(uvec2 place, float share, uint pass) {
+void add_to_byte(uvec4 entry, uvec2 place, float share, uint pass) {
     uint steps = uint(min(share, 1.0) * 255 + 0.5 + float(pass)) / push.jobs.passes;
     if (steps > 0)
-        atomicAdd(ANSWERS.at[place.x], steps << place.y);
+        atomicAdd(ANSWERS(entry).at[place.x], steps << place.y);
 }
 
 // The constants rule out the kinds that a kernel cannot meet, so most kernels hold the code for only one.
 bool holds_bytes(uvec4 entry) {
-    return IS_SOFT || HAS_TRANSLUCENCY || (HAS_INSIDE_RAYS && GNI_ENTRY_BITS(entry) == GNI_ANSWER_BYTE);
+    return IS_SOFT || ((HAS_TRANSLUCENCY || HAS_INSIDE_RAYS) && GNI_ENTRY_BITS(entry) == GNI_ANSWER_BYTE);
 }
 
 // Stores the share of a light that reaches each of a lane's surfaces.
@@ -68,9 +68,9 @@ void store_shares(packet p, uvec4 entry, float shares[RAYS]) {
         EACH_RAY {
             uvec2 place = answer_place(p, entry, ray_number(k));
             if (IS_SOFT && p.work.has_one_pass)
-                add_to_byte(place, shares[k], p.work.first_pass);
+                add_to_byte(entry, place, shares[k], p.work.first_pass);
             else
-                store_byte(place, shares[k]);
+                store_byte(entry, place, shares[k]);
         }
     } else {
         store_bits(p, entry, shares);
@@ -79,10 +79,11 @@ void store_shares(packet p, uvec4 entry, float shares[RAYS]) {
 
 // Changes a soft light's answer without touching its neighbours in the same word.
 void replace_share(uint entry_index, uvec2 tile, uint number, float before, float after) {
-    uvec2 place = gni_answer_place(entry_at(entry_index), tile, SAMPLES, number);
+    uvec4 entry = entry_at(entry_index);
+    uvec2 place = gni_answer_place(entry, tile, SAMPLES, number);
     uint change = byte_of(before) ^ byte_of(after);
     if (change != 0)
-        atomicXor(ANSWERS.at[place.x], change << place.y);
+        atomicXor(ANSWERS(entry).at[place.x], change << place.y);
 }
 
 #endif

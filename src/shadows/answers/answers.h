@@ -1,15 +1,19 @@
-// Chooses each light's kind of answer, and gives it room in the mask. answers.glsl writes the answers.
+// Chooses the kinds of each light's answers, and gives them room in the mask. answers.glsl writes them.
 #ifndef GNOMON_SHADOWS_ANSWERS_ANSWERS_H
 #define GNOMON_SHADOWS_ANSWERS_ANSWERS_H
 
 #include "shadows/lights/extent.h"
 
-// Returns a light's entry, with a block of answers for each tile of its extent. They go after the `words`
-// that other lights have taken, and are added to those. A light that would exceed the view's budget gets
-// none.
-uvec4 gn_place_answers(recording *r, const light_extent *extent, uint64_t *words);
+// An entry is a part of a light's extent, with a block of one kind of answer for each of its tiles.
+typedef struct mask_entry {
+    light_extent part;
+    const light_extent *whole;
+    uint32_t kind;
+    uvec4 packed; // as layout.h describes it
+} mask_entry;
 
-// Makes room for all the answers that have been placed.
-gn_result gn_reserve_answers(recording *r, uint64_t words);
+// Divides the view's first `light_count` extents into its `entries`, in the same order, and makes room for
+// their answers. A light that would exceed the view's budget gets none.
+gn_result gn_place_answers(recording *r, uint32_t light_count, uint32_t *entry_count);
 
 #endif

@@ -1,5 +1,6 @@
 // Fills a visibility buffer by tracing primary rays, in place of rasterising.
 #include "shadows/beam/beam.h"
+#include "shadows/pages.h"
 
 #define CAMERA_BLOCKS 4 // This many blocks of samples share a walk.
 
@@ -22,7 +23,7 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
     TRY(gn_begin_recording(view, commands, &r));
     TRY(gn_set_camera(&r, camera));
     REQUIRE(g, !view->world->uses_host_tlas, "camera rays cannot be traced through a host's top level");
-    r.frame.visibility = d.visibility;
+    TRY(gn_borrow_array(&r, d.visibility, sample_count(&r.frame.header), sizeof(uvec2), &r.frame.visibility));
     r.frame.depth = d.depth;
     r.push.layer = d.layer;
     r.constants[CONSTANT_FEATURES] |= d.layer > 0 ? FEATURE_LAYERS : 0;

@@ -41,7 +41,7 @@ vec4 start_of_layers(task t) {
     EACH_RAY {
         uint ray = ray_of(t, 0, k);
         if (is_in_view(pixel_of(ray)) &&
-            (push.layer == 1 || FRAME.visibility.at[sample_number(pixel_of(ray), ray % SAMPLES)].x != 0))
+            (push.layer == 1 || ELEMENT(uvec2s, FRAME.visibility, sample_number(pixel_of(ray), ray % SAMPLES)).x != 0))
             starts[k] = HUGE;
     }
     return starts;
@@ -71,7 +71,7 @@ void write_samples(task t, screen_footprint f, uint block) {
         uvec2 pixel = pixel_of(ray_of(t, block, SAMPLES == 1 ? k : 0));
         if (LANE * CAMERA_RAYS + k < rays_in_block(t) && is_in_view(pixel)) {
             uint number = sample_number(pixel, ray % SAMPLES);
-            FRAME.visibility.at[number] = uvec2(h.instances[k], h.triangles[k]);
+            ELEMENT(uvec2s, FRAME.visibility, number) = uvec2(h.instances[k], h.triangles[k]);
             if (!IS_NULL(FRAME.depth)) {
                 float depth = depth_of_closeness(f.centre + block_centre(f, block) + f.places[k], h.closeness[k]);
                 FRAME.depth.at[number] = h.instances[k] != 0 ? clamp(depth, 0.0, 1.0) : CAMERA.far_depth;

@@ -4,6 +4,8 @@
 
 #include "gpu/types.h"
 
+#include "gnomon/layout.h"
+
 #define JOBS_PACKETS 0u   // Each job is a packet of surfaces, and some or all of its lights.
 #define JOBS_PENUMBRAE 1u // Each job is one tile to filter, for one light.
 #define JOBS_KERNEL_LISTS 2u
@@ -25,9 +27,9 @@ STRUCT(job_list) {
     u32 teams;     // teams that share each job
     u32 units;     // workgroups, or invocations of a launch, that hold those teams
     u32 is_launch; // The command launches a ray-tracing pipeline, which counts invocations.
-    POINTER(job_array) jobs;
+    gni_array jobs;
 };
-ASSERT_SIZE(job_list, 40)
+ASSERT_SIZE(job_list, 48)
 
 STRUCT(job_push) {
     u32 list;   // the list that is being run

@@ -1,6 +1,6 @@
 #include "shadows/jobs/runner.h"
 
-#include "shadows/view.h"
+#include "shadows/pages.h"
 
 #define MAX_RETRIED_JOBS (1u << 20)
 #define MAX_RETRIED_GROUPS (1u << 21) // A command of this many is within every driver's limit.
@@ -9,25 +9,17 @@ uint32_t gn_driver_features(const gpu *g) {
     return (g->limits_loops ? FEATURE_LAVAPIPE : 0) | (g->runs_every_branch ? FEATURE_EVERY_BRANCH : 0);
 }
 
-// Describes an empty list whose jobs each need `teams`, and lays its jobs out after `size` bytes of others.
-static job_list lay_out_list(const job_plan *plan, uint32_t capacity, uint32_t teams, VkDeviceSize *size) {
+// Makes room for a list whose jobs each need `teams`, and describes it as empty.
+static gn_result start_list(const recording *r, uint32_t index, const job_plan *plan, uint32_t capacity,
+                            uint32_t teams, job_list *list) {
     uint32_t groups = divide_up(teams, plan->group_teams);
-    return (job_list){.height = 1,
-                      .depth = 1,
-                      .capacity = capacity,
-                      .teams = groups * plan->group_teams,
-                      .units = plan->is_launch ? groups * plan->group_teams : groups,
-                      .is_launch = plan->is_launch,
-                      .jobs = gpu_pack(size, (VkDeviceSize)capacity * sizeof(job))};
-}
-
-static gn_result reserve_lists(gn_view *view, view_range range, VkDeviceSize size, job_list *lists,
-                               uint32_t count) {
-    VkDeviceAddress address;
-    TRY(gn_view_reserve(view, range, size, &address));
-    for (uint32_t i = 0; i < count; i++)
-        lists[i].jobs += address;
-    return GN_SUCCESS;
+    *list = (job_list){.height = 1,
+                       .depth = 1,
+                       .capacity = capacity,
+                       .teams = groups * plan->group_teams,
+                       .units = plan->is_launch ? groups * plan->group_teams : groups,
+                       .is_launch = plan->is_launch};
+    return gn_reserve_array(r, VIEW_JOBS + index, capacity, sizeof(job), &list->jobs);
 }
 
 static uint32_t tasks_of_a_job(const job_plan *plan) {
@@ -35,20 +27,20 @@ static uint32_t tasks_of_a_job(const job_plan *plan) {
 }
 
 gn_result gn_start_job_lists(recording *r, job_list lists[JOB_LISTS]) {
-    VkDeviceSize size = 0;
     memset(lists, 0, JOB_LISTS * sizeof *lists);
     for (uint32_t i = 0; i < COUNT_OF(r->job_plans); i++) {
         const job_plan *plan = &r->job_plans[i];
         if (plan->jobs > 0)
-            lists[i] = lay_out_list(plan, plan->jobs, tasks_of_a_job(plan), &size);
+            TRY(start_list(r, i, plan, plan->jobs, tasks_of_a_job(plan), &lists[i]));
     }
-    return reserve_lists(r->view, VIEW_JOBS, size, lists, COUNT_OF(r->job_plans));
+    return GN_SUCCESS;
 }
 
-static job_list lay_out_retries(const job_plan *plan, uint64_t wanted, uint32_t teams, VkDeviceSize *size) {
+static gn_result start_retry_list(const recording *r, uint32_t index, const job_plan *plan, uint64_t wanted,
+                                  uint32_t teams, job_list *list) {
     uint32_t groups = max_u32(divide_up(teams, plan->group_teams), 1);
     uint32_t limit = min_u32(MAX_RETRIED_JOBS, MAX_RETRIED_GROUPS / groups);
-    return lay_out_list(plan, wanted < limit ? (uint32_t)wanted : limit, teams, size);
+    return start_list(r, index, plan, (uint32_t)min_u64(wanted, limit), teams, list);
 }
 
 // Empties the two lists of retries, and sizes them for a plan. A list has no room if it would split nothing.
@@ -58,10 +50,9 @@ static gn_result start_retries(const recording *r, const job_plan *plan, job_lis
         return GN_SUCCESS;
     uint64_t tasks = (uint64_t)plan->jobs * tasks_of_a_job(plan);
     uint64_t by_item = plan->task_items > 1 ? tasks * max_u32(plan->entries, 1) : 0;
-    VkDeviceSize size = 0;
-    retries[0] = lay_out_retries(plan, plan->entries > 0 ? tasks : 0, plan->entries, &size);
-    retries[1] = lay_out_retries(plan, by_item, plan->task_items, &size);
-    TRY(reserve_lists(r->view, VIEW_RETRIED_JOBS, size, retries, 2));
+    TRY(start_retry_list(r, JOBS_RETRIED_BY_ENTRY, plan, plan->entries > 0 ? tasks : 0, plan->entries,
+                         &retries[0]));
+    TRY(start_retry_list(r, JOBS_RETRIED_BY_ITEM, plan, by_item, plan->task_items, &retries[1]));
     gn_gpu_barrier(r->g, r->commands);
     return gn_gpu_upload(r->g, r->commands, r->counters,
                          offsetof(frame_counters, job_lists[JOBS_RETRIED_BY_ENTRY]), retries,

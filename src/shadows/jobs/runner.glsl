@@ -42,7 +42,7 @@ uint reserve_jobs(uint list, uint count) {
 }
 
 void write_job(uint list, uint index, job j) {
-    JOB_LIST(list).jobs.at[index] = j;
+    ELEMENT(job_array, JOB_LIST(list).jobs, index) = j;
 }
 
 bool is_running(uint retried_list) {
@@ -65,7 +65,8 @@ task whole_task(job j) {
 bool take_task(uint team, uint items, out task t) {
     uint list = push.jobs.list, teams = IS_LAVAPIPE ? JOB_LIST(list).teams : TEAMS, piece = team % teams;
     uint count = min(JOB_LIST(list).count, JOB_LIST(list).capacity);
-    job j = JOB_LIST(list).jobs.at[min(team / teams, count - 1)];
+    uint index = min(team / teams, count - 1);
+    job j = ELEMENT(job_array, JOB_LIST(list).jobs, index);
     bool has_task = team / teams < count;
     t = whole_task(j);
     t.has_one_entry = is_retry();
@@ -103,7 +104,7 @@ bool take_numbered_task(uint team, uint items, uint total, out task t) {
 void skip_entries(inout gn_lights list, uint first) {
     list.word = first / 32;
     list.groups &= ~1u << (list.word >> FRAME.header.group_shift);
-    list.bits = const_words(FRAME.header.lists).at[list.list + 1 + list.word] & ~0u << first % 32;
+    list.bits = gni_words(list.list).at[1 + list.word] & ~0u << first % 32;
 }
 
 // Moves a task to the first of its entries in a packet's list. Returns false if it has none.

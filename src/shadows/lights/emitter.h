@@ -16,6 +16,16 @@ typedef struct emitter {
 
 const emitter *gn_emitter_of(const gn_light_desc *light);
 
+// A box's shadow lies in the boxes `start` + t `sweep`, for t from `first` to `last`.
+typedef struct shadow_volume {
+    dbox start, sweep;
+    double first, last;
+} shadow_volume;
+
+// Bounds the points from which a ray to a light crosses a box. Returns false if there are none within `slack`
+// of the light's reach.
+bool gn_cast_shadow(const light_record *light, dbox box, double slack, shadow_volume *shadow);
+
 static inline bool is_soft_light(const gn_light_desc *light) {
     return light->radius > 0;
 }

@@ -6,6 +6,7 @@
 #include "shadows/answers/answers.h"
 #include "shadows/lights/emitter.h"
 #include "shadows/lights/extent.h"
+#include "shadows/pages.h"
 
 #define NEAREST_SLICE 0x1p-12f // The slices start no nearer than this share of the farthest.
 
@@ -25,32 +26,41 @@ static light_record describe_light(const recording *r, const light_extent *exten
     return record;
 }
 
-// Returns the words that all the answers take.
-static uint64_t fill_entries(recording *r, uvec4 *entries, light_record *lights) {
-    uint64_t words = 0;
-    r->report->lights_without_shadow = 0;
-    for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
-        const light_extent *extent = &r->view->extents[i];
-        uvec4 entry = gn_place_answers(r, extent, &words);
-        entries[i] = entry;
-        lights[i] = describe_light(r, extent);
-        if (GNI_ENTRY_BITS(entry) == GNI_ANSWER_NONE)
-            continue;
-        if (is_soft_light(extent->light)) {
-            r->soft_tiles += extent_tiles(extent);
-            r->needs_clearances |= gn_emitter_of(extent->light)->may_be_cut;
-        } else {
-            r->has_hard_lights = true;
-        }
+static void count_light(recording *r, const light_extent *extent) {
+    if (is_soft_light(extent->light)) {
+        r->soft_tiles += extent_tiles(extent);
+        r->needs_clearances |= gn_emitter_of(extent->light)->may_be_cut;
+    } else {
+        r->has_hard_lights = true;
     }
-    return words;
+}
+
+static bool starts_light(const recording *r, uint32_t entry) {
+    return entry == 0 || r->view->entries[entry].whole != r->view->entries[entry - 1].whole;
+}
+
+// A light's entries share its votes, so each has the same record.
+static void fill_entries(recording *r, uvec4 *entries, light_record *lights) {
+    light_record record = {0};
+    for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
+        const mask_entry *entry = &r->view->entries[i];
+        if (starts_light(r, i)) {
+            record = describe_light(r, entry->whole);
+            if (entry->kind != GNI_ANSWER_NONE)
+                count_light(r, entry->whole);
+        }
+        entries[i] = entry->packed;
+        lights[i] = record;
+    }
 }
 
 static void fill_table(const recording *r, uint32_t *table) {
     uint32_t shift = r->frame.header.table_shift, last = UINT32_MAX >> shift;
     memset(table, 0, ((size_t)last + 1) * sizeof *table);
     for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
-        uint32_t bucket = GNI_HASH(r->view->extents[i].light->id, shift);
+        if (!starts_light(r, i))
+            continue;
+        uint32_t bucket = GNI_HASH(r->view->entries[i].part.light->id, shift);
         while (table[bucket] != 0)
             bucket = (bucket + 1) & last;
         table[bucket] = i + 1;
@@ -65,7 +75,7 @@ static float depth_measure(const frame_record *frame, float t) {
 static void choose_slices(recording *r) {
     float near = INFINITY, far = 0;
     for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
-        const light_extent *extent = &r->view->extents[i];
+        const light_extent *extent = &r->view->entries[i].part;
         if (isfinite(extent->far)) {
             near = extent->near < near ? extent->near : near;
             far = extent->far > far ? extent->far : far;
@@ -98,7 +108,7 @@ static void fill_sets(const recording *r, uint32_t *sets) {
              unended = started + FROXEL_SLICES;
     memset(sets, 0, (size + words) * sizeof *sets);
     for (uint32_t i = 0; i < header->entry_count; i++) {
-        const light_extent *e = &r->view->extents[i];
+        const light_extent *e = &r->view->entries[i].part;
         const uint32_t flips[] = {e->first[0],
                                   e->end[0],
                                   rows + e->first[1],
@@ -124,8 +134,8 @@ gn_result gn_enter_lights(recording *r) {
     gn_view *view = r->view;
     gni_header *header = &r->frame.header;
     uint32_t count;
-    TRY(gn_find_extents(r, &count));
-    r->report->lights = count;
+    TRY(gn_find_extents(r, &r->report->lights));
+    TRY(gn_place_answers(r, r->report->lights, &count));
     size_lists(header, count);
     choose_slices(r);
 
@@ -150,7 +160,7 @@ gn_result gn_enter_lights(recording *r) {
     header->table = r->frame.froxel_sets + set_words * sizeof(uint32_t);
     memcpy(staged + sets_at, view->froxel_sets, set_bytes);
 
-    TRY(gn_reserve_answers(r, fill_entries(r, (uvec4 *)staged, (light_record *)(staged + lights_at))));
-    return gn_view_reserve(view, VIEW_LISTS, packet_count(header) * header->list_words * sizeof(uint32_t),
-                           &header->lists);
+    fill_entries(r, (uvec4 *)staged, (light_record *)(staged + lights_at));
+    return gn_reserve_array(r, VIEW_LISTS, packet_count(header), header->list_words * sizeof(uint32_t),
+                            &header->lists);
 }

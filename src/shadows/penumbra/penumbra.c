@@ -1,5 +1,7 @@
 #include "shadows/penumbra/penumbra.h"
 
+#include "shadows/pages.h"
+
 #define UNFILTERED_RAYS 256
 
 static const uint32_t filter_code[] = {
@@ -17,9 +19,7 @@ gn_result gn_plan_penumbrae(recording *r) {
         return GN_SUCCESS;
     r->job_plans[JOBS_PENUMBRAE] =
         (job_plan){.jobs = (uint32_t)r->soft_tiles, .items = 1, .task_items = 1, .group_teams = 1};
-    TRY(gn_view_reserve(r->view, VIEW_VOTES, r->soft_tiles * sizeof(uint32_t), &r->frame.votes));
-    gn_gpu_zero(r->g, r->commands, r->view->ranges[VIEW_VOTES], r->soft_tiles * sizeof(uint32_t));
-    return GN_SUCCESS;
+    return gn_reserve_zeros(r, VIEW_VOTES, r->soft_tiles, sizeof(uint32_t), &r->frame.votes);
 }
 
 static gn_result run_stage(recording *r, const gpu_kernel *kernel, uint32_t stage, uint32_t passes) {

@@ -46,7 +46,7 @@ uvec2 votes_around(packet p, light_record light, uint ray) {
     uvec2 last = uvec2(light.last_tile & 0xffffu, light.last_tile >> 16);
     [[unroll]] for (uint i = 0; i < 4; i++) {
         uvec2 tile = (max(pixel + uvec2(i & 1u, i >> 1) * GNI_TILE, GNI_TILE / 2) - GNI_TILE / 2) / GNI_TILE;
-        uint votes = FRAME.votes.at[votes_word(entry, light, clamp(tile, first, last))] & ~HAS_PENUMBRA;
+        uint votes = ELEMENT(words, FRAME.votes, votes_word(entry, light, clamp(tile, first, last))) & ~HAS_PENUMBRA;
         counts += uvec2(votes % VOTE_SHADOW, votes / VOTE_SHADOW);
     }
     return counts;
@@ -56,7 +56,7 @@ uvec2 votes_around(packet p, light_record light, uint ray) {
 // second looks store in the meantime does not count as lit.
 float neighbour_noise(uint entry_index, uint index, uvec2 pixel) {
     uvec2 tile = pixel / GNI_TILE;
-    uint votes = FRAME.votes.at[votes_word(entry_at(entry_index), FRAME.lights.at[entry_index], tile)];
+    uint votes = ELEMENT(words, FRAME.votes, votes_word(entry_at(entry_index), FRAME.lights.at[entry_index], tile));
     float noise = -1;
     if ((votes & HAS_PENUMBRA) != HAS_PENUMBRA || read_share(entry_index, tile, index % TILE_SAMPLES) > 0)
         return noise;
@@ -100,7 +100,7 @@ uint penumbra_signs(float share) {
 void mark_penumbra(packet p, uint word, uint signs) {
     if (signs == 0 || JOB_LIST(JOBS_PENUMBRAE).capacity == 0)
         return;
-    uint before = atomicOr(FRAME.votes.at[word], signs) & HAS_PENUMBRA;
+    uint before = atomicOr(ELEMENT(words, FRAME.votes, word), signs) & HAS_PENUMBRA;
     if (before != HAS_PENUMBRA && (before | signs) == HAS_PENUMBRA)
         write_job(JOBS_PENUMBRAE, reserve_jobs(JOBS_PENUMBRAE, 1),
                   job(p.work.first / TILE_SAMPLES, 1, p.work.entry, p.work.entry + 1));
@@ -111,7 +111,8 @@ void store_soft_shares(packet p, uvec4 entry, light_record light, uint rays, flo
     uint word = votes_word(entry, light, p.tile), signs = 0;
     if (is_probing()) {
         EACH_RAY if (HAS_RAY(rays, k))
-            atomicAdd(FRAME.votes.at[word], (shares[k] > 0 ? VOTE_LIGHT : 0) + (shares[k] < 1 ? VOTE_SHADOW : 0));
+            atomicAdd(ELEMENT(words, FRAME.votes, word),
+                      (shares[k] > 0 ? VOTE_LIGHT : 0) + (shares[k] < 1 ? VOTE_SHADOW : 0));
         return;
     }
     EACH_RAY {

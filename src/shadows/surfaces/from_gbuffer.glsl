@@ -100,7 +100,7 @@ bool are_one_surface(seen_sample a, seen_sample b) {
 }
 
 void keep_surface(seen_sample p, uint index) {
-    FRAME.points.at[index] =
+    ELEMENT(uvec4s, FRAME.points, index) =
         uvec4(floatBitsToUint(p.from_eye), packUnorm4x8(gni_pack_normals(p.normal, p.smooth_normal)));
 }
 

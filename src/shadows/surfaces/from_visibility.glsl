@@ -23,7 +23,7 @@ uvec2 sample_key(uvec2 pixel, uint sample_index) {
 #ifdef FROM_IMAGE
     return texelFetch(visibility_image, ivec2(pixel + FRAME.first_texel), int(sample_index)).xy;
 #else
-    return FRAME.visibility.at[sample_number(pixel, sample_index)];
+    return ELEMENT(uvec2s, FRAME.visibility, sample_number(pixel, sample_index));
 #endif
 }
 
@@ -46,7 +46,7 @@ bool are_one_surface(seen_sample a, seen_sample b) {
 
 void keep_surface(seen_sample p, uint index) {
 #ifdef FROM_IMAGE
-    FRAME.visibility.at[index] = p.id;
+    ELEMENT(uvec2s, FRAME.visibility, index) = p.id;
 #endif
 }
 

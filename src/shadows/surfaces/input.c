@@ -1,5 +1,7 @@
 #include "shadows/surfaces/input.h"
 
+#include "shadows/pages.h"
+
 static const uint32_t visibility_buffer_code[] = {
 #include "visibility_buffer.inc"
 };
@@ -47,17 +49,17 @@ static gn_result read_visibility(recording *r, const gn_shadow_desc *d, surface_
     REQUIRE(g, !d->buffer != !d->visibility.view, "one of desc.buffer and desc.visibility must be set");
     REQUIRE(g, d->buffer % 8 == 0, "desc.buffer is not a multiple of 8");
     r->constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
-    r->frame.visibility = d->buffer;
     input->shader = GPU_SHADER(visibility_buffer_code);
     if (d->buffer)
-        return GN_SUCCESS;
+        return gn_borrow_array(r, d->buffer, sample_count(&r->frame.header), sizeof(uvec2),
+                               &r->frame.visibility);
     TRY(check_image(g, &d->visibility, "visibility"));
     input->shader = r->frame.header.samples == 1 ? GPU_SHADER(visibility_image_code)
                                                  : GPU_SHADER(visibility_image_4x_code);
     input->images[0] = d->visibility;
     r->frame.is_gathered = true;
-    return gn_view_reserve(r->view, VIEW_GATHERED, sample_count(&r->frame.header) * sizeof(uvec2),
-                           &r->frame.visibility);
+    return gn_reserve_array(r, VIEW_GATHERED, sample_count(&r->frame.header), sizeof(uvec2),
+                            &r->frame.visibility);
 }
 
 // Depth is out by `step`, and by eight roundings of a float from vertex to point. A matrix that holds a
@@ -142,8 +144,8 @@ static gn_result read_gbuffer(recording *r, const gn_camera *camera, const gn_sh
     *input = (surface_input){
         r->frame.header.samples == 1 ? GPU_SHADER(gbuffer_code) : GPU_SHADER(gbuffer_4x_code),
         {d->depth.view ? d->depth : *source, d->normals.view ? d->normals : *source, *source}};
-    return gn_view_reserve(r->view, VIEW_GATHERED, sample_count(&r->frame.header) * sizeof(uvec4),
-                           &r->frame.points);
+    return gn_reserve_array(r, VIEW_GATHERED, sample_count(&r->frame.header), sizeof(uvec4),
+                            &r->frame.points);
 }
 
 gn_result gn_read_input(recording *r, const gn_camera *camera, const gn_shadow_desc *d,

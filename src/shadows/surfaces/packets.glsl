@@ -17,6 +17,8 @@ shared uint casting_packets, split_jobs, first_job;
 layout(buffer_reference, scalar, buffer_reference_align = 8) coherent buffer list_words {
     uint at[];
 };
+#define LIST_WORD(packet, word) list_words(gni_page(FRAME.header.lists, packet)) \
+    .at[gni_index_in_page(FRAME.header.lists, packet) * FRAME.header.list_words + (word)]
 
 // Returns one word of the set of lights that may reach a packet, and gives a bound on its surfaces. surfaces.comp and
 // points.comp each define it.
@@ -54,7 +56,7 @@ void list_lights(uvec2 tile, uint first_packet, uint packet_count) {
             else
                 listed &= ~(1u << bit);
         }
-        list_words(FRAME.header.lists).at[(first_packet + packet_index) * FRAME.header.list_words + 1 + word] = listed;
+        LIST_WORD(first_packet + packet_index, 1 + word) = listed;
         if (listed != 0)
             atomicOr(packet_groups[packet_index], 1u << (word >> FRAME.header.group_shift));
     }
@@ -68,12 +70,12 @@ void reserve_tile_jobs() {
 }
 
 // Gives the ends of a packet's list away to further jobs, and returns the job with the lights that are left.
-job split_job(job whole, uint list, uint lights) {
+job split_job(job whole, uint packet_index, uint lights) {
     uint jobs = (lights - 1) / FRAME.job_lights, in_job = lights - jobs * FRAME.job_lights;
     uint index = first_job + uint(bitCount(casting_packets)) + atomicAdd(split_jobs, -jobs) - jobs;
     for (uint word = FRAME.header.list_words - 1; word > 0 && jobs > 0; word--) {
         bool is_listed = (packet_groups[THREAD] >> (word - 1 >> FRAME.header.group_shift) & 1u) != 0;
-        uint bits = is_listed ? list_words(FRAME.header.lists).at[list + word] : 0;
+        uint bits = is_listed ? LIST_WORD(packet_index, word) : 0;
         for (; bits != 0 && jobs > 0; bits ^= 1u << findMSB(bits)) {
             uint entry = (word - 1) * 32 + uint(findMSB(bits));
             in_job -= uint(has_answers(entry_at(entry)));
@@ -97,14 +99,13 @@ void make_packets(uvec2 tile, uint first_index, uint count) {
     barrier();
     if (THREAD < packet_count) {
         uint first = THREAD << shift, packet_index = (first_index >> shift) + THREAD;
-        uint list = packet_index * FRAME.header.list_words;
-        words(FRAME.header.lists).at[list] = packet_groups[THREAD];
+        LIST_WORD(packet_index, 0) = packet_groups[THREAD];
         if (FRAME.header.costs != uvec2(0))
             words(FRAME.header.costs).at[packet_index] = 0;
         job own = job(first_index + first, min(count - first, 1u << shift), 0, FRAME.header.entry_count);
         // The count falls to 0 only once every packet that splits has taken its jobs.
         if (packet_lights[THREAD] > FRAME.job_lights && split_jobs > 0)
-            own = split_job(own, list, packet_lights[THREAD]);
+            own = split_job(own, packet_index, packet_lights[THREAD]);
         if (packet_lights[THREAD] > 0)
             write_job(JOBS_PACKETS, first_job + uint(bitCount(casting_packets & ((1u << THREAD) - 1))), own);
     }

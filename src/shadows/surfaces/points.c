@@ -35,7 +35,7 @@ gn_result gn_read_points(recording *r, const gn_points_desc *d, surface_input *i
     r->eye = dvec3_from_doubles(d->origin);
     r->frame.camera =
         (ray_camera){.eye = vec3_rounded(dvec3_sub(r->eye, r->view->world->origin)), .spread = POINTS_SPREAD};
-    r->frame.points = d->points;
+    r->frame.points.address = d->points;
     r->frame.gbuffer.gap = d->geometry_gap + triangle_rounding(r->view->world);
     *input = (surface_input){.shader = GPU_SHADER(points_code)};
     return GN_SUCCESS;

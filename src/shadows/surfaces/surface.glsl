@@ -31,16 +31,21 @@ vec2 cosines(surface s, vec3 direction) {
     return vec2(dot(vec3(both << 16), direction), dot(vec3(both & ~0xffff), direction)) / (32767.0 * 65536.0);
 }
 
+// Returns the 16 bits that frame_record.surface_samples has for a surface.
+uint samples_of(uint index) {
+    return bitfieldExtract(ELEMENT(words, FRAME.surface_samples, index / 2), int(index & 1u) * 16, 16);
+}
+
 // Gives the sample that stands for a surface.
 void find_sample(uint index, out uvec2 pixel, out uint sample_index) {
-    uint packed = bitfieldExtract(FRAME.surface_samples.at[index / 2], int(index & 1u) * 16, 10);
+    uint packed = samples_of(index) % 1024;
     pixel = tile_at(index / TILE_SAMPLES) * GNI_TILE + pixel_in_tile(packed / 4);
     sample_index = packed % 4;
 }
 
 // The middle of the samples that show the surface's triangle lies inside it, and is where a host shades.
 vec2 middle_of_samples(uint index, uvec2 pixel) {
-    uint twins = SAMPLES == 1 ? 1 : bitfieldExtract(FRAME.surface_samples.at[index / 2], int(index & 1u) * 16 + 10, 4);
+    uint twins = SAMPLES == 1 ? 1 : samples_of(index) / 1024;
     vec2 sum = vec2(0);
     [[unroll]] for (uint s = 0; s < SAMPLES; s++)
         sum += sample_place(SAMPLES, s) * float(twins >> s & 1u);
@@ -51,7 +56,7 @@ surface load_triangle_surface(uint index) {
     uvec2 pixel;
     uint sample_index;
     find_sample(index, pixel, sample_index);
-    uvec2 id = FRAME.visibility.at[FRAME.is_gathered != 0 ? index : sample_number(pixel, sample_index)];
+    uvec2 id = ELEMENT(uvec2s, FRAME.visibility, FRAME.is_gathered != 0 ? index : sample_number(pixel, sample_index));
     triangle_point p = locate_point(id, middle_of_samples(index, pixel));
     vec3 normal, lift;
     smooth_surface(id.x, p, normal, lift);
@@ -75,7 +80,7 @@ bool lift_toward_camera(inout surface s) {
 // direction, from the host's own transforms and the rasteriser's grid of 1/256 pixel. The origin also steps back
 // along the camera's ray, which is clear even at a crease.
 surface load_gbuffer_surface(uint index) {
-    uvec4 point = FRAME.points.at[index];
+    uvec4 point = ELEMENT(uvec4s, FRAME.points, index);
     vec3 from_eye = uintBitsToFloat(point.xyz), position = CAMERA.eye + from_eye, normal, smooth_normal;
     gni_unpack_normals(unpackUnorm4x8(point.w), normal, smooth_normal);
     float t = distance_along_axis(from_eye);
@@ -93,12 +98,12 @@ surface load_gbuffer_surface(uint index) {
 bool is_surface(uint index) {
     if (INPUT != INPUT_POINTS)
         return true;
-    return all(lessThan(FRAME.points.at[index].xyz & 0x7fffffffu, uvec3(0x5d800000u)));
+    return all(lessThan(ELEMENT(uvec4s, FRAME.points, index).xyz & 0x7fffffffu, uvec3(0x5d800000u)));
 }
 
 // The camera's eye stands for the origin of a host's points.
 surface load_point(uint index) {
-    uvec4 point = FRAME.points.at[index];
+    uvec4 point = ELEMENT(uvec4s, FRAME.points, index);
     vec3 from_origin = uintBitsToFloat(is_surface(index) ? point.xyz : uvec3(0)), normal, unused;
     gni_unpack_normals(unpackUnorm4x8(point.w), normal, unused);
     normal = point.w == GN_NO_NORMAL ? vec3(0) : normal;

@@ -134,9 +134,10 @@ void number_surfaces(pixel_samples p, uvec2 pixel, uint first_index, uint own_ma
     EACH_PAIR(numbers[s] = p.owners[s] == other ? numbers[other] : numbers[s])
     uint index = pixel.y * FRAME.header.width + pixel.x;
     if (is_in_view(pixel) && SAMPLES == 1)
-        words(FRAME.header.surfaces).at[index] = numbers[0];
+        ELEMENT(words, FRAME.header.surfaces, index) = numbers[0];
     else if (is_in_view(pixel))
-        uvec2s(FRAME.header.surfaces).at[index] = uvec2(numbers[0] | numbers[1] << 16, numbers[2] | numbers[3] << 16);
+        ELEMENT(uvec2s, FRAME.header.surfaces, index) =
+            uvec2(numbers[0] | numbers[1] << 16, numbers[2] | numbers[3] << 16);
 }
 
 uint candidate_lights(uvec2 tile, uint packet_index, uint word, out capsule around) {
@@ -166,7 +167,7 @@ void main() {
 
     uint count = marks_before[GNI_TILE_PIXELS - 1] + uint(bitCount(marks[GNI_TILE_PIXELS - 1]));
     for (uint i = THREAD; i < (count + 1) / 2; i += GNI_TILE_PIXELS)
-        FRAME.surface_samples.at[first_index / 2 + i] = staged_samples[i];
+        ELEMENT(words, FRAME.surface_samples, first_index / 2 + i) = staged_samples[i];
     if (THREAD == 0 && count > 0)
         atomicAdd(COUNTERS.covered_pixels, covered_pixels);
     make_packets(tile, first_index, count);
