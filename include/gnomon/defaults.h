@@ -80,6 +80,13 @@ static inline gn_view_desc gn_default_view(void) {
     return desc;
 }
 
+static inline gn_region gn_default_region(void) {
+    GN_ZEROED(gn_region, region);
+    region.width = region.height = GN_MAX_VIEW_SIZE;
+    region.last_light_id = UINT32_MAX;
+    return region;
+}
+
 static inline gn_camera gn_default_camera(void) {
     GN_ZEROED(gn_camera, camera);
     return camera;
@@ -95,6 +102,11 @@ static inline gn_shadow_desc gn_default_shadows(void) {
     desc.world_from_input[0][0] = desc.world_from_input[1][1] = desc.world_from_input[2][2] = 1;
     desc.penumbra_rays = 32;
     return desc;
+}
+
+static inline gn_estimate gn_default_estimate(void) {
+    GN_ZEROED(gn_estimate, estimate);
+    return estimate;
 }
 
 static inline gn_points_desc gn_default_points(void) {

@@ -60,6 +60,7 @@ extern "C" {
 #define GN_VERSION_PATCH 0
 
 #define GN_MAX_FRAMES_IN_FLIGHT 8
+#define GN_TILE_SIZE 16           // Pixels along either side of a tile. Regions are made of whole tiles.
 #define GN_MAX_VIEW_SIZE 16384    // Pixels along either side of a view.
 #define GN_MAX_TRIANGLES 33554432 // Triangles in one mesh.
 #define GN_MAX_HANDLES 2097151    // Objects of each kind (mesh, instance, alpha map, light) in one world.
@@ -421,8 +422,32 @@ static inline gn_view_desc gn_default_view(void);
 GN_API gn_result gn_create_view(gn_world *world, const gn_view_desc *desc, gn_view **view);
 
 // Sets the size, in pixels, for the view's next gn_record_* calls. This is safe while frames are in flight. A
-// view keeps its memory when it shrinks, so dynamic resolution may call this in every frame.
+// view keeps its memory when it shrinks, so dynamic resolution may call this in every frame. The view's
+// region becomes the whole of it again.
 GN_API gn_result gn_resize_view(gn_view *view, uint32_t width, uint32_t height);
+
+// A rectangle of a view, and a range of its lights. A view that would take too much memory or time at once
+// can be recorded one region after another, with the same camera. Each gives exactly the answers that the
+// whole view would, except that normals which are taken from neighbouring depths or positions see no
+// neighbour outside the rectangle.
+typedef struct gn_region {
+    uint32_t size;
+    // The top left pixel, which must be in the view. Both are multiples of GN_TILE_SIZE.
+    uint32_t x, y;
+    // The rectangle is clipped to the view, and these default to GN_MAX_VIEW_SIZE. Each is a multiple of
+    // GN_TILE_SIZE, unless it reaches the view's edge.
+    uint32_t width, height;
+    // The mask holds only the lights whose IDs are in this range, ends included. The default is every ID.
+    uint32_t first_light_id, last_light_id;
+} gn_region;
+
+static inline gn_region gn_default_region(void);
+
+// Limits the view's next gn_record_* calls to a region, and their memory and time with it. The clipped
+// rectangle then stands for the viewport in all but the camera: visibility buffers have its size,
+// `viewport_x` and `viewport_y` locate its corner in the images, and shaders count the mask's pixels from
+// that corner. gn_record_points heeds only the range of lights.
+GN_API gn_result gn_set_region(gn_view *view, const gn_region *region);
 
 // Destroys a view and its shadow mask. This is safe while frames are in flight. A null view is ignored.
 GN_API void gn_destroy_view(gn_view *view);
@@ -533,6 +558,27 @@ static inline gn_shadow_desc gn_default_shadows(void);
 GN_API gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
                                    const gn_shadow_desc *desc);
 
+// What a call of gn_record_shadows would take.
+typedef struct gn_estimate {
+    uint32_t size;
+    uint32_t lights; // Lights that may reach the region.
+    // The shadow rays, if each pixel showed one surface and it were in the penumbra of all the lights that
+    // may reach its tile. It is a measure of the most work, and most frames trace far fewer.
+    uint64_t shadow_rays;
+    // The sum of gn_stats's `list_bytes` and `mask_bytes` after the call, rounded up. The first is for a new
+    // view. The second is for this one, which keeps the memory of its earlier calls. Inputs with a depth or
+    // positions may take more near translucent meshes, by their rounding error and `geometry_gap`.
+    uint64_t needed_bytes, held_bytes;
+} gn_estimate;
+
+static inline gn_estimate gn_default_estimate(void);
+
+// Fills in `estimate`, which must come from gn_default_estimate, for the view's region and the lights as they
+// are now. It records nothing, and needs no open frame. Of `desc`, it reads only `input`, `penumbra_rays` and
+// whether `buffer` is 0. Further estimates and recordings with the same camera and lights share its work.
+GN_API gn_result gn_estimate_shadows(gn_view *view, const gn_camera *camera, const gn_shadow_desc *desc,
+                                     gn_estimate *estimate);
+
 // Points to shadow anywhere in the world, on or off the screen, such as particles, fog samples or probes.
 // Tracing is fastest when points that are close in space are close in the buffer.
 typedef struct gn_points_desc {
@@ -569,7 +615,7 @@ typedef struct gn_stats {
 
     // The counts and times describe the view's last mask in the latest frame that is known to have finished.
     // They are zero until there is such a frame.
-    uint32_t lights;                // Lights that may reach the view.
+    uint32_t lights;                // Lights that may reach the view's region.
     uint32_t lights_without_shadow; // Lights that did not fit in `mask_budget`.
     // BVH traversals that lavapipe's limit on loop iterations cut short, over all of the view's calls in that
     // frame. If it is not 0, the frame is inexact. It is always 0 on other drivers. The limit of 65,535

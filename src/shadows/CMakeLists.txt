@@ -1,4 +1,4 @@
-gnomon_part(shadows context.c mask.c pages.c recording.c stats.c view.c
+gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view.c
     answers/answers.c answers/glass_shadows.c answers/light_image.c
     beam/beam.c
     camera/camera.c camera/visibility.c

@@ -1,4 +1,5 @@
-// One view of one frame, as its shaders see it. Positions are in trace space (world/records.h).
+// One view of one frame, as its shaders see it. Positions are in trace space (world/records.h). Pixels and
+// tiles are those of the view's region, and count from its corner.
 #ifndef GNOMON_SHADOWS_FRAME_H
 #define GNOMON_SHADOWS_FRAME_H
 
@@ -63,12 +64,12 @@ STRUCT(ray_camera) {
     float beta; // Depth is alpha . (p, 1) + beta / t in perspective, and near_depth + beta t otherwise.
     vec3 alpha;
     float pixel_size;           // a pixel's width at t = 1
-    vec2 centre;                // half the viewport's size
+    vec2 centre;                // the viewport's centre, in pixels from the region's corner
     float reach;                // an orthographic view's width, which is added to distances from the eye
     float spread;               // the widest that a beam's origins may lie, over their distance from the eye
     float handedness;           // the sign of the determinant of (dx, dy, forward)
     float least_near_closeness; // the near plane's least closeness anywhere in the view
-    u32 unused[2];
+    uvec2 first_pixel;          // the region's corner, in pixels from the viewport's
 };
 ASSERT_SIZE(ray_camera, 160)
 
@@ -129,7 +130,7 @@ STRUCT(frame_record) {
     POINTER(words) unfinished_tasks; // It lies in the view's report, so all the calls of a frame add to it.
     float slice_start, slice_scale;
     u32 is_gathered, has_lists;
-    uvec2 first_texel; // where the viewport starts in a host's images
+    uvec2 first_texel; // where the region starts in a host's images
     // A packet with more than `job_lights` lights is split into several jobs, while `spare_jobs` last.
     u32 job_lights, spare_jobs;
     uvec2 unused;

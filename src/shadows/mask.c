@@ -77,9 +77,7 @@ static void empty_mask(const recording *r) {
 }
 
 static gn_result record_mask(recording *r, const surface_input *input, uint32_t penumbra_rays) {
-    REQUIRE(r->g, penumbra_rays >= 1 && penumbra_rays <= GN_MAX_PENUMBRA_RAYS,
-            "desc.penumbra_rays is %u, not 1 to %d", penumbra_rays, GN_MAX_PENUMBRA_RAYS);
-    r->penumbra_rays = penumbra_rays;
+    TRY(gn_set_penumbra_rays(r, penumbra_rays));
     gn_choose_packets(r);
     choose_features(r);
     gn_gpu_barrier(r->g, r->commands);
@@ -87,8 +85,8 @@ static gn_result record_mask(recording *r, const surface_input *input, uint32_t 
     if (result != GN_SUCCESS)
         empty_mask(r);
     r->report->has_shadows = result == GN_SUCCESS;
-    r->view->mask_width = result == GN_SUCCESS && !takes_points(r) ? r->view->desc.width : 0;
-    r->view->mask_height = r->view->desc.height;
+    r->view->mask_width = result == GN_SUCCESS && !takes_points(r) ? r->view->region.width : 0;
+    r->view->mask_height = r->view->region.height;
     return result;
 }
 

@@ -2,28 +2,35 @@
 #include "shadows/camera/camera.h"
 #include "shadows/view.h"
 
-gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording *r) {
+void gn_describe_view(gn_view *view, recording *r) {
     gpu *g = view->g;
     const gn_world *world = view->world;
     const gn_view_desc *d = &view->desc;
-    REQUIRE(g, commands, "commands is null");
-    REQUIRE(g, g->frame > g->finished_frame, "no frame is open: call gn_begin_frame first");
-    REQUIRE(g, world->recorded_frame == g->frame,
-            "the world is not recorded: call gn_record_world first, in each frame");
-    *r = (recording){.view = view, .g = g, .commands = commands};
+    const gn_region *region = &view->region;
+    *r = (recording){.view = view, .g = g};
     r->frame.world = world->record;
     r->push = (frame_push){.instances = world->record.instances, .anchor = world->record.anchor};
-    r->frame.header = (gni_header){.width = d->width,
-                                   .height = d->height,
+    r->frame.header = (gni_header){.width = region->width,
+                                   .height = region->height,
                                    .samples = d->samples,
-                                   .tiles_across = divide_up(d->width, GNI_TILE),
-                                   .tiles_down = divide_up(d->height, GNI_TILE)};
+                                   .tiles_across = divide_up(region->width, GNI_TILE),
+                                   .tiles_down = divide_up(region->height, GNI_TILE)};
     // Each distinct value makes a pipeline, so a constant stays 1 in the kernels that do not use it.
     for (uint32_t i = 0; i < GPU_CONSTANTS; i++)
         r->constants[i] = 1;
     r->constants[CONSTANT_SAMPLES] = d->samples;
     r->constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
     r->constants[CONSTANT_FEATURES] = gn_driver_features(g) | (world->has_cutouts ? FEATURE_CUTOUTS : 0);
+}
+
+gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording *r) {
+    gpu *g = view->g;
+    REQUIRE(g, commands, "commands is null");
+    REQUIRE(g, g->frame > g->finished_frame, "no frame is open: call gn_begin_frame first");
+    REQUIRE(g, view->world->recorded_frame == g->frame,
+            "the world is not recorded: call gn_record_world first, in each frame");
+    gn_describe_view(view, r);
+    r->commands = commands;
     TRY(gn_open_report(view, &r->report));
     r->frame.unfinished_tasks = r->report->readback->address + offsetof(report_counters, unfinished_tasks);
     return GN_SUCCESS;
@@ -32,6 +39,17 @@ gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording 
 gn_result gn_set_camera(recording *r, const gn_camera *camera) {
     TRY(gn_read_camera(r->g, camera, r->view->desc.width, r->view->desc.height, &r->frame.camera, &r->eye));
     r->frame.camera.eye = vec3_rounded(dvec3_sub(r->eye, r->view->world->origin));
+    // Places on the screen are whole eighths of a pixel, so this shift rounds none of them.
+    r->frame.camera.first_pixel = (uvec2){r->view->region.x, r->view->region.y};
+    r->frame.camera.centre.x -= (float)r->view->region.x;
+    r->frame.camera.centre.y -= (float)r->view->region.y;
+    return GN_SUCCESS;
+}
+
+gn_result gn_set_penumbra_rays(recording *r, uint32_t rays) {
+    REQUIRE(r->g, rays >= 1 && rays <= GN_MAX_PENUMBRA_RAYS, "desc.penumbra_rays is %u, not 1 to %d", rays,
+            GN_MAX_PENUMBRA_RAYS);
+    r->penumbra_rays = rays;
     return GN_SUCCESS;
 }
 

@@ -56,12 +56,14 @@ struct gn_view {
     gpu *g;
     gn_view *next;
     gn_view_desc desc;
+    gn_region region; // It is clipped to the view.
     gpu_range *ranges[VIEW_RANGES];
     view_pages pages[VIEW_RANGES];
     uint64_t list_bytes, mask_bytes;
     view_report reports[GN_MAX_FRAMES_IN_FLIGHT + 1];
 
-    struct light_extent *extents; // one for each light that may reach the view
+    struct light_survey *survey;  // the lights that may reach the whole view
+    struct light_extent *extents; // one for each light that may reach the region
     uint32_t extent_capacity;
     struct mask_entry *entries; // at least one for each of those lights
     uint32_t entry_capacity;
@@ -86,15 +88,22 @@ struct recording {
     job_plan job_plans[JOBS_KERNEL_LISTS];
     gpu_range *counters; // a frame_counters
 
+    // gn_find_extents sets these. They span the lights with a range that may reach the whole view.
+    float nearest_reach, farthest_reach;
+
     // gn_enter_lights sets these, from the lights that have answers.
     bool has_hard_lights, needs_clearances;
     bool hard_lights_cross_glass, soft_lights_cross_glass; // A ray may meet a translucent instance.
     uint64_t soft_tiles;                                   // the tiles of each soft light, summed
 };
 
-// Checks what every call needs, and fills in the world and the viewport.
+// Fills in the world and the region, for a call that records nothing.
+void gn_describe_view(gn_view *view, recording *r);
+
+// Checks what every call needs, describes the view and opens its report.
 gn_result gn_begin_recording(gn_view *view, VkCommandBuffer commands, recording *r);
 gn_result gn_set_camera(recording *r, const gn_camera *camera);
+gn_result gn_set_penumbra_rays(recording *r, uint32_t rays);
 
 // Grows one of the view's ranges to `size`, and gives its address.
 gn_result gn_view_reserve(gn_view *view, view_range range, VkDeviceSize size, VkDeviceAddress *address);

@@ -76,6 +76,7 @@ gn_result gn_add_light(gn_world *world, const gn_light_desc *desc, gn_light *lig
     *light = (gn_light){0};
     TRY(read_light(g, desc, &d));
     TRY(check_id_is_free(world, d.id));
+    world->light_changes++;
     TRY(index_list_reserve(g, &world->lights_by_id));
     TRY(gn_pool_add(g, &world->lights, &light->index, &light->generation));
     enlist(world, light->index, &d);
@@ -95,6 +96,7 @@ gn_result gn_set_light(gn_world *world, gn_light light, const gn_light_desc *des
         enlist(world, light.index, &d);
     }
     found->desc = d;
+    world->light_changes++;
     return GN_SUCCESS;
 }
 
@@ -105,5 +107,6 @@ gn_result gn_remove_light(gn_world *world, gn_light light) {
     TRY(POOL_FIND(world->g, &world->lights, light, &found));
     delist(world, found->desc.id);
     gn_pool_remove(&world->lights, light.index);
+    world->light_changes++;
     return GN_SUCCESS;
 }

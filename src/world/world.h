@@ -110,6 +110,7 @@ struct gn_world {
     uint32_t cutout_instances, translucent_instances;
     index_list moving;
     index_list lights_by_id;
+    uint64_t light_changes; // It counts the calls that may have changed a light, or moved it in memory.
 
     // Each instance index has a record, here and on the GPU. `changed` lists those marked in `is_changed`.
     instance_record *records;

@@ -72,7 +72,7 @@ void answers_read_mask(answers *a, host *h, const gn_view *view, VkCommandBuffer
 }
 
 gn_result answers_record(answers *a, host *h, gn_view *view, VkCommandBuffer commands) {
-    gn_camera camera = sight_camera(&a->sight);
+    gn_camera camera = sight_camera(a->whole ? a->whole : &a->sight);
     gn_visibility_desc visibility = gn_default_visibility();
     visibility.visibility = a->visibility->address;
     visibility.depth = a->depth->address;

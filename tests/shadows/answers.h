@@ -8,6 +8,7 @@
 
 typedef struct answers {
     sight sight;
+    const sight *whole; // If `sight` is only a region, this has the camera.
     uint32_t light_count;
     uint32_t layer, penumbra_rays; // the library's defaults, until a test changes them
     uint64_t mask_budget;          // of a view that answers_fill makes

@@ -255,6 +255,21 @@ TEST(bad_views) {
     assert_refused(gn_resize_view(create_view(), 8, 0), GN_ERROR_ARGUMENT, "height");
 }
 
+TEST(regions_that_are_not_whole_tiles) {
+    gn_view *view = create_view();
+    assert_ok(gn_resize_view(view, 40, 40));
+    const struct {
+        gn_region region;
+        const char *field;
+    } cases[] = {{{sizeof(gn_region), 8, 0, 16, 16, 0, 0}, "region.x"},
+                 {{sizeof(gn_region), 0, 48, 16, 16, 0, 0}, "region.y"},
+                 {{sizeof(gn_region), 16, 0, 20, 16, 0, 0}, "region.width"},
+                 {{sizeof(gn_region), 0, 0, 16, 0, 0, 0}, "region.height"},
+                 {{sizeof(gn_region), 0, 0, 16, 16, 2, 1}, "region.first_light_id"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(gn_set_region(view, &cases[i].region), GN_ERROR_ARGUMENT, cases[i].field);
+}
+
 TEST(bad_recordings) {
     gn_view *view = create_view();
     gn_camera camera = sight_camera(&seen), flat = gn_default_camera();
@@ -377,6 +392,7 @@ int main(int argc, char **argv) {
         IN_A_WORLD(bad_instances_and_lights),
         IN_A_WORLD(stale_handles),
         IN_A_WORLD(bad_views),
+        IN_A_WORLD(regions_that_are_not_whole_tiles),
         IN_A_WORLD(bad_recordings),
         IN_A_WORLD(bad_points),
         IN_A_WORLD(handles_of_other_worlds),

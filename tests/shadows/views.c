@@ -153,6 +153,70 @@ TEST(light_lists_change_no_answer) {
     assert_as_alone(draw_with(&v, desc));
 }
 
+// Records a region alone in a frame, and checks its estimate against what it then takes.
+static answers draw_region(gn_view *view, const sight *v, gn_region region) {
+    sight part = *v;
+    part.width = min_u32(region.width, v->width - region.x);
+    part.height = min_u32(region.height, v->height - region.y);
+    answers a = answers_for(&test_host, &part, &world.scene);
+    a.whole = v;
+    gn_camera camera = sight_camera(v);
+    gn_shadow_desc shadows = gn_default_shadows();
+    gn_estimate estimate = gn_default_estimate();
+    shadows.buffer = a.visibility->address;
+    VkCommandBuffer commands = begin_world(v);
+    assert_ok(gn_set_region(view, &region));
+    assert_ok(gn_estimate_shadows(view, &camera, &shadows, &estimate));
+    assert_ok(answers_record(&a, &test_host, view, commands));
+    end_frame();
+    a.stats = gn_default_stats();
+    assert_ok(gn_get_stats(view, &a.stats));
+    assert_int_equal(estimate.lights, a.stats.lights);
+    assert_in_range(a.stats.list_bytes + a.stats.mask_bytes, estimate.held_bytes / 2, estimate.held_bytes);
+    assert_true(a.stats.shadow_rays <= estimate.shadow_rays * v->samples);
+    return a;
+}
+
+static void assert_part_of(const answers *part, gn_region region, const answers *whole) {
+    uint32_t samples = whole->sight.samples;
+    for (size_t i = 0; i < sight_sample_count(&part->sight); i++) {
+        size_t x = region.x + i / samples % part->sight.width, y = region.y + i / samples / part->sight.width;
+        size_t same = (y * whole->sight.width + x) * samples + i % samples;
+        assert_int_equal(((uint64_t *)part->visibility->mapped)[i],
+                         ((uint64_t *)whole->visibility->mapped)[same]);
+        assert_int_equal(((uint32_t *)part->depth->mapped)[i], ((uint32_t *)whole->depth->mapped)[same]);
+        for (uint32_t light = 0; light < whole->light_count; light++) {
+            bool is_held =
+                LIGHT_ID(light) >= region.first_light_id && LIGHT_ID(light) <= region.last_light_id;
+            assert_int_equal(answers_lit(part, i, light), is_held && answers_lit(whole, same, light));
+        }
+    }
+}
+
+TEST(regions_give_the_answers_of_the_whole_view) {
+    static const uint32_t parts[][6] = {
+        {0, 0, 16, 16, 0, UINT32_MAX},    {16, 0, 999, 16, 0, UINT32_MAX},
+        {0, 16, 48, 25, 0, LIGHT_ID(16)}, {0, 16, 48, 32, LIGHT_ID(16) + 1, LIGHT_ID(99)},
+        {48, 16, 22, 25, 0, UINT32_MAX},
+    };
+    sight v = sight_of(&world.scene, 70, 41, 4);
+    gn_view *view = create_view(view_desc_of(&v)), *whole_view = create_view(view_desc_of(&v));
+    answers whole = draw_region(whole_view, &v, gn_default_region());
+    uint64_t rays = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const uint32_t *p = parts[i];
+        gn_region region = {sizeof region, p[0], p[1], p[2], p[3], p[4], p[5]};
+        answers part = draw_region(view, &v, region);
+        assert_part_of(&part, region, &whole);
+        assert_true(part.stats.mask_bytes < whole.stats.mask_bytes);
+        rays += part.stats.shadow_rays;
+        answers_free(&test_host, &part);
+    }
+    assert_int_equal(rays, whole.stats.shadow_rays);
+    assert_true(answers_count_lit(&whole) > 0);
+    answers_free(&test_host, &whole);
+}
+
 TEST(statistics_count_what_was_drawn) {
     cast_all_shadows();
     sight v = sight_of(&world.scene, 50, 30, 1);
@@ -352,6 +416,7 @@ int main(int argc, char **argv) {
         IN_A_WORLD(a_light_by_its_id_reads_as_in_the_walk),
         IN_A_WORLD(pixels_outside_the_view_are_empty),
         IN_A_WORLD(light_lists_change_no_answer),
+        IN_A_WORLD(regions_give_the_answers_of_the_whole_view),
         IN_A_WORLD(statistics_count_what_was_drawn),
         IN_A_WORLD(lights_past_the_budget_read_as_lit_and_are_counted),
         IN_A_WORLD(a_mask_that_grows_stays_within_its_budget),

@@ -138,15 +138,29 @@ static gn_result reserve_pages(const placing *p) {
     return GN_SUCCESS;
 }
 
-gn_result gn_place_answers(recording *r, uint32_t light_count, uint32_t *entry_count) {
+static gn_result add_lights(recording *r, uint32_t light_count, placing *p) {
     const gni_header *header = &r->frame.header;
-    placing p = {.r = r,
-                 .largest_page = gn_gpu_largest_range(r->g),
-                 .least_part = divide_up(header->tiles_across * header->tiles_down, LEAST_PART)};
+    *p = (placing){.r = r,
+                   .largest_page = gn_gpu_largest_range(r->g),
+                   .least_part = divide_up(header->tiles_across * header->tiles_down, LEAST_PART)};
     glass_finder glass = gn_start_glass_finder(r);
     r->report->lights_without_shadow = 0;
     for (uint32_t i = 0; i < light_count; i++)
-        TRY(add_light(&p, &glass, &r->view->extents[i]));
+        TRY(add_light(p, &glass, &r->view->extents[i]));
+    return GN_SUCCESS;
+}
+
+gn_result gn_measure_answers(recording *r, uint32_t light_count, uint32_t *entry_count, VkDeviceSize *size) {
+    placing p;
+    TRY(add_lights(r, light_count, &p));
+    *entry_count = p.count;
+    *size = p.size;
+    return GN_SUCCESS;
+}
+
+gn_result gn_place_answers(recording *r, uint32_t light_count, uint32_t *entry_count) {
+    placing p;
+    TRY(add_lights(r, light_count, &p));
     *entry_count = p.count;
     return reserve_pages(&p);
 }

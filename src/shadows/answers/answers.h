@@ -16,4 +16,7 @@ typedef struct mask_entry {
 // their answers. A light that would exceed the view's budget gets none.
 gn_result gn_place_answers(recording *r, uint32_t light_count, uint32_t *entry_count);
 
+// Makes the same entries, but only adds up the `size` of their answers.
+gn_result gn_measure_answers(recording *r, uint32_t light_count, uint32_t *entry_count, VkDeviceSize *size);
+
 #endif

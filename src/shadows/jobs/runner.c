@@ -2,7 +2,6 @@
 
 #include "shadows/pages.h"
 
-#define MAX_RETRIED_JOBS (1u << 20)
 #define MAX_RETRIED_GROUPS (1u << 21) // A command of this many is within every driver's limit.
 
 uint32_t gn_driver_features(const gpu *g) {

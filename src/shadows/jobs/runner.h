@@ -10,6 +10,8 @@
 #include "gpu/pipeline.h"
 #include "shadows/jobs/records.h"
 
+#define MAX_RETRIED_JOBS (1u << 20)
+
 typedef struct recording recording;
 
 typedef struct job_plan {

@@ -24,7 +24,10 @@ static inline uint32_t extent_first_tile(const light_extent *extent) {
     return extent->first[1] * extent_pitch(extent) + extent->first[0];
 }
 
-// Fills the view's `extents` with the lights that may reach it, in rising order of id.
-gn_result gn_find_extents(const recording *r, uint32_t *count);
+// Fills the view's `extents` with the lights that may reach its region, in rising order of id.
+gn_result gn_find_extents(recording *r, uint32_t *count);
+
+// Frees what gn_find_extents keeps in a view.
+void gn_forget_extents(gn_view *view);
 
 #endif

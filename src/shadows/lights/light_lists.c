@@ -73,14 +73,7 @@ static float depth_measure(const frame_record *frame, float t) {
 
 // The slices span the lights that have a range. The first and the last have no end.
 static void choose_slices(recording *r) {
-    float near = INFINITY, far = 0;
-    for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
-        const light_extent *extent = &r->view->entries[i].part;
-        if (isfinite(extent->far)) {
-            near = extent->near < near ? extent->near : near;
-            far = extent->far > far ? extent->far : far;
-        }
-    }
+    float near = r->nearest_reach, far = r->farthest_reach;
     float start = depth_measure(&r->frame, fmaxf(fminf(near, far), far * NEAREST_SLICE));
     float span = depth_measure(&r->frame, far) - start;
     r->frame.slice_start = start;

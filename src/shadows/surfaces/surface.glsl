@@ -49,7 +49,9 @@ vec2 middle_of_samples(uint index, uvec2 pixel) {
     vec2 sum = vec2(0);
     [[unroll]] for (uint s = 0; s < SAMPLES; s++)
         sum += sample_place(SAMPLES, s) * float(twins >> s & 1u);
-    return vec2(pixel) + sum / float(bitCount(twins)) - CAMERA.centre;
+    // A third of a pixel rounds, so it is added to the pixel of the whole view, which is the same in every region.
+    precise vec2 centre = CAMERA.centre + vec2(CAMERA.first_pixel);
+    return vec2(pixel + CAMERA.first_pixel) + sum / float(bitCount(twins)) - centre;
 }
 
 surface load_triangle_surface(uint index) {
