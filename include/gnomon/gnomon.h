@@ -66,7 +66,7 @@ extern "C" {
 #define GN_MAX_HANDLES 2097151    // Objects of each kind (mesh, instance, alpha map, light) in one world.
 #define GN_MAX_POINTS 67108864    // Points in one call of gn_record_points.
 #define GN_MAX_PENUMBRA_RAYS 1024 // Shadow rays from one surface to one soft light.
-#define GN_MAX_LAYERS 256         // Translucent layers that gn_record_visibility can peel.
+#define GN_MAX_LAYERS 256         // Translucent layers that one gn_record_visibility can peel.
 
 // Bytes that are enough for one gn_lights of gnomon.glsl, in std430 or scalar layout. A shader may store that
 // iterator in a buffer, and a later dispatch may resume it, until the view's mask is filled again.
@@ -286,6 +286,11 @@ typedef struct gn_mesh_desc {
     const float *uvs;           // Two floats per vertex, required with a map. Apply any UV transform first.
     const float *vertex_alphas; // One float per vertex, or null.
     uint32_t uv_stride, vertex_alpha_stride;
+    // Set this for a translucent mesh whose alpha is its outline, as with leaves, hair and decals. Then
+    // gn_record_visibility finds nothing where its alpha is 0, and a solid surface from 1023/1024 up. Only
+    // the fringe between the two makes layers. Leave it false for glass, which reflects even where it is
+    // clear.
+    bool alpha_is_coverage;
 } gn_mesh_desc;
 
 static inline gn_mesh_desc gn_default_mesh(void);
@@ -482,10 +487,17 @@ typedef struct gn_visibility_desc {
     VkDeviceAddress visibility;
     // An optional depth buffer of one float per sample, aligned to 4 bytes. A miss has the far plane's depth.
     VkDeviceAddress depth;
-    // The layer for depth peeling, up to GN_MAX_LAYERS. Layer 0 is the nearest surface that is not
-    // translucent. Layer n is the n-th nearest translucent surface in front of that. For n of 2 or more,
-    // `visibility` must still hold layer n - 1, and a sample that is empty there stays empty.
+    // The layer for depth peeling. Layer 0 is the nearest surface that is not translucent. Layer n is the
+    // n-th nearest translucent surface in front of that. For n of 2 or more, `visibility` must still hold
+    // layer n - 1, and a sample that is empty there stays empty. A layer resumes the one before if that was
+    // the view's last call, with the same frame, camera and buffer. Otherwise it is peeled from the start,
+    // and must not be above GN_MAX_LAYERS.
     uint32_t layer;
+    // An optional buffer of one uint32 per pixel, aligned to 8 bytes, which packs sparse layers into fewer
+    // calls. A pixel that has no layer may then hold a later layer of a nearby pixel, as packing.glsl reads
+    // it. Only meshes with `alpha_is_coverage` move. `layer` then counts the calls, which must follow each
+    // other from 0 or 1 with the same camera and world, and may span frames. Starting from 0 saves a walk.
+    VkDeviceAddress packing;
 } gn_visibility_desc;
 
 static inline gn_visibility_desc gn_default_visibility(void);
@@ -549,6 +561,9 @@ typedef struct gn_shadow_desc {
     uint32_t penumbra_rays;
     // The texel at which the viewport starts, both in these images and in gn_record_light_image's.
     uint32_t viewport_x, viewport_y;
+    // If `buffer` holds a packed layer, this is its gn_visibility_desc.packing. The mask's pixels are then
+    // those of the buffer, and not those of the screen.
+    VkDeviceAddress packing;
 } gn_shadow_desc;
 
 static inline gn_shadow_desc gn_default_shadows(void);

@@ -51,9 +51,8 @@ extern "C" {
 #define GNR_MAX_TRIANGLES 32000000 // In one mesh, which may have three times as many vertices.
 #define GNR_MAX_OBJECTS 2000000    // Meshes, materials, instances or lights in one scene, of each kind.
 #define GNR_MAX_PENUMBRA_RAYS 1024
-#define GNR_MAX_GLASS_LAYERS 255 // Translucent surfaces seen through each other. A frame with more fails.
-#define GNR_MAX_COORDINATE 1e15  // The magnitude of any position, and of any entry of a transform.
-#define GNR_MIN_KEY 1e-30        // The range of a key light, in lux.
+#define GNR_MAX_COORDINATE 1e15 // The magnitude of any position, and of any entry of a transform.
+#define GNR_MIN_KEY 1e-30       // The range of a key light, in lux.
 #define GNR_MAX_KEY 1e30
 
 typedef struct gnr_scene gnr_scene;
@@ -497,6 +496,8 @@ typedef struct gnr_stats {
     double cpu_ms;      // Spent in updating and recording, without the waits.
     uint64_t shadow_rays, covered_pixels;
     uint64_t memory_bytes[16]; // On the device, by gnr_memory_use.
+    // The passes that shadowed and shaded glass. Each takes one layer, or several sparse ones.
+    uint64_t glass_passes;
 } gnr_stats;
 
 // Waits for the last frame, and gives its figures in `stats`, which may be null.

@@ -4,6 +4,7 @@
 
 #define PI 3.14159265
 #define HUGE 3e38
+#define SOLID_ALPHA (1023.0 / 1024.0) // From this alpha up, a blended surface hides what is behind it.
 
 float max3(vec3 v) {
     return max(v.x, max(v.y, v.z));

@@ -33,6 +33,11 @@ void apply_texel(uint role, vec4 texel, inout material_point m) {
     m.emissive *= role == ROLE_EMISSIVE ? texel.rgb : vec3(1);
 }
 
+float coverage_of(material_record material, float alpha) {
+    float cut = material.alpha_mode == ALPHA_MASK ? step(material.alpha_cutoff, alpha) : 1.0;
+    return material.alpha_mode == ALPHA_BLEND ? clamp(alpha, 0.0, 1.0) : cut;
+}
+
 // Pass constants for the two flags, so that a scene pays only for the textures that it has.
 material_point material_at(surface_point point, bool has_textures, bool has_normal_maps) {
     material_records records = INSTANCE_OF(point).material;
@@ -57,15 +62,12 @@ material_point material_at(surface_point point, bool has_textures, bool has_norm
         vec3 bent = unit(tangent_frame(point, bump_set) * vec3(bump.xy * records.at[0].normal_scale, bump.z));
         m.normal = bent == vec3(0) ? point.normal : bent;
     }
-    float cut = record.alpha_mode == ALPHA_MASK ? step(record.alpha_cutoff, m.base_color.a) : 1.0;
-    m.base_color.a = record.alpha_mode == ALPHA_BLEND ? clamp(m.base_color.a, 0.0, 1.0) : cut;
+    m.base_color.a = coverage_of(record, m.base_color.a);
     return m;
 }
 
-// The alpha test of a MASK material. It follows gnomon.h's rule for GN_OPACITY_CUTOUT, so that a cut-out and its
-// shadow have the same outline.
-bool passes_alpha_test(surface_point point) {
-    material_record material = INSTANCE_OF(point).material.at[0];
+// Returns the alpha that rays see, which has no mip levels.
+float unfiltered_alpha(surface_point point, material_record material) {
     float alpha = material.base_color.a * vertex_color(point).a;
     if (material.texture_count > 0u) {
         texture_record t = material.textures.at[0];
@@ -73,7 +75,21 @@ bool passes_alpha_test(surface_point point) {
         if (t.role == ROLE_BASE_COLOR)
             alpha *= sample_level(t, uv, 0u, (t.flags & TEXTURE_NEAREST) != 0u).a;
     }
-    return alpha * 1.000001 >= material.alpha_cutoff;
+    return alpha;
+}
+
+// This follows gnomon.h's rules for a cut-out and for the solid parts of a blended mesh, so that a rasteriser and rays
+// find the same outline.
+bool passes_alpha_test(surface_point point) {
+    material_record material = INSTANCE_OF(point).material.at[0];
+    float cutoff = material.alpha_mode == ALPHA_BLEND ? SOLID_ALPHA : material.alpha_cutoff;
+    return unfiltered_alpha(point, material) * 1.000001 >= cutoff;
+}
+
+// Rays pick out a fringe by its unfiltered alpha. A filtered one would count its clear neighbours a second time.
+float fringe_coverage(surface_point point) {
+    material_record material = INSTANCE_OF(point).material.at[0];
+    return coverage_of(material, unfiltered_alpha(point, material));
 }
 
 #endif

@@ -14,6 +14,7 @@ foreach(shader answers/light_image.comp beam/clearance.comp beam/hard.comp beam/
         surfaces/points.comp)
     gnomon_shader(gnomon_shadows ${shader})
 endforeach()
+gnomon_shader(gnomon_shadows camera/layers.comp)
 gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME visibility_buffer)
 gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME visibility_image DEFINES FROM_IMAGE)
 gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME visibility_image_4x DEFINES FROM_IMAGE MULTISAMPLED)

@@ -5,6 +5,7 @@
 #include "gpu/types.h"
 
 #include "gnomon/gnomon.glsl"
+#include "gnomon/packing.glsl"
 #include "gpu/math.glsl"
 #include "shadows/frame.h"
 #include "world/alpha.glsl"

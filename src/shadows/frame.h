@@ -125,6 +125,8 @@ STRUCT(frame_record) {
     gni_array visibility; // a uvec2 for each sample, or with `is_gathered` for each surface
     gni_array points;     // a uvec4 of each surface's position and normals, unless the input is triangles
     POINTER(floats) depth;
+    POINTER(words) packing; // for each pixel of a packed layer, or null
+    gni_array unpeeled; // a vec2 for each sample: the closenesses of its last layer and of its solid surface
     POINTER(counter_blocks) counters;
     gni_array votes;
     POINTER(words) unfinished_tasks; // It lies in the view's report, so all the calls of a frame add to it.
@@ -133,9 +135,9 @@ STRUCT(frame_record) {
     uvec2 first_texel; // where the region starts in a host's images
     // A packet with more than `job_lights` lights is split into several jobs, while `spare_jobs` last.
     u32 job_lights, spare_jobs;
-    uvec2 unused;
+    uvec2 unused[2];
 };
-ASSERT_SIZE(frame_record, 608)
+ASSERT_SIZE(frame_record, 640)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 
@@ -146,11 +148,11 @@ STRUCT(frame_push) {
     POINTER(const_instances) instances;
     ivec3 anchor;
     job_push jobs;
-    u32 light_id; // for a light's image
-    u32 layer;    // for camera rays
-    u32 stage;    // for soft lights
+    u32 light_id;                // for a light's image
+    u32 layer, task_rays, packs; // for camera rays
+    u32 stage;                   // for soft lights
     u32 unused;
 };
-ASSERT_SIZE(frame_push, 56)
+ASSERT_SIZE(frame_push, 64)
 
 #endif

@@ -11,6 +11,8 @@ typedef enum view_range {
     VIEW_MASK_FRAME,
     VIEW_CAMERA_FRAME,
     VIEW_CAMERA_COUNTERS,
+    VIEW_UNPEELED,
+    VIEW_PACKING, // It stands in for a host's.
     VIEW_COUNTERS,
     VIEW_JOBS,                           // There is one for each list of jobs.
     VIEW_TABLES = VIEW_JOBS + JOB_LISTS, // entries, lights, the table of ids and the froxels' sets
@@ -51,6 +53,13 @@ enum {
     STAMP_COUNT
 };
 
+// This names the layer that VIEW_UNPEELED has reached. It has no padding, so it can be compared as bytes.
+typedef struct peeling {
+    ray_camera camera;
+    uvec2 size;
+    uint64_t layer, buffer, frame;
+} peeling;
+
 struct gn_view {
     gn_world *world;
     gpu *g;
@@ -70,6 +79,7 @@ struct gn_view {
     uint32_t *froxel_sets;
     uint32_t set_capacity;
 
+    peeling peeling;
     uint32_t mask_width, mask_height; // 0 until the mask is filled
 };
 

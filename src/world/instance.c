@@ -28,6 +28,7 @@ static void count_user(gn_world *world, world_mesh *mesh, uint32_t change) {
     mesh->users += change;
     world->cutout_instances += mesh->opacity == GN_OPACITY_CUTOUT ? change : 0;
     world->translucent_instances += mesh->opacity == GN_OPACITY_TRANSLUCENT ? change : 0;
+    world->fringed_instances += mesh->is_fringed ? change : 0;
 }
 
 static void detach(gn_world *world, uint32_t index) {
@@ -134,6 +135,7 @@ static void link_mesh(instance_record *record, const world_mesh *mesh) {
     record->inverse_rows[0].w = rounding_slack(record, mesh->bounds);
     if (mesh->opacity != GN_OPACITY_OPAQUE)
         record->flags |= mesh->opacity == GN_OPACITY_CUTOUT ? INSTANCE_CUTOUT : INSTANCE_TRANSLUCENT;
+    record->flags |= mesh->is_fringed ? INSTANCE_FRINGED : 0;
 }
 
 gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands) {

@@ -130,6 +130,7 @@ gn_result gn_add_mesh(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh) 
     added->vertex_count = d.vertex_count;
     added->triangle_count = d.triangle_count;
     added->opacity = d.opacity;
+    added->is_fringed = d.opacity == GN_OPACITY_TRANSLUCENT && d.alpha_is_coverage;
     added->deformable = d.deformable;
     if (map) {
         added->alpha_map = d.alpha_map.index;

@@ -17,6 +17,7 @@
 
 // In a TLAS, a child's tag says what lies below it. If it names an instance, the reference is into its BLAS.
 #define TAG_INSTANCE 0x1fffffu
+#define TAG_FRINGED 0x200000u // It comes with TAG_SOLID, in place of TAG_TRANSLUCENT.
 #define TAG_TRANSLUCENT 0x400000u
 #define TAG_SOLID 0x800000u // opaque or cut out
 #define TAG_MASK_SHIFT 24
@@ -50,6 +51,7 @@ CONST_ARRAY(const_alpha_records, alpha_record, 8)
 #define INSTANCE_CUTOUT 2u
 #define INSTANCE_TRANSLUCENT 4u
 #define INSTANCE_MIRRORED 8u
+#define INSTANCE_FRINGED 16u // It is translucent, and its alpha is coverage.
 
 STRUCT(instance_record) {
     vec4 rows[3];         // world from object, with the offset from the anchor in w

@@ -54,7 +54,7 @@ static float longest_lift(const gn_world *world, uint32_t index) {
 }
 
 static bool dims_light(const bvh_child *item) {
-    return (item->tag & TAG_TRANSLUCENT) != 0 && item->tag >> TAG_MASK_SHIFT != 0;
+    return (item->tag & (TAG_TRANSLUCENT | TAG_FRINGED)) != 0 && item->tag >> TAG_MASK_SHIFT != 0;
 }
 
 gn_result gn_bound_translucency(const gn_world *world, const index_list *instances, const bvh_input *items,

@@ -23,6 +23,7 @@ typedef struct world_mesh {
     pool_slot slot;
     uint32_t vertex_count, triangle_count;
     gn_opacity opacity;
+    bool is_fringed;
     uint32_t alpha_map; // an index, or 0
     uint32_t users;
 
@@ -107,7 +108,7 @@ struct gn_world {
 
     pool alpha_maps, meshes, instances, lights;
     uint32_t unbuilt_maps, unbuilt_meshes, deformed_meshes;
-    uint32_t cutout_instances, translucent_instances;
+    uint32_t cutout_instances, translucent_instances, fringed_instances;
     index_list moving;
     index_list lights_by_id;
     uint64_t light_changes; // It counts the calls that may have changed a light, or moved it in memory.

@@ -43,29 +43,15 @@ static render_frame stack_panes(scene *s, int count, float alpha) {
 
 TEST(no_layer_of_a_deep_stack_is_dropped) {
     scene s;
-    render_frame frame = stack_panes(&s, 60, 0.02f);
+    render_frame frame = stack_panes(&s, 300, 0.004f);
     shot got = tabletop_draw_once(&s, plain_setup(2, 2, 1), &frame);
-    assert_near(got.linear[0][0], pow(0.98, 60), 0.002);
-    scene_free(&s);
-}
-
-TEST(a_layer_past_the_limit_is_refused) {
-    scene s;
-    render_frame frame = stack_panes(&s, GNR_MAX_GLASS_LAYERS + 1, 0.004f);
-    gnr_renderer_desc setup = plain_setup(2, 2, 1);
-    renderer *r = start_renderer(&s, &setup);
-    failure why;
-    assert_false(render_draw(r, &frame, &why));
-    // A driver with a limit on loops may give up first.
-    assert_true(strstr(why.message, "more than 255 translucent surfaces") ||
-                strstr(why.message, "limit on loops"));
-    render_destroy(r);
+    assert_near(got.linear[0][0], pow(0.996, 300), 0.002);
     scene_free(&s);
 }
 
 TEST(layers_that_cannot_show_do_not_count) {
     scene s;
-    render_frame frame = stack_panes(&s, GNR_MAX_GLASS_LAYERS + 50, 0.9f);
+    render_frame frame = stack_panes(&s, 300, 0.9f);
     shot got = tabletop_draw_once(&s, plain_setup(2, 2, 1), &frame);
     assert_rgba(got.linear[0], 0, 0, 0, 1, 0.001);
     scene_free(&s);
@@ -190,7 +176,6 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layers_blend_by_depth_on_every_path),
         cmocka_unit_test(no_layer_of_a_deep_stack_is_dropped),
-        cmocka_unit_test(a_layer_past_the_limit_is_refused),
         cmocka_unit_test(layers_that_cannot_show_do_not_count),
         cmocka_unit_test(a_pane_is_lit_and_shadowed_and_passes_its_share),
         cmocka_unit_test(transmission_tints_what_is_behind),

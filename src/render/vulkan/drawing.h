@@ -18,6 +18,10 @@ gn_result submit_layer(renderer *r, drawing *d);
 // Draws the layers of glass from front to back, and leaves the drawing at the opaque layer.
 gn_result peel_glass(renderer *r, drawing *d);
 
+// Makes room for a layer of a frame that has glass, and tells the shaders whether it is packed. A barrier
+// must follow.
+gn_result prepare_glass(renderer *r, const drawing *d);
+
 // Fills a visibility buffer for the current layer with primary rays, and points `layer` at it.
 gn_result trace_layer(renderer *r, const drawing *d, visible_layer *layer);
 

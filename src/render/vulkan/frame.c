@@ -28,6 +28,8 @@ static gn_result record_changes(renderer *r, drawing *d) {
 static gn_result record_update(renderer *r, drawing *d) {
     if (d->layer == (d->has_glass ? 1 : 0))
         TRY(record_changes(r, d));
+    if (d->has_glass)
+        TRY(prepare_glass(r, d));
     gn_gpu_zero(r->w.g, r->w.commands, r->shading.counts, sizeof(frame_counts));
     gn_gpu_barrier(r->w.g, r->w.commands);
     gn_update_desc update = gn_default_update();
@@ -53,6 +55,7 @@ static gn_result record_visibility(renderer *r, const drawing *d, visible_layer 
 static gn_result record_shadows(renderer *r, const drawing *d, visible_layer *layer) {
     gn_shadow_desc desc = gn_default_shadows();
     desc.buffer = layer->push.layer.visibility;
+    desc.packing = r->shading.picture.packing;
     desc.visibility = layer->image;
     desc.penumbra_rays = d->frame->penumbra_rays;
     TRY(gn_record_shadows(r->view, r->w.commands, &d->library_camera, &desc));

@@ -1,22 +1,41 @@
-// Peels the layers of glass.
+// Peels the layers of glass. Where fringes leave them sparse, the library packs several into one.
 #include "render/vulkan/drawing.h"
 
-gn_result trace_layer(renderer *r, const drawing *d, visible_layer *layer) {
+gn_result prepare_glass(renderer *r, const drawing *d) {
+    workspace *w = &r->w;
+    VkDeviceSize pixels = count_pixels(&r->setup);
+    TRY(workspace_fit(w, GPU_HEAP_DEVICE, pixels * r->setup.samples * sizeof(uvec2), &r->glass_hits));
+    TRY(workspace_fit(w, GPU_HEAP_DEVICE, pixels * sizeof(u32), &r->packing));
+    r->shading.picture.packing = d->layer > 0 ? r->packing->address : 0;
+    gn_gpu_barrier(w->g, w->commands);
+    return gn_gpu_upload(w->g, w->commands, r->shading.record, offsetof(picture_record, packing),
+                         &r->shading.picture.packing, sizeof r->shading.picture.packing);
+}
+
+static gn_result trace(renderer *r, const drawing *d, uint32_t layer) {
     gn_visibility_desc desc = gn_default_visibility();
-    desc.visibility = layer->push.layer.visibility = r->traced->address;
-    desc.layer = d->layer;
+    desc.visibility = layer > 0 ? r->glass_hits->address : r->traced->address;
+    desc.layer = layer;
+    desc.packing = d->has_glass ? r->packing->address : 0;
     return gn_record_visibility(r->view, r->w.commands, &d->library_camera, &desc);
+}
+
+// The opaque layer is shaded last, but it is traced first, since the glass ends there.
+gn_result trace_layer(renderer *r, const drawing *d, visible_layer *layer) {
+    layer->push.layer.visibility = d->layer > 0 ? r->glass_hits->address : r->traced->address;
+    if (is_traced(r) && d->layer == (d->has_glass ? 1 : 0))
+        TRY(trace(r, d, 0));
+    return d->layer > 0 ? trace(r, d, d->layer) : GN_SUCCESS;
 }
 
 // This is depth peeling. Only the GPU knows whether a layer was the last, so the CPU waits for each.
 gn_result peel_glass(renderer *r, drawing *d) {
     const frame_counts *counts = (const frame_counts *)r->counts->mapped;
     do {
-        REQUIRE(r->w.g, d->layer <= GNR_MAX_GLASS_LAYERS, "a pixel shows more than %d translucent surfaces",
-                GNR_MAX_GLASS_LAYERS);
         d->layer++;
         TRY(submit_layer(r, d));
         TRY(renderer_finish_layer(r, &r->so_far));
+        r->so_far.glass_passes++;
     } while (counts->has_clear_glass);
     d->layer = 0;
     return GN_SUCCESS;

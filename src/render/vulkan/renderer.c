@@ -35,7 +35,7 @@ static gn_result fit_targets(renderer *r) {
     TRY(shading_resize(&r->w, &r->setup, &r->shading));
     if (!is_traced(r))
         TRY(raster_resize(&r->w, &r->setup, &r->raster));
-    if (is_traced(r) || r->instances.glass_count > 0)
+    if (is_traced(r))
         TRY(workspace_fit(&r->w, GPU_HEAP_DEVICE, count_pixels(&r->setup) * r->setup.samples * sizeof(uvec2),
                           &r->traced));
     r->is_sized = true;

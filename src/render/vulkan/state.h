@@ -27,7 +27,8 @@ struct renderer {
     bool counts_cost; // The view was created with `counts_cost`.
     instances instances;
     lights lights;
-    gpu_range *traced; // The visibility buffer that primary rays fill. Layers of glass always use it.
+    gpu_range *traced;               // The visibility buffer that primary rays fill for the opaque layer.
+    gpu_range *glass_hits, *packing; // These hold a layer of glass, as gn_visibility_desc describes.
     raster raster;
     cascades cascades;
     shading shading;

@@ -11,6 +11,13 @@ struct primary_ray {
     vec3 origin, direction;
 };
 
+// Returns the pixel on the screen that a pixel of the visibility buffer shows.
+uvec2 shown_pixel(uvec2 pixel) {
+    if (!IS_NULL(FRAME.packing))
+        pixel = gn_packed_pixel(pixel, FRAME.packing.at[pixel.y * FRAME.header.width + pixel.x]);
+    return pixel;
+}
+
 vec2 view_place(uvec2 pixel, uint sample_index) {
     return vec2(pixel) + sample_place(SAMPLES, sample_index) - CAMERA.centre;
 }

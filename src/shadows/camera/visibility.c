@@ -1,12 +1,96 @@
-// Fills a visibility buffer by tracing primary rays, in place of rasterising.
+// Fills a visibility buffer by tracing primary rays, in place of rasterising, and peels translucent layers.
 #include "shadows/beam/beam.h"
 #include "shadows/pages.h"
 
-#define CAMERA_BLOCKS 4 // This many blocks of samples share a walk.
+#define PATCH_BLOCKS 4     // At most this many blocks of samples share a walk.
+#define LEAST_TASK_RAYS 16 // A walk for fewer samples is no shorter.
 
 static const uint32_t visibility_code[] = {
 #include "visibility.comp.inc"
 };
+static const uint32_t layers_code[] = {
+#include "layers.comp.inc"
+};
+
+static uint32_t block_rays(const recording *r) {
+    return min_u32(r->g->lanes * CAMERA_RAYS, GNI_TILE_PIXELS * r->frame.header.samples);
+}
+
+static uint32_t patch_blocks(const recording *r) {
+    uint32_t in_tile = GNI_TILE_PIXELS * r->frame.header.samples / block_rays(r);
+    return r->g->runs_every_branch ? 1 : min_u32(PATCH_BLOCKS, in_tile);
+}
+
+static gn_result run_walks(recording *r, gpu_kernel kernel, uint32_t task_rays) {
+    kernel.constants[CONSTANT_RAYS] = patch_blocks(r);
+    r->push.task_rays = task_rays;
+    job_plan plan = {.jobs = (uint32_t)(sample_count(&r->frame.header) / task_rays),
+                     .items = task_rays,
+                     .task_items = task_rays,
+                     .group_teams = 1};
+    return gn_run_numbered_jobs(r, &kernel, &plan);
+}
+
+// A pass lasts as long as its longest walk, and each pixel of a small view sees much of the scene. So walks
+// are halved until there are enough to fill the device.
+static gn_result find_solids(recording *r) {
+    uint32_t rays = patch_blocks(r) * block_rays(r);
+    while (rays > LEAST_TASK_RAYS && sample_count(&r->frame.header) / rays < r->g->busy_subgroups)
+        rays /= 2;
+    gpu_kernel kernel = gn_walking_kernel(r, GPU_SHADER(visibility_code));
+    kernel.constants[CONSTANT_FEATURES] |= r->view->world->fringed_instances > 0 ? FEATURE_CUTOUTS : 0;
+    return run_walks(r, kernel, rays);
+}
+
+static gn_result peel_layer(recording *r, uint32_t layer) {
+    gpu_kernel kernel = gn_walking_kernel(r, GPU_SHADER(layers_code));
+    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g) | FEATURE_LAYERS |
+                                          (r->view->world->fringed_instances > 0 ? FEATURE_CUTOUTS : 0);
+    r->push.layer = layer;
+    return run_walks(r, kernel, block_rays(r));
+}
+
+// Without packing, a host may ask for any layer of any world. What the last call left then serves only in
+// the same frame, and for the same buffer.
+static peeling peeling_of(const recording *r, const gn_visibility_desc *d) {
+    return (peeling){.camera = r->frame.camera,
+                     .size = {r->frame.header.width, r->frame.header.height},
+                     .layer = d->layer,
+                     .buffer = d->packing ? d->packing : d->visibility,
+                     .frame = d->packing ? 0 : r->g->frame};
+}
+
+static bool follows(const peeling *last, peeling next) {
+    next.layer--;
+    return memcmp(last, &next, sizeof next) == 0;
+}
+
+static gn_result reserve_peeling(recording *r, const gn_visibility_desc *d) {
+    const gni_header *header = &r->frame.header;
+    VkDeviceSize pixels = (VkDeviceSize)header->width * header->height;
+    r->frame.packing = d->packing;
+    r->push.packs = d->packing != 0;
+    if (!d->packing)
+        TRY(gn_view_reserve(r->view, VIEW_PACKING, pixels * sizeof(u32), &r->frame.packing));
+    return gn_reserve_array(r, VIEW_UNPEELED, pixels * header->samples, sizeof(vec2), &r->frame.unpeeled);
+}
+
+static gn_result record_layers(recording *r, const gn_visibility_desc *d, bool resumes) {
+    if (d->layer > 0 || d->packing)
+        TRY(reserve_peeling(r, d));
+    TRY(gn_borrow_array(r, d->visibility, sample_count(&r->frame.header), sizeof(uvec2),
+                        &r->frame.visibility));
+    r->frame.depth = d->depth;
+    r->push.layer = d->layer;
+    gn_gpu_barrier(r->g, r->commands);
+    TRY(gn_upload_frame(r, VIEW_CAMERA_FRAME, VIEW_CAMERA_COUNTERS));
+    if (!resumes)
+        TRY(find_solids(r));
+    for (uint32_t layer = resumes ? d->layer : 1; layer <= d->layer; layer++)
+        TRY(peel_layer(r, layer));
+    gn_gpu_barrier(r->g, r->commands);
+    return GN_SUCCESS;
+}
 
 gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
                                const gn_visibility_desc *desc) {
@@ -19,26 +103,18 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
     REQUIRE(g, view->world->has_bvhs, "the world has no BVHs: create it with traces_visibility");
     REQUIRE(g, d.visibility && d.visibility % 8 == 0, "desc.visibility is 0, or not a multiple of 8");
     REQUIRE(g, d.depth % 4 == 0, "desc.depth is not a multiple of 4");
-    REQUIRE(g, d.layer <= GN_MAX_LAYERS, "desc.layer is %u, above %d", d.layer, GN_MAX_LAYERS);
+    REQUIRE(g, d.packing % 8 == 0, "desc.packing is not a multiple of 8");
     TRY(gn_begin_recording(view, commands, &r));
     TRY(gn_set_camera(&r, camera));
     REQUIRE(g, !view->world->uses_host_tlas, "camera rays cannot be traced through a host's top level");
-    TRY(gn_borrow_array(&r, d.visibility, sample_count(&r.frame.header), sizeof(uvec2), &r.frame.visibility));
-    r.frame.depth = d.depth;
-    r.push.layer = d.layer;
-    r.constants[CONSTANT_FEATURES] |= d.layer > 0 ? FEATURE_LAYERS : 0;
 
-    gpu_kernel kernel = gn_walking_kernel(&r, GPU_SHADER(visibility_code));
-    uint32_t tile = GNI_TILE_PIXELS * view->desc.samples, block = min_u32(g->lanes * CAMERA_RAYS, tile);
-    uint32_t blocks = d.layer > 0 || g->runs_every_branch ? 1 : min_u32(CAMERA_BLOCKS, tile / block);
-    kernel.constants[CONSTANT_RAYS] = blocks;
-    job_plan plan = {.jobs = divide_up((uint32_t)sample_count(&r.frame.header), blocks * block),
-                     .items = blocks * block,
-                     .task_items = blocks * block,
-                     .group_teams = 1};
-    gn_gpu_barrier(g, commands);
-    TRY(gn_upload_frame(&r, VIEW_CAMERA_FRAME, VIEW_CAMERA_COUNTERS));
-    TRY(gn_run_numbered_jobs(&r, &kernel, &plan));
-    gn_gpu_barrier(g, commands);
+    peeling next = peeling_of(&r, &d);
+    bool resumes = d.layer > 0 && follows(&view->peeling, next);
+    REQUIRE(g, resumes || d.layer <= (d.packing ? 1 : GN_MAX_LAYERS),
+            "desc.layer is %u, and does not follow the view's last call", d.layer);
+    view->peeling = (peeling){0};
+    TRY(record_layers(&r, &d, resumes));
+    if (d.layer > 0 || d.packing)
+        view->peeling = next;
     return GN_SUCCESS;
 }

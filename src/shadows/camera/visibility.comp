@@ -1,100 +1,114 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Finds the triangle that each sample shows. A task's items are samples, in the order of their tiles.
+// Finds the nearest solid surface at each sample. That is layer 0, and it is also where the peeling of layers ends.
 #include "shadows/camera/camera_beam.glsl"
-#include "shadows/jobs/runner.glsl"
 
-uvec2 pixel_of(uint ray) {
-    return tile_at(ray / TILE_SAMPLES) * GNI_TILE + pixel_in_tile(ray % TILE_SAMPLES / SAMPLES);
+// The nearest hits so far are the subgroup's depth buffer, which load_hits and store_hits reach. Its arrays have a
+// variable index, so they lie in memory, and passing them as arguments would copy them.
+shared vec4 closenesses[BLOCKS * LANES];
+shared float least_closenesses[BLOCKS];
+uvec4 hit_instances[BLOCKS], hit_triangles[BLOCKS];
+
+uint fringe_rays = 0; // Each block has four bits, for the lane's rays that have crossed a fringe.
+
+hits load_hits(uint block) {
+    return hits(closenesses[block * LANES + LANE], hit_instances[block], hit_triangles[block]);
 }
 
-// A task is either BLOCKS whole blocks or a single sample.
-uint rays_in_block(task t) {
-    return min(t.count, BLOCK_RAYS);
+void store_hits(uint block, hits h) {
+    hit_instances[block] = h.instances;
+    hit_triangles[block] = h.triangles;
+    closenesses[block * LANES + LANE] = h.closeness;
+    least_closenesses[block] = least(min4(h.closeness));
 }
 
-// A lane whose rays are past the task's end traces copies of its block's last.
-uint ray_of(task t, uint block, uint k) {
-    return t.first + block * BLOCK_RAYS + min(LANE * CAMERA_RAYS + k, rays_in_block(t) - 1);
+float least_closeness(uint block) {
+    return least_closenesses[block];
 }
 
-screen_footprint footprint_of(task t) {
-    screen_footprint f;
-    uint count = rays_in_block(t);
-    vec2 size = vec2(pixel_in_tile((count - 1) / SAMPLES)), margin = vec2(SAMPLES > 1 && count > 1 ? 0.375 : 0);
-    vec2 first = count > 1 ? vec2(0.5) : sample_place(SAMPLES, t.first % SAMPLES);
-    f.block_count = count > 1 ? BLOCKS : 1;
-    f.block_reach = size / 2 + margin;
-    f.reach = f.block_reach + vec2(pixel_in_tile((f.block_count - 1) * (BLOCK_RAYS / SAMPLES))) / 2;
-    f.centre = vec2(pixel_of(t.first)) + first - margin + f.reach - CAMERA.centre;
-    EACH_RAY {
-        uint ray = min(LANE * CAMERA_RAYS + k, count - 1);
-        vec2 place = vec2(pixel_in_tile(ray / SAMPLES)) + sample_place(SAMPLES, ray % SAMPLES) - 0.5 - size / 2;
-        f.places[k] = count > 1 ? place : vec2(0);
+void draw_triangle(inout hits h, screen_footprint f, uint block, drawn d, uint instance, bool is_clipped, uint flags) {
+    vec4 found = cover(f, block, d, is_clipped, (flags & INSTANCE_FRINGED) != 0);
+    if (flags != 0) {
+        vec4 opacities = opacities_at(f, block, d, instance, bits_of(greaterThanEqual(found, h.closeness)));
+        bvec4 is_open = lessThan(opacities, vec4(SOLID_ALPHA));
+        fringe_rays |= (bits_of(is_open) & bits_of(greaterThan(opacities, vec4(0)))) << block * CAMERA_RAYS;
+        found = mix(found, vec4(-HUGE), is_open);
     }
-    return f;
-}
-
-// Returns the closeness at which each ray starts. One that did not find the layer before starts past the end.
-vec4 start_of_layers(task t) {
-    vec4 starts = vec4(-HUGE);
-    EACH_RAY {
-        uint ray = ray_of(t, 0, k);
-        if (is_in_view(pixel_of(ray)) &&
-            (push.layer == 1 || ELEMENT(uvec2s, FRAME.visibility, sample_number(pixel_of(ray), ray % SAMPLES)).x != 0))
-            starts[k] = HUGE;
+    if (in_any_lane(any(equal(found, h.closeness)))) {
+        EACH_RAY {
+            if (found[k] == h.closeness[k] && comes_first(instance, d.id, h.instances[k], h.triangles[k]))
+                h.closeness[k] = -HUGE;
+        }
     }
-    return starts;
+    bvec4 is_nearer = greaterThan(found, h.closeness);
+    h = hits(max(found, h.closeness), mix(h.instances, uvec4(instance), is_nearer),
+             mix(h.triangles, uvec4(d.id), is_nearer));
 }
 
-// Step 0 only asks whether the block sees anything translucent. Step 1 finds the solid surfaces, which end the rays,
-// and each later one peels a layer. Glass that lies in a solid surface, as a decal does, is in front of it.
-void find_layer(screen_footprint f, vec4 starts) {
-    vec4 ends = load_hits(0).closeness;
-    hits peeled = no_hits(starts);
-    bool is_any = in_any_lane(any(greaterThan(starts, vec4(0))));
-    for (uint step = push.layer == 1 ? 0 : 1; step <= push.layer + 1 && is_any; step++) {
-        hits h = load_hits(0);
-        if (step > 2)
-            peeled = hits(mix(h.closeness, vec4(-HUGE), equal(h.instances, uvec4(0))), h.instances, h.triangles);
-        ends = step == 2 ? h.closeness - abs(h.closeness) / 1048576.0 : ends;
-        store_hits(0, no_hits(ends));
-        find_hits(f, peeled, step == 1 ? TAG_SOLID : TAG_TRANSLUCENT);
-        is_any = in_any_lane(step == 1 || load_hits(0).instances != uvec4(0));
+void draw_block(screen_footprint f, search s, uint block, drawn own, uint instance, uint lanes, uint clipped) {
+    uint flags = HAS_ALPHA && s.tags == TAG_SOLID ? INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_FRINGED) : 0;
+    hits h = load_hits(block);
+    EACH_LANE_OF(lanes, draw_triangle(h, f, block, drawn_by_lane(own, lane), instance, (clipped >> lane & 1u) != 0, flags))
+    store_hits(block, h);
+}
+
+// A ray that is not the task's own starts with a hit that nothing can beat.
+void clear_hits(task t, screen_footprint f) {
+    for (uint block = 0; block < f.block_count; block++) {
+        vec4 closeness = closeness_at_depth(f, block, CAMERA.far_depth);
+        EACH_RAY closeness[k] = is_own_ray(t, block, k) ? closeness[k] : HUGE;
+        store_hits(block, no_hits(closeness));
     }
 }
 
-void write_samples(task t, screen_footprint f, uint block) {
+bool has_hits(screen_footprint f) {
+    uvec4 instances = uvec4(0);
+    [[unroll]] for (uint block = 0; block < BLOCKS; block++)
+        instances |= hit_instances[min(block, f.block_count - 1)];
+    return in_any_lane(instances != uvec4(0));
+}
+
+// If only later layers are wanted, a first walk asks whether the task sees anything translucent. Returns false if not.
+bool find_solids(task t, screen_footprint f) {
+    bool is_needed = true;
+    for (uint step = push.layer == 0 ? 1 : 0; step < 2 && is_needed; step++) {
+        clear_hits(t, f);
+        find_hits(f, search(step == 0 ? TAG_TRANSLUCENT | TAG_FRINGED : TAG_SOLID, HUGE));
+        if (step == 0)
+            is_needed = has_hits(f);
+    }
+    return is_needed;
+}
+
+// A sample that is empty in the layer before the wanted one has no more layers.
+void start_peeling(uint number, bool is_needed, bool has_fringe, float solid) {
+    if (push.layer > 1)
+        is_needed = is_needed && ELEMENT(uvec2s, FRAME.visibility, number).x != 0;
+    float start = is_needed ? (has_fringe ? BEFORE_FRINGES : BEFORE_GLASS) : -HUGE;
+    ELEMENT(vec2s, FRAME.unpeeled, number) = vec2(start, solid - abs(solid) * DECAL_GAP);
+}
+
+void write_samples(task t, screen_footprint f, uint block, bool is_needed) {
     hits h = load_hits(block);
     EACH_RAY {
-        uint ray = ray_of(t, block, k);
-        uvec2 pixel = pixel_of(ray_of(t, block, SAMPLES == 1 ? k : 0));
-        if (LANE * CAMERA_RAYS + k < rays_in_block(t) && is_in_view(pixel)) {
-            uint number = sample_number(pixel, ray % SAMPLES);
-            ELEMENT(uvec2s, FRAME.visibility, number) = uvec2(h.instances[k], h.triangles[k]);
-            if (!IS_NULL(FRAME.depth)) {
-                float depth = depth_of_closeness(f.centre + block_centre(f, block) + f.places[k], h.closeness[k]);
-                FRAME.depth.at[number] = h.instances[k] != 0 ? clamp(depth, 0.0, 1.0) : CAMERA.far_depth;
-            }
+        if (is_own_ray(t, block, k)) {
+            uint number = sample_of(t, block, k);
+            if (push.layer == 0)
+                write_hit(f, block, h, k, number);
+            if (!IS_NULL(FRAME.packing))
+                start_peeling(number, is_needed, (fringe_rays >> block * CAMERA_RAYS + k & 1u) != 0, h.closeness[k]);
         }
     }
 }
 
 void main() {
     task t;
-    uint ray_count = FRAME.header.tiles_across * FRAME.header.tiles_down * TILE_SAMPLES;
-    if (take_numbered_task(flat_workgroup(), BLOCK_RAYS * BLOCKS, ray_count, t) && is_in_view(pixel_of(t.first))) {
+    if (take_camera_task(push.task_rays, t)) {
         screen_footprint f = footprint_of(t);
-        for (uint block = 0; block < f.block_count; block++)
-            store_hits(block, no_hits(closeness_at_depth(f, block, CAMERA.far_depth)));
-        if (FINDS_LAYER)
-            find_layer(f, start_of_layers(t));
-        else
-            find_hits(f, no_hits(vec4(HUGE)), TAG_SOLID);
-        bool is_stored = may_store(t);
+        bool is_needed = find_solids(t, f), is_stored = may_store(t);
         [[unroll]] for (uint block = 0; block < BLOCKS; block++)
             if (block < f.block_count && is_stored)
-                write_samples(t, f, block);
+                write_samples(t, f, block, is_needed);
         finish_task(t, LANE == 0);
     }
 }

@@ -48,7 +48,10 @@ static gn_result read_visibility(recording *r, const gn_shadow_desc *d, surface_
             "desc.input is VISIBILITY, which names the world's instances, but a host's top level is traced");
     REQUIRE(g, !d->buffer != !d->visibility.view, "one of desc.buffer and desc.visibility must be set");
     REQUIRE(g, d->buffer % 8 == 0, "desc.buffer is not a multiple of 8");
+    REQUIRE(g, d->packing % 8 == 0 && (d->buffer || !d->packing),
+            "desc.packing is not a multiple of 8, or comes without desc.buffer");
     r->constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
+    r->frame.packing = d->packing;
     input->shader = GPU_SHADER(visibility_buffer_code);
     if (d->buffer)
         return gn_borrow_array(r, d->buffer, sample_count(&r->frame.header), sizeof(uvec2),

@@ -59,7 +59,7 @@ surface load_triangle_surface(uint index) {
     uint sample_index;
     find_sample(index, pixel, sample_index);
     uvec2 id = ELEMENT(uvec2s, FRAME.visibility, FRAME.is_gathered != 0 ? index : sample_number(pixel, sample_index));
-    triangle_point p = locate_point(id, middle_of_samples(index, pixel));
+    triangle_point p = locate_point(id, middle_of_samples(index, shown_pixel(pixel)));
     vec3 normal, lift;
     smooth_surface(id.x, p, normal, lift);
     return make_surface(ray_origin(p), lift, normal, p.normal);

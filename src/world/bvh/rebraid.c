@@ -41,6 +41,8 @@ static bvh_child whole_instance(const opening *o, uint32_t index) {
     const world_instance *instance = pool_at(&o->world->instances, index);
     const world_mesh *mesh = mesh_at(o->world, instance->mesh);
     uint32_t kind = mesh->opacity == GN_OPACITY_TRANSLUCENT ? TAG_TRANSLUCENT : TAG_SOLID;
+    if (mesh->is_fringed)
+        kind = TAG_SOLID | TAG_FRINGED;
     return placed_item(o, mesh->bounds, mesh->root,
                        index | kind | (uint32_t)instance->mask << TAG_MASK_SHIFT);
 }

@@ -9,13 +9,21 @@ static const uint32_t cull_code[] = {
 
 static const uint32_t facings[DRAW_FACINGS] = {0, MESH_MIRRORED, MESH_DOUBLE_SIDED};
 
+// This bias covers the rounding of depth, and the snapping of vertices to 1/256 of a pixel.
+#define DECAL_BIAS 16
+#define DECAL_SLOPE_BIAS (1.0f / 64)
+
+static gn_opacity opacity_of_batch(uint32_t batch) {
+    return (gn_opacity)(batch / DRAW_FACINGS);
+}
+
 // A dynamic instance may turn into its mirror image, so it is in both batches, and culling picks one.
 static bool is_in_batch(const instances *placed, bool only_casters, uint32_t index, uint32_t batch) {
     if (only_casters && !placed->s->instances[index].casts_shadow)
         return false;
     uint32_t flags = placed->records[placed->handles[index].index].flags;
     uint32_t facing = facings[batch % DRAW_FACINGS];
-    if (placed->casters[index].opacity != (batch < DRAW_FACINGS ? GN_OPACITY_OPAQUE : GN_OPACITY_CUTOUT))
+    if (!placed->casters[index].has_solid || placed->casters[index].opacity != opacity_of_batch(batch))
         return false;
     if ((flags | facing) & MESH_DOUBLE_SIDED)
         return flags & facing & MESH_DOUBLE_SIDED;
@@ -24,8 +32,9 @@ static bool is_in_batch(const instances *placed, bool only_casters, uint32_t ind
 
 gn_result draw_list_create(workspace *w, const instances *placed, bool only_casters, draw_list *list) {
     const scene *s = placed->s;
-    *list = (draw_list){.indices = placed->meshes.indices,
-                        .instance_count = s->instance_count - placed->glass_count};
+    *list = (draw_list){.indices = placed->meshes.indices};
+    for (uint32_t i = 0; i < s->instance_count; i++)
+        list->instance_count += placed->casters[i].has_solid;
     uint32_t count = 0;
     for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++) {
         for (uint32_t i = 0; i < s->instance_count; i++)
@@ -69,7 +78,10 @@ static gn_result draw_batch(workspace *w, const draw_list *list, const draw_targ
     vkCmdSetCullMode(w->commands, has_backs ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
     vkCmdSetFrontFace(w->commands,
                       facing == MESH_MIRRORED ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
-    vkCmdSetDepthBias(w->commands, 0, 0, -to->slope_bias);
+    // A translucent mesh that lies in a wall is in front of it.
+    bool is_decal = to->visibility && opacity_of_batch(batch) == GN_OPACITY_TRANSLUCENT;
+    vkCmdSetDepthBias(w->commands, is_decal ? DECAL_BIAS : 0, 0,
+                      is_decal ? DECAL_SLOPE_BIAS : -to->slope_bias);
     for (uint32_t count; first < end; first += count) {
         count = min_u32(end - first, w->g->properties.limits.maxDrawIndirectCount);
         vkCmdDrawIndexedIndirect(w->commands, list->range->buffer,

@@ -1,4 +1,4 @@
-// An indirect draw for each instance that is not glass. The GPU culls them, and then draws them in a few
+// An indirect draw for each instance that has solid parts. The GPU culls them, and then draws them in a few
 // batches.
 #ifndef GNOMON_VULKAN_RASTER_DRAW_LIST_H
 #define GNOMON_VULKAN_RASTER_DRAW_LIST_H
@@ -7,9 +7,10 @@
 #include "render/vulkan/raster/draw_push.h"
 #include "render/vulkan/resident/instances.h"
 
-// A batch's draws share their pipeline state. Opaque batches come first, and then those of cut-outs.
+// A batch's draws share their pipeline state. Opaque batches come first, then those of cut-outs, and then
+// those that draw the solid parts of translucent meshes.
 #define DRAW_FACINGS 3
-#define DRAW_BATCHES (2 * DRAW_FACINGS)
+#define DRAW_BATCHES (3 * DRAW_FACINGS)
 
 typedef struct draw_list {
     const gpu_range *indices;

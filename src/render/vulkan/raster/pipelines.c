@@ -34,7 +34,8 @@ static gn_result link_stages(const gpu *g, const VkPipelineShaderStageCreateInfo
     VkPipelineViewportStateCreateInfo viewport = {PIPELINE_INFO(VIEWPORT_STATE), .viewportCount = 1,
                                                   .scissorCount = 1};
     VkPipelineRasterizationStateCreateInfo raster = {PIPELINE_INFO(RASTERIZATION_STATE),
-                                                     .depthBiasEnable = kind.is_depth_only, .lineWidth = 1};
+                                                     .depthBiasEnable = kind.is_depth_only || kind.is_cutout,
+                                                     .lineWidth = 1};
     VkPipelineMultisampleStateCreateInfo multisample = {
         PIPELINE_INFO(MULTISAMPLE_STATE), .rasterizationSamples = (VkSampleCountFlagBits)kind.samples};
     VkPipelineDepthStencilStateCreateInfo depth = {PIPELINE_INFO(DEPTH_STENCIL_STATE),

@@ -144,11 +144,14 @@ static gn_result add_mesh(const casting *c, const scene_instance *instance, cast
     desc.normals = mesh->normals;
     desc.deformable = instance_deforms(c->s, instance);
     desc.opacity = added->opacity;
+    const scene_material *m = &c->s->materials[instance->material];
+    bool is_glass = desc.opacity == GN_OPACITY_TRANSLUCENT;
+    desc.alpha_is_coverage = added->is_fringed = is_glass && is_fringed(c->s, m, mesh, c->image_alphas);
+    added->has_solid = !is_glass || (added->is_fringed && material_transmittance(m) == 0);
     caster_recipe recipe = {.desc = desc};
     if (desc.opacity != GN_OPACITY_OPAQUE) {
         TRY(describe_alpha(c, instance->material, &recipe.desc, &recipe.mapped));
-        recipe.has_vertex_alphas =
-            mesh->colors && c->s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
+        recipe.has_vertex_alphas = mesh->colors && m->alpha != SCENE_ALPHA_OPAQUE;
     }
     if ((recipe.has_vertex_alphas && morphs_vertex_alpha(mesh)) ||
         (recipe.mapped && morphs_uvs(mesh, recipe.mapped->uv_set))) {

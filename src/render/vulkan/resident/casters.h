@@ -8,6 +8,8 @@
 typedef struct caster {
     gn_mesh mesh;
     gn_opacity opacity;
+    bool is_fringed;              // It is translucent, with clear or solid parts; see opacity.h.
+    bool has_solid;               // The opaque layer may show it.
     struct caster_recipe *recipe; // It is null unless a morph target changes the mesh's alpha.
 } caster;
 

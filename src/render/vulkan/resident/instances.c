@@ -36,6 +36,7 @@ static mesh_instance record_of(const instances *all, const posed_instance *posed
                             .flags = (affine_determinant(&posed->world_from_mesh) < 0 ? MESH_MIRRORED : 0) |
                                      (all->s->materials[material].double_sided ? MESH_DOUBLE_SIDED : 0) |
                                      (all->s->materials[material].catches_shadows ? MESH_SHADOW_CATCHER : 0) |
+                                     (all->casters[posed->instance].is_fringed ? MESH_FRINGED : 0) |
                                      (mesh->attributes.colors ? MESH_COLORED : 0),
                             .triangles = all->meshes.indices->address + mesh->first_index * sizeof(u32),
                             .vertices = mesh->vertices,

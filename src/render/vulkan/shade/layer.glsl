@@ -8,6 +8,7 @@
 #include "gpu/types.h"
 
 #include "gnomon/gnomon.glsl"
+#include "gnomon/packing.glsl"
 
 #include "render/vulkan/shade/shade_push.h"
 #include "shading/material.glsl"
@@ -40,6 +41,18 @@ uint pixel_index(layer_record layer, uvec2 pixel) {
 
 uint sample_index(layer_record layer, uvec2 pixel, uint index) {
     return pixel_index(layer, pixel) * SAMPLES + index;
+}
+
+uint packing_at(layer_record layer, uvec2 pixel) {
+    uint word = 0u;
+    if (!IS_NULL(PICTURE_OF(layer).packing))
+        word = PICTURE_OF(layer).packing.at[pixel_index(layer, pixel)];
+    return word;
+}
+
+// `place` is in a pixel of the layer. In a layer of glass, that may show another pixel of the picture.
+view_ray ray_in_pixel(layer_record layer, uvec2 pixel, vec2 place) {
+    return view_ray_through(layer.camera, vec2(gn_packed_pixel(pixel, packing_at(layer, pixel))) + place);
 }
 
 uvec2 hit_at(layer_record layer, uvec2 pixel, uint index) {
@@ -83,7 +96,7 @@ view_ray ray_to(layer_record layer, pixel_surface surface) {
         bool is_same = hit_at(layer, surface.pixel, i) == surface.hit;
         sum += is_same && (surface.samples >> i & 1u) != 0u ? vec3(sample_place(SAMPLES, i), 1) : vec3(0);
     }
-    return view_ray_through(layer.camera, vec2(surface.pixel) + sum.xy / sum.z);
+    return ray_in_pixel(layer, surface.pixel, sum.xy / sum.z);
 }
 
 // The surface must not be the background.

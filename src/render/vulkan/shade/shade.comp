@@ -18,7 +18,7 @@ PUSH_CONSTANTS(shade_push)
 #define SHARE_ONE 8192.0     // Four samples' shares then fit in 16 bits.
 
 // An entry holds a pixel's number in the tile in its low byte, and above that a bit for each of a surface's samples.
-// The first PIXELS entries are the pixels' first surfaces.
+// Outside glass, the first PIXELS entries are the pixels' first surfaces.
 shared uint surface_list[PIXELS * SAMPLES];
 shared uint surface_count;
 
@@ -28,8 +28,12 @@ const uint SUMS = COMPOSITES ? 6u : 5u;
 shared uint sums[SUMS * PIXELS];
 #define SUM(which, number) sums[(which)*PIXELS + (number)]
 
+bool is_in_picture(uvec2 pixel) {
+    return all(lessThan(pixel, push.layer.camera.size));
+}
+
 void list_surfaces(uvec2 pixel, uint number) {
-    uint first = uint(all(lessThan(pixel, push.layer.camera.size)));
+    uint first = uint(is_in_picture(pixel));
     if (SAMPLES > 1u && first != 0u) {
         uvec4 ids = surface_ids(push.layer, pixel);
         first = samples_like(ids, 0u);
@@ -41,6 +45,18 @@ void list_surfaces(uvec2 pixel, uint number) {
     }
     [[unroll]] for (uint i = 0u; i < SUMS; i++) SUM(i, number) = 0u;
     surface_list[number] = number | first << 8;
+}
+
+// Glass is sparse, so only the surfaces that are there get an entry.
+void list_glass(uvec2 pixel, uint number, uint rank) {
+    if (is_in_picture(pixel) && gn_packed_rank(packing_at(push.layer, pixel)) == rank) {
+        uvec4 ids = surface_ids(push.layer, pixel);
+        [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
+            uint samples = samples_like(ids, i);
+            if (findLSB(samples) == int(i) && ids[i] != GN_NO_SURFACE)
+                surface_list[atomicAdd(surface_count, 1u)] = number | samples << 8;
+        }
+    }
 }
 
 shaded shade(pixel_surface surface, out vec3 transmittance) {
@@ -99,28 +115,13 @@ void add_samples_behind_glass(uint number, pixel_surface surface, shaded s) {
     }
 }
 
-// A sample whose glass turns opaque is emptied in the visibility buffer, so that no more layers are peeled from it.
-void add_glass(pixel_surface surface, glass_stack behind) {
-    for (uint left = surface.samples; left != 0u; left &= left - 1u) {
-        uint index = sample_index(push.layer, surface.pixel, uint(findLSB(left)));
-        glass_stack glass = glass_over_glass(unpack_glass(PICTURE_OF(push.layer).glass.at[index]), behind);
-        PICTURE_OF(push.layer).glass.at[index] = pack_glass(glass);
-        if (is_clear(glass))
-            PICTURE_OF(push.layer).counts.at[0].has_clear_glass = 1u;
-        else
-            uvec2s(uvec2(push.layer.visibility)).at[index] = uvec2(0);
-    }
-}
-
 void shade_entry(uvec2 corner, uint entry) {
     uint number = entry & 0xffu;
     pixel_surface surface = surface_of_sample(push.layer, corner + pixel_in_tile(number), entry >> 8);
-    if (IS_GLASS && surface.hit.x == 0u)
-        return;
     vec3 transmittance;
     shaded s = shade(surface, transmittance);
     if (IS_GLASS)
-        add_glass(surface, glass_layer(s, transmittance));
+        add_glass(push.layer, surface, s, transmittance);
     else if (COMPOSITES && !IS_NULL(PICTURE_OF(push.layer).glass))
         add_samples_behind_glass(number, surface, s);
     else if (COMPOSITES || surface.samples != ALL_SAMPLES)
@@ -142,21 +143,39 @@ void resolve(uvec2 corner, uint number) {
                 shaded(color, shares.x / whole, shares.y / whole, float(SUM(4u, number)) / max(shares.x, 1.0)));
 }
 
-void main() {
+// Returns how many entries there were.
+uint shade_tile(uvec2 corner, uint rank) {
     uint lane = gl_LocalInvocationIndex;
-    uvec2 corner = gl_WorkGroupID.xy * SHADE_TILE;
     if (lane == 0u)
-        surface_count = PIXELS;
+        surface_count = IS_GLASS ? 0u : PIXELS;
     barrier();
-    for (uint number = lane; number < PIXELS; number += SHADE_GROUP)
-        list_surfaces(corner + pixel_in_tile(number), number);
+    for (uint number = lane; number < PIXELS; number += SHADE_GROUP) {
+        if (IS_GLASS)
+            list_glass(corner + pixel_in_tile(number), number, rank);
+        else
+            list_surfaces(corner + pixel_in_tile(number), number);
+    }
     barrier();
-    [[dont_unroll]] for (uint i = lane, count = surface_count; i < count; i += SHADE_GROUP) {
+    uint count = surface_count;
+    [[dont_unroll]] for (uint i = lane; i < count; i += SHADE_GROUP) {
         uint entry = surface_list[i];
         if (entry > 0xffu)
             shade_entry(corner, entry);
     }
+    if (IS_GLASS)
+        memoryBarrierBuffer();
     barrier();
-    for (uint number = lane; !IS_GLASS && (COMPOSITES || SAMPLES > 1u) && number < PIXELS; number += SHADE_GROUP)
-        resolve(corner, number);
+    return count;
+}
+
+// A tile of glass may hold several layers of one pixel, which are added from front to back.
+void main() {
+    uvec2 corner = gl_WorkGroupID.xy * SHADE_TILE;
+    uint rank = 1u, count;
+    do {
+        count = shade_tile(corner, rank);
+    } while (IS_GLASS && count > 0u && ++rank <= GN_PACKED_RANKS);
+    if (!IS_GLASS && (COMPOSITES || SAMPLES > 1u))
+        for (uint number = gl_LocalInvocationIndex; number < PIXELS; number += SHADE_GROUP)
+            resolve(corner, number);
 }

@@ -30,10 +30,12 @@ STRUCT(picture_record) {
     POINTER(words) pixels; // They are sRGB, with straight alpha.
     POINTER(vec4s) linear; // It is null unless the frame keeps linear values.
     POINTER(uvec4s) glass; // It is null in a frame with no glass; see glass_buffer.glsl.
+    POINTER(const_words)
+    packing; // It is null except while a layer of glass is drawn; see gnomon/packing.glsl.
     POINTER(counts_pointer) counts;
     POINTER(uvec2) light_batches; // Only the code in lavapipe/ reads it.
 };
-ASSERT_SIZE(picture_record, 152)
+ASSERT_SIZE(picture_record, 160)
 CONST_ARRAY(picture_records, picture_record, 16)
 
 // A layer is one surface for each sample: the nearest that is opaque, or the n-th nearest that is glass.
