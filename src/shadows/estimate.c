@@ -46,6 +46,8 @@ static void size_jobs(recording *r, uint64_t sizes[VIEW_RANGES]) {
     const job_plan *packets = &r->job_plans[JOBS_PACKETS];
     sizes[VIEW_JOBS + JOBS_PACKETS] = packets->jobs * sizeof(job);
     sizes[VIEW_JOBS + JOBS_PENUMBRAE] = r->soft_tiles * sizeof(job);
+    sizes[VIEW_JOBS + JOBS_FANS] = r->job_plans[JOBS_FANS].jobs * sizeof(job);
+    sizes[VIEW_FANS] = r->job_plans[JOBS_FANS].jobs * sizeof(fan_record);
     if (!r->g->limits_loops)
         return;
     // Camera rays share the lists of retries, so even a new view may have had to grow them.

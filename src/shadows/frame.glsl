@@ -17,6 +17,7 @@ layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0;
 const bool HAS_ALPHA = (FEATURES & (FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY)) != 0;
 const bool HAS_TRANSLUCENCY = (FEATURES & FEATURE_TRANSLUCENCY) != 0;
 const bool IS_SOFT = (FEATURES & FEATURE_SOFT) != 0;
+const bool IS_FAN = (FEATURES & FEATURE_FAN) != 0;
 const bool IS_LAVAPIPE = (FEATURES & FEATURE_LAVAPIPE) != 0;
 const bool RUNS_EVERY_BRANCH = (FEATURES & FEATURE_EVERY_BRANCH) != 0; // A short cut then only adds work.
 const uint TILE_SAMPLES = GNI_TILE_PIXELS * SAMPLES;

@@ -27,6 +27,7 @@
 #define FEATURE_PROBES 32u        // Soft lights start with STAGE_PROBES.
 #define FEATURE_LAVAPIPE 64u      // The driver is Mesa's CPU driver.
 #define FEATURE_EVERY_BRANCH 128u // The driver runs even a branch that no lane takes.
+#define FEATURE_FAN 256u          // The kernel traces a soft light as a fan of narrow beams.
 
 // An input says how much is known of each surface.
 #define INPUT_TRIANGLES 0u
@@ -46,8 +47,11 @@
 #define STACK_ROOM 48u // children that a walk's stack holds before it keeps whole nodes instead
 #define MAX_DISC_SAMPLES 32u
 #define MAX_DISC_RADII 1.25 // the greatest radius of a lamp's disc, over that of its ball
-#define FILTER_RADIUS 2     // in pixels
-#define RAY_COUNTERS 1024u  // There are many, so that atomic additions seldom collide.
+#define MAX_FAN_SAMPLES 16u
+#define FAN_CLASSES 4u     // Neighbouring surfaces take this many patterns of samples in turn.
+#define FAN_RUN 16u        // A fan takes or leaves a tile's surfaces in runs of this many.
+#define FILTER_RADIUS 2    // in pixels
+#define RAY_COUNTERS 1024u // There are many, so that atomic additions seldom collide.
 
 // The camera as a source of primary rays. Let p be a place on the screen, in pixels from the viewport's
 // centre, and t a distance along the camera's axis. The ray through p is eye + (p.x dx + p.y dy + forward) t
@@ -89,6 +93,15 @@ STRUCT(light_record) {
 ASSERT_SIZE(light_record, 64)
 CONST_ARRAY(const_lights, light_record, 16)
 ARRAY(light_records, light_record, 16)
+
+// This says which of a tile's surfaces a fan must trace to one light. beam/fan.glsl explains it.
+STRUCT(fan_record) {
+    u32 runs[2];     // a bit for each run of surfaces
+    u32 end;         // one more than the number of the last of them
+    u32 glimpses[2]; // For each class, 16 bits hold the samples that alone have reached some surface.
+};
+ASSERT_SIZE(fan_record, 20)
+ARRAY(fan_records, fan_record, 8)
 
 STRUCT(frame_counters) {
     job_list job_lists[JOB_LISTS];
@@ -135,7 +148,7 @@ STRUCT(frame_record) {
     uvec2 first_texel; // where the region starts in a host's images
     // A packet with more than `job_lights` lights is split into several jobs, while `spare_jobs` last.
     u32 job_lights, spare_jobs;
-    uvec2 unused[2];
+    gni_array fans; // Each soft light has one for each tile, numbered as its votes are.
 };
 ASSERT_SIZE(frame_record, 640)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.

@@ -40,10 +40,14 @@ void assert_near_reference(scene s, uint32_t height) {
     uint32_t light_count = s.light_count;
     assert_int_equal(s.lights->kind, SCENE_LIGHT_SUN);
     s.light_count = 1;
-    height = getenv("GNOMON_FULL_SIZE") ? 720 : height;
+    bool is_full_size = getenv("GNOMON_FULL_SIZE") != NULL;
+    height = is_full_size ? 720 : height;
     sight v = sight_of(&s, height / 9 * 16, height, 1);
     bool is_near = is_near_reference(&s, &v, 5, 0.03);
     is_near &= is_near_reference(&s, &v, 0.53, 0.06);
+    // A wide sun's penumbrae are wide too, and its reference is slow.
+    v = is_full_size ? v : sight_of(&s, 80, 45, 1);
+    is_near &= is_near_reference(&s, &v, 60, 0.05);
     s.light_count = light_count;
     scene_free(&s);
     assert_true(is_near);

@@ -21,6 +21,11 @@ float read_share(uint entry_index, uvec2 tile, uint number) {
     return gni_entry_visibility(gni_lights_of(uvec2(push.frames), tile, number), entry_index);
 }
 
+// Returns a soft light's answers for the aligned run of four surfaces that holds one.
+vec4 read_block_of_shares(uvec4 entry, uvec2 tile, uint number) {
+    return unpackUnorm4x8(ANSWERS(entry).at[gni_answer_place(entry, tile, SAMPLES, number).x]);
+}
+
 // Stores only set bits, so a packet's answers must start at zero.
 void clear_answers(uvec4 entry, uvec2 tile, uint packet_in_tile) {
     uint first = gni_answer_place(entry, tile, SAMPLES, packet_in_tile << FRAME.header.packet_shift).x;
@@ -29,7 +34,7 @@ void clear_answers(uvec4 entry, uvec2 tile, uint packet_in_tile) {
 }
 
 uvec2 answer_place(packet p, uvec4 entry, uint number) {
-    return gni_answer_place(entry, p.tile, SAMPLES, p.work.first % TILE_SAMPLES + number);
+    return gni_answer_place(entry, p.tile, SAMPLES, surface_of_item(p.work.first + number) % TILE_SAMPLES);
 }
 
 uint byte_of(float share) {

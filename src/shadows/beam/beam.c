@@ -1,7 +1,5 @@
 #include "shadows/beam/beam.h"
 
-#define MOST_RAYS_OF_A_LANE 4
-
 static const uint32_t hard_code[] = {
 #include "hard.comp.inc"
 };

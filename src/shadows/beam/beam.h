@@ -4,6 +4,8 @@
 
 #include "shadows/tracers/tracers.h"
 
+#define MOST_RAYS_OF_A_LANE 4
+
 team_shape gn_beam_shape(const gpu *g);
 gpu_kernel gn_beam_kernel(const recording *r, bool is_soft);
 

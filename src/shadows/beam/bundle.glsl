@@ -12,6 +12,8 @@
 
 #define BINS (LANES >= 32 ? 32u : 16u)
 
+const bool IS_WIDENED = IS_SOFT && !IS_FAN; // The beam holds the rays to all of the light's disc.
+
 struct bundle_shape {
     vec3 centre, half_size; // the box around the origins, in trace space
     disc light;             // The rest is in this disc's axes.
@@ -21,7 +23,7 @@ struct bundle_shape {
     float end;  // the share of the way to the light at which the rays stop
 };
 
-// start_bundle sets the shape. It is the same for all lanes, and shared memory keeps it out of their registers.
+// aim_bundle sets the shape. It is the same for all lanes, and shared memory keeps it out of their registers.
 shared bundle_shape bundle;
 shared ray_set rays_past[2 * 32];
 
@@ -92,30 +94,38 @@ void fill_table(uint axis, uvec4 bins) {
     }
 }
 
-// Makes the next narrow group of `rays` the bundle, and returns that group.
-uint start_bundle(packet p, uint rays, light_record light, float widest, out bundle_rays r) {
-    vec3 origins[RAYS];
+// Makes a beam from a box to a disc the bundle, and projects the rays. `d` is the light, or a part of it.
+void aim_bundle(vec3 origins[RAYS], vec3 centre, vec3 half_size, light_record light, disc d, float end,
+                out bundle_rays r) {
     bundle_shape b;
-    EACH_RAY origins[k] = origin_of(p, k);
-    narrow_group(rays, origins, light, widest, b.centre, b.half_size);
-    b.end = end_of_ray(light, b.centre);
-    if (IS_SOFT)
-        b.light = disc_seen_from(light, b.centre, b.end);
-    else
-        b.light = centre_seen_from(light, b.centre, 1);
-    b.reach = b.half_size * mat3(abs(b.light.axes[0]), abs(b.light.axes[1]), abs(b.light.axes[2]));
-    b.reach = b.reach * 1.0001 + (max3(abs(b.centre) + b.half_size) / 1048576.0 + 1e-18);
-    b.reach /= max(1 - b.reach.z * b.light.nearness, 0.25);
+    b.centre = centre;
+    b.half_size = half_size;
+    b.light = d;
+    b.end = end;
+    b.reach = half_size * mat3(abs(d.axes[0]), abs(d.axes[1]), abs(d.axes[2]));
+    b.reach = b.reach * 1.0001 + (max3(abs(centre) + half_size) / 1048576.0 + 1e-18);
+    b.reach /= max(1 - b.reach.z * d.nearness, 0.25);
     b.bin_scale = (BINS / 2 - 1.01) / b.reach.xy;
-    b.span = length_of_beam(light, b.light, b.centre, b.half_size);
+    b.span = length_of_beam(light, d, centre, half_size);
     share();
     bundle = b;
     r.alive = ray_set(0);
     r.has_tables = false;
     EACH_RAY {
-        vec3 origin = (origins[k] - b.centre) * b.light.axes;
-        r.projected[k] = origin / (1 - origin.z * b.light.nearness);
+        vec3 origin = (origins[k] - centre) * d.axes;
+        r.projected[k] = origin / (1 - origin.z * d.nearness);
     }
+}
+
+// Makes the next narrow group of `rays` the bundle, and returns that group. The rays to a soft lamp share one disc, so
+// they must see it from nearly the same side.
+uint start_bundle(packet p, uint rays, light_record light, out bundle_rays r) {
+    vec3 origins[RAYS], centre, half_size;
+    EACH_RAY origins[k] = origin_of(p, k);
+    narrow_group(rays, origins, light, IS_SOFT ? 0.1 : 0.6, centre, half_size);
+    float end = end_of_ray(light, centre);
+    disc d = IS_SOFT ? disc_seen_from(light, centre, end) : centre_seen_from(light, centre, 1);
+    aim_bundle(origins, centre, half_size, light, d, end, r);
     return rays;
 }
 
@@ -156,7 +166,7 @@ ray_set rays_between(uint axis, float lo, float hi) {
 // Returns the live rays that may cross a box in the light's axes.
 ray_set rays_behind(ray_set alive, vec3 lo, vec3 hi) {
     float nearness = bundle.light.nearness;
-    if (IS_SOFT) {
+    if (IS_WIDENED) {
         float depth = max(min(hi.z, bundle.span) + bundle.reach.z, 0.0);
         float widening = depth * bundle.light.tangent * 1.001 * (1 + bundle.reach.z * nearness);
         lo.xy -= widening;
@@ -179,7 +189,7 @@ vec3 disc_half_size() {
 
 beam bundle_beam() {
     vec3 direction = bundle.light.axes[2], end_half = bundle.light.nearness != 0 ? vec3(0) : bundle.half_size;
-    if (IS_SOFT)
+    if (IS_WIDENED)
         end_half += disc_half_size();
     return beam(bundle.centre, bundle.half_size, direction * bundle.span, end_half);
 }

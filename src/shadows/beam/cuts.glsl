@@ -31,7 +31,7 @@ bool find_wedge(leaf_triangle t, uint instance, out wedge hidden) {
 
 uint samples_within(wedge w, uint samples, vec2 turn) {
     [[dont_unroll]] for (uint i = 0; i < 4 && samples != 0; i++) {
-        samples &= ~samples_below(turned_back(vec3(w.x.x, w.y.x, w.constant), turn), bundle.light.bulge, true);
+        samples &= ~samples_below(turned_back(vec3(w.x.x, w.y.x, w.constant), turn), bundle.light, true);
         w = wedge(w.x.yzwx, w.y.yzwx, 0);
     }
     return samples;

@@ -11,7 +11,7 @@ uint trace_light(packet p, light_record light, inout uint rays, out float shares
     uint left = rays, lit = 0;
     do {
         bundle_rays r;
-        uint group = start_bundle(p, left, light, 0.6, r);
+        uint group = start_bundle(p, left, light, r);
         lit |= walk_bundle(r, passages, group, p.detoured, light.mask);
         left &= ~group;
     } while (in_any_lane(left != 0));

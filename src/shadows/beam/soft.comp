@@ -5,12 +5,19 @@
 // inner side. That follows Sintorn, Eisemann and Assarsson (2008), but without their tables, so that it stays
 // watertight. A leaf deals its pairs of a triangle and a ray out to the lanes, and only a pair with an edge across the
 // disc pays for the samples.
-#include "shadows/beam/cuts.glsl"
+//
+// A wide beam holds many triangles that no sample meets. So the walk has an allowance, which is what a fan of narrow
+// beams would cost. Once that is spent, it leaves the packet to the fan.
+#include "shadows/beam/fan.glsl"
+#include "shadows/beam/outline.glsl"
+#include "shadows/beam/patterns.glsl"
 #include "shadows/beam/team.glsl"
 #include "shadows/penumbra/penumbra.glsl"
 #include "shadows/tracers/fill.glsl"
 
 #define DEPTH_STEPS 1024.0 // An optical depth of this many steps halves the light.
+#define HAND_STEPS 3.0     // One hand of pairs takes about as long as this many steps of a walk.
+#define WIDE_ENTRY_STEPS 16.0 // An entry of the stack leads to about this many, under a light of 30 degrees or more.
 
 // Each ray of the team has a set of the samples that nothing opaque hides, a set of those that lie behind something
 // translucent, and the optical depth summed over the second set.
@@ -18,25 +25,11 @@ const uint VEILS = HAS_TRANSLUCENCY ? TEAM_RAYS : 1;
 shared uint clear_samples[TEAM_RAYS];
 shared uint veiled_samples[VEILS], optical_depths[VEILS];
 
-// These are the patterns of one pass, with a component for each of a lane's rays.
-struct patterns {
-    uvec4 turns;   // the cosine and the sine of the pattern's turn, in 16 bits each
-    uvec4 counted; // the set of samples that count
-};
-
 struct soft_ray {
     uint number;
     vec3 origin, central; // the direction to the disc's centre
     vec2 turn;            // scaled to the disc's size
 };
-
-vec3 origin_at(vec3 point) {
-    return point / (1 + point.z * bundle.light.nearness);
-}
-
-vec3 central_direction(vec3 origin) {
-    return vec3(0, 0, 1) - origin * bundle.light.nearness;
-}
 
 // Fetches any ray from the lane that holds it.
 soft_ray fetch_ray(bundle_rays r, uvec4 turns, uint number) {
@@ -99,14 +92,14 @@ void test_pair(bool is_pair, soft_ray ray, mat3 corners, vec4 plane, uint instan
     for (cutting = hit != 0 ? cutting : 0; cutting != 0; cutting = hit != 0 ? cutting & cutting - 1 : 0) {
         vec3 line = (cutting & 1u) != 0 ? lines[0] : (cutting & 2u) != 0 ? lines[1] : lines[2];
         if (IS_LAVAPIPE || bundle.light.bulge != 0)
-            hit &= ~samples_below(line, bundle.light.bulge, true);
+            hit &= ~samples_below(line, bundle.light, true);
         else
-            hit &= ~samples_below(line, 0, false);
+            hit &= ~samples_below(line, bundle.light, false);
     }
     // A lamp's rays end on its disc, and those on this side of the triangle's plane never reach it.
     if (bundle.light.nearness != 0 && min(heights.x, heights.y) < 0 && hit != 0) {
         vec3 line = turned_back(vec3(plane.xy, centre_height(plane)) * side, ray.turn);
-        hit &= ~samples_below(line, bundle.light.bulge, true);
+        hit &= ~samples_below(line, bundle.light, true);
     }
     if (HAS_ALPHA && (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0)
         hit &= ~samples_through(instance, triangle, lines, hit, number);
@@ -138,8 +131,15 @@ void test_pairs(inout bundle_rays r, uvec4 turns, deal d, mat3 corners, vec4 pla
     r.alive = set_of(is_lit);
 }
 
-// A ray stays alive while any of its samples is clear.
-void trace_leaf(inout bundle_rays r, uvec4 turns, visit leaf) {
+// Returns whether a leaf lies in the way to the light's centre, and so about whether it lies in the way to any sample.
+bool is_before_centre(mat3 corners) {
+    mat3 axes = transpose(corners);
+    return in_any_lane(bounds_touch(outline(axes[0], axes[1], 1 - axes[2] * bundle.light.nearness), bundle.reach.xy));
+}
+
+// A ray stays alive while any of its samples is clear. Returns the steps that a fan would have spent on the leaf, less
+// those that its pairs have taken.
+float trace_leaf(inout bundle_rays r, uvec4 turns, visit leaf) {
     leaf_triangle t = place_triangle(leaf, bundle.centre);
     float reach;
     vec4 plane = plane_of(t, leaf.space, reach);
@@ -148,16 +148,15 @@ void trace_leaf(inout bundle_rays r, uvec4 turns, visit leaf) {
     bvec2 may_hide = bvec2(heights.y > 0 && plane.w < reach, heights.x < 0 && plane.w > -reach);
     mat3 corners = in_axes(t.corners, bundle.light.axes);
     ray_set rays = t.is_own && any(may_hide) ? rays_behind(r.alive, corners) : ray_set(0);
+    float saved = is_before_centre(corners) ? FAN_LEAF_STEPS : 0;
     if (!in_any_lane(has_any(rays)))
-        return;
+        return saved;
     mat2x3 ranges = transpose(mat3x2(edge_range(corners[0], corners[1]), edge_range(corners[1], corners[2]),
                                      edge_range(corners[2], corners[0])));
     bool is_near = (may_hide.x && min3(ranges[1]) >= 0) || (may_hide.y && max3(ranges[0]) <= 0);
-    test_pairs(r, turns, start_deal(is_near ? rays : ray_set(0)), corners, plane, leaf);
-}
-
-vec3 own_central(bundle_rays r, uint ray) {
-    return central_direction(origin_at(own_projected(r, ray)));
+    deal d = start_deal(is_near ? rays : ray_set(0));
+    test_pairs(r, turns, d, corners, plane, leaf);
+    return saved - float((d.total + LANES - 1) / LANES) * HAND_STEPS;
 }
 
 // Returns the share of the light that reaches one of this lane's rays.
@@ -182,58 +181,45 @@ float light_of(packet p, bundle_rays r, patterns samples, uint k) {
     return share_of(sums);
 }
 
-patterns choose_samples(packet p, bundle_rays r, uint group, light_record light, uint pass) {
-    uvec4 turns = uvec4(0), counted = uvec4(0);
-    uint low = 0; // the rays that see the light near their horizon
-    EACH_RAY {
-        turns[k] = packSnorm2x16(pattern_turn(pattern_noise(p, k), pass, push.jobs.passes));
-        counted[k] = HAS_RAY(group, k) ? ALL_SAMPLES : 0;
-        low |= uint(may_meet_horizon(bundle.light, p.surfaces[k], toward(light, origin_of(p, k)))) << k;
-    }
-    for (low &= group; low != 0; low &= low - 1) {
-        uint ray = uint(findLSB(low));
-        vec2 turn = unpackSnorm2x16(word_among(turns, ray));
-        uint above = samples_above_horizon(bundle.light, surface_of(p, ray), own_central(r, ray), turn);
-        EACH_RAY counted[k] = k == ray ? above : counted[k];
-    }
-    if (in_any_lane(may_be_cut(light, bundle.light, bundle.end)))
-        counted = joined_samples(counted, turns, light.mask);
-    // Where no sample counts, a turn of no length puts one at the centre.
-    EACH_RAY {
-        turns[k] = counted[k] != 0 ? turns[k] : 0;
-        counted[k] = max(counted[k], 1);
-    }
-    return patterns(turns, counted);
-}
-
-void walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask) {
+// Returns false if the walk has run out of its allowance. What it has done is then lost, so it counts the entries of its
+// stack as debts, and gives up early. The wider the light, the fewer of them would lie in a fan's way too.
+bool walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask, bool may_give_up) {
     r.alive = set_of(group);
+    float allowance = may_give_up ? FAN_START_STEPS : HUGE, debt = min(bundle.light.tangent * WIDE_ENTRY_STEPS * 4, WIDE_ENTRY_STEPS);
     walk w = start_walk(mask << TAG_MASK_SHIFT);
-    while (w.size > 0) {
+    while (w.size > 0 && in_all_lanes(allowance > debt * float(w.size))) {
         visit next = pop(w);
+        allowance -= 1;
         if (REFERENCE_IS_LEAF(next.reference)) {
-            trace_leaf(r, turns, next);
+            allowance += trace_leaf(r, turns, next);
             w.size = has_any(r.alive) ? w.size : 0;
         } else {
             descend(w, next, r);
         }
     }
+    return w.size == 0;
 }
 
-// Adds the light that one pass finds to the `sums` of a group's rays.
-void trace_pass(packet p, bundle_rays r, uint group, light_record light, uint pass, inout float sums[RAYS]) {
-    patterns samples = choose_samples(p, r, group, light, pass);
+// Adds the light that one pass finds to the `sums` of a group's rays. Returns false if it has given up.
+bool trace_pass(packet p, bundle_rays r, uint group, light_record light, uint pass, inout float sums[RAYS]) {
+    uvec4 turns = uvec4(0);
+    EACH_RAY turns[k] = packSnorm2x16(pattern_turn(pattern_noise(p, k), pass, push.jobs.passes));
+    patterns samples = choose_samples(p, r, group, light, turns);
+    // Where no sample counts, a turn of no length puts one at the centre.
     EACH_RAY {
+        samples.turns[k] = samples.counted[k] != 0 ? samples.turns[k] : 0;
+        samples.counted[k] = max(samples.counted[k], 1);
         clear_samples[ray_number(k)] = HAS_RAY(group, k) ? samples.counted[k] : 0;
         if (HAS_TRANSLUCENCY)
             veiled_samples[ray_number(k)] = optical_depths[ray_number(k)] = 0;
     }
-    walk_bundle(r, samples.turns, group, light.mask);
-    [[dont_unroll]] for (uint ray = 0; ray < RAYS && has_any(r.alive); ray++) {
+    bool is_done = walk_bundle(r, samples.turns, group, light.mask, may_hand_over(p.work));
+    [[dont_unroll]] for (uint ray = 0; ray < RAYS && is_done && has_any(r.alive); ray++) {
         float arrived = light_of(p, r, samples, ray);
         EACH_RAY sums[k] += k == ray && HAS_RAY(group, k) ? arrived : 0;
     }
     share();
+    return is_done;
 }
 
 uint trace_light(packet p, light_record light, inout uint rays, out float shares[RAYS]) {
@@ -243,20 +229,25 @@ uint trace_light(packet p, light_record light, inout uint rays, out float shares
             rays &= ~(uint(pattern_noise(p, k) < 0) << k);
     }
     uint left = rays;
-    while (in_any_lane(left != 0)) {
-        // The rays of a group share one disc, so they must see it from nearly the same side.
+    bool is_kept = true;
+    while (is_kept && in_any_lane(left != 0)) {
         bundle_rays r;
-        uint group = start_bundle(p, left, light, 0.1, r);
+        uint group = start_bundle(p, left, light, r);
         need_tables(r);
-        for (uint pass = 0; pass < p.work.passes; pass++)
-            trace_pass(p, r, group, light, p.work.first_pass + pass, shares);
+        for (uint pass = 0; pass < p.work.passes && is_kept; pass++)
+            is_kept = trace_pass(p, r, group, light, p.work.first_pass + pass, shares);
         left &= ~group;
+    }
+    if (!is_kept) {
+        if (may_store(p.work) && !is_second_look() && LANE == 0)
+            hand_to_fan(p, light);
+        rays = 0;
     }
 
     // A ray in a penumbra is counted once for each of its samples, and any other ray once.
     uint partial = 0;
     EACH_RAY {
-        shares[k] = share_of(vec2(shares[k], p.work.passes));
+        shares[k] = is_kept ? share_of(vec2(shares[k], p.work.passes)) : 0;
         partial += uint(shares[k] > 0 && stored_share(shares[k]) < 1);
     }
     return (p.work.first_pass == 0 ? uint(bitCount(rays)) - partial : 0) + partial * p.work.passes * DISC_SAMPLES;

@@ -8,7 +8,8 @@
 
 #define JOBS_PACKETS 0u   // Each job is a packet of surfaces, and some or all of its lights.
 #define JOBS_PENUMBRAE 1u // Each job is one tile to filter, for one light.
-#define JOBS_KERNEL_LISTS 2u
+#define JOBS_FANS 2u      // Each job is one tile to trace with narrow beams, for one soft light.
+#define JOBS_KERNEL_LISTS 3u
 // The last two lists are the runner's own. They hold the tasks that a driver cut off.
 #define JOBS_RETRIED_BY_ENTRY JOBS_KERNEL_LISTS
 #define JOBS_RETRIED_BY_ITEM (JOBS_KERNEL_LISTS + 1u)

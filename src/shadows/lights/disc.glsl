@@ -13,7 +13,12 @@
 layout(constant_id = CONSTANT_DISC_SAMPLES) const uint DISC_SAMPLES = 1;
 const uint ALL_SAMPLES = ~0u >> (32 - DISC_SAMPLES);
 
+// An interleaved pattern is one of FAN_CLASSES that together cover the disc evenly.
+const bool IS_INTERLEAVED = IS_FAN;
+const uint RINGS = IS_INTERLEAVED ? FAN_CLASSES : 1;
+
 #define GOLDEN_ANGLE 2.39996323
+#define CLASS_TURN 0.28 // of a circle. It gives four patterns of 16 their least error together, under a straight edge.
 
 // In its own axes the disc is at z = 1 / nearness, with a radius of `tangent` times that.
 struct disc {
@@ -21,11 +26,22 @@ struct disc {
     float tangent;
     float bulge;    // how much the samples crowd toward the middle, which is nearer than the rim
     float nearness; // It is 0 for a disc that is infinitely far away.
+    uint ring; // Interleaved patterns divide each sample's ring of the disc among them, and this says which part it has.
 };
 
+// With these axes, upright things stay upright in most worlds, and so fit their bounding rectangles.
+mat3 axes_around(vec3 z) {
+    vec3 x = normalize(cross(abs(z.y) < 0.99 ? vec3(0, 1, 0) : vec3(1, 0, 0), z));
+    return mat3(x, cross(z, x), z);
+}
+
 // Returns the share of the spiral's area that lies within a sample.
-float area_within(uint index) {
-    return (float(index) + 0.5) / float(DISC_SAMPLES);
+float area_within(disc d, uint index) {
+    return (float(index) + (float(RINGS > 1 ? d.ring : 0) + 0.5) / RINGS) / float(DISC_SAMPLES);
+}
+
+float outermost_area() {
+    return (float(DISC_SAMPLES) - 0.5 / RINGS) / float(DISC_SAMPLES);
 }
 
 // Gives a disc the size whose rim is at an angle of the given sine. Up to 28 degrees it has no bulge, which is cheaper.
@@ -34,7 +50,7 @@ disc widened(disc d, float sine) {
     float half_tangent = sine / (1 + sqrt(max(1 - sine * sine, 0.0)));
     float flatness = max(1 - half_tangent * half_tangent, 15.0 / 16);
     float curve = max(half_tangent * half_tangent - 1.0 / 16, 0.0) / flatness;
-    float scale = 1 / (1 - curve * area_within(DISC_SAMPLES - 1));
+    float scale = 1 / (1 - curve * outermost_area());
     d.tangent = 2 * half_tangent / flatness * scale;
     d.bulge = curve * scale;
     return d;
@@ -45,18 +61,18 @@ vec2 on_circle(float angle) {
 }
 
 // Angles are wrapped, because a GPU's sine is good only from -pi to pi.
-vec2 on_spiral(uint index) {
+vec2 on_spiral(disc d, uint index) {
     float angle = (fract(float(index) * (GOLDEN_ANGLE / (2 * PI))) - 0.5) * (2 * PI);
-    return on_circle(angle) * sqrt(area_within(index));
+    return on_circle(angle) * sqrt(area_within(d, index));
 }
 
-float area_past(uint index) {
-    return area_within(DISC_SAMPLES - 1) - area_within(index);
+float area_past(disc d, uint index) {
+    return outermost_area() - area_within(d, index);
 }
 
 // Returns a point of the unit disc in homogeneous coordinates, of which the third is at least 1.
 vec3 disc_sample(disc d, uint index) {
-    return vec3(on_spiral(index), 1 + d.bulge * area_past(index));
+    return vec3(on_spiral(d, index), 1 + d.bulge * area_past(d, index));
 }
 
 vec2 rotated(vec2 v, vec2 turn) {
@@ -72,16 +88,29 @@ vec2 pattern_turn(float noise, uint pass, uint passes) {
     return on_circle(((noise + float(pass)) / float(passes) - 0.5) * (2 * PI));
 }
 
+// Gives a disc the interleaved pattern that a class has in a pass, and returns the pattern's turn.
+vec2 interleave(inout disc d, uint class_number, uint pass, uint passes) {
+    d.ring = (class_number + pass) % RINGS;
+    return on_circle((fract(float(d.ring) * CLASS_TURN + float(pass) / float(passes)) - 0.5) * (2 * PI));
+}
+
 // Returns the direction toward a sample. `central` points to the centre, in the disc's axes and with the disc at z = 1.
 vec3 sample_direction(disc d, uint index, vec3 central, vec2 turn) {
     vec3 at = disc_sample(d, index);
     return d.axes * (central * at.z + vec3(rotated(at.xy, turn) * d.tangent, 0));
 }
 
+// Returns one sample as a light of no size, seen from where the disc is.
+disc sample_as_light(disc d, uint index, vec2 turn) {
+    vec3 direction = sample_direction(d, index, vec3(0, 0, 1), turn);
+    float size = length(direction);
+    return disc(axes_around(direction / size), 0, 0, d.nearness * disc_sample(d, index).z / size, 0);
+}
+
 // The weight is never 0, so a point with no normal is weighted by solid angle alone.
 float sample_weight(disc d, surface s, uint index, vec3 direction) {
     float scale = inversesqrt(dot(direction, direction));
-    float solid_angle = (1 + d.bulge * (area_past(index) + 2 * area_within(index))) * scale * scale * scale;
+    float solid_angle = (1 + d.bulge * (area_past(d, index) + 2 * area_within(d, index))) * scale * scale * scale;
     return (max(cosines(s, direction * scale).x, 0.0) + 1e-7) * solid_angle;
 }
 

@@ -21,13 +21,13 @@ bool cuts_disc(vec3 line) {
 }
 
 // Returns the set of samples at which a line is negative. Without `has_bulge`, each takes one operation less.
-uint samples_below(vec3 line, float bulge, const bool has_bulge) {
+uint samples_below(vec3 line, disc d, const bool has_bulge) {
     uint bits = 0;
-    precise float rise = line.z * bulge;
+    precise float rise = line.z * d.bulge;
     [[unroll]] for (uint i = 0; i < MAX_DISC_SAMPLES; i++) {
         if (i < DISC_SAMPLES) {
-            vec2 at = on_spiral(DISC_SAMPLES - 1 - i);
-            precise float constant = has_bulge ? fma(rise, area_past(DISC_SAMPLES - 1 - i), line.z) : line.z;
+            vec2 at = on_spiral(d, DISC_SAMPLES - 1 - i);
+            precise float constant = has_bulge ? fma(rise, area_past(d, DISC_SAMPLES - 1 - i), line.z) : line.z;
             precise float side = fma(line.x, at.x, fma(line.y, at.y, constant));
             bits = bits << 1 | floatBitsToUint(side) >> 31;
         }
@@ -52,7 +52,7 @@ uint samples_above_horizon(disc d, surface s, vec3 central, vec2 turn) {
     [[dont_unroll]] for (uint i = 0; i < 2; i++) {
         vec3 normal = i == 0 ? normals[0] : normals[1], line = vec3(normal.xy * d.tangent, dot(normal, central));
         if (line.xy != vec2(0) && cuts_disc(line))
-            samples &= ~samples_below(turned_back(line, turn), d.bulge, true);
+            samples &= ~samples_below(turned_back(line, turn), d, true);
     }
     return samples;
 }

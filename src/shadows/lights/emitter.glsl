@@ -79,9 +79,7 @@ bool looks_wide(light_record light, vec3 centre, vec3 half_size, float widest) {
 // Returns a light's disc as if it had no size. A lamp's disc stands `end` of the way to it.
 disc centre_seen_from(light_record light, vec3 point, float end) {
     vec3 to_light = toward(light, point), z = unit(to_light);
-    // With these axes, upright things stay upright in most worlds, and so fit their bounding rectangles.
-    vec3 x = normalize(cross(abs(z.y) < 0.99 ? vec3(0, 1, 0) : vec3(1, 0, 0), z));
-    return disc(mat3(x, cross(z, x), z), 0, 0, light.position.w / max(dot(to_light, z) * end, 1e-18));
+    return disc(axes_around(z), 0, 0, light.position.w / max(dot(to_light, z) * end, 1e-18), 0);
 }
 
 // Returns the sine of the angle to a lamp's rim, given its radius over its distance. The disc that fills a ball's

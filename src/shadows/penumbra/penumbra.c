@@ -1,5 +1,6 @@
 #include "shadows/penumbra/penumbra.h"
 
+#include "shadows/beam/fan.h"
 #include "shadows/pages.h"
 
 #define UNFILTERED_RAYS 256
@@ -38,6 +39,7 @@ gn_result gn_trace_penumbrae(recording *r, gpu_kernel kernel, bool casts_probes)
     TRY(run_stage(r, &kernel, STAGE_SAMPLES, passes));
     if (shares_rays(r) && samples < MAX_DISC_SAMPLES)
         TRY(run_stage(r, &kernel, STAGE_SECOND_LOOK, passes));
+    TRY(gn_trace_fans(r, shares_rays(r)));
 
     gpu_kernel filter = gn_view_kernel(r, GPU_SHADER(filter_code));
     filter.constants[CONSTANT_FEATURES] = 0;

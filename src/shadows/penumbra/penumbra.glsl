@@ -15,6 +15,7 @@
 // A tile's word of votes has two counts of probes, and two flags for the answers.
 #define VOTE_LIGHT 1u
 #define VOTE_SHADOW 0x8000u
+#define SAW_CLASSES 0x20000000u // Some answers come from interleaved patterns.
 #define SAW_LIGHT 0x40000000u
 #define SAW_SHADOW 0x80000000u
 #define HAS_PENUMBRA (SAW_LIGHT | SAW_SHADOW)
@@ -100,7 +101,7 @@ uint penumbra_signs(float share) {
 void mark_penumbra(packet p, uint word, uint signs) {
     if (signs == 0 || JOB_LIST(JOBS_PENUMBRAE).capacity == 0)
         return;
-    uint before = atomicOr(ELEMENT(words, FRAME.votes, word), signs) & HAS_PENUMBRA;
+    uint before = atomicOr(ELEMENT(words, FRAME.votes, word), signs | (IS_INTERLEAVED ? SAW_CLASSES : 0)) & HAS_PENUMBRA;
     if (before != HAS_PENUMBRA && (before | signs) == HAS_PENUMBRA)
         write_job(JOBS_PENUMBRAE, reserve_jobs(JOBS_PENUMBRAE, 1),
                   job(p.work.first / TILE_SAMPLES, 1, p.work.entry, p.work.entry + 1));

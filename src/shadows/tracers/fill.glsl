@@ -60,6 +60,15 @@ uint answer_light(inout packet p) {
     return spent;
 }
 
+// Ends a task, in which this lane has spent some rays.
+void finish_filling(packet p, uint spent) {
+    if (spent > 0)
+        atomicAdd(COUNTERS.rays[(p.work.first + own_lane()) % RAY_COUNTERS], spent);
+    if (own_lane() == 0)
+        report_cost(surface_of_item(p.work.first));
+    finish_task(p.work, own_lane() == 0);
+}
+
 // `team` numbers the team among all those that are running.
 void fill_mask(uint team) {
     packet p;
@@ -75,12 +84,7 @@ void fill_mask(uint team) {
     do {
         spent += answer_light(p);
     } while (next_entry(p.work, list));
-
-    if (spent > 0)
-        atomicAdd(COUNTERS.rays[(p.work.first + own_lane()) % RAY_COUNTERS], spent);
-    if (own_lane() == 0)
-        report_cost(p.work.first);
-    finish_task(p.work, own_lane() == 0);
+    finish_filling(p, spent);
 }
 
 #endif

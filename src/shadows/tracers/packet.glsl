@@ -29,9 +29,15 @@ uint ray_number(uint ray) {
     return ray * LANES + own_lane();
 }
 
+// A task's items are surfaces. A fan's are in another order: all of a tile's first class, then its second, and so on.
+uint surface_of_item(uint item) {
+    const uint in_class = TILE_SAMPLES / FAN_CLASSES;
+    return IS_FAN ? item - item % TILE_SAMPLES + item % in_class * FAN_CLASSES + item % TILE_SAMPLES / in_class : item;
+}
+
 // Rays past the task's end have its last surface again.
 uint surface_index(packet p, uint ray) {
-    return p.work.first + min(ray_number(ray), p.work.count - 1);
+    return surface_of_item(p.work.first + min(ray_number(ray), p.work.count - 1));
 }
 
 surface surface_of(packet p, uint ray) {

@@ -1,6 +1,7 @@
 #include "shadows/tracers/trace.h"
 
 #include "shadows/beam/beam.h"
+#include "shadows/beam/fan.h"
 #include "shadows/penumbra/penumbra.h"
 #include "shadows/tracers/tracers.h"
 
@@ -37,6 +38,8 @@ void gn_plan_tracing(recording *r) {
                    .entries = header->entry_count,
                    .group_teams = team.group_teams,
                    .is_launch = tracer_of(r)->is_launch};
+    if (tracer_of(r)->has_fans)
+        gn_plan_fans(r);
 }
 
 static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {

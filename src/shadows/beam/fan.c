@@ -1,0 +1,47 @@
+#include "shadows/beam/fan.h"
+
+#include "shadows/beam/beam.h"
+#include "shadows/pages.h"
+
+#define MOST_FAN_RAYS 128 // A ray_set holds no more.
+
+static const uint32_t fan_code[] = {
+#include "fan.comp.inc"
+};
+
+// One subgroup takes as much of a class as it can. Most tiles have a few more surfaces than pixels, and those
+// few would otherwise cost walks of their own.
+static uint32_t rays_of_a_task(const recording *r) {
+    uint32_t in_class = GNI_TILE_PIXELS * r->frame.header.samples / FAN_CLASSES;
+    return min_u32(min_u32(r->g->lanes * MOST_RAYS_OF_A_LANE, MOST_FAN_RAYS), in_class);
+}
+
+void gn_plan_fans(recording *r) {
+    r->job_plans[JOBS_FANS] = (job_plan){.jobs = (uint32_t)r->soft_tiles,
+                                         .items = GNI_TILE_PIXELS * r->frame.header.samples,
+                                         .task_items = rays_of_a_task(r),
+                                         .group_teams = 1};
+}
+
+gn_result gn_reserve_fans(recording *r) {
+    if (r->job_plans[JOBS_FANS].jobs == 0)
+        return GN_SUCCESS;
+    return gn_reserve_zeros(r, VIEW_FANS, r->soft_tiles, sizeof(fan_record), &r->frame.fans);
+}
+
+gn_result gn_trace_fans(recording *r, bool is_filtered) {
+    uint32_t samples = min_u32(r->penumbra_rays, MAX_FAN_SAMPLES);
+    uint32_t passes = divide_up(r->penumbra_rays, MAX_DISC_SAMPLES);
+    // With the filter each surface has the rays of all the classes, so half as many of its own are enough.
+    if (!is_filtered && r->penumbra_rays > MAX_FAN_SAMPLES)
+        passes *= MAX_DISC_SAMPLES / MAX_FAN_SAMPLES;
+    gpu_kernel kernel = gn_walking_kernel(r, GPU_SHADER(fan_code));
+    kernel.constants[CONSTANT_FEATURES] |=
+        FEATURE_SOFT | FEATURE_FAN | (r->soft_lights_cross_glass ? FEATURE_TRANSLUCENCY : 0);
+    kernel.constants[CONSTANT_RAYS] = divide_up(rays_of_a_task(r), r->g->lanes);
+    kernel.constants[CONSTANT_DISC_SAMPLES] = samples;
+    r->push.stage = STAGE_SAMPLES;
+    TRY(gn_run_jobs(r, &kernel, JOBS_FANS, passes));
+    r->push.stage = STAGE_SECOND_LOOK;
+    return is_filtered && passes == 1 ? gn_run_jobs(r, &kernel, JOBS_FANS, 1) : GN_SUCCESS;
+}
