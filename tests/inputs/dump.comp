@@ -23,9 +23,10 @@ void main() {
     vec4 shaded = texelFetch(shading, texel, int(sample_index));
     uint surface = gn_surface(uvec2(push.mask), pixel, sample_index);
     uint tile = pixel.y / GNI_TILE * FRAME.header.tiles_across + pixel.x / GNI_TILE;
+    uint number = tile * GNI_TILE_PIXELS * samples + surface;
     vec3 rebuilt = vec3(0);
     if (push.has_points != 0 && surface != GN_NO_SURFACE)
-        rebuilt = uintBitsToFloat(FRAME.points.at[tile * GNI_TILE_PIXELS * samples + surface].xyz);
+        rebuilt = uintBitsToFloat(uvec4s(gni_page(FRAME.points, number)).at[gni_index_in_page(FRAME.points, number)].xyz);
     push.samples.at[index] =
         drawn_sample(texelFetch(positions, texel, int(sample_index)).xyz, shaded.xyz, shaded.w - 1, rebuilt);
 }
