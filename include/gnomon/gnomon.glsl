@@ -12,11 +12,12 @@
 #include "layout.h"
 #include "normals.glsl"
 
-layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer gni_words {
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer gni_words {
     uint at[];
 };
+// An address that differs between lanes is read as a pointer, as lavapipe with 16 lanes cannot make one from a uvec2.
 layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer gni_addresses {
-    uvec2 at[];
+    gni_words at[];
 };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gni_entries {
     uvec4 at[];
@@ -25,12 +26,12 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gn
     gni_header header;
 };
 
-// These two give the address of the buffer that holds an element, and the element's index there.
-uvec2 gni_page(gni_array array, uint index) {
-    uvec2 address = array.address;
+// These two give the buffer that holds an element, and the element's index there.
+gni_words gni_page(gni_array array, uint index) {
+    gni_words page = gni_words(array.address);
     if (array.page_shift != 0u)
-        address = gni_addresses(address).at[index >> array.page_shift];
-    return address;
+        page = gni_addresses(array.address).at[index >> array.page_shift];
+    return page;
 }
 
 uint gni_index_in_page(gni_array array, uint index) {
@@ -46,7 +47,7 @@ uint gn_surface(uvec2 mask, uvec2 pixel, uint sample_index) {
     uint pairs = (m.header.samples + 1u) / 2u, pair = 0xffffffffu;
     if (all(lessThan(pixel, uvec2(m.header.width, m.header.height)))) {
         uint index = pixel.y * m.header.width + pixel.x;
-        gni_words page = gni_words(gni_page(m.header.surfaces, index));
+        gni_words page = gni_page(m.header.surfaces, index);
         pair = page.at[gni_index_in_page(m.header.surfaces, index) * pairs + sample_index / 2u];
     }
     return bitfieldExtract(pair, int(sample_index & 1u) * 16, 16);
@@ -54,8 +55,10 @@ uint gn_surface(uvec2 mask, uvec2 pixel, uint sample_index) {
 
 // This iterates over the lights that reach one sample. It may be stored in a buffer; see GN_LIGHTS_SIZE in gnomon.h.
 struct gn_lights {
-    uvec2 mask, tile, list;
-    uint surface, groups, word, bits;
+    uvec2 mask, tile;
+    gni_words lists;
+    uint surface, list;
+    uint groups, word, bits;
 };
 
 uint gni_packet(uvec2 mask, uvec2 tile, uint surface) {
@@ -64,20 +67,14 @@ uint gni_packet(uvec2 mask, uvec2 tile, uint surface) {
     return place >> m.header.packet_shift;
 }
 
-// Returns the address of a packet's list.
-uvec2 gni_list(uvec2 mask, uint packet) {
-    gni_mask m = gni_mask(mask);
-    uvec2 address = gni_page(m.header.lists, packet);
-    uint carry;
-    address.x = uaddCarry(address.x, gni_index_in_page(m.header.lists, packet) * m.header.list_words * 4u, carry);
-    return uvec2(address.x, address.y + carry);
-}
-
 gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
-    gn_lights lights = gn_lights(mask, tile, mask, surface, 0u, 0xffffffffu, 0u);
+    gni_mask m = gni_mask(mask);
+    gn_lights lights = gn_lights(mask, tile, gni_words(mask), surface, 0u, 0u, 0xffffffffu, 0u);
     if (surface != GN_NO_SURFACE) {
-        lights.list = gni_list(mask, gni_packet(mask, tile, surface));
-        lights.groups = gni_words(lights.list).at[0];
+        uint packet = gni_packet(mask, tile, surface);
+        lights.lists = gni_page(m.header.lists, packet);
+        lights.list = gni_index_in_page(m.header.lists, packet) * m.header.list_words;
+        lights.groups = lights.lists.at[lights.list];
     }
     return lights;
 }
@@ -104,7 +101,7 @@ bool gni_next_entry(inout gn_lights lights, out uint entry) {
         } else {
             lights.word++;
         }
-        lights.bits = gni_words(lights.list).at[1u + lights.word];
+        lights.bits = lights.lists.at[lights.list + 1u + lights.word];
     }
     bool found = lights.bits != 0u;
     entry = found ? lights.word * 32u + uint(findLSB(lights.bits)) : 0u;
@@ -120,13 +117,18 @@ uvec2 gni_answer_place(uvec4 entry, uvec2 tile, uint samples, uint surface) {
     return uvec2(word + surface * bits / 32u, surface * bits % 32u);
 }
 
-float gni_answer(gn_lights lights, uvec4 entry) {
+gni_words gni_answers_of(uvec2 mask, uint index) {
+    return gni_addresses(gni_mask(mask).header.entries).at[2u * index];
+}
+
+float gni_answer(gn_lights lights, uint index, uvec4 entry) {
     gni_mask m = gni_mask(lights.mask);
+    gni_words answers = gni_answers_of(lights.mask, index);
     uint bits = GNI_ENTRY_BITS(entry);
     float visibility = 1.0;
     if (bits != GNI_ANSWER_NONE) {
         uvec2 place = gni_answer_place(entry, lights.tile, m.header.samples, lights.surface);
-        uint value = bitfieldExtract(gni_words(entry.xy).at[place.x], int(place.y), int(bits));
+        uint value = bitfieldExtract(answers.at[place.x], int(place.y), int(bits));
         visibility = bits == GNI_ANSWER_BIT ? float(value) : float(value) / 255.0;
     }
     return visibility;
@@ -141,7 +143,7 @@ bool gn_next_light(inout gn_lights lights, out uint id, out float visibility) {
     if (found) {
         uvec4 entry = gni_entries(gni_mask(lights.mask).header.entries).at[index];
         id = GNI_ENTRY_ID(entry);
-        visibility = gni_answer(lights, entry);
+        visibility = gni_answer(lights, index, entry);
     }
     return found;
 }
@@ -149,14 +151,14 @@ bool gn_next_light(inout gn_lights lights, out uint id, out float visibility) {
 bool gni_is_listed(gn_lights lights, uint index) {
     uint word = 0u;
     if (lights.groups != 0u)
-        word = gni_words(lights.list).at[1u + index / 32u];
+        word = lights.lists.at[lights.list + 1u + index / 32u];
     return (word >> (index % 32u) & 1u) != 0u;
 }
 
 float gni_entry_visibility(gn_lights lights, uint index) {
     float visibility = 0.0;
     if (gni_is_listed(lights, index))
-        visibility = gni_answer(lights, gni_entries(gni_mask(lights.mask).header.entries).at[index]);
+        visibility = gni_answer(lights, index, gni_entries(gni_mask(lights.mask).header.entries).at[index]);
     return visibility;
 }
 

@@ -22,6 +22,11 @@
     layout(buffer_reference, scalar, buffer_reference_align = alignment) readonly restrict buffer name { \
         type at[];                                                                                       \
     };
+// A shader may read what others of the same dispatch have written to such an array.
+#define COHERENT_ARRAY(name, type, alignment)                                                   \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) coherent buffer name { \
+        type at[];                                                                              \
+    };
 #define PUSH_CONSTANTS(type)                       \
     layout(push_constant, scalar) uniform pushed { \
         type push;                                 \
@@ -42,6 +47,7 @@
 #define POINTER(name) uint64_t
 #define ARRAY(name, type, alignment)
 #define CONST_ARRAY(name, type, alignment)
+#define COHERENT_ARRAY(name, type, alignment)
 
 #endif
 
@@ -63,6 +69,7 @@ ARRAY(vec3s, vec3, 8)
 ARRAY(vec4s, vec4, 16)
 ARRAY(uvec2s, uvec2, 8)
 ARRAY(uvec4s, uvec4, 16)
+COHERENT_ARRAY(coherent_words, u32, 8)
 // clang-format on
 
 #endif

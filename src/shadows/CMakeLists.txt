@@ -3,7 +3,7 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view
     beam/beam.c beam/fan.c
     camera/camera.c camera/visibility.c
     driver/driver.c
-    jobs/runner.c
+    jobs/relay.c jobs/runner.c
     lights/emitter.c lights/extent.c lights/light_lists.c
     penumbra/penumbra.c
     surfaces/input.c surfaces/points.c

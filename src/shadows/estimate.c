@@ -1,6 +1,7 @@
 // Predicts the memory and the work of a view's mask, without recording it. Each size here is a bound on what
 // one step of mask.c reserves.
 #include "shadows/answers/answers.h"
+#include "shadows/jobs/relay.h"
 #include "shadows/lights/emitter.h"
 #include "shadows/pages.h"
 #include "shadows/tracers/trace.h"
@@ -48,14 +49,11 @@ static void size_jobs(recording *r, uint64_t sizes[VIEW_RANGES]) {
     sizes[VIEW_JOBS + JOBS_PENUMBRAE] = r->soft_tiles * sizeof(job);
     sizes[VIEW_JOBS + JOBS_FANS] = r->job_plans[JOBS_FANS].jobs * sizeof(job);
     sizes[VIEW_FANS] = r->job_plans[JOBS_FANS].jobs * sizeof(fan_record);
-    if (!r->g->limits_loops)
-        return;
-    // Camera rays share the lists of retries, so even a new view may have had to grow them.
-    uint64_t tasks = (uint64_t)packets->jobs * (packets->items / packets->task_items);
-    for (uint32_t list = JOBS_KERNEL_LISTS; list < JOB_LISTS; list++, tasks *= max_u32(packets->entries, 1)) {
-        uint64_t size = min_u64(tasks, MAX_RETRIED_JOBS) * sizeof(job);
-        sizes[VIEW_JOBS + list] = size + gpu_room_to_grow(size);
-    }
+    sizes[VIEW_RELAY] = gn_relay_size(r->g);
+    // All the kernels share this list, so even a new view may have had to grow it.
+    uint64_t relayed =
+        max_u64(gn_relayed_tasks_size(r->g, packets), gn_relayed_tasks_size(r->g, &r->job_plans[JOBS_FANS]));
+    sizes[VIEW_RELAYED_TASKS] = relayed + gpu_room_to_grow(relayed);
 }
 
 static uint64_t range_bytes(uint64_t size) {

@@ -142,6 +142,7 @@ STRUCT(frame_record) {
     gni_array unpeeled; // a vec2 for each sample: the closenesses of its last layer and of its solid surface
     POINTER(counter_blocks) counters;
     gni_array votes;
+    POINTER(relay_records) relay;    // only on lavapipe
     POINTER(words) unfinished_tasks; // It lies in the view's report, so all the calls of a frame add to it.
     float slice_start, slice_scale;
     u32 is_gathered, has_lists;
@@ -149,8 +150,9 @@ STRUCT(frame_record) {
     // A packet with more than `job_lights` lights is split into several jobs, while `spare_jobs` last.
     u32 job_lights, spare_jobs;
     gni_array fans; // Each soft light has one for each tile, numbered as its votes are.
+    uvec2 unused;
 };
-ASSERT_SIZE(frame_record, 640)
+ASSERT_SIZE(frame_record, 656)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 

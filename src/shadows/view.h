@@ -14,6 +14,8 @@ typedef enum view_range {
     VIEW_UNPEELED,
     VIEW_PACKING, // It stands in for a host's.
     VIEW_COUNTERS,
+    VIEW_RELAY,
+    VIEW_RELAYED_TASKS,
     VIEW_JOBS,                           // There is one for each list of jobs.
     VIEW_TABLES = VIEW_JOBS + JOB_LISTS, // entries, lights, the table of ids and the froxels' sets
     VIEW_LISTS,
@@ -96,7 +98,7 @@ struct recording {
     uint32_t penumbra_rays;
     uint32_t constants[GPU_CONSTANTS];
     frame_push push;
-    job_plan job_plans[JOBS_KERNEL_LISTS];
+    job_plan job_plans[JOB_LISTS];
     gpu_range *counters; // a frame_counters
 
     // gn_find_extents sets these. They span the lights with a range that may reach the whole view.

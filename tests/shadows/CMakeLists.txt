@@ -6,6 +6,7 @@ foreach(name allocation baked_meshes changes hard_rays host_top_level misuse oct
         random_scenes soft_scenes tracers translucency views walls)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
+gnomon_test(heavy_walks LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(real_models LIBRARIES shadows_test_support LONG *)
 gnomon_shader(test_octahedral octahedral.comp)
 

@@ -5,11 +5,14 @@
 
 #include "shadows/tracers/tracer.glsl"
 
-#define ANSWERS(entry) words((entry).xy)
+#define ANSWERS(entry) words(gni_answers_of(uvec2(push.frames), (entry).x))
 #define LEAST_SHARE (1 / 255.0) // No answer holds less light than this, but for none.
 
+// The entry's index stands in place of its address, which is read only when it is needed.
 uvec4 entry_at(uint index) {
-    return gni_entries(FRAME.header.entries).at[index];
+    uvec4 entry = gni_entries(FRAME.header.entries).at[index];
+    entry.x = index;
+    return entry;
 }
 
 bool has_answers(uvec4 entry) {

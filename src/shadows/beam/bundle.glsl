@@ -6,8 +6,8 @@
 #ifndef GNOMON_SHADOWS_BEAM_BUNDLE_GLSL
 #define GNOMON_SHADOWS_BEAM_BUNDLE_GLSL
 
+#include "shadows/beam/checkpoint.glsl"
 #include "shadows/beam/ray_set.glsl"
-#include "shadows/beam/walk.glsl"
 #include "shadows/lights/emitter.glsl"
 
 #define BINS (LANES >= 32 ? 32u : 16u)
@@ -35,6 +35,10 @@ struct bundle_rays {
     ray_set alive;   // the rays of all the lanes that nothing has hidden yet
     bool has_tables; // `rays_past` is filled.
 };
+
+void keep_alive(inout bundle_rays r) {
+    EACH_WORD keep(r.alive[word]);
+}
 
 float along_axis(vec3 v, uint axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;

@@ -15,13 +15,11 @@ bool may_come_within(visit leaf, vec3 centre, float distance) {
 }
 
 void main() {
-    task work;
-    bool has_task = take_numbered_task(flat_workgroup(), 1, FRAME.header.entry_count, work);
-    uint entry = min(work.first, FRAME.header.entry_count - 1);
+    uint entry = min(flat_workgroup(), FRAME.header.entry_count - 1);
     light_record light = FRAME.lights.at[entry];
     vec3 centre;
     float radius;
-    if (!bound_disc(light, centre, radius) || !has_task)
+    if (!bound_disc(light, centre, radius) || entry != flat_workgroup())
         return;
     beam box = box_beam(centre, vec3(radius), 0);
     bool is_clear = true;
@@ -33,7 +31,7 @@ void main() {
         else
             descend(w, next, box);
     }
-    // A lamp with no clearance is only slower, so the task need not be finished.
-    if (is_clear && may_store(work) && LANE == 0)
+    // A lamp with no clearance is only slower, so a walk that is cut off need not be finished.
+    if (is_clear && !was_cut_off() && LANE == 0)
         light_records(FRAME.lights).at[entry].clearance = radius;
 }

@@ -42,7 +42,9 @@ uvec4 joined_samples(uvec4 samples, uvec4 turns, uint mask) {
     vec3 half_size = disc_half_size(), centre = bundle.centre + bundle.light.axes[2] * bundle.span;
     beam box = box_beam(centre, half_size, bundle.span / 524288.0);
     walk w = start_walk(mask << TAG_MASK_SHIFT);
-    while (w.size > 0) {
+    if (restores(w))
+        keep(samples);
+    while (has_steps(w)) {
         visit next = pop(w);
         if (REFERENCE_IS_LEAF(next.reference)) {
             wedge own;
@@ -61,6 +63,8 @@ uvec4 joined_samples(uvec4 samples, uvec4 turns, uint mask) {
             descend(w, next, box);
         }
     }
+    if (saves(w))
+        keep(samples);
     return samples;
 }
 

@@ -12,7 +12,7 @@
 #define FAN_START_STEPS (12.0 * MAX_FAN_SAMPLES)
 #define FAN_LEAF_STEPS (5.0 * MAX_FAN_SAMPLES)
 
-// A run of surfaces is handed over whole, so a task that holds only a part of one must finish it.
+// A run of surfaces is handed over whole, with all its passes, so a task that takes them one by one must finish it.
 bool may_hand_over(task t) {
     return !t.has_one_pass;
 }

@@ -71,6 +71,14 @@ bool in_all_lanes(bool condition) {
     return subgroupAll(condition);
 }
 
+bool is_first_lane() {
+    return LANE == 0;
+}
+
+uint of_first_lane(uint value) {
+    return subgroupShuffle(value, 0);
+}
+
 // This is subgroupMin written out. NVIDIA's driver 580 miscompiles one of integers when it moves it into a subroutine,
 // and compiles one of floats to these shuffles with more tests.
 float least(float value) {

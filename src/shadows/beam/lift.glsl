@@ -3,8 +3,8 @@
 #ifndef GNOMON_SHADOWS_BEAM_LIFT_GLSL
 #define GNOMON_SHADOWS_BEAM_LIFT_GLSL
 
+#include "shadows/beam/checkpoint.glsl"
 #include "shadows/beam/outline.glsl"
-#include "shadows/beam/walk.glsl"
 #include "shadows/camera/camera.glsl"
 
 // Returns the share of a step that lies before a triangle, or 1 if it misses.
@@ -47,7 +47,9 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
         merge_boxes(lo, hi);
         beam box = box_beam((lo + hi) / 2, (hi - lo) / 2, 0);
         walk w = start_walk(0xffu << TAG_MASK_SHIFT);
-        while (w.size > 0) {
+        if (restores(w))
+            keep(clear);
+        while (has_steps(w)) {
             visit next = pop(w);
             if (REFERENCE_IS_LEAF(next.reference)) {
                 float share = shorten_at_leaf(next, box, origin, step);
@@ -56,6 +58,8 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
                 descend(w, next, box);
             }
         }
+        if (saves(w))
+            keep(clear);
         is_wanted = is_wanted && !is_taken;
     } while (in_any_lane(is_wanted));
     return clear;

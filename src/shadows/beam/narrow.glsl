@@ -81,13 +81,28 @@ void trace_leaf(inout bundle_rays r, inout passage passages[RAYS], bool has_insi
     }
 }
 
+void keep_rays(inout bundle_rays r, inout passage passages[RAYS]) {
+    keep_alive(r);
+    EACH_RAY {
+        if (HAS_TRANSLUCENCY || HAS_INSIDE_RAYS)
+            keep(passages[k].light);
+        if (HAS_INSIDE_RAYS) {
+            keep(passages[k].nearest);
+            keep(passages[k].farthest);
+            keep(passages[k].has_left);
+        }
+    }
+}
+
 // Returns the rays of a group that nothing blocks.
 uint walk_bundle(bundle_rays r, inout passage passages[RAYS], uint group, uint detoured, uint mask) {
     hidden_rays[LANE % 4] = 0;
     bool has_inside_rays = HAS_INSIDE_RAYS && in_any_lane((group & detoured) != 0);
     r.alive = set_of(group);
     walk w = start_walk(mask << TAG_MASK_SHIFT);
-    while (w.size > 0) {
+    if (restores(w))
+        keep_rays(r, passages);
+    while (has_steps(w)) {
         visit next = pop(w);
         if (REFERENCE_IS_LEAF(next.reference)) {
             trace_leaf(r, passages, has_inside_rays, next);
@@ -96,6 +111,8 @@ uint walk_bundle(bundle_rays r, inout passage passages[RAYS], uint group, uint d
             descend(w, next, r);
         }
     }
+    if (saves(w))
+        keep_rays(r, passages);
     return group & own_rays(r.alive);
 }
 

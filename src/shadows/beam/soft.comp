@@ -181,13 +181,29 @@ float light_of(packet p, bundle_rays r, patterns samples, uint k) {
     return share_of(sums);
 }
 
+void keep_samples(inout bundle_rays r, inout float allowance, inout bool has_given_up) {
+    keep_alive(r);
+    keep(allowance);
+    keep(has_given_up);
+    EACH_RAY {
+        keep(clear_samples[ray_number(k)]);
+        if (HAS_TRANSLUCENCY) {
+            keep(veiled_samples[ray_number(k)]);
+            keep(optical_depths[ray_number(k)]);
+        }
+    }
+}
+
 // Returns false if the walk has run out of its allowance. What it has done is then lost, so it counts the entries of its
 // stack as debts, and gives up early. The wider the light, the fewer of them would lie in a fan's way too.
 bool walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask, bool may_give_up) {
     r.alive = set_of(group);
     float allowance = may_give_up ? FAN_START_STEPS : HUGE, debt = min(bundle.light.tangent * WIDE_ENTRY_STEPS * 4, WIDE_ENTRY_STEPS);
     walk w = start_walk(mask << TAG_MASK_SHIFT);
-    while (w.size > 0 && in_all_lanes(allowance > debt * float(w.size))) {
+    bool has_given_up = false;
+    if (restores(w))
+        keep_samples(r, allowance, has_given_up);
+    while (has_steps(w) && in_all_lanes(allowance > debt * float(w.size))) {
         visit next = pop(w);
         allowance -= 1;
         if (REFERENCE_IS_LEAF(next.reference)) {
@@ -197,7 +213,13 @@ bool walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask, bool m
             descend(w, next, r);
         }
     }
-    return w.size == 0;
+    if (w.size > 0 && (!IS_LAVAPIPE || allowance <= debt * float(w.size))) {
+        has_given_up = true;
+        w.size = 0;
+    }
+    if (saves(w))
+        keep_samples(r, allowance, has_given_up);
+    return !has_given_up;
 }
 
 // Adds the light that one pass finds to the `sums` of a group's rays. Returns false if it has given up.

@@ -3,8 +3,8 @@
 #ifndef GNOMON_SHADOWS_CAMERA_CAMERA_BEAM_GLSL
 #define GNOMON_SHADOWS_CAMERA_CAMERA_BEAM_GLSL
 
+#include "shadows/beam/checkpoint.glsl"
 #include "shadows/beam/outline.glsl"
-#include "shadows/beam/walk.glsl"
 #include "shadows/camera/footprint.glsl"
 
 const bool FINDS_LAYERS = (FEATURES & FEATURE_LAYERS) != 0;
@@ -40,6 +40,9 @@ struct search {
 float least_closeness(uint block);
 void draw_block(screen_footprint f, search s, uint block, drawn own, uint instance, uint lanes, uint clipped);
 
+// Each also defines this, which passes all that draw_block changes to keep().
+void keep_found();
+
 shared float walk_enters[STACK_SIZE]; // where the beam enters each entry of the walk's stack
 
 vec4 closeness_at_depth(screen_footprint f, uint block, float depth) {
@@ -50,6 +53,12 @@ vec4 closeness_at_depth(screen_footprint f, uint block, float depth) {
 
 float min4(vec4 v) {
     return min(min(v.x, v.y), min(v.z, v.w));
+}
+
+void keep(inout hits h) {
+    keep(h.closeness);
+    keep(h.instances);
+    keep(h.triangles);
 }
 
 hits no_hits(vec4 closeness) {
@@ -214,10 +223,15 @@ void find_hits(screen_footprint f, search s) {
     vec3 start = CAMERA.eye + ray_through(f.centre + f.window.centre).origin;
     float length = max3(max(abs(WORLD.lo - start), abs(WORLD.hi - start))) * 2 + 1e-30;
     float from = FINDS_LAYERS ? max(distance_of_closeness(s.most_closeness) * 0.9999, 0.0) : 0;
-    float limit = min((farthest_hit(f.block_count) - from) / length, 1.0);
     walk w = start_walk(s.tags);
     walk_enters[0] = walk_enters[1] = 0;
-    while (w.size > 0) {
+    if (restores(w)) {
+        keep_found();
+        for (uint i = LANE; i < w.size; i += LANES)
+            walk_enters[i] = 0;
+    }
+    float limit = min((farthest_hit(f.block_count) - from) / length, 1.0);
+    while (has_steps(w)) {
         visit next = pop(w);
         bool is_hidden = in_all_lanes(walk_enters[w.size] > limit);
         if (!is_hidden && REFERENCE_IS_LEAF(next.reference)) {
@@ -233,6 +247,8 @@ void find_hits(screen_footprint f, search s) {
             push_by_distance(w, c, chosen);
         }
     }
+    if (saves(w))
+        keep_found();
 }
 
 #endif

@@ -78,8 +78,6 @@ screen_footprint footprint_of(task t) {
     f.centre = vec2(pixel_of(t.first / PATCH_RAYS * PATCH_RAYS)) + (SAMPLES > 1 ? 0.125 : 0.5) + reach_of(PATCH_RAYS) -
                CAMERA.centre;
     f.window = rectangle(centre_of(t.first, t.count), reach_of(t.count));
-    if (IS_LAVAPIPE && t.count == 1)
-        f.window = rectangle(f.window.centre + sample_place(SAMPLES, t.first % SAMPLES) - 0.5, vec2(0));
     f.first_block = t.first % PATCH_RAYS / BLOCK_RAYS;
     f.block_count = BLOCKS > 1 ? max(t.count / BLOCK_RAYS, 1) : 1;
     vec2 middle = vec2(pixel_in_tile((BLOCK_RAYS - 1) / SAMPLES)) / 2 + 0.5;

@@ -20,6 +20,12 @@ float least_closeness(uint block) {
     return least_open;
 }
 
+void keep_found() {
+    EACH_RANK(keep(layers[rank]))
+    keep(least_open);
+    keep(has_plain_glass);
+}
+
 bvec4 are_before(hits a, hits b) {
     bvec4 is_before;
     EACH_RAY {
@@ -133,7 +139,7 @@ void write_rank(task t, screen_footprint f, allotment a, uint rank, hits h, uint
     EACH_RAY {
         if (is_own_ray(t, 0, k) && (rank == 0 ? !a.is_lent[k] : rank < a.ranks[k])) {
             write_hit(f, 0, h, k, sample_number(pixel_numbered(t, holder_of(t, a, k, rank)), k % SAMPLES));
-            if (k % SAMPLES == 0 && !is_retry())
+            if (k % SAMPLES == 0)
                 write_packing(t, a, k, rank, unfinished >> k & (1u << SAMPLES) - 1);
             if (rank + 1 == a.ranks[k] && (unfinished >> k & 1u) != 0)
                 ELEMENT(vec2s, FRAME.unpeeled, sample_of(t, 0, k)).x = h.closeness[k];
@@ -141,18 +147,10 @@ void write_rank(task t, screen_footprint f, allotment a, uint rank, hits h, uint
     }
 }
 
-// A task that is cut off puts its last hits back in their own pixels. The retries, which take one sample each, then
-// share nothing that they write.
-void write_layers(task t, screen_footprint f, bool is_complete) {
+void write_layers(task t, screen_footprint f) {
     uvec4 counts = uvec4(0);
     EACH_RANK(counts += min(layers[rank].instances, 1))
-    uvec4 depths = wanted_depths(counts);
-    if (!is_complete || is_retry()) {
-        EACH_RAY depths[k] = uint(is_in_view(pixel_of(t, 0, k)));
-        counts = uvec4(GN_PACKED_RANKS);
-        layers[0] = mix_hits(peeled, layers[0], bvec4(is_complete));
-    }
-    allotment a = allot_pixels(t, depths);
+    allotment a = allot_pixels(t, wanted_depths(counts));
     uint unfinished = bits_of(greaterThan(counts, min(a.ranks, LAST_RANK)));
     EACH_RANK(write_rank(t, f, a, rank, layers[rank], unfinished))
 }
@@ -167,8 +165,9 @@ void main() {
             resume_rays(t, packing);
             if (in_any_lane(peeled.closeness != vec4(-HUGE)))
                 find_layers(f);
-            write_layers(t, f, may_store(t));
-            finish_task(t, LANE == 0);
+            if (may_store(t))
+                write_layers(t, f);
+            finish_task(t);
         }
     }
 }

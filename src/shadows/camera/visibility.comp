@@ -26,6 +26,15 @@ float least_closeness(uint block) {
     return least_closenesses[block];
 }
 
+void keep_found() {
+    keep(fringe_rays);
+    [[unroll]] for (uint block = 0; block < BLOCKS; block++) {
+        hits h = load_hits(block);
+        keep(h);
+        store_hits(block, h);
+    }
+}
+
 void draw_triangle(inout hits h, screen_footprint f, uint block, drawn d, uint instance, bool is_clipped, uint flags) {
     vec4 found = cover(f, block, d, is_clipped, (flags & INSTANCE_FRINGED) != 0);
     if (flags != 0) {
@@ -109,6 +118,6 @@ void main() {
         [[unroll]] for (uint block = 0; block < BLOCKS; block++)
             if (block < f.block_count && is_stored)
                 write_samples(t, f, block, is_needed);
-        finish_task(t, LANE == 0);
+        finish_task(t);
     }
 }

@@ -10,6 +10,14 @@ uint own_lane() {
     return 0;
 }
 
+bool is_first_lane() {
+    return true;
+}
+
+uint of_first_lane(uint value) {
+    return value;
+}
+
 bool in_any_lane(bool condition) {
     return condition;
 }

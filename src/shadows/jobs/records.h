@@ -9,11 +9,7 @@
 #define JOBS_PACKETS 0u   // Each job is a packet of surfaces, and some or all of its lights.
 #define JOBS_PENUMBRAE 1u // Each job is one tile to filter, for one light.
 #define JOBS_FANS 2u      // Each job is one tile to trace with narrow beams, for one soft light.
-#define JOBS_KERNEL_LISTS 3u
-// The last two lists are the runner's own. They hold the tasks that a driver cut off.
-#define JOBS_RETRIED_BY_ENTRY JOBS_KERNEL_LISTS
-#define JOBS_RETRIED_BY_ITEM (JOBS_KERNEL_LISTS + 1u)
-#define JOB_LISTS (JOBS_KERNEL_LISTS + 2u)
+#define JOB_LISTS 3u
 
 // A job is a run of items, such as surfaces, and the run of the mask's entries to answer for them.
 STRUCT(job) {
@@ -25,9 +21,9 @@ ARRAY(job_array, job, 16)
 STRUCT(job_list) {
     u32 width, height, depth; // the indirect command that runs the jobs
     u32 count, capacity;
-    u32 teams;     // teams that share each job
-    u32 units;     // workgroups, or invocations of a launch, that hold those teams
+    u32 units;     // workgroups, or invocations of a launch, that hold each job's teams
     u32 is_launch; // The command launches a ray-tracing pipeline, which counts invocations.
+    u32 unused;
     gni_array jobs;
 };
 ASSERT_SIZE(job_list, 48)
@@ -35,7 +31,41 @@ ASSERT_SIZE(job_list, 48)
 STRUCT(job_push) {
     u32 list;   // the list that is being run
     u32 passes; // passes that each item needs for each entry
-    u32 pass;   // the only one that JOBS_RETRIED_BY_ITEM takes
+    u32 round;  // 0 for the kernel's first run, and then the round of the relay
 };
+
+// The rest serves only lavapipe. relay.glsl explains it.
+#define RELAY_ROUNDS 8u
+#define RELAY_SLOTS 64u
+
+#define SLOT_FREE 0u
+#define SLOT_WAITING 1u
+#define SLOT_TAKEN 2u
+#define ALL_PASSES 0xffffffffu
+
+// A slot holds one unfinished task between its turns.
+STRUCT(relay_slot) {
+    u32 state;            // one of SLOT_*
+    u32 team, entry;      // the team that had the task in the first run, and the entry that it has reached
+    u32 pass;             // the one pass of that entry that it has reached, or ALL_PASSES
+    u32 finished_walks;   // Their results are in the slot's journal.
+    u32 stack_size, side; // The next walk's stack is on this side of the journal, unless its size is 0.
+    u32 quota;            // the steps of walks that the next turn may take
+};
+
+STRUCT(relay_round) {
+    u32 width, height, depth; // an indirect command, which gains a row for each turn of the round before
+};
+
+STRUCT(relay_record) {
+    relay_round rounds[RELAY_ROUNDS];
+    gni_array tasks; // a uvec2 of the team and the entry, for each task that the first run left unfinished
+    u32 capacity, listed, taken, unfinished;
+    POINTER(coherent_words) journals; // one for each slot
+    u32 slot_count, journal_rows;     // A row has a word for each lane.
+    relay_slot slots[RELAY_SLOTS];
+};
+ASSERT_SIZE(relay_record, 2192)
+COHERENT_ARRAY(relay_records, relay_record, 16)
 
 #endif

@@ -2,15 +2,12 @@
 // tasks, one for each team of invocations. runner.glsl is the kernel's side.
 //
 // The runner also hides lavapipe's limit on loops (gpu/jobs.glsl). A task that the limit cuts off stores
-// nothing more, and is run again in smaller tasks: first one for each entry of the mask, and then one for
-// each item and pass. Whatever is still cut off is counted for gn_stats. Other drivers run each kernel once.
+// nothing more, and a relay of further workgroups finishes it (relay.h). Other drivers run each kernel once.
 #ifndef GNOMON_SHADOWS_JOBS_RUNNER_H
 #define GNOMON_SHADOWS_JOBS_RUNNER_H
 
 #include "gpu/pipeline.h"
 #include "shadows/jobs/records.h"
-
-#define MAX_RETRIED_JOBS (1u << 20)
 
 typedef struct recording recording;
 
@@ -18,10 +15,14 @@ typedef struct job_plan {
     uint32_t jobs;        // the most jobs that there can be
     uint32_t items;       // the most items in a job
     uint32_t task_items;  // the most items that one team holds, which divides `items`
-    uint32_t entries;     // the most entries that a task loops over, or 0 if it has no such loop
-    uint32_t group_teams; // the teams in a workgroup
+    uint32_t group_teams; // the teams in a workgroup, which divides the tasks of a job
     bool is_launch;       // The kernel is a ray-tracing pipeline.
+    bool is_short;        // The kernel has no long loops, so it needs no relay.
 } job_plan;
+
+static inline uint32_t tasks_of_a_job(const job_plan *plan) {
+    return plan->items / plan->task_items;
+}
 
 // Returns the FEATURE_* bits that describe the driver, which every kernel that takes tasks needs.
 uint32_t gn_driver_features(const gpu *g);

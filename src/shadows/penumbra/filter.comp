@@ -100,7 +100,7 @@ float filtered(tap own, bool has_classes) {
 
 void main() {
     task work;
-    bool has_task = take_task(flat_workgroup(), 1, work);
+    bool has_task = find_task(flat_workgroup(), 1, work);
     uvec2 pixel = tile_at(work.first) * GNI_TILE + gl_LocalInvocationID.xy;
     uvec4 numbers = uvec4(GN_NO_SURFACE);
     [[unroll]] for (uint s = 0; s < SAMPLES; s++)

@@ -18,8 +18,8 @@ static bool shares_rays(const recording *r) {
 gn_result gn_plan_penumbrae(recording *r) {
     if (!shares_rays(r) || r->soft_tiles == 0)
         return GN_SUCCESS;
-    r->job_plans[JOBS_PENUMBRAE] =
-        (job_plan){.jobs = (uint32_t)r->soft_tiles, .items = 1, .task_items = 1, .group_teams = 1};
+    r->job_plans[JOBS_PENUMBRAE] = (job_plan){
+        .jobs = (uint32_t)r->soft_tiles, .items = 1, .task_items = 1, .group_teams = 1, .is_short = true};
     return gn_reserve_zeros(r, VIEW_VOTES, r->soft_tiles, sizeof(uint32_t), &r->frame.votes);
 }
 

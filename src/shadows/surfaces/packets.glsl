@@ -14,10 +14,7 @@ shared uint packet_groups[MAX_PACKETS], packet_lights[MAX_PACKETS]; // Only the 
 shared uint casting_packets, split_jobs, first_job;
 
 // One invocation reads the words of a list that others have written.
-layout(buffer_reference, scalar, buffer_reference_align = 8) coherent buffer list_words {
-    uint at[];
-};
-#define LIST_WORD(packet, word) list_words(gni_page(FRAME.header.lists, packet)) \
+#define LIST_WORD(packet, word) coherent_words(gni_page(FRAME.header.lists, packet)) \
     .at[gni_index_in_page(FRAME.header.lists, packet) * FRAME.header.list_words + (word)]
 
 // Returns one word of the set of lights that may reach a packet, and gives a bound on its surfaces. surfaces.comp and

@@ -66,7 +66,7 @@ void finish_filling(packet p, uint spent) {
         atomicAdd(COUNTERS.rays[(p.work.first + own_lane()) % RAY_COUNTERS], spent);
     if (own_lane() == 0)
         report_cost(surface_of_item(p.work.first));
-    finish_task(p.work, own_lane() == 0);
+    finish_task(p.work);
 }
 
 // `team` numbers the team among all those that are running.
@@ -76,14 +76,13 @@ void fill_mask(uint team) {
         return;
     p.tile = tile_at(p.work.first / TILE_SAMPLES);
     gn_lights list = gni_lights_of(uvec2(push.frames), p.tile, p.work.first % TILE_SAMPLES);
-    if (!first_entry(p.work, list))
-        return;
-
-    load_surfaces(p);
     uint spent = 0;
-    do {
-        spent += answer_light(p);
-    } while (next_entry(p.work, list));
+    if (first_entry(p.work, list)) {
+        load_surfaces(p);
+        do {
+            spent += answer_light(p);
+        } while (next_entry(p.work, list));
+    }
     finish_filling(p, spent);
 }
 

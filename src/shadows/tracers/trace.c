@@ -35,7 +35,6 @@ void gn_plan_tracing(recording *r) {
         (job_plan){.jobs = has_answers ? (uint32_t)packet_count(header) + r->frame.spare_jobs : 0,
                    .items = 1u << team.packet_shift,
                    .task_items = team.lanes * team.rays,
-                   .entries = header->entry_count,
                    .group_teams = team.group_teams,
                    .is_launch = tracer_of(r)->is_launch};
     if (tracer_of(r)->has_fans)
