@@ -4,6 +4,7 @@
 #include "shadows/jobs/relay.h"
 #include "shadows/lights/emitter.h"
 #include "shadows/pages.h"
+#include "shadows/penumbra/penumbra.h"
 #include "shadows/tracers/trace.h"
 
 // Returns the bound on the rays, and sums the soft lights' tiles.
@@ -49,10 +50,13 @@ static void size_jobs(recording *r, uint64_t sizes[VIEW_RANGES]) {
     sizes[VIEW_JOBS + JOBS_PENUMBRAE] = r->soft_tiles * sizeof(job);
     sizes[VIEW_JOBS + JOBS_FANS] = r->job_plans[JOBS_FANS].jobs * sizeof(job);
     sizes[VIEW_FANS] = r->job_plans[JOBS_FANS].jobs * sizeof(fan_record);
+    sizes[VIEW_JOBS + JOBS_PENDING] = r->job_plans[JOBS_PENDING].jobs * sizeof(job);
+    sizes[VIEW_PENDING] = gn_pending_words(r) * sizeof(uint32_t);
     sizes[VIEW_RELAY] = gn_relay_size(r->g);
     // All the kernels share this list, so even a new view may have had to grow it.
-    uint64_t relayed =
-        max_u64(gn_relayed_tasks_size(r->g, packets), gn_relayed_tasks_size(r->g, &r->job_plans[JOBS_FANS]));
+    uint64_t relayed = 0;
+    for (uint32_t list = 0; list < JOB_LISTS; list++)
+        relayed = max_u64(relayed, gn_relayed_tasks_size(r->g, &r->job_plans[list]));
     sizes[VIEW_RELAYED_TASKS] = relayed + gpu_room_to_grow(relayed);
 }
 

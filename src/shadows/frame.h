@@ -28,6 +28,7 @@
 #define FEATURE_LAVAPIPE 64u      // The driver is Mesa's CPU driver.
 #define FEATURE_EVERY_BRANCH 128u // The driver runs even a branch that no lane takes.
 #define FEATURE_FAN 256u          // The kernel traces a soft light as a fan of narrow beams.
+#define FEATURE_PENDING 512u      // The kernel traces more samples for the pending surfaces.
 
 // An input says how much is known of each surface.
 #define INPUT_TRIANGLES 0u
@@ -36,10 +37,16 @@
 #define INPUT_NO_NORMAL 3u
 #define INPUT_POINTS 4u // the host's own points, which no camera sees
 
-// Soft lights are traced in up to three stages, which penumbra/penumbra.glsl explains.
+// Soft lights are traced in stages, which penumbra/penumbra.glsl explains.
 #define STAGE_PROBES 0u
 #define STAGE_SAMPLES 1u
 #define STAGE_SECOND_LOOK 2u
+#define STAGE_PENDING 3u
+
+#define PROBE_SAMPLES 2u    // Each stage after the probes doubles a surface's samples.
+#define REVIEWED_SAMPLES 4u // the samples that a surface has at its first review
+#define PENDING_RUN 256u    // A job takes this many of a tile's pending surfaces.
+#define PENDING_WORDS(samples) (1u + GNI_TILE_PIXELS / 32u * (samples))
 
 #define DRIVER_GROUP 32u // invocations in a workgroup of ray queries
 #define CAMERA_RAYS 4u   // rays that each lane holds of a block
@@ -87,8 +94,8 @@ STRUCT(light_record) {
     u32 mask;
     // A soft light has a word of votes for each tile. This is the index that tile (0, 0)'s would have.
     u32 votes;
-    float clearance;           // No triangle is this near a soft lamp. beam/clearance.comp sets it.
-    u32 first_tile, last_tile; // Each corner of the light's rectangle is a column, and a row 16 bits up.
+    float clearance; // No triangle is this near a soft lamp. beam/clearance.comp sets it.
+    u32 unused[2];
 };
 ASSERT_SIZE(light_record, 64)
 CONST_ARRAY(const_lights, light_record, 16)
@@ -150,9 +157,10 @@ STRUCT(frame_record) {
     // A packet with more than `job_lights` lights is split into several jobs, while `spare_jobs` last.
     u32 job_lights, spare_jobs;
     gni_array fans; // Each soft light has one for each tile, numbered as its votes are.
+    gni_array pending; // So it has PENDING_WORDS, which penumbra/pending.glsl explains.
     uvec2 unused;
 };
-ASSERT_SIZE(frame_record, 656)
+ASSERT_SIZE(frame_record, 672)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 
@@ -165,8 +173,7 @@ STRUCT(frame_push) {
     job_push jobs;
     u32 light_id;                // for a light's image
     u32 layer, task_rays, packs; // for camera rays
-    u32 stage;                   // for soft lights
-    u32 unused;
+    u32 stage, known_samples;    // for soft lights
 };
 ASSERT_SIZE(frame_push, 64)
 

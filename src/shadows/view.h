@@ -23,6 +23,7 @@ typedef enum view_range {
     VIEW_VOTES,
     VIEW_BORROWED, // only a table of pages, which lie in a host's buffer
     VIEW_FANS,
+    VIEW_PENDING,
     VIEW_SURFACES, // gn_stats counts this range and those after it as the mask.
     VIEW_SURFACE_SAMPLES,
     VIEW_GATHERED,

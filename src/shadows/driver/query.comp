@@ -2,8 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_ray_query : require
 // Fills the mask with ray queries.
-#include "shadows/driver/team.glsl"
-#include "shadows/tracers/fill.glsl"
+#include "shadows/driver/task.glsl"
 
 layout(local_size_x = DRIVER_GROUP) in;
 
@@ -21,5 +20,5 @@ bool is_blocked(inout passage p, uvec2 tlas, uint flags, uint mask, vec3 origin,
 }
 
 void main() {
-    fill_mask(flat_invocation());
+    run_task(flat_invocation());
 }

@@ -46,6 +46,7 @@ uint trace_light(packet p, light_record light, inout uint rays, out float shares
         shares[0] = trace_soft_light(p, light, spent);
     else
         shares[0] = trace_hard_light(p, light);
+    rays = spent > 0 ? rays : 0;
     return spent;
 }
 

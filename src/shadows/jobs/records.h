@@ -9,7 +9,8 @@
 #define JOBS_PACKETS 0u   // Each job is a packet of surfaces, and some or all of its lights.
 #define JOBS_PENUMBRAE 1u // Each job is one tile to filter, for one light.
 #define JOBS_FANS 2u      // Each job is one tile to trace with narrow beams, for one soft light.
-#define JOB_LISTS 3u
+#define JOBS_PENDING 3u   // Each job is a run of a tile's surfaces that need more samples of one soft light.
+#define JOB_LISTS 4u
 
 // A job is a run of items, such as surfaces, and the run of the mask's entries to answer for them.
 STRUCT(job) {

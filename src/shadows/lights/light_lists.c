@@ -21,8 +21,6 @@ static light_record describe_light(const recording *r, const light_extent *exten
     light_record record = gn_emitter_of(extent->light)->describe(extent->light, r->view->world->origin);
     record.mask = extent->light->mask;
     record.votes = (uint32_t)r->soft_tiles - extent_first_tile(extent);
-    record.first_tile = extent->first[0] | extent->first[1] << 16;
-    record.last_tile = (extent->end[0] - 1) | (extent->end[1] - 1) << 16;
     return record;
 }
 

@@ -1,8 +1,10 @@
-// How the surfaces of a tile share what they learn of a soft light. It is traced in up to three stages:
+// How the surfaces of a tile share what they learn of a soft light. No answer depends on another tile. The stages are:
 //
-// - STAGE_PROBES casts one ray from each surface, which votes for light or shadow in its tile. A tracer that cannot
-//   widen a ray uses the votes to spare the surfaces that are in no penumbra.
-// - STAGE_SAMPLES finds the answers, and lists the tiles that have a penumbra for filter.comp.
+// - STAGE_PROBES is for a tracer that cannot widen a ray. Each surface traces its first samples, and votes for light or
+//   shadow in its tile. A tile whose votes all agree is in no penumbra, and is settled.
+// - STAGE_SAMPLES finds the answers, and lists the tiles that have a penumbra for filter.comp. After probes it only
+//   doubles the samples of the tiles that are not settled.
+// - STAGE_PENDING doubles them again, in several rounds, for the surfaces that review.comp leaves pending.
 // - STAGE_SECOND_LOOK is for few samples. The filter leaves an answer of 0 alone, because that surface may lie behind
 //   a wall, but with few samples much of a penumbra has that answer too. So a dark surface tries the pattern of its
 //   nearest lit neighbour. If any light arrives it stores the least share, which the filter may raise.
@@ -20,11 +22,9 @@
 #define SAW_SHADOW 0x80000000u
 #define HAS_PENUMBRA (SAW_LIGHT | SAW_SHADOW)
 
-const bool HAS_PROBES = (FEATURES & FEATURE_PROBES) != 0;
+#define LEAST_VOTES 128u // Fewer may miss a faint penumbra.
 
-bool is_probing() {
-    return HAS_PROBES && push.stage == STAGE_PROBES;
-}
+const bool HAS_PROBES = (FEATURES & FEATURE_PROBES) != 0;
 
 bool is_second_look() {
     return DISC_SAMPLES < MAX_DISC_SAMPLES && push.stage == STAGE_SECOND_LOOK;
@@ -34,23 +34,28 @@ uint votes_word(uvec4 entry, light_record light, uvec2 tile) {
     return light.votes + tile.y * GNI_ENTRY_PITCH(entry) + tile.x;
 }
 
-// Returns the probes' votes for light and for shadow, or zeros in a stage that has none to read. It counts the four
-// tiles nearest to a surface, so that a tile which a penumbra only clips does not miss it.
-uvec2 votes_around(packet p, light_record light, uint ray) {
-    uvec2 pixel, counts = uvec2(0);
+// Returns the samples of each pass that the stored answers already hold.
+uint known_samples() {
+    return HAS_PROBES ? push.known_samples : 0;
+}
+
+// Returns the samples of each pass that they hold after this stage.
+uint wanted_samples() {
+    return HAS_PROBES && !is_second_look() ? clamp(2 * known_samples(), PROBE_SAMPLES, DISC_SAMPLES) : DISC_SAMPLES;
+}
+
+// Returns whether the probes have found that a tile is in no penumbra.
+bool is_settled(packet p, light_record light) {
     if (!HAS_PROBES || push.stage != STAGE_SAMPLES)
-        return counts;
-    uint sample_index;
-    find_sample(surface_index(p, ray), pixel, sample_index);
-    uvec4 entry = entry_at(p.work.entry);
-    uvec2 first = uvec2(light.first_tile & 0xffffu, light.first_tile >> 16);
-    uvec2 last = uvec2(light.last_tile & 0xffffu, light.last_tile >> 16);
-    [[unroll]] for (uint i = 0; i < 4; i++) {
-        uvec2 tile = (max(pixel + uvec2(i & 1u, i >> 1) * GNI_TILE, GNI_TILE / 2) - GNI_TILE / 2) / GNI_TILE;
-        uint votes = ELEMENT(words, FRAME.votes, votes_word(entry, light, clamp(tile, first, last))) & ~HAS_PENUMBRA;
-        counts += uvec2(votes % VOTE_SHADOW, votes / VOTE_SHADOW);
-    }
-    return counts;
+        return false;
+    uint votes = ELEMENT(words, FRAME.votes, votes_word(entry_at(p.work.entry), light, p.tile)) & ~HAS_PENUMBRA;
+    uint for_light = votes % VOTE_SHADOW, for_shadow = votes / VOTE_SHADOW;
+    return min(for_light, for_shadow) == 0 && for_light + for_shadow >= LEAST_VOTES;
+}
+
+// Returns the answer that the earlier stages have left for a ray.
+float known_share(packet p, uint ray) {
+    return known_samples() > 0 ? read_share(p.work.entry, p.tile, surface_index(p, ray) % TILE_SAMPLES) : 0;
 }
 
 // Returns the noise of a dark surface's nearest lit neighbour, or -1 if the surface needs no second look. What other
@@ -107,13 +112,21 @@ void mark_penumbra(packet p, uint word, uint signs) {
                   job(p.work.first / TILE_SAMPLES, 1, p.work.entry, p.work.entry + 1));
 }
 
+// A team that casts probes holds one surface. Every tile that is not settled is reviewed.
+void store_round(packet p, uint word, float share) {
+    replace_share(p.work.entry, p.tile, surface_index(p, 0) % TILE_SAMPLES, known_share(p, 0), share);
+    if (push.stage == STAGE_PROBES)
+        atomicAdd(ELEMENT(words, FRAME.votes, word), (share > 0 ? VOTE_LIGHT : 0) + (share < 1 ? VOTE_SHADOW : 0));
+    else if (push.stage == STAGE_SAMPLES)
+        mark_penumbra(p, word, HAS_PENUMBRA);
+}
+
 // Stores what this stage found for a set of rays.
 void store_soft_shares(packet p, uvec4 entry, light_record light, uint rays, float shares[RAYS]) {
     uint word = votes_word(entry, light, p.tile), signs = 0;
-    if (is_probing()) {
-        EACH_RAY if (HAS_RAY(rays, k))
-            atomicAdd(ELEMENT(words, FRAME.votes, word),
-                      (shares[k] > 0 ? VOTE_LIGHT : 0) + (shares[k] < 1 ? VOTE_SHADOW : 0));
+    if (HAS_PROBES && !is_second_look()) {
+        if (HAS_RAY(rays, 0))
+            store_round(p, word, shares[0]);
         return;
     }
     EACH_RAY {

@@ -39,6 +39,8 @@ void gn_plan_tracing(recording *r) {
                    .is_launch = tracer_of(r)->is_launch};
     if (tracer_of(r)->has_fans)
         gn_plan_fans(r);
+    if (tracer_of(r)->casts_probes)
+        gn_plan_pending(r);
 }
 
 static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {

@@ -1,0 +1,112 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Decides which surfaces of one tile need more samples of one light. Where a plane through its neighbours' answers is
+// accurate enough, a surface takes its answer from that plane and is done. The others stay pending, so the rays go to
+// narrow penumbrae and to surfaces with few neighbours. As in the filter, an answer of 0 is never raised.
+#include "shadows/penumbra/pending.glsl"
+#include "shadows/penumbra/window.glsl"
+
+#define LEAST_TAPS 6 // Fewer say little about a plane.
+#define FAINT 0.12   // Light or shadow below this share reaches only a few of a window's first samples.
+
+// These are the reasons to stay pending. Faint light or shadow must be sought in all of the tile, since seeking it only
+// where it has been seen would lose the rest.
+#define IS_UNSURE 1u
+#define FAINT_LIGHT 2u
+#define FAINT_SHADOW 4u
+
+struct verdict {
+    uint number;
+    float before, after; // the surface's answer, and the one that it takes if it is done
+    uint reasons;        // It stays pending if the tile has any of these.
+};
+
+shared uint tile_reasons, pending_count, pending_bits[TILE_SAMPLES / 32];
+
+// Returns the variance that an answer may keep. A wide light's shadows have little fine detail to lose.
+float allowed_variance(task work, tap own) {
+    disc d = disc_seen_from(FRAME.lights.at[work.entry], own.origin, 1);
+    float deviation = 0.03 + 0.05 * min(d.tangent, 0.5);
+    return deviation * deviation * MAX_DISC_SAMPLES / float(work.passes * DISC_SAMPLES);
+}
+
+verdict judge(task work, tap own) {
+    plane fit = fit_plane(own, false);
+    float noise = min(fit.residual, most_noise(fit, work.passes * push.known_samples));
+    // A steep penumbra is a narrow one, and bends away from a plane by up to this much.
+    float bend = 15 * dot(fit.slope, fit.slope), misfit = bend * bend + fit.residual - noise;
+    bool is_inexact = noise * fit.leverage + misfit > allowed_variance(work, own);
+    bool is_first = push.known_samples == REVIEWED_SAMPLES, has_few_taps = fit.count < LEAST_TAPS;
+    bool has_penumbra = (fit.mean - fit.mean_square) * fit.count > LEAST_SHARE / 2;
+
+    // An edge with no partial answer is probably narrower than a pixel, which one more round confirms.
+    bool is_unsure = has_penumbra ? has_few_taps || is_inexact || own.light == 0
+                                  : is_first && (has_few_taps || fit.mean != own.light);
+    uint faintness = fit.mean < FAINT ? FAINT_LIGHT : is_first && fit.mean > 1 - FAINT ? FAINT_SHADOW : 0;
+    if (own.light > 0 && own.light < 1 && (faintness == FAINT_LIGHT || (faintness == FAINT_SHADOW && is_inexact)))
+        atomicOr(tile_reasons, faintness);
+
+    float fitted = clamp(own.light + fit.height * noise / (noise + misfit + 1e-12), LEAST_SHARE, 1.0);
+    return verdict(own.number, own.light, has_penumbra ? fitted : own.light, faintness | (is_unsure ? IS_UNSURE : 0));
+}
+
+void carry_out(task work, verdict v) {
+    if ((v.reasons & tile_reasons) != 0) {
+        atomicOr(pending_bits[v.number / 32], 1u << v.number % 32);
+        atomicAdd(pending_count, 1);
+    } else {
+        replace_share(work.entry, tile_at(work.first), v.number, v.before, v.after);
+    }
+}
+
+void list_pending(task work) {
+    uint runs = (pending_count + PENDING_RUN - 1) / PENDING_RUN, first = reserve_jobs(JOBS_PENDING, runs);
+    [[unroll]] for (uint i = 0; i < TILE_SAMPLES / PENDING_RUN; i++)
+        if (i < runs)
+            write_job(JOBS_PENDING, first + i,
+                      job(work.first * TILE_SAMPLES + i * PENDING_RUN, min(pending_count - i * PENDING_RUN, PENDING_RUN),
+                          work.entry, work.entry + 1));
+}
+
+void main() {
+    task work;
+    bool has_task = find_task(flat_workgroup(), 1, work), is_first = push.known_samples == REVIEWED_SAMPLES;
+    uint set = pending_set(work.entry, tile_at(work.first)), thread = gl_LocalInvocationIndex;
+    if (!has_task || (!is_first && PENDING_COUNT(set) == 0))
+        return;
+    if (thread < TILE_SAMPLES / 32)
+        pending_bits[thread] = 0;
+    if (thread == 0) {
+        tile_reasons = IS_UNSURE;
+        pending_count = 0;
+    }
+    uvec4 numbers = surfaces_of_pixel(work, true);
+    tap own = take_tap(work, numbers);
+    share_tap(own);
+    barrier();
+
+    // Each verdict pushes the others along, so that no index is a variable.
+    verdict verdicts[SAMPLES];
+    [[unroll]] for (uint s = 0; s < SAMPLES; s++)
+        verdicts[s] = verdict(GN_NO_SURFACE, 0, 0, 0);
+    while (own.number != GN_NO_SURFACE) {
+        if (own.light != NO_ANSWER && (is_first || is_pending(set, own.number))) {
+            [[unroll]] for (uint s = SAMPLES - 1; s > 0; s--)
+                verdicts[s] = verdicts[s - 1];
+            verdicts[0] = judge(work, own);
+        }
+        own = take_next_tap(work, numbers);
+    }
+    barrier();
+    [[unroll]] for (uint s = 0; s < SAMPLES; s++)
+        if (verdicts[s].number != GN_NO_SURFACE)
+            carry_out(work, verdicts[s]);
+    barrier();
+
+    if (thread < TILE_SAMPLES / 32)
+        PENDING_BITS(set, thread) = pending_bits[thread];
+    if (thread == 0)
+        PENDING_COUNT(set) = pending_count;
+    if (thread == 0 && is_first && pending_count > 0)
+        list_pending(work);
+}
