@@ -33,6 +33,11 @@ static void free_animation(scene_animation *animation) {
     free(animation->name);
 }
 
+void scene_drop_animations(scene *s) {
+    for (; s->animation_count > 0; s->animation_count--)
+        free_animation(&s->animations[s->animation_count - 1]);
+}
+
 void scene_free(scene *s) {
     for (uint32_t i = 0; i < s->mesh_count; i++)
         scene_free_mesh(&s->meshes[i]);
@@ -51,8 +56,7 @@ void scene_free(scene *s) {
         free(s->lights[i].name);
     for (uint32_t i = 0; i < s->camera_count; i++)
         free(s->cameras[i].name);
-    for (uint32_t i = 0; i < s->animation_count; i++)
-        free_animation(&s->animations[i]);
+    scene_drop_animations(s);
     void *arrays[] = {s->meshes,    s->images, s->materials, s->nodes,      s->skins,
                       s->instances, s->lights, s->cameras,   s->animations, s->drive_data};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)

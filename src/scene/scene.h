@@ -248,6 +248,9 @@ typedef struct scene {
 // Frees all that the scene owns and zeroes it. A zeroed scene is empty.
 void scene_free(scene *s);
 
+// Frees the animations. The nodes that they drove stay marked as moving.
+void scene_drop_animations(scene *s);
+
 // Frees the arrays of one mesh, so that another can take its place.
 void scene_free_mesh(scene_mesh *mesh);
 

@@ -92,6 +92,7 @@ bool suite_build(const suite_scene *set, scene *model, scene *s, failure *why) {
     kit k = kit_begin(s);
     *s = *model;
     *model = (scene){0};
+    scene_drop_animations(s); // Only the camera follows the time.
     if (set->has_outlines)
         drop_outlines(s);
     if (set->ground_half_size > 0)
