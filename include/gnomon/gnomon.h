@@ -66,6 +66,7 @@ extern "C" {
 #define GN_MAX_HANDLES 2097151    // Objects of each kind (mesh, instance, alpha map, light) in one world.
 #define GN_MAX_POINTS 67108864    // Points in one call of gn_record_points.
 #define GN_MAX_PENUMBRA_RAYS 1024 // Shadow rays from one surface to one soft light.
+#define GN_PEELING_BYTES 8 // Bytes that a view keeps for each sample, once it has peeled layers.
 #define GN_MAX_LAYERS 256         // Translucent layers that one gn_record_visibility can peel.
 
 // Bytes that are enough for one gn_lights of gnomon.glsl, in std430 or scalar layout. A shader may store that
@@ -577,6 +578,8 @@ GN_API gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, cons
 typedef struct gn_estimate {
     uint32_t size;
     uint32_t lights; // Lights that may reach the region.
+    // The pixels of the tiles that each of those lights may reach, summed. It measures the most shading.
+    uint64_t light_pixels;
     // The shadow rays, if each pixel showed one surface and it were in the penumbra of all the lights that
     // may reach its tile. It is a measure of the most work, and most frames trace far fewer.
     uint64_t shadow_rays;

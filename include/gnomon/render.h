@@ -51,6 +51,7 @@ extern "C" {
 #define GNR_MAX_TRIANGLES 32000000 // In one mesh, which may have three times as many vertices.
 #define GNR_MAX_OBJECTS 2000000    // Meshes, materials, instances or lights in one scene, of each kind.
 #define GNR_MAX_PENUMBRA_RAYS 1024
+#define GNR_MIN_MEMORY_BUDGET 1048576
 #define GNR_MAX_COORDINATE 1e15 // The magnitude of any position, and of any entry of a transform.
 #define GNR_MIN_KEY 1e-30       // The range of a key light, in lux.
 #define GNR_MAX_KEY 1e30
@@ -382,6 +383,11 @@ typedef struct gnr_renderer_desc {
     gnr_visibility visibility;
     bool light_lists; // Without them, every pixel considers every light.
     bool culling;     // Without it, raster visibility draws every instance.
+    // The device memory that a frame works in, in bytes: at least GNR_MIN_MEMORY_BUDGET. A frame that needs
+    // more is drawn in regions and in batches of lights, with the same result. The picture stays on the
+    // device if it fits as much again. The scene, raster visibility's images and shadow maps are not counted.
+    // The default, 0, is 256 MiB, but leaves an ordinary frame whole if that takes up to 1 GiB.
+    uint64_t memory_budget;
 } gnr_renderer_desc;
 
 // Uploads a staged scene. Several renderers may share a scene, a device or both.
@@ -449,10 +455,17 @@ typedef struct gnr_frame_desc {
     // Lets raster visibility start from what the last frame saw, which is faster in a sequence. Where two
     // surfaces lie at the very same depth, the picture may then depend on that frame.
     bool reuses_culling;
+    // A frame that takes several submissions calls this between them, on the caller's thread, with the share
+    // of the picture that is done. It must not use the renderer or change the scene. If it returns false,
+    // gnr_draw stops and fails. It may be null.
+    bool (*progress)(void *user, double done);
+    void *user;
 } gnr_frame_desc;
 
 // Starts a frame of the scene as it is now. A null `camera` is the view that was staged. The call may return
-// before the device has finished, and the scene may be changed at once. A failure drops the last frame.
+// before the device has finished, and the scene may be changed at once. A failure drops the last frame. A
+// frame that would keep a GPU busy for more than a quarter of a second is cut into shorter submissions, since
+// systems reset a GPU that seems to hang. The call waits for all but the last of them.
 GNR_API bool gnr_draw(gnr_renderer *renderer, const gnr_camera *camera, const gnr_frame_desc *desc,
                       char *error);
 
@@ -491,7 +504,7 @@ typedef enum gnr_memory_use {
 typedef struct gnr_stats {
     uint32_t size;
     uint32_t instances_drawn, instances_culled;
-    double frame_ms;    // On the device, from the first pass to the last.
+    double frame_ms;    // On the device, from the first pass to the last, summed over the submissions.
     double pass_ms[16]; // By gnr_pass.
     double cpu_ms;      // Spent in updating and recording, without the waits.
     uint64_t shadow_rays, covered_pixels;

@@ -9,6 +9,9 @@
 static bool check_renderer(const gnr_renderer_desc *d, failure *why) {
     EXPECT(d->samples == 1 || d->samples == 4, "gnr_renderer_desc.samples is %u, but must be 1 or 4",
            d->samples);
+    EXPECT(d->memory_budget == 0 || d->memory_budget >= GNR_MIN_MEMORY_BUDGET,
+           "gnr_renderer_desc.memory_budget is %u, but must be 0 or at least %d", (unsigned)d->memory_budget,
+           GNR_MIN_MEMORY_BUDGET);
     return check_sides("gnr_renderer_desc.", d->width, d->height, why) &&
            check_choice("gnr_renderer_desc.tracer", d->tracer, GNR_TRACER_PIPELINE, why) &&
            check_choice("gnr_renderer_desc.visibility", d->visibility, GNR_VISIBILITY_RASTER, why);
@@ -122,14 +125,31 @@ static bool copy_output(gnr_renderer *r, uint32_t bit, gnr_format format, failur
     return read_device(r, format, pixels, why);
 }
 
+// Each output is an equal share of the progress that the host hears of.
+typedef struct output_progress {
+    const gnr_frame_desc *desc;
+    uint32_t drawn, count;
+} output_progress;
+
+static bool report_progress(void *user, double done) {
+    const output_progress *p = user;
+    return p->desc->progress(p->desc->user, (p->drawn + done) / p->count);
+}
+
 // The device holds one output at a time. The lowest is drawn last, so that it stays there.
-static bool draw_outputs(gnr_renderer *r, render_frame *frame, uint32_t outputs, failure *why) {
+static bool draw_outputs(gnr_renderer *r, render_frame *frame, output_progress *progress, failure *why) {
+    uint32_t outputs = progress->desc->outputs;
+    for (uint32_t left = outputs; left != 0; left &= left - 1)
+        progress->count++;
+    frame->progress = progress->desc->progress ? report_progress : NULL;
+    frame->user = progress;
     for (uint32_t bit = OUTPUT_COUNT; bit-- > 0;) {
         frame->show = (gnr_output)(1u << bit);
         if (!(outputs & frame->show))
             continue;
         if (!render_draw(r->backend, frame, why))
             return false;
+        progress->drawn++;
         bool is_lowest = (outputs & (frame->show - 1)) == 0;
         if (!is_lowest && !(copy_output(r, bit, GNR_FORMAT_SRGB8, why) &&
                             (!frame->keeps_linear || copy_output(r, bit, GNR_FORMAT_FLOAT, why))))
@@ -148,7 +168,7 @@ bool gnr_draw(gnr_renderer *r, const gnr_camera *camera, const gnr_frame_desc *d
     render_frame frame = frame_of(r->scene, &d);
     bool is_current = r->backend && r->revision == r->scene->revision;
     if (!take_camera(r->scene, camera, &frame.camera, &frame.world_from_camera, why) ||
-        (!is_current && !upload(r, why)) || !draw_outputs(r, &frame, d.outputs, why))
+        (!is_current && !upload(r, why)) || !draw_outputs(r, &frame, &(output_progress){.desc = &d}, why))
         return false;
     r->outputs = d.outputs;
     r->has_floats = d.keeps_floats;

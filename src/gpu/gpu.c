@@ -100,7 +100,7 @@ gn_result gn_gpu_inspect(gpu *g, const gn_context_desc *desc) {
     g->lanes = max_u32(g->properties13.minSubgroupSize, min_u32(32, g->properties13.maxSubgroupSize));
     if (!(g->properties13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
         g->lanes = g->properties11.subgroupSize;
-    g->busy_subgroups = g->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 64 : 8192;
+    g->busy_subgroups = is_cpu(g) ? 64 : 8192;
     g->limits_loops = g->properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
     g->runs_every_branch = g->limits_loops && VK_API_VERSION_MAJOR(g->properties.driverVersion) < 24;
     return GN_SUCCESS;

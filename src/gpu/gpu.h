@@ -103,4 +103,8 @@ gn_result gn_host_new(const gpu *g, void *pointer, size_t count, size_t size);
 // Grows the array at `pointer` to hold `count` elements, zeroing the new ones.
 gn_result gn_host_reserve(const gpu *g, void *pointer, uint32_t *capacity, uint32_t count, size_t size);
 
+static inline bool is_cpu(const gpu *g) {
+    return g->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
 #endif

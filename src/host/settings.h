@@ -48,6 +48,7 @@ typedef struct shot_settings {
     gnr_tracer tracer;
     gnr_visibility visibility;
     bool light_lists, culling;
+    uint32_t memory; // In MiB, or 0.
 
     double exposure, key, ambient;
     gnr_tonemap tonemap;

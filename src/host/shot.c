@@ -244,6 +244,7 @@ gnr_renderer_desc shot_renderer(const shot_settings *settings) {
     desc.visibility = settings->visibility;
     desc.light_lists = settings->light_lists;
     desc.culling = settings->culling;
+    desc.memory_budget = (uint64_t)settings->memory << 20;
     return desc;
 }
 

@@ -22,6 +22,8 @@ typedef struct render_frame {
     float background_color[3];
     bool forgets_culling; // No earlier frame affects the order of raster draws, and so no byte of this one.
     bool keeps_linear;    // The frame is for render_read_linear too.
+    bool (*progress)(void *user, double done);
+    void *user;
 } render_frame;
 
 // The device and the scene must outlive the renderer, and the scene must be placed. The renderer follows the
@@ -37,8 +39,8 @@ const gnr_renderer_desc *render_get_setup(const renderer *r);
 // failure the renderer draws nothing until a resize succeeds.
 bool render_resize(renderer *r, uint32_t width, uint32_t height, failure *why);
 
-// Submits a frame of the scene's current pose, and waits only when too many are in flight, and for each layer
-// of glass.
+// Submits a frame of the scene's current pose, and waits only when too many are in flight, and between the
+// submissions of a frame that has glass or is drawn in pieces.
 bool render_draw(renderer *r, const render_frame *frame, failure *why);
 
 // Waits for the last frame drawn. Fails if it could not be completed exactly. `stats` may be null.

@@ -7,18 +7,18 @@
 #include "shadows/penumbra/penumbra.h"
 #include "shadows/tracers/trace.h"
 
-// Returns the bound on the rays, and sums the soft lights' tiles.
-static uint64_t count_rays(recording *r, uint32_t light_count) {
-    uint64_t rays = 0, soft_rays = r->penumbra_rays > MAX_DISC_SAMPLES
-                                       ? align_up(r->penumbra_rays, MAX_DISC_SAMPLES)
-                                       : r->penumbra_rays;
-    for (uint32_t i = 0; i < light_count; i++) {
+// Bounds the work, and sums the soft lights' tiles.
+static void count_work(recording *r, gn_estimate *e) {
+    uint64_t soft_rays =
+        r->penumbra_rays > MAX_DISC_SAMPLES ? align_up(r->penumbra_rays, MAX_DISC_SAMPLES) : r->penumbra_rays;
+    e->light_pixels = e->shadow_rays = 0;
+    for (uint32_t i = 0; i < e->lights; i++) {
         const light_extent *extent = &r->view->extents[i];
         uint64_t tiles = extent->light->casts_shadow ? extent_tiles(extent) : 0;
         r->soft_tiles += is_soft_light(extent->light) ? tiles : 0;
-        rays += tiles * GNI_TILE_PIXELS * (is_soft_light(extent->light) ? soft_rays : 1);
+        e->light_pixels += extent_tiles(extent) * GNI_TILE_PIXELS;
+        e->shadow_rays += tiles * GNI_TILE_PIXELS * (is_soft_light(extent->light) ? soft_rays : 1);
     }
-    return rays;
 }
 
 static void size_surfaces(const recording *r, const gn_shadow_desc *d, uint64_t sizes[VIEW_RANGES]) {
@@ -94,7 +94,7 @@ gn_result gn_estimate_shadows(gn_view *view, const gn_camera *camera, const gn_s
                                    [VIEW_COUNTERS] = sizeof(frame_counters)};
     TRY(gn_find_extents(&r, &e.lights));
     TRY(gn_measure_answers(&r, e.lights, &r.frame.header.entry_count, &sizes[VIEW_ANSWERS]));
-    e.shadow_rays = count_rays(&r, e.lights);
+    count_work(&r, &e);
     size_surfaces(&r, &d, sizes);
     size_lists(&r, sizes);
     size_jobs(&r, sizes);

@@ -19,6 +19,7 @@ typedef struct job {
     bool no_device;
     batch batch;
     film *film; // It is null for pictures.
+    progress bar;
 } job;
 
 // A turntable holds the pose, unless an animation is named.
@@ -44,12 +45,14 @@ static bool count_missing(const job *j, uint32_t index, uint32_t *missing, failu
 }
 
 // A frame reuses no culling, since its bytes must not depend on which process draws it.
-static bool draw_frame(const job *j, shot *s, gnr_renderer *r, uint32_t number, void *pixels, failure *why) {
+static bool draw_frame(job *j, shot *s, gnr_renderer *r, uint32_t number, void *pixels, failure *why) {
     const options *o = j->options;
     double start = isnan(j->settings.time) ? 0 : j->settings.time;
     double time = start + (time_runs(o) ? number * o->fps.seconds / o->fps.frames : 0);
     gnr_frame_desc frame = shot_frame(s, &j->settings);
     frame.keeps_floats = j->batch.format == GNR_FORMAT_FLOAT;
+    frame.progress = j->bar.is_watched ? progress_within_step : NULL;
+    frame.user = &j->bar;
     gnr_camera camera;
     return shot_pose(s, &j->settings, time, &camera, why) &&
            (!o->turntable ||
@@ -64,7 +67,7 @@ static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failu
     gnr_renderer *r = gnr_create_renderer(j->device, s->scene, &desc, why->message);
     if (!r)
         return FAIL(why, "%s: %s", o->scenes.words[index], why->message);
-    progress bar = progress_begin(missing);
+    j->bar = progress_begin(missing);
     bool ok = true;
     for (uint32_t number = j->names.frames.first;
          ok && number - j->names.frames.first < j->names.frames.count; number++) {
@@ -76,11 +79,11 @@ static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failu
         ok = (draw_frame(j, s, r, number, pixels, why) ||
               FAIL(why, "%s: %s", o->scenes.words[index], why->message)) &&
              (j->film ? film_add(j->film, pixels, why) : batch_add(&j->batch, path, why));
-        progress_step(&bar);
+        progress_step(&j->bar);
     }
     // The frames before a failure are kept.
     ok = batch_flush(&j->batch, ok ? why : &(failure){0}) && ok;
-    progress_end(&bar);
+    progress_end(&j->bar);
     gnr_destroy_renderer(r);
     return ok;
 }

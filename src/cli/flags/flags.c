@@ -161,6 +161,10 @@ const flag flags[] = {
      INTO(DRAWING, FLAG_AXIS, axes[AXIS_LIGHT_LISTS]), .choice = &switch_choice},
     {"culling", NULL, "on", "With off, every instance is rasterised",
      INTO(DRAWING, FLAG_AXIS, axes[AXIS_CULLING]), .choice = &switch_choice},
+    {"memory", "MIB", NULL,
+     "Device memory to draw in; a picture that needs more is drawn in parts, with the same bytes "
+     "(default: 256 to 1024)",
+     INTO(DRAWING, FLAG_COUNT, shot.memory), WITHIN(1, 1048576)},
 #undef HEADING
 #define HEADING "General"
     {"json", NULL, NULL, "Print one JSON object", INTO(BENCH | INFO | DEVICES, FLAG_SWITCH, json)},

@@ -5,14 +5,21 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static void draw(progress *p) {
+#define REDRAW_SECONDS 0.1
+#define PATIENCE_SECONDS 1 // One step alone gets a bar once it has taken this long.
+
+static void draw(progress *p, double done) {
     static const char bar[] = "##############################";
     int width = (int)sizeof bar - 1;
     p->drawn = seconds_now();
-    fprintf(stderr, "\r[%-*.*s] %u/%u", width, (int)((double)width * p->done / p->total), bar, p->done,
-            p->total);
-    if (p->done) {
-        long left = (long)((p->drawn - p->start) / p->done * (p->total - p->done) + 1);
+    p->is_shown = true;
+    fprintf(stderr, "\r[%-*.*s] ", width, (int)(width * done / p->total), bar);
+    if (p->total > 1)
+        fprintf(stderr, "%u/%u", p->done, p->total);
+    else
+        fprintf(stderr, "%d%%", (int)(100 * done));
+    if (done > 0) {
+        long left = (long)((p->drawn - p->start) / done * (p->total - done) + 1);
         fprintf(stderr, "  %ld:%02ld left", left / 60, left % 60);
     }
     fputs("\033[K", stderr);
@@ -20,20 +27,30 @@ static void draw(progress *p) {
 }
 
 progress progress_begin(uint32_t total) {
-    progress p = {.total = total, .start = seconds_now(), .shown = total > 1 && isatty(STDERR_FILENO)};
-    if (p.shown)
-        draw(&p);
+    progress p = {.total = total, .start = seconds_now(), .is_watched = isatty(STDERR_FILENO)};
+    if (p.is_watched && total > 1)
+        draw(&p, 0);
     return p;
 }
 
+static void redraw(progress *p, double done) {
+    if (p->is_shown && seconds_now() - p->drawn > REDRAW_SECONDS)
+        draw(p, done);
+}
+
 void progress_step(progress *p) {
-    p->done++;
-    if (p->shown && seconds_now() - p->drawn > 0.1)
-        draw(p);
+    redraw(p, ++p->done);
+}
+
+bool progress_within_step(void *bar, double share) {
+    progress *p = bar;
+    p->is_shown |= p->is_watched && seconds_now() - p->start > PATIENCE_SECONDS;
+    redraw(p, p->done + share);
+    return true;
 }
 
 void progress_end(const progress *p) {
-    if (p->shown) {
+    if (p->is_shown) {
         fputs("\r\033[K", stderr);
         fflush(stderr);
     }

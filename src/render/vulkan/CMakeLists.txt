@@ -6,6 +6,8 @@ target_link_libraries(gnomon_device PUBLIC gnomon_shared gnomon_gpu gnomon_base 
 add_library(gnomon_render STATIC choices.c frame.c glass.c readback.c renderer.c device/timer.c device/workspace.c)
 target_link_libraries(gnomon_render PUBLIC gnomon_device gnomon_scene)
 
+target_sources(gnomon_render PRIVATE pieces/pieces.c pieces/speed.c pieces/sweep.c)
+
 target_sources(gnomon_render PRIVATE resident/casters.c resident/deformer.c resident/images.c resident/instances.c
     resident/lights.c resident/materials.c resident/meshes.c)
 gnomon_shader(gnomon_render resident/morph.comp)
@@ -30,10 +32,9 @@ function(gnomon_layer_shader file)
     endforeach()
 endfunction()
 
-target_sources(gnomon_render PRIVATE shade/layer.c shade/shading.c shade/lavapipe/light_batches.c)
+target_sources(gnomon_render PRIVATE shade/layer.c shade/plane.c shade/shading.c)
 gnomon_layer_shader(shade/shade.comp)
 gnomon_layer_shader(shade/show.comp)
-gnomon_layer_shader(shade/lavapipe/light_batches.comp)
 
 target_sources(gnomon_render PRIVATE cascades/cascades.c cascades/fit.c)
 gnomon_layer_shader(cascades/lookup.comp)

@@ -1,9 +1,5 @@
 #include "render/vulkan/choices.h"
 
-static bool is_cpu(const gpu *g) {
-    return g->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-}
-
 // These data-centre GPUs have very few raster units. No Vulkan property says so, and measuring it would make
 // the picture depend on timing.
 static bool rasterises_slowly(const gnr_device_info *device) {

@@ -6,7 +6,6 @@
 
 STRUCT(frame_counts) {
     u32 instances_drawn;
-    u32 cut_off_pixels;  // The driver's limit on loops left these pixels wrong; see gpu/jobs.glsl.
     u32 has_clear_glass; // Another layer of glass could show through the one that was just shaded.
 };
 ARRAY(counts_pointer, frame_counts, 8)

@@ -1,28 +1,37 @@
-// The frame that is being recorded, which frame.c and glass.c share.
+// The frame that is being recorded, which frame.c, glass.c and pieces/pieces.c share.
 #ifndef GNOMON_VULKAN_DRAWING_H
 #define GNOMON_VULKAN_DRAWING_H
 
 #include "render/vulkan/state.h"
 
-typedef struct drawing {
+struct drawing {
     const render_frame *frame;
     bool has_glass;
     uint32_t layer; // It is numbered as in gn_visibility_desc: 0 is the opaque layer, and glass starts at 1.
     camera_record camera;
     gn_camera library_camera;
-} drawing;
 
-// Records and submits all the passes of the drawing's current layer.
+    sweep sweep;
+    uint64_t view_budget; // What the renderer's own buffers leave of the budget.
+    piece piece;
+    bool is_batched;    // The region may have to take its lights in several batches.
+    bool is_rasterised; // The rasteriser's images hold the region's window.
+    double start;       // When the open command buffer was begun, in seconds.
+};
+
+// Records and submits all the passes of the current layer of the current region.
 gn_result submit_layer(renderer *r, drawing *d);
+
+// Waits for the last submission and reports the progress. Fails if the host calls the frame off.
+gn_result wait_for_piece(renderer *r, const drawing *d);
 
 // Draws the layers of glass from front to back, and leaves the drawing at the opaque layer.
 gn_result peel_glass(renderer *r, drawing *d);
 
-// Makes room for a layer of a frame that has glass, and tells the shaders whether it is packed. A barrier
-// must follow.
-gn_result prepare_glass(renderer *r, const drawing *d);
+// Makes room for the current layer's visibility, and points `layer` and the picture's record at it.
+gn_result reserve_layer(renderer *r, const drawing *d, visible_layer *layer);
 
-// Fills a visibility buffer for the current layer with primary rays, and points `layer` at it.
-gn_result trace_layer(renderer *r, const drawing *d, visible_layer *layer);
+// Fills that buffer with primary rays.
+gn_result trace_layer(renderer *r, const drawing *d);
 
 #endif

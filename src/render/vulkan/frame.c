@@ -1,12 +1,13 @@
-// Records a frame's passes, in order. Each layer of glass goes through all of them, from front to back, and
-// then the opaque layer does.
+// Records a frame's passes, in order. In each region of the picture, each layer of glass goes through all of
+// them, from front to back, and then the opaque layer does. Most frames have one region, and one batch of
+// lights in it; pieces/ decides.
 #include "base/clock.h"
 #include "render/common/camera.h"
 #include "render/vulkan/drawing.h"
 
 static void fit_camera(const renderer *r, drawing *d) {
     dbox bounds = d->frame->camera.orthographic ? instances_bounds(&r->instances, true) : dbox_empty();
-    fitted_camera fitted = camera_fit(d->frame, (uvec2){r->setup.width, r->setup.height}, bounds);
+    fitted_camera fitted = camera_fit(d->frame, picture_size(r), bounds);
     gn_camera *camera = &d->library_camera;
     d->camera = fitted.record;
     *camera = gn_default_camera();
@@ -15,41 +16,71 @@ static void fit_camera(const renderer *r, drawing *d) {
     memcpy(camera->clip_from_relative, fitted.clip_from_relative, sizeof camera->clip_from_relative);
 }
 
-// Only a frame's first layer records this.
 static gn_result record_changes(renderer *r, drawing *d) {
     const render_frame *frame = d->frame;
     TRY(instances_update(&r->w, &r->instances));
     fit_camera(r, d);
     uint32_t untraced = cascades_begin(&r->cascades, r->instances.s, frame);
     TRY(lights_update(&r->w, &r->lights, frame->shadows != GNR_SHADOWS_OFF, untraced));
-    return shading_begin(&r->w, &r->shading, &r->setup, frame, d->has_glass);
+    return shading_begin_frame(&r->w, &r->shading, frame, pieces_budget(r));
 }
 
-static gn_result record_update(renderer *r, drawing *d) {
-    if (d->layer == (d->has_glass ? 1 : 0))
+// Begins the next command buffer, unless one is open. Only a frame's first takes the scene's changes.
+static gn_result begin_piece(renderer *r, drawing *d, bool starts_frame) {
+    workspace *w = &r->w;
+    if (w->commands)
+        return GN_SUCCESS;
+    TRY(workspace_begin(w));
+    d->start = seconds_now();
+    pass_timer_mark(w, &r->timer, INTERVAL_UPDATE);
+    if (starts_frame)
         TRY(record_changes(r, d));
-    if (d->has_glass)
-        TRY(prepare_glass(r, d));
-    gn_gpu_zero(r->w.g, r->w.commands, r->shading.counts, sizeof(frame_counts));
-    gn_gpu_barrier(r->w.g, r->w.commands);
+    gn_gpu_zero(w->g, w->commands, r->shading.counts, sizeof(frame_counts));
+    gn_gpu_barrier(w->g, w->commands);
     gn_update_desc update = gn_default_update();
     memcpy(update.focus, d->library_camera.position, sizeof update.focus);
-    return gn_record_world(r->world, r->w.commands, &update);
+    return gn_record_world(r->world, w->commands, &update);
 }
 
-static gn_result record_visibility(renderer *r, const drawing *d, visible_layer *layer) {
-    *layer = (visible_layer){.push.layer = {.camera = d->camera,
-                                            .mask = gn_get_mask(r->view),
-                                            .instances = r->instances.range->address,
-                                            .lights = r->lights.range->address,
-                                            .picture = r->shading.record->address},
-                             .samples = r->setup.samples};
+static gn_result submit_piece(renderer *r, const drawing *d) {
+    workspace *w = &r->w;
+    gn_gpu_copy(w->g, w->commands, r->shading.counts, 0, r->counts, 0, sizeof(frame_counts));
+    gn_gpu_barrier_to_host(w->g, w->commands);
+    uint64_t *staged = &r->so_far.memory_bytes[GNR_MEMORY_STAGING];
+    *staged = max_u64(*staged, w->g->staging_bytes);
+    r->so_far.cpu_ms += 1000 * (seconds_now() - d->start);
+    return workspace_end(w, GN_SUCCESS);
+}
+
+static visible_layer describe_layer(const renderer *r, const drawing *d) {
+    rectangle region = d->piece.region;
+    visible_layer layer = {.push.layer = {.camera = d->camera,
+                                          .mask = gn_get_mask(r->view),
+                                          .instances = r->instances.range->address,
+                                          .picture = r->shading.record->address,
+                                          .corner = pack_pixel(region.corner),
+                                          .size = pack_pixel(region.size)},
+                           .region = region,
+                           .samples = r->setup.samples};
     if (d->layer == 0 && !is_traced(r)) {
-        uint32_t phase = d->frame->forgets_culling ? PHASE_IN_VIEW : PHASE_EARLY;
-        layer->image = r->raster.visibility.as_read;
-        return raster_record(&r->w, &r->raster, &d->camera, r->setup.culling ? phase : PHASE_ALL);
+        uvec2 window = d->sweep.window.corner;
+        layer.image = r->raster.visibility.as_read;
+        layer.first_texel = (uvec2){region.corner.x - window.x, region.corner.y - window.y};
     }
-    return trace_layer(r, d, layer);
+    return layer;
+}
+
+static gn_result record_visibility(renderer *r, drawing *d, visible_layer *layer) {
+    if (!layer->image.view)
+        return trace_layer(r, d);
+    if (d->is_rasterised)
+        return GN_SUCCESS;
+    d->is_rasterised = true;
+    r->submitted.counts_draws = d->sweep.pixels_done == 0;
+    bool is_whole = count_pixels(d->sweep.window.size) == count_pixels(d->sweep.size);
+    uint32_t phase = is_whole && !d->frame->forgets_culling ? PHASE_EARLY : PHASE_IN_VIEW;
+    return raster_record(&r->w, &r->raster, &d->camera, d->sweep.window.corner,
+                         r->setup.culling ? phase : PHASE_ALL);
 }
 
 static gn_result record_shadows(renderer *r, const drawing *d, visible_layer *layer) {
@@ -57,43 +88,86 @@ static gn_result record_shadows(renderer *r, const drawing *d, visible_layer *la
     desc.buffer = layer->push.layer.visibility;
     desc.packing = r->shading.picture.packing;
     desc.visibility = layer->image;
+    desc.viewport_x = layer->first_texel.x;
+    desc.viewport_y = layer->first_texel.y;
     desc.penumbra_rays = d->frame->penumbra_rays;
     TRY(gn_record_shadows(r->view, r->w.commands, &d->library_camera, &desc));
     return cascades_record(&r->w, &r->cascades, &r->instances, &r->lights, d->frame, layer);
 }
 
-static gn_result record_layer(renderer *r, drawing *d) {
-    workspace *w = &r->w;
-    visible_layer layer;
+static bool is_last_batch(const renderer *r, const drawing *d) {
+    return d->piece.end_light == r->instances.s->light_count;
+}
 
-    pass_timer_mark(w, &r->timer, INTERVAL_UPDATE);
-    TRY(record_update(r, d));
+// A layer's later batches reuse the visibility of its first.
+static gn_result record_piece(renderer *r, drawing *d, visible_layer *layer) {
+    workspace *w = &r->w;
+    bool is_first = d->piece.first_light == 0, is_opaque = d->layer == 0;
+    r->submitted = (struct submitted_piece){.is_pending = true,
+                                            .is_opaque = is_opaque,
+                                            .ends_region = is_opaque && is_last_batch(r, d),
+                                            .work = d->piece.work};
+    if (!is_first || layer->image.view)
+        r->submitted.work.units[STAGE_CAMERA] = 0;
+    TRY(shading_begin_batch(w, &r->shading, layer, is_first, is_last_batch(r, d)));
 
     pass_timer_mark(w, &r->timer, INTERVAL_VISIBILITY);
-    TRY(record_visibility(r, d, &layer));
+    if (is_first)
+        TRY(record_visibility(r, d, layer));
 
     pass_timer_mark(w, &r->timer, INTERVAL_SHADOWS);
-    TRY(record_shadows(r, d, &layer));
+    TRY(record_shadows(r, d, layer));
 
     pass_timer_mark(w, &r->timer, INTERVAL_SHADING);
-    TRY(d->layer > 0 ? shading_record_glass(w, &r->shading, &layer)
-                     : shading_record_picture(w, &r->shading, &layer));
+    TRY(is_opaque ? shading_record_picture(w, &r->shading, layer)
+                  : shading_record_glass(w, &r->shading, layer));
 
     pass_timer_mark(w, &r->timer, INTERVAL_COUNT);
-    gn_gpu_copy(w->g, w->commands, r->shading.counts, 0, r->counts, 0, sizeof(frame_counts));
-    gn_gpu_barrier_to_host(w->g, w->commands);
+    return GN_SUCCESS;
+}
+
+// Nobody knows how many layers of glass a region has, so only its opaque layer counts as progress.
+gn_result wait_for_piece(renderer *r, const drawing *d) {
+    TRY(renderer_wait(r));
+    const render_frame *frame = d->frame;
+    double lights = is_last_batch(r, d) ? 1 : (double)d->piece.end_light / r->instances.s->light_count;
+    double pixels =
+        (double)d->sweep.pixels_done + (d->layer == 0 ? lights : 0) * (double)d->piece.work.pixels;
+    REQUIRE(r->w.g,
+            !frame->progress || frame->progress(frame->user, pixels / (double)count_pixels(d->sweep.size)),
+            "the frame was cancelled");
     return GN_SUCCESS;
 }
 
 gn_result submit_layer(renderer *r, drawing *d) {
-    gn_result result = workspace_begin(&r->w);
-    if (result == GN_SUCCESS) {
-        double start = seconds_now();
-        result = record_layer(r, d);
-        r->so_far.cpu_ms += 1000 * (seconds_now() - start);
-        r->so_far.memory_bytes[GNR_MEMORY_STAGING] += r->w.g->staging_bytes;
+    visible_layer layer = describe_layer(r, d);
+    TRY(reserve_layer(r, d, &layer));
+    for (uint32_t first_light = 0;; first_light = d->piece.end_light) {
+        TRY(begin_piece(r, d, false));
+        TRY(pieces_choose_batch(r, d, first_light));
+        TRY(record_piece(r, d, &layer));
+        TRY(submit_piece(r, d));
+        if (is_last_batch(r, d))
+            return GN_SUCCESS;
+        TRY(wait_for_piece(r, d));
     }
-    return workspace_end(&r->w, result);
+}
+
+// The frame's last region is left to run, unless it must be spilled.
+static gn_result draw_region(renderer *r, drawing *d) {
+    TRY(begin_piece(r, d, false));
+    TRY(pieces_choose_region(r, d));
+    rectangle region = d->piece.region;
+    TRY(shading_begin_region(&r->w, &r->shading, region, r->setup.samples, d->has_glass));
+    if (d->has_glass)
+        TRY(peel_glass(r, d));
+    TRY(submit_layer(r, d));
+    if (d->sweep.pixels_done + count_pixels(region.size) < count_pixels(d->sweep.size))
+        TRY(wait_for_piece(r, d));
+    uint32_t window = pack_pixel(d->sweep.window.corner);
+    sweep_advance(&d->sweep, region);
+    d->is_rasterised = d->is_rasterised && window == pack_pixel(d->sweep.window.corner);
+    return renderer_spill_region(r, region);
 }
 
 static gn_result draw(renderer *r, const render_frame *frame) {
@@ -103,19 +177,23 @@ static gn_result draw(renderer *r, const render_frame *frame) {
     TRY(renderer_fit_view(r, frame->show == GNR_OUTPUT_COST));
     drawing d = {.frame = frame,
                  .has_glass = r->instances.glass_count > 0 && frame->show == GNR_OUTPUT_PICTURE};
+    r->submitted.is_pending = false;
     r->so_far = (gnr_stats){0};
-    if (d.has_glass)
-        TRY(peel_glass(r, &d));
-    return submit_layer(r, &d);
+    r->timed_so_far = (timing){0};
+    TRY(begin_piece(r, &d, true));
+    TRY(pieces_begin_frame(r, &d));
+    while (!sweep_is_done(&d.sweep))
+        TRY(draw_region(r, &d));
+    return GN_SUCCESS;
 }
 
 bool render_draw(renderer *r, const render_frame *frame, failure *why) {
     r->has_frame = false;
     if (!r->is_sized)
         return FAIL(why, "the renderer has no size, since a resize failed");
-    if (!camera_check(frame, (uvec2){r->setup.width, r->setup.height}, why))
+    if (!camera_check(frame, picture_size(r), why))
         return false;
-    gn_result result = draw(r, frame);
+    gn_result result = workspace_end(&r->w, draw(r, frame));
     r->has_frame = result == GN_SUCCESS;
     return renderer_explain(r, result, why);
 }

@@ -1,15 +1,19 @@
-// Peels the layers of glass. Where fringes leave them sparse, the library packs several into one.
+// Traces the layers, and peels those of glass. Where fringes leave them sparse, the library packs several
+// into one.
 #include "render/vulkan/drawing.h"
 
-gn_result prepare_glass(renderer *r, const drawing *d) {
+gn_result reserve_layer(renderer *r, const drawing *d, visible_layer *layer) {
     workspace *w = &r->w;
-    VkDeviceSize pixels = count_pixels(&r->setup);
-    TRY(workspace_fit(w, GPU_HEAP_DEVICE, pixels * r->setup.samples * sizeof(uvec2), &r->glass_hits));
-    TRY(workspace_fit(w, GPU_HEAP_DEVICE, pixels * sizeof(u32), &r->packing));
+    VkDeviceSize pixels = count_pixels(layer->region.size), hit_bytes = pixels * layer->samples * sizeof(uvec2);
+    if (is_traced(r))
+        TRY(workspace_fit(w, GPU_HEAP_DEVICE, hit_bytes, &r->traced));
+    if (d->has_glass) {
+        TRY(workspace_fit(w, GPU_HEAP_DEVICE, hit_bytes, &r->glass_hits));
+        TRY(workspace_fit(w, GPU_HEAP_DEVICE, pixels * sizeof(u32), &r->packing));
+    }
     r->shading.picture.packing = d->layer > 0 ? r->packing->address : 0;
-    gn_gpu_barrier(w->g, w->commands);
-    return gn_gpu_upload(w->g, w->commands, r->shading.record, offsetof(picture_record, packing),
-                         &r->shading.picture.packing, sizeof r->shading.picture.packing);
+    layer->push.layer.visibility = d->layer > 0 ? r->glass_hits->address : is_traced(r) ? r->traced->address : 0;
+    return GN_SUCCESS;
 }
 
 static gn_result trace(renderer *r, const drawing *d, uint32_t layer) {
@@ -21,8 +25,7 @@ static gn_result trace(renderer *r, const drawing *d, uint32_t layer) {
 }
 
 // The opaque layer is shaded last, but it is traced first, since the glass ends there.
-gn_result trace_layer(renderer *r, const drawing *d, visible_layer *layer) {
-    layer->push.layer.visibility = d->layer > 0 ? r->glass_hits->address : r->traced->address;
+gn_result trace_layer(renderer *r, const drawing *d) {
     if (is_traced(r) && d->layer == (d->has_glass ? 1 : 0))
         TRY(trace(r, d, 0));
     return d->layer > 0 ? trace(r, d, d->layer) : GN_SUCCESS;
@@ -34,7 +37,7 @@ gn_result peel_glass(renderer *r, drawing *d) {
     do {
         d->layer++;
         TRY(submit_layer(r, d));
-        TRY(renderer_finish_layer(r, &r->so_far));
+        TRY(wait_for_piece(r, d));
         r->so_far.glass_passes++;
     } while (counts->has_clear_glass);
     d->layer = 0;

@@ -1,7 +1,10 @@
 // Reads a finished frame's statistics and pixels back to the CPU.
 #include "render/vulkan/state.h"
 
-static gn_result add_times(const renderer *r, const gn_stats *library, gnr_stats *stats) {
+#define MOST_RELAYED_BYTES ((uint64_t)64 << 20)
+
+static gn_result add_times(renderer *r, const gn_stats *library) {
+    gnr_stats *stats = &r->so_far;
     double intervals[INTERVAL_COUNT];
     TRY(pass_timer_read(&r->w, &r->timer, intervals));
     for (int i = 0; i < INTERVAL_COUNT; i++)
@@ -11,6 +14,14 @@ static gn_result add_times(const renderer *r, const gn_stats *library, gnr_stats
     stats->pass_ms[GNR_PASS_LIGHT_LISTS] += library->light_lists_ms;
     stats->pass_ms[GNR_PASS_SHADOWS] += library->shadows_ms;
     stats->pass_ms[GNR_PASS_SHADING] += intervals[INTERVAL_SHADING];
+
+    double lights_ms = library->light_lists_ms + library->shadows_ms + intervals[INTERVAL_SHADING];
+    timing piece = {
+        r->submitted.work,
+        {[STAGE_CAMERA] = intervals[INTERVAL_VISIBILITY] / 1000, [STAGE_LIGHTS] = lights_ms / 1000},
+        library->covered_pixels};
+    speed_learn(&r->speed, &piece, r->submitted.is_opaque);
+    timing_add(&r->timed_so_far, &piece);
     return cascades_add_time(&r->w, &r->cascades, &stats->pass_ms[GNR_PASS_SHADOWS]);
 }
 
@@ -23,26 +34,42 @@ static void count_memory(const renderer *r, const gn_stats *library, uint64_t by
     bytes[GNR_MEMORY_MASK] += library->mask_bytes;
 }
 
-gn_result renderer_finish_layer(renderer *r, gnr_stats *stats) {
+static void add_counts(renderer *r, const gn_stats *library) {
+    gnr_stats *stats = &r->so_far;
+    stats->shadow_rays += library->shadow_rays;
+    stats->covered_pixels += r->submitted.ends_region ? library->covered_pixels : 0;
+    if (is_traced(r)) {
+        stats->instances_drawn = r->instances.s->instance_count;
+    } else if (r->submitted.counts_draws) {
+        stats->instances_drawn = ((const frame_counts *)r->counts->mapped)->instances_drawn;
+        stats->instances_culled = r->raster.list.instance_count - stats->instances_drawn;
+    }
+}
+
+gn_result renderer_wait(renderer *r) {
     TRY(queue_wait(r->w.queue));
+    if (!r->submitted.is_pending)
+        return GN_SUCCESS;
     gn_stats library = gn_default_stats();
     TRY(gn_get_stats(r->view, &library));
-    const frame_counts *counts = (const frame_counts *)r->counts->mapped;
-    if (library.unfinished_walks || counts->cut_off_pixels)
+    if (library.unfinished_walks)
         return GPU_FAIL(r->w.g, GN_ERROR_UNSUPPORTED,
-                        "the scene is too heavy for this driver, whose limit on loops cut %s short",
-                        library.unfinished_walks ? "some rays" : "the sum of the lights");
-    stats->shadow_rays += library.shadow_rays;
-    stats->covered_pixels = library.covered_pixels;
-    stats->instances_drawn = is_traced(r) ? r->instances.s->instance_count : counts->instances_drawn;
-    stats->instances_culled = is_traced(r) ? 0 : r->raster.list.instance_count - counts->instances_drawn;
-    return add_times(r, &library, stats);
+                        "the scene is too heavy for this driver, whose limit on loops cut some rays short");
+    r->submitted.is_pending = false;
+    add_counts(r, &library);
+    return add_times(r, &library);
+}
+
+static gn_result wait_for_frame(renderer *r) {
+    REQUIRE(r->w.g, r->has_frame, "no frame has been drawn");
+    TRY(renderer_wait(r));
+    pieces_end_frame(r, &r->timed_so_far);
+    return GN_SUCCESS;
 }
 
 static gn_result finish(renderer *r, gnr_stats *stats) {
-    REQUIRE(r->w.g, r->has_frame, "no frame has been drawn");
+    TRY(wait_for_frame(r));
     *stats = r->so_far;
-    TRY(renderer_finish_layer(r, stats));
     gn_stats library = gn_default_stats();
     TRY(gn_get_stats(r->view, &library));
     count_memory(r, &library, stats->memory_bytes);
@@ -54,19 +81,44 @@ bool render_finish(renderer *r, gnr_stats *stats, failure *why) {
     return renderer_explain(r, finish(r, stats ? stats : &unwanted), why);
 }
 
-static gn_result read_pixels(renderer *r, bool is_linear, void *pixels) {
+// Copies what the device holds of a plane, which is `region`, to its place in a whole picture.
+static gn_result read_region(renderer *r, const plane *p, rectangle region, char *picture) {
     workspace *w = &r->w;
-    VkDeviceSize size = count_pixels(&r->setup) * (is_linear ? sizeof(vec4) : sizeof(u32));
-    REQUIRE(w->g, r->has_frame, "no frame has been drawn");
-    REQUIRE(w->g, !is_linear || r->shading.picture.linear, "the frame was drawn without keeps_linear");
-    TRY(workspace_fit(w, GPU_HEAP_READBACK, size, &r->copy));
-    TRY(workspace_begin(w));
-    gn_gpu_copy(w->g, w->commands, is_linear ? r->shading.linear : r->shading.pixels, 0, r->copy, 0, size);
-    gn_gpu_barrier_to_host(w->g, w->commands);
-    TRY(workspace_end(w, GN_SUCCESS));
-    TRY(renderer_finish_layer(r, &(gnr_stats){0}));
-    memcpy(pixels, r->copy->mapped, size);
+    size_t row_bytes = (size_t)region.size.x * p->pixel_bytes, pitch = (size_t)p->size.x * p->pixel_bytes;
+    uint32_t most_rows = (uint32_t)(min_u64(MOST_RELAYED_BYTES, pieces_budget(r)) / row_bytes);
+    picture += region.corner.y * pitch + (size_t)region.corner.x * p->pixel_bytes;
+    for (uint32_t first = 0, rows; first < region.size.y; first += rows) {
+        rows = min_u32(most_rows, region.size.y - first);
+        TRY(workspace_fit(w, GPU_HEAP_READBACK, rows * row_bytes, &r->relay));
+        TRY(workspace_begin(w));
+        gn_gpu_copy(w->g, w->commands, p->range, first * row_bytes, r->relay, 0, rows * row_bytes);
+        gn_gpu_barrier_to_host(w->g, w->commands);
+        TRY(workspace_end(w, GN_SUCCESS));
+        TRY(renderer_wait(r));
+        for (uint32_t row = 0; row < rows; row++)
+            memcpy(picture + (first + row) * pitch, r->relay->mapped + row * row_bytes, row_bytes);
+    }
     return GN_SUCCESS;
+}
+
+gn_result renderer_spill_region(renderer *r, rectangle region) {
+    const shading *pass = &r->shading;
+    if (pass->pixels.spilled)
+        TRY(read_region(r, &pass->pixels, region, pass->pixels.spilled));
+    if (pass->keeps_linear && pass->linear.spilled)
+        TRY(read_region(r, &pass->linear, region, pass->linear.spilled));
+    return GN_SUCCESS;
+}
+
+static gn_result read_pixels(renderer *r, bool is_linear, void *pixels) {
+    const plane *p = is_linear ? &r->shading.linear : &r->shading.pixels;
+    REQUIRE(r->w.g, r->has_frame, "no frame has been drawn");
+    REQUIRE(r->w.g, !is_linear || r->shading.keeps_linear, "the frame was drawn without keeps_linear");
+    if (p->spilled)
+        memcpy(pixels, p->spilled, count_pixels(p->size) * p->pixel_bytes);
+    else
+        TRY(read_region(r, p, (rectangle){.size = p->size}, pixels));
+    return wait_for_frame(r);
 }
 
 bool render_read(renderer *r, uint8_t *pixels, failure *why) {
@@ -78,6 +130,7 @@ bool render_read_linear(renderer *r, float *pixels, failure *why) {
 }
 
 render_picture render_get_picture(const renderer *r) {
-    const gpu_range *picture = r->shading.pixels;
-    return (render_picture){picture->buffer, picture->offset, picture->address};
+    const plane *p = &r->shading.pixels;
+    return p->spilled ? (render_picture){.pixels = (const uint8_t *)p->spilled}
+                      : (render_picture){.address = p->range->address};
 }

@@ -16,9 +16,7 @@ bool renderer_explain(const renderer *r, gn_result result, failure *why) {
     return !complaint || FAIL(why, "validation: %s", complaint);
 }
 
-gn_result renderer_fit_view(renderer *r, bool counts_cost) {
-    if (r->view && r->counts_cost == counts_cost)
-        return gn_resize_view(r->view, r->setup.width, r->setup.height);
+static gn_result replace_view(renderer *r, bool counts_cost) {
     gn_destroy_view(r->view);
     gn_view_desc view = gn_default_view();
     view.width = r->setup.width;
@@ -30,14 +28,26 @@ gn_result renderer_fit_view(renderer *r, bool counts_cost) {
     return gn_create_view(r->world, &view, &r->view);
 }
 
+gn_result renderer_fit_view(renderer *r, bool counts_cost) {
+    if (r->view && r->counts_cost == counts_cost)
+        return gn_resize_view(r->view, r->setup.width, r->setup.height);
+    return replace_view(r, counts_cost);
+}
+
+gn_result renderer_release_regions(renderer *r) {
+    gn_gpu_release(r->w.g, &r->traced);
+    gn_gpu_release(r->w.g, &r->glass_hits);
+    gn_gpu_release(r->w.g, &r->packing);
+    gn_gpu_release(r->w.g, &r->cascades.visibility);
+    shading_release_regions(&r->w, &r->shading);
+    return replace_view(r, r->counts_cost);
+}
+
 // The GPU must be idle.
 static gn_result fit_targets(renderer *r) {
-    TRY(shading_resize(&r->w, &r->setup, &r->shading));
+    TRY(shading_resize(&r->w, &r->shading, picture_size(r), pieces_budget(r)));
     if (!is_traced(r))
-        TRY(raster_resize(&r->w, &r->setup, &r->raster));
-    if (is_traced(r))
-        TRY(workspace_fit(&r->w, GPU_HEAP_DEVICE, count_pixels(&r->setup) * r->setup.samples * sizeof(uvec2),
-                          &r->traced));
+        TRY(raster_resize(&r->w, &r->raster, picture_size(r), r->setup.samples));
     r->is_sized = true;
     return GN_SUCCESS;
 }
@@ -46,7 +56,7 @@ static gn_result upload(renderer *r, const scene *s) {
     workspace *w = &r->w;
     TRY(instances_create(w, s, r->world, &r->instances));
     TRY(lights_create(w, s, r->world, &r->lights));
-    TRY(shading_create(w, &r->instances, &r->shading));
+    TRY(shading_create(w, &r->instances, r->lights.range, &r->shading));
     if (!is_traced(r))
         TRY(raster_create(w, &r->instances,
                           r->shading.counts->address + offsetof(frame_counts, instances_drawn), &r->raster));
@@ -64,6 +74,7 @@ static gn_result learn_tracer(renderer *r) {
 
 static gn_result create(renderer *r, const scene *s) {
     TRY(choices_resolve(r->w.g, render_describe_device(r->device), &r->setup));
+    r->speed = speed_unknown(is_cpu(r->w.g));
     gn_world_desc world = gn_default_world();
     world.tracer = (gn_tracer)r->setup.tracer;
     world.traces_visibility = is_traced(r) || may_have_glass(s);
@@ -98,6 +109,7 @@ void render_destroy(renderer *r) {
     (void)gn_finish_frames(r->w.queue->context);
     raster_destroy(&r->w, &r->raster);
     cascades_destroy(&r->w, &r->cascades);
+    shading_destroy(&r->w, &r->shading);
     workspace_free(&r->w);
     free(r);
 }

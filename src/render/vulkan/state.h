@@ -4,11 +4,12 @@
 
 #include "render/vulkan/cascades/cascades.h"
 #include "render/vulkan/device/timer.h"
+#include "render/vulkan/pieces/pieces.h"
 #include "render/vulkan/raster/raster.h"
 #include "render/vulkan/resident/lights.h"
 #include "render/vulkan/shade/shading.h"
 
-// The intervals of a layer's command buffer that are timed.
+// The intervals of a piece's command buffer that are timed.
 enum {
     INTERVAL_UPDATE,
     INTERVAL_VISIBILITY,
@@ -33,15 +34,32 @@ struct renderer {
     cascades cascades;
     shading shading;
 
+    region_layout layout;
+    speed speed;
+
     pass_timer timer;
     gpu_range *counts; // The CPU's copy of the frame_counts.
-    gpu_range *copy;   // The CPU's copy of the picture, allocated by the first read.
+    gpu_range *relay;  // The picture comes back through this, a few rows at a time.
     bool has_frame;
-    gnr_stats so_far; // It has the last frame's CPU time, and the other figures of its layers of glass.
+
+    // The last piece that was submitted, until its figures are added to the frame's.
+    struct submitted_piece {
+        bool is_pending;
+        bool is_opaque;    // It is of the opaque layer.
+        bool ends_region;  // It is the last batch of that layer.
+        bool counts_draws; // It rasterises the frame's first window.
+        workload work;
+    } submitted;
+    gnr_stats so_far;
+    timing timed_so_far;
 };
 
 static inline bool is_traced(const renderer *r) {
     return r->setup.visibility == GNR_VISIBILITY_TRACED;
+}
+
+static inline uvec2 picture_size(const renderer *r) {
+    return (uvec2){r->setup.width, r->setup.height};
 }
 
 // Returns whether all is well. If not, sets the message of the failure or of the validation layer.
@@ -50,8 +68,13 @@ bool renderer_explain(const renderer *r, gn_result result, failure *why);
 // Gives the view the picture's size. The view is replaced if `counts_cost` has changed.
 gn_result renderer_fit_view(renderer *r, bool counts_cost);
 
-// Waits for the last layer that was submitted, and adds its figures to `stats`. Fails if the layer is
-// inexact.
-gn_result renderer_finish_layer(renderer *r, gnr_stats *stats);
+// Gives back the memory that follows the size of a region, and so replaces the view.
+gn_result renderer_release_regions(renderer *r);
+
+// Waits for the device, and adds the last piece's figures to the frame's. Fails if that piece is inexact.
+gn_result renderer_wait(renderer *r);
+
+// Copies a finished region of each spilled plane to host memory.
+gn_result renderer_spill_region(renderer *r, rectangle region);
 
 #endif

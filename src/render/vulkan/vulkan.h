@@ -39,12 +39,11 @@ const render_vulkan *render_get_vulkan(const render_device *device);
 // warning or error that the layer has given for the device, or null.
 const char *render_validation_message(const render_device *device);
 
-// The device memory that render_read copies from. Its rows are tightly packed, in a buffer with TRANSFER_SRC
-// usage and a device address. It stays in place until the next resize.
+// What render_read copies from, with its rows tightly packed. One of the two is set, and it stays in place
+// until the next resize.
 typedef struct render_picture {
-    VkBuffer buffer;
-    VkDeviceSize offset;
     VkDeviceAddress address;
+    const uint8_t *pixels; // A picture that is too large for the device's budget lies in host memory.
 } render_picture;
 
 // Commands that are submitted to the device's queue between two calls of render_draw may read it with no

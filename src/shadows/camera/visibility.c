@@ -72,7 +72,7 @@ static gn_result reserve_peeling(recording *r, const gn_visibility_desc *d) {
     r->push.packs = d->packing != 0;
     if (!d->packing)
         TRY(gn_view_reserve(r->view, VIEW_PACKING, pixels * sizeof(u32), &r->frame.packing));
-    return gn_reserve_array(r, VIEW_UNPEELED, pixels * header->samples, sizeof(vec2), &r->frame.unpeeled);
+    return gn_reserve_array(r, VIEW_UNPEELED, pixels * header->samples, GN_PEELING_BYTES, &r->frame.unpeeled);
 }
 
 static gn_result record_layers(recording *r, const gn_visibility_desc *d, bool resumes) {

@@ -23,7 +23,9 @@ static void plan_splits(recording *r) {
     uint64_t packets = (uint64_t)header->tiles_across * header->tiles_down * GNI_TILE_PIXELS >> 6;
     uint64_t lights = packets / r->g->busy_subgroups / (r->soft_tiles > 0 ? SOFT_LIGHT_COST : 1);
     r->frame.job_lights = (uint32_t)(lights > 1 ? lights : 1);
-    r->frame.spare_jobs = header->entry_count > r->frame.job_lights ? SPARE_JOBS * r->g->busy_subgroups : 0;
+    uint64_t most_splits =
+        packet_count(header) * ((max_u32(header->entry_count, 1) - 1) / r->frame.job_lights);
+    r->frame.spare_jobs = (uint32_t)min_u64(most_splits, (uint64_t)SPARE_JOBS * r->g->busy_subgroups);
 }
 
 void gn_plan_tracing(recording *r) {

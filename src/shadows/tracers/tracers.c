@@ -26,8 +26,7 @@ static const tracer tracers[] = {
 gn_tracer gn_resolve_tracer(const gpu *g, gn_tracer kind) {
     if (kind != GN_TRACER_AUTO)
         return kind;
-    bool is_gpu = g->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
-    return is_gpu && !g->missing[tracers[GN_TRACER_QUERY].needs] ? GN_TRACER_QUERY : GN_TRACER_BEAM;
+    return !is_cpu(g) && !g->missing[tracers[GN_TRACER_QUERY].needs] ? GN_TRACER_QUERY : GN_TRACER_BEAM;
 }
 
 const tracer *gn_find_tracer(gn_tracer kind) {

@@ -48,20 +48,19 @@ static cascade_scene measure(const instances *placed, dvec3 to_sun) {
     return s;
 }
 
-static gn_result reserve(workspace *w, cascades *pass, const instances *placed, uvec2 size) {
+static gn_result reserve(workspace *w, cascades *pass, const instances *placed) {
     if (!pass->list.push.draws)
         TRY(draw_list_create(w, placed, true, &pass->list));
     TRY(attachment_fit(w, (uvec2){2 * CASCADE_SIZE, 2 * CASCADE_SIZE}, 1, RENDER_DEPTH_FORMAT,
                        &pass->depths));
-    TRY(workspace_fit(w, GPU_HEAP_DEVICE, sizeof(shadow_map_record), &pass->record));
-    return workspace_fit(w, GPU_HEAP_DEVICE, (VkDeviceSize)size.x * size.y * sizeof(u32), &pass->visibility);
+    return workspace_fit(w, GPU_HEAP_DEVICE, sizeof(shadow_map_record), &pass->record);
 }
 
 static gn_result draw_map(workspace *w, cascades *pass, const cascade fitted[CASCADES]) {
-    shadow_map_record map = {.sun = {.visibility = pass->visibility->address, .id = pass->sun}};
+    shadow_map_record map;
     for (uint32_t i = 0; i < CASCADES; i++)
         map.cascades[i] = fitted[i].record;
-    TRY(gn_gpu_upload(w->g, w->commands, pass->record, 0, &map, sizeof map));
+    TRY(gn_gpu_upload(w->g, w->commands, pass->record, 0, map.cascades, sizeof map.cascades));
     gn_gpu_barrier(w->g, w->commands);
     pass->list.push.phase = PHASE_IN_VIEW;
     for (uint32_t i = 0; i < CASCADES; i++) {
@@ -77,11 +76,15 @@ static gn_result draw_map(workspace *w, cascades *pass, const cascade fitted[CAS
     return GN_SUCCESS;
 }
 
-static gn_result look_up(workspace *w, const cascades *pass, const visible_layer *layer) {
+static gn_result look_up(workspace *w, cascades *pass, const visible_layer *layer) {
+    TRY(workspace_fit(w, GPU_HEAP_DEVICE, count_pixels(layer->region.size) * sizeof(u32), &pass->visibility));
+    supplied_light sun = {.visibility = pass->visibility->address, .id = pass->sun};
+    TRY(gn_gpu_upload(w->g, w->commands, pass->record, offsetof(shadow_map_record, sun), &sun, sizeof sun));
+    gn_gpu_barrier(w->g, w->commands);
     lookup_push push = {.layer = layer->push.layer, .map = pass->record->address};
     gpu_kernel kernel = layer_kernel(layer, LAYER_SHADER(lookup), 0);
     TRY(layer_bind_images(w, layer, pass->depths.as_read));
-    return layer_dispatch(w, &kernel, &push, sizeof push, push.layer.camera.size, PIXEL_GROUP);
+    return layer_dispatch(w, &kernel, &push, sizeof push, layer->region.size, PIXEL_GROUP);
 }
 
 gn_result cascades_record(workspace *w, cascades *pass, const instances *placed, const lights *lit,
@@ -96,7 +99,7 @@ gn_result cascades_record(workspace *w, cascades *pass, const instances *placed,
         cascade_scene s = measure(placed, dvec3_normalize(dvec3_from_vec3(lit->records[pass->sun].offset)));
         cascade fitted[CASCADES];
         cascades_fit(frame, (double)size.x / size.y, &s, fitted);
-        TRY(reserve(w, pass, placed, size));
+        TRY(reserve(w, pass, placed));
         TRY(draw_map(w, pass, fitted));
     }
     TRY(look_up(w, pass, layer));

@@ -14,7 +14,8 @@ typedef struct cascades {
     bool is_drawn; // The map has been drawn for this frame.
     draw_list list;
     attachment depths;
-    gpu_range *record, *visibility;
+    gpu_range *record;
+    gpu_range *visibility; // It covers a region.
     pass_timer timer;
 } cascades;
 
@@ -24,12 +25,12 @@ void cascades_destroy(workspace *w, cascades *pass);
 // sun that casts shadows. Otherwise it is NO_LIGHT, and the functions below do nothing.
 uint32_t cascades_begin(cascades *pass, const scene *s, const render_frame *frame);
 
-// Draws the map if this is the frame's first layer, looks up the layer's surfaces, and supplies the result to
+// Draws the map if this is the frame's first piece, looks up the layer's surfaces, and supplies the result to
 // the layer. The updates of the instances and the lights must be visible.
 gn_result cascades_record(workspace *w, cascades *pass, const instances *placed, const lights *lit,
                           const render_frame *frame, visible_layer *layer);
 
-// Adds the time that the last layer's cascades_record took on the GPU, once it has finished.
+// Adds the time that the last cascades_record took on the GPU, once it has finished.
 gn_result cascades_add_time(const workspace *w, const cascades *pass, double *ms);
 
 #endif

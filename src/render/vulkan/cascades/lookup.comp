@@ -46,7 +46,7 @@ float sunlight_at(vec3 position, vec3 normal) {
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (any(greaterThanEqual(pixel, push.layer.camera.size)))
+    if (!is_in_region(push.layer, pixel))
         return;
     uvec4 ids = surface_ids(push.layer, pixel);
     vec4 lit = vec4(1);

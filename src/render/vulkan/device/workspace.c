@@ -58,10 +58,17 @@ gn_result workspace_range(workspace *w, gpu_heap heap, gnr_memory_use use, VkDev
     return GN_SUCCESS;
 }
 
+static bool is_possessed(const workspace *w, gpu_range *const *range) {
+    for (uint32_t i = w->possession_count; i-- > 0;)
+        if (w->possessions[i].fitted == range)
+            return true;
+    return false;
+}
+
 gn_result workspace_fit(workspace *w, gpu_heap heap, VkDeviceSize size, gpu_range **range) {
     if (*range && (*range)->size >= size)
         return GN_SUCCESS;
-    if (!*range) {
+    if (!is_possessed(w, range)) {
         struct possession *added;
         TRY(add_possession(w, &added));
         added->fitted = range;

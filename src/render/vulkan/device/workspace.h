@@ -3,6 +3,7 @@
 #define GNOMON_VULKAN_DEVICE_WORKSPACE_H
 
 #include "render/vulkan/device/queue.h"
+#include "render/vulkan/rectangle.h"
 
 typedef struct workspace {
     render_queue *queue;
@@ -40,6 +41,7 @@ gn_result workspace_range(workspace *w, gpu_heap heap, gnr_memory_use use, VkDev
 
 // Allocates memory whose size follows the picture's. If `*range` is smaller than `size`, it is replaced and
 // its contents are lost. The pointer starts null, and must stay at the same address until workspace_free.
+// gn_gpu_release may give the memory back sooner.
 gn_result workspace_fit(workspace *w, gpu_heap heap, VkDeviceSize size, gpu_range **range);
 
 // Allocates geometry memory and records an upload to it. The caller writes the data through the pointer at
@@ -48,10 +50,6 @@ gn_result workspace_begin_upload(workspace *w, VkDeviceSize size, VkDeviceAddres
 
 // Does the same with a copy of `data`. Null data gets the address 0.
 gn_result workspace_upload(workspace *w, const void *data, VkDeviceSize size, VkDeviceAddress *address);
-
-static inline VkDeviceSize count_pixels(const gnr_renderer_desc *setup) {
-    return (VkDeviceSize)setup->width * setup->height;
-}
 
 // Copies `fresh` over `known`, and returns whether that changed it.
 static inline bool refresh(void *known, const void *fresh, size_t size) {

@@ -74,18 +74,25 @@ static gn_result record_overlay(screen *s, VkCommandBuffer commands, const gnr_o
                                        .is_first = is_first});
 }
 
+static gn_result record_picture(screen *s, VkCommandBuffer commands, const renderer *r) {
+    const gnr_overlay blank = {.width = 1, .height = 1, .pixels = (uint8_t[]){40, 42, 46, 255}};
+    if (!r)
+        return record_overlay(s, commands, &blank, true);
+    render_picture picture = render_get_picture(r);
+    uvec2 size = {render_get_setup(r)->width, render_get_setup(r)->height};
+    if (picture.pixels)
+        return record_overlay(
+            s, commands, &(gnr_overlay){.width = size.x, .height = size.y, .pixels = picture.pixels}, true);
+    return record_layer(s, commands,
+                        (compose_push){.source = picture.address, .source_size = size, .is_first = true});
+}
+
 static gn_result record(screen *s, VkCommandBuffer commands, const renderer *r,
                         const gnr_present_desc *desc) {
     VkExtent2D size = s->swapchain.size;
     TRY(gn_gpu_reserve(&s->swapchain.queue->g, (VkDeviceSize)size.width * size.height * sizeof(u32), NULL,
                        &s->pixels));
-    compose_push first = {.is_first = true};
-    if (r) {
-        first.source = render_get_picture(r).address;
-        first.source_size = (uvec2){render_get_setup(r)->width, render_get_setup(r)->height};
-    }
-    const gnr_overlay blank = {.width = 1, .height = 1, .pixels = (uint8_t[]){40, 42, 46, 255}};
-    TRY(r ? record_layer(s, commands, first) : record_overlay(s, commands, &blank, true));
+    TRY(record_picture(s, commands, r));
     for (uint32_t i = 0; i < desc->overlay_count; i++)
         TRY(record_overlay(s, commands, &desc->overlays[i], false));
     swapchain_record_copy(&s->swapchain, commands, s->pixels);

@@ -91,13 +91,20 @@ static gn_result draw_batch(workspace *w, const draw_list *list, const draw_targ
     return GN_SUCCESS;
 }
 
+static VkRect2D drawn_area(const draw_targets *to, uvec2 size) {
+    VkOffset2D first = {to->corner.x > 0 ? to->corner.x : 0, to->corner.y > 0 ? to->corner.y : 0};
+    return (VkRect2D){first,
+                      {min_u32(size.x + (u32)to->corner.x, to->depth->size.x) - (u32)first.x,
+                       min_u32(size.y + (u32)to->corner.y, to->depth->size.y) - (u32)first.y}};
+}
+
 static void begin_rendering(const workspace *w, const draw_targets *to, uvec2 size) {
     VkRenderingAttachmentInfo depth = attachment_to_drawing(w, to->depth, !to->is_first, to->clears),
                               visibility;
     if (to->visibility)
         visibility = attachment_to_drawing(w, to->visibility, !to->is_first, to->clears);
     VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                            .renderArea = {to->corner, {size.x, size.y}},
+                            .renderArea = drawn_area(to, size),
                             .layerCount = 1,
                             .colorAttachmentCount = to->visibility != NULL,
                             .pColorAttachments = &visibility,
@@ -109,7 +116,8 @@ static void begin_rendering(const workspace *w, const draw_targets *to, uvec2 si
 }
 
 // The draws read the push constants that the culling dispatch has set.
-gn_result draw_list_record(workspace *w, const draw_list *list, const draw_targets *to) {
+gn_result draw_list_record(workspace *w, draw_list *list, const draw_targets *to) {
+    list->push.corner = pack_pixel((uvec2){(u32)to->corner.x, (u32)to->corner.y});
     TRY(draw_list_run(w, list, GPU_SHADER(cull_code), list->push.draw_count));
     begin_rendering(w, to, list->push.camera.size);
     vkCmdBindIndexBuffer(w->commands, list->indices->buffer, 0, VK_INDEX_TYPE_UINT32);

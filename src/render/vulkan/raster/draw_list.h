@@ -26,14 +26,14 @@ gn_result draw_list_create(workspace *w, const instances *placed, bool only_cast
 // bias.
 typedef struct draw_targets {
     const attachment *visibility, *depth;
-    VkOffset2D corner; // The viewport's top left corner.
+    VkOffset2D corner; // The viewport's top left corner. What lies outside the attachments is not drawn.
     bool clears;       // The viewport is cleared first.
     bool is_first;     // The attachments' earlier contents are discarded.
     float slope_bias;
 } draw_targets;
 
 // Culls and draws, and leaves the attachments ready to be sampled.
-gn_result draw_list_record(workspace *w, const draw_list *list, const draw_targets *to);
+gn_result draw_list_record(workspace *w, draw_list *list, const draw_targets *to);
 
 // Dispatches a kernel with the list's push constants, and records a barrier.
 gn_result draw_list_run(workspace *w, const draw_list *list, gpu_shader shader, uint32_t invocations);

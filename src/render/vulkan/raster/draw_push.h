@@ -32,7 +32,9 @@ STRUCT(draw_push) {
     POINTER(floats) pyramid;
     POINTER(words) drawn_count; // It may be null.
     u32 draw_count, phase;
-    u32 level, unused; // pyramid.comp builds this level.
+    u32 level;  // pyramid.comp builds this level.
+    u32 corner; // The viewport starts here in the attachments. It is two signed halves, with x in the low
+                // one.
 };
 ASSERT_SIZE(draw_push, 128)
 

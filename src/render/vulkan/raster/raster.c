@@ -1,5 +1,9 @@
 #include "render/vulkan/raster/raster.h"
 
+#define MOST_WHOLE_PIXELS (1u << 24) // A picture with more is cut into windows of the size below.
+#define WINDOW_WIDTH 4096
+#define WINDOW_HEIGHT 1024
+
 static const uint32_t pyramid_1_code[] = {
 #include "pyramid_1.inc"
 };
@@ -23,10 +27,12 @@ static uint32_t cells_in_level(uvec2 size, uint32_t level) {
     return divide_up(size.x, side) * divide_up(size.y, side);
 }
 
-gn_result raster_resize(workspace *w, const gnr_renderer_desc *setup, raster *pass) {
-    uvec2 size = {setup->width, setup->height};
-    TRY(attachment_fit(w, size, setup->samples, RENDER_VISIBILITY_FORMAT, &pass->visibility));
-    TRY(attachment_fit(w, size, setup->samples, RENDER_DEPTH_FORMAT, &pass->depth));
+gn_result raster_resize(workspace *w, raster *pass, uvec2 size, uint32_t samples) {
+    if (count_pixels(size) > MOST_WHOLE_PIXELS)
+        size = (uvec2){min_u32(size.x, WINDOW_WIDTH), min_u32(size.y, WINDOW_HEIGHT)};
+    pass->window_size = size;
+    TRY(attachment_fit(w, size, samples, RENDER_VISIBILITY_FORMAT, &pass->visibility));
+    TRY(attachment_fit(w, size, samples, RENDER_DEPTH_FORMAT, &pass->depth));
     VkDeviceSize cells = 0;
     pass->level_count = 0;
     for (uint32_t in_level = 0; in_level != 1; cells += in_level)
@@ -46,19 +52,23 @@ static gn_result build_pyramid(workspace *w, raster *pass) {
     return GN_SUCCESS;
 }
 
-static gn_result draw_phase(workspace *w, raster *pass, uint32_t phase) {
+static gn_result draw_phase(workspace *w, raster *pass, uvec2 corner, uint32_t phase) {
     bool is_first = phase != PHASE_LATE;
     pass->list.push.phase = phase;
-    return draw_list_record(
-        w, &pass->list,
-        &(draw_targets){&pass->visibility, &pass->depth, .clears = is_first, .is_first = is_first});
+    return draw_list_record(w, &pass->list,
+                            &(draw_targets){&pass->visibility,
+                                            &pass->depth,
+                                            {-(int32_t)corner.x, -(int32_t)corner.y},
+                                            .clears = is_first,
+                                            .is_first = is_first});
 }
 
-gn_result raster_record(workspace *w, raster *pass, const camera_record *camera, uint32_t phase) {
+gn_result raster_record(workspace *w, raster *pass, const camera_record *camera, uvec2 corner,
+                        uint32_t phase) {
     pass->list.push.camera = *camera;
-    TRY(draw_phase(w, pass, phase));
+    TRY(draw_phase(w, pass, corner, phase));
     if (phase != PHASE_EARLY)
         return GN_SUCCESS;
     TRY(build_pyramid(w, pass));
-    return draw_phase(w, pass, PHASE_LATE);
+    return draw_phase(w, pass, corner, PHASE_LATE);
 }

@@ -16,8 +16,8 @@ layout(constant_id = 0) const uint SAMPLES = 1u;
 PUSH_CONSTANTS(draw_push)
 
 uint solid_samples() {
-    // The attachment may be an atlas of equal views.
-    vec2 pixel = vec2(uvec2(gl_FragCoord.xy) % push.camera.size);
+    ivec2 corner = ivec2(bitfieldExtract(int(push.corner), 0, 16), int(push.corner) >> 16);
+    vec2 pixel = vec2(ivec2(gl_FragCoord.xy) - corner);
     uint solid = 0u;
     [[dont_unroll]] for (uint i = 0u; i < SAMPLES; i++) {
         view_ray ray = view_ray_through(push.camera, pixel + sample_place(SAMPLES, i));

@@ -1,4 +1,6 @@
-// Rasterises a visibility buffer, with two-phase occlusion culling.
+// Rasterises a visibility buffer, with two-phase occlusion culling. A very large picture is rasterised one
+// window at a time. Moving a viewport changes how vertices round, so the windows depend only on the picture's
+// size, and never on the regions that are drawn within them.
 #ifndef GNOMON_VULKAN_RASTER_RASTER_H
 #define GNOMON_VULKAN_RASTER_RASTER_H
 
@@ -9,6 +11,7 @@ typedef struct raster {
     attachment visibility, depth;
     gpu_range *pyramid;
     uint32_t level_count;
+    uvec2 window_size;
 } raster;
 
 // `pass` starts zeroed. Destroy it whether or not this succeeds. Culling adds the number of instances that it
@@ -17,9 +20,11 @@ gn_result raster_create(workspace *w, const instances *placed, VkDeviceAddress d
 void raster_destroy(workspace *w, raster *pass);
 
 // The GPU must be idle.
-gn_result raster_resize(workspace *w, const gnr_renderer_desc *setup, raster *pass);
+gn_result raster_resize(workspace *w, raster *pass, uvec2 size, uint32_t samples);
 
-// Fills `visibility`, and leaves it ready to be sampled. PHASE_EARLY is followed by PHASE_LATE.
-gn_result raster_record(workspace *w, raster *pass, const camera_record *camera, uint32_t phase);
+// Fills `visibility` with the window that starts at `corner`, and leaves it ready to be sampled. PHASE_EARLY
+// is followed by PHASE_LATE, and needs a window that holds the whole picture.
+gn_result raster_record(workspace *w, raster *pass, const camera_record *camera, uvec2 corner,
+                        uint32_t phase);
 
 #endif

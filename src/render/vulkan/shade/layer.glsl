@@ -35,9 +35,25 @@ struct pixel_surface {
     uvec2 hit;    // The instance and triangle at that sample. The instance is 0 for the background.
 };
 
-uint pixel_index(layer_record layer, uvec2 pixel) {
-    return pixel.y * layer.camera.size.x + pixel.x;
+uvec2 unpack_pixel(uint halves) {
+    return uvec2(halves & 0xffffu, halves >> 16);
 }
+
+bool is_in_region(layer_record layer, uvec2 pixel) {
+    return all(lessThan(pixel, unpack_pixel(layer.size)));
+}
+
+// Returns where a pixel of the region lies in the whole picture.
+vec2 picture_place(layer_record layer, uvec2 pixel) {
+    return vec2(pixel + unpack_pixel(layer.corner));
+}
+
+uint pixel_index(layer_record layer, uvec2 pixel) {
+    return pixel.y * unpack_pixel(layer.size).x + pixel.x;
+}
+
+#define PIXEL_AT(layer, pixel) PICTURE_OF(layer).pixels.at[(pixel).y * PICTURE_OF(layer).pitch + (pixel).x]
+#define LINEAR_AT(layer, pixel) PICTURE_OF(layer).linear.at[(pixel).y * PICTURE_OF(layer).linear_pitch + (pixel).x]
 
 uint sample_index(layer_record layer, uvec2 pixel, uint index) {
     return pixel_index(layer, pixel) * SAMPLES + index;
@@ -52,12 +68,12 @@ uint packing_at(layer_record layer, uvec2 pixel) {
 
 // `place` is in a pixel of the layer. In a layer of glass, that may show another pixel of the picture.
 view_ray ray_in_pixel(layer_record layer, uvec2 pixel, vec2 place) {
-    return view_ray_through(layer.camera, vec2(gn_packed_pixel(pixel, packing_at(layer, pixel))) + place);
+    return view_ray_through(layer.camera, picture_place(layer, gn_packed_pixel(pixel, packing_at(layer, pixel))) + place);
 }
 
 uvec2 hit_at(layer_record layer, uvec2 pixel, uint index) {
 #if defined(FROM_IMAGE_4) || defined(FROM_IMAGE_1)
-    return texelFetch(visibility_image, ivec2(pixel), SAMPLES == 1u ? 0 : int(index)).xy;
+    return texelFetch(visibility_image, ivec2(pixel + PICTURE_OF(layer).first_texel), SAMPLES == 1u ? 0 : int(index)).xy;
 #else
     return layer.visibility.at[sample_index(layer, pixel, index)];
 #endif

@@ -8,7 +8,9 @@
 // What one layer of a frame shows, and its shadows.
 typedef struct visible_layer {
     shade_push push;
-    gn_image image; // The rasteriser's visibility. Its view is null if `push` has a visibility buffer.
+    rectangle region;
+    uvec2 first_texel; // The region starts here in `image`.
+    gn_image image;    // The rasteriser's visibility. Its view is null if `push` has a visibility buffer.
     uint32_t samples;
 } visible_layer;
 

@@ -4,7 +4,7 @@
 
 #include "render/vulkan/shade/supplied_light.glsl"
 
-#include "render/vulkan/shade/lavapipe/light_batches.glsl"
+#include "render/vulkan/shade/light_batches.glsl"
 #include "shading/lighting.glsl"
 
 layout(constant_id = SPEC_MODE) const uint MODE = MODE_OPAQUE;
@@ -34,28 +34,20 @@ lit_surface start_lighting(layer_record layer, surface_point point, material_poi
     return lit;
 }
 
-// Adds the next `limit` lights of the iterator, or all that are left if `limit` is 0.
-void add_lights(inout lit_surface lit, shade_push inputs, pixel_surface surface, inout gn_lights lights, uint limit) {
-    supplied_sample supplied = supplied_at(inputs, surface);
-    uint id, count = 0u;
-    float visibility;
-    while (gn_next_light(lights, id, visibility)) {
-        add_light(lit.sum, inputs.layer.camera, inputs.layer.lights, id, with_supplied(supplied, id, visibility),
-                  lit.brdf, lit.is_catcher);
-        if (limit != 0u && ++count == limit)
-            break;
-    }
-}
-
-// Returns the surface with all of its lights summed.
+// Returns the surface with the mask's lights added to its sum.
 lit_surface light_surface(shade_push inputs, pixel_surface surface, surface_point point, material_point material) {
     lit_surface lit = start_lighting(inputs.layer, point, material);
-    if (HAS_LIGHT_BATCHES) {
-        lit.sum = batched_sum(inputs.layer, surface);
-    } else {
-        gn_lights lights = gn_lights_at(inputs.layer.mask, surface.pixel, surface.first);
-        add_lights(lit, inputs, surface, lights, 0u);
-    }
+    vec4 so_far = resume_sum(inputs.layer, surface, vec4(lit.sum.color, lit.sum.blocked));
+    lit.sum = light_sum(so_far.rgb, so_far.a);
+    supplied_sample supplied = supplied_at(inputs, surface);
+    punctual_lights records = PICTURE_OF(inputs.layer).lights;
+    gn_lights lights = gn_lights_at(inputs.layer.mask, surface.pixel, surface.first);
+    uint id;
+    float visibility;
+    while (gn_next_light(lights, id, visibility))
+        add_light(lit.sum, inputs.layer.camera, records, id, with_supplied(supplied, id, visibility), lit.brdf,
+                  lit.is_catcher);
+    keep_sum(inputs.layer, surface, vec4(lit.sum.color, lit.sum.blocked));
     return lit;
 }
 

@@ -28,12 +28,8 @@ const uint SUMS = COMPOSITES ? 6u : 5u;
 shared uint sums[SUMS * PIXELS];
 #define SUM(which, number) sums[(which)*PIXELS + (number)]
 
-bool is_in_picture(uvec2 pixel) {
-    return all(lessThan(pixel, push.layer.camera.size));
-}
-
 void list_surfaces(uvec2 pixel, uint number) {
-    uint first = uint(is_in_picture(pixel));
+    uint first = uint(is_in_region(push.layer, pixel));
     if (SAMPLES > 1u && first != 0u) {
         uvec4 ids = surface_ids(push.layer, pixel);
         first = samples_like(ids, 0u);
@@ -49,7 +45,7 @@ void list_surfaces(uvec2 pixel, uint number) {
 
 // Glass is sparse, so only the surfaces that are there get an entry.
 void list_glass(uvec2 pixel, uint number, uint rank) {
-    if (is_in_picture(pixel) && gn_packed_rank(packing_at(push.layer, pixel)) == rank) {
+    if (is_in_region(push.layer, pixel) && gn_packed_rank(packing_at(push.layer, pixel)) == rank) {
         uvec4 ids = surface_ids(push.layer, pixel);
         [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
             uint samples = samples_like(ids, i);
@@ -86,13 +82,13 @@ shaded shade(pixel_surface surface, out vec3 transmittance) {
 }
 
 void write_pixel(uvec2 pixel, shaded s) {
-    uint index = pixel_index(push.layer, pixel), background = LOOK_OF(push.layer).background;
+    uint background = LOOK_OF(push.layer).background;
     vec3 background_color = LOOK_OF(push.layer).background_color;
     vec3 color = LOOK_OF(push.layer).is_tone_mapped != 0u ? tone_mapped(s) : s.color;
-    PICTURE_OF(push.layer).pixels.at[index] =
+    PIXEL_AT(push.layer, pixel) =
         to_srgb_bytes(COMPOSITES ? over_background(color, s, background, background_color) : vec4(color, 1));
     if (!IS_NULL(PICTURE_OF(push.layer).linear))
-        PICTURE_OF(push.layer).linear.at[index] =
+        LINEAR_AT(push.layer, pixel) =
             COMPOSITES ? linear_over_background(s, background, background_color) : vec4(s.color, 1);
 }
 
@@ -120,6 +116,8 @@ void shade_entry(uvec2 corner, uint entry) {
     pixel_surface surface = surface_of_sample(push.layer, corner + pixel_in_tile(number), entry >> 8);
     vec3 transmittance;
     shaded s = shade(surface, transmittance);
+    if (IS_GLASS && !is_last_batch(push.layer))
+        return; // A later batch overwrites a pixel, but it would add a layer of glass again.
     if (IS_GLASS)
         add_glass(push.layer, surface, s, transmittance);
     else if (COMPOSITES && !IS_NULL(PICTURE_OF(push.layer).glass))

@@ -16,36 +16,42 @@
 #define SPEC_HAS_TEXTURES 1
 #define SPEC_HAS_NORMAL_MAPS 2
 #define SPEC_HAS_SUPPLIED_LIGHT 3
-#define SPEC_HAS_LIGHT_BATCHES 4
-#define SPEC_MODE 5
+#define SPEC_MODE 4
 
 // The mode says what shade.comp writes.
 #define MODE_OPAQUE 0u    // It writes a picture that has no glass, and the sky as its background.
 #define MODE_COMPOSITE 1u // It writes a picture that is seen through glass, or has another background.
 #define MODE_GLASS 2u     // It adds one layer of glass to the glass buffer.
 
-// How a frame's picture looks, and where it goes. All the layers of a frame share it.
+// How a frame's picture looks, and where the piece that is being drawn goes.
 STRUCT(picture_record) {
     look_record look;
+    POINTER(punctual_lights) lights;
+    // These two point at the region's first pixel, and each has a pitch in pixels.
     POINTER(words) pixels; // They are sRGB, with straight alpha.
     POINTER(vec4s) linear; // It is null unless the frame keeps linear values.
+    u32 pitch, linear_pitch;
+    uvec2 first_texel;     // The region starts here in the rasteriser's image.
     POINTER(uvec4s) glass; // It is null in a frame with no glass; see glass_buffer.glsl.
-    POINTER(const_words)
-    packing; // It is null except while a layer of glass is drawn; see gnomon/packing.glsl.
+    // It is null except while a layer of glass is drawn; see gnomon/packing.glsl.
+    POINTER(const_words) packing;
     POINTER(counts_pointer) counts;
-    POINTER(uvec2) light_batches; // Only the code in lavapipe/ reads it.
+    // Each is null, or holds the surfaces' sums over some batches of lights; see light_batches.glsl.
+    POINTER(vec4s) earlier_sums;
+    POINTER(vec4s) later_sums;
 };
-ASSERT_SIZE(picture_record, 160)
+ASSERT_SIZE(picture_record, 192)
 CONST_ARRAY(picture_records, picture_record, 16)
 
 // A layer is one surface for each sample: the nearest that is opaque, or the n-th nearest that is glass.
+// It covers one region of the picture, and its pixels count from the region's corner.
 STRUCT(layer_record) {
     camera_record camera;
     POINTER(uvec2) mask;
     POINTER(const_uvec2s) visibility; // It is null where the rasteriser has drawn visibility into an image.
     POINTER(mesh_instances) instances;
-    POINTER(punctual_lights) lights;
     POINTER(picture_records) picture;
+    u32 corner, size; // These are the region's, with x in the low half.
 };
 ASSERT_SIZE(layer_record, 120)
 

@@ -21,38 +21,63 @@ static const uint32_t show_image_4[] = {
 #include "show_image_4.inc"
 };
 
-gn_result shading_create(workspace *w, const instances *placed, shading *pass) {
+gn_result shading_create(workspace *w, const instances *placed, const gpu_range *lights, shading *pass) {
     pass->placed = placed;
     TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_TARGETS, sizeof(frame_counts), &pass->counts));
+    pass->picture = (picture_record){.lights = lights->address, .counts = pass->counts->address};
     return workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_TARGETS, sizeof(picture_record), &pass->record);
 }
 
-gn_result shading_resize(workspace *w, const gnr_renderer_desc *setup, shading *pass) {
-    return workspace_fit(w, GPU_HEAP_DEVICE, count_pixels(setup) * sizeof(u32), &pass->pixels);
+void shading_destroy(workspace *w, shading *pass) {
+    plane_destroy(w, &pass->pixels);
+    plane_destroy(w, &pass->linear);
 }
 
-static gn_result clear_glass_buffer(workspace *w, const gnr_renderer_desc *setup, shading *pass) {
-    VkDeviceSize size = count_pixels(setup) * setup->samples * sizeof(uvec4);
+gn_result shading_resize(workspace *w, shading *pass, uvec2 size, uint64_t budget) {
+    return plane_resize(w, &pass->pixels, size, sizeof(u32), budget);
+}
+
+gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *frame, uint64_t budget) {
+    dbox bounds = frame->show == GNR_OUTPUT_DEPTH ? instances_bounds(pass->placed, false) : dbox_empty();
+    pass->picture.look = describe_look(pass->placed->s, frame, bounds);
+    pass->keeps_linear = frame->keeps_linear;
+    return pass->keeps_linear ? plane_resize(w, &pass->linear, pass->pixels.size, sizeof(vec4), budget)
+                              : GN_SUCCESS;
+}
+
+void shading_release_regions(workspace *w, shading *pass) {
+    gn_gpu_release(w->g, &pass->glass);
+    gn_gpu_release(w->g, &pass->sums);
+    if (pass->pixels.spilled)
+        gn_gpu_release(w->g, &pass->pixels.range);
+    if (pass->linear.spilled)
+        gn_gpu_release(w->g, &pass->linear.range);
+}
+
+gn_result shading_begin_region(workspace *w, shading *pass, rectangle region, uint32_t samples,
+                               bool has_glass) {
+    picture_record *picture = &pass->picture;
+    picture->linear = picture->glass = 0;
+    TRY(plane_locate(w, &pass->pixels, region, &picture->pixels, &picture->pitch));
+    if (pass->keeps_linear)
+        TRY(plane_locate(w, &pass->linear, region, &picture->linear, &picture->linear_pitch));
+    if (!has_glass)
+        return GN_SUCCESS;
+    VkDeviceSize size = count_pixels(region.size) * samples * sizeof(uvec4);
     TRY(workspace_fit(w, GPU_HEAP_DEVICE, size, &pass->glass));
     gn_gpu_zero(w->g, w->commands, pass->glass, size);
-    pass->picture.glass = pass->glass->address;
+    picture->glass = pass->glass->address;
     return GN_SUCCESS;
 }
 
-gn_result shading_begin(workspace *w, shading *pass, const gnr_renderer_desc *setup,
-                        const render_frame *frame, bool has_glass) {
-    const scene *s = pass->placed->s;
-    dbox bounds = frame->show == GNR_OUTPUT_DEPTH ? instances_bounds(pass->placed, false) : dbox_empty();
-    pass->picture = (picture_record){.look = describe_look(s, frame, bounds),
-                                     .pixels = pass->pixels->address,
-                                     .counts = pass->counts->address};
-    if (frame->keeps_linear) {
-        TRY(workspace_fit(w, GPU_HEAP_DEVICE, count_pixels(setup) * sizeof(vec4), &pass->linear));
-        pass->picture.linear = pass->linear->address;
-    }
-    if (has_glass)
-        TRY(clear_glass_buffer(w, setup, pass));
-    TRY(light_batches_begin(w, &pass->batches, setup, s->light_count, &pass->picture));
+gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *layer, bool is_first,
+                              bool is_last) {
+    if (!is_last)
+        TRY(workspace_fit(w, GPU_HEAP_DEVICE,
+                          count_pixels(layer->region.size) * layer->samples * sizeof(vec4), &pass->sums));
+    pass->picture.earlier_sums = is_first ? 0 : pass->sums->address;
+    pass->picture.later_sums = is_last ? 0 : pass->sums->address;
+    pass->picture.first_texel = layer->first_texel;
     return gn_gpu_upload(w->g, w->commands, pass->record, 0, &pass->picture, sizeof pass->picture);
 }
 
@@ -60,9 +85,7 @@ static gn_result record_shade(workspace *w, const shading *pass, const visible_l
     gpu_kernel kernel = layer_kernel(layer, LAYER_SHADER(shade), pass->placed->materials.roles);
     kernel.constants[SPEC_MODE] = mode;
     TRY(layer_bind_images(w, layer, (gn_image){0}));
-    TRY(light_batches_record(w, &pass->batches, layer, &kernel));
-    return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->push.layer.camera.size,
-                          SHADE_TILE);
+    return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, SHADE_TILE);
 }
 
 static gn_result record_show(workspace *w, const shading *pass, const visible_layer *layer) {
@@ -70,8 +93,7 @@ static gn_result record_show(workspace *w, const shading *pass, const visible_la
         pass->picture.look.show == SHOW_NORMALS ? pass->placed->materials.roles & 1u << ROLE_NORMAL : 0;
     gpu_kernel kernel = layer_kernel(layer, LAYER_SHADER(show), roles);
     TRY(layer_bind_images(w, layer, (gn_image){0}));
-    return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->push.layer.camera.size,
-                          PIXEL_GROUP);
+    return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, PIXEL_GROUP);
 }
 
 gn_result shading_record_glass(workspace *w, const shading *pass, const visible_layer *layer) {

@@ -3,26 +3,37 @@
 #define GNOMON_VULKAN_SHADE_SHADING_H
 
 #include "render/vulkan/resident/instances.h"
-#include "render/vulkan/shade/lavapipe/light_batches.h"
+#include "render/vulkan/shade/layer.h"
+#include "render/vulkan/shade/plane.h"
 
 typedef struct shading {
     const instances *placed;
     picture_record picture; // It describes the current frame.
     gpu_range *record;      // The device's copy of `picture`.
-    gpu_range *counts, *pixels;
-    gpu_range *linear, *glass; // These are allocated when a frame first needs them.
-    light_batches batches;
+    gpu_range *counts;
+    plane pixels, linear;
+    bool keeps_linear;
+    gpu_range *glass, *sums; // These cover a region, and are allocated when one first needs them.
 } shading;
 
-gn_result shading_create(workspace *w, const instances *placed, shading *pass);
-gn_result shading_resize(workspace *w, const gnr_renderer_desc *setup, shading *pass);
+gn_result shading_create(workspace *w, const instances *placed, const gpu_range *lights, shading *pass);
+void shading_destroy(workspace *w, shading *pass);
 
-// Starts a frame. It records transfers, so a barrier must come before the first layer is shaded.
-gn_result shading_begin(workspace *w, shading *pass, const gnr_renderer_desc *setup,
-                        const render_frame *frame, bool has_glass);
+// The picture's planes stay on the device if each fits `budget`.
+gn_result shading_resize(workspace *w, shading *pass, uvec2 size, uint64_t budget);
+gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *frame, uint64_t budget);
 
-// Shade the layers of glass first, from front to back, and then the opaque layer, which completes the
-// picture.
+// Gives back the memory that follows the size of a region.
+void shading_release_regions(workspace *w, shading *pass);
+
+// These start a region, and each batch of lights of each of its layers. They record transfers, so a barrier
+// must come before anything reads the layer.
+gn_result shading_begin_region(workspace *w, shading *pass, rectangle region, uint32_t samples,
+                               bool has_glass);
+gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *layer, bool is_first,
+                              bool is_last);
+
+// Shade the layers of glass first, from front to back, and then the opaque layer, which completes the region.
 gn_result shading_record_glass(workspace *w, const shading *pass, const visible_layer *layer);
 gn_result shading_record_picture(workspace *w, const shading *pass, const visible_layer *layer);
 

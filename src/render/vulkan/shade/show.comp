@@ -4,7 +4,7 @@
 
 #include "render/vulkan/shade/supplied_light.glsl"
 
-#include "render/vulkan/shade/lavapipe/cut_off.glsl"
+#include "render/vulkan/shade/light_batches.glsl"
 #include "shading/display.glsl"
 #include "shading/false_color.glsl"
 
@@ -33,6 +33,11 @@ vec3 measure(uint show, pixel_surface surface, surface_point point, float depth)
     } else if (show == SHOW_NORMALS) {
         value = material_at(point, HAS_TEXTURES, HAS_NORMAL_MAPS).normal;
     }
+    // A light reads as 0 outside its own batch, so its visibility adds up as the counts do.
+    if ((show & (SHOW_LIGHT | SHOW_LIGHTS | SHOW_COST)) != 0u) {
+        value += resume_sum(push.layer, surface, vec4(0)).rgb;
+        keep_sum(push.layer, surface, vec4(value, 0));
+    }
     return value;
 }
 
@@ -46,7 +51,7 @@ vec4 over_color(vec4 premultiplied, uint background, vec3 color) {
 // shadow catcher keeps only the shown light's shadow.
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (any(greaterThanEqual(pixel, push.layer.camera.size)))
+    if (!is_in_region(push.layer, pixel))
         return;
     look_record look = LOOK_OF(push.layer);
     bool has_sky = look.background == BACKGROUND_SKY;
@@ -70,11 +75,9 @@ void main() {
         }
         mean += color * (float(bitCount(surface.samples)) / float(SAMPLES));
     }
-    uint index = pixel_index(push.layer, pixel);
     vec4 stored = over_color(mean, look.background, to_srgb(look.background_color));
-    PICTURE_OF(push.layer).pixels.at[index] = packUnorm4x8(vec4(stored.rgb / max(stored.a, 1e-6), stored.a));
+    PIXEL_AT(push.layer, pixel) = packUnorm4x8(vec4(stored.rgb / max(stored.a, 1e-6), stored.a));
     if (!IS_NULL(PICTURE_OF(push.layer).linear))
-        PICTURE_OF(push.layer).linear.at[index] =
+        LINEAR_AT(push.layer, pixel) =
             look.show == SHOW_LIGHT ? over_color(mean, look.background, look.background_color) : nearest;
-    report_cut_off(push.layer);
 }

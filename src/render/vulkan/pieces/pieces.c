@@ -1,0 +1,191 @@
+#include "render/vulkan/drawing.h"
+
+#define MIB ((uint64_t)1 << 20)
+#define DEFAULT_BUDGET (256 * MIB)
+
+// Each region ends by waiting for its slowest rays. So by default a frame stays whole while its lights take
+// no more than is ordinary, up to a limit.
+#define ORDINARY_SAMPLE_BYTES 16
+#define MOST_WHOLE_BYTES (1024 * MIB)
+
+// Windows and amdgpu reset a GPU after 2 s. Pieces aim lower than a whole frame may take, since they follow
+// from less knowledge. A CPU is never reset, and its frames are cut only to report their progress.
+#define LONGEST_FRAME_SECONDS 0.25
+#define PIECE_SECONDS 0.1
+#define CPU_PATIENCE 5
+
+#define LEAST_BUSY_TILES 64 // Fewer would leave a GPU idle, so the lights are cut into batches instead.
+#define PIXEL_UNITS 8       // Finding and shading a pixel's surfaces costs about this many shadow rays.
+
+// lavapipe ends a shader's loops after 65,535 iterations, which shading could reach with more lights.
+#define MOST_LAVAPIPE_LIGHTS 1024
+
+static uint64_t share_of_device(const renderer *r) {
+    return render_describe_device(r->device)->memory_bytes / 4;
+}
+
+uint64_t pieces_budget(const renderer *r) {
+    return r->setup.memory_budget ? r->setup.memory_budget : min_u64(DEFAULT_BUDGET, share_of_device(r));
+}
+
+static gn_result limit_view(const renderer *r, const piece *p) {
+    gn_region region = gn_default_region();
+    region.x = p->region.corner.x;
+    region.y = p->region.corner.y;
+    region.width = p->region.size.x;
+    region.height = p->region.size.y;
+    region.first_light_id = p->first_light;
+    region.last_light_id = p->end_light - 1; // With no lights this wraps, which does no harm.
+    return gn_set_region(r->view, &region);
+}
+
+// Fills in the estimate and the work of the drawing's piece.
+static gn_result measure(const renderer *r, drawing *d) {
+    piece *p = &d->piece;
+    gn_shadow_desc shadows = gn_default_shadows();
+    shadows.buffer = is_traced(r); // The estimate asks only whether there is one.
+    shadows.penumbra_rays = d->frame->penumbra_rays;
+    p->estimate = gn_default_estimate();
+    TRY(limit_view(r, p));
+    TRY(gn_estimate_shadows(r->view, &d->library_camera, &shadows, &p->estimate));
+    uint64_t pixels = count_pixels(p->region.size);
+    p->estimate.needed_bytes += d->has_glass ? pixels * r->setup.samples * GN_PEELING_BYTES : 0;
+    p->work = (workload){.pixels = pixels};
+    p->work.units[STAGE_CAMERA] = is_traced(r) || d->has_glass ? (double)(pixels * r->setup.samples) : 0;
+    p->work.units[STAGE_LIGHTS] =
+        (double)(PIXEL_UNITS * pixels + p->estimate.light_pixels + p->estimate.shadow_rays);
+    return GN_SUCCESS;
+}
+
+static gn_result measure_all_lights(const renderer *r, drawing *d, rectangle region) {
+    d->piece = (piece){.region = region, .end_light = r->instances.s->light_count};
+    return measure(r, d);
+}
+
+// These two return how many times too large the drawing's piece is, and at most 1 if it fits.
+static double size_excess(const renderer *r, const drawing *d, uint64_t bytes) {
+    double lights = r->w.g->limits_loops ? (double)d->piece.estimate.lights / MOST_LAVAPIPE_LIGHTS : 0;
+    return fmax((double)bytes / (double)d->view_budget, lights);
+}
+
+static double time_excess(const renderer *r, const drawing *d, double limit) {
+    if (is_cpu(r->w.g) && !d->frame->progress)
+        return 0;
+    double seconds = speed_predict(&r->speed, &d->piece.work, STAGE_CAMERA) +
+                     speed_predict(&r->speed, &d->piece.work, STAGE_LIGHTS);
+    return seconds / (is_cpu(r->w.g) ? CPU_PATIENCE * limit : limit);
+}
+
+// Returns a smaller count, which is at least `least`. Steps are large, since each costs an estimate.
+static uint32_t reduced(uint32_t count, double excess, uint32_t least) {
+    return max_u32((uint32_t)(count / fmax(excess, 1.25)), least);
+}
+
+static uint32_t own_pixel_bytes(const renderer *r, const drawing *d) {
+    const shading *pass = &r->shading;
+    size_t sample_bytes = (is_traced(r) ? sizeof(uvec2) : 0) + (d->has_glass ? sizeof(uvec2) + sizeof(uvec4) : 0);
+    return (uint32_t)(r->setup.samples * sample_bytes + (d->has_glass ? sizeof(u32) : 0) + (r->cascades.sun != NO_LIGHT ? sizeof(u32) : 0) +
+                      (pass->pixels.spilled ? sizeof(u32) : 0) +
+                      (pass->keeps_linear && pass->linear.spilled ? sizeof(vec4) : 0));
+}
+
+// This includes the sums between batches, which only the smallest regions have.
+static uint64_t own_bytes(const renderer *r, region_layout layout) {
+    uint64_t summed =
+        (uint64_t)min_u32(layout.most_tiles, LEAST_BUSY_TILES) * r->setup.samples * sizeof(vec4);
+    return ((uint64_t)layout.most_tiles * layout.pixel_bytes + summed) * GN_TILE_SIZE * GN_TILE_SIZE;
+}
+
+static uint64_t ordinary_pixel_bytes(const renderer *r, region_layout layout) {
+    return layout.pixel_bytes + r->setup.samples * (ORDINARY_SAMPLE_BYTES + (is_traced(r) ? 0 : sizeof(uvec2)) +
+                                                    (r->instances.glass_count > 0 ? GN_PEELING_BYTES : 0));
+}
+
+static uint64_t whole_budget(const renderer *r, region_layout layout) {
+    uint64_t ordinary = count_pixels(picture_size(r)) * ordinary_pixel_bytes(r, layout);
+    uint64_t most = r->setup.memory_budget ? 0 : min_u64(MOST_WHOLE_BYTES, share_of_device(r));
+    return max_u64(pieces_budget(r), min_u64(ordinary, most));
+}
+
+// Returns the tiles of a region that holds its even share of a frame's `bytes`, with room to grow.
+static uint32_t tiles_within_budget(const renderer *r, region_layout layout, uint64_t bytes) {
+    uint64_t budget = pieces_budget(r), room = budget - budget / 5;
+    uint64_t tile_bytes =
+        (ordinary_pixel_bytes(r, layout) + r->setup.samples * sizeof(vec4)) * GN_TILE_SIZE * GN_TILE_SIZE;
+    uvec2 tiles = count_tiles_along(picture_size(r));
+    uint32_t parts = (uint32_t)min_u64(bytes / room + 1, UINT32_MAX), rows = divide_up(tiles.y, parts);
+    uint32_t even = rows >= 8 ? rows * tiles.x : tiles.x * tiles.y / parts;
+    return max_u32(even, (uint32_t)min_u64(LEAST_BUSY_TILES, budget / 2 / tile_bytes));
+}
+
+gn_result pieces_begin_frame(renderer *r, drawing *d) {
+    uvec2 size = picture_size(r);
+    d->sweep = sweep_begin(size, is_traced(r) ? size : r->raster.window_size);
+    TRY(measure_all_lights(r, d, (rectangle){.size = size}));
+    region_layout layout = {.most_tiles = count_tiles(size), .pixel_bytes = own_pixel_bytes(r, d)};
+    uint64_t needed = d->piece.estimate.needed_bytes, bytes = own_bytes(r, layout) + needed;
+    uint64_t budget = whole_budget(r, layout);
+    bool fits = bytes <= budget;
+    if (!fits) {
+        budget = pieces_budget(r);
+        layout.most_tiles = min_u32(layout.most_tiles, tiles_within_budget(r, layout, bytes));
+    }
+    d->view_budget = budget - own_bytes(r, layout);
+    if (fits && count_pixels(d->sweep.window.size) == count_pixels(size) && size_excess(r, d, needed) <= 1 &&
+        time_excess(r, d, LONGEST_FRAME_SECONDS) <= 1)
+        layout.most_tiles = 0;
+
+    // Frames of one piece keep their buffers through a change of output, unless the budget is strict.
+    bool is_kept =
+        layout.most_tiles == r->layout.most_tiles &&
+        (layout.pixel_bytes == r->layout.pixel_bytes || (layout.most_tiles == 0 && !r->setup.memory_budget));
+    r->layout = layout;
+    if (is_kept && (layout.most_tiles > 0 || d->piece.estimate.held_bytes <= d->view_budget))
+        return GN_SUCCESS;
+    return renderer_release_regions(r);
+}
+
+gn_result pieces_choose_region(renderer *r, drawing *d) {
+    bool was_batched = d->is_batched;
+    speed_begin_region(&r->speed);
+    d->is_batched = false;
+    if (r->layout.most_tiles == 0)
+        return GN_SUCCESS;
+    uint32_t least = min_u32(r->layout.most_tiles, LEAST_BUSY_TILES);
+    for (uint32_t tiles = r->layout.most_tiles; !d->is_batched;) {
+        TRY(measure_all_lights(r, d, sweep_peek(&d->sweep, tiles)));
+        const gn_estimate *estimate = &d->piece.estimate;
+        double excess = fmax(size_excess(r, d, estimate->needed_bytes), time_excess(r, d, PIECE_SECONDS));
+        if (excess <= 1 && estimate->held_bytes <= d->view_budget)
+            return GN_SUCCESS;
+        tiles = count_tiles(d->piece.region.size);
+        d->is_batched = tiles <= least;
+        tiles = reduced(tiles, excess, least);
+    }
+    // Earlier regions may have left the view's memory in shapes that are of no use to this one.
+    bool is_crowded = !was_batched && d->piece.estimate.held_bytes > d->view_budget;
+    return is_crowded ? renderer_release_regions(r) : GN_SUCCESS;
+}
+
+gn_result pieces_choose_batch(renderer *r, drawing *d, uint32_t first_light) {
+    piece *p = &d->piece;
+    if (!d->is_batched)
+        return limit_view(r, p);
+    // A batch tries a few times the size of the last, since a measure takes time for each of its lights.
+    uint32_t left = r->instances.s->light_count - first_light;
+    uint32_t count = first_light > 0 ? min_u32(left, 4 * (p->end_light - p->first_light)) : left;
+    for (p->first_light = first_light;;) {
+        p->end_light = first_light + count;
+        TRY(measure(r, d));
+        double seconds = is_cpu(r->w.g) ? 0 : speed_predict(&r->speed, &p->work, STAGE_LIGHTS);
+        double excess = fmax(size_excess(r, d, p->estimate.needed_bytes), seconds / PIECE_SECONDS);
+        if (count <= 1 || (excess <= 1 && p->estimate.held_bytes <= d->view_budget))
+            return GN_SUCCESS;
+        count = reduced(count, excess, 1);
+    }
+}
+
+void pieces_end_frame(renderer *r, const timing *frame) {
+    if (frame->seconds[STAGE_CAMERA] + frame->seconds[STAGE_LIGHTS] < PIECE_SECONDS)
+        speed_learn_quick_frame(&r->speed, frame);
+}
