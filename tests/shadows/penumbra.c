@@ -1,5 +1,5 @@
 // Soft shadows against analytic answers.
-#include "answers.h"
+#include "room.h"
 #include "support/disc.h"
 
 #define ROOF_HEIGHT 2.0
@@ -119,13 +119,16 @@ typedef struct roofed {
     bool has_baffle;
 } roofed;
 
-static void assert_profile(roofed r, quality q) {
+// With many `tiles` along the roof's edge, the beam traces the light as a fan.
+static void assert_tiled_profile(roofed r, uint32_t tiles, quality q) {
     scene s;
     kit k = begin_ground(&s);
     eclipse e = {&s, dvec3_scale(add_light(&k, r.kind, r.elevation, r.size), r.reach), r.elevation == 90};
     if (r.has_baffle)
         add_baffle(&k);
     shape_plane(&k.shape, 10, 10);
+    if (tiles > 0)
+        add_tiles(&k.shape, (dvec3){9, 0, -2}, (dvec3){1, 0, 0}, (dvec3){0, 0, 4}, tiles);
     kit_place(&k, kit_mesh(&k, 0), 0, shape_at(e.edge.x - 10, e.edge.y, 0));
     sight v = look_at_ground(&k, 0.4 * ROOF_HEIGHT, 96, 48);
     // All that the camera sees is then on the lamp's side of the baffle.
@@ -155,6 +158,10 @@ static void assert_profile(roofed r, quality q) {
     assert_true(is_right);
 }
 
+static void assert_profile(roofed r, quality q) {
+    assert_tiled_profile(r, 0, q);
+}
+
 TEST(a_10_degree_sun_casts_a_circular_segment) {
     assert_profile((roofed){SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT, false}, default_quality);
 }
@@ -174,6 +181,29 @@ TEST(a_slanting_lamp_is_weighted_by_the_cosine) {
 
 TEST(a_lamp_that_a_wall_cuts_still_casts_a_penumbra) {
     assert_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, (quality){64, 0.02, 0.03});
+}
+
+TEST(fans_cast_the_same_penumbrae) {
+    assert_tiled_profile((roofed){SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT, false}, 128, default_quality);
+    assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 15, 1, 3.5, false}, 128, default_quality);
+    assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, 128, (quality){64, 0.02, 0.03});
+}
+
+// A widened beam would meet every tile from every surface. The gap shows a thirtieth of the sun, so some class's samples
+// all miss it, and only the second look finds it.
+TEST(a_fan_finds_a_gap_with_few_rays) {
+    scene s;
+    kit k = begin_ground(&s);
+    add_light(&k, SCENE_LIGHT_SUN, 90, radians(30));
+    add_tiles(&k.shape, (dvec3){-3, 0, -2}, (dvec3){4, 0, 0}, (dvec3){0, 0, 4}, 64);
+    kit_place(&k, kit_mesh(&k, 0), 0, shape_at(-0.1, ROOF_HEIGHT, 0));
+    sight v = look_at_ground(&k, 0.01, 16, 16);
+    v.lens.near = 0.001;
+    answers a = answers_of_scene(&test_host, GN_TRACER_BEAM, &s, NULL, &v);
+    assert_int_equal(answers_count_lit(&a), sight_sample_count(&v));
+    assert_in_range(a.stats.shadow_rays, 16 * a.stats.covered_pixels + 1, 18 * a.stats.covered_pixels);
+    answers_free(&test_host, &a);
+    scene_free(&s);
 }
 
 // Unfiltered, each answer is 0 or 1, and their error is 0.37 RMS.
@@ -275,6 +305,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_slanting_sun_is_weighted_by_the_cosine),
         cmocka_unit_test(a_slanting_lamp_is_weighted_by_the_cosine),
         cmocka_unit_test(a_lamp_that_a_wall_cuts_still_casts_a_penumbra),
+        cmocka_unit_test(fans_cast_the_same_penumbrae),
+        cmocka_unit_test(a_fan_finds_a_gap_with_few_rays),
         cmocka_unit_test(one_ray_is_filtered),
         cmocka_unit_test(a_sun_may_be_as_wide_as_the_sky),
         cmocka_unit_test(a_thin_wire_removes_the_light_that_falls_on_it),

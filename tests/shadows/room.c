@@ -21,11 +21,30 @@ static void add_lamps(kit *k, dvec3 place) {
     }
 }
 
-room room_make(scene_alpha walls, bool is_moved) {
+void add_tiles(shape_builder *b, dvec3 corner, dvec3 across, dvec3 down, uint32_t tiles) {
+    uint32_t first = b->vertex_count;
+    for (uint32_t row = 0; row <= tiles; row++)
+        for (uint32_t column = 0; column <= tiles; column++) {
+            dvec3 step = dvec3_add(dvec3_scale(across, (double)column / tiles), dvec3_scale(down, (double)row / tiles));
+            shape_add_vertex(b, (shape_vertex){.position = dvec3_add(corner, step),
+                                               .normal = dvec3_normalize(dvec3_cross(down, across))});
+        }
+    shape_add_grid(b, first, tiles + 1, tiles + 1);
+}
+
+static void add_tiled_box(shape_builder *b, dvec3 lo, dvec3 hi) {
+    const dvec3 sides[] = {{hi.x - lo.x, 0, 0}, {0, hi.y - lo.y, 0}, {0, 0, hi.z - lo.z}};
+    for (int i = 0; i < 3; i++) {
+        add_tiles(b, lo, sides[i], sides[(i + 1) % 3], 16);
+        add_tiles(b, hi, dvec3_scale(sides[(i + 1) % 3], -1), dvec3_scale(sides[i], -1), 16);
+    }
+}
+
+static room room_with(void (*add_box)(shape_builder *, dvec3, dvec3), scene_alpha walls, bool is_moved) {
     room r = {.through = walls == SCENE_ALPHA_BLEND ? 0.5 : 0};
     kit k = kit_begin(&r.scene);
     kit_ground(&k, 6, paint_grey(1));
-    shape_box(&k.shape, (dvec3){-1, -0.5, -1}, (dvec3){1, CEILING, 1});
+    add_box(&k.shape, (dvec3){-1, -0.5, -1}, (dvec3){1, CEILING, 1});
     kit_place(&k, kit_mesh(&k, 0), kit_material(&k, paint_grey(1), 1), affine_identity());
     kit_last_material(&k)->alpha = walls;
     kit_last_material(&k)->base_color[3] = (float)(1 - r.through);
@@ -49,6 +68,14 @@ room room_make(scene_alpha walls, bool is_moved) {
     r.room_from_world = affine_inverse(&motion);
     r.sight = sight_of(&r.scene, 32, 32, 1);
     return r;
+}
+
+room room_make(scene_alpha walls, bool is_moved) {
+    return room_with(shape_box, walls, is_moved);
+}
+
+room room_make_tiled(scene_alpha walls, bool is_moved) {
+    return room_with(add_tiled_box, walls, is_moved);
 }
 
 void assert_floor_is_right(const room *r, const answers *a, size_t sample, dvec3 place, double blur) {

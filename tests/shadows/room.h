@@ -16,6 +16,12 @@ typedef struct room {
 // Walls of glass let half of the light through, and cut-out ones are solid all over. Free the scene.
 room room_make(scene_alpha walls, bool is_moved);
 
+// The same room has so many triangles that the beam traces its wide lamps as fans.
+room room_make_tiled(scene_alpha walls, bool is_moved);
+
+// Adds a parallelogram as a grid of `tiles` a side. With a power of two, its edges are exact.
+void add_tiles(shape_builder *b, dvec3 corner, dvec3 across, dvec3 down, uint32_t tiles);
+
 // Beside a wall, the filter may change a lit answer by `blur`. A dark one is always exactly 0.
 void assert_walls_hold(const room *r, const answers *a, double blur);
 

@@ -1,8 +1,7 @@
 // No light of a soft lamp crosses a closed surface, and the lamp's own side stays lit.
 #include "room.h"
 
-static void assert_room_holds(scene_alpha walls, bool is_moved, uint32_t rays, double blur) {
-    room r = room_make(walls, is_moved);
+static void assert_room_holds(room r, uint32_t rays, double blur) {
     gn_tracer tracers[3];
     for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
         mirror m = mirror_whole(&test_host, tracers[i], &r.scene, NULL);
@@ -17,21 +16,26 @@ static void assert_room_holds(scene_alpha walls, bool is_moved, uint32_t rays, d
 }
 
 TEST(a_wall_stops_a_lamp_of_any_radius) {
-    assert_room_holds(SCENE_ALPHA_OPAQUE, false, 32, 0.02);
-    assert_room_holds(SCENE_ALPHA_OPAQUE, true, 64, 0.02);
+    assert_room_holds(room_make(SCENE_ALPHA_OPAQUE, false), 32, 0.02);
+    assert_room_holds(room_make(SCENE_ALPHA_OPAQUE, true), 64, 0.02);
 }
 
 TEST(the_filter_carries_no_light_across_even_with_one_ray) {
-    assert_room_holds(SCENE_ALPHA_OPAQUE, true, 1, 0.35);
+    assert_room_holds(room_make(SCENE_ALPHA_OPAQUE, true), 1, 0.35);
 }
 
 TEST(a_cut_out_wall_stops_it_too) {
-    assert_room_holds(SCENE_ALPHA_MASK, true, 32, 0.02);
+    assert_room_holds(room_make(SCENE_ALPHA_MASK, true), 32, 0.02);
 }
 
 // The filter takes the step between one pane and two for noise, and blurs it.
 TEST(a_wall_of_glass_dims_it_once) {
-    assert_room_holds(SCENE_ALPHA_BLEND, true, 32, 0.2);
+    assert_room_holds(room_make(SCENE_ALPHA_BLEND, true), 32, 0.2);
+}
+
+TEST(no_fan_crosses_a_wall_of_many_triangles) {
+    assert_room_holds(room_make_tiled(SCENE_ALPHA_OPAQUE, true), 32, 0.02);
+    assert_room_holds(room_make_tiled(SCENE_ALPHA_BLEND, true), 32, 0.2);
 }
 
 // The ball holds some of the floor behind the wall, and its top is a little under the wall's.
@@ -66,6 +70,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_ball_lights_over_a_wall_only_if_it_is_taller),
         cmocka_unit_test(a_cut_out_wall_stops_it_too),
         cmocka_unit_test(a_wall_of_glass_dims_it_once),
+        cmocka_unit_test(no_fan_crosses_a_wall_of_many_triangles),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);
