@@ -107,12 +107,12 @@ static bool time_round(const race *r, uint32_t number, failure *why) {
     return ok;
 }
 
-// A scene's later cases need only make their pipelines and buffers.
+// A scene's later cases need only make their pipelines and buffers, but a GPU's clock drops meanwhile.
 static bool run(const race *r, bool is_warm, failure *why) {
     bool ok = true;
-    for (uint32_t round = 0; ok && round < (is_warm ? 1 : WARMUP_FRAMES); round++)
+    for (uint32_t round = 0; ok && round < (is_warm ? 2 : WARMUP_FRAMES); round++)
         ok = time_round(r, 0, why);
-    double awake = clock_ms(CLOCK_MONOTONIC) + (is_warm ? 0 : 1e3 * r->device_info.waking_seconds);
+    double awake = clock_ms(CLOCK_MONOTONIC) + 1e3 * r->device_info.waking_seconds;
     while (ok && clock_ms(CLOCK_MONOTONIC) < awake)
         ok = time_round(r, 0, why);
     for (uint32_t number = 0; ok && number < r->request.frames; number++)

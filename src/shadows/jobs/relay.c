@@ -17,7 +17,7 @@ static uint32_t thread_count(void) {
 }
 
 static bool needs_relay(const gpu *g, const job_plan *plan) {
-    return g->limits_loops && !plan->is_short;
+    return g->limits_loops && plan->jobs > 0 && !plan->is_short;
 }
 
 // A thread holds one subgroup at a time, so that many journals are enough.
