@@ -8,7 +8,7 @@
 #ifdef VULKAN
 
 vec3 anchored(ivec3 anchor, vec3 offset, ivec3 origin) {
-    precise vec3 position = vec3(anchor - origin) * ANCHOR_CELL + offset;
+    precise vec3 position = fma(vec3(anchor - origin), vec3(ANCHOR_CELL), offset);
     return position;
 }
 

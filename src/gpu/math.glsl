@@ -50,6 +50,14 @@ vec3 place_point(vec4 rows[3], vec3 p) {
     return placed;
 }
 
+// Returns the index of the set bit that has `before` others below it.
+uint nth_bit(uint bits, uint before) {
+    uint index = 0u;
+    [[unroll]] for (uint step = 16u; step > 0u; step /= 2u)
+        index += uint(bitCount(bits & ((1u << (index + step)) - 1u))) <= before ? step : 0u;
+    return index;
+}
+
 // Returns Vulkan's standard location of a sample in its pixel, for 1 or 4 samples.
 vec2 sample_place(uint samples, uint index) {
     uvec2 eighths = uvec2(0x5173u, 0x7531u) >> (4u * index) & 7u;

@@ -7,25 +7,26 @@
 #define MAX_ANISOTROPY 8.0
 
 // This runs for every texel, where pow() would be slow. The polynomial is within a sixth of an 8-bit step.
-vec3 from_srgb(vec3 c) {
-    vec3 curve = 0.00118452 + c * (0.02553103 + c * (0.57558025 + c * (0.49946429 - c * 0.10176008)));
-    return mix(curve, c / 12.92, lessThan(c, vec3(0.04045)));
+vec3 from_srgb_bytes(vec3 b) {
+    const float s = 1.0 / 255.0;
+    vec3 curve = 0.00118452 + b * (0.02553103 * s + b * (0.57558025 * s * s + b * (0.49946429 * s * s * s - b * (0.10176008 * s * s * s * s))));
+    return mix(curve, b * (s / 12.92), lessThan(b, vec3(10.5)));
 }
 
 bvec2 has_flags(texture_record t, uint of_u, uint of_v) {
     return notEqual(uvec2(t.flags) & uvec2(of_u, of_v), uvec2(0));
 }
 
-vec4 texel_at(texture_record t, uint index) {
-    vec4 texel = unpackUnorm4x8(t.image.at[index]);
-    return vec4((t.flags & TEXTURE_SRGB) != 0u ? from_srgb(texel.rgb) : texel.rgb, texel.a);
+vec4 bytes_at(texture_record t, uint index) {
+    return vec4(uvec4(t.image.at[index]) >> uvec4(0, 8, 16, 24) & 255u);
 }
 
 // Takes one bilinear or nearest sample of a mip level.
 vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
     bvec2 repeats = has_flags(t, TEXTURE_REPEAT_U, TEXTURE_REPEAT_V);
     uv = mix(uv, fract(uv), repeats);
-    uv = mix(uv, abs(uv - 2.0 * roundEven(0.5 * uv)), has_flags(t, TEXTURE_MIRROR_U, TEXTURE_MIRROR_V));
+    [[dont_flatten]] if ((t.flags & (TEXTURE_MIRROR_U | TEXTURE_MIRROR_V)) != 0u)
+        uv = mix(uv, abs(uv - 2.0 * roundEven(0.5 * uv)), has_flags(t, TEXTURE_MIRROR_U, TEXTURE_MIRROR_V));
     uvec2 size = max(t.size >> level, 1u), last = size - 1u;
     vec2 place = clamp(uv, 0.0, 1.0) * vec2(size);
     place = is_nearest ? min(floor(place), vec2(last)) : place - 0.5;
@@ -35,9 +36,16 @@ vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
     low = mix(low, mix(uvec2(0), last, repeats), greaterThan(low, last));
     high = mix(high, mix(last, uvec2(0), repeats), greaterThan(high, last));
     uvec2 rows = t.image.at[level] + uvec2(low.y, high.y) * size.x;
+    mat4 texels = mat4(bytes_at(t, rows.x + low.x), bytes_at(t, rows.x + high.x), bytes_at(t, rows.y + low.x),
+                       bytes_at(t, rows.y + high.x));
+    bool is_srgb = (t.flags & TEXTURE_SRGB) != 0u;
+    [[dont_flatten]] if (is_srgb) {
+        [[unroll]] for (uint i = 0u; i < 4u; i++)
+            texels[i].rgb = from_srgb_bytes(texels[i].rgb);
+    }
     vec2 blend = fract(place);
-    return mix(mix(texel_at(t, rows.x + low.x), texel_at(t, rows.x + high.x), blend.x),
-               mix(texel_at(t, rows.y + low.x), texel_at(t, rows.y + high.x), blend.x), blend.y);
+    vec4 upper = texels[0] + (texels[1] - texels[0]) * blend.x, lower = texels[2] + (texels[3] - texels[2]) * blend.x;
+    return (upper + (lower - upper) * blend.y) * vec4(vec3(is_srgb ? 1.0 : 1.0 / 255.0), 1.0 / 255.0);
 }
 
 // Filters anisotropically. `footprint` holds the derivatives of `uv` over a pixel. Its minor axis picks two mip levels,
@@ -60,9 +68,10 @@ vec4 sample_texture(texture_record t, vec2 uv, mat2 footprint) {
     bool is_nearest = (t.flags & (longer <= 1.0 ? TEXTURE_NEAREST : TEXTURE_MINIFIES_NEAREST)) != 0u;
 
     vec4 sum = vec4(0);
+    vec2 shares = 1.0 / vec2(fine_taps, max(coarse_taps, 1u));
     [[dont_unroll]] for (uint i = 0u; i < fine_taps + coarse_taps; i++) {
         bool is_coarse = i >= fine_taps;
-        float share = 1.0 / float(is_coarse ? coarse_taps : fine_taps);
+        float share = is_coarse ? shares.y : shares.x;
         float place = (float(is_coarse ? i - fine_taps : i) + 0.5) * share - 0.5;
         sum += share * (is_coarse ? blend : 1.0 - blend) *
                sample_level(t, uv + place * along, level + uint(is_coarse), is_nearest);

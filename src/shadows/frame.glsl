@@ -14,6 +14,9 @@ layout(constant_id = CONSTANT_LANES) const uint LANES = 1;
 layout(constant_id = CONSTANT_SAMPLES) const uint SAMPLES = 1;
 layout(constant_id = CONSTANT_INPUT) const uint INPUT = INPUT_TRIANGLES;
 layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0;
+layout(constant_id = CONSTANT_ARRAYS) const uint ARRAYS = 0;
+const bool IS_PAGED = (ARRAYS & ARRAYS_PAGED) != 0;
+const bool IS_PACKED = (ARRAYS & ARRAYS_PACKED) != 0;
 const bool HAS_ALPHA = (FEATURES & (FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY)) != 0;
 const bool HAS_TRANSLUCENCY = (FEATURES & FEATURE_TRANSLUCENCY) != 0;
 const bool IS_SOFT = (FEATURES & FEATURE_SOFT) != 0;
@@ -29,19 +32,29 @@ PUSH_CONSTANTS(frame_push)
 #define COUNTERS FRAME.counters.at[0]
 #define INSTANCE(index) push.instances.at[index]
 
+gni_words page_of(gni_array array, uint index) {
+    if (IS_PAGED)
+        return gni_page(array, index);
+    return gni_words(array.address);
+}
+
+uint index_in_page(gni_array array, uint index) {
+    return IS_PAGED ? gni_index_in_page(array, index) : index;
+}
+
 // This names an element of a gni_array, to read or to write. `type` is a buffer reference to such elements.
-#define ELEMENT(type, array, index) type(gni_page(array, index)).at[gni_index_in_page(array, index)]
+#define ELEMENT(type, array, index) type(page_of(array, index)).at[index_in_page(array, index)]
 
 uvec2 tile_at(uint index) {
-    return uvec2(index % FRAME.header.tiles_across, index / FRAME.header.tiles_across);
+    return uvec2(index % push.tiles_across, index / push.tiles_across);
 }
 
 bool is_in_view(uvec2 pixel) {
-    return pixel.x < FRAME.header.width && pixel.y < FRAME.header.height;
+    return pixel.x < push.width && pixel.y < push.height;
 }
 
 uint sample_number(uvec2 pixel, uint sample_index) {
-    return (pixel.y * FRAME.header.width + pixel.x) * SAMPLES + sample_index;
+    return (pixel.y * push.width + pixel.x) * SAMPLES + sample_index;
 }
 
 // Returns the rows that take an instance's object space to trace space, less `from`.
@@ -62,9 +75,16 @@ vec3 place_normal(uint instance, vec3 normal) {
     return transpose_times(INSTANCE(instance).inverse_rows, normal);
 }
 
+// The triangle has its place in gnomon's BLAS, not the host's number.
+alpha_corners alpha_corners_in_leaf(uint instance, alpha_record record, uint triangle) {
+    return load_alpha_corners(record, const_vec2s(INSTANCE(instance).triangle_ids),
+                              INSTANCE(instance).leaf_corners_at + triangle * record.corner_stride);
+}
+
+// The triangle has the host's number.
 float opacity_of(uint instance, uint triangle, vec3 weights) {
-    const_instances instances = push.instances;
-    return opacity_at(instances, instance, triangle, weights);
+    alpha_record record = INSTANCE(instance).alpha.at[0];
+    return opacity_at(record, load_alpha_corners(record, record.corners, triangle * record.corner_stride), weights);
 }
 
 #endif

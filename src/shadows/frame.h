@@ -18,6 +18,12 @@
 #define CONSTANT_DISC_SAMPLES 5 // samples in one pass over a soft light
 #define CONSTANT_STACK 6        // entries in a BVH walk's stack
 #define CONSTANT_TEAMS 7        // teams that share a job
+#define CONSTANT_ARRAYS 8       // a set of ARRAYS_*
+#define CONSTANT_GROUP 9        // invocations in a workgroup of walks
+
+// Few frames need these, and testing for them at run time would slow all the others.
+#define ARRAYS_PAGED 1u  // Some gni_array of the frame has pages.
+#define ARRAYS_PACKED 2u // The frame has `packing`.
 
 #define FEATURE_CUTOUTS 1u
 #define FEATURE_TRANSLUCENCY 2u
@@ -28,6 +34,7 @@
 #define FEATURE_LAVAPIPE 64u      // The driver is Mesa's CPU driver.
 #define FEATURE_EVERY_BRANCH 128u // The driver runs even a branch that no lane takes.
 #define FEATURE_FAN 256u          // The kernel traces a soft light as a fan of narrow beams.
+#define FEATURE_SIFTING 1024u // A walk tests each node against single rays too.
 #define FEATURE_PENDING 512u      // The kernel traces more samples for the pending surfaces.
 
 // An input says how much is known of each surface.
@@ -43,7 +50,7 @@
 #define STAGE_SECOND_LOOK 2u
 #define STAGE_PENDING 3u
 
-#define PROBE_SAMPLES 2u    // Each stage after the probes doubles a surface's samples.
+#define PROBE_SAMPLES 1u
 #define REVIEWED_SAMPLES 4u // the samples that a surface has at its first review
 #define PENDING_RUN 256u    // A job takes this many of a tile's pending surfaces.
 #define PENDING_WORDS(samples) (1u + GNI_TILE_PIXELS / 32u * (samples))
@@ -166,15 +173,16 @@ ARRAY(frame_records, frame_record, 16)
 
 STRUCT(frame_push) {
     POINTER(frame_records) frames;
-    // These two repeat the world's, because every leaf needs them and a push constant is the quickest to
-    // read.
+    // These repeat the world's and the header's, because they are read often and a push constant is the quickest
+    // to read.
     POINTER(const_instances) instances;
     ivec3 anchor;
+    u32 width, height, tiles_across, packet_shift;
     job_push jobs;
     u32 light_id;                // for a light's image
     u32 layer, task_rays, packs; // for camera rays
     u32 stage, known_samples;    // for soft lights
 };
-ASSERT_SIZE(frame_push, 64)
+ASSERT_SIZE(frame_push, 80)
 
 #endif

@@ -20,6 +20,7 @@ void gn_describe_view(gn_view *view, recording *r) {
         r->constants[i] = 1;
     r->constants[CONSTANT_SAMPLES] = d->samples;
     r->constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
+    r->constants[CONSTANT_ARRAYS] = 0;
     r->constants[CONSTANT_FEATURES] = gn_driver_features(g) | (world->has_cutouts ? FEATURE_CUTOUTS : 0);
 }
 
@@ -53,6 +54,15 @@ gn_result gn_set_penumbra_rays(recording *r, uint32_t rays) {
     return GN_SUCCESS;
 }
 
+static bool has_pages(const frame_record *f, const job_list lists[JOB_LISTS]) {
+    uint32_t shifts = f->header.surfaces.page_shift | f->header.lists.page_shift | f->surface_samples.page_shift |
+                      f->visibility.page_shift | f->points.page_shift | f->unpeeled.page_shift |
+                      f->votes.page_shift | f->fans.page_shift | f->pending.page_shift;
+    for (uint32_t i = 0; i < JOB_LISTS; i++)
+        shifts |= lists[i].jobs.page_shift;
+    return shifts != 0;
+}
+
 gn_result gn_upload_frame(recording *r, view_range record, view_range counters) {
     gn_view *view = r->view;
     job_list lists[JOB_LISTS];
@@ -60,6 +70,11 @@ gn_result gn_upload_frame(recording *r, view_range record, view_range counters) 
     TRY(gn_view_reserve(view, counters, sizeof(frame_counters), &r->frame.counters));
     TRY(gn_view_reserve(view, record, sizeof r->frame, &r->push.frames));
     r->counters = view->ranges[counters];
+    r->push.width = r->frame.header.width;
+    r->push.height = r->frame.header.height;
+    r->push.tiles_across = r->frame.header.tiles_across;
+    r->push.packet_shift = r->frame.header.packet_shift;
+    r->constants[CONSTANT_ARRAYS] = (has_pages(&r->frame, lists) ? ARRAYS_PAGED : 0) | (r->frame.packing ? ARRAYS_PACKED : 0);
 
     frame_counters *start;
     TRY(gn_gpu_begin_upload(r->g, r->commands, r->counters, 0, sizeof *start, &start));

@@ -135,9 +135,13 @@ static inline bool takes_points(const recording *r) {
     return r->constants[CONSTANT_INPUT] == INPUT_POINTS;
 }
 
+static inline uint64_t tile_pixels(const gni_header *header) {
+    return (uint64_t)header->tiles_across * header->tiles_down * GNI_TILE_PIXELS;
+}
+
 // Returns the samples of all the tiles, which is also the most surfaces that there can be.
 static inline uint64_t sample_count(const gni_header *header) {
-    return (uint64_t)header->tiles_across * header->tiles_down * GNI_TILE_PIXELS * header->samples;
+    return tile_pixels(header) * header->samples;
 }
 
 static inline uint64_t packet_count(const gni_header *header) {

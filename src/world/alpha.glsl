@@ -5,35 +5,52 @@
 #include "gpu/wrap.glsl"
 #include "world/records.h"
 
-float alpha_texel(alpha_record record, ivec2 texel) {
-    uint index = wrap_texel(texel.y, record.height, record.wrap_v) * record.width +
-                 wrap_texel(texel.x, record.width, record.wrap_u);
+// These are the values that alpha is interpolated from, across one triangle.
+struct alpha_corners {
+    mat3x2 uvs;
+    vec3 alphas;
+};
+
+// `first` is where the triangle's values start in `packed`.
+alpha_corners load_alpha_corners(alpha_record record, const_vec2s packed, uint first) {
+    alpha_corners corners = alpha_corners(mat3x2(0), vec3(1));
+    if (!IS_NULL(record.texels))
+        corners.uvs = mat3x2(packed.at[first], packed.at[first + 1], packed.at[first + 2]);
+    uint end = first + record.corner_stride;
+    if ((record.flags & ALPHA_AT_VERTICES) != 0)
+        corners.alphas = vec3(packed.at[end - 2], packed.at[end - 1].x);
+    return corners;
+}
+
+float alpha_texel(alpha_record record, uint index) {
     return unpackUnorm4x8(record.texels.at[index / 4u] >> (index % 4u * 8u)).x;
 }
 
 float sample_alpha(alpha_record record, vec2 uv) {
-    vec2 place = texel_place(uv, uvec2(record.width, record.height), record.nearest != 0u);
+    vec2 place = texel_place(uv, uvec2(record.width, record.height), (record.flags & ALPHA_NEAREST) != 0);
     ivec2 first = ivec2(floor(place));
+    uvec2 x = uvec2(first.x, first.x + 1), y = uvec2(first.y, first.y + 1);
+    // Wrapping costs more than all the rest, and a card cut from an atlas needs none.
+    [[dont_flatten]] if (x[0] >= record.width - 1 || y[0] >= record.height - 1) {
+        x = uvec2(wrap_texel(first.x, record.width, record.wrap_u), wrap_texel(first.x + 1, record.width, record.wrap_u));
+        y = uvec2(wrap_texel(first.y, record.height, record.wrap_v),
+                  wrap_texel(first.y + 1, record.height, record.wrap_v));
+    }
+    y *= record.width;
     vec2 blend = fract(place);
-    return mix(mix(alpha_texel(record, first), alpha_texel(record, first + ivec2(1, 0)), blend.x),
-               mix(alpha_texel(record, first + ivec2(0, 1)), alpha_texel(record, first + ivec2(1, 1)), blend.x),
-               blend.y);
+    return mix(mix(alpha_texel(record, y[0] + x[0]), alpha_texel(record, y[0] + x[1]), blend.x),
+               mix(alpha_texel(record, y[1] + x[0]), alpha_texel(record, y[1] + x[1]), blend.x), blend.y);
 }
 
 // Returns the share of light that a triangle stops, at the given barycentric weights.
-float opacity_at(const_instances instances, uint instance, uint triangle, vec3 weights) {
-    alpha_record record = instances.at[instance].alpha.at[0];
-    uvec3 corners = instances.at[instance].indices.at[triangle];
+float opacity_at(alpha_record record, alpha_corners corners, vec3 weights) {
     float alpha = record.alpha;
-    if (!IS_NULL(record.vertex_alphas))
-        alpha *= dot(weights, vec3(record.vertex_alphas.at[corners.x], record.vertex_alphas.at[corners.y],
-                                   record.vertex_alphas.at[corners.z]));
+    if ((record.flags & ALPHA_AT_VERTICES) != 0)
+        alpha *= dot(weights, corners.alphas);
     if (!IS_NULL(record.texels))
-        alpha *= sample_alpha(record, mat3x2(record.uvs.at[corners.x], record.uvs.at[corners.y],
-                                             record.uvs.at[corners.z]) * weights);
-    bool is_cutout = (instances.at[instance].flags & INSTANCE_CUTOUT) != 0;
+        alpha *= sample_alpha(record, corners.uvs * weights);
     // The margin keeps an alpha that is exactly at the cutoff from flickering with the rounding of the weights.
-    return is_cutout ? float(alpha * 1.000001 >= record.cutoff) : clamp(alpha, 0.0, 1.0);
+    return (record.flags & ALPHA_IS_TESTED) != 0 ? float(alpha * 1.000001 >= record.cutoff) : clamp(alpha, 0.0, 1.0);
 }
 
 #endif

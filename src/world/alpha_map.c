@@ -1,4 +1,4 @@
-#include "world/world.h"
+#include "world/bvh/trim.h"
 
 #define MAX_MAP_SIZE 32768
 
@@ -10,6 +10,8 @@ void gn_alpha_map_free(gn_world *world, world_alpha_map *map) {
     world->unbuilt_maps -= map->desc.alphas != NULL;
     gn_host_free(world->g, (void *)map->desc.alphas);
     map->desc.alphas = NULL;
+    gn_host_free(world->g, map->peaks);
+    map->peaks = NULL;
     gn_gpu_release(world->g, &map->texels);
 }
 
@@ -21,6 +23,8 @@ static gn_result copy_texels(gn_world *world, world_alpha_map *map, const gn_alp
     map->desc = *d;
     map->desc.alphas = packed;
     world->unbuilt_maps++;
+    if (world->has_bvhs)
+        TRY(gn_find_alpha_peaks(world->g, map));
     return gn_gpu_allocate(world->g, GPU_HEAP_DEVICE, texel_count(d), &world->geometry_bytes, &map->texels);
 }
 

@@ -127,6 +127,7 @@ static void link_mesh(instance_record *record, const world_mesh *mesh) {
     record->nodes = nodes;
     record->triangles = nodes + mesh->triangles_at;
     record->triangle_ids = nodes + mesh->ids_at;
+    record->leaf_corners_at = (uint32_t)((mesh->leaf_corners_at - mesh->ids_at) / sizeof(vec2));
     record->alpha = geometry;
     record->positions = geometry + mesh->positions_at;
     record->normals = mesh->normals_at ? geometry + mesh->normals_at : 0;

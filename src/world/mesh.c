@@ -30,14 +30,17 @@ static gn_result check_alpha(const gpu *g, const gn_mesh_desc *d) {
     return GN_SUCCESS;
 }
 
-// Packs an attribute, and fails at the first value that is no coordinate.
+// Packs an attribute, and fails at the first value that is no coordinate. With a null `to` it only checks.
 static gn_result copy_attribute(const gpu *g, const char *name, const float *from, uint32_t stride,
                                 uint32_t vertex_count, uint32_t components, void *to) {
     float *values = to;
     for (size_t vertex = 0; from && vertex < vertex_count; vertex++) {
-        for (size_t i = 0; i < components; i++, values++) {
-            memcpy(values, (const char *)from + vertex * stride + i * sizeof(float), sizeof(float));
-            REQUIRE(g, is_coordinate(*values), "desc.%s[%zu] is not finite, or is beyond 1e18", name, vertex);
+        for (size_t i = 0; i < components; i++) {
+            float value;
+            memcpy(&value, (const char *)from + vertex * stride + i * sizeof value, sizeof value);
+            REQUIRE(g, is_coordinate(value), "desc.%s[%zu] is not finite, or is beyond 1e18", name, vertex);
+            if (values)
+                *values++ = value;
         }
     }
     return GN_SUCCESS;
@@ -61,18 +64,34 @@ static gn_result copy_indices(const gpu *g, const gn_mesh_desc *d, world_mesh *m
     return GN_SUCCESS;
 }
 
-static alpha_record describe_alpha(const gn_mesh_desc *d, const world_alpha_map *map, VkDeviceAddress uvs,
-                                   VkDeviceAddress alphas) {
-    alpha_record record = {
-        .vertex_alphas = d->vertex_alphas ? alphas : 0, .alpha = d->alpha, .cutoff = d->alpha_cutoff};
+static void copy_alpha_corners(const gn_mesh_desc *d, const world_alpha_map *map, const world_mesh *mesh) {
+    const uint32_t *indices = (const uint32_t *)(mesh->unbuilt + mesh->indices_at);
+    for (size_t i = 0; mesh->corner_stride > 0 && i < 3 * (size_t)d->triangle_count; i++) {
+        vec2 *corners = (vec2 *)(mesh->unbuilt + mesh->corners_at) + i / 3 * mesh->corner_stride;
+        size_t vertex = indices[i];
+        if (map)
+            memcpy(corners + i % 3, (const char *)d->uvs + vertex * d->uv_stride, sizeof(vec2));
+        if (d->vertex_alphas)
+            memcpy((float *)(corners + mesh->corner_stride - 2) + i % 3,
+                   (const char *)d->vertex_alphas + vertex * d->vertex_alpha_stride, sizeof(float));
+    }
+}
+
+static alpha_record describe_alpha(const gn_mesh_desc *d, const world_alpha_map *map,
+                                   const world_mesh *mesh) {
+    alpha_record record = {.corners = mesh->geometry->address + mesh->corners_at,
+                           .corner_stride = mesh->corner_stride,
+                           .flags = (d->opacity == GN_OPACITY_CUTOUT ? ALPHA_IS_TESTED : 0) |
+                                    (d->vertex_alphas ? ALPHA_AT_VERTICES : 0),
+                           .alpha = d->alpha,
+                           .cutoff = d->alpha_cutoff};
     if (map) {
-        record.uvs = uvs;
         record.texels = map->texels->address;
         record.width = map->desc.width;
         record.height = map->desc.height;
         record.wrap_u = map->desc.wrap_u;
         record.wrap_v = map->desc.wrap_v;
-        record.nearest = map->desc.nearest;
+        record.flags |= map->desc.nearest ? ALPHA_NEAREST : 0;
     }
     return record;
 }
@@ -85,8 +104,8 @@ static gn_result copy_geometry(gn_world *world, const gn_mesh_desc *d, const wor
     mesh->positions_at = gpu_pack(&size, vertices * sizeof(vec3));
     mesh->normals_at = d->normals ? gpu_pack(&size, vertices * sizeof(vec3)) : 0;
     mesh->indices_at = gpu_pack(&size, (VkDeviceSize)d->triangle_count * 3 * sizeof(uint32_t));
-    VkDeviceSize uvs_at = gpu_pack(&size, map ? vertices * sizeof(vec2) : 0);
-    VkDeviceSize alphas_at = gpu_pack(&size, d->vertex_alphas ? vertices * sizeof(float) : 0);
+    mesh->corner_stride = (map ? 3u : 0) + (d->vertex_alphas ? 2u : 0);
+    mesh->corners_at = gpu_pack(&size, d->triangle_count * sizeof(vec2) * mesh->corner_stride);
     mesh->geometry_size = size;
     TRY(gn_host_new(g, &mesh->unbuilt, size, 1));
     world->unbuilt_meshes++;
@@ -96,14 +115,14 @@ static gn_result copy_geometry(gn_world *world, const gn_mesh_desc *d, const wor
                        copy + mesh->positions_at));
     TRY(copy_attribute(g, "normals", d->normals, d->normal_stride, d->vertex_count, 3,
                        copy + mesh->normals_at));
-    TRY(copy_attribute(g, "uvs", map ? d->uvs : NULL, d->uv_stride, d->vertex_count, 2, copy + uvs_at));
+    TRY(copy_attribute(g, "uvs", map ? d->uvs : NULL, d->uv_stride, d->vertex_count, 2, NULL));
     TRY(copy_attribute(g, "vertex_alphas", d->vertex_alphas, d->vertex_alpha_stride, d->vertex_count, 1,
-                       copy + alphas_at));
+                       NULL));
     TRY(copy_indices(g, d, mesh));
     gn_measure_mesh_lift(mesh);
     TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, size, &world->geometry_bytes, &mesh->geometry));
-    VkDeviceAddress address = mesh->geometry->address;
-    *(alpha_record *)copy = describe_alpha(d, map, address + uvs_at, address + alphas_at);
+    copy_alpha_corners(d, map, mesh);
+    *(alpha_record *)copy = describe_alpha(d, map, mesh);
     return GN_SUCCESS;
 }
 

@@ -36,16 +36,22 @@ STRUCT(bvh_triangle) {
     vec4 a, b, c;
 };
 
+#define ALPHA_IS_TESTED 1u // against the cutoff
+#define ALPHA_AT_VERTICES 2u
+#define ALPHA_NEAREST 4u
+
+// A ray that reads alpha waits for each load in turn, so no index stands between a triangle and its corners.
+// Each triangle has `corner_stride` vec2s: three UVs if there are texels, and then two that hold three
+// alphas.
 STRUCT(alpha_record) {
-    POINTER(const_vec2s) uvs;
-    POINTER(const_floats) vertex_alphas;
+    POINTER(const_vec2s) corners;
     POINTER(const_words) texels;
-    u32 width, height, wrap_u, wrap_v, nearest;
+    u32 width, height, corner_stride, flags;
     float alpha, cutoff;
-    u32 unused;
+    u32 wrap_u, wrap_v;
 };
-ASSERT_SIZE(alpha_record, 56)
-CONST_ARRAY(const_alpha_records, alpha_record, 8)
+ASSERT_SIZE(alpha_record, 48)
+CONST_ARRAY(const_alpha_records, alpha_record, 16)
 
 #define INSTANCE_DOUBLE_SIDED 1u
 #define INSTANCE_CUTOUT 2u
@@ -65,7 +71,8 @@ STRUCT(instance_record) {
     POINTER(const_vec3s) positions;
     POINTER(const_vec3s) normals;
     POINTER(const_uvec3s) indices;
-    u32 triangle_count, unused;
+    u32 triangle_count;
+    u32 leaf_corners_at; // This many vec2s past `triangle_ids`, the alpha's corners are in that order too.
 };
 ASSERT_SIZE(instance_record, 176)
 CONST_ARRAY(const_instances, instance_record, 16)
@@ -87,9 +94,9 @@ STRUCT(world_record) {
     ivec3 anchor;
     u32 instance_count; // one more than the highest index
     vec3 lo;            // The world's bounds in trace space run from here to `hi`.
-    u32 unused;
+    float top_rounding; // It bounds the rounding that a TLAS's shift adds.
     vec3 hi;
-    u32 unused_too;
+    u32 unused;
     POINTER(const_instances) instances;
     uvec2 padding;
 };

@@ -82,6 +82,7 @@ static uvec2 split_address(VkDeviceAddress address) {
 
 static void describe_top_levels(gn_world *world) {
     world_record *record = &world->record;
+    record->top_rounding = 0;
     dbox bounds = dbox_empty();
     for (int i = 0; i < TOP_LEVELS; i++) {
         const top_level *top = &world->tops[i];
@@ -92,6 +93,7 @@ static void describe_top_levels(gn_world *world) {
         record->tops[i] =
             (top_record){top->nodes ? top->nodes->address : 0, split_address(top->driver_tlas_address),
                          vec3_rounded(shift), top->root};
+        record->top_rounding = fmaxf(record->top_rounding, 0x1p-20f * (float)dvec3_length(shift));
         bounds =
             dbox_union(bounds, (dbox){dvec3_sub(top->bounds.lo, shift), dvec3_sub(top->bounds.hi, shift)});
     }

@@ -16,6 +16,8 @@ typedef struct world_alpha_map {
     pool_slot slot;
     gn_alpha_map_desc desc; // Until the upload, `alphas` is the world's own packed copy.
     gpu_range *texels;
+    uint8_t *peaks;            // bvh/trim.c explains these.
+    uint32_t level_starts[16]; // by the logarithm of a cell's width
     uint32_t users;
 } world_alpha_map;
 
@@ -36,12 +38,13 @@ typedef struct world_mesh {
 
     // This holds an alpha_record and the vertex arrays. An offset of 0 means that the mesh lacks that array.
     gpu_range *geometry;
-    VkDeviceSize positions_at, normals_at, indices_at, geometry_size;
-    char *unbuilt; // a copy of `geometry`, until the next gn_record_world
+    VkDeviceSize positions_at, normals_at, indices_at, corners_at, geometry_size;
+    uint32_t corner_stride; // See alpha_record.
+    char *unbuilt;          // a copy of `geometry`, until the next gn_record_world
 
-    // gnomon's BLAS holds the children, the triangles, and the triangles' ids.
+    // gnomon's BLAS holds the children, the triangles, their ids, and their alpha's corners.
     gpu_range *bvh;
-    VkDeviceSize triangles_at, ids_at;
+    VkDeviceSize triangles_at, ids_at, leaf_corners_at;
     uint32_t root;
     uint32_t level_count, *level_ends; // A deformable mesh keeps these for refitting.
     uint32_t child_count;              // Any other mesh keeps its upper levels for re-braiding.

@@ -189,14 +189,14 @@ TEST(fans_cast_the_same_penumbrae) {
     assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, 128, (quality){64, 0.02, 0.03});
 }
 
-// A widened beam would meet every tile from every surface. The gap shows a thirtieth of the sun, so some class's samples
-// all miss it, and only the second look finds it.
+// A widened beam would meet every tile from every surface. The gap shows a thirtieth of the sun, so all the
+// samples of some class miss it, and those surfaces need their second look.
 TEST(a_fan_finds_a_gap_with_few_rays) {
     scene s;
     kit k = begin_ground(&s);
     add_light(&k, SCENE_LIGHT_SUN, 90, radians(30));
     add_tiles(&k.shape, (dvec3){-3, 0, -2}, (dvec3){4, 0, 0}, (dvec3){0, 0, 4}, 64);
-    kit_place(&k, kit_mesh(&k, 0), 0, shape_at(-0.1, ROOF_HEIGHT, 0));
+    kit_place(&k, kit_mesh(&k, 0), 0, shape_at(-0.05, ROOF_HEIGHT, 0));
     sight v = look_at_ground(&k, 0.01, 16, 16);
     v.lens.near = 0.001;
     answers a = answers_of_scene(&test_host, GN_TRACER_BEAM, &s, NULL, &v);

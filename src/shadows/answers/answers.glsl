@@ -31,8 +31,8 @@ vec4 read_block_of_shares(uvec4 entry, uvec2 tile, uint number) {
 
 // Stores only set bits, so a packet's answers must start at zero.
 void clear_answers(uvec4 entry, uvec2 tile, uint packet_in_tile) {
-    uint first = gni_answer_place(entry, tile, SAMPLES, packet_in_tile << FRAME.header.packet_shift).x;
-    for (uint i = 0; i < GNI_ENTRY_BITS(entry) << (FRAME.header.packet_shift - 5); i++)
+    uint first = gni_answer_place(entry, tile, SAMPLES, packet_in_tile << push.packet_shift).x;
+    for (uint i = 0; i < GNI_ENTRY_BITS(entry) << (push.packet_shift - 5); i++)
         ANSWERS(entry).at[first + i] = 0;
 }
 

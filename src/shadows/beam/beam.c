@@ -1,5 +1,7 @@
 #include "shadows/beam/beam.h"
 
+#define SMALL_VIEW_PIXELS 64 // for each subgroup that the device keeps busy
+
 static const uint32_t hard_code[] = {
 #include "hard.comp.inc"
 };
@@ -17,7 +19,7 @@ team_shape gn_beam_shape(const gpu *g) {
     return (team_shape){.packet_shift = shift,
                         .lanes = g->lanes,
                         .rays = min_u32((1u << shift) / g->lanes, MOST_RAYS_OF_A_LANE),
-                        .group_teams = 1};
+                        .group_teams = is_cpu(g) || g->lanes > 32 ? 1 : 2};
 }
 
 // Past its room, a walk's stack grows by one entry for each level. It is rounded up, since each size needs
@@ -32,13 +34,26 @@ static uint32_t stack_size(const gn_world *world) {
 gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader) {
     gpu_kernel kernel = gn_view_kernel(r, shader);
     kernel.pins_subgroups = true;
-    kernel.constants[CONSTANT_LANES] = r->g->lanes;
+    kernel.constants[CONSTANT_LANES] = kernel.constants[CONSTANT_GROUP] = r->g->lanes;
     kernel.constants[CONSTANT_STACK] = stack_size(r->view->world);
     return kernel;
 }
 
+// Sifting makes most walks a little longer, and the longest much shorter. That pays in the deep BVHs of narrow
+// subgroups, and in a small view, whose beams are fat and whose pass waits for its longest walk. A widened beam is fat too.
+static bool sifts(const recording *r, bool is_widened) {
+    bool is_small = tile_pixels(&r->frame.header) <= SMALL_VIEW_PIXELS * r->g->busy_subgroups;
+    return !r->g->runs_every_branch && (r->g->lanes <= 16 || is_small || is_widened);
+}
+
+gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widened) {
+    gpu_kernel kernel = gn_walking_kernel(r, shader);
+    kernel.constants[CONSTANT_FEATURES] |= sifts(r, is_widened) ? FEATURE_SIFTING : 0;
+    return kernel;
+}
+
 gpu_kernel gn_beam_kernel(const recording *r, bool is_soft) {
-    return gn_walking_kernel(r, is_soft ? GPU_SHADER(soft_code) : GPU_SHADER(hard_code));
+    return gn_bundle_kernel(r, is_soft ? GPU_SHADER(soft_code) : GPU_SHADER(hard_code), is_soft);
 }
 
 gn_result gn_find_clearances(const recording *r) {

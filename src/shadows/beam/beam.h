@@ -12,6 +12,9 @@ gpu_kernel gn_beam_kernel(const recording *r, bool is_soft);
 // Makes a kernel of any shader that uses walk.glsl.
 gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader);
 
+// Does the same for one that uses bundle.glsl.
+gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widened);
+
 // Finds the soft lamps that have no triangle near them. It serves every tracer, if the world has gnomon's
 // BVHs.
 gn_result gn_find_clearances(const recording *r);

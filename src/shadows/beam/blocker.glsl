@@ -5,7 +5,8 @@
 #include "shadows/beam/bundle.glsl"
 #include "shadows/beam/outline.glsl"
 
-shared uint hidden_rays[4]; // the set of rays that other lanes have found to be hidden
+shared uint team_hidden_rays[GROUP_TEAMS][4]; // the set of rays that other lanes have found to be hidden
+#define hidden_rays team_hidden_rays[own_team]
 
 // A blocker is a triangle's edges, and its plane as a function of a projected origin. The function is negative on the
 // side away from the light.

@@ -10,6 +10,7 @@
 #include "shadows/beam/ray_set.glsl"
 #include "shadows/lights/emitter.glsl"
 
+const bool SIFTS = (FEATURES & FEATURE_SIFTING) != 0;
 #define BINS (LANES >= 32 ? 32u : 16u)
 
 const bool IS_WIDENED = IS_SOFT && !IS_FAN; // The beam holds the rays to all of the light's disc.
@@ -24,8 +25,13 @@ struct bundle_shape {
 };
 
 // aim_bundle sets the shape. It is the same for all lanes, and shared memory keeps it out of their registers.
-shared bundle_shape bundle;
-shared ray_set rays_past[2 * 32];
+shared bundle_shape team_bundle[GROUP_TEAMS];
+#define bundle team_bundle[own_team]
+
+// Each table has a ray_set for each bin, in as few pairs of words as it needs.
+const uint TABLE_PAIRS = TEAM_RAYS > 64 ? 2 : 1;
+shared uvec2 team_tables[GROUP_TEAMS][TABLE_PAIRS * 2 * 32];
+#define tables team_tables[own_team]
 
 // This is what each lane holds of a bundle.
 struct bundle_rays {
@@ -33,7 +39,7 @@ struct bundle_rays {
     // depth in which planes stay linear.
     vec3 projected[RAYS];
     ray_set alive;   // the rays of all the lanes that nothing has hidden yet
-    bool has_tables; // `rays_past` is filled.
+    bool has_tables; // `tables` are filled.
 };
 
 void keep_alive(inout bundle_rays r) {
@@ -79,13 +85,13 @@ uint bin_of(float coordinate, float scale, float margin) {
 }
 
 ray_set rays_with_bit(uvec4 bins, uint bit) {
-    return bit < BINS ? set_of(notEqual(bins & bit, uvec4(0))) : ray_set(0);
+    return set_of(notEqual(bins & bit, uvec4(0)));
 }
 
 // Compares all the rays' bins with a lane's own at once, a bit of them at a time.
 void fill_table(uint axis, uvec4 bins) {
     ray_set planes[5] = ray_set[5](rays_with_bit(bins, 1), rays_with_bit(bins, 2), rays_with_bit(bins, 4),
-                                   rays_with_bit(bins, 8), rays_with_bit(bins, 16));
+                                   rays_with_bit(bins, 8), rays_with_bit(bins, BINS > 16 ? 16 : 0));
     [[unroll]] for (uint first = 0; first < 16; first += 4) {
         uint bin = (first + LANE) % BINS;
         ray_set past = ray_set(~0u);
@@ -94,7 +100,9 @@ void fill_table(uint axis, uvec4 bins) {
             past = planes[bit] & past | (planes[bit] | past) & is_clear;
         }
         if (first % LANES == 0)
-            rays_past[axis * 32 + bin] = past;
+            tables[axis * 32 + bin] = past.xy;
+        if (first % LANES == 0 && TABLE_PAIRS > 1)
+            tables[(TABLE_PAIRS - 1) * 64 + axis * 32 + bin] = past.zw;
     }
 }
 
@@ -135,17 +143,17 @@ uint start_bundle(packet p, uint rays, light_record light, out bundle_rays r) {
 
 // The tables are filled on demand, because many walks never need them.
 void need_tables(inout bundle_rays r) {
-    if (r.has_tables)
-        return;
-    uvec4 x = uvec4(0), y = uvec4(0);
-    EACH_RAY {
-        x[k] = bin_of(r.projected[k].x, bundle.bin_scale.x, 0);
-        y[k] = bin_of(r.projected[k].y, bundle.bin_scale.y, 0);
+    if (!r.has_tables) {
+        uvec4 x = uvec4(0), y = uvec4(0);
+        EACH_RAY {
+            x[k] = bin_of(r.projected[k].x, bundle.bin_scale.x, 0);
+            y[k] = bin_of(r.projected[k].y, bundle.bin_scale.y, 0);
+        }
+        fill_table(0, x);
+        fill_table(1, y);
+        share();
     }
-    fill_table(0, x);
-    fill_table(1, y);
     r.has_tables = true;
-    share();
 }
 
 vec3 own_projected(bundle_rays r, uint ray) {
@@ -162,9 +170,13 @@ vec3 fetch_projected(bundle_rays r, uint number) {
     return k < 2 || RAYS <= 2 ? (k == 0 ? first : second) : k == 2 ? third : fourth;
 }
 
+ray_set rays_past(uint axis, uint bin) {
+    return trimmed(ray_set(tables[axis * 32 + bin], tables[(TABLE_PAIRS - 1) * 64 + axis * 32 + bin]));
+}
+
 ray_set rays_between(uint axis, float lo, float hi) {
     float scale = bundle.bin_scale[axis];
-    return rays_past[axis * 32 + bin_of(lo, scale, -0.001)] & ~rays_past[axis * 32 + bin_of(hi, scale, 1.001)];
+    return rays_past(axis, bin_of(lo, scale, -0.001)) & ~rays_past(axis, bin_of(hi, scale, 1.001));
 }
 
 // Returns the live rays that may cross a box in the light's axes.
@@ -198,6 +210,11 @@ beam bundle_beam() {
     return beam(bundle.centre, bundle.half_size, direction * bundle.span, end_half);
 }
 
+// Starts a walk for the instances of a light's mask.
+walk start_walk(uint mask) {
+    return start_walk(mask << TAG_MASK_SHIFT, bundle_beam(), !IS_WIDENED);
+}
+
 // Returns the live rays that may cross a child's box.
 ray_set rays_behind(ray_set alive, child c, uint space) {
     vec3 centre = (c.lo + c.hi) / 2, half_size = (c.hi - c.lo) / 2;
@@ -218,24 +235,22 @@ ray_set rays_behind(ray_set alive, child c, uint space) {
 }
 
 // Pushes the children of a node that the bundle enters. Once the tables exist, they also sift out the children that
-// lie in the beam but over no live ray. That pays only in the deep BVHs of narrow subgroups, and only where a branch
-// can skip it.
+// lie in the beam but over no live ray.
 void descend(inout walk w, visit node, bundle_rays r) {
-    if (node.space != w.space)
-        enter_space(w, node.space, bundle_beam());
+    ENTER_SPACE(w, node.space, bundle_beam())
     child c = test_child(w, node.reference);
-    uint chosen = lanes_with(c.enter <= 1);
-    if (LANES <= 16 && !RUNS_EVERY_BRANCH && r.has_tables && chosen != 0)
+    uint chosen = lanes_with(c.is_met);
+    if (SIFTS && r.has_tables && chosen != 0)
         chosen &= lanes_with(has_any(rays_behind(r.alive, c, w.space)));
     push_chosen(w, node.reference, c, chosen);
 }
 
-// Returns a leaf's triangle as a plane in the light's axes, turned so that it follows the winding. `reach` is how far
-// the origins' heights may lie from the centre's.
-vec4 plane_of(leaf_triangle t, uint instance, out float reach) {
-    vec3 normal = place_normal(instance, t.normal) * winding_of(instance);
-    if (IS_SOFT)
-        normal = unit(normal);
+// Returns a leaf's triangle as a plane in the light's axes. `reach` is how far the origins' heights may lie from the
+// centre's. For a widened beam its normal is of unit length, and follows the winding.
+vec4 plane_of(leaf_triangle t, uint instance, const bool is_widened, out float reach) {
+    vec3 normal = place_normal(instance, t.normal);
+    if (is_widened)
+        normal = unit(normal) * winding_of(instance);
     reach = dot(abs(normal), bundle.half_size) * 1.0001;
     return vec4(normal * bundle.light.axes, -dot(normal, t.corners[0]));
 }

@@ -1,6 +1,6 @@
 // Lets a walk go on over several turns of the relay (jobs/relay.glsl). A walk has this shape:
 //
-//     walk w = start_walk(tags);
+//     walk w = start_walk(...);
 //     if (restores(w))
 //         ...keep() all that the walk changes...
 //     while (has_steps(w))
@@ -44,7 +44,7 @@ bool restores(inout walk w) {
         w.size = is_finished ? 0 : own_turn.slot.stack_size;
         for (uint i = LANE, row = own_turn.slot.side * SIDE_ROWS; i < w.size; i += LANES, row += 2)
             walk_stack[i] = uvec2(JOURNAL(row), JOURNAL(row + 1));
-        w.size = are_loops_cut_off(FRAME.header.width) ? 0 : w.size;
+        w.size = are_loops_cut_off(push.width) ? 0 : w.size;
     }
     return is_restored;
 }
@@ -63,7 +63,7 @@ bool saves(walk w) {
             JOURNAL(row) = walk_stack[i].x;
             JOURNAL(row + 1) = walk_stack[i].y;
         }
-        is_saved = !are_loops_cut_off(FRAME.header.width);
+        is_saved = !are_loops_cut_off(push.width);
         if (is_saved) {
             own_turn.slot.side = side;
             own_turn.slot.stack_size = w.size;

@@ -23,7 +23,7 @@ void main() {
         return;
     beam box = box_beam(centre, vec3(radius), 0);
     bool is_clear = true;
-    walk w = start_walk(light.mask << TAG_MASK_SHIFT);
+    walk w = start_walk(light.mask << TAG_MASK_SHIFT, box, true);
     while (w.size > 0 && is_clear) {
         visit next = pop(w);
         if (REFERENCE_IS_LEAF(next.reference))

@@ -16,7 +16,7 @@ struct wedge {
 // a sample that lies in a wall is cut off, whichever side of it the sample's ray ends on.
 bool find_wedge(leaf_triangle t, uint instance, out wedge hidden) {
     float unused, radius = bundle.light.tangent * bundle.span;
-    vec4 plane = plane_of(t, instance, unused);
+    vec4 plane = plane_of(t, instance, true, unused);
     vec3 centre = vec3(0, 0, bundle.span);
     precise mat3 from = in_axes(t.corners, bundle.light.axes) - mat3(centre, centre, centre);
     vec3 lo = least_of(from), hi = greatest_of(from);
@@ -41,7 +41,7 @@ uint samples_within(wedge w, uint samples, vec2 turn) {
 uvec4 joined_samples(uvec4 samples, uvec4 turns, uint mask) {
     vec3 half_size = disc_half_size(), centre = bundle.centre + bundle.light.axes[2] * bundle.span;
     beam box = box_beam(centre, half_size, bundle.span / 524288.0);
-    walk w = start_walk(mask << TAG_MASK_SHIFT);
+    walk w = start_walk(mask << TAG_MASK_SHIFT, box, true);
     if (restores(w))
         keep(samples);
     while (has_steps(w)) {

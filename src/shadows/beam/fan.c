@@ -3,7 +3,7 @@
 #include "shadows/beam/beam.h"
 #include "shadows/pages.h"
 
-#define MOST_FAN_RAYS 128 // A ray_set holds no more.
+#define MOST_FAN_RAYS 64
 
 static const uint32_t fan_code[] = {
 #include "fan.comp.inc"
@@ -35,7 +35,7 @@ gn_result gn_trace_fans(recording *r, bool is_filtered) {
     // With the filter each surface has the rays of all the classes, so half as many of its own are enough.
     if (!is_filtered && r->penumbra_rays > MAX_FAN_SAMPLES)
         passes *= MAX_DISC_SAMPLES / MAX_FAN_SAMPLES;
-    gpu_kernel kernel = gn_walking_kernel(r, GPU_SHADER(fan_code));
+    gpu_kernel kernel = gn_bundle_kernel(r, GPU_SHADER(fan_code), false);
     kernel.constants[CONSTANT_FEATURES] |=
         FEATURE_SOFT | FEATURE_FAN | (r->soft_lights_cross_glass ? FEATURE_TRANSLUCENCY : 0);
     kernel.constants[CONSTANT_RAYS] = divide_up(rays_of_a_task(r), r->g->lanes);

@@ -41,8 +41,8 @@ void trace_sample(packet p, uint rays, light_record light, uint index, vec2 turn
     aim_bundle(origins, fan.centre, fan.half_size, light, sample_as_light(fan.light, index, turn), 1, r);
     uint lit = walk_bundle(r, passages, rays, 0, light.mask);
     EACH_RAY {
-        vec3 central = vec3(0, 0, 1) - (origins[k] - fan.centre) * fan.light.axes * fan.light.nearness;
-        float weight = sample_weight(fan.light, p.surfaces[k], index, sample_direction(fan.light, index, central, turn));
+        vec3 central = vec3(0, 0, 1) - (origin_of(p, k) - fan.centre) * fan.light.axes * fan.light.nearness;
+        float weight = sample_weight(fan.light, own_surfaces[k], index, sample_direction(fan.light, index, central, turn));
         arrivals[k].sums += HAS_RAY(rays, k) ? vec2(HAS_RAY(lit, k) ? light_at_end(passages[k]) : 0, 1) * weight : vec2(0);
         arrivals[k].samples |= uint(HAS_RAY(lit, k)) << index;
     }

@@ -7,10 +7,15 @@
 
 #define FAN(index) ELEMENT(fan_records, FRAME.fans, index)
 
-// A fan takes this much for each pass where nothing is in its way, and this much more for each leaf that is. The price
-// is high, since a fan that serves only a part of its tile takes as long as for all of it.
+// A fan takes this much for each pass where nothing is in its way, and this much more for each leaf that is.
 #define FAN_START_STEPS (12.0 * MAX_FAN_SAMPLES)
 #define FAN_LEAF_STEPS (5.0 * MAX_FAN_SAMPLES)
+
+// Returns a factor for both. Under a narrow light few packets are handed over, and a fan that serves only a part of its
+// tile takes as long as for all of it. So there the price is high.
+float fan_price(disc d) {
+    return clamp(0.002 / (d.tangent * d.tangent), 0.5, 1e6);
+}
 
 // A run of surfaces is handed over whole, with all its passes, so a task that takes them one by one must finish it.
 bool may_hand_over(task t) {

@@ -7,7 +7,7 @@
 
 uint trace_light(packet p, light_record light, inout uint rays, out float shares[RAYS]) {
     passage passages[RAYS];
-    EACH_RAY passages[k] = start_passage(p.surfaces[k], HAS_RAY(p.detoured, k));
+    EACH_RAY passages[k] = start_passage(own_surfaces[k], HAS_RAY(p.detoured, k));
     uint left = rays, lit = 0;
     do {
         bundle_rays r;
@@ -20,5 +20,5 @@ uint trace_light(packet p, light_record light, inout uint rays, out float shares
 }
 
 void main() {
-    fill_mask(flat_workgroup());
+    fill_mask(join_team());
 }

@@ -1,4 +1,4 @@
-// Subgroup operations, for a kernel whose workgroup is one full subgroup.
+// Subgroup operations, for a kernel whose workgroup is made of full subgroups.
 //
 // Every subgroup operation must stand where a compiler can prove that all lanes arrive together: under conditions made
 // of votes, ballots and loads from one address. One under any other, even in a ?:, makes NVIDIA's compiler guard each
@@ -14,8 +14,19 @@
 
 #include "shadows/frame.glsl"
 
-layout(local_size_x_id = CONSTANT_LANES) in;
+layout(local_size_x_id = CONSTANT_GROUP) in;
+layout(constant_id = CONSTANT_GROUP) const uint GROUP_SIZE = 1;
+const uint GROUP_TEAMS = GROUP_SIZE / LANES;
 #define LANE gl_SubgroupInvocationID
+
+// A workgroup's subgroups share nothing. Each shared variable is an array, with an element for each of them.
+uint own_team = 0;
+
+// A kernel with several subgroups in a workgroup calls this first. It returns this one's number in the dispatch.
+uint join_team() {
+    own_team = subgroupBroadcastFirst(gl_SubgroupID) * uint(GROUP_TEAMS > 1);
+    return flat_workgroup() * GROUP_TEAMS + own_team;
+}
 
 // These run a statement for each `step` of 1, 2, 4 and so on below LANES. Loops that hold a subgroup operation are
 // written out, here and elsewhere, because NVIDIA's compiler never unrolls them.

@@ -46,7 +46,7 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
         vec3 hi = is_taken ? max(origin, origin + step) : vec3(-HUGE);
         merge_boxes(lo, hi);
         beam box = box_beam((lo + hi) / 2, (hi - lo) / 2, 0);
-        walk w = start_walk(0xffu << TAG_MASK_SHIFT);
+        walk w = start_walk(0xffu << TAG_MASK_SHIFT, box, true);
         if (restores(w))
             keep(clear);
         while (has_steps(w)) {

@@ -8,7 +8,7 @@
 #include "shadows/beam/blocker.glsl"
 
 #define MOST_TESTED_ALONE 10 // One lane tests no more rays than this.
-#define LEAST_LOOKED_UP 5    // The tables pay only for this many triangles.
+#define LEAST_LOOKED_UP 6    // The tables pay only for this many triangles.
 
 void test_own_rays(inout bundle_rays r, blocker b) {
     bvec4 is_hidden = bvec4(false);
@@ -25,10 +25,10 @@ void share_out(inout bundle_rays r, blocker own, uint lanes) {
 void test_slice(bundle_rays r, blocker own, uint k, uint lanes) {
     uint hidden = 0;
     vec3 point = r.projected[k % RAYS];
-    while (in_any_lane(lanes != 0)) {
+    do {
         hidden |= hides(own, subgroupShuffle(point, uint(findLSB(lanes)) % LANES)) ? lanes & -lanes : 0;
         lanes &= lanes - 1;
-    }
+    } while (in_any_lane(lanes != 0));
     if (hidden != 0)
         atomicOr(hidden_rays[k * LANES / 32 % 4], hidden << k * LANES % 32);
 }
@@ -41,26 +41,12 @@ void test_alone(inout bundle_rays r, blocker own, ray_set rays) {
     drop_hidden_rays(r.alive);
 }
 
-// Takes the rays that a leaf hides out of the live ones.
-void trace_leaf(inout bundle_rays r, inout passage passages[RAYS], bool has_inside_rays, visit leaf) {
-    leaf_triangle t = place_triangle(leaf, bundle.centre);
-    float reach, nearness = bundle.light.nearness;
-    vec4 plane = plane_of(t, leaf.space, reach);
-    float side = sign(plane.z * bundle.end + plane.w * nearness);
-    plane = vec4(plane.xy, plane.z + plane.w * nearness, plane.w) * side;
-    uint lanes = lanes_with((t.is_own ? plane.w : HUGE) < reach * abs(side));
-    if (lanes == 0)
-        return;
-    mat3 corners = in_axes(t.corners, bundle.light.axes), axes = transpose(corners);
-    precise vec3 w = fma(axes[2], vec3(-nearness), vec3(1));
-    outline o = outline(axes[0], axes[1], w);
-    lanes &= lanes_with(bounds_touch(o, bundle.reach.xy));
-    if (lanes == 0)
-        return;
-    blocker own = blocker(edges_of(o, bundle.reach.xy, side), plane);
+// Takes the rays that some lanes' triangles hide out of the live ones. `side` is 1 where they meet a triangle's back.
+void test_triangles(inout bundle_rays r, inout passage passages[RAYS], bool has_inside_rays, visit leaf, mat3 corners,
+                    outline o, vec4 plane, float side, uint lanes) {
+    blocker own = blocker(edges_of(o, bundle.reach.xy, side * winding_of(leaf.space)), plane);
     lanes &= lanes_with(edges_touch(own.edges, vec2(0), bundle.reach.xy));
-
-    uint flags = HAS_ALPHA ? INSTANCE(leaf.space).flags : 0, alone = 0;
+    uint alone = 0;
     ray_set rays = r.alive;
     if (!RUNS_EVERY_BRANCH && bitCount(lanes) >= LEAST_LOOKED_UP) {
         need_tables(r);
@@ -69,15 +55,32 @@ void trace_leaf(inout bundle_rays r, inout passage passages[RAYS], bool has_insi
         alone = lanes & lanes_with(count_of(rays) <= MOST_TESTED_ALONE);
         alone = bitCount(alone) > 1 && LANES <= 32 ? alone : 0;
     }
-    if ((HAS_INSIDE_RAYS && has_inside_rays) || (HAS_TRANSLUCENCY && (flags & INSTANCE_TRANSLUCENT) != 0)) {
-        cross_faces(r, passages, o, plane, side * winding_of(leaf.space) > 0, leaf.space, t.index, lanes);
-    } else if ((flags & INSTANCE_CUTOUT) != 0) {
-        test_cutouts(r, own, start_deal(is_among(lanes) ? rays : ray_set(0)), leaf);
+    uint flags = HAS_ALPHA ? INSTANCE(leaf.space).flags & ALPHA_FLAGS : 0;
+    if (flags != 0 || has_inside_rays) {
+        if (lanes != 0)
+            cross_faces(r, passages, alpha_leaf_at(leaf, flags, has_inside_rays), own, o, side > 0, lanes);
     } else {
         if (lanes != alone)
             share_out(r, own, lanes & ~alone);
         if (alone != 0)
             test_alone(r, own, is_among(alone) ? rays & r.alive : ray_set(0));
+    }
+}
+
+void trace_leaf(inout bundle_rays r, inout passage passages[RAYS], bool has_inside_rays, visit leaf) {
+    leaf_triangle t = place_triangle(leaf, bundle.centre);
+    float reach, nearness = bundle.light.nearness;
+    mat3 corners = in_axes(t.corners, bundle.light.axes), axes = transpose(corners);
+    precise vec3 w = fma(axes[2], vec3(-nearness), vec3(1));
+    outline o = outline(axes[0], axes[1], w);
+    uint lanes = lanes_with(all(bvec2(t.is_own, bounds_touch(o, bundle.reach.xy))));
+    if (lanes != 0) {
+        vec4 plane = plane_of(t, leaf.space, false, reach);
+        float light_height = plane.z * bundle.end + plane.w * nearness, side = light_height < 0 ? -1 : 1;
+        plane = vec4(plane.xy, plane.z + plane.w * nearness, plane.w) * side;
+        lanes &= lanes_with(all(bvec2(light_height != 0, plane.w < reach)));
+        if (lanes != 0)
+            test_triangles(r, passages, has_inside_rays, leaf, corners, o, plane, side, lanes);
     }
 }
 
@@ -99,10 +102,10 @@ uint walk_bundle(bundle_rays r, inout passage passages[RAYS], uint group, uint d
     hidden_rays[LANE % 4] = 0;
     bool has_inside_rays = HAS_INSIDE_RAYS && in_any_lane((group & detoured) != 0);
     r.alive = set_of(group);
-    walk w = start_walk(mask << TAG_MASK_SHIFT);
+    walk w = start_walk(mask);
     if (restores(w))
         keep_rays(r, passages);
-    while (has_steps(w)) {
+    if (has_steps(w)) do {
         visit next = pop(w);
         if (REFERENCE_IS_LEAF(next.reference)) {
             trace_leaf(r, passages, has_inside_rays, next);
@@ -110,7 +113,7 @@ uint walk_bundle(bundle_rays r, inout passage passages[RAYS], uint group, uint d
         } else {
             descend(w, next, r);
         }
-    }
+    } while (has_steps(w));
     if (saves(w))
         keep_rays(r, passages);
     return group & own_rays(r.alive);

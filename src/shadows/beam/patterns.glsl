@@ -27,12 +27,12 @@ patterns choose_samples(packet p, bundle_rays r, uint group, light_record light,
     uint low = 0; // the rays that see the light near their horizon
     EACH_RAY {
         counted[k] = HAS_RAY(group, k) ? ALL_SAMPLES : 0;
-        low |= uint(may_meet_horizon(bundle.light, p.surfaces[k], toward(light, origin_of(p, k)))) << k;
+        low |= uint(may_meet_horizon(bundle.light, own_surfaces[k], toward(light, origin_of(p, k)))) << k;
     }
     for (low &= group; low != 0; low &= low - 1) {
-        uint ray = uint(findLSB(low));
+        uint ray = uint(findLSB(low)) % RAYS;
         vec2 turn = unpackSnorm2x16(word_among(turns, ray));
-        uint above = samples_above_horizon(bundle.light, surface_of(p, ray), own_central(r, ray), turn);
+        uint above = samples_above_horizon(bundle.light, own_surfaces[ray], own_central(r, ray), turn);
         EACH_RAY counted[k] = k == ray ? above : counted[k];
     }
     if (in_any_lane(may_be_cut(light, bundle.light, bundle.end)))

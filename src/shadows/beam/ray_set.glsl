@@ -16,11 +16,10 @@ ray_set set_of(bvec4 has) {
         EACH_RAY bits |= uint(has[k]) << k * LANES % 32;
         return ray_set(bits_of_all(bits << LANE), 0, 0, 0);
     }
-    uvec4 first = subgroupBallot(has.x), second = RAYS > 1 ? subgroupBallot(has.y) : uvec4(0);
+    uvec4 first = subgroupBallot(has.x), second = subgroupBallot(has.y);
     if (LANES > 32)
         return LANES > 64 ? first : ray_set(first.xy, second.xy);
-    uvec2 last_two = RAYS > 2 ? uvec2(subgroupBallot(has.z).x, subgroupBallot(has.w).x) : uvec2(0);
-    uvec4 runs = uvec4(first.x, second.x, last_two);
+    uvec4 runs = uvec4(first.x, second.x, subgroupBallot(has.z).x, subgroupBallot(has.w).x);
     ray_set set = ray_set(0);
     EACH_RAY set[k * LANES / 32 % 4] |= runs[k] << k * LANES % 32;
     return set;
@@ -72,13 +71,7 @@ uint ray_after(ray_set set, uint before) {
         number += is_later ? 32 : 0;
         bits = is_later ? set[word] : bits;
     }
-    [[unroll]] for (uint width = 16; width > 0; width /= 2) {
-        uint count = uint(bitCount(bits & (1u << width) - 1)), step = before >= count ? width : 0;
-        before -= before >= count ? count : 0;
-        bits >>= step;
-        number += step;
-    }
-    return number % TEAM_RAYS;
+    return (number + nth_bit(bits, before)) % TEAM_RAYS;
 }
 
 // Each lane has a triangle and a set of rays for it. A deal hands those pairs out, one to each lane at a time.

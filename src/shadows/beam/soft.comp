@@ -22,8 +22,11 @@
 // Each ray of the team has a set of the samples that nothing opaque hides, a set of those that lie behind something
 // translucent, and the optical depth summed over the second set.
 const uint VEILS = HAS_TRANSLUCENCY ? TEAM_RAYS : 1;
-shared uint clear_samples[TEAM_RAYS];
-shared uint veiled_samples[VEILS], optical_depths[VEILS];
+shared uint team_clear_samples[GROUP_TEAMS][TEAM_RAYS];
+#define clear_samples team_clear_samples[own_team]
+shared uint team_veiled_samples[GROUP_TEAMS][VEILS], team_optical_depths[GROUP_TEAMS][VEILS];
+#define veiled_samples team_veiled_samples[own_team]
+#define optical_depths team_optical_depths[own_team]
 
 struct soft_ray {
     uint number;
@@ -48,10 +51,12 @@ vec3 line_of(vec3 normal, vec3 central, vec2 turn) {
 // optical depth, so that the triangles of one pane leave no seam.
 uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, uint number) {
     bool is_cutout = !HAS_TRANSLUCENCY || (INSTANCE(instance).flags & INSTANCE_CUTOUT) != 0;
-    uint id = INSTANCE(instance).triangle_ids.at[triangle], through = 0;
+    alpha_record alpha = INSTANCE(instance).alpha.at[0];
+    alpha_corners corners = alpha_corners_in_leaf(instance, alpha, triangle);
+    uint through = 0;
     for (uint left = samples; left != 0; left = is_cutout ? left & left - 1 : 0) {
         vec3 weights = disc_sample(bundle.light, uint(findLSB(left))) * lines;
-        float opacity = opacity_of(instance, id, weights / max(weights.x + weights.y + weights.z, 1e-37));
+        float opacity = opacity_at(alpha, corners, weights / max(weights.x + weights.y + weights.z, 1e-37));
         if (is_cutout) {
             through |= opacity == 0 ? left & -left : 0;
         } else if (HAS_TRANSLUCENCY && opacity < 0.998) {
@@ -101,7 +106,7 @@ void test_pair(bool is_pair, soft_ray ray, mat3 corners, vec4 plane, uint instan
         vec3 line = turned_back(vec3(plane.xy, centre_height(plane)) * side, ray.turn);
         hit &= ~samples_below(line, bundle.light, true);
     }
-    if (HAS_ALPHA && (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0)
+    if (HAS_ALPHA && (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0 && hit != 0)
         hit &= ~samples_through(instance, triangle, lines, hit, number);
     if (hit != 0)
         atomicAnd(clear_samples[number], ~hit);
@@ -142,13 +147,13 @@ bool is_before_centre(mat3 corners) {
 float trace_leaf(inout bundle_rays r, uvec4 turns, visit leaf) {
     leaf_triangle t = place_triangle(leaf, bundle.centre);
     float reach;
-    vec4 plane = plane_of(t, leaf.space, reach);
+    vec4 plane = plane_of(t, leaf.space, true, reach);
     // A plane that cuts the light may hide some of it from either side.
     vec2 heights = light_heights(plane);
     bvec2 may_hide = bvec2(heights.y > 0 && plane.w < reach, heights.x < 0 && plane.w > -reach);
     mat3 corners = in_axes(t.corners, bundle.light.axes);
     ray_set rays = t.is_own && any(may_hide) ? rays_behind(r.alive, corners) : ray_set(0);
-    float saved = is_before_centre(corners) ? FAN_LEAF_STEPS : 0;
+    float saved = is_before_centre(corners) ? FAN_LEAF_STEPS * fan_price(bundle.light) : 0;
     if (!in_any_lane(has_any(rays)))
         return saved;
     mat2x3 ranges = transpose(mat3x2(edge_range(corners[0], corners[1]), edge_range(corners[1], corners[2]),
@@ -167,7 +172,7 @@ float light_of(packet p, bundle_rays r, patterns samples, uint k) {
     if (veiled != 0)
         through = exp2(float(optical_depths[ray_number(k)]) / (-DEPTH_STEPS * float(bitCount(veiled))));
     vec3 central = own_central(r, k);
-    surface s = surface_of(p, k);
+    surface s = own_surfaces[k];
     vec2 sums = vec2(float(bitCount(clear & ~veiled)) + float(bitCount(clear & veiled)) * through, bitCount(counted));
     // A small light well above the horizon has even weights, to within a hundredth.
     bool is_even = clear == 0 || (clear == counted && (veiled == 0 || veiled == counted));
@@ -198,8 +203,9 @@ void keep_samples(inout bundle_rays r, inout float allowance, inout bool has_giv
 // stack as debts, and gives up early. The wider the light, the fewer of them would lie in a fan's way too.
 bool walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask, bool may_give_up) {
     r.alive = set_of(group);
-    float allowance = may_give_up ? FAN_START_STEPS : HUGE, debt = min(bundle.light.tangent * WIDE_ENTRY_STEPS * 4, WIDE_ENTRY_STEPS);
-    walk w = start_walk(mask << TAG_MASK_SHIFT);
+    float allowance = may_give_up ? FAN_START_STEPS * fan_price(bundle.light) : HUGE;
+    float debt = min(bundle.light.tangent * WIDE_ENTRY_STEPS * 4, WIDE_ENTRY_STEPS);
+    walk w = start_walk(mask);
     bool has_given_up = false;
     if (restores(w))
         keep_samples(r, allowance, has_given_up);
@@ -276,5 +282,5 @@ uint trace_light(packet p, light_record light, inout uint rays, out float shares
 }
 
 void main() {
-    fill_mask(flat_workgroup());
+    fill_mask(join_team());
 }

@@ -17,9 +17,9 @@ struct beam {
     vec3 start, start_half, sweep, end_half;
 };
 
-// These are a beam's sides at t = 0, and the reciprocals of their speeds.
+// A beam's low sides pass a point p at t = p * lo_rate + lo_offset, and its high sides likewise.
 struct slabs {
-    vec3 lo, hi, lo_rate, hi_rate;
+    vec3 lo_rate, hi_rate, lo_offset, hi_offset;
 };
 
 struct visit {
@@ -30,6 +30,7 @@ struct visit {
 struct walk {
     uint size; // the entries on the stack
     uint tags; // An instance is entered only if it has one of these.
+    bool is_narrow; // The beam does not widen, which allows a cheaper test.
     uint space;
     const_vec4s nodes;
     slabs sides;
@@ -37,20 +38,36 @@ struct walk {
 
 struct child {
     visit below;
-    float enter; // HUGE where the beam misses it
+    bool is_met;
+    float enter;
     vec3 lo, hi;
 };
 
-shared uvec2 walk_stack[STACK_SIZE];
+shared uvec2 team_walk_stack[GROUP_TEAMS][STACK_SIZE];
+#define walk_stack team_walk_stack[own_team]
+shared vec4 team_top_sides[GROUP_TEAMS][3]; // the beam's slabs in trace space, which serve both TLASes
+#define top_sides team_top_sides[own_team]
 
-vec3 reciprocal(vec3 v) {
-    return 1.0 / mix(v, vec3(1e-30), lessThan(abs(v), vec3(1e-30)));
+#define LEAST_SPEED 1e-18 // Its reciprocal times any coordinate is finite.
+
+slabs slabs_between(vec3 lo, vec3 hi, vec3 lo_speed, vec3 hi_speed) {
+    vec3 lo_rate = 1 / lo_speed, hi_rate = 1 / hi_speed;
+    return slabs(lo_rate, hi_rate, -lo * lo_rate, -hi * hi_rate);
 }
 
-slabs sides_of(beam b) {
-    vec3 growth = b.end_half - b.start_half;
-    return slabs(b.start - b.start_half, b.start + b.start_half, reciprocal(b.sweep - growth),
-                 reciprocal(b.sweep + growth));
+// A side that is too slow for its reciprocal moves outward a little. A narrow beam's opposite sides must move the same
+// way, so where they do not, they stand still around all that they sweep.
+slabs sides_of(beam b, bool is_narrow) {
+    vec3 growth = b.end_half - b.start_half, lo_speed = b.sweep - growth, hi_speed = b.sweep + growth;
+    const vec3 least = vec3(LEAST_SPEED);
+    if (is_narrow) {
+        bvec3 is_still = lessThanEqual(abs(b.sweep), abs(growth) + least);
+        vec3 half_size = b.start_half + mix(vec3(0), max(abs(b.sweep) + growth, 0.0) + least, is_still);
+        return slabs_between(b.start - half_size, b.start + half_size, mix(lo_speed, least, is_still),
+                             mix(hi_speed, least, is_still));
+    }
+    return slabs_between(b.start - b.start_half, b.start + b.start_half, mix(lo_speed, -least, lessThan(abs(lo_speed), least)),
+                         mix(hi_speed, least, lessThan(abs(hi_speed), least)));
 }
 
 // Widens a beam by `slack`, and by the rounding of the tests that follow.
@@ -60,19 +77,25 @@ beam padded(beam b, float slack) {
                 b.end_half + (at_start + max3(abs(b.sweep) + b.end_half) / 1048576.0));
 }
 
-// This slab test solves six inequalities in t. It returns where the beam first touches the box, or HUGE.
-float enter_box(slabs s, vec3 lo, vec3 hi) {
-    vec3 past_hi = (hi - s.lo) * s.lo_rate, past_lo = (lo - s.hi) * s.hi_rate;
-    bvec3 lo_rises = greaterThan(s.lo_rate, vec3(0)), hi_rises = greaterThan(s.hi_rate, vec3(0));
-    float first = max3(max(mix(past_hi, vec3(0), lo_rises), mix(vec3(0), past_lo, hi_rises)));
-    float last = min3(min(mix(vec3(1), past_hi, lo_rises), mix(past_lo, vec3(1), hi_rises)));
-    first = max(first, 0.0);
-    return first <= min(last, 1.0) ? first : HUGE;
+// This slab test solves six inequalities in t. It returns the stretch over which the beam touches the box.
+vec2 stretch_in_box(slabs s, bool is_narrow, vec3 lo, vec3 hi) {
+    vec3 past_hi = hi * s.lo_rate + s.lo_offset, past_lo = lo * s.hi_rate + s.hi_offset;
+    vec3 first = min(past_hi, past_lo), last = max(past_hi, past_lo);
+    if (!is_narrow) {
+        bvec3 lo_rises = greaterThan(s.lo_rate, vec3(0)), hi_rises = greaterThan(s.hi_rate, vec3(0));
+        first = max(mix(past_hi, vec3(0), lo_rises), mix(vec3(0), past_lo, hi_rises));
+        last = min(mix(vec3(1), past_hi, lo_rises), mix(past_lo, vec3(1), hi_rises));
+    }
+    return vec2(max(max3(first), 0.0), min(min3(last), 1.0));
 }
 
-walk start_walk(uint tags) {
-    walk w = walk(0, tags, NO_SPACE, WORLD.tops[0].nodes, slabs(vec3(0), vec3(0), vec3(0), vec3(0)));
+walk start_walk(uint tags, beam b, bool is_narrow) {
+    slabs s = sides_of(padded(b, WORLD.top_rounding), is_narrow);
+    walk w = walk(0, tags, is_narrow, NO_SPACE, WORLD.tops[0].nodes, s);
     share();
+    top_sides[0] = vec4(s.lo_rate, s.hi_offset.x);
+    top_sides[1] = vec4(s.hi_rate, s.hi_offset.y);
+    top_sides[2] = vec4(s.lo_offset, s.hi_offset.z);
     [[unroll]] for (uint i = 0; i < TOP_LEVELS; i++) {
         uint level = TOP_LEVELS - 1 - i;
         walk_stack[w.size] = uvec2(WORLD.tops[level].root, TOP_SPACE(level));
@@ -90,45 +113,56 @@ visit pop(inout walk w) {
     return visit(top.x, top.y);
 }
 
-// The beam moves to the BVH's space. The rays stay where they are, and the triangles come to them.
-void enter_space(inout walk w, uint space, beam b) {
-    w.space = space;
-    if (space > TAG_INSTANCE) {
-        uint level = space & 1u;
-        w.nodes = WORLD.tops[level].nodes;
-        b.start += WORLD.tops[level].shift;
-        b = padded(b, max3(abs(WORLD.tops[level].shift)) / 1048576.0);
-    } else {
-        vec4 inverse_rows[3] = INSTANCE(space).inverse_rows;
-        w.nodes = INSTANCE(space).nodes;
-        b.start = -instance_origin(space, b.start);
-        b = padded(b, inverse_rows[0].w);
-        b = beam(times(inverse_rows, b.start), abs_times(inverse_rows, b.start_half), times(inverse_rows, b.sweep),
-                 abs_times(inverse_rows, b.end_half));
-    }
-    w.sides = sides_of(b);
+void enter_top(inout walk w, uint level) {
+    vec4 first = top_sides[0], second = top_sides[1], third = top_sides[2];
+    vec3 shift = WORLD.tops[level].shift;
+    w.nodes = WORLD.tops[level].nodes;
+    w.sides = slabs(first.xyz, second.xyz, third.xyz - shift * first.xyz,
+                    vec3(first.w, second.w, third.w) - shift * second.xyz);
 }
+
+// The beam moves to the BLAS's space. The rays stay where they are, and the triangles come to them.
+void enter_instance(inout walk w, uint instance, beam b) {
+    vec4 inverse_rows[3] = INSTANCE(instance).inverse_rows;
+    w.nodes = INSTANCE(instance).nodes;
+    b.start = -instance_origin(instance, b.start);
+    b = padded(b, inverse_rows[0].w);
+    w.sides = sides_of(beam(times(inverse_rows, b.start), abs_times(inverse_rows, b.start_half),
+                            times(inverse_rows, b.sweep), abs_times(inverse_rows, b.end_half)), w.is_narrow);
+}
+
+// This is a macro, so that only a new instance pays for making the beam.
+#define ENTER_SPACE(w, next, make_beam) \
+    if (next != w.space) { \
+        w.space = next; \
+        if (next > TAG_INSTANCE) \
+            enter_top(w, next & 1u); \
+        else \
+            enter_instance(w, next, make_beam); \
+    }
 
 child test_child(walk w, uint node) {
     uint index = REFERENCE_FIRST(node) + min(LANE, REFERENCE_COUNT(node) - 1);
     vec4 lo = w.nodes.at[2 * index], hi = w.nodes.at[2 * index + 1];
     uint tag = w.space > TAG_INSTANCE ? floatBitsToUint(hi.w) : ~TAG_INSTANCE;
     visit below = visit(floatBitsToUint(lo.w), (tag & TAG_INSTANCE) != 0 ? tag & TAG_INSTANCE : w.space);
-    float enter = enter_box(w.sides, lo.xyz, hi.xyz);
-    return child(below, min(tag & w.tags, uint(LANE < REFERENCE_COUNT(node))) != 0 ? enter : HUGE, lo.xyz, hi.xyz);
+    vec2 stretch = stretch_in_box(w.sides, w.is_narrow, lo.xyz, hi.xyz);
+    bvec3 is_met = bvec3(stretch.x <= stretch.y, (tag & w.tags) != 0, LANE < REFERENCE_COUNT(node));
+    return child(below, all(is_met), stretch.x, lo.xyz, hi.xyz);
 }
 
 // The stack is small, because shared memory limits how many walks a GPU runs at once. Children that it has no room for
 // go back as what is left of their node. Returns the lanes whose children it has room for.
 uint make_room(inout walk w, uint node, uint chosen) {
-    uint room = max(STACK_ROOM, w.size + 2) - w.size - 1;
-    if (bitCount(chosen) <= room)
-        return chosen;
-    uint taken = chosen & lanes_with(bitCount(chosen & (1u << LANE % 32) - 1) < room);
-    uint skipped = uint(findLSB(chosen & ~taken));
-    uint rest = REFERENCE(REFERENCE_FIRST(node) + skipped, REFERENCE_COUNT(node) - skipped, 0u);
-    walk_stack[w.size++] = uvec2(rest, w.space);
-    return taken;
+    if (w.size + uint(bitCount(chosen)) >= STACK_ROOM) {
+        uint room = max(STACK_ROOM, w.size + 2) - w.size - 1, skipped = nth_bit(chosen, room);
+        uint taken = bitCount(chosen) > room ? chosen & (1u << skipped) - 1 : chosen;
+        uint rest = REFERENCE(REFERENCE_FIRST(node) + skipped, REFERENCE_COUNT(node) - skipped, 0u);
+        if (taken != chosen)
+            walk_stack[w.size++] = uvec2(rest, w.space);
+        chosen = taken;
+    }
+    return chosen;
 }
 
 // Pushes some lanes' children, so that the first comes off first.
@@ -141,10 +175,9 @@ void push_chosen(inout walk w, uint node, child c, uint chosen) {
 
 // Pushes the children of a node that a beam enters.
 void descend(inout walk w, visit node, beam b) {
-    if (node.space != w.space)
-        enter_space(w, node.space, b);
+    ENTER_SPACE(w, node.space, b)
     child c = test_child(w, node.reference);
-    push_chosen(w, node.reference, c, lanes_with(c.enter <= 1));
+    push_chosen(w, node.reference, c, lanes_with(c.is_met));
 }
 
 // Returns a beam that stands still.

@@ -13,8 +13,8 @@ struct primary_ray {
 
 // Returns the pixel on the screen that a pixel of the visibility buffer shows.
 uvec2 shown_pixel(uvec2 pixel) {
-    if (!IS_NULL(FRAME.packing))
-        pixel = gn_packed_pixel(pixel, FRAME.packing.at[pixel.y * FRAME.header.width + pixel.x]);
+    if (IS_PACKED)
+        pixel = gn_packed_pixel(pixel, FRAME.packing.at[pixel.y * push.width + pixel.x]);
     return pixel;
 }
 

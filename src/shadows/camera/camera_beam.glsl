@@ -223,7 +223,7 @@ void find_hits(screen_footprint f, search s) {
     vec3 start = CAMERA.eye + ray_through(f.centre + f.window.centre).origin;
     float length = max3(max(abs(WORLD.lo - start), abs(WORLD.hi - start))) * 2 + 1e-30;
     float from = FINDS_LAYERS ? max(distance_of_closeness(s.most_closeness) * 0.9999, 0.0) : 0;
-    walk w = start_walk(s.tags);
+    walk w = start_walk(s.tags, camera_beam(f, from, length), false);
     walk_enters[0] = walk_enters[1] = 0;
     if (restores(w)) {
         keep_found();
@@ -238,11 +238,10 @@ void find_hits(screen_footprint f, search s) {
             draw_leaf(f, s, next);
             limit = min((farthest_hit(f.block_count) - from) / length, 1.0);
         } else if (!is_hidden) {
-            if (next.space != w.space)
-                enter_space(w, next.space, camera_beam(f, from, length));
+            ENTER_SPACE(w, next.space, camera_beam(f, from, length))
             child c = test_child(w, next.reference);
             walk_enters[w.size] = 0;
-            uint chosen = make_room(w, next.reference, lanes_with(c.enter <= limit));
+            uint chosen = make_room(w, next.reference, lanes_with(c.is_met && c.enter <= limit));
             share();
             push_by_distance(w, c, chosen);
         }

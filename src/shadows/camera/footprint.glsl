@@ -37,7 +37,7 @@ vec2 reach_of(uint rays) {
 
 // Returns the centre of such a run, from its patch's.
 vec2 centre_of(uint first, uint rays) {
-    return vec2(pixel_in_tile(first % PATCH_RAYS / SAMPLES)) + (reach_of(rays) - reach_of(PATCH_RAYS));
+    return vec2(pixel_in_tile(rays < PATCH_RAYS ? first % PATCH_RAYS / SAMPLES : 0)) + (reach_of(rays) - reach_of(PATCH_RAYS));
 }
 
 // Blocks are counted from the task's first.
@@ -60,12 +60,13 @@ uint ray_of(task t, uint block, uint k) {
 }
 
 uvec2 pixel_of(task t, uint block, uint k) {
-    return pixel_of(ray_of(t, block, SAMPLES == 1 ? k : 0));
+    uint ray = ray_of(t, block, SAMPLES == 1 ? k : 0);
+    return tile_at(t.first / TILE_SAMPLES) * GNI_TILE + pixel_in_tile(ray % TILE_SAMPLES / SAMPLES);
 }
 
 // Returns whether a lane's ray is one of the task's, and in the view.
 bool is_own_ray(task t, uint block, uint k) {
-    return LANE * CAMERA_RAYS + k < BLOCK_RAYS && ray_of(t, block, k) - t.first < t.count &&
+    return LANE * CAMERA_RAYS + k < BLOCK_RAYS && (t.count >= BLOCK_RAYS || ray_of(t, block, k) - t.first < t.count) &&
            is_in_view(pixel_of(t, block, k));
 }
 
@@ -78,7 +79,7 @@ screen_footprint footprint_of(task t) {
     f.centre = vec2(pixel_of(t.first / PATCH_RAYS * PATCH_RAYS)) + (SAMPLES > 1 ? 0.125 : 0.5) + reach_of(PATCH_RAYS) -
                CAMERA.centre;
     f.window = rectangle(centre_of(t.first, t.count), reach_of(t.count));
-    f.first_block = t.first % PATCH_RAYS / BLOCK_RAYS;
+    f.first_block = t.count < PATCH_RAYS ? t.first % PATCH_RAYS / BLOCK_RAYS : 0;
     f.block_count = BLOCKS > 1 ? max(t.count / BLOCK_RAYS, 1) : 1;
     vec2 middle = vec2(pixel_in_tile((BLOCK_RAYS - 1) / SAMPLES)) / 2 + 0.5;
     EACH_RAY f.places[k] = vec2(pixel_in_tile(ray_in_block(k) / SAMPLES)) + sample_place(SAMPLES, k % SAMPLES) - middle;
@@ -87,7 +88,7 @@ screen_footprint footprint_of(task t) {
 
 // Takes this workgroup's task. Returns false if it has none in the view.
 bool take_camera_task(uint rays, out task t) {
-    uint ray_count = FRAME.header.tiles_across * FRAME.header.tiles_down * TILE_SAMPLES;
+    uint ray_count = push.tiles_across * FRAME.header.tiles_down * TILE_SAMPLES;
     return take_numbered_task(flat_workgroup(), rays, ray_count, t) && is_in_view(pixel_of(t.first));
 }
 

@@ -81,7 +81,7 @@ uvec4 read_packing(task t) {
     EACH_PIXEL {
         uvec2 pixel = pixel_of(t, 0, k);
         if (push.layer > 1 && is_in_view(pixel))
-            packing[k] = FRAME.packing.at[pixel.y * FRAME.header.width + pixel.x];
+            packing[k] = FRAME.packing.at[pixel.y * push.width + pixel.x];
     }
     return SAMPLES == 1 ? packing : packing.xxxx;
 }

@@ -66,7 +66,7 @@ void write_packing(task t, allotment a, uint k, uint rank, uint unfinished) {
     uvec2 holder = pixel_numbered(t, holder_of(t, a, k, rank)), step = (pixel_of(t, 0, k) - holder) & 0xffu;
     uint word = step.x | step.y << 8 | (rank + 1) << 16 | unfinished << 20 |
                 holder_of(t, a, k, max(a.ranks[k], 1) - 1) << LAST_PIXEL_SHIFT;
-    FRAME.packing.at[holder.y * FRAME.header.width + holder.x] = a.ranks[k] > 0 ? word : 0;
+    FRAME.packing.at[holder.y * push.width + holder.x] = a.ranks[k] > 0 ? word : 0;
 }
 
 #endif

@@ -80,7 +80,7 @@ bool has_hits(screen_footprint f) {
 // If only later layers are wanted, a first walk asks whether the task sees anything translucent. Returns false if not.
 bool find_solids(task t, screen_footprint f) {
     bool is_needed = true;
-    for (uint step = push.layer == 0 ? 1 : 0; step < 2 && is_needed; step++) {
+    for (uint step = !IS_PACKED || push.layer == 0 ? 1 : 0; step < 2 && is_needed; step++) {
         clear_hits(t, f);
         find_hits(f, search(step == 0 ? TAG_TRANSLUCENT | TAG_FRINGED : TAG_SOLID, HUGE));
         if (step == 0)
@@ -102,9 +102,9 @@ void write_samples(task t, screen_footprint f, uint block, bool is_needed) {
     EACH_RAY {
         if (is_own_ray(t, block, k)) {
             uint number = sample_of(t, block, k);
-            if (push.layer == 0)
+            if (!IS_PACKED || push.layer == 0)
                 write_hit(f, block, h, k, number);
-            if (!IS_NULL(FRAME.packing))
+            if (IS_PACKED)
                 start_peeling(number, is_needed, (fringe_rays >> block * CAMERA_RAYS + k & 1u) != 0, h.closeness[k]);
         }
     }
@@ -112,7 +112,7 @@ void write_samples(task t, screen_footprint f, uint block, bool is_needed) {
 
 void main() {
     task t;
-    if (take_camera_task(push.task_rays, t)) {
+    if (take_camera_task(TEAMS > 1 ? push.task_rays : PATCH_RAYS, t)) {
         screen_footprint f = footprint_of(t);
         bool is_needed = find_solids(t, f), is_stored = may_store(t);
         [[unroll]] for (uint block = 0; block < BLOCKS; block++)

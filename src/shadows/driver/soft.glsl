@@ -80,20 +80,20 @@ float light_from_samples(seen_light light, surface s, uint above, vec2 turn, uin
 float trace_soft_light(packet p, light_record light, out uint spent) {
     spent = 0;
     float noise = pattern_noise(p, 0);
-    if (noise < 0 || is_settled(p, light))
+    if (noise < 0)
         return 0;
 
     vec3 origin = origin_of(p, 0);
     float end = end_of_ray(light, origin), known = known_share(p, 0);
     disc d = disc_seen_from(light, origin, end);
     seen_light seen = seen_light(origin, d, 1 - end, light.mask, may_be_cut(light, d, end));
-    bool is_low = may_meet_horizon(d, p.surfaces[0], toward(light, origin));
+    bool is_low = may_meet_horizon(d, own_surfaces[0], toward(light, origin));
     uint start = start_of_order(p);
     vec2 sums = vec2(0);
     for (uint pass = 0; pass < p.work.passes; pass++) {
         vec2 turn = pattern_turn(noise, pass, p.work.passes);
-        uint above = is_low ? samples_above_horizon(d, p.surfaces[0], CENTRAL, turn) : ALL_SAMPLES;
-        sums += vec2(light_from_samples(seen, p.surfaces[0], above, turn, start, known), 1);
+        uint above = is_low ? samples_above_horizon(d, own_surfaces[0], CENTRAL, turn) : ALL_SAMPLES;
+        sums += vec2(light_from_samples(seen, own_surfaces[0], above, turn, start, known), 1);
     }
     spent = p.work.passes * (wanted_samples() - known_samples());
     return share_of(sums);

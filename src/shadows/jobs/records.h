@@ -22,9 +22,9 @@ ARRAY(job_array, job, 16)
 STRUCT(job_list) {
     u32 width, height, depth; // the indirect command that runs the jobs
     u32 count, capacity;
-    u32 units;     // workgroups, or invocations of a launch, that hold each job's teams
-    u32 is_launch; // The command launches a ray-tracing pipeline, which counts invocations.
-    u32 unused;
+    u32 early;       // This many jobs lie at the start and run first. The others lie at the end, backward.
+    u32 teams;       // for each job
+    u32 group_teams; // It is 0 if the command launches a ray-tracing pipeline, which counts invocations.
     gni_array jobs;
 };
 ASSERT_SIZE(job_list, 48)

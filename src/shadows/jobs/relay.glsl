@@ -12,6 +12,8 @@
 #include "shadows/frame.glsl"
 
 #define RELAY FRAME.relay.at[0]
+// These are reserved after a kernel's constants are chosen, so they may always have pages.
+#define RELAYED_TASK(index) uvec2s(gni_page(RELAY.tasks, index)).at[gni_index_in_page(RELAY.tasks, index)]
 #define NO_SLOT 0xffffffffu
 #define MOST_ROWS 65535u // Every driver allows a command this high.
 #define FIRST_QUOTA 2048u
@@ -54,7 +56,7 @@ void hand_to_relay(uint team, uint entry) {
     count_unfinished_task();
     uint index = atomicAdd(RELAY.listed, 1);
     if (index < RELAY.capacity) {
-        ELEMENT(uvec2s, RELAY.tasks, index) = uvec2(team, entry);
+        RELAYED_TASK(index) = uvec2(team, entry);
         atomicAdd(RELAY.unfinished, 1);
         grow_next_round();
     }
@@ -76,7 +78,7 @@ uint take_slot() {
     if (index != NO_SLOT && state == SLOT_FREE) {
         uint number = atomicAdd(RELAY.taken, 1);
         if (number < listed) {
-            uvec2 task = ELEMENT(uvec2s, RELAY.tasks, number);
+            uvec2 task = RELAYED_TASK(number);
             RELAY.slots[index] = fresh_slot(task.x, task.y, ALL_PASSES);
         } else {
             atomicExchange(RELAY.slots[index].state, SLOT_FREE);

@@ -13,12 +13,11 @@ gn_result gn_start_job_lists(recording *r, job_list lists[JOB_LISTS]) {
         const job_plan *plan = &r->job_plans[i];
         if (plan->jobs == 0)
             continue;
-        uint32_t teams = tasks_of_a_job(plan);
         lists[i] = (job_list){.height = 1,
                               .depth = 1,
                               .capacity = plan->jobs,
-                              .units = plan->is_launch ? teams : teams / plan->group_teams,
-                              .is_launch = plan->is_launch};
+                              .teams = tasks_of_a_job(plan),
+                              .group_teams = plan->is_launch ? 0 : plan->group_teams};
         TRY(gn_reserve_array(r, VIEW_JOBS + i, plan->jobs, sizeof(job), &lists[i].jobs));
     }
     return gn_reserve_relay(r);

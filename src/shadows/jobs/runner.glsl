@@ -33,15 +33,24 @@ struct task {
     bool has_next; // It has found another entry, though the driver may end its loop over them.
 };
 
-// Returns the index of the first of `count` new jobs, and grows the list's command to cover them.
-uint reserve_jobs(uint list, uint count) {
-    uint first = atomicAdd(JOB_LIST(list).count, count);
-    uint units = min(first + count, JOB_LIST(list).capacity) * JOB_LIST(list).units;
-    bool is_launch = JOB_LIST(list).is_launch != 0u;
-    atomicMax(JOB_LIST(list).width, is_launch ? units : min(units, GROUPS_IN_A_ROW));
-    if (!is_launch && units > GROUPS_IN_A_ROW)
-        atomicMax(JOB_LIST(list).height, (units + GROUPS_IN_A_ROW - 1) / GROUPS_IN_A_ROW);
+// Returns the index of the first of `count` new jobs, and grows the list's command to cover them and `late` more. The
+// caller must know where those lie.
+uint reserve_jobs(uint list, uint count, uint late) {
+    uint first = atomicAdd(JOB_LIST(list).early, count), total = atomicAdd(JOB_LIST(list).count, count + late) + count + late;
+    uint teams = min(total, JOB_LIST(list).capacity) * JOB_LIST(list).teams, group_teams = JOB_LIST(list).group_teams;
+    uint groups = (teams + group_teams - 1) / max(group_teams, 1);
+    atomicMax(JOB_LIST(list).width, group_teams == 0 ? teams : min(groups, GROUPS_IN_A_ROW));
+    if (group_teams != 0 && groups > GROUPS_IN_A_ROW)
+        atomicMax(JOB_LIST(list).height, (groups + GROUPS_IN_A_ROW - 1) / GROUPS_IN_A_ROW);
     return first;
+}
+
+uint reserve_jobs(uint list, uint count) {
+    return reserve_jobs(list, count, 0);
+}
+
+uint late_job(uint list, uint number) {
+    return JOB_LIST(list).capacity - 1 - number;
 }
 
 void write_job(uint list, uint index, job j) {
@@ -49,7 +58,7 @@ void write_job(uint list, uint index, job j) {
 }
 
 bool was_cut_off() {
-    return IS_LAVAPIPE && are_loops_cut_off(FRAME.header.width);
+    return IS_LAVAPIPE && are_loops_cut_off(push.width);
 }
 
 task whole_task(job j) {
@@ -61,6 +70,7 @@ task whole_task(job j) {
 bool find_task(uint team, uint items, out task t) {
     uint list = push.jobs.list, count = min(JOB_LIST(list).count, JOB_LIST(list).capacity);
     uint index = min(team / TEAMS, count - 1), skipped = team % TEAMS * items;
+    index = index < JOB_LIST(list).early ? index : late_job(list, index - JOB_LIST(list).early);
     job j = ELEMENT(job_array, JOB_LIST(list).jobs, index);
     t = whole_task(j);
     if (TEAMS > 1) {

@@ -15,7 +15,7 @@ typedef struct job_plan {
     uint32_t jobs;        // the most jobs that there can be
     uint32_t items;       // the most items in a job
     uint32_t task_items;  // the most items that one team holds, which divides `items`
-    uint32_t group_teams; // the teams in a workgroup, which divides the tasks of a job
+    uint32_t group_teams; // the teams in a workgroup
     bool is_launch;       // The kernel is a ray-tracing pipeline.
     bool is_short;        // The kernel has no long loops, so it needs no relay.
 } job_plan;

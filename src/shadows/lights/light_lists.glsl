@@ -16,7 +16,7 @@ uint slice_at(float t) {
 
 uint froxel_word(uvec2 tile, vec2 stretch, uint word) {
     uint words = FRAME.header.list_words - 1;
-    uint rows = FRAME.header.tiles_across, started = rows + FRAME.header.tiles_down, unended = started + FROXEL_SLICES;
+    uint rows = push.tiles_across, started = rows + FRAME.header.tiles_down, unended = started + FROXEL_SLICES;
     const_words sets = FRAME.froxel_sets;
     return sets.at[tile.x * words + word] & sets.at[(rows + tile.y) * words + word] &
            sets.at[(started + slice_at(stretch.y)) * words + word] &

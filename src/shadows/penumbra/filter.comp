@@ -12,9 +12,11 @@ float filtered(tap own, bool has_classes) {
     uint samples = has_classes ? min(DISC_SAMPLES, MAX_FAN_SAMPLES) : DISC_SAMPLES;
     float most = most_noise(fit, push.jobs.passes * samples), explained = min(fit.residual, most);
     float noise = min(fit.residual + fit.class_variance, most);
+    // Where each class has few taps, a real difference between them leaves no residual.
+    float excess = max(fit.class_variance - most * fit.freedom / fit.count, 0.0);
     // A steep penumbra is a narrow one, and bends away from a plane by about this much.
     float bend = 5 * dot(fit.slope, fit.slope);
-    float trust = noise / (noise + bend * bend + 16 * (fit.residual - explained) + 1e-12);
+    float trust = noise / (noise + bend * bend + 16 * (fit.residual - explained + excess) + 1e-12);
     return clamp(own.light + fit.height * trust, 0.0, 1.0);
 }
 

@@ -20,15 +20,13 @@ bool is_pending(uint set, uint number) {
 
 // Returns the number of the pending surface that has `rank` others before it.
 uint nth_pending(uint set, uint rank) {
-    uint word = 0, bits = PENDING_BITS(set, 0), bit = 0;
+    uint word = 0, bits = PENDING_BITS(set, 0);
     while (rank >= bitCount(bits) && word + 1 < TILE_SAMPLES / 32) {
         rank -= bitCount(bits);
         word++;
         bits = PENDING_BITS(set, word);
     }
-    [[unroll]] for (uint step = 16; step > 0; step /= 2)
-        bit += bitCount(bits & ((1u << (bit + step)) - 1)) <= rank ? step : 0;
-    return word * 32 + bit;
+    return word * 32 + nth_bit(bits, rank);
 }
 
 #endif

@@ -12,7 +12,7 @@
 #define GNOMON_SHADOWS_PENUMBRA_PENUMBRA_GLSL
 
 #include "shadows/answers/answers.glsl"
-#include "shadows/lights/disc.glsl"
+#include "shadows/lights/emitter.glsl"
 
 // A tile's word of votes has two counts of probes, and two flags for the answers.
 #define VOTE_LIGHT 1u
@@ -22,12 +22,19 @@
 #define SAW_SHADOW 0x80000000u
 #define HAS_PENUMBRA (SAW_LIGHT | SAW_SHADOW)
 
-#define LEAST_VOTES 128u // Fewer may miss a faint penumbra.
+#define LEAST_VOTES 256u // Fewer may miss a faint penumbra.
+#define WIDEST_PROBED 0.012 // a tangent. Under a wider light, a wire's shadow is too faint for one tile's probes.
 
 const bool HAS_PROBES = (FEATURES & FEATURE_PROBES) != 0;
 
 bool is_second_look() {
     return DISC_SAMPLES < MAX_DISC_SAMPLES && push.stage == STAGE_SECOND_LOOK;
+}
+
+// Returns whether another surface lies in the plane of the first, and so may share its answers.
+bool are_alike(vec3 origin, vec3 normal, vec3 other_origin, vec3 other_normal) {
+    float tolerance = 2 * pixel_size_at(distance_along_axis(origin - CAMERA.eye));
+    return all(bvec2(abs(dot(normal, other_origin - origin)) <= tolerance, dot(normal, other_normal) > 0.9));
 }
 
 uint votes_word(uvec4 entry, light_record light, uvec2 tile) {
@@ -41,7 +48,8 @@ uint known_samples() {
 
 // Returns the samples of each pass that they hold after this stage.
 uint wanted_samples() {
-    return HAS_PROBES && !is_second_look() ? clamp(2 * known_samples(), PROBE_SAMPLES, DISC_SAMPLES) : DISC_SAMPLES;
+    uint wanted = known_samples() == 0 ? PROBE_SAMPLES : max(2 * known_samples(), REVIEWED_SAMPLES);
+    return HAS_PROBES && !is_second_look() ? min(wanted, DISC_SAMPLES) : DISC_SAMPLES;
 }
 
 // Returns whether the probes have found that a tile is in no penumbra.
@@ -102,9 +110,13 @@ uint penumbra_signs(float share) {
     return !is_second_look() && (DISC_SAMPLES == 1 || signs == HAS_PENUMBRA) ? signs : 0;
 }
 
+bool is_filtered() {
+    return JOB_LIST(JOBS_PENUMBRAE).capacity > 0;
+}
+
 // The first team to find a penumbra in a tile leaves the filter a job.
 void mark_penumbra(packet p, uint word, uint signs) {
-    if (signs == 0 || JOB_LIST(JOBS_PENUMBRAE).capacity == 0)
+    if (signs == 0 || !is_filtered())
         return;
     uint before = atomicOr(ELEMENT(words, FRAME.votes, word), signs | (IS_INTERLEAVED ? SAW_CLASSES : 0)) & HAS_PENUMBRA;
     if (before != HAS_PENUMBRA && (before | signs) == HAS_PENUMBRA)
@@ -113,12 +125,15 @@ void mark_penumbra(packet p, uint word, uint signs) {
 }
 
 // A team that casts probes holds one surface. Every tile that is not settled is reviewed.
-void store_round(packet p, uint word, float share) {
+void store_round(packet p, light_record light, uint word, float share) {
     replace_share(p.work.entry, p.tile, surface_index(p, 0) % TILE_SAMPLES, known_share(p, 0), share);
-    if (push.stage == STAGE_PROBES)
-        atomicAdd(ELEMENT(words, FRAME.votes, word), (share > 0 ? VOTE_LIGHT : 0) + (share < 1 ? VOTE_SHADOW : 0));
-    else if (push.stage == STAGE_SAMPLES)
+    if (push.stage == STAGE_PROBES) {
+        bool is_unsure = disc_seen_from(light, own_surfaces[0].origin, 1).tangent > WIDEST_PROBED;
+        atomicAdd(ELEMENT(words, FRAME.votes, word),
+                  (share > 0 || is_unsure ? VOTE_LIGHT : 0) + (share < 1 || is_unsure ? VOTE_SHADOW : 0));
+    } else if (push.stage == STAGE_SAMPLES) {
         mark_penumbra(p, word, HAS_PENUMBRA);
+    }
 }
 
 // Stores what this stage found for a set of rays.
@@ -126,7 +141,7 @@ void store_soft_shares(packet p, uvec4 entry, light_record light, uint rays, flo
     uint word = votes_word(entry, light, p.tile), signs = 0;
     if (HAS_PROBES && !is_second_look()) {
         if (HAS_RAY(rays, 0))
-            store_round(p, word, shares[0]);
+            store_round(p, light, word, shares[0]);
         return;
     }
     EACH_RAY {

@@ -8,12 +8,18 @@
 
 #define LEAST_TAPS 6 // Fewer say little about a plane.
 #define FAINT 0.12   // Light or shadow below this share reaches only a few of a window's first samples.
+#define FAINT_SLOPE 0.008 // The faint edge of a steeper penumbra lies within the window of a surface that has seen it.
+
+// Under a narrower light, few surfaces are in a penumbra, and a lone partial answer is likelier a thin shadow than
+// noise, so it always goes on. Under a wider one, half of the samples are enough for any.
+#define WIDE_TANGENT 0.06
 
 // These are the reasons to stay pending. Faint light or shadow must be sought in all of the tile, since seeking it only
 // where it has been seen would lose the rest.
 #define IS_UNSURE 1u
 #define FAINT_LIGHT 2u
 #define FAINT_SHADOW 4u
+#define THIN_SHADOW 8u // a faint shadow of a narrow light, which counts only in a tile that has no deep shadow
 
 struct verdict {
     uint number;
@@ -21,37 +27,47 @@ struct verdict {
     uint reasons;        // It stays pending if the tile has any of these.
 };
 
-shared uint tile_reasons, pending_count, pending_bits[TILE_SAMPLES / 32];
+shared uint tile_reasons, ignored_reasons, pending_count, pending_bits[TILE_SAMPLES / 32];
 
 // Returns the variance that an answer may keep. A wide light's shadows have little fine detail to lose.
-float allowed_variance(task work, tap own) {
-    disc d = disc_seen_from(FRAME.lights.at[work.entry], own.origin, 1);
-    float deviation = 0.03 + 0.05 * min(d.tangent, 0.5);
+float allowed_variance(task work, float tangent) {
+    float deviation = 0.02 + 0.05 * min(tangent, 0.5);
     return deviation * deviation * MAX_DISC_SAMPLES / float(work.passes * DISC_SAMPLES);
 }
 
 verdict judge(task work, tap own) {
     plane fit = fit_plane(own, false);
+    float tangent = disc_seen_from(FRAME.lights.at[work.entry], own.origin, 1).tangent;
     float noise = min(fit.residual, most_noise(fit, work.passes * push.known_samples));
     // A steep penumbra is a narrow one, and bends away from a plane by up to this much.
-    float bend = 15 * dot(fit.slope, fit.slope), misfit = bend * bend + fit.residual - noise;
-    bool is_inexact = noise * fit.leverage + misfit > allowed_variance(work, own);
+    float steepness = dot(fit.slope, fit.slope), bend = 15 * steepness, misfit = bend * bend + fit.residual - noise;
     bool is_first = push.known_samples == REVIEWED_SAMPLES, has_few_taps = fit.count < LEAST_TAPS;
     bool has_penumbra = (fit.mean - fit.mean_square) * fit.count > LEAST_SHARE / 2;
+    bool is_partial = own.light > 0 && own.light < 1, is_wide = tangent > WIDE_TANGENT;
+    bool is_inexact = noise * fit.leverage + misfit > allowed_variance(work, tangent);
+    bool has_half = 2 * push.known_samples >= MAX_DISC_SAMPLES;
 
+    bool needs_own_samples = own.light == 0 || (is_partial && !is_wide);
     // An edge with no partial answer is probably narrower than a pixel, which one more round confirms.
-    bool is_unsure = has_penumbra ? has_few_taps || is_inexact || own.light == 0
+    bool is_unsure = has_penumbra ? has_few_taps || is_inexact || needs_own_samples
                                   : is_first && (has_few_taps || fit.mean != own.light);
     uint faintness = fit.mean < FAINT ? FAINT_LIGHT : is_first && fit.mean > 1 - FAINT ? FAINT_SHADOW : 0;
-    if (own.light > 0 && own.light < 1 && (faintness == FAINT_LIGHT || (faintness == FAINT_SHADOW && is_inexact)))
+    if (is_partial && steepness < FAINT_SLOPE * FAINT_SLOPE && (faintness == FAINT_LIGHT || is_inexact))
         atomicOr(tile_reasons, faintness);
+    uint thinness = !is_wide && fit.mean > 1 - FAINT ? THIN_SHADOW : 0;
+    if (is_partial && thinness != 0)
+        atomicOr(tile_reasons, THIN_SHADOW);
+    if (fit.mean < 0.5)
+        atomicOr(ignored_reasons, THIN_SHADOW);
 
     float fitted = clamp(own.light + fit.height * noise / (noise + misfit + 1e-12), LEAST_SHARE, 1.0);
-    return verdict(own.number, own.light, has_penumbra ? fitted : own.light, faintness | (is_unsure ? IS_UNSURE : 0));
+    bool has_enough = is_wide && has_half && work.passes == 1;
+    return verdict(own.number, own.light, has_penumbra && own.light > 0 ? fitted : own.light,
+                   has_enough ? 0 : faintness | thinness | (is_unsure ? IS_UNSURE : 0));
 }
 
 void carry_out(task work, verdict v) {
-    if ((v.reasons & tile_reasons) != 0) {
+    if ((v.reasons & tile_reasons & ~ignored_reasons) != 0) {
         atomicOr(pending_bits[v.number / 32], 1u << v.number % 32);
         atomicAdd(pending_count, 1);
     } else {
@@ -78,7 +94,7 @@ void main() {
         pending_bits[thread] = 0;
     if (thread == 0) {
         tile_reasons = IS_UNSURE;
-        pending_count = 0;
+        pending_count = ignored_reasons = 0;
     }
     uvec4 numbers = surfaces_of_pixel(work, true);
     tap own = take_tap(work, numbers);

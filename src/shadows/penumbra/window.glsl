@@ -6,6 +6,7 @@
 #include "shadows/answers/answers.glsl"
 #include "shadows/jobs/runner.glsl"
 #include "shadows/lights/emitter.glsl"
+#include "shadows/penumbra/penumbra.glsl"
 
 layout(local_size_x = GNI_TILE, local_size_y = GNI_TILE) in;
 
@@ -70,7 +71,6 @@ struct window {
 };
 
 window sum_window(tap own, bool has_classes) {
-    float tolerance = 2 * pixel_size_at(distance_along_axis(own.origin - CAMERA.eye));
     // The sums start with the centre's, and with a little damping for neighbours that lie in a line.
     window w = window(in_class(own.number, has_classes), vec4(0), vec4(0), vec4(0), vec3(1e-3, 0, 1e-3), vec3(0));
     [[unroll]] for (int y = -FILTER_RADIUS; y <= FILTER_RADIUS; y++) {
@@ -78,9 +78,9 @@ window sum_window(tap own, bool has_classes) {
             uvec2 at = uvec2(ivec2(gl_LocalInvocationID.xy) + ivec2(x, y));
             uint index = (at.y * GNI_TILE + at.x) % GNI_TILE_PIXELS, packed = tap_normals[index];
             vec4 other = tap_points[index];
+            bool is_on_surface = are_alike(own.origin, own.normal, other.xyz, unpackSnorm4x8(packed).xyz);
             bool is_alike = (x != 0 || y != 0) && max(at.x, at.y) < GNI_TILE && other.w >= 0 &&
-                            abs(dot(own.normal, other.xyz - own.origin)) <= tolerance &&
-                            dot(own.normal, unpackSnorm4x8(packed).xyz) > 0.9;
+                            is_on_surface;
             vec4 member = is_alike ? in_class(packed >> 24, has_classes) : vec4(0);
             float difference = is_alike ? other.w - own.light : 0;
             w.counts += member;

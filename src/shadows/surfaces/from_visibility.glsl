@@ -30,9 +30,9 @@ uvec2 sample_key(uvec2 pixel, uint sample_index) {
 bool see_sample(uvec2 pixel, uint sample_index, uvec2 key, inout seen_sample found) {
     bool is_there = names_a_triangle(key);
     if (is_there) {
-        triangle_point p = locate_point(key, view_place(shown_pixel(pixel), sample_index));
-        found = seen_sample(distance_along_axis(p.from_eye), key, p.corners, p.normal,
-                      IS_NULL(INSTANCE(key.x).normals) ? 0.9999 : 0.9);
+        triangle_point p = meet_plane(key, view_place(shown_pixel(pixel), sample_index));
+        found = seen_sample(distance_within(p), key, p.corners, p.normal,
+                            IS_NULL(INSTANCE(key.x).normals) ? 0.9999 : 0.9);
     }
     return is_there;
 }

@@ -18,19 +18,19 @@ uint candidate_lights(uvec2 tile, uint packet_index, uint word, out capsule arou
 }
 
 void main() {
-    uint first = flat_workgroup() * GNI_TILE_PIXELS, count = FRAME.header.width - min(FRAME.header.width, first);
+    uint first = flat_workgroup() * GNI_TILE_PIXELS, count = push.width - min(push.width, first);
     clear_packets();
     if (THREAD < 3 * MAX_PACKETS) {
         packet_lo[THREAD] = ordered(1e18);
         packet_hi[THREAD] = ordered(-1e18);
     }
     barrier();
-    uint index = min(first + THREAD, FRAME.header.width - 1);
+    uint index = min(first + THREAD, push.width - 1);
     if (THREAD < count && is_surface(index)) {
         vec3 origin = load_surface(index).origin;
         [[unroll]] for (uint axis = 0; axis < 3; axis++) {
-            atomicMin(packet_lo[3 * (THREAD >> FRAME.header.packet_shift) + axis], ordered(origin[axis]));
-            atomicMax(packet_hi[3 * (THREAD >> FRAME.header.packet_shift) + axis], ordered(origin[axis]));
+            atomicMin(packet_lo[3 * (THREAD >> push.packet_shift) + axis], ordered(origin[axis]));
+            atomicMax(packet_hi[3 * (THREAD >> push.packet_shift) + axis], ordered(origin[axis]));
         }
     }
     barrier();

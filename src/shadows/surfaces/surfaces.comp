@@ -27,8 +27,11 @@ shared uint packet_near[MAX_PACKETS], packet_far[MAX_PACKETS];
 shared uint marks[GNI_TILE_PIXELS], marks_before[GNI_TILE_PIXELS], row_counts[16];
 shared uint staged_samples[2 * GNI_TILE_PIXELS];
 
+// This array has a variable index, so it lies in memory. In registers it would cost a GPU a third of its workgroups.
+seen_sample seen[SAMPLES];
+
 struct pixel_samples {
-    seen_sample seen[4];
+    float distances[4];
     uint owners[4]; // the sample that stands for each one's surface
     uint twins[4];  // the set of samples that have the same key
 };
@@ -51,13 +54,13 @@ void clear_shared() {
 uint see_samples(inout pixel_samples p, uvec2 pixel, uvec2 keys[4], uint wanted) {
     uint found = 0;
     for (; wanted != 0; wanted &= wanted - 1) {
-        uint index = uint(findLSB(wanted));
+        uint index = uint(findLSB(wanted)) % SAMPLES;
         uvec2 key = keys[0];
         EACH_SAMPLE key = s == index ? keys[s] : key;
-        seen_sample seen = p.seen[0];
-        found |= uint(see_sample(pixel, index, key, seen)) << index;
-        seen.t = seen.t > 0 ? min(seen.t, 1e19) : 0;
-        EACH_SAMPLE if (s == index) p.seen[s] = seen;
+        seen_sample own;
+        found |= uint(see_sample(pixel, index, key, own)) << index;
+        seen[index] = own;
+        EACH_SAMPLE p.distances[s] = s == index ? (own.t > 0 ? min(own.t, 1e19) : 0) : p.distances[s];
     }
     return found;
 }
@@ -81,11 +84,11 @@ pixel_samples find_surfaces(uvec2 pixel) {
     EACH_SAMPLE {
         bool is_found = (found >> s & 1u) != 0;
         p.owners[s] = is_found ? s : NONE;
-        near = is_found ? min(near, floatBitsToUint(p.seen[s].t)) : near;
-        far = is_found ? max(far, floatBitsToUint(p.seen[s].t)) : far;
+        near = is_found ? min(near, floatBitsToUint(p.distances[s])) : near;
+        far = is_found ? max(far, floatBitsToUint(p.distances[s])) : far;
     }
     if (bitCount(found) > 1) {
-        EACH_PAIR(if (p.owners[s] == s && p.owners[other] == other && are_one_surface(p.seen[other], p.seen[s]))
+        EACH_PAIR(if (p.owners[s] == s && p.owners[other] == other && are_one_surface(seen[other % SAMPLES], seen[s % SAMPLES]))
                       p.owners[s] = other)
     }
     EACH_PAIR(p.owners[s] = keys[s] == keys[other] ? p.owners[other] : p.owners[s])
@@ -97,24 +100,32 @@ pixel_samples find_surfaces(uvec2 pixel) {
     return p;
 }
 
-uint mark_of(float t, uint sample_index) {
+// Returns where the buckets start, and how many there are in a unit of depth_measure.
+vec2 choose_buckets() {
     float near = depth_measure(uintBitsToFloat(tile_near)), far = depth_measure(uintBitsToFloat(tile_far));
-    float width = max((far - near) / BUCKETS, BUCKET_PIXELS * CAMERA.pixel_size * (IS_ORTHOGRAPHIC ? 1 : 1.44));
-    uint bucket = uint(clamp((depth_measure(t) - near) / width, 0.0, BUCKETS - 1.0));
+    return vec2(near, 1 / max((far - near) / BUCKETS, BUCKET_PIXELS * CAMERA.pixel_size * (IS_ORTHOGRAPHIC ? 1 : 1.44)));
+}
+
+uint mark_of(vec2 buckets, float t, uint sample_index) {
+    uint bucket = uint(clamp((depth_measure(t) - buckets.x) * buckets.y, 0.0, BUCKETS - 1.0));
     return (bucket * GNI_TILE_PIXELS + THREAD) * 4 + sample_index;
 }
 
-// Counts in two steps, along rows of 16 words and then across the rows.
+// Counts in two steps, along rows of 16 words and then across the rows. The loads do not depend on the conditions, so
+// that a compiler can merge them.
 void count_marks() {
     uint count = 0;
-    [[unroll]] for (uint i = 0; i < 15; i++)
-        count += i < THREAD % 16 ? uint(bitCount(marks[THREAD / 16 * 16 + i])) : 0;
-    marks_before[THREAD] = count;
+    [[unroll]] for (uint i = 0; i < 16; i++) {
+        uint in_word = uint(bitCount(marks[THREAD / 16 * 16 + i]));
+        count += i < THREAD % 16 ? in_word : 0;
+    }
     if (THREAD % 16 == 15)
         row_counts[THREAD / 16] = count + uint(bitCount(marks[THREAD]));
     barrier();
-    [[unroll]] for (uint i = 0; i < 15; i++)
-        count += i < THREAD / 16 ? row_counts[i] : 0;
+    [[unroll]] for (uint i = 0; i < 16; i++) {
+        uint in_row = row_counts[i];
+        count += i < THREAD / 16 ? in_row : 0;
+    }
     marks_before[THREAD] = count;
 }
 
@@ -126,13 +137,13 @@ void number_surfaces(pixel_samples p, uvec2 pixel, uint first_index, uint own_ma
             uint number = marks_before[word] + uint(bitCount(marks[word] & ((1u << own_marks[s] % 32) - 1)));
             numbers[s] = number;
             atomicOr(staged_samples[number / 2], (p.twins[s] << 10 | THREAD * 4 + s) << (number % 2 * 16));
-            atomicMin(packet_near[number >> FRAME.header.packet_shift], floatBitsToUint(p.seen[s].t));
-            atomicMax(packet_far[number >> FRAME.header.packet_shift], floatBitsToUint(p.seen[s].t));
-            keep_surface(p.seen[s], first_index + number);
+            atomicMin(packet_near[number >> push.packet_shift], floatBitsToUint(p.distances[s]));
+            atomicMax(packet_far[number >> push.packet_shift], floatBitsToUint(p.distances[s]));
+            keep_surface(seen[s], first_index + number);
         }
     }
     EACH_PAIR(numbers[s] = p.owners[s] == other ? numbers[other] : numbers[s])
-    uint index = pixel.y * FRAME.header.width + pixel.x;
+    uint index = pixel.y * push.width + pixel.x;
     if (is_in_view(pixel) && SAMPLES == 1)
         ELEMENT(words, FRAME.header.surfaces, index) = numbers[0];
     else if (is_in_view(pixel))
@@ -148,14 +159,15 @@ uint candidate_lights(uvec2 tile, uint packet_index, uint word, out capsule arou
 
 void main() {
     uvec2 tile = gl_WorkGroupID.xy, pixel = tile * GNI_TILE + pixel_in_tile(THREAD);
-    uint first_index = (tile.y * FRAME.header.tiles_across + tile.x) * TILE_SAMPLES;
+    uint first_index = (tile.y * push.tiles_across + tile.x) * TILE_SAMPLES;
     clear_shared();
     barrier();
     pixel_samples p = find_surfaces(pixel);
     barrier();
     uint own_marks[SAMPLES];
+    vec2 buckets = choose_buckets();
     EACH_SAMPLE {
-        own_marks[s] = p.owners[s] == s ? mark_of(p.seen[s].t, s) : 0;
+        own_marks[s] = p.owners[s] == s ? mark_of(buckets, p.distances[s], s) : 0;
         if (p.owners[s] == s)
             atomicOr(marks[own_marks[s] / 32], 1u << own_marks[s] % 32);
     }

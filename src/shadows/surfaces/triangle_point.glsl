@@ -7,6 +7,7 @@
 
 struct triangle_point {
     uvec3 corners; // vertex indices
+    vec3 first;    // the first corner, from the eye
     vec3 edge1, edge2, weights;
     vec3 from_eye;
     vec3 normal; // the triangle's, on the camera's side
@@ -35,13 +36,14 @@ vec3 weights_within(vec3 edge1, vec3 edge2, vec3 normal, vec3 from_first, float 
     return least_weights + excess * ((1 - dot(least_weights, vec3(1))) / dot(excess, vec3(1)));
 }
 
-triangle_point locate_point(uvec2 id, vec2 place) {
+// Finds where a primary ray meets a triangle's plane, which rounding may put outside the triangle. It sets no weights.
+triangle_point meet_plane(uvec2 id, vec2 place) {
     triangle_point p;
     p.corners = INSTANCE(id.x).indices.at[id.y];
     const_vec3s positions = INSTANCE(id.x).positions;
     vec3 a = positions.at[p.corners.x], b = positions.at[p.corners.y], c = positions.at[p.corners.z];
     vec4 rows[3] = placement(id.x, CAMERA.eye);
-    vec3 first = place_point(rows, a);
+    p.first = place_point(rows, a);
     p.edge1 = times(rows, b - a);
     p.edge2 = times(rows, c - a);
     p.rounding = abs_times(rows, max(abs(a), max(abs(b), abs(c)))) + abs(instance_origin(id.x, vec3(0)));
@@ -55,12 +57,23 @@ triangle_point locate_point(uvec2 id, vec2 place) {
     p.normal = front * p.side;
 
     // The camera's ray gives the point more exactly than the corners of a large triangle do.
-    float t = dot(front, first - ray.origin) / (abs(slope) > 1e-12 ? slope : 1e-12);
-    vec3 on_ray = ray.origin + ray.direction * t;
+    float t = dot(front, p.first - ray.origin) / (abs(slope) > 1e-12 ? slope : 1e-12);
+    p.from_eye = ray.origin + ray.direction * t;
+    return p;
+}
+
+// Returns the distance of such a point along the camera's axis, kept within that of the corners.
+float distance_within(triangle_point p) {
+    vec3 corners = distance_along_axis(p.first) + vec3(0, distance_along_axis(p.edge1), distance_along_axis(p.edge2));
+    return clamp(distance_along_axis(p.from_eye), min3(corners), max3(corners));
+}
+
+triangle_point locate_point(uvec2 id, vec2 place) {
+    triangle_point p = meet_plane(id, place);
     bool was_inside;
     float margin = max3(p.rounding + abs(CAMERA.eye)) / 524288.0;
-    p.weights = weights_within(p.edge1, p.edge2, front, on_ray - first, margin, was_inside);
-    p.from_eye = was_inside ? on_ray : first + p.edge1 * p.weights.y + p.edge2 * p.weights.z;
+    p.weights = weights_within(p.edge1, p.edge2, p.normal * p.side, p.from_eye - p.first, margin, was_inside);
+    p.from_eye = was_inside ? p.from_eye : p.first + p.edge1 * p.weights.y + p.edge2 * p.weights.z;
     return p;
 }
 

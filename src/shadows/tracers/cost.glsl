@@ -15,7 +15,7 @@ void count_step() {
 // Adds the steps so far to the packet of a surface.
 void report_cost(uint surface_index) {
     if (COUNTS_COST)
-        atomicAdd(words(FRAME.header.costs).at[surface_index >> FRAME.header.packet_shift], counted_steps);
+        atomicAdd(words(FRAME.header.costs).at[surface_index >> push.packet_shift], counted_steps);
 }
 
 #endif

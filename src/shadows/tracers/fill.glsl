@@ -12,7 +12,7 @@
 uint choose_rays(inout packet p, light_record light) {
     uint rays = 0, detoured = 0;
     EACH_RAY {
-        surface s = p.surfaces[k];
+        surface s = own_surfaces[k];
         vec3 direction;
         bool is_reached = is_in_reach(light, s.origin, direction);
         vec2 cosine = cosines(s, direction);
@@ -29,33 +29,36 @@ void shorten_lifts(inout packet p) {
     uint rays = p.detoured & ~p.clear_lifts;
     p.clear_lifts |= rays;
     while (in_any_lane(rays != 0)) {
-        uint ray = uint(max(findLSB(rays), 0));
-        surface s = surface_of(p, ray);
-        s.detour *= trace_lift(rays != 0, s.origin, s.detour * 1.125);
-        set_surface(p, ray, s);
+        uint ray = RAYS > 1 ? uint(max(findLSB(rays), 0)) : 0;
+        surface s = own_surfaces[ray];
+        own_surfaces[ray].detour = s.detour * trace_lift(rays != 0, s.origin, s.detour * 1.125);
         rays &= rays - 1;
     }
 }
 
+// Returns whether this kernel has anything to trace for the task's current entry.
+bool has_work(packet p) {
+    light_record light = FRAME.lights.at[p.work.entry];
+    bool is_ours = has_size(light) ? IS_SOFT || HAS_INSIDE_RAYS : !IS_SOFT;
+    return has_answers(entry_at(p.work.entry)) && is_ours && !is_settled(p, light);
+}
+
 // Answers the light of the task's current entry. Returns how many rays it spent.
 uint answer_light(inout packet p) {
-    uvec4 entry = entry_at(p.work.entry);
     light_record light = FRAME.lights.at[p.work.entry];
-    uint spent = 0;
-    if (has_answers(entry) && (has_size(light) ? IS_SOFT || HAS_INSIDE_RAYS : !IS_SOFT)) {
-        uint rays = choose_rays(p, light);
-        if (in_any_lane(rays != 0)) {
-            if (HAS_LIFTS)
-                shorten_lifts(p);
-            float shares[RAYS];
-            spent = trace_light(p, light, rays, shares);
-            if (!may_store(p.work))
-                spent = 0;
-            else if (IS_SOFT)
-                store_soft_shares(p, entry, light, rays, shares);
-            else
-                store_shares(p, entry, shares);
-        }
+    uint spent = 0, rays = choose_rays(p, light);
+    if (in_any_lane(rays != 0)) {
+        if (HAS_LIFTS)
+            shorten_lifts(p);
+        float shares[RAYS];
+        spent = trace_light(p, light, rays, shares);
+        uvec4 entry = entry_at(p.work.entry);
+        if (!may_store(p.work))
+            spent = 0;
+        else if (IS_SOFT)
+            store_soft_shares(p, entry, light, rays, shares);
+        else
+            store_shares(p, entry, shares);
     }
     return spent;
 }
@@ -72,15 +75,19 @@ void finish_filling(packet p, uint spent) {
 // `team` numbers the team among all those that are running.
 void fill_mask(uint team) {
     packet p;
-    if (!take_task(team, LANES * RAYS, p.work))
+    if (!take_task(team, LANES == 1 ? 1 : (1u << push.packet_shift) / TEAMS, p.work))
         return;
     p.tile = tile_at(p.work.first / TILE_SAMPLES);
     gn_lights list = gni_lights_of(uvec2(push.frames), p.tile, p.work.first % TILE_SAMPLES);
     uint spent = 0;
-    if (first_entry(p.work, list)) {
+    bool has_entry = first_entry(p.work, list);
+    while (has_entry && !has_work(p))
+        has_entry = next_entry(p.work, list);
+    if (has_entry) {
         load_surfaces(p);
         do {
-            spent += answer_light(p);
+            if (has_work(p))
+                spent += answer_light(p);
         } while (next_entry(p.work, list));
     }
     finish_filling(p, spent);

@@ -8,14 +8,16 @@
 
 layout(constant_id = CONSTANT_RAYS) const uint RAYS = 1;
 
-// No array of rays may have a variable index, or NVIDIA's compiler moves it and most of the others to memory.
+// An array of rays stays in registers only if no index is a variable.
 #define EACH_RAY [[unroll]] for (uint k = 0; k < RAYS; k++)
 #define HAS_RAY(rays, k) (((rays) >> (k)&1u) != 0)
+
+// This array is written with a variable index, so it lies in memory. Its registers are then free during a walk.
+surface own_surfaces[RAYS];
 
 struct packet {
     task work;
     uvec2 tile;
-    surface surfaces[RAYS];
     uint own;         // the rays that have a surface
     uint clear_lifts; // the rays whose lift is known to cross nothing
     uint detoured;    // the rays to the current light that start from their surface's other origin
@@ -40,18 +42,8 @@ uint surface_index(packet p, uint ray) {
     return surface_of_item(p.work.first + min(ray_number(ray), p.work.count - 1));
 }
 
-surface surface_of(packet p, uint ray) {
-    surface s = p.surfaces[0];
-    EACH_RAY if (k == ray) s = p.surfaces[k];
-    return s;
-}
-
-void set_surface(inout packet p, uint ray, surface s) {
-    EACH_RAY if (k == ray || RAYS == 1) p.surfaces[k] = s;
-}
-
 vec3 origin_of(packet p, uint ray) {
-    surface s = surface_of(p, ray);
+    surface s = own_surfaces[ray];
     return s.origin + (HAS_RAY(p.detoured, ray) ? s.detour : vec3(0));
 }
 
@@ -62,7 +54,7 @@ void load_surfaces(inout packet p) {
         p.own |= uint(ray_number(k) < p.work.count && is_surface(index)) << k;
         surface s = load_surface(index);
         p.clear_lifts |= uint(HAS_LIFTS && lift_toward_camera(s)) << k;
-        set_surface(p, k, s);
+        own_surfaces[k] = s;
     }
 }
 

@@ -23,6 +23,11 @@ passage start_passage(surface s, bool is_detoured) {
     return start_passage(HAS_INSIDE_RAYS && is_detoured ? length(s.detour) : -1);
 }
 
+// This little light is stored as none, so a ray need go no farther. Filtering may round a solid texel to just below 1.
+bool is_dark(float light) {
+    return light < 1.0 / 1024;
+}
+
 // Returns whether the ray is now blocked.
 bool cross_face(inout passage p, float opacity, float distance, bool is_back) {
     if (opacity < 1 || p.gap < 0) {
@@ -33,6 +38,7 @@ bool cross_face(inout passage p, float opacity, float distance, bool is_back) {
         p.has_left = p.has_left || is_back;
         p.light = p.farthest - p.nearest > p.gap ? 0 : p.light;
     }
+    p.light = is_dark(p.light) ? 0 : p.light;
     return p.light == 0;
 }
 

@@ -6,6 +6,8 @@
 #include "shadows/tracers/tracers.h"
 
 #define SOFT_LIGHT_COST 4 // in hard lights
+#define JOBS_OF_A_SUBGROUP 4
+#define TINY_VIEW_PIXELS 8 // for each subgroup that the device keeps busy
 #define SPARE_JOBS 16     // for each subgroup that the device keeps busy
 
 static const tracer *tracer_of(const recording *r) {
@@ -20,12 +22,18 @@ void gn_choose_packets(recording *r) {
 // each job loads its surfaces again, so they are no smaller than that.
 static void plan_splits(recording *r) {
     const gni_header *header = &r->frame.header;
-    uint64_t packets = (uint64_t)header->tiles_across * header->tiles_down * GNI_TILE_PIXELS >> 6;
-    uint64_t lights = packets / r->g->busy_subgroups / (r->soft_tiles > 0 ? SOFT_LIGHT_COST : 1);
+    uint64_t packets = tile_pixels(header) >> 6;
+    uint64_t lights = JOBS_OF_A_SUBGROUP * packets / r->g->busy_subgroups / (r->soft_tiles > 0 ? SOFT_LIGHT_COST : 1);
     r->frame.job_lights = (uint32_t)(lights > 1 ? lights : 1);
     uint64_t most_splits =
         packet_count(header) * ((max_u32(header->entry_count, 1) - 1) / r->frame.job_lights);
     r->frame.spare_jobs = (uint32_t)min_u64(most_splits, (uint64_t)SPARE_JOBS * r->g->busy_subgroups);
+}
+
+// A tiny view leaves most of a GPU idle, so each lane takes only one ray, which makes the longest walks shorter.
+static uint32_t items_of_a_task(const recording *r, team_shape team) {
+    bool is_tiny = !is_cpu(r->g) && tile_pixels(&r->frame.header) <= TINY_VIEW_PIXELS * r->g->busy_subgroups;
+    return is_tiny && team.lanes >= 32 ? team.lanes : team.lanes * team.rays;
 }
 
 void gn_plan_tracing(recording *r) {
@@ -36,7 +44,7 @@ void gn_plan_tracing(recording *r) {
     r->job_plans[JOBS_PACKETS] =
         (job_plan){.jobs = has_answers ? (uint32_t)packet_count(header) + r->frame.spare_jobs : 0,
                    .items = 1u << team.packet_shift,
-                   .task_items = team.lanes * team.rays,
+                   .task_items = items_of_a_task(r, team),
                    .group_teams = team.group_teams,
                    .is_launch = tracer_of(r)->is_launch};
     if (tracer_of(r)->has_fans)
@@ -51,7 +59,8 @@ static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
     if (is_soft ? r->soft_lights_cross_glass : r->hard_lights_cross_glass)
         kernel.constants[CONSTANT_FEATURES] |= FEATURE_TRANSLUCENCY;
     kernel.constants[CONSTANT_LANES] = team.lanes;
-    kernel.constants[CONSTANT_RAYS] = team.rays;
+    kernel.constants[CONSTANT_GROUP] = team.lanes * team.group_teams;
+    kernel.constants[CONSTANT_RAYS] = divide_up(r->job_plans[JOBS_PACKETS].task_items, team.lanes);
     return kernel;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/threads.h"
 #include "world/bvh/refit.h"
+#include "world/bvh/trim.h"
 
 #define LARGE_MESH 65536
 #define TRIANGLES_A_TASK 16384
@@ -14,9 +15,10 @@ static const uint32_t refit_code[] = {
 };
 
 typedef struct mesh_job {
-    const gpu *g;
+    const gn_world *world;
     world_mesh *mesh;
     uint32_t threads;
+    uint32_t count; // the items, which leave out the triangles that are clear
     bvh_child *items;
     wide_bvh built;
     bool is_built;
@@ -39,13 +41,13 @@ static float greatest(float a, float b, float c) {
     return ab > c ? ab : c;
 }
 
-static uint32_t task_end(const world_mesh *mesh, uint32_t task) {
-    return min_u32(mesh->triangle_count, (task + 1) * TRIANGLES_A_TASK);
+static uint32_t task_end(const mesh_job *job, uint32_t task) {
+    return min_u32(job->count, (task + 1) * TRIANGLES_A_TASK);
 }
 
 static void bound_triangles(void *data, uint32_t task) {
     mesh_job *job = data;
-    for (uint32_t i = task * TRIANGLES_A_TASK; i < task_end(job->mesh, task); i++) {
+    for (uint32_t i = task * TRIANGLES_A_TASK; i < task_end(job, task); i++) {
         vec3 v[3];
         load_triangle(job->mesh, i, v);
         job->items[i] = (bvh_child){.lo = {least(v[0].x, v[1].x, v[2].x), least(v[0].y, v[1].y, v[2].y),
@@ -53,6 +55,7 @@ static void bound_triangles(void *data, uint32_t task) {
                                     .hi = {greatest(v[0].x, v[1].x, v[2].x), greatest(v[0].y, v[1].y, v[2].y),
                                            greatest(v[0].z, v[1].z, v[2].z)},
                                     .reference = i};
+        job->items[i].tag = !gn_trim_triangle(job->world, job->mesh, i, v, &job->items[i]);
     }
 }
 
@@ -60,7 +63,8 @@ static void write_triangles(void *data, uint32_t task) {
     mesh_job *job = data;
     bvh_triangle *triangles = (bvh_triangle *)(job->staged + job->mesh->triangles_at);
     uint32_t *ids = (uint32_t *)(job->staged + job->mesh->ids_at);
-    for (uint32_t i = task * TRIANGLES_A_TASK; i < task_end(job->mesh, task); i++) {
+    size_t corner_bytes = job->mesh->corner_stride * sizeof(vec2);
+    for (uint32_t i = task * TRIANGLES_A_TASK; i < task_end(job, task); i++) {
         vec3 v[3];
         load_triangle(job->mesh, job->items[i].reference, v);
         dvec3 a = dvec3_from_vec3(v[0]);
@@ -70,21 +74,37 @@ static void write_triangles(void *data, uint32_t task) {
                                       {v[1].x, v[1].y, v[1].z, normal.y},
                                       {v[2].x, v[2].y, v[2].z, normal.z}};
         ids[i] = job->items[i].reference;
+        memcpy(job->staged + job->mesh->leaf_corners_at + i * corner_bytes,
+               job->mesh->unbuilt + job->mesh->corners_at + job->items[i].reference * corner_bytes,
+               corner_bytes);
     }
 }
 
 static void for_each_task(mesh_job *job, void (*work)(void *, uint32_t)) {
-    gn_parallel_for(job->threads, divide_up(job->mesh->triangle_count, TRIANGLES_A_TASK), work, job);
+    gn_parallel_for(job->threads, divide_up(job->count, TRIANGLES_A_TASK), work, job);
+}
+
+// bound_triangles has tagged the clear triangles. A BVH needs at least one item, so one may have to stay.
+static void drop_clear_triangles(mesh_job *job) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < job->count; i++)
+        if (!job->items[i].tag)
+            job->items[kept++] = job->items[i];
+    job->count = max_u32(kept, 1);
 }
 
 static void build_blas(void *jobs, uint32_t index) {
     mesh_job *job = (mesh_job *)jobs + index;
-    job->items = gn_host_allocate(job->g, job->mesh->triangle_count, sizeof *job->items);
+    const gpu *g = job->world->g;
+    job->count = job->mesh->triangle_count;
+    job->items = gn_host_allocate(g, job->count, sizeof *job->items);
     if (!job->items)
         return;
     for_each_task(job, bound_triangles);
-    bvh_input input = {job->items, job->mesh->triangle_count, bvh_width(job->g), true, job->threads};
-    job->is_built = gn_build_bvh(job->g, &input, &job->built);
+    if (job->mesh->alpha_map)
+        drop_clear_triangles(job);
+    bvh_input input = {job->items, job->count, bvh_width(g), true, job->threads};
+    job->is_built = gn_build_bvh(g, &input, &job->built);
 }
 
 static void write_blas(void *jobs, uint32_t index) {
@@ -116,6 +136,7 @@ static gn_result stage_blas(gn_world *world, VkCommandBuffer commands, mesh_job 
     gpu_pack(&size, job->built.child_count * sizeof(bvh_child));
     mesh->triangles_at = gpu_pack(&size, mesh->triangle_count * sizeof(bvh_triangle));
     mesh->ids_at = gpu_pack(&size, mesh->triangle_count * sizeof(uint32_t));
+    mesh->leaf_corners_at = gpu_pack(&size, mesh->triangle_count * sizeof(vec2) * mesh->corner_stride);
     mesh->root = job->built.root;
     TRY(gn_gpu_reserve(g, size, &world->tree_bytes, &mesh->bvh));
     return gn_gpu_begin_upload(g, commands, mesh->bvh, 0, size, &job->staged);
@@ -137,7 +158,7 @@ static gn_result build_blases(gn_world *world, VkCommandBuffer commands, const u
         world_mesh *mesh = mesh_at(world, meshes[i]);
         bool is_large = mesh->triangle_count >= LARGE_MESH;
         jobs[is_large ? large++ : --small] =
-            (mesh_job){.g = world->g, .mesh = mesh, .threads = is_large ? world->threads : 1};
+            (mesh_job){.world = world, .mesh = mesh, .threads = is_large ? world->threads : 1};
     }
     run_jobs(world, jobs, count, large, build_blas);
     gn_result result = GN_SUCCESS;

@@ -10,7 +10,8 @@
 
 #include "render/vulkan/shade/glass_buffer.glsl"
 
-layout(local_size_x = SHADE_GROUP) in;
+layout(local_size_x_id = SPEC_GROUP) in;
+#define GROUP gl_WorkGroupSize.x
 PUSH_CONSTANTS(shade_push)
 
 #define PIXELS (SHADE_TILE * SHADE_TILE)
@@ -147,7 +148,7 @@ uint shade_tile(uvec2 corner, uint rank) {
     if (lane == 0u)
         surface_count = IS_GLASS ? 0u : PIXELS;
     barrier();
-    for (uint number = lane; number < PIXELS; number += SHADE_GROUP) {
+    for (uint number = lane; number < PIXELS; number += GROUP) {
         if (IS_GLASS)
             list_glass(corner + pixel_in_tile(number), number, rank);
         else
@@ -155,7 +156,7 @@ uint shade_tile(uvec2 corner, uint rank) {
     }
     barrier();
     uint count = surface_count;
-    [[dont_unroll]] for (uint i = lane; i < count; i += SHADE_GROUP) {
+    [[dont_unroll]] for (uint i = lane; i < count; i += GROUP) {
         uint entry = surface_list[i];
         if (entry > 0xffu)
             shade_entry(corner, entry);
@@ -174,6 +175,6 @@ void main() {
         count = shade_tile(corner, rank);
     } while (IS_GLASS && count > 0u && ++rank <= GN_PACKED_RANKS);
     if (!IS_GLASS && (COMPOSITES || SAMPLES > 1u))
-        for (uint number = gl_LocalInvocationIndex; number < PIXELS; number += SHADE_GROUP)
+        for (uint number = gl_LocalInvocationIndex; number < PIXELS; number += GROUP)
             resolve(corner, number);
 }

@@ -5,9 +5,10 @@
 #include "render/vulkan/counts.h"
 #include "shading/records.h"
 
-// A workgroup of shade.comp has SHADE_GROUP invocations, and shades a square of SHADE_TILE pixels a side. The
+// A workgroup of shade.comp shades a square of SHADE_TILE pixels a side, whatever its size. The
 // other kernels have one invocation per pixel, in squares of PIXEL_GROUP.
-#define SHADE_GROUP 128u
+#define LEAST_SHADE_GROUP 128u
+#define MOST_SHADE_GROUP 512u
 #define SHADE_TILE 16u
 #define PIXEL_GROUP 8u
 
@@ -17,6 +18,7 @@
 #define SPEC_HAS_NORMAL_MAPS 2
 #define SPEC_HAS_SUPPLIED_LIGHT 3
 #define SPEC_MODE 4
+#define SPEC_GROUP 5
 
 // The mode says what shade.comp writes.
 #define MODE_OPAQUE 0u    // It writes a picture that has no glass, and the sky as its background.

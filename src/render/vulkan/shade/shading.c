@@ -81,9 +81,19 @@ gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *
     return gn_gpu_upload(w->g, w->commands, pass->record, 0, &pass->picture, sizeof pass->picture);
 }
 
+// A small picture waits for its slowest tile, and has too few to fill a GPU. So more invocations share each.
+static uint32_t group_size(const gpu *g, uvec2 size) {
+    uint32_t group = LEAST_SHADE_GROUP, most = min_u32(MOST_SHADE_GROUP, g->properties.limits.maxComputeWorkGroupSize[0]);
+    uint64_t tiles = (uint64_t)divide_up(size.x, SHADE_TILE) * divide_up(size.y, SHADE_TILE);
+    while (!is_cpu(g) && 2 * group <= most && tiles * 2 * group <= (uint64_t)g->busy_subgroups * g->lanes)
+        group *= 2;
+    return group;
+}
+
 static gn_result record_shade(workspace *w, const shading *pass, const visible_layer *layer, uint32_t mode) {
     gpu_kernel kernel = layer_kernel(layer, LAYER_SHADER(shade), pass->placed->materials.roles);
     kernel.constants[SPEC_MODE] = mode;
+    kernel.constants[SPEC_GROUP] = group_size(w->g, layer->region.size);
     TRY(layer_bind_images(w, layer, (gn_image){0}));
     return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, SHADE_TILE);
 }
