@@ -1,7 +1,6 @@
 gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view.c
     answers/answers.c answers/glass_shadows.c answers/light_image.c
     beam/beam.c beam/fan.c
-    beam/starts.c
     camera/camera.c camera/visibility.c
     driver/driver.c
     jobs/relay.c jobs/runner.c
@@ -10,8 +9,7 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view
     surfaces/input.c surfaces/points.c
     tracers/trace.c tracers/tracers.c)
 
-foreach(shader answers/light_image.comp beam/clearance.comp beam/fan.comp beam/hard.comp beam/soft.comp
-        beam/starts.comp camera/visibility.comp
+foreach(shader answers/light_image.comp beam/clearance.comp beam/fan.comp beam/hard.comp beam/soft.comp camera/visibility.comp
         driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss driver/query.comp penumbra/filter.comp
         penumbra/review.comp surfaces/points.comp)
     gnomon_shader(gnomon_shadows ${shader})

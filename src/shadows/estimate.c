@@ -1,7 +1,6 @@
 // Predicts the memory and the work of a view's mask, without recording it. Each size here is a bound on what
 // one step of mask.c reserves.
 #include "shadows/answers/answers.h"
-#include "shadows/beam/starts.h"
 #include "shadows/jobs/relay.h"
 #include "shadows/lights/emitter.h"
 #include "shadows/pages.h"
@@ -50,7 +49,6 @@ static void size_jobs(recording *r, uint64_t sizes[VIEW_RANGES]) {
     sizes[VIEW_JOBS + JOBS_PACKETS] = packets->jobs * sizeof(job);
     sizes[VIEW_JOBS + JOBS_PENUMBRAE] = r->soft_tiles * sizeof(job);
     sizes[VIEW_JOBS + JOBS_FANS] = r->job_plans[JOBS_FANS].jobs * sizeof(job);
-    sizes[VIEW_STARTS] = gn_bytes_of_starts(r);
     sizes[VIEW_FANS] = r->job_plans[JOBS_FANS].jobs * sizeof(fan_record);
     sizes[VIEW_JOBS + JOBS_PENDING] = r->job_plans[JOBS_PENDING].jobs * sizeof(job);
     sizes[VIEW_PENDING] = gn_pending_words(r) * sizeof(uint32_t);

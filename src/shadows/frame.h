@@ -36,7 +36,7 @@
 #define FEATURE_FAN 256u          // The kernel traces a soft light as a fan of narrow beams.
 #define FEATURE_PENDING 512u      // The kernel traces more samples for the pending surfaces.
 #define FEATURE_SIFTING 1024u // A walk tests each node against single rays too.
-#define FEATURE_SMALL_VIEW 2048u // The pass is little longer than its longest job.
+#define FEATURE_BACKWARD 2048u // The jobs start from the last that was listed.
 
 // An input says how much is known of each surface.
 #define INPUT_TRIANGLES 0u
@@ -65,7 +65,6 @@
 #define MAX_FAN_SAMPLES 16u
 #define FAN_CLASSES 4u     // Neighbouring surfaces take this many patterns of samples in turn.
 #define FAN_RUN 16u        // A fan takes or leaves a tile's surfaces in runs of this many.
-#define LIGHT_STARTS 9u
 #define FILTER_RADIUS 2    // in pixels
 #define RAY_COUNTERS 1024u // There are many, so that atomic additions seldom collide.
 
@@ -104,8 +103,7 @@ STRUCT(light_record) {
     // A soft light has a word of votes for each tile. This is the index that tile (0, 0)'s would have.
     u32 votes;
     float clearance; // No triangle is this near a soft lamp. beam/clearance.comp sets it.
-    u32 first_start; // beam/starts.comp sets it, if it runs.
-    u32 unused;
+    u32 unused[2];
 };
 ASSERT_SIZE(light_record, 64)
 CONST_ARRAY(const_lights, light_record, 16)
@@ -168,11 +166,9 @@ STRUCT(frame_record) {
     u32 job_lights, spare_jobs;
     gni_array fans; // Each soft light has one for each tile, numbered as its votes are.
     gni_array pending; // So it has PENDING_WORDS, which penumbra/pending.glsl explains.
-    POINTER(vec4s) starts; // LIGHT_STARTS for each of the first entries. beam/starts.glsl explains them.
-    u32 start_count;
-    u32 unused[3];
+    uvec2 unused;
 };
-ASSERT_SIZE(frame_record, 688)
+ASSERT_SIZE(frame_record, 672)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 

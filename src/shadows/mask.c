@@ -1,6 +1,5 @@
 // Fills a view's mask: enters the lights, finds each tile's surfaces and their lights, and traces.
 #include "shadows/beam/fan.h"
-#include "shadows/beam/starts.h"
 #include "shadows/lights/light_lists.h"
 #include "shadows/pages.h"
 #include "shadows/penumbra/penumbra.h"
@@ -17,7 +16,6 @@ static gn_result prepare(recording *r) {
     gni_header *header = &r->frame.header;
     TRY(gn_enter_lights(r));
     gn_plan_tracing(r);
-    TRY(gn_reserve_starts(r));
     TRY(gn_reserve_fans(r));
     TRY(gn_plan_penumbrae(r));
     if (!takes_points(r)) {

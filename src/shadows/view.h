@@ -22,7 +22,6 @@ typedef enum view_range {
     VIEW_COSTS,
     VIEW_VOTES,
     VIEW_BORROWED, // only a table of pages, which lie in a host's buffer
-    VIEW_STARTS,
     VIEW_FANS,
     VIEW_PENDING,
     VIEW_SURFACES, // gn_stats counts this range and those after it as the mask.

@@ -39,20 +39,22 @@ gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader) {
     return kernel;
 }
 
+// A small view's pass is little longer than its longest walk.
 static bool is_small(const recording *r) {
     return tile_pixels(&r->frame.header) <= SMALL_VIEW_PIXELS * r->g->busy_subgroups;
 }
 
 // Sifting makes most walks a little longer, and the longest much shorter. That pays in the deep BVHs of narrow
-// subgroups, and in a small view, whose beams are fat and whose pass waits for its longest walk. A widened beam is fat too.
-static bool sifts(const recording *r, bool is_widened) {
-    return !r->g->runs_every_branch && (r->g->lanes <= 16 || is_small(r) || is_widened);
-}
-
+// subgroups, and in a small view, whose beams are fat.
+//
+// The tiles with the most work are the last to list their jobs, so those start first where the longest decide
+// the time: in a small view, and with a widened beam.
 gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widened) {
     gpu_kernel kernel = gn_walking_kernel(r, shader);
-    kernel.constants[CONSTANT_FEATURES] |= sifts(r, is_widened) ? FEATURE_SIFTING : 0;
-    kernel.constants[CONSTANT_FEATURES] |= is_small(r) ? FEATURE_SMALL_VIEW : 0;
+    if (!r->g->runs_every_branch && (r->g->lanes <= 16 || is_small(r)))
+        kernel.constants[CONSTANT_FEATURES] |= FEATURE_SIFTING;
+    if (is_small(r) || is_widened)
+        kernel.constants[CONSTANT_FEATURES] |= FEATURE_BACKWARD;
     return kernel;
 }
 
@@ -60,19 +62,16 @@ gpu_kernel gn_beam_kernel(const recording *r, bool is_soft) {
     return gn_bundle_kernel(r, is_soft ? GPU_SHADER(soft_code) : GPU_SHADER(hard_code), is_soft);
 }
 
-gn_result gn_run_for_lights(const recording *r, gpu_shader shader, uint32_t subgroups) {
-    // It reads no surfaces and no alpha, so one pipeline serves every view.
-    gpu_kernel kernel = gn_walking_kernel(r, shader);
-    kernel.constants[CONSTANT_SAMPLES] = 1;
-    kernel.constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
-    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g);
-    job_plan plan = {.jobs = subgroups, .items = 1, .task_items = 1, .group_teams = 1, .is_short = true};
-    return gn_run_numbered_jobs(r, &kernel, &plan);
-}
-
 gn_result gn_find_clearances(const recording *r) {
     const gn_world *world = r->view->world;
     if (!r->needs_clearances || !world->has_bvhs || world->uses_host_tlas)
         return GN_SUCCESS;
-    return gn_run_for_lights(r, GPU_SHADER(clearance_code), r->frame.header.entry_count);
+    // It reads no surfaces and no alpha, so one pipeline serves every view.
+    gpu_kernel kernel = gn_walking_kernel(r, GPU_SHADER(clearance_code));
+    kernel.constants[CONSTANT_SAMPLES] = 1;
+    kernel.constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
+    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g);
+    job_plan plan = {
+        .jobs = r->frame.header.entry_count, .items = 1, .task_items = 1, .group_teams = 1, .is_short = true};
+    return gn_run_numbered_jobs(r, &kernel, &plan);
 }

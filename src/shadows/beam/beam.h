@@ -15,9 +15,6 @@ gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader);
 // Does the same for one that uses bundle.glsl.
 gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widened);
 
-// Runs a short kernel that searches the BVHs around the lights.
-gn_result gn_run_for_lights(const recording *r, gpu_shader shader, uint32_t subgroups);
-
 // Finds the soft lamps that have no triangle near them. It serves every tracer, if the world has gnomon's
 // BVHs.
 gn_result gn_find_clearances(const recording *r);

@@ -8,7 +8,7 @@
 
 #include "shadows/beam/checkpoint.glsl"
 #include "shadows/beam/ray_set.glsl"
-#include "shadows/beam/starts.glsl"
+#include "shadows/lights/emitter.glsl"
 
 const bool SIFTS = (FEATURES & FEATURE_SIFTING) != 0;
 #define BINS (LANES >= 32 ? 32u : 16u)
@@ -22,7 +22,6 @@ struct bundle_shape {
     vec2 bin_scale;
     float span; // the beam's length
     float end;  // the share of the way to the light at which the rays stop
-    uint start;
 };
 
 // aim_bundle sets the shape. It is the same for all lanes, and shared memory keeps it out of their registers.
@@ -120,7 +119,6 @@ void aim_bundle(vec3 origins[RAYS], vec3 centre, vec3 half_size, light_record li
     b.reach /= max(1 - b.reach.z * d.nearness, 0.25);
     b.bin_scale = (BINS / 2 - 1.01) / b.reach.xy;
     b.span = length_of_beam(light, d, centre, half_size);
-    b.start = IS_WIDENED ? NO_START : start_for(light, centre, half_size);
     share();
     bundle = b;
     r.alive = ray_set(0);
@@ -212,13 +210,9 @@ beam bundle_beam() {
     return beam(bundle.centre, bundle.half_size, direction * bundle.span, end_half);
 }
 
-// Starts a walk for the instances of a light's mask. A widened beam gives up after so many steps, and its answers must
-// not depend on whether the light has starts, so it takes none.
+// Starts a walk for the instances of a light's mask.
 walk start_walk(uint mask) {
-    walk w = start_walk(mask << TAG_MASK_SHIFT, bundle_beam(), !IS_WIDENED);
-    if (!IS_WIDENED && in_all_lanes(bundle.start != NO_START))
-        skip_to_start(w, bundle.start);
-    return w;
+    return start_walk(mask << TAG_MASK_SHIFT, bundle_beam(), !IS_WIDENED);
 }
 
 // Returns the live rays that may cross a child's box.

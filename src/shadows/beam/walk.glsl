@@ -141,19 +141,14 @@ void enter_instance(inout walk w, uint instance, beam b) {
             enter_instance(w, next, make_beam); \
     }
 
-// Returns this lane's child of a node. It `is_met` if it exists and has one of the tags.
-child load_child(const_vec4s nodes, visit node, uint tags) {
-    uint index = REFERENCE_FIRST(node.reference) + min(LANE, REFERENCE_COUNT(node.reference) - 1);
-    vec4 lo = nodes.at[2 * index], hi = nodes.at[2 * index + 1];
-    uint tag = node.space > TAG_INSTANCE ? floatBitsToUint(hi.w) : ~TAG_INSTANCE;
-    visit below = visit(floatBitsToUint(lo.w), (tag & TAG_INSTANCE) != 0 ? tag & TAG_INSTANCE : node.space);
-    return child(below, all(bvec2((tag & tags) != 0, LANE < REFERENCE_COUNT(node.reference))), 0, lo.xyz, hi.xyz);
-}
-
 child test_child(walk w, uint node) {
-    child c = load_child(w.nodes, visit(node, w.space), w.tags);
-    vec2 stretch = stretch_in_box(w.sides, w.is_narrow, c.lo, c.hi);
-    return child(c.below, all(bvec2(stretch.x <= stretch.y, c.is_met)), stretch.x, c.lo, c.hi);
+    uint index = REFERENCE_FIRST(node) + min(LANE, REFERENCE_COUNT(node) - 1);
+    vec4 lo = w.nodes.at[2 * index], hi = w.nodes.at[2 * index + 1];
+    uint tag = w.space > TAG_INSTANCE ? floatBitsToUint(hi.w) : ~TAG_INSTANCE;
+    visit below = visit(floatBitsToUint(lo.w), (tag & TAG_INSTANCE) != 0 ? tag & TAG_INSTANCE : w.space);
+    vec2 stretch = stretch_in_box(w.sides, w.is_narrow, lo.xyz, hi.xyz);
+    bvec3 is_met = bvec3(stretch.x <= stretch.y, (tag & w.tags) != 0, LANE < REFERENCE_COUNT(node));
+    return child(below, all(is_met), stretch.x, lo.xyz, hi.xyz);
 }
 
 // The stack is small, because shared memory limits how many walks a GPU runs at once. Children that it has no room for
@@ -170,16 +165,12 @@ uint make_room(inout walk w, uint node, uint chosen) {
     return chosen;
 }
 
-// Pushes some lanes' visits, so that the first comes off first.
-void push_lanes(inout walk w, visit own, uint lanes) {
-    if (is_among(lanes))
-        walk_stack[w.size + uint(bitCount(lanes >> LANE)) - 1] = uvec2(own.reference, own.space);
-    w.size += uint(bitCount(lanes));
-}
-
+// Pushes some lanes' children, so that the first comes off first.
 void push_chosen(inout walk w, uint node, child c, uint chosen) {
     chosen = make_room(w, node, chosen);
-    push_lanes(w, c.below, chosen);
+    if (is_among(chosen))
+        walk_stack[w.size + uint(bitCount(chosen >> LANE)) - 1] = uvec2(c.below.reference, c.below.space);
+    w.size += uint(bitCount(chosen));
 }
 
 // Pushes the children of a node that a beam enters.

@@ -70,8 +70,7 @@ task whole_task(job j) {
 bool find_task(uint team, uint items, out task t) {
     uint list = push.jobs.list, count = min(JOB_LIST(list).count, JOB_LIST(list).capacity);
     uint index = min(team / TEAMS, count - 1), skipped = team % TEAMS * items;
-    // A small view's tiles are all listed at once, so those with the most work finish last. They should start first.
-    index = IS_SMALL_VIEW ? count - 1 - index : index;
+    index = IS_BACKWARD ? count - 1 - index : index;
     index = index < JOB_LIST(list).early ? index : late_job(list, index - JOB_LIST(list).early);
     job j = ELEMENT(job_array, JOB_LIST(list).jobs, index);
     t = whole_task(j);

@@ -103,11 +103,6 @@ bool bound_disc(light_record light, out vec3 centre, out float radius) {
     return is_lamp(light) && has_size(light);
 }
 
-// Returns how far from a light the origins of nearly all its beams lie. Their boxes reach a little past its range.
-float reach_of_starts(light_record light) {
-    return is_lamp(light) ? light.range * 1.0625 : HUGE / 2;
-}
-
 // Returns whether a triangle may cross a light's disc, and so cut some samples off from its centre.
 bool may_be_cut(light_record light, disc d, float end) {
     return is_lamp(light) && d.tangent + 2 * (1 - end) >= light.clearance * d.nearness;

@@ -2,7 +2,6 @@
 
 #include "shadows/beam/beam.h"
 #include "shadows/beam/fan.h"
-#include "shadows/beam/starts.h"
 #include "shadows/penumbra/penumbra.h"
 #include "shadows/tracers/tracers.h"
 
@@ -48,10 +47,8 @@ void gn_plan_tracing(recording *r) {
                    .task_items = items_of_a_task(r, team),
                    .group_teams = team.group_teams,
                    .is_launch = tracer_of(r)->is_launch};
-    if (tracer_of(r)->is_beam && has_answers) {
-        gn_plan_starts(r);
+    if (tracer_of(r)->has_fans)
         gn_plan_fans(r);
-    }
     if (tracer_of(r)->casts_probes)
         gn_plan_pending(r);
 }
@@ -68,7 +65,6 @@ static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
 }
 
 gn_result gn_trace(recording *r) {
-    TRY(gn_find_starts(r));
     // With this input, is_soft_ray in emitter.glsl leaves some of a soft light's rays to the hard kernel.
     if (r->has_hard_lights || r->constants[CONSTANT_INPUT] == INPUT_SURFACE_NORMALS) {
         gpu_kernel hard = tracing_kernel(r, false);

@@ -9,7 +9,7 @@ static const tracer tracers[] = {
                         .builder = &gn_bvh_builder,
                         .shape = gn_beam_shape,
                         .kernel = gn_beam_kernel,
-                        .is_beam = true},
+                        .has_fans = true},
     [GN_TRACER_QUERY] = {.needs = GPU_RAY_QUERY,
                          .builder = &gn_driver_builder,
                          .shape = gn_driver_shape,

@@ -20,7 +20,7 @@ typedef struct tracer {
     gpu_kernel (*kernel)(const recording *r, bool is_soft); // defines tracers/tracer.glsl
     bool is_launch;                                         // Its kernel is a ray-tracing pipeline.
     bool casts_probes;                                      // Its soft lights start with STAGE_PROBES.
-    bool is_beam; // It has the beam's helpers: starts and fans.
+    bool has_fans; // Its soft kernel may hand surfaces over to beam/fan.comp.
 } tracer;
 
 // Replaces GN_TRACER_AUTO by the best tracer that a device can run.
