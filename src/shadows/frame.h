@@ -54,7 +54,7 @@
 #define PROBE_SAMPLES 1u
 #define REVIEWED_SAMPLES 4u // the samples that a surface has at its first review
 #define PENDING_RUN 256u    // A job takes this many of a tile's pending surfaces.
-#define PENDING_WORDS(samples) (1u + GNI_TILE_PIXELS / 32u * (samples))
+#define PENDING_WORDS(samples) (1u + 2u * GNI_TILE_PIXELS / 32u * (samples))
 
 #define DRIVER_GROUP 32u // invocations in a workgroup of ray queries
 #define CAMERA_RAYS 4u   // rays that each lane holds of a block

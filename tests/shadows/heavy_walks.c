@@ -112,12 +112,12 @@ TEST(slow_soft_walks_find_what_light_ones_do) {
     assert_same(draw(yard(4, 0.5f), 0, 256), draw(yard(0, 0.5f), 0, 256), 0.05);
 }
 
-// The camera is above the roofs, and the thickets are glass too.
+// The camera is between the two roofs of glass, and the thickets are glass too.
 static scene glass_yard(uint32_t thickets) {
     scene s = yard(thickets, 0);
     for (uint32_t i = s.instance_count - thickets; i < s.instance_count; i++)
         s.instances[i].material = s.instances[2].material;
-    s.nodes[s.cameras->node].parent_from_node = affine_look_at((dvec3){0.5, 3.7, 0.01}, (dvec3){0.5, 0, 0});
+    s.nodes[s.cameras->node].parent_from_node = affine_look_at((dvec3){0.5, 3.3, 0.01}, (dvec3){0.5, 0, 0});
     scene_place(&s);
     return s;
 }

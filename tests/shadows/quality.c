@@ -36,7 +36,7 @@ static bool is_near_reference(scene *s, const sight *v, double sun_degrees, doub
     return is_near;
 }
 
-void assert_near_reference(scene s, uint32_t height) {
+void assert_near_reference(scene s, uint32_t height, uint32_t wide_height) {
     uint32_t light_count = s.light_count;
     assert_int_equal(s.lights->kind, SCENE_LIGHT_SUN);
     s.light_count = 1;
@@ -45,8 +45,7 @@ void assert_near_reference(scene s, uint32_t height) {
     sight v = sight_of(&s, height / 9 * 16, height, 1);
     bool is_near = is_near_reference(&s, &v, 5, 0.03);
     is_near &= is_near_reference(&s, &v, 0.53, 0.06);
-    // A wide sun's penumbrae are wide too, and its reference is slow.
-    v = is_full_size ? v : sight_of(&s, 80, 45, 1);
+    v = is_full_size ? v : sight_of(&s, wide_height / 9 * 16, wide_height, 1);
     is_near &= is_near_reference(&s, &v, 60, 0.05);
     s.light_count = light_count;
     scene_free(&s);

@@ -71,7 +71,7 @@ TEST(soft_shadows_in_a_street_are_near_1024_rays) {
     stage_view view;
     stage_options options = stage_default_options();
     assert_true(scene_stage(&s, &options, &view, &why));
-    assert_near_reference(s, 216);
+    assert_near_reference(s, 216, 108);
 }
 
 int main(int argc, char **argv) {

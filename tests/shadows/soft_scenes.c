@@ -19,7 +19,7 @@ TEST(unfiltered_penumbrae_match_embree) {
 }
 
 TEST(the_default_quality_is_near_1024_rays) {
-    assert_near_reference(reference_named("shadows"), 180);
+    assert_near_reference(reference_named("shadows"), 180, 45);
 }
 
 static void assert_same_shares(const answers *a, const answers *b, uint32_t light) {

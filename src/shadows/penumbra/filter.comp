@@ -4,7 +4,7 @@
 // that lie on it, so a gradient survives a border or a silhouette. The fit is trusted only as far as noise explains
 // what it leaves over, so contact and narrow penumbrae stay as they were traced. An answer of 0 always stays, since a
 // wall may stand between two neighbours.
-#include "shadows/penumbra/penumbra.glsl"
+#include "shadows/penumbra/pending.glsl"
 #include "shadows/penumbra/window.glsl"
 
 float filtered(tap own, bool has_classes) {
@@ -28,9 +28,13 @@ void main() {
     share_tap(own);
     uint word = votes_word(entry_at(work.entry), FRAME.lights.at[work.entry], tile_at(work.first));
     bool has_classes = has_task && (ELEMENT(words, FRAME.votes, word) & SAW_CLASSES) != 0;
+    bool was_reviewed = FRAME.pending.address != uvec2(0);
     barrier();
     while (own.number != GN_NO_SURFACE) {
-        if (own.light > 0)
+        bool is_final = own.light <= 0;
+        if (was_reviewed && !is_final)
+            is_final = is_calm(pending_set(work.entry, tile_at(work.first)), own.number);
+        if (!is_final)
             replace_share(work.entry, tile_at(work.first), own.number, own.light, filtered(own, has_classes));
         own = take_next_tap(work, numbers);
     }

@@ -25,9 +25,10 @@ struct verdict {
     uint number;
     float before, after; // the surface's answer, and the one that it takes if it is done
     uint reasons;        // It stays pending if the tile has any of these.
+    bool is_even;        // All of its window has the same answer.
 };
 
-shared uint tile_reasons, ignored_reasons, pending_count, pending_bits[TILE_SAMPLES / 32];
+shared uint tile_reasons, ignored_reasons, pending_count, pending_bits[TILE_SAMPLES / 32], calm_bits[TILE_SAMPLES / 32];
 
 // Returns the variance that an answer may keep. A wide light's shadows have little fine detail to lose.
 float allowed_variance(task work, float tangent) {
@@ -42,7 +43,7 @@ verdict judge(task work, tap own) {
     // A steep penumbra is a narrow one, and bends away from a plane by up to this much.
     float steepness = dot(fit.slope, fit.slope), bend = 15 * steepness, misfit = bend * bend + fit.residual - noise;
     bool is_first = push.known_samples == REVIEWED_SAMPLES, has_few_taps = fit.count < LEAST_TAPS;
-    bool has_penumbra = (fit.mean - fit.mean_square) * fit.count > LEAST_SHARE / 2;
+    bool has_penumbra = (fit.mean - fit.mean_square) * fit.count > LEAST_SHARE / 2 && (!fit.is_even || has_few_taps);
     bool is_partial = own.light > 0 && own.light < 1, is_wide = tangent > WIDE_TANGENT;
     bool is_inexact = noise * fit.leverage + misfit > allowed_variance(work, tangent);
     bool has_half = 2 * push.known_samples >= MAX_DISC_SAMPLES;
@@ -63,7 +64,7 @@ verdict judge(task work, tap own) {
     float fitted = clamp(own.light + fit.height * noise / (noise + misfit + 1e-12), LEAST_SHARE, 1.0);
     bool has_enough = is_wide && has_half && work.passes == 1;
     return verdict(own.number, own.light, has_penumbra && own.light > 0 ? fitted : own.light,
-                   has_enough ? 0 : faintness | thinness | (is_unsure ? IS_UNSURE : 0));
+                   has_enough ? 0 : faintness | thinness | (is_unsure ? IS_UNSURE : 0), fit.is_even);
 }
 
 void carry_out(task work, verdict v) {
@@ -72,6 +73,8 @@ void carry_out(task work, verdict v) {
         atomicAdd(pending_count, 1);
     } else {
         replace_share(work.entry, tile_at(work.first), v.number, v.before, v.after);
+        if (v.is_even)
+            atomicOr(calm_bits[v.number / 32], 1u << v.number % 32);
     }
 }
 
@@ -90,8 +93,10 @@ void main() {
     uint set = pending_set(work.entry, tile_at(work.first)), thread = gl_LocalInvocationIndex;
     if (!has_task || (!is_first && PENDING_COUNT(set) == 0))
         return;
-    if (thread < TILE_SAMPLES / 32)
+    if (thread < TILE_SAMPLES / 32) {
         pending_bits[thread] = 0;
+        calm_bits[thread] = is_first ? 0 : CALM_BITS(set, thread);
+    }
     if (thread == 0) {
         tile_reasons = IS_UNSURE;
         pending_count = ignored_reasons = 0;
@@ -104,7 +109,7 @@ void main() {
     // Each verdict pushes the others along, so that no index is a variable.
     verdict verdicts[SAMPLES];
     [[unroll]] for (uint s = 0; s < SAMPLES; s++)
-        verdicts[s] = verdict(GN_NO_SURFACE, 0, 0, 0);
+        verdicts[s] = verdict(GN_NO_SURFACE, 0, 0, 0, false);
     while (own.number != GN_NO_SURFACE) {
         if (own.light != NO_ANSWER && (is_first || is_pending(set, own.number))) {
             [[unroll]] for (uint s = SAMPLES - 1; s > 0; s--)
@@ -119,8 +124,10 @@ void main() {
             carry_out(work, verdicts[s]);
     barrier();
 
-    if (thread < TILE_SAMPLES / 32)
+    if (thread < TILE_SAMPLES / 32) {
         PENDING_BITS(set, thread) = pending_bits[thread];
+        CALM_BITS(set, thread) = calm_bits[thread];
+    }
     if (thread == 0)
         PENDING_COUNT(set) = pending_count;
     if (thread == 0 && is_first && pending_count > 0)

@@ -102,6 +102,7 @@ struct plane {
     float residual;          // the variance of the answers about the plane
     float class_variance;    // the variance of the classes' heights
     float leverage;          // the share of an answer's variance that is left in the height, if there is one class
+    bool is_even;            // All the answers are the same.
 };
 
 // Each class of patterns errs in its own way, but alike all over the window. So the classes' planes share a slope, each
@@ -126,6 +127,7 @@ plane fit_plane(tap own, bool has_classes) {
     fit.class_variance = dot(errors, errors) / max(classes - 1, 1.0);
     vec2 middle = vec2(x[0], y[0]);
     fit.leverage = scales[0] + dot(middle, inverse_moments * middle);
+    fit.is_even = w.products.z == 0;
     return fit;
 }
 
