@@ -66,8 +66,8 @@ extern "C" {
 #define GN_MAX_HANDLES 2097151    // Objects of each kind (mesh, instance, alpha map, light) in one world.
 #define GN_MAX_POINTS 67108864    // Points in one call of gn_record_points.
 #define GN_MAX_PENUMBRA_RAYS 1024 // Shadow rays from one surface to one soft light.
-#define GN_PEELING_BYTES 8 // Bytes that a view keeps for each sample, once it has peeled layers.
-#define GN_MAX_LAYERS 256         // Translucent layers that one gn_record_visibility can peel.
+#define GN_PEELING_BYTES 8 // A view that peels keeps this much a sample, and 4 a pixel without `packing`.
+#define GN_MAX_LAYERS 256  // Translucent layers that one gn_record_visibility can peel.
 
 // Bytes that are enough for one gn_lights of gnomon.glsl, in std430 or scalar layout. A shader may store that
 // iterator in a buffer, and a later dispatch may resume it, until the view's mask is filled again.
@@ -491,7 +491,7 @@ typedef struct gn_visibility_desc {
     // The layer for depth peeling. Layer 0 is the nearest surface that is not translucent. Layer n is the
     // n-th nearest translucent surface in front of that. For n of 2 or more, `visibility` must still hold
     // layer n - 1, and a sample that is empty there stays empty. A layer resumes the one before if that was
-    // the view's last call, with the same frame, camera and buffer. Otherwise it is peeled from the start,
+    // the view's last peeling, with the same frame, camera and buffer. Otherwise it is peeled from the start,
     // and must not be above GN_MAX_LAYERS.
     uint32_t layer;
     // An optional buffer of one uint32 per pixel, aligned to 8 bytes, which packs sparse layers into fewer

@@ -386,7 +386,8 @@ typedef struct gnr_renderer_desc {
     // The device memory that a frame works in, in bytes: at least GNR_MIN_MEMORY_BUDGET. A frame that needs
     // more is drawn in regions and in batches of lights, with the same result. The picture stays on the
     // device if it fits as much again. The scene, raster visibility's images and shadow maps are not counted.
-    // The default, 0, is 256 MiB, but leaves an ordinary frame whole if that takes up to 1 GiB.
+    // The default, 0, is 256 MiB, but leaves an ordinary frame whole if that takes up to 1 GiB. Neither is
+    // more than a quarter of the device's memory.
     uint64_t memory_budget;
 } gnr_renderer_desc;
 
@@ -464,8 +465,8 @@ typedef struct gnr_frame_desc {
 
 // Starts a frame of the scene as it is now. A null `camera` is the view that was staged. The call may return
 // before the device has finished, and the scene may be changed at once. A failure drops the last frame. A
-// frame that would keep a GPU busy for more than a quarter of a second is cut into shorter submissions, since
-// systems reset a GPU that seems to hang. The call waits for all but the last of them.
+// frame that is predicted to keep a GPU busy for more than a quarter of a second is cut into shorter
+// submissions, since systems reset a GPU that seems to hang. The call waits for all but the last of them.
 GNR_API bool gnr_draw(gnr_renderer *renderer, const gnr_camera *camera, const gnr_frame_desc *desc,
                       char *error);
 

@@ -19,8 +19,9 @@ vec3 heat(float value, float most) {
 
 // Returns the colour to store for a value of the quantity `show`. It takes no sRGB curve.
 vec3 false_color(uint show, vec3 value, camera_record camera, vec2 shown_depths) {
-    float far = is_orthographic(camera) ? (value.x - shown_depths.x) / (shown_depths.y - shown_depths.x)
-                                        : log2(max(value.x / shown_depths.x, 1.0)) / log2(shown_depths.y / shown_depths.x);
+    float far = (value.x - shown_depths.x) / (shown_depths.y - shown_depths.x);
+    if (!is_orthographic(camera))
+        far = log2(max(value.x / shown_depths.x, 1.0)) / log2(shown_depths.y / shown_depths.x);
     vec3 color = show == SHOW_DEPTH ? vec3(1.0 - 0.9 * far) : value;
     color = show == SHOW_NORMALS ? 0.5 + 0.5 * value : color;
     color = show == SHOW_LIGHTS ? heat(value.x, MOST_LIGHTS) : color;

@@ -68,7 +68,8 @@ surface_point find_point(camera_record camera, mesh_instances instances, uvec2 h
 }
 
 vec4 interpolate(surface_point point, const_vec4s values) {
-    return mat3x4(values.at[point.corners.x], values.at[point.corners.y], values.at[point.corners.z]) * barycentrics(point);
+    return mat3x4(values.at[point.corners.x], values.at[point.corners.y], values.at[point.corners.z]) *
+           barycentrics(point);
 }
 
 vec4 vertex_color(surface_point point) {
@@ -97,7 +98,8 @@ mat3 tangent_frame(surface_point point, uint uv_set) {
     if (IS_NULL(tangents)) {
         vertex_records vertices = INSTANCE_OF(point).vertices;
         vec3 first = vertices.at[point.corners.x].position;
-        mat2x3 edges = mat2x3(vertices.at[point.corners.y].position - first, vertices.at[point.corners.z].position - first);
+        mat2x3 edges = mat2x3(vertices.at[point.corners.y].position - first,
+                              vertices.at[point.corners.z].position - first);
         mat3x2 uvs = triangle_uvs(point, uv_set);
         float uv_hand = sign(determinant(mat2(uvs[1], uvs[2])));
         along_u = edges * vec2(uvs[2].y, -uvs[1].y) * uv_hand;

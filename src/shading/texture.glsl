@@ -9,7 +9,8 @@
 // This runs for every texel, where pow() would be slow. The polynomial is within a sixth of an 8-bit step.
 vec3 from_srgb_bytes(vec3 b) {
     const float s = 1.0 / 255.0;
-    vec3 curve = 0.00118452 + b * (0.02553103 * s + b * (0.57558025 * s * s + b * (0.49946429 * s * s * s - b * (0.10176008 * s * s * s * s))));
+    vec3 high = 0.49946429 * s * s * s - b * (0.10176008 * s * s * s * s);
+    vec3 curve = 0.00118452 + b * (0.02553103 * s + b * (0.57558025 * s * s + b * high));
     return mix(curve, b * (s / 12.92), lessThan(b, vec3(10.5)));
 }
 

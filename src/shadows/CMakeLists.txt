@@ -9,9 +9,9 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view
     surfaces/input.c surfaces/points.c
     tracers/trace.c tracers/tracers.c)
 
-foreach(shader answers/light_image.comp beam/clearance.comp beam/fan.comp beam/hard.comp beam/soft.comp camera/visibility.comp
-        driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss driver/query.comp penumbra/filter.comp
-        penumbra/review.comp surfaces/points.comp)
+foreach(shader answers/light_image.comp beam/clearance.comp beam/fan.comp beam/hard.comp beam/soft.comp
+        camera/visibility.comp driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss driver/query.comp
+        penumbra/filter.comp penumbra/review.comp surfaces/points.comp)
     gnomon_shader(gnomon_shadows ${shader})
 endforeach()
 gnomon_shader(gnomon_shadows camera/layers.comp)

@@ -35,8 +35,8 @@
 #define FEATURE_EVERY_BRANCH 128u // The driver runs even a branch that no lane takes.
 #define FEATURE_FAN 256u          // The kernel traces a soft light as a fan of narrow beams.
 #define FEATURE_PENDING 512u      // The kernel traces more samples for the pending surfaces.
-#define FEATURE_SIFTING 1024u // A walk tests each node against single rays too.
-#define FEATURE_BACKWARD 2048u // The jobs start from the last that was listed.
+#define FEATURE_SIFTING 1024u     // A walk tests each node against single rays too.
+#define FEATURE_BACKWARD 2048u    // The jobs start from the last that was listed.
 
 // An input says how much is known of each surface.
 #define INPUT_TRIANGLES 0u
@@ -164,7 +164,7 @@ STRUCT(frame_record) {
     uvec2 first_texel; // where the region starts in a host's images
     // A packet with more than `job_lights` lights is split into several jobs, while `spare_jobs` last.
     u32 job_lights, spare_jobs;
-    gni_array fans; // Each soft light has one for each tile, numbered as its votes are.
+    gni_array fans;    // Each soft light has one for each tile, numbered as its votes are.
     gni_array pending; // So it has PENDING_WORDS, which penumbra/pending.glsl explains.
     uvec2 unused;
 };
@@ -174,8 +174,8 @@ ARRAY(frame_records, frame_record, 16)
 
 STRUCT(frame_push) {
     POINTER(frame_records) frames;
-    // These repeat the world's and the header's, because they are read often and a push constant is the quickest
-    // to read.
+    // These repeat the world's and the header's, because they are read often and a push constant is the
+    // quickest to read.
     POINTER(const_instances) instances;
     ivec3 anchor;
     u32 width, height, tiles_across, packet_shift;

@@ -55,9 +55,10 @@ gn_result gn_set_penumbra_rays(recording *r, uint32_t rays) {
 }
 
 static bool has_pages(const frame_record *f, const job_list lists[JOB_LISTS]) {
-    uint32_t shifts = f->header.surfaces.page_shift | f->header.lists.page_shift | f->surface_samples.page_shift |
-                      f->visibility.page_shift | f->points.page_shift | f->unpeeled.page_shift |
-                      f->votes.page_shift | f->fans.page_shift | f->pending.page_shift;
+    uint32_t shifts = f->header.surfaces.page_shift | f->header.lists.page_shift |
+                      f->surface_samples.page_shift | f->visibility.page_shift | f->points.page_shift |
+                      f->unpeeled.page_shift | f->votes.page_shift | f->fans.page_shift |
+                      f->pending.page_shift;
     for (uint32_t i = 0; i < JOB_LISTS; i++)
         shifts |= lists[i].jobs.page_shift;
     return shifts != 0;
@@ -74,7 +75,8 @@ gn_result gn_upload_frame(recording *r, view_range record, view_range counters) 
     r->push.height = r->frame.header.height;
     r->push.tiles_across = r->frame.header.tiles_across;
     r->push.packet_shift = r->frame.header.packet_shift;
-    r->constants[CONSTANT_ARRAYS] = (has_pages(&r->frame, lists) ? ARRAYS_PAGED : 0) | (r->frame.packing ? ARRAYS_PACKED : 0);
+    r->constants[CONSTANT_ARRAYS] =
+        (has_pages(&r->frame, lists) ? ARRAYS_PAGED : 0) | (r->frame.packing ? ARRAYS_PACKED : 0);
 
     frame_counters *start;
     TRY(gn_gpu_begin_upload(r->g, r->commands, r->counters, 0, sizeof *start, &start));

@@ -32,7 +32,8 @@ float sample_alpha(alpha_record record, vec2 uv) {
     uvec2 x = uvec2(first.x, first.x + 1), y = uvec2(first.y, first.y + 1);
     // Wrapping costs more than all the rest, and a card cut from an atlas needs none.
     [[dont_flatten]] if (x[0] >= record.width - 1 || y[0] >= record.height - 1) {
-        x = uvec2(wrap_texel(first.x, record.width, record.wrap_u), wrap_texel(first.x + 1, record.width, record.wrap_u));
+        x = uvec2(wrap_texel(first.x, record.width, record.wrap_u),
+                  wrap_texel(first.x + 1, record.width, record.wrap_u));
         y = uvec2(wrap_texel(first.y, record.height, record.wrap_v),
                   wrap_texel(first.y + 1, record.height, record.wrap_v));
     }

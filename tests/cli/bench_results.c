@@ -16,7 +16,8 @@ static json_t *result_of(const char *name, bool shadows, double ms) {
                                               .shadow_rays = 5000000000u * scales[i],
                                               .covered_pixels = 1000000000,
                                               .memory_bytes = {1000000, [GNR_MEMORY_MASK] = 10 * scales[i]}}};
-    gnr_renderer_desc setup = {sizeof setup, 64, 32, 4, GNR_TRACER_BEAM, GNR_VISIBILITY_RASTER, true, false, 0};
+    gnr_renderer_desc setup = {sizeof setup,          64,   32,    4, GNR_TRACER_BEAM,
+                               GNR_VISIBILITY_RASTER, true, false, 0};
     return result_create(name, &setup, shadows ? GNR_SHADOWS_RAYS : GNR_SHADOWS_OFF, samples, 3);
 }
 
@@ -82,7 +83,8 @@ TEST(a_saved_run_is_matched_by_scene_and_variant) {
 static size_t count_matches(const char *path) {
     failure why;
     size_t matched = 0;
-    gnr_renderer_desc setup = {sizeof setup, 32, 32, 4, GNR_TRACER_BEAM, GNR_VISIBILITY_TRACED, true, true, 0};
+    gnr_renderer_desc setup = {sizeof setup,          32,   32,   4, GNR_TRACER_BEAM,
+                               GNR_VISIBILITY_TRACED, true, true, 0};
     json_t *now = json_pack("[o]", result_create("shadows", &setup, GNR_SHADOWS_RAYS, &(frame_sample){0}, 1));
     json_t *saved = results_load(path, &why);
     assert_true(saved && results_compare(now, saved, &matched, &why));

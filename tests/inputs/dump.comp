@@ -26,7 +26,8 @@ void main() {
     uint number = tile * GNI_TILE_PIXELS * samples + surface;
     vec3 rebuilt = vec3(0);
     if (push.has_points != 0 && surface != GN_NO_SURFACE)
-        rebuilt = uintBitsToFloat(uvec4s(gni_page(FRAME.points, number)).at[gni_index_in_page(FRAME.points, number)].xyz);
+        rebuilt = uintBitsToFloat(
+            uvec4s(gni_page(FRAME.points, number)).at[gni_index_in_page(FRAME.points, number)].xyz);
     push.samples.at[index] =
         drawn_sample(texelFetch(positions, texel, int(sample_index)).xyz, shaded.xyz, shaded.w - 1, rebuilt);
 }

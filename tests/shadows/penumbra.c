@@ -186,7 +186,8 @@ TEST(a_lamp_that_a_wall_cuts_still_casts_a_penumbra) {
 TEST(fans_cast_the_same_penumbrae) {
     assert_tiled_profile((roofed){SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT, false}, 128, default_quality);
     assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 15, 1, 3.5, false}, 128, default_quality);
-    assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, 128, (quality){64, 0.02, 0.03});
+    assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, 128,
+                         (quality){64, 0.02, 0.03});
 }
 
 // A widened beam would meet every tile from every surface. The gap shows a thirtieth of the sun, so all the

@@ -6,8 +6,8 @@
 #include "answers.h"
 
 // It uses the scene's first light alone, as a sun of 5, 0.53 and 60 degrees. The view is 16:9 and `height`
-// high, or `wide_height` for the widest sun, whose reference is slow. With GNOMON_FULL_SIZE set, both are 720. It
-// frees the scene.
+// high, or `wide_height` for the widest sun, whose reference is slow. With GNOMON_FULL_SIZE set, both are
+// 720. It frees the scene.
 void assert_near_reference(scene s, uint32_t height, uint32_t wide_height);
 
 #endif

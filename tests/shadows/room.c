@@ -25,7 +25,8 @@ void add_tiles(shape_builder *b, dvec3 corner, dvec3 across, dvec3 down, uint32_
     uint32_t first = b->vertex_count;
     for (uint32_t row = 0; row <= tiles; row++)
         for (uint32_t column = 0; column <= tiles; column++) {
-            dvec3 step = dvec3_add(dvec3_scale(across, (double)column / tiles), dvec3_scale(down, (double)row / tiles));
+            dvec3 step = dvec3_add(dvec3_scale(across, (double)column / tiles),
+                                   dvec3_scale(down, (double)row / tiles));
             shape_add_vertex(b, (shape_vertex){.position = dvec3_add(corner, step),
                                                .normal = dvec3_normalize(dvec3_cross(down, across))});
         }

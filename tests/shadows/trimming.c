@@ -64,7 +64,8 @@ static double girth(bvh_child box) {
     return (double)(box.hi.x - box.lo.x) + (box.hi.z - box.lo.z);
 }
 
-static void assert_holds_what_is_not_clear(const scene *s, uint32_t card, const vec3 corners[3], bvh_child box) {
+static void assert_holds_what_is_not_clear(const scene *s, uint32_t card, const vec3 corners[3],
+                                           bvh_child box) {
     dbox roomy = dbox_widened((dbox){dvec3_from_vec3(box.lo), dvec3_from_vec3(box.hi)}, 1e-12);
     for (uint32_t i = 0; i <= STEPS; i++) {
         for (uint32_t j = 0; i + j <= STEPS; j++) {
@@ -73,8 +74,8 @@ static void assert_holds_what_is_not_clear(const scene *s, uint32_t card, const 
                                 dvec3_add(dvec3_scale(dvec3_from_vec3(corners[1]), second),
                                           dvec3_scale(dvec3_from_vec3(corners[2]), third)));
             if (coverage_at(s, &s->instances[1], card, second, third) > 0)
-                assert_true(p.x >= roomy.lo.x && p.y >= roomy.lo.y && p.z >= roomy.lo.z && p.x <= roomy.hi.x &&
-                            p.y <= roomy.hi.y && p.z <= roomy.hi.z);
+                assert_true(p.x >= roomy.lo.x && p.y >= roomy.lo.y && p.z >= roomy.lo.z &&
+                            p.x <= roomy.hi.x && p.y <= roomy.hi.y && p.z <= roomy.hi.z);
         }
     }
 }

@@ -4,7 +4,8 @@
 
 gn_result reserve_layer(renderer *r, const drawing *d, visible_layer *layer) {
     workspace *w = &r->w;
-    VkDeviceSize pixels = count_pixels(layer->region.size), hit_bytes = pixels * layer->samples * sizeof(uvec2);
+    VkDeviceSize pixels = count_pixels(layer->region.size),
+                 hit_bytes = pixels * layer->samples * sizeof(uvec2);
     if (is_traced(r))
         TRY(workspace_fit(w, GPU_HEAP_DEVICE, hit_bytes, &r->traced));
     if (d->has_glass) {
@@ -12,7 +13,9 @@ gn_result reserve_layer(renderer *r, const drawing *d, visible_layer *layer) {
         TRY(workspace_fit(w, GPU_HEAP_DEVICE, pixels * sizeof(u32), &r->packing));
     }
     r->shading.picture.packing = d->layer > 0 ? r->packing->address : 0;
-    layer->push.layer.visibility = d->layer > 0 ? r->glass_hits->address : is_traced(r) ? r->traced->address : 0;
+    layer->push.layer.visibility = d->layer > 0   ? r->glass_hits->address
+                                   : is_traced(r) ? r->traced->address
+                                                  : 0;
     return GN_SUCCESS;
 }
 

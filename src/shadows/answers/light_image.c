@@ -16,7 +16,10 @@ gn_result gn_record_light_image(gn_view *view, VkCommandBuffer commands, uint32_
     REQUIRE(g, gn_has_light(view->world, light_id), "light_id is %u, which no light has", light_id);
     const gn_image none[GPU_SAMPLED_IMAGES] = {{0}};
     gpu_kernel kernel = {.shader = GPU_SHADER(light_image_code)};
-    frame_push push = {.frames = gn_get_mask(view), .width = view->mask_width, .height = view->mask_height, .light_id = light_id};
+    frame_push push = {.frames = gn_get_mask(view),
+                       .width = view->mask_width,
+                       .height = view->mask_height,
+                       .light_id = light_id};
     TRY(gn_gpu_bind_images(g, commands, none, image));
     TRY(gn_gpu_dispatch(g, commands, &kernel, &push, sizeof push, divide_up(view->mask_width, 8),
                         divide_up(view->mask_height, 8)));

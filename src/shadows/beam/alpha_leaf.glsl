@@ -20,8 +20,8 @@ struct alpha_leaf {
 // `flags` are the instance's, among ALPHA_FLAGS.
 alpha_leaf alpha_leaf_at(visit at, uint flags, bool has_inside_rays) {
     bool is_translucent = HAS_TRANSLUCENCY && (flags & INSTANCE_TRANSLUCENT) != 0;
-    return alpha_leaf(at.space, REFERENCE_FIRST(at.reference), HAS_ALPHA && (!HAS_INSIDE_RAYS || flags != 0), is_translucent,
-                      is_translucent || has_inside_rays);
+    return alpha_leaf(at.space, REFERENCE_FIRST(at.reference), HAS_ALPHA && (!HAS_INSIDE_RAYS || flags != 0),
+                      is_translucent, is_translucent || has_inside_rays);
 }
 
 outline outline_in(blocker b) {
@@ -79,8 +79,8 @@ uint cross_face_of(bundle_rays r, inout passage passages[RAYS], uint rays, alpha
 }
 
 // Takes the live rays across the triangles of some lanes, in the leaf's order.
-void cross_faces(inout bundle_rays r, inout passage passages[RAYS], alpha_leaf leaf, blocker own, outline o, bool is_back,
-                 uint lanes) {
+void cross_faces(inout bundle_rays r, inout passage passages[RAYS], alpha_leaf leaf, blocker own, outline o,
+                 bool is_back, uint lanes) {
     if (leaf.is_exact)
         own.edges = mat3(o.x, o.y, o.w);
     alpha_record alpha = INSTANCE(leaf.instance).alpha.at[0];

@@ -44,8 +44,8 @@ static bool is_small(const recording *r) {
     return tile_pixels(&r->frame.header) <= SMALL_VIEW_PIXELS * r->g->busy_subgroups;
 }
 
-// Sifting makes most walks a little longer, and the longest much shorter. That pays in the deep BVHs of narrow
-// subgroups, and in a small view, whose beams are fat.
+// Sifting makes most walks a little longer, and the longest much shorter. That pays in the deep BVHs of
+// narrow subgroups, and in a small view, whose beams are fat.
 //
 // The tiles with the most work are the last to list their jobs, so those start first where the longest decide
 // the time: in a small view, and with a widened beam.

@@ -5,9 +5,9 @@
 // 2 x 2 block do. Each class has its own turn of the pattern and its own subgroups, and the filter merges the classes
 // (Keller and Heidrich's interleaved sampling, 2001).
 //
-// A surface that its own class's samples all miss may still be in the penumbra. A **glimpse** is a sample that alone has
-// reached some surface of the tile. In the second look, a dark surface with a lit neighbour tries the other classes'
-// glimpses.
+// A surface that its own class's samples all miss may still be in the penumbra. A **glimpse** is a sample that alone
+// has reached some surface of the tile. In the second look, a dark surface with a lit neighbour tries the other
+// classes' glimpses.
 #include "shadows/beam/fan.glsl"
 #include "shadows/beam/narrow.glsl"
 #include "shadows/beam/patterns.glsl"
@@ -42,8 +42,10 @@ void trace_sample(packet p, uint rays, light_record light, uint index, vec2 turn
     uint lit = walk_bundle(r, passages, rays, 0, light.mask);
     EACH_RAY {
         vec3 central = vec3(0, 0, 1) - (origin_of(p, k) - fan.centre) * fan.light.axes * fan.light.nearness;
-        float weight = sample_weight(fan.light, own_surfaces[k], index, sample_direction(fan.light, index, central, turn));
-        arrivals[k].sums += HAS_RAY(rays, k) ? vec2(HAS_RAY(lit, k) ? light_at_end(passages[k]) : 0, 1) * weight : vec2(0);
+        float weight = sample_weight(fan.light, own_surfaces[k], index,
+                                     sample_direction(fan.light, index, central, turn));
+        float arrived = HAS_RAY(lit, k) ? light_at_end(passages[k]) : 0;
+        arrivals[k].sums += HAS_RAY(rays, k) ? vec2(arrived, 1) * weight : vec2(0);
         arrivals[k].samples |= uint(HAS_RAY(lit, k)) << index;
     }
 }

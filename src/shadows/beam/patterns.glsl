@@ -1,4 +1,5 @@
-// Finds the samples of a soft light that count for each of a bundle's rays, while the bundle is aimed at its whole disc.
+// Finds the samples of a soft light that count for each of a bundle's rays, while the bundle is aimed at its whole
+// disc.
 #ifndef GNOMON_SHADOWS_BEAM_PATTERNS_GLSL
 #define GNOMON_SHADOWS_BEAM_PATTERNS_GLSL
 

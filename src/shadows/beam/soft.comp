@@ -199,8 +199,8 @@ void keep_samples(inout bundle_rays r, inout float allowance, inout bool has_giv
     }
 }
 
-// Returns false if the walk has run out of its allowance. What it has done is then lost, so it counts the entries of its
-// stack as debts, and gives up early. The wider the light, the fewer of them would lie in a fan's way too.
+// Returns false if the walk has run out of its allowance. What it has done is then lost, so it counts the entries of
+// its stack as debts, and gives up early. The wider the light, the fewer of them would lie in a fan's way too.
 bool walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask, bool may_give_up) {
     r.alive = set_of(group);
     float allowance = may_give_up ? FAN_START_STEPS * fan_price(bundle.light) : HUGE;

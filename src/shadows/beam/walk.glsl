@@ -66,7 +66,8 @@ slabs sides_of(beam b, bool is_narrow) {
         return slabs_between(b.start - half_size, b.start + half_size, mix(lo_speed, least, is_still),
                              mix(hi_speed, least, is_still));
     }
-    return slabs_between(b.start - b.start_half, b.start + b.start_half, mix(lo_speed, -least, lessThan(abs(lo_speed), least)),
+    return slabs_between(b.start - b.start_half, b.start + b.start_half,
+                         mix(lo_speed, -least, lessThan(abs(lo_speed), least)),
                          mix(hi_speed, least, lessThan(abs(hi_speed), least)));
 }
 

@@ -37,7 +37,8 @@ vec2 reach_of(uint rays) {
 
 // Returns the centre of such a run, from its patch's.
 vec2 centre_of(uint first, uint rays) {
-    return vec2(pixel_in_tile(rays < PATCH_RAYS ? first % PATCH_RAYS / SAMPLES : 0)) + (reach_of(rays) - reach_of(PATCH_RAYS));
+    return vec2(pixel_in_tile(rays < PATCH_RAYS ? first % PATCH_RAYS / SAMPLES : 0)) +
+           (reach_of(rays) - reach_of(PATCH_RAYS));
 }
 
 // Blocks are counted from the task's first.

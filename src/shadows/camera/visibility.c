@@ -38,7 +38,8 @@ static gn_result find_solids(recording *r) {
     while (rays > LEAST_TASK_RAYS && sample_count(&r->frame.header) / rays < r->g->busy_subgroups)
         rays /= 2;
     gpu_kernel kernel = gn_walking_kernel(r, GPU_SHADER(visibility_code));
-    // A kernel for whole patches is faster. A CPU does without it, since compiling takes it longer than that saves.
+    // A kernel for whole patches is faster. A CPU does without it, since compiling takes it longer than that
+    // saves.
     kernel.constants[CONSTANT_TEAMS] = rays < patch_blocks(r) * block_rays(r) || is_cpu(r->g) ? 2 : 1;
     kernel.constants[CONSTANT_FEATURES] |= r->view->world->fringed_instances > 0 ? FEATURE_CUTOUTS : 0;
     return run_walks(r, kernel, rays);

@@ -57,7 +57,8 @@ void draw_triangle(inout hits h, screen_footprint f, uint block, drawn d, uint i
 void draw_block(screen_footprint f, search s, uint block, drawn own, uint instance, uint lanes, uint clipped) {
     uint flags = HAS_ALPHA && s.tags == TAG_SOLID ? INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_FRINGED) : 0;
     hits h = load_hits(block);
-    EACH_LANE_OF(lanes, draw_triangle(h, f, block, drawn_by_lane(own, lane), instance, (clipped >> lane & 1u) != 0, flags))
+    EACH_LANE_OF(lanes, draw_triangle(h, f, block, drawn_by_lane(own, lane), instance, (clipped >> lane & 1u) != 0,
+                                      flags))
     store_hits(block, h);
 }
 

@@ -36,7 +36,8 @@ struct task {
 // Returns the index of the first of `count` new jobs, and grows the list's command to cover them and `late` more. The
 // caller must know where those lie.
 uint reserve_jobs(uint list, uint count, uint late) {
-    uint first = atomicAdd(JOB_LIST(list).early, count), total = atomicAdd(JOB_LIST(list).count, count + late) + count + late;
+    uint first = atomicAdd(JOB_LIST(list).early, count);
+    uint total = atomicAdd(JOB_LIST(list).count, count + late) + count + late;
     uint teams = min(total, JOB_LIST(list).capacity) * JOB_LIST(list).teams, group_teams = JOB_LIST(list).group_teams;
     uint groups = (teams + group_teams - 1) / max(group_teams, 1);
     atomicMax(JOB_LIST(list).width, group_teams == 0 ? teams : min(groups, GROUPS_IN_A_ROW));

@@ -26,7 +26,8 @@ struct disc {
     float tangent;
     float bulge;    // how much the samples crowd toward the middle, which is nearer than the rim
     float nearness; // It is 0 for a disc that is infinitely far away.
-    uint ring; // Interleaved patterns divide each sample's ring of the disc among them, and this says which part it has.
+    // Interleaved patterns divide each sample's ring of the disc among them, and this says which part it has.
+    uint ring;
 };
 
 // With these axes, upright things stay upright in most worlds, and so fit their bounding rectangles.

@@ -1,8 +1,8 @@
 // A surface is pending while it needs more samples of a soft light. Each light has a set of them for each tile: a word
 // that counts them, and then a bit for each surface. review.comp writes the sets.
 //
-// As many bits again mark the surfaces that are **calm**: they are done, and had the same answer as all of their window.
-// The filter leaves those alone, or it would carry what a review has blurred at an edge twice as far.
+// As many bits again mark the surfaces that are **calm**: they are done, and had the same answer as all of their
+// window. The filter leaves those alone, or it would carry what a review has blurred at an edge twice as far.
 #ifndef GNOMON_SHADOWS_PENUMBRA_PENDING_GLSL
 #define GNOMON_SHADOWS_PENUMBRA_PENDING_GLSL
 

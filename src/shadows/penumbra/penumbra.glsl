@@ -1,10 +1,10 @@
 // How the surfaces of a tile share what they learn of a soft light. No answer depends on another tile. The stages are:
 //
-// - STAGE_PROBES is for a tracer that cannot widen a ray. Each surface traces its first samples, and votes for light or
+// - STAGE_PROBES is for a tracer that cannot widen a ray. Each surface traces its first sample, and votes for light or
 //   shadow in its tile. A tile whose votes all agree is in no penumbra, and is settled.
 // - STAGE_SAMPLES finds the answers, and lists the tiles that have a penumbra for filter.comp. After probes it only
-//   doubles the samples of the tiles that are not settled.
-// - STAGE_PENDING doubles them again, in several rounds, for the surfaces that review.comp leaves pending.
+//   brings the tiles that are not settled to REVIEWED_SAMPLES.
+// - STAGE_PENDING doubles the samples, in several rounds, for the surfaces that review.comp leaves pending.
 // - STAGE_SECOND_LOOK is for few samples. The filter leaves an answer of 0 alone, because that surface may lie behind
 //   a wall, but with few samples much of a penumbra has that answer too. So a dark surface tries the pattern of its
 //   nearest lit neighbour. If any light arrives it stores the least share, which the filter may raise.
@@ -118,7 +118,8 @@ bool is_filtered() {
 void mark_penumbra(packet p, uint word, uint signs) {
     if (signs == 0 || !is_filtered())
         return;
-    uint before = atomicOr(ELEMENT(words, FRAME.votes, word), signs | (IS_INTERLEAVED ? SAW_CLASSES : 0)) & HAS_PENUMBRA;
+    uint before = atomicOr(ELEMENT(words, FRAME.votes, word),
+                           signs | (IS_INTERLEAVED ? SAW_CLASSES : 0)) & HAS_PENUMBRA;
     if (before != HAS_PENUMBRA && (before | signs) == HAS_PENUMBRA)
         write_job(JOBS_PENUMBRAE, reserve_jobs(JOBS_PENUMBRAE, 1),
                   job(p.work.first / TILE_SAMPLES, 1, p.work.entry, p.work.entry + 1));

@@ -10,7 +10,8 @@ void gn_plan_pending(recording *r);
 // Returns the size of `frame.pending`, once that is planned.
 uint64_t gn_pending_words(const recording *r);
 
-// Makes room for the tiles' votes, their pending surfaces and the filter's jobs, after the lights are entered.
+// Makes room for the tiles' votes, their pending surfaces and the filter's jobs, after the lights are
+// entered.
 gn_result gn_plan_penumbrae(recording *r);
 
 // `kernel` is the tracer's kernel for soft lights.

@@ -83,7 +83,8 @@ void list_pending(task work) {
     [[unroll]] for (uint i = 0; i < TILE_SAMPLES / PENDING_RUN; i++)
         if (i < runs)
             write_job(JOBS_PENDING, first + i,
-                      job(work.first * TILE_SAMPLES + i * PENDING_RUN, min(pending_count - i * PENDING_RUN, PENDING_RUN),
+                      job(work.first * TILE_SAMPLES + i * PENDING_RUN,
+                          min(pending_count - i * PENDING_RUN, PENDING_RUN),
                           work.entry, work.entry + 1));
 }
 

@@ -69,7 +69,8 @@ void store_list_word(uint first_packet, uint packet_index, uint word, uint liste
 void list_lights(uvec2 tile, uint first_packet, uint packet_count) {
     uint word_count = FRAME.header.list_words - 1, items = packet_count * word_count;
     uint shift = uint(items <= SHARED_WORDS) + uint(items <= SHARED_WORDS / 2) + uint(items <= SHARED_WORDS / 4);
-    uint part = (shift < 2 ? (shift == 0 ? ~0u : 0x55555555u) : shift == 2 ? 0x11111111u : 0x01010101u) << (THREAD & (1u << shift) - 1);
+    uint part = (shift < 2 ? (shift == 0 ? ~0u : 0x55555555u) : shift == 2 ? 0x11111111u : 0x01010101u) <<
+                (THREAD & (1u << shift) - 1);
     for (uint item = THREAD >> shift; item < items; item += GNI_TILE_PIXELS) {
         uint listed = list_part(tile, item / word_count, item % word_count, part);
         if (shift == 0)

@@ -88,7 +88,8 @@ pixel_samples find_surfaces(uvec2 pixel) {
         far = is_found ? max(far, floatBitsToUint(p.distances[s])) : far;
     }
     if (bitCount(found) > 1) {
-        EACH_PAIR(if (p.owners[s] == s && p.owners[other] == other && are_one_surface(seen[other % SAMPLES], seen[s % SAMPLES]))
+        EACH_PAIR(if (p.owners[s] == s && p.owners[other] == other &&
+                      are_one_surface(seen[other % SAMPLES], seen[s % SAMPLES]))
                       p.owners[s] = other)
     }
     EACH_PAIR(p.owners[s] = keys[s] == keys[other] ? p.owners[other] : p.owners[s])
@@ -103,7 +104,8 @@ pixel_samples find_surfaces(uvec2 pixel) {
 // Returns where the buckets start, and how many there are in a unit of depth_measure.
 vec2 choose_buckets() {
     float near = depth_measure(uintBitsToFloat(tile_near)), far = depth_measure(uintBitsToFloat(tile_far));
-    return vec2(near, 1 / max((far - near) / BUCKETS, BUCKET_PIXELS * CAMERA.pixel_size * (IS_ORTHOGRAPHIC ? 1 : 1.44)));
+    return vec2(near, 1 / max((far - near) / BUCKETS,
+                              BUCKET_PIXELS * CAMERA.pixel_size * (IS_ORTHOGRAPHIC ? 1 : 1.44)));
 }
 
 uint mark_of(vec2 buckets, float t, uint sample_index) {

@@ -8,7 +8,7 @@
 #define SOFT_LIGHT_COST 4 // in hard lights
 #define JOBS_OF_A_SUBGROUP 4
 #define TINY_VIEW_PIXELS 8 // for each subgroup that the device keeps busy
-#define SPARE_JOBS 16     // for each subgroup that the device keeps busy
+#define SPARE_JOBS 16      // for each subgroup that the device keeps busy
 
 static const tracer *tracer_of(const recording *r) {
     return gn_find_tracer(r->view->world->tracer);
@@ -23,14 +23,16 @@ void gn_choose_packets(recording *r) {
 static void plan_splits(recording *r) {
     const gni_header *header = &r->frame.header;
     uint64_t packets = tile_pixels(header) >> 6;
-    uint64_t lights = JOBS_OF_A_SUBGROUP * packets / r->g->busy_subgroups / (r->soft_tiles > 0 ? SOFT_LIGHT_COST : 1);
+    uint64_t lights =
+        JOBS_OF_A_SUBGROUP * packets / r->g->busy_subgroups / (r->soft_tiles > 0 ? SOFT_LIGHT_COST : 1);
     r->frame.job_lights = (uint32_t)(lights > 1 ? lights : 1);
     uint64_t most_splits =
         packet_count(header) * ((max_u32(header->entry_count, 1) - 1) / r->frame.job_lights);
     r->frame.spare_jobs = (uint32_t)min_u64(most_splits, (uint64_t)SPARE_JOBS * r->g->busy_subgroups);
 }
 
-// A tiny view leaves most of a GPU idle, so each lane takes only one ray, which makes the longest walks shorter.
+// A tiny view leaves most of a GPU idle, so each lane takes only one ray, which makes the longest walks
+// shorter.
 static uint32_t items_of_a_task(const recording *r, team_shape team) {
     bool is_tiny = !is_cpu(r->g) && tile_pixels(&r->frame.header) <= TINY_VIEW_PIXELS * r->g->busy_subgroups;
     return is_tiny && team.lanes >= 32 ? team.lanes : team.lanes * team.rays;

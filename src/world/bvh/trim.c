@@ -2,10 +2,10 @@
 // triangle's box is the union of the boxes of the cells that touch it and are not clear.
 #include "world/bvh/trim.h"
 
-#define FINEST_SHIFT 2   // The finest cells are 4 texels wide.
-#define MOST_SPLITS 5    // A cell may be as small as about 1/32 of the triangle.
+#define FINEST_SHIFT 2     // The finest cells are 4 texels wide.
+#define MOST_SPLITS 5      // A cell may be as small as about 1/32 of the triangle.
 #define MOST_TEXELS 0x1p18 // From here on, a shader's UVs may round by more than the cells allow for.
-#define SLACK 0.25       // in texels
+#define SLACK 0.25         // in texels
 
 static uint32_t cells_along(uint32_t texels, uint32_t shift) {
     return divide_up(texels, 1u << shift);
@@ -30,7 +30,8 @@ static uint32_t wrapped(int64_t texel, uint32_t size, gn_wrap wrap) {
 
 // Bilinear filtering reads one more texel on each side of a cell.
 static uint8_t peak_of_cell(const gn_alpha_map_desc *d, uint32_t column, uint32_t row) {
-    int64_t left = (int64_t)column << FINEST_SHIFT, top = (int64_t)row << FINEST_SHIFT, side = 1 << FINEST_SHIFT;
+    int64_t left = (int64_t)column << FINEST_SHIFT, top = (int64_t)row << FINEST_SHIFT,
+            side = 1 << FINEST_SHIFT;
     uint8_t peak = 0;
     for (int64_t y = top - 1; y <= top + side && y <= d->height && peak < UINT8_MAX; y++) {
         const uint8_t *texels = d->alphas + (size_t)wrapped(y, d->height, d->wrap_v) * d->width;
@@ -58,7 +59,8 @@ gn_result gn_find_alpha_peaks(const gpu *g, world_alpha_map *map) {
             for (uint32_t column = 0; column < columns; column++) {
                 if (shift == FINEST_SHIFT)
                     peaks[column] = peak_of_cell(d, column, row);
-                parents[column / 2] = peaks[column] > parents[column / 2] ? peaks[column] : parents[column / 2];
+                parents[column / 2] =
+                    peaks[column] > parents[column / 2] ? peaks[column] : parents[column / 2];
             }
         }
     }
@@ -72,8 +74,8 @@ typedef struct ramp {
 
 typedef struct trimming {
     const world_alpha_map *map;
-    double most_clear;    // No greater alpha is clear, out of 255.
-    double lo[2], hi[2];  // the triangle's rectangle on the map
+    double most_clear;   // No greater alpha is clear, out of 255.
+    double lo[2], hi[2]; // the triangle's rectangle on the map
     ramp weights, position;
     uint32_t last_shift;
     dbox whole, kept;
@@ -114,7 +116,8 @@ static void keep_cell(trimming *t, uint32_t shift, uint32_t column, uint32_t row
         return;
     double side = 1u << shift;
     const double lo[2] = {fmax(column * side - SLACK, t->lo[0]), fmax(row * side - SLACK, t->lo[1])};
-    const double hi[2] = {fmin((column + 1) * side + SLACK, t->hi[0]), fmin((row + 1) * side + SLACK, t->hi[1])};
+    const double hi[2] = {fmin((column + 1) * side + SLACK, t->hi[0]),
+                          fmin((row + 1) * side + SLACK, t->hi[1])};
     dvec3 most = range_over(&t->weights, lo, hi).hi;
     dbox box = range_over(&t->position, lo, hi);
     box = (dbox){clamped_to(box.lo, t->whole), clamped_to(box.hi, t->whole)};
@@ -127,7 +130,8 @@ static void keep_cell(trimming *t, uint32_t shift, uint32_t column, uint32_t row
 }
 
 // Gives one coordinate of the corners in texels. Returns false unless they lie in one copy of the map.
-static bool place_corners(const float uvs[6], int axis, uint32_t size, gn_wrap wrap, trimming *t, dvec3 *places) {
+static bool place_corners(const float uvs[6], int axis, uint32_t size, gn_wrap wrap, trimming *t,
+                          dvec3 *places) {
     dvec3 p = dvec3_scale((dvec3){uvs[axis], uvs[2 + axis], uvs[4 + axis]}, size);
     double lo = fmin(p.x, fmin(p.y, p.z)), hi = fmax(p.x, fmax(p.y, p.z));
     double start = wrap == GN_WRAP_REPEAT ? size * floor((lo + hi) / 2 / size) : 0;
@@ -161,7 +165,8 @@ static void keep_cells(trimming *t) {
     while (shift < coarsest && 1u << shift < fmax(t->hi[0] - t->lo[0], t->hi[1] - t->lo[1]))
         shift++;
     t->last_shift = max_u32(shift, FINEST_SHIFT + MOST_SPLITS) - MOST_SPLITS;
-    uint32_t column = (uint32_t)fmax(t->lo[0] - SLACK, 0) >> shift, row = (uint32_t)fmax(t->lo[1] - SLACK, 0) >> shift;
+    uint32_t column = (uint32_t)fmax(t->lo[0] - SLACK, 0) >> shift,
+             row = (uint32_t)fmax(t->lo[1] - SLACK, 0) >> shift;
     for (uint32_t i = 0; i < 9; i++)
         keep_cell(t, shift, column + i % 3, row + i / 3);
 }
@@ -180,8 +185,8 @@ bool gn_trim_triangle(const gn_world *world, const world_mesh *mesh, uint32_t tr
     const gn_alpha_map_desc *d = &t.map->desc;
     const float *uvs = (const float *)(mesh->unbuilt + mesh->corners_at) + 6 * (size_t)triangle;
     dvec3 x, y;
-    if (!place_corners(uvs, 0, d->width, d->wrap_u, &t, &x) || !place_corners(uvs, 1, d->height, d->wrap_v, &t, &y) ||
-        !find_ramps(x, y, corners, &t))
+    if (!place_corners(uvs, 0, d->width, d->wrap_u, &t, &x) ||
+        !place_corners(uvs, 1, d->height, d->wrap_v, &t, &y) || !find_ramps(x, y, corners, &t))
         return true;
     keep_cells(&t);
     if (dbox_is_empty(t.kept))

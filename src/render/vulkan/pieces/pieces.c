@@ -83,8 +83,10 @@ static uint32_t reduced(uint32_t count, double excess, uint32_t least) {
 
 static uint32_t own_pixel_bytes(const renderer *r, const drawing *d) {
     const shading *pass = &r->shading;
-    size_t sample_bytes = (is_traced(r) ? sizeof(uvec2) : 0) + (d->has_glass ? sizeof(uvec2) + sizeof(uvec4) : 0);
-    return (uint32_t)(r->setup.samples * sample_bytes + (d->has_glass ? sizeof(u32) : 0) + (r->cascades.sun != NO_LIGHT ? sizeof(u32) : 0) +
+    size_t sample_bytes =
+        (is_traced(r) ? sizeof(uvec2) : 0) + (d->has_glass ? sizeof(uvec2) + sizeof(uvec4) : 0);
+    return (uint32_t)(r->setup.samples * sample_bytes + (d->has_glass ? sizeof(u32) : 0) +
+                      (r->cascades.sun != NO_LIGHT ? sizeof(u32) : 0) +
                       (pass->pixels.spilled ? sizeof(u32) : 0) +
                       (pass->keeps_linear && pass->linear.spilled ? sizeof(vec4) : 0));
 }
@@ -97,8 +99,9 @@ static uint64_t own_bytes(const renderer *r, region_layout layout) {
 }
 
 static uint64_t ordinary_pixel_bytes(const renderer *r, region_layout layout) {
-    return layout.pixel_bytes + r->setup.samples * (ORDINARY_SAMPLE_BYTES + (is_traced(r) ? 0 : sizeof(uvec2)) +
-                                                    (r->instances.glass_count > 0 ? GN_PEELING_BYTES : 0));
+    return layout.pixel_bytes +
+           r->setup.samples * (ORDINARY_SAMPLE_BYTES + (is_traced(r) ? 0 : sizeof(uvec2)) +
+                               (r->instances.glass_count > 0 ? GN_PEELING_BYTES : 0));
 }
 
 static uint64_t whole_budget(const renderer *r, region_layout layout) {

@@ -38,7 +38,8 @@ void add_glass(layer_record layer, pixel_surface surface, shaded s, vec3 transmi
         uint number = uint(findLSB(left));
         if ((layer.instances.at[surface.hit.x].flags & MESH_FRINGED) != 0u) {
             view_ray ray = ray_in_pixel(layer, surface.pixel, sample_place(SAMPLES, number));
-            s.coverage = fringe_coverage(find_point(layer.camera, layer.instances, hit_at(layer, surface.pixel, number), ray));
+            s.coverage = fringe_coverage(find_point(layer.camera, layer.instances, hit_at(layer, surface.pixel, number),
+                                                    ray));
         }
         uint index = sample_index(layer, gn_packed_pixel(surface.pixel, packing), number);
         glass_stack glass = glass_over_glass(unpack_glass(stacks.at[index]), glass_layer(s, transmittance));

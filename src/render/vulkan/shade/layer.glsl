@@ -68,12 +68,14 @@ uint packing_at(layer_record layer, uvec2 pixel) {
 
 // `place` is in a pixel of the layer. In a layer of glass, that may show another pixel of the picture.
 view_ray ray_in_pixel(layer_record layer, uvec2 pixel, vec2 place) {
-    return view_ray_through(layer.camera, picture_place(layer, gn_packed_pixel(pixel, packing_at(layer, pixel))) + place);
+    return view_ray_through(layer.camera,
+                            picture_place(layer, gn_packed_pixel(pixel, packing_at(layer, pixel))) + place);
 }
 
 uvec2 hit_at(layer_record layer, uvec2 pixel, uint index) {
 #if defined(FROM_IMAGE_4) || defined(FROM_IMAGE_1)
-    return texelFetch(visibility_image, ivec2(pixel + PICTURE_OF(layer).first_texel), SAMPLES == 1u ? 0 : int(index)).xy;
+    return texelFetch(visibility_image, ivec2(pixel + PICTURE_OF(layer).first_texel),
+                      SAMPLES == 1u ? 0 : int(index)).xy;
 #else
     return layer.visibility.at[sample_index(layer, pixel, index)];
 #endif

@@ -83,7 +83,8 @@ gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *
 
 // A small picture waits for its slowest tile, and has too few to fill a GPU. So more invocations share each.
 static uint32_t group_size(const gpu *g, uvec2 size) {
-    uint32_t group = LEAST_SHADE_GROUP, most = min_u32(MOST_SHADE_GROUP, g->properties.limits.maxComputeWorkGroupSize[0]);
+    uint32_t group = LEAST_SHADE_GROUP,
+             most = min_u32(MOST_SHADE_GROUP, g->properties.limits.maxComputeWorkGroupSize[0]);
     uint64_t tiles = (uint64_t)divide_up(size.x, SHADE_TILE) * divide_up(size.y, SHADE_TILE);
     while (!is_cpu(g) && 2 * group <= most && tiles * 2 * group <= (uint64_t)g->busy_subgroups * g->lanes)
         group *= 2;

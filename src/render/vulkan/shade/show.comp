@@ -43,7 +43,8 @@ vec3 measure(uint show, pixel_surface surface, surface_point point, float depth)
 
 // `color` shows through only if the background is a colour.
 vec4 over_color(vec4 premultiplied, uint background, vec3 color) {
-    return background == BACKGROUND_COLOR ? vec4(premultiplied.rgb + color * (1.0 - premultiplied.a), 1) : premultiplied;
+    return background == BACKGROUND_COLOR ? vec4(premultiplied.rgb + color * (1.0 - premultiplied.a), 1)
+                                          : premultiplied;
 }
 
 // The picture is the mean of the samples, and so is the linear output of a light's visibility. A mean of the other
