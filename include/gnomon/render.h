@@ -386,8 +386,9 @@ typedef struct gnr_renderer_desc {
     // The device memory that a frame works in, in bytes: at least GNR_MIN_MEMORY_BUDGET. A frame that needs
     // more is drawn in regions and in batches of lights, with the same result. The picture stays on the
     // device if it fits as much again. The scene, raster visibility's images and shadow maps are not counted.
-    // The default, 0, is 256 MiB, but leaves an ordinary frame whole if that takes up to 1 GiB. Neither is
-    // more than a quarter of the device's memory.
+    // Nor is the 128 KiB or so that lavapipe needs for each core. The default, 0, is 256 MiB, but leaves an
+    // ordinary frame whole if that takes up to 1 GiB. Any budget is cut to a quarter of the device's memory,
+    // and to its largest buffer.
     uint64_t memory_budget;
 } gnr_renderer_desc;
 

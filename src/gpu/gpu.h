@@ -56,7 +56,7 @@ typedef struct gpu {
     VkPhysicalDeviceRayTracingPipelinePropertiesKHR ray_pipeline_properties;
     VkPhysicalDeviceMemoryProperties memory_properties;
     uint32_t lanes; // Kernels that pin their subgroup size get this one.
-    // About this many subgroups keep the device busy. Vulkan does not say, and only speed depends on it.
+    // About this many subgroups keep the device busy. Vulkan does not say, and a rough guess will do.
     uint32_t busy_subgroups;
     bool has_query, has_ray_pipeline;
     const char *missing[GPU_CAPABILITIES]; // Each names a requirement that is not met, or is null.

@@ -139,6 +139,14 @@ static inline uint64_t tile_pixels(const gni_header *header) {
     return (uint64_t)header->tiles_across * header->tiles_down * GNI_TILE_PIXELS;
 }
 
+// Returns whether a view has no more than this many pixels for each subgroup that keeps the device busy. Such
+// choices move a penumbra's samples, so they go by the whole view, and are the same in all of its regions.
+static inline bool has_pixels_up_to(const recording *r, uint32_t for_each_subgroup) {
+    const gn_view_desc *d = &r->view->desc;
+    uint64_t pixels = takes_points(r) ? tile_pixels(&r->frame.header) : (uint64_t)d->width * d->height;
+    return pixels <= (uint64_t)for_each_subgroup * r->g->busy_subgroups;
+}
+
 // Returns the samples of all the tiles, which is also the most surfaces that there can be.
 static inline uint64_t sample_count(const gni_header *header) {
     return tile_pixels(header) * header->samples;

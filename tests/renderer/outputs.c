@@ -137,7 +137,7 @@ TEST(wrong_frames_are_refused_and_harm_nothing) {
     wrong.camera.far = wrong.camera.near / 2;
     assert_draw_fails(r, &wrong, "far plane");
 
-    // No device has room for this. tests/api checks the ranges of render.h's fields.
+    // No view is this large. tests/api checks the ranges of render.h's fields.
     failure why;
     assert_false(render_resize(r, 1 << 20, 1 << 20, &why));
     assert_draw_fails(r, &frame, "resize failed");

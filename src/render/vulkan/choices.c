@@ -36,6 +36,8 @@ static gn_result resolve_visibility(const gpu *g, const gnr_device_info *device,
 }
 
 gn_result choices_resolve(const gpu *g, const gnr_device_info *device, gnr_renderer_desc *setup) {
+    REQUIRE(g, max_u32(setup->width, setup->height) <= GN_MAX_VIEW_SIZE, "%ux%u is wider or higher than %d",
+            setup->width, setup->height, GN_MAX_VIEW_SIZE);
     TRY(check_tracer(g, device, setup));
     return resolve_visibility(g, device, setup);
 }

@@ -39,11 +39,6 @@ gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader) {
     return kernel;
 }
 
-// A small view's pass is little longer than its longest walk.
-static bool is_small(const recording *r) {
-    return tile_pixels(&r->frame.header) <= SMALL_VIEW_PIXELS * r->g->busy_subgroups;
-}
-
 // Sifting makes most walks a little longer, and the longest much shorter. That pays in the deep BVHs of
 // narrow subgroups, and in a small view, whose beams are fat.
 //
@@ -51,9 +46,10 @@ static bool is_small(const recording *r) {
 // the time: in a small view, and with a widened beam.
 gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widened) {
     gpu_kernel kernel = gn_walking_kernel(r, shader);
-    if (!r->g->runs_every_branch && (r->g->lanes <= 16 || is_small(r)))
+    bool is_small = has_pixels_up_to(r, SMALL_VIEW_PIXELS);
+    if (!r->g->runs_every_branch && (r->g->lanes <= 16 || is_small))
         kernel.constants[CONSTANT_FEATURES] |= FEATURE_SIFTING;
-    if (is_small(r) || is_widened)
+    if (is_small || is_widened)
         kernel.constants[CONSTANT_FEATURES] |= FEATURE_BACKWARD;
     return kernel;
 }

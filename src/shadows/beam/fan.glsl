@@ -1,5 +1,5 @@
 // How the widened beam hands surfaces over to the fan, and what it expects the fan to cost. Costs are in steps of a
-// walk, and only speed depends on them.
+// walk. They choose only which of two estimates of the same light a surface gets.
 #ifndef GNOMON_SHADOWS_BEAM_FAN_GLSL
 #define GNOMON_SHADOWS_BEAM_FAN_GLSL
 

@@ -132,6 +132,7 @@ gn_result gn_enter_lights(recording *r) {
 
     // The table and the sets are read as they are made, which is slow in staging memory.
     uint32_t set_words = takes_points(r) ? 0 : (set_count(header) + 1) * (header->list_words - 1);
+    set_words += set_words % 2; // Shaders take the table's address to be a multiple of 8.
     uint32_t table_words = (UINT32_MAX >> header->table_shift) + 1;
     TRY(gn_host_reserve(r->g, &view->froxel_sets, &view->set_capacity, set_words + table_words,
                         sizeof(uint32_t)));

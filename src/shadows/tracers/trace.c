@@ -34,7 +34,7 @@ static void plan_splits(recording *r) {
 // A tiny view leaves most of a GPU idle, so each lane takes only one ray, which makes the longest walks
 // shorter.
 static uint32_t items_of_a_task(const recording *r, team_shape team) {
-    bool is_tiny = !is_cpu(r->g) && tile_pixels(&r->frame.header) <= TINY_VIEW_PIXELS * r->g->busy_subgroups;
+    bool is_tiny = !is_cpu(r->g) && has_pixels_up_to(r, TINY_VIEW_PIXELS);
     return is_tiny && team.lanes >= 32 ? team.lanes : team.lanes * team.rays;
 }
 

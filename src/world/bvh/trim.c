@@ -49,7 +49,6 @@ gn_result gn_find_alpha_peaks(const gpu *g, world_alpha_map *map) {
     for (uint32_t shift = FINEST_SHIFT; shift <= coarsest_shift(d); count += level_size(d, shift++))
         map->level_starts[shift] = (uint32_t)count;
     TRY(gn_host_new(g, &map->peaks, count, 1));
-    memset(map->peaks, 0, count);
     for (uint32_t shift = FINEST_SHIFT, coarsest = coarsest_shift(d); shift <= coarsest; shift++) {
         uint32_t columns = cells_along(d->width, shift);
         for (uint32_t row = 0; row < cells_along(d->height, shift); row++) {

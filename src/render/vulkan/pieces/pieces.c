@@ -2,6 +2,7 @@
 
 #define MIB ((uint64_t)1 << 20)
 #define DEFAULT_BUDGET (256 * MIB)
+#define TILE_PIXELS ((uint64_t)GN_TILE_SIZE * GN_TILE_SIZE)
 
 // Each region ends by waiting for its slowest rays. So by default a frame stays whole while its lights take
 // no more than is ordinary, up to a limit.
@@ -20,12 +21,13 @@
 // lavapipe ends a shader's loops after 65,535 iterations, which shading could reach with more lights.
 #define MOST_LAVAPIPE_LIGHTS 1024
 
+// One buffer may take a whole budget, so no budget is larger than a buffer can be.
 static uint64_t share_of_device(const renderer *r) {
-    return render_describe_device(r->device)->memory_bytes / 4;
+    return min_u64(render_describe_device(r->device)->memory_bytes / 4, gn_gpu_largest_range(r->w.g));
 }
 
 uint64_t pieces_budget(const renderer *r) {
-    return r->setup.memory_budget ? r->setup.memory_budget : min_u64(DEFAULT_BUDGET, share_of_device(r));
+    return min_u64(r->setup.memory_budget ? r->setup.memory_budget : DEFAULT_BUDGET, share_of_device(r));
 }
 
 static gn_result limit_view(const renderer *r, const piece *p) {
@@ -91,11 +93,13 @@ static uint32_t own_pixel_bytes(const renderer *r, const drawing *d) {
                       (pass->keeps_linear && pass->linear.spilled ? sizeof(vec4) : 0));
 }
 
-// This includes the sums between batches, which only the smallest regions have.
+// Returns the size of the sums between batches, which only the smallest regions have.
+static uint64_t summed_bytes(const renderer *r, uint32_t tiles) {
+    return min_u32(tiles, LEAST_BUSY_TILES) * TILE_PIXELS * r->setup.samples * sizeof(vec4);
+}
+
 static uint64_t own_bytes(const renderer *r, region_layout layout) {
-    uint64_t summed =
-        (uint64_t)min_u32(layout.most_tiles, LEAST_BUSY_TILES) * r->setup.samples * sizeof(vec4);
-    return ((uint64_t)layout.most_tiles * layout.pixel_bytes + summed) * GN_TILE_SIZE * GN_TILE_SIZE;
+    return layout.most_tiles * TILE_PIXELS * layout.pixel_bytes + summed_bytes(r, layout.most_tiles);
 }
 
 static uint64_t ordinary_pixel_bytes(const renderer *r, region_layout layout) {
@@ -110,15 +114,29 @@ static uint64_t whole_budget(const renderer *r, region_layout layout) {
     return max_u64(pieces_budget(r), min_u64(ordinary, most));
 }
 
-// Returns the tiles of a region that holds its even share of a frame's `bytes`, with room to grow.
+// Returns the tiles of a region that holds its even share of a frame's `bytes` and its own sums, with room to
+// grow.
 static uint32_t tiles_within_budget(const renderer *r, region_layout layout, uint64_t bytes) {
     uint64_t budget = pieces_budget(r), room = budget - budget / 5;
-    uint64_t tile_bytes =
-        (ordinary_pixel_bytes(r, layout) + r->setup.samples * sizeof(vec4)) * GN_TILE_SIZE * GN_TILE_SIZE;
+    uint64_t share = bytes / layout.most_tiles + 1, most_summed = summed_bytes(r, LEAST_BUSY_TILES);
+    uint64_t most = max_u64(room / (share + summed_bytes(r, 1)), (room - min_u64(room, most_summed)) / share);
     uvec2 tiles = count_tiles_along(picture_size(r));
-    uint32_t parts = (uint32_t)min_u64(bytes / room + 1, UINT32_MAX), rows = divide_up(tiles.y, parts);
-    uint32_t even = rows >= 8 ? rows * tiles.x : tiles.x * tiles.y / parts;
+    uint32_t parts = (uint32_t)(layout.most_tiles / (most + 1) + 1), rows = divide_up(tiles.y, parts);
+    uint32_t even = rows >= 8 ? rows * tiles.x : layout.most_tiles / parts;
+    uint64_t tile_bytes = ordinary_pixel_bytes(r, layout) * TILE_PIXELS + summed_bytes(r, 1);
     return max_u32(even, (uint32_t)min_u64(LEAST_BUSY_TILES, budget / 2 / tile_bytes));
+}
+
+// On lavapipe a view needs memory for each core, however small its region. That can exceed a small budget,
+// and would leave every batch one light, so it is not counted. This replaces the drawing's piece.
+static gn_result measure_overhead(const renderer *r, drawing *d, uint64_t *bytes) {
+    *bytes = 0;
+    if (!r->w.g->limits_loops)
+        return GN_SUCCESS;
+    d->piece = (piece){.region = sweep_peek(&d->sweep, 1), .end_light = 1};
+    TRY(measure(r, d));
+    *bytes = d->piece.estimate.needed_bytes;
+    return GN_SUCCESS;
 }
 
 gn_result pieces_begin_frame(renderer *r, drawing *d) {
@@ -126,11 +144,13 @@ gn_result pieces_begin_frame(renderer *r, drawing *d) {
     d->sweep = sweep_begin(size, is_traced(r) ? size : r->raster.window_size);
     TRY(measure_all_lights(r, d, (rectangle){.size = size}));
     region_layout layout = {.most_tiles = count_tiles(size), .pixel_bytes = own_pixel_bytes(r, d)};
-    uint64_t needed = d->piece.estimate.needed_bytes, bytes = own_bytes(r, layout) + needed;
-    uint64_t budget = whole_budget(r, layout);
-    bool fits = bytes <= budget;
+    uint64_t needed = d->piece.estimate.needed_bytes, budget = whole_budget(r, layout);
+    bool fits = own_bytes(r, layout) + needed <= budget;
     if (!fits) {
-        budget = pieces_budget(r);
+        uint64_t overhead;
+        TRY(measure_overhead(r, d, &overhead));
+        budget = pieces_budget(r) + overhead;
+        uint64_t bytes = layout.most_tiles * TILE_PIXELS * layout.pixel_bytes + needed - min_u64(needed, overhead);
         layout.most_tiles = min_u32(layout.most_tiles, tiles_within_budget(r, layout, bytes));
     }
     d->view_budget = budget - own_bytes(r, layout);
@@ -177,12 +197,16 @@ gn_result pieces_choose_batch(renderer *r, drawing *d, uint32_t first_light) {
     // A batch tries a few times the size of the last, since a measure takes time for each of its lights.
     uint32_t left = r->instances.s->light_count - first_light;
     uint32_t count = first_light > 0 ? min_u32(left, 4 * (p->end_light - p->first_light)) : left;
-    for (p->first_light = first_light;;) {
+    // A view never gives memory back. If one light already takes it past the budget, more may use as much.
+    p->first_light = first_light;
+    p->end_light = first_light + 1;
+    TRY(measure(r, d));
+    for (uint64_t most_held = max_u64(d->view_budget, p->estimate.held_bytes);;) {
         p->end_light = first_light + count;
         TRY(measure(r, d));
         double seconds = is_cpu(r->w.g) ? 0 : speed_predict(&r->speed, &p->work, STAGE_LIGHTS);
         double excess = fmax(size_excess(r, d, p->estimate.needed_bytes), seconds / PIECE_SECONDS);
-        if (count <= 1 || (excess <= 1 && p->estimate.held_bytes <= d->view_budget))
+        if (count <= 1 || (excess <= 1 && p->estimate.held_bytes <= most_held))
             return GN_SUCCESS;
         count = reduced(count, excess, 1);
     }

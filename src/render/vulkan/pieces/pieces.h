@@ -23,7 +23,7 @@ typedef struct region_layout {
     uint32_t pixel_bytes; // The renderer's own buffers take this for each pixel of a region.
 } region_layout;
 
-// Returns the setup's `memory_budget`, or the default for the device.
+// Returns the setup's `memory_budget`, or the default, within what the device can spare.
 uint64_t pieces_budget(const renderer *r);
 
 // Starts a frame whose camera is fitted and whose world is recorded.
