@@ -197,6 +197,8 @@ TEST(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable) {
     RENDERER(samples, 2);
     RENDERER(tracer, 4);
     RENDERER(visibility, 3);
+    RENDERER(memory_budget, 1);
+    RENDERER(memory_budget, GNR_MIN_MEMORY_BUDGET - 1);
 
     gnr_renderer *r = yard_renderer(scene);
 #define FRAME(field, value) \

@@ -158,6 +158,46 @@ TEST(outputs_drawn_together_are_those_drawn_alone) {
     finish_with(together, scene);
 }
 
+typedef struct watch {
+    double done, limit; // The callback cancels the frame once `done` is past `limit`.
+    uint32_t calls_in_third[3];
+} watch;
+
+static bool take_progress(void *user, double done) {
+    watch *w = user;
+    assert_true(done >= w->done && done < 1);
+    w->done = done;
+    w->calls_in_third[(int)(3 * done)]++;
+    return done <= w->limit;
+}
+
+// Each output needs twice the budget for its visibility alone, so each takes several submissions.
+TEST(progress_rises_through_all_the_outputs_and_can_cancel_the_frame) {
+    gnr_scene *scene = yard_staged(0, 1);
+    gnr_renderer_desc desc = gnr_default_renderer();
+    desc.width = desc.height = 256;
+    desc.visibility = GNR_VISIBILITY_TRACED;
+    desc.memory_budget = GNR_MIN_MEMORY_BUDGET;
+    gnr_renderer *r = gnr_create_renderer(device, scene, &desc, error);
+    assert_works(r);
+    watch whole = {.limit = 1}, cancelled = {.limit = 1 / 3.0};
+    gnr_frame_desc frame = gnr_default_frame();
+    frame.outputs = GNR_OUTPUT_PICTURE | GNR_OUTPUT_LIGHT | GNR_OUTPUT_DEPTH;
+    frame.progress = take_progress;
+    frame.user = &whole;
+    assert_works(gnr_draw(r, NULL, &frame, error));
+    assert_true(whole.calls_in_third[0] && whole.calls_in_third[1] && whole.calls_in_third[2]);
+
+    frame.user = &cancelled;
+    assert_false(gnr_draw(r, NULL, &frame, error));
+    assert_string_equal(error, "the frame was cancelled");
+    assert_true(cancelled.calls_in_third[1] == 1 && cancelled.calls_in_third[2] == 0);
+    assert_false(gnr_finish(r, NULL, error));
+    assert_works(gnr_resize_renderer(r, YARD_SIDE, YARD_SIDE, error));
+    assert_yard(r, 0, 1, true);
+    finish_with(r, scene);
+}
+
 TEST(a_texture_and_vertex_colours_multiply_the_base_colour) {
     static const uint8_t texels[] = {255, 255, 0, 255, 0, 255, 255, 255};
     static const float uvs[] = {0, 0, 0, 1, 1, 1, 1, 0};
@@ -413,6 +453,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_shadow_can_be_switched_off_and_a_caster_added_between_frames),
         cmocka_unit_test(a_changed_scene_is_drawn_as_one_that_was_built_so),
         cmocka_unit_test(outputs_drawn_together_are_those_drawn_alone),
+        cmocka_unit_test(progress_rises_through_all_the_outputs_and_can_cancel_the_frame),
         cmocka_unit_test(a_texture_and_vertex_colours_multiply_the_base_colour),
         cmocka_unit_test(setting_what_was_got_leaves_a_scene_in_motion),
         cmocka_unit_test(no_earlier_pose_shows_through),

@@ -205,9 +205,30 @@ TEST(a_failure_is_one_line_and_harms_nothing) {
     assert_folder(".", "cut.gltf m.gltf old.png ");
 }
 
-TEST(too_little_memory_and_a_missing_tracer_are_named) {
-    outcome o = GNOMON("render", "shadows", "--size=16384x16384", "--visibility=traced", "--device=llvmpipe");
-    assert_fails(o, 1, "memory");
+// A picture must fit in host memory twice, and as floats this one takes 4 GiB. The limits leave room for no
+// copy and for one. A sanitized program cannot start under such a limit.
+TEST(too_little_memory_is_named) {
+#ifdef GNOMON_SANITIZE
+    skip();
+#endif
+    static const char *const cases[][2] = {{"2000000", "out of memory for a picture of 16384x16384"},
+                                           {"8000000", "out of memory for "}};
+    for (size_t i = 0; i < 2; i++)
+        assert_fails(RUN("sh", "-c", "ulimit -v $0 && exec \"$@\"", cases[i][0], GNOMON_COMMAND, "render",
+                         "shadows", "--size=16384x16384", "--visibility=traced", "--device=llvmpipe", "-o",
+                         "a.exr"),
+                     1, cases[i][1]);
+    assert_folder(".", "");
+}
+
+TEST(a_picture_that_outgrows_its_memory_is_the_same_file) {
+    write_model("m.gltf", "", "");
+    assert_succeeds(GNOMON("render", "m.gltf", "--size=330x210", "-o", "whole.exr"));
+    assert_succeeds(GNOMON("render", "m.gltf", "--size=330x210", "--memory=1", "-o", "parts.exr"));
+    assert_true(files_match("whole.exr", "parts.exr"));
+}
+
+TEST(a_missing_tracer_is_named) {
     if (!strstr(GNOMON("devices").out, "query"))
         assert_fails(RENDER("shadows", "--tracer=query"), 1, "VK_KHR_ray_query");
     assert_folder(".", "");
@@ -303,7 +324,9 @@ int main(int argc, char **argv) {
         SANDBOXED(a_lamps_exposure_holds_however_the_job_is_split),
         SANDBOXED(a_file_with_nothing_to_draw_fails_with_the_cause),
         SANDBOXED(a_failure_is_one_line_and_harms_nothing),
-        SANDBOXED(too_little_memory_and_a_missing_tracer_are_named),
+        SANDBOXED(too_little_memory_is_named),
+        SANDBOXED(a_picture_that_outgrows_its_memory_is_the_same_file),
+        SANDBOXED(a_missing_tracer_is_named),
         SANDBOXED(an_output_that_cannot_be_written_is_found_before_the_scene_is_read),
         SANDBOXED(one_bad_scene_does_not_stop_the_rest),
         SANDBOXED(a_sequence_is_the_same_however_it_is_split),

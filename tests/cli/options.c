@@ -46,11 +46,17 @@ TEST(the_flags_defaults_are_the_librarys) {
     assert_true(ours.width == theirs.width && ours.height == theirs.height &&
                 ours.samples == theirs.samples && ours.tracer == theirs.tracer &&
                 ours.visibility == theirs.visibility && ours.light_lists == theirs.light_lists &&
-                ours.culling == theirs.culling);
+                ours.culling == theirs.culling && ours.memory_budget == theirs.memory_budget);
     gnr_frame_desc frame = shot_frame(&(shot){0}, &settings), plain = gnr_default_frame();
     assert_true(frame.outputs == plain.outputs && frame.shadows == plain.shadows &&
                 frame.penumbra_rays == plain.penumbra_rays && frame.tonemap == plain.tonemap &&
                 frame.ambient == plain.ambient && frame.background == plain.background);
+}
+
+TEST(memory_is_given_in_mebibytes) {
+    options o = accepted("render a.glb --memory 5000");
+    shot_settings settings = options_variant(&o, 0);
+    assert_int_equal(shot_renderer(&settings).memory_budget, 5242880000);
 }
 
 TEST(values_come_after_a_space_or_an_equals_sign_and_may_be_negative) {
@@ -132,6 +138,12 @@ TEST(wrong_usage_says_what_is_wrong) {
         {"render a --background transparent -o a.jpg", "a.jpg cannot be transparent"},
         {"render a --background transparent --turntable 2 -o a.mp4", "a.mp4 cannot be transparent"},
         {"render a --penumbra-rays 1025", "from 1 to 1024"},
+        {"render a --memory 0", "--memory takes a whole number from 1 to 1048576"},
+        {"render a --memory 1048577", "from 1 to 1048576"},
+        {"render a --memory=-1", "from 1 to 1048576"},
+        {"render a --memory 0.5", "whole number"},
+        {"render a --memory 2G", "from 1 to 1048576, not '2G'"},
+        {"render a --memory", "--memory needs a value: MIB"},
         {"render a --show-light 1", "goes with --show light"},
         {"render a -o a.bmp", "ends in .png"},
         {"render a -o a.webp --size 16384x1", "16383"},
@@ -274,6 +286,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(defaults_are_the_documented_ones),
         cmocka_unit_test(the_flags_defaults_are_the_librarys),
+        cmocka_unit_test(memory_is_given_in_mebibytes),
         cmocka_unit_test(values_come_after_a_space_or_an_equals_sign_and_may_be_negative),
         cmocka_unit_test(lamps_add_up_and_other_flags_take_their_last_value),
         cmocka_unit_test(a_background_is_a_word_or_a_colour_as_in_css),

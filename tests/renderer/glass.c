@@ -49,6 +49,24 @@ TEST(no_layer_of_a_deep_stack_is_dropped) {
     scene_free(&s);
 }
 
+// Only the deepest pane is red, so it shows only if the layers past the 255th are blended in their order.
+TEST(the_last_of_a_deep_stack_shows_through_the_rest) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    for (int i = 0; i < 270; i++)
+        add_pane(&k, -3, 3, 2 + 0.01 * i, (dvec3){0, i < 14, i >= 14}, 1 / 256.0f)->unlit = true;
+    add_pane(&k, -3, 3, 1, (dvec3){1, 0, 0}, 0.5f)->unlit = true;
+    s.lights[0].casts_shadow = false;
+    render_frame frame = tabletop_finish(&k);
+    double blue = pow(255 / 256.0, 256), green = pow(255 / 256.0, 270);
+    gnr_renderer_desc paths[MAX_PATHS];
+    for (uint32_t i = 0, count = offered_visibilities(plain_setup(2, 2, 4), paths); i < count; i++) {
+        shot got = tabletop_draw_once(&s, paths[i], &frame);
+        assert_rgba(got.linear[3], green / 2, blue - green, 1 - blue, 1, 0.004);
+    }
+    scene_free(&s);
+}
+
 TEST(layers_that_cannot_show_do_not_count) {
     scene s;
     render_frame frame = stack_panes(&s, 300, 0.9f);
@@ -150,6 +168,64 @@ TEST(a_pane_does_not_darken_an_edge_in_front_of_it) {
     assert_grey(veiled, 0.06, 1 / 3.0);
 }
 
+// Stacks black cards over a white floor, and returns the passes that they take. Their texture is solid in a
+// band along Z and clear beside it. Unless it is `nearest`, its filter leaves a fringe between the two.
+static uint64_t draw_cards(scene_alpha mode, bool nearest, int count, gnr_renderer_desc setup, shot *got) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    tabletop_sheet(&k, -3, 3, 0, paint_grey(0.8));
+    scene_image *outline = scene_add_image(&s);
+    *outline = (scene_image){64, 1, zeroed(64, 4)};
+    for (size_t x = 21; x < 32; x++)
+        outline->pixels[4 * x + 3] = 255;
+    for (int i = 0; i < count; i++) {
+        k.shape.mesh_from_shape = shape_at(0, 1 + 0.0001 * i, 0);
+        shape_plane(&k.shape, 3, 3);
+    }
+    uint32_t mesh = kit_mesh(&k, SHAPE_NORMALS | SHAPE_UVS);
+    kit_place(&k, mesh, kit_textured(&k, 0, 1), affine_identity());
+    kit_last_material(&k)->alpha = mode;
+    kit_last_material(&k)->unlit = true;
+    kit_last_material(&k)->textures[SCENE_SLOT_BASE_COLOR].nearest = nearest;
+    render_frame frame = tabletop_finish(&k);
+    renderer *r = start_renderer(&s, &setup);
+    *got = tabletop_draw(r, &frame);
+    gnr_stats stats;
+    failure why;
+    assert_true(render_finish(r, &stats, &why));
+    render_destroy(r);
+    scene_free(&s);
+    return stats.glass_passes;
+}
+
+// The solid band runs from -1.03 to 0, and its shadow on to 1. One pass finds that there is no layer.
+TEST(clear_and_solid_texels_are_not_layers) {
+    gnr_renderer_desc paths[MAX_PATHS];
+    for (uint32_t i = 0, count = offered_visibilities(tabletop_setup(4), paths); i < count; i++) {
+        shot masked, blended;
+        assert_int_equal(draw_cards(SCENE_ALPHA_MASK, true, 40, paths[i], &masked), 0);
+        assert_in_range(draw_cards(SCENE_ALPHA_BLEND, true, 40, paths[i], &blended), 0, 1);
+        assert_grey(blended, -1.5, 0.8);
+        assert_grey(blended, -0.5, 0);
+        assert_grey(blended, 0.5, 0);
+        assert_grey(blended, 1.5, 0.8);
+        for (size_t pixel = 0; pixel < COUNT_OF(blended.linear); pixel++)
+            assert_near(blended.linear[pixel][1], masked.linear[pixel][1], 0.004);
+    }
+}
+
+// The pixel's centre is at -1.0625, a sixth of the way from a clear texel's centre to a solid one's. A fringe
+// this narrow leaves room to pack several layers into each pass.
+TEST(a_fringe_blends_all_its_layers_in_fewer_passes) {
+    const int cards = 12;
+    gnr_renderer_desc paths[MAX_PATHS];
+    for (uint32_t i = 0, count = offered_visibilities(tabletop_setup(1), paths); i < count; i++) {
+        shot got;
+        assert_in_range(draw_cards(SCENE_ALPHA_BLEND, false, cards, paths[i], &got), 1, cards / 2);
+        assert_grey(got, -1.06, 0.8 * pow(5 / 6.0, cards));
+    }
+}
+
 static uint64_t target_bytes(scene_alpha mode, float alpha) {
     scene s;
     kit k = tabletop_begin(&s);
@@ -176,12 +252,15 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layers_blend_by_depth_on_every_path),
         cmocka_unit_test(no_layer_of_a_deep_stack_is_dropped),
+        cmocka_unit_test(the_last_of_a_deep_stack_shows_through_the_rest),
         cmocka_unit_test(layers_that_cannot_show_do_not_count),
         cmocka_unit_test(a_pane_is_lit_and_shadowed_and_passes_its_share),
         cmocka_unit_test(transmission_tints_what_is_behind),
         cmocka_unit_test(a_pane_takes_every_lamp_once),
         cmocka_unit_test(lamps_that_reach_nothing_change_nothing),
         cmocka_unit_test(a_pane_does_not_darken_an_edge_in_front_of_it),
+        cmocka_unit_test(clear_and_solid_texels_are_not_layers),
+        cmocka_unit_test(a_fringe_blends_all_its_layers_in_fewer_passes),
         cmocka_unit_test(only_a_scene_with_glass_pays_for_it),
     };
     choose_tests(argc, argv);
