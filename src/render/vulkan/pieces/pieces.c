@@ -150,7 +150,8 @@ gn_result pieces_begin_frame(renderer *r, drawing *d) {
         uint64_t overhead;
         TRY(measure_overhead(r, d, &overhead));
         budget = pieces_budget(r) + overhead;
-        uint64_t bytes = layout.most_tiles * TILE_PIXELS * layout.pixel_bytes + needed - min_u64(needed, overhead);
+        uint64_t bytes =
+            layout.most_tiles * TILE_PIXELS * layout.pixel_bytes + needed - min_u64(needed, overhead);
         layout.most_tiles = min_u32(layout.most_tiles, tiles_within_budget(r, layout, bytes));
     }
     d->view_budget = budget - own_bytes(r, layout);
