@@ -15,9 +15,11 @@ gn_result gn_gpu_read_times(const gpu *g, VkQueryPool pool, uint32_t first, uint
         uint64_t ticks[2];
         TRY(GPU_CALL(g, GetQueryPoolResults, pool, first + i, 2, sizeof ticks, ticks, sizeof *ticks,
                      VK_QUERY_RESULT_64_BIT));
-        // Every queue with timestamps has at least 36 bits of them, and a CPU driver's can run backward.
-        uint64_t elapsed = (ticks[1] - ticks[0]) & 0xfffffffffu;
-        intervals[i] = elapsed >> 35 ? 0 : (double)elapsed * g->properties.limits.timestampPeriod * 1e-6;
+        // Every queue with timestamps has at least 36 bits of them. A CPU driver has all 64, and needs them
+        // for its long passes, but they can run backward.
+        uint64_t valid = is_cpu(g) ? UINT64_MAX : 0xfffffffffu, elapsed = (ticks[1] - ticks[0]) & valid;
+        intervals[i] =
+            elapsed > valid / 2 ? 0 : (double)elapsed * g->properties.limits.timestampPeriod * 1e-6;
     }
     return GN_SUCCESS;
 }

@@ -207,10 +207,10 @@ TEST(a_failure_is_one_line_and_harms_nothing) {
 
 // A picture must fit in host memory twice, and as floats this one takes 4 GiB. The limits leave room for no
 // copy and for one. A sanitized program cannot start under such a limit.
+#ifndef GNOMON_SANITIZE
 TEST(too_little_memory_is_named) {
-#ifdef GNOMON_SANITIZE
-    skip();
-#endif
+    if (!strstr(GNOMON("devices").out, "llvmpipe"))
+        skip();
     static const char *const cases[][2] = {{"2000000", "out of memory for a picture of 16384x16384"},
                                            {"8000000", "out of memory for "}};
     for (size_t i = 0; i < 2; i++)
@@ -220,6 +220,7 @@ TEST(too_little_memory_is_named) {
                      1, cases[i][1]);
     assert_folder(".", "");
 }
+#endif
 
 TEST(a_picture_that_outgrows_its_memory_is_the_same_file) {
     write_model("m.gltf", "", "");
@@ -324,7 +325,9 @@ int main(int argc, char **argv) {
         SANDBOXED(a_lamps_exposure_holds_however_the_job_is_split),
         SANDBOXED(a_file_with_nothing_to_draw_fails_with_the_cause),
         SANDBOXED(a_failure_is_one_line_and_harms_nothing),
+#ifndef GNOMON_SANITIZE
         SANDBOXED(too_little_memory_is_named),
+#endif
         SANDBOXED(a_picture_that_outgrows_its_memory_is_the_same_file),
         SANDBOXED(a_missing_tracer_is_named),
         SANDBOXED(an_output_that_cannot_be_written_is_found_before_the_scene_is_read),

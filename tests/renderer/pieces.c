@@ -215,6 +215,13 @@ TEST(regions_change_no_byte_of_a_penumbra) {
     assert_picture_matches((recipe){"soft", 164, 124, 4, .sun_radius = 0.1f}, offered_visibilities);
 }
 
+// A GPU traces a view of this size in larger tasks than it would a view of the size of one region.
+TEST(slow_regions_change_no_byte_of_a_larger_views_penumbrae) {
+    assert_picture_matches(
+        (recipe){"larger", 356, 196, 1, .sun_radius = 0.3f, .lamp_radius = 0.3f, .lamps = 2},
+        offered_visibilities);
+}
+
 TEST(batches_of_lamps_change_no_byte) {
     assert_picture_matches((recipe){"lamps", 100, 36, 4, .lamps = 996, .needs_batches = true},
                            offered_visibilities);
@@ -325,6 +332,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(regions_change_no_byte_of_glass),
         cmocka_unit_test(regions_change_no_byte_of_blended_outlines),
         cmocka_unit_test(regions_change_no_byte_of_a_penumbra),
+        cmocka_unit_test(slow_regions_change_no_byte_of_a_larger_views_penumbrae),
         cmocka_unit_test(batches_of_lamps_change_no_byte),
         cmocka_unit_test(regions_change_no_byte_of_the_other_outputs),
         cmocka_unit_test(a_cancelled_frame_fails_and_the_next_is_right),

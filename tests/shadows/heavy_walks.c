@@ -69,8 +69,8 @@ static void assert_same(answers a, answers b, double tolerance) {
 }
 
 // Frees the scene.
-static answers draw(scene s, uint32_t layer, uint32_t penumbra_rays) {
-    sight v = sight_of(&s, 8, 4, 1);
+static answers draw_at(scene s, uint32_t height, uint32_t layer, uint32_t penumbra_rays) {
+    sight v = sight_of(&s, 2 * height, height, 1);
     mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &s, NULL);
     answers a = answers_for(&test_host, &v, &s);
     a.layer = layer;
@@ -81,6 +81,10 @@ static answers draw(scene s, uint32_t layer, uint32_t penumbra_rays) {
     return a;
 }
 
+static answers draw(scene s, uint32_t layer, uint32_t penumbra_rays) {
+    return draw_at(s, 4, layer, penumbra_rays);
+}
+
 // The camera's walk, the lifts and the shadow rays are all heavy.
 TEST(a_heavy_walk_finds_what_a_light_one_does) {
     answers heavy = draw(yard(THICKETS, 0), 0, 32), light = draw(yard(0, 0), 0, 32);
@@ -88,6 +92,8 @@ TEST(a_heavy_walk_finds_what_a_light_one_does) {
     assert_same(heavy, light, 0);
 }
 
+// There are enough packets for the limit to fall at each place in the loop over lights, its very end
+// included.
 TEST(each_of_thousands_of_lamps_is_answered_once) {
     scene s = yard(0, 0);
     kit k = {.scene = &s};
@@ -96,7 +102,7 @@ TEST(each_of_thousands_of_lamps_is_answered_once) {
         kit_lamp_at(&k, LAMP, paint_grey(1), 1, INFINITY);
     }
     scene_place(&s);
-    answers many = draw(s, 0, 32), two = draw(yard(0, 0), 0, 32);
+    answers many = draw_at(s, 20, 0, 32), two = draw_at(yard(0, 0), 20, 0, 32);
     assert_int_equal(many.stats.shadow_rays, two.stats.shadow_rays * LAMPS / 2);
     for (size_t i = 0; i < sight_sample_count(&two.sight); i++)
         for (uint32_t light = 0; light < LAMPS; light++)

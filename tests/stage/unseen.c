@@ -83,6 +83,18 @@ TEST(parts_with_no_area_or_no_alpha_are_left_out) {
     }
 }
 
+static void build_faint(kit *k, int has_cube) {
+    if (has_cube)
+        build_cube(k, 0);
+    build_void(k, CLEAR_BLEND);
+    material_of(k->scene, k->scene->instance_count - 1)->base_color[3] = 0.01f;
+}
+
+TEST(a_faint_part_counts_only_if_it_is_all_there_is) {
+    assert_same_box(seen_bounds(build_faint, true, 0), seen_bounds(build_cube, 0, 0), 1e-6);
+    assert_same_box(seen_bounds(build_faint, false, 0), (dbox){{-1, -6, -3}, {5, 0, 3}}, 1e-6);
+}
+
 TEST(a_scene_of_only_those_is_a_failure_that_says_why) {
     const char *causes[VOID_COUNT + 1] = {"scaled to nothing", "scaled to nothing", "no area",  "is clear",
                                           "is clear",          "is clear",          "is clear", "no mesh"};
@@ -277,6 +289,7 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_with_no_area_or_no_alpha_are_left_out),
+        cmocka_unit_test(a_faint_part_counts_only_if_it_is_all_there_is),
         cmocka_unit_test(a_scene_of_only_those_is_a_failure_that_says_why),
         cmocka_unit_test(strays_are_left_out_and_that_is_said),
         cmocka_unit_test(thin_small_and_faint_things_that_can_be_seen_count),

@@ -30,7 +30,7 @@ struct task {
     bool has_one_pass;       // Other turns take the other passes, so its results must be added to theirs.
     // Only the runner reads the rest.
     bool is_cut_off;
-    bool has_next; // It has found another entry, though the driver may end its loop over them.
+    bool has_next; // The driver has ended its loop over entries, and more may be left.
 };
 
 // Returns the index of the first of `count` new jobs, and grows the list's command to cover them and `late` more. The
@@ -119,15 +119,19 @@ bool first_entry(inout task t, inout gn_lights list) {
 bool next_entry(inout task t, inout gn_lights list) {
     if (!IS_LAVAPIPE)
         return gni_next_entry(list, t.entry) && t.entry < t.end_entry;
-    t.has_next = false;
     if (t.is_cut_off || t.has_one_pass)
         return false;
     close_journal();
     uint entry;
-    t.has_next = gni_next_entry(list, entry) && entry < t.end_entry;
-    t.entry = t.has_next ? entry : t.entry + 1;
-    t.is_cut_off = !t.has_next && t.entry < t.end_entry && was_cut_off();
-    return t.has_next;
+    bool has_next = gni_next_entry(list, entry) && entry < t.end_entry;
+    t.entry = has_next ? entry : t.entry + 1;
+    return has_next;
+}
+
+// Follows the loop over a task's entries. A compiler takes a loop's condition to be false once it has ended, so only a
+// new test can tell whether the driver ended it.
+void leave_entries(inout task t) {
+    t.has_next = IS_LAVAPIPE && !t.has_one_pass && !t.is_cut_off && t.entry < t.end_entry && was_cut_off();
 }
 
 // Returns whether to store what the task has found for its current entry.

@@ -90,6 +90,7 @@ void fill_mask(uint team) {
                 spent += answer_light(p);
         } while (next_entry(p.work, list));
     }
+    leave_entries(p.work);
     finish_filling(p, spent);
 }
 

@@ -55,7 +55,7 @@ static bool sift_triangle(soup *all, alpha_pyramids *pyramids, const scene_insta
         fragment f = stack[--size].fragment;
         int depth = stack[size].depth, seen = 0;
         for (int i = 0; i < 3; i++)
-            seen += !is_point_transparent(pyramids->scene, instance, f.corners[i]);
+            seen += !is_point_transparent(pyramids, instance, f.corners[i]);
         if (seen == 0 && is_region_transparent(pyramids, instance, f.corners))
             continue;
         if (seen == 3 || depth == halvings) {

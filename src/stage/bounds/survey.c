@@ -62,13 +62,31 @@ static bool cluster_rigid_meshes(survey *v, mesh_use *uses) {
     return ok;
 }
 
-bool survey_begin(survey *v, scene *s, survey_scope scope, failure *why) {
+static bool begin(survey *v, scene *s, survey_scope scope, double faintest) {
     size_t room = (size_t)s->instance_count + 1;
     *v = (survey){s, scope, s->instance_count, .rigid_of = malloc(room * sizeof *v->rigid_of)};
     mesh_use *uses = malloc(room * sizeof *uses);
-    bool ok = alpha_pyramids_begin(&v->pyramids, s) && deform_bounds_begin(&v->deform_bounds, s) &&
+    bool ok = alpha_pyramids_begin(&v->pyramids, s, faintest) && deform_bounds_begin(&v->deform_bounds, s) &&
               v->rigid_of && uses && cluster_rigid_meshes(v, uses);
     free(uses);
+    return ok;
+}
+
+static bool has_any_body(const survey *v) {
+    bool has_body = false;
+    for (uint32_t i = 0; i < v->scene->instance_count; i++)
+        has_body |= survey_body(v, i) != NULL;
+    return has_body;
+}
+
+// Faint layers add up, so they are the model if there is nothing else.
+bool survey_begin(survey *v, scene *s, survey_scope scope, failure *why) {
+    const double faint = 0.02, all_but_clear = 1e-6;
+    bool ok = begin(v, s, scope, faint);
+    if (ok && !has_any_body(v)) {
+        survey_end(v);
+        ok = begin(v, s, scope, all_but_clear);
+    }
     return ok || FAIL(why, "out of memory");
 }
 

@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
-#define FAINTEST 0.02 // This is the least coverage that counts as visible.
 #define FINEST_SIDE 128
 
-bool alpha_pyramids_begin(alpha_pyramids *pyramids, const scene *s) {
-    *pyramids = (alpha_pyramids){s, calloc((size_t)s->image_count + 1, sizeof *pyramids->of_image)};
+bool alpha_pyramids_begin(alpha_pyramids *pyramids, const scene *s, double faintest) {
+    *pyramids = (alpha_pyramids){s, faintest, calloc((size_t)s->image_count + 1, sizeof *pyramids->of_image)};
     return pyramids->of_image != NULL;
 }
 
@@ -16,8 +15,9 @@ void alpha_pyramids_end(alpha_pyramids *pyramids) {
     free(pyramids->of_image);
 }
 
-bool is_point_transparent(const scene *s, const scene_instance *instance, triangle_point point) {
-    return sample_coverage(s, instance, point) < FAINTEST;
+bool is_point_transparent(const alpha_pyramids *pyramids, const scene_instance *instance,
+                          triangle_point point) {
+    return sample_coverage(pyramids->scene, instance, point) < pyramids->faintest;
 }
 
 static uint32_t finest_side(const scene_image *image) {
@@ -104,5 +104,5 @@ bool is_region_transparent(alpha_pyramids *pyramids, const scene_instance *insta
     for (int i = 0; i < 3; i++)
         alpha = fmax(alpha, sample_vertex_alpha(mesh, corners[i]));
     alpha *= texture_alpha_bound(pyramids, mesh, &material->textures[SCENE_SLOT_BASE_COLOR], corners);
-    return material_coverage(material, alpha) < FAINTEST;
+    return material_coverage(material, alpha) < pyramids->faintest;
 }
