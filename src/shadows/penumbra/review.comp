@@ -51,7 +51,7 @@ verdict judge(task work, tap own) {
     bool needs_own_samples = own.light == 0 || (is_partial && !is_wide);
     // An edge with no partial answer is probably narrower than a pixel, which one more round confirms.
     bool is_unsure = has_penumbra ? has_few_taps || is_inexact || needs_own_samples
-                                  : is_first && (has_few_taps || fit.mean != own.light);
+                                  : is_first && (has_few_taps || !fit.is_even);
     uint faintness = fit.mean < FAINT ? FAINT_LIGHT : is_first && fit.mean > 1 - FAINT ? FAINT_SHADOW : 0;
     if (is_partial && steepness < FAINT_SLOPE * FAINT_SLOPE && (faintness == FAINT_LIGHT || is_inexact))
         atomicOr(tile_reasons, faintness);

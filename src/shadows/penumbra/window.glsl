@@ -127,7 +127,8 @@ plane fit_plane(tap own, bool has_classes) {
     fit.class_variance = dot(errors, errors) / max(classes - 1, 1.0);
     vec2 middle = vec2(x[0], y[0]);
     fit.leverage = scales[0] + dot(middle, inverse_moments * middle);
-    fit.is_even = w.products.z == 0;
+    // Behind one pane of glass, rounding alone may part the answers by a step.
+    fit.is_even = w.products.z <= (own.light > 0 && own.light < 1 ? fit.count * (1.01 * LEAST_SHARE * LEAST_SHARE) : 0);
     return fit;
 }
 
