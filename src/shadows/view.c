@@ -1,6 +1,6 @@
 #include "shadows/view.h"
 
-#include "shadows/lights/extent.h"
+#include "shadows/answers/glass_shadows.h"
 #include "shadows/pages.h"
 
 _Static_assert(GN_TILE_SIZE == GNI_TILE, "regions are made of the mask's tiles");
@@ -95,6 +95,7 @@ void gn_destroy_view(gn_view *view) {
     for (size_t i = 0; i < COUNT_OF(view->reports); i++)
         gn_gpu_release(g, &view->reports[i].readback);
     gn_forget_extents(view);
+    gn_forget_glass_shadows(view);
     gn_host_free(g, view->entries);
     gn_host_free(g, view->froxel_sets);
     gn_host_free(g, view);

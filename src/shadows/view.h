@@ -78,6 +78,7 @@ struct gn_view {
     struct light_survey *survey;  // the lights that may reach the whole view
     struct light_extent *extents; // one for each light that may reach the region
     uint32_t extent_capacity;
+    struct glass_memory *glass; // what the last searches for those lights found
     struct mask_entry *entries; // at least one for each of those lights
     uint32_t entry_capacity;
     uint32_t *froxel_sets;

@@ -59,6 +59,7 @@ static bool dims_light(const bvh_child *item) {
 
 gn_result gn_bound_translucency(const gn_world *world, const index_list *instances, const bvh_input *items,
                                 top_level *top) {
+    top->translucent_builds++;
     gn_host_free(world->g, top->translucent.children);
     top->translucent.children = NULL;
     top->longest_lift = 0;

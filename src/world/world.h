@@ -81,8 +81,9 @@ typedef struct top_level {
     float longest_lift;   // No ray is moved farther than this from its triangle by a lift or a placement's
                           // rounding.
     wide_bvh translucent; // This BVH over the translucent items stays on the CPU. It may have no children.
-    bool is_stale;        // Its instances have changed.
-    bool is_displaced;    // Trace space has moved, or one of the driver's BLASes has.
+    uint64_t translucent_builds;
+    bool is_stale;     // Its instances have changed.
+    bool is_displaced; // Trace space has moved, or one of the driver's BLASes has.
 
     gpu_range *nodes; // gnomon's TLAS
     uint32_t root, levels;

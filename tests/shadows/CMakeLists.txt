@@ -3,9 +3,11 @@ target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage Thre
 gnomon_shader(shadows_test_support probe.comp)
 
 foreach(name allocation baked_meshes changes hard_rays host_top_level misuse octahedral penumbra points
-        random_scenes soft_scenes tracers translucency views walls)
+        random_scenes soft_scenes tracers translucency)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
+gnomon_test(views LIBRARIES shadows_test_support LONG a_view_may_be_larger*)
+gnomon_test(walls LIBRARIES shadows_test_support LONG no_fan*)
 gnomon_test(trimming SOURCES ${PROJECT_SOURCE_DIR}/src/world/bvh/trim.c LIBRARIES shadows_test_support)
 gnomon_test(heavy_walks LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(real_models LIBRARIES shadows_test_support LONG *)

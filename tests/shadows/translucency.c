@@ -135,6 +135,54 @@ TEST(only_the_tiles_that_glass_can_shade_take_bytes) {
     assert_in_range(light_yard(in_view, 0xff, 0).mask_bytes, plain + 1, plain + bits);
 }
 
+static answers draw_in_view(gn_view *view, const mirror *m, const sight *v) {
+    answers a = answers_for(&test_host, v, m->scene);
+    VkCommandBuffer commands = host_begin(&test_host);
+    assert_ok(mirror_record(m, commands, v));
+    assert_ok(answers_record(&a, &test_host, view, commands));
+    host_submit(&test_host);
+    host_finish(&test_host);
+    return a;
+}
+
+// A view remembers where glass may shade each light. The pane moves, and then the lamp, within bounds that
+// stay the same.
+TEST(the_bytes_follow_a_panes_shadow_from_frame_to_frame) {
+    scene s;
+    kit k = kit_begin(&s);
+    kit_ground(&k, 20, paint_grey(1));
+    shape_plane(&k.shape, 0.3, 0.3);
+    add_glass(&k, 0.5f, shape_at(-2, 1, 0));
+    kit_lamp_at(&k, (dvec3){0, 6, 0}, paint_grey(1), 1, INFINITY);
+    finish_with_camera(&k, (dvec3){0, 8, 1}, (dvec3){0, 0, 0});
+    sight v = sight_of(&s, 160, 128, 1);
+    mirror m = mirror_whole(&test_host, GN_TRACER_AUTO, &s, NULL);
+    gn_view_desc desc = view_desc_of(&v);
+    gn_view *view;
+    assert_ok(gn_create_view(m.world, &desc, &view));
+    for (int frame = 0; frame < 3; frame++) {
+        if (frame == 1) {
+            s.nodes[s.instances[1].node].world_from_node = shape_at(2, 1, 0);
+            assert_ok(mirror_put_instance(&m, 1));
+        } else if (frame == 2) {
+            s.nodes[s.lights->node].world_from_node = shape_at(14, 6, 0);
+            assert_ok(mirror_put_light(&m, 0));
+        }
+        answers kept = draw_in_view(view, &m, &v), fresh = answers_draw(&test_host, &m, &v);
+        size_t partial = 0;
+        for (size_t i = 0; i < sight_sample_count(&v); i++) {
+            assert_near(answers_share(&kept, i, 0), answers_share(&fresh, i, 0), 0);
+            partial += fmod(answers_share(&kept, i, 0), 1) > 0;
+        }
+        assert_in_range(partial, 10, SIZE_MAX);
+        answers_free(&test_host, &kept);
+        answers_free(&test_host, &fresh);
+    }
+    gn_destroy_view(view);
+    mirror_close(&m);
+    scene_free(&s);
+}
+
 // A clear triangle whose box holds the whole scene gives every light bytes everywhere, and dims none. Returns
 // the count of partial answers, and frees the scene.
 static size_t assert_as_with_bytes_everywhere(scene *s, const shadow_masks *masks, const sight *v) {
@@ -207,6 +255,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(light_through_glass_matches_embree),
         cmocka_unit_test(layers_and_their_shadows_match_embree),
         cmocka_unit_test(only_the_tiles_that_glass_can_shade_take_bytes),
+        cmocka_unit_test(the_bytes_follow_a_panes_shadow_from_frame_to_frame),
         cmocka_unit_test(bits_beside_glass_change_no_answer),
         cmocka_unit_test(a_lifted_ray_crosses_glass_that_its_surface_lies_under),
     };

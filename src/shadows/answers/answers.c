@@ -60,13 +60,14 @@ static gn_result add_parts_around(placing *p, const light_extent *whole, const l
 }
 
 // holds_bytes in answers.glsl must agree with the kinds that this chooses.
-static gn_result add_light(placing *p, const glass_finder *glass, const light_extent *extent) {
+static gn_result add_light(placing *p, const glass_finder *glass, uint32_t index) {
     recording *r = p->r;
+    const light_extent *extent = &r->view->extents[index];
     if (!extent->light->casts_shadow)
         return add_part(p, extent, *extent, GNI_ANSWER_NONE);
     bool is_soft = is_soft_light(extent->light);
     light_extent shaded;
-    bool crosses_glass = gn_find_glass_shadows(glass, extent, is_soft ? UINT64_MAX : p->least_part, &shaded);
+    bool crosses_glass = gn_find_glass_shadows(glass, index, is_soft ? UINT64_MAX : p->least_part, &shaded);
     placing before = *p;
     TRY(crosses_glass && !is_soft ? add_parts_around(p, extent, &shaded)
                                   : add_part(p, extent, *extent, is_soft ? GNI_ANSWER_BYTE : GNI_ANSWER_BIT));
@@ -143,10 +144,11 @@ static gn_result add_lights(recording *r, uint32_t light_count, placing *p) {
     *p = (placing){.r = r,
                    .largest_page = gn_gpu_largest_range(r->g),
                    .least_part = divide_up(header->tiles_across * header->tiles_down, LEAST_PART)};
-    glass_finder glass = gn_start_glass_finder(r);
+    glass_finder glass;
+    TRY(gn_start_glass_finder(r, light_count, &glass));
     r->report->lights_without_shadow = 0;
     for (uint32_t i = 0; i < light_count; i++)
-        TRY(add_light(p, &glass, &r->view->extents[i]));
+        TRY(add_light(p, &glass, i));
     return GN_SUCCESS;
 }
 

@@ -27,13 +27,37 @@ typedef struct search {
     light_extent *shaded;
 } search;
 
+// This is all that a search depends on, beside its own arguments. It has no padding, so it can be compared as
+// bytes.
+typedef struct conditions {
+    ray_camera camera;
+    gbuffer_record gbuffer;
+    dvec3 origin;
+    dbox surfaces;
+    double slack, slope;
+    uint64_t light_changes, glass_builds, takes_points;
+} conditions;
+
+typedef struct finding {
+    light_extent extent, shaded;
+    uint64_t least_gain;
+    bool is_found;
+} finding;
+
+// Each layer of glass asks the same questions as the one before, so a view keeps the answers.
+typedef struct glass_memory {
+    conditions under;
+    finding *findings; // by the extents' indices
+    uint32_t count, capacity;
+} glass_memory;
+
 // Returns a bound on the distance from a point to any in a box.
 static double farthest(dbox box, dvec3 p) {
     dvec3 sum = dvec3_sub(dvec3_add(box.lo, box.hi), dvec3_scale(p, 2)), size = dvec3_sub(box.hi, box.lo);
     return dvec3_length((dvec3){fabs(sum.x) + size.x, fabs(sum.y) + size.y, fabs(sum.z) + size.z}) / 2;
 }
 
-glass_finder gn_start_glass_finder(const recording *r) {
+static glass_finder describe_finder(const recording *r) {
     const gn_world *world = r->view->world;
     const ray_camera *camera = &r->frame.camera;
     const gbuffer_record *gbuffer = &r->frame.gbuffer;
@@ -54,6 +78,34 @@ glass_finder gn_start_glass_finder(const recording *r) {
         f.slack += fmax(world->tops[TOP_STATIC].longest_lift, world->tops[TOP_MOVING].longest_lift);
     }
     return f;
+}
+
+gn_result gn_start_glass_finder(const recording *r, uint32_t light_count, glass_finder *f) {
+    gn_view *view = r->view;
+    const gn_world *world = view->world;
+    *f = describe_finder(r);
+    if (!world->has_translucency)
+        return GN_SUCCESS;
+    if (!view->glass)
+        TRY(gn_host_new(r->g, &view->glass, 1, sizeof *view->glass));
+    glass_memory *memory = view->glass;
+    uint64_t glass_builds =
+        world->tops[TOP_STATIC].translucent_builds + world->tops[TOP_MOVING].translucent_builds;
+    conditions now = {r->frame.camera, r->frame.gbuffer,     world->origin, f->surfaces,    f->slack,
+                      f->slope,        world->light_changes, glass_builds,  takes_points(r)};
+    if (memcmp(&now, &memory->under, sizeof now) != 0) // NOLINT(bugprone-suspicious-memory-comparison)
+        memory->count = 0;
+    memory->under = now;
+    TRY(gn_host_reserve(r->g, &memory->findings, &memory->capacity, light_count, sizeof(finding)));
+    for (; memory->count < light_count; memory->count++)
+        memory->findings[memory->count] = (finding){0};
+    return GN_SUCCESS;
+}
+
+void gn_forget_glass_shadows(gn_view *view) {
+    if (view->glass)
+        gn_host_free(view->g, view->glass->findings);
+    gn_host_free(view->g, view->glass);
 }
 
 static dvec3 camera_row(const ray_camera *camera, int row) {
@@ -194,11 +246,9 @@ static void search_bvh(search *s, const wide_bvh *bvh, dvec3 shift) {
     }
 }
 
-bool gn_find_glass_shadows(const glass_finder *f, const light_extent *extent, uint64_t least_gain,
-                           light_extent *shaded) {
+static bool search_world(const glass_finder *f, const light_extent *extent, uint64_t least_gain,
+                         light_extent *shaded) {
     const gn_world *world = f->r->view->world;
-    if (!world->has_translucency)
-        return false;
     search s = {.f = f,
                 .extent = extent,
                 .light = gn_emitter_of(extent->light)->describe(extent->light, world->origin),
@@ -210,4 +260,22 @@ bool gn_find_glass_shadows(const glass_finder *f, const light_extent *extent, ui
         if (top->translucent.children)
             search_bvh(&s, &top->translucent, dvec3_sub(anchor_position(top->anchor), world->origin));
     return s.is_found;
+}
+
+static bool is_same_extent(const light_extent *a, const light_extent *b) {
+    return a->light == b->light && a->first[0] == b->first[0] && a->first[1] == b->first[1] &&
+           a->end[0] == b->end[0] && a->end[1] == b->end[1];
+}
+
+bool gn_find_glass_shadows(const glass_finder *f, uint32_t index, uint64_t least_gain, light_extent *shaded) {
+    const gn_view *view = f->r->view;
+    if (!view->world->has_translucency)
+        return false;
+    finding *known = &view->glass->findings[index];
+    if (!is_same_extent(&known->extent, &view->extents[index]) || known->least_gain != least_gain) {
+        *known = (finding){.extent = view->extents[index], .least_gain = least_gain};
+        known->is_found = search_world(f, &known->extent, least_gain, &known->shaded);
+    }
+    *shaded = known->shaded;
+    return known->is_found;
 }

@@ -13,12 +13,13 @@ typedef struct glass_finder {
     double slack, slope;
 } glass_finder;
 
-glass_finder gn_start_glass_finder(const recording *r);
+// Starts the searches for a recording's first `light_count` extents.
+gn_result gn_start_glass_finder(const recording *r, uint32_t light_count, glass_finder *f);
+void gn_forget_glass_shadows(gn_view *view);
 
-// Returns whether any ray to a light may cross glass, and gives a part of its extent that holds all such
-// rays. It stops narrowing that part once fewer than `least_gain` tiles lie outside it. Its time is bounded,
-// however much glass there is.
-bool gn_find_glass_shadows(const glass_finder *f, const light_extent *extent, uint64_t least_gain,
-                           light_extent *shaded);
+// Returns whether any ray to the light of an extent may cross glass, and gives a part of its extent that
+// holds all such rays. It stops narrowing that part once fewer than `least_gain` tiles lie outside it. Its
+// time is bounded, however much glass there is.
+bool gn_find_glass_shadows(const glass_finder *f, uint32_t index, uint64_t least_gain, light_extent *shaded);
 
 #endif

@@ -110,6 +110,7 @@ static uint64_t ordinary_pixel_bytes(const renderer *r, region_layout layout) {
 
 static uint64_t whole_budget(const renderer *r, region_layout layout) {
     uint64_t ordinary = count_pixels(picture_size(r)) * ordinary_pixel_bytes(r, layout);
+    ordinary += gpu_room_to_grow(ordinary);
     uint64_t most = r->setup.memory_budget ? 0 : min_u64(MOST_WHOLE_BYTES, share_of_device(r));
     return max_u64(pieces_budget(r), min_u64(ordinary, most));
 }
@@ -145,7 +146,11 @@ gn_result pieces_begin_frame(renderer *r, drawing *d) {
     TRY(measure_all_lights(r, d, (rectangle){.size = size}));
     region_layout layout = {.most_tiles = count_tiles(size), .pixel_bytes = own_pixel_bytes(r, d)};
     uint64_t needed = d->piece.estimate.needed_bytes, budget = whole_budget(r, layout);
-    bool fits = own_bytes(r, layout) + needed <= budget;
+    // New buffers are slow to make. So a frame becomes whole only with room for them to grow, and then stays
+    // so while they fit.
+    bool was_whole = r->layout.most_tiles == 0;
+    bool fits = own_bytes(r, layout) + needed + gpu_room_to_grow(needed) <= budget ||
+                (was_whole && own_bytes(r, layout) + d->piece.estimate.held_bytes <= budget);
     if (!fits) {
         uint64_t overhead;
         TRY(measure_overhead(r, d, &overhead));
