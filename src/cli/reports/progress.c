@@ -18,7 +18,7 @@ static void draw(progress *p, double done) {
         fprintf(stderr, "%u/%u", p->done, p->total);
     else
         fprintf(stderr, "%d%%", (int)(100 * done));
-    if (done > 0) {
+    if (done > 0 && done < p->total) {
         long left = (long)((p->drawn - p->start) / done * (p->total - done) + 1);
         fprintf(stderr, "  %ld:%02ld left", left / 60, left % 60);
     }

@@ -75,7 +75,7 @@ static glass_finder describe_finder(const recording *r) {
     f.surfaces = dbox_widened((dbox){f.eye, f.eye}, takes_points(r) ? r->points_radius : INFINITY);
     if (r->constants[CONSTANT_INPUT] == INPUT_TRIANGLES) {
         f.surfaces = bounds;
-        f.slack += fmax(world->tops[TOP_STATIC].longest_lift, world->tops[TOP_MOVING].longest_lift);
+        f.slack += fmaxf(world->tops[TOP_STATIC].longest_lift, world->tops[TOP_MOVING].longest_lift);
     }
     return f;
 }
@@ -93,7 +93,8 @@ gn_result gn_start_glass_finder(const recording *r, uint32_t light_count, glass_
         world->tops[TOP_STATIC].translucent_builds + world->tops[TOP_MOVING].translucent_builds;
     conditions now = {r->frame.camera, r->frame.gbuffer,     world->origin, f->surfaces,    f->slack,
                       f->slope,        world->light_changes, glass_builds,  takes_points(r)};
-    if (memcmp(&now, &memory->under, sizeof now) != 0) // NOLINT(bugprone-suspicious-memory-comparison)
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
+    if (memcmp(&now, &memory->under, sizeof now) != 0)
         memory->count = 0;
     memory->under = now;
     TRY(gn_host_reserve(r->g, &memory->findings, &memory->capacity, light_count, sizeof(finding)));

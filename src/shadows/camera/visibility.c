@@ -65,6 +65,7 @@ static peeling peeling_of(const recording *r, const gn_visibility_desc *d) {
 
 static bool follows(const peeling *last, peeling next) {
     next.layer--;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     return memcmp(last, &next, sizeof next) == 0;
 }
 

@@ -122,7 +122,8 @@ static viewpoint viewpoint_of(const recording *r) {
 static gn_result survey_lights(const recording *r, light_survey *survey) {
     const gn_world *world = r->view->world;
     viewpoint from = viewpoint_of(r);
-    if (memcmp(&from, &survey->from, sizeof from) == 0) // NOLINT(bugprone-suspicious-memory-comparison)
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
+    if (memcmp(&from, &survey->from, sizeof from) == 0)
         return GN_SUCCESS;
     TRY(gn_host_reserve(r->g, &survey->extents, &survey->capacity, world->lights_by_id.count,
                         sizeof *survey->extents));

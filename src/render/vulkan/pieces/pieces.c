@@ -14,6 +14,7 @@
 #define LONGEST_FRAME_SECONDS 0.25
 #define PIECE_SECONDS 0.1
 #define CPU_PATIENCE 5
+#define CPU_BATCH_PATIENCE 40 // Each batch finds its surfaces again, so it is cut later than a region.
 
 #define LEAST_BUSY_TILES 64 // Fewer would leave a GPU idle, so the lights are cut into batches instead.
 #define PIXEL_UNITS 8       // Finding and shading a pixel's surfaces costs about this many shadow rays.
@@ -210,7 +211,8 @@ gn_result pieces_choose_batch(renderer *r, drawing *d, uint32_t first_light) {
     for (uint64_t most_held = max_u64(d->view_budget, p->estimate.held_bytes);;) {
         p->end_light = first_light + count;
         TRY(measure(r, d));
-        double seconds = is_cpu(r->w.g) ? 0 : speed_predict(&r->speed, &p->work, STAGE_LIGHTS);
+        double patience = !is_cpu(r->w.g) ? 1 : d->frame->progress ? CPU_BATCH_PATIENCE : INFINITY;
+        double seconds = speed_predict(&r->speed, &p->work, STAGE_LIGHTS) / patience;
         double excess = fmax(size_excess(r, d, p->estimate.needed_bytes), seconds / PIECE_SECONDS);
         if (count <= 1 || (excess <= 1 && p->estimate.held_bytes <= most_held))
             return GN_SUCCESS;

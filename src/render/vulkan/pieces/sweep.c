@@ -12,8 +12,8 @@ static uvec2 end_of(rectangle r) {
     return (uvec2){r.corner.x + r.size.x, r.corner.y + r.size.y};
 }
 
-static rectangle clipped(uvec2 corner, uvec2 size, uvec2 end) {
-    return (rectangle){corner, {min_u32(size.x, end.x - corner.x), min_u32(size.y, end.y - corner.y)}};
+static rectangle clipped(uvec2 corner, uvec2 most, uvec2 end) {
+    return (rectangle){corner, {min_u32(most.x, end.x - corner.x), min_u32(most.y, end.y - corner.y)}};
 }
 
 sweep sweep_begin(uvec2 size, uvec2 window_size) {
