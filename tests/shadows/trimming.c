@@ -74,8 +74,7 @@ static void assert_holds_what_is_not_clear(const scene *s, uint32_t card, const 
                                 dvec3_add(dvec3_scale(dvec3_from_vec3(corners[1]), second),
                                           dvec3_scale(dvec3_from_vec3(corners[2]), third)));
             if (coverage_at(s, &s->instances[1], card, second, third) > 0)
-                assert_true(p.x >= roomy.lo.x && p.y >= roomy.lo.y && p.z >= roomy.lo.z &&
-                            p.x <= roomy.hi.x && p.y <= roomy.hi.y && p.z <= roomy.hi.z);
+                assert_true(dbox_holds(roomy, p));
         }
     }
 }
@@ -91,7 +90,7 @@ TEST(a_trimmed_box_holds_all_that_is_not_clear) {
             memcpy(corners, s.meshes[s.instances[1].mesh].positions + 9 * (size_t)card, sizeof corners);
             dbox bounds = dbox_empty();
             for (uint32_t i = 0; i < 3; i++)
-                bounds = dbox_union(bounds, (dbox){dvec3_from_vec3(corners[i]), dvec3_from_vec3(corners[i])});
+                bounds = dbox_with_point(bounds, dvec3_from_vec3(corners[i]));
             bvh_child whole = {.lo = vec3_rounded(bounds.lo), .hi = vec3_rounded(bounds.hi)}, box = whole;
             bool is_kept = gn_trim_triangle(m.world, mesh, card, corners, &box);
             assert_holds_what_is_not_clear(&s, card, corners, is_kept ? box : (bvh_child){0});

@@ -106,7 +106,7 @@ static bool gather_cluster(cluster *c, const soup *all, const uint8_t *kinds, pi
                 *mark = true;
         }
         dvec3 face = dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]));
-        c->facing = dvec3_add(c->facing, (dvec3){fabs(face.x), fabs(face.y), fabs(face.z)});
+        c->facing = dvec3_add(c->facing, dvec3_abs(face));
         aligned = dvec3_add(aligned, dvec3_scale(face, dvec3_dot(face, aligned) < 0 ? -1 : 1));
         area += dvec3_length(face);
     }

@@ -80,21 +80,12 @@ typedef struct trimming {
     dbox whole, kept;
 } trimming;
 
-static dvec3 absolute(dvec3 v) {
-    return (dvec3){fabs(v.x), fabs(v.y), fabs(v.z)};
-}
-
 static dbox range_over(const ramp *r, const double lo[2], const double hi[2]) {
     dvec3 centre = dvec3_add(r->at_zero, dvec3_add(dvec3_scale(r->along_x, (lo[0] + hi[0]) / 2),
                                                    dvec3_scale(r->along_y, (lo[1] + hi[1]) / 2)));
-    dvec3 reach = dvec3_add(dvec3_scale(absolute(r->along_x), (hi[0] - lo[0]) / 2),
-                            dvec3_scale(absolute(r->along_y), (hi[1] - lo[1]) / 2));
+    dvec3 reach = dvec3_add(dvec3_scale(dvec3_abs(r->along_x), (hi[0] - lo[0]) / 2),
+                            dvec3_scale(dvec3_abs(r->along_y), (hi[1] - lo[1]) / 2));
     return (dbox){dvec3_sub(centre, reach), dvec3_add(centre, reach)};
-}
-
-static bool is_within(dbox inner, dbox outer) {
-    return inner.lo.x >= outer.lo.x && inner.lo.y >= outer.lo.y && inner.lo.z >= outer.lo.z &&
-           inner.hi.x <= outer.hi.x && inner.hi.y <= outer.hi.y && inner.hi.z <= outer.hi.z;
 }
 
 static double clamped(double value, double lo, double hi) {
@@ -120,7 +111,8 @@ static void keep_cell(trimming *t, uint32_t shift, uint32_t column, uint32_t row
     dvec3 most = range_over(&t->weights, lo, hi).hi;
     dbox box = range_over(&t->position, lo, hi);
     box = (dbox){clamped_to(box.lo, t->whole), clamped_to(box.hi, t->whole)};
-    if (lo[0] > hi[0] || lo[1] > hi[1] || most.x < 0 || most.y < 0 || most.z < 0 || is_within(box, t->kept))
+    if (lo[0] > hi[0] || lo[1] > hi[1] || most.x < 0 || most.y < 0 || most.z < 0 ||
+        (dbox_holds(t->kept, box.lo) && dbox_holds(t->kept, box.hi)))
         return;
     if (shift <= t->last_shift)
         t->kept = dbox_union(t->kept, box);
