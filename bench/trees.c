@@ -93,7 +93,7 @@ int main(int count, char **arguments) {
     failure why;
     if (!request_parse(count, arguments, &q))
         return 2;
-    render_device *device = render_open_device(q.device, &why);
+    vulkan_device *device = vulkan_open_device(q.device, &(render_extensions){0}, &why);
     RTCDevice embree = rtcNewDevice(NULL);
     printf("%u threads; the least of %u builds, in ms.\n\n"
            "| Scene         | Triangles | Width | gnomon | Embree | Ratio | In processor time |\n"
@@ -105,7 +105,7 @@ int main(int count, char **arguments) {
         flat_mesh flat = {0};
         gnr_load_desc source = request_source(&q, q.scenes.words[i]);
         ok = source_load(&source, &s, NULL, &why) && flat_create(&s, &flat, &why) &&
-             compare(render_get_queue(device), embree, q.scenes.words[i], &flat, q.frames, &why);
+             compare(vulkan_get_queue(device), embree, q.scenes.words[i], &flat, q.frames, &why);
         flat_free(&flat);
         scene_free(&s);
     }
@@ -113,6 +113,6 @@ int main(int count, char **arguments) {
         fprintf(stderr, "%s\n", why.message);
     rtcReleaseDevice(embree);
     if (device)
-        render_close_device(device);
+        vulkan_close_device(device);
     return !ok;
 }

@@ -35,7 +35,8 @@ gnr_device *device_wrap(render_device *backend, bool presents, failure *why) {
 gnr_device *gnr_open_device(const gnr_device_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
     gnr_device_desc d;
-    return TAKE(gnr_device_desc, desc, &d) ? device_wrap(render_open_device(d.name, why), false, why) : NULL;
+    return TAKE(gnr_device_desc, desc, &d) ? device_wrap(render_open_device(&d, NULL, why), false, why)
+                                           : NULL;
 }
 
 bool gnr_get_device_info(const gnr_device *device, gnr_device_info *info, char *error) {

@@ -24,7 +24,7 @@ gnr_device *gnr_open_display_device(const gnr_device_desc *desc, const gnr_displ
         !check_display(&needs, why))
         return NULL;
     render_extensions extensions = {needs.extensions, needs.extension_count, needs.presents};
-    return device_wrap(render_open_device_with(d.name, &extensions, why), true, why);
+    return device_wrap(render_open_device(&d, &extensions, why), true, why);
 }
 
 static bool check_swapchain(const gnr_device *device, const gnr_swapchain_desc *d, failure *why) {
@@ -40,7 +40,7 @@ gnr_swapchain *gnr_create_swapchain(gnr_device *device, const gnr_swapchain_desc
     if (!TAKE(gnr_swapchain_desc, desc, &d) || !check_swapchain(device, &d, why))
         return NULL;
     gnr_swapchain *s = calloc(1, sizeof *s);
-    if ((s || FAIL(why, "out of memory")) && screen_open(&s->screen, device->backend, &d, why)) {
+    if ((s || FAIL(why, "out of memory")) && screen_open(&s->screen, device->backend->vulkan, &d, why)) {
         s->device = device;
         return s;
     }

@@ -6,13 +6,19 @@
 
 #include <gnomon/render.h>
 
-typedef struct render_device render_device;
+typedef struct vulkan_device vulkan_device;
+typedef struct render_extensions render_extensions;
+
+typedef struct render_device {
+    vulkan_device *vulkan;
+} render_device;
 
 // Describes every device, in the order that `--device N` counts them. Having none is a failure.
 bool render_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count, failure *why);
 
-// `choice` is a device's number or a part of its name. Null takes the best GPU, or else the CPU driver.
-render_device *render_open_device(const char *choice, failure *why);
+// `display` says what a window needs of the device. It is null if there is no window.
+render_device *render_open_device(const gnr_device_desc *desc, const render_extensions *display,
+                                  failure *why);
 void render_close_device(render_device *device);
 const gnr_device_info *render_describe_device(const render_device *device);
 

@@ -1,4 +1,4 @@
-// The interface that a device's renderer implements. src/api builds render.h on it, and has checked every
+// A renderer on any device. src/api builds render.h on this interface, and has checked every
 // field against render.h's ranges before it gets here.
 #ifndef GNOMON_RENDER_RENDERER_H
 #define GNOMON_RENDER_RENDERER_H
@@ -51,5 +51,16 @@ bool render_read(renderer *r, uint8_t *pixels, failure *why);
 
 // Does the same in GNR_FORMAT_FLOAT, for a frame that was drawn with `keeps_linear`.
 bool render_read_linear(renderer *r, float *pixels, failure *why);
+
+// What render_read copies from, with its rows tightly packed. One of the two is set, and it stays in place
+// until the next resize.
+typedef struct render_picture {
+    uint64_t address;      // On the Vulkan device.
+    const uint8_t *pixels; // In host memory.
+} render_picture;
+
+// Commands that are submitted to a Vulkan device's queue between two calls of render_draw may read it with no
+// barrier of their own.
+render_picture render_get_picture(const renderer *r);
 
 #endif

@@ -108,7 +108,7 @@ static void run_in_turn(const host *h, const uint32_t families[ROLES]) {
 }
 
 INPUT_TEST(a_compute_queue_can_fill_the_mask) {
-    const render_vulkan *vulkan = render_get_vulkan(test_device);
+    const render_vulkan *vulkan = vulkan_get_objects(test_device->vulkan);
     const uint32_t families[ROLES] = {choose_filling_family(vulkan), vulkan->queue_family};
     VkCommandPool pools[ROLES];
     host h = {0};

@@ -277,7 +277,7 @@ TEST(a_budget_beyond_the_devices_limits_still_draws) {
     drawn whole = draw(r, frame_of(&s, GNR_OUTPUT_PICTURE), NULL);
     render_destroy(r);
 
-    VkDeviceSize *limit = &render_get_queue(test_device)->g.properties13.maxBufferSize, real = *limit;
+    VkDeviceSize *limit = &vulkan_get_queue(test_device->vulkan)->g.properties13.maxBufferSize, real = *limit;
     *limit = 3 * BUDGET / 2;
     setup.memory_budget = UINT64_MAX;
     r = start_renderer(&s, &setup);

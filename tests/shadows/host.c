@@ -16,7 +16,7 @@ static void remember(void *user, const char *message) {
 }
 
 gn_context_desc host_context_desc(void) {
-    gn_context_desc desc = render_get_vulkan(test_device)->context;
+    gn_context_desc desc = vulkan_get_objects(test_device->vulkan)->context;
     desc.frames_in_flight = FRAMES_IN_FLIGHT;
     desc.log = remember;
     return desc;
@@ -29,7 +29,8 @@ void host_open(host *h) {
     assert_ok(gn_gpu_open(&h->own, &desc));
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-                                    .queueFamilyIndex = render_get_vulkan(test_device)->queue_family};
+                                    .queueFamilyIndex =
+                                        vulkan_get_objects(test_device->vulkan)->queue_family};
     assert_vulkan(vkCreateCommandPool(desc.device, &pool, NULL, &h->pool));
     VkCommandBufferAllocateInfo buffers = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                            .commandPool = h->pool,
@@ -92,7 +93,8 @@ void host_submit(host *h) {
     VkSubmitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     pthread_mutex_lock(&queue_lock);
-    VkResult result = vkQueueSubmit(render_get_vulkan(test_device)->queue, 1, &info, h->fences[h->slot]);
+    VkResult result =
+        vkQueueSubmit(vulkan_get_objects(test_device->vulkan)->queue, 1, &info, h->fences[h->slot]);
     pthread_mutex_unlock(&queue_lock);
     assert_vulkan(result);
 }

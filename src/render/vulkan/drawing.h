@@ -20,18 +20,18 @@ struct drawing {
 };
 
 // Records and submits all the passes of the current layer of the current region.
-gn_result submit_layer(renderer *r, drawing *d);
+gn_result submit_layer(vulkan_renderer *r, drawing *d);
 
 // Waits for the last submission and reports the progress. Fails if the host calls the frame off.
-gn_result wait_for_piece(renderer *r, const drawing *d);
+gn_result wait_for_piece(vulkan_renderer *r, const drawing *d);
 
 // Draws the layers of glass from front to back, and leaves the drawing at the opaque layer.
-gn_result peel_glass(renderer *r, drawing *d);
+gn_result peel_glass(vulkan_renderer *r, drawing *d);
 
 // Makes room for the current layer's visibility, and points `layer` and the picture's record at it.
-gn_result reserve_layer(renderer *r, const drawing *d, visible_layer *layer);
+gn_result reserve_layer(vulkan_renderer *r, const drawing *d, visible_layer *layer);
 
 // Fills that buffer with primary rays.
-gn_result trace_layer(renderer *r, const drawing *d);
+gn_result trace_layer(vulkan_renderer *r, const drawing *d);
 
 #endif

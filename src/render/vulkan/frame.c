@@ -5,7 +5,7 @@
 #include "render/common/camera.h"
 #include "render/vulkan/drawing.h"
 
-static void fit_camera(const renderer *r, drawing *d) {
+static void fit_camera(const vulkan_renderer *r, drawing *d) {
     dbox bounds = d->frame->camera.orthographic ? instances_bounds(&r->instances, true) : dbox_empty();
     fitted_camera fitted = camera_fit(d->frame, picture_size(r), bounds);
     gn_camera *camera = &d->library_camera;
@@ -16,7 +16,7 @@ static void fit_camera(const renderer *r, drawing *d) {
     memcpy(camera->clip_from_relative, fitted.clip_from_relative, sizeof camera->clip_from_relative);
 }
 
-static gn_result record_changes(renderer *r, drawing *d) {
+static gn_result record_changes(vulkan_renderer *r, drawing *d) {
     const render_frame *frame = d->frame;
     TRY(instances_update(&r->w, &r->instances));
     fit_camera(r, d);
@@ -26,7 +26,7 @@ static gn_result record_changes(renderer *r, drawing *d) {
 }
 
 // Begins the next command buffer, unless one is open. Only a frame's first takes the scene's changes.
-static gn_result begin_piece(renderer *r, drawing *d, bool starts_frame) {
+static gn_result begin_piece(vulkan_renderer *r, drawing *d, bool starts_frame) {
     workspace *w = &r->w;
     if (w->commands)
         return GN_SUCCESS;
@@ -42,7 +42,7 @@ static gn_result begin_piece(renderer *r, drawing *d, bool starts_frame) {
     return gn_record_world(r->world, w->commands, &update);
 }
 
-static gn_result submit_piece(renderer *r, const drawing *d) {
+static gn_result submit_piece(vulkan_renderer *r, const drawing *d) {
     workspace *w = &r->w;
     gn_gpu_copy(w->g, w->commands, r->shading.counts, 0, r->counts, 0, sizeof(frame_counts));
     gn_gpu_barrier_to_host(w->g, w->commands);
@@ -52,7 +52,7 @@ static gn_result submit_piece(renderer *r, const drawing *d) {
     return workspace_end(w, GN_SUCCESS);
 }
 
-static visible_layer describe_layer(const renderer *r, const drawing *d) {
+static visible_layer describe_layer(const vulkan_renderer *r, const drawing *d) {
     rectangle region = d->piece.region;
     visible_layer layer = {.push.layer = {.camera = d->camera,
                                           .mask = gn_get_mask(r->view),
@@ -70,7 +70,7 @@ static visible_layer describe_layer(const renderer *r, const drawing *d) {
     return layer;
 }
 
-static gn_result record_visibility(renderer *r, drawing *d, visible_layer *layer) {
+static gn_result record_visibility(vulkan_renderer *r, drawing *d, visible_layer *layer) {
     if (!layer->image.view)
         return trace_layer(r, d);
     if (d->is_rasterised)
@@ -83,7 +83,7 @@ static gn_result record_visibility(renderer *r, drawing *d, visible_layer *layer
                          r->setup.culling ? phase : PHASE_ALL);
 }
 
-static gn_result record_shadows(renderer *r, const drawing *d, visible_layer *layer) {
+static gn_result record_shadows(vulkan_renderer *r, const drawing *d, visible_layer *layer) {
     gn_shadow_desc desc = gn_default_shadows();
     desc.buffer = layer->push.layer.visibility;
     desc.packing = r->shading.picture.packing;
@@ -95,12 +95,12 @@ static gn_result record_shadows(renderer *r, const drawing *d, visible_layer *la
     return cascades_record(&r->w, &r->cascades, &r->instances, &r->lights, d->frame, layer);
 }
 
-static bool is_last_batch(const renderer *r, const drawing *d) {
+static bool is_last_batch(const vulkan_renderer *r, const drawing *d) {
     return d->piece.end_light == r->instances.s->light_count;
 }
 
 // A layer's later batches reuse the visibility of its first.
-static gn_result record_piece(renderer *r, drawing *d, visible_layer *layer) {
+static gn_result record_piece(vulkan_renderer *r, drawing *d, visible_layer *layer) {
     workspace *w = &r->w;
     bool is_first = d->piece.first_light == 0, is_opaque = d->layer == 0;
     r->submitted = (struct submitted_piece){.is_pending = true,
@@ -127,7 +127,7 @@ static gn_result record_piece(renderer *r, drawing *d, visible_layer *layer) {
 }
 
 // Nobody knows how many layers of glass a region has, so only its opaque layer counts as progress.
-gn_result wait_for_piece(renderer *r, const drawing *d) {
+gn_result wait_for_piece(vulkan_renderer *r, const drawing *d) {
     TRY(renderer_wait(r));
     const render_frame *frame = d->frame;
     double lights = is_last_batch(r, d) ? 1 : (double)d->piece.end_light / r->instances.s->light_count;
@@ -139,7 +139,7 @@ gn_result wait_for_piece(renderer *r, const drawing *d) {
     return GN_SUCCESS;
 }
 
-gn_result submit_layer(renderer *r, drawing *d) {
+gn_result submit_layer(vulkan_renderer *r, drawing *d) {
     visible_layer layer = describe_layer(r, d);
     TRY(reserve_layer(r, d, &layer));
     for (uint32_t first_light = 0;; first_light = d->piece.end_light) {
@@ -154,7 +154,7 @@ gn_result submit_layer(renderer *r, drawing *d) {
 }
 
 // The frame's last region is left to run, unless it must be spilled.
-static gn_result draw_region(renderer *r, drawing *d) {
+static gn_result draw_region(vulkan_renderer *r, drawing *d) {
     TRY(begin_piece(r, d, false));
     TRY(pieces_choose_region(r, d));
     rectangle region = d->piece.region;
@@ -170,8 +170,8 @@ static gn_result draw_region(renderer *r, drawing *d) {
     return renderer_spill_region(r, region);
 }
 
-static gn_result draw(renderer *r, const render_frame *frame) {
-    const gnr_device_info *device = render_describe_device(r->device);
+static gn_result draw(vulkan_renderer *r, const render_frame *frame) {
+    const gnr_device_info *device = vulkan_describe_device(r->device);
     REQUIRE(r->w.g, frame->shadows != GNR_SHADOWS_CASCADES || device->has_raster,
             "%s cannot rasterise, so it cannot draw cascades", device->name);
     TRY(renderer_fit_view(r, frame->show == GNR_OUTPUT_COST));
@@ -187,7 +187,8 @@ static gn_result draw(renderer *r, const render_frame *frame) {
     return GN_SUCCESS;
 }
 
-bool render_draw(renderer *r, const render_frame *frame, failure *why) {
+bool vulkan_draw(renderer *base, const render_frame *frame, failure *why) {
+    vulkan_renderer *r = (vulkan_renderer *)base;
     r->has_frame = false;
     if (!r->is_sized)
         return FAIL(why, "the renderer has no size, since a resize failed");

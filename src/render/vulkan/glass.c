@@ -2,7 +2,7 @@
 // into one.
 #include "render/vulkan/drawing.h"
 
-gn_result reserve_layer(renderer *r, const drawing *d, visible_layer *layer) {
+gn_result reserve_layer(vulkan_renderer *r, const drawing *d, visible_layer *layer) {
     workspace *w = &r->w;
     VkDeviceSize pixels = count_pixels(layer->region.size),
                  hit_bytes = pixels * layer->samples * sizeof(uvec2);
@@ -19,7 +19,7 @@ gn_result reserve_layer(renderer *r, const drawing *d, visible_layer *layer) {
     return GN_SUCCESS;
 }
 
-static gn_result trace(renderer *r, const drawing *d, uint32_t layer) {
+static gn_result trace(vulkan_renderer *r, const drawing *d, uint32_t layer) {
     gn_visibility_desc desc = gn_default_visibility();
     desc.visibility = layer > 0 ? r->glass_hits->address : r->traced->address;
     desc.layer = layer;
@@ -28,14 +28,14 @@ static gn_result trace(renderer *r, const drawing *d, uint32_t layer) {
 }
 
 // The opaque layer is shaded last, but it is traced first, since the glass ends there.
-gn_result trace_layer(renderer *r, const drawing *d) {
+gn_result trace_layer(vulkan_renderer *r, const drawing *d) {
     if (is_traced(r) && d->layer == (d->has_glass ? 1 : 0))
         TRY(trace(r, d, 0));
     return d->layer > 0 ? trace(r, d, d->layer) : GN_SUCCESS;
 }
 
 // This is depth peeling. Only the GPU knows whether a layer was the last, so the CPU waits for each.
-gn_result peel_glass(renderer *r, drawing *d) {
+gn_result peel_glass(vulkan_renderer *r, drawing *d) {
     const frame_counts *counts = (const frame_counts *)r->counts->mapped;
     do {
         d->layer++;

@@ -3,7 +3,7 @@
 
 #define MOST_RELAYED_BYTES ((uint64_t)64 << 20)
 
-static gn_result add_times(renderer *r, const gn_stats *library) {
+static gn_result add_times(vulkan_renderer *r, const gn_stats *library) {
     gnr_stats *stats = &r->so_far;
     double intervals[INTERVAL_COUNT];
     TRY(pass_timer_read(&r->w, &r->timer, intervals));
@@ -25,7 +25,8 @@ static gn_result add_times(renderer *r, const gn_stats *library) {
     return cascades_add_time(&r->w, &r->cascades, &stats->pass_ms[GNR_PASS_SHADOWS]);
 }
 
-static void count_memory(const renderer *r, const gn_stats *library, uint64_t bytes[GNR_MEMORY_COUNT]) {
+static void count_memory(const vulkan_renderer *r, const gn_stats *library,
+                         uint64_t bytes[GNR_MEMORY_COUNT]) {
     for (int use = 0; use < GNR_MEMORY_COUNT; use++)
         bytes[use] += r->w.memory_bytes[use];
     bytes[GNR_MEMORY_GEOMETRY] += library->geometry_bytes;
@@ -34,7 +35,7 @@ static void count_memory(const renderer *r, const gn_stats *library, uint64_t by
     bytes[GNR_MEMORY_MASK] += library->mask_bytes;
 }
 
-static void add_counts(renderer *r, const gn_stats *library) {
+static void add_counts(vulkan_renderer *r, const gn_stats *library) {
     gnr_stats *stats = &r->so_far;
     stats->shadow_rays += library->shadow_rays;
     stats->covered_pixels += r->submitted.ends_region ? library->covered_pixels : 0;
@@ -46,7 +47,7 @@ static void add_counts(renderer *r, const gn_stats *library) {
     }
 }
 
-gn_result renderer_wait(renderer *r) {
+gn_result renderer_wait(vulkan_renderer *r) {
     TRY(queue_wait(r->w.queue));
     if (!r->submitted.is_pending)
         return GN_SUCCESS;
@@ -60,14 +61,14 @@ gn_result renderer_wait(renderer *r) {
     return add_times(r, &library);
 }
 
-static gn_result wait_for_frame(renderer *r) {
+static gn_result wait_for_frame(vulkan_renderer *r) {
     REQUIRE(r->w.g, r->has_frame, "no frame has been drawn");
     TRY(renderer_wait(r));
     pieces_end_frame(r, &r->timed_so_far);
     return GN_SUCCESS;
 }
 
-static gn_result finish(renderer *r, gnr_stats *stats) {
+static gn_result finish(vulkan_renderer *r, gnr_stats *stats) {
     TRY(wait_for_frame(r));
     *stats = r->so_far;
     gn_stats library = gn_default_stats();
@@ -76,13 +77,13 @@ static gn_result finish(renderer *r, gnr_stats *stats) {
     return GN_SUCCESS;
 }
 
-bool render_finish(renderer *r, gnr_stats *stats, failure *why) {
-    gnr_stats unwanted;
-    return renderer_explain(r, finish(r, stats ? stats : &unwanted), why);
+bool vulkan_finish(renderer *base, gnr_stats *stats, failure *why) {
+    vulkan_renderer *r = (vulkan_renderer *)base;
+    return renderer_explain(r, finish(r, stats), why);
 }
 
 // Copies what the device holds of a plane, which is `region`, to its place in a whole picture.
-static gn_result read_region(renderer *r, const plane *p, rectangle region, char *picture) {
+static gn_result read_region(vulkan_renderer *r, const plane *p, rectangle region, char *picture) {
     workspace *w = &r->w;
     size_t row_bytes = (size_t)region.size.x * p->pixel_bytes, pitch = (size_t)p->size.x * p->pixel_bytes;
     uint32_t most_rows = (uint32_t)(min_u64(MOST_RELAYED_BYTES, pieces_budget(r)) / row_bytes);
@@ -101,7 +102,7 @@ static gn_result read_region(renderer *r, const plane *p, rectangle region, char
     return GN_SUCCESS;
 }
 
-gn_result renderer_spill_region(renderer *r, rectangle region) {
+gn_result renderer_spill_region(vulkan_renderer *r, rectangle region) {
     const shading *pass = &r->shading;
     if (pass->pixels.spilled)
         TRY(read_region(r, &pass->pixels, region, pass->pixels.spilled));
@@ -110,7 +111,7 @@ gn_result renderer_spill_region(renderer *r, rectangle region) {
     return GN_SUCCESS;
 }
 
-static gn_result read_pixels(renderer *r, bool is_linear, void *pixels) {
+static gn_result read_pixels(vulkan_renderer *r, bool is_linear, void *pixels) {
     const plane *p = is_linear ? &r->shading.linear : &r->shading.pixels;
     REQUIRE(r->w.g, r->has_frame, "no frame has been drawn");
     REQUIRE(r->w.g, !is_linear || r->shading.keeps_linear, "the frame was drawn without keeps_linear");
@@ -121,16 +122,13 @@ static gn_result read_pixels(renderer *r, bool is_linear, void *pixels) {
     return wait_for_frame(r);
 }
 
-bool render_read(renderer *r, uint8_t *pixels, failure *why) {
-    return renderer_explain(r, read_pixels(r, false, pixels), why);
+bool vulkan_read(renderer *base, gnr_format format, void *pixels, failure *why) {
+    vulkan_renderer *r = (vulkan_renderer *)base;
+    return renderer_explain(r, read_pixels(r, format == GNR_FORMAT_FLOAT, pixels), why);
 }
 
-bool render_read_linear(renderer *r, float *pixels, failure *why) {
-    return renderer_explain(r, read_pixels(r, true, pixels), why);
-}
-
-render_picture render_get_picture(const renderer *r) {
-    const plane *p = &r->shading.pixels;
+render_picture vulkan_get_picture(const renderer *base) {
+    const plane *p = &((const vulkan_renderer *)base)->shading.pixels;
     return p->spilled ? (render_picture){.pixels = (const uint8_t *)p->spilled}
                       : (render_picture){.address = p->range->address};
 }

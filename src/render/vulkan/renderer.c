@@ -9,14 +9,14 @@ _Static_assert((int)GNR_TRACER_QUERY == (int)GN_TRACER_QUERY &&
                    (int)GNR_TRACER_PIPELINE == (int)GN_TRACER_PIPELINE,
                "a gnr_tracer is a gn_tracer");
 
-bool renderer_explain(const renderer *r, gn_result result, failure *why) {
-    const char *complaint = render_validation_message(r->device);
+bool renderer_explain(const vulkan_renderer *r, gn_result result, failure *why) {
+    const char *complaint = vulkan_validation_message(r->device);
     if (result != GN_SUCCESS)
         return FAIL(why, "%s", r->w.queue->why.message);
     return !complaint || FAIL(why, "validation: %s", complaint);
 }
 
-static gn_result replace_view(renderer *r, bool counts_cost) {
+static gn_result replace_view(vulkan_renderer *r, bool counts_cost) {
     gn_destroy_view(r->view);
     gn_view_desc view = gn_default_view();
     view.width = r->setup.width;
@@ -28,13 +28,13 @@ static gn_result replace_view(renderer *r, bool counts_cost) {
     return gn_create_view(r->world, &view, &r->view);
 }
 
-gn_result renderer_fit_view(renderer *r, bool counts_cost) {
+gn_result renderer_fit_view(vulkan_renderer *r, bool counts_cost) {
     if (r->view && r->counts_cost == counts_cost)
         return gn_resize_view(r->view, r->setup.width, r->setup.height);
     return replace_view(r, counts_cost);
 }
 
-gn_result renderer_release_regions(renderer *r) {
+gn_result renderer_release_regions(vulkan_renderer *r) {
     gn_gpu_release(r->w.g, &r->traced);
     gn_gpu_release(r->w.g, &r->glass_hits);
     gn_gpu_release(r->w.g, &r->packing);
@@ -44,7 +44,7 @@ gn_result renderer_release_regions(renderer *r) {
 }
 
 // The GPU must be idle.
-static gn_result fit_targets(renderer *r) {
+static gn_result fit_targets(vulkan_renderer *r) {
     TRY(shading_resize(&r->w, &r->shading, picture_size(r), pieces_budget(r)));
     if (!is_traced(r))
         TRY(raster_resize(&r->w, &r->raster, picture_size(r), r->setup.samples));
@@ -52,7 +52,7 @@ static gn_result fit_targets(renderer *r) {
     return GN_SUCCESS;
 }
 
-static gn_result upload(renderer *r, const scene *s) {
+static gn_result upload(vulkan_renderer *r, const scene *s) {
     workspace *w = &r->w;
     TRY(instances_create(w, s, r->world, &r->instances));
     TRY(lights_create(w, s, r->world, &r->lights));
@@ -65,15 +65,15 @@ static gn_result upload(renderer *r, const scene *s) {
 }
 
 // libgnomon resolves an automatic tracer, and a view's statistics say which it chose.
-static gn_result learn_tracer(renderer *r) {
+static gn_result learn_tracer(vulkan_renderer *r) {
     gn_stats stats = gn_default_stats();
     TRY(gn_get_stats(r->view, &stats));
     r->setup.tracer = (gnr_tracer)stats.tracer;
     return GN_SUCCESS;
 }
 
-static gn_result create(renderer *r, const scene *s) {
-    TRY(choices_resolve(r->w.g, render_describe_device(r->device), &r->setup));
+static gn_result create(vulkan_renderer *r, const scene *s) {
+    TRY(choices_resolve(r->w.g, vulkan_describe_device(r->device), &r->setup));
     r->speed = speed_unknown(is_cpu(r->w.g));
     gn_world_desc world = gn_default_world();
     world.tracer = (gn_tracer)r->setup.tracer;
@@ -87,23 +87,8 @@ static gn_result create(renderer *r, const scene *s) {
     return fit_targets(r);
 }
 
-renderer *render_create(render_device *device, const scene *s, const gnr_renderer_desc *setup, failure *why) {
-    renderer *r = calloc(1, sizeof *r);
-    if (!r) {
-        failure_set(why, "out of memory");
-        return NULL;
-    }
-    render_queue *queue = render_get_queue(device);
-    *r = (renderer){.device = device, .setup = *setup, .w = {.queue = queue, .g = &queue->g}};
-    if (renderer_explain(r, create(r, s), why))
-        return r;
-    render_destroy(r);
-    return NULL;
-}
-
-void render_destroy(renderer *r) {
-    if (!r)
-        return;
+static void destroy(renderer *base) {
+    vulkan_renderer *r = (vulkan_renderer *)base;
     (void)queue_wait(r->w.queue); // It fails only for a lost device, which runs nothing.
     gn_destroy_world(r->world);
     (void)gn_finish_frames(r->w.queue->context);
@@ -114,19 +99,43 @@ void render_destroy(renderer *r) {
     free(r);
 }
 
-const gnr_renderer_desc *render_get_setup(const renderer *r) {
-    return &r->setup;
+static const gnr_renderer_desc *get_setup(const renderer *base) {
+    return &((const vulkan_renderer *)base)->setup;
 }
 
-static gn_result resize(renderer *r) {
-    TRY(choices_resolve(r->w.g, render_describe_device(r->device), &r->setup));
+static gn_result follow_size(vulkan_renderer *r) {
+    TRY(choices_resolve(r->w.g, vulkan_describe_device(r->device), &r->setup));
     TRY(queue_wait(r->w.queue));
     return fit_targets(r);
 }
 
-bool render_resize(renderer *r, uint32_t width, uint32_t height, failure *why) {
+static bool resize(renderer *base, uint32_t width, uint32_t height, failure *why) {
+    vulkan_renderer *r = (vulkan_renderer *)base;
     r->is_sized = r->has_frame = false;
     r->setup.width = width;
     r->setup.height = height;
-    return renderer_explain(r, resize(r), why);
+    return renderer_explain(r, follow_size(r), why);
+}
+
+renderer *vulkan_create_renderer(vulkan_device *device, const scene *s, const gnr_renderer_desc *setup,
+                                 failure *why) {
+    static const renderer_functions functions = {.destroy = destroy,
+                                                 .get_setup = get_setup,
+                                                 .resize = resize,
+                                                 .draw = vulkan_draw,
+                                                 .finish = vulkan_finish,
+                                                 .read = vulkan_read,
+                                                 .get_picture = vulkan_get_picture};
+    vulkan_renderer *r = calloc(1, sizeof *r);
+    if (!r) {
+        failure_set(why, "out of memory");
+        return NULL;
+    }
+    render_queue *queue = vulkan_get_queue(device);
+    *r = (vulkan_renderer){
+        .base = {&functions}, .device = device, .setup = *setup, .w = {.queue = queue, .g = &queue->g}};
+    if (renderer_explain(r, create(r, s), why))
+        return &r->base;
+    destroy(&r->base);
+    return NULL;
 }

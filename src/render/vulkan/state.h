@@ -1,7 +1,8 @@
-// The Vulkan renderer's state, which the files that implement renderer.h share.
+// The Vulkan renderer's state, which the files that implement backend.h share.
 #ifndef GNOMON_VULKAN_STATE_H
 #define GNOMON_VULKAN_STATE_H
 
+#include "render/backend.h"
 #include "render/vulkan/cascades/cascades.h"
 #include "render/vulkan/device/timer.h"
 #include "render/vulkan/pieces/pieces.h"
@@ -18,8 +19,9 @@ enum {
     INTERVAL_COUNT
 };
 
-struct renderer {
-    render_device *device;
+struct vulkan_renderer {
+    renderer base;
+    vulkan_device *device;
     gnr_renderer_desc setup;
     bool is_sized; // The targets fit `setup`. It is false after a resize has failed.
     workspace w;
@@ -54,27 +56,33 @@ struct renderer {
     timing timed_so_far;
 };
 
-static inline bool is_traced(const renderer *r) {
+static inline bool is_traced(const vulkan_renderer *r) {
     return r->setup.visibility == GNR_VISIBILITY_TRACED;
 }
 
-static inline uvec2 picture_size(const renderer *r) {
+static inline uvec2 picture_size(const vulkan_renderer *r) {
     return (uvec2){r->setup.width, r->setup.height};
 }
 
 // Returns whether all is well. If not, sets the message of the failure or of the validation layer.
-bool renderer_explain(const renderer *r, gn_result result, failure *why);
+bool renderer_explain(const vulkan_renderer *r, gn_result result, failure *why);
 
 // Gives the view the picture's size. The view is replaced if `counts_cost` has changed.
-gn_result renderer_fit_view(renderer *r, bool counts_cost);
+gn_result renderer_fit_view(vulkan_renderer *r, bool counts_cost);
 
 // Gives back the memory that follows the size of a region, and so replaces the view.
-gn_result renderer_release_regions(renderer *r);
+gn_result renderer_release_regions(vulkan_renderer *r);
 
 // Waits for the device, and adds the last piece's figures to the frame's. Fails if that piece is inexact.
-gn_result renderer_wait(renderer *r);
+gn_result renderer_wait(vulkan_renderer *r);
 
 // Copies a finished region of each spilled plane to host memory.
-gn_result renderer_spill_region(renderer *r, rectangle region);
+gn_result renderer_spill_region(vulkan_renderer *r, rectangle region);
+
+// These are renderer_functions.
+bool vulkan_draw(renderer *base, const render_frame *frame, failure *why);
+bool vulkan_finish(renderer *base, gnr_stats *stats, failure *why);
+bool vulkan_read(renderer *base, gnr_format format, void *pixels, failure *why);
+render_picture vulkan_get_picture(const renderer *base);
 
 #endif

@@ -1,4 +1,4 @@
-// The Vulkan objects behind a device and a renderer, for presenting to a window and for tests that call
+// The Vulkan device, and the objects behind it, which serve presenting to a window and tests that call
 // libgnomon directly.
 #ifndef GNOMON_RENDER_VULKAN_H
 #define GNOMON_RENDER_VULKAN_H
@@ -21,33 +21,30 @@ typedef struct render_vulkan {
 } render_vulkan;
 
 // What a window needs of the instance and the device.
-typedef struct render_extensions {
+struct render_extensions {
     const char *const *instance;
     uint32_t instance_count;
     // Returns whether a queue family can present to the display. If this is set, only a device that can is
     // chosen, and swapchains are enabled on it.
     int (*presents)(VkInstance instance, VkPhysicalDevice device, uint32_t queue_family);
-} render_extensions;
+};
 
-// Does the same as render_open_device, and also enables `extensions`.
-render_device *render_open_device_with(const char *choice, const render_extensions *extensions, failure *why);
+// Describes the Vulkan devices. Having none is a failure.
+bool vulkan_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count, failure *why);
+
+// `choice` is a device's number or a part of its name. Null takes the best GPU, or else the CPU driver.
+vulkan_device *vulkan_open_device(const char *choice, const render_extensions *extensions, failure *why);
+void vulkan_close_device(vulkan_device *device);
+const gnr_device_info *vulkan_describe_device(const vulkan_device *device);
+
+renderer *vulkan_create_renderer(vulkan_device *device, const scene *s, const gnr_renderer_desc *setup,
+                                 failure *why);
 
 // The result is valid until the device is closed.
-const render_vulkan *render_get_vulkan(const render_device *device);
+const render_vulkan *vulkan_get_objects(const vulkan_device *device);
 
 // GNOMON_VALIDATE=1 turns the validation layer on, with its synchronisation checks. This returns the first
 // warning or error that the layer has given for the device, or null.
-const char *render_validation_message(const render_device *device);
-
-// What render_read copies from, with its rows tightly packed. One of the two is set, and it stays in place
-// until the next resize.
-typedef struct render_picture {
-    VkDeviceAddress address;
-    const uint8_t *pixels; // A picture that is too large for the device's budget lies in host memory.
-} render_picture;
-
-// Commands that are submitted to the device's queue between two calls of render_draw may read it with no
-// barrier of their own.
-render_picture render_get_picture(const renderer *r);
+const char *vulkan_validation_message(const vulkan_device *device);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-struct render_device {
+struct vulkan_device {
     vulkan_instance instance;
     gnr_device_info info;
     render_vulkan vulkan;
@@ -17,7 +17,7 @@ struct render_device {
     VkDeviceCreateInfo device_info;
 };
 
-bool render_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count, failure *why) {
+bool vulkan_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count, failure *why) {
     vulkan_instance instance = {0};
     physical_devices found;
     bool ok = vulkan_open_instance(&instance, &(render_extensions){0}, why) &&
@@ -30,7 +30,7 @@ bool render_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count
     return ok;
 }
 
-static bool gather_needs(render_device *d, const render_extensions *extensions, failure *why) {
+static bool gather_needs(vulkan_device *d, const render_extensions *extensions, failure *why) {
     const bool offered[] = {[GN_TRACER_BEAM] = true,
                             [GN_TRACER_QUERY] = d->info.has_query,
                             [GN_TRACER_PIPELINE] = d->info.has_pipeline};
@@ -47,7 +47,7 @@ static bool gather_needs(render_device *d, const render_extensions *extensions, 
     return true;
 }
 
-static bool create_device(render_device *d, failure *why) {
+static bool create_device(vulkan_device *d, failure *why) {
     static const float priority = 1;
     render_vulkan *v = &d->vulkan;
     d->queue_info = (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -73,7 +73,7 @@ static bool create_device(render_device *d, failure *why) {
     return true;
 }
 
-static bool open_device(render_device *d, const char *choice, const render_extensions *extensions,
+static bool open_device(vulkan_device *d, const char *choice, const render_extensions *extensions,
                         failure *why) {
     physical_devices found;
     if (!vulkan_open_instance(&d->instance, extensions, why) ||
@@ -90,23 +90,18 @@ static bool open_device(render_device *d, const char *choice, const render_exten
                                 .context = physical_device_context(d->instance.handle, chosen->handle)};
     return gather_needs(d, extensions, why) && create_device(d, why) &&
            (queue_open(&d->queue, &d->vulkan) == GN_SUCCESS || FAIL(why, "%s", d->queue.why.message)) &&
-           (!render_validation_message(d) || FAIL(why, "validation: %s", render_validation_message(d)));
+           (!vulkan_validation_message(d) || FAIL(why, "validation: %s", vulkan_validation_message(d)));
 }
 
-render_device *render_open_device_with(const char *choice, const render_extensions *extensions,
-                                       failure *why) {
-    render_device *device = calloc(1, sizeof *device);
+vulkan_device *vulkan_open_device(const char *choice, const render_extensions *extensions, failure *why) {
+    vulkan_device *device = calloc(1, sizeof *device);
     if ((device || FAIL(why, "out of memory")) && open_device(device, choice, extensions, why))
         return device;
-    render_close_device(device);
+    vulkan_close_device(device);
     return NULL;
 }
 
-render_device *render_open_device(const char *choice, failure *why) {
-    return render_open_device_with(choice, &(render_extensions){0}, why);
-}
-
-void render_close_device(render_device *device) {
+void vulkan_close_device(vulkan_device *device) {
     if (!device)
         return;
     if (device->vulkan.device) {
@@ -117,18 +112,18 @@ void render_close_device(render_device *device) {
     free(device);
 }
 
-const gnr_device_info *render_describe_device(const render_device *device) {
+const gnr_device_info *vulkan_describe_device(const vulkan_device *device) {
     return &device->info;
 }
 
-const render_vulkan *render_get_vulkan(const render_device *device) {
+const render_vulkan *vulkan_get_objects(const vulkan_device *device) {
     return &device->vulkan;
 }
 
-render_queue *render_get_queue(render_device *device) {
+render_queue *vulkan_get_queue(vulkan_device *device) {
     return &device->queue;
 }
 
-const char *render_validation_message(const render_device *device) {
+const char *vulkan_validation_message(const vulkan_device *device) {
     return device->instance.complaint.message[0] ? device->instance.complaint.message : NULL;
 }

@@ -20,7 +20,7 @@ typedef struct physical_devices {
 bool physical_devices_list(VkInstance instance, const render_extensions *extensions, physical_devices *found,
                            failure *why);
 
-// `choice` is as for render_open_device. Returns a device that can run gnomon, or null.
+// `choice` is as for vulkan_open_device. Returns a device that can run gnomon, or null.
 const physical_device *physical_devices_choose(const physical_devices *found, const char *choice,
                                                failure *why);
 

@@ -28,7 +28,7 @@ typedef struct render_queue {
     VkPipeline raster_pipelines[RASTER_PIPELINES]; // Each is made when it is first needed.
 } render_queue;
 
-render_queue *render_get_queue(render_device *device);
+render_queue *vulkan_get_queue(vulkan_device *device);
 
 // `q` starts zeroed and must not move. Close it whether or not this succeeds.
 gn_result queue_open(render_queue *q, const render_vulkan *vulkan);

@@ -23,15 +23,15 @@
 #define MOST_LAVAPIPE_LIGHTS 1024
 
 // One buffer may take a whole budget, so no budget is larger than a buffer can be.
-static uint64_t share_of_device(const renderer *r) {
-    return min_u64(render_describe_device(r->device)->memory_bytes / 4, gn_gpu_largest_range(r->w.g));
+static uint64_t share_of_device(const vulkan_renderer *r) {
+    return min_u64(vulkan_describe_device(r->device)->memory_bytes / 4, gn_gpu_largest_range(r->w.g));
 }
 
-uint64_t pieces_budget(const renderer *r) {
+uint64_t pieces_budget(const vulkan_renderer *r) {
     return min_u64(r->setup.memory_budget ? r->setup.memory_budget : DEFAULT_BUDGET, share_of_device(r));
 }
 
-static gn_result limit_view(const renderer *r, const piece *p) {
+static gn_result limit_view(const vulkan_renderer *r, const piece *p) {
     gn_region region = gn_default_region();
     region.x = p->region.corner.x;
     region.y = p->region.corner.y;
@@ -43,7 +43,7 @@ static gn_result limit_view(const renderer *r, const piece *p) {
 }
 
 // Fills in the estimate and the work of the drawing's piece.
-static gn_result measure(const renderer *r, drawing *d) {
+static gn_result measure(const vulkan_renderer *r, drawing *d) {
     piece *p = &d->piece;
     gn_shadow_desc shadows = gn_default_shadows();
     shadows.buffer = is_traced(r); // The estimate asks only whether there is one.
@@ -60,18 +60,18 @@ static gn_result measure(const renderer *r, drawing *d) {
     return GN_SUCCESS;
 }
 
-static gn_result measure_all_lights(const renderer *r, drawing *d, rectangle region) {
+static gn_result measure_all_lights(const vulkan_renderer *r, drawing *d, rectangle region) {
     d->piece = (piece){.region = region, .end_light = r->instances.s->light_count};
     return measure(r, d);
 }
 
 // These two return how many times too large the drawing's piece is, and at most 1 if it fits.
-static double size_excess(const renderer *r, const drawing *d, uint64_t bytes) {
+static double size_excess(const vulkan_renderer *r, const drawing *d, uint64_t bytes) {
     double lights = r->w.g->limits_loops ? (double)d->piece.estimate.lights / MOST_LAVAPIPE_LIGHTS : 0;
     return fmax((double)bytes / (double)d->view_budget, lights);
 }
 
-static double time_excess(const renderer *r, const drawing *d, double limit) {
+static double time_excess(const vulkan_renderer *r, const drawing *d, double limit) {
     if (is_cpu(r->w.g) && !d->frame->progress)
         return 0;
     double seconds = speed_predict(&r->speed, &d->piece.work, STAGE_CAMERA) +
@@ -84,7 +84,7 @@ static uint32_t reduced(uint32_t count, double excess, uint32_t least) {
     return max_u32((uint32_t)(count / fmax(excess, 1.25)), least);
 }
 
-static uint32_t own_pixel_bytes(const renderer *r, const drawing *d) {
+static uint32_t own_pixel_bytes(const vulkan_renderer *r, const drawing *d) {
     const shading *pass = &r->shading;
     size_t sample_bytes =
         (is_traced(r) ? sizeof(uvec2) : 0) + (d->has_glass ? sizeof(uvec2) + sizeof(uvec4) : 0);
@@ -95,21 +95,21 @@ static uint32_t own_pixel_bytes(const renderer *r, const drawing *d) {
 }
 
 // Returns the size of the sums between batches, which only the smallest regions have.
-static uint64_t summed_bytes(const renderer *r, uint32_t tiles) {
+static uint64_t summed_bytes(const vulkan_renderer *r, uint32_t tiles) {
     return min_u32(tiles, LEAST_BUSY_TILES) * TILE_PIXELS * r->setup.samples * sizeof(vec4);
 }
 
-static uint64_t own_bytes(const renderer *r, region_layout layout) {
+static uint64_t own_bytes(const vulkan_renderer *r, region_layout layout) {
     return layout.most_tiles * TILE_PIXELS * layout.pixel_bytes + summed_bytes(r, layout.most_tiles);
 }
 
-static uint64_t ordinary_pixel_bytes(const renderer *r, region_layout layout) {
+static uint64_t ordinary_pixel_bytes(const vulkan_renderer *r, region_layout layout) {
     return layout.pixel_bytes +
            r->setup.samples * (ORDINARY_SAMPLE_BYTES + (is_traced(r) ? 0 : sizeof(uvec2)) +
                                (r->instances.glass_count > 0 ? GN_PEELING_BYTES : 0));
 }
 
-static uint64_t whole_budget(const renderer *r, region_layout layout) {
+static uint64_t whole_budget(const vulkan_renderer *r, region_layout layout) {
     uint64_t ordinary = count_pixels(picture_size(r)) * ordinary_pixel_bytes(r, layout);
     ordinary += gpu_room_to_grow(ordinary);
     uint64_t most = r->setup.memory_budget ? 0 : min_u64(MOST_WHOLE_BYTES, share_of_device(r));
@@ -118,7 +118,7 @@ static uint64_t whole_budget(const renderer *r, region_layout layout) {
 
 // Returns the tiles of a region that holds its even share of a frame's `bytes` and its own sums, with room to
 // grow.
-static uint32_t tiles_within_budget(const renderer *r, region_layout layout, uint64_t bytes) {
+static uint32_t tiles_within_budget(const vulkan_renderer *r, region_layout layout, uint64_t bytes) {
     uint64_t budget = pieces_budget(r), room = budget - budget / 5;
     uint64_t share = bytes / layout.most_tiles + 1, most_summed = summed_bytes(r, LEAST_BUSY_TILES);
     uint64_t most = max_u64(room / (share + summed_bytes(r, 1)), (room - min_u64(room, most_summed)) / share);
@@ -131,7 +131,7 @@ static uint32_t tiles_within_budget(const renderer *r, region_layout layout, uin
 
 // On lavapipe a view needs memory for each core, however small its region. That can exceed a small budget,
 // and would leave every batch one light, so it is not counted. This replaces the drawing's piece.
-static gn_result measure_overhead(const renderer *r, drawing *d, uint64_t *bytes) {
+static gn_result measure_overhead(const vulkan_renderer *r, drawing *d, uint64_t *bytes) {
     *bytes = 0;
     if (!r->w.g->limits_loops)
         return GN_SUCCESS;
@@ -141,7 +141,7 @@ static gn_result measure_overhead(const renderer *r, drawing *d, uint64_t *bytes
     return GN_SUCCESS;
 }
 
-gn_result pieces_begin_frame(renderer *r, drawing *d) {
+gn_result pieces_begin_frame(vulkan_renderer *r, drawing *d) {
     uvec2 size = picture_size(r);
     d->sweep = sweep_begin(size, is_traced(r) ? size : r->raster.window_size);
     TRY(measure_all_lights(r, d, (rectangle){.size = size}));
@@ -175,7 +175,7 @@ gn_result pieces_begin_frame(renderer *r, drawing *d) {
     return renderer_release_regions(r);
 }
 
-gn_result pieces_choose_region(renderer *r, drawing *d) {
+gn_result pieces_choose_region(vulkan_renderer *r, drawing *d) {
     bool was_batched = d->is_batched;
     speed_begin_region(&r->speed);
     d->is_batched = false;
@@ -197,7 +197,7 @@ gn_result pieces_choose_region(renderer *r, drawing *d) {
     return is_crowded ? renderer_release_regions(r) : GN_SUCCESS;
 }
 
-gn_result pieces_choose_batch(renderer *r, drawing *d, uint32_t first_light) {
+gn_result pieces_choose_batch(vulkan_renderer *r, drawing *d, uint32_t first_light) {
     piece *p = &d->piece;
     if (!d->is_batched)
         return limit_view(r, p);
@@ -220,7 +220,7 @@ gn_result pieces_choose_batch(renderer *r, drawing *d, uint32_t first_light) {
     }
 }
 
-void pieces_end_frame(renderer *r, const timing *frame) {
+void pieces_end_frame(vulkan_renderer *r, const timing *frame) {
     if (frame->seconds[STAGE_CAMERA] + frame->seconds[STAGE_LIGHTS] < PIECE_SECONDS)
         speed_learn_quick_frame(&r->speed, frame);
 }

@@ -7,6 +7,7 @@
 #include "render/vulkan/pieces/sweep.h"
 #include "render/vulkan/vulkan.h"
 
+typedef struct vulkan_renderer vulkan_renderer;
 typedef struct drawing drawing;
 
 typedef struct piece {
@@ -24,18 +25,18 @@ typedef struct region_layout {
 } region_layout;
 
 // Returns the setup's `memory_budget`, or the default, within what the device can spare.
-uint64_t pieces_budget(const renderer *r);
+uint64_t pieces_budget(const vulkan_renderer *r);
 
 // Starts a frame whose camera is fitted and whose world is recorded.
-gn_result pieces_begin_frame(renderer *r, drawing *d);
+gn_result pieces_begin_frame(vulkan_renderer *r, drawing *d);
 
 // Chooses the drawing's next region. It may replace the renderer's view.
-gn_result pieces_choose_region(renderer *r, drawing *d);
+gn_result pieces_choose_region(vulkan_renderer *r, drawing *d);
 
 // Chooses the region's batch that starts at `first_light`, and limits the view to it.
-gn_result pieces_choose_batch(renderer *r, drawing *d, uint32_t first_light);
+gn_result pieces_choose_batch(vulkan_renderer *r, drawing *d, uint32_t first_light);
 
 // Learns from all the pieces of a frame together.
-void pieces_end_frame(renderer *r, const timing *frame);
+void pieces_end_frame(vulkan_renderer *r, const timing *frame);
 
 #endif

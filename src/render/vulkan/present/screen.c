@@ -9,14 +9,14 @@ static const uint32_t compose_shader[] = {
 };
 
 static bool explain(const screen *s, gn_result result, failure *why) {
-    const char *complaint = render_validation_message(s->device);
+    const char *complaint = vulkan_validation_message(s->device);
     if (result != GN_SUCCESS)
         return FAIL(why, "%s", s->swapchain.queue->why.message);
     return !complaint || FAIL(why, "validation: %s", complaint);
 }
 
-bool screen_open(screen *s, render_device *device, const gnr_swapchain_desc *window, failure *why) {
-    render_queue *queue = render_get_queue(device);
+bool screen_open(screen *s, vulkan_device *device, const gnr_swapchain_desc *window, failure *why) {
+    render_queue *queue = vulkan_get_queue(device);
     *s = (screen){.device = device, .window = *window};
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     return explain(s, swapchain_open(&s->swapchain, queue, window), why) &&

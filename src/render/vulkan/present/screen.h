@@ -5,7 +5,7 @@
 #include "render/vulkan/present/swapchain.h"
 
 typedef struct screen {
-    render_device *device;
+    vulkan_device *device;
     gnr_swapchain_desc window;
     swapchain swapchain;
     gpu_range *pixels;
@@ -13,7 +13,7 @@ typedef struct screen {
 } screen;
 
 // `s` starts zeroed. Close it whether or not this succeeds.
-bool screen_open(screen *s, render_device *device, const gnr_swapchain_desc *window, failure *why);
+bool screen_open(screen *s, vulkan_device *device, const gnr_swapchain_desc *window, failure *why);
 void screen_close(screen *s);
 
 // Waits for the device, and calls the window's `waiting` meanwhile.

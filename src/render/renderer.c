@@ -1,0 +1,40 @@
+#include "render/backend.h"
+#include "render/vulkan/vulkan.h"
+
+renderer *render_create(render_device *device, const scene *s, const gnr_renderer_desc *setup, failure *why) {
+    return vulkan_create_renderer(device->vulkan, s, setup, why);
+}
+
+void render_destroy(renderer *r) {
+    if (r)
+        r->functions->destroy(r);
+}
+
+const gnr_renderer_desc *render_get_setup(const renderer *r) {
+    return r->functions->get_setup(r);
+}
+
+bool render_resize(renderer *r, uint32_t width, uint32_t height, failure *why) {
+    return r->functions->resize(r, width, height, why);
+}
+
+bool render_draw(renderer *r, const render_frame *frame, failure *why) {
+    return r->functions->draw(r, frame, why);
+}
+
+bool render_finish(renderer *r, gnr_stats *stats, failure *why) {
+    gnr_stats unwanted;
+    return r->functions->finish(r, stats ? stats : &unwanted, why);
+}
+
+bool render_read(renderer *r, uint8_t *pixels, failure *why) {
+    return r->functions->read(r, GNR_FORMAT_SRGB8, pixels, why);
+}
+
+bool render_read_linear(renderer *r, float *pixels, failure *why) {
+    return r->functions->read(r, GNR_FORMAT_FLOAT, pixels, why);
+}
+
+render_picture render_get_picture(const renderer *r) {
+    return r->functions->get_picture(r);
+}
