@@ -23,6 +23,13 @@ typedef struct mip_tables {
 void mipmaps_fill_tables(mip_tables *tables);
 
 uint32_t mipmaps_last_level(const scene_image *image);
+
+// Levels 1 and up, each right after the one before. Each side is half the last one's, rounded down, and at
+// least
+// 1. `to` is ordinary memory of mipmaps_size_of_levels bytes, which is 0 for a single texel.
+size_t mipmaps_size_of_levels(const scene_image *image);
+void mipmaps_build_levels(const scene_image *image, mip_filter filter, const mip_tables *tables, void *to);
+
 size_t mipmaps_size(const scene_image *image);
 
 // Writes mipmaps_size bytes to `to`. It never reads them back, because staging memory may be uncached.
