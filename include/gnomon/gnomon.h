@@ -159,7 +159,8 @@ typedef struct gn_context_desc {
     const VkAllocationCallbacks *host_allocator;
     // Pipelines are compiled in the first frame that needs them, and a cache shortens that frame.
     VkPipelineCache pipeline_cache;
-    // Threads that build BVHs, counting the caller. 0 uses one per core. At most 64 are used.
+    // Threads that build BVHs, counting the caller. 0 uses one per core, within the process's affinity and
+    // its cgroup's CPU quota. At most 1024 are used.
     uint32_t build_threads;
     // If several queue families write or read shadow masks, as with async compute, set bit i for each such
     // family i. The library's buffers then use VK_SHARING_MODE_CONCURRENT.

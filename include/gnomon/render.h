@@ -20,7 +20,9 @@
 // never prints, exits or changes the environment.
 //
 // Threads. A device and its renderers belong to one thread at a time, and so does a scene, which its
-// renderers read while they draw. Nothing else is shared.
+// renderers read while they draw. Nothing else is shared. A `threads` field of 0 uses one thread per core,
+// within the process's affinity and its cgroup's CPU quota. At most GNR_MAX_THREADS are used, and no result
+// depends on their number.
 //
 // Space. The conventions are glTF's: right-handed with +Y up, counter-clockwise front faces and linear
 // colours. Transforms are three rows of four doubles, with the translation last. A bearing is two angles in
@@ -47,6 +49,7 @@ extern "C" {
 #define GNR_NONE UINT32_MAX // An index that refers to nothing.
 
 #define GNR_MAX_DEVICES 32
+#define GNR_MAX_THREADS 1024
 #define GNR_MAX_SIZE 16384         // Pixels along each side of a picture or of a material's texture.
 #define GNR_MAX_TRIANGLES 32000000 // In one mesh, which may have three times as many vertices.
 #define GNR_MAX_OBJECTS 2000000    // Meshes, materials, instances or lights in one scene, of each kind.
@@ -75,6 +78,7 @@ typedef struct gnr_load_desc {
     // Gets each warning as one line, on the caller's thread. It may be null.
     void (*warn)(void *user, const char *message);
     void *user;
+    uint32_t threads; // Threads that decode, counting the caller.
 } gnr_load_desc;
 
 GNR_API gnr_scene *gnr_load_scene(const gnr_load_desc *desc, char *error);
@@ -345,6 +349,7 @@ GNR_API bool gnr_list_devices(gnr_device_info *infos, uint32_t capacity, uint32_
 typedef struct gnr_device_desc {
     uint32_t size;
     const char *name; // A part of a device's name, or its number in the list. Null takes the best device.
+    uint32_t threads; // Threads that work for the device, counting the caller. A Vulkan driver has its own.
 } gnr_device_desc;
 
 // With GNOMON_VALIDATE=1 in the environment, the Vulkan validation layer runs, and its first complaint makes

@@ -1,10 +1,13 @@
 // A scene's life: where it comes from, and its end.
 #include "api/objects.h"
 #include "api/source.h"
+#include "base/threads.h"
 #include "gltf/io/references.h"
 #include "scene/reference/reference.h"
 
 #include <stdlib.h>
+
+_Static_assert(GNR_MAX_THREADS == MAX_THREADS, "render.h states the limit on threads");
 
 gnr_scene *gnr_create_scene(char *error) {
     gnr_scene *s = malloc(sizeof *s);

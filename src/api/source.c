@@ -36,8 +36,11 @@ bool source_load(const gnr_load_desc *desc, scene *out, gltf_report *report, fai
         return false;
     if (desc->town_scale != 1 && desc->town_scale != 10)
         return FAIL(why, "gnr_load_desc.town_scale is %u, but must be 1 or 10", desc->town_scale);
-    gltf_options options = {
-        .asset_root = desc->asset_root, .strict = desc->strict, .warn = desc->warn, .user = desc->user};
+    gltf_options options = {.asset_root = desc->asset_root,
+                            .strict = desc->strict,
+                            .warn = desc->warn,
+                            .user = desc->user,
+                            .threads = desc->threads};
     if (desc->path)
         return gltf_load(path, &options, out, report, why);
 

@@ -1,5 +1,5 @@
-gnomon_internal_library(base origin.c threads.c)
+gnomon_internal_library(base cores.c origin.c threads.c)
 target_link_libraries(gnomon_base PUBLIC Threads::Threads $<$<BOOL:${UNIX}>:m>)
 
-# libgnomon opens no files and reports its errors to a logger, so only the other users of this folder get these.
+# libgnomon takes no paths and reports its errors to a logger, so only the other users of this folder get these.
 target_sources(gnomon_base PRIVATE failure.c path.c)

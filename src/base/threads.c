@@ -1,5 +1,7 @@
 #include "base/threads.h"
 
+#include "base/integers.h"
+
 #include <stdbool.h>
 
 typedef struct loop {
@@ -17,12 +19,6 @@ static void drain(loop *shared);
 #include <windows.h>
 
 typedef HANDLE thread;
-
-uint32_t gn_core_count(void) {
-    SYSTEM_INFO info;
-    GetSystemInfo(&info);
-    return info.dwNumberOfProcessors;
-}
 
 static long take_index(loop *shared) {
     return InterlockedIncrement(&shared->next) - 1;
@@ -47,14 +43,8 @@ static void join(thread t) {
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 typedef pthread_t thread;
-
-uint32_t gn_core_count(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 1 ? (uint32_t)count : 1;
-}
 
 static long take_index(loop *shared) {
     return atomic_fetch_add((volatile atomic_long *)&shared->next, 1);
@@ -78,6 +68,10 @@ static void join(thread t) {
 static void drain(loop *shared) {
     for (long index = take_index(shared); index < shared->count; index = take_index(shared))
         shared->work(shared->data, (uint32_t)index);
+}
+
+uint32_t gn_thread_count(uint32_t wanted) {
+    return min_u32(wanted ? wanted : gn_core_count(), MAX_THREADS);
 }
 
 void gn_parallel_for(uint32_t threads, uint32_t count, void (*work)(void *data, uint32_t index), void *data) {

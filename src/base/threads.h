@@ -2,11 +2,12 @@
 #ifndef GNOMON_BASE_THREADS_H
 #define GNOMON_BASE_THREADS_H
 
-#include <stdint.h>
+#include "base/cores.h"
 
-#define MAX_THREADS 64
+#define MAX_THREADS 1024
 
-uint32_t gn_core_count(void);
+// Resolves a `threads` setting, in which 0 means one for each core. The result is from 1 to MAX_THREADS.
+uint32_t gn_thread_count(uint32_t wanted);
 
 // Calls work(data, i) for each i below `count`, on up to `threads` threads, counting the caller. If no thread
 // can be started, the caller does all the work.

@@ -1,6 +1,7 @@
 #include "gltf/gltf.h"
 
 #include "base/path.h"
+#include "base/threads.h"
 #include "gltf/io/container.h"
 #include "gltf/parts/read_animations.h"
 #include "gltf/parts/read_cameras.h"
@@ -18,6 +19,7 @@
 static bool apply_options(reader *r, const gltf_options *options) {
     if (options)
         r->options = *options;
+    r->options.threads = gn_thread_count(r->options.threads);
     if (r->options.memory_limit == 0)
         r->options.memory_limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     if (!path_resolve_folder(r->path, r->folder))

@@ -24,6 +24,7 @@ typedef struct gltf_options {
     void *user;
     // Buffers, geometry and images may take this many bytes in all. With 0 the limit is the machine's memory.
     uint64_t memory_limit;
+    uint32_t threads; // Threads that decode, counting the caller. 0 uses one per core.
 } gltf_options;
 
 typedef struct gltf_extension {

@@ -48,7 +48,8 @@ typedef struct shot_settings {
     gnr_tracer tracer;
     gnr_visibility visibility;
     bool light_lists, culling;
-    uint32_t memory; // In MiB, or 0.
+    uint32_t memory;  // In MiB, or 0.
+    uint32_t threads; // 0 uses one per core.
 
     double exposure, key, ambient;
     gnr_tonemap tonemap;

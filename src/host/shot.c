@@ -40,6 +40,7 @@ gnr_load_desc shot_source(const char *name, const shot_settings *settings) {
     desc.town_scale = settings->town_scale;
     desc.strict = settings->strict;
     desc.warn = warn;
+    desc.threads = settings->threads;
     return desc;
 }
 

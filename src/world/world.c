@@ -20,18 +20,17 @@ gn_result gn_world_new(gn_context *context, const gn_world_desc *d, const builde
     gpu *g = &context->g;
     gn_world *made;
     TRY(gn_host_new(g, &made, 1, sizeof *made));
-    *made = (gn_world){
-        .context = context,
-        .g = g,
-        .next = context->worlds,
-        .tracer = d->tracer,
-        .has_bvhs = traced == &gn_bvh_builder || d->traces_visibility,
-        .takes_host_tlas = traced->takes_host_tlas,
-        .threads = min_u32(g->host.build_threads ? g->host.build_threads : gn_core_count(), MAX_THREADS),
-        .alpha_maps = {.element_size = sizeof(world_alpha_map), .kind = "alpha maps"},
-        .meshes = {.element_size = sizeof(world_mesh), .kind = "meshes"},
-        .instances = {.element_size = sizeof(world_instance), .kind = "instances"},
-        .lights = {.element_size = sizeof(world_light), .kind = "lights"}};
+    *made = (gn_world){.context = context,
+                       .g = g,
+                       .next = context->worlds,
+                       .tracer = d->tracer,
+                       .has_bvhs = traced == &gn_bvh_builder || d->traces_visibility,
+                       .takes_host_tlas = traced->takes_host_tlas,
+                       .threads = gn_thread_count(g->host.build_threads),
+                       .alpha_maps = {.element_size = sizeof(world_alpha_map), .kind = "alpha maps"},
+                       .meshes = {.element_size = sizeof(world_mesh), .kind = "meshes"},
+                       .instances = {.element_size = sizeof(world_instance), .kind = "instances"},
+                       .lights = {.element_size = sizeof(world_light), .kind = "lights"}};
     if (made->has_bvhs && traced != &gn_bvh_builder)
         made->builders[made->builder_count++] = &gn_bvh_builder;
     made->builders[made->builder_count++] = traced;

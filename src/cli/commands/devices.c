@@ -43,6 +43,7 @@ static void print_device(const gnr_device_info *d, uint32_t number) {
 gnr_device *command_open_device(const options *o, failure *why) {
     gnr_device_desc desc = gnr_default_device();
     desc.name = o->device;
+    desc.threads = o->shot.threads;
     return gnr_open_device(&desc, why->message);
 }
 

@@ -165,6 +165,8 @@ const flag flags[] = {
      "Device memory to draw in; a picture that needs more is drawn in parts, with the same bytes "
      "(default: 256 to 1024)",
      INTO(DRAWING, FLAG_COUNT, shot.memory), WITHIN(1, 1048576)},
+    {"threads", "N", NULL, "Threads to work on (default: one for each core, within a container's CPU quota)",
+     INTO(LOADING, FLAG_COUNT, shot.threads), WITHIN(1, GNR_MAX_THREADS)},
 #undef HEADING
 #define HEADING "General"
     {"json", NULL, NULL, "Print one JSON object", INTO(BENCH | INFO | DEVICES, FLAG_SWITCH, json)},

@@ -1,6 +1,6 @@
 #include "shadows/jobs/relay.h"
 
-#include "base/threads.h"
+#include "base/cores.h"
 #include "shadows/pages.h"
 
 #define MOST_THREADS 32 // lavapipe has a thread for each core, up to this many.
@@ -12,8 +12,9 @@
 // traced to each of a fan's samples through glass.
 #define JOURNAL_ROWS_A_LANE 512
 
+// lavapipe ignores CPU quotas, and a count that is too low would leave one of its threads without a journal.
 static uint32_t thread_count(void) {
-    return min_u32(gn_core_count(), MOST_THREADS);
+    return min_u32(gn_machine_core_count(), MOST_THREADS);
 }
 
 static bool needs_relay(const gpu *g, const job_plan *plan) {

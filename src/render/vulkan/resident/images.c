@@ -14,7 +14,7 @@ typedef struct mip_job {
 
 typedef struct mip_batch {
     mip_tables tables;
-    uint32_t count;
+    uint32_t threads, count;
     mip_job jobs[1024];
 } mip_batch;
 
@@ -31,7 +31,7 @@ static void run_job(void *data, uint32_t index) {
 }
 
 static gn_result run_batch(workspace *w, mip_batch *batch) {
-    gn_parallel_for(gn_core_count(), batch->count, run_job, batch);
+    gn_parallel_for(batch->threads, batch->count, run_job, batch);
     while (batch->count > 0)
         if (!batch->jobs[--batch->count].is_done)
             return GPU_FAIL(w->g, GN_ERROR_HOST_MEMORY, "out of memory for a texture's levels of detail");
@@ -39,8 +39,8 @@ static gn_result run_batch(workspace *w, mip_batch *batch) {
 }
 
 gn_result images_upload(workspace *w, const scene *s, const image_copies *copies) {
-    mip_batch batch = {0};
-    uint64_t batch_bytes = BATCH_BYTES_PER_CORE * max_u32(2, min_u32(gn_core_count(), 16));
+    mip_batch batch = {.threads = gn_thread_count(w->g->host.build_threads)};
+    uint64_t batch_bytes = BATCH_BYTES_PER_CORE * max_u32(2, min_u32(batch.threads, 16));
     mipmaps_fill_tables(&batch.tables);
     for (uint32_t i = 0; i < s->image_count; i++) {
         for (mip_filter filter = 0; filter < MIP_FILTER_COUNT; filter++) {

@@ -1,0 +1,1 @@
+gnomon_test(cores LIBRARIES cli_test_support)
