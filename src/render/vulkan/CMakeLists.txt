@@ -1,7 +1,6 @@
-find_library(Vulkan_LIBRARY NAMES vulkan vulkan-1 HINTS $ENV{VULKAN_SDK}/lib REQUIRED)
-
-add_library(gnomon_device STATIC device/device.c device/loader.c device/physical_devices.c device/queue.c)
-target_link_libraries(gnomon_device PUBLIC gnomon_shared gnomon_gpu gnomon_base ${Vulkan_LIBRARY})
+add_library(gnomon_device STATIC device/device.c device/instance.c device/loader.c device/physical_devices.c
+    device/queue.c)
+target_link_libraries(gnomon_device PUBLIC gnomon_shared gnomon_gpu gnomon_base PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(gnomon_render STATIC choices.c frame.c glass.c readback.c renderer.c device/timer.c device/workspace.c)
 target_link_libraries(gnomon_render PUBLIC gnomon_device gnomon_scene)

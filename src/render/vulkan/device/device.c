@@ -1,4 +1,4 @@
-#include "render/vulkan/device/loader.h"
+#include "render/vulkan/device/instance.h"
 #include "render/vulkan/device/physical_devices.h"
 #include "render/vulkan/device/queue.h"
 
@@ -21,7 +21,7 @@ bool vulkan_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count
     vulkan_instance instance = {0};
     physical_devices found;
     bool ok = vulkan_open_instance(&instance, &(render_extensions){0}, why) &&
-              physical_devices_list(instance.handle, &(render_extensions){0}, &found, why) &&
+              physical_devices_list(&instance, &(render_extensions){0}, &found, why) &&
               (found.count > 0 || vulkan_explain_no_device(why));
     *count = ok ? found.count : 0;
     for (uint32_t i = 0; i < *count; i++)
@@ -62,14 +62,14 @@ static bool create_device(vulkan_device *d, failure *why) {
                                           .ppEnabledExtensionNames = d->needs.extensions,
                                           .pEnabledFeatures = &d->features};
     VkDevice device;
-    VkResult result = vkCreateDevice(v->physical_device, &d->device_info, NULL, &device);
+    VkResult result = d->instance.vk.CreateDevice(v->physical_device, &d->device_info, NULL, &device);
     if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
         return FAIL(why, "out of memory while opening the Vulkan device %s", d->info.name);
     if (result != VK_SUCCESS)
         return FAIL(why, "cannot open the Vulkan device %s: VkResult %d", d->info.name, (int)result);
     v->device = v->context.device = device;
     v->context.device_info = &d->device_info;
-    vkGetDeviceQueue(device, v->queue_family, 0, &v->queue);
+    d->instance.vk.GetDeviceQueue(device, v->queue_family, 0, &v->queue);
     return true;
 }
 
@@ -77,7 +77,7 @@ static bool open_device(vulkan_device *d, const char *choice, const render_exten
                         failure *why) {
     physical_devices found;
     if (!vulkan_open_instance(&d->instance, extensions, why) ||
-        !physical_devices_list(d->instance.handle, extensions, &found, why))
+        !physical_devices_list(&d->instance, extensions, &found, why))
         return false;
     const physical_device *chosen = physical_devices_choose(&found, choice, why);
     if (!chosen)
@@ -87,9 +87,10 @@ static bool open_device(vulkan_device *d, const char *choice, const render_exten
                                 .physical_device = chosen->handle,
                                 .queue_family = chosen->queue_family,
                                 .has_timestamps = chosen->has_timestamps,
-                                .context = physical_device_context(d->instance.handle, chosen->handle)};
+                                .context = physical_device_context(&d->instance, chosen->handle)};
     return gather_needs(d, extensions, why) && create_device(d, why) &&
-           (queue_open(&d->queue, &d->vulkan) == GN_SUCCESS || FAIL(why, "%s", d->queue.why.message)) &&
+           (queue_open(&d->queue, &d->vulkan, &d->instance.vk) == GN_SUCCESS ||
+            FAIL(why, "%s", d->queue.why.message)) &&
            (!vulkan_validation_message(d) || FAIL(why, "validation: %s", vulkan_validation_message(d)));
 }
 
@@ -106,7 +107,7 @@ void vulkan_close_device(vulkan_device *device) {
         return;
     if (device->vulkan.device) {
         queue_close(&device->queue);
-        vkDestroyDevice(device->vulkan.device, NULL);
+        device->instance.vk.DestroyDevice(device->vulkan.device, NULL);
     }
     vulkan_close_instance(&device->instance);
     free(device);

@@ -1,21 +1,22 @@
-// Starts the Vulkan loader: creates the VkInstance, with the validation layer if GNOMON_VALIDATE=1 asks for
-// it.
+// Opens the system's Vulkan loader at run time, so that a program which never uses Vulkan does not need one.
 #ifndef GNOMON_VULKAN_DEVICE_LOADER_H
 #define GNOMON_VULKAN_DEVICE_LOADER_H
 
-#include "render/vulkan/vulkan.h"
+#include "base/failure.h"
+#include "render/vulkan/device/functions.h"
 
-typedef struct vulkan_instance {
-    VkInstance handle;
-    VkDebugUtilsMessengerEXT messenger;
-    failure complaint; // The validation layer's first message, or empty.
-} vulkan_instance;
+typedef struct vulkan_loader {
+    void *library;
+    PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
+    PFN_vkCreateInstance CreateInstance;
+} vulkan_loader;
 
-// `instance` starts zeroed and must not move. Close it whether or not this succeeds.
-bool vulkan_open_instance(vulkan_instance *instance, const render_extensions *extensions, failure *why);
-void vulkan_close_instance(vulkan_instance *instance);
+// `loader` starts zeroed. Close it whether or not this succeeds, and only after its instances are destroyed.
+bool loader_open(vulkan_loader *loader, failure *why);
+void loader_close(vulkan_loader *loader);
 
-// Sets a message that says why there may be no device and what to do, and returns false.
-bool vulkan_explain_no_device(failure *why);
+// Fills in every function that there is, even if it fails because one of Vulkan 1.3 is missing.
+bool loader_find_functions(const vulkan_loader *loader, VkInstance instance, vulkan_functions *vk,
+                           failure *why);
 
 #endif

@@ -9,12 +9,13 @@ static gn_result create_submission(render_queue *q, struct submission *submissio
                                           .commandPool = q->pool,
                                           .commandBufferCount = 1};
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    TRY(VULKAN_CALL(&q->g, vkAllocateCommandBuffers, q->g.device, &buffer, &submission->commands));
-    return VULKAN_CALL(&q->g, vkCreateFence, q->g.device, &fence, NULL, &submission->fence);
+    TRY(VULKAN_CALL(q, AllocateCommandBuffers, q->g.device, &buffer, &submission->commands));
+    return VULKAN_CALL(q, CreateFence, q->g.device, &fence, NULL, &submission->fence);
 }
 
-gn_result queue_open(render_queue *q, const render_vulkan *vulkan) {
+gn_result queue_open(render_queue *q, const render_vulkan *vulkan, const vulkan_functions *vk) {
     q->vulkan = vulkan;
+    q->vk = vk;
     gn_context_desc desc = vulkan->context;
     desc.frames_in_flight = FRAMES_IN_FLIGHT;
     desc.user = &q->why;
@@ -24,7 +25,7 @@ gn_result queue_open(render_queue *q, const render_vulkan *vulkan) {
     VkCommandPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                     .queueFamilyIndex = vulkan->queue_family};
-    TRY(VULKAN_CALL(&q->g, vkCreateCommandPool, q->g.device, &info, NULL, &q->pool));
+    TRY(VULKAN_CALL(q, CreateCommandPool, q->g.device, &info, NULL, &q->pool));
     for (int i = 0; i < FRAMES_IN_FLIGHT; i++)
         TRY(create_submission(q, &q->submissions[i]));
     return GN_SUCCESS;
@@ -33,19 +34,20 @@ gn_result queue_open(render_queue *q, const render_vulkan *vulkan) {
 void queue_close(render_queue *q) {
     gn_destroy_context(q->context);
     for (int i = 0; i < RASTER_PIPELINES; i++)
-        vkDestroyPipeline(q->vulkan->device, q->raster_pipelines[i], NULL);
+        if (q->raster_pipelines[i])
+            q->g.vk.DestroyPipeline(q->vulkan->device, q->raster_pipelines[i], NULL);
     for (int i = 0; i < FRAMES_IN_FLIGHT; i++)
-        vkDestroyFence(q->vulkan->device, q->submissions[i].fence, NULL);
-    vkDestroyCommandPool(q->vulkan->device, q->pool, NULL);
+        q->vk->DestroyFence(q->vulkan->device, q->submissions[i].fence, NULL);
+    q->vk->DestroyCommandPool(q->vulkan->device, q->pool, NULL);
     gn_gpu_close(&q->g);
 }
 
 static gn_result wait_for(render_queue *q, struct submission *submission) {
     if (!submission->is_pending)
         return GN_SUCCESS;
-    TRY(VULKAN_CALL(&q->g, vkWaitForFences, q->g.device, 1, &submission->fence, VK_TRUE, UINT64_MAX));
+    TRY(VULKAN_CALL(q, WaitForFences, q->g.device, 1, &submission->fence, VK_TRUE, UINT64_MAX));
     submission->is_pending = false;
-    return VULKAN_CALL(&q->g, vkResetFences, q->g.device, 1, &submission->fence);
+    return VULKAN_CALL(q, ResetFences, q->g.device, 1, &submission->fence);
 }
 
 gn_result queue_begin(render_queue *q, VkCommandBuffer *commands) {
@@ -56,7 +58,7 @@ gn_result queue_begin(render_queue *q, VkCommandBuffer *commands) {
     VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     *commands = submission->commands;
-    TRY(VULKAN_CALL(&q->g, vkBeginCommandBuffer, *commands, &info));
+    TRY(VULKAN_CALL(q, BeginCommandBuffer, *commands, &info));
     gn_gpu_barrier(&q->g, *commands);
     return GN_SUCCESS;
 }
@@ -66,8 +68,8 @@ gn_result queue_submit(render_queue *q) {
     VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                          .commandBufferCount = 1,
                          .pCommandBuffers = &submission->commands};
-    TRY(VULKAN_CALL(&q->g, vkEndCommandBuffer, submission->commands));
-    TRY(VULKAN_CALL(&q->g, vkQueueSubmit, q->vulkan->queue, 1, &info, submission->fence));
+    TRY(VULKAN_CALL(q, EndCommandBuffer, submission->commands));
+    TRY(VULKAN_CALL(q, QueueSubmit, q->vulkan->queue, 1, &info, submission->fence));
     submission->is_pending = true;
     return GN_SUCCESS;
 }

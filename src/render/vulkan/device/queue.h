@@ -4,16 +4,18 @@
 #define GNOMON_VULKAN_DEVICE_QUEUE_H
 
 #include "gpu/pipeline.h"
+#include "render/vulkan/device/functions.h"
 #include "render/vulkan/vulkan.h"
 
 #define FRAMES_IN_FLIGHT 2
 #define RASTER_PIPELINES 8
 
-// Calls a function that gpu/functions.h does not list, through the loader, and names it if it fails.
-#define VULKAN_CALL(g, name, ...) gn_gpu_check(g, name(__VA_ARGS__), #name)
+// Calls a function that gpu/functions.h does not list, and names it if it fails.
+#define VULKAN_CALL(queue, name, ...) gn_gpu_check(&(queue)->g, (queue)->vk->name(__VA_ARGS__), "vk" #name)
 
 typedef struct render_queue {
     const render_vulkan *vulkan;
+    const vulkan_functions *vk;
     gpu g; // The renderer's own memory and pipelines. It shares nothing with `context`.
     gn_context *context;
     failure why; // The last message that `g` or `context` logged.
@@ -31,7 +33,7 @@ typedef struct render_queue {
 render_queue *vulkan_get_queue(vulkan_device *device);
 
 // `q` starts zeroed and must not move. Close it whether or not this succeeds.
-gn_result queue_open(render_queue *q, const render_vulkan *vulkan);
+gn_result queue_open(render_queue *q, const render_vulkan *vulkan, const vulkan_functions *vk);
 void queue_close(render_queue *q);
 
 // Starts a frame, first waiting if too many are in flight. Every frame that starts must be submitted.

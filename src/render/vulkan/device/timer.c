@@ -15,8 +15,8 @@ void pass_timer_mark(const workspace *w, const pass_timer *timer, uint32_t inter
     if (!timer->pool)
         return;
     if (interval == 0)
-        vkCmdResetQueryPool(w->commands, timer->pool, 0, timer->interval_count + 1);
-    vkCmdWriteTimestamp(w->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timer->pool, interval);
+        w->g->vk.CmdResetQueryPool(w->commands, timer->pool, 0, timer->interval_count + 1);
+    w->g->vk.CmdWriteTimestamp(w->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timer->pool, interval);
 }
 
 gn_result pass_timer_read(const workspace *w, const pass_timer *timer, double *intervals) {

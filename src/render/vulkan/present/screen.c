@@ -20,28 +20,29 @@ bool screen_open(screen *s, vulkan_device *device, const gnr_swapchain_desc *win
     *s = (screen){.device = device, .window = *window};
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     return explain(s, swapchain_open(&s->swapchain, queue, window), why) &&
-           explain(s, VULKAN_CALL(&queue->g, vkCreateFence, queue->g.device, &fence, NULL, &s->idle), why);
+           explain(s, VULKAN_CALL(queue, CreateFence, queue->g.device, &fence, NULL, &s->idle), why);
 }
 
 void screen_close(screen *s) {
     if (!s->device)
         return;
-    gpu *g = &s->swapchain.queue->g;
+    render_queue *queue = s->swapchain.queue;
     swapchain_close(&s->swapchain);
-    vkDestroyFence(g->device, s->idle, NULL);
-    gn_gpu_release(g, &s->pixels);
+    queue->vk->DestroyFence(queue->g.device, s->idle, NULL);
+    gn_gpu_release(&queue->g, &s->pixels);
 }
 
 static gn_result wait_for_device(screen *s) {
     const render_queue *queue = s->swapchain.queue;
     const gpu *g = &queue->g;
-    TRY(VULKAN_CALL(g, vkQueueSubmit, queue->vulkan->queue, 0, NULL, s->idle));
+    TRY(VULKAN_CALL(queue, QueueSubmit, queue->vulkan->queue, 0, NULL, s->idle));
     VkResult result;
-    while ((result = vkWaitForFences(g->device, 1, &s->idle, VK_TRUE, POLL_NANOSECONDS)) == VK_TIMEOUT)
+    while ((result = queue->vk->WaitForFences(g->device, 1, &s->idle, VK_TRUE, POLL_NANOSECONDS)) ==
+           VK_TIMEOUT)
         if (s->window.waiting)
             s->window.waiting(s->window.user);
     TRY(gn_gpu_check(g, result, "vkWaitForFences"));
-    return VULKAN_CALL(g, vkResetFences, g->device, 1, &s->idle);
+    return VULKAN_CALL(queue, ResetFences, g->device, 1, &s->idle);
 }
 
 bool screen_wait(screen *s, failure *why) {

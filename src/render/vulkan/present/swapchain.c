@@ -8,8 +8,8 @@ static gn_result choose_format(swapchain *s) {
     const gpu *g = &s->queue->g;
     VkSurfaceFormatKHR formats[MAX_FORMATS];
     uint32_t count = MAX_FORMATS;
-    VkResult result =
-        vkGetPhysicalDeviceSurfaceFormatsKHR(s->queue->vulkan->physical_device, s->surface, &count, formats);
+    VkResult result = s->queue->vk->GetPhysicalDeviceSurfaceFormatsKHR(s->queue->vulkan->physical_device,
+                                                                       s->surface, &count, formats);
     if (result < 0)
         return gn_gpu_check(g, result, "vkGetPhysicalDeviceSurfaceFormatsKHR");
     for (uint32_t i = 0; i < count; i++) {
@@ -30,31 +30,34 @@ gn_result swapchain_open(swapchain *s, render_queue *queue, const gnr_swapchain_
     VkSurfaceKHR surface;
     TRY(gn_gpu_check(g, window->create_surface(window->user, v->instance, &surface),
                      "gnr_swapchain_desc.create_surface"));
+    REQUIRE(g, queue->vk->DestroySurfaceKHR,
+            "gnr_display_desc.extensions lacks " VK_KHR_SURFACE_EXTENSION_NAME);
     s->surface = surface;
     VkBool32 presents;
-    TRY(VULKAN_CALL(g, vkGetPhysicalDeviceSurfaceSupportKHR, v->physical_device, v->queue_family, s->surface,
-                    &presents));
+    TRY(VULKAN_CALL(s->queue, GetPhysicalDeviceSurfaceSupportKHR, v->physical_device, v->queue_family,
+                    s->surface, &presents));
     REQUIRE(g, presents, "the device cannot draw in the window");
     TRY(choose_format(s));
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    return VULKAN_CALL(g, vkCreateFence, g->device, &fence, NULL, &s->acquired);
+    return VULKAN_CALL(s->queue, CreateFence, g->device, &fence, NULL, &s->acquired);
 }
 
 static void destroy_images(swapchain *s, VkSwapchainKHR handle) {
     for (uint32_t i = 0; i < SWAPCHAIN_MAX_IMAGES; i++) {
-        vkDestroySemaphore(s->queue->g.device, s->filled[i], NULL);
+        s->queue->vk->DestroySemaphore(s->queue->g.device, s->filled[i], NULL);
         s->filled[i] = VK_NULL_HANDLE;
     }
-    vkDestroySwapchainKHR(s->queue->g.device, handle, NULL);
+    s->queue->vk->DestroySwapchainKHR(s->queue->g.device, handle, NULL);
 }
 
 void swapchain_close(swapchain *s) {
-    if (!s->queue)
+    if (!s->surface)
         return;
-    (void)vkDeviceWaitIdle(s->queue->g.device); // This fails only for a lost device, which runs nothing.
+    // This fails only for a lost device, which runs nothing.
+    (void)s->queue->vk->DeviceWaitIdle(s->queue->g.device);
     destroy_images(s, s->handle);
-    vkDestroyFence(s->queue->g.device, s->acquired, NULL);
-    vkDestroySurfaceKHR(s->queue->vulkan->instance, s->surface, NULL);
+    s->queue->vk->DestroyFence(s->queue->g.device, s->acquired, NULL);
+    s->queue->vk->DestroySurfaceKHR(s->queue->vulkan->instance, s->surface, NULL);
 }
 
 static gn_result create_images(swapchain *s, const VkSurfaceCapabilitiesKHR *surface) {
@@ -74,27 +77,27 @@ static gn_result create_images(swapchain *s, const VkSurfaceCapabilitiesKHR *sur
                                      .clipped = VK_TRUE,
                                      .oldSwapchain = s->handle};
     s->handle = VK_NULL_HANDLE;
-    VkResult result = vkCreateSwapchainKHR(g->device, &info, NULL, &s->handle);
+    VkResult result = s->queue->vk->CreateSwapchainKHR(g->device, &info, NULL, &s->handle);
     destroy_images(s, info.oldSwapchain);
     // A window that is still being resized is tried again.
     if (result == VK_ERROR_OUT_OF_DATE_KHR)
         return GN_SUCCESS;
     TRY(gn_gpu_check(g, result, "vkCreateSwapchainKHR"));
-    TRY(VULKAN_CALL(g, vkGetSwapchainImagesKHR, g->device, s->handle, &s->image_count, NULL));
+    TRY(VULKAN_CALL(s->queue, GetSwapchainImagesKHR, g->device, s->handle, &s->image_count, NULL));
     s->image_count = min_u32(s->image_count, SWAPCHAIN_MAX_IMAGES);
-    TRY(VULKAN_CALL(g, vkGetSwapchainImagesKHR, g->device, s->handle, &s->image_count, s->images));
+    TRY(VULKAN_CALL(s->queue, GetSwapchainImagesKHR, g->device, s->handle, &s->image_count, s->images));
     VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     for (uint32_t i = 0; i < s->image_count; i++)
-        TRY(VULKAN_CALL(g, vkCreateSemaphore, g->device, &semaphore, NULL, &s->filled[i]));
+        TRY(VULKAN_CALL(s->queue, CreateSemaphore, g->device, &semaphore, NULL, &s->filled[i]));
     s->is_stale = false;
     return GN_SUCCESS;
 }
 
 static gn_result renew(swapchain *s) {
     const gpu *g = &s->queue->g;
-    TRY(VULKAN_CALL(g, vkDeviceWaitIdle, g->device));
+    TRY(VULKAN_CALL(s->queue, DeviceWaitIdle, g->device));
     VkSurfaceCapabilitiesKHR surface;
-    TRY(VULKAN_CALL(g, vkGetPhysicalDeviceSurfaceCapabilitiesKHR, s->queue->vulkan->physical_device,
+    TRY(VULKAN_CALL(s->queue, GetPhysicalDeviceSurfaceCapabilitiesKHR, s->queue->vulkan->physical_device,
                     s->surface, &surface));
     REQUIRE(g, surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT,
             "the display's images cannot be copied into");
@@ -115,15 +118,15 @@ gn_result swapchain_acquire(swapchain *s, VkExtent2D window_size, bool *has_imag
         TRY(renew(s));
     if (s->is_stale)
         return GN_SUCCESS;
-    VkResult result = vkAcquireNextImageKHR(g->device, s->handle, ACQUIRE_NANOSECONDS, VK_NULL_HANDLE,
-                                            s->acquired, &s->current);
+    VkResult result = s->queue->vk->AcquireNextImageKHR(g->device, s->handle, ACQUIRE_NANOSECONDS,
+                                                        VK_NULL_HANDLE, s->acquired, &s->current);
     s->is_stale = result == VK_ERROR_OUT_OF_DATE_KHR;
     if (s->is_stale || result == VK_TIMEOUT || result == VK_NOT_READY)
         return GN_SUCCESS;
     TRY(gn_gpu_check(g, result == VK_SUBOPTIMAL_KHR ? VK_SUCCESS : result, "vkAcquireNextImageKHR"));
-    TRY(VULKAN_CALL(g, vkWaitForFences, g->device, 1, &s->acquired, VK_TRUE, UINT64_MAX));
+    TRY(VULKAN_CALL(s->queue, WaitForFences, g->device, 1, &s->acquired, VK_TRUE, UINT64_MAX));
     *has_image = true;
-    return VULKAN_CALL(g, vkResetFences, g->device, 1, &s->acquired);
+    return VULKAN_CALL(s->queue, ResetFences, g->device, 1, &s->acquired);
 }
 
 void swapchain_record_copy(const swapchain *s, VkCommandBuffer commands, const gpu_range *pixels) {
@@ -133,16 +136,16 @@ void swapchain_record_copy(const swapchain *s, VkCommandBuffer commands, const g
                                     .newLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
                                     .image = s->images[s->current],
                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    vkCmdPipelineBarrier(commands, all, all, 0, 0, NULL, 0, NULL, 1, &barrier);
+    s->queue->g.vk.CmdPipelineBarrier(commands, all, all, 0, 0, NULL, 0, NULL, 1, &barrier);
     VkBufferImageCopy copy = {.bufferOffset = pixels->offset,
                               .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                               .imageExtent = {s->size.width, s->size.height, 1}};
-    vkCmdCopyBufferToImage(commands, pixels->buffer, barrier.image, barrier.newLayout, 1, &copy);
+    s->queue->vk->CmdCopyBufferToImage(commands, pixels->buffer, barrier.image, barrier.newLayout, 1, &copy);
     barrier.srcAccessMask = barrier.dstAccessMask;
     barrier.dstAccessMask = 0;
     barrier.oldLayout = barrier.newLayout;
     barrier.newLayout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
-    vkCmdPipelineBarrier(commands, all, all, 0, 0, NULL, 0, NULL, 1, &barrier);
+    s->queue->g.vk.CmdPipelineBarrier(commands, all, all, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
 gn_result swapchain_present(swapchain *s) {
@@ -151,14 +154,14 @@ gn_result swapchain_present(swapchain *s) {
     VkSubmitInfo signal = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                            .signalSemaphoreCount = 1,
                            .pSignalSemaphores = &s->filled[s->current]};
-    TRY(VULKAN_CALL(&s->queue->g, vkQueueSubmit, queue, 1, &signal, VK_NULL_HANDLE));
+    TRY(VULKAN_CALL(s->queue, QueueSubmit, queue, 1, &signal, VK_NULL_HANDLE));
     VkPresentInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
                              .waitSemaphoreCount = 1,
                              .pWaitSemaphores = &s->filled[s->current],
                              .swapchainCount = 1,
                              .pSwapchains = &s->handle,
                              .pImageIndices = &s->current};
-    VkResult result = vkQueuePresentKHR(queue, &info);
+    VkResult result = s->queue->vk->QueuePresentKHR(queue, &info);
     s->is_stale = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
     return s->is_stale ? GN_SUCCESS : gn_gpu_check(&s->queue->g, result, "vkQueuePresentKHR");
 }

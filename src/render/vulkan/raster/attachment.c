@@ -7,14 +7,14 @@ static bool is_depth(const attachment *a) {
 static gn_result bind_memory(workspace *w, attachment *a) {
     const gpu *g = w->g;
     VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(g->device, a->image, &needs);
+    w->queue->vk->GetImageMemoryRequirements(g->device, a->image, &needs);
     VkMemoryAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
         .allocationSize = needs.size,
         .memoryTypeIndex = gn_gpu_memory_type(g, needs.memoryTypeBits, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)};
-    TRY(VULKAN_CALL(g, vkAllocateMemory, g->device, &info, NULL, &a->memory));
+    TRY(GPU_CALL(g, AllocateMemory, &info, NULL, &a->memory));
     w->memory_bytes[GNR_MEMORY_TARGETS] += a->bytes = needs.size;
-    return VULKAN_CALL(g, vkBindImageMemory, g->device, a->image, a->memory, 0);
+    return VULKAN_CALL(w->queue, BindImageMemory, g->device, a->image, a->memory, 0);
 }
 
 gn_result attachment_fit(workspace *w, uvec2 size, uint32_t samples, VkFormat format, attachment *a) {
@@ -36,20 +36,20 @@ gn_result attachment_fit(workspace *w, uvec2 size, uint32_t samples, VkFormat fo
                                .usage = VK_IMAGE_USAGE_SAMPLED_BIT |
                                         (is_depth(a) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                                                      : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)};
-    TRY(VULKAN_CALL(g, vkCreateImage, g->device, &image, NULL, &a->image));
+    TRY(VULKAN_CALL(w->queue, CreateImage, g->device, &image, NULL, &a->image));
     TRY(bind_memory(w, a));
     VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                   .image = a->image,
                                   .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                   .format = format,
                                   .subresourceRange = {a->aspect, 0, 1, 0, 1}};
-    return VULKAN_CALL(g, vkCreateImageView, g->device, &view, NULL, &a->as_read.view);
+    return VULKAN_CALL(w->queue, CreateImageView, g->device, &view, NULL, &a->as_read.view);
 }
 
 void attachment_destroy(workspace *w, attachment *a) {
-    vkDestroyImageView(w->g->device, a->as_read.view, NULL);
-    vkDestroyImage(w->g->device, a->image, NULL);
-    vkFreeMemory(w->g->device, a->memory, NULL);
+    w->queue->vk->DestroyImageView(w->g->device, a->as_read.view, NULL);
+    w->queue->vk->DestroyImage(w->g->device, a->image, NULL);
+    w->g->vk.FreeMemory(w->g->device, a->memory, NULL);
     w->memory_bytes[GNR_MEMORY_TARGETS] -= a->bytes;
     *a = (attachment){0};
 }
@@ -69,8 +69,8 @@ static void change_layout(const workspace *w, const attachment *a, VkImageLayout
                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                     .image = a->image,
                                     .subresourceRange = {a->aspect, 0, 1, 0, 1}};
-    vkCmdPipelineBarrier(w->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         0, 0, NULL, 0, NULL, 1, &barrier);
+    w->g->vk.CmdPipelineBarrier(w->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
 VkRenderingAttachmentInfo attachment_to_drawing(const workspace *w, const attachment *a, bool keeps,

@@ -75,18 +75,18 @@ static gn_result draw_batch(workspace *w, const draw_list *list, const draw_targ
         return GN_SUCCESS;
     TRY(raster_bind_pipeline(w, (raster_kind){to->depth->samples, batch >= DRAW_FACINGS, !to->visibility}));
     bool has_backs = facing == MESH_DOUBLE_SIDED || !to->visibility;
-    vkCmdSetCullMode(w->commands, has_backs ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
-    vkCmdSetFrontFace(w->commands,
-                      facing == MESH_MIRRORED ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+    w->queue->vk->CmdSetCullMode(w->commands, has_backs ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
+    w->queue->vk->CmdSetFrontFace(w->commands, facing == MESH_MIRRORED ? VK_FRONT_FACE_CLOCKWISE
+                                                                       : VK_FRONT_FACE_COUNTER_CLOCKWISE);
     // A translucent mesh that lies in a wall is in front of it.
     bool is_decal = to->visibility && opacity_of_batch(batch) == GN_OPACITY_TRANSLUCENT;
-    vkCmdSetDepthBias(w->commands, is_decal ? DECAL_BIAS : 0, 0,
-                      is_decal ? DECAL_SLOPE_BIAS : -to->slope_bias);
+    w->queue->vk->CmdSetDepthBias(w->commands, is_decal ? DECAL_BIAS : 0, 0,
+                                  is_decal ? DECAL_SLOPE_BIAS : -to->slope_bias);
     for (uint32_t count; first < end; first += count) {
         count = min_u32(end - first, w->g->properties.limits.maxDrawIndirectCount);
-        vkCmdDrawIndexedIndirect(w->commands, list->range->buffer,
-                                 list->range->offset + first * sizeof(draw_record), count,
-                                 sizeof(draw_record));
+        w->queue->vk->CmdDrawIndexedIndirect(w->commands, list->range->buffer,
+                                             list->range->offset + first * sizeof(draw_record), count,
+                                             sizeof(draw_record));
     }
     return GN_SUCCESS;
 }
@@ -110,9 +110,9 @@ static void begin_rendering(const workspace *w, const draw_targets *to, uvec2 si
                             .pColorAttachments = &visibility,
                             .pDepthAttachment = &depth};
     VkViewport viewport = {(float)to->corner.x, (float)to->corner.y, (float)size.x, (float)size.y, 0, 1};
-    vkCmdBeginRendering(w->commands, &info);
-    vkCmdSetViewport(w->commands, 0, 1, &viewport);
-    vkCmdSetScissor(w->commands, 0, 1, &info.renderArea);
+    w->queue->vk->CmdBeginRendering(w->commands, &info);
+    w->queue->vk->CmdSetViewport(w->commands, 0, 1, &viewport);
+    w->queue->vk->CmdSetScissor(w->commands, 0, 1, &info.renderArea);
 }
 
 // The draws read the push constants that the culling dispatch has set.
@@ -120,11 +120,11 @@ gn_result draw_list_record(workspace *w, draw_list *list, const draw_targets *to
     list->push.corner = pack_pixel((uvec2){(u32)to->corner.x, (u32)to->corner.y});
     TRY(draw_list_run(w, list, GPU_SHADER(cull_code), list->push.draw_count));
     begin_rendering(w, to, list->push.camera.size);
-    vkCmdBindIndexBuffer(w->commands, list->indices->buffer, 0, VK_INDEX_TYPE_UINT32);
+    w->queue->vk->CmdBindIndexBuffer(w->commands, list->indices->buffer, 0, VK_INDEX_TYPE_UINT32);
     gn_result result = GN_SUCCESS;
     for (uint32_t batch = 0; result == GN_SUCCESS && batch < DRAW_BATCHES; batch++)
         result = draw_batch(w, list, to, batch);
-    vkCmdEndRendering(w->commands);
+    w->queue->vk->CmdEndRendering(w->commands);
     if (to->visibility)
         attachment_to_reading(w, to->visibility);
     attachment_to_reading(w, to->depth);

@@ -15,8 +15,8 @@ static const uint32_t depth_cutout_code[] = {
 
 #define PIPELINE_INFO(name) .sType = VK_STRUCTURE_TYPE_PIPELINE_##name##_CREATE_INFO
 
-static gn_result link_stages(const gpu *g, const VkPipelineShaderStageCreateInfo stages[2], raster_kind kind,
-                             VkPipeline *pipeline) {
+static gn_result link_stages(const render_queue *queue, const VkPipelineShaderStageCreateInfo stages[2],
+                             raster_kind kind, VkPipeline *pipeline) {
     const VkFormat format = RENDER_VISIBILITY_FORMAT;
     const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
                                       VK_DYNAMIC_STATE_CULL_MODE, VK_DYNAMIC_STATE_FRONT_FACE,
@@ -58,11 +58,13 @@ static gn_result link_stages(const gpu *g, const VkPipelineShaderStageCreateInfo
                                          .pDepthStencilState = &depth,
                                          .pColorBlendState = &blend,
                                          .pDynamicState = &states,
-                                         .layout = g->pipeline_layout};
-    return VULKAN_CALL(g, vkCreateGraphicsPipelines, g->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+                                         .layout = queue->g.pipeline_layout};
+    return VULKAN_CALL(queue, CreateGraphicsPipelines, queue->g.device, VK_NULL_HANDLE, 1, &info, NULL,
+                       pipeline);
 }
 
-static gn_result create_pipeline(const gpu *g, raster_kind kind, VkPipeline *pipeline) {
+static gn_result create_pipeline(const render_queue *queue, raster_kind kind, VkPipeline *pipeline) {
+    const gpu *g = &queue->g;
     VkSpecializationMapEntry entry = {0, 0, sizeof kind.samples};
     VkSpecializationInfo constants = {1, &entry, sizeof kind.samples, &kind.samples};
     VkPipelineShaderStageCreateInfo stages[2] = {
@@ -75,9 +77,9 @@ static gn_result create_pipeline(const gpu *g, raster_kind kind, VkPipeline *pip
         result =
             gn_gpu_create_module(g, kind.is_cutout ? cutout : GPU_SHADER(opaque_code), &stages[1].module);
     if (result == GN_SUCCESS)
-        result = link_stages(g, stages, kind, pipeline);
-    vkDestroyShaderModule(g->device, stages[0].module, NULL);
-    vkDestroyShaderModule(g->device, stages[1].module, NULL);
+        result = link_stages(queue, stages, kind, pipeline);
+    g->vk.DestroyShaderModule(g->device, stages[0].module, NULL);
+    g->vk.DestroyShaderModule(g->device, stages[1].module, NULL);
     return result;
 }
 
@@ -85,7 +87,7 @@ gn_result raster_bind_pipeline(workspace *w, raster_kind kind) {
     VkPipeline *pipeline =
         &w->queue->raster_pipelines[4 * kind.is_depth_only + 2 * (kind.samples > 1) + kind.is_cutout];
     if (!*pipeline)
-        TRY(create_pipeline(w->g, kind, pipeline));
-    vkCmdBindPipeline(w->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *pipeline);
+        TRY(create_pipeline(w->queue, kind, pipeline));
+    w->g->vk.CmdBindPipeline(w->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, *pipeline);
     return GN_SUCCESS;
 }
