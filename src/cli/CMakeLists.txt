@@ -6,7 +6,8 @@ add_library(gnomon_cli STATIC
     flags/flags.c flags/help.c flags/options.c flags/recite.c flags/values.c
     reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gnomon_cli PUBLIC gnomon_host gnomon_atomic_file PkgConfig::JANSSON PRIVATE gnomon_viewer)
+target_link_libraries(gnomon_cli PUBLIC gnomon_host gnomon_atomic_file PkgConfig::JANSSON
+    PRIVATE gnomon_viewer_launch)
 
 # The target named gnomon is the library.
 add_executable(gnomon_command main.c)

@@ -1,7 +1,6 @@
 #include "viewer/actions.h"
 
 #include "host/choices.h"
-#include "host/interrupts.h"
 #include "viewer/camera.h"
 
 #include <stdio.h>
@@ -198,15 +197,16 @@ static bool draw_in_full(session *s, failure *why) {
     return session_draw_picture(s, size, true, why);
 }
 
-static bool write_picture(session *s, const char *path, failure *why) {
+static bool write_picture(action_context *c, const char *path, failure *why) {
+    session *s = c->session;
     const uint32_t *size = s->settings.size;
     size_t bytes = 4 * (size_t)size[0] * size[1];
     void *pixels = malloc(bytes);
     bool ok = (pixels || FAIL(why, "out of memory")) && draw_in_full(s, why) &&
               gnr_read(s->renderer, s->settings.output, GNR_FORMAT_SRGB8, pixels, bytes, why->message);
-    interrupts_hold();
+    c->hooks.hold_interrupts();
     ok = ok && gnr_write_image(path, size[0], size[1], GNR_FORMAT_SRGB8, pixels, why->message);
-    interrupts_release();
+    c->hooks.release_interrupts();
     free(pixels);
     return ok;
 }
@@ -219,7 +219,7 @@ static void save_screenshot(action_context *c, int step) {
     char path[PATH_MAX];
     failure why;
     if (c->hooks.name_screenshot(c->hooks.user, s->name, &s->settings, path, &why) &&
-        write_picture(s, path, &why))
+        write_picture(c, path, &why))
         failure_set(&why, "wrote %s", path);
     session_report(s, why.message);
 }

@@ -14,10 +14,15 @@ typedef struct viewer_hooks {
     bool (*name_screenshot)(const void *user, const char *scene_name, const shot_settings *settings,
                             char path[PATH_MAX], failure *why);
     const void *user;
+    // These come from the program, whose signal handler would not see the module's copy of interrupts.c.
+    void (*hold_interrupts)(void), (*release_interrupts)(void);
 } viewer_hooks;
 
 // Returns once the window is closed. `device_name` is as in gnr_device_desc.
-bool viewer_run(const char *scene_name, const char *device_name, const shot_settings *settings,
-                viewer_hooks hooks, failure *why);
+typedef bool viewer_function(const char *scene_name, const char *device_name, const shot_settings *settings,
+                             viewer_hooks hooks, failure *why);
+
+// The viewer is a module, and this is all that it exports. The command calls it through launch.h.
+__attribute__((visibility("default"))) viewer_function viewer_run;
 
 #endif

@@ -2,8 +2,9 @@
 
 #include "cli/files/naming.h"
 #include "cli/flags/recite.h"
+#include "host/interrupts.h"
 #include "host/terminal.h"
-#include "viewer/viewer.h"
+#include "viewer/launch.h"
 
 static options options_for(const options *given, const char **scene_name, const shot_settings *settings) {
     options o = *given;
@@ -26,8 +27,9 @@ static bool name_screenshot(const void *given, const char *scene_name, const sho
 int command_view(const options *o) {
     failure why;
     shot_settings settings = options_variant(o, 0);
-    if (viewer_run(o->scenes.words[0], o->device, &settings,
-                   (viewer_hooks){write_command, name_screenshot, o}, &why))
+    if (viewer_launch(o->scenes.words[0], o->device, &settings,
+                      (viewer_hooks){write_command, name_screenshot, o, interrupts_hold, interrupts_release},
+                      &why))
         return EXIT_OK;
     terminal_complain("%s", why.message);
     return EXIT_FAILED;
