@@ -48,7 +48,8 @@ bool source_load(const gnr_load_desc *desc, scene *out, gltf_report *report, fai
     if (*path && !gltf_load(path, &options, &model, NULL, why))
         return false;
     const reference_scene *reference = reference_find(desc->reference);
-    reference_options settings = {.model = *path ? &model : NULL, .scale = desc->town_scale};
+    reference_options settings = {
+        .model = *path ? &model : NULL, .scale = desc->town_scale, .threads = desc->threads};
     bool ok = reference ? reference->build(out, &settings, why)
                         : suite_build(suite_find(desc->reference), &model, out, why);
     scene_free(&model);

@@ -4,7 +4,7 @@
 
 kit kit_begin(scene *s) {
     *s = (scene){0};
-    return (kit){.scene = s, .shape = shape_begin()};
+    return (kit){.scene = s, .shape = shape_begin(), .threads = 1};
 }
 
 bool kit_finish(kit *k, failure *why) {
@@ -53,29 +53,6 @@ uint32_t kit_textured(kit *k, uint32_t image, double roughness) {
     uint32_t material = kit_material(k, paint_grey(1), roughness);
     kit_last_material(k)->textures[SCENE_SLOT_BASE_COLOR].image = image;
     return material;
-}
-
-static uint8_t to_byte(double value) {
-    return (uint8_t)lround(255 * fmin(fmax(value, 0), 1));
-}
-
-uint32_t kit_image(kit *k, uint32_t width, uint32_t height, painter *paint, const void *context) {
-    scene_image *image = scene_add_image(k->scene);
-    if (!kit_added(k, image))
-        return SCENE_NONE;
-    *image = (scene_image){width, height, malloc((size_t)4 * width * height)};
-    if (!kit_added(k, image->pixels))
-        return SCENE_NONE;
-    uint8_t *pixel = image->pixels;
-    for (uint32_t y = 0; y < height; y++)
-        for (uint32_t x = 0; x < width; x++) {
-            dvec3 color = paint((x + 0.5) / width, (y + 0.5) / height, context);
-            *pixel++ = to_byte(color.x);
-            *pixel++ = to_byte(color.y);
-            *pixel++ = to_byte(color.z);
-            *pixel++ = 255;
-        }
-    return k->scene->image_count - 1;
 }
 
 uint32_t kit_node(kit *k, uint32_t parent, affine parent_from_node) {

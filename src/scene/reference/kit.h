@@ -12,6 +12,7 @@
 typedef struct kit {
     scene *scene;
     shape_builder shape; // The mesh that is being built.
+    uint32_t threads;    // They paint the images.
     bool out_of_memory;
     scene_material spare_material; // It takes the edits meant for a material that could not be added.
 } kit;
@@ -38,6 +39,7 @@ uint32_t kit_mesh(kit *k, unsigned attributes); // It finishes `k->shape`.
 uint32_t kit_material(kit *k, dvec3 color, double roughness);
 uint32_t kit_textured(kit *k, uint32_t image, double roughness);
 uint32_t kit_image(kit *k, uint32_t width, uint32_t height, painter *paint, const void *context);
+uint32_t kit_normal_map(kit *k, const paint_relief *relief); // It is paint_normals at PAINT_RELIEF_SIDE.
 uint32_t kit_node(kit *k, uint32_t parent, affine parent_from_node);
 uint32_t kit_moving_node(kit *k, uint32_t parent);
 

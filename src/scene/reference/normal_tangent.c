@@ -29,7 +29,7 @@ bool reference_build_normal_tangent(scene *s, const reference_options *options, 
     (void)options;
     kit k = kit_begin(s);
     const dvec3 clay = {0.7, 0.42, 0.26};
-    uint32_t image = kit_image(&k, 512, 512, paint_normals, &bumps);
+    uint32_t image = kit_normal_map(&k, &bumps);
     uint32_t plain = kit_material(&k, clay, 0.45);
     uint32_t mapped = kit_material(&k, clay, 0.45);
     kit_last_material(&k)->textures[SCENE_SLOT_NORMAL].image = image;

@@ -10,6 +10,7 @@ typedef struct reference_options {
     const scene *model;
     // Only `town` reads it. A scale of 10 puts ten times the instances and lamps around the same view.
     uint32_t scale;
+    uint32_t threads; // Only `town` has enough to paint to use them. 0 uses one per core.
 } reference_options;
 
 typedef struct reference_scene {

@@ -1,6 +1,7 @@
 // Streets at dusk: the picture on the README and the main benchmark.
 #include "scene/reference/town/town.h"
 
+#include "base/threads.h"
 #include "scene/reference/builders.h"
 
 #define MAX_SCALE 63 // with the sun, under 65,536 lights
@@ -27,6 +28,7 @@ bool reference_build_town(scene *s, const reference_options *options, failure *w
     town t = {.kit = kit_begin(s), .lamps_left = scale * TOWN_LAMPS};
     if (scale > MAX_SCALE)
         return FAIL(why, "town: a scale of %u is past the limit of %d", scale, MAX_SCALE);
+    t.kit.threads = gn_thread_count(options ? options->threads : 0);
     set_dusk(&t.kit);
     town_make_materials(&t);
     town_make_houses(&t);

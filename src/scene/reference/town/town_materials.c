@@ -8,13 +8,14 @@ typedef struct stone {
     double down;  // from 0 to 1 across its course
 } stone;
 
-static stone stone_at(double u, double v, uint32_t columns, uint32_t courses) {
+static inline stone stone_at(double u, double v, uint32_t columns, uint32_t courses) {
     double y = paint_fraction(v) * courses;
     uint32_t course = (uint32_t)y;
     double x = paint_fraction(u + (course % 2 * 0.5 + 0.25 * paint_chance(1, course)) / columns) * columns;
-    double across = (0.5 - fabs(paint_fraction(x) - 0.5)) * courses / columns;
-    double down = paint_fraction(y);
-    return (stone){course * columns + (uint32_t)x, fmin(across, 0.5 - fabs(down - 0.5)), down};
+    uint32_t column = (uint32_t)x;
+    double across = (0.5 - fabs(x - column - 0.5)) * courses / columns;
+    double down = y - course, along = 0.5 - fabs(down - 0.5);
+    return (stone){course * columns + column, across < along ? across : along, down};
 }
 
 static stone cobble_at(double u, double v) {
@@ -135,7 +136,7 @@ static void make_glass(town *t) {
 
 void town_make_materials(town *t) {
     kit *k = &t->kit;
-    uint32_t bumps = kit_image(k, 512, 512, paint_normals, &(paint_relief){cobble_height});
+    uint32_t bumps = kit_normal_map(k, &(paint_relief){cobble_height});
     t->cobbles = kit_textured(k, kit_image(k, 512, 512, paint_cobbles, NULL), 0.55);
     kit_last_material(k)->textures[SCENE_SLOT_NORMAL].image = bumps;
     t->flagstones = kit_textured(k, kit_image(k, 512, 512, paint_flagstones, NULL), 0.75);
