@@ -56,7 +56,7 @@ static void read_scene(reader *r, gltf_report *report) {
     read_meshes(r, &meshes);
     read_instances(r, links, &meshes);
     read_animations(r, links);
-    read_images(r);
+    read_images(r); // It discards the bytes that it has decoded, so no buffer is read after it.
     if (!r->failed && r->scene->instance_count == 0)
         report->why_empty = explain_emptiness(r, links, &meshes);
     mesh_set_free(&meshes);

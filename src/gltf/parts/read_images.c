@@ -1,34 +1,20 @@
 #include "gltf/parts/read_images.h"
 
 #include "gltf/codecs/image_codec.h"
+#include "gltf/codecs/image_queue.h"
 #include "gltf/data/buffer.h"
 #include "gltf/io/uri.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-enum {
-    MOST_THREADS = 64
-};
-
-typedef struct image_job {
-    bool used;
-    bytes encoded;
-    scene_image image;
-    const char *problem; // Why the image cannot be read, or null.
-    uint32_t index;      // Its index in the scene, or SCENE_NONE.
-} image_job;
 
 // There is one job for each image of the file.
-typedef struct image_queue {
-    image_job *jobs;
-    uint32_t count;
-    atomic_uint next;
-} image_queue;
+typedef struct image_job {
+    queued_image queued; // It comes first, so that `original` leads to a job.
+    bool used;
+    uint32_t index; // Its index in the scene, or SCENE_NONE.
+} image_job;
 
-static void fetch(reader *r, const json_t *json, image_job *job) {
+static void fetch(reader *r, const json_t *json, queued_image *job) {
     const char *uri = get_string(r, json, "uri");
     if (has(json, "bufferView"))
         job->encoded = view_bytes(r, get_entry(r, json, "bufferView", LIST_VIEWS));
@@ -44,24 +30,23 @@ static void fetch(reader *r, const json_t *json, image_job *job) {
                     height, GLTF_MAX_IMAGE_SIDE, GLTF_MAX_IMAGE_PIXELS);
 }
 
-static void *decode_jobs(void *argument) {
-    image_queue *queue = argument;
-    for (uint32_t i; (i = atomic_fetch_add(&queue->next, 1)) < queue->count;)
-        if (queue->jobs[i].image.pixels)
-            queue->jobs[i].problem = codec_decode(queue->jobs[i].encoded, &queue->jobs[i].image);
-    return NULL;
-}
-
-// The caller works too, so a thread that cannot be started only costs time.
-static void decode_all(image_queue *queue) {
-    pthread_t threads[MOST_THREADS];
-    long cores = sysconf(_SC_NPROCESSORS_ONLN), started = 0;
-    while (started < MOST_THREADS && started + 1 < cores && started + 1 < queue->count &&
-           pthread_create(&threads[started], NULL, decode_jobs, queue) == 0)
-        started++;
-    decode_jobs(queue);
-    while (started > 0)
-        pthread_join(threads[--started], NULL);
+static void decode_used(reader *r, image_job *jobs, uint32_t job_count) {
+    queued_image **queue = reader_scratch(r, job_count, sizeof(queued_image *));
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < job_count && !r->failed; i++) {
+        if (jobs[i].used)
+            fetch(r, json_array_get(r->lists[LIST_IMAGES], i), &jobs[i].queued);
+        if (jobs[i].used && !jobs[i].queued.problem)
+            queue[count++] = &jobs[i].queued;
+    }
+    if (r->failed)
+        return;
+    count = image_queue_drop_copies(queue, count);
+    for (uint32_t i = 0; i < count; i++)
+        queue[i]->image.pixels =
+            reader_allocate(r, (uint64_t)queue[i]->image.width * queue[i]->image.height, 4);
+    if (!r->failed)
+        image_queue_decode(queue, count, r->options.threads);
 }
 
 static void warn_of_image(reader *r, uint32_t index, const char *problem) {
@@ -77,15 +62,21 @@ static void warn_of_image(reader *r, uint32_t index, const char *problem) {
 
 // Hands the job's pixels to the scene, or frees them.
 static void finish_image(reader *r, uint32_t index, image_job *job) {
-    if (job->problem)
-        warn_of_image(r, index, job->problem);
-    bool decoded = job->used && !job->problem && !r->failed;
+    const image_job *original = (const image_job *)job->queued.original;
+    const char *problem = (original ? original : job)->queued.problem;
+    if (problem)
+        warn_of_image(r, index, problem);
+    if (original) {
+        job->index = original->index;
+        return;
+    }
+    bool decoded = job->used && !problem && !r->failed;
     scene_image *image = decoded ? reader_allocated(r, scene_add_image(r->scene)) : NULL;
     job->index = image ? r->scene->image_count - 1 : SCENE_NONE;
     if (image)
-        *image = job->image;
+        *image = job->queued.image;
     else
-        free(job->image.pixels);
+        free(job->queued.image.pixels);
 }
 
 static uint32_t *image_in_slot(scene *s, size_t slot) {
@@ -93,8 +84,8 @@ static uint32_t *image_in_slot(scene *s, size_t slot) {
 }
 
 void read_images(reader *r) {
-    image_queue queue = {.count = list_size(r, LIST_IMAGES)};
-    image_job *jobs = queue.jobs = reader_scratch(r, queue.count, sizeof *jobs);
+    uint32_t count = list_size(r, LIST_IMAGES);
+    image_job *jobs = reader_scratch(r, count, sizeof *jobs);
     if (!jobs)
         return;
     size_t slot_count = (size_t)r->scene->material_count * SCENE_SLOT_COUNT;
@@ -102,16 +93,8 @@ void read_images(reader *r) {
         if (*image_in_slot(r->scene, slot) != SCENE_NONE)
             jobs[*image_in_slot(r->scene, slot)].used = true;
 
-    for (uint32_t i = 0; i < queue.count && !r->failed; i++)
-        if (jobs[i].used)
-            fetch(r, json_array_get(r->lists[LIST_IMAGES], i), &jobs[i]);
-    for (uint32_t i = 0; i < queue.count; i++)
-        if (jobs[i].used && !jobs[i].problem)
-            jobs[i].image.pixels =
-                reader_allocate(r, (uint64_t)jobs[i].image.width * jobs[i].image.height, 4);
-    if (!r->failed)
-        decode_all(&queue);
-    for (uint32_t i = 0; i < queue.count; i++)
+    decode_used(r, jobs, count);
+    for (uint32_t i = 0; i < count; i++)
         finish_image(r, i, &jobs[i]);
 
     for (size_t slot = 0; slot < slot_count; slot++) {

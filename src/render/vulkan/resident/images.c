@@ -2,8 +2,7 @@
 
 #include "base/threads.h"
 
-// A batch has enough large images to keep the cores busy, without staging all of them at once.
-#define BATCH_BYTES_PER_CORE ((uint64_t)32 << 20)
+#define BATCH_BYTES_PER_THREAD ((uint64_t)32 << 20)
 
 typedef struct mip_job {
     const scene_image *image;
@@ -38,9 +37,16 @@ static gn_result run_batch(workspace *w, mip_batch *batch) {
     return workspace_drain(w);
 }
 
+// A batch has enough large images to keep the threads busy, but is a small share of them all, since it is
+// held beside the scene's pixels.
+static uint64_t batch_size(const workspace *w, uint32_t threads) {
+    uint64_t wanted = min_u64(BATCH_BYTES_PER_THREAD * threads, w->memory_bytes[GNR_MEMORY_TEXTURES] / 6);
+    return max_u64(2 * BATCH_BYTES_PER_THREAD, wanted);
+}
+
 gn_result images_upload(workspace *w, const scene *s, const image_copies *copies) {
     mip_batch batch = {.threads = gn_thread_count(w->g->host.build_threads)};
-    uint64_t batch_bytes = BATCH_BYTES_PER_CORE * max_u32(2, min_u32(batch.threads, 16));
+    uint64_t batch_bytes = batch_size(w, batch.threads);
     mipmaps_fill_tables(&batch.tables);
     for (uint32_t i = 0; i < s->image_count; i++) {
         for (mip_filter filter = 0; filter < MIP_FILTER_COUNT; filter++) {
