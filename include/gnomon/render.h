@@ -255,6 +255,8 @@ typedef struct gnr_stage_desc {
     // Gets one line for each guess that overrules the file. It may be null.
     void (*note)(void *user, const char *message);
     void *user;
+
+    uint32_t threads; // Threads that measure the model, counting the caller.
 } gnr_stage_desc;
 
 // Gives a scene what it lacks for a good picture: a sun if no light shines, a ground, a camera that frames

@@ -52,6 +52,7 @@ static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
                            .vertical_fov = d->vertical_fov,
                            .aspect = d->aspect,
                            .turntable = d->turntable,
+                           .threads = d->threads,
                            .shift = dvec3_from_doubles(d->shift),
                            .listener = {d->note, d->user}};
 }

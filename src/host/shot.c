@@ -162,6 +162,7 @@ static gnr_stage_desc describe_stage(const char *name, const shot_settings *sett
     desc.vertical_fov = radians(settings->fov);
     desc.aspect = (double)settings->size[0] / settings->size[1];
     memcpy(desc.shift, settings->shift, sizeof desc.shift);
+    desc.threads = settings->threads;
     desc.note = note;
     desc.user = (void *)name;
     return desc;

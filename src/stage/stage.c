@@ -21,7 +21,7 @@ static bool arrange_model(staging *t) {
 
 static bool survey_and_arrange(staging *t) {
     t->probe = probe_create(t->scene);
-    bool ok = survey_begin(&t->survey, t->scene, SURVEY_SEEN, t->why) &&
+    bool ok = survey_begin(&t->survey, t->scene, SURVEY_SEEN, t->options->threads, t->why) &&
               (t->probe || staging_out_of_memory(t)) && arrange_model(t);
     probe_destroy(t->probe);
     survey_end(&t->survey);

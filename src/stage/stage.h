@@ -33,6 +33,7 @@ typedef struct stage_options {
 
     dvec3 shift; // It moves the staged scene, together with its camera.
     stage_listener listener;
+    uint32_t threads; // 0 uses one per core.
 } stage_options;
 
 // What the stage chose, which the caller needs to pose and draw the scene.

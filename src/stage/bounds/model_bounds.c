@@ -30,7 +30,7 @@ bool staging_measure_model(staging *t) {
 
 bool stage_bounds(scene *s, uint32_t animation, dbox *bounds, failure *why) {
     survey v;
-    bool ok = survey_begin(&v, s, SURVEY_ALL, why) && survey_bounds(&v, animation, bounds, NULL, why);
+    bool ok = survey_begin(&v, s, SURVEY_ALL, 1, why) && survey_bounds(&v, animation, bounds, NULL, why);
     survey_end(&v);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "stage/bounds/survey.h"
 
+#include "base/integers.h"
+#include "base/threads.h"
 #include "stage/sight/posed.h"
 #include "stage/sight/probe.h"
 
@@ -8,13 +10,16 @@
 
 #define MOST_FRAGMENTS 200000
 #define LEAST_POSES 8
+#define TRIANGLES_A_THREAD 4096 // Fewer are not worth starting one.
 
 // Both budgets count work, in units of about a nanosecond.
 #define POSE_BUDGET 3e8
 #define POINT_BUDGET 2e8
 
 typedef struct mesh_use {
-    uint32_t mesh, material, instance;
+    uint32_t mesh, material, instance; // The material is SCENE_NONE unless its alpha counts.
+    uint32_t triangle_count;
+    bool is_clustered;
 } mesh_use;
 
 static int compare_mesh_uses(const void *first, const void *second) {
@@ -31,43 +36,77 @@ static bool make_clusters(survey *v, const scene_instance *instance, const float
                : cluster_visible(out, v->scene, instance, positions, &v->pyramids, v->most_fragments);
 }
 
+// Those with alpha come first, and then the largest, so that no thread starts a long task late.
+static int compare_efforts(const void *first, const void *second) {
+    const mesh_use *a = first, *b = second;
+    if ((a->material == SCENE_NONE) != (b->material == SCENE_NONE))
+        return a->material == SCENE_NONE ? 1 : -1;
+    return (a->triangle_count < b->triangle_count) - (a->triangle_count > b->triangle_count);
+}
+
+typedef struct clustering {
+    survey *survey;
+    mesh_use *uses;
+    uint32_t alpha_count;
+} clustering;
+
+// Task 0 takes all the meshes with alpha, because they build the pyramids that they share as they go.
+static void run_clustering(void *data, uint32_t task) {
+    const clustering *c = data;
+    survey *v = c->survey;
+    uint32_t end = c->alpha_count + task;
+    for (mesh_use *use = c->uses + (task ? end - 1 : 0); use < c->uses + end; use++)
+        use->is_clustered =
+            make_clusters(v, &v->scene->instances[use->instance], v->scene->meshes[use->mesh].positions,
+                          &v->rigid[v->rigid_of[use->instance]]);
+}
+
 // Instances of one mesh share its clusters, unless they differ in a material that has alpha.
-static bool cluster_rigid_meshes(survey *v, mesh_use *uses) {
+static bool cluster_rigid_meshes(survey *v, mesh_use *uses, uint32_t threads) {
     const scene *s = v->scene;
-    uint32_t count = 0, rigid_count = 0, alpha_count = 1;
+    uint32_t count = 0, rigid_count = 0, alpha_count = 0;
     for (uint32_t i = 0; i < v->instance_count; i++) {
         const scene_instance *instance = &s->instances[i];
         bool has_alpha =
             v->scope == SURVEY_SEEN && s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
         v->rigid_of[i] = SCENE_NONE;
         if (instance->skin == SCENE_NONE)
-            uses[count++] = (mesh_use){instance->mesh, has_alpha ? instance->material : SCENE_NONE, i};
+            uses[count++] = (mesh_use){instance->mesh, has_alpha ? instance->material : SCENE_NONE, i,
+                                       s->meshes[instance->mesh].triangle_count, false};
     }
     qsort(uses, count, sizeof *uses, compare_mesh_uses);
+    uint64_t triangle_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        bool is_new = i == 0 || compare_mesh_uses(&uses[i - 1], &uses[i]) != 0;
-        rigid_count += is_new;
-        alpha_count += is_new && uses[i].material != SCENE_NONE;
+        if (rigid_count == 0 || compare_mesh_uses(&uses[rigid_count - 1], &uses[i]) != 0) {
+            uses[rigid_count++] = uses[i];
+            alpha_count += uses[i].material != SCENE_NONE;
+            triangle_count += uses[i].triangle_count;
+        }
         v->rigid_of[uses[i].instance] = rigid_count - 1;
     }
     v->rigid = calloc((size_t)rigid_count + 1, sizeof *v->rigid);
-    v->most_fragments = (double)MOST_FRAGMENTS / alpha_count;
-    bool ok = v->rigid != NULL;
-    for (uint32_t i = 0; ok && i < count; i++)
-        if (v->rigid_of[uses[i].instance] == v->rigid_count)
-            ok = make_clusters(v, &s->instances[uses[i].instance], s->meshes[uses[i].mesh].positions,
-                               &v->rigid[v->rigid_count++]);
+    if (!v->rigid)
+        return false;
+    v->rigid_count = rigid_count;
+    v->most_fragments = (double)MOST_FRAGMENTS / (alpha_count + 1);
+    qsort(uses, rigid_count, sizeof *uses, compare_efforts);
+    threads = (uint32_t)min_u64(gn_thread_count(threads), 1 + triangle_count / TRIANGLES_A_THREAD);
+    gn_parallel_for(threads, 1 + rigid_count - alpha_count, run_clustering,
+                    &(clustering){v, uses, alpha_count});
+    bool ok = true;
+    for (uint32_t i = 0; i < rigid_count; i++)
+        ok &= uses[i].is_clustered;
     // What deforms is measured anew in each pose, so its triangles stay whole.
     v->most_fragments = 0;
     return ok;
 }
 
-static bool begin(survey *v, scene *s, survey_scope scope, double faintest) {
+static bool begin(survey *v, scene *s, survey_scope scope, uint32_t threads, double faintest) {
     size_t room = (size_t)s->instance_count + 1;
     *v = (survey){s, scope, s->instance_count, .rigid_of = malloc(room * sizeof *v->rigid_of)};
     mesh_use *uses = malloc(room * sizeof *uses);
     bool ok = alpha_pyramids_begin(&v->pyramids, s, faintest) && deform_bounds_begin(&v->deform_bounds, s) &&
-              v->rigid_of && uses && cluster_rigid_meshes(v, uses);
+              v->rigid_of && uses && cluster_rigid_meshes(v, uses, threads);
     free(uses);
     return ok;
 }
@@ -80,12 +119,12 @@ static bool has_any_body(const survey *v) {
 }
 
 // Faint layers add up, so they are the model if there is nothing else.
-bool survey_begin(survey *v, scene *s, survey_scope scope, failure *why) {
+bool survey_begin(survey *v, scene *s, survey_scope scope, uint32_t threads, failure *why) {
     const double faint = 0.02, all_but_clear = 1e-6;
-    bool ok = begin(v, s, scope, faint);
+    bool ok = begin(v, s, scope, threads, faint);
     if (ok && !has_any_body(v)) {
         survey_end(v);
-        ok = begin(v, s, scope, all_but_clear);
+        ok = begin(v, s, scope, threads, all_but_clear);
     }
     return ok || FAIL(why, "out of memory");
 }
@@ -195,13 +234,21 @@ static bool place_instance(measuring *m, uint32_t index) {
     return true;
 }
 
+static inline double farther(double farthest, dvec3 direction, const float *point) {
+    double distance = dvec3_dot(direction, dvec3_from_floats(point));
+    return distance > farthest ? distance : farthest;
+}
+
+// With two running maxima, each comparison need not wait for the one before.
 static double farthest_point(const cluster *c, dvec3 direction) {
-    double farthest = -INFINITY;
-    for (const float *p = c->points; p < c->points + 3 * (size_t)c->point_count; p += 3) {
-        double distance = dvec3_dot(direction, dvec3_from_floats(p));
-        farthest = distance > farthest ? distance : farthest;
+    const float *p = c->points + 3 * (size_t)(c->point_count % 2),
+                *end = c->points + 3 * (size_t)c->point_count;
+    double even = farther(-INFINITY, direction, c->points), odd = -INFINITY;
+    for (; p < end; p += 6) {
+        even = farther(even, direction, p);
+        odd = farther(odd, direction, p + 3);
     }
-    return farthest;
+    return fmax(even, odd);
 }
 
 // The points are read only along the directions in which their box passes what has been found.

@@ -36,7 +36,8 @@ typedef struct survey {
 } survey;
 
 // Call survey_end even if this fails. Its time grows with the stored triangles, not with their instances.
-bool survey_begin(survey *v, scene *s, survey_scope scope, failure *why);
+// `threads` is as in gn_thread_count.
+bool survey_begin(survey *v, scene *s, survey_scope scope, uint32_t threads, failure *why);
 void survey_end(survey *v);
 
 void reach_toward(reach *r, dvec3 direction);

@@ -21,6 +21,8 @@ void sample_uv(const scene_mesh *mesh, const scene_texture *texture, triangle_po
 }
 
 uint32_t wrap_texel(double index, uint32_t count, scene_wrap wrap) {
+    if (index >= 0 && index < count)
+        return (uint32_t)index;
     double period = wrap == SCENE_WRAP_MIRROR ? 2.0 * count : count;
     if (wrap != SCENE_WRAP_CLAMP)
         index -= period * floor(index / period);
