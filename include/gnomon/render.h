@@ -20,7 +20,7 @@
 // never prints, exits or changes the environment.
 //
 // Threads. A device and its renderers belong to one thread at a time, and so does a scene, which its
-// renderers read while they draw. Nothing else is shared. A `threads` field of 0 uses one thread per core,
+// renderers read while they draw. Nothing else is shared. A `threads` of 0 uses one thread per core,
 // within the process's affinity and its cgroup's CPU quota. At most GNR_MAX_THREADS are used, and no result
 // depends on their number.
 //
@@ -543,6 +543,10 @@ GNR_API bool gnr_check_image(const char *path, uint32_t width, uint32_t height, 
 // The file appears whole or not at all: it is written beside its place as `.gnomon-*`, and then renamed.
 GNR_API bool gnr_write_image(const char *path, uint32_t width, uint32_t height, gnr_format format,
                              const void *pixels, char *error);
+
+// Writes the same file on several threads, counting the caller, where gnr_write_image uses only the caller's.
+GNR_API bool gnr_write_image_on_threads(const char *path, uint32_t width, uint32_t height, gnr_format format,
+                                        const void *pixels, uint32_t threads, char *error);
 
 // ---- Defaults ----
 

@@ -1,5 +1,6 @@
 // Writes a host's pixels to image files.
 #include "api/arguments.h"
+#include "base/threads.h"
 #include "output/image.h"
 
 static const image_format *find_format(const char *path, uint32_t width, uint32_t height, failure *why) {
@@ -22,6 +23,11 @@ bool gnr_check_image(const char *path, uint32_t width, uint32_t height, gnr_file
 
 bool gnr_write_image(const char *path, uint32_t width, uint32_t height, gnr_format pixel_format,
                      const void *pixels, char *error) {
+    return gnr_write_image_on_threads(path, width, height, pixel_format, pixels, 1, error);
+}
+
+bool gnr_write_image_on_threads(const char *path, uint32_t width, uint32_t height, gnr_format pixel_format,
+                                const void *pixels, uint32_t threads, char *error) {
     failure *why = FAILURE_IN(error);
     const image_format *format = find_format(path, width, height, why);
     if (!format)
@@ -29,5 +35,5 @@ bool gnr_write_image(const char *path, uint32_t width, uint32_t height, gnr_form
     EXPECT(pixels, "pixels is null");
     EXPECT(pixel_format == pixel_format_of(format), "%s: format must be %s for a %s file", path,
            format->is_linear ? "GNR_FORMAT_FLOAT" : "GNR_FORMAT_SRGB8", format->extension);
-    return image_write(path, format, &(image_pixels){width, height, pixels}, why);
+    return image_write(path, format, &(image_pixels){width, height, pixels}, gn_thread_count(threads), why);
 }

@@ -11,13 +11,18 @@
 #include <strings.h>
 #include <unistd.h>
 
-static void warn(void *user, const char *message) {
-    (void)user;
-    terminal_complain("warning: %s", message);
+static void warn(void *messages, const char *message) {
+    terminal_complain_to(messages, "warning: %s", message);
 }
 
-static void note(void *scene_name, const char *message) {
-    terminal_complain("note: %s: %s", (const char *)scene_name, message);
+typedef struct note_taker {
+    FILE *messages;
+    const char *scene_name;
+} note_taker;
+
+static void note(void *user, const char *message) {
+    const note_taker *taker = user;
+    terminal_complain_to(taker->messages, "note: %s: %s", taker->scene_name, message);
 }
 
 const char *shot_find_reference(const char *name) {
@@ -40,12 +45,14 @@ gnr_load_desc shot_source(const char *name, const shot_settings *settings) {
     desc.town_scale = settings->town_scale;
     desc.strict = settings->strict;
     desc.warn = warn;
+    desc.user = stderr;
     desc.threads = settings->threads;
     return desc;
 }
 
-gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, failure *why) {
+static gnr_scene *load_scene(FILE *messages, const char *name, const shot_settings *settings, failure *why) {
     gnr_load_desc desc = shot_source(name, settings);
+    desc.user = messages;
     if (desc.reference || strpbrk(name, "./") || access(name, F_OK) == 0)
         return gnr_load_scene(&desc, why->message);
     suggestion meant = {.typed = name};
@@ -57,6 +64,10 @@ gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, fail
     else
         failure_set(why, "%s: no such file or reference scene; 'gnomon --help' lists those", name);
     return NULL;
+}
+
+gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, failure *why) {
+    return load_scene(stderr, name, settings, why);
 }
 
 // The cameras, lights or animations of a scene.
@@ -149,7 +160,7 @@ static bool add_lamp(gnr_scene *scene, const lamp *l, failure *why) {
     return gnr_add_light(scene, &light, NULL, why->message);
 }
 
-static gnr_stage_desc describe_stage(const char *name, const shot_settings *settings) {
+static gnr_stage_desc describe_stage(note_taker *taker, const shot_settings *settings) {
     gnr_stage_desc desc = gnr_default_stage();
     desc.ground = settings->ground;
     memcpy(desc.sun, settings->sun, sizeof desc.sun);
@@ -164,16 +175,16 @@ static gnr_stage_desc describe_stage(const char *name, const shot_settings *sett
     memcpy(desc.shift, settings->shift, sizeof desc.shift);
     desc.threads = settings->threads;
     desc.note = note;
-    desc.user = (void *)name;
+    desc.user = taker;
     return desc;
 }
 
-static bool stage(shot *s, const char *name, const shot_settings *settings, shot_motion motion,
+static bool stage(shot *s, note_taker *taker, const shot_settings *settings, shot_motion motion,
                   failure *why) {
     gnr_scene_info info = gnr_default_scene_info();
     if (!gnr_get_scene_info(s->scene, &info, why->message))
         return false;
-    gnr_stage_desc desc = describe_stage(name, settings);
+    gnr_stage_desc desc = describe_stage(taker, settings);
     desc.turntable = motion.is_turntable;
     desc.animation = motion.is_animated && info.animation_count > 0 ? 0 : GNR_NONE;
     named_list cameras = {"camera", s->scene, info.camera_count, camera_name};
@@ -199,10 +210,15 @@ static bool stage(shot *s, const char *name, const shot_settings *settings, shot
 }
 
 bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why) {
-    *s = (shot){.scene = shot_load_scene(name, settings, why), .staging = gnr_default_stage_info()};
+    return shot_load_telling(stderr, s, name, settings, motion, why);
+}
+
+bool shot_load_telling(FILE *messages, shot *s, const char *name, const shot_settings *settings,
+                       shot_motion motion, failure *why) {
+    *s = (shot){.scene = load_scene(messages, name, settings, why), .staging = gnr_default_stage_info()};
     if (!s->scene)
         return false;
-    if (stage(s, name, settings, motion, why))
+    if (stage(s, &(note_taker){messages, name}, settings, motion, why))
         return true;
     gnr_destroy_scene(s->scene);
     s->scene = NULL;

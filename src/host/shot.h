@@ -6,6 +6,8 @@
 #include "base/failure.h"
 #include "host/settings.h"
 
+#include <stdio.h>
+
 // A staged scene, with the settings' selectors resolved.
 typedef struct shot {
     gnr_scene *scene;
@@ -32,6 +34,10 @@ gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, fail
 
 // Loads and stages, with notes on standard error. Afterwards, destroy `scene`. A failure leaves it null.
 bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why);
+
+// Does the same, with its warnings and notes on `messages`.
+bool shot_load_telling(FILE *messages, shot *s, const char *name, const shot_settings *settings,
+                       shot_motion motion, failure *why);
 
 // Poses the scene at `time`, and gives its camera.
 bool shot_pose(shot *s, const shot_settings *settings, double time, gnr_camera *camera, failure *why);

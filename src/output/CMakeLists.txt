@@ -1,4 +1,4 @@
-pkg_check_modules(ENCODERS REQUIRED IMPORTED_TARGET spng libturbojpeg libwebp)
+pkg_check_modules(ENCODERS REQUIRED IMPORTED_TARGET zlib libturbojpeg libwebp)
 # OpenEXR's own package files bring in its C++ libraries, or need a C++ compiler.
 find_path(OpenEXRCore_INCLUDE_DIR openexr.h PATH_SUFFIXES OpenEXR REQUIRED)
 find_library(OpenEXRCore_LIBRARY OpenEXRCore REQUIRED)
@@ -7,6 +7,6 @@ find_library(OpenEXRCore_LIBRARY OpenEXRCore REQUIRED)
 add_library(gnomon_atomic_file STATIC atomic_file.c)
 target_link_libraries(gnomon_atomic_file PUBLIC gnomon_base)
 
-add_library(gnomon_output STATIC exr.c image.c)
+add_library(gnomon_output STATIC exr.c image.c png.c)
 target_link_libraries(gnomon_output PUBLIC gnomon_atomic_file PRIVATE PkgConfig::ENCODERS ${OpenEXRCore_LIBRARY})
 target_include_directories(gnomon_output SYSTEM PRIVATE ${OpenEXRCore_INCLUDE_DIR})

@@ -1,7 +1,12 @@
 #include "output/exr.h"
 
+#include "base/threads.h"
+
 #include <openexr.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define CHUNKS_A_THREAD 4 // In each round, so that only a part of the picture is held twice.
 
 static const char channel_letters[] = "RGBA";
 
@@ -29,28 +34,74 @@ static exr_result_t write_header(exr_context_t file, int32_t width, int32_t heig
     return result ? result : exr_write_header(file);
 }
 
-static exr_result_t write_chunk(exr_context_t file, const exr_chunk_info_t *chunk, const float *first_row) {
-    exr_encode_pipeline_t encoder = EXR_ENCODE_PIPELINE_INITIALIZER;
-    exr_result_t result = exr_encoding_initialize(file, 0, chunk, &encoder);
+typedef struct chunk_job {
+    exr_encode_pipeline_t encoder;
+    exr_result_t result;
+} chunk_job;
+
+static exr_result_t prepare_chunk(exr_context_t file, const exr_chunk_info_t *chunk, const float *first_row,
+                                  exr_encode_pipeline_t *encoder) {
+    exr_result_t result = exr_encoding_initialize(file, 0, chunk, encoder);
     if (result)
         return result;
-    for (exr_coding_channel_info_t *c = encoder.channels; c < encoder.channels + encoder.channel_count; c++) {
+    for (exr_coding_channel_info_t *c = encoder->channels; c < encoder->channels + encoder->channel_count;
+         c++) {
         c->encode_from_ptr = (const uint8_t *)(first_row + strcspn(channel_letters, c->channel_name));
         c->user_data_type = EXR_PIXEL_FLOAT;
         c->user_bytes_per_element = sizeof(float);
         c->user_pixel_stride = 4 * sizeof(float);
         c->user_line_stride = c->user_pixel_stride * chunk->width;
     }
-    result = exr_encoding_choose_default_routines(file, 0, &encoder);
-    if (!result)
-        result = exr_encoding_run(file, 0, &encoder);
-    exr_encoding_destroy(file, &encoder);
+    result = exr_encoding_choose_default_routines(file, 0, encoder);
+    // The encoder only compresses. write_round writes the chunks, in order.
+    encoder->yield_until_ready_fn = NULL;
+    encoder->write_fn = NULL;
     return result;
 }
 
-const char *encode_exr(FILE *stream, const image_pixels *image) {
+static void compress_chunk(void *jobs, uint32_t index) {
+    chunk_job *job = (chunk_job *)jobs + index;
+    if (!job->result)
+        job->result = exr_encoding_run(job->encoder.context, 0, &job->encoder);
+}
+
+static exr_result_t write_round(exr_context_t file, chunk_job *jobs, uint32_t count, uint32_t threads) {
+    gn_parallel_for(threads, count, compress_chunk, jobs);
+    exr_result_t result = EXR_ERR_SUCCESS;
+    for (chunk_job *job = jobs; job < jobs + count; job++) {
+        exr_encode_pipeline_t *encoder = &job->encoder;
+        result = result ? result : job->result;
+        if (!result)
+            result = exr_write_scanline_chunk(file, 0, encoder->chunk.start_y, encoder->compressed_buffer,
+                                              encoder->compressed_bytes);
+        exr_encoding_destroy(file, encoder);
+    }
+    return result;
+}
+
+static exr_result_t write_chunks(exr_context_t file, const image_pixels *image, uint32_t threads) {
+    uint32_t capacity = CHUNKS_A_THREAD * threads, count = 0;
+    chunk_job *jobs = malloc(capacity * sizeof *jobs);
+    exr_result_t result = jobs ? EXR_ERR_SUCCESS : EXR_ERR_OUT_OF_MEMORY;
+    for (int32_t y = 0; !result && y < (int32_t)image->height;) {
+        exr_chunk_info_t chunk = {0};
+        chunk_job *job = &jobs[count++];
+        *job = (chunk_job){.result = exr_write_scanline_chunk_info(file, 0, y, &chunk)};
+        if (!job->result)
+            job->result = prepare_chunk(
+                file, &chunk, (const float *)image->data + 4 * (size_t)y * image->width, &job->encoder);
+        y += chunk.height;
+        if (job->result || count == capacity || y >= (int32_t)image->height) {
+            result = write_round(file, jobs, count, threads);
+            count = 0;
+        }
+    }
+    free(jobs);
+    return result;
+}
+
+const char *encode_exr(FILE *stream, const image_pixels *image, uint32_t threads) {
     uint32_t width = image->width, height = image->height;
-    const float *pixels = image->data;
     exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
     settings.error_handler_fn = stay_silent;
     settings.write_fn = write_at;
@@ -59,12 +110,8 @@ const char *encode_exr(FILE *stream, const image_pixels *image) {
     exr_result_t result = exr_start_write(&file, "picture", EXR_WRITE_FILE_DIRECTLY, &settings);
     if (!result)
         result = write_header(file, (int32_t)width, (int32_t)height);
-    exr_chunk_info_t chunk = {0};
-    for (int32_t y = 0; !result && y < (int32_t)height; y += chunk.height) {
-        result = exr_write_scanline_chunk_info(file, 0, y, &chunk);
-        if (!result)
-            result = write_chunk(file, &chunk, pixels + 4 * (size_t)y * width);
-    }
+    if (!result)
+        result = write_chunks(file, image, threads);
     exr_result_t finished = file ? exr_finish(&file) : EXR_ERR_SUCCESS;
     return result || finished ? exr_get_default_error_message(result ? result : finished) : NULL;
 }

@@ -3,53 +3,15 @@
 #include "base/path.h"
 #include "output/atomic_file.h"
 #include "output/exr.h"
+#include "output/png.h"
 
-#include <spng.h>
-#include <stdlib.h>
-#include <string.h>
 #include <turbojpeg.h>
 #include <webp/encode.h>
 
 #define LOSSY_QUALITY 92
 
-static bool is_opaque(const image_pixels *image) {
-    for (size_t i = 0; i < (size_t)image->width * image->height; i++)
-        if (((const uint8_t *)image->data)[4 * i + 3] != 255)
-            return false;
-    return true;
-}
-
-static int encode_png_rows(spng_ctx *context, const image_pixels *image, size_t channels, uint8_t *row) {
-    int error =
-        spng_encode_image(context, NULL, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
-    for (size_t y = 0; !error && y < image->height; y++) {
-        for (size_t x = 0; x < image->width; x++)
-            memcpy(row + channels * x, (const uint8_t *)image->data + 4 * (y * image->width + x), channels);
-        error = spng_encode_row(context, row, channels * image->width);
-    }
-    return error == SPNG_EOI ? 0 : error;
-}
-
-static const char *encode_png(FILE *stream, const image_pixels *image) {
-    bool opaque = is_opaque(image);
-    struct spng_ihdr header = {.width = image->width,
-                               .height = image->height,
-                               .bit_depth = 8,
-                               .color_type =
-                                   opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
-    spng_ctx *context = spng_ctx_new(SPNG_CTX_ENCODER);
-    uint8_t *row = malloc(4 * (size_t)image->width);
-    int error = context && row ? spng_set_png_file(context, stream) : SPNG_EMEM;
-    if (!error)
-        error = spng_set_ihdr(context, &header);
-    if (!error)
-        error = encode_png_rows(context, image, opaque ? 3 : 4, row);
-    free(row);
-    spng_ctx_free(context);
-    return error ? spng_strerror(error) : NULL;
-}
-
-static const char *encode_jpeg(FILE *stream, const image_pixels *image) {
+static const char *encode_jpeg(FILE *stream, const image_pixels *image, uint32_t threads) {
+    (void)threads;
     tjhandle handle = tjInitCompress();
     if (!handle)
         return "out of memory";
@@ -64,14 +26,26 @@ static const char *encode_jpeg(FILE *stream, const image_pixels *image) {
     return error ? tjGetErrorStr2(NULL) : NULL;
 }
 
-static const char *encode_webp(FILE *stream, const image_pixels *image) {
-    uint8_t *bytes = NULL;
-    int width = (int)image->width;
-    size_t size = WebPEncodeRGBA(image->data, width, (int)image->height, 4 * width, LOSSY_QUALITY, &bytes);
-    if (size)
-        fwrite(bytes, 1, size, stream);
-    WebPFree(bytes);
-    return size ? NULL : "the picture is too large for the WebP encoder";
+// libwebp has work for one more thread.
+static const char *encode_webp(FILE *stream, const image_pixels *image, uint32_t threads) {
+    WebPConfig config;
+    WebPPicture picture;
+    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, LOSSY_QUALITY) || !WebPPictureInit(&picture))
+        return "the WebP library is not the one that gnomon was built for";
+    config.thread_level = threads > 1;
+    WebPMemoryWriter written;
+    WebPMemoryWriterInit(&written);
+    picture.width = (int)image->width;
+    picture.height = (int)image->height;
+    picture.writer = WebPMemoryWrite;
+    picture.custom_ptr = &written;
+    bool ok =
+        WebPPictureImportRGBA(&picture, image->data, 4 * picture.width) && WebPEncode(&config, &picture);
+    if (ok)
+        fwrite(written.mem, 1, written.size, stream);
+    WebPPictureFree(&picture);
+    WebPMemoryWriterClear(&written);
+    return ok ? NULL : "the picture is too large for the WebP encoder";
 }
 
 static const image_format formats[] = {
@@ -95,11 +69,12 @@ const image_format *image_find_format(const char *path, uint32_t width, uint32_t
     return NULL;
 }
 
-bool image_write(const char *path, const image_format *format, const image_pixels *image, failure *why) {
+bool image_write(const char *path, const image_format *format, const image_pixels *image, uint32_t threads,
+                 failure *why) {
     atomic_file file;
     if (!atomic_file_open(&file, path, why))
         return false;
-    const char *error = format->encode(file.stream, image);
+    const char *error = format->encode(file.stream, image, threads);
     // After a failed write the commit fails too, and it knows the system's reason.
     if (!error || ferror(file.stream))
         return atomic_file_commit(&file, why);

@@ -60,6 +60,52 @@ TEST(png_is_exact_and_has_alpha_only_when_it_needs_it) {
     assert_folder(".", "a.png ");
 }
 
+// Noise above and stripes below take both ways of deflating, in several bands each and a short last one.
+static uint8_t *paint_large(uint32_t width, uint32_t height, bool is_clear) {
+    uint8_t *large = zeroed((size_t)width * height, 4);
+    rng r = {2};
+    for (size_t i = 0; i < (size_t)4 * width * height; i++) {
+        uint8_t value =
+            (uint8_t)(i / 4 / width < height / 2 ? rng_below(&r, 256) : i / 4 / width + i % 4 * 60);
+        large[i] = i % 4 == 3 && !is_clear ? 255 : value;
+    }
+    return large;
+}
+
+TEST(a_png_of_many_bands_is_exact) {
+    const uint32_t sizes[][2] = {{701, 333}, {1, 16384}, {16384, 7}};
+    for (size_t i = 0; i < 2 * sizeof sizes / sizeof *sizes; i++) {
+        uint32_t width = sizes[i / 2][0], height = sizes[i / 2][1];
+        uint8_t *large = paint_large(width, height, i % 2);
+        assert_true(gnr_write_image_on_threads("a.png", width, height, GNR_FORMAT_SRGB8, large, 3, NULL));
+        scene_image back = read_png("a.png");
+        assert_memory_equal(back.pixels, large, (size_t)4 * width * height);
+        free(back.pixels);
+        free(large);
+        // This decoder reads on past the last pixel, to the stream's checksum.
+        assert_succeeds(RUN("ffmpeg", "-v", "error", "-xerror", "-err_detect", "crccheck+explode", "-i",
+                            "a.png", "-f", "null", "-"));
+    }
+}
+
+TEST(threads_change_no_byte_of_any_format) {
+    const uint32_t width = 400, height = 300;
+    uint8_t *large = paint_large(width, height, true);
+    float *linear = zeroed((size_t)4 * width * height, sizeof(float));
+    for (size_t i = 0; i < (size_t)4 * width * height; i++)
+        linear[i] = large[i];
+    static const char *const paths[][2] = {{"1.png", "5.png"}, {"1.webp", "5.webp"}, {"1.exr", "5.exr"}};
+    for (size_t i = 0; i < 3; i++) {
+        gnr_format format = i < 2 ? GNR_FORMAT_SRGB8 : GNR_FORMAT_FLOAT;
+        const void *data = i < 2 ? (void *)large : linear;
+        assert_true(gnr_write_image(paths[i][0], width, height, format, data, NULL));
+        assert_true(gnr_write_image_on_threads(paths[i][1], width, height, format, data, 5, NULL));
+        assert_true(files_match(paths[i][0], paths[i][1]));
+    }
+    free(linear);
+    free(large);
+}
+
 TEST(the_extension_chooses_the_format) {
     static const char *const cases[][2] = {
         {"a.jpg", "\xff\xd8\xff"}, {"a.JPEG", "\xff\xd8\xff"}, {"a.webp", "RIF"}};
@@ -133,7 +179,7 @@ static void signal_while_writing(int signal_number) {
 
 static void signal_while_filming(int signal_number) {
     film f;
-    if (film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){30, 1}, &(failure){0}) &&
+    if (film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){30, 1}, 0, &(failure){0}) &&
         film_add(&f, pixels, &(failure){0}))
         raise(signal_number);
 }
@@ -155,7 +201,7 @@ TEST(a_process_that_is_killed_while_writing_leaves_the_old_file_alone) {
 TEST(a_batch_writes_every_picture_and_names_the_one_that_fails) {
     batch b;
     failure why;
-    assert_true(batch_create(&b, 1, 1, GNR_FORMAT_SRGB8, 5, &why));
+    assert_true(batch_create(&b, 1, 1, GNR_FORMAT_SRGB8, 5, 2, &why));
     static const char *const paths[] = {"0.png", "1.png", "2.png"};
     for (uint8_t i = 0; i < 3; i++) {
         memset(batch_begin_picture(&b), i + 1, 4);
@@ -188,7 +234,7 @@ TEST(a_film_has_its_frames_rate_and_colours_under_any_name) {
     film f;
     failure why;
     assert_int_equal(mkdir("-a: $(b)", 0777), 0);
-    assert_true(film_open(&f, "-a: $(b)/c;.mp4", WIDTH, HEIGHT, (frame_rate){25, 2}, &why));
+    assert_true(film_open(&f, "-a: $(b)/c;.mp4", WIDTH, HEIGHT, (frame_rate){25, 2}, 1, &why));
     for (int i = 0; i < 5; i++)
         assert_true(film_add(&f, pixels, &why));
     assert_int_not_equal(access("-a: $(b)/c;.mp4", F_OK), 0);
@@ -202,12 +248,12 @@ TEST(a_film_that_fails_or_is_dropped_leaves_the_old_file_alone) {
     write_text("a.mp4", "old");
     film f;
     failure why;
-    assert_true(film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){30, 1}, &why) &&
+    assert_true(film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){30, 1}, 0, &why) &&
                 film_add(&f, pixels, &why));
     film_discard(&f);
 
     // ffmpeg refuses a rate of zero, and stops reading.
-    assert_true(film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){0, 1}, &why));
+    assert_true(film_open(&f, "a.mp4", WIDTH, HEIGHT, (frame_rate){0, 1}, 0, &why));
     for (int i = 0; i < 100 && film_add(&f, pixels, &why);)
         i++;
     film_discard(&f);
@@ -220,6 +266,8 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         SANDBOXED(png_is_exact_and_has_alpha_only_when_it_needs_it),
+        SANDBOXED(a_png_of_many_bands_is_exact),
+        SANDBOXED(threads_change_no_byte_of_any_format),
         SANDBOXED(the_extension_chooses_the_format),
         SANDBOXED(exr_holds_floats_exactly),
         SANDBOXED(a_write_that_runs_out_of_room_leaves_the_old_file_alone),

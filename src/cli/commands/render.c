@@ -5,6 +5,7 @@
 #include "cli/files/film.h"
 #include "cli/files/folders.h"
 #include "cli/files/naming.h"
+#include "cli/files/read_ahead.h"
 #include "cli/reports/progress.h"
 #include "host/shot.h"
 #include "host/terminal.h"
@@ -17,6 +18,9 @@ typedef struct job {
     shot_settings settings;
     gnr_device *device; // It is opened once the first scene has loaded.
     bool no_device;
+    uint32_t threads; // Those that draw and compress, or 0.
+    read_ahead ahead;
+    uint32_t ahead_index; // Of the scene that `ahead` is for.
     batch batch;
     film *film; // It is null for pictures.
     progress bar;
@@ -88,17 +92,49 @@ static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failu
     return ok;
 }
 
+static shot_motion motion_of(const options *o) {
+    return (shot_motion){.is_animated = time_runs(o) || !isnan(o->shot.time),
+                         .is_turntable = o->turntable > 0};
+}
+
+static bool reads_ahead(const options *o) {
+    return o->scenes.count > 1 && o->shot.threads != 1;
+}
+
+// Starts on the first scene after `index` that has something to draw.
+static void read_next_ahead(job *j, uint32_t index) {
+    const options *o = j->options;
+    // A scene that was passed over has come to need drawing after all.
+    if (j->ahead_index > index)
+        return;
+    for (j->ahead_index = index + 1; j->ahead_index < o->scenes.count; j->ahead_index++) {
+        uint32_t missing;
+        if (count_missing(j, j->ahead_index, &missing, &(failure){0}) && missing > 0) {
+            read_ahead_start(&j->ahead, o->scenes.words[j->ahead_index], &j->settings, motion_of(o));
+            return;
+        }
+    }
+}
+
+static bool open_device(job *j, failure *why) {
+    options drawing = *j->options;
+    drawing.shot.threads = j->threads;
+    if (!j->device)
+        j->device = command_open_device(&drawing, why);
+    j->no_device = !j->device;
+    return j->device != NULL;
+}
+
 static bool load_and_draw(job *j, uint32_t index, uint32_t missing, failure *why) {
     const options *o = j->options;
     shot s;
-    shot_motion motion = {.is_animated = time_runs(o) || !isnan(o->shot.time),
-                          .is_turntable = o->turntable > 0};
-    if (!shot_load(&s, o->scenes.words[index], &j->settings, motion, why))
+    if (!(j->ahead_index == index && read_ahead_take(&j->ahead, &s)) &&
+        !shot_load(&s, o->scenes.words[index], &j->settings, motion_of(o), why))
         return false;
-    if (!j->device)
-        j->device = command_open_device(o, why);
-    j->no_device = !j->device;
-    bool ok = j->device && draw_frames(j, index, &s, missing, why);
+    bool ok = open_device(j, why);
+    if (ok && reads_ahead(o))
+        read_next_ahead(j, index);
+    ok = ok && draw_frames(j, index, &s, missing, why);
     gnr_destroy_scene(s.scene);
     return ok;
 }
@@ -106,7 +142,7 @@ static bool load_and_draw(job *j, uint32_t index, uint32_t missing, failure *why
 static bool draw_film(job *j, failure *why) {
     const options *o = j->options;
     film f;
-    if (!film_open(&f, o->output, o->shot.size[0], o->shot.size[1], o->fps, why))
+    if (!film_open(&f, o->output, o->shot.size[0], o->shot.size[1], o->fps, j->threads, why))
         return false;
     j->film = &f;
     bool ok = load_and_draw(j, 0, j->names.frames.count, why);
@@ -146,12 +182,13 @@ static bool prepare(job *j, failure *why) {
         return false;
     return naming_spare_inputs(&j->names, why) &&
            batch_create(&j->batch, o->shot.size[0], o->shot.size[1], j->names.format,
-                        j->names.is_film ? 1 : j->names.frames.count, why);
+                        j->names.is_film ? 1 : j->names.frames.count, j->threads, why);
 }
 
 int command_render(const options *o) {
     failure why;
     job j = {.options = o, .settings = options_variant(o, 0)};
+    j.threads = reads_ahead(o) ? read_ahead_drawing_threads(o->shot.threads) : o->shot.threads;
     bool usable = naming_create(&j.names, o, &why);
     if (!usable || !prepare(&j, &why)) {
         terminal_complain("%s", why.message);
@@ -165,6 +202,9 @@ int command_render(const options *o) {
             terminal_complain("%s", why.message);
             status = EXIT_FAILED;
         }
+        // Its outputs may have appeared meanwhile, or have turned out not to be writable.
+        if (j.ahead_index == i)
+            read_ahead_drop(&j.ahead);
     }
     gnr_close_device(j.device);
     batch_free(&j.batch);

@@ -13,11 +13,13 @@
 #define LONGEST_WAIT 1.0 // In seconds, so that a job that is killed loses little.
 
 bool batch_create(batch *b, uint32_t width, uint32_t height, gnr_format format, uint32_t frame_count,
-                  failure *why) {
+                  uint32_t threads, failure *why) {
     size_t bytes = (size_t)width * height * 4 * (format == GNR_FORMAT_FLOAT ? sizeof(float) : 1);
-    double wanted = fmin(fmin(gn_core_count(), MOST_PICTURES), fmin(frame_count, MOST_BYTES / (double)bytes));
+    threads = gn_thread_count(threads);
+    double wanted = fmin(fmin(threads, MOST_PICTURES), fmin(frame_count, MOST_BYTES / (double)bytes));
     uint32_t capacity = (uint32_t)fmax(wanted, 1);
-    *b = (batch){width, height, format, bytes, .pictures = calloc(capacity, sizeof *b->pictures)};
+    *b = (batch){
+        width, height, format, bytes, .threads = threads, .pictures = calloc(capacity, sizeof *b->pictures)};
     // Fewer will do.
     for (; b->pictures && b->capacity < capacity; b->capacity++) {
         b->pictures[b->capacity].pixels = malloc(bytes);
@@ -47,15 +49,17 @@ bool batch_add(batch *b, const char *path, failure *why) {
 static void write_picture(void *data, uint32_t index) {
     const batch *b = data;
     struct batch_picture *p = &b->pictures[index];
-    p->is_written = gnr_write_image(p->path, b->width, b->height, b->format, p->pixels, p->why.message);
+    uint32_t share = b->threads / b->count + (index < b->threads % b->count);
+    p->is_written =
+        gnr_write_image_on_threads(p->path, b->width, b->height, b->format, p->pixels, share, p->why.message);
 }
 
 bool batch_flush(batch *b, failure *why) {
     uint32_t count = b->count;
-    b->count = 0;
     interrupts_hold();
     gn_parallel_for(count, count, write_picture, b);
     interrupts_release();
+    b->count = 0;
     for (uint32_t i = 0; i < count; i++)
         if (!b->pictures[i].is_written)
             return FAIL(why, "%s", b->pictures[i].why.message);

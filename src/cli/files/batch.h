@@ -12,7 +12,7 @@ typedef struct batch {
     uint32_t width, height;
     gnr_format format;
     size_t bytes; // Of one picture.
-    uint32_t count, capacity;
+    uint32_t count, capacity, threads;
     double start; // When the first of these was begun.
     struct batch_picture {
         void *pixels;
@@ -22,9 +22,9 @@ typedef struct batch {
     } * pictures;
 } batch;
 
-// Call batch_free whether or not this succeeds.
+// Call batch_free whether or not this succeeds. A `threads` of 0 uses one per core.
 bool batch_create(batch *b, uint32_t width, uint32_t height, gnr_format format, uint32_t frame_count,
-                  failure *why);
+                  uint32_t threads, failure *why);
 void batch_free(batch *b);
 
 // Where the next picture's pixels go.

@@ -16,14 +16,15 @@ extern char **environ;
 // Returns an error number.
 static int spawn_encoder(film *f, int input, const char *size, const char *rate) {
     // ffmpeg gets the open file and not its name, or it could make one anew after a signal has removed it.
-    char target[32];
+    char target[32], threads[16];
+    snprintf(threads, sizeof threads, "%u", f->threads);
     snprintf(target, sizeof target, "/dev/fd/%d", fileno(f->file.stream));
     fcntl(fileno(f->file.stream), F_SETFD, 0);
     // clang-format off
     const char *arguments[] = {
-        "ffmpeg", "-loglevel", "error", "-y",
+        "ffmpeg", "-loglevel", "error", "-y", "-filter_threads", threads,
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", size, "-framerate", rate, "-i", "pipe:0",
-        "-vf", "scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p", "-crf", "18",
+        "-vf", "scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p", "-crf", "18", "-threads", threads,
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
         "-movflags", "+faststart", "-f", "mp4", target, NULL};
     // clang-format on
@@ -55,8 +56,9 @@ static int start_encoder(film *f, const char *size, const char *rate) {
     return error;
 }
 
-bool film_open(film *f, const char *path, uint32_t width, uint32_t height, frame_rate fps, failure *why) {
-    *f = (film){.width = width, .height = height};
+bool film_open(film *f, const char *path, uint32_t width, uint32_t height, frame_rate fps, uint32_t threads,
+               failure *why) {
+    *f = (film){.width = width, .height = height, .threads = threads};
     interrupts_hold();
     bool is_open = atomic_file_open(&f->file, path, why);
     interrupts_would_remove(is_open ? f->file.hidden : NULL);

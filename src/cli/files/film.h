@@ -11,11 +11,12 @@ typedef struct film {
     atomic_file file;
     FILE *frames, *log; // ffmpeg's standard input and standard error.
     pid_t encoder;
-    uint32_t width, height, frame_count;
+    uint32_t width, height, threads, frame_count;
 } film;
 
 // The width and height must be even. Only one film is open at a time, and it must not move.
-bool film_open(film *f, const char *path, uint32_t width, uint32_t height, frame_rate fps, failure *why);
+bool film_open(film *f, const char *path, uint32_t width, uint32_t height, frame_rate fps, uint32_t threads,
+               failure *why);
 
 // The pixels are in GNR_FORMAT_SRGB8.
 bool film_add(film *f, const void *pixels, failure *why);
