@@ -1,6 +1,10 @@
 add_executable(bench_load load.c)
 target_link_libraries(bench_load PRIVATE gnomon_gltf)
 
+pkg_check_modules(TEXTURE_WRITERS REQUIRED IMPORTED_TARGET jansson spng)
+add_executable(bench_textures textures.c)
+target_link_libraries(bench_textures PRIVATE PkgConfig::TEXTURE_WRITERS)
+
 add_library(gnomon_bench STATIC request.c variant.c)
 target_link_libraries(gnomon_bench PUBLIC gnomon_host)
 

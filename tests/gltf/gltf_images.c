@@ -1,5 +1,7 @@
 // An image is used whenever all its pixels are there, and never without a word when they are not.
+#include "base/random.h"
 #include "gltf/codecs/image_codec.h"
+#include "gltf/codecs/image_queue.h"
 #include "gltf/expect.h"
 
 #include <string.h>
@@ -160,11 +162,64 @@ TEST(a_webp_needs_only_its_pixels) {
     assert_cuts(tagged, sound, sound.size);
 }
 
+TEST(images_with_the_same_bytes_are_decoded_once) {
+    fill_noise();
+    const int images[] = {add_image(IMAGE_PNG, 4, 4, noise), add_image(IMAGE_PNG, SIDE, SIDE, noise),
+                          add_image(IMAGE_PNG, 4, 4, noise)};
+    set(PRIMITIVE "/material", "0");
+    set("materials/0",
+        "{'emissiveTexture': {'index': %d}, 'occlusionTexture': {'index': %d},"
+        "'pbrMetallicRoughness': {'baseColorTexture': {'index': %d}}}",
+        images[0], images[1], images[2]);
+    const scene *s = load();
+    const scene_texture *textures = s->materials[0].textures;
+    assert_int_equal(s->image_count, 2);
+    assert_true(textures[SCENE_SLOT_EMISSIVE].image == 0 && textures[SCENE_SLOT_BASE_COLOR].image == 0);
+    assert_int_equal(textures[SCENE_SLOT_OCCLUSION].image, 1);
+    assert_memory_equal(s->images[0].pixels, noise, 4 * 4 * 4);
+    assert_memory_equal(s->images[1].pixels, noise, sizeof noise);
+}
+
+// The last two images are one PNG, with and without a byte after it. A page that was given back reads as
+// zeros.
+TEST(encoded_bytes_are_given_back_unless_another_image_shares_them) {
+    const uint32_t side = 100;
+    size_t size = (size_t)4 * side * side;
+    uint8_t *pixels = zeroed(size, 1);
+    rng r = {1};
+    for (size_t i = 0; i < size; i++)
+        pixels[i] = (uint8_t)rng_next(&r);
+    size_t start = document_buffer().size;
+    add_image(IMAGE_PNG, side, side, pixels);
+    size_t length = document_buffer().size - start;
+    uint8_t *buffer = zeroed(2 * length + 1, 1);
+    memcpy(buffer, document_buffer().data + start, length);
+    memcpy(buffer + length, buffer, length);
+    queued_image images[] = {{.encoded = {buffer, length}},
+                             {.encoded = {buffer + length, length}},
+                             {.encoded = {buffer + length, length + 1}}};
+    for (size_t i = 0; i < 3; i++)
+        images[i].image = (scene_image){side, side, zeroed(size, 1)};
+    image_queue_decode((queued_image *[]){images, images + 1, images + 2}, 3, 1);
+    for (size_t i = 0; i < 3; i++) {
+        assert_null(images[i].problem);
+        assert_memory_equal(images[i].image.pixels, pixels, size);
+        free(images[i].image.pixels);
+    }
+    assert_memory_equal(buffer + length / 2, (uint8_t[64]){0}, 64);
+    free(buffer);
+    free(pixels);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DOCUMENT_TEST(a_jpeg_needs_only_its_pixels), DOCUMENT_TEST(a_progressive_jpeg_needs_its_last_scan),
-        DOCUMENT_TEST(a_cmyk_jpeg_becomes_rgb),      DOCUMENT_TEST(a_png_needs_only_its_pixels),
+        DOCUMENT_TEST(a_jpeg_needs_only_its_pixels),
+        DOCUMENT_TEST(a_progressive_jpeg_needs_its_last_scan),
+        DOCUMENT_TEST(a_cmyk_jpeg_becomes_rgb),
+        DOCUMENT_TEST(a_png_needs_only_its_pixels),
         DOCUMENT_TEST(a_webp_needs_only_its_pixels),
+        DOCUMENT_TEST(images_with_the_same_bytes_are_decoded_once),
+        DOCUMENT_TEST(encoded_bytes_are_given_back_unless_another_image_shares_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // The benchmark is only as hard as it claims if the town keeps its counts. Embree finds what the camera sees.
 #include "scene/reference/reference.h"
 
+#include "scene/reference/kit.h"
 #include "support/unit.h"
 
 #include <embree3/rtcore.h>
@@ -224,6 +225,22 @@ TEST(a_scale_past_the_limit_is_refused) {
     assert_non_null(strstr(why.message, "limit of 63"));
 }
 
+static double ripples(double u, double v) {
+    return 0.01 * paint_noise(u, v, 9);
+}
+
+TEST(a_normal_map_on_threads_is_the_one_that_is_painted_texel_by_texel) {
+    scene s;
+    kit k = kit_begin(&s);
+    const paint_relief relief = {ripples};
+    kit_image(&k, PAINT_RELIEF_SIDE, PAINT_RELIEF_SIDE, paint_normals, &relief);
+    k.threads = 3;
+    kit_normal_map(&k, &relief);
+    assert_memory_equal(s.images[0].pixels, s.images[1].pixels,
+                        (size_t)4 * PAINT_RELIEF_SIDE * PAINT_RELIEF_SIDE);
+    scene_free(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_town_has_its_stated_counts),
@@ -232,6 +249,7 @@ int main(void) {
         cmocka_unit_test(no_lamp_is_shut_in),
         cmocka_unit_test(ten_times_the_town_surrounds_the_same_view),
         cmocka_unit_test(a_scale_past_the_limit_is_refused),
+        cmocka_unit_test(a_normal_map_on_threads_is_the_one_that_is_painted_texel_by_texel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

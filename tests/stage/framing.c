@@ -228,6 +228,25 @@ TEST(impossible_views_are_refused) {
     scene_free(&s);
 }
 
+// Each ball but the first reaches farthest toward one side, and every other one has a material with alpha.
+TEST(every_mesh_is_measured_on_any_number_of_threads) {
+    const dvec3 centres[] = {{0, 0, 0}, {2, 0, 0}, {-2, 0, 0}, {0, 2, 0}, {0, -2, 0}, {0, 0, 2}, {0, 0, -2}};
+    for (uint32_t threads = 1; threads <= 4; threads += 3) {
+        scene s;
+        kit k = kit_begin(&s);
+        for (uint32_t i = 0; i < 8 * COUNT_OF(centres); i++) {
+            uint32_t ball = add_ball(&k, i < COUNT_OF(centres) ? centres[i] : ZERO, 1);
+            material_of(&s, ball)->alpha = i % 2 ? SCENE_ALPHA_MASK : SCENE_ALPHA_OPAQUE;
+        }
+        stage_options options = stage_default_options();
+        options.threads = threads;
+        dbox bounds = stage(&s, options).bounds;
+        assert_point(bounds.lo, (dvec3){-3, -3, -3});
+        assert_point(bounds.hi, (dvec3){3, 3, 3});
+        scene_free(&s);
+    }
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -240,6 +259,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_crowd_of_heavy_meshes_has_tight_bounds),
         cmocka_unit_test(a_morphing_crowd_stays_within_its_bounds),
         cmocka_unit_test(impossible_views_are_refused),
+        cmocka_unit_test(every_mesh_is_measured_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
