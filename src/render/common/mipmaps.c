@@ -180,7 +180,7 @@ void mipmaps_build_levels(const scene_image *image, mip_filter filter, const mip
 bool mipmaps_build(const scene_image *image, mip_filter filter, const mip_tables *tables, void *to) {
     u32 firsts[MAX_LEVELS] = {MAX_LEVELS};
     size_t rest_size = mipmaps_size_of_levels(image);
-    uint8_t *rest = malloc(rest_size + 1);
+    uint8_t *rest = calloc(rest_size + 1, 1);
     if (!rest)
         return false;
     mipmaps_build_levels(image, filter, tables, rest);
