@@ -2,6 +2,8 @@
 #ifndef GNOMON_GPU_MATH_GLSL
 #define GNOMON_GPU_MATH_GLSL
 
+#include "gpu/types.h"
+
 #define PI 3.14159265
 #define HUGE 3e38
 #define SOLID_ALPHA (1023.0 / 1024.0) // From this alpha up, a blended surface hides what is behind it.

@@ -42,7 +42,7 @@ vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
     bool is_srgb = (t.flags & TEXTURE_SRGB) != 0u;
     [[dont_flatten]] if (is_srgb) {
         [[unroll]] for (uint i = 0u; i < 4u; i++)
-            texels[i].rgb = from_srgb_bytes(texels[i].rgb);
+            texels[i] = vec4(from_srgb_bytes(texels[i].rgb), texels[i].a);
     }
     vec2 blend = fract(place);
     vec4 upper = texels[0] + (texels[1] - texels[0]) * blend.x, lower = texels[2] + (texels[3] - texels[2]) * blend.x;

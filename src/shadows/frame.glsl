@@ -1,4 +1,4 @@
-// The specialisation constants and the frame's records, which every kernel of a view reads.
+// The frame's records, which every kernel of a view reads.
 #ifndef GNOMON_SHADOWS_FRAME_GLSL
 #define GNOMON_SHADOWS_FRAME_GLSL
 
@@ -7,23 +7,10 @@
 #include "gnomon/gnomon.glsl"
 #include "gnomon/packing.glsl"
 #include "gpu/math.glsl"
+#include "shadows/constants.glsl"
 #include "shadows/frame.h"
 #include "world/alpha.glsl"
 
-layout(constant_id = CONSTANT_LANES) const uint LANES = 1;
-layout(constant_id = CONSTANT_SAMPLES) const uint SAMPLES = 1;
-layout(constant_id = CONSTANT_INPUT) const uint INPUT = INPUT_TRIANGLES;
-layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0;
-layout(constant_id = CONSTANT_ARRAYS) const uint ARRAYS = 0;
-const bool IS_PAGED = (ARRAYS & ARRAYS_PAGED) != 0;
-const bool IS_PACKED = (ARRAYS & ARRAYS_PACKED) != 0;
-const bool HAS_ALPHA = (FEATURES & (FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY)) != 0;
-const bool HAS_TRANSLUCENCY = (FEATURES & FEATURE_TRANSLUCENCY) != 0;
-const bool IS_SOFT = (FEATURES & FEATURE_SOFT) != 0;
-const bool IS_FAN = (FEATURES & FEATURE_FAN) != 0;
-const bool IS_BACKWARD = (FEATURES & FEATURE_BACKWARD) != 0;
-const bool IS_LAVAPIPE = (FEATURES & FEATURE_LAVAPIPE) != 0;
-const bool RUNS_EVERY_BRANCH = (FEATURES & FEATURE_EVERY_BRANCH) != 0; // A short cut then only adds work.
 const uint TILE_SAMPLES = GNI_TILE_PIXELS * SAMPLES;
 
 PUSH_CONSTANTS(frame_push)

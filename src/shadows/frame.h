@@ -4,69 +4,10 @@
 #define GNOMON_SHADOWS_FRAME_H
 
 #include "shadows/jobs/records.h"
+#include "shadows/lights/record.h"
 #include "world/records.h"
 
 #include "gnomon/layout.h"
-
-// These are the indices of the specialisation constants, which all the kernels share. A team is the set of
-// invocations that work on one task: a subgroup for the beam, and one invocation for the driver's tracers.
-#define CONSTANT_LANES 0        // invocations in a team
-#define CONSTANT_RAYS 1         // rays that each lane holds, or blocks of camera rays
-#define CONSTANT_SAMPLES 2      // samples in a pixel
-#define CONSTANT_INPUT 3        // one of INPUT_*
-#define CONSTANT_FEATURES 4     // a set of FEATURE_*
-#define CONSTANT_DISC_SAMPLES 5 // samples in one pass over a soft light
-#define CONSTANT_STACK 6        // entries in a BVH walk's stack
-#define CONSTANT_TEAMS 7        // teams that share a job
-#define CONSTANT_ARRAYS 8       // a set of ARRAYS_*
-#define CONSTANT_GROUP 9        // invocations in a workgroup of walks
-
-// Few frames need these, and testing for them at run time would slow all the others.
-#define ARRAYS_PAGED 1u  // Some gni_array of the frame has pages.
-#define ARRAYS_PACKED 2u // The frame has `packing`.
-
-#define FEATURE_CUTOUTS 1u
-#define FEATURE_TRANSLUCENCY 2u
-#define FEATURE_COST 4u           // The kernel counts its steps for gn_cost.
-#define FEATURE_LAYERS 8u         // Camera rays look for translucent surfaces.
-#define FEATURE_SOFT 16u          // The kernel traces the lights that have a size, and not the others.
-#define FEATURE_PROBES 32u        // Soft lights start with STAGE_PROBES.
-#define FEATURE_LAVAPIPE 64u      // The driver is Mesa's CPU driver.
-#define FEATURE_EVERY_BRANCH 128u // The driver runs even a branch that no lane takes.
-#define FEATURE_FAN 256u          // The kernel traces a soft light as a fan of narrow beams.
-#define FEATURE_PENDING 512u      // The kernel traces more samples for the pending surfaces.
-#define FEATURE_SIFTING 1024u     // A walk tests each node against single rays too.
-#define FEATURE_BACKWARD 2048u    // The jobs start from the last that was listed.
-
-// An input says how much is known of each surface.
-#define INPUT_TRIANGLES 0u
-#define INPUT_SURFACE_NORMALS 1u
-#define INPUT_ONE_NORMAL 2u
-#define INPUT_NO_NORMAL 3u
-#define INPUT_POINTS 4u // the host's own points, which no camera sees
-
-// Soft lights are traced in stages, which penumbra/penumbra.glsl explains.
-#define STAGE_PROBES 0u
-#define STAGE_SAMPLES 1u
-#define STAGE_SECOND_LOOK 2u
-#define STAGE_PENDING 3u
-
-#define PROBE_SAMPLES 1u
-#define REVIEWED_SAMPLES 4u // the samples that a surface has at its first review
-#define PENDING_RUN 256u    // A job takes this many of a tile's pending surfaces.
-#define PENDING_WORDS(samples) (1u + 2u * GNI_TILE_PIXELS / 32u * (samples))
-
-#define DRIVER_GROUP 32u // invocations in a workgroup of ray queries
-#define CAMERA_RAYS 4u   // rays that each lane holds of a block
-#define FROXEL_SLICES 64u
-#define STACK_ROOM 48u // children that a walk's stack holds before it keeps whole nodes instead
-#define MAX_DISC_SAMPLES 32u
-#define MAX_DISC_RADII 1.25 // the greatest radius of a lamp's disc, over that of its ball
-#define MAX_FAN_SAMPLES 16u
-#define FAN_CLASSES 4u     // Neighbouring surfaces take this many patterns of samples in turn.
-#define FAN_RUN 16u        // A fan takes or leaves a tile's surfaces in runs of this many.
-#define FILTER_RADIUS 2    // in pixels
-#define RAY_COUNTERS 1024u // There are many, so that atomic additions seldom collide.
 
 // The camera as a source of primary rays. Let p be a place on the screen, in pixels from the viewport's
 // centre, and t a distance along the camera's axis. The ray through p is eye + (p.x dx + p.y dy + forward) t
@@ -91,23 +32,6 @@ STRUCT(ray_camera) {
     uvec2 first_pixel;          // the region's corner, in pixels from the viewport's
 };
 ASSERT_SIZE(ray_camera, 160)
-
-// Only lights/emitter.c and lights/emitter.glsl know what the fields from `position` to `radius` mean.
-STRUCT(light_record) {
-    vec4 position; // homogeneous: a lamp's position and 1, or the unit direction toward a sun and 0
-    vec3 axis;     // the way that a spot light points
-    float cone_cosine;
-    float cone_sine, range;
-    float radius; // a lamp's radius, or the sine of a sun's
-    u32 mask;
-    // A soft light has a word of votes for each tile. This is the index that tile (0, 0)'s would have.
-    u32 votes;
-    float clearance; // No triangle is this near a soft lamp. beam/clearance.comp sets it.
-    u32 unused[2];
-};
-ASSERT_SIZE(light_record, 64)
-CONST_ARRAY(const_lights, light_record, 16)
-ARRAY(light_records, light_record, 16)
 
 // This says which of a tile's surfaces a fan must trace to one light. beam/fan.glsl explains it.
 STRUCT(fan_record) {

@@ -3,10 +3,10 @@
 #ifndef GNOMON_SHADOWS_ANSWERS_ANSWERS_GLSL
 #define GNOMON_SHADOWS_ANSWERS_ANSWERS_GLSL
 
+#include "shadows/answers/share.glsl"
 #include "shadows/tracers/tracer.glsl"
 
 #define ANSWERS(entry) words(gni_answers_of(uvec2(push.frames), (entry).x))
-#define LEAST_SHARE (1 / 255.0) // No answer holds less light than this, but for none.
 
 // The entry's index stands in place of its address, which is read only when it is needed.
 uvec4 entry_at(uint index) {
@@ -38,10 +38,6 @@ void clear_answers(uvec4 entry, uvec2 tile, uint packet_in_tile) {
 
 uvec2 answer_place(packet p, uvec4 entry, uint number) {
     return gni_answer_place(entry, p.tile, SAMPLES, surface_of_item(p.work.first + number) % TILE_SAMPLES);
-}
-
-uint byte_of(float share) {
-    return uint(share * 255 + 0.5);
 }
 
 void store_bits(packet p, uvec4 entry, float shares[RAYS]) {

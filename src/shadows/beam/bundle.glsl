@@ -118,7 +118,7 @@ void aim_bundle(vec3 origins[RAYS], vec3 centre, vec3 half_size, light_record li
     b.reach = b.reach * 1.0001 + (max3(abs(centre) + half_size) / 1048576.0 + 1e-18);
     b.reach /= max(1 - b.reach.z * d.nearness, 0.25);
     b.bin_scale = (BINS / 2 - 1.01) / b.reach.xy;
-    b.span = length_of_beam(light, d, centre, half_size);
+    b.span = length_of_beam(light, d, centre, half_size, WORLD.lo, WORLD.hi);
     share();
     bundle = b;
     r.alive = ray_set(0);

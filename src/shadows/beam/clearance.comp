@@ -8,10 +8,8 @@
 
 bool may_come_within(visit leaf, vec3 centre, float distance) {
     leaf_triangle t = place_triangle(leaf, centre);
-    vec3 lo = least_of(t.corners), hi = greatest_of(t.corners);
     float height = dot(unit(place_normal(leaf.space, t.normal)), t.corners[0]);
-    float rounding = max3(max(-lo, hi)) / 262144.0;
-    return max(length(max(max(lo, -hi), 0.0)), abs(height)) <= distance + rounding;
+    return may_touch_disc(least_of(t.corners), greatest_of(t.corners), height, distance);
 }
 
 void main() {

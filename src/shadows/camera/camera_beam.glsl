@@ -6,11 +6,9 @@
 #include "shadows/beam/checkpoint.glsl"
 #include "shadows/beam/outline.glsl"
 #include "shadows/camera/footprint.glsl"
+#include "shadows/camera/ties.glsl"
 
 const bool FINDS_LAYERS = (FEATURES & FEATURE_LAYERS) != 0;
-
-// Surfaces whose closenesses are within this share of each other lie in one plane, as a decal and its wall do.
-#define DECAL_GAP (1.0 / 1048576.0)
 
 // A sample's peeling starts from one of these closenesses. The second says that its ray crosses no fringe.
 #define BEFORE_FRINGES HUGE
@@ -72,11 +70,6 @@ vec3 closeness_plane(vec2 centre, vec3 normal, vec3 corner, out float facing) {
     float divisor = IS_ORTHOGRAPHIC ? slope : height;
     facing = sign(divisor);
     return vec3(dot(normal, CAMERA.dx), dot(normal, CAMERA.dy), IS_ORTHOGRAPHIC ? -height : slope) / divisor;
-}
-
-// This orders hits that are equally close.
-bool comes_first(uint instance, uint triangle, uint other_instance, uint other_triangle) {
-    return instance < other_instance || (instance == other_instance && triangle < other_triangle);
 }
 
 outline outline_in(drawn d) {

@@ -35,9 +35,8 @@ float trace_lift(bool is_wanted, vec3 origin, vec3 step) {
 
 float trace_hard_light(packet p, light_record light) {
     passage crossed = start_passage(own_surfaces[0], HAS_RAY(p.detoured, 0));
-    vec3 origin = origin_of(p, 0), direction = unit(toward(light, origin));
-    float length = length_of_ray(light, origin, direction);
-    return trace_ray(crossed, origin, direction, length, light.mask, HAS_ALPHA) ? 0 : light_at_end(crossed);
+    shadow_ray ray = ray_to_centre(light, origin_of(p, 0));
+    return trace_ray(crossed, ray.origin, ray.direction, ray.reach, light.mask, HAS_ALPHA) ? 0 : light_at_end(crossed);
 }
 
 uint trace_light(packet p, light_record light, inout uint rays, out float shares[RAYS]) {

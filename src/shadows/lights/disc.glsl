@@ -10,7 +10,7 @@
 
 #include "shadows/surfaces/surface.glsl"
 
-layout(constant_id = CONSTANT_DISC_SAMPLES) const uint DISC_SAMPLES = 1;
+layout(constant_id = CONSTANT_DISC_SAMPLES) const uint DISC_SAMPLES = MAX_DISC_SAMPLES;
 const uint ALL_SAMPLES = ~0u >> (32 - DISC_SAMPLES);
 
 // An interleaved pattern is one of FAN_CLASSES that together cover the disc evenly.
@@ -72,8 +72,12 @@ float area_past(disc d, uint index) {
 }
 
 // Returns a point of the unit disc in homogeneous coordinates, of which the third is at least 1.
+vec3 bulged(disc d, uint index, vec2 spiral_point) {
+    return vec3(spiral_point, 1 + d.bulge * area_past(d, index));
+}
+
 vec3 disc_sample(disc d, uint index) {
-    return vec3(on_spiral(d, index), 1 + d.bulge * area_past(d, index));
+    return bulged(d, index, on_spiral(d, index));
 }
 
 vec2 rotated(vec2 v, vec2 turn) {
@@ -96,9 +100,12 @@ vec2 interleave(inout disc d, uint class_number, uint pass, uint passes) {
 }
 
 // Returns the direction toward a sample. `central` points to the centre, in the disc's axes and with the disc at z = 1.
-vec3 sample_direction(disc d, uint index, vec3 central, vec2 turn) {
-    vec3 at = disc_sample(d, index);
+vec3 direction_to(disc d, vec3 at, vec3 central, vec2 turn) {
     return d.axes * (central * at.z + vec3(rotated(at.xy, turn) * d.tangent, 0));
+}
+
+vec3 sample_direction(disc d, uint index, vec3 central, vec2 turn) {
+    return direction_to(d, disc_sample(d, index), central, turn);
 }
 
 // Returns one sample as a light of no size, seen from where the disc is.

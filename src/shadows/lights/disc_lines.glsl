@@ -43,15 +43,29 @@ bool may_meet_horizon(disc d, surface s, vec3 to_light) {
 
 // Leaving out the samples below the horizon keeps them from darkening a surface that nothing shadows. The triangle's
 // horizon is tilted up by a margin. A lifted ray has left its triangle, and has only the smooth normal's.
-uint samples_above_horizon(disc d, surface s, vec3 central, vec2 turn) {
+// Returns the two normals, in the disc's axes.
+mat2x3 horizons_of(disc d, surface s, vec3 central) {
     mat2x3 normals = transpose(mat3x2(cosines(s, d.axes[0]), cosines(s, d.axes[1]), cosines(s, d.axes[2])));
     vec3 to_centre = normalize(central);
     float cosine = dot(normals[1], to_centre), margin = INPUT == INPUT_TRIANGLES ? 1e-3 : SINE_OF_2_DEGREES;
     normals[1] = cosine < NORMAL_ROUNDING ? normals[0] : normals[1] - to_centre * min(cosine / 2, margin);
+    return normals;
+}
+
+// Returns the line in which a horizon cuts the disc. It hides samples only if `is_cut` is set.
+vec3 horizon_line(disc d, vec3 normal, vec3 central, out bool is_cut) {
+    vec3 line = vec3(normal.xy * d.tangent, dot(normal, central));
+    is_cut = line.xy != vec2(0) && cuts_disc(line);
+    return line;
+}
+
+uint samples_above_horizon(disc d, surface s, vec3 central, vec2 turn) {
+    mat2x3 normals = horizons_of(d, s, central);
     uint samples = ALL_SAMPLES;
     [[dont_unroll]] for (uint i = 0; i < 2; i++) {
-        vec3 normal = i == 0 ? normals[0] : normals[1], line = vec3(normal.xy * d.tangent, dot(normal, central));
-        if (line.xy != vec2(0) && cuts_disc(line))
+        bool is_cut;
+        vec3 line = horizon_line(d, i == 0 ? normals[0] : normals[1], central, is_cut);
+        if (is_cut)
             samples &= ~samples_below(turned_back(line, turn), d, true);
     }
     return samples;

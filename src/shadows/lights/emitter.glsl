@@ -5,6 +5,7 @@
 #define GNOMON_SHADOWS_LIGHTS_EMITTER_GLSL
 
 #include "shadows/lights/disc.glsl"
+#include "shadows/lights/record.h"
 
 #define MAX_LAMP_TANGENT 4.0 // A wider disc would only make a fatter beam.
 
@@ -12,6 +13,12 @@ struct capsule {
     vec3 centre, half_axis;
     float radius;
 };
+
+// Returns a capsule that holds all that is within `radius` of a stretch of a ray.
+capsule capsule_along(vec3 origin, vec3 direction, vec2 stretch, float radius) {
+    vec3 centre = origin + direction * ((stretch.x + stretch.y) / 2);
+    return capsule(centre, direction * ((stretch.y - stretch.x) / 2), radius + max3(abs(centre)) / 65536.0);
+}
 
 bool is_lamp(light_record light) {
     return light.position.w != 0;
@@ -66,9 +73,9 @@ float length_of_ray(light_record light, vec3 from, vec3 direction) {
     return is_lamp(light) ? dot(toward(light, from), direction) * end_of_ray(light, from) : 1e30;
 }
 
-// Returns the length of a beam from a box to a light's disc. A sun's beam ends past the world's bounds.
-float length_of_beam(light_record light, disc d, vec3 centre, vec3 half_size) {
-    return is_lamp(light) ? 1 / d.nearness : max3(max(abs(WORLD.lo - centre), abs(WORLD.hi - centre)) + half_size) * 2;
+// Returns the length of a beam from a box to a light's disc. A sun's beam ends past the bounds `lo` and `hi`.
+float length_of_beam(light_record light, disc d, vec3 centre, vec3 half_size, vec3 lo, vec3 hi) {
+    return is_lamp(light) ? 1 / d.nearness : max3(max(abs(lo - centre), abs(hi - centre)) + half_size) * 2;
 }
 
 // Returns whether a box's half width, over its distance from the light, is above `widest`.
@@ -101,6 +108,13 @@ bool bound_disc(light_record light, out vec3 centre, out float radius) {
     centre = light.position.xyz;
     radius = light.radius * (MAX_DISC_RADII * 1.01);
     return is_lamp(light) && has_size(light);
+}
+
+// Returns whether a triangle may touch that ball. It has the bounds `lo` and `hi`, and its plane is at `height`, all from
+// the ball's centre.
+bool may_touch_disc(vec3 lo, vec3 hi, float height, float radius) {
+    float rounding = max3(max(-lo, hi)) / 262144.0;
+    return max(length(max(max(lo, -hi), 0.0)), abs(height)) <= radius + rounding;
 }
 
 // Returns whether a triangle may cross a light's disc, and so cut some samples off from its centre.

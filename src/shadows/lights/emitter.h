@@ -2,7 +2,7 @@
 #ifndef GNOMON_SHADOWS_LIGHTS_EMITTER_H
 #define GNOMON_SHADOWS_LIGHTS_EMITTER_H
 
-#include "shadows/frame.h"
+#include "shadows/lights/record.h"
 #include "world/world.h"
 
 typedef struct emitter {

@@ -26,9 +26,8 @@ uint froxel_word(uvec2 tile, vec2 stretch, uint word) {
 // A froxel is loose, so its lights are tested again against this bound on the stretch itself.
 capsule capsule_around(uvec2 tile, vec2 stretch) {
     primary_ray ray = ray_through((vec2(tile) + 0.5) * GNI_TILE - CAMERA.centre);
-    vec3 centre = CAMERA.eye + ray.origin + ray.direction * ((stretch.x + stretch.y) / 2);
-    return capsule(centre, ray.direction * ((stretch.y - stretch.x) / 2),
-                   pixel_size_at(stretch.y) * (GNI_TILE * 0.75 + 1) + max3(abs(centre)) / 65536.0);
+    return capsule_along(CAMERA.eye + ray.origin, ray.direction, stretch,
+                         pixel_size_at(stretch.y) * (GNI_TILE * 0.75 + 1));
 }
 
 #endif

@@ -1,23 +1,13 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Takes the noise out of one light's penumbra in one tile. Each surface fits a plane to the answers of its neighbours
-// that lie on it, so a gradient survives a border or a silhouette. The fit is trusted only as far as noise explains
-// what it leaves over, so contact and narrow penumbrae stay as they were traced. An answer of 0 always stays, since a
-// wall may stand between two neighbours.
+// Takes the noise out of one light's penumbra in one tile. An answer of 0 always stays, since a wall may stand between
+// two neighbours.
 #include "shadows/penumbra/pending.glsl"
 #include "shadows/penumbra/window.glsl"
 
 float filtered(tap own, bool has_classes) {
-    plane fit = fit_plane(own, has_classes);
     uint samples = has_classes ? min(DISC_SAMPLES, MAX_FAN_SAMPLES) : DISC_SAMPLES;
-    float most = most_noise(fit, push.jobs.passes * samples), explained = min(fit.residual, most);
-    float noise = min(fit.residual + fit.class_variance, most);
-    // Where each class has few taps, a real difference between them leaves no residual.
-    float excess = max(fit.class_variance - most * fit.freedom / fit.count, 0.0);
-    // A steep penumbra is a narrow one, and bends away from a plane by about this much.
-    float bend = 5 * dot(fit.slope, fit.slope);
-    float trust = noise / (noise + bend * bend + 16 * (fit.residual - explained + excess) + 1e-12);
-    return clamp(own.light + fit.height * trust, 0.0, 1.0);
+    return filtered(fit_plane(own, has_classes), own.light, push.jobs.passes * samples);
 }
 
 void main() {

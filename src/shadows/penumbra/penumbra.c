@@ -3,8 +3,6 @@
 #include "shadows/beam/fan.h"
 #include "shadows/pages.h"
 
-#define UNFILTERED_RAYS 256
-
 static const uint32_t filter_code[] = {
 #include "filter.comp.inc"
 };

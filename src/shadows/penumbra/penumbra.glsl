@@ -13,28 +13,18 @@
 
 #include "shadows/answers/answers.glsl"
 #include "shadows/lights/emitter.glsl"
+#include "shadows/penumbra/verdict.glsl"
 
-// A tile's word of votes has two counts of probes, and two flags for the answers.
-#define VOTE_LIGHT 1u
-#define VOTE_SHADOW 0x8000u
+// A tile's word of votes has these flags for the answers, above its two counts of probes.
 #define SAW_CLASSES 0x20000000u // Some answers come from interleaved patterns.
 #define SAW_LIGHT 0x40000000u
 #define SAW_SHADOW 0x80000000u
 #define HAS_PENUMBRA (SAW_LIGHT | SAW_SHADOW)
 
-#define LEAST_VOTES 256u // Fewer may miss a faint penumbra.
-#define WIDEST_PROBED 0.012 // a tangent. Under a wider light, a wire's shadow is too faint for one tile's probes.
-
 const bool HAS_PROBES = (FEATURES & FEATURE_PROBES) != 0;
 
 bool is_second_look() {
     return DISC_SAMPLES < MAX_DISC_SAMPLES && push.stage == STAGE_SECOND_LOOK;
-}
-
-// Returns whether another surface lies in the plane of the first, and so may share its answers.
-bool are_alike(vec3 origin, vec3 normal, vec3 other_origin, vec3 other_normal) {
-    float tolerance = 2 * pixel_size_at(distance_along_axis(origin - CAMERA.eye));
-    return all(bvec2(abs(dot(normal, other_origin - origin)) <= tolerance, dot(normal, other_normal) > 0.9));
 }
 
 uint votes_word(uvec4 entry, light_record light, uvec2 tile) {
@@ -48,17 +38,14 @@ uint known_samples() {
 
 // Returns the samples of each pass that they hold after this stage.
 uint wanted_samples() {
-    uint wanted = known_samples() == 0 ? PROBE_SAMPLES : max(2 * known_samples(), REVIEWED_SAMPLES);
-    return HAS_PROBES && !is_second_look() ? min(wanted, DISC_SAMPLES) : DISC_SAMPLES;
+    return HAS_PROBES && !is_second_look() ? min(samples_after(known_samples()), DISC_SAMPLES) : DISC_SAMPLES;
 }
 
-// Returns whether the probes have found that a tile is in no penumbra.
 bool is_settled(packet p, light_record light) {
     if (!HAS_PROBES || push.stage != STAGE_SAMPLES)
         return false;
     uint votes = ELEMENT(words, FRAME.votes, votes_word(entry_at(p.work.entry), light, p.tile)) & ~HAS_PENUMBRA;
-    uint for_light = votes % VOTE_SHADOW, for_shadow = votes / VOTE_SHADOW;
-    return min(for_light, for_shadow) == 0 && for_light + for_shadow >= LEAST_VOTES;
+    return settles_tile(votes);
 }
 
 // Returns the answer that the earlier stages have left for a ray.
@@ -110,13 +97,9 @@ uint penumbra_signs(float share) {
     return !is_second_look() && (DISC_SAMPLES == 1 || signs == HAS_PENUMBRA) ? signs : 0;
 }
 
-bool is_filtered() {
-    return JOB_LIST(JOBS_PENUMBRAE).capacity > 0;
-}
-
 // The first team to find a penumbra in a tile leaves the filter a job.
 void mark_penumbra(packet p, uint word, uint signs) {
-    if (signs == 0 || !is_filtered())
+    if (signs == 0 || JOB_LIST(JOBS_PENUMBRAE).capacity == 0)
         return;
     uint before = atomicOr(ELEMENT(words, FRAME.votes, word),
                            signs | (IS_INTERLEAVED ? SAW_CLASSES : 0)) & HAS_PENUMBRA;
@@ -129,9 +112,8 @@ void mark_penumbra(packet p, uint word, uint signs) {
 void store_round(packet p, light_record light, uint word, float share) {
     replace_share(p.work.entry, p.tile, surface_index(p, 0) % TILE_SAMPLES, known_share(p, 0), share);
     if (push.stage == STAGE_PROBES) {
-        bool is_unsure = disc_seen_from(light, own_surfaces[0].origin, 1).tangent > WIDEST_PROBED;
-        atomicAdd(ELEMENT(words, FRAME.votes, word),
-                  (share > 0 || is_unsure ? VOTE_LIGHT : 0) + (share < 1 || is_unsure ? VOTE_SHADOW : 0));
+        float tangent = disc_seen_from(light, own_surfaces[0].origin, 1).tangent;
+        atomicAdd(ELEMENT(words, FRAME.votes, word), vote_of_probe(share, tangent));
     } else if (push.stage == STAGE_SAMPLES) {
         mark_penumbra(p, word, HAS_PENUMBRA);
     }

@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // Lists the lights of a host's points. A tile is a run of them, and every light is a candidate.
 #include "shadows/surfaces/packets.glsl"
-#include "shadows/surfaces/surface.glsl"
+#include "shadows/surfaces/load.glsl"
 
 shared int packet_lo[3 * MAX_PACKETS], packet_hi[3 * MAX_PACKETS];
 

@@ -2,7 +2,6 @@
 #ifndef GNOMON_SHADOWS_SURFACES_TRIANGLE_POINT_GLSL
 #define GNOMON_SHADOWS_SURFACES_TRIANGLE_POINT_GLSL
 
-#include "shadows/camera/camera.glsl"
 #include "world/triangle.glsl"
 
 struct triangle_point {
@@ -15,12 +14,6 @@ struct triangle_point {
     vec3 rounding; // for each axis, the size of the largest terms that place the triangle
     vec3 to_camera;
 };
-
-bool names_a_triangle(uvec2 id) {
-    // Instance 0 has no triangles, and neither has one that was removed.
-    return id.x != 0 && id.x < WORLD.instance_count &&
-           id.y < INSTANCE(min(id.x, WORLD.instance_count - 1)).triangle_count;
-}
 
 // Returns the barycentric weights of a point in the triangle's plane. The point is kept at least `margin` inside each
 // edge, because past an edge it may be inside the mesh.
@@ -36,81 +29,88 @@ vec3 weights_within(vec3 edge1, vec3 edge2, vec3 normal, vec3 from_first, float 
     return least_weights + excess * ((1 - dot(least_weights, vec3(1))) / dot(excess, vec3(1)));
 }
 
-// Finds where a primary ray meets a triangle's plane, which rounding may put outside the triangle. It sets no weights.
-triangle_point meet_plane(uvec2 id, vec2 place) {
+// Starts a point with all that depends only on its triangle, whose corners are `own` in object space. `rows` place them
+// relative to the eye, and `origin` is the instance's in trace space.
+triangle_point on_triangle(uvec3 corners, mat3 own, vec4 rows[3], vec4 inverse_rows[3], vec3 origin) {
     triangle_point p;
-    p.corners = INSTANCE(id.x).indices.at[id.y];
-    const_vec3s positions = INSTANCE(id.x).positions;
-    vec3 a = positions.at[p.corners.x], b = positions.at[p.corners.y], c = positions.at[p.corners.z];
-    vec4 rows[3] = placement(id.x, CAMERA.eye);
-    p.first = place_point(rows, a);
-    p.edge1 = times(rows, b - a);
-    p.edge2 = times(rows, c - a);
-    p.rounding = abs_times(rows, max(abs(a), max(abs(b), abs(c)))) + abs(instance_origin(id.x, vec3(0)));
+    p.corners = corners;
+    p.first = place_point(rows, own[0]);
+    p.edge1 = times(rows, own[1] - own[0]);
+    p.edge2 = times(rows, own[2] - own[0]);
+    p.rounding = abs_times(rows, max(abs(own[0]), max(abs(own[1]), abs(own[2])))) + abs(origin);
+    p.normal = unit(transpose_times(inverse_rows, triangle_normal(own[1] - own[0], own[2] - own[0])));
+    return p;
+}
 
-    primary_ray ray = ray_through(place);
-    p.to_camera = -unit(ray.direction);
-    vec3 front = unit(place_normal(id.x, triangle_normal(b - a, c - a)));
-    front = front == vec3(0) ? p.to_camera : front;
-    float slope = dot(front, ray.direction);
+// Finds where a primary ray meets the triangle's plane, which rounding may put outside the triangle.
+void meet_ray(inout triangle_point p, vec3 origin, vec3 direction) {
+    p.to_camera = -unit(direction);
+    vec3 front = p.normal == vec3(0) ? p.to_camera : p.normal;
+    float slope = dot(front, direction);
     p.side = slope > 0 ? -1 : 1;
     p.normal = front * p.side;
 
     // The camera's ray gives the point more exactly than the corners of a large triangle do.
-    float t = dot(front, p.first - ray.origin) / (abs(slope) > 1e-12 ? slope : 1e-12);
-    p.from_eye = ray.origin + ray.direction * t;
-    return p;
+    float t = dot(front, p.first - origin) / (abs(slope) > 1e-12 ? slope : 1e-12);
+    p.from_eye = origin + direction * t;
 }
 
-// Returns the distance of such a point along the camera's axis, kept within that of the corners.
-float distance_within(triangle_point p) {
-    vec3 corners = distance_along_axis(p.first) + vec3(0, distance_along_axis(p.edge1), distance_along_axis(p.edge2));
-    return clamp(distance_along_axis(p.from_eye), min3(corners), max3(corners));
-}
-
-triangle_point locate_point(uvec2 id, vec2 place) {
-    triangle_point p = meet_plane(id, place);
+// Sets the weights, and moves the point into its triangle.
+void keep_within(inout triangle_point p, vec3 eye) {
     bool was_inside;
-    float margin = max3(p.rounding + abs(CAMERA.eye)) / 524288.0;
+    float margin = max3(p.rounding + abs(eye)) / 524288.0;
     p.weights = weights_within(p.edge1, p.edge2, p.normal * p.side, p.from_eye - p.first, margin, was_inside);
     p.from_eye = was_inside ? p.from_eye : p.first + p.edge1 * p.weights.y + p.edge2 * p.weights.z;
-    return p;
 }
 
 // The origin is off the triangle by a bound on the rounding of the point, the transforms and the tracers' tests (Pharr,
 // Jakob and Humphreys, section 6.8). It also steps back along the primary ray, which is known to be clear, so that a
-// point at the foot of a wall stays on this side of it.
-vec3 ray_origin(triangle_point p) {
-    vec3 point = CAMERA.eye + p.from_eye;
-    float reach = max3(abs(p.from_eye)) + CAMERA.reach;
+// point at the foot of a wall stays on this side of it. `view_width` is that of an orthographic view, and otherwise 0.
+// `snap` is a further step back.
+vec3 ray_origin(triangle_point p, vec3 eye, float view_width, float snap) {
+    vec3 point = eye + p.from_eye;
+    float reach = max3(abs(p.from_eye)) + view_width;
     float longest = max3(max(abs(p.edge1), abs(p.edge2)));
     // A driver's test loses more on a sliver, in step with its length over its width.
     float slimness = longest * longest / max(length(cross(p.edge1, p.edge2)), 1e-37);
     float size = longest * clamp(slimness / 4, 0.5, 16.0);
     float offset = (dot(abs(p.normal), p.rounding + abs(point)) + reach + size) / 2097152.0;
-    // A rasteriser snaps vertices to 1/256 pixel, so its sample may lie that far behind a face that crosses it.
-    float snap = FRAME.is_gathered != 0 ? pixel_size_at(distance_along_axis(p.from_eye)) / 64 : 0;
     return point + (p.normal * offset + p.to_camera * ((reach + max3(abs(point))) / 2097152.0 + snap));
 }
 
-// Gives the smooth normal, and the lift from the triangle to the smooth surface (Hanika, Ray Tracing Gems II).
-void smooth_surface(uint instance, triangle_point p, out vec3 normal, out vec3 lift) {
-    normal = p.normal;
+// Gives the smooth normal, and the lift from the triangle to the smooth surface (Hanika, Ray Tracing Gems II). `own`
+// holds the corners' normals in object space.
+void smooth_surface(triangle_point p, mat3 own, vec4 inverse_rows[3], out vec3 normal, out vec3 lift) {
+    vec3 blended = unit(transpose_times(inverse_rows, own * p.weights)) * p.side;
+    normal = blended == vec3(0) ? p.normal : blended;
     lift = vec3(0);
-    const_vec3s normals = INSTANCE(instance).normals;
-    if (!IS_NULL(normals)) {
-        mat3 own = mat3(normals.at[p.corners.x], normals.at[p.corners.y], normals.at[p.corners.z]);
-        vec3 blended = unit(place_normal(instance, own * p.weights)) * p.side;
-        normal = blended == vec3(0) ? normal : blended;
-        vec3 from_first = p.edge1 * p.weights.y + p.edge2 * p.weights.z;
-        mat3 from_corners = mat3(from_first, from_first - p.edge1, from_first - p.edge2);
-        [[unroll]] for (int i = 0; i < 3; i++) {
-            vec3 at_corner = unit(place_normal(instance, own[i])) * p.side;
-            lift -= at_corner * (p.weights[i] * min(dot(from_corners[i], at_corner), 0.0));
-        }
-        // A flat face's lift is only rounding, and a lift into the triangle is none.
-        lift = dot(normal, p.normal) < 0.9999999 && dot(lift, p.normal) > 0 ? lift : vec3(0);
+    vec3 from_first = p.edge1 * p.weights.y + p.edge2 * p.weights.z;
+    mat3 from_corners = mat3(from_first, from_first - p.edge1, from_first - p.edge2);
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        vec3 at_corner = unit(transpose_times(inverse_rows, own[i])) * p.side;
+        lift -= at_corner * (p.weights[i] * min(dot(from_corners[i], at_corner), 0.0));
     }
+    // A flat face's lift is only rounding, and a lift into the triangle is none.
+    lift = dot(normal, p.normal) < 0.9999999 && dot(lift, p.normal) > 0 ? lift : vec3(0);
+}
+
+// This is a triangle that some samples of a pixel show.
+struct seen_triangle {
+    uvec2 id; // its instance, and its number there
+    uvec3 corners;
+    vec3 normal;
+    float least_cosine; // A neighbour on the same surface has a normal at least this close.
+};
+
+seen_triangle see_triangle(uvec2 id, triangle_point p, bool has_normals) {
+    return seen_triangle(id, p.corners, p.normal, has_normals ? 0.9 : 0.9999);
+}
+
+// Two triangles are on one smooth surface if they share a vertex, which has one normal, and bend only a little.
+bool are_one_surface(seen_triangle a, seen_triangle b) {
+    bool are_joined = a.id.x == b.id.x && (any(equal(a.corners, b.corners)) || any(equal(a.corners, b.corners.yzx)) ||
+                                           any(equal(a.corners, b.corners.zxy)));
+    return are_joined && dot(a.normal, b.normal) > a.least_cosine;
 }
 
 #endif

@@ -31,7 +31,7 @@ void shorten_lifts(inout packet p) {
     while (in_any_lane(rays != 0)) {
         uint ray = RAYS > 1 ? uint(max(findLSB(rays), 0)) : 0;
         surface s = own_surfaces[ray];
-        own_surfaces[ray].detour = s.detour * trace_lift(rays != 0, s.origin, s.detour * 1.125);
+        own_surfaces[ray].detour = s.detour * trace_lift(rays != 0, s.origin, s.detour * LIFT_OVERSHOOT);
         rays &= rays - 1;
     }
 }

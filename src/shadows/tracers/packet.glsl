@@ -4,7 +4,7 @@
 #define GNOMON_SHADOWS_TRACERS_PACKET_GLSL
 
 #include "shadows/jobs/runner.glsl"
-#include "shadows/surfaces/surface.glsl"
+#include "shadows/surfaces/load.glsl"
 
 layout(constant_id = CONSTANT_RAYS) const uint RAYS = 1;
 

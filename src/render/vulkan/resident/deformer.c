@@ -210,7 +210,7 @@ gn_result deformer_record(workspace *w, deformer *d) {
     gpu_kernel morph = {.shader = GPU_SHADER(morph_code)};
     for (uint32_t i = 0; i < d->morph_count; i++)
         TRY(gn_gpu_dispatch_flat(w->g, w->commands, &morph, &d->morphs[i], sizeof *d->morphs,
-                                 divide_up(d->morphs[i].value_count, MORPH_GROUP)));
+                                 divide_up(d->morphs[i].value_count, POSE_GROUP)));
     d->is_posed = true;
     return GN_SUCCESS;
 }

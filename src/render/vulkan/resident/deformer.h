@@ -4,11 +4,7 @@
 
 #include "render/common/skin_binding.h"
 #include "render/vulkan/resident/meshes.h"
-#include "render/vulkan/resident/morph_push.h"
-#include "render/vulkan/resident/pose_push.h"
-
-// Plain attributes are morphed but not skinned. They are the UV sets, followed by the colours.
-#define PLAIN_ATTRIBUTES (MAX_UV_SETS + 1)
+#include "shading/pose_records.h"
 
 // A mesh's skin weights and morph targets, which all of its instances share.
 typedef struct mesh_rig {

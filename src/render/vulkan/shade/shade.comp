@@ -58,24 +58,18 @@ void list_glass(uvec2 pixel, uint number, uint rank) {
 
 shaded shade(pixel_surface surface, out vec3 transmittance) {
     view_ray ray = ray_to(push.layer, surface);
-    shaded s = shaded(vec3(0), 1.0, 0.0, 0.0);
+    shaded s;
     transmittance = vec3(0);
     if (surface.hit.x == 0u) {
-        sky_record sky = LOOK_OF(push.layer).sky;
-        s.color = sky_luminance(sky, normalize(ray.direction), 0.0) * sky.ambient * LOOK_OF(push.layer).exposure;
-        s.coverage = shows_sky(push.layer) ? 1.0 : 0.0;
+        s = shade_background(LOOK_OF(push.layer), ray, shows_sky(push.layer));
     } else {
         surface_point point = find_point(push.layer.camera, push.layer.instances, surface.hit, ray);
         material_point material = material_at(point, HAS_TEXTURES, HAS_NORMAL_MAPS);
-        s.color = material.base_color.rgb;
-        s.coverage = IS_GLASS ? material.base_color.a : 1.0;
-        s.unlit = material.is_unlit ? 1.0 : 0.0;
+        s = shade_unlit(material, IS_GLASS);
         if (!material.is_unlit) {
             lit_surface lit = light_surface(push, surface, point, material);
             transmittance = lit.transmittance;
-            s.color = lit.sum.color * LOOK_OF(push.layer).exposure;
-            s.coverage = lit.is_catcher ? 0.0 : s.coverage;
-            s.shadow = lit.is_catcher ? caught_shadow(lit.sum) : 0.0;
+            s = shade_lit(s, lit, LOOK_OF(push.layer).exposure);
         }
     }
     s.color = limit_brightness(s.color);
@@ -83,19 +77,13 @@ shaded shade(pixel_surface surface, out vec3 transmittance) {
 }
 
 void write_pixel(uvec2 pixel, shaded s) {
-    uint background = LOOK_OF(push.layer).background;
-    vec3 background_color = LOOK_OF(push.layer).background_color;
-    vec3 color = LOOK_OF(push.layer).is_tone_mapped != 0u ? tone_mapped(s) : s.color;
-    PIXEL_AT(push.layer, pixel) =
-        to_srgb_bytes(COMPOSITES ? over_background(color, s, background, background_color) : vec4(color, 1));
+    PIXEL_AT(push.layer, pixel) = displayed_pixel(LOOK_OF(push.layer), s, COMPOSITES);
     if (!IS_NULL(PICTURE_OF(push.layer).linear))
-        LINEAR_AT(push.layer, pixel) =
-            COMPOSITES ? linear_over_background(s, background, background_color) : vec4(s.color, 1);
+        LINEAR_AT(push.layer, pixel) = linear_pixel(LOOK_OF(push.layer), s, COMPOSITES);
 }
 
-// The weight of 1 / (1 + luminance) keeps one bright sample from swamping an edge.
 void add_samples(uint number, shaded s, float count) {
-    uvec4 weighted = uvec4(vec4(s.color, 1) * (FIXED_ONE * count * s.coverage / (1.0 + luminance(s.color))) + 0.5);
+    uvec4 weighted = uvec4(vec4(s.color, 1) * (FIXED_ONE * count * weight_in_pixel(s)) + 0.5);
     uvec3 shares = uvec3(vec3(s.unlit * s.coverage, s.coverage, s.shadow) * (SHARE_ONE * count) + 0.5);
     [[unroll]] for (uint i = 0u; i < 4u; i++) atomicAdd(SUM(i, number), weighted[i]);
     atomicAdd(SUM(4u, number), shares.x);

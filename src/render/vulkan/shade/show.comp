@@ -5,8 +5,7 @@
 #include "render/vulkan/shade/supplied_light.glsl"
 
 #include "render/vulkan/shade/light_batches.glsl"
-#include "shading/display.glsl"
-#include "shading/false_color.glsl"
+#include "shading/show.glsl"
 
 layout(local_size_x = PIXEL_GROUP, local_size_y = PIXEL_GROUP) in;
 PUSH_CONSTANTS(shade_push)
@@ -41,44 +40,26 @@ vec3 measure(uint show, pixel_surface surface, surface_point point, float depth)
     return value;
 }
 
-// `color` shows through only if the background is a colour.
-vec4 over_color(vec4 premultiplied, uint background, vec3 color) {
-    return background == BACKGROUND_COLOR ? vec4(premultiplied.rgb + color * (1.0 - premultiplied.a), 1)
-                                          : premultiplied;
-}
-
-// The picture is the mean of the samples, and so is the linear output of a light's visibility. A mean of the other
-// quantities would belong to no surface, so their linear output comes from the nearest sample. Without the sky, a
-// shadow catcher keeps only the shown light's shadow.
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (!is_in_region(push.layer, pixel))
         return;
     look_record look = LOOK_OF(push.layer);
-    bool has_sky = look.background == BACKGROUND_SKY;
-    vec4 mean = vec4(0), nearest = vec4(0); // The mean is premultiplied.
-    float least_depth = HUGE;
+    shown_pixel shown = start_shown_pixel();
     uvec4 ids = surface_ids(push.layer, pixel);
     for (uint left = ALL_SAMPLES; left != 0u;) {
         pixel_surface surface = next_surface(push.layer, pixel, ids, left);
-        vec4 color = has_sky ? vec4(vec3(look.show == SHOW_LIGHT ? 1.0 : 0.0), 1) : vec4(0);
-        if (surface.hit.x != 0u) {
+        float share = float(bitCount(surface.samples)) / float(SAMPLES);
+        if (surface.hit.x == 0u) {
+            show_background(shown, look, share);
+        } else {
             surface_point point = point_on(push.layer, surface);
             float depth = dot(point.position, push.layer.camera.forward);
-            vec3 value = measure(look.show, surface, point, depth);
-            if (has_sky || (point.flags & MESH_SHADOW_CATCHER) == 0u) {
-                color = vec4(false_color(look.show, value, push.layer.camera, look.shown_depths), 1);
-                nearest = depth < least_depth ? vec4(value, 1) : nearest;
-                least_depth = min(least_depth, depth);
-            } else if (look.show == SHOW_LIGHT) {
-                color.a = 1.0 - value.x;
-            }
+            show_surface(shown, look, push.layer.camera, point.flags, measure(look.show, surface, point, depth), depth,
+                         share);
         }
-        mean += color * (float(bitCount(surface.samples)) / float(SAMPLES));
     }
-    vec4 stored = over_color(mean, look.background, to_srgb(look.background_color));
-    PIXEL_AT(push.layer, pixel) = packUnorm4x8(vec4(stored.rgb / max(stored.a, 1e-6), stored.a));
+    PIXEL_AT(push.layer, pixel) = displayed_pixel(look, shown);
     if (!IS_NULL(PICTURE_OF(push.layer).linear))
-        LINEAR_AT(push.layer, pixel) =
-            look.show == SHOW_LIGHT ? over_color(mean, look.background, look.background_color) : nearest;
+        LINEAR_AT(push.layer, pixel) = linear_pixel(look, shown);
 }

@@ -1,0 +1,60 @@
+// Shades a surface around its sum over the lights, and makes a pixel of its samples.
+#ifndef GNOMON_SHADING_SHADE_GLSL
+#define GNOMON_SHADING_SHADE_GLSL
+
+#include "shading/composite.glsl"
+#include "shading/lighting.glsl"
+
+struct lit_surface {
+    brdf_point brdf;
+    vec3 transmittance; // It is 0 except in a layer of glass.
+    bool is_catcher;
+    light_sum sum;
+};
+
+// The sum starts with emission and the sky.
+lit_surface start_lighting(look_record look, surface_point point, material_point material, bool is_glass,
+                           bool shows_sky) {
+    lit_surface lit;
+    lit.is_catcher = !shows_sky && (point.flags & MESH_SHADOW_CATCHER) != 0u;
+    lit.brdf = brdf_at(point, material);
+    lit.transmittance = vec3(0);
+    if (is_glass)
+        lit.transmittance = transmit(lit.brdf, material.transmission);
+    lit.sum = start_light_sum(look.sky, look.emissive_luminance, material, lit.brdf);
+    return lit;
+}
+
+// These three leave their colours to limit_brightness.
+shaded shade_background(look_record look, view_ray ray, bool shows_sky) {
+    return shaded(sky_luminance(look.sky, normalize(ray.direction), 0.0) * look.sky.ambient * look.exposure,
+                  shows_sky ? 1.0 : 0.0, 0.0, 0.0);
+}
+
+shaded shade_unlit(material_point material, bool is_glass) {
+    return shaded(material.base_color.rgb, is_glass ? material.base_color.a : 1.0, 0.0, material.is_unlit ? 1.0 : 0.0);
+}
+
+// `unlit` is what shade_unlit gave for the surface.
+shaded shade_lit(shaded unlit, lit_surface lit, float exposure) {
+    return shaded(lit.sum.color * exposure, lit.is_catcher ? 0.0 : unlit.coverage,
+                  lit.is_catcher ? caught_shadow(lit.sum) : 0.0, 0.0);
+}
+
+// A pixel's colour is the mean of its samples' with this weight, which keeps one bright sample from swamping an edge.
+float weight_in_pixel(shaded s) {
+    return s.coverage / (1.0 + luminance(s.color));
+}
+
+// Without `composites`, a pixel must be covered whole.
+uint displayed_pixel(look_record look, shaded s, bool composites) {
+    vec3 color = look.is_tone_mapped != 0u ? tone_mapped(s) : s.color;
+    return to_srgb_bytes(composites ? over_background(color, s, look.background, look.background_color)
+                                    : vec4(color, 1));
+}
+
+vec4 linear_pixel(look_record look, shaded s, bool composites) {
+    return composites ? linear_over_background(s, look.background, look.background_color) : vec4(s.color, 1);
+}
+
+#endif

@@ -1,0 +1,22 @@
+// The specialisation constants that every kernel of a view has. The CPU device takes their defaults.
+#ifndef GNOMON_SHADOWS_CONSTANTS_GLSL
+#define GNOMON_SHADOWS_CONSTANTS_GLSL
+
+#include "shadows/constants.h"
+
+layout(constant_id = CONSTANT_LANES) const uint LANES = 1;
+layout(constant_id = CONSTANT_SAMPLES) const uint SAMPLES = 1;
+layout(constant_id = CONSTANT_INPUT) const uint INPUT = INPUT_TRIANGLES;
+layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0;
+layout(constant_id = CONSTANT_ARRAYS) const uint ARRAYS = 0;
+const bool IS_PAGED = (ARRAYS & ARRAYS_PAGED) != 0;
+const bool IS_PACKED = (ARRAYS & ARRAYS_PACKED) != 0;
+const bool HAS_ALPHA = (FEATURES & (FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY)) != 0;
+const bool HAS_TRANSLUCENCY = (FEATURES & FEATURE_TRANSLUCENCY) != 0;
+const bool IS_SOFT = (FEATURES & FEATURE_SOFT) != 0;
+const bool IS_FAN = (FEATURES & FEATURE_FAN) != 0;
+const bool IS_BACKWARD = (FEATURES & FEATURE_BACKWARD) != 0;
+const bool IS_LAVAPIPE = (FEATURES & FEATURE_LAVAPIPE) != 0;
+const bool RUNS_EVERY_BRANCH = (FEATURES & FEATURE_EVERY_BRANCH) != 0; // A short cut then only adds work.
+
+#endif
