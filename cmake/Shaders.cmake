@@ -24,3 +24,20 @@ function(gnomon_shader target file)
     target_sources(${target} PRIVATE ${output})
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
+
+# gnomon_translate_glsl(TARGET FILE...) respells files of src/ as C++, for the target to include as
+# "translated/FILE.hpp". A file that one of them includes must be listed too.
+function(gnomon_translate_glsl target)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/GlslToCpp.cmake)
+    foreach(file ${ARGN})
+        set(output ${CMAKE_CURRENT_BINARY_DIR}/translated/${file}.hpp)
+        add_custom_command(OUTPUT ${output}
+            COMMAND ${CMAKE_COMMAND} -DSOURCE=${gnomon_SOURCE_DIR}/src/${file} -DOUTPUT=${output} -P ${script}
+            DEPENDS ${gnomon_SOURCE_DIR}/src/${file} ${script}
+            COMMENT "Translating ${file}"
+            VERBATIM)
+        target_sources(${target} PRIVATE ${output})
+    endforeach()
+    # GLSL converts between integers and floats where C++ would warn.
+    target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -342,6 +342,8 @@ typedef struct gnr_device_info {
     double waking_seconds; // How long a benchmark must keep it busy for it to leave its idle clocks.
     bool has_query, has_pipeline, has_raster; // The tracers and visibility that not every device offers.
     bool is_default;
+    bool is_native;   // It is the CPU device, which needs no Vulkan and has only the Embree tracer.
+    uint32_t threads; // Those that the CPU device draws with, or 0.
 } gnr_device_info;
 
 // Describes the first `capacity` devices, and counts all of them. Only `infos[0].size` need be set. Having
@@ -370,6 +372,7 @@ typedef enum gnr_tracer {
     GNR_TRACER_BEAM = 1,     // gnomon's own BVH traversal.
     GNR_TRACER_QUERY = 2,    // The driver's ray queries.
     GNR_TRACER_PIPELINE = 3, // The driver's ray-tracing pipeline.
+    GNR_TRACER_EMBREE = 4,   // The CPU device's, which has no other.
     GNR_TRACER_MAX_ENUM = 0x7fffffff
 } gnr_tracer;
 

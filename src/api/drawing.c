@@ -13,7 +13,7 @@ static bool check_renderer(const gnr_renderer_desc *d, failure *why) {
            "gnr_renderer_desc.memory_budget is %u, but must be 0 or at least %d", (unsigned)d->memory_budget,
            GNR_MIN_MEMORY_BUDGET);
     return check_sides("gnr_renderer_desc.", d->width, d->height, why) &&
-           check_choice("gnr_renderer_desc.tracer", d->tracer, GNR_TRACER_PIPELINE, why) &&
+           check_choice("gnr_renderer_desc.tracer", d->tracer, GNR_TRACER_EMBREE, why) &&
            check_choice("gnr_renderer_desc.visibility", d->visibility, GNR_VISIBILITY_RASTER, why);
 }
 

@@ -62,6 +62,12 @@ static inline affine affine_from_rows(const vec4 rows[3]) {
     return a;
 }
 
+// Inverts the linear part of a transform, as it was rounded.
+static inline void invert_rows(const vec4 rows[3], vec4 inverse_rows[3]) {
+    affine rounded = affine_from_rows(rows), inverse = affine_inverse(&rounded);
+    affine_to_rows(&inverse, affine_column(&inverse, 3), inverse_rows);
+}
+
 #endif
 
 #endif

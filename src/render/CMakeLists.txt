@@ -1,8 +1,9 @@
 add_subdirectory(vulkan)
+add_subdirectory(cpu)
 
 target_sources(gnomon_render PRIVATE device.c renderer.c)
 
 # These prepare a scene and a frame for any device, and call no Vulkan.
-target_sources(gnomon_render PRIVATE common/camera.c common/look.c
+target_sources(gnomon_render PRIVATE common/camera.c common/instance_records.c common/look.c
     common/material_records.c common/mipmaps.c common/opacity.c common/punctual.c common/skin_binding.c
     common/vertices.c)

@@ -10,6 +10,7 @@ typedef struct vulkan_device vulkan_device;
 typedef struct render_extensions render_extensions;
 
 typedef struct render_device {
+    gnr_device_info info;
     vulkan_device *vulkan;
 } render_device;
 

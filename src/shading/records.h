@@ -42,12 +42,12 @@ ASSERT_SIZE(camera_record, 80)
 #define TEXTURE_MINIFIES_NEAREST 64u
 #define TEXTURE_NEAREST_LEVEL 128u
 
-// An image starts with this many words, which hold the index of each mip level's first texel. The RGBA8
-// texels of all levels follow.
+// An image is a table of this many mip levels, each of RGBA8 texels.
 #define MAX_LEVELS 16u
+CONST_ARRAY(image_levels, const_words, 8)
 
 STRUCT(texture_record) {
-    POINTER(const_words) image;
+    POINTER(image_levels) image;
     uvec2 size;
     vec3 u_row; // This and `v_row` are the rows of the UV transform.
     u32 flags;

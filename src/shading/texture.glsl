@@ -18,8 +18,8 @@ bvec2 has_flags(texture_record t, uint of_u, uint of_v) {
     return notEqual(uvec2(t.flags) & uvec2(of_u, of_v), uvec2(0));
 }
 
-vec4 bytes_at(texture_record t, uint index) {
-    return vec4(uvec4(t.image.at[index]) >> uvec4(0, 8, 16, 24) & 255u);
+vec4 bytes_at(const_words image, uint index) {
+    return vec4(uvec4(image.at[index]) >> uvec4(0, 8, 16, 24) & 255u);
 }
 
 // Takes one bilinear or nearest sample of a mip level.
@@ -36,9 +36,10 @@ vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
     uvec2 low = uvec2(ivec2(floor(place))), high = low + 1u;
     low = mix(low, mix(uvec2(0), last, repeats), greaterThan(low, last));
     high = mix(high, mix(last, uvec2(0), repeats), greaterThan(high, last));
-    uvec2 rows = t.image.at[level] + uvec2(low.y, high.y) * size.x;
-    mat4 texels = mat4(bytes_at(t, rows.x + low.x), bytes_at(t, rows.x + high.x), bytes_at(t, rows.y + low.x),
-                       bytes_at(t, rows.y + high.x));
+    uvec2 rows = uvec2(low.y, high.y) * size.x;
+    const_words image = t.image.at[level];
+    mat4 texels = mat4(bytes_at(image, rows.x + low.x), bytes_at(image, rows.x + high.x),
+                       bytes_at(image, rows.y + low.x), bytes_at(image, rows.y + high.x));
     bool is_srgb = (t.flags & TEXTURE_SRGB) != 0u;
     [[dont_flatten]] if (is_srgb) {
         [[unroll]] for (uint i = 0u; i < 4u; i++)

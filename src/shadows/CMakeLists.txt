@@ -1,10 +1,13 @@
+# The renderer's CPU device describes its lights with this too.
+gnomon_internal_library(emitter lights/emitter.c)
+
 gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view.c
     answers/answers.c answers/glass_shadows.c answers/light_image.c
     beam/beam.c beam/fan.c
     camera/camera.c camera/visibility.c
     driver/driver.c
     jobs/relay.c jobs/runner.c
-    lights/emitter.c lights/extent.c lights/light_lists.c
+    lights/extent.c lights/light_lists.c
     penumbra/penumbra.c
     surfaces/input.c surfaces/points.c
     tracers/trace.c tracers/tracers.c)

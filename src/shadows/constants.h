@@ -46,9 +46,9 @@
 #define STAGE_PENDING 3u
 
 #define PROBE_SAMPLES 1u
-#define REVIEWED_SAMPLES 4u // the samples that a surface has at its first review
+#define REVIEWED_SAMPLES 4u  // the samples that a surface has at its first review
 #define UNFILTERED_RAYS 256u // From this many penumbra_rays up, there are no rounds and no filter.
-#define PENDING_RUN 256u    // A job takes this many of a tile's pending surfaces.
+#define PENDING_RUN 256u     // A job takes this many of a tile's pending surfaces.
 #define PENDING_WORDS(samples) (1u + 2u * GNI_TILE_PIXELS / 32u * (samples))
 
 #define DRIVER_GROUP 32u // invocations in a workgroup of ray queries

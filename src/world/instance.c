@@ -8,8 +8,8 @@ static void place(world_instance *instance, instance_record *record, const world
         world_from_object = affine_identity();
     ivec3 anchor = anchor_near(affine_column(&world_from_object, 3));
     affine_to_rows(&world_from_object, anchor_position(anchor), record->rows);
-    affine rounded = affine_from_rows(record->rows), inverse = affine_inverse(&rounded);
-    affine_to_rows(&inverse, affine_column(&inverse, 3), record->inverse_rows);
+    invert_rows(record->rows, record->inverse_rows);
+    affine rounded = affine_from_rows(record->rows);
     record->anchor = anchor;
     record->flags = (instance->double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
                     (affine_determinant(&rounded) < 0 ? INSTANCE_MIRRORED : 0);

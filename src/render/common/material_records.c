@@ -33,8 +33,8 @@ static uint32_t wrap_flags(scene_wrap wrap, uint32_t repeat, uint32_t mirror) {
 }
 
 texture_record describe_texture(const scene_texture *t, const scene_image *image, texture_use use,
-                                uint64_t texels) {
-    return (texture_record){.image = texels,
+                                uint64_t levels) {
+    return (texture_record){.image = levels,
                             .size = {image->width, image->height},
                             .u_row = vec3_from_floats(t->uv_transform[0]),
                             .v_row = vec3_from_floats(t->uv_transform[1]),

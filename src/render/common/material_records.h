@@ -14,9 +14,9 @@ typedef struct texture_use {
 bool material_reads_slot(const scene_material *m, scene_slot slot);
 texture_use texture_use_of(const scene_material *m, scene_slot slot);
 
-// `texels` is the address of the image as mipmaps_build writes it, with the filter of `use`.
+// `levels` is the address of the image's table of levels, which have the filter of `use`.
 texture_record describe_texture(const scene_texture *t, const scene_image *image, texture_use use,
-                                uint64_t texels);
+                                uint64_t levels);
 
 // The record has no textures yet.
 material_record describe_material(const scene_material *m);

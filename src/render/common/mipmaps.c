@@ -45,7 +45,7 @@ size_t mipmaps_size_of_levels(const scene_image *image) {
 }
 
 size_t mipmaps_size(const scene_image *image) {
-    return MAX_LEVELS * sizeof(u32) + bytes_of(image) + mipmaps_size_of_levels(image);
+    return MAX_LEVELS * sizeof(uint64_t) + bytes_of(image) + mipmaps_size_of_levels(image);
 }
 
 // The texels along one axis that lie under a texel of the next level, and their weights. An odd side needs
@@ -177,21 +177,28 @@ void mipmaps_build_levels(const scene_image *image, mip_filter filter, const mip
     }
 }
 
-bool mipmaps_build(const scene_image *image, mip_filter filter, const mip_tables *tables, void *to) {
-    u32 firsts[MAX_LEVELS] = {MAX_LEVELS};
+void mipmaps_list_levels(const scene_image *image, uint64_t top, uint64_t rest, uint64_t *levels) {
+    scene_image level = *image;
+    levels[0] = top;
+    for (uint32_t i = 1; i <= mipmaps_last_level(image); i++) {
+        level = (scene_image){halved(level.width), halved(level.height), NULL};
+        levels[i] = rest;
+        rest += bytes_of(&level);
+    }
+}
+
+bool mipmaps_build(const scene_image *image, mip_filter filter, const mip_tables *tables, uint64_t address,
+                   void *to) {
+    uint64_t levels[MAX_LEVELS] = {0};
     size_t rest_size = mipmaps_size_of_levels(image);
     uint8_t *rest = calloc(rest_size + 1, 1);
     if (!rest)
         return false;
     mipmaps_build_levels(image, filter, tables, rest);
-    scene_image level = *image;
-    for (uint32_t i = 1; i <= mipmaps_last_level(image); i++) {
-        firsts[i] = firsts[i - 1] + level.width * level.height;
-        level = (scene_image){halved(level.width), halved(level.height), NULL};
-    }
-    memcpy(to, firsts, sizeof firsts);
-    memcpy((char *)to + sizeof firsts, image->pixels, bytes_of(image));
-    memcpy((char *)to + sizeof firsts + bytes_of(image), rest, rest_size);
+    mipmaps_list_levels(image, address + sizeof levels, address + sizeof levels + bytes_of(image), levels);
+    memcpy(to, levels, sizeof levels);
+    memcpy((char *)to + sizeof levels, image->pixels, bytes_of(image));
+    memcpy((char *)to + sizeof levels + bytes_of(image), rest, rest_size);
     free(rest);
     return true;
 }

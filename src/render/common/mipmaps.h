@@ -30,10 +30,15 @@ uint32_t mipmaps_last_level(const scene_image *image);
 size_t mipmaps_size_of_levels(const scene_image *image);
 void mipmaps_build_levels(const scene_image *image, mip_filter filter, const mip_tables *tables, void *to);
 
+// Fills in an image's table of levels, from the addresses of level 0 and of those that follow it.
+void mipmaps_list_levels(const scene_image *image, uint64_t top, uint64_t rest, uint64_t *levels);
+
 size_t mipmaps_size(const scene_image *image);
 
-// Writes mipmaps_size bytes to `to`. It never reads them back, because staging memory may be uncached.
-// Returns false if memory runs out.
-bool mipmaps_build(const scene_image *image, mip_filter filter, const mip_tables *tables, void *to);
+// Writes the table and all the levels to `to`, for a device that will hold those mipmaps_size bytes at
+// `address`. It never reads them back, because staging memory may be uncached. Returns false if memory runs
+// out.
+bool mipmaps_build(const scene_image *image, mip_filter filter, const mip_tables *tables, uint64_t address,
+                   void *to);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/integers.h"
 #include "scene/scene.h"
+#include "shading/pose_records.h"
 
 static inline bool instance_is_skinned(const scene *s, const scene_instance *instance) {
     return instance->skin != SCENE_NONE && s->meshes[instance->mesh].influence_count > 0;
@@ -21,6 +22,37 @@ static inline bool instance_deforms(const scene *s, const scene_instance *instan
 // An instance is dynamic if its transform or its vertices can change.
 static inline bool instance_is_dynamic(const scene *s, const scene_instance *instance) {
     return s->nodes[instance->node].moving || instance_deforms(s, instance);
+}
+
+// `attribute` numbers the PLAIN_ATTRIBUTES.
+static inline const float *plain_offsets(const scene_morph_target *target, uint32_t attribute) {
+    return attribute < MAX_UV_SETS ? target->uvs[attribute] : target->colors;
+}
+
+static inline uint32_t count_plain_values(const scene_mesh *mesh, uint32_t attribute) {
+    return mesh->vertex_count * (attribute < MAX_UV_SETS ? 2 : 4);
+}
+
+static inline bool morphs_attribute(const scene_mesh *mesh, uint32_t attribute) {
+    for (uint32_t i = 0; i < mesh->target_count; i++)
+        if (plain_offsets(&mesh->targets[i], attribute))
+            return true;
+    return false;
+}
+
+// Describes the morphing of a plain attribute into `morphed`, and points `attributes` there.
+static inline morph_push redirect_to_morph(const scene_mesh *mesh, uint32_t attribute, uint64_t targets,
+                                           const pose_push *pose, uint64_t morphed, mesh_record *attributes) {
+    uint64_t *values = attribute < MAX_UV_SETS ? &attributes->uvs[attribute] : &attributes->colors;
+    morph_push push = {.rest = *values,
+                       .targets = targets,
+                       .target_weights = pose->target_weights,
+                       .morphed = morphed,
+                       .value_count = count_plain_values(mesh, attribute),
+                       .target_count = pose->target_count,
+                       .is_clamped = attribute == MAX_UV_SETS};
+    *values = morphed;
+    return push;
 }
 
 #endif

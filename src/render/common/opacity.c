@@ -1,9 +1,18 @@
 #include "render/common/opacity.h"
 
+#include "render/common/motion.h"
 #include "scene/material.h"
+
+#include <stdlib.h>
 
 // A texture with a smaller share of clear and solid texels would save too few layers to give up its filter.
 #define LEAST_OUTLINED_SHARE (1.0 / 16)
+
+// Remembers an image's alphas.
+typedef struct image_alpha {
+    bool is_known;
+    size_t clear_texels, solid_texels;
+} image_alpha;
 
 static size_t texel_count(const scene_image *image) {
     return (size_t)image->width * image->height;
@@ -18,7 +27,8 @@ static image_alpha survey_alpha(const scene_image *image) {
     return found;
 }
 
-bool has_alpha_texture(const scene *s, const scene_material *m, image_alpha *images) {
+// Returns whether the material's alpha mode reads a base colour texture that has some alpha below 1.
+static bool has_alpha_texture(const scene *s, const scene_material *m, image_alpha *images) {
     uint32_t image = m->textures[SCENE_SLOT_BASE_COLOR].image;
     if (m->alpha == SCENE_ALPHA_OPAQUE || image == SCENE_NONE)
         return false;
@@ -35,14 +45,15 @@ bool morphs_vertex_alpha(const scene_mesh *mesh) {
     return false;
 }
 
-bool has_vertex_alpha(const scene_mesh *mesh) {
+// Returns whether any vertex has an alpha below 1, or may get one from a morph target.
+static bool has_vertex_alpha(const scene_mesh *mesh) {
     for (size_t i = 0; mesh->colors && i < mesh->vertex_count; i++)
         if (mesh->colors[4 * i + 3] < 1)
             return true;
     return morphs_vertex_alpha(mesh);
 }
 
-opacity opacity_of(const scene *s, const scene_material *m, bool vertex_alpha, image_alpha *images) {
+static opacity opacity_of(const scene *s, const scene_material *m, bool vertex_alpha, image_alpha *images) {
     bool varies = vertex_alpha || has_alpha_texture(s, m, images);
     if (material_transmittance(m) > 0 || (m->alpha == SCENE_ALPHA_BLEND && (varies || m->base_color[3] < 1)))
         return OPACITY_TRANSLUCENT;
@@ -51,7 +62,7 @@ opacity opacity_of(const scene *s, const scene_material *m, bool vertex_alpha, i
     return OPACITY_OPAQUE;
 }
 
-bool is_fringed(const scene *s, const scene_material *m, const scene_mesh *mesh, image_alpha *images) {
+static bool is_fringed(const scene *s, const scene_material *m, const scene_mesh *mesh, image_alpha *images) {
     if (m->alpha == SCENE_ALPHA_OPAQUE || (m->alpha == SCENE_ALPHA_MASK && m->alpha_cutoff <= 0))
         return false;
     // The rays' alpha includes transmission. It must be 0 only where coverage is, and solid only without any.
@@ -73,6 +84,93 @@ bool is_fringed(const scene *s, const scene_material *m, const scene_mesh *mesh,
         if (mesh->colors[4 * i + 3] <= 0 || (may_be_solid && mesh->colors[4 * i + 3] >= 1))
             return true;
     return false;
+}
+
+static occluder describe_occluder(const scene *s, const scene_instance *instance, bool vertex_alpha,
+                                  image_alpha *images) {
+    const scene_material *m = &s->materials[instance->material];
+    const scene_mesh *mesh = &s->meshes[instance->mesh];
+    occluder o = {.opacity = opacity_of(s, m, vertex_alpha, images), .has_solid = true, .alpha = 1};
+    if (o.opacity == OPACITY_OPAQUE)
+        return o;
+    float coverage = m->alpha == SCENE_ALPHA_OPAQUE ? 1 : m->base_color[3],
+          transmittance = material_transmittance(m);
+    if (o.opacity == OPACITY_TRANSLUCENT) {
+        o.is_fringed = is_fringed(s, m, mesh, images);
+        o.has_solid = o.is_fringed && transmittance == 0;
+    }
+    o.has_vertex_alphas = mesh->colors && m->alpha != SCENE_ALPHA_OPAQUE;
+    o.alpha = coverage * (1 - transmittance);
+    if (has_alpha_texture(s, m, images)) {
+        o.mapped = &m->textures[SCENE_SLOT_BASE_COLOR];
+    } else if (transmittance > 0 && m->textures[SCENE_SLOT_TRANSMISSION].image != SCENE_NONE) {
+        o.mapped = &m->textures[SCENE_SLOT_TRANSMISSION];
+        o.maps_transmission = true;
+        o.alpha = coverage;
+    }
+    return o;
+}
+
+typedef struct mesh_use {
+    uint32_t mesh, material, instance;
+} mesh_use;
+
+static int order_of(uint32_t a, uint32_t b) {
+    return (a > b) - (a < b);
+}
+
+static int compare_uses(const void *first, const void *second) {
+    const mesh_use *a = first, *b = second;
+    return 4 * order_of(a->mesh, b->mesh) + 2 * order_of(a->material, b->material) +
+           order_of(a->instance, b->instance);
+}
+
+// Takes all the uses of one mesh, sorted by material, so that each pair of the two is examined once.
+static void describe_uses(const scene *s, const mesh_use *first, const mesh_use *end, image_alpha *images,
+                          occluder *occluders) {
+    bool vertex_alpha = has_vertex_alpha(&s->meshes[first->mesh]);
+    uint32_t opaque = SCENE_NONE, of_material = SCENE_NONE;
+    for (const mesh_use *u = first; u < end; u++) {
+        const scene_instance *instance = &s->instances[u->instance];
+        occluder *own = &occluders[u->instance];
+        if (u > first && u->material == u[-1].material) {
+            *own = occluders[u[-1].instance];
+        } else {
+            *own = describe_occluder(s, instance, vertex_alpha, images);
+            of_material = SCENE_NONE;
+        }
+        uint32_t *twin = own->opacity == OPACITY_OPAQUE ? &opaque : &of_material;
+        bool is_rigid = !instance_deforms(s, instance);
+        if (is_rigid && *twin == SCENE_NONE)
+            *twin = u->instance;
+        own->twin = is_rigid ? *twin : u->instance;
+    }
+}
+
+occluder *describe_occluders(const scene *s) {
+    image_alpha *images = calloc(s->image_count + 1, sizeof *images);
+    mesh_use *uses = calloc(s->instance_count + 1, sizeof *uses);
+    occluder *occluders = images && uses ? calloc(s->instance_count + 1, sizeof *occluders) : NULL;
+    if (occluders) {
+        for (uint32_t i = 0; i < s->instance_count; i++)
+            uses[i] = (mesh_use){s->instances[i].mesh, s->instances[i].material, i};
+        qsort(uses, s->instance_count, sizeof *uses, compare_uses);
+        for (uint32_t first = 0, end = 0; first < s->instance_count; first = end) {
+            while (end < s->instance_count && uses[end].mesh == uses[first].mesh)
+                end++;
+            describe_uses(s, uses + first, uses + end, images, occluders);
+        }
+    }
+    free(images);
+    free(uses);
+    return occluders;
+}
+
+void write_transmission_map(const scene *s, const scene_material *m, uint8_t *alphas) {
+    const scene_image *image = &s->images[m->textures[SCENE_SLOT_TRANSMISSION].image];
+    float through = material_transmittance(m);
+    for (size_t i = 0; i < texel_count(image); i++)
+        alphas[i] = (uint8_t)lrintf(255 - through * (float)image->pixels[4 * i]);
 }
 
 bool may_have_glass(const scene *s) {

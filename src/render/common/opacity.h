@@ -1,5 +1,5 @@
-// Decides how a mesh with a material blocks light. Exporters often mark a material as MASK or BLEND when
-// nothing in it has any alpha, so this looks at the texels and the vertex colours too.
+// Decides how each instance blocks light. Exporters often mark a material as MASK or BLEND when nothing in it
+// has any alpha, so this looks at the texels and the vertex colours too.
 #ifndef GNOMON_RENDER_OPACITY_H
 #define GNOMON_RENDER_OPACITY_H
 
@@ -11,27 +11,31 @@ typedef enum opacity {
     OPACITY_TRANSLUCENT,
 } opacity;
 
-// Remembers an image's alphas. The functions below take an array of these, which has an element
-// for each of the scene's images and starts zeroed.
-typedef struct image_alpha {
-    bool is_known;
-    size_t clear_texels, solid_texels;
-} image_alpha;
+// A ray's alpha is `alpha`, times that of the vertices and of the map, where there are any.
+typedef struct occluder {
+    opacity opacity;
+    // It is translucent, and its alpha is an outline, as a leaf's is: it has parts that are clear or solid,
+    // and only the fringe between them needs layers. Such an alpha is read at each sample, as a cut-out's is.
+    // Any other is filtered with the rest of its texture.
+    bool is_fringed;
+    bool has_solid; // The opaque layer may show it.
+    bool has_vertex_alphas;
+    float alpha;
+    // There is at most one map, so the base colour's alpha takes precedence over the transmission texture.
+    const scene_texture *mapped;
+    bool maps_transmission;
+    // The instance that this one can share its triangles and alphas with. It is itself if it is the first of
+    // its kind, or deforms.
+    uint32_t twin;
+} occluder;
 
-// Returns whether the material's alpha mode reads a base colour texture that has some alpha below 1.
-bool has_alpha_texture(const scene *s, const scene_material *m, image_alpha *images);
+// Returns an array with an element for each instance, for the caller to free, or null if memory runs out.
+occluder *describe_occluders(const scene *s);
+
+// Writes a byte for each texel of a material's transmission texture, with the share of light that it stops.
+void write_transmission_map(const scene *s, const scene_material *m, uint8_t *alphas);
 
 bool morphs_vertex_alpha(const scene_mesh *mesh);
-
-// Returns whether any vertex has an alpha below 1, or may get one from a morph target.
-bool has_vertex_alpha(const scene_mesh *mesh);
-
-opacity opacity_of(const scene *s, const scene_material *m, bool vertex_alpha, image_alpha *images);
-
-// Returns whether a translucent mesh's alpha is an outline, as a leaf's is: it has parts that are clear or
-// solid, and only the fringe between them needs layers. Such an alpha is read at each sample, as a cut-out's
-// is. Any other is filtered with the rest of its texture.
-bool is_fringed(const scene *s, const scene_material *m, const scene_mesh *mesh, image_alpha *images);
 
 // Returns whether any material claims to be translucent. It reads no texels, so the claim may prove false.
 bool may_have_glass(const scene *s);

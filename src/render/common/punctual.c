@@ -1,11 +1,20 @@
 #include "render/common/punctual.h"
 
 #include "base/anchor.h"
+#include "render/common/instance_records.h"
+
+#include <string.h>
 
 static const uint32_t kinds[] = {
     [SCENE_LIGHT_SUN] = PUNCTUAL_SUN,
     [SCENE_LIGHT_POINT] = PUNCTUAL_POINT,
     [SCENE_LIGHT_SPOT] = PUNCTUAL_SPOT,
+};
+
+static const gn_light_kind shadow_kinds[] = {
+    [SCENE_LIGHT_SUN] = GN_LIGHT_SUN,
+    [SCENE_LIGHT_POINT] = GN_LIGHT_POINT,
+    [SCENE_LIGHT_SPOT] = GN_LIGHT_SPOT,
 };
 
 // A node that is scaled to nothing has no direction, and its light shines down.
@@ -30,4 +39,18 @@ punctual_light punctual_light_of(const scene_light *light, const light_pose *pos
         record.inverse_range = light->range > 0 ? 1 / light->range : 0;
     }
     return record;
+}
+
+gn_light_desc shadow_light_of(const scene_light *light, const light_pose *pose) {
+    gn_light_desc desc = gn_default_light();
+    vec3 axis = axis_of(pose);
+    desc.kind = shadow_kinds[light->kind];
+    desc.mask = light->kind == SCENE_LIGHT_SUN ? MASK_OF_SUNS : MASK_OF_LAMPS;
+    desc.casts_shadow = light->casts_shadow;
+    dvec3_store(desc.position, pose->position);
+    memcpy(desc.direction, &axis, sizeof desc.direction);
+    desc.range = light->range > 0 ? light->range : INFINITY;
+    desc.cone_angle = light->outer_cone;
+    desc.radius = light->size;
+    return desc;
 }

@@ -1,9 +1,11 @@
-// Describes a scene's light for shading.
+// Describes a scene's light for shading and for shadow rays.
 #ifndef GNOMON_RENDER_PUNCTUAL_H
 #define GNOMON_RENDER_PUNCTUAL_H
 
 #include "scene/scene.h"
 #include "shading/records.h"
+
+#include <gnomon/gnomon.h>
 
 // All that a light takes from its node.
 typedef struct light_pose {
@@ -16,5 +18,6 @@ static inline light_pose light_pose_of(const scene_node *node) {
 }
 
 punctual_light punctual_light_of(const scene_light *light, const light_pose *pose);
+gn_light_desc shadow_light_of(const scene_light *light, const light_pose *pose);
 
 #endif

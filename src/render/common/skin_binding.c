@@ -2,6 +2,7 @@
 
 #include "base/flat.h"
 #include "base/integers.h"
+#include "base/refresh.h"
 #include "scene/winding.h"
 
 uint32_t count_bound_joints(const scene_mesh *mesh) {
@@ -23,8 +24,9 @@ skin_binding bind_skin(const scene_mesh *mesh, vec3 origin, double *pulls) {
                           .origin = origin};
 }
 
-affine world_from_bound(const scene *s, const scene_instance *instance, const skin_binding *bound,
-                        uint32_t joint) {
+// Returns the transform that one joint gives the mesh's stored vertices, in the scene's current pose.
+static affine world_from_bound(const scene *s, const scene_instance *instance, const skin_binding *bound,
+                               uint32_t joint) {
     const scene_skin *skin = &s->skins[instance->skin];
     affine joint_from_bound = affine_from_origin(&skin->joint_from_mesh[joint], bound->origin);
     return affine_multiply(&s->nodes[skin->joints[joint]].world_from_node, &joint_from_bound);
@@ -55,4 +57,20 @@ affine skinned_transform(const scene *s, const scene_instance *instance, const s
         for (int row = 0; row < 3; row++)
             chosen.m[row][0] = -chosen.m[row][0];
     return chosen;
+}
+
+bool refresh_joint_rows(const scene *s, const scene_instance *instance, const skin_binding *bound,
+                        const affine *world_from_mesh, vec4 *rows) {
+    affine mesh_from_world = affine_inverse(world_from_mesh);
+    bool is_changed = false;
+    for (uint32_t joint = 0; joint < bound->joint_count; joint++) {
+        if (bound->pulls[joint] == 0)
+            continue;
+        affine world = world_from_bound(s, instance, bound, joint),
+               posed = affine_multiply(&mesh_from_world, &world);
+        vec4 fresh[3];
+        affine_to_rows(&posed, (dvec3){0, 0, 0}, fresh);
+        is_changed |= refresh(rows + 3 * joint, fresh, sizeof fresh);
+    }
+    return is_changed;
 }

@@ -20,11 +20,12 @@ uint32_t count_bound_joints(const scene_mesh *mesh);
 // `pulls` has count_bound_joints elements, which start zeroed. The binding keeps the pointer.
 skin_binding bind_skin(const scene_mesh *mesh, vec3 origin, double *pulls);
 
-// Returns the transform that one joint gives the mesh's stored vertices, in the scene's current pose.
-affine world_from_bound(const scene *s, const scene_instance *instance, const skin_binding *bound,
-                        uint32_t joint);
-
 // Returns the instance's transform in the scene's current pose. It depends only on joints that the mesh uses.
 affine skinned_transform(const scene *s, const scene_instance *instance, const skin_binding *bound);
+
+// Sets three of `rows` for each joint that the mesh uses, which pose its vertices relative to that transform.
+// Returns whether any have changed.
+bool refresh_joint_rows(const scene *s, const scene_instance *instance, const skin_binding *bound,
+                        const affine *world_from_mesh, vec4 *rows);
 
 #endif

@@ -11,6 +11,8 @@ static bool rasterises_slowly(const gnr_device_info *device) {
 }
 
 static gn_result check_tracer(const gpu *g, const gnr_device_info *device, const gnr_renderer_desc *setup) {
+    REQUIRE(g, setup->tracer != GNR_TRACER_EMBREE, "the embree tracer needs the CPU device, not %s",
+            device->name);
     REQUIRE(g, setup->tracer != GNR_TRACER_QUERY || device->has_query,
             "the query tracer needs %s, which %s lacks", VK_KHR_RAY_QUERY_EXTENSION_NAME, device->name);
     REQUIRE(g, setup->tracer != GNR_TRACER_PIPELINE || device->has_pipeline,

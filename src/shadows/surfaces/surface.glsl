@@ -56,7 +56,7 @@ bool needs_ray(vec2 cosine) {
 }
 
 bool is_flat(surface s) {
-    return s.normals >> 16 == (s.normals & 0xffffu);
+    return s.normals >> 16u == (s.normals & 0xffffu);
 }
 
 // Where the triangle turns from a light that the smooth surface faces, a plain ray would hit its own mesh. A host's

@@ -51,12 +51,4 @@ gn_result workspace_begin_upload(workspace *w, VkDeviceSize size, VkDeviceAddres
 // Does the same with a copy of `data`. Null data gets the address 0.
 gn_result workspace_upload(workspace *w, const void *data, VkDeviceSize size, VkDeviceAddress *address);
 
-// Copies `fresh` over `known`, and returns whether that changed it.
-static inline bool refresh(void *known, const void *fresh, size_t size) {
-    bool differs = memcmp(known, fresh, size) != 0;
-    if (differs)
-        memcpy(known, fresh, size);
-    return differs;
-}
-
 #endif

@@ -1,8 +1,8 @@
 #include "render/vulkan/resident/casters.h"
 
+#include "base/refresh.h"
 #include "render/common/motion.h"
 #include "render/common/opacity.h"
-#include "scene/material.h"
 
 #include <stdlib.h>
 
@@ -24,17 +24,9 @@ typedef struct casting {
     gpu *g;
     const scene *s;
     gn_world *world;
-    image_alpha *image_alphas;
     image_maps *image_maps;
     gn_alpha_map *transmission_maps; // It has an element for each material.
 } casting;
-
-static bool morphs_uvs(const scene_mesh *mesh, uint32_t set) {
-    for (uint32_t i = 0; i < mesh->target_count; i++)
-        if (mesh->targets[i].uvs[set])
-            return true;
-    return false;
-}
 
 static gn_result add_map(const casting *c, const scene_texture *t, const uint8_t *alphas, uint32_t stride,
                          gn_alpha_map *map) {
@@ -52,38 +44,23 @@ static gn_result add_map(const casting *c, const scene_texture *t, const uint8_t
 static gn_result add_transmission_map(const casting *c, const scene_material *m, gn_alpha_map *map) {
     const scene_texture *t = &m->textures[SCENE_SLOT_TRANSMISSION];
     const scene_image *image = &c->s->images[t->image];
-    size_t count = (size_t)image->width * image->height;
-    float through = material_transmittance(m);
     uint8_t *stopped;
-    TRY(gn_host_new(c->g, &stopped, count, 1));
-    for (size_t i = 0; i < count; i++)
-        stopped[i] = (uint8_t)lrintf(255 - through * (float)image->pixels[4 * i]);
+    TRY(gn_host_new(c->g, &stopped, (size_t)image->width * image->height, 1));
+    write_transmission_map(c->s, m, stopped);
     gn_result result = add_map(c, t, stopped, 1, map);
     gn_host_free(c->g, stopped);
     return result;
 }
 
-// Sets a mesh's alpha and its alpha map, and points `mapped` at the texture whose UVs the map needs. A mesh
-// can have only one map, so the base colour's alpha takes precedence over the transmission texture.
-static gn_result describe_alpha(const casting *c, uint32_t material, gn_mesh_desc *desc,
-                                const scene_texture **mapped) {
-    const scene_material *m = &c->s->materials[material];
-    float coverage = m->alpha == SCENE_ALPHA_OPAQUE ? 1 : m->base_color[3];
-    desc->alpha = coverage * (1 - material_transmittance(m));
-    desc->alpha_cutoff = m->alpha_cutoff;
-    if (has_alpha_texture(c->s, m, c->image_alphas)) {
-        const scene_texture *t = *mapped = &m->textures[SCENE_SLOT_BASE_COLOR];
-        gn_alpha_map *map = &c->image_maps[t->image].by_sampler[t->wrap_u][t->wrap_v][t->nearest];
-        if (!map->index)
-            TRY(add_map(c, t, c->s->images[t->image].pixels + 3, 4, map));
-        desc->alpha_map = *map;
-    } else if (material_transmittance(m) > 0 && m->textures[SCENE_SLOT_TRANSMISSION].image != SCENE_NONE) {
-        *mapped = &m->textures[SCENE_SLOT_TRANSMISSION];
-        if (!c->transmission_maps[material].index)
-            TRY(add_transmission_map(c, m, &c->transmission_maps[material]));
-        desc->alpha_map = c->transmission_maps[material];
-        desc->alpha = coverage;
-    }
+static gn_result find_map(const casting *c, uint32_t material, const occluder *o, gn_alpha_map *found) {
+    const scene_texture *t = o->mapped;
+    gn_alpha_map *map = o->maps_transmission
+                            ? &c->transmission_maps[material]
+                            : &c->image_maps[t->image].by_sampler[t->wrap_u][t->wrap_v][t->nearest];
+    if (!map->index)
+        TRY(o->maps_transmission ? add_transmission_map(c, &c->s->materials[material], map)
+                                 : add_map(c, t, c->s->images[t->image].pixels + 3, 4, map));
+    *found = *map;
     return GN_SUCCESS;
 }
 
@@ -134,7 +111,8 @@ static gn_result add_by_recipe(gpu *g, gn_world *world, const scene_mesh *mesh, 
     return result;
 }
 
-static gn_result add_mesh(const casting *c, const scene_instance *instance, caster *added) {
+static gn_result add_mesh(const casting *c, const scene_instance *instance, const occluder *o,
+                          caster *added) {
     const scene_mesh *mesh = &c->s->meshes[instance->mesh];
     gn_mesh_desc desc = gn_default_mesh();
     desc.vertex_count = mesh->vertex_count;
@@ -143,18 +121,18 @@ static gn_result add_mesh(const casting *c, const scene_instance *instance, cast
     desc.positions = mesh->positions;
     desc.normals = mesh->normals;
     desc.deformable = instance_deforms(c->s, instance);
-    desc.opacity = added->opacity;
-    const scene_material *m = &c->s->materials[instance->material];
-    bool is_glass = desc.opacity == GN_OPACITY_TRANSLUCENT;
-    desc.alpha_is_coverage = added->is_fringed = is_glass && is_fringed(c->s, m, mesh, c->image_alphas);
-    added->has_solid = !is_glass || (added->is_fringed && material_transmittance(m) == 0);
-    caster_recipe recipe = {.desc = desc};
-    if (desc.opacity != GN_OPACITY_OPAQUE) {
-        TRY(describe_alpha(c, instance->material, &recipe.desc, &recipe.mapped));
-        recipe.has_vertex_alphas = mesh->colors && m->alpha != SCENE_ALPHA_OPAQUE;
+    desc.opacity = (gn_opacity)o->opacity;
+    desc.alpha_is_coverage = o->is_fringed;
+    if (o->opacity != OPACITY_OPAQUE) {
+        desc.alpha = o->alpha;
+        desc.alpha_cutoff = c->s->materials[instance->material].alpha_cutoff;
     }
+    if (o->mapped)
+        TRY(find_map(c, instance->material, o, &desc.alpha_map));
+    *added = (caster){.opacity = desc.opacity, .is_fringed = o->is_fringed, .has_solid = o->has_solid};
+    caster_recipe recipe = {.desc = desc, .mapped = o->mapped, .has_vertex_alphas = o->has_vertex_alphas};
     if ((recipe.has_vertex_alphas && morphs_vertex_alpha(mesh)) ||
-        (recipe.mapped && morphs_uvs(mesh, recipe.mapped->uv_set))) {
+        (recipe.mapped && morphs_attribute(mesh, recipe.mapped->uv_set))) {
         TRY(workspace_array(c->w, &recipe.weights, mesh->target_count, sizeof *recipe.weights));
         TRY(workspace_array(c->w, &added->recipe, 1, sizeof recipe));
         *added->recipe = recipe;
@@ -177,59 +155,23 @@ gn_result caster_follow_morph(workspace *w, const scene *s, const scene_instance
     return GN_SUCCESS;
 }
 
-typedef struct mesh_use {
-    uint32_t mesh, material, instance;
-} mesh_use;
-
-static int order_of(uint32_t a, uint32_t b) {
-    return (a > b) - (a < b);
-}
-
-static int compare_uses(const void *first, const void *second) {
-    const mesh_use *a = first, *b = second;
-    return 4 * order_of(a->mesh, b->mesh) + 2 * order_of(a->material, b->material) +
-           order_of(a->instance, b->instance);
-}
-
-// Takes all the uses of one mesh, sorted by material. Rigid instances share a caster wherever they can.
-static gn_result add_uses(const casting *c, const mesh_use *first, const mesh_use *end, caster *casters) {
-    bool vertex_alpha = has_vertex_alpha(&c->s->meshes[first->mesh]);
-    const caster *opaque = NULL, *of_material = NULL;
-    for (const mesh_use *u = first; u < end; u++) {
-        const scene_instance *instance = &c->s->instances[u->instance];
-        caster *own = &casters[u->instance];
-        own->opacity =
-            (gn_opacity)opacity_of(c->s, &c->s->materials[u->material], vertex_alpha, c->image_alphas);
-        if (u > first && u->material != u[-1].material)
-            of_material = NULL;
-        const caster **shared = own->opacity == GN_OPACITY_OPAQUE ? &opaque : &of_material;
-        bool is_rigid = !instance_deforms(c->s, instance);
-        if (is_rigid && *shared)
-            *own = **shared;
-        else
-            TRY(add_mesh(c, instance, own));
-        if (is_rigid)
-            *shared = own;
-    }
+static gn_result add_meshes(const casting *c, const occluder *occluders, caster *casters) {
+    for (uint32_t i = 0; i < c->s->instance_count; i++)
+        if (occluders[i].twin == i)
+            TRY(add_mesh(c, &c->s->instances[i], &occluders[i], &casters[i]));
+    for (uint32_t i = 0; i < c->s->instance_count; i++)
+        casters[i] = casters[occluders[i].twin];
     return GN_SUCCESS;
 }
 
 gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *casters) {
     casting c = {.w = w, .g = w->g, .s = s, .world = world};
-    mesh_use *uses;
-    TRY(workspace_array(w, &c.image_alphas, s->image_count, sizeof *c.image_alphas));
     TRY(workspace_array(w, &c.image_maps, s->image_count, sizeof *c.image_maps));
     TRY(workspace_array(w, &c.transmission_maps, s->material_count, sizeof *c.transmission_maps));
-    TRY(gn_host_new(c.g, &uses, s->instance_count, sizeof *uses));
-    for (uint32_t i = 0; i < s->instance_count; i++)
-        uses[i] = (mesh_use){s->instances[i].mesh, s->instances[i].material, i};
-    qsort(uses, s->instance_count, sizeof *uses, compare_uses);
-    gn_result result = GN_SUCCESS;
-    for (uint32_t first = 0, end = 0; result == GN_SUCCESS && first < s->instance_count; first = end) {
-        while (end < s->instance_count && uses[end].mesh == uses[first].mesh)
-            end++;
-        result = add_uses(&c, uses + first, uses + end, casters);
-    }
-    gn_host_free(c.g, uses);
+    occluder *occluders = describe_occluders(s);
+    if (!occluders)
+        return GPU_FAIL(c.g, GN_ERROR_HOST_MEMORY, "out of memory");
+    gn_result result = add_meshes(&c, occluders, casters);
+    free(occluders);
     return result;
 }

@@ -1,6 +1,7 @@
 #include "render/vulkan/resident/deformer.h"
 
 #include "base/anchor.h"
+#include "base/refresh.h"
 #include "render/common/motion.h"
 
 static const uint32_t pose_code[] = {
@@ -27,19 +28,8 @@ static gn_result rig_targets(workspace *w, const scene_mesh *mesh, mesh_rig *r) 
     return GN_SUCCESS;
 }
 
-static const float *plain_offsets(const scene_morph_target *target, uint32_t attribute) {
-    return attribute < MAX_UV_SETS ? target->uvs[attribute] : target->colors;
-}
-
-static uint32_t count_plain_values(const scene_mesh *mesh, uint32_t attribute) {
-    return mesh->vertex_count * (attribute < MAX_UV_SETS ? 2 : 4);
-}
-
 static gn_result rig_plain_targets(workspace *w, const scene_mesh *mesh, uint32_t attribute, mesh_rig *r) {
-    bool is_changed = false;
-    for (uint32_t i = 0; i < mesh->target_count; i++)
-        is_changed |= plain_offsets(&mesh->targets[i], attribute) != NULL;
-    if (!is_changed)
+    if (!morphs_attribute(mesh, attribute))
         return GN_SUCCESS;
     morph_offsets_record *records;
     TRY(workspace_begin_upload(w, mesh->target_count * sizeof *records, &r->plain_targets[attribute],
@@ -84,16 +74,10 @@ static gn_result reserve_plain_attributes(workspace *w, const scene_mesh *mesh, 
             continue;
         if (!d->morphs)
             TRY(workspace_array(w, &d->morphs, PLAIN_ATTRIBUTES, sizeof *d->morphs));
-        VkDeviceAddress *values = i < MAX_UV_SETS ? &d->mesh.attributes.uvs[i] : &d->mesh.attributes.colors;
-        morph_push *push = &d->morphs[d->morph_count++];
-        *push = (morph_push){.rest = *values,
-                             .targets = d->rig->plain_targets[i],
-                             .target_weights = d->push.target_weights,
-                             .value_count = count_plain_values(mesh, i),
-                             .target_count = d->push.target_count,
-                             .is_clamped = i == MAX_UV_SETS};
-        TRY(reserve(w, true, push->value_count * sizeof(float), &push->morphed));
-        *values = push->morphed;
+        VkDeviceAddress morphed;
+        TRY(reserve(w, true, count_plain_values(mesh, i) * sizeof(float), &morphed));
+        d->morphs[d->morph_count++] =
+            redirect_to_morph(mesh, i, d->rig->plain_targets[i], &d->push, morphed, &d->mesh.attributes);
     }
     return GN_SUCCESS;
 }
@@ -147,18 +131,7 @@ gn_result deformer_create(workspace *w, const scene *s, const scene_instance *in
 
 static bool refresh_joints(deformer *d) {
     d->world_from_mesh = skinned_transform(d->s, d->instance, &d->rig->binding);
-    affine mesh_from_world = affine_inverse(&d->world_from_mesh);
-    bool is_changed = false;
-    for (uint32_t joint = 0; joint < d->joint_count; joint++) {
-        if (d->rig->binding.pulls[joint] == 0)
-            continue;
-        affine world = world_from_bound(d->s, d->instance, &d->rig->binding, joint),
-               posed = affine_multiply(&mesh_from_world, &world);
-        vec4 rows[3];
-        affine_to_rows(&posed, (dvec3){0, 0, 0}, rows);
-        is_changed |= refresh(d->joint_rows + 3 * joint, rows, sizeof rows);
-    }
-    return is_changed;
+    return refresh_joint_rows(d->s, d->instance, &d->rig->binding, &d->world_from_mesh, d->joint_rows);
 }
 
 // A skinned vertex is a weighted mean of where its joints put it, so it lies within the union of the joints'

@@ -7,6 +7,7 @@
 typedef struct mip_job {
     const scene_image *image;
     mip_filter filter;
+    uint64_t address;
     void *staged;
     bool is_done;
 } mip_job;
@@ -26,7 +27,7 @@ gn_result images_reserve(workspace *w, const scene_image *image, mip_filter filt
 static void run_job(void *data, uint32_t index) {
     mip_batch *batch = data;
     mip_job *job = &batch->jobs[index];
-    job->is_done = mipmaps_build(job->image, job->filter, &batch->tables, job->staged);
+    job->is_done = mipmaps_build(job->image, job->filter, &batch->tables, job->address, job->staged);
 }
 
 static gn_result run_batch(workspace *w, mip_batch *batch) {
@@ -54,7 +55,7 @@ gn_result images_upload(workspace *w, const scene *s, const image_copies *copies
             if (!range)
                 continue;
             mip_job *job = &batch.jobs[batch.count++];
-            *job = (mip_job){.image = &s->images[i], .filter = filter};
+            *job = (mip_job){.image = &s->images[i], .filter = filter, .address = range->address};
             TRY(gn_gpu_begin_upload(w->g, w->commands, range, 0, mipmaps_size(job->image), &job->staged));
             if (batch.count == COUNT_OF(batch.jobs) || w->g->staging_bytes >= batch_bytes)
                 TRY(run_batch(w, &batch));

@@ -1,8 +1,8 @@
 #include "render/vulkan/resident/instances.h"
 
-#include "base/anchor.h"
+#include "base/refresh.h"
+#include "render/common/instance_records.h"
 #include "render/common/motion.h"
-#include "render/vulkan/resident/lights.h"
 
 static const resident_mesh *mesh_of(const instances *all, const posed_instance *posed) {
     return posed->deformer ? &posed->deformer->mesh
@@ -19,7 +19,7 @@ static gn_instance_desc describe(const instances *all, const posed_instance *pos
     const scene_instance *instance = &all->s->instances[posed->instance];
     gn_instance_desc desc = gn_default_instance();
     desc.mesh = all->casters[posed->instance].mesh;
-    desc.mask = instance->casts_shadow ? (instance->is_bulb ? MASK_OF_BULBS : desc.mask) : 0;
+    desc.mask = instance_mask(instance);
     desc.moving = instance_is_dynamic(all->s, instance);
     desc.double_sided = all->s->materials[instance->material].double_sided;
     // The world gets a rigid mesh's vertices as the scene has them, and chooses a local origin for itself.
@@ -31,20 +31,13 @@ static gn_instance_desc describe(const instances *all, const posed_instance *pos
 
 static mesh_instance record_of(const instances *all, const posed_instance *posed) {
     const resident_mesh *mesh = mesh_of(all, posed);
-    uint32_t material = all->s->instances[posed->instance].material;
-    mesh_instance record = {.anchor = anchor_near(affine_column(&posed->world_from_mesh, 3)),
-                            .flags = (affine_determinant(&posed->world_from_mesh) < 0 ? MESH_MIRRORED : 0) |
-                                     (all->s->materials[material].double_sided ? MESH_DOUBLE_SIDED : 0) |
-                                     (all->s->materials[material].catches_shadows ? MESH_SHADOW_CATCHER : 0) |
-                                     (all->casters[posed->instance].is_fringed ? MESH_FRINGED : 0) |
-                                     (mesh->attributes.colors ? MESH_COLORED : 0),
-                            .triangles = all->meshes.indices->address + mesh->first_index * sizeof(u32),
-                            .vertices = mesh->vertices,
-                            .mesh = mesh->record,
-                            .material = all->materials.records + material * sizeof(material_record),
-                            .lo = vec3_rounded(mesh->local.bounds.lo),
-                            .hi = vec3_rounded(mesh->local.bounds.hi)};
-    affine_to_rows(&posed->world_from_mesh, anchor_position(record.anchor), record.rows);
+    const scene_instance *instance = &all->s->instances[posed->instance];
+    mesh_instance record = describe_instance(all->s, instance, &posed->world_from_mesh, mesh->local.bounds,
+                                             all->casters[posed->instance].is_fringed);
+    record.triangles = all->meshes.indices->address + mesh->first_index * sizeof(u32);
+    record.vertices = mesh->vertices;
+    record.mesh = mesh->record;
+    record.material = all->materials.records + instance->material * sizeof(material_record);
     return record;
 }
 
@@ -64,9 +57,9 @@ static gn_result add_instance(workspace *w, instances *all, uint32_t index, mesh
     TRY(gn_add_instance(all->world, &desc, handle));
     all->records[handle->index] = record_of(all, &posed);
     all->glass_count += all->casters[index].opacity == GN_OPACITY_TRANSLUCENT;
-    dbox *bounds = instance->is_backdrop && !instance->casts_shadow ? &all->dome_bounds : &all->static_bounds;
-    if (s->materials[instance->material].catches_shadows)
-        bounds = &all->catcher_bounds;
+    dbox *backdrop =
+        s->materials[instance->material].catches_shadows ? &all->catcher_bounds : &all->dome_bounds;
+    dbox *bounds = instance_is_backdrop(s, instance) ? backdrop : &all->static_bounds;
     if (desc.moving)
         all->dynamic[all->dynamic_count++] = posed;
     else

@@ -1,10 +1,6 @@
 #include "render/vulkan/resident/lights.h"
 
-static const gn_light_kind kinds[] = {
-    [SCENE_LIGHT_SUN] = GN_LIGHT_SUN,
-    [SCENE_LIGHT_POINT] = GN_LIGHT_POINT,
-    [SCENE_LIGHT_SPOT] = GN_LIGHT_SPOT,
-};
+#include "base/refresh.h"
 
 gn_result lights_create(workspace *w, const scene *s, gn_world *world, lights *all) {
     *all = (lights){.s = s, .world = world};
@@ -20,16 +16,9 @@ static gn_result send_light(lights *all, uint32_t id) {
     struct known_light *known = &all->known[id];
     const scene_light *light = &known->light;
     all->records[id] = punctual_light_of(light, &all->poses[id]);
-    gn_light_desc desc = gn_default_light();
+    gn_light_desc desc = shadow_light_of(light, &all->poses[id]);
     desc.id = id;
-    desc.mask = light->kind == SCENE_LIGHT_SUN ? desc.mask : (uint8_t)~MASK_OF_BULBS;
-    desc.kind = kinds[light->kind];
     desc.casts_shadow = all->shadows && light->casts_shadow && id != all->untraced;
-    memcpy(desc.position, &all->poses[id].position, sizeof desc.position);
-    memcpy(desc.direction, &all->records[id].axis, sizeof desc.direction);
-    desc.range = isinf(light->range) ? 0 : light->range;
-    desc.cone_angle = light->outer_cone;
-    desc.radius = light->size;
     return known->handle.index ? gn_set_light(all->world, known->handle, &desc)
                                : gn_add_light(all->world, &desc, &known->handle);
 }

@@ -8,9 +8,6 @@
 
 #define NO_LIGHT UINT32_MAX
 
-// A bulb's instance mask has only this bit. Suns have it too and lamps do not, so a bulb shadows no lamp.
-#define MASK_OF_BULBS 0x80
-
 typedef struct lights {
     const scene *s;
     gn_world *world;

@@ -1,0 +1,13 @@
+// The CPU device: native code on all the cores, which traces packets of rays with Embree.
+#ifndef GNOMON_RENDER_CPU_H
+#define GNOMON_RENDER_CPU_H
+
+#include "render/renderer.h"
+
+// `threads` is as in gnr_device_desc. The device has no state but this description.
+gnr_device_info cpu_describe_device(uint32_t threads);
+
+renderer *cpu_create_renderer(const gnr_device_info *device, const scene *s, const gnr_renderer_desc *setup,
+                              failure *why);
+
+#endif

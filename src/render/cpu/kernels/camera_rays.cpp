@@ -1,0 +1,112 @@
+// Finds nearest hits. The filter keeps each ray's best hit itself, so that ties do not depend on the BVH.
+#include "render/cpu/kernels/packets.hpp"
+
+namespace glsl {
+namespace {
+
+struct nearest_query {
+    embree_context context;
+    const cpu_world *world;
+    search kind;
+    const sight *rays;
+    const peeling *peelings;
+    hit *found;
+};
+
+bool is_before(hit a, hit b) {
+    return a.depth < b.depth || (a.depth == b.depth && comes_first(a.id.x, a.id.y, b.id.x, b.id.y));
+}
+
+// These are in the space of the BLAS.
+struct crossing {
+    vec3 normal, direction;
+};
+
+FORMULA crossing crossing_of(const RTCFilterFunctionNArguments &a, uint lane) {
+    return {
+        {RTCHitN_Ng_x(a.hit, a.N, lane), RTCHitN_Ng_y(a.hit, a.N, lane), RTCHitN_Ng_z(a.hit, a.N, lane)},
+        {RTCRayN_dir_x(a.ray, a.N, lane), RTCRayN_dir_y(a.ray, a.N, lane), RTCRayN_dir_z(a.ray, a.N, lane)}};
+}
+
+bool lies_in_wall(const peeling &p, float depth, crossing c) {
+    return abs((depth - p.wall) * dot(unit(c.normal), unit(c.direction))) <= p.slack;
+}
+
+// Takes a hit on a triangle that is not opaque.
+bool passes_alpha(const nearest_query &q, const RTCFilterFunctionNArguments &arguments, uint lane, hit h,
+                  const alpha_corners &corners) {
+    const caster_record &caster = q.world->casters.at[h.id.x];
+    uint ray = RTCRayN_id(arguments.ray, arguments.N, lane);
+    vec3 weights = weights_of_hit(arguments, lane);
+    if (q.kind == search::SOLID)
+        return opacity_at(caster.alpha.at->record, corners, weights) >= SOLID_ALPHA;
+
+    const peeling &p = q.peelings[ray];
+    bool is_fringed = (caster.flags & INSTANCE_FRINGED) != 0;
+    float opacity = is_fringed ? opacity_at(caster.alpha.at->record, corners, weights) : 0;
+    if (q.kind == search::DECAL)
+        return opacity >= SOLID_ALPHA && lies_in_wall(p, h.depth, crossing_of(arguments, lane));
+    return (!is_fringed || (opacity > 0 && opacity < SOLID_ALPHA)) && h.id != p.after.id &&
+           is_before(p.after, h) &&
+           (h.depth <= p.wall || lies_in_wall(p, h.depth, crossing_of(arguments, lane))) &&
+           owns_hit(*q.world, h.id, weights, q.rays[ray].direction);
+}
+
+template <typename Packet, uint WIDTH>
+void trace_packets(nearest_query &q, RTCScene scene, uint mask, uint count) {
+    for (uint first = 0; first < count; first += WIDTH) {
+        Packet packet;
+        alignas(Packet) int valid[WIDTH];
+        for (uint lane = 0; lane < WIDTH; lane++) {
+            uint id = min(first + lane, count - 1);
+            const sight &ray = q.rays[id];
+            bool is_valid = set_ray(packet.ray, lane, id, ray.origin, ray.direction, ray.near, ray.far, mask);
+            valid[lane] = -int(is_valid && first + lane < count);
+            packet.hit.geomID[lane] = packet.hit.instID[0][lane] = RTC_INVALID_GEOMETRY_ID;
+        }
+        intersect(valid, scene, q.context, packet);
+    }
+}
+
+} // namespace
+
+void cpu_filter_nearest(const RTCFilterFunctionNArguments *arguments) {
+    const RTCFilterFunctionNArguments a = *arguments;
+    const nearest_query &q = *reinterpret_cast<const nearest_query *>(a.context);
+    uvec2 id = filtered_triangle(*q.world, a);
+    const caster_record &caster = q.world->casters.at[id.x];
+    float culled_side = q.kind == search::LIFT ? 0 : caster.culled_side;
+    bool reads_alpha = q.kind != search::LIFT && !IS_NULL(caster.alpha);
+    alpha_corners corners = reads_alpha ? alpha_corners_of(*q.world, id) : alpha_corners{};
+    for (uint lane = 0; lane < a.N; lane++) {
+        if (a.valid[lane] == 0)
+            continue;
+        crossing c = crossing_of(a, lane);
+        hit h = {id, RTCRayN_tfar(a.ray, a.N, lane)}, &best = q.found[RTCRayN_id(a.ray, a.N, lane)];
+        if (dot(c.normal, c.direction) * culled_side <= 0 && is_before(h, best) &&
+            (!reads_alpha || passes_alpha(q, a, lane, h, corners)))
+            best = h;
+        else
+            a.valid[lane] = 0;
+    }
+}
+
+void trace_nearest(const cpu_world &world, search kind, uint count, const sight *rays,
+                   const peeling *peelings, hit *found) {
+    for (uint i = 0; i < count; i++)
+        found[i] = {uvec2(0), INFINITY};
+    nearest_query q = {{}, &world, kind, rays, peelings, found};
+    bool is_in_glass = kind == search::LAYER || kind == search::DECAL;
+    RTCScene scene = scene_at(is_in_glass ? world.glass : world.everything);
+    uint mask = kind == search::LIFT    ? MASK_OF_LIGHTS
+                : kind == search::LAYER ? MASK_OF_GLASS
+                                        : MASK_OF_SOLIDS;
+    if (world.packet_width == 16)
+        trace_packets<RTCRayHit16, 16>(q, scene, mask, count);
+    else if (world.packet_width == 8)
+        trace_packets<RTCRayHit8, 8>(q, scene, mask, count);
+    else
+        trace_packets<RTCRayHit4, 4>(q, scene, mask, count);
+}
+
+} // namespace glsl

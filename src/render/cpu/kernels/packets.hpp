@@ -1,0 +1,127 @@
+// What camera rays and shadow rays share: the calls of Embree 3 and 4, and the tests of a filter function.
+#pragma once
+
+#include "render/cpu/kernels/rays.hpp"
+
+namespace glsl {
+
+#if GNOMON_EMBREE >= 4
+
+using embree_context = RTCRayQueryContext;
+
+template <typename Arguments>
+Arguments arguments_for(embree_context &context, bool is_coherent, void (*start)(Arguments *)) {
+    Arguments arguments;
+    start(&arguments);
+    rtcInitRayQueryContext(&context);
+    arguments.context = &context;
+    arguments.flags = is_coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
+    return arguments;
+}
+
+#define INTERSECT(width, packet)                                              \
+    auto arguments = arguments_for(context, true, rtcInitIntersectArguments); \
+    rtcIntersect##width(valid, scene, &(packet), &arguments)
+#define OCCLUDE(width, packet)                                                      \
+    auto arguments = arguments_for(context, is_coherent, rtcInitOccludedArguments); \
+    rtcOccluded##width(valid, scene, &(packet), &arguments)
+
+#else
+
+using embree_context = RTCIntersectContext;
+
+inline embree_context *started(embree_context &context, bool is_coherent) {
+    rtcInitIntersectContext(&context);
+    context.flags = is_coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
+    return &context;
+}
+
+#define INTERSECT(width, packet) rtcIntersect##width(valid, scene, started(context, true), &(packet))
+#define OCCLUDE(width, packet) rtcOccluded##width(valid, scene, started(context, is_coherent), &(packet))
+
+#endif
+
+#define PACKETS_OF(width)                                                                            \
+    inline void intersect(const int *valid, RTCScene scene, embree_context &context,                 \
+                          RTCRayHit##width &packet) {                                                \
+        INTERSECT(width, packet);                                                                    \
+    }                                                                                                \
+    inline void occlude(const int *valid, RTCScene scene, embree_context &context, bool is_coherent, \
+                        RTCRay##width &packet) {                                                     \
+        OCCLUDE(width, packet);                                                                      \
+    }
+PACKETS_OF(4)
+PACKETS_OF(8)
+PACKETS_OF(16)
+
+inline RTCScene scene_at(const_words pointer) {
+    return same_bits<RTCScene>(pointer);
+}
+
+// Returns whether the ray is valid, which Embree requires and does not check.
+template <typename Packet>
+FORMULA bool set_ray(Packet &packet, uint lane, uint id, vec3 origin, vec3 direction, float near, float far,
+                     uint mask) {
+    packet.org_x[lane] = origin.x;
+    packet.org_y[lane] = origin.y;
+    packet.org_z[lane] = origin.z;
+    packet.dir_x[lane] = direction.x;
+    packet.dir_y[lane] = direction.y;
+    packet.dir_z[lane] = direction.z;
+    packet.tnear[lane] = near;
+    packet.tfar[lane] = far;
+    packet.time[lane] = 0;
+    packet.mask[lane] = mask;
+    packet.id[lane] = id;
+    packet.flags[lane] = 0;
+    return dot(abs(origin) + abs(direction), vec3(1)) < 1e18f && near <= far;
+}
+
+// All the hits that a filter function gets at once are on one triangle.
+inline uvec2 filtered_triangle(const cpu_world &world, const RTCFilterFunctionNArguments &arguments) {
+    uint lane = 0;
+    while (arguments.valid[lane] == 0 && lane + 1 < arguments.N)
+        lane++;
+    uint first = world.first_members.at[RTCHitN_instID(arguments.hit, arguments.N, lane, 0)];
+    return {world.members.at[first + RTCHitN_geomID(arguments.hit, arguments.N, lane)],
+            RTCHitN_primID(arguments.hit, arguments.N, lane)};
+}
+
+inline vec3 weights_of_hit(const RTCFilterFunctionNArguments &arguments, uint lane) {
+    float u = RTCHitN_u(arguments.hit, arguments.N, lane), v = RTCHitN_v(arguments.hit, arguments.N, lane);
+    return {1 - u - v, u, v};
+}
+
+inline alpha_corners alpha_corners_of(const cpu_world &world, uvec2 id) {
+    const alpha_source &source = *world.casters.at[id.x].alpha.at;
+    uvec3 corners = world.instances.at[id.x].triangles.at[id.y];
+    alpha_corners found = {mat3x2(0), vec3(1)};
+    for (int i = 0; i < 3; i++) {
+        vec3 uv = vec3(IS_NULL(source.uvs) ? vec2(0) : source.uvs.at[corners[i]], 1);
+        found.uvs[i] = vec2(dot(source.u_row, uv), dot(source.v_row, uv));
+        if ((source.record.flags & ALPHA_AT_VERTICES) != 0)
+            found.alphas[i] = source.colors.at[corners[i]].a;
+    }
+    return found;
+}
+
+// Embree gives a ray through a shared edge to both triangles, and glass must count once. So an edge belongs
+// only to the triangle on one side of it, as under a rasteriser's top-left rule.
+inline bool owns_hit(const cpu_world &world, uvec2 id, vec3 weights, vec3 direction) {
+    const float on_edge = 1.0f / 4194304;
+    if (min3(weights) > on_edge)
+        return true;
+    const mesh_instance &instance = world.instances.at[id.x];
+    mat3 own = positions_of(instance, instance.triangles.at[id.y]);
+    vec3 across = cross(direction, vec3(0.5410f, 0.8317f, 0.1249f));
+    float winding =
+        dot(cross(times(instance.rows, own[1] - own[0]), times(instance.rows, own[2] - own[0])), direction);
+    for (int i = 0; i < 3; i++) {
+        vec3 edge = times(instance.rows, own[(i + 2) % 3] - own[(i + 1) % 3]);
+        if (weights[i] <= on_edge && (dot(edge, across) > 0) == (winding > 0))
+            return false;
+    }
+    return true;
+}
+
+} // namespace glsl

@@ -1,0 +1,191 @@
+// Shades a layer's surfaces, and writes a tile's pixels.
+#include "render/cpu/kernels/tile.hpp"
+
+namespace glsl {
+namespace {
+
+bool shows_sky(const cpu_frame &f) {
+    return f.look.background == BACKGROUND_SKY;
+}
+
+surface_point point_at(const cpu_frame &f, uvec2 id, vec2 place) {
+    return find_point(f.camera, f.world.instances, id, view_ray_through(f.camera, place));
+}
+
+material_point material_of(const surface_point &point) {
+    return material_at(point, true, true);
+}
+
+// Returns whether any surface is lit.
+bool start_surfaces(tile &t, bool is_glass) {
+    const cpu_frame &f = *t.frame;
+    bool has_lit = false;
+    for (uint i = 0; i < t.shown.count; i++) {
+        surface_point point = point_at(f, t.shown.surfaces[i].id, t.shown.surfaces[i].place);
+        material_point material = material_of(point);
+        t.colors[i] = shade_unlit(material, is_glass);
+        t.lit[i] = material.is_unlit ? lit_surface{}
+                                     : start_lighting(f.look, point, material, is_glass, shows_sky(f));
+        has_lit |= !material.is_unlit;
+    }
+    return has_lit;
+}
+
+// Fills `colors`. The lights are added in rising order of id.
+void shade_surfaces(tile &t, bool is_glass) {
+    const cpu_frame &f = *t.frame;
+    bool has_lit = start_surfaces(t, is_glass);
+    for (uint i = 0; has_lit && i < t.light_count; i++) {
+        lap(t, t.tally->shading_seconds);
+        shadow_light(t, t.lights[i]);
+        lap(t, t.tally->shadow_seconds);
+        for (uint ray = 0; ray < t.rays.count; ray++) {
+            lit_surface &lit = t.lit[t.rays.owners[ray]];
+            add_light(lit.sum, f.camera, f.lights, t.lights[i], t.rays.shares[ray], lit.brdf, lit.is_catcher);
+        }
+    }
+    for (uint i = 0; i < t.shown.count; i++) {
+        if (t.colors[i].unlit == 0)
+            t.colors[i] = shade_lit(t.colors[i], t.lit[i], f.look.exposure);
+        t.colors[i].color = limit_brightness(t.colors[i].color);
+    }
+}
+
+// Returns the samples of a pixel that show no surface.
+uint open_samples(const tile &t, uint pixel) {
+    uint open = (1u << t.frame->samples) - 1;
+    for (uint i = t.shown.firsts[pixel]; i < t.shown.firsts[pixel + 1]; i++)
+        open &= ~t.shown.surfaces[i].samples;
+    return open;
+}
+
+shaded background_at(const tile &t, uint pixel, uint samples) {
+    const cpu_frame &f = *t.frame;
+    shaded s =
+        shade_background(f.look, view_ray_through(f.camera, middle_of(t, pixel, samples)), shows_sky(f));
+    s.color = limit_brightness(s.color);
+    return s;
+}
+
+struct pixel_sums {
+    vec4 weighted;
+    vec3 shares; // These are the unlit share, the coverage and the caught shadow.
+};
+
+void add_samples(pixel_sums &sums, shaded s, float count) {
+    sums.weighted += vec4(s.color, 1) * (count * weight_in_pixel(s));
+    sums.shares += vec3(s.unlit * s.coverage, s.coverage, s.shadow) * count;
+}
+
+// Each sample may lie behind different glass.
+void add_surface(const tile &t, pixel_sums &sums, uint pixel, uint samples, shaded s) {
+    if (!t.has_glass)
+        add_samples(sums, s, float(bitCount(samples)));
+    for (uint left = samples; t.has_glass && left != 0; left &= left - 1)
+        add_samples(sums,
+                    glass_over_sample(t.glass[pixel * t.frame->samples + uint(findLSB(left))], s,
+                                      t.frame->look.background_color),
+                    1);
+}
+
+shaded resolve(const tile &t, uint pixel) {
+    uint first = t.shown.firsts[pixel], end = t.shown.firsts[pixel + 1], open = open_samples(t, pixel);
+    if (!t.has_glass && end == first + 1 && open == 0)
+        return t.colors[first];
+    pixel_sums sums = {vec4(0), vec3(0)};
+    if (open != 0)
+        add_surface(t, sums, pixel, open, background_at(t, pixel, open));
+    for (uint i = first; i < end; i++)
+        add_surface(t, sums, pixel, t.shown.surfaces[i].samples, t.colors[i]);
+    float whole = float(t.frame->samples);
+    return {sums.weighted.rgb() / max(sums.weighted.a, 1e-30f), sums.shares.y / whole, sums.shares.z / whole,
+            sums.shares.x / max(sums.shares.y, 1e-30f)};
+}
+
+std::size_t index_of(const cpu_frame &f, uvec2 pixel) {
+    return std::size_t(pixel.y) * f.camera.size.x + pixel.x;
+}
+
+// Gives each surface the value that is shown for it.
+void measure(tile &t, per_surface<vec3> &values) {
+    const cpu_frame &f = *t.frame;
+    for (uint i = 0; i < t.shown.count; i++) {
+        const pixel_surface &s = t.shown.surfaces[i];
+        values[i] = vec3(f.look.show == SHOW_DEPTH    ? s.depth
+                         : f.look.show == SHOW_LIGHTS ? float(t.light_count)
+                                                      : 0);
+        if (f.look.show == SHOW_NORMALS)
+            values[i] = material_of(point_at(f, s.id, s.place)).normal;
+    }
+    for (uint i = 0; f.look.show == SHOW_LIGHT && i < t.light_count; i++) {
+        if (t.lights[i] != f.look.shown_light)
+            continue;
+        shadow_light(t, t.lights[i]);
+        for (uint ray = 0; ray < t.rays.count; ray++)
+            values[t.rays.owners[ray]] = vec3(t.rays.shares[ray]);
+        lap(t, t.tally->shadow_seconds);
+    }
+}
+
+} // namespace
+
+void shade_glass(tile &t) {
+    const cpu_frame &f = *t.frame;
+    if (!t.has_glass)
+        t.glass.fill({vec3(0), vec3(1), 0});
+    t.has_glass = true;
+    shade_surfaces(t, true);
+    for (uint i = 0; i < t.shown.count; i++) {
+        const pixel_surface &own = t.shown.surfaces[i];
+        shaded s = t.colors[i];
+        for (uint left = own.samples; left != 0; left &= left - 1) {
+            uint sample = uint(findLSB(left)), index = own.pixel * f.samples + sample;
+            if ((f.world.instances.at[own.id.x].flags & MESH_FRINGED) != 0)
+                s.coverage =
+                    fringe_coverage(point_at(f, t.peeled[index].id, middle_of(t, own.pixel, 1u << sample)));
+            glass_stack &glass = t.glass[index];
+            glass = glass_over_glass(glass, glass_layer(s, t.lit[i].transmittance));
+            if (!is_clear(glass)) {
+                glass.transmittance = vec3(0);
+                t.peeled[index].id = uvec2(0);
+            }
+        }
+    }
+}
+
+void shade_picture(tile &t) {
+    const cpu_frame &f = *t.frame;
+    shade_surfaces(t, false);
+    for (uint number = 0; number < TILE_PIXELS; number++) {
+        uvec2 pixel = pixel_of(t, number);
+        if (!is_in_picture(t, pixel))
+            continue;
+        shaded s = resolve(t, number);
+        f.pixels.at[index_of(f, pixel)] = displayed_pixel(f.look, s, !shows_sky(f));
+        if (!IS_NULL(f.linear))
+            f.linear.at[index_of(f, pixel)] = linear_pixel(f.look, s, !shows_sky(f));
+    }
+}
+
+void show_quantity(tile &t) {
+    const cpu_frame &f = *t.frame;
+    per_surface<vec3> values;
+    measure(t, values);
+    for (uint number = 0; number < TILE_PIXELS; number++) {
+        uvec2 pixel = pixel_of(t, number);
+        if (!is_in_picture(t, pixel))
+            continue;
+        shown_pixel shown = start_shown_pixel();
+        show_background(shown, f.look, float(bitCount(open_samples(t, number))) / float(f.samples));
+        for (uint i = t.shown.firsts[number]; i < t.shown.firsts[number + 1]; i++) {
+            const pixel_surface &s = t.shown.surfaces[i];
+            show_surface(shown, f.look, f.camera, f.world.instances.at[s.id.x].flags, values[i], s.depth,
+                         float(bitCount(s.samples)) / float(f.samples));
+        }
+        f.pixels.at[index_of(f, pixel)] = displayed_pixel(f.look, shown);
+        if (!IS_NULL(f.linear))
+            f.linear.at[index_of(f, pixel)] = linear_pixel(f.look, shown);
+    }
+}
+
+} // namespace glsl

@@ -1,0 +1,106 @@
+// Traces shadow rays, and finds the soft lamps that nothing comes near.
+#include "render/cpu/kernels/packets.hpp"
+
+namespace glsl {
+namespace {
+
+struct shadow_query {
+    embree_context context;
+    const cpu_world *world;
+    shadow_kind kind;
+    const shadow_ray *rays;
+    float *light;
+};
+
+template <typename Packet, uint WIDTH> void trace_packets(shadow_query &q, uint count) {
+    for (uint first = 0; first < count; first += WIDTH) {
+        Packet packet;
+        alignas(Packet) int valid[WIDTH];
+        for (uint lane = 0; lane < WIDTH; lane++) {
+            uint id = min(first + lane, count - 1);
+            const shadow_ray &ray = q.rays[id];
+            bool is_valid = set_ray(packet, lane, id, ray.origin, ray.direction, 0, ray.reach, q.kind.mask);
+            valid[lane] = -int(is_valid && first + lane < count);
+            q.light[id] = 1;
+        }
+        occlude(valid, scene_at(q.world->everything), q.context, q.kind.is_coherent, packet);
+        for (uint lane = 0; lane < min(WIDTH, count - first); lane++)
+            q.light[first + lane] = packet.tfar[lane] < 0 ? 0 : q.light[first + lane];
+    }
+}
+
+struct clearance_query {
+    const cpu_world *world;
+    uint mask;
+    vec3 centre;
+    float radius;
+    bool is_clear;
+};
+
+// Shrinking the query to nothing ends it.
+bool check_clearance(RTCPointQueryFunctionArguments *arguments) {
+    clearance_query &q = *static_cast<clearance_query *>(arguments->userPtr);
+    uint index =
+        q.world->members.at[q.world->first_members.at[arguments->context->instID[0]] + arguments->geomID];
+    const mesh_instance &instance = q.world->instances.at[index];
+    const caster_record &caster = q.world->casters.at[index];
+    std::array<vec4, 3> rows = placement_of(*q.world, index);
+    uvec3 corners = instance.triangles.at[arguments->primID];
+    triangle_point p =
+        on_triangle(corners, positions_of(instance, corners), rows, caster.inverse_rows, vec3(0));
+    vec3 first = p.first - q.centre, lo = first + min(min(p.edge1, p.edge2), 0),
+         hi = first + max(max(p.edge1, p.edge2), 0);
+    if ((caster.mask & q.mask) == 0 || !may_touch_disc(lo, hi, dot(p.normal, first), q.radius))
+        return false;
+    q.is_clear = false;
+    arguments->query->radius = 0;
+    return true;
+}
+
+} // namespace
+
+void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
+    const RTCFilterFunctionNArguments a = *arguments;
+    const shadow_query &q = *reinterpret_cast<const shadow_query *>(a.context);
+    if (!q.kind.reads_alpha)
+        return;
+    uvec2 id = filtered_triangle(*q.world, a);
+    alpha_corners corners = alpha_corners_of(*q.world, id);
+    const alpha_record &record = q.world->casters.at[id.x].alpha.at->record;
+    for (uint lane = 0; lane < a.N; lane++) {
+        if (a.valid[lane] == 0)
+            continue;
+        uint ray = RTCRayN_id(a.ray, a.N, lane);
+        vec3 weights = weights_of_hit(a, lane);
+        float opacity = opacity_at(record, corners, weights);
+        passage p = start_passage(-1);
+        p.light = q.light[ray];
+        bool counts = opacity >= 1 || (opacity > 0 && owns_hit(*q.world, id, weights, q.rays[ray].direction));
+        a.valid[lane] = -int(counts && cross_face(p, opacity, 0, false));
+        q.light[ray] = p.light;
+    }
+}
+
+void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_ray *rays,
+                   float *light) {
+    shadow_query q = {{}, &world, kind, rays, light};
+    if (world.packet_width == 16)
+        trace_packets<RTCRay16, 16>(q, count);
+    else if (world.packet_width == 8)
+        trace_packets<RTCRay8, 8>(q, count);
+    else
+        trace_packets<RTCRay4, 4>(q, count);
+}
+
+void cpu_find_clearance(const cpu_world *world, light_record *light) {
+    clearance_query q = {world, light->mask, vec3(0), 0, true};
+    if (!bound_disc(*light, q.centre, q.radius))
+        return;
+    RTCPointQuery ball = {q.centre.x, q.centre.y, q.centre.z, 0, q.radius};
+    RTCPointQueryContext context;
+    rtcInitPointQueryContext(&context);
+    rtcPointQuery(scene_at(world->everything), &ball, &context, check_clearance, &q);
+    light->clearance = q.is_clear ? q.radius : 0;
+}
+
+} // namespace glsl

@@ -1,0 +1,146 @@
+// All that a thread knows of the tile that it is drawing. A tile's layers take their turns here, and so do
+// each layer's lights, so nothing grows with either. Pixels are numbered in Morton order, which keeps any run
+// of them compact, and a pixel's samples follow each other.
+#pragma once
+
+#include "render/cpu/kernels/rays.hpp"
+
+namespace glsl {
+
+constexpr uint TILE_PIXELS = TILE_SIDE * TILE_SIDE, MOST_SURFACES = 4 * TILE_PIXELS;
+
+template <typename T> using per_surface = std::array<T, MOST_SURFACES>;
+template <typename T> using per_sample = std::array<T, MOST_SURFACES>;
+
+// The samples of one pixel that share their shadows, and so are shaded once.
+struct pixel_surface {
+    uint pixel;
+    uint samples; // Each of them has a bit.
+    uvec2 id;     // The instance and triangle at the lowest.
+    vec2 place;   // The middle of the samples that show that triangle, in the picture.
+    float depth;
+    bool has_clear_lift;
+};
+
+// One surface for each sample: the nearest that is solid, or the n-th nearest that is glass.
+struct layer {
+    uint count;
+    per_surface<pixel_surface> surfaces;
+    per_surface<surface> origins;
+    std::array<uint, TILE_PIXELS + 1> firsts; // A pixel's surfaces run from its element to the next.
+
+    bool has_neighbours;
+    per_surface<uint> neighbours; // Each has a bit for the pixels of its window that lie on it.
+};
+
+// The rays from some surfaces to one light.
+struct light_rays {
+    uint count;
+    per_surface<uint> owners;
+    per_surface<vec3> origins;
+    per_surface<float> shares; // of the light, that reach them
+};
+
+// What a surface has learnt of a soft light. penumbra.cpp explains it.
+struct soft_ray {
+    seen_light light;
+    uvec2 pixel;
+    bool is_low, is_pending, is_calm;
+    vec2 sums; // The light that has arrived, and all of it.
+    verdict judged;
+};
+
+struct tile {
+    const cpu_frame *frame;
+    cpu_tally *tally;
+    double lap_start;
+    uvec2 corner;
+
+    // The lights that may reach the block, and those of them that may reach the layer.
+    uint block_light_count, light_count;
+    uint *block_lights, *lights;
+
+    per_sample<hit> solids, peeled;
+    per_sample<glass_stack> glass;
+    bool has_glass;
+    layer shown;
+    light_rays rays;
+
+    per_surface<shaded> colors;
+    per_surface<lit_surface> lit;
+    per_surface<soft_ray> soft;
+    std::array<vec2, MAX_DISC_SAMPLES> spiral;
+
+    // These hold what is about to be traced.
+    per_sample<sight> sights;
+    per_sample<peeling> peelings;
+    per_sample<hit> found;
+    per_sample<uint> traced;
+    per_surface<shadow_ray> shadow_rays;
+};
+
+// Adds the time since the last lap to one of the tally's.
+inline void lap(tile &t, double &seconds) {
+    double now = seconds_now();
+    seconds += now - t.lap_start;
+    t.lap_start = now;
+}
+
+inline uvec2 pixel_of(const tile &t, uint number) {
+    return t.corner + pixel_in_tile(number);
+}
+
+inline bool is_in_picture(const tile &t, uvec2 pixel) {
+    return pixel.x < t.frame->camera.size.x && pixel.y < t.frame->camera.size.y;
+}
+
+inline float pixel_size_at(const camera_record &camera, float depth) {
+    return camera.pixel_size * (is_orthographic(camera) ? 1 : depth);
+}
+
+// Returns the middle of some of a pixel's samples, in the picture.
+inline vec2 middle_of(const tile &t, uint pixel, uint samples) {
+    vec2 sum(0);
+    for (uint left = samples; left != 0; left &= left - 1)
+        sum += sample_place(t.frame->samples, uint(findLSB(left)));
+    return vec2(pixel_of(t, pixel)) + sum / float(bitCount(samples));
+}
+
+// visibility.cpp
+
+// Fills `solids`.
+void trace_solids(tile &t);
+
+// Fills `peeled` with the next layer of glass, for the samples that have a hit there, or for all if this is
+// the first. Returns false if there is none.
+bool peel_layer(tile &t, bool is_first);
+
+// surfaces.cpp
+
+// Fills `shown`.
+void find_surfaces(tile &t, const per_sample<hit> &hits);
+
+// shadows.cpp
+
+void list_block_lights(tile &t, uvec2 corner, uint side);
+void list_lights(tile &t);
+
+// Fills `rays` for the surfaces that a light reaches. The others get none of it.
+void shadow_light(tile &t, uint id);
+
+// penumbra.cpp
+
+void start_spiral(tile &t);
+
+// Fills the shares of `rays`.
+void trace_soft_light(tile &t, const light_record &light);
+
+// shade.cpp
+
+// These take the layer in `shown`. The first adds it behind the glass so far, and empties the samples of
+// `peeled` that no longer let light through. The others write the tile's pixels.
+void shade_glass(tile &t);
+void shade_picture(tile &t);
+void show_quantity(tile &t);
+
+} // namespace glsl

@@ -1,0 +1,93 @@
+// Creates, resizes, reads and destroys a CPU renderer.
+#include "render/cpu/cpu.h"
+#include "render/cpu/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void destroy(renderer *base) {
+    cpu_renderer *r = (cpu_renderer *)base;
+    cpu_bvh_destroy(&r->bvh);
+    cpu_instances_destroy(&r->instances);
+    holdings_free(&r->held);
+    free(r->pixels);
+    free(r->linear);
+    free(r);
+}
+
+static const gnr_renderer_desc *get_setup(const renderer *base) {
+    return &((const cpu_renderer *)base)->setup;
+}
+
+static bool resize(renderer *base, uint32_t width, uint32_t height, failure *why) {
+    cpu_renderer *r = (cpu_renderer *)base;
+    r->setup.width = width;
+    r->setup.height = height;
+    r->has_frame = false;
+    free(r->pixels);
+    free(r->linear);
+    r->linear = NULL;
+    r->pixels = calloc(cpu_pixel_count(r), sizeof *r->pixels);
+    return r->pixels || FAIL(why, "out of memory for a picture of %ux%u", width, height);
+}
+
+static bool finish(renderer *base, gnr_stats *stats, failure *why) {
+    const cpu_renderer *r = (cpu_renderer *)base;
+    if (!r->has_frame)
+        return FAIL(why, "no frame has been drawn");
+    *stats = r->stats;
+    memcpy(stats->memory_bytes, r->held.bytes, sizeof r->held.bytes);
+    stats->memory_bytes[GNR_MEMORY_TREES] += (uint64_t)r->bvh.bytes;
+    stats->memory_bytes[GNR_MEMORY_TARGETS] +=
+        cpu_pixel_count(r) * (sizeof *r->pixels + (r->linear ? sizeof *r->linear : 0));
+    return true;
+}
+
+static bool read_pixels(renderer *base, gnr_format format, void *pixels, failure *why) {
+    const cpu_renderer *r = (cpu_renderer *)base;
+    if (!r->has_frame)
+        return FAIL(why, "no frame has been drawn");
+    if (format == GNR_FORMAT_SRGB8)
+        memcpy(pixels, r->pixels, cpu_pixel_count(r) * sizeof *r->pixels);
+    else if (r->has_linear)
+        memcpy(pixels, r->linear, cpu_pixel_count(r) * sizeof *r->linear);
+    else
+        return FAIL(why, "the frame was drawn without keeps_linear");
+    return true;
+}
+
+static render_picture get_picture(const renderer *base) {
+    return (render_picture){.pixels = (const uint8_t *)((const cpu_renderer *)base)->pixels};
+}
+
+static bool create(cpu_renderer *r, const scene *s, failure *why) {
+    if (r->setup.tracer != GNR_TRACER_AUTO && r->setup.tracer != GNR_TRACER_EMBREE)
+        return FAIL(why, "the CPU device traces with Embree; the other tracers need a Vulkan device");
+    if (r->setup.visibility == GNR_VISIBILITY_RASTER)
+        return FAIL(why, "the CPU device cannot rasterise; use traced visibility or a Vulkan device");
+    r->setup.tracer = GNR_TRACER_EMBREE;
+    r->setup.visibility = GNR_VISIBILITY_TRACED;
+    if (!HOLD(&r->held, r->workers, r->threads) || !cpu_lights_create(&r->held, s, &r->lights) ||
+        !cpu_instances_create(&r->held, s, r->threads, &r->instances))
+        return FAIL(why, "out of memory");
+    return cpu_bvh_create(&r->held, &r->instances, &r->bvh, why) &&
+           resize(&r->base, r->setup.width, r->setup.height, why);
+}
+
+renderer *cpu_create_renderer(const gnr_device_info *device, const scene *s, const gnr_renderer_desc *setup,
+                              failure *why) {
+    static const renderer_functions functions = {destroy, get_setup,   resize,     cpu_draw,
+                                                 finish,  read_pixels, get_picture};
+    cpu_renderer *r = calloc(1, sizeof *r);
+    if (!r) {
+        failure_set(why, "out of memory");
+        return NULL;
+    }
+    r->base.functions = &functions;
+    r->setup = *setup;
+    r->threads = device->threads;
+    if (create(r, s, why))
+        return &r->base;
+    destroy(&r->base);
+    return NULL;
+}

@@ -1,0 +1,21 @@
+// Prepares the alphas that rays read. A map is a byte for each texel, as it is in libgnomon.
+#ifndef GNOMON_CPU_RESIDENT_ALPHAS_H
+#define GNOMON_CPU_RESIDENT_ALPHAS_H
+
+#include "render/common/opacity.h"
+#include "render/cpu/kernels/records.h"
+#include "render/cpu/resident/holdings.h"
+
+typedef struct alpha_maps {
+    uint8_t **of_images,
+        **of_materials; // The second are of transmission. Each is made when it is first needed.
+} alpha_maps;
+
+// These return false and null if memory runs out.
+bool alpha_maps_create(holdings *h, const scene *s, alpha_maps *maps);
+
+// `attributes` are the instance's own, which a pose may change in place.
+alpha_source *hold_alpha_source(holdings *h, const scene *s, const scene_instance *instance,
+                                const occluder *o, const mesh_record *attributes, alpha_maps *maps);
+
+#endif

@@ -1,0 +1,314 @@
+#include "render/cpu/resident/bvh.h"
+
+#include "base/flat.h"
+#include "base/integers.h"
+#include "base/refresh.h"
+#include "base/threads.h"
+#include "render/cpu/kernels/kernels.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define PRIMITIVES_A_THREAD 8192u // A build with fewer for each thread would only keep them waiting.
+
+typedef struct blas {
+    RTCScene scene;
+    uint64_t triangle_count;
+} blas;
+
+typedef struct placement {
+    RTCGeometry geometry;
+    blas *blas;
+    uint32_t instance; // It is the first, if there are several.
+    bool is_merged;
+} placement;
+
+RTCDevice cpu_open_embree(uint32_t threads) {
+    char settings[64];
+    snprintf(settings, sizeof settings, "threads=%u,user_threads=%u", threads, threads);
+    return rtcNewDevice(settings);
+}
+
+uint32_t cpu_packet_width(RTCDevice embree) {
+    if (rtcGetDeviceProperty(embree, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED))
+        return 16;
+    return rtcGetDeviceProperty(embree, RTC_DEVICE_PROPERTY_NATIVE_RAY8_SUPPORTED) ? 8 : 4;
+}
+
+static void note_error(void *user, enum RTCError code, const char *message) {
+    (void)message;
+    atomic_compare_exchange_strong(&((cpu_bvh *)user)->error, &(int){RTC_ERROR_NONE}, (int)code);
+}
+
+static bool count_bytes(void *user, ssize_t bytes, bool is_after) {
+    (void)is_after;
+    ((cpu_bvh *)user)->bytes += bytes;
+    return true;
+}
+
+static bool check(cpu_bvh *b, failure *why) {
+    if (b->error == RTC_ERROR_OUT_OF_MEMORY)
+        return FAIL(why, "out of memory for the scene's BVHs");
+    return b->error == RTC_ERROR_NONE || FAIL(why, "Embree failed, with RTCError %d", (int)b->error);
+}
+
+// A robust scene lets no ray pass between triangles that share an edge.
+static RTCScene new_scene(const cpu_bvh *b) {
+    RTCScene made = rtcNewScene(b->embree);
+    if (made)
+        rtcSetSceneFlags(made, RTC_SCENE_FLAG_ROBUST);
+    return made;
+}
+
+static blas *add_blas(cpu_bvh *b) {
+    b->blases[b->blas_count].scene = new_scene(b);
+    return b->blases[b->blas_count].scene ? &b->blases[b->blas_count++] : NULL;
+}
+
+static bool add_triangles(const cpu_bvh *b, blas *to, uint32_t instance, const void *vertices, size_t stride,
+                          uint32_t mask) {
+    const scene_mesh *mesh = b->instances->each[instance].mesh->source;
+    RTCGeometry triangles = rtcNewGeometry(b->embree, RTC_GEOMETRY_TYPE_TRIANGLE);
+    if (!triangles)
+        return false;
+    rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, vertices, 0, stride,
+                               mesh->vertex_count);
+    rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->indices, 0,
+                               sizeof(uint32_t[3]), mesh->triangle_count);
+    rtcSetGeometryMask(triangles, mask);
+    rtcSetGeometryIntersectFilterFunction(triangles, cpu_filter_nearest);
+    if (b->instances->casters[instance + 1].alpha)
+        rtcSetGeometryOccludedFilterFunction(triangles, cpu_filter_shadows);
+    rtcCommitGeometry(triangles);
+    rtcAttachGeometry(to->scene, triangles);
+    rtcReleaseGeometry(triangles);
+    to->triangle_count += mesh->triangle_count;
+    return b->error == RTC_ERROR_NONE;
+}
+
+// Its members must be listed from `first_member` on.
+static bool add_placement(cpu_bvh *b, blas *of, uint32_t first_member, bool is_merged) {
+    RTCGeometry geometry = rtcNewGeometry(b->embree, RTC_GEOMETRY_TYPE_INSTANCE);
+    if (!geometry)
+        return false;
+    uint32_t id = b->placement_count++, instance = b->members[first_member] - 1;
+    uint32_t mask = b->instances->casters[instance + 1].mask;
+    b->placements[id] = (placement){geometry, of, instance, is_merged};
+    b->first_members[id] = first_member;
+    rtcSetGeometryInstancedScene(geometry, of->scene);
+    rtcSetGeometryMask(geometry, is_merged ? UINT32_MAX : mask);
+    rtcAttachGeometryByID(b->everything, geometry, id);
+    if (mask & MASK_OF_GLASS) {
+        rtcAttachGeometryByID(b->glass, geometry, id);
+        b->world.glass = address_of(b->glass);
+    }
+    return b->error == RTC_ERROR_NONE;
+}
+
+typedef struct merger {
+    ivec3 anchor;
+    uint32_t instance;
+} merger;
+
+static int compare_mergers(const void *first, const void *second) {
+    const merger *a = first, *b = second;
+    int order = memcmp(&a->anchor, &b->anchor, sizeof a->anchor);
+    return order ? order : (a->instance > b->instance) - (a->instance < b->instance);
+}
+
+// The vertices are rounded once, so they are as exact as a ray's origin assumes.
+static bool merge(holdings *h, cpu_bvh *b, blas *into, uint32_t instance) {
+    const cpu_mesh *mesh = b->instances->each[instance].mesh;
+    const mesh_instance *record = &b->instances->records[instance + 1];
+    caster_record *caster = &b->instances->casters[instance + 1];
+    vec3 *placed = hold_as(h, GNR_MEMORY_TREES, mesh->source->vertex_count, sizeof *placed);
+    affine from_anchor = affine_from_rows(record->rows);
+    for (uint32_t i = 0; placed && i < mesh->source->vertex_count; i++)
+        placed[i] = vec3_rounded(affine_point(&from_anchor, dvec3_from_vec3(mesh->vertices[i].position)));
+    caster->culled_side *= record->flags & MESH_MIRRORED ? -1.0f : 1.0f;
+    return placed && add_triangles(b, into, instance, placed, sizeof *placed, caster->mask);
+}
+
+// The mergers take the first of the members.
+static bool add_merged(holdings *h, cpu_bvh *b, merger *mergers, uint32_t count) {
+    qsort(mergers, count, sizeof *mergers, compare_mergers);
+    blas *into = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        b->members[i] = mergers[i].instance + 1;
+        if (!into || memcmp(&mergers[i].anchor, &mergers[i - 1].anchor, sizeof(ivec3)) != 0) {
+            into = add_blas(b);
+            if (!into || !add_placement(b, into, i, true))
+                return false;
+        }
+        if (!merge(h, b, into, mergers[i].instance))
+            return false;
+    }
+    return true;
+}
+
+static bool add_instanced(cpu_bvh *b, uint32_t instance, uint32_t member, blas **shared) {
+    const cpu_mesh *mesh = b->instances->each[instance].mesh;
+    if (!*shared) {
+        *shared = add_blas(b);
+        if (!*shared ||
+            !add_triangles(b, *shared, instance, mesh->vertices, sizeof *mesh->vertices, UINT32_MAX))
+            return false;
+    }
+    b->members[member] = instance + 1;
+    return add_placement(b, *shared, member, false);
+}
+
+// Those of the instances that share a twin.
+typedef struct family {
+    uint32_t size;
+    blas *blas;
+} family;
+
+// Glass is never merged, since it has a TLAS of its own too.
+static bool is_merged(const cpu_instances *all, const family *families, uint32_t instance) {
+    const occluder *o = &all->occluders[instance];
+    const cpu_instance *own = &all->each[instance];
+    return families[o->twin].size == 1 && !own->is_dynamic && !own->is_hidden &&
+           o->opacity != OPACITY_TRANSLUCENT;
+}
+
+static bool add_instances(holdings *h, cpu_bvh *b, family *families, merger *mergers) {
+    const cpu_instances *all = b->instances;
+    uint32_t count = all->s->instance_count, member_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        families[all->occluders[i].twin].size++;
+        b->world.has_fringes |= all->occluders[i].is_fringed;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (is_merged(all, families, i))
+            mergers[member_count++] = (merger){all->records[i + 1].anchor, i};
+    bool ok = add_merged(h, b, mergers, member_count);
+    for (uint32_t i = 0; ok && i < count; i++)
+        if (!is_merged(all, families, i))
+            ok = add_instanced(b, i, member_count++, &families[all->occluders[i].twin].blas);
+    return ok;
+}
+
+bool cpu_bvh_create(holdings *h, cpu_instances *instances, cpu_bvh *b, failure *why) {
+    b->instances = instances;
+    b->embree = cpu_open_embree(instances->threads);
+    if (!b->embree)
+        return FAIL(why, "cannot start Embree: RTCError %d", (int)rtcGetDeviceError(NULL));
+    rtcSetDeviceErrorFunction(b->embree, note_error, b);
+    rtcSetDeviceMemoryMonitorFunction(b->embree, count_bytes, b);
+    b->everything = new_scene(b);
+    b->glass = new_scene(b);
+
+    uint32_t count = instances->s->instance_count;
+    family *families = calloc(count + 1, sizeof *families);
+    merger *mergers = calloc(count + 1, sizeof *mergers);
+    bool ok = b->everything && b->glass && families && mergers && HOLD(h, b->blases, count) &&
+              HOLD(h, b->placements, count) && HOLD(h, b->members, count) &&
+              HOLD(h, b->first_members, count) && HOLD(h, b->stale, count) &&
+              add_instances(h, b, families, mergers);
+    free(families);
+    free(mergers);
+    b->world.everything = address_of(b->everything);
+    b->world.instances = address_of(instances->records);
+    b->world.casters = address_of(instances->casters);
+    b->world.members = address_of(b->members);
+    b->world.first_members = address_of(b->first_members);
+    b->world.packet_width = cpu_packet_width(b->embree);
+    return check(b, why) && (ok || FAIL(why, "out of memory"));
+}
+
+void cpu_bvh_destroy(cpu_bvh *b) {
+    if (b->everything)
+        rtcReleaseScene(b->everything);
+    if (b->glass)
+        rtcReleaseScene(b->glass);
+    for (uint32_t i = 0; i < b->placement_count; i++)
+        rtcReleaseGeometry(b->placements[i].geometry);
+    for (uint32_t i = 0; i < b->blas_count; i++)
+        rtcReleaseScene(b->blases[i].scene);
+    if (b->embree)
+        rtcReleaseDevice(b->embree);
+}
+
+static void join_build(void *scene_to_build, uint32_t index) {
+    (void)index;
+    rtcJoinCommitScene(scene_to_build);
+}
+
+static void build_together(const cpu_bvh *b, RTCScene scene_to_build, uint64_t primitive_count) {
+    uint32_t threads = (uint32_t)min_u64(b->instances->threads, primitive_count / PRIMITIVES_A_THREAD + 1);
+    gn_parallel_for(threads, threads, join_build, scene_to_build);
+}
+
+static void build_alone(void *blases, uint32_t index) {
+    rtcCommitScene(((blas **)blases)[index]->scene);
+}
+
+// A BLAS that is more than one thread's share of the work is built by them all.
+static void build_stale(cpu_bvh *b, uint32_t count) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += b->stale[i]->triangle_count;
+    uint32_t small_count = 0, threads = b->instances->threads;
+    for (uint32_t i = 0; i < count; i++) {
+        blas *next = b->stale[i];
+        if (next->triangle_count > max_u64(PRIMITIVES_A_THREAD, total / threads / 4))
+            build_together(b, next->scene, next->triangle_count);
+        else
+            b->stale[small_count++] = next;
+    }
+    gn_parallel_for(threads, small_count, build_alone, b->stale);
+}
+
+static void build_blases(cpu_bvh *b) {
+    uint32_t count = 0;
+    for (; !b->is_built && count < b->blas_count; count++)
+        b->stale[count] = &b->blases[count];
+    for (const placement *p = b->placements; b->is_built && p < b->placements + b->placement_count; p++) {
+        if (!b->instances->each[p->instance].has_new_shape)
+            continue;
+        RTCGeometry triangles = rtcGetGeometry(p->blas->scene, 0);
+        rtcUpdateGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0);
+        rtcCommitGeometry(triangles);
+        b->stale[count++] = p->blas;
+    }
+    build_stale(b, count);
+}
+
+static void move(const cpu_bvh *b, const placement *p) {
+    const mesh_instance *record = &b->instances->records[p->instance + 1];
+    affine placed = p->is_merged ? affine_identity() : affine_from_rows(record->rows);
+    vec4 rows[3];
+    affine_to_rows(&placed, dvec3_sub(anchor_position(b->world.anchor), anchor_position(record->anchor)),
+                   rows);
+    if (b->instances->each[p->instance].is_hidden) {
+        rtcDisableGeometry(p->geometry);
+    } else {
+        rtcSetGeometryTransform(p->geometry, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, rows);
+        rtcEnableGeometry(p->geometry);
+    }
+    rtcCommitGeometry(p->geometry);
+}
+
+bool cpu_bvh_update(cpu_bvh *b, ivec3 anchor, failure *why) {
+    if (!check(b, why))
+        return false;
+    build_blases(b);
+    if (!check(b, why))
+        return false;
+    bool moves_all = refresh(&b->world.anchor, &anchor, sizeof anchor) || !b->is_built,
+         is_changed = moves_all;
+    for (const placement *p = b->placements; p < b->placements + b->placement_count; p++) {
+        const cpu_instance *own = &b->instances->each[p->instance];
+        if (moves_all || own->has_moved || own->has_new_shape) {
+            move(b, p);
+            is_changed = true;
+        }
+    }
+    if (is_changed)
+        build_together(b, b->everything, b->placement_count);
+    if (is_changed && b->world.glass)
+        build_together(b, b->glass, b->placement_count);
+    b->is_built = true;
+    return check(b, why);
+}

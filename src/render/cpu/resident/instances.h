@@ -1,0 +1,41 @@
+// Keeps the records of the scene's instances up to date with its pose.
+#ifndef GNOMON_CPU_RESIDENT_INSTANCES_H
+#define GNOMON_CPU_RESIDENT_INSTANCES_H
+
+#include "render/cpu/resident/alphas.h"
+#include "render/cpu/resident/deformer.h"
+
+typedef struct cpu_instance {
+    const cpu_mesh *mesh;
+    cpu_deformer *deformer; // It is null for a rigid instance.
+    bool is_dynamic;
+    bool is_hidden;                // Its transform collapses it to a line or a point.
+    bool has_moved, has_new_shape; // In the last update.
+} cpu_instance;
+
+typedef struct cpu_instances {
+    const scene *s;
+    uint32_t threads;
+    occluder *occluders;
+    cpu_instance *each;
+
+    // Instance i has the element i + 1 of these.
+    mesh_instance *records;
+    caster_record *casters;
+
+    // A frame visits only the dynamic instances.
+    uint32_t *dynamic, dynamic_count;
+    cpu_deformer **unposed; // Scratch space for an update.
+} cpu_instances;
+
+// Prepares the instances with their meshes, materials and textures. Returns false if memory runs out. Destroy
+// them in any case.
+bool cpu_instances_create(holdings *h, const scene *s, uint32_t threads, cpu_instances *all);
+void cpu_instances_destroy(cpu_instances *all);
+
+void cpu_instances_update(cpu_instances *all);
+
+// Returns the box around the instances as of the last update, without the backdrops.
+dbox cpu_instances_bounds(const cpu_instances *all);
+
+#endif

@@ -1,0 +1,22 @@
+// Describes the scene's lights for one frame. A light's id is its index in the scene.
+#ifndef GNOMON_CPU_RESIDENT_LIGHTS_H
+#define GNOMON_CPU_RESIDENT_LIGHTS_H
+
+#include "render/cpu/kernels/records.h"
+#include "render/cpu/resident/holdings.h"
+#include "scene/scene.h"
+
+typedef struct cpu_lights {
+    const scene *s;
+    punctual_light *records;
+    light_record *emitters;
+    vec4 *spheres;
+} cpu_lights;
+
+// Returns false if memory runs out.
+bool cpu_lights_create(holdings *h, const scene *s, cpu_lights *all);
+
+// The world must be ready for rays. Without `shadows` no light casts one.
+void cpu_lights_update(cpu_lights *all, const cpu_world *world, dvec3 eye, bool shadows, uint32_t threads);
+
+#endif
