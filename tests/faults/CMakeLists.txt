@@ -1,1 +1,1 @@
-gnomon_test(faults LIBRARIES render_test_support cli_test_support)
+gnomon_test(faults LIBRARIES render_test_support cli_test_support BOTH_DEVICES)

@@ -3,6 +3,7 @@
 #include "../render/picture.h"
 #include "cli/sandbox.h"
 #include "host/shot.h"
+#include "support/device.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -127,8 +128,8 @@ static scene_image draw_file(const char *name, const char *flags, bool is_moved)
     const char *path = source_file(line);
     if (is_moved)
         write_moved(path);
-    snprintf(line, sizeof line, "render x --size %dx%d --visibility traced --tracer beam %s", WIDTH, HEIGHT,
-             flags);
+    snprintf(line, sizeof line, "render x --size %dx%d --visibility traced %s %s", WIDTH, HEIGHT,
+             is_cpu_chosen() ? "" : "--tracer beam", flags);
     options o;
     failure why;
     if (!parse_line(line, &o, &why))
@@ -175,8 +176,7 @@ int main(int argc, char **argv) {
                                        .initial_state = (void *)&faults[i]};
     choose_tests(argc, argv);
     failure why;
-    gnr_device_desc desc = gnr_default_device();
-    desc.name = getenv("GNOMON_DEVICE");
+    gnr_device_desc desc = test_device_desc();
     device = gnr_open_device(&desc, why.message);
     if (!device)
         print_error("%s\n", why.message);

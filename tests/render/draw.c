@@ -4,12 +4,16 @@
 
 #include <stdio.h>
 
+static gnr_tracer plain_tracer(void) {
+    return render_describe_device(test_device)->is_native ? GNR_TRACER_EMBREE : GNR_TRACER_BEAM;
+}
+
 gnr_renderer_desc plain_setup(uint32_t width, uint32_t height, uint32_t samples) {
     gnr_renderer_desc setup = gnr_default_renderer();
     setup.width = width;
     setup.height = height;
     setup.samples = samples;
-    setup.tracer = GNR_TRACER_BEAM;
+    setup.tracer = plain_tracer();
     setup.visibility = GNR_VISIBILITY_TRACED;
     return setup;
 }
@@ -27,11 +31,12 @@ render_frame plain_frame(const scene *s, uint32_t camera) {
 
 uint32_t offered_paths(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]) {
     const gnr_device_info *device = render_describe_device(test_device);
-    const bool has_tracer[] = {[GNR_TRACER_BEAM] = true,
+    const bool has_tracer[] = {[GNR_TRACER_BEAM] = !device->is_native,
                                [GNR_TRACER_QUERY] = device->has_query,
-                               [GNR_TRACER_PIPELINE] = device->has_pipeline};
+                               [GNR_TRACER_PIPELINE] = device->has_pipeline,
+                               [GNR_TRACER_EMBREE] = device->is_native};
     uint32_t count = 0;
-    for (setup.tracer = GNR_TRACER_BEAM; setup.tracer <= GNR_TRACER_PIPELINE; setup.tracer++) {
+    for (setup.tracer = GNR_TRACER_BEAM; setup.tracer <= GNR_TRACER_EMBREE; setup.tracer++) {
         if (!has_tracer[setup.tracer])
             continue;
         setup.visibility = GNR_VISIBILITY_TRACED;
@@ -45,17 +50,21 @@ uint32_t offered_paths(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATH
 
 uint32_t offered_visibilities(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]) {
     uint32_t count = offered_paths(setup, paths);
-    while (paths[count - 1].tracer != GNR_TRACER_BEAM)
+    while (paths[count - 1].tracer != plain_tracer())
         count--;
     return count;
 }
 
+const char *tracer_word(gnr_tracer tracer) {
+    static const char *const words[] = {"auto", "beam", "query", "pipeline", "embree"};
+    return words[tracer];
+}
+
 const char *path_name(const char *name, const gnr_renderer_desc *setup) {
-    static const char *const tracers[] = {"auto", "beam", "query", "pipeline"};
     static const char *const visibilities[] = {"auto", "traced", "raster"};
     static char text[256];
-    snprintf(text, sizeof text, "%s-%s-%s-%u", name, tracers[setup->tracer], visibilities[setup->visibility],
-             setup->samples);
+    snprintf(text, sizeof text, "%s-%s-%s-%u", name, tracer_word(setup->tracer),
+             visibilities[setup->visibility], setup->samples);
     return text;
 }
 

@@ -8,7 +8,8 @@
 
 #define MAX_PATHS 6
 
-// Returns a setup with the beam and traced visibility, which every device has.
+// Returns a setup with traced visibility and the plain tracer: the beam on Vulkan, and Embree on the CPU
+// device.
 gnr_renderer_desc plain_setup(uint32_t width, uint32_t height, uint32_t samples);
 
 // A frame from one of the scene's cameras in the current pose, with the scene's look and render.h's defaults.
@@ -18,8 +19,10 @@ render_frame plain_frame(const scene *s, uint32_t camera);
 // and returns how many there are.
 uint32_t offered_paths(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]);
 
-// Does the same with the beam alone, for tests that do not depend on the tracer.
+// Does the same with the plain tracer alone, for tests that do not depend on the tracer.
 uint32_t offered_visibilities(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]);
+
+const char *tracer_word(gnr_tracer tracer);
 
 // Returns a name such as "contact-beam-traced-4", which is valid until the next call.
 const char *path_name(const char *name, const gnr_renderer_desc *setup);

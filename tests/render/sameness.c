@@ -76,7 +76,7 @@ TEST(playing_equals_jumping_on_every_path) {
     for (const gnr_renderer_desc *path = paths; path < paths + count; path++) {
         size_t allowed = path->visibility == GNR_VISIBILITY_RASTER ? EDGE_PIXELS : 0;
         assert_playing_equals_jumping("orrery", path, allowed);
-        if (path->tracer == GNR_TRACER_BEAM)
+        if (path->tracer == paths->tracer)
             assert_playing_equals_jumping("town", path, allowed);
     }
 }
@@ -98,10 +98,13 @@ TEST(raster_agrees_with_traced) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(light_lists_do_not_show),
-        cmocka_unit_test(culling_does_not_show),
         cmocka_unit_test(playing_equals_jumping_on_every_path),
+    };
+    const struct CMUnitTest raster_tests[] = {
+        cmocka_unit_test(culling_does_not_show),
         cmocka_unit_test(raster_agrees_with_traced),
     };
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device) +
+           run_unless_cpu(raster_tests, open_test_device, close_test_device);
 }

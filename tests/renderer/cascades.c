@@ -171,5 +171,5 @@ int main(int argc, char **argv) {
         cmocka_unit_test(sun_cases),
     };
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+    return cmocka_run_group_tests(tests, open_vulkan_device, close_test_device);
 }

@@ -215,13 +215,14 @@ TEST(clear_and_solid_texels_are_not_layers) {
 }
 
 // The pixel's centre is at -1.0625, a sixth of the way from a clear texel's centre to a solid one's. A fringe
-// this narrow leaves room to pack several layers into each pass.
+// this narrow leaves a Vulkan device room to pack several layers into each pass.
 TEST(a_fringe_blends_all_its_layers_in_fewer_passes) {
     const int cards = 12;
     gnr_renderer_desc paths[MAX_PATHS];
     for (uint32_t i = 0, count = offered_visibilities(tabletop_setup(1), paths); i < count; i++) {
         shot got;
-        assert_in_range(draw_cards(SCENE_ALPHA_BLEND, false, cards, paths[i], &got), 1, cards / 2);
+        uint64_t passes = draw_cards(SCENE_ALPHA_BLEND, false, cards, paths[i], &got);
+        assert_in_range(passes, 1, is_cpu_chosen() ? cards : cards / 2);
         assert_grey(got, -1.06, 0.8 * pow(5 / 6.0, cards));
     }
 }
@@ -261,8 +262,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_pane_does_not_darken_an_edge_in_front_of_it),
         cmocka_unit_test(clear_and_solid_texels_are_not_layers),
         cmocka_unit_test(a_fringe_blends_all_its_layers_in_fewer_passes),
-        cmocka_unit_test(only_a_scene_with_glass_pays_for_it),
     };
+    // The CPU device keeps no glass beyond the tile that it is drawing.
+    const struct CMUnitTest target_tests[] = {cmocka_unit_test(only_a_scene_with_glass_pays_for_it)};
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device) +
+           run_unless_cpu(target_tests, open_test_device, close_test_device);
 }

@@ -65,6 +65,8 @@ TEST(a_background_stands_behind_every_output) {
     renderer *r = start_renderer(&s, &setup);
     frame.background = GNR_BACKGROUND_TRANSPARENT;
     for (frame.show = GNR_OUTPUT_LIGHT; frame.show <= GNR_OUTPUT_DEPTH; frame.show <<= 1) {
+        if (frame.show == GNR_OUTPUT_COST && is_cpu_chosen())
+            continue;
         shot got = tabletop_draw(r, &frame);
         assert_int_equal(got.bytes[tabletop_pixel(-1.5)][3], 255);
         for (int beyond = 0; beyond < 2; beyond++) {
@@ -172,9 +174,8 @@ TEST(a_resized_renderer_draws_what_a_new_one_does) {
     const uint32_t sizes[][2] = {{150, 70}, {33, 21}, {40, 130}};
     scene s = reference_named("pbr-sweep");
     gnr_renderer_desc paths[MAX_PATHS];
-    uint32_t count = offered_paths(plain_setup(64, 36, 4), paths);
-    for (gnr_renderer_desc *setup = paths; setup < paths + count && setup->tracer == GNR_TRACER_BEAM;
-         setup++) {
+    uint32_t count = offered_visibilities(plain_setup(64, 36, 4), paths);
+    for (gnr_renderer_desc *setup = paths; setup < paths + count; setup++) {
         renderer *r = start_renderer(&s, setup);
         render_frame frame = plain_frame(&s, 0);
         frame.forgets_culling = true;
@@ -198,12 +199,13 @@ int main(int argc, char **argv) {
         cmocka_unit_test(lights_a_pixel),
         cmocka_unit_test(normals_and_depth),
         cmocka_unit_test(a_background_stands_behind_every_output),
-        cmocka_unit_test(cost_is_counted_and_leaves_the_picture_alone),
         cmocka_unit_test(linear_values_pass_white_and_follow_the_look),
         cmocka_unit_test(wrong_frames_are_refused_and_harm_nothing),
         cmocka_unit_test(a_scene_with_nothing_in_it_shows_nothing),
         cmocka_unit_test(a_resized_renderer_draws_what_a_new_one_does),
     };
+    const struct CMUnitTest cost_tests[] = {cmocka_unit_test(cost_is_counted_and_leaves_the_picture_alone)};
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device) +
+           run_unless_cpu(cost_tests, open_test_device, close_test_device);
 }

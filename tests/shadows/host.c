@@ -56,7 +56,7 @@ void host_close(host *h) {
 }
 
 int open_test_host(void **state) {
-    if (open_test_device(state) != 0)
+    if (open_vulkan_device(state) != 0)
         return -1;
     host_open(&test_host);
     return 0;

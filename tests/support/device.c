@@ -5,18 +5,38 @@
 
 render_device *test_device;
 
-int open_test_device(void **state) {
-    (void)state;
+gnr_device_desc test_device_desc(void) {
+    gnr_device_desc desc = {.size = sizeof desc, .name = getenv("GNOMON_DEVICE")};
+    return desc;
+}
+
+bool is_cpu_chosen(void) {
+    const char *name = getenv("GNOMON_DEVICE");
+    return name && strcmp(name, "cpu") == 0;
+}
+
+static int open_device(gnr_device_desc desc) {
     failure why;
-    test_device = render_open_device(&(gnr_device_desc){.name = getenv("GNOMON_DEVICE")}, NULL, &why);
+    test_device = render_open_device(&desc, NULL, &why);
     if (!test_device)
         print_error("%s\n", why.message);
     return test_device ? 0 : -1;
 }
 
+int open_test_device(void **state) {
+    (void)state;
+    return open_device(test_device_desc());
+}
+
+int open_vulkan_device(void **state) {
+    (void)state;
+    return open_device(is_cpu_chosen() ? (gnr_device_desc){0} : test_device_desc());
+}
+
 int close_test_device(void **state) {
     (void)state;
-    const char *message = test_device ? vulkan_validation_message(test_device->vulkan) : NULL;
+    const char *message =
+        test_device && test_device->vulkan ? vulkan_validation_message(test_device->vulkan) : NULL;
     if (message) {
         // cmocka does not count a tear-down that fails.
         print_error("the validation layer said: %s\n", message);

@@ -6,8 +6,21 @@
 
 extern render_device *test_device;
 
-// These are a cmocka group's set-up and tear-down. GNOMON_DEVICE chooses the device, as `--device` does.
+// GNOMON_DEVICE chooses the device, as `--device` does. Without it, the tests take the best Vulkan device.
+gnr_device_desc test_device_desc(void);
+
+// Says whether that is the CPU device. It need not be open yet.
+bool is_cpu_chosen(void);
+
+// These are a cmocka group's set-ups and its tear-down. The second is for what only Vulkan can do, so it
+// takes the best Vulkan device in place of the CPU device.
 int open_test_device(void **state);
+int open_vulkan_device(void **state);
 int close_test_device(void **state);
+
+// Runs a group of cases that only Vulkan can serve, unless the CPU device is chosen. They are left out rather
+// than skipped, since the program's run on Vulkan has them.
+#define run_unless_cpu(tests, set_up, tear_down) \
+    (is_cpu_chosen() ? 0 : cmocka_run_group_tests(tests, set_up, tear_down))
 
 #endif
