@@ -1,5 +1,6 @@
-// Shows the frames of render.h in a window, with no copy through host memory. It is apart from render.h
-// because a window system speaks in Vulkan's types. The rules at the top of render.h hold here too.
+// Shows the frames of render.h in a window, with no copy through host memory for a Vulkan device. It is apart
+// from render.h because a window system speaks in Vulkan's types. The rules at the top of render.h hold here
+// too.
 #ifndef GNOMON_PRESENT_H
 #define GNOMON_PRESENT_H
 
@@ -22,7 +23,8 @@ typedef struct gnr_display_desc {
     int (*presents)(VkInstance instance, VkPhysicalDevice device, uint32_t queue_family);
 } gnr_display_desc;
 
-// Opens a device as gnr_open_device does, from among those that can present to the display.
+// Opens a device as gnr_open_device does, from among those that can present to the display. The CPU device
+// presents through the best Vulkan device that can, so it too needs one here.
 GNR_API gnr_device *gnr_open_display_device(const gnr_device_desc *desc, const gnr_display_desc *display,
                                             char *error);
 

@@ -1,9 +1,9 @@
 // gnomon's renderer: loads or builds a scene, and draws it with ray-traced shadows from every light.
 // docs/render-library.md is the guide, and this header is the contract. Link libgnomon-render.
 //
-// Objects. A scene is plain data in host memory, and needs no device. A device is a GPU, or a driver that
-// runs on the CPU. A renderer holds one scene on one device, at one picture size. The scene and the device
-// must outlive it. The calls come in this order:
+// Objects. A scene is plain data in host memory, and needs no device. A device is a Vulkan device, or
+// the CPU device, which is native code. A renderer holds one scene on one device, at one picture size. The
+// scene and the device must outlive it. The calls come in this order:
 //
 //     gnr_load_scene or gnr_create_scene, gnr_stage_scene, gnr_open_device, gnr_create_renderer,
 //     and then for each picture gnr_draw and gnr_read.
@@ -344,20 +344,31 @@ typedef struct gnr_device_info {
     bool is_default;
     bool is_native;   // It is the CPU device, which needs no Vulkan and has only the Embree tracer.
     uint32_t threads; // Those that the CPU device draws with, or 0.
+    // These two are lines for the user, or empty. In a list, only the CPU device has them.
+    char no_vulkan[512]; // Why there is no Vulkan device, with the remedy.
+    // The machine has a GPU, but gnomon cannot draw on it: the cause, with the remedy. An open device has it
+    // only if it was taken by default in that GPU's place, so a host can show it whenever it is set.
+    char unused_gpu[512];
 } gnr_device_info;
 
-// Describes the first `capacity` devices, and counts all of them. Only `infos[0].size` need be set. Having
-// no device is a failure.
+// Describes the first `capacity` devices, and counts all of them. Only `infos[0].size` need be set. The
+// Vulkan devices come first. The CPU device is always there, and last.
 GNR_API bool gnr_list_devices(gnr_device_info *infos, uint32_t capacity, uint32_t *count, char *error);
 
 typedef struct gnr_device_desc {
     uint32_t size;
-    const char *name; // A part of a device's name, or its number in the list. Null takes the best device.
+    // A part of a device's name, or its number in the list. "cpu" and "embree" take the CPU device without
+    // loading Vulkan. Null takes the best GPU that opens, or else the CPU device.
+    const char *name;
     uint32_t threads; // Threads that work for the device, counting the caller. A Vulkan driver has its own.
+    // Rules out the CPU device, which refuses Vulkan's three tracers, GNR_VISIBILITY_RASTER,
+    // GNR_SHADOWS_CASCADES and GNR_OUTPUT_COST. With no GPU, a Vulkan driver that runs on the CPU then
+    // serves.
+    bool needs_vulkan;
 } gnr_device_desc;
 
 // With GNOMON_VALIDATE=1 in the environment, the Vulkan validation layer runs, and its first complaint makes
-// the device's calls fail.
+// the device's calls fail. If the layer is missing, any call that loads Vulkan fails.
 GNR_API gnr_device *gnr_open_device(const gnr_device_desc *desc, char *error);
 GNR_API bool gnr_get_device_info(const gnr_device *device, gnr_device_info *info, char *error);
 
@@ -398,7 +409,7 @@ typedef struct gnr_renderer_desc {
     // device if it fits as much again. The scene, raster visibility's images and shadow maps are not counted.
     // Nor is the 128 KiB or so that lavapipe needs for each core. The default, 0, is 256 MiB, but leaves an
     // ordinary frame whole if that takes up to 1 GiB. Any budget is cut to a quarter of the device's memory,
-    // and to its largest buffer.
+    // and to its largest buffer. The CPU device works in tiles, and ignores it.
     uint64_t memory_budget;
 } gnr_renderer_desc;
 
@@ -468,8 +479,8 @@ typedef struct gnr_frame_desc {
     // surfaces lie at the very same depth, the picture may then depend on that frame.
     bool reuses_culling;
     // A frame that takes several submissions calls this between them, on the caller's thread, with the share
-    // of the picture that is done. It must not use the renderer or change the scene. If it returns false,
-    // gnr_draw stops and fails. It may be null.
+    // of the picture that is done. The CPU device calls it about every 20 ms. It must not use the renderer or
+    // change the scene. If it returns false, gnr_draw stops and fails. It may be null.
     bool (*progress)(void *user, double done);
     void *user;
 } gnr_frame_desc;
@@ -477,7 +488,8 @@ typedef struct gnr_frame_desc {
 // Starts a frame of the scene as it is now. A null `camera` is the view that was staged. The call may return
 // before the device has finished, and the scene may be changed at once. A failure drops the last frame. A
 // frame that is predicted to keep a GPU busy for more than a quarter of a second is cut into shorter
-// submissions, since systems reset a GPU that seems to hang. The call waits for all but the last of them.
+// submissions, since systems reset a GPU that seems to hang. The call waits for all but the last of them. On
+// the CPU device it returns once the frame is drawn.
 GNR_API bool gnr_draw(gnr_renderer *renderer, const gnr_camera *camera, const gnr_frame_desc *desc,
                       char *error);
 

@@ -7,17 +7,16 @@ bool gnr_list_devices(gnr_device_info *infos, uint32_t capacity, uint32_t *count
     failure *why = FAILURE_IN(error);
     EXPECT(count, "count is null");
     EXPECT(infos || capacity == 0, "infos is null, but capacity is %u", capacity);
-    gnr_device_info found[GNR_MAX_DEVICES];
-    uint32_t found_count;
-    if (!render_list_devices(found, &found_count, why))
+    device_list found;
+    if (!render_list_devices(&found, why))
         return false;
-    for (uint32_t i = 0; i < capacity && i < found_count; i++) {
+    for (uint32_t i = 0; i < capacity && i < found.count; i++) {
         if (i > 0)
             infos[i].size = infos[0].size;
-        if (!GIVE(gnr_device_info, &found[i], &infos[i]))
+        if (!GIVE(gnr_device_info, &found.infos[i], &infos[i]))
             return false;
     }
-    *count = found_count;
+    *count = found.count;
     return true;
 }
 

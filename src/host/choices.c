@@ -15,8 +15,9 @@ const choice shadows_choice = {"on|off|cascades", {GNR_SHADOWS_RAYS, GNR_SHADOWS
 const choice switch_choice = {"on|off", {true, false}};
 const choice tonemap_choice = {"neutral|none", {GNR_TONEMAP_NEUTRAL, GNR_TONEMAP_NONE}};
 const choice town_scale_choice = {"1|10", {1, 10}};
-const choice tracer_choice = {"auto|beam|query|pipeline",
-                              {GNR_TRACER_AUTO, GNR_TRACER_BEAM, GNR_TRACER_QUERY, GNR_TRACER_PIPELINE}};
+const choice tracer_choice = {
+    "auto|beam|query|pipeline|embree",
+    {GNR_TRACER_AUTO, GNR_TRACER_BEAM, GNR_TRACER_QUERY, GNR_TRACER_PIPELINE, GNR_TRACER_EMBREE}};
 const choice visibility_choice = {"auto|traced|raster",
                                   {GNR_VISIBILITY_AUTO, GNR_VISIBILITY_TRACED, GNR_VISIBILITY_RASTER}};
 

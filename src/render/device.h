@@ -2,20 +2,18 @@
 #ifndef GNOMON_RENDER_DEVICE_H
 #define GNOMON_RENDER_DEVICE_H
 
-#include "base/failure.h"
-
-#include <gnomon/render.h>
+#include "render/device_list.h"
 
 typedef struct vulkan_device vulkan_device;
 typedef struct render_extensions render_extensions;
 
 typedef struct render_device {
-    gnr_device_info info;
-    vulkan_device *vulkan;
+    gnr_device_info info;  // Of the device that draws.
+    vulkan_device *vulkan; // Beside the CPU device it only presents, and is null if there is no window.
 } render_device;
 
-// Describes every device, in the order that `--device N` counts them. Having none is a failure.
-bool render_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count, failure *why);
+// Describes every device, in the order that `--device N` counts them.
+bool render_list_devices(device_list *list, failure *why);
 
 // `display` says what a window needs of the device. It is null if there is no window.
 render_device *render_open_device(const gnr_device_desc *desc, const render_extensions *display,

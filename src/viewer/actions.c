@@ -1,6 +1,7 @@
 #include "viewer/actions.h"
 
 #include "host/choices.h"
+#include "host/device.h"
 #include "viewer/camera.h"
 
 #include <stdio.h>
@@ -69,11 +70,24 @@ static void next_animation(action_context *c, int step) {
         session_say_named(s, "Animation", s->shot.animation, animation.name);
 }
 
+// A change of device would upload the scene again to a driver that is many times slower, so a key only says
+// how to get there.
+static bool device_serves(session *s, const shot_settings *settings) {
+    const char *flag = device_info_of(s->device).is_native ? device_vulkan_flag(settings) : NULL;
+    if (flag)
+        session_say(s, "The CPU device cannot do that; start with %s for a Vulkan device", flag);
+    return !flag;
+}
+
 // Cascades come right after rays, to be compared with them.
 static void next_shadows(action_context *c, int step) {
     session *s = c->session;
     s->settings.shadows = (gnr_shadows)choice_step(&shadows_choice, s->settings.shadows, -step);
-    session_say(s, "--shadows %s", choice_name(&shadows_choice, s->settings.shadows).text);
+    bool skips = !device_serves(s, &s->settings);
+    if (skips)
+        s->settings.shadows = (gnr_shadows)choice_step(&shadows_choice, s->settings.shadows, -step);
+    session_say(s, "--shadows %s%s", choice_name(&shadows_choice, s->settings.shadows).text,
+                skips ? " (cascades need a Vulkan device)" : "");
     s->is_changed = true;
 }
 
@@ -86,7 +100,11 @@ static void show_output(session *s, gnr_output output) {
 static void next_output(action_context *c, int step) {
     session *s = c->session;
     show_output(s, (gnr_output)choice_step(&output_choice, s->settings.output, step));
-    session_say(s, "--show %s", choice_name(&output_choice, s->settings.output).text);
+    bool skips = !device_serves(s, &s->settings);
+    if (skips)
+        show_output(s, (gnr_output)choice_step(&output_choice, s->settings.output, step));
+    session_say(s, "--show %s%s", choice_name(&output_choice, s->settings.output).text,
+                skips ? " (cost needs a Vulkan device)" : "");
 }
 
 static void next_light(action_context *c, int step) {
@@ -161,11 +179,11 @@ static void expose(action_context *c, int step) {
 
 static void next_tracer(action_context *c, int step) {
     session *s = c->session;
-    gnr_device_info device = gnr_default_device_info();
-    gnr_get_device_info(s->device, &device, NULL);
+    gnr_device_info device = device_info_of(s->device);
     const bool offered[] = {[GNR_TRACER_BEAM] = true,
                             [GNR_TRACER_QUERY] = device.has_query,
-                            [GNR_TRACER_PIPELINE] = device.has_pipeline};
+                            [GNR_TRACER_PIPELINE] = device.has_pipeline,
+                            [GNR_TRACER_EMBREE] = false};
     shot_settings next = s->settings;
     next.tracer = session_method(s).tracer;
     do
@@ -173,7 +191,7 @@ static void next_tracer(action_context *c, int step) {
     while (!offered[next.tracer]);
     if (next.tracer == session_method(s).tracer)
         session_say(s, "This device has only the beam tracer");
-    else
+    else if (device_serves(s, &next))
         session_try_method(s, &next);
 }
 
@@ -182,7 +200,8 @@ static void next_visibility(action_context *c, int step) {
     shot_settings next = c->session->settings;
     bool is_traced = session_method(c->session).visibility == GNR_VISIBILITY_TRACED;
     next.visibility = is_traced ? GNR_VISIBILITY_RASTER : GNR_VISIBILITY_TRACED;
-    session_try_method(c->session, &next);
+    if (device_serves(c->session, &next))
+        session_try_method(c->session, &next);
 }
 
 // A frame can take a CPU many seconds, so the one in the window serves if it is the very picture.
@@ -228,7 +247,8 @@ static void print_command(action_context *c, int step) {
     (void)step;
     camera_advance(c->session, INFINITY);
     session_settle(c->session);
-    char *line = c->hooks.write_command(c->hooks.user, c->session->name, &c->session->settings);
+    shot_settings settings = session_recited_settings(c->session);
+    char *line = c->hooks.write_command(c->hooks.user, c->session->name, &settings);
     if (!line) {
         session_report(c->session, "out of memory");
         return;

@@ -1,6 +1,7 @@
 #include "viewer/session.h"
 
 #include "base/clock.h"
+#include "host/device.h"
 #include "host/terminal.h"
 
 #include <stdarg.h>
@@ -133,6 +134,16 @@ gnr_renderer_desc session_method(const session *s) {
     return desc;
 }
 
+// The device may have been taken for a flag that a key has since undone, or because the GPU cannot present.
+shot_settings session_recited_settings(const session *s) {
+    shot_settings settings = s->settings;
+    gnr_device_info device = device_info_of(s->device);
+    bool is_default = device.is_native ? !device.unused_gpu[0] : device.is_default;
+    if (!s->is_device_named && !is_default && !device_is_constrained(&settings))
+        settings.tracer = session_method(s).tracer;
+    return settings;
+}
+
 static bool pose(session *s, gnr_camera *camera, failure *why) {
     return shot_pose(&s->shot, &s->settings, isnan(s->settings.time) ? 0 : s->settings.time, camera, why);
 }
@@ -158,9 +169,23 @@ bool session_draw(session *s, const gnr_camera *camera, const gnr_frame_desc *fr
     return s->has_picture;
 }
 
+static bool answer_or_cancel(void *user, double done) {
+    (void)done;
+    const session *s = user;
+    return s->keep_answering(s->user);
+}
+
+// A screenshot is finished even if the window closes meanwhile.
+static bool answer(void *user, double done) {
+    answer_or_cancel(user, done);
+    return true;
+}
+
 bool session_draw_picture(session *s, const uint32_t size[2], bool is_exact, failure *why) {
     gnr_camera camera;
     gnr_frame_desc frame = shot_frame(&s->shot, &s->settings);
     frame.reuses_culling = !is_exact;
+    frame.progress = is_exact ? answer : answer_or_cancel;
+    frame.user = s;
     return pose(s, &camera, why) && session_draw(s, &camera, &frame, size, why);
 }

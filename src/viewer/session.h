@@ -10,6 +10,7 @@ typedef struct session {
     shot_settings settings;
 
     gnr_device *device;
+    bool is_device_named;
     shot shot;
     adaptation adaptation;
     gnr_renderer *renderer;
@@ -28,6 +29,8 @@ typedef struct session {
 
     // Is called before slow work, so that the notice is seen.
     void (*show_notice)(void *user);
+    // Is called during a slow frame. It is false once the frame is no longer wanted.
+    bool (*keep_answering)(void *user);
     void *user;
 } session;
 
@@ -60,6 +63,9 @@ double session_radius(const session *s);
 
 // The renderer's size and choices as they are now.
 gnr_renderer_desc session_method(const session *s);
+
+// The settings with which `gnomon render` takes the same device, and so draws the same picture.
+shot_settings session_recited_settings(const session *s);
 
 // Poses the scene as the settings say, and gives their camera.
 gnr_camera session_pose(session *s);

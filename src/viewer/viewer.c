@@ -2,6 +2,7 @@
 #include "viewer/viewer.h"
 
 #include "base/clock.h"
+#include "host/device.h"
 #include "viewer/camera.h"
 #include "viewer/controls.h"
 #include "viewer/pace.h"
@@ -59,6 +60,11 @@ static void show_notice(void *user) {
     show(user, &(failure){0});
 }
 
+static bool keep_answering(void *user) {
+    viewer *v = user;
+    return window_keep_answering(&v->window);
+}
+
 static bool draw(viewer *v, pace_need need, failure *why) {
     session *s = &v->session;
     if (need != PACE_MOTION)
@@ -86,7 +92,7 @@ static bool draw(viewer *v, pace_need need, failure *why) {
     return true;
 }
 
-// Seconds. A frame cannot be interrupted, so a slow one waits until the hand lets go.
+// Seconds. Input does not interrupt a frame, so a slow one waits until the hand lets go.
 static double until_sharpening(const viewer *v) {
     bool is_slow = pace_estimate(&v->pace, pace_choose(&v->pace, PACE_SHARPEN)) > REST_BEFORE_SHARPENING;
     if (!v->needs_sharpening || (is_slow && v->controls.drag != DRAG_NONE))
@@ -131,6 +137,9 @@ static bool take_turn(viewer *v, failure *why) {
     pace_need need = s->is_changed ? PACE_CHANGE : PACE_SHARPEN;
     if ((s->is_moving || s->is_changed || until_sharpening(v) <= 0) &&
         !draw(v, s->is_moving ? PACE_MOTION : need, why)) {
+        // Closing the window calls the frame off.
+        if (glfwWindowShouldClose(v->window.handle))
+            return true;
         // Once there has been a picture, the user can undo what stopped it.
         if (!v->figures.size[0])
             return FAIL(why, "%s: %s", s->name, why->message);
@@ -154,10 +163,12 @@ static bool open_window(viewer *v, failure *why) {
 
 static bool run(viewer *v, const char *scene_name, const shot_settings *settings, failure *why) {
     session *s = &v->session;
+    gnr_device_info device = device_info_of(s->device);
+    device_note_unused_gpu(&device);
     if (!session_load(s, scene_name, settings, why) || !open_window(v, why))
         return false;
     camera_start(s);
-    session_say(s, "Compiling shaders");
+    session_say(s, device.is_native ? "Drawing" : "Compiling shaders");
     bool ok = show(v, why);
     session_say(s, "%s", "");
     while (ok && !glfwWindowShouldClose(v->window.handle))
@@ -170,10 +181,12 @@ bool viewer_run(const char *scene_name, const char *device_name, const shot_sett
     gnr_display_desc display;
     if (!display_open(&display, why))
         return false;
-    gnr_device_desc device = gnr_default_device();
-    device.name = device_name;
-    viewer v = {.session = {.device = gnr_open_display_device(&device, &display, why->message),
+    gnr_device_desc need = device_describe_need(device_name, settings);
+    gnr_device *device = device_accept(gnr_open_display_device(&need, &display, why->message), settings, why);
+    viewer v = {.session = {.device = device,
+                            .is_device_named = device_name && *device_name,
                             .show_notice = show_notice,
+                            .keep_answering = keep_answering,
                             .user = &v},
                 .controls = {.actions = {.session = &v.session, .window = &v.window, .hooks = hooks},
                              .overlay = &v.overlay}};

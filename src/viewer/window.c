@@ -171,12 +171,16 @@ static VkResult create_surface(void *user, VkInstance instance, VkSurfaceKHR *su
     return glfwCreateWindowSurface(instance, w->handle, NULL, surface);
 }
 
-static void keep_answering(void *user) {
-    window *w = user;
+bool window_keep_answering(window *w) {
     window_wait(w, 0);
-    // The frame cannot be called off, but nobody need watch it end.
+    // Not every frame can be called off, but nobody need watch it end.
     if (glfwWindowShouldClose(w->handle))
         glfwHideWindow(w->handle);
+    return !glfwWindowShouldClose(w->handle);
+}
+
+static void keep_answering(void *user) {
+    window_keep_answering(user);
 }
 
 gnr_swapchain_desc window_describe_swapchain(window *w) {

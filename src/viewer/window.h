@@ -51,6 +51,9 @@ void window_close(window *w);
 void window_wait(window *w, double seconds);
 bool window_take(window *w, event *e);
 
+// Queues the events that arrive during slow work. It is false once the user has closed the window.
+bool window_keep_answering(window *w);
+
 // The size in pixels, which is zero while the window is minimised.
 VkExtent2D window_size(const window *w);
 

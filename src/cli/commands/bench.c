@@ -4,6 +4,7 @@
 #include "cli/reports/json.h"
 #include "cli/reports/progress.h"
 #include "cli/reports/results.h"
+#include "host/device.h"
 #include "host/shot.h"
 #include "host/terminal.h"
 
@@ -157,6 +158,8 @@ int command_bench(const options *o) {
     gnr_device *device = saved || !o->compare ? command_open_device(o, &why) : NULL;
     int status = EXIT_FAILED;
     if (device) {
+        gnr_device_info info = device_info_of(device);
+        device_note_unused_gpu(&info);
         status = bench_scenes(o, device, saved);
         gnr_close_device(device);
     } else {

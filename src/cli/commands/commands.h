@@ -16,7 +16,7 @@ int command_bench(const options *o);
 int command_info(const options *o);
 int command_devices(const options *o);
 
-// Opens the device that --device names.
+// Opens the device that --device names, or the best that can serve the flags. It prints nothing.
 gnr_device *command_open_device(const options *o, failure *why);
 
 #endif

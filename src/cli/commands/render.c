@@ -7,18 +7,21 @@
 #include "cli/files/naming.h"
 #include "cli/files/read_ahead.h"
 #include "cli/reports/progress.h"
+#include "host/device.h"
 #include "host/shot.h"
 #include "host/terminal.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 typedef struct job {
     const options *options;
     naming names;
     shot_settings settings;
-    gnr_device *device; // It is opened once the first scene has loaded.
-    bool no_device;
-    uint32_t threads; // Those that draw and compress, or 0.
+    gnr_device *device;   // It is opened for the first scene that has something to draw.
+    failure no_device;    // Why it did not open, or empty.
+    bool has_told_device; // The user has heard of that failure, or of a GPU that goes unused.
+    uint32_t threads;     // Those that draw and compress, or 0.
     read_ahead ahead;
     uint32_t ahead_index; // Of the scene that `ahead` is for.
     batch batch;
@@ -116,22 +119,63 @@ static void read_next_ahead(job *j, uint32_t index) {
     }
 }
 
-static bool open_device(job *j, failure *why) {
+static void open_device(job *j) {
     options drawing = *j->options;
     drawing.shot.threads = j->threads;
-    if (!j->device)
-        j->device = command_open_device(&drawing, why);
-    j->no_device = !j->device;
-    return j->device != NULL;
+    if (!j->device && !j->no_device.message[0])
+        j->device = command_open_device(&drawing, &j->no_device);
+}
+
+static bool require_device(job *j, failure *why) {
+    open_device(j);
+    if (j->device && !j->has_told_device) {
+        gnr_device_info info = device_info_of(j->device);
+        device_note_unused_gpu(&info);
+    }
+    j->has_told_device = true;
+    return j->device || FAIL(why, "%s", j->no_device.message);
+}
+
+typedef struct loading {
+    const options *options;
+    const shot_settings *settings;
+    const char *name;
+    shot *loaded;
+    failure *why;
+    bool ok;
+} loading;
+
+static void *load(void *argument) {
+    loading *l = argument;
+    l->ok = shot_load(l->loaded, l->name, l->settings, motion_of(l->options), l->why);
+    return NULL;
+}
+
+// Starting Vulkan takes long even where it finds no GPU, so the first scene loads meanwhile, unless --threads
+// limits the threads. Vulkan stays on this thread, since a thread that outlives an unloaded driver can crash
+// as it ends.
+static bool load_while_opening(job *j, uint32_t index, shot *s, failure *why) {
+    loading l = {j->options, &j->settings, j->options->scenes.words[index], s, why, false};
+    pthread_t thread;
+    if (!j->device && j->settings.threads == 0 && pthread_create(&thread, NULL, load, &l) == 0) {
+        open_device(j);
+        pthread_join(thread, NULL);
+    } else {
+        load(&l);
+    }
+    return l.ok;
 }
 
 static bool load_and_draw(job *j, uint32_t index, uint32_t missing, failure *why) {
     const options *o = j->options;
+    // A device that cannot serve the flags is refused before a scene is read.
+    if (o->device && device_is_constrained(&j->settings) && !require_device(j, why))
+        return false;
     shot s;
     if (!(j->ahead_index == index && read_ahead_take(&j->ahead, &s)) &&
-        !shot_load(&s, o->scenes.words[index], &j->settings, motion_of(o), why))
+        !load_while_opening(j, index, &s, why))
         return false;
-    bool ok = open_device(j, why);
+    bool ok = require_device(j, why);
     if (ok && reads_ahead(o))
         read_next_ahead(j, index);
     ok = ok && draw_frames(j, index, &s, missing, why);
@@ -197,7 +241,7 @@ int command_render(const options *o) {
         return usable ? EXIT_FAILED : EXIT_USAGE;
     }
     int status = EXIT_OK;
-    for (uint32_t i = 0; i < o->scenes.count && !j.no_device; i++) {
+    for (uint32_t i = 0; i < o->scenes.count && (j.device || !j.has_told_device); i++) {
         if (!render_scene(&j, i, &why)) {
             terminal_complain("%s", why.message);
             status = EXIT_FAILED;

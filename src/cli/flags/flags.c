@@ -35,7 +35,7 @@ const command_text command_texts[COMMAND_COUNT] = {
                       "SCENE",
                       "Describe a scene: counts, bounds, cameras, lights, animations and extensions",
                       {{"Check a file, for a script", "info model.glb --strict --json"}}},
-    [COMMAND_DEVICES] = {"devices", "", "List the Vulkan devices and what each can do", {{NULL}}},
+    [COMMAND_DEVICES] = {"devices", "", "List the devices and what each can do", {{NULL}}},
     [COMMAND_MANUAL] = {"manual", "", "Print the man page", {{"Read it", "manual | man -l -"}}},
     [COMMAND_COMPLETION] = {"completion", "", "Print the completion script for bash", {{NULL}}},
 };
@@ -151,18 +151,20 @@ const flag flags[] = {
 #undef HEADING
 #define HEADING "Method"
     {"device", "N|NAME", NULL,
-     "A device's number, or a part of its name (default: the best GPU, else the CPU)",
+     "A device's number, a part of its name, or cpu (default: the best GPU, else cpu, unless a flag needs "
+     "Vulkan)",
      INTO(DRAWING, FLAG_TEXT, device)},
-    {"tracer", NULL, "auto", "What traces the shadow rays", INTO(DRAWING, FLAG_AXIS, axes[AXIS_TRACER]),
-     .choice = &tracer_choice},
-    {"visibility", NULL, "auto", "What finds the visible surfaces",
+    {"tracer", NULL, "auto",
+     "What traces the shadow rays; embree takes the CPU device, and the others need Vulkan",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_TRACER]), .choice = &tracer_choice},
+    {"visibility", NULL, "auto", "What finds the visible surfaces; raster needs Vulkan",
      INTO(DRAWING, FLAG_AXIS, axes[AXIS_VISIBILITY]), .choice = &visibility_choice},
     {"light-lists", NULL, "on", "With off, every pixel considers every light",
      INTO(DRAWING, FLAG_AXIS, axes[AXIS_LIGHT_LISTS]), .choice = &switch_choice},
     {"culling", NULL, "on", "With off, every instance is rasterised",
      INTO(DRAWING, FLAG_AXIS, axes[AXIS_CULLING]), .choice = &switch_choice},
     {"memory", "MIB", NULL,
-     "Device memory to draw in; a picture that needs more is drawn in parts, with the same bytes "
+     "A Vulkan device's memory to draw in; a picture that needs more is drawn in parts, with the same bytes "
      "(default: 256 to 1024)",
      INTO(DRAWING, FLAG_COUNT, shot.memory), WITHIN(1, 1048576)},
     {"threads", "N", NULL, "Threads to work on (default: one for each core, within a container's CPU quota)",

@@ -1,6 +1,7 @@
 #include "cli/flags/options.h"
 
 #include "cli/flags/values.h"
+#include "host/device.h"
 #include "host/shot.h"
 #include "host/suggestion.h"
 
@@ -104,6 +105,19 @@ static bool check_operands(const options *o, failure *why) {
     return true;
 }
 
+// A command draws on one device.
+static bool check_one_device(const options *o, failure *why) {
+    const char *vulkan_flag = NULL;
+    bool needs_cpu = false;
+    for (uint32_t i = 0; i < options_count_variants(o); i++) {
+        shot_settings variant = options_variant(o, i);
+        vulkan_flag = vulkan_flag ? vulkan_flag : device_vulkan_flag(&variant);
+        needs_cpu |= variant.tracer == GNR_TRACER_EMBREE;
+    }
+    return !(needs_cpu && vulkan_flag) ||
+           FAIL(why, "--tracer embree cannot go with %s, which needs a Vulkan device", vulkan_flag);
+}
+
 static bool check_agreement(const options *o, failure *why) {
     const shot_settings *s = &o->shot;
     if (s->camera.word && !(isnan(s->eye[0]) && isnan(s->target[0])))
@@ -114,7 +128,7 @@ static bool check_agreement(const options *o, failure *why) {
         return FAIL(why, "--show-light goes with --show light");
     if (o->turntable && o->frames.first + o->frames.count > o->turntable)
         return FAIL(why, "--frames runs past the turntable's last frame, %u", o->turntable - 1);
-    return true;
+    return check_one_device(o, why);
 }
 
 bool options_parse(options *o, int count, const char *const *arguments, failure *why) {
@@ -166,6 +180,15 @@ shot_settings options_variant(const options *o, uint32_t index) {
     settings.light_lists = values[AXIS_LIGHT_LISTS];
     settings.culling = values[AXIS_CULLING];
     return settings;
+}
+
+shot_settings options_demanding_variant(const options *o) {
+    for (uint32_t i = 0; i < options_count_variants(o); i++) {
+        shot_settings variant = options_variant(o, i);
+        if (device_is_constrained(&variant))
+            return variant;
+    }
+    return options_variant(o, 0);
 }
 
 void options_set_variant(options *o, const shot_settings *settings) {

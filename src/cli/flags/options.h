@@ -73,7 +73,10 @@ bool options_ask_for_sequence(const options *o);
 uint32_t options_count_variants(const options *o);
 shot_settings options_variant(const options *o, uint32_t index);
 
-// The reverse: makes these settings the one variant.
+// The variant that decides the device: the first that some device cannot serve, or else number 0.
+shot_settings options_demanding_variant(const options *o);
+
+// The reverse of options_variant: makes these settings the one variant.
 void options_set_variant(options *o, const shot_settings *settings);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const pass_names[] = {"update", "visibility", "light_lists", "shadows", "shading"};
 static const char *const memory_names[] = {"geometry", "textures", "trees",  "targets",
@@ -137,8 +138,9 @@ json_t *result_create(const char *scene_name, const gnr_renderer_desc *setup, gn
 }
 
 json_t *results_report(const gnr_device_info *device, json_t *results) {
-    json_t *report = json_pack("{ss so so}", "version", GNOMON_VERSION, "device", report_text(device->name),
-                               "driver", report_text(device->driver));
+    json_t *report = json_pack("{ss so so so*}", "version", GNOMON_VERSION, "device",
+                               report_text(device->name), "driver", report_text(device->driver), "threads",
+                               device->is_native ? json_integer(device->threads) : NULL);
     if (json_array_size(results) == 1 && json_object_update(report, json_array_get(results, 0)) != 0) {
         json_decref(report);
         return NULL;
@@ -178,18 +180,32 @@ static bool values_match(const json_t *a, const json_t *b) {
                                                   : json_equal(a, b);
 }
 
+static bool key_matches(const json_t *a, const json_t *b, const char *key) {
+    return values_match(json_object_get(a, key), json_object_get(b, key));
+}
+
+static bool is_of_cpu_device(const json_t *result) {
+    const char *tracer = json_string_value(json_object_get(result, "tracer"));
+    return tracer && strcmp(tracer, choice_name(&tracer_choice, GNR_TRACER_EMBREE).text) == 0;
+}
+
+// The CPU device has no tracer in common with a Vulkan device. Between the two, any method is comparable, so
+// that a run which was saved on one still serves on the other.
 static const json_t *find_same_variant(const json_t *saved, const json_t *result) {
-    static const char *const keys[] = {"scene",      "width",   "height",      "samples", "tracer",
-                                       "visibility", "shadows", "light_lists", "culling"};
+    static const char *const keys[] = {"scene",   "width",       "height", "samples",
+                                       "shadows", "light_lists", "culling"};
+    const json_t *of_other_device = NULL;
     for (size_t i = 0; i < json_array_size(saved); i++) {
         const json_t *candidate = json_array_get(saved, i);
         bool same = true;
         for (size_t k = 0; same && k < sizeof keys / sizeof *keys; k++)
-            same = values_match(json_object_get(candidate, keys[k]), json_object_get(result, keys[k]));
-        if (same)
+            same = key_matches(candidate, result, keys[k]);
+        if (same && key_matches(candidate, result, "tracer") && key_matches(candidate, result, "visibility"))
             return candidate;
+        if (same && !of_other_device && is_of_cpu_device(candidate) != is_of_cpu_device(result))
+            of_other_device = candidate;
     }
-    return NULL;
+    return of_other_device;
 }
 
 // Null where either time is zero, as the shadow pass's is with shadows off.
@@ -210,6 +226,9 @@ bool results_compare(json_t *results, const json_t *saved, size_t *matched, fail
                                      "shadow_ms", json_object_get(before, "shadow_ms"), "frame_speedup",
                                      speedup(before, result, "frame_ms"), "shadow_speedup",
                                      speedup(before, result, "shadow_ms"));
+        json_t *tracer = json_object_get(before, "tracer");
+        if (tracer && !key_matches(before, result, "tracer"))
+            baseline = with(baseline, "tracer", json_incref(tracer));
         if (json_object_set_new(result, "baseline", baseline) != 0)
             return FAIL(why, "out of memory");
         ++*matched;

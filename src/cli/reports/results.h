@@ -32,7 +32,7 @@ json_t *results_report(const gnr_device_info *device, json_t *results);
 json_t *results_load(const char *path, failure *why);
 
 // Gives a `baseline` to each result that has a saved one of the same scene, size and variant, and counts
-// them.
+// them. Between the CPU device and a Vulkan device, the tracer and the visibility may differ.
 bool results_compare(json_t *results, const json_t *saved, size_t *matched, failure *why);
 
 void results_print(FILE *stream, const json_t *report);

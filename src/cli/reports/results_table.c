@@ -87,6 +87,9 @@ void results_print(FILE *stream, const json_t *report) {
     terminal_print(stream, json_string_value(json_object_get(report, "device")));
     fputs(", ", stream);
     terminal_print(stream, json_string_value(json_object_get(report, "driver")));
+    json_int_t threads = json_integer_value(json_object_get(report, "threads"));
+    if (threads > 0)
+        fprintf(stream, ", threads: %" JSON_INTEGER_FORMAT, threads);
     fputc('\n', stream);
     table t = {.stream = stream, .results = json_object_get(report, "results")};
     for (; t.first < json_array_size(t.results); t.first = t.end) {

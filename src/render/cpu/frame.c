@@ -127,9 +127,12 @@ static bool check_frame(const cpu_renderer *r, const render_frame *frame, failur
     if (!r->pixels)
         return FAIL(why, "the renderer has no size, since a resize failed");
     if (frame->shadows == GNR_SHADOWS_CASCADES)
-        return FAIL(why, "the CPU device cannot rasterise, so cascades need a Vulkan device");
+        return FAIL(
+            why,
+            "the CPU device cannot rasterise, so cascades need a Vulkan device; open one with needs_vulkan");
     if (frame->show == GNR_OUTPUT_COST)
-        return FAIL(why, "the CPU device cannot count Embree's steps, so --show cost needs a Vulkan device");
+        return FAIL(why, "the CPU device cannot count Embree's steps, so --show cost needs a Vulkan device; "
+                         "open one with needs_vulkan");
     return camera_check(frame, (uvec2){r->setup.width, r->setup.height}, why);
 }
 

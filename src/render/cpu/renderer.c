@@ -62,9 +62,11 @@ static render_picture get_picture(const renderer *base) {
 
 static bool create(cpu_renderer *r, const scene *s, failure *why) {
     if (r->setup.tracer != GNR_TRACER_AUTO && r->setup.tracer != GNR_TRACER_EMBREE)
-        return FAIL(why, "the CPU device traces with Embree; the other tracers need a Vulkan device");
+        return FAIL(why, "the CPU device traces with Embree; the other tracers need a Vulkan device; open "
+                         "one with needs_vulkan");
     if (r->setup.visibility == GNR_VISIBILITY_RASTER)
-        return FAIL(why, "the CPU device cannot rasterise; use traced visibility or a Vulkan device");
+        return FAIL(why, "the CPU device cannot rasterise; use traced visibility or open a Vulkan device "
+                         "with needs_vulkan");
     r->setup.tracer = GNR_TRACER_EMBREE;
     r->setup.visibility = GNR_VISIBILITY_TRACED;
     if (!HOLD(&r->held, r->workers, r->threads) || !cpu_lights_create(&r->held, s, &r->lights) ||

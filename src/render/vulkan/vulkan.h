@@ -29,10 +29,16 @@ struct render_extensions {
     int (*presents)(VkInstance instance, VkPhysicalDevice device, uint32_t queue_family);
 };
 
-// Describes the Vulkan devices. Having none is a failure.
-bool vulkan_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count, failure *why);
+// Starts Vulkan and lists its devices, leaving room for one more, but opens none. With no loader, driver or
+// device, the list is empty and `why` says so. The result is null only if memory runs out, or if validation
+// was asked for and cannot run.
+vulkan_device *vulkan_start(const render_extensions *extensions, device_list *list, failure *why);
 
-// `choice` is a device's number or a part of its name. Null takes the best GPU, or else the CPU driver.
+// Opens one of the listed devices that lacks nothing. After a failure another may be tried. `threads` is as
+// in gnr_device_desc.
+bool vulkan_open_listed(vulkan_device *device, uint32_t number, uint32_t threads, failure *why);
+
+// Does both, for a tool that needs Vulkan. `choice` is as gnr_device_desc's `name`.
 vulkan_device *vulkan_open_device(const char *choice, const render_extensions *extensions, failure *why);
 void vulkan_close_device(vulkan_device *device);
 const gnr_device_info *vulkan_describe_device(const vulkan_device *device);

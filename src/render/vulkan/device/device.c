@@ -6,6 +6,9 @@
 
 struct vulkan_device {
     vulkan_instance instance;
+    physical_devices found;
+    bool presents;
+
     gnr_device_info info;
     render_vulkan vulkan;
     render_queue queue;
@@ -17,20 +20,26 @@ struct vulkan_device {
     VkDeviceCreateInfo device_info;
 };
 
-bool vulkan_list_devices(gnr_device_info infos[GNR_MAX_DEVICES], uint32_t *count, failure *why) {
-    vulkan_instance instance = {0};
-    physical_devices found;
-    bool ok = vulkan_open_instance(&instance, &(render_extensions){0}, why) &&
-              physical_devices_list(&instance, &(render_extensions){0}, &found, why) &&
-              (found.count > 0 || vulkan_explain_no_device(why));
-    *count = ok ? found.count : 0;
-    for (uint32_t i = 0; i < *count; i++)
-        infos[i] = found.devices[i].info;
-    vulkan_close_instance(&instance);
-    return ok;
+vulkan_device *vulkan_start(const render_extensions *extensions, device_list *list, failure *why) {
+    vulkan_device *d = calloc(1, sizeof *d);
+    if (!d) {
+        failure_set(why, "out of memory");
+        return NULL;
+    }
+    d->presents = extensions->presents != NULL;
+    bool is_listed = vulkan_open_instance(&d->instance, extensions, why) &&
+                     physical_devices_list(&d->instance, extensions, &d->found, why) &&
+                     (d->found.count > 0 || vulkan_explain_no_device(why));
+    list->count = is_listed ? d->found.count : 0;
+    for (uint32_t i = 0; i < list->count; i++)
+        list->infos[i] = d->found.devices[i].info;
+    if (!d->instance.lacks_validation)
+        return d;
+    vulkan_close_device(d);
+    return NULL;
 }
 
-static bool gather_needs(vulkan_device *d, const render_extensions *extensions, failure *why) {
+static bool gather_needs(vulkan_device *d, failure *why) {
     const bool offered[] = {[GN_TRACER_BEAM] = true,
                             [GN_TRACER_QUERY] = d->info.has_query,
                             [GN_TRACER_PIPELINE] = d->info.has_pipeline};
@@ -38,7 +47,7 @@ static bool gather_needs(vulkan_device *d, const render_extensions *extensions, 
     for (gn_tracer tracer = GN_TRACER_BEAM; tracer <= GN_TRACER_PIPELINE; tracer++)
         if (offered[tracer] && gn_get_needs(&d->vulkan.context, tracer, &d->needs) != GN_SUCCESS)
             return FAIL(why, "cannot read the features of the Vulkan device %s", d->info.name);
-    if (extensions->presents)
+    if (d->presents)
         d->needs.extensions[d->needs.extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     VkBool32 raster = d->info.has_raster;
     d->features = (VkPhysicalDeviceFeatures){
@@ -73,30 +82,38 @@ static bool create_device(vulkan_device *d, failure *why) {
     return true;
 }
 
-static bool open_device(vulkan_device *d, const char *choice, const render_extensions *extensions,
-                        failure *why) {
-    physical_devices found;
-    if (!vulkan_open_instance(&d->instance, extensions, why) ||
-        !physical_devices_list(&d->instance, extensions, &found, why))
-        return false;
-    const physical_device *chosen = physical_devices_choose(&found, choice, why);
-    if (!chosen)
-        return false;
+static void destroy_device(vulkan_device *d) {
+    if (d->vulkan.device) {
+        queue_close(&d->queue);
+        d->instance.vk.DestroyDevice(d->vulkan.device, NULL);
+    }
+    d->vulkan = (render_vulkan){0};
+    d->queue = (render_queue){0};
+}
+
+bool vulkan_open_listed(vulkan_device *d, uint32_t number, uint32_t threads, failure *why) {
+    const physical_device *chosen = &d->found.devices[number];
     d->info = chosen->info;
     d->vulkan = (render_vulkan){.instance = d->instance.handle,
                                 .physical_device = chosen->handle,
                                 .queue_family = chosen->queue_family,
                                 .has_timestamps = chosen->has_timestamps,
                                 .context = physical_device_context(&d->instance, chosen->handle)};
-    return gather_needs(d, extensions, why) && create_device(d, why) &&
-           (queue_open(&d->queue, &d->vulkan, &d->instance.vk) == GN_SUCCESS ||
-            FAIL(why, "%s", d->queue.why.message)) &&
-           (!vulkan_validation_message(d) || FAIL(why, "validation: %s", vulkan_validation_message(d)));
+    d->vulkan.context.build_threads = threads;
+    bool ok = gather_needs(d, why) && create_device(d, why) &&
+              (queue_open(&d->queue, &d->vulkan, &d->instance.vk) == GN_SUCCESS ||
+               FAIL(why, "%s", d->queue.why.message)) &&
+              (!vulkan_validation_message(d) || FAIL(why, "validation: %s", vulkan_validation_message(d)));
+    if (!ok)
+        destroy_device(d);
+    return ok;
 }
 
 vulkan_device *vulkan_open_device(const char *choice, const render_extensions *extensions, failure *why) {
-    vulkan_device *device = calloc(1, sizeof *device);
-    if ((device || FAIL(why, "out of memory")) && open_device(device, choice, extensions, why))
+    device_list list;
+    vulkan_device *device = vulkan_start(extensions, &list, why);
+    uint32_t number = device && list.count > 0 ? device_list_choose(&list, choice, true, why) : GNR_NONE;
+    if (number != GNR_NONE && vulkan_open_listed(device, number, 0, why))
         return device;
     vulkan_close_device(device);
     return NULL;
@@ -105,10 +122,7 @@ vulkan_device *vulkan_open_device(const char *choice, const render_extensions *e
 void vulkan_close_device(vulkan_device *device) {
     if (!device)
         return;
-    if (device->vulkan.device) {
-        queue_close(&device->queue);
-        device->instance.vk.DestroyDevice(device->vulkan.device, NULL);
-    }
+    destroy_device(device);
     vulkan_close_instance(&device->instance);
     free(device);
 }

@@ -88,12 +88,17 @@ bool vulkan_open_instance(vulkan_instance *instance, const render_extensions *ex
                                  .enabledExtensionCount = count,
                                  .ppEnabledExtensionNames = names};
     VkInstance handle;
-    if (!loader_open(&instance->loader, why) ||
-        !explain(instance->loader.CreateInstance(&info, NULL, &handle), why))
+    if (!loader_open(&instance->loader, why))
+        return false;
+    VkResult result = instance->loader.CreateInstance(&info, NULL, &handle);
+    instance->lacks_validation = validates && result == VK_ERROR_LAYER_NOT_PRESENT;
+    if (!explain(result, why))
         return false;
     instance->handle = handle;
-    return loader_find_functions(&instance->loader, handle, &instance->vk, why) &&
-           (!validates || listen(instance, why));
+    if (!loader_find_functions(&instance->loader, handle, &instance->vk, why))
+        return false;
+    instance->lacks_validation = validates && !listen(instance, why);
+    return !instance->lacks_validation;
 }
 
 void vulkan_close_instance(vulkan_instance *instance) {

@@ -10,7 +10,8 @@ typedef struct vulkan_instance {
     VkInstance handle;
     vulkan_functions vk;
     VkDebugUtilsMessengerEXT messenger;
-    failure complaint; // The validation layer's first message, or empty.
+    failure complaint;     // The validation layer's first message, or empty.
+    bool lacks_validation; // It was asked for, and that is why the instance failed to open.
 } vulkan_instance;
 
 // `instance` starts zeroed and must not move. Close it whether or not this succeeds.

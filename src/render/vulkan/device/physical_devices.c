@@ -4,19 +4,15 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #define MAX_QUEUE_FAMILIES 32
 
-static const struct {
-    const char *name;
-    uint32_t rank;
-} kinds[] = {
-    [VK_PHYSICAL_DEVICE_TYPE_OTHER] = {"other", 2},
-    [VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU] = {"integrated GPU", 4},
-    [VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU] = {"discrete GPU", 5},
-    [VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU] = {"virtual GPU", 3},
-    [VK_PHYSICAL_DEVICE_TYPE_CPU] = {"CPU", 1},
+static const char *const kinds[] = {
+    [VK_PHYSICAL_DEVICE_TYPE_OTHER] = "other",
+    [VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU] = "integrated GPU",
+    [VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU] = "discrete GPU",
+    [VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU] = "virtual GPU",
+    [VK_PHYSICAL_DEVICE_TYPE_CPU] = "CPU",
 };
 
 gn_context_desc physical_device_context(const vulkan_instance *instance, VkPhysicalDevice device) {
@@ -134,7 +130,7 @@ static void describe(const vulkan_instance *instance, const render_extensions *e
     vk->GetPhysicalDeviceProperties(device->handle, &properties);
     size_t kind = (size_t)properties.deviceType < COUNT_OF(kinds) ? (size_t)properties.deviceType : 0;
     snprintf(info->name, sizeof info->name, "%s", properties.deviceName);
-    info->kind = kinds[kind].name;
+    info->kind = kinds[kind];
     info->memory_bytes = largest_heap(vk, device->handle);
     info->waking_seconds = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 0 : 0.5;
 
@@ -146,9 +142,10 @@ static void describe(const vulkan_instance *instance, const render_extensions *e
     const char *lack = lack_of_queue(instance, extensions, device, queue);
     if (lack)
         snprintf(info->missing, sizeof info->missing, "%s", lack);
-    if (lack || !offers(&noting, GN_TRACER_BEAM))
+    else if (!offers(&noting, GN_TRACER_BEAM) && !info->missing[0])
+        snprintf(info->missing, sizeof info->missing, "a working driver");
+    if (info->missing[0])
         return;
-    device->rank = kinds[kind].rank;
     info->has_query = offers(&quiet, GN_TRACER_QUERY);
     info->has_pipeline = offers(&quiet, GN_TRACER_PIPELINE);
     info->has_raster = queue & VK_QUEUE_GRAPHICS_BIT && can_rasterise(vk, device->handle, &properties.limits);
@@ -156,57 +153,16 @@ static void describe(const vulkan_instance *instance, const render_extensions *e
 
 bool physical_devices_list(const vulkan_instance *instance, const render_extensions *extensions,
                            physical_devices *found, failure *why) {
-    VkPhysicalDevice handles[GNR_MAX_DEVICES];
-    found->count = GNR_MAX_DEVICES;
+    VkPhysicalDevice handles[MOST_VULKAN_DEVICES];
+    found->count = MOST_VULKAN_DEVICES;
     VkResult result = instance->vk.EnumeratePhysicalDevices(instance->handle, &found->count, handles);
     if (result == VK_ERROR_INITIALIZATION_FAILED) // There are drivers, but none has a device.
         found->count = 0;
     else if (result < 0)
         return FAIL(why, "cannot list the Vulkan devices: VkResult %d", (int)result);
-    physical_device *best = NULL;
     for (uint32_t i = 0; i < found->count; i++) {
-        physical_device *device = &found->devices[i];
-        *device = (physical_device){.handle = handles[i]};
-        describe(instance, extensions, device);
-        if (device->rank > (best ? best->rank : 0))
-            best = device;
+        found->devices[i] = (physical_device){.handle = handles[i]};
+        describe(instance, extensions, &found->devices[i]);
     }
-    if (best)
-        best->info.is_default = true;
     return true;
-}
-
-static bool holds_word(const char *name, const char *word) {
-    for (; *name; name++)
-        if (strncasecmp(name, word, strlen(word)) == 0)
-            return true;
-    return false;
-}
-
-// A small number is an index into the list, not part of a name. If several names match, the best device wins.
-static const physical_device *find_device(const physical_devices *found, const char *choice) {
-    char *end;
-    long long number = strtoll(choice, &end, 10);
-    if (end > choice && *end == '\0' && number >= 0 && number < GNR_MAX_DEVICES)
-        return number < found->count ? &found->devices[number] : NULL;
-    const physical_device *best = NULL;
-    for (const physical_device *device = found->devices; device < found->devices + found->count; device++)
-        if (holds_word(device->info.name, choice) && (!best || device->rank > best->rank))
-            best = device;
-    return best;
-}
-
-const physical_device *physical_devices_choose(const physical_devices *found, const char *choice,
-                                               failure *why) {
-    const physical_device *device = find_device(found, choice ? choice : "");
-    if (device && !device->info.missing[0])
-        return device;
-    if (device)
-        failure_set(why, "the Vulkan device %s cannot run gnomon: it lacks %s", device->info.name,
-                    device->info.missing);
-    else if (found->count == 0)
-        vulkan_explain_no_device(why);
-    else
-        failure_set(why, "no Vulkan device '%s'; 'gnomon devices' lists them", choice);
-    return NULL;
 }

@@ -1,0 +1,55 @@
+#include "host/device.h"
+
+#include "host/terminal.h"
+
+const char *device_vulkan_flag(const shot_settings *settings) {
+    static const char *const tracers[GNR_TRACER_EMBREE + 1] = {[GNR_TRACER_BEAM] = "--tracer beam",
+                                                               [GNR_TRACER_QUERY] = "--tracer query",
+                                                               [GNR_TRACER_PIPELINE] = "--tracer pipeline"};
+    if (tracers[settings->tracer])
+        return tracers[settings->tracer];
+    if (settings->visibility == GNR_VISIBILITY_RASTER)
+        return "--visibility raster";
+    if (settings->shadows == GNR_SHADOWS_CASCADES)
+        return "--shadows cascades";
+    return settings->output == GNR_OUTPUT_COST ? "--show cost" : NULL;
+}
+
+bool device_is_constrained(const shot_settings *settings) {
+    return device_vulkan_flag(settings) || settings->tracer == GNR_TRACER_EMBREE;
+}
+
+gnr_device_desc device_describe_need(const char *name, const shot_settings *settings) {
+    gnr_device_desc desc = gnr_default_device();
+    bool is_named = name && *name;
+    desc.name = !is_named && settings->tracer == GNR_TRACER_EMBREE ? "cpu" : name;
+    desc.needs_vulkan = !is_named && device_vulkan_flag(settings);
+    desc.threads = settings->threads;
+    return desc;
+}
+
+gnr_device_info device_info_of(const gnr_device *device) {
+    gnr_device_info info = gnr_default_device_info();
+    gnr_get_device_info(device, &info, NULL);
+    return info;
+}
+
+gnr_device *device_accept(gnr_device *device, const shot_settings *settings, failure *why) {
+    if (!device)
+        return NULL;
+    gnr_device_info info = device_info_of(device);
+    const char *flag = device_vulkan_flag(settings);
+    if (info.is_native && flag)
+        failure_set(why, "%s needs a Vulkan device, but --device names the CPU device", flag);
+    else if (!info.is_native && settings->tracer == GNR_TRACER_EMBREE)
+        failure_set(why, "--tracer embree needs the CPU device, but --device names %s", info.name);
+    else
+        return device;
+    gnr_close_device(device);
+    return NULL;
+}
+
+void device_note_unused_gpu(const gnr_device_info *device) {
+    if (device->unused_gpu[0])
+        terminal_complain("note: the default device is the CPU: %s", device->unused_gpu);
+}
