@@ -1,5 +1,6 @@
-// The CPU reference: Embree's coherent packets on a frame's shadow rays, at one sample a pixel, on all cores.
-// Only the tracing is timed. The tree, the origins and each tile's list of rays are made beforehand.
+// Sets the CPU device's shadow pass beside Embree's coherent packets on the same frame's shadow rays, at one
+// sample a pixel. Embree gets the scene as one mesh, and only its tracing is timed. The tree, the origins and
+// each tile's list of rays are made beforehand.
 #include "api/source.h"
 #include "base/threads.h"
 #include "measure.h"
@@ -27,7 +28,7 @@ typedef struct frame {
     uint32_t row_count;
     tile_row *rows;
     atomic_bool is_out_of_memory;
-    atomic_ullong covered, rays, blocked;
+    atomic_ullong covered, rays;
 } frame;
 
 static bool add_bundle(tile_row *row, bundle b) {
@@ -62,8 +63,7 @@ static void prepare_row(void *data, uint32_t index) {
         f->is_out_of_memory = true;
 }
 
-// Returns how many of the packet's rays are blocked.
-static uint32_t trace_packet(const frame *f, const tile *t, bundle b, uint32_t first) {
+static void trace_packet(const frame *f, const tile *t, bundle b, uint32_t first) {
     const scene *s = f->view.flat->scene;
     dvec3 place = light_place(s, &s->lights[b.light]);
     float is_lamp = s->lights[b.light].kind == SCENE_LIGHT_SUN ? 0.f : 1.f;
@@ -86,86 +86,127 @@ static uint32_t trace_packet(const frame *f, const tile *t, bundle b, uint32_t f
     rtcInitIntersectContext(&context);
     context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     rtcOccluded16(valid, f->view.triangles, &context, &rays);
-    uint32_t blocked = 0;
-    for (uint32_t i = 0; i < PACKET; i++)
-        blocked += rays.tfar[i] < 0;
-    return blocked;
 }
 
 static void trace_row(void *data, uint32_t index) {
     frame *f = data;
     const tile_row *row = &f->rows[index];
-    uint32_t blocked = 0;
     for (size_t i = 0; i < row->bundle_count; i++) {
         bundle b = row->bundles[i];
         for (uint32_t first = 0; first < TILE_PIXELS; first += PACKET)
             if ((uint16_t)(b.rays >> first))
-                blocked += trace_packet(f, &row->tiles[b.tile], b, first);
+                trace_packet(f, &row->tiles[b.tile], b, first);
     }
-    f->blocked += blocked;
 }
 
 enum {
-    FIGURE_MS,
+    FIGURE_DEVICE,
+    FIGURE_ROBUST,
+    FIGURE_FASTEST,
+    FIGURE_OVER_ROBUST,
+    FIGURE_OVER_FASTEST,
+    FIGURE_DEVICE_RAYS,
     FIGURE_RAYS,
-    FIGURE_RATE,
-    FIGURE_BLOCKED,
     FIGURE_COUNT
 };
 
-// Writes every `stride`-th of `figures`.
-static bool time_frame(tile_view view, double *figures, size_t stride, failure *why) {
-    frame f = {.view = view, .row_count = (view.height + TILE_SIDE - 1) / TILE_SIDE};
-    f.rows = calloc(f.row_count, sizeof *f.rows);
-    if (!f.rows)
-        return FAIL(why, "out of memory");
-    gn_parallel_for(gn_core_count(), f.row_count, prepare_row, &f);
+typedef struct race {
+    const request *request;
+    RTCDevice embree;
+    gnr_device *device;
+    scene bare;
+    gnr_scene *staged;
+    gnr_renderer *renderer;
+} race;
+
+static double time_packets(frame *f, RTCScene triangles) {
+    f->view.triangles = triangles;
     double start = clock_ms(CLOCK_MONOTONIC);
-    gn_parallel_for(gn_core_count(), f.row_count, trace_row, &f);
-    double took = clock_ms(CLOCK_MONOTONIC) - start, rays = (double)f.rays;
-    figures[FIGURE_MS * stride] = took;
-    figures[FIGURE_RAYS * stride] = rays / fmax(1, (double)f.covered);
-    figures[FIGURE_RATE * stride] = rays / took * 1e-3;
-    figures[FIGURE_BLOCKED * stride] = 100 * (double)f.blocked / fmax(1, rays);
-    for (uint32_t i = 0; i < f.row_count; i++) {
+    gn_parallel_for(gn_core_count(), f->row_count, trace_row, f);
+    return clock_ms(CLOCK_MONOTONIC) - start;
+}
+
+// The robust tree is built as the CPU device's are. The fastest takes longer to build, and lets rays pass
+// between triangles.
+static bool time_embree(const race *r, flat_mesh *flat, double figures[FIGURE_COUNT], failure *why) {
+    const gnr_renderer_desc *setup = &r->request->setup;
+    RTCScene robust = flat_to_embree(flat, r->embree, RTC_BUILD_QUALITY_MEDIUM, RTC_SCENE_FLAG_ROBUST);
+    RTCScene fastest = flat_to_embree(flat, r->embree, RTC_BUILD_QUALITY_HIGH, RTC_SCENE_FLAG_NONE);
+    frame f = {.view = {flat, robust, setup->width, setup->height},
+               .row_count = (setup->height + TILE_SIDE - 1) / TILE_SIDE};
+    f.rows = calloc(f.row_count, sizeof *f.rows);
+    bool ok = rtcGetDeviceError(r->embree) == RTC_ERROR_NONE || FAIL(why, "Embree failed");
+    if (ok && f.rows) {
+        gn_parallel_for(gn_core_count(), f.row_count, prepare_row, &f);
+        figures[FIGURE_ROBUST] = time_packets(&f, robust);
+        figures[FIGURE_FASTEST] = time_packets(&f, fastest);
+        figures[FIGURE_RAYS] = (double)f.rays / fmax(1, (double)f.covered);
+    }
+    ok = ok && ((f.rows && !f.is_out_of_memory) || FAIL(why, "out of memory"));
+    for (uint32_t i = 0; f.rows && i < f.row_count; i++) {
         free(f.rows[i].tiles);
         free(f.rows[i].bundles);
     }
     free(f.rows);
-    return !f.is_out_of_memory || FAIL(why, "out of memory");
-}
-
-static bool time_pose(const request *q, RTCDevice embree, const scene *s, double *figures, failure *why) {
-    flat_mesh flat;
-    bool ok = flat_create(s, &flat, why);
-    if (ok) {
-        tile_view view = {&flat, flat_to_embree(&flat, embree, RTC_BUILD_QUALITY_HIGH), q->setup.width,
-                          q->setup.height};
-        ok = time_frame(view, figures, q->frames, why) &&
-             (rtcGetDeviceError(embree) == RTC_ERROR_NONE || FAIL(why, "Embree failed"));
-        rtcReleaseScene(view.triangles);
-    }
-    flat_free(&flat);
+    rtcReleaseScene(robust);
+    rtcReleaseScene(fastest);
     return ok;
 }
 
-static bool time_scene(const request *q, RTCDevice embree, const char *name, failure *why) {
-    scene s = {0};
-    double *figures = calloc(q->frames, FIGURE_COUNT * sizeof *figures);
-    gnr_load_desc source = request_source(q, name);
-    bool ok = (figures || FAIL(why, "out of memory")) && source_load(&source, &s, NULL, why);
-    for (uint32_t i = 0; ok && i < q->frames; i++) {
-        scene_pose(&s, SCENE_NONE, s.drive_duration * i / q->frames);
-        ok = time_pose(q, embree, &s, figures + i, why);
+static bool time_device(const race *r, double time, double figures[FIGURE_COUNT], failure *why) {
+    gnr_pose_desc pose = gnr_default_pose();
+    pose.time = time;
+    gnr_stats stats = gnr_default_stats();
+    if (!gnr_pose_scene(r->staged, &pose, why->message) || !gnr_draw(r->renderer, NULL, NULL, why->message) ||
+        !gnr_finish(r->renderer, &stats, why->message))
+        return false;
+    figures[FIGURE_DEVICE] = stats.pass_ms[GNR_PASS_SHADOWS];
+    figures[FIGURE_DEVICE_RAYS] = (double)stats.shadow_rays / fmax(1, (double)stats.covered_pixels);
+    return true;
+}
+
+static bool time_frame(race *r, uint32_t number, double figures[FIGURE_COUNT], failure *why) {
+    double time = r->bare.drive_duration * number / r->request->frames;
+    scene_pose(&r->bare, SCENE_NONE, time);
+    flat_mesh flat;
+    bool ok = flat_create(&r->bare, &flat, why) && time_embree(r, &flat, figures, why) &&
+              time_device(r, time, figures, why);
+    flat_free(&flat);
+    figures[FIGURE_OVER_ROBUST] = figures[FIGURE_DEVICE] / figures[FIGURE_ROBUST];
+    figures[FIGURE_OVER_FASTEST] = figures[FIGURE_DEVICE] / figures[FIGURE_FASTEST];
+    return ok;
+}
+
+static bool load(race *r, const char *name, failure *why) {
+    gnr_load_desc source = request_source(r->request, name);
+    gnr_renderer_desc setup = r->request->setup;
+    setup.samples = 1;
+    r->staged = gnr_load_scene(&source, why->message);
+    if (r->staged && gnr_stage_scene(r->staged, NULL, why->message))
+        r->renderer = gnr_create_renderer(r->device, r->staged, &setup, why->message);
+    return r->renderer && source_load(&source, &r->bare, NULL, why);
+}
+
+static bool time_scene(race r, const char *name, failure *why) {
+    uint32_t frames = r.request->frames;
+    double *figures = calloc(frames, FIGURE_COUNT * sizeof *figures);
+    bool ok = (figures || FAIL(why, "out of memory")) && load(&r, name, why);
+    for (uint32_t number = 0; ok && number < frames; number++) {
+        double own[FIGURE_COUNT] = {0};
+        ok = time_frame(&r, number, own, why);
+        for (size_t i = 0; i < FIGURE_COUNT; i++)
+            figures[i * frames + number] = own[i];
     }
     if (ok) {
         printf("| %-13s |", name);
         for (size_t i = 0; i < FIGURE_COUNT; i++)
-            printf(" %7.2f |", median_of(figures + i * q->frames, q->frames));
+            printf(" %7.2f |", median_of(figures + i * frames, frames));
         printf("\n");
     }
     free(figures);
-    scene_free(&s);
+    gnr_destroy_renderer(r.renderer);
+    gnr_destroy_scene(r.staged);
+    scene_free(&r.bare);
     return ok;
 }
 
@@ -173,17 +214,20 @@ int main(int count, char **arguments) {
     request q;
     if (!request_parse(count, arguments, &q))
         return 2;
-    RTCDevice embree = rtcNewDevice(NULL);
+    failure why;
+    gnr_device_desc cpu = gnr_default_device();
+    cpu.name = "embree";
+    race r = {.request = &q, .embree = rtcNewDevice(NULL), .device = gnr_open_device(&cpu, why.message)};
     printf("Embree %s on %u threads; %u x %u, 1 sample; medians of %u frames, in ms.\n\n"
-           "| Scene         | Shadows | Rays/px | Mrays/s | Blocked %% |\n|---|--:|--:|--:|--:|\n",
+           "| Scene         | CPU device | Robust | Fastest | Over robust | Over fastest | Device's rays/px "
+           "| Embree's rays/px |\n|---|--:|--:|--:|--:|--:|--:|--:|\n",
            RTC_VERSION_STRING, gn_core_count(), q.setup.width, q.setup.height, q.frames);
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < q.scenes.count; i++) {
-        failure why;
-        ok = time_scene(&q, embree, q.scenes.words[i], &why);
-        if (!ok)
-            fprintf(stderr, "%s: %s\n", q.scenes.words[i], why.message);
-    }
-    rtcReleaseDevice(embree);
+    bool ok = r.device;
+    for (uint32_t i = 0; ok && i < q.scenes.count; i++)
+        ok = time_scene(r, q.scenes.words[i], &why);
+    if (!ok)
+        fprintf(stderr, "%s\n", why.message);
+    gnr_close_device(r.device);
+    rtcReleaseDevice(r.embree);
     return !ok;
 }

@@ -89,7 +89,8 @@ static void filter(const struct RTCFilterFunctionNArguments *a) {
             a->valid[i] = 0;
 }
 
-RTCScene flat_to_embree(flat_mesh *flat, RTCDevice device, enum RTCBuildQuality quality) {
+RTCScene flat_to_embree(flat_mesh *flat, RTCDevice device, enum RTCBuildQuality quality,
+                        enum RTCSceneFlags flags) {
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, flat->positions, 0,
                                3 * sizeof *flat->positions, flat->vertex_count);
@@ -101,6 +102,7 @@ RTCScene flat_to_embree(flat_mesh *flat, RTCDevice device, enum RTCBuildQuality 
     rtcCommitGeometry(geometry);
     RTCScene triangles = rtcNewScene(device);
     rtcSetSceneBuildQuality(triangles, quality);
+    rtcSetSceneFlags(triangles, flags);
     rtcAttachGeometry(triangles, geometry);
     rtcReleaseGeometry(geometry);
     rtcCommitScene(triangles);

@@ -23,7 +23,8 @@ bool flat_create(const scene *s, flat_mesh *flat, failure *why);
 void flat_free(flat_mesh *flat);
 
 // A committed scene that reads `flat`. Cut-outs are filtered by their texture's nearest texel.
-RTCScene flat_to_embree(flat_mesh *flat, RTCDevice device, enum RTCBuildQuality quality);
+RTCScene flat_to_embree(flat_mesh *flat, RTCDevice device, enum RTCBuildQuality quality,
+                        enum RTCSceneFlags flags);
 
 // The blend of a vertex attribute of 2 or 3 floats at a hit.
 dvec3 flat_blend(const scene_mesh *mesh, const float *values, uint32_t components, uint32_t triangle,

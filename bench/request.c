@@ -17,13 +17,14 @@ static const char usage[] =
     "                   street, street-lamp and any reference scene\n"
     "  --variants A,B   what takes turns at each frame; the first is compared with the others. Each is\n"
     "                   words joined by '+': beam, query, pipeline, driver (whichever of those two there\n"
-    "                   is), traced, raster, unshadowed, cascades, soft, sun (lamps cast no shadow),\n"
-    "                   sun=DEGREES (across), lamp=RADIUS, WxH. By default, beam,driver\n"
+    "                   is), embree, traced, raster, unshadowed, cascades, soft, sun (lamps cast no\n"
+    "                   shadow), sun=DEGREES (across), lamp=RADIUS, WxH. By default, beam,driver\n"
     "  --cases A,B      runs the variants once for each, with its words added, on one load of the scene\n"
     "  --size WxH       2560x1440\n"
     "  --samples 1|4    4\n"
     "  --frames N       21, spread along the camera's path\n"
     "  --device N|NAME\n"
+    "  --threads N      of bench_suite's device; by default, one for each core\n"
     "  --pictures DIR   writes each variant's last frame there\n";
 
 bool split_words(char *text, const char *separator, name_list *list) {
@@ -63,6 +64,8 @@ static bool read_flag(int flag, char *value, request *r) {
         return split_words(value, ",", &r->variants);
     case 'f':
         return read_count(value, '\0', MAX_FRAMES, &r->frames);
+    case 't':
+        return read_count(value, '\0', GNR_MAX_THREADS, &r->threads);
     case 'n':
         return read_count(value, '\0', 4, &r->setup.samples);
     case 'c':
@@ -73,17 +76,11 @@ static bool read_flag(int flag, char *value, request *r) {
 }
 
 bool request_parse(int count, char **arguments, request *r) {
-    static const struct option flags[] = {{"models", 1, NULL, 'm'},
-                                          {"device", 1, NULL, 'd'},
-                                          {"pictures", 1, NULL, 'p'},
-                                          {"scenes", 1, NULL, 's'},
-                                          {"variants", 1, NULL, 'v'},
-                                          {"frames", 1, NULL, 'f'},
-                                          {"samples", 1, NULL, 'n'},
-                                          {"size", 1, NULL, 'z'},
-                                          {"cases", 1, NULL, 'c'},
-                                          {"help", 0, NULL, '?'},
-                                          {0}};
+    static const struct option flags[] = {
+        {"models", 1, NULL, 'm'},  {"device", 1, NULL, 'd'},   {"pictures", 1, NULL, 'p'},
+        {"scenes", 1, NULL, 's'},  {"variants", 1, NULL, 'v'}, {"frames", 1, NULL, 'f'},
+        {"samples", 1, NULL, 'n'}, {"size", 1, NULL, 'z'},     {"cases", 1, NULL, 'c'},
+        {"threads", 1, NULL, 't'}, {"help", 0, NULL, '?'},     {0}};
     *r = (request){.setup = gnr_default_renderer(), .frames = 21, .default_scenes = BENCH_SUITE};
     r->setup.width = 2560;
     r->setup.height = 1440;

@@ -16,7 +16,7 @@ typedef struct request {
     name_list scenes;
     name_list variants, cases; // Each is empty unless its flag is given.
     gnr_renderer_desc setup;
-    uint32_t frames;
+    uint32_t threads, frames;
     char default_scenes[128];
 } request;
 

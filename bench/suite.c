@@ -264,6 +264,7 @@ int main(int count, char **arguments) {
     process_quieten_drivers();
     gnr_device_desc device = gnr_default_device();
     device.name = r.request.device;
+    device.threads = r.request.threads;
     r.device = gnr_open_device(&device, why.message);
     bool is_ready =
         r.device && gnr_get_device_info(r.device, &r.device_info, why.message) && line_up(&r, &why);

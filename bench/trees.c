@@ -64,7 +64,7 @@ static bool build(render_queue *queue, RTCDevice embree, flat_mesh *flat, uint32
         return build_ours(queue, flat, widths[builder], took) == GN_SUCCESS ||
                FAIL(why, "%s", queue->why.message);
     span start = since((span){0});
-    RTCScene built = flat_to_embree(flat, embree, RTC_BUILD_QUALITY_MEDIUM);
+    RTCScene built = flat_to_embree(flat, embree, RTC_BUILD_QUALITY_MEDIUM, RTC_SCENE_FLAG_NONE);
     *took = since(start);
     rtcReleaseScene(built);
     return rtcGetDeviceError(embree) == RTC_ERROR_NONE || FAIL(why, "Embree failed");

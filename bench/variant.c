@@ -26,6 +26,8 @@ static bool apply_word(variant *v, const char *word) {
         v->setup.tracer = GNR_TRACER_QUERY;
     else if (strcmp(word, "pipeline") == 0)
         v->setup.tracer = GNR_TRACER_PIPELINE;
+    else if (strcmp(word, "embree") == 0)
+        v->setup.tracer = GNR_TRACER_EMBREE;
     else if (strcmp(word, "traced") == 0)
         v->setup.visibility = GNR_VISIBILITY_TRACED;
     else if (strcmp(word, "raster") == 0)

@@ -60,8 +60,9 @@ void trace_packets(nearest_query &q, RTCScene scene, uint mask, uint count) {
         for (uint lane = 0; lane < WIDTH; lane++) {
             uint id = min(first + lane, count - 1);
             const sight &ray = q.rays[id];
-            bool is_valid = set_ray(packet.ray, lane, id, ray.origin, ray.direction, ray.near, ray.far, mask);
-            valid[lane] = -int(is_valid && first + lane < count);
+            set_ray(packet.ray, lane, id, ray.origin, ray.direction, ray.near, ray.far, mask);
+            valid[lane] =
+                -int(is_valid_ray(ray.origin, ray.direction, ray.near, ray.far) && first + lane < count);
             packet.hit.geomID[lane] = packet.hit.instID[0][lane] = RTC_INVALID_GEOMETRY_ID;
         }
         intersect(valid, scene, q.context, packet);

@@ -6,6 +6,7 @@
 #define GLM_FORCE_INLINE
 #include <glm/glm.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>

@@ -58,10 +58,14 @@ inline RTCScene scene_at(const_words pointer) {
     return same_bits<RTCScene>(pointer);
 }
 
-// Returns whether the ray is valid, which Embree requires and does not check.
+// Embree requires this of a ray, and does not check it.
+FORMULA bool is_valid_ray(vec3 origin, vec3 direction, float near, float far) {
+    return all(bvec2(dot(abs(origin) + abs(direction), vec3(1)) < 1e18f, near <= far));
+}
+
 template <typename Packet>
-FORMULA bool set_ray(Packet &packet, uint lane, uint id, vec3 origin, vec3 direction, float near, float far,
-                     uint mask) {
+FORMULA void set_ray(Packet &packet, std::size_t lane, uint id, vec3 origin, vec3 direction, float near,
+                     float far, uint mask) {
     packet.org_x[lane] = origin.x;
     packet.org_y[lane] = origin.y;
     packet.org_z[lane] = origin.z;
@@ -74,7 +78,6 @@ FORMULA bool set_ray(Packet &packet, uint lane, uint id, vec3 origin, vec3 direc
     packet.mask[lane] = mask;
     packet.id[lane] = id;
     packet.flags[lane] = 0;
-    return dot(abs(origin) + abs(direction), vec3(1)) < 1e18f && near <= far;
 }
 
 // All the hits that a filter function gets at once are on one triangle.

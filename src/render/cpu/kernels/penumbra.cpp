@@ -7,7 +7,6 @@ namespace glsl {
 namespace {
 
 constexpr int WINDOW_SIDE = 2 * FILTER_RADIUS + 1, GRID_SIDE = TILE_SIDE + 2 * FILTER_RADIUS;
-constexpr uint NONE = ~0u;
 constexpr float NO_ANSWER = -1;
 
 // Past this tangent, the rays of a packet part too soon to traverse the BVH together.
@@ -65,16 +64,16 @@ class sample_batch {
         if (count == SIZE)
             flush();
         if (from_centre != nullptr) {
-            cut_rays[cut_count] = *from_centre;
+            cut_rays.set(cut_count, *from_centre);
             cut_samples[cut_count++] = count;
         }
         samples[count] = {owner, weight};
-        t.shadow_rays[count++] = ray;
+        t.to_light.set(count++, ray);
     }
 
     void flush() {
         drop_cut_samples();
-        trace_shadows(t.frame->world, kind, count, t.shadow_rays.data(), light.data());
+        trace_shadows(t.frame->world, kind, count, t.to_light, light.data());
         for (uint i = 0; i < count; i++)
             t.soft[samples[i].owner].sums += vec2(light[i], 1) * samples[i].weight;
         t.tally->shadow_rays += count;
@@ -87,17 +86,13 @@ class sample_batch {
     void drop_cut_samples() {
         if (cut_count == 0)
             return;
-        trace_shadows(t.frame->world, {kind.mask, false, false}, cut_count, cut_rays.data(), light.data());
-        for (uint i = 0; i < cut_count; i++)
-            samples[cut_samples[i]].owner = light[i] > 0 ? samples[cut_samples[i]].owner : NONE;
-        uint kept = 0;
-        for (uint i = 0; i < count; i++) {
-            if (samples[i].owner != NONE) {
-                samples[kept] = samples[i];
-                t.shadow_rays[kept++] = t.shadow_rays[i];
+        trace_shadows(t.frame->world, {kind.mask, false, false}, cut_count, cut_rays, light.data());
+        for (uint i = 0; i < cut_count; i++) {
+            if (light[i] == 0) {
+                samples[cut_samples[i]].weight = 0;
+                t.to_light.set(cut_samples[i], {vec3(0), vec3(0), -1});
             }
         }
-        count = kept;
         cut_count = 0;
     }
 
@@ -111,7 +106,7 @@ class sample_batch {
     uint count = 0, cut_count = 0;
     std::array<sample, SIZE> samples;
     std::array<float, SIZE> light;
-    std::array<shadow_ray, SIZE> cut_rays;
+    shadow_rays cut_rays;
     std::array<uint, SIZE> cut_samples;
 };
 
@@ -128,7 +123,7 @@ struct rounds {
 void add_samples(const rounds &r, sample_batch &batch, uint ray, uvec2 pixel, uint known, uint wanted) {
     const soft_ray &own = r.t.soft[ray];
     const disc &d = own.light.d;
-    const surface &s = r.t.shown.origins[r.t.rays.owners[ray]];
+    const surface s = r.t.shown.origins[r.t.rays.owners[ray]];
     std::array<vec3, 2> horizons = {vec3(0), vec3(0)};
     if (own.is_low) {
         mat2x3 normals = horizons_of(d, s, CENTRAL);

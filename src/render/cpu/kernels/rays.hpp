@@ -1,9 +1,12 @@
 // Traces lists of rays with Embree. Neighbours in a list share a packet, so they should lie close together.
 #pragma once
 
+#include "render/cpu/kernels/columns.hpp"
 #include "render/cpu/kernels/formulas.hpp"
 
 namespace glsl {
+
+constexpr uint MOST_RAYS = 4 * TILE_SIDE * TILE_SIDE;
 
 struct hit {
     uvec2 id;    // The instance and its triangle. The instance is 0 for a miss.
@@ -39,8 +42,12 @@ struct shadow_kind {
     bool is_coherent;
 };
 
-// Gives the share of the light that is left at the end of each ray.
-void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_ray *rays,
+// A ray with a negative reach is not traced.
+using shadow_rays = columns<shadow_ray, MOST_RAYS>;
+
+// Gives the share of the light that is left at the end of each ray, or 0 for one that is not traced. It
+// writes whole runs.
+void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
                    float *light);
 
 // Returns the transform from an instance's object space to trace space.

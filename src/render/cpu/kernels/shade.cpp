@@ -26,9 +26,40 @@ bool start_surfaces(tile &t, bool is_glass) {
         t.colors[i] = shade_unlit(material, is_glass);
         t.lit[i] = material.is_unlit ? lit_surface{}
                                      : start_lighting(f.look, point, material, is_glass, shows_sky(f));
+        t.brdfs.set(i, t.lit[i].brdf);
+        t.sums.set(i, t.lit[i].sum);
         has_lit |= !material.is_unlit;
     }
     return has_lit;
+}
+
+// The kind is a constant, so that the loop has no branches. Without the sky, any surface may be a shadow
+// catcher.
+template <uint KIND> void add_to_sums(tile &t, punctual_light light) {
+    light.kind = KIND;
+    const camera_record camera = t.frame->camera;
+    bool has_catchers = !shows_sky(*t.frame);
+    for (std::size_t first = 0; first < t.shown.count; first += RUN) {
+        uint any = uint(has_catchers);
+        VECTOR_LOOP for (std::size_t i = first; i < first + RUN; i++) any |= floatBitsToUint(t.shares[i]);
+        if (any == 0)
+            continue;
+        VECTOR_LOOP for (std::size_t i = first; i < first + RUN; i++) {
+            light_sum sum = t.sums[i];
+            add_light(sum, camera, {&light}, 0, t.shares[i], t.brdfs[i], has_catchers);
+            t.sums.set(i, sum);
+        }
+    }
+}
+
+void add_to_sums(tile &t, uint id) {
+    const punctual_light &light = t.frame->lights.at[id];
+    if (light.kind == PUNCTUAL_SUN)
+        add_to_sums<PUNCTUAL_SUN>(t, light);
+    else if (light.kind == PUNCTUAL_POINT)
+        add_to_sums<PUNCTUAL_POINT>(t, light);
+    else
+        add_to_sums<PUNCTUAL_SPOT>(t, light);
 }
 
 // Fills `colors`. The lights are added in rising order of id.
@@ -39,12 +70,10 @@ void shade_surfaces(tile &t, bool is_glass) {
         lap(t, t.tally->shading_seconds);
         shadow_light(t, t.lights[i]);
         lap(t, t.tally->shadow_seconds);
-        for (uint ray = 0; ray < t.rays.count; ray++) {
-            lit_surface &lit = t.lit[t.rays.owners[ray]];
-            add_light(lit.sum, f.camera, f.lights, t.lights[i], t.rays.shares[ray], lit.brdf, lit.is_catcher);
-        }
+        add_to_sums(t, t.lights[i]);
     }
     for (uint i = 0; i < t.shown.count; i++) {
+        t.lit[i].sum = t.sums[i];
         if (t.colors[i].unlit == 0)
             t.colors[i] = shade_lit(t.colors[i], t.lit[i], f.look.exposure);
         t.colors[i].color = limit_brightness(t.colors[i].color);
@@ -121,8 +150,8 @@ void measure(tile &t, per_surface<vec3> &values) {
         if (t.lights[i] != f.look.shown_light)
             continue;
         shadow_light(t, t.lights[i]);
-        for (uint ray = 0; ray < t.rays.count; ray++)
-            values[t.rays.owners[ray]] = vec3(t.rays.shares[ray]);
+        for (uint own = 0; own < t.shown.count; own++)
+            values[own] = vec3(t.shares[own]);
         lap(t, t.tally->shadow_seconds);
     }
 }

@@ -8,24 +8,29 @@ struct shadow_query {
     embree_context context;
     const cpu_world *world;
     shadow_kind kind;
-    const shadow_ray *rays;
+    const shadow_rays *rays;
     float *light;
 };
 
 template <typename Packet, uint WIDTH> void trace_packets(shadow_query &q, uint count) {
+    const shadow_rays &rays = *q.rays;
     for (uint first = 0; first < count; first += WIDTH) {
         Packet packet;
         alignas(Packet) int valid[WIDTH];
-        for (uint lane = 0; lane < WIDTH; lane++) {
-            uint id = min(first + lane, count - 1);
-            const shadow_ray &ray = q.rays[id];
-            bool is_valid = set_ray(packet, lane, id, ray.origin, ray.direction, 0, ray.reach, q.kind.mask);
-            valid[lane] = -int(is_valid && first + lane < count);
-            q.light[id] = 1;
+        float *light = q.light + first;
+        uint mask = q.kind.mask;
+        VECTOR_LOOP for (uint lane = 0; lane < WIDTH; lane++) {
+            shadow_ray ray = rays[std::size_t(first) + lane];
+            set_ray(packet, lane, first + lane, ray.origin, ray.direction, 0, ray.reach, mask);
+            valid[lane] =
+                -int(is_valid_ray(ray.origin, ray.direction, 0, ray.reach)) & -int(first + lane < count);
+            light[lane] = valid[lane] != 0 ? 1 : 0;
         }
+        if (std::all_of(valid, valid + WIDTH, [](int is_valid) { return is_valid == 0; }))
+            continue;
         occlude(valid, scene_at(q.world->everything), q.context, q.kind.is_coherent, packet);
-        for (uint lane = 0; lane < min(WIDTH, count - first); lane++)
-            q.light[first + lane] = packet.tfar[lane] < 0 ? 0 : q.light[first + lane];
+        VECTOR_LOOP for (uint lane = 0; lane < WIDTH; lane++) light[lane] =
+            packet.tfar[lane] < 0 ? 0 : light[lane];
     }
 }
 
@@ -75,15 +80,16 @@ void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
         float opacity = opacity_at(record, corners, weights);
         passage p = start_passage(-1);
         p.light = q.light[ray];
-        bool counts = opacity >= 1 || (opacity > 0 && owns_hit(*q.world, id, weights, q.rays[ray].direction));
+        bool counts =
+            opacity >= 1 || (opacity > 0 && owns_hit(*q.world, id, weights, (*q.rays)[ray].direction));
         a.valid[lane] = -int(counts && cross_face(p, opacity, 0, false));
         q.light[ray] = p.light;
     }
 }
 
-void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_ray *rays,
+void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
                    float *light) {
-    shadow_query q = {{}, &world, kind, rays, light};
+    shadow_query q = {{}, &world, kind, &rays, light};
     if (world.packet_width == 16)
         trace_packets<RTCRay16, 16>(q, count);
     else if (world.packet_width == 8)

@@ -4,52 +4,64 @@
 namespace glsl {
 namespace {
 
-// A lift must stop short of any geometry, or it would carry a ray through a nearby wall. `traced` lists the
-// surfaces.
-void shorten_lifts(tile &t, uint count) {
-    for (uint i = 0; i < count; i++) {
-        const surface &s = t.shown.origins[t.traced[i]];
+// A lift must stop short of any geometry, or it would carry a ray through a nearby wall.
+void shorten_lifts(tile &t, const per_surface<uint> &is_unsure) {
+    uint count = 0;
+    for (uint i = 0; i < t.shown.count; i++) {
+        if (is_unsure[i] == 0)
+            continue;
+        surface s = t.shown.origins[i];
         vec3 direction = unit(s.detour);
-        t.sights[i] = {s.origin, direction, 0, dot(s.detour, direction) * LIFT_OVERSHOOT};
+        t.sights[count] = {s.origin, direction, 0, dot(s.detour, direction) * LIFT_OVERSHOOT};
+        t.traced[count++] = i;
     }
     trace_nearest(t.frame->world, search::LIFT, count, t.sights.data(), nullptr, t.found.data());
     for (uint i = 0; i < count; i++) {
-        t.shown.origins[t.traced[i]].detour *= min(t.found[i].depth / t.sights[i].far, 1);
-        t.shown.surfaces[t.traced[i]].has_clear_lift = true;
+        surface s = t.shown.origins[t.traced[i]];
+        s.detour *= min(t.found[i].depth / t.sights[i].far, 1);
+        t.shown.origins.set(t.traced[i], s);
+        t.shown.has_clear_lift[t.traced[i]] = 1;
     }
 }
 
-void choose_rays(tile &t, const light_record light) {
-    uint count = 0, detour_count = 0, lift_count = 0;
-    per_surface<uint> detoured;
-    for (uint i = 0; i < t.shown.count; i++) {
-        const surface &s = t.shown.origins[i];
+struct aim {
+    uint ray_count, unsure_count; // The second counts the rays whose lifts have not been traced.
+};
+
+// Fills `to_light` with each surface's ray to a light's centre.
+aim aim_rays(tile &t, const light_record light, per_surface<uint> &is_unsure) {
+    uint ray_count = 0, unsure_count = 0;
+    std::size_t count = t.shown.count;
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        surface s = t.shown.origins[i];
         vec3 direction;
-        if (!is_in_reach(light, s.origin, direction))
-            continue;
+        float has_ray = is_in_reach(light, s.origin, direction) ? 1 : 0;
         vec2 cosine = cosines(s, direction);
-        if (!needs_ray(cosine))
-            continue;
-        if (needs_detour(s, cosine)) {
-            detoured[detour_count++] = count;
-            if (!t.shown.surfaces[i].has_clear_lift)
-                t.traced[lift_count++] = i;
-        }
-        t.rays.owners[count] = i;
-        t.rays.origins[count++] = s.origin;
+        has_ray *= needs_ray(cosine) ? 1.0f : 0.0f;
+        float is_lifted = needs_detour(s, cosine) ? has_ray : 0;
+        shadow_ray ray = ray_to_centre(light, s.origin + s.detour * is_lifted);
+        ray.reach = has_ray > 0 ? ray.reach : -1;
+        t.to_light.set(i, ray);
+        is_unsure[i] = uint(int(is_lifted)) & ~t.shown.has_clear_lift[i];
+        ray_count += uint(int(has_ray));
+        unsure_count += is_unsure[i];
     }
-    t.rays.count = count;
-    shorten_lifts(t, lift_count);
-    for (uint i = 0; i < detour_count; i++)
-        t.rays.origins[detoured[i]] += t.shown.origins[t.rays.owners[detoured[i]]].detour;
+    return {ray_count, unsure_count};
 }
 
-void trace_hard_light(tile &t, const light_record light) {
-    for (uint i = 0; i < t.rays.count; i++)
-        t.shadow_rays[i] = ray_to_centre(light, t.rays.origins[i]);
-    trace_shadows(t.frame->world, {light.mask, true, true}, t.rays.count, t.shadow_rays.data(),
-                  t.rays.shares.data());
-    t.tally->shadow_rays += t.rays.count;
+void shadow_soft_light(tile &t, const light_record &light) {
+    t.rays.count = 0;
+    for (uint i = 0; i < t.shown.count; i++) {
+        shadow_ray ray = t.to_light[i];
+        t.rays.owners[t.rays.count] = i;
+        t.rays.origins[t.rays.count] = ray.origin;
+        t.rays.count += uint(ray.reach >= 0);
+        t.shares[i] = 0;
+    }
+    if (t.rays.count > 0)
+        trace_soft_light(t, light);
+    for (uint ray = 0; ray < t.rays.count; ray++)
+        t.shares[t.rays.owners[ray]] = t.rays.shares[ray];
 }
 
 // Returns the plane of a block's side, relative to the camera, with its normal toward `inward`.
@@ -95,18 +107,21 @@ void list_lights(tile &t) {
 void shadow_light(tile &t, uint id) {
     const light_record &light = t.frame->emitters.at[id];
     if (light.mask == 0) {
-        t.rays.count = t.shown.count;
-        for (uint i = 0; i < t.rays.count; i++) {
-            t.rays.owners[i] = i;
-            t.rays.shares[i] = 1;
-        }
+        std::fill_n(t.shares.begin(), t.shown.count, 1.0f);
         return;
     }
-    choose_rays(t, light);
-    if (has_size(light) && t.rays.count > 0)
-        trace_soft_light(t, light);
-    else
-        trace_hard_light(t, light);
+    per_surface<uint> is_unsure;
+    aim aimed = aim_rays(t, light, is_unsure);
+    if (aimed.unsure_count > 0) {
+        shorten_lifts(t, is_unsure);
+        aim_rays(t, light, is_unsure);
+    }
+    if (has_size(light)) {
+        shadow_soft_light(t, light);
+    } else {
+        trace_shadows(t.frame->world, {light.mask, true, true}, t.shown.count, t.to_light, t.shares.data());
+        t.tally->shadow_rays += aimed.ray_count;
+    }
 }
 
 } // namespace glsl

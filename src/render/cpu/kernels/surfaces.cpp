@@ -41,9 +41,10 @@ void add_surface(tile &t, pixel_surface added, triangle_point &p) {
         is_orthographic(camera) ? camera.pixel_size * float(max(camera.size.x, camera.size.y)) : 0;
     surface s = make_surface(ray_origin(p, camera.offset, view_width, 0), lift, normal, p.normal);
     added.depth = dot(p.from_eye, camera.forward);
-    added.has_clear_lift = lift != vec3(0) && lift_along(s, p.to_camera, pixel_size_at(camera, added.depth));
+    t.shown.has_clear_lift[t.shown.count] =
+        lift != vec3(0) && lift_along(s, p.to_camera, pixel_size_at(camera, added.depth));
     t.shown.surfaces[t.shown.count] = added;
-    t.shown.origins[t.shown.count++] = s;
+    t.shown.origins.set(t.shown.count++, s);
 }
 
 void add_pixel(tile &t, uint pixel, const hit *hits, triangle_cache &cache) {
@@ -69,7 +70,7 @@ void add_pixel(tile &t, uint pixel, const hit *hits, triangle_cache &cache) {
         if (other < own)
             t.shown.surfaces[first + other].samples |= twins;
         else
-            add_surface(t, {pixel, twins, id, place, 0, false}, p);
+            add_surface(t, {pixel, twins, id, place, 0}, p);
     }
 }
 

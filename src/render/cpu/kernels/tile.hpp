@@ -7,7 +7,7 @@
 
 namespace glsl {
 
-constexpr uint TILE_PIXELS = TILE_SIDE * TILE_SIDE, MOST_SURFACES = 4 * TILE_PIXELS;
+constexpr uint TILE_PIXELS = TILE_SIDE * TILE_SIDE, MOST_SURFACES = MOST_RAYS;
 
 template <typename T> using per_surface = std::array<T, MOST_SURFACES>;
 template <typename T> using per_sample = std::array<T, MOST_SURFACES>;
@@ -19,21 +19,21 @@ struct pixel_surface {
     uvec2 id;     // The instance and triangle at the lowest.
     vec2 place;   // The middle of the samples that show that triangle, in the picture.
     float depth;
-    bool has_clear_lift;
 };
 
 // One surface for each sample: the nearest that is solid, or the n-th nearest that is glass.
 struct layer {
     uint count;
     per_surface<pixel_surface> surfaces;
-    per_surface<surface> origins;
+    columns<surface, MOST_SURFACES> origins;
+    per_surface<uint> has_clear_lift;
     std::array<uint, TILE_PIXELS + 1> firsts; // A pixel's surfaces run from its element to the next.
 
     bool has_neighbours;
     per_surface<uint> neighbours; // Each has a bit for the pixels of its window that lie on it.
 };
 
-// The rays from some surfaces to one light.
+// The rays from some surfaces to a soft light.
 struct light_rays {
     uint count;
     per_surface<uint> owners;
@@ -67,7 +67,10 @@ struct tile {
     light_rays rays;
 
     per_surface<shaded> colors;
-    per_surface<lit_surface> lit;
+    per_surface<lit_surface> lit; // Its BRDF and its sum are in these columns while the lights are added.
+    columns<brdf_point, MOST_SURFACES> brdfs;
+    columns<light_sum, MOST_SURFACES> sums;
+    per_surface<float> shares; // of the current light, that reach the surfaces
     per_surface<soft_ray> soft;
     std::array<vec2, MAX_DISC_SAMPLES> spiral;
 
@@ -76,7 +79,7 @@ struct tile {
     per_sample<peeling> peelings;
     per_sample<hit> found;
     per_sample<uint> traced;
-    per_surface<shadow_ray> shadow_rays;
+    shadow_rays to_light;
 };
 
 // Adds the time since the last lap to one of the tally's.
@@ -125,7 +128,7 @@ void find_surfaces(tile &t, const per_sample<hit> &hits);
 void list_block_lights(tile &t, uvec2 corner, uint side);
 void list_lights(tile &t);
 
-// Fills `rays` for the surfaces that a light reaches. The others get none of it.
+// Fills `shares`.
 void shadow_light(tile &t, uint id);
 
 // penumbra.cpp
