@@ -90,6 +90,9 @@ void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
 void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
                    float *light) {
     shadow_query q = {{}, &world, kind, &rays, light};
+    // Embree takes a coherent packet's octants in turn, and gives each leaf all the rays again. Glass would
+    // dim them each time.
+    q.kind.is_coherent = kind.is_coherent && IS_NULL(world.glass);
     if (world.packet_width == 16)
         trace_packets<RTCRay16, 16>(q, count);
     else if (world.packet_width == 8)
