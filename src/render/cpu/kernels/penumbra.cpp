@@ -118,6 +118,13 @@ struct rounds {
     grid<float> answers;
 };
 
+// A run this short does not cover the disc evenly, so the samples take a spiral of their own, as on a GPU.
+// `index` becomes the sample of the whole spiral that is as far from the centre.
+vec2 on_short_spiral(const rounds &r, uint n, uint &index) {
+    index = (2 * n + 1) * MAX_DISC_SAMPLES / (2 * r.samples);
+    return r.t.spiral[n] * sqrt(area_within(disc{}, index) / area_within(disc{}, n));
+}
+
 // Adds the samples from `known` up to `wanted` in each pass of a pixel's pattern, but for those below the
 // horizon.
 void add_samples(const rounds &r, sample_batch &batch, uint ray, uvec2 pixel, uint known, uint wanted) {
@@ -138,7 +145,8 @@ void add_samples(const rounds &r, sample_batch &batch, uint ray, uvec2 pixel, ui
         vec2 turn = pattern_turn(pixel_noise(pixel), pass, r.passes);
         for (uint n = known; n < wanted; n++) {
             uint index = nth_in_order(start, n);
-            vec3 at = bulged(d, index, r.t.spiral[index]), turned(rotated(at.xy(), turn), at.z);
+            vec2 point = r.samples < REVIEWED_SAMPLES ? on_short_spiral(r, n, index) : r.t.spiral[index];
+            vec3 at = bulged(d, index, point), turned(rotated(at.xy(), turn), at.z);
             if (own.is_low && min(dot(horizons[0], turned), dot(horizons[1], turned)) < 0)
                 continue;
             float weight = sample_weight(d, s, index, direction_to(d, at, CENTRAL, turn));
