@@ -26,7 +26,7 @@ typedef struct drawing {
     atomic_uint next_block, blocks_done;
     atomic_bool is_cancelled;
     pthread_t caller;
-    double last_report; // Only the caller's thread uses it.
+    double last_report; // Only the caller's thread uses it, and reports its first block at once.
 } drawing;
 
 // The side must not depend on the threads, since it decides which lights a tile lists.
@@ -140,7 +140,7 @@ bool cpu_draw(renderer *base, const render_frame *frame, failure *why) {
     cpu_renderer *r = (cpu_renderer *)base;
     r->has_frame = false;
     double start = seconds_now();
-    drawing d = {.r = r, .frame = frame, .caller = pthread_self()};
+    drawing d = {.r = r, .frame = frame, .caller = pthread_self(), .last_report = -INFINITY};
     if (!check_frame(r, frame, why))
         return false;
     cut_into_blocks(&d);
@@ -149,7 +149,7 @@ bool cpu_draw(renderer *base, const render_frame *frame, failure *why) {
         return FAIL(why, "out of memory");
     if (!update(r, frame, &d.record, why))
         return false;
-    double updated = d.last_report = seconds_now();
+    double updated = seconds_now();
     gn_parallel_for(worker_count, worker_count, work, &d);
     if (d.is_cancelled)
         return FAIL(why, "the frame was cancelled");

@@ -27,7 +27,8 @@ static bool resize(renderer *base, uint32_t width, uint32_t height, failure *why
     free(r->pixels);
     free(r->linear);
     r->linear = NULL;
-    r->pixels = calloc(cpu_pixel_count(r), sizeof *r->pixels);
+    bool fits = width <= GNR_MAX_SIZE && height <= GNR_MAX_SIZE;
+    r->pixels = fits ? calloc(cpu_pixel_count(r), sizeof *r->pixels) : NULL;
     return r->pixels || FAIL(why, "out of memory for a picture of %ux%u", width, height);
 }
 
@@ -61,9 +62,13 @@ static render_picture get_picture(const renderer *base) {
 }
 
 static bool create(cpu_renderer *r, const scene *s, failure *why) {
+    static const char *const tracers[] = {
+        [GNR_TRACER_BEAM] = "beam", [GNR_TRACER_QUERY] = "query", [GNR_TRACER_PIPELINE] = "pipeline"};
     if (r->setup.tracer != GNR_TRACER_AUTO && r->setup.tracer != GNR_TRACER_EMBREE)
-        return FAIL(why, "the CPU device traces with Embree; the other tracers need a Vulkan device; open "
-                         "one with needs_vulkan");
+        return FAIL(why,
+                    "the CPU device traces with Embree, so the %s tracer needs a Vulkan device; open one "
+                    "with needs_vulkan",
+                    tracers[r->setup.tracer]);
     if (r->setup.visibility == GNR_VISIBILITY_RASTER)
         return FAIL(why, "the CPU device cannot rasterise; use traced visibility or open a Vulkan device "
                          "with needs_vulkan");
