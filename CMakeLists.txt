@@ -7,6 +7,7 @@ option(GNOMON_BUILD_TESTS "Build the tests, the benchmarks and the examples" OFF
 option(GNOMON_INSTALL "Add the rules that install gnomon" ${PROJECT_IS_TOP_LEVEL})
 option(GNOMON_WERROR "Treat warnings as errors" OFF)
 option(GNOMON_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GNOMON_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

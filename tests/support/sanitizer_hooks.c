@@ -1,4 +1,4 @@
-// A GNOMON_SANITIZE build links this into every executable, so that LeakSanitizer judges gnomon alone.
+// A build with sanitizers links this into every executable, so that they judge gnomon alone.
 
 #define HOOK __attribute__((visibility("default")))
 
@@ -13,6 +13,17 @@ HOOK const char *__lsan_default_suppressions(void) {
 // then it guesses wrongly, and crashes as it looks for leaks (google/sanitizers#1322).
 HOOK const char *__lsan_default_options(void) {
     return "print_suppressions=0:intercept_tls_get_addr=0";
+}
+
+// Embree and TBB are not instrumented, so their threads seem to allocate and copy with no order between them.
+// This ignores only the calls that they make to the C library. A `race:` line would also hide the filter
+// functions.
+HOOK const char *__tsan_default_suppressions(void) {
+    return "called_from_lib:libembree\ncalled_from_lib:libtbb.so";
+}
+
+HOOK const char *__tsan_default_options(void) {
+    return "halt_on_error=1";
 }
 
 // NOLINTEND(bugprone-reserved-identifier)
