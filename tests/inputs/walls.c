@@ -6,7 +6,9 @@ INPUT_TEST(no_input_lets_a_soft_lamp_through_a_wall) {
     room r = room_make(SCENE_ALPHA_OPAQUE, true);
     for (feed f = 0; f < FEED_COUNT; f++) {
         take t = take_of(&r.scene, GN_TRACER_BEAM, &r.sight, &(habits){.feed = f, .far = 10});
-        assert_walls_hold(&r, &t.answers, 0.02);
+        shares all = shares_of_answers(&t.answers);
+        assert_walls_hold(&r, &all, 0.02);
+        free(all.values);
         take_free(&t);
     }
     scene_free(&r.scene);

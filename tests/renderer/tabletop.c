@@ -18,7 +18,11 @@ render_frame tabletop_finish(kit *k) {
     finish_with_camera(k, (dvec3){0, TABLETOP_EYE, 0}, (dvec3){0, 0, 0});
     k->scene->cameras[0].orthographic = true;
     k->scene->cameras[0].half_height = 2;
-    render_frame frame = plain_frame(k->scene, 0);
+    return tabletop_frame(k->scene);
+}
+
+render_frame tabletop_frame(const scene *s) {
+    render_frame frame = plain_frame(s, 0);
     frame.exposure_ev100 = 0;
     frame.tonemap = GNR_TONEMAP_NONE;
     frame.keeps_linear = true;

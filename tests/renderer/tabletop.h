@@ -24,6 +24,7 @@ scene_material *tabletop_sheet(kit *k, double x0, double x1, double height, dvec
 
 // Returns the frame to draw, which keeps linear values and has no tone mapping.
 render_frame tabletop_finish(kit *k);
+render_frame tabletop_frame(const scene *s); // Returns it again, for a scene that has moved.
 
 gnr_renderer_desc tabletop_setup(uint32_t samples);
 shot tabletop_draw(renderer *r, const render_frame *frame);

@@ -1,13 +1,17 @@
-add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c quality.c room.c verify.c)
-target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage Threads::Threads)
+add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c quality.c room.c shares.c
+    verify.c)
+target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage gnomon::render Threads::Threads)
 gnomon_shader(shadows_test_support probe.comp)
 
-foreach(name allocation baked_meshes changes hard_rays host_top_level misuse octahedral penumbra points
-        random_scenes soft_scenes tracers translucency)
+foreach(name allocation baked_meshes changes hard_rays host_top_level misuse octahedral points random_scenes
+        translucency)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
+gnomon_test(penumbra LIBRARIES shadows_test_support BOTH_DEVICES QUICK_ON_VULKAN)
+gnomon_test(soft_scenes LIBRARIES shadows_test_support BOTH_DEVICES)
+gnomon_test(tracers LIBRARIES shadows_test_support LONG *)
 gnomon_test(views LIBRARIES shadows_test_support LONG a_view_may_be_larger*)
-gnomon_test(walls LIBRARIES shadows_test_support LONG no_fan*)
+gnomon_test(walls LIBRARIES shadows_test_support BOTH_DEVICES LONG no_fan*)
 gnomon_test(trimming SOURCES ${PROJECT_SOURCE_DIR}/src/world/bvh/trim.c LIBRARIES shadows_test_support)
 gnomon_test(heavy_walks LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(real_models LIBRARIES shadows_test_support LONG *)

@@ -78,11 +78,11 @@ typedef struct quality {
 
 static const quality default_quality = {32, 0.02, 0.03};
 
-static bool follows_profile(const answers *a, const double *expected, const double *offsets, quality q) {
+static bool follows_profile(const shares *a, const double *expected, const double *offsets, quality q) {
     double errors[BINS] = {0}, counts[BINS] = {0}, squares = 0, inside = 0, worst = 0, stray = 0;
     size_t outside[2] = {0};
-    for (size_t i = 0; i < sight_sample_count(&a->sight); i++) {
-        double error = answers_share(a, i, 0) - expected[i];
+    for (size_t i = 0; i < a->sample_count; i++) {
+        double error = shares_at(a, i, 0) - expected[i];
         if (fabs(offsets[i]) < 1) {
             size_t bin = (size_t)((offsets[i] + 1) / 2 * BINS);
             errors[bin] += error;
@@ -100,7 +100,7 @@ static bool follows_profile(const answers *a, const double *expected, const doub
     }
     assert_true(outside[0] >= 40 && outside[1] >= 40);
     print_message("%s: the mean profile is within %.4f, and pixels within %.4f RMS; %.4f outside\n",
-                  tracer_name(a->stats.tracer), worst, sqrt(squares / inside), stray);
+                  a->tracer, worst, sqrt(squares / inside), stray);
     return worst <= q.mean && sqrt(squares / inside) <= q.pixel && stray <= 0.02;
 }
 
@@ -142,15 +142,11 @@ static void assert_tiled_profile(roofed r, uint32_t tiles, quality q) {
         for (uint32_t x = 0, i = y * v.width; x < v.width; x++, i++)
             expected[i] = expected_share(&e, ground_point(&v, x + 0.5, y + 0.5), &offsets[i]);
     bool is_right = true;
-    gn_tracer tracers[3];
-    for (uint32_t i = 0, offered = offered_tracers(tracers); i < offered; i++) {
-        mirror m = mirror_whole(&test_host, tracers[i], &s, NULL);
-        answers a = answers_for(&test_host, &v, &s);
-        a.penumbra_rays = q.rays;
-        answers_fill(&a, &test_host, &m);
+    gnr_tracer tracers[3];
+    for (uint32_t i = 0, offered = share_tracers(tracers); i < offered; i++) {
+        shares a = shares_trace(tracers[i], &s, &v, q.rays);
         is_right &= follows_profile(&a, expected, offsets, q);
-        answers_free(&test_host, &a);
-        mirror_close(&m);
+        free(a.values);
     }
     free(expected);
     free(offsets);
@@ -219,14 +215,14 @@ static void assert_share_under(kit *k, double sun_radius, double expected) {
     add_light(k, SCENE_LIGHT_SUN, 90, sun_radius);
     sight v = look_at_ground(k, 0.01, 16, 16);
     v.lens.near = 0.001;
-    gn_tracer tracers[3];
-    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
-        answers a = answers_of_scene(&test_host, tracers[i], k->scene, NULL, &v);
+    gnr_tracer tracers[3];
+    for (uint32_t i = 0, count = share_tracers(tracers); i < count; i++) {
+        shares a = shares_trace(tracers[i], k->scene, &v, DEFAULT_RAYS);
         double mean = 0;
         for (size_t j = 0; j < sight_sample_count(&v); j++)
-            mean += answers_share(&a, j, 0) / (double)sight_sample_count(&v);
-        answers_free(&test_host, &a);
-        print_message("%s: %.4f for %.4f\n", tracer_name(tracers[i]), mean, expected);
+            mean += shares_at(&a, j, 0) / (double)sight_sample_count(&v);
+        free(a.values);
+        print_message("%s: %.4f for %.4f\n", a.tracer, mean, expected);
         assert_near(mean, expected, 0.008);
     }
     scene_free(k->scene);
@@ -252,7 +248,7 @@ TEST(a_sun_may_be_as_wide_as_the_sky) {
 }
 
 // The wire is a third of a pixel thick, and all of its shadow is in view.
-static void assert_wire_removes_its_area(gn_tracer tracer) {
+static void assert_wire_removes_its_area(gnr_tracer tracer) {
     static const double sun_degrees[] = {0.53, 5};
     const double pixel = 0.005, width = pixel / 3, length = 0.3;
     for (uint32_t i = 0; i < COUNT_OF(sun_degrees); i++) {
@@ -265,38 +261,37 @@ static void assert_wire_removes_its_area(gn_tracer tracer) {
         s.cameras->orthographic = true;
         s.cameras->half_height = 40 * pixel;
         sight v = sight_of(&s, 112, 80, 1);
-        answers a = answers_of_scene(&test_host, tracer, &s, NULL, &v);
+        shares a = shares_trace(tracer, &s, &v, DEFAULT_RAYS);
         double removed = 0;
         for (size_t j = 0; j < sight_sample_count(&v); j++)
-            removed += (1 - answers_share(&a, j, 0)) * pixel * pixel / (width * length);
-        answers_free(&test_host, &a);
+            removed += (1 - shares_at(&a, j, 0)) * pixel * pixel / (width * length);
+        free(a.values);
         scene_free(&s);
-        print_message("%s, a sun of %g degrees: %.3f of its area\n", tracer_name(tracer), sun_degrees[i],
-                      removed);
+        print_message("%s, a sun of %g degrees: %.3f of its area\n", a.tracer, sun_degrees[i], removed);
         assert_near(removed, 1, 0.1);
     }
 }
 
 TEST(a_thin_wire_removes_the_light_that_falls_on_it) {
-    for_each_tracer(assert_wire_removes_its_area);
+    for_each_share_tracer(assert_wire_removes_its_area);
 }
 
-static void assert_bare_ground_is_lit(gn_tracer tracer) {
+static void assert_bare_ground_is_lit(gnr_tracer tracer) {
     for (scene_light_kind kind = SCENE_LIGHT_SUN; kind <= SCENE_LIGHT_POINT; kind++) {
         scene s;
         kit k = begin_ground(&s);
         add_light(&k, kind, 4, kind == SCENE_LIGHT_SUN ? radians(15) : 3);
         sight v = look_at_ground(&k, 3, 40, 24);
-        answers a = answers_of_scene(&test_host, tracer, &s, NULL, &v);
+        shares a = shares_trace(tracer, &s, &v, DEFAULT_RAYS);
         for (size_t i = 0; i < sight_sample_count(&v); i++)
-            assert_near(answers_share(&a, i, 0), 1, 0);
-        answers_free(&test_host, &a);
+            assert_near(shares_at(&a, i, 0), 1, 0);
+        free(a.values);
         scene_free(&s);
     }
 }
 
 TEST(a_light_that_has_half_set_darkens_no_bare_ground) {
-    for_each_tracer(assert_bare_ground_is_lit);
+    for_each_share_tracer(assert_bare_ground_is_lit);
 }
 
 int main(int argc, char **argv) {
@@ -307,12 +302,13 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_slanting_lamp_is_weighted_by_the_cosine),
         cmocka_unit_test(a_lamp_that_a_wall_cuts_still_casts_a_penumbra),
         cmocka_unit_test(fans_cast_the_same_penumbrae),
-        cmocka_unit_test(a_fan_finds_a_gap_with_few_rays),
         cmocka_unit_test(one_ray_is_filtered),
         cmocka_unit_test(a_sun_may_be_as_wide_as_the_sky),
         cmocka_unit_test(a_thin_wire_removes_the_light_that_falls_on_it),
         cmocka_unit_test(a_light_that_has_half_set_darkens_no_bare_ground),
     };
+    const struct CMUnitTest beam_tests[] = {cmocka_unit_test(a_fan_finds_a_gap_with_few_rays)};
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
+    return cmocka_run_group_tests(tests, open_share_tracers, close_share_tracers) +
+           run_unless_cpu(beam_tests, open_test_host, close_test_host);
 }

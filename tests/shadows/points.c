@@ -149,8 +149,10 @@ static void assert_points_stay_behind_walls(gn_tracer tracer) {
     }
     mirror m = mirror_whole(&test_host, tracer, &r.scene, NULL);
     answers a = shadow_cloud(&m, &c, false);
+    shares all = shares_of_answers(&a);
     for (uint32_t i = 0; i < COUNT; i++)
-        assert_floor_is_right(&r, &a, i, dvec3_from_floats(c.packed[i].position), 0);
+        assert_floor_is_right(&r, &all, i, dvec3_from_floats(c.packed[i].position), 0);
+    free(all.values);
     answers_free(&test_host, &a);
     mirror_close(&m);
     scene_free(&r.scene);

@@ -1,19 +1,19 @@
 #include "quality.h"
 
 // Over the pixels that the reference puts in the penumbra.
-static double error_of_default_quality(const mirror *m, const answers *reference) {
-    answers a = answers_draw(&test_host, m, &reference->sight);
+static double error_of_default_quality(gnr_tracer tracer, const scene *s, const sight *v,
+                                       const shares *reference) {
+    shares a = shares_trace(tracer, s, v, DEFAULT_RAYS);
     double squares = 0, count = 0;
-    for (size_t i = 0; i < sight_sample_count(&a.sight); i++) {
-        double expected = answers_share(reference, i, 0);
+    for (size_t i = 0; i < a.sample_count; i++) {
+        double expected = shares_at(reference, i, 0);
         if (expected > 0 && expected < 1) {
-            squares += pow(answers_share(&a, i, 0) - expected, 2);
+            squares += pow(shares_at(&a, i, 0) - expected, 2);
             count++;
         }
     }
-    print_message("%s: %.4f RMS over %.0f pixels\n", tracer_name(a.stats.tracer), sqrt(squares / count),
-                  count);
-    answers_free(&test_host, &a);
+    print_message("%s: %.4f RMS over %.0f pixels\n", a.tracer, sqrt(squares / count), count);
+    free(a.values);
     assert_true(count >= 40);
     return sqrt(squares / count);
 }
@@ -21,18 +21,13 @@ static double error_of_default_quality(const mirror *m, const answers *reference
 static bool is_near_reference(scene *s, const sight *v, double sun_degrees, double allowed) {
     print_message("a sun of %g degrees, at %u x %u\n", sun_degrees, v->width, v->height);
     s->lights->size = (float)radians(sun_degrees / 2);
-    answers reference = answers_for(&test_host, v, s);
-    reference.penumbra_rays = GN_MAX_PENUMBRA_RAYS;
+    gnr_tracer tracers[3];
+    uint32_t count = share_tracers(tracers);
+    shares reference = shares_trace(tracers[0], s, v, GN_MAX_PENUMBRA_RAYS);
     bool is_near = true;
-    gn_tracer tracers[3];
-    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
-        mirror m = mirror_whole(&test_host, tracers[i], s, NULL);
-        if (i == 0)
-            answers_fill(&reference, &test_host, &m);
-        is_near &= error_of_default_quality(&m, &reference) <= allowed;
-        mirror_close(&m);
-    }
-    answers_free(&test_host, &reference);
+    for (uint32_t i = 0; i < count; i++)
+        is_near &= error_of_default_quality(tracers[i], s, v, &reference) <= allowed;
+    free(reference.values);
     return is_near;
 }
 

@@ -3,7 +3,7 @@
 #ifndef GNOMON_TESTS_QUALITY_H
 #define GNOMON_TESTS_QUALITY_H
 
-#include "answers.h"
+#include "shares.h"
 
 // It uses the scene's first light alone, as a sun of 5, 0.53 and 60 degrees. The view is 16:9 and `height`
 // high, or `wide_height` for the widest sun, whose reference is slow. With GNOMON_FULL_SIZE set, both are

@@ -79,7 +79,7 @@ room room_make_tiled(scene_alpha walls, bool is_moved) {
     return room_with(add_tiled_box, walls, is_moved);
 }
 
-void assert_floor_is_right(const room *r, const answers *a, size_t sample, dvec3 place, double blur) {
+void assert_floor_is_right(const room *r, const shares *a, size_t sample, dvec3 place, double blur) {
     double outside = fmax(fabs(place.x), fabs(place.z)) - 1;
     for (uint32_t light = 0; light < r->scene.light_count; light++) {
         bool is_lamp_outside = places[light / COUNT_OF(radii)].x > 1;
@@ -93,15 +93,14 @@ void assert_floor_is_right(const room *r, const answers *a, size_t sample, dvec3
         // A sample within rounding of the ceiling may count as hidden.
         if (expected > 0 && places[light / COUNT_OF(radii)].y == CEILING)
             tolerance += 0.04;
-        double share = answers_share(a, sample, light);
+        double share = shares_at(a, sample, light);
         if (fabs(share - expected) > tolerance + (expected == 0.5 ? 0.005 : 0))
-            fail_msg("%s, %u rays: lamp %u of radius %g gives (%.3f, %.3f) %.3f, not %g",
-                     tracer_name(a->stats.tracer), a->penumbra_rays, light, radius, place.x, place.z, share,
-                     expected);
+            fail_msg("%s, %u rays: lamp %u of radius %g gives (%.3f, %.3f) %.3f, not %g", a->tracer,
+                     a->penumbra_rays, light, radius, place.x, place.z, share, expected);
     }
 }
 
-void assert_walls_hold(const room *r, const answers *a, double blur) {
+void assert_walls_hold(const room *r, const shares *a, double blur) {
     for (size_t i = 0; i < sight_sample_count(&r->sight); i++) {
         dvec3 start = dvec3_add(sight_eye(&r->sight), sight_sample_ray(&r->sight, i, 0, 0).origin);
         assert_floor_is_right(r, a, i, affine_point(&r->room_from_world, start), blur);

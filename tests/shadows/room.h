@@ -4,7 +4,7 @@
 #ifndef GNOMON_TESTS_ROOM_H
 #define GNOMON_TESTS_ROOM_H
 
-#include "answers.h"
+#include "shares.h"
 
 typedef struct room {
     scene scene;
@@ -23,9 +23,9 @@ room room_make_tiled(scene_alpha walls, bool is_moved);
 void add_tiles(shape_builder *b, dvec3 corner, dvec3 across, dvec3 down, uint32_t tiles);
 
 // Beside a wall, the filter may change a lit answer by `blur`. A dark one is always exactly 0.
-void assert_walls_hold(const room *r, const answers *a, double blur);
+void assert_walls_hold(const room *r, const shares *a, double blur);
 
 // Checks the same for the floor at one place, in the room's own frame.
-void assert_floor_is_right(const room *r, const answers *a, size_t sample, dvec3 place, double blur);
+void assert_floor_is_right(const room *r, const shares *a, size_t sample, dvec3 place, double blur);
 
 #endif

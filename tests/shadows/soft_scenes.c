@@ -7,7 +7,10 @@ static tally verify_softened(jumble j) {
     jumble_soften(&j);
     sight v = sight_of(&j.scene, 37, 23, 1);
     tally sum = {0};
-    verify_scene(&j.scene, &j.masks, &v, &sum);
+    if (is_cpu_chosen())
+        verify_cpu_device(&j.scene, &v, &sum);
+    else
+        verify_scene(&j.scene, &j.masks, &v, &sum);
     scene_free(&j.scene);
     assert_mostly_judged(&sum, 0.8);
     return sum;
@@ -61,30 +64,31 @@ TEST(a_frame_repeats_and_size_0_is_the_hard_path) {
     for_each_tracer(assert_sizes_leave_no_trace);
 }
 
-static void assert_rays_go_to_penumbrae(gn_tracer tracer) {
+static void assert_rays_go_to_penumbrae(gnr_tracer tracer) {
     scene s = reference_named("shadows");
     s.light_count = 1;
     s.lights->size = (float)radians(0.53 / 2);
     sight v = sight_of(&s, 320, 180, 1);
-    answers a = answers_of_scene(&test_host, tracer, &s, NULL, &v);
-    double rays = (double)a.stats.shadow_rays / (double)a.stats.covered_pixels;
-    print_message("%s: %.2f rays a pixel\n", tracer_name(tracer), rays);
-    answers_free(&test_host, &a);
+    shares a = shares_trace(tracer, &s, &v, DEFAULT_RAYS);
+    double rays = (double)a.shadow_rays / (double)a.covered_pixels;
+    print_message("%s: %.2f rays a pixel\n", a.tracer, rays);
+    free(a.values);
     scene_free(&s);
     assert_true(rays > 0 && rays < 8);
 }
 
 TEST(rays_are_spent_in_penumbrae) {
-    for_each_tracer(assert_rays_go_to_penumbrae);
+    for_each_share_tracer(assert_rays_go_to_penumbrae);
 }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unfiltered_penumbrae_match_embree),
         cmocka_unit_test(the_default_quality_is_near_1024_rays),
-        cmocka_unit_test(a_frame_repeats_and_size_0_is_the_hard_path),
         cmocka_unit_test(rays_are_spent_in_penumbrae),
     };
+    const struct CMUnitTest library_tests[] = {cmocka_unit_test(a_frame_repeats_and_size_0_is_the_hard_path)};
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
+    return cmocka_run_group_tests(tests, open_share_tracers, close_share_tracers) +
+           run_unless_cpu(library_tests, open_test_host, close_test_host);
 }

@@ -1,6 +1,7 @@
 #include "verify.h"
 
 #include "probe.h"
+#include "shares.h"
 
 #define FAULTS_SHOWN 5
 
@@ -39,8 +40,26 @@ static void check_visibility(audit *u, size_t sample) {
 
 // A share is stored in 8 bits. Those of a light with a size come from two patterns of 256 rays, which
 // among small blockers differ by 0.03 RMS.
-static double tolerance(const audit *u, uint32_t light) {
-    return u->mirror->scene->lights[light].size > 0 ? 0.12 : 0.005;
+static double tolerance(const scene_light *light) {
+    return light->size > 0 ? 0.12 : 0.005;
+}
+
+static bool is_near_truth(const truth *t, size_t at, const scene_light *light, double share) {
+    return t->verdicts[at] == VERDICT_UNSURE || fabs(t->shares[at] - share) <= tolerance(light);
+}
+
+// Returns whether the answer can be judged.
+static bool add_to_tally(tally *sum, const truth *t, size_t at, const scene_light *light, double share) {
+    uint8_t expected = t->verdicts[at];
+    sum->lit += expected == VERDICT_LIT;
+    sum->blocked += expected == VERDICT_BLOCKED;
+    sum->unsure += expected == VERDICT_UNSURE;
+    if (expected == VERDICT_LIT && t->shares[at] < 1) {
+        sum->partial++;
+        sum->squares += pow(share - t->shares[at], 2);
+    }
+    // A light without shadows has no answers of its own, so only the host's falloff ends it.
+    return expected != VERDICT_UNREACHED || light->casts_shadow;
 }
 
 // A surface has one ray, from any of its triangles, so any of their verdicts may be its answer.
@@ -52,8 +71,7 @@ static bool is_shared_answer(const audit *u, size_t sample, uint32_t light, doub
         size_t at = i * a->light_count + light;
         bool is_same = i == sample || (surfaces[i] == surfaces[sample] &&
                                        answers_instance(a, i) == answers_instance(a, sample));
-        if (is_same && (u->truth->verdicts[at] == VERDICT_UNSURE ||
-                        fabs(u->truth->shares[at] - share) <= tolerance(u, light)))
+        if (is_same && is_near_truth(u->truth, at, &u->mirror->scene->lights[light], share))
             return true;
     }
     return false;
@@ -63,17 +81,9 @@ static void check_light(audit *u, size_t sample, uint32_t light) {
     static const char *const names[] = {"unsure", "lit", "blocked", "unreached"};
     size_t at = sample * u->answers->light_count + light;
     uint8_t expected = u->truth->verdicts[at];
-    u->sum->lit += expected == VERDICT_LIT;
-    u->sum->blocked += expected == VERDICT_BLOCKED;
-    u->sum->unsure += expected == VERDICT_UNSURE;
-    // A light without shadows has no answers of its own, so only the host's falloff ends it.
-    if (expected == VERDICT_UNREACHED && !u->mirror->scene->lights[light].casts_shadow)
-        return;
     double share = answers_share(u->answers, sample, light);
-    if (expected == VERDICT_LIT && u->truth->shares[at] < 1) {
-        u->sum->partial++;
-        u->sum->squares += pow(share - u->truth->shares[at], 2);
-    }
+    if (!add_to_tally(u->sum, u->truth, at, &u->mirror->scene->lights[light], share))
+        return;
     if (!is_shared_answer(u, sample, light, share) && show_fault(u, sample))
         print_error("light %u reads %.3f on instance %u, triangle %u, and is %s: %.3f\n", light, share,
                     u->truth->samples[sample].instance, u->truth->samples[sample].triangle, names[expected],
@@ -116,6 +126,25 @@ void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uin
 
 void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum) {
     verify_layer(s, masks, v, 0, sum);
+}
+
+void verify_cpu_device(const scene *s, const sight *v, tally *sum) {
+    truth t = truth_trace(s, NULL, v);
+    shares got = shares_trace(GNR_TRACER_EMBREE, s, v, UNFILTERED_RAYS);
+    for (size_t i = 0; i < got.sample_count; i++) {
+        sum->samples++;
+        sum->sure_samples += t.samples[i].is_sure;
+        for (uint32_t light = 0; t.samples[i].is_sure && light < s->light_count; light++) {
+            size_t at = i * s->light_count + light;
+            double share = shares_at(&got, i, light);
+            if (add_to_tally(sum, &t, at, &s->lights[light], share) &&
+                !is_near_truth(&t, at, &s->lights[light], share))
+                fail_msg("pixel (%zu, %zu): light %u reads %.3f, not %.3f", i % v->width, i / v->width, light,
+                         share, t.shares[at]);
+        }
+    }
+    free(got.values);
+    truth_free(&t);
 }
 
 void assert_mostly_judged(const tally *sum, double share) {

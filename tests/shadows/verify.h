@@ -21,6 +21,9 @@ void verify_answers(const answers *a, const mirror *m, const truth *t, tally *su
 void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum);
 void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer, tally *sum);
 
+// Does the same for the shares of the CPU device, which must be the test device. The renderer has no masks.
+void verify_cpu_device(const scene *s, const sight *v, tally *sum);
+
 // Asserts that this share of the samples and of the rays was judged, that a twentieth of the rays went each
 // way, and that partial answers are within 0.03 RMS.
 void assert_mostly_judged(const tally *sum, double share);

@@ -2,15 +2,11 @@
 #include "room.h"
 
 static void assert_room_holds(room r, uint32_t rays, double blur) {
-    gn_tracer tracers[3];
-    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
-        mirror m = mirror_whole(&test_host, tracers[i], &r.scene, NULL);
-        answers a = answers_for(&test_host, &r.sight, &r.scene);
-        a.penumbra_rays = rays;
-        answers_fill(&a, &test_host, &m);
+    gnr_tracer tracers[3];
+    for (uint32_t i = 0, count = share_tracers(tracers); i < count; i++) {
+        shares a = shares_trace(tracers[i], &r.scene, &r.sight, rays);
         assert_walls_hold(&r, &a, blur);
-        answers_free(&test_host, &a);
-        mirror_close(&m);
+        free(a.values);
     }
     scene_free(&r.scene);
 }
@@ -39,7 +35,7 @@ TEST(no_fan_crosses_a_wall_of_many_triangles) {
 }
 
 // The ball holds some of the floor behind the wall, and its top is a little under the wall's.
-static void assert_no_light_passes_over(gn_tracer tracer) {
+static void assert_no_light_passes_over(gnr_tracer tracer) {
     scene s;
     kit k = kit_begin(&s);
     kit_ground(&k, 6, paint_grey(1));
@@ -49,18 +45,18 @@ static void assert_no_light_passes_over(gn_tracer tracer) {
     s.lights->size = 2;
     finish_with_camera(&k, (dvec3){2, 3, 0}, (dvec3){2, 0, 0});
     sight v = sight_of(&s, 16, 16, 1);
-    answers behind = answers_of_scene(&test_host, tracer, &s, NULL, &v);
+    shares behind = shares_trace(tracer, &s, &v, DEFAULT_RAYS);
     s.lights->size = 4;
-    answers taller = answers_of_scene(&test_host, tracer, &s, NULL, &v);
-    assert_int_equal(answers_count_lit(&behind), 0);
-    assert_true(answers_count_lit(&taller) > 0);
-    answers_free(&test_host, &behind);
-    answers_free(&test_host, &taller);
+    shares taller = shares_trace(tracer, &s, &v, DEFAULT_RAYS);
+    assert_int_equal(shares_count_lit(&behind), 0);
+    assert_true(shares_count_lit(&taller) > 0);
+    free(behind.values);
+    free(taller.values);
     scene_free(&s);
 }
 
 TEST(a_ball_lights_over_a_wall_only_if_it_is_taller) {
-    for_each_tracer(assert_no_light_passes_over);
+    for_each_share_tracer(assert_no_light_passes_over);
 }
 
 int main(int argc, char **argv) {
@@ -73,5 +69,5 @@ int main(int argc, char **argv) {
         cmocka_unit_test(no_fan_crosses_a_wall_of_many_triangles),
     };
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
+    return cmocka_run_group_tests(tests, open_share_tracers, close_share_tracers);
 }

@@ -6,8 +6,8 @@
 render_device *test_device;
 
 gnr_device_desc test_device_desc(void) {
-    gnr_device_desc desc = {.size = sizeof desc, .name = getenv("GNOMON_DEVICE")};
-    return desc;
+    return (gnr_device_desc){
+        .size = sizeof(gnr_device_desc), .name = getenv("GNOMON_DEVICE"), .needs_vulkan = !is_cpu_chosen()};
 }
 
 bool is_cpu_chosen(void) {
@@ -30,7 +30,13 @@ int open_test_device(void **state) {
 
 int open_vulkan_device(void **state) {
     (void)state;
-    return open_device(is_cpu_chosen() ? (gnr_device_desc){0} : test_device_desc());
+    return open_device(is_cpu_chosen() ? (gnr_device_desc){.needs_vulkan = true} : test_device_desc());
+}
+
+void reopen_cpu_device(uint32_t threads) {
+    close_test_device(NULL);
+    assert_int_equal(open_device((gnr_device_desc){.name = "cpu", .threads = threads}), 0);
+    assert_int_equal(render_describe_device(test_device)->threads, threads);
 }
 
 int close_test_device(void **state) {
@@ -43,5 +49,6 @@ int close_test_device(void **state) {
         exit(1);
     }
     render_close_device(test_device);
+    test_device = NULL;
     return 0;
 }

@@ -18,6 +18,9 @@ int open_test_device(void **state);
 int open_vulkan_device(void **state);
 int close_test_device(void **state);
 
+// Makes the CPU device with this many threads the test device, in place of any that is open.
+void reopen_cpu_device(uint32_t threads);
+
 // Runs a group of cases that only Vulkan can serve, unless the CPU device is chosen. They are left out rather
 // than skipped, since the program's run on Vulkan has them.
 #define run_unless_cpu(tests, set_up, tear_down) \
