@@ -195,7 +195,7 @@ TEST(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable) {
     RENDERER(width, 0);
     RENDERER(height, GNR_MAX_SIZE + 1);
     RENDERER(samples, 2);
-    RENDERER(tracer, 4);
+    RENDERER(tracer, 5);
     RENDERER(visibility, 3);
     RENDERER(memory_budget, 1);
     RENDERER(memory_budget, GNR_MIN_MEMORY_BUDGET - 1);

@@ -178,7 +178,8 @@ TEST(progress_rises_through_all_the_outputs_and_can_cancel_the_frame) {
     desc.width = desc.height = 256;
     desc.visibility = GNR_VISIBILITY_TRACED;
     desc.memory_budget = GNR_MIN_MEMORY_BUDGET;
-    gnr_renderer *r = gnr_create_renderer(device, scene, &desc, error);
+    gnr_device *vulkan = open_vulkan_device();
+    gnr_renderer *r = gnr_create_renderer(vulkan, scene, &desc, error);
     assert_works(r);
     watch whole = {.limit = 1}, cancelled = {.limit = 1 / 3.0};
     gnr_frame_desc frame = gnr_default_frame();
@@ -196,6 +197,7 @@ TEST(progress_rises_through_all_the_outputs_and_can_cancel_the_frame) {
     assert_works(gnr_resize_renderer(r, YARD_SIDE, YARD_SIDE, error));
     assert_yard(r, 0, 1, true);
     finish_with(r, scene);
+    gnr_close_device(vulkan);
 }
 
 TEST(a_texture_and_vertex_colours_multiply_the_base_colour) {

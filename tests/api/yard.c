@@ -8,11 +8,23 @@ gnr_device *device;
 int open_device(void **state) {
     (void)state;
     gnr_device_desc desc = gnr_default_device();
-    desc.name = getenv("GNOMON_DEVICE");
+    const char *name = getenv("GNOMON_DEVICE");
+    desc.name = name ? name : "cpu";
     device = gnr_open_device(&desc, error);
     if (!device)
         print_error("%s\n", error);
     return !device;
+}
+
+gnr_device *open_vulkan_device(void) {
+    gnr_device_info info = gnr_default_device_info();
+    assert_works(gnr_get_device_info(device, &info, error));
+    gnr_device_desc desc = gnr_default_device();
+    desc.name = info.is_native ? NULL : getenv("GNOMON_DEVICE");
+    desc.needs_vulkan = true;
+    gnr_device *vulkan = gnr_open_device(&desc, error);
+    assert_works(vulkan);
+    return vulkan;
 }
 
 int close_device(void **state) {

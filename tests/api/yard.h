@@ -21,8 +21,12 @@ extern gnr_device *device;
             fail_msg("%s", error); \
     } while (0)
 
+// GNOMON_DEVICE chooses the group's device, which is the CPU device by default.
 int open_device(void **state);
 int close_device(void **state);
+
+// Opens another for a test of what only Vulkan does. It is the same device, unless that is the CPU device.
+gnr_device *open_vulkan_device(void);
 
 gnr_scene_info contents_of(const gnr_scene *scene);
 

@@ -76,16 +76,21 @@ TEST(flags_reach_the_picture) {
     }
 }
 
-TEST(soft_shadows_and_cascades_change_only_the_edges_of_shadows) {
+static void assert_changes_only_edges(const char *flag) {
     assert_succeeds(RENDER("shadows"));
-    static const char *const lines[][2] = {{"--sun-angle=20", "--light-radius=0"},
-                                           {"--sun-angle=0", "--light-radius=0.5"},
-                                           {"--shadows=cascades", "--light-radius=0"}};
-    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
-        assert_succeeds(RENDER("shadows", lines[i][0], lines[i][1], "-o", "b.png"));
-        difference d = compare("b.png", "shadows.png");
-        assert_in_range(d.darker + d.brighter, 1, 48 * 32 / 4);
-    }
+    assert_succeeds(RENDER("shadows", flag, "-o", "b.png"));
+    difference d = compare("b.png", "shadows.png");
+    assert_in_range(d.darker + d.brighter, 1, 48 * 32 / 4);
+}
+
+TEST(cascades_change_only_the_edges_of_shadows) {
+    sandbox_choose_vulkan();
+    assert_changes_only_edges("--shadows=cascades");
+}
+
+TEST(soft_shadows_change_only_the_edges_of_shadows) {
+    assert_changes_only_edges("--sun-angle=20");
+    assert_changes_only_edges("--light-radius=0.5");
     assert_succeeds(RENDER("shadows", "--sun-angle=20", "-o", "a.png"));
     assert_succeeds(RENDER("shadows", "--sun-angle=20", "--penumbra-rays=1", "-o", "b.png"));
     assert_false(files_match("a.png", "b.png"));
@@ -194,7 +199,7 @@ TEST(a_failure_is_one_line_and_harms_nothing) {
     assert_fails(RENDER("m.gltf", "--animation", "1", "-o", "old.png"), 1, "no animation '1'");
     assert_fails(RENDER("m.gltf", "--device", "abacus", "-o", "old.png"), 1, "abacus");
     assert_fails(RUN("env", "VK_DRIVER_FILES=none.json", "VK_ICD_FILENAMES=none.json", GNOMON_COMMAND,
-                     "render", "m.gltf", "shadows"),
+                     "render", "m.gltf", "shadows", "--device=llvmpipe"),
                  1, "Vulkan");
     assert_fails(RUN("env", "PATH=.", GNOMON_COMMAND, "render", "m.gltf", "--turntable=2", "-o", "a.mp4"), 1,
                  "cannot start ffmpeg");
@@ -220,9 +225,17 @@ TEST(too_little_memory_is_named) {
                      1, cases[i][1]);
     assert_folder(".", "");
 }
+
+TEST(too_little_memory_for_the_cpu_device_is_named) {
+    assert_fails(RUN("sh", "-c", "ulimit -v 8000000 && exec \"$0\" \"$@\"", GNOMON_COMMAND, "render",
+                     "shadows", "--size=16384x16384", "--device=cpu", "--threads=2", "-o", "a.exr"),
+                 1, "shadows: out of memory");
+    assert_folder(".", "");
+}
 #endif
 
 TEST(a_picture_that_outgrows_its_memory_is_the_same_file) {
+    sandbox_choose_vulkan();
     write_model("m.gltf", "", "");
     assert_succeeds(GNOMON("render", "m.gltf", "--size=330x210", "-o", "whole.exr"));
     assert_succeeds(GNOMON("render", "m.gltf", "--size=330x210", "--memory=1", "-o", "parts.exr"));
@@ -230,6 +243,7 @@ TEST(a_picture_that_outgrows_its_memory_is_the_same_file) {
 }
 
 TEST(a_missing_tracer_is_named) {
+    sandbox_choose_vulkan();
     if (!strstr(GNOMON("devices").out, "query"))
         assert_fails(RENDER("shadows", "--tracer=query"), 1, "VK_KHR_ray_query");
     assert_folder(".", "");
@@ -317,7 +331,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(with_no_flags_a_model_is_framed_and_exposed_and_stands_on_its_shadow),
         SANDBOXED(flags_reach_the_picture),
-        SANDBOXED(soft_shadows_and_cascades_change_only_the_edges_of_shadows),
+        SANDBOXED(cascades_change_only_the_edges_of_shadows),
+        SANDBOXED(soft_shadows_change_only_the_edges_of_shadows),
         SANDBOXED(a_turned_sun_is_the_sun_of_that_bearing),
         SANDBOXED(a_background_is_exact_and_keeps_the_shadow),
         SANDBOXED(exr_holds_the_values_of_each_output),
@@ -327,6 +342,7 @@ int main(int argc, char **argv) {
         SANDBOXED(a_failure_is_one_line_and_harms_nothing),
 #ifndef GNOMON_SANITIZE
         SANDBOXED(too_little_memory_is_named),
+        SANDBOXED(too_little_memory_for_the_cpu_device_is_named),
 #endif
         SANDBOXED(a_picture_that_outgrows_its_memory_is_the_same_file),
         SANDBOXED(a_missing_tracer_is_named),

@@ -35,6 +35,8 @@ TEST(bash_completes_commands_flags_values_and_scenes) {
     assert_string_equal(COMPLETE("render", "--sun"), "--sun;--sun-angle;");
     assert_string_equal(COMPLETE("info", "--s"), "--strict;");
     assert_string_equal(COMPLETE("bench", "--tracer", "=", "p"), "pipeline;");
+    assert_string_equal(COMPLETE("render", "--tracer", "e"), "embree;");
+    assert_string_equal(COMPLETE("render", "--device", "c"), "cpu;");
     assert_string_equal(COMPLETE("view", "--background", "t"), "transparent;");
     assert_string_equal(COMPLETE("render", "sha"), "shadows;shadow play.glb;");
 }
@@ -82,6 +84,7 @@ TEST(a_file_is_confined_to_its_folder_or_the_asset_root) {
 }
 
 TEST(devices_lists_the_one_that_bench_uses) {
+    sandbox_choose_device(NULL);
     json_t *list = parsed(GNOMON("devices", "--json")), *run = parsed(BENCH("shadows", "--json")), *device;
     size_t number, defaults = 0;
     json_array_foreach(json_object_get(list, "devices"), number, device) {
@@ -101,6 +104,7 @@ TEST(devices_lists_the_one_that_bench_uses) {
 }
 
 TEST(bench_sets_cascades_beside_rays) {
+    sandbox_choose_vulkan();
     json_t *run = parsed(BENCH("shadows", "--shadows=on,cascades", "--json"));
     const char *name;
     double rays[2];

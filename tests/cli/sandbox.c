@@ -1,5 +1,8 @@
 #include "sandbox.h"
 
+#include "host/device.h"
+#include "host/process.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -15,11 +18,38 @@
 
 extern char **environ;
 
+#define MOST_ARGUMENTS 64
+
 static char repository[PATH_MAX];
+static char device_flag[300];
+
+void sandbox_choose_device(const char *name) {
+    snprintf(device_flag, sizeof device_flag, "%s%s", name ? "--device=" : "", name ? name : "");
+}
+
+void sandbox_choose_vulkan(void) {
+    process_quieten_drivers();
+    gnr_device_desc desc = gnr_default_device();
+    desc.name = getenv("GNOMON_DEVICE");
+    desc.needs_vulkan = true;
+    failure why;
+    gnr_device *device = gnr_open_device(&desc, why.message);
+    if (!device && strstr(why.message, "is the CPU device")) {
+        desc.name = NULL;
+        device = gnr_open_device(&desc, why.message);
+    }
+    if (!device)
+        fail_msg("%s", why.message);
+    gnr_device_info info = device_info_of(device);
+    sandbox_choose_device(desc.name ? desc.name : info.name);
+    gnr_close_device(device);
+}
 
 int sandbox_enter(void **state) {
     if (!*repository && !getcwd(repository, sizeof repository))
         return 1;
+    const char *device = getenv("GNOMON_DEVICE");
+    sandbox_choose_device(device ? device : "cpu");
     char *folder = strdup("/tmp/gnomon-test-XXXXXX");
     *state = folder;
     return !folder || !mkdtemp(folder) || chdir(folder) || mkdir("work", 0777) || chdir("work");
@@ -52,7 +82,20 @@ bool parse_line(const char *line, options *o, failure *why) {
     return options_parse(o, count, words, why);
 }
 
-pid_t sandbox_start(const char *const *arguments) {
+static bool draws(const char *program, const char *word) {
+    const char *slash = strrchr(program, '/');
+    return slash && strcmp(slash, "/gnomon") == 0 &&
+           (strcmp(word, "render") == 0 || strcmp(word, "bench") == 0 || strcmp(word, "view") == 0);
+}
+
+pid_t sandbox_start(const char *const *given) {
+    const char *arguments[MOST_ARGUMENTS] = {given[0]};
+    for (size_t from = 1, to = 1; given[from]; from++) {
+        assert_true(to + 2 < MOST_ARGUMENTS);
+        arguments[to++] = given[from];
+        if (*device_flag && draws(given[from - 1], given[from]))
+            arguments[to++] = device_flag;
+    }
     posix_spawn_file_actions_t actions;
     assert_int_equal(posix_spawn_file_actions_init(&actions), 0);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);

@@ -19,12 +19,22 @@ typedef struct outcome {
     const char *out, *err;
 } outcome;
 
-// `arguments` ends with null. One program runs at a time.
+// These change the --device that the rest of a test draws on. It starts as GNOMON_DEVICE, or else as cpu.
+// Null leaves the choice to the command.
+void sandbox_choose_device(const char *name);
+void sandbox_choose_vulkan(void); // It keeps GNOMON_DEVICE, unless that is the CPU device.
+
+// `arguments` ends with null. One program runs at a time. Where the command is followed by `render`, `bench`
+// or `view`, the test's --device comes next, so that a later one overrules it.
 pid_t sandbox_start(const char *const *arguments);
 outcome sandbox_wait(pid_t program);
 
 #define RUN(...) sandbox_wait(sandbox_start((const char *[]){__VA_ARGS__, NULL}))
 #define GNOMON(...) RUN(GNOMON_COMMAND, __VA_ARGS__)
+
+// A file in the working folder takes the place of a library of its name, whoever asks for it.
+#define GNOMON_WITH_LIBRARIES_HERE(...) \
+    RUN("sh", "-c", "LD_LIBRARY_PATH=.:$LD_LIBRARY_PATH exec \"$0\" \"$@\"", GNOMON_COMMAND, __VA_ARGS__)
 
 void assert_succeeds(outcome o);
 void assert_holds(const char *text, const char *part);

@@ -1,5 +1,7 @@
 #include "desktop.h"
 
+#include "base/clock.h"
+
 #include <X11/Xatom.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
@@ -86,18 +88,22 @@ void desktop_start_viewer(const char *words) {
     XSync(desktop.display, False);
     desktop.lines_printed = 0;
     desktop.viewer = sandbox_start((const char *[]){
-        "sh", "-c", "exec \"$0\" view $1 >../viewer.out 2>../viewer.err", GNOMON_COMMAND, words, NULL});
+        "sh", "-c", "exec \"$0\" $* >../viewer.out 2>../viewer.err", GNOMON_COMMAND, "view", words, NULL});
     desktop.window = await_event(MapNotify, "its window").xmap.window;
     // With no window manager, keys go to the window under the pointer.
     desktop_do("mousemove 5 5");
 }
 
-outcome desktop_quit_viewer(void) {
-    desktop_do("key Escape");
+static outcome await_end(void) {
     int status = sandbox_wait(desktop.viewer).status;
     desktop.viewer = 0;
     outcome texts = RUN("sh", "-c", "cat ../viewer.out; cat ../viewer.err >&2");
     return (outcome){status, texts.out, texts.err};
+}
+
+outcome desktop_quit_viewer(void) {
+    desktop_do("key Escape");
+    return await_end();
 }
 
 void desktop_do(const char *words) {
@@ -141,6 +147,19 @@ static void tell_window(const char *message, Window source, long first, long sec
                             .format = 32,
                             .data.l = {(long)source, first, second}}};
     XSendEvent(desktop.display, desktop.window, False, NoEventMask, &e);
+}
+
+outcome desktop_close_window(void) {
+    tell_window("WM_PROTOCOLS", (Window)atom("WM_DELETE_WINDOW"), CurrentTime, 0);
+    XSync(desktop.display, False);
+    return await_end();
+}
+
+double desktop_ping(void) {
+    double start = seconds_now();
+    tell_window("WM_PROTOCOLS", (Window)atom("_NET_WM_PING"), CurrentTime, (long)desktop.window);
+    await_event(ClientMessage, "the answer to a ping");
+    return seconds_now() - start;
 }
 
 // The source's side of the XDND protocol, which xdotool lacks.

@@ -15,6 +15,12 @@ void desktop_start_viewer(const char *words);
 // Presses Escape. The texts are all that the viewer wrote.
 outcome desktop_quit_viewer(void);
 
+// Does the same by the window's close button.
+outcome desktop_close_window(void);
+
+// Asks whether the window still answers, as a desktop does, and gives the seconds that it took.
+double desktop_ping(void);
+
 // Real key and mouse events, in xdotool's words.
 void desktop_do(const char *words);
 

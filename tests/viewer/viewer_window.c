@@ -1,8 +1,11 @@
 // `gnomon view` under Xvfb, as a user drives it.
 #include "desktop.h"
 
+#include "base/clock.h"
+
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 // The corners of write_model's tetrahedron at time 0 are (1,0,1), (0,0,1), (1,1,1) and (1,0,0).
 #define FACING_THE_FRONT "m.gltf --size 160x120 --eye 0.75,0.25,4 --target 0.75,0.25,0 --fov 40"
@@ -127,6 +130,7 @@ TEST(the_exposure_adapts_to_the_view) {
 }
 
 TEST(time_and_methods_switch_live) {
+    sandbox_choose_vulkan();
     write_model("m.gltf", "", "");
     desktop_start_viewer("m.gltf --size 400x60");
     desktop_do("key h");
@@ -155,10 +159,52 @@ TEST(time_and_methods_switch_live) {
     assert_quits_having_said("gnomon: wrote m_view_0000.png\ngnomon: wrote m_view_0001.png\n");
 }
 
+TEST(the_cpu_device_passes_over_what_only_vulkan_can_do) {
+    write_model("m.gltf", "", "");
+    sandbox_choose_device("cpu");
+    desktop_start_viewer("m.gltf --size 64x48");
+    desktop_do("key Tab key t key v key b key o key o key o");
+    assert_string_equal(
+        desktop_ask_command(),
+        "gnomon render m.gltf --size 64x48 --show normals --shadows off --time 0 --device cpu");
+    assert_three_pictures_agree("m_view_0000.png");
+    assert_quits_having_said("gnomon: wrote m_view_0000.png\ngnomon: wrote m_view_0001.png\n");
+    assert_fails(GNOMON("view", "missing.glb", "--show=cost"), 1, "--show cost needs a Vulkan device");
+}
+
+// With no GPU, `render` would take the CPU device once the flag that asked for Vulkan is gone.
+TEST(the_printed_command_keeps_the_device_that_a_flag_chose) {
+    write_model("m.gltf", "", "");
+    sandbox_choose_device(NULL);
+    desktop_start_viewer("m.gltf --size 64x48 --shadows cascades");
+    desktop_do("key Tab key b");
+    const char *line = desktop_ask_command();
+    assert_holds(line, " --shadows off ");
+    assert_int_equal(strstr(line, " --tracer beam") != NULL,
+                     strstr(GNOMON("devices").out, "(Embree) (default)") != NULL);
+    assert_quits_having_said("");
+}
+
+// The screenshot takes one thread many times longer than a ping may, and the window answers all the while.
+TEST(the_window_answers_during_a_slow_frame_of_the_cpu_device) {
+    sandbox_choose_device("cpu");
+    desktop_start_viewer("shadows --size 640x480 --sun-angle 30 --penumbra-rays 256 --threads 1");
+    desktop_ask_command();
+    double start = seconds_now(), longest = 0;
+    desktop_do("key x");
+    while (access("shadows_view_0000.png", F_OK) != 0)
+        longest = fmax(longest, desktop_ping());
+    assert_true(longest < (seconds_now() - start) / 3);
+    outcome o = desktop_close_window();
+    assert_string_equal(o.err, "gnomon: wrote shadows_view_0000.png\n");
+    assert_int_equal(o.status, 0);
+}
+
 TEST(it_survives_minimising_and_a_broken_file_and_opens_a_sound_one) {
     write_model("it's.gltf", ",'camera':0,'translation':[0,0,0]",
                 ",'cameras':[{'type':'orthographic','orthographic':{'xmag':2,'ymag':2,'znear':0,'zfar':9}}]");
     write_text("broken.glb", "glTF");
+    sandbox_choose_device(NULL);
     desktop_start_viewer("shadows --size 96x64 --exposure 14");
     desktop_do("key Tab");
     desktop_set_minimised(true);
@@ -196,6 +242,9 @@ int main(int argc, char **argv) {
         ON_DESKTOP(the_camera_goes_where_the_hand_sends_it),
         ON_DESKTOP(the_exposure_adapts_to_the_view),
         ON_DESKTOP(time_and_methods_switch_live),
+        ON_DESKTOP(the_cpu_device_passes_over_what_only_vulkan_can_do),
+        ON_DESKTOP(the_printed_command_keeps_the_device_that_a_flag_chose),
+        ON_DESKTOP(the_window_answers_during_a_slow_frame_of_the_cpu_device),
         ON_DESKTOP(it_survives_minimising_and_a_broken_file_and_opens_a_sound_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

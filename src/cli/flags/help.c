@@ -136,6 +136,8 @@ static void print_value_completion(FILE *stream, const flag *f) {
         fprintf(stream, ") words='%s' ;;\n", flag_value_text(f));
     else if (f->kind == FLAG_BACKDROP)
         fputs(") words='sky|transparent|white|black' ;;\n", stream);
+    else if (f->offset == offsetof(options, device))
+        fputs(") words='cpu' ;;\n", stream);
     else if (f->kind == FLAG_FILE || f->kind == FLAG_FOLDER)
         fprintf(stream, ") paths=(-%c) ;;\n", f->kind == FLAG_FILE ? 'f' : 'd');
     else
