@@ -412,8 +412,8 @@ TEST(a_light_that_is_turned_off_still_has_a_shadow_to_show) {
     finish_with(r, scene);
 }
 
-TEST(models_at_both_ends_of_the_range_of_sizes_are_drawn_alike) {
-    static const double sizes[] = {1, 1e-12, GNR_MAX_COORDINATE};
+static void assert_sizes_are_drawn_alike(gnr_device *on, double largest) {
+    const double sizes[] = {1, 1e-12, largest};
     picture usual;
     for (int i = 0; i < 3; i++) {
         gnr_scene *scene = gnr_create_scene(error);
@@ -423,13 +423,21 @@ TEST(models_at_both_ends_of_the_range_of_sizes_are_drawn_alike) {
         memcpy(wall.world_from_object, standing, sizeof standing);
         assert_works(gnr_add_mesh(scene, &mesh, NULL, error) && gnr_add_instance(scene, &wall, NULL, error) &&
                      gnr_stage_scene(scene, NULL, error));
-        gnr_renderer *r = yard_renderer(scene);
+        gnr_renderer *r = yard_renderer_on(on, scene);
         picture got = staged_view(r);
         usual = i == 0 ? got : usual;
         for (size_t pixel = 0; pixel < YARD_AREA; pixel++)
             assert_near(got.at[pixel][1], usual.at[pixel][1], 2);
         finish_with(r, scene);
     }
+}
+
+// The CPU device's range is smaller, since Embree multiplies three lengths in a float.
+TEST(models_at_both_ends_of_the_range_of_sizes_are_drawn_alike) {
+    assert_sizes_are_drawn_alike(device, 1e10);
+    gnr_device *vulkan = open_vulkan_device();
+    assert_sizes_are_drawn_alike(vulkan, GNR_MAX_COORDINATE);
+    gnr_close_device(vulkan);
 }
 
 // The lamp gives 100,000 candela from 1 above the roof, or from 2 above the floor once the roof has gone.

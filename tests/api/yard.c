@@ -86,10 +86,14 @@ gnr_camera yard_camera(void) {
 }
 
 gnr_renderer *yard_renderer(gnr_scene *scene) {
+    return yard_renderer_on(device, scene);
+}
+
+gnr_renderer *yard_renderer_on(gnr_device *on, gnr_scene *scene) {
     gnr_renderer_desc desc = gnr_default_renderer();
     desc.width = desc.height = YARD_SIDE;
     desc.samples = 1;
-    gnr_renderer *renderer = gnr_create_renderer(device, scene, &desc, error);
+    gnr_renderer *renderer = gnr_create_renderer(on, scene, &desc, error);
     assert_works(renderer);
     return renderer;
 }

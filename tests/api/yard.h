@@ -40,5 +40,6 @@ gnr_camera yard_camera(void);
 
 // It has YARD_SIDE pixels each way, and 1 sample.
 gnr_renderer *yard_renderer(gnr_scene *scene);
+gnr_renderer *yard_renderer_on(gnr_device *on, gnr_scene *scene);
 
 #endif

@@ -16,7 +16,7 @@ target_compile_definitions(test_missing_libraries PRIVATE GNOMON_BUILD_VIEWER=$<
     GNOMON_RENDER_LIBRARY="$<TARGET_SONAME_FILE:gnomon_render_shared>")
 
 add_library(pretend_gpu MODULE pretend_gpu.c)
-target_include_directories(pretend_gpu SYSTEM PRIVATE ${Vulkan_INCLUDE_DIR})
+target_include_directories(pretend_gpu SYSTEM PRIVATE ${gnomon_vulkan_headers})
 target_link_libraries(pretend_gpu PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(test_command_devices pretend_gpu)
 target_compile_definitions(test_command_devices PRIVATE _GNU_SOURCE PRETEND_GPU="$<TARGET_FILE:pretend_gpu>")

@@ -87,8 +87,9 @@ void desktop_start_viewer(const char *words) {
     XSelectInput(desktop.display, DefaultRootWindow(desktop.display), SubstructureNotifyMask);
     XSync(desktop.display, False);
     desktop.lines_printed = 0;
-    desktop.viewer = sandbox_start((const char *[]){
-        "sh", "-c", "exec \"$0\" $* >../viewer.out 2>../viewer.err", GNOMON_COMMAND, "view", words, NULL});
+    char script[1024];
+    snprintf(script, sizeof script, "exec \"$0\" \"$@\" %s >../viewer.out 2>../viewer.err", words);
+    desktop.viewer = sandbox_start((const char *[]){"sh", "-c", script, GNOMON_COMMAND, "view", NULL});
     desktop.window = await_event(MapNotify, "its window").xmap.window;
     // With no window manager, keys go to the window under the pointer.
     desktop_do("mousemove 5 5");

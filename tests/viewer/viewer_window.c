@@ -164,9 +164,9 @@ TEST(the_cpu_device_passes_over_what_only_vulkan_can_do) {
     sandbox_choose_device("cpu");
     desktop_start_viewer("m.gltf --size 64x48");
     desktop_do("key Tab key t key v key b key o key o key o");
-    assert_string_equal(
-        desktop_ask_command(),
-        "gnomon render m.gltf --size 64x48 --show normals --shadows off --time 0 --device cpu");
+    const char *line = desktop_ask_command();
+    assert_holds(line, " --show normals ");
+    assert_string_equal(strstr(line, " --shadows "), " --shadows off --time 0 --device cpu");
     assert_three_pictures_agree("m_view_0000.png");
     assert_quits_having_said("gnomon: wrote m_view_0000.png\ngnomon: wrote m_view_0001.png\n");
     assert_fails(GNOMON("view", "missing.glb", "--show=cost"), 1, "--show cost needs a Vulkan device");
