@@ -59,7 +59,7 @@ TEST(the_cpu_device_refuses_what_needs_vulkan_and_names_the_remedy) {
     gnr_renderer_desc beam = desc, raster = desc;
     beam.tracer = GNR_TRACER_BEAM;
     raster.visibility = GNR_VISIBILITY_RASTER;
-    assert_names_the_remedy(gnr_create_renderer(cpu, scene, &beam, error), "tracers");
+    assert_names_the_remedy(gnr_create_renderer(cpu, scene, &beam, error), "beam tracer");
     assert_names_the_remedy(gnr_create_renderer(cpu, scene, &raster, error), "rasterise");
 
     gnr_renderer *r = gnr_create_renderer(cpu, scene, &desc, error);

@@ -88,13 +88,13 @@ static bool draws(const char *program, const char *word) {
            (strcmp(word, "render") == 0 || strcmp(word, "bench") == 0 || strcmp(word, "view") == 0);
 }
 
-pid_t sandbox_start(const char *const *given) {
-    const char *arguments[MOST_ARGUMENTS] = {given[0]};
-    for (size_t from = 1, to = 1; given[from]; from++) {
+pid_t sandbox_start(const char *const *arguments) {
+    const char *words[MOST_ARGUMENTS] = {arguments[0]};
+    for (size_t from = 1, to = 1; arguments[from]; from++) {
         assert_true(to + 2 < MOST_ARGUMENTS);
-        arguments[to++] = given[from];
-        if (*device_flag && draws(given[from - 1], given[from]))
-            arguments[to++] = device_flag;
+        words[to++] = arguments[from];
+        if (*device_flag && draws(arguments[from - 1], arguments[from]))
+            words[to++] = device_flag;
     }
     posix_spawn_file_actions_t actions;
     assert_int_equal(posix_spawn_file_actions_init(&actions), 0);
@@ -102,8 +102,7 @@ pid_t sandbox_start(const char *const *given) {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "../out", O_WRONLY | O_CREAT | O_TRUNC, 0666);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "../err", O_WRONLY | O_CREAT | O_TRUNC, 0666);
     pid_t program;
-    assert_int_equal(posix_spawnp(&program, arguments[0], &actions, NULL, (char *const *)arguments, environ),
-                     0);
+    assert_int_equal(posix_spawnp(&program, words[0], &actions, NULL, (char *const *)words, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     return program;
 }
