@@ -44,7 +44,11 @@ ASSERT_SIZE(camera_record, 80)
 
 // An image is a table of this many mip levels, each of RGBA8 texels.
 #define MAX_LEVELS 16u
-CONST_ARRAY(image_levels, const_words, 8)
+// glslang 12 takes a bare array of pointers for one of descriptors.
+STRUCT(image_level) {
+    POINTER(const_words) texels;
+};
+CONST_ARRAY(image_levels, image_level, 8)
 
 STRUCT(texture_record) {
     POINTER(image_levels) image;

@@ -37,7 +37,7 @@ vec4 sample_level(texture_record t, vec2 uv, uint level, bool is_nearest) {
     low = mix(low, mix(uvec2(0), last, repeats), greaterThan(low, last));
     high = mix(high, mix(last, uvec2(0), repeats), greaterThan(high, last));
     uvec2 rows = uvec2(low.y, high.y) * size.x;
-    const_words image = t.image.at[level];
+    const_words image = t.image.at[level].texels;
     mat4 texels = mat4(bytes_at(image, rows.x + low.x), bytes_at(image, rows.x + high.x),
                        bytes_at(image, rows.y + low.x), bytes_at(image, rows.y + high.x));
     bool is_srgb = (t.flags & TEXTURE_SRGB) != 0u;

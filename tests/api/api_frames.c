@@ -412,8 +412,8 @@ TEST(a_light_that_is_turned_off_still_has_a_shadow_to_show) {
     finish_with(r, scene);
 }
 
-static void assert_sizes_are_drawn_alike(gnr_device *on, double largest) {
-    const double sizes[] = {1, 1e-12, largest};
+static void assert_sizes_are_drawn_alike(gnr_device *on) {
+    const double sizes[] = {1, 1e-12, GNR_MAX_COORDINATE};
     picture usual;
     for (int i = 0; i < 3; i++) {
         gnr_scene *scene = gnr_create_scene(error);
@@ -432,11 +432,10 @@ static void assert_sizes_are_drawn_alike(gnr_device *on, double largest) {
     }
 }
 
-// The CPU device's range is smaller, since Embree multiplies three lengths in a float.
 TEST(models_at_both_ends_of_the_range_of_sizes_are_drawn_alike) {
-    assert_sizes_are_drawn_alike(device, 1e10);
+    assert_sizes_are_drawn_alike(device);
     gnr_device *vulkan = open_vulkan_device();
-    assert_sizes_are_drawn_alike(vulkan, GNR_MAX_COORDINATE);
+    assert_sizes_are_drawn_alike(vulkan);
     gnr_close_device(vulkan);
 }
 

@@ -54,12 +54,14 @@ bool passes_alpha(const nearest_query &q, const RTCFilterFunctionNArguments &arg
 
 template <typename Packet, uint WIDTH>
 void trace_packets(nearest_query &q, RTCScene scene, uint mask, uint count) {
+    float scale = q.world->scale;
     for (uint first = 0; first < count; first += WIDTH) {
         Packet packet;
         alignas(Packet) int valid[WIDTH];
         for (uint lane = 0; lane < WIDTH; lane++) {
             uint id = min(first + lane, count - 1);
-            const sight &ray = q.rays[id];
+            sight ray = q.rays[id];
+            ray = {ray.origin * scale, ray.direction, ray.near * scale, ray.far * scale};
             set_ray(packet.ray, lane, id, ray.origin, ray.direction, ray.near, ray.far, mask);
             valid[lane] =
                 -int(is_valid_ray(ray.origin, ray.direction, ray.near, ray.far) && first + lane < count);
@@ -77,13 +79,14 @@ void cpu_filter_nearest(const RTCFilterFunctionNArguments *arguments) {
     uvec2 id = filtered_triangle(*q.world, a);
     const caster_record &caster = q.world->casters.at[id.x];
     float culled_side = q.kind == search::LIFT ? 0 : caster.culled_side;
+    float unscale = 1 / q.world->scale;
     bool reads_alpha = q.kind != search::LIFT && !IS_NULL(caster.alpha);
     alpha_corners corners = reads_alpha ? alpha_corners_of(*q.world, id) : alpha_corners{};
     for (uint lane = 0; lane < a.N; lane++) {
         if (a.valid[lane] == 0)
             continue;
         crossing c = crossing_of(a, lane);
-        hit h = {id, RTCRayN_tfar(a.ray, a.N, lane)}, &best = q.found[RTCRayN_id(a.ray, a.N, lane)];
+        hit h = {id, RTCRayN_tfar(a.ray, a.N, lane) * unscale}, &best = q.found[RTCRayN_id(a.ray, a.N, lane)];
         if (dot(c.normal, c.direction) * culled_side <= 0 && is_before(h, best) &&
             (!reads_alpha || passes_alpha(q, a, lane, h, corners)))
             best = h;

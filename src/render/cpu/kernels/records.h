@@ -49,7 +49,8 @@ STRUCT(cpu_world) {
     POINTER(const_words) members;
     POINTER(const_words) first_members;
     ivec3 anchor;
-    u32 packet_width, has_fringes, unused;
+    float scale; // Embree's space is trace space times this power of two.
+    u32 packet_width, has_fringes;
 };
 ASSERT_SIZE(cpu_world, 72)
 

@@ -14,6 +14,7 @@ struct shadow_query {
 
 template <typename Packet, uint WIDTH> void trace_packets(shadow_query &q, uint count) {
     const shadow_rays &rays = *q.rays;
+    float scale = q.world->scale;
     for (uint first = 0; first < count; first += WIDTH) {
         Packet packet;
         alignas(Packet) int valid[WIDTH];
@@ -21,6 +22,8 @@ template <typename Packet, uint WIDTH> void trace_packets(shadow_query &q, uint 
         uint mask = q.kind.mask;
         VECTOR_LOOP for (uint lane = 0; lane < WIDTH; lane++) {
             shadow_ray ray = rays[std::size_t(first) + lane];
+            ray.origin *= scale;
+            ray.reach *= scale;
             set_ray(packet, lane, first + lane, ray.origin, ray.direction, 0, ray.reach, mask);
             valid[lane] =
                 -int(is_valid_ray(ray.origin, ray.direction, 0, ray.reach)) & -int(first + lane < count);
@@ -105,7 +108,8 @@ void cpu_find_clearance(const cpu_world *world, light_record *light) {
     clearance_query q = {world, light->mask, vec3(0), 0, true};
     if (!bound_disc(*light, q.centre, q.radius))
         return;
-    RTCPointQuery ball = {q.centre.x, q.centre.y, q.centre.z, 0, q.radius};
+    vec4 scaled = vec4(q.centre, q.radius) * world->scale;
+    RTCPointQuery ball = {scaled.x, scaled.y, scaled.z, 0, scaled.w};
     RTCPointQueryContext context;
     rtcInitPointQueryContext(&context);
     rtcPointQuery(scene_at(world->everything), &ball, &context, check_clearance, &q);

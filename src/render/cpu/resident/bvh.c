@@ -10,10 +10,15 @@
 #include <stdlib.h>
 
 #define PRIMITIVES_A_THREAD 8192u // A build with fewer for each thread would only keep them waiting.
+#define WIDEST_UNSCALED 0x1p24
+#define MOST_SCALING 48 // in powers of two
 
 typedef struct blas {
     RTCScene scene;
     uint64_t triangle_count;
+    float scale;  // Its vertices are multiplied by this.
+    vec3 *scaled; // It holds those of an instanced mesh, unless the scale is 1.
+    bool is_built;
 } blas;
 
 typedef struct placement {
@@ -60,8 +65,16 @@ static RTCScene new_scene(const cpu_bvh *b) {
     return made;
 }
 
-static blas *add_blas(cpu_bvh *b) {
-    b->blases[b->blas_count].scene = new_scene(b);
+// Embree multiplies three lengths in a float. So it gets a very large or very small thing times a power of
+// two, which rounds nothing.
+static float scale_for(double size) {
+    return size > WIDEST_UNSCALED || (size > 0 && size < 1 / WIDEST_UNSCALED)
+               ? (float)exp2(-fmin(fmax(round(log2(size)), -MOST_SCALING), MOST_SCALING))
+               : 1;
+}
+
+static blas *add_blas(cpu_bvh *b, float scale) {
+    b->blases[b->blas_count] = (blas){.scene = new_scene(b), .scale = scale};
     return b->blases[b->blas_count].scene ? &b->blases[b->blas_count++] : NULL;
 }
 
@@ -124,7 +137,8 @@ static bool merge(holdings *h, cpu_bvh *b, blas *into, uint32_t instance) {
     vec3 *placed = hold_as(h, GNR_MEMORY_TREES, mesh->source->vertex_count, sizeof *placed);
     affine from_anchor = affine_from_rows(record->rows);
     for (uint32_t i = 0; placed && i < mesh->source->vertex_count; i++)
-        placed[i] = vec3_rounded(affine_point(&from_anchor, dvec3_from_vec3(mesh->vertices[i].position)));
+        placed[i] = vec3_rounded(dvec3_scale(
+            affine_point(&from_anchor, dvec3_from_vec3(mesh->vertices[i].position)), into->scale));
     caster->culled_side *= record->flags & MESH_MIRRORED ? -1.0f : 1.0f;
     return placed && add_triangles(b, into, instance, placed, sizeof *placed, caster->mask);
 }
@@ -136,7 +150,7 @@ static bool add_merged(holdings *h, cpu_bvh *b, merger *mergers, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         b->members[i] = mergers[i].instance + 1;
         if (!into || memcmp(&mergers[i].anchor, &mergers[i - 1].anchor, sizeof(ivec3)) != 0) {
-            into = add_blas(b);
+            into = add_blas(b, b->world.scale);
             if (!into || !add_placement(b, into, i, true))
                 return false;
         }
@@ -146,14 +160,29 @@ static bool add_merged(holdings *h, cpu_bvh *b, merger *mergers, uint32_t count)
     return true;
 }
 
-static bool add_instanced(cpu_bvh *b, uint32_t instance, uint32_t member, blas **shared) {
+static void scale_vertices(const blas *of, const cpu_mesh *mesh) {
+    for (uint32_t i = 0; of->scaled && i < mesh->source->vertex_count; i++)
+        of->scaled[i] = vec3_rounded(dvec3_scale(dvec3_from_vec3(mesh->vertices[i].position), of->scale));
+}
+
+static blas *add_mesh(holdings *h, cpu_bvh *b, uint32_t instance) {
     const cpu_mesh *mesh = b->instances->each[instance].mesh;
-    if (!*shared) {
-        *shared = add_blas(b);
-        if (!*shared ||
-            !add_triangles(b, *shared, instance, mesh->vertices, sizeof *mesh->vertices, UINT32_MAX))
-            return false;
-    }
+    blas *made = add_blas(b, scale_for(dbox_diagonal(mesh->local.bounds)));
+    if (!made || made->scale == 1)
+        return made && add_triangles(b, made, instance, mesh->vertices, sizeof *mesh->vertices, UINT32_MAX)
+                   ? made
+                   : NULL;
+    made->scaled = hold_as(h, GNR_MEMORY_TREES, mesh->source->vertex_count, sizeof *made->scaled);
+    return made->scaled && add_triangles(b, made, instance, made->scaled, sizeof *made->scaled, UINT32_MAX)
+               ? made
+               : NULL;
+}
+
+static bool add_instanced(holdings *h, cpu_bvh *b, uint32_t instance, uint32_t member, blas **shared) {
+    if (!*shared)
+        *shared = add_mesh(h, b, instance);
+    if (!*shared)
+        return false;
     b->members[member] = instance + 1;
     return add_placement(b, *shared, member, false);
 }
@@ -172,6 +201,15 @@ static bool is_merged(const cpu_instances *all, const family *families, uint32_t
            o->opacity != OPACITY_TRANSLUCENT;
 }
 
+static double largest_instance(const cpu_instances *all) {
+    double largest = 0;
+    for (uint32_t i = 0; i < all->s->instance_count; i++) {
+        const affine *placed = &all->s->nodes[all->s->instances[i].node].world_from_node;
+        largest = fmax(largest, dbox_diagonal(all->each[i].mesh->local.bounds) * affine_longest_axis(placed));
+    }
+    return largest;
+}
+
 static bool add_instances(holdings *h, cpu_bvh *b, family *families, merger *mergers) {
     const cpu_instances *all = b->instances;
     uint32_t count = all->s->instance_count, member_count = 0;
@@ -182,10 +220,11 @@ static bool add_instances(holdings *h, cpu_bvh *b, family *families, merger *mer
     for (uint32_t i = 0; i < count; i++)
         if (is_merged(all, families, i))
             mergers[member_count++] = (merger){all->records[i + 1].anchor, i};
+    b->world.scale = scale_for(largest_instance(all));
     bool ok = add_merged(h, b, mergers, member_count);
     for (uint32_t i = 0; ok && i < count; i++)
         if (!is_merged(all, families, i))
-            ok = add_instanced(b, i, member_count++, &families[all->occluders[i].twin].blas);
+            ok = add_instanced(h, b, i, member_count++, &families[all->occluders[i].twin].blas);
     return ok;
 }
 
@@ -262,14 +301,15 @@ static void build_stale(cpu_bvh *b, uint32_t count) {
 
 static void build_blases(cpu_bvh *b) {
     uint32_t count = 0;
-    for (; !b->is_built && count < b->blas_count; count++)
-        b->stale[count] = &b->blases[count];
-    for (const placement *p = b->placements; b->is_built && p < b->placements + b->placement_count; p++) {
-        if (!b->instances->each[p->instance].has_new_shape)
+    for (const placement *p = b->placements; p < b->placements + b->placement_count; p++) {
+        const cpu_instance *own = &b->instances->each[p->instance];
+        if (p->blas->is_built && !own->has_new_shape)
             continue;
+        scale_vertices(p->blas, own->mesh);
         RTCGeometry triangles = rtcGetGeometry(p->blas->scene, 0);
         rtcUpdateGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0);
         rtcCommitGeometry(triangles);
+        p->blas->is_built = true;
         b->stale[count++] = p->blas;
     }
     build_stale(b, count);
@@ -278,9 +318,11 @@ static void build_blases(cpu_bvh *b) {
 static void move(const cpu_bvh *b, const placement *p) {
     const mesh_instance *record = &b->instances->records[p->instance + 1];
     affine placed = p->is_merged ? affine_identity() : affine_from_rows(record->rows);
+    dvec3 origin = dvec3_sub(anchor_position(b->world.anchor), anchor_position(record->anchor));
+    for (int i = 0; i < 12; i++)
+        placed.m[i / 4][i % 4] *= (double)b->world.scale / (i % 4 < 3 ? p->blas->scale : 1);
     vec4 rows[3];
-    affine_to_rows(&placed, dvec3_sub(anchor_position(b->world.anchor), anchor_position(record->anchor)),
-                   rows);
+    affine_to_rows(&placed, dvec3_scale(origin, b->world.scale), rows);
     if (b->instances->each[p->instance].is_hidden) {
         rtcDisableGeometry(p->geometry);
     } else {
