@@ -1,7 +1,8 @@
 add_subdirectory(vulkan)
 add_subdirectory(cpu)
 
-target_sources(gnomon_render PRIVATE device.c device_list.c renderer.c unused_gpu.c)
+target_sources(gnomon_device PRIVATE device_list.c)
+target_sources(gnomon_render PRIVATE device.c renderer.c unused_gpu.c)
 
 # These prepare a scene and a frame for any device, and call no Vulkan.
 target_sources(gnomon_render PRIVATE common/camera.c common/instance_records.c common/look.c

@@ -10,30 +10,56 @@ struct shadow_query {
     shadow_kind kind;
     const shadow_rays *rays;
     float *light;
+
+    // These are of the current packet. The rays may have different octants in the world and in an instance.
+    const int *valid;
+    bool is_dimmed, may_repeat;
 };
 
-template <typename Packet, uint WIDTH> void trace_packets(shadow_query &q, uint count) {
+// Returns whether a packet's valid rays all point into one octant.
+bool share_an_octant(RTCRayN *rays, uint width, const int *valid) {
+    uint octants = 0;
+    for (uint lane = 0; lane < width; lane++)
+        octants |= uint(valid[lane] != 0) << (uint(RTCRayN_dir_x(rays, width, lane) < 0) +
+                                              2 * uint(RTCRayN_dir_y(rays, width, lane) < 0) +
+                                              4 * uint(RTCRayN_dir_z(rays, width, lane) < 0));
+    return bitCount(octants) <= 1;
+}
+
+template <typename Packet, uint WIDTH>
+FORMULA void trace_packet(shadow_query &q, uint first, uint count, bool is_coherent) {
     const shadow_rays &rays = *q.rays;
-    float scale = q.world->scale;
+    float scale = q.world->scale, *light = q.light + first;
+    uint mask = q.kind.mask;
+    Packet packet;
+    alignas(Packet) int valid[WIDTH];
+    VECTOR_LOOP for (uint lane = 0; lane < WIDTH; lane++) {
+        shadow_ray ray = rays[std::size_t(first) + lane];
+        ray.origin *= scale;
+        ray.reach *= scale;
+        set_ray(packet, lane, first + lane, ray.origin, ray.direction, 0, ray.reach, mask);
+        valid[lane] =
+            -int(is_valid_ray(ray.origin, ray.direction, 0, ray.reach)) & -int(first + lane < count);
+        light[lane] = valid[lane] != 0 ? 1 : 0;
+    }
+    q.valid = valid;
+    q.is_dimmed = q.may_repeat = false;
+    if (std::all_of(valid, valid + WIDTH, [](int is_valid) { return is_valid == 0; }))
+        return;
+    occlude(valid, scene_at(q.world->everything), q.context, is_coherent, packet);
+    q.may_repeat =
+        q.may_repeat || (q.is_dimmed && !share_an_octant(reinterpret_cast<RTCRayN *>(&packet), WIDTH, valid));
+    VECTOR_LOOP for (uint lane = 0; lane < WIDTH; lane++) light[lane] =
+        packet.tfar[lane] < 0 ? 0 : light[lane];
+}
+
+// Embree takes a coherent packet's octants in turn, and gives each leaf all the rays again. Glass would dim
+// them each time, so such a packet is traced once more, as incoherent.
+template <typename Packet, uint WIDTH> void trace_packets(shadow_query &q, uint count) {
     for (uint first = 0; first < count; first += WIDTH) {
-        Packet packet;
-        alignas(Packet) int valid[WIDTH];
-        float *light = q.light + first;
-        uint mask = q.kind.mask;
-        VECTOR_LOOP for (uint lane = 0; lane < WIDTH; lane++) {
-            shadow_ray ray = rays[std::size_t(first) + lane];
-            ray.origin *= scale;
-            ray.reach *= scale;
-            set_ray(packet, lane, first + lane, ray.origin, ray.direction, 0, ray.reach, mask);
-            valid[lane] =
-                -int(is_valid_ray(ray.origin, ray.direction, 0, ray.reach)) & -int(first + lane < count);
-            light[lane] = valid[lane] != 0 ? 1 : 0;
-        }
-        if (std::all_of(valid, valid + WIDTH, [](int is_valid) { return is_valid == 0; }))
-            continue;
-        occlude(valid, scene_at(q.world->everything), q.context, q.kind.is_coherent, packet);
-        VECTOR_LOOP for (uint lane = 0; lane < WIDTH; lane++) light[lane] =
-            packet.tfar[lane] < 0 ? 0 : light[lane];
+        trace_packet<Packet, WIDTH>(q, first, count, q.kind.is_coherent);
+        if (q.may_repeat && q.kind.is_coherent)
+            trace_packet<Packet, WIDTH>(q, first, count, false);
     }
 }
 
@@ -69,12 +95,13 @@ bool check_clearance(RTCPointQueryFunctionArguments *arguments) {
 
 void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
     const RTCFilterFunctionNArguments a = *arguments;
-    const shadow_query &q = *reinterpret_cast<const shadow_query *>(a.context);
+    shadow_query &q = *reinterpret_cast<shadow_query *>(a.context);
     if (!q.kind.reads_alpha)
         return;
     uvec2 id = filtered_triangle(*q.world, a);
     alpha_corners corners = alpha_corners_of(*q.world, id);
     const alpha_record &record = q.world->casters.at[id.x].alpha.at->record;
+    bool has_dimmed = false;
     for (uint lane = 0; lane < a.N; lane++) {
         if (a.valid[lane] == 0)
             continue;
@@ -87,15 +114,15 @@ void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
             opacity >= 1 || (opacity > 0 && owns_hit(*q.world, id, weights, (*q.rays)[ray].direction));
         a.valid[lane] = -int(counts && cross_face(p, opacity, 0, false));
         q.light[ray] = p.light;
+        has_dimmed |= counts && opacity < 1;
     }
+    q.is_dimmed |= has_dimmed;
+    q.may_repeat |= has_dimmed && !share_an_octant(a.ray, a.N, q.valid);
 }
 
 void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
                    float *light) {
-    shadow_query q = {{}, &world, kind, &rays, light};
-    // Embree takes a coherent packet's octants in turn, and gives each leaf all the rays again. Glass would
-    // dim them each time.
-    q.kind.is_coherent = kind.is_coherent && IS_NULL(world.glass);
+    shadow_query q = {{}, &world, kind, &rays, light, nullptr, false, false};
     if (world.packet_width == 16)
         trace_packets<RTCRay16, 16>(q, count);
     else if (world.packet_width == 8)
