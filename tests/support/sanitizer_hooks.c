@@ -15,11 +15,14 @@ HOOK const char *__lsan_default_options(void) {
     return "print_suppressions=0:intercept_tls_get_addr=0";
 }
 
-// Embree and TBB are not instrumented, so their threads seem to allocate and copy with no order between them.
-// This ignores only the calls that they make to the C library. A `race:` line would also hide the filter
-// functions.
+// Embree and TBB are not instrumented, so nothing seems to order what TBB's own threads do. This ignores only
+// their calls: to the C library, to compare Embree's settings, and to count its memory with an atomic. A
+// `race:` line for the libraries themselves would also hide the filter functions that they call.
 HOOK const char *__tsan_default_suppressions(void) {
-    return "called_from_lib:libembree\ncalled_from_lib:libtbb.so";
+    return "called_from_lib:libembree\n"
+           "called_from_lib:libtbb.so\n"
+           "race_top:^count_bytes$\n"
+           "race:^std::*basic_string*::compare\n";
 }
 
 HOOK const char *__tsan_default_options(void) {
