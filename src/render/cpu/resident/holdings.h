@@ -14,8 +14,10 @@ void *hold_as(holdings *h, gnr_memory_use use, size_t count, size_t size);
 void holdings_free(holdings *h);
 
 // Sets a pointer to such an array of geometry, and evaluates to whether there was room.
+// NOLINTBEGIN(bugprone-sizeof-expression): some arrays hold pointers
 #define HOLD(h, pointer, count) \
     (((pointer) = hold_as(h, GNR_MEMORY_GEOMETRY, count, sizeof *(pointer))) != NULL)
+// NOLINTEND(bugprone-sizeof-expression)
 
 // Gives a pointer as a record's POINTER holds it.
 static inline uint64_t address_of(const void *pointer) {
