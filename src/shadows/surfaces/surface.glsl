@@ -27,8 +27,8 @@ vec3 smooth_normal_of(surface s) {
 
 // Returns the cosines of a unit direction with the smooth normal and with the triangle's.
 vec2 cosines(surface s, vec3 direction) {
-    ivec3 both = ivec3(s.normals);
-    return vec2(dot(vec3(both << 16), direction), dot(vec3(both & ~0xffff), direction)) / (32767.0 * 65536.0);
+    ivec3 low = ivec3(uvec3(s.normals) << 16u), high = ivec3(s.normals) & ~0xffff;
+    return vec2(dot(vec3(low), direction), dot(vec3(high), direction)) / (32767.0 * 65536.0);
 }
 
 #define FREE_LIFT_PIXELS 3
