@@ -55,7 +55,7 @@ PACKETS_OF(8)
 PACKETS_OF(16)
 
 inline RTCScene scene_at(const_words pointer) {
-    return same_bits<RTCScene>(pointer);
+    return reinterpret_cast<RTCScene>(const_cast<u32 *>(pointer.at));
 }
 
 // Embree requires this of a ray, and does not check it.

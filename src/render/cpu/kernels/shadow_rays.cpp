@@ -122,7 +122,8 @@ void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
 
 void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
                    float *light) {
-    shadow_query q = {{}, &world, kind, &rays, light, nullptr, false, false};
+    shadow_query q = {{}, &world, kind, &rays, nullptr, nullptr, false, false};
+    q.light = light;
     if (world.packet_width == 16)
         trace_packets<RTCRay16, 16>(q, count);
     else if (world.packet_width == 8)

@@ -42,7 +42,7 @@ void add_surface(tile &t, pixel_surface added, triangle_point &p) {
     surface s = make_surface(ray_origin(p, camera.offset, view_width, 0), lift, normal, p.normal);
     added.depth = dot(p.from_eye, camera.forward);
     t.shown.has_clear_lift[t.shown.count] =
-        lift != vec3(0) && lift_along(s, p.to_camera, pixel_size_at(camera, added.depth));
+        uint(lift != vec3(0) && lift_along(s, p.to_camera, pixel_size_at(camera, added.depth)));
     t.shown.surfaces[t.shown.count] = added;
     t.shown.origins.set(t.shown.count++, s);
 }

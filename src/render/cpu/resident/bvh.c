@@ -279,8 +279,9 @@ static void build_together(const cpu_bvh *b, RTCScene scene_to_build, uint64_t p
     gn_parallel_for(threads, threads, join_build, scene_to_build);
 }
 
+// A plain commit would hand its work to threads of Embree's own.
 static void build_alone(void *blases, uint32_t index) {
-    rtcCommitScene(((blas **)blases)[index]->scene);
+    rtcJoinCommitScene(((blas **)blases)[index]->scene);
 }
 
 // A BLAS that is more than one thread's share of the work is built by them all.

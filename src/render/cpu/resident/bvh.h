@@ -29,7 +29,7 @@ typedef struct cpu_bvh {
     cpu_world world;
 } cpu_bvh;
 
-// Returns a device that starts no threads of its own, or null.
+// Returns a device whose builds run on the threads that join them, or null.
 RTCDevice cpu_open_embree(uint32_t threads);
 
 // Returns the most rays that the processor can trace as one packet.
