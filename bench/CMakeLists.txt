@@ -13,9 +13,9 @@ target_link_libraries(bench_suite PRIVATE gnomon_bench)
 
 # Embree is kept out of bench_suite, so that it runs on machines that have only what gnomon needs. These
 # tools set parts of gnomon beside it, so they work below render.h.
-find_package(embree 3 REQUIRED)
 add_library(gnomon_bench_embree STATIC flat.c tiles.c)
-target_link_libraries(gnomon_bench_embree PUBLIC gnomon_bench gnomon_source gnomon_device embree)
+target_link_libraries(gnomon_bench_embree PUBLIC gnomon_bench gnomon_source gnomon_device gnomon_embree)
+target_include_directories(gnomon_bench_embree PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 
 foreach(name embree trees)
     add_executable(bench_${name} ${name}.c)

@@ -82,10 +82,7 @@ static void trace_packet(const frame *f, const tile *t, bundle b, uint32_t first
         rays.mask[i] = UINT32_MAX;
         rays.flags[i] = 0;
     }
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-    rtcOccluded16(valid, f->view.triangles, &context, &rays);
+    embree_occlude_coherent(valid, f->view.triangles, &rays);
 }
 
 static void trace_row(void *data, uint32_t index) {

@@ -4,8 +4,7 @@
 
 #include "base/failure.h"
 #include "scene/scene.h"
-
-#include <embree3/rtcore.h>
+#include "support/embree_calls.h"
 
 typedef struct flat_mesh {
     const scene *scene;

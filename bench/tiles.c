@@ -20,12 +20,10 @@ static dvec3 smooth_normal(const flat_mesh *flat, const struct RTCHit *hit, dvec
 }
 
 static void find_surface(const tile_view *view, dvec3 eye, dvec3 direction, uint32_t pixel, tile *t) {
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
     struct RTCRayHit found = {{(float)eye.x, (float)eye.y, (float)eye.z, 0, (float)direction.x,
                                (float)direction.y, (float)direction.z, 0, INFINITY, UINT32_MAX, 0, 0},
                               {.geomID = RTC_INVALID_GEOMETRY_ID}};
-    rtcIntersect1(view->triangles, &context, &found);
+    embree_intersect(view->triangles, &(embree_context){0}, &found);
     if (found.hit.geomID == RTC_INVALID_GEOMETRY_ID)
         return;
     dvec3 face = {found.hit.Ng_x, found.hit.Ng_y, found.hit.Ng_z};

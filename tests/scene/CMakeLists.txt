@@ -1,5 +1,3 @@
-find_package(embree 3 REQUIRED)
-
 gnomon_test(shapes LIBRARIES gnomon_scene)
 gnomon_test(reference_scenes LIBRARIES gnomon_scene)
-gnomon_test(town LIBRARIES gnomon_scene embree)
+gnomon_test(town LIBRARIES gnomon_scene gnomon_embree)

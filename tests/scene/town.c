@@ -2,9 +2,9 @@
 #include "scene/reference/reference.h"
 
 #include "scene/reference/kit.h"
+#include "support/embree_calls.h"
 #include "support/unit.h"
 
-#include <embree3/rtcore.h>
 #include <string.h>
 
 #define WIDTH 64
@@ -86,8 +86,6 @@ static void release(traced_town *t) {
 }
 
 static sighting look(const traced_town *t, dvec3 from, dvec3 along) {
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
     struct RTCRayHit query = {
         .ray = {.org_x = (float)from.x,
                 .org_y = (float)from.y,
@@ -98,7 +96,7 @@ static sighting look(const traced_town *t, dvec3 from, dvec3 along) {
                 .tfar = INFINITY,
                 .mask = UINT32_MAX},
         .hit = {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
-    rtcIntersect1(t->top, &context, &query);
+    embree_intersect(t->top, &(embree_context){0}, &query);
     sighting seen = {.instance = query.hit.instID[0], .distance = query.ray.tfar};
     if (seen.instance == RTC_INVALID_GEOMETRY_ID)
         return seen;

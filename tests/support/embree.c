@@ -5,7 +5,7 @@
 #include "support/unit.h"
 
 typedef struct query {
-    struct RTCIntersectContext context;
+    embree_context context;
     const embree *embree;
     embree_hit ignored;
     bool is_from_camera, is_translucent, ignores_alpha;
@@ -41,9 +41,7 @@ static void filter(const struct RTCFilterFunctionNArguments *arguments) {
         arguments->valid[0] = 0;
 }
 
-static struct RTCRay prepare(query *q, sight_ray ray, double near, double far) {
-    rtcInitIntersectContext(&q->context);
-    q->context.filter = filter;
+static struct RTCRay prepare(sight_ray ray, double near, double far) {
     return (struct RTCRay){.org_x = (float)ray.origin.x,
                            .org_y = (float)ray.origin.y,
                            .org_z = (float)ray.origin.z,
@@ -57,15 +55,15 @@ static struct RTCRay prepare(query *q, sight_ray ray, double near, double far) {
 
 embree_hit embree_see(const embree *e, sight_ray ray, double near, bool is_translucent, embree_hit ignored) {
     query q = {.embree = e, .ignored = ignored, .is_from_camera = true, .is_translucent = is_translucent};
-    struct RTCRayHit found = {prepare(&q, ray, near, INFINITY), {.geomID = SCENE_NONE, .primID = SCENE_NONE}};
-    rtcIntersect1(e->triangles, &q.context, &found);
+    struct RTCRayHit found = {prepare(ray, near, INFINITY), {.geomID = SCENE_NONE, .primID = SCENE_NONE}};
+    embree_intersect(e->triangles, &q.context, &found);
     return (embree_hit){found.hit.geomID, found.hit.primID, found.ray.tfar};
 }
 
 static double light_left(query q, sight_ray ray, double far) {
     q.light = 1;
-    struct RTCRay traced = prepare(&q, ray, 0, far);
-    rtcOccluded1(q.embree->triangles, &q.context, &traced);
+    struct RTCRay traced = prepare(ray, 0, far);
+    embree_occlude(q.embree->triangles, &q.context, &traced);
     return q.light;
 }
 
@@ -92,6 +90,8 @@ static void add_instance(embree *e, RTCDevice device, uint32_t index) {
         vertices[i].position = dvec3_sub(vertices[i].position, e->origin);
         kit_store(positions + 3 * i, vertices[i].position);
     }
+    rtcSetGeometryIntersectFilterFunction(geometry, filter);
+    rtcSetGeometryOccludedFilterFunction(geometry, filter);
     rtcCommitGeometry(geometry);
     rtcAttachGeometryByID(e->triangles, geometry, index);
     rtcReleaseGeometry(geometry);
@@ -101,7 +101,7 @@ embree embree_open(const scene *s, const uint8_t *instance_masks, dvec3 origin) 
     RTCDevice device = rtcNewDevice("threads=1");
     embree e = {s, instance_masks, origin, rtcNewScene(device),
                 zeroed(s->instance_count, sizeof(posed_vertex *))};
-    rtcSetSceneFlags(e.triangles, RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
+    rtcSetSceneFlags(e.triangles, RTC_SCENE_FLAG_ROBUST);
     for (uint32_t i = 0; i < s->instance_count; i++)
         add_instance(&e, device, i);
     rtcCommitScene(e.triangles);

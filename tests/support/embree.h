@@ -3,10 +3,9 @@
 #ifndef GNOMON_TESTS_EMBREE_H
 #define GNOMON_TESTS_EMBREE_H
 
+#include "support/embree_calls.h"
 #include "support/posed.h"
 #include "support/sight.h"
-
-#include <embree3/rtcore.h>
 
 typedef struct embree {
     const scene *scene;
