@@ -115,6 +115,21 @@ TEST(level_0_of_a_texture_is_not_copied) {
     assert_in_range(bytes_of_texture(SCENE_MIPMAPS_NONE, SCENE_ALPHA_MASK), 0, level_0 / 4);
 }
 
+// Embree gets such a scene scaled down, which must leave room for the small triangles.
+TEST(a_vast_sheet_does_not_hide_a_small_one) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    tabletop_sheet(&k, -3, 3, 0, paint_grey(0.5));
+    tabletop_sheet(&k, -1.07, -0.93, 1, paint_grey(0.25));
+    tabletop_sheet(&k, 1e14, 9e14, -1, paint_grey(1));
+    render_frame frame = tabletop_finish(&k);
+    shot got = tabletop_draw_once(&s, tabletop_setup(1), &frame);
+    assert_grey(got, -1, 0.25);
+    assert_grey(got, 0, 0);
+    assert_grey(got, 1, 0.5);
+    scene_free(&s);
+}
+
 static int open_cpu_device(void **state) {
     (void)state;
     reopen_cpu_device(1);
@@ -127,6 +142,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(memory_does_not_grow_with_layers_of_glass),
         cmocka_unit_test(instances_stay_instances),
         cmocka_unit_test(level_0_of_a_texture_is_not_copied),
+        cmocka_unit_test(a_vast_sheet_does_not_hide_a_small_one),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_cpu_device, close_test_device);

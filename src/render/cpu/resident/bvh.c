@@ -66,11 +66,11 @@ static RTCScene new_scene(const cpu_bvh *b) {
 }
 
 // Embree multiplies three lengths in a float. So it gets a very large or very small thing times a power of
-// two, which rounds nothing.
+// two, which rounds nothing. A large one shrinks no more than it must, since it may have small triangles too.
 static float scale_for(double size) {
-    return size > WIDEST_UNSCALED || (size > 0 && size < 1 / WIDEST_UNSCALED)
-               ? (float)exp2(-fmin(fmax(round(log2(size)), -MOST_SCALING), MOST_SCALING))
-               : 1;
+    if (size > WIDEST_UNSCALED)
+        return (float)exp2(-fmin(ceil(log2(size / WIDEST_UNSCALED)), MOST_SCALING));
+    return size > 0 && size < 1 / WIDEST_UNSCALED ? (float)exp2(fmin(-round(log2(size)), MOST_SCALING)) : 1;
 }
 
 static blas *add_blas(cpu_bvh *b, float scale) {
