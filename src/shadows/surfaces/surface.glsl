@@ -39,7 +39,7 @@ vec2 cosines(surface s, vec3 direction) {
 bool lift_along(inout surface s, vec3 to_camera, float pixel_size) {
     vec3 normal = smooth_normal_of(s);
     float height = dot(s.detour, normal), slope = dot(to_camera, normal);
-    bool is_short = height > 0 && height < slope * FREE_LIFT_PIXELS * pixel_size;
+    bool is_short = all(bvec2(height > 0, height < slope * FREE_LIFT_PIXELS * pixel_size));
     s.detour = is_short ? to_camera * (height / slope) : s.detour;
     return is_short;
 }

@@ -24,7 +24,8 @@ vec3 weights_within(vec3 edge1, vec3 edge2, vec3 normal, vec3 from_first, float 
     vec3 weights = vec3(1 - last_two.x - last_two.y, last_two);
     vec3 lengths = vec3(max3(abs(edge2 - edge1)), max3(abs(edge2)), max3(abs(edge1)));
     vec3 least_weights = min(lengths * (margin * abs(scale)), vec3(0.25));
-    was_inside = scale != 0 && all(greaterThanEqual(weights, least_weights));
+    // Nothing is inside a triangle with no area.
+    was_inside = all(greaterThanEqual(weights, least_weights + (scale != 0 ? 0.0 : 1.0)));
     vec3 excess = mix(vec3(1e-20), min(weights - least_weights, 1e20), greaterThan(weights, least_weights));
     return least_weights + excess * ((1 - dot(least_weights, vec3(1))) / dot(excess, vec3(1)));
 }
@@ -45,7 +46,9 @@ triangle_point on_triangle(uvec3 corners, mat3 own, vec4 rows[3], vec4 inverse_r
 // Finds where a primary ray meets the triangle's plane, which rounding may put outside the triangle.
 void meet_ray(inout triangle_point p, vec3 origin, vec3 direction) {
     p.to_camera = -unit(direction);
-    vec3 front = p.normal == vec3(0) ? p.to_camera : p.normal;
+    vec3 front = p.normal;
+    if (front == vec3(0))
+        front = p.to_camera;
     float slope = dot(front, direction);
     p.side = slope > 0 ? -1 : 1;
     p.normal = front * p.side;
@@ -78,20 +81,24 @@ vec3 ray_origin(triangle_point p, vec3 eye, float view_width, float snap) {
     return point + (p.normal * offset + p.to_camera * ((reach + max3(abs(point))) / 2097152.0 + snap));
 }
 
+// Returns the step up to the tangent plane of a corner, from a point below it.
+vec3 rise_to_corner(vec3 from_corner, vec3 normal) {
+    normal = unit(normal);
+    return normal * -min(dot(from_corner, normal), 0.0);
+}
+
 // Gives the smooth normal, and the lift from the triangle to the smooth surface (Hanika, Ray Tracing Gems II). `own`
 // holds the corners' normals in object space.
 void smooth_surface(triangle_point p, mat3 own, vec4 inverse_rows[3], out vec3 normal, out vec3 lift) {
-    vec3 blended = unit(transpose_times(inverse_rows, own * p.weights)) * p.side;
-    normal = blended == vec3(0) ? p.normal : blended;
-    lift = vec3(0);
+    normal = unit(transpose_times(inverse_rows, own * p.weights)) * p.side;
+    if (normal == vec3(0))
+        normal = p.normal;
     vec3 from_first = p.edge1 * p.weights.y + p.edge2 * p.weights.z;
-    mat3 from_corners = mat3(from_first, from_first - p.edge1, from_first - p.edge2);
-    [[unroll]] for (int i = 0; i < 3; i++) {
-        vec3 at_corner = unit(transpose_times(inverse_rows, own[i])) * p.side;
-        lift -= at_corner * (p.weights[i] * min(dot(from_corners[i], at_corner), 0.0));
-    }
+    lift = rise_to_corner(from_first, transpose_times(inverse_rows, own[0]) * p.side) * p.weights.x +
+           rise_to_corner(from_first - p.edge1, transpose_times(inverse_rows, own[1]) * p.side) * p.weights.y +
+           rise_to_corner(from_first - p.edge2, transpose_times(inverse_rows, own[2]) * p.side) * p.weights.z;
     // A flat face's lift is only rounding, and a lift into the triangle is none.
-    lift = dot(normal, p.normal) < 0.9999999 && dot(lift, p.normal) > 0 ? lift : vec3(0);
+    lift = all(bvec2(dot(normal, p.normal) < 0.9999999, dot(lift, p.normal) > 0)) ? lift : vec3(0);
 }
 
 // This is a triangle that some samples of a pixel show.

@@ -49,6 +49,7 @@ void cpu_draw_block(const cpu_frame *frame, u32 x, u32 y, u32 side, void *scratc
     t.block_lights = reinterpret_cast<uint *>(&t + 1);
     t.lights = t.block_lights + frame->light_count;
     start_spiral(t);
+    place_samples(t);
     list_block_lights(t, uvec2(x, y), side);
     lap(t, tally->list_seconds);
     for (uint number = 0; number < side * side / TILE_PIXELS; number++) {

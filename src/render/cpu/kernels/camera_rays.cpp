@@ -8,8 +8,8 @@ struct nearest_query {
     embree_context context;
     const cpu_world *world;
     search kind;
-    const sight *rays;
-    const peeling *peelings;
+    const sights *rays;
+    peeling peeled;
     hit *found;
 };
 
@@ -28,8 +28,10 @@ FORMULA crossing crossing_of(const RTCFilterFunctionNArguments &a, uint lane) {
         {RTCRayN_dir_x(a.ray, a.N, lane), RTCRayN_dir_y(a.ray, a.N, lane), RTCRayN_dir_z(a.ray, a.N, lane)}};
 }
 
-bool lies_in_wall(const peeling &p, float depth, crossing c) {
-    return abs((depth - p.wall) * dot(unit(c.normal), unit(c.direction))) <= p.slack;
+bool lies_in_wall(const nearest_query &q, uint ray, float depth, crossing c) {
+    float wall = q.peeled.walls[ray].depth;
+    return abs((depth - wall) * dot(unit(c.normal), unit(c.direction))) <=
+           slack_of_wall((*q.rays)[ray].origin, wall);
 }
 
 // Takes a hit on a triangle that is not opaque.
@@ -41,33 +43,35 @@ bool passes_alpha(const nearest_query &q, const RTCFilterFunctionNArguments &arg
     if (q.kind == search::SOLID)
         return opacity_at(caster.alpha.at->record, corners, weights) >= SOLID_ALPHA;
 
-    const peeling &p = q.peelings[ray];
     bool is_fringed = (caster.flags & INSTANCE_FRINGED) != 0;
     float opacity = is_fringed ? opacity_at(caster.alpha.at->record, corners, weights) : 0;
     if (q.kind == search::DECAL)
-        return opacity >= SOLID_ALPHA && lies_in_wall(p, h.depth, crossing_of(arguments, lane));
-    return (!is_fringed || (opacity > 0 && opacity < SOLID_ALPHA)) && h.id != p.after.id &&
-           is_before(p.after, h) &&
-           (h.depth <= p.wall || lies_in_wall(p, h.depth, crossing_of(arguments, lane))) &&
-           owns_hit(*q.world, h.id, weights, q.rays[ray].direction);
+        return opacity >= SOLID_ALPHA && lies_in_wall(q, ray, h.depth, crossing_of(arguments, lane));
+    const hit *after = q.peeled.after;
+    return (!is_fringed || (opacity > 0 && opacity < SOLID_ALPHA)) &&
+           (after == nullptr || (h.id != after[ray].id && is_before(after[ray], h))) &&
+           (h.depth <= q.peeled.walls[ray].depth ||
+            lies_in_wall(q, ray, h.depth, crossing_of(arguments, lane))) &&
+           owns_hit(*q.world, h.id, weights, (*q.rays)[ray].direction);
 }
 
 template <typename Packet, uint WIDTH>
 void trace_packets(nearest_query &q, RTCScene scene, uint mask, uint count) {
+    const sights &rays = *q.rays;
     float scale = q.world->scale;
     for (uint first = 0; first < count; first += WIDTH) {
         Packet packet;
         alignas(Packet) int valid[WIDTH];
-        for (uint lane = 0; lane < WIDTH; lane++) {
-            uint id = min(first + lane, count - 1);
-            sight ray = q.rays[id];
+        VECTOR_LOOP for (uint lane = 0; lane < WIDTH; lane++) {
+            sight ray = rays[std::size_t(first) + lane];
             ray = {ray.origin * scale, ray.direction, ray.near * scale, ray.far * scale};
-            set_ray(packet.ray, lane, id, ray.origin, ray.direction, ray.near, ray.far, mask);
+            set_ray(packet.ray, lane, first + lane, ray.origin, ray.direction, ray.near, ray.far, mask);
             valid[lane] =
-                -int(is_valid_ray(ray.origin, ray.direction, ray.near, ray.far) && first + lane < count);
+                -int(is_valid_ray(ray.origin, ray.direction, ray.near, ray.far)) & -int(first + lane < count);
             packet.hit.geomID[lane] = packet.hit.instID[0][lane] = RTC_INVALID_GEOMETRY_ID;
         }
-        intersect(valid, scene, q.context, packet);
+        if (has_valid_ray<WIDTH>(valid))
+            intersect(valid, scene, q.context, packet);
     }
 }
 
@@ -95,11 +99,11 @@ void cpu_filter_nearest(const RTCFilterFunctionNArguments *arguments) {
     }
 }
 
-void trace_nearest(const cpu_world &world, search kind, uint count, const sight *rays,
-                   const peeling *peelings, hit *found) {
+void trace_nearest(const cpu_world &world, search kind, uint count, const sights &rays, peeling peeled,
+                   hit *found) {
     for (uint i = 0; i < count; i++)
-        found[i] = {uvec2(0), INFINITY};
-    nearest_query q = {{}, &world, kind, rays, peelings, found};
+        found[i] = NO_HIT;
+    nearest_query q = {{}, &world, kind, &rays, peeled, found};
     bool is_in_glass = kind == search::LAYER || kind == search::DECAL;
     RTCScene scene = scene_at(is_in_glass ? world.glass : world.everything);
     uint mask = kind == search::LIFT    ? MASK_OF_LIGHTS

@@ -14,6 +14,7 @@
 
 // A driver inlines every function too. That is what makes passing large structs by value free.
 #define FORMULA __attribute__((always_inline)) inline
+#define UNROLLED _Pragma("GCC unroll 32")
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define STRUCT(name) struct name
@@ -157,12 +158,37 @@ BY_COMPONENTS(vec2, ON_VEC2)
 BY_COMPONENTS(vec3, ON_VEC3)
 BY_COMPONENTS(vec4, ON_VEC4)
 
-// GLM's call round(), which is never one instruction. They are not templates, so these need other names.
+FORMULA glm::bvec3 greaterThan(vec3 a, vec3 b) {
+    return {a.x > b.x, a.y > b.y, a.z > b.z};
+}
+
+FORMULA glm::bvec3 greaterThanEqual(vec3 a, vec3 b) {
+    return {a.x >= b.x, a.y >= b.y, a.z >= b.z};
+}
+
+FORMULA vec3 mix(vec3 a, vec3 b, glm::bvec3 takes_b) {
+    return {takes_b.x ? b.x : a.x, takes_b.y ? b.y : a.y, takes_b.z ? b.z : a.z};
+}
+
+// These have no branches, which would keep a loop from being vectorised.
+FORMULA bool all(bvec2 v) {
+    return (uint(v.x) & uint(v.y)) != 0;
+}
+
+FORMULA bool all(glm::bvec3 v) {
+    return (uint(v.x) & uint(v.y) & uint(v.z)) != 0;
+}
+
+FORMULA bool operator==(vec3 a, vec3 b) {
+    return all(glm::bvec3(a.x == b.x, a.y == b.y, a.z == b.z));
+}
+
+// GLM's call round(), which no compiler vectorises. They are not templates, so these need other names.
 #define packSnorm2x16 pack_snorm_2x16
 #define packUnorm4x8 pack_unorm_4x8
 
 FORMULA uint to_steps(float value, float steps) {
-    return uint(std::lrint(value * steps));
+    return uint(int(value * steps + std::copysign(0.5f, value)));
 }
 
 FORMULA uint packSnorm2x16(vec2 v) {

@@ -63,6 +63,13 @@ FORMULA bool is_valid_ray(vec3 origin, vec3 direction, float near, float far) {
     return all(bvec2(dot(abs(origin) + abs(direction), vec3(1)) < 1e18f, near <= far));
 }
 
+template <uint WIDTH> FORMULA bool has_valid_ray(const int *valid) {
+    int any = 0;
+    for (uint lane = 0; lane < WIDTH; lane++)
+        any |= valid[lane];
+    return any != 0;
+}
+
 template <typename Packet>
 FORMULA void set_ray(Packet &packet, std::size_t lane, uint id, vec3 origin, vec3 direction, float near,
                      float far, uint mask) {

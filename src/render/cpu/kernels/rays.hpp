@@ -13,6 +13,8 @@ struct hit {
     float depth; // In lengths of the ray's direction.
 };
 
+constexpr hit NO_HIT = {uvec2(0), INFINITY};
+
 enum class search {
     SOLID, // What a camera sees through all glass.
     LAYER, // The glass that follows `after`.
@@ -25,16 +27,24 @@ struct sight {
     float near, far;
 };
 
-// A search for a layer or a decal needs this too.
+// A ray that ends before it starts is not traced.
+using sights = columns<sight, MOST_RAYS>;
+
+// A search for a layer or a decal needs these too, with an element for each ray.
 struct peeling {
-    hit after;
-    float wall,
-        slack; // The depth of the solid surface, and how far from its plane a surface still lies in it.
+    const hit *walls; // The solid surfaces.
+    const hit *after; // The last layer. It is null for a decal and for the first.
 };
 
-// Finds each ray's nearest hit. `peelings` may be null for the other searches.
-void trace_nearest(const cpu_world &world, search kind, uint count, const sight *rays,
-                   const peeling *peelings, hit *found);
+// Returns how far from the plane of a wall a surface still lies in it. Rounding grows with the distances of
+// the eye from the anchor and of the wall from the eye.
+FORMULA float slack_of_wall(vec3 origin, float depth) {
+    return DECAL_GAP * (depth + max3(abs(origin)));
+}
+
+// Finds each ray's nearest hit.
+void trace_nearest(const cpu_world &world, search kind, uint count, const sights &rays, peeling peeled,
+                   hit *found);
 
 struct shadow_kind {
     uint mask;

@@ -176,7 +176,7 @@ void shade_glass(tile &t) {
             glass = glass_over_glass(glass, glass_layer(s, t.lit[i].transmittance));
             if (!is_clear(glass)) {
                 glass.transmittance = vec3(0);
-                t.peeled[index].id = uvec2(0);
+                t.peeled[index] = NO_HIT;
             }
         }
     }

@@ -44,7 +44,7 @@ FORMULA void trace_packet(shadow_query &q, uint first, uint count, bool is_coher
     }
     q.valid = valid;
     q.is_dimmed = q.may_repeat = false;
-    if (std::all_of(valid, valid + WIDTH, [](int is_valid) { return is_valid == 0; }))
+    if (!has_valid_ray<WIDTH>(valid))
         return;
     occlude(valid, scene_at(q.world->everything), q.context, is_coherent, packet);
     q.may_repeat =

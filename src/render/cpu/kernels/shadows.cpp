@@ -12,13 +12,13 @@ void shorten_lifts(tile &t, const per_surface<uint> &is_unsure) {
             continue;
         surface s = t.shown.origins[i];
         vec3 direction = unit(s.detour);
-        t.sights[count] = {s.origin, direction, 0, dot(s.detour, direction) * LIFT_OVERSHOOT};
+        t.short_rays.set(count, {s.origin, direction, 0, dot(s.detour, direction) * LIFT_OVERSHOOT});
         t.traced[count++] = i;
     }
-    trace_nearest(t.frame->world, search::LIFT, count, t.sights.data(), nullptr, t.found.data());
+    trace_nearest(t.frame->world, search::LIFT, count, t.short_rays, {}, t.found.data());
     for (uint i = 0; i < count; i++) {
         surface s = t.shown.origins[t.traced[i]];
-        s.detour *= min(t.found[i].depth / t.sights[i].far, 1);
+        s.detour *= min(t.found[i].depth / t.short_rays[i].far, 1);
         t.shown.origins.set(t.traced[i], s);
         t.shown.has_clear_lift[t.traced[i]] = 1;
     }

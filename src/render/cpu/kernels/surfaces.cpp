@@ -27,31 +27,73 @@ const triangle_point &load_triangle(const cpu_frame &f, uvec2 id, triangle_cache
     return cache.points[slot];
 }
 
-void add_surface(tile &t, pixel_surface added, triangle_point &p) {
-    const camera_record &camera = t.frame->camera;
-    const caster_record &caster = t.frame->world.casters.at[added.id.x];
-    keep_within(p, camera.offset);
-    vec3 normal = p.normal, lift(0);
-    if (!IS_NULL(caster.normals)) {
-        const vec3 *normals = caster.normals.at;
-        smooth_surface(p, mat3(normals[p.corners.x], normals[p.corners.y], normals[p.corners.z]),
-                       caster.inverse_rows, normal, lift);
-    }
+// What the rule for a ray's origin needs of a surface. They are gathered one at a time, and worked out in
+// runs.
+struct loaded_surface {
+    vec3 first, edge1, edge2, normal, rounding;
+    vec2 place;
+    mat3 normals, inverse_rows;
+};
+
+constexpr uint MOST_LOADED = 64;
+
+struct loaded_surfaces {
+    uint count;
+    columns<loaded_surface, MOST_LOADED> each;
+};
+
+void find_origins(tile &t, loaded_surfaces &loaded) {
+    const camera_record camera = t.frame->camera;
     float view_width =
         is_orthographic(camera) ? camera.pixel_size * float(max(camera.size.x, camera.size.y)) : 0;
-    surface s = make_surface(ray_origin(p, camera.offset, view_width, 0), lift, normal, p.normal);
-    added.depth = dot(p.from_eye, camera.forward);
-    t.shown.has_clear_lift[t.shown.count] =
-        uint(lift != vec3(0) && lift_along(s, p.to_camera, pixel_size_at(camera, added.depth)));
-    t.shown.surfaces[t.shown.count] = added;
-    t.shown.origins.set(t.shown.count++, s);
+    std::size_t count = loaded.count, first = t.shown.count - count;
+    std::array<float, MOST_LOADED> depths;
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        loaded_surface l = loaded.each[i];
+        triangle_point p;
+        p.first = l.first;
+        p.edge1 = l.edge1;
+        p.edge2 = l.edge2;
+        p.normal = l.normal;
+        p.rounding = l.rounding;
+        view_ray ray = view_ray_through(camera, l.place);
+        meet_ray(p, ray.origin, ray.direction);
+        keep_within(p, camera.offset);
+        vec3 normal, lift;
+        smooth_surface(p, l.normals,
+                       {vec4(l.inverse_rows[0], 0), vec4(l.inverse_rows[1], 0), vec4(l.inverse_rows[2], 0)},
+                       normal, lift);
+        surface s = make_surface(ray_origin(p, camera.offset, view_width, 0), lift, normal, p.normal);
+        depths[i] = dot(p.from_eye, camera.forward);
+        float is_clear = lift_along(s, p.to_camera, pixel_size_at(camera, depths[i])) ? 1 : 0;
+        t.shown.has_clear_lift[first + i] = uint(int(is_clear));
+        t.shown.origins.set(first + i, s);
+    }
+    for (std::size_t i = 0; i < count; i++)
+        t.shown.surfaces[first + i].depth = depths[i];
+    loaded.count = 0;
 }
 
-void add_pixel(tile &t, uint pixel, const hit *hits, triangle_cache &cache) {
+// A mesh with no normals has those of length 0, which leave the surface flat.
+void add_surface(tile &t, const pixel_surface &added, const triangle_point &p, loaded_surfaces &loaded) {
+    const caster_record &caster = t.frame->world.casters.at[added.id.x];
+    const vec3 *normals = caster.normals.at;
+    loaded.each.set(
+        loaded.count++,
+        {p.first, p.edge1, p.edge2, p.normal, p.rounding, added.place,
+         normals != nullptr ? mat3(normals[p.corners.x], normals[p.corners.y], normals[p.corners.z])
+                            : mat3(0),
+         mat3(caster.inverse_rows[0].xyz(), caster.inverse_rows[1].xyz(), caster.inverse_rows[2].xyz())});
+    t.shown.surfaces[t.shown.count++] = added;
+    if (loaded.count == MOST_LOADED)
+        find_origins(t, loaded);
+}
+
+void add_pixel(tile &t, uint pixel, const hit *hits, triangle_cache &cache, loaded_surfaces &loaded) {
     const cpu_frame &f = *t.frame;
     std::array<seen_triangle, 4> seen;
-    uint first = t.shown.count;
-    for (uint left = (1u << f.samples) - 1; left != 0;) {
+    uint first = t.shown.count, all = (1u << f.samples) - 1;
+    for (uint left = all; left != 0;) {
         uvec2 id = hits[findLSB(left)].id;
         uint twins = 0;
         for (uint sample = 0; sample < f.samples; sample++)
@@ -60,17 +102,22 @@ void add_pixel(tile &t, uint pixel, const hit *hits, triangle_cache &cache) {
         if (id.x == 0)
             continue;
         vec2 place = middle_of(t, pixel, twins);
+        const triangle_point &p = load_triangle(f, id, cache);
+        if (twins == all) {
+            add_surface(t, {pixel, twins, id, place, 0}, p, loaded);
+            return;
+        }
+        triangle_point met = p;
         view_ray ray = view_ray_through(f.camera, place);
-        triangle_point p = load_triangle(f, id, cache);
-        meet_ray(p, ray.origin, ray.direction);
+        meet_ray(met, ray.origin, ray.direction);
         uint own = t.shown.count - first, other = 0;
-        seen[own] = see_triangle(id, p, !IS_NULL(f.world.casters.at[id.x].normals));
+        seen[own] = see_triangle(id, met, !IS_NULL(f.world.casters.at[id.x].normals));
         while (other < own && !are_one_surface(seen[other], seen[own]))
             other++;
         if (other < own)
             t.shown.surfaces[first + other].samples |= twins;
         else
-            add_surface(t, {pixel, twins, id, place, 0}, p);
+            add_surface(t, {pixel, twins, id, place, 0}, p, loaded);
     }
 }
 
@@ -79,12 +126,14 @@ void add_pixel(tile &t, uint pixel, const hit *hits, triangle_cache &cache) {
 void find_surfaces(tile &t, const per_sample<hit> &hits) {
     triangle_cache cache;
     cache.ids.fill(uvec2(0));
-    t.shown.count = 0;
+    loaded_surfaces loaded;
+    loaded.count = t.shown.count = 0;
     t.shown.has_neighbours = false;
     for (uint pixel = 0; pixel < TILE_PIXELS; pixel++) {
         t.shown.firsts[pixel] = t.shown.count;
-        add_pixel(t, pixel, &hits[pixel * t.frame->samples], cache);
+        add_pixel(t, pixel, &hits[pixel * t.frame->samples], cache, loaded);
     }
+    find_origins(t, loaded);
     t.shown.firsts[TILE_PIXELS] = t.shown.count;
 }
 

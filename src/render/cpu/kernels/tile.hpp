@@ -60,6 +60,8 @@ struct tile {
     uint block_light_count, light_count;
     uint *block_lights, *lights;
 
+    columns<vec2, MOST_RAYS> sample_places; // from the corner
+    sights camera_rays;
     per_sample<hit> solids, peeled;
     per_sample<glass_stack> glass;
     bool has_glass;
@@ -75,8 +77,7 @@ struct tile {
     std::array<vec2, MAX_DISC_SAMPLES> spiral;
 
     // These hold what is about to be traced.
-    per_sample<sight> sights;
-    per_sample<peeling> peelings;
+    sights short_rays;
     per_sample<hit> found;
     per_sample<uint> traced;
     shadow_rays to_light;
@@ -110,6 +111,8 @@ inline vec2 middle_of(const tile &t, uint pixel, uint samples) {
 }
 
 // visibility.cpp
+
+void place_samples(tile &t);
 
 // Fills `solids`.
 void trace_solids(tile &t);

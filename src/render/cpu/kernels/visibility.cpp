@@ -8,79 +8,77 @@ namespace {
 // A ray follows a wall's plane this many times as far as it may stray from it.
 constexpr float MOST_SLANT = 16;
 
+std::size_t sample_count(const tile &t) {
+    return std::size_t(TILE_PIXELS) * t.frame->samples;
+}
+
 // Embree's rays have no negative distances, so an orthographic one starts on the near plane.
-FORMULA sight sight_of(const tile &t, uvec2 pixel, uint sample) {
-    const cpu_frame &f = *t.frame;
-    view_ray ray = view_ray_through(f.camera, vec2(pixel) + sample_place(f.samples, sample));
-    float start = is_orthographic(f.camera) ? f.near_plane : 0;
-    return {f.camera.offset + (ray.origin + ray.direction * start), ray.direction, f.near_plane - start,
-            f.far_plane - start};
-}
-
-sight sight_of(const tile &t, uint index) {
-    return sight_of(t, pixel_of(t, index / t.frame->samples), index % t.frame->samples);
-}
-
-// Rounding grows with the distances of the eye from the anchor and of the wall from the eye.
-peeling peeling_of(const tile &t, uint index, const sight &ray, hit after) {
-    float wall = t.solids[index].depth;
-    return {after, wall, DECAL_GAP * (wall + max3(abs(ray.origin)))};
+void aim_camera_rays(tile &t) {
+    const camera_record camera = t.frame->camera;
+    float start = is_orthographic(camera) ? t.frame->near_plane : 0;
+    float near = t.frame->near_plane - start, far = t.frame->far_plane - start;
+    vec2 corner(t.corner), size(camera.size);
+    std::size_t count = sample_count(t);
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        vec2 place = corner + t.sample_places[i];
+        view_ray ray = view_ray_through(camera, place);
+        t.camera_rays.set(i, {camera.offset + (ray.origin + ray.direction * start), ray.direction, near,
+                              max(place.x - size.x, place.y - size.y) < 0 ? far : -1});
+    }
 }
 
 void bring_decals_forward(tile &t) {
     const cpu_world &world = t.frame->world;
-    uint count = 0;
-    for (uint i = 0; i < TILE_PIXELS * t.frame->samples; i++) {
-        if (t.solids[i].id.x == 0 || (world.casters.at[t.solids[i].id.x].flags & INSTANCE_FRINGED) != 0)
-            continue;
-        sight &ray = t.sights[count] = sight_of(t, i);
-        const peeling &p = t.peelings[count] = peeling_of(t, i, ray, {});
-        ray.near = max(p.wall - MOST_SLANT * p.slack, ray.near);
-        ray.far = p.wall + MOST_SLANT * p.slack;
-        t.traced[count++] = i;
+    std::size_t count = sample_count(t);
+    per_sample<float> walls;
+    for (std::size_t i = 0; i < count; i++)
+        walls[i] =
+            (world.casters.at[t.solids[i].id.x].flags & INSTANCE_FRINGED) != 0 ? INFINITY : t.solids[i].depth;
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        sight ray = t.camera_rays[i];
+        float margin = MOST_SLANT * slack_of_wall(ray.origin, walls[i]);
+        t.short_rays.set(i, {ray.origin, ray.direction, max(walls[i] - margin, ray.near),
+                             walls[i] < HUGE ? walls[i] + margin : -1});
     }
-    trace_nearest(world, search::DECAL, count, t.sights.data(), t.peelings.data(), t.found.data());
-    for (uint i = 0; i < count; i++)
+    trace_nearest(world, search::DECAL, uint(count), t.short_rays, {t.solids.data(), nullptr},
+                  t.found.data());
+    for (std::size_t i = 0; i < count; i++)
         if (t.found[i].id.x != 0)
-            t.solids[t.traced[i]] = t.found[i];
+            t.solids[i] = t.found[i];
 }
 
 } // namespace
 
+void place_samples(tile &t) {
+    uint samples = t.frame->samples;
+    for (uint pixel = 0; pixel < TILE_PIXELS; pixel++)
+        for (uint sample = 0; sample < samples; sample++)
+            t.sample_places.set(pixel * samples + sample,
+                                vec2(pixel_in_tile(pixel)) + sample_place(samples, sample));
+}
+
 void trace_solids(tile &t) {
-    uint count = 0;
-    for (uint number = 0; number < TILE_PIXELS; number++) {
-        uvec2 pixel = pixel_of(t, number);
-        for (uint sample = 0; sample < t.frame->samples; sample++, count++) {
-            t.sights[count] = sight_of(t, pixel, sample);
-            t.sights[count].far = is_in_picture(t, pixel) ? t.sights[count].far : -1;
-        }
-    }
-    trace_nearest(t.frame->world, search::SOLID, count, t.sights.data(), nullptr, t.solids.data());
+    aim_camera_rays(t);
+    trace_nearest(t.frame->world, search::SOLID, uint(sample_count(t)), t.camera_rays, {}, t.solids.data());
     if (t.frame->world.has_fringes != 0)
         bring_decals_forward(t);
 }
 
+// A sample with no hit has an infinite depth, so its ray ends before it starts.
 bool peel_layer(tile &t, bool is_first) {
-    uint count = 0;
-    for (uint i = 0; i < TILE_PIXELS * t.frame->samples; i++) {
-        if (is_first)
-            t.peeled[i] = {uvec2(0), 0};
-        if (is_first ? !is_in_picture(t, pixel_of(t, i / t.frame->samples)) : t.peeled[i].id.x == 0)
-            continue;
-        sight &ray = t.sights[count] = sight_of(t, i);
-        const peeling &p = t.peelings[count] = peeling_of(t, i, ray, t.peeled[i]);
-        ray.near = max(p.after.depth, ray.near);
-        ray.far = min(p.wall + MOST_SLANT * p.slack, ray.far);
-        t.traced[count++] = i;
+    std::size_t count = sample_count(t);
+    per_sample<vec2> stretches;
+    for (std::size_t i = 0; i < count; i++)
+        stretches[i] = vec2(is_first ? 0 : t.peeled[i].depth, t.solids[i].depth);
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        sight ray = t.camera_rays[i];
+        float wall = stretches[i].y, end = min(wall + MOST_SLANT * slack_of_wall(ray.origin, wall), HUGE);
+        t.short_rays.set(i, {ray.origin, ray.direction, max(stretches[i].x, ray.near), min(end, ray.far)});
     }
-    trace_nearest(t.frame->world, search::LAYER, count, t.sights.data(), t.peelings.data(), t.found.data());
-    bool has_any = false;
-    for (uint i = 0; i < count; i++) {
-        t.peeled[t.traced[i]] = t.found[i];
-        has_any |= t.found[i].id.x != 0;
-    }
-    return has_any;
+    trace_nearest(t.frame->world, search::LAYER, uint(count), t.short_rays,
+                  {t.solids.data(), is_first ? nullptr : t.peeled.data()}, t.found.data());
+    std::copy_n(t.found.begin(), count, t.peeled.begin());
+    return std::any_of(t.peeled.data(), t.peeled.data() + count, [](const hit &h) { return h.id.x != 0; });
 }
 
 } // namespace glsl
