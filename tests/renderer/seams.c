@@ -39,6 +39,24 @@ TEST(a_camera_ray_through_a_shared_edge_counts_the_pane_once) {
     scene_free(&s);
 }
 
+TEST(a_camera_ray_counts_each_of_many_panes_in_one_plane) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    shape_plane(&k.shape, 1, 1);
+    uint32_t mesh = kit_mesh(&k, 0), material = kit_material(&k, paint_grey(0), 1);
+    scene_material *pane = kit_last_material(&k);
+    pane->alpha = SCENE_ALPHA_BLEND;
+    pane->base_color[3] = 0.05f;
+    pane->unlit = true;
+    for (int i = 0; i < 16; i++)
+        kit_place(&k, mesh, material, affine_identity());
+    tabletop_sheet(&k, -3, 3, -1, paint_grey(0.8))->unlit = true;
+    finish_with_camera(&k, (dvec3){0, 0.5, 0.05}, (dvec3){0, 0, 0});
+    render_frame frame = tabletop_frame(&s);
+    assert_all_grey("tied-panes", &s, &frame, 0.8 * pow(0.95, 16));
+    scene_free(&s);
+}
+
 // The sun is straight overhead, so a ray's offset from the floor keeps it on its edge.
 TEST(a_shadow_ray_through_a_shared_edge_counts_the_pane_once) {
     scene s;
@@ -108,6 +126,7 @@ TEST(a_blended_decal_in_a_wall_is_drawn_in_front) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_camera_ray_through_a_shared_edge_counts_the_pane_once),
+        cmocka_unit_test(a_camera_ray_counts_each_of_many_panes_in_one_plane),
         cmocka_unit_test(a_shadow_ray_through_a_shared_edge_counts_the_pane_once),
         cmocka_unit_test(rays_that_converge_on_a_lamp_count_the_pane_once),
         cmocka_unit_test(a_blended_decal_in_a_wall_is_drawn_in_front),

@@ -92,10 +92,14 @@ void cpu_filter_nearest(const RTCFilterFunctionNArguments *arguments) {
         crossing c = crossing_of(a, lane);
         hit h = {id, RTCRayN_tfar(a.ray, a.N, lane) * unscale}, &best = q.found[RTCRayN_id(a.ray, a.N, lane)];
         if (dot(c.normal, c.direction) * culled_side <= 0 && is_before(h, best) &&
-            (!reads_alpha || passes_alpha(q, a, lane, h, corners)))
+            (!reads_alpha || passes_alpha(q, a, lane, h, corners))) {
             best = h;
-        else
+            // A hit may round to just short of its own box, and Embree would then skip those that tie with
+            // it.
+            RTCRayN_tfar(a.ray, a.N, lane) *= 1 + DECAL_GAP;
+        } else {
             a.valid[lane] = 0;
+        }
     }
 }
 
