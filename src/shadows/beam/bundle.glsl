@@ -106,6 +106,11 @@ void fill_table(uint axis, uvec4 bins) {
     }
 }
 
+// Returns the length of a beam from a box to a light's disc. A sun's beam ends past the world's bounds.
+float length_of_beam(light_record light, disc d, vec3 centre, vec3 half_size) {
+    return is_lamp(light) ? 1 / d.nearness : max3(max(abs(WORLD.lo - centre), abs(WORLD.hi - centre)) + half_size) * 2;
+}
+
 // Makes a beam from a box to a disc the bundle, and projects the rays. `d` is the light, or a part of it.
 void aim_bundle(vec3 origins[RAYS], vec3 centre, vec3 half_size, light_record light, disc d, float end,
                 out bundle_rays r) {
@@ -118,7 +123,7 @@ void aim_bundle(vec3 origins[RAYS], vec3 centre, vec3 half_size, light_record li
     b.reach = b.reach * 1.0001 + (max3(abs(centre) + half_size) / 1048576.0 + 1e-18);
     b.reach /= max(1 - b.reach.z * d.nearness, 0.25);
     b.bin_scale = (BINS / 2 - 1.01) / b.reach.xy;
-    b.span = length_of_beam(light, d, centre, half_size, WORLD.lo, WORLD.hi);
+    b.span = length_of_beam(light, d, centre, half_size);
     share();
     bundle = b;
     r.alive = ray_set(0);

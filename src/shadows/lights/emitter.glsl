@@ -73,11 +73,6 @@ float length_of_ray(light_record light, vec3 from, vec3 direction) {
     return is_lamp(light) ? dot(toward(light, from), direction) * end_of_ray(light, from) : 1e30;
 }
 
-// Returns the length of a beam from a box to a light's disc. A sun's beam ends past the bounds `lo` and `hi`.
-float length_of_beam(light_record light, disc d, vec3 centre, vec3 half_size, vec3 lo, vec3 hi) {
-    return is_lamp(light) ? 1 / d.nearness : max3(max(abs(lo - centre), abs(hi - centre)) + half_size) * 2;
-}
-
 // Returns whether a box's half width, over its distance from the light, is above `widest`.
 bool looks_wide(light_record light, vec3 centre, vec3 half_size, float widest) {
     return length(half_size) * light.position.w > distance(light.position.xyz, centre) * widest;
