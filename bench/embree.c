@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#define PACKET 16
+#define PACKET 8
 
 typedef struct bundle {
     uint32_t tile, light;
@@ -67,8 +67,8 @@ static void trace_packet(const frame *f, const tile *t, bundle b, uint32_t first
     const scene *s = f->view.flat->scene;
     dvec3 place = light_place(s, &s->lights[b.light]);
     float is_lamp = s->lights[b.light].kind == SCENE_LIGHT_SUN ? 0.f : 1.f;
-    struct RTCRay16 rays;
-    _Alignas(struct RTCRay16) int valid[PACKET];
+    struct RTCRay8 rays;
+    _Alignas(struct RTCRay8) int valid[PACKET];
     for (uint32_t i = 0; i < PACKET; i++) {
         valid[i] = -(int)(b.rays >> (first + i) & 1);
         rays.org_x[i] = t->origins[0][first + i];
@@ -91,7 +91,7 @@ static void trace_row(void *data, uint32_t index) {
     for (size_t i = 0; i < row->bundle_count; i++) {
         bundle b = row->bundles[i];
         for (uint32_t first = 0; first < TILE_PIXELS; first += PACKET)
-            if ((uint16_t)(b.rays >> first))
+            if ((uint8_t)(b.rays >> first))
                 trace_packet(f, &row->tiles[b.tile], b, first);
     }
 }
@@ -214,7 +214,9 @@ int main(int count, char **arguments) {
     failure why;
     gnr_device_desc cpu = gnr_default_device();
     cpu.name = "embree";
-    race r = {.request = &q, .embree = rtcNewDevice(NULL), .device = gnr_open_device(&cpu, why.message)};
+    race r = {.request = &q,
+              .embree = rtcNewDevice(EMBREE_ISA_SETTING),
+              .device = gnr_open_device(&cpu, why.message)};
     printf("Embree %s on %u threads; %u x %u, 1 sample; medians of %u frames, in ms.\n\n"
            "| Scene         | CPU device | Robust | Fastest | Over robust | Over fastest | Device's rays/px "
            "| Embree's rays/px |\n|---|--:|--:|--:|--:|--:|--:|--:|\n",

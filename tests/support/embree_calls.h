@@ -24,11 +24,11 @@ static inline void embree_occlude(RTCScene in, embree_context *context, struct R
     rtcOccluded1(in, ray, &arguments);
 }
 
-static inline void embree_occlude_coherent(const int *valid, RTCScene in, struct RTCRay16 *rays) {
+static inline void embree_occlude_coherent(const int *valid, RTCScene in, struct RTCRay8 *rays) {
     struct RTCOccludedArguments arguments;
     rtcInitOccludedArguments(&arguments);
     arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-    rtcOccluded16(valid, in, rays, &arguments);
+    rtcOccluded8(valid, in, rays, &arguments);
 }
 
 #else
@@ -45,11 +45,11 @@ static inline void embree_occlude(RTCScene in, embree_context *context, struct R
     rtcOccluded1(in, context, ray);
 }
 
-static inline void embree_occlude_coherent(const int *valid, RTCScene in, struct RTCRay16 *rays) {
+static inline void embree_occlude_coherent(const int *valid, RTCScene in, struct RTCRay8 *rays) {
     embree_context context;
     rtcInitIntersectContext(&context);
     context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-    rtcOccluded16(valid, in, &context, rays);
+    rtcOccluded8(valid, in, &context, rays);
 }
 
 #endif

@@ -113,9 +113,7 @@ void trace_nearest(const cpu_world &world, search kind, uint count, const sights
     uint mask = kind == search::LIFT    ? MASK_OF_LIGHTS
                 : kind == search::LAYER ? MASK_OF_GLASS
                                         : MASK_OF_SOLIDS;
-    if (world.packet_width == 16)
-        trace_packets<RTCRayHit16, 16>(q, scene, mask, count);
-    else if (world.packet_width == 8)
+    if (world.packet_width == 8)
         trace_packets<RTCRayHit8, 8>(q, scene, mask, count);
     else
         trace_packets<RTCRayHit4, 4>(q, scene, mask, count);

@@ -52,7 +52,6 @@ inline embree_context *started(embree_context &context, bool is_coherent) {
     }
 PACKETS_OF(4)
 PACKETS_OF(8)
-PACKETS_OF(16)
 
 inline RTCScene scene_at(const_words pointer) {
     return reinterpret_cast<RTCScene>(const_cast<u32 *>(pointer.at));

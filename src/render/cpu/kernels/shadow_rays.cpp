@@ -124,9 +124,7 @@ void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const s
                    float *light) {
     shadow_query q = {{}, &world, kind, &rays, nullptr, nullptr, false, false};
     q.light = light;
-    if (world.packet_width == 16)
-        trace_packets<RTCRay16, 16>(q, count);
-    else if (world.packet_width == 8)
+    if (world.packet_width == 8)
         trace_packets<RTCRay8, 8>(q, count);
     else
         trace_packets<RTCRay4, 4>(q, count);

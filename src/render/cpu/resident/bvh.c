@@ -30,13 +30,11 @@ typedef struct placement {
 
 RTCDevice cpu_open_embree(uint32_t threads) {
     char settings[64];
-    snprintf(settings, sizeof settings, "threads=%u,user_threads=%u", threads, threads);
+    snprintf(settings, sizeof settings, "threads=%u,user_threads=%u," EMBREE_ISA_SETTING, threads, threads);
     return rtcNewDevice(settings);
 }
 
 uint32_t cpu_packet_width(RTCDevice embree) {
-    if (rtcGetDeviceProperty(embree, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED))
-        return 16;
     return rtcGetDeviceProperty(embree, RTC_DEVICE_PROPERTY_NATIVE_RAY8_SUPPORTED) ? 8 : 4;
 }
 
