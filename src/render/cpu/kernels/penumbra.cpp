@@ -146,7 +146,7 @@ void add_samples(const rounds &r, sample_batch &batch, uint ray, uvec2 pixel, ui
         for (uint n = known; n < wanted; n++) {
             uint index = nth_in_order(start, n);
             vec2 point = r.samples < REVIEWED_SAMPLES ? on_short_spiral(r, n, index) : r.t.spiral[index];
-            vec3 at = bulged(d, index, point), turned(rotated(at.xy(), turn), at.z);
+            vec3 at(point, disc_sample(d, index).z), turned(rotated(at.xy(), turn), at.z);
             if (own.is_low && min(dot(horizons[0], turned), dot(horizons[1], turned)) < 0)
                 continue;
             float weight = sample_weight(d, s, index, direction_to(d, at, CENTRAL, turn));
