@@ -116,6 +116,20 @@ static inline gn_points_desc gn_default_points(void) {
     return desc;
 }
 
+static inline gn_sum_desc gn_default_sum(void) {
+    GN_ZEROED(gn_sum_desc, desc);
+    desc.weighs_by_cosine = true;
+    desc.mask = 0xff;
+    return desc;
+}
+
+static inline gn_sky_desc gn_default_sky(void) {
+    GN_ZEROED(gn_sky_desc, desc);
+    desc.rays = 8;
+    desc.mask = 0xff;
+    return desc;
+}
+
 static inline gn_stats gn_default_stats(void) {
     GN_ZEROED(gn_stats, stats);
     return stats;

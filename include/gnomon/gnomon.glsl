@@ -192,6 +192,35 @@ float gn_point_visibility(uvec2 mask, uint index, uint id) {
     return gni_id_visibility(gn_lights_at_point(mask, index), id);
 }
 
+// What gn_record_sky or gn_record_sum has found. Without either, and at an empty sample, all is open and the sum is 0.
+struct gn_openness {
+    float share;         // of the weight of the directions that the surface faces
+    float contact_share; // The same, if only what lies within `contact_reach` blocked them.
+    float sum;           // The open weight itself, in the units of gn_direction.weight.
+    vec3 direction;      // The mean of the open directions, at unit length. It is the normal if none is open.
+};
+
+gn_openness gni_openness(uvec2 mask, uvec2 tile, uint surface) {
+    gni_mask m = gni_mask(mask);
+    gn_openness open = gn_openness(1.0, 1.0, 0.0, vec3(0.0, 1.0, 0.0));
+    if (surface != GN_NO_SURFACE && m.header.sums.address != uvec2(0u)) {
+        uint index = (tile.y * m.header.tiles_across + tile.x) * GNI_TILE_PIXELS * m.header.samples + surface;
+        uvec4 bits = gni_entries(gni_page(m.header.sums, index)).at[gni_index_in_page(m.header.sums, index)];
+        vec3 values = uintBitsToFloat(bits.xyz);
+        open = gn_openness(values.x, values.y, values.z, gni_from_octahedral(unpackSnorm2x16(bits.w)));
+    }
+    return open;
+}
+
+gn_openness gn_openness_at(uvec2 mask, uvec2 pixel, uint sample_index) {
+    return gni_openness(mask, pixel / GNI_TILE, gn_surface(mask, pixel, sample_index));
+}
+
+gn_openness gn_openness_at_point(uvec2 mask, uint index) {
+    uint surface = index < gni_mask(mask).header.width ? index % GNI_TILE_PIXELS : GN_NO_SURFACE;
+    return gni_openness(mask, uvec2(index / GNI_TILE_PIXELS, 0u), surface);
+}
+
 // Returns the BVH nodes and leaves that a sample's shadows visited, for a heat map. Neighbouring samples share one
 // count. The driver's tracers count rays instead. It is 0 unless the view `counts_cost`.
 uint gn_cost(uvec2 mask, uvec2 pixel, uint sample_index) {

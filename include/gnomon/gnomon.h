@@ -66,6 +66,10 @@ extern "C" {
 #define GN_MAX_HANDLES 2097151    // Objects of each kind (mesh, instance, alpha map, light) in one world.
 #define GN_MAX_POINTS 67108864    // Points in one call of gn_record_points.
 #define GN_MAX_PENUMBRA_RAYS 1024 // Shadow rays from one surface to one soft light.
+#define GN_MAX_DIRECTIONS 65536 // Directions in one call of gn_record_sum.
+#define GN_MAX_SKY_RAYS 1024 // Rays from one surface to the sky.
+#define GN_MAX_SKY_SIDE 512 // Texels along either side of the sky's brightness.
+#define GN_SKY_TILE_SIZE 32 // Regions of whole squares of this side have exactly the whole view's sky.
 #define GN_PEELING_BYTES 8 // A view that peels keeps this much a sample, and 4 a pixel without `packing`.
 #define GN_MAX_LAYERS 256  // Translucent layers that one gn_record_visibility can peel.
 
@@ -566,6 +570,8 @@ typedef struct gn_shadow_desc {
     // If `buffer` holds a packed layer, this is its gn_visibility_desc.packing. The mask's pixels are then
     // those of the buffer, and not those of the screen.
     VkDeviceAddress packing;
+    // Only gn_estimate_shadows reads this. If it is not null, the estimate includes a gn_record_sky with it.
+    const struct gn_sky_desc *estimated_sky;
 } gn_shadow_desc;
 
 static inline gn_shadow_desc gn_default_shadows(void);
@@ -588,12 +594,13 @@ typedef struct gn_estimate {
     // view. The second is for this one, which keeps the memory of its earlier calls. Inputs with a depth or
     // positions may take more near translucent meshes, by their rounding error and `geometry_gap`.
     uint64_t needed_bytes, held_bytes;
+    uint64_t sky_rays; // As `shadow_rays`, for `estimated_sky`.
 } gn_estimate;
 
 static inline gn_estimate gn_default_estimate(void);
 
 // Fills in `estimate`, which must come from gn_default_estimate, for the view's region and the lights as they
-// are now. It records nothing, and needs no open frame. Of `desc`, it reads only `input`, `penumbra_rays` and
+// are now. It records nothing, and needs no open frame. Of `desc`, it reads only `input`, `penumbra_rays`, `estimated_sky` and
 // whether `buffer` is 0. Further estimates and recordings with the same camera and lights share its work.
 GN_API gn_result gn_estimate_shadows(gn_view *view, const gn_camera *camera, const gn_shadow_desc *desc,
                                      gn_estimate *estimate);
@@ -628,6 +635,62 @@ GN_API gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const
 GN_API gn_result gn_record_light_image(gn_view *view, VkCommandBuffer commands, uint32_t light_id,
                                        VkImageView image);
 
+typedef struct gn_direction {
+    float toward[3]; // It points away from the surfaces, in world space. It need not be normalised.
+    float weight;    // 0 or more.
+} gn_direction;
+
+// Many parallel lights at once, such as a year of suns, of which only the total is kept.
+typedef struct gn_sum_desc {
+    uint32_t size;
+    uint32_t count; // 1 to GN_MAX_DIRECTIONS.
+    const gn_direction *directions;
+    // The default is true, which multiplies each weight by the cosine to the surface's normal. Either way, a
+    // direction counts only for the surfaces that face it. A point with no normal has them all, as they are.
+    bool weighs_by_cosine;
+    uint8_t mask; // As in gn_light_desc.
+    float reach;  // The length of the rays. 0 is unlimited.
+    // If this is not 0, gn_openness.contact_share counts only what is this near. It costs a second, short ray
+    // for each that is blocked.
+    float contact_reach;
+} gn_sum_desc;
+
+static inline gn_sum_desc gn_default_sum(void);
+
+// Finds how much of the directions' weight is open, for each surface or point of the view's mask. It takes 16
+// bytes for each sample or point, however many directions there are. Shaders read the result with
+// gn_openness_at or gn_openness_at_point, until the view's next sum or mask.
+//
+// Call it after gn_record_shadows or gn_record_points, in the same frame, with no gn_record_visibility on the
+// view or change of the world in between. A visibility buffer or a buffer of points must still hold what it did
+// then. The world need have no lights. If it fails for want of memory, the mask holds no lights and no sum.
+GN_API gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_desc *desc);
+
+typedef struct gn_sky_desc {
+    uint32_t size;
+    // The rays from each surface, on average: 1 to GN_MAX_SKY_RAYS. The default, 8, is for real time, and 48 suits a
+    // still. With fewer than 256, neighbouring pixels take different directions and a spatial filter merges them.
+    uint32_t rays;
+    // These are as in gn_sum_desc. A `reach` gives ambient occlusion.
+    uint8_t mask;
+    float reach, contact_reach;
+    // The sky's luminance in any unit, or null for an even sky. More of the rays go where it is bright, so leave
+    // out a sun that is a light of its own. It is an equirectangular map in host memory, with its rows from +Y
+    // down to -Y. The middle of a row faces -Z, and +X is a quarter of the row to the right of that. 64 x 32 is plenty.
+    const float *brightness;
+    uint32_t brightness_width, brightness_height;
+} gn_sky_desc;
+
+static inline gn_sky_desc gn_default_sky(void);
+
+// Does as gn_record_sum does, with directions all over the sphere, weighted by the cosine and the brightness.
+// gn_openness.share is then the share of the sky's light that arrives.
+GN_API gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn_sky_desc *desc);
+
+// Writes the view's last sum or sky to an image, as gn_record_light_image does for a light. `image` must be an
+// R8G8B8A8_UNORM view. Alpha is the open share, and red, green and blue are the open direction * 0.5 + 0.5.
+GN_API gn_result gn_record_sky_image(gn_view *view, VkCommandBuffer commands, VkImageView image);
+
 typedef struct gn_stats {
     uint32_t size;
     gn_tracer tracer; // The tracer in use, which is never GN_TRACER_AUTO.
@@ -647,6 +710,10 @@ typedef struct gn_stats {
     // Device memory in use now. The world holds the geometry and the BVHs (`tree_bytes`), the view holds the
     // light lists and the shadow mask, and the context holds the staging memory.
     uint64_t geometry_bytes, tree_bytes, list_bytes, mask_bytes, staging_bytes;
+
+    // The rays and the GPU time of the last gn_record_sum or gn_record_sky over that mask.
+    uint64_t sum_rays;
+    double sum_ms;
 } gn_stats;
 
 static inline gn_stats gn_default_stats(void);

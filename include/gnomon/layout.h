@@ -50,6 +50,9 @@ GNI_STRUCT(gni_header) {
     gni_array
         surfaces;    // For each pixel, each sample has 16 bits, which hold its surface's number in the tile.
     gni_array lists; // one for each packet
+    // Each surface has a uvec4 from the last sum over directions: three floats, and an octahedral direction. The address
+    // is 0 if there has been none.
+    gni_array sums;
     GNI_ADDRESS entries;
     GNI_ADDRESS table; // a hash table from a light's id to its first entry's index plus 1
     GNI_ADDRESS costs; // a word for each packet, or null

@@ -1,8 +1,8 @@
-# The renderer's CPU device describes its lights with this too.
-gnomon_internal_library(emitter lights/emitter.c)
+# The renderer's CPU device describes its lights and its sky with these too.
+gnomon_internal_library(emitter lights/emitter.c sums/directions.c)
 
 gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view.c
-    answers/answers.c answers/glass_shadows.c answers/light_image.c
+    answers/answers.c answers/glass_shadows.c answers/images.c
     beam/beam.c beam/fan.c
     camera/camera.c camera/visibility.c
     driver/driver.c
@@ -10,9 +10,11 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view
     lights/extent.c lights/light_lists.c
     penumbra/penumbra.c
     surfaces/input.c surfaces/points.c
+    sums/sum.c
     tracers/trace.c tracers/tracers.c)
 
-foreach(shader answers/light_image.comp beam/clearance.comp beam/fan.comp beam/hard.comp beam/soft.comp
+foreach(shader answers/light_image.comp answers/sky_image.comp beam/sum.comp sums/finish.comp sums/list.comp
+        beam/clearance.comp beam/fan.comp beam/hard.comp beam/soft.comp
         camera/visibility.comp driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss driver/query.comp
         penumbra/filter.comp penumbra/review.comp surfaces/points.comp)
     gnomon_shader(gnomon_shadows ${shader})

@@ -31,6 +31,7 @@
 #define FEATURE_PENDING 512u      // The kernel traces more samples for the pending surfaces.
 #define FEATURE_SIFTING 1024u     // A walk tests each node against single rays too.
 #define FEATURE_BACKWARD 2048u    // The jobs start from the last that was listed.
+#define FEATURE_SUM 4096u         // The kernel tallies a sum over directions, whose rays may end at a reach.
 
 // An input says how much is known of each surface.
 #define INPUT_TRIANGLES 0u
@@ -61,6 +62,8 @@
 #define FAN_CLASSES 4u     // Neighbouring surfaces take this many patterns of samples in turn.
 #define FAN_RUN 16u        // A fan takes or leaves a tile's surfaces in runs of this many.
 #define FILTER_RADIUS 2    // in pixels
+#define MARK_WORDS 8u // A block's class has this many words of marks; see sums/items.glsl.
+#define DIRECTIONS_OF_A_PASS 8u // lavapipe's relay may take a sum's directions in runs of this many.
 #define RAY_COUNTERS 1024u // There are many, so that atomic additions seldom collide.
 
 #endif

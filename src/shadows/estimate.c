@@ -5,13 +5,15 @@
 #include "shadows/lights/emitter.h"
 #include "shadows/pages.h"
 #include "shadows/penumbra/penumbra.h"
+#include "shadows/sums/directions.h"
+#include "shadows/sums/sum.h"
 #include "shadows/tracers/trace.h"
 
 // Bounds the work, and sums the soft lights' tiles.
 static void count_work(recording *r, gn_estimate *e) {
     uint64_t soft_rays =
         r->penumbra_rays > MAX_DISC_SAMPLES ? align_up(r->penumbra_rays, MAX_DISC_SAMPLES) : r->penumbra_rays;
-    e->light_pixels = e->shadow_rays = 0;
+    e->light_pixels = e->shadow_rays = e->sky_rays = 0;
     for (uint32_t i = 0; i < e->lights; i++) {
         const light_extent *extent = &r->view->extents[i];
         uint64_t tiles = extent->light->casts_shadow ? extent_tiles(extent) : 0;
@@ -60,6 +62,16 @@ static void size_jobs(recording *r, uint64_t sizes[VIEW_RANGES]) {
     sizes[VIEW_RELAYED_TASKS] = relayed + gpu_room_to_grow(relayed);
 }
 
+static gn_result size_sky(recording *r, const gn_sky_desc *desc, gn_estimate *e, uint64_t sizes[VIEW_RANGES]) {
+    gn_sky_desc d = gn_default_sky();
+    TRY(GPU_READ_DESC(r->g, &d, desc));
+    TRY(gn_check_sky(r->g, &d));
+    sum_record sum = gn_describe_sky(&d, true);
+    gn_size_sum(r, &sum, sizes);
+    e->sky_rays = tile_pixels(&r->frame.header) * d.rays * (d.contact_reach > 0 ? 2 : 1);
+    return GN_SUCCESS;
+}
+
 static uint64_t range_bytes(uint64_t size) {
     return align_up(size + 1, GPU_ALIGNMENT);
 }
@@ -98,6 +110,8 @@ gn_result gn_estimate_shadows(gn_view *view, const gn_camera *camera, const gn_s
     size_surfaces(&r, &d, sizes);
     size_lists(&r, sizes);
     size_jobs(&r, sizes);
+    if (d.estimated_sky)
+        TRY(size_sky(&r, d.estimated_sky, &e, sizes));
     e.needed_bytes = e.held_bytes =
         (view->g->host.frames_in_flight + 1) * range_bytes(sizeof(report_counters));
     for (view_range range = 0; range < VIEW_RANGES; range++) {

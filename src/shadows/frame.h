@@ -5,6 +5,7 @@
 
 #include "shadows/jobs/records.h"
 #include "shadows/lights/record.h"
+#include "shadows/sums/records.h"
 #include "world/records.h"
 
 #include "gnomon/layout.h"
@@ -90,9 +91,10 @@ STRUCT(frame_record) {
     u32 job_lights, spare_jobs;
     gni_array fans;    // Each soft light has one for each tile, numbered as its votes are.
     gni_array pending; // So it has PENDING_WORDS, which penumbra/pending.glsl explains.
-    uvec2 unused;
+    sum_record sum;
+    gni_array sum_marks;
 };
-ASSERT_SIZE(frame_record, 672)
+ASSERT_SIZE(frame_record, 736)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 
@@ -104,10 +106,11 @@ STRUCT(frame_push) {
     ivec3 anchor;
     u32 width, height, tiles_across, packet_shift;
     job_push jobs;
-    u32 light_id;                // for a light's image
+    u32 light_id, group_count; // for a light's image, and for a sum
     u32 layer, task_rays, packs; // for camera rays
     u32 stage, known_samples;    // for soft lights
+    u32 unused;
 };
-ASSERT_SIZE(frame_push, 80)
+ASSERT_SIZE(frame_push, 88)
 
 #endif

@@ -41,41 +41,18 @@ static gn_result find_surfaces(const recording *r, const surface_input *input) {
                            r->frame.header.tiles_down);
 }
 
-static void stamp(const recording *r, uint32_t index) {
-    VkQueryPool pool = r->report->readback->queries;
-    if (pool && index == STAMP_START)
-        r->g->vk.CmdResetQueryPool(r->commands, pool, 0, STAMP_COUNT);
-    if (pool)
-        r->g->vk.CmdWriteTimestamp(r->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, index);
-}
-
 static gn_result record_passes(recording *r, const surface_input *input) {
-    stamp(r, STAMP_START);
+    gn_stamp(r, STAMP_START);
     TRY(prepare(r));
     gn_gpu_barrier(r->g, r->commands);
     TRY(find_surfaces(r, input));
-    stamp(r, STAMP_LISTED);
+    gn_stamp(r, STAMP_LISTED);
     TRY(gn_trace(r));
-    stamp(r, STAMP_TRACED);
+    gn_stamp(r, STAMP_TRACED);
     gn_gpu_barrier(r->g, r->commands);
     gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback, 0, sizeof(frame_counters));
     gn_gpu_barrier_to_host(r->g, r->commands);
     return GN_SUCCESS;
-}
-
-// After a failure the header may point at memory that was given up, or never filled. A header of no size has
-// no lights anywhere. Its arrays are the zeros after it, so that writing it needs no memory.
-static void empty_mask(const recording *r) {
-    const gpu_range *range = r->view->ranges[VIEW_MASK_FRAME];
-    VkDeviceAddress zeros = range->address + sizeof(gni_header);
-    const gni_header empty[2] = {{.surfaces.address = zeros,
-                                  .lists.address = zeros,
-                                  .entries = zeros,
-                                  .table = zeros,
-                                  .table_shift = 31}};
-    gn_gpu_barrier(r->g, r->commands);
-    r->g->vk.CmdUpdateBuffer(r->commands, range->buffer, range->offset, sizeof empty, empty);
-    gn_gpu_barrier(r->g, r->commands);
 }
 
 static gn_result record_mask(recording *r, const surface_input *input, uint32_t penumbra_rays) {
@@ -85,8 +62,11 @@ static gn_result record_mask(recording *r, const surface_input *input, uint32_t 
     gn_gpu_barrier(r->g, r->commands);
     gn_result result = record_passes(r, input);
     if (result != GN_SUCCESS)
-        empty_mask(r);
+        gn_empty_mask(r);
+    *r->view->last_mask = *r;
+    r->view->last_mask_frame = result == GN_SUCCESS ? r->g->frame : 0;
     r->report->has_shadows = result == GN_SUCCESS;
+    r->report->has_sum = false;
     r->view->mask_width = result == GN_SUCCESS && !takes_points(r) ? r->view->region.width : 0;
     r->view->mask_height = r->view->region.height;
     return result;

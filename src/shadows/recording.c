@@ -58,7 +58,7 @@ static bool has_pages(const frame_record *f, const job_list lists[JOB_LISTS]) {
     uint32_t shifts = f->header.surfaces.page_shift | f->header.lists.page_shift |
                       f->surface_samples.page_shift | f->visibility.page_shift | f->points.page_shift |
                       f->unpeeled.page_shift | f->votes.page_shift | f->fans.page_shift |
-                      f->pending.page_shift;
+                      f->pending.page_shift | f->header.sums.page_shift | f->sum_marks.page_shift;
     for (uint32_t i = 0; i < JOB_LISTS; i++)
         shifts |= lists[i].jobs.page_shift;
     return shifts != 0;
@@ -89,4 +89,28 @@ gpu_kernel gn_view_kernel(const recording *r, gpu_shader shader) {
     gpu_kernel kernel = {.shader = shader};
     memcpy(kernel.constants, r->constants, sizeof kernel.constants);
     return kernel;
+}
+
+void gn_stamp(const recording *r, uint32_t index) {
+    VkQueryPool pool = r->report->readback->queries;
+    if (pool && (index == STAMP_START || index == STAMP_SUM_START))
+        r->g->vk.CmdResetQueryPool(r->commands, pool, index, STAMP_COUNT - index);
+    if (pool)
+        r->g->vk.CmdWriteTimestamp(r->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, index);
+}
+
+// After a failure the header may point at memory that was given up, or never filled. A header of no size has
+// no lights anywhere. Its arrays are the zeros after it, so that writing it needs no memory.
+void gn_empty_mask(const recording *r) {
+    r->view->last_mask_frame = 0;
+    const gpu_range *range = r->view->ranges[VIEW_MASK_FRAME];
+    VkDeviceAddress zeros = range->address + sizeof(gni_header);
+    const gni_header empty[2] = {{.surfaces.address = zeros,
+                                  .lists.address = zeros,
+                                  .entries = zeros,
+                                  .table = zeros,
+                                  .table_shift = 31}};
+    gn_gpu_barrier(r->g, r->commands);
+    r->g->vk.CmdUpdateBuffer(r->commands, range->buffer, range->offset, sizeof empty, empty);
+    gn_gpu_barrier(r->g, r->commands);
 }

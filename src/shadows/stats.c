@@ -40,12 +40,15 @@ static gn_result read_report(const gpu *g, const view_report *report, gn_stats *
     stats->covered_pixels = counters->shadows.covered_pixels;
     for (uint32_t i = 0; i < RAY_COUNTERS; i++)
         stats->shadow_rays += counters->shadows.rays[i];
-    double times[STAMP_COUNT - 1] = {0};
-    if (report->readback->queries)
-        TRY(gn_gpu_read_times(g, report->readback->queries, 0, STAMP_COUNT - 1, times));
+    for (uint32_t i = 0; i < RAY_COUNTERS && report->has_sum; i++)
+        stats->sum_rays += counters->sum.rays[i];
+    VkQueryPool queries = report->readback->queries;
+    double times[STAMP_TRACED] = {0};
+    if (queries)
+        TRY(gn_gpu_read_times(g, queries, STAMP_START, STAMP_TRACED, times));
     stats->light_lists_ms = times[STAMP_START];
     stats->shadows_ms = times[STAMP_LISTED];
-    return GN_SUCCESS;
+    return queries && report->has_sum ? gn_gpu_read_times(g, queries, STAMP_SUM_START, 1, &stats->sum_ms) : GN_SUCCESS;
 }
 
 gn_result gn_get_stats(const gn_view *view, gn_stats *stats) {

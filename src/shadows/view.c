@@ -40,7 +40,9 @@ gn_result gn_create_view(gn_world *world, const gn_view_desc *desc, gn_view **vi
     set_size(made, d.width, d.height);
     world->views = made;
     VkDeviceAddress mask;
-    gn_result result = gn_view_reserve(made, VIEW_MASK_FRAME, sizeof(frame_record), &mask);
+    gn_result result = gn_host_new(g, &made->last_mask, 1, sizeof *made->last_mask);
+    if (result == GN_SUCCESS)
+        result = gn_view_reserve(made, VIEW_MASK_FRAME, sizeof(frame_record), &mask);
     if (result == GN_SUCCESS)
         *view = made;
     else
@@ -98,6 +100,7 @@ void gn_destroy_view(gn_view *view) {
     gn_forget_glass_shadows(view);
     gn_host_free(g, view->entries);
     gn_host_free(g, view->froxel_sets);
+    gn_host_free(g, view->last_mask);
     gn_host_free(g, view);
 }
 

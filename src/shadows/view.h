@@ -24,10 +24,13 @@ typedef enum view_range {
     VIEW_BORROWED, // only a table of pages, which lie in a host's buffer
     VIEW_FANS,
     VIEW_PENDING,
+    VIEW_DIRECTIONS,
+    VIEW_SUM_MARKS,
     VIEW_SURFACES, // gn_stats counts this range and those after it as the mask.
     VIEW_SURFACE_SAMPLES,
     VIEW_GATHERED,
     VIEW_ANSWERS,
+    VIEW_SUMS,
     VIEW_RANGES,
 } view_range;
 
@@ -41,12 +44,13 @@ typedef struct view_pages {
 typedef struct view_report {
     uint64_t frame;
     gpu_range *readback; // a report_counters, and the timestamps
-    bool has_shadows;
+    bool has_shadows, has_sum;
     uint32_t lights, lights_without_shadow;
 } view_report;
 
 typedef struct report_counters {
     frame_counters shadows;    // from the frame's last mask
+    frame_counters sum; // from the last sum over that mask
     uint32_t unfinished_tasks; // from all the frame's calls
 } report_counters;
 
@@ -54,6 +58,8 @@ enum {
     STAMP_START,
     STAMP_LISTED,
     STAMP_TRACED,
+    STAMP_SUM_START,
+    STAMP_SUMMED,
     STAMP_COUNT
 };
 
@@ -86,6 +92,10 @@ struct gn_view {
 
     peeling peeling;
     uint32_t mask_width, mask_height; // 0 until the mask is filled
+
+    // A sum reads the surfaces that this recording found. Its frame is 0 if they are no longer there.
+    recording *last_mask;
+    uint64_t last_mask_frame;
 };
 
 // This is the state of one gn_record_* call.
@@ -128,6 +138,12 @@ gn_result gn_upload_frame(recording *r, view_range record, view_range counters);
 
 // Makes a kernel with the recording's constants.
 gpu_kernel gn_view_kernel(const recording *r, gpu_shader shader);
+
+// Writes one of STAMP_*, if the view is timed.
+void gn_stamp(const recording *r, uint32_t index);
+
+// Leaves the mask with no lights and no sum, after a failure.
+void gn_empty_mask(const recording *r);
 
 // Finds the report of the current frame, or starts it.
 gn_result gn_open_report(gn_view *view, view_report **report);

@@ -42,7 +42,7 @@ bool meets(alpha_leaf leaf, blocker b, vec3 point, out vec3 weights) {
         is_inside = min3(weights) >= 0;
         weights += 1e-37;
     }
-    return all(bvec2(is_inside, height_of(b.plane, point) < 0));
+    return all(bvec2(is_inside, reaches_plane(b.plane, height_of(b.plane, point))));
 }
 
 // The ray meets the face where its height over the plane is 0.

@@ -8,6 +8,9 @@ static const uint32_t hard_code[] = {
 static const uint32_t soft_code[] = {
 #include "soft.comp.inc"
 };
+static const uint32_t sum_code[] = {
+#include "sum.comp.inc"
+};
 static const uint32_t clearance_code[] = {
 #include "clearance.comp.inc"
 };
@@ -54,8 +57,9 @@ gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widen
     return kernel;
 }
 
-gpu_kernel gn_beam_kernel(const recording *r, bool is_soft) {
-    return gn_bundle_kernel(r, is_soft ? GPU_SHADER(soft_code) : GPU_SHADER(hard_code), is_soft);
+gpu_kernel gn_beam_kernel(const recording *r, kernel_kind kind) {
+    const gpu_shader shaders[] = {[KERNEL_HARD] = GPU_SHADER(hard_code), [KERNEL_SOFT] = GPU_SHADER(soft_code), [KERNEL_SUM] = GPU_SHADER(sum_code)};
+    return gn_bundle_kernel(r, shaders[kind], kind == KERNEL_SOFT);
 }
 
 gn_result gn_find_clearances(const recording *r) {

@@ -7,7 +7,7 @@
 #define MOST_RAYS_OF_A_LANE 4
 
 team_shape gn_beam_shape(const gpu *g);
-gpu_kernel gn_beam_kernel(const recording *r, bool is_soft);
+gpu_kernel gn_beam_kernel(const recording *r, kernel_kind kind);
 
 // Makes a kernel of any shader that uses walk.glsl.
 gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader);

@@ -19,8 +19,13 @@ float height_of(vec4 plane, vec3 point) {
     return plane.x * point.x + (plane.y * point.y + (plane.z * point.z + plane.w));
 }
 
+// Returns whether a ray that starts at this height meets the plane before it ends.
+bool reaches_plane(vec4 plane, float height) {
+    return IS_SUM ? all(bvec2(height < 0, height + plane.z * bundle.end > 0)) : height < 0;
+}
+
 bool hides(blocker b, vec3 point) {
-    return (min3(edge_weights(b.edges, point.xy)) >= 0 ? height_of(b.plane, point) : 0) < 0;
+    return reaches_plane(b.plane, min3(edge_weights(b.edges, point.xy)) >= 0 ? height_of(b.plane, point) : 0);
 }
 
 blocker blocker_of_lane(blocker own, uint lane) {

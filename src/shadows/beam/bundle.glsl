@@ -21,7 +21,7 @@ struct bundle_shape {
     vec3 reach;             // how far the projected origins lie from 0
     vec2 bin_scale;
     float span; // the beam's length
-    float end;  // the share of the way to the light at which the rays stop
+    float end;  // the share of the way to the light at which the rays stop, or in a sum the distance
 };
 
 // aim_bundle sets the shape. It is the same for all lanes, and shared memory keeps it out of their registers.
@@ -124,6 +124,8 @@ void aim_bundle(vec3 origins[RAYS], vec3 centre, vec3 half_size, light_record li
     b.reach /= max(1 - b.reach.z * d.nearness, 0.25);
     b.bin_scale = (BINS / 2 - 1.01) / b.reach.xy;
     b.span = length_of_beam(light, d, centre, half_size);
+    if (IS_SUM)
+        b.span = min(b.span, end * 1.0001);
     share();
     bundle = b;
     r.alive = ray_set(0);

@@ -76,9 +76,11 @@ void trace_leaf(inout bundle_rays r, inout passage passages[RAYS], bool has_insi
     uint lanes = lanes_with(all(bvec2(t.is_own, bounds_touch(o, bundle.reach.xy))));
     if (lanes != 0) {
         vec4 plane = plane_of(t, leaf.space, false, reach);
-        float light_height = plane.z * bundle.end + plane.w * nearness, side = light_height < 0 ? -1 : 1;
+        float light_height = plane.z * (IS_SUM ? 1 : bundle.end) + plane.w * nearness, side = light_height < 0 ? -1 : 1;
         plane = vec4(plane.xy, plane.z + plane.w * nearness, plane.w) * side;
         lanes &= lanes_with(all(bvec2(light_height != 0, plane.w < reach)));
+        if (IS_SUM)
+            lanes &= lanes_with(plane.w + plane.z * bundle.end > -reach);
         if (lanes != 0)
             test_triangles(r, passages, has_inside_rays, leaf, corners, o, plane, side, lanes);
     }

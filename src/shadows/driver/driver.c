@@ -19,14 +19,14 @@ team_shape gn_driver_shape(const gpu *g) {
     return (team_shape){.packet_shift = 5, .lanes = 1, .rays = 1, .group_teams = DRIVER_GROUP};
 }
 
-// One shader serves hard and soft lights, by FEATURE_SOFT.
-gpu_kernel gn_query_kernel(const recording *r, bool is_soft) {
-    (void)is_soft;
+// One shader serves all the kinds of kernel, by their features.
+gpu_kernel gn_query_kernel(const recording *r, kernel_kind kind) {
+    (void)kind;
     return gn_view_kernel(r, GPU_SHADER(query_code));
 }
 
-gpu_kernel gn_pipeline_kernel(const recording *r, bool is_soft) {
-    (void)is_soft;
+gpu_kernel gn_pipeline_kernel(const recording *r, kernel_kind kind) {
+    (void)kind;
     gpu_kernel kernel = gn_view_kernel(r, GPU_SHADER(generation_code));
     kernel.miss = GPU_SHADER(miss_code);
     kernel.any_hit = GPU_SHADER(any_hit_code);

@@ -5,7 +5,7 @@
 #include "shadows/tracers/tracers.h"
 
 team_shape gn_driver_shape(const gpu *g);
-gpu_kernel gn_query_kernel(const recording *r, bool is_soft);
-gpu_kernel gn_pipeline_kernel(const recording *r, bool is_soft);
+gpu_kernel gn_query_kernel(const recording *r, kernel_kind kind);
+gpu_kernel gn_pipeline_kernel(const recording *r, kernel_kind kind);
 
 #endif

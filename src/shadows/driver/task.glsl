@@ -2,7 +2,7 @@
 #ifndef GNOMON_SHADOWS_DRIVER_TASK_GLSL
 #define GNOMON_SHADOWS_DRIVER_TASK_GLSL
 
-#include "shadows/driver/team.glsl"
+#include "shadows/driver/sum.glsl"
 #include "shadows/tracers/fill.glsl"
 
 // The job's items count only the pending surfaces, so that they fill whole subgroups. The first review made the jobs,
@@ -23,7 +23,9 @@ void fill_pending(uint team) {
 }
 
 void run_task(uint team) {
-    if (IS_PENDING)
+    if (IS_SUM)
+        trace_sum(team);
+    else if (IS_PENDING)
         fill_pending(team);
     else
         fill_mask(team);

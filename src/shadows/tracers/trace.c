@@ -57,7 +57,7 @@ void gn_plan_tracing(recording *r) {
 
 static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
     team_shape team = tracer_of(r)->shape(r->g);
-    gpu_kernel kernel = tracer_of(r)->kernel(r, is_soft);
+    gpu_kernel kernel = tracer_of(r)->kernel(r, is_soft ? KERNEL_SOFT : KERNEL_HARD);
     if (is_soft ? r->soft_lights_cross_glass : r->hard_lights_cross_glass)
         kernel.constants[CONSTANT_FEATURES] |= FEATURE_TRANSLUCENCY;
     kernel.constants[CONSTANT_LANES] = team.lanes;

@@ -13,11 +13,18 @@ typedef struct team_shape {
     uint32_t group_teams;  // the teams in a workgroup
 } team_shape;
 
+// The first two define tracers/tracer.glsl, and the last what sums/trace.glsl needs.
+typedef enum kernel_kind {
+    KERNEL_HARD,
+    KERNEL_SOFT,
+    KERNEL_SUM,
+} kernel_kind;
+
 typedef struct tracer {
     gpu_capability needs;
     const builder *builder; // builds and refits the BLASes and TLASes that it traces
     team_shape (*shape)(const gpu *g);
-    gpu_kernel (*kernel)(const recording *r, bool is_soft); // defines tracers/tracer.glsl
+    gpu_kernel (*kernel)(const recording *r, kernel_kind kind);
     bool is_launch;                                         // Its kernel is a ray-tracing pipeline.
     bool casts_probes;                                      // Its soft lights start with STAGE_PROBES.
     bool has_fans; // Its soft kernel may hand surfaces over to beam/fan.comp.

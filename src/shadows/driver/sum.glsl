@@ -1,0 +1,17 @@
+// sums/trace.glsl for the driver's tracers.
+#ifndef GNOMON_SHADOWS_DRIVER_SUM_GLSL
+#define GNOMON_SHADOWS_DRIVER_SUM_GLSL
+
+#include "shadows/driver/team.glsl"
+#include "shadows/sums/trace.glsl"
+
+uint start_parallel_rays(uint rays) {
+    return rays;
+}
+
+void trace_parallel_rays(uint rays, vec3 direction, float reach, out float lights[RAYS]) {
+    passage p = start_passage(-1);
+    lights[0] = trace_ray(p, own_surfaces[0].origin, direction, reach, SUM.mask, HAS_ALPHA) ? 0 : p.light;
+}
+
+#endif

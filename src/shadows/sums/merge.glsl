@@ -1,0 +1,55 @@
+// Merges the classes of directions around a surface. Each class is known at every fourth pixel, so a surface
+// interpolates it between the two nearest, along its row and then down its column. Only the pixels of its own tile that
+// lie on it count. At the tile's border it extrapolates, so that a gradient has no step there.
+#ifndef GNOMON_SHADOWS_SUMS_MERGE_GLSL
+#define GNOMON_SHADOWS_SUMS_MERGE_GLSL
+
+#include "shadows/penumbra/plane.glsl"
+#include "shadows/sums/tally.glsl"
+
+#define MERGED_SIDE 16 // a tile's
+#define SKY_NOISE 0.6
+#define SKY_DOUBT 36.0
+
+// These are sums that stand for some classes. With none, they are not known.
+struct merged {
+    open_sums sums;
+    float classes;
+};
+
+merged no_classes() {
+    return merged(open_sums(vec3(0), vec3(0)), 0);
+}
+
+// Returns the lower of the two places along an axis that give `own` the classes that are `step` past it.
+int first_of_pair(int own, int step) {
+    return clamp(own + step - int(CLASS_SIDE) * int(step > 0), (own + step) % int(CLASS_SIDE),
+                 MERGED_SIDE - 2 * int(CLASS_SIDE) + (own + step) % int(CLASS_SIDE));
+}
+
+// `total` holds its sums times its classes. `past` is how many pixels the surface lies past the first of the pair.
+void add_pair(inout merged total, merged first, merged second, int past) {
+    bool has_both = min(first.classes, second.classes) > 0;
+    float share = has_both ? float(past) / float(CLASS_SIDE) : first.classes > 0 ? 0.0 : 1.0;
+    float classes = has_both ? min(first.classes, second.classes) : first.classes + second.classes;
+    total.sums.weights += (first.sums.weights * (1 - share) + second.sums.weights * share) * classes;
+    total.sums.toward += (first.sums.toward * (1 - share) + second.sums.toward * share) * classes;
+    total.classes += classes;
+}
+
+merged mean_of(merged total) {
+    float scale = 1 / max(total.classes, 1.0);
+    return merged(open_sums(total.sums.weights * scale, total.sums.toward * scale), total.classes);
+}
+
+// Returns a surface's sums from its own and the merged ones, for `count` directions in a class. Merging blurs, so the
+// surface keeps what its own differ by beyond their noise. That saves contact shadows that are a pixel wide.
+open_sums sharpened(open_sums own, open_sums blurred, uint count) {
+    float share = open_share(blurred), rays = float(count) / 2;
+    float variance = (share * (1 - share) + 1 / rays) * SKY_NOISE * inversesqrt(rays) / rays;
+    float excess = (open_share(own) - share) * (open_share(own) - share) / variance;
+    float kept = excess * excess / (excess * excess + SKY_DOUBT);
+    return open_sums(mix(blurred.weights, own.weights, kept), mix(blurred.toward, own.toward, kept));
+}
+
+#endif

@@ -1,0 +1,196 @@
+#include "shadows/sums/sum.h"
+
+#include "shadows/jobs/relay.h"
+#include "shadows/pages.h"
+#include "shadows/sums/directions.h"
+#include "shadows/tracers/tracers.h"
+
+static const uint32_t list_code[] = {
+#include "list.comp.inc"
+};
+static const uint32_t finish_code[] = {
+#include "finish.comp.inc"
+};
+
+static uint32_t block_count(const gni_header *header) {
+    return divide_up(header->tiles_across, 2) * divide_up(header->tiles_down, 2);
+}
+
+static uint32_t tile_count(const gni_header *header) {
+    return header->tiles_across * header->tiles_down;
+}
+
+static void plan_jobs(recording *r, const sum_record *sum) {
+    const gni_header *header = &r->frame.header;
+    const tracer *t = gn_find_tracer(r->view->world->tracer);
+    team_shape team = t->shape(r->g);
+    uint64_t pixels = (uint64_t)(sum->classes > 1 ? 4 * block_count(header) : tile_count(header)) * GNI_TILE_PIXELS;
+    memset(r->job_plans, 0, sizeof r->job_plans);
+    r->job_plans[JOBS_SUMS] =
+        (job_plan){.jobs = (uint32_t)(pixels * (sum->traces_every_surface ? header->samples : 1) >> team.packet_shift),
+                   .items = 1u << team.packet_shift,
+                   .task_items = team.lanes * team.rays,
+                   .group_teams = team.group_teams,
+                   .is_launch = t->is_launch};
+}
+
+static uint64_t mark_words(const recording *r, const sum_record *sum) {
+    return sum->classes > 1 ? (uint64_t)block_count(&r->frame.header) * SKY_CLASSES * MARK_WORDS : 0;
+}
+
+static VkDeviceSize directions_size(const sum_record *sum) {
+    return (VkDeviceSize)sum->classes * sum->count * sizeof(vec4);
+}
+
+void gn_size_sum(recording *r, const sum_record *sum, uint64_t sizes[VIEW_RANGES]) {
+    plan_jobs(r, sum);
+    sizes[VIEW_SUMS] = sample_count(&r->frame.header) * sizeof(uvec4);
+    sizes[VIEW_SUM_MARKS] = mark_words(r, sum) * sizeof(uint32_t);
+    sizes[VIEW_DIRECTIONS] = directions_size(sum);
+    sizes[VIEW_JOBS + JOBS_SUMS] = r->job_plans[JOBS_SUMS].jobs * sizeof(job);
+    uint64_t relayed = gn_relayed_tasks_size(r->g, &r->job_plans[JOBS_SUMS]);
+    sizes[VIEW_RELAYED_TASKS] = max_u64(sizes[VIEW_RELAYED_TASKS], relayed + gpu_room_to_grow(relayed));
+}
+
+static gn_result run_over(recording *r, gpu_shader shader, uint32_t groups) {
+    gpu_kernel kernel = gn_view_kernel(r, shader);
+    kernel.constants[CONSTANT_FEATURES] = 0;
+    r->push.group_count = groups;
+    gn_gpu_barrier(r->g, r->commands);
+    return gn_gpu_dispatch_flat(r->g, r->commands, &kernel, &r->push, sizeof r->push, groups);
+}
+
+static gpu_kernel tracing_kernel(const recording *r) {
+    const tracer *t = gn_find_tracer(r->view->world->tracer);
+    team_shape team = t->shape(r->g);
+    gpu_kernel kernel = t->kernel(r, KERNEL_SUM);
+    kernel.constants[CONSTANT_FEATURES] &= ~FEATURE_COST;
+    kernel.constants[CONSTANT_FEATURES] |= FEATURE_SUM | (r->view->world->has_translucency ? FEATURE_TRANSLUCENCY : 0);
+    kernel.constants[CONSTANT_LANES] = team.lanes;
+    kernel.constants[CONSTANT_GROUP] = team.lanes * team.group_teams;
+    kernel.constants[CONSTANT_RAYS] = team.rays;
+    return kernel;
+}
+
+static gn_result record_passes(recording *r) {
+    const sum_record *sum = &r->frame.sum;
+    gni_header *header = &r->frame.header;
+    plan_jobs(r, sum);
+    TRY(gn_reserve_array(r, VIEW_SUMS, sample_count(header), sizeof(uvec4), &header->sums));
+    if (sum->classes > 1)
+        TRY(gn_reserve_array(r, VIEW_SUM_MARKS, mark_words(r, sum), sizeof(uint32_t), &r->frame.sum_marks));
+    TRY(gn_upload_frame(r, VIEW_MASK_FRAME, VIEW_COUNTERS));
+    TRY(run_over(r, GPU_SHADER(list_code), sum->classes > 1 ? block_count(header) : tile_count(header)));
+    gpu_kernel kernel = tracing_kernel(r);
+    TRY(gn_run_jobs(r, &kernel, JOBS_SUMS, divide_up(sum->count, DIRECTIONS_OF_A_PASS)));
+    return run_over(r, GPU_SHADER(finish_code), tile_count(header));
+}
+
+// Takes up the recording that filled the view's mask.
+static gn_result resume_mask(gn_view *view, VkCommandBuffer commands, recording *r) {
+    TRY(gn_begin_recording(view, commands, r));
+    const recording *last = view->last_mask;
+    REQUIRE(r->g, view->last_mask_frame == r->g->frame && memcmp(&last->frame.world, &r->frame.world, sizeof r->frame.world) == 0,
+            "the view has no surfaces: call gn_record_shadows or gn_record_points first, in this frame");
+    *r = *last;
+    r->commands = commands;
+    return GN_SUCCESS;
+}
+
+// Points `directions` at where the caller must write them.
+static gn_result begin_sum(recording *r, sum_record sum, vec4 **directions) {
+    r->frame.sum = sum;
+    gn_gpu_barrier(r->g, r->commands);
+    gn_stamp(r, STAMP_SUM_START);
+    TRY(gn_view_reserve(r->view, VIEW_DIRECTIONS, directions_size(&sum), &r->frame.sum.directions));
+    return gn_gpu_begin_upload(r->g, r->commands, r->view->ranges[VIEW_DIRECTIONS], 0, directions_size(&sum), directions);
+}
+
+static gn_result end_sum(recording *r) {
+    gn_result result = record_passes(r);
+    r->report->has_sum = result == GN_SUCCESS;
+    if (result != GN_SUCCESS) {
+        gn_empty_mask(r);
+        return result;
+    }
+    gn_stamp(r, STAMP_SUMMED);
+    gn_gpu_barrier(r->g, r->commands);
+    gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback, offsetof(report_counters, sum), sizeof(frame_counters));
+    gn_gpu_barrier_to_host(r->g, r->commands);
+    return GN_SUCCESS;
+}
+
+static gn_result check_reaches(const gpu *g, float reach, float contact_reach) {
+    REQUIRE(g, reach >= 0, "desc.reach is %g, not 0 or more", reach);
+    REQUIRE(g, contact_reach >= 0, "desc.contact_reach is %g, not 0 or more", contact_reach);
+    return GN_SUCCESS;
+}
+
+static gn_result check_directions(const gpu *g, const gn_sum_desc *d, double *total_weight) {
+    REQUIRE(g, d->count >= 1 && d->count <= GN_MAX_DIRECTIONS, "desc.count is %u, not 1 to %d", d->count, GN_MAX_DIRECTIONS);
+    REQUIRE(g, d->directions, "desc.directions is null");
+    *total_weight = 0;
+    for (uint32_t i = 0; i < d->count; i++) {
+        dvec3 toward = dvec3_from_floats(d->directions[i].toward);
+        REQUIRE(g, dvec3_is_finite(toward) && dvec3_length(toward) > 0, "desc.directions[%u].toward is zero or not finite", i);
+        REQUIRE(g, d->directions[i].weight >= 0 && is_coordinate(d->directions[i].weight),
+                "desc.directions[%u].weight is %g, not 0 to 1e18", i, d->directions[i].weight);
+        *total_weight += d->directions[i].weight;
+    }
+    return check_reaches(g, d->reach, d->contact_reach);
+}
+
+gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_desc *desc) {
+    if (!view)
+        return GN_ERROR_ARGUMENT;
+    gn_sum_desc d = gn_default_sum();
+    recording r;
+    double total_weight;
+    vec4 *directions;
+    TRY(GPU_READ_DESC(view->g, &d, desc));
+    TRY(check_directions(view->g, &d, &total_weight));
+    TRY(resume_mask(view, commands, &r));
+    sum_record sum = gn_describe_sky(&(gn_sky_desc){.mask = d.mask, .reach = d.reach, .contact_reach = d.contact_reach}, false);
+    sum.count = d.count;
+    sum.total_weight = (float)total_weight;
+    sum.weighs_by_cosine = d.weighs_by_cosine;
+    TRY(begin_sum(&r, sum, &directions));
+    for (uint32_t i = 0; i < d.count; i++) {
+        vec3 toward = vec3_rounded(dvec3_normalize(dvec3_from_floats(d.directions[i].toward)));
+        directions[i] = (vec4){toward.x, toward.y, toward.z, total_weight > 0 ? (float)(d.directions[i].weight / total_weight) : 0};
+    }
+    return end_sum(&r);
+}
+
+gn_result gn_check_sky(const gpu *g, const gn_sky_desc *d) {
+    REQUIRE(g, d->rays >= 1 && d->rays <= GN_MAX_SKY_RAYS, "desc.rays is %u, not 1 to %d", d->rays, GN_MAX_SKY_RAYS);
+    return check_reaches(g, d->reach, d->contact_reach);
+}
+
+static gn_result check_brightness(const gpu *g, const gn_sky_desc *d) {
+    uint32_t width = d->brightness_width, height = d->brightness_height;
+    REQUIRE(g, !d->brightness || (min_u32(width, height) >= 1 && max_u32(width, height) <= GN_MAX_SKY_SIDE),
+            "desc.brightness_width and _height are %u and %u, not 1 to %d", width, height, GN_MAX_SKY_SIDE);
+    for (uint32_t i = 0; d->brightness && i < width * height; i++)
+        REQUIRE(g, d->brightness[i] >= 0 && isfinite(d->brightness[i]), "desc.brightness[%u] is %g, not 0 or more", i, d->brightness[i]);
+    return GN_SUCCESS;
+}
+
+gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn_sky_desc *desc) {
+    if (!view)
+        return GN_ERROR_ARGUMENT;
+    gn_sky_desc d = gn_default_sky();
+    recording r;
+    vec4 *directions;
+    float *scratch;
+    TRY(GPU_READ_DESC(view->g, &d, desc));
+    TRY(gn_check_sky(view->g, &d));
+    TRY(check_brightness(view->g, &d));
+    TRY(resume_mask(view, commands, &r));
+    TRY(gn_host_new(r.g, &scratch, gn_sky_scratch_size(&d), sizeof *scratch));
+    gn_result result = begin_sum(&r, gn_describe_sky(&d, !takes_points(&r)), &directions);
+    if (result == GN_SUCCESS)
+        gn_choose_sky_directions(&d, &r.frame.sum, scratch, directions);
+    gn_host_free(r.g, scratch);
+    return result == GN_SUCCESS ? end_sum(&r) : result;
+}

@@ -1,0 +1,12 @@
+// Sums what is open over many directions, for each surface of a view's last mask. The sky is one such sum.
+#ifndef GNOMON_SHADOWS_SUMS_SUM_H
+#define GNOMON_SHADOWS_SUMS_SUM_H
+
+#include "shadows/view.h"
+
+// Fills in the sizes of the view's ranges that a sum needs.
+void gn_size_sum(recording *r, const sum_record *sum, uint64_t sizes[VIEW_RANGES]);
+
+gn_result gn_check_sky(const gpu *g, const gn_sky_desc *desc);
+
+#endif

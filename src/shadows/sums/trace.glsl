@@ -1,0 +1,68 @@
+// Tallies one task of a sum. Every tracer runs this loop, with all of a team's rays parallel in each turn of it.
+#ifndef GNOMON_SHADOWS_SUMS_TRACE_GLSL
+#define GNOMON_SHADOWS_SUMS_TRACE_GLSL
+
+#include "shadows/sums/items.glsl"
+#include "shadows/tracers/tracer.glsl"
+
+// Every tracer defines these two. The first returns those of `rays` that it will trace together next. The second finds
+// the share of light that is left after `reach`, for some of those.
+uint start_parallel_rays(uint rays);
+void trace_parallel_rays(uint rays, vec3 direction, float reach, out float lights[RAYS]);
+
+// Only a ray that has lost some light need be traced again for contact. Returns how many rays it spent.
+uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS]) {
+    vec4 direction = SUM.directions.at[index];
+    float weights[RAYS], lights[RAYS], near_lights[RAYS];
+    uint rays = 0, spent = 0;
+    EACH_RAY {
+        weights[k] = HAS_RAY(group, k) ? weight_toward(own_surfaces[k], direction, SUM.weighs_by_cosine != 0) : 0;
+        rays |= uint(weights[k] > 0) << k;
+        lights[k] = near_lights[k] = 1;
+    }
+    // The tracer is called in one place, as a second copy would double the kernel.
+    [[dont_unroll]] for (uint step = 0; step < (SUM.contact_reach > 0 ? 2 : 1) && in_any_lane(rays != 0); step++) {
+        float found[RAYS];
+        trace_parallel_rays(rays, direction.xyz, step == 0 ? SUM.reach : SUM.contact_reach, found);
+        spent += uint(bitCount(rays));
+        EACH_RAY {
+            lights[k] = step == 0 && HAS_RAY(rays, k) ? found[k] : lights[k];
+            near_lights[k] = step == 1 && HAS_RAY(rays, k) ? found[k] : near_lights[k];
+            rays &= ~(uint(lights[k] >= 1) << k);
+        }
+    }
+    EACH_RAY tallies[k] += tally_term(direction.xyz, index, weights[k], lights[k], near_lights[k]);
+    return spent;
+}
+
+void trace_sum(uint team) {
+    task work;
+    if (!take_task(team, RAYS * LANES, work))
+        return;
+    uint indices[RAYS], own = 0, spent = 0;
+    uvec4 tallies[RAYS];
+    EACH_RAY tallies[k] = uvec4(0);
+    [[dont_unroll]] for (uint k = 0; k < RAYS; k++) {
+        indices[k] = surface_of_sum_item(work.first + min(ray_number(k), work.count - 1));
+        own |= uint(ray_number(k) < work.count && is_surface(indices[k])) << k;
+        own_surfaces[k] = load_surface(indices[k]);
+    }
+    uint start = (work.end_entry - 1) * SUM.count, first = start + work.first_pass * DIRECTIONS_OF_A_PASS;
+    uint end = min(first + work.passes * DIRECTIONS_OF_A_PASS, start + SUM.count);
+    for (uint left = own; in_any_lane(left != 0);) {
+        uint group = start_parallel_rays(left);
+        left &= ~group;
+        [[dont_unroll]] for (uint index = first; index < end; index++)
+            spent += add_direction(group, index, tallies);
+    }
+    if (may_store(work)) {
+        EACH_RAY {
+            if (ray_number(k) < work.count)
+                TALLY(indices[k]) = tallies[k] + (work.first_pass > 0 ? TALLY(indices[k]) : uvec4(0));
+        }
+        atomicAdd(COUNTERS.rays[(work.first + own_lane()) % RAY_COUNTERS], spent);
+    }
+    finish_task(work);
+}
+
+#endif
