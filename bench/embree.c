@@ -153,8 +153,10 @@ static bool time_embree(const race *r, flat_mesh *flat, double figures[FIGURE_CO
 static bool time_device(const race *r, double time, double figures[FIGURE_COUNT], failure *why) {
     gnr_pose_desc pose = gnr_default_pose();
     pose.time = time;
+    gnr_frame_desc desc = gnr_default_frame();
+    desc.sky_rays = 0;
     gnr_stats stats = gnr_default_stats();
-    if (!gnr_pose_scene(r->staged, &pose, why->message) || !gnr_draw(r->renderer, NULL, NULL, why->message) ||
+    if (!gnr_pose_scene(r->staged, &pose, why->message) || !gnr_draw(r->renderer, NULL, &desc, why->message) ||
         !gnr_finish(r->renderer, &stats, why->message))
         return false;
     figures[FIGURE_DEVICE] = stats.pass_ms[GNR_PASS_SHADOWS];

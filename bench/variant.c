@@ -20,6 +20,7 @@ static bool read_setting(const char *word, const char *key, double *value) {
 }
 
 static bool apply_word(variant *v, const char *word) {
+    double rays;
     if (strcmp(word, "beam") == 0)
         v->setup.tracer = GNR_TRACER_BEAM;
     else if (strcmp(word, "query") == 0)
@@ -40,6 +41,8 @@ static bool apply_word(variant *v, const char *word) {
         v->is_soft = true;
     else if (strcmp(word, "sun") == 0)
         v->is_sun_only = true;
+    else if (read_setting(word, "sky=", &rays) && rays <= GNR_MAX_SKY_RAYS)
+        v->sky_rays = (uint32_t)rays;
     else
         return read_setting(word, "sun=", &v->sun_degrees) || read_setting(word, "lamp=", &v->lamp_radius) ||
                read_size(word, &v->setup);

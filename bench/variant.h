@@ -12,6 +12,7 @@ typedef struct variant {
     gnr_shadows shadows;
     bool is_soft, is_sun_only;
     double sun_degrees, lamp_radius; // Each is NAN unless a word sets it.
+    uint32_t sky_rays;
 } variant;
 
 bool variant_parse(const char *name, const gnr_renderer_desc *setup, const gnr_device_info *device,

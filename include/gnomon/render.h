@@ -54,6 +54,9 @@ extern "C" {
 #define GNR_MAX_TRIANGLES 32000000 // In one mesh, which may have three times as many vertices.
 #define GNR_MAX_OBJECTS 2000000    // Meshes, materials, instances or lights in one scene, of each kind.
 #define GNR_MAX_PENUMBRA_RAYS 1024
+#define GNR_MAX_SKY_RAYS 1024
+#define GNR_STILL_SKY_RAYS 48 // Two qualities for gnr_frame_desc.sky_rays.
+#define GNR_REAL_TIME_SKY_RAYS 8
 #define GNR_MIN_MEMORY_BUDGET 1048576
 #define GNR_MAX_COORDINATE 1e15 // The magnitude of any position, and of any entry of a transform.
 #define GNR_MIN_KEY 1e-30       // The range of a key light, in lux.
@@ -429,7 +432,7 @@ GNR_API bool gnr_resize_renderer(gnr_renderer *renderer, uint32_t width, uint32_
 
 // All but the picture show the nearest surface that is not translucent, with no exposure or tone mapping. In
 // brackets is what each one holds when it is read as floats, where a single value fills red, green and blue.
-// The last four are all 0, alpha included, where there is no surface. The values are bits.
+// Lights, cost, normals and depth are all 0, alpha included, where there is no surface. The values are bits.
 typedef enum gnr_output {
     GNR_OUTPUT_PICTURE = 1,  // [Linear colour, exposed but not tone-mapped.]
     GNR_OUTPUT_LIGHT = 2,    // The visibility of one light, as grey. [From 0 to 1. The sky is 1.]
@@ -437,6 +440,9 @@ typedef enum gnr_output {
     GNR_OUTPUT_COST = 8,     // The BVH traversal steps of a pixel's shadows, as a heat map. [The number.]
     GNR_OUTPUT_NORMALS = 16, // The shading normal n in world space, as 0.5 + 0.5 n. [n.]
     GNR_OUTPUT_DEPTH = 32,   // The distance along the camera's axis, nearer being lighter. [The distance.]
+    // The share of all the directions around the smooth normal that are open, weighted by the cosine, as linear
+    // grey. [From 0 to 1. The sky is 1.]
+    GNR_OUTPUT_SKY = 64,
     GNR_OUTPUT_MAX_ENUM = 0x7fffffff
 } gnr_output;
 
@@ -483,6 +489,9 @@ typedef struct gnr_frame_desc {
     // change the scene. If it returns false, gnr_draw stops and fails. It may be null.
     bool (*progress)(void *user, double done);
     void *user;
+    // The rays from each surface that shadow the sky. It defaults to GNR_STILL_SKY_RAYS. With 0, or with
+    // GNR_SHADOWS_OFF, nothing blocks the sky. From 256 up the result is not filtered.
+    uint32_t sky_rays;
 } gnr_frame_desc;
 
 // Starts a frame of the scene as it is now. A null `camera` is the view that was staged. The call may return
@@ -510,7 +519,8 @@ typedef enum gnr_pass {
     GNR_PASS_LIGHT_LISTS = 2,
     GNR_PASS_SHADOWS = 3,
     GNR_PASS_SHADING = 4,
-    GNR_PASS_COUNT = 5
+    GNR_PASS_SKY = 5,
+    GNR_PASS_COUNT = 6
 } gnr_pass;
 
 typedef enum gnr_memory_use {
@@ -535,6 +545,7 @@ typedef struct gnr_stats {
     uint64_t memory_bytes[16]; // On the device, by gnr_memory_use.
     // The passes that shadowed and shaded glass. Each takes one layer, or several sparse ones.
     uint64_t glass_passes;
+    uint64_t sky_rays; // They are no part of `shadow_rays`.
 } gnr_stats;
 
 // Waits for the last frame, and gives its figures in `stats`, which may be null.

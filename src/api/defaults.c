@@ -49,7 +49,7 @@ static const struct preset {
     PRESET(gnr_renderer_desc, .width = 1280, .height = 720, .samples = 4, .light_lists = true,
            .culling = true),
     PRESET(gnr_frame_desc, .outputs = GNR_OUTPUT_PICTURE, .light = GNR_NONE, .shadows = GNR_SHADOWS_RAYS,
-           .penumbra_rays = 32, .exposure = NAN, .ambient = 1),
+           .penumbra_rays = 32, .exposure = NAN, .ambient = 1, .sky_rays = GNR_STILL_SKY_RAYS),
     BLANK(gnr_stats),
     BLANK(gnr_file_info),
     BLANK(gnr_display_desc),

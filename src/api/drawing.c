@@ -85,6 +85,7 @@ static bool check_frame(const gnr_scene *s, const gnr_frame_desc *d, failure *wh
     EXPECT(d->penumbra_rays >= 1 && d->penumbra_rays <= GNR_MAX_PENUMBRA_RAYS,
            "gnr_frame_desc.penumbra_rays is %u, but must be from 1 to %d", d->penumbra_rays,
            GNR_MAX_PENUMBRA_RAYS);
+    EXPECT(d->sky_rays <= GNR_MAX_SKY_RAYS, "gnr_frame_desc.sky_rays is %u, but must be from 0 to %d", d->sky_rays, GNR_MAX_SKY_RAYS);
     return (d->light == GNR_NONE ||
             check_index("gnr_frame_desc.light", d->light, "light", s->data.light_count, why)) &&
            check_choice("gnr_frame_desc.shadows", d->shadows, GNR_SHADOWS_CASCADES, why) &&
@@ -102,6 +103,7 @@ static render_frame frame_of(const gnr_scene *s, const gnr_frame_desc *d) {
                           .tonemap = d->tonemap,
                           .shadows = d->shadows,
                           .penumbra_rays = d->penumbra_rays,
+.sky_rays = d->sky_rays,
                           .shown_light = d->light == GNR_NONE ? scene_first_light(s) : d->light,
                           .background = d->background,
                           .forgets_culling = !d->reuses_culling,

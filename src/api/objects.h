@@ -10,10 +10,10 @@
 
 _Static_assert(GNR_NONE == SCENE_NONE, "indices pass through as they are");
 
-#define OUTPUT_COUNT 6
+#define OUTPUT_COUNT 7
 #define FORMAT_COUNT (GNR_FORMAT_FLOAT + 1)
 
-_Static_assert(GNR_OUTPUT_DEPTH == 1 << (OUTPUT_COUNT - 1), "every output is counted");
+_Static_assert(GNR_OUTPUT_SKY == 1 << (OUTPUT_COUNT - 1), "every output is counted");
 
 // Staging may cut an instance and its mesh into parts, which are more instances and meshes of the scene's
 // data. The host sees only whole objects, so its numbers are not the data's.

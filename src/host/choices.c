@@ -7,9 +7,9 @@
 #include <strings.h>
 
 const choice ground_choice = {"on|off", {GNR_GROUND_ON, GNR_GROUND_OFF}};
-const choice output_choice = {"picture|light|lights|cost|normals|depth",
+const choice output_choice = {"picture|light|lights|cost|normals|depth|sky",
                               {GNR_OUTPUT_PICTURE, GNR_OUTPUT_LIGHT, GNR_OUTPUT_LIGHTS, GNR_OUTPUT_COST,
-                               GNR_OUTPUT_NORMALS, GNR_OUTPUT_DEPTH}};
+                               GNR_OUTPUT_NORMALS, GNR_OUTPUT_DEPTH, GNR_OUTPUT_SKY}};
 const choice samples_choice = {"1|4", {1, 4}};
 const choice shadows_choice = {"on|off|cascades", {GNR_SHADOWS_RAYS, GNR_SHADOWS_OFF, GNR_SHADOWS_CASCADES}};
 const choice switch_choice = {"on|off", {true, false}};

@@ -62,7 +62,7 @@ typedef struct shot_settings {
 
     gnr_shadows shadows;
     double sun[2], turn_sun[2], sun_angle, light_radius;
-    uint32_t penumbra_rays;
+    uint32_t penumbra_rays, sky_rays;
     lamp_list lamps;
     word_list no_shadow;
     gnr_ground ground;

@@ -272,6 +272,7 @@ gnr_frame_desc shot_frame(const shot *s, const shot_settings *settings) {
     frame.light = s->shown_light;
     frame.shadows = settings->shadows;
     frame.penumbra_rays = settings->penumbra_rays;
+    frame.sky_rays = settings->sky_rays;
     frame.tonemap = settings->tonemap;
     frame.exposure = settings->exposure;
     frame.ambient = settings->ambient;

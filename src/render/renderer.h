@@ -15,7 +15,7 @@ typedef struct render_frame {
     double exposure_ev100, ambient;
     gnr_tonemap tonemap;
     gnr_shadows shadows;
-    uint32_t penumbra_rays;
+    uint32_t penumbra_rays, sky_rays;
     gnr_output show;
     uint32_t shown_light; // Its index in the scene.
     gnr_background background;

@@ -211,6 +211,9 @@ typedef struct scene_sky {
     float zenith[3], horizon[3], ground[3];
     float glow[3];           // It is added around `glow_direction`, most strongly near the horizon.
     float glow_direction[3]; // It has unit length.
+    // What blocks the sky from beyond `contact_reach` has the luminance `fill`, which stands in for bounce light.
+    // With a reach of 0, all of it does.
+    float fill[3], contact_reach;
 } scene_sky;
 
 typedef struct scene {

@@ -26,14 +26,48 @@ vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_poin
     return lights.at[id].intensity * falloff * reflected(p, to_light);
 }
 
+// What a point sees of the sky, as gn_openness has it.
+struct sky_sight {
+    float share, contact_share;
+    vec3 direction;
+};
+
+// Returns how much of a reflection is open. The open directions are taken for a cone, and the rougher the lobe, the
+// more it sees of all of them.
+float reflected_share(sky_sight sight, vec3 mirrored, float alpha) {
+    float within = dot(mirrored, sight.direction) - sqrt(1.0 - sight.share), cubed = sight.share * sight.share * sight.share;
+    float in_cone = clamp(smoothstep(-0.3, 0.3, within), cubed, min(4.0 * sight.share, 1.0));
+    return mix(in_cone, sight.share, min(1.5 * alpha, 1.0));
+}
+
+// The luminance from the sky, with nothing in its way and as it arrives.
+struct sky_light {
+    vec3 open, shadowed;
+};
+
 // The specular lobe is compensated for multiple scattering (Turquin 2019), so a white metal vanishes in a uniform sky.
-vec3 from_sky(sky_record sky, brdf_point p) {
+// An occlusion texture holds what rays find within the contact reach, so only the darker of the two counts. What lies
+// that near is lit as the point is, and returns some of that. What lies beyond it gives the fill.
+sky_light from_sky(sky_record sky, brdf_point p, float occlusion, bool is_shadowed, sky_sight sight) {
     float alpha = sqrt(p.alpha2);
     vec2 shares = lobe_albedo(sqrt(alpha), p.n_dot_v);
     vec3 specular = (p.f0 * shares.x + p.f90 * shares.y) * (1.0 + p.f0 * (1.0 / (shares.x + shares.y) - 1.0));
+    vec3 diffuse = p.diffuse * (1.0 - dot(p.dielectric, shares));
     vec3 mirrored = unit(mix(reflect(-p.to_eye, p.normal), p.normal, p.alpha2));
     vec3 seen = mix(sky_luminance(sky, mirrored, alpha), sky_mean(sky, mirrored), min(1.5 * alpha, 1.0));
-    return sky.ambient * (p.diffuse * (1.0 - dot(p.dielectric, shares)) * sky_mean(sky, p.normal) + specular * seen);
+    vec3 mean = sky_mean(sky, p.normal), open = sky.ambient * occlusion * (diffuse * mean + specular * seen);
+    if (!is_shadowed)
+        return sky_light(open, open);
+
+    // The share is of the light, so the open direction gives only its hue.
+    vec3 bent = sky_mean(sky, unit(p.normal + sight.direction - p.smooth_normal));
+    vec3 arriving = bent * (sight.share * luminance(mean) / max(luminance(bent), 1e-30)) +
+                    sky.fill * (sight.contact_share - sight.share);
+    float in_lobe = reflected_share(sight, mirrored, alpha);
+    vec3 reflection = mix(sky.fill * sight.contact_share, seen, in_lobe);
+    vec3 bounces = 1.0 / (1.0 - min(diffuse + specular, 0.9) * (1.0 - sight.contact_share));
+    float unseen = min(occlusion / max(sight.contact_share, 1e-6), 1.0);
+    return sky_light(open, sky.ambient * unseen * (diffuse * arriving * bounces + specular * reflection));
 }
 
 // The running sum of the light that leaves a point toward the eye.
@@ -42,9 +76,12 @@ struct light_sum {
     float blocked; // The luminance that shadows take away. It is complete only for a shadow catcher.
 };
 
-// Starts a sum with the light that nothing shadows: emission and the sky.
-light_sum start_light_sum(sky_record sky, float emissive_luminance, material_point m, brdf_point p) {
-    return light_sum(m.emissive * emissive_luminance + m.occlusion * from_sky(sky, p), 0.0);
+// Starts a sum with emission and the sky. Pass a constant for `is_shadowed`, without which `sight` is not read.
+light_sum start_light_sum(sky_record sky, float emissive_luminance, material_point m, brdf_point p, bool is_shadowed,
+                          sky_sight sight) {
+    sky_light light = from_sky(sky, p, m.occlusion, is_shadowed, sight);
+    return light_sum(m.emissive * emissive_luminance + light.shadowed,
+                     is_shadowed ? max(luminance(light.open - light.shadowed), 0.0) : 0.0);
 }
 
 // Only a shadow catcher has to evaluate a light that is fully blocked.

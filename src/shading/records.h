@@ -147,10 +147,10 @@ CONST_ARRAY(punctual_lights, punctual_light, 16)
 
 // The fields of scene_sky, and a factor for all of its light.
 STRUCT(sky_record) {
-    vec3 zenith, horizon, ground, glow, glow_direction;
-    float ambient;
+    vec3 zenith, horizon, ground, glow, glow_direction, fill;
+    float ambient, unused;
 };
-ASSERT_SIZE(sky_record, 64)
+ASSERT_SIZE(sky_record, 80)
 
 // These have the values of the renderer's choices of what to show, and of the background.
 #define SHOW_PICTURE 1u
@@ -159,6 +159,7 @@ ASSERT_SIZE(sky_record, 64)
 #define SHOW_COST 8u
 #define SHOW_NORMALS 16u
 #define SHOW_DEPTH 32u
+#define SHOW_SKY 64u
 #define BACKGROUND_SKY 0u
 #define BACKGROUND_COLOR 1u
 
@@ -173,6 +174,6 @@ STRUCT(look_record) {
     vec2 shown_depths; // The depths that SHOW_DEPTH displays as lightest and darkest.
     u32 shown_light, unused;
 };
-ASSERT_SIZE(look_record, 112)
+ASSERT_SIZE(look_record, 128)
 
 #endif

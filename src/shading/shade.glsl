@@ -14,14 +14,14 @@ struct lit_surface {
 
 // The sum starts with emission and the sky.
 lit_surface start_lighting(look_record look, surface_point point, material_point material, bool is_glass,
-                           bool shows_sky) {
+                           bool shows_sky, bool shadows_sky, sky_sight sight) {
     lit_surface lit;
     lit.is_catcher = !shows_sky && (point.flags & MESH_SHADOW_CATCHER) != 0u;
     lit.brdf = brdf_at(point, material);
     lit.transmittance = vec3(0);
     if (is_glass)
         lit.transmittance = transmit(lit.brdf, material.transmission);
-    lit.sum = start_light_sum(look.sky, look.emissive_luminance, material, lit.brdf);
+    lit.sum = start_light_sum(look.sky, look.emissive_luminance, material, lit.brdf, shadows_sky, sight);
     return lit;
 }
 

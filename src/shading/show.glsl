@@ -1,5 +1,5 @@
 // Makes a pixel of a quantity that is shown in place of the picture. What is displayed is the mean of the samples, and
-// so is the linear output of a light's visibility. A mean of the other quantities would belong to no surface, so their
+// so is the linear output of a light's or the sky's share. A mean of the other quantities would belong to no surface, so their
 // linear output comes from the nearest sample.
 #ifndef GNOMON_SHADING_SHOW_GLSL
 #define GNOMON_SHADING_SHOW_GLSL
@@ -13,6 +13,10 @@ struct shown_pixel {
     float least_depth;
 };
 
+bool is_a_share(look_record look) {
+    return (look.show & (SHOW_LIGHT | SHOW_SKY)) != 0u;
+}
+
 shown_pixel start_shown_pixel() {
     return shown_pixel(vec4(0), vec4(0), HUGE);
 }
@@ -20,7 +24,7 @@ shown_pixel start_shown_pixel() {
 // `share` is that of the pixel's samples.
 void show_background(inout shown_pixel shown, look_record look, float share) {
     if (look.background == BACKGROUND_SKY)
-        shown.mean += vec4(vec3(look.show == SHOW_LIGHT ? 1.0 : 0.0), 1) * share;
+        shown.mean += vec4(vec3(is_a_share(look) ? 1.0 : 0.0), 1) * share;
 }
 
 // `flags` are the instance's. Without the sky, a shadow catcher keeps only the shown light's shadow.
@@ -30,7 +34,7 @@ void show_surface(inout shown_pixel shown, look_record look, camera_record camer
         shown.mean += vec4(false_color(look.show, value, camera, look.shown_depths), 1) * share;
         shown.nearest = depth < shown.least_depth ? vec4(value, 1) : shown.nearest;
         shown.least_depth = min(shown.least_depth, depth);
-    } else if (look.show == SHOW_LIGHT) {
+    } else if (is_a_share(look)) {
         shown.mean.a += (1.0 - value.x) * share;
     }
 }
@@ -47,7 +51,7 @@ uint displayed_pixel(look_record look, shown_pixel shown) {
 }
 
 vec4 linear_pixel(look_record look, shown_pixel shown) {
-    return look.show == SHOW_LIGHT ? over_color(shown.mean, look.background, look.background_color) : shown.nearest;
+    return is_a_share(look) ? over_color(shown.mean, look.background, look.background_color) : shown.nearest;
 }
 
 #endif

@@ -1,4 +1,4 @@
-// An analytic sky, which is both the background and an unshadowed ambient light.
+// An analytic sky, which is both the background and an ambient light.
 #ifndef GNOMON_SHADING_SKY_GLSL
 #define GNOMON_SHADING_SKY_GLSL
 

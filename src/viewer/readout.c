@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const pass_labels[] = {"Update", "Visibility", "Light lists", "Shadows", "Shading"};
+static const char *const pass_labels[] = {"Update", "Visibility", "Light lists", "Shadows", "Shading", "sky"};
 _Static_assert(sizeof pass_labels / sizeof *pass_labels == GNR_PASS_COUNT, "every pass has a label");
 
 __attribute__((format(printf, 2, 3))) static void append(char *text, const char *format, ...) {

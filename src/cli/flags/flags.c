@@ -115,6 +115,8 @@ const flag flags[] = {
      INTO(DRAWING, FLAG_NUMBER, shot.light_radius), WITHIN(0, FARTHEST)},
     {"penumbra-rays", "N", "32", "Rays for each surface in the edge of a soft shadow",
      INTO(DRAWING, FLAG_COUNT, shot.penumbra_rays), WITHIN(1, GNR_MAX_PENUMBRA_RAYS)},
+    {"sky-rays", "N", "48", "Rays from each surface that shadow the sky, or 0 for none",
+     INTO(DRAWING, FLAG_COUNT, shot.sky_rays), WITHIN(0, GNR_MAX_SKY_RAYS)},
 #undef HEADING
 #define HEADING "Time"
     {"animation", "N|NAME", NULL, "The animation to pose (default: the first, once a time is asked for)",

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const pass_names[] = {"update", "visibility", "light_lists", "shadows", "shading"};
+static const char *const pass_names[] = {"update", "visibility", "light_lists", "shadows", "shading", "sky"};
 static const char *const memory_names[] = {"geometry", "textures", "trees",  "targets",
                                            "lists",    "mask",     "staging"};
 

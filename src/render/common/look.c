@@ -2,10 +2,11 @@
 
 #include "base/anchor.h"
 #include "render/common/camera.h"
+#include "render/common/instance_records.h"
 
 _Static_assert(GNR_OUTPUT_PICTURE == SHOW_PICTURE && GNR_OUTPUT_LIGHT == SHOW_LIGHT &&
                    GNR_OUTPUT_LIGHTS == SHOW_LIGHTS && GNR_OUTPUT_COST == SHOW_COST &&
-                   GNR_OUTPUT_NORMALS == SHOW_NORMALS && GNR_OUTPUT_DEPTH == SHOW_DEPTH &&
+                   GNR_OUTPUT_NORMALS == SHOW_NORMALS && GNR_OUTPUT_DEPTH == SHOW_DEPTH && GNR_OUTPUT_SKY == SHOW_SKY &&
                    GNR_BACKGROUND_SKY == BACKGROUND_SKY && GNR_BACKGROUND_COLOR == BACKGROUND_COLOR,
                "shaders number the choices as a render_frame does");
 
@@ -15,7 +16,8 @@ static sky_record describe_sky(const scene_sky *sky, double ambient) {
                         .ground = vec3_from_floats(sky->ground),
                         .glow = vec3_from_floats(sky->glow),
                         .glow_direction = vec3_from_floats(sky->glow_direction),
-                        .ambient = (float)ambient};
+                        .fill = vec3_from_floats(sky->fill),
+.ambient = (float)ambient};
 }
 
 look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds) {
@@ -34,4 +36,13 @@ look_record describe_look(const scene *s, const render_frame *frame, dbox model_
         look.shown_depths = (vec2){(float)span.near, (float)span.far};
     }
     return look;
+}
+
+gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame) {
+    bool is_lit = frame->show == GNR_OUTPUT_PICTURE && frame->ambient > 0;
+    gn_sky_desc desc = gn_default_sky();
+    desc.rays = frame->shadows != GNR_SHADOWS_OFF && (is_lit || frame->show == GNR_OUTPUT_SKY) ? frame->sky_rays : 0;
+    desc.mask = MASK_OF_SUNS;
+    desc.contact_reach = is_lit ? s->sky.contact_reach : 0;
+    return desc;
 }

@@ -5,7 +5,12 @@
 #include "render/renderer.h"
 #include "shading/records.h"
 
+#include <gnomon/gnomon.h>
+
 // `model_bounds` leaves out backdrops. It is read only for a frame that shows depth.
 look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds);
+
+// Its `rays` are 0 if the frame needs none.
+gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame);
 
 #endif

@@ -16,7 +16,7 @@ target_link_libraries(gnomon_render PRIVATE gnomon_kernels gnomon_embree gnomon_
 
 # The kernels are C++, because they are built from the same GLSL as the GPU's.
 add_library(gnomon_kernels STATIC kernels/block.cpp kernels/camera_rays.cpp kernels/penumbra.cpp kernels/pose.cpp
-    kernels/shadow_rays.cpp kernels/shadows.cpp kernels/shade.cpp kernels/surfaces.cpp kernels/visibility.cpp)
+    kernels/shadow_rays.cpp kernels/shadows.cpp kernels/shade.cpp kernels/sky.cpp kernels/surfaces.cpp kernels/visibility.cpp)
 set_target_properties(gnomon_kernels PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
 target_compile_options(gnomon_kernels PRIVATE -fno-exceptions -fno-rtti -fno-trapping-math
     $<$<NOT:$<CONFIG:Debug>>:-O3>)
@@ -31,5 +31,6 @@ gnomon_translate_glsl(gnomon_kernels
     shadows/answers/share.glsl shadows/camera/ties.glsl shadows/constants.glsl shadows/constants.h
     shadows/lights/disc.glsl shadows/lights/disc_lines.glsl shadows/lights/emitter.glsl shadows/lights/rays.glsl
     shadows/lights/record.h shadows/penumbra/plane.glsl shadows/penumbra/verdict.glsl shadows/surfaces/surface.glsl
-    shadows/surfaces/triangle_point.glsl shadows/tracers/passage.glsl
+    shadows/surfaces/triangle_point.glsl shadows/sums/merge.glsl shadows/sums/records.h shadows/sums/tally.glsl
+    shadows/tracers/passage.glsl
     world/alpha.glsl world/records.h world/triangle.glsl)

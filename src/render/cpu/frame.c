@@ -5,6 +5,7 @@
 #include "render/common/camera.h"
 #include "render/common/look.h"
 #include "render/cpu/state.h"
+#include "shadows/sums/directions.h"
 
 #include "render/cpu/kernels/kernels.h"
 
@@ -75,6 +76,22 @@ static bool reserve(cpu_renderer *r, const render_frame *frame, uint32_t worker_
     return ok;
 }
 
+static bool aim_at_sky(cpu_renderer *r, const render_frame *frame, sum_record *sky) {
+    gn_sky_desc desc = describe_sky_rays(r->instances.s, frame);
+    *sky = gn_describe_sky(&desc, true);
+    if (desc.rays == 0)
+        return true;
+    free(r->sky_directions);
+    r->sky_directions = calloc((size_t)sky->classes * sky->count, sizeof *r->sky_directions);
+    float *scratch = calloc(gn_sky_scratch_size(&desc), sizeof *scratch);
+    bool ok = r->sky_directions && scratch;
+    if (ok)
+        gn_choose_sky_directions(&desc, sky, scratch, r->sky_directions);
+    sky->directions = address_of(r->sky_directions);
+    free(scratch);
+    return ok;
+}
+
 static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record, failure *why) {
     const scene *s = r->instances.s;
     cpu_instances_update(&r->instances);
@@ -97,7 +114,7 @@ static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record
                           .has_light_lists = r->setup.light_lists,
                           .samples = r->setup.samples,
                           .penumbra_rays = frame->penumbra_rays};
-    return true;
+    return aim_at_sky(r, frame, &record->sky) || FAIL(why, "out of memory");
 }
 
 // The passes take turns in each tile, so each gets the share of the time that the threads spent in it.
@@ -110,6 +127,8 @@ static gnr_stats sum_up(const cpu_renderer *r, uint32_t worker_count, double upd
         passes[GNR_PASS_VISIBILITY] += w->tally.visibility_seconds;
         passes[GNR_PASS_LIGHT_LISTS] += w->tally.list_seconds;
         passes[GNR_PASS_SHADOWS] += w->tally.shadow_seconds;
+        passes[GNR_PASS_SKY] += w->tally.sky_seconds;
+        stats.sky_rays += w->tally.sky_rays;
         passes[GNR_PASS_SHADING] += w->tally.shading_seconds;
         stats.shadow_rays += w->tally.shadow_rays;
         stats.covered_pixels += w->tally.covered_pixels;

@@ -12,6 +12,7 @@ static void destroy(renderer *base) {
     holdings_free(&r->held);
     free(r->pixels);
     free(r->linear);
+    free(r->sky_directions);
     free(r);
 }
 

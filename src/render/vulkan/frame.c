@@ -92,6 +92,9 @@ static gn_result record_shadows(vulkan_renderer *r, const drawing *d, visible_la
     desc.viewport_y = layer->first_texel.y;
     desc.penumbra_rays = d->frame->penumbra_rays;
     TRY(gn_record_shadows(r->view, r->w.commands, &d->library_camera, &desc));
+    // The sum of the lights starts with the sky.
+    if (r->shading.sky.rays > 0 && d->piece.first_light == 0)
+        TRY(gn_record_sky(r->view, r->w.commands, &r->shading.sky));
     return cascades_record(&r->w, &r->cascades, &r->instances, &r->lights, d->frame, layer);
 }
 

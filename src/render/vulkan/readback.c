@@ -13,9 +13,10 @@ static gn_result add_times(vulkan_renderer *r, const gn_stats *library) {
     stats->pass_ms[GNR_PASS_VISIBILITY] += intervals[INTERVAL_VISIBILITY];
     stats->pass_ms[GNR_PASS_LIGHT_LISTS] += library->light_lists_ms;
     stats->pass_ms[GNR_PASS_SHADOWS] += library->shadows_ms;
+    stats->pass_ms[GNR_PASS_SKY] += library->sum_ms;
     stats->pass_ms[GNR_PASS_SHADING] += intervals[INTERVAL_SHADING];
 
-    double lights_ms = library->light_lists_ms + library->shadows_ms + intervals[INTERVAL_SHADING];
+    double lights_ms = library->light_lists_ms + library->shadows_ms + library->sum_ms + intervals[INTERVAL_SHADING];
     timing piece = {
         r->submitted.work,
         {[STAGE_CAMERA] = intervals[INTERVAL_VISIBILITY] / 1000, [STAGE_LIGHTS] = lights_ms / 1000},
@@ -38,6 +39,7 @@ static void count_memory(const vulkan_renderer *r, const gn_stats *library,
 static void add_counts(vulkan_renderer *r, const gn_stats *library) {
     gnr_stats *stats = &r->so_far;
     stats->shadow_rays += library->shadow_rays;
+    stats->sky_rays += library->sum_rays;
     stats->covered_pixels += r->submitted.ends_region ? library->covered_pixels : 0;
     if (is_traced(r)) {
         stats->instances_drawn = r->instances.s->instance_count;

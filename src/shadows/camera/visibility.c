@@ -112,6 +112,7 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
     TRY(gn_set_camera(&r, camera));
     REQUIRE(g, !view->world->uses_host_tlas, "camera rays cannot be traced through a host's top level");
 
+    view->last_mask_frame = 0;
     peeling next = peeling_of(&r, &d);
     bool resumes = d.layer > 0 && follows(&view->peeling, next);
     REQUIRE(g, resumes || d.layer <= (d.packing ? 1 : GN_MAX_LAYERS),

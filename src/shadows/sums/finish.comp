@@ -64,11 +64,8 @@ void store_answer(uint index, open_sums sums, vec3 normal) {
                          packSnorm2x16(gni_octahedral(open_direction(sums, normal))));
 }
 
-// A surface that is neither traced nor like any neighbour takes the answer of its pixel's main one.
 void finish_surface(uint index, centre c, merged own, merged in_row) {
-    merged around = merge_along(c, in_row, 1);
-    open_sums sums = around.classes > 0 ? around.sums : unpack_tap(tap_sums[1][THREAD]).sums;
-    store_answer(index, own.classes > 0 ? sharpened(own.sums, sums, SUM.count) : sums, c.normal);
+    store_answer(index, final_sums(own, merge_along(c, in_row, 1), unpack_tap(tap_sums[1][THREAD]), SUM.count), c.normal);
 }
 
 // Takes the lowest of some surfaces' numbers out of them.

@@ -52,4 +52,11 @@ open_sums sharpened(open_sums own, open_sums blurred, uint count) {
     return open_sums(mix(blurred.weights, own.weights, kept), mix(blurred.toward, own.toward, kept));
 }
 
+// A surface that is neither traced nor like any neighbour takes the sums of its pixel's main one.
+open_sums final_sums(merged own, merged around, merged of_pixel, uint count) {
+    if (own.classes > 0)
+        return sharpened(own.sums, around.sums, count);
+    return around.classes > 0 ? around.sums : of_pixel.sums;
+}
+
 #endif

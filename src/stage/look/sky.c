@@ -13,12 +13,12 @@ static const scene_sky day = {.zenith = {0.12f, 0.16f, 0.24f},
 // only until it reads as night.
 static const struct twilight {
     double elevation;
-    scene_sky shares;
+    float zenith[3], horizon[3], ground[3], glow[3];
 } twilights[] = {
-    {0, {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}, {1, 1, 1}, {0}}},
-    {-1, {{0.42f, 0.45f, 0.55f}, {0.48f, 0.36f, 0.34f}, {0.25f, 0.25f, 0.30f}, {1.3f, 0.60f, 0.22f}, {0}}},
-    {-6, {{0.17f, 0.21f, 0.34f}, {0.13f, 0.12f, 0.19f}, {0.08f, 0.09f, 0.14f}, {0.45f, 0.16f, 0.05f}, {0}}},
-    {-12, {{0.12f, 0.12f, 0.14f}, {0.05f, 0.06f, 0.08f}, {0.06f, 0.07f, 0.11f}, {1e-3f, 1e-3f, 1e-3f}, {0}}},
+    {0, {1, 1, 1}, {1, 1, 1}, {1, 1, 1}, {1, 1, 1}},
+    {-1, {0.42f, 0.45f, 0.55f}, {0.48f, 0.36f, 0.34f}, {0.25f, 0.25f, 0.30f}, {1.3f, 0.60f, 0.22f}},
+    {-6, {0.17f, 0.21f, 0.34f}, {0.13f, 0.12f, 0.19f}, {0.08f, 0.09f, 0.14f}, {0.45f, 0.16f, 0.05f}},
+    {-12, {0.12f, 0.12f, 0.14f}, {0.05f, 0.06f, 0.08f}, {0.06f, 0.07f, 0.11f}, {1e-3f, 1e-3f, 1e-3f}},
 };
 
 static void scale_color(float color[3], const float from[3], const float to[3], double share) {
@@ -27,7 +27,7 @@ static void scale_color(float color[3], const float from[3], const float to[3], 
 }
 
 scene_sky sky_by_day(double white, dvec3 to_sun) {
-    scene_sky sky;
+    scene_sky sky = {0};
     for (int i = 0; i < 3; i++) {
         sky.zenith[i] = (float)(white * day.zenith[i]);
         sky.horizon[i] = (float)(white * day.horizon[i]);
@@ -51,8 +51,8 @@ void sky_darken(scene_sky *sky, double elevation) {
         to++;
     const struct twilight *from = to - 1;
     double share = fmin((elevation - from->elevation) / (to->elevation - from->elevation), 1);
-    scale_color(sky->zenith, from->shares.zenith, to->shares.zenith, share);
-    scale_color(sky->horizon, from->shares.horizon, to->shares.horizon, share);
-    scale_color(sky->ground, from->shares.ground, to->shares.ground, share);
-    scale_color(sky->glow, from->shares.glow, to->shares.glow, share);
+    scale_color(sky->zenith, from->zenith, to->zenith, share);
+    scale_color(sky->horizon, from->horizon, to->horizon, share);
+    scale_color(sky->ground, from->ground, to->ground, share);
+    scale_color(sky->glow, from->glow, to->glow, share);
 }

@@ -12,6 +12,10 @@ void prepare_layer(tile &t, const per_sample<hit> &hits) {
     find_surfaces(t, hits);
     list_lights(t);
     lap(t, t.tally->list_seconds);
+    if (shadows_sky(*t.frame)) {
+        trace_sky(t);
+        lap(t, t.tally->sky_seconds);
+    }
 }
 
 void draw_tile(tile &t) {

@@ -15,6 +15,7 @@ namespace glsl {
 #include "translated/shadows/lights/disc_lines.glsl.hpp"
 #include "translated/shadows/lights/rays.glsl.hpp"
 #include "translated/shadows/penumbra/verdict.glsl.hpp"
+#include "translated/shadows/sums/merge.glsl.hpp"
 #include "translated/shadows/surfaces/triangle_point.glsl.hpp"
 #include "translated/shadows/tracers/passage.glsl.hpp"
 #include "translated/world/alpha.glsl.hpp"

@@ -5,6 +5,7 @@
 
 #include "shading/pose_records.h"
 #include "shadows/lights/record.h"
+#include "shadows/sums/records.h"
 #include "world/records.h"
 
 // A ray meets an instance if their masks share a bit. Lights have the bits below these.
@@ -64,15 +65,16 @@ STRUCT(cpu_frame) {
     light_spheres; // The centre is relative to the camera, and the radius may be infinite.
     POINTER(words) pixels;
     POINTER(vec4s) linear; // It may be null.
+    sum_record sky; // It has no directions if nothing blocks the sky.
     float near_plane, far_plane;
     u32 light_count, has_light_lists, samples, penumbra_rays;
 };
-ASSERT_SIZE(cpu_frame, 328)
+ASSERT_SIZE(cpu_frame, 384)
 
 // What one thread has done of a frame.
 STRUCT(cpu_tally) {
-    double visibility_seconds, list_seconds, shadow_seconds, shading_seconds;
-    uint64_t shadow_rays, covered_pixels, glass_layers;
+    double visibility_seconds, list_seconds, shadow_seconds, sky_seconds, shading_seconds;
+    uint64_t shadow_rays, sky_rays, covered_pixels, glass_layers;
 };
 
 #endif

@@ -25,7 +25,7 @@ bool start_surfaces(tile &t, bool is_glass) {
         material_point material = material_of(point);
         t.colors[i] = shade_unlit(material, is_glass);
         t.lit[i] = material.is_unlit ? lit_surface{}
-                                     : start_lighting(f.look, point, material, is_glass, shows_sky(f));
+                                     : start_lighting(f.look, point, material, is_glass, shows_sky(f), shadows_sky(f), t.sky[i]);
         t.brdfs.set(i, t.lit[i].brdf);
         t.sums.set(i, t.lit[i].sum);
         has_lit |= !material.is_unlit;
@@ -143,6 +143,8 @@ void measure(tile &t, per_surface<vec3> &values) {
         values[i] = vec3(f.look.show == SHOW_DEPTH    ? s.depth
                          : f.look.show == SHOW_LIGHTS ? float(t.light_count)
                                                       : 0);
+        if (f.look.show == SHOW_SKY)
+            values[i] = vec3(shadows_sky(f) ? t.sky[i].share : 1);
         if (f.look.show == SHOW_NORMALS)
             values[i] = material_of(point_at(f, s.id, s.place)).normal;
     }

@@ -68,6 +68,8 @@ struct tile {
     layer shown;
     light_rays rays;
 
+    per_surface<uvec4> tallies;
+    per_surface<sky_sight> sky;
     per_surface<shaded> colors;
     per_surface<lit_surface> lit; // Its BRDF and its sum are in these columns while the lights are added.
     columns<brdf_point, MOST_SURFACES> brdfs;
@@ -92,6 +94,10 @@ inline void lap(tile &t, double &seconds) {
 
 inline uvec2 pixel_of(const tile &t, uint number) {
     return t.corner + pixel_in_tile(number);
+}
+
+inline bool shadows_sky(const cpu_frame &f) {
+    return f.sky.count > 0;
 }
 
 inline bool is_in_picture(const tile &t, uvec2 pixel) {
@@ -140,6 +146,11 @@ void start_spiral(tile &t);
 
 // Fills the shares of `rays`.
 void trace_soft_light(tile &t, const light_record &light);
+
+// sky.cpp
+
+// Fills `sky` for the layer in `shown`.
+void trace_sky(tile &t);
 
 // shade.cpp
 

@@ -2,11 +2,12 @@
 
 #define MIB ((uint64_t)1 << 20)
 #define DEFAULT_BUDGET (256 * MIB)
-#define TILE_PIXELS ((uint64_t)GN_TILE_SIZE * GN_TILE_SIZE)
+#define TILE_PIXELS ((uint64_t)REGION_TILE * REGION_TILE)
 
 // Each region ends by waiting for its slowest rays. So by default a frame stays whole while its lights take
 // no more than is ordinary, up to a limit.
 #define ORDINARY_SAMPLE_BYTES 16
+#define SKY_SAMPLE_BYTES 18u
 #define MOST_WHOLE_BYTES (1024 * MIB)
 
 // Windows and amdgpu reset a GPU after 2 s. Pieces aim lower than a whole frame may take, since they follow
@@ -16,7 +17,7 @@
 #define CPU_PATIENCE 5
 #define CPU_BATCH_PATIENCE 40 // Each batch finds its surfaces again, so it is cut later than a region.
 
-#define LEAST_BUSY_TILES 64 // Fewer would leave a GPU idle, so the lights are cut into batches instead.
+#define LEAST_BUSY_TILES 16 // Fewer would leave a GPU idle, so the lights are cut into batches instead.
 #define PIXEL_UNITS 8       // Finding and shading a pixel's surfaces costs about this many shadow rays.
 
 // lavapipe ends a shader's loops after 65,535 iterations, which shading could reach with more lights.
@@ -48,6 +49,7 @@ static gn_result measure(const vulkan_renderer *r, drawing *d) {
     gn_shadow_desc shadows = gn_default_shadows();
     shadows.buffer = is_traced(r); // The estimate asks only whether there is one.
     shadows.penumbra_rays = d->frame->penumbra_rays;
+    shadows.estimated_sky = r->shading.sky.rays > 0 ? &r->shading.sky : NULL;
     p->estimate = gn_default_estimate();
     TRY(limit_view(r, p));
     TRY(gn_estimate_shadows(r->view, &d->library_camera, &shadows, &p->estimate));
@@ -56,7 +58,7 @@ static gn_result measure(const vulkan_renderer *r, drawing *d) {
     p->work = (workload){.pixels = pixels};
     p->work.units[STAGE_CAMERA] = is_traced(r) || d->has_glass ? (double)(pixels * r->setup.samples) : 0;
     p->work.units[STAGE_LIGHTS] =
-        (double)(PIXEL_UNITS * pixels + p->estimate.light_pixels + p->estimate.shadow_rays);
+        (double)(PIXEL_UNITS * pixels + p->estimate.light_pixels + p->estimate.shadow_rays + (p->first_light == 0 ? p->estimate.sky_rays : 0));
     return GN_SUCCESS;
 }
 
@@ -105,7 +107,7 @@ static uint64_t own_bytes(const vulkan_renderer *r, region_layout layout) {
 
 static uint64_t ordinary_pixel_bytes(const vulkan_renderer *r, region_layout layout) {
     return layout.pixel_bytes +
-           r->setup.samples * (ORDINARY_SAMPLE_BYTES + (is_traced(r) ? 0 : sizeof(uvec2)) +
+           r->setup.samples * (ORDINARY_SAMPLE_BYTES + (r->shading.sky.rays > 0 ? SKY_SAMPLE_BYTES : 0u) + (is_traced(r) ? 0 : sizeof(uvec2)) +
                                (r->instances.glass_count > 0 ? GN_PEELING_BYTES : 0));
 }
 

@@ -2,10 +2,8 @@
 
 #include "base/integers.h"
 
-#include <gnomon/gnomon.h>
-
 uvec2 count_tiles_along(uvec2 size) {
-    return (uvec2){divide_up(size.x, GN_TILE_SIZE), divide_up(size.y, GN_TILE_SIZE)};
+    return (uvec2){divide_up(size.x, REGION_TILE), divide_up(size.y, REGION_TILE)};
 }
 
 static uvec2 end_of(rectangle r) {
@@ -23,7 +21,7 @@ sweep sweep_begin(uvec2 size, uvec2 window_size) {
 
 rectangle sweep_peek(const sweep *s, uint32_t tiles) {
     uint32_t rows = s->next.x == s->window.corner.x ? tiles / count_tiles_along(s->window.size).x : 0;
-    return clipped(s->next, (uvec2){tiles * GN_TILE_SIZE, max_u32(rows, 1) * GN_TILE_SIZE},
+    return clipped(s->next, (uvec2){tiles * REGION_TILE, max_u32(rows, 1) * REGION_TILE},
                    end_of(s->window));
 }
 

@@ -5,7 +5,10 @@
 
 #include "render/vulkan/rectangle.h"
 
-#include <stdbool.h>
+#include <gnomon/gnomon.h>
+
+// The tiles of regions are the larger ones within which the sky is traced.
+#define REGION_TILE GN_SKY_TILE_SIZE
 
 typedef struct sweep {
     uvec2 size, window_size;

@@ -8,6 +8,7 @@
 #include "shading/shade.glsl"
 
 layout(constant_id = SPEC_MODE) const uint MODE = MODE_OPAQUE;
+layout(constant_id = SPEC_SHADOWS_SKY) const bool SHADOWS_SKY = false;
 const bool COMPOSITES = MODE == MODE_COMPOSITE;
 const bool IS_GLASS = MODE == MODE_GLASS;
 
@@ -17,7 +18,9 @@ bool shows_sky(layer_record layer) {
 
 // Returns the surface with the mask's lights added to its sum.
 lit_surface light_surface(shade_push inputs, pixel_surface surface, surface_point point, material_point material) {
-    lit_surface lit = start_lighting(LOOK_OF(inputs.layer), point, material, IS_GLASS, shows_sky(inputs.layer));
+    gn_openness open = gn_openness_at(inputs.layer.mask, surface.pixel, surface.first);
+    lit_surface lit = start_lighting(LOOK_OF(inputs.layer), point, material, IS_GLASS, shows_sky(inputs.layer),
+                                     SHADOWS_SKY, sky_sight(open.share, open.contact_share, open.direction));
     vec4 so_far = resume_sum(inputs.layer, surface, vec4(lit.sum.color, lit.sum.blocked));
     lit.sum = light_sum(so_far.rgb, so_far.a);
     supplied_sample supplied = supplied_at(inputs, surface);

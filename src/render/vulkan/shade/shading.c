@@ -40,6 +40,7 @@ gn_result shading_resize(workspace *w, shading *pass, uvec2 size, uint64_t budge
 gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *frame, uint64_t budget) {
     dbox bounds = frame->show == GNR_OUTPUT_DEPTH ? instances_bounds(pass->placed, false) : dbox_empty();
     pass->picture.look = describe_look(pass->placed->s, frame, bounds);
+    pass->sky = describe_sky_rays(pass->placed->s, frame);
     pass->keeps_linear = frame->keeps_linear;
     return pass->keeps_linear ? plane_resize(w, &pass->linear, pass->pixels.size, sizeof(vec4), budget)
                               : GN_SUCCESS;
@@ -94,6 +95,7 @@ static uint32_t group_size(const gpu *g, uvec2 size) {
 static gn_result record_shade(workspace *w, const shading *pass, const visible_layer *layer, uint32_t mode) {
     gpu_kernel kernel = layer_kernel(layer, LAYER_SHADER(shade), pass->placed->materials.roles);
     kernel.constants[SPEC_MODE] = mode;
+    kernel.constants[SPEC_SHADOWS_SKY] = pass->sky.rays > 0;
     kernel.constants[SPEC_GROUP] = group_size(w->g, layer->region.size);
     TRY(layer_bind_images(w, layer, (gn_image){0}));
     return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, SHADE_TILE);

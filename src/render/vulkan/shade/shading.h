@@ -14,6 +14,7 @@ typedef struct shading {
     plane pixels, linear;
     bool keeps_linear;
     gpu_range *glass, *sums; // These cover a region, and are allocated when one first needs them.
+    gn_sky_desc sky; // The frame's.
 } shading;
 
 gn_result shading_create(workspace *w, const instances *placed, const gpu_range *lights, shading *pass);

@@ -29,11 +29,15 @@ vec3 measure(uint show, pixel_surface surface, surface_point point, float depth)
         value = vec3(count_lights(surface));
     } else if (show == SHOW_COST) {
         value = vec3(gn_cost(push.layer.mask, surface.pixel, surface.first));
+    } else if (show == SHOW_SKY) {
+        // Only the first batch of lights has the sky.
+        value = vec3(IS_NULL(PICTURE_OF(push.layer).earlier_sums)
+                         ? gn_openness_at(push.layer.mask, surface.pixel, surface.first).share : 0.0);
     } else if (show == SHOW_NORMALS) {
         value = material_at(point, HAS_TEXTURES, HAS_NORMAL_MAPS).normal;
     }
     // A light reads as 0 outside its own batch, so its visibility adds up as the counts do.
-    if ((show & (SHOW_LIGHT | SHOW_LIGHTS | SHOW_COST)) != 0u) {
+    if ((show & (SHOW_LIGHT | SHOW_LIGHTS | SHOW_COST | SHOW_SKY)) != 0u) {
         value += resume_sum(push.layer, surface, vec4(0)).rgb;
         keep_sum(push.layer, surface, vec4(value, 0));
     }

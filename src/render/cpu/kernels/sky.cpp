@@ -1,0 +1,160 @@
+// Traces the sky for a layer, one class and one direction at a time, so that the rays of a packet are parallel. Then it
+// merges the classes.
+#include "render/cpu/kernels/tile.hpp"
+
+namespace glsl {
+namespace {
+
+constexpr uint NONE = ~0u;
+
+// The surfaces that take one class of directions.
+struct sky_class {
+    uint count;
+    per_surface<uint> owners;
+    columns<surface, MOST_SURFACES> surfaces;
+    columns<uvec4, MOST_SURFACES> tallies;
+};
+
+// Returns NONE for a pixel that shows nothing.
+uint main_surface(const layer &l, uint pixel) {
+    uvec4 ids(NONE);
+    for (uint i = l.firsts[pixel]; i < l.firsts[pixel + 1]; i++)
+        for (int sample = 0; sample < 4; sample++)
+            ids[sample] = (l.surfaces[i].samples >> sample & 1u) != 0 ? i : ids[sample];
+    return ids[int(main_sample(ids, NONE))];
+}
+
+void add_direction(tile &t, sky_class &c, uint index) {
+    const sum_record sky = t.frame->sky;
+    const vec4 direction = sky.directions.at[index];
+    per_surface<float> weights, lights, near_lights;
+    std::size_t count = c.count;
+    uint rays = 0, dimmed = 0;
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        surface s = c.surfaces[i];
+        weights[i] = weight_toward(s, direction, true);
+        t.to_light.set(i, {s.origin, direction.xyz(), weights[i] > 0 ? sky.reach : -1});
+        rays += weights[i] > 0 ? 1 : 0;
+    }
+    if (rays == 0)
+        return;
+    trace_shadows(t.frame->world, {sky.mask, true, true}, c.count, t.to_light, lights.data());
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        float reach = min(weights[i] * (1 - lights[i]), sky.contact_reach) > 0 ? sky.contact_reach : -1;
+        t.to_light.set(i, {c.surfaces[i].origin, direction.xyz(), reach});
+        dimmed += reach > 0 ? 1 : 0;
+    }
+    trace_shadows(t.frame->world, {sky.mask, true, true}, dimmed > 0 ? c.count : 0, t.to_light, near_lights.data());
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        float near_light = t.to_light[i].reach > 0 ? near_lights[i] : 1;
+        c.tallies.set(i, c.tallies[i] + tally_term(direction.xyz(), index, weights[i], lights[i], near_light));
+    }
+    t.tally->sky_rays += rays + dimmed;
+}
+
+void trace_class(tile &t, uint number, const std::array<uint, TILE_PIXELS> &mains) {
+    const sum_record &sky = t.frame->sky;
+    sky_class c;
+    c.count = 0;
+    for (uint i = 0; i < t.shown.count; i++) {
+        uint pixel = t.shown.surfaces[i].pixel;
+        if (class_of(pixel_in_tile(pixel)) % sky.classes == number && (sky.traces_every_surface != 0 || mains[pixel] == i)) {
+            c.owners[c.count] = i;
+            c.tallies.set(c.count, uvec4(0));
+            c.surfaces.set(c.count++, t.shown.origins[i]);
+        }
+    }
+    for (uint i = 0; i < sky.count && c.count > 0; i++)
+        add_direction(t, c, number * sky.count + i);
+    for (uint i = 0; i < c.count; i++)
+        t.tallies[c.owners[i]] = c.tallies[i];
+}
+
+// A pixel's main surface stands for it. These are in rows, not in Morton order.
+struct taps {
+    std::array<vec3, TILE_PIXELS> origins, normals;
+    std::array<std::array<merged, TILE_PIXELS>, 2> sums; // Its own, and those merged along its row.
+};
+
+struct centre {
+    vec3 origin, normal;
+    float pixel_size;
+    ivec2 place;
+};
+
+uint tap_number(ivec2 place) {
+    return uint(place.y) * TILE_SIDE + uint(place.x);
+}
+
+centre centre_of(const tile &t, uint index) {
+    const pixel_surface &own = t.shown.surfaces[index];
+    surface s = t.shown.origins[index];
+    return {s.origin, smooth_normal_of(s), pixel_size_at(t.frame->camera, own.depth), ivec2(pixel_in_tile(own.pixel))};
+}
+
+// `own` stands for the surface's own pixel, if it is known.
+template <int AXIS> FORMULA merged tap_at(const taps &all, const centre &c, const merged &own, int along) {
+    uint other = tap_number(AXIS == 0 ? ivec2(along, c.place.y) : ivec2(c.place.x, along));
+    if (along == c.place[AXIS] && own.classes > 0)
+        return own;
+    merged tap = all.sums[AXIS][other];
+    tap.classes = are_alike(c.origin, c.normal, all.origins[other], all.normals[other], c.pixel_size) ? tap.classes : 0;
+    return tap;
+}
+
+template <int AXIS> merged merge_along(const taps &all, const centre &c, const merged &own) {
+    merged total = no_classes();
+    for (int step = 0; step < int(CLASS_SIDE); step++) {
+        int first = first_of_pair(c.place[AXIS], step);
+        add_pair(total, tap_at<AXIS>(all, c, own, first), tap_at<AXIS>(all, c, own, first + int(CLASS_SIDE)), c.place[AXIS] - first);
+    }
+    return mean_of(total);
+}
+
+sky_sight sight_of(open_sums sums, vec3 normal) {
+    return {open_share(sums), contact_share(sums), open_direction(sums, normal)};
+}
+
+void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
+    const sum_record &sky = t.frame->sky;
+    taps all = {};
+    for (uint index : mains) {
+        if (index == NONE)
+            continue;
+        centre c = centre_of(t, index);
+        all.origins[tap_number(c.place)] = c.origin;
+        all.normals[tap_number(c.place)] = c.normal;
+        all.sums[0][tap_number(c.place)] = {sums_of(t.tallies[index]), 1};
+    }
+    for (uint index : mains) {
+        if (index == NONE)
+            continue;
+        centre c = centre_of(t, index);
+        all.sums[1][tap_number(c.place)] = merge_along<0>(all, c, all.sums[0][tap_number(c.place)]);
+    }
+    for (uint i = 0; i < t.shown.count; i++) {
+        centre c = centre_of(t, i);
+        bool is_main = mains[t.shown.surfaces[i].pixel] == i;
+        const merged &of_pixel = all.sums[1][tap_number(c.place)];
+        merged own = is_main || sky.traces_every_surface != 0 ? merged{sums_of(t.tallies[i]), 1} : no_classes();
+        merged around = merge_along<1>(all, c, is_main ? of_pixel : merge_along<0>(all, c, own));
+        t.sky[i] = sight_of(final_sums(own, around, of_pixel, sky.count), c.normal);
+    }
+}
+
+} // namespace
+
+void trace_sky(tile &t) {
+    std::array<uint, TILE_PIXELS> mains;
+    for (uint pixel = 0; pixel < TILE_PIXELS; pixel++)
+        mains[pixel] = main_surface(t.shown, pixel);
+    for (uint number = 0; number < t.frame->sky.classes && t.shown.count > 0; number++)
+        trace_class(t, number, mains);
+    if (t.frame->sky.classes > 1)
+        merge_classes(t, mains);
+    else
+        for (uint i = 0; i < t.shown.count; i++)
+            t.sky[i] = sight_of(sums_of(t.tallies[i]), smooth_normal_of(t.shown.origins[i]));
+}
+
+} // namespace glsl
