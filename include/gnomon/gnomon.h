@@ -66,10 +66,10 @@ extern "C" {
 #define GN_MAX_HANDLES 2097151    // Objects of each kind (mesh, instance, alpha map, light) in one world.
 #define GN_MAX_POINTS 67108864    // Points in one call of gn_record_points.
 #define GN_MAX_PENUMBRA_RAYS 1024 // Shadow rays from one surface to one soft light.
-#define GN_MAX_DIRECTIONS 65536 // Directions in one call of gn_record_sum.
-#define GN_MAX_SKY_RAYS 1024 // Rays from one surface to the sky.
-#define GN_MAX_SKY_SIDE 512 // Texels along either side of the sky's brightness.
-#define GN_SKY_TILE_SIZE 32 // Regions of whole squares of this side have exactly the whole view's sky.
+#define GN_MAX_DIRECTIONS 65536   // Directions in one call of gn_record_sum.
+#define GN_MAX_SKY_RAYS 1024      // Rays from one surface to the sky.
+#define GN_MAX_SKY_SIDE 512       // Texels along either side of the sky's brightness.
+#define GN_SKY_TILE_SIZE 32       // Regions of whole squares of this side have exactly the whole view's sky.
 #define GN_PEELING_BYTES 8 // A view that peels keeps this much a sample, and 4 a pixel without `packing`.
 #define GN_MAX_LAYERS 256  // Translucent layers that one gn_record_visibility can peel.
 
@@ -600,8 +600,9 @@ typedef struct gn_estimate {
 static inline gn_estimate gn_default_estimate(void);
 
 // Fills in `estimate`, which must come from gn_default_estimate, for the view's region and the lights as they
-// are now. It records nothing, and needs no open frame. Of `desc`, it reads only `input`, `penumbra_rays`, `estimated_sky` and
-// whether `buffer` is 0. Further estimates and recordings with the same camera and lights share its work.
+// are now. It records nothing, and needs no open frame. Of `desc`, it reads only `input`, `penumbra_rays`,
+// `estimated_sky` and whether `buffer` is 0. Further estimates and recordings with the same camera and lights
+// share its work.
 GN_API gn_result gn_estimate_shadows(gn_view *view, const gn_camera *camera, const gn_shadow_desc *desc,
                                      gn_estimate *estimate);
 
@@ -662,21 +663,24 @@ static inline gn_sum_desc gn_default_sum(void);
 // gn_openness_at or gn_openness_at_point, until the view's next sum or mask.
 //
 // Call it after gn_record_shadows or gn_record_points, in the same frame, with no gn_record_visibility on the
-// view or change of the world in between. A visibility buffer or a buffer of points must still hold what it did
-// then. The world need have no lights. If it fails for want of memory, the mask holds no lights and no sum.
+// view or change of the world in between. A visibility buffer or a buffer of points must still hold what it
+// did then. The world need have no lights. If it fails for want of memory, the mask holds no lights and no
+// sum.
 GN_API gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_desc *desc);
 
 typedef struct gn_sky_desc {
     uint32_t size;
-    // The rays from each surface, on average: 1 to GN_MAX_SKY_RAYS. The default, 8, is for real time, and 48 suits a
-    // still. With fewer than 256, neighbouring pixels take different directions and a spatial filter merges them.
+    // The rays from each surface, on average: 1 to GN_MAX_SKY_RAYS. The default, 8, is for real time, and 32
+    // suits a still. With fewer than 256, neighbouring pixels take different directions and a spatial filter
+    // merges them.
     uint32_t rays;
     // These are as in gn_sum_desc. A `reach` gives ambient occlusion.
     uint8_t mask;
     float reach, contact_reach;
-    // The sky's luminance in any unit, or null for an even sky. More of the rays go where it is bright, so leave
-    // out a sun that is a light of its own. It is an equirectangular map in host memory, with its rows from +Y
-    // down to -Y. The middle of a row faces -Z, and +X is a quarter of the row to the right of that. 64 x 32 is plenty.
+    // The sky's luminance in any unit, or null for an even sky. More of the rays go where it is bright, so
+    // leave out a sun that is a light of its own. It is an equirectangular map in host memory, with its rows
+    // from +Y down to -Y. The middle of a row faces -Z, and +X is a quarter of the row to the right of that.
+    // 64 x 32 is plenty.
     const float *brightness;
     uint32_t brightness_width, brightness_height;
 } gn_sky_desc;
@@ -687,8 +691,9 @@ static inline gn_sky_desc gn_default_sky(void);
 // gn_openness.share is then the share of the sky's light that arrives.
 GN_API gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn_sky_desc *desc);
 
-// Writes the view's last sum or sky to an image, as gn_record_light_image does for a light. `image` must be an
-// R8G8B8A8_UNORM view. Alpha is the open share, and red, green and blue are the open direction * 0.5 + 0.5.
+// Writes the view's last sum or sky to an image, as gn_record_light_image does for a light. `image` must be
+// an R8G8B8A8_UNORM view. Alpha is the open share, and red, green and blue are the open direction * 0.5 +
+// 0.5.
 GN_API gn_result gn_record_sky_image(gn_view *view, VkCommandBuffer commands, VkImageView image);
 
 typedef struct gn_stats {

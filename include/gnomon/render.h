@@ -55,7 +55,7 @@ extern "C" {
 #define GNR_MAX_OBJECTS 2000000    // Meshes, materials, instances or lights in one scene, of each kind.
 #define GNR_MAX_PENUMBRA_RAYS 1024
 #define GNR_MAX_SKY_RAYS 1024
-#define GNR_STILL_SKY_RAYS 48 // Two qualities for gnr_frame_desc.sky_rays.
+#define GNR_STILL_SKY_RAYS 32 // Two qualities for gnr_frame_desc.sky_rays.
 #define GNR_REAL_TIME_SKY_RAYS 8
 #define GNR_MIN_MEMORY_BUDGET 1048576
 #define GNR_MAX_COORDINATE 1e15 // The magnitude of any position, and of any entry of a transform.
@@ -333,6 +333,12 @@ GNR_API bool gnr_orbit_camera(const gnr_scene *scene, double angle, gnr_camera *
 GNR_API bool gnr_meter_view(gnr_scene *scene, const gnr_camera *camera, double aspect, double *key,
                             char *error);
 
+// Meters the fill, which stands in for bounce light, in a view of the current pose. The scene keeps it for
+// later frames, and it follows the lights' intensities. Staging has done this for the staged view, so call it
+// when a camera has moved to a place that is lit differently, such as a room, or when lights have been added
+// or moved.
+GNR_API bool gnr_meter_fill(gnr_scene *scene, const gnr_camera *camera, double aspect, char *error);
+
 // ---- Devices ----
 
 typedef struct gnr_device_info {
@@ -440,8 +446,8 @@ typedef enum gnr_output {
     GNR_OUTPUT_COST = 8,     // The BVH traversal steps of a pixel's shadows, as a heat map. [The number.]
     GNR_OUTPUT_NORMALS = 16, // The shading normal n in world space, as 0.5 + 0.5 n. [n.]
     GNR_OUTPUT_DEPTH = 32,   // The distance along the camera's axis, nearer being lighter. [The distance.]
-    // The share of all the directions around the smooth normal that are open, weighted by the cosine, as linear
-    // grey. [From 0 to 1. The sky is 1.]
+    // The share of all the directions around the smooth normal that are open, weighted by the cosine, as
+    // linear grey. [From 0 to 1. The sky is 1.]
     GNR_OUTPUT_SKY = 64,
     GNR_OUTPUT_MAX_ENUM = 0x7fffffff
 } gnr_output;

@@ -107,18 +107,38 @@ bool gnr_orbit_camera(const gnr_scene *s, double angle, gnr_camera *camera, char
     return true;
 }
 
-bool gnr_meter_view(gnr_scene *s, const gnr_camera *camera, double aspect, double *key, char *error) {
-    failure *why = FAILURE_IN(error);
-    scene_camera lens;
-    affine placement;
-    EXPECT(key, "key is null");
-    if (!check_staged(s, why) || !take_camera(s, camera, &lens, &placement, why) ||
+static bool start_metering(gnr_scene *s, const gnr_camera *camera, double aspect, scene_camera *lens,
+                           affine *placement, failure *why) {
+    if (!check_staged(s, why) || !take_camera(s, camera, lens, placement, why) ||
         !check_aspect("aspect", aspect, why))
         return false;
     if (!s->probe)
         s->probe = probe_create(&s->data);
     EXPECT(s->probe, "out of memory");
     probe_forget_pose(s->probe);
+    return true;
+}
+
+bool gnr_meter_fill(gnr_scene *s, const gnr_camera *camera, double aspect, char *error) {
+    failure *why = FAILURE_IN(error);
+    scene_camera lens;
+    affine placement;
+    if (!start_metering(s, camera, aspect, &lens, &placement, why))
+        return false;
+    bounce_meter m = {0};
+    EXPECT(bounce_read(&m, &s->data, s->probe, lens, &placement, aspect, 1), "out of memory");
+    s->view.sun.bounce = m;
+    scene_apply_pose(s);
+    return true;
+}
+
+bool gnr_meter_view(gnr_scene *s, const gnr_camera *camera, double aspect, double *key, char *error) {
+    failure *why = FAILURE_IN(error);
+    scene_camera lens;
+    affine placement;
+    EXPECT(key, "key is null");
+    if (!start_metering(s, camera, aspect, &lens, &placement, why))
+        return false;
     meter m = {0};
     EXPECT(meter_read(&m, &s->data, s->probe, lens, &placement, aspect, 1), "out of memory");
     *key = m.surfaces > 0 ? key_within_limits(meter_key(&m)) : NAN;

@@ -55,6 +55,10 @@ static inline dvec3 dvec3_scale(dvec3 a, double s) {
     return (dvec3){a.x * s, a.y * s, a.z * s};
 }
 
+static inline dvec3 dvec3_multiply(dvec3 a, dvec3 b) {
+    return (dvec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
 static inline dvec3 dvec3_abs(dvec3 v) {
     return (dvec3){fabs(v.x), fabs(v.y), fabs(v.z)};
 }

@@ -211,10 +211,15 @@ typedef struct scene_sky {
     float zenith[3], horizon[3], ground[3];
     float glow[3];           // It is added around `glow_direction`, most strongly near the horizon.
     float glow_direction[3]; // It has unit length.
-    // What blocks the sky from beyond `contact_reach` has the luminance `fill`, which stands in for bounce light.
-    // With a reach of 0, all of it does.
-    float fill[3], contact_reach;
 } scene_sky;
+
+// The fill stands in for bounce light where the sky is shadowed.
+typedef struct scene_fill {
+    // Whatever hides the sky from beyond the reach has this luminance. With a reach of 0, all that hides it
+    // does.
+    float luminance[3], contact_reach;
+    float window_boost; // A small open share of the sky gives this much more light, as a share of its own.
+} scene_fill;
 
 typedef struct scene {
     uint32_t mesh_count, image_count, material_count, node_count, skin_count;
@@ -244,6 +249,7 @@ typedef struct scene {
     // scene_stage chooses one for a file.
     bool has_look;
     scene_sky sky;
+    scene_fill fill;
     double exposure_ev100;
     double emissive_luminance; // An emissive value of 1 has this luminance, in cd/m^2.
 } scene;

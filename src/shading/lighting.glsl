@@ -61,7 +61,8 @@ sky_light from_sky(sky_record sky, brdf_point p, float occlusion, bool is_shadow
 
     // The share is of the light, so the open direction gives only its hue.
     vec3 bent = sky_mean(sky, unit(p.normal + sight.direction - p.smooth_normal));
-    vec3 arriving = bent * (sight.share * luminance(mean) / max(luminance(bent), 1e-30)) +
+    float boosted = sight.share * (1.0 + sky.window_boost) / (1.0 + sky.window_boost * sight.share);
+    vec3 arriving = bent * (boosted * luminance(mean) / max(luminance(bent), 1e-30)) +
                     sky.fill * (sight.contact_share - sight.share);
     float in_lobe = reflected_share(sight, mirrored, alpha);
     vec3 reflection = mix(sky.fill * sight.contact_share, seen, in_lobe);

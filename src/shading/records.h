@@ -148,7 +148,7 @@ CONST_ARRAY(punctual_lights, punctual_light, 16)
 // The fields of scene_sky, and a factor for all of its light.
 STRUCT(sky_record) {
     vec3 zenith, horizon, ground, glow, glow_direction, fill;
-    float ambient, unused;
+    float ambient, window_boost; // `fill` and `window_boost` are those of scene_fill.
 };
 ASSERT_SIZE(sky_record, 80)
 

@@ -109,13 +109,15 @@ const flag flags[] = {
      INTO(DRAWING, FLAG_AXIS, axes[AXIS_SHADOWS]), .choice = &shadows_choice},
     {"no-shadow", "LIGHT", NULL, "Let a light, by number or name, shine through everything; may be repeated",
      INTO(DRAWING, FLAG_WORDS, shot.no_shadow)},
-    {"sun-angle", "DEG", NULL, "Every sun's diameter; the real one's is 0.53 (default: 0, hard shadows)",
+    {"sun-angle", "DEG", NULL,
+     "Every sun's diameter; the real one's is 0.53 (default: 6 for a sun that gnomon adds; else 0, hard "
+     "shadows)",
      INTO(DRAWING, FLAG_ANGLE, shot.sun_angle), WITHIN(0, WIDEST_SUN_ANGLE)},
     {"light-radius", "M", NULL, "Every lamp's radius (default: 0, hard shadows)",
      INTO(DRAWING, FLAG_NUMBER, shot.light_radius), WITHIN(0, FARTHEST)},
     {"penumbra-rays", "N", "32", "Rays for each surface in the edge of a soft shadow",
      INTO(DRAWING, FLAG_COUNT, shot.penumbra_rays), WITHIN(1, GNR_MAX_PENUMBRA_RAYS)},
-    {"sky-rays", "N", "48", "Rays from each surface that shadow the sky, or 0 for none",
+    {"sky-rays", "N", "32", "Rays from each surface that shadow the sky, or 0 for none",
      INTO(DRAWING, FLAG_COUNT, shot.sky_rays), WITHIN(0, GNR_MAX_SKY_RAYS)},
 #undef HEADING
 #define HEADING "Time"

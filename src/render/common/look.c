@@ -6,8 +6,9 @@
 
 _Static_assert(GNR_OUTPUT_PICTURE == SHOW_PICTURE && GNR_OUTPUT_LIGHT == SHOW_LIGHT &&
                    GNR_OUTPUT_LIGHTS == SHOW_LIGHTS && GNR_OUTPUT_COST == SHOW_COST &&
-                   GNR_OUTPUT_NORMALS == SHOW_NORMALS && GNR_OUTPUT_DEPTH == SHOW_DEPTH && GNR_OUTPUT_SKY == SHOW_SKY &&
-                   GNR_BACKGROUND_SKY == BACKGROUND_SKY && GNR_BACKGROUND_COLOR == BACKGROUND_COLOR,
+                   GNR_OUTPUT_NORMALS == SHOW_NORMALS && GNR_OUTPUT_DEPTH == SHOW_DEPTH &&
+                   GNR_OUTPUT_SKY == SHOW_SKY && GNR_BACKGROUND_SKY == BACKGROUND_SKY &&
+                   GNR_BACKGROUND_COLOR == BACKGROUND_COLOR,
                "shaders number the choices as a render_frame does");
 
 static sky_record describe_sky(const scene_sky *sky, double ambient) {
@@ -16,8 +17,7 @@ static sky_record describe_sky(const scene_sky *sky, double ambient) {
                         .ground = vec3_from_floats(sky->ground),
                         .glow = vec3_from_floats(sky->glow),
                         .glow_direction = vec3_from_floats(sky->glow_direction),
-                        .fill = vec3_from_floats(sky->fill),
-.ambient = (float)ambient};
+                        .ambient = (float)ambient};
 }
 
 look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds) {
@@ -29,6 +29,8 @@ look_record describe_look(const scene *s, const render_frame *frame, dbox model_
                         .background_color = {1, 1, 1},
                         .show = frame->show,
                         .shown_light = frame->shown_light};
+    look.sky.fill = vec3_from_floats(s->fill.luminance);
+    look.sky.window_boost = s->fill.window_boost;
     if (frame->background == GNR_BACKGROUND_COLOR)
         look.background_color = vec3_from_floats(frame->background_color);
     if (frame->show == GNR_OUTPUT_DEPTH) {
@@ -41,8 +43,9 @@ look_record describe_look(const scene *s, const render_frame *frame, dbox model_
 gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame) {
     bool is_lit = frame->show == GNR_OUTPUT_PICTURE && frame->ambient > 0;
     gn_sky_desc desc = gn_default_sky();
-    desc.rays = frame->shadows != GNR_SHADOWS_OFF && (is_lit || frame->show == GNR_OUTPUT_SKY) ? frame->sky_rays : 0;
+    desc.rays =
+        frame->shadows != GNR_SHADOWS_OFF && (is_lit || frame->show == GNR_OUTPUT_SKY) ? frame->sky_rays : 0;
     desc.mask = MASK_OF_SUNS;
-    desc.contact_reach = is_lit ? s->sky.contact_reach : 0;
+    desc.contact_reach = is_lit ? s->fill.contact_reach : 0;
     return desc;
 }

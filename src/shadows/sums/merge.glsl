@@ -8,8 +8,11 @@
 #include "shadows/sums/tally.glsl"
 
 #define MERGED_SIDE 16 // a tile's
-#define SKY_NOISE 0.6
-#define SKY_DOUBT 36.0
+
+// A surface starts to keep its own sums when they differ from the merged ones by this many deviations of their noise, and
+// keeps all of them from the second figure on. These gave the least error in a street, with no pattern left on flat walls.
+#define LEAST_DEVIATIONS 1.8
+#define SURE_DEVIATIONS 4.5
 
 // These are sums that stand for some classes. With none, they are not known.
 struct merged {
@@ -43,12 +46,12 @@ merged mean_of(merged total) {
 }
 
 // Returns a surface's sums from its own and the merged ones, for `count` directions in a class. Merging blurs, so the
-// surface keeps what its own differ by beyond their noise. That saves contact shadows that are a pixel wide.
+// surface keeps what its own differ by beyond their noise. That saves contact shadows that are a pixel wide. The variance
+// of a lattice falls as its count to the power of 1.5.
 open_sums sharpened(open_sums own, open_sums blurred, uint count) {
     float share = open_share(blurred), rays = float(count) / 2;
-    float variance = (share * (1 - share) + 1 / rays) * SKY_NOISE * inversesqrt(rays) / rays;
-    float excess = (open_share(own) - share) * (open_share(own) - share) / variance;
-    float kept = excess * excess / (excess * excess + SKY_DOUBT);
+    float variance = (share * (1 - share) + 1 / rays) * inversesqrt(rays) / rays;
+    float kept = smoothstep(LEAST_DEVIATIONS, SURE_DEVIATIONS, abs(open_share(own) - share) * inversesqrt(variance));
     return open_sums(mix(blurred.weights, own.weights, kept), mix(blurred.toward, own.toward, kept));
 }
 

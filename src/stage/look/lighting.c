@@ -11,6 +11,8 @@ bool staging_choose_lights(const staging *t) {
         if (s->light_count > 0)
             note_say(o->listener, "every light is dark, so a sun is added; --sun AZ,EL places it");
         ok = lights_add_sun(s, DEFAULT_SUN);
+        if (ok)
+            s->lights[s->light_count - 1].size = (float)radians(DEFAULT_SUN_RADIUS);
     }
     for (uint32_t i = 0; i < s->light_count; i++) {
         double size = s->lights[i].kind == SCENE_LIGHT_SUN ? o->sun_size : o->lamp_size;

@@ -22,6 +22,7 @@ typedef struct bearing {
 // The default sun is over the left shoulder of the framing camera, so that the front is lit, the side is in
 // shade and the shadow falls to the right, in full view.
 #define DEFAULT_SUN ((bearing){222, 46})
+#define DEFAULT_SUN_RADIUS 3.0 // in degrees. It is a hazy sun, whose shadows are sharp only at a contact.
 
 dvec3 bearing_direction(bearing b);
 bearing bearing_of(dvec3 toward);

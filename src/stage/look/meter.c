@@ -1,7 +1,7 @@
 #include "stage/look/meter.h"
 
-#include "base/random.h"
 #include "stage/look/lights.h"
+#include "stage/look/meter_rays.h"
 
 #include <stdlib.h>
 
@@ -26,53 +26,6 @@ bool meter_is_needed(const scene *s) {
     return lamps > 0 || suns > 1;
 }
 
-// A ray to a lamp reaches it at t = 1.
-static bvh_ray ray_to_light(const scene *s, const scene_light *light, dvec3 point) {
-    const affine *frame = &s->nodes[light->node].world_from_node;
-    if (light->kind == SCENE_LIGHT_SUN)
-        return (bvh_ray){point, affine_column(frame, 2), 0, INFINITY};
-    return (bvh_ray){point, dvec3_sub(affine_column(frame, 3), point), 0, 1};
-}
-
-static double illuminance(const scene *s, const scene_light *light, dvec3 point, dvec3 normal) {
-    dvec3 to_light = ray_to_light(s, light, point).direction;
-    double facing = dvec3_dot(normal, to_light), squared = dvec3_dot(to_light, to_light);
-    double reach = squared / ((double)light->range * light->range);
-    if (!(facing > 0) || reach >= 1)
-        return 0;
-    double distance = sqrt(squared), lux = light_strength(light) * facing / distance;
-    if (light->kind == SCENE_LIGHT_SPOT) {
-        dvec3 back = dvec3_normalize(affine_column(&s->nodes[light->node].world_from_node, 2));
-        double outer = cosf(light->outer_cone), fade = fmax(cosf(light->inner_cone) - outer, 1e-3);
-        lux *= pow(fmin(fmax((dvec3_dot(back, to_light) / distance - outer) / fade, 0), 1), 2);
-    }
-    return light->kind == SCENE_LIGHT_SUN ? lux : lux * (1 - reach * reach) / squared;
-}
-
-typedef struct passage {
-    const scene *scene;
-    bool is_to_lamp;
-    double through;
-} passage;
-
-static probe_verdict judge_shadow(void *user, const probe_hit *hit) {
-    passage *way = user;
-    const scene_instance *instance = &way->scene->instances[hit->instance];
-    if (instance->casts_shadow && !(instance->is_bulb && way->is_to_lamp))
-        way->through *= 1 - sample_opacity(way->scene, instance, hit->point);
-    return way->through < 1e-6 ? PROBE_STOP : PROBE_PASS;
-}
-
-static double share_through(const reading *r, bvh_ray ray) {
-    passage way = {r->scene, isfinite(ray.far), 1};
-    return probe_cast(r->probe, ray, SCENE_NONE, judge_shadow, &way, &(probe_hit){0}) ? 0 : way.through;
-}
-
-static double visibility(const reading *r, uint32_t index, dvec3 point) {
-    const scene_light *light = &r->scene->lights[index];
-    return light->casts_shadow ? share_through(r, ray_to_light(r->scene, light, point)) : 1;
-}
-
 static void add_reading(lux_list *list, double lux) {
     if (lux > 0)
         list->lux[list->count++] = lux;
@@ -94,7 +47,7 @@ static void meter_lights(meter *m, reading *r, dvec3 point, dvec3 normal) {
     }
     double sum = 0, rest = 0;
     for (int slot = 0; slot < STRONGEST_LIGHTS && strongest[slot]; slot++) {
-        sum += r->lux[strongest[slot] - 1] * visibility(r, strongest[slot] - 1, point);
+        sum += r->lux[strongest[slot] - 1] * light_visibility(s, r->probe, strongest[slot] - 1, point);
         r->lux[strongest[slot] - 1] = 0;
     }
     for (uint32_t i = 0; i < s->light_count; i++)
@@ -106,55 +59,25 @@ static void meter_lights(meter *m, reading *r, dvec3 point, dvec3 normal) {
         for (so_far += r->lux[i]; next < so_far && picked < SAMPLED_LIGHTS;)
             next = share * (++picked + rng_between(&r->random, 0, 1));
         if (picked > before)
-            sum += (picked - before) * share * visibility(r, i, point);
+            sum += (picked - before) * share * light_visibility(s, r->probe, i, point);
     }
     add_reading(&m->shadowed, sum);
     add_reading(&m->unshadowed, unshadowed);
 }
 
-// Casts one ray in a cosine-weighted direction.
 static bool sees_sky(reading *r, dvec3 point, dvec3 normal) {
-    dvec3 offset = probe_upward(rng_below(&r->random, METER_SAMPLES), METER_SAMPLES);
-    dvec3 direction = dvec3_add(normal, dvec3_scale(offset, rng_below(&r->random, 2) ? 1 : -1));
-    return share_through(r, (bvh_ray){point, direction, 0, INFINITY}) > 0.5;
-}
-
-static probe_verdict judge_sight(void *user, const probe_hit *hit) {
-    const reading *r = user;
-    const scene_instance *instance = &r->scene->instances[hit->instance];
-    bool is_drawn = hit->is_front || r->scene->materials[instance->material].double_sided;
-    return is_drawn && sample_opacity(r->scene, instance, hit->point) > 0.5 ? PROBE_KEEP : PROBE_PASS;
+    return share_through(r->scene, r->probe,
+                         (bvh_ray){point, cosine_direction(&r->random, normal), 0, INFINITY}) > 0.5;
 }
 
 static void meter_sample(meter *m, reading *r, bvh_ray ray) {
     probe_hit hit;
-    if (!probe_cast(r->probe, ray, SCENE_NONE, judge_sight, r, &hit))
+    if (!find_lit_surface(r->scene, r->probe, ray, &hit))
         return;
-    // No light changes an unlit surface, and a dome is the sky.
-    const scene_instance *instance = &r->scene->instances[hit.instance];
-    if (r->scene->materials[instance->material].unlit ||
-        (instance->is_backdrop && sample_is_self_lit(r->scene, instance, hit.point)))
-        return;
-    dvec3 point = dvec3_add(ray.origin, dvec3_scale(ray.direction, hit.distance));
-    point = dvec3_add(point, dvec3_scale(hit.normal, 1e-5 * fabs(hit.distance)));
+    dvec3 point = point_of_hit(ray, &hit);
     meter_lights(m, r, point, hit.normal);
     m->surfaces++;
     m->open += m->sun > 0 && sees_sky(r, point, hit.normal);
-}
-
-// Samples follow the R2 sequence (Roberts 2018), every run of which covers the picture evenly.
-static bvh_ray sample_ray(const scene_camera *camera, const affine *world_from_camera, double aspect,
-                          uint32_t number) {
-    dvec3 back = dvec3_normalize(affine_column(world_from_camera, 2));
-    dvec3 right = dvec3_normalize(dvec3_cross(affine_column(world_from_camera, 1), back));
-    double half_height = camera->orthographic ? camera->half_height : tan(camera->vertical_fov / 2);
-    double x = 2 * fmod(0.5 + number * 0.7548776662466927, 1) - 1,
-           y = 2 * fmod(0.5 + number * 0.5698402909980532, 1) - 1;
-    dvec3 aside = dvec3_add(dvec3_scale(right, x * aspect * half_height),
-                            dvec3_scale(dvec3_cross(back, right), y * half_height));
-    return (bvh_ray){dvec3_add(affine_column(world_from_camera, 3), dvec3_scale(aside, camera->orthographic)),
-                     dvec3_sub(dvec3_scale(aside, !camera->orthographic), back), camera->near,
-                     camera->far > 0 ? camera->far : INFINITY};
 }
 
 static void rate_lights(meter *m, const scene *s, dvec3 eye) {
@@ -180,20 +103,16 @@ bool meter_read(meter *m, const scene *s, probe *p, scene_camera camera, const a
         if (i >= LEAST_SAMPLES &&
             (double)(probe_steps(p) - start) + (double)i * s->light_count > BUDGET / views)
             break;
-        meter_sample(m, &r, sample_ray(&camera, world_from_camera, aspect, m->samples++));
+        meter_sample(m, &r, view_ray(&camera, world_from_camera, aspect, m->samples++));
     }
     free(r.lux);
     return !probe_failed(p);
 }
 
-static int compare_lux(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 // The brighter surfaces show as white. A small pool of light may go two stops over, which the tone curve
 // still holds.
 static double key_of_readings(lux_list *list) {
-    qsort(list->lux, list->count, sizeof *list->lux, compare_lux);
+    qsort(list->lux, list->count, sizeof *list->lux, compare_doubles);
     return fmax(list->lux[list->count * 90 / 100], list->lux[list->count * 99 / 100] / 4);
 }
 

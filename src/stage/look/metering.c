@@ -15,8 +15,8 @@ static double pose_cost(const scene *s) {
 }
 
 // The views are spread over the whole animation and all around the turntable, whichever frames will be drawn.
-// So every frame of a sequence gets the same key, however the job is split.
-static bool meter_views(const staging *t, meter *m, probe *p) {
+// So every frame of a sequence gets the same key, however the job is split. One of the two meters is null.
+static bool meter_views(const staging *t, probe *p, meter *key, bounce_meter *bounce) {
     scene *s = t->scene;
     const stage_options *o = t->options;
     double duration = o->animation == SCENE_NONE ? s->drive_duration : s->animations[o->animation].duration;
@@ -35,12 +35,14 @@ static bool meter_views(const staging *t, meter *m, probe *p) {
         affine frame = s->nodes[camera->node].world_from_node;
         if (o->turntable)
             frame = stage_orbit(&frame, t->view->pivot, 2 * PI * k / views);
-        ok = meter_read(m, s, p, stage_lens(*camera, o->vertical_fov), &frame, o->aspect, views);
+        scene_camera lens = stage_lens(*camera, o->vertical_fov);
+        ok = key ? meter_read(key, s, p, lens, &frame, o->aspect, views)
+                 : bounce_read(bounce, s, p, lens, &frame, o->aspect, views);
     }
     return ok;
 }
 
-bool staging_choose_exposure(const staging *t) {
+static bool choose_key(const staging *t, probe *p) {
     scene *s = t->scene;
     sun_mount *sun = &t->view->sun;
     double key = t->options->key;
@@ -48,15 +50,21 @@ bool staging_choose_exposure(const staging *t) {
         return true;
     if (isnan(key) && meter_is_needed(s)) {
         meter m = {0};
-        probe *p = probe_create(s);
-        bool ok = p && meter_views(t, &m, p);
-        key = t->view->key = ok ? meter_key(&m) : NAN;
-        probe_destroy(p);
-        if (!ok)
-            return staging_out_of_memory(t);
+        if (!meter_views(t, p, &m, NULL))
+            return false;
+        key = t->view->key = meter_key(&m);
     } else if (isnan(key)) {
         key = light_strength(&s->lights[sun->light]);
     }
     sun_mount_set_key(sun, s, key);
     return true;
+}
+
+bool staging_choose_exposure(const staging *t) {
+    probe *p = probe_create(t->scene);
+    bounce_meter bounce = {0};
+    bool ok = p && choose_key(t, p) && meter_views(t, p, NULL, &bounce);
+    t->view->sun.bounce = bounce;
+    probe_destroy(p);
+    return ok || staging_out_of_memory(t);
 }

@@ -1,4 +1,5 @@
-// The step that sets the exposure, and with it the brightness of the sky and of emissive surfaces.
+// The step that sets the exposure, and with it the brightness of the sky, of the fill and of emissive
+// surfaces.
 #ifndef GNOMON_STAGE_LOOK_METERING_H
 #define GNOMON_STAGE_LOOK_METERING_H
 

@@ -1,5 +1,6 @@
 #include "stage/look/sun.h"
 
+#include "stage/look/fill.h"
 #include "stage/look/sky.h"
 
 static bearing bearing_of_light(const scene *s, uint32_t light) {
@@ -41,7 +42,7 @@ void sun_mount_set_key(sun_mount *m, scene *s, double lux) {
     m->day_sky = sky_by_day(white, bearing_direction(m->light == SCENE_NONE ? DEFAULT_SUN : m->at_rest));
 }
 
-void sun_mount_pose(const sun_mount *m, scene *s, bearing turn, uint32_t animation, double time) {
+static void pose_sun_and_sky(const sun_mount *m, scene *s, bearing turn, uint32_t animation, double time) {
     bool is_turned = m->light != SCENE_NONE && !isnan(turn.azimuth);
     if (is_turned)
         s->nodes[m->turned_node].parent_from_node =
@@ -64,6 +65,11 @@ void sun_mount_pose(const sun_mount *m, scene *s, bearing turn, uint32_t animati
                                                  glow.elevation + now.elevation - m->at_rest.elevation}));
     }
     sky_darken(&s->sky, is_placed ? now.elevation : fmax(now.elevation, m->other_elevation));
+}
+
+void sun_mount_pose(const sun_mount *m, scene *s, bearing turn, uint32_t animation, double time) {
+    pose_sun_and_sky(m, s, turn, animation, time);
+    s->fill = fill_of_reading(&m->bounce, s, &m->day_sky);
 }
 
 bearing sun_mount_bearing(const sun_mount *m, const scene *s) {

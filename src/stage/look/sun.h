@@ -2,6 +2,7 @@
 #ifndef GNOMON_STAGE_LOOK_SUN_H
 #define GNOMON_STAGE_LOOK_SUN_H
 
+#include "stage/look/bounce.h"
 #include "stage/look/lights.h"
 
 typedef struct sun_mount {
@@ -13,6 +14,7 @@ typedef struct sun_mount {
     bearing at_rest;
     double other_elevation; // The elevation of the highest other sun, at rest.
     scene_sky day_sky;
+    bounce_meter bounce;
 } sun_mount;
 
 // Finds the sun of a scene at rest, and takes the scene's sky for the daytime one. Returns false when memory
@@ -24,7 +26,7 @@ bool sun_mount_create(sun_mount *m, scene *s, bool is_placed);
 void sun_mount_set_key(sun_mount *m, scene *s, double lux);
 
 // Calls scene_pose with the sun turned to `turn`, unless that is NAN. It then sets the sky to day, dusk or
-// night by the sun's elevation.
+// night by the sun's elevation, and the fill to match.
 void sun_mount_pose(const sun_mount *m, scene *s, bearing turn, uint32_t animation, double time);
 
 // Returns where the sun stands in the current pose.

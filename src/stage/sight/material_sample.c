@@ -1,5 +1,6 @@
 #include "stage/sight/material_sample.h"
 
+#include "base/srgb.h"
 #include "scene/material.h"
 
 #define FAINTEST_GLOW 0.01
@@ -70,6 +71,19 @@ double sample_opacity(const scene *s, const scene_instance *instance, triangle_p
     if (through > 0)
         through *= texel_at(s, instance, SCENE_SLOT_TRANSMISSION, point)[0] / 255.0;
     return sample_coverage(s, instance, point) * (1 - through);
+}
+
+dvec3 sample_albedo(const scene *s, const scene_instance *instance, triangle_point point) {
+    const scene_mesh *mesh = &s->meshes[instance->mesh];
+    const uint8_t *texel = texel_at(s, instance, SCENE_SLOT_BASE_COLOR, point);
+    double albedo[3];
+    for (int i = 0; i < 3; i++) {
+        double tint = mesh->colors ? interpolate(mesh, mesh->colors + i, 4, point) : 1;
+        albedo[i] = fmin(
+            fmax(s->materials[instance->material].base_color[i] * srgb_to_linear(texel[i] / 255.0) * tint, 0),
+            1);
+    }
+    return dvec3_from_doubles(albedo);
 }
 
 // A square is near enough to sRGB's curve for a guess.

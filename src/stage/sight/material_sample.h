@@ -27,6 +27,9 @@ double sample_coverage(const scene *s, const scene_instance *instance, triangle_
 // Returns the share of light that the point stops, by its coverage and its transmission.
 double sample_opacity(const scene *s, const scene_instance *instance, triangle_point point);
 
+// Returns the base colour, in linear RGB.
+dvec3 sample_albedo(const scene *s, const scene_instance *instance, triangle_point point);
+
 // Returns whether light falling on the point hardly shows, because it is unlit, or emits and reflects little
 // beside that.
 bool sample_is_self_lit(const scene *s, const scene_instance *instance, triangle_point point);

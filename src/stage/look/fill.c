@@ -1,0 +1,66 @@
+#include "stage/look/fill.h"
+
+#include "base/anchor.h"
+
+// These luminances are shares of white. Daylight in a room is raised until its surfaces get PLEASANT in all.
+// The key leaves out what lamps bounce, so that is held under MOST_FROM_LAMPS.
+#define PLEASANT 0.45
+#define MOST_FROM_LAMPS 0.25
+
+// With these limits a room still fades to black as its window closes.
+#define MOST_ADAPTATION 48
+#define MOST_WINDOW_GAIN 4
+
+// A view is indoors if its surfaces see less than the first share of the sky, and outdoors above the second.
+#define INDOORS 0.06
+#define OUTDOORS 0.2
+
+// An eye discounts the tint that a room's walls give its light.
+#define SATURATION 0.6
+
+static double luminance_of(dvec3 color) {
+    return dvec3_dot(color, (dvec3){0.2126, 0.7152, 0.0722});
+}
+
+typedef struct levels {
+    dvec3 daylight, lamplight; // of what hides the sky
+    double window, direct;     // of a white surface, from the sky and from the lights
+} levels;
+
+static levels levels_under(const bounce_meter *m, const scene *s, const scene_sky *sky) {
+    dvec3 strengths[SOURCE_COUNT], bounced[SOURCE_COUNT];
+    double direct[SOURCE_COUNT];
+    source_strengths(s, sky, strengths);
+    for (int i = 0; i < SOURCE_COUNT; i++) {
+        bounced[i] = dvec3_scale(dvec3_multiply(m->bounced[i], strengths[i]), 1 / fmax(m->blocked, 1));
+        direct[i] = luminance_of(dvec3_multiply(m->direct[i], strengths[i])) / m->surfaces;
+    }
+    return (levels){dvec3_add(bounced[SOURCE_SKY], bounced[SOURCE_SUNS]), bounced[SOURCE_LAMPS],
+                    direct[SOURCE_SKY], direct[SOURCE_SUNS] + direct[SOURCE_LAMPS]};
+}
+
+static double gain_within(double wanted, double given, double most) {
+    return wanted > given ? fmin(wanted / given, most) : 1;
+}
+
+scene_fill fill_of_reading(const bounce_meter *m, const scene *s, const scene_sky *day_sky) {
+    if (m->surfaces == 0)
+        return (scene_fill){0};
+    double white = 1.2 * exp2(s->exposure_ev100);
+    levels day = levels_under(m, s, day_sky), now = levels_under(m, s, &s->sky);
+    double lamp_gain = 1 / hypot(1, luminance_of(day.lamplight) / (MOST_FROM_LAMPS * white));
+
+    double open = (double)m->open / m->surfaces, blocked = (double)m->blocked / m->surfaces;
+    double enclosure = fmin(fmax((OUTDOORS - open) / (OUTDOORS - INDOORS), 0), 1);
+    double wanted =
+        PLEASANT * white * enclosure - day.direct - blocked * lamp_gain * luminance_of(day.lamplight);
+    double bounced = blocked * luminance_of(day.daylight);
+    double window_gain = gain_within(wanted, day.window + bounced, MOST_WINDOW_GAIN);
+    double day_gain = gain_within(wanted - window_gain * day.window, bounced, MOST_ADAPTATION);
+
+    dvec3 color = dvec3_add(dvec3_scale(now.daylight, day_gain), dvec3_scale(now.lamplight, lamp_gain));
+    double grey = luminance_of(color) * (1 - SATURATION);
+    vec3 fill = vec3_rounded(dvec3_add(dvec3_scale(color, SATURATION), (dvec3){grey, grey, grey}));
+    return (scene_fill){
+        {fill.x, fill.y, fill.z}, (float)(m->contact_reach / m->surfaces), (float)(window_gain - 1)};
+}
