@@ -408,7 +408,9 @@ typedef enum gnr_visibility {
 typedef struct gnr_renderer_desc {
     uint32_t size;
     uint32_t width, height;
-    uint32_t samples; // 1 or 4 per pixel.
+    // 1, 4, 16 or 64 per pixel. The last two are for stills: the device draws 4 or 16 subpixels for each
+    // pixel, which the CPU averages. Below 256, a subpixel takes half of `sky_rays` and `penumbra_rays`.
+    uint32_t samples;
     gnr_tracer tracer;
     gnr_visibility visibility;
     bool light_lists; // Without them, every pixel considers every light.
@@ -504,7 +506,7 @@ typedef struct gnr_frame_desc {
 // before the device has finished, and the scene may be changed at once. A failure drops the last frame. A
 // frame that is predicted to keep a GPU busy for more than a quarter of a second is cut into shorter
 // submissions, since systems reset a GPU that seems to hang. The call waits for all but the last of them. On
-// the CPU device it returns once the frame is drawn.
+// the CPU device, and with more than 4 samples, it returns once the frame is drawn.
 GNR_API bool gnr_draw(gnr_renderer *renderer, const gnr_camera *camera, const gnr_frame_desc *desc,
                       char *error);
 
@@ -541,6 +543,8 @@ typedef enum gnr_memory_use {
 } gnr_memory_use;
 
 // The arrays have room for later releases. With several outputs, the figures are those of the lowest one.
+// More than 4 samples are drawn in crops. Their times, rays and passes are summed, the instances are those of
+// the fullest crop, and a pixel counts as covered by the share of its subpixels that are.
 typedef struct gnr_stats {
     uint32_t size;
     uint32_t instances_drawn, instances_culled;

@@ -7,8 +7,8 @@
 #define MOST_AMBIENT 1e6
 
 static bool check_renderer(const gnr_renderer_desc *d, failure *why) {
-    EXPECT(d->samples == 1 || d->samples == 4, "gnr_renderer_desc.samples is %u, but must be 1 or 4",
-           d->samples);
+    EXPECT(d->samples == 1 || d->samples == 4 || d->samples == 16 || d->samples == 64,
+           "gnr_renderer_desc.samples is %u, but must be 1, 4, 16 or 64", d->samples);
     EXPECT(d->memory_budget == 0 || d->memory_budget >= GNR_MIN_MEMORY_BUDGET,
            "gnr_renderer_desc.memory_budget is %u, but must be 0 or at least %d", (unsigned)d->memory_budget,
            GNR_MIN_MEMORY_BUDGET);
@@ -85,7 +85,8 @@ static bool check_frame(const gnr_scene *s, const gnr_frame_desc *d, failure *wh
     EXPECT(d->penumbra_rays >= 1 && d->penumbra_rays <= GNR_MAX_PENUMBRA_RAYS,
            "gnr_frame_desc.penumbra_rays is %u, but must be from 1 to %d", d->penumbra_rays,
            GNR_MAX_PENUMBRA_RAYS);
-    EXPECT(d->sky_rays <= GNR_MAX_SKY_RAYS, "gnr_frame_desc.sky_rays is %u, but must be from 0 to %d", d->sky_rays, GNR_MAX_SKY_RAYS);
+    EXPECT(d->sky_rays <= GNR_MAX_SKY_RAYS, "gnr_frame_desc.sky_rays is %u, but must be from 0 to %d",
+           d->sky_rays, GNR_MAX_SKY_RAYS);
     return (d->light == GNR_NONE ||
             check_index("gnr_frame_desc.light", d->light, "light", s->data.light_count, why)) &&
            check_choice("gnr_frame_desc.shadows", d->shadows, GNR_SHADOWS_CASCADES, why) &&
@@ -103,7 +104,7 @@ static render_frame frame_of(const gnr_scene *s, const gnr_frame_desc *d) {
                           .tonemap = d->tonemap,
                           .shadows = d->shadows,
                           .penumbra_rays = d->penumbra_rays,
-.sky_rays = d->sky_rays,
+                          .sky_rays = d->sky_rays,
                           .shown_light = d->light == GNR_NONE ? scene_first_light(s) : d->light,
                           .background = d->background,
                           .forgets_culling = !d->reuses_culling,

@@ -1,5 +1,6 @@
 add_subdirectory(vulkan)
 add_subdirectory(cpu)
+add_subdirectory(supersampling)
 
 target_sources(gnomon_device PRIVATE device_list.c)
 target_sources(gnomon_render PRIVATE device.c renderer.c unused_gpu.c)

@@ -1,5 +1,6 @@
 #include "render/device.h"
 
+#include "base/threads.h"
 #include "render/cpu/cpu.h"
 #include "render/unused_gpu.h"
 #include "render/vulkan/vulkan.h"
@@ -86,8 +87,10 @@ static bool open_device(render_device *device, const gnr_device_desc *desc, cons
 render_device *render_open_device(const gnr_device_desc *desc, const render_extensions *display,
                                   failure *why) {
     render_device *device = calloc(1, sizeof *device);
-    if ((device || FAIL(why, "out of memory")) && open_device(device, desc, display, why))
+    if ((device || FAIL(why, "out of memory")) && open_device(device, desc, display, why)) {
+        device->threads = gn_thread_count(desc->threads);
         return device;
+    }
     render_close_device(device);
     return NULL;
 }

@@ -9,6 +9,7 @@ typedef struct render_extensions render_extensions;
 
 typedef struct render_device {
     gnr_device_info info;  // Of the device that draws.
+    uint32_t threads;      // Those that may work for it, counting the caller.
     vulkan_device *vulkan; // Beside the CPU device it only presents, and is null if there is no window.
 } render_device;
 

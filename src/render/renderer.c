@@ -1,8 +1,11 @@
 #include "render/backend.h"
 #include "render/cpu/cpu.h"
+#include "render/supersampling/supersampling.h"
 #include "render/vulkan/vulkan.h"
 
 renderer *render_create(render_device *device, const scene *s, const gnr_renderer_desc *setup, failure *why) {
+    if (setup->samples > MOST_DEVICE_SAMPLES)
+        return supersampling_create_renderer(device, s, setup, why);
     if (device->info.is_native)
         return cpu_create_renderer(&device->info, s, setup, why);
     return vulkan_create_renderer(device->vulkan, s, setup, why);

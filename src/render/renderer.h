@@ -3,6 +3,7 @@
 #ifndef GNOMON_RENDER_RENDERER_H
 #define GNOMON_RENDER_RENDERER_H
 
+#include "base/vectors.h"
 #include "render/device.h"
 #include "scene/scene.h"
 
@@ -22,6 +23,9 @@ typedef struct render_frame {
     float background_color[3];
     bool forgets_culling; // No earlier frame affects the order of raster draws, and so no byte of this one.
     bool keeps_linear;    // The frame is for render_read_linear too.
+    // If `whole_size` is set, the renderer draws only a crop of a picture of that size. Both sizes are even.
+    uvec2 whole_size, crop_corner;
+    bool draws_subpixels; // The pixels are left to be downsampled, in forms of their own.
     bool (*progress)(void *user, double done);
     void *user;
 } render_frame;
@@ -53,7 +57,7 @@ bool render_read(renderer *r, uint8_t *pixels, failure *why);
 bool render_read_linear(renderer *r, float *pixels, failure *why);
 
 // What render_read copies from, with its rows tightly packed. One of the two is set, and it stays in place
-// until the next resize.
+// until the next resize. There must be a frame.
 typedef struct render_picture {
     uint64_t address;      // On the Vulkan device.
     const uint8_t *pixels; // In host memory.

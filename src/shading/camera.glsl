@@ -14,9 +14,17 @@ bool is_orthographic(camera_record camera) {
     return camera.depth.y < 0.0;
 }
 
+uvec2 size_of(camera_record camera) {
+    return uvec2(camera.size & 0xffffu, camera.size >> 16);
+}
+
+vec2 shift_of(camera_record camera) {
+    return vec2(int(camera.shift << 16) >> 16, int(camera.shift) >> 16);
+}
+
 // `place` is in pixels, from the picture's top left corner.
 view_ray view_ray_through(camera_record camera, vec2 place) {
-    vec2 across = (place - 0.5 * vec2(camera.size)) * camera.pixel_size;
+    vec2 across = (place - (0.5 * vec2(size_of(camera)) - shift_of(camera))) * camera.pixel_size;
     vec3 aside = across.x * camera.right + across.y * camera.down;
     return is_orthographic(camera) ? view_ray(aside, camera.forward) : view_ray(vec3(0), camera.forward + aside);
 }
@@ -35,9 +43,11 @@ vec4[3] relative_rows(camera_record camera, mesh_instances instances, uint insta
 
 vec4 to_clip(camera_record camera, vec3 relative) {
     float distance = dot(relative, camera.forward);
+    float w = is_orthographic(camera) ? 1.0 : distance;
     vec2 across = vec2(dot(relative, camera.right), dot(relative, camera.down));
-    return vec4(across / (0.5 * camera.pixel_size * vec2(camera.size)), camera.depth.x - abs(camera.depth.y) * distance,
-                is_orthographic(camera) ? 1.0 : distance);
+    across -= shift_of(camera) * (camera.pixel_size * w);
+    return vec4(across / (0.5 * camera.pixel_size * vec2(size_of(camera))),
+                camera.depth.x - abs(camera.depth.y) * distance, w);
 }
 
 #endif

@@ -16,8 +16,9 @@ STRUCT(camera_record) {
     vec3 offset;
     vec3 right, down, forward;
     float pixel_size; // A pixel's side at a distance of 1, or at any distance in an orthographic view.
-    uvec2 size;       // The picture's size in pixels.
-    vec2 depth;       // Clip z is x - |y| * distance. Only an orthographic view has a negative y.
+    u32 size;         // The picture's size in pixels, with x in the low half.
+    u32 shift;  // The pixels from the axis to the picture's centre, as signed halves. Only a crop has any.
+    vec2 depth; // Clip z is x - |y| * distance. Only an orthographic view has a negative y.
 };
 ASSERT_SIZE(camera_record, 80)
 
@@ -172,7 +173,8 @@ STRUCT(look_record) {
     vec3 background_color; // It is white unless the background is a colour.
     u32 show;
     vec2 shown_depths; // The depths that SHOW_DEPTH displays as lightest and darkest.
-    u32 shown_light, unused;
+    u32 shown_light;
+    u32 draws_subpixels; // See pack_subpixel, and linear_pixel in show.glsl.
 };
 ASSERT_SIZE(look_record, 128)
 

@@ -46,14 +46,28 @@ float weight_in_pixel(shaded s) {
     return s.coverage / (1.0 + luminance(s.color));
 }
 
+// A subpixel keeps all of `s` for downsampling. This is its word, and the rest is in its linear value.
+uint pack_subpixel(shaded s) {
+    return packSnorm2x16(vec2(s.shadow, s.unlit));
+}
+
+shaded unpack_subpixel(uint word, vec4 linear) {
+    vec2 shares = unpackSnorm2x16(word);
+    return shaded(linear.rgb, linear.a, shares.x, shares.y);
+}
+
 // Without `composites`, a pixel must be covered whole.
 uint displayed_pixel(look_record look, shaded s, bool composites) {
+    if (look.draws_subpixels != 0u)
+        return pack_subpixel(s);
     vec3 color = look.is_tone_mapped != 0u ? tone_mapped(s) : s.color;
     return to_srgb_bytes(composites ? over_background(color, s, look.background, look.background_color)
                                     : vec4(color, 1));
 }
 
 vec4 linear_pixel(look_record look, shaded s, bool composites) {
+    if (look.draws_subpixels != 0u)
+        return vec4(s.color, s.coverage);
     return composites ? linear_over_background(s, look.background, look.background_color) : vec4(s.color, 1);
 }
 

@@ -27,13 +27,17 @@ void show_background(inout shown_pixel shown, look_record look, float share) {
         shown.mean += vec4(vec3(is_a_share(look) ? 1.0 : 0.0), 1) * share;
 }
 
+void keep_nearest(inout shown_pixel shown, vec3 value, float depth) {
+    shown.nearest = depth < shown.least_depth ? vec4(value, 1) : shown.nearest;
+    shown.least_depth = min(shown.least_depth, depth);
+}
+
 // `flags` are the instance's. Without the sky, a shadow catcher keeps only the shown light's shadow.
 void show_surface(inout shown_pixel shown, look_record look, camera_record camera, uint flags, vec3 value, float depth,
                   float share) {
     if (look.background == BACKGROUND_SKY || (flags & MESH_SHADOW_CATCHER) == 0u) {
         shown.mean += vec4(false_color(look.show, value, camera, look.shown_depths), 1) * share;
-        shown.nearest = depth < shown.least_depth ? vec4(value, 1) : shown.nearest;
-        shown.least_depth = min(shown.least_depth, depth);
+        keep_nearest(shown, value, depth);
     } else if (is_a_share(look)) {
         shown.mean.a += (1.0 - value.x) * share;
     }
@@ -50,8 +54,10 @@ uint displayed_pixel(look_record look, shown_pixel shown) {
     return packUnorm4x8(vec4(stored.rgb / max(stored.a, 1e-6), stored.a));
 }
 
+// A subpixel has its nearest sample's depth in place of alpha, so that downsampling can find the pixel's.
 vec4 linear_pixel(look_record look, shown_pixel shown) {
-    return is_a_share(look) ? over_color(shown.mean, look.background, look.background_color) : shown.nearest;
+    vec4 nearest = look.draws_subpixels != 0u ? vec4(shown.nearest.rgb, shown.least_depth) : shown.nearest;
+    return is_a_share(look) ? over_color(shown.mean, look.background, look.background_color) : nearest;
 }
 
 #endif

@@ -195,6 +195,7 @@ TEST(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable) {
     RENDERER(width, 0);
     RENDERER(height, GNR_MAX_SIZE + 1);
     RENDERER(samples, 2);
+    RENDERER(samples, 256);
     RENDERER(tracer, 5);
     RENDERER(visibility, 3);
     RENDERER(memory_budget, 1);
@@ -204,10 +205,11 @@ TEST(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable) {
 #define FRAME(field, value) \
     REFUSES(gnr_frame_desc, gnr_default_frame(), field, value, gnr_draw(r, NULL, &bad, error))
     FRAME(outputs, 0);
-    FRAME(outputs, 1u << 6);
+    FRAME(outputs, GNR_OUTPUT_SKY << 1);
     FRAME(light, 1);
     FRAME(shadows, 3);
     FRAME(penumbra_rays, 0);
+    FRAME(sky_rays, GNR_MAX_SKY_RAYS + 1);
     FRAME(exposure, INFINITY);
     FRAME(ambient, -1);
     FRAME(background, 3);

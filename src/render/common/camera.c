@@ -1,6 +1,7 @@
 #include "render/common/camera.h"
 
 #include "base/anchor.h"
+#include "render/common/rectangle.h"
 
 #define DEEPEST_SPAN 256 // This is the greatest ratio of a span's far end to its near end.
 
@@ -61,7 +62,7 @@ static double half_height_of(const render_frame *frame, uvec2 size) {
 
 bool camera_check(const render_frame *frame, uvec2 size, failure *why) {
     const scene_camera *lens = &frame->camera;
-    double half_height = half_height_of(frame, size);
+    double half_height = half_height_of(frame, camera_whole_size(frame, size));
     if (!(dvec3_is_finite(camera_eye(frame)) && dvec3_length(camera_right(frame)) > 0.5))
         return FAIL(why, "the camera has no place or no direction");
     if (!(half_height > 0 && isfinite(half_height)))
@@ -72,10 +73,13 @@ bool camera_check(const render_frame *frame, uvec2 size, failure *why) {
 }
 
 fitted_camera camera_fit(const render_frame *frame, uvec2 size, dbox scene_bounds) {
-    const scene_camera lens = scene_camera_fitted(frame->camera, (double)size.x / size.y);
+    uvec2 whole = camera_whole_size(frame, size);
+    const scene_camera lens = scene_camera_fitted(frame->camera, (double)whole.x / whole.y);
     dvec3 eye = camera_eye(frame), forward = camera_forward(frame), right = camera_right(frame);
     dvec3 down = dvec3_cross(forward, right);
-    double half_height = half_height_of(frame, size);
+    double half_height = half_height_of(frame, whole), pixel_size = 2 * half_height / whole.y;
+    uvec2 shift = {frame->crop_corner.x + size.x / 2 - whole.x / 2,
+                   frame->crop_corner.y + size.y / 2 - whole.y / 2};
     depth_line depth = lens.orthographic
                            ? orthographic_depth(&lens, farthest_along(scene_bounds, eye, forward))
                            : perspective_depth(&lens);
@@ -86,13 +90,19 @@ fitted_camera camera_fit(const render_frame *frame, uvec2 size, dbox scene_bound
                    .right = vec3_rounded(right),
                    .down = vec3_rounded(down),
                    .forward = vec3_rounded(forward),
-                   .pixel_size = (float)(2 * half_height / size.y),
-                   .size = size,
+                   .pixel_size = (float)pixel_size,
+                   .size = pack_pixel(size),
+                   .shift = pack_pixel(shift),
                    .depth = {(float)depth.intercept,
                              (float)(lens.orthographic ? depth.slope : fabs(depth.slope))}},
         .eye = eye};
-    set_row(&camera, 0, right, size.y / (half_height * size.x), 0);
-    set_row(&camera, 1, down, 1 / half_height, 0);
+    const dvec3 sides[] = {right, down};
+    const double shifts[] = {(int32_t)shift.x * pixel_size, (int32_t)shift.y * pixel_size};
+    const double scales[] = {whole.y / (half_height * size.x), (double)whole.y / size.y / half_height};
+    for (int row = 0; row < 2; row++)
+        set_row(&camera, row,
+                dvec3_sub(sides[row], dvec3_scale(forward, lens.orthographic ? 0 : shifts[row])), scales[row],
+                lens.orthographic ? -shifts[row] * scales[row] : 0);
     set_row(&camera, 2, forward, depth.slope, depth.intercept);
     set_row(&camera, 3, forward, !lens.orthographic, lens.orthographic);
     return camera;

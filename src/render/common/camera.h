@@ -13,6 +13,11 @@ static inline dvec3 camera_forward(const render_frame *frame) {
     return dvec3_normalize(dvec3_scale(affine_column(&frame->world_from_camera, 2), -1));
 }
 
+// Returns the size of the picture that the camera is fitted to, for a renderer of this size.
+static inline uvec2 camera_whole_size(const render_frame *frame, uvec2 size) {
+    return frame->whole_size.x > 0 ? frame->whole_size : size;
+}
+
 // A range of distances along the camera's axis.
 typedef struct depth_span {
     double near, far;

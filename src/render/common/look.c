@@ -20,19 +20,25 @@ static sky_record describe_sky(const scene_sky *sky, double ambient) {
                         .ambient = (float)ambient};
 }
 
-look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds) {
-    look_record look = {.sky = describe_sky(&s->sky, frame->ambient),
-                        .exposure = (float)(1 / (1.2 * exp2(frame->exposure_ev100))),
-                        .emissive_luminance = (float)s->emissive_luminance,
-                        .is_tone_mapped = frame->tonemap == GNR_TONEMAP_NEUTRAL,
+look_record describe_display(const render_frame *frame) {
+    look_record look = {.is_tone_mapped = frame->tonemap == GNR_TONEMAP_NEUTRAL,
                         .background = frame->background,
                         .background_color = {1, 1, 1},
                         .show = frame->show,
-                        .shown_light = frame->shown_light};
-    look.sky.fill = vec3_from_floats(s->fill.luminance);
-    look.sky.window_boost = s->fill.window_boost;
+                        .shown_light = frame->shown_light,
+                        .draws_subpixels = frame->draws_subpixels};
     if (frame->background == GNR_BACKGROUND_COLOR)
         look.background_color = vec3_from_floats(frame->background_color);
+    return look;
+}
+
+look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds) {
+    look_record look = describe_display(frame);
+    look.sky = describe_sky(&s->sky, frame->ambient);
+    look.sky.fill = vec3_from_floats(s->fill.luminance);
+    look.sky.window_boost = s->fill.window_boost;
+    look.exposure = (float)(1 / (1.2 * exp2(frame->exposure_ev100)));
+    look.emissive_luminance = (float)s->emissive_luminance;
     if (frame->show == GNR_OUTPUT_DEPTH) {
         depth_span span = camera_depths(frame, model_bounds);
         look.shown_depths = (vec2){(float)span.near, (float)span.far};

@@ -7,6 +7,9 @@
 
 #include <gnomon/gnomon.h>
 
+// Fills only what turns samples into pixels.
+look_record describe_display(const render_frame *frame);
+
 // `model_bounds` leaves out backdrops. It is read only for a frame that shows depth.
 look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds);
 

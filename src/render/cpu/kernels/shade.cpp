@@ -1,4 +1,5 @@
 // Shades a layer's surfaces, and writes a tile's pixels.
+#include "render/cpu/kernels/resolve.hpp"
 #include "render/cpu/kernels/tile.hpp"
 
 namespace glsl {
@@ -25,7 +26,8 @@ bool start_surfaces(tile &t, bool is_glass) {
         material_point material = material_of(point);
         t.colors[i] = shade_unlit(material, is_glass);
         t.lit[i] = material.is_unlit ? lit_surface{}
-                                     : start_lighting(f.look, point, material, is_glass, shows_sky(f), shadows_sky(f), t.sky[i]);
+                                     : start_lighting(f.look, point, material, is_glass, shows_sky(f),
+                                                      shadows_sky(f), t.sky[i]);
         t.brdfs.set(i, t.lit[i].brdf);
         t.sums.set(i, t.lit[i].sum);
         has_lit |= !material.is_unlit;
@@ -96,16 +98,6 @@ shaded background_at(const tile &t, uint pixel, uint samples) {
     return s;
 }
 
-struct pixel_sums {
-    vec4 weighted;
-    vec3 shares; // These are the unlit share, the coverage and the caught shadow.
-};
-
-void add_samples(pixel_sums &sums, shaded s, float count) {
-    sums.weighted += vec4(s.color, 1) * (count * weight_in_pixel(s));
-    sums.shares += vec3(s.unlit * s.coverage, s.coverage, s.shadow) * count;
-}
-
 // Each sample may lie behind different glass.
 void add_surface(const tile &t, pixel_sums &sums, uint pixel, uint samples, shaded s) {
     if (!t.has_glass)
@@ -126,13 +118,11 @@ shaded resolve(const tile &t, uint pixel) {
         add_surface(t, sums, pixel, open, background_at(t, pixel, open));
     for (uint i = first; i < end; i++)
         add_surface(t, sums, pixel, t.shown.surfaces[i].samples, t.colors[i]);
-    float whole = float(t.frame->samples);
-    return {sums.weighted.rgb() / max(sums.weighted.a, 1e-30f), sums.shares.y / whole, sums.shares.z / whole,
-            sums.shares.x / max(sums.shares.y, 1e-30f)};
+    return mean_of_samples(sums, float(t.frame->samples));
 }
 
 std::size_t index_of(const cpu_frame &f, uvec2 pixel) {
-    return std::size_t(pixel.y) * f.camera.size.x + pixel.x;
+    return std::size_t(pixel.y) * size_of(f.camera).x + pixel.x;
 }
 
 // Gives each surface the value that is shown for it.

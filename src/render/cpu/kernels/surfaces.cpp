@@ -45,7 +45,7 @@ struct loaded_surfaces {
 void find_origins(tile &t, loaded_surfaces &loaded) {
     const camera_record camera = t.frame->camera;
     float view_width =
-        is_orthographic(camera) ? camera.pixel_size * float(max(camera.size.x, camera.size.y)) : 0;
+        is_orthographic(camera) ? camera.pixel_size * float(max(size_of(camera).x, size_of(camera).y)) : 0;
     std::size_t count = loaded.count, first = t.shown.count - count;
     std::array<float, MOST_LOADED> depths;
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {

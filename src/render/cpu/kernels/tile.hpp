@@ -101,7 +101,7 @@ inline bool shadows_sky(const cpu_frame &f) {
 }
 
 inline bool is_in_picture(const tile &t, uvec2 pixel) {
-    return pixel.x < t.frame->camera.size.x && pixel.y < t.frame->camera.size.y;
+    return pixel.x < size_of(t.frame->camera).x && pixel.y < size_of(t.frame->camera).y;
 }
 
 inline float pixel_size_at(const camera_record &camera, float depth) {

@@ -17,7 +17,7 @@ void aim_camera_rays(tile &t) {
     const camera_record camera = t.frame->camera;
     float start = is_orthographic(camera) ? t.frame->near_plane : 0;
     float near = t.frame->near_plane - start, far = t.frame->far_plane - start;
-    vec2 corner(t.corner), size(camera.size);
+    vec2 corner(t.corner), size(size_of(camera));
     std::size_t count = sample_count(t);
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
         vec2 place = corner + t.sample_places[i];

@@ -95,7 +95,7 @@ gn_result cascades_record(workspace *w, cascades *pass, const instances *placed,
         TRY(pass_timer_create(w, 1, &pass->timer));
     pass_timer_mark(w, &pass->timer, 0);
     if (!pass->is_drawn) {
-        uvec2 size = layer->push.layer.camera.size;
+        uvec2 size = camera_whole_size(frame, unpack_pixel(layer->push.layer.camera.size));
         cascade_scene s = measure(placed, dvec3_normalize(dvec3_from_vec3(lit->records[pass->sun].offset)));
         cascade fitted[CASCADES];
         cascades_fit(frame, (double)size.x / size.y, &s, fitted);

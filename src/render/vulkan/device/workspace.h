@@ -2,8 +2,8 @@
 #ifndef GNOMON_VULKAN_DEVICE_WORKSPACE_H
 #define GNOMON_VULKAN_DEVICE_WORKSPACE_H
 
+#include "render/common/rectangle.h"
 #include "render/vulkan/device/queue.h"
-#include "render/vulkan/rectangle.h"
 
 typedef struct workspace {
     render_queue *queue;

@@ -3,7 +3,7 @@
 #ifndef GNOMON_VULKAN_PIECES_SWEEP_H
 #define GNOMON_VULKAN_PIECES_SWEEP_H
 
-#include "render/vulkan/rectangle.h"
+#include "render/common/rectangle.h"
 
 #include <gnomon/gnomon.h>
 

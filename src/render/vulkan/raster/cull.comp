@@ -30,7 +30,7 @@ screen_box project(uint instance) {
         inside_sides = max(inside_sides, clip.w + vec4(clip.xy, -clip.xy));
         inside_ends = max(inside_ends, vec2(clip.w - clip.z, clip.z));
         box.is_cut = box.is_cut || clip.z >= clip.w;
-        vec2 pixel = (clip.xy / clip.w + 1.0) * 0.5 * vec2(push.camera.size);
+        vec2 pixel = (clip.xy / clip.w + 1.0) * 0.5 * vec2(size_of(push.camera));
         box.lo = min(box.lo, pixel);
         box.hi = max(box.hi, pixel);
         box.nearest = max(box.nearest, clip.z / clip.w);
@@ -42,11 +42,11 @@ screen_box project(uint instance) {
 // Reads up to 4 x 4 cells of the depth pyramid. The margins cover the rasteriser's vertex snapping and the
 // rounding of its depths.
 bool is_occluded(screen_box box) {
-    vec2 last = vec2(push.camera.size - 1u);
+    vec2 last = vec2(size_of(push.camera) - 1u);
     uvec2 lo = uvec2(clamp(box.lo - 1.0, vec2(0), last)) >> PYRAMID_SHIFT;
     uvec2 hi = uvec2(clamp(box.hi + 1.0, vec2(0), last)) >> PYRAMID_SHIFT;
     uint level = uint(findMSB((max(max(hi.x - lo.x, hi.y - lo.y), 1u) - 1u) / 3u) + 1);
-    uint start = level_start(push.camera.size, level), pitch = level_size(push.camera.size, level).x;
+    uint start = level_start(size_of(push.camera), level), pitch = level_size(size_of(push.camera), level).x;
     float farthest = 1.0;
     for (uint y = lo.y >> level; y <= hi.y >> level; y++)
         for (uint x = lo.x >> level; x <= hi.x >> level; x++)

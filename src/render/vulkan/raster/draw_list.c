@@ -119,7 +119,7 @@ static void begin_rendering(const workspace *w, const draw_targets *to, uvec2 si
 gn_result draw_list_record(workspace *w, draw_list *list, const draw_targets *to) {
     list->push.corner = pack_pixel((uvec2){(u32)to->corner.x, (u32)to->corner.y});
     TRY(draw_list_run(w, list, GPU_SHADER(cull_code), list->push.draw_count));
-    begin_rendering(w, to, list->push.camera.size);
+    begin_rendering(w, to, unpack_pixel(list->push.camera.size));
     w->queue->vk->CmdBindIndexBuffer(w->commands, list->indices->buffer, 0, VK_INDEX_TYPE_UINT32);
     gn_result result = GN_SUCCESS;
     for (uint32_t batch = 0; result == GN_SUCCESS && batch < DRAW_BATCHES; batch++)

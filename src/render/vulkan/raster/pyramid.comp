@@ -3,6 +3,7 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_samplerless_texture_functions : require
 
+#include "shading/camera.glsl"
 #include "render/vulkan/raster/pyramid.glsl"
 
 layout(local_size_x = CULL_GROUP) in;
@@ -18,7 +19,7 @@ float farthest_in_pixels(uvec2 cell) {
     const uint side = 1u << PYRAMID_SHIFT;
     float farthest = 1.0;
     for (uint i = 0u; i < side * side; i++) {
-        ivec2 pixel = ivec2(min(cell * side + uvec2(i % side, i / side), push.camera.size - 1u));
+        ivec2 pixel = ivec2(min(cell * side + uvec2(i % side, i / side), size_of(push.camera) - 1u));
         for (int index = 0; index < SAMPLES; index++)
             farthest = min(farthest, texelFetch(depths, pixel, index).x);
     }
@@ -26,8 +27,8 @@ float farthest_in_pixels(uvec2 cell) {
 }
 
 float farthest_in_cells(uvec2 cell, uint level) {
-    uvec2 size = level_size(push.camera.size, level);
-    uint start = level_start(push.camera.size, level);
+    uvec2 size = level_size(size_of(push.camera), level);
+    uint start = level_start(size_of(push.camera), level);
     float farthest = 1.0;
     for (uint i = 0u; i < 4u; i++) {
         uvec2 below = min(2u * cell + uvec2(i % 2u, i / 2u), size - 1u);
@@ -37,11 +38,11 @@ float farthest_in_cells(uvec2 cell, uint level) {
 }
 
 void main() {
-    uvec2 size = level_size(push.camera.size, push.level);
+    uvec2 size = level_size(size_of(push.camera), push.level);
     uint index = flat_invocation();
     if (index >= size.x * size.y)
         return;
     uvec2 cell = uvec2(index % size.x, index / size.x);
-    push.pyramid.at[level_start(push.camera.size, push.level) + index] =
+    push.pyramid.at[level_start(size_of(push.camera), push.level) + index] =
         push.level == 0u ? farthest_in_pixels(cell) : farthest_in_cells(cell, push.level - 1u);
 }

@@ -48,7 +48,8 @@ static gn_result build_pyramid(workspace *w, raster *pass) {
     TRY(gn_gpu_bind_images(w->g, w->commands, (gn_image[GPU_SAMPLED_IMAGES]){pass->depth.as_read},
                            VK_NULL_HANDLE));
     for (push->level = 0; push->level < pass->level_count; push->level++)
-        TRY(draw_list_run(w, &pass->list, shader, cells_in_level(push->camera.size, push->level)));
+        TRY(draw_list_run(w, &pass->list, shader,
+                          cells_in_level(unpack_pixel(push->camera.size), push->level)));
     return GN_SUCCESS;
 }
 
