@@ -1,7 +1,5 @@
 #include "host/choices.h"
 
-#include <gnomon/render.h>
-
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -10,7 +8,7 @@ const choice ground_choice = {"on|off", {GNR_GROUND_ON, GNR_GROUND_OFF}};
 const choice output_choice = {"picture|light|lights|cost|normals|depth|sky",
                               {GNR_OUTPUT_PICTURE, GNR_OUTPUT_LIGHT, GNR_OUTPUT_LIGHTS, GNR_OUTPUT_COST,
                                GNR_OUTPUT_NORMALS, GNR_OUTPUT_DEPTH, GNR_OUTPUT_SKY}};
-const choice samples_choice = {"1|4", {1, 4}};
+const choice samples_choice = {"1|4|16|64", {1, 4, 16, 64}};
 const choice shadows_choice = {"on|off|cascades", {GNR_SHADOWS_RAYS, GNR_SHADOWS_OFF, GNR_SHADOWS_CASCADES}};
 const choice switch_choice = {"on|off", {true, false}};
 const choice tonemap_choice = {"neutral|none", {GNR_TONEMAP_NEUTRAL, GNR_TONEMAP_NONE}};
@@ -20,6 +18,14 @@ const choice tracer_choice = {
     {GNR_TRACER_AUTO, GNR_TRACER_BEAM, GNR_TRACER_QUERY, GNR_TRACER_PIPELINE, GNR_TRACER_EMBREE}};
 const choice visibility_choice = {"auto|traced|raster",
                                   {GNR_VISIBILITY_AUTO, GNR_VISIBILITY_TRACED, GNR_VISIBILITY_RASTER}};
+
+const pass_name pass_names[] = {{GNR_PASS_UPDATE, "update", "Update"},
+                                {GNR_PASS_VISIBILITY, "visibility", "Visibility"},
+                                {GNR_PASS_LIGHT_LISTS, "light_lists", "Light lists"},
+                                {GNR_PASS_SHADOWS, "shadows", "Shadows"},
+                                {GNR_PASS_SKY, "sky", "Sky"},
+                                {GNR_PASS_SHADING, "shading", "Shading"}};
+_Static_assert(sizeof pass_names / sizeof *pass_names == GNR_PASS_COUNT, "every pass has a name");
 
 uint32_t choice_count(const choice *c) {
     uint32_t count = 1;

@@ -2,6 +2,8 @@
 #ifndef GNOMON_HOST_CHOICES_H
 #define GNOMON_HOST_CHOICES_H
 
+#include <gnomon/render.h>
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,6 +20,14 @@ typedef struct choice_word {
 
 extern const choice ground_choice, output_choice, samples_choice, shadows_choice, switch_choice,
     tonemap_choice, town_scale_choice, tracer_choice, visibility_choice;
+
+typedef struct pass_name {
+    gnr_pass pass;
+    const char *key, *label; // For JSON, and for people.
+} pass_name;
+
+// The passes in the order of a frame. There are GNR_PASS_COUNT.
+extern const pass_name pass_names[];
 
 uint32_t choice_count(const choice *c);
 

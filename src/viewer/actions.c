@@ -80,15 +80,30 @@ static bool device_serves(session *s, const shot_settings *settings) {
 }
 
 // Cascades come right after rays, to be compared with them.
-static void next_shadows(action_context *c, int step) {
-    session *s = c->session;
-    s->settings.shadows = (gnr_shadows)choice_step(&shadows_choice, s->settings.shadows, -step);
+static void next_shadows(session *s) {
+    s->settings.shadows = (gnr_shadows)choice_step(&shadows_choice, s->settings.shadows, -1);
     bool skips = !device_serves(s, &s->settings);
     if (skips)
-        s->settings.shadows = (gnr_shadows)choice_step(&shadows_choice, s->settings.shadows, -step);
+        s->settings.shadows = (gnr_shadows)choice_step(&shadows_choice, s->settings.shadows, -1);
     session_say(s, "--shadows %s%s", choice_name(&shadows_choice, s->settings.shadows).text,
                 skips ? " (cascades need a Vulkan device)" : "");
     s->is_changed = true;
+}
+
+static void toggle_sky_shadows(action_context *c) {
+    session *s = c->session;
+    uint32_t restored = c->put_aside_sky_rays ? c->put_aside_sky_rays : GNR_STILL_SKY_RAYS;
+    c->put_aside_sky_rays = s->settings.sky_rays;
+    s->settings.sky_rays = s->settings.sky_rays ? 0 : restored;
+    session_say(s, "--sky-rays %u", s->settings.sky_rays);
+    s->is_changed = true;
+}
+
+static void switch_shadows(action_context *c, int step) {
+    if (step < 0)
+        next_shadows(c->session);
+    else
+        toggle_sky_shadows(c);
 }
 
 static void show_output(session *s, gnr_output output) {
@@ -208,12 +223,12 @@ static void next_visibility(action_context *c, int step) {
 static bool draw_in_full(session *s, failure *why) {
     gnr_renderer_desc now = session_method(s);
     const uint32_t *size = s->settings.size;
-    if (s->has_picture && !s->is_changed && !s->is_moving && now.width == size[0] && now.height == size[1] &&
-        now.visibility == GNR_VISIBILITY_TRACED)
+    if (s->has_picture && !s->is_draft && !s->is_changed && !s->is_moving && now.width == size[0] &&
+        now.height == size[1] && now.visibility == GNR_VISIBILITY_TRACED)
         return true;
     session_say(s, "Saving");
     s->show_notice(s->user);
-    return session_draw_picture(s, size, true, why);
+    return session_draw_picture(s, size, GRADE_EXACT, why);
 }
 
 static bool write_picture(action_context *c, const char *path, failure *why) {
@@ -294,7 +309,7 @@ const binding bindings[] = {
      {GLFW_KEY_LEFT_BRACKET, GLFW_KEY_RIGHT_BRACKET},
      GLFW_MOD_SHIFT,
      false},
-    {"B", "Rays, cascades, off", next_shadows, .keys = {GLFW_KEY_B}},
+    {"B K", "Shadows, the sky's", switch_shadows, .keys = {GLFW_KEY_B, GLFW_KEY_K}},
     {"T", "Tracer", next_tracer, .keys = {GLFW_KEY_T}},
     {"V", "Traced or raster", next_visibility, .keys = {GLFW_KEY_V}},
     {"O", "Other outputs", next_output, .keys = {GLFW_KEY_O}},

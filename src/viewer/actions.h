@@ -10,6 +10,7 @@ typedef struct action_context {
     session *session;
     window *window;
     viewer_hooks hooks;
+    uint32_t put_aside_sky_rays; // The quality that the sky's shadows had when a key turned them off.
     bool hides_keys, hides_overlay;
 } action_context;
 

@@ -7,9 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const pass_labels[] = {"Update", "Visibility", "Light lists", "Shadows", "Shading", "sky"};
-_Static_assert(sizeof pass_labels / sizeof *pass_labels == GNR_PASS_COUNT, "every pass has a label");
-
 __attribute__((format(printf, 2, 3))) static void append(char *text, const char *format, ...) {
     size_t length = strlen(text);
     va_list arguments;
@@ -22,16 +19,22 @@ static void append_choice(char *text, const char *label, const choice *c, uint32
     append(text, "%s\t%s\n", label, choice_name(c, value).text);
 }
 
+static void append_count(char *text, const char *label, uint64_t count) {
+    bool has_millions = count >= 1000000;
+    append(text, "%s\t%.*f%s\n", label, has_millions ? 2 : 0, (double)count / (has_millions ? 1e6 : 1),
+           has_millions ? " M" : "");
+}
+
 static void write_figures(const session *s, const frame_figures *figures, char *text) {
     const gnr_stats *stats = &figures->stats;
     append(text, "Frame\t%.2f ms\n", stats->frame_ms);
-    for (int pass = 0; pass < GNR_PASS_COUNT; pass++)
-        append(text, "  %s\t%.2f ms\n", pass_labels[pass], stats->pass_ms[pass]);
-    bool has_millions = stats->shadow_rays >= 1000000;
-    append(text, "Rays\t%.*f%s\n", has_millions ? 2 : 0,
-           (double)stats->shadow_rays / (has_millions ? 1e6 : 1), has_millions ? " M" : "");
+    for (const pass_name *p = pass_names; p < pass_names + GNR_PASS_COUNT; p++)
+        append(text, "  %s\t%.2f ms\n", p->label, stats->pass_ms[p->pass]);
+    append_count(text, "Shadow rays", stats->shadow_rays);
+    append_count(text, "Sky rays", stats->sky_rays);
     append(text, "Pixels\t%u x %u\n\n", figures->size[0], figures->size[1]);
     append_choice(text, "Shadows", &shadows_choice, s->settings.shadows);
+    append(text, "Sky quality\t%u\n", stats->sky_rays > 0 ? figures->sky_quality : 0);
     append_choice(text, "Tracer", &tracer_choice, session_method(s).tracer);
     append_choice(text, "Visibility", &visibility_choice, session_method(s).visibility);
     append_choice(text, "Output", &output_choice, s->settings.output);

@@ -8,7 +8,8 @@
 // The figures of the frame in the window.
 typedef struct frame_figures {
     gnr_stats stats;
-    uint32_t size[2]; // It is zero before the first frame.
+    uint32_t sky_quality; // The frame's `sky_rays`.
+    uint32_t size[2];     // It is zero before the first frame.
 } frame_figures;
 
 // The seconds until the notice goes, which are not positive once it has gone.

@@ -1,6 +1,7 @@
 #include "viewer/session.h"
 
 #include "base/clock.h"
+#include "base/integers.h"
 #include "host/device.h"
 #include "host/terminal.h"
 
@@ -181,11 +182,17 @@ static bool answer(void *user, double done) {
     return true;
 }
 
-bool session_draw_picture(session *s, const uint32_t size[2], bool is_exact, failure *why) {
+uint32_t session_sky_rays(const session *s, picture_grade grade) {
+    return min_u32(s->settings.sky_rays, grade == GRADE_DRAFT ? GNR_REAL_TIME_SKY_RAYS : GNR_MAX_SKY_RAYS);
+}
+
+bool session_draw_picture(session *s, const uint32_t size[2], picture_grade grade, failure *why) {
     gnr_camera camera;
     gnr_frame_desc frame = shot_frame(&s->shot, &s->settings);
-    frame.reuses_culling = !is_exact;
-    frame.progress = is_exact ? answer : answer_or_cancel;
+    frame.sky_rays = session_sky_rays(s, grade);
+    s->is_draft = frame.sky_rays < s->settings.sky_rays;
+    frame.reuses_culling = grade != GRADE_EXACT;
+    frame.progress = grade == GRADE_EXACT ? answer : answer_or_cancel;
     frame.user = s;
     return pose(s, &camera, why) && session_draw(s, &camera, &frame, size, why);
 }

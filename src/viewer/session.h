@@ -5,6 +5,12 @@
 #include "viewer/adaptation.h"
 #include "viewer/rig.h"
 
+typedef enum picture_grade {
+    GRADE_DRAFT,   // Its sky has at most a real-time quality.
+    GRADE_REFINED, // Its sky has the quality of the settings.
+    GRADE_EXACT,   // It is what `gnomon render` would draw, and is never called off.
+} picture_grade;
+
 typedef struct session {
     char *name; // Of the scene.
     shot_settings settings;
@@ -15,6 +21,7 @@ typedef struct session {
     adaptation adaptation;
     gnr_renderer *renderer;
     bool has_picture; // The renderer holds a frame that is fit to show.
+    bool is_draft;    // A refined picture would differ from that frame.
 
     // The rig drives the camera while the settings have an eye. Otherwise a camera of the scene does.
     rig rig, first_rig;
@@ -77,7 +84,9 @@ void session_settle(session *s);
 bool session_draw(session *s, const gnr_camera *camera, const gnr_frame_desc *frame, const uint32_t size[2],
                   failure *why);
 
-// The same for the picture that the settings describe. An exact one is what `gnomon render` would draw.
-bool session_draw_picture(session *s, const uint32_t size[2], bool is_exact, failure *why);
+// The same for the picture that the settings describe.
+bool session_draw_picture(session *s, const uint32_t size[2], picture_grade grade, failure *why);
+
+uint32_t session_sky_rays(const session *s, picture_grade grade);
 
 #endif

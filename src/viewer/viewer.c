@@ -29,6 +29,7 @@ typedef struct viewer {
     double figures_time, motion_time, step_time;
     bool was_moving;
     bool needs_sharpening, needs_showing;
+    bool is_sharpening, is_interrupted; // Input interrupts a frame that only sharpens the picture.
 } viewer;
 
 static bool show(viewer *v, failure *why) {
@@ -62,28 +63,37 @@ static void show_notice(void *user) {
 
 static bool keep_answering(void *user) {
     viewer *v = user;
-    return window_keep_answering(&v->window);
+    bool is_open = window_keep_answering(&v->window);
+    v->is_interrupted = v->is_sharpening && window_has_input(&v->window);
+    return is_open && !v->is_interrupted;
 }
 
+// Sharpening raises the resolution first. Its last step refines the sky, and says nothing about the pace.
 static bool draw(viewer *v, pace_need need, failure *why) {
     session *s = &v->session;
     if (need != PACE_MOTION)
         session_settle(s);
     int level = pace_choose(&v->pace, need);
-    frame_figures figures = {.stats = gnr_default_stats()};
+    picture_grade grade = need == PACE_SHARPEN && v->pace.level == 0 ? GRADE_REFINED : GRADE_DRAFT;
+    frame_figures figures = {.stats = gnr_default_stats(), .sky_quality = session_sky_rays(s, grade)};
     pace_size(&v->pace, level, figures.size);
     s->is_changed = s->is_moving = v->needs_sharpening = false;
     v->needs_showing = true;
 
     double start = seconds_now();
-    if (!session_draw_picture(s, figures.size, false, why) ||
-        !gnr_wait_for_device(v->swapchain, why->message) ||
+    v->is_sharpening = need == PACE_SHARPEN;
+    v->is_interrupted = false;
+    bool is_drawn = session_draw_picture(s, figures.size, grade, why);
+    v->is_sharpening = false;
+    if (!is_drawn || !gnr_wait_for_device(v->swapchain, why->message) ||
         !gnr_finish(s->renderer, &figures.stats, why->message))
         return false;
     double end = seconds_now();
-    pace_record(&v->pace, level, end - start);
+    if (grade == GRADE_DRAFT)
+        pace_record(&v->pace, level, end - start);
+    s->is_draft &= figures.stats.sky_rays > 0;
     // The last frame of a motion is drawn again, for its figures.
-    v->needs_sharpening = level > 0 || need == PACE_MOTION;
+    v->needs_sharpening = level > 0 || need == PACE_MOTION || s->is_draft;
     v->motion_time = need == PACE_MOTION ? end : v->motion_time;
     if (need != PACE_MOTION || end - v->figures_time > FIGURES_PERIOD) {
         v->figures = figures;
@@ -92,9 +102,15 @@ static bool draw(viewer *v, pace_need need, failure *why) {
     return true;
 }
 
-// Seconds. Input does not interrupt a frame, so a slow one waits until the hand lets go.
+// An interrupted frame leaves the renderer with no picture, so the quickest one takes its place.
+static bool draw_or_give_way(viewer *v, pace_need need, failure *why) {
+    return draw(v, need, why) || (v->is_interrupted && draw(v, PACE_MOTION, why));
+}
+
+// Seconds. A drag does not interrupt a frame, so a slow one waits until the hand lets go.
 static double until_sharpening(const viewer *v) {
-    bool is_slow = pace_estimate(&v->pace, pace_choose(&v->pace, PACE_SHARPEN)) > REST_BEFORE_SHARPENING;
+    bool is_slow = (v->pace.level == 0 && v->session.is_draft) ||
+                   pace_estimate(&v->pace, pace_choose(&v->pace, PACE_SHARPEN)) > REST_BEFORE_SHARPENING;
     if (!v->needs_sharpening || (is_slow && v->controls.drag != DRAG_NONE))
         return INFINITY;
     return v->motion_time + REST_BEFORE_SHARPENING - seconds_now();
@@ -136,7 +152,7 @@ static bool take_turn(viewer *v, failure *why) {
     }
     pace_need need = s->is_changed ? PACE_CHANGE : PACE_SHARPEN;
     if ((s->is_moving || s->is_changed || until_sharpening(v) <= 0) &&
-        !draw(v, s->is_moving ? PACE_MOTION : need, why)) {
+        !draw_or_give_way(v, s->is_moving ? PACE_MOTION : need, why)) {
         // Closing the window calls the frame off.
         if (glfwWindowShouldClose(v->window.handle))
             return true;

@@ -153,6 +153,17 @@ bool window_take(window *w, event *e) {
     return true;
 }
 
+bool window_has_input(const window *w) {
+    for (uint32_t i = w->taken; i < w->count; i++) {
+        event_kind kind = w->events[i].kind;
+        if (kind == EVENT_PRESS || kind == EVENT_REPEAT ? w->events[i].code < GLFW_KEY_LEFT_SHIFT
+                                                        : kind == EVENT_BUTTON_DOWN || kind == EVENT_WHEEL ||
+                                                              kind == EVENT_DROP || kind == EVENT_RESIZE)
+            return true;
+    }
+    return false;
+}
+
 VkExtent2D window_size(const window *w) {
     int width = 0, height = 0;
     if (!glfwGetWindowAttrib(w->handle, GLFW_ICONIFIED))

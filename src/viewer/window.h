@@ -51,6 +51,10 @@ void window_close(window *w);
 void window_wait(window *w, double seconds);
 bool window_take(window *w, event *e);
 
+// Whether the user has done something that is still in the queue. Moving the pointer does not count, and
+// neither does a release or a modifier key.
+bool window_has_input(const window *w);
+
 // Queues the events that arrive during slow work. It is false once the user has closed the window.
 bool window_keep_answering(window *w);
 

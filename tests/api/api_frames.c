@@ -184,6 +184,7 @@ TEST(progress_rises_through_all_the_outputs_and_can_cancel_the_frame) {
     watch whole = {.limit = 1}, cancelled = {.limit = 1 / 3.0};
     gnr_frame_desc frame = gnr_default_frame();
     frame.outputs = GNR_OUTPUT_PICTURE | GNR_OUTPUT_LIGHT | GNR_OUTPUT_DEPTH;
+    frame.sky_rays = 0;
     frame.progress = take_progress;
     frame.user = &whole;
     assert_works(gnr_draw(r, NULL, &frame, error));
@@ -412,7 +413,7 @@ TEST(a_light_that_is_turned_off_still_has_a_shadow_to_show) {
     finish_with(r, scene);
 }
 
-static void assert_sizes_are_drawn_alike(gnr_device *on) {
+static void assert_sizes_are_drawn_alike(gnr_device *on, uint32_t sky_rays) {
     const double sizes[] = {1, 1e-12, GNR_MAX_COORDINATE};
     picture usual;
     for (int i = 0; i < 3; i++) {
@@ -424,7 +425,10 @@ static void assert_sizes_are_drawn_alike(gnr_device *on) {
         assert_works(gnr_add_mesh(scene, &mesh, NULL, error) && gnr_add_instance(scene, &wall, NULL, error) &&
                      gnr_stage_scene(scene, NULL, error));
         gnr_renderer *r = yard_renderer_on(on, scene);
-        picture got = staged_view(r);
+        gnr_frame_desc frame = gnr_default_frame();
+        frame.sky_rays = sky_rays;
+        assert_works(gnr_draw(r, NULL, &frame, error));
+        picture got = read_picture(r, GNR_OUTPUT_PICTURE);
         usual = i == 0 ? got : usual;
         for (size_t pixel = 0; pixel < YARD_AREA; pixel++)
             assert_near(got.at[pixel][1], usual.at[pixel][1], 2);
@@ -433,9 +437,9 @@ static void assert_sizes_are_drawn_alike(gnr_device *on) {
 }
 
 TEST(models_at_both_ends_of_the_range_of_sizes_are_drawn_alike) {
-    assert_sizes_are_drawn_alike(device);
+    assert_sizes_are_drawn_alike(device, GNR_STILL_SKY_RAYS);
     gnr_device *vulkan = open_vulkan_device();
-    assert_sizes_are_drawn_alike(vulkan);
+    assert_sizes_are_drawn_alike(vulkan, 0);
     gnr_close_device(vulkan);
 }
 

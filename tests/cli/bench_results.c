@@ -13,12 +13,15 @@ static json_t *result_of(const char *name, bool shadows, double ms) {
     for (int i = 0; i < 3; i++)
         samples[i] = (frame_sample){.stats = {.frame_ms = ms * scales[i],
                                               .pass_ms[GNR_PASS_SHADOWS] = shadows ? ms * scales[i] / 2 : 0,
+                                              .pass_ms[GNR_PASS_SKY] = shadows ? ms * scales[i] / 4 : 0,
+                                              .sky_rays = 7 * (uint64_t)scales[i],
                                               .shadow_rays = 5000000000u * scales[i],
                                               .covered_pixels = 1000000000,
                                               .memory_bytes = {1000000, [GNR_MEMORY_MASK] = 10 * scales[i]}}};
     gnr_renderer_desc setup = {sizeof setup,          64,   32,    4, GNR_TRACER_BEAM,
                                GNR_VISIBILITY_RASTER, true, false, 0};
-    return result_create(name, &setup, shadows ? GNR_SHADOWS_RAYS : GNR_SHADOWS_OFF, samples, 3);
+    gnr_frame_desc frame = {.shadows = shadows ? GNR_SHADOWS_RAYS : GNR_SHADOWS_OFF, .sky_rays = 8};
+    return result_create(name, &setup, &frame, samples, 3);
 }
 
 TEST(quartiles_lie_between_ranks) {
@@ -32,6 +35,9 @@ TEST(a_result_has_medians_and_the_peak_of_memory) {
     json_t *result = result_of("a", true, 2);
     assert_near(number_at(result, "frame_ms"), 6, 0);
     assert_near(number_at(result, "shadow_ms"), 3, 0);
+    assert_near(number_at(result, "sky_ms"), 1.5, 0);
+    assert_near(number_at(result, "sky_rays"), 8, 0);
+    assert_near(number_at(result, "traced_sky_rays"), 21, 0);
     assert_near(number_at(result, "shadow_rays"), 15e9, 0);
     assert_near(number_at(result, "rays_per_covered_pixel"), 15, 0);
     assert_near(number_at(result, "memory_bytes"), 1000500, 0);
@@ -65,6 +71,7 @@ TEST(a_saved_run_is_matched_by_scene_and_variant) {
     assert_true(results_compare(now, saved, &matched, &why));
     assert_int_equal(matched, 2);
     assert_near(number_at(json_object_get(json_array_get(now, 0), "baseline"), "shadow_speedup"), 4, 0);
+    assert_near(number_at(json_object_get(json_array_get(now, 0), "baseline"), "sky_speedup"), 4, 0);
     assert_true(
         json_is_null(json_object_get(json_object_get(json_array_get(now, 1), "baseline"), "shadow_speedup")));
     assert_null(json_object_get(json_array_get(now, 2), "baseline"));
@@ -85,7 +92,9 @@ static size_t count_matches(const char *path) {
     size_t matched = 0;
     gnr_renderer_desc setup = {sizeof setup,          32,   32,   4, GNR_TRACER_BEAM,
                                GNR_VISIBILITY_TRACED, true, true, 0};
-    json_t *now = json_pack("[o]", result_create("shadows", &setup, GNR_SHADOWS_RAYS, &(frame_sample){0}, 1));
+    json_t *now =
+        json_pack("[o]", result_create("shadows", &setup, &(gnr_frame_desc){.shadows = GNR_SHADOWS_RAYS},
+                                       &(frame_sample){0}, 1));
     json_t *saved = results_load(path, &why);
     assert_true(saved && results_compare(now, saved, &matched, &why));
     json_decref(json_pack("[oo]", now, saved));

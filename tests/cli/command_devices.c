@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #define CPU_DEVICE "CPU (Embree)"
-#define TINY "--size=8x8", "--samples=1"
+#define TINY "--size=8x8", "--samples=1", "--sky-rays=0"
 #define BENCH(...) \
     GNOMON_WITH_LIBRARIES_HERE("bench", "m.gltf", TINY, "--frames=1", "--warmup=0", "--json", __VA_ARGS__)
 

@@ -61,8 +61,10 @@ TEST(with_no_flags_a_model_is_framed_and_exposed_and_stands_on_its_shadow) {
 TEST(flags_reach_the_picture) {
     assert_succeeds(RENDER("shadows"));
     static const char *const darker[][2] = {{"--exposure", "18"}, {"--ambient", "0"}};
-    static const char *const different[][2] = {{"--tonemap", "none"}, {"--samples", "1"}, {"--fov", "20"},
-                                               {"--eye", "3,3,3"},    {"--sun", "90,20"}, {"--time", "2"}};
+    static const char *const different[][2] = {
+        {"--tonemap", "none"}, {"--samples", "1"},  {"--fov", "20"},
+        {"--eye", "3,3,3"},    {"--sun", "90,20"},  {"--time", "2"},
+        {"--samples", "16"},   {"--samples", "64"}, {"--sky-rays", "8"}};
     // The neutral curve scales a colour by its strongest channel, so less blue can give more green.
     assert_succeeds(RENDER("shadows", "--tonemap=none", "-o", "a.png"));
     for (size_t i = 0; i < sizeof darker / sizeof *darker; i++) {
@@ -76,9 +78,21 @@ TEST(flags_reach_the_picture) {
     }
 }
 
+TEST(the_sky_casts_a_shadow_unless_its_rays_or_all_shadows_are_off) {
+    write_model("m.gltf", "", "");
+    assert_succeeds(RENDER("m.gltf", "--no-shadow=0", "--lamp=0,9,9,1"));
+    assert_succeeds(RENDER("m.gltf", "--no-shadow=0", "--lamp=0,9,9,1", "--sky-rays=0", "-o", "none.png"));
+    assert_succeeds(RENDER("m.gltf", "--shadows=off", "--lamp=0,9,9,1", "-o", "off.png"));
+    assert_true(compare("m.png", "none.png").darker >= 8);
+    assert_true(files_match("none.png", "off.png"));
+    assert_succeeds(RENDER("m.gltf", "--show=sky", "--samples=16", "-o", "share.png"));
+    assert_succeeds(RENDER("m.gltf", "--show=sky", "--sky-rays=0", "-o", "open.png"));
+    assert_true(compare("share.png", "open.png").darker > 48 * 32 / 8);
+}
+
 static void assert_changes_only_edges(const char *flag) {
-    assert_succeeds(RENDER("shadows"));
-    assert_succeeds(RENDER("shadows", flag, "-o", "b.png"));
+    assert_succeeds(RENDER("shadows", "--sky-rays=0"));
+    assert_succeeds(RENDER("shadows", "--sky-rays=0", flag, "-o", "b.png"));
     difference d = compare("b.png", "shadows.png");
     assert_in_range(d.darker + d.brighter, 1, 48 * 32 / 4);
 }
@@ -150,9 +164,9 @@ TEST(exr_holds_the_values_of_each_output) {
 
 TEST(a_lamp_lights_a_model_and_can_be_freed_from_shadow) {
     write_model("m.gltf", "", "");
-    assert_succeeds(RENDER("m.gltf", "--lamp=-1,2,1,5"));
+    assert_succeeds(RENDER("m.gltf", "--lamp=-1,2,1,5", "--sky-rays=0"));
     assert_succeeds(RENDER("m.gltf", "--lamp=-1,2,1,5", "--shadows=off", "-o", "off.png"));
-    assert_succeeds(RENDER("m.gltf", "--lamp=-1,2,1,5", "--no-shadow=0", "-o", "free.png"));
+    assert_succeeds(RENDER("m.gltf", "--lamp=-1,2,1,5", "--sky-rays=0", "--no-shadow=0", "-o", "free.png"));
     assert_true(compare("m.png", "off.png").darker >= 8);
     assert_true(files_match("free.png", "off.png"));
     write_model("lit.gltf", lamp_in_node, lamp_in_file);
@@ -237,8 +251,9 @@ TEST(too_little_memory_for_the_cpu_device_is_named) {
 TEST(a_picture_that_outgrows_its_memory_is_the_same_file) {
     sandbox_choose_vulkan();
     write_model("m.gltf", "", "");
-    assert_succeeds(GNOMON("render", "m.gltf", "--size=330x210", "-o", "whole.exr"));
-    assert_succeeds(GNOMON("render", "m.gltf", "--size=330x210", "--memory=1", "-o", "parts.exr"));
+    assert_succeeds(GNOMON("render", "m.gltf", "--size=330x210", "--sky-rays=0", "-o", "whole.exr"));
+    assert_succeeds(
+        GNOMON("render", "m.gltf", "--size=330x210", "--sky-rays=0", "--memory=1", "-o", "parts.exr"));
     assert_true(files_match("whole.exr", "parts.exr"));
 }
 
@@ -331,6 +346,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(with_no_flags_a_model_is_framed_and_exposed_and_stands_on_its_shadow),
         SANDBOXED(flags_reach_the_picture),
+        SANDBOXED(the_sky_casts_a_shadow_unless_its_rays_or_all_shadows_are_off),
         SANDBOXED(cascades_change_only_the_edges_of_shadows),
         SANDBOXED(soft_shadows_change_only_the_edges_of_shadows),
         SANDBOXED(a_turned_sun_is_the_sun_of_that_bearing),

@@ -105,7 +105,7 @@ TEST(devices_lists_the_one_that_bench_uses) {
 
 TEST(bench_sets_cascades_beside_rays) {
     sandbox_choose_vulkan();
-    json_t *run = parsed(BENCH("shadows", "--shadows=on,cascades", "--json"));
+    json_t *run = parsed(BENCH("shadows", "--shadows=on,cascades", "--sky-rays=0", "--json"));
     const char *name;
     double rays[2];
     assert_int_equal(json_unpack(run, "{s[{sF} {sF ss}]}", "results", "shadow_rays", &rays[0], "shadow_rays",
@@ -129,6 +129,10 @@ TEST(bench_runs_every_variant_of_every_scene_and_compares) {
                             i < 2 ? "shadows" : "m.gltf");
         assert_string_not_equal(json_string_value(json_object_get(result, "tracer")), "auto");
         assert_int_equal(json_integer_value(json_object_get(result, "shadow_rays")) > 0, i % 2 == 0);
+        assert_int_equal(json_integer_value(json_object_get(result, "traced_sky_rays")) > 0, i % 2 == 0);
+        assert_int_equal(json_real_value(json_object_get(result, "sky_ms")) > 0, i % 2 == 0);
+        assert_int_equal(json_integer_value(json_object_get(result, "sky_rays")),
+                         i % 2 ? 0 : GNR_REAL_TIME_SKY_RAYS);
     }
     json_decref(run);
 
@@ -137,6 +141,37 @@ TEST(bench_runs_every_variant_of_every_scene_and_compares) {
     assert_holds(o.err, "missing.glb");
     assert_holds(o.out, "frame speedup");
     assert_fails(BENCH("shadows", "--compare=m.gltf"), 1, "m.gltf is not what");
+}
+
+static void assert_has_keys_of(const json_t *object, json_t *model) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(model, key, value) {
+        if (!json_object_get(object, key) || json_typeof(json_object_get(object, key)) != json_typeof(value))
+            fail_msg("%s is missing, or of another type", key);
+        assert_has_keys_of(json_object_get(object, key), value);
+    }
+}
+
+TEST(a_run_of_release_0_1_is_compared_as_one_with_no_sky_pass) {
+    const char *path = source_file("tests/cli/files/run-0.1.json");
+    json_t *saved = json_load_file(path, 0, NULL);
+    for (int has_sky = 0; has_sky < 2; has_sky++) {
+        json_t *run = parsed(
+            BENCH("shadows", "--device=cpu", "--json", "--compare", path, has_sky ? "--" : "--sky-rays=0"));
+        assert_non_null(saved);
+        assert_has_keys_of(run, saved);
+        double frame_ms, shadow_ms, sky_ms;
+        int sky_rays = -1;
+        assert_int_equal(json_unpack(run, "{s{sF sF sF sn s?i}}", "baseline", "frame_ms", &frame_ms,
+                                     "shadow_ms", &shadow_ms, "sky_ms", &sky_ms, "sky_speedup", "sky_rays",
+                                     &sky_rays),
+                         0);
+        assert_true(frame_ms == 13.347799 && shadow_ms == 6.068534 && sky_ms == 0);
+        assert_int_equal(sky_rays, has_sky ? 0 : -1);
+        json_decref(run);
+    }
+    json_decref(saved);
 }
 
 // Or else all of /dev, with the shared memory of every program, would be its folder.
@@ -159,6 +194,7 @@ int main(int argc, char **argv) {
         SANDBOXED(devices_lists_the_one_that_bench_uses),
         SANDBOXED(bench_sets_cascades_beside_rays),
         SANDBOXED(bench_runs_every_variant_of_every_scene_and_compares),
+        SANDBOXED(a_run_of_release_0_1_is_compared_as_one_with_no_sky_pass),
         SANDBOXED(a_model_on_standard_input_reads_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

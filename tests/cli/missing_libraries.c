@@ -52,7 +52,8 @@ TEST(render_needs_none_of_the_viewers_libraries) {
     sandbox_choose_vulkan();
     hide_viewer_libraries();
     write_model("m.gltf", "", "");
-    assert_succeeds(GNOMON_WITH_LIBRARIES_HERE("render", "m.gltf", "--size", "16x16", "--samples", "1"));
+    assert_succeeds(
+        GNOMON_WITH_LIBRARIES_HERE("render", "m.gltf", "--size=16x16", "--samples=1", "--sky-rays=0"));
 }
 
 TEST(a_missing_loader_is_named_with_its_remedy) {

@@ -50,7 +50,15 @@ TEST(the_flags_defaults_are_the_librarys) {
     gnr_frame_desc frame = shot_frame(&(shot){0}, &settings), plain = gnr_default_frame();
     assert_true(frame.outputs == plain.outputs && frame.shadows == plain.shadows &&
                 frame.penumbra_rays == plain.penumbra_rays && frame.tonemap == plain.tonemap &&
-                frame.ambient == plain.ambient && frame.background == plain.background);
+                frame.sky_rays == plain.sky_rays && frame.ambient == plain.ambient &&
+                frame.background == plain.background);
+}
+
+TEST(only_bench_defaults_to_a_real_time_sky_in_every_frame) {
+    assert_int_equal(accepted("render a").shot.sky_rays, GNR_STILL_SKY_RAYS);
+    assert_int_equal(accepted("view a").shot.sky_rays, GNR_STILL_SKY_RAYS);
+    assert_int_equal(accepted("bench a").shot.sky_rays, GNR_REAL_TIME_SKY_RAYS);
+    assert_int_equal(accepted("bench a --sky-rays 0").shot.sky_rays, 0);
 }
 
 TEST(memory_is_given_in_mebibytes) {
@@ -115,7 +123,8 @@ TEST(wrong_usage_says_what_is_wrong) {
         {"render a --size 4294967297x5", "from 1 to 16384"},
         {"render a --size 5x5x5", "WxH"},
         {"render a --size 5.5x5", "WxH"},
-        {"render a --samples 2", "one of 1|4"},
+        {"render a --samples 2", "one of 1|4|16|64,"},
+        {"view a --sky-rays 1025", "from 0 to 1024"},
         {"render a --shadows on,off", "one of on|off|cascades, not"},
         {"bench a --shadows on,on", "several"},
         {"bench a --shadows on,", "several"},
@@ -227,7 +236,8 @@ TEST(a_recited_command_has_every_flag_that_was_given_and_no_other) {
         "render a",
         "render a b --output out/ --size 3x4 --samples 1 --exposure -0.30000000000000004 --background 0a80f0 "
         "--show light --show-light=--x --eye 1e-09,2,-3 --sun 10,-5.5 --lamp 1,2,3,4 --lamp 1,2,3,4,5 "
-        "--ground on --shadows cascades --no-shadow a --no-shadow b --penumbra-rays 7 --frames 2-5 --fps "
+        "--ground on --shadows cascades --no-shadow a --no-shadow b --penumbra-rays 7 --sky-rays 0 --frames "
+        "2-5 --fps "
         "30000/1001 "
         "--turntable 9 --strict --town-scale 10 --tracer pipeline"};
     for (size_t i = 0; i < 2; i++) {
@@ -286,6 +296,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(defaults_are_the_documented_ones),
         cmocka_unit_test(the_flags_defaults_are_the_librarys),
+        cmocka_unit_test(only_bench_defaults_to_a_real_time_sky_in_every_frame),
         cmocka_unit_test(memory_is_given_in_mebibytes),
         cmocka_unit_test(values_come_after_a_space_or_an_equals_sign_and_may_be_negative),
         cmocka_unit_test(lamps_add_up_and_other_flags_take_their_last_value),

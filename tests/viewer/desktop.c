@@ -163,6 +163,22 @@ double desktop_ping(void) {
     return seconds_now() - start;
 }
 
+double desktop_viewer_seconds(void) {
+    clockid_t clock;
+    struct timespec used;
+    assert_int_equal(clock_getcpuclockid(desktop.viewer, &clock), 0);
+    assert_int_equal(clock_gettime(clock, &used), 0);
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+void desktop_await_sleep(void) {
+    for (int pauses = 0, quiet = 0; quiet < 15;) {
+        double before = desktop_viewer_seconds();
+        pause_for("its sleep", &pauses);
+        quiet = desktop_viewer_seconds() == before ? quiet + 1 : 0;
+    }
+}
+
 // The source's side of the XDND protocol, which xdotool lacks.
 void desktop_drop(const char *name) {
     Display *d = desktop.display;

@@ -21,6 +21,12 @@ outcome desktop_close_window(void);
 // Asks whether the window still answers, as a desktop does, and gives the seconds that it took.
 double desktop_ping(void);
 
+// The processor time that the viewer has used. Unlike a clock's, it does not depend on the machine's load.
+double desktop_viewer_seconds(void);
+
+// Waits until the viewer does no work at all for a while.
+void desktop_await_sleep(void);
+
 // Real key and mouse events, in xdotool's words.
 void desktop_do(const char *words);
 

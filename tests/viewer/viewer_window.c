@@ -132,7 +132,7 @@ TEST(the_exposure_adapts_to_the_view) {
 TEST(time_and_methods_switch_live) {
     sandbox_choose_vulkan();
     write_model("m.gltf", "", "");
-    desktop_start_viewer("m.gltf --size 400x60");
+    desktop_start_viewer("m.gltf --size 400x60 --sky-rays 0");
     desktop_do("key h");
     // The timeline is there once a frame is; its track runs from 150 to 370.
     for (int asked = 0; numbers_after(desktop_ask_command(), "--time").x != 0.25; asked++) {
@@ -176,7 +176,7 @@ TEST(the_cpu_device_passes_over_what_only_vulkan_can_do) {
 TEST(the_printed_command_keeps_the_device_that_a_flag_chose) {
     write_model("m.gltf", "", "");
     sandbox_choose_device(NULL);
-    desktop_start_viewer("m.gltf --size 64x48 --shadows cascades");
+    desktop_start_viewer("m.gltf --size 64x48 --shadows cascades --sky-rays 0");
     desktop_do("key Tab key b");
     const char *line = desktop_ask_command();
     assert_holds(line, " --shadows off ");
@@ -188,7 +188,8 @@ TEST(the_printed_command_keeps_the_device_that_a_flag_chose) {
 // The screenshot takes one thread many times longer than a ping may, and the window answers all the while.
 TEST(the_window_answers_during_a_slow_frame_of_the_cpu_device) {
     sandbox_choose_device("cpu");
-    desktop_start_viewer("shadows --size 640x480 --sun-angle 30 --penumbra-rays 256 --threads 1");
+    desktop_start_viewer(
+        "shadows --size 640x480 --sun-angle 30 --penumbra-rays 256 --sky-rays 0 --threads 1");
     desktop_ask_command();
     double start = seconds_now(), longest = 0;
     desktop_do("key x");
@@ -198,6 +199,41 @@ TEST(the_window_answers_during_a_slow_frame_of_the_cpu_device) {
     outcome o = desktop_close_window();
     assert_string_equal(o.err, "gnomon: wrote shadows_view_0000.png\n");
     assert_int_equal(o.status, 0);
+}
+
+TEST(a_resting_view_becomes_the_still_that_render_draws_and_a_key_switches_the_skys_shadows) {
+    write_model("m.gltf", "", "");
+    sandbox_choose_device("cpu");
+    static const char *const stills[][2] = {
+        {"--sky-rays=0", "open.png"}, {"--sky-rays=8", "draft.png"}, {"--sky-rays=40", "still.png"}};
+    for (int i = 0; i < 3; i++)
+        assert_succeeds(GNOMON("render", "m.gltf", "--size=64x48", "--samples=16", "--time=0", stills[i][0],
+                               "-o", stills[i][1]));
+    assert_false(files_match("draft.png", "still.png"));
+    desktop_start_viewer("m.gltf --size 64x48 --samples 16 --sky-rays 40");
+    desktop_do("key Tab");
+    desktop_await_picture("still.png", 0, 0);
+    desktop_do("key k");
+    assert_holds(desktop_ask_command(), " --sky-rays 0 ");
+    desktop_do("key x"); // Its short notice takes the place of the command's long one.
+    desktop_await_picture("open.png", 0, 0);
+    desktop_do("key k");
+    desktop_await_picture("still.png", 0, 0);
+    desktop_await_sleep();
+    assert_quits_having_said("gnomon: wrote m_view_0000.png\n");
+}
+
+// Refining is over a hundred times the work of the draft, and a key must not wait for it.
+TEST(input_interrupts_the_refinement_of_a_draft) {
+    sandbox_choose_device("cpu");
+    assert_succeeds(GNOMON("render", "shadows", "--size=320x240", "--sky-rays=8", "-o", "draft.png"));
+    desktop_start_viewer("shadows --size 320x240 --sky-rays 1024 --threads 1");
+    desktop_do("key Tab");
+    desktop_await_picture("draft.png", 0, 0);
+    double before = desktop_viewer_seconds();
+    desktop_ask_command();
+    assert_true(desktop_viewer_seconds() - before < before);
+    assert_quits_having_said("");
 }
 
 TEST(it_survives_minimising_and_a_broken_file_and_opens_a_sound_one) {
@@ -245,6 +281,8 @@ int main(int argc, char **argv) {
         ON_DESKTOP(the_cpu_device_passes_over_what_only_vulkan_can_do),
         ON_DESKTOP(the_printed_command_keeps_the_device_that_a_flag_chose),
         ON_DESKTOP(the_window_answers_during_a_slow_frame_of_the_cpu_device),
+        ON_DESKTOP(a_resting_view_becomes_the_still_that_render_draws_and_a_key_switches_the_skys_shadows),
+        ON_DESKTOP(input_interrupts_the_refinement_of_a_draft),
         ON_DESKTOP(it_survives_minimising_and_a_broken_file_and_opens_a_sound_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -89,8 +89,8 @@ static bool record(const race *r, const char *name, json_t *results, failure *wh
         gnr_renderer_desc desc = gnr_default_renderer();
         if (!gnr_get_renderer_desc(c->renderer, &desc, why->message))
             return false;
-        json_t *result =
-            result_create(name, &desc, c->settings.shadows, c->samples, r->options->bench_frames);
+        gnr_frame_desc frame = shot_frame(&r->shot, &c->settings);
+        json_t *result = result_create(name, &desc, &frame, c->samples, r->options->bench_frames);
         if (json_array_append_new(results, result) != 0)
             return FAIL(why, "out of memory");
     }

@@ -50,6 +50,11 @@ const command_text command_texts[COMMAND_COUNT] = {
 #define ALL (~0u)
 
 #define MOST_FRAMES 10000000
+#define SKY_RAYS_HELP \
+    "The quality of the sky's shadows, in rays for each surface; with 0 nothing blocks the sky"
+
+#define QUOTED(text) #text
+#define TEXT_OF(macro) QUOTED(macro)
 
 #define INTO(takers, flag_kind, field) \
     .heading = HEADING, .commands = (takers), .kind = (flag_kind), .offset = offsetof(options, field)
@@ -62,8 +67,8 @@ const flag flags[] = {
      INTO(RENDER, FLAG_FILE, output), .letter = 'o'},
     {"size", "WxH", "1280x720", "Width and height in pixels", INTO(DRAWING, FLAG_SIZE, shot.size),
      WITHIN(1, GNR_MAX_SIZE)},
-    {"samples", NULL, "4", "Samples a pixel", INTO(DRAWING, FLAG_AXIS, axes[AXIS_SAMPLES]),
-     .choice = &samples_choice},
+    {"samples", NULL, "4", "Samples a pixel; 16 and 64 give a still finer edges",
+     INTO(DRAWING, FLAG_AXIS, axes[AXIS_SAMPLES]), .choice = &samples_choice},
     {"exposure", "EV100", NULL, "One more is half as bright (default: from --key)",
      INTO(DRAWING, FLAG_NUMBER, shot.exposure), WITHIN(-WIDEST_EXPOSURE, WIDEST_EXPOSURE)},
     {"key", "LUX", NULL,
@@ -75,8 +80,8 @@ const flag flags[] = {
      "With transparent, white, black or a colour such as f4f1ea, the ground shows only its shadows",
      INTO(DRAWING, FLAG_BACKDROP, shot.background)},
     {"show", NULL, "picture",
-     "In place of the picture: one light's visibility, the lights a pixel, the cost of its rays, normals or "
-     "depth",
+     "In place of the picture: one light's visibility, the lights a pixel, the cost of its rays, normals, "
+     "depth, or the share of the sky that is open",
      INTO(DRAWING, FLAG_CHOICE, shot.output), .choice = &output_choice},
     {"show-light", "LIGHT", NULL,
      "The light of --show light, by number or name (default: the first that shines)",
@@ -105,7 +110,7 @@ const flag flags[] = {
      INTO(DRAWING, FLAG_NUMBER, shot.ambient), WITHIN(0, 1e6)},
     {"ground", NULL, NULL, "A plane under the model (default: on for a file with no light)",
      INTO(DRAWING, FLAG_CHOICE, shot.ground), .choice = &ground_choice},
-    {"shadows", NULL, "on", "Rays, none, or for comparison a cascaded shadow map for the sun",
+    {"shadows", NULL, "on", "Rays, none (nor the sky's), or for comparison a cascaded shadow map for the sun",
      INTO(DRAWING, FLAG_AXIS, axes[AXIS_SHADOWS]), .choice = &shadows_choice},
     {"no-shadow", "LIGHT", NULL, "Let a light, by number or name, shine through everything; may be repeated",
      INTO(DRAWING, FLAG_WORDS, shot.no_shadow)},
@@ -117,8 +122,14 @@ const flag flags[] = {
      INTO(DRAWING, FLAG_NUMBER, shot.light_radius), WITHIN(0, FARTHEST)},
     {"penumbra-rays", "N", "32", "Rays for each surface in the edge of a soft shadow",
      INTO(DRAWING, FLAG_COUNT, shot.penumbra_rays), WITHIN(1, GNR_MAX_PENUMBRA_RAYS)},
-    {"sky-rays", "N", "32", "Rays from each surface that shadow the sky, or 0 for none",
-     INTO(DRAWING, FLAG_COUNT, shot.sky_rays), WITHIN(0, GNR_MAX_SKY_RAYS)},
+    {"sky-rays", "N", TEXT_OF(GNR_STILL_SKY_RAYS), SKY_RAYS_HELP, INTO(RENDER, FLAG_COUNT, shot.sky_rays),
+     WITHIN(0, GNR_MAX_SKY_RAYS)},
+    {"sky-rays", "N", TEXT_OF(GNR_STILL_SKY_RAYS),
+     SKY_RAYS_HELP
+     ". It is at most " TEXT_OF(GNR_REAL_TIME_SKY_RAYS) " in real time, and N once the view rests",
+     INTO(VIEW, FLAG_COUNT, shot.sky_rays), WITHIN(0, GNR_MAX_SKY_RAYS)},
+    {"sky-rays", "N", TEXT_OF(GNR_REAL_TIME_SKY_RAYS), SKY_RAYS_HELP, INTO(BENCH, FLAG_COUNT, shot.sky_rays),
+     WITHIN(0, GNR_MAX_SKY_RAYS)},
 #undef HEADING
 #define HEADING "Time"
     {"animation", "N|NAME", NULL, "The animation to pose (default: the first, once a time is asked for)",

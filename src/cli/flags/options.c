@@ -12,8 +12,12 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+// Until the command is known, every flag is set. Then the command's own are set again, since commands may
+// give one field different defaults.
 static bool set_defaults(options *o, failure *why) {
     for (const flag *f = flags; f->name; f++) {
+        if (o->command != COMMAND_NONE && !flag_applies(f, o->command))
+            continue;
         memcpy((char *)o + f->offset, (double[]){NAN, NAN, NAN},
                (size_t)flag_number_count(f) * sizeof(double));
         if (f->preset && !value_parse(f, f->preset, o, why))
@@ -31,7 +35,7 @@ static bool parse_command(options *o, const char *word, failure *why) {
     for (int c = COMMAND_RENDER; c < COMMAND_COUNT; c++) {
         if (strcasecmp(word, command_texts[c].name) == 0) {
             o->command = (command)c;
-            return true;
+            return set_defaults(o, why);
         }
         suggestion_consider(&meant, command_texts[c].name);
     }

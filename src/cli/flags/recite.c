@@ -69,7 +69,7 @@ static const char *value_of(const flag *f, const options *o, uint32_t index, cha
         break;
     }
     case FLAG_COUNT:
-        write_numbers(text, (double[]){counts[0]}, counts[0] > 0);
+        write_numbers(text, (double[]){counts[0]}, counts[0] >= f->least);
         break;
     case FLAG_SIZE:
         snprintf(text, LONGEST_VALUE, "%ux%u", counts[0], counts[1]);

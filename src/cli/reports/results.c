@@ -7,11 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const pass_names[] = {"update", "visibility", "light_lists", "shadows", "shading", "sky"};
 static const char *const memory_names[] = {"geometry", "textures", "trees",  "targets",
                                            "lists",    "mask",     "staging"};
 
-_Static_assert(sizeof pass_names / sizeof *pass_names == GNR_PASS_COUNT, "every pass has a name");
 _Static_assert(sizeof memory_names / sizeof *memory_names == GNR_MEMORY_COUNT, "every use has a name");
 
 // What is measured of a frame, after its passes.
@@ -20,6 +18,7 @@ enum {
     MEASURE_CPU,
     MEASURE_WALL,
     MEASURE_RAYS,
+    MEASURE_SKY_RAYS,
     MEASURE_COVERED,
     MEASURE_RAYS_PER_PIXEL,
     MEASURE_DRAWN,
@@ -48,10 +47,15 @@ static double measure_of(const frame_sample *sample, int measure) {
     const gnr_stats *s = &sample->stats;
     double rays = (double)s->shadow_rays, covered = (double)s->covered_pixels;
     const double measures[MEASURE_COUNT] = {
-        [MEASURE_FRAME] = s->frame_ms,        [MEASURE_CPU] = s->cpu_ms,
-        [MEASURE_WALL] = sample->wall_ms,     [MEASURE_RAYS] = rays,
-        [MEASURE_COVERED] = covered,          [MEASURE_RAYS_PER_PIXEL] = covered > 0 ? rays / covered : 0,
-        [MEASURE_DRAWN] = s->instances_drawn, [MEASURE_CULLED] = s->instances_culled,
+        [MEASURE_FRAME] = s->frame_ms,
+        [MEASURE_CPU] = s->cpu_ms,
+        [MEASURE_WALL] = sample->wall_ms,
+        [MEASURE_RAYS] = rays,
+        [MEASURE_COVERED] = covered,
+        [MEASURE_RAYS_PER_PIXEL] = covered > 0 ? rays / covered : 0,
+        [MEASURE_DRAWN] = s->instances_drawn,
+        [MEASURE_CULLED] = s->instances_culled,
+        [MEASURE_SKY_RAYS] = (double)s->sky_rays,
     };
     return measure < GNR_PASS_COUNT ? s->pass_ms[measure] : measures[measure];
 }
@@ -75,8 +79,8 @@ static json_t *spread_to_json(spread s) {
 
 static json_t *with_times(json_t *result, const spread *spreads) {
     json_t *times = with(json_object(), "frame", spread_to_json(spreads[MEASURE_FRAME]));
-    for (int pass = 0; pass < GNR_PASS_COUNT; pass++)
-        times = with(times, pass_names[pass], spread_to_json(spreads[pass]));
+    for (const pass_name *p = pass_names; p < pass_names + GNR_PASS_COUNT; p++)
+        times = with(times, p->key, spread_to_json(spreads[p->pass]));
     times = with(times, "cpu", spread_to_json(spreads[MEASURE_CPU]));
     times = with(times, "wall", spread_to_json(spreads[MEASURE_WALL]));
     return with(result, "times_ms", times);
@@ -102,7 +106,7 @@ static json_t *with_memory(json_t *result, const frame_sample *samples, uint32_t
                 uses);
 }
 
-json_t *result_create(const char *scene_name, const gnr_renderer_desc *setup, gnr_shadows shadows,
+json_t *result_create(const char *scene_name, const gnr_renderer_desc *setup, const gnr_frame_desc *frame,
                       const frame_sample *samples, uint32_t count) {
     double *values = malloc(count * sizeof *values);
     if (!values)
@@ -121,15 +125,18 @@ json_t *result_create(const char *scene_name, const gnr_renderer_desc *setup, gn
     r = with(r, "samples", json_integer(setup->samples));
     r = with(r, "tracer", word_of(&tracer_choice, setup->tracer));
     r = with(r, "visibility", word_of(&visibility_choice, setup->visibility));
-    r = with(r, "shadows", word_of(&shadows_choice, shadows));
+    r = with(r, "shadows", word_of(&shadows_choice, frame->shadows));
+    r = with(r, "sky_rays", json_integer(frame->shadows == GNR_SHADOWS_OFF ? 0 : frame->sky_rays));
     r = with(r, "light_lists", word_of(&switch_choice, setup->light_lists));
     r = with(r, "culling", word_of(&switch_choice, setup->culling));
     r = with(r, "frames", json_integer(count));
     r = with(r, "frame_ms", json_real(s[MEASURE_FRAME].median));
     r = with(r, "shadow_ms", json_real(s[GNR_PASS_SHADOWS].median));
+    r = with(r, "sky_ms", json_real(s[GNR_PASS_SKY].median));
     r = with(r, "cpu_ms", json_real(s[MEASURE_CPU].median));
     r = with(r, "wall_ms", json_real(s[MEASURE_WALL].median));
     r = with(r, "shadow_rays", json_integer(llround(s[MEASURE_RAYS].median)));
+    r = with(r, "traced_sky_rays", json_integer(llround(s[MEASURE_SKY_RAYS].median)));
     r = with(r, "covered_pixels", json_integer(llround(s[MEASURE_COVERED].median)));
     r = with(r, "rays_per_covered_pixel", json_real(s[MEASURE_RAYS_PER_PIXEL].median));
     r = with(r, "instances_drawn", json_integer(llround(s[MEASURE_DRAWN].median)));
@@ -215,6 +222,16 @@ static json_t *speedup(const json_t *before, const json_t *now, const char *key)
     return isnormal(ratio) ? json_real(ratio) : json_null();
 }
 
+// Release 0.1 had no sky pass, and its runs lack these keys. They read as 0.
+static json_t *with_sky(json_t *baseline, const json_t *before, const json_t *now) {
+    double rays = json_number_value(json_object_get(before, "sky_rays"));
+    baseline = with(baseline, "sky_ms", json_real(json_number_value(json_object_get(before, "sky_ms"))));
+    baseline = with(baseline, "sky_speedup", speedup(before, now, "sky_ms"));
+    if (rays == json_number_value(json_object_get(now, "sky_rays")))
+        return baseline;
+    return with(baseline, "sky_rays", json_integer(llround(fmin(fmax(rays, 0), GNR_MAX_SKY_RAYS))));
+}
+
 bool results_compare(json_t *results, const json_t *saved, size_t *matched, failure *why) {
     *matched = 0;
     for (size_t i = 0; i < json_array_size(results); i++) {
@@ -226,6 +243,7 @@ bool results_compare(json_t *results, const json_t *saved, size_t *matched, fail
                                      "shadow_ms", json_object_get(before, "shadow_ms"), "frame_speedup",
                                      speedup(before, result, "frame_ms"), "shadow_speedup",
                                      speedup(before, result, "shadow_ms"));
+        baseline = with_sky(baseline, before, result);
         json_t *tracer = json_object_get(before, "tracer");
         if (tracer && !key_matches(before, result, "tracer"))
             baseline = with(baseline, "tracer", json_incref(tracer));

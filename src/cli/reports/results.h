@@ -22,7 +22,7 @@ typedef struct frame_sample {
 spread spread_of(double *values, size_t count);
 
 // The result of one variant on one scene, from one or more frames. Null when memory runs out.
-json_t *result_create(const char *scene_name, const gnr_renderer_desc *setup, gnr_shadows shadows,
+json_t *result_create(const char *scene_name, const gnr_renderer_desc *setup, const gnr_frame_desc *frame,
                       const frame_sample *samples, uint32_t count);
 
 // The object that `bench --json` prints. A lone result's keys are repeated at its top level.
@@ -32,7 +32,8 @@ json_t *results_report(const gnr_device_info *device, json_t *results);
 json_t *results_load(const char *path, failure *why);
 
 // Gives a `baseline` to each result that has a saved one of the same scene, size and variant, and counts
-// them. Between the CPU device and a Vulkan device, the tracer and the visibility may differ.
+// them. Between the CPU device and a Vulkan device, the tracer and the visibility may differ. The sky's rays
+// may always differ, so that a run with no sky pass still serves.
 bool results_compare(json_t *results, const json_t *saved, size_t *matched, failure *why);
 
 void results_print(FILE *stream, const json_t *report);

@@ -64,10 +64,10 @@ static void print_group(const table *t, const char *heading, const char *group, 
 }
 
 static void print_table(const table *t) {
-    static const char *const variant_keys[] = {"tracer",  "visibility",  "shadows",
+    static const char *const variant_keys[] = {"tracer",  "visibility",  "shadows", "sky_rays",
                                                "samples", "light_lists", "culling"};
-    static const char *const count_keys[] = {"shadow_rays", "rays_per_covered_pixel", "instances_drawn",
-                                             "instances_culled"};
+    static const char *const count_keys[] = {"shadow_rays", "rays_per_covered_pixel", "traced_sky_rays",
+                                             "instances_drawn", "instances_culled"};
     fputc('\n', t->stream);
     terminal_print(t->stream, json_string_value(value_at(t, t->first, NULL, "scene")));
     fprintf(t->stream, ", %.0fx%.0f, frames: %.0f\n", json_number_value(value_at(t, t->first, NULL, "width")),
