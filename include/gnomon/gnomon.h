@@ -638,7 +638,7 @@ GN_API gn_result gn_record_light_image(gn_view *view, VkCommandBuffer commands, 
 
 typedef struct gn_direction {
     float toward[3]; // It points away from the surfaces, in world space. It need not be normalised.
-    float weight;    // 0 or more.
+    float weight;    // 0 to 1e18.
 } gn_direction;
 
 // Many parallel lights at once, such as a year of suns, of which only the total is kept.
@@ -662,17 +662,17 @@ static inline gn_sum_desc gn_default_sum(void);
 // bytes for each sample or point, however many directions there are. Shaders read the result with
 // gn_openness_at or gn_openness_at_point, until the view's next sum or mask.
 //
-// Call it after gn_record_shadows or gn_record_points, in the same frame, with no gn_record_visibility on the
-// view or change of the world in between. A visibility buffer or a buffer of points must still hold what it
-// did then. The world need have no lights. If it fails for want of memory, the mask holds no lights and no
-// sum.
+// Call it after gn_record_shadows or gn_record_points, in the same frame, with no gn_record_world, and no
+// gn_record_visibility on the view, in between. The buffers that the earlier call read must still hold what
+// they did, but its images need not. The world need have no lights. If it fails for any reason but a bad
+// argument, the mask keeps its lights and has no sum.
 GN_API gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_desc *desc);
 
 typedef struct gn_sky_desc {
     uint32_t size;
-    // The rays from each surface, on average: 1 to GN_MAX_SKY_RAYS. The default, 8, is for real time, and 32
-    // suits a still. With fewer than 256, neighbouring pixels take different directions and a spatial filter
-    // merges them.
+    // The rays from each surface, on average: 1 to GN_MAX_SKY_RAYS, where fewer than 4 count as 4. The
+    // default, 8, is for real time, and 48 suits a still. With fewer than 256, neighbouring pixels take
+    // different directions and a spatial filter merges them. Points are never filtered.
     uint32_t rays;
     // These are as in gn_sum_desc. A `reach` gives ambient occlusion.
     uint8_t mask;
@@ -680,15 +680,15 @@ typedef struct gn_sky_desc {
     // The sky's luminance in any unit, or null for an even sky. More of the rays go where it is bright, so
     // leave out a sun that is a light of its own. It is an equirectangular map in host memory, with its rows
     // from +Y down to -Y. The middle of a row faces -Z, and +X is a quarter of the row to the right of that.
-    // 64 x 32 is plenty.
     const float *brightness;
-    uint32_t brightness_width, brightness_height;
+    uint32_t brightness_width, brightness_height; // Each is 1 to GN_MAX_SKY_SIDE, and 64 x 32 is plenty.
 } gn_sky_desc;
 
 static inline gn_sky_desc gn_default_sky(void);
 
 // Does as gn_record_sum does, with directions all over the sphere, weighted by the cosine and the brightness.
-// gn_openness.share is then the share of the sky's light that arrives.
+// gn_openness.share is then the share of the sky's light that arrives. The weights sum to 1 before the
+// cosine, so an open surface under an even sky has a `sum` of 1/4.
 GN_API gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn_sky_desc *desc);
 
 // Writes the view's last sum or sky to an image, as gn_record_light_image does for a light. `image` must be

@@ -62,13 +62,14 @@ static void size_jobs(recording *r, uint64_t sizes[VIEW_RANGES]) {
     sizes[VIEW_RELAYED_TASKS] = relayed + gpu_room_to_grow(relayed);
 }
 
-static gn_result size_sky(recording *r, const gn_sky_desc *desc, gn_estimate *e, uint64_t sizes[VIEW_RANGES]) {
+static gn_result size_sky(recording *r, const gn_sky_desc *desc, gn_estimate *e,
+                          uint64_t sizes[VIEW_RANGES]) {
     gn_sky_desc d = gn_default_sky();
-    TRY(GPU_READ_DESC(r->g, &d, desc));
-    TRY(gn_check_sky(r->g, &d));
+    TRY(gn_gpu_read_desc(r->g, &d, sizeof d, desc, "desc.estimated_sky"));
+    TRY(gn_check_sky(r->g, "desc.estimated_sky", &d));
     sum_record sum = gn_describe_sky(&d, true);
     gn_size_sum(r, &sum, sizes);
-    e->sky_rays = tile_pixels(&r->frame.header) * d.rays * (d.contact_reach > 0 ? 2 : 1);
+    e->sky_rays = tile_pixels(&r->frame.header) * (sum.count / 2) * (d.contact_reach > 0 ? 2 : 1);
     return GN_SUCCESS;
 }
 

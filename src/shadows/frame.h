@@ -106,7 +106,7 @@ STRUCT(frame_push) {
     ivec3 anchor;
     u32 width, height, tiles_across, packet_shift;
     job_push jobs;
-    u32 light_id, group_count; // for a light's image, and for a sum
+    u32 light_id, group_count;   // for a light's image, and for a sum
     u32 layer, task_rays, packs; // for camera rays
     u32 stage, known_samples;    // for soft lights
     u32 unused;

@@ -55,6 +55,21 @@ static gn_result record_passes(recording *r, const surface_input *input) {
     return GN_SUCCESS;
 }
 
+// After a failure the header may point at memory that was given up, or never filled. A header of no size has
+// no lights anywhere. Its arrays are the zeros after it, so that writing it needs no memory.
+static void empty_mask(const recording *r) {
+    const gpu_range *range = r->view->ranges[VIEW_MASK_FRAME];
+    VkDeviceAddress zeros = range->address + sizeof(gni_header);
+    const gni_header empty[2] = {{.surfaces.address = zeros,
+                                  .lists.address = zeros,
+                                  .entries = zeros,
+                                  .table = zeros,
+                                  .table_shift = 31}};
+    gn_gpu_barrier(r->g, r->commands);
+    r->g->vk.CmdUpdateBuffer(r->commands, range->buffer, range->offset, sizeof empty, empty);
+    gn_gpu_barrier(r->g, r->commands);
+}
+
 static gn_result record_mask(recording *r, const surface_input *input, uint32_t penumbra_rays) {
     TRY(gn_set_penumbra_rays(r, penumbra_rays));
     gn_choose_packets(r);
@@ -62,9 +77,9 @@ static gn_result record_mask(recording *r, const surface_input *input, uint32_t 
     gn_gpu_barrier(r->g, r->commands);
     gn_result result = record_passes(r, input);
     if (result != GN_SUCCESS)
-        gn_empty_mask(r);
+        empty_mask(r);
     *r->view->last_mask = *r;
-    r->view->last_mask_frame = result == GN_SUCCESS ? r->g->frame : 0;
+    r->view->last_mask_world = result == GN_SUCCESS ? r->view->world->recordings : 0;
     r->report->has_shadows = result == GN_SUCCESS;
     r->report->has_sum = false;
     r->view->mask_width = result == GN_SUCCESS && !takes_points(r) ? r->view->region.width : 0;
@@ -85,6 +100,7 @@ gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_ca
     REQUIRE(r.g, max_u32(d.viewport_x, d.viewport_y) <= GN_MAX_VIEW_SIZE, "desc.viewport_x or _y is above %d",
             GN_MAX_VIEW_SIZE);
     r.frame.first_texel = (uvec2){d.viewport_x, d.viewport_y};
+    view->last_mask_world = 0;
     TRY(gn_read_input(&r, camera, &d, &input));
     return record_mask(&r, &input, d.penumbra_rays);
 }

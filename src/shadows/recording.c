@@ -98,19 +98,3 @@ void gn_stamp(const recording *r, uint32_t index) {
     if (pool)
         r->g->vk.CmdWriteTimestamp(r->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, index);
 }
-
-// After a failure the header may point at memory that was given up, or never filled. A header of no size has
-// no lights anywhere. Its arrays are the zeros after it, so that writing it needs no memory.
-void gn_empty_mask(const recording *r) {
-    r->view->last_mask_frame = 0;
-    const gpu_range *range = r->view->ranges[VIEW_MASK_FRAME];
-    VkDeviceAddress zeros = range->address + sizeof(gni_header);
-    const gni_header empty[2] = {{.surfaces.address = zeros,
-                                  .lists.address = zeros,
-                                  .entries = zeros,
-                                  .table = zeros,
-                                  .table_shift = 31}};
-    gn_gpu_barrier(r->g, r->commands);
-    r->g->vk.CmdUpdateBuffer(r->commands, range->buffer, range->offset, sizeof empty, empty);
-    gn_gpu_barrier(r->g, r->commands);
-}

@@ -48,7 +48,8 @@ static gn_result read_report(const gpu *g, const view_report *report, gn_stats *
         TRY(gn_gpu_read_times(g, queries, STAMP_START, STAMP_TRACED, times));
     stats->light_lists_ms = times[STAMP_START];
     stats->shadows_ms = times[STAMP_LISTED];
-    return queries && report->has_sum ? gn_gpu_read_times(g, queries, STAMP_SUM_START, 1, &stats->sum_ms) : GN_SUCCESS;
+    return queries && report->has_sum ? gn_gpu_read_times(g, queries, STAMP_SUM_START, 1, &stats->sum_ms)
+                                      : GN_SUCCESS;
 }
 
 gn_result gn_get_stats(const gn_view *view, gn_stats *stats) {

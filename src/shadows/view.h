@@ -50,7 +50,7 @@ typedef struct view_report {
 
 typedef struct report_counters {
     frame_counters shadows;    // from the frame's last mask
-    frame_counters sum; // from the last sum over that mask
+    frame_counters sum;        // from the last sum over that mask
     uint32_t unfinished_tasks; // from all the frame's calls
 } report_counters;
 
@@ -93,9 +93,9 @@ struct gn_view {
     peeling peeling;
     uint32_t mask_width, mask_height; // 0 until the mask is filled
 
-    // A sum reads the surfaces that this recording found. Its frame is 0 if they are no longer there.
+    // A sum reads the surfaces that this recording found.
     recording *last_mask;
-    uint64_t last_mask_frame;
+    uint64_t last_mask_world; // the world's `recordings` then, or 0 if the surfaces are no longer there
 };
 
 // This is the state of one gn_record_* call.
@@ -141,9 +141,6 @@ gpu_kernel gn_view_kernel(const recording *r, gpu_shader shader);
 
 // Writes one of STAMP_*, if the view is timed.
 void gn_stamp(const recording *r, uint32_t index);
-
-// Leaves the mask with no lights and no sum, after a failure.
-void gn_empty_mask(const recording *r);
 
 // Finds the report of the current frame, or starts it.
 gn_result gn_open_report(gn_view *view, view_report **report);

@@ -147,6 +147,7 @@ gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_up
             "desc.top_level needs a world with the QUERY or PIPELINE tracer");
 
     world->recorded_frame = 0;
+    world->recordings++;
     move_focus(world, dvec3_from_doubles(d.focus));
     gn_gpu_barrier(g, commands);
     gn_result result = record_changes(world, commands);

@@ -128,8 +128,8 @@ struct gn_world {
     struct compaction *compactions;
 
     // The last gn_record_world set these.
-    uint64_t recorded_frame;
-    dvec3 origin; // where trace space has its origin
+    uint64_t recorded_frame, recordings; // The second counts those calls.
+    dvec3 origin;                        // where trace space has its origin
     world_record record;
     bool uses_host_tlas, has_cutouts, has_translucency;
 

@@ -17,7 +17,8 @@ static gn_result check_image(const gn_view *view, VkCommandBuffer commands, VkIm
     return GN_SUCCESS;
 }
 
-static gn_result record_image(gn_view *view, VkCommandBuffer commands, gpu_shader shader, uint32_t light_id, VkImageView image) {
+static gn_result record_image(gn_view *view, VkCommandBuffer commands, gpu_shader shader, uint32_t light_id,
+                              VkImageView image) {
     gpu *g = view->g;
     const gn_image none[GPU_SAMPLED_IMAGES] = {{0}};
     gpu_kernel kernel = {.shader = shader};

@@ -58,7 +58,9 @@ gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widen
 }
 
 gpu_kernel gn_beam_kernel(const recording *r, kernel_kind kind) {
-    const gpu_shader shaders[] = {[KERNEL_HARD] = GPU_SHADER(hard_code), [KERNEL_SOFT] = GPU_SHADER(soft_code), [KERNEL_SUM] = GPU_SHADER(sum_code)};
+    const gpu_shader shaders[] = {[KERNEL_HARD] = GPU_SHADER(hard_code),
+                                  [KERNEL_SOFT] = GPU_SHADER(soft_code),
+                                  [KERNEL_SUM] = GPU_SHADER(sum_code)};
     return gn_bundle_kernel(r, shaders[kind], kind == KERNEL_SOFT);
 }
 

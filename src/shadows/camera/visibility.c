@@ -112,12 +112,12 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
     TRY(gn_set_camera(&r, camera));
     REQUIRE(g, !view->world->uses_host_tlas, "camera rays cannot be traced through a host's top level");
 
-    view->last_mask_frame = 0;
     peeling next = peeling_of(&r, &d);
     bool resumes = d.layer > 0 && follows(&view->peeling, next);
     REQUIRE(g, resumes || d.layer <= (d.packing ? 1 : GN_MAX_LAYERS),
             "desc.layer is %u, and does not follow the view's last call", d.layer);
     view->peeling = (peeling){0};
+    view->last_mask_world = 0;
     TRY(record_layers(&r, &d, resumes));
     if (d.layer > 0 || d.packing)
         view->peeling = next;

@@ -146,7 +146,7 @@ bool plan_same_entry(task t, inout relay_slot next) {
     uint steps = next.quota - own_turn.steps_left;
     bool is_stuck = own_turn.row > own_turn.rows || (!own_turn.is_paused && next.quota == 1);
     next.quota = own_turn.is_paused ? steps + steps / 32 + 1 : max(steps / 2, 1);
-    bool splits = LANES > 1 && t.passes > 1 && (is_stuck || next.finished_walks > MOST_REPLAYED);
+    bool splits = (LANES > 1 || IS_SUM) && t.passes > 1 && (is_stuck || next.finished_walks > MOST_REPLAYED);
     if (splits)
         next = fresh_slot(next.team, next.entry, 0);
     return splits || !is_stuck;

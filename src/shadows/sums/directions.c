@@ -1,20 +1,31 @@
-// A class's directions are a Fibonacci lattice on the sphere. The classes shift it by quarters of its cell, so
-// together they are the same lattice, four times as fine. A sky's brightness then warps them, row by row.
+// A class's directions are a Fibonacci lattice on the sphere. The classes shift it by quarters of its cell,
+// so together they are the same lattice, four times as fine. A sky's brightness then warps them, row by row.
 #include "shadows/sums/directions.h"
 
+#include "base/integers.h"
 #include "base/linear.h"
 
 #define GOLDEN_TURN 0.38196601125010515
 
-// This share of the directions stays even, so that a dim half of the sky still has some.
+// At least this share of the directions stays even, so that a dim half of the sky still has some.
 #define EVEN_SHARE 0.4
 
+// A surface that faced no weight would read as open, even in a sealed room. So a class has enough even
+// directions to surround it, and a black part of the sky counts as this share of the mean.
+#define LEAST_DIRECTIONS 8u
+#define LEAST_BRIGHTNESS (1.0 / 1024)
+
 #define ENDLESS 1e30f
+
+// A surface faces half of them.
+static uint32_t directions_of_a_class(const gn_sky_desc *desc) {
+    return max_u32(2 * desc->rays, LEAST_DIRECTIONS);
+}
 
 sum_record gn_describe_sky(const gn_sky_desc *desc, bool has_neighbours) {
     bool is_filtered = has_neighbours && desc->rays < UNFILTERED_SKY_RAYS;
     float reach = desc->reach > 0 ? fminf(desc->reach, ENDLESS) : ENDLESS;
-    return (sum_record){.count = 2 * desc->rays,
+    return (sum_record){.count = directions_of_a_class(desc),
                         .classes = is_filtered ? SKY_CLASSES : 1,
                         .reach = reach,
                         .contact_reach = fminf(desc->contact_reach, reach),
@@ -29,12 +40,13 @@ typedef struct warp {
     const float *brightness;
     uint32_t width, height;
     float *in_rows, *of_rows;
+    double even_share;
     double mean; // of the brightness
 } warp;
 
 size_t gn_sky_scratch_size(const gn_sky_desc *desc) {
     size_t table = desc->brightness ? ((size_t)desc->brightness_width + 2) * desc->brightness_height + 1 : 0;
-    return table + 8 * (size_t)desc->rays;
+    return table + 4 * (size_t)directions_of_a_class(desc);
 }
 
 // Returns the height of a row's upper edge.
@@ -43,7 +55,7 @@ static double top_of(const warp *w, uint32_t row) {
 }
 
 static double density_at(const warp *w, size_t texel) {
-    return EVEN_SHARE + (1 - EVEN_SHARE) * w->brightness[texel] / w->mean;
+    return w->even_share + (1 - w->even_share) * w->brightness[texel] / w->mean;
 }
 
 // Returns false if the sky is black.
@@ -84,7 +96,7 @@ static vec4 direction_at(const warp *w, double down, double around) {
         size_t texel = (size_t)row * w->width + column;
         height = top_of(w, row) + down * (top_of(w, row + 1) - top_of(w, row));
         around = (column + around) / w->width;
-        weight = w->brightness[texel] / w->mean / density_at(w, texel);
+        weight = fmax(w->brightness[texel] / w->mean, LEAST_BRIGHTNESS) / density_at(w, texel);
     }
     double radius = sqrt(fmax(1 - height * height, 0)), angle = 2 * PI * (around - 0.5);
     return (vec4){(float)(radius * sin(angle)), (float)height, (float)(-radius * cos(angle)), (float)weight};
@@ -100,13 +112,17 @@ static void choose_class(const warp *w, const sum_record *record, uint32_t numbe
         directions[i] = direction_at(w, (i + along) / record->count, turns - floor(turns));
         total += directions[i].w;
     }
-    for (uint32_t i = 0; i < record->count && total > 0; i++)
+    for (uint32_t i = 0; i < record->count; i++)
         directions[i].w = (float)(directions[i].w / total);
 }
 
-void gn_choose_sky_directions(const gn_sky_desc *desc, const sum_record *record, float *scratch, vec4 *directions) {
+void gn_choose_sky_directions(const gn_sky_desc *desc, const sum_record *record, float *scratch,
+                              vec4 *directions) {
     vec4 *of_class = (vec4 *)scratch;
-    warp w = {desc->brightness, desc->brightness_width, desc->brightness_height, NULL, NULL, 0};
+    warp w = {.brightness = desc->brightness,
+              .width = desc->brightness_width,
+              .height = desc->brightness_height,
+              .even_share = fmax(EVEN_SHARE, (double)LEAST_DIRECTIONS / record->count)};
     if (w.brightness) {
         w.of_rows = (float *)(of_class + record->count);
         w.in_rows = w.of_rows + w.height + 1;

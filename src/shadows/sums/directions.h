@@ -14,6 +14,7 @@ sum_record gn_describe_sky(const gn_sky_desc *desc, bool has_neighbours);
 size_t gn_sky_scratch_size(const gn_sky_desc *desc);
 
 // Writes the directions of all the record's classes. It never reads them back.
-void gn_choose_sky_directions(const gn_sky_desc *desc, const sum_record *record, float *scratch, vec4 *directions);
+void gn_choose_sky_directions(const gn_sky_desc *desc, const sum_record *record, float *scratch,
+                              vec4 *directions);
 
 #endif

@@ -60,7 +60,8 @@ merged merge_along(centre c, merged own, uint axis) {
 }
 
 void store_answer(uint index, open_sums sums, vec3 normal) {
-    TALLY(index) = uvec4(floatBitsToUint(vec3(open_share(sums), contact_share(sums), sums.weights.x * SUM.total_weight)),
+    float sum = max(sums.weights.x, 0.0) * SUM.total_weight;
+    TALLY(index) = uvec4(floatBitsToUint(vec3(open_share(sums), contact_share(sums), sum)),
                          packSnorm2x16(gni_octahedral(open_direction(sums, normal))));
 }
 

@@ -24,14 +24,16 @@ static void plan_jobs(recording *r, const sum_record *sum) {
     const gni_header *header = &r->frame.header;
     const tracer *t = gn_find_tracer(r->view->world->tracer);
     team_shape team = t->shape(r->g);
-    uint64_t pixels = (uint64_t)(sum->classes > 1 ? 4 * block_count(header) : tile_count(header)) * GNI_TILE_PIXELS;
+    // A run is a block's class, or else a tile. Each is cut into jobs of its own.
+    uint32_t runs = sum->classes > 1 ? block_count(header) * SKY_CLASSES : tile_count(header);
+    uint32_t pixels = sum->classes > 1 ? 4 * GNI_TILE_PIXELS / SKY_CLASSES : GNI_TILE_PIXELS;
+    uint32_t surfaces = pixels * (sum->traces_every_surface ? header->samples : 1);
     memset(r->job_plans, 0, sizeof r->job_plans);
-    r->job_plans[JOBS_SUMS] =
-        (job_plan){.jobs = (uint32_t)(pixels * (sum->traces_every_surface ? header->samples : 1) >> team.packet_shift),
-                   .items = 1u << team.packet_shift,
-                   .task_items = team.lanes * team.rays,
-                   .group_teams = team.group_teams,
-                   .is_launch = t->is_launch};
+    r->job_plans[JOBS_SUMS] = (job_plan){.jobs = runs * divide_up(surfaces, 1u << team.packet_shift),
+                                         .items = 1u << team.packet_shift,
+                                         .task_items = team.lanes * team.rays,
+                                         .group_teams = team.group_teams,
+                                         .is_launch = t->is_launch};
 }
 
 static uint64_t mark_words(const recording *r, const sum_record *sum) {
@@ -65,7 +67,8 @@ static gpu_kernel tracing_kernel(const recording *r) {
     team_shape team = t->shape(r->g);
     gpu_kernel kernel = t->kernel(r, KERNEL_SUM);
     kernel.constants[CONSTANT_FEATURES] &= ~FEATURE_COST;
-    kernel.constants[CONSTANT_FEATURES] |= FEATURE_SUM | (r->view->world->has_translucency ? FEATURE_TRANSLUCENCY : 0);
+    kernel.constants[CONSTANT_FEATURES] |=
+        FEATURE_SUM | (r->view->world->has_translucency ? FEATURE_TRANSLUCENCY : 0);
     kernel.constants[CONSTANT_LANES] = team.lanes;
     kernel.constants[CONSTANT_GROUP] = team.lanes * team.group_teams;
     kernel.constants[CONSTANT_RAYS] = team.rays;
@@ -89,10 +92,10 @@ static gn_result record_passes(recording *r) {
 // Takes up the recording that filled the view's mask.
 static gn_result resume_mask(gn_view *view, VkCommandBuffer commands, recording *r) {
     TRY(gn_begin_recording(view, commands, r));
-    const recording *last = view->last_mask;
-    REQUIRE(r->g, view->last_mask_frame == r->g->frame && memcmp(&last->frame.world, &r->frame.world, sizeof r->frame.world) == 0,
-            "the view has no surfaces: call gn_record_shadows or gn_record_points first, in this frame");
-    *r = *last;
+    REQUIRE(r->g, view->last_mask_world == view->world->recordings,
+            "the view has no surfaces: call gn_record_shadows or gn_record_points first, "
+            "after the last gn_record_world and gn_record_visibility");
+    *r = *view->last_mask;
     r->commands = commands;
     return GN_SUCCESS;
 }
@@ -103,41 +106,56 @@ static gn_result begin_sum(recording *r, sum_record sum, vec4 **directions) {
     gn_gpu_barrier(r->g, r->commands);
     gn_stamp(r, STAMP_SUM_START);
     TRY(gn_view_reserve(r->view, VIEW_DIRECTIONS, directions_size(&sum), &r->frame.sum.directions));
-    return gn_gpu_begin_upload(r->g, r->commands, r->view->ranges[VIEW_DIRECTIONS], 0, directions_size(&sum), directions);
+    return gn_gpu_begin_upload(r->g, r->commands, r->view->ranges[VIEW_DIRECTIONS], 0, directions_size(&sum),
+                               directions);
 }
 
-static gn_result end_sum(recording *r) {
-    gn_result result = record_passes(r);
+// After a failure the header may point at tallies that were never finished. Clearing it needs no memory.
+static void forget_sum(const recording *r) {
+    const gpu_range *range = r->view->ranges[VIEW_MASK_FRAME];
+    gn_gpu_barrier(r->g, r->commands);
+    r->g->vk.CmdFillBuffer(r->commands, range->buffer, range->offset + offsetof(gni_header, sums),
+                           sizeof(gni_array), 0);
+    gn_gpu_barrier(r->g, r->commands);
+}
+
+// `result` is that of the steps so far.
+static gn_result end_sum(recording *r, gn_result result) {
+    if (result == GN_SUCCESS)
+        result = record_passes(r);
     r->report->has_sum = result == GN_SUCCESS;
     if (result != GN_SUCCESS) {
-        gn_empty_mask(r);
+        forget_sum(r);
         return result;
     }
     gn_stamp(r, STAMP_SUMMED);
     gn_gpu_barrier(r->g, r->commands);
-    gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback, offsetof(report_counters, sum), sizeof(frame_counters));
+    gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback, offsetof(report_counters, sum),
+                sizeof(frame_counters));
     gn_gpu_barrier_to_host(r->g, r->commands);
     return GN_SUCCESS;
 }
 
-static gn_result check_reaches(const gpu *g, float reach, float contact_reach) {
-    REQUIRE(g, reach >= 0, "desc.reach is %g, not 0 or more", reach);
-    REQUIRE(g, contact_reach >= 0, "desc.contact_reach is %g, not 0 or more", contact_reach);
+static gn_result check_reaches(const gpu *g, const char *name, float reach, float contact_reach) {
+    REQUIRE(g, reach >= 0, "%s.reach is %g, not 0 or more", name, reach);
+    REQUIRE(g, contact_reach >= 0, "%s.contact_reach is %g, not 0 or more", name, contact_reach);
     return GN_SUCCESS;
 }
 
 static gn_result check_directions(const gpu *g, const gn_sum_desc *d, double *total_weight) {
-    REQUIRE(g, d->count >= 1 && d->count <= GN_MAX_DIRECTIONS, "desc.count is %u, not 1 to %d", d->count, GN_MAX_DIRECTIONS);
+    REQUIRE(g, d->count >= 1 && d->count <= GN_MAX_DIRECTIONS, "desc.count is %u, not 1 to %d", d->count,
+            GN_MAX_DIRECTIONS);
     REQUIRE(g, d->directions, "desc.directions is null");
     *total_weight = 0;
     for (uint32_t i = 0; i < d->count; i++) {
         dvec3 toward = dvec3_from_floats(d->directions[i].toward);
-        REQUIRE(g, dvec3_is_finite(toward) && dvec3_length(toward) > 0, "desc.directions[%u].toward is zero or not finite", i);
+        REQUIRE(g, dvec3_is_finite(toward) && dvec3_length(toward) > 0,
+                "desc.directions[%u].toward is zero or not finite", i);
         REQUIRE(g, d->directions[i].weight >= 0 && is_coordinate(d->directions[i].weight),
                 "desc.directions[%u].weight is %g, not 0 to 1e18", i, d->directions[i].weight);
         *total_weight += d->directions[i].weight;
     }
-    return check_reaches(g, d->reach, d->contact_reach);
+    return check_reaches(g, "desc", d->reach, d->contact_reach);
 }
 
 gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_desc *desc) {
@@ -150,21 +168,24 @@ gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_de
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(check_directions(view->g, &d, &total_weight));
     TRY(resume_mask(view, commands, &r));
-    sum_record sum = gn_describe_sky(&(gn_sky_desc){.mask = d.mask, .reach = d.reach, .contact_reach = d.contact_reach}, false);
+    sum_record sum = gn_describe_sky(
+        &(gn_sky_desc){.mask = d.mask, .reach = d.reach, .contact_reach = d.contact_reach}, false);
     sum.count = d.count;
     sum.total_weight = (float)total_weight;
     sum.weighs_by_cosine = d.weighs_by_cosine;
-    TRY(begin_sum(&r, sum, &directions));
-    for (uint32_t i = 0; i < d.count; i++) {
+    gn_result result = begin_sum(&r, sum, &directions);
+    for (uint32_t i = 0; i < d.count && result == GN_SUCCESS; i++) {
         vec3 toward = vec3_rounded(dvec3_normalize(dvec3_from_floats(d.directions[i].toward)));
-        directions[i] = (vec4){toward.x, toward.y, toward.z, total_weight > 0 ? (float)(d.directions[i].weight / total_weight) : 0};
+        directions[i] = (vec4){toward.x, toward.y, toward.z,
+                               total_weight > 0 ? (float)(d.directions[i].weight / total_weight) : 0};
     }
-    return end_sum(&r);
+    return end_sum(&r, result);
 }
 
-gn_result gn_check_sky(const gpu *g, const gn_sky_desc *d) {
-    REQUIRE(g, d->rays >= 1 && d->rays <= GN_MAX_SKY_RAYS, "desc.rays is %u, not 1 to %d", d->rays, GN_MAX_SKY_RAYS);
-    return check_reaches(g, d->reach, d->contact_reach);
+gn_result gn_check_sky(const gpu *g, const char *name, const gn_sky_desc *d) {
+    REQUIRE(g, d->rays >= 1 && d->rays <= GN_MAX_SKY_RAYS, "%s.rays is %u, not 1 to %d", name, d->rays,
+            GN_MAX_SKY_RAYS);
+    return check_reaches(g, name, d->reach, d->contact_reach);
 }
 
 static gn_result check_brightness(const gpu *g, const gn_sky_desc *d) {
@@ -172,7 +193,8 @@ static gn_result check_brightness(const gpu *g, const gn_sky_desc *d) {
     REQUIRE(g, !d->brightness || (min_u32(width, height) >= 1 && max_u32(width, height) <= GN_MAX_SKY_SIDE),
             "desc.brightness_width and _height are %u and %u, not 1 to %d", width, height, GN_MAX_SKY_SIDE);
     for (uint32_t i = 0; d->brightness && i < width * height; i++)
-        REQUIRE(g, d->brightness[i] >= 0 && isfinite(d->brightness[i]), "desc.brightness[%u] is %g, not 0 or more", i, d->brightness[i]);
+        REQUIRE(g, d->brightness[i] >= 0 && isfinite(d->brightness[i]),
+                "desc.brightness[%u] is %g, not 0 or more", i, d->brightness[i]);
     return GN_SUCCESS;
 }
 
@@ -182,15 +204,16 @@ gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn_sky_de
     gn_sky_desc d = gn_default_sky();
     recording r;
     vec4 *directions;
-    float *scratch;
+    float *scratch = NULL;
     TRY(GPU_READ_DESC(view->g, &d, desc));
-    TRY(gn_check_sky(view->g, &d));
+    TRY(gn_check_sky(view->g, "desc", &d));
     TRY(check_brightness(view->g, &d));
     TRY(resume_mask(view, commands, &r));
-    TRY(gn_host_new(r.g, &scratch, gn_sky_scratch_size(&d), sizeof *scratch));
-    gn_result result = begin_sum(&r, gn_describe_sky(&d, !takes_points(&r)), &directions);
+    gn_result result = gn_host_new(r.g, &scratch, gn_sky_scratch_size(&d), sizeof *scratch);
+    if (result == GN_SUCCESS)
+        result = begin_sum(&r, gn_describe_sky(&d, !takes_points(&r)), &directions);
     if (result == GN_SUCCESS)
         gn_choose_sky_directions(&d, &r.frame.sum, scratch, directions);
     gn_host_free(r.g, scratch);
-    return result == GN_SUCCESS ? end_sum(&r) : result;
+    return end_sum(&r, result);
 }

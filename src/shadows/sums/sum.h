@@ -7,6 +7,7 @@
 // Fills in the sizes of the view's ranges that a sum needs.
 void gn_size_sum(recording *r, const sum_record *sum, uint64_t sizes[VIEW_RANGES]);
 
-gn_result gn_check_sky(const gpu *g, const gn_sky_desc *desc);
+// Checks all but the brightness. `name` is the descriptor's, for the message.
+gn_result gn_check_sky(const gpu *g, const char *name, const gn_sky_desc *desc);
 
 #endif

@@ -36,9 +36,10 @@ float weight_toward(surface s, vec4 direction, bool weighs_by_cosine) {
     return direction.w * (INPUT == INPUT_POINTS && s.normals == uvec3(0) ? 1.0 : weight);
 }
 
-// Rounding at a point of each direction's own keeps many small terms from all rounding alike.
+// Rounding at a point of each direction's own keeps many small terms from all rounding alike. The step is the root
+// of 2, since the golden ratio would keep time with the directions of a Fibonacci lattice.
 uint coarse_pair(vec2 values, uint index) {
-    float dither = float(int(index * 2654435769u >> 16)) / 65536.0;
+    float dither = float(int(index * 1779033703u >> 16)) / 65536.0;
     ivec2 steps = ivec2(floor(values * COARSE_ONE + dither));
     return uint(steps.x) + (uint(steps.y) << 16);
 }
@@ -67,9 +68,10 @@ open_sums sums_of(uvec4 tally) {
     return open_sums(vec3(vec2(tally.xy) / FINE_ONE, second.y), vec3(first, second.x));
 }
 
-// A GPU's division need not give exactly 1, so that case is set apart. With no weight at all, nothing is blocked.
+// A GPU's division need not give exactly 1, so that case is set apart. With no weight at all, nothing is blocked. Merging
+// extrapolates, so either weight may be negative.
 float open_share(open_sums sums) {
-    return sums.weights.x < sums.weights.y ? max(sums.weights.x, 0.0) / max(sums.weights.y, 1e-30) : 1.0;
+    return sums.weights.x != sums.weights.y ? clamp(sums.weights.x / max(sums.weights.y, 1e-30), 0.0, 1.0) : 1.0;
 }
 
 float contact_share(open_sums sums) {

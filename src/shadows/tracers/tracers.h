@@ -25,9 +25,9 @@ typedef struct tracer {
     const builder *builder; // builds and refits the BLASes and TLASes that it traces
     team_shape (*shape)(const gpu *g);
     gpu_kernel (*kernel)(const recording *r, kernel_kind kind);
-    bool is_launch;                                         // Its kernel is a ray-tracing pipeline.
-    bool casts_probes;                                      // Its soft lights start with STAGE_PROBES.
-    bool has_fans; // Its soft kernel may hand surfaces over to beam/fan.comp.
+    bool is_launch;    // Its kernel is a ray-tracing pipeline.
+    bool casts_probes; // Its soft lights start with STAGE_PROBES.
+    bool has_fans;     // Its soft kernel may hand surfaces over to beam/fan.comp.
 } tracer;
 
 // Replaces GN_TRACER_AUTO by the best tracer that a device can run.
