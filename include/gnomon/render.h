@@ -333,11 +333,13 @@ GNR_API bool gnr_orbit_camera(const gnr_scene *scene, double angle, gnr_camera *
 GNR_API bool gnr_meter_view(gnr_scene *scene, const gnr_camera *camera, double aspect, double *key,
                             char *error);
 
-// Meters the fill, which stands in for bounce light, in a view of the current pose. The scene keeps it for
-// later frames, and it follows the lights' intensities. Staging has done this for the staged view, so call it
-// when a camera has moved to a place that is lit differently, such as a room, or when lights have been added
-// or moved.
-GNR_API bool gnr_meter_fill(gnr_scene *scene, const gnr_camera *camera, double aspect, char *error);
+// Meters the fill, which stands in for bounce light, exactly as staging would have for this camera: through
+// the whole staged animation. The scene keeps it for later frames, and it follows the lights' intensities.
+// Call it when a camera has moved to a place that is lit differently, such as a room, or when lights have
+// been added or moved. `follows` is the scene's camera whose path `camera` takes, or GNR_NONE if it stands
+// still.
+GNR_API bool gnr_meter_fill(gnr_scene *scene, const gnr_camera *camera, uint32_t follows, double aspect,
+                            char *error);
 
 // ---- Devices ----
 

@@ -1,6 +1,7 @@
 // Gives out the scene's cameras, and takes in the host's.
 #include "api/objects.h"
 #include "stage/look/meter.h"
+#include "stage/look/metering.h"
 
 #include <float.h>
 
@@ -119,17 +120,31 @@ static bool start_metering(gnr_scene *s, const gnr_camera *camera, double aspect
     return true;
 }
 
-bool gnr_meter_fill(gnr_scene *s, const gnr_camera *camera, double aspect, char *error) {
+static void move_origin(gnr_scene *s, dvec3 origin) {
+    s->data.origin = origin;
+    scene_place(&s->data);
+    probe_forget_pose(s->probe);
+}
+
+// It meters without the shift, as staging does, so that the two agree to the bit.
+bool gnr_meter_fill(gnr_scene *s, const gnr_camera *camera, uint32_t follows, double aspect, char *error) {
     failure *why = FAILURE_IN(error);
-    scene_camera lens;
-    affine placement;
-    if (!start_metering(s, camera, aspect, &lens, &placement, why))
+    metered_views views = {.aspect = aspect};
+    if (!start_metering(s, camera, aspect, &views.lens, &views.world_from_camera, why) ||
+        (follows != GNR_NONE && !check_index("follows", follows, "camera", s->data.camera_count, why)))
         return false;
-    bounce_meter m = {0};
-    EXPECT(bounce_read(&m, &s->data, s->probe, lens, &placement, aspect, 1), "out of memory");
-    s->view.sun.bounce = m;
+    if (camera) {
+        views.lens.node = follows == GNR_NONE ? SCENE_NONE : s->data.cameras[follows].node;
+        views.world_from_camera = affine_from_doubles(camera->world_from_camera);
+    }
+    views.animation = s->staged.animation;
+    views.turn = scene_sun_turn(s);
+    dvec3 origin = s->data.origin;
+    move_origin(s, (dvec3){0, 0, 0});
+    bool ok = meter_bounce(&s->data, &s->view.sun, &views, s->probe);
+    move_origin(s, origin);
     scene_apply_pose(s);
-    return true;
+    return ok || FAIL(why, "out of memory");
 }
 
 bool gnr_meter_view(gnr_scene *s, const gnr_camera *camera, double aspect, double *key, char *error) {

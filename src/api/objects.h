@@ -83,6 +83,9 @@ void scene_revise(gnr_scene *s);
 // Brings the scene's data to its `pose`, if it is staged.
 void scene_apply_pose(gnr_scene *s);
 
+// The bearing that the pose or else staging turns the sun to, or NAN.
+bearing scene_sun_turn(const gnr_scene *s);
+
 uint32_t scene_first_light(const gnr_scene *s);
 
 // Makes room for `more` whole instances.

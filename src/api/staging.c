@@ -123,6 +123,11 @@ static uint32_t choose_animation(const gnr_scene *s) {
     return named == GNR_NONE && !isnan(s->pose.time) && s->data.animation_count > 0 ? 0 : named;
 }
 
+bearing scene_sun_turn(const gnr_scene *s) {
+    const double *turn = s->pose.turn_sun;
+    return isnan(turn[0]) ? s->staged.turn : (bearing){turn[0], turn[1]};
+}
+
 void scene_apply_pose(gnr_scene *s) {
     if (s->state != SCENE_STAGED)
         return;
@@ -132,9 +137,8 @@ void scene_apply_pose(gnr_scene *s) {
     s->view.sun.day_sky = s->staged.day_sky;
     if (!isnan(pose->key))
         sun_mount_set_key(&s->view.sun, &s->data, pose->key);
-    bearing turn =
-        isnan(pose->turn_sun[0]) ? s->staged.turn : (bearing){pose->turn_sun[0], pose->turn_sun[1]};
-    sun_mount_pose(&s->view.sun, &s->data, turn, choose_animation(s), isnan(pose->time) ? 0 : pose->time);
+    sun_mount_pose(&s->view.sun, &s->data, scene_sun_turn(s), choose_animation(s),
+                   isnan(pose->time) ? 0 : pose->time);
 }
 
 bool gnr_pose_scene(gnr_scene *s, const gnr_pose_desc *desc, char *error) {

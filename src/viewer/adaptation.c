@@ -21,22 +21,48 @@ adaptation adaptation_begin(const shot *s, shot_settings *settings) {
     return (adaptation){.is_on = is_metered};
 }
 
-bool adaptation_settle(adaptation *a, const shot *s, shot_settings *settings, const gnr_camera *camera) {
+// Returns whether `last` was another view.
+static bool replace_view(struct metered_view *last, struct metered_view view) {
+    // The same bits are meant, NAN included.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
+    bool differs = memcmp(&view, last, sizeof view) != 0;
+    *last = view;
+    return differs;
+}
+
+static bool adapt_key(adaptation *a, const shot *s, shot_settings *settings, const gnr_camera *camera,
+                      struct metered_view view) {
+    double key;
+    bool is_off = a->is_on && isnan(settings->exposure) && replace_view(&a->of_key, view) &&
+                  gnr_meter_view(s->scene, camera, view.aspect, &key, NULL) &&
+                  fabs(log2(key / settings->key)) > TOLERATED_STOPS;
+    if (is_off)
+        settings->key = round_key(key);
+    return is_off;
+}
+
+// The fill covers the whole animation, so neither the time nor a place along a camera's path changes it.
+static bool adapt_fill(adaptation *a, shot *s, const shot_settings *settings, const gnr_camera *camera,
+                       struct metered_view view) {
+    uint32_t follows = shot_is_aimed(settings) ? GNR_NONE : s->camera;
+    if (follows != GNR_NONE)
+        memset(view.world_from_camera, 0, sizeof view.world_from_camera);
+    view.time = 0;
+    view.key = settings->key;
+    view.follows = follows;
+    // A new pose brings in a new key.
+    return replace_view(&a->of_fill, view) &&
+           shot_pose(s, settings, settings->time, &(gnr_camera){0}, &(failure){0}) &&
+           gnr_meter_fill(s->scene, camera, follows, view.aspect, NULL);
+}
+
+// Without the memory to meter, the key and the fill stay as they are.
+bool adaptation_settle(adaptation *a, shot *s, shot_settings *settings, const gnr_camera *camera) {
     struct metered_view view = {.fov = camera->vertical_fov,
                                 .aspect = (double)settings->size[0] / settings->size[1],
                                 .time = settings->time,
                                 .turn = {settings->turn_sun[0], settings->turn_sun[1]}};
     memcpy(view.world_from_camera, camera->world_from_camera, sizeof view.world_from_camera);
-    // The same bits are meant, NAN included.
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
-    if (!a->is_on || !isnan(settings->exposure) || memcmp(&view, &a->last, sizeof view) == 0)
-        return false;
-    a->last = view;
-    // Without the memory to meter, the key stays as it is.
-    double key;
-    bool is_off = gnr_meter_view(s->scene, camera, view.aspect, &key, NULL) &&
-                  fabs(log2(key / settings->key)) > TOLERATED_STOPS;
-    if (is_off)
-        settings->key = round_key(key);
-    return is_off;
+    bool has_new_key = adapt_key(a, s, settings, camera, view);
+    return adapt_fill(a, s, settings, camera, view) || has_new_key;
 }

@@ -459,6 +459,36 @@ TEST(the_meter_follows_changes_to_the_scene) {
     gnr_destroy_scene(scene);
 }
 
+static picture draw_from(gnr_scene *scene, const gnr_camera *camera) {
+    gnr_renderer *r = yard_renderer(scene);
+    assert_works(gnr_draw(r, camera, NULL, error));
+    picture got = read_picture(r, GNR_OUTPUT_PICTURE);
+    gnr_destroy_renderer(r);
+    return got;
+}
+
+TEST(metering_the_fill_again_gives_what_staging_gives_for_that_view) {
+    gnr_stage_desc on_path = gnr_default_stage();
+    on_path.shift[0] = 1000.3;
+    on_path.aspect = 1;
+    gnr_stage_desc aimed = on_path;
+    memcpy(aimed.eye, (double[]){0.3, 0.2, 1}, sizeof aimed.eye);
+    memcpy(aimed.target, (double[]){0, 0.6, 0}, sizeof aimed.target);
+    gnr_scene *scene = stage_reference("shadows", &on_path), *other = stage_reference("shadows", &aimed);
+    gnr_camera own = gnr_default_camera(), low = own;
+    assert_works(gnr_get_camera(scene, 0, &own, error) && gnr_get_camera(other, GNR_NONE, &low, error));
+    picture of_path = draw_from(scene, &own), of_low = draw_from(other, &low);
+    assert_false(are_same(draw_from(scene, &low), of_low));
+    assert_works(gnr_meter_fill(scene, &low, GNR_NONE, 1, error));
+    assert_true(are_same(draw_from(scene, &low), of_low));
+    assert_works(gnr_meter_fill(scene, &own, 0, 1, error));
+    assert_true(are_same(draw_from(scene, &own), of_path));
+    assert_false(gnr_meter_fill(scene, &own, 1, 1, error));
+    assert_non_null(strstr(error, "follows is 1"));
+    gnr_destroy_scene(scene);
+    gnr_destroy_scene(other);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -477,6 +507,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_light_that_is_turned_off_still_has_a_shadow_to_show),
         cmocka_unit_test(models_at_both_ends_of_the_range_of_sizes_are_drawn_alike),
         cmocka_unit_test(the_meter_follows_changes_to_the_scene),
+        cmocka_unit_test(metering_the_fill_again_gives_what_staging_gives_for_that_view),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

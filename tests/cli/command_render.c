@@ -102,6 +102,13 @@ TEST(cascades_change_only_the_edges_of_shadows) {
     assert_changes_only_edges("--shadows=cascades");
 }
 
+TEST(sixteen_samples_on_vulkan_are_those_of_the_cpu_device) {
+    sandbox_choose_vulkan();
+    assert_succeeds(RENDER("shadows", "--sky-rays=0", "--samples=16", "-o", "a.png"));
+    assert_succeeds(RENDER("shadows", "--sky-rays=0", "--samples=16", "--device=cpu", "-o", "b.png"));
+    assert_in_range(compare("a.png", "b.png").darker + compare("a.png", "b.png").brighter, 0, 4);
+}
+
 TEST(soft_shadows_change_only_the_edges_of_shadows) {
     assert_changes_only_edges("--sun-angle=20");
     assert_changes_only_edges("--light-radius=0.5");
@@ -348,6 +355,7 @@ int main(int argc, char **argv) {
         SANDBOXED(flags_reach_the_picture),
         SANDBOXED(the_sky_casts_a_shadow_unless_its_rays_or_all_shadows_are_off),
         SANDBOXED(cascades_change_only_the_edges_of_shadows),
+        SANDBOXED(sixteen_samples_on_vulkan_are_those_of_the_cpu_device),
         SANDBOXED(soft_shadows_change_only_the_edges_of_shadows),
         SANDBOXED(a_turned_sun_is_the_sun_of_that_bearing),
         SANDBOXED(a_background_is_exact_and_keeps_the_shadow),

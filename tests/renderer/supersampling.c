@@ -298,12 +298,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(samples_are_resolved_as_four_are_over_every_background),
         cmocka_unit_test(rays_are_summed_and_the_sky_costs_less_than_the_samples_and_memory_does_not_grow),
         cmocka_unit_test(a_frame_reports_progress_and_after_a_cancel_and_a_resize_has_the_same_bytes),
-    };
-    const struct CMUnitTest on_vulkan[] = {
+        // These two need Vulkan, and share the shaders that the others have compiled.
         cmocka_unit_test(all_the_crops_have_the_cascades_of_the_whole_picture),
         cmocka_unit_test(crops_that_are_drawn_in_pieces_have_the_same_bytes),
     };
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_device, close_test_device) +
-           run_unless_cpu(on_vulkan, open_test_device, close_test_device);
+    return _cmocka_run_group_tests("supersampling", tests, COUNT_OF(tests) - (is_cpu_chosen() ? 2 : 0),
+                                   open_test_device, close_test_device);
 }

@@ -16,33 +16,39 @@ static double pose_cost(const scene *s) {
 
 // The views are spread over the whole animation and all around the turntable, whichever frames will be drawn.
 // So every frame of a sequence gets the same key, however the job is split. One of the two meters is null.
-static bool meter_views(const staging *t, probe *p, meter *key, bounce_meter *bounce) {
-    scene *s = t->scene;
-    const stage_options *o = t->options;
-    double duration = o->animation == SCENE_NONE ? s->drive_duration : s->animations[o->animation].duration;
-    sun_mount_pose(&t->view->sun, s, o->turn, o->animation, duration / 2);
+static bool meter_views(scene *s, const sun_mount *sun, const metered_views *v, probe *p, meter *key,
+                        bounce_meter *bounce) {
+    double duration = v->animation == SCENE_NONE ? s->drive_duration : s->animations[v->animation].duration;
+    sun_mount_pose(sun, s, v->turn, v->animation, duration / 2);
     uint32_t poses =
         duration > 0 ? (uint32_t)fmax(1, fmin(MOST_METERED_VIEWS, METERED_POSES_BUDGET / pose_cost(s))) : 1;
-    uint32_t views = o->turntable ? MOST_METERED_VIEWS : poses;
-    const scene_camera *camera = &s->cameras[t->view->camera];
+    uint32_t views = v->pivot ? MOST_METERED_VIEWS : poses;
     bool ok = true;
     for (uint32_t k = 0, posed = SCENE_NONE; ok && k < views; k++) {
         if (posed != k * poses / views) {
             posed = k * poses / views;
-            sun_mount_pose(&t->view->sun, s, o->turn, o->animation, duration * (posed + 0.5) / poses);
+            sun_mount_pose(sun, s, v->turn, v->animation, duration * (posed + 0.5) / poses);
             probe_forget_pose(p);
         }
-        affine frame = s->nodes[camera->node].world_from_node;
-        if (o->turntable)
-            frame = stage_orbit(&frame, t->view->pivot, 2 * PI * k / views);
-        scene_camera lens = stage_lens(*camera, o->vertical_fov);
-        ok = key ? meter_read(key, s, p, lens, &frame, o->aspect, views)
-                 : bounce_read(bounce, s, p, lens, &frame, o->aspect, views);
+        affine frame =
+            v->lens.node == SCENE_NONE ? v->world_from_camera : s->nodes[v->lens.node].world_from_node;
+        if (v->pivot)
+            frame = stage_orbit(&frame, *v->pivot, 2 * PI * k / views);
+        ok = key ? meter_read(key, s, p, v->lens, &frame, v->aspect, views)
+                 : bounce_read(bounce, s, p, v->lens, &frame, v->aspect, views);
     }
     return ok;
 }
 
-static bool choose_key(const staging *t, probe *p) {
+bool meter_bounce(scene *s, sun_mount *sun, const metered_views *views, probe *p) {
+    bounce_meter bounce = {0};
+    if (!meter_views(s, sun, views, p, NULL, &bounce))
+        return false;
+    sun->bounce = bounce;
+    return true;
+}
+
+static bool choose_key(const staging *t, const metered_views *views, probe *p) {
     scene *s = t->scene;
     sun_mount *sun = &t->view->sun;
     double key = t->options->key;
@@ -50,7 +56,7 @@ static bool choose_key(const staging *t, probe *p) {
         return true;
     if (isnan(key) && meter_is_needed(s)) {
         meter m = {0};
-        if (!meter_views(t, p, &m, NULL))
+        if (!meter_views(s, sun, views, p, &m, NULL))
             return false;
         key = t->view->key = meter_key(&m);
     } else if (isnan(key)) {
@@ -62,9 +68,13 @@ static bool choose_key(const staging *t, probe *p) {
 
 bool staging_choose_exposure(const staging *t) {
     probe *p = probe_create(t->scene);
-    bounce_meter bounce = {0};
-    bool ok = p && choose_key(t, p) && meter_views(t, p, NULL, &bounce);
-    t->view->sun.bounce = bounce;
+    const stage_options *o = t->options;
+    metered_views views = {.lens = stage_lens(t->scene->cameras[t->view->camera], o->vertical_fov),
+                           .aspect = o->aspect,
+                           .pivot = o->turntable ? &t->view->pivot : NULL,
+                           .animation = o->animation,
+                           .turn = o->turn};
+    bool ok = p && choose_key(t, &views, p) && meter_bounce(t->scene, &t->view->sun, &views, p);
     probe_destroy(p);
     return ok || staging_out_of_memory(t);
 }
