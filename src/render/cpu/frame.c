@@ -78,9 +78,9 @@ static bool reserve(cpu_renderer *r, const render_frame *frame, uint32_t worker_
 
 static bool aim_at_sky(cpu_renderer *r, const render_frame *frame, sum_record *sky) {
     gn_sky_desc desc = describe_sky_rays(r->instances.s, frame);
-    *sky = gn_describe_sky(&desc, true);
     if (desc.rays == 0)
         return true;
+    *sky = gn_describe_sky(&desc, true);
     free(r->sky_directions);
     r->sky_directions = calloc((size_t)sky->classes * sky->count, sizeof *r->sky_directions);
     float *scratch = calloc(gn_sky_scratch_size(&desc), sizeof *scratch);
