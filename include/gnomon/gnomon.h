@@ -651,8 +651,8 @@ typedef struct gn_sum_desc {
     bool weighs_by_cosine;
     uint8_t mask; // As in gn_light_desc.
     float reach;  // The length of the rays. 0 is unlimited.
-    // If this is not 0, gn_openness.contact_share counts only what is this near. It costs a second, short ray
-    // for each that is blocked.
+    // If this is not 0, gn_openness.contact_share counts only what is this near. Each ray is then traced in
+    // two legs, which costs more.
     float contact_reach;
 } gn_sum_desc;
 
@@ -671,7 +671,7 @@ GN_API gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn
 typedef struct gn_sky_desc {
     uint32_t size;
     // The rays from each surface, on average: 1 to GN_MAX_SKY_RAYS, where fewer than 4 count as 4. The
-    // default, 8, is for real time, and 48 suits a still. With fewer than 256, neighbouring pixels take
+    // default, 4, is for real time, and 32 suits a still. With fewer than 256, neighbouring pixels take
     // different directions and a spatial filter merges them. Points are never filtered.
     uint32_t rays;
     // These are as in gn_sum_desc. A `reach` gives ambient occlusion.

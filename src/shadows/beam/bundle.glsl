@@ -28,6 +28,8 @@ struct bundle_shape {
 shared bundle_shape team_bundle[GROUP_TEAMS];
 #define bundle team_bundle[own_team]
 
+float skipped_length; // A sum's beam starts this far along.
+
 // Each table has a ray_set for each bin, in as few pairs of words as it needs.
 const uint TABLE_PAIRS = TEAM_RAYS > 64 ? 2 : 1;
 shared uvec2 team_tables[GROUP_TEAMS][TABLE_PAIRS * 2 * 32];
@@ -214,6 +216,11 @@ beam bundle_beam() {
     vec3 direction = bundle.light.axes[2], end_half = bundle.light.nearness != 0 ? vec3(0) : bundle.half_size;
     if (IS_WIDENED)
         end_half += disc_half_size();
+    if (IS_SUM) {
+        float skip = min(skipped_length, bundle.span / 2);
+        vec3 half_size = bundle.half_size + skip / 1048576.0;
+        return beam(bundle.centre + direction * skip, half_size, direction * (bundle.span - skip), half_size);
+    }
     return beam(bundle.centre, bundle.half_size, direction * bundle.span, end_half);
 }
 

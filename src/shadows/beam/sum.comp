@@ -23,7 +23,7 @@ uint start_parallel_rays(uint rays) {
     return rays;
 }
 
-void trace_parallel_rays(uint rays, vec3 direction, float reach, out float lights[RAYS]) {
+void trace_parallel_rays(uint rays, vec3 direction, vec2 stretch, out float lights[RAYS]) {
     vec3 origins[RAYS];
     passage passages[RAYS];
     EACH_RAY {
@@ -32,7 +32,8 @@ void trace_parallel_rays(uint rays, vec3 direction, float reach, out float light
     }
     bundle_rays r;
     aim_bundle(origins, team_boxes[own_team][0], team_boxes[own_team][1], sun_toward(direction),
-               disc(axes_around(direction), 0, 0, 0, 0), reach, r);
+               disc(axes_around(direction), 0, 0, 0, 0), stretch.y, r);
+    skipped_length = stretch.x;
     uint lit = walk_bundle(r, passages, rays, 0, SUM.mask);
     EACH_RAY lights[k] = HAS_RAY(lit, k) ? passages[k].light : 0;
 }

@@ -6,9 +6,9 @@
 
 layout(local_size_x = DRIVER_GROUP) in;
 
-bool is_blocked(inout passage p, uvec2 tlas, uint flags, uint mask, vec3 origin, vec3 direction, float length) {
+bool is_blocked(inout passage p, uvec2 tlas, uint flags, uint mask, vec3 origin, vec3 direction, vec2 stretch) {
     rayQueryEXT query;
-    rayQueryInitializeEXT(query, accelerationStructureEXT(tlas), flags, mask, origin, 0, direction, length);
+    rayQueryInitializeEXT(query, accelerationStructureEXT(tlas), flags, mask, origin, stretch.x, direction, stretch.y);
     while (rayQueryProceedEXT(query))
         if (rayQueryGetIntersectionTypeEXT(query, false) == gl_RayQueryCandidateIntersectionTriangleEXT &&
             cross_hit(p, rayQueryGetIntersectionInstanceCustomIndexEXT(query, false),

@@ -9,9 +9,9 @@ uint start_parallel_rays(uint rays) {
     return rays;
 }
 
-void trace_parallel_rays(uint rays, vec3 direction, float reach, out float lights[RAYS]) {
+void trace_parallel_rays(uint rays, vec3 direction, vec2 stretch, out float lights[RAYS]) {
     passage p = start_passage(-1);
-    lights[0] = trace_ray(p, own_surfaces[0].origin, direction, reach, SUM.mask, HAS_ALPHA) ? 0 : p.light;
+    lights[0] = trace_stretch(p, own_surfaces[0].origin, direction, stretch, SUM.mask, HAS_ALPHA) ? 0 : p.light;
 }
 
 #endif

@@ -52,6 +52,7 @@ open_sums sharpened(open_sums own, open_sums blurred, uint count) {
     float share = open_share(blurred), rays = float(count) / 2;
     float variance = (share * (1 - share) + 1 / rays) * inversesqrt(rays) / rays;
     float kept = smoothstep(LEAST_DEVIATIONS, SURE_DEVIATIONS, abs(open_share(own) - share) * inversesqrt(variance));
+    kept *= min(own.weights.y / max(blurred.weights.y, 1e-30), 1.0);
     return open_sums(mix(blurred.weights, own.weights, kept), mix(blurred.toward, own.toward, kept));
 }
 

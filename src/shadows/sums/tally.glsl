@@ -36,11 +36,17 @@ float weight_toward(surface s, vec4 direction, bool weighs_by_cosine) {
     return direction.w * (INPUT == INPUT_POINTS && s.normals == uvec3(0) ? 1.0 : weight);
 }
 
+// Returns where a ray that has passed the contact reach goes on from. The legs overlap, so that no wall slips between
+// them. Glass in the overlap would count twice, so rays that have met any start again.
+float start_of_far_leg(float contact_reach, bool is_dimmed) {
+    return is_dimmed ? 0.0 : contact_reach * (63.0 / 64);
+}
+
 // Rounding at a point of each direction's own keeps many small terms from all rounding alike. The step is the root
 // of 2, since the golden ratio would keep time with the directions of a Fibonacci lattice.
 uint coarse_pair(vec2 values, uint index) {
     float dither = float(int(index * 1779033703u >> 16)) / 65536.0;
-    ivec2 steps = ivec2(floor(values * COARSE_ONE + dither));
+    ivec2 steps = ivec2(values * COARSE_ONE + (dither + COARSE_ONE)) - int(COARSE_ONE); // SSE2 has no floor.
     return uint(steps.x) + (uint(steps.y) << 16);
 }
 
@@ -68,10 +74,11 @@ open_sums sums_of(uvec4 tally) {
     return open_sums(vec3(vec2(tally.xy) / FINE_ONE, second.y), vec3(first, second.x));
 }
 
-// A GPU's division need not give exactly 1, so that case is set apart. With no weight at all, nothing is blocked. Merging
+// A GPU's division need not give exactly 1, so that case is set apart. With no weight at all, no light arrives. Merging
 // extrapolates, so either weight may be negative.
 float open_share(open_sums sums) {
-    return sums.weights.x != sums.weights.y ? clamp(sums.weights.x / max(sums.weights.y, 1e-30), 0.0, 1.0) : 1.0;
+    bool is_open = sums.weights.x == sums.weights.y && sums.weights.y != 0;
+    return is_open ? 1.0 : clamp(sums.weights.x / max(sums.weights.y, 1e-30), 0.0, 1.0);
 }
 
 float contact_share(open_sums sums) {

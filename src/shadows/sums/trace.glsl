@@ -6,11 +6,11 @@
 #include "shadows/tracers/tracer.glsl"
 
 // Every tracer defines these two. The first returns those of `rays` that it will trace together next. The second finds
-// the share of light that is left after `reach`, for some of those.
+// the share of light that is left at the end of a stretch, for some of those. Nothing lies before its start.
 uint start_parallel_rays(uint rays);
-void trace_parallel_rays(uint rays, vec3 direction, float reach, out float lights[RAYS]);
+void trace_parallel_rays(uint rays, vec3 direction, vec2 stretch, out float lights[RAYS]);
 
-// Only a ray that has lost some light need be traced again for contact. Returns how many rays it spent.
+// A ray is traced to the contact reach, and then on if any light is left. Returns how many rays it spent.
 uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS]) {
     vec4 direction = SUM.directions.at[index];
     float weights[RAYS], lights[RAYS], near_lights[RAYS];
@@ -21,15 +21,19 @@ uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS]) {
         lights[k] = near_lights[k] = 1;
     }
     // The tracer is called in one place, as a second copy would double the kernel.
-    [[dont_unroll]] for (uint step = 0; step < (SUM.contact_reach > 0 ? 2 : 1) && in_any_lane(rays != 0); step++) {
+    float start = 0;
+    [[dont_unroll]] for (uint leg = SUM.contact_reach > 0 ? 0 : 1; leg < 2 && in_any_lane(rays != 0); leg++) {
         float found[RAYS];
-        trace_parallel_rays(rays, direction.xyz, step == 0 ? SUM.reach : SUM.contact_reach, found);
+        trace_parallel_rays(rays, direction.xyz, vec2(start, leg == 0 ? SUM.contact_reach : SUM.reach), found);
         spent += uint(bitCount(rays));
+        bool is_dimmed = false;
         EACH_RAY {
-            lights[k] = step == 0 && HAS_RAY(rays, k) ? found[k] : lights[k];
-            near_lights[k] = step == 1 && HAS_RAY(rays, k) ? found[k] : near_lights[k];
-            rays &= ~(uint(lights[k] >= 1) << k);
+            lights[k] = HAS_RAY(rays, k) ? found[k] : lights[k];
+            near_lights[k] = leg == 0 ? lights[k] : near_lights[k];
+            rays &= ~(uint(lights[k] <= 0) << k);
+            is_dimmed = is_dimmed || (lights[k] > 0 && lights[k] < 1);
         }
+        start = start_of_far_leg(SUM.contact_reach, HAS_TRANSLUCENCY && in_any_lane(is_dimmed));
     }
     EACH_RAY tallies[k] += tally_term(direction.xyz, index, weights[k], lights[k], near_lights[k]);
     return spent;

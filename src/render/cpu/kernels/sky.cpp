@@ -1,5 +1,5 @@
-// Traces the sky for a layer, one class and one direction at a time, so that the rays of a packet are parallel. Then it
-// merges the classes.
+// Traces the sky for a layer, one class and one direction at a time, so that the rays of a packet are
+// parallel. Then it merges the classes.
 #include "render/cpu/kernels/tile.hpp"
 
 namespace glsl {
@@ -24,32 +24,42 @@ uint main_surface(const layer &l, uint pixel) {
     return ids[int(main_sample(ids, NONE))];
 }
 
+// Returns whether any light has passed through glass.
+bool trace_leg(tile &t, const sky_class &c, vec3 direction, vec2 stretch, per_surface<float> &lights) {
+    std::size_t count = c.count;
+    uint rays = 0, dimmed = 0;
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        t.to_light.set(i, {c.surfaces[i].origin, direction, lights[i] > 0 ? stretch.y : -1});
+        rays += lights[i] > 0 ? 1 : 0;
+    }
+    if (rays == 0)
+        return false;
+    t.tally->sky_rays += rays;
+    trace_shadows(t.frame->world, {t.frame->sky.mask, true, true, stretch.x}, c.count, t.to_light,
+                  lights.data());
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) dimmed |=
+        floatBitsToUint(lights[i] * (1 - lights[i]));
+    return dimmed != 0;
+}
+
 void add_direction(tile &t, sky_class &c, uint index) {
     const sum_record sky = t.frame->sky;
     const vec4 direction = sky.directions.at[index];
     per_surface<float> weights, lights, near_lights;
     std::size_t count = c.count;
-    uint rays = 0, dimmed = 0;
+    uint is_faced = 0;
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
-        surface s = c.surfaces[i];
-        weights[i] = weight_toward(s, direction, true);
-        t.to_light.set(i, {s.origin, direction.xyz(), weights[i] > 0 ? sky.reach : -1});
-        rays += weights[i] > 0 ? 1 : 0;
+        lights[i] = weights[i] = weight_toward(c.surfaces[i], direction, true);
+        is_faced |= floatBitsToUint(weights[i]);
     }
-    if (rays == 0)
+    if (is_faced == 0)
         return;
-    trace_shadows(t.frame->world, {sky.mask, true, true}, c.count, t.to_light, lights.data());
-    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
-        float reach = min(weights[i] * (1 - lights[i]), sky.contact_reach) > 0 ? sky.contact_reach : -1;
-        t.to_light.set(i, {c.surfaces[i].origin, direction.xyz(), reach});
-        dimmed += reach > 0 ? 1 : 0;
-    }
-    trace_shadows(t.frame->world, {sky.mask, true, true}, dimmed > 0 ? c.count : 0, t.to_light, near_lights.data());
-    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
-        float near_light = t.to_light[i].reach > 0 ? near_lights[i] : 1;
-        c.tallies.set(i, c.tallies[i] + tally_term(direction.xyz(), index, weights[i], lights[i], near_light));
-    }
-    t.tally->sky_rays += rays + dimmed;
+    bool has_contact = sky.contact_reach > 0;
+    bool is_dimmed = has_contact && trace_leg(t, c, direction.xyz(), vec2(0, sky.contact_reach), lights);
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) near_lights[i] = has_contact ? lights[i] : 1;
+    trace_leg(t, c, direction.xyz(), vec2(start_of_far_leg(sky.contact_reach, is_dimmed), sky.reach), lights);
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) c.tallies.set(
+        i, c.tallies[i] + tally_term(direction.xyz(), index, weights[i], lights[i], near_lights[i]));
 }
 
 void trace_class(tile &t, uint number, const std::array<uint, TILE_PIXELS> &mains) {
@@ -58,7 +68,8 @@ void trace_class(tile &t, uint number, const std::array<uint, TILE_PIXELS> &main
     c.count = 0;
     for (uint i = 0; i < t.shown.count; i++) {
         uint pixel = t.shown.surfaces[i].pixel;
-        if (class_of(pixel_in_tile(pixel)) % sky.classes == number && (sky.traces_every_surface != 0 || mains[pixel] == i)) {
+        if (class_of(pixel_in_tile(pixel)) % sky.classes == number &&
+            (sky.traces_every_surface != 0 || mains[pixel] == i)) {
             c.owners[c.count] = i;
             c.tallies.set(c.count, uvec4(0));
             c.surfaces.set(c.count++, t.shown.origins[i]);
@@ -89,7 +100,8 @@ uint tap_number(ivec2 place) {
 centre centre_of(const tile &t, uint index) {
     const pixel_surface &own = t.shown.surfaces[index];
     surface s = t.shown.origins[index];
-    return {s.origin, smooth_normal_of(s), pixel_size_at(t.frame->camera, own.depth), ivec2(pixel_in_tile(own.pixel))};
+    return {s.origin, smooth_normal_of(s), pixel_size_at(t.frame->camera, own.depth),
+            ivec2(pixel_in_tile(own.pixel))};
 }
 
 // `own` stands for the surface's own pixel, if it is known.
@@ -98,7 +110,8 @@ template <int AXIS> FORMULA merged tap_at(const taps &all, const centre &c, cons
     if (along == c.place[AXIS] && own.classes > 0)
         return own;
     merged tap = all.sums[AXIS][other];
-    tap.classes = are_alike(c.origin, c.normal, all.origins[other], all.normals[other], c.pixel_size) ? tap.classes : 0;
+    tap.classes =
+        are_alike(c.origin, c.normal, all.origins[other], all.normals[other], c.pixel_size) ? tap.classes : 0;
     return tap;
 }
 
@@ -106,7 +119,8 @@ template <int AXIS> merged merge_along(const taps &all, const centre &c, const m
     merged total = no_classes();
     for (int step = 0; step < int(CLASS_SIDE); step++) {
         int first = first_of_pair(c.place[AXIS], step);
-        add_pair(total, tap_at<AXIS>(all, c, own, first), tap_at<AXIS>(all, c, own, first + int(CLASS_SIDE)), c.place[AXIS] - first);
+        add_pair(total, tap_at<AXIS>(all, c, own, first), tap_at<AXIS>(all, c, own, first + int(CLASS_SIDE)),
+                 c.place[AXIS] - first);
     }
     return mean_of(total);
 }
@@ -136,7 +150,8 @@ void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
         centre c = centre_of(t, i);
         bool is_main = mains[t.shown.surfaces[i].pixel] == i;
         const merged &of_pixel = all.sums[1][tap_number(c.place)];
-        merged own = is_main || sky.traces_every_surface != 0 ? merged{sums_of(t.tallies[i]), 1} : no_classes();
+        merged own =
+            is_main || sky.traces_every_surface != 0 ? merged{sums_of(t.tallies[i]), 1} : no_classes();
         merged around = merge_along<1>(all, c, is_main ? of_pixel : merge_along<0>(all, c, own));
         t.sky[i] = sight_of(final_sums(own, around, of_pixel, sky.count), c.normal);
     }
