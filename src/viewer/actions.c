@@ -309,7 +309,7 @@ const binding bindings[] = {
      {GLFW_KEY_LEFT_BRACKET, GLFW_KEY_RIGHT_BRACKET},
      GLFW_MOD_SHIFT,
      false},
-    {"B K", "Shadows, the sky's", switch_shadows, .keys = {GLFW_KEY_B, GLFW_KEY_K}},
+    {"B K", "Shadows, sky shadows", switch_shadows, .keys = {GLFW_KEY_B, GLFW_KEY_K}},
     {"T", "Tracer", next_tracer, .keys = {GLFW_KEY_T}},
     {"V", "Traced or raster", next_visibility, .keys = {GLFW_KEY_V}},
     {"O", "Other outputs", next_output, .keys = {GLFW_KEY_O}},
