@@ -133,6 +133,9 @@ TEST(a_changed_scene_is_drawn_as_one_that_was_built_so) {
     gnr_light_desc sun = gnr_default_light();
     sun.intensity = 5000;
     assert_works(gnr_add_light(changed, &sun, NULL, error) && gnr_add_light(built, &sun, NULL, error));
+    gnr_camera camera = yard_camera();
+    assert_works(gnr_meter_fill(changed, &camera, GNR_NONE, 1, error) &&
+                 gnr_meter_fill(built, &camera, GNR_NONE, 1, error));
     assert_true(are_same(before, read_picture(r, GNR_OUTPUT_PICTURE)));
     draw(r, GNR_OUTPUT_PICTURE);
     draw(fresh, GNR_OUTPUT_PICTURE);

@@ -69,7 +69,8 @@ static const char *value_of(const flag *f, const options *o, uint32_t index, cha
         break;
     }
     case FLAG_COUNT:
-        write_numbers(text, (double[]){counts[0]}, counts[0] >= f->least);
+        if (counts[0] >= f->least)
+            snprintf(text, LONGEST_VALUE, "%u", counts[0]);
         break;
     case FLAG_SIZE:
         snprintf(text, LONGEST_VALUE, "%ux%u", counts[0], counts[1]);

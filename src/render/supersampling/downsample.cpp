@@ -17,7 +17,8 @@ template <typename Take> void for_each_subpixel(const downsampling &job, uvec2 p
         for (std::size_t x = 0; x < job.factor; x++) {
             std::size_t index = (std::size_t(place.y) * job.factor + y) * job.subpixel_pitch +
                                 std::size_t(place.x) * job.factor + x;
-            take(job.subpixels[index], job.linear_subpixels ? job.linear_subpixels[index] : vec4(0));
+            take(job.subpixels[index],
+                 job.linear_subpixels != nullptr ? job.linear_subpixels[index] : vec4(0));
         }
     }
 }
@@ -54,7 +55,7 @@ void downsample_row(void *data, u32 row) {
         pixel p = (job.look.show == SHOW_PICTURE ? resolve_picture : resolve_quantity)(job, uvec2(x, row));
         std::size_t index = std::size_t(row) * job.pitch + x;
         job.pixels[index] = p.displayed;
-        if (job.linear)
+        if (job.linear != nullptr)
             job.linear[index] = p.linear;
     }
 }

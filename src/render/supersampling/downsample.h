@@ -20,8 +20,8 @@ typedef struct downsampling {
     u32 pitch;
 } downsampling;
 
-// `job` is a downsampling.
-void downsample_row(void *job, u32 row);
+// `data` is a downsampling.
+void downsample_row(void *data, u32 row);
 
 #ifdef __cplusplus
 }
