@@ -61,7 +61,11 @@ gpu_kernel gn_beam_kernel(const recording *r, kernel_kind kind) {
     const gpu_shader shaders[] = {[KERNEL_HARD] = GPU_SHADER(hard_code),
                                   [KERNEL_SOFT] = GPU_SHADER(soft_code),
                                   [KERNEL_SUM] = GPU_SHADER(sum_code)};
-    return gn_bundle_kernel(r, shaders[kind], kind == KERNEL_SOFT);
+    gpu_kernel kernel = gn_bundle_kernel(r, shaders[kind], kind == KERNEL_SOFT);
+    // A sum's beams are always fat.
+    if (kind == KERNEL_SUM && !r->g->runs_every_branch)
+        kernel.constants[CONSTANT_FEATURES] |= FEATURE_SIFTING;
+    return kernel;
 }
 
 gn_result gn_find_clearances(const recording *r) {

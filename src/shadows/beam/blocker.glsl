@@ -21,7 +21,7 @@ float height_of(vec4 plane, vec3 point) {
 
 // Returns whether a ray that starts at this height meets the plane before it ends.
 bool reaches_plane(vec4 plane, float height) {
-    return IS_SUM ? all(bvec2(height < 0, height + plane.z * bundle.end > 0)) : height < 0;
+    return IS_SUM ? all(bvec2(height < 0, height + plane.z * leg.y > 0)) : height < 0;
 }
 
 bool hides(blocker b, vec3 point) {

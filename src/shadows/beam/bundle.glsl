@@ -21,14 +21,14 @@ struct bundle_shape {
     vec3 reach;             // how far the projected origins lie from 0
     vec2 bin_scale;
     float span; // the beam's length
-    float end;  // the share of the way to the light at which the rays stop, or in a sum the distance
+    float end;  // the share of the way to the light at which the rays stop
 };
 
 // aim_bundle sets the shape. It is the same for all lanes, and shared memory keeps it out of their registers.
 shared bundle_shape team_bundle[GROUP_TEAMS];
 #define bundle team_bundle[own_team]
 
-float skipped_length; // A sum's beam starts this far along.
+vec2 leg; // In a sum, the distances at which the rays start and stop.
 
 // Each table has a ray_set for each bin, in as few pairs of words as it needs.
 const uint TABLE_PAIRS = TEAM_RAYS > 64 ? 2 : 1;
@@ -126,8 +126,6 @@ void aim_bundle(vec3 origins[RAYS], vec3 centre, vec3 half_size, light_record li
     b.reach /= max(1 - b.reach.z * d.nearness, 0.25);
     b.bin_scale = (BINS / 2 - 1.01) / b.reach.xy;
     b.span = length_of_beam(light, d, centre, half_size);
-    if (IS_SUM)
-        b.span = min(b.span, end * 1.0001);
     share();
     bundle = b;
     r.alive = ray_set(0);
@@ -217,9 +215,9 @@ beam bundle_beam() {
     if (IS_WIDENED)
         end_half += disc_half_size();
     if (IS_SUM) {
-        float skip = min(skipped_length, bundle.span / 2);
+        float span = min(bundle.span, leg.y * 1.0001), skip = min(leg.x, span / 2);
         vec3 half_size = bundle.half_size + skip / 1048576.0;
-        return beam(bundle.centre + direction * skip, half_size, direction * (bundle.span - skip), half_size);
+        return beam(bundle.centre + direction * skip, half_size, direction * (span - skip), half_size);
     }
     return beam(bundle.centre, bundle.half_size, direction * bundle.span, end_half);
 }

@@ -80,7 +80,7 @@ void trace_leaf(inout bundle_rays r, inout passage passages[RAYS], bool has_insi
         plane = vec4(plane.xy, plane.z + plane.w * nearness, plane.w) * side;
         lanes &= lanes_with(all(bvec2(light_height != 0, plane.w < reach)));
         if (IS_SUM)
-            lanes &= lanes_with(plane.w + plane.z * bundle.end > -reach);
+            lanes &= lanes_with(plane.w + plane.z * leg.y > -reach);
         if (lanes != 0)
             test_triangles(r, passages, has_inside_rays, leaf, corners, o, plane, side, lanes);
     }
@@ -100,7 +100,7 @@ void keep_rays(inout bundle_rays r, inout passage passages[RAYS]) {
 }
 
 // Returns the rays of a group that nothing blocks.
-uint walk_bundle(bundle_rays r, inout passage passages[RAYS], uint group, uint detoured, uint mask) {
+uint walk_bundle(inout bundle_rays r, inout passage passages[RAYS], uint group, uint detoured, uint mask) {
     hidden_rays[LANE % 4] = 0;
     bool has_inside_rays = HAS_INSIDE_RAYS && in_any_lane((group & detoured) != 0);
     r.alive = set_of(group);

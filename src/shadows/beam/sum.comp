@@ -23,18 +23,21 @@ uint start_parallel_rays(uint rays) {
     return rays;
 }
 
-void trace_parallel_rays(uint rays, vec3 direction, vec2 stretch, out float lights[RAYS]) {
+// The legs of a direction share its projection and its tables.
+bundle_rays own_bundle;
+
+void aim_parallel_rays(vec3 direction) {
     vec3 origins[RAYS];
-    passage passages[RAYS];
-    EACH_RAY {
-        origins[k] = own_surfaces[k].origin;
-        passages[k] = start_passage(-1);
-    }
-    bundle_rays r;
+    EACH_RAY origins[k] = own_surfaces[k].origin;
     aim_bundle(origins, team_boxes[own_team][0], team_boxes[own_team][1], sun_toward(direction),
-               disc(axes_around(direction), 0, 0, 0, 0), stretch.y, r);
-    skipped_length = stretch.x;
-    uint lit = walk_bundle(r, passages, rays, 0, SUM.mask);
+               disc(axes_around(direction), 0, 0, 0, 0), 0, own_bundle);
+}
+
+void trace_parallel_rays(uint rays, vec2 stretch, out float lights[RAYS]) {
+    passage passages[RAYS];
+    EACH_RAY passages[k] = start_passage(-1);
+    leg = stretch;
+    uint lit = walk_bundle(own_bundle, passages, rays, 0, SUM.mask);
     EACH_RAY lights[k] = HAS_RAY(lit, k) ? passages[k].light : 0;
 }
 

@@ -10,7 +10,7 @@
 // At least this share of the directions stays even, so that a dim half of the sky still has some.
 #define EVEN_SHARE 0.4
 
-// A surface that faced no weight would read as open, even in a sealed room. So a class has enough even
+// A surface that faced no weight would read as closed, even in the open. So a class has enough even
 // directions to surround it, and a black part of the sky counts as this share of the mean.
 #define LEAST_DIRECTIONS 8u
 #define LEAST_BRIGHTNESS (1.0 / 1024)

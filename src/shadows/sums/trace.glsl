@@ -5,10 +5,11 @@
 #include "shadows/sums/items.glsl"
 #include "shadows/tracers/tracer.glsl"
 
-// Every tracer defines these two. The first returns those of `rays` that it will trace together next. The second finds
-// the share of light that is left at the end of a stretch, for some of those. Nothing lies before its start.
+// Every tracer defines these three. The first returns those of `rays` that it will trace together next. The last finds,
+// for some of those, the share of light that is left at the end of a stretch. Nothing lies before its start.
 uint start_parallel_rays(uint rays);
-void trace_parallel_rays(uint rays, vec3 direction, vec2 stretch, out float lights[RAYS]);
+void aim_parallel_rays(vec3 direction);
+void trace_parallel_rays(uint rays, vec2 stretch, out float lights[RAYS]);
 
 // A ray is traced to the contact reach, and then on if any light is left. Returns how many rays it spent.
 uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS]) {
@@ -20,16 +21,19 @@ uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS]) {
         rays |= uint(weights[k] > 0) << k;
         lights[k] = near_lights[k] = 1;
     }
+    if (!in_any_lane(rays != 0))
+        return 0;
+    aim_parallel_rays(direction.xyz);
     // The tracer is called in one place, as a second copy would double the kernel.
     float start = 0;
-    [[dont_unroll]] for (uint leg = SUM.contact_reach > 0 ? 0 : 1; leg < 2 && in_any_lane(rays != 0); leg++) {
+    [[dont_unroll]] for (uint turn = SUM.contact_reach > 0 ? 0 : 1; turn < 2 && in_any_lane(rays != 0); turn++) {
         float found[RAYS];
-        trace_parallel_rays(rays, direction.xyz, vec2(start, leg == 0 ? SUM.contact_reach : SUM.reach), found);
+        trace_parallel_rays(rays, vec2(start, turn == 0 ? SUM.contact_reach : SUM.reach), found);
         spent += uint(bitCount(rays));
         bool is_dimmed = false;
         EACH_RAY {
             lights[k] = HAS_RAY(rays, k) ? found[k] : lights[k];
-            near_lights[k] = leg == 0 ? lights[k] : near_lights[k];
+            near_lights[k] = turn == 0 ? lights[k] : near_lights[k];
             rays &= ~(uint(lights[k] <= 0) << k);
             is_dimmed = is_dimmed || (lights[k] > 0 && lights[k] < 1);
         }
