@@ -1,5 +1,5 @@
 # cmake -DSOURCE=file -DOUTPUT=file -P GlslToCpp.cmake respells a file of GLSL as C++, line for line.
-# src/render/cpu/kernels/glsl.hpp supplies the types and the built-in functions.
+# src/shading/glsl.hpp supplies the types and the built-in functions.
 file(READ ${SOURCE} text)
 
 set(swizzle "\\.([xyzw][xyzw][xyzw]?[xyzw]?|[rgba][rgba][rgba]?[rgba]?)")

@@ -20,7 +20,7 @@
 // never prints, exits or changes the environment.
 //
 // Threads. A device and its renderers belong to one thread at a time, and so does a scene, which its
-// renderers read while they draw. Nothing else is shared. A `threads` of 0 uses one thread per core,
+// renderers read while they draw. Only a sky may be shared. A `threads` of 0 uses one thread per core,
 // within the process's affinity and its cgroup's CPU quota. At most GNR_MAX_THREADS are used, and no result
 // depends on their number.
 //
@@ -61,8 +61,11 @@ extern "C" {
 #define GNR_MAX_COORDINATE 1e15 // The magnitude of any position, and of any entry of a transform.
 #define GNR_MIN_KEY 1e-30       // The range of a key light, in lux.
 #define GNR_MAX_KEY 1e30
+#define GNR_MAX_SKY_TEXELS 170000000 // In a sky's map. One of 16384 x 8192 has 134 million.
+#define GNR_MAX_SKY_SIDE 32767
 
 typedef struct gnr_scene gnr_scene;
+typedef struct gnr_sky gnr_sky;
 typedef struct gnr_device gnr_device;
 typedef struct gnr_renderer gnr_renderer;
 
@@ -224,6 +227,29 @@ GNR_API bool gnr_add_light(gnr_scene *scene, const gnr_light_desc *desc, uint32_
 GNR_API bool gnr_get_light(const gnr_scene *scene, uint32_t index, gnr_light_desc *desc, char *error);
 GNR_API bool gnr_set_light(gnr_scene *scene, uint32_t index, const gnr_light_desc *desc, char *error);
 
+// ---- Skies ----
+
+// A map is equirectangular, whatever its shape, and its units do not matter. Its rows run from +Y down to -Y.
+// The middle of a row faces north, and east is a quarter of the row to the right of that. A negative value
+// counts as 0, and one that is not finite takes its neighbour's.
+typedef struct gnr_sky_desc {
+    uint32_t size;
+    // Set one of these three.
+    const char *path;     // A Radiance .hdr or an OpenEXR .exr file.
+    const char *built_in; // "studio", which has soft boxes over a grey sweep.
+    const float *texels;  // Linear red, green and blue, top row first.
+
+    uint32_t width, height; // Of `texels`.
+    uint32_t threads;       // Threads that decode and filter, counting the caller.
+} gnr_sky_desc;
+
+// Reads a map, splits out its sun if it has one, and filters the rest by roughness. A sky never changes, so
+// scenes on any threads may be staged with the same one.
+GNR_API gnr_sky *gnr_load_sky(const gnr_sky_desc *desc, char *error);
+
+// Scenes that were staged with it keep what they need. Null is ignored.
+GNR_API void gnr_destroy_sky(gnr_sky *sky);
+
 // ---- Staging ----
 
 typedef enum gnr_ground {
@@ -260,6 +286,12 @@ typedef struct gnr_stage_desc {
     void *user;
 
     uint32_t threads; // Threads that measure the model, counting the caller.
+
+    // A map in place of the sky, as light, reflection and background. Its sun, if it has one, replaces the
+    // scene's suns, unless `sun` does. It may be null.
+    const gnr_sky *sky;
+    // Turns the sky clockwise from above. By default, a sky that has a sun turns with the staged one.
+    double turn_sky;
 } gnr_stage_desc;
 
 // Gives a scene what it lacks for a good picture: a sun if no light shines, a ground, a camera that frames
@@ -267,8 +299,8 @@ typedef struct gnr_stage_desc {
 // is made for it. If staging itself fails, as for a scene with nothing visible, the scene can only be
 // destroyed.
 //
-// Staging adds objects after the scene's own. Only `sun` changes numbers: the lights close up over the suns
-// that it removes.
+// Staging adds objects after the scene's own. Only `sun` and `sky` change numbers: the lights close up over
+// the suns that they remove.
 GNR_API bool gnr_stage_scene(gnr_scene *scene, const gnr_stage_desc *desc, char *error);
 
 // What staging chose.
@@ -470,7 +502,8 @@ typedef enum gnr_tonemap {
     GNR_TONEMAP_MAX_ENUM = 0x7fffffff
 } gnr_tonemap;
 
-// The sky lights the scene in any case. Where it is not shown, the staged ground shows only its shadows.
+// The sky lights the scene in any case. Where it is not shown, or is a map, the staged ground shows only its
+// shadows.
 typedef enum gnr_background {
     GNR_BACKGROUND_SKY = 0,
     GNR_BACKGROUND_COLOR = 1,
@@ -611,6 +644,7 @@ GNR_DEFAULT(gnr_mesh_desc, gnr_default_mesh)
 GNR_DEFAULT(gnr_material_desc, gnr_default_material)
 GNR_DEFAULT(gnr_instance_desc, gnr_default_instance)
 GNR_DEFAULT(gnr_light_desc, gnr_default_light)
+GNR_DEFAULT(gnr_sky_desc, gnr_default_sky)
 GNR_DEFAULT(gnr_stage_desc, gnr_default_stage)
 GNR_DEFAULT(gnr_stage_info, gnr_default_stage_info)
 GNR_DEFAULT(gnr_pose_desc, gnr_default_pose)

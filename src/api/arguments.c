@@ -2,10 +2,27 @@
 
 #include <stdio.h>
 
-// Every struct has had only one size so far. One that grows must go on taking its older sizes.
+// A struct that grows goes on taking its older sizes.
+static const struct older_size {
+    const char *type;
+    size_t size;
+} older_sizes[] = {
+    {"gnr_stage_desc", offsetof(gnr_stage_desc, sky)},
+    {"gnr_frame_desc", offsetof(gnr_frame_desc, sky_rays)},
+    {"gnr_stats", offsetof(gnr_stats, sky_rays)},
+};
+
+static uint32_t stated_size(const void *value) {
+    uint32_t size;
+    memcpy(&size, value, sizeof size);
+    return size;
+}
+
 static bool check_size(const char *type, const void *value, size_t size, failure *why) {
-    uint32_t given;
-    memcpy(&given, value, sizeof given);
+    uint32_t given = stated_size(value);
+    for (size_t i = 0; i < sizeof older_sizes / sizeof *older_sizes; i++)
+        if (given == older_sizes[i].size && strcmp(type, older_sizes[i].type) == 0)
+            return true;
     EXPECT(given <= size, "%s.size is %u, but this library's is %zu; the header is newer than the library",
            type, given, size);
     EXPECT(given == size, "%s.size is %u, not %zu; start the struct from its defaults", type, given, size);
@@ -13,11 +30,12 @@ static bool check_size(const char *type, const void *value, size_t size, failure
 }
 
 bool take_struct(const char *type, const void *given, void *own, size_t size, failure *why) {
-    if (!given)
-        return gnr_get_defaults(type, own, size, why->message);
-    if (!check_size(type, given, size, why))
+    if (given && !check_size(type, given, size, why))
         return false;
-    memcpy(own, given, size);
+    if ((!given || stated_size(given) < size) && !gnr_get_defaults(type, own, size, why->message))
+        return false;
+    if (given)
+        memcpy(own, given, stated_size(given));
     return true;
 }
 
@@ -25,7 +43,8 @@ bool give_struct(const char *type, const void *own, void *wanted, size_t size, f
     EXPECT(wanted, "the %s to fill is null", type);
     if (!check_size(type, wanted, size, why))
         return false;
-    memcpy((char *)wanted + sizeof(uint32_t), (const char *)own + sizeof(uint32_t), size - sizeof(uint32_t));
+    memcpy((char *)wanted + sizeof(uint32_t), (const char *)own + sizeof(uint32_t),
+           stated_size(wanted) - sizeof(uint32_t));
     return true;
 }
 

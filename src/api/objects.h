@@ -1,4 +1,4 @@
-// What stands behind render.h's three opaque types.
+// What stands behind render.h's opaque types.
 #ifndef GNOMON_API_OBJECTS_H
 #define GNOMON_API_OBJECTS_H
 
@@ -48,6 +48,10 @@ struct gnr_scene {
         scene_sky day_sky;
     } staged;
     gnr_pose_desc pose;
+};
+
+struct gnr_sky {
+    sky_map *map;
 };
 
 struct gnr_device {

@@ -28,6 +28,7 @@ static bool check_stage(const scene *data, const gnr_stage_desc *d, failure *why
            check_optional("gnr_stage_desc.eye", d->eye, 3, -most, most, why) &&
            check_optional("gnr_stage_desc.target", d->target, 3, -most, most, why) &&
            (isnan(d->vertical_fov) || check_fov("gnr_stage_desc.vertical_fov", d->vertical_fov, why)) &&
+           check_optional("gnr_stage_desc.turn_sky", &d->turn_sky, 1, -most, most, why) &&
            check_aspect("gnr_stage_desc.aspect", d->aspect, why) &&
            check_coordinates("gnr_stage_desc.shift", d->shift, 3, why);
 }
@@ -46,6 +47,8 @@ static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
                            .sun_size = d->sun_radius,
                            .lamp_size = d->lamp_radius,
                            .key = d->key,
+                           .sky = d->sky ? d->sky->map : NULL,
+                           .sky_turn = d->turn_sky / radians(1),
                            .camera = d->camera,
                            .eye = dvec3_from_doubles(d->eye),
                            .target = dvec3_from_doubles(d->target),

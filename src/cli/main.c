@@ -2,6 +2,7 @@
 #include "cli/flags/help.h"
 #include "host/interrupts.h"
 #include "host/process.h"
+#include "host/shot.h"
 #include "host/terminal.h"
 
 #include <errno.h>
@@ -29,6 +30,18 @@ static int run(const options *o) {
     return EXIT_OK;
 }
 
+// All the scenes of a command share one sky.
+static int run_under_sky(options *o) {
+    failure why;
+    if (!o->help && !o->version && !shot_load_sky(&o->shot, &why)) {
+        terminal_complain("%s", why.message);
+        return EXIT_FAILED;
+    }
+    int status = run(o);
+    gnr_destroy_sky(o->shot.sky);
+    return status;
+}
+
 int main(int count, char **arguments) {
     if (!process_reserve_descriptors()) {
         terminal_complain("cannot open /dev/null: %s", strerror(errno));
@@ -43,7 +56,7 @@ int main(int count, char **arguments) {
     failure why;
     int status = EXIT_USAGE;
     if (options_parse(&o, count - 1, (const char *const *)arguments + 1, &why))
-        status = run(&o);
+        status = run_under_sky(&o);
     else
         terminal_complain("%s", why.message);
     options_free(&o);

@@ -62,6 +62,9 @@ typedef struct shot_settings {
 
     gnr_shadows shadows;
     double sun[2], turn_sun[2], sun_angle, light_radius;
+    const char *sky_name; // A file, a built-in sky, or null.
+    gnr_sky *sky;         // It is loaded once, by shot_load_sky, for all the scenes.
+    double turn_sky;
     uint32_t penumbra_rays, sky_rays;
     lamp_list lamps;
     word_list no_shadow;

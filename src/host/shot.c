@@ -50,6 +50,24 @@ gnr_load_desc shot_source(const char *name, const shot_settings *settings) {
     return desc;
 }
 
+gnr_sky_desc shot_sky_source(const shot_settings *settings) {
+    gnr_sky_desc desc = gnr_default_sky();
+    const char *name = settings->sky_name;
+    *(name && strcmp(name, "studio") == 0 ? &desc.built_in : &desc.path) = name;
+    desc.threads = settings->threads;
+    return desc;
+}
+
+bool shot_load_sky(shot_settings *settings, failure *why) {
+    if (!settings->sky_name)
+        return true;
+    gnr_sky_desc desc = shot_sky_source(settings);
+    if (desc.path && !strpbrk(desc.path, "./") && access(desc.path, F_OK) != 0)
+        return FAIL(why, "--sky %s: no such file, and the only built-in sky is 'studio'", desc.path);
+    settings->sky = gnr_load_sky(&desc, why->message);
+    return settings->sky || FAIL(why, "--sky %s", why->message);
+}
+
 static gnr_scene *load_scene(FILE *messages, const char *name, const shot_settings *settings, failure *why) {
     gnr_load_desc desc = shot_source(name, settings);
     desc.user = messages;
@@ -168,6 +186,8 @@ static gnr_stage_desc describe_stage(note_taker *taker, const shot_settings *set
     desc.sun_radius = radians(settings->sun_angle / 2);
     desc.lamp_radius = settings->light_radius;
     desc.key = settings->key;
+    desc.sky = settings->sky;
+    desc.turn_sky = radians(settings->turn_sky);
     memcpy(desc.eye, settings->eye, sizeof desc.eye);
     memcpy(desc.target, settings->target, sizeof desc.target);
     desc.vertical_fov = radians(settings->fov);
@@ -203,10 +223,11 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
     s->camera = s->staging.camera;
     s->own_camera_count = info.camera_count;
     // This comes after staging, which may add the sun.
-    s->shown_light = s->staging.first_light;
     named_list lights;
-    return list_lights(s->scene, &lights, why) &&
-           resolve(lights, settings->shown_light, &s->shown_light, why);
+    if (!list_lights(s->scene, &lights, why))
+        return false;
+    s->shown_light = lights.count > 0 ? s->staging.first_light : GNR_NONE;
+    return resolve(lights, settings->shown_light, &s->shown_light, why);
 }
 
 bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why) {

@@ -13,7 +13,8 @@ typedef struct shot {
     gnr_scene *scene;
     gnr_stage_info staging;
     uint32_t animation; // It is GNR_NONE for the rest pose.
-    uint32_t camera, shown_light;
+    uint32_t camera;
+    uint32_t shown_light;      // It is GNR_NONE where only the sky gives light.
     uint32_t own_camera_count; // Staging may add one more.
 } shot;
 
@@ -28,6 +29,12 @@ const char *shot_find_reference(const char *name);
 // Describes a reference scene if one is spelt exactly so, and otherwise a file. Warnings go to standard
 // error.
 gnr_load_desc shot_source(const char *name, const shot_settings *settings);
+
+// Describes the built-in sky if it is spelt exactly so, and otherwise a file.
+gnr_sky_desc shot_sky_source(const shot_settings *settings);
+
+// Sets `sky`, if the settings name one. Afterwards, destroy it.
+bool shot_load_sky(shot_settings *settings, failure *why);
 
 // Loads the scene as it is, with no staging.
 gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, failure *why);

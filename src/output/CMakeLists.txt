@@ -1,5 +1,5 @@
 pkg_check_modules(ENCODERS REQUIRED IMPORTED_TARGET zlib libturbojpeg libwebp)
-# OpenEXR's own package files bring in its C++ libraries, or need a C++ compiler.
+# Writing needs only OpenEXR's C library, which has no package file of its own.
 find_path(OpenEXRCore_INCLUDE_DIR openexr.h PATH_SUFFIXES OpenEXR REQUIRED)
 find_library(OpenEXRCore_LIBRARY OpenEXRCore REQUIRED)
 

@@ -1,5 +1,7 @@
 #include "scene/scene.h"
 
+#include "scene/sky.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +59,7 @@ void scene_free(scene *s) {
     for (uint32_t i = 0; i < s->camera_count; i++)
         free(s->cameras[i].name);
     scene_drop_animations(s);
+    sky_map_release(s->sky_map);
     void *arrays[] = {s->meshes,    s->images, s->materials, s->nodes,      s->skins,
                       s->instances, s->lights, s->cameras,   s->animations, s->drive_data};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)

@@ -163,6 +163,7 @@ typedef struct scene_light {
     float inner_cone, outer_cone; // A spot light's angles from its axis, in radians.
     float size; // This is a sun's angular radius in radians, or a lamp's radius. With 0 the shadows are hard.
     bool casts_shadow;
+    bool is_of_map; // It is the sun that was split out of the sky's map.
 } scene_light;
 
 // A camera stands at its node's origin and looks along the node's -Z axis.
@@ -206,11 +207,16 @@ typedef struct scene_animation {
     scene_channel *channels; // scene_place sorts them by node.
 } scene_animation;
 
-// The sky is both the background and the ambient light. Its colours are luminances in cd/m^2.
+typedef struct sky_map sky_map; // See scene/sky.h.
+
+// The sky is both the background and the ambient light. It is a gradient, whose colours are luminances in
+// cd/m^2, times a map if it has one.
 typedef struct scene_sky {
     float zenith[3], horizon[3], ground[3];
     float glow[3];           // It is added around `glow_direction`, most strongly near the horizon.
     float glow_direction[3]; // It has unit length.
+    float map_turn;          // The map is turned clockwise from above, by this share of a whole turn.
+    const sky_map *map;      // It is null, or the scene's `sky_map`.
 } scene_sky;
 
 // The fill stands in for bounce light where the sky is shadowed.
@@ -249,6 +255,7 @@ typedef struct scene {
     // scene_stage chooses one for a file.
     bool has_look;
     scene_sky sky;
+    sky_map *sky_map; // The scene is one of its holders. It may be null.
     scene_fill fill;
     double exposure_ev100;
     double emissive_luminance; // An emissive value of 1 has this luminance, in cd/m^2.

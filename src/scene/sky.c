@@ -1,16 +1,42 @@
 #include "scene/sky.h"
 
-#define HAZE_DEPTH 0.06
+#include "base/anchor.h"
+#include "shading/sky_calls.h"
 
-static dvec3 blend(dvec3 from, dvec3 to, double share) {
-    return dvec3_add(dvec3_scale(from, 1 - share), dvec3_scale(to, share));
+#include <stdlib.h>
+
+#define SAMPLED_ALPHA (1.0f / 32)
+
+sky_map *sky_map_hold(sky_map *map) {
+    if (map)
+        map->holders++;
+    return map;
+}
+
+void sky_map_release(sky_map *map) {
+    if (!map || --map->holders > 0)
+        return;
+    for (uint32_t i = 0; i < map->picture_count; i++)
+        free(map->pictures[i].texels);
+    free(map->levels);
+    free(map);
+}
+
+sky_record describe_sky(const scene_sky *sky) {
+    sky_record record = {.zenith = vec3_from_floats(sky->zenith),
+                         .horizon = vec3_from_floats(sky->horizon),
+                         .ground = vec3_from_floats(sky->ground),
+                         .glow = vec3_from_floats(sky->glow),
+                         .glow_direction = vec3_from_floats(sky->glow_direction)};
+    if (sky->map)
+        record.map = (sky_map_record){
+            .levels = (uintptr_t)sky->map->levels, .width = sky->map->width, .turn = sky->map_turn};
+    return record;
 }
 
 dvec3 sky_luminance_toward(const scene_sky *sky, dvec3 direction) {
-    double up = fmin(fmax(direction.y, 0), 1);
-    double glow = pow(fmax(dvec3_dot(direction, dvec3_from_floats(sky->glow_direction)), 0), 8) * pow(1 - up, 3);
-    dvec3 above = dvec3_add(blend(dvec3_from_floats(sky->horizon), dvec3_from_floats(sky->zenith), sqrt(up)),
-                            dvec3_scale(dvec3_from_floats(sky->glow), glow));
-    double clear = fmin(fmax(direction.y / HAZE_DEPTH + 1, 0), 1);
-    return blend(dvec3_from_floats(sky->ground), above, clear * clear * (3 - 2 * clear));
+    sky_record record = describe_sky(sky);
+    vec3 toward = vec3_rounded(direction), luminance;
+    shading_sample_sky(&record, &toward, SAMPLED_ALPHA, &luminance);
+    return dvec3_from_vec3(luminance);
 }

@@ -54,13 +54,14 @@ sky_light from_sky(sky_record sky, brdf_point p, float occlusion, bool is_shadow
     vec3 specular = (p.f0 * shares.x + p.f90 * shares.y) * (1.0 + p.f0 * (1.0 / (shares.x + shares.y) - 1.0));
     vec3 diffuse = p.diffuse * (1.0 - dot(p.dielectric, shares));
     vec3 mirrored = unit(mix(reflect(-p.to_eye, p.normal), p.normal, p.alpha2));
-    vec3 seen = mix(sky_luminance(sky, mirrored, alpha), sky_mean(sky, mirrored), min(1.5 * alpha, 1.0));
+    vec3 seen = sky_reflection(sky, mirrored, alpha);
     vec3 mean = sky_mean(sky, p.normal), open = sky.ambient * occlusion * (diffuse * mean + specular * seen);
     if (!is_shadowed)
         return sky_light(open, open);
 
-    // The share is of the light, so the open direction gives only its hue.
-    vec3 bent = sky_mean(sky, unit(p.normal + sight.direction - p.smooth_normal));
+    // The share is of the light, so the open direction gives only its hue. It leans toward the brightest part of the
+    // sky even where all is open, so it counts only as far as light is blocked.
+    vec3 bent = sky_mean(sky, unit(p.normal + (sight.direction - p.smooth_normal) * (1.0 - sight.share)));
     float boosted = sight.share * (1.0 + sky.window_boost) / (1.0 + sky.window_boost * sight.share);
     vec3 arriving = bent * (boosted * luminance(mean) / max(luminance(bent), 1e-30)) +
                     sky.fill * (sight.contact_share - sight.share);

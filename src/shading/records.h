@@ -146,12 +146,29 @@ STRUCT(punctual_light) {
 ASSERT_SIZE(punctual_light, 64)
 CONST_ARRAY(punctual_lights, punctual_light, 16)
 
+// A sky's map has levels that are twice as wide as high. The first is sharp. Each of the others is filtered
+// by a GGX lobe with twice the alpha of the one before, up to 1. Their widths halve, down to the narrowest.
+#define WIDEST_SKY_LEVEL 1024u
+#define NARROWEST_SKY_LEVEL 64u
+#define SKY_LEVEL_TEXELS 4u // A level's width times its alpha, for as long as the widths halve.
+
+STRUCT(sky_map_record) {
+    POINTER(const_vec3s) levels;
+    POINTER(const_words) picture; // It is what the background shows.
+    uvec2 picture_size;           // It is 0 if there is no picture.
+    u32 width;                    // That of the first level: a power of two, or 0 if there is no map.
+    float turn, picture_scale, unused;
+};
+ASSERT_SIZE(sky_map_record, 40)
+
 // The fields of scene_sky, and a factor for all of its light.
 STRUCT(sky_record) {
     vec3 zenith, horizon, ground, glow, glow_direction, fill;
     float ambient, window_boost; // `fill` and `window_boost` are those of scene_fill.
+    sky_map_record map;
+    uvec2 unused;
 };
-ASSERT_SIZE(sky_record, 80)
+ASSERT_SIZE(sky_record, 128)
 
 // These have the values of the renderer's choices of what to show, and of the background.
 #define SHOW_PICTURE 1u
@@ -176,6 +193,6 @@ STRUCT(look_record) {
     u32 shown_light;
     u32 draws_subpixels; // See pack_subpixel, and linear_pixel in show.glsl.
 };
-ASSERT_SIZE(look_record, 128)
+ASSERT_SIZE(look_record, 176)
 
 #endif

@@ -12,11 +12,16 @@ struct lit_surface {
     light_sum sum;
 };
 
+// A shadow catcher is plain ground under a gradient. Over anything else, only its shadows show.
+bool has_catchers(look_record look, bool shows_sky) {
+    return has_picture(look.sky.map) ? true : !shows_sky;
+}
+
 // The sum starts with emission and the sky.
 lit_surface start_lighting(look_record look, surface_point point, material_point material, bool is_glass,
                            bool shows_sky, bool shadows_sky, sky_sight sight) {
     lit_surface lit;
-    lit.is_catcher = !shows_sky && (point.flags & MESH_SHADOW_CATCHER) != 0u;
+    lit.is_catcher = has_catchers(look, shows_sky) && (point.flags & MESH_SHADOW_CATCHER) != 0u;
     lit.brdf = brdf_at(point, material);
     lit.transmittance = vec3(0);
     if (is_glass)
@@ -27,8 +32,7 @@ lit_surface start_lighting(look_record look, surface_point point, material_point
 
 // These three leave their colours to limit_brightness.
 shaded shade_background(look_record look, view_ray ray, bool shows_sky) {
-    return shaded(sky_luminance(look.sky, normalize(ray.direction), 0.0) * look.sky.ambient * look.exposure,
-                  shows_sky ? 1.0 : 0.0, 0.0, 0.0);
+    return shaded(sky_background(look.sky, normalize(ray.direction)) * look.exposure, shows_sky ? 1.0 : 0.0, 0.0, 0.0);
 }
 
 shaded shade_unlit(material_point material, bool is_glass) {
@@ -36,8 +40,11 @@ shaded shade_unlit(material_point material, bool is_glass) {
 }
 
 // `unlit` is what shade_unlit gave for the surface.
-shaded shade_lit(shaded unlit, lit_surface lit, float exposure) {
-    return shaded(lit.sum.color * exposure, lit.is_catcher ? 0.0 : unlit.coverage,
+shaded shade_lit(look_record look, shaded unlit, lit_surface lit) {
+    if (has_picture(look.sky.map) && lit.is_catcher)
+        return shaded(sky_background(look.sky, -lit.brdf.to_eye) * (look.exposure * (1.0 - caught_shadow(lit.sum))), 1.0,
+                      0.0, 0.0);
+    return shaded(lit.sum.color * look.exposure, lit.is_catcher ? 0.0 : unlit.coverage,
                   lit.is_catcher ? caught_shadow(lit.sum) : 0.0, 0.0);
 }
 

@@ -30,7 +30,7 @@ static bool survey_and_arrange(staging *t) {
 
 static bool expose_scene(const staging *t) {
     scene_place(t->scene);
-    if (!staging_mount_sun(t) || !staging_choose_exposure(t))
+    if (!staging_mount_sun(t) || !staging_mount_sky(t) || !staging_choose_exposure(t))
         return false;
     sun_mount_pose(&t->view->sun, t->scene, t->options->turn, SCENE_NONE, 0);
     return true;
@@ -62,6 +62,7 @@ stage_options stage_default_options(void) {
                            .sun_size = NAN,
                            .lamp_size = NAN,
                            .key = NAN,
+                           .sky_turn = NAN,
                            .camera = SCENE_NONE,
                            .eye = {NAN, NAN, NAN},
                            .target = {NAN, NAN, NAN},

@@ -22,6 +22,8 @@ typedef struct stage_options {
     bearing turn;               // The scene's own sun is turned to here, as by sun_mount_pose.
     double sun_size, lamp_size; // They set scene_light.size of every sun and of every lamp.
     double key;                 // The illuminance that shows as white, in lux. See sun_mount_set_key.
+    sky_map *sky;               // A map in place of the stage's own sky, or null. The scene holds it.
+    double sky_turn;            // In degrees, clockwise from above. With NAN the map follows the sun.
 
     // SCENE_NONE takes the scene's first camera. A new one is added if the scene has none, or if an eye or a
     // target is given.
@@ -55,8 +57,8 @@ stage_options stage_default_options(void);
 bool stage_bounds(scene *s, uint32_t animation, dbox *bounds, failure *why);
 
 // Gives a placed scene its ground, camera and look, and a sun if none of its lights shines. The scene is left
-// at rest. A look that it already has stays, unless the sun is replaced or a key is given. Fails if nothing
-// can be seen.
+// at rest. A look that it already has stays, unless the sun or the sky is replaced or a key is given. Fails
+// if nothing can be seen.
 bool scene_stage(scene *s, const stage_options *options, stage_view *view, failure *why);
 
 // Returns the camera with this field of view in place of its own, or unchanged for NAN.

@@ -108,7 +108,8 @@ static void switch_shadows(action_context *c, int step) {
 
 static void show_output(session *s, gnr_output output) {
     s->settings.output = output;
-    s->settings.shown_light = output == GNR_OUTPUT_LIGHT ? select_number(s->shot.shown_light) : (selector){0};
+    bool names_light = output == GNR_OUTPUT_LIGHT && s->shot.shown_light != GNR_NONE;
+    s->settings.shown_light = names_light ? select_number(s->shot.shown_light) : (selector){0};
     s->is_changed = true;
 }
 
@@ -125,6 +126,10 @@ static void next_output(action_context *c, int step) {
 static void next_light(action_context *c, int step) {
     session *s = c->session;
     uint32_t *light = &s->shot.shown_light;
+    if (*light == GNR_NONE) {
+        session_say(s, "The scene has no light but the sky");
+        return;
+    }
     if (s->settings.output == GNR_OUTPUT_LIGHT)
         *light = cycled(*light, step, count_contents(s).light_count);
     show_output(s, GNR_OUTPUT_LIGHT);

@@ -83,7 +83,9 @@ TEST(the_look_does_not_depend_on_the_shift) {
     options.shift = (dvec3){100032, 0, 64};
     stage_view view = stage(&moved, options);
     assert_true(plain.exposure_ev100 == moved.exposure_ev100);
-    assert_memory_equal(&plain.sky, &moved.sky, sizeof plain.sky);
+    assert_memory_equal(&plain.sky, &moved.sky, offsetof(scene_sky, map));
+    assert_memory_equal(plain.sky.map->levels, moved.sky.map->levels,
+                        plain.sky.map->texel_count * sizeof(vec3));
     assert_point(axis_of(&moved, moved.cameras[view.camera].node, 3), (dvec3){100733, 2, 67});
     assert_point(axis_of(&moved, moved.cameras[view.camera].node, 2), (dvec3){0, 0, 1});
     scene_free(&plain);

@@ -62,6 +62,12 @@ bool inputs_gather(inputs *in, const options *o, failure *why) {
         // drawn.
         gnr_list_files(&source, add_scene_file, in, NULL);
     }
+    const char *sky = shot_sky_source(&o->shot).path;
+    if (sky) {
+        failure description;
+        failure_set(&description, "the sky %s", sky);
+        in->is_out_of_memory |= !add_file(in, sky, description.message);
+    }
     return !in->is_out_of_memory || FAIL(why, "out of memory");
 }
 

@@ -3,6 +3,7 @@
 #include "base/anchor.h"
 #include "render/common/camera.h"
 #include "render/common/instance_records.h"
+#include "sky/grid.h"
 
 _Static_assert(GNR_OUTPUT_PICTURE == SHOW_PICTURE && GNR_OUTPUT_LIGHT == SHOW_LIGHT &&
                    GNR_OUTPUT_LIGHTS == SHOW_LIGHTS && GNR_OUTPUT_COST == SHOW_COST &&
@@ -10,15 +11,6 @@ _Static_assert(GNR_OUTPUT_PICTURE == SHOW_PICTURE && GNR_OUTPUT_LIGHT == SHOW_LI
                    GNR_OUTPUT_SKY == SHOW_SKY && GNR_BACKGROUND_SKY == BACKGROUND_SKY &&
                    GNR_BACKGROUND_COLOR == BACKGROUND_COLOR,
                "shaders number the choices as a render_frame does");
-
-static sky_record describe_sky(const scene_sky *sky, double ambient) {
-    return (sky_record){.zenith = vec3_from_floats(sky->zenith),
-                        .horizon = vec3_from_floats(sky->horizon),
-                        .ground = vec3_from_floats(sky->ground),
-                        .glow = vec3_from_floats(sky->glow),
-                        .glow_direction = vec3_from_floats(sky->glow_direction),
-                        .ambient = (float)ambient};
-}
 
 look_record describe_display(const render_frame *frame) {
     look_record look = {.is_tone_mapped = frame->tonemap == GNR_TONEMAP_NEUTRAL,
@@ -34,7 +26,8 @@ look_record describe_display(const render_frame *frame) {
 
 look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds) {
     look_record look = describe_display(frame);
-    look.sky = describe_sky(&s->sky, frame->ambient);
+    look.sky = describe_sky(&s->sky);
+    look.sky.ambient = (float)frame->ambient;
     look.sky.fill = vec3_from_floats(s->fill.luminance);
     look.sky.window_boost = s->fill.window_boost;
     look.exposure = (float)(1 / (1.2 * exp2(frame->exposure_ev100)));
@@ -46,12 +39,46 @@ look_record describe_look(const scene *s, const render_frame *frame, dbox model_
     return look;
 }
 
-gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame) {
+// It is the smallest that still has a texel for each pixel, so a wide view does not alias.
+const sky_picture *show_sky_picture(const scene *s, const camera_record *camera, look_record *look) {
+    const sky_map *map = s->sky.map;
+    if (!sky_map_is_shown(map) || look->background != BACKGROUND_SKY || look->show != SHOW_PICTURE)
+        return NULL;
+    const sky_picture *picture = map->pictures;
+    bool is_perspective = camera->depth.y >= 0;
+    while (is_perspective && picture + 1 < map->pictures + map->picture_count &&
+           picture[1].width * (double)camera->pixel_size >= 2 * PI)
+        picture++;
+    look->sky.map.picture = (uintptr_t)picture->texels;
+    look->sky.map.picture_size = (uvec2){picture->width, picture->height};
+    look->sky.map.picture_scale = map->picture_scale;
+    return picture;
+}
+
+static void tabulate_brightness(const scene_sky *sky, sky_brightness *table) {
+    dvec3 level[BRIGHTNESS_WIDTH];
+    for (uint32_t x = 0; x < BRIGHTNESS_WIDTH; x++)
+        level[x] = direction_at(PI / 2, azimuth_of(x, BRIGHTNESS_WIDTH));
+    for (uint32_t row = 0; row < BRIGHTNESS_HEIGHT; row++) {
+        double angle = polar_angle_of(row, BRIGHTNESS_HEIGHT), across = sin(angle), up = cos(angle);
+        for (uint32_t x = 0; x < BRIGHTNESS_WIDTH; x++)
+            table->texels[row * BRIGHTNESS_WIDTH + x] = (float)luminance_of(
+                sky_luminance_toward(sky, (dvec3){across * level[x].x, up, across * level[x].z}));
+    }
+}
+
+gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame, sky_brightness *table) {
     bool is_lit = frame->show == GNR_OUTPUT_PICTURE && frame->ambient > 0;
     gn_sky_desc desc = gn_default_sky();
     desc.rays =
         frame->shadows != GNR_SHADOWS_OFF && (is_lit || frame->show == GNR_OUTPUT_SKY) ? frame->sky_rays : 0;
     desc.mask = MASK_OF_SUNS;
     desc.contact_reach = is_lit ? s->fill.contact_reach : 0;
+    if (is_lit && desc.rays > 0) {
+        tabulate_brightness(&s->sky, table);
+        desc.brightness = table->texels;
+        desc.brightness_width = BRIGHTNESS_WIDTH;
+        desc.brightness_height = BRIGHTNESS_HEIGHT;
+    }
     return desc;
 }

@@ -3,7 +3,7 @@
 #define GNOMON_RENDER_LOOK_H
 
 #include "render/renderer.h"
-#include "shading/records.h"
+#include "scene/sky.h"
 
 #include <gnomon/gnomon.h>
 
@@ -13,7 +13,19 @@ look_record describe_display(const render_frame *frame);
 // `model_bounds` leaves out backdrops. It is read only for a frame that shows depth.
 look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds);
 
-// Its `rays` are 0 if the frame needs none.
-gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame);
+// Chooses the picture of the sky's map that the frame shows, and points `look` to it in host memory. Returns
+// null if it shows none.
+const sky_picture *show_sky_picture(const scene *s, const camera_record *camera, look_record *look);
+
+#define BRIGHTNESS_WIDTH 64u
+#define BRIGHTNESS_HEIGHT 32u
+
+typedef struct sky_brightness {
+    float texels[BRIGHTNESS_WIDTH * BRIGHTNESS_HEIGHT];
+} sky_brightness;
+
+// Its `rays` are 0 if the frame needs none. For a picture it points to `table`, which this fills. For any
+// other output the sky is even.
+gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame, sky_brightness *table);
 
 #endif

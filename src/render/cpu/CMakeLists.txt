@@ -26,8 +26,8 @@ gnomon_translate_glsl(gnomon_kernels
     base/anchor.h gpu/math.glsl gpu/wrap.glsl render/cpu/kernels/records.h
     shading/brdf.glsl shading/camera.glsl shading/composite.glsl shading/display.glsl shading/false_color.glsl
     shading/lighting.glsl shading/material.glsl shading/pose.glsl shading/pose_records.h shading/records.h
-    shading/shade.glsl shading/show.glsl shading/sky.glsl shading/surface.glsl shading/texture.glsl
-    shading/vertex.glsl
+    shading/shade.glsl shading/show.glsl shading/sky.glsl shading/sky_map.glsl shading/surface.glsl
+    shading/texture.glsl shading/vertex.glsl
     shadows/answers/share.glsl shadows/camera/ties.glsl shadows/constants.glsl shadows/constants.h
     shadows/lights/disc.glsl shadows/lights/disc_lines.glsl shadows/lights/emitter.glsl shadows/lights/rays.glsl
     shadows/lights/record.h shadows/penumbra/plane.glsl shadows/penumbra/verdict.glsl shadows/surfaces/surface.glsl

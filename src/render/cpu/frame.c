@@ -77,7 +77,8 @@ static bool reserve(cpu_renderer *r, const render_frame *frame, uint32_t worker_
 }
 
 static bool aim_at_sky(cpu_renderer *r, const render_frame *frame, sum_record *sky) {
-    gn_sky_desc desc = describe_sky_rays(r->instances.s, frame);
+    sky_brightness brightness;
+    gn_sky_desc desc = describe_sky_rays(r->instances.s, frame, &brightness);
     if (desc.rays == 0)
         return true;
     *sky = gn_describe_sky(&desc, true);
@@ -114,6 +115,7 @@ static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record
                           .has_light_lists = r->setup.light_lists,
                           .samples = r->setup.samples,
                           .penumbra_rays = frame->penumbra_rays};
+    show_sky_picture(s, &camera.record, &record->look);
     return aim_at_sky(r, frame, &record->sky) || FAIL(why, "out of memory");
 }
 

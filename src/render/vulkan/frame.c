@@ -22,7 +22,7 @@ static gn_result record_changes(vulkan_renderer *r, drawing *d) {
     fit_camera(r, d);
     uint32_t untraced = cascades_begin(&r->cascades, r->instances.s, frame);
     TRY(lights_update(&r->w, &r->lights, frame->shadows != GNR_SHADOWS_OFF, untraced));
-    return shading_begin_frame(&r->w, &r->shading, frame, pieces_budget(r));
+    return shading_begin_frame(&r->w, &r->shading, frame, &d->camera, pieces_budget(r));
 }
 
 // Begins the next command buffer, unless one is open. Only a frame's first takes the scene's changes.

@@ -30,5 +30,9 @@ bool staging_add_ground(const staging *t) {
     memcpy(material->base_color, (float[]){0.40f, 0.37f, 0.32f}, 3 * sizeof(float));
     material->metallic = 0;
     material->catches_shadows = true;
-    return scene_add_instance(s, mesh, s->material_count - 1, s->node_count - 1) || staging_out_of_memory(t);
+    scene_instance *ground = scene_add_instance(s, mesh, s->material_count - 1, s->node_count - 1);
+    // A map has a ground of its own, which lights the model and shows in its reflections.
+    if (ground)
+        ground->casts_shadow = !t->options->sky;
+    return ground || staging_out_of_memory(t);
 }

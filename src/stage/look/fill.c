@@ -1,6 +1,7 @@
 #include "stage/look/fill.h"
 
 #include "base/anchor.h"
+#include "scene/sky.h"
 
 // These luminances are shares of white. Daylight in a room is raised until its surfaces get PLEASANT in all.
 // The key leaves out what lamps bounce, so that is held under MOST_FROM_LAMPS.
@@ -17,10 +18,6 @@
 
 // An eye discounts the tint that a room's walls give its light.
 #define SATURATION 0.6
-
-static double luminance_of(dvec3 color) {
-    return dvec3_dot(color, (dvec3){0.2126, 0.7152, 0.0722});
-}
 
 typedef struct levels {
     dvec3 daylight, lamplight; // of what hides the sky

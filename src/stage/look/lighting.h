@@ -4,11 +4,14 @@
 
 #include "stage/staging.h"
 
-// Puts the options' sun in place of the scene's, or adds the default sun if no light shines. It also applies
-// the options' sizes of suns and lamps.
+// Puts the options' sun, or else their sky's, in place of the scene's. It adds the default sun if there is
+// neither a light that shines nor a sky. It also applies the options' sizes of suns and lamps.
 bool staging_choose_lights(const staging *t);
 
 // Ties the sky to the scene's sun. Fails if the options turn a sun that the scene lacks.
 bool staging_mount_sun(const staging *t);
+
+// Gives the scene the options' map, or else clouds unless it has a look. It follows staging_mount_sun.
+bool staging_mount_sky(const staging *t);
 
 #endif

@@ -3,6 +3,7 @@
 #define GNOMON_STAGE_LOOK_LIGHTS_H
 
 #include "scene/material.h"
+#include "scene/sky.h"
 
 #define STAGE_SUN_LUX 100000
 
@@ -30,6 +31,16 @@ bearing bearing_of(dvec3 toward);
 // Rates a light by its strongest channel, so that a coloured light does not clip. A dark light rates 0.
 static inline double light_strength(const scene_light *light) {
     return (double)light->intensity * strongest_channel(light->color);
+}
+
+static inline bool light_is_shining_sun(const scene_light *light) {
+    return light->kind == SCENE_LIGHT_SUN && light_strength(light) > 0;
+}
+
+// Returns the key of a day under this sun. A map's sun may be only a part of its daylight.
+static inline double light_daylight(const scene *s, const scene_light *sun) {
+    const sky_map *map = s->sky_map;
+    return light_strength(sun) * (sun->is_of_map ? map->key / strongest_of(map->sun.illuminance) : 1);
 }
 
 // Returns the first light that is not dark, or SCENE_NONE.

@@ -85,7 +85,7 @@ static void rate_lights(meter *m, const scene *s, dvec3 eye) {
         dvec3 toward = ray_to_light(s, light, eye).direction;
         // A level sun may lie a rounding error below the horizon.
         if (light->kind == SCENE_LIGHT_SUN && toward.y >= -1e-6 * dvec3_length(toward))
-            m->sun = fmax(m->sun, light_strength(light));
+            m->sun = fmax(m->sun, light_daylight(s, light));
         else if (light->kind != SCENE_LIGHT_SUN && dvec3_dot(toward, toward) > 0)
             m->lamps = fmax(m->lamps, light_strength(light) / dvec3_dot(toward, toward));
     }

@@ -52,7 +52,7 @@ static bool choose_key(const staging *t, const metered_views *views, probe *p) {
     scene *s = t->scene;
     sun_mount *sun = &t->view->sun;
     double key = t->options->key;
-    if (s->has_look && !sun->is_placed && isnan(key))
+    if (s->has_look && !sun->is_placed && !t->options->sky && isnan(key))
         return true;
     if (isnan(key) && meter_is_needed(s)) {
         meter m = {0};
@@ -60,7 +60,7 @@ static bool choose_key(const staging *t, const metered_views *views, probe *p) {
             return false;
         key = t->view->key = meter_key(&m);
     } else if (isnan(key)) {
-        key = light_strength(&s->lights[sun->light]);
+        key = sun->light == SCENE_NONE ? STAGE_SUN_LUX : light_daylight(s, &s->lights[sun->light]);
     }
     sun_mount_set_key(sun, s, key);
     return true;

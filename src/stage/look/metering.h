@@ -19,7 +19,7 @@ typedef struct metered_views {
 bool meter_bounce(scene *s, sun_mount *sun, const metered_views *views, probe *p);
 
 // Takes the key from the options, from the scene's only sun, or from the light meter. A scene that has a look
-// keeps it, unless the options replace its sun or give a key. The scene may be left in any pose.
+// keeps it, unless the options replace its sun or its sky, or give a key. The scene may be left in any pose.
 bool staging_choose_exposure(const staging *t);
 
 #endif

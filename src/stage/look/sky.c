@@ -38,6 +38,13 @@ scene_sky sky_by_day(double white, dvec3 to_sun) {
     return sky;
 }
 
+scene_sky sky_even(double luminance) {
+    scene_sky sky = {.glow_direction = {0, 1, 0}};
+    for (int i = 0; i < 3; i++)
+        sky.zenith[i] = sky.horizon[i] = sky.ground[i] = (float)luminance;
+    return sky;
+}
+
 void sky_set_glow(scene_sky *sky, dvec3 direction) {
     memcpy(sky->glow_direction, (float[]){(float)direction.x, (float)direction.y, (float)direction.z},
            sizeof sky->glow_direction);

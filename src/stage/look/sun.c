@@ -7,20 +7,16 @@ static bearing bearing_of_light(const scene *s, uint32_t light) {
     return bearing_of(affine_column(&s->nodes[s->lights[light].node].world_from_node, 2));
 }
 
-static bool is_shining_sun(const scene_light *light) {
-    return light->kind == SCENE_LIGHT_SUN && light_strength(light) > 0;
-}
-
 bool sun_mount_create(sun_mount *m, scene *s, bool is_placed) {
     *m = (sun_mount){.light = SCENE_NONE, .is_placed = is_placed, .other_elevation = -90, .day_sky = s->sky};
     for (uint32_t i = 0; i < s->light_count; i++)
-        if (is_shining_sun(&s->lights[i]) &&
+        if (light_is_shining_sun(&s->lights[i]) &&
             (m->light == SCENE_NONE || s->lights[i].intensity > s->lights[m->light].intensity))
             m->light = i;
     if (m->light == SCENE_NONE)
         return true;
     for (uint32_t i = 0; i < s->light_count; i++)
-        if (i != m->light && is_shining_sun(&s->lights[i]))
+        if (i != m->light && light_is_shining_sun(&s->lights[i]))
             m->other_elevation = fmax(m->other_elevation, bearing_of_light(s, i).elevation);
     scene_node *node = scene_add_node(s, SCENE_NONE, affine_identity());
     if (!node)
@@ -39,7 +35,17 @@ void sun_mount_set_key(sun_mount *m, scene *s, double lux) {
     s->has_look = true;
     s->exposure_ev100 = log2(white / 1.2);
     s->emissive_luminance = white;
-    m->day_sky = sky_by_day(white, bearing_direction(m->light == SCENE_NONE ? DEFAULT_SUN : m->at_rest));
+    m->day_sky =
+        sky_map_is_shown(s->sky_map)
+            ? sky_even(white * PI / m->map_key)
+            : sky_by_day(white, bearing_direction(m->light == SCENE_NONE ? DEFAULT_SUN : m->at_rest));
+    m->day_sky.map = s->sky_map;
+    m->day_sky.map_turn = isnan(m->map_turn) ? 0 : (float)(remainder(m->map_turn, 360) / 360);
+}
+
+// A map with no sun of its own, such as a studio's, has nothing to do with the scene's.
+static bool follows_sun(const sky_map *map) {
+    return !sky_map_is_shown(map) || sky_map_has_sun(map);
 }
 
 static void pose_sun_and_sky(const sun_mount *m, scene *s, bearing turn, uint32_t animation, double time) {
@@ -57,6 +63,13 @@ static void pose_sun_and_sky(const sun_mount *m, scene *s, bearing turn, uint32_
     bearing now = is_turned ? turn : sun_mount_bearing(m, s);
     bool is_placed = is_turned || m->is_placed;
     sun->intensity = is_placed && now.elevation < 0 ? 0 : m->intensity;
+    const sky_map *map = s->sky.map;
+    if (!follows_sun(map))
+        return;
+    if (map && isnan(m->map_turn)) {
+        bearing own = sky_map_has_sun(map) ? bearing_of(map->sun.direction) : DEFAULT_SUN;
+        s->sky.map_turn = (float)(remainder(now.azimuth - own.azimuth, 360) / 360);
+    }
     if (now.azimuth != m->at_rest.azimuth || now.elevation != m->at_rest.elevation) {
         // A scene may have set its glow beside its sun, and there it stays.
         bearing glow = bearing_of(dvec3_from_floats(m->day_sky.glow_direction));

@@ -9,11 +9,14 @@ typedef struct sun_mount {
     uint32_t light; // The strongest sun that shines, or SCENE_NONE.
     uint32_t own_node, turned_node;
     float intensity;
-    // The user placed it, so the earth hides it below the horizon. A file's own light shines from any side.
+    // The user or a map placed it, so the earth hides it below the horizon. A file's own light shines from
+    // any side.
     bool is_placed;
     bearing at_rest;
     double other_elevation; // The elevation of the highest other sun, at rest.
     scene_sky day_sky;
+    double map_turn; // In degrees. With NAN, a map keeps its own sun at the azimuth of this one.
+    double map_key;  // What shows as white, in the units of a map that is the whole sky.
     bounce_meter bounce;
 } sun_mount;
 

@@ -2,7 +2,7 @@
 // elements at once. A loop over a run of RUN elements must have no call that is not inlined.
 #pragma once
 
-#include "render/cpu/kernels/glsl.hpp"
+#include "shading/glsl.hpp"
 
 #include <utility>
 

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "render/cpu/embree.h"
-#include "render/cpu/kernels/glsl.hpp"
+#include "shading/glsl.hpp"
 
 namespace glsl {
 

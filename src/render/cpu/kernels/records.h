@@ -69,7 +69,7 @@ STRUCT(cpu_frame) {
     float near_plane, far_plane;
     u32 light_count, has_light_lists, samples, penumbra_rays;
 };
-ASSERT_SIZE(cpu_frame, 384)
+ASSERT_SIZE(cpu_frame, 432)
 
 // What one thread has done of a frame.
 STRUCT(cpu_tally) {

@@ -35,20 +35,20 @@ bool start_surfaces(tile &t, bool is_glass) {
     return has_lit;
 }
 
-// The kind is a constant, so that the loop has no branches. Without the sky, any surface may be a shadow
-// catcher.
+// The kind is a constant, so that the loop has no branches. Where there are shadow catchers, any surface is
+// taken for one.
 template <uint KIND> void add_to_sums(tile &t, punctual_light light) {
     light.kind = KIND;
     const camera_record camera = t.frame->camera;
-    bool has_catchers = !shows_sky(*t.frame);
+    bool may_catch = has_catchers(t.frame->look, shows_sky(*t.frame));
     for (std::size_t first = 0; first < t.shown.count; first += RUN) {
-        uint any = uint(has_catchers);
+        uint any = uint(may_catch);
         VECTOR_LOOP for (std::size_t i = first; i < first + RUN; i++) any |= floatBitsToUint(t.shares[i]);
         if (any == 0)
             continue;
         VECTOR_LOOP for (std::size_t i = first; i < first + RUN; i++) {
             light_sum sum = t.sums[i];
-            add_light(sum, camera, {&light}, 0, t.shares[i], t.brdfs[i], has_catchers);
+            add_light(sum, camera, {&light}, 0, t.shares[i], t.brdfs[i], may_catch);
             t.sums.set(i, sum);
         }
     }
@@ -77,7 +77,7 @@ void shade_surfaces(tile &t, bool is_glass) {
     for (uint i = 0; i < t.shown.count; i++) {
         t.lit[i].sum = t.sums[i];
         if (t.colors[i].unlit == 0)
-            t.colors[i] = shade_lit(t.colors[i], t.lit[i], f.look.exposure);
+            t.colors[i] = shade_lit(f.look, t.colors[i], t.lit[i]);
         t.colors[i].color = limit_brightness(t.colors[i].color);
     }
 }

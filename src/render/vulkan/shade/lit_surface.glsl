@@ -9,6 +9,8 @@
 
 layout(constant_id = SPEC_MODE) const uint MODE = MODE_OPAQUE;
 layout(constant_id = SPEC_SHADOWS_SKY) const bool SHADOWS_SKY = false;
+layout(constant_id = SPEC_HAS_SKY_MAP) const bool HAS_SKY_MAP = false;
+layout(constant_id = SPEC_HAS_SKY_PICTURE) const bool HAS_SKY_PICTURE = false;
 const bool COMPOSITES = MODE == MODE_COMPOSITE;
 const bool IS_GLASS = MODE == MODE_GLASS;
 
@@ -16,10 +18,18 @@ bool shows_sky(layer_record layer) {
     return !COMPOSITES || LOOK_OF(layer).background == BACKGROUND_SKY;
 }
 
+// The constants let the compiler drop the lookups of a map that is not there.
+look_record shading_look(layer_record layer) {
+    look_record look = LOOK_OF(layer);
+    look.sky.map.width = HAS_SKY_MAP ? look.sky.map.width : 0u;
+    look.sky.map.picture_size = HAS_SKY_PICTURE ? look.sky.map.picture_size : uvec2(0);
+    return look;
+}
+
 // Returns the surface with the mask's lights added to its sum.
 lit_surface light_surface(shade_push inputs, pixel_surface surface, surface_point point, material_point material) {
     gn_openness open = gn_openness_at(inputs.layer.mask, surface.pixel, surface.first);
-    lit_surface lit = start_lighting(LOOK_OF(inputs.layer), point, material, IS_GLASS, shows_sky(inputs.layer),
+    lit_surface lit = start_lighting(shading_look(inputs.layer), point, material, IS_GLASS, shows_sky(inputs.layer),
                                      SHADOWS_SKY, sky_sight(open.share, open.contact_share, open.direction));
     vec4 so_far = resume_sum(inputs.layer, surface, vec4(lit.sum.color, lit.sum.blocked));
     lit.sum = light_sum(so_far.rgb, so_far.a);

@@ -61,7 +61,7 @@ shaded shade(pixel_surface surface, out vec3 transmittance) {
     shaded s;
     transmittance = vec3(0);
     if (surface.hit.x == 0u) {
-        s = shade_background(LOOK_OF(push.layer), ray, shows_sky(push.layer));
+        s = shade_background(shading_look(push.layer), ray, shows_sky(push.layer));
     } else {
         surface_point point = find_point(push.layer.camera, push.layer.instances, surface.hit, ray);
         material_point material = material_at(point, HAS_TEXTURES, HAS_NORMAL_MAPS);
@@ -69,7 +69,7 @@ shaded shade(pixel_surface surface, out vec3 transmittance) {
         if (!material.is_unlit) {
             lit_surface lit = light_surface(push, surface, point, material);
             transmittance = lit.transmittance;
-            s = shade_lit(s, lit, LOOK_OF(push.layer).exposure);
+            s = shade_lit(shading_look(push.layer), s, lit);
         }
     }
     s.color = limit_brightness(s.color);

@@ -20,6 +20,8 @@
 #define SPEC_MODE 4
 #define SPEC_GROUP 5
 #define SPEC_SHADOWS_SKY 6
+#define SPEC_HAS_SKY_MAP 7
+#define SPEC_HAS_SKY_PICTURE 8
 
 // The mode says what shade.comp writes.
 #define MODE_OPAQUE 0u    // It writes a picture that has no glass, and the sky as its background.
@@ -43,7 +45,7 @@ STRUCT(picture_record) {
     POINTER(vec4s) earlier_sums;
     POINTER(vec4s) later_sums;
 };
-ASSERT_SIZE(picture_record, 208)
+ASSERT_SIZE(picture_record, 256)
 CONST_ARRAY(picture_records, picture_record, 16)
 
 // A layer is one surface for each sample: the nearest that is opaque, or the n-th nearest that is glass.

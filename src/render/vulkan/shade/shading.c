@@ -1,7 +1,5 @@
 #include "render/vulkan/shade/shading.h"
 
-#include "render/common/look.h"
-
 static const uint32_t shade_buffer[] = {
 #include "shade_buffer.inc"
 };
@@ -37,10 +35,14 @@ gn_result shading_resize(workspace *w, shading *pass, uvec2 size, uint64_t budge
     return plane_resize(w, &pass->pixels, size, sizeof(u32), budget);
 }
 
-gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *frame, uint64_t budget) {
+gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *frame,
+                              const camera_record *camera, uint64_t budget) {
     dbox bounds = frame->show == GNR_OUTPUT_DEPTH ? instances_bounds(pass->placed, false) : dbox_empty();
-    pass->picture.look = describe_look(pass->placed->s, frame, bounds);
-    pass->sky = describe_sky_rays(pass->placed->s, frame);
+    const scene *s = pass->placed->s;
+    look_record *look = &pass->picture.look;
+    *look = describe_look(s, frame, bounds);
+    TRY(sky_upload(w, &pass->sky_copies, s->sky.map, show_sky_picture(s, camera, look), &look->sky.map));
+    pass->sky = describe_sky_rays(s, frame, &pass->brightness);
     pass->keeps_linear = frame->keeps_linear;
     return pass->keeps_linear ? plane_resize(w, &pass->linear, pass->pixels.size, sizeof(vec4), budget)
                               : GN_SUCCESS;
@@ -96,6 +98,8 @@ static gn_result record_shade(workspace *w, const shading *pass, const visible_l
     gpu_kernel kernel = layer_kernel(layer, LAYER_SHADER(shade), pass->placed->materials.roles);
     kernel.constants[SPEC_MODE] = mode;
     kernel.constants[SPEC_SHADOWS_SKY] = pass->sky.rays > 0;
+    kernel.constants[SPEC_HAS_SKY_MAP] = pass->picture.look.sky.map.width > 0;
+    kernel.constants[SPEC_HAS_SKY_PICTURE] = pass->picture.look.sky.map.picture_size.x > 0;
     kernel.constants[SPEC_GROUP] = group_size(w->g, layer->region.size);
     TRY(layer_bind_images(w, layer, (gn_image){0}));
     return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, SHADE_TILE);

@@ -2,7 +2,9 @@
 #ifndef GNOMON_VULKAN_SHADE_SHADING_H
 #define GNOMON_VULKAN_SHADE_SHADING_H
 
+#include "render/common/look.h"
 #include "render/vulkan/resident/instances.h"
+#include "render/vulkan/resident/sky.h"
 #include "render/vulkan/shade/layer.h"
 #include "render/vulkan/shade/plane.h"
 
@@ -15,6 +17,8 @@ typedef struct shading {
     bool keeps_linear;
     gpu_range *glass, *sums; // These cover a region, and are allocated when one first needs them.
     gn_sky_desc sky; // The frame's.
+    sky_brightness brightness;
+    sky_copies sky_copies;
 } shading;
 
 gn_result shading_create(workspace *w, const instances *placed, const gpu_range *lights, shading *pass);
@@ -22,7 +26,8 @@ void shading_destroy(workspace *w, shading *pass);
 
 // The picture's planes stay on the device if each fits `budget`.
 gn_result shading_resize(workspace *w, shading *pass, uvec2 size, uint64_t budget);
-gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *frame, uint64_t budget);
+gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *frame,
+                              const camera_record *camera, uint64_t budget);
 
 // Gives back the memory that follows the size of a region.
 void shading_release_regions(workspace *w, shading *pass);
