@@ -9,10 +9,9 @@
 
 #define MERGED_SIDE 16 // a tile's
 
-// A surface starts to keep its own sums when they differ from the merged ones by this many deviations of their noise, and
-// keeps all of them from the second figure on. These gave the least error in a street, with no pattern left on flat walls.
-#define LEAST_DEVIATIONS 1.8
-#define SURE_DEVIATIONS 4.5
+// A surface keeps all of its own sums when they differ from the merged ones by one ray and this many deviations of their
+// noise. That gave the least error in a street, with no pattern left on flat walls.
+#define SURE_DEVIATIONS 2.6
 
 // These are sums that stand for some classes. With none, they are not known.
 struct merged {
@@ -50,8 +49,9 @@ merged mean_of(merged total) {
 // of a lattice falls as its count to the power of 1.5.
 open_sums sharpened(open_sums own, open_sums blurred, uint count) {
     float share = open_share(blurred), rays = float(count) / 2;
-    float variance = (share * (1 - share) + 1 / rays) * inversesqrt(rays) / rays;
-    float kept = smoothstep(LEAST_DEVIATIONS, SURE_DEVIATIONS, abs(open_share(own) - share) * inversesqrt(variance));
+    float variance = (share * (1 - share) + 0.25 / rays) * inversesqrt(rays) / rays;
+    float excess = abs(open_share(own) - share) - 2 / rays;
+    float kept = smoothstep(0.0, SURE_DEVIATIONS, excess * inversesqrt(variance));
     kept *= min(own.weights.y / max(blurred.weights.y, 1e-30), 1.0);
     return open_sums(mix(blurred.weights, own.weights, kept), mix(blurred.toward, own.toward, kept));
 }

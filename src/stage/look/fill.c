@@ -9,8 +9,8 @@
 #define MOST_FROM_LAMPS 0.25
 
 // With these limits a room still fades to black as its window closes.
-#define MOST_ADAPTATION 48
-#define MOST_WINDOW_GAIN 4
+#define MOST_ADAPTATION 96
+#define MOST_WINDOW_GAIN 10
 
 // A view is indoors if its surfaces see less than the first share of the sky, and outdoors above the second.
 #define INDOORS 0.06
