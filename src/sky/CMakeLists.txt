@@ -6,12 +6,10 @@ enable_language(CXX)
 pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR)
 find_path(Stb_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
-add_library(gnomon_sky_files STATIC files/exr.cpp files/file.c files/hdr.c)
+add_library(gnomon_sky_files STATIC files/exr.cpp files/file.c files/hdr.c files/stb.c)
 set_target_properties(gnomon_sky_files PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
 target_include_directories(gnomon_sky_files SYSTEM PRIVATE ${Stb_INCLUDE_DIR})
 target_link_libraries(gnomon_sky_files PUBLIC gnomon_sky PRIVATE PkgConfig::OPENEXR ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-# stb_image declares functions of the formats that are left out.
-set_source_files_properties(files/hdr.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
 if(GNOMON_SANITIZE)
     # Clang gives programs that are linked as C no runtime for this check.
     set_source_files_properties(files/exr.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)

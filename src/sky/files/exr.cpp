@@ -28,6 +28,10 @@ int64_t height_of(const Imath::Box2i &box) {
     return int64_t{box.max.y} - box.min.y + 1;
 }
 
+bool has_channel(const Imf::ChannelList &channels, const std::string &name) {
+    return channels.findChannel(name) != nullptr;
+}
+
 using channel_names = std::array<std::string, 3>;
 
 // Takes the plain channels, or else those of the first layer that has colour, or else the first for grey.
@@ -38,11 +42,11 @@ channel_names choose_channels(const Imf::ChannelList &channels) {
     for (const std::string &layer : layers) {
         std::string prefix = layer.empty() ? "" : layer + ".";
         channel_names names = {prefix + "R", prefix + "G", prefix + "B"};
-        if (channels.findChannel(names[0]) && channels.findChannel(names[1]) &&
-            channels.findChannel(names[2]))
+        if (has_channel(channels, names[0]) && has_channel(channels, names[1]) &&
+            has_channel(channels, names[2]))
             return names;
     }
-    std::string grey = channels.findChannel("Y") ? "Y" : "";
+    std::string grey = has_channel(channels, "Y") ? "Y" : "";
     for (auto channel = channels.begin(); grey.empty() && channel != channels.end(); ++channel)
         grey = std::string(channel.name()) == "A" ? "" : channel.name();
     if (grey.empty())
@@ -58,7 +62,7 @@ class cursor {
         if (Imf::hasChromaticities(header))
             to_rec709 = Imf::RGBtoXYZ(Imf::chromaticities(header), 1) * Imf::XYZtoRGB({}, 1);
         row.resize(size_t(width_of(window)));
-        if (header.channels().findChannel("RY"))
+        if (has_channel(header.channels(), "RY"))
             open_as_chroma(path);
         else
             open_as_floats();
@@ -128,7 +132,7 @@ bool fail_with(const std::exception &error, failure *why) {
 }
 
 bool read_row(const sky_source *source, void **own, uint32_t row, float *colors, failure *why) try {
-    if (!*own)
+    if (*own == nullptr)
         *own = new cursor(static_cast<const char *>(source->data));
     static_cast<cursor *>(*own)->read(row, colors);
     return true;

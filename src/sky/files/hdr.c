@@ -1,14 +1,7 @@
 #include "sky/files/formats.h"
 
-#include <string.h>
-
-// A private copy shares no settings with a host that uses stb_image too.
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_STATIC
-#define STBI_ONLY_HDR
-#define STBI_NO_STDIO
-#define STBI_FAILURE_USERMSG
 #include <stb_image.h>
+#include <string.h>
 
 #define LONGEST_RUN 127
 #define TEXEL_BYTES 4
