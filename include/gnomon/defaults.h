@@ -125,7 +125,7 @@ static inline gn_sum_desc gn_default_sum(void) {
 
 static inline gn_sky_desc gn_default_sky(void) {
     GN_ZEROED(gn_sky_desc, desc);
-    desc.rays = 4;
+    desc.rays = 3;
     desc.mask = 0xff;
     return desc;
 }

@@ -670,8 +670,8 @@ GN_API gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn
 
 typedef struct gn_sky_desc {
     uint32_t size;
-    // The rays from each surface, on average: 1 to GN_MAX_SKY_RAYS, where fewer than 4 count as 4. The
-    // default, 4, is for real time, and 32 suits a still. With fewer than 256, neighbouring pixels take
+    // The rays from each surface, on average: 1 to GN_MAX_SKY_RAYS, where fewer than 3 count as 3. The
+    // default, 3, is for real time, and 32 suits a still. With fewer than 256, neighbouring pixels take
     // different directions and a spatial filter merges them. Points are never filtered.
     uint32_t rays;
     // These are as in gn_sum_desc. A `reach` gives ambient occlusion.

@@ -56,7 +56,7 @@ extern "C" {
 #define GNR_MAX_PENUMBRA_RAYS 1024
 #define GNR_MAX_SKY_RAYS 1024
 #define GNR_STILL_SKY_RAYS 32 // Two qualities for gnr_frame_desc.sky_rays.
-#define GNR_REAL_TIME_SKY_RAYS 4
+#define GNR_REAL_TIME_SKY_RAYS 3
 #define GNR_MIN_MEMORY_BUDGET 1048576
 #define GNR_MAX_COORDINATE 1e15 // The magnitude of any position, and of any entry of a transform.
 #define GNR_MIN_KEY 1e-30       // The range of a key light, in lux.

@@ -3,7 +3,6 @@
 #include "world/world.h"
 
 #define BEAM_PIXELS 48 // A packet's beam is worth splitting once its half width is this many pixels.
-#define MAX_SPREAD 0.125
 
 // One row of the projection is a linear function of a position.
 typedef struct clip_row {

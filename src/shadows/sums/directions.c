@@ -7,12 +7,12 @@
 
 #define GOLDEN_TURN 0.38196601125010515
 
-// At least this share of the directions stays even, so that a dim half of the sky still has some.
+// This share of the directions stays even, so that a dim half of the sky still has some.
 #define EVEN_SHARE 0.4
 
-// A surface that faced no weight would read as closed, even in the open. So a class has enough even
+// A surface that faced no weight would read as closed, even in the open. So a class has enough
 // directions to surround it, and a black part of the sky counts as this share of the mean.
-#define LEAST_DIRECTIONS 8u
+#define LEAST_DIRECTIONS 6u
 #define LEAST_BRIGHTNESS (1.0 / 1024)
 
 #define ENDLESS 1e30f
@@ -40,7 +40,6 @@ typedef struct warp {
     const float *brightness;
     uint32_t width, height;
     float *in_rows, *of_rows;
-    double even_share;
     double mean; // of the brightness
 } warp;
 
@@ -55,7 +54,7 @@ static double top_of(const warp *w, uint32_t row) {
 }
 
 static double density_at(const warp *w, size_t texel) {
-    return w->even_share + (1 - w->even_share) * w->brightness[texel] / w->mean;
+    return EVEN_SHARE + (1 - EVEN_SHARE) * w->brightness[texel] / w->mean;
 }
 
 // Returns false if the sky is black.
@@ -119,10 +118,8 @@ static void choose_class(const warp *w, const sum_record *record, uint32_t numbe
 void gn_choose_sky_directions(const gn_sky_desc *desc, const sum_record *record, float *scratch,
                               vec4 *directions) {
     vec4 *of_class = (vec4 *)scratch;
-    warp w = {.brightness = desc->brightness,
-              .width = desc->brightness_width,
-              .height = desc->brightness_height,
-              .even_share = fmax(EVEN_SHARE, (double)LEAST_DIRECTIONS / record->count)};
+    warp w = {
+        .brightness = desc->brightness, .width = desc->brightness_width, .height = desc->brightness_height};
     if (w.brightness) {
         w.of_rows = (float *)(of_class + record->count);
         w.in_rows = w.of_rows + w.height + 1;

@@ -103,6 +103,9 @@ static gn_result resume_mask(gn_view *view, VkCommandBuffer commands, recording 
 // Points `directions` at where the caller must write them.
 static gn_result begin_sum(recording *r, sum_record sum, vec4 **directions) {
     r->frame.sum = sum;
+    // A class's pixels lie farther apart than a packet's.
+    if (sum.classes > 1)
+        r->frame.camera.spread = fminf(r->frame.camera.spread * (CLASS_SIDE - 1), MAX_SPREAD);
     gn_gpu_barrier(r->g, r->commands);
     gn_stamp(r, STAMP_SUM_START);
     TRY(gn_view_reserve(r->view, VIEW_DIRECTIONS, directions_size(&sum), &r->frame.sum.directions));

@@ -1,8 +1,6 @@
 // Takes a host's own points as the surfaces, for particles and fog.
 #include "shadows/surfaces/input.h"
 
-#define POINTS_SPREAD 0.125f // the widest beam, over its distance from the points' origin
-
 static const uint32_t points_code[] = {
 #include "points.comp.inc"
 };
@@ -34,7 +32,7 @@ gn_result gn_read_points(recording *r, const gn_points_desc *d, surface_input *i
     r->points_radius = d->radius;
     r->eye = dvec3_from_doubles(d->origin);
     r->frame.camera =
-        (ray_camera){.eye = vec3_rounded(dvec3_sub(r->eye, r->view->world->origin)), .spread = POINTS_SPREAD};
+        (ray_camera){.eye = vec3_rounded(dvec3_sub(r->eye, r->view->world->origin)), .spread = MAX_SPREAD};
     r->frame.points.address = d->points;
     r->frame.gbuffer.gap = d->geometry_gap + triangle_rounding(r->view->world);
     *input = (surface_input){.shader = GPU_SHADER(points_code)};

@@ -12,6 +12,10 @@
 #define MOST_ADAPTATION 96
 #define MOST_WINDOW_GAIN 10
 
+// Few directions pass through a small window, and its light would show them. So each step of gain needs this
+// open share.
+#define LEAST_WINDOW 0.002
+
 // A view is indoors if its surfaces see less than the first share of the sky, and outdoors above the second.
 #define INDOORS 0.06
 #define OUTDOORS 0.2
@@ -52,7 +56,8 @@ scene_fill fill_of_reading(const bounce_meter *m, const scene *s, const scene_sk
     double wanted =
         PLEASANT * white * enclosure - day.direct - blocked * lamp_gain * luminance_of(day.lamplight);
     double bounced = blocked * luminance_of(day.daylight);
-    double window_gain = gain_within(wanted, day.window + bounced, MOST_WINDOW_GAIN);
+    double window_gain =
+        gain_within(wanted, day.window + bounced, fmin(MOST_WINDOW_GAIN, 1 + open / LEAST_WINDOW));
     double day_gain = gain_within(wanted - window_gain * day.window, bounced, MOST_ADAPTATION);
 
     dvec3 color = dvec3_add(dvec3_scale(now.daylight, day_gain), dvec3_scale(now.lamplight, lamp_gain));
