@@ -107,11 +107,12 @@ static bool draw_or_give_way(viewer *v, pace_need need, failure *why) {
     return draw(v, need, why) || (v->is_interrupted && draw(v, PACE_MOTION, why));
 }
 
-// Seconds. A drag does not interrupt a frame, so a slow one waits until the hand lets go.
+// Seconds. A drag does not interrupt a frame, so a slow one waits until the hand lets go. Whatever is
+// ready to be shown goes first.
 static double until_sharpening(const viewer *v) {
     bool is_slow = (v->pace.level == 0 && v->session.is_draft) ||
                    pace_estimate(&v->pace, pace_choose(&v->pace, PACE_SHARPEN)) > REST_BEFORE_SHARPENING;
-    if (!v->needs_sharpening || (is_slow && v->controls.drag != DRAG_NONE))
+    if (!v->needs_sharpening || v->needs_showing || (is_slow && v->controls.drag != DRAG_NONE))
         return INFINITY;
     return v->motion_time + REST_BEFORE_SHARPENING - seconds_now();
 }
