@@ -201,11 +201,17 @@ TEST(the_window_answers_during_a_slow_frame_of_the_cpu_device) {
     assert_int_equal(o.status, 0);
 }
 
+static const char *real_time_sky(void) {
+    static char flag[32];
+    snprintf(flag, sizeof flag, "--sky-rays=%d", GNR_REAL_TIME_SKY_RAYS);
+    return flag;
+}
+
 TEST(a_resting_view_becomes_the_still_that_render_draws_and_a_key_switches_the_skys_shadows) {
     write_model("m.gltf", "", "");
     sandbox_choose_device("cpu");
-    static const char *const stills[][2] = {
-        {"--sky-rays=0", "open.png"}, {"--sky-rays=8", "draft.png"}, {"--sky-rays=40", "still.png"}};
+    const char *const stills[][2] = {
+        {"--sky-rays=0", "open.png"}, {real_time_sky(), "draft.png"}, {"--sky-rays=40", "still.png"}};
     for (int i = 0; i < 3; i++)
         assert_succeeds(GNOMON("render", "m.gltf", "--size=64x48", "--samples=16", "--time=0", stills[i][0],
                                "-o", stills[i][1]));
@@ -226,7 +232,7 @@ TEST(a_resting_view_becomes_the_still_that_render_draws_and_a_key_switches_the_s
 // Refining is over a hundred times the work of the draft, and a key must not wait for it.
 TEST(input_interrupts_the_refinement_of_a_draft) {
     sandbox_choose_device("cpu");
-    assert_succeeds(GNOMON("render", "shadows", "--size=320x240", "--sky-rays=8", "-o", "draft.png"));
+    assert_succeeds(GNOMON("render", "shadows", "--size=320x240", real_time_sky(), "-o", "draft.png"));
     desktop_start_viewer("shadows --size 320x240 --sky-rays 1024 --threads 1");
     desktop_do("key Tab");
     desktop_await_picture("draft.png", 0, 0);
