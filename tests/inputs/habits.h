@@ -34,6 +34,7 @@ typedef struct habits {
     bool half_positions;
     gn_normal_encoding encoding;
     float geometry_gap;
+    uint32_t sky_rays; // With 0 it records no sky.
 } habits;
 
 const char *feed_name(feed f);

@@ -24,6 +24,8 @@
     X(reference_scenes_agree_with_their_visibility_buffers) \
     X(soft_shadows_agree_with_their_visibility_buffer)      \
     X(no_input_lets_a_soft_lamp_through_a_wall)             \
+    X(the_sky_is_right_from_every_input)                    \
+    X(the_sky_is_right_from_every_input_at_four_samples)    \
     X(bad_images_are_named)
 
 #define INPUT_TEST(name) void name(__attribute__((unused)) void **state)

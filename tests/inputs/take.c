@@ -63,6 +63,11 @@ take take_apart(const scene *drawn, const scene *traced, gn_tracer tracer, const
     gn_camera camera = habits_camera(h, v);
     gn_shadow_desc desc = describe_input(&g, v, h);
     assert_ok(gn_record_shadows(view, commands, &camera, &desc));
+    if (h->sky_rays > 0) {
+        gn_sky_desc sky = sky_of(h->sky_rays);
+        assert_ok(gn_record_sky(view, commands, &sky));
+        t.sky = openness_read(view, commands, v, false);
+    }
     answers_read_mask(&t.answers, &test_host, view, commands, false);
     dump(&t, commands, &g, view);
     host_submit(&test_host);
@@ -88,6 +93,7 @@ take take_of(const scene *s, gn_tracer tracer, const sight *v, const habits *h) 
 
 void take_free(take *t) {
     answers_free(&test_host, &t->answers);
+    openness_free(&t->sky);
     gn_gpu_release(&test_host.own, &t->dump);
 }
 

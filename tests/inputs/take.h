@@ -5,12 +5,14 @@
 #include "pipelines.h"
 #include "records.h"
 #include "shadows/answers.h"
+#include "shadows/openness.h"
 
 typedef struct take {
     const scene *scene; // that was drawn
     sight sight;
     habits habits;
     answers answers;
+    openness sky;
     const drawn_sample *samples;
     gpu_range *dump;
 } take;

@@ -1,12 +1,13 @@
-add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c quality.c room.c shares.c
-    verify.c)
+add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c openness.c quality.c room.c
+    shares.c site.c survey.c verify.c)
 target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage gnomon::render Threads::Threads)
+gnomon_shader(shadows_test_support openness_probe.comp)
 gnomon_shader(shadows_test_support probe.comp)
 
-foreach(name allocation baked_meshes changes hard_rays host_top_level misuse octahedral points random_scenes
-        translucency)
+foreach(name baked_meshes changes hard_rays host_top_level misuse octahedral points random_scenes translucency)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
+gnomon_test(allocation LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(penumbra LIBRARIES shadows_test_support BOTH_DEVICES QUICK_ON_VULKAN)
 gnomon_test(soft_scenes LIBRARIES shadows_test_support BOTH_DEVICES)
 gnomon_test(tracers LIBRARIES shadows_test_support LONG *)
@@ -16,6 +17,7 @@ gnomon_test(trimming SOURCES ${PROJECT_SOURCE_DIR}/src/world/bvh/trim.c LIBRARIE
 gnomon_test(heavy_walks LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(real_models LIBRARIES shadows_test_support LONG *)
 gnomon_shader(test_octahedral octahedral.comp)
+add_subdirectory(sums)
 
 # Lavapipe's subgroups have a lane for each 32 bits of this width, which is 256 on most processors.
 foreach(lanes 4 16)

@@ -1,6 +1,6 @@
 // Each allocation fails in turn: that gives an error and no leak, and the context goes on.
-#include "answers.h"
 #include "jumble.h"
+#include "survey.h"
 #include "world/world.h"
 
 #include <malloc.h>
@@ -233,6 +233,60 @@ TEST(a_mask_that_failed_can_be_read) {
     scene_free(&a.jumble.scene);
 }
 
+// Returns whether there was an allocation with that number to fail. The sky follows a sum that has succeeded,
+// so it has answers and timestamps to lose.
+static bool fail_one_of_sky(const mirror *m, const answers *lit, long number) {
+    survey v = survey_traced(m, &lit->sight);
+    gn_sum_desc sum = sum_of(&(gn_direction){{0, 1, 0}, 1}, 1);
+    gn_sky_desc sky = gn_default_sky();
+    answers after = answers_new(&test_host, &lit->sight, lit->light_count);
+    survey_begin(&v);
+    assert_ok(gn_record_sum(v.view, v.commands, &sum));
+    host_memory.countdown = number;
+    gn_result result = gn_record_sky(v.view, v.commands, &sky);
+    bool has_failed = host_memory.countdown < 0;
+    host_memory.countdown = -1;
+    openness found = survey_read(&v);
+    answers_read_mask(&after, &test_host, v.view, v.commands, false);
+    survey_end(&v);
+
+    assert_int_equal(result, has_failed ? GN_ERROR_HOST_MEMORY : GN_SUCCESS);
+    assert_int_equal(v.stats.sum_rays == 0, has_failed);
+    assert_int_equal(answers_count_differences(&after, lit), 0);
+    for (size_t i = 0; i < found.count && has_failed; i++)
+        assert_is_unsummed(&found.at[i]);
+    openness_free(&found);
+    answers_free(&test_host, &after);
+
+    survey fresh = survey_traced(m, &lit->sight);
+    assert_same_openness(survey_sky(&v, sky), survey_sky(&fresh, sky));
+    survey_close(&fresh);
+    survey_close(&v);
+    return has_failed;
+}
+
+static void fail_each_of_sky(gn_tracer tracer) {
+    jumble j = jumble_make(3, 7, 3);
+    sight v = sight_of(&j.scene, 16, 12, 1);
+    start_afresh();
+    assert_ok(create_context());
+    mirror m = mirror_whole(&test_host, tracer, &j.scene, &j.masks);
+    answers lit = answers_draw(&test_host, &m, &v);
+    long failures = 0;
+    while (fail_one_of_sky(&m, &lit, failures))
+        failures++;
+    print_message("%s: %ld allocations\n", tracer_name(tracer), failures);
+    assert_true(failures >= 3 && answers_count_lit(&lit) > 0);
+    answers_free(&test_host, &lit);
+    mirror_close(&m);
+    destroy_context();
+    scene_free(&j.scene);
+}
+
+TEST(slow_a_sky_that_failed_leaves_the_lights_and_no_sum) {
+    for_each_tracer(fail_each_of_sky);
+}
+
 TEST(a_world_goes_on_with_no_memory_to_compact_it) {
     gn_tracer tracers[3];
     if (offered_tracers(tracers) == 1)
@@ -296,6 +350,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_new_context_leaks_nothing_when_host_memory_runs_out),
         cmocka_unit_test(a_context_goes_on_after_device_memory_runs_out),
         cmocka_unit_test(a_mask_that_failed_can_be_read),
+        cmocka_unit_test(slow_a_sky_that_failed_leaves_the_lights_and_no_sum),
         cmocka_unit_test(a_world_goes_on_with_no_memory_to_compact_it),
         cmocka_unit_test(a_small_range_keeps_no_large_block_alive),
         cmocka_unit_test(no_buffer_is_larger_than_the_device_allows),

@@ -1,6 +1,6 @@
 // Walks and lists of lights that take more loop iterations than older versions of lavapipe allow one
 // workgroup.
-#include "answers.h"
+#include "survey.h"
 
 #define NEEDLES 1024
 #define THICKETS 160 // A walk then takes more iterations than lavapipe allows.
@@ -132,12 +132,35 @@ TEST(slow_walks_for_layers_find_what_light_ones_do) {
     assert_same(draw(glass_yard(THICKETS), 1, 32), draw(glass_yard(0), 1, 32), 0);
 }
 
+// Frees the scene. The directions make two passes, and each has two legs.
+static openness sum_over(scene s) {
+    gn_direction directions[9];
+    for (uint32_t i = 0; i < COUNT_OF(directions); i++)
+        directions[i] = (gn_direction){{0.03f * (float)i - 0.1f, 1, 0.1f - 0.02f * (float)i}, 1};
+    gn_sum_desc desc = sum_of(directions, COUNT_OF(directions));
+    desc.contact_reach = 3.2f;
+    sight v = sight_of(&s, 8, 4, 1);
+    mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &s, NULL);
+    survey pixels = survey_traced(&m, &v);
+    openness found = survey_sum(&pixels, desc);
+    assert_true(openness_count_partial(&found) > 0);
+    survey_close(&pixels);
+    mirror_close(&m);
+    scene_free(&s);
+    return found;
+}
+
+TEST(slow_walks_for_a_sum_find_what_light_ones_do) {
+    assert_same_openness(sum_over(yard(THICKETS / 4, 0)), sum_over(yard(0, 0)));
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heavy_walk_finds_what_a_light_one_does),
         cmocka_unit_test(each_of_thousands_of_lamps_is_answered_once),
         cmocka_unit_test(slow_soft_walks_find_what_light_ones_do),
         cmocka_unit_test(slow_walks_for_layers_find_what_light_ones_do),
+        cmocka_unit_test(slow_walks_for_a_sum_find_what_light_ones_do),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);

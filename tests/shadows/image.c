@@ -14,7 +14,8 @@ host_image image_create(host *h, VkCommandBuffer commands, VkFormat format, uint
     bool is_depth = format == VK_FORMAT_D32_SFLOAT;
     host_image made = {
         .whole = {is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
-        .extent = {width, height, 1}};
+        .extent = {width, height, 1},
+        .texel_bytes = format == VK_FORMAT_R8_UNORM ? 1 : 4};
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                               .imageType = VK_IMAGE_TYPE_2D,
                               .format = format,
@@ -56,7 +57,8 @@ void image_clear_depth(host *h, VkCommandBuffer commands, const host_image *imag
 }
 
 gpu_range *image_read(host *h, VkCommandBuffer commands, const host_image *image) {
-    gpu_range *bytes = host_buffer(h, (VkDeviceSize)image->extent.width * image->extent.height);
+    gpu_range *bytes =
+        host_buffer(h, (VkDeviceSize)image->extent.width * image->extent.height * image->texel_bytes);
     VkBufferImageCopy copy = {.bufferOffset = bytes->offset,
                               .imageSubresource = {.aspectMask = image->whole.aspectMask, .layerCount = 1},
                               .imageExtent = image->extent};

@@ -2,6 +2,7 @@
 #include "answers.h"
 #include "image.h"
 #include "jumble.h"
+#include "openness.h"
 #include "probe.h"
 
 static jumble made;
@@ -336,6 +337,114 @@ TEST(bad_points) {
     image_destroy(&test_host, &image);
 }
 
+static const gn_direction zenith = {{0, 1, 0}, 1};
+
+static void record_mask(gn_view *view, VkCommandBuffer commands) {
+    gn_camera camera = sight_camera(&seen);
+    gn_shadow_desc desc = gn_default_shadows();
+    desc.buffer = before.visibility->address;
+    assert_ok(gn_record_shadows(view, commands, &camera, &desc));
+}
+
+static void assert_sums_refused(gn_view *view, VkCommandBuffer commands, const char *remedy) {
+    gn_sum_desc sum = sum_of(&zenith, 1);
+    gn_sky_desc sky = gn_default_sky();
+    assert_refused(gn_record_sum(view, commands, &sum), GN_ERROR_ARGUMENT, remedy);
+    assert_refused(gn_record_sky(view, commands, &sky), GN_ERROR_ARGUMENT, remedy);
+}
+
+TEST(sums_out_of_order) {
+    gn_view *view = create_view();
+    assert_sums_refused(NULL, test_host.commands[0], "");
+    assert_sums_refused(view, test_host.commands[0], "gn_begin_frame");
+    VkCommandBuffer commands = host_begin(&test_host);
+    assert_sums_refused(view, commands, "call gn_record_world");
+    assert_ok(mirror_record(&mirrored, commands, &seen));
+    assert_sums_refused(view, commands, "call gn_record_shadows");
+    host_image image = image_create(&test_host, commands, VK_FORMAT_R8G8B8A8_UNORM, seen.width, seen.height);
+    assert_refused(gn_record_sky_image(view, commands, image.view), GN_ERROR_ARGUMENT, "gn_record_shadows");
+    record_mask(view, commands);
+    assert_sums_refused(view, NULL, "commands");
+    assert_refused(gn_record_sky_image(view, commands, VK_NULL_HANDLE), GN_ERROR_ARGUMENT, "image");
+
+    // After each of these the mask's surfaces may name triangles that are no longer there.
+    assert_ok(mirror_record(&mirrored, commands, &seen));
+    assert_sums_refused(view, commands, "gn_record_world");
+    record_mask(view, commands);
+    gn_camera camera = sight_camera(&seen);
+    gn_visibility_desc visibility = gn_default_visibility();
+    visibility.visibility = before.visibility->address;
+    assert_ok(gn_record_visibility(view, commands, &camera, &visibility));
+    assert_sums_refused(view, commands, "gn_record_visibility");
+    record_mask(view, commands);
+    host_submit(&test_host);
+    commands = host_begin(&test_host);
+    assert_ok(mirror_record(&mirrored, commands, &seen));
+    assert_sums_refused(view, commands, "call gn_record_shadows");
+    host_submit(&test_host);
+    host_finish(&test_host);
+    image_destroy(&test_host, &image);
+}
+
+TEST(bad_sums) {
+    gn_view *view = create_view();
+    VkCommandBuffer commands = host_begin(&test_host);
+    assert_ok(mirror_record(&mirrored, commands, &seen));
+    record_mask(view, commands);
+    assert_refused(gn_record_sum(view, commands, NULL), GN_ERROR_ARGUMENT, "desc");
+    const gn_direction good[] = {zenith, zenith};
+#define BAD(field, value, name) \
+    assert_bad(gn_sum_desc, sum_of(good, 2), field, value, name, gn_record_sum(view, commands, &desc))
+    BAD(size, sizeof(gn_sum_desc) + 8, "size");
+    BAD(count, 0, "count");
+    BAD(count, GN_MAX_DIRECTIONS + 1, "count");
+    BAD(directions, NULL, "directions");
+    BAD(reach, -1, "desc.reach");
+    BAD(reach, NAN, "desc.reach");
+    BAD(contact_reach, NAN, "contact_reach");
+    const gn_direction bad[] = {{{0, 0, 0}, 1},  {{1, NAN, 0}, 1}, {{INFINITY, 0, 0}, 1},
+                                {{1, 0, 0}, -1}, {{1, 0, 0}, NAN}, {{1, 0, 0}, INFINITY}};
+    for (uint32_t i = 0; i < COUNT_OF(bad); i++) {
+        const gn_direction pair[] = {zenith, bad[i]};
+        BAD(directions, pair, i < 3 ? "directions[1].toward" : "directions[1].weight");
+    }
+#undef BAD
+    host_submit(&test_host);
+}
+
+TEST(bad_skies) {
+    gn_view *view = create_view();
+    VkCommandBuffer commands = host_begin(&test_host);
+    assert_ok(mirror_record(&mirrored, commands, &seen));
+    record_mask(view, commands);
+    assert_refused(gn_record_sky(view, commands, NULL), GN_ERROR_ARGUMENT, "desc");
+    const float even[] = {1, 1}, negative[] = {1, -1}, endless[] = {1, INFINITY}, unknown[] = {1, NAN};
+    gn_sky_desc good = gn_default_sky();
+    good.brightness = even;
+    good.brightness_width = 2;
+    good.brightness_height = 1;
+#define BAD(field, value, name) \
+    assert_bad(gn_sky_desc, good, field, value, name, gn_record_sky(view, commands, &desc))
+    BAD(size, 0, "size");
+    BAD(rays, 0, "rays");
+    BAD(rays, GN_MAX_SKY_RAYS + 1, "rays");
+    BAD(reach, NAN, "desc.reach");
+    BAD(contact_reach, -1, "contact_reach");
+    BAD(brightness_width, 0, "brightness_width");
+    BAD(brightness_height, GN_MAX_SKY_SIDE + 1, "_height");
+    BAD(brightness, negative, "brightness[1]");
+    BAD(brightness, endless, "brightness[1]");
+    BAD(brightness, unknown, "brightness[1]");
+#undef BAD
+    host_submit(&test_host);
+
+    gn_camera camera = sight_camera(&seen);
+    gn_estimate estimate = gn_default_estimate();
+    good.rays = 0;
+    assert_bad(gn_shadow_desc, gn_default_shadows(), estimated_sky, &good, "estimated_sky.rays",
+               gn_estimate_shadows(view, &camera, &desc, &estimate));
+}
+
 TEST(bad_alpha_maps) {
     gn_alpha_map_desc good = gn_default_alpha_map();
     good.width = good.height = 1;
@@ -395,6 +504,9 @@ int main(int argc, char **argv) {
         IN_A_WORLD(regions_that_are_not_whole_tiles),
         IN_A_WORLD(bad_recordings),
         IN_A_WORLD(bad_points),
+        IN_A_WORLD(sums_out_of_order),
+        IN_A_WORLD(bad_sums),
+        IN_A_WORLD(bad_skies),
         IN_A_WORLD(handles_of_other_worlds),
         IN_A_WORLD(bad_alpha_maps),
         IN_A_WORLD(shorter_descriptors_get_the_defaults),

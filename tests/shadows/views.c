@@ -2,6 +2,7 @@
 #include "image.h"
 #include "jumble.h"
 #include "probe.h"
+#include "survey.h"
 #include "verify.h"
 
 #include <pthread.h>
@@ -338,14 +339,20 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL load_with_small_buffers(VkInstan
     return host_context_desc().get_instance_proc_addr(instance, name);
 }
 
-// Each array of the view is larger than a buffer, and so are the answers of the soft sun alone.
-TEST(a_view_may_be_larger_than_any_buffer) {
-    jumble j = jumble_make(9, 1, 40);
+// Its meshes fit a small buffer.
+static jumble slab_over_ground(uint32_t lights) {
+    jumble j = jumble_make(9, 1, lights);
     kit k = {.scene = &j.scene, .shape = shape_begin()};
     shape_box(&k.shape, (dvec3){-2, 1, -2}, (dvec3){2, 1.5, 2});
     kit_place(&k, kit_mesh(&k, 0), 0, affine_identity());
     scene_place(k.scene);
     j.masks.instances[1] = 0xff;
+    return j;
+}
+
+// Each array of the view is larger than a buffer, and so are the answers of the soft sun alone.
+TEST(a_view_may_be_larger_than_any_buffer) {
+    jumble j = slab_over_ground(40);
     j.scene.lights[0].size = 0.1f;
     sight v = sight_of(&j.scene, 190, 125, 4);
     answers whole = answers_of_scene(&test_host, GN_TRACER_BEAM, &j.scene, &j.masks, &v);
@@ -370,6 +377,32 @@ TEST(a_view_may_be_larger_than_any_buffer) {
     test_host.context = ordinary;
     answers_free(&test_host, &whole);
     answers_free(&test_host, &paged);
+    scene_free(&j.scene);
+}
+
+static openness sky_of_scene(const jumble *j, const sight *v) {
+    mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &j->scene, &j->masks);
+    survey s = survey_traced(&m, v);
+    openness found = survey_sky(&s, sky_of(4));
+    survey_close(&s);
+    mirror_close(&m);
+    return found;
+}
+
+// Even the marks of the sky's classes, at half a byte a pixel, are larger than a buffer.
+TEST(a_view_may_be_larger_than_any_buffer_under_the_sky) {
+    jumble j = slab_over_ground(0);
+    sight v = sight_of(&j.scene, 330, 210, 4);
+    openness whole = sky_of_scene(&j, &v);
+    gn_context_desc desc = host_context_desc();
+    desc.get_instance_proc_addr = load_with_small_buffers;
+    gn_context *ordinary = test_host.context;
+    assert_ok(gn_create_context(&desc, &test_host.context));
+    openness paged = sky_of_scene(&j, &v);
+    gn_destroy_context(test_host.context);
+    test_host.context = ordinary;
+    assert_in_range(openness_count_partial(&whole), 1000, SIZE_MAX);
+    assert_same_openness(paged, whole);
     scene_free(&j.scene);
 }
 
@@ -423,6 +456,7 @@ int main(int argc, char **argv) {
         IN_A_WORLD(a_light_image_is_the_mean_of_the_covered_samples),
         IN_A_WORLD(a_light_image_holds_partial_visibility),
         cmocka_unit_test(a_view_may_be_larger_than_any_buffer),
+        cmocka_unit_test(a_view_may_be_larger_than_any_buffer_under_the_sky),
         IN_A_WORLD(two_contexts_run_on_two_threads),
     };
     choose_tests(argc, argv);

@@ -70,7 +70,8 @@ static truth_sample see(const tracer *t, size_t sample) {
             sight_sample_ray(t->sight, sample, HAIR_PIXELS * nudges[i][0], HAIR_PIXELS * nudges[i][1]);
         is_sure &= is_same_triangle(find_layer(t, ray, &unused), seen);
     }
-    return (truth_sample){is_sure, seen.instance, seen.triangle, seen.depth};
+    return (truth_sample){
+        .is_sure = is_sure, .instance = seen.instance, .triangle = seen.triangle, .depth = seen.depth};
 }
 
 static surface rebuild(const tracer *t, sight_ray ray, truth_sample seen) {
@@ -196,7 +197,12 @@ static verdict judge_light(const tracer *t, surface s, uint32_t index, float *sh
     return *share > 0 ? VERDICT_LIT : VERDICT_UNSURE;
 }
 
-static void judge_lights(const tracer *t, const surface *s, truth *result, size_t index) {
+static void judge_surface(const tracer *t, const surface *s, truth *result, size_t index) {
+    truth_sample *sample = &result->samples[index];
+    sample->point = s->point;
+    sample->normal = s->normal;
+    sample->smooth_normal = s->smooth_normal;
+    sample->hair = s->hair;
     for (uint32_t light = 0; light < t->scene->light_count; light++) {
         size_t at = index * t->scene->light_count + light;
         result->verdicts[at] = (uint8_t)judge_light(t, *s, light, &result->shares[at]);
@@ -233,7 +239,7 @@ static void judge_sample(const tracer *t, truth *result, size_t index) {
     sight_ray middle;
     if (find_middle(t, result->samples, index, &middle)) {
         surface s = rebuild(t, middle, *sample);
-        judge_lights(t, &s, result, index);
+        judge_surface(t, &s, result, index);
     }
 }
 
@@ -279,8 +285,8 @@ truth truth_at_points(const scene *s, const shadow_masks *masks, dvec3 origin, c
             affine facing = affine_look_at(normal, (dvec3){0, 0, 0});
             at.tangent = affine_column(&facing, 0);
         }
-        result.samples[i].is_sure = true;
-        judge_lights(&t, &at, &result, i);
+        result.samples[i] = (truth_sample){.is_sure = true, .instance = SCENE_NONE, .triangle = SCENE_NONE};
+        judge_surface(&t, &at, &result, i);
     }
     embree_close(&t.embree);
     return result;

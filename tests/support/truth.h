@@ -26,6 +26,10 @@ typedef struct truth_sample {
     bool is_sure;
     uint32_t instance, triangle; // `instance` is SCENE_NONE for the sky.
     double depth;
+    // The surface at the centroid of the triangle's samples, relative to the eye. `hair` is a length well
+    // over the point's rounding error, or 0 if there is no surface or it is unsure.
+    dvec3 point, normal, smooth_normal;
+    double hair;
 } truth_sample;
 
 typedef struct truth {

@@ -1,0 +1,1 @@
+gnomon_test(sums SOURCES frames.c oracle.c sky.c LIBRARIES shadows_test_support LONG slow_*)
