@@ -194,7 +194,7 @@ float gn_point_visibility(uvec2 mask, uint index, uint id) {
 
 // What gn_record_sky or gn_record_sum has found. Without either, and at an empty sample, all is open and the sum is 0.
 struct gn_openness {
-    float share;         // of the weight of the directions that the surface faces, or 1 if it faces none
+    float share;         // of the weight of the directions that the surface faces, or 0 if it faces none
     float contact_share; // The same, if only what lies within `contact_reach` blocked them. It is 1 without one.
     float sum;           // The open weight itself, in the units of gn_direction.weight.
     vec3 direction;      // The mean of the open directions, at unit length. It is the normal if none is open.

@@ -45,8 +45,7 @@ float start_of_far_leg(float contact_reach, bool is_dimmed) {
 // Rounding at a point of each direction's own keeps many small terms from all rounding alike. The step is the root
 // of 2, since the golden ratio would keep time with the directions of a Fibonacci lattice.
 uint coarse_pair(vec2 values, uint index) {
-    float dither = float(int(index * 1779033703u >> 16)) / 65536.0;
-    ivec2 steps = ivec2(values * COARSE_ONE + (dither + COARSE_ONE)) - int(COARSE_ONE); // SSE2 has no floor.
+    ivec2 steps = (ivec2(values * FINE_ONE) + int(index * 1779033703u >> 16)) >> 16;
     return uint(steps.x) + (uint(steps.y) << 16);
 }
 
