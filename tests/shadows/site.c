@@ -65,6 +65,11 @@ void site_free(site *s) {
 bool site_find_ground(const site *s, size_t sample, dvec3 *place) {
     const truth_sample *seen = &s->seen.samples[sample];
     *place = affine_point(&s->site_from_relative, seen->point);
+    // The ground's two triangles make one surface where they share a pixel, and it may lie on either.
+    const truth_sample *first = seen - sample % s->sight.samples;
+    for (const truth_sample *other = first; other < first + s->sight.samples; other++)
+        if (other->instance == 0 && other->triangle != seen->triangle)
+            return false;
     return seen->instance == 0 && seen->hair > 0;
 }
 

@@ -184,7 +184,6 @@ SUM_TEST(slow_sums_match_embree_with_any_alpha_and_samples) {
         verify_view(j, SURVEY_TRACED, seed % 6 <= 1 ? 4 : 1, 0, &all);
     }
     assert_mostly_judged(all);
-    verify_points(glazed_jumble(42), 700, 1);
 }
 
 SUM_TEST(slow_sums_on_layers_of_glass_match_embree) {
@@ -261,6 +260,11 @@ SUM_TEST(thousands_of_directions_sum_as_a_few_do) {
     verify_points(jumble_make(43, 90, 0), 12, 80);
 }
 
+SUM_TEST(slow_sums_at_points_match_embree_through_glass) {
+    verify_points(glazed_jumble(42), 700, 1);
+    verify_points(glazed_jumble(44), 12, 500);
+}
+
 // Beside the wall, a point's mean open direction leans away from it. The directions are a Fibonacci lattice,
 // and each is so light that its share of that mean is less than one step of the tally.
 static void assert_mean_is_kept(gn_tracer tracer) {
@@ -296,7 +300,6 @@ static void assert_mean_is_kept(gn_tracer tracer) {
 
 SUM_TEST(slow_the_most_directions_keep_their_mean) {
     for_each_tracer(assert_mean_is_kept);
-    verify_points(glazed_jumble(44), 12, 500);
 }
 
 // They make more jobs than one row of a dispatch holds. Every third is behind the wall, and one is not

@@ -89,7 +89,7 @@ SUM_TEST(slow_sites_hold_from_every_buffer_at_four_samples) {
     check_extremes(SURVEY_TRACED, 1);
 }
 
-SUM_TEST(points_have_the_same_sky) {
+SUM_TEST(slow_points_have_the_same_sky) {
     for (site_kind kind = SITE_CANYON; kind <= SITE_UNDER_SPHERE; kind++)
         check_site(site_make(kind, 5, 1, kind != SITE_WALL), SURVEY_POINTS, sky_of(FINE));
     check_site(site_make(SITE_SEALED_ROOM, 19, 1, true), SURVEY_POINTS, sky_of(1));

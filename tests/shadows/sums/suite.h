@@ -10,7 +10,7 @@
     X(the_sky_has_its_analytic_share)                              \
     X(a_lone_sphere_is_open_and_a_sealed_room_is_not)              \
     X(the_filter_alone_crosses_a_wall_that_the_camera_cuts)        \
-    X(points_have_the_same_sky)                                    \
+    X(slow_points_have_the_same_sky)                               \
     X(a_reach_gives_ambient_occlusion)                             \
     X(a_bright_texel_lies_where_the_header_says)                   \
     X(brightness_weighs_the_sky)                                   \
@@ -22,6 +22,7 @@
     X(slow_each_of_many_points_has_its_own_sum)                    \
     X(slow_sums_match_embree_with_any_alpha_and_samples)           \
     X(slow_sums_on_layers_of_glass_match_embree)                   \
+    X(slow_sums_at_points_match_embree_through_glass)              \
     X(slow_the_most_directions_keep_their_mean)                    \
     X(sums_in_one_frame_and_in_flight_have_the_bytes_of_lone_ones) \
     X(regions_have_the_whole_sky_within_their_estimates)           \
