@@ -1,6 +1,7 @@
 // A host's own acceleration structure, traced in place of a world's instances.
 #include "answers.h"
 #include "image.h"
+#include "openness.h"
 
 #define SIZE 16
 
@@ -82,7 +83,7 @@ static gpu_range *build_top_level(VkCommandBuffer commands, gpu_range **bottom) 
 }
 
 // The camera is half a metre right of the origin, and sees a wall 8 deep that exists only in its depth image.
-static answers draw_wall(const mirror *m) {
+static answers draw_wall(const mirror *m, openness *toward_sun) {
     sight v = {SIZE,
                SIZE,
                1,
@@ -105,6 +106,9 @@ static answers draw_wall(const mirror *m) {
     shadows.depth = (gn_image){depth.view, VK_IMAGE_LAYOUT_GENERAL, VK_FORMAT_D32_SFLOAT};
     gn_camera camera = sight_camera(&v);
     assert_ok(gn_record_shadows(view, commands, &camera, &shadows));
+    gn_sum_desc sum = sum_of(&(gn_direction){{0, 0, 1}, 1}, 1);
+    assert_ok(gn_record_sum(view, commands, &sum));
+    *toward_sun = openness_read(view, commands, &v, false);
     answers a = answers_new(&test_host, &v, m->scene->light_count);
     answers_read_mask(&a, &test_host, view, commands, false);
     host_submit(&test_host);
@@ -130,13 +134,16 @@ TEST(a_hosts_top_level_casts_the_shadows) {
         mirror m;
         assert_ok(mirror_open(&m, test_host.context, tracers[i], &s, NULL));
         assert_ok(mirror_put_all(&m));
-        answers a = draw_wall(&m);
+        openness toward_sun;
+        answers a = draw_wall(&m, &toward_sun);
         // The edge's shadows fall at x = 0 and x = 0.5. The second lamp is short of the triangle.
         for (size_t pixel = 0; pixel < sight_sample_count(&a.sight); pixel++) {
             assert_int_equal(answers_lit(&a, pixel, 0), pixel % SIZE >= SIZE / 4);
             assert_int_equal(answers_lit(&a, pixel, 1), pixel % SIZE >= SIZE / 2);
             assert_true(answers_lit(&a, pixel, 2));
+            assert_near(toward_sun.at[pixel].share, answers_lit(&a, pixel, 0), 0);
         }
+        openness_free(&toward_sun);
         answers_free(&test_host, &a);
         mirror_close(&m);
     }

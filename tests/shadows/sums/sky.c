@@ -3,10 +3,13 @@
 #include "shadows/room.h"
 #include "shadows/site.h"
 #include "suite.h"
+#include "support/disc.h"
 
 #define FINE 1024 // rays
 #define COLUMNS 16
 #define ROWS 8
+
+static const float glint[ROWS][COLUMNS] = {[2][5] = 1};
 
 // A sample with no sure surface repeats the point of the view's middle.
 static survey survey_site(const site *s, const mirror *m, survey_input input) {
@@ -62,7 +65,6 @@ static void check_shares(survey_input input, uint32_t samples) {
 // The rays lie on either side of each change of method. Under the second sky, most surfaces face only black.
 static void check_extremes(survey_input input, uint32_t samples) {
     static const uint32_t rays[] = {1, 5, 16, 17, 256};
-    static const float glint[ROWS][COLUMNS] = {[2][5] = 1};
     for (site_kind kind = SITE_SMOOTH_SPHERE; kind <= SITE_SEALED_ROOM; kind++) {
         for (uint32_t i = 0; i < COUNT_OF(rays); i++) {
             uint32_t side = rays[i] < 256 ? 19 : 4;
@@ -239,6 +241,26 @@ static double measure_bright_canyon(uint32_t side, uint32_t rays, double toleran
 SUM_TEST(brightness_weighs_the_sky) {
     assert_near(measure_bright_canyon(5, FINE, 0.01), 0, 0.01);
     assert_near(measure_bright_canyon(21, 32, 1), 0, 0.025);
+}
+
+// A point has no neighbours to make up for directions that all miss its side.
+SUM_TEST(every_normal_faces_some_of_the_sky) {
+    truth_point points[200];
+    for (uint32_t i = 0; i < COUNT_OF(points); i++)
+        points[i] = (truth_point){{1, 2, 3}, disc_direction((dvec3){0, 1, 0}, PI, i, COUNT_OF(points))};
+    scene nothing = {0};
+    sight v = {1, 1, 1, {0}, affine_identity()};
+    mirror m = mirror_whole(&test_host, GN_TRACER_AUTO, &nothing, NULL);
+    survey probes = survey_points(&m, &v, points, COUNT_OF(points));
+    const gn_sky_desc skies[] = {sky_of(1), bright_sky_of(1, glint), bright_sky_of(8, glint)};
+    for (uint32_t i = 0; i < COUNT_OF(skies); i++) {
+        openness found = survey_sky(&probes, skies[i]);
+        for (size_t k = 0; k < found.count; k++)
+            assert_near(found.at[k].share, 1, 0);
+        openness_free(&found);
+    }
+    survey_close(&probes);
+    mirror_close(&m);
 }
 
 SUM_TEST(a_black_sky_is_an_even_one) {
