@@ -26,7 +26,7 @@ static void check_sites(uint32_t samples, gn_tracer tracer) {
         if (samples == 1 || kind > SITE_UNDER_SPHERE)
             check_site(kind, 12, samples, kind > SITE_UNDER_SPHERE ? 256 : 1024, tracer);
         check_site(kind, 24, samples, 32, tracer);
-        check_site(kind, 40, samples, 4, tracer);
+        check_site(kind, 40, samples, gn_default_sky().rays, tracer);
     }
 }
 

@@ -40,6 +40,7 @@ typedef struct warp {
     const float *brightness;
     uint32_t width, height;
     float *in_rows, *of_rows;
+    double even_share;
     double mean; // of the brightness
 } warp;
 
@@ -54,7 +55,7 @@ static double top_of(const warp *w, uint32_t row) {
 }
 
 static double density_at(const warp *w, size_t texel) {
-    return EVEN_SHARE + (1 - EVEN_SHARE) * w->brightness[texel] / w->mean;
+    return w->even_share + (1 - w->even_share) * w->brightness[texel] / w->mean;
 }
 
 // Returns false if the sky is black.
@@ -120,6 +121,8 @@ void gn_choose_sky_directions(const gn_sky_desc *desc, const sum_record *record,
     vec4 *of_class = (vec4 *)scratch;
     warp w = {
         .brightness = desc->brightness, .width = desc->brightness_width, .height = desc->brightness_height};
+    // With one class, no neighbour makes up for a side that the warp has emptied.
+    w.even_share = fmax(EVEN_SHARE, record->classes == 1 ? (double)LEAST_DIRECTIONS / record->count : 0);
     if (w.brightness) {
         w.of_rows = (float *)(of_class + record->count);
         w.in_rows = w.of_rows + w.height + 1;

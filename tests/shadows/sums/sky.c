@@ -136,7 +136,7 @@ static void assert_room_is_dark(gn_tracer tracer, uint32_t rays, double filter_p
 static void assert_rooms_are_dark(gn_tracer tracer) {
     assert_room_is_dark(tracer, 256, 0);
     assert_room_is_dark(tracer, 32, 7);
-    assert_room_is_dark(tracer, 4, 7);
+    assert_room_is_dark(tracer, gn_default_sky().rays, 7);
 }
 
 SUM_TEST(the_filter_alone_crosses_a_wall_that_the_camera_cuts) {
