@@ -155,9 +155,10 @@ static bool time_device(const race *r, double time, double figures[FIGURE_COUNT]
     pose.time = time;
     gnr_frame_desc desc = gnr_default_frame();
     desc.sky_rays = 0;
+    desc.antialiases_shadows = false;
     gnr_stats stats = gnr_default_stats();
-    if (!gnr_pose_scene(r->staged, &pose, why->message) || !gnr_draw(r->renderer, NULL, &desc, why->message) ||
-        !gnr_finish(r->renderer, &stats, why->message))
+    if (!gnr_pose_scene(r->staged, &pose, why->message) ||
+        !gnr_draw(r->renderer, NULL, &desc, why->message) || !gnr_finish(r->renderer, &stats, why->message))
         return false;
     figures[FIGURE_DEVICE] = stats.pass_ms[GNR_PASS_SHADOWS];
     figures[FIGURE_DEVICE_RAYS] = (double)stats.shadow_rays / fmax(1, (double)stats.covered_pixels);

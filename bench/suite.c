@@ -79,6 +79,7 @@ static bool time_frame(const race *r, const contender *c, uint32_t number, failu
     gnr_frame_desc frame = gnr_default_frame();
     frame.shadows = c->variant.shadows;
     frame.sky_rays = c->variant.sky_rays;
+    frame.antialiases_shadows = c->variant.has_edges;
     frame.reuses_culling = true;
     gnr_stats stats = gnr_default_stats();
     double start = clock_ms(CLOCK_MONOTONIC);
@@ -132,8 +133,8 @@ static bool has_ratio(const race *r, const contender *c) {
 // The first variant pays for its update. What the others build is not counted.
 static void print_rows(race *r, const char *scene_name) {
     static const int columns[] = {GNR_PASS_UPDATE,  GNR_PASS_VISIBILITY, GNR_PASS_LIGHT_LISTS,
-                                  GNR_PASS_SHADOWS, GNR_PASS_SKY, GNR_PASS_SHADING, FIGURE_FRAME,
-                                  FIGURE_WALL,      FIGURE_CPU};
+                                  GNR_PASS_SHADOWS, GNR_PASS_SKY,        GNR_PASS_SHADING,
+                                  FIGURE_FRAME,     FIGURE_WALL,         FIGURE_CPU};
     double first = median_figure(r, r->contenders, FIGURE_TRACING);
     for (contender *c = r->contenders; c < r->contenders + r->count; c++) {
         printf("| %-20s | %-10s |", scene_name, c->variant.name);
@@ -238,7 +239,8 @@ static bool race_on_all(race *r) {
     const gnr_device_info *device = &r->device_info;
     printf("%s; %s; %u x %u, %u samples; medians of %u frames, in ms.\n\n", device->name, device->driver,
            q->setup.width, q->setup.height, q->setup.samples, q->frames);
-    printf("| Scene                | Variant    |  Update | Visible |   Lists | Shadows |     Sky | Shading |   Frame "
+    printf("| Scene                | Variant    |  Update | Visible |   Lists | Shadows |     Sky | Shading "
+           "|   Frame "
            "|    Wall |"
            "     CPU | Rays/px | View MB | Tree MB | Ratio |\n"
            "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");

@@ -39,6 +39,8 @@ static bool apply_word(variant *v, const char *word) {
         v->shadows = GNR_SHADOWS_CASCADES;
     else if (strcmp(word, "soft") == 0)
         v->is_soft = true;
+    else if (strcmp(word, "edges") == 0)
+        v->has_edges = true;
     else if (strcmp(word, "sun") == 0)
         v->is_sun_only = true;
     else if (read_setting(word, "sky=", &rays) && rays <= GNR_MAX_SKY_RAYS)

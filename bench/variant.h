@@ -10,7 +10,7 @@ typedef struct variant {
     char name[128]; // `driver` is replaced by the tracer that it means.
     gnr_renderer_desc setup;
     gnr_shadows shadows;
-    bool is_soft, is_sun_only;
+    bool is_soft, is_sun_only, has_edges;
     double sun_degrees, lamp_radius; // Each is NAN unless a word sets it.
     uint32_t sky_rays;
 } variant;

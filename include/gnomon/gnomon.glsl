@@ -40,17 +40,43 @@ uint gni_index_in_page(gni_array array, uint index) {
 
 #define GN_NO_SURFACE 0xffffu
 
+uvec4 gni_unpack_surfaces(uvec2 pairs) {
+    return uvec4(pairs & 0xffffu, pairs >> 16).xzyw;
+}
+
+// Returns the numbers of a pixel's surfaces. With one sample, only the first counts.
+uvec4 gni_surfaces(uvec2 mask, uvec2 pixel) {
+    gni_mask m = gni_mask(mask);
+    uvec2 pairs = uvec2(0xffffffffu);
+    if (all(lessThan(pixel, uvec2(m.header.width, m.header.height)))) {
+        uint index = pixel.y * m.header.width + pixel.x, later = m.header.samples / 4u;
+        uint first = gni_index_in_page(m.header.surfaces, index) << later;
+        gni_words page = gni_page(m.header.surfaces, index);
+        pairs = uvec2(page.at[first], page.at[first + later]);
+    }
+    return gni_unpack_surfaces(pairs);
+}
+
+uint gni_surface_of(uvec4 surfaces, uint sample_index) {
+    uvec2 pair = sample_index < 2u ? surfaces.xy : surfaces.zw;
+    return (sample_index & 1u) == 0u ? pair.x : pair.y;
+}
+
+// Returns the set of the samples that show a surface.
+uint gni_samples_of(uvec4 surfaces, uint surface) {
+    uvec4 bits = mix(uvec4(0u), uvec4(1u, 2u, 4u, 8u), equal(surfaces, uvec4(surface)));
+    return bits.x | bits.y | bits.z | bits.w;
+}
+
+// Widens each bit of such a set to a byte.
+uint gni_bytes_of_samples(uint samples) {
+    return (samples * 0x204081u & 0x01010101u) * 255u;
+}
+
 // Samples of one pixel with the same number show one surface and share its answers, so it can be shaded once.
 // A pixel outside the view is empty, as a fragment shader's helper invocations ask for those.
 uint gn_surface(uvec2 mask, uvec2 pixel, uint sample_index) {
-    gni_mask m = gni_mask(mask);
-    uint pairs = (m.header.samples + 1u) / 2u, pair = 0xffffffffu;
-    if (all(lessThan(pixel, uvec2(m.header.width, m.header.height)))) {
-        uint index = pixel.y * m.header.width + pixel.x;
-        gni_words page = gni_page(m.header.surfaces, index);
-        pair = page.at[gni_index_in_page(m.header.surfaces, index) * pairs + sample_index / 2u];
-    }
-    return bitfieldExtract(pair, int(sample_index & 1u) * 16, 16);
+    return gni_surface_of(gni_surfaces(mask, pixel), sample_index);
 }
 
 // This iterates over the lights that reach one sample. It may be stored in a buffer; see GN_LIGHTS_SIZE in gnomon.h.
@@ -59,6 +85,7 @@ struct gn_lights {
     gni_words lists;
     uint surface, list;
     uint groups, word, bits;
+    uint samples; // the set of the surface's samples, and above those four bits its pixel's GNI_FIRST_SAMPLE
 };
 
 uint gni_packet(uvec2 mask, uvec2 tile, uint surface) {
@@ -69,7 +96,7 @@ uint gni_packet(uvec2 mask, uvec2 tile, uint surface) {
 
 gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
     gni_mask m = gni_mask(mask);
-    gn_lights lights = gn_lights(mask, tile, gni_words(mask), surface, 0u, 0u, 0xffffffffu, 0u);
+    gn_lights lights = gn_lights(mask, tile, gni_words(mask), surface, 0u, 0u, 0xffffffffu, 0u, 0u);
     if (surface != GN_NO_SURFACE) {
         uint packet = gni_packet(mask, tile, surface);
         lights.lists = gni_page(m.header.lists, packet);
@@ -81,7 +108,10 @@ gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
 
 // Starts an iteration over a sample's lights, for gn_next_light.
 gn_lights gn_lights_at(uvec2 mask, uvec2 pixel, uint sample_index) {
-    return gni_lights_of(mask, pixel / GNI_TILE, gn_surface(mask, pixel, sample_index));
+    uvec4 surfaces = gni_surfaces(mask, pixel);
+    gn_lights lights = gni_lights_of(mask, pixel / GNI_TILE, gni_surface_of(surfaces, sample_index));
+    lights.samples = GNI_FIRST_SAMPLE(pixel.x, pixel.y) << 4 | gni_samples_of(surfaces, lights.surface);
+    return lights;
 }
 
 // Does the same for a mask that gn_record_points filled. An index past its count has no lights.
@@ -121,15 +151,30 @@ gni_words gni_answers_of(uvec2 mask, uint index) {
     return gni_addresses(gni_mask(mask).header.entries).at[2u * index];
 }
 
+// Returns the mean of some samples' answers, which start at the lowest bit of `word`. Bits give just what bytes do.
+float gni_mean_answer(uint word, uint bits, uint samples) {
+    uint sum = 255u * uint(bitCount(word & samples)), whole = 255u * uint(bitCount(samples));
+    if (bits == GNI_ANSWER_BYTE) {
+        word &= gni_bytes_of_samples(samples);
+        sum = ((word & 0x00ff00ffu) + (word >> 8 & 0x00ff00ffu)) * 0x10001u >> 16;
+    }
+    return sum == whole ? 1.0 : float(sum) / float(whole);
+}
+
 float gni_answer(gn_lights lights, uint index, uvec4 entry) {
     gni_mask m = gni_mask(lights.mask);
     gni_words answers = gni_answers_of(lights.mask, index);
     uint bits = GNI_ENTRY_BITS(entry);
     float visibility = 1.0;
     if (bits != GNI_ANSWER_NONE) {
-        uvec2 place = gni_answer_place(entry, lights.tile, m.header.samples, lights.surface);
-        uint value = bitfieldExtract(answers.at[place.x], int(place.y), int(bits));
-        visibility = bits == GNI_ANSWER_BIT ? float(value) : float(value) / 255.0;
+        bool is_by_sample = GNI_ENTRY_IS_BY_SAMPLE(entry) && lights.samples != 0u;
+        uint number = is_by_sample ? lights.samples >> 4 : lights.surface;
+        uvec2 place = gni_answer_place(entry, lights.tile, m.header.samples, number);
+        uint word = answers.at[place.x] >> place.y;
+        if (is_by_sample)
+            visibility = gni_mean_answer(word, bits, lights.samples & 15u);
+        else
+            visibility = bits == GNI_ANSWER_BIT ? float(word & 1u) : float(word & 255u) / 255.0;
     }
     return visibility;
 }

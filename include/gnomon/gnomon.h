@@ -572,6 +572,10 @@ typedef struct gn_shadow_desc {
     VkDeviceAddress packing;
     // Only gn_estimate_shadows reads this. If it is not null, the estimate includes a gn_record_sky with it.
     const struct gn_sky_desc *estimated_sky;
+    // Antialiases the edges of hard shadows, in a view of 4 samples. The samples beside an edge trace rays of
+    // their own, and a surface's visibility is the mean over its samples. Shaders read it as they always do.
+    // Each hard light then takes 144 more bytes for each tile that it may reach, outside `mask_budget`.
+    bool antialiases;
 } gn_shadow_desc;
 
 static inline gn_shadow_desc gn_default_shadows(void);
@@ -601,8 +605,8 @@ static inline gn_estimate gn_default_estimate(void);
 
 // Fills in `estimate`, which must come from gn_default_estimate, for the view's region and the lights as they
 // are now. It records nothing, and needs no open frame. Of `desc`, it reads only `input`, `penumbra_rays`,
-// `estimated_sky` and whether `buffer` is 0. Further estimates and recordings with the same camera and lights
-// share its work.
+// `estimated_sky`, `antialiases` and whether `buffer` is 0. Further estimates and recordings with the same
+// camera and lights share its work.
 GN_API gn_result gn_estimate_shadows(gn_view *view, const gn_camera *camera, const gn_shadow_desc *desc,
                                      gn_estimate *estimate);
 

@@ -4,7 +4,8 @@
 // Each light that may reach the view has an entry, which says where its answers are. It has a block of them
 // for each tile in its rectangle on the screen. A light whose rectangle is divided has an entry for each
 // part, one after another. A tile's distinct surfaces are numbered, and each run of them is a packet. A
-// packet's list of lights has a bit for each entry.
+// packet's list of lights has a bit for each entry. A block has an answer for each surface, or, if its light
+// is antialiased, for each sample.
 #ifndef GNOMON_LAYOUT_H
 #define GNOMON_LAYOUT_H
 
@@ -28,14 +29,19 @@
 #define GNI_ENTRY_ID(entry) (entry).z
 #define GNI_ENTRY_BITS(entry) ((entry).w & 15u)              // the kind of answer
 #define GNI_ENTRY_CONTINUES(entry) (((entry).w & 16u) != 0u) // The next entry is of the same light.
-#define GNI_ENTRY_PITCH(entry) ((entry).w >> 5)              // tiles in a row of the rectangle
-#define GNI_ENTRY_SHAPE(bits, continues, pitch) ((bits) | (continues) << 4 | (pitch) << 5)
+#define GNI_ENTRY_IS_BY_SAMPLE(entry) (((entry).w & 32u) != 0u)
+#define GNI_ENTRY_PITCH(entry) ((entry).w >> 6) // tiles in a row of the rectangle
+#define GNI_ENTRY_SHAPE(bits, continues, is_by_sample, pitch) \
+    ((bits) | (continues) << 4 | (is_by_sample) << 5 | (pitch) << 6)
 
 // Each kind of answer is named by the bits that it takes for a surface.
 #define GNI_ANSWER_NONE 0u // The light always reads as lit.
 #define GNI_ANSWER_BIT 1u
 #define GNI_ANSWER_BYTE 8u
 #define GNI_TILE_WORDS(samples, bits) (GNI_TILE_PIXELS / 32u * (samples) * (bits))
+
+// Answers by sample fill the left half of a tile row by row, and then the right. This gives a pixel's first.
+#define GNI_FIRST_SAMPLE(x, y) ((x) % GNI_TILE / 8u * 512u + (y) % GNI_TILE * 32u + (x) % 8u * 4u)
 
 #define GNI_HASH(id, shift) ((id)*2654435769u >> (shift))
 
@@ -50,8 +56,8 @@ GNI_STRUCT(gni_header) {
     gni_array
         surfaces;    // For each pixel, each sample has 16 bits, which hold its surface's number in the tile.
     gni_array lists; // one for each packet
-    // Each surface has a uvec4 from the last sum over directions: three floats, and an octahedral direction. The address
-    // is 0 if there has been none.
+    // Each surface has a uvec4 from the last sum over directions: three floats, and an octahedral direction.
+    // The address is 0 if there has been none.
     gni_array sums;
     GNI_ADDRESS entries;
     GNI_ADDRESS table; // a hash table from a light's id to its first entry's index plus 1

@@ -535,6 +535,8 @@ typedef struct gnr_frame_desc {
     // The rays from each surface that shadow the sky. It defaults to GNR_STILL_SKY_RAYS. With 0, or with
     // GNR_SHADOWS_OFF, nothing blocks the sky. From 256 up the result is not filtered.
     uint32_t sky_rays;
+    // Antialiases the edges of hard shadows, unless the renderer has one sample. It defaults to true.
+    bool antialiases_shadows;
 } gnr_frame_desc;
 
 // Starts a frame of the scene as it is now. A null `camera` is the view that was staged. The call may return

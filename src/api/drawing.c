@@ -105,6 +105,7 @@ static render_frame frame_of(const gnr_scene *s, const gnr_frame_desc *d) {
                           .shadows = d->shadows,
                           .penumbra_rays = d->penumbra_rays,
                           .sky_rays = d->sky_rays,
+                          .antialiases_shadows = d->antialiases_shadows,
                           .shown_light = d->light == GNR_NONE ? scene_first_light(s) : d->light,
                           .background = d->background,
                           .forgets_culling = !d->reuses_culling,

@@ -17,6 +17,7 @@ typedef struct render_frame {
     gnr_tonemap tonemap;
     gnr_shadows shadows;
     uint32_t penumbra_rays, sky_rays;
+    bool antialiases_shadows;
     gnr_output show;
     uint32_t shown_light; // Its index in the scene.
     gnr_background background;

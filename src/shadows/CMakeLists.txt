@@ -6,6 +6,7 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view
     beam/beam.c beam/fan.c
     camera/camera.c camera/visibility.c
     driver/driver.c
+    edges/edges.c
     jobs/relay.c jobs/runner.c
     lights/extent.c lights/light_lists.c
     penumbra/penumbra.c
@@ -14,9 +15,9 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view
     tracers/trace.c tracers/tracers.c)
 
 foreach(shader answers/light_image.comp answers/sky_image.comp beam/sum.comp sums/finish.comp sums/list.comp
-        beam/clearance.comp beam/fan.comp beam/hard.comp beam/soft.comp
+        beam/clearance.comp beam/edges.comp beam/fan.comp beam/hard.comp beam/soft.comp
         camera/visibility.comp driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss driver/query.comp
-        penumbra/filter.comp penumbra/review.comp surfaces/points.comp)
+        edges/find.comp penumbra/filter.comp penumbra/review.comp surfaces/points.comp)
     gnomon_shader(gnomon_shadows ${shader})
 endforeach()
 gnomon_shader(gnomon_shadows camera/layers.comp)

@@ -16,6 +16,8 @@ const bool HAS_TRANSLUCENCY = (FEATURES & FEATURE_TRANSLUCENCY) != 0;
 const bool IS_SOFT = (FEATURES & FEATURE_SOFT) != 0;
 const bool IS_FAN = (FEATURES & FEATURE_FAN) != 0;
 const bool IS_SUM = (FEATURES & FEATURE_SUM) != 0;
+const bool HAS_LEADS = (FEATURES & FEATURE_LEADS) != 0;
+const bool IS_EDGES = (FEATURES & FEATURE_EDGES) != 0;
 const bool IS_BACKWARD = (FEATURES & FEATURE_BACKWARD) != 0;
 const bool IS_LAVAPIPE = (FEATURES & FEATURE_LAVAPIPE) != 0;
 const bool RUNS_EVERY_BRANCH = (FEATURES & FEATURE_EVERY_BRANCH) != 0; // A short cut then only adds work.

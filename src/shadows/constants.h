@@ -32,6 +32,8 @@
 #define FEATURE_SIFTING 1024u     // A walk tests each node against single rays too.
 #define FEATURE_BACKWARD 2048u    // The jobs start from the last that was listed.
 #define FEATURE_SUM 4096u         // The kernel tallies a sum over directions, whose rays may end at a reach.
+#define FEATURE_LEADS 8192u  // The frame is antialiased, so each surface's ray starts at its lead sample.
+#define FEATURE_EDGES 16384u // The kernel traces the other samples at the edges of shadows.
 
 // An input says how much is known of each surface.
 #define INPUT_TRIANGLES 0u
@@ -39,6 +41,11 @@
 #define INPUT_ONE_NORMAL 2u
 #define INPUT_NO_NORMAL 3u
 #define INPUT_POINTS 4u // the host's own points, which no camera sees
+
+// What is read from a host's images is gathered in an array, with an element for each of these.
+#define GATHERED_NOTHING 0u
+#define GATHERED_SURFACES 1u
+#define GATHERED_SAMPLES 2u
 
 // Soft lights are traced in stages, which penumbra/penumbra.glsl explains.
 #define STAGE_PROBES 0u
@@ -55,7 +62,8 @@
 #define DRIVER_GROUP 32u // invocations in a workgroup of ray queries
 #define CAMERA_RAYS 4u   // rays that each lane holds of a block
 #define FROXEL_SLICES 64u
-#define STACK_ROOM 48u // children that a walk's stack holds before it keeps whole nodes instead
+#define STACK_ROOM 48u  // children that a walk's stack holds before it keeps whole nodes instead
+#define TILE_STRIPS 32u // edges/rule.glsl explains them.
 #define MAX_DISC_SAMPLES 32u
 #define MAX_DISC_RADII 1.25 // the greatest radius of a lamp's disc, over that of its ball
 #define MAX_FAN_SAMPLES 16u

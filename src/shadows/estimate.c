@@ -1,6 +1,7 @@
 // Predicts the memory and the work of a view's mask, without recording it. Each size here is a bound on what
 // one step of mask.c reserves.
 #include "shadows/answers/answers.h"
+#include "shadows/edges/edges.h"
 #include "shadows/jobs/relay.h"
 #include "shadows/lights/emitter.h"
 #include "shadows/pages.h"
@@ -9,7 +10,7 @@
 #include "shadows/sums/sum.h"
 #include "shadows/tracers/trace.h"
 
-// Bounds the work, and sums the soft lights' tiles.
+// Bounds the work, and sums the lights' tiles.
 static void count_work(recording *r, gn_estimate *e) {
     uint64_t soft_rays =
         r->penumbra_rays > MAX_DISC_SAMPLES ? align_up(r->penumbra_rays, MAX_DISC_SAMPLES) : r->penumbra_rays;
@@ -18,6 +19,7 @@ static void count_work(recording *r, gn_estimate *e) {
         const light_extent *extent = &r->view->extents[i];
         uint64_t tiles = extent->light->casts_shadow ? extent_tiles(extent) : 0;
         r->soft_tiles += is_soft_light(extent->light) ? tiles : 0;
+        r->edge_tiles += r->antialiases && !is_soft_light(extent->light) ? tiles : 0;
         e->light_pixels += extent_tiles(extent) * GNI_TILE_PIXELS;
         e->shadow_rays += tiles * GNI_TILE_PIXELS * (is_soft_light(extent->light) ? soft_rays : 1);
     }
@@ -54,6 +56,8 @@ static void size_jobs(recording *r, uint64_t sizes[VIEW_RANGES]) {
     sizes[VIEW_FANS] = r->job_plans[JOBS_FANS].jobs * sizeof(fan_record);
     sizes[VIEW_JOBS + JOBS_PENDING] = r->job_plans[JOBS_PENDING].jobs * sizeof(job);
     sizes[VIEW_PENDING] = gn_pending_words(r) * sizeof(uint32_t);
+    sizes[VIEW_JOBS + JOBS_EDGES] = r->job_plans[JOBS_EDGES].jobs * sizeof(job);
+    sizes[VIEW_EDGE_MARKS] = gn_edge_marks_size(r);
     sizes[VIEW_RELAY] = gn_relay_size(r->g);
     // All the kernels share this list, so even a new view may have had to grow it.
     uint64_t relayed = 0;
@@ -100,6 +104,7 @@ gn_result gn_estimate_shadows(gn_view *view, const gn_camera *camera, const gn_s
     gn_choose_packets(&r);
     TRY(gn_set_camera(&r, camera));
     TRY(gn_set_penumbra_rays(&r, d.penumbra_rays));
+    TRY(gn_ask_for_edges(&r, d.antialiases));
 
     uint64_t sizes[VIEW_RANGES] = {[VIEW_MASK_FRAME] = sizeof(frame_record),
                                    [VIEW_CAMERA_FRAME] = sizeof(frame_record),

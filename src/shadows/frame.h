@@ -46,7 +46,8 @@ ARRAY(fan_records, fan_record, 8)
 STRUCT(frame_counters) {
     job_list job_lists[JOB_LISTS];
     u32 covered_pixels;
-    u32 split_jobs; // the jobs that packets have asked for, beyond one each
+    u32 split_jobs;      // the jobs that packets have asked for, beyond one each
+    u32 split_edge_jobs; // the same, for the edges of each light in each tile
     u32 rays[RAY_COUNTERS];
 };
 ARRAY(counter_blocks, frame_counters, 8)
@@ -72,11 +73,11 @@ STRUCT(frame_record) {
     // one of the lights that have started and one of those that have not ended. A froxel's lights are in all
     // four.
     POINTER(const_words) froxel_sets;
-    // Each surface has 16 bits: 2 for its sample, 8 for its pixel, and 4 for the samples that show its
-    // triangle.
+    // Each surface has 16 bits: 2 for its sample, 8 for its pixel, 4 for the samples that show its triangle,
+    // and with `has_edges` 2 for its lead.
     gni_array surface_samples;
-    gni_array visibility; // a uvec2 for each sample, or with `is_gathered` for each surface
-    gni_array points;     // a uvec4 of each surface's position and normals, unless the input is triangles
+    gni_array visibility; // a uvec2 for each sample, or as `gathered` says
+    gni_array points;     // a uvec4 of position and normals for each of those, unless the input is triangles
     POINTER(floats) depth;
     POINTER(words) packing; // for each pixel of a packed layer, or null
     gni_array unpeeled; // a vec2 for each sample: the closenesses of its last layer and of its solid surface
@@ -85,7 +86,8 @@ STRUCT(frame_record) {
     POINTER(relay_records) relay;    // only on lavapipe
     POINTER(words) unfinished_tasks; // It lies in the view's report, so all the calls of a frame add to it.
     float slice_start, slice_scale;
-    u32 is_gathered, has_lists;
+    u32 gathered; // one of GATHERED_*
+    u32 has_lists;
     uvec2 first_texel; // where the region starts in a host's images
     // A packet with more than `job_lights` lights is split into several jobs, while `spare_jobs` last.
     u32 job_lights, spare_jobs;
@@ -93,8 +95,11 @@ STRUCT(frame_record) {
     gni_array pending; // So it has PENDING_WORDS, which penumbra/pending.glsl explains.
     sum_record sum;
     gni_array sum_marks;
+    gni_array edge_marks; // edges/marks.glsl explains them.
+    u32 has_edges, spare_edge_jobs;
+    u32 unused[2];
 };
-ASSERT_SIZE(frame_record, 736)
+ASSERT_SIZE(frame_record, 768)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 
@@ -106,7 +111,7 @@ STRUCT(frame_push) {
     ivec3 anchor;
     u32 width, height, tiles_across, packet_shift;
     job_push jobs;
-    u32 light_id, group_count;   // for a light's image, and for a sum
+    u32 light_id, group_count;   // for a light's image, and for a sum or the edges
     u32 layer, task_rays, packs; // for camera rays
     u32 stage, known_samples;    // for soft lights
     u32 unused;

@@ -1,5 +1,6 @@
 // Fills a view's mask: enters the lights, finds each tile's surfaces and their lights, and traces.
 #include "shadows/beam/fan.h"
+#include "shadows/edges/edges.h"
 #include "shadows/lights/light_lists.h"
 #include "shadows/pages.h"
 #include "shadows/penumbra/penumbra.h"
@@ -18,6 +19,7 @@ static gn_result prepare(recording *r) {
     gn_plan_tracing(r);
     TRY(gn_reserve_fans(r));
     TRY(gn_plan_penumbrae(r));
+    TRY(gn_reserve_edges(r));
     if (!takes_points(r)) {
         TRY(gn_reserve_array(r, VIEW_SURFACES, (uint64_t)header->width * header->height,
                              header->samples == 1 ? 4 : 8, &header->surfaces));
@@ -31,7 +33,7 @@ static gn_result prepare(recording *r) {
 
 static gn_result find_surfaces(const recording *r, const surface_input *input) {
     gpu_kernel kernel = gn_view_kernel(r, input->shader);
-    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g);
+    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g) | (r->frame.has_edges ? FEATURE_LEADS : 0);
     if (takes_points(r))
         return gn_gpu_dispatch_flat(r->g, r->commands, &kernel, &r->push, sizeof r->push,
                                     r->frame.header.tiles_across);
@@ -100,6 +102,7 @@ gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_ca
     REQUIRE(r.g, max_u32(d.viewport_x, d.viewport_y) <= GN_MAX_VIEW_SIZE, "desc.viewport_x or _y is above %d",
             GN_MAX_VIEW_SIZE);
     r.frame.first_texel = (uvec2){d.viewport_x, d.viewport_y};
+    TRY(gn_ask_for_edges(&r, d.antialiases));
     view->last_mask_world = 0;
     TRY(gn_read_input(&r, camera, &d, &input));
     return record_mask(&r, &input, d.penumbra_rays);

@@ -24,6 +24,7 @@ typedef enum view_range {
     VIEW_BORROWED, // only a table of pages, which lie in a host's buffer
     VIEW_FANS,
     VIEW_PENDING,
+    VIEW_EDGE_MARKS,
     VIEW_DIRECTIONS,
     VIEW_SUM_MARKS,
     VIEW_SURFACES, // gn_stats counts this range and those after it as the mask.
@@ -108,6 +109,7 @@ struct recording {
     dvec3 eye;           // in world space
     float points_radius; // If the input is points, they all lie this near the eye.
     uint32_t penumbra_rays;
+    bool antialiases;
     uint32_t constants[GPU_CONSTANTS];
     frame_push push;
     job_plan job_plans[JOB_LISTS];
@@ -120,6 +122,7 @@ struct recording {
     bool has_hard_lights, needs_clearances;
     bool hard_lights_cross_glass, soft_lights_cross_glass; // A ray may meet a translucent instance.
     uint64_t soft_tiles;                                   // the tiles of each soft light, summed
+    uint64_t edge_tiles; // the same for the hard ones, if they are antialiased
 };
 
 // Fills in the world and the region, for a call that records nothing.

@@ -15,11 +15,12 @@ target_sources(gnomon_render PRIVATE device.c frame.c renderer.c
 target_link_libraries(gnomon_render PRIVATE gnomon_kernels gnomon_embree gnomon_emitter)
 
 # The kernels are C++, because they are built from the same GLSL as the GPU's.
-add_library(gnomon_kernels STATIC kernels/block.cpp kernels/camera_rays.cpp kernels/penumbra.cpp kernels/pose.cpp
+add_library(gnomon_kernels STATIC kernels/block.cpp kernels/camera_rays.cpp kernels/edges.cpp kernels/penumbra.cpp kernels/pose.cpp
     kernels/shadow_rays.cpp kernels/shadows.cpp kernels/shade.cpp kernels/sky.cpp kernels/surfaces.cpp kernels/visibility.cpp)
 set_target_properties(gnomon_kernels PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
 target_compile_options(gnomon_kernels PRIVATE -fno-exceptions -fno-rtti -fno-trapping-math
     $<$<NOT:$<CONFIG:Debug>>:-O3>)
+target_include_directories(gnomon_kernels PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gnomon_kernels PRIVATE gnomon_embree glm::glm)
 
 gnomon_translate_glsl(gnomon_kernels
@@ -29,6 +30,7 @@ gnomon_translate_glsl(gnomon_kernels
     shading/shade.glsl shading/show.glsl shading/sky.glsl shading/sky_map.glsl shading/surface.glsl
     shading/texture.glsl shading/vertex.glsl
     shadows/answers/share.glsl shadows/camera/ties.glsl shadows/constants.glsl shadows/constants.h
+    shadows/edges/rule.glsl
     shadows/lights/disc.glsl shadows/lights/disc_lines.glsl shadows/lights/emitter.glsl shadows/lights/rays.glsl
     shadows/lights/record.h shadows/penumbra/plane.glsl shadows/penumbra/verdict.glsl shadows/surfaces/surface.glsl
     shadows/surfaces/triangle_point.glsl shadows/sums/merge.glsl shadows/sums/records.h shadows/sums/tally.glsl

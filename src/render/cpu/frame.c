@@ -113,6 +113,7 @@ static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record
                           .far_plane = frame->camera.far > 0 ? (float)frame->camera.far : INFINITY,
                           .light_count = s->light_count,
                           .has_light_lists = r->setup.light_lists,
+                          .has_edges = frame->antialiases_shadows && r->setup.samples > 1,
                           .samples = r->setup.samples,
                           .penumbra_rays = frame->penumbra_rays};
     show_sky_picture(s, &camera.record, &record->look);

@@ -19,6 +19,10 @@ struct drawing {
     double start;       // When the open command buffer was begun, in seconds.
 };
 
+static inline bool antialiases_shadows(const vulkan_renderer *r, const drawing *d) {
+    return d->frame->antialiases_shadows && r->setup.samples > 1;
+}
+
 // Records and submits all the passes of the current layer of the current region.
 gn_result submit_layer(vulkan_renderer *r, drawing *d);
 

@@ -91,6 +91,7 @@ static gn_result record_shadows(vulkan_renderer *r, const drawing *d, visible_la
     desc.viewport_x = layer->first_texel.x;
     desc.viewport_y = layer->first_texel.y;
     desc.penumbra_rays = d->frame->penumbra_rays;
+    desc.antialiases = antialiases_shadows(r, d);
     TRY(gn_record_shadows(r->view, r->w.commands, &d->library_camera, &desc));
     // The sum of the lights starts with the sky.
     if (r->shading.sky.rays > 0 && d->piece.first_light == 0)

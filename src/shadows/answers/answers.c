@@ -113,9 +113,12 @@ static bool would_outgrow_budget(const placing *p) {
 static void pack_entry(const placing *p, uint32_t index, VkDeviceAddress address) {
     mask_entry *entry = &p->r->view->entries[index];
     uint32_t continues = index + 1 < p->count && entry[1].whole == entry->whole;
+    uint32_t is_by_sample =
+        p->r->antialiases && entry->kind != GNI_ANSWER_NONE && !is_soft_light(entry->part.light);
     address -= extent_first_tile(&entry->part) * tile_size(p->r, entry->kind);
-    entry->packed = (uvec4){(uint32_t)address, (uint32_t)(address >> 32), entry->part.light->id,
-                            GNI_ENTRY_SHAPE(entry->kind, continues, extent_pitch(&entry->part))};
+    entry->packed =
+        (uvec4){(uint32_t)address, (uint32_t)(address >> 32), entry->part.light->id,
+                GNI_ENTRY_SHAPE(entry->kind, continues, is_by_sample, extent_pitch(&entry->part))};
 }
 
 static gn_result reserve_pages(const placing *p) {

@@ -66,6 +66,14 @@ bool holds_bytes(uvec4 entry) {
     return IS_SOFT || ((HAS_TRANSLUCENCY || HAS_INSIDE_RAYS) && GNI_ENTRY_BITS(entry) == GNI_ANSWER_BYTE);
 }
 
+// Stores one share of a hard light, where the answer is still 0.
+void store_share(uvec4 entry, uvec2 place, float share) {
+    if (holds_bytes(entry))
+        store_byte(entry, place, share);
+    else if (share > 0)
+        atomicOr(ANSWERS(entry).at[place.x], 1u << place.y);
+}
+
 // Stores the share of a light that reaches each of a lane's surfaces.
 void store_shares(packet p, uvec4 entry, float shares[RAYS]) {
     if (holds_bytes(entry)) {

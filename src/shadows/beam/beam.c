@@ -5,6 +5,9 @@
 static const uint32_t hard_code[] = {
 #include "hard.comp.inc"
 };
+static const uint32_t edges_code[] = {
+#include "edges.comp.inc"
+};
 static const uint32_t soft_code[] = {
 #include "soft.comp.inc"
 };
@@ -59,6 +62,7 @@ gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widen
 
 gpu_kernel gn_beam_kernel(const recording *r, kernel_kind kind) {
     const gpu_shader shaders[] = {[KERNEL_HARD] = GPU_SHADER(hard_code),
+                                  [KERNEL_EDGES] = GPU_SHADER(edges_code),
                                   [KERNEL_SOFT] = GPU_SHADER(soft_code),
                                   [KERNEL_SUM] = GPU_SHADER(sum_code)};
     gpu_kernel kernel = gn_bundle_kernel(r, shaders[kind], kind == KERNEL_SOFT);

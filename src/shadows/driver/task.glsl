@@ -1,8 +1,10 @@
-// Runs one invocation of the driver's tracers. It holds a surface of a packet, or one of a tile's pending surfaces.
+// Runs one invocation of the driver's tracers. It holds a surface of a packet, one of a tile's pending surfaces,
+// or a sample at a shadow's edge.
 #ifndef GNOMON_SHADOWS_DRIVER_TASK_GLSL
 #define GNOMON_SHADOWS_DRIVER_TASK_GLSL
 
 #include "shadows/driver/sum.glsl"
+#include "shadows/edges/trace.glsl"
 #include "shadows/tracers/fill.glsl"
 
 // The job's items count only the pending surfaces, so that they fill whole subgroups. The first review made the jobs,
@@ -25,6 +27,8 @@ void fill_pending(uint team) {
 void run_task(uint team) {
     if (IS_SUM)
         trace_sum(team);
+    else if (IS_EDGES)
+        trace_edges(team);
     else if (IS_PENDING)
         fill_pending(team);
     else

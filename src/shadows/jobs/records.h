@@ -11,7 +11,8 @@
 #define JOBS_FANS 2u      // Each job is one tile to trace with narrow beams, for one soft light.
 #define JOBS_PENDING 3u   // Each job is a run of a tile's surfaces that need more samples of one soft light.
 #define JOBS_SUMS 4u      // Each job is a run of the surfaces of one class, for a sum over directions.
-#define JOB_LISTS 5u
+#define JOBS_EDGES 5u     // Each job is one or more runs of a tile's samples, at the edges of one hard light.
+#define JOB_LISTS 6u
 
 // A job is a run of items, such as surfaces, and the run of the mask's entries to answer for them.
 STRUCT(job) {

@@ -128,6 +128,15 @@ bool next_entry(inout task t, inout gn_lights list) {
     return has_next;
 }
 
+// Does the same for a task that takes every entry of its run.
+bool next_entry(inout task t) {
+    if (IS_LAVAPIPE && t.is_cut_off)
+        return false;
+    if (IS_LAVAPIPE)
+        close_journal();
+    return ++t.entry < t.end_entry;
+}
+
 // Follows the loop over a task's entries. A compiler takes a loop's condition to be false once it has ended, so only a
 // new test can tell whether the driver ended it.
 void leave_entries(inout task t) {

@@ -20,7 +20,7 @@ static uint32_t shift_to_hold(uint32_t count) {
 static light_record describe_light(const recording *r, const light_extent *extent) {
     light_record record = gn_emitter_of(extent->light)->describe(extent->light, r->view->world->origin);
     record.mask = extent->light->mask;
-    record.votes = (uint32_t)r->soft_tiles - extent_first_tile(extent);
+    record.first_block = (uint32_t)r->soft_tiles - extent_first_tile(extent);
     return record;
 }
 
@@ -37,7 +37,7 @@ static bool starts_light(const recording *r, uint32_t entry) {
     return entry == 0 || r->view->entries[entry].whole != r->view->entries[entry - 1].whole;
 }
 
-// A light's entries share its votes, so each has the same record.
+// A soft light's entries share its votes, but each entry has its own marks.
 static void fill_entries(recording *r, uvec4 *entries, light_record *lights) {
     light_record record = {0};
     for (uint32_t i = 0; i < r->frame.header.entry_count; i++) {
@@ -46,6 +46,10 @@ static void fill_entries(recording *r, uvec4 *entries, light_record *lights) {
             record = describe_light(r, entry->whole);
             if (entry->kind != GNI_ANSWER_NONE)
                 count_light(r, entry->whole);
+        }
+        if (GNI_ENTRY_IS_BY_SAMPLE(entry->packed)) {
+            record.first_block = (uint32_t)r->edge_tiles - extent_first_tile(&entry->part);
+            r->edge_tiles += extent_tiles(&entry->part);
         }
         entries[i] = entry->packed;
         lights[i] = record;

@@ -13,8 +13,9 @@ STRUCT(light_record) {
     float cone_sine, range;
     float radius; // a lamp's radius, or the sine of a sun's
     u32 mask;
-    // A soft light has a word of votes for each tile. This is the index that tile (0, 0)'s would have.
-    u32 votes;
+    // For each tile, a soft light has a word of votes, and an antialiased one a block of marks. This is the
+    // index that tile (0, 0)'s would have.
+    u32 first_block;
     float clearance; // No triangle is this near a soft lamp. beam/clearance.comp sets it.
     u32 unused[2];
 };

@@ -28,7 +28,7 @@ bool is_second_look() {
 }
 
 uint votes_word(uvec4 entry, light_record light, uvec2 tile) {
-    return light.votes + tile.y * GNI_ENTRY_PITCH(entry) + tile.x;
+    return light.first_block + tile.y * GNI_ENTRY_PITCH(entry) + tile.x;
 }
 
 // Returns the samples of each pass that the stored answers already hold.

@@ -20,7 +20,7 @@ void find_sample(uint index, out uvec2 pixel, out uint sample_index) {
 
 // The middle of the samples that show the surface's triangle lies inside it, and is where a host shades.
 vec2 middle_of_samples(uint index, uvec2 pixel) {
-    uint twins = SAMPLES == 1 ? 1 : samples_of(index) / 1024;
+    uint twins = SAMPLES == 1 ? 1 : bitfieldExtract(samples_of(index), 10, 4);
     vec2 sum = vec2(0);
     [[unroll]] for (uint s = 0; s < SAMPLES; s++)
         sum += sample_place(SAMPLES, s) * float(twins >> s & 1u);
@@ -29,12 +29,10 @@ vec2 middle_of_samples(uint index, uvec2 pixel) {
     return vec2(pixel + CAMERA.first_pixel) + sum / float(bitCount(twins)) - centre;
 }
 
-surface load_triangle_surface(uint index) {
-    uvec2 pixel;
-    uint sample_index;
-    find_sample(index, pixel, sample_index);
-    uvec2 id = ELEMENT(uvec2s, FRAME.visibility, FRAME.is_gathered != 0 ? index : sample_number(pixel, sample_index));
-    triangle_point p = meet_plane(id, middle_of_samples(index, shown_pixel(pixel)));
+// `element` is the triangle's index in the visibility buffer.
+surface load_triangle_surface(uint element, vec2 place) {
+    uvec2 id = ELEMENT(uvec2s, FRAME.visibility, element);
+    triangle_point p = meet_plane(id, place);
     keep_within(p, CAMERA.eye);
     vec3 normal = p.normal, lift = vec3(0);
     const_vec3s normals = INSTANCE(id.x).normals;
@@ -42,7 +40,7 @@ surface load_triangle_surface(uint index) {
         smooth_surface(p, mat3(normals.at[p.corners.x], normals.at[p.corners.y], normals.at[p.corners.z]),
                        INSTANCE(id.x).inverse_rows, normal, lift);
     // A rasteriser snaps vertices to 1/256 pixel, so its sample may lie that far behind a face that crosses it.
-    float snap = FRAME.is_gathered != 0 ? pixel_size_at(distance_along_axis(p.from_eye)) / 64 : 0;
+    float snap = FRAME.gathered != GATHERED_NOTHING ? pixel_size_at(distance_along_axis(p.from_eye)) / 64 : 0;
     return make_surface(ray_origin(p, CAMERA.eye, CAMERA.reach, snap), lift, normal, p.normal);
 }
 
@@ -55,8 +53,8 @@ bool lift_toward_camera(inout surface s) {
 // The error of a point from a host's images lies along the camera's ray, from the rounding of depth, and in any
 // direction, from the host's own transforms and the rasteriser's grid of 1/256 pixel. The origin also steps back
 // along the camera's ray, which is clear even at a crease.
-surface load_gbuffer_surface(uint index) {
-    uvec4 point = ELEMENT(uvec4s, FRAME.points, index);
+surface load_gbuffer_surface(uint element) {
+    uvec4 point = ELEMENT(uvec4s, FRAME.points, element);
     vec3 from_eye = uintBitsToFloat(point.xyz), position = CAMERA.eye + from_eye, normal, smooth_normal;
     gni_unpack_normals(unpackUnorm4x8(point.w), normal, smooth_normal);
     float t = distance_along_axis(from_eye);
@@ -88,12 +86,26 @@ surface load_point(uint index) {
     return make_surface(position + normal * offset, vec3(0), normal, normal);
 }
 
+// Loads the very point that a sample shows. The frame must have edges.
+surface load_sample(uvec2 pixel, uint sample_index) {
+    uint element = sample_number(pixel, sample_index);
+    if (INPUT == INPUT_TRIANGLES)
+        return load_triangle_surface(element, view_place(shown_pixel(pixel), sample_index));
+    return load_gbuffer_surface(element);
+}
+
 surface load_surface(uint index) {
     if (INPUT == INPUT_POINTS)
         return load_point(index);
+    uvec2 pixel;
+    uint sample_index;
+    find_sample(index, pixel, sample_index);
+    if (HAS_LEADS)
+        return load_sample(pixel, samples_of(index) >> 14);
+    uint element = FRAME.gathered == GATHERED_SURFACES ? index : sample_number(pixel, sample_index);
     if (INPUT == INPUT_TRIANGLES)
-        return load_triangle_surface(index);
-    return load_gbuffer_surface(index);
+        return load_triangle_surface(element, middle_of_samples(index, shown_pixel(pixel)));
+    return load_gbuffer_surface(element);
 }
 
 #endif

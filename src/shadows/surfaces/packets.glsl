@@ -3,6 +3,7 @@
 #define GNOMON_SHADOWS_SURFACES_PACKETS_GLSL
 
 #include "shadows/answers/answers.glsl"
+#include "shadows/edges/marks.glsl"
 #include "shadows/jobs/runner.glsl"
 #include "shadows/lights/emitter.glsl"
 
@@ -35,6 +36,8 @@ void clear_packets() {
 void list_entry(uint index, uvec2 tile, uint packet_index) {
     uvec4 entry = entry_at(index);
     clear_answers(entry, tile, packet_index);
+    if (HAS_LEADS && GNI_ENTRY_IS_BY_SAMPLE(entry))
+        clear_marks(entry, tile, packet_index);
     if (has_answers(entry)) {
         uint before = atomicAdd(packet_lights[packet_index], 1);
         if (before == 0)

@@ -3,6 +3,7 @@
 #define GNOMON_SHADOWS_TRACERS_FILL_GLSL
 
 #include "shadows/answers/answers.glsl"
+#include "shadows/edges/marks.glsl"
 #include "shadows/lights/emitter.glsl"
 #include "shadows/penumbra/penumbra.glsl"
 #include "shadows/tracers/cost.glsl"
@@ -40,6 +41,9 @@ void shorten_lifts(inout packet p) {
 bool has_work(packet p) {
     light_record light = FRAME.lights.at[p.work.entry];
     bool is_ours = has_size(light) ? IS_SOFT || HAS_INSIDE_RAYS : !IS_SOFT;
+    // A soft light's inside rays must start where its other rays do, so they get a run without leads.
+    if (HAS_INSIDE_RAYS && !IS_SOFT && FRAME.has_edges != 0)
+        is_ours = has_size(light) != HAS_LEADS;
     return has_answers(entry_at(p.work.entry)) && is_ours && !is_settled(p, light);
 }
 
@@ -59,6 +63,8 @@ uint answer_light(inout packet p) {
             store_soft_shares(p, entry, light, rays, shares);
         else
             store_shares(p, entry, shares);
+        if (HAS_LEADS && !p.work.is_cut_off)
+            mark_rays(p, entry, rays);
     }
     return spent;
 }
@@ -72,12 +78,17 @@ void finish_filling(packet p, uint spent) {
     finish_task(p.work);
 }
 
-// `team` numbers the team among all those that are running.
+// `team` numbers the team among all those that are running. Returns false if it has no task.
+bool take_packet(uint team, out packet p) {
+    bool has_task = take_task(team, LANES == 1 ? 1 : (1u << push.packet_shift) / TEAMS, p.work);
+    p.tile = tile_at(p.work.first / TILE_SAMPLES);
+    return has_task;
+}
+
 void fill_mask(uint team) {
     packet p;
-    if (!take_task(team, LANES == 1 ? 1 : (1u << push.packet_shift) / TEAMS, p.work))
+    if (!take_packet(team, p))
         return;
-    p.tile = tile_at(p.work.first / TILE_SAMPLES);
     gn_lights list = gni_lights_of(uvec2(push.frames), p.tile, p.work.first % TILE_SAMPLES);
     uint spent = 0;
     bool has_entry = first_entry(p.work, list);

@@ -47,14 +47,23 @@ vec3 origin_of(packet p, uint ray) {
     return s.origin + (HAS_RAY(p.detoured, ray) ? s.detour : vec3(0));
 }
 
+// Returns how many rays of each lane the task may use.
+uint loaded_rays(packet p) {
+    return RAYS == 1 ? 1 : (p.work.count + LANES - 1) / LANES;
+}
+
+void hold_surface(inout packet p, uint ray, surface s, bool is_own) {
+    p.own |= uint(is_own) << ray;
+    p.clear_lifts |= uint(HAS_LIFTS && lift_toward_camera(s)) << ray;
+    own_surfaces[ray] = s;
+}
+
 void load_surfaces(inout packet p) {
     p.own = p.clear_lifts = p.detoured = 0;
-    [[dont_unroll]] for (uint k = 0; k < (RAYS == 1 ? 1 : (p.work.count + LANES - 1) / LANES); k++) {
+    [[dont_unroll]] for (uint k = 0; k < loaded_rays(p); k++) {
         uint index = surface_index(p, k);
-        p.own |= uint(ray_number(k) < p.work.count && is_surface(index)) << k;
-        surface s = load_surface(index);
-        p.clear_lifts |= uint(HAS_LIFTS && lift_toward_camera(s)) << k;
-        own_surfaces[k] = s;
+        bool is_own = ray_number(k) < p.work.count && is_surface(index);
+        hold_surface(p, k, load_surface(index), is_own);
     }
 }
 

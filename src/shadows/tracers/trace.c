@@ -2,6 +2,7 @@
 
 #include "shadows/beam/beam.h"
 #include "shadows/beam/fan.h"
+#include "shadows/edges/edges.h"
 #include "shadows/penumbra/penumbra.h"
 #include "shadows/tracers/tracers.h"
 
@@ -49,16 +50,17 @@ void gn_plan_tracing(recording *r) {
                    .task_items = items_of_a_task(r, team),
                    .group_teams = team.group_teams,
                    .is_launch = tracer_of(r)->is_launch};
+    gn_plan_edges(r);
     if (tracer_of(r)->has_fans)
         gn_plan_fans(r);
     if (tracer_of(r)->casts_probes)
         gn_plan_pending(r);
 }
 
-static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
+static gpu_kernel tracing_kernel(const recording *r, kernel_kind kind) {
     team_shape team = tracer_of(r)->shape(r->g);
-    gpu_kernel kernel = tracer_of(r)->kernel(r, is_soft ? KERNEL_SOFT : KERNEL_HARD);
-    if (is_soft ? r->soft_lights_cross_glass : r->hard_lights_cross_glass)
+    gpu_kernel kernel = tracer_of(r)->kernel(r, kind);
+    if (kind == KERNEL_SOFT ? r->soft_lights_cross_glass : r->hard_lights_cross_glass)
         kernel.constants[CONSTANT_FEATURES] |= FEATURE_TRANSLUCENCY;
     kernel.constants[CONSTANT_LANES] = team.lanes;
     kernel.constants[CONSTANT_GROUP] = team.lanes * team.group_teams;
@@ -66,14 +68,23 @@ static gpu_kernel tracing_kernel(const recording *r, bool is_soft) {
     return kernel;
 }
 
+static gn_result trace_hard_rays(const recording *r, uint32_t features) {
+    gpu_kernel kernel = tracing_kernel(r, KERNEL_HARD);
+    kernel.constants[CONSTANT_FEATURES] |= features;
+    return gn_run_jobs(r, &kernel, JOBS_PACKETS, 1);
+}
+
 gn_result gn_trace(recording *r) {
-    // With this input, is_soft_ray in emitter.glsl leaves some of a soft light's rays to the hard kernel.
-    if (r->has_hard_lights || r->constants[CONSTANT_INPUT] == INPUT_SURFACE_NORMALS) {
-        gpu_kernel hard = tracing_kernel(r, false);
-        TRY(gn_run_jobs(r, &hard, JOBS_PACKETS, 1));
+    if (r->frame.has_edges) {
+        TRY(trace_hard_rays(r, FEATURE_LEADS));
+        TRY(gn_trace_edges(r, tracing_kernel(r, KERNEL_EDGES)));
     }
+    // With this input, is_soft_ray in emitter.glsl leaves some of a soft light's rays to the hard kernel.
+    bool has_inside_rays = r->soft_tiles > 0 && r->constants[CONSTANT_INPUT] == INPUT_SURFACE_NORMALS;
+    if ((r->has_hard_lights && !r->frame.has_edges) || has_inside_rays)
+        TRY(trace_hard_rays(r, 0));
     if (r->soft_tiles == 0)
         return GN_SUCCESS;
     TRY(gn_find_clearances(r));
-    return gn_trace_penumbrae(r, tracing_kernel(r, true), tracer_of(r)->casts_probes);
+    return gn_trace_penumbrae(r, tracing_kernel(r, KERNEL_SOFT), tracer_of(r)->casts_probes);
 }

@@ -13,9 +13,10 @@ typedef struct team_shape {
     uint32_t group_teams;  // the teams in a workgroup
 } team_shape;
 
-// The first two define tracers/tracer.glsl, and the last what sums/trace.glsl needs.
+// The first three define tracers/tracer.glsl, and the last what sums/trace.glsl needs.
 typedef enum kernel_kind {
     KERNEL_HARD,
+    KERNEL_EDGES,
     KERNEL_SOFT,
     KERNEL_SUM,
 } kernel_kind;

@@ -12,6 +12,7 @@ namespace glsl {
 #include "translated/shading/shade.glsl.hpp"
 #include "translated/shading/show.glsl.hpp"
 #include "translated/shadows/camera/ties.glsl.hpp"
+#include "translated/shadows/edges/rule.glsl.hpp"
 #include "translated/shadows/lights/disc_lines.glsl.hpp"
 #include "translated/shadows/lights/rays.glsl.hpp"
 #include "translated/shadows/penumbra/verdict.glsl.hpp"

@@ -65,11 +65,12 @@ STRUCT(cpu_frame) {
     light_spheres; // The centre is relative to the camera, and the radius may be infinite.
     POINTER(words) pixels;
     POINTER(vec4s) linear; // It may be null.
-    sum_record sky; // It has no directions if nothing blocks the sky.
+    sum_record sky;        // It has no directions if nothing blocks the sky.
     float near_plane, far_plane;
     u32 light_count, has_light_lists, samples, penumbra_rays;
+    u32 has_edges, unused; // The first antialiases hard shadows.
 };
-ASSERT_SIZE(cpu_frame, 432)
+ASSERT_SIZE(cpu_frame, 440)
 
 // What one thread has done of a frame.
 STRUCT(cpu_tally) {

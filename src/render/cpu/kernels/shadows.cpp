@@ -5,22 +5,22 @@ namespace glsl {
 namespace {
 
 // A lift must stop short of any geometry, or it would carry a ray through a nearby wall.
-void shorten_lifts(tile &t, const per_surface<uint> &is_unsure) {
+void shorten_lifts(tile &t, ray_starts &starts, const per_surface<uint> &is_unsure) {
     uint count = 0;
-    for (uint i = 0; i < t.shown.count; i++) {
+    for (uint i = 0; i < starts.count; i++) {
         if (is_unsure[i] == 0)
             continue;
-        surface s = t.shown.origins[i];
+        surface s = starts.origins[i];
         vec3 direction = unit(s.detour);
         t.short_rays.set(count, {s.origin, direction, 0, dot(s.detour, direction) * LIFT_OVERSHOOT});
         t.traced[count++] = i;
     }
     trace_nearest(t.frame->world, search::LIFT, count, t.short_rays, {}, t.found.data());
     for (uint i = 0; i < count; i++) {
-        surface s = t.shown.origins[t.traced[i]];
+        surface s = starts.origins[t.traced[i]];
         s.detour *= min(t.found[i].depth / t.short_rays[i].far, 1);
-        t.shown.origins.set(t.traced[i], s);
-        t.shown.has_clear_lift[t.traced[i]] = 1;
+        starts.origins.set(t.traced[i], s);
+        starts.has_clear_lift[t.traced[i]] = 1;
     }
 }
 
@@ -29,11 +29,11 @@ struct aim {
 };
 
 // Fills `to_light` with each surface's ray to a light's centre.
-aim aim_rays(tile &t, const light_record light, per_surface<uint> &is_unsure) {
+aim aim_rays(tile &t, const light_record light, const ray_starts &starts, per_surface<uint> &is_unsure) {
     uint ray_count = 0, unsure_count = 0;
-    std::size_t count = t.shown.count;
+    std::size_t count = starts.count;
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
-        surface s = t.shown.origins[i];
+        surface s = starts.origins[i];
         vec3 direction;
         float has_ray = is_in_reach(light, s.origin, direction) ? 1 : 0;
         vec2 cosine = cosines(s, direction);
@@ -42,14 +42,26 @@ aim aim_rays(tile &t, const light_record light, per_surface<uint> &is_unsure) {
         shadow_ray ray = ray_to_centre(light, s.origin + s.detour * is_lifted);
         ray.reach = has_ray > 0 ? ray.reach : -1;
         t.to_light.set(i, ray);
-        is_unsure[i] = uint(int(is_lifted)) & ~t.shown.has_clear_lift[i];
+        is_unsure[i] = uint(int(is_lifted)) & ~starts.has_clear_lift[i];
         ray_count += uint(int(has_ray));
         unsure_count += is_unsure[i];
     }
     return {ray_count, unsure_count};
 }
 
+// Does the same, with every lift made safe. Returns how many rays there are.
+uint aim_rays(tile &t, const light_record &light, ray_starts &starts) {
+    per_surface<uint> is_unsure;
+    aim aimed = aim_rays(t, light, starts, is_unsure);
+    if (aimed.unsure_count > 0) {
+        shorten_lifts(t, starts, is_unsure);
+        aim_rays(t, light, starts, is_unsure);
+    }
+    return aimed.ray_count;
+}
+
 void shadow_soft_light(tile &t, const light_record &light) {
+    aim_rays(t, light, t.shown);
     t.rays.count = 0;
     for (uint i = 0; i < t.shown.count; i++) {
         shadow_ray ray = t.to_light[i];
@@ -104,24 +116,21 @@ void list_lights(tile &t) {
             t.lights[t.light_count++] = t.block_lights[i];
 }
 
+void trace_hard_light(tile &t, const light_record &light, ray_starts &starts, per_surface<float> &shares) {
+    t.tally->shadow_rays += aim_rays(t, light, starts);
+    trace_shadows(t.frame->world, {light.mask, true, true}, starts.count, t.to_light, shares.data());
+}
+
 void shadow_light(tile &t, uint id) {
     const light_record &light = t.frame->emitters.at[id];
-    if (light.mask == 0) {
+    if (light.mask == 0)
         std::fill_n(t.shares.begin(), t.shown.count, 1.0f);
-        return;
-    }
-    per_surface<uint> is_unsure;
-    aim aimed = aim_rays(t, light, is_unsure);
-    if (aimed.unsure_count > 0) {
-        shorten_lifts(t, is_unsure);
-        aim_rays(t, light, is_unsure);
-    }
-    if (has_size(light)) {
+    else if (has_size(light))
         shadow_soft_light(t, light);
-    } else {
-        trace_shadows(t.frame->world, {light.mask, true, true}, t.shown.count, t.to_light, t.shares.data());
-        t.tally->shadow_rays += aimed.ray_count;
-    }
+    else if (t.frame->has_edges != 0)
+        antialias_hard_light(t, light);
+    else
+        trace_hard_light(t, light, t.shown, t.shares);
 }
 
 } // namespace glsl

@@ -42,12 +42,11 @@ struct loaded_surfaces {
     columns<loaded_surface, MOST_LOADED> each;
 };
 
-void find_origins(tile &t, loaded_surfaces &loaded) {
+void find_origins(const tile &t, loaded_surfaces &loaded, ray_starts &starts) {
     const camera_record camera = t.frame->camera;
     float view_width =
         is_orthographic(camera) ? camera.pixel_size * float(max(size_of(camera).x, size_of(camera).y)) : 0;
-    std::size_t count = loaded.count, first = t.shown.count - count;
-    std::array<float, MOST_LOADED> depths;
+    std::size_t count = loaded.count, first = starts.count - count;
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
         loaded_surface l = loaded.each[i];
         triangle_point p;
@@ -64,29 +63,34 @@ void find_origins(tile &t, loaded_surfaces &loaded) {
                        {vec4(l.inverse_rows[0], 0), vec4(l.inverse_rows[1], 0), vec4(l.inverse_rows[2], 0)},
                        normal, lift);
         surface s = make_surface(ray_origin(p, camera.offset, view_width, 0), lift, normal, p.normal);
-        depths[i] = dot(p.from_eye, camera.forward);
-        float is_clear = lift_along(s, p.to_camera, pixel_size_at(camera, depths[i])) ? 1 : 0;
-        t.shown.has_clear_lift[first + i] = uint(int(is_clear));
-        t.shown.origins.set(first + i, s);
+        float depth = dot(p.from_eye, camera.forward);
+        float is_clear = lift_along(s, p.to_camera, pixel_size_at(camera, depth)) ? 1 : 0;
+        starts.depths[first + i] = depth;
+        starts.has_clear_lift[first + i] = uint(int(is_clear));
+        starts.origins.set(first + i, s);
     }
-    for (std::size_t i = 0; i < count; i++)
-        t.shown.surfaces[first + i].depth = depths[i];
     loaded.count = 0;
 }
 
 // A mesh with no normals has those of length 0, which leave the surface flat.
-void add_surface(tile &t, const pixel_surface &added, const triangle_point &p, loaded_surfaces &loaded) {
-    const caster_record &caster = t.frame->world.casters.at[added.id.x];
+void add_start(const tile &t, uint instance, const triangle_point &p, vec2 place, loaded_surfaces &loaded,
+               ray_starts &starts) {
+    const caster_record &caster = t.frame->world.casters.at[instance];
     const vec3 *normals = caster.normals.at;
     loaded.each.set(
         loaded.count++,
-        {p.first, p.edge1, p.edge2, p.normal, p.rounding, added.place,
+        {p.first, p.edge1, p.edge2, p.normal, p.rounding, place,
          normals != nullptr ? mat3(normals[p.corners.x], normals[p.corners.y], normals[p.corners.z])
                             : mat3(0),
          mat3(caster.inverse_rows[0].xyz(), caster.inverse_rows[1].xyz(), caster.inverse_rows[2].xyz())});
-    t.shown.surfaces[t.shown.count++] = added;
+    starts.count++;
     if (loaded.count == MOST_LOADED)
-        find_origins(t, loaded);
+        find_origins(t, loaded, starts);
+}
+
+void add_surface(tile &t, const pixel_surface &added, const triangle_point &p, loaded_surfaces &loaded) {
+    t.shown.surfaces[t.shown.count] = added;
+    add_start(t, added.id.x, p, added.place, loaded, t.shown);
 }
 
 void add_pixel(tile &t, uint pixel, const hit *hits, triangle_cache &cache, loaded_surfaces &loaded) {
@@ -128,13 +132,30 @@ void find_surfaces(tile &t, const per_sample<hit> &hits) {
     cache.ids.fill(uvec2(0));
     loaded_surfaces loaded;
     loaded.count = t.shown.count = 0;
-    t.shown.has_neighbours = false;
+    t.shown.hits = &hits;
+    t.shown.has_neighbours = t.shown.has_leads = false;
     for (uint pixel = 0; pixel < TILE_PIXELS; pixel++) {
         t.shown.firsts[pixel] = t.shown.count;
         add_pixel(t, pixel, &hits[pixel * t.frame->samples], cache, loaded);
     }
-    find_origins(t, loaded);
+    find_origins(t, loaded, t.shown);
+    for (uint i = 0; i < t.shown.count; i++)
+        t.shown.surfaces[i].depth = t.shown.depths[i];
     t.shown.firsts[TILE_PIXELS] = t.shown.count;
+}
+
+void load_samples(const tile &t, const per_sample<uint> &samples, ray_starts &starts) {
+    triangle_cache cache;
+    cache.ids.fill(uvec2(0));
+    loaded_surfaces loaded;
+    uint count = starts.count;
+    loaded.count = starts.count = 0;
+    for (uint i = 0; i < count; i++) {
+        uvec2 id = (*t.shown.hits)[samples[i]].id;
+        add_start(t, id.x, load_triangle(*t.frame, id, cache), vec2(t.corner) + t.sample_places[samples[i]],
+                  loaded, starts);
+    }
+    find_origins(t, loaded, starts);
 }
 
 } // namespace glsl

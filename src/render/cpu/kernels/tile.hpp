@@ -21,16 +21,29 @@ struct pixel_surface {
     float depth;
 };
 
-// One surface for each sample: the nearest that is solid, or the n-th nearest that is glass.
-struct layer {
+// The points from which shadow rays start.
+struct ray_starts {
     uint count;
-    per_surface<pixel_surface> surfaces;
     columns<surface, MOST_SURFACES> origins;
     per_surface<uint> has_clear_lift;
+    per_surface<float> depths;
+};
+
+// One surface for each sample: the nearest that is solid, or the n-th nearest that is glass. Its rays start
+// from the surfaces' places.
+struct layer : ray_starts {
+    const per_sample<hit> *hits;
+    per_surface<pixel_surface> surfaces;
     std::array<uint, TILE_PIXELS + 1> firsts; // A pixel's surfaces run from its element to the next.
 
     bool has_neighbours;
     per_surface<uint> neighbours; // Each has a bit for the pixels of its window that lie on it.
+
+    // The first hard light to be antialiased fills these. shadows/edges/rule.glsl explains them.
+    bool has_leads;
+    ray_starts leads;
+    per_surface<uint> first_bits; // of each surface's pixel
+    std::array<uvec4, TILE_STRIPS> sides;
 };
 
 // The rays from some surfaces to a soft light.
@@ -67,6 +80,7 @@ struct tile {
     bool has_glass;
     layer shown;
     light_rays rays;
+    ray_starts edge_samples;
 
     per_surface<uvec4> tallies;
     per_surface<sky_sight> sky;
@@ -132,6 +146,9 @@ bool peel_layer(tile &t, bool is_first);
 // Fills `shown`.
 void find_surfaces(tile &t, const per_sample<hit> &hits);
 
+// Finds the very points that some samples of `shown` show. There are as many as `starts` counts.
+void load_samples(const tile &t, const per_sample<uint> &samples, ray_starts &starts);
+
 // shadows.cpp
 
 void list_block_lights(tile &t, uvec2 corner, uint side);
@@ -139,6 +156,14 @@ void list_lights(tile &t);
 
 // Fills `shares`.
 void shadow_light(tile &t, uint id);
+
+// Gives the share of a hard light that reaches each start, and leaves the rays in `to_light`.
+void trace_hard_light(tile &t, const light_record &light, ray_starts &starts, per_surface<float> &shares);
+
+// edges.cpp
+
+// Fills `shares` with the mean over each surface's samples.
+void antialias_hard_light(tile &t, const light_record &light);
 
 // penumbra.cpp
 

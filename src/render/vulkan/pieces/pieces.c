@@ -49,6 +49,7 @@ static gn_result measure(const vulkan_renderer *r, drawing *d) {
     gn_shadow_desc shadows = gn_default_shadows();
     shadows.buffer = is_traced(r); // The estimate asks only whether there is one.
     shadows.penumbra_rays = d->frame->penumbra_rays;
+    shadows.antialiases = antialiases_shadows(r, d);
     shadows.estimated_sky = r->shading.sky.rays > 0 ? &r->shading.sky : NULL;
     p->estimate = gn_default_estimate();
     TRY(limit_view(r, p));
@@ -58,7 +59,8 @@ static gn_result measure(const vulkan_renderer *r, drawing *d) {
     p->work = (workload){.pixels = pixels};
     p->work.units[STAGE_CAMERA] = is_traced(r) || d->has_glass ? (double)(pixels * r->setup.samples) : 0;
     p->work.units[STAGE_LIGHTS] =
-        (double)(PIXEL_UNITS * pixels + p->estimate.light_pixels + p->estimate.shadow_rays + (p->first_light == 0 ? p->estimate.sky_rays : 0));
+        (double)(PIXEL_UNITS * pixels + p->estimate.light_pixels + p->estimate.shadow_rays +
+                 (p->first_light == 0 ? p->estimate.sky_rays : 0));
     return GN_SUCCESS;
 }
 
@@ -107,8 +109,9 @@ static uint64_t own_bytes(const vulkan_renderer *r, region_layout layout) {
 
 static uint64_t ordinary_pixel_bytes(const vulkan_renderer *r, region_layout layout) {
     return layout.pixel_bytes +
-           r->setup.samples * (ORDINARY_SAMPLE_BYTES + (r->shading.sky.rays > 0 ? SKY_SAMPLE_BYTES : 0u) + (is_traced(r) ? 0 : sizeof(uvec2)) +
-                               (r->instances.glass_count > 0 ? GN_PEELING_BYTES : 0));
+           r->setup.samples *
+               (ORDINARY_SAMPLE_BYTES + (r->shading.sky.rays > 0 ? SKY_SAMPLE_BYTES : 0u) +
+                (is_traced(r) ? 0 : sizeof(uvec2)) + (r->instances.glass_count > 0 ? GN_PEELING_BYTES : 0));
 }
 
 static uint64_t whole_budget(const vulkan_renderer *r, region_layout layout) {

@@ -1,0 +1,72 @@
+#include "shadows/edges/edges.h"
+
+#include "shadows/pages.h"
+
+#define BLOCK_SIZE (TILE_STRIPS * sizeof(uint32_t))
+#define MOST_GROUPS_OF_A_TILE 8
+#define GROUPS_OF_A_SUBGROUP 8 // for each subgroup that the device keeps busy
+
+static const uint32_t find_code[] = {
+#include "find.comp.inc"
+};
+
+gn_result gn_ask_for_edges(recording *r, bool antialiases) {
+    REQUIRE(r->g, !antialiases || r->frame.header.samples == 4,
+            "desc.antialiases is set, but the view has 1 sample, not 4");
+    r->antialiases = antialiases;
+    return GN_SUCCESS;
+}
+
+// The spare jobs are enough for one light to have an edge at every sample.
+void gn_plan_edges(recording *r) {
+    r->frame.has_edges = r->edge_tiles > 0;
+    if (!r->frame.has_edges)
+        return;
+    r->frame.spare_edge_jobs = (uint32_t)packet_count(&r->frame.header);
+    r->job_plans[JOBS_EDGES] = r->job_plans[JOBS_PACKETS];
+    r->job_plans[JOBS_EDGES].jobs = (uint32_t)r->edge_tiles + r->frame.spare_edge_jobs;
+}
+
+VkDeviceSize gn_edge_marks_size(const recording *r) {
+    return r->edge_tiles * BLOCK_SIZE;
+}
+
+gn_result gn_reserve_edges(recording *r) {
+    if (!r->frame.has_edges)
+        return GN_SUCCESS;
+    if (r->frame.gathered == GATHERED_SURFACES)
+        r->frame.gathered = GATHERED_SAMPLES;
+    return gn_reserve_array(r, VIEW_EDGE_MARKS, r->edge_tiles, BLOCK_SIZE, &r->frame.edge_marks);
+}
+
+// A workgroup takes its lights in turn, so a view of few tiles deals each tile's lights to several.
+static uint32_t groups_of_a_tile(const recording *r) {
+    const gni_header *header = &r->frame.header;
+    uint64_t tiles = (uint64_t)header->tiles_across * header->tiles_down;
+    uint32_t groups = 1;
+    while (groups < MOST_GROUPS_OF_A_TILE && groups * tiles < r->edge_tiles &&
+           groups * tiles < (uint64_t)GROUPS_OF_A_SUBGROUP * r->g->busy_subgroups)
+        groups *= 2;
+    return groups;
+}
+
+static gn_result find_edges(const recording *r) {
+    gpu_kernel kernel = gn_view_kernel(r, GPU_SHADER(find_code));
+    kernel.constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
+    kernel.constants[CONSTANT_ARRAYS] &= ARRAYS_PAGED;
+    kernel.constants[CONSTANT_FEATURES] =
+        gn_driver_features(r->g) | (r->hard_lights_cross_glass ? FEATURE_TRANSLUCENCY : 0);
+    frame_push push = r->push;
+    push.group_count = groups_of_a_tile(r);
+    gn_gpu_barrier(r->g, r->commands);
+    return gn_gpu_dispatch(r->g, r->commands, &kernel, &push, sizeof push,
+                           push.tiles_across * push.group_count, r->frame.header.tiles_down);
+}
+
+// A run's samples come from all over a tile, so no packet's cost can be charged for them.
+gn_result gn_trace_edges(const recording *r, gpu_kernel kernel) {
+    kernel.constants[CONSTANT_FEATURES] =
+        (kernel.constants[CONSTANT_FEATURES] & ~FEATURE_COST) | FEATURE_EDGES;
+    TRY(find_edges(r));
+    return gn_run_jobs(r, &kernel, JOBS_EDGES, 1);
+}
