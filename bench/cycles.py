@@ -40,11 +40,11 @@ def add_ground() -> None:
 def add_daylight(bearing: str) -> None:
     azimuth, elevation = (math.radians(float(angle)) for angle in bearing.split(","))
     sun = bpy.data.lights.new("sun", "SUN")
-    sun.energy, sun.angle = math.pi, math.radians(6)
+    sun.energy, sun.angle = 0.625 * math.pi, math.radians(8)
     level = math.cos(elevation)
     add_facing(sun, Vector(), -Vector((math.sin(azimuth) * level, math.cos(azimuth) * level, math.sin(elevation))))
     bpy.context.scene.world = bpy.data.worlds.new("sky")
-    bpy.context.scene.world.color = (0.22, 0.25, 0.32)
+    bpy.context.scene.world.color = (0.42, 0.47, 0.55)
 
 
 def main() -> None:

@@ -120,7 +120,7 @@ const flag flags[] = {
     {"no-shadow", "LIGHT", NULL, "Let a light, by number or name, shine through everything; may be repeated",
      INTO(DRAWING, FLAG_WORDS, shot.no_shadow)},
     {"sun-angle", "DEG", NULL,
-     "Every sun's diameter; the real one's is 0.53 (default: 6 for a sun that gnomon adds; else 0, hard "
+     "Every sun's diameter; the real one's is 0.53 (default: 8 for a sun that gnomon adds; else 0, hard "
      "shadows)",
      INTO(DRAWING, FLAG_ANGLE, shot.sun_angle), WITHIN(0, WIDEST_SUN_ANGLE)},
     {"light-radius", "M", NULL, "Every lamp's radius (default: 0, hard shadows)",

@@ -30,6 +30,16 @@ static bool add_sun_of_map(const staging *t) {
     return true;
 }
 
+static bool add_default_sun(scene *s) {
+    if (!lights_add_sun(s, DEFAULT_SUN))
+        return false;
+    scene_light *sun = &s->lights[s->light_count - 1];
+    sun->size = (float)radians(DEFAULT_SUN_RADIUS);
+    sun->intensity *= (float)DEFAULT_SUN_SHARE;
+    sun->is_hazy = true;
+    return true;
+}
+
 bool staging_choose_lights(const staging *t) {
     scene *s = t->scene;
     const stage_options *o = t->options;
@@ -42,9 +52,7 @@ bool staging_choose_lights(const staging *t) {
     } else if (!o->sky && lights_first_shining(s) == SCENE_NONE) {
         if (s->light_count > 0)
             note_say(o->listener, "every light is dark, so a sun is added; --sun AZ,EL places it");
-        ok = lights_add_sun(s, DEFAULT_SUN);
-        if (ok)
-            s->lights[s->light_count - 1].size = (float)radians(DEFAULT_SUN_RADIUS);
+        ok = add_default_sun(s);
     }
     for (uint32_t i = 0; i < s->light_count; i++) {
         double size = s->lights[i].kind == SCENE_LIGHT_SUN ? o->sun_size : o->lamp_size;

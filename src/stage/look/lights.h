@@ -23,7 +23,11 @@ typedef struct bearing {
 // The default sun is over the left shoulder of the framing camera, so that the front is lit, the side is in
 // shade and the shadow falls to the right, in full view.
 #define DEFAULT_SUN ((bearing){222, 46})
-#define DEFAULT_SUN_RADIUS 3.0 // in degrees. It is a hazy sun, whose shadows are sharp only at a contact.
+
+// It shines through a haze, which widens it to this many degrees and leaves it this share of the key. The sky gets
+// the rest, so shadows are soft and open, and a model's contact with the ground shows on its lit side too.
+#define DEFAULT_SUN_RADIUS 4.0
+#define DEFAULT_SUN_SHARE 0.625
 
 dvec3 bearing_direction(bearing b);
 bearing bearing_of(dvec3 toward);
@@ -37,9 +41,11 @@ static inline bool light_is_shining_sun(const scene_light *light) {
     return light->kind == SCENE_LIGHT_SUN && light_strength(light) > 0;
 }
 
-// Returns the key of a day under this sun. A map's sun may be only a part of its daylight.
+// Returns the key of a day under this sun. A map's sun or a hazy one may be only a part of its daylight.
 static inline double light_daylight(const scene *s, const scene_light *sun) {
     const sky_map *map = s->sky_map;
+    if (sun->is_hazy)
+        return light_strength(sun) / DEFAULT_SUN_SHARE;
     return light_strength(sun) * (sun->is_of_map ? map->key / strongest_of(map->sun.illuminance) : 1);
 }
 

@@ -38,6 +38,13 @@ scene_sky sky_by_day(double white, dvec3 to_sun) {
     return sky;
 }
 
+void sky_add_haze(scene_sky *sky) {
+    for (int i = 0; i < 3; i++) {
+        sky->zenith[i] += 0.35f * sky->horizon[i];
+        sky->horizon[i] *= 1.35f;
+    }
+}
+
 scene_sky sky_even(double luminance) {
     scene_sky sky = {.glow_direction = {0, 1, 0}};
     for (int i = 0; i < 3; i++)

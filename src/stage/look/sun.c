@@ -39,6 +39,8 @@ void sun_mount_set_key(sun_mount *m, scene *s, double lux) {
         sky_map_is_shown(s->sky_map)
             ? sky_even(white * PI / m->map_key)
             : sky_by_day(white, bearing_direction(m->light == SCENE_NONE ? DEFAULT_SUN : m->at_rest));
+    if (m->light != SCENE_NONE && s->lights[m->light].is_hazy)
+        sky_add_haze(&m->day_sky);
     m->day_sky.map = s->sky_map;
     m->day_sky.map_turn = isnan(m->map_turn) ? 0 : (float)(remainder(m->map_turn, 360) / 360);
 }
