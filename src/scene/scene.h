@@ -225,7 +225,9 @@ typedef struct scene_fill {
     // Whatever hides the sky from beyond the reach has this luminance. With a reach of 0, all that hides it
     // does.
     float luminance[3], contact_reach;
-    float window_boost; // A small open share of the sky gives this much more light, as a share of its own.
+    float
+        sky_boost; // The sky gives this much more light, as a share of its own, since an eye adapts to shade.
+    float falloff; // This share of the fill fades where little of the sky is open.
 } scene_fill;
 
 typedef struct scene {

@@ -40,6 +40,12 @@ float reflected_share(sky_sight sight, vec3 mirrored, float alpha) {
     return mix(in_cone, sight.share, min(1.5 * alpha, 1.0));
 }
 
+// The boost that suits a room would burn out what lies beyond its window, so a wide open share gets at most 2.5.
+float sky_gain(sky_record sky, float share) {
+    float gain = 1.0 + sky.boost;
+    return gain / (1.0 + share * max(0.4 * gain - 1.0, 0.0));
+}
+
 // The luminance from the sky, with nothing in its way and as it arrives.
 struct sky_light {
     vec3 open, shadowed;
@@ -47,7 +53,8 @@ struct sky_light {
 
 // The specular lobe is compensated for multiple scattering (Turquin 2019), so a white metal vanishes in a uniform sky.
 // An occlusion texture holds what rays find within the contact reach, so only the darker of the two counts. What lies
-// that near is lit as the point is, and returns some of that. What lies beyond it gives the fill.
+// that near is lit as the point is, and returns some of that. What lies beyond it gives the fill, which out of doors
+// is dimmer where the point sees little sky, as in an archway.
 sky_light from_sky(sky_record sky, brdf_point p, float occlusion, bool is_shadowed, sky_sight sight) {
     float alpha = sqrt(p.alpha2);
     vec2 shares = lobe_albedo(sqrt(alpha), p.n_dot_v);
@@ -62,12 +69,13 @@ sky_light from_sky(sky_record sky, brdf_point p, float occlusion, bool is_shadow
     // The share is of the light, so the open direction gives only its hue. It leans toward the brightest part of the
     // sky even where all is open, so it counts only as far as light is blocked.
     vec3 bent = sky_mean(sky, unit(p.normal + (sight.direction - p.smooth_normal) * (1.0 - sight.share)));
-    float boosted = sight.share * (1.0 + sky.window_boost) / (1.0 + sky.window_boost * sight.share);
-    vec3 arriving = bent * (boosted * luminance(mean) / max(luminance(bent), 1e-30)) +
-                    sky.fill * (sight.contact_share - sight.share);
+    float gain = sky_gain(sky, sight.share);
+    vec3 fill = sky.fill * (1.0 + sky.falloff * (min(2.0 * sight.share, 0.8) - 0.65));
+    vec3 arriving = bent * (gain * sight.share * luminance(mean) / max(luminance(bent), 1e-30)) +
+                    fill * (sight.contact_share - sight.share);
     float in_lobe = reflected_share(sight, mirrored, alpha);
-    vec3 reflection = mix(sky.fill * sight.contact_share, seen, in_lobe);
-    vec3 bounces = 1.0 / (1.0 - min(diffuse + specular, 0.9) * (1.0 - sight.contact_share));
+    vec3 reflection = mix(fill * sight.contact_share, seen * sky_gain(sky, in_lobe), in_lobe);
+    vec3 bounces = 1.0 / (1.0 - 0.7 * min(diffuse + specular, 1.0) * (1.0 - sight.contact_share));
     float unseen = min(occlusion / max(sight.contact_share, 1e-6), 1.0);
     return sky_light(open, sky.ambient * unseen * (diffuse * arriving * bounces + specular * reflection));
 }

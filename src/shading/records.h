@@ -164,9 +164,9 @@ ASSERT_SIZE(sky_map_record, 40)
 // The fields of scene_sky, and a factor for all of its light.
 STRUCT(sky_record) {
     vec3 zenith, horizon, ground, glow, glow_direction, fill;
-    float ambient, window_boost; // `fill` and `window_boost` are those of scene_fill.
+    float ambient, boost; // `fill`, `boost` and `falloff` are those of scene_fill.
     sky_map_record map;
-    uvec2 unused;
+    float falloff, unused;
 };
 ASSERT_SIZE(sky_record, 128)
 

@@ -29,8 +29,9 @@ look_record describe_look(const scene *s, const render_frame *frame, dbox model_
     look.sky = describe_sky(&s->sky);
     look.sky.ambient = (float)frame->ambient;
     look.sky.fill = vec3_from_floats(s->fill.luminance);
-    // With few rays, a window's light is too uneven to be raised.
-    look.sky.window_boost = s->fill.window_boost * fminf((float)frame->sky_rays / (GNR_STILL_SKY_RAYS / 2.0f), 1);
+    // With few rays, a window's light is too uneven to be raised much.
+    look.sky.boost = fminf(s->fill.sky_boost, 1 + (float)frame->sky_rays / 2);
+    look.sky.falloff = s->fill.falloff;
     look.exposure = (float)(1 / (1.2 * exp2(frame->exposure_ev100)));
     look.emissive_luminance = (float)s->emissive_luminance;
     if (frame->show == GNR_OUTPUT_DEPTH) {

@@ -3,14 +3,17 @@
 #include "base/anchor.h"
 #include "scene/sky.h"
 
-// These luminances are shares of white. Daylight in a room is raised until its surfaces get PLEASANT in all.
-// The key leaves out what lamps bounce, so that is held under MOST_FROM_LAMPS.
-#define PLEASANT 0.45
+#include <float.h>
+
+// These luminances are shares of white. Daylight in the shade or in a room is raised until the surfaces get
+// that much in all. The key leaves out what lamps bounce, so that is held under MOST_FROM_LAMPS.
+#define PLEASANT_OUTDOORS 0.36
+#define PLEASANT_INDOORS 0.45
 #define MOST_FROM_LAMPS 0.25
 
 // With these limits a room still fades to black as its window closes.
 #define MOST_ADAPTATION 96
-#define MOST_WINDOW_GAIN 10
+#define MOST_SKY_GAIN 10
 
 // Few directions pass through a small window, and its light would show them. So each step of gain needs this
 // open share.
@@ -53,16 +56,21 @@ scene_fill fill_of_reading(const bounce_meter *m, const scene *s, const scene_sk
 
     double open = (double)m->open / m->surfaces, blocked = (double)m->blocked / m->surfaces;
     double enclosure = fmin(fmax((OUTDOORS - open) / (OUTDOORS - INDOORS), 0), 1);
-    double wanted =
-        PLEASANT * white * enclosure - day.direct - blocked * lamp_gain * luminance_of(day.lamplight);
+    double pleasant = PLEASANT_OUTDOORS + enclosure * (PLEASANT_INDOORS - PLEASANT_OUTDOORS);
+    double wanted = pleasant * white - day.direct - blocked * lamp_gain * luminance_of(day.lamplight);
     double bounced = blocked * luminance_of(day.daylight);
-    double window_gain =
-        gain_within(wanted, day.window + bounced, fmin(MOST_WINDOW_GAIN, 1 + open / LEAST_WINDOW));
-    double day_gain = gain_within(wanted - window_gain * day.window, bounced, MOST_ADAPTATION);
+    // Out of doors the gain only makes up for the sky that is hidden, so a lone body gets none.
+    double most = fmin(fmin(1 / fmax(open, 1e-9), 1 + open / LEAST_WINDOW), MOST_SKY_GAIN);
+    double sky_gain = gain_within(wanted, day.window + bounced, most);
+    double day_gain =
+        gain_within(wanted - sky_gain * day.window, bounced, fmax(sky_gain, enclosure * MOST_ADAPTATION));
 
     dvec3 color = dvec3_add(dvec3_scale(now.daylight, day_gain), dvec3_scale(now.lamplight, lamp_gain));
     double grey = luminance_of(color) * (1 - SATURATION);
     vec3 fill = vec3_rounded(dvec3_add(dvec3_scale(color, SATURATION), (dvec3){grey, grey, grey}));
-    return (scene_fill){
-        {fill.x, fill.y, fill.z}, (float)(m->contact_reach / m->surfaces), (float)(window_gain - 1)};
+    double daylight = luminance_of(now.daylight) * day_gain / fmax(luminance_of(color), DBL_MIN);
+    return (scene_fill){.luminance = {fill.x, fill.y, fill.z},
+                        .contact_reach = (float)(m->contact_reach / m->surfaces),
+                        .sky_boost = (float)(sky_gain - 1),
+                        .falloff = (float)((1 - enclosure) * daylight)};
 }

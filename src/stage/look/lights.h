@@ -24,8 +24,9 @@ typedef struct bearing {
 // shade and the shadow falls to the right, in full view.
 #define DEFAULT_SUN ((bearing){222, 46})
 
-// It shines through a haze, which widens it to this many degrees and leaves it this share of the key. The sky gets
-// the rest, so shadows are soft and open, and a model's contact with the ground shows on its lit side too.
+// It shines through a haze, which widens it to this many degrees and leaves it this share of the key. The sky
+// gets the rest, so shadows are soft and open, and a model's contact with the ground shows on its lit side
+// too.
 #define DEFAULT_SUN_RADIUS 4.0
 #define DEFAULT_SUN_SHARE 0.625
 
