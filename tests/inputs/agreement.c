@@ -46,3 +46,39 @@ INPUT_TEST(soft_shadows_agree_with_their_visibility_buffer) {
     check_agreement("soft", &s, FEED_SURFACE_NORMALS);
     scene_free(&s);
 }
+
+INPUT_TEST(antialiased_edges_agree_with_their_visibility_buffer) {
+    scene s = reference_named("shadows");
+    sight v = sight_of(&s, 160, 90, 4);
+    take best = take_of(&s, GN_TRACER_BEAM, &v, &(habits){.feed = FEED_VISIBILITY, .antialiases = true});
+    take t = take_of(&s, GN_TRACER_BEAM, &v, &(habits){.feed = FEED_SURFACE_NORMALS, .antialiases = true});
+    size_t partial = 0, agreed = 0;
+    for (size_t i = 0; i < sight_sample_count(&v); i++) {
+        double share = answers_share(&best.answers, i, 0);
+        partial += share > 0 && share < 1;
+        agreed += share > 0 && share < 1 && answers_share(&t.answers, i, 0) == share;
+    }
+    assert_true(partial > 100 && agreed > partial * 9 / 10);
+    assert_true(light_in_dispute(&best, &t) <= MOST_IN_DISPUTE);
+    take_free(&best);
+    take_free(&t);
+    scene_free(&s);
+}
+
+// With surface normals, the hard kernel traces some of a soft light's rays too. A driver that runs every
+// branch takes half a minute to compile all that this needs.
+INPUT_TEST(antialiasing_leaves_a_soft_light_as_it_was) {
+    if (test_host.own.runs_every_branch)
+        skip();
+    scene s = reference_named("shadows");
+    s.lights[1].size = 0.2f;
+    sight v = sight_of(&s, 160, 90, 4);
+    take smooth =
+        take_of(&s, GN_TRACER_BEAM, &v, &(habits){.feed = FEED_SURFACE_NORMALS, .antialiases = true});
+    take stepped = take_of(&s, GN_TRACER_BEAM, &v, &(habits){.feed = FEED_SURFACE_NORMALS});
+    for (size_t i = 0; i < sight_sample_count(&v); i++)
+        assert_true(answers_share(&smooth.answers, i, 1) == answers_share(&stepped.answers, i, 1));
+    take_free(&smooth);
+    take_free(&stepped);
+    scene_free(&s);
+}

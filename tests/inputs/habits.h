@@ -35,6 +35,7 @@ typedef struct habits {
     gn_normal_encoding encoding;
     float geometry_gap;
     uint32_t sky_rays; // With 0 it records no sky.
+    bool antialiases;
 } habits;
 
 const char *feed_name(feed f);

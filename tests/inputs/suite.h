@@ -23,6 +23,8 @@
     X(a_compute_queue_can_fill_the_mask)                    \
     X(reference_scenes_agree_with_their_visibility_buffers) \
     X(soft_shadows_agree_with_their_visibility_buffer)      \
+    X(antialiased_edges_agree_with_their_visibility_buffer) \
+    X(antialiasing_leaves_a_soft_light_as_it_was)           \
     X(no_input_lets_a_soft_lamp_through_a_wall)             \
     X(the_sky_is_right_from_every_input)                    \
     X(the_sky_is_right_from_every_input_at_four_samples)    \

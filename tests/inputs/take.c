@@ -13,6 +13,7 @@ static gn_shadow_desc describe_input(const gbuffer *g, const sight *v, const hab
                                                     GN_INPUT_POSITIONS,  GN_INPUT_POSITIONS};
     gn_shadow_desc desc = gn_default_shadows();
     desc.input = kinds[h->feed];
+    desc.antialiases = h->antialiases;
     desc.viewport_x = h->viewport[0];
     desc.viewport_y = h->viewport[1];
     if (desc.input == GN_INPUT_VISIBILITY) {
@@ -54,6 +55,9 @@ gn_view *open_view(host *h, mirror *m, const scene *s, gn_tracer tracer, const s
 
 take take_apart(const scene *drawn, const scene *traced, gn_tracer tracer, const sight *v, const habits *h) {
     take t = {.scene = drawn, .sight = *v, .habits = *h, .answers = answers_for(&test_host, v, drawn)};
+    if (h->antialiases && !t.answers.shares)
+        t.answers.shares =
+            host_buffer(&test_host, sight_sample_count(v) * drawn->light_count * sizeof(float));
     mirror m;
     gn_view *view = open_view(&test_host, &m, traced, tracer, v);
 

@@ -94,7 +94,7 @@ typedef struct drawn {
 } drawn;
 
 static drawn draw_both(renderer *r, render_frame frame) {
-    frame.keeps_linear = true;
+    frame.keeps_linear = frame.antialiases_shadows = true;
     drawn d = {draw_frame(r, &frame), zeroed(AREA, sizeof(float[4]))};
     failure why;
     assert_true(render_read_linear(r, d.linear, &why));

@@ -92,7 +92,7 @@ static render_frame frame_of(const scene *s, gnr_output show) {
     frame.exposure_ev100 = 0;
     frame.show = show;
     frame.penumbra_rays = 8;
-    frame.keeps_linear = frame.forgets_culling = true;
+    frame.keeps_linear = frame.forgets_culling = frame.antialiases_shadows = true;
     return frame;
 }
 

@@ -12,6 +12,7 @@ typedef struct answers {
     uint32_t light_count;
     uint32_t layer, penumbra_rays; // the library's defaults, until a test changes them
     uint64_t mask_budget;          // of a view that answers_fill makes
+    bool antialiases;              // It is false until a test sets it.
     bool by_id;                    // answers_record reads the mask with gn_visibility.
     bool of_points;                // The sight is then one row, with a sample for each point.
     gpu_range *visibility, *depth, *surfaces, *lit;
