@@ -11,6 +11,7 @@ layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0;
 layout(constant_id = CONSTANT_ARRAYS) const uint ARRAYS = 0;
 const bool IS_PAGED = (ARRAYS & ARRAYS_PAGED) != 0;
 const bool IS_PACKED = (ARRAYS & ARRAYS_PACKED) != 0;
+const bool IS_GATHERED_BY_SAMPLE = (ARRAYS & ARRAYS_BY_SAMPLE) != 0;
 const bool HAS_ALPHA = (FEATURES & (FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY)) != 0;
 const bool HAS_TRANSLUCENCY = (FEATURES & FEATURE_TRANSLUCENCY) != 0;
 const bool IS_SOFT = (FEATURES & FEATURE_SOFT) != 0;

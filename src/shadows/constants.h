@@ -16,8 +16,9 @@
 #define CONSTANT_GROUP 9        // invocations in a workgroup of walks
 
 // Few frames need these, and testing for them at run time would slow all the others.
-#define ARRAYS_PAGED 1u  // Some gni_array of the frame has pages.
-#define ARRAYS_PACKED 2u // The frame has `packing`.
+#define ARRAYS_PAGED 1u     // Some gni_array of the frame has pages.
+#define ARRAYS_PACKED 2u    // The frame has `packing`.
+#define ARRAYS_BY_SAMPLE 4u // The frame has edges, so a host's images are gathered for each sample.
 
 #define FEATURE_CUTOUTS 1u
 #define FEATURE_TRANSLUCENCY 2u
@@ -41,11 +42,6 @@
 #define INPUT_ONE_NORMAL 2u
 #define INPUT_NO_NORMAL 3u
 #define INPUT_POINTS 4u // the host's own points, which no camera sees
-
-// What is read from a host's images is gathered in an array, with an element for each of these.
-#define GATHERED_NOTHING 0u
-#define GATHERED_SURFACES 1u
-#define GATHERED_SAMPLES 2u
 
 // Soft lights are traced in stages, which penumbra/penumbra.glsl explains.
 #define STAGE_PROBES 0u

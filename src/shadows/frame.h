@@ -73,11 +73,12 @@ STRUCT(frame_record) {
     // one of the lights that have started and one of those that have not ended. A froxel's lights are in all
     // four.
     POINTER(const_words) froxel_sets;
-    // Each surface has 16 bits: 2 for its sample, 8 for its pixel, 4 for the samples that show its triangle,
-    // and with `has_edges` 2 for its lead.
+    // Each surface has 16 bits: 2 for its sample, 8 for its pixel, and 4 for the samples that show its
+    // triangle.
     gni_array surface_samples;
-    gni_array visibility; // a uvec2 for each sample, or as `gathered` says
-    gni_array points;     // a uvec4 of position and normals for each of those, unless the input is triangles
+    // With ARRAYS_BY_SAMPLE, these two have an element for each sample instead.
+    gni_array visibility; // a uvec2 for each sample, or with `is_gathered` for each surface
+    gni_array points;     // a uvec4 of each surface's position and normals, unless the input is triangles
     POINTER(floats) depth;
     POINTER(words) packing; // for each pixel of a packed layer, or null
     gni_array unpeeled; // a vec2 for each sample: the closenesses of its last layer and of its solid surface
@@ -86,8 +87,7 @@ STRUCT(frame_record) {
     POINTER(relay_records) relay;    // only on lavapipe
     POINTER(words) unfinished_tasks; // It lies in the view's report, so all the calls of a frame add to it.
     float slice_start, slice_scale;
-    u32 gathered; // one of GATHERED_*
-    u32 has_lists;
+    u32 is_gathered, has_lists;
     uvec2 first_texel; // where the region starts in a host's images
     // A packet with more than `job_lights` lights is split into several jobs, while `spare_jobs` last.
     u32 job_lights, spare_jobs;

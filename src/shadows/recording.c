@@ -76,8 +76,10 @@ gn_result gn_upload_frame(recording *r, view_range record, view_range counters) 
     r->push.height = r->frame.header.height;
     r->push.tiles_across = r->frame.header.tiles_across;
     r->push.packet_shift = r->frame.header.packet_shift;
-    r->constants[CONSTANT_ARRAYS] =
-        (has_pages(&r->frame, lists) ? ARRAYS_PAGED : 0) | (r->frame.packing ? ARRAYS_PACKED : 0);
+    bool is_by_sample = r->frame.has_edges && (r->frame.is_gathered || r->frame.points.address);
+    r->constants[CONSTANT_ARRAYS] = (is_by_sample ? ARRAYS_BY_SAMPLE : 0) |
+                                    (has_pages(&r->frame, lists) ? ARRAYS_PAGED : 0) |
+                                    (r->frame.packing ? ARRAYS_PACKED : 0);
 
     frame_counters *start;
     TRY(gn_gpu_begin_upload(r->g, r->commands, r->counters, 0, sizeof *start, &start));

@@ -4,7 +4,6 @@
 
 #define BLOCK_SIZE (TILE_STRIPS * sizeof(uint32_t))
 #define MOST_GROUPS_OF_A_TILE 8
-#define GROUPS_OF_A_SUBGROUP 8 // for each subgroup that the device keeps busy
 
 static const uint32_t find_code[] = {
 #include "find.comp.inc"
@@ -34,8 +33,6 @@ VkDeviceSize gn_edge_marks_size(const recording *r) {
 gn_result gn_reserve_edges(recording *r) {
     if (!r->frame.has_edges)
         return GN_SUCCESS;
-    if (r->frame.gathered == GATHERED_SURFACES)
-        r->frame.gathered = GATHERED_SAMPLES;
     return gn_reserve_array(r, VIEW_EDGE_MARKS, r->edge_tiles, BLOCK_SIZE, &r->frame.edge_marks);
 }
 
@@ -45,7 +42,7 @@ static uint32_t groups_of_a_tile(const recording *r) {
     uint64_t tiles = (uint64_t)header->tiles_across * header->tiles_down;
     uint32_t groups = 1;
     while (groups < MOST_GROUPS_OF_A_TILE && groups * tiles < r->edge_tiles &&
-           groups * tiles < (uint64_t)GROUPS_OF_A_SUBGROUP * r->g->busy_subgroups)
+           2 * tiles * groups <= r->g->busy_subgroups)
         groups *= 2;
     return groups;
 }

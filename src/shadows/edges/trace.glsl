@@ -14,7 +14,8 @@ void load_run(inout packet p, uint block) {
     [[dont_unroll]] for (uint k = 0; k < loaded_rays(p); k++) {
         uint rank = first + ray_number(k), bit = nth_mark(block, rank, count);
         own_samples[k] = bit;
-        hold_surface(p, k, load_sample(p.tile * GNI_TILE + pixel_of_bit(bit), bit % 4), rank < count);
+        p.own |= uint(rank < count) << k;
+        hold_surface(p, k, load_sample(p.tile * GNI_TILE + pixel_of_bit(bit), bit % 4));
     }
 }
 
@@ -40,8 +41,9 @@ uint answer_run(inout packet p) {
 
 void trace_edges(uint team) {
     packet p;
-    if (!take_packet(team, p))
+    if (!take_task(team, items_of_a_task(), p.work))
         return;
+    p.tile = tile_at(p.work.first / TILE_SAMPLES);
     uint spent = 0;
     do {
         spent += answer_run(p);

@@ -60,7 +60,7 @@ static gn_result read_visibility(recording *r, const gn_shadow_desc *d, surface_
     input->shader = r->frame.header.samples == 1 ? GPU_SHADER(visibility_image_code)
                                                  : GPU_SHADER(visibility_image_4x_code);
     input->images[0] = d->visibility;
-    r->frame.gathered = GATHERED_SURFACES;
+    r->frame.is_gathered = true;
     return gn_reserve_array(r, VIEW_GATHERED, sample_count(&r->frame.header), sizeof(uvec2),
                             &r->frame.visibility);
 }
@@ -143,7 +143,6 @@ static gn_result read_gbuffer(recording *r, const gn_camera *camera, const gn_sh
     r->constants[CONSTANT_INPUT] = d->input == GN_INPUT_SURFACE_NORMALS ? INPUT_SURFACE_NORMALS
                                    : d->normals.view                    ? INPUT_ONE_NORMAL
                                                                         : INPUT_NO_NORMAL;
-    r->frame.gathered = GATHERED_SURFACES;
     // Every binding needs an image, even one that is not read.
     *input = (surface_input){
         r->frame.header.samples == 1 ? GPU_SHADER(gbuffer_code) : GPU_SHADER(gbuffer_4x_code),

@@ -2,6 +2,7 @@
 #ifndef GNOMON_SHADOWS_SURFACES_LOAD_GLSL
 #define GNOMON_SHADOWS_SURFACES_LOAD_GLSL
 
+#include "shadows/edges/rule.glsl"
 #include "shadows/surfaces/image_error.glsl"
 #include "shadows/surfaces/surface.glsl"
 #include "shadows/surfaces/visible_point.glsl"
@@ -20,7 +21,7 @@ void find_sample(uint index, out uvec2 pixel, out uint sample_index) {
 
 // The middle of the samples that show the surface's triangle lies inside it, and is where a host shades.
 vec2 middle_of_samples(uint index, uvec2 pixel) {
-    uint twins = SAMPLES == 1 ? 1 : bitfieldExtract(samples_of(index), 10, 4);
+    uint twins = SAMPLES == 1 ? 1 : samples_of(index) / 1024;
     vec2 sum = vec2(0);
     [[unroll]] for (uint s = 0; s < SAMPLES; s++)
         sum += sample_place(SAMPLES, s) * float(twins >> s & 1u);
@@ -29,9 +30,7 @@ vec2 middle_of_samples(uint index, uvec2 pixel) {
     return vec2(pixel + CAMERA.first_pixel) + sum / float(bitCount(twins)) - centre;
 }
 
-// `element` is the triangle's index in the visibility buffer.
-surface load_triangle_surface(uint element, vec2 place) {
-    uvec2 id = ELEMENT(uvec2s, FRAME.visibility, element);
+surface load_triangle_surface(uvec2 id, vec2 place) {
     triangle_point p = meet_plane(id, place);
     keep_within(p, CAMERA.eye);
     vec3 normal = p.normal, lift = vec3(0);
@@ -40,7 +39,7 @@ surface load_triangle_surface(uint element, vec2 place) {
         smooth_surface(p, mat3(normals.at[p.corners.x], normals.at[p.corners.y], normals.at[p.corners.z]),
                        INSTANCE(id.x).inverse_rows, normal, lift);
     // A rasteriser snaps vertices to 1/256 pixel, so its sample may lie that far behind a face that crosses it.
-    float snap = FRAME.gathered != GATHERED_NOTHING ? pixel_size_at(distance_along_axis(p.from_eye)) / 64 : 0;
+    float snap = FRAME.is_gathered != 0 ? pixel_size_at(distance_along_axis(p.from_eye)) / 64 : 0;
     return make_surface(ray_origin(p, CAMERA.eye, CAMERA.reach, snap), lift, normal, p.normal);
 }
 
@@ -86,26 +85,35 @@ surface load_point(uint index) {
     return make_surface(position + normal * offset, vec3(0), normal, normal);
 }
 
-// Loads the very point that a sample shows. The frame must have edges.
-surface load_sample(uvec2 pixel, uint sample_index) {
-    uint element = sample_number(pixel, sample_index);
-    if (INPUT == INPUT_TRIANGLES)
-        return load_triangle_surface(element, view_place(shown_pixel(pixel), sample_index));
-    return load_gbuffer_surface(element);
-}
-
 surface load_surface(uint index) {
     if (INPUT == INPUT_POINTS)
         return load_point(index);
     uvec2 pixel;
     uint sample_index;
     find_sample(index, pixel, sample_index);
-    if (HAS_LEADS)
-        return load_sample(pixel, samples_of(index) >> 14);
-    uint element = FRAME.gathered == GATHERED_SURFACES ? index : sample_number(pixel, sample_index);
-    if (INPUT == INPUT_TRIANGLES)
-        return load_triangle_surface(element, middle_of_samples(index, shown_pixel(pixel)));
-    return load_gbuffer_surface(element);
+    if (INPUT != INPUT_TRIANGLES)
+        return load_gbuffer_surface(IS_GATHERED_BY_SAMPLE ? sample_number(pixel, sample_index) : index);
+    bool is_by_surface = IS_GATHERED_BY_SAMPLE ? false : FRAME.is_gathered != 0;
+    uvec2 id = ELEMENT(uvec2s, FRAME.visibility, is_by_surface ? index : sample_number(pixel, sample_index));
+    return load_triangle_surface(id, middle_of_samples(index, shown_pixel(pixel)));
+}
+
+// Loads the very point that a sample shows. The frame must have edges.
+surface load_sample(uvec2 pixel, uint sample_index) {
+    uint element = sample_number(pixel, sample_index);
+    if (INPUT != INPUT_TRIANGLES)
+        return load_gbuffer_surface(element);
+    uvec2 id = ELEMENT(uvec2s, FRAME.visibility, element);
+    return load_triangle_surface(id, view_place(shown_pixel(pixel), sample_index));
+}
+
+// Does the same for a surface's lead.
+surface load_lead(uint index) {
+    uvec2 pixel;
+    uint owner;
+    find_sample(index, pixel, owner);
+    uvec4 surfaces = gni_unpack_surfaces(ELEMENT(uvec2s, FRAME.header.surfaces, pixel.y * push.width + pixel.x));
+    return load_sample(pixel, lead_of(pixel % GNI_TILE, gni_samples_of(surfaces, index % TILE_SAMPLES)) % SAMPLES);
 }
 
 #endif

@@ -131,13 +131,6 @@ void count_marks() {
     marks_before[THREAD] = count;
 }
 
-// Returns the lead of the surface that a sample owns.
-uint lead_of_owner(pixel_samples p, uint owner) {
-    uint samples = 0;
-    EACH_SAMPLE samples |= uint(p.owners[s] == owner) << s;
-    return lead_of(pixel_in_tile(THREAD), samples);
-}
-
 void number_surfaces(pixel_samples p, uvec2 pixel, uint first_index, uint own_marks[SAMPLES]) {
     uint numbers[4] = uint[4](GN_NO_SURFACE, GN_NO_SURFACE, GN_NO_SURFACE, GN_NO_SURFACE);
     EACH_SAMPLE {
@@ -145,14 +138,13 @@ void number_surfaces(pixel_samples p, uvec2 pixel, uint first_index, uint own_ma
             uint word = own_marks[s] / 32;
             uint number = marks_before[word] + uint(bitCount(marks[word] & ((1u << own_marks[s] % 32) - 1)));
             numbers[s] = number;
-            uint lead = HAS_LEADS ? lead_of_owner(p, s) : 0;
-            atomicOr(staged_samples[number / 2], (lead << 14 | p.twins[s] << 10 | THREAD * 4 + s) << (number % 2 * 16));
+            atomicOr(staged_samples[number / 2], (p.twins[s] << 10 | THREAD * 4 + s) << (number % 2 * 16));
             atomicMin(packet_near[number >> push.packet_shift], floatBitsToUint(p.distances[s]));
             atomicMax(packet_far[number >> push.packet_shift], floatBitsToUint(p.distances[s]));
-            if (!HAS_LEADS)
+            if (!IS_GATHERED_BY_SAMPLE)
                 keep_surface(seen[s], first_index + number);
         }
-        if (HAS_LEADS && p.owners[s] != NONE)
+        if (IS_GATHERED_BY_SAMPLE && p.owners[s] != NONE)
             keep_surface(seen[findLSB(p.twins[s]) & 3], sample_number(pixel, s));
     }
     EACH_PAIR(numbers[s] = p.owners[s] == other ? numbers[other] : numbers[s])

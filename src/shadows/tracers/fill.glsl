@@ -41,8 +41,8 @@ void shorten_lifts(inout packet p) {
 bool has_work(packet p) {
     light_record light = FRAME.lights.at[p.work.entry];
     bool is_ours = has_size(light) ? IS_SOFT || HAS_INSIDE_RAYS : !IS_SOFT;
-    // A soft light's inside rays must start where its other rays do, so they get a run without leads.
-    if (HAS_INSIDE_RAYS && !IS_SOFT && FRAME.has_edges != 0)
+    // In an antialiased frame, a soft light's inside rays get a run without leads, to start where its others do.
+    if (HAS_INSIDE_RAYS && !IS_SOFT && IS_GATHERED_BY_SAMPLE)
         is_ours = has_size(light) != HAS_LEADS;
     return has_answers(entry_at(p.work.entry)) && is_ours && !is_settled(p, light);
 }
@@ -78,17 +78,16 @@ void finish_filling(packet p, uint spent) {
     finish_task(p.work);
 }
 
-// `team` numbers the team among all those that are running. Returns false if it has no task.
-bool take_packet(uint team, out packet p) {
-    bool has_task = take_task(team, LANES == 1 ? 1 : (1u << push.packet_shift) / TEAMS, p.work);
-    p.tile = tile_at(p.work.first / TILE_SAMPLES);
-    return has_task;
+uint items_of_a_task() {
+    return LANES == 1 ? 1 : (1u << push.packet_shift) / TEAMS;
 }
 
+// `team` numbers the team among all those that are running.
 void fill_mask(uint team) {
     packet p;
-    if (!take_packet(team, p))
+    if (!take_task(team, items_of_a_task(), p.work))
         return;
+    p.tile = tile_at(p.work.first / TILE_SAMPLES);
     gn_lights list = gni_lights_of(uvec2(push.frames), p.tile, p.work.first % TILE_SAMPLES);
     uint spent = 0;
     bool has_entry = first_entry(p.work, list);

@@ -52,8 +52,7 @@ uint loaded_rays(packet p) {
     return RAYS == 1 ? 1 : (p.work.count + LANES - 1) / LANES;
 }
 
-void hold_surface(inout packet p, uint ray, surface s, bool is_own) {
-    p.own |= uint(is_own) << ray;
+void hold_surface(inout packet p, uint ray, surface s) {
     p.clear_lifts |= uint(HAS_LIFTS && lift_toward_camera(s)) << ray;
     own_surfaces[ray] = s;
 }
@@ -62,8 +61,8 @@ void load_surfaces(inout packet p) {
     p.own = p.clear_lifts = p.detoured = 0;
     [[dont_unroll]] for (uint k = 0; k < loaded_rays(p); k++) {
         uint index = surface_index(p, k);
-        bool is_own = ray_number(k) < p.work.count && is_surface(index);
-        hold_surface(p, k, load_surface(index), is_own);
+        p.own |= uint(ray_number(k) < p.work.count && is_surface(index)) << k;
+        hold_surface(p, k, HAS_LEADS ? load_lead(index) : load_surface(index));
     }
 }
 
