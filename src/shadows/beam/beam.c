@@ -66,8 +66,8 @@ gpu_kernel gn_beam_kernel(const recording *r, kernel_kind kind) {
                                   [KERNEL_SOFT] = GPU_SHADER(soft_code),
                                   [KERNEL_SUM] = GPU_SHADER(sum_code)};
     gpu_kernel kernel = gn_bundle_kernel(r, shaders[kind], kind == KERNEL_SOFT);
-    // A sum's beams are always fat.
-    if (kind == KERNEL_SUM && !r->g->runs_every_branch)
+    // A sum's beams are always fat, and so are those of an edge, whose few rays span a tile.
+    if ((kind == KERNEL_SUM || kind == KERNEL_EDGES) && !r->g->runs_every_branch)
         kernel.constants[CONSTANT_FEATURES] |= FEATURE_SIFTING;
     return kernel;
 }
