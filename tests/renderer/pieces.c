@@ -16,7 +16,7 @@ typedef struct recipe {
     bool has_panes, has_leaves;
     float sun_radius, lamp_radius;
     uint32_t lamps;
-    bool needs_batches;
+    bool needs_batches, has_edges;
 } recipe;
 
 // What the progress callback has been told about one frame.
@@ -92,7 +92,7 @@ static render_frame frame_of(const scene *s, gnr_output show) {
     frame.exposure_ev100 = 0;
     frame.show = show;
     frame.penumbra_rays = 8;
-    frame.keeps_linear = frame.forgets_culling = frame.antialiases_shadows = true;
+    frame.keeps_linear = frame.forgets_culling = true;
     return frame;
 }
 
@@ -174,6 +174,7 @@ typedef uint32_t path_lister(gnr_renderer_desc setup, gnr_renderer_desc paths[MA
 static void assert_picture_matches(recipe c, path_lister *list_paths) {
     scene s = build(&c);
     render_frame frame = frame_of(&s, GNR_OUTPUT_PICTURE);
+    frame.antialiases_shadows = c.has_edges;
     gnr_renderer_desc paths[MAX_PATHS];
     for (uint32_t i = 0, count = list_paths(plain_setup(c.width, c.height, c.samples), paths); i < count; i++)
         assert_pieces_match(&c, paths[i], &frame, 1, &s);
@@ -223,8 +224,9 @@ TEST(slow_regions_change_no_byte_of_a_larger_views_penumbrae) {
 }
 
 TEST(batches_of_lamps_change_no_byte) {
-    assert_picture_matches((recipe){"lamps", 100, 36, 4, .lamps = 996, .needs_batches = true},
-                           offered_visibilities);
+    assert_picture_matches(
+        (recipe){"lamps", 100, 36, 4, .lamps = 996, .needs_batches = true, .has_edges = true},
+        offered_visibilities);
 }
 
 TEST(slow_everything_at_once_changes_no_byte_on_any_path) {
@@ -236,8 +238,9 @@ TEST(slow_everything_at_once_changes_no_byte_on_any_path) {
                 .has_leaves = true,
                 .sun_radius = 0.3f,
                 .lamp_radius = 0.2f,
-                .lamps = 126,
-                .needs_batches = true};
+                .lamps = 198,
+                .needs_batches = true,
+                .has_edges = true};
     assert_picture_matches(c, offered_paths);
 }
 

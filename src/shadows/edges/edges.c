@@ -60,10 +60,17 @@ static gn_result find_edges(const recording *r) {
                            push.tiles_across * push.group_count, r->frame.header.tiles_down);
 }
 
-// A run's samples come from all over a tile, so no packet's cost can be charged for them.
-gn_result gn_trace_edges(const recording *r, gpu_kernel kernel) {
-    kernel.constants[CONSTANT_FEATURES] =
-        (kernel.constants[CONSTANT_FEATURES] & ~FEATURE_COST) | FEATURE_EDGES;
+// Both kernels always read by sample, so one pipeline serves a visibility buffer and a visibility image.
+static gn_result trace(const recording *r, gpu_kernel kernel, uint32_t feature, uint32_t list) {
+    kernel.constants[CONSTANT_ARRAYS] &= ~ARRAYS_BY_SAMPLE;
+    kernel.constants[CONSTANT_FEATURES] |= feature;
+    return gn_run_jobs(r, &kernel, list, 1);
+}
+
+gn_result gn_trace_edges(const recording *r, gpu_kernel leads, gpu_kernel edges) {
+    TRY(trace(r, leads, FEATURE_LEADS, JOBS_PACKETS));
     TRY(find_edges(r));
-    return gn_run_jobs(r, &kernel, JOBS_EDGES, 1);
+    // A run's samples come from all over a tile, so no packet's cost can be charged for them.
+    edges.constants[CONSTANT_FEATURES] &= ~FEATURE_COST;
+    return trace(r, edges, FEATURE_EDGES, JOBS_EDGES);
 }

@@ -14,7 +14,7 @@ void gn_plan_edges(recording *r);
 VkDeviceSize gn_edge_marks_size(const recording *r);
 gn_result gn_reserve_edges(recording *r);
 
-// Finds the edges among the hard lights' answers, and traces them with a tracer's KERNEL_EDGES.
-gn_result gn_trace_edges(const recording *r, gpu_kernel kernel);
+// Answers the hard lights, with a tracer's KERNEL_HARD and KERNEL_EDGES.
+gn_result gn_trace_edges(const recording *r, gpu_kernel leads, gpu_kernel edges);
 
 #endif

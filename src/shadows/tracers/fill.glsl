@@ -42,7 +42,7 @@ bool has_work(packet p) {
     light_record light = FRAME.lights.at[p.work.entry];
     bool is_ours = has_size(light) ? IS_SOFT || HAS_INSIDE_RAYS : !IS_SOFT;
     // In an antialiased frame, a soft light's inside rays get a run without leads, to start where its others do.
-    if (HAS_INSIDE_RAYS && !IS_SOFT && IS_GATHERED_BY_SAMPLE)
+    if (HAS_INSIDE_RAYS && !IS_SOFT && (HAS_LEADS || IS_GATHERED_BY_SAMPLE))
         is_ours = has_size(light) != HAS_LEADS;
     return has_answers(entry_at(p.work.entry)) && is_ours && !is_settled(p, light);
 }

@@ -68,21 +68,15 @@ static gpu_kernel tracing_kernel(const recording *r, kernel_kind kind) {
     return kernel;
 }
 
-static gn_result trace_hard_rays(const recording *r, uint32_t features) {
-    gpu_kernel kernel = tracing_kernel(r, KERNEL_HARD);
-    kernel.constants[CONSTANT_FEATURES] |= features;
-    return gn_run_jobs(r, &kernel, JOBS_PACKETS, 1);
-}
-
 gn_result gn_trace(recording *r) {
-    if (r->frame.has_edges) {
-        TRY(trace_hard_rays(r, FEATURE_LEADS));
-        TRY(gn_trace_edges(r, tracing_kernel(r, KERNEL_EDGES)));
-    }
+    if (r->frame.has_edges)
+        TRY(gn_trace_edges(r, tracing_kernel(r, KERNEL_HARD), tracing_kernel(r, KERNEL_EDGES)));
     // With this input, is_soft_ray in emitter.glsl leaves some of a soft light's rays to the hard kernel.
     bool has_inside_rays = r->soft_tiles > 0 && r->constants[CONSTANT_INPUT] == INPUT_SURFACE_NORMALS;
-    if ((r->has_hard_lights && !r->frame.has_edges) || has_inside_rays)
-        TRY(trace_hard_rays(r, 0));
+    if ((r->has_hard_lights && !r->frame.has_edges) || has_inside_rays) {
+        gpu_kernel hard = tracing_kernel(r, KERNEL_HARD);
+        TRY(gn_run_jobs(r, &hard, JOBS_PACKETS, 1));
+    }
     if (r->soft_tiles == 0)
         return GN_SUCCESS;
     TRY(gn_find_clearances(r));

@@ -135,14 +135,16 @@ static uint32_t tiles_within_budget(const vulkan_renderer *r, region_layout layo
 }
 
 // On lavapipe a view needs memory for each core, however small its region. That can exceed a small budget,
-// and would leave every batch one light, so it is not counted. This replaces the drawing's piece.
+// and would leave every batch one light, so it is not counted. It is what one tile takes, less the tile's own
+// share. This replaces the drawing's piece.
 static gn_result measure_overhead(const vulkan_renderer *r, drawing *d, uint64_t *bytes) {
     *bytes = 0;
     if (!r->w.g->limits_loops)
         return GN_SUCCESS;
-    d->piece = (piece){.region = sweep_peek(&d->sweep, 1), .end_light = 1};
+    d->piece = (piece){.region.size = {GN_TILE_SIZE, GN_TILE_SIZE}, .end_light = 1};
     TRY(measure(r, d));
-    *bytes = d->piece.estimate.needed_bytes;
+    uint64_t of_tile = (uint64_t)GN_TILE_SIZE * GN_TILE_SIZE * r->setup.samples * ORDINARY_SAMPLE_BYTES;
+    *bytes = d->piece.estimate.needed_bytes - min_u64(of_tile, d->piece.estimate.needed_bytes);
     return GN_SUCCESS;
 }
 
