@@ -106,13 +106,14 @@ site_errors site_measure(const site *s, const openness *found) {
     return (site_errors){errors.worst, errors.mean / (double)judged, sqrt(errors.rms / (double)judged)};
 }
 
-// A filtered sky has noise, but no bias. A guessed normal may be far out at a crease or a silhouette.
+// A filtered sky has noise. All its pixels share 16 times `rays` directions, so their mean may be out by the
+// weight of one. A guessed normal may be far out at a crease or a silhouette.
 static site_errors promised(site_kind kind, site_normals normals, uint32_t rays) {
     if (kind == SITE_SEALED_ROOM || (kind > SITE_UNDER_SPHERE && normals != NORMALS_GUESSED))
         return (site_errors){0, 0, 0};
     if (rays >= 256 && normals != NORMALS_GUESSED)
         return (site_errors){normals == NORMALS_EXACT ? 0.01 : 1, 0.01, 0.01};
-    return (site_errors){1, 0.01, rays >= 32 ? 0.025 : 0.05};
+    return (site_errors){1, fmax(0.01, 1.0 / (16 * rays)), rays >= 32 ? 0.025 : 0.05};
 }
 
 void assert_site_is_right(const site *s, const openness *found, site_normals normals, uint32_t rays,
