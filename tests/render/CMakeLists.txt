@@ -1,7 +1,7 @@
 pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
 
 add_library(render_test_support STATIC answer.c draw.c picture.c)
-target_link_libraries(render_test_support PUBLIC test_support gnomon_render gnomon::render PkgConfig::SPNG)
+target_link_libraries(render_test_support PUBLIC test_support gnomon_render gnomon_stage gnomon::render PkgConfig::SPNG)
 
 foreach(name baked_scenes cutouts deformation oracle photometry)
     gnomon_test(${name} LIBRARIES render_test_support BOTH_DEVICES)

@@ -1,7 +1,7 @@
 add_library(renderer_test_support STATIC tabletop.c)
 target_link_libraries(renderer_test_support PUBLIC render_test_support)
 
-foreach(name backgrounds cameras filters glass outputs poses seams shadow_edges supersampling)
+foreach(name backgrounds cameras filters glass outputs poses seams shadow_edges sky_light supersampling)
     gnomon_test(${name} LIBRARIES renderer_test_support BOTH_DEVICES)
 endforeach()
 foreach(name cascades cpu_limits cpu_threads)

@@ -84,6 +84,7 @@ static scene make_clutter(void) {
     }
     finish_with_camera(&k, (dvec3){1, 6, 5}, (dvec3){0, 0.5, 0});
     s.exposure_ev100 = 0;
+    s.sky = (scene_sky){.zenith = {0.1f, 0.2f, 0.4f}, .horizon = {0.5f, 0.5f, 0.5f}};
     *morph_weight(&s) = 0.5f;
     return s;
 }
@@ -95,6 +96,7 @@ typedef struct drawn {
 
 static drawn draw_both(renderer *r, render_frame frame) {
     frame.keeps_linear = frame.antialiases_shadows = true;
+    frame.sky_rays = GNR_REAL_TIME_SKY_RAYS;
     drawn d = {draw_frame(r, &frame), zeroed(AREA, sizeof(float[4]))};
     failure why;
     assert_true(render_read_linear(r, d.linear, &why));

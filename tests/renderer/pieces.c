@@ -203,6 +203,21 @@ TEST(slow_a_budget_holds_where_the_lamps_are_thickest) {
     scene_free(&s);
 }
 
+TEST(slow_regions_and_batches_change_no_byte_of_the_sky) {
+    const recipe recipes[] = {{"sky", 164, 124, 4, .has_panes = true, .lamps = 3},
+                              {"batched-sky", 100, 36, 4, .lamps = 996, .needs_batches = true}};
+    for (const recipe *c = recipes; c < recipes + COUNT_OF(recipes); c++) {
+        scene s = build(c);
+        s.sky = (scene_sky){.zenith = {0.1f, 0.2f, 0.4f}, .horizon = {0.5f, 0.5f, 0.5f}};
+        s.fill = (scene_fill){.luminance = {0.1f, 0.2f, 0.1f}, .contact_reach = 0.5f};
+        render_frame frames[] = {frame_of(&s, GNR_OUTPUT_PICTURE), frame_of(&s, GNR_OUTPUT_SKY)};
+        frames[0].sky_rays = frames[1].sky_rays = GNR_REAL_TIME_SKY_RAYS;
+        assert_pieces_match(c, plain_setup(c->width, c->height, c->samples), frames, c->needs_batches ? 1 : 2,
+                            &s);
+        scene_free(&s);
+    }
+}
+
 TEST(regions_change_no_byte_of_glass) {
     assert_picture_matches((recipe){"glass", 148, 100, 4, .has_panes = true, .lamps = 3},
                            offered_visibilities);
@@ -332,6 +347,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(regions_change_no_byte),
         cmocka_unit_test(slow_a_wide_picture_is_gathered_in_host_memory),
+        cmocka_unit_test(slow_regions_and_batches_change_no_byte_of_the_sky),
         cmocka_unit_test(regions_change_no_byte_of_glass),
         cmocka_unit_test(regions_change_no_byte_of_blended_outlines),
         cmocka_unit_test(regions_change_no_byte_of_a_penumbra),

@@ -54,7 +54,7 @@ merged merge_along(centre c, merged own, uint axis) {
     merged total = no_classes();
     [[unroll]] for (int step = 0; step < CLASS_SIDE; step++) {
         int first = first_of_pair(place, step);
-        add_pair(total, tap_at(c, own, axis, first), tap_at(c, own, axis, first + int(CLASS_SIDE)), place - first);
+        add_pair(total, tap_at(c, own, axis, first), tap_at(c, own, axis, first + int(CLASS_SIDE)), place - first, may_extrapolate(SUM));
     }
     return mean_of(total);
 }

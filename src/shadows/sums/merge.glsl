@@ -1,6 +1,7 @@
 // Merges the classes of directions around a surface. Each class is known at every fourth pixel, so a surface
 // interpolates it between the two nearest, along its row and then down its column. Only the pixels of its own tile that
-// lie on it count. At the tile's border it extrapolates, so that a gradient has no step there.
+// lie on it count. At the tile's border it extrapolates, so that a gradient has no step there. With few
+// directions it does not, since that would magnify their noise.
 #ifndef GNOMON_SHADOWS_SUMS_MERGE_GLSL
 #define GNOMON_SHADOWS_SUMS_MERGE_GLSL
 
@@ -29,8 +30,13 @@ int first_of_pair(int own, int step) {
                  MERGED_SIDE - 2 * int(CLASS_SIDE) + (own + step) % int(CLASS_SIDE));
 }
 
+bool may_extrapolate(sum_record sum) {
+    return sum.count > 2 * MOST_SHARED_SKY_RAYS;
+}
+
 // `total` holds its sums times its classes. `past` is how many pixels the surface lies past the first of the pair.
-void add_pair(inout merged total, merged first, merged second, int past) {
+void add_pair(inout merged total, merged first, merged second, int past, bool extrapolates) {
+    past = extrapolates ? past : clamp(past, 0, int(CLASS_SIDE));
     bool has_both = min(first.classes, second.classes) > 0;
     float share = has_both ? float(past) / float(CLASS_SIDE) : first.classes > 0 ? 0.0 : 1.0;
     float classes = has_both ? min(first.classes, second.classes) : first.classes + second.classes;

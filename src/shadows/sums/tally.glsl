@@ -36,12 +36,6 @@ float weight_toward(surface s, vec4 direction, bool weighs_by_cosine) {
     return direction.w * (INPUT == INPUT_POINTS && s.normals == uvec3(0) ? 1.0 : weight);
 }
 
-// Returns where a ray that has passed the contact reach goes on from. The legs overlap, so that no wall slips between
-// them. Glass in the overlap would count twice, so rays that have met any start again.
-float start_of_far_leg(float contact_reach, bool is_dimmed) {
-    return is_dimmed ? 0.0 : contact_reach * (63.0 / 64);
-}
-
 // Rounding at a point of each direction's own keeps many small terms from all rounding alike. The step is the root
 // of 2, since the golden ratio would keep time with the directions of a Fibonacci lattice.
 uint coarse_pair(vec2 values, uint index) {

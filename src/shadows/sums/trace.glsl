@@ -11,6 +11,12 @@ uint start_parallel_rays(uint rays);
 void aim_parallel_rays(vec3 direction);
 void trace_parallel_rays(uint rays, vec2 stretch, out float lights[RAYS]);
 
+// Returns where a ray that has passed the contact reach goes on from. The legs overlap, so that no wall slips between
+// them. Glass in the overlap would count twice, so rays that have met any start again.
+float start_of_far_leg(float contact_reach, bool is_dimmed) {
+    return is_dimmed ? 0.0 : contact_reach * (63.0 / 64);
+}
+
 // A ray is traced to the contact reach, and then on if any light is left. Returns how many rays it spent.
 uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS]) {
     vec4 direction = SUM.directions.at[index];

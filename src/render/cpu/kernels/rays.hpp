@@ -50,7 +50,6 @@ struct shadow_kind {
     uint mask;
     bool reads_alpha; // Without it, every triangle is opaque.
     bool is_coherent;
-    float start = 0; // The rays skip this much of their length.
 };
 
 // A ray with a negative reach is not traced.

@@ -29,7 +29,7 @@ bool share_an_octant(RTCRayN *rays, uint width, const int *valid) {
 template <typename Packet, uint WIDTH>
 FORMULA void trace_packet(shadow_query &q, uint first, uint count, bool is_coherent) {
     const shadow_rays &rays = *q.rays;
-    float scale = q.world->scale, start = q.kind.start * scale, *light = q.light + first;
+    float scale = q.world->scale, *light = q.light + first;
     uint mask = q.kind.mask;
     Packet packet;
     alignas(Packet) int valid[WIDTH];
@@ -37,9 +37,9 @@ FORMULA void trace_packet(shadow_query &q, uint first, uint count, bool is_coher
         shadow_ray ray = rays[std::size_t(first) + lane];
         ray.origin *= scale;
         ray.reach *= scale;
-        set_ray(packet, lane, first + lane, ray.origin, ray.direction, start, ray.reach, mask);
+        set_ray(packet, lane, first + lane, ray.origin, ray.direction, 0, ray.reach, mask);
         valid[lane] =
-            -int(is_valid_ray(ray.origin, ray.direction, start, ray.reach)) & -int(first + lane < count);
+            -int(is_valid_ray(ray.origin, ray.direction, 0, ray.reach)) & -int(first + lane < count);
         light[lane] = valid[lane] != 0 ? 1 : 0;
     }
     q.valid = valid;

@@ -24,42 +24,46 @@ uint main_surface(const layer &l, uint pixel) {
     return ids[int(main_sample(ids, NONE))];
 }
 
-// Returns whether any light has passed through glass.
-bool trace_leg(tile &t, const sky_class &c, vec3 direction, vec2 stretch, per_surface<float> &lights) {
+// Traces the rays whose `wanted` is above 0. The others get no light.
+void trace_rays(tile &t, const sky_class &c, vec3 direction, float reach, const per_surface<float> &wanted,
+                per_surface<float> &lights) {
     std::size_t count = c.count;
-    uint rays = 0, dimmed = 0;
+    uint rays = 0;
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
-        t.to_light.set(i, {c.surfaces[i].origin, direction, lights[i] > 0 ? stretch.y : -1});
-        rays += lights[i] > 0 ? 1 : 0;
+        t.to_light.set(i, {c.surfaces[i].origin, direction, wanted[i] > 0 ? reach : -1});
+        rays += wanted[i] > 0 ? 1 : 0;
     }
-    if (rays == 0)
-        return false;
     t.tally->sky_rays += rays;
-    trace_shadows(t.frame->world, {t.frame->sky.mask, true, true, stretch.x}, c.count, t.to_light,
-                  lights.data());
-    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) dimmed |=
-        floatBitsToUint(lights[i] * (1 - lights[i]));
-    return dimmed != 0;
+    trace_shadows(t.frame->world, {t.frame->sky.mask, true, true}, c.count, t.to_light, lights.data());
 }
 
+// Embree pays more to start a ray than to go on with it. So the whole ray comes first, and only one that has
+// lost some light is traced again for contact.
 void add_direction(tile &t, sky_class &c, uint index) {
     const sum_record sky = t.frame->sky;
     const vec4 direction = sky.directions.at[index];
-    per_surface<float> weights, lights, near_lights;
+    per_surface<float> weights, lights, losses, near_lights;
     std::size_t count = c.count;
-    uint is_faced = 0;
+    uint is_faced = 0, has_losses = 0;
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
-        lights[i] = weights[i] = weight_toward(c.surfaces[i], direction, true);
+        weights[i] = weight_toward(c.surfaces[i], direction, true);
         is_faced |= floatBitsToUint(weights[i]);
     }
     if (is_faced == 0)
         return;
-    bool has_contact = sky.contact_reach > 0;
-    bool is_dimmed = has_contact && trace_leg(t, c, direction.xyz(), vec2(0, sky.contact_reach), lights);
-    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) near_lights[i] = has_contact ? lights[i] : 1;
-    trace_leg(t, c, direction.xyz(), vec2(start_of_far_leg(sky.contact_reach, is_dimmed), sky.reach), lights);
-    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) c.tallies.set(
-        i, c.tallies[i] + tally_term(direction.xyz(), index, weights[i], lights[i], near_lights[i]));
+    trace_rays(t, c, direction.xyz(), sky.reach, weights, lights);
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        losses[i] = min(weights[i] * (1 - lights[i]), sky.contact_reach);
+        near_lights[i] = 1;
+        has_losses |= floatBitsToUint(losses[i]);
+    }
+    if (has_losses != 0)
+        trace_rays(t, c, direction.xyz(), sky.contact_reach, losses, near_lights);
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        float near_light = max(near_lights[i], losses[i] > 0 ? 0.0f : 1.0f);
+        c.tallies.set(i,
+                      c.tallies[i] + tally_term(direction.xyz(), index, weights[i], lights[i], near_light));
+    }
 }
 
 void trace_class(tile &t, uint number, const std::array<uint, TILE_PIXELS> &mains) {
@@ -83,6 +87,7 @@ void trace_class(tile &t, uint number, const std::array<uint, TILE_PIXELS> &main
 
 // A pixel's main surface stands for it. These are in rows, not in Morton order.
 struct taps {
+    bool extrapolates;
     std::array<vec3, TILE_PIXELS> origins, normals;
     std::array<std::array<merged, TILE_PIXELS>, 2> sums; // Its own, and those merged along its row.
 };
@@ -120,7 +125,7 @@ template <int AXIS> merged merge_along(const taps &all, const centre &c, const m
     for (int step = 0; step < int(CLASS_SIDE); step++) {
         int first = first_of_pair(c.place[AXIS], step);
         add_pair(total, tap_at<AXIS>(all, c, own, first), tap_at<AXIS>(all, c, own, first + int(CLASS_SIDE)),
-                 c.place[AXIS] - first);
+                 c.place[AXIS] - first, all.extrapolates);
     }
     return mean_of(total);
 }
@@ -132,6 +137,7 @@ sky_sight sight_of(open_sums sums, vec3 normal) {
 void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
     const sum_record &sky = t.frame->sky;
     taps all = {};
+    all.extrapolates = may_extrapolate(sky);
     for (uint index : mains) {
         if (index == NONE)
             continue;
