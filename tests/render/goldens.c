@@ -19,6 +19,7 @@ static bool looks_like(const char *name, const scene_image *got, const scene_ima
 static scene_image draw_with_sky(const scene *s, const gnr_renderer_desc *setup) {
     render_frame frame = plain_frame(s, 0);
     frame.sky_rays = GNR_REAL_TIME_SKY_RAYS;
+    frame.antialiases_shadows = true;
     renderer *r = start_renderer(s, setup);
     scene_image picture = draw_frame(r, &frame);
     render_destroy(r);

@@ -4,7 +4,6 @@
 #include "stage/stage.h"
 #include "support/sight.h"
 
-#include <stdio.h>
 #define CLOSE_UP 0.2 // At this half height the canyon is 160 pixels wide.
 #define WHITE 1.2f   // It shows as 1 at the tabletop's exposure.
 
@@ -299,7 +298,6 @@ TEST(the_towns_walls_do_not_flicker_as_the_camera_moves) {
     for (int part = 1; part <= 3; part++) {
         film(r, &s, s.drive_duration * part / 8, 0, &frames[0]);
         film(r, &s, s.drive_duration * part / 8, 1.0 / 30, &frames[1]);
-        printf("CH %g\n", change_on_walls(&frames[0], &frames[1]));
         assert_between(change_on_walls(&frames[0], &frames[1]), 0, 0.025);
     }
     film(r, &s, s.drive_duration * 3 / 8, 0, &frames[1]);

@@ -22,8 +22,8 @@ typedef struct cpu_renderer {
     cpu_worker *workers;
 
     vec4 *sky_directions; // They are the last frame's.
-    uint32_t *pixels; // It is null after a resize has failed.
-    vec4 *linear;     // It is null until a frame keeps it.
+    uint32_t *pixels;     // It is null after a resize has failed.
+    vec4 *linear;         // It is null until a frame keeps it.
     bool has_frame, has_linear;
     gnr_stats stats;
 } cpu_renderer;

@@ -16,7 +16,8 @@ static gn_result add_times(vulkan_renderer *r, const gn_stats *library) {
     stats->pass_ms[GNR_PASS_SKY] += library->sum_ms;
     stats->pass_ms[GNR_PASS_SHADING] += intervals[INTERVAL_SHADING];
 
-    double lights_ms = library->light_lists_ms + library->shadows_ms + library->sum_ms + intervals[INTERVAL_SHADING];
+    double lights_ms =
+        library->light_lists_ms + library->shadows_ms + library->sum_ms + intervals[INTERVAL_SHADING];
     timing piece = {
         r->submitted.work,
         {[STAGE_CAMERA] = intervals[INTERVAL_VISIBILITY] / 1000, [STAGE_LIGHTS] = lights_ms / 1000},

@@ -38,14 +38,19 @@ centre centre_at(uint index) {
     return centre(s.origin, smooth_normal_of(s), pixel_size_at(distance_along_axis(s.origin - CAMERA.eye)));
 }
 
+merged tap_like(centre c, uint stage, uint other) {
+    merged tap = unpack_tap(tap_sums[stage][other]);
+    bool is_alike = are_alike(c.origin, c.normal, tap_origins[other], unpackSnorm4x8(tap_normals[other]).xyz, c.pixel_size);
+    tap.classes = is_alike ? tap.classes : 0;
+    return tap;
+}
+
 // `own` stands for the surface's own pixel, if it is known.
 merged tap_at(centre c, merged own, uint axis, int place) {
     uint other = axis == 0 ? THREAD / GNI_TILE * GNI_TILE + place : place * GNI_TILE + THREAD % GNI_TILE;
-    merged tap = unpack_tap(tap_sums[axis][other]);
-    bool is_alike = are_alike(c.origin, c.normal, tap_origins[other], unpackSnorm4x8(tap_normals[other]).xyz, c.pixel_size);
+    merged tap = tap_like(c, axis, other);
     if (other == THREAD && own.classes > 0)
         return own;
-    tap.classes = is_alike ? tap.classes : 0;
     return tap;
 }
 
@@ -54,7 +59,7 @@ merged merge_along(centre c, merged own, uint axis) {
     merged total = no_classes();
     [[unroll]] for (int step = 0; step < CLASS_SIDE; step++) {
         int first = first_of_pair(place, step);
-        add_pair(total, tap_at(c, own, axis, first), tap_at(c, own, axis, first + int(CLASS_SIDE)), place - first, may_extrapolate(SUM));
+        add_pair(total, tap_at(c, own, axis, first), tap_at(c, own, axis, first + int(CLASS_SIDE)), place - first, has_many_rays(SUM));
     }
     return mean_of(total);
 }
@@ -66,7 +71,13 @@ void store_answer(uint index, open_sums sums, vec3 normal) {
 }
 
 void finish_surface(uint index, centre c, merged own, merged in_row) {
-    store_answer(index, final_sums(own, merge_along(c, in_row, 1), unpack_tap(tap_sums[1][THREAD]), SUM.count), c.normal);
+    float contrast = 0;
+    [[dont_unroll]] for (int i = 0; i < (has_many_rays(SUM) ? 4 : 0); i++) {
+        ivec2 step = step_to_kin(ivec2(THREAD % GNI_TILE, THREAD / GNI_TILE), i);
+        contrast = max(contrast, contrast_with_kin(own, tap_like(c, 0, THREAD + step.y * GNI_TILE + step.x)));
+    }
+    merged around = merge_along(c, in_row, 1);
+    store_answer(index, final_sums(own, around, unpack_tap(tap_sums[1][THREAD]), contrast, SUM.count), c.normal);
 }
 
 // Takes the lowest of some surfaces' numbers out of them.

@@ -1,7 +1,6 @@
 // Merges the classes of directions around a surface. Each class is known at every fourth pixel, so a surface
 // interpolates it between the two nearest, along its row and then down its column. Only the pixels of its own tile that
-// lie on it count. At the tile's border it extrapolates, so that a gradient has no step there. With few
-// directions it does not, since that would magnify their noise.
+// lie on it count. At the tile's border it extrapolates, so that a gradient has no step there.
 #ifndef GNOMON_SHADOWS_SUMS_MERGE_GLSL
 #define GNOMON_SHADOWS_SUMS_MERGE_GLSL
 
@@ -30,7 +29,8 @@ int first_of_pair(int own, int step) {
                  MERGED_SIDE - 2 * int(CLASS_SIDE) + (own + step) % int(CLASS_SIDE));
 }
 
-bool may_extrapolate(sum_record sum) {
+// With few, a surface's own sums are too noisy to be worth keeping or extrapolating.
+bool has_many_rays(sum_record sum) {
     return sum.count > 2 * MOST_SHARED_SKY_RAYS;
 }
 
@@ -50,22 +50,33 @@ merged mean_of(merged total) {
     return merged(open_sums(total.sums.weights * scale, total.sums.toward * scale), total.classes);
 }
 
+// Returns the step to one of the four nearest pixels of a surface's own class, or 0 if that is outside its tile.
+ivec2 step_to_kin(ivec2 place, int number) {
+    ivec2 step = (number < 2 ? ivec2(1, 0) : ivec2(0, 1)) * (number % 2 * 2 - 1) * int(CLASS_SIDE);
+    return max(uint(place.x + step.x), uint(place.y + step.y)) < MERGED_SIDE ? step : ivec2(0);
+}
+
+float contrast_with_kin(merged own, merged kin) {
+    return kin.classes > 0 ? abs(open_share(own.sums) - open_share(kin.sums)) : 1.0;
+}
+
 // Returns a surface's sums from its own and the merged ones, for `count` directions in a class. Merging blurs, so the
-// surface keeps what its own differ by beyond their noise. That saves contact shadows that are a pixel wide. The variance
-// of a lattice falls as its count to the power of 1.5.
-open_sums sharpened(open_sums own, open_sums blurred, uint count) {
+// surface keeps what its own differ by beyond their noise. That saves contact shadows that are a pixel wide. `contrast` is
+// the most that it differs from its kin, without which the difference is only its class's error.
+open_sums sharpened(open_sums own, open_sums blurred, float contrast, uint count) {
     float share = open_share(blurred), rays = float(count) / 2;
+    // The variance of a lattice falls as its count to the power of 1.5.
     float variance = (share * (1 - share) + 0.25 / rays) * inversesqrt(rays) / rays;
-    float excess = abs(open_share(own) - share) - 2 / rays;
+    float excess = min(abs(open_share(own) - share), contrast) - 2 / rays;
     float kept = smoothstep(0.0, SURE_DEVIATIONS, excess * inversesqrt(variance));
     kept *= min(own.weights.y / max(blurred.weights.y, 1e-30), 1.0);
     return open_sums(mix(blurred.weights, own.weights, kept), mix(blurred.toward, own.toward, kept));
 }
 
 // A surface that is neither traced nor like any neighbour takes the sums of its pixel's main one.
-open_sums final_sums(merged own, merged around, merged of_pixel, uint count) {
+open_sums final_sums(merged own, merged around, merged of_pixel, float contrast, uint count) {
     if (own.classes > 0)
-        return sharpened(own.sums, around.sums, count);
+        return sharpened(own.sums, around.sums, contrast, count);
     return around.classes > 0 ? around.sums : of_pixel.sums;
 }
 

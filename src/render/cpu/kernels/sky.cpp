@@ -109,15 +109,19 @@ centre centre_of(const tile &t, uint index) {
             ivec2(pixel_in_tile(own.pixel))};
 }
 
-// `own` stands for the surface's own pixel, if it is known.
-template <int AXIS> FORMULA merged tap_at(const taps &all, const centre &c, const merged &own, int along) {
-    uint other = tap_number(AXIS == 0 ? ivec2(along, c.place.y) : ivec2(c.place.x, along));
-    if (along == c.place[AXIS] && own.classes > 0)
-        return own;
-    merged tap = all.sums[AXIS][other];
+FORMULA merged tap_like(const taps &all, const centre &c, std::size_t stage, ivec2 place) {
+    uint other = tap_number(place);
+    merged tap = all.sums[stage][other];
     tap.classes =
         are_alike(c.origin, c.normal, all.origins[other], all.normals[other], c.pixel_size) ? tap.classes : 0;
     return tap;
+}
+
+// `own` stands for the surface's own pixel, if it is known.
+template <int AXIS> FORMULA merged tap_at(const taps &all, const centre &c, const merged &own, int along) {
+    if (along == c.place[AXIS] && own.classes > 0)
+        return own;
+    return tap_like(all, c, AXIS, AXIS == 0 ? ivec2(along, c.place.y) : ivec2(c.place.x, along));
 }
 
 template <int AXIS> merged merge_along(const taps &all, const centre &c, const merged &own) {
@@ -137,7 +141,7 @@ sky_sight sight_of(open_sums sums, vec3 normal) {
 void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
     const sum_record &sky = t.frame->sky;
     taps all = {};
-    all.extrapolates = may_extrapolate(sky);
+    all.extrapolates = has_many_rays(sky);
     for (uint index : mains) {
         if (index == NONE)
             continue;
@@ -159,7 +163,11 @@ void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
         merged own =
             is_main || sky.traces_every_surface != 0 ? merged{sums_of(t.tallies[i]), 1} : no_classes();
         merged around = merge_along<1>(all, c, is_main ? of_pixel : merge_along<0>(all, c, own));
-        t.sky[i] = sight_of(final_sums(own, around, of_pixel, sky.count), c.normal);
+        float contrast = 0;
+        for (int kin = 0; kin < 4 && has_many_rays(sky); kin++)
+            contrast = max(contrast,
+                           contrast_with_kin(own, tap_like(all, c, 0, c.place + step_to_kin(c.place, kin))));
+        t.sky[i] = sight_of(final_sums(own, around, of_pixel, contrast, sky.count), c.normal);
     }
 }
 

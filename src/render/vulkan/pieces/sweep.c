@@ -21,8 +21,7 @@ sweep sweep_begin(uvec2 size, uvec2 window_size) {
 
 rectangle sweep_peek(const sweep *s, uint32_t tiles) {
     uint32_t rows = s->next.x == s->window.corner.x ? tiles / count_tiles_along(s->window.size).x : 0;
-    return clipped(s->next, (uvec2){tiles * REGION_TILE, max_u32(rows, 1) * REGION_TILE},
-                   end_of(s->window));
+    return clipped(s->next, (uvec2){tiles * REGION_TILE, max_u32(rows, 1) * REGION_TILE}, end_of(s->window));
 }
 
 // Returns the corner that follows a part of `whole` in reading order. After the last it is below `whole`.

@@ -16,7 +16,7 @@ typedef struct shading {
     plane pixels, linear;
     bool keeps_linear;
     gpu_range *glass, *sums; // These cover a region, and are allocated when one first needs them.
-    gn_sky_desc sky; // The frame's.
+    gn_sky_desc sky;         // The frame's.
     sky_brightness brightness;
     sky_copies sky_copies;
 } shading;
