@@ -225,9 +225,10 @@ typedef struct scene_fill {
     // Whatever hides the sky from beyond the reach has this luminance. With a reach of 0, all that hides it
     // does.
     float luminance[3], contact_reach;
-    float
-        sky_boost; // The sky gives this much more light, as a share of its own, since an eye adapts to shade.
-    float falloff; // This share of the fill fades where little of the sky is open.
+    // The sky gives this much more light, as a share of its own, since an eye adapts to shade.
+    float sky_boost;
+    float falloff;   // This share of the fill fades where little of the sky is open.
+    float enclosure; // It is 0 out of doors, and 1 in a room.
 } scene_fill;
 
 typedef struct scene {

@@ -154,9 +154,8 @@ TEST(a_shadow_catcher_keeps_the_skys_shadow) {
 }
 
 // The room has a square window of this half width in its east wall, away from the default sun.
-static scene staged_room(double window, double candela, stage_view *view) {
-    scene s;
-    kit k = kit_begin(&s);
+static kit begin_room(scene *s, double window) {
+    kit k = kit_begin(s);
     for (int side = -1; side <= 1; side += 2) {
         add_box(&k, (dvec3){-2.1, 1.55 * side - 0.05, -2.1}, (dvec3){2.1, 1.55 * side + 0.05, 2.1});
         add_box(&k, (dvec3){-2.1, -1.6, 2.05 * side - 0.05}, (dvec3){2.1, 1.6, 2.05 * side + 0.05});
@@ -165,17 +164,27 @@ static scene staged_room(double window, double candela, stage_view *view) {
         add_box(&k, (dvec3){2, -1.6, lo}, (dvec3){2.1, 1.6, hi});
     }
     add_box(&k, (dvec3){-2.1, -1.6, -2.1}, (dvec3){-2, 1.6, 2.1});
+    return k;
+}
+
+static void stage_room(kit *k, stage_view *view) {
+    finish_with_camera(k, (dvec3){0, 0, 1.5}, (dvec3){0, 0, -2});
+    k->scene->has_look = false;
+    stage_options options = stage_default_options();
+    options.aspect = 1;
+    failure why;
+    assert_true(scene_stage(k->scene, &options, view, &why));
+}
+
+static scene staged_room(double window, double candela, stage_view *view) {
+    scene s;
+    kit k = begin_room(&s, window);
     if (candela > 0) {
         // A screen beside the lamp leaves the middle of the view in its shadow.
         kit_lamp_at(&k, (dvec3){0, 0, 1.8}, paint_grey(1), candela, INFINITY);
         add_box(&k, (dvec3){-0.05, -0.05, 1.6}, (dvec3){0.05, 0.05, 1.62});
     }
-    finish_with_camera(&k, (dvec3){0, 0, 1.5}, (dvec3){0, 0, -2});
-    s.has_look = false;
-    stage_options options = stage_default_options();
-    options.aspect = 1;
-    failure why;
-    assert_true(scene_stage(&s, &options, view, &why));
+    stage_room(&k, view);
     return s;
 }
 
@@ -222,6 +231,34 @@ TEST(a_lamps_shadow_is_filled_by_its_own_light_in_any_units) {
     s.lights[0].intensity = 0;
     sun_mount_pose(&view.sun, &s, (bearing){NAN, NAN}, SCENE_NONE, 0);
     assert_near(draw_room(&s, GNR_STILL_SKY_RAYS).linear[tabletop_pixel(0)][1], 0, 0);
+    scene_free(&s);
+}
+
+TEST(a_glowing_panel_lights_a_sealed_room) {
+    for (int is_unlit = 0; is_unlit < 2; is_unlit++) {
+        scene s;
+        kit k = begin_room(&s, 0);
+        add_box(&k, (dvec3){-0.6, 1.45, -0.6}, (dvec3){0.6, 1.5, 0.6});
+        scene_material *panel = kit_last_material(&k);
+        panel->unlit = is_unlit;
+        for (int i = 0; i < 3; i++)
+            panel->emissive[i] = is_unlit ? 0 : 1;
+        stage_view view;
+        stage_room(&k, &view);
+        assert_between(draw_room(&s, GNR_REAL_TIME_SKY_RAYS).linear[tabletop_pixel(0)][1], 0.2, 0.45);
+        scene_free(&s);
+    }
+}
+
+TEST(the_sky_outside_does_not_shape_a_sealed_rooms_contact_shadows) {
+    stage_view view;
+    scene s = staged_room(0, 50, &view);
+    s.fill.contact_reach = 2;
+    shot by_day = draw_room(&s, GNR_REAL_TIME_SKY_RAYS);
+    for (int i = 0; i < 3; i++)
+        s.sky.ground[i] *= 100;
+    shot lit_from_below = draw_room(&s, GNR_REAL_TIME_SKY_RAYS);
+    assert_memory_equal(by_day.linear, lit_from_below.linear, sizeof by_day.linear);
     scene_free(&s);
 }
 
@@ -318,6 +355,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_sealed_unlit_room_is_black),
         cmocka_unit_test(a_room_with_a_window_is_pleasant_and_fades_as_it_closes),
         cmocka_unit_test(a_lamps_shadow_is_filled_by_its_own_light_in_any_units),
+        cmocka_unit_test(a_glowing_panel_lights_a_sealed_room),
+        cmocka_unit_test(the_sky_outside_does_not_shape_a_sealed_rooms_contact_shadows),
         cmocka_unit_test(the_towns_walls_do_not_flicker_as_the_camera_moves),
     };
     choose_tests(argc, argv);

@@ -57,15 +57,19 @@ const sky_picture *show_sky_picture(const scene *s, const camera_record *camera,
     return picture;
 }
 
-static void tabulate_brightness(const scene_sky *sky, sky_brightness *table) {
+// In a room the rays mostly find what hides the fill, and that comes from all sides. So the table is evened
+// out there, or a bright part of the sky would cast contact shadows through the walls.
+static void tabulate_brightness(const scene_sky *sky, float enclosure, sky_brightness *table) {
     dvec3 level[BRIGHTNESS_WIDTH];
     for (uint32_t x = 0; x < BRIGHTNESS_WIDTH; x++)
         level[x] = direction_at(PI / 2, azimuth_of(x, BRIGHTNESS_WIDTH));
     for (uint32_t row = 0; row < BRIGHTNESS_HEIGHT; row++) {
         double angle = polar_angle_of(row, BRIGHTNESS_HEIGHT), across = sin(angle), up = cos(angle);
         for (uint32_t x = 0; x < BRIGHTNESS_WIDTH; x++)
-            table->texels[row * BRIGHTNESS_WIDTH + x] = (float)luminance_of(
-                sky_luminance_toward(sky, (dvec3){across * level[x].x, up, across * level[x].z}));
+            table->texels[row * BRIGHTNESS_WIDTH + x] =
+                powf((float)luminance_of(
+                         sky_luminance_toward(sky, (dvec3){across * level[x].x, up, across * level[x].z})),
+                     1 - enclosure);
     }
 }
 
@@ -77,7 +81,7 @@ gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame, sky_bri
     desc.mask = MASK_OF_SUNS;
     desc.contact_reach = is_lit ? s->fill.contact_reach : 0;
     if (is_lit && desc.rays > 0) {
-        tabulate_brightness(&s->sky, table);
+        tabulate_brightness(&s->sky, s->fill.enclosure, table);
         desc.brightness = table->texels;
         desc.brightness_width = BRIGHTNESS_WIDTH;
         desc.brightness_height = BRIGHTNESS_HEIGHT;

@@ -38,6 +38,7 @@ static light_source source_of(const scene_light *light) {
 
 void source_strengths(const scene *s, const scene_sky *sky, dvec3 strengths[SOURCE_COUNT]) {
     strengths[SOURCE_SKY] = strengths[SOURCE_SUNS] = strengths[SOURCE_LAMPS] = (dvec3){0, 0, 0};
+    strengths[SOURCE_GLOW] = dvec3_scale((dvec3){1, 1, 1}, s->emissive_luminance);
     for (uint32_t i = 0; i < SKY_SAMPLES; i++)
         strengths[SOURCE_SKY] = dvec3_add(
             strengths[SOURCE_SKY],
@@ -88,11 +89,18 @@ static bool bounce(reading *r, bvh_ray *ray, probe_hit *hit) {
     return probe_cast(r->probe, *ray, SCENE_NONE, judge_bounce, r, hit);
 }
 
-static void add_bounced_light(reading *r, dvec3 sums[SOURCE_COUNT], bvh_ray ray, probe_hit hit) {
+static void add_bounced_light(bounce_meter *m, reading *r, bvh_ray ray, probe_hit hit) {
+    dvec3 *sums = m->bounced;
     dvec3 throughput = {1, 1, 1};
     for (int i = 0; i < MOST_BOUNCES; i++) {
-        throughput = dvec3_multiply(throughput,
-                                    sample_albedo(r->scene, &r->scene->instances[hit.instance], hit.point));
+        const scene_instance *instance = &r->scene->instances[hit.instance];
+        dvec3 glow = dvec3_multiply(throughput, sample_glow(r->scene, instance, hit.point));
+        sums[SOURCE_GLOW] = dvec3_add(sums[SOURCE_GLOW], glow);
+        m->glow_finds += luminance_of(glow) > 0;
+        r->finds += luminance_of(glow) > 0;
+        if (r->scene->materials[instance->material].unlit)
+            return;
+        throughput = dvec3_multiply(throughput, sample_albedo(r->scene, instance, hit.point));
         r->finds += add_direct_light(r, sums, point_of_hit(ray, &hit), hit.normal, throughput);
         if (!bounce(r, &ray, &hit)) {
             add_find(r, sums, SOURCE_SKY,
@@ -115,7 +123,7 @@ static void read_sample(bounce_meter *m, reading *r, bvh_ray ray) {
         add_find(r, m->direct, SOURCE_SKY, sky_luminance_toward(&r->scene->sky, ray.direction));
     } else if (hit.distance > r->contact_reach) {
         m->blocked++;
-        add_bounced_light(r, m->bounced, ray, hit);
+        add_bounced_light(m, r, ray, hit);
     }
 }
 

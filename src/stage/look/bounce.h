@@ -9,6 +9,7 @@ typedef enum light_source {
     SOURCE_SKY,
     SOURCE_SUNS,
     SOURCE_LAMPS,
+    SOURCE_GLOW, // Emissive and unlit surfaces light others only through the fill.
     SOURCE_COUNT
 } light_source;
 
@@ -18,12 +19,14 @@ typedef struct bounce_meter {
     uint32_t samples, surfaces;
     uint32_t open,
         blocked; // The surfaces whose one ray escaped, and those whose ray ended beyond the contact reach.
+    uint32_t glow_finds;
     double contact_reach;        // It is summed over the surfaces.
     dvec3 direct[SOURCE_COUNT];  // The luminance that a white surface would have with no bounce.
     dvec3 bounced[SOURCE_COUNT]; // The luminance where the blocked rays ended.
 } bounce_meter;
 
-// Gives the sky's mean luminance, and the total intensity of the suns and of the lamps, in each channel.
+// Gives the sky's mean luminance, the total intensity of the suns and of the lamps, and the luminance of an
+// emission of 1, in each channel.
 void source_strengths(const scene *s, const scene_sky *sky, dvec3 strengths[SOURCE_COUNT]);
 
 // Reads a view as meter_read does.

@@ -19,9 +19,16 @@
 // open share.
 #define LEAST_WINDOW 0.002
 
+// That noise grows with the sky's luminance, so a bright map is raised only to this many whites.
+#define MOST_RAISED_SKY 3.5
+
 // A view is indoors if its surfaces see less than the first share of the sky, and outdoors above the second.
 #define INDOORS 0.06
 #define OUTDOORS 0.2
+
+// A glow that the meter seldom found is left out, or one chance find would tint the whole picture. It counts
+// in full from twice this many finds.
+#define LEAST_GLOW_FINDS 4.0
 
 // An eye discounts the tint that a room's walls give its light.
 #define SATURATION 0.6
@@ -29,6 +36,7 @@
 typedef struct levels {
     dvec3 daylight, lamplight; // of what hides the sky
     double window, direct;     // of a white surface, from the sky and from the lights
+    double sky;                // on average
 } levels;
 
 static levels levels_under(const bounce_meter *m, const scene *s, const scene_sky *sky) {
@@ -39,8 +47,11 @@ static levels levels_under(const bounce_meter *m, const scene *s, const scene_sk
         bounced[i] = dvec3_scale(dvec3_multiply(m->bounced[i], strengths[i]), 1 / fmax(m->blocked, 1));
         direct[i] = luminance_of(dvec3_multiply(m->direct[i], strengths[i])) / m->surfaces;
     }
-    return (levels){dvec3_add(bounced[SOURCE_SKY], bounced[SOURCE_SUNS]), bounced[SOURCE_LAMPS],
-                    direct[SOURCE_SKY], direct[SOURCE_SUNS] + direct[SOURCE_LAMPS]};
+    // Glowing surfaces set no key, so the eye adapts to them as it does to a window.
+    dvec3 glow = dvec3_scale(bounced[SOURCE_GLOW], fmin(fmax(m->glow_finds / LEAST_GLOW_FINDS - 1, 0), 1));
+    return (levels){dvec3_add(dvec3_add(bounced[SOURCE_SKY], bounced[SOURCE_SUNS]), glow),
+                    bounced[SOURCE_LAMPS], direct[SOURCE_SKY], direct[SOURCE_SUNS] + direct[SOURCE_LAMPS],
+                    luminance_of(strengths[SOURCE_SKY])};
 }
 
 static double gain_within(double wanted, double given, double most) {
@@ -62,8 +73,9 @@ scene_fill fill_of_reading(const bounce_meter *m, const scene *s, const scene_sk
     // Out of doors the gain only makes up for the sky that is hidden, so a lone body gets none.
     double most = fmin(fmin(1 / fmax(open, 1e-9), 1 + open / LEAST_WINDOW), MOST_SKY_GAIN);
     double sky_gain = gain_within(wanted, day.window + bounced, most);
+    double window_gain = gain_within(MOST_RAISED_SKY * white, day.sky, sky_gain);
     double day_gain =
-        gain_within(wanted - sky_gain * day.window, bounced, fmax(sky_gain, enclosure * MOST_ADAPTATION));
+        gain_within(wanted - window_gain * day.window, bounced, fmax(sky_gain, enclosure * MOST_ADAPTATION));
 
     dvec3 color = dvec3_add(dvec3_scale(now.daylight, day_gain), dvec3_scale(now.lamplight, lamp_gain));
     double grey = luminance_of(color) * (1 - SATURATION);
@@ -71,6 +83,7 @@ scene_fill fill_of_reading(const bounce_meter *m, const scene *s, const scene_sk
     double daylight = luminance_of(now.daylight) * day_gain / fmax(luminance_of(color), DBL_MIN);
     return (scene_fill){.luminance = {fill.x, fill.y, fill.z},
                         .contact_reach = (float)(m->contact_reach / m->surfaces),
-                        .sky_boost = (float)(sky_gain - 1),
-                        .falloff = (float)((1 - enclosure) * daylight)};
+                        .sky_boost = (float)(window_gain - 1),
+                        .falloff = (float)((1 - enclosure) * daylight),
+                        .enclosure = (float)enclosure};
 }

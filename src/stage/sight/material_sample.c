@@ -86,6 +86,17 @@ dvec3 sample_albedo(const scene *s, const scene_instance *instance, triangle_poi
     return dvec3_from_doubles(albedo);
 }
 
+dvec3 sample_glow(const scene *s, const scene_instance *instance, triangle_point point) {
+    const scene_material *material = &s->materials[instance->material];
+    if (material->unlit)
+        return sample_albedo(s, instance, point);
+    const uint8_t *texel = texel_at(s, instance, SCENE_SLOT_EMISSIVE, point);
+    double glow[3];
+    for (int i = 0; i < 3; i++)
+        glow[i] = material->emissive[i] > 0 ? material->emissive[i] * srgb_to_linear(texel[i] / 255.0) : 0;
+    return dvec3_from_doubles(glow);
+}
+
 // A square is near enough to sRGB's curve for a guess.
 static float brightness(const float factor[3], const uint8_t *texel) {
     float color[3];

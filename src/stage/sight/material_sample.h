@@ -30,6 +30,9 @@ double sample_opacity(const scene *s, const scene_instance *instance, triangle_p
 // Returns the base colour, in linear RGB.
 dvec3 sample_albedo(const scene *s, const scene_instance *instance, triangle_point point);
 
+// Returns the emission, or an unlit material's base colour, in linear RGB.
+dvec3 sample_glow(const scene *s, const scene_instance *instance, triangle_point point);
+
 // Returns whether light falling on the point hardly shows, because it is unlit, or emits and reflects little
 // beside that.
 bool sample_is_self_lit(const scene *s, const scene_instance *instance, triangle_point point);
