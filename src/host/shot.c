@@ -53,7 +53,10 @@ gnr_load_desc shot_source(const char *name, const shot_settings *settings) {
 gnr_sky_desc shot_sky_source(const shot_settings *settings) {
     gnr_sky_desc desc = gnr_default_sky();
     const char *name = settings->sky_name;
-    *(name && strcmp(name, "studio") == 0 ? &desc.built_in : &desc.path) = name;
+    if (name && strcasecmp(name, "studio") == 0)
+        desc.built_in = "studio";
+    else
+        desc.path = name;
     desc.threads = settings->threads;
     return desc;
 }

@@ -183,7 +183,7 @@ TEST(a_batch_reads_its_sky_once_and_turns_it) {
     assert_false(files_match("a.png", "b.png"));
     assert_succeeds(RENDER("b.gltf", "--sky", "sky.hdr", "--turn-sky", "-360"));
     assert_true(files_match("a.png", "b.png"));
-    assert_succeeds(RENDER("a.gltf", "--sky", "studio", "--show", "light"));
+    assert_succeeds(RENDER("a.gltf", "--sky", "Studio", "--show", "light"));
     free(p.colors);
 }
 
