@@ -86,12 +86,18 @@ struct light_sum {
     float blocked; // The luminance that shadows take away. It is complete only for a shadow catcher.
 };
 
+// Returns the luminance that a shadow catcher loses of the sky. That shadow never quite ends, so its faint tail is faded
+// out, or the picture's border would show on a page.
+float caught_from_sky(sky_light light) {
+    float lost = max(luminance(light.open - light.shadowed), 0.0);
+    return lost * smoothstep(0.0, 0.15, lost / max(luminance(light.open), 1e-30));
+}
+
 // Starts a sum with emission and the sky. Pass a constant for `is_shadowed`, without which `sight` is not read.
 light_sum start_light_sum(sky_record sky, float emissive_luminance, material_point m, brdf_point p, bool is_shadowed,
                           sky_sight sight) {
     sky_light light = from_sky(sky, p, m.occlusion, is_shadowed, sight);
-    return light_sum(m.emissive * emissive_luminance + light.shadowed,
-                     is_shadowed ? max(luminance(light.open - light.shadowed), 0.0) : 0.0);
+    return light_sum(m.emissive * emissive_luminance + light.shadowed, is_shadowed ? caught_from_sky(light) : 0.0);
 }
 
 // Only a shadow catcher has to evaluate a light that is fully blocked.

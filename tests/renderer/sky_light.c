@@ -153,6 +153,19 @@ TEST(a_shadow_catcher_keeps_the_skys_shadow) {
     scene_free(&s);
 }
 
+TEST(a_shadow_catcher_is_clear_where_the_skys_shadow_is_faint) {
+    scene s;
+    kit k = kit_begin(&s);
+    tabletop_sheet(&k, -2, 2, 0, paint_grey(0.5))->catches_shadows = true;
+    add_box(&k, (dvec3){10, -1, -500}, (dvec3){11, 3, 500});
+    render_frame frame = finish_under_sky(&k, GNR_OUTPUT_PICTURE);
+    frame.background = GNR_BACKGROUND_TRANSPARENT;
+    frame.sky_rays = 256;
+    // The wall hides 2% of the sky.
+    assert_near(tabletop_draw_once(&s, tabletop_setup(4), &frame).linear[tabletop_pixel(0)][3], 0, 1.0 / 255);
+    scene_free(&s);
+}
+
 // The room has a square window of this half width in its east wall, away from the default sun.
 static kit begin_room(scene *s, double window) {
     kit k = kit_begin(s);
@@ -352,6 +365,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(an_occlusion_texture_and_the_rays_do_not_both_count),
         cmocka_unit_test(a_mirror_under_a_roof_reflects_no_sky),
         cmocka_unit_test(a_shadow_catcher_keeps_the_skys_shadow),
+        cmocka_unit_test(a_shadow_catcher_is_clear_where_the_skys_shadow_is_faint),
         cmocka_unit_test(a_sealed_unlit_room_is_black),
         cmocka_unit_test(a_room_with_a_window_is_pleasant_and_fades_as_it_closes),
         cmocka_unit_test(a_lamps_shadow_is_filled_by_its_own_light_in_any_units),
