@@ -9,7 +9,7 @@ import numpy
 from mathutils import Vector
 
 # The importer of Debian 12's Blender uses a name that its NumPy has dropped.
-numpy.bool = bool
+vars(numpy)["bool"] = bool
 
 
 def point(text: str) -> Vector:
@@ -58,7 +58,6 @@ def main() -> None:
     parser.add_argument("--size", default="1280x720")
     parser.add_argument("--samples", type=int, default=16)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--exposure", type=float, default=0, help="stops brighter")
     flags = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :])
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
@@ -73,7 +72,7 @@ def main() -> None:
     scene.render.engine = "CYCLES"
     scene.cycles.samples, scene.cycles.seed, scene.cycles.use_denoising = flags.samples, flags.seed, False
     scene.render.resolution_x, scene.render.resolution_y = map(int, flags.size.split("x"))
-    scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", flags.exposure
+    scene.view_settings.view_transform = "Standard"
     scene.render.filepath = flags.output
     bpy.ops.render.render(write_still=True)
 
