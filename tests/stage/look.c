@@ -258,7 +258,8 @@ TEST(the_sky_darkens_as_a_placed_or_turned_sun_sets) {
             *(is_turned ? &options.turn : &options.sun) = (bearing){70, elevation};
             stage(&s, options);
             day = fmax(day, daylight(&s));
-            assert_true(s.lights[0].intensity == (elevation < 0 ? 0 : STAGE_SUN_LUX));
+            assert_true(s.lights[0].intensity ==
+                        (elevation < 0 ? 0 : STAGE_SUN_LUX * (is_turned ? DEFAULT_SUN_SHARE : 1)));
             assert_true(daylight(&s) <= before && daylight(&s) > 0.02 * day);
             if (elevation == 0)
                 assert_true(daylight(&s) == day);
