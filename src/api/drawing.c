@@ -169,6 +169,8 @@ bool gnr_draw(gnr_renderer *r, const gnr_camera *camera, const gnr_frame_desc *d
     gnr_frame_desc d;
     if (!TAKE(gnr_frame_desc, desc, &d) || !check_frame(r->scene, &d, why))
         return false;
+    // This reads every light, so it is done once for a frame and not for each light that is set.
+    sun_mount_set_fill(&r->scene->view.sun, &r->scene->data);
     render_frame frame = frame_of(r->scene, &d);
     bool is_current = r->backend && r->revision == r->scene->revision;
     if (!take_camera(r->scene, camera, &frame.camera, &frame.world_from_camera, why) ||

@@ -492,6 +492,23 @@ TEST(metering_the_fill_again_gives_what_staging_gives_for_that_view) {
     gnr_destroy_scene(other);
 }
 
+// The floor beside the roof sees its underside, which the floor lights.
+TEST(the_fill_goes_out_with_its_lamp) {
+    gnr_scene *scene = yard_staged(0, 0);
+    gnr_renderer *r = yard_renderer(scene);
+    gnr_light_desc lamp = gnr_default_light();
+    assert_works(gnr_get_light(scene, 0, &lamp, error));
+    lamp.intensity = 0;
+    assert_works(gnr_set_light(scene, 0, &lamp, error));
+    draw(r, GNR_OUTPUT_PICTURE);
+    floats at_once = read_floats(r, GNR_OUTPUT_PICTURE);
+    assert_works(gnr_pose_scene(scene, NULL, error));
+    draw(r, GNR_OUTPUT_PICTURE);
+    floats posed = read_floats(r, GNR_OUTPUT_PICTURE);
+    assert_memory_equal(&at_once, &posed, sizeof posed);
+    finish_with(r, scene);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -511,6 +528,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(models_at_both_ends_of_the_range_of_sizes_are_drawn_alike),
         cmocka_unit_test(the_meter_follows_changes_to_the_scene),
         cmocka_unit_test(metering_the_fill_again_gives_what_staging_gives_for_that_view),
+        cmocka_unit_test(the_fill_goes_out_with_its_lamp),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -84,6 +84,10 @@ static void pose_sun_and_sky(const sun_mount *m, scene *s, bearing turn, uint32_
 
 void sun_mount_pose(const sun_mount *m, scene *s, bearing turn, uint32_t animation, double time) {
     pose_sun_and_sky(m, s, turn, animation, time);
+    sun_mount_set_fill(m, s);
+}
+
+void sun_mount_set_fill(const sun_mount *m, scene *s) {
     s->fill = fill_of_reading(&m->bounce, s, &m->day_sky);
 }
 

@@ -32,6 +32,9 @@ void sun_mount_set_key(sun_mount *m, scene *s, double lux);
 // night by the sun's elevation, and the fill to match.
 void sun_mount_pose(const sun_mount *m, scene *s, bearing turn, uint32_t animation, double time);
 
+// Brings the fill up to date with the lights' strengths.
+void sun_mount_set_fill(const sun_mount *m, scene *s);
+
 // Returns where the sun stands in the current pose.
 bearing sun_mount_bearing(const sun_mount *m, const scene *s);
 
