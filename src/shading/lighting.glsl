@@ -71,8 +71,8 @@ sky_light from_sky(sky_record sky, brdf_point p, float occlusion, bool is_shadow
     vec3 bent = sky_mean(sky, unit(p.normal + (sight.direction - p.smooth_normal) * (1.0 - sight.share)));
     float gain = sky_gain(sky, sight.share);
     vec3 fill = sky.fill * (1.0 + sky.falloff * (min(2.0 * sight.share, 0.8) - 0.65));
-    vec3 arriving = bent * (gain * sight.share * luminance(mean) / max(luminance(bent), 1e-30)) +
-                    fill * (sight.contact_share - sight.share);
+    vec3 hue = bent * (1.0 / max(luminance(bent), 1e-37));
+    vec3 arriving = hue * (gain * sight.share * luminance(mean)) + fill * (sight.contact_share - sight.share);
     float in_lobe = reflected_share(sight, mirrored, alpha);
     vec3 reflection = mix(fill * sight.contact_share, seen * sky_gain(sky, in_lobe), in_lobe);
     vec3 bounces = 1.0 / (1.0 - 0.7 * min(diffuse + specular, 1.0) * (1.0 - sight.contact_share));
@@ -112,7 +112,7 @@ void add_light(inout light_sum sum, camera_record camera, punctual_lights lights
 
 // Returns the share of a shadow catcher's light that shadows take away.
 float caught_shadow(light_sum sum) {
-    return sum.blocked / max(luminance(sum.color) + sum.blocked, 1e-30);
+    return sum.blocked / max(luminance(sum.color) + sum.blocked, 1e-37);
 }
 
 #endif

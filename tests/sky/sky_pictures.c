@@ -207,6 +207,34 @@ TEST(a_map_with_no_sun_makes_room_for_the_scenes_lights_at_any_key) {
     gnr_destroy_sky(sky);
 }
 
+TEST(the_added_sun_turns_with_the_stages_own_sky) {
+    gnr_stage_desc desc = under(NULL);
+    gnr_scene *still = staged(ball(0, 1), desc);
+    desc.turn_sky = radians(70);
+    gnr_scene *turned = staged(ball(0, 1), desc);
+    assert_near(remainder(stage_info(turned).sun_bearing[0] - stage_info(still).sun_bearing[0], 360), 70,
+                1e-6);
+    gnr_destroy_scene(still);
+    gnr_destroy_scene(turned);
+}
+
+TEST(a_map_lights_a_ball_and_shades_its_ground_alike_at_any_key) {
+    static const double keys[] = {1, GNR_MIN_KEY, GNR_MAX_KEY};
+    gnr_sky *sky = sky_of(paint_even(2, 1, white));
+    picture pictures[3];
+    for (int i = 0; i < 3; i++) {
+        gnr_stage_desc desc = under(sky);
+        desc.ground = GNR_GROUND_ON;
+        desc.key = keys[i];
+        gnr_scene *scene = staged(ball(0, 1), desc);
+        pictures[i] = draw_from(scene, toward(180, 30));
+        for (int row = 0; row < SIDE; row++)
+            assert_near(pictures[i].texels[row][SIDE / 2][0], pictures[0].texels[row][SIDE / 2][0], 0.01);
+        gnr_destroy_scene(scene);
+    }
+    gnr_destroy_sky(sky);
+}
+
 // Seen from above, the shadow of a sun at 45 degrees in the east lies 1 to the west of the ball's middle.
 TEST(the_ground_shows_the_map_but_for_its_shadows) {
     gnr_sky *sky = sunny_sky(90, 45);
@@ -314,6 +342,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_maps_sun_replaces_the_scenes_and_stays_in_the_background),
         cmocka_unit_test(a_map_follows_a_placed_or_turned_sun_unless_it_is_turned_itself),
         cmocka_unit_test(a_map_with_no_sun_makes_room_for_the_scenes_lights_at_any_key),
+        cmocka_unit_test(the_added_sun_turns_with_the_stages_own_sky),
+        cmocka_unit_test(a_map_lights_a_ball_and_shades_its_ground_alike_at_any_key),
         cmocka_unit_test(the_ground_shows_the_map_but_for_its_shadows),
         cmocka_unit_test(the_skys_shadow_follows_its_brightness_but_show_sky_does_not),
         cmocka_unit_test(both_devices_draw_a_map_alike),

@@ -5,6 +5,12 @@
 // Beside lights that set the key, a map gives at most this share of it.
 #define MOST_BESIDE_LIGHTS 0.5
 
+// The sky's own sun turns with it.
+static bool add_sun_of_sky(const staging *t, bearing place) {
+    place.azimuth += isnan(t->options->sky_turn) ? 0 : t->options->sky_turn;
+    return lights_add_sun(t->scene, place);
+}
+
 static bool add_sun_of_map(const staging *t) {
     scene *s = t->scene;
     const stage_options *o = t->options;
@@ -14,9 +20,7 @@ static bool add_sun_of_map(const staging *t) {
     if (has_sun)
         note_say(o->listener, "the sky's sun takes the place of its own; --sun AZ,EL places another");
     lights_remove_suns(s);
-    bearing place = bearing_of(o->sky->sun.direction);
-    place.azimuth += isnan(o->sky_turn) ? 0 : o->sky_turn;
-    if (!lights_add_sun(s, place))
+    if (!add_sun_of_sky(t, bearing_of(o->sky->sun.direction)))
         return false;
     scene_light *sun = &s->lights[s->light_count - 1];
     dvec3 lux = o->sky->sun.illuminance;
@@ -30,8 +34,9 @@ static bool add_sun_of_map(const staging *t) {
     return true;
 }
 
-static bool add_default_sun(scene *s) {
-    if (!lights_add_sun(s, DEFAULT_SUN))
+static bool add_default_sun(const staging *t) {
+    scene *s = t->scene;
+    if (!add_sun_of_sky(t, DEFAULT_SUN))
         return false;
     scene_light *sun = &s->lights[s->light_count - 1];
     sun->size = (float)radians(DEFAULT_SUN_RADIUS);
@@ -52,7 +57,7 @@ bool staging_choose_lights(const staging *t) {
     } else if (!o->sky && lights_first_shining(s) == SCENE_NONE) {
         if (s->light_count > 0)
             note_say(o->listener, "every light is dark, so a sun is added; --sun AZ,EL places it");
-        ok = add_default_sun(s);
+        ok = add_default_sun(t);
     }
     for (uint32_t i = 0; i < s->light_count; i++) {
         double size = s->lights[i].kind == SCENE_LIGHT_SUN ? o->sun_size : o->lamp_size;
@@ -80,8 +85,11 @@ bool staging_mount_sky(const staging *t) {
     scene *s = t->scene;
     const stage_options *o = t->options;
     sun_mount *sun = &t->view->sun;
-    if (!o->sky && s->has_look)
+    if (!o->sky && s->has_look) {
+        if (!isnan(o->sky_turn))
+            note_say(o->listener, "its sky has no map to turn; --turn-sun AZ,EL turns its sun");
         return true;
+    }
     s->sky_map = o->sky ? sky_map_hold(o->sky) : clouds_create(t->why);
     sun->map_turn = o->sky_turn;
     if (o->sky) {
