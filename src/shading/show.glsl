@@ -1,6 +1,6 @@
 // Makes a pixel of a quantity that is shown in place of the picture. What is displayed is the mean of the samples, and
-// so is the linear output of a light's or the sky's share. A mean of the other quantities would belong to no surface, so their
-// linear output comes from the nearest sample.
+// so is the linear output of a light's or the sky's share. A mean of the other quantities would belong to no surface, so
+// their linear output comes from the nearest sample.
 #ifndef GNOMON_SHADING_SHOW_GLSL
 #define GNOMON_SHADING_SHOW_GLSL
 

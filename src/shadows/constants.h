@@ -63,14 +63,14 @@
 #define MAX_DISC_SAMPLES 32u
 #define MAX_DISC_RADII 1.25 // the greatest radius of a lamp's disc, over that of its ball
 #define MAX_FAN_SAMPLES 16u
-#define FAN_CLASSES 4u  // Neighbouring surfaces take this many patterns of samples in turn.
-#define FAN_RUN 16u     // A fan takes or leaves a tile's surfaces in runs of this many.
-#define FILTER_RADIUS 2 // in pixels
-#define MAX_SPREAD \
-    0.125f // A beam that is wider, over its distance from the eye, would round by more than its rays'
-           // offsets.
+#define FAN_CLASSES 4u          // Neighbouring surfaces take this many patterns of samples in turn.
+#define FAN_RUN 16u             // A fan takes or leaves a tile's surfaces in runs of this many.
+#define FILTER_RADIUS 2         // in pixels
 #define MARK_WORDS 8u           // A block's class has this many words of marks; see sums/items.glsl.
 #define DIRECTIONS_OF_A_PASS 8u // lavapipe's relay may take a sum's directions in runs of this many.
 #define RAY_COUNTERS 1024u      // There are many, so that atomic additions seldom collide.
+
+// A beam that is wider, over its distance from the eye, would round by more than its rays' offsets.
+#define MAX_SPREAD 0.125f
 
 #endif

@@ -1,6 +1,6 @@
 // The items of a sum's jobs. With one class they are surfaces. With several, a **block** of 2 x 2 tiles has 64 pixels of
-// each class, and a set with four bits for each of those, which mark a sample of each surface to trace. The items then
-// count the marks.
+// each class. Those have a **set** of marks, with a bit for each of their samples, in which each surface to trace marks
+// one sample. An item is then the rank of a mark in its set.
 #ifndef GNOMON_SHADOWS_SUMS_ITEMS_GLSL
 #define GNOMON_SHADOWS_SUMS_ITEMS_GLSL
 

@@ -52,6 +52,7 @@ void add_direction(tile &t, sky_class &c, uint index) {
     if (is_faced == 0)
         return;
     trace_rays(t, c, direction.xyz(), sky.reach, weights, lights);
+    // Only whether a loss is 0 matters. With no contact reach, all are.
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
         losses[i] = min(weights[i] * (1 - lights[i]), sky.contact_reach);
         near_lights[i] = 1;

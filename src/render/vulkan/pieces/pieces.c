@@ -7,7 +7,7 @@
 // Each region ends by waiting for its slowest rays. So by default a frame stays whole while its lights take
 // no more than is ordinary, up to a limit.
 #define ORDINARY_SAMPLE_BYTES 16
-#define SKY_SAMPLE_BYTES 18u
+#define SKY_SAMPLE_BYTES 18u // A sample's sum takes 16, and the rest covers the sky's jobs and marks.
 #define MOST_WHOLE_BYTES (1024 * MIB)
 
 // Windows and amdgpu reset a GPU after 2 s. Pieces aim lower than a whole frame may take, since they follow
