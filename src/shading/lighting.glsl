@@ -90,7 +90,7 @@ struct light_sum {
 // out, or the picture's border would show on a page.
 float caught_from_sky(sky_light light) {
     float lost = max(luminance(light.open - light.shadowed), 0.0);
-    return lost * smoothstep(0.0, 0.15, lost / max(luminance(light.open), 1e-30));
+    return lost * smoothstep(0.0, 0.15, lost / max(luminance(light.open), 1e-37));
 }
 
 // Starts a sum with emission and the sky. Pass a constant for `is_shadowed`, without which `sight` is not read.
