@@ -119,9 +119,11 @@ TEST(soft_shadows_change_only_the_edges_of_shadows) {
 
 TEST(a_turned_sun_is_the_sun_of_that_bearing) {
     write_model("m.gltf", "", "");
-    assert_succeeds(RENDER("m.gltf", "--sun=100,25", "-o", "a.png"));
-    assert_succeeds(RENDER("m.gltf", "--turn-sun=100,25", "--sun-angle=0", "-o", "b.png"));
+    assert_succeeds(RENDER("m.gltf", "--sun=100,25", "--show=light", "-o", "a.png"));
+    assert_succeeds(RENDER("m.gltf", "--turn-sun=100,25", "--sun-angle=0", "--show=light", "-o", "b.png"));
     assert_int_equal(compare("a.png", "b.png").darker + compare("a.png", "b.png").brighter, 0);
+    assert_succeeds(RENDER("m.gltf", "--sun-angle=0", "--show=light", "-o", "b.png"));
+    assert_false(files_match("a.png", "b.png"));
     assert_fails(RENDER("m.gltf", "--turn-sun=100,25", "--lamp=0,5,0,1"), 1, "no sun to turn");
 }
 

@@ -80,7 +80,9 @@ gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame, sky_bri
         frame->shadows != GNR_SHADOWS_OFF && (is_lit || frame->show == GNR_OUTPUT_SKY) ? frame->sky_rays : 0;
     desc.mask = MASK_OF_SUNS;
     desc.contact_reach = is_lit ? s->fill.contact_reach : 0;
-    if (is_lit && desc.rays > 0) {
+    // The default sky counts as even. Its bright clouds lie near the sun, and would hide a model's contact
+    // with the ground on the lit side.
+    if (is_lit && desc.rays > 0 && sky_map_is_shown(s->sky.map)) {
         tabulate_brightness(&s->sky, s->fill.enclosure, table);
         desc.brightness = table->texels;
         desc.brightness_width = BRIGHTNESS_WIDTH;

@@ -98,7 +98,8 @@ static openness estimated_sky(survey *v, gn_sky_desc sky, bool is_new) {
     gn_estimate with = estimate_of(v, &sky), without = estimate_of(v, NULL);
     openness found = survey_sky(v, sky);
     uint64_t bytes = v->stats.list_bytes + v->stats.mask_bytes;
-    assert_in_range(bytes, with.held_bytes / 2, is_new ? with.needed_bytes : with.held_bytes);
+    assert_in_range(bytes, with.needed_bytes - without.needed_bytes,
+                    is_new ? with.needed_bytes : with.held_bytes);
     assert_in_range(with.needed_bytes - without.needed_bytes, 16 * found.count, UINT64_MAX);
     assert_in_range(v->stats.sum_rays, 0, with.sky_rays * v->sight.samples);
     assert_in_range(with.sky_rays, found.count / v->sight.samples * sky.rays, UINT64_MAX);
