@@ -62,7 +62,9 @@ surface load_gbuffer_surface(uint element) {
     float slack = stored_position_error(from_eye) + FRAME.gbuffer.gap;
     vec3 outward = normal * (slack + (HAS_INSIDE_RAYS ? rounding : 0)) - along_ray * stored_depth_error(t);
     // A normal from neighbouring depths may lie across a silhouette, so it only says how far to step back.
-    float slant = HAS_INSIDE_RAYS ? 1 : clamp(abs(dot(normal, along_ray)), 1.0 / 64, 1.0 / 4);
+    // A sum steps farther near one, where a start just inside the mesh would lose all its directions at once.
+    float cosine = abs(dot(normal, along_ray));
+    float slant = HAS_INSIDE_RAYS ? 1 : clamp(IS_SUM ? cosine * cosine * cosine : cosine, 1.0 / 64, 1.0 / 4);
     vec3 back = along_ray * -(slack + rounding / slant);
     return make_surface(position + (outward + back), -2 * outward - back, smooth_normal, normal);
 }
