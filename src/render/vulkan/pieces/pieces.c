@@ -107,11 +107,14 @@ static uint64_t own_bytes(const vulkan_renderer *r, region_layout layout) {
     return layout.most_tiles * TILE_PIXELS * layout.pixel_bytes + summed_bytes(r, layout.most_tiles);
 }
 
+static uint64_t ordinary_light_bytes(const vulkan_renderer *r) {
+    return ORDINARY_SAMPLE_BYTES + (r->shading.sky.rays > 0 ? SKY_SAMPLE_BYTES : 0u);
+}
+
 static uint64_t ordinary_pixel_bytes(const vulkan_renderer *r, region_layout layout) {
     return layout.pixel_bytes +
-           r->setup.samples *
-               (ORDINARY_SAMPLE_BYTES + (r->shading.sky.rays > 0 ? SKY_SAMPLE_BYTES : 0u) +
-                (is_traced(r) ? 0 : sizeof(uvec2)) + (r->instances.glass_count > 0 ? GN_PEELING_BYTES : 0));
+           r->setup.samples * (ordinary_light_bytes(r) + (is_traced(r) ? 0 : sizeof(uvec2)) +
+                               (r->instances.glass_count > 0 ? GN_PEELING_BYTES : 0));
 }
 
 static uint64_t whole_budget(const vulkan_renderer *r, region_layout layout) {
@@ -143,7 +146,7 @@ static gn_result measure_overhead(const vulkan_renderer *r, drawing *d, uint64_t
         return GN_SUCCESS;
     d->piece = (piece){.region.size = {GN_TILE_SIZE, GN_TILE_SIZE}, .end_light = 1};
     TRY(measure(r, d));
-    uint64_t of_tile = (uint64_t)GN_TILE_SIZE * GN_TILE_SIZE * r->setup.samples * ORDINARY_SAMPLE_BYTES;
+    uint64_t of_tile = (uint64_t)GN_TILE_SIZE * GN_TILE_SIZE * r->setup.samples * ordinary_light_bytes(r);
     *bytes = d->piece.estimate.needed_bytes - min_u64(of_tile, d->piece.estimate.needed_bytes);
     return GN_SUCCESS;
 }
