@@ -20,6 +20,10 @@ add_library(gnomon_kernels STATIC kernels/block.cpp kernels/camera_rays.cpp kern
 set_target_properties(gnomon_kernels PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
 target_compile_options(gnomon_kernels PRIVATE -fno-exceptions -fno-rtti -fno-trapping-math
     $<$<NOT:$<CONFIG:Debug>>:-O3>)
+if(GNOMON_SANITIZE)
+    # GLSL keeps no pointers, and watching the scope of each of GLM's temporaries doubles the time.
+    target_compile_options(gnomon_kernels PRIVATE -fno-sanitize-address-use-after-scope)
+endif()
 target_include_directories(gnomon_kernels PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gnomon_kernels PRIVATE gnomon_embree glm::glm)
 
