@@ -130,6 +130,12 @@ static inline gn_sky_desc gn_default_sky(void) {
     return desc;
 }
 
+static inline gn_prepare_desc gn_default_prepare(void) {
+    GN_ZEROED(gn_prepare_desc, desc);
+    desc.penumbra_rays = 32;
+    return desc;
+}
+
 static inline gn_stats gn_default_stats(void) {
     GN_ZEROED(gn_stats, stats);
     return stats;

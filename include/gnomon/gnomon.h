@@ -145,7 +145,7 @@ typedef struct gn_context_desc {
     VkPhysicalDevice physical_device;
     VkDevice device;
     // The create info of `device`, with its pNext chain, which tells the library the extensions and features
-    // that are enabled. It is read only during gn_create_context.
+    // that are enabled. It is read only during gn_create_context. Without it, set `enabled_tracers`.
     const VkDeviceCreateInfo *device_info;
 
     // The remaining fields are optional. What they refer to must outlive the context.
@@ -169,6 +169,9 @@ typedef struct gn_context_desc {
     // If several queue families write or read shadow masks, as with async compute, set bit i for each such
     // family i. The library's buffers then use VK_SHARING_MODE_CONCURRENT.
     uint32_t queue_families;
+    // This stands in for `device_info`, which must then be null. Set the bit 1 << t for each gn_tracer t
+    // whose needs, as gn_get_needs gives them, are enabled on the device.
+    uint32_t enabled_tracers;
 } gn_context_desc;
 
 static inline gn_context_desc gn_default_context(void);
@@ -700,6 +703,47 @@ GN_API gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn
 // 0.5.
 GN_API gn_result gn_record_sky_image(gn_view *view, VkCommandBuffer commands, VkImageView image);
 
+// What a view and its world will be used for. Each feature multiplies the pipelines of those that it combines
+// with, so name only what you use.
+typedef enum gn_feature {
+    // The inputs of gn_record_shadows, and gn_record_points.
+    GN_FEATURE_VISIBILITY_BUFFER = 1 << 0, // GN_INPUT_VISIBILITY with `buffer`.
+    GN_FEATURE_VISIBILITY_IMAGE = 1 << 1,  // GN_INPUT_VISIBILITY with `visibility`.
+    GN_FEATURE_SURFACE_NORMALS = 1 << 2,   // GN_INPUT_SURFACE_NORMALS.
+    GN_FEATURE_DEPTH = 1 << 3,             // GN_INPUT_DEPTH without `normals`.
+    GN_FEATURE_GBUFFER = 1 << 4,           // GN_INPUT_DEPTH with `normals`, or GN_INPUT_POSITIONS.
+    GN_FEATURE_POINTS = 1 << 5,
+
+    GN_FEATURE_CUTOUTS = 1 << 6,      // Meshes with GN_OPACITY_CUTOUT.
+    GN_FEATURE_TRANSLUCENCY = 1 << 7, // Meshes with GN_OPACITY_TRANSLUCENT.
+    GN_FEATURE_DEFORMING = 1 << 8,    // Deformable meshes, and geometry from device buffers.
+    GN_FEATURE_SOFT_LIGHTS = 1 << 9,  // Suns and lamps with a radius. Hard lights are always prepared.
+
+    GN_FEATURE_ANTIALIASING = 1 << 10,      // gn_shadow_desc.antialiases.
+    GN_FEATURE_SKY = 1 << 11,               // gn_record_sky and gn_record_sum.
+    GN_FEATURE_IMAGES = 1 << 12,            // gn_record_light_image and gn_record_sky_image.
+    GN_FEATURE_TRACED_VISIBILITY = 1 << 13, // gn_record_visibility, with any layer.
+    GN_FEATURE_PACKING = 1 << 14,           // The `packing` of gn_visibility_desc and gn_shadow_desc.
+    GN_FEATURE_MAX_ENUM = 0x7fffffff
+} gn_feature;
+
+typedef struct gn_prepare_desc {
+    uint32_t size;
+    uint32_t features; // A set of gn_feature bits.
+    // The usual count, which gets kernels of its own. Any other runs on more general ones. The default is 32.
+    uint32_t penumbra_rays;
+    // The fewest pixels that the view will have. Small views have kernels of their own, which this can spare.
+    uint32_t least_pixels;
+} gn_prepare_desc;
+
+static inline gn_prepare_desc gn_default_prepare(void);
+
+// Compiles every pipeline that the view and its world can need with these features, whatever the world holds
+// and however the view is resized. It takes seconds, so call it while loading. It needs no open frame, and
+// compiles on the threads that build BVHs. The pipelines belong to the context, and serve all its views that
+// have the same tracer, `samples` and `counts_cost`. A feature that was not named compiles at its first use.
+GN_API gn_result gn_prepare_pipelines(gn_view *view, const gn_prepare_desc *desc);
+
 typedef struct gn_stats {
     uint32_t size;
     gn_tracer tracer; // The tracer in use, which is never GN_TRACER_AUTO.
@@ -723,6 +767,9 @@ typedef struct gn_stats {
     // The rays and the GPU time of the last gn_record_sum or gn_record_sky over that mask.
     uint64_t sum_rays;
     double sum_ms;
+
+    // The pipelines that the context has compiled so far. A frame in which this grows has had to wait.
+    uint32_t pipelines;
 } gn_stats;
 
 static inline gn_stats gn_default_stats(void);

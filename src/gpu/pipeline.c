@@ -178,14 +178,6 @@ gn_result gn_gpu_run_indirect(gpu *g, VkCommandBuffer commands, const gpu_kernel
     return GN_SUCCESS;
 }
 
-void gn_gpu_barrier(const gpu *g, VkCommandBuffer commands) {
-    VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                               .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-    g->vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                             0, 1, &barrier, 0, NULL, 0, NULL);
-}
-
 void gn_gpu_barrier_to_host(const gpu *g, VkCommandBuffer commands) {
     VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,

@@ -3,6 +3,7 @@
 #ifndef GNOMON_GPU_PIPELINE_H
 #define GNOMON_GPU_PIPELINE_H
 
+#include "gpu/barrier.h"
 #include "gpu/memory.h"
 
 #define GPU_CONSTANTS 10     // Specialisation constants have the IDs 0 to 9.
@@ -11,9 +12,12 @@
 typedef struct gpu_shader {
     const uint32_t *code;
     size_t size;
+    const char *name; // that of the array, for debuggers
 } gpu_shader;
 
-#define GPU_SHADER(array) ((gpu_shader){array, sizeof(array)})
+#define GPU_SHADER_FIELDS(array) \
+    { array, sizeof(array), #array }
+#define GPU_SHADER(array) ((gpu_shader)GPU_SHADER_FIELDS(array))
 
 // A compute shader and its specialisation constants. If `miss` is set, `shader` is a ray-generation shader
 // instead, with one hit group.
@@ -38,9 +42,6 @@ gn_result gn_gpu_run_indirect(gpu *g, VkCommandBuffer commands, const gpu_kernel
 
 // Binds GPU_SAMPLED_IMAGES and a storage image for the compute kernels that follow. Null ones are left out.
 gn_result gn_gpu_bind_images(gpu *g, VkCommandBuffer commands, const gn_image *sampled, VkImageView storage);
-
-// Records a full pipeline barrier, for all stages and all memory.
-void gn_gpu_barrier(const gpu *g, VkCommandBuffer commands);
 
 // Lets the CPU read what the copies so far have written, once their frame has finished.
 void gn_gpu_barrier_to_host(const gpu *g, VkCommandBuffer commands);

@@ -1,4 +1,4 @@
-gnomon_part(world alpha_map.c deform.c instance.c light.c mesh.c origins.c pool.c top_level.c translucency.c world.c
+gnomon_part(world alpha_map.c deform.c instance.c kernels.c light.c mesh.c origins.c pool.c top_level.c translucency.c world.c
     bvh/builder.c bvh/bvh.c bvh/rebraid.c bvh/sah.c bvh/trim.c
     driver/builder.c)
 gnomon_shader(gnomon_world deform.comp)

@@ -2,10 +2,7 @@
 #include "world/deform.h"
 
 #include "world/builder.h"
-
-static const uint32_t deform_code[] = {
-#include "deform.comp.inc"
-};
+#include "world/kernels.h"
 
 static gn_result check_deform(const gpu *g, const world_mesh *mesh, const gn_deform_desc *d) {
     REQUIRE(g, mesh->deformable, "mesh was not added as deformable");
@@ -53,8 +50,7 @@ static gn_result copy_vertices(gpu *g, VkCommandBuffer commands, const world_mes
                         .normal_stride = mesh->deform.normal_stride / 4,
                         .origin = mesh->origin,
                         .count = mesh->vertex_count};
-    gpu_kernel kernel = {.shader = GPU_SHADER(deform_code)};
-    return gn_gpu_dispatch_flat(g, commands, &kernel, &push, sizeof push,
+    return gn_gpu_dispatch_flat(g, commands, gn_world_kernel(WORLD_DEFORM), &push, sizeof push,
                                 divide_up(push.count, DEFORM_GROUP));
 }
 

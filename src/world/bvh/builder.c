@@ -5,14 +5,11 @@
 #include "base/threads.h"
 #include "world/bvh/refit.h"
 #include "world/bvh/trim.h"
+#include "world/kernels.h"
 
 #define LARGE_MESH 65536
 #define TRIANGLES_A_TASK 16384
 #define KEPT_CHILDREN 2048 // The nodes below these are too small to be worth re-braiding.
-
-static const uint32_t refit_code[] = {
-#include "refit.comp.inc"
-};
 
 typedef struct mesh_job {
     const gn_world *world;
@@ -193,8 +190,8 @@ static gn_result refit_blas(gn_world *world, VkCommandBuffer commands, const wor
         push.first = level > 0 ? mesh->level_ends[level - 1] : 0;
         push.count = mesh->level_ends[level] - push.first;
     }
-    gpu_kernel kernel = {.shader = GPU_SHADER(refit_code), .constants = {step > 0}};
-    return gn_gpu_dispatch_flat(world->g, commands, &kernel, &push, sizeof push,
+    const gpu_kernel *kernel = gn_world_kernel(step > 0 ? WORLD_REFIT_NODES : WORLD_REFIT_TRIANGLES);
+    return gn_gpu_dispatch_flat(world->g, commands, kernel, &push, sizeof push,
                                 divide_up(push.count, REFIT_GROUP));
 }
 

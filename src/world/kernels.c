@@ -1,0 +1,35 @@
+#include "world/kernels.h"
+
+#include "world/builder.h"
+
+static const uint32_t deform_code[] = {
+#include "deform.comp.inc"
+};
+static const uint32_t refit_code[] = {
+#include "refit.comp.inc"
+};
+
+static const struct {
+    gpu_kernel kernel;
+    uint32_t features;      // It runs only with these gn_feature bits.
+    const builder *builder; // It runs only in a world that has this builder. Null is any world.
+} kernels[WORLD_KERNELS] = {
+    [WORLD_DEFORM] = {{.shader = GPU_SHADER_FIELDS(deform_code)}, GN_FEATURE_DEFORMING, NULL},
+    [WORLD_REFIT_TRIANGLES] = {{.shader = GPU_SHADER_FIELDS(refit_code)},
+                               GN_FEATURE_DEFORMING,
+                               &gn_bvh_builder},
+    [WORLD_REFIT_NODES] = {{.shader = GPU_SHADER_FIELDS(refit_code), .constants = {true}},
+                           GN_FEATURE_DEFORMING,
+                           &gn_bvh_builder},
+};
+
+const gpu_kernel *gn_world_kernel(world_kernel which) {
+    return &kernels[which].kernel;
+}
+
+bool gn_world_may_run(const gn_world *world, uint32_t features, world_kernel which) {
+    bool has_builder = !kernels[which].builder;
+    for (uint32_t i = 0; i < world->builder_count; i++)
+        has_builder |= world->builders[i] == kernels[which].builder;
+    return has_builder && (kernels[which].features & ~features) == 0;
+}
