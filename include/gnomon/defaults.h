@@ -45,6 +45,11 @@ static inline gn_mesh_desc gn_default_mesh(void) {
     return desc;
 }
 
+static inline gn_build_desc gn_default_build(void) {
+    GN_ZEROED(gn_build_desc, desc);
+    return desc;
+}
+
 static inline gn_deform_desc gn_default_deform(void) {
     GN_ZEROED(gn_deform_desc, desc);
     desc.bounds_min[0] = 1; // The minimum exceeds the maximum, so that bounds left unset are an error.
@@ -70,6 +75,7 @@ static inline gn_light_desc gn_default_light(void) {
 
 static inline gn_update_desc gn_default_update(void) {
     GN_ZEROED(gn_update_desc, desc);
+    desc.upload_budget = 2u << 20;
     return desc;
 }
 

@@ -30,6 +30,7 @@
 // makes its results visible to all later commands on that queue.
 //
 // Threads. Only one thread at a time may use a context and the objects made from it. Contexts share no state.
+// gn_build_mesh and gn_build_alpha_map need no context, and run on any thread.
 //
 // Coordinates. The world may have either handedness and any unit of length, and all lengths are in that unit.
 // Coordinates must be finite and within 1e18 of zero. A transform is a row-major 3 x 4 matrix of doubles with
@@ -133,6 +134,12 @@ typedef struct gn_memory {
     void *handle;          // Any value, such as a VmaAllocation. The library passes it to `free_memory`.
 } gn_memory;
 
+// The application's job system, as a parallel loop. It must call task(data, i) once for each i below `count`,
+// on any threads and in any order, and return when all have finished. A task never waits for another, and
+// starts no loop of its own.
+typedef void gn_parallel_loop(void *user, uint32_t count, void (*task)(void *data, uint32_t index),
+                              void *data);
+
 typedef struct gn_context_desc {
     uint32_t size;
     // How many frames the GPU may have unfinished at once: 1 to GN_MAX_FRAMES_IN_FLIGHT. The default is 2.
@@ -169,6 +176,9 @@ typedef struct gn_context_desc {
     // If several queue families write or read shadow masks, as with async compute, set bit i for each such
     // family i. The library's buffers then use VK_SHARING_MODE_CONCURRENT.
     uint32_t queue_families;
+    // If this is set, the library starts no thread, and runs its parallel work here with `user`. It still
+    // divides that work for `build_threads` threads, and with 1 it does it all on the calling thread.
+    gn_parallel_loop *parallel_loop;
     // This stands in for `device_info`, which must then be null. Set the bit 1 << t for each gn_tracer t
     // whose needs, as gn_get_needs gives them, are enabled on the device.
     uint32_t enabled_tracers;
@@ -311,6 +321,58 @@ GN_API gn_result gn_add_mesh(gn_world *world, const gn_mesh_desc *desc, gn_mesh 
 // Removes a mesh. It fails while an instance still uses the mesh.
 GN_API gn_result gn_remove_mesh(gn_world *world, gn_mesh mesh);
 
+// Streaming. gn_add_alpha_map and gn_add_mesh do their work on the thread that records. The calls below let a
+// loader thread do it instead. Those that take no world may be called on any number of threads at once.
+
+// An alpha map or a mesh with its BVH, checked and packed in CPU memory. It never changes, belongs to no
+// context, and may be added any number of times, to any worlds that it suits.
+typedef struct gn_built_alpha_map gn_built_alpha_map;
+typedef struct gn_built_mesh gn_built_mesh;
+
+// All that a build needs to know of a world. It is plain data, which may be copied, changed and shared.
+typedef struct gn_build_desc {
+    uint32_t size;
+    // Children in a node of gnomon's own BVHs, which depends on the device. It is 0 for a world that has only
+    // the driver's.
+    uint32_t bvh_width;
+    // These are as in gn_context_desc. The callbacks are called on the threads that build.
+    void *user;
+    void (*log)(void *user, const char *message);
+    const VkAllocationCallbacks
+        *host_allocator; // It must outlive what is built, and the worlds that take it.
+    gn_parallel_loop *parallel_loop;
+    uint32_t build_threads;
+} gn_build_desc;
+
+static inline gn_build_desc gn_default_build(void);
+
+// Fills in `build`, which must come from gn_default_build, from a world and its context.
+GN_API gn_result gn_get_build_desc(const gn_world *world, gn_build_desc *build);
+
+// These build an alpha map and a mesh, or give null if they fail. A mesh takes its alpha map as `map`, which
+// may be null, in place of `desc.alpha_map`.
+GN_API gn_result gn_build_alpha_map(const gn_build_desc *build, const gn_alpha_map_desc *desc,
+                                    gn_built_alpha_map **built);
+GN_API gn_result gn_build_mesh(const gn_build_desc *build, const gn_mesh_desc *desc,
+                               const gn_built_alpha_map *map, gn_built_mesh **built);
+
+// These add what was built, and copy nothing yet. Later calls of gn_record_world upload it in the order of
+// adding, `upload_budget` bytes at a time. A mesh's `map` is the world's handle for the map that it was built
+// with, or else the null handle. Remove them with gn_remove_alpha_map and gn_remove_mesh, at any time.
+GN_API gn_result gn_add_built_alpha_map(gn_world *world, gn_built_alpha_map *built, gn_alpha_map *map);
+GN_API gn_result gn_add_built_mesh(gn_world *world, gn_built_mesh *built, gn_alpha_map map, gn_mesh *mesh);
+
+// Returns whether a mesh and its alpha map are uploaded in full, or false for a bad handle. A mesh may be
+// placed or deformed before that, and its shadow never lags: the next gn_record_world then uploads all the
+// rest, whatever the budget.
+GN_API bool gn_is_mesh_ready(const gn_world *world, gn_mesh mesh);
+
+// These give up what was built, and ignore null. They are safe at any time, because a world keeps what it has
+// yet to upload. Freeing many megabytes takes milliseconds, so call them on the loader thread once the mesh
+// is ready: if the world is the last to let go, gn_record_world pays.
+GN_API void gn_release_built_alpha_map(gn_built_alpha_map *built);
+GN_API void gn_release_built_mesh(gn_built_mesh *built);
+
 // New vertices for a deformable mesh, in the application's GPU buffer, such as the output of a skinning pass.
 // The number of vertices and the indices stay the same. Addresses must be multiples of 4.
 typedef struct gn_deform_desc {
@@ -402,6 +464,10 @@ typedef struct gn_update_desc {
     // light's `mask`. Keep it alive until the frame has finished, and make its build visible to the
     // COMPUTE_SHADER stage for QUERY, or to RAY_TRACING_SHADER for PIPELINE.
     VkAccelerationStructureKHR top_level;
+    // About this many bytes of built meshes and alpha maps that nothing uses yet are uploaded. Their other
+    // costs, such as a new block of device memory, count as bytes too. The default is 2 MiB. 0 pauses the
+    // uploads, and UINT64_MAX suits a loading screen.
+    uint64_t upload_budget;
 } gn_update_desc;
 
 static inline gn_update_desc gn_default_update(void);

@@ -64,6 +64,20 @@ static gn_result copy_indices(const gpu *g, const gn_mesh_desc *d, world_mesh *m
     return GN_SUCCESS;
 }
 
+static float span(float a, float b, float c) {
+    return fmaxf(a, fmaxf(b, c)) - fminf(a, fminf(b, c));
+}
+
+static void measure_widest_triangle(world_mesh *mesh) {
+    const vec3 *positions = (const vec3 *)(mesh->unbuilt + mesh->positions_at);
+    const uint32_t *corners = (const uint32_t *)(mesh->unbuilt + mesh->indices_at);
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++, corners += 3) {
+        vec3 a = positions[corners[0]], b = positions[corners[1]], c = positions[corners[2]];
+        mesh->widest_triangle =
+            fmaxf(mesh->widest_triangle, span(a.x, b.x, c.x) + span(a.y, b.y, c.y) + span(a.z, b.z, c.z));
+    }
+}
+
 static void copy_alpha_corners(const gn_mesh_desc *d, const world_alpha_map *map, const world_mesh *mesh) {
     const uint32_t *indices = (const uint32_t *)(mesh->unbuilt + mesh->indices_at);
     for (size_t i = 0; mesh->corner_stride > 0 && i < 3 * (size_t)d->triangle_count; i++) {
@@ -120,6 +134,7 @@ static gn_result copy_geometry(gn_world *world, const gn_mesh_desc *d, const wor
                        NULL));
     TRY(copy_indices(g, d, mesh));
     gn_measure_mesh_lift(mesh);
+    measure_widest_triangle(mesh);
     TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, size, &world->geometry_bytes, &mesh->geometry));
     copy_alpha_corners(d, map, mesh);
     *(alpha_record *)copy = describe_alpha(d, map, mesh);

@@ -34,11 +34,15 @@ typedef struct world_mesh {
     dbox bounds, core;
     vec3 origin;
     bool has_origin;
-    float longest_lift; // No smooth surface lies farther than this from its triangle, at rest.
+    float longest_lift;    // No smooth surface lies farther than this from its triangle, at rest.
+    float widest_triangle; // the greatest sum of the three sides of a triangle's box, at rest
 
     // This holds an alpha_record and the vertex arrays. An offset of 0 means that the mesh lacks that array.
     gpu_range *geometry;
     VkDeviceSize positions_at, normals_at, indices_at, corners_at, geometry_size;
+    // A mesh keeps only the `vertex_count` vertices that it uses. If it is deformable and that has renumbered
+    // them, this array has the host's number for each, as a uint32_t.
+    VkDeviceSize sources_at;
     uint32_t corner_stride; // See alpha_record.
     char *unbuilt;          // a copy of `geometry`, until the next gn_record_world
 
