@@ -54,7 +54,18 @@ static inline gn_deform_desc gn_default_deform(void) {
     GN_ZEROED(gn_deform_desc, desc);
     desc.bounds_min[0] = 1; // The minimum exceeds the maximum, so that bounds left unset are an error.
     desc.position_stride = desc.normal_stride = 3 * sizeof(float);
+    desc.position_format = desc.normal_format = VK_FORMAT_R32G32B32_SFLOAT;
+    desc.position_scale[0] = desc.position_scale[1] = desc.position_scale[2] = 1;
     return desc;
+}
+
+static inline gn_mesh_buffers gn_default_mesh_buffers(void) {
+    GN_ZEROED(gn_mesh_buffers, buffers);
+    buffers.bounds_min[0] = 1; // As in gn_default_deform.
+    buffers.position_format = buffers.normal_format = VK_FORMAT_R32G32B32_SFLOAT;
+    buffers.uv_format = VK_FORMAT_R32G32_SFLOAT;
+    buffers.position_scale[0] = buffers.position_scale[1] = buffers.position_scale[2] = 1;
+    return buffers;
 }
 
 static inline gn_instance_desc gn_default_instance(void) {

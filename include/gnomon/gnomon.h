@@ -374,15 +374,23 @@ GN_API void gn_release_built_alpha_map(gn_built_alpha_map *built);
 GN_API void gn_release_built_mesh(gn_built_mesh *built);
 
 // New vertices for a deformable mesh, in the application's GPU buffer, such as the output of a skinning pass.
-// The number of vertices and the indices stay the same. Addresses must be multiples of 4.
+// The number of vertices and the indices stay the same. An address or a stride is a multiple of 4, or of 2
+// for a format of 16-bit channels. Buffers are read in whole 4-byte words.
 typedef struct gn_deform_desc {
     uint32_t size;
-    uint32_t position_stride, normal_stride; // In bytes: multiples of 4, and at least the default of 12.
-    VkDeviceAddress positions;               // Three floats per vertex, in object space.
-    // Three floats per vertex, allowed only if the mesh was added with normals. 0 keeps the previous normals.
-    // If those were passed since the last gn_record_world, their buffer has yet to be read.
+    uint32_t position_stride, normal_stride; // In bytes, and at least one value's size. The default is 12.
+    // One per vertex, in object space. One that is not finite, or is beyond 1e18, goes to the box's centre.
+    VkDeviceAddress positions;
+    // One per vertex, allowed only if the mesh was added with normals. 0 keeps the previous normals. If those
+    // were passed since the last gn_record_world, their buffer has yet to be read.
     VkDeviceAddress normals;
     float bounds_min[3], bounds_max[3]; // A required box in object space that contains every new position.
+    // Each is the default, VK_FORMAT_R32G32B32_SFLOAT, or R16G16B16_SFLOAT, _SNORM or _UNORM, or one of those
+    // with a fourth channel, which is not read. They may also be R8G8B8A8 or A2B10G10R10, _SNORM or _UNORM.
+    // A UNORM normal holds n * 0.5 + 0.5.
+    VkFormat position_format, normal_format;
+    // A position is its stored value * position_scale + position_offset. The scale defaults to 1.
+    float position_scale[3], position_offset[3];
 } gn_deform_desc;
 
 static inline gn_deform_desc gn_default_deform(void);
@@ -390,6 +398,33 @@ static inline gn_deform_desc gn_default_deform(void);
 // Schedules a refit. The commands of the next gn_record_world copy the vertices and refit the mesh's BLAS, so
 // shadows follow in that same frame. If that call fails, the one after it reads the buffer again.
 GN_API gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_desc *desc);
+
+// Adds another deformable mesh like `source`, which must be deformable, as for each figure of a crowd. It
+// builds nothing: the two share their indices, alpha and the shape of their BLAS, and each has vertices of
+// its own. The copy starts with those that the last gn_record_world left in `source`, or else with those that
+// `source` was added with. It casts shadows as soon as `source` does. They may be removed in any order.
+GN_API gn_result gn_copy_mesh(gn_world *world, gn_mesh source, gn_mesh *copy);
+
+// A mesh's arrays in the application's GPU buffers. Each stands for the pointer of its name in gn_mesh_desc,
+// and follows the rules of gn_deform_desc, as do the other fields that the two have in common.
+typedef struct gn_mesh_buffers {
+    uint32_t size;
+    // UVs are the default, VK_FORMAT_R32G32_SFLOAT, or R16G16_SFLOAT, _SNORM or _UNORM.
+    VkFormat position_format, normal_format, uv_format;
+    VkDeviceAddress indices, positions, normals, uvs, vertex_alphas;
+    float position_scale[3], position_offset[3];
+    float bounds_min[3], bounds_max[3]; // The box need hold only the positions that the indices name.
+} gn_mesh_buffers;
+
+static inline gn_mesh_buffers gn_default_mesh_buffers(void);
+
+// Adds a mesh that is only in GPU memory. `desc` gives its counts, strides and opacity, and its pointers must
+// be null. The commands of the next gn_record_world copy the buffers and build the BLAS on the GPU, so it
+// casts shadows in that same frame. If that call fails, the one after it reads the buffers again. A triangle
+// with an index past the vertices is left out. So is one with a position that is not finite, unless the mesh
+// is deformable.
+GN_API gn_result gn_add_device_mesh(gn_world *world, const gn_mesh_desc *desc, const gn_mesh_buffers *buffers,
+                                    gn_mesh *mesh);
 
 // An instance places a mesh in the world. Many instances can share one mesh.
 typedef struct gn_instance_desc {
