@@ -3,7 +3,8 @@
 //
 // Objects. A context wraps the application's VkDevice. A world holds meshes, instances, lights and the BVHs
 // that rays traverse. A view is a viewport onto a world. It owns a shadow mask: a GPU buffer with each
-// light's visibility at each sample, which the application's shaders read through gnomon.glsl.
+// light's visibility at each sample, which the application's shaders read through gnomon.glsl or
+// gnomon.hlsli.
 //
 // A frame. Call gn_begin_frame, then gn_record_world for each world, then gn_record_shadows for each view.
 //
@@ -34,7 +35,8 @@
 //
 // Coordinates. The world may have either handedness and any unit of length, and all lengths are in that unit.
 // Coordinates must be finite and within 1e18 of zero. A transform is a row-major 3 x 4 matrix of doubles with
-// the translation in its last column. The front of triangle abc faces cross(b - a, c - a) in object space.
+// the translation in its last column. The front of triangle abc faces cross(b - a, c - a) in object space,
+// unless its mesh has `reversed_winding`.
 #ifndef GNOMON_H
 #define GNOMON_H
 
@@ -310,6 +312,12 @@ typedef struct gn_mesh_desc {
     // the fringe between the two makes layers. Leave it false for glass, which reflects even where it is
     // clear.
     bool alpha_is_coverage;
+    uint8_t padding[7]; // It is unused.
+    // The mesh is a sheet that light may reach from either side, such as a leaf. The mask then gives each
+    // light's visibility on the side that faces it. Only GN_INPUT_VISIBILITY uses this.
+    bool thin;
+    // The front of triangle abc faces cross(c - a, b - a) instead, as when the vertices have been mirrored.
+    bool reversed_winding;
 } gn_mesh_desc;
 
 static inline gn_mesh_desc gn_default_mesh(void);
@@ -680,6 +688,14 @@ typedef struct gn_shadow_desc {
     // their own, and a surface's visibility is the mean over its samples. Shaders read it as they always do.
     // Each hard light then takes 144 more bytes for each tile that it may reach, outside `mask_budget`.
     bool antialiases;
+    // These two optional images are read like `normals`, but only in their red channel, which the view's
+    // swizzle may take from any other. They and `gap_per_distance` do not apply to GN_INPUT_VISIBILITY.
+    gn_image thin;       // Where it is above 0, the surface is thin, as in gn_mesh_desc.
+    gn_image gap_scales; // It multiplies `geometry_gap` at each sample, and is clamped to 0 to 1.
+    // The gap grows by this share of a sample's distance from the camera, 0 to 1/4, whatever its scale.
+    float gap_per_distance;
+    // It moves the samples of soft lights. With TAA, pass the frame's number, and the noise averages out.
+    uint32_t noise_seed;
 } gn_shadow_desc;
 
 static inline gn_shadow_desc gn_default_shadows(void);
@@ -729,6 +745,9 @@ typedef struct gn_points_desc {
     // The greatest distance between a point that has a normal and the traced surface that it belongs to.
     float geometry_gap;
     uint32_t penumbra_rays; // As in gn_shadow_desc, except that the result is never filtered.
+    uint32_t padding;       // It is unused.
+    uint32_t noise_seed;    // As in gn_shadow_desc.
+    bool thin;              // The points that have a normal lie on thin surfaces, as in gn_mesh_desc.
 } gn_points_desc;
 
 static inline gn_points_desc gn_default_points(void);
@@ -790,6 +809,7 @@ typedef struct gn_sky_desc {
     // from +Y down to -Y. The middle of a row faces -Z, and +X is a quarter of the row to the right of that.
     const float *brightness;
     uint32_t brightness_width, brightness_height; // Each is 1 to GN_MAX_SKY_SIDE, and 64 x 32 is plenty.
+    uint32_t noise_seed; // It moves the directions, as gn_shadow_desc's does the samples of soft lights.
 } gn_sky_desc;
 
 static inline gn_sky_desc gn_default_sky(void);
@@ -825,6 +845,8 @@ typedef enum gn_feature {
     GN_FEATURE_IMAGES = 1 << 12,            // gn_record_light_image and gn_record_sky_image.
     GN_FEATURE_TRACED_VISIBILITY = 1 << 13, // gn_record_visibility, with any layer.
     GN_FEATURE_PACKING = 1 << 14,           // The `packing` of gn_visibility_desc and gn_shadow_desc.
+    GN_FEATURE_THIN = 1 << 15,              // The `thin` of meshes, of gn_shadow_desc and of points.
+    GN_FEATURE_VARYING_GAP = 1 << 16,       // gn_shadow_desc.gap_scales and gap_per_distance.
     GN_FEATURE_MAX_ENUM = 0x7fffffff
 } gn_feature;
 
