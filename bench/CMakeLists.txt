@@ -21,3 +21,5 @@ foreach(name embree trees)
     add_executable(bench_${name} ${name}.c)
     target_link_libraries(bench_${name} PRIVATE gnomon_bench_embree)
 endforeach()
+
+add_subdirectory(streaming)

@@ -1,5 +1,7 @@
 #include "request.h"
 
+#include "counts.h"
+
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,14 +35,6 @@ bool split_words(char *text, const char *separator, name_list *list) {
     for (list->count = 0; word && list->count < MAX_WORDS; word = strtok_r(NULL, separator, &rest))
         list->words[list->count++] = word;
     return !word && list->count > 0;
-}
-
-// Reads a number from 1 to `most` that `last` follows, and gives the rest of the text, or null.
-static const char *read_count(const char *text, char last, long most, uint32_t *count) {
-    char *end;
-    long value = strtol(text, &end, 10);
-    *count = (uint32_t)value;
-    return *end == last && value >= 1 && value <= most ? end + 1 : NULL;
 }
 
 bool read_size(const char *text, gnr_renderer_desc *setup) {

@@ -29,7 +29,7 @@ function(add_shaders target)
     endforeach()
 endfunction()
 
-add_library(example_engine STATIC engine/engine.c engine/pass.c engine/resources.c engine/scene.c)
+add_library(example_engine STATIC engine/engine.c engine/kernel.c engine/pass.c engine/resources.c engine/scene.c)
 target_include_directories(example_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(example_engine PUBLIC Vulkan::Vulkan $<$<BOOL:${UNIX}>:m>)
 add_shaders(example_engine engine/cover.vert engine/scene.vert)

@@ -7,6 +7,8 @@
 #include <vulkan/vulkan_core.h>
 
 #define FRAMES_IN_FLIGHT 2
+#define PUSH_BYTES 128
+#define SHADER(words) ((shader){words, sizeof(words)})
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 #define VULKAN(call) check_vulkan(call, #call)
 
@@ -40,6 +42,17 @@ typedef struct image {
     VkImageLayout layout; // The layout that the commands recorded so far leave it in.
 } image;
 
+typedef struct shader {
+    const uint32_t *words;
+    size_t size;
+} shader;
+
+// A compute pipeline that takes only push constants.
+typedef struct kernel {
+    VkPipelineLayout layout;
+    VkPipeline pipeline;
+} kernel;
+
 void check_vulkan(VkResult result, const char *call);
 
 // Creates the instance and chooses a physical device, preferring a GPU.
@@ -63,6 +76,17 @@ void image_destroy(const engine *e, const image *i);
 
 // Records a pipeline barrier that changes the image's layout and orders all earlier use before `stage`.
 void image_barrier(VkCommandBuffer commands, image *i, VkImageLayout layout, VkPipelineStageFlags2 stage);
+
+// Records a pipeline barrier that orders all earlier use of any buffer before `stage`.
+void memory_barrier(VkCommandBuffer commands, VkPipelineStageFlags2 stage);
+
+// The caller destroys the stage's module, which is null for a shader with no words.
+VkPipelineShaderStageCreateInfo stage_create(const engine *e, VkShaderStageFlagBits stage, shader code);
+
+kernel kernel_create(const engine *e, shader code);
+void kernel_destroy(const engine *e, const kernel *k);
+void kernel_run(const kernel *k, VkCommandBuffer commands, uint32_t groups_x, uint32_t groups_y,
+                const void *push, uint32_t push_size);
 
 // Saves an image of 1 or 4 bytes per texel as a PPM file. The GPU is idle afterwards.
 void image_save(engine *e, image *i, const char *path);

@@ -16,17 +16,6 @@ typedef struct object_push {
     float scale[4], from_camera[4], color[4];
 } object_push;
 
-static VkPipelineShaderStageCreateInfo create_stage(const engine *e, VkShaderStageFlagBits stage,
-                                                    shader code) {
-    VkPipelineShaderStageCreateInfo made = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .pName = "main"};
-    VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, code.size,
-                                     code.words};
-    if (code.words)
-        VULKAN(vkCreateShaderModule(e->device, &info, NULL, &made.module));
-    return made;
-}
-
 static void create_pipeline(const engine *e, pass *p, const VkPipelineShaderStageCreateInfo stages[2]) {
     const pass_desc *d = &p->desc;
     uint32_t draws_scene = d->scene != NULL;
@@ -95,11 +84,12 @@ pass pass_create(const engine *e, pass_desc desc) {
                                          .setLayoutCount = desc.set_layout ? 1 : 0,
                                          .pSetLayouts = &desc.set_layout,
                                          .pushConstantRangeCount = 1,
-                                         .pPushConstantRanges = &(VkPushConstantRange){BOTH_STAGES, 0, 128}};
+                                         .pPushConstantRanges =
+                                             &(VkPushConstantRange){BOTH_STAGES, 0, PUSH_BYTES}};
     VULKAN(vkCreatePipelineLayout(e->device, &layout, NULL, &p.layout));
     const VkPipelineShaderStageCreateInfo stages[] = {
-        create_stage(e, VK_SHADER_STAGE_VERTEX_BIT, desc.scene ? SHADER(scene_code) : SHADER(cover_code)),
-        create_stage(e, VK_SHADER_STAGE_FRAGMENT_BIT, desc.fragment)};
+        stage_create(e, VK_SHADER_STAGE_VERTEX_BIT, desc.scene ? SHADER(scene_code) : SHADER(cover_code)),
+        stage_create(e, VK_SHADER_STAGE_FRAGMENT_BIT, desc.fragment)};
     create_pipeline(e, &p, stages);
     for (uint32_t i = 0; i < COUNT_OF(stages); i++)
         vkDestroyShaderModule(e->device, stages[i].module, NULL);

@@ -6,12 +6,6 @@
 #include "scene.h"
 
 #define MAX_TARGETS 4
-#define SHADER(words) ((shader){words, sizeof(words)})
-
-typedef struct shader {
-    const uint32_t *words;
-    size_t size;
-} shader;
 
 typedef struct pass_desc {
     const scene *scene; // If it is null, the pass draws a full-screen triangle.

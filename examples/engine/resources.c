@@ -24,7 +24,8 @@ buffer buffer_create(const engine *e, const void *data, VkDeviceSize size) {
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                .size = size,
                                .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                        VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
     VULKAN(vkCreateBuffer(e->device, &info, NULL, &b.handle));
     VkMemoryRequirements needs;
@@ -97,16 +98,24 @@ void image_barrier(VkCommandBuffer commands, image *i, VkImageLayout layout, VkP
     i->layout = layout;
 }
 
+void memory_barrier(VkCommandBuffer commands, VkPipelineStageFlags2 stage) {
+    VkMemoryBarrier2 barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+                                .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
+                                .dstStageMask = stage,
+                                .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT};
+    vkCmdPipelineBarrier2(commands, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                        .memoryBarrierCount = 1,
+                                                        .pMemoryBarriers = &barrier});
+}
+
 static void read_back(engine *e, image *i, const buffer *into) {
     VkCommandBuffer commands = engine_begin_frame(e);
     image_barrier(commands, i, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_PIPELINE_STAGE_2_TRANSFER_BIT);
     VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                               .imageExtent = {i->size.width, i->size.height, 1}};
     vkCmdCopyImageToBuffer(commands, i->handle, i->layout, into->handle, 1, &copy);
-    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
-                               VK_ACCESS_HOST_READ_BIT};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier,
-                         0, NULL, 0, NULL);
+    memory_barrier(commands, VK_PIPELINE_STAGE_2_HOST_BIT);
     engine_submit(e);
     VULKAN(vkDeviceWaitIdle(e->device));
 }

@@ -73,12 +73,14 @@ void scene_move_ball(scene *s, uint32_t frame) {
     s->objects[BALL].world_from_object[2][3] = -1.2 * sin(0.4 * frame);
 }
 
-camera scene_camera(uint32_t width, uint32_t height) {
+camera camera_aim(const double position[3], const float forward[3], uint32_t width, uint32_t height) {
     const float half_height = 0.4f, half_width = half_height * (float)width / (float)height;
-    camera c = {.position = {0, 7.5, 10.5},
-                .right = {half_width, 0, 0},
-                .down = {0, -0.8f * half_height, 0.6f * half_height},
-                .forward = {0, -0.6f, -0.8f},
+    float level = hypotf(forward[0], forward[2]), length = hypotf(level, forward[1]);
+    float x = forward[0] / level, z = forward[2] / level, sine = forward[1] / length, cosine = level / length;
+    camera c = {.position = {position[0], position[1], position[2]},
+                .right = {-z * half_width, 0, x * half_width},
+                .down = {x * sine * half_height, -cosine * half_height, z * sine * half_height},
+                .forward = {x * cosine, sine, z * cosine},
                 .near = 0.1f};
     for (int i = 0; i < 3; i++) {
         c.clip_from_relative[4 * i] = c.right[i] / (half_width * half_width);
@@ -87,4 +89,8 @@ camera scene_camera(uint32_t width, uint32_t height) {
     }
     c.clip_from_relative[14] = c.near;
     return c;
+}
+
+camera scene_camera(uint32_t width, uint32_t height) {
+    return camera_aim((const double[]){0, 7.5, 10.5}, (const float[]){0, -0.6f, -0.8f}, width, height);
 }

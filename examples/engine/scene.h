@@ -63,4 +63,7 @@ void scene_build(scene *s);
 void scene_move_ball(scene *s, uint32_t frame);
 camera scene_camera(uint32_t width, uint32_t height);
 
+// Returns an upright camera. `forward` may have any length, but must not be vertical.
+camera camera_aim(const double position[3], const float forward[3], uint32_t width, uint32_t height);
+
 #endif
