@@ -11,7 +11,7 @@ configure_package_config_file(cmake/gnomon-config.cmake.in package/gnomon-config
 # A program written for one release builds with every later one.
 write_basic_package_version_file(package/gnomon-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/gnomon-config.cmake
-    ${PROJECT_BINARY_DIR}/package/gnomon-config-version.cmake DESTINATION ${package_folder})
+    ${PROJECT_BINARY_DIR}/package/gnomon-config-version.cmake cmake/CompileHlsl.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 if(UNIX)

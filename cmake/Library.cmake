@@ -10,6 +10,7 @@ else()
 endif()
 
 set(GNOMON_GLSL_DIR ${PROJECT_SOURCE_DIR}/include CACHE INTERNAL "Where shaders find gnomon/gnomon.glsl")
+include(${CMAKE_CURRENT_LIST_DIR}/CompileHlsl.cmake)
 
 # gnomon_part(NAME SOURCE...) compiles one folder of libgnomon, as the target gnomon_NAME.
 function(gnomon_part name)

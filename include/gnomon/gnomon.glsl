@@ -3,34 +3,21 @@
 //
 // Include this before any declaration, as it enables extensions, and compile it with the library that you link.
 // Names that start with gni_, and the fields of gn_lights, are private.
+//
+// gnomon.hlsli compiles this file, normals.glsl and packing.glsl as HLSL, so they keep to what both languages have.
 #ifndef GNOMON_GLSL
 #define GNOMON_GLSL
 
-#extension GL_EXT_buffer_reference : require
-#extension GL_EXT_buffer_reference_uvec2 : require
-
-#include "layout.h"
+#ifndef GNOMON_HLSLI
+#include "loads.glsl"
+#endif
 #include "normals.glsl"
-
-layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer gni_words {
-    uint at[];
-};
-// An address that differs between lanes is read as a pointer, as lavapipe with 16 lanes cannot make one from a uvec2.
-layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer gni_addresses {
-    gni_words at[];
-};
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gni_entries {
-    uvec4 at[];
-};
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer gni_mask {
-    gni_header header;
-};
 
 // These two give the buffer that holds an element, and the element's index there.
 gni_words gni_page(gni_array array, uint index) {
-    gni_words page = gni_words(array.address);
+    gni_words page = GNI_WORDS(array.address);
     if (array.page_shift != 0u)
-        page = gni_addresses(array.address).at[index >> array.page_shift];
+        page = GNI_ADDRESS_AT(array.address, index >> array.page_shift);
     return page;
 }
 
@@ -45,14 +32,13 @@ uvec4 gni_unpack_surfaces(uvec2 pairs) {
 }
 
 // Returns the numbers of a pixel's surfaces. With one sample, only the first counts.
-uvec4 gni_surfaces(uvec2 mask, uvec2 pixel) {
-    gni_mask m = gni_mask(mask);
-    uvec2 pairs = uvec2(0xffffffffu);
-    if (all(lessThan(pixel, uvec2(m.header.width, m.header.height)))) {
-        uint index = pixel.y * m.header.width + pixel.x, later = m.header.samples / 4u;
-        uint first = gni_index_in_page(m.header.surfaces, index) << later;
-        gni_words page = gni_page(m.header.surfaces, index);
-        pairs = uvec2(page.at[first], page.at[first + later]);
+uvec4 gni_surfaces(GNI_ADDRESS mask, uvec2 pixel) {
+    uvec2 pairs = uvec2(0xffffffffu, 0xffffffffu);
+    if (all(lessThan(pixel, uvec2(GNI_HEADER(mask).width, GNI_HEADER(mask).height)))) {
+        uint index = pixel.y * GNI_HEADER(mask).width + pixel.x, later = GNI_HEADER(mask).samples / 4u;
+        uint first = gni_index_in_page(GNI_HEADER(mask).surfaces, index) << later;
+        gni_words page = gni_page(GNI_HEADER(mask).surfaces, index);
+        pairs = uvec2(GNI_WORD_AT(page, first), GNI_WORD_AT(page, first + later));
     }
     return gni_unpack_surfaces(pairs);
 }
@@ -64,7 +50,8 @@ uint gni_surface_of(uvec4 surfaces, uint sample_index) {
 
 // Returns the set of the samples that show a surface.
 uint gni_samples_of(uvec4 surfaces, uint surface) {
-    uvec4 bits = mix(uvec4(0u), uvec4(1u, 2u, 4u, 8u), equal(surfaces, uvec4(surface)));
+    uvec4 bits = uvec4(surfaces.x == surface ? 1u : 0u, surfaces.y == surface ? 2u : 0u,
+                       surfaces.z == surface ? 4u : 0u, surfaces.w == surface ? 8u : 0u);
     return bits.x | bits.y | bits.z | bits.w;
 }
 
@@ -75,39 +62,47 @@ uint gni_bytes_of_samples(uint samples) {
 
 // Samples of one pixel with the same number show one surface and share its answers, so it can be shaded once.
 // A pixel outside the view is empty, as a fragment shader's helper invocations ask for those.
-uint gn_surface(uvec2 mask, uvec2 pixel, uint sample_index) {
+uint gn_surface(GNI_ADDRESS mask, uvec2 pixel, uint sample_index) {
     return gni_surface_of(gni_surfaces(mask, pixel), sample_index);
 }
 
 // This iterates over the lights that reach one sample. It may be stored in a buffer; see GN_LIGHTS_SIZE in gnomon.h.
 struct gn_lights {
-    uvec2 mask, tile;
+    GNI_ADDRESS mask;
+    uvec2 tile;
     gni_words lists;
     uint surface, list;
     uint groups, word, bits;
     uint samples; // the set of the surface's samples, and above those four bits its pixel's GNI_FIRST_SAMPLE
 };
 
-uint gni_packet(uvec2 mask, uvec2 tile, uint surface) {
-    gni_mask m = gni_mask(mask);
-    uint place = (tile.y * m.header.tiles_across + tile.x) * GNI_TILE_PIXELS * m.header.samples + surface;
-    return place >> m.header.packet_shift;
+uint gni_surface_index(GNI_ADDRESS mask, uvec2 tile, uint surface) {
+    return (tile.y * GNI_HEADER(mask).tiles_across + tile.x) * GNI_TILE_PIXELS * GNI_HEADER(mask).samples + surface;
 }
 
-gn_lights gni_lights_of(uvec2 mask, uvec2 tile, uint surface) {
-    gni_mask m = gni_mask(mask);
-    gn_lights lights = gn_lights(mask, tile, gni_words(mask), surface, 0u, 0u, 0xffffffffu, 0u, 0u);
+uint gni_packet(GNI_ADDRESS mask, uvec2 tile, uint surface) {
+    return gni_surface_index(mask, tile, surface) >> GNI_HEADER(mask).packet_shift;
+}
+
+gn_lights gni_lights_of(GNI_ADDRESS mask, uvec2 tile, uint surface) {
+    gn_lights lights;
+    lights.mask = mask;
+    lights.tile = tile;
+    lights.lists = GNI_WORDS(mask);
+    lights.surface = surface;
+    lights.list = lights.groups = lights.bits = lights.samples = 0u;
+    lights.word = 0xffffffffu;
     if (surface != GN_NO_SURFACE) {
         uint packet = gni_packet(mask, tile, surface);
-        lights.lists = gni_page(m.header.lists, packet);
-        lights.list = gni_index_in_page(m.header.lists, packet) * m.header.list_words;
-        lights.groups = lights.lists.at[lights.list];
+        lights.lists = gni_page(GNI_HEADER(mask).lists, packet);
+        lights.list = gni_index_in_page(GNI_HEADER(mask).lists, packet) * GNI_HEADER(mask).list_words;
+        lights.groups = GNI_WORD_AT(lights.lists, lights.list);
     }
     return lights;
 }
 
 // Starts an iteration over a sample's lights, for gn_next_light.
-gn_lights gn_lights_at(uvec2 mask, uvec2 pixel, uint sample_index) {
+gn_lights gn_lights_at(GNI_ADDRESS mask, uvec2 pixel, uint sample_index) {
     uvec4 surfaces = gni_surfaces(mask, pixel);
     gn_lights lights = gni_lights_of(mask, pixel / GNI_TILE, gni_surface_of(surfaces, sample_index));
     lights.samples = GNI_FIRST_SAMPLE(pixel.x, pixel.y) << 4 | gni_samples_of(surfaces, lights.surface);
@@ -115,23 +110,22 @@ gn_lights gn_lights_at(uvec2 mask, uvec2 pixel, uint sample_index) {
 }
 
 // Does the same for a mask that gn_record_points filled. An index past its count has no lights.
-gn_lights gn_lights_at_point(uvec2 mask, uint index) {
-    uint surface = index < gni_mask(mask).header.width ? index % GNI_TILE_PIXELS : GN_NO_SURFACE;
+gn_lights gn_lights_at_point(GNI_ADDRESS mask, uint index) {
+    uint surface = index < GNI_HEADER(mask).width ? index % GNI_TILE_PIXELS : GN_NO_SURFACE;
     return gni_lights_of(mask, uvec2(index / GNI_TILE_PIXELS, 0u), surface);
 }
 
 // The first word of a list says which groups of its other words have a bit set.
 bool gni_next_entry(inout gn_lights lights, out uint entry) {
-    gni_mask m = gni_mask(lights.mask);
-    uint in_group = (1u << m.header.group_shift) - 1u;
+    uint in_group = (1u << GNI_HEADER(lights.mask).group_shift) - 1u;
     while (lights.bits == 0u && (lights.groups != 0u || (lights.word & in_group) != in_group)) {
         if ((lights.word & in_group) == in_group) {
-            lights.word = uint(findLSB(lights.groups)) << m.header.group_shift;
+            lights.word = uint(findLSB(lights.groups)) << GNI_HEADER(lights.mask).group_shift;
             lights.groups &= lights.groups - 1u;
         } else {
             lights.word++;
         }
-        lights.bits = lights.lists.at[lights.list + 1u + lights.word];
+        lights.bits = GNI_WORD_AT(lights.lists, lights.list + 1u + lights.word);
     }
     bool found = lights.bits != 0u;
     entry = found ? lights.word * 32u + uint(findLSB(lights.bits)) : 0u;
@@ -147,8 +141,8 @@ uvec2 gni_answer_place(uvec4 entry, uvec2 tile, uint samples, uint surface) {
     return uvec2(word + surface * bits / 32u, surface * bits % 32u);
 }
 
-gni_words gni_answers_of(uvec2 mask, uint index) {
-    return gni_addresses(gni_mask(mask).header.entries).at[2u * index];
+gni_words gni_answers_of(GNI_ADDRESS mask, uint index) {
+    return GNI_ADDRESS_AT(GNI_HEADER(mask).entries, 2u * index);
 }
 
 // Returns the mean of some samples' answers, which start at the lowest bit of `word`. Bits give just what bytes do.
@@ -162,15 +156,14 @@ float gni_mean_answer(uint word, uint bits, uint samples) {
 }
 
 float gni_answer(gn_lights lights, uint index, uvec4 entry) {
-    gni_mask m = gni_mask(lights.mask);
     gni_words answers = gni_answers_of(lights.mask, index);
     uint bits = GNI_ENTRY_BITS(entry);
     float visibility = 1.0;
     if (bits != GNI_ANSWER_NONE) {
         bool is_by_sample = GNI_ENTRY_IS_BY_SAMPLE(entry) && lights.samples != 0u;
         uint number = is_by_sample ? lights.samples >> 4 : lights.surface;
-        uvec2 place = gni_answer_place(entry, lights.tile, m.header.samples, number);
-        uint word = answers.at[place.x] >> place.y;
+        uvec2 place = gni_answer_place(entry, lights.tile, GNI_HEADER(lights.mask).samples, number);
+        uint word = GNI_WORD_AT(answers, place.x) >> place.y;
         if (is_by_sample)
             visibility = gni_mean_answer(word, bits, lights.samples & 15u);
         else
@@ -186,7 +179,7 @@ bool gn_next_light(inout gn_lights lights, out uint id, out float visibility) {
     id = 0u;
     visibility = 0.0;
     if (found) {
-        uvec4 entry = gni_entries(gni_mask(lights.mask).header.entries).at[index];
+        uvec4 entry = GNI_UVEC4_AT(GNI_HEADER(lights.mask).entries, index);
         id = GNI_ENTRY_ID(entry);
         visibility = gni_answer(lights, index, entry);
     }
@@ -196,32 +189,30 @@ bool gn_next_light(inout gn_lights lights, out uint id, out float visibility) {
 bool gni_is_listed(gn_lights lights, uint index) {
     uint word = 0u;
     if (lights.groups != 0u)
-        word = lights.lists.at[lights.list + 1u + index / 32u];
+        word = GNI_WORD_AT(lights.lists, lights.list + 1u + index / 32u);
     return (word >> (index % 32u) & 1u) != 0u;
 }
 
 float gni_entry_visibility(gn_lights lights, uint index) {
     float visibility = 0.0;
     if (gni_is_listed(lights, index))
-        visibility = gni_answer(lights, index, gni_entries(gni_mask(lights.mask).header.entries).at[index]);
+        visibility = gni_answer(lights, index, GNI_UVEC4_AT(GNI_HEADER(lights.mask).entries, index));
     return visibility;
 }
 
 // Of a light's entries, only the one whose rectangle holds the tile can be listed.
 float gni_id_visibility(gn_lights lights, uint id) {
-    gni_mask m = gni_mask(lights.mask);
-    gni_words table = gni_words(m.header.table);
-    gni_entries entries = gni_entries(m.header.entries);
-    uint probe = GNI_HASH(id, m.header.table_shift);
-    uint found = table.at[probe];
-    while (found != 0u && GNI_ENTRY_ID(entries.at[max(found, 1u) - 1u]) != id) {
-        probe = (probe + 1u) & (0xffffffffu >> m.header.table_shift);
-        found = table.at[probe];
+    GNI_ADDRESS table = GNI_HEADER(lights.mask).table, entries = GNI_HEADER(lights.mask).entries;
+    uint probe = GNI_HASH(id, GNI_HEADER(lights.mask).table_shift);
+    uint found = GNI_WORD_AT(table, probe);
+    while (found != 0u && GNI_ENTRY_ID(GNI_UVEC4_AT(entries, max(found, 1u) - 1u)) != id) {
+        probe = (probe + 1u) & (0xffffffffu >> GNI_HEADER(lights.mask).table_shift);
+        found = GNI_WORD_AT(table, probe);
     }
     float visibility = 0.0;
     if (found != 0u) {
         uint index = max(found, 1u) - 1u;
-        while (GNI_ENTRY_CONTINUES(entries.at[index]) && !gni_is_listed(lights, index))
+        while (GNI_ENTRY_CONTINUES(GNI_UVEC4_AT(entries, index)) && !gni_is_listed(lights, index))
             index++;
         visibility = gni_entry_visibility(lights, index);
     }
@@ -229,11 +220,11 @@ float gni_id_visibility(gn_lights lights, uint id) {
 }
 
 // Looks one light up by its id, for a host that keeps its own lists. An unknown id or an empty sample gives 0.
-float gn_visibility(uvec2 mask, uvec2 pixel, uint sample_index, uint id) {
+float gn_visibility(GNI_ADDRESS mask, uvec2 pixel, uint sample_index, uint id) {
     return gni_id_visibility(gn_lights_at(mask, pixel, sample_index), id);
 }
 
-float gn_point_visibility(uvec2 mask, uint index, uint id) {
+float gn_point_visibility(GNI_ADDRESS mask, uint index, uint id) {
     return gni_id_visibility(gn_lights_at_point(mask, index), id);
 }
 
@@ -245,34 +236,39 @@ struct gn_openness {
     vec3 direction;      // The mean of the open directions, at unit length. It is the normal if none is open.
 };
 
-gn_openness gni_openness(uvec2 mask, uvec2 tile, uint surface) {
-    gni_mask m = gni_mask(mask);
-    gn_openness open = gn_openness(1.0, 1.0, 0.0, vec3(0.0, 1.0, 0.0));
-    if (surface != GN_NO_SURFACE && m.header.sums.address != uvec2(0u)) {
-        uint index = (tile.y * m.header.tiles_across + tile.x) * GNI_TILE_PIXELS * m.header.samples + surface;
-        uvec4 bits = gni_entries(gni_page(m.header.sums, index)).at[gni_index_in_page(m.header.sums, index)];
-        vec3 values = uintBitsToFloat(bits.xyz);
-        open = gn_openness(values.x, values.y, values.z, gni_from_octahedral(unpackSnorm2x16(bits.w)));
+gn_openness gni_openness(GNI_ADDRESS mask, uvec2 tile, uint surface) {
+    gn_openness open;
+    open.share = open.contact_share = 1.0;
+    open.sum = 0.0;
+    open.direction = vec3(0.0, 1.0, 0.0);
+    if (surface != GN_NO_SURFACE && !GNI_IS_NULL(GNI_HEADER(mask).sums.address)) {
+        uint index = gni_surface_index(mask, tile, surface);
+        gni_array sums = GNI_HEADER(mask).sums;
+        uvec4 bits = GNI_UVEC4_AT(gni_page(sums, index), gni_index_in_page(sums, index));
+        open.share = uintBitsToFloat(bits.x);
+        open.contact_share = uintBitsToFloat(bits.y);
+        open.sum = uintBitsToFloat(bits.z);
+        open.direction = gni_from_octahedral(unpackSnorm2x16(bits.w));
     }
     return open;
 }
 
-gn_openness gn_openness_at(uvec2 mask, uvec2 pixel, uint sample_index) {
+gn_openness gn_openness_at(GNI_ADDRESS mask, uvec2 pixel, uint sample_index) {
     return gni_openness(mask, pixel / GNI_TILE, gn_surface(mask, pixel, sample_index));
 }
 
-gn_openness gn_openness_at_point(uvec2 mask, uint index) {
-    uint surface = index < gni_mask(mask).header.width ? index % GNI_TILE_PIXELS : GN_NO_SURFACE;
+gn_openness gn_openness_at_point(GNI_ADDRESS mask, uint index) {
+    uint surface = index < GNI_HEADER(mask).width ? index % GNI_TILE_PIXELS : GN_NO_SURFACE;
     return gni_openness(mask, uvec2(index / GNI_TILE_PIXELS, 0u), surface);
 }
 
 // Returns the BVH nodes and leaves that a sample's shadows visited, for a heat map. Neighbouring samples share one
 // count. The driver's tracers count rays instead. It is 0 unless the view `counts_cost`.
-uint gn_cost(uvec2 mask, uvec2 pixel, uint sample_index) {
-    uvec2 costs = gni_mask(mask).header.costs;
+uint gn_cost(GNI_ADDRESS mask, uvec2 pixel, uint sample_index) {
+    GNI_ADDRESS costs = GNI_HEADER(mask).costs;
     uint surface = gn_surface(mask, pixel, sample_index), cost = 0u;
-    if (costs != uvec2(0u) && surface != GN_NO_SURFACE)
-        cost = gni_words(costs).at[gni_packet(mask, pixel / GNI_TILE, surface)];
+    if (!GNI_IS_NULL(costs) && surface != GN_NO_SURFACE)
+        cost = GNI_WORD_AT(costs, gni_packet(mask, pixel / GNI_TILE, surface));
     return cost;
 }
 

@@ -9,7 +9,11 @@
 #ifndef GNOMON_LAYOUT_H
 #define GNOMON_LAYOUT_H
 
-#ifdef VULKAN
+#if defined(GNOMON_HLSLI)
+#define GNI_UINT uint
+#define GNI_ADDRESS uint64_t
+#define GNI_STRUCT(name) struct name
+#elif defined(VULKAN)
 #define GNI_UINT uint
 #define GNI_ADDRESS uvec2
 #define GNI_STRUCT(name) struct name
@@ -52,6 +56,7 @@ GNI_STRUCT(gni_array) {
     GNI_UINT page_bits;  // the bits of an index that choose its page
 };
 
+// loads.hlsli reads these fields one by one, in this order.
 GNI_STRUCT(gni_header) {
     gni_array
         surfaces;    // For each pixel, each sample has 16 bits, which hold its surface's number in the tile.

@@ -3,7 +3,7 @@
 #define GNOMON_NORMALS_GLSL
 
 vec2 gni_fold(vec2 v) {
-    return (1.0 - abs(v.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(v, vec2(0.0)));
+    return (1.0 - abs(v.yx)) * vec2(v.x >= 0.0 ? 1.0f : -1.0f, v.y >= 0.0 ? 1.0f : -1.0f);
 }
 
 // Maps any vector to the square from -1 to 1, by the octahedral encoding (Cigolle et al. 2014). Zero gives +Z.

@@ -6,7 +6,7 @@
 
 // Returns the pixel on the screen whose samples lie at `pixel` in the buffers. Both are in one tile of 16 x 16.
 uvec2 gn_packed_pixel(uvec2 pixel, uint word) {
-    return uvec2(ivec2(pixel) + ivec2(bitfieldExtract(int(word), 0, 8), bitfieldExtract(int(word), 8, 8)));
+    return pixel + uvec2(uint(int(word << 24) >> 24), uint(int(word << 16) >> 24));
 }
 
 // Returns 1 for the nearest of a screen pixel's layers in this call, and up to GN_PACKED_RANKS for those behind it. An

@@ -7,7 +7,7 @@
 #include "gpu/memory.h"
 
 #define GPU_CONSTANTS 10     // Specialisation constants have the IDs 0 to 9.
-#define GPU_SAMPLED_IMAGES 3 // They are bindings 0 to 2, and the storage image is binding 3.
+#define GPU_SAMPLED_IMAGES 5 // They are bindings 0 to 4, and the storage image is binding 5.
 
 typedef struct gpu_shader {
     const uint32_t *code;

@@ -1,8 +1,11 @@
-add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c mirror.c openness.c quality.c room.c
-    shares.c site.c survey.c verify.c)
+add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c languages.c mirror.c openness.c quality.c
+    room.c shares.c site.c survey.c verify.c)
 target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage gnomon::render Threads::Threads)
 gnomon_shader(shadows_test_support openness_probe.comp)
 gnomon_shader(shadows_test_support probe.comp)
+gnomon_shader(shadows_test_support readings.comp)
+gnomon_compile_hlsl(readings.hlsl.inc readings.hlsl comp)
+target_sources(shadows_test_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/readings.hlsl.inc)
 
 foreach(name baked_meshes changes hard_rays host_top_level misuse octahedral points random_scenes translucency)
     gnomon_test(${name} LIBRARIES shadows_test_support)

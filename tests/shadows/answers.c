@@ -90,6 +90,7 @@ gn_result answers_record(answers *a, host *h, gn_view *view, VkCommandBuffer com
 void answers_fill(answers *a, host *h, const mirror *m) {
     gn_view_desc desc = view_desc_of(&a->sight);
     desc.mask_budget = a->mask_budget;
+    desc.counts_cost = a->counts_cost;
     gn_view *view;
     assert_ok(gn_create_view(m->world, &desc, &view));
     VkCommandBuffer commands = host_begin(h);
@@ -99,6 +100,8 @@ void answers_fill(answers *a, host *h, const mirror *m) {
     host_finish(h);
     a->stats = gn_default_stats();
     assert_ok(gn_get_stats(view, &a->stats));
+    if (a->languages)
+        *a->languages = assert_languages_agree(view, &a->sight, a->light_count, false);
     gn_destroy_view(view);
     assert_int_equal(a->stats.unfinished_walks, 0);
     assert_int_equal(a->stats.lights_without_shadow, 0);

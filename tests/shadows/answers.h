@@ -4,6 +4,7 @@
 #define GNOMON_TESTS_ANSWERS_H
 
 #include "host.h"
+#include "languages.h"
 #include "mirror.h"
 
 typedef struct answers {
@@ -12,6 +13,8 @@ typedef struct answers {
     uint32_t light_count;
     uint32_t layer, penumbra_rays; // the library's defaults, until a test changes them
     uint64_t mask_budget;          // of a view that answers_fill makes
+    bool counts_cost;              // likewise
+    language_counts *languages;    // If it is set, answers_fill also compares HLSL with GLSL.
     bool antialiases;              // It is false until a test sets it.
     bool by_id;                    // answers_record reads the mask with gn_visibility.
     bool of_points;                // The sight is then one row, with a sample for each point.

@@ -80,7 +80,9 @@ static void verify_layer_edges(const scene *s, const shadow_masks *masks, const 
         answers a = antialiased(v, s);
         a.layer = layer;
         a.by_id = layer > 0;
+        a.languages = &(language_counts){0};
         answers_fill(&a, &test_host, &m);
+        assert_in_range(a.languages->partly_lit, 1, a.languages->lit);
         verify_edges(&a, s, &t, least_exact);
         answers_free(&test_host, &a);
         mirror_close(&m);

@@ -1,5 +1,5 @@
-// A host's images, which stay in the GENERAL layout: R8_UNORM or R8G8B8A8_UNORM to be written, or D32_SFLOAT
-// to be sampled.
+// A host's images, which stay in the GENERAL layout: R8_UNORM or one of 32 bits a texel to be written, or
+// D32_SFLOAT to be sampled.
 #ifndef GNOMON_TESTS_IMAGE_H
 #define GNOMON_TESTS_IMAGE_H
 

@@ -68,6 +68,8 @@ static answers shadow_cloud(const mirror *m, const cloud *c, bool by_id) {
     a.stats = gn_default_stats();
     assert_ok(gn_get_stats(view, &a.stats));
     assert_int_equal(a.stats.unfinished_walks, 0);
+    if (by_id)
+        assert_in_range(assert_languages_agree(view, &row, a.light_count, true).lit, 1, COUNT);
     gn_gpu_release(&test_host.own, &buffer);
     gn_destroy_view(view);
     return a;

@@ -363,6 +363,8 @@ TEST(a_view_may_be_larger_than_any_buffer) {
     assert_ok(gn_create_context(&desc, &test_host.context));
     mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &j.scene, &j.masks);
     answers paged = answers_for(&test_host, &v, &j.scene);
+    paged.counts_cost = true;
+    paged.languages = &(language_counts){0};
     for (int by_id = 0; by_id < 2; by_id++) {
         paged.by_id = by_id;
         answers_fill(&paged, &test_host, &m);
@@ -371,6 +373,7 @@ TEST(a_view_may_be_larger_than_any_buffer) {
                             sight_sample_count(&v) * whole.light_count * sizeof(float));
     }
     assert_in_range(answers_count_lit(&whole), sight_sample_count(&v), SIZE_MAX);
+    assert_true(paged.languages->partly_lit > 0 && paged.languages->costly > 0);
     assert_in_range(paged.stats.mask_bytes, 20 * SMALL_BUFFER, whole.stats.mask_bytes * 21 / 20);
     mirror_close(&m);
     gn_destroy_context(test_host.context);

@@ -4,7 +4,7 @@
 #include "shadows/frame.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = 3, rgba8) uniform writeonly image2D image;
+layout(binding = 5, rgba8) uniform writeonly image2D image;
 
 void main() {
     uvec2 mask = uvec2(push.frames), pixel = gl_GlobalInvocationID.xy;

@@ -248,6 +248,28 @@ SUM_TEST(statistics_count_the_last_sum) {
     for_each_tracer(assert_rays_are_counted);
 }
 
+SUM_TEST(hlsl_reads_a_sky_as_glsl_does) {
+    jumble j = jumble_make(41, 30, 0);
+    sight v = sight_of(&j.scene, 45, 30, 1);
+    mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &j.scene, &j.masks);
+    truth seen = truth_trace(&j.scene, &j.masks, &v);
+    truth_point points[50];
+    for (uint32_t i = 0; i < COUNT_OF(points); i++)
+        points[i] = (truth_point){{0.1 * i, 0, 0}, {0, 0, 0}};
+    survey both[] = {survey_hosted(&m, &v, &seen), survey_points(&m, &v, points, COUNT_OF(points))};
+    for (survey *s = both; s < both + COUNT_OF(both); s++) {
+        gn_sky_desc sky = sky_of(8);
+        sky.contact_reach = 0.5f;
+        openness found = survey_sky(s, sky);
+        assert_true(assert_languages_agree(s->view, &s->part, 0, s->input == SURVEY_POINTS).partly_open > 10);
+        openness_free(&found);
+        survey_close(s);
+    }
+    truth_free(&seen);
+    mirror_close(&m);
+    scene_free(&j.scene);
+}
+
 static void assert_nothing_blocks(gn_tracer tracer) {
     scene nothing = {0};
     sight v = {9, 9, 1, {.vertical_fov = 1, .near = 1}, affine_identity()};

@@ -30,6 +30,7 @@
     X(slow_frames_regions_and_images_hold_at_four_samples)         \
     X(the_image_is_the_mean_of_the_covered_samples)                \
     X(statistics_count_the_last_sum)                               \
+    X(hlsl_reads_a_sky_as_glsl_does)                               \
     X(an_empty_world_is_open)
 
 #define SUM_TEST(name) void name(__attribute__((unused)) void **state)

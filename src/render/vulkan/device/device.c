@@ -50,8 +50,13 @@ static bool gather_needs(vulkan_device *d, failure *why) {
     if (d->presents)
         d->needs.extensions[d->needs.extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     VkBool32 raster = d->info.has_raster;
-    d->features = (VkPhysicalDeviceFeatures){
-        .geometryShader = raster, .multiDrawIndirect = raster, .drawIndirectFirstInstance = raster};
+    VkPhysicalDeviceFeatures supported;
+    d->instance.vk.GetPhysicalDeviceFeatures(d->vulkan.physical_device, &supported);
+    // The tests read masks in HLSL on this device, which takes 64-bit integers.
+    d->features = (VkPhysicalDeviceFeatures){.geometryShader = raster,
+                                             .multiDrawIndirect = raster,
+                                             .drawIndirectFirstInstance = raster,
+                                             .shaderInt64 = supported.shaderInt64};
     d->needs.vulkan13.dynamicRendering = raster;
     return true;
 }
