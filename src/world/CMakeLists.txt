@@ -1,5 +1,8 @@
-gnomon_part(world alpha_map.c deform.c instance.c kernels.c light.c mesh.c origins.c pool.c top_level.c translucency.c world.c
-    bvh/builder.c bvh/bvh.c bvh/rebraid.c bvh/sah.c bvh/trim.c
+gnomon_part(world alpha_map.c batch.c instance.c kernels.c light.c mesh.c origins.c pool.c top_level.c translucency.c world.c
+    bvh/builder.c bvh/bvh.c bvh/hilbert.c bvh/rebraid.c bvh/refit.c bvh/sah.c bvh/trim.c
+    device/arrays.c device/deform.c queues.c
     driver/builder.c)
-gnomon_shader(gnomon_world deform.comp)
+gnomon_shader(gnomon_world device/deform.comp)
+gnomon_shader(gnomon_world device/import.comp)
+gnomon_shader(gnomon_world bvh/hilbert.comp)
 gnomon_shader(gnomon_world bvh/refit.comp)

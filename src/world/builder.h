@@ -13,9 +13,13 @@ struct builder {
     // Shrinks the BLASes that earlier frames built. It may be null.
     gn_result (*compact_blases)(gn_world *world, VkCommandBuffer commands);
 
-    // A refit follows a mesh's new vertices. It takes a number of steps, with a barrier before each.
-    uint32_t (*refit_steps)(const world_mesh *mesh);
-    gn_result (*refit_blas)(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh, uint32_t step);
+    // Builds the BLASes of new meshes whose geometry kernels have just written, and the CPU has never seen.
+    gn_result (*build_device_blases)(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                                     uint32_t count);
+
+    // Makes the BLASes of at least one deformable mesh follow the vertices that a kernel has just written.
+    gn_result (*refit_blases)(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                              uint32_t count);
 
     // Builds a TLAS over at least one instance. `items` are their re-braided boxes, which are given only if
     // the level `is_stale`.
@@ -31,6 +35,11 @@ struct builder {
 
 // gnomon's own wide BVHs, which the CPU builds and the beam walks.
 extern const builder gn_bvh_builder;
+
+// These are its `build_device_blases` and `refit_blases`.
+gn_result gn_build_hilbert_bvhs(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                                uint32_t count);
+gn_result gn_refit_bvhs(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes, uint32_t count);
 
 // The driver's structures, from VK_KHR_acceleration_structure.
 extern const builder gn_driver_builder;

@@ -1,12 +1,19 @@
 #include "world/kernels.h"
 
 #include "world/builder.h"
+#include "world/bvh/hilbert.h"
 
 static const uint32_t deform_code[] = {
 #include "deform.comp.inc"
 };
 static const uint32_t refit_code[] = {
 #include "refit.comp.inc"
+};
+static const uint32_t import_code[] = {
+#include "import.comp.inc"
+};
+static const uint32_t hilbert_code[] = {
+#include "hilbert.comp.inc"
 };
 
 static const struct {
@@ -21,6 +28,16 @@ static const struct {
     [WORLD_REFIT_NODES] = {{.shader = GPU_SHADER_FIELDS(refit_code), .constants = {true}},
                            GN_FEATURE_DEFORMING,
                            &gn_bvh_builder},
+    [WORLD_IMPORT] = {{.shader = GPU_SHADER_FIELDS(import_code)}, GN_FEATURE_DEFORMING, NULL},
+    [WORLD_SORT_KEYS] = {{.shader = GPU_SHADER_FIELDS(hilbert_code), .constants = {HILBERT_KEYS}},
+                         GN_FEATURE_DEFORMING,
+                         &gn_bvh_builder},
+    [WORLD_SORT_MERGE] = {{.shader = GPU_SHADER_FIELDS(hilbert_code), .constants = {HILBERT_MERGE}},
+                          GN_FEATURE_DEFORMING,
+                          &gn_bvh_builder},
+    [WORLD_SHAPE] = {{.shader = GPU_SHADER_FIELDS(hilbert_code), .constants = {HILBERT_SHAPE}},
+                     GN_FEATURE_DEFORMING,
+                     &gn_bvh_builder},
 };
 
 const gpu_kernel *gn_world_kernel(world_kernel which) {

@@ -9,6 +9,10 @@ typedef enum world_kernel {
     WORLD_DEFORM,
     WORLD_REFIT_TRIANGLES,
     WORLD_REFIT_NODES,
+    WORLD_IMPORT,
+    WORLD_SORT_KEYS,
+    WORLD_SORT_MERGE,
+    WORLD_SHAPE,
     WORLD_KERNELS,
 } world_kernel;
 

@@ -210,7 +210,8 @@ gn_result gn_build_meshes(gn_world *world, VkCommandBuffer commands) {
 void gn_mesh_free(gn_world *world, world_mesh *mesh) {
     gpu *g = world->g;
     world->unbuilt_meshes -= mesh->unbuilt != NULL;
-    world->deformed_meshes -= mesh->is_deformed;
+    for (mesh_queue queue = 0; queue < MESH_QUEUES; queue++)
+        gn_unqueue_mesh(world, queue, mesh);
     if (mesh->alpha_map)
         ((world_alpha_map *)pool_at(&world->alpha_maps, mesh->alpha_map))->users--;
     gn_host_free(g, mesh->unbuilt);

@@ -58,6 +58,9 @@ void gn_world_free(gn_world *world) {
         gn_host_free(g, world->tops[i].translucent.children);
     }
     gn_gpu_release(g, &world->instance_buffer);
+    gn_gpu_release(g, &world->refit_scratch);
+    for (int i = 0; i < MESH_QUEUES; i++)
+        gn_host_free(g, world->queues[i].indices);
     for (uint32_t i = 0; i < world->builder_count; i++)
         if (world->builders[i]->forget)
             world->builders[i]->forget(world);

@@ -5,6 +5,7 @@
 #include "base/origin.h"
 #include "gpu/pipeline.h"
 #include "world/bvh/bvh.h"
+#include "world/device/arrays.h"
 #include "world/pool.h"
 
 // The product of two coordinates must be a finite float.
@@ -20,6 +21,19 @@ typedef struct world_alpha_map {
     uint32_t level_starts[16]; // by the logarithm of a cell's width
     uint32_t users;
 } world_alpha_map;
+
+// What a mesh may be waiting for the next gn_record_world to do.
+typedef enum mesh_queue {
+    QUEUE_IMPORT, // to read it from the application's device buffers
+    QUEUE_COPY,   // to make it as a copy of another
+    QUEUE_DEFORM, // to give it its `pose`
+    MESH_QUEUES,
+} mesh_queue;
+
+typedef struct mesh_pose {
+    device_vertices vertices;
+    dbox bounds;
+} mesh_pose;
 
 typedef struct world_mesh {
     pool_slot slot;
@@ -57,8 +71,9 @@ typedef struct world_mesh {
     gpu_range *driver_blas, *rest_blas; // A deformable mesh's is refitted from that of its rest pose.
     VkDeviceAddress driver_blas_address;
 
-    bool deformable, is_deformed;
-    gn_deform_desc deform; // If `is_deformed`, the next gn_record_world applies this.
+    bool deformable;
+    mesh_pose pose;
+    uint32_t queue_places[MESH_QUEUES]; // 1 + its place in each queue, or 0
 } world_mesh;
 
 typedef struct world_instance {
@@ -115,7 +130,9 @@ struct gn_world {
     uint32_t mesh_levels; // the depth of the deepest BVH that a mesh has had
 
     pool alpha_maps, meshes, instances, lights;
-    uint32_t unbuilt_maps, unbuilt_meshes, deformed_meshes;
+    uint32_t unbuilt_maps, unbuilt_meshes;
+    index_list queues[MESH_QUEUES];
+    gpu_range *refit_scratch; // the driver's
     uint32_t cutout_instances, translucent_instances, fringed_instances;
     index_list moving;
     index_list lights_by_id;
@@ -148,6 +165,10 @@ static inline world_mesh *mesh_at(const gn_world *world, uint32_t index) {
     return pool_at(&world->meshes, index);
 }
 
+static inline bool is_deformed(const world_mesh *mesh) {
+    return mesh->queue_places[QUEUE_DEFORM] != 0;
+}
+
 static inline bool is_coordinate(double value) {
     return fabs(value) <= MAX_COORDINATE;
 }
@@ -166,6 +187,11 @@ void gn_world_free(gn_world *world);
 
 void gn_alpha_map_free(gn_world *world, world_alpha_map *map);
 void gn_mesh_free(gn_world *world, world_mesh *mesh);
+
+// A mesh is in a queue at most once, and the queues are in no order.
+gn_result gn_queue_mesh(gn_world *world, mesh_queue which, uint32_t index);
+void gn_unqueue_mesh(gn_world *world, mesh_queue which, world_mesh *mesh);
+void gn_clear_queue(gn_world *world, mesh_queue which);
 
 // These are the steps of gn_record_world, in order.
 gn_result gn_upload_alpha_maps(gn_world *world, VkCommandBuffer commands);

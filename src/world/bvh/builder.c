@@ -3,9 +3,7 @@
 #include "world/builder.h"
 
 #include "base/threads.h"
-#include "world/bvh/refit.h"
 #include "world/bvh/trim.h"
-#include "world/kernels.h"
 
 #define LARGE_MESH 65536
 #define TRIANGLES_A_TASK 16384
@@ -171,30 +169,6 @@ static gn_result build_blases(gn_world *world, VkCommandBuffer commands, const u
     return result;
 }
 
-static uint32_t refit_steps(const world_mesh *mesh) {
-    return 1 + mesh->level_count;
-}
-
-// Step 0 copies the triangles, and the others bound the levels from the bottom up.
-static gn_result refit_blas(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh,
-                            uint32_t step) {
-    VkDeviceAddress geometry = mesh->geometry->address, nodes = mesh->bvh->address;
-    refit_push push = {.positions = geometry + mesh->positions_at,
-                       .indices = geometry + mesh->indices_at,
-                       .nodes = nodes,
-                       .triangles = nodes + mesh->triangles_at,
-                       .triangle_ids = nodes + mesh->ids_at,
-                       .count = mesh->triangle_count};
-    if (step > 0) {
-        uint32_t level = mesh->level_count - step;
-        push.first = level > 0 ? mesh->level_ends[level - 1] : 0;
-        push.count = mesh->level_ends[level] - push.first;
-    }
-    const gpu_kernel *kernel = gn_world_kernel(step > 0 ? WORLD_REFIT_NODES : WORLD_REFIT_TRIANGLES);
-    return gn_gpu_dispatch_flat(world->g, commands, kernel, &push, sizeof push,
-                                divide_up(push.count, REFIT_GROUP));
-}
-
 static gn_result build_tlas(gn_world *world, VkCommandBuffer commands, const index_list *instances,
                             const bvh_input *items, top_level *top) {
     gpu *g = world->g;
@@ -212,6 +186,6 @@ static gn_result build_tlas(gn_world *world, VkCommandBuffer commands, const ind
 }
 
 const builder gn_bvh_builder = {.build_blases = build_blases,
-                                .refit_steps = refit_steps,
-                                .refit_blas = refit_blas,
+                                .build_device_blases = gn_build_hilbert_bvhs,
+                                .refit_blases = gn_refit_bvhs,
                                 .build_tlas = build_tlas};

@@ -218,25 +218,67 @@ static gn_result compact_blases(gn_world *world, VkCommandBuffer commands) {
     return GN_SUCCESS;
 }
 
-static uint32_t refit_steps(const world_mesh *mesh) {
-    (void)mesh;
-    return 1;
+static gn_result build_device_blases(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                                     uint32_t count) {
+    gn_gpu_order(world->g, commands, GPU_KERNELS, GPU_BUILDS);
+    return build_blases(world, commands, meshes, count);
 }
 
-// A refit always starts from the rest pose, so that no earlier pose affects the result.
-static gn_result refit_blas(gn_world *world, VkCommandBuffer commands, const world_mesh *mesh,
-                            uint32_t step) {
-    (void)step;
+// The arrays of one vkCmdBuildAccelerationStructuresKHR.
+typedef struct refit_list {
+    VkAccelerationStructureBuildGeometryInfoKHR *infos;
+    VkAccelerationStructureGeometryKHR *geometries;
+    const VkAccelerationStructureBuildRangeInfoKHR **range_lists;
+    VkAccelerationStructureBuildRangeInfoKHR *ranges;
+} refit_list;
+
+// Refits as many of the meshes as one range of scratch memory can serve, and says how many in `done`. A refit
+// always starts from the rest pose, so that no earlier pose affects the result.
+static gn_result record_refits(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                               uint32_t count, const refit_list *list, uint32_t *done) {
     gpu *g = world->g;
-    structure_build build;
-    gpu_range *scratch;
-    describe_mesh(g, mesh, &build);
-    TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, build.sizes.updateScratchSize, NULL, &scratch));
-    build.info.mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
-    build.info.srcAccelerationStructure = mesh->rest_blas->structure;
-    record_build(g, commands, &build, mesh->driver_blas, scratch->address);
-    gn_gpu_release(g, &scratch);
+    VkDeviceSize used = 0, limit = gn_gpu_largest_range(g);
+    uint32_t i = 0;
+    for (; i < count; i++) {
+        const world_mesh *mesh = mesh_at(world, meshes[i]);
+        structure_build build;
+        describe_mesh(g, mesh, &build);
+        VkDeviceSize needed = align_up(build.sizes.updateScratchSize, GPU_ALIGNMENT);
+        if (i > 0 && used + needed > limit)
+            break;
+        build.info.mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
+        build.info.srcAccelerationStructure = mesh->rest_blas->structure;
+        build.info.dstAccelerationStructure = mesh->driver_blas->structure;
+        build.info.pGeometries = &list->geometries[i];
+        build.info.scratchData.deviceAddress = used;
+        list->infos[i] = build.info;
+        list->geometries[i] = build.geometry;
+        list->ranges[i] = (VkAccelerationStructureBuildRangeInfoKHR){.primitiveCount = build.count};
+        list->range_lists[i] = &list->ranges[i];
+        used += needed;
+    }
+    *done = i;
+    TRY(gn_gpu_reserve(g, used, &world->tree_bytes, &world->refit_scratch));
+    for (i = 0; i < *done; i++)
+        list->infos[i].scratchData.deviceAddress += world->refit_scratch->address;
+    gn_gpu_order(g, commands, GPU_COPIES | GPU_KERNELS | GPU_BUILDS, GPU_BUILDS);
+    g->vk.CmdBuildAccelerationStructuresKHR(commands, *done, list->infos, list->range_lists);
     return GN_SUCCESS;
+}
+
+static gn_result refit_blases(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
+                              uint32_t count) {
+    refit_list list;
+    TRY(gn_host_new(world->g, &list.infos, count,
+                    sizeof *list.infos + sizeof *list.geometries + sizeof(void *) + sizeof *list.ranges));
+    list.geometries = (void *)(list.infos + count);
+    list.range_lists = (void *)(list.geometries + count);
+    list.ranges = (void *)(list.range_lists + count);
+    gn_result result = GN_SUCCESS;
+    for (uint32_t first = 0, done = 0; first < count && result == GN_SUCCESS; first += done)
+        result = record_refits(world, commands, meshes + first, count - first, &list, &done);
+    gn_host_free(world->g, list.infos);
+    return result;
 }
 
 // The transform is rounded just as the shaders round it, so that every tracer has the instance in the same
@@ -283,8 +325,8 @@ static gn_result build_tlas(gn_world *world, VkCommandBuffer commands, const ind
 
 const builder gn_driver_builder = {.build_blases = build_blases,
                                    .compact_blases = compact_blases,
-                                   .refit_steps = refit_steps,
-                                   .refit_blas = refit_blas,
+                                   .build_device_blases = build_device_blases,
+                                   .refit_blases = refit_blases,
                                    .build_tlas = build_tlas,
                                    .forget = drop_compactions,
                                    .minds_displacement = true,
