@@ -20,8 +20,8 @@ static void drain(loop *shared);
 
 typedef HANDLE thread;
 
-static long take_index(loop *shared) {
-    return InterlockedIncrement(&shared->next) - 1;
+long gn_atomic_add(volatile long *number, long change) {
+    return InterlockedExchangeAdd(number, change) + change;
 }
 
 static DWORD WINAPI thread_main(void *shared) {
@@ -46,8 +46,8 @@ static void join(thread t) {
 
 typedef pthread_t thread;
 
-static long take_index(loop *shared) {
-    return atomic_fetch_add((volatile atomic_long *)&shared->next, 1);
+long gn_atomic_add(volatile long *number, long change) {
+    return atomic_fetch_add((volatile atomic_long *)number, change) + change;
 }
 
 static void *thread_main(void *shared) {
@@ -64,6 +64,10 @@ static void join(thread t) {
 }
 
 #endif
+
+static long take_index(loop *shared) {
+    return gn_atomic_add(&shared->next, 1) - 1;
+}
 
 static void drain(loop *shared) {
     for (long index = take_index(shared); index < shared->count; index = take_index(shared))

@@ -148,7 +148,7 @@ void gn_gpu_begin_frame(gpu *g) {
     g->frame++;
     if (g->frame > g->finished_frame + g->host.frames_in_flight)
         g->finished_frame = g->frame - g->host.frames_in_flight;
-    gn_gpu_collect(g);
+    gn_gpu_recycle(g);
 }
 
 void gn_gpu_finish_frames(gpu *g) {

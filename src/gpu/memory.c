@@ -6,15 +6,23 @@
 // Shaders index a range with 32 bits.
 #define MAX_RANGE_SIZE (4095 * MIB)
 
+// Allocating or freeing a block can take milliseconds, so while frames run, empty blocks wait to be used
+// again: this many bytes in each heap, for this many frames.
+#define IDLE_DEVICE_BYTES (256 * MIB)
+#define IDLE_MAPPED_BYTES (64 * MIB)
+#define IDLE_FRAMES 600
+
 typedef struct gpu_block {
     gpu_heap heap;
     VkBuffer buffer;
     gn_memory memory;
     VkDeviceSize size;
     VkDeviceAddress address;
-    gpu_range
-        *holes; // It is sorted by offset. A freed range becomes its own hole, so freeing never allocates.
+    // These are sorted by offset. A freed range becomes its own hole, so freeing never allocates.
+    gpu_range *holes;
+    VkDeviceSize largest_hole;
     uint32_t range_count;
+    uint64_t last_freed; // the frame in which a range was last freed
     struct gpu_block *next;
 } gpu_block;
 
@@ -103,6 +111,7 @@ static gn_result fill_block(gpu *g, gpu_block *block) {
     // A buffer's address may be less aligned than acceleration structures and shader binding tables require.
     block->holes->offset = align_up(block->address, GPU_ALIGNMENT) - block->address;
     block->holes->size -= block->holes->offset;
+    block->largest_hole = block->holes->size;
     return GN_SUCCESS;
 }
 
@@ -145,44 +154,69 @@ static gn_result add_block(gpu *g, gpu_heap heap, VkDeviceSize size) {
     return GN_SUCCESS;
 }
 
-// Takes the first hole that fits. An oversized block holds only one range, because a small range would
-// otherwise keep all of it alive.
-static bool carve(gpu *g, gpu_heap heap, gpu_range *range) {
+// An oversized block holds only one range that nearly fills it, because a small range would otherwise keep
+// all of it alive. An empty block is the last choice, so that one that is not needed stays empty.
+static gpu_block *find_block(const gpu *g, gpu_heap heap, VkDeviceSize size) {
+    gpu_block *empty = NULL;
     for (gpu_block *block = g->blocks; block; block = block->next) {
-        bool is_open = block->heap == heap && (block->size <= BLOCK_SIZE || block->range_count == 0);
-        for (gpu_range **link = &block->holes; is_open && *link; link = &(*link)->next) {
-            gpu_range *hole = *link;
-            if (hole->size < range->size)
-                continue;
-            range->block = block;
-            range->buffer = block->buffer;
-            range->offset = hole->offset;
-            range->address = block->address + hole->offset;
-            range->mapped = heap == GPU_HEAP_DEVICE ? NULL : (char *)block->memory.mapped + hole->offset;
-            block->range_count++;
-            hole->offset += range->size;
-            hole->size -= range->size;
-            if (hole->size == 0) {
-                *link = hole->next;
-                gn_host_free(g, hole);
-            }
-            return true;
-        }
+        bool is_open = block->size <= BLOCK_SIZE || (block->range_count == 0 && size >= block->size / 4 * 3);
+        if (block->heap != heap || !is_open || block->largest_hole < size)
+            continue;
+        if (block->range_count > 0)
+            return block;
+        empty = empty && empty->size <= block->size ? empty : block;
     }
-    return false;
+    return empty;
+}
+
+static VkDeviceSize range_size(VkDeviceSize size) {
+    return align_up(size ? size : 1, GPU_ALIGNMENT);
+}
+
+bool gn_gpu_has_room(const gpu *g, gpu_heap heap, VkDeviceSize size) {
+    return find_block(g, heap, range_size(size)) != NULL;
+}
+
+// Takes the first hole that fits. There must be one.
+static void carve(const gpu *g, gpu_block *block, gpu_range *range) {
+    gpu_range **link = &block->holes;
+    while ((*link)->size < range->size)
+        link = &(*link)->next;
+    gpu_range *hole = *link;
+    range->block = block;
+    range->buffer = block->buffer;
+    range->offset = hole->offset;
+    range->address = block->address + hole->offset;
+    range->mapped = block->heap == GPU_HEAP_DEVICE ? NULL : (char *)block->memory.mapped + hole->offset;
+    block->range_count++;
+    bool was_largest = hole->size == block->largest_hole;
+    hole->offset += range->size;
+    hole->size -= range->size;
+    if (hole->size == 0) {
+        *link = hole->next;
+        gn_host_free(g, hole);
+    }
+    if (!was_largest)
+        return;
+    block->largest_hole = 0;
+    for (hole = block->holes; hole; hole = hole->next)
+        block->largest_hole = max_u64(block->largest_hole, hole->size);
 }
 
 gn_result gn_gpu_allocate(gpu *g, gpu_heap heap, VkDeviceSize size, uint64_t *account, gpu_range **range) {
     gpu_range *made;
     TRY(gn_host_new(g, &made, 1, sizeof *made));
-    made->size = align_up(size ? size : 1, GPU_ALIGNMENT);
-    while (!carve(g, heap, made)) {
+    made->size = range_size(size);
+    gpu_block *block = find_block(g, heap, made->size);
+    if (!block) {
         gn_result result = add_block(g, heap, made->size);
         if (result != GN_SUCCESS) {
             gn_host_free(g, made);
             return result;
         }
+        block = g->blocks;
     }
+    carve(g, block, made);
     made->account = account;
     if (account)
         *account += made->size;
@@ -211,13 +245,14 @@ gn_result gn_gpu_reserve(gpu *g, VkDeviceSize size, uint64_t *account, gpu_range
                            account, range);
 }
 
-static void merge_with_next(gpu *g, gpu_range *hole) {
+static void merge_with_next(gpu *g, gpu_block *block, gpu_range *hole) {
     gpu_range *next = hole->next;
     if (next && hole->offset + hole->size == next->offset) {
         hole->size += next->size;
         hole->next = next->next;
         gn_host_free(g, next);
     }
+    block->largest_hole = max_u64(block->largest_hole, hole->size);
 }
 
 static void free_range(gpu *g, gpu_range *range) {
@@ -231,30 +266,14 @@ static void free_range(gpu *g, gpu_range *range) {
         before = *link;
     range->next = *link;
     *link = range;
-    merge_with_next(g, range);
+    merge_with_next(g, block, range);
     if (before)
-        merge_with_next(g, before);
+        merge_with_next(g, block, before);
     block->range_count--;
+    block->last_freed = g->frame;
 }
 
-// One ordinary block of each heap may stay empty, so that steady frames allocate nothing.
-static void destroy_empty_blocks(gpu *g, bool keep_one) {
-    uint32_t kept_heaps = keep_one ? 0 : UINT32_MAX;
-    for (gpu_block **link = &g->blocks; *link;) {
-        gpu_block *block = *link;
-        bool is_spare =
-            block->range_count == 0 && block->size <= BLOCK_SIZE && !(kept_heaps >> block->heap & 1);
-        kept_heaps |= (uint32_t)is_spare << block->heap;
-        if (block->range_count > 0 || is_spare) {
-            link = &block->next;
-        } else {
-            *link = block->next;
-            destroy_block(g, block);
-        }
-    }
-}
-
-void gn_gpu_collect(gpu *g) {
+static void free_finished_ranges(gpu *g) {
     for (gpu_range **link = &g->retired; *link;) {
         gpu_range *range = *link;
         if (range->last_frame > g->finished_frame) {
@@ -264,10 +283,50 @@ void gn_gpu_collect(gpu *g) {
             free_range(g, range);
         }
     }
-    destroy_empty_blocks(g, true);
+}
+
+typedef enum keeping {
+    KEEP_NONE,
+    KEEP_SPARES, // One ordinary block of each heap stays, so that steady frames allocate nothing.
+    KEEP_IDLE,   // So do those that have not waited long. Of those that have, only one goes at a time.
+} keeping;
+
+static void destroy_empty_blocks(gpu *g, keeping keeps) {
+    bool has_spare[GPU_HEAPS] = {0}, has_destroyed = false;
+    VkDeviceSize idle[GPU_HEAPS] = {0};
+    for (gpu_block **link = &g->blocks; *link;) {
+        gpu_block *block = *link;
+        gpu_heap heap = block->heap;
+        bool stays = block->range_count > 0;
+        if (!stays && keeps != KEEP_NONE && block->size <= BLOCK_SIZE && !has_spare[heap]) {
+            stays = has_spare[heap] = true;
+        } else if (!stays && keeps == KEEP_IDLE) {
+            stays = idle[heap] + block->size <=
+                        (heap == GPU_HEAP_DEVICE ? IDLE_DEVICE_BYTES : IDLE_MAPPED_BYTES) &&
+                    (has_destroyed || g->frame < block->last_freed + IDLE_FRAMES);
+            idle[heap] += stays ? block->size : 0;
+        }
+        if (stays) {
+            link = &block->next;
+        } else {
+            *link = block->next;
+            destroy_block(g, block);
+            has_destroyed = true;
+        }
+    }
+}
+
+void gn_gpu_collect(gpu *g) {
+    free_finished_ranges(g);
+    destroy_empty_blocks(g, KEEP_SPARES);
+}
+
+void gn_gpu_recycle(gpu *g) {
+    free_finished_ranges(g);
+    destroy_empty_blocks(g, KEEP_IDLE);
 }
 
 void gn_gpu_destroy_memory(gpu *g) {
     gn_gpu_finish_frames(g);
-    destroy_empty_blocks(g, false);
+    destroy_empty_blocks(g, KEEP_NONE);
 }

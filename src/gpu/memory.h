@@ -11,6 +11,7 @@ typedef enum gpu_heap {
     GPU_HEAP_DEVICE,
     GPU_HEAP_UPLOAD,   // It is mapped and coherent.
     GPU_HEAP_READBACK, // It is mapped, coherent and, if the device allows, cached.
+    GPU_HEAPS,
 } gpu_heap;
 
 typedef struct gpu_range {
@@ -42,6 +43,9 @@ VkDeviceSize gn_gpu_largest_range(const gpu *g);
 
 // Allocates a range, and adds its size to `account` unless that is null.
 gn_result gn_gpu_allocate(gpu *g, gpu_heap heap, VkDeviceSize size, uint64_t *account, gpu_range **range);
+
+// Returns whether a range can be allocated without a new block of device memory, which is slow to make.
+bool gn_gpu_has_room(const gpu *g, gpu_heap heap, VkDeviceSize size);
 
 // Frees a range once the current frame has finished, and nulls the pointer at once. A null range is ignored.
 void gn_gpu_release(gpu *g, gpu_range **range);
@@ -76,8 +80,10 @@ uint32_t gn_gpu_memory_type(const gpu *g, uint32_t allowed, VkMemoryPropertyFlag
 
 void gn_gpu_end_staging(gpu *g);
 
-// Frees the released ranges whose frames have finished.
+// These free the released ranges whose frames have finished. The first also gives back the blocks that this
+// empties, and the second keeps some for the coming frames.
 void gn_gpu_collect(gpu *g);
+void gn_gpu_recycle(gpu *g);
 void gn_gpu_destroy_memory(gpu *g);
 
 // Appends an array of `bytes` to a layout that has `*size` bytes so far, and returns the array's offset.

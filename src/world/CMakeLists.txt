@@ -1,4 +1,6 @@
 gnomon_part(world alpha_map.c batch.c instance.c kernels.c light.c mesh.c origins.c pool.c top_level.c translucency.c world.c
+    built/blas.c built/built.c built/geometry.c built/numbering.c built/texels.c
+    uploads/shipment.c uploads/uploads.c
     bvh/builder.c bvh/bvh.c bvh/hilbert.c bvh/rebraid.c bvh/refit.c bvh/sah.c bvh/trim.c
     device/arrays.c device/deform.c queues.c
     driver/builder.c)

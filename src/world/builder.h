@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 struct builder {
-    // Builds the BLASes of new meshes, whose geometry has just been uploaded and is still in `unbuilt`.
+    // Builds the BLASes of new meshes, whose geometry has just been uploaded. It may be null.
     gn_result (*build_blases)(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
                               uint32_t count);
 

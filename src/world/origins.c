@@ -1,27 +1,24 @@
-// Gives the meshes that are new their local origins.
+// Gives the meshes that are new their local origins, which their uploads then subtract.
 #include "world/world.h"
 
-static void move_to_origin(world_mesh *mesh, vec3 origin) {
-    vec3 *positions = (vec3 *)(mesh->unbuilt + mesh->positions_at);
-    for (uint32_t i = 0; i < mesh->vertex_count && !is_zero_origin(origin); i++)
-        positions[i] = vertex_less_origin(positions[i], origin);
+static void set_origin(gn_world *world, world_mesh *mesh, vec3 origin) {
     mesh->bounds = dbox_less_origin(mesh->bounds, origin);
     mesh->origin = origin;
     mesh->has_origin = true;
+    world->has_origins |= !is_zero_origin(origin);
 }
 
-// Lists the new meshes, and then those of the rest that may touch them. Returns how many.
-static uint32_t list_choices(const gn_world *world, origin_choice *choices) {
+// Lists the new meshes, which end the queue from `first`, and then those of the rest that may touch them.
+// Returns how many.
+static uint32_t list_choices(const gn_world *world, uint32_t first, origin_choice *choices) {
     uint32_t count = 0;
     dbox around_new = dbox_empty();
-    for (uint32_t i = 1; i < world->meshes.count; i++) {
-        const world_mesh *mesh = mesh_at(world, i);
-        if (mesh->unbuilt && !mesh->has_origin) {
-            choices[count++] = (origin_choice){.core = mesh->core, .mesh = i};
-            around_new = dbox_union(around_new, mesh->core);
-        }
+    for (uint32_t i = first; i < world->waiting_meshes.count; i++) {
+        uint32_t index = world->waiting_meshes.handles[i].index;
+        choices[count++] = (origin_choice){.core = mesh_at(world, index)->core, .mesh = index};
+        around_new = dbox_union(around_new, mesh_at(world, index)->core);
     }
-    for (uint32_t i = 1; i < world->meshes.count; i++) {
+    for (uint32_t i = 1; world->has_origins && i < world->meshes.count; i++) {
         const world_mesh *mesh = mesh_at(world, i);
         if (!is_zero_origin(mesh->origin) && dbox_touches(mesh->core, around_new))
             choices[count++] = (origin_choice){mesh->core, mesh->origin, true, i};
@@ -30,15 +27,22 @@ static uint32_t list_choices(const gn_world *world, origin_choice *choices) {
 }
 
 gn_result gn_place_origins(gn_world *world) {
-    if (world->unbuilt_meshes == 0)
+    const handle_queue *waiting = &world->waiting_meshes;
+    uint32_t first = waiting->count;
+    while (first > 0 && !mesh_at(world, waiting->handles[first - 1].index)->has_origin)
+        first--;
+    if (first == waiting->count)
         return GN_SUCCESS;
-    origin_choice *choices;
-    TRY(gn_host_new(world->g, &choices, world->meshes.count, sizeof *choices));
-    uint32_t count = list_choices(world, choices);
+    // Few of these are used, so they are not zeroed.
+    uint32_t most = world->has_origins ? world->meshes.count : waiting->count - first;
+    origin_choice *choices = gn_host_allocate(world->g, most, sizeof *choices);
+    if (!choices)
+        return GPU_FAIL(world->g, GN_ERROR_HOST_MEMORY, "out of memory for the origins of %u meshes", most);
+    uint32_t count = list_choices(world, first, choices);
     gn_choose_origins(choices, count);
     for (uint32_t i = 0; i < count; i++)
         if (!choices[i].is_fixed)
-            move_to_origin(mesh_at(world, choices[i].mesh), choices[i].origin);
+            set_origin(world, mesh_at(world, choices[i].mesh), choices[i].origin);
     gn_host_free(world->g, choices);
     return GN_SUCCESS;
 }

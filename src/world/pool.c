@@ -30,8 +30,7 @@ gn_result gn_pool_find(const gpu *g, const pool *p, uint32_t index, uint32_t gen
                        void *element) {
     if (index == 0)
         return GPU_FAIL(g, GN_ERROR_HANDLE, "%s is null", field);
-    if (index >= p->count || !pool_is_live(p, index) ||
-        ((const pool_slot *)pool_at(p, index))->generation != generation)
+    if (!pool_holds(p, index, generation))
         return GPU_FAIL(g, GN_ERROR_HANDLE, "%s is stale: it was removed, or is not of this world", field);
     void *found = pool_at(p, index);
     memcpy(element, &found, sizeof found);

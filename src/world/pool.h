@@ -43,6 +43,11 @@ static inline bool pool_is_live(const pool *p, uint32_t index) {
     return ((const pool_slot *)pool_at(p, index))->generation & 1;
 }
 
+static inline bool pool_holds(const pool *p, uint32_t index, uint32_t generation) {
+    return index > 0 && index < p->count && pool_is_live(p, index) &&
+           ((const pool_slot *)pool_at(p, index))->generation == generation;
+}
+
 // Makes room for one more, so that the append itself cannot fail.
 static inline gn_result index_list_reserve(const gpu *g, index_list *list) {
     return gn_host_reserve(g, &list->indices, &list->capacity, list->count + 1, sizeof *list->indices);

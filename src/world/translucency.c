@@ -4,32 +4,6 @@
 
 #define TRANSLUCENT_BVH_WIDTH 4
 
-// smooth_surface in shadows/surfaces/triangle_point.glsl blends a point's depths below the three corners'
-// tangent planes. That is at most two thirds of the greatest depth of one corner below another's plane.
-#define LIFT_OVER_DEPTH 0.67
-
-void gn_measure_mesh_lift(world_mesh *mesh) {
-    const vec3 *positions = (const vec3 *)(mesh->unbuilt + mesh->positions_at);
-    const vec3 *normals = (const vec3 *)(mesh->unbuilt + mesh->normals_at);
-    const uint32_t *corners = (const uint32_t *)(mesh->unbuilt + mesh->indices_at);
-    double deepest = 0; // squared
-    for (uint32_t triangle = 0; mesh->normals_at && triangle < mesh->triangle_count;
-         triangle++, corners += 3) {
-        for (int i = 0; i < 3; i++) {
-            dvec3 normal = dvec3_from_vec3(normals[corners[i]]),
-                  corner = dvec3_from_vec3(positions[corners[i]]);
-            double square = dvec3_dot(normal, normal);
-            for (int j = 1; j < 3; j++) {
-                double depth =
-                    dvec3_dot(normal, dvec3_sub(dvec3_from_vec3(positions[corners[(i + j) % 3]]), corner));
-                if (depth * depth > deepest * square)
-                    deepest = depth * depth / square;
-            }
-        }
-    }
-    mesh->longest_lift = (float)(LIFT_OVER_DEPTH * sqrt(deepest));
-}
-
 // Returns a bound on how much a placement stretches a length, which is exact unless it shears (Gershgorin).
 static double greatest_stretch(const instance_record *record) {
     affine placement = affine_from_rows(record->rows);

@@ -64,16 +64,10 @@ void gn_world_free(gn_world *world) {
     for (uint32_t i = 0; i < world->builder_count; i++)
         if (world->builders[i]->forget)
             world->builders[i]->forget(world);
-    void *arrays[] = {world->alpha_maps.elements,
-                      world->meshes.elements,
-                      world->instances.elements,
-                      world->lights.elements,
-                      world->moving.indices,
-                      world->changed.indices,
-                      world->records,
-                      world->lights_by_id.indices,
-                      world->is_changed,
-                      world};
+    void *arrays[] = {world->alpha_maps.elements,    world->meshes.elements,    world->waiting_maps.handles,
+                      world->waiting_meshes.handles, world->instances.elements, world->lights.elements,
+                      world->moving.indices,         world->changed.indices,    world->records,
+                      world->lights_by_id.indices,   world->is_changed,         world};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         gn_host_free(g, arrays[i]);
 }
@@ -125,10 +119,8 @@ static void move_focus(gn_world *world, dvec3 focus) {
     world->origin = anchor_position(anchor);
 }
 
-static gn_result record_changes(gn_world *world, VkCommandBuffer commands) {
-    TRY(gn_upload_alpha_maps(world, commands));
-    TRY(gn_place_origins(world));
-    TRY(gn_build_meshes(world, commands));
+static gn_result record_changes(gn_world *world, VkCommandBuffer commands, uint64_t upload_budget) {
+    TRY(gn_upload_meshes(world, commands, upload_budget));
     for (uint32_t i = 0; i < world->builder_count; i++)
         if (world->builders[i]->compact_blases)
             TRY(world->builders[i]->compact_blases(world, commands));
@@ -153,7 +145,7 @@ gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_up
     world->recordings++;
     move_focus(world, dvec3_from_doubles(d.focus));
     gn_gpu_barrier(g, commands);
-    gn_result result = record_changes(world, commands);
+    gn_result result = record_changes(world, commands, d.upload_budget);
     gn_gpu_barrier(g, commands);
     TRY(result);
     world->uses_host_tlas = d.top_level != VK_NULL_HANDLE;

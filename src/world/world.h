@@ -13,13 +13,21 @@
 
 typedef struct builder builder;
 
+typedef struct alpha_peaks alpha_peaks;
+
+// smooth_surface in shadows/surfaces/triangle_point.glsl blends a point's depths below the three corners'
+// tangent planes. That is at most two thirds of the greatest depth of one corner below another's plane.
+#define LIFT_OVER_DEPTH 0.67
+
 typedef struct world_alpha_map {
     pool_slot slot;
-    gn_alpha_map_desc desc; // Until the upload, `alphas` is the world's own packed copy.
+    alpha_peaks *peaks;
     gpu_range *texels;
-    uint8_t *peaks;            // bvh/trim.c explains these.
-    uint32_t level_starts[16]; // by the logarithm of a cell's width
     uint32_t users;
+
+    gn_built_alpha_map *built; // The map holds this until it is uploaded.
+    VkDeviceSize texels_sent;
+    bool is_urgent; // The next gn_record_world uploads all of it, whatever the budget.
 } world_alpha_map;
 
 // What a mesh may be waiting for the next gn_record_world to do.
@@ -58,7 +66,12 @@ typedef struct world_mesh {
     // them, this array has the host's number for each, as a uint32_t.
     VkDeviceSize sources_at;
     uint32_t corner_stride; // See alpha_record.
-    char *unbuilt;          // a copy of `geometry`, until the next gn_record_world
+
+    // The mesh holds `built` until it is ready. Until then it may lack any of its ranges. The next
+    // gn_record_world makes it ready, whatever the budget, if it is urgent, placed or deformed.
+    gn_built_mesh *built;
+    VkDeviceSize geometry_sent, bvh_sent;
+    bool is_urgent;
 
     // gnomon's BLAS holds the children, the triangles, their ids, and their alpha's corners.
     gpu_range *bvh;
@@ -90,6 +103,16 @@ typedef struct world_light {
     pool_slot slot;
     gn_light_desc desc;
 } world_light;
+
+typedef struct queued_handle {
+    uint32_t index, generation;
+} queued_handle;
+
+// Handles in the order of adding. One whose object was removed stays until the next gn_record_world.
+typedef struct handle_queue {
+    queued_handle *handles;
+    uint32_t count, capacity;
+} handle_queue;
 
 // A top level is a set of instances, with a TLAS from each builder.
 typedef struct top_level {
@@ -130,7 +153,8 @@ struct gn_world {
     uint32_t mesh_levels; // the depth of the deepest BVH that a mesh has had
 
     pool alpha_maps, meshes, instances, lights;
-    uint32_t unbuilt_maps, unbuilt_meshes;
+    handle_queue waiting_maps, waiting_meshes; // These have yet to be uploaded in full.
+    bool has_origins;                          // Some mesh has been given a local origin.
     index_list queues[MESH_QUEUES];
     gpu_range *refit_scratch; // the driver's
     uint32_t cutout_instances, translucent_instances, fringed_instances;
@@ -161,8 +185,17 @@ static inline uint32_t bvh_width(const gpu *g) {
     return min_u32(g->lanes, BVH_MAX_WIDTH);
 }
 
+static inline world_alpha_map *alpha_map_at(const gn_world *world, uint32_t index) {
+    return pool_at(&world->alpha_maps, index);
+}
+
 static inline world_mesh *mesh_at(const gn_world *world, uint32_t index) {
     return pool_at(&world->meshes, index);
+}
+
+// Makes room for one more, so that the append itself cannot fail.
+static inline gn_result handle_queue_reserve(const gpu *g, handle_queue *queue) {
+    return gn_host_reserve(g, &queue->handles, &queue->capacity, queue->count + 1, sizeof *queue->handles);
 }
 
 static inline bool is_deformed(const world_mesh *mesh) {
@@ -194,15 +227,13 @@ void gn_unqueue_mesh(gn_world *world, mesh_queue which, world_mesh *mesh);
 void gn_clear_queue(gn_world *world, mesh_queue which);
 
 // These are the steps of gn_record_world, in order.
-gn_result gn_upload_alpha_maps(gn_world *world, VkCommandBuffer commands);
-gn_result gn_place_origins(gn_world *world);
-gn_result gn_build_meshes(gn_world *world, VkCommandBuffer commands);
+gn_result gn_upload_meshes(gn_world *world, VkCommandBuffer commands, uint64_t budget);
 gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands);
 gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands);
 gn_result gn_build_top_levels(gn_world *world, VkCommandBuffer commands);
 
-// Sets a mesh's `longest_lift` from its unbuilt geometry.
-void gn_measure_mesh_lift(world_mesh *mesh);
+// Gives their local origins to the waiting meshes that lack one.
+gn_result gn_place_origins(gn_world *world);
 
 // Sets a top level's `longest_lift` and `translucent`, from its instances and their items. There may be none.
 gn_result gn_bound_translucency(const gn_world *world, const index_list *instances, const bvh_input *items,

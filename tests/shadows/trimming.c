@@ -92,7 +92,7 @@ TEST(a_trimmed_box_holds_all_that_is_not_clear) {
             for (uint32_t i = 0; i < 3; i++)
                 bounds = dbox_with_point(bounds, dvec3_from_vec3(corners[i]));
             bvh_child whole = {.lo = vec3_rounded(bounds.lo), .hi = vec3_rounded(bounds.hi)}, box = whole;
-            bool is_kept = gn_trim_triangle(m.world, mesh, card, corners, &box);
+            bool is_kept = gn_trim_triangle(mesh->built, card, corners, &box);
             assert_holds_what_is_not_clear(&s, card, corners, is_kept ? box : (bvh_child){0});
             dropped += !is_kept;
             halved += is_kept && girth(box) < girth(whole) / 2;

@@ -3,7 +3,7 @@
 // is all there is to minimise.
 #include "world/bvh/bvh.h"
 
-#include "base/threads.h"
+#include "gpu/parallel.h"
 #include "world/bvh/sah.h"
 
 // Below this depth runs are halved, which keeps any input within BVH_MAX_DEPTH.
@@ -146,7 +146,8 @@ static uint32_t split_parts(const bvh_input *input, part *parts, uint32_t capaci
             for (int i = 0; i < 2; i++)
                 parts[count++] = (part){.own = p->own, .node = &p->halves[i], .depth = p->depth + 1};
         }
-        gn_parallel_for(min_u32(input->threads, (count - end) / 2), end - first, split_part, parts + first);
+        host_parallel_for(parts->own.g, min_u32(input->threads, (count - end) / 2), end - first, split_part,
+                          parts + first);
     }
     return count;
 }
@@ -267,7 +268,7 @@ bool gn_build_bvh(const gpu *g, const bvh_input *input, wide_bvh *out) {
     binary_node root = {.run = gn_run_of(input->items, input->count)};
     parts[0] = (part){.own = whole, .node = &root};
     uint32_t count = is_shared ? split_parts(input, parts, capacity) : 1;
-    gn_parallel_for(input->threads, count, build_part, parts);
+    host_parallel_for(g, input->threads, count, build_part, parts);
     join_parts(&whole, parts, count);
     bool built = !whole.failed && collapse(&whole, &root, out);
     for (uint32_t i = 0; i < count; i++)

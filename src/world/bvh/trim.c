@@ -29,12 +29,13 @@ static uint32_t wrapped(int64_t texel, uint32_t size, gn_wrap wrap) {
 }
 
 // Bilinear filtering reads one more texel on each side of a cell.
-static uint8_t peak_of_cell(const gn_alpha_map_desc *d, uint32_t column, uint32_t row) {
+static uint8_t peak_of_cell(const gn_alpha_map_desc *d, const uint8_t *alphas, uint32_t column,
+                            uint32_t row) {
     int64_t left = (int64_t)column << FINEST_SHIFT, top = (int64_t)row << FINEST_SHIFT,
             side = 1 << FINEST_SHIFT;
     uint8_t peak = 0;
     for (int64_t y = top - 1; y <= top + side && y <= d->height && peak < UINT8_MAX; y++) {
-        const uint8_t *texels = d->alphas + (size_t)wrapped(y, d->height, d->wrap_v) * d->width;
+        const uint8_t *texels = alphas + (size_t)wrapped(y, d->height, d->wrap_v) * d->width;
         for (int64_t x = left - 1; x <= left + side && x <= d->width; x++) {
             uint8_t alpha = texels[wrapped(x, d->width, d->wrap_u)];
             peak = alpha > peak ? alpha : peak;
@@ -43,21 +44,21 @@ static uint8_t peak_of_cell(const gn_alpha_map_desc *d, uint32_t column, uint32_
     return peak;
 }
 
-gn_result gn_find_alpha_peaks(const gpu *g, world_alpha_map *map) {
+gn_result gn_find_alpha_peaks(const gpu *g, const uint8_t *texels, alpha_peaks *map) {
     const gn_alpha_map_desc *d = &map->desc;
     size_t count = 0;
     for (uint32_t shift = FINEST_SHIFT; shift <= coarsest_shift(d); count += level_size(d, shift++))
         map->level_starts[shift] = (uint32_t)count;
-    TRY(gn_host_new(g, &map->peaks, count, 1));
+    TRY(gn_host_new(g, &map->values, count, 1));
     for (uint32_t shift = FINEST_SHIFT, coarsest = coarsest_shift(d); shift <= coarsest; shift++) {
         uint32_t columns = cells_along(d->width, shift);
         for (uint32_t row = 0; row < cells_along(d->height, shift); row++) {
-            uint8_t *peaks = map->peaks + map->level_starts[shift] + (size_t)row * columns;
-            uint8_t *parents = map->peaks + map->level_starts[min_u32(shift + 1, coarsest)] +
+            uint8_t *peaks = map->values + map->level_starts[shift] + (size_t)row * columns;
+            uint8_t *parents = map->values + map->level_starts[min_u32(shift + 1, coarsest)] +
                                (size_t)(row / 2) * divide_up(columns, 2);
             for (uint32_t column = 0; column < columns; column++) {
                 if (shift == FINEST_SHIFT)
-                    peaks[column] = peak_of_cell(d, column, row);
+                    peaks[column] = peak_of_cell(d, texels, column, row);
                 parents[column / 2] =
                     peaks[column] > parents[column / 2] ? peaks[column] : parents[column / 2];
             }
@@ -72,7 +73,7 @@ typedef struct ramp {
 } ramp;
 
 typedef struct trimming {
-    const world_alpha_map *map;
+    const alpha_peaks *map;
     double most_clear;   // No greater alpha is clear, out of 255.
     double lo[2], hi[2]; // the triangle's rectangle on the map
     ramp weights, position;
@@ -102,7 +103,7 @@ static void keep_cell(trimming *t, uint32_t shift, uint32_t column, uint32_t row
     const gn_alpha_map_desc *d = &t->map->desc;
     uint32_t columns = cells_along(d->width, shift);
     if (column >= columns || row >= cells_along(d->height, shift) ||
-        t->map->peaks[t->map->level_starts[shift] + (size_t)row * columns + column] <= t->most_clear)
+        t->map->values[t->map->level_starts[shift] + (size_t)row * columns + column] <= t->most_clear)
         return;
     double side = 1u << shift;
     const double lo[2] = {fmax(column * side - SLACK, t->lo[0]), fmax(row * side - SLACK, t->lo[1])};
@@ -162,19 +163,19 @@ static void keep_cells(trimming *t) {
         keep_cell(t, shift, column + i % 3, row + i / 3);
 }
 
-bool gn_trim_triangle(const gn_world *world, const world_mesh *mesh, uint32_t triangle, const vec3 corners[3],
-                      bvh_child *box) {
-    const alpha_record *alpha = (const alpha_record *)mesh->unbuilt;
+bool gn_trim_triangle(const gn_built_mesh *built, uint32_t triangle, const vec3 corners[3], bvh_child *box) {
+    const world_mesh *mesh = &built->mesh;
+    const alpha_record *alpha = (const alpha_record *)built->geometry;
     bool is_cutout = mesh->opacity == GN_OPACITY_CUTOUT;
-    if (!mesh->alpha_map || !(is_cutout || mesh->is_fringed) || mesh->deformable ||
+    if (!built->peaks || !built->peaks->values || !(is_cutout || mesh->is_fringed) || mesh->deformable ||
         (alpha->flags & ALPHA_AT_VERTICES) || !(alpha->alpha > 0))
         return true;
-    trimming t = {.map = pool_at(&world->alpha_maps, mesh->alpha_map),
+    trimming t = {.map = built->peaks,
                   .most_clear = is_cutout ? 255 * alpha->cutoff / alpha->alpha - 0.01 : 0,
                   .whole = {dvec3_from_vec3(box->lo), dvec3_from_vec3(box->hi)},
                   .kept = dbox_empty()};
     const gn_alpha_map_desc *d = &t.map->desc;
-    const float *uvs = (const float *)(mesh->unbuilt + mesh->corners_at) + 6 * (size_t)triangle;
+    const float *uvs = (const float *)(built->geometry + mesh->corners_at) + 6 * (size_t)triangle;
     dvec3 x, y;
     if (!place_corners(uvs, 0, d->width, d->wrap_u, &t, &x) ||
         !place_corners(uvs, 1, d->height, d->wrap_v, &t, &y) || !find_ramps(x, y, corners, &t))
@@ -182,7 +183,9 @@ bool gn_trim_triangle(const gn_world *world, const world_mesh *mesh, uint32_t tr
     keep_cells(&t);
     if (dbox_is_empty(t.kept))
         return false;
-    dbox kept = dbox_widened(t.kept, 0x1p-22 * (dvec3_length(t.kept.lo) + dvec3_length(t.kept.hi)));
+    // The box is rounded here, and may be again when a local origin near the mesh's core is subtracted.
+    dbox kept = dbox_widened(t.kept, 0x1p-22 * (dvec3_length(t.kept.lo) + dvec3_length(t.kept.hi) +
+                                                dvec3_length(dbox_centre(mesh->core))));
     box->lo = vec3_rounded(clamped_to(kept.lo, t.whole));
     box->hi = vec3_rounded(clamped_to(kept.hi, t.whole));
     return true;

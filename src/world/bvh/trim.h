@@ -3,13 +3,12 @@
 #ifndef GNOMON_WORLD_BVH_TRIM_H
 #define GNOMON_WORLD_BVH_TRIM_H
 
-#include "world/world.h"
+#include "world/built/built.h"
 
-// Fills in a map's `peaks`, while the world still has its copy of the texels.
-gn_result gn_find_alpha_peaks(const gpu *g, world_alpha_map *map);
+// Fills in a map's peaks from its packed texels.
+gn_result gn_find_alpha_peaks(const gpu *g, const uint8_t *texels, alpha_peaks *map);
 
-// Shrinks the box of one of an unbuilt mesh's triangles. Returns false if nothing is left of it.
-bool gn_trim_triangle(const gn_world *world, const world_mesh *mesh, uint32_t triangle, const vec3 corners[3],
-                      bvh_child *box);
+// Shrinks the box of one of a mesh's triangles. Returns false if nothing is left of it.
+bool gn_trim_triangle(const gn_built_mesh *built, uint32_t triangle, const vec3 corners[3], bvh_child *box);
 
 #endif

@@ -5,13 +5,15 @@
 #define TOP VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR
 #define COMPACTED_SIZE VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR
 #define SHARED_SCRATCH ((VkDeviceSize)64 << 20)
+#define USUAL_BATCH 64u
 
-// These are the meshes that were built in one frame, whose compacted sizes are being measured.
+// These are the meshes that were built in one frame, whose compacted sizes are being measured. A query pool
+// is slow to create, so a batch of the usual capacity stays when it is done, and is used again.
 typedef struct compaction {
     struct compaction *next;
     gpu_range *queries;
     uint64_t frame;
-    uint32_t count;
+    uint32_t count, capacity;
     gn_mesh meshes[];
 } compaction;
 
@@ -142,16 +144,29 @@ static void drop_compactions(gn_world *world) {
         drop_first_compaction(world, &world->compactions);
 }
 
+// Finds or makes an empty batch with room for `count` meshes.
+static gn_result open_batch(gn_world *world, uint32_t count, compaction **opened) {
+    gpu *g = world->g;
+    for (*opened = world->compactions; *opened; *opened = (*opened)->next)
+        if ((*opened)->count == 0 && (*opened)->frame <= g->finished_frame && (*opened)->capacity >= count)
+            return GN_SUCCESS;
+    uint32_t capacity = max_u32(count, USUAL_BATCH);
+    compaction *batch;
+    TRY(gn_host_new(g, &batch, 1, sizeof *batch + capacity * sizeof *batch->meshes));
+    batch->next = world->compactions;
+    *opened = world->compactions = batch;
+    TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, 0, NULL, &batch->queries));
+    TRY(gn_gpu_create_queries(g, batch->queries, COMPACTED_SIZE, capacity));
+    batch->capacity = capacity;
+    return GN_SUCCESS;
+}
+
 static gn_result start_compaction(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
                                   uint32_t count) {
     gpu *g = world->g;
     compaction *batch;
-    TRY(gn_host_new(g, &batch, 1, sizeof *batch + count * sizeof *batch->meshes));
-    batch->next = world->compactions;
+    TRY(open_batch(world, count, &batch));
     batch->frame = g->frame;
-    world->compactions = batch;
-    TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, 0, NULL, &batch->queries));
-    TRY(gn_gpu_create_queries(g, batch->queries, COMPACTED_SIZE, count));
     g->vk.CmdResetQueryPool(commands, batch->queries->queries, 0, count);
     for (uint32_t i = 0; i < count; i++) {
         const world_mesh *mesh = mesh_at(world, meshes[i]);
@@ -212,7 +227,11 @@ static gn_result compact_blases(gn_world *world, VkCommandBuffer commands) {
         gn_result result = GN_SUCCESS;
         for (; batch->count > 0 && result == GN_SUCCESS; batch->count--)
             result = compact(world, commands, batch, batch->count - 1);
-        drop_first_compaction(world, link);
+        batch->count = 0;
+        if (batch->capacity == USUAL_BATCH)
+            link = &batch->next;
+        else
+            drop_first_compaction(world, link);
         TRY(result);
     }
     return GN_SUCCESS;
