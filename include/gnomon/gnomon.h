@@ -440,8 +440,8 @@ typedef struct gn_instance_desc {
     gn_mesh mesh;
     // The instance blocks a light only if this and the light's `mask` share a bit. The default is 0xff.
     uint8_t mask;
-    // Set this if the instance changes often. A world has one TLAS for moving instances and one for static
-    // ones, and a change rebuilds only the TLAS that it touches. Instances of a deformable mesh always move.
+    // Set this if the instance changes often. Moving instances have a TLAS of their own, which is quicker to
+    // change and a little slower to trace. Instances of a deformable mesh always move.
     bool moving;
     // Turns off back-face culling in gn_record_visibility. It has no effect on what blocks a shadow ray.
     bool double_sided;
@@ -451,10 +451,16 @@ typedef struct gn_instance_desc {
 static inline gn_instance_desc gn_default_instance(void);
 
 // These add, replace and remove an instance. Each takes effect at the next gn_record_world. gn_set_instance
-// replaces every field, the mesh included, and keeps the handle.
+// replaces every field, the mesh included, and keeps the handle. Setting what an instance already has costs
+// nothing later.
 GN_API gn_result gn_add_instance(gn_world *world, const gn_instance_desc *desc, gn_instance *instance);
 GN_API gn_result gn_set_instance(gn_world *world, gn_instance instance, const gn_instance_desc *desc);
 GN_API gn_result gn_remove_instance(gn_world *world, gn_instance instance);
+
+// Sets the transforms of `count` instances, and leaves their other fields. `world_from_object` holds twelve
+// doubles for each, laid out as in gn_instance_desc. If one is refused, only those before it are set.
+GN_API gn_result gn_set_transforms(gn_world *world, uint32_t count, const gn_instance *instances,
+                                   const double *world_from_object);
 
 typedef enum gn_light_kind {
     GN_LIGHT_SUN = 0,   // A directional light, infinitely far away.

@@ -19,12 +19,18 @@ vec3 anchored(ivec3 anchor, vec3 offset, ivec3 origin) {
 
 // The cell is clamped so that anchors subtract without overflow. Beyond that, the offset carries the rest.
 static inline int32_t anchor_cell(double coordinate) {
-    double cell = floor(coordinate / ANCHOR_CELL + 0.5), limit = 0x1p30 - 1;
-    return (int32_t)(cell > limit ? limit : cell > -limit ? cell : -limit);
+    double cell = coordinate / ANCHOR_CELL + 0.5, limit = 0x1p30 - 1;
+    cell = cell > limit ? limit : cell > -limit ? cell : -limit;
+    // This rounds down, without the call that floor() takes on many processors.
+    return (int32_t)cell - ((int32_t)cell > cell);
 }
 
 static inline ivec3 anchor_near(dvec3 p) {
     return (ivec3){anchor_cell(p.x), anchor_cell(p.y), anchor_cell(p.z)};
+}
+
+static inline bool is_same_anchor(ivec3 a, ivec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
 static inline dvec3 anchor_position(ivec3 anchor) {

@@ -21,16 +21,13 @@ struct builder {
     gn_result (*refit_blases)(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
                               uint32_t count);
 
-    // Builds a TLAS over at least one instance. `items` are their re-braided boxes, which are given only if
-    // the level `is_stale`.
-    gn_result (*build_tlas)(gn_world *world, VkCommandBuffer commands, const index_list *instances,
-                            const bvh_input *items, top_level *top);
+    // Brings the TLAS of a level that has instances up to date. It is called in every gn_record_world.
+    gn_result (*update_tlas)(gn_world *world, VkCommandBuffer commands, top_level *top);
 
     // Frees what the builder keeps for a world, apart from the structures. It may be null.
     void (*forget)(gn_world *world);
 
-    bool minds_displacement; // Its TLAS must also be built again if the level `is_displaced`.
-    bool takes_host_tlas;    // A host's own TLAS can stand in for the world's.
+    bool takes_host_tlas; // A host's own TLAS can stand in for the world's.
 };
 
 // gnomon's own wide BVHs, which the CPU builds and the beam walks.

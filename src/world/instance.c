@@ -1,27 +1,23 @@
-#include "base/flat.h"
+// Checks and keeps a host's instances, and marks those that change.
 #include "world/world.h"
 
-static void place(world_instance *instance, instance_record *record, const world_mesh *mesh) {
-    affine world_from_object = affine_from_origin(&instance->world_from_object, mesh->origin);
-    instance->is_hidden = !affine_make_invertible(&world_from_object);
-    if (instance->is_hidden)
-        world_from_object = affine_identity();
-    ivec3 anchor = anchor_near(affine_column(&world_from_object, 3));
-    affine_to_rows(&world_from_object, anchor_position(anchor), record->rows);
-    invert_rows(record->rows, record->inverse_rows);
-    affine rounded = affine_from_rows(record->rows);
-    record->anchor = anchor;
-    record->flags = (instance->double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
-                    (affine_determinant(&rounded) < 0 ? INSTANCE_MIRRORED : 0);
+static void touch(gn_world *world, uint32_t index, bool is_relinked) {
+    instance_block *block = block_at(world, index / BLOCK_INSTANCES);
+    uint64_t bit = (uint64_t)1 << index % BLOCK_INSTANCES;
+    if (!block->moved)
+        world->changed_blocks.indices[world->changed_blocks.count++] = index / BLOCK_INSTANCES;
+    world->moved_instances += !(block->moved & bit);
+    block->moved |= bit;
+    if (is_relinked) {
+        world->relinked_instances += !(block->relinked & bit);
+        block->relinked |= bit;
+    }
 }
 
-void gn_touch_instance(gn_world *world, uint32_t index) {
-    const world_instance *instance = pool_at(&world->instances, index);
-    top_level *top = &world->tops[instance->moving_place ? TOP_MOVING : TOP_STATIC];
-    top->is_stale = true;
-    if (!world->is_changed[index])
-        world->changed.indices[world->changed.count++] = index;
-    world->is_changed[index] = true;
+void gn_touch_users(gn_world *world, uint32_t mesh) {
+    for (uint32_t index = mesh_at(world, mesh)->first_user; index;
+         index = instance_at(world, index)->next_user)
+        touch(world, index, true);
 }
 
 static void count_user(gn_world *world, world_mesh *mesh, uint32_t change) {
@@ -32,47 +28,73 @@ static void count_user(gn_world *world, world_mesh *mesh, uint32_t change) {
 }
 
 static void detach(gn_world *world, uint32_t index) {
-    world_instance *instance = pool_at(&world->instances, index);
-    gn_touch_instance(world, index);
-    count_user(world, mesh_at(world, instance->mesh), UINT32_MAX);
-    if (instance->moving_place) {
-        uint32_t last = world->moving.indices[--world->moving.count];
-        world->moving.indices[instance->moving_place - 1] = last;
-        ((world_instance *)pool_at(&world->instances, last))->moving_place = instance->moving_place;
-        instance->moving_place = 0;
-    }
+    const world_instance *instance = instance_at(world, index);
+    world_mesh *mesh = mesh_at(world, instance->mesh);
+    count_user(world, mesh, UINT32_MAX);
+    *(instance->previous_user ? &instance_at(world, instance->previous_user)->next_user : &mesh->first_user) =
+        instance->next_user;
+    if (instance->next_user)
+        instance_at(world, instance->next_user)->previous_user = instance->previous_user;
+    touch(world, index, true);
+}
+
+static bool moves(const gn_world *world, const gn_instance_desc *d) {
+    return d->moving || mesh_at(world, d->mesh.index)->deformable;
 }
 
 static void attach(gn_world *world, uint32_t index, const gn_instance_desc *d) {
-    world_instance *instance = pool_at(&world->instances, index);
+    world_instance *instance = instance_at(world, index);
     world_mesh *mesh = mesh_at(world, d->mesh.index);
-    instance->mesh = d->mesh.index;
-    instance->mask = d->mask;
-    instance->double_sided = d->double_sided;
-    memcpy(instance->world_from_object.m, d->world_from_object, sizeof d->world_from_object);
+    *instance = (world_instance){.slot = instance->slot,
+                                 .mesh = d->mesh.index,
+                                 .next_user = mesh->first_user,
+                                 .mask = d->mask,
+                                 .double_sided = d->double_sided,
+                                 .is_moving = moves(world, d),
+                                 .world_from_object = affine_from_doubles(d->world_from_object)};
+    if (mesh->first_user)
+        instance_at(world, mesh->first_user)->previous_user = index;
+    mesh->first_user = index;
     count_user(world, mesh, 1);
-    if (d->moving || mesh->deformable) {
-        world->moving.indices[world->moving.count++] = index;
-        instance->moving_place = world->moving.count;
-    }
-    gn_touch_instance(world, index);
+    touch(world, index, true);
 }
 
-// Checks a descriptor, and makes room for all that attaching it can need.
-static gn_result prepare(gn_world *world, const gn_instance_desc *desc, gn_instance_desc *d) {
+static void set_transform(gn_world *world, uint32_t index, const double rows[3][4]) {
+    affine *transform = &instance_at(world, index)->world_from_object;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
+    if (memcmp(transform->m, rows, sizeof transform->m) == 0)
+        return;
+    memcpy(transform->m, rows, sizeof transform->m);
+    touch(world, index, false);
+}
+
+// Returns the place of the first element that is no coordinate, counting by rows, or -1.
+static int first_wild_element(const double rows[3][4]) {
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            if (!is_coordinate(rows[row][column]))
+                return 4 * row + column;
+    return -1;
+}
+
+static gn_result read_instance(gn_world *world, const gn_instance_desc *desc, gn_instance_desc *d) {
     gpu *g = world->g;
     world_mesh *mesh;
     TRY(GPU_READ_DESC(g, d, desc));
     TRY(gn_pool_find(g, &world->meshes, d->mesh.index, d->mesh.generation, "desc.mesh", &mesh));
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++)
-            REQUIRE(g, is_coordinate(d->world_from_object[row][column]),
-                    "desc.world_from_object[%d][%d] is not finite, or is beyond 1e18", row, column);
-    uint32_t count = world->instances.count + 2;
-    TRY(gn_host_reserve(g, &world->records, &world->record_capacity, count, sizeof *world->records));
-    TRY(gn_host_reserve(g, &world->is_changed, &world->mark_capacity, count, sizeof *world->is_changed));
-    TRY(gn_host_reserve(g, &world->changed.indices, &world->changed.capacity, count, sizeof(uint32_t)));
-    return index_list_reserve(g, &world->moving);
+    int wild = first_wild_element(((const gn_instance_desc *)d)->world_from_object);
+    REQUIRE(g, wild < 0, "desc.world_from_object[%d][%d] is not finite, or is beyond 1e18", wild / 4,
+            wild % 4);
+    return GN_SUCCESS;
+}
+
+static gn_result make_room(gn_world *world) {
+    gpu *g = world->g;
+    uint32_t count = world->instances.count + 2, blocks = divide_up(count, BLOCK_INSTANCES);
+    TRY(paged_reserve(g, &world->placements, count));
+    TRY(paged_reserve(g, &world->blocks, blocks));
+    return gn_host_reserve(g, &world->changed_blocks.indices, &world->changed_blocks.capacity, blocks,
+                           sizeof(uint32_t));
 }
 
 gn_result gn_add_instance(gn_world *world, const gn_instance_desc *desc, gn_instance *instance) {
@@ -81,8 +103,12 @@ gn_result gn_add_instance(gn_world *world, const gn_instance_desc *desc, gn_inst
     gn_instance_desc d = gn_default_instance();
     REQUIRE(world->g, instance, "instance is null");
     *instance = (gn_instance){0};
-    TRY(prepare(world, desc, &d));
+    TRY(read_instance(world, desc, &d));
+    TRY(make_room(world));
     TRY(gn_pool_add(world->g, &world->instances, &instance->index, &instance->generation));
+    // The null instance has a record too, since lavapipe reads it in branches that no lane takes.
+    if (!world->instance_buffer)
+        touch(world, 0, true);
     attach(world, instance->index, &d);
     return GN_SUCCESS;
 }
@@ -93,9 +119,34 @@ gn_result gn_set_instance(gn_world *world, gn_instance instance, const gn_instan
     gn_instance_desc d = gn_default_instance();
     world_instance *found;
     TRY(POOL_FIND(world->g, &world->instances, instance, &found));
-    TRY(prepare(world, desc, &d));
-    detach(world, instance.index);
-    attach(world, instance.index, &d);
+    TRY(read_instance(world, desc, &d));
+    if (d.mesh.index == found->mesh && d.mask == found->mask && d.double_sided == found->double_sided &&
+        moves(world, &d) == found->is_moving) {
+        set_transform(world, instance.index, ((const gn_instance_desc *)&d)->world_from_object);
+    } else {
+        detach(world, instance.index);
+        attach(world, instance.index, &d);
+    }
+    return GN_SUCCESS;
+}
+
+gn_result gn_set_transforms(gn_world *world, uint32_t count, const gn_instance *instances,
+                            const double *world_from_object) {
+    if (!world)
+        return GN_ERROR_ARGUMENT;
+    gpu *g = world->g;
+    REQUIRE(g, count == 0 || instances, "instances is null");
+    REQUIRE(g, count == 0 || world_from_object, "world_from_object is null");
+    const double(*transforms)[3][4] = (const double(*)[3][4])world_from_object;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!pool_holds(&world->instances, instances[i].index, instances[i].generation))
+            return GPU_FAIL(g, GN_ERROR_HANDLE, "instances[%u] is null, was removed, or is not of this world",
+                            i);
+        int wild = first_wild_element(transforms[i]);
+        REQUIRE(g, wild < 0, "world_from_object[%u][%d][%d] is not finite, or is beyond 1e18", i, wild / 4,
+                wild % 4);
+        set_transform(world, instances[i].index, transforms[i]);
+    }
     return GN_SUCCESS;
 }
 
@@ -106,65 +157,5 @@ gn_result gn_remove_instance(gn_world *world, gn_instance instance) {
     TRY(POOL_FIND(world->g, &world->instances, instance, &found));
     detach(world, instance.index);
     gn_pool_remove(&world->instances, instance.index);
-    return GN_SUCCESS;
-}
-
-// Returns 16 times the rounding of the largest term in placing a vertex.
-static float rounding_slack(const instance_record *record, dbox bounds) {
-    dvec3 reach = {fmax(-bounds.lo.x, bounds.hi.x), fmax(-bounds.lo.y, bounds.hi.y),
-                   fmax(-bounds.lo.z, bounds.hi.z)};
-    double largest = 0;
-    for (int i = 0; i < 3; i++) {
-        vec4 row = record->rows[i];
-        largest = fmax(largest, dvec3_dot((dvec3){fabsf(row.x), fabsf(row.y), fabsf(row.z)}, reach));
-    }
-    return (float)(0x1p-20 * largest);
-}
-
-// A mesh has its addresses only once it is built.
-static void link_mesh(instance_record *record, const world_mesh *mesh) {
-    VkDeviceAddress geometry = mesh->geometry->address, nodes = mesh->bvh ? mesh->bvh->address : 0;
-    record->nodes = nodes;
-    record->triangles = nodes + mesh->triangles_at;
-    record->triangle_ids = nodes + mesh->ids_at;
-    record->leaf_corners_at = (uint32_t)((mesh->leaf_corners_at - mesh->ids_at) / sizeof(vec2));
-    record->alpha = geometry;
-    record->positions = geometry + mesh->positions_at;
-    record->normals = mesh->normals_at ? geometry + mesh->normals_at : 0;
-    record->indices = geometry + mesh->indices_at;
-    record->triangle_count = mesh->triangle_count;
-    record->inverse_rows[0].w = rounding_slack(record, mesh->bounds);
-    if (mesh->opacity != GN_OPACITY_OPAQUE)
-        record->flags |= mesh->opacity == GN_OPACITY_CUTOUT ? INSTANCE_CUTOUT : INSTANCE_TRANSLUCENT;
-    record->flags |= mesh->is_fringed ? INSTANCE_FRINGED : 0;
-}
-
-gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands) {
-    gpu *g = world->g;
-    const index_list *changed = &world->changed;
-    for (uint32_t i = 0; i < changed->count; i++) {
-        uint32_t index = changed->indices[i];
-        world_instance *instance = pool_at(&world->instances, index);
-        if (pool_is_live(&world->instances, index)) {
-            place(instance, &world->records[index], mesh_at(world, instance->mesh));
-            link_mesh(&world->records[index], mesh_at(world, instance->mesh));
-        } else {
-            world->records[index] = (instance_record){0};
-        }
-    }
-    size_t size = sizeof(instance_record);
-    if (world->instances.count > world->uploaded_capacity) {
-        world->uploaded_capacity = 0;
-        TRY(gn_gpu_reserve(g, world->instances.count * size, &world->geometry_bytes,
-                           &world->instance_buffer));
-        TRY(gn_gpu_upload(g, commands, world->instance_buffer, 0, world->records,
-                          world->instances.count * size));
-        world->uploaded_capacity = (uint32_t)(world->instance_buffer->size / size);
-    } else {
-        TRY(gn_gpu_upload_elements(g, commands, world->instance_buffer, world->records, size,
-                                   changed->indices, changed->count));
-    }
-    while (world->changed.count > 0)
-        world->is_changed[world->changed.indices[--world->changed.count]] = false;
     return GN_SUCCESS;
 }

@@ -3,6 +3,15 @@
 #include "world/builder.h"
 #include "world/bvh/hilbert.h"
 
+static const uint32_t scatter_code[] = {
+#include "scatter.comp.inc"
+};
+static const uint32_t shift_code[] = {
+#include "shift.comp.inc"
+};
+static const uint32_t members_code[] = {
+#include "members.comp.inc"
+};
 static const uint32_t deform_code[] = {
 #include "deform.comp.inc"
 };
@@ -21,6 +30,9 @@ static const struct {
     uint32_t features;      // It runs only with these gn_feature bits.
     const builder *builder; // It runs only in a world that has this builder. Null is any world.
 } kernels[WORLD_KERNELS] = {
+    [WORLD_SCATTER] = {{.shader = GPU_SHADER_FIELDS(scatter_code)}, 0, NULL},
+    [WORLD_SHIFT] = {{.shader = GPU_SHADER_FIELDS(shift_code)}, 0, &gn_bvh_builder},
+    [WORLD_DRIVER_INSTANCES] = {{.shader = GPU_SHADER_FIELDS(members_code)}, 0, &gn_driver_builder},
     [WORLD_DEFORM] = {{.shader = GPU_SHADER_FIELDS(deform_code)}, GN_FEATURE_DEFORMING, NULL},
     [WORLD_REFIT_TRIANGLES] = {{.shader = GPU_SHADER_FIELDS(refit_code)},
                                GN_FEATURE_DEFORMING,

@@ -6,6 +6,9 @@
 #include "world/world.h"
 
 typedef enum world_kernel {
+    WORLD_SCATTER,
+    WORLD_SHIFT,
+    WORLD_DRIVER_INSTANCES,
     WORLD_DEFORM,
     WORLD_REFIT_TRIANGLES,
     WORLD_REFIT_NODES,

@@ -6,7 +6,7 @@ gn_result gn_pool_add(const gpu *g, pool *p, uint32_t *index, uint32_t *generati
         taken = max_u32(p->count, 1);
         REQUIRE(g, taken <= GN_MAX_HANDLES, "the world is full: it holds at most %d %s", GN_MAX_HANDLES,
                 p->kind);
-        TRY(gn_host_reserve(g, &p->elements, &p->capacity, taken + 1, p->element_size));
+        TRY(paged_reserve(g, &p->elements, taken + 1));
         p->count = taken + 1;
         ((pool_slot *)pool_at(p, taken))->generation = p->first_generation;
     }
@@ -14,7 +14,7 @@ gn_result gn_pool_add(const gpu *g, pool *p, uint32_t *index, uint32_t *generati
     p->first_free = slot->next_free;
     *index = taken;
     *generation = slot->generation + 1;
-    memset(slot, 0, p->element_size);
+    memset(slot, 0, p->elements.element_size);
     slot->generation = *generation;
     return GN_SUCCESS;
 }

@@ -2,7 +2,7 @@
 #ifndef GNOMON_WORLD_POOL_H
 #define GNOMON_WORLD_POOL_H
 
-#include "gpu/gpu.h"
+#include "world/paged.h"
 
 // Every element starts with this.
 typedef struct pool_slot {
@@ -11,11 +11,10 @@ typedef struct pool_slot {
 } pool_slot;
 
 typedef struct pool {
-    char *elements;
-    size_t element_size;
+    paged elements;
     const char *kind; // what errors call the elements
     uint32_t count;   // one more than the highest index ever used, as 0 never is
-    uint32_t capacity, first_free;
+    uint32_t first_free;
     uint32_t first_generation; // It is even, and differs between worlds so that their handles do not match.
 } pool;
 
@@ -24,7 +23,7 @@ typedef struct index_list {
     uint32_t count, capacity;
 } index_list;
 
-// Takes an element, zeroed but for its slot. Pointers to the others do not survive this.
+// Takes an element, zeroed but for its slot.
 gn_result gn_pool_add(const gpu *g, pool *p, uint32_t *index, uint32_t *generation);
 void gn_pool_remove(pool *p, uint32_t index);
 
@@ -36,7 +35,7 @@ gn_result gn_pool_find(const gpu *g, const pool *p, uint32_t index, uint32_t gen
     gn_pool_find(g, p, (handle).index, (handle).generation, #handle, element)
 
 static inline void *pool_at(const pool *p, uint32_t index) {
-    return p->elements + index * p->element_size;
+    return paged_at(&p->elements, index);
 }
 
 static inline bool pool_is_live(const pool *p, uint32_t index) {
@@ -51,6 +50,10 @@ static inline bool pool_holds(const pool *p, uint32_t index, uint32_t generation
 // Makes room for one more, so that the append itself cannot fail.
 static inline gn_result index_list_reserve(const gpu *g, index_list *list) {
     return gn_host_reserve(g, &list->indices, &list->capacity, list->count + 1, sizeof *list->indices);
+}
+
+static inline gn_result index_list_reserve_more(const gpu *g, index_list *list, uint32_t more) {
+    return gn_host_reserve(g, &list->indices, &list->capacity, list->count + more, sizeof *list->indices);
 }
 
 #endif

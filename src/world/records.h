@@ -102,4 +102,10 @@ STRUCT(world_record) {
 };
 ASSERT_SIZE(world_record, 128)
 
+#ifndef VULKAN
+static inline uvec2 split_address(uint64_t address) {
+    return (uvec2){(uint32_t)address, (uint32_t)(address >> 32)};
+}
+#endif
+
 #endif

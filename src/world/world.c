@@ -27,10 +27,14 @@ gn_result gn_world_new(gn_context *context, const gn_world_desc *d, const builde
                        .has_bvhs = traced == &gn_bvh_builder || d->traces_visibility,
                        .takes_host_tlas = traced->takes_host_tlas,
                        .threads = gn_thread_count(g->host.build_threads),
-                       .alpha_maps = {.element_size = sizeof(world_alpha_map), .kind = "alpha maps"},
-                       .meshes = {.element_size = sizeof(world_mesh), .kind = "meshes"},
-                       .instances = {.element_size = sizeof(world_instance), .kind = "instances"},
-                       .lights = {.element_size = sizeof(world_light), .kind = "lights"}};
+                       .alpha_maps = {.elements.element_size = sizeof(world_alpha_map), .kind = "alpha maps"},
+                       .meshes = {.elements.element_size = sizeof(world_mesh), .kind = "meshes"},
+                       .instances = {.elements.element_size = sizeof(world_instance), .kind = "instances"},
+                       .lights = {.elements.element_size = sizeof(world_light), .kind = "lights"},
+                       .placements.element_size = sizeof(placement),
+                       .blocks.element_size = sizeof(instance_block)};
+    for (int i = 0; i < TOP_LEVELS; i++)
+        made->tops[i] = gn_top_level_new(g, bvh_width(g));
     if (made->has_bvhs && traced != &gn_bvh_builder)
         made->builders[made->builder_count++] = &gn_bvh_builder;
     made->builders[made->builder_count++] = traced;
@@ -51,12 +55,8 @@ void gn_world_free(gn_world *world) {
         gn_mesh_free(world, mesh_at(world, i));
     for (uint32_t i = 1; i < world->alpha_maps.count; i++)
         gn_alpha_map_free(world, pool_at(&world->alpha_maps, i));
-    for (int i = 0; i < TOP_LEVELS; i++) {
-        gn_gpu_release(g, &world->tops[i].nodes);
-        gn_gpu_release(g, &world->tops[i].driver_tlas);
-        gn_gpu_release(g, &world->tops[i].scratch);
-        gn_host_free(g, world->tops[i].translucent.children);
-    }
+    for (int i = 0; i < TOP_LEVELS; i++)
+        gn_top_level_free(g, &world->tops[i]);
     gn_gpu_release(g, &world->instance_buffer);
     gn_gpu_release(g, &world->refit_scratch);
     for (int i = 0; i < MESH_QUEUES; i++)
@@ -64,16 +64,14 @@ void gn_world_free(gn_world *world) {
     for (uint32_t i = 0; i < world->builder_count; i++)
         if (world->builders[i]->forget)
             world->builders[i]->forget(world);
-    void *arrays[] = {world->alpha_maps.elements,    world->meshes.elements,    world->waiting_maps.handles,
-                      world->waiting_meshes.handles, world->instances.elements, world->lights.elements,
-                      world->moving.indices,         world->changed.indices,    world->records,
-                      world->lights_by_id.indices,   world->is_changed,         world};
+    paged *arrays[] = {&world->alpha_maps.elements, &world->meshes.elements, &world->instances.elements,
+                       &world->lights.elements,     &world->placements,      &world->blocks};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        gn_host_free(g, arrays[i]);
-}
-
-static uvec2 split_address(VkDeviceAddress address) {
-    return (uvec2){(uint32_t)address, (uint32_t)(address >> 32)};
+        paged_free(g, arrays[i]);
+    void *lists[] = {world->waiting_maps.handles, world->waiting_meshes.handles, world->changed_blocks.indices,
+                     world->lights_by_id.indices, world};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        gn_host_free(g, lists[i]);
 }
 
 static void describe_top_levels(gn_world *world) {
@@ -82,20 +80,21 @@ static void describe_top_levels(gn_world *world) {
     dbox bounds = dbox_empty();
     for (int i = 0; i < TOP_LEVELS; i++) {
         const top_level *top = &world->tops[i];
-        dvec3 shift = dvec3_sub(world->origin, anchor_position(top->anchor));
+        dvec3 shift = dvec3_sub(world->origin, anchor_position(top->tree.anchor));
         record->tops[i] = (top_record){0};
         if (top->count == 0)
             continue;
         record->tops[i] =
             (top_record){top->nodes ? top->nodes->address : 0, split_address(top->driver_tlas_address),
-                         vec3_rounded(shift), top->root};
+                         vec3_rounded(shift), dynamic_root_reference(&top->tree)};
         record->top_rounding = fmaxf(record->top_rounding, 0x1p-20f * (float)dvec3_length(shift));
-        bounds =
-            dbox_union(bounds, (dbox){dvec3_sub(top->bounds.lo, shift), dvec3_sub(top->bounds.hi, shift)});
+        bounds = dbox_union(bounds, top->whole.bounds);
     }
     if (dbox_is_empty(bounds))
-        bounds = (dbox){{0, 0, 0}, {0, 0, 0}};
-    double margin = 0x1p-14 * (dvec3_length(bounds.lo) + dvec3_length(bounds.hi));
+        bounds = (dbox){world->origin, world->origin};
+    bounds = (dbox){dvec3_sub(bounds.lo, world->origin), dvec3_sub(bounds.hi, world->origin)};
+    double margin =
+        0x1p-14 * (dvec3_length(bounds.lo) + dvec3_length(bounds.hi)) + 0x1p-50 * dvec3_length(world->origin);
     record->lo = vec3_rounded(dvec3_sub(bounds.lo, (dvec3){margin, margin, margin}));
     record->hi = vec3_rounded(dvec3_add(bounds.hi, (dvec3){margin, margin, margin}));
     record->instances = world->instance_buffer ? world->instance_buffer->address : 0;
@@ -112,7 +111,7 @@ static void adopt_host_tlas(gn_world *world, VkAccelerationStructureKHR structur
 
 static void move_focus(gn_world *world, dvec3 focus) {
     ivec3 anchor = anchor_near(focus);
-    if (memcmp(&anchor, &world->record.anchor, sizeof anchor) != 0)
+    if (!is_same_anchor(anchor, world->record.anchor))
         for (int i = 0; i < TOP_LEVELS; i++)
             world->tops[i].is_displaced = true;
     world->record.anchor = anchor;

@@ -7,6 +7,8 @@
 #include "world/bvh/bvh.h"
 #include "world/device/arrays.h"
 #include "world/pool.h"
+#include "world/tlas/shift.h"
+#include "world/tlas/top_level.h"
 
 // The product of two coordinates must be a finite float.
 #define MAX_COORDINATE 1e18
@@ -48,8 +50,8 @@ typedef struct world_mesh {
     uint32_t vertex_count, triangle_count;
     gn_opacity opacity;
     bool is_fringed;
-    uint32_t alpha_map; // an index, or 0
-    uint32_t users;
+    uint32_t alpha_map;         // an index, or 0
+    uint32_t users, first_user; // Its instances form a list.
 
     // From the first gn_record_world on, the vertices and `bounds` are relative to the local `origin`. `core`
     // stays in the host's coordinates.
@@ -92,10 +94,9 @@ typedef struct world_mesh {
 typedef struct world_instance {
     pool_slot slot;
     uint32_t mesh;
-    uint32_t moving_place; // 1 + its place in the list of moving instances, or 0
+    uint32_t previous_user, next_user; // of that mesh
     uint8_t mask;
-    bool double_sided;
-    bool is_hidden; // It is scaled to a line or a point.
+    bool double_sided, is_moving;
     affine world_from_object;
 } world_instance;
 
@@ -113,26 +114,6 @@ typedef struct handle_queue {
     queued_handle *handles;
     uint32_t count, capacity;
 } handle_queue;
-
-// A top level is a set of instances, with a TLAS from each builder.
-typedef struct top_level {
-    uint32_t count;
-    ivec3 anchor; // The bounds and gnomon's nodes are measured from here.
-    dbox bounds;
-    float widest_item;    // No triangle is wider.
-    float longest_lift;   // No ray is moved farther than this from its triangle by a lift or a placement's
-                          // rounding.
-    wide_bvh translucent; // This BVH over the translucent items stays on the CPU. It may have no children.
-    uint64_t translucent_builds;
-    bool is_stale;     // Its instances have changed.
-    bool is_displaced; // Trace space has moved, or one of the driver's BLASes has.
-
-    gpu_range *nodes; // gnomon's TLAS
-    uint32_t root, levels;
-
-    gpu_range *driver_tlas, *scratch;
-    VkDeviceAddress driver_tlas_address;
-} top_level;
 
 struct gn_context {
     gpu g;
@@ -158,15 +139,13 @@ struct gn_world {
     index_list queues[MESH_QUEUES];
     gpu_range *refit_scratch; // the driver's
     uint32_t cutout_instances, translucent_instances, fringed_instances;
-    index_list moving;
     index_list lights_by_id;
-    uint64_t light_changes; // It counts the calls that may have changed a light, or moved it in memory.
+    uint64_t light_changes; // It counts the calls that may have changed a light.
 
-    // Each instance index has a record, here and on the GPU. `changed` lists those marked in `is_changed`.
-    instance_record *records;
-    bool *is_changed;
-    uint32_t record_capacity, mark_capacity, uploaded_capacity;
-    index_list changed;
+    // Each instance index has a placement here, and a record on the GPU.
+    paged placements, blocks;
+    index_list changed_blocks;
+    uint32_t moved_instances, relinked_instances; // These count the blocks' marks.
     gpu_range *instance_buffer;
 
     top_level tops[TOP_LEVELS];
@@ -202,6 +181,39 @@ static inline bool is_deformed(const world_mesh *mesh) {
     return mesh->queue_places[QUEUE_DEFORM] != 0;
 }
 
+static inline world_instance *instance_at(const gn_world *world, uint32_t index) {
+    return pool_at(&world->instances, index);
+}
+
+// A block's placements are one page.
+_Static_assert(BLOCK_INSTANCES == PAGE_ELEMENTS, "gn_summarise_block steps through a page");
+static inline placement *placement_at(const gn_world *world, uint32_t index) {
+    return paged_at(&world->placements, index);
+}
+
+static inline instance_block *block_at(const gn_world *world, uint32_t block) {
+    return paged_at(&world->blocks, block);
+}
+
+static inline uint32_t instance_block_count(const gn_world *world) {
+    return divide_up(world->instances.count, BLOCK_INSTANCES);
+}
+
+// Returns the box, from its anchor, of a part of an instance's mesh. It comes from the rounded record, which
+// is what the GPU places, and is widened by what rounding is left.
+static inline dbox posed_box(const instance_record *record, dbox box) {
+    affine rounded = affine_from_rows(record->rows);
+    dvec3 offset = dvec3_abs(affine_column(&rounded, 3));
+    return dbox_widened(dbox_mapped(box, &rounded),
+                        record->inverse_rows[0].w + BOX_ROUNDING * (offset.x + offset.y + offset.z));
+}
+
+// The CPU does not see a deformed mesh's triangles, so any of them may span its bounds.
+static inline double longest_lift(const world_mesh *mesh) {
+    return mesh->deformable && mesh->normals_at ? LIFT_OVER_DEPTH * dbox_diagonal(mesh->bounds)
+                                                : mesh->longest_lift;
+}
+
 static inline bool is_coordinate(double value) {
     return fabs(value) <= MAX_COORDINATE;
 }
@@ -235,11 +247,11 @@ gn_result gn_build_top_levels(gn_world *world, VkCommandBuffer commands);
 // Gives their local origins to the waiting meshes that lack one.
 gn_result gn_place_origins(gn_world *world);
 
-// Sets a top level's `longest_lift` and `translucent`, from its instances and their items. There may be none.
-gn_result gn_bound_translucency(const gn_world *world, const index_list *instances, const bvh_input *items,
-                                top_level *top);
+// Fills in the part of a record that follows the instance's transform. Returns false if that scales it to a
+// line or a point.
+bool gn_pose_instance(const gn_world *world, uint32_t index, instance_record *record);
 
-// Marks an instance as changed, so that its record and its TLAS are made again.
-void gn_touch_instance(gn_world *world, uint32_t index);
+// Marks a mesh's instances as changed, since its bounds, origin or addresses have.
+void gn_touch_users(gn_world *world, uint32_t mesh);
 
 #endif

@@ -1,5 +1,7 @@
 gnomon_test(origins LIBRARIES gnomon_static)
 gnomon_test(trees LIBRARIES gnomon_static Threads::Threads)
+gnomon_test(dynamic_trees LIBRARIES gnomon_static)
+gnomon_test(rebraiding LIBRARIES gnomon_static)
 
 gnomon_test(spirv)
 foreach(target gnomon_render gnomon_shadows gnomon_world)

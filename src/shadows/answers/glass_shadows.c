@@ -35,7 +35,7 @@ typedef struct conditions {
     dvec3 origin;
     dbox surfaces;
     double slack, slope;
-    uint64_t light_changes, glass_builds, takes_points;
+    uint64_t light_changes, glass_changes, takes_points;
 } conditions;
 
 typedef struct finding {
@@ -75,7 +75,8 @@ static glass_finder describe_finder(const recording *r) {
     f.surfaces = dbox_widened((dbox){f.eye, f.eye}, takes_points(r) ? r->points_radius : INFINITY);
     if (r->constants[CONSTANT_INPUT] == INPUT_TRIANGLES) {
         f.surfaces = bounds;
-        f.slack += fmaxf(world->tops[TOP_STATIC].longest_lift, world->tops[TOP_MOVING].longest_lift);
+        f.slack +=
+            fmaxf(world->tops[TOP_STATIC].whole.longest_lift, world->tops[TOP_MOVING].whole.longest_lift);
     }
     return f;
 }
@@ -89,10 +90,10 @@ gn_result gn_start_glass_finder(const recording *r, uint32_t light_count, glass_
     if (!view->glass)
         TRY(gn_host_new(r->g, &view->glass, 1, sizeof *view->glass));
     glass_memory *memory = view->glass;
-    uint64_t glass_builds =
-        world->tops[TOP_STATIC].translucent_builds + world->tops[TOP_MOVING].translucent_builds;
+    uint64_t glass_changes =
+        world->tops[TOP_STATIC].translucent_changes + world->tops[TOP_MOVING].translucent_changes;
     conditions now = {r->frame.camera, r->frame.gbuffer,     world->origin, f->surfaces,    f->slack,
-                      f->slope,        world->light_changes, glass_builds,  takes_points(r)};
+                      f->slope,        world->light_changes, glass_changes, takes_points(r)};
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     if (memcmp(&now, &memory->under, sizeof now) != 0)
         memory->count = 0;
@@ -227,20 +228,20 @@ static void add_shadow(search *s, const shadow_volume *v) {
     s->is_done = extent_tiles(s->extent) - extent_tiles(&covered) < s->least_gain;
 }
 
-// `shift` takes the BVH's space to trace space.
-static void search_bvh(search *s, const wide_bvh *bvh, dvec3 shift) {
+static void search_bvh(search *s, const dynamic_bvh *bvh, dvec3 origin) {
     uint32_t stack[MOST_OPENED + 1], size = 0;
     stack[size++] = bvh->root;
     while (size > 0) {
-        uint32_t node = stack[--size];
-        const bvh_child *children = bvh->children + REFERENCE_FIRST(node);
-        for (const bvh_child *c = children; c < children + REFERENCE_COUNT(node) && !s->is_done; c++) {
+        const dynamic_node *node = node_at(bvh, stack[--size]);
+        const dynamic_run *run = stored_run(bvh, stack[size]);
+        dvec3 shift = dvec3_sub(anchor_position(node->anchor), origin);
+        for (const bvh_child *c = run->children; c < run->children + node->count && !s->is_done; c++) {
             dbox box = {dvec3_add(dvec3_from_vec3(c->lo), shift), dvec3_add(dvec3_from_vec3(c->hi), shift)};
             shadow_volume v;
             if ((c->tag >> TAG_MASK_SHIFT & s->extent->light->mask) == 0 || !find_shadow(s, box, &v))
                 continue;
-            if ((c->tag & TAG_INSTANCE) == 0 && s->opened++ < MOST_OPENED)
-                stack[size++] = c->reference;
+            if (!is_item(c) && s->opened++ < MOST_OPENED)
+                stack[size++] = run->ids[c - run->children];
             else
                 add_shadow(s, &v);
         }
@@ -258,8 +259,8 @@ static bool search_world(const glass_finder *f, const light_extent *extent, uint
     if (!takes_points(f->r))
         bound_frustum(&s);
     for (const top_level *top = world->tops; top < world->tops + TOP_LEVELS; top++)
-        if (top->translucent.children)
-            search_bvh(&s, &top->translucent, dvec3_sub(anchor_position(top->anchor), world->origin));
+        if (top->translucent.root)
+            search_bvh(&s, &top->translucent, world->origin);
     return s.is_found;
 }
 

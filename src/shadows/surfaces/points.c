@@ -10,7 +10,7 @@ static const uint32_t points_code[] = {
 static float triangle_rounding(const gn_world *world) {
     float widest = 0;
     for (const top_level *top = world->tops; top < world->tops + TOP_LEVELS; top++)
-        widest = top->count > 0 ? fmaxf(widest, top->widest_item) : widest;
+        widest = fmaxf(widest, top->whole.widest);
     return widest * 0x1p-22f;
 }
 

@@ -58,11 +58,8 @@ gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands) {
                      (mesh_batch){WORLD_DEFORM, write_job, sizeof(deform_job), 0}));
     for (uint32_t i = 0; i < world->builder_count; i++)
         TRY(world->builders[i]->refit_blases(world, commands, deformed->indices, deformed->count));
-    for (uint32_t i = 0; i < world->moving.count; i++) {
-        const world_instance *instance = pool_at(&world->instances, world->moving.indices[i]);
-        if (is_deformed(mesh_at(world, instance->mesh)))
-            gn_touch_instance(world, world->moving.indices[i]);
-    }
+    for (uint32_t i = 0; i < deformed->count; i++)
+        gn_touch_users(world, deformed->indices[i]);
     gn_clear_queue(world, QUEUE_DEFORM);
     return GN_SUCCESS;
 }

@@ -1,6 +1,10 @@
 // Builds, compacts and refits the driver's acceleration structures, for the query and pipeline tracers.
 #include "world/builder.h"
 
+#include "world/driver/members.h"
+#include "world/kernels.h"
+#include "world/scatter.h"
+
 #define BOTTOM VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR
 #define TOP VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR
 #define COMPACTED_SIZE VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR
@@ -202,6 +206,8 @@ static gn_result compact(gn_world *world, VkCommandBuffer commands, const compac
                  VK_QUERY_RESULT_64_BIT));
     gpu_range *compacted = NULL;
     gn_result result = reserve_structure(world, BOTTOM, size, &compacted);
+    if (result == GN_SUCCESS)
+        result = gn_displace_users(world, batch->meshes[query].index);
     if (result != GN_SUCCESS) {
         gn_gpu_release(g, &compacted);
         return result;
@@ -210,8 +216,6 @@ static gn_result compact(gn_world *world, VkCommandBuffer commands, const compac
     gn_gpu_release(g, &mesh->driver_blas);
     mesh->driver_blas = compacted;
     mesh->driver_blas_address = gn_structure_address(g, compacted->structure);
-    if (mesh->users > 0)
-        world->tops[TOP_STATIC].is_displaced = world->tops[TOP_MOVING].is_displaced = true;
     return GN_SUCCESS;
 }
 
@@ -300,43 +304,53 @@ static gn_result refit_blases(gn_world *world, VkCommandBuffer commands, const u
     return result;
 }
 
-// The transform is rounded just as the shaders round it, so that every tracer has the instance in the same
-// place.
-static VkAccelerationStructureInstanceKHR describe_instance(const gn_world *world, uint32_t index) {
-    const world_instance *instance = pool_at(&world->instances, index);
-    const instance_record *record = &world->records[index];
-    ivec3 origin = world->record.anchor;
-    const int32_t cells[3] = {record->anchor.x - origin.x, record->anchor.y - origin.y,
-                              record->anchor.z - origin.z};
-    VkAccelerationStructureInstanceKHR described = {.instanceCustomIndex = index & TAG_INSTANCE,
-                                                    .mask = instance->mask,
-                                                    .accelerationStructureReference =
-                                                        mesh_at(world, instance->mesh)->driver_blas_address};
-    memcpy(&described.transform, record->rows, sizeof described.transform);
-    for (int i = 0; i < 3; i++)
-        described.transform.matrix[i][3] += (float)cells[i] * (float)ANCHOR_CELL;
-    return described;
+static gn_result send_members(gn_world *world, VkCommandBuffer commands, top_level *top) {
+    const index_list *changed = &top->changed_members;
+    TRY(gn_grow_array(world->g, commands, top->count * sizeof(driver_member), &world->tree_bytes,
+                      &top->driver_members));
+    // A place may have been given up since it changed.
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < changed->count; i++)
+        count += changed->indices[i] < top->count;
+    scatter to;
+    TRY(gn_begin_scatter(world->g, commands, top->driver_members, sizeof(driver_member),
+                         sizeof(driver_member), count, &to));
+    for (const uint32_t *place = changed->indices; count > 0; place++) {
+        if (*place >= top->count)
+            continue;
+        uint32_t index = *paged_word(&top->members, *place);
+        const world_instance *instance = instance_at(world, index);
+        driver_member member = {.index_and_mask = index | (uint32_t)instance->mask << TAG_MASK_SHIFT,
+                                .blas = split_address(mesh_at(world, instance->mesh)->driver_blas_address)};
+        scatter_put(&to, *place, &member, sizeof member);
+        count--;
+    }
+    return GN_SUCCESS;
 }
 
-static gn_result build_tlas(gn_world *world, VkCommandBuffer commands, const index_list *instances,
-                            const bvh_input *items, top_level *top) {
-    (void)items;
+// The GPU writes the instances and builds the TLAS anew, so the CPU pays only for the members that change.
+static gn_result update_tlas(gn_world *world, VkCommandBuffer commands, top_level *top) {
     gpu *g = world->g;
-    gpu_staging staging;
-    TRY(gn_gpu_stage(g, instances->count * sizeof(VkAccelerationStructureInstanceKHR), &staging));
-    for (uint32_t i = 0; i < instances->count; i++)
-        ((VkAccelerationStructureInstanceKHR *)staging.mapped)[i] =
-            describe_instance(world, instances->indices[i]);
+    if (!top->is_stale && !top->is_displaced)
+        return GN_SUCCESS;
+    TRY(send_members(world, commands, top));
+    TRY(gn_gpu_reserve(g, top->count * sizeof(VkAccelerationStructureInstanceKHR), &world->tree_bytes,
+                       &top->driver_instances));
+    members_push push = {top->driver_members->address, world->instance_buffer->address,
+                         top->driver_instances->address, world->record.anchor, top->count};
+    gn_gpu_order(g, commands, GPU_KERNELS, GPU_KERNELS);
+    TRY(gn_gpu_dispatch_flat(g, commands, gn_world_kernel(WORLD_DRIVER_INSTANCES), &push, sizeof push,
+                             divide_up(top->count, MEMBERS_GROUP)));
 
-    structure_build build = {.count = instances->count};
+    structure_build build = {.count = top->count};
     build.geometry.geometryType = VK_GEOMETRY_TYPE_INSTANCES_KHR;
     build.geometry.geometry.instances = (VkAccelerationStructureGeometryInstancesDataKHR){
         .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
-        .data.deviceAddress = staging.address};
+        .data.deviceAddress = push.instances};
     measure(g, TOP, 0, &build);
     TRY(gn_gpu_reserve(g, build.sizes.buildScratchSize, &world->tree_bytes, &top->scratch));
     TRY(reserve_structure(world, TOP, build.sizes.accelerationStructureSize, &top->driver_tlas));
-    gn_gpu_barrier(g, commands);
+    gn_gpu_order(g, commands, GPU_KERNELS | GPU_BUILDS, GPU_BUILDS);
     record_build(g, commands, &build, top->driver_tlas, top->scratch->address);
     top->driver_tlas_address = gn_structure_address(g, top->driver_tlas->structure);
     return GN_SUCCESS;
@@ -346,7 +360,6 @@ const builder gn_driver_builder = {.build_blases = build_blases,
                                    .compact_blases = compact_blases,
                                    .build_device_blases = build_device_blases,
                                    .refit_blases = refit_blases,
-                                   .build_tlas = build_tlas,
+                                   .update_tlas = update_tlas,
                                    .forget = drop_compactions,
-                                   .minds_displacement = true,
                                    .takes_host_tlas = true};

@@ -1,0 +1,108 @@
+// Makes the records of the instances that have changed, and sends them to the GPU. No copy stays on the CPU.
+#include "base/flat.h"
+#include "world/scatter.h"
+#include "world/world.h"
+
+// A record starts with all that a transform changes.
+#define POSE_BYTES offsetof(instance_record, nodes)
+
+static uint32_t flags_of(const world_instance *instance, const world_mesh *mesh, bool is_mirrored) {
+    return (instance->double_sided ? INSTANCE_DOUBLE_SIDED : 0) | (is_mirrored ? INSTANCE_MIRRORED : 0) |
+           (mesh->opacity == GN_OPACITY_CUTOUT ? INSTANCE_CUTOUT : 0) |
+           (mesh->opacity == GN_OPACITY_TRANSLUCENT ? INSTANCE_TRANSLUCENT : 0) |
+           (mesh->is_fringed ? INSTANCE_FRINGED : 0);
+}
+
+// Returns 16 times the rounding of the largest term in placing a vertex.
+static float rounding_slack(const affine *rounded, dbox bounds) {
+    dbox mirrored = {dvec3_scale(bounds.hi, -1), dvec3_scale(bounds.lo, -1)};
+    dvec3 reach = dbox_union(bounds, mirrored).hi;
+    double largest = 0;
+    for (int i = 0; i < 3; i++) {
+        double term = dvec3_dot(dvec3_abs(dvec3_from_doubles(rounded->m[i])), reach);
+        largest = term > largest ? term : largest;
+    }
+    return (float)(0x1p-20 * largest);
+}
+
+bool gn_pose_instance(const gn_world *world, uint32_t index, instance_record *record) {
+    const world_instance *instance = instance_at(world, index);
+    const world_mesh *mesh = mesh_at(world, instance->mesh);
+    affine world_from_object = is_zero_origin(mesh->origin)
+                                   ? instance->world_from_object
+                                   : affine_from_origin(&instance->world_from_object, mesh->origin);
+    bool is_shown = affine_make_invertible(&world_from_object);
+    if (!is_shown)
+        world_from_object = affine_identity();
+    record->anchor = anchor_near(affine_column(&world_from_object, 3));
+    affine_to_rows(&world_from_object, anchor_position(record->anchor), record->rows);
+    invert_rows(record->rows, record->inverse_rows);
+    affine rounded = affine_from_rows(record->rows);
+    record->inverse_rows[0].w = rounding_slack(&rounded, mesh->bounds);
+    record->flags = flags_of(instance, mesh, affine_determinant(&rounded) < 0);
+    return is_shown;
+}
+
+// A mesh has its addresses only once it is built.
+static void link_mesh(instance_record *record, const world_mesh *mesh) {
+    VkDeviceAddress geometry = mesh->geometry->address, nodes = mesh->bvh ? mesh->bvh->address : 0;
+    record->nodes = nodes;
+    record->triangles = nodes + mesh->triangles_at;
+    record->triangle_ids = nodes + mesh->ids_at;
+    record->leaf_corners_at = (uint32_t)((mesh->leaf_corners_at - mesh->ids_at) / sizeof(vec2));
+    record->alpha = geometry;
+    record->positions = geometry + mesh->positions_at;
+    record->normals = mesh->normals_at ? geometry + mesh->normals_at : 0;
+    record->indices = geometry + mesh->indices_at;
+    record->triangle_count = mesh->triangle_count;
+}
+
+static void send_block(gn_world *world, uint32_t number, scatter *poses, scatter *records) {
+    instance_block *block = block_at(world, number);
+    uint32_t index = number * BLOCK_INSTANCES;
+    for (; block->moved; block->moved >>= 1, block->relinked >>= 1, index++) {
+        if (!(block->moved & 1))
+            continue;
+        instance_record record;
+        bool is_live = pool_is_live(&world->instances, index);
+        bool is_shown = is_live && gn_pose_instance(world, index, &record);
+        if (!is_live) {
+            scatter_put(records, index, &(instance_record){0}, sizeof record);
+        } else if (block->relinked & 1) {
+            link_mesh(&record, mesh_at(world, instance_at(world, index)->mesh));
+            scatter_put(records, index, &record, sizeof record);
+        } else {
+            scatter_put(poses, index, &record, POSE_BYTES);
+        }
+        gn_move_in_top_levels(world, index, is_shown ? &record : NULL, block->relinked & 1);
+    }
+    gn_summarise_block(world, number);
+}
+
+// A scatter that has been recorded runs even if the call fails, so it is given elements that do no harm.
+static void abandon(scatter *records, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        scatter_put(records, 0, &(instance_record){0}, sizeof(instance_record));
+}
+
+gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands) {
+    gpu *g = world->g;
+    if (world->moved_instances == 0)
+        return GN_SUCCESS;
+    uint32_t size = sizeof(instance_record), relinked = world->relinked_instances;
+    TRY(gn_reserve_top_levels(world, world->moved_instances));
+    TRY(gn_grow_array(g, commands, (VkDeviceSize)world->instances.count * size, &world->geometry_bytes,
+                      &world->instance_buffer));
+    scatter poses, records;
+    TRY(gn_begin_scatter(g, commands, world->instance_buffer, size, size, relinked, &records));
+    gn_result result = gn_begin_scatter(g, commands, world->instance_buffer, size, POSE_BYTES,
+                                        world->moved_instances - relinked, &poses);
+    if (result != GN_SUCCESS) {
+        abandon(&records, relinked);
+        return result;
+    }
+    for (uint32_t i = 0; i < world->changed_blocks.count; i++)
+        send_block(world, world->changed_blocks.indices[i], &poses, &records);
+    world->changed_blocks.count = world->moved_instances = world->relinked_instances = 0;
+    return GN_SUCCESS;
+}
