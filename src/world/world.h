@@ -209,7 +209,7 @@ static inline dbox posed_box(const instance_record *record, dbox box) {
 }
 
 // The CPU does not see a deformed mesh's triangles, so any of them may span its bounds.
-static inline double longest_lift(const world_mesh *mesh) {
+static inline double lift_bound(const world_mesh *mesh) {
     return mesh->deformable && mesh->normals_at ? LIFT_OVER_DEPTH * dbox_diagonal(mesh->bounds)
                                                 : mesh->longest_lift;
 }

@@ -55,7 +55,7 @@ static void measure(placement *p, const instance_record *record, const world_mes
     if (!mesh->deformable && mesh->widest_triangle * longest_column < p->widest)
         p->widest = (float)(mesh->widest_triangle * longest_column);
     p->longest_lift =
-        (float)(longest_lift(mesh) * greater(longest_row, longest_column)) + 16 * record->inverse_rows[0].w;
+        (float)(lift_bound(mesh) * greater(longest_row, longest_column)) + 16 * record->inverse_rows[0].w;
 }
 
 // An instance that is one item stays in its nodes while it is near them.
