@@ -46,7 +46,7 @@ void gn_gpu_order(const gpu *g, VkCommandBuffer commands, uint32_t earlier, uint
     if (from.writes & VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR && later & (GPU_KERNELS | GPU_LAUNCHES))
         to.accesses |=
             g->has_query ? VK_ACCESS_ACCELERATION_STRUCTURE_READ_BIT_KHR : VK_ACCESS_MEMORY_READ_BIT;
-    if (from.stages && to.stages)
+    if (commands && from.stages && to.stages)
         record(g, commands, from, to);
 }
 

@@ -25,6 +25,11 @@ enum gpu_work {
 // first wait for that kind.
 void gn_gpu_order(const gpu *g, VkCommandBuffer commands, uint32_t earlier, uint32_t later);
 
+// Lets the CPU read what the copies so far have written, once their frame has finished.
+static inline void gn_gpu_barrier_to_host(const gpu *g, VkCommandBuffer commands) {
+    gn_gpu_order(g, commands, GPU_COPIES, GPU_READBACK);
+}
+
 // Records a full barrier, for all stages and all memory. It is for the renderer, and libgnomon has none.
 void gn_gpu_barrier(const gpu *g, VkCommandBuffer commands);
 

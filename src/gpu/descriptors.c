@@ -35,7 +35,8 @@ gn_result gn_gpu_create_layouts(gpu *g) {
     VkPipelineLayout layout;
     TRY(GPU_CALL(g, CreatePipelineLayout, &info, g->host.host_allocator, &layout));
     g->pipeline_layout = layout;
-    return GN_SUCCESS;
+    TRY(GPU_NAME(g, DESCRIPTOR_SET_LAYOUT, set_layout, "images"));
+    return GPU_NAME(g, PIPELINE_LAYOUT, layout, "kernels");
 }
 
 static gn_result add_pool(gpu *g) {
@@ -55,7 +56,7 @@ static gn_result add_pool(gpu *g) {
     pool->frame = g->frame;
     pool->next = g->descriptor_pools;
     g->descriptor_pools = pool;
-    return GN_SUCCESS;
+    return GPU_NAME(g, DESCRIPTOR_POOL, pool->handle, "images");
 }
 
 static gn_result allocate_set(gpu *g, VkDescriptorSet *set) {

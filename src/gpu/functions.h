@@ -62,12 +62,18 @@
     X(CreateRayTracingPipelinesKHR)   \
     X(GetRayTracingShaderGroupHandlesKHR)
 
+#define GPU_DEBUG_FUNCTIONS(X)    \
+    X(CmdBeginDebugUtilsLabelEXT) \
+    X(CmdEndDebugUtilsLabelEXT)   \
+    X(SetDebugUtilsObjectNameEXT)
+
 typedef struct gpu_functions {
 #define GPU_DECLARE(name) PFN_vk##name name;
     GPU_INSTANCE_FUNCTIONS(GPU_DECLARE)
     GPU_DEVICE_FUNCTIONS(GPU_DECLARE)
     GPU_STRUCTURE_FUNCTIONS(GPU_DECLARE)
     GPU_RAY_PIPELINE_FUNCTIONS(GPU_DECLARE)
+    GPU_DEBUG_FUNCTIONS(GPU_DECLARE)
 #undef GPU_DECLARE
 } gpu_functions;
 

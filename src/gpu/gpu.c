@@ -1,8 +1,8 @@
 #include "gpu/gpu.h"
 
+#include "gpu/compile.h"
 #include "gpu/features.h"
 #include "gpu/memory.h"
-#include "gpu/pipeline.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -109,6 +109,7 @@ gn_result gn_gpu_inspect(gpu *g, const gn_context_desc *desc) {
 static gn_result load_device(gpu *g) {
     g->device = g->host.device;
     TRY(load(g, device_functions, COUNT_OF(device_functions)));
+    gn_gpu_load_debug_utils(g);
     if (g->has_query || g->has_ray_pipeline) {
         TRY(load(g, structure_functions, COUNT_OF(structure_functions)));
         g->structure_properties.sType =
@@ -127,7 +128,7 @@ static gn_result load_device(gpu *g) {
 gn_result gn_gpu_open(gpu *g, const gn_context_desc *desc) {
     TRY(gn_gpu_inspect(g, desc));
     REQUIRE(g, g->host.device, "desc.device is null");
-    REQUIRE(g, g->host.device_info, "desc.device_info is null");
+    REQUIRE(g, g->host.device_info, "desc.device_info is null, and desc.enabled_tracers is 0");
     REQUIRE(g, g->host.frames_in_flight >= 1 && g->host.frames_in_flight <= GN_MAX_FRAMES_IN_FLIGHT,
             "desc.frames_in_flight is %u, not 1 to %d", g->host.frames_in_flight, GN_MAX_FRAMES_IN_FLIGHT);
     REQUIRE(g, !g->host.allocate_memory == !g->host.free_memory,
@@ -140,6 +141,7 @@ gn_result gn_gpu_open(gpu *g, const gn_context_desc *desc) {
 
 void gn_gpu_close(gpu *g) {
     gn_gpu_destroy_pipelines(g);
+    gn_gpu_destroy_descriptors(g);
     gn_gpu_destroy_memory(g);
 }
 

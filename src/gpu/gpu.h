@@ -58,7 +58,7 @@ typedef struct gpu {
     uint32_t lanes; // Kernels that pin their subgroup size get this one.
     // About this many subgroups keep the device busy. Vulkan does not say, and a rough guess will do.
     uint32_t busy_subgroups;
-    bool has_query, has_ray_pipeline;
+    bool has_query, has_ray_pipeline, has_debug_utils;
     const char *missing[GPU_CAPABILITIES]; // Each names a requirement that is not met, or is null.
     bool limits_loops;      // The driver is lavapipe, which may cut loops short; see jobs.glsl.
     bool runs_every_branch; // It runs a branch that no lane takes, and each loop in it once.
@@ -74,7 +74,8 @@ typedef struct gpu {
 
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout pipeline_layout;
-    struct gpu_pipeline *pipelines;
+    struct gpu_pipeline *pipelines, *listed_pipelines; // The second are yet to be compiled.
+    uint32_t pipeline_count;
     struct gpu_descriptor_pool *descriptor_pools;
 } gpu;
 

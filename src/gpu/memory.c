@@ -1,5 +1,7 @@
 #include "gpu/memory.h"
 
+#include "gpu/debug.h"
+
 #define MIB ((VkDeviceSize)1 << 20)
 #define BLOCK_SIZE (16 * MIB)
 
@@ -25,6 +27,9 @@ typedef struct gpu_block {
     uint64_t last_freed; // the frame in which a range was last freed
     struct gpu_block *next;
 } gpu_block;
+
+static const char *const heap_names[] = {
+    [GPU_HEAP_DEVICE] = "device memory", [GPU_HEAP_UPLOAD] = "staging", [GPU_HEAP_READBACK] = "readback"};
 
 uint32_t gn_gpu_memory_type(const gpu *g, uint32_t allowed, VkMemoryPropertyFlags wanted) {
     for (uint32_t i = 0; i < g->memory_properties.memoryTypeCount; i++)
@@ -80,6 +85,7 @@ static gn_result allocate_block_memory(gpu *g, gpu_block *block) {
     VkDeviceMemory memory;
     TRY(GPU_CALL(g, AllocateMemory, &info, g->host.host_allocator, &memory));
     block->memory.memory = memory;
+    TRY(GPU_NAME(g, DEVICE_MEMORY, memory, heap_names[block->heap]));
     if (block->heap == GPU_HEAP_DEVICE)
         return GN_SUCCESS;
     return GPU_CALL(g, MapMemory, memory, 0, VK_WHOLE_SIZE, 0, &block->memory.mapped);
@@ -102,6 +108,7 @@ static gn_result fill_block(gpu *g, gpu_block *block) {
     VkBuffer buffer;
     TRY(GPU_CALL(g, CreateBuffer, &info, g->host.host_allocator, &buffer));
     block->buffer = buffer;
+    TRY(GPU_NAME(g, BUFFER, buffer, heap_names[block->heap]));
     TRY(allocate_block_memory(g, block));
     TRY(GPU_CALL(g, BindBufferMemory, buffer, block->memory.memory, block->memory.offset));
     VkBufferDeviceAddressInfo address = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,

@@ -1,9 +1,13 @@
-// Runs compute and ray-tracing kernels, and creates each one's pipeline on first use. All pipelines share one
-// layout, which has push constants and a descriptor set for the few images.
+// Runs compute and ray-tracing kernels. All their pipelines share one layout, which has push constants and a
+// descriptor set for the few images.
+//
+// Null `commands` make a rehearsal: a kernel is then only listed for compiling (compile.h), and barriers and
+// labels do nothing.
 #ifndef GNOMON_GPU_PIPELINE_H
 #define GNOMON_GPU_PIPELINE_H
 
 #include "gpu/barrier.h"
+#include "gpu/debug.h"
 #include "gpu/memory.h"
 
 #define GPU_CONSTANTS 10     // Specialisation constants have the IDs 0 to 9.
@@ -43,9 +47,6 @@ gn_result gn_gpu_run_indirect(gpu *g, VkCommandBuffer commands, const gpu_kernel
 // Binds GPU_SAMPLED_IMAGES and a storage image for the compute kernels that follow. Null ones are left out.
 gn_result gn_gpu_bind_images(gpu *g, VkCommandBuffer commands, const gn_image *sampled, VkImageView storage);
 
-// Lets the CPU read what the copies so far have written, once their frame has finished.
-void gn_gpu_barrier_to_host(const gpu *g, VkCommandBuffer commands);
-
 // Creates a query pool that `range` owns.
 gn_result gn_gpu_create_queries(gpu *g, gpu_range *range, VkQueryType type, uint32_t count);
 
@@ -55,7 +56,6 @@ gn_result gn_gpu_read_times(const gpu *g, VkQueryPool pool, uint32_t first, uint
 
 gn_result gn_gpu_create_module(const gpu *g, gpu_shader shader, VkShaderModule *module);
 gn_result gn_gpu_create_layouts(gpu *g);
-void gn_gpu_destroy_pipelines(gpu *g);
 void gn_gpu_destroy_descriptors(gpu *g);
 
 #endif

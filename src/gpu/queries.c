@@ -6,7 +6,7 @@ gn_result gn_gpu_create_queries(gpu *g, gpu_range *range, VkQueryType type, uint
     VkQueryPool pool;
     TRY(GPU_CALL(g, CreateQueryPool, &info, g->host.host_allocator, &pool));
     range->queries = pool;
-    return GN_SUCCESS;
+    return GPU_NAME(g, QUERY_POOL, pool, type == VK_QUERY_TYPE_TIMESTAMP ? "timestamps" : "compacted sizes");
 }
 
 gn_result gn_gpu_read_times(const gpu *g, VkQueryPool pool, uint32_t first, uint32_t count,

@@ -1,7 +1,7 @@
 # The renderer's CPU device describes its lights and its sky with these too.
 gnomon_internal_library(emitter lights/emitter.c sums/directions.c)
 
-gnomon_part(shadows context.c estimate.c mask.c pages.c recording.c stats.c view.c
+gnomon_part(shadows context.c estimate.c mask.c pages.c prepare.c recording.c stats.c variants.c view.c
     answers/answers.c answers/glass_shadows.c answers/images.c
     beam/beam.c beam/fan.c
     camera/camera.c camera/visibility.c

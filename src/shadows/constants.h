@@ -9,11 +9,13 @@
 #define CONSTANT_SAMPLES 2      // samples in a pixel
 #define CONSTANT_INPUT 3        // one of INPUT_*
 #define CONSTANT_FEATURES 4     // a set of FEATURE_*
-#define CONSTANT_DISC_SAMPLES 5 // samples in one pass over a soft light
+#define CONSTANT_DISC_SAMPLES 5 // samples in one pass over a soft light, or ANY_DISC_SAMPLES
 #define CONSTANT_STACK 6        // entries in a BVH walk's stack
 #define CONSTANT_TEAMS 7        // teams that share a job
 #define CONSTANT_ARRAYS 8       // a set of ARRAYS_*
 #define CONSTANT_GROUP 9        // invocations in a workgroup of walks
+
+#define ANY_DISC_SAMPLES 0u // The kernel reads them from its push constants.
 
 // Few frames need these, and testing for them at run time would slow all the others.
 #define ARRAYS_PAGED 1u     // Some gni_array of the frame has pages.

@@ -17,15 +17,38 @@ gn_result gn_get_needs(const gn_context_desc *desc, gn_tracer tracer, gn_needs *
     return GN_SUCCESS;
 }
 
+// Describes a device that has just the needs of the `enabled_tracers`.
+static gn_result describe_enabled(const gpu *g, gn_needs *needs, VkDeviceCreateInfo *info) {
+    uint32_t bits = g->host.enabled_tracers;
+    REQUIRE(g, !g->host.device_info, "desc.device_info and desc.enabled_tracers are both set");
+    *needs = gn_default_needs();
+    for (gn_tracer kind = GN_TRACER_AUTO; bits != 0; kind++, bits >>= 1) {
+        REQUIRE(g, kind == GN_TRACER_AUTO || gn_find_tracer(kind),
+                "desc.enabled_tracers is %#x, which has a bit of no gn_tracer", g->host.enabled_tracers);
+        if (bits & 1)
+            TRY(gn_get_needs(&g->host, kind, needs));
+    }
+    *info = (VkDeviceCreateInfo){.pNext = &needs->vulkan12,
+                                 .enabledExtensionCount = needs->extension_count,
+                                 .ppEnabledExtensionNames = needs->extensions};
+    return GN_SUCCESS;
+}
+
 gn_result gn_create_context(const gn_context_desc *desc, gn_context **context) {
     gpu inspected, *g = &inspected;
     if (context)
         *context = NULL;
     TRY(gn_gpu_inspect(g, desc));
     REQUIRE(g, context, "context is null");
+    gn_needs needs;
+    VkDeviceCreateInfo enabled;
+    if (g->host.enabled_tracers) {
+        TRY(describe_enabled(g, &needs, &enabled));
+        g->host.device_info = &enabled;
+    }
     gn_context *made;
     TRY(gn_host_new(g, &made, 1, sizeof *made));
-    gn_result result = gn_gpu_open(&made->g, desc);
+    gn_result result = gn_gpu_open(&made->g, &g->host);
     if (result == GN_SUCCESS)
         *context = made;
     else

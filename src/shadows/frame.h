@@ -114,7 +114,7 @@ STRUCT(frame_push) {
     u32 light_id, group_count;   // for a light's image, and for a sum or the edges
     u32 layer, task_rays, packs; // for camera rays
     u32 stage, known_samples;    // for soft lights
-    u32 unused;
+    u32 disc_samples;
 };
 ASSERT_SIZE(frame_push, 88)
 

@@ -4,21 +4,22 @@
 #include "shadows/lights/light_lists.h"
 #include "shadows/pages.h"
 #include "shadows/penumbra/penumbra.h"
-#include "shadows/surfaces/input.h"
+#include "shadows/rehearsals.h"
 #include "shadows/tracers/trace.h"
 
 static void choose_features(recording *r) {
+    gn_choose_packets(r);
     if (r->view->desc.counts_cost)
         r->constants[CONSTANT_FEATURES] |= FEATURE_COST;
     r->frame.has_lists = r->view->desc.light_lists;
 }
 
-static gn_result prepare(recording *r) {
+static gn_result set_up(recording *r) {
     gni_header *header = &r->frame.header;
     TRY(gn_enter_lights(r));
     gn_plan_tracing(r);
     TRY(gn_reserve_fans(r));
-    TRY(gn_plan_penumbrae(r));
+    TRY(gn_reserve_penumbrae(r));
     TRY(gn_reserve_edges(r));
     if (!takes_points(r)) {
         TRY(gn_reserve_array(r, VIEW_SURFACES, (uint64_t)header->width * header->height,
@@ -43,15 +44,26 @@ static gn_result find_surfaces(const recording *r, const surface_input *input) {
                            r->frame.header.tiles_down);
 }
 
+static gn_result run_kernels(recording *r, const surface_input *input) {
+    TRY(GPU_PASS(r->g, r->commands, "surfaces and light lists", find_surfaces(r, input)));
+    gn_stamp(r, STAMP_LISTED);
+    return gn_trace(r);
+}
+
+gn_result gn_rehearse_mask(recording *r, const surface_input *input) {
+    choose_features(r);
+    gn_plan_tracing(r);
+    gn_choose_arrays(r, false);
+    return run_kernels(r, input);
+}
+
 static gn_result record_passes(recording *r, const surface_input *input) {
     gn_stamp(r, STAMP_START);
-    TRY(prepare(r));
-    gn_gpu_barrier(r->g, r->commands);
-    TRY(find_surfaces(r, input));
-    gn_stamp(r, STAMP_LISTED);
-    TRY(gn_trace(r));
+    TRY(set_up(r));
+    gn_gpu_order(r->g, r->commands, GPU_COPIES, r->shaders | GPU_INDIRECT);
+    TRY(run_kernels(r, input));
     gn_stamp(r, STAMP_TRACED);
-    gn_gpu_barrier(r->g, r->commands);
+    gn_publish(r);
     gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback, 0, sizeof(frame_counters));
     gn_gpu_barrier_to_host(r->g, r->commands);
     return GN_SUCCESS;
@@ -67,19 +79,24 @@ static void empty_mask(const recording *r) {
                                   .entries = zeros,
                                   .table = zeros,
                                   .table_shift = 31}};
-    gn_gpu_barrier(r->g, r->commands);
+    gn_gpu_order(r->g, r->commands, GPU_COPIES | r->shaders, GPU_COPIES);
     r->g->vk.CmdUpdateBuffer(r->commands, range->buffer, range->offset, sizeof empty, empty);
-    gn_gpu_barrier(r->g, r->commands);
+    gn_publish(r);
+}
+
+static gn_result fill_mask(recording *r, const surface_input *input) {
+    gn_wait_for_readers(r);
+    gn_result result = record_passes(r, input);
+    if (result != GN_SUCCESS)
+        empty_mask(r);
+    return result;
 }
 
 static gn_result record_mask(recording *r, const surface_input *input, uint32_t penumbra_rays) {
     TRY(gn_set_penumbra_rays(r, penumbra_rays));
-    gn_choose_packets(r);
     choose_features(r);
-    gn_gpu_barrier(r->g, r->commands);
-    gn_result result = record_passes(r, input);
-    if (result != GN_SUCCESS)
-        empty_mask(r);
+    gn_result result = GPU_PASS(r->g, r->commands, takes_points(r) ? "gnomon: points" : "gnomon: shadows",
+                                fill_mask(r, input));
     *r->view->last_mask = *r;
     r->view->last_mask_world = result == GN_SUCCESS ? r->view->world->recordings : 0;
     r->report->has_shadows = result == GN_SUCCESS;

@@ -67,7 +67,7 @@ static gn_result start_table(const recording *r, view_range range, const paging 
     VkDeviceSize size = p->count * sizeof(VkDeviceAddress);
     TRY(gn_gpu_reserve(r->g, size, &r->view->list_bytes, table));
     *array = (gni_array){(*table)->address, p->shift, UINT32_MAX << p->shift};
-    gn_gpu_barrier(r->g, r->commands);
+    gn_gpu_order(r->g, r->commands, GPU_COPIES | r->shaders, GPU_COPIES);
     return gn_gpu_begin_upload(r->g, r->commands, *table, 0, size, (void *)addresses);
 }
 

@@ -1,6 +1,6 @@
 // The steps that a view's gn_record_* calls share.
 #include "shadows/camera/camera.h"
-#include "shadows/view.h"
+#include "shadows/tracers/tracers.h"
 
 void gn_describe_view(gn_view *view, recording *r) {
     gpu *g = view->g;
@@ -8,6 +8,7 @@ void gn_describe_view(gn_view *view, recording *r) {
     const gn_view_desc *d = &view->desc;
     const gn_region *region = &view->region;
     *r = (recording){.view = view, .g = g};
+    r->shaders = GPU_KERNELS | (gn_find_tracer(world->tracer)->is_launch ? GPU_LAUNCHES : 0);
     r->frame.world = world->record;
     r->push = (frame_push){.instances = world->record.instances, .anchor = world->record.anchor};
     r->frame.header = (gni_header){.width = region->width,
@@ -54,7 +55,7 @@ gn_result gn_set_penumbra_rays(recording *r, uint32_t rays) {
     return GN_SUCCESS;
 }
 
-static bool has_pages(const frame_record *f, const job_list lists[JOB_LISTS]) {
+static bool is_paged(const frame_record *f, const job_list lists[JOB_LISTS]) {
     uint32_t shifts = f->header.surfaces.page_shift | f->header.lists.page_shift |
                       f->surface_samples.page_shift | f->visibility.page_shift | f->points.page_shift |
                       f->unpeeled.page_shift | f->votes.page_shift | f->fans.page_shift |
@@ -63,6 +64,12 @@ static bool has_pages(const frame_record *f, const job_list lists[JOB_LISTS]) {
     for (uint32_t i = 0; i < JOB_LISTS; i++)
         shifts |= lists[i].jobs.page_shift;
     return shifts != 0;
+}
+
+void gn_choose_arrays(recording *r, bool has_pages) {
+    bool is_gathered = r->frame.is_gathered || r->constants[CONSTANT_INPUT] != INPUT_TRIANGLES;
+    r->constants[CONSTANT_ARRAYS] = (r->frame.has_edges && is_gathered ? ARRAYS_BY_SAMPLE : 0) |
+                                    (has_pages ? ARRAYS_PAGED : 0) | (r->frame.packing ? ARRAYS_PACKED : 0);
 }
 
 gn_result gn_upload_frame(recording *r, view_range record, view_range counters) {
@@ -76,10 +83,7 @@ gn_result gn_upload_frame(recording *r, view_range record, view_range counters) 
     r->push.height = r->frame.header.height;
     r->push.tiles_across = r->frame.header.tiles_across;
     r->push.packet_shift = r->frame.header.packet_shift;
-    bool is_by_sample = r->frame.has_edges && (r->frame.is_gathered || r->frame.points.address);
-    r->constants[CONSTANT_ARRAYS] = (is_by_sample ? ARRAYS_BY_SAMPLE : 0) |
-                                    (has_pages(&r->frame, lists) ? ARRAYS_PAGED : 0) |
-                                    (r->frame.packing ? ARRAYS_PACKED : 0);
+    gn_choose_arrays(r, is_paged(&r->frame, lists));
 
     frame_counters *start;
     TRY(gn_gpu_begin_upload(r->g, r->commands, r->counters, 0, sizeof *start, &start));
@@ -94,8 +98,16 @@ gpu_kernel gn_view_kernel(const recording *r, gpu_shader shader) {
     return kernel;
 }
 
+void gn_wait_for_readers(const recording *r) {
+    gn_gpu_order(r->g, r->commands, GPU_APPLICATION | GPU_COPIES, GPU_COPIES | r->shaders);
+}
+
+void gn_publish(const recording *r) {
+    gn_gpu_order(r->g, r->commands, GPU_COPIES | r->shaders, GPU_APPLICATION);
+}
+
 void gn_stamp(const recording *r, uint32_t index) {
-    VkQueryPool pool = r->report->readback->queries;
+    VkQueryPool pool = r->commands ? r->report->readback->queries : VK_NULL_HANDLE;
     if (pool && (index == STAMP_START || index == STAMP_SUM_START))
         r->g->vk.CmdResetQueryPool(r->commands, pool, index, STAMP_COUNT - index);
     if (pool)

@@ -64,7 +64,8 @@ gn_result gn_get_stats(const gn_view *view, gn_stats *stats) {
                    .tree_bytes = view->world->tree_bytes,
                    .list_bytes = view->list_bytes,
                    .mask_bytes = view->mask_bytes,
-                   .staging_bytes = g->staging_bytes};
+                   .staging_bytes = g->staging_bytes,
+                   .pipelines = g->pipeline_count};
     const view_report *report = newest_finished(view);
     if (report)
         TRY(read_report(g, report, &s));

@@ -103,12 +103,14 @@ struct gn_view {
 struct recording {
     gn_view *view;
     gpu *g;
-    VkCommandBuffer commands;
+    VkCommandBuffer commands; // It is null in a rehearsal, which prepare.c explains.
+    uint32_t shaders;         // the set of gpu_work that the tracer's calls run
     view_report *report;
     frame_record frame;
     dvec3 eye;           // in world space
     float points_radius; // If the input is points, they all lie this near the eye.
     uint32_t penumbra_rays;
+    bool rehearses_usual_rays; // This rehearsal's `penumbra_rays` get kernels of their own.
     bool antialiases;
     uint32_t constants[GPU_CONSTANTS];
     frame_push push;
@@ -136,11 +138,20 @@ gn_result gn_set_penumbra_rays(recording *r, uint32_t rays);
 // Grows one of the view's ranges to `size`, and gives its address.
 gn_result gn_view_reserve(gn_view *view, view_range range, VkDeviceSize size, VkDeviceAddress *address);
 
+// Sets CONSTANT_ARRAYS, once the tracing is planned.
+void gn_choose_arrays(recording *r, bool has_pages);
+
 // Uploads `frame` to one range, and zeroed counters with the planned lists of jobs to another.
 gn_result gn_upload_frame(recording *r, view_range record, view_range counters);
 
 // Makes a kernel with the recording's constants.
 gpu_kernel gn_view_kernel(const recording *r, gpu_shader shader);
+
+// Waits until the application has read the mask, and the last call has copied out its counters.
+void gn_wait_for_readers(const recording *r);
+
+// Ends a call, and makes its results visible to everything later.
+void gn_publish(const recording *r);
 
 // Writes one of STAMP_*, if the view is timed.
 void gn_stamp(const recording *r, uint32_t index);

@@ -1,5 +1,5 @@
 // Writes answers to images, for shaders that do not include gnomon.glsl.
-#include "shadows/view.h"
+#include "shadows/rehearsals.h"
 
 static const uint32_t light_image_code[] = {
 #include "light_image.comp.inc"
@@ -26,11 +26,18 @@ static gn_result record_image(gn_view *view, VkCommandBuffer commands, gpu_shade
                        .width = view->mask_width,
                        .height = view->mask_height,
                        .light_id = light_id};
-    TRY(gn_gpu_bind_images(g, commands, none, image));
+    if (commands)
+        TRY(gn_gpu_bind_images(g, commands, none, image));
     TRY(gn_gpu_dispatch(g, commands, &kernel, &push, sizeof push, divide_up(view->mask_width, 8),
                         divide_up(view->mask_height, 8)));
-    gn_gpu_barrier(g, commands);
+    gn_gpu_order(g, commands, GPU_KERNELS, GPU_APPLICATION);
     return GN_SUCCESS;
+}
+
+gn_result gn_rehearse_images(gn_view *view, bool has_sky) {
+    TRY(record_image(view, VK_NULL_HANDLE, GPU_SHADER(light_image_code), 0, VK_NULL_HANDLE));
+    return has_sky ? record_image(view, VK_NULL_HANDLE, GPU_SHADER(sky_image_code), 0, VK_NULL_HANDLE)
+                   : GN_SUCCESS;
 }
 
 gn_result gn_record_light_image(gn_view *view, VkCommandBuffer commands, uint32_t light_id,
@@ -39,12 +46,14 @@ gn_result gn_record_light_image(gn_view *view, VkCommandBuffer commands, uint32_
         return GN_ERROR_ARGUMENT;
     TRY(check_image(view, commands, image));
     REQUIRE(view->g, gn_has_light(view->world, light_id), "light_id is %u, which no light has", light_id);
-    return record_image(view, commands, GPU_SHADER(light_image_code), light_id, image);
+    return GPU_PASS(view->g, commands, "gnomon: light image",
+                    record_image(view, commands, GPU_SHADER(light_image_code), light_id, image));
 }
 
 gn_result gn_record_sky_image(gn_view *view, VkCommandBuffer commands, VkImageView image) {
     if (!view)
         return GN_ERROR_ARGUMENT;
     TRY(check_image(view, commands, image));
-    return record_image(view, commands, GPU_SHADER(sky_image_code), 0, image);
+    return GPU_PASS(view->g, commands, "gnomon: sky image",
+                    record_image(view, commands, GPU_SHADER(sky_image_code), 0, image));
 }

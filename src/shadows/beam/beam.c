@@ -1,5 +1,7 @@
 #include "shadows/beam/beam.h"
 
+#include "shadows/variants.h"
+
 #define SMALL_VIEW_PIXELS 64 // for each subgroup that the device keeps busy
 
 static const uint32_t hard_code[] = {
@@ -28,13 +30,10 @@ team_shape gn_beam_shape(const gpu *g) {
                         .group_teams = is_cpu(g) || g->lanes > 32 ? 1 : 2};
 }
 
-// Past its room, a walk's stack grows by one entry for each level. It is rounded up, since each size needs
-// its own pipelines.
 static uint32_t stack_size(const gn_world *world) {
     uint32_t levels =
         world->mesh_levels + max_u32(world->tops[TOP_STATIC].levels, world->tops[TOP_MOVING].levels);
-    uint32_t step = world->g->lanes < BVH_MAX_WIDTH ? 96 : 16;
-    return (uint32_t)align_up(STACK_ROOM + levels + 1, step);
+    return gn_stack_size(world->g, levels);
 }
 
 gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader) {
@@ -83,5 +82,6 @@ gn_result gn_find_clearances(const recording *r) {
     kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g);
     job_plan plan = {
         .jobs = r->frame.header.entry_count, .items = 1, .task_items = 1, .group_teams = 1, .is_short = true};
-    return gn_run_numbered_jobs(r, &kernel, &plan);
+    gn_gpu_order(r->g, r->commands, r->shaders, GPU_KERNELS);
+    return GPU_PASS(r->g, r->commands, "lamps' clearances", gn_run_numbered_jobs(r, &kernel, &plan));
 }

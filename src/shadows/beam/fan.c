@@ -39,7 +39,7 @@ gn_result gn_trace_fans(recording *r, bool is_filtered) {
     kernel.constants[CONSTANT_FEATURES] |=
         FEATURE_SOFT | FEATURE_FAN | (r->soft_lights_cross_glass ? FEATURE_TRANSLUCENCY : 0);
     kernel.constants[CONSTANT_RAYS] = divide_up(rays_of_a_task(r), r->g->lanes);
-    kernel.constants[CONSTANT_DISC_SAMPLES] = samples;
+    kernel.constants[CONSTANT_DISC_SAMPLES] = r->push.disc_samples = samples;
     r->push.stage = STAGE_SAMPLES;
     TRY(gn_run_jobs(r, &kernel, JOBS_FANS, passes));
     r->push.stage = STAGE_SECOND_LOOK;

@@ -1,6 +1,7 @@
 // Fills a visibility buffer by tracing primary rays, in place of rasterising, and peels translucent layers.
 #include "shadows/beam/beam.h"
 #include "shadows/pages.h"
+#include "shadows/rehearsals.h"
 
 #define PATCH_BLOCKS 4     // At most this many blocks of samples share a walk.
 #define LEAST_TASK_RAYS 16 // A walk for fewer samples is no shorter.
@@ -28,6 +29,7 @@ static gn_result run_walks(recording *r, gpu_kernel kernel, uint32_t task_rays) 
                      .items = task_rays,
                      .task_items = task_rays,
                      .group_teams = 1};
+    gn_gpu_order(r->g, r->commands, GPU_COPIES | GPU_KERNELS, GPU_KERNELS);
     return gn_run_numbered_jobs(r, &kernel, &plan);
 }
 
@@ -51,6 +53,12 @@ static gn_result peel_layer(recording *r, uint32_t layer) {
                                           (r->view->world->fringed_instances > 0 ? FEATURE_CUTOUTS : 0);
     r->push.layer = layer;
     return run_walks(r, kernel, block_rays(r));
+}
+
+gn_result gn_rehearse_visibility(recording *r) {
+    gn_choose_arrays(r, false);
+    TRY(find_solids(r));
+    return r->frame.packing ? peel_layer(r, 1) : GN_SUCCESS;
 }
 
 // Without packing, a host may ask for any layer of any world. What the last call left then serves only in
@@ -86,14 +94,19 @@ static gn_result record_layers(recording *r, const gn_visibility_desc *d, bool r
                         &r->frame.visibility));
     r->frame.depth = d->depth;
     r->push.layer = d->layer;
-    gn_gpu_barrier(r->g, r->commands);
     TRY(gn_upload_frame(r, VIEW_CAMERA_FRAME, VIEW_CAMERA_COUNTERS));
     if (!resumes)
-        TRY(find_solids(r));
+        TRY(GPU_PASS(r->g, r->commands, "solid surfaces", find_solids(r)));
     for (uint32_t layer = resumes ? d->layer : 1; layer <= d->layer; layer++)
-        TRY(peel_layer(r, layer));
-    gn_gpu_barrier(r->g, r->commands);
+        TRY(GPU_PASS(r->g, r->commands, "layer", peel_layer(r, layer)));
     return GN_SUCCESS;
+}
+
+static gn_result fill_buffers(recording *r, const gn_visibility_desc *d, bool resumes) {
+    r->shaders = GPU_KERNELS; // Camera rays are the beam's, whatever the tracer.
+    gn_result result = record_layers(r, d, resumes);
+    gn_publish(r);
+    return result;
 }
 
 gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
@@ -118,7 +131,7 @@ gn_result gn_record_visibility(gn_view *view, VkCommandBuffer commands, const gn
             "desc.layer is %u, and does not follow the view's last call", d.layer);
     view->peeling = (peeling){0};
     view->last_mask_world = 0;
-    TRY(record_layers(&r, &d, resumes));
+    TRY(GPU_PASS(g, commands, "gnomon: visibility", fill_buffers(&r, &d, resumes)));
     if (d.layer > 0 || d.packing)
         view->peeling = next;
     return GN_SUCCESS;

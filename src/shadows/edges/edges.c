@@ -55,7 +55,7 @@ static gn_result find_edges(const recording *r) {
         gn_driver_features(r->g) | (r->hard_lights_cross_glass ? FEATURE_TRANSLUCENCY : 0);
     frame_push push = r->push;
     push.group_count = groups_of_a_tile(r);
-    gn_gpu_barrier(r->g, r->commands);
+    gn_gpu_order(r->g, r->commands, r->shaders, GPU_KERNELS);
     return gn_gpu_dispatch(r->g, r->commands, &kernel, &push, sizeof push,
                            push.tiles_across * push.group_count, r->frame.header.tiles_down);
 }
@@ -68,9 +68,9 @@ static gn_result trace(const recording *r, gpu_kernel kernel, uint32_t feature, 
 }
 
 gn_result gn_trace_edges(const recording *r, gpu_kernel leads, gpu_kernel edges) {
-    TRY(trace(r, leads, FEATURE_LEADS, JOBS_PACKETS));
-    TRY(find_edges(r));
+    TRY(GPU_PASS(r->g, r->commands, "lead samples", trace(r, leads, FEATURE_LEADS, JOBS_PACKETS)));
+    TRY(GPU_PASS(r->g, r->commands, "finding edges", find_edges(r)));
     // A run's samples come from all over a tile, so no packet's cost can be charged for them.
     edges.constants[CONSTANT_FEATURES] &= ~FEATURE_COST;
-    return trace(r, edges, FEATURE_EDGES, JOBS_EDGES);
+    return GPU_PASS(r->g, r->commands, "edge samples", trace(r, edges, FEATURE_EDGES, JOBS_EDGES));
 }

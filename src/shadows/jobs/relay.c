@@ -51,7 +51,7 @@ gn_result gn_reserve_relay(recording *r) {
 
 // Each thread gets an equal run of a round's workgroups, and a lone task gets its turns from only one thread.
 gn_result gn_start_relay(const recording *r, const job_plan *plan) {
-    if (!needs_relay(r->g, plan))
+    if (!needs_relay(r->g, plan) || !r->commands)
         return GN_SUCCESS;
     uint32_t groups = divide_up(GROWTH * thread_count(), plan->group_teams);
     relay_record relay = {.capacity = task_capacity(plan),
@@ -61,21 +61,22 @@ gn_result gn_start_relay(const recording *r, const job_plan *plan) {
     for (uint32_t i = 0; i < RELAY_ROUNDS; i++)
         relay.rounds[i] = (relay_round){plan->is_launch ? groups * plan->group_teams : groups, 0, 1};
     TRY(gn_reserve_array(r, VIEW_RELAYED_TASKS, relay.capacity, sizeof(uvec2), &relay.tasks));
-    gn_gpu_barrier(r->g, r->commands);
-    return gn_gpu_upload(r->g, r->commands, r->view->ranges[VIEW_RELAY], 0, &relay, sizeof relay);
+    gn_gpu_order(r->g, r->commands, r->shaders | GPU_INDIRECT, GPU_COPIES);
+    TRY(gn_gpu_upload(r->g, r->commands, r->view->ranges[VIEW_RELAY], 0, &relay, sizeof relay));
+    gn_gpu_order(r->g, r->commands, GPU_COPIES, work_of(plan) | GPU_INDIRECT);
+    return GN_SUCCESS;
 }
 
 gn_result gn_run_relay(const recording *r, const gpu_kernel *kernel, const job_plan *plan, frame_push push) {
-    if (!needs_relay(r->g, plan))
+    if (!needs_relay(r->g, plan) || !r->commands)
         return GN_SUCCESS;
     for (uint32_t i = 0; i < RELAY_ROUNDS; i++) {
         push.jobs.round = i + 1;
-        gn_gpu_barrier(r->g, r->commands);
+        gn_gpu_order(r->g, r->commands, work_of(plan), work_of(plan) | GPU_INDIRECT);
         TRY(gn_gpu_run_indirect(r->g, r->commands, kernel, &push, sizeof push, r->view->ranges[VIEW_RELAY],
                                 offsetof(relay_record, rounds) + i * sizeof(relay_round)));
     }
     // The kernels count their unfinished tasks straight into memory that the CPU reads.
-    gn_gpu_barrier(r->g, r->commands);
-    gn_gpu_barrier_to_host(r->g, r->commands);
+    gn_gpu_order(r->g, r->commands, work_of(plan), GPU_READBACK);
     return GN_SUCCESS;
 }

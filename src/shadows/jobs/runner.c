@@ -2,6 +2,7 @@
 
 #include "shadows/jobs/relay.h"
 #include "shadows/pages.h"
+#include "shadows/variants.h"
 
 uint32_t gn_driver_features(const gpu *g) {
     return (g->limits_loops ? FEATURE_LAVAPIPE : 0) | (g->runs_every_branch ? FEATURE_EVERY_BRANCH : 0);
@@ -31,8 +32,9 @@ gn_result gn_run_jobs(const recording *r, const gpu_kernel *kernel, uint32_t lis
     shared.constants[CONSTANT_TEAMS] = tasks_of_a_job(plan);
     frame_push push = r->push;
     push.jobs = (job_push){.list = list, .passes = passes};
+    TRY(gn_choose_variant(r, &shared));
     TRY(gn_start_relay(r, plan));
-    gn_gpu_barrier(r->g, r->commands);
+    gn_gpu_order(r->g, r->commands, r->shaders, work_of(plan) | GPU_INDIRECT);
     TRY(gn_gpu_run_indirect(r->g, r->commands, &shared, &push, sizeof push, r->counters,
                             offsetof(frame_counters, job_lists) + list * sizeof(job_list)));
     return gn_run_relay(r, &shared, plan, push);
@@ -41,8 +43,9 @@ gn_result gn_run_jobs(const recording *r, const gpu_kernel *kernel, uint32_t lis
 gn_result gn_run_numbered_jobs(const recording *r, const gpu_kernel *kernel, const job_plan *plan) {
     frame_push push = r->push;
     push.jobs = (job_push){.passes = 1};
+    gpu_kernel variant = *kernel;
+    TRY(gn_choose_variant(r, &variant));
     TRY(gn_start_relay(r, plan));
-    gn_gpu_barrier(r->g, r->commands);
-    TRY(gn_gpu_dispatch_flat(r->g, r->commands, kernel, &push, sizeof push, plan->jobs));
-    return gn_run_relay(r, kernel, plan, push);
+    TRY(gn_gpu_dispatch_flat(r->g, r->commands, &variant, &push, sizeof push, plan->jobs));
+    return gn_run_relay(r, &variant, plan, push);
 }

@@ -24,16 +24,20 @@ static inline uint32_t tasks_of_a_job(const job_plan *plan) {
     return plan->items / plan->task_items;
 }
 
+static inline uint32_t work_of(const job_plan *plan) {
+    return plan->is_launch ? GPU_LAUNCHES : GPU_KERNELS;
+}
+
 // Returns the FEATURE_* bits that describe the driver, which every kernel that takes tasks needs.
 uint32_t gn_driver_features(const gpu *g);
 
 // Makes room for the recording's `job_plans`, and gives the empty lists that the frame's counters start with.
 gn_result gn_start_job_lists(recording *r, job_list lists[JOB_LISTS]);
 
-// Runs a kernel over one list, after all that was recorded before. Each item takes `passes` for each entry.
+// Runs a kernel over one list, after the kernels before it. Each item takes `passes` for each entry.
 gn_result gn_run_jobs(const recording *r, const gpu_kernel *kernel, uint32_t list, uint32_t passes);
 
-// Runs a compute kernel over all of a plan's jobs, with a workgroup for each.
+// Runs a compute kernel over all of a plan's jobs, with a workgroup for each. The caller gives the barrier.
 gn_result gn_run_numbered_jobs(const recording *r, const gpu_kernel *kernel, const job_plan *plan);
 
 #endif

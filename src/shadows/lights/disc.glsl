@@ -10,8 +10,14 @@
 
 #include "shadows/surfaces/surface.glsl"
 
-layout(constant_id = CONSTANT_DISC_SAMPLES) const uint DISC_SAMPLES = MAX_DISC_SAMPLES;
-const uint ALL_SAMPLES = ~0u >> (32 - DISC_SAMPLES);
+#ifdef __cplusplus
+#define DISC_SAMPLES MAX_DISC_SAMPLES
+#else
+#include "shadows/frame.glsl"
+layout(constant_id = CONSTANT_DISC_SAMPLES) const uint FIXED_DISC_SAMPLES = MAX_DISC_SAMPLES;
+#define DISC_SAMPLES (FIXED_DISC_SAMPLES == ANY_DISC_SAMPLES ? push.disc_samples : FIXED_DISC_SAMPLES)
+#endif
+#define ALL_SAMPLES (~0u >> (32 - DISC_SAMPLES))
 
 // An interleaved pattern is one of FAN_CLASSES that together cover the disc evenly.
 const bool IS_INTERLEAVED = IS_FAN;

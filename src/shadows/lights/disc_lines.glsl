@@ -25,9 +25,10 @@ uint samples_below(vec3 line, disc d, const bool has_bulge) {
     uint bits = 0;
     precise float rise = line.z * d.bulge;
     [[unroll]] for (uint i = 0; i < MAX_DISC_SAMPLES; i++) {
-        if (i < DISC_SAMPLES) {
-            vec2 at = on_spiral(d, DISC_SAMPLES - 1 - i);
-            precise float constant = has_bulge ? fma(rise, area_past(d, DISC_SAMPLES - 1 - i), line.z) : line.z;
+        uint index = MAX_DISC_SAMPLES - 1 - i;
+        if (index < DISC_SAMPLES) {
+            vec2 at = on_spiral(d, index);
+            precise float constant = has_bulge ? fma(rise, area_past(d, index), line.z) : line.z;
             precise float side = fma(line.x, at.x, fma(line.y, at.y, constant));
             bits = bits << 1 | floatBitsToUint(side) >> 31;
         }

@@ -32,11 +32,15 @@ uint64_t gn_pending_words(const recording *r) {
     return r->job_plans[JOBS_PENDING].jobs > 0 ? r->soft_tiles * PENDING_WORDS(r->frame.header.samples) : 0;
 }
 
-gn_result gn_plan_penumbrae(recording *r) {
-    if (!shares_rays(r) || r->soft_tiles == 0)
+void gn_plan_penumbrae(recording *r) {
+    if (shares_rays(r))
+        r->job_plans[JOBS_PENUMBRAE] = (job_plan){
+            .jobs = (uint32_t)r->soft_tiles, .items = 1, .task_items = 1, .group_teams = 1, .is_short = true};
+}
+
+gn_result gn_reserve_penumbrae(recording *r) {
+    if (r->job_plans[JOBS_PENUMBRAE].jobs == 0)
         return GN_SUCCESS;
-    r->job_plans[JOBS_PENUMBRAE] = (job_plan){
-        .jobs = (uint32_t)r->soft_tiles, .items = 1, .task_items = 1, .group_teams = 1, .is_short = true};
     if (gn_pending_words(r) > 0)
         TRY(gn_reserve_array(r, VIEW_PENDING, gn_pending_words(r), sizeof(uint32_t), &r->frame.pending));
     return gn_reserve_zeros(r, VIEW_VOTES, r->soft_tiles, sizeof(uint32_t), &r->frame.votes);
@@ -57,10 +61,11 @@ static gn_result run_stage(recording *r, const gpu_kernel *kernel, uint32_t stag
 }
 
 // Runs a kernel that traces nothing, with a workgroup for each tile of a penumbra.
-static gn_result run_over_penumbrae(const recording *r, gpu_shader shader) {
+static gn_result run_over_penumbrae(recording *r, gpu_shader shader) {
     gpu_kernel kernel = gn_view_kernel(r, shader);
     kernel.constants[CONSTANT_FEATURES] = 0;
-    kernel.constants[CONSTANT_DISC_SAMPLES] = samples_of_a_pass(r);
+    kernel.constants[CONSTANT_DISC_SAMPLES] = ANY_DISC_SAMPLES;
+    r->push.disc_samples = samples_of_a_pass(r);
     return run_passes(r, &kernel, JOBS_PENUMBRAE);
 }
 
@@ -80,10 +85,11 @@ gn_result gn_trace_penumbrae(recording *r, gpu_kernel kernel, bool casts_probes)
     uint32_t samples = samples_of_a_pass(r);
     bool has_probes = casts_probes && shares_rays(r) && samples > PROBE_SAMPLES;
     kernel.constants[CONSTANT_FEATURES] |= FEATURE_SOFT | (has_probes ? FEATURE_PROBES : 0);
-    kernel.constants[CONSTANT_DISC_SAMPLES] = samples;
+    kernel.constants[CONSTANT_DISC_SAMPLES] = r->push.disc_samples = samples;
     TRY(has_probes ? trace_in_rounds(r, kernel) : run_stage(r, &kernel, STAGE_SAMPLES, 0));
     if (shares_rays(r) && samples < MAX_DISC_SAMPLES)
         TRY(run_stage(r, &kernel, STAGE_SECOND_LOOK, 0));
-    TRY(gn_trace_fans(r, shares_rays(r)));
-    return run_over_penumbrae(r, GPU_SHADER(filter_code));
+    if (r->job_plans[JOBS_FANS].jobs > 0)
+        TRY(GPU_PASS(r->g, r->commands, "fans", gn_trace_fans(r, shares_rays(r))));
+    return GPU_PASS(r->g, r->commands, "filter", run_over_penumbrae(r, GPU_SHADER(filter_code)));
 }

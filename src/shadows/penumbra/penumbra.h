@@ -10,9 +10,11 @@ void gn_plan_pending(recording *r);
 // Returns the size of `frame.pending`, once that is planned.
 uint64_t gn_pending_words(const recording *r);
 
-// Makes room for the tiles' votes, their pending surfaces and the filter's jobs, after the lights are
-// entered.
-gn_result gn_plan_penumbrae(recording *r);
+// Plans the filter's jobs, after the lights are entered.
+void gn_plan_penumbrae(recording *r);
+
+// Makes room for the tiles' votes and their pending surfaces, once that is planned.
+gn_result gn_reserve_penumbrae(recording *r);
 
 // `kernel` is the tracer's kernel for soft lights.
 gn_result gn_trace_penumbrae(recording *r, gpu_kernel kernel, bool casts_probes);

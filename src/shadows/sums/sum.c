@@ -2,6 +2,7 @@
 
 #include "shadows/jobs/relay.h"
 #include "shadows/pages.h"
+#include "shadows/rehearsals.h"
 #include "shadows/sums/directions.h"
 #include "shadows/tracers/tracers.h"
 
@@ -58,7 +59,6 @@ static gn_result run_over(recording *r, gpu_shader shader, uint32_t groups) {
     gpu_kernel kernel = gn_view_kernel(r, shader);
     kernel.constants[CONSTANT_FEATURES] = 0;
     r->push.group_count = groups;
-    gn_gpu_barrier(r->g, r->commands);
     return gn_gpu_dispatch_flat(r->g, r->commands, &kernel, &r->push, sizeof r->push, groups);
 }
 
@@ -75,6 +75,23 @@ static gpu_kernel tracing_kernel(const recording *r) {
     return kernel;
 }
 
+static gn_result run_kernels(recording *r) {
+    const sum_record *sum = &r->frame.sum;
+    const gni_header *header = &r->frame.header;
+    uint32_t runs = sum->classes > 1 ? block_count(header) : tile_count(header);
+    TRY(GPU_PASS(r->g, r->commands, "listing", run_over(r, GPU_SHADER(list_code), runs)));
+    gpu_kernel kernel = tracing_kernel(r);
+    uint32_t passes = divide_up(sum->count, DIRECTIONS_OF_A_PASS);
+    TRY(GPU_PASS(r->g, r->commands, "tracing", gn_run_jobs(r, &kernel, JOBS_SUMS, passes)));
+    gn_gpu_order(r->g, r->commands, r->shaders, GPU_KERNELS);
+    return GPU_PASS(r->g, r->commands, "merging", run_over(r, GPU_SHADER(finish_code), tile_count(header)));
+}
+
+gn_result gn_rehearse_sum(recording *r) {
+    plan_jobs(r, &r->frame.sum);
+    return run_kernels(r);
+}
+
 static gn_result record_passes(recording *r) {
     const sum_record *sum = &r->frame.sum;
     gni_header *header = &r->frame.header;
@@ -83,10 +100,8 @@ static gn_result record_passes(recording *r) {
     if (sum->classes > 1)
         TRY(gn_reserve_array(r, VIEW_SUM_MARKS, mark_words(r, sum), sizeof(uint32_t), &r->frame.sum_marks));
     TRY(gn_upload_frame(r, VIEW_MASK_FRAME, VIEW_COUNTERS));
-    TRY(run_over(r, GPU_SHADER(list_code), sum->classes > 1 ? block_count(header) : tile_count(header)));
-    gpu_kernel kernel = tracing_kernel(r);
-    TRY(gn_run_jobs(r, &kernel, JOBS_SUMS, divide_up(sum->count, DIRECTIONS_OF_A_PASS)));
-    return run_over(r, GPU_SHADER(finish_code), tile_count(header));
+    gn_gpu_order(r->g, r->commands, GPU_COPIES, r->shaders | GPU_INDIRECT);
+    return run_kernels(r);
 }
 
 // Takes up the recording that filled the view's mask.
@@ -106,7 +121,7 @@ static gn_result begin_sum(recording *r, sum_record sum, vec4 **directions) {
     // A class's pixels lie farther apart than a packet's.
     if (sum.classes > 1)
         r->frame.camera.spread = fminf(r->frame.camera.spread * (CLASS_SIDE - 1), MAX_SPREAD);
-    gn_gpu_barrier(r->g, r->commands);
+    gn_wait_for_readers(r);
     gn_stamp(r, STAMP_SUM_START);
     TRY(gn_view_reserve(r->view, VIEW_DIRECTIONS, directions_size(&sum), &r->frame.sum.directions));
     return gn_gpu_begin_upload(r->g, r->commands, r->view->ranges[VIEW_DIRECTIONS], 0, directions_size(&sum),
@@ -116,10 +131,10 @@ static gn_result begin_sum(recording *r, sum_record sum, vec4 **directions) {
 // After a failure the header may point at tallies that were never finished. Clearing it needs no memory.
 static void forget_sum(const recording *r) {
     const gpu_range *range = r->view->ranges[VIEW_MASK_FRAME];
-    gn_gpu_barrier(r->g, r->commands);
+    gn_gpu_order(r->g, r->commands, GPU_APPLICATION | GPU_COPIES | r->shaders, GPU_COPIES);
     r->g->vk.CmdFillBuffer(r->commands, range->buffer, range->offset + offsetof(gni_header, sums),
                            sizeof(gni_array), 0);
-    gn_gpu_barrier(r->g, r->commands);
+    gn_publish(r);
 }
 
 // `result` is that of the steps so far.
@@ -132,7 +147,7 @@ static gn_result end_sum(recording *r, gn_result result) {
         return result;
     }
     gn_stamp(r, STAMP_SUMMED);
-    gn_gpu_barrier(r->g, r->commands);
+    gn_publish(r);
     gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback, offsetof(report_counters, sum),
                 sizeof(frame_counters));
     gn_gpu_barrier_to_host(r->g, r->commands);
@@ -161,28 +176,32 @@ static gn_result check_directions(const gpu *g, const gn_sum_desc *d, double *to
     return check_reaches(g, "desc", d->reach, d->contact_reach);
 }
 
+static gn_result record_sum(recording *r, const gn_sum_desc *d, double total_weight) {
+    vec4 *directions;
+    sum_record sum = gn_describe_sky(
+        &(gn_sky_desc){.mask = d->mask, .reach = d->reach, .contact_reach = d->contact_reach}, false);
+    sum.count = d->count;
+    sum.total_weight = (float)total_weight;
+    sum.weighs_by_cosine = d->weighs_by_cosine;
+    gn_result result = begin_sum(r, sum, &directions);
+    for (uint32_t i = 0; i < d->count && result == GN_SUCCESS; i++) {
+        vec3 toward = vec3_rounded(dvec3_normalize(dvec3_from_floats(d->directions[i].toward)));
+        directions[i] = (vec4){toward.x, toward.y, toward.z,
+                               total_weight > 0 ? (float)(d->directions[i].weight / total_weight) : 0};
+    }
+    return end_sum(r, result);
+}
+
 gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_desc *desc) {
     if (!view)
         return GN_ERROR_ARGUMENT;
     gn_sum_desc d = gn_default_sum();
     recording r;
     double total_weight;
-    vec4 *directions;
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(check_directions(view->g, &d, &total_weight));
     TRY(resume_mask(view, commands, &r));
-    sum_record sum = gn_describe_sky(
-        &(gn_sky_desc){.mask = d.mask, .reach = d.reach, .contact_reach = d.contact_reach}, false);
-    sum.count = d.count;
-    sum.total_weight = (float)total_weight;
-    sum.weighs_by_cosine = d.weighs_by_cosine;
-    gn_result result = begin_sum(&r, sum, &directions);
-    for (uint32_t i = 0; i < d.count && result == GN_SUCCESS; i++) {
-        vec3 toward = vec3_rounded(dvec3_normalize(dvec3_from_floats(d.directions[i].toward)));
-        directions[i] = (vec4){toward.x, toward.y, toward.z,
-                               total_weight > 0 ? (float)(d.directions[i].weight / total_weight) : 0};
-    }
-    return end_sum(&r, result);
+    return GPU_PASS(r.g, commands, "gnomon: sum", record_sum(&r, &d, total_weight));
 }
 
 gn_result gn_check_sky(const gpu *g, const char *name, const gn_sky_desc *d) {
@@ -201,22 +220,26 @@ static gn_result check_brightness(const gpu *g, const gn_sky_desc *d) {
     return GN_SUCCESS;
 }
 
+static gn_result record_sky(recording *r, const gn_sky_desc *d) {
+    vec4 *directions;
+    float *scratch = NULL;
+    gn_result result = gn_host_new(r->g, &scratch, gn_sky_scratch_size(d), sizeof *scratch);
+    if (result == GN_SUCCESS)
+        result = begin_sum(r, gn_describe_sky(d, !takes_points(r)), &directions);
+    if (result == GN_SUCCESS)
+        gn_choose_sky_directions(d, &r->frame.sum, scratch, directions);
+    gn_host_free(r->g, scratch);
+    return end_sum(r, result);
+}
+
 gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn_sky_desc *desc) {
     if (!view)
         return GN_ERROR_ARGUMENT;
     gn_sky_desc d = gn_default_sky();
     recording r;
-    vec4 *directions;
-    float *scratch = NULL;
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(gn_check_sky(view->g, "desc", &d));
     TRY(check_brightness(view->g, &d));
     TRY(resume_mask(view, commands, &r));
-    gn_result result = gn_host_new(r.g, &scratch, gn_sky_scratch_size(&d), sizeof *scratch);
-    if (result == GN_SUCCESS)
-        result = begin_sum(&r, gn_describe_sky(&d, !takes_points(&r)), &directions);
-    if (result == GN_SUCCESS)
-        gn_choose_sky_directions(&d, &r.frame.sum, scratch, directions);
-    gn_host_free(r.g, scratch);
-    return end_sum(&r, result);
+    return GPU_PASS(r.g, commands, "gnomon: sky", record_sky(&r, &d));
 }

@@ -42,6 +42,20 @@ static gn_result check_image(const gpu *g, const gn_image *image, const char *na
     return GN_SUCCESS;
 }
 
+gpu_shader gn_choose_input(recording *r, gn_feature input) {
+    bool is_multisampled = r->frame.header.samples > 1;
+    r->frame.is_gathered = input == GN_FEATURE_VISIBILITY_IMAGE;
+    r->constants[CONSTANT_INPUT] = input == GN_FEATURE_SURFACE_NORMALS ? INPUT_SURFACE_NORMALS
+                                   : input == GN_FEATURE_GBUFFER       ? INPUT_ONE_NORMAL
+                                   : input == GN_FEATURE_DEPTH         ? INPUT_NO_NORMAL
+                                                                       : INPUT_TRIANGLES;
+    if (input == GN_FEATURE_VISIBILITY_BUFFER)
+        return GPU_SHADER(visibility_buffer_code);
+    if (input == GN_FEATURE_VISIBILITY_IMAGE)
+        return is_multisampled ? GPU_SHADER(visibility_image_4x_code) : GPU_SHADER(visibility_image_code);
+    return is_multisampled ? GPU_SHADER(gbuffer_4x_code) : GPU_SHADER(gbuffer_code);
+}
+
 static gn_result read_visibility(recording *r, const gn_shadow_desc *d, surface_input *input) {
     gpu *g = r->g;
     REQUIRE(g, !r->view->world->uses_host_tlas,
@@ -50,17 +64,14 @@ static gn_result read_visibility(recording *r, const gn_shadow_desc *d, surface_
     REQUIRE(g, d->buffer % 8 == 0, "desc.buffer is not a multiple of 8");
     REQUIRE(g, d->packing % 8 == 0 && (d->buffer || !d->packing),
             "desc.packing is not a multiple of 8, or comes without desc.buffer");
-    r->constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
     r->frame.packing = d->packing;
-    input->shader = GPU_SHADER(visibility_buffer_code);
+    input->shader =
+        gn_choose_input(r, d->buffer ? GN_FEATURE_VISIBILITY_BUFFER : GN_FEATURE_VISIBILITY_IMAGE);
     if (d->buffer)
         return gn_borrow_array(r, d->buffer, sample_count(&r->frame.header), sizeof(uvec2),
                                &r->frame.visibility);
     TRY(check_image(g, &d->visibility, "visibility"));
-    input->shader = r->frame.header.samples == 1 ? GPU_SHADER(visibility_image_code)
-                                                 : GPU_SHADER(visibility_image_4x_code);
     input->images[0] = d->visibility;
-    r->frame.is_gathered = true;
     return gn_reserve_array(r, VIEW_GATHERED, sample_count(&r->frame.header), sizeof(uvec2),
                             &r->frame.visibility);
 }
@@ -140,12 +151,12 @@ static gn_result read_gbuffer(recording *r, const gn_camera *camera, const gn_sh
     if (d->normals.view || d->input != GN_INPUT_DEPTH)
         TRY(check_image(r->g, &d->normals, "normals"));
     TRY(describe_gbuffer(r, camera, d));
-    r->constants[CONSTANT_INPUT] = d->input == GN_INPUT_SURFACE_NORMALS ? INPUT_SURFACE_NORMALS
-                                   : d->normals.view                    ? INPUT_ONE_NORMAL
-                                                                        : INPUT_NO_NORMAL;
+    gn_feature kind = d->input == GN_INPUT_SURFACE_NORMALS ? GN_FEATURE_SURFACE_NORMALS
+                      : d->normals.view                    ? GN_FEATURE_GBUFFER
+                                                           : GN_FEATURE_DEPTH;
     // Every binding needs an image, even one that is not read.
     *input = (surface_input){
-        r->frame.header.samples == 1 ? GPU_SHADER(gbuffer_code) : GPU_SHADER(gbuffer_4x_code),
+        gn_choose_input(r, kind),
         {d->depth.view ? d->depth : *source, d->normals.view ? d->normals : *source, *source}};
     return gn_reserve_array(r, VIEW_GATHERED, sample_count(&r->frame.header), sizeof(uvec4),
                             &r->frame.points);

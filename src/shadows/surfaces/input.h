@@ -9,6 +9,9 @@ typedef struct surface_input {
     gn_image images[GPU_SAMPLED_IMAGES]; // all null for a buffer
 } surface_input;
 
+// Sets what the kernels must know of one of gn_record_shadows's inputs, and returns its shader.
+gpu_shader gn_choose_input(recording *r, gn_feature input);
+
 // Both check a descriptor, and fill in what the frame says of its input.
 gn_result gn_read_input(recording *r, const gn_camera *camera, const gn_shadow_desc *d, surface_input *input);
 gn_result gn_read_points(recording *r, const gn_points_desc *d, surface_input *input);

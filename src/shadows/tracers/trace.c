@@ -51,6 +51,7 @@ void gn_plan_tracing(recording *r) {
                    .group_teams = team.group_teams,
                    .is_launch = tracer_of(r)->is_launch};
     gn_plan_edges(r);
+    gn_plan_penumbrae(r);
     if (tracer_of(r)->has_fans)
         gn_plan_fans(r);
     if (tracer_of(r)->casts_probes)
@@ -75,10 +76,11 @@ gn_result gn_trace(recording *r) {
     bool has_inside_rays = r->soft_tiles > 0 && r->constants[CONSTANT_INPUT] == INPUT_SURFACE_NORMALS;
     if ((r->has_hard_lights && !r->frame.has_edges) || has_inside_rays) {
         gpu_kernel hard = tracing_kernel(r, KERNEL_HARD);
-        TRY(gn_run_jobs(r, &hard, JOBS_PACKETS, 1));
+        TRY(GPU_PASS(r->g, r->commands, "hard lights", gn_run_jobs(r, &hard, JOBS_PACKETS, 1)));
     }
     if (r->soft_tiles == 0)
         return GN_SUCCESS;
     TRY(gn_find_clearances(r));
-    return gn_trace_penumbrae(r, tracing_kernel(r, KERNEL_SOFT), tracer_of(r)->casts_probes);
+    return GPU_PASS(r->g, r->commands, "soft lights",
+                    gn_trace_penumbrae(r, tracing_kernel(r, KERNEL_SOFT), tracer_of(r)->casts_probes));
 }
