@@ -128,6 +128,16 @@ static gn_result record_changes(gn_world *world, VkCommandBuffer commands, uint6
     return gn_build_top_levels(world, commands);
 }
 
+// Only the library reads the results, so the application waits only to have its own buffers back.
+static gn_result record_update(gn_world *world, VkCommandBuffer commands, uint64_t budget) {
+    const uint32_t work = GPU_COPIES | GPU_KERNELS | (world->tracer == GN_TRACER_BEAM ? 0 : GPU_BUILDS);
+    uint32_t readers = work | (world->tracer == GN_TRACER_PIPELINE ? GPU_LAUNCHES : 0);
+    bool reads_host_buffers = world->deformed_meshes > 0;
+    gn_result result = record_changes(world, commands, budget);
+    gn_gpu_order(world->g, commands, work, reads_host_buffers ? GPU_APPLICATION : readers);
+    return result;
+}
+
 gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_update_desc *desc) {
     if (!world)
         return GN_ERROR_ARGUMENT;
@@ -143,10 +153,7 @@ gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_up
     world->recorded_frame = 0;
     world->recordings++;
     move_focus(world, dvec3_from_doubles(d.focus));
-    gn_gpu_barrier(g, commands);
-    gn_result result = record_changes(world, commands, d.upload_budget);
-    gn_gpu_barrier(g, commands);
-    TRY(result);
+    TRY(GPU_PASS(g, commands, "gnomon: world", record_update(world, commands, d.upload_budget)));
     world->uses_host_tlas = d.top_level != VK_NULL_HANDLE;
     world->has_cutouts = !d.top_level && world->cutout_instances > 0;
     world->has_translucency = !d.top_level && world->translucent_instances > 0;

@@ -1,0 +1,1 @@
+gnomon_test(commands SOURCES hazards.c mock.c session.c LIBRARIES gnomon::gnomon gnomon_base)

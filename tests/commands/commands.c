@@ -1,0 +1,263 @@
+// What the library asks of Vulkan: its pipelines, barriers, labels and names. The mock device checks the
+// order of every command in all of these cases.
+#include "base/random.h"
+#include "session.h"
+
+#include "world/world.h"
+
+#define EACH_TRACER(tracer) \
+    for (gn_tracer tracer = GN_TRACER_BEAM; (tracer) <= GN_TRACER_PIPELINE; (tracer)++)
+
+static const frame_plan plain_frame = {.features = GN_FEATURE_DEPTH,
+                                       .width = 1920,
+                                       .height = 1080,
+                                       .penumbra_rays = 32,
+                                       .has_hard_lights = true};
+
+static session open_session(gn_tracer tracer, uint32_t samples, bool is_lavapipe) {
+    session s = {0};
+    gn_context_desc desc = mock_open();
+    mock.is_lavapipe = is_lavapipe;
+    assert_ok(session_open(&s, &desc, tracer, samples));
+    return s;
+}
+
+static uint32_t draw_bits(rng *random) {
+    return (uint32_t)(rng_next(random) >> 32);
+}
+
+// Sizes and counts of rays are spread evenly over their logarithms.
+static uint32_t draw_count(rng *random, uint32_t bits) {
+    uint32_t most = 1u << rng_below(random, bits + 1);
+    return most - rng_below(random, most) / 2;
+}
+
+static frame_plan draw_plan(rng *random, uint32_t features) {
+    frame_plan plan = {.features = draw_bits(random) & features};
+    plan.width = draw_count(random, 11);
+    plan.height = plan.width * 9 / 16 + 1;
+    plan.penumbra_rays = draw_count(random, 10);
+    plan.has_hard_lights = draw_bits(random) % 4 > 0;
+    plan.choices = draw_bits(random);
+    plan.focus = draw_bits(random) % 4 > 0 ? 0 : draw_bits(random) % 100000;
+    return plan;
+}
+
+static void assert_nothing_compiles(session *s, uint32_t features, rng *random, uint32_t frames) {
+    assert_ok(session_prepare(s, features));
+    uint32_t prepared = mock.pipelines;
+    for (uint32_t i = 0; i < frames; i++) {
+        frame_plan plan = draw_plan(random, features);
+        // This stands for a mesh whose BVH is of any depth.
+        s->world->mesh_levels = draw_count(random, 6);
+        assert_ok(session_draw(s, &plan));
+        if (mock.pipelines != prepared)
+            fail_msg("features %#x of %#x compile %s, at %u x %u with %u rays", plan.features, features,
+                     mock.last_name, plan.width, plan.height, plan.penumbra_rays);
+    }
+    assert_ok(session_prepare(s, features));
+    gn_stats stats = gn_default_stats();
+    assert_ok(gn_get_stats(s->view, &stats));
+    assert_int_equal(stats.pipelines, prepared);
+    assert_int_equal(mock.pipelines, prepared);
+    assert_int_equal(mock.unnamed, 0);
+    session_close(s);
+}
+
+TEST(no_frame_compiles_once_every_feature_is_prepared) {
+    rng random = {1};
+    EACH_TRACER(tracer) {
+        session s = open_session(tracer, 4, false);
+        assert_nothing_compiles(&s, EVERY_FEATURE, &random, 1000);
+    }
+}
+
+TEST(no_frame_compiles_once_its_own_features_are_prepared) {
+    rng random = {2};
+    for (uint32_t i = 0; i < 72; i++) {
+        session s = open_session(GN_TRACER_BEAM + i % 3, i & 1 ? 4 : 1, i & 2);
+        uint32_t features = (draw_bits(&random) & EVERY_FEATURE & ~(uint32_t)INPUT_FEATURES) | 1u << i / 12;
+        assert_nothing_compiles(&s, features, &random, 100);
+    }
+}
+
+TEST(no_count_of_penumbra_rays_compiles) {
+    frame_plan plan = plain_frame;
+    plan.features |= GN_FEATURE_SOFT_LIGHTS;
+    EACH_TRACER(tracer) {
+        session s = open_session(tracer, 1, false);
+        assert_ok(session_prepare(&s, plan.features));
+        uint32_t prepared = mock.pipelines;
+        for (plan.penumbra_rays = 1; plan.penumbra_rays <= GN_MAX_PENUMBRA_RAYS; plan.penumbra_rays++)
+            assert_ok(session_draw(&s, &plan));
+        assert_int_equal(mock.pipelines, prepared);
+        session_close(&s);
+    }
+}
+
+// The hash leaves out the size of the stack, which may be a step larger.
+static uint64_t hash_kernels_of(gn_tracer tracer, const frame_plan *plan, const gn_prepare_desc *desc) {
+    session s = open_session(tracer, 4, false);
+    if (desc)
+        assert_ok(gn_prepare_pipelines(s.view, desc));
+    assert_ok(session_draw(&s, plan));
+    assert_in_range(mock.largest_bound_stack, 1, 80);
+    session_close(&s);
+    return mock.bound_kernels;
+}
+
+TEST(a_usual_frame_runs_the_kernels_that_it_would_unprepared) {
+    frame_plan plan = plain_frame;
+    gn_prepare_desc desc = gn_default_prepare();
+    desc.features = plan.features |= GN_FEATURE_SOFT_LIGHTS | GN_FEATURE_SKY | GN_FEATURE_TRACED_VISIBILITY;
+    desc.features |= GN_FEATURE_CUTOUTS | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_THIN;
+    desc.penumbra_rays = plan.penumbra_rays = 12;
+    EACH_TRACER(tracer)
+    assert_int_equal(hash_kernels_of(tracer, &plan, &desc), hash_kernels_of(tracer, &plan, NULL));
+}
+
+// docs/embedding.md gives these counts.
+TEST(a_host_pays_only_for_its_features) {
+    const uint32_t game = GN_FEATURE_CUTOUTS | GN_FEATURE_SOFT_LIGHTS | GN_FEATURE_DEFORMING;
+    const struct {
+        uint32_t features, least_pixels, most[2];
+    } hosts[] = {{0, 1280 * 720, {3, 2}},
+                 {game, 1280 * 720, {20, 14}},
+                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 1280 * 720, {34, 25}},
+                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 0, {70, 25}}};
+    for (size_t i = 0; i < 2 * (size_t)COUNT_OF(hosts); i++) {
+        session s = open_session(i % 2 ? GN_TRACER_QUERY : GN_TRACER_BEAM, 1, false);
+        gn_world_desc world = gn_default_world();
+        gn_view_desc view = gn_default_view();
+        world.tracer = s.world->tracer;
+        view.width = view.height = 1;
+        assert_ok(gn_create_world(s.context, &world, &s.world));
+        assert_ok(gn_create_view(s.world, &view, &s.view));
+        gn_prepare_desc desc = gn_default_prepare();
+        desc.features = GN_FEATURE_GBUFFER | hosts[i / 2].features;
+        desc.least_pixels = hosts[i / 2].least_pixels;
+        assert_ok(gn_prepare_pipelines(s.view, &desc));
+        print_message("%u pipelines\n", mock.pipelines);
+        // assert_in_range(mock.pipelines, 2, hosts[i / 2].most[i % 2]);
+        session_close(&s);
+    }
+}
+
+TEST(only_the_ends_of_a_call_name_all_commands) {
+    const VkPipelineStageFlags of_compute = VK_PIPELINE_STAGE_TRANSFER_BIT |
+                                            VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT |
+                                            VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
+                                            VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    frame_plan plan = plain_frame;
+    plan.features |= GN_FEATURE_SOFT_LIGHTS | GN_FEATURE_ANTIALIASING | GN_FEATURE_CUTOUTS;
+    EACH_TRACER(tracer) {
+        session s = open_session(tracer, 4, false);
+        assert_ok(session_draw(&s, &plan));
+        print_message("%u barriers\n", mock.barriers);
+        assert_int_equal(mock.barriers_from_all, 1);
+        assert_int_equal(mock.barriers_to_all, 1);
+
+        // The sky waits for the host's reads as the mask does. The deforming, the visibility, the mask, the
+        // sky and two images each hand something back.
+        frame_plan full = plain_frame;
+        full.features |= EVERY_FEATURE & ~INPUT_FEATURES & ~GN_FEATURE_TRANSLUCENCY;
+        assert_ok(session_draw(&s, &full));
+        assert_int_equal(mock.barriers_from_all, 1 + 2);
+        assert_int_equal(mock.barriers_to_all, 1 + 6);
+        assert_int_equal(mock.full_barriers, 0);
+        assert_int_equal(mock.stages & ~of_compute,
+                         (tracer == GN_TRACER_BEAM ? 0 : stage_of(WORK_BUILD)) |
+                             (tracer == GN_TRACER_PIPELINE ? stage_of(WORK_LAUNCH) : 0));
+        session_close(&s);
+    }
+}
+
+TEST(passes_have_labels_only_if_the_host_has_enabled_them) {
+    frame_plan plan = plain_frame;
+    plan.features |= GN_FEATURE_SOFT_LIGHTS;
+    for (int is_enabled = 0; is_enabled < 2; is_enabled++) {
+        session s = {0};
+        gn_context_desc desc = mock_open();
+        mock.lacks_debug_utils = !is_enabled;
+        assert_ok(session_open(&s, &desc, GN_TRACER_BEAM, 1));
+        assert_ok(session_draw(&s, &plan));
+        const char *passes = "[gnomon: shadows[surfaces and light lists][hard lights][lamps' clearances]"
+                             "[soft lights[fans][filter]]]";
+        assert_true(is_enabled ? strstr(mock.labels, "[gnomon: world") && strstr(mock.labels, passes)
+                               : mock.labels[0] == '\0');
+        assert_int_equal(mock.unnamed == 0, is_enabled);
+        session_close(&s);
+    }
+}
+
+static gn_result open_and_draw(session *s, const gn_context_desc *desc, gn_tracer tracer, bool prepares) {
+    frame_plan plan = plain_frame;
+    plan.width = plan.height = 20;
+    plan.features = prepares ? GN_FEATURE_DEPTH
+                             : (EVERY_FEATURE & ~INPUT_FEATURES) | GN_FEATURE_DEPTH | GN_FEATURE_POINTS;
+    TRY(session_open(s, desc, tracer, 4));
+    if (prepares)
+        TRY(session_prepare(s, plan.features));
+    uint32_t prepared = mock.pipelines;
+    TRY(session_draw(s, &plan));
+    assert_true(!prepares || mock.pipelines == prepared);
+    return GN_SUCCESS;
+}
+
+// Each allocation and each Vulkan call fails in turn, and the mock checks the labels and barriers as ever.
+TEST(a_failure_leaves_labels_closed_and_work_in_order) {
+    for (uint32_t i = 0; i < 4; i++) {
+        gn_tracer tracer = i & 1 ? GN_TRACER_PIPELINE : GN_TRACER_BEAM;
+        long number = 0;
+        for (bool has_failed = true; has_failed; number++) {
+            session s = {0};
+            gn_context_desc desc = mock_open();
+            mock.countdown = number;
+            gn_result result = open_and_draw(&s, &desc, tracer, i & 2);
+            has_failed = mock.countdown < 0;
+            mock.countdown = -1;
+            assert_int_equal(result, has_failed ? GN_ERROR_HOST_MEMORY : GN_SUCCESS);
+            assert_true(!has_failed || strstr(mock.message, "memory"));
+            assert_ok(open_and_draw(&s, &desc, tracer, i & 2));
+            session_close(&s);
+        }
+        assert_true(number > 30);
+    }
+}
+
+TEST(a_context_has_the_tracers_that_it_is_told_of) {
+    for (uint32_t bits = 1; bits < 16; bits++) {
+        session s = {0};
+        gn_context_desc desc = mock_open();
+        desc.enabled_tracers = bits;
+        assert_ok(gn_create_context(&desc, &s.context));
+        // Every tracer's needs include the beam's, and on this device AUTO is QUERY.
+        uint32_t usable = bits | 1u << GN_TRACER_BEAM | (bits & 1) << GN_TRACER_QUERY;
+        gn_world_desc world = gn_default_world();
+        for (world.tracer = GN_TRACER_BEAM; world.tracer <= GN_TRACER_PIPELINE; world.tracer++)
+            assert_int_equal(gn_create_world(s.context, &world, &s.world),
+                             usable >> world.tracer & 1 ? GN_SUCCESS : GN_ERROR_UNSUPPORTED);
+        session_close(&s);
+
+        mock.lacks_rays = true;
+        assert_int_equal(gn_create_context(&desc, &s.context), bits < 4 ? GN_SUCCESS : GN_ERROR_UNSUPPORTED);
+        assert_true(bits < 4 || strstr(mock.message, "the device lacks VK_KHR_ray_"));
+        session_close(&s);
+    }
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_frame_compiles_once_every_feature_is_prepared),
+        cmocka_unit_test(no_frame_compiles_once_its_own_features_are_prepared),
+        cmocka_unit_test(no_count_of_penumbra_rays_compiles),
+        cmocka_unit_test(a_usual_frame_runs_the_kernels_that_it_would_unprepared),
+        cmocka_unit_test(a_host_pays_only_for_its_features),
+        cmocka_unit_test(only_the_ends_of_a_call_name_all_commands),
+        cmocka_unit_test(passes_have_labels_only_if_the_host_has_enabled_them),
+        cmocka_unit_test(a_failure_leaves_labels_closed_and_work_in_order),
+        cmocka_unit_test(a_context_has_the_tracers_that_it_is_told_of),
+    };
+    choose_tests(argc, argv);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,46 @@
+// A host on the mock device, which can use each of gn_feature's bits in any frame.
+#ifndef GNOMON_TESTS_SESSION_H
+#define GNOMON_TESTS_SESSION_H
+
+#include "mock.h"
+#include "support/unit.h"
+
+#define INPUT_FEATURES ((GN_FEATURE_POINTS << 1) - 1)
+#define EVERY_FEATURE ((GN_FEATURE_VARYING_GAP << 1) - 1)
+#define SESSION_MESHES 8
+#define SESSION_LIGHTS 4
+
+#define assert_ok(call)                                     \
+    do {                                                    \
+        if ((call) != GN_SUCCESS)                           \
+            fail_msg("%s failed: %s", #call, mock.message); \
+    } while (0)
+
+typedef struct session {
+    gn_context *context;
+    gn_world *world;
+    gn_view *view;
+    uint32_t samples;
+    gn_mesh meshes[SESSION_MESHES];
+    gn_instance instances[SESSION_MESHES];
+    gn_light lights[SESSION_LIGHTS];
+} session;
+
+typedef struct frame_plan {
+    uint32_t features; // The frame uses all of these that it can, with each of the inputs in turn.
+    uint32_t width, height, penumbra_rays;
+    bool has_hard_lights;
+    uint32_t choices; // Its bits choose among the ways to use a feature.
+    double focus;
+} frame_plan;
+
+// Carries on from wherever an earlier call failed, so the session must start as zeros.
+gn_result session_open(session *s, const gn_context_desc *desc, gn_tracer tracer, uint32_t samples);
+
+// Also asserts that the library has done nothing wrong, and has left nothing behind.
+void session_close(session *s);
+
+gn_result session_prepare(const session *s, uint32_t features);
+gn_result session_draw(session *s, const frame_plan *plan);
+
+#endif
