@@ -132,7 +132,7 @@ static gn_result record_changes(gn_world *world, VkCommandBuffer commands, uint6
 static gn_result record_update(gn_world *world, VkCommandBuffer commands, uint64_t budget) {
     const uint32_t work = GPU_COPIES | GPU_KERNELS | (world->tracer == GN_TRACER_BEAM ? 0 : GPU_BUILDS);
     uint32_t readers = work | (world->tracer == GN_TRACER_PIPELINE ? GPU_LAUNCHES : 0);
-    bool reads_host_buffers = world->deformed_meshes > 0;
+    bool reads_host_buffers = world->queues[QUEUE_IMPORT].count + world->queues[QUEUE_DEFORM].count > 0;
     gn_result result = record_changes(world, commands, budget);
     gn_gpu_order(world->g, commands, work, reads_host_buffers ? GPU_APPLICATION : readers);
     return result;

@@ -55,6 +55,7 @@ static void assert_nothing_compiles(session *s, uint32_t features, rng *random, 
             fail_msg("features %#x of %#x compile %s, at %u x %u with %u rays", plan.features, features,
                      mock.last_name, plan.width, plan.height, plan.penumbra_rays);
     }
+    s->world->mesh_levels = 1;
     assert_ok(session_prepare(s, features));
     gn_stats stats = gn_default_stats();
     assert_ok(gn_get_stats(s->view, &stats));

@@ -12,6 +12,7 @@ typedef enum work_kind {
     WORK_KERNEL,
     WORK_LAUNCH,
     WORK_BUILD,
+    WORK_TABLE,     // the upload of a new binding table, which only launches read
     WORK_FRAGMENTS, // the host's, which read the mask
     WORK_KINDS,
 } work_kind;

@@ -9,6 +9,7 @@
 // NOLINTBEGIN(misc-unused-parameters,clang-diagnostic-unused-parameter,bugprone-macro-parentheses)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define HANDLE_SIZE 41 // No other upload is as long as three of these, so that length marks a binding table.
 #define SHADER_ACCESSES (VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT)
 #define TRANSFER_ACCESSES (VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT)
 
@@ -177,6 +178,8 @@ static VkAccessFlags accesses_of(work_kind kind, work_kind earlier) {
 static void check_work(work_kind kind) {
     check(mock.lacks_debug_utils || mock.label_depth > 0, "a command has no label");
     for (work_kind other = 0; other < WORK_KINDS; other++) {
+        if (other == WORK_TABLE && kind != WORK_LAUNCH)
+            continue;
         VkAccessFlags accesses = accesses_of(kind, other);
         if (other != WORK_FRAGMENTS || mock.call == CALL_MASK)
             check(follows(&mock.hazards.earlier[other], stage_of(kind), accesses),
@@ -194,7 +197,7 @@ static void add_work(work_kind kind) {
 }
 
 static void add_indirect_work(work_kind kind) {
-    for (work_kind other = 0; other < WORK_KINDS; other++)
+    for (work_kind other = 0; other < WORK_TABLE; other++)
         check(follows(&mock.hazards.current[other], VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
                       VK_ACCESS_INDIRECT_COMMAND_READ_BIT),
               "an indirect command's size is read too early");
@@ -233,6 +236,8 @@ static void CmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, 
                           const VkBufferCopy *regions) {
     if (((object *)to)->memory_type == READBACK_MEMORY)
         check_work(WORK_COPY);
+    else if (regions->size == 3 * (VkDeviceSize)HANDLE_SIZE)
+        hazards_add_work(&mock.hazards, WORK_TABLE);
     else
         add_copy();
 }
@@ -337,7 +342,7 @@ static void GetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDevi
         ((VkPhysicalDeviceVulkan13Properties *)next)->maxBufferSize = UINT32_MAX;
     } else if (IS(next, RAY_TRACING_PIPELINE_PROPERTIES_KHR)) {
         VkPhysicalDeviceRayTracingPipelinePropertiesKHR *p = all->pNext;
-        p->shaderGroupHandleSize = p->shaderGroupBaseAlignment = 32;
+        p->shaderGroupHandleSize = p->shaderGroupBaseAlignment = HANDLE_SIZE;
     }
 }
 

@@ -50,7 +50,7 @@ static gn_result reserve_structure(gn_world *world, VkAccelerationStructureTypeK
     VkAccelerationStructureKHR structure;
     TRY(GPU_CALL(g, CreateAccelerationStructureKHR, &info, g->host.host_allocator, &structure));
     (*range)->structure = structure;
-    return GN_SUCCESS;
+    return GPU_NAME(g, ACCELERATION_STRUCTURE_KHR, structure, type == TOP ? "TLAS" : "BLAS");
 }
 
 // Completes a build whose geometry and count are set.
