@@ -117,15 +117,35 @@ TEST(a_usual_frame_runs_the_kernels_that_it_would_unprepared) {
     assert_int_equal(hash_kernels_of(tracer, &plan, &desc), hash_kernels_of(tracer, &plan, NULL));
 }
 
+static uint32_t looped_tasks;
+
+static void run_backward(void *user, uint32_t count, void (*task)(void *data, uint32_t index), void *data) {
+    (void)user;
+    for (looped_tasks += count; count > 0; count--)
+        task(data, count - 1);
+}
+
+TEST(the_hosts_job_system_compiles) {
+    session s = {0};
+    gn_context_desc desc = mock_open();
+    desc.parallel_loop = run_backward;
+    desc.build_threads = 4;
+    assert_ok(session_open(&s, &desc, GN_TRACER_BEAM, 1));
+    assert_ok(session_prepare(&s, GN_FEATURE_DEPTH));
+    assert_true(looped_tasks > 1);
+    assert_int_equal(looped_tasks, mock.pipelines);
+    session_close(&s);
+}
+
 // docs/embedding.md gives these counts.
 TEST(a_host_pays_only_for_its_features) {
     const uint32_t game = GN_FEATURE_CUTOUTS | GN_FEATURE_SOFT_LIGHTS | GN_FEATURE_DEFORMING;
     const struct {
         uint32_t features, least_pixels, most[2];
-    } hosts[] = {{0, 1280 * 720, {3, 2}},
-                 {game, 1280 * 720, {20, 14}},
-                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 1280 * 720, {34, 25}},
-                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 0, {70, 25}}};
+    } hosts[] = {{0, 1280 * 720, {6, 5}},
+                 {game, 1280 * 720, {26, 20}},
+                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 1280 * 720, {40, 31}},
+                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 0, {76, 31}}};
     for (size_t i = 0; i < 2 * (size_t)COUNT_OF(hosts); i++) {
         session s = open_session(i % 2 ? GN_TRACER_QUERY : GN_TRACER_BEAM, 1, false);
         gn_world_desc world = gn_default_world();
@@ -138,8 +158,7 @@ TEST(a_host_pays_only_for_its_features) {
         desc.features = GN_FEATURE_GBUFFER | hosts[i / 2].features;
         desc.least_pixels = hosts[i / 2].least_pixels;
         assert_ok(gn_prepare_pipelines(s.view, &desc));
-        print_message("%u pipelines\n", mock.pipelines);
-        // assert_in_range(mock.pipelines, 2, hosts[i / 2].most[i % 2]);
+        assert_in_range(mock.pipelines, 2, hosts[i / 2].most[i % 2]);
         session_close(&s);
     }
 }
@@ -154,7 +173,6 @@ TEST(only_the_ends_of_a_call_name_all_commands) {
     EACH_TRACER(tracer) {
         session s = open_session(tracer, 4, false);
         assert_ok(session_draw(&s, &plan));
-        print_message("%u barriers\n", mock.barriers);
         assert_int_equal(mock.barriers_from_all, 1);
         assert_int_equal(mock.barriers_to_all, 1);
 
@@ -253,6 +271,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(no_frame_compiles_once_its_own_features_are_prepared),
         cmocka_unit_test(no_count_of_penumbra_rays_compiles),
         cmocka_unit_test(a_usual_frame_runs_the_kernels_that_it_would_unprepared),
+        cmocka_unit_test(the_hosts_job_system_compiles),
         cmocka_unit_test(a_host_pays_only_for_its_features),
         cmocka_unit_test(only_the_ends_of_a_call_name_all_commands),
         cmocka_unit_test(passes_have_labels_only_if_the_host_has_enabled_them),

@@ -59,8 +59,11 @@ TEST(bad_contexts) {
     BAD(physical_device, NULL);
     BAD(device, NULL);
     BAD(device_info, NULL);
+    BAD(enabled_tracers, 1u << GN_TRACER_BEAM);
     BAD(frames_in_flight, 0);
     BAD(frames_in_flight, GN_MAX_FRAMES_IN_FLIGHT + 1);
+    good.device_info = NULL;
+    BAD(enabled_tracers, 1u << 31);
 #undef BAD
     good.device_info = &(VkDeviceCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO};
     assert_refused(gn_create_context(&good, &context), GN_ERROR_UNSUPPORTED, "device_info does not enable");
@@ -491,25 +494,37 @@ TEST(shorter_descriptors_get_the_defaults) {
     assert_int_equal(stats.geometry_bytes, 12345);
 }
 
+TEST(bad_preparations) {
+    gn_view_desc size = view_desc_of(&seen);
+    gn_view *view;
+    assert_ok(gn_create_view(world, &size, &view));
+    gn_prepare_desc good = gn_default_prepare();
+    good.features = GN_FEATURE_DEPTH;
+#define BAD(field, value) \
+    assert_bad(gn_prepare_desc, good, field, value, #field, gn_prepare_pipelines(view, &desc))
+    BAD(size, 0);
+    BAD(features, GN_FEATURE_CUTOUTS);
+    BAD(features, GN_FEATURE_DEPTH | 1u << 30);
+    BAD(penumbra_rays, 0);
+    BAD(penumbra_rays, GN_MAX_PENUMBRA_RAYS + 1);
+    BAD(least_pixels, UINT32_MAX);
+#undef BAD
+    assert_refused(gn_prepare_pipelines(view, NULL), GN_ERROR_ARGUMENT, "desc");
+    assert_int_equal(gn_prepare_pipelines(NULL, &good), GN_ERROR_ARGUMENT);
+}
+
 #define IN_A_WORLD(test) cmocka_unit_test_setup_teardown(test, build_world, check_world_is_unharmed)
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        IN_A_WORLD(bad_contexts),
-        IN_A_WORLD(a_missing_tracer_names_its_extension),
-        IN_A_WORLD(bad_meshes),
-        IN_A_WORLD(bad_instances_and_lights),
-        IN_A_WORLD(stale_handles),
-        IN_A_WORLD(bad_views),
-        IN_A_WORLD(regions_that_are_not_whole_tiles),
-        IN_A_WORLD(bad_recordings),
-        IN_A_WORLD(bad_points),
-        IN_A_WORLD(sums_out_of_order),
-        IN_A_WORLD(bad_sums),
-        IN_A_WORLD(bad_skies),
-        IN_A_WORLD(handles_of_other_worlds),
-        IN_A_WORLD(bad_alpha_maps),
-        IN_A_WORLD(shorter_descriptors_get_the_defaults),
+        IN_A_WORLD(bad_contexts),      IN_A_WORLD(a_missing_tracer_names_its_extension),
+        IN_A_WORLD(bad_meshes),        IN_A_WORLD(bad_instances_and_lights),
+        IN_A_WORLD(stale_handles),     IN_A_WORLD(bad_views),
+        IN_A_WORLD(bad_preparations),  IN_A_WORLD(regions_that_are_not_whole_tiles),
+        IN_A_WORLD(bad_recordings),    IN_A_WORLD(bad_points),
+        IN_A_WORLD(sums_out_of_order), IN_A_WORLD(bad_sums),
+        IN_A_WORLD(bad_skies),         IN_A_WORLD(handles_of_other_worlds),
+        IN_A_WORLD(bad_alpha_maps),    IN_A_WORLD(shorter_descriptors_get_the_defaults),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);

@@ -186,20 +186,64 @@ TEST(fans_cast_the_same_penumbrae) {
                          (quality){64, 0.02, 0.03});
 }
 
+static sight look_beside_tiles(scene *s, double eye_height) {
+    kit k = begin_ground(s);
+    add_light(&k, SCENE_LIGHT_SUN, 90, radians(30));
+    add_tiles(&k.shape, (dvec3){-3, 0, -2}, (dvec3){4, 0, 0}, (dvec3){0, 0, 4}, 64);
+    kit_place(&k, kit_mesh(&k, 0), 0, shape_at(-0.05, ROOF_HEIGHT, 0));
+    sight v = look_at_ground(&k, eye_height, 16, 16);
+    v.lens.near = 0.001;
+    return v;
+}
+
 // A widened beam would meet every tile from every surface. The gap shows a thirtieth of the sun, so all the
 // samples of some class miss it, and those surfaces need their second look.
 TEST(a_fan_finds_a_gap_with_few_rays) {
     scene s;
-    kit k = begin_ground(&s);
-    add_light(&k, SCENE_LIGHT_SUN, 90, radians(30));
-    add_tiles(&k.shape, (dvec3){-3, 0, -2}, (dvec3){4, 0, 0}, (dvec3){0, 0, 4}, 64);
-    kit_place(&k, kit_mesh(&k, 0), 0, shape_at(-0.05, ROOF_HEIGHT, 0));
-    sight v = look_at_ground(&k, 0.01, 16, 16);
-    v.lens.near = 0.001;
+    sight v = look_beside_tiles(&s, 0.01);
     answers a = answers_of_scene(&test_host, GN_TRACER_BEAM, &s, NULL, &v);
     assert_int_equal(answers_count_lit(&a), sight_sample_count(&v));
     assert_in_range(a.stats.shadow_rays, 16 * a.stats.covered_pixels + 1, 18 * a.stats.covered_pixels);
     answers_free(&test_host, &a);
+    scene_free(&s);
+}
+
+// The host has prepared for one ray, so these run on the kernels that take any number. It also shows that a
+// context works without the device's create info.
+TEST(general_kernels_give_the_same_penumbra) {
+    scene s;
+    sight v = look_beside_tiles(&s, 1.5);
+    answers expected = answers_of_scene(&test_host, GN_TRACER_BEAM, &s, NULL, &v);
+
+    gn_context *unprepared = test_host.context;
+    gn_context_desc context = host_context_desc();
+    context.device_info = NULL;
+    context.enabled_tracers = 1u << GN_TRACER_BEAM;
+    assert_ok(gn_create_context(&context, &test_host.context));
+    mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &s, NULL);
+    gn_view_desc size = view_desc_of(&v);
+    gn_view *view;
+    assert_ok(gn_create_view(m.world, &size, &view));
+    gn_prepare_desc desc = gn_default_prepare();
+    desc.features = GN_FEATURE_VISIBILITY_BUFFER | GN_FEATURE_TRACED_VISIBILITY | GN_FEATURE_SOFT_LIGHTS;
+    desc.penumbra_rays = 1;
+    assert_ok(gn_prepare_pipelines(view, &desc));
+    gn_stats prepared = gn_default_stats();
+    assert_ok(gn_get_stats(view, &prepared));
+    answers got = answers_draw(&test_host, &m, &v);
+    mirror_close(&m);
+    gn_destroy_context(test_host.context);
+    test_host.context = unprepared;
+
+    assert_int_equal(got.stats.pipelines, prepared.pipelines);
+    size_t partial = 0;
+    for (size_t i = 0; i < sight_sample_count(&v); i++) {
+        assert_near(answers_share(&got, i, 0), answers_share(&expected, i, 0), 0.01);
+        partial += answers_share(&got, i, 0) > 0.1 && answers_share(&got, i, 0) < 0.9;
+    }
+    assert_true(partial > 20);
+    answers_free(&test_host, &got);
+    answers_free(&test_host, &expected);
     scene_free(&s);
 }
 
@@ -307,7 +351,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_thin_wire_removes_the_light_that_falls_on_it),
         cmocka_unit_test(a_light_that_has_half_set_darkens_no_bare_ground),
     };
-    const struct CMUnitTest beam_tests[] = {cmocka_unit_test(a_fan_finds_a_gap_with_few_rays)};
+    const struct CMUnitTest beam_tests[] = {cmocka_unit_test(a_fan_finds_a_gap_with_few_rays),
+                                            cmocka_unit_test(general_kernels_give_the_same_penumbra)};
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_share_tracers, close_share_tracers) +
            run_unless_cpu(beam_tests, open_test_host, close_test_host);

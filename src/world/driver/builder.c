@@ -122,7 +122,7 @@ static gn_result record_builds(gn_world *world, VkCommandBuffer commands, const 
             VkDeviceSize for_the_rest = needed * (count - i),
                          shared = needed > SHARED_SCRATCH ? needed : SHARED_SCRATCH;
             TRY(gn_gpu_reserve(g, for_the_rest < shared ? for_the_rest : shared, NULL, scratch));
-            gn_gpu_barrier(g, commands);
+            gn_gpu_order(g, commands, GPU_COPIES | GPU_KERNELS | GPU_BUILDS, GPU_BUILDS);
             used = 0;
         }
         TRY(reserve_structure(world, BOTTOM, build.sizes.accelerationStructureSize, &mesh->driver_blas));
@@ -192,7 +192,7 @@ static gn_result build_blases(gn_world *world, VkCommandBuffer commands, const u
     gpu_range *scratch = NULL;
     gn_result result = record_builds(world, commands, meshes, count, &scratch);
     gn_gpu_release(world->g, &scratch);
-    gn_gpu_barrier(world->g, commands);
+    gn_gpu_order(world->g, commands, GPU_BUILDS, GPU_BUILDS);
     return result == GN_SUCCESS ? start_compaction(world, commands, meshes, count) : result;
 }
 
