@@ -1,6 +1,6 @@
 #include "gpu/compile.h"
 
-#include "base/threads.h"
+#include "gpu/parallel.h"
 
 #include <stdio.h>
 
@@ -179,7 +179,7 @@ gn_result gn_gpu_compile_listed(gpu *g) {
     }
     for (uint32_t i = 0; i < count; i++, g->listed_pipelines = g->listed_pipelines->next)
         all[i] = (compilation){.g = g, .pipeline = g->listed_pipelines};
-    gn_parallel_for(gn_thread_count(g->host.build_threads), count, compile, all);
+    host_parallel_for(g, gn_thread_count(g->host.build_threads), count, compile, all);
     for (uint32_t i = 0; i < count; i++)
         result = finish(g, &all[i], result);
     gn_host_free(g, all);
