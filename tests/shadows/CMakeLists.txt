@@ -7,7 +7,7 @@ gnomon_shader(shadows_test_support readings.comp)
 gnomon_compile_hlsl(readings.hlsl.inc readings.hlsl comp)
 target_sources(shadows_test_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/readings.hlsl.inc)
 
-foreach(name baked_meshes changes hard_rays host_top_level misuse octahedral points random_scenes translucency)
+foreach(name baked_meshes built_meshes changes hard_rays host_top_level misuse octahedral points random_scenes translucency)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
 gnomon_test(allocation LIBRARIES shadows_test_support LONG slow_*)

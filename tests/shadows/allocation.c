@@ -199,6 +199,58 @@ TEST(a_context_goes_on_after_device_memory_runs_out) {
     fail_each(&device_memory, GN_ERROR_DEVICE_MEMORY, true, false);
 }
 
+// Carries on from wherever the last call failed, until a cut-out mesh is ready. Nothing places it.
+static gn_result stream_in(attempt *a) {
+    gn_update_desc update = gn_default_update();
+    update.upload_budget = 1 << 15;
+    gn_mesh mesh;
+    const scene *s = &a->jumble.scene;
+    uint32_t cutout = 0;
+    while (s->materials[s->instances[cutout].material].alpha == SCENE_ALPHA_OPAQUE)
+        cutout++;
+    TRY(mirror_put_mesh(&a->mirror, cutout, &mesh));
+    while (a->mirror.world->waiting_meshes.count > 0) {
+        gn_result result = gn_record_world(a->mirror.world, host_begin(&test_host), &update);
+        host_submit(&test_host);
+        TRY(result);
+    }
+    return GN_SUCCESS;
+}
+
+// The first round fails nothing, and finds what the world must hold.
+static void fail_each_of_streaming(gn_tracer tracer) {
+    attempt a = {.jumble = jumble_make(2, 7, 3)};
+    start_afresh();
+    assert_ok(create_context());
+    uint64_t expected = 0;
+    long number = -1;
+    for (bool has_failed = true; has_failed || number == 0; number++) {
+        assert_ok(mirror_open(&a.mirror, test_host.context, tracer, &a.jumble.scene, NULL));
+        a.mirror.streams = true;
+        host_memory.countdown = number;
+        gn_result result = stream_in(&a);
+        has_failed = number >= 0 && host_memory.countdown < 0;
+        host_memory.countdown = -1;
+        assert_int_equal(result, has_failed ? GN_ERROR_HOST_MEMORY : GN_SUCCESS);
+        assert_ok(stream_in(&a));
+        expected = number < 0 ? a.mirror.world->geometry_bytes : expected;
+        assert_int_equal(a.mirror.world->geometry_bytes, expected);
+        assert_true(a.mirror.world->alpha_maps.count > 1);
+        host_finish(&test_host);
+        abandon(&a);
+    }
+    assert_true(number > 15);
+    destroy_context();
+    scene_free(&a.jumble.scene);
+}
+
+TEST(meshes_stream_on_after_host_memory_runs_out) {
+    // The driver's tracers share their builder.
+    gn_tracer tracers[3];
+    for (uint32_t i = 0, count = min_u32(offered_tracers(tracers), 2); i < count; i++)
+        fail_each_of_streaming(tracers[i]);
+}
+
 // The view has grown, so the last mask's memory is given up on the way.
 TEST(a_mask_that_failed_can_be_read) {
     attempt a = {.jumble = jumble_make(3, 7, 3), .tracer = GN_TRACER_BEAM};
@@ -334,6 +386,33 @@ TEST(a_small_range_keeps_no_large_block_alive) {
     assert_int_equal(blocks, 1);
 }
 
+static void pass_frames(gpu *g, uint32_t count) {
+    while (count-- > 0)
+        gn_gpu_begin_frame(g);
+}
+
+// Each round takes four ordinary blocks and a large one.
+TEST(empty_blocks_are_used_again_and_then_freed_one_at_a_time) {
+    gpu *g = open_gpu();
+    for (int round = 0; round < 3; round++) {
+        gpu_range *ranges[5];
+        for (int i = 0; i < 5; i++)
+            assert_ok(gn_gpu_allocate(g, GPU_HEAP_DEVICE, (i < 4 ? 9u : 40u) << 20, NULL, &ranges[i]));
+        for (int i = 0; i < 5; i++)
+            gn_gpu_release(g, &ranges[i]);
+        pass_frames(g, 100);
+        assert_int_equal(device_memory.alive, 5);
+        device_memory.countdown = 0;
+    }
+    for (int frame = 0; frame < 1000; frame++) {
+        long before = device_memory.alive;
+        pass_frames(g, 1);
+        assert_in_range(device_memory.alive, before - 1, before);
+    }
+    assert_int_equal(device_memory.alive, 1);
+    destroy_context();
+}
+
 TEST(no_buffer_is_larger_than_the_device_allows) {
     gpu *g = open_gpu();
     gpu_range *range = NULL;
@@ -349,10 +428,12 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_context_goes_on_after_host_memory_runs_out),
         cmocka_unit_test(a_new_context_leaks_nothing_when_host_memory_runs_out),
         cmocka_unit_test(a_context_goes_on_after_device_memory_runs_out),
+        cmocka_unit_test(meshes_stream_on_after_host_memory_runs_out),
         cmocka_unit_test(a_mask_that_failed_can_be_read),
         cmocka_unit_test(slow_a_sky_that_failed_leaves_the_lights_and_no_sum),
         cmocka_unit_test(a_world_goes_on_with_no_memory_to_compact_it),
         cmocka_unit_test(a_small_range_keeps_no_large_block_alive),
+        cmocka_unit_test(empty_blocks_are_used_again_and_then_freed_one_at_a_time),
         cmocka_unit_test(no_buffer_is_larger_than_the_device_allows),
     };
     choose_tests(argc, argv);

@@ -11,6 +11,7 @@ gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const sc
                   .masks = masks,
                   .meshes = zeroed(s->mesh_count + s->instance_count, sizeof(gn_mesh)),
                   .maps = zeroed(s->material_count, sizeof(gn_alpha_map)),
+                  .built_maps = zeroed(s->material_count, sizeof(gn_built_alpha_map *)),
                   .instances = zeroed(s->instance_count, sizeof(gn_instance)),
                   .lights = zeroed(s->light_count, sizeof(gn_light))};
     gn_world_desc desc = gn_default_world();
@@ -22,12 +23,21 @@ gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const sc
 void mirror_close(mirror *m) {
     gn_destroy_world(m->world);
     free(m->meshes);
+    for (uint32_t i = 0; m->streams && i < m->scene->material_count; i++)
+        gn_release_built_alpha_map(m->built_maps[i]);
+    free(m->built_maps);
     free(m->maps);
     free(m->instances);
     free(m->lights);
 }
 
-static gn_result add_map(mirror *m, const scene_texture *texture, gn_alpha_map *map) {
+static gn_build_desc build_desc_of(const mirror *m) {
+    gn_build_desc build = gn_default_build();
+    assert_int_equal(gn_get_build_desc(m->world, &build), GN_SUCCESS);
+    return build;
+}
+
+static gn_result add_map(mirror *m, const scene_texture *texture, uint32_t material) {
     static const gn_wrap wraps[] = {[SCENE_WRAP_REPEAT] = GN_WRAP_REPEAT,
                                     [SCENE_WRAP_CLAMP] = GN_WRAP_CLAMP,
                                     [SCENE_WRAP_MIRROR] = GN_WRAP_MIRROR};
@@ -40,7 +50,12 @@ static gn_result add_map(mirror *m, const scene_texture *texture, gn_alpha_map *
     desc.wrap_u = wraps[texture->wrap_u];
     desc.wrap_v = wraps[texture->wrap_v];
     desc.nearest = texture->nearest;
-    return gn_add_alpha_map(m->world, &desc, map);
+    if (!m->streams)
+        return gn_add_alpha_map(m->world, &desc, &m->maps[material]);
+    gn_build_desc build = build_desc_of(m);
+    if (!m->built_maps[material])
+        TRY(gn_build_alpha_map(&build, &desc, &m->built_maps[material]));
+    return gn_add_built_alpha_map(m->world, m->built_maps[material], &m->maps[material]);
 }
 
 static float *transform_uvs(const scene_mesh *mesh, const scene_texture *texture) {
@@ -65,6 +80,17 @@ static gn_mesh *mesh_of(const mirror *m, const scene_instance *user) {
     return &m->meshes[s->mesh_count + first];
 }
 
+static gn_result add_described(mirror *m, const scene_instance *user, const gn_mesh_desc *desc) {
+    if (!m->streams)
+        return gn_add_mesh(m->world, desc, mesh_of(m, user));
+    gn_build_desc build = build_desc_of(m);
+    gn_built_mesh *built;
+    TRY(gn_build_mesh(&build, desc, m->built_maps[user->material], &built));
+    gn_result result = gn_add_built_mesh(m->world, built, desc->alpha_map, mesh_of(m, user));
+    gn_release_built_mesh(built);
+    return result;
+}
+
 static gn_result add_mesh(mirror *m, const scene_instance *user) {
     const scene_mesh *mesh = &m->scene->meshes[user->mesh];
     gn_mesh_desc desc = gn_default_mesh();
@@ -76,11 +102,11 @@ static gn_result add_mesh(mirror *m, const scene_instance *user) {
     desc.deformable = m->is_deformable;
     const scene_material *material = &m->scene->materials[user->material];
     if (material->alpha == SCENE_ALPHA_OPAQUE)
-        return gn_add_mesh(m->world, &desc, mesh_of(m, user));
+        return add_described(m, user, &desc);
 
     const scene_texture *texture = &material->textures[SCENE_SLOT_BASE_COLOR];
     if (texture->image != SCENE_NONE && !m->maps[user->material].index)
-        TRY(add_map(m, texture, &m->maps[user->material]));
+        TRY(add_map(m, texture, user->material));
     desc.opacity = material->alpha == SCENE_ALPHA_MASK ? GN_OPACITY_CUTOUT : GN_OPACITY_TRANSLUCENT;
     desc.alpha = material->base_color[3];
     desc.alpha_cutoff = material->alpha_cutoff;
@@ -89,18 +115,24 @@ static gn_result add_mesh(mirror *m, const scene_instance *user) {
     desc.vertex_alpha_stride = 4 * sizeof(float);
     float *uvs = transform_uvs(mesh, texture);
     desc.uvs = uvs;
-    gn_result result = gn_add_mesh(m->world, &desc, mesh_of(m, user));
+    gn_result result = add_described(m, user, &desc);
     free(uvs);
     return result;
+}
+
+gn_result mirror_put_mesh(mirror *m, uint32_t instance, gn_mesh *mesh) {
+    const scene_instance *user = &m->scene->instances[instance];
+    if (!mesh_of(m, user)->index)
+        TRY(add_mesh(m, user));
+    *mesh = *mesh_of(m, user);
+    return GN_SUCCESS;
 }
 
 gn_result mirror_put_instance(mirror *m, uint32_t index) {
     const scene_instance *instance = &m->scene->instances[index];
     const scene_node *node = &m->scene->nodes[instance->node];
-    if (!mesh_of(m, instance)->index)
-        TRY(add_mesh(m, instance));
     gn_instance_desc desc = gn_default_instance();
-    desc.mesh = *mesh_of(m, instance);
+    TRY(mirror_put_mesh(m, index, &desc.mesh));
     desc.mask = m->masks ? m->masks->instances[index] : desc.mask;
     desc.moving = node->moving;
     desc.double_sided = m->scene->materials[instance->material].double_sided;

@@ -9,9 +9,11 @@ typedef struct mirror {
     const scene *scene;
     const shadow_masks *masks;
     bool is_deformable; // of the meshes that are added from then on
+    bool streams; // Meshes and maps come from gn_build_mesh and gn_build_alpha_map. Set it before any do.
     // These follow the scene's indices. A handle is null where the world lacks the element.
     gn_mesh *meshes;    // the opaque ones; then the others, by their first instances
     gn_alpha_map *maps; // by material
+    gn_built_alpha_map **built_maps;
     gn_instance *instances;
     gn_light *lights;
 } mirror;
@@ -20,6 +22,9 @@ typedef struct mirror {
 gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const scene *s,
                       const shadow_masks *masks);
 void mirror_close(mirror *m);
+
+// Adds an instance's mesh if the world lacks it, and gives its handle.
+gn_result mirror_put_mesh(mirror *m, uint32_t instance, gn_mesh *mesh);
 
 // Each adds an element, or brings it up to date. An instance brings its mesh.
 gn_result mirror_put_instance(mirror *m, uint32_t index);

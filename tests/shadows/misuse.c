@@ -130,6 +130,65 @@ TEST(bad_meshes) {
     assert_refused(gn_deform_mesh(world, mirrored.meshes[0], &deform), GN_ERROR_ARGUMENT, "deformable");
 }
 
+TEST(bad_builds) {
+    gn_build_desc good = gn_default_build();
+    assert_refused(gn_get_build_desc(world, NULL), GN_ERROR_ARGUMENT, "build");
+    assert_ok(gn_get_build_desc(world, &good));
+    gn_mesh_desc triangle = one_triangle();
+    gn_built_mesh *built;
+    assert_int_equal(gn_build_mesh(NULL, &triangle, NULL, &built), GN_ERROR_ARGUMENT);
+    assert_refused(gn_build_mesh(&good, &triangle, NULL, NULL), GN_ERROR_ARGUMENT, "built");
+#define BAD(field, value) \
+    assert_bad(gn_build_desc, good, field, value, #field, gn_build_mesh(&desc, &triangle, NULL, &built))
+    BAD(bvh_width, 1);
+    BAD(bvh_width, 33);
+#undef BAD
+#define BAD(field, value, name) \
+    assert_bad(gn_mesh_desc, triangle, field, value, name, gn_build_mesh(&good, &desc, NULL, &built))
+    BAD(positions, NULL, "positions");
+    BAD(alpha_map.index, 1, "alpha_map");
+#undef BAD
+    assert_null(built);
+
+    gn_mesh mesh;
+    assert_refused(gn_add_built_mesh(world, NULL, (gn_alpha_map){0}, &mesh), GN_ERROR_ARGUMENT, "built");
+    good.bvh_width = 0;
+    assert_ok(gn_build_mesh(&good, &triangle, NULL, &built));
+    assert_refused(gn_add_built_mesh(world, built, (gn_alpha_map){0}, &mesh), GN_ERROR_ARGUMENT, "bvh_width");
+    assert_false(gn_is_mesh_ready(world, mesh) || gn_is_mesh_ready(NULL, mirrored.meshes[0]));
+    gn_release_built_mesh(built);
+    gn_release_built_mesh(NULL);
+}
+
+TEST(a_built_mesh_needs_the_map_that_it_was_built_with) {
+    gn_build_desc build = gn_default_build();
+    assert_ok(gn_get_build_desc(world, &build));
+    gn_alpha_map_desc texel = gn_default_alpha_map();
+    gn_built_alpha_map *built_map;
+    gn_alpha_map own, other;
+    assert_refused(gn_build_alpha_map(&build, &texel, &built_map), GN_ERROR_ARGUMENT, "width");
+    assert_refused(gn_add_built_alpha_map(world, built_map, &own), GN_ERROR_ARGUMENT, "built");
+    texel.width = texel.height = 1;
+    texel.alphas = &(uint8_t){255};
+    assert_ok(gn_build_alpha_map(&build, &texel, &built_map));
+    assert_ok(gn_add_built_alpha_map(world, built_map, &own));
+    assert_ok(gn_add_alpha_map(world, &texel, &other));
+
+    gn_mesh_desc leaf = one_triangle();
+    leaf.opacity = GN_OPACITY_CUTOUT;
+    gn_built_mesh *built;
+    gn_mesh mesh;
+    assert_refused(gn_build_mesh(&build, &leaf, built_map, &built), GN_ERROR_ARGUMENT, "uvs");
+    leaf.uvs = leaf.positions;
+    assert_ok(gn_build_mesh(&build, &leaf, built_map, &built));
+    gn_release_built_alpha_map(built_map);
+    assert_refused(gn_add_built_mesh(world, built, (gn_alpha_map){0}, &mesh), GN_ERROR_HANDLE, "map is null");
+    assert_refused(gn_add_built_mesh(world, built, other, &mesh), GN_ERROR_ARGUMENT, "map is not the one");
+    assert_ok(gn_add_built_mesh(world, built, own, &mesh));
+    assert_refused(gn_remove_alpha_map(world, own), GN_ERROR_ARGUMENT, "map is still used");
+    gn_release_built_mesh(built);
+}
+
 TEST(bad_instances_and_lights) {
     gn_instance_desc instance = gn_default_instance();
     instance.mesh = mirrored.meshes[0];
@@ -517,14 +576,24 @@ TEST(bad_preparations) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        IN_A_WORLD(bad_contexts),      IN_A_WORLD(a_missing_tracer_names_its_extension),
-        IN_A_WORLD(bad_meshes),        IN_A_WORLD(bad_instances_and_lights),
-        IN_A_WORLD(stale_handles),     IN_A_WORLD(bad_views),
-        IN_A_WORLD(bad_preparations),  IN_A_WORLD(regions_that_are_not_whole_tiles),
-        IN_A_WORLD(bad_recordings),    IN_A_WORLD(bad_points),
-        IN_A_WORLD(sums_out_of_order), IN_A_WORLD(bad_sums),
-        IN_A_WORLD(bad_skies),         IN_A_WORLD(handles_of_other_worlds),
-        IN_A_WORLD(bad_alpha_maps),    IN_A_WORLD(shorter_descriptors_get_the_defaults),
+        IN_A_WORLD(bad_contexts),
+        IN_A_WORLD(a_missing_tracer_names_its_extension),
+        IN_A_WORLD(bad_meshes),
+        IN_A_WORLD(bad_builds),
+        IN_A_WORLD(a_built_mesh_needs_the_map_that_it_was_built_with),
+        IN_A_WORLD(bad_instances_and_lights),
+        IN_A_WORLD(stale_handles),
+        IN_A_WORLD(bad_views),
+        IN_A_WORLD(bad_preparations),
+        IN_A_WORLD(regions_that_are_not_whole_tiles),
+        IN_A_WORLD(bad_recordings),
+        IN_A_WORLD(bad_points),
+        IN_A_WORLD(sums_out_of_order),
+        IN_A_WORLD(bad_sums),
+        IN_A_WORLD(bad_skies),
+        IN_A_WORLD(handles_of_other_worlds),
+        IN_A_WORLD(bad_alpha_maps),
+        IN_A_WORLD(shorter_descriptors_get_the_defaults),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);
