@@ -225,7 +225,8 @@ GN_API void gn_destroy_context(gn_context *context);
 GN_API gn_result gn_begin_frame(gn_context *context);
 
 // Tells the library that the GPU has finished every frame, and ends the current one. Calling it is optional.
-// It frees staging memory and updates the statistics at once, instead of `frames_in_flight` frames later.
+// It frees staging memory and updates the statistics at once, instead of `frames_in_flight` frames later. It
+// also frees the empty blocks of device memory that gn_begin_frame keeps for a while, to use them again.
 GN_API gn_result gn_finish_frames(gn_context *context);
 
 // ---- World ----
@@ -323,7 +324,8 @@ typedef struct gn_mesh_desc {
 static inline gn_mesh_desc gn_default_mesh(void);
 
 // Copies a mesh into the world. The next gn_record_world uploads it and builds its BLAS. A mesh casts no
-// shadow until an instance places it.
+// shadow until an instance places it. Only the vertices that its indices name are read and kept, so many
+// meshes may index one large vertex buffer.
 GN_API gn_result gn_add_mesh(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh);
 
 // Removes a mesh. It fails while an instance still uses the mesh.
@@ -343,11 +345,11 @@ typedef struct gn_build_desc {
     // Children in a node of gnomon's own BVHs, which depends on the device. It is 0 for a world that has only
     // the driver's.
     uint32_t bvh_width;
-    // These are as in gn_context_desc. The callbacks are called on the threads that build.
+    // These are as in gn_context_desc. The callbacks are called on the threads that build, and the allocator
+    // must outlive what is built and the worlds that take it.
     void *user;
     void (*log)(void *user, const char *message);
-    const VkAllocationCallbacks
-        *host_allocator; // It must outlive what is built, and the worlds that take it.
+    const VkAllocationCallbacks *host_allocator;
     gn_parallel_loop *parallel_loop;
     uint32_t build_threads;
 } gn_build_desc;
@@ -364,9 +366,10 @@ GN_API gn_result gn_build_alpha_map(const gn_build_desc *build, const gn_alpha_m
 GN_API gn_result gn_build_mesh(const gn_build_desc *build, const gn_mesh_desc *desc,
                                const gn_built_alpha_map *map, gn_built_mesh **built);
 
-// These add what was built, and copy nothing yet. Later calls of gn_record_world upload it in the order of
-// adding, `upload_budget` bytes at a time. A mesh's `map` is the world's handle for the map that it was built
-// with, or else the null handle. Remove them with gn_remove_alpha_map and gn_remove_mesh, at any time.
+// These add what was built, and copy nothing yet. Later calls of gn_record_world upload `upload_budget` bytes
+// of it at a time: the maps first, and then the meshes in the order of adding. `map` must be the world's
+// handle for the map that the mesh was built with, and is not read if the mesh is opaque or has none. They
+// are removed like any others, whether or not they are ready.
 GN_API gn_result gn_add_built_alpha_map(gn_world *world, gn_built_alpha_map *built, gn_alpha_map *map);
 GN_API gn_result gn_add_built_mesh(gn_world *world, gn_built_mesh *built, gn_alpha_map map, gn_mesh *mesh);
 
