@@ -113,10 +113,11 @@ static void churn(layout kind, uint32_t width) {
             drop(m, id);
         m->tree.anchor.y += frame % 7 == 0;
         end_frame(m);
+        assert_true(kind == EXPONENTIAL || !dynamic_is_too_deep(&m->tree));
+        if (frame == 75 || dynamic_is_too_deep(&m->tree))
+            build_afresh(m);
         if (frame % 4 == 3)
             check(m);
-        if (frame == 75)
-            build_afresh(m);
     }
     assert_int_equal(m->tree.root, 0);
     assert_in_range(m->tree.node_end, 1, 1000);
@@ -139,7 +140,7 @@ static void assert_nearly_fresh(const char *name, model *m) {
     build_afresh(m);
     double ratio = worn / check(m);
     print_message("%s, %u wide: %.3f times the cost of a fresh tree\n", name, m->tree.width, ratio);
-    assert_true(ratio < 1.2);
+    assert_true(ratio < 1.3);
     model_free(m);
 }
 

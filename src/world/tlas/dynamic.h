@@ -1,6 +1,6 @@
-// A wide BVH whose items can be inserted, moved and removed, each in about a microsecond. Insertion descends
-// and splits as in an R-tree (Guttman 1984). That wears the tree, so the most worn treelet is built again now
-// and then, by the builder that makes a fresh one.
+// A wide BVH whose items can be inserted, moved and removed, each in about a microsecond. A walk costs the
+// sum of the nodes' areas, and an item goes where it adds least to that. Changes still wear the tree, so the
+// most worn treelet is built again now and then, by the builder that makes a fresh one.
 //
 // The caller numbers the items from 1. An item's tag must name an instance. After a call that fails, the tree
 // can only be built again or freed.
@@ -17,7 +17,8 @@ typedef struct dynamic_node {
     bool is_unsorted; // Its children have changed.
     bool is_unsent;   // It, or something below it, has changed since the GPU was last given the tree.
     uint32_t items;   // below it
-    uint32_t wear;    // the items that have come or gone below it since it was built
+    float area;       // when it was last settled
+    float wear;       // This sums the changes to its children's areas since it was built.
     float own_need, greatest_need; // What building its treelet again may gain, and the most below it too.
     ivec3 anchor;                  // Its boxes follow the tree's anchor when they are next used.
     vec3 home_lo, home_hi;         // An item that moves within this box stays in the node.
@@ -86,6 +87,11 @@ static inline uint32_t dynamic_root_reference(const dynamic_bvh *tree) {
 
 static inline uint32_t dynamic_height(const dynamic_bvh *tree) {
     return tree->root ? node_at(tree, tree->root)->height : 0;
+}
+
+// Only a fresh tree has a bound on its depth. Boxes whose sizes differ by many orders can pass that.
+static inline bool dynamic_is_too_deep(const dynamic_bvh *tree) {
+    return dynamic_height(tree) > BVH_MAX_DEPTH;
 }
 
 static inline bool dynamic_is_worn(const dynamic_bvh *tree) {

@@ -9,105 +9,93 @@ static uint32_t place_in_parent(dynamic_bvh *tree, uint32_t node) {
     return place;
 }
 
-// Returns the child node that an item widens least, or null if that costs more than `most`.
-static bvh_child *cheapest_child(dynamic_run *run, uint32_t count, const bvh_child *item, float most) {
-    bvh_child *best = NULL;
-    float best_area = INFINITY;
-    for (bvh_child *child = run->children; child < run->children + count; child++) {
-        if (is_item(child))
-            continue;
-        bvh_child widened = joined(*child, item);
-        float area = child_area(child), growth = child_area(&widened) - area;
-        if (growth < most || (growth == most && area < best_area)) {
-            best = child;
-            best_area = area;
-            most = growth;
+// An item either takes a free place in a node, or is paired with one of its children in a new node.
+typedef struct seat {
+    uint32_t node, partner;
+    float cost; // the area that the tree's nodes gain
+} seat;
+
+#define NO_PARTNER UINT32_MAX
+#define MOST_VISITS 16 // Searching more nodes gives no better tree.
+
+typedef struct seat_search {
+    dynamic_bvh *tree;
+    const bvh_child *item;
+    uint32_t visits_left;
+    seat best;
+} seat_search;
+
+// This is a branch and bound, as in Bittner, Hapala and Havran (2013). `inherited` is the area that the node
+// and those above it gain, and `area` is the node's then. A free place costs its share of that.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static void search_below(seat_search *s, uint32_t node, float inherited, float area) {
+    const dynamic_run *run = run_at(s->tree, node);
+    uint32_t count = node_at(s->tree, node)->count, inner = 0;
+    if (count < s->tree->width) {
+        float cost = inherited + area / (float)s->tree->width;
+        if (cost < s->best.cost)
+            s->best = (seat){node, NO_PARTNER, cost};
+    }
+    float areas[BVH_MAX_WIDTH], growths[BVH_MAX_WIDTH];
+    uint32_t places[BVH_MAX_WIDTH];
+    for (uint32_t i = 0; i < count; i++) {
+        bvh_child widened = joined(run->children[i], s->item);
+        areas[i] = child_area(&widened);
+        if (count == s->tree->width && inherited + areas[i] < s->best.cost)
+            s->best = (seat){node, i, inherited + areas[i]};
+        if (!is_item(&run->children[i])) {
+            growths[inner] = areas[i] - child_area(&run->children[i]);
+            places[inner++] = i;
         }
     }
-    return best;
-}
-
-// The tree costs the sum of its nodes' areas, so a place in a node costs a share of that node's. An item
-// stays where that is less than widening a child.
-static uint32_t choose_node(dynamic_bvh *tree, const bvh_child *item) {
-    uint32_t node = tree->root;
-    const dynamic_run *root = run_at(tree, node);
-    bvh_child around = child_around(root->children, node_at(tree, node)->count);
-    for (bvh_child *box = &around;;) {
-        dynamic_node *n = node_at(tree, node);
-        dynamic_run *run = run_at(tree, node);
-        *box = joined(*box, item);
-        n->is_loose = true;
-        n->wear++;
-        box = cheapest_child(run, n->count, item, child_area(box) / (float)tree->width);
-        if (!box)
-            return node;
-        node = run->ids[box - run->children];
+    while (inner > 0 && s->visits_left > 0) {
+        uint32_t least = 0;
+        for (uint32_t i = 1; i < inner; i++)
+            least = growths[i] <= growths[least] ? i : least;
+        float growth = growths[least];
+        uint32_t place = places[least];
+        if (!(inherited + growth < s->best.cost))
+            return;
+        growths[least] = growths[--inner];
+        places[least] = places[inner];
+        s->visits_left--;
+        search_below(s, run->ids[place], inherited + growth, areas[place]);
     }
-}
-
-// Shares a full node's children and one more with a new node, which then replaces that child. If only one
-// child is parted from the others, it does so itself.
-static gn_result split(dynamic_bvh *tree, uint32_t node, uint32_t *id, bvh_child *child) {
-    bvh_child all[BVH_MAX_WIDTH + 1], numbered[BVH_MAX_WIDTH + 1];
-    uint32_t ids[BVH_MAX_WIDTH + 1];
-    const dynamic_run *run = run_at(tree, node);
-    for (uint32_t i = 0; i <= tree->width; i++) {
-        numbered[i] = all[i] = i < tree->width ? run->children[i] : *child;
-        ids[i] = i < tree->width ? run->ids[i] : *id;
-        numbered[i].reference = i;
-    }
-    item_run whole = gn_run_of(numbered, tree->width + 1), halves[2];
-    (void)gn_split_run(&whole, 1, false, halves);
-    const item_run *kept = &halves[halves[0].count < halves[1].count];
-    const item_run *parted = &halves[kept == halves];
-    dynamic_node *n = node_at(tree, node);
-    n->count = 0;
-    for (const bvh_child *c = kept->items; c < kept->items + kept->count; c++)
-        append_child(tree, node, ids[c->reference], all[c->reference]);
-    if (parted->count == 1) {
-        *id = ids[parted->items->reference];
-        *child = all[parted->items->reference];
-        return GN_SUCCESS;
-    }
-    TRY(gn_new_node(tree, id));
-    for (const bvh_child *c = parted->items; c < parted->items + parted->count; c++)
-        append_child(tree, *id, ids[c->reference], all[c->reference]);
-    node_at(tree, *id)->wear = n->wear;
-    *child = gn_close_node(tree, *id);
-    return GN_SUCCESS;
-}
-
-static void take_home(dynamic_node *n, const bvh_child *child) {
-    bvh_child home = joined((bvh_child){.lo = n->home_lo, .hi = n->home_hi}, child);
-    n->home_lo = home.lo;
-    n->home_hi = home.hi;
 }
 
 gn_result gn_dynamic_insert(dynamic_bvh *tree, uint32_t id, const bvh_child *item) {
     TRY(paged_reserve(tree->g, &tree->places, id + 1));
-    bvh_child child = *item;
     if (!tree->root) {
         TRY(gn_new_node(tree, &tree->root));
-        append_child(tree, tree->root, id, child);
+        append_child(tree, tree->root, id, *item);
         (void)gn_close_node(tree, tree->root);
         return GN_SUCCESS;
     }
-    uint32_t node = choose_node(tree, item);
-    for (; node_at(tree, node)->count == tree->width; node = node_at(tree, node)->parent) {
-        TRY(split(tree, node, &id, &child));
-        bvh_child kept = gn_close_node(tree, node);
-        if (node == tree->root) {
-            TRY(gn_new_node(tree, &tree->root));
-            append_child(tree, tree->root, node, kept);
-            node_at(tree, tree->root)->wear = node_at(tree, node)->wear;
-            (void)gn_close_node(tree, tree->root);
-        } else {
-            put_child(tree, node_at(tree, node)->parent, place_in_parent(tree, node), node, kept);
+    uint32_t count = node_at(tree, tree->root)->count;
+    bvh_child whole = joined(child_around(run_at(tree, tree->root)->children, count), item);
+    seat_search s = {tree, item, MOST_VISITS, {tree->root, count < tree->width ? NO_PARTNER : 0, INFINITY}};
+    search_below(&s, tree->root, 0, child_area(&whole));
+    uint32_t node = s.best.node;
+    if (s.best.partner != NO_PARTNER) {
+        const dynamic_run *run = run_at(tree, node);
+        uint32_t pair;
+        TRY(gn_new_node(tree, &pair));
+        append_child(tree, pair, run->ids[s.best.partner], run->children[s.best.partner]);
+        put_child(tree, node, s.best.partner, pair, gn_close_node(tree, pair));
+        node_at(tree, node)->is_unsorted = true;
+        node = pair;
+    }
+    append_child(tree, node, id, *item);
+    (void)gn_close_node(tree, node);
+    node_at(tree, node)->wear += node_at(tree, node)->area / (float)tree->width;
+    for (; node; node = node_at(tree, node)->parent) {
+        dynamic_node *n = node_at(tree, node);
+        n->is_loose = true;
+        if (n->parent) {
+            bvh_child *box = &run_at(tree, n->parent)->children[place_in_parent(tree, node)];
+            *box = joined(*box, item);
         }
     }
-    append_child(tree, node, id, child);
-    take_home(node_at(tree, node), &child);
     return GN_SUCCESS;
 }
 
@@ -118,6 +106,7 @@ static void dissolve(dynamic_bvh *tree, uint32_t node) {
     if (parent) {
         put_child(tree, parent, place_in_parent(tree, node), run->ids[0], run->children[0]);
         node_at(tree, parent)->is_unsorted = true;
+        node_at(tree, parent)->wear += node_at(tree, node)->area;
     } else if (!is_item(run->children)) {
         tree->root = run->ids[0];
         node_at(tree, tree->root)->parent = 0;
@@ -130,10 +119,7 @@ static void dissolve(dynamic_bvh *tree, uint32_t node) {
 
 void gn_dynamic_remove(dynamic_bvh *tree, uint32_t id) {
     uint32_t place = *paged_word(&tree->places, id), node = place / BVH_MAX_WIDTH;
-    for (uint32_t above = node; above; above = node_at(tree, above)->parent) {
-        node_at(tree, above)->is_loose = true;
-        node_at(tree, above)->wear++;
-    }
+    loosen(tree, node);
     const dynamic_run *run = run_at(tree, node);
     dynamic_node *n = node_at(tree, node);
     uint32_t last = --n->count;

@@ -4,10 +4,10 @@
 #include "world/tlas/shift.h"
 
 // A node's home is wider than its box by this share of its longest side, each way.
-#define HOME_MARGIN 0.0625f
+#define HOME_MARGIN 0.125f
 
-// A treelet is worth building again once one in this many of the items below it have come or gone.
-#define ITEMS_TO_WEAR 8
+// A treelet is worth building again once its wear is this share of its area.
+#define LEAST_WEAR 0.0625f
 
 dynamic_bvh gn_dynamic_new(const gpu *g, uint32_t width) {
     return (dynamic_bvh){.g = g,
@@ -90,8 +90,11 @@ static bvh_child settle(dynamic_bvh *tree, uint32_t node) {
         if (is_item(&run->children[i]))
             continue;
         const dynamic_node *below = node_at(tree, run->ids[i]);
-        if (below->is_loose)
+        if (below->is_loose) {
+            float before = below->area;
             run->children[i] = settle(tree, run->ids[i]);
+            n->wear += fabsf(below->area - before);
+        }
         items += below->items - 1;
         height = max_u32(height, below->height);
         greatest_need = below->greatest_need > greatest_need ? below->greatest_need : greatest_need;
@@ -102,9 +105,9 @@ static bvh_child settle(dynamic_bvh *tree, uint32_t node) {
     around.reference = reference_to(tree, node);
     n->items = items;
     n->height = (uint8_t)min_u32(height + 1, UINT8_MAX);
-    n->wear = min_u32(n->wear, items);
-    bool is_worn = height > 0 && n->wear * ITEMS_TO_WEAR >= items;
-    n->own_need = is_worn ? child_area(&around) * ((float)n->wear / (float)items) : 0;
+    n->area = child_area(&around);
+    // A treelet reaches less of a large subtree, and small ones would otherwise never have their turn.
+    n->own_need = height > 0 && n->wear > LEAST_WEAR * n->area ? n->wear / sqrtf(sqrtf((float)items)) : 0;
     n->greatest_need = n->own_need > greatest_need ? n->own_need : greatest_need;
     n->is_loose = n->is_unsorted = false;
     n->is_unsent = true;

@@ -16,7 +16,7 @@
 #define LOADED_AT_ONCE 4096
 
 // A frame has one step of improvement, and another for each time that it seats this many instances.
-#define SEATS_A_CHORE 512
+#define SEATS_A_CHORE 256
 
 // The anchor stays until the instances have left it behind by this many times their spread.
 #define ANCHOR_SLACK 4
@@ -122,8 +122,7 @@ static gn_result update_trees(gn_world *world, top_level *top) {
         TRY(seat_newcomers(world, top));
     for (uint32_t i = 0; i <= top->unseated.count / SEATS_A_CHORE; i++)
         TRY(improve(world, top));
-    // Only a fresh tree has a bound on its depth, though no ordinary world comes near that.
-    bool is_too_deep = max_u32(dynamic_height(&top->tree), dynamic_height(&top->translucent)) > BVH_MAX_DEPTH;
+    bool is_too_deep = dynamic_is_too_deep(&top->tree) || dynamic_is_too_deep(&top->translucent);
     return is_too_deep ? build_afresh(world, top) : GN_SUCCESS;
 }
 

@@ -41,7 +41,8 @@ static gn_result adopt(dynamic_bvh *tree, uint32_t node, const wide_bvh *built, 
         TRY(adopt(tree, below, built, c->reference, from));
         append_child(tree, node, below, *c);
     }
-    (void)gn_close_node(tree, node);
+    bvh_child box = gn_close_node(tree, node);
+    node_at(tree, node)->area = child_area(&box);
     return GN_SUCCESS;
 }
 
@@ -76,6 +77,8 @@ static uint32_t most_worn(const dynamic_bvh *tree) {
             place++;
         node = run->ids[place];
     }
+    while (node != tree->root && node_at(tree, node_at(tree, node)->parent)->items < TREELET_LEAVES)
+        node = node_at(tree, node)->parent;
     return node;
 }
 
