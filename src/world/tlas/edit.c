@@ -1,4 +1,5 @@
 // Inserts, moves and removes the items of a dynamic BVH.
+#include "base/random.h"
 #include "world/tlas/nodes.h"
 
 static uint32_t place_in_parent(dynamic_bvh *tree, uint32_t node) {
@@ -23,6 +24,7 @@ typedef struct seat_search {
     const bvh_child *item;
     uint32_t visits_left;
     seat best;
+    rng ties;
 } seat_search;
 
 // This is a branch and bound, as in Bittner, Hapala and Havran (2013). `inherited` is the area that the node
@@ -41,17 +43,21 @@ static void search_below(seat_search *s, uint32_t node, float inherited, float a
     for (uint32_t i = 0; i < count; i++) {
         bvh_child widened = joined(run->children[i], s->item);
         areas[i] = child_area(&widened);
-        if (count == s->tree->width && inherited + areas[i] < s->best.cost)
-            s->best = (seat){node, i, inherited + areas[i]};
+        // A tie goes to an item, since a node's pair would deepen all that is below it.
+        float cost = inherited + areas[i];
+        if (count == s->tree->width &&
+            (cost < s->best.cost || (cost == s->best.cost && is_item(&run->children[i]))))
+            s->best = (seat){node, i, cost};
         if (!is_item(&run->children[i])) {
             growths[inner] = areas[i] - child_area(&run->children[i]);
             places[inner++] = i;
         }
     }
     while (inner > 0 && s->visits_left > 0) {
-        uint32_t least = 0;
-        for (uint32_t i = 1; i < inner; i++)
-            least = growths[i] <= growths[least] ? i : least;
+        // Ties are broken at random, so that boxes which coincide still make a shallow tree.
+        uint32_t least = rng_below(&s->ties, inner);
+        for (uint32_t i = 0; i < inner; i++)
+            least = growths[i] < growths[least] ? i : least;
         float growth = growths[least];
         uint32_t place = places[least];
         if (!(inherited + growth < s->best.cost))
@@ -73,7 +79,7 @@ gn_result gn_dynamic_insert(dynamic_bvh *tree, uint32_t id, const bvh_child *ite
     }
     uint32_t count = node_at(tree, tree->root)->count;
     bvh_child whole = joined(child_around(run_at(tree, tree->root)->children, count), item);
-    seat_search s = {tree, item, MOST_VISITS, {tree->root, count < tree->width ? NO_PARTNER : 0, INFINITY}};
+    seat_search s = {tree, item, MOST_VISITS, {tree->root, count < tree->width ? NO_PARTNER : 0, INFINITY}, {id}};
     search_below(&s, tree->root, 0, child_area(&whole));
     uint32_t node = s.best.node;
     if (s.best.partner != NO_PARTNER) {
