@@ -21,6 +21,10 @@ struct builder {
     gn_result (*refit_blases)(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
                               uint32_t count);
 
+    // Gives a copy of a deformable mesh a BLAS of its own, in the source's pose.
+    gn_result (*copy_blas)(gn_world *world, VkCommandBuffer commands, const world_mesh *source,
+                           world_mesh *copy);
+
     // Brings the TLAS of a level that has instances up to date. It is called in every gn_record_world.
     gn_result (*update_tlas)(gn_world *world, VkCommandBuffer commands, top_level *top);
 
@@ -33,10 +37,11 @@ struct builder {
 // gnomon's own wide BVHs, which the CPU builds and the beam walks.
 extern const builder gn_bvh_builder;
 
-// These are its `build_device_blases` and `refit_blases`.
+// These are its `build_device_blases`, `refit_blases` and `copy_blas`.
 gn_result gn_build_hilbert_bvhs(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
                                 uint32_t count);
 gn_result gn_refit_bvhs(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes, uint32_t count);
+gn_result gn_copy_bvh(gn_world *world, VkCommandBuffer commands, const world_mesh *source, world_mesh *copy);
 
 // The driver's structures, from VK_KHR_acceleration_structure.
 extern const builder gn_driver_builder;

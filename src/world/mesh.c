@@ -68,7 +68,7 @@ gn_result gn_add_mesh(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh) 
 
 bool gn_is_mesh_ready(const gn_world *world, gn_mesh mesh) {
     return world && pool_holds(&world->meshes, mesh.index, mesh.generation) &&
-           !mesh_at(world, mesh.index)->built;
+           is_ready(mesh_at(world, mesh.index));
 }
 
 void gn_mesh_free(gn_world *world, world_mesh *mesh) {
@@ -77,7 +77,9 @@ void gn_mesh_free(gn_world *world, world_mesh *mesh) {
         gn_unqueue_mesh(world, queue, mesh);
     if (mesh->alpha_map)
         alpha_map_at(world, mesh->alpha_map)->users--;
+    gn_leave_topology(world, mesh);
     gn_release_built_mesh(mesh->built);
+    gn_host_free(g, mesh->import);
     gn_host_free(g, mesh->level_ends);
     gn_host_free(g, mesh->children);
     gn_gpu_release(g, &mesh->geometry);
@@ -93,6 +95,7 @@ gn_result gn_remove_mesh(gn_world *world, gn_mesh mesh) {
     world_mesh *found;
     TRY(POOL_FIND(world->g, &world->meshes, mesh, &found));
     REQUIRE(world->g, found->users == 0, "mesh is still used by %u instances", found->users);
+    gn_bequeath_mesh(world, mesh.index);
     gn_mesh_free(world, found);
     gn_pool_remove(&world->meshes, mesh.index);
     return GN_SUCCESS;

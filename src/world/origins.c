@@ -8,13 +8,18 @@ static void set_origin(gn_world *world, world_mesh *mesh, vec3 origin) {
     world->has_origins |= !is_zero_origin(origin);
 }
 
-// Lists the new meshes, which end the queue from `first`, and then those of the rest that may touch them.
-// Returns how many.
+// Lists the new meshes, which are those on the device and those that end the queue from `first`, and then
+// those of the rest that may touch them. Returns how many.
 static uint32_t list_choices(const gn_world *world, uint32_t first, origin_choice *choices) {
     uint32_t count = 0;
     dbox around_new = dbox_empty();
-    for (uint32_t i = first; i < world->waiting_meshes.count; i++) {
-        uint32_t index = world->waiting_meshes.handles[i].index;
+    const handle_queue *waiting = &world->waiting_meshes;
+    const index_list *imports = &world->queues[QUEUE_IMPORT];
+    for (uint32_t i = first; i < waiting->count + imports->count; i++) {
+        uint32_t index =
+            i < waiting->count ? waiting->handles[i].index : imports->indices[i - waiting->count];
+        if (mesh_at(world, index)->has_origin)
+            continue;
         choices[count++] = (origin_choice){.core = mesh_at(world, index)->core, .mesh = index};
         around_new = dbox_union(around_new, mesh_at(world, index)->core);
     }
@@ -31,10 +36,11 @@ gn_result gn_place_origins(gn_world *world) {
     uint32_t first = waiting->count;
     while (first > 0 && !mesh_at(world, waiting->handles[first - 1].index)->has_origin)
         first--;
-    if (first == waiting->count)
+    uint32_t new_count = waiting->count - first + world->queues[QUEUE_IMPORT].count;
+    if (new_count == 0)
         return GN_SUCCESS;
     // Few of these are used, so they are not zeroed.
-    uint32_t most = world->has_origins ? world->meshes.count : waiting->count - first;
+    uint32_t most = world->has_origins ? world->meshes.count : new_count;
     origin_choice *choices = gn_host_allocate(world->g, most, sizeof *choices);
     if (!choices)
         return GPU_FAIL(world->g, GN_ERROR_HOST_MEMORY, "out of memory for the origins of %u meshes", most);

@@ -1,15 +1,13 @@
 // The meshes that wait for the next gn_record_world, so that its time follows them and not all the others.
 #include "world/world.h"
 
-gn_result gn_queue_mesh(gn_world *world, mesh_queue which, uint32_t index) {
+void gn_queue_mesh(gn_world *world, mesh_queue which, uint32_t index) {
     index_list *queue = &world->queues[which];
     uint32_t *place = &mesh_at(world, index)->queue_places[which];
     if (*place == 0) {
-        TRY(index_list_reserve(world->g, queue));
         queue->indices[queue->count++] = index;
         *place = queue->count;
     }
-    return GN_SUCCESS;
 }
 
 void gn_unqueue_mesh(gn_world *world, mesh_queue which, world_mesh *mesh) {

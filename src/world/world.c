@@ -68,8 +68,8 @@ void gn_world_free(gn_world *world) {
                        &world->lights.elements,     &world->placements,      &world->blocks};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         paged_free(g, arrays[i]);
-    void *lists[] = {world->waiting_maps.handles, world->waiting_meshes.handles, world->changed_blocks.indices,
-                     world->lights_by_id.indices, world};
+    void *lists[] = {world->waiting_maps.handles, world->waiting_meshes.handles,
+                     world->changed_blocks.indices, world->lights_by_id.indices, world};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         gn_host_free(g, lists[i]);
 }
@@ -119,7 +119,10 @@ static void move_focus(gn_world *world, dvec3 focus) {
 }
 
 static gn_result record_changes(gn_world *world, VkCommandBuffer commands, uint64_t upload_budget) {
+    gn_hurry_sources(world);
     TRY(gn_upload_meshes(world, commands, upload_budget));
+    TRY(gn_import_meshes(world, commands));
+    TRY(gn_make_copies(world, commands));
     for (uint32_t i = 0; i < world->builder_count; i++)
         if (world->builders[i]->compact_blases)
             TRY(world->builders[i]->compact_blases(world, commands));

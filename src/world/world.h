@@ -16,6 +16,8 @@
 typedef struct builder builder;
 
 typedef struct alpha_peaks alpha_peaks;
+typedef struct mesh_import mesh_import;
+typedef struct mesh_topology mesh_topology;
 
 // smooth_surface in shadows/surfaces/triangle_point.glsl blends a point's depths below the three corners'
 // tangent planes. That is at most two thirds of the greatest depth of one corner below another's plane.
@@ -88,6 +90,10 @@ typedef struct world_mesh {
 
     bool deformable;
     mesh_pose pose;
+    mesh_import *import;                // what to read, while it is in QUEUE_IMPORT
+    uint32_t source;                    // what to copy, while it is in QUEUE_COPY
+    bool was_copied;                    // It may be the `source` of others.
+    mesh_topology *topology;            // It is null unless the mesh is a copy, or has had one made.
     uint32_t queue_places[MESH_QUEUES]; // 1 + its place in each queue, or 0
 } world_mesh;
 
@@ -137,6 +143,7 @@ struct gn_world {
     handle_queue waiting_maps, waiting_meshes; // These have yet to be uploaded in full.
     bool has_origins;                          // Some mesh has been given a local origin.
     index_list queues[MESH_QUEUES];
+    bool is_mid_deformation;  // A recording has failed while it applied the new poses.
     gpu_range *refit_scratch; // the driver's
     uint32_t cutout_instances, translucent_instances, fringed_instances;
     index_list lights_by_id;
@@ -177,8 +184,17 @@ static inline gn_result handle_queue_reserve(const gpu *g, handle_queue *queue) 
     return gn_host_reserve(g, &queue->handles, &queue->capacity, queue->count + 1, sizeof *queue->handles);
 }
 
+static inline bool is_queued(const world_mesh *mesh, mesh_queue which) {
+    return mesh->queue_places[which] != 0;
+}
+
 static inline bool is_deformed(const world_mesh *mesh) {
-    return mesh->queue_places[QUEUE_DEFORM] != 0;
+    return is_queued(mesh, QUEUE_DEFORM);
+}
+
+// Returns whether the commands so far give a mesh all of its geometry and BLASes.
+static inline bool is_ready(const world_mesh *mesh) {
+    return !mesh->built && !is_queued(mesh, QUEUE_IMPORT) && !is_queued(mesh, QUEUE_COPY);
 }
 
 static inline world_instance *instance_at(const gn_world *world, uint32_t index) {
@@ -233,13 +249,21 @@ void gn_world_free(gn_world *world);
 void gn_alpha_map_free(gn_world *world, world_alpha_map *map);
 void gn_mesh_free(gn_world *world, world_mesh *mesh);
 
-// A mesh is in a queue at most once, and the queues are in no order.
-gn_result gn_queue_mesh(gn_world *world, mesh_queue which, uint32_t index);
+// Call the first before removing a mesh. If copies are waiting for it, one of them takes its contents. The
+// second takes from a mesh that is being freed what it still shares with others.
+void gn_bequeath_mesh(gn_world *world, uint32_t index);
+void gn_leave_topology(gn_world *world, world_mesh *mesh);
+
+// A mesh is in a queue at most once, and the queues are in no order. Reserve room in it first.
+void gn_queue_mesh(gn_world *world, mesh_queue which, uint32_t index);
 void gn_unqueue_mesh(gn_world *world, mesh_queue which, world_mesh *mesh);
 void gn_clear_queue(gn_world *world, mesh_queue which);
 
 // These are the steps of gn_record_world, in order.
+void gn_hurry_sources(gn_world *world); // those of the copies that are placed or deformed
 gn_result gn_upload_meshes(gn_world *world, VkCommandBuffer commands, uint64_t budget);
+gn_result gn_import_meshes(gn_world *world, VkCommandBuffer commands);
+gn_result gn_make_copies(gn_world *world, VkCommandBuffer commands);
 gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands);
 gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands);
 gn_result gn_build_top_levels(gn_world *world, VkCommandBuffer commands);

@@ -1,4 +1,4 @@
-add_library(shadows_test_support STATIC answers.c host.c image.c jumble.c languages.c mirror.c openness.c quality.c
+add_library(shadows_test_support STATIC answers.c device_arrays.c host.c image.c jumble.c languages.c mirror.c openness.c quality.c
     room.c shares.c site.c survey.c verify.c)
 target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage gnomon::render Threads::Threads)
 gnomon_shader(shadows_test_support openness_probe.comp)
@@ -7,7 +7,7 @@ gnomon_shader(shadows_test_support readings.comp)
 gnomon_compile_hlsl(readings.hlsl.inc readings.hlsl comp)
 target_sources(shadows_test_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/readings.hlsl.inc)
 
-foreach(name baked_meshes built_meshes changes hard_rays host_top_level misuse octahedral points random_scenes translucency)
+foreach(name built_meshes changes hard_rays host_top_level misuse octahedral points random_scenes translucency)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
 gnomon_test(allocation LIBRARIES shadows_test_support LONG slow_*)
@@ -21,6 +21,7 @@ gnomon_test(trimming SOURCES ${PROJECT_SOURCE_DIR}/src/world/bvh/trim.c LIBRARIE
 gnomon_test(heavy_walks LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(real_models LIBRARIES shadows_test_support LONG *)
 gnomon_shader(test_octahedral octahedral.comp)
+add_subdirectory(geometry)
 add_subdirectory(sums)
 
 # Lavapipe's subgroups have a lane for each 32 bits of this width, which is 256 on most processors.

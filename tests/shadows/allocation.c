@@ -1,4 +1,5 @@
 // Each allocation fails in turn: that gives an error and no leak, and the context goes on.
+#include "device_arrays.h"
 #include "jumble.h"
 #include "survey.h"
 #include "world/world.h"
@@ -251,6 +252,53 @@ TEST(meshes_stream_on_after_host_memory_runs_out) {
         fail_each_of_streaming(tracers[i]);
 }
 
+// The ball is a deformed copy of a mesh from device buffers. What a failure leaves behind is never placed.
+static gn_result add_as_figure(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh) {
+    if (desc->triangle_count < 500)
+        return gn_add_mesh(world, desc, mesh);
+    gn_mesh_desc rest = *desc;
+    rest.deformable = true;
+    rest.positions = desc->normals;
+    gn_mesh source, copy;
+    TRY(add_from_device(world, &rest, &source));
+    TRY(gn_copy_mesh(world, source, &copy));
+    TRY(deform_into(world, copy, desc));
+    *mesh = copy;
+    return GN_SUCCESS;
+}
+
+static void fail_each_of_figure(gn_tracer tracer) {
+    if (tracer == GN_TRACER_PIPELINE) // It has the builder that queries have.
+        return;
+    attempt a = {.jumble = jumble_make(3, 3, 1), .tracer = tracer};
+    sight v = sight_of(&a.jumble.scene, 16, 12, 1);
+    a.answers = answers_new(&test_host, &v, a.jumble.scene.light_count);
+    start_afresh();
+    assert_ok(create_context());
+    answers expected = answers_of_scene(&test_host, tracer, &a.jumble.scene, &a.jumble.masks, &v);
+    long failures = 0;
+    for (bool has_failed = true; has_failed; failures += has_failed) {
+        assert_ok(mirror_open(&a.mirror, test_host.context, tracer, &a.jumble.scene, &a.jumble.masks));
+        a.mirror.add_mesh = add_as_figure;
+        has_failed = fail_one(&a, &host_memory, failures, GN_ERROR_HOST_MEMORY);
+        assert_recovers(&a, &expected);
+        assert_non_null(
+            mesh_at(a.mirror.world, instance_at(a.mirror.world, a.mirror.instances[1].index)->mesh)
+                ->topology);
+        abandon(&a);
+        release_device_arrays();
+    }
+    print_message("%s: %ld allocations\n", tracer_name(tracer), failures);
+    destroy_context();
+    answers_free(&test_host, &expected);
+    answers_free(&test_host, &a.answers);
+    scene_free(&a.jumble.scene);
+}
+
+TEST(slow_a_figure_from_device_buffers_survives_each_failure) {
+    for_each_tracer(fail_each_of_figure);
+}
+
 // The view has grown, so the last mask's memory is given up on the way.
 TEST(a_mask_that_failed_can_be_read) {
     attempt a = {.jumble = jumble_make(3, 7, 3), .tracer = GN_TRACER_BEAM};
@@ -429,6 +477,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_new_context_leaks_nothing_when_host_memory_runs_out),
         cmocka_unit_test(a_context_goes_on_after_device_memory_runs_out),
         cmocka_unit_test(meshes_stream_on_after_host_memory_runs_out),
+        cmocka_unit_test(slow_a_figure_from_device_buffers_survives_each_failure),
         cmocka_unit_test(a_mask_that_failed_can_be_read),
         cmocka_unit_test(slow_a_sky_that_failed_leaves_the_lights_and_no_sum),
         cmocka_unit_test(a_world_goes_on_with_no_memory_to_compact_it),

@@ -9,6 +9,7 @@ gn_result mirror_open(mirror *m, gn_context *context, gn_tracer tracer, const sc
                       const shadow_masks *masks) {
     *m = (mirror){.scene = s,
                   .masks = masks,
+                  .add_mesh = gn_add_mesh,
                   .meshes = zeroed(s->mesh_count + s->instance_count, sizeof(gn_mesh)),
                   .maps = zeroed(s->material_count, sizeof(gn_alpha_map)),
                   .built_maps = zeroed(s->material_count, sizeof(gn_built_alpha_map *)),
@@ -82,7 +83,7 @@ static gn_mesh *mesh_of(const mirror *m, const scene_instance *user) {
 
 static gn_result add_described(mirror *m, const scene_instance *user, const gn_mesh_desc *desc) {
     if (!m->streams)
-        return gn_add_mesh(m->world, desc, mesh_of(m, user));
+        return m->add_mesh(m->world, desc, mesh_of(m, user));
     gn_build_desc build = build_desc_of(m);
     gn_built_mesh *built;
     TRY(gn_build_mesh(&build, desc, m->built_maps[user->material], &built));

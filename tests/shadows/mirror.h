@@ -4,12 +4,16 @@
 
 #include "support/truth.h"
 
+// gn_add_mesh, or another way to the same end.
+typedef gn_result mesh_adder(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh);
+
 typedef struct mirror {
     gn_world *world;
     const scene *scene;
     const shadow_masks *masks;
     bool is_deformable; // of the meshes that are added from then on
     bool streams; // Meshes and maps come from gn_build_mesh and gn_build_alpha_map. Set it before any do.
+    mesh_adder *add_mesh; // It adds those that do not stream.
     // These follow the scene's indices. A handle is null where the world lacks the element.
     gn_mesh *meshes;    // the opaque ones; then the others, by their first instances
     gn_alpha_map *maps; // by material

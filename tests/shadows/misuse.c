@@ -189,6 +189,57 @@ TEST(a_built_mesh_needs_the_map_that_it_was_built_with) {
     gn_release_built_mesh(built);
 }
 
+// No call here succeeds, so no address is read.
+TEST(bad_device_geometry) {
+    gn_mesh_desc triangle = one_triangle();
+    gn_mesh_buffers good = gn_default_mesh_buffers();
+    good.positions = 256;
+    good.bounds_max[0] = 1;
+    gn_mesh mesh;
+    assert_refused(gn_add_device_mesh(world, &triangle, &good, &mesh), GN_ERROR_ARGUMENT, "CPU memory");
+    triangle.positions = NULL;
+    assert_refused(gn_add_device_mesh(world, &triangle, NULL, &mesh), GN_ERROR_ARGUMENT, "buffers");
+    assert_refused(gn_add_device_mesh(world, &triangle, &good, NULL), GN_ERROR_ARGUMENT, "mesh is null");
+#define BAD(field, value, name) \
+    assert_bad(gn_mesh_buffers, good, field, value, name, gn_add_device_mesh(world, &triangle, &desc, &mesh))
+    BAD(positions, 0, "buffers.positions");
+    BAD(positions, 258, "buffers.positions");
+    BAD(normals, 258, "buffers.normals");
+    BAD(indices, 258, "buffers.indices");
+    BAD(position_format, VK_FORMAT_R32G32_SFLOAT, "buffers.position_format");
+    BAD(position_scale[1], NAN, "buffers.position_scale[1]");
+    BAD(position_offset[2], INFINITY, "buffers.position_offset[2]");
+    BAD(bounds_max[1], -1, "buffers.bounds_max[1]");
+#undef BAD
+#define BAD(field, value, name) \
+    assert_bad(gn_mesh_desc, triangle, field, value, name, gn_add_device_mesh(world, &desc, &good, &mesh))
+    BAD(triangle_count, 2, "desc.vertex_count");
+    BAD(position_stride, 14, "desc.position_stride");
+    good.position_format = VK_FORMAT_R16G16B16_SNORM;
+    BAD(position_stride, 4, "desc.position_stride");
+    BAD(position_stride, 7, "desc.position_stride");
+#undef BAD
+    assert_int_equal(mesh.index, 0);
+
+    triangle = one_triangle();
+    triangle.deformable = true;
+    assert_ok(gn_add_mesh(world, &triangle, &mesh));
+    gn_deform_desc deform = gn_default_deform();
+    deform.positions = 256;
+    deform.bounds_max[0] = 1;
+#define BAD(field, value, name) \
+    assert_bad(gn_deform_desc, deform, field, value, name, gn_deform_mesh(world, mesh, &desc))
+    BAD(position_format, VK_FORMAT_UNDEFINED, "desc.position_format");
+    BAD(normals, 256, "desc.normals");
+#undef BAD
+    gn_mesh copy;
+    assert_refused(gn_copy_mesh(world, mesh, NULL), GN_ERROR_ARGUMENT, "copy is null");
+    assert_refused(gn_copy_mesh(world, mirrored.meshes[0], &copy), GN_ERROR_ARGUMENT, "deformable");
+    assert_ok(gn_remove_mesh(world, mesh));
+    assert_refused(gn_copy_mesh(world, mesh, &copy), GN_ERROR_HANDLE, "source");
+    assert_int_equal(copy.index, 0);
+}
+
 TEST(bad_instances_and_lights) {
     gn_instance_desc instance = gn_default_instance();
     instance.mesh = mirrored.meshes[0];
@@ -581,6 +632,7 @@ int main(int argc, char **argv) {
         IN_A_WORLD(bad_meshes),
         IN_A_WORLD(bad_builds),
         IN_A_WORLD(a_built_mesh_needs_the_map_that_it_was_built_with),
+        IN_A_WORLD(bad_device_geometry),
         IN_A_WORLD(bad_instances_and_lights),
         IN_A_WORLD(stale_handles),
         IN_A_WORLD(bad_views),

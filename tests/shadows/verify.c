@@ -108,11 +108,15 @@ void verify_answers(const answers *a, const mirror *m, const truth *t, tally *su
         fail_msg("%zu wrong answers from the tracer %s", u.faults, tracer_name(a->stats.tracer));
 }
 
-void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer, tally *sum) {
+static void verify_tracers(mesh_adder *add, const scene *s, const shadow_masks *masks, const sight *v,
+                           uint32_t layer, tally *sum) {
     truth t = truth_of_layer(s, masks, v, layer);
     gn_tracer tracers[3];
     for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++) {
-        mirror m = mirror_whole(&test_host, tracers[i], s, masks);
+        mirror m;
+        assert_ok(mirror_open(&m, test_host.context, tracers[i], s, masks));
+        m.add_mesh = add;
+        assert_ok(mirror_put_all(&m));
         answers a = answers_for(&test_host, v, s);
         a.layer = layer;
         a.penumbra_rays = UNFILTERED_RAYS;
@@ -122,6 +126,14 @@ void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uin
         mirror_close(&m);
     }
     truth_free(&t);
+}
+
+void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer, tally *sum) {
+    verify_tracers(gn_add_mesh, s, masks, v, layer, sum);
+}
+
+void verify_added_by(mesh_adder *add, const scene *s, const shadow_masks *masks, const sight *v, tally *sum) {
+    verify_tracers(add, s, masks, v, 0, sum);
 }
 
 void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum) {

@@ -20,6 +20,7 @@ void verify_answers(const answers *a, const mirror *m, const truth *t, tally *su
 // Draws camera 0 with every tracer of the test host, and verifies each.
 void verify_scene(const scene *s, const shadow_masks *masks, const sight *v, tally *sum);
 void verify_layer(const scene *s, const shadow_masks *masks, const sight *v, uint32_t layer, tally *sum);
+void verify_added_by(mesh_adder *add, const scene *s, const shadow_masks *masks, const sight *v, tally *sum);
 
 // Does the same for the shares of the CPU device, which must be the test device. The renderer has no masks.
 void verify_cpu_device(const scene *s, const sight *v, tally *sum);

@@ -129,7 +129,8 @@ static int compare_uses(const void *first, const void *second) {
 static void describe_uses(const scene *s, const mesh_use *first, const mesh_use *end, image_alpha *images,
                           occluder *occluders) {
     bool vertex_alpha = has_vertex_alpha(&s->meshes[first->mesh]);
-    uint32_t opaque = SCENE_NONE, of_material = SCENE_NONE;
+    // These are the first instances of each kind: a rigid one, and then one that deforms.
+    uint32_t opaque[2] = {SCENE_NONE, SCENE_NONE}, of_material[2] = {SCENE_NONE, SCENE_NONE};
     for (const mesh_use *u = first; u < end; u++) {
         const scene_instance *instance = &s->instances[u->instance];
         occluder *own = &occluders[u->instance];
@@ -137,13 +138,14 @@ static void describe_uses(const scene *s, const mesh_use *first, const mesh_use 
             *own = occluders[u[-1].instance];
         } else {
             *own = describe_occluder(s, instance, vertex_alpha, images);
-            of_material = SCENE_NONE;
+            of_material[0] = of_material[1] = SCENE_NONE;
         }
-        uint32_t *twin = own->opacity == OPACITY_OPAQUE ? &opaque : &of_material;
-        bool is_rigid = !instance_deforms(s, instance);
-        if (is_rigid && *twin == SCENE_NONE)
-            *twin = u->instance;
-        own->twin = is_rigid ? *twin : u->instance;
+        bool deforms = instance_deforms(s, instance);
+        uint32_t *model = &(own->opacity == OPACITY_OPAQUE ? opaque : of_material)[deforms];
+        if (*model == SCENE_NONE)
+            *model = u->instance;
+        own->model = *model;
+        own->twin = deforms ? u->instance : *model;
     }
 }
 

@@ -27,6 +27,9 @@ typedef struct occluder {
     // The instance that this one can share its triangles and alphas with. It is itself if it is the first of
     // its kind, or deforms.
     uint32_t twin;
+    // The first of its kind that deforms if this one does, and else its twin. They differ only in their
+    // vertices.
+    uint32_t model;
 } occluder;
 
 // Returns an array with an element for each instance, for the caller to free, or null if memory runs out.

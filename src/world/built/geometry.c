@@ -1,47 +1,19 @@
 // Checks a host's mesh, copies it into the layout that the GPU reads, and measures it.
 #include "world/built/built.h"
 #include "world/built/numbering.h"
+#include "world/layout.h"
 
-static gn_result check_shape(const gpu *g, const gn_mesh_desc *d) {
-    REQUIRE(g, d->triangle_count >= 1 && d->triangle_count <= GN_MAX_TRIANGLES,
-            "desc.triangle_count is %u, not 1 to %d", d->triangle_count, GN_MAX_TRIANGLES);
-    REQUIRE(g, d->vertex_count >= 1 && d->vertex_count <= 3 * GN_MAX_TRIANGLES,
-            "desc.vertex_count is %u, not 1 to %d", d->vertex_count, 3 * GN_MAX_TRIANGLES);
+static gn_result check_arrays(const gpu *g, const gn_mesh_desc *d, bool has_map) {
     REQUIRE(g, d->positions, "desc.positions is null");
     REQUIRE(g, d->position_stride >= sizeof(vec3), "desc.position_stride is %u, less than a position",
             d->position_stride);
     REQUIRE(g, !d->normals || d->normal_stride >= sizeof(vec3),
             "desc.normal_stride is %u, less than a normal", d->normal_stride);
-    REQUIRE(g, d->index_type == VK_INDEX_TYPE_UINT16 || d->index_type == VK_INDEX_TYPE_UINT32,
-            "desc.index_type is neither UINT16 nor UINT32");
-    REQUIRE(g, d->indices || d->vertex_count >= 3 * d->triangle_count,
-            "desc.vertex_count is %u, too few for %u triangles without indices", d->vertex_count,
-            d->triangle_count);
-    return GN_SUCCESS;
-}
-
-static gn_result check_alpha(const gpu *g, const gn_mesh_desc *d, bool has_map) {
-    REQUIRE(g, (uint32_t)d->opacity <= GN_OPACITY_TRANSLUCENT, "desc.opacity is no gn_opacity");
-    REQUIRE(g, d->alpha >= 0 && d->alpha <= 1, "desc.alpha is %g, not 0 to 1", d->alpha);
-    REQUIRE(g, isfinite(d->alpha_cutoff), "desc.alpha_cutoff is not finite");
     REQUIRE(g, !has_map || d->uvs, "desc.uvs is null, but there is an alpha map");
     REQUIRE(g, !d->uvs || d->uv_stride >= sizeof(vec2), "desc.uv_stride is %u, less than a UV", d->uv_stride);
     REQUIRE(g, !d->vertex_alphas || d->vertex_alpha_stride >= sizeof(float),
             "desc.vertex_alpha_stride is %u, less than an alpha", d->vertex_alpha_stride);
     return GN_SUCCESS;
-}
-
-static void lay_out(const gn_mesh_desc *d, const numbering *n, bool has_map, world_mesh *mesh) {
-    VkDeviceSize size = 0, vertices = n->count;
-    mesh->vertex_count = n->count;
-    gpu_pack(&size, sizeof(alpha_record));
-    mesh->positions_at = gpu_pack(&size, vertices * sizeof(vec3));
-    mesh->normals_at = d->normals ? gpu_pack(&size, vertices * sizeof(vec3)) : 0;
-    mesh->indices_at = gpu_pack(&size, (VkDeviceSize)d->triangle_count * 3 * sizeof(uint32_t));
-    mesh->sources_at = d->deformable && n->sources ? gpu_pack(&size, vertices * sizeof(uint32_t)) : 0;
-    mesh->corner_stride = (has_map ? 3u : 0) + (d->vertex_alphas ? 2u : 0);
-    mesh->corners_at = gpu_pack(&size, d->triangle_count * sizeof(vec2) * mesh->corner_stride);
-    mesh->geometry_size = size;
 }
 
 // Packs an attribute, and fails at the first value that is no coordinate. With a null `to` it only checks.
@@ -75,26 +47,14 @@ static void copy_alpha_corners(const gn_mesh_desc *d, const numbering *n, const 
     }
 }
 
-static alpha_record describe_alpha(const gn_mesh_desc *d, const alpha_peaks *map, const world_mesh *mesh) {
-    alpha_record record = {.corner_stride = mesh->corner_stride,
-                           .flags = (d->opacity == GN_OPACITY_CUTOUT ? ALPHA_IS_TESTED : 0) |
-                                    (d->vertex_alphas ? ALPHA_AT_VERTICES : 0),
-                           .alpha = d->alpha,
-                           .cutoff = d->alpha_cutoff};
-    if (map) {
-        record.width = map->desc.width;
-        record.height = map->desc.height;
-        record.wrap_u = map->desc.wrap_u;
-        record.wrap_v = map->desc.wrap_v;
-        record.flags |= map->desc.nearest ? ALPHA_NEAREST : 0;
-    }
-    return record;
-}
-
 static gn_result copy_geometry(const gpu *g, const gn_mesh_desc *d, const numbering *n,
                                gn_built_mesh *built) {
     world_mesh *mesh = &built->mesh;
-    lay_out(d, n, built->peaks != NULL, mesh);
+    *mesh = gn_lay_out_mesh(d, &(mesh_arrays){.vertex_count = n->count,
+                                              .has_normals = d->normals != NULL,
+                                              .has_sources = d->deformable && n->sources,
+                                              .has_uvs = built->peaks != NULL,
+                                              .has_alphas = d->vertex_alphas != NULL});
     TRY(gn_host_new(g, &built->geometry, mesh->geometry_size, 1));
     char *copy = built->geometry;
     TRY(copy_attribute(g, "positions", d->positions, d->position_stride, n, 3, copy + mesh->positions_at));
@@ -105,7 +65,7 @@ static gn_result copy_geometry(const gpu *g, const gn_mesh_desc *d, const number
     if (mesh->sources_at)
         memcpy(copy + mesh->sources_at, n->sources, n->count * sizeof *n->sources);
     copy_alpha_corners(d, n, built);
-    *(alpha_record *)copy = describe_alpha(d, built->peaks, mesh);
+    *(alpha_record *)copy = gn_describe_alpha(d, built->peaks, d->vertex_alphas != NULL, mesh);
     return GN_SUCCESS;
 }
 
@@ -156,15 +116,11 @@ static void measure(gn_built_mesh *built) {
 
 gn_result gn_pack_mesh(const gpu *g, const gn_mesh_desc *desc, alpha_peaks *map, gn_built_mesh **built) {
     gn_mesh_desc d = *desc;
-    TRY(check_shape(g, &d));
-    TRY(check_alpha(g, &d, map || d.alpha_map.index));
+    TRY(gn_check_mesh(g, &d, d.indices != NULL));
+    TRY(check_arrays(g, &d, map || d.alpha_map.index));
     gn_built_mesh *made;
     TRY(gn_host_new(g, &made, 1, sizeof *made));
     made->held = first_holder(g);
-    made->mesh = (world_mesh){.triangle_count = d.triangle_count,
-                              .opacity = d.opacity,
-                              .is_fringed = d.opacity == GN_OPACITY_TRANSLUCENT && d.alpha_is_coverage,
-                              .deformable = d.deformable};
     if (d.opacity == GN_OPACITY_OPAQUE) {
         d.vertex_alphas = NULL;
     } else if (map) {

@@ -1,4 +1,4 @@
-// Refits gnomon's own BVHs on the GPU.
+// Refits gnomon's own BVHs on the GPU, and copies the parts of one that a refit changes.
 #include "world/bvh/refit.h"
 
 #include "world/batch.h"
@@ -34,5 +34,14 @@ gn_result gn_refit_bvhs(gn_world *world, VkCommandBuffer commands, const uint32_
         TRY(gn_run_batch(world, commands, meshes, count,
                          (mesh_batch){kernel, write_job, sizeof(refit_job), step}));
     }
+    return GN_SUCCESS;
+}
+
+gn_result gn_copy_bvh(gn_world *world, VkCommandBuffer commands, const world_mesh *source, world_mesh *copy) {
+    VkDeviceSize size = source->triangles_at + source->triangle_count * sizeof(bvh_triangle);
+    TRY(gn_gpu_allocate(world->g, GPU_HEAP_DEVICE, size, &world->tree_bytes, &copy->bvh));
+    gn_gpu_copy(world->g, commands, source->bvh, 0, copy->bvh, 0, size);
+    copy->ids_at += source->bvh->address - copy->bvh->address;
+    copy->leaf_corners_at += source->bvh->address - copy->bvh->address;
     return GN_SUCCESS;
 }

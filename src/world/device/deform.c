@@ -20,7 +20,8 @@ gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_desc *de
     // The last normals may be those of a call that no gn_record_world has applied yet.
     if (!d.normals && is_deformed(found))
         vertices.normals = found->pose.vertices.normals;
-    TRY(gn_queue_mesh(world, QUEUE_DEFORM, mesh.index));
+    TRY(index_list_reserve(g, &world->queues[QUEUE_DEFORM]));
+    gn_queue_mesh(world, QUEUE_DEFORM, mesh.index);
     found->pose = (mesh_pose){vertices, {dvec3_from_floats(d.bounds_min), dvec3_from_floats(d.bounds_max)}};
     return GN_SUCCESS;
 }
@@ -50,6 +51,7 @@ static void follow_bounds(world_mesh *mesh) {
 
 gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands) {
     const index_list *deformed = &world->queues[QUEUE_DEFORM];
+    world->is_mid_deformation = deformed->count > 0;
     if (deformed->count == 0)
         return GN_SUCCESS;
     for (uint32_t i = 0; i < deformed->count; i++)
@@ -61,5 +63,6 @@ gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands) {
     for (uint32_t i = 0; i < deformed->count; i++)
         gn_touch_users(world, deformed->indices[i]);
     gn_clear_queue(world, QUEUE_DEFORM);
+    world->is_mid_deformation = false;
     return GN_SUCCESS;
 }

@@ -7,7 +7,7 @@
 #include "world/device/import.h"
 
 uvec3 load_triangle(import_job job, uint triangle) {
-    uvec3 vertices = 3 * triangle + uvec3(0, 1, 2);
+    uvec3 vertices = 3 * triangle + (job.reverses_winding != 0 ? uvec3(0, 2, 1) : uvec3(0, 1, 2));
     if (!IS_NULL(job.from_indices.first))
         [[unroll]] for (int i = 0; i < 3; i++)
             vertices[i] = load_integer(job.from_indices, vertices[i]);

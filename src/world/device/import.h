@@ -15,9 +15,9 @@ STRUCT(import_job) {
     u32 corner_stride;
     u32 vertex_count; // in the application's buffers
     u32 triangle_count;
-    u32 checks_positions;
+    u32 checks_positions, reverses_winding, unused;
 };
-ASSERT_SIZE(import_job, 184)
+ASSERT_SIZE(import_job, 192)
 CONST_ARRAY(const_import_jobs, import_job, 8)
 
 #endif

@@ -304,6 +304,15 @@ static gn_result refit_blases(gn_world *world, VkCommandBuffer commands, const u
     return result;
 }
 
+static gn_result copy_blas(gn_world *world, VkCommandBuffer commands, const world_mesh *source,
+                           world_mesh *copy) {
+    TRY(reserve_structure(world, BOTTOM, source->driver_blas->size, &copy->driver_blas));
+    record_copy(world->g, commands, source->driver_blas, copy->driver_blas,
+                VK_COPY_ACCELERATION_STRUCTURE_MODE_CLONE_KHR);
+    copy->driver_blas_address = gn_structure_address(world->g, copy->driver_blas->structure);
+    return GN_SUCCESS;
+}
+
 static gn_result send_members(gn_world *world, VkCommandBuffer commands, top_level *top) {
     const index_list *changed = &top->changed_members;
     TRY(gn_grow_array(world->g, commands, top->count * sizeof(driver_member), &world->tree_bytes,
@@ -360,6 +369,7 @@ const builder gn_driver_builder = {.build_blases = build_blases,
                                    .compact_blases = compact_blases,
                                    .build_device_blases = build_device_blases,
                                    .refit_blases = refit_blases,
+                                   .copy_blas = copy_blas,
                                    .update_tlas = update_tlas,
                                    .forget = drop_compactions,
                                    .takes_host_tlas = true};

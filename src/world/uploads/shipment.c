@@ -2,6 +2,7 @@
 #include "world/uploads/shipment.h"
 
 #include "gpu/parallel.h"
+#include "world/layout.h"
 
 #define PARCEL_SIZE ((VkDeviceSize)CARGO_GRAIN << 13)
 #define BYTES_A_THREAD ((uint64_t)16 << 20) // A paced frame never waits for another thread.
@@ -44,9 +45,7 @@ static void copy_bytes(parcel p) {
 }
 
 static void copy_alpha_record(const gn_world *world, parcel p) {
-    alpha_record record = *(const alpha_record *)p.bytes;
-    record.corners = p.mesh->geometry->address + p.mesh->corners_at;
-    record.texels = p.mesh->alpha_map ? alpha_map_at(world, p.mesh->alpha_map)->texels->address : 0;
+    alpha_record record = gn_link_alpha(world, p.mesh, *(const alpha_record *)p.bytes);
     memcpy(p.staged, &record, p.end - p.start);
 }
 

@@ -155,12 +155,26 @@ gn_result caster_follow_morph(workspace *w, const scene *s, const scene_instance
     return GN_SUCCESS;
 }
 
+// An instance whose alpha follows its own morph weights can share nothing.
+static gn_result add_figure(const casting *c, const scene_instance *instance, const occluder *o,
+                            const caster *model, caster *added) {
+    if (model->recipe)
+        return add_mesh(c, instance, o, added);
+    *added = *model;
+    return gn_copy_mesh(c->world, model->mesh, &added->mesh);
+}
+
 static gn_result add_meshes(const casting *c, const occluder *occluders, caster *casters) {
     for (uint32_t i = 0; i < c->s->instance_count; i++)
-        if (occluders[i].twin == i)
+        if (occluders[i].model == i)
             TRY(add_mesh(c, &c->s->instances[i], &occluders[i], &casters[i]));
-    for (uint32_t i = 0; i < c->s->instance_count; i++)
-        casters[i] = casters[occluders[i].twin];
+    for (uint32_t i = 0; i < c->s->instance_count; i++) {
+        const occluder *o = &occluders[i];
+        if (o->twin != o->model)
+            TRY(add_figure(c, &c->s->instances[i], o, &casters[o->model], &casters[i]));
+        else
+            casters[i] = casters[o->twin];
+    }
     return GN_SUCCESS;
 }
 

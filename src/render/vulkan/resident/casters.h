@@ -1,5 +1,5 @@
 // Adds the shadow casters to libgnomon's world. A scene's mesh becomes one opaque mesh there, and one more
-// for each material that lets light through it. An instance that deforms gets a mesh of its own.
+// for each material that lets light through it. An instance that deforms gets a copy of its own.
 #ifndef GNOMON_VULKAN_RESIDENT_CASTERS_H
 #define GNOMON_VULKAN_RESIDENT_CASTERS_H
 

@@ -1,8 +1,8 @@
 // Meshes with map coordinates in their vertices, and meshes that a host deforms.
 #include "base/anchor.h"
-#include "jumble.h"
+#include "shadows/jumble.h"
+#include "suite.h"
 #include "support/baking.h"
-#include "verify.h"
 
 #define MAX_MESHES 8
 
@@ -15,7 +15,7 @@ static void verify_and_free(jumble *j) {
 }
 
 // A jumble's nodes turn, stretch and mirror their meshes.
-TEST(nodes_may_cancel_or_scale_the_coordinates) {
+GEOMETRY_TEST(nodes_may_cancel_or_scale_the_coordinates) {
     const struct {
         dvec3 shift;
         double scale;
@@ -39,7 +39,7 @@ static void append_vertex(scene_mesh *mesh, dvec3 position) {
 }
 
 // Each mesh's buffer also holds a vertex of another site, and a triangle that has collapsed at zero.
-TEST(unused_and_stray_vertices_do_no_harm) {
+GEOMETRY_TEST(unused_and_stray_vertices_do_no_harm) {
     jumble j = jumble_make(3, 24, 3);
     bake_coordinates(&j.scene, MAP_SITE, 1);
     for (scene_mesh *mesh = j.scene.meshes; mesh < j.scene.meshes + j.scene.mesh_count; mesh++) {
@@ -113,8 +113,18 @@ static void deform_across_the_map(gn_tracer tracer) {
     scene_free(&j.scene);
 }
 
-TEST(deformed_vertices_may_hold_map_coordinates) {
+GEOMETRY_TEST(deformed_vertices_may_hold_map_coordinates) {
     for_each_tracer(deform_across_the_map);
+}
+
+GEOMETRY_TEST(device_meshes_may_hold_map_coordinates) {
+    jumble j = jumble_make(5, 24, 3);
+    bake_coordinates(&j.scene, MAP_SITE, 1);
+    sight v = sight_of(&j.scene, 64, 40, 1);
+    tally sum = {0};
+    verify_added_by(add_from_device, &j.scene, &j.masks, &v, &sum);
+    assert_mostly_judged(&sum, 0.95);
+    scene_free(&j.scene);
 }
 
 static size_t count_lit(const mirror *m, const sight *v) {
@@ -125,7 +135,7 @@ static size_t count_lit(const mirror *m, const sight *v) {
 }
 
 // The new normals turn from a low sun.
-TEST(a_second_deformation_keeps_the_first_ones_normals) {
+GEOMETRY_TEST(a_second_deformation_keeps_the_first_ones_normals) {
     scene s;
     kit k = kit_begin(&s);
     shape_plane(&k.shape, 9, 9);
@@ -144,15 +154,4 @@ TEST(a_second_deformation_keeps_the_first_ones_normals) {
     gn_gpu_release(&test_host.own, &second);
     mirror_close(&m);
     scene_free(&s);
-}
-
-int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(nodes_may_cancel_or_scale_the_coordinates),
-        cmocka_unit_test(unused_and_stray_vertices_do_no_harm),
-        cmocka_unit_test(deformed_vertices_may_hold_map_coordinates),
-        cmocka_unit_test(a_second_deformation_keeps_the_first_ones_normals),
-    };
-    choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
 }

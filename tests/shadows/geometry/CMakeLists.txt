@@ -1,0 +1,1 @@
+gnomon_test(geometry SOURCES baked.c crowds.c imports.c LIBRARIES shadows_test_support)
