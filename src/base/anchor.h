@@ -68,10 +68,19 @@ static inline affine affine_from_rows(const vec4 rows[3]) {
     return a;
 }
 
-// Inverts the linear part of a transform, as it was rounded.
-static inline void invert_rows(const vec4 rows[3], vec4 inverse_rows[3]) {
-    affine rounded = affine_from_rows(rows), inverse = affine_inverse(&rounded);
-    affine_to_rows(&inverse, affine_column(&inverse, 3), inverse_rows);
+static inline dvec3 row_direction(vec4 row) {
+    return (dvec3){row.x, row.y, row.z};
+}
+
+// Inverts the linear part of a transform, as it was rounded, and returns its determinant.
+static inline double invert_rows(const vec4 rows[3], vec4 inverse_rows[3]) {
+    dvec3 a = row_direction(rows[0]), b = row_direction(rows[1]), c = row_direction(rows[2]);
+    dvec3 x = dvec3_cross(b, c), y = dvec3_cross(c, a), z = dvec3_cross(a, b);
+    double determinant = dvec3_dot(a, x), scale = 1 / determinant;
+    inverse_rows[0] = (vec4){(float)(x.x * scale), (float)(y.x * scale), (float)(z.x * scale), 0};
+    inverse_rows[1] = (vec4){(float)(x.y * scale), (float)(y.y * scale), (float)(z.y * scale), 0};
+    inverse_rows[2] = (vec4){(float)(x.z * scale), (float)(y.z * scale), (float)(z.z * scale), 0};
+    return determinant;
 }
 
 #endif

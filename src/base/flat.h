@@ -6,9 +6,9 @@
 
 #define FLATTEST 1e-7 // An instance is given at least this ratio of thickness to width.
 
-// This quick test needs no square root, and nearly every transform passes it.
-static inline bool affine_is_far_from_flat(const affine *a) {
-    double square = 0, volume = affine_determinant(a);
+// This quick test needs no square root, and nearly every transform passes it. `volume` is the determinant.
+static inline bool affine_is_far_from_flat(const affine *a, double volume) {
+    double square = 0;
     for (int i = 0; i < 3; i++)
         square += dvec3_dot(affine_column(a, i), affine_column(a, i));
     return square > 1e-20 && volume * volume > 1e-12 * square * square * square;
@@ -17,7 +17,7 @@ static inline bool affine_is_far_from_flat(const affine *a) {
 // Exporters flatten a mesh with a scale of 0 on one axis, and hide it with 0 on all three. This gives a flat
 // transform some thickness, and returns false for one that collapses to a line or a point.
 static inline bool affine_make_invertible(affine *a) {
-    if (affine_is_far_from_flat(a))
+    if (affine_is_far_from_flat(a, affine_determinant(a)))
         return true;
     dvec3 columns[3];
     double largest = 0, widest = 0;

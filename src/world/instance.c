@@ -59,13 +59,16 @@ static void attach(gn_world *world, uint32_t index, const gn_instance_desc *d) {
     touch(world, index, true);
 }
 
-static void set_transform(gn_world *world, uint32_t index, const double rows[3][4]) {
+static inline void set_transform(gn_world *world, uint32_t index, const double rows[3][4]) {
     affine *transform = &instance_at(world, index)->world_from_object;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
-    if (memcmp(transform->m, rows, sizeof transform->m) == 0)
-        return;
-    memcpy(transform->m, rows, sizeof transform->m);
-    touch(world, index, false);
+    for (int i = 0; i < 3; i++) {
+        const double *row = transform->m[i];
+        if (row[3] != rows[i][3] || row[0] != rows[i][0] || row[1] != rows[i][1] || row[2] != rows[i][2]) {
+            memcpy(transform->m, rows, sizeof transform->m);
+            touch(world, index, false);
+            return;
+        }
+    }
 }
 
 // Returns the place of the first element that is no coordinate, counting by rows, or -1.

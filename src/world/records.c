@@ -13,13 +13,20 @@ static uint32_t flags_of(const world_instance *instance, const world_mesh *mesh,
            (mesh->is_fringed ? INSTANCE_FRINGED : 0);
 }
 
+// Returns the determinant.
+static inline double round_transform(const affine *a, instance_record *record) {
+    record->anchor = anchor_near(affine_column(a, 3));
+    affine_to_rows(a, anchor_position(record->anchor), record->rows);
+    return invert_rows(record->rows, record->inverse_rows);
+}
+
 // Returns 16 times the rounding of the largest term in placing a vertex.
-static float rounding_slack(const affine *rounded, dbox bounds) {
+static float rounding_slack(const instance_record *record, dbox bounds) {
     dbox mirrored = {dvec3_scale(bounds.hi, -1), dvec3_scale(bounds.lo, -1)};
     dvec3 reach = dbox_union(bounds, mirrored).hi;
     double largest = 0;
     for (int i = 0; i < 3; i++) {
-        double term = dvec3_dot(dvec3_abs(dvec3_from_doubles(rounded->m[i])), reach);
+        double term = dvec3_dot(dvec3_abs(row_direction(record->rows[i])), reach);
         largest = term > largest ? term : largest;
     }
     return (float)(0x1p-20 * largest);
@@ -28,18 +35,18 @@ static float rounding_slack(const affine *rounded, dbox bounds) {
 bool gn_pose_instance(const gn_world *world, uint32_t index, instance_record *record) {
     const world_instance *instance = instance_at(world, index);
     const world_mesh *mesh = mesh_at(world, instance->mesh);
-    affine world_from_object = is_zero_origin(mesh->origin)
-                                   ? instance->world_from_object
-                                   : affine_from_origin(&instance->world_from_object, mesh->origin);
-    bool is_shown = affine_make_invertible(&world_from_object);
-    if (!is_shown)
-        world_from_object = affine_identity();
-    record->anchor = anchor_near(affine_column(&world_from_object, 3));
-    affine_to_rows(&world_from_object, anchor_position(record->anchor), record->rows);
-    invert_rows(record->rows, record->inverse_rows);
-    affine rounded = affine_from_rows(record->rows);
-    record->inverse_rows[0].w = rounding_slack(&rounded, mesh->bounds);
-    record->flags = flags_of(instance, mesh, affine_determinant(&rounded) < 0);
+    double determinant = round_transform(&instance->world_from_object, record);
+    bool is_shown = true;
+    if (!is_zero_origin(mesh->origin) ||
+        !affine_is_far_from_flat(&instance->world_from_object, determinant)) {
+        affine adjusted = affine_from_origin(&instance->world_from_object, mesh->origin);
+        is_shown = affine_make_invertible(&adjusted);
+        if (!is_shown)
+            adjusted = affine_identity();
+        determinant = round_transform(&adjusted, record);
+    }
+    record->inverse_rows[0].w = rounding_slack(record, mesh->bounds);
+    record->flags = flags_of(instance, mesh, determinant < 0);
     return is_shown;
 }
 
@@ -57,25 +64,31 @@ static void link_mesh(instance_record *record, const world_mesh *mesh) {
     record->triangle_count = mesh->triangle_count;
 }
 
+// Each step is taken for all of a block before the next, so that the processor overlaps their waits.
 static void send_block(gn_world *world, uint32_t number, scatter *poses, scatter *records) {
     instance_block *block = block_at(world, number);
-    uint32_t index = number * BLOCK_INSTANCES;
-    for (; block->moved; block->moved >>= 1, block->relinked >>= 1, index++) {
+    instance_change changes[BLOCK_INSTANCES], *end = changes;
+    for (uint32_t i = number * BLOCK_INSTANCES; block->moved;
+         block->moved >>= 1, block->relinked >>= 1, i++) {
         if (!(block->moved & 1))
             continue;
-        instance_record record;
-        bool is_live = pool_is_live(&world->instances, index);
-        bool is_shown = is_live && gn_pose_instance(world, index, &record);
-        if (!is_live) {
-            scatter_put(records, index, &(instance_record){0}, sizeof record);
-        } else if (block->relinked & 1) {
-            link_mesh(&record, mesh_at(world, instance_at(world, index)->mesh));
-            scatter_put(records, index, &record, sizeof record);
-        } else {
-            scatter_put(poses, index, &record, POSE_BYTES);
-        }
-        gn_move_in_top_levels(world, index, is_shown ? &record : NULL, block->relinked & 1);
+        end->index = i;
+        end->is_relinked = block->relinked & 1;
+        end->is_shown = pool_is_live(&world->instances, i) && gn_pose_instance(world, i, &end->record);
+        end++;
     }
+    for (instance_change *c = changes; c < end; c++) {
+        if (!c->is_relinked) {
+            scatter_put(poses, c->index, &c->record, POSE_BYTES);
+            continue;
+        }
+        if (pool_is_live(&world->instances, c->index))
+            link_mesh(&c->record, mesh_at(world, instance_at(world, c->index)->mesh));
+        else
+            c->record = (instance_record){0};
+        scatter_put(records, c->index, &c->record, sizeof c->record);
+    }
+    gn_change_members(world, changes, (uint32_t)(end - changes));
     gn_summarise_block(world, number);
 }
 

@@ -59,11 +59,11 @@ static uint32_t add(yard *y, double scale) {
     desc.mask = 5;
     memcpy(desc.world_from_object, turned.m, sizeof turned.m);
     gn_instance added;
-    instance_record record;
     assert_int_equal(gn_add_instance(&y->world, &desc, &added), GN_SUCCESS);
     assert_int_equal(gn_reserve_top_levels(&y->world, 1), GN_SUCCESS);
-    assert_true(gn_pose_instance(&y->world, added.index, &record));
-    gn_move_in_top_levels(&y->world, added.index, &record, true);
+    instance_change change = {.index = added.index, .is_relinked = true};
+    change.is_shown = gn_pose_instance(&y->world, added.index, &change.record);
+    gn_change_members(&y->world, &change, 1);
     return added.index;
 }
 

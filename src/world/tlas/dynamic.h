@@ -68,6 +68,17 @@ static inline const dynamic_run *stored_run(const dynamic_bvh *tree, uint32_t no
     return paged_at(&tree->runs, node);
 }
 
+// Starts to fetch the memory that moving an item needs.
+static inline void dynamic_prefetch(const dynamic_bvh *tree, uint32_t id) {
+#ifdef __GNUC__
+    uint32_t place = *paged_word(&tree->places, id);
+    __builtin_prefetch(node_at(tree, place / BVH_MAX_WIDTH), 1);
+    __builtin_prefetch(&stored_run(tree, place / BVH_MAX_WIDTH)->children[place % BVH_MAX_WIDTH], 1);
+#else
+    (void)tree, (void)id;
+#endif
+}
+
 static inline bool is_item(const bvh_child *child) {
     return (child->tag & TAG_INSTANCE) != 0;
 }

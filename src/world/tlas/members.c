@@ -58,35 +58,53 @@ static void measure(placement *p, const instance_record *record, const world_mes
         (float)(lift_bound(mesh) * greater(longest_row, longest_column)) + 16 * record->inverse_rows[0].w;
 }
 
-// An instance that is one item stays in its nodes while it is near them.
-static bool slide(gn_world *world, top_level *top, uint32_t index, const placement *p) {
-    if (!p->first_item || p->is_opened || top->is_broken)
-        return false;
-    bvh_child item = gn_whole_item(world, index, top->tree.anchor);
-    return dims_light(item.tag) == p->dims_light &&
-           (!world->has_bvhs || gn_dynamic_move(&top->tree, p->first_item, &item)) &&
-           (!p->dims_light || gn_dynamic_move(&top->translucent, p->first_item, &item));
-}
-
-void gn_move_in_top_levels(gn_world *world, uint32_t index, const instance_record *record, bool is_relinked) {
-    placement *p = placement_at(world, index);
-    const world_instance *instance = instance_at(world, index);
-    uint8_t level = record ? 1 + (instance->is_moving ? TOP_MOVING : TOP_STATIC) : 0;
+static void change_placement(gn_world *world, const instance_change *c) {
+    placement *p = placement_at(world, c->index);
+    const world_instance *instance = instance_at(world, c->index);
+    uint8_t level = c->is_shown ? 1 + (instance->is_moving ? TOP_MOVING : TOP_STATIC) : 0;
     if (p->level && p->level != level)
-        leave(world, index, p);
+        leave(world, c->index, p);
     if (!level)
         return;
     top_level *top = &world->tops[level - 1];
     if (!p->level)
-        join(world, index, level);
-    else if (is_relinked)
-        put_member(world, top, p->member, index);
+        join(world, c->index, level);
+    else if (c->is_relinked)
+        put_member(world, top, p->member, c->index);
     top->is_stale = true;
-    measure(p, record, mesh_at(world, instance->mesh));
+    measure(p, &c->record, mesh_at(world, instance->mesh));
     // A static instance with another mesh may have nodes to open, which seating it finds.
-    if ((is_relinked && !instance->is_moving) || !slide(world, top, index, p)) {
-        gn_unseat(world, top, index);
-        top->unseated.indices[top->unseated.count++] = index;
+    if (p->is_opened || top->is_broken || (c->is_relinked && !instance->is_moving))
+        gn_unseat(world, top, c->index);
+}
+
+// An instance that is one item stays in its nodes while it is near them.
+static bool slide(const gn_world *world, top_level *top, const placement *p, const bvh_child *item) {
+    return p->first_item && dims_light(item->tag) == p->dims_light &&
+           (!world->has_bvhs || gn_dynamic_move(&top->tree, p->first_item, item)) &&
+           (!p->dims_light || gn_dynamic_move(&top->translucent, p->first_item, item));
+}
+
+void gn_change_members(gn_world *world, const instance_change *changes, uint32_t count) {
+    bvh_child items[BLOCK_INSTANCES];
+    for (uint32_t i = 0; i < count; i++)
+        change_placement(world, &changes[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        const placement *p = placement_at(world, changes[i].index);
+        if (!p->level)
+            continue;
+        const top_level *top = &world->tops[p->level - 1];
+        items[i] = gn_whole_item(world, changes[i].index, top->tree.anchor);
+        if (p->first_item && world->has_bvhs)
+            dynamic_prefetch(&top->tree, p->first_item);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const placement *p = placement_at(world, changes[i].index);
+        top_level *top = p->level ? &world->tops[p->level - 1] : NULL;
+        if (top && !slide(world, top, p, &items[i])) {
+            gn_unseat(world, top, changes[i].index);
+            top->unseated.indices[top->unseated.count++] = changes[i].index;
+        }
     }
 }
 

@@ -66,11 +66,18 @@ typedef struct top_level {
 top_level gn_top_level_new(const gpu *g, uint32_t width);
 void gn_top_level_free(gpu *g, top_level *top);
 
-// Makes room for `count` calls of gn_move_in_top_levels, which cannot fail.
+typedef struct instance_change {
+    instance_record record;
+    uint32_t index;
+    bool is_relinked;
+    bool is_shown; // If it is false, the instance leaves its level.
+} instance_change;
+
+// Makes room for `count` changes, which then cannot fail.
 gn_result gn_reserve_top_levels(gn_world *world, uint32_t count);
 
-// Takes an instance to where its new record places it, or out of its level if `record` is null.
-void gn_move_in_top_levels(gn_world *world, uint32_t index, const instance_record *record, bool is_relinked);
+// Takes up to BLOCK_INSTANCES instances to where their new records place them.
+void gn_change_members(gn_world *world, const instance_change *changes, uint32_t count);
 
 // Brings a block's summaries up to date with its placements.
 void gn_summarise_block(gn_world *world, uint32_t block);
