@@ -28,7 +28,10 @@
 // Synchronisation. Before a gn_record_* call, the application makes its inputs visible to COMPUTE_SHADER
 // reads, and orders any earlier use of an output image or buffer before COMPUTE_SHADER writes. The call
 // itself waits for earlier reads of the shadow mask on the same queue, and ends with a pipeline barrier that
-// makes its results visible to all later commands on that queue.
+// makes its results visible to all later commands on that queue. Its barriers do not cover the application's
+// other work.
+//
+// Debugging. If the instance has VK_EXT_debug_utils enabled, passes have labels and objects have names.
 //
 // Threads. Only one thread at a time may use a context and the objects made from it. Contexts share no state.
 // gn_build_mesh and gn_build_alpha_map need no context, and run on any thread.
@@ -170,7 +173,8 @@ typedef struct gn_context_desc {
     void (*free_memory)(void *user, const gn_memory *memory);
     // Allocates all CPU memory. It must be thread-safe, because the threads that build BVHs call it too.
     const VkAllocationCallbacks *host_allocator;
-    // Pipelines are compiled in the first frame that needs them, and a cache shortens that frame.
+    // Pipelines are compiled by gn_prepare_pipelines, or else in the first frame that needs them, and a cache
+    // shortens both. If the cache is EXTERNALLY_SYNCHRONIZED, prepare with a `build_threads` of 1.
     VkPipelineCache pipeline_cache;
     // Threads that build BVHs, counting the caller. 0 uses one per core, within the process's affinity and
     // its cgroup's CPU quota. At most 1024 are used.
@@ -852,7 +856,7 @@ typedef enum gn_feature {
     GN_FEATURE_ANTIALIASING = 1 << 10,      // gn_shadow_desc.antialiases.
     GN_FEATURE_SKY = 1 << 11,               // gn_record_sky and gn_record_sum.
     GN_FEATURE_IMAGES = 1 << 12,            // gn_record_light_image and gn_record_sky_image.
-    GN_FEATURE_TRACED_VISIBILITY = 1 << 13, // gn_record_visibility, with any layer.
+    GN_FEATURE_TRACED_VISIBILITY = 1 << 13, // gn_record_visibility. Its layers need TRANSLUCENCY.
     GN_FEATURE_PACKING = 1 << 14,           // The `packing` of gn_visibility_desc and gn_shadow_desc.
     GN_FEATURE_THIN = 1 << 15,              // The `thin` of meshes, of gn_shadow_desc and of points.
     GN_FEATURE_VARYING_GAP = 1 << 16,       // gn_shadow_desc.gap_scales and gap_per_distance.

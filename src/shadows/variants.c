@@ -15,11 +15,18 @@ uint32_t gn_stack_size(const gpu *g, uint32_t levels) {
     return (uint32_t)align_up(STACK_ROOM + levels + 1, stack_step(g));
 }
 
-static gpu_kernel with_room_for(const gpu *g, gpu_kernel kernel, uint32_t levels) {
+static bool walks(const gpu_kernel *kernel) {
+    return kernel->constants[CONSTANT_STACK] > STACK_ROOM;
+}
+
+// Shared memory limits how many walks a GPU runs at once, so each usual depth has a pipeline of its own.
+static gn_result list_usual(gpu *g, gpu_kernel kernel) {
     uint32_t *stack = &kernel.constants[CONSTANT_STACK];
-    if (*stack > STACK_ROOM)
-        *stack = max_u32(*stack, gn_stack_size(g, levels));
-    return kernel;
+    if (!walks(&kernel))
+        return GN_SUCCESS;
+    for (*stack = gn_stack_size(g, 0); *stack <= gn_stack_size(g, USUAL_LEVELS); *stack += stack_step(g))
+        TRY(gn_gpu_list_kernel(g, &kernel));
+    return GN_SUCCESS;
 }
 
 gn_result gn_choose_variant(const recording *r, gpu_kernel *kernel) {
@@ -28,12 +35,17 @@ gn_result gn_choose_variant(const recording *r, gpu_kernel *kernel) {
     // A kernel for glass tests every alpha, so cut-outs make no difference to it.
     if (*features & FEATURE_TRANSLUCENCY)
         *features &= ~FEATURE_CUTOUTS;
-    gpu_kernel general = with_room_for(g, *kernel, MOST_LEVELS);
+    gpu_kernel general = *kernel;
+    if (walks(kernel))
+        general.constants[CONSTANT_STACK] = gn_stack_size(g, MOST_LEVELS);
     if (*features & FEATURE_SOFT)
         general.constants[CONSTANT_DISC_SAMPLES] = ANY_DISC_SAMPLES;
 
     if (!r->commands) {
-        *kernel = r->rehearses_usual_rays ? with_room_for(g, *kernel, USUAL_LEVELS) : general;
+        if (!r->rehearses_usual_rays)
+            *kernel = general;
+        else
+            TRY(list_usual(g, *kernel));
         return gn_gpu_list_kernel(g, &general);
     }
     for (gpu_kernel larger = *kernel; larger.constants[CONSTANT_STACK] <= general.constants[CONSTANT_STACK];

@@ -10,7 +10,7 @@
 uint32_t gn_stack_size(const gpu *g, uint32_t levels);
 
 // Changes a kernel to the nearest compiled one that gives the same answers, if there is one. In a rehearsal
-// it lists the general kernel, and changes this one to what most frames will run.
+// it lists the variants that must be at hand.
 gn_result gn_choose_variant(const recording *r, gpu_kernel *kernel);
 
 #endif

@@ -120,15 +120,16 @@ static void move_focus(gn_world *world, dvec3 focus) {
 
 static gn_result record_changes(gn_world *world, VkCommandBuffer commands, uint64_t upload_budget) {
     gn_hurry_sources(world);
-    TRY(gn_upload_meshes(world, commands, upload_budget));
-    TRY(gn_import_meshes(world, commands));
-    TRY(gn_make_copies(world, commands));
+    TRY(GPU_PASS(world->g, commands, "meshes", gn_upload_meshes(world, commands, upload_budget)));
+    TRY(GPU_PASS(world->g, commands, "device meshes", gn_import_meshes(world, commands)));
+    TRY(GPU_PASS(world->g, commands, "copies of meshes", gn_make_copies(world, commands)));
     for (uint32_t i = 0; i < world->builder_count; i++)
         if (world->builders[i]->compact_blases)
-            TRY(world->builders[i]->compact_blases(world, commands));
-    TRY(gn_deform_meshes(world, commands));
-    TRY(gn_upload_instances(world, commands));
-    return gn_build_top_levels(world, commands);
+            TRY(GPU_PASS(world->g, commands, "compacting",
+                         world->builders[i]->compact_blases(world, commands)));
+    TRY(GPU_PASS(world->g, commands, "deforming", gn_deform_meshes(world, commands)));
+    TRY(GPU_PASS(world->g, commands, "instances", gn_upload_instances(world, commands)));
+    return GPU_PASS(world->g, commands, "TLASes", gn_build_top_levels(world, commands));
 }
 
 // Only the library reads the results, so the application waits only to have its own buffers back.

@@ -1,7 +1,5 @@
 #include "mock.h"
 
-#include "shadows/constants.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,8 +24,7 @@ typedef struct object {
     VkDeviceSize size;
     uint32_t memory_type;
     void *mapped;
-    uint64_t constants; // a hash of all but the next
-    uint32_t stack;
+    uint64_t constants; // a hash of them
 } object;
 
 mock_device mock;
@@ -97,9 +94,9 @@ OBJECT(AllocateMemory, FreeMemory, VkMemoryAllocateInfo, VkDeviceMemory, .size =
 
 static VkResult create_pipeline(const VkSpecializationInfo *info, VkPipeline *pipeline) {
     const uint32_t *constants = info->pData;
-    object made = {.stack = constants[CONSTANT_STACK]};
+    object made = {0};
     for (uint32_t i = 0; i < info->mapEntryCount; i++)
-        made.constants = made.constants * 31 + (i == CONSTANT_STACK ? 0 : constants[i]);
+        made.constants = made.constants * 31 + constants[i];
     VkResult result = create((void *)pipeline, made);
     mock.pipelines += result == VK_SUCCESS;
     return result;
@@ -225,10 +222,7 @@ static void add_indirect_launch(void) {
 }
 
 static void CmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
-    const object *bound = (object *)pipeline;
-    mock.bound_kernels = mock.bound_kernels * 33 + bound->constants;
-    if (bound->stack > mock.largest_bound_stack)
-        mock.largest_bound_stack = bound->stack;
+    mock.bound_kernels = mock.bound_kernels * 33 + ((object *)pipeline)->constants;
 }
 
 // Only the CPU reads what is copied back, so no later command need wait for it.

@@ -23,8 +23,7 @@ typedef struct mock_device {
     atomic_long alive;     // objects and allocations
     atomic_long unnamed;   // objects that are alive, apart from shader modules
     atomic_uint pipelines;
-    uint64_t bound_kernels; // a hash of the bound pipelines' constants, apart from their stacks
-    uint32_t largest_bound_stack;
+    uint64_t bound_kernels; // a hash of the bound pipelines' constants
 
     call_kind call;
     hazards hazards;
