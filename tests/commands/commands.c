@@ -141,11 +141,11 @@ TEST(the_hosts_job_system_compiles) {
 TEST(a_host_pays_only_for_its_features) {
     const uint32_t game = GN_FEATURE_CUTOUTS | GN_FEATURE_SOFT_LIGHTS | GN_FEATURE_DEFORMING;
     const struct {
-        uint32_t features, least_pixels, most[2];
-    } hosts[] = {{0, 1280 * 720, {6, 5}},
-                 {game, 1280 * 720, {26, 20}},
-                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 1280 * 720, {40, 31}},
-                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 0, {76, 31}}};
+        uint32_t features, least_pixels, pipelines[2];
+    } hosts[] = {{0, 1280 * 720, {6, 4}},
+                 {game, 1280 * 720, {32, 19}},
+                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 1280 * 720, {52, 30}},
+                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 0, {106, 30}}};
     for (size_t i = 0; i < 2 * (size_t)COUNT_OF(hosts); i++) {
         session s = open_session(i % 2 ? GN_TRACER_QUERY : GN_TRACER_BEAM, 1, false);
         gn_world_desc world = gn_default_world();
@@ -158,9 +158,7 @@ TEST(a_host_pays_only_for_its_features) {
         desc.features = GN_FEATURE_GBUFFER | hosts[i / 2].features;
         desc.least_pixels = hosts[i / 2].least_pixels;
         assert_ok(gn_prepare_pipelines(s.view, &desc));
-        print_message("%u\n", mock.pipelines);
-        if (0)
-            assert_in_range(mock.pipelines, 2, hosts[i / 2].most[i % 2]);
+        assert_int_equal(mock.pipelines, hosts[i / 2].pipelines[i % 2]);
         session_close(&s);
     }
 }

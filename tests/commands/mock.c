@@ -182,7 +182,7 @@ static void check_work(work_kind kind) {
             check(follows(&mock.hazards.earlier[other], stage_of(kind), accesses),
                   "a command races an earlier call");
         // A call's uploads go to different places.
-        if (mock.call != CALL_WORLD && (kind != WORK_COPY || other != WORK_COPY))
+        if (mock.call >= CALL_VIEW && (kind != WORK_COPY || other != WORK_COPY))
             check(follows(&mock.hazards.current[other], stage_of(kind), accesses),
                   "a command races its own call");
     }

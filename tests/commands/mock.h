@@ -10,9 +10,10 @@
 
 // What a call's commands may depend on.
 typedef enum call_kind {
-    CALL_WORLD, // Its commands follow the earlier calls, but many are independent of each other.
-    CALL_VIEW,  // Each of its kernels follows all the library's work before it.
-    CALL_MASK,  // It also overwrites what the host reads.
+    CALL_WORLD,     // Its commands follow the earlier calls, but many are independent of each other.
+    CALL_DEFORMING, // It also reads the host's buffers, which are free once it ends.
+    CALL_VIEW,      // Each of its kernels follows all the library's work before it.
+    CALL_MASK,      // It also overwrites what the host reads.
 } call_kind;
 
 typedef struct mock_device {

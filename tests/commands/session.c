@@ -79,6 +79,15 @@ static gn_result add_mesh(session *s, uint32_t which) {
     desc.alpha_is_coverage = which == FRINGE;
     desc.thin = which == SHEET;
     desc.deformable = which == FIGURE;
+    if (which == FIGURE_COPY)
+        return gn_copy_mesh(s->world, s->meshes[FIGURE], &s->meshes[which]);
+    if (which == FROM_DEVICE) {
+        gn_mesh_buffers buffers = gn_default_mesh_buffers();
+        buffers.positions = ADDRESS;
+        buffers.bounds_min[0] = -1;
+        desc.positions = NULL;
+        return gn_add_device_mesh(s->world, &desc, &buffers, &s->meshes[which]);
+    }
     return gn_add_mesh(s->world, &desc, &s->meshes[which]);
 }
 
@@ -120,6 +129,8 @@ static gn_result change_world(session *s, const frame_plan *plan) {
     TRY(put_mesh(s, FRINGE, uses(plan, GN_FEATURE_TRANSLUCENCY) && chooses(plan, 1)));
     TRY(put_mesh(s, SHEET, uses(plan, GN_FEATURE_THIN)));
     TRY(put_mesh(s, FIGURE, uses(plan, GN_FEATURE_DEFORMING)));
+    TRY(put_mesh(s, FIGURE_COPY, uses(plan, GN_FEATURE_DEFORMING) && !chooses(plan, 9)));
+    TRY(put_mesh(s, FROM_DEVICE, uses(plan, GN_FEATURE_DEFORMING) && !chooses(plan, 10)));
     gn_deform_desc deform = gn_default_deform();
     deform.positions = ADDRESS;
     deform.bounds_min[0] = -1;
@@ -197,7 +208,8 @@ gn_result session_draw(session *s, const frame_plan *plan) {
     TRY(gn_resize_view(s->view, plan->width, plan->height));
     gn_update_desc update = gn_default_update();
     update.focus[0] = plan->focus;
-    RECORD(CALL_WORLD, gn_record_world(s->world, COMMANDS, &update));
+    RECORD(uses(plan, GN_FEATURE_DEFORMING) ? CALL_DEFORMING : CALL_WORLD,
+           gn_record_world(s->world, COMMANDS, &update));
 
     gn_camera camera = gn_default_camera();
     for (size_t i = 0; i < 4; i++)

@@ -1,6 +1,8 @@
 // Soft shadows against analytic answers.
 #include "room.h"
+#include "shadows/constants.h"
 #include "support/disc.h"
+#include "world/world.h"
 
 #define ROOF_HEIGHT 2.0
 #define BINS 12
@@ -208,34 +210,41 @@ TEST(a_fan_finds_a_gap_with_few_rays) {
     scene_free(&s);
 }
 
-// The host has prepared for one ray, so these run on the kernels that take any number. It also shows that a
-// context works without the device's create info.
+static uint32_t general_kernels;
+
+// Compiles each kernel for soft lights in its general form, which is cheaper than preparing them all.
+static VkResult VKAPI_CALL compile_general(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                           const VkComputePipelineCreateInfo *info,
+                                           const VkAllocationCallbacks *allocator, VkPipeline *pipeline) {
+    uint32_t constants[GPU_CONSTANTS];
+    VkComputePipelineCreateInfo changed = *info;
+    VkSpecializationInfo general = *info->stage.pSpecializationInfo;
+    general.pData = memcpy(constants, general.pData, sizeof constants);
+    changed.stage.pSpecializationInfo = &general;
+    if (constants[CONSTANT_FEATURES] & FEATURE_SOFT) {
+        constants[CONSTANT_DISC_SAMPLES] = ANY_DISC_SAMPLES;
+        constants[CONSTANT_STACK] = 192;
+        general_kernels++;
+    }
+    return vkCreateComputePipelines(device, cache, count, &changed, allocator, pipeline);
+}
+
+// It also shows that a context works without the device's create info.
 TEST(general_kernels_give_the_same_penumbra) {
     scene s;
     sight v = look_beside_tiles(&s, 1.5);
     answers expected = answers_of_scene(&test_host, GN_TRACER_BEAM, &s, NULL, &v);
-
-    gn_context *unprepared = test_host.context;
-    gn_context_desc context = host_context_desc();
-    context.device_info = NULL;
-    context.enabled_tracers = 1u << GN_TRACER_BEAM;
-    assert_ok(gn_create_context(&context, &test_host.context));
-    mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &s, NULL);
-    gn_view_desc size = view_desc_of(&v);
-    gn_view *view;
-    assert_ok(gn_create_view(m.world, &size, &view));
-    gn_prepare_desc desc = gn_default_prepare();
-    desc.features = GN_FEATURE_VISIBILITY_BUFFER | GN_FEATURE_TRACED_VISIBILITY | GN_FEATURE_SOFT_LIGHTS;
-    desc.penumbra_rays = 1;
-    assert_ok(gn_prepare_pipelines(view, &desc));
-    gn_stats prepared = gn_default_stats();
-    assert_ok(gn_get_stats(view, &prepared));
-    answers got = answers_draw(&test_host, &m, &v);
-    mirror_close(&m);
+    gn_context *usual = test_host.context;
+    gn_context_desc desc = host_context_desc();
+    desc.device_info = NULL;
+    desc.enabled_tracers = 1u << GN_TRACER_BEAM;
+    assert_ok(gn_create_context(&desc, &test_host.context));
+    test_host.context->g.vk.CreateComputePipelines = compile_general;
+    answers got = answers_of_scene(&test_host, GN_TRACER_BEAM, &s, NULL, &v);
     gn_destroy_context(test_host.context);
-    test_host.context = unprepared;
+    test_host.context = usual;
 
-    assert_int_equal(got.stats.pipelines, prepared.pipelines);
+    assert_int_equal(general_kernels, 2);
     size_t partial = 0;
     for (size_t i = 0; i < sight_sample_count(&v); i++) {
         assert_near(answers_share(&got, i, 0), answers_share(&expected, i, 0), 0.01);
