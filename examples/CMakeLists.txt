@@ -29,7 +29,8 @@ function(add_shaders target)
     endforeach()
 endfunction()
 
-add_library(example_engine STATIC engine/engine.c engine/kernel.c engine/pass.c engine/resources.c engine/scene.c)
+add_library(example_engine STATIC engine/descriptors.c engine/engine.c engine/kernel.c engine/pass.c
+    engine/resources.c engine/scene.c)
 target_include_directories(example_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(example_engine PUBLIC Vulkan::Vulkan $<$<BOOL:${UNIX}>:m>)
 add_shaders(example_engine engine/cover.vert engine/scene.vert)
@@ -40,6 +41,17 @@ target_link_libraries(minimal PRIVATE example_engine gnomon::gnomon)
 add_executable(deferred deferred/main.c deferred/shadows.c deferred/targets.c)
 target_link_libraries(deferred PRIVATE example_engine gnomon::gnomon)
 add_shaders(deferred deferred/gbuffer.frag deferred/lighting.frag)
+
+# Only flight.c and shadows.c call gnomon.
+find_package(Threads REQUIRED)
+add_library(example_valley STATIC streaming/land.c streaming/loader.c streaming/models.c streaming/renderer.c)
+target_link_libraries(example_valley PUBLIC example_engine Threads::Threads)
+add_shaders(example_valley streaming/skin.comp streaming/things.vert streaming/things.frag)
+gnomon_compile_hlsl(lighting.hlsl.inc streaming/lighting.hlsl frag)
+target_sources(example_valley PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/lighting.hlsl.inc)
+
+add_executable(streaming streaming/main.c streaming/flight.c streaming/shadows.c)
+target_link_libraries(streaming PRIVATE example_valley gnomon::gnomon)
 
 # A gnomon that is fetched has the renderer only with -DGNOMON_BUILD_RENDERER=ON.
 if(TARGET gnomon::render)

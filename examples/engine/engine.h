@@ -53,6 +53,12 @@ typedef struct kernel {
     VkPipeline pipeline;
 } kernel;
 
+typedef struct descriptors {
+    VkDescriptorSetLayout layout;
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+} descriptors;
+
 void check_vulkan(VkResult result, const char *call);
 
 // Creates the instance and chooses a physical device, preferring a GPU.
@@ -79,6 +85,12 @@ void image_barrier(VkCommandBuffer commands, image *i, VkImageLayout layout, VkP
 
 // Records a pipeline barrier that orders all earlier use of any buffer before `stage`.
 void memory_barrier(VkCommandBuffer commands, VkPipelineStageFlags2 stage);
+
+// Creates a set for a fragment shader, which binds up to 7 sampled images in order, and then a storage
+// buffer.
+descriptors descriptors_create(const engine *e, const image *images, uint32_t image_count,
+                               const buffer *last);
+void descriptors_destroy(const engine *e, const descriptors *d);
 
 // The caller destroys the stage's module, which is null for a shader with no words.
 VkPipelineShaderStageCreateInfo stage_create(const engine *e, VkShaderStageFlagBits stage, shader code);

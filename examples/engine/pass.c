@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define BOTH_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
-
 static const uint32_t scene_code[] = {
 #include "scene.vert.inc"
 };
@@ -18,7 +16,7 @@ typedef struct object_push {
 
 static void create_pipeline(const engine *e, pass *p, const VkPipelineShaderStageCreateInfo stages[2]) {
     const pass_desc *d = &p->desc;
-    uint32_t draws_scene = d->scene != NULL;
+    uint32_t draws_scene = d->scene != NULL, has_depth = draws_scene || d->vertex.words;
     const VkVertexInputAttributeDescription attributes[] = {
         {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(vertex, position)},
         {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(vertex, normal)}};
@@ -31,7 +29,7 @@ static void create_pipeline(const engine *e, pass *p, const VkPipelineShaderStag
                                              .colorAttachmentCount = d->target_count,
                                              .pColorAttachmentFormats = d->formats,
                                              .depthAttachmentFormat =
-                                                 draws_scene ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_UNDEFINED};
+                                                 has_depth ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_UNDEFINED};
     VkPipelineVertexInputStateCreateInfo input = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
         .vertexBindingDescriptionCount = draws_scene,
@@ -45,15 +43,15 @@ static void create_pipeline(const engine *e, pass *p, const VkPipelineShaderStag
                                                       VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO};
     VkPipelineRasterizationStateCreateInfo raster = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-        .cullMode = VK_CULL_MODE_BACK_BIT,
+        .cullMode = draws_scene ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
         .lineWidth = 1};
     VkPipelineMultisampleStateCreateInfo samples = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
     VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-        .depthTestEnable = draws_scene,
-        .depthWriteEnable = draws_scene,
+        .depthTestEnable = has_depth,
+        .depthWriteEnable = has_depth,
         .depthCompareOp = VK_COMPARE_OP_GREATER};
     VkPipelineColorBlendStateCreateInfo blend = {.sType =
                                                      VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
@@ -87,8 +85,9 @@ pass pass_create(const engine *e, pass_desc desc) {
                                          .pPushConstantRanges =
                                              &(VkPushConstantRange){BOTH_STAGES, 0, PUSH_BYTES}};
     VULKAN(vkCreatePipelineLayout(e->device, &layout, NULL, &p.layout));
+    shader built_in = desc.scene ? SHADER(scene_code) : SHADER(cover_code);
     const VkPipelineShaderStageCreateInfo stages[] = {
-        stage_create(e, VK_SHADER_STAGE_VERTEX_BIT, desc.scene ? SHADER(scene_code) : SHADER(cover_code)),
+        stage_create(e, VK_SHADER_STAGE_VERTEX_BIT, desc.vertex.words ? desc.vertex : built_in),
         stage_create(e, VK_SHADER_STAGE_FRAGMENT_BIT, desc.fragment)};
     create_pipeline(e, &p, stages);
     for (uint32_t i = 0; i < COUNT_OF(stages); i++)
@@ -118,7 +117,8 @@ static VkRenderingAttachmentInfo attach(VkCommandBuffer commands, image *i) {
                                        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
 }
 
-static void begin(const pass *p, VkCommandBuffer commands, VkExtent2D size, image *targets, image *depth) {
+void pass_begin(const pass *p, VkCommandBuffer commands, image *targets, image *depth) {
+    VkExtent2D size = depth ? depth->size : targets->size;
     VkRenderingAttachmentInfo colors[MAX_TARGETS], depths;
     for (uint32_t i = 0; i < p->desc.target_count; i++)
         colors[i] = attach(commands, &targets[i]);
@@ -137,7 +137,7 @@ static void begin(const pass *p, VkCommandBuffer commands, VkExtent2D size, imag
 }
 
 void pass_draw_scene(const pass *p, VkCommandBuffer commands, const camera *c, image *targets, image *depth) {
-    begin(p, commands, depth->size, targets, depth);
+    pass_begin(p, commands, targets, depth);
     object_push push = {0};
     memcpy(push.clip_from_relative, c->clip_from_relative, sizeof push.clip_from_relative);
     for (uint32_t i = 0; i < OBJECT_COUNT; i++) {
@@ -157,7 +157,7 @@ void pass_draw_scene(const pass *p, VkCommandBuffer commands, const camera *c, i
 
 void pass_cover(const pass *p, VkCommandBuffer commands, image *target, VkDescriptorSet set, const void *push,
                 uint32_t push_size) {
-    begin(p, commands, target->size, target, NULL);
+    pass_begin(p, commands, target, NULL);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, p->layout, 0, 1, &set, 0, NULL);
     vkCmdPushConstants(commands, p->layout, BOTH_STAGES, 0, push_size, push);
     vkCmdDraw(commands, 3, 1, 0, 0);

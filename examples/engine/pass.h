@@ -1,4 +1,5 @@
-// A graphics pipeline that draws either the scene, with depth, or one full-screen triangle.
+// A graphics pipeline that draws one full-screen triangle, or with depth either the scene or the caller's
+// triangles.
 #ifndef EXAMPLES_PASS_H
 #define EXAMPLES_PASS_H
 
@@ -6,10 +7,13 @@
 #include "scene.h"
 
 #define MAX_TARGETS 4
+#define BOTH_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
 
 typedef struct pass_desc {
-    const scene *scene; // If it is null, the pass draws a full-screen triangle.
-    shader fragment;    // Without a fragment shader, the pass draws only depth.
+    // With neither of these two, the pass draws a full-screen triangle.
+    const scene *scene;
+    shader vertex;   // It fetches its own vertices, and both sides of its triangles are drawn.
+    shader fragment; // Without a fragment shader, the pass draws only depth.
     VkDescriptorSetLayout set_layout;
     uint32_t target_count;
     const VkFormat *formats;
@@ -25,7 +29,10 @@ typedef struct pass {
 pass pass_create(const engine *e, pass_desc desc);
 void pass_destroy(const engine *e, const pass *p);
 
-// Both functions clear their targets to zero. pass_draw_scene runs scene.vert, and pass_cover cover.vert.
+// Clears the targets to zero, and binds the pipeline. The caller draws, and ends the rendering.
+void pass_begin(const pass *p, VkCommandBuffer commands, image *targets, image *depth);
+
+// These are whole passes. pass_draw_scene runs scene.vert, and pass_cover cover.vert.
 void pass_draw_scene(const pass *p, VkCommandBuffer commands, const camera *c, image *targets, image *depth);
 void pass_cover(const pass *p, VkCommandBuffer commands, image *target, VkDescriptorSet set, const void *push,
                 uint32_t push_size);
