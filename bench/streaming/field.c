@@ -118,13 +118,9 @@ image field_trace_depths(rig *r, const field *f, gn_shadow_desc *input) {
     gn_create_world(r->context, &world, &seen);
     field copy = fill_world(f, seen, f->count);
     rig_warm_up(r, seen, f->eye.position);
-    gn_view_desc size = gn_default_view();
-    size.width = r->size.width;
-    size.height = r->size.height;
-    gn_view *view;
-    gn_create_view(seen, &size, &view);
+    gn_view *view = rig_create_view(r, seen);
 
-    VkDeviceSize depth_bytes = ((VkDeviceSize)size.width * size.height + 1) / 2 * 2 * sizeof(float);
+    VkDeviceSize depth_bytes = ((VkDeviceSize)r->size.width * r->size.height + 1) / 2 * 2 * sizeof(float);
     buffer traced = buffer_create(e, NULL, 3 * depth_bytes);
     gn_visibility_desc targets = gn_default_visibility();
     targets.depth = traced.address;
@@ -138,7 +134,7 @@ image field_trace_depths(rig *r, const field *f, gn_shadow_desc *input) {
     image depths = image_create(e, VK_FORMAT_R32_SFLOAT, r->size,
                                 VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT);
     VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                               .imageExtent = {size.width, size.height, 1}};
+                               .imageExtent = {r->size.width, r->size.height, 1}};
     image_barrier(commands, &depths, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_PIPELINE_STAGE_2_TRANSFER_BIT);
     vkCmdCopyBufferToImage(commands, traced.handle, depths.handle, depths.layout, 1, &whole);
     image_barrier(commands, &depths, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL,

@@ -129,11 +129,19 @@ static void walk_each(field *f) {
     ledger_leave("a loop of gn_set_instance", GN_SUCCESS);
 }
 
+static void walk_all(field *f) {
+    for (uint32_t i = 0; i < f->count; i++)
+        step(f, i);
+    gn_set_transforms(f->world, f->count, f->instances, (const transform *)f->transforms);
+}
+
 void measure_moving(rig *r) {
     uint32_t count = rig_count(r, MOVING_COUNT);
     field f = field_create(r, count, count, true);
     run_frames(r, &f, walk_one, r->frames);
     report_row(&r->report, "Move one of %u moving instances", count);
+    run_frames(r, &f, walk_all, r->frames);
+    report_row(&r->report, "Move all %u in a batch", count);
     run_frames(r, &f, walk_each, r->frames);
     report_row(&r->report, "Move all %u one by one", count);
     field_destroy(&f);
@@ -142,6 +150,6 @@ void measure_moving(rig *r) {
 void measure_walk(rig *r) {
     uint32_t count = rig_count(r, MOVING_COUNT);
     field f = field_create(r, count, count, true);
-    run_and_compare(r, &f, walk_each, 3, "instances that walk their own ways");
+    run_and_compare(r, &f, walk_all, 3, "instances that walk their own ways");
     field_destroy(&f);
 }

@@ -7,6 +7,8 @@
 #define MAX_ACCOUNTS 24
 
 #define TIMED_RESULT(function, ...) (ledger_enter(), ledger_leave(#function, function(__VA_ARGS__)))
+#define TIMED_BOOL(function, ...) \
+    (ledger_enter(), ledger_leave(#function, (gn_result)function(__VA_ARGS__)) != 0)
 #define TIMED_VOID(function, ...) (ledger_enter(), function(__VA_ARGS__), (void)ledger_leave(#function, 0))
 
 typedef struct account {

@@ -10,8 +10,10 @@
 static const struct {
     const char *name;
     void (*measure)(rig *r);
-} rows[] = {
-    {"static", measure_static}, {"churn", measure_churn}, {"moving", measure_moving}, {"walk", measure_walk}};
+} rows[] = {{"static", measure_static},    {"churn", measure_churn},       {"moving", measure_moving},
+            {"walk", measure_walk},        {"mesh", measure_mesh},         {"shared", measure_shared},
+            {"figures", measure_figures},  {"compiles", measure_compiles}, {"flight", measure_flight},
+            {"streamed", measure_streamed}};
 
 static const char *const tracers[] = {[GN_TRACER_AUTO] = "driver",
                                       [GN_TRACER_BEAM] = "beam",
@@ -20,11 +22,12 @@ static const char *const tracers[] = {[GN_TRACER_AUTO] = "driver",
 
 static const char usage[] =
     "  --tracer NAME  beam (the default), query, pipeline, or driver for whichever of those two there is\n"
-    "  --rows A,B     by default all: static, churn, moving, walk\n"
+    "  --rows A,B     by default all: static, churn, moving, walk, mesh, shared, figures, compiles,\n"
+    "                 flight, streamed\n"
     "  --slowest N    also splits each row's N slowest frames by call\n"
     "  --frames N     200 for a row of times; the long runs take a multiple of it\n"
     "  --size WxH     2560x1440\n"
-    "  --shrink N     divides the counts of instances, triangles and figures, for a quick trial\n"
+    "  --shrink N     divides the counts of instances, triangles and cells, for a quick trial\n"
     "  --threads N    that build BVHs; by default, one for each core\n";
 
 typedef struct request {

@@ -31,8 +31,9 @@ void rig_open(rig *r) {
     r->needs = gn_default_needs();
     gn_get_needs(&r->host, GN_TRACER_BEAM, &r->needs);
     gn_get_needs(&r->host, r->tracer, &r->needs);
-    engine_create_device(e, &r->needs.vulkan12, &r->needs.vulkan13, r->needs.extensions,
-                         r->needs.extension_count);
+    r->features = (VkPhysicalDeviceFeatures2){
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &r->needs.vulkan12, {.shaderInt64 = VK_TRUE}};
+    engine_create_device(e, &r->features, &r->needs.vulkan13, r->needs.extensions, r->needs.extension_count);
     r->host.device = e->device;
     r->host.device_info = &e->device_info;
     VkPipelineCacheCreateInfo cache = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
@@ -61,6 +62,15 @@ gn_world *rig_create_world(const rig *r) {
     gn_world *world;
     gn_create_world(r->context, &desc, &world);
     return world;
+}
+
+gn_view *rig_create_view(const rig *r, gn_world *world) {
+    gn_view_desc desc = gn_default_view();
+    desc.width = r->size.width;
+    desc.height = r->size.height;
+    gn_view *view;
+    gn_create_view(world, &desc, &view);
+    return view;
 }
 
 uint32_t rig_count(const rig *r, uint32_t full_count) {

@@ -12,10 +12,11 @@ typedef struct rig {
     gn_tracer tracer;
     VkExtent2D size;
     uint32_t frames; // A row of times takes this many, and a long run a multiple of it.
-    uint32_t shrink; // It divides the counts of instances, triangles and figures.
+    uint32_t shrink; // It divides the counts of instances, triangles and cells.
 
     engine engine;
     gn_needs needs;
+    VkPhysicalDeviceFeatures2 features;
     gn_context_desc host; // A call that fails ends the program from its log, so no result needs a check.
     gn_context *context;
     report report;
@@ -29,6 +30,7 @@ void rig_close(rig *r);
 void rig_renew_context(rig *r);
 
 gn_world *rig_create_world(const rig *r);
+gn_view *rig_create_view(const rig *r, gn_world *world);
 uint32_t rig_count(const rig *r, uint32_t full_count);
 
 VkCommandBuffer rig_begin_frame(rig *r);

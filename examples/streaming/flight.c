@@ -27,10 +27,10 @@ static int32_t wanted_cell(const flight *f, double position, uint32_t remainder)
 }
 
 // Takes a berth one step further, and returns whether that placed or dropped a cell.
-static bool advance(flight *f, uint32_t index, const camera *lens, bool has_time) {
+static bool advance(flight *f, uint32_t index, const frame *now, bool has_time) {
     berth *b = &f->berths[index];
-    int32_t x = wanted_cell(f, lens->position[0], index % f->renderer.side);
-    int32_t z = wanted_cell(f, lens->position[2], index / f->renderer.side);
+    int32_t x = wanted_cell(f, now->lens.position[0], index % f->renderer.side);
+    int32_t z = wanted_cell(f, now->lens.position[2], index / f->renderer.side);
     berth_state state = b->state;
     if (state == BERTH_FREE && f->frame_count >= b->free_from) {
         b->cell.x = x;
@@ -41,7 +41,7 @@ static bool advance(flight *f, uint32_t index, const camera *lens, bool has_time
         shadows_add_cell(&f->shadows, &b->shadows);
         b->state = BERTH_UPLOADING;
     } else if (state == BERTH_UPLOADING && has_time && shadows_is_cell_ready(&f->shadows, &b->shadows)) {
-        shadows_place_cell(&f->shadows, &b->cell, &b->shadows, renderer_first_lamp(index));
+        shadows_place_cell(&f->shadows, &b->cell, &b->shadows, renderer_first_lamp(index), now->seconds);
         loader_post(&f->loader, (job){release_cell, b});
         b->state = BERTH_PLACED;
         f->cells_placed++;
@@ -65,7 +65,7 @@ static frame update(flight *f, double seconds, bool is_loading) {
     renderer_skin(&f->renderer, &now);
     uint32_t changes = 0;
     for (uint32_t i = 0; i < f->berth_count; i++) {
-        changes += advance(f, i, &now.lens, is_loading || changes < CELLS_PER_FRAME);
+        changes += advance(f, i, &now, is_loading || changes < CELLS_PER_FRAME);
         const berth *b = &f->berths[i];
         if (b->state == BERTH_PLACED)
             shadows_animate_cell(&f->shadows, &b->cell, &b->shadows, seconds,

@@ -69,7 +69,8 @@ bool shadows_is_cell_ready(const shadows *s, const cell_shadows *held) {
     return gn_is_mesh_ready(s->world, held->ground);
 }
 
-void shadows_place_cell(const shadows *s, const cell *c, cell_shadows *held, uint32_t first_lamp_id) {
+void shadows_place_cell(const shadows *s, const cell *c, cell_shadows *held, uint32_t first_lamp_id,
+                        double seconds) {
     for (uint32_t i = 0; i < c->first[MODEL_COUNT]; i++) {
         const thing *t = &c->things[i];
         gn_instance_desc desc = gn_default_instance();
@@ -80,7 +81,7 @@ void shadows_place_cell(const shadows *s, const cell *c, cell_shadows *held, uin
             held->figures[i - c->first[MODEL_FIGURE]] = desc.mesh;
         }
         desc.moving = t->model >= MODEL_SAILS;
-        land_place(t, 0, desc.world_from_object);
+        land_place(t, seconds, desc.world_from_object);
         gn_add_instance(s->world, &desc, &held->instances[i]);
     }
     for (uint32_t i = 0; i < c->lamp_count; i++) {

@@ -30,7 +30,8 @@ shadows shadows_create(gn_context *context, gn_tracer tracer, const art *shared,
 void shadows_build_cell(const shadows *s, const cell *c, cell_shadows *held);
 void shadows_add_cell(const shadows *s, cell_shadows *held);
 bool shadows_is_cell_ready(const shadows *s, const cell_shadows *held);
-void shadows_place_cell(const shadows *s, const cell *c, cell_shadows *held, uint32_t first_lamp_id);
+void shadows_place_cell(const shadows *s, const cell *c, cell_shadows *held, uint32_t first_lamp_id,
+                        double seconds);
 void shadows_release_cell(cell_shadows *held);
 void shadows_drop_cell(const shadows *s, const cell *c, const cell_shadows *held);
 
