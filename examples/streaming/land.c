@@ -131,10 +131,13 @@ void land_generate(cell *c, uint32_t grid) {
 }
 
 // A figure walks up one side of its cell's road and down the other.
+static site along_lap(const thing *t, double lap) {
+    return roadside((0.6 + 10 * (t->scale - 0.9)) * cos(lap), t->site.z + 21 * asin(0.99 * sin(lap)));
+}
+
 static site stroll(const thing *t, double seconds) {
-    double lap = t->site.heading + seconds * t->scale / 20, lane = 0.6 + 9 * (t->scale - 0.9);
-    site now = roadside(lane * cos(lap), t->site.z + 30 * sin(lap));
-    site next = roadside(lane * cos(lap + 0.01), t->site.z + 30 * sin(lap + 0.01));
+    double lap = t->site.heading + seconds * t->scale / 15;
+    site now = along_lap(t, lap), next = along_lap(t, lap + 0.01);
     now.heading = atan2(next.x - now.x, next.z - now.z);
     return now;
 }

@@ -8,6 +8,8 @@
 
 #define CELL_WIDTH 64.0
 #define MAX_GRID 96
+#define FLIGHT_GRID 32     // The example draws this many squares of terrain along a cell's side.
+#define FLIGHT_SECONDS 8.0 // Its flight takes this long, however many frames show it.
 #define MAX_THINGS 256
 #define CELL_LAMPS 4    // Each cell of the road has this many lamps,
 #define CELL_FIGURES 16 // and this many figures.

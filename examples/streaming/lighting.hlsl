@@ -55,6 +55,6 @@ float4 main(float4 at : SV_Position, [[vk::location(0)]] float2 place : PLACE) :
         light += visibility * irradiance(id, position, normal, is_leaf);
 
     // Haze hides the edge of the loaded cells.
-    float haze = pow(saturate(length(position) / frame.horizon), 2.5);
+    float haze = pow(saturate(length(position) / frame.horizon), 3.5);
     return float4(1 - exp(-1.4 * lerp(albedo.rgb * light, sky(normalize(ray)), haze)), 1);
 }

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define SECONDS 5.0 // The flight takes this long, however many frames show it.
-
 static void fail(void *user, const char *message) {
     (void)user;
     fprintf(stderr, "gnomon: %s\n", message);
@@ -52,11 +50,11 @@ int main(int argc, char **argv) {
     engine_open(&e);
     gn_context *context = create_context(&e);
     VkExtent2D size = {(uint32_t)height * 16 / 9, (uint32_t)height};
-    flight *f = flight_create(&e, context, (flight_desc){.size = size, .reach = 3, .grid = 32});
+    flight *f = flight_create(&e, context, (flight_desc){.size = size, .reach = 3, .grid = FLIGHT_GRID});
 
     uint32_t prepared = count_pipelines(f);
     for (long i = 1; i <= frames; i++) {
-        frame now = flight_update(f, SECONDS * (double)i / (double)frames);
+        frame now = flight_update(f, FLIGHT_SECONDS * (double)i / (double)frames);
         flight_draw(f, &now);
         engine_submit(&e);
     }

@@ -4,6 +4,7 @@
 
 #define PI 3.141592653589793
 #define LEAF_CARDS 48
+#define COAT (DYED | 0xc8c0b8)
 #define WOOD 0x6b4f3a
 #define PLASTER 0xe8dcc4
 
@@ -125,7 +126,7 @@ static void build_sails(geometry *g) {
 // Bones 1 and 2 are the legs, and 3 and 4 the arms. skin.comp has their joints.
 static void build_figure(geometry *g) {
     const site at = {0};
-    add_block(g, at, (block){{0, 0.85, 0}, 0.65, {0.18, 0.12}, {0.23, 0.13}, 0xb8402e, 8});
+    add_block(g, at, (block){{0, 0.85, 0}, 0.65, {0.18, 0.12}, {0.23, 0.13}, COAT, 8});
     add_block(g, at, (block){{0, 1.52, 0}, 0.22, {0.09, 0.1}, {0.11, 0.11}, 0xe0ac88, 8});
     add_block(g, at, (block){{0, 1.72, 0}, 0.14, {0.26, 0.26}, {0.04, 0.04}, 0xd8bc70, 8});
     for (uint32_t bone = 1; bone <= 4; bone++) {
@@ -138,7 +139,7 @@ static void build_figure(geometry *g) {
                               length,
                               {width, width},
                               {width, width},
-                              bone <= 2 ? 0x38445c : 0xb8402e,
+                              bone <= 2 ? 0x38445c : COAT,
                               8});
         }
         for (model_vertex *v = &g->vertices[first]; v < &g->vertices[g->vertex_count]; v++) {

@@ -11,7 +11,8 @@
 #define MILL_REACH 2.2   // The hub's distance from the tower's axis, along +Z.
 #define LAMP_HEIGHT 3.5  // A lamp's light lies just under its lantern,
 #define LAMP_REACH 0.9   // at this distance from its post, along +Z.
-#define GLOWS 0x1000000  // A colour with this bit shines.
+#define GLOWS 0x1000000  // A colour with this bit shines,
+#define DYED 0x2000000   // and one with this takes a hue for each instance.
 
 // The models from MODEL_SAILS on move. Each cell has a ground of its own, with its buildings.
 typedef enum model {

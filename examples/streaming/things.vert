@@ -15,7 +15,9 @@ void main() {
     from_camera = vec4(v.position, 1) * p.rows;
     from_camera.x += wind * sway * sin(2 * seconds + 40 * p.seed + v.position.y);
     smooth_normal = vec4(v.normal, 0) * p.rows;
-    color = vec4(pow(unpackUnorm4x8(v.color).bgr, vec3(2.2)), v.color >> 24);
+    color = vec4(pow(unpackUnorm4x8(v.color).bgr, vec3(2.2)), v.color >> 24 & 1);
+    if (v.color >> 25 != 0)
+        color.rgb *= pow(0.6 + 0.4 * cos(6.3 * p.seed + vec3(0, 1.5, 3)), vec3(2));
     if (sway > 0)
         color.rgb *= mix(vec3(0.7, 0.9, 1), vec3(3, 1.1, 0.6), pow(p.seed, 4));
     uv = v.uv;

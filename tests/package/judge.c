@@ -3,6 +3,7 @@
 // shadows.
 #include "base/linear.h"
 #include "engine/scene.h"
+#include "picture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,19 +114,10 @@ static bool is_judged(const expected *e) {
     return e->face / 8 != BALL;
 }
 
-static bool read_picture(const char *path, uint8_t *pixels, size_t size) {
-    FILE *file = fopen(path, "rb");
-    char header[sizeof HEADER] = "";
-    bool is_read = file && fread(header, strlen(HEADER), 1, file) && fread(pixels, size, 1, file);
-    if (file)
-        fclose(file);
-    return is_read && strcmp(header, HEADER) == 0;
-}
-
 int main(int argc, char **argv) {
     static uint8_t got[HEIGHT * WIDTH][3];
     static expected wanted[HEIGHT * WIDTH];
-    if (argc != 3 || !read_picture(argv[2], *got, sizeof got)) {
+    if (argc != 3 || !read_picture(argv[2], HEADER, *got, sizeof got)) {
         fputs("usage: judge minimal|deferred FILE, which is a PPM of 640 x 360\n", stderr);
         return 2;
     }
