@@ -132,7 +132,7 @@ static void walk_each(field *f) {
 static void walk_all(field *f) {
     for (uint32_t i = 0; i < f->count; i++)
         step(f, i);
-    gn_set_transforms(f->world, f->count, f->instances, (const transform *)f->transforms);
+    gn_set_transforms(f->world, f->count, f->instances, **f->transforms);
 }
 
 void measure_moving(rig *r) {

@@ -116,7 +116,7 @@ void shadows_animate_cell(const shadows *s, const cell *c, const cell_shadows *h
     transform moved[MAX_THINGS];
     for (uint32_t i = 0; i < count; i++)
         land_place(&c->things[first + i], seconds, moved[i]);
-    gn_set_transforms(s->world, count, &held->instances[first], (const transform *)moved);
+    gn_set_transforms(s->world, count, &held->instances[first], **moved);
 
     gn_deform_desc pose = gn_default_deform();
     pose.position_stride = sizeof(model_vertex);
