@@ -46,6 +46,7 @@ static void join(thread t) {
 
 typedef pthread_t thread;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the macro writes through it.
 long gn_atomic_add(volatile long *number, long change) {
     return atomic_fetch_add((volatile atomic_long *)number, change) + change;
 }

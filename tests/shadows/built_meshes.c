@@ -25,21 +25,46 @@ static uint32_t count_ready(const gn_world *world, const gn_mesh *meshes, uint32
     return ready;
 }
 
-// Uploads within the budget for at most `frames`, and then places and draws every mesh.
-static void stream_jumble(gn_tracer tracer, dvec3 site, uint32_t frames, bool finishes) {
+static bool has_all_arrived(const gn_world *world) {
+    return world->waiting_meshes.count == 0;
+}
+
+static bool is_inside_a_map(const gn_world *world) {
+    const world_alpha_map *map = alpha_map_at(world, 1);
+    return map->built && map->texels_sent > 0;
+}
+
+static bool is_inside_a_blas(const gn_world *world) {
+    const world_mesh *mesh = mesh_at(world, world->waiting_meshes.handles->index);
+    return mesh->bvh_sent > 0 && mesh->bvh_sent < mesh->built->blas.size / 2;
+}
+
+// A jumble's map is too small for an upload to stop inside it.
+static void enlarge_map(scene_image *image, rng *random) {
+    image->width = image->height = 24;
+    free(image->pixels);
+    image->pixels = zeroed((size_t)image->width * image->height, 4);
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++)
+        image->pixels[4 * i + 3] = (uint8_t)rng_below(random, 256);
+}
+
+// Uploads within a budget until it `stops`, and then places and draws every mesh.
+static void stream_jumble(gn_tracer tracer, dvec3 site, uint64_t budget, bool (*stops)(const gn_world *)) {
     jumble j = jumble_make(2, INSTANCES, 2);
     bake_coordinates(&j.scene, site, 1);
+    enlarge_map(j.scene.images, &j.random);
     mirror m;
     gn_mesh meshes[INSTANCES];
     assert_ok(mirror_open(&m, test_host.context, tracer, &j.scene, &j.masks));
-    m.streams = true;
+    m.streams = m.pauses_uploads = true;
     for (uint32_t i = 0; i < INSTANCES; i++)
         assert_ok(mirror_put_mesh(&m, i, &meshes[i]));
     assert_true(m.world->alpha_maps.count > 1);
     assert_int_equal(record(m.world, 0), 0);
-    for (; frames > 0 && count_ready(m.world, meshes, INSTANCES) < INSTANCES; frames--)
-        assert_in_range(record(m.world, SMALL_BUDGET), 0, SMALL_BUDGET + CARGO_GRAIN);
-    assert_int_equal(count_ready(m.world, meshes, INSTANCES) == INSTANCES, finishes);
+    while (!stops(m.world)) {
+        assert_in_range(record(m.world, budget), 0, budget + CARGO_GRAIN);
+        assert_true(stops == has_all_arrived || !has_all_arrived(m.world));
+    }
 
     assert_ok(mirror_put_all(&m));
     sight v = sight_of(&j.scene, 48, 32, 1);
@@ -56,46 +81,50 @@ static void stream_jumble(gn_tracer tracer, dvec3 site, uint32_t frames, bool fi
 }
 
 static void stream_whole(gn_tracer tracer) {
-    stream_jumble(tracer, (dvec3){0, 0, 0}, 1000, true);
-    stream_jumble(tracer, MAP_SITE, 1000, true);
+    stream_jumble(tracer, (dvec3){0, 0, 0}, SMALL_BUDGET, has_all_arrived);
+    stream_jumble(tracer, MAP_SITE, SMALL_BUDGET, has_all_arrived);
 }
 
 TEST(meshes_arrive_within_the_budget_and_match_embree) {
     for_each_tracer(stream_whole);
 }
 
-// The first stops before the alpha map has arrived, and the second inside a mesh.
 static void stream_in_part(gn_tracer tracer) {
-    stream_jumble(tracer, MAP_SITE, 1, false);
-    stream_jumble(tracer, MAP_SITE, 15, false);
+    stream_jumble(tracer, MAP_SITE, 1, is_inside_a_map);
+    stream_jumble(tracer, MAP_SITE, SMALL_BUDGET, is_inside_a_blas);
 }
 
 TEST(a_mesh_that_is_placed_early_casts_its_shadow_at_once) {
     for_each_tracer(stream_in_part);
 }
 
-// A strip of triangles along X, two for each pair of vertices after the first. Its vertex i is the buffer's
-// `first + i * step`, and the buffer's others are not finite.
+// A strip of triangles along X, two for each pair of vertices after the first. Its vertices lie about `step`
+// apart in their buffer, from `first` on, and the buffer's others are not finite.
 typedef struct strip {
     gn_mesh_desc desc;
     vec3 *positions;
     uint32_t *indices;
 } strip;
 
+// The places are uneven, so that some of their hashes collide.
+static uint32_t place_of(uint32_t vertex, uint32_t first, uint32_t step) {
+    return first + vertex * step + vertex * vertex % step;
+}
+
 static strip strip_make(uint32_t triangles, uint32_t first, uint32_t step, vec3 start) {
     strip s = {.desc = gn_default_mesh()};
     s.desc.triangle_count = triangles;
-    s.desc.vertex_count = 2 * first + (triangles + 1) * step + 1;
+    s.desc.vertex_count = 2 * first + (triangles + 2) * step;
     s.desc.indices = s.indices = zeroed(triangles, 3 * sizeof *s.indices);
     s.positions = zeroed(s.desc.vertex_count, sizeof *s.positions);
     s.desc.positions = s.desc.normals = s.desc.uvs = &s.positions->x;
     s.desc.uv_stride = sizeof(vec3);
     memset(s.positions, 0xff, s.desc.vertex_count * sizeof *s.positions);
     for (uint32_t i = 0; i < triangles + 2; i++)
-        s.positions[first + i * step] =
+        s.positions[place_of(i, first, step)] =
             (vec3){start.x + (float)(i >> 1), start.y + (float)(i % 7), start.z + (float)(i % 2)};
     for (uint32_t i = 0; i < 3 * triangles; i++)
-        s.indices[i] = first + (i / 3 + 2 - i % 3) * step;
+        s.indices[i] = place_of(i / 3 + 2 - i % 3, first, step);
     return s;
 }
 

@@ -197,5 +197,6 @@ gn_result mirror_drop_light(mirror *m, uint32_t index) {
 gn_result mirror_record(const mirror *m, VkCommandBuffer commands, const sight *v) {
     gn_update_desc desc = gn_default_update();
     memcpy(desc.focus, sight_camera(v).position, sizeof desc.focus);
+    desc.upload_budget = m->pauses_uploads ? 0 : desc.upload_budget;
     return gn_record_world(m->world, commands, &desc);
 }

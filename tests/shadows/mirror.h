@@ -14,6 +14,7 @@ typedef struct mirror {
     bool is_deformable; // of the meshes that are added from then on
     bool streams; // Meshes and maps come from gn_build_mesh and gn_build_alpha_map. Set it before any do.
     mesh_adder *add_mesh; // It adds those that do not stream.
+    bool pauses_uploads;  // mirror_record has no budget for them.
     // These follow the scene's indices. A handle is null where the world lacks the element.
     gn_mesh *meshes;    // the opaque ones; then the others, by their first instances
     gn_alpha_map *maps; // by material
