@@ -188,10 +188,10 @@ TEST(fans_cast_the_same_penumbrae) {
                          (quality){64, 0.02, 0.03});
 }
 
-static sight look_beside_tiles(scene *s, double eye_height) {
+static sight look_beside_tiles(scene *s, uint32_t tiles, double eye_height) {
     kit k = begin_ground(s);
     add_light(&k, SCENE_LIGHT_SUN, 90, radians(30));
-    add_tiles(&k.shape, (dvec3){-3, 0, -2}, (dvec3){4, 0, 0}, (dvec3){0, 0, 4}, 64);
+    add_tiles(&k.shape, (dvec3){-3, 0, -2}, (dvec3){4, 0, 0}, (dvec3){0, 0, 4}, tiles);
     kit_place(&k, kit_mesh(&k, 0), 0, shape_at(-0.05, ROOF_HEIGHT, 0));
     sight v = look_at_ground(&k, eye_height, 16, 16);
     v.lens.near = 0.001;
@@ -202,7 +202,7 @@ static sight look_beside_tiles(scene *s, double eye_height) {
 // samples of some class miss it, and those surfaces need their second look.
 TEST(a_fan_finds_a_gap_with_few_rays) {
     scene s;
-    sight v = look_beside_tiles(&s, 0.01);
+    sight v = look_beside_tiles(&s, 64, 0.01);
     answers a = answers_of_scene(&test_host, GN_TRACER_BEAM, &s, NULL, &v);
     assert_int_equal(answers_count_lit(&a), sight_sample_count(&v));
     assert_in_range(a.stats.shadow_rays, 16 * a.stats.covered_pixels + 1, 18 * a.stats.covered_pixels);
@@ -229,31 +229,37 @@ static VkResult VKAPI_CALL compile_general(VkDevice device, VkPipelineCache cach
     return vkCreateComputePipelines(device, cache, count, &changed, allocator, pipeline);
 }
 
-// It also shows that a context works without the device's create info.
-TEST(general_kernels_give_the_same_penumbra) {
+static void assert_same_under_tiles(gn_context *other, uint32_t tiles) {
     scene s;
-    sight v = look_beside_tiles(&s, 1.5);
+    sight v = look_beside_tiles(&s, tiles, 1.5);
     answers expected = answers_of_scene(&test_host, GN_TRACER_BEAM, &s, NULL, &v);
     gn_context *usual = test_host.context;
-    gn_context_desc desc = host_context_desc();
-    desc.device_info = NULL;
-    desc.enabled_tracers = 1u << GN_TRACER_BEAM;
-    assert_ok(gn_create_context(&desc, &test_host.context));
-    test_host.context->g.vk.CreateComputePipelines = compile_general;
+    test_host.context = other;
     answers got = answers_of_scene(&test_host, GN_TRACER_BEAM, &s, NULL, &v);
-    gn_destroy_context(test_host.context);
     test_host.context = usual;
-
-    assert_int_equal(general_kernels, 2);
     size_t partial = 0;
     for (size_t i = 0; i < sight_sample_count(&v); i++) {
-        assert_near(answers_share(&got, i, 0), answers_share(&expected, i, 0), 0.01);
+        assert_near(answers_share(&got, i, 0), answers_share(&expected, i, 0), 0.005);
         partial += answers_share(&got, i, 0) > 0.1 && answers_share(&got, i, 0) < 0.9;
     }
     assert_true(partial > 20);
     answers_free(&test_host, &got);
     answers_free(&test_host, &expected);
     scene_free(&s);
+}
+
+// One tile takes a widened beam, and many take a fan. The context also does without the device's create info.
+TEST(general_kernels_give_the_same_penumbra) {
+    gn_context_desc desc = host_context_desc();
+    gn_context *general;
+    desc.device_info = NULL;
+    desc.enabled_tracers = 1u << GN_TRACER_BEAM;
+    assert_ok(gn_create_context(&desc, &general));
+    general->g.vk.CreateComputePipelines = compile_general;
+    assert_same_under_tiles(general, 1);
+    assert_same_under_tiles(general, 64);
+    gn_destroy_context(general);
+    assert_int_equal(general_kernels, 2);
 }
 
 // Unfiltered, each answer is 0 or 1, and their error is 0.37 RMS.
