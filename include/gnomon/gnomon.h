@@ -729,7 +729,7 @@ typedef struct gn_estimate {
     uint64_t shadow_rays;
     // The sum of gn_stats's `list_bytes` and `mask_bytes` after the call, rounded up. The first is for a new
     // view. The second is for this one, which keeps the memory of its earlier calls. Inputs with a depth or
-    // positions may take more near translucent meshes, by their rounding error and `geometry_gap`.
+    // positions may take more near translucent meshes, by their rounding error and their gap.
     uint64_t needed_bytes, held_bytes;
     uint64_t sky_rays; // As `shadow_rays`, for `estimated_sky`.
 } gn_estimate;
@@ -738,8 +738,8 @@ static inline gn_estimate gn_default_estimate(void);
 
 // Fills in `estimate`, which must come from gn_default_estimate, for the view's region and the lights as they
 // are now. It records nothing, and needs no open frame. Of `desc`, it reads only `input`, `penumbra_rays`,
-// `estimated_sky`, `antialiases` and whether `buffer` is 0. Further estimates and recordings with the same
-// camera and lights share its work.
+// `estimated_sky`, `antialiases`, `gap_per_distance`, and whether `buffer`, `thin` and `gap_scales` are set.
+// Further estimates and recordings with the same camera and lights share its work.
 GN_API gn_result gn_estimate_shadows(gn_view *view, const gn_camera *camera, const gn_shadow_desc *desc,
                                      gn_estimate *estimate);
 

@@ -21,6 +21,8 @@
 #define ARRAYS_PAGED 1u     // Some gni_array of the frame has pages.
 #define ARRAYS_PACKED 2u    // The frame has `packing`.
 #define ARRAYS_BY_SAMPLE 4u // The frame has edges, so a host's images are gathered for each sample.
+#define ARRAYS_TRAITS 8u    // Each point of a G-buffer has its own gap, and says whether it is thin.
+#define ARRAYS_THIN 16u     // Some surfaces may be thin.
 
 #define FEATURE_CUTOUTS 1u
 #define FEATURE_TRANSLUCENCY 2u

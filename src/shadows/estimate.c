@@ -8,6 +8,7 @@
 #include "shadows/penumbra/penumbra.h"
 #include "shadows/sums/directions.h"
 #include "shadows/sums/sum.h"
+#include "shadows/surfaces/input.h"
 #include "shadows/tracers/trace.h"
 
 // Bounds the work, and sums the lights' tiles.
@@ -32,6 +33,7 @@ static void size_surfaces(const recording *r, const gn_shadow_desc *d, uint64_t 
     sizes[VIEW_SURFACE_SAMPLES] = samples * sizeof(uint16_t);
     if (d->input != GN_INPUT_VISIBILITY || !d->buffer)
         sizes[VIEW_GATHERED] = samples * (d->input == GN_INPUT_VISIBILITY ? sizeof(uvec2) : sizeof(uvec4));
+    sizes[VIEW_TRAITS] = has_traits(d) ? samples * sizeof(uint32_t) : 0;
     sizes[VIEW_COSTS] = r->view->desc.counts_cost ? packet_count(header) * sizeof(uint32_t) : 0;
 }
 

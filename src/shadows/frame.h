@@ -62,6 +62,16 @@ STRUCT(gbuffer_record) {
 };
 ASSERT_SIZE(gbuffer_record, 80)
 
+#define THIN_TRAIT 0x80000000u
+
+// This says how to find the traits of a G-buffer's points: their own gaps, and which are thin.
+STRUCT(traits_record) {
+    gni_array words; // for each point, its gap as a float, with THIN_TRAIT for its sign
+    float scaled_gap, gap_per_distance;
+    u32 has_gap_scales, unused;
+};
+ASSERT_SIZE(traits_record, 32)
+
 // A surface's index is its tile's index times the samples in a tile, plus its number in the tile.
 STRUCT(frame_record) {
     gni_header header; // It comes first, so that the record's address is the mask's.
@@ -97,9 +107,11 @@ STRUCT(frame_record) {
     gni_array sum_marks;
     gni_array edge_marks; // edges/marks.glsl explains them.
     u32 has_edges, spare_edge_jobs;
-    u32 unused[2];
+    u32 has_thin;
+    u32 noise_shift; // It turns every pattern of a soft light's samples, by this much of 2^32.
+    traits_record traits;
 };
-ASSERT_SIZE(frame_record, 768)
+ASSERT_SIZE(frame_record, 800)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 

@@ -92,7 +92,10 @@ static gn_result fill_mask(recording *r, const surface_input *input) {
     return result;
 }
 
-static gn_result record_mask(recording *r, const surface_input *input, uint32_t penumbra_rays) {
+static gn_result record_mask(recording *r, const surface_input *input, uint32_t penumbra_rays,
+                             uint32_t noise_seed) {
+    // Steps of the golden ratio spread any run of seeds evenly.
+    r->frame.noise_shift = noise_seed * 2654435769u;
     TRY(gn_set_penumbra_rays(r, penumbra_rays));
     choose_features(r);
     gn_result result = GPU_PASS(r->g, r->commands, takes_points(r) ? "gnomon: points" : "gnomon: shadows",
@@ -122,7 +125,7 @@ gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_ca
     TRY(gn_ask_for_edges(&r, d.antialiases));
     view->last_mask_world = 0;
     TRY(gn_read_input(&r, camera, &d, &input));
-    return record_mask(&r, &input, d.penumbra_rays);
+    return record_mask(&r, &input, d.penumbra_rays, d.noise_seed);
 }
 
 gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_points_desc *desc) {
@@ -134,5 +137,5 @@ gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_poi
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(gn_begin_recording(view, commands, &r));
     TRY(gn_read_points(&r, &d, &input));
-    return record_mask(&r, &input, d.penumbra_rays);
+    return record_mask(&r, &input, d.penumbra_rays, d.noise_seed);
 }

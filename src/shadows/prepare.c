@@ -6,6 +6,7 @@
 #include "world/kernels.h"
 
 #define INPUTS ((GN_FEATURE_POINTS << 1) - 1)
+#define GBUFFERS (GN_FEATURE_SURFACE_NORMALS | GN_FEATURE_DEPTH | GN_FEATURE_GBUFFER)
 #define ALL_FEATURES ((GN_FEATURE_VARYING_GAP << 1) - 1)
 
 // Kernels change with a view's pixels only at wider intervals than this ratio.
@@ -19,6 +20,8 @@ enum {
     HAS_SOFT_LIGHTS = 1 << 3,
     IS_ANTIALIASED = 1 << 4,
     IS_PACKED = 1 << 5,
+    HAS_THIN = 1 << 6,
+    HAS_VARYING_GAP = 1 << 7,
 };
 
 // The view and the world are shallow copies, which own nothing.
@@ -43,7 +46,10 @@ static uint32_t possible_facts(const rehearsal *h) {
     if (h->input == 0)
         facts |= fact_if(h, GN_FEATURE_TRANSLUCENCY, IS_PACKED);
     if (h->input != 0)
-        facts |= HAS_HARD_LIGHTS | fact_if(h, GN_FEATURE_SOFT_LIGHTS, HAS_SOFT_LIGHTS);
+        facts |= HAS_HARD_LIGHTS | fact_if(h, GN_FEATURE_SOFT_LIGHTS, HAS_SOFT_LIGHTS) |
+                 fact_if(h, GN_FEATURE_THIN, HAS_THIN);
+    if (h->input & GBUFFERS)
+        facts |= fact_if(h, GN_FEATURE_VARYING_GAP, HAS_VARYING_GAP);
     if (h->input != 0 && h->input != GN_FEATURE_POINTS && h->view.desc.samples > 1)
         facts |= fact_if(h, GN_FEATURE_ANTIALIASING, IS_ANTIALIASED);
     return facts;
@@ -56,6 +62,8 @@ static void start_recording(rehearsal *h, recording *r) {
     h->world.fringed_instances = h->world.has_translucency;
     gn_describe_view(&h->view, r);
     r->rehearses_usual_rays = true;
+    r->frame.has_thin = h->facts & HAS_THIN;
+    r->has_traits = h->input & GBUFFERS && h->facts & (HAS_THIN | HAS_VARYING_GAP);
     r->frame.packing = h->facts & IS_PACKED;
     r->hard_lights_cross_glass = r->soft_lights_cross_glass = h->facts & HAS_GLASS;
     r->has_hard_lights = h->facts & HAS_HARD_LIGHTS;
@@ -72,6 +80,7 @@ static gn_result rehearse_mask(rehearsal *h, uint32_t penumbra_rays, bool is_usu
     if (h->input == GN_FEATURE_POINTS) {
         gn_points_desc points = gn_default_points();
         points.count = min_u32(h->view.desc.width * h->view.desc.height, GN_MAX_POINTS);
+        points.thin = r.frame.has_thin;
         points.points = 16; // Any address will do, since nothing reads it.
         TRY(gn_read_points(&r, &points, &input));
     } else {

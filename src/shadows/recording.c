@@ -60,7 +60,7 @@ static bool is_paged(const frame_record *f, const job_list lists[JOB_LISTS]) {
                       f->surface_samples.page_shift | f->visibility.page_shift | f->points.page_shift |
                       f->unpeeled.page_shift | f->votes.page_shift | f->fans.page_shift |
                       f->pending.page_shift | f->edge_marks.page_shift | f->header.sums.page_shift |
-                      f->sum_marks.page_shift;
+                      f->sum_marks.page_shift | f->traits.words.page_shift;
     for (uint32_t i = 0; i < JOB_LISTS; i++)
         shifts |= lists[i].jobs.page_shift;
     return shifts != 0;
@@ -69,7 +69,9 @@ static bool is_paged(const frame_record *f, const job_list lists[JOB_LISTS]) {
 void gn_choose_arrays(recording *r, bool has_pages) {
     bool is_gathered = r->frame.is_gathered || r->constants[CONSTANT_INPUT] != INPUT_TRIANGLES;
     r->constants[CONSTANT_ARRAYS] = (r->frame.has_edges && is_gathered ? ARRAYS_BY_SAMPLE : 0) |
-                                    (has_pages ? ARRAYS_PAGED : 0) | (r->frame.packing ? ARRAYS_PACKED : 0);
+                                    (has_pages ? ARRAYS_PAGED : 0) | (r->frame.packing ? ARRAYS_PACKED : 0) |
+                                    (r->has_traits ? ARRAYS_TRAITS : 0) |
+                                    (r->frame.has_thin ? ARRAYS_THIN : 0);
 }
 
 gn_result gn_upload_frame(recording *r, view_range record, view_range counters) {

@@ -30,6 +30,7 @@ typedef enum view_range {
     VIEW_SURFACES, // gn_stats counts this range and those after it as the mask.
     VIEW_SURFACE_SAMPLES,
     VIEW_GATHERED,
+    VIEW_TRAITS,
     VIEW_ANSWERS,
     VIEW_SUMS,
     VIEW_RANGES,
@@ -111,7 +112,7 @@ struct recording {
     float points_radius; // If the input is points, they all lie this near the eye.
     uint32_t penumbra_rays;
     bool rehearses_usual_rays; // This rehearsal's `penumbra_rays` get kernels of their own.
-    bool antialiases;
+    bool antialiases, has_traits;
     uint32_t constants[GPU_CONSTANTS];
     frame_push push;
     job_plan job_plans[JOB_LISTS];

@@ -25,6 +25,7 @@ static void count_user(gn_world *world, world_mesh *mesh, uint32_t change) {
     world->cutout_instances += mesh->opacity == GN_OPACITY_CUTOUT ? change : 0;
     world->translucent_instances += mesh->opacity == GN_OPACITY_TRANSLUCENT ? change : 0;
     world->fringed_instances += mesh->is_fringed ? change : 0;
+    world->thin_instances += mesh->is_thin ? change : 0;
 }
 
 static void detach(gn_world *world, uint32_t index) {

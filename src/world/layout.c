@@ -24,6 +24,7 @@ world_mesh gn_lay_out_mesh(const gn_mesh_desc *d, const mesh_arrays *arrays) {
                        .triangle_count = d->triangle_count,
                        .opacity = d->opacity,
                        .is_fringed = d->opacity == GN_OPACITY_TRANSLUCENT && d->alpha_is_coverage,
+                       .is_thin = d->thin,
                        .corner_stride = (arrays->has_uvs ? 3u : 0) + (arrays->has_alphas ? 2u : 0),
                        .deformable = d->deformable};
     VkDeviceSize size = 0, vertices = arrays->vertex_count, triangles = d->triangle_count;

@@ -58,6 +58,7 @@ CONST_ARRAY(const_alpha_records, alpha_record, 16)
 #define INSTANCE_TRANSLUCENT 4u
 #define INSTANCE_MIRRORED 8u
 #define INSTANCE_FRINGED 16u // It is translucent, and its alpha is coverage.
+#define INSTANCE_THIN 32u
 
 STRUCT(instance_record) {
     vec4 rows[3];         // world from object, with the offset from the anchor in w

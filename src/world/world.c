@@ -160,6 +160,7 @@ gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_up
     TRY(GPU_PASS(g, commands, "gnomon: world", record_update(world, commands, d.upload_budget)));
     world->uses_host_tlas = d.top_level != VK_NULL_HANDLE;
     world->has_cutouts = !d.top_level && world->cutout_instances > 0;
+    world->has_thin = world->thin_instances > 0;
     world->has_translucency = !d.top_level && world->translucent_instances > 0;
     if (d.top_level)
         adopt_host_tlas(world, d.top_level, dvec3_from_doubles(d.focus));

@@ -52,6 +52,7 @@ typedef struct world_mesh {
     uint32_t vertex_count, triangle_count;
     gn_opacity opacity;
     bool is_fringed;
+    bool is_thin;
     uint32_t alpha_map;         // an index, or 0
     uint32_t users, first_user; // Its instances form a list.
 
@@ -145,7 +146,7 @@ struct gn_world {
     index_list queues[MESH_QUEUES];
     bool is_mid_deformation;  // A recording has failed while it applied the new poses.
     gpu_range *refit_scratch; // the driver's
-    uint32_t cutout_instances, translucent_instances, fringed_instances;
+    uint32_t cutout_instances, translucent_instances, fringed_instances, thin_instances;
     index_list lights_by_id;
     uint64_t light_changes; // It counts the calls that may have changed a light.
 
@@ -162,7 +163,7 @@ struct gn_world {
     uint64_t recorded_frame, recordings; // The second counts those calls.
     dvec3 origin;                        // where trace space has its origin
     world_record record;
-    bool uses_host_tlas, has_cutouts, has_translucency;
+    bool uses_host_tlas, has_cutouts, has_translucency, has_thin;
 
     uint64_t geometry_bytes, tree_bytes;
 };

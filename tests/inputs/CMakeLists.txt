@@ -1,6 +1,6 @@
 gnomon_test(inputs
-    SOURCES agreement.c cases.c gbuffer.c habits.c origins.c pipelines.c queue.c refusals.c sky.c slopes.c sphere.c
-        take.c walls.c
+    SOURCES agreement.c cases.c gaps.c gbuffer.c habits.c origins.c pipelines.c queue.c refusals.c sky.c
+        slopes.c sphere.c take.c thin.c walls.c
     LIBRARIES shadows_test_support render_test_support
     LONG *)
 gnomon_shader(test_inputs draw.frag)

@@ -40,7 +40,7 @@ void main() {
 
     visibility = uvec2(DRAW.instance, triangle);
     surface_normals = gn_surface_normals(times(to_input, across), times(to_input, to_camera), times(to_input, given));
-    one_normal = vec4(encode(times(to_input, shaded)), 0);
+    one_normal = vec4(encode(times(to_input, shaded)), DRAW.sheet_flag);
     // A test wants the origin exactly, but a rasteriser rounds corners to 1/256 of a pixel.
     positions = vec4(max3(abs(position)) < max3(fwidth(position)) / 64 ? vec3(0) : position, DRAW.coverage_flag);
     shading = vec4(shaded, 1 + DRAW.albedo);

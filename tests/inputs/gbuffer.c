@@ -36,6 +36,11 @@ static void create_target(gbuffer *g, int target, VkFormat format, VkExtent2D si
                                   .format = format};
     g->as_read[target] = (gn_image){.layout = VK_IMAGE_LAYOUT_GENERAL, .format = format};
     assert_vulkan(vkCreateImageView(own->device, &view, NULL, &g->as_read[target].view));
+    if (target != TARGET_NORMAL)
+        return;
+    g->sheets = g->as_read[target];
+    view.components.r = VK_COMPONENT_SWIZZLE_A;
+    assert_vulkan(vkCreateImageView(own->device, &view, NULL, &g->sheets.view));
 }
 
 static void begin_drawing(gbuffer *g, VkCommandBuffer commands, const sight *v, const habits *h) {
@@ -136,6 +141,7 @@ static void describe_instance(draw_record *draw, const scene *s, const scene_ins
     draw->indices = stage(mesh->indices, 3 * sizeof(uint32_t) * mesh->triangle_count);
     draw->positions = stage(mesh->positions, sizeof(vec3) * mesh->vertex_count);
     draw->normals = stage(mesh->normals, sizeof(vec3) * mesh->vertex_count);
+    draw->sheet_flag = s->materials[instance->material].double_sided ? 1 : 0;
     draw->albedo = fmaxf(color[0], fmaxf(color[1], color[2]));
 }
 
@@ -170,6 +176,7 @@ gbuffer gbuffer_draw(VkCommandBuffer commands, const scene *s, const mirror *m, 
 }
 
 void gbuffer_free(const gbuffer *g) {
+    vkDestroyImageView(test_host.own.device, g->sheets.view, NULL);
     for (int i = 0; i < TARGET_COUNT; i++) {
         vkDestroyImageView(test_host.own.device, g->as_read[i].view, NULL);
         vkDestroyImage(test_host.own.device, g->images[i], NULL);

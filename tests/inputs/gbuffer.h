@@ -19,6 +19,7 @@ enum {
 
 typedef struct gbuffer {
     gn_image as_read[TARGET_COUNT];
+    gn_image sheets; // Its red is TARGET_NORMAL's alpha, which is 1 on double-sided surfaces.
     VkImage images[TARGET_COUNT];
     VkDeviceMemory memories[TARGET_COUNT];
 } gbuffer;

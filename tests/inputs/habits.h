@@ -33,8 +33,11 @@ typedef struct habits {
     const affine *input_frame; // the world from that of positions and normals
     bool half_positions;
     gn_normal_encoding encoding;
-    float geometry_gap;
-    uint32_t sky_rays; // With 0 it records no sky.
+    float geometry_gap, gap_per_distance;
+    bool has_thin_sheets;  // Double-sided surfaces are thin.
+    bool has_windy_sheets; // Only they have `geometry_gap`.
+    bool reverses_winding; // in the meshes that it gives the library, and says so
+    uint32_t sky_rays;     // With 0 it records no sky.
     bool antialiases;
 } habits;
 

@@ -96,6 +96,16 @@ INPUT_TEST(mirrored_instances_keep_their_fronts_and_backs) {
     }
 }
 
+INPUT_TEST(a_mesh_may_be_wound_the_other_way) {
+    scene s = build_ball(12, -1.5, (dvec3){1, 1, 1});
+    gn_tracer tracers[3];
+    for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++)
+        for (feed f = FEED_VISIBILITY; f <= FEED_SURFACE_NORMALS; f++)
+            assert_no_errors(
+                judge_ball(&s, &s, tracers[i], (habits){.feed = f, .reverses_winding = true}, 0.01));
+    scene_free(&s);
+}
+
 // A sealed box seen from inside, whose normals point to its middle. Bytes cannot tell which way a wall faces
 // a sun that is nearly in its plane.
 INPUT_TEST(a_wall_that_barely_turns_from_the_sun_stays_dark) {

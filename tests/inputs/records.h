@@ -13,8 +13,8 @@ STRUCT(draw_record) {
     POINTER(const_vec3s) positions;
     POINTER(const_vec3s) normals;
     u32 instance, normal_encoding;
-    float albedo, coverage_flag;
-    u32 unused[2];
+    float albedo, coverage_flag, sheet_flag;
+    u32 unused;
 };
 ASSERT_SIZE(draw_record, 272)
 CONST_ARRAY(const_draws, draw_record, 16)

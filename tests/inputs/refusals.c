@@ -23,6 +23,11 @@ static void refuse_each(gn_view *view, VkCommandBuffer commands, gn_camera camer
     REFUSED(normal_encoding, (gn_normal_encoding)4, "normal_encoding");
     REFUSED(geometry_gap, -1, "geometry_gap");
     REFUSED(geometry_gap, NAN, "geometry_gap");
+    REFUSED(gap_per_distance, -1, "gap_per_distance");
+    REFUSED(gap_per_distance, 0.3f, "gap_per_distance");
+    REFUSED(gap_per_distance, NAN, "gap_per_distance");
+    REFUSED(thin.view, g->sheets.view, "thin.layout");
+    REFUSED(gap_scales.view, g->sheets.view, "gap_scales.layout");
     REFUSED(world_from_input[0][0], 2, "world_from_input");
     REFUSED(world_from_input[0][1], 0.5, "world_from_input");
     REFUSED(world_from_input[2][3], NAN, "world_from_input");

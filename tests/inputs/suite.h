@@ -17,6 +17,12 @@
     X(positions_of_either_precision_cast_true_shadows)      \
     X(a_viewport_may_start_anywhere)                        \
     X(a_gap_lets_drawn_and_traced_meshes_differ)            \
+    X(gaps_vary_by_pixel_and_grow_with_distance)            \
+    X(glass_shades_the_rays_that_a_gap_has_moved)           \
+    X(thin_sheets_are_lit_from_either_side)                 \
+    X(thin_sheets_have_penumbrae_from_behind)               \
+    X(thin_sheets_let_no_light_into_a_room)                 \
+    X(a_mesh_may_be_wound_the_other_way)                    \
     X(traced_meshes_may_hold_map_coordinates)               \
     X(mirrored_instances_keep_their_fronts_and_backs)       \
     X(a_wall_that_barely_turns_from_the_sun_stays_dark)     \

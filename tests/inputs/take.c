@@ -28,6 +28,9 @@ static gn_shadow_desc describe_input(const gbuffer *g, const sight *v, const hab
         desc.positions = g->as_read[TARGET_POSITION];
     desc.normal_encoding = h->encoding;
     desc.geometry_gap = h->geometry_gap;
+    desc.gap_per_distance = h->gap_per_distance;
+    desc.thin = h->has_thin_sheets ? g->sheets : desc.thin;
+    desc.gap_scales = h->has_windy_sheets ? g->sheets : desc.gap_scales;
     affine frame = habits_input_frame(h, v);
     memcpy(desc.world_from_input, frame.m, sizeof desc.world_from_input);
     return desc;
@@ -45,12 +48,16 @@ static void dump(take *t, VkCommandBuffer commands, const gbuffer *g, const gn_v
                                    divide_up((uint32_t)count, 64)));
 }
 
-gn_view *open_view(host *h, mirror *m, const scene *s, gn_tracer tracer, const sight *v) {
-    *m = mirror_whole(h, tracer, s, NULL);
+static gn_view *view_onto(const mirror *m, const sight *v) {
     gn_view *view;
     gn_view_desc view_desc = view_desc_of(v);
     assert_ok(gn_create_view(m->world, &view_desc, &view));
     return view;
+}
+
+gn_view *open_view(host *h, mirror *m, const scene *s, gn_tracer tracer, const sight *v) {
+    *m = mirror_whole(h, tracer, s, NULL);
+    return view_onto(m, v);
 }
 
 take take_apart(const scene *drawn, const scene *traced, gn_tracer tracer, const sight *v, const habits *h) {
@@ -59,7 +66,11 @@ take take_apart(const scene *drawn, const scene *traced, gn_tracer tracer, const
         t.answers.shares =
             host_buffer(&test_host, sight_sample_count(v) * drawn->light_count * sizeof(float));
     mirror m;
-    gn_view *view = open_view(&test_host, &m, traced, tracer, v);
+    assert_ok(mirror_open(&m, test_host.context, tracer, traced, NULL));
+    m.has_thin_sheets = h->has_thin_sheets;
+    m.reverses_winding = h->reverses_winding;
+    assert_ok(mirror_put_all(&m));
+    gn_view *view = view_onto(&m, v);
 
     VkCommandBuffer commands = host_begin(&test_host);
     assert_ok(mirror_record(&m, commands, v));

@@ -81,6 +81,7 @@ gn_result answers_record(answers *a, host *h, gn_view *view, VkCommandBuffer com
     gn_shadow_desc shadows = gn_default_shadows();
     shadows.buffer = visibility.visibility;
     shadows.penumbra_rays = a->penumbra_rays;
+    shadows.noise_seed = a->noise_seed;
     shadows.antialiases = a->antialiases;
     TRY(gn_record_shadows(view, commands, &camera, &shadows));
     answers_read_mask(a, h, view, commands, a->by_id);

@@ -12,12 +12,13 @@ typedef struct answers {
     const sight *whole; // If `sight` is only a region, this has the camera.
     uint32_t light_count;
     uint32_t layer, penumbra_rays; // the library's defaults, until a test changes them
-    uint64_t mask_budget;          // of a view that answers_fill makes
-    bool counts_cost;              // likewise
-    language_counts *languages;    // If it is set, answers_fill also compares HLSL with GLSL.
-    bool antialiases;              // It is false until a test sets it.
-    bool by_id;                    // answers_record reads the mask with gn_visibility.
-    bool of_points;                // The sight is then one row, with a sample for each point.
+    uint32_t noise_seed;
+    uint64_t mask_budget;       // of a view that answers_fill makes
+    bool counts_cost;           // likewise
+    language_counts *languages; // If it is set, answers_fill also compares HLSL with GLSL.
+    bool antialiases;           // It is false until a test sets it.
+    bool by_id;                 // answers_record reads the mask with gn_visibility.
+    bool of_points;             // The sight is then one row, with a sample for each point.
     gpu_range *visibility, *depth, *surfaces, *lit;
     gpu_range *shares; // null where every answer must be 0 or 1
     gn_stats stats;    // only from a whole frame

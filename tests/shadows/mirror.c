@@ -92,16 +92,18 @@ static gn_result add_described(mirror *m, const scene_instance *user, const gn_m
     return result;
 }
 
-static gn_result add_mesh(mirror *m, const scene_instance *user) {
+static gn_result add_mesh_with(mirror *m, const scene_instance *user, const uint32_t *indices) {
     const scene_mesh *mesh = &m->scene->meshes[user->mesh];
     gn_mesh_desc desc = gn_default_mesh();
     desc.vertex_count = mesh->vertex_count;
     desc.triangle_count = mesh->triangle_count;
-    desc.indices = mesh->indices;
+    desc.indices = indices;
+    desc.reversed_winding = m->reverses_winding;
     desc.positions = mesh->positions;
     desc.normals = mesh->normals;
     desc.deformable = m->is_deformable;
     const scene_material *material = &m->scene->materials[user->material];
+    desc.thin = m->has_thin_sheets && material->double_sided;
     if (material->alpha == SCENE_ALPHA_OPAQUE)
         return add_described(m, user, &desc);
 
@@ -118,6 +120,18 @@ static gn_result add_mesh(mirror *m, const scene_instance *user) {
     desc.uvs = uvs;
     gn_result result = add_described(m, user, &desc);
     free(uvs);
+    return result;
+}
+
+static gn_result add_mesh(mirror *m, const scene_instance *user) {
+    const scene_mesh *mesh = &m->scene->meshes[user->mesh];
+    if (!m->reverses_winding)
+        return add_mesh_with(m, user, mesh->indices);
+    uint32_t *reversed = zeroed(mesh->triangle_count, 3 * sizeof *reversed);
+    for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++)
+        reversed[i] = mesh->indices[i / 3 * 3 + 2 - i % 3];
+    gn_result result = add_mesh_with(m, user, reversed);
+    free(reversed);
     return result;
 }
 

@@ -11,7 +11,8 @@ typedef struct mirror {
     gn_world *world;
     const scene *scene;
     const shadow_masks *masks;
-    bool is_deformable; // of the meshes that are added from then on
+    bool is_deformable;                     // of the meshes that are added from then on
+    bool has_thin_sheets, reverses_winding; // likewise; a sheet is a mesh whose first user is double-sided
     bool streams; // Meshes and maps come from gn_build_mesh and gn_build_alpha_map. Set it before any do.
     mesh_adder *add_mesh; // It adds those that do not stream.
     bool pauses_uploads;  // mirror_record has no budget for them.

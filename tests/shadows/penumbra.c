@@ -198,6 +198,48 @@ static sight look_beside_tiles(scene *s, uint32_t tiles, double eye_height) {
     return v;
 }
 
+// Returns the RMS distance from the analytic answer of the mean over some seeds.
+static double error_over_seeds(const mirror *m, const sight *v, const eclipse *e, uint32_t seeds) {
+    size_t count = sight_sample_count(v);
+    double *means = zeroed(count, sizeof *means), squares = 0, offset;
+    answers a = answers_for(&test_host, v, m->scene);
+    for (a.noise_seed = 0; a.noise_seed < seeds; a.noise_seed++) {
+        answers_fill(&a, &test_host, m);
+        for (size_t i = 0; i < count; i++)
+            means[i] += answers_share(&a, i, 0) / seeds;
+    }
+    for (uint32_t y = 0, i = 0; y < v->height; y++)
+        for (uint32_t x = 0; x < v->width; x++, i++)
+            squares += pow(means[i] - expected_share(e, ground_point(v, x + 0.5, y + 0.5), &offset), 2);
+    answers_free(&test_host, &a);
+    free(means);
+    return sqrt(squares / (double)count);
+}
+
+// With tiles, the beam traces a fan.
+static void assert_seeds_average_out(gn_tracer tracer) {
+    for (uint32_t tiles = 0; tiles <= (tracer == GN_TRACER_BEAM ? 128 : 0); tiles += 128) {
+        scene s;
+        kit k = begin_ground(&s);
+        eclipse e = {&s, dvec3_scale(add_light(&k, SCENE_LIGHT_SUN, 90, radians(5)), ROOF_HEIGHT), true};
+        shape_plane(&k.shape, 10, 10);
+        if (tiles > 0)
+            add_tiles(&k.shape, (dvec3){9, 0, -2}, (dvec3){1, 0, 0}, (dvec3){0, 0, 4}, tiles);
+        kit_place(&k, kit_mesh(&k, 0), 0, shape_at(-10, ROOF_HEIGHT, 0));
+        sight v = look_at_ground(&k, 0.4 * ROOF_HEIGHT, 48, 32);
+        mirror m = mirror_whole(&test_host, tracer, &s, NULL);
+        double one = error_over_seeds(&m, &v, &e, 1), many = error_over_seeds(&m, &v, &e, 8);
+        print_message("%s: one seed is within %.4f RMS, and 8 within %.4f\n", tracer_name(tracer), one, many);
+        assert_true(many < 0.85 * one);
+        mirror_close(&m);
+        scene_free(&s);
+    }
+}
+
+TEST(the_noise_of_seeds_averages_out) {
+    for_each_tracer(assert_seeds_average_out);
+}
+
 // A widened beam would meet every tile from every surface. The gap shows a thirtieth of the sun, so all the
 // samples of some class miss it, and those surfaces need their second look.
 TEST(a_fan_finds_a_gap_with_few_rays) {
@@ -367,7 +409,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_light_that_has_half_set_darkens_no_bare_ground),
     };
     const struct CMUnitTest beam_tests[] = {cmocka_unit_test(a_fan_finds_a_gap_with_few_rays),
-                                            cmocka_unit_test(general_kernels_give_the_same_penumbra)};
+                                            cmocka_unit_test(general_kernels_give_the_same_penumbra),
+                                            cmocka_unit_test(the_noise_of_seeds_averages_out)};
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_share_tracers, close_share_tracers) +
            run_unless_cpu(beam_tests, open_test_host, close_test_host);

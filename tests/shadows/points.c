@@ -18,6 +18,7 @@ typedef struct cloud {
         uint32_t normal;
     } packed[COUNT];
     float gap;
+    bool is_thin;
 } cloud;
 
 // In runs of 40 neighbours: on the ground, in the air facing down, and in the air with no normal.
@@ -58,6 +59,7 @@ static answers shadow_cloud(const mirror *m, const cloud *c, bool by_id) {
     memcpy(desc.origin, &c->origin, sizeof desc.origin);
     desc.radius = 12;
     desc.geometry_gap = c->gap;
+    desc.thin = c->is_thin;
     desc.penumbra_rays = UNFILTERED_RAYS;
     VkCommandBuffer commands = host_begin(&test_host);
     assert_ok(mirror_record(m, commands, &small));
@@ -139,6 +141,30 @@ TEST(the_gap_lifts_points_and_bad_ones_are_skipped) {
     for_each_tracer(assert_gap_and_bad_points);
 }
 
+// They face down from a bare ground, except for every third, which has no normal and lies under it.
+static void assert_thin_points_are_lit(gn_tracer tracer) {
+    jumble j = jumble_make(1, 1, 1);
+    mirror m = mirror_whole(&test_host, tracer, &j.scene, NULL);
+    cloud c = {0};
+    for (uint32_t i = 0; i < COUNT; i++) {
+        kit_store(c.packed[i].position, (dvec3){0.01 * i - 3, i % 3 ? 0 : -0.01, 1});
+        c.packed[i].normal = i % 3 ? DOWN : NO_NORMAL;
+    }
+    for (int is_thin = 0; is_thin < 2; is_thin++) {
+        c.is_thin = is_thin;
+        answers a = shadow_cloud(&m, &c, false);
+        for (uint32_t i = 0; i < COUNT; i++)
+            assert_int_equal(answers_lit(&a, i, 0), is_thin && i % 3);
+        answers_free(&test_host, &a);
+    }
+    mirror_close(&m);
+    scene_free(&j.scene);
+}
+
+TEST(thin_points_are_lit_from_behind) {
+    for_each_tracer(assert_thin_points_are_lit);
+}
+
 // On the floor and in the air, and as near as 1 mm to a wall.
 static void assert_points_stay_behind_walls(gn_tracer tracer) {
     room r = room_make(SCENE_ALPHA_OPAQUE, false);
@@ -170,6 +196,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(points_in_soft_light_through_glass_match_embree),
         cmocka_unit_test(a_wall_keeps_a_soft_lamp_from_points),
         cmocka_unit_test(the_gap_lifts_points_and_bad_ones_are_skipped),
+        cmocka_unit_test(thin_points_are_lit_from_behind),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);

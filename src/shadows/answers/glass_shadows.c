@@ -57,6 +57,19 @@ static double farthest(dbox box, dvec3 p) {
     return dvec3_length((dvec3){fabs(sum.x) + size.x, fabs(sum.y) + size.y, fabs(sum.z) + size.z}) / 2;
 }
 
+// Returns how many gaps an origin may lie from its surface's primary ray. It steps one along the normal, and
+// one unit of depth back along that ray, which is no longer along it once it is mirrored behind a thin
+// surface.
+static double gaps_from_ray(const recording *r) {
+    const ray_camera *camera = &r->frame.camera;
+    if (!r->frame.has_thin || takes_points(r) || camera->is_orthographic)
+        return 2;
+    return 1 + dvec3_length(dvec3_from_vec3(camera->forward)) +
+           hypot(r->view->desc.width * dvec3_length(dvec3_from_vec3(camera->dx)),
+                 r->view->desc.height * dvec3_length(dvec3_from_vec3(camera->dy))) /
+               2;
+}
+
 static glass_finder describe_finder(const recording *r) {
     const gn_world *world = r->view->world;
     const ray_camera *camera = &r->frame.camera;
@@ -64,11 +77,13 @@ static glass_finder describe_finder(const recording *r) {
     glass_finder f = {.r = r, .eye = dvec3_from_vec3(camera->eye)};
     dbox bounds = {dvec3_from_vec3(world->record.lo), dvec3_from_vec3(world->record.hi)};
     dvec3 input_origin = {gbuffer->from_input[0].w, gbuffer->from_input[1].w, gbuffer->from_input[2].w};
-    double position_error = 4.0 * gbuffer->position_error, pixels = ORIGIN_PIXELS * camera->pixel_size;
-    f.slope = ROUNDING + position_error + (camera->is_orthographic ? 0 : pixels);
+    double gaps = gaps_from_ray(r), position_error = 2 * gaps * gbuffer->position_error,
+           pixels = ORIGIN_PIXELS * camera->pixel_size;
+    f.slope = ROUNDING + position_error + gaps * r->frame.traits.gap_per_distance +
+              (camera->is_orthographic ? 0 : pixels);
     f.slack = ROUNDING * (dvec3_length(f.eye) + farthest(bounds, (dvec3){0, 0, 0}) + camera->reach) +
-              2 * gbuffer->gap + position_error * dvec3_length(input_origin) +
-              (camera->is_orthographic ? pixels : 0);
+              gaps * (gbuffer->gap + r->frame.traits.scaled_gap) +
+              position_error * dvec3_length(input_origin) + (camera->is_orthographic ? pixels : 0);
     // That slope holds for the surface's distance, which may be greater than the origin's.
     f.slope /= f.slope < 1 ? 1 - f.slope : ROUNDING;
     // A host's images may show surfaces that the world lacks.

@@ -63,7 +63,8 @@ uint trace_pattern(packet p, uint group, light_record light, uint class_number, 
     vec3 origins[RAYS];
     EACH_RAY origins[k] = origin_of(p, k);
     disc d = fan.light;
-    uint packed = packSnorm2x16(interleave(d, class_number, pass, push.jobs.passes)), spent = 0;
+    float noise = pixel_noise(uvec2(0), FRAME.noise_shift);
+    uint packed = packSnorm2x16(interleave(d, class_number, pass, push.jobs.passes, noise)), spent = 0;
     share();
     fan.light.ring = d.ring;
     bundle_rays r;

@@ -88,8 +88,8 @@ vec2 rotated(vec2 v, vec2 turn) {
 }
 
 // Roberts's R2 sequence runs from 0 to 1, and is evenly spread over any few neighbouring pixels.
-float pixel_noise(uvec2 pixel) {
-    return float((pixel.x * 3242174889u + pixel.y * 2447445414u) >> 8) / 16777216.0;
+float pixel_noise(uvec2 pixel, uint shift) {
+    return float((pixel.x * 3242174889u + pixel.y * 2447445414u + shift) >> 8) / 16777216.0;
 }
 
 vec2 pattern_turn(float noise, uint pass, uint passes) {
@@ -97,9 +97,9 @@ vec2 pattern_turn(float noise, uint pass, uint passes) {
 }
 
 // Gives a disc the interleaved pattern that a class has in a pass, and returns the pattern's turn.
-vec2 interleave(inout disc d, uint class_number, uint pass, uint passes) {
+vec2 interleave(inout disc d, uint class_number, uint pass, uint passes, float noise) {
     d.ring = (class_number + pass) % RINGS;
-    return on_circle((fract(float(d.ring) * CLASS_TURN + float(pass) / float(passes)) - 0.5) * (2 * PI));
+    return on_circle((fract(float(d.ring) * CLASS_TURN + float(pass) / float(passes) + noise) - 0.5) * (2 * PI));
 }
 
 // Returns the direction toward a sample. `central` points to the centre, in the disc's axes and with the disc at z = 1.

@@ -70,7 +70,7 @@ float neighbour_noise(uint entry_index, uint index, uvec2 pixel) {
         if (square > 0 && square < nearest && other / GNI_TILE == tile &&
             read_share(entry_index, tile, gn_surface(uvec2(push.frames), other, 0)) > 1.5 * LEAST_SHARE) {
             nearest = square;
-            noise = pixel_noise(other + CAMERA.first_pixel);
+            noise = pixel_noise(other + CAMERA.first_pixel, FRAME.noise_shift);
         }
     }
     return noise;
@@ -84,7 +84,7 @@ float pattern_noise(packet p, uint ray) {
         find_sample(index, pixel, sample_index);
     if (is_second_look())
         return neighbour_noise(p.work.entry, index, pixel);
-    return pixel_noise(pixel + CAMERA.first_pixel);
+    return pixel_noise(pixel + CAMERA.first_pixel, FRAME.noise_shift);
 }
 
 float stored_share(float share) {

@@ -7,6 +7,7 @@
 #include "shadows/jobs/runner.glsl"
 #include "shadows/lights/emitter.glsl"
 #include "shadows/penumbra/penumbra.glsl"
+#include "shadows/surfaces/thin.glsl"
 
 layout(local_size_x = GNI_TILE, local_size_y = GNI_TILE) in;
 
@@ -39,6 +40,8 @@ tap take_tap(task work, inout uvec4 numbers) {
     if (number != GN_NO_SURFACE) {
         surface s = load_surface(work.first * TILE_SAMPLES + number);
         light_record light = FRAME.lights.at[work.entry];
+        if (HAS_THIN)
+            s = facing(s, light);
         vec3 direction;
         bool is_reached = is_in_reach(light, s.origin, direction);
         vec2 cosine = cosines(s, direction);

@@ -102,11 +102,14 @@ static vec4 direction_at(const warp *w, double down, double around) {
     return (vec4){(float)(radius * sin(angle)), (float)height, (float)(-radius * cos(angle)), (float)weight};
 }
 
-// The classes of each aligned 2 x 2 block of pixels lie half a cell apart.
-static void choose_class(const warp *w, const sum_record *record, uint32_t number, vec4 *directions) {
+// The classes of each aligned 2 x 2 block of pixels lie half a cell apart. A seed shifts them all alike, by
+// Roberts's R2 sequence.
+static void choose_class(const warp *w, const sum_record *record, uint32_t number, uint32_t seed,
+                         vec4 *directions) {
     uint32_t x = number % CLASS_SIDE, y = number / CLASS_SIDE;
-    double along = record->classes > 1 ? ((2 * (x & 1) + (y >> 1)) + 0.5) / CLASS_SIDE : 0.5;
-    double across = ((2 * (y & 1) + (x >> 1)) + 0.5) / CLASS_SIDE, total = 0;
+    double shift = (0x80000000u + seed * 3242174889u) * 0x1p-32, turn = seed * 2447445414u * 0x1p-32;
+    double along = record->classes > 1 ? ((2 * (x & 1) + (y >> 1)) + shift) / CLASS_SIDE : shift;
+    double across = ((2 * (y & 1) + (x >> 1)) + 0.5) / CLASS_SIDE + turn, total = 0;
     for (uint32_t i = 0; i < record->count; i++) {
         double turns = (i + along) * GOLDEN_TURN + across;
         directions[i] = direction_at(w, (i + along) / record->count, turns - floor(turns));
@@ -129,7 +132,7 @@ void gn_choose_sky_directions(const gn_sky_desc *desc, const sum_record *record,
     }
     bool is_warped = w.brightness && start_warp(&w);
     for (uint32_t number = 0; number < record->classes; number++) {
-        choose_class(is_warped ? &w : NULL, record, number, of_class);
+        choose_class(is_warped ? &w : NULL, record, number, desc->noise_seed, of_class);
         for (uint32_t i = 0; i < record->count; i++)
             *directions++ = of_class[i];
     }

@@ -76,6 +76,7 @@ static gpu_kernel tracing_kernel(const recording *r) {
 }
 
 static gn_result run_kernels(recording *r) {
+    r->constants[CONSTANT_ARRAYS] &= ~ARRAYS_THIN; // A sum is over the side that is seen.
     const sum_record *sum = &r->frame.sum;
     const gni_header *header = &r->frame.header;
     uint32_t runs = sum->classes > 1 ? block_count(header) : tile_count(header);

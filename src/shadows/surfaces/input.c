@@ -65,6 +65,7 @@ static gn_result read_visibility(recording *r, const gn_shadow_desc *d, surface_
     REQUIRE(g, d->packing % 8 == 0 && (d->buffer || !d->packing),
             "desc.packing is not a multiple of 8, or comes without desc.buffer");
     r->frame.packing = d->packing;
+    r->frame.has_thin = r->view->world->has_thin;
     input->shader =
         gn_choose_input(r, d->buffer ? GN_FEATURE_VISIBILITY_BUFFER : GN_FEATURE_VISIBILITY_IMAGE);
     if (d->buffer)
@@ -133,13 +134,31 @@ static gn_result describe_gbuffer(recording *r, const gn_camera *camera, const g
             "desc.normal_encoding is no gn_normal_encoding");
     float slip = (float)(dvec3_length(dvec3_sub(r->eye, dvec3_from_doubles(camera->position))) * 0x1p-22);
     gbuffer_record *gbuffer = &r->frame.gbuffer;
-    *gbuffer = (gbuffer_record){.gap = d->geometry_gap + slip,
+    *gbuffer = (gbuffer_record){.gap = (has_traits(d) ? 0 : d->geometry_gap) + slip,
                                 .normal_encoding = d->normal_encoding,
                                 .has_depth = d->depth.view != VK_NULL_HANDLE,
                                 .has_positions = d->input == GN_INPUT_POSITIONS};
     affine_to_rows(&world_from_input, r->eye, gbuffer->from_input);
     return gbuffer->has_positions ? bound_position_error(r, d->positions.format)
                                   : bound_depth_error(r, d->depth.format, slip);
+}
+
+static gn_result read_traits(recording *r, const gn_shadow_desc *d) {
+    REQUIRE(r->g, d->gap_per_distance >= 0 && d->gap_per_distance <= 0.25f,
+            "desc.gap_per_distance is %g, not 0 to 0.25", d->gap_per_distance);
+    if (d->thin.view)
+        TRY(check_image(r->g, &d->thin, "thin"));
+    if (d->gap_scales.view)
+        TRY(check_image(r->g, &d->gap_scales, "gap_scales"));
+    r->has_traits = has_traits(d);
+    if (!r->has_traits)
+        return GN_SUCCESS;
+    r->frame.has_thin = d->thin.view != VK_NULL_HANDLE;
+    r->frame.traits = (traits_record){.scaled_gap = d->geometry_gap,
+                                      .gap_per_distance = d->gap_per_distance,
+                                      .has_gap_scales = d->gap_scales.view != VK_NULL_HANDLE};
+    return gn_reserve_array(r, VIEW_TRAITS, sample_count(&r->frame.header), sizeof(uint32_t),
+                            &r->frame.traits.words);
 }
 
 static gn_result read_gbuffer(recording *r, const gn_camera *camera, const gn_shadow_desc *d,
@@ -151,13 +170,15 @@ static gn_result read_gbuffer(recording *r, const gn_camera *camera, const gn_sh
     if (d->normals.view || d->input != GN_INPUT_DEPTH)
         TRY(check_image(r->g, &d->normals, "normals"));
     TRY(describe_gbuffer(r, camera, d));
+    TRY(read_traits(r, d));
     gn_feature kind = d->input == GN_INPUT_SURFACE_NORMALS ? GN_FEATURE_SURFACE_NORMALS
                       : d->normals.view                    ? GN_FEATURE_GBUFFER
                                                            : GN_FEATURE_DEPTH;
     // Every binding needs an image, even one that is not read.
-    *input = (surface_input){
-        gn_choose_input(r, kind),
-        {d->depth.view ? d->depth : *source, d->normals.view ? d->normals : *source, *source}};
+    *input =
+        (surface_input){gn_choose_input(r, kind), {d->depth, d->normals, *source, d->thin, d->gap_scales}};
+    for (uint32_t i = 0; i < GPU_SAMPLED_IMAGES; i++)
+        input->images[i] = input->images[i].view ? input->images[i] : *source;
     return gn_reserve_array(r, VIEW_GATHERED, sample_count(&r->frame.header), sizeof(uvec4),
                             &r->frame.points);
 }

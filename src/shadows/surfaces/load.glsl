@@ -40,7 +40,10 @@ surface load_triangle_surface(uvec2 id, vec2 place) {
                        INSTANCE(id.x).inverse_rows, normal, lift);
     // A rasteriser snaps vertices to 1/256 pixel, so its sample may lie that far behind a face that crosses it.
     float snap = FRAME.is_gathered != 0 ? pixel_size_at(distance_along_axis(p.from_eye)) / 64 : 0;
-    return make_surface(ray_origin(p, CAMERA.eye, CAMERA.reach, snap), lift, normal, p.normal);
+    vec3 origin = ray_origin(p, CAMERA.eye, CAMERA.reach, snap);
+    if (HAS_THIN && (INSTANCE(id.x).flags & INSTANCE_THIN) != 0)
+        return make_thin_surface(origin, origin_behind(p, CAMERA.eye, CAMERA.reach, snap), p.normal);
+    return make_surface(origin, lift, normal, p.normal);
 }
 
 bool lift_toward_camera(inout surface s) {
@@ -59,13 +62,18 @@ surface load_gbuffer_surface(uint element) {
     float t = distance_along_axis(from_eye);
     vec3 along_ray = IS_ORTHOGRAPHIC ? CAMERA.forward : from_eye / max(t, 1e-30);
     float rounding = max3(abs(from_eye)) / 65536.0 + max3(abs(position)) / 4194304.0 + pixel_size_at(t) / 256;
-    float slack = stored_position_error(from_eye) + FRAME.gbuffer.gap;
+    uint traits = HAS_TRAITS ? ELEMENT(words, FRAME.traits.words, element) : 0;
+    float gap = HAS_TRAITS ? FRAME.gbuffer.gap + uintBitsToFloat(traits & ~THIN_TRAIT) : FRAME.gbuffer.gap;
+    float slack = stored_position_error(from_eye) + gap;
     vec3 outward = normal * (slack + (HAS_INSIDE_RAYS ? rounding : 0)) - along_ray * stored_depth_error(t);
     // A normal from neighbouring depths may lie across a silhouette, so it only says how far to step back.
     // A sum steps farther near one, where a start just inside the mesh would lose all its directions at once.
     float cosine = abs(dot(normal, along_ray));
     float slant = HAS_INSIDE_RAYS ? 1 : clamp(IS_SUM ? cosine * cosine * cosine : cosine, 1.0 / 64, 1.0 / 4);
     vec3 back = along_ray * -(slack + rounding / slant);
+    // Behind a thin surface, the step back is mirrored, so that it still leads away from a crease.
+    if (HAS_THIN && traits >= THIN_TRAIT)
+        return make_thin_surface(position + (outward + back), position + (reflect(back, normal) - outward), normal);
     return make_surface(position + (outward + back), -2 * outward - back, smooth_normal, normal);
 }
 
@@ -84,6 +92,8 @@ surface load_point(uint index) {
     normal = point.w == GN_NO_NORMAL ? vec3(0) : normal;
     vec3 position = CAMERA.eye + from_origin;
     float offset = max3(abs(from_origin)) / 65536.0 + max3(abs(position)) / 2097152.0 + FRAME.gbuffer.gap;
+    if (HAS_THIN && point.w != GN_NO_NORMAL)
+        return make_thin_surface(position + normal * offset, position - normal * offset, normal);
     return make_surface(position + normal * offset, vec3(0), normal, normal);
 }
 

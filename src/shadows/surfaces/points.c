@@ -34,6 +34,7 @@ gn_result gn_read_points(recording *r, const gn_points_desc *d, surface_input *i
     r->frame.camera =
         (ray_camera){.eye = vec3_rounded(dvec3_sub(r->eye, r->view->world->origin)), .spread = MAX_SPREAD};
     r->frame.points.address = d->points;
+    r->frame.has_thin = d->thin;
     r->frame.gbuffer.gap = d->geometry_gap + triangle_rounding(r->view->world);
     *input = (surface_input){.shader = GPU_SHADER(points_code)};
     return GN_SUCCESS;

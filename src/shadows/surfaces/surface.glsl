@@ -21,6 +21,21 @@ surface make_surface(vec3 origin, vec3 detour, vec3 smooth_normal, vec3 triangle
                          packSnorm2x16(vec2(smooth_normal.z, triangle_normal.z))));
 }
 
+// A thin surface is flat, and takes no detour. So `detour` holds the origin on its other side, and the place of the
+// triangle's normal holds flags: a value that no normal has, and whether the sides are now swapped.
+#define THIN_FLAG 0x80000000u // in x
+#define TURNED_FLAG 0x10000u  // in y
+
+surface make_thin_surface(vec3 origin, vec3 other_origin, vec3 normal) {
+    surface s = make_surface(origin, other_origin, normal, vec3(0));
+    s.normals.x |= THIN_FLAG;
+    return s;
+}
+
+bool is_thin(surface s) {
+    return HAS_THIN && (s.normals.x & 0xffff0000u) == THIN_FLAG;
+}
+
 vec3 smooth_normal_of(surface s) {
     return vec3(unpackSnorm2x16(s.normals.x).x, unpackSnorm2x16(s.normals.y).x, unpackSnorm2x16(s.normals.z).x);
 }
@@ -28,6 +43,8 @@ vec3 smooth_normal_of(surface s) {
 // Returns the cosines of a unit direction with the smooth normal and with the triangle's.
 vec2 cosines(surface s, vec3 direction) {
     ivec3 low = ivec3(uvec3(s.normals) << 16u), high = ivec3(s.normals) & ~0xffff;
+    if (is_thin(s))
+        high = low;
     return vec2(dot(vec3(low), direction), dot(vec3(high), direction)) / (32767.0 * 65536.0);
 }
 
@@ -62,6 +79,8 @@ bool is_flat(surface s) {
 // Where the triangle turns from a light that the smooth surface faces, a plain ray would hit its own mesh. A host's
 // triangle normal may do so unseen: bytes hold it to a degree, and it comes from derivatives unless it is flat.
 bool needs_detour(surface s, vec2 cosine) {
+    if (is_thin(s))
+        return false;
     if (HAS_LIFTS)
         return cosine.y < NORMAL_ROUNDING && s.detour != vec3(0);
     return HAS_INSIDE_RAYS && cosine.y < (is_flat(s) ? SINE_OF_1_DEGREE : SINE_OF_2_DEGREES);

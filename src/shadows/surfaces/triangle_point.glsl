@@ -81,6 +81,14 @@ vec3 ray_origin(triangle_point p, vec3 eye, float view_width, float snap) {
     return point + (p.normal * offset + p.to_camera * ((reach + max3(abs(point))) / 2097152.0 + snap));
 }
 
+// Does the same for the side of the triangle that the camera does not see. Only the part of the step back that lies
+// along the triangle is kept.
+vec3 origin_behind(triangle_point p, vec3 eye, float view_width, float snap) {
+    p.to_camera -= p.normal * dot(p.normal, p.to_camera);
+    p.normal = -p.normal;
+    return ray_origin(p, eye, view_width, snap);
+}
+
 // Returns the step up to the tangent plane of a corner, from a point below it.
 vec3 rise_to_corner(vec3 from_corner, vec3 normal) {
     normal = unit(normal);

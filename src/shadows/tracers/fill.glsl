@@ -6,6 +6,7 @@
 #include "shadows/edges/marks.glsl"
 #include "shadows/lights/emitter.glsl"
 #include "shadows/penumbra/penumbra.glsl"
+#include "shadows/surfaces/thin.glsl"
 #include "shadows/tracers/cost.glsl"
 #include "shadows/tracers/tracer.glsl"
 
@@ -13,6 +14,8 @@
 uint choose_rays(inout packet p, light_record light) {
     uint rays = 0, detoured = 0;
     EACH_RAY {
+        if (HAS_THIN)
+            own_surfaces[k] = facing(own_surfaces[k], light);
         surface s = own_surfaces[k];
         vec3 direction;
         bool is_reached = is_in_reach(light, s.origin, direction);

@@ -53,7 +53,7 @@ uint loaded_rays(packet p) {
 }
 
 void hold_surface(inout packet p, uint ray, surface s) {
-    p.clear_lifts |= uint(HAS_LIFTS && lift_toward_camera(s)) << ray;
+    p.clear_lifts |= uint(HAS_LIFTS && !is_thin(s) && lift_toward_camera(s)) << ray;
     own_surfaces[ray] = s;
 }
 

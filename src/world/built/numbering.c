@@ -66,4 +66,10 @@ void gn_numbering_free(const gpu *g, numbering *n) {
 void gn_renumber_indices(const gn_mesh_desc *d, const numbering *n, uint32_t *indices) {
     for (uint32_t i = 0, corners = 3 * d->triangle_count; i < corners; i++)
         indices[i] = n->sources ? *slot_of(n, index_at(d, i)) - 1 : index_at(d, i);
+    // Everything after this sees the usual winding.
+    for (size_t first = 0; d->reversed_winding && first < 3 * (size_t)d->triangle_count; first += 3) {
+        uint32_t second = indices[first + 1];
+        indices[first + 1] = indices[first + 2];
+        indices[first + 2] = second;
+    }
 }

@@ -253,14 +253,37 @@ SUM_TEST(every_normal_faces_some_of_the_sky) {
     mirror m = mirror_whole(&test_host, GN_TRACER_AUTO, &nothing, NULL);
     survey probes = survey_points(&m, &v, points, COUNT_OF(points));
     const gn_sky_desc skies[] = {sky_of(1), bright_sky_of(1, glint), bright_sky_of(8, glint)};
-    for (uint32_t i = 0; i < COUNT_OF(skies); i++) {
-        openness found = survey_sky(&probes, skies[i]);
+    for (uint32_t i = 0; i < 20 * COUNT_OF(skies); i++) {
+        gn_sky_desc sky = skies[i % COUNT_OF(skies)];
+        sky.noise_seed = i / COUNT_OF(skies);
+        openness found = survey_sky(&probes, sky);
         for (size_t k = 0; k < found.count; k++)
             assert_near(found.at[k].share, 1, 0);
         openness_free(&found);
     }
     survey_close(&probes);
     mirror_close(&m);
+}
+
+SUM_TEST(the_noise_of_seeds_averages_out) {
+    const uint32_t seeds = 16;
+    site s = site_make(SITE_CANYON, 33, 1, false);
+    gn_sky_desc sky = gn_default_sky();
+    openness first = sky_over(&s, GN_TRACER_AUTO, SURVEY_HOSTED, sky);
+    open_sample *means = zeroed(first.count, sizeof *means);
+    for (sky.noise_seed = 0; sky.noise_seed < seeds; sky.noise_seed++) {
+        openness found = sky_over(&s, GN_TRACER_AUTO, SURVEY_HOSTED, sky);
+        for (size_t i = 0; i < found.count; i++)
+            means[i].share += found.at[i].share / (float)seeds;
+        openness_free(&found);
+    }
+    double one = site_measure(&s, &first).rms;
+    double many = site_measure(&s, &(openness){.at = means, .count = first.count}).rms;
+    print_message("one seed is within %.4f RMS, and %u within %.4f\n", one, seeds, many);
+    assert_true(many < 0.7 * one);
+    free(means);
+    openness_free(&first);
+    site_free(&s);
 }
 
 SUM_TEST(a_black_sky_is_an_even_one) {

@@ -15,6 +15,7 @@
     X(a_bright_texel_lies_where_the_header_says)                   \
     X(brightness_weighs_the_sky)                                   \
     X(every_normal_faces_some_of_the_sky)                          \
+    X(the_noise_of_seeds_averages_out)                             \
     X(a_black_sky_is_an_even_one)                                  \
     X(slow_sites_hold_from_every_buffer_at_four_samples)           \
     X(sums_match_embree)                                           \

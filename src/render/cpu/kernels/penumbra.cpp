@@ -142,7 +142,7 @@ void add_samples(const rounds &r, sample_batch &batch, uint ray, uvec2 pixel, ui
     }
     uint start = start_of_order(pixel);
     for (uint pass = 0; pass < r.passes; pass++) {
-        vec2 turn = pattern_turn(pixel_noise(pixel), pass, r.passes);
+        vec2 turn = pattern_turn(pixel_noise(pixel, 0), pass, r.passes);
         for (uint n = known; n < wanted; n++) {
             uint index = nth_in_order(start, n);
             vec2 point = r.samples < REVIEWED_SAMPLES ? on_short_spiral(r, n, index) : r.t.spiral[index];
