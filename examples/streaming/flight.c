@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // A whole row of cells leaves at once, and this spreads the work of placing and dropping over several frames.
-#define CELLS_PER_FRAME 2
+#define CELLS_PER_SECOND 25
 
 // These two run on the loader thread.
 static void load_cell(void *data) {
@@ -63,9 +63,9 @@ static frame update(flight *f, double seconds, bool is_loading) {
     now.slot = f->engine->slot;
     gn_begin_frame(f->context);
     renderer_skin(&f->renderer, &now);
-    uint32_t changes = 0;
+    uint32_t changes = 0, allowed = 1 + (uint32_t)((seconds - f->seconds) * CELLS_PER_SECOND);
     for (uint32_t i = 0; i < f->berth_count; i++) {
-        changes += advance(f, i, &now, is_loading || changes < CELLS_PER_FRAME);
+        changes += advance(f, i, &now, is_loading || changes < allowed);
         const berth *b = &f->berths[i];
         if (b->state == BERTH_PLACED)
             shadows_animate_cell(&f->shadows, &b->cell, &b->shadows, seconds,
@@ -73,6 +73,7 @@ static frame update(flight *f, double seconds, bool is_loading) {
     }
     shadows_record_world(&f->shadows, now.commands, &now.lens, is_loading);
     f->frame_count++;
+    f->seconds = seconds;
     return now;
 }
 

@@ -41,6 +41,7 @@ typedef struct flight {
     shadows shadows;
     loader loader;
     uint64_t frame_count;
+    double seconds; // The time of the last frame, which must not go back.
     uint32_t berth_count, cells_placed, cells_dropped;
     berth berths[];
 } flight;
