@@ -16,7 +16,9 @@
 #define THING_RADIUS 12.0
 #define EXPOSURE 1.4
 #define LEAST_COSINE 0.2
-#define LEAST_SUNLIGHT 0.6 // The red light of the sky, the lamps and the haze stays below this.
+#define LAMP_POOL 7.0
+#define LEAST_SUNLIGHT \
+    0.6 // The red light of the sky, the haze and lamps beyond their pools stays below this.
 
 typedef struct hit {
     double distance;
@@ -69,6 +71,16 @@ static hit trace(dvec3 origin, dvec3 direction) {
     return nearest;
 }
 
+static bool is_judged(hit seen, dvec3 point, dvec3 to_sun) {
+    for (const cell *c = cells; c < cells + CELLS; c++)
+        for (uint32_t i = 0; i < c->lamp_count; i++)
+            if (dvec3_length(dvec3_sub(point, (dvec3){c->lamps[i][0], c->lamps[i][1], c->lamps[i][2]})) <
+                LAMP_POOL)
+                return false;
+    return seen.terrain && seen.distance < FARTHEST &&
+           dvec3_dot(dvec3_normalize(dvec3_from_floats(seen.terrain->normal)), to_sun) > LEAST_COSINE;
+}
+
 // Undoes the picture's encoding and tone mapping, and the terrain's colour.
 static bool looks_sunlit(uint8_t red, const model_vertex *terrain) {
     double linear = pow((red / 255.0 + 0.055) / 1.055, 2.4),
@@ -99,17 +111,16 @@ int main(int argc, char **argv) {
                                     dvec3_scale(dvec3_from_floats(lens.down), (2 * y + 1.0) / HEIGHT - 1));
             dvec3 direction = dvec3_normalize(dvec3_add(dvec3_from_floats(lens.forward), aside));
             hit seen = trace(eye, direction);
-            if (!seen.terrain || seen.distance > FARTHEST ||
-                dvec3_dot(dvec3_normalize(dvec3_from_floats(seen.terrain->normal)), to_sun) < LEAST_COSINE)
+            dvec3 point = dvec3_add(eye, dvec3_scale(direction, seen.distance));
+            if (!is_judged(seen, point, to_sun))
                 continue;
-            bool is_lit =
-                trace(dvec3_add(eye, dvec3_scale(direction, seen.distance)), to_sun).distance == INFINITY;
+            bool is_lit = trace(point, to_sun).distance == INFINITY;
             judged[is_lit]++;
             wrong[is_lit] += looks_sunlit(got[y][x][0], seen.terrain) != is_lit;
         }
     }
     printf("streaming: %u of %u shadowed and %u of %u sunlit pixels are wrong\n", wrong[0], judged[0],
            wrong[1], judged[1]);
-    // The wind, the figures' strides and the pools of lamplight are left out of the rays.
-    return 10 * wrong[0] < judged[0] && 10 * wrong[1] < judged[1] ? 0 : 1;
+    // The wind and the figures' strides are left out of the rays.
+    return 30 * wrong[0] < judged[0] && 30 * wrong[1] < judged[1] ? 0 : 1;
 }
