@@ -417,7 +417,8 @@ GN_API gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_d
 // Adds another deformable mesh like `source`, which must be deformable, as for each figure of a crowd. It
 // builds nothing: the two share their indices, alpha and the shape of their BLAS, and each has vertices of
 // its own. The copy starts with those that the last gn_record_world left in `source`, or else with those that
-// `source` was added with. It casts shadows as soon as `source` does. They may be removed in any order.
+// `source` was added with. It casts shadows as soon as `source` does. They may be removed in any order,
+// but a source from gn_add_device_mesh then still has its buffers read, for the copy.
 GN_API gn_result gn_copy_mesh(gn_world *world, gn_mesh source, gn_mesh *copy);
 
 // A mesh's arrays in the application's GPU buffers. Each stands for the pointer of its name in gn_mesh_desc,

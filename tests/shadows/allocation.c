@@ -276,19 +276,23 @@ static void fail_each_of_figure(gn_tracer tracer) {
     start_afresh();
     assert_ok(create_context());
     answers expected = answers_of_scene(&test_host, tracer, &a.jumble.scene, &a.jumble.masks, &v);
-    long failures = 0;
+    long failures = 0, interrupted = 0;
     for (bool has_failed = true; has_failed; failures += has_failed) {
         assert_ok(mirror_open(&a.mirror, test_host.context, tracer, &a.jumble.scene, &a.jumble.masks));
         a.mirror.add_mesh = add_as_figure;
         has_failed = fail_one(&a, &host_memory, failures, GN_ERROR_HOST_MEMORY);
+        // A copy that is made now must not be left between two poses.
+        gn_mesh *ball = &a.mirror.meshes[a.jumble.scene.instances[1].mesh];
+        if (a.mirror.world->is_mid_deformation) {
+            assert_ok(gn_copy_mesh(a.mirror.world, *ball, ball));
+            interrupted++;
+        }
         assert_recovers(&a, &expected);
-        assert_non_null(
-            mesh_at(a.mirror.world, instance_at(a.mirror.world, a.mirror.instances[1].index)->mesh)
-                ->topology);
         abandon(&a);
         release_device_arrays();
     }
     print_message("%s: %ld allocations\n", tracer_name(tracer), failures);
+    assert_true(interrupted > 0);
     destroy_context();
     answers_free(&test_host, &expected);
     answers_free(&test_host, &a.answers);

@@ -1,7 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 // Does one step of building BVHs on the GPU, which hilbert.c explains. An invocation has one triangle.
-#include "gpu/math.glsl"
 #include "world/batch.glsl"
 #include "world/bvh/hilbert.h"
 
@@ -31,21 +30,13 @@ uvec2 hilbert_index(uvec3 cell) {
     return index;
 }
 
-// One large triangle would swell the boxes of all its small neighbours, so sizes sort apart. Class 3 has those that
-// are no larger than a leaf of an evenly divided surface, and each class before it is a step larger.
-uint size_class(float size, uint triangle_count) {
-    float leaf = sqrt(float(push.bvh_width) / float(triangle_count));
-    return uint(size < 1 * leaf) + uint(size < 4 * leaf) + uint(size < 16 * leaf);
-}
-
 // A key ends with its triangle, so no two are equal.
 void write_key(hilbert_job job, uint triangle) {
     uvec3 corners = job.indices.at[triangle];
     vec3 a = job.positions.at[corners.x], b = job.positions.at[corners.y], c = job.positions.at[corners.z];
-    vec3 lo = clamp((min(a, min(b, c)) - job.lo) / job.side, 0, 1);
-    vec3 hi = clamp((max(a, max(b, c)) - job.lo) / job.side, 0, 1);
-    uvec2 index = hilbert_index(uvec3((lo + hi) / 2 * float((1u << CELL_BITS) - 1)));
-    job.keys.at[triangle] = uvec3(size_class(max3(hi - lo), job.triangle_count) << 30 | index.x, index.y, triangle);
+    vec3 centre = (min(a, min(b, c)) + max(a, max(b, c))) / 2;
+    vec3 place = clamp((centre - job.lo) / job.side, 0, 1);
+    job.keys.at[triangle] = uvec3(hilbert_index(uvec3(place * float((1u << CELL_BITS) - 1))), triangle);
 }
 
 bool is_less(uvec3 a, uvec3 b) {

@@ -241,12 +241,6 @@ static gn_result compact_blases(gn_world *world, VkCommandBuffer commands) {
     return GN_SUCCESS;
 }
 
-static gn_result build_device_blases(gn_world *world, VkCommandBuffer commands, const uint32_t *meshes,
-                                     uint32_t count) {
-    gn_gpu_order(world->g, commands, GPU_KERNELS, GPU_BUILDS);
-    return build_blases(world, commands, meshes, count);
-}
-
 // The arrays of one vkCmdBuildAccelerationStructuresKHR.
 typedef struct refit_list {
     VkAccelerationStructureBuildGeometryInfoKHR *infos;
@@ -367,7 +361,7 @@ static gn_result update_tlas(gn_world *world, VkCommandBuffer commands, top_leve
 
 const builder gn_driver_builder = {.build_blases = build_blases,
                                    .compact_blases = compact_blases,
-                                   .build_device_blases = build_device_blases,
+                                   .build_device_blases = build_blases,
                                    .refit_blases = refit_blases,
                                    .copy_blas = copy_blas,
                                    .update_tlas = update_tlas,
