@@ -10,7 +10,8 @@
 enum {
     SKINNED = 1,
     MORPHED = 2,
-    BAKED = 4, // The mesh has map coordinates in its vertices.
+    BAKED = 4,  // The mesh has map coordinates in its vertices.
+    PAIRED = 8, // Another node morphs the same mesh the other way.
 };
 
 // Each joint sits a metre above the last.
@@ -58,6 +59,10 @@ static scene make_column(unsigned kinds, bool is_smooth) {
         path[i] = (shape_knot){{0, 0.25 * i, 0}, 0.3};
     shape_tube(&k.shape, path, COUNT_OF(path), 12);
     uint32_t mesh = kit_mesh(&k, is_smooth ? SHAPE_NORMALS : 0);
+    if (kinds & PAIRED) {
+        uint32_t other = kit_place(&k, mesh, 0, shape_at(1.2, 0.1, -1));
+        assert_true(scene_add_weights(&s.nodes[other], 2));
+    }
     uint32_t node = kit_place(&k, mesh, 0, shape_placed((dvec3){-0.6, 0.1, 0.4}, 0.5, 0.9));
     if (kinds & MORPHED)
         add_targets(&s.nodes[node], &s.meshes[mesh]);
@@ -80,6 +85,8 @@ static void pose(scene *s, double time) {
     scene_node *node = &s->nodes[s->instances[s->instance_count - 1].node];
     for (uint32_t i = 0; i < node->weight_count; i++)
         node->weights[i] = (float)(i ? sin(2 * time) : 0.5 - 0.5 * cos(time));
+    if (s->instance_count > 2)
+        s->nodes[s->instances[1].node].weights[1] = -node->weights[1];
 }
 
 static void assert_shadow_follows(const char *name, unsigned kinds, bool is_smooth) {
@@ -116,6 +123,10 @@ TEST(a_mesh_is_morphed_and_then_skinned) {
     assert_shadow_follows("morphed-and-skinned", MORPHED | SKINNED, false);
 }
 
+TEST(two_nodes_give_one_mesh_poses_of_their_own) {
+    assert_shadow_follows("paired", SKINNED | MORPHED | PAIRED, false);
+}
+
 TEST(its_vertices_may_hold_map_coordinates) {
     assert_shadow_follows("baked-and-morphed", BAKED | MORPHED, false);
     assert_shadow_follows("baked-and-skinned", BAKED | MORPHED | SKINNED, false);
@@ -126,6 +137,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_skinned_mesh_casts_its_pose),
         cmocka_unit_test(a_morphed_mesh_casts_its_pose),
         cmocka_unit_test(a_mesh_is_morphed_and_then_skinned),
+        cmocka_unit_test(two_nodes_give_one_mesh_poses_of_their_own),
         cmocka_unit_test(its_vertices_may_hold_map_coordinates),
     };
     choose_tests(argc, argv);

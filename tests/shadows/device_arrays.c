@@ -1,12 +1,14 @@
 #include "device_arrays.h"
 
-static gpu_range *buffers[1024];
+#define MAX_BUFFERS 1024
+
+static gpu_range *buffers[MAX_BUFFERS];
 static uint32_t buffer_count;
 
 VkDeviceAddress put_on_device(const void *bytes, size_t size) {
     if (!bytes)
         return 0;
-    assert_in_range(buffer_count, 0, COUNT_OF(buffers) - 1);
+    assert_in_range(buffer_count, 0, MAX_BUFFERS - 1);
     gpu_range *buffer = buffers[buffer_count++] = host_buffer(&test_host, size);
     memcpy(buffer->mapped, bytes, size);
     return buffer->address;
