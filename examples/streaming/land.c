@@ -105,8 +105,9 @@ void land_generate(cell *c, uint32_t grid) {
     c->ground.vertex_count = c->ground.triangle_count = c->lamp_count = 0;
     memset(c->first, 0, sizeof c->first);
     site centre = {.x = c->x * CELL_WIDTH, .z = c->z * CELL_WIDTH};
-    site mill = {centre.x, height_at(centre.x, centre.z), centre.z, -0.5};
-    bool has_mill = c->x != 0 && hash(c->x, c->z, 0) < 0.25;
+    site mill = {.x = centre.x - copysign(24, centre.x), .z = centre.z, .heading = -copysign(0.6, centre.x)};
+    mill.y = height_at(mill.x, mill.z);
+    bool has_mill = c->x != 0 && (c->x + c->z) % 3 == 0;
 
     add_terrain(c, grid);
     add_thing(c, MODEL_GROUND, centre, 1);
