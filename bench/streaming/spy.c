@@ -21,6 +21,7 @@ static struct {
     X(MapMemory)                         \
     X(CreateComputePipelines)            \
     X(CreateRayTracingPipelinesKHR)      \
+    X(DestroyPipeline)                   \
     X(CreateAccelerationStructureKHR)    \
     X(CmdBuildAccelerationStructuresKHR) \
     X(CmdDispatch)                       \
@@ -75,12 +76,14 @@ static VkResult spy_MapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSi
     return result;
 }
 
+// Pipelines keep to the driver's own heap, since lavapipe frees a ray-tracing one there whatever made it.
 static VkResult spy_CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                            const VkComputePipelineCreateInfo *infos,
                                            const VkAllocationCallbacks *host, VkPipeline *pipelines) {
     VkResult result;
+    (void)host;
     compiles += count;
-    ITEMISED(CreateComputePipelines, result =, device, cache, count, infos, host, pipelines);
+    ITEMISED(CreateComputePipelines, result =, device, cache, count, infos, NULL, pipelines);
     return result;
 }
 
@@ -89,9 +92,15 @@ static VkResult spy_CreateRayTracingPipelinesKHR(VkDevice device, VkDeferredOper
                                                  const VkRayTracingPipelineCreateInfoKHR *infos,
                                                  const VkAllocationCallbacks *host, VkPipeline *pipelines) {
     VkResult result;
+    (void)host;
     compiles += count;
-    ITEMISED(CreateRayTracingPipelinesKHR, result =, device, deferred, cache, count, infos, host, pipelines);
+    ITEMISED(CreateRayTracingPipelinesKHR, result =, device, deferred, cache, count, infos, NULL, pipelines);
     return result;
+}
+
+static void spy_DestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *host) {
+    (void)host;
+    driver.DestroyPipeline(device, pipeline, NULL);
 }
 
 static VkResult spy_CreateAccelerationStructureKHR(VkDevice device,
