@@ -9,6 +9,12 @@ enum {
     LIGHT_LAMP
 };
 
+// Each input on each tracer has kernels of its own, which are slow to compile, though the tracers share the
+// code for thin surfaces.
+static bool tries_everything(void) {
+    return getenv("GNOMON_FULL_SIZE") != NULL;
+}
+
 static uint32_t add_sheet_material(kit *k) {
     uint32_t material = kit_material(k, paint_grey(1), 1);
     kit_last_material(k)->double_sided = true;
@@ -76,7 +82,8 @@ INPUT_TEST(thin_sheets_are_lit_from_either_side) {
     gn_tracer tracers[3];
     for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++)
         for (feed f = 0; f < FEED_COUNT; f++)
-            assert_canopy_is_lit(&s, tracers[i], (habits){.feed = f, .has_thin_sheets = true});
+            if (tries_everything() || (i == 0 ? f != FEED_DEPTH : i == 1 && f == FEED_SURFACE_NORMALS))
+                assert_canopy_is_lit(&s, tracers[i], (habits){.feed = f, .has_thin_sheets = true});
     assert_canopy_is_lit(&s, GN_TRACER_BEAM, (habits){.feed = FEED_VISIBILITY});
     scene_free(&s);
 }
@@ -106,7 +113,9 @@ static void assert_penumbra_is_right(gn_tracer tracer, feed f) {
 INPUT_TEST(thin_sheets_have_penumbrae_from_behind) {
     gn_tracer tracers[3];
     for (uint32_t i = 0, count = offered_tracers(tracers); i < count; i++)
-        assert_penumbra_is_right(tracers[i], FEED_SURFACE_NORMALS);
+        for (feed f = 0; f < FEED_COUNT; f++)
+            if (tries_everything() || (i == 0 && f == FEED_SURFACE_NORMALS))
+                assert_penumbra_is_right(tracers[i], f);
 }
 
 // The camera is inside a box whose walls have no thickness. Sheets run through one, at 20 to 86 degrees.
@@ -139,6 +148,8 @@ INPUT_TEST(thin_sheets_let_no_light_into_a_room) {
     scene s = build_pierced_room();
     sight v = sight_of(&s, 240, 160, 1);
     for (feed f = 0; f < FEED_COUNT; f++) {
+        if (f == FEED_DEPTH && !tries_everything())
+            continue;
         take t = take_of(&s, GN_TRACER_BEAM, &v, &(habits){.feed = f, .has_thin_sheets = true});
         assert_int_equal(answers_count_lit(&t.answers), 0);
         take_free(&t);
