@@ -53,14 +53,15 @@ language_counts assert_languages_agree(const gn_view *view, const sight *v, uint
                           .first_id = LIGHT_ID(0),
                           .id_step = LIGHT_ID(1) - LIGHT_ID(0),
                           .id_count = lights + 1};
-    gpu_range *glsl = read_with(GPU_SHADER(glsl_code), &push), *hlsl = read_with(GPU_SHADER(hlsl_code), &push);
+    gpu_range *glsl = read_with(GPU_SHADER(glsl_code), &push),
+              *hlsl = read_with(GPU_SHADER(hlsl_code), &push);
     language_counts counts = {0};
     for (size_t row = 0; row < ROWS; row++) {
         const uint32_t *wanted = (const uint32_t *)glsl->mapped + row * READ_WORDS;
         const uint32_t *found = (const uint32_t *)hlsl->mapped + row * READ_WORDS;
         for (uint32_t i = 0; i < READ_WORDS; i++)
-            if (i < READ_DIRECTION ? found[i] != wanted[i]
-                                   : !(fabsf(float_of(found[i]) - float_of(wanted[i])) < 1e-5f))
+            if (i < READ_BY_ID ? found[i] != wanted[i]
+                               : !(fabsf(float_of(found[i]) - float_of(wanted[i])) < 1e-5f))
                 fail_msg("word %u of row %zu is %#x in HLSL, and %#x in GLSL", i, row, found[i], wanted[i]);
         counts.lit += found[READ_LIT] > 0;
         counts.partly_lit += is_partial(found[READ_BY_ID]);

@@ -162,7 +162,11 @@ static void assert_thin_points_are_lit(gn_tracer tracer) {
 }
 
 TEST(thin_points_are_lit_from_behind) {
-    for_each_tracer(assert_thin_points_are_lit);
+    // Each tracer would compile a kernel for this alone.
+    if (getenv("GNOMON_FULL_SIZE"))
+        for_each_tracer(assert_thin_points_are_lit);
+    else
+        assert_thin_points_are_lit(GN_TRACER_BEAM);
 }
 
 // On the floor and in the air, and as near as 1 mm to a wall.

@@ -15,7 +15,7 @@ void read_lights(uint row, uint index, uvec2 pixel, uint sample_index) {
     float visibility;
     while (gn_next_light(lights, id, visibility)) {
         lit += visibility > 0.0 ? 1u : 0u;
-        hash = (hash * 31u + id) * 31u + floatBitsToUint(visibility);
+        hash = (hash * 31u + id) * 31u + uint(visibility * 3060.0 + 0.5); // a mean of up to 4 bytes
     }
     put(row, READ_LIT, lit);
     put(row, READ_WALK, hash);

@@ -1,4 +1,5 @@
-// What readings.glsl writes in a row of its image, for one sample or point. This compiles as C, GLSL and HLSL.
+// What readings.glsl writes in a row of its image, for one sample or point. This compiles as C, GLSL and
+// HLSL.
 #ifndef GNOMON_TESTS_READINGS_H
 #define GNOMON_TESTS_READINGS_H
 
@@ -12,9 +13,9 @@
 #define READ_PACKING 4u // four words
 #define READ_POINT_NORMAL 8u
 #define READ_SHARES 9u // three floats of gn_openness
-#define READ_BY_ID 12u
 
 // These floats may round differently.
+#define READ_BY_ID 12u
 #define READ_DIRECTION (READ_BY_ID + READ_LIGHTS)
 #define READ_NORMALS (READ_DIRECTION + 3u)
 #define READ_WORDS (READ_NORMALS + 4u)
