@@ -84,22 +84,16 @@ static void empty_mask(const recording *r) {
     gn_publish(r);
 }
 
-static gn_result fill_mask(recording *r, const surface_input *input) {
-    gn_wait_for_readers(r);
-    gn_result result = record_passes(r, input);
-    if (result != GN_SUCCESS)
-        empty_mask(r);
-    return result;
-}
-
 static gn_result record_mask(recording *r, const surface_input *input, uint32_t penumbra_rays,
                              uint32_t noise_seed) {
     // Steps of the golden ratio spread any run of seeds evenly.
     r->frame.noise_shift = noise_seed * 2654435769u;
     TRY(gn_set_penumbra_rays(r, penumbra_rays));
     choose_features(r);
-    gn_result result = GPU_PASS(r->g, r->commands, takes_points(r) ? "gnomon: points" : "gnomon: shadows",
-                                fill_mask(r, input));
+    gn_wait_for_readers(r);
+    gn_result result = record_passes(r, input);
+    if (result != GN_SUCCESS)
+        empty_mask(r);
     *r->view->last_mask = *r;
     r->view->last_mask_world = result == GN_SUCCESS ? r->view->world->recordings : 0;
     r->report->has_shadows = result == GN_SUCCESS;
@@ -109,13 +103,19 @@ static gn_result record_mask(recording *r, const surface_input *input, uint32_t 
     return result;
 }
 
+// Reading the input may record the upload of a table of pages.
+static gn_result record_pixels(recording *r, const gn_camera *camera, const gn_shadow_desc *d) {
+    surface_input input;
+    TRY(gn_read_input(r, camera, d, &input));
+    return record_mask(r, &input, d->penumbra_rays, d->noise_seed);
+}
+
 gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_camera *camera,
                             const gn_shadow_desc *desc) {
     if (!view)
         return GN_ERROR_ARGUMENT;
     gn_shadow_desc d = gn_default_shadows();
     recording r;
-    surface_input input;
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(gn_begin_recording(view, commands, &r));
     TRY(gn_set_camera(&r, camera));
@@ -124,8 +124,7 @@ gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_ca
     r.frame.first_texel = (uvec2){d.viewport_x, d.viewport_y};
     TRY(gn_ask_for_edges(&r, d.antialiases));
     view->last_mask_world = 0;
-    TRY(gn_read_input(&r, camera, &d, &input));
-    return record_mask(&r, &input, d.penumbra_rays, d.noise_seed);
+    return GPU_PASS(r.g, commands, "gnomon: shadows", record_pixels(&r, camera, &d));
 }
 
 gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_points_desc *desc) {
@@ -137,5 +136,5 @@ gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_poi
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(gn_begin_recording(view, commands, &r));
     TRY(gn_read_points(&r, &d, &input));
-    return record_mask(&r, &input, d.penumbra_rays, d.noise_seed);
+    return GPU_PASS(r.g, commands, "gnomon: points", record_mask(&r, &input, d.penumbra_rays, d.noise_seed));
 }

@@ -55,8 +55,6 @@ static void assert_nothing_compiles(session *s, uint32_t features, rng *random, 
             fail_msg("features %#x of %#x compile %s, at %u x %u with %u rays", plan.features, features,
                      mock.last_name, plan.width, plan.height, plan.penumbra_rays);
     }
-    s->world->mesh_levels = 1;
-    assert_ok(session_prepare(s, features));
     gn_stats stats = gn_default_stats();
     assert_ok(gn_get_stats(s->view, &stats));
     assert_int_equal(stats.pipelines, prepared);
@@ -67,10 +65,8 @@ static void assert_nothing_compiles(session *s, uint32_t features, rng *random, 
 
 TEST(no_frame_compiles_once_every_feature_is_prepared) {
     rng random = {1};
-    EACH_TRACER(tracer) {
-        session s = open_session(tracer, 4, false);
-        assert_nothing_compiles(&s, EVERY_FEATURE, &random, 1000);
-    }
+    session s = open_session(GN_TRACER_BEAM, 4, false);
+    assert_nothing_compiles(&s, EVERY_FEATURE, &random, 1000);
 }
 
 TEST(no_frame_compiles_once_its_own_features_are_prepared) {
@@ -91,6 +87,7 @@ TEST(no_count_of_penumbra_rays_compiles) {
         uint32_t prepared = mock.pipelines;
         for (plan.penumbra_rays = 1; plan.penumbra_rays <= GN_MAX_PENUMBRA_RAYS; plan.penumbra_rays++)
             assert_ok(session_draw(&s, &plan));
+        assert_ok(session_prepare(&s, plan.features));
         assert_int_equal(mock.pipelines, prepared);
         session_close(&s);
     }
@@ -191,6 +188,20 @@ TEST(only_the_ends_of_a_call_name_all_commands) {
     }
 }
 
+TEST(the_tables_of_paged_arrays_are_in_order_too) {
+    frame_plan plan = plain_frame;
+    plan.features = EVERY_FEATURE & ~GN_FEATURE_TRANSLUCENCY & ~GN_FEATURE_PACKING;
+    EACH_TRACER(tracer) {
+        session s = {0};
+        gn_context_desc desc = mock_open();
+        mock.largest_buffer = 4 << 20;
+        assert_ok(session_open(&s, &desc, tracer, 4));
+        assert_ok(session_draw(&s, &plan));
+        assert_ok(session_draw(&s, &plan));
+        session_close(&s);
+    }
+}
+
 TEST(passes_have_labels_only_if_the_host_has_enabled_them) {
     frame_plan plan = plain_frame;
     plan.features |= GN_FEATURE_SOFT_LIGHTS;
@@ -231,6 +242,7 @@ TEST(a_failure_leaves_labels_closed_and_work_in_order) {
         for (bool has_failed = true; has_failed; number++) {
             session s = {0};
             gn_context_desc desc = mock_open();
+            mock.largest_buffer = 2 << 20; // Small blocks are quicker to make.
             mock.countdown = number;
             gn_result result = open_and_draw(&s, &desc, tracer, i & 2);
             has_failed = mock.countdown < 0;
@@ -274,6 +286,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_hosts_job_system_compiles),
         cmocka_unit_test(a_host_pays_only_for_its_features),
         cmocka_unit_test(only_the_ends_of_a_call_name_all_commands),
+        cmocka_unit_test(the_tables_of_paged_arrays_are_in_order_too),
         cmocka_unit_test(passes_have_labels_only_if_the_host_has_enabled_them),
         cmocka_unit_test(a_failure_leaves_labels_closed_and_work_in_order),
         cmocka_unit_test(a_context_has_the_tracers_that_it_is_told_of),

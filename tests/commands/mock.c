@@ -333,7 +333,7 @@ static void GetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDevi
         VkPhysicalDeviceVulkan12Properties *p = all->pNext;
         p->driverID = mock.is_lavapipe ? VK_DRIVER_ID_MESA_LLVMPIPE : VK_DRIVER_ID_NVIDIA_PROPRIETARY;
     } else if (IS(next, VULKAN_1_3_PROPERTIES)) {
-        ((VkPhysicalDeviceVulkan13Properties *)next)->maxBufferSize = UINT32_MAX;
+        ((VkPhysicalDeviceVulkan13Properties *)next)->maxBufferSize = mock.largest_buffer;
     } else if (IS(next, RAY_TRACING_PIPELINE_PROPERTIES_KHR)) {
         VkPhysicalDeviceRayTracingPipelinePropertiesKHR *p = all->pNext;
         p->shaderGroupHandleSize = p->shaderGroupBaseAlignment = HANDLE_SIZE;
@@ -420,7 +420,7 @@ static void remember(void *user, const char *message) {
 
 gn_context_desc mock_open(void) {
     static const VkAllocationCallbacks allocator = {.pfnAllocation = allocate, .pfnFree = release};
-    mock = (mock_device){.countdown = -1};
+    mock = (mock_device){.largest_buffer = UINT32_MAX, .countdown = -1};
     gn_context_desc desc = gn_default_context();
     desc.get_instance_proc_addr = GetInstanceProcAddr;
     desc.instance = MOCK_HANDLE(VkInstance);

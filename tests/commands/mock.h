@@ -19,6 +19,7 @@ typedef enum call_kind {
 typedef struct mock_device {
     // A test sets these before it creates a context.
     bool is_lavapipe, lacks_rays, lacks_debug_utils;
+    VkDeviceSize largest_buffer;
 
     atomic_long countdown; // This many allocations and calls succeed before one fails, if it is not negative.
     atomic_long alive;     // objects and allocations

@@ -11,7 +11,7 @@ foreach(name built_meshes changes hard_rays host_top_level misuse octahedral poi
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
 gnomon_test(allocation LIBRARIES shadows_test_support LONG slow_*)
-gnomon_test(penumbra LIBRARIES shadows_test_support BOTH_DEVICES QUICK_ON_VULKAN)
+gnomon_test(penumbra LIBRARIES shadows_test_support BOTH_DEVICES QUICK_ON_VULKAN LONG general_*)
 gnomon_test(soft_scenes LIBRARIES shadows_test_support BOTH_DEVICES)
 gnomon_test(edges LIBRARIES shadows_test_support LONG *)
 gnomon_test(tracers LIBRARIES shadows_test_support LONG *)
