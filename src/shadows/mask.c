@@ -90,7 +90,6 @@ static gn_result record_mask(recording *r, const surface_input *input, uint32_t 
     r->frame.noise_shift = noise_seed * 2654435769u;
     TRY(gn_set_penumbra_rays(r, penumbra_rays));
     choose_features(r);
-    gn_wait_for_readers(r);
     gn_result result = record_passes(r, input);
     if (result != GN_SUCCESS)
         empty_mask(r);
@@ -106,6 +105,7 @@ static gn_result record_mask(recording *r, const surface_input *input, uint32_t 
 // Reading the input may record the upload of a table of pages.
 static gn_result record_pixels(recording *r, const gn_camera *camera, const gn_shadow_desc *d) {
     surface_input input;
+    gn_wait_for_readers(r);
     TRY(gn_read_input(r, camera, d, &input));
     return record_mask(r, &input, d->penumbra_rays, d->noise_seed);
 }
@@ -127,6 +127,11 @@ gn_result gn_record_shadows(gn_view *view, VkCommandBuffer commands, const gn_ca
     return GPU_PASS(r.g, commands, "gnomon: shadows", record_pixels(&r, camera, &d));
 }
 
+static gn_result record_points(recording *r, const gn_points_desc *d, const surface_input *input) {
+    gn_wait_for_readers(r);
+    return record_mask(r, input, d->penumbra_rays, d->noise_seed);
+}
+
 gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_points_desc *desc) {
     if (!view)
         return GN_ERROR_ARGUMENT;
@@ -136,5 +141,5 @@ gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const gn_poi
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(gn_begin_recording(view, commands, &r));
     TRY(gn_read_points(&r, &d, &input));
-    return GPU_PASS(r.g, commands, "gnomon: points", record_mask(&r, &input, d.penumbra_rays, d.noise_seed));
+    return GPU_PASS(r.g, commands, "gnomon: points", record_points(&r, &d, &input));
 }
