@@ -1,4 +1,4 @@
-add_library(shadows_test_support STATIC answers.c device_arrays.c host.c image.c jumble.c languages.c mirror.c openness.c quality.c
+add_library(shadows_test_support STATIC answers.c device_arrays.c host.c image.c journey.c jumble.c languages.c mirror.c openness.c quality.c
     room.c shares.c site.c survey.c verify.c)
 target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage gnomon::render Threads::Threads)
 gnomon_shader(shadows_test_support openness_probe.comp)
@@ -7,9 +7,10 @@ gnomon_shader(shadows_test_support readings.comp)
 gnomon_compile_hlsl(readings.hlsl.inc readings.hlsl comp)
 target_sources(shadows_test_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/readings.hlsl.inc)
 
-foreach(name built_meshes changes hard_rays host_top_level misuse octahedral points random_scenes translucency)
+foreach(name built_meshes hard_rays host_top_level misuse octahedral points random_scenes translucency)
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
+gnomon_test(changes LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(allocation LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(penumbra LIBRARIES shadows_test_support BOTH_DEVICES QUICK_ON_VULKAN LONG general_*)
 gnomon_test(soft_scenes LIBRARIES shadows_test_support BOTH_DEVICES)

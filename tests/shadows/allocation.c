@@ -1,5 +1,6 @@
 // Each allocation fails in turn: that gives an error and no leak, and the context goes on.
 #include "device_arrays.h"
+#include "journey.h"
 #include "jumble.h"
 #include "survey.h"
 #include "world/world.h"
@@ -391,6 +392,32 @@ TEST(slow_a_sky_that_failed_leaves_the_lights_and_no_sum) {
     for_each_tracer(fail_each_of_sky);
 }
 
+// Frames that succeed come in between, so that the failures meet trees that have changed in place.
+static void fail_along_a_journey(gn_tracer tracer) {
+    start_afresh();
+    assert_ok(create_context());
+    journey *j = journey_open(tracer, false);
+    uint32_t failures = 0;
+    for (long frame = 0; frame < 300; frame++) {
+        host_memory.countdown = frame % 3 == 1 ? frame / 3 % 25 : -1;
+        bool is_due = host_memory.countdown >= 0;
+        gn_result result = journey_step(j);
+        bool has_failed = is_due && host_memory.countdown < 0;
+        host_memory.countdown = -1;
+        assert_int_equal(result, has_failed ? GN_ERROR_HOST_MEMORY : GN_SUCCESS);
+        failures += has_failed;
+        if (frame % 30 == 29 && frame > 60)
+            journey_assert_fresh(j);
+    }
+    assert_in_range(failures, 30, 100);
+    journey_close(j);
+    destroy_context();
+}
+
+TEST(slow_a_streamed_world_goes_on_after_each_failure) {
+    for_each_tracer(fail_along_a_journey);
+}
+
 TEST(a_world_goes_on_with_no_memory_to_compact_it) {
     gn_tracer tracers[3];
     if (offered_tracers(tracers) == 1)
@@ -484,6 +511,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(slow_a_figure_from_device_buffers_survives_each_failure),
         cmocka_unit_test(a_mask_that_failed_can_be_read),
         cmocka_unit_test(slow_a_sky_that_failed_leaves_the_lights_and_no_sum),
+        cmocka_unit_test(slow_a_streamed_world_goes_on_after_each_failure),
         cmocka_unit_test(a_world_goes_on_with_no_memory_to_compact_it),
         cmocka_unit_test(a_small_range_keeps_no_large_block_alive),
         cmocka_unit_test(empty_blocks_are_used_again_and_then_freed_one_at_a_time),

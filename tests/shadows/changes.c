@@ -1,7 +1,9 @@
 // Worlds that change while frames are in flight.
+#include "journey.h"
 #include "jumble.h"
 #include "support/scenes.h"
 #include "verify.h"
+#include "world/world.h"
 
 // A world and a view that last for many frames.
 typedef struct film {
@@ -100,6 +102,41 @@ static void churn(gn_tracer tracer) {
 
 TEST(after_2000_frames_of_changes_a_world_is_as_fresh) {
     for_each_tracer(churn);
+}
+
+// The world travels so far that its TLASes take new anchors.
+static void make_journey(gn_tracer tracer, bool has_glass) {
+    const uint32_t frames = 2000;
+    journey *j = journey_open(tracer, has_glass);
+    const gn_world *world = journey_world(j);
+    uint64_t peaks[2] = {0};
+    uint32_t crowded_frames = 0;
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        assert_ok(journey_step(j));
+        uint64_t *peak = &peaks[2 * frame / frames];
+        *peak = max_u64(*peak, world->geometry_bytes + world->tree_bytes);
+        crowded_frames += world->tops[TOP_MOVING].count > 300;
+        if (frame % 200 == 199)
+            journey_assert_fresh(j);
+    }
+    print_message("%s: at most %zu bytes, then %zu\n", tracer_name(tracer), (size_t)peaks[0],
+                  (size_t)peaks[1]);
+    assert_in_range(peaks[1], 1, peaks[0] + peaks[0] / 3);
+    assert_in_range(crowded_frames, frames / 8, frames - frames / 8);
+    assert_true(world->tops[TOP_STATIC].sent_anchor.x > 0);
+    journey_close(j);
+}
+
+TEST(after_2000_frames_of_streaming_a_world_is_as_fresh) {
+    make_journey(GN_TRACER_BEAM, false);
+}
+
+static void make_glazed_journey(gn_tracer tracer) {
+    make_journey(tracer, true);
+}
+
+TEST(slow_streaming_leaves_glass_as_fresh_on_every_tracer) {
+    for_each_tracer(make_glazed_journey);
 }
 
 // All are submitted before any is read, and each must show its own frame's world.
@@ -215,6 +252,9 @@ static void upload(gn_tracer tracer) {
         staged_by_next_frame(&f, &v);
     assert_int_equal(staged_by_next_frame(&f, &v), 0);
 
+    assert_ok(mirror_put_all(&f.mirror));
+    assert_int_equal(staged_by_next_frame(&f, &v), 0);
+
     scene_pose(&s, SCENE_NONE, 1);
     for (uint32_t i = 0; i < s.instance_count; i++)
         if (s.nodes[s.instances[i].node].moving)
@@ -234,6 +274,8 @@ TEST(only_what_changed_is_uploaded) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(after_2000_frames_of_changes_a_world_is_as_fresh),
+        cmocka_unit_test(after_2000_frames_of_streaming_a_world_is_as_fresh),
+        cmocka_unit_test(slow_streaming_leaves_glass_as_fresh_on_every_tracer),
         cmocka_unit_test(a_shadow_never_lags_its_caster),
         cmocka_unit_test(a_world_can_travel_100_km),
         cmocka_unit_test(the_trees_follow_a_camera_for_100_km),

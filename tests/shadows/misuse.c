@@ -245,6 +245,17 @@ TEST(bad_instances_and_lights) {
     instance.mesh = mirrored.meshes[0];
     assert_bad(gn_instance_desc, instance, world_from_object[1][3], NAN, "world_from_object[1][3]",
                gn_set_instance(world, mirrored.instances[0], &desc));
+    gn_instance pair[] = {mirrored.instances[0], {0}};
+    affine transforms[] = {affine_identity(), affine_identity()};
+    const double *numbers = (const double *)transforms;
+    assert_refused(gn_set_transforms(world, 2, NULL, numbers), GN_ERROR_ARGUMENT, "instances");
+    assert_refused(gn_set_transforms(world, 2, pair, NULL), GN_ERROR_ARGUMENT, "world_from_object");
+    assert_refused(gn_set_transforms(world, 2, pair, numbers), GN_ERROR_HANDLE, "instances[1]");
+    pair[1] = pair[0];
+    transforms[1].m[2][1] = 1e19;
+    assert_refused(gn_set_transforms(world, 2, pair, numbers), GN_ERROR_ARGUMENT,
+                   "world_from_object[1][2][1]");
+    assert_ok(gn_set_transforms(world, 0, NULL, NULL));
     gn_light_desc spot = gn_default_light();
     spot.kind = GN_LIGHT_SPOT;
 #define BAD(field, value, name) \

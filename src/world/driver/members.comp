@@ -12,10 +12,12 @@ void main() {
     if (place < push.count) {
         driver_member member = push.members.at[place];
         uint index = member.index_and_mask & TAG_INSTANCE;
-        vec4 rows[3] = push.records.at[index].rows;
-        vec3 origin = anchored(push.records.at[index].anchor, vec3(rows[0].w, rows[1].w, rows[2].w), push.anchor);
+        vec3 offset;
         [[unroll]] for (uint i = 0; i < 3; i++)
-            push.instances.at[4 * place + i] = floatBitsToUint(vec4(rows[i].xyz, origin[i]));
+            offset[i] = push.records.at[index].rows[i].w;
+        vec3 origin = anchored(push.records.at[index].anchor, offset, push.anchor);
+        [[unroll]] for (uint i = 0; i < 3; i++)
+            push.instances.at[4 * place + i] = floatBitsToUint(vec4(push.records.at[index].rows[i].xyz, origin[i]));
         push.instances.at[4 * place + 3] = uvec4(member.index_and_mask, member.offset_and_flags, member.blas);
     }
 }

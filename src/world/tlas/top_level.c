@@ -16,7 +16,7 @@
 #define LOADED_AT_ONCE 4096
 
 // A frame has one step of improvement, and another for each time that it seats this many instances.
-#define SEATS_A_CHORE 256
+#define SEATS_A_CHORE 512
 
 // The anchor stays until the instances have left it behind by this many times their spread.
 #define ANCHOR_SLACK 4

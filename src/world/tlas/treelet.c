@@ -2,8 +2,8 @@
 // Karras and Aila (2013). Ours have hundreds of leaves, so they are built by the SAH and not by a search.
 #include "world/tlas/nodes.h"
 
-// A treelet of this many leaves takes about a quarter of a millisecond.
-#define TREELET_LEAVES 640
+// A treelet of this many leaves takes 0.2 to 0.4 ms.
+#define TREELET_LEAVES 512
 
 // These are the children that a build starts from: items, or nodes that stay as they are.
 typedef struct leaves {
