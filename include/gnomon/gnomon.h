@@ -230,7 +230,7 @@ GN_API gn_result gn_begin_frame(gn_context *context);
 
 // Tells the library that the GPU has finished every frame, and ends the current one. Calling it is optional.
 // It frees staging memory and updates the statistics at once, instead of `frames_in_flight` frames later. It
-// also frees the empty blocks of device memory that gn_begin_frame keeps for a while, to use them again.
+// also frees the empty blocks of device memory that gn_begin_frame keeps to use again.
 GN_API gn_result gn_finish_frames(gn_context *context);
 
 // ---- World ----

@@ -9,10 +9,9 @@
 #define MAX_RANGE_SIZE (4095 * MIB)
 
 // Allocating or freeing a block can take milliseconds, so while frames run, empty blocks wait to be used
-// again: this many bytes in each heap, for this many frames.
+// again, up to this many bytes in each heap.
 #define IDLE_DEVICE_BYTES (256 * MIB)
 #define IDLE_MAPPED_BYTES (64 * MIB)
-#define IDLE_FRAMES 600
 
 typedef struct gpu_block {
     gpu_heap heap;
@@ -24,7 +23,6 @@ typedef struct gpu_block {
     gpu_range *holes;
     VkDeviceSize largest_hole;
     uint32_t range_count;
-    uint64_t last_freed; // the frame in which a range was last freed
     struct gpu_block *next;
 } gpu_block;
 
@@ -277,7 +275,6 @@ static void free_range(gpu *g, gpu_range *range) {
     if (before)
         merge_with_next(g, block, before);
     block->range_count--;
-    block->last_freed = g->frame;
 }
 
 static void free_finished_ranges(gpu *g) {
@@ -295,11 +292,11 @@ static void free_finished_ranges(gpu *g) {
 typedef enum keeping {
     KEEP_NONE,
     KEEP_SPARES, // One ordinary block of each heap stays, so that steady frames allocate nothing.
-    KEEP_IDLE,   // So do those that have not waited long. Of those that have, only one goes at a time.
+    KEEP_IDLE,   // So do as many others as may be idle.
 } keeping;
 
 static void destroy_empty_blocks(gpu *g, keeping keeps) {
-    bool has_spare[GPU_HEAPS] = {0}, has_destroyed = false;
+    bool has_spare[GPU_HEAPS] = {0};
     VkDeviceSize idle[GPU_HEAPS] = {0};
     for (gpu_block **link = &g->blocks; *link;) {
         gpu_block *block = *link;
@@ -308,9 +305,8 @@ static void destroy_empty_blocks(gpu *g, keeping keeps) {
         if (!stays && keeps != KEEP_NONE && block->size <= BLOCK_SIZE && !has_spare[heap]) {
             stays = has_spare[heap] = true;
         } else if (!stays && keeps == KEEP_IDLE) {
-            stays = idle[heap] + block->size <=
-                        (heap == GPU_HEAP_DEVICE ? IDLE_DEVICE_BYTES : IDLE_MAPPED_BYTES) &&
-                    (has_destroyed || g->frame < block->last_freed + IDLE_FRAMES);
+            stays =
+                idle[heap] + block->size <= (heap == GPU_HEAP_DEVICE ? IDLE_DEVICE_BYTES : IDLE_MAPPED_BYTES);
             idle[heap] += stays ? block->size : 0;
         }
         if (stays) {
@@ -318,7 +314,6 @@ static void destroy_empty_blocks(gpu *g, keeping keeps) {
         } else {
             *link = block->next;
             destroy_block(g, block);
-            has_destroyed = true;
         }
     }
 }

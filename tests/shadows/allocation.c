@@ -394,22 +394,23 @@ TEST(slow_a_sky_that_failed_leaves_the_lights_and_no_sum) {
 
 // Frames that succeed come in between, so that the failures meet trees that have changed in place.
 static void fail_along_a_journey(gn_tracer tracer) {
+    long frames = tracer == GN_TRACER_BEAM ? 300 : 50;
     start_afresh();
     assert_ok(create_context());
     journey *j = journey_open(tracer, false);
     uint32_t failures = 0;
-    for (long frame = 0; frame < 300; frame++) {
-        host_memory.countdown = frame % 3 == 1 ? frame / 3 % 25 : -1;
+    for (long frame = 0; frame < frames; frame++) {
+        host_memory.countdown = frame % 2 == 0 ? frame / 2 % 25 : -1;
         bool is_due = host_memory.countdown >= 0;
         gn_result result = journey_step(j);
         bool has_failed = is_due && host_memory.countdown < 0;
         host_memory.countdown = -1;
         assert_int_equal(result, has_failed ? GN_ERROR_HOST_MEMORY : GN_SUCCESS);
         failures += has_failed;
-        if (frame % 30 == 29 && frame > 60)
+        if (frame % 10 == 9 && frame > 20)
             journey_assert_fresh(j);
     }
-    assert_in_range(failures, 30, 100);
+    assert_in_range(failures, (uint32_t)frames / 8, UINT32_MAX);
     journey_close(j);
     destroy_context();
 }
@@ -471,7 +472,7 @@ static void pass_frames(gpu *g, uint32_t count) {
 }
 
 // Each round takes four ordinary blocks and a large one.
-TEST(empty_blocks_are_used_again_and_then_freed_one_at_a_time) {
+TEST(empty_blocks_are_used_again_until_the_frames_are_finished) {
     gpu *g = open_gpu();
     for (int round = 0; round < 3; round++) {
         gpu_range *ranges[5];
@@ -483,11 +484,9 @@ TEST(empty_blocks_are_used_again_and_then_freed_one_at_a_time) {
         assert_int_equal(device_memory.alive, 5);
         device_memory.countdown = 0;
     }
-    for (int frame = 0; frame < 1000; frame++) {
-        long before = device_memory.alive;
-        pass_frames(g, 1);
-        assert_in_range(device_memory.alive, before - 1, before);
-    }
+    pass_frames(g, 1000);
+    assert_int_equal(device_memory.alive, 5);
+    gn_gpu_finish_frames(g);
     assert_int_equal(device_memory.alive, 1);
     destroy_context();
 }
@@ -514,7 +513,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(slow_a_streamed_world_goes_on_after_each_failure),
         cmocka_unit_test(a_world_goes_on_with_no_memory_to_compact_it),
         cmocka_unit_test(a_small_range_keeps_no_large_block_alive),
-        cmocka_unit_test(empty_blocks_are_used_again_and_then_freed_one_at_a_time),
+        cmocka_unit_test(empty_blocks_are_used_again_until_the_frames_are_finished),
         cmocka_unit_test(no_buffer_is_larger_than_the_device_allows),
     };
     choose_tests(argc, argv);

@@ -5,6 +5,7 @@
 #include "probe.h"
 
 #define MODELS 12
+#define FIGURES 3 // The first models are deformable.
 #define THINGS 700
 #define POSES 3
 #define SHAPES 7 // A jumble has these meshes. The first is its ground.
@@ -16,14 +17,14 @@ typedef enum way {
     PLAIN,
     BUILT,
     FROM_DEVICE,
-    FIGURE,
-    WAYS
+    FIGURE
 } way;
 
 typedef struct model {
     gn_mesh mesh; // It is null while the world lacks the model.
     way way;
     uint32_t shape, pose;
+    bool is_posed;
     gn_opacity opacity;
 } model;
 
@@ -177,20 +178,25 @@ static gn_result add_from_device(const journey *j, model *m, gn_mesh_desc desc) 
     buffers.indices = shape->indices->address;
     buffers.positions = shape->poses[0]->address;
     buffers.uvs = shape->uvs->address;
-    memcpy(buffers.bounds_min, bounds[0], sizeof buffers.bounds_min);
-    memcpy(buffers.bounds_max, bounds[1], sizeof buffers.bounds_max);
+    // Ray offsets follow the bounds, so these are the ones that gn_add_mesh would find.
+    memcpy(buffers.bounds_min, desc.positions, sizeof buffers.bounds_min);
+    memcpy(buffers.bounds_max, desc.positions, sizeof buffers.bounds_max);
+    for (uint32_t i = 0; i < 3 * desc.vertex_count; i++) {
+        buffers.bounds_min[i % 3] = fminf(buffers.bounds_min[i % 3], desc.positions[i]);
+        buffers.bounds_max[i % 3] = fmaxf(buffers.bounds_max[i % 3], desc.positions[i]);
+    }
     desc.indices = desc.positions = desc.uvs = NULL;
     return gn_add_device_mesh(j->world, &desc, &buffers, &m->mesh);
 }
 
 static gn_result add_model(journey *j, model *m) {
-    const model *other = &j->models[rng_below(&j->random, MODELS)];
-    if (other->mesh.index && other->way == FIGURE) {
+    bool is_figure = m < j->models + FIGURES;
+    const model *other = &j->models[rng_below(&j->random, FIGURES)];
+    if (is_figure && other->mesh.index) {
         *m = *other;
-        TRY(gn_copy_mesh(j->world, other->mesh, &m->mesh));
-        return deform(j, j->world, m->mesh, m->shape, m->pose);
+        return gn_copy_mesh(j->world, other->mesh, &m->mesh);
     }
-    *m = (model){.way = (way)rng_below(&j->random, WAYS)};
+    *m = (model){.way = is_figure ? FIGURE : (way)rng_below(&j->random, FIGURE)};
     m->shape = 1 + rng_below(&j->random, SHAPES - 1);
     m->opacity = (gn_opacity)rng_below(&j->random, j->has_glass ? 3 : 2);
     gn_mesh_desc desc = describe_model(j, m, j->map);
@@ -216,10 +222,11 @@ static gn_result change_model(journey *j, uint32_t index) {
     model *m = &j->models[index];
     if (!m->mesh.index)
         return add_model(j, m);
-    if (m->way == FIGURE && rng_below(&j->random, 16) > 0) {
+    if (m->way == FIGURE && rng_below(&j->random, 4) > 0) {
         uint32_t pose = rng_below(&j->random, POSES);
         TRY(deform(j, j->world, m->mesh, m->shape, pose));
         m->pose = pose;
+        m->is_posed = true;
     } else if (rng_below(&j->random, 4) == 0) {
         for (thing *t = j->things; t < j->things + THINGS; t++)
             if (t->model == index)
@@ -247,6 +254,8 @@ static gn_result toss_thing(journey *j, thing *t) {
     if (!tossed.desc.mesh.index || ((t - j->things) % 2 && !gn_is_mesh_ready(j->world, tossed.desc.mesh)))
         return drop_thing(j, t);
     tossed.desc.moving = rng_below(random, 10) < (j->frame / 250 % 2 ? 1 : 7);
+    if (!tossed.desc.moving && j->models[tossed.model].way == FIGURE)
+        return drop_thing(j, t);
     tossed.desc.mask = (uint8_t)(1 + rng_below(random, 3));
     tossed.desc.double_sided = rng_below(random, 2);
     tossed.velocity = tossed.desc.moving || rng_below(random, 50) == 0
@@ -323,7 +332,7 @@ static gn_world *make_afresh(const journey *j) {
             continue;
         gn_mesh_desc desc = describe_model(j, m, map);
         assert_ok(gn_add_mesh(world, &desc, &meshes[i]));
-        if (m->way == FIGURE)
+        if (m->is_posed)
             assert_ok(deform(j, world, meshes[i], m->shape, m->pose));
     }
     for (const thing *t = j->things; t < j->things + THINGS; t++) {
@@ -352,9 +361,10 @@ void journey_assert_fresh(journey *j) {
     gn_world *world = make_afresh(j);
     answers worn = draw(j, j->world), fresh = draw(j, world);
     size_t samples = sight_sample_count(&worn.sight), seen = 0, lit = answers_count_lit(&worn);
-    assert_memory_equal(worn.depth->mapped, fresh.depth->mapped, samples * sizeof(float));
     assert_int_equal(answers_count_differences(&worn, &fresh), 0);
     for (size_t i = 0; i < samples; i++) {
+        // The GPU rounds a triangle's normal differently than the CPU does.
+        assert_near(((float *)worn.depth->mapped)[i], ((float *)fresh.depth->mapped)[i], 1e-6);
         seen += answers_instance(&worn, i) != 0;
         for (uint32_t light = 0; light < LIGHTS; light++)
             assert_true(answers_share(&worn, i, light) == answers_share(&fresh, i, light));

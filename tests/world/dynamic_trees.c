@@ -41,7 +41,7 @@ static void put(model *m, uint32_t id, bvh_child item) {
 static void end_frame(model *m) {
     gn_dynamic_settle(&m->tree);
     if (dynamic_is_worn(&m->tree))
-        assert_int_equal(gn_dynamic_improve(&m->tree), GN_SUCCESS);
+        assert_int_equal(gn_dynamic_improve(&m->tree, TREELET_LEAVES), GN_SUCCESS);
     gn_dynamic_settle(&m->tree);
 }
 

@@ -10,6 +10,8 @@
 #include "world/bvh/bvh.h"
 #include "world/paged.h"
 
+#define TREELET_LEAVES 640u // A treelet of this many takes up to half a millisecond.
+
 typedef struct dynamic_node {
     uint32_t parent; // It is 0 for the root. A free node holds the next free one.
     uint8_t count, height;
@@ -56,8 +58,8 @@ bool gn_dynamic_move(dynamic_bvh *tree, uint32_t id, const bvh_child *item);
 // Brings the boxes, tags and references above the changes up to date. Returns whether there were any.
 bool gn_dynamic_settle(dynamic_bvh *tree);
 
-// Builds the most worn treelet of a settled tree again.
-gn_result gn_dynamic_improve(dynamic_bvh *tree);
+// Builds the most worn treelet of a settled tree again. `most_leaves` is from the width to TREELET_LEAVES.
+gn_result gn_dynamic_improve(dynamic_bvh *tree, uint32_t most_leaves);
 
 static inline dynamic_node *node_at(const dynamic_bvh *tree, uint32_t node) {
     return paged_at(&tree->nodes, node);

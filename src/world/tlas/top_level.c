@@ -15,8 +15,10 @@
 // This many new instances are a level that is being loaded, if they are most of the world.
 #define LOADED_AT_ONCE 4096
 
-// A frame has one step of improvement, and another for each time that it seats this many instances.
+// A frame has one step of improvement, and another for each time that it seats this many instances. The step
+// is half as large if it seats only a few.
 #define SEATS_A_CHORE 512
+#define FEW_SEATS 16
 
 // The anchor stays until the instances have left it behind by this many times their spread.
 #define ANCHOR_SLACK 4
@@ -104,10 +106,11 @@ static gn_result seat_newcomers(gn_world *world, top_level *top) {
 static gn_result improve(gn_world *world, top_level *top) {
     dynamic_bvh *trees[] = {&top->tree, &top->translucent, NULL};
     uint32_t spare = spare_items(world, top);
+    uint32_t leaves = top->unseated.count > FEW_SEATS ? TREELET_LEAVES : TREELET_LEAVES / 2;
     for (uint32_t i = 0; i < COUNT_OF(trees); i++) {
         dynamic_bvh *tree = trees[top->chores++ % COUNT_OF(trees)];
         if (tree ? dynamic_is_worn(tree) : is_static(world, top) && gn_needs_rebraiding(top, spare)) {
-            TRY(tree ? gn_dynamic_improve(tree) : gn_rebraid_further(world, top, spare));
+            TRY(tree ? gn_dynamic_improve(tree, leaves) : gn_rebraid_further(world, top, spare));
             settle(top);
             break;
         }

@@ -2,9 +2,6 @@
 // Karras and Aila (2013). Ours have hundreds of leaves, so they are built by the SAH and not by a search.
 #include "world/tlas/nodes.h"
 
-// A treelet of this many leaves takes 0.2 to 0.4 ms.
-#define TREELET_LEAVES 512
-
 // These are the children that a build starts from: items, or nodes that stay as they are.
 typedef struct leaves {
     bvh_child *children;
@@ -63,12 +60,13 @@ gn_result gn_dynamic_build(dynamic_bvh *tree, const bvh_input *input, uint32_t *
 
 typedef struct treelet {
     bvh_child children[TREELET_LEAVES];
-    uint32_t ids[TREELET_LEAVES], count;
+    uint32_t ids[TREELET_LEAVES], count, most_leaves;
     uint32_t opened[TREELET_LEAVES], opened_count; // the nodes below its root
     double area;                                   // theirs
 } treelet;
 
-static uint32_t most_worn(const dynamic_bvh *tree) {
+// A small subtree is better built with its neighbours.
+static uint32_t most_worn(const dynamic_bvh *tree, uint32_t most_leaves) {
     uint32_t node = tree->root;
     for (float need = node_at(tree, node)->greatest_need; node_at(tree, node)->own_need < need;) {
         const dynamic_run *run = stored_run(tree, node);
@@ -77,7 +75,7 @@ static uint32_t most_worn(const dynamic_bvh *tree) {
             place++;
         node = run->ids[place];
     }
-    while (node != tree->root && node_at(tree, node_at(tree, node)->parent)->items < TREELET_LEAVES)
+    while (node != tree->root && node_at(tree, node_at(tree, node)->parent)->items < most_leaves)
         node = node_at(tree, node)->parent;
     return node;
 }
@@ -99,7 +97,7 @@ static float open_nodes(dynamic_bvh *tree, treelet *t, float least) {
     float largest = -1;
     for (uint32_t i = 0; i < t->count;) {
         uint32_t node = t->ids[i];
-        bool fits = !is_item(&t->children[i]) && t->count + node_at(tree, node)->count <= TREELET_LEAVES;
+        bool fits = !is_item(&t->children[i]) && t->count + node_at(tree, node)->count <= t->most_leaves;
         float area = fits ? child_area(&t->children[i]) : -1;
         if (area >= least) {
             t->area += area;
@@ -121,7 +119,7 @@ static double inner_area(const wide_bvh *built) {
 }
 
 static gn_result improve(dynamic_bvh *tree, treelet *t) {
-    uint32_t root = most_worn(tree);
+    uint32_t root = most_worn(tree, t->most_leaves);
     take_children(tree, root, t->count++, t);
     for (float least = INFINITY; least >= 0;)
         least = open_nodes(tree, t, least) / 2;
@@ -139,9 +137,10 @@ static gn_result improve(dynamic_bvh *tree, treelet *t) {
     return result;
 }
 
-gn_result gn_dynamic_improve(dynamic_bvh *tree) {
+gn_result gn_dynamic_improve(dynamic_bvh *tree, uint32_t most_leaves) {
     treelet *t;
     TRY(gn_host_new(tree->g, &t, 1, sizeof *t));
+    t->most_leaves = most_leaves;
     gn_result result = improve(tree, t);
     gn_host_free(tree->g, t);
     return result;
