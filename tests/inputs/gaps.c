@@ -3,10 +3,11 @@
 
 #define SWAY 0.05
 #define PLATE_HEIGHT 0.03
+#define SUN_SLOPE 0.05
 
-// A sun shines straight down on a floor. Near the camera, a low plate and a high pane of glass shade it. Far
-// away is a flag, which the wind has pushed down by `sway`.
-static scene build_field(double sway) {
+// A sun shines on a floor. Near the camera lies a low plate. Far away is a flag, which the
+// wind has pushed down by `sway`. Out of sight is a pane of glass, 3 to the left and facing right.
+static scene build_field(double sway, dvec3 sunlight) {
     scene s;
     kit k = kit_begin(&s);
     uint32_t white = kit_material(&k, paint_grey(1), 1), cloth = kit_material(&k, paint_grey(1), 1);
@@ -23,8 +24,9 @@ static scene build_field(double sway) {
     kit_place(&k, kit_mesh(&k, 0), white,
               affine_from_trs((dvec3){-0.5, PLATE_HEIGHT, -2.5}, (dquat){1, 0, 0, 0}, (dvec3){1, 1, 1}));
     shape_plane(&k.shape, 0.2, 0.2);
-    kit_place(&k, kit_mesh(&k, 0), glass, shape_at(0.5, 9, -2.5));
-    kit_sun(&k, (dvec3){0, -1, 0}, paint_grey(1), 1);
+    kit_place(&k, kit_mesh(&k, 0), glass,
+              affine_from_trs((dvec3){-3, 1.2, -3}, (dquat){0, 0, -1, 1}, (dvec3){1, 1, 1}));
+    kit_sun(&k, sunlight, paint_grey(1), 1);
     finish_with_camera(&k, (dvec3){0, 1.5, 0}, (dvec3){0, 0, -4});
     return s;
 }
@@ -34,7 +36,7 @@ typedef struct findings {
 } findings;
 
 static findings survey_field(habits h) {
-    scene drawn = build_field(SWAY), traced = build_field(0);
+    scene drawn = build_field(SWAY, (dvec3){0, -1, 0}), traced = build_field(0, (dvec3){0, -1, 0});
     sight v = sight_of(&drawn, 160, 120, 1);
     take t = take_apart(&drawn, &traced, GN_TRACER_BEAM, &v, &h);
     double counts[2] = {0}, lit[2] = {0};
@@ -70,9 +72,9 @@ INPUT_TEST(gaps_vary_by_pixel_and_grow_with_distance) {
 // Answers have room for a share only where the library expects glass to shade them. With these gaps, the rays
 // that pass through the pane start from floor that lies tiles away from its shadow.
 INPUT_TEST(glass_shades_the_rays_that_a_gap_has_moved) {
-    scene s = build_field(0);
+    scene s = build_field(0, (dvec3){1, -SUN_SLOPE, 0});
     sight v = sight_of(&s, 320, 240, 1);
-    const habits cases[] = {{.geometry_gap = 0.8f, .gap_per_distance = 1e-6f}, {.gap_per_distance = 0.2f}};
+    const habits cases[] = {{.geometry_gap = 0.8f, .gap_per_distance = 1e-6f}, {.gap_per_distance = 0.18f}};
     for (uint32_t c = 0; c < COUNT_OF(cases); c++) {
         habits h = cases[c];
         h.feed = FEED_POSITIONS_AND_DEPTH;
@@ -83,7 +85,8 @@ INPUT_TEST(glass_shades_the_rays_that_a_gap_has_moved) {
             double gap = h.geometry_gap + h.gap_per_distance * dvec3_length(p);
             double depth = -dvec3_dot(p, affine_column(&v.world_from_camera, 2));
             dvec3 start = dvec3_scale(p, 1 - gap / depth);
-            if (take_is_drawn(&t, i) && fmax(fabs(start.x - 0.5), fabs(start.z + 2.5)) < 0.19) {
+            double height_at_pane = sight_eye(&v).y + start.y + gap + (start.x + 3) * SUN_SLOPE;
+            if (take_is_drawn(&t, i) && fmax(fabs(height_at_pane - 1.2), fabs(start.z + 3)) < 0.19) {
                 assert_near(answers_share(&t.answers, i, 0), 0.5, 0.01);
                 shaded++;
             }
