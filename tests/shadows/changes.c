@@ -112,11 +112,13 @@ static void make_journey(gn_tracer tracer, bool has_glass) {
     uint64_t peaks[2] = {0};
     uint32_t crowded_frames = 0;
     for (uint32_t frame = 0; frame < frames; frame++) {
+        ivec3 anchor = world->tops[TOP_STATIC].sent_anchor;
         assert_ok(journey_step(j));
         uint64_t *peak = &peaks[2 * frame / frames];
         *peak = max_u64(*peak, world->geometry_bytes + world->tree_bytes);
         crowded_frames += world->tops[TOP_MOVING].count > 300;
-        if ((frame + 1) % (frames / 10) == 0)
+        // Nodes that a new anchor had left behind would soon be sent again, so that very frame is drawn.
+        if (frame % 100 == 99 || !is_same_anchor(anchor, world->tops[TOP_STATIC].sent_anchor))
             journey_assert_fresh(j);
     }
     print_message("%s: at most %zu bytes, then %zu\n", tracer_name(tracer), (size_t)peaks[0],
