@@ -109,22 +109,16 @@ static void make_journey(gn_tracer tracer, bool has_glass) {
     uint32_t frames = tracer != GN_TRACER_BEAM && is_cpu(&test_host.own) ? 100 : 2000;
     journey *j = journey_open(tracer, has_glass);
     const gn_world *world = journey_world(j);
-    uint64_t peaks[2] = {0};
     uint32_t crowded_frames = 0;
     for (uint32_t frame = 0; frame < frames; frame++) {
         ivec3 anchor = world->tops[TOP_STATIC].sent_anchor;
         assert_ok(journey_step(j));
-        uint64_t *peak = &peaks[2 * frame / frames];
-        *peak = max_u64(*peak, world->geometry_bytes + world->tree_bytes);
         crowded_frames += world->tops[TOP_MOVING].count > 300;
         // Nodes that a new anchor had left behind would soon be sent again, so that very frame is drawn.
         if (frame % 100 == 99 || !is_same_anchor(anchor, world->tops[TOP_STATIC].sent_anchor))
             journey_assert_fresh(j);
     }
-    print_message("%s: at most %zu bytes, then %zu\n", tracer_name(tracer), (size_t)peaks[0],
-                  (size_t)peaks[1]);
     if (frames == 2000) {
-        assert_in_range(peaks[1], 1, peaks[0] + peaks[0] / 3);
         assert_in_range(crowded_frames, frames / 8, frames - frames / 8);
         // The world has travelled so far that its TLAS has taken a new anchor.
         assert_true(world->tops[TOP_STATIC].sent_anchor.x > 0);

@@ -263,7 +263,7 @@ static gn_result toss_thing(journey *j, thing *t) {
                           : (dvec3){0, 0, 0};
     dvec3 place = dvec3_add(target_of(j), within(random, (dvec3){REACH, 2, REACH}));
     dquat turn = dquat_from_axis_angle(dvec3_normalize(within(random, (dvec3){1, 1, 1})), place.x);
-    double size = rng_below(random, 50) ? rng_between(random, 0.5, 1.5) : 0;
+    double size = rng_below(random, 50) ? rng_between(random, 1, 2) : 0;
     affine placed = affine_from_trs(place, turn, (dvec3){size, place.y > 0 ? size : -size, size});
     memcpy(tossed.desc.world_from_object, placed.m, sizeof placed.m);
     TRY(t->instance.index ? gn_set_instance(j->world, t->instance, &tossed.desc)
@@ -369,6 +369,9 @@ void journey_assert_fresh(journey *j) {
         for (uint32_t light = 0; light < LIGHTS; light++)
             assert_true(answers_share(&worn, i, light) == answers_share(&fresh, i, light));
     }
+    // Arrays keep the size of their fullest frame, but anything that leaked would soon be far more.
+    assert_in_range(worn.stats.geometry_bytes + worn.stats.tree_bytes, 1,
+                    4 * (fresh.stats.geometry_bytes + fresh.stats.tree_bytes));
     assert_in_range(seen, samples / 10, samples);
     assert_in_range(lit, seen / 4, LIGHTS * seen - seen / 4);
     answers_free(&test_host, &worn);

@@ -14,7 +14,7 @@ void journey_close(journey *j);
 // Changes the world, and records and submits a frame of it. It stops at the first call that fails.
 gn_result journey_step(journey *j);
 
-// Asserts that a fresh world gives the same depths and the same mask.
+// Asserts that a fresh world gives the same depths and the same mask, in not much less memory.
 void journey_assert_fresh(journey *j);
 
 gn_world *journey_world(const journey *j);
