@@ -42,16 +42,21 @@ add_executable(deferred deferred/main.c deferred/shadows.c deferred/targets.c)
 target_link_libraries(deferred PRIVATE example_engine gnomon::gnomon)
 add_shaders(deferred deferred/gbuffer.frag deferred/lighting.frag)
 
-# Only flight.c and shadows.c call gnomon.
-find_package(Threads REQUIRED)
-add_library(example_valley STATIC streaming/land.c streaming/loader.c streaming/models.c streaming/renderer.c)
-target_link_libraries(example_valley PUBLIC example_engine Threads::Threads)
-add_shaders(example_valley streaming/skin.comp streaming/things.vert streaming/things.frag)
-gnomon_compile_hlsl(lighting.hlsl.inc streaming/lighting.hlsl frag)
-target_sources(example_valley PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/lighting.hlsl.inc)
+# Only main.c, flight.c and shadows.c call gnomon. Compiling its HLSL with glslang needs SPIRV-Tools.
+find_program(GNOMON_SPIRV_AS spirv-as HINTS $ENV{VULKAN_SDK}/bin)
+if(GNOMON_SPIRV_AS)
+    find_package(Threads REQUIRED)
+    add_library(example_valley STATIC streaming/land.c streaming/loader.c streaming/models.c streaming/renderer.c)
+    target_link_libraries(example_valley PUBLIC example_engine Threads::Threads)
+    add_shaders(example_valley streaming/skin.comp streaming/things.vert streaming/things.frag)
+    gnomon_compile_hlsl(lighting.hlsl.inc streaming/lighting.hlsl frag)
+    target_sources(example_valley PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/lighting.hlsl.inc)
 
-add_executable(streaming streaming/main.c streaming/flight.c streaming/shadows.c)
-target_link_libraries(streaming PRIVATE example_valley gnomon::gnomon)
+    add_executable(streaming streaming/main.c streaming/flight.c streaming/shadows.c)
+    target_link_libraries(streaming PRIVATE example_valley gnomon::gnomon)
+else()
+    message(STATUS "SPIRV-Tools is missing, so streaming is not built")
+endif()
 
 # A gnomon that is fetched has the renderer only with -DGNOMON_BUILD_RENDERER=ON.
 if(TARGET gnomon::render)
