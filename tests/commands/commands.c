@@ -134,7 +134,7 @@ TEST(the_hosts_job_system_compiles) {
     session_close(&s);
 }
 
-// docs/embedding.md gives these counts.
+// docs/streaming.md gives these counts.
 TEST(a_host_pays_only_for_its_features) {
     const uint32_t game = GN_FEATURE_CUTOUTS | GN_FEATURE_SOFT_LIGHTS | GN_FEATURE_DEFORMING;
     const struct {
