@@ -6,8 +6,8 @@
 
 #define TRANSLUCENT_BVH_WIDTH 4
 
-// These are the budgets of re-braiding. An item takes under a microsecond to build. A moving level smaller
-// than a crowd is built again whenever it changes, and spends only the time that a crowd would have taken.
+// These are the budgets of re-braiding. An item takes under a microsecond to build. A moving level may be
+// built again in each frame, so it spends only the time that a crowd of instances would have taken.
 #define SPARE_STATIC_ITEMS 131072
 #define MOVING_CROWD 256
 #define ITEMS_AN_INSTANCE 2
@@ -15,10 +15,9 @@
 // This many new instances are a level that is being loaded, if they are most of the world.
 #define LOADED_AT_ONCE 4096
 
-// A frame has one step of improvement, and another for each time that it seats this many instances. The step
-// is half as large if it seats only a few.
+// Each frame has one small chore of improvement. A level has a large one each time that it seats this many.
 #define SEATS_A_CHORE 512
-#define FEW_SEATS 16
+#define SMALL_TREELET_LEAVES 384
 
 // The anchor stays until the instances have left it behind by this many times their spread.
 #define ANCHOR_SLACK 4
@@ -53,10 +52,12 @@ static uint32_t spare_items(const gn_world *world, const top_level *top) {
                                  : ITEMS_AN_INSTANCE * (MOVING_CROWD - min_u32(top->count, MOVING_CROWD));
 }
 
+// Only a fresh moving level is re-braided, which matters most where it has few instances.
 static bool is_better_afresh(const gn_world *world, const top_level *top) {
     uint32_t unseated = top->unseated.count;
-    return top->item_count == 0 || (unseated >= LOADED_AT_ONCE && unseated > top->count / 2) ||
-           (!is_static(world, top) && top->count < MOVING_CROWD);
+    if (!is_static(world, top))
+        return top->count < MOVING_CROWD / 2 || unseated > top->count / 2;
+    return top->item_count == 0 || (unseated >= LOADED_AT_ONCE && unseated > top->count / 2);
 }
 
 static void follow_members(top_level *top, bool is_fresh) {
@@ -102,39 +103,70 @@ static gn_result seat_newcomers(gn_world *world, top_level *top) {
     return GN_SUCCESS;
 }
 
-// Does the next kind of chore that is due, if any is.
-static gn_result improve(gn_world *world, top_level *top) {
-    dynamic_bvh *trees[] = {&top->tree, &top->translucent, NULL};
-    uint32_t spare = spare_items(world, top);
-    uint32_t leaves = top->unseated.count > FEW_SEATS ? TREELET_LEAVES : TREELET_LEAVES / 2;
-    for (uint32_t i = 0; i < COUNT_OF(trees); i++) {
-        dynamic_bvh *tree = trees[top->chores++ % COUNT_OF(trees)];
-        if (tree ? dynamic_is_worn(tree) : is_static(world, top) && gn_needs_rebraiding(top, spare)) {
-            TRY(tree ? gn_dynamic_improve(tree, leaves) : gn_rebraid_further(world, top, spare));
-            settle(top);
-            break;
-        }
-    }
+typedef enum chore {
+    IMPROVE_TREE,
+    IMPROVE_TRANSLUCENT,
+    REBRAID,
+    CHORES,
+} chore;
+
+static bool is_due(const gn_world *world, const top_level *top, chore kind) {
+    if (kind == REBRAID)
+        return is_static(world, top) && gn_needs_rebraiding(top, SPARE_STATIC_ITEMS);
+    return dynamic_is_worn(kind == IMPROVE_TREE ? &top->tree : &top->translucent);
+}
+
+static gn_result do_chore(gn_world *world, top_level *top, chore kind, uint32_t leaves) {
+    if (kind == REBRAID)
+        TRY(gn_rebraid_further(world, top, SPARE_STATIC_ITEMS));
+    else
+        TRY(gn_dynamic_improve(kind == IMPROVE_TREE ? &top->tree : &top->translucent, leaves));
+    settle(top);
     return GN_SUCCESS;
 }
 
-static gn_result update_trees(gn_world *world, top_level *top) {
+static gn_result seat_changes(gn_world *world, top_level *top) {
     if (top->is_broken || (top->is_stale && is_better_afresh(world, top)))
         return build_afresh(world, top);
     if (top->is_stale)
         TRY(seat_newcomers(world, top));
-    for (uint32_t i = 0; i <= top->unseated.count / SEATS_A_CHORE; i++)
-        TRY(improve(world, top));
-    bool is_too_deep = dynamic_is_too_deep(&top->tree) || dynamic_is_too_deep(&top->translucent);
-    return is_too_deep ? build_afresh(world, top) : GN_SUCCESS;
+    for (uint32_t i = 0; i < top->unseated.count / SEATS_A_CHORE; i++)
+        for (chore kind = IMPROVE_TREE; kind <= IMPROVE_TRANSLUCENT; kind++)
+            if (is_due(world, top, kind))
+                TRY(do_chore(world, top, kind, TREELET_LEAVES));
+    return GN_SUCCESS;
+}
+
+// The levels and the kinds of chore take turns.
+static gn_result do_next_chore(gn_world *world) {
+    for (uint32_t i = 0; i < TOP_LEVELS * CHORES; i++) {
+        world->last_chore = (world->last_chore + 1) % (TOP_LEVELS * CHORES);
+        top_level *top = &world->tops[world->last_chore / CHORES];
+        chore kind = (chore)(world->last_chore % CHORES);
+        if (is_due(world, top, kind))
+            return do_chore(world, top, kind, SMALL_TREELET_LEAVES);
+    }
+    return GN_SUCCESS;
+}
+
+static gn_result update_trees(gn_world *world) {
+    for (top_level *top = world->tops; top < world->tops + TOP_LEVELS; top++)
+        TRY(seat_changes(world, top));
+    TRY(do_next_chore(world));
+    for (top_level *top = world->tops; top < world->tops + TOP_LEVELS; top++)
+        if (dynamic_is_too_deep(&top->tree) || dynamic_is_too_deep(&top->translucent))
+            TRY(build_afresh(world, top));
+    return GN_SUCCESS;
 }
 
 gn_result gn_build_top_levels(gn_world *world, VkCommandBuffer commands) {
+    gn_result result = update_trees(world);
     for (top_level *top = world->tops; top < world->tops + TOP_LEVELS; top++) {
-        gn_result result = update_trees(world, top);
         top->is_broken = result != GN_SUCCESS;
         top->unseated.count = 0;
-        TRY(result);
+    }
+    TRY(result);
+    for (top_level *top = world->tops; top < world->tops + TOP_LEVELS; top++) {
         for (uint32_t i = 0; i < world->builder_count && top->count > 0; i++)
             TRY(world->builders[i]->update_tlas(world, commands, top));
         top->changed_members.count = 0;

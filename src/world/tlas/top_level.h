@@ -53,7 +53,6 @@ typedef struct top_level {
     dynamic_bvh tree;        // It holds every item, if the world has gnomon's BVHs.
     dynamic_bvh translucent; // It holds those that dim light, and stays on the CPU.
     uint64_t translucent_changes;
-    uint32_t chores; // It counts the steps of improvement, whose kinds take turns.
 
     gpu_range *nodes; // the GPU's copy of `tree`
     ivec3 sent_anchor;
