@@ -127,7 +127,7 @@ static void add_large_device_meshes(rig *r, const sheet *large) {
     gn_world *world = create_loaded_world(r);
     gn_view *view = rig_create_view(r, world);
     gn_prepare_desc uses = gn_default_prepare();
-    uses.features = GN_FEATURE_DEPTH | GN_FEATURE_DEFORMING;
+    uses.features = GN_FEATURE_DEFORMING;
     gn_prepare_pipelines(view, &uses);
     ledger_turn_page();
 

@@ -866,10 +866,11 @@ typedef enum gn_feature {
 
 typedef struct gn_prepare_desc {
     uint32_t size;
-    uint32_t features; // A set of gn_feature bits.
-    // The usual count, which gets kernels of its own. Any other runs on more general ones. The default is 32.
+    // A set of gn_feature bits. It needs an input or TRACED_VISIBILITY, unless it is just DEFORMING.
+    uint32_t features;
+    // The count that frames will usually pass. Any other runs on slower, general kernels. The default is 32.
     uint32_t penumbra_rays;
-    // The fewest pixels that the view will have. Small views have kernels of their own, which this can spare.
+    // The fewest pixels that the view will have. Setting it skips the kernels that only smaller views need.
     uint32_t least_pixels;
 } gn_prepare_desc;
 

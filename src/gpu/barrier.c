@@ -7,6 +7,8 @@ typedef struct scope {
 } scope;
 
 #define SHADER_ACCESSES (VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT)
+#define STRUCTURE_READ VK_ACCESS_ACCELERATION_STRUCTURE_READ_BIT_KHR
+#define STRUCTURE_WRITE VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR
 
 // These are in the order of gpu_work's bits. A build reads its vertices and instances as a shader does.
 static const scope scopes[] = {
@@ -15,9 +17,8 @@ static const scope scopes[] = {
     {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT, SHADER_ACCESSES},
     {VK_PIPELINE_STAGE_RAY_TRACING_SHADER_BIT_KHR, VK_ACCESS_SHADER_WRITE_BIT, SHADER_ACCESSES},
     {VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, 0, VK_ACCESS_INDIRECT_COMMAND_READ_BIT},
-    {VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR, VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR,
-     VK_ACCESS_ACCELERATION_STRUCTURE_READ_BIT_KHR | VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR |
-         VK_ACCESS_SHADER_READ_BIT},
+    {VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR, STRUCTURE_WRITE,
+     STRUCTURE_READ | STRUCTURE_WRITE | VK_ACCESS_SHADER_READ_BIT},
     {VK_PIPELINE_STAGE_HOST_BIT, 0, VK_ACCESS_HOST_READ_BIT},
     {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT},
 };
@@ -42,10 +43,12 @@ static void record(const gpu *g, VkCommandBuffer commands, scope from, scope to)
 
 void gn_gpu_order(const gpu *g, VkCommandBuffer commands, uint32_t earlier, uint32_t later) {
     scope from = scope_of(g, earlier), to = scope_of(g, later);
-    // Rays read what was built. A compute stage may name that access only on a device with ray queries.
-    if (from.writes & VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR && later & (GPU_KERNELS | GPU_LAUNCHES))
-        to.accesses |=
-            g->has_query ? VK_ACCESS_ACCELERATION_STRUCTURE_READ_BIT_KHR : VK_ACCESS_MEMORY_READ_BIT;
+    // Rays read what was built.
+    if (from.writes & STRUCTURE_WRITE && later & (GPU_KERNELS | GPU_LAUNCHES))
+        to.accesses |= STRUCTURE_READ;
+    // Without ray queries, a mask may not name that access beside the compute stage, even for another stage.
+    if (!g->has_query && later & GPU_KERNELS && to.accesses & STRUCTURE_READ)
+        to.accesses = (to.accesses & ~(uint32_t)STRUCTURE_READ) | VK_ACCESS_MEMORY_READ_BIT;
     if (commands && from.stages && to.stages)
         record(g, commands, from, to);
 }

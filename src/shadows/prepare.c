@@ -145,7 +145,9 @@ static gn_result check_desc(const gn_view *view, const gn_prepare_desc *d) {
     const gpu *g = view->g;
     REQUIRE(g, d->features <= ALL_FEATURES, "desc.features is %#x, which has a bit of no gn_feature",
             d->features);
-    REQUIRE(g, d->features & (INPUTS | GN_FEATURE_TRACED_VISIBILITY),
+    // Deforming belongs to the world alone. Any other feature would silently compile nothing without an
+    // input.
+    REQUIRE(g, d->features & (INPUTS | GN_FEATURE_TRACED_VISIBILITY) || d->features == GN_FEATURE_DEFORMING,
             "desc.features names no input, such as GN_FEATURE_DEPTH");
     REQUIRE(g, view->world->has_bvhs || !(d->features & GN_FEATURE_TRACED_VISIBILITY),
             "desc.features has TRACED_VISIBILITY, but the world was not created with traces_visibility");

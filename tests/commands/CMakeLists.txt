@@ -1,1 +1,1 @@
-gnomon_test(commands SOURCES hazards.c mock.c session.c LIBRARIES gnomon::gnomon gnomon_base)
+gnomon_test(commands SOURCES game.c hazards.c mock.c LIBRARIES gnomon::gnomon gnomon_base)

@@ -1,7 +1,7 @@
 // What the library asks of Vulkan: its pipelines, barriers, labels and names. The mock device checks the
 // order of every command in all of these cases.
 #include "base/random.h"
-#include "session.h"
+#include "game.h"
 
 #include "world/world.h"
 
@@ -14,12 +14,12 @@ static const frame_plan plain_frame = {.features = GN_FEATURE_DEPTH,
                                        .penumbra_rays = 32,
                                        .has_hard_lights = true};
 
-static session open_session(gn_tracer tracer, uint32_t samples, bool is_lavapipe) {
-    session s = {0};
+static game open_game(gn_tracer tracer, uint32_t samples, bool is_lavapipe) {
+    game g = {0};
     gn_context_desc desc = mock_open();
     mock.is_lavapipe = is_lavapipe;
-    assert_ok(session_open(&s, &desc, tracer, samples));
-    return s;
+    assert_ok(game_open(&g, &desc, tracer, samples));
+    return g;
 }
 
 static uint32_t draw_bits(rng *random) {
@@ -43,38 +43,38 @@ static frame_plan draw_plan(rng *random, uint32_t features) {
     return plan;
 }
 
-static void assert_nothing_compiles(session *s, uint32_t features, rng *random, uint32_t frames) {
-    assert_ok(session_prepare(s, features));
+static void assert_nothing_compiles(game *g, uint32_t features, rng *random, uint32_t frames) {
+    assert_ok(game_prepare(g, features));
     uint32_t prepared = mock.pipelines;
     for (uint32_t i = 0; i < frames; i++) {
         frame_plan plan = draw_plan(random, features);
         // This stands for a mesh whose BVH is of any depth.
-        s->world->mesh_levels = draw_count(random, 6);
-        assert_ok(session_draw(s, &plan));
+        g->world->mesh_levels = draw_count(random, 6);
+        assert_ok(game_draw(g, &plan));
         if (mock.pipelines != prepared)
             fail_msg("features %#x of %#x compile %s, at %u x %u with %u rays", plan.features, features,
                      mock.last_name, plan.width, plan.height, plan.penumbra_rays);
     }
     gn_stats stats = gn_default_stats();
-    assert_ok(gn_get_stats(s->view, &stats));
+    assert_ok(gn_get_stats(g->view, &stats));
     assert_int_equal(stats.pipelines, prepared);
     assert_int_equal(mock.pipelines, prepared);
     assert_int_equal(mock.unnamed, 0);
-    session_close(s);
+    game_close(g);
 }
 
 TEST(no_frame_compiles_once_every_feature_is_prepared) {
     rng random = {1};
-    session s = open_session(GN_TRACER_BEAM, 4, false);
-    assert_nothing_compiles(&s, EVERY_FEATURE, &random, 1000);
+    game g = open_game(GN_TRACER_BEAM, 4, false);
+    assert_nothing_compiles(&g, EVERY_FEATURE, &random, 1000);
 }
 
 TEST(no_frame_compiles_once_its_own_features_are_prepared) {
     rng random = {2};
     for (uint32_t i = 0; i < 72; i++) {
-        session s = open_session(GN_TRACER_BEAM + i % 3, i & 1 ? 4 : 1, i & 2);
+        game g = open_game(GN_TRACER_BEAM + i % 3, i & 1 ? 4 : 1, i & 2);
         uint32_t features = (draw_bits(&random) & EVERY_FEATURE & ~(uint32_t)INPUT_FEATURES) | 1u << i / 12;
-        assert_nothing_compiles(&s, features, &random, 100);
+        assert_nothing_compiles(&g, features, &random, 100);
     }
 }
 
@@ -82,24 +82,37 @@ TEST(no_count_of_penumbra_rays_compiles) {
     frame_plan plan = plain_frame;
     plan.features |= GN_FEATURE_SOFT_LIGHTS;
     EACH_TRACER(tracer) {
-        session s = open_session(tracer, 1, false);
-        assert_ok(session_prepare(&s, plan.features));
+        game g = open_game(tracer, 1, false);
+        assert_ok(game_prepare(&g, plan.features));
         uint32_t prepared = mock.pipelines;
         for (plan.penumbra_rays = 1; plan.penumbra_rays <= GN_MAX_PENUMBRA_RAYS; plan.penumbra_rays++)
-            assert_ok(session_draw(&s, &plan));
-        assert_ok(session_prepare(&s, plan.features));
+            assert_ok(game_draw(&g, &plan));
+        assert_ok(game_prepare(&g, plan.features));
         assert_int_equal(mock.pipelines, prepared);
-        session_close(&s);
+        game_close(&g);
+    }
+}
+
+TEST(deforming_is_prepared_without_an_input) {
+    frame_plan plan = plain_frame;
+    plan.features = GN_FEATURE_DEFORMING;
+    EACH_TRACER(tracer) {
+        game g = open_game(tracer, 1, false);
+        assert_ok(game_prepare(&g, plan.features));
+        uint32_t prepared = mock.pipelines;
+        assert_ok(game_draw(&g, &plan));
+        assert_int_equal(mock.pipelines, prepared);
+        game_close(&g);
     }
 }
 
 static uint64_t hash_kernels_of(gn_tracer tracer, const frame_plan *plan, const gn_prepare_desc *desc) {
-    session s = open_session(tracer, 4, false);
+    game g = open_game(tracer, 4, false);
     if (desc)
-        assert_ok(gn_prepare_pipelines(s.view, desc));
-    for (s.world->mesh_levels = 4; s.world->mesh_levels < 30; s.world->mesh_levels += 8)
-        assert_ok(session_draw(&s, plan));
-    session_close(&s);
+        assert_ok(gn_prepare_pipelines(g.view, desc));
+    for (g.world->mesh_levels = 4; g.world->mesh_levels < 30; g.world->mesh_levels += 8)
+        assert_ok(game_draw(&g, plan));
+    game_close(&g);
     return mock.bound_kernels;
 }
 
@@ -123,40 +136,40 @@ static void run_backward(void *user, uint32_t count, void (*task)(void *data, ui
 }
 
 TEST(the_hosts_job_system_compiles) {
-    session s = {0};
+    game g = {0};
     gn_context_desc desc = mock_open();
     desc.parallel_loop = run_backward;
     desc.build_threads = 4;
-    assert_ok(session_open(&s, &desc, GN_TRACER_BEAM, 1));
-    assert_ok(session_prepare(&s, GN_FEATURE_DEPTH));
+    assert_ok(game_open(&g, &desc, GN_TRACER_BEAM, 1));
+    assert_ok(game_prepare(&g, GN_FEATURE_DEPTH));
     assert_true(looped_tasks > 1);
     assert_int_equal(looped_tasks, mock.pipelines);
-    session_close(&s);
+    game_close(&g);
 }
 
 // docs/streaming.md gives these counts.
 TEST(a_host_pays_only_for_its_features) {
-    const uint32_t game = GN_FEATURE_CUTOUTS | GN_FEATURE_SOFT_LIGHTS | GN_FEATURE_DEFORMING;
+    const uint32_t usual = GN_FEATURE_CUTOUTS | GN_FEATURE_SOFT_LIGHTS | GN_FEATURE_DEFORMING;
     const struct {
         uint32_t features, least_pixels, pipelines[2];
     } hosts[] = {{0, 1280 * 720, {6, 4}},
-                 {game, 1280 * 720, {32, 19}},
-                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 1280 * 720, {52, 30}},
-                 {game | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 0, {106, 30}}};
+                 {usual, 1280 * 720, {32, 19}},
+                 {usual | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 1280 * 720, {52, 30}},
+                 {usual | GN_FEATURE_TRANSLUCENCY | GN_FEATURE_SKY, 0, {106, 30}}};
     for (size_t i = 0; i < 2 * (size_t)COUNT_OF(hosts); i++) {
-        session s = open_session(i % 2 ? GN_TRACER_QUERY : GN_TRACER_BEAM, 1, false);
+        game g = open_game(i % 2 ? GN_TRACER_QUERY : GN_TRACER_BEAM, 1, false);
         gn_world_desc world = gn_default_world();
         gn_view_desc view = gn_default_view();
-        world.tracer = s.world->tracer;
+        world.tracer = g.world->tracer;
         view.width = view.height = 1;
-        assert_ok(gn_create_world(s.context, &world, &s.world));
-        assert_ok(gn_create_view(s.world, &view, &s.view));
+        assert_ok(gn_create_world(g.context, &world, &g.world));
+        assert_ok(gn_create_view(g.world, &view, &g.view));
         gn_prepare_desc desc = gn_default_prepare();
         desc.features = GN_FEATURE_GBUFFER | hosts[i / 2].features;
         desc.least_pixels = hosts[i / 2].least_pixels;
-        assert_ok(gn_prepare_pipelines(s.view, &desc));
+        assert_ok(gn_prepare_pipelines(g.view, &desc));
         assert_int_equal(mock.pipelines, hosts[i / 2].pipelines[i % 2]);
-        session_close(&s);
+        game_close(&g);
     }
 }
 
@@ -168,8 +181,8 @@ TEST(only_the_ends_of_a_call_name_all_commands) {
     frame_plan plan = plain_frame;
     plan.features |= GN_FEATURE_SOFT_LIGHTS | GN_FEATURE_ANTIALIASING | GN_FEATURE_CUTOUTS;
     EACH_TRACER(tracer) {
-        session s = open_session(tracer, 4, false);
-        assert_ok(session_draw(&s, &plan));
+        game g = open_game(tracer, 4, false);
+        assert_ok(game_draw(&g, &plan));
         assert_int_equal(mock.barriers_from_all, 1);
         assert_int_equal(mock.barriers_to_all, 1);
 
@@ -177,14 +190,14 @@ TEST(only_the_ends_of_a_call_name_all_commands) {
         // sky and two images each hand something back.
         frame_plan full = plain_frame;
         full.features |= EVERY_FEATURE & ~INPUT_FEATURES & ~GN_FEATURE_TRANSLUCENCY;
-        assert_ok(session_draw(&s, &full));
+        assert_ok(game_draw(&g, &full));
         assert_int_equal(mock.barriers_from_all, 1 + 2);
         assert_int_equal(mock.barriers_to_all, 1 + 6);
         assert_int_equal(mock.full_barriers, 0);
         assert_int_equal(mock.stages & ~of_compute,
                          (tracer == GN_TRACER_BEAM ? 0 : stage_of(WORK_BUILD)) |
                              (tracer == GN_TRACER_PIPELINE ? stage_of(WORK_LAUNCH) : 0));
-        session_close(&s);
+        game_close(&g);
     }
 }
 
@@ -192,13 +205,13 @@ TEST(the_tables_of_paged_arrays_are_in_order_too) {
     frame_plan plan = plain_frame;
     plan.features = EVERY_FEATURE & ~GN_FEATURE_TRANSLUCENCY & ~GN_FEATURE_PACKING;
     EACH_TRACER(tracer) {
-        session s = {0};
+        game g = {0};
         gn_context_desc desc = mock_open();
         mock.largest_buffer = 4 << 20;
-        assert_ok(session_open(&s, &desc, tracer, 4));
-        assert_ok(session_draw(&s, &plan));
-        assert_ok(session_draw(&s, &plan));
-        session_close(&s);
+        assert_ok(game_open(&g, &desc, tracer, 4));
+        assert_ok(game_draw(&g, &plan));
+        assert_ok(game_draw(&g, &plan));
+        game_close(&g);
     }
 }
 
@@ -206,30 +219,30 @@ TEST(passes_have_labels_only_if_the_host_has_enabled_them) {
     frame_plan plan = plain_frame;
     plan.features |= GN_FEATURE_SOFT_LIGHTS;
     for (int is_enabled = 0; is_enabled < 2; is_enabled++) {
-        session s = {0};
+        game g = {0};
         gn_context_desc desc = mock_open();
         mock.lacks_debug_utils = !is_enabled;
-        assert_ok(session_open(&s, &desc, GN_TRACER_BEAM, 1));
-        assert_ok(session_draw(&s, &plan));
+        assert_ok(game_open(&g, &desc, GN_TRACER_BEAM, 1));
+        assert_ok(game_draw(&g, &plan));
         const char *passes = "[gnomon: shadows[surfaces and light lists][hard lights][lamps' clearances]"
                              "[soft lights[fans][filter]]]";
         assert_true(is_enabled ? strstr(mock.labels, "[gnomon: world") && strstr(mock.labels, passes)
                                : mock.labels[0] == '\0');
         assert_int_equal(mock.unnamed == 0, is_enabled);
-        session_close(&s);
+        game_close(&g);
     }
 }
 
-static gn_result open_and_draw(session *s, const gn_context_desc *desc, gn_tracer tracer, bool prepares) {
+static gn_result open_and_draw(game *g, const gn_context_desc *desc, gn_tracer tracer, bool prepares) {
     frame_plan plan = plain_frame;
     plan.width = plan.height = 20;
     plan.features = prepares ? GN_FEATURE_DEPTH
                              : (EVERY_FEATURE & ~INPUT_FEATURES) | GN_FEATURE_DEPTH | GN_FEATURE_POINTS;
-    TRY(session_open(s, desc, tracer, 4));
+    TRY(game_open(g, desc, tracer, 4));
     if (prepares)
-        TRY(session_prepare(s, plan.features));
+        TRY(game_prepare(g, plan.features));
     uint32_t prepared = mock.pipelines;
-    TRY(session_draw(s, &plan));
+    TRY(game_draw(g, &plan));
     assert_true(!prepares || mock.pipelines == prepared);
     return GN_SUCCESS;
 }
@@ -240,17 +253,17 @@ TEST(a_failure_leaves_labels_closed_and_work_in_order) {
         gn_tracer tracer = i & 1 ? GN_TRACER_PIPELINE : GN_TRACER_BEAM;
         long number = 0;
         for (bool has_failed = true; has_failed; number++) {
-            session s = {0};
+            game g = {0};
             gn_context_desc desc = mock_open();
             mock.largest_buffer = 2 << 20; // Small blocks are quicker to make.
             mock.countdown = number;
-            gn_result result = open_and_draw(&s, &desc, tracer, i & 2);
+            gn_result result = open_and_draw(&g, &desc, tracer, i & 2);
             has_failed = mock.countdown < 0;
             mock.countdown = -1;
             assert_int_equal(result, has_failed ? GN_ERROR_HOST_MEMORY : GN_SUCCESS);
             assert_true(!has_failed || strstr(mock.message, "memory"));
-            assert_ok(open_and_draw(&s, &desc, tracer, i & 2));
-            session_close(&s);
+            assert_ok(open_and_draw(&g, &desc, tracer, i & 2));
+            game_close(&g);
         }
         assert_true(number > 30);
     }
@@ -258,22 +271,22 @@ TEST(a_failure_leaves_labels_closed_and_work_in_order) {
 
 TEST(a_context_has_the_tracers_that_it_is_told_of) {
     for (uint32_t bits = 1; bits < 16; bits++) {
-        session s = {0};
+        game g = {0};
         gn_context_desc desc = mock_open();
         desc.enabled_tracers = bits;
-        assert_ok(gn_create_context(&desc, &s.context));
+        assert_ok(gn_create_context(&desc, &g.context));
         // Every tracer's needs include the beam's, and on this device AUTO is QUERY.
         uint32_t usable = bits | 1u << GN_TRACER_BEAM | (bits & 1) << GN_TRACER_QUERY;
         gn_world_desc world = gn_default_world();
         for (world.tracer = GN_TRACER_BEAM; world.tracer <= GN_TRACER_PIPELINE; world.tracer++)
-            assert_int_equal(gn_create_world(s.context, &world, &s.world),
+            assert_int_equal(gn_create_world(g.context, &world, &g.world),
                              usable >> world.tracer & 1 ? GN_SUCCESS : GN_ERROR_UNSUPPORTED);
-        session_close(&s);
+        game_close(&g);
 
         mock.lacks_rays = true;
-        assert_int_equal(gn_create_context(&desc, &s.context), bits < 4 ? GN_SUCCESS : GN_ERROR_UNSUPPORTED);
+        assert_int_equal(gn_create_context(&desc, &g.context), bits < 4 ? GN_SUCCESS : GN_ERROR_UNSUPPORTED);
         assert_true(bits < 4 || strstr(mock.message, "the device lacks VK_KHR_ray_"));
-        session_close(&s);
+        game_close(&g);
     }
 }
 
@@ -282,6 +295,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(no_frame_compiles_once_every_feature_is_prepared),
         cmocka_unit_test(no_frame_compiles_once_its_own_features_are_prepared),
         cmocka_unit_test(no_count_of_penumbra_rays_compiles),
+        cmocka_unit_test(deforming_is_prepared_without_an_input),
         cmocka_unit_test(a_usual_frame_runs_the_kernels_that_it_would_unprepared),
         cmocka_unit_test(the_hosts_job_system_compiles),
         cmocka_unit_test(a_host_pays_only_for_its_features),

@@ -236,11 +236,25 @@ static void CmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, 
         add_copy();
 }
 
+// A barrier may name only what the enabled features allow.
+static void check_scope(VkPipelineStageFlags stages, VkAccessFlags accesses) {
+    bool has_queries = mock.enabled_tracers >> GN_TRACER_QUERY & 1;
+    bool has_launches = mock.enabled_tracers >> GN_TRACER_PIPELINE & 1;
+    check(has_launches || !(stages & stage_of(WORK_LAUNCH)),
+          "a barrier names launches, which are not enabled");
+    check(has_queries || has_launches || !(stages & stage_of(WORK_BUILD)),
+          "a barrier names builds, which are not enabled");
+    check(has_queries || !(stages & stage_of(WORK_KERNEL)) ||
+              !(accesses & VK_ACCESS_ACCELERATION_STRUCTURE_READ_BIT_KHR),
+          "a barrier lets kernels read structures, without ray queries");
+}
+
 static void CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
                                VkDependencyFlags flags, uint32_t count, const VkMemoryBarrier *barrier,
                                uint32_t buffer_count, const VkBufferMemoryBarrier *buffers,
                                uint32_t image_count, const VkImageMemoryBarrier *images) {
-    mock.barriers++;
+    check_scope(from, barrier->srcAccessMask);
+    check_scope(to, barrier->dstAccessMask);
     mock.barriers_from_all += (from & VK_PIPELINE_STAGE_ALL_COMMANDS_BIT) != 0;
     mock.barriers_to_all += (to & VK_PIPELINE_STAGE_ALL_COMMANDS_BIT) != 0;
     mock.full_barriers += (from & to & VK_PIPELINE_STAGE_ALL_COMMANDS_BIT) != 0;

@@ -20,6 +20,7 @@ typedef struct mock_device {
     // A test sets these before it creates a context.
     bool is_lavapipe, lacks_rays, lacks_debug_utils;
     VkDeviceSize largest_buffer;
+    uint32_t enabled_tracers; // as in gn_context_desc, but without GN_TRACER_AUTO
 
     atomic_long countdown; // This many allocations and calls succeed before one fails, if it is not negative.
     atomic_long alive;     // objects and allocations
@@ -29,7 +30,7 @@ typedef struct mock_device {
 
     call_kind call;
     hazards hazards;
-    uint32_t barriers, barriers_from_all, barriers_to_all, full_barriers;
+    uint32_t barriers_from_all, barriers_to_all, full_barriers;
     VkPipelineStageFlags stages; // those of all the barriers
     int label_depth;
     char labels[1024]; // each in brackets, around those inside it

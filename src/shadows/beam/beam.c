@@ -79,6 +79,7 @@ gn_result gn_find_clearances(const recording *r) {
     gpu_kernel kernel = gn_walking_kernel(r, GPU_SHADER(clearance_code));
     kernel.constants[CONSTANT_SAMPLES] = 1;
     kernel.constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
+    kernel.constants[CONSTANT_ARRAYS] = 0;
     kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g);
     job_plan plan = {
         .jobs = r->frame.header.entry_count, .items = 1, .task_items = 1, .group_teams = 1, .is_short = true};

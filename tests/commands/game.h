@@ -1,14 +1,14 @@
 // A host on the mock device, which can use each of gn_feature's bits in any frame.
-#ifndef GNOMON_TESTS_SESSION_H
-#define GNOMON_TESTS_SESSION_H
+#ifndef GNOMON_TESTS_GAME_H
+#define GNOMON_TESTS_GAME_H
 
 #include "mock.h"
 #include "support/unit.h"
 
 #define INPUT_FEATURES ((GN_FEATURE_POINTS << 1) - 1)
 #define EVERY_FEATURE ((GN_FEATURE_VARYING_GAP << 1) - 1)
-#define SESSION_MESHES 8
-#define SESSION_LIGHTS 4
+#define GAME_MESHES 8
+#define GAME_LIGHTS 4
 
 #define assert_ok(call)                                     \
     do {                                                    \
@@ -16,15 +16,15 @@
             fail_msg("%s failed: %s", #call, mock.message); \
     } while (0)
 
-typedef struct session {
+typedef struct game {
     gn_context *context;
     gn_world *world;
     gn_view *view;
     uint32_t samples;
-    gn_mesh meshes[SESSION_MESHES];
-    gn_instance instances[SESSION_MESHES];
-    gn_light lights[SESSION_LIGHTS];
-} session;
+    gn_mesh meshes[GAME_MESHES];
+    gn_instance instances[GAME_MESHES];
+    gn_light lights[GAME_LIGHTS];
+} game;
 
 typedef struct frame_plan {
     uint32_t features; // The frame uses all of these that it can, with each of the inputs in turn.
@@ -34,13 +34,13 @@ typedef struct frame_plan {
     double focus;
 } frame_plan;
 
-// Carries on from wherever an earlier call failed, so the session must start as zeros.
-gn_result session_open(session *s, const gn_context_desc *desc, gn_tracer tracer, uint32_t samples);
+// Carries on from wherever an earlier call failed, so the game must start as zeros.
+gn_result game_open(game *g, const gn_context_desc *desc, gn_tracer tracer, uint32_t samples);
 
 // Also asserts that the library has done nothing wrong, and has left nothing behind.
-void session_close(session *s);
+void game_close(game *g);
 
-gn_result session_prepare(const session *s, uint32_t features);
-gn_result session_draw(session *s, const frame_plan *plan);
+gn_result game_prepare(const game *g, uint32_t features);
+gn_result game_draw(game *g, const frame_plan *plan);
 
 #endif
