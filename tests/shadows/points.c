@@ -19,6 +19,7 @@ typedef struct cloud {
     } packed[COUNT];
     float gap;
     bool is_thin;
+    uint32_t seed;
 } cloud;
 
 // In runs of 40 neighbours: on the ground, in the air facing down, and in the air with no normal.
@@ -60,6 +61,7 @@ static answers shadow_cloud(const mirror *m, const cloud *c, bool by_id) {
     desc.radius = 12;
     desc.geometry_gap = c->gap;
     desc.thin = c->is_thin;
+    desc.noise_seed = c->seed;
     desc.penumbra_rays = UNFILTERED_RAYS;
     VkCommandBuffer commands = host_begin(&test_host);
     assert_ok(mirror_record(m, commands, &small));
@@ -112,6 +114,30 @@ TEST(points_in_soft_light_through_glass_match_embree) {
     jumble_soften(&j);
     tally sum = verify_cloud(j, 0.8);
     assert_in_range(sum.partial, sum.lit / 10, sum.lit);
+}
+
+TEST(a_seed_moves_only_the_noise_of_points) {
+    jumble j = jumble_make(65, 80, 4);
+    jumble_glaze(&j);
+    jumble_soften(&j);
+    mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &j.scene, &j.masks);
+    cloud c = {0};
+    scatter(&c, &j);
+    answers plain = shadow_cloud(&m, &c, false);
+    c.seed = 1;
+    answers seeded = shadow_cloud(&m, &c, false);
+    uint32_t moved = 0;
+    for (uint32_t light = 0; light < plain.light_count; light++)
+        for (uint32_t i = 0; i < COUNT; i++) {
+            double before = answers_share(&plain, i, light), after = answers_share(&seeded, i, light);
+            assert_near(after, before, j.scene.lights[light].size > 0 ? 0.12 : 0);
+            moved += after != before;
+        }
+    assert_in_range(moved, COUNT / 20, COUNT * plain.light_count);
+    answers_free(&test_host, &plain);
+    answers_free(&test_host, &seeded);
+    mirror_close(&m);
+    scene_free(&j.scene);
 }
 
 // All face up, 1 cm under a bare ground.
@@ -198,6 +224,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_match_embree),
         cmocka_unit_test(points_in_soft_light_through_glass_match_embree),
+        cmocka_unit_test(a_seed_moves_only_the_noise_of_points),
         cmocka_unit_test(a_wall_keeps_a_soft_lamp_from_points),
         cmocka_unit_test(the_gap_lifts_points_and_bad_ones_are_skipped),
         cmocka_unit_test(thin_points_are_lit_from_behind),

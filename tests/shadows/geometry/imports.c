@@ -209,6 +209,28 @@ GEOMETRY_TEST(a_device_mesh_may_index_a_shared_buffer) {
     free(positions);
 }
 
+GEOMETRY_TEST(a_device_mesh_may_be_thin_and_wound_in_reverse) {
+    gn_mesh_desc desc = deformable_triangle();
+    desc.positions = samples[0].meant;
+    desc.indices = (const uint32_t[]){1, 2, 0};
+    desc.thin = desc.reversed_winding = true;
+    gn_world *world = open_world(GN_TRACER_BEAM);
+    gn_instance_desc place = gn_default_instance();
+    gn_instance instance;
+    assert_ok(add_from_device(world, &desc, &place.mesh));
+    assert_ok(gn_add_instance(world, &place, &instance));
+    record_world(world, 0);
+    const world_mesh *mesh = mesh_at(world, place.mesh.index);
+    uint32_t *indices = read_back(mesh->geometry, mesh->indices_at, sizeof(uint32_t[3]));
+    assert_memory_equal(indices, ((const uint32_t[]){1, 0, 2}), sizeof(uint32_t[3]));
+    instance_record *record =
+        read_back(world->instance_buffer, instance.index * sizeof *record, sizeof *record);
+    assert_true(world->has_thin && record->flags & INSTANCE_THIN);
+    free(record);
+    free(indices);
+    gn_destroy_world(world);
+}
+
 // ---- Trees ----
 
 // Each triangle is a small one at a corner.

@@ -18,6 +18,7 @@
     X(every_format_is_read_as_vulkan_defines_it)                  \
     X(a_position_that_is_not_finite_goes_to_the_centre)           \
     X(a_device_mesh_may_index_a_shared_buffer)                    \
+    X(a_device_mesh_may_be_thin_and_wound_in_reverse)             \
     X(a_device_tree_holds_each_triangle_once)                     \
     X(a_device_tree_follows_a_hilbert_curve)
 
