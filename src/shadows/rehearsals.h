@@ -1,5 +1,5 @@
 // Each of these takes a view's gn_record_* call through its kernels with no command buffer, which lists them
-// for compiling. They reserve and upload nothing. Each stands beside the call that it follows.
+// for compiling. They reserve and upload nothing. Each is defined beside the call that it mirrors.
 #ifndef GNOMON_SHADOWS_REHEARSALS_H
 #define GNOMON_SHADOWS_REHEARSALS_H
 

@@ -1,14 +1,9 @@
 #include "game.h"
 
+#include "gpu/gpu.h"
+
 #define COMMANDS MOCK_HANDLE(VkCommandBuffer)
 #define ADDRESS 4096 // of every buffer
-
-#define TRY(call)                  \
-    do {                           \
-        gn_result tried_ = (call); \
-        if (tried_ != GN_SUCCESS)  \
-            return tried_;         \
-    } while (0)
 
 #define RECORD(kind, call) TRY((mock_begin_call(kind), mock_end_call(call)))
 

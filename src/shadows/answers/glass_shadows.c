@@ -57,9 +57,9 @@ static double farthest(dbox box, dvec3 p) {
     return dvec3_length((dvec3){fabs(sum.x) + size.x, fabs(sum.y) + size.y, fabs(sum.z) + size.z}) / 2;
 }
 
-// Returns how many gaps an origin may lie from its surface's primary ray. It steps one along the normal, and
-// one unit of depth back along that ray, which is no longer along it once it is mirrored behind a thin
-// surface.
+// Returns how many gaps an origin may lie from its surface's primary ray. It steps one gap along the normal,
+// and one gap of depth back along that ray. Behind a thin surface the second step is mirrored, so it leaves
+// the ray by up to its whole length, which is greatest at the view's corners.
 static double gaps_from_ray(const recording *r) {
     const ray_camera *camera = &r->frame.camera;
     if (!r->frame.has_thin || takes_points(r) || camera->is_orthographic)
