@@ -373,7 +373,8 @@ GN_API gn_result gn_build_mesh(const gn_build_desc *build, const gn_mesh_desc *d
 // These add what was built, and copy nothing yet. Later calls of gn_record_world upload `upload_budget` bytes
 // of it at a time: the maps first, and then the meshes in the order of adding. `map` must be the world's
 // handle for the map that the mesh was built with, and is not read if the mesh is opaque or has none. They
-// are removed like any others, whether or not they are ready.
+// are removed like any others, whether or not they are ready. One too large for the device's buffers is
+// refused.
 GN_API gn_result gn_add_built_alpha_map(gn_world *world, gn_built_alpha_map *built, gn_alpha_map *map);
 GN_API gn_result gn_add_built_mesh(gn_world *world, gn_built_mesh *built, gn_alpha_map map, gn_mesh *mesh);
 

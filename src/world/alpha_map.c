@@ -20,6 +20,7 @@ gn_result gn_add_built_alpha_map(gn_world *world, gn_built_alpha_map *built, gn_
     REQUIRE(world->g, map, "map is null");
     *map = (gn_alpha_map){0};
     REQUIRE(world->g, built, "built is null");
+    TRY(gn_check_upload(world->g, texel_count(&built->peaks->desc)));
     return add(world, built, map);
 }
 
@@ -44,6 +45,14 @@ gn_result gn_add_alpha_map(gn_world *world, const gn_alpha_map_desc *desc, gn_al
     else
         (void)gn_remove_alpha_map(world, made);
     return result;
+}
+
+gn_result gn_find_alpha_map(const gn_world *world, const gn_mesh_desc *d, world_alpha_map **map) {
+    *map = NULL;
+    if (d->opacity == GN_OPACITY_OPAQUE || !d->alpha_map.index)
+        return GN_SUCCESS;
+    return gn_pool_find(world->g, &world->alpha_maps, d->alpha_map.index, d->alpha_map.generation,
+                        "desc.alpha_map", map);
 }
 
 void gn_alpha_map_free(gn_world *world, world_alpha_map *map) {

@@ -45,7 +45,6 @@ gn_result gn_copy_mesh(gn_world *world, gn_mesh source, gn_mesh *copy) {
     TRY(index_list_reserve(g, &world->queues[QUEUE_DEFORM]));
     TRY(gn_pool_add(g, &world->meshes, &copy->index, &copy->generation));
 
-    found = mesh_at(world, source.index);
     world_mesh *added = mesh_at(world, copy->index), likeness = likeness_of(found);
     take_contents(added, &likeness);
     added->source = is_queued(found, QUEUE_COPY) ? found->source : source.index;

@@ -28,6 +28,7 @@ gn_result gn_add_built_mesh(gn_world *world, gn_built_mesh *built, gn_alpha_map 
     REQUIRE(g, built, "built is null");
     REQUIRE(g, !world->has_bvhs || built->blas.width == bvh_width(g),
             "built has a bvh_width of %u, and this world needs %u", built->blas.width, bvh_width(g));
+    TRY(gn_check_upload(g, max_u64(built->mesh.geometry_size, world->has_bvhs ? built->blas.size : 0)));
     if (!built->peaks)
         return add(world, built, 0, mesh);
     world_alpha_map *found;
@@ -45,10 +46,8 @@ gn_result gn_add_mesh(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh) 
     REQUIRE(g, mesh, "mesh is null");
     *mesh = (gn_mesh){0};
     TRY(GPU_READ_DESC(g, &d, desc));
-    world_alpha_map *map = NULL;
-    if (d.opacity != GN_OPACITY_OPAQUE && d.alpha_map.index)
-        TRY(gn_pool_find(g, &world->alpha_maps, d.alpha_map.index, d.alpha_map.generation, "desc.alpha_map",
-                         &map));
+    world_alpha_map *map;
+    TRY(gn_find_alpha_map(world, &d, &map));
     gn_built_mesh *built;
     gn_mesh made;
     TRY(gn_pack_mesh(g, &d, map ? map->peaks : NULL, &built));

@@ -1,15 +1,15 @@
 // Gives the meshes that are new their local origins, which their uploads then subtract.
 #include "world/world.h"
 
-static void set_origin(gn_world *world, world_mesh *mesh, vec3 origin) {
-    mesh->bounds = dbox_less_origin(mesh->bounds, origin);
+void gn_set_origin(gn_world *world, world_mesh *mesh, dbox bounds, vec3 origin) {
+    mesh->bounds = dbox_less_origin(bounds, origin);
     mesh->origin = origin;
     mesh->has_origin = true;
     world->has_origins |= !is_zero_origin(origin);
 }
 
-// Lists the new meshes, which are those on the device and those that end the queue from `first`, and then
-// those of the rest that may touch them. Returns how many.
+// Lists the new meshes, and then the others that have an origin and may touch them. Returns how many. The new
+// ones are those that wait to be imported, and those that wait to be uploaded from place `first` on.
 static uint32_t list_choices(const gn_world *world, uint32_t first, origin_choice *choices) {
     uint32_t count = 0;
     dbox around_new = dbox_empty();
@@ -39,16 +39,18 @@ gn_result gn_place_origins(gn_world *world) {
     uint32_t new_count = waiting->count - first + world->queues[QUEUE_IMPORT].count;
     if (new_count == 0)
         return GN_SUCCESS;
-    // Few of these are used, so they are not zeroed.
+    // There is room for every mesh but few are listed, so it is not zeroed.
     uint32_t most = world->has_origins ? world->meshes.count : new_count;
     origin_choice *choices = gn_host_allocate(world->g, most, sizeof *choices);
     if (!choices)
         return GPU_FAIL(world->g, GN_ERROR_HOST_MEMORY, "out of memory for the origins of %u meshes", most);
     uint32_t count = list_choices(world, first, choices);
     gn_choose_origins(choices, count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        world_mesh *mesh = mesh_at(world, choices[i].mesh);
         if (!choices[i].is_fixed)
-            set_origin(world, mesh_at(world, choices[i].mesh), choices[i].origin);
+            gn_set_origin(world, mesh, mesh->bounds, choices[i].origin);
+    }
     gn_host_free(world->g, choices);
     return GN_SUCCESS;
 }

@@ -54,7 +54,7 @@ void gn_world_free(gn_world *world) {
     for (uint32_t i = 1; i < world->meshes.count; i++)
         gn_mesh_free(world, mesh_at(world, i));
     for (uint32_t i = 1; i < world->alpha_maps.count; i++)
-        gn_alpha_map_free(world, pool_at(&world->alpha_maps, i));
+        gn_alpha_map_free(world, alpha_map_at(world, i));
     for (int i = 0; i < TOP_LEVELS; i++)
         gn_top_level_free(g, &world->tops[i]);
     gn_gpu_release(g, &world->instance_buffer);

@@ -116,7 +116,7 @@ typedef struct queued_handle {
     uint32_t index, generation;
 } queued_handle;
 
-// Handles in the order of adding. One whose object was removed stays until the next gn_record_world.
+// It holds handles in the order of adding. One whose object was removed stays until the next gn_record_world.
 typedef struct handle_queue {
     queued_handle *handles;
     uint32_t count, capacity;
@@ -248,12 +248,19 @@ gn_result gn_world_new(gn_context *context, const gn_world_desc *d, const builde
 // Frees the world, but not its views.
 void gn_world_free(gn_world *world);
 
+// Finds the alpha map that a mesh's descriptor names, or gives null if the mesh uses none.
+gn_result gn_find_alpha_map(const gn_world *world, const gn_mesh_desc *d, world_alpha_map **map);
+
+// Refuses what is built if no range can hold an array of its, since every gn_record_world would then fail.
+gn_result gn_check_upload(const gpu *g, VkDeviceSize size);
+
 void gn_alpha_map_free(gn_world *world, world_alpha_map *map);
 void gn_mesh_free(gn_world *world, world_mesh *mesh);
 
-// Call the first before removing a mesh. If copies are waiting for it, one of them takes its contents. The
-// second takes from a mesh that is being freed what it still shares with others.
+// Call this before removing a mesh. If copies are waiting for it, one of them takes its contents.
 void gn_bequeath_mesh(gn_world *world, uint32_t index);
+
+// Takes from a mesh that is being freed what it still shares with others.
 void gn_leave_topology(gn_world *world, world_mesh *mesh);
 
 // A mesh is in a queue at most once, and the queues are in no order. Reserve room in it first.
@@ -272,6 +279,9 @@ gn_result gn_build_top_levels(gn_world *world, VkCommandBuffer commands);
 
 // Gives their local origins to the waiting meshes that lack one.
 gn_result gn_place_origins(gn_world *world);
+
+// Gives a mesh a local origin, and its bounds, which come in the host's coordinates.
+void gn_set_origin(gn_world *world, world_mesh *mesh, dbox bounds, vec3 origin);
 
 // Fills in the part of a record that follows the instance's transform. Returns false if that scales it to a
 // line or a point.

@@ -1,1 +1,1 @@
-gnomon_test(commands SOURCES game.c hazards.c mock.c LIBRARIES gnomon::gnomon gnomon_base)
+gnomon_test(commands SOURCES churn.c game.c hazards.c mock.c LIBRARIES gnomon::gnomon gnomon_base)

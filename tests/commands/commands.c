@@ -1,7 +1,7 @@
 // What the library asks of Vulkan: its pipelines, barriers, labels and names. The mock device checks the
 // order of every command in all of these cases.
 #include "base/random.h"
-#include "game.h"
+#include "churn.h"
 
 #include "world/world.h"
 
@@ -269,6 +269,83 @@ TEST(a_failure_leaves_labels_closed_and_work_in_order) {
     }
 }
 
+TEST(meshes_come_and_go_in_any_order_while_calls_fail) {
+    EACH_TRACER(tracer) {
+        game g = open_game(tracer, 1, tracer == GN_TRACER_BEAM);
+        churn_meshes(&g, tracer, 20000);
+        game_close(&g);
+    }
+}
+
+// Once added, it would fail every recording.
+TEST(a_built_mesh_that_no_buffer_can_hold_is_refused) {
+    static float corners[2000][9];
+    game g = {0};
+    gn_context_desc desc = mock_open();
+    mock.largest_buffer = 100000;
+    assert_ok(game_open(&g, &desc, GN_TRACER_BEAM, 1));
+    gn_build_desc build = gn_default_build();
+    gn_mesh_desc row = describe_row(corners, COUNT_OF(corners), 0);
+    gn_built_mesh *built;
+    gn_mesh mesh;
+    assert_ok(gn_get_build_desc(g.world, &build));
+    assert_ok(gn_build_mesh(&build, &row, NULL, &built));
+    assert_int_equal(gn_add_built_mesh(g.world, built, (gn_alpha_map){0}, &mesh), GN_ERROR_DEVICE_MEMORY);
+    gn_release_built_mesh(built);
+
+    gn_alpha_map_desc texels = gn_default_alpha_map();
+    texels.width = texels.height = 400;
+    texels.alphas = zeroed(400, 400);
+    gn_built_alpha_map *built_map;
+    gn_alpha_map map;
+    assert_ok(gn_build_alpha_map(&build, &texels, &built_map));
+    assert_int_equal(gn_add_built_alpha_map(g.world, built_map, &map), GN_ERROR_DEVICE_MEMORY);
+    gn_release_built_alpha_map(built_map);
+    free((void *)texels.alphas);
+    game_close(&g);
+}
+
+TEST(a_new_mesh_shares_the_origin_that_a_deformed_one_has_moved_to) {
+    game g = open_game(GN_TRACER_BEAM, 1, false);
+    float corners[100][9];
+    gn_mesh moved, added;
+    gn_mesh_desc row = describe_row(corners, COUNT_OF(corners), 0);
+    row.deformable = true;
+    assert_ok(gn_add_mesh(g.world, &row, &moved));
+    gn_deform_desc pose = gn_default_deform();
+    pose.positions = 4096;
+    pose.bounds_min[0] = 99990;
+    pose.bounds_max[0] = 100000;
+    pose.bounds_max[1] = pose.bounds_max[2] = 1;
+    assert_ok(gn_deform_mesh(g.world, moved, &pose));
+    frame_plan plan = plain_frame;
+    plan.features = 0;
+    assert_ok(game_draw(&g, &plan));
+    assert_true(mesh_at(g.world, moved.index)->origin.x == 99995);
+
+    row = describe_row(corners, COUNT_OF(corners), 100000);
+    assert_ok(gn_add_mesh(g.world, &row, &added));
+    assert_ok(game_draw(&g, &plan));
+    assert_true(mesh_at(g.world, added.index)->origin.x == 99995);
+    game_close(&g);
+}
+
+TEST(a_device_mesh_without_normals_needs_no_stride_for_them) {
+    game g = open_game(GN_TRACER_BEAM, 1, false);
+    gn_mesh_desc desc = gn_default_mesh();
+    desc.triangle_count = 1;
+    desc.vertex_count = 3;
+    desc.normal_stride = 0;
+    gn_mesh_buffers buffers = gn_default_mesh_buffers();
+    buffers.positions = 4096;
+    buffers.bounds_min[0] = -1;
+    gn_mesh mesh;
+    assert_ok(gn_add_device_mesh(g.world, &desc, &buffers, &mesh));
+    buffers.normals = 4096;
+    assert_int_equal(gn_add_device_mesh(g.world, &desc, &buffers, &mesh), GN_ERROR_ARGUMENT);
+    game_close(&g);
+}
+
 TEST(a_context_has_the_tracers_that_it_is_told_of) {
     for (uint32_t bits = 1; bits < 16; bits++) {
         game g = {0};
@@ -303,6 +380,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_tables_of_paged_arrays_are_in_order_too),
         cmocka_unit_test(passes_have_labels_only_if_the_host_has_enabled_them),
         cmocka_unit_test(a_failure_leaves_labels_closed_and_work_in_order),
+        cmocka_unit_test(meshes_come_and_go_in_any_order_while_calls_fail),
+        cmocka_unit_test(a_built_mesh_that_no_buffer_can_hold_is_refused),
+        cmocka_unit_test(a_new_mesh_shares_the_origin_that_a_deformed_one_has_moved_to),
+        cmocka_unit_test(a_device_mesh_without_normals_needs_no_stride_for_them),
         cmocka_unit_test(a_context_has_the_tracers_that_it_is_told_of),
     };
     choose_tests(argc, argv);

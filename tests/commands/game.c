@@ -57,17 +57,23 @@ static bool chooses(const frame_plan *plan, uint32_t bit) {
     return plan->choices >> bit & 1;
 }
 
-// Each mesh is a row of triangles in front of the camera, and is large enough to have inner nodes.
-static gn_result add_mesh(game *g, uint32_t which) {
-    float corners[100][9];
-    for (int i = 0; i < 100; i++) {
-        float x = (float)i / 50 - 1;
-        memcpy(corners[i], (float[]){x, 0, 0.25f, x + 0.02f, 0, 0.25f, x, 0.5f, 0.75f}, sizeof *corners);
+gn_mesh_desc describe_row(float (*corners)[9], uint32_t count, float x) {
+    for (uint32_t i = 0; i < count; i++) {
+        float left = x + 2 * (float)i / (float)count - 1;
+        memcpy(corners[i], (float[]){left, 0, 0.25f, left + 0.02f, 0, 0.25f, left, 0.5f, 0.75f},
+               sizeof *corners);
     }
     gn_mesh_desc desc = gn_default_mesh();
-    desc.triangle_count = 100;
-    desc.vertex_count = 300;
+    desc.triangle_count = count;
+    desc.vertex_count = 3 * count;
     desc.positions = *corners;
+    return desc;
+}
+
+// Each mesh is large enough to have inner nodes.
+static gn_result add_mesh(game *g, uint32_t which) {
+    float corners[100][9];
+    gn_mesh_desc desc = describe_row(corners, 100, 0);
     desc.opacity = which == LEAF                      ? GN_OPACITY_CUTOUT
                    : which == PANE || which == FRINGE ? GN_OPACITY_TRANSLUCENT
                                                       : GN_OPACITY_OPAQUE;

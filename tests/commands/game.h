@@ -40,6 +40,9 @@ gn_result game_open(game *g, const gn_context_desc *desc, gn_tracer tracer, uint
 // Also asserts that the library has done nothing wrong, and has left nothing behind.
 void game_close(game *g);
 
+// Describes a row of triangles in front of the camera, around `x`. It writes them to `corners`.
+gn_mesh_desc describe_row(float (*corners)[9], uint32_t count, float x);
+
 gn_result game_prepare(const game *g, uint32_t features);
 gn_result game_draw(game *g, const frame_plan *plan);
 

@@ -53,8 +53,11 @@ gn_result gn_describe_vertices(const gpu *g, const char *owner, const gn_deform_
     TRY(gn_describe_array(g, owner,
                           (array_desc){"position", d->positions, d->position_stride, 3, d->position_format},
                           &vertices->positions));
-    TRY(gn_describe_array(g, owner, (array_desc){"normal", d->normals, d->normal_stride, 3, d->normal_format},
-                          &vertices->normals));
+    vertices->normals = (device_array){0};
+    if (d->normals)
+        TRY(gn_describe_array(g, owner,
+                              (array_desc){"normal", d->normals, d->normal_stride, 3, d->normal_format},
+                              &vertices->normals));
     for (int i = 0; i < 3; i++) {
         REQUIRE(g,
                 is_coordinate(d->bounds_min[i]) && is_coordinate(d->bounds_max[i]) &&

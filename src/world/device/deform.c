@@ -43,10 +43,9 @@ static uint32_t write_job(const world_mesh *mesh, uint32_t step, void *job) {
     return gn_write_deform_job(mesh, &mesh->pose.vertices, job);
 }
 
-static void follow_bounds(world_mesh *mesh) {
+static void follow_bounds(gn_world *world, world_mesh *mesh) {
     mesh->core = mesh->pose.bounds;
-    mesh->origin = gn_follow_origin(mesh->core, mesh->origin);
-    mesh->bounds = dbox_less_origin(mesh->core, mesh->origin);
+    gn_set_origin(world, mesh, mesh->core, gn_follow_origin(mesh->core, mesh->origin));
 }
 
 gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands) {
@@ -55,7 +54,7 @@ gn_result gn_deform_meshes(gn_world *world, VkCommandBuffer commands) {
     if (deformed->count == 0)
         return GN_SUCCESS;
     for (uint32_t i = 0; i < deformed->count; i++)
-        follow_bounds(mesh_at(world, deformed->indices[i]));
+        follow_bounds(world, mesh_at(world, deformed->indices[i]));
     TRY(gn_run_batch(world, commands, deformed->indices, deformed->count,
                      (mesh_batch){WORLD_DEFORM, write_job, sizeof(deform_job), 0}));
     for (uint32_t i = 0; i < world->builder_count; i++)

@@ -101,10 +101,8 @@ gn_result gn_add_device_mesh(gn_world *world, const gn_mesh_desc *desc, const gn
     *mesh = (gn_mesh){0};
     TRY(GPU_READ_DESC(g, &d, desc));
     TRY(GPU_READ_DESC(g, &b, buffers));
-    world_alpha_map *map = NULL;
-    if (d.opacity != GN_OPACITY_OPAQUE && d.alpha_map.index)
-        TRY(gn_pool_find(g, &world->alpha_maps, d.alpha_map.index, d.alpha_map.generation, "desc.alpha_map",
-                         &map));
+    world_alpha_map *map;
+    TRY(gn_find_alpha_map(world, &d, &map));
     mesh_import import;
     TRY(describe_job(g, &d, &b, map != NULL, &import.job));
     world_mesh planned = plan_mesh(&d, &b, &import.job);

@@ -18,6 +18,14 @@ typedef struct allowance {
     bool is_touched;
 } allowance;
 
+gn_result gn_check_upload(const gpu *g, VkDeviceSize size) {
+    if (size <= gn_gpu_largest_range(g))
+        return GN_SUCCESS;
+    return GPU_FAIL(g, GN_ERROR_DEVICE_MEMORY,
+                    "out of device memory: built needs %.0f bytes in one piece, and the limit is %.0f",
+                    (double)size, (double)gn_gpu_largest_range(g));
+}
+
 static void spend(allowance *a, uint64_t cost) {
     a->left -= min_u64(a->left, cost);
     a->is_touched = true;
