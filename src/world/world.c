@@ -64,10 +64,10 @@ void gn_world_free(gn_world *world) {
     for (uint32_t i = 0; i < world->builder_count; i++)
         if (world->builders[i]->forget)
             world->builders[i]->forget(world);
-    paged *arrays[] = {&world->alpha_maps.elements, &world->meshes.elements, &world->instances.elements,
-                       &world->lights.elements,     &world->placements,      &world->blocks};
+    paged arrays[] = {world->alpha_maps.elements, world->meshes.elements, world->instances.elements,
+                      world->lights.elements,     world->placements,      world->blocks};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        paged_free(g, arrays[i]);
+        paged_free(g, &arrays[i]);
     void *lists[] = {world->waiting_maps.handles, world->waiting_meshes.handles,
                      world->changed_blocks.indices, world->lights_by_id.indices, world};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
