@@ -290,7 +290,7 @@ typedef enum gn_opacity {
 } gn_opacity;
 
 // A triangle list in CPU memory. Strides are in bytes, so the attributes may be interleaved. Each stride
-// defaults to that of a tightly packed array.
+// defaults to that of a tightly packed array of floats.
 typedef struct gn_mesh_desc {
     uint32_t size;
     // A mesh has 1 to GN_MAX_TRIANGLES triangles, and at most 3 * GN_MAX_TRIANGLES vertices.
@@ -394,7 +394,8 @@ GN_API void gn_release_built_mesh(gn_built_mesh *built);
 // for a format of 16-bit channels. Buffers are read in whole 4-byte words.
 typedef struct gn_deform_desc {
     uint32_t size;
-    uint32_t position_stride, normal_stride; // In bytes, and at least one value's size. The default is 12.
+    // These are in bytes, and at least one value's size. The default is 12, whatever the format.
+    uint32_t position_stride, normal_stride;
     // One per vertex, in object space. One that is not finite, or is beyond 1e18, goes to the box's centre.
     VkDeviceAddress positions;
     // One per vertex, allowed only if the mesh was added with normals. 0 keeps the previous normals. If those

@@ -208,13 +208,30 @@ static void carve(const gpu *g, gpu_block *block, gpu_range *range) {
         block->largest_hole = max_u64(block->largest_hole, hole->size);
 }
 
+// Idle blocks must not make an allocation fail. So if there are any, a first attempt is silent.
+static gn_result add_block_or_make_room(gpu *g, gpu_heap heap, VkDeviceSize size) {
+    VkDeviceSize empty = 0;
+    for (const gpu_block *block = g->blocks; block; block = block->next)
+        empty += block->heap == heap && block->range_count == 0 ? block->size : 0;
+    if (empty > BLOCK_SIZE) {
+        gn_context_desc host = g->host;
+        g->host.log = NULL;
+        gn_result result = add_block(g, heap, size);
+        g->host = host;
+        if (result == GN_SUCCESS)
+            return result;
+        gn_gpu_collect(g);
+    }
+    return add_block(g, heap, size);
+}
+
 gn_result gn_gpu_allocate(gpu *g, gpu_heap heap, VkDeviceSize size, uint64_t *account, gpu_range **range) {
     gpu_range *made;
     TRY(gn_host_new(g, &made, 1, sizeof *made));
     made->size = range_size(size);
     gpu_block *block = find_block(g, heap, made->size);
     if (!block) {
-        gn_result result = add_block(g, heap, made->size);
+        gn_result result = add_block_or_make_room(g, heap, made->size);
         if (result != GN_SUCCESS) {
             gn_host_free(g, made);
             return result;

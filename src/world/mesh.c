@@ -27,7 +27,8 @@ gn_result gn_add_built_mesh(gn_world *world, gn_built_mesh *built, gn_alpha_map 
     *mesh = (gn_mesh){0};
     REQUIRE(g, built, "built is null");
     REQUIRE(g, !world->has_bvhs || built->blas.width == bvh_width(g),
-            "built has a bvh_width of %u, and this world needs %u", built->blas.width, bvh_width(g));
+            "built has a bvh_width of %u, and this world needs %u: use gn_get_build_desc", built->blas.width,
+            bvh_width(g));
     TRY(gn_check_upload(g, max_u64(built->mesh.geometry_size, world->has_bvhs ? built->blas.size : 0)));
     if (!built->peaks)
         return add(world, built, 0, mesh);

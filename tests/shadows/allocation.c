@@ -491,6 +491,21 @@ TEST(empty_blocks_are_used_again_until_the_frames_are_finished) {
     destroy_context();
 }
 
+TEST(empty_blocks_give_way_when_memory_runs_out) {
+    gpu *g = open_gpu();
+    gpu_range *range;
+    assert_ok(gn_gpu_allocate(g, GPU_HEAP_DEVICE, 40 << 20, NULL, &range));
+    gn_gpu_release(g, &range);
+    pass_frames(g, 10);
+    device_memory.countdown = 0;
+    last_message[0] = '\0';
+    assert_ok(gn_gpu_allocate(g, GPU_HEAP_DEVICE, 60 << 20, NULL, &range));
+    assert_int_equal(device_memory.alive, 1);
+    assert_string_equal(last_message, "");
+    gn_gpu_release(g, &range);
+    destroy_context();
+}
+
 TEST(no_buffer_is_larger_than_the_device_allows) {
     gpu *g = open_gpu();
     gpu_range *range = NULL;
@@ -514,6 +529,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_world_goes_on_with_no_memory_to_compact_it),
         cmocka_unit_test(a_small_range_keeps_no_large_block_alive),
         cmocka_unit_test(empty_blocks_are_used_again_until_the_frames_are_finished),
+        cmocka_unit_test(empty_blocks_give_way_when_memory_runs_out),
         cmocka_unit_test(no_buffer_is_larger_than_the_device_allows),
     };
     choose_tests(argc, argv);

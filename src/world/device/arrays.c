@@ -62,7 +62,8 @@ gn_result gn_describe_vertices(const gpu *g, const char *owner, const gn_deform_
         REQUIRE(g,
                 is_coordinate(d->bounds_min[i]) && is_coordinate(d->bounds_max[i]) &&
                     d->bounds_min[i] <= d->bounds_max[i],
-                "%s.bounds_min[%d] and %s.bounds_max[%d] are not finite and in order", owner, i, owner, i);
+                "%s.bounds_min[%d] and %s.bounds_max[%d] are not set, or not finite and in order", owner, i,
+                owner, i);
         REQUIRE(g, is_coordinate(d->position_scale[i]),
                 "%s.position_scale[%d] is not finite, or is beyond 1e18", owner, i);
         REQUIRE(g, is_coordinate(d->position_offset[i]),

@@ -79,7 +79,8 @@ gn_result gn_dynamic_insert(dynamic_bvh *tree, uint32_t id, const bvh_child *ite
     }
     uint32_t count = node_at(tree, tree->root)->count;
     bvh_child whole = joined(child_around(run_at(tree, tree->root)->children, count), item);
-    seat_search s = {tree, item, MOST_VISITS, {tree->root, count < tree->width ? NO_PARTNER : 0, INFINITY}, {id}};
+    seat_search s = {
+        tree, item, MOST_VISITS, {tree->root, count < tree->width ? NO_PARTNER : 0, INFINITY}, {id}};
     search_below(&s, tree->root, 0, child_area(&whole));
     uint32_t node = s.best.node;
     if (s.best.partner != NO_PARTNER) {

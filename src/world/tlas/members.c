@@ -86,7 +86,7 @@ static bool slide(const gn_world *world, top_level *top, const placement *p, con
 }
 
 void gn_change_members(gn_world *world, const instance_change *changes, uint32_t count) {
-    bvh_child items[BLOCK_INSTANCES];
+    bvh_child items[BLOCK_INSTANCES] = {0};
     for (uint32_t i = 0; i < count; i++)
         change_placement(world, &changes[i]);
     for (uint32_t i = 0; i < count; i++) {
