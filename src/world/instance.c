@@ -1,5 +1,8 @@
 // Checks and keeps a host's instances, and marks those that change.
+#include "base/prefetch.h"
 #include "world/world.h"
+
+#define PREFETCHED_INSTANCES 16
 
 static void touch(gn_world *world, uint32_t index, bool is_relinked) {
     instance_block *block = block_at(world, index / BLOCK_INSTANCES);
@@ -143,6 +146,10 @@ gn_result gn_set_transforms(gn_world *world, uint32_t count, const gn_instance *
     REQUIRE(g, count == 0 || world_from_object, "world_from_object is null");
     const double(*transforms)[3][4] = (const double(*)[3][4])world_from_object;
     for (uint32_t i = 0; i < count; i++) {
+        uint32_t ahead = min_u32(i + PREFETCHED_INSTANCES, count - 1);
+        PREFETCH(transforms[ahead], sizeof *transforms);
+        if (instances[ahead].index < world->instances.count)
+            PREFETCH(instance_at(world, instances[ahead].index), sizeof(world_instance));
         if (!pool_holds(&world->instances, instances[i].index, instances[i].generation))
             return GPU_FAIL(g, GN_ERROR_HANDLE, "instances[%u] is null, was removed, or is not of this world",
                             i);

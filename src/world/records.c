@@ -1,5 +1,6 @@
 // Makes the records of the instances that have changed, and sends them to the GPU. No copy stays on the CPU.
 #include "base/flat.h"
+#include "base/prefetch.h"
 #include "world/scatter.h"
 #include "world/world.h"
 
@@ -65,13 +66,20 @@ static void link_mesh(instance_record *record, const world_mesh *mesh) {
 }
 
 // Each step is taken for all of a block before the next, so that the processor overlaps their waits.
-static void send_block(gn_world *world, uint32_t number, scatter *poses, scatter *records) {
+// The `next` block's memory is fetched meanwhile.
+static void send_block(gn_world *world, uint32_t number, uint32_t next, scatter *poses, scatter *records) {
     instance_block *block = block_at(world, number);
     instance_change changes[BLOCK_INSTANCES], *end = changes;
     for (uint32_t i = number * BLOCK_INSTANCES; block->moved;
          block->moved >>= 1, block->relinked >>= 1, i++) {
         if (!(block->moved & 1))
             continue;
+        uint32_t ahead = next * BLOCK_INSTANCES + i % BLOCK_INSTANCES;
+        PREFETCH(instance_at(world, ahead), sizeof(world_instance));
+        PREFETCH(placement_at(world, ahead), sizeof(placement));
+        const placement *p = placement_at(world, i);
+        if (p->first_item && world->has_bvhs && !world->tops[p->level - 1].is_broken)
+            PREFETCH_ITEM(&world->tops[p->level - 1].tree, p->first_item);
         end->index = i;
         end->is_relinked = block->relinked & 1;
         end->is_shown = pool_is_live(&world->instances, i) && gn_pose_instance(world, i, &end->record);
@@ -114,8 +122,10 @@ gn_result gn_upload_instances(gn_world *world, VkCommandBuffer commands) {
         abandon(&records, relinked);
         return result;
     }
-    for (uint32_t i = 0; i < world->changed_blocks.count; i++)
-        send_block(world, world->changed_blocks.indices[i], &poses, &records);
+    const index_list *blocks = &world->changed_blocks;
+    for (uint32_t i = 0; i < blocks->count; i++)
+        send_block(world, blocks->indices[i], blocks->indices[min_u32(i + 1, blocks->count - 1)], &poses,
+                   &records);
     world->changed_blocks.count = world->moved_instances = world->relinked_instances = 0;
     return GN_SUCCESS;
 }

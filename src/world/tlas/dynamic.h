@@ -7,6 +7,7 @@
 #ifndef GNOMON_WORLD_TLAS_DYNAMIC_H
 #define GNOMON_WORLD_TLAS_DYNAMIC_H
 
+#include "base/prefetch.h"
 #include "world/bvh/bvh.h"
 #include "world/paged.h"
 
@@ -71,15 +72,12 @@ static inline const dynamic_run *stored_run(const dynamic_bvh *tree, uint32_t no
 }
 
 // Starts to fetch the memory that moving an item needs.
-static inline void dynamic_prefetch(const dynamic_bvh *tree, uint32_t id) {
-#ifdef __GNUC__
-    uint32_t place = *paged_word(&tree->places, id);
-    __builtin_prefetch(node_at(tree, place / BVH_MAX_WIDTH), 1);
-    __builtin_prefetch(&stored_run(tree, place / BVH_MAX_WIDTH)->children[place % BVH_MAX_WIDTH], 1);
-#else
-    (void)tree, (void)id;
-#endif
-}
+#define PREFETCH_ITEM(tree, id)                                                                   \
+    do {                                                                                          \
+        uint32_t place_ = *paged_word(&(tree)->places, id);                                       \
+        PREFETCH(node_at(tree, place_ / BVH_MAX_WIDTH), 1);                                       \
+        PREFETCH(&stored_run(tree, place_ / BVH_MAX_WIDTH)->children[place_ % BVH_MAX_WIDTH], 1); \
+    } while (0)
 
 static inline bool is_item(const bvh_child *child) {
     return (child->tag & TAG_INSTANCE) != 0;

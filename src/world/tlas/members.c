@@ -79,31 +79,22 @@ static void change_placement(gn_world *world, const instance_change *c) {
 }
 
 // An instance that is one item stays in its nodes while it is near them.
-static bool slide(const gn_world *world, top_level *top, const placement *p, const bvh_child *item) {
-    return p->first_item && dims_light(item->tag) == p->dims_light &&
-           (!world->has_bvhs || gn_dynamic_move(&top->tree, p->first_item, item)) &&
-           (!p->dims_light || gn_dynamic_move(&top->translucent, p->first_item, item));
+static bool slide(const gn_world *world, top_level *top, uint32_t index, const placement *p) {
+    bvh_child item = gn_whole_item(world, index, top->tree.anchor);
+    return p->first_item && dims_light(item.tag) == p->dims_light &&
+           (!world->has_bvhs || gn_dynamic_move(&top->tree, p->first_item, &item)) &&
+           (!p->dims_light || gn_dynamic_move(&top->translucent, p->first_item, &item));
 }
 
 void gn_change_members(gn_world *world, const instance_change *changes, uint32_t count) {
-    bvh_child items[BLOCK_INSTANCES] = {0};
     for (uint32_t i = 0; i < count; i++)
         change_placement(world, &changes[i]);
-    for (uint32_t i = 0; i < count; i++) {
-        const placement *p = placement_at(world, changes[i].index);
-        if (!p->level)
-            continue;
-        const top_level *top = &world->tops[p->level - 1];
-        items[i] = gn_whole_item(world, changes[i].index, top->tree.anchor);
-        if (p->first_item && world->has_bvhs)
-            dynamic_prefetch(&top->tree, p->first_item);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const placement *p = placement_at(world, changes[i].index);
+    for (const instance_change *c = changes; c < changes + count; c++) {
+        const placement *p = placement_at(world, c->index);
         top_level *top = p->level ? &world->tops[p->level - 1] : NULL;
-        if (top && !slide(world, top, p, &items[i])) {
-            gn_unseat(world, top, changes[i].index);
-            top->unseated.indices[top->unseated.count++] = changes[i].index;
+        if (top && !slide(world, top, c->index, p)) {
+            gn_unseat(world, top, c->index);
+            top->unseated.indices[top->unseated.count++] = c->index;
         }
     }
 }
