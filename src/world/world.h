@@ -157,7 +157,7 @@ struct gn_world {
     gpu_range *instance_buffer;
 
     top_level tops[TOP_LEVELS];
-    uint32_t last_chore; // See tlas/top_level.c.
+    uint32_t last_chore, changes_since_chore; // See tlas/top_level.c.
     struct compaction *compactions;
 
     // The last gn_record_world set these.

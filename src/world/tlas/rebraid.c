@@ -21,7 +21,7 @@
 #define LOOKING 1
 #define REMOVING 2
 #define INSERTING 16
-#define WORK_OF_A_CALL 3072
+#define WORK_OF_A_CALL 2048
 
 static const world_mesh *mesh_of(const gn_world *world, uint32_t index) {
     return mesh_at(world, instance_at(world, index)->mesh);

@@ -14,7 +14,7 @@ gn_result gn_rebraid(gn_world *world, const top_level *top, uint32_t spare, bvh_
 // Returns whether a level's items differ much from those that gn_rebraid would give.
 bool gn_needs_rebraiding(const top_level *top, uint32_t spare);
 
-// Opens or closes some 200 items' worth of nodes, in the level's trees.
+// Opens or closes some 100 items' worth of nodes, in the level's trees.
 gn_result gn_rebraid_further(gn_world *world, top_level *top, uint32_t spare);
 
 #endif

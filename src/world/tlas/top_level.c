@@ -17,7 +17,11 @@
 
 // Each frame has one small chore of improvement. A level has a large one each time that it seats this many.
 #define SEATS_A_CHORE 512
-#define SMALL_TREELET_LEAVES 384
+#define SMALL_TREELET_LEAVES 320
+
+// A frame in which a cell comes or goes is long enough, so it leaves its small chore to a quieter one.
+#define FEW_CHANGES 8
+#define MOST_CHANGES_WITHOUT_CHORE 2048
 
 // The anchor stays until the instances have left it behind by this many times their spread.
 #define ANCHOR_SLACK 4
@@ -139,6 +143,11 @@ static gn_result seat_changes(gn_world *world, top_level *top) {
 
 // The levels and the kinds of chore take turns.
 static gn_result do_next_chore(gn_world *world) {
+    uint32_t changes = world->tops[TOP_STATIC].changed_members.count;
+    world->changes_since_chore += changes;
+    if (changes > FEW_CHANGES && world->changes_since_chore < MOST_CHANGES_WITHOUT_CHORE)
+        return GN_SUCCESS;
+    world->changes_since_chore = 0;
     for (uint32_t i = 0; i < TOP_LEVELS * CHORES; i++) {
         world->last_chore = (world->last_chore + 1) % (TOP_LEVELS * CHORES);
         top_level *top = &world->tops[world->last_chore / CHORES];
