@@ -42,9 +42,10 @@ static void close_yard(yard *y) {
     gn_world *w = &y->world;
     for (int i = 0; i < TOP_LEVELS; i++)
         gn_top_level_free(w->g, &w->tops[i]);
-    paged *arrays[] = {&w->meshes.elements, &w->instances.elements, &w->placements, &w->blocks};
-    for (uint32_t i = 0; i < COUNT_OF(arrays); i++)
-        paged_free(&host, arrays[i]);
+    paged_free(&host, &w->meshes.elements);
+    paged_free(&host, &w->instances.elements);
+    paged_free(&host, &w->placements);
+    paged_free(&host, &w->blocks);
     free(w->changed_blocks.indices);
     free(y->built.children);
     free(y->triangles.items);
