@@ -113,7 +113,7 @@ static void churn(layout kind, uint32_t width) {
             drop(m, id);
         m->tree.anchor.y += frame % 7 == 0;
         end_frame(m);
-        assert_true(kind == EXPONENTIAL || !dynamic_is_too_deep(&m->tree));
+        assert_true(kind == EXPONENTIAL || dynamic_height(&m->tree) <= 24);
         if (frame == 75 || dynamic_is_too_deep(&m->tree))
             build_afresh(m);
         if (frame % 4 == 3)
@@ -179,10 +179,31 @@ TEST(a_crowd_that_mingles_keeps_a_good_tree) {
     assert_nearly_fresh("mingling", m);
 }
 
+// Each row is inserted in order, and the tree has no time to improve.
+TEST(fences_and_fields_leave_a_tree_shallow) {
+    for (uint32_t width = 4; width <= BVH_MAX_WIDTH; width *= 2) {
+        for (uint32_t row = 64; row <= 4096; row *= 8) {
+            model *m = model_new(width);
+            rng random = {3};
+            for (uint32_t id = 4097; id <= MOST_ITEMS; id++)
+                m->items[id] =
+                    standing_at(id, rng_between(&random, -3000, 0), rng_between(&random, 0, 3000), 1);
+            build_afresh(m);
+            for (uint32_t id = 1; id <= 4096; id++)
+                put(m, id, standing_at(id, 0.5 * (id % row), 0.5 * (uint32_t)(id / row), 0.25));
+            gn_dynamic_settle(&m->tree);
+            assert_in_range(dynamic_height(&m->tree), 1, 20);
+            check(m);
+            model_free(m);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(through_any_changes_each_item_is_reached_once_through_boxes_that_hold_it),
         cmocka_unit_test(a_streamed_tree_stays_nearly_as_good_as_a_fresh_one),
+        cmocka_unit_test(fences_and_fields_leave_a_tree_shallow),
         cmocka_unit_test(a_crowd_that_mingles_keeps_a_good_tree),
     };
     choose_tests(argc, argv);

@@ -12,16 +12,18 @@
 #include "world/paged.h"
 
 #define TREELET_LEAVES 640u // A treelet of this many takes up to half a millisecond.
+#define SMALL_TREELET_LEAVES 320u
 
 typedef struct dynamic_node {
     uint32_t parent; // It is 0 for the root. A free node holds the next free one.
     uint8_t count, height;
-    bool is_loose;    // Something in or below it has changed since the tree was last settled.
-    bool is_unsorted; // Its children have changed.
-    bool is_unsent;   // It, or something below it, has changed since the GPU was last given the tree.
-    uint32_t items;   // below it
-    float area;       // when it was last settled
-    float wear;       // This sums the changes to its children's areas since it was built.
+    bool is_loose;     // Something in or below it has changed since the tree was last settled.
+    bool is_unsorted;  // Its children have changed.
+    bool is_unsent;    // It, or something below it, has changed since the GPU was last given the tree.
+    uint32_t items;    // below it
+    uint32_t arrivals; // the items that have been inserted below it since it was built
+    float area;        // when it was last settled
+    float wear;        // This sums the changes to its children's areas since it was built.
     float own_need, greatest_need; // What building its treelet again may gain, and the most below it too.
     ivec3 anchor;                  // Its boxes follow the tree's anchor when they are next used.
     vec3 home_lo, home_hi;         // An item that moves within this box stays in the node.

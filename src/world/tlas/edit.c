@@ -17,12 +17,13 @@ typedef struct seat {
 } seat;
 
 #define NO_PARTNER UINT32_MAX
-#define MOST_VISITS 16 // Searching more nodes gives no better tree.
+#define MOST_DETOURS 8 // Searching more branches gives no better tree.
+#define LEAVES_AN_ARRIVAL 2
 
 typedef struct seat_search {
     dynamic_bvh *tree;
     const bvh_child *item;
-    uint32_t visits_left;
+    uint32_t detours_left;
     seat best;
     rng ties;
 } seat_search;
@@ -53,7 +54,7 @@ static void search_below(seat_search *s, uint32_t node, float inherited, float a
             places[inner++] = i;
         }
     }
-    while (inner > 0 && s->visits_left > 0) {
+    for (bool is_first = true; inner > 0 && (is_first || s->detours_left > 0); is_first = false) {
         // Ties are broken at random, so that boxes which coincide still make a shallow tree.
         uint32_t least = rng_below(&s->ties, inner);
         for (uint32_t i = 0; i < inner; i++)
@@ -64,9 +65,33 @@ static void search_below(seat_search *s, uint32_t node, float inherited, float a
             return;
         growths[least] = growths[--inner];
         places[least] = places[inner];
-        s->visits_left--;
+        s->detours_left -= !is_first;
         search_below(s, run->ids[place], inherited + growth, areas[place]);
     }
+}
+
+// Takes a node's new item into those above it. Items that come in a row, such as a fence's, make a chain. So
+// this returns the highest node that has too few items for that one's depth, or 0, as in Galperin and
+// Rivest's scapegoat trees (1993). A node is chosen only once enough items have arrived to pay for building
+// it.
+static uint32_t grow_path(dynamic_bvh *tree, uint32_t node, const bvh_child *item) {
+    uint32_t scapegoat = 0;
+    float least_items = 1, branching = sqrtf((float)tree->width);
+    node_at(tree, node)->is_loose = true;
+    while (node_at(tree, node)->parent) {
+        bvh_child *box = &run_at(tree, node_at(tree, node)->parent)->children[place_in_parent(tree, node)];
+        *box = joined(*box, item);
+        node = node_at(tree, node)->parent;
+        dynamic_node *n = node_at(tree, node);
+        n->is_loose = true;
+        n->items++;
+        n->arrivals++;
+        if ((float)n->items < least_items &&
+            LEAVES_AN_ARRIVAL * n->arrivals >= min_u32(n->items, SMALL_TREELET_LEAVES))
+            scapegoat = node;
+        least_items *= branching;
+    }
+    return scapegoat;
 }
 
 gn_result gn_dynamic_insert(dynamic_bvh *tree, uint32_t id, const bvh_child *item) {
@@ -80,7 +105,7 @@ gn_result gn_dynamic_insert(dynamic_bvh *tree, uint32_t id, const bvh_child *ite
     uint32_t count = node_at(tree, tree->root)->count;
     bvh_child whole = joined(child_around(run_at(tree, tree->root)->children, count), item);
     seat_search s = {
-        tree, item, MOST_VISITS, {tree->root, count < tree->width ? NO_PARTNER : 0, INFINITY}, {id}};
+        tree, item, MOST_DETOURS, {tree->root, count < tree->width ? NO_PARTNER : 0, INFINITY}, {id}};
     search_below(&s, tree->root, 0, child_area(&whole));
     uint32_t node = s.best.node;
     if (s.best.partner != NO_PARTNER) {
@@ -95,15 +120,8 @@ gn_result gn_dynamic_insert(dynamic_bvh *tree, uint32_t id, const bvh_child *ite
     append_child(tree, node, id, *item);
     (void)gn_close_node(tree, node);
     node_at(tree, node)->wear += node_at(tree, node)->area / (float)tree->width;
-    for (; node; node = node_at(tree, node)->parent) {
-        dynamic_node *n = node_at(tree, node);
-        n->is_loose = true;
-        if (n->parent) {
-            bvh_child *box = &run_at(tree, n->parent)->children[place_in_parent(tree, node)];
-            *box = joined(*box, item);
-        }
-    }
-    return GN_SUCCESS;
+    uint32_t scapegoat = grow_path(tree, node, item);
+    return scapegoat ? gn_rebalance(tree, scapegoat) : GN_SUCCESS;
 }
 
 // A node that is left with one child gives way to it.

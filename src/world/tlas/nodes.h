@@ -13,6 +13,9 @@ void gn_follow_anchor(dynamic_bvh *tree, uint32_t node);
 // Sets a node's home from its children, and returns a child that stands for it until the tree is settled.
 bvh_child gn_close_node(dynamic_bvh *tree, uint32_t node);
 
+// Builds the treelet at a node again, whatever its area then. The tree need not be settled.
+gn_result gn_rebalance(dynamic_bvh *tree, uint32_t root);
+
 // The boxes are measured from the tree's anchor.
 static inline dynamic_run *run_at(dynamic_bvh *tree, uint32_t node) {
     if (!is_same_anchor(node_at(tree, node)->anchor, tree->anchor))
@@ -39,6 +42,7 @@ static inline void put_child(dynamic_bvh *tree, uint32_t node, uint32_t place, u
 static inline void append_child(dynamic_bvh *tree, uint32_t node, uint32_t id, bvh_child child) {
     put_child(tree, node, node_at(tree, node)->count++, id, child);
     node_at(tree, node)->is_unsorted = true;
+    node_at(tree, node)->items += is_item(&child) ? 1 : node_at(tree, id)->items;
 }
 
 static inline bvh_child joined(bvh_child a, const bvh_child *b) {

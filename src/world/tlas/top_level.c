@@ -17,7 +17,6 @@
 
 // Each frame has one small chore of improvement. A level has a large one each time that it seats this many.
 #define SEATS_A_CHORE 512
-#define SMALL_TREELET_LEAVES 320
 
 // A frame in which a cell comes or goes is long enough, so it leaves its small chore to a quieter one.
 #define FEW_CHANGES 8

@@ -89,6 +89,7 @@ static void take_children(dynamic_bvh *tree, uint32_t node, uint32_t place, tree
         t->ids[to] = run->ids[i];
     }
     node_at(tree, node)->wear = 0;
+    node_at(tree, node)->arrivals = 0;
     loosen(tree, node);
 }
 
@@ -118,8 +119,7 @@ static double inner_area(const wide_bvh *built) {
     return area;
 }
 
-static gn_result improve(dynamic_bvh *tree, treelet *t) {
-    uint32_t root = most_worn(tree, t->most_leaves);
+static gn_result rebuild(dynamic_bvh *tree, uint32_t root, treelet *t) {
     take_children(tree, root, t->count++, t);
     for (float least = INFINITY; least >= 0;)
         least = open_nodes(tree, t, least) / 2;
@@ -131,17 +131,28 @@ static gn_result improve(dynamic_bvh *tree, treelet *t) {
         for (uint32_t i = 0; i < t->opened_count; i++)
             gn_free_node(tree, t->opened[i]);
         node_at(tree, root)->count = 0;
+        node_at(tree, root)->items = 0;
         result = adopt(tree, root, &built, built.root, &from);
     }
     gn_host_free(tree->g, built.children);
     return result;
 }
 
-gn_result gn_dynamic_improve(dynamic_bvh *tree, uint32_t most_leaves) {
+// The new treelet is kept if its area is less than the old one's plus `allowance`.
+static gn_result rebuild_at(dynamic_bvh *tree, uint32_t root, uint32_t most_leaves, double allowance) {
     treelet *t;
     TRY(gn_host_new(tree->g, &t, 1, sizeof *t));
     t->most_leaves = most_leaves;
-    gn_result result = improve(tree, t);
+    t->area = allowance;
+    gn_result result = rebuild(tree, root, t);
     gn_host_free(tree->g, t);
     return result;
+}
+
+gn_result gn_dynamic_improve(dynamic_bvh *tree, uint32_t most_leaves) {
+    return rebuild_at(tree, most_worn(tree, most_leaves), most_leaves, 0);
+}
+
+gn_result gn_rebalance(dynamic_bvh *tree, uint32_t root) {
+    return rebuild_at(tree, root, SMALL_TREELET_LEAVES, INFINITY);
 }
