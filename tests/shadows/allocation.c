@@ -400,7 +400,7 @@ static void fail_along_a_journey(gn_tracer tracer) {
     journey *j = journey_open(tracer, false);
     uint32_t failures = 0;
     for (long frame = 0; frame < frames; frame++) {
-        host_memory.countdown = frame % 2 == 0 ? frame / 2 % 25 : -1;
+        host_memory.countdown = frame % 2 == 0 ? frame / 2 % (frame % 4 ? 25 : 9) : -1;
         bool is_due = host_memory.countdown >= 0;
         gn_result result = journey_step(j);
         bool has_failed = is_due && host_memory.countdown < 0;
