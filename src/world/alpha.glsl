@@ -43,6 +43,10 @@ float sample_alpha(alpha_record record, vec2 uv) {
                mix(alpha_texel(record, y[1] + x[0]), alpha_texel(record, y[1] + x[1]), blend.x), blend.y);
 }
 
+bool has_one_opacity(alpha_record record) {
+    return IS_NULL(record.texels) && (record.flags & ALPHA_AT_VERTICES) == 0;
+}
+
 // Returns the share of light that a triangle stops, at the given barycentric weights.
 float opacity_at(alpha_record record, alpha_corners corners, vec3 weights) {
     float alpha = record.alpha;

@@ -121,6 +121,35 @@ typedef struct roofed {
     bool has_baffle;
 } roofed;
 
+// Checks the ground below the edge. Where the disc is hidden and where it is open, `light` arrives. It ends
+// the kit, and frees the scene.
+static void assert_ground_follows(kit *k, const eclipse *e, bool is_aside, const double light[2], quality q) {
+    sight v = look_at_ground(k, 0.4 * ROOF_HEIGHT, 96, 48);
+    affine aside = shape_at(0, 0, is_aside);
+    v.world_from_camera = affine_multiply(&aside, &v.world_from_camera);
+    v.lens.vertical_fov = radians(e->is_overhead ? 45 : 110);
+
+    size_t count = sight_sample_count(&v);
+    double *expected = zeroed(count, sizeof *expected), *offsets = zeroed(count, sizeof *offsets);
+    for (uint32_t y = 0; y < v.height; y++) {
+        for (uint32_t x = 0, i = y * v.width; x < v.width; x++, i++) {
+            double open = expected_share(e, ground_point(&v, x + 0.5, y + 0.5), &offsets[i]);
+            expected[i] = light[0] + (light[1] - light[0]) * open;
+        }
+    }
+    bool is_right = true;
+    gnr_tracer tracers[3];
+    for (uint32_t i = 0, offered = share_tracers(tracers); i < offered; i++) {
+        shares a = shares_trace(tracers[i], k->scene, &v, q.rays);
+        is_right &= follows_profile(&a, expected, offsets, q);
+        free(a.values);
+    }
+    free(expected);
+    free(offsets);
+    scene_free(k->scene);
+    assert_true(is_right);
+}
+
 // With many `tiles` along the roof's edge, the beam traces the light as a fan.
 static void assert_tiled_profile(roofed r, uint32_t tiles, quality q) {
     scene s;
@@ -132,28 +161,8 @@ static void assert_tiled_profile(roofed r, uint32_t tiles, quality q) {
     if (tiles > 0)
         add_tiles(&k.shape, (dvec3){9, 0, -2}, (dvec3){1, 0, 0}, (dvec3){0, 0, 4}, tiles);
     kit_place(&k, kit_mesh(&k, 0), 0, shape_at(e.edge.x - 10, e.edge.y, 0));
-    sight v = look_at_ground(&k, 0.4 * ROOF_HEIGHT, 96, 48);
-    // All that the camera sees is then on the lamp's side of the baffle.
-    affine aside = shape_at(0, 0, r.has_baffle);
-    v.world_from_camera = affine_multiply(&aside, &v.world_from_camera);
-    v.lens.vertical_fov = radians(e.is_overhead ? 45 : 110);
-
-    size_t count = sight_sample_count(&v);
-    double *expected = zeroed(count, sizeof *expected), *offsets = zeroed(count, sizeof *offsets);
-    for (uint32_t y = 0; y < v.height; y++)
-        for (uint32_t x = 0, i = y * v.width; x < v.width; x++, i++)
-            expected[i] = expected_share(&e, ground_point(&v, x + 0.5, y + 0.5), &offsets[i]);
-    bool is_right = true;
-    gnr_tracer tracers[3];
-    for (uint32_t i = 0, offered = share_tracers(tracers); i < offered; i++) {
-        shares a = shares_trace(tracers[i], &s, &v, q.rays);
-        is_right &= follows_profile(&a, expected, offsets, q);
-        free(a.values);
-    }
-    free(expected);
-    free(offsets);
-    scene_free(&s);
-    assert_true(is_right);
+    // Aside, all that the camera sees is on the lamp's side of the baffle.
+    assert_ground_follows(&k, &e, r.has_baffle, (const double[]){0, 1}, q);
 }
 
 static void assert_profile(roofed r, quality q) {
@@ -186,6 +195,60 @@ TEST(fans_cast_the_same_penumbrae) {
     assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 15, 1, 3.5, false}, 128, default_quality);
     assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, 128,
                          (quality){64, 0.02, 0.03});
+}
+
+static eclipse begin_glazing(kit *k, scene *s) {
+    *k = begin_ground(s);
+    return (eclipse){s, dvec3_scale(add_light(k, SCENE_LIGHT_SUN, 90, radians(5)), ROOF_HEIGHT), true};
+}
+
+// The pane reaches 10 to each side of its middle. Its diagonal passes far from what the camera sees.
+static scene_material *add_pane(kit *k, double middle, double height, uint32_t material, float alpha) {
+    shape_plane(&k->shape, 10, 10);
+    kit_place(k, kit_mesh(k, SHAPE_UVS), material, shape_at(middle, height, 4));
+    scene_material *glass = &k->scene->materials[material];
+    glass->alpha = SCENE_ALPHA_BLEND;
+    glass->base_color[3] = alpha;
+    return glass;
+}
+
+static void add_plain_pane(kit *k, double middle, double height, float alpha) {
+    add_pane(k, middle, height, kit_material(k, paint_grey(1), 1), alpha);
+}
+
+TEST(glass_side_by_side_blends_its_shadows) {
+    scene s;
+    kit k;
+    eclipse e = begin_glazing(&k, &s);
+    add_plain_pane(&k, -10, ROOF_HEIGHT, 0.9f);
+    add_plain_pane(&k, 10, ROOF_HEIGHT, 0.1f);
+    assert_ground_follows(&k, &e, false, (const double[]){0.1, 0.9}, default_quality);
+}
+
+TEST(glass_dims_the_penumbra_of_what_lies_under_it) {
+    for (uint32_t is_solid = 0; is_solid < 2; is_solid++) {
+        scene s;
+        kit k;
+        eclipse e = begin_glazing(&k, &s);
+        add_plain_pane(&k, 0, ROOF_HEIGHT + 1, 0.2f);
+        add_plain_pane(&k, -10, ROOF_HEIGHT, is_solid ? 1 : 0.9f);
+        assert_ground_follows(&k, &e, false, (const double[]){is_solid ? 0 : 0.08, 0.8}, default_quality);
+    }
+}
+
+// The edge is one between two texels of a single triangle.
+TEST(glass_has_penumbrae_in_its_texture) {
+    static const uint8_t alphas[][2] = {{255, 0}, {255, 51}, {204, 51}};
+    for (uint32_t i = 0; i < COUNT_OF(alphas); i++) {
+        scene s;
+        kit k;
+        eclipse e = begin_glazing(&k, &s);
+        uint32_t image = add_alpha_image(&k, 2, 1, alphas[i]);
+        add_pane(&k, 0, ROOF_HEIGHT, kit_textured(&k, image, 1), 1)->textures[SCENE_SLOT_BASE_COLOR].nearest =
+            true;
+        const double light[] = {1 - alphas[i][0] / 255.0, 1 - alphas[i][1] / 255.0};
+        assert_ground_follows(&k, &e, false, light, default_quality);
+    }
 }
 
 static sight look_beside_tiles(scene *s, uint32_t tiles, double eye_height) {
@@ -403,6 +466,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_slanting_lamp_is_weighted_by_the_cosine),
         cmocka_unit_test(a_lamp_that_a_wall_cuts_still_casts_a_penumbra),
         cmocka_unit_test(fans_cast_the_same_penumbrae),
+        cmocka_unit_test(glass_side_by_side_blends_its_shadows),
+        cmocka_unit_test(glass_dims_the_penumbra_of_what_lies_under_it),
+        cmocka_unit_test(glass_has_penumbrae_in_its_texture),
         cmocka_unit_test(one_ray_is_filtered),
         cmocka_unit_test(a_sun_may_be_as_wide_as_the_sky),
         cmocka_unit_test(a_thin_wire_removes_the_light_that_falls_on_it),

@@ -54,7 +54,9 @@ static bool add_to_tally(tally *sum, const truth *t, size_t at, const scene_ligh
     sum->lit += expected == VERDICT_LIT;
     sum->blocked += expected == VERDICT_BLOCKED;
     sum->unsure += expected == VERDICT_UNSURE;
-    if (expected == VERDICT_LIT && t->shares[at] < 1) {
+    // A share that is far off is either a fault or the answer for another triangle of its surface. Neither is
+    // noise.
+    if (expected == VERDICT_LIT && t->shares[at] < 1 && is_near_truth(t, at, light, share)) {
         sum->partial++;
         sum->squares += pow(share - t->shares[at], 2);
     }

@@ -75,10 +75,18 @@ static dvec3 paint_white(double u, double v, const void *context) {
     return paint_grey(1);
 }
 
+uint32_t add_alpha_image(kit *k, uint32_t width, uint32_t height, const uint8_t *alphas) {
+    uint32_t image = kit_image(k, width, height, paint_white, NULL);
+    for (uint32_t i = 0; i < width * height; i++)
+        k->scene->images[image].pixels[4 * i + 3] = alphas[i];
+    return image;
+}
+
 uint32_t add_cutout_material(kit *k, uint32_t seed) {
-    uint32_t image = kit_image(k, 7, 5, paint_white, NULL), material = kit_textured(k, image, 1);
-    for (uint32_t i = 0; i < 7 * 5; i++)
-        k->scene->images[image].pixels[4 * i + 3] = (uint8_t)(256 * paint_chance(seed, i));
+    uint8_t alphas[7 * 5];
+    for (uint32_t i = 0; i < COUNT_OF(alphas); i++)
+        alphas[i] = (uint8_t)(256 * paint_chance(seed, i));
+    uint32_t image = add_alpha_image(k, 7, 5, alphas), material = kit_textured(k, image, 1);
     kit_last_material(k)->alpha = SCENE_ALPHA_MASK;
     kit_last_material(k)->alpha_cutoff = 0.3f + 0.05f * (float)(seed % 5);
     float cosine = 1.7f * cosf((float)seed), sine = 1.7f * sinf((float)seed);

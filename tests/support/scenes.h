@@ -26,6 +26,9 @@ void finish_with_camera(kit *k, dvec3 eye, dvec3 target);
 // Adds a spot light, and returns it so that the caller can change it.
 scene_light *add_spot(kit *k, dvec3 position, dvec3 target, double inner_cone, double outer_cone);
 
+// Adds a white image with these alphas, row by row, and returns its index.
+uint32_t add_alpha_image(kit *k, uint32_t width, uint32_t height, const uint8_t *alphas);
+
 // Adds an alpha-tested material and returns its index. The seed chooses its pattern, cutoff, wrap modes,
 // filter and UV transform.
 uint32_t add_cutout_material(kit *k, uint32_t seed);

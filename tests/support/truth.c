@@ -9,6 +9,7 @@
 #define HOST_COSINE 0.05 // An application's normal is trusted to within 2 degrees.
 #define HAIR_DEPTH 1e-5
 #define HAIR_SHARE 0.002
+#define LEAST_RISE 0.03 // A ray starts at least this many hairs over its surface.
 #define DISC_RAYS 256
 
 typedef struct tracer {
@@ -109,7 +110,7 @@ static dvec3 nudged(const surface *s, dvec3 hairs) {
 
 // The result is negative if the rays disagree.
 static double hard_share(const tracer *t, const surface *s, const source *from) {
-    static const dvec3 nudges[] = {{0, 0, 0.03}, {2, 0, 1}, {-1, 2, 1}, {-1, -2, 1}, {0, 0, 3}};
+    static const dvec3 nudges[] = {{0, 0, LEAST_RISE}, {2, 0, 1}, {-1, 2, 1}, {-1, -2, 1}, {0, 0, 3}};
     bool is_sun = from->light->kind == SCENE_LIGHT_SUN;
     double least = 1, most = 0;
     for (size_t i = 0; i < sizeof nudges / sizeof *nudges; i++) {
@@ -130,7 +131,7 @@ static double hard_share(const tracer *t, const surface *s, const source *from) 
 static double soft_share(const tracer *t, const surface *s, const source *from, bool has_normal) {
     double sum = 0, total = 0, least = 1, most = 0;
     uint32_t counted = 0;
-    dvec3 origin = nudged(s, (dvec3){0, 0, 0.5}), centre = dvec3_add(origin, from->to_light);
+    dvec3 origin = nudged(s, (dvec3){0, 0, LEAST_RISE}), centre = dvec3_add(origin, from->to_light);
     for (uint32_t i = 0; i < DISC_RAYS; i++) {
         dvec3 direction = disc_direction(from->unit, from->radius, i, DISC_RAYS);
         double end = INFINITY;
