@@ -37,11 +37,8 @@ static inline gn_alpha_map_desc gn_default_alpha_map(void) {
 static inline gn_mesh_desc gn_default_mesh(void) {
     GN_ZEROED(gn_mesh_desc, desc);
     desc.index_type = VK_INDEX_TYPE_UINT32;
-    desc.position_stride = desc.normal_stride = 3 * sizeof(float);
     desc.alpha = 1;
     desc.alpha_cutoff = 0.5f;
-    desc.uv_stride = 2 * sizeof(float);
-    desc.vertex_alpha_stride = sizeof(float);
     return desc;
 }
 
@@ -53,7 +50,6 @@ static inline gn_build_desc gn_default_build(void) {
 static inline gn_deform_desc gn_default_deform(void) {
     GN_ZEROED(gn_deform_desc, desc);
     desc.bounds_min[0] = 1; // The minimum exceeds the maximum, so that bounds left unset are an error.
-    desc.position_stride = desc.normal_stride = 3 * sizeof(float);
     desc.position_format = desc.normal_format = VK_FORMAT_R32G32B32_SFLOAT;
     desc.position_scale[0] = desc.position_scale[1] = desc.position_scale[2] = 1;
     return desc;

@@ -289,8 +289,8 @@ typedef enum gn_opacity {
     GN_OPACITY_MAX_ENUM = 0x7fffffff
 } gn_opacity;
 
-// A triangle list in CPU memory. Strides are in bytes, so the attributes may be interleaved. Each stride
-// defaults to that of a tightly packed array of floats.
+// A triangle list in CPU memory. Strides are in bytes, so the attributes may be interleaved. A stride of 0,
+// which is the default, means a tightly packed array.
 typedef struct gn_mesh_desc {
     uint32_t size;
     // A mesh has 1 to GN_MAX_TRIANGLES triangles, and at most 3 * GN_MAX_TRIANGLES vertices.
@@ -394,7 +394,7 @@ GN_API void gn_release_built_mesh(gn_built_mesh *built);
 // for a format of 16-bit channels. Buffers are read in whole 4-byte words.
 typedef struct gn_deform_desc {
     uint32_t size;
-    // These are in bytes, and at least one value's size. The default is 12, whatever the format.
+    // These are in bytes, and at least one value's size. The default, 0, is the size of the format.
     uint32_t position_stride, normal_stride;
     // One per vertex, in object space. One that is not finite, or is beyond 1e18, goes to the box's centre.
     VkDeviceAddress positions;

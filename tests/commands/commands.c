@@ -335,7 +335,7 @@ TEST(a_device_mesh_without_normals_needs_no_stride_for_them) {
     gn_mesh_desc desc = gn_default_mesh();
     desc.triangle_count = 1;
     desc.vertex_count = 3;
-    desc.normal_stride = 0;
+    desc.normal_stride = 4;
     gn_mesh_buffers buffers = gn_default_mesh_buffers();
     buffers.positions = 4096;
     buffers.bounds_min[0] = -1;

@@ -19,16 +19,21 @@ void release_device_arrays(void) {
         gn_gpu_release(&test_host.own, &buffers[--buffer_count]);
 }
 
+static size_t floats_before(size_t vertex, uint32_t stride, uint32_t floats) {
+    return vertex * (stride ? stride / sizeof(float) : floats);
+}
+
 static VkDeviceAddress put_attribute(const gn_mesh_desc *d, const float *first, uint32_t stride,
                                      uint32_t floats) {
-    return put_on_device(first, (size_t)(d->vertex_count - 1) * stride + floats * sizeof(float));
+    return put_on_device(first,
+                         (floats_before(d->vertex_count - 1, stride, floats) + floats) * sizeof(float));
 }
 
 // Positions that are not finite are left out.
 static void find_bounds(const gn_mesh_desc *d, float lo[3], float hi[3]) {
     dbox bounds = dbox_empty();
     for (size_t i = 0; i < d->vertex_count; i++) {
-        dvec3 position = dvec3_from_floats(d->positions + i * d->position_stride / sizeof(float));
+        dvec3 position = dvec3_from_floats(d->positions + floats_before(i, d->position_stride, 3));
         if (isfinite(dvec3_length(position)))
             bounds = dbox_with_point(bounds, position);
     }

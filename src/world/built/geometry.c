@@ -3,6 +3,14 @@
 #include "world/built/numbering.h"
 #include "world/layout.h"
 
+static gn_mesh_desc with_strides(gn_mesh_desc d) {
+    d.position_stride = d.position_stride ? d.position_stride : sizeof(vec3);
+    d.normal_stride = d.normal_stride ? d.normal_stride : sizeof(vec3);
+    d.uv_stride = d.uv_stride ? d.uv_stride : sizeof(vec2);
+    d.vertex_alpha_stride = d.vertex_alpha_stride ? d.vertex_alpha_stride : sizeof(float);
+    return d;
+}
+
 static gn_result check_arrays(const gpu *g, const gn_mesh_desc *d, bool has_map) {
     REQUIRE(g, d->positions, "desc.positions is null");
     REQUIRE(g, d->position_stride >= sizeof(vec3), "desc.position_stride is %u, less than a position",
@@ -115,7 +123,7 @@ static void measure(gn_built_mesh *built) {
 }
 
 gn_result gn_pack_mesh(const gpu *g, const gn_mesh_desc *desc, alpha_peaks *map, gn_built_mesh **built) {
-    gn_mesh_desc d = *desc;
+    gn_mesh_desc d = with_strides(*desc);
     TRY(gn_check_mesh(g, &d, d.indices != NULL));
     TRY(check_arrays(g, &d, map || d.alpha_map.index));
     gn_built_mesh *made;

@@ -6,26 +6,27 @@ typedef struct array_format {
     VkFormat format;
     uint32_t channels; // those that are read
     uint32_t bits, kind;
+    uint32_t bytes; // of all its channels
 } array_format;
 
 static const array_format formats[] = {
-    {VK_FORMAT_R32G32B32_SFLOAT, 3, 32, CHANNEL_FLOAT},
-    {VK_FORMAT_R32G32B32A32_SFLOAT, 3, 32, CHANNEL_FLOAT},
-    {VK_FORMAT_R16G16B16_SFLOAT, 3, 16, CHANNEL_FLOAT},
-    {VK_FORMAT_R16G16B16_SNORM, 3, 16, CHANNEL_SNORM},
-    {VK_FORMAT_R16G16B16_UNORM, 3, 16, CHANNEL_UNORM},
-    {VK_FORMAT_R16G16B16A16_SFLOAT, 3, 16, CHANNEL_FLOAT},
-    {VK_FORMAT_R16G16B16A16_SNORM, 3, 16, CHANNEL_SNORM},
-    {VK_FORMAT_R16G16B16A16_UNORM, 3, 16, CHANNEL_UNORM},
-    {VK_FORMAT_A2B10G10R10_SNORM_PACK32, 3, 10, CHANNEL_SNORM},
-    {VK_FORMAT_A2B10G10R10_UNORM_PACK32, 3, 10, CHANNEL_UNORM},
-    {VK_FORMAT_R8G8B8A8_SNORM, 3, 8, CHANNEL_SNORM},
-    {VK_FORMAT_R8G8B8A8_UNORM, 3, 8, CHANNEL_UNORM},
-    {VK_FORMAT_R32G32_SFLOAT, 2, 32, CHANNEL_FLOAT},
-    {VK_FORMAT_R16G16_SFLOAT, 2, 16, CHANNEL_FLOAT},
-    {VK_FORMAT_R16G16_SNORM, 2, 16, CHANNEL_SNORM},
-    {VK_FORMAT_R16G16_UNORM, 2, 16, CHANNEL_UNORM},
-    {VK_FORMAT_R32_SFLOAT, 1, 32, CHANNEL_FLOAT},
+    {VK_FORMAT_R32G32B32_SFLOAT, 3, 32, CHANNEL_FLOAT, 12},
+    {VK_FORMAT_R32G32B32A32_SFLOAT, 3, 32, CHANNEL_FLOAT, 16},
+    {VK_FORMAT_R16G16B16_SFLOAT, 3, 16, CHANNEL_FLOAT, 6},
+    {VK_FORMAT_R16G16B16_SNORM, 3, 16, CHANNEL_SNORM, 6},
+    {VK_FORMAT_R16G16B16_UNORM, 3, 16, CHANNEL_UNORM, 6},
+    {VK_FORMAT_R16G16B16A16_SFLOAT, 3, 16, CHANNEL_FLOAT, 8},
+    {VK_FORMAT_R16G16B16A16_SNORM, 3, 16, CHANNEL_SNORM, 8},
+    {VK_FORMAT_R16G16B16A16_UNORM, 3, 16, CHANNEL_UNORM, 8},
+    {VK_FORMAT_A2B10G10R10_SNORM_PACK32, 3, 10, CHANNEL_SNORM, 4},
+    {VK_FORMAT_A2B10G10R10_UNORM_PACK32, 3, 10, CHANNEL_UNORM, 4},
+    {VK_FORMAT_R8G8B8A8_SNORM, 3, 8, CHANNEL_SNORM, 4},
+    {VK_FORMAT_R8G8B8A8_UNORM, 3, 8, CHANNEL_UNORM, 4},
+    {VK_FORMAT_R32G32_SFLOAT, 2, 32, CHANNEL_FLOAT, 8},
+    {VK_FORMAT_R16G16_SFLOAT, 2, 16, CHANNEL_FLOAT, 4},
+    {VK_FORMAT_R16G16_SNORM, 2, 16, CHANNEL_SNORM, 4},
+    {VK_FORMAT_R16G16_UNORM, 2, 16, CHANNEL_UNORM, 4},
+    {VK_FORMAT_R32_SFLOAT, 1, 32, CHANNEL_FLOAT, 4},
 };
 
 static const array_format *find_format(VkFormat format, uint32_t channels) {
@@ -41,6 +42,7 @@ gn_result gn_describe_array(const gpu *g, const char *owner, array_desc d, devic
     uint32_t alignment = format->bits == 16 ? 2 : 4;
     uint32_t size = (uint32_t)align_up(divide_up(d.channels * format->bits, 8), alignment);
     REQUIRE(g, (d.first & (alignment - 1)) == 0, "%s.%ss is not a multiple of %u", owner, d.name, alignment);
+    d.stride = d.stride ? d.stride : format->bytes;
     REQUIRE(g, d.stride >= size && (d.stride & (alignment - 1)) == 0,
             "desc.%s_stride is %u, not a multiple of %u from %u", d.name, d.stride, alignment, size);
     *array = (device_array){d.first, d.stride, format->bits, format->kind, 0};

@@ -110,8 +110,9 @@ static void check_format(gn_world *world, gn_alpha_map map, const sample *s, uin
     static const float scale[3] = {2, -3, 0.5f}, offset[3] = {1, 0, -4};
     gn_mesh_desc desc = deformable_triangle();
     gn_mesh_buffers buffers = gn_default_mesh_buffers();
-    desc.position_stride = desc.normal_stride = desc.uv_stride = s->bits == 10 ? 4 : channels * s->bits / 8;
-    buffers.positions = buffers.normals = buffers.uvs = put_sample(s, desc.position_stride);
+    // The positions and normals are packed, so their default strides serve. The UVs lie among them.
+    desc.uv_stride = s->bits == 10 ? 4 : channels * s->bits / 8;
+    buffers.positions = buffers.normals = buffers.uvs = put_sample(s, desc.uv_stride);
     buffers.position_format = buffers.normal_format = s->formats[channels - 2];
     buffers.uv_format = s->formats[0];
     desc.opacity = buffers.uv_format ? GN_OPACITY_CUTOUT : GN_OPACITY_OPAQUE;
@@ -133,7 +134,6 @@ static void check_format(gn_world *world, gn_alpha_map map, const sample *s, uin
         assert_floats(mesh, mesh->corners_at, uvs, 6);
 
     deform.positions = deform.normals = buffers.positions;
-    deform.position_stride = deform.normal_stride = desc.position_stride;
     deform.position_format = deform.normal_format = buffers.position_format;
     assert_ok(gn_deform_mesh(world, handle, &deform));
     record_world(world, 0);
