@@ -1,8 +1,7 @@
 #include "request.h"
 
-#include "counts.h"
+#include "flags.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +41,8 @@ bool read_size(const char *text, gnr_renderer_desc *setup) {
     return height && read_count(height, '\0', GNR_MAX_SIZE, &setup->height);
 }
 
-static bool read_flag(int flag, char *value, request *r) {
+static bool read_flag(int flag, char *value, void *into) {
+    request *r = into;
     switch (flag) {
     case 'm':
         r->models = value;
@@ -79,16 +79,8 @@ bool request_parse(int count, char **arguments, request *r) {
     *r = (request){.setup = gnr_default_renderer(), .frames = 21, .default_scenes = BENCH_SUITE};
     r->setup.width = 2560;
     r->setup.height = 1440;
-    bool ok = split_words(r->default_scenes, ",", &r->scenes);
-    for (int flag, index; ok && (flag = getopt_long(count, arguments, "", flags, &index)) != -1;) {
-        ok = flag != '?' && read_flag(flag, optarg, r);
-        if (!ok && flag != '?')
-            fprintf(stderr, "--%s has a wrong value\n", flags[index].name);
-    }
-    if (ok && optind == count)
-        return true;
-    fprintf(stderr, "usage: %s [flags]\n%s", arguments[0], usage);
-    return false;
+    return split_words(r->default_scenes, ",", &r->scenes) &&
+           read_flags(count, arguments, flags, usage, read_flag, r);
 }
 
 gnr_load_desc request_source(const request *r, const char *name) {

@@ -1,9 +1,7 @@
 // Measures what a changing world costs the thread that records, and how good its trees stay.
-#include "counts.h"
+#include "flags.h"
 #include "measure.h"
 #include "rows.h"
-
-#include <getopt.h>
 
 #define MAX_COUNT 100000
 
@@ -31,6 +29,7 @@ static const char usage[] =
     "  --threads N    that build BVHs; by default, one for each core\n";
 
 typedef struct request {
+    rig *rig;
     bool skips[COUNT_OF(rows)];
     uint32_t threads;
 } request;
@@ -57,7 +56,9 @@ static bool read_tracer(const char *name, gn_tracer *tracer) {
     return false;
 }
 
-static bool read_flag(int flag, char *value, rig *r, request *asked) {
+static bool read_flag(int flag, char *value, void *into) {
+    request *asked = into;
+    rig *r = asked->rig;
     switch (flag) {
     case 't':
         return read_tracer(value, &r->tracer);
@@ -78,27 +79,18 @@ static bool read_flag(int flag, char *value, rig *r, request *asked) {
     }
 }
 
-static bool parse(int count, char **arguments, rig *r, request *asked) {
+static bool parse(int count, char **arguments, request *asked) {
     static const struct option flags[] = {
         {"tracer", 1, NULL, 't'}, {"rows", 1, NULL, 'r'},    {"slowest", 1, NULL, 'w'},
         {"frames", 1, NULL, 'f'}, {"size", 1, NULL, 'z'},    {"shrink", 1, NULL, 's'},
         {"help", 0, NULL, '?'},   {"threads", 1, NULL, 'j'}, {0}};
-    bool ok = true;
-    for (int flag, index; ok && (flag = getopt_long(count, arguments, "", flags, &index)) != -1;) {
-        ok = flag != '?' && read_flag(flag, optarg, r, asked);
-        if (!ok && flag != '?')
-            fprintf(stderr, "--%s has a wrong value\n", flags[index].name);
-    }
-    if (ok && optind == count)
-        return true;
-    fprintf(stderr, "usage: %s [flags]\n%s", arguments[0], usage);
-    return false;
+    return read_flags(count, arguments, flags, usage, read_flag, asked);
 }
 
 int main(int argc, char **argv) {
     static rig r = {.tracer = GN_TRACER_BEAM, .size = {2560, 1440}, .frames = 200, .shrink = 1};
-    request asked = {0};
-    if (!parse(argc, argv, &r, &asked))
+    request asked = {.rig = &r};
+    if (!parse(argc, argv, &asked))
         return 2;
     rig_open(&r);
     r.host.build_threads = asked.threads;

@@ -41,8 +41,8 @@ gn_result gn_copy_mesh(gn_world *world, gn_mesh source, gn_mesh *copy) {
     *copy = (gn_mesh){0};
     TRY(POOL_FIND(g, &world->meshes, source, &found));
     REQUIRE(g, found->deformable, "source was not added as deformable");
-    TRY(index_list_reserve(g, &world->queues[QUEUE_COPY]));
-    TRY(index_list_reserve(g, &world->queues[QUEUE_DEFORM]));
+    TRY(index_list_reserve(g, &world->queues[QUEUE_COPY], 1));
+    TRY(index_list_reserve(g, &world->queues[QUEUE_DEFORM], 1));
     TRY(gn_pool_add(g, &world->meshes, &copy->index, &copy->generation));
 
     world_mesh *added = mesh_at(world, copy->index), likeness = likeness_of(found);

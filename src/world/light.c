@@ -77,7 +77,7 @@ gn_result gn_add_light(gn_world *world, const gn_light_desc *desc, gn_light *lig
     TRY(read_light(g, desc, &d));
     TRY(check_id_is_free(world, d.id));
     world->light_changes++;
-    TRY(index_list_reserve(g, &world->lights_by_id));
+    TRY(index_list_reserve(g, &world->lights_by_id, 1));
     TRY(gn_pool_add(g, &world->lights, &light->index, &light->generation));
     enlist(world, light->index, &d);
     return GN_SUCCESS;

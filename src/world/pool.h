@@ -47,12 +47,8 @@ static inline bool pool_holds(const pool *p, uint32_t index, uint32_t generation
            ((const pool_slot *)pool_at(p, index))->generation == generation;
 }
 
-// Makes room for one more, so that the append itself cannot fail.
-static inline gn_result index_list_reserve(const gpu *g, index_list *list) {
-    return gn_host_reserve(g, &list->indices, &list->capacity, list->count + 1, sizeof *list->indices);
-}
-
-static inline gn_result index_list_reserve_more(const gpu *g, index_list *list, uint32_t more) {
+// Makes room for `more`, so that the appends themselves cannot fail.
+static inline gn_result index_list_reserve(const gpu *g, index_list *list, uint32_t more) {
     return gn_host_reserve(g, &list->indices, &list->capacity, list->count + more, sizeof *list->indices);
 }
 

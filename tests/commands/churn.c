@@ -1,6 +1,7 @@
 #include "churn.h"
 
 #include "base/random.h"
+#include "support/built.h"
 #include "world/world.h"
 
 #define SLOTS 8
@@ -17,16 +18,6 @@ typedef struct churn {
 
 static bool flips(churn *c) {
     return rng_below(&c->random, 2);
-}
-
-static gn_result add_built(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh) {
-    gn_build_desc build = gn_default_build();
-    gn_built_mesh *built;
-    assert_ok(gn_get_build_desc(world, &build));
-    TRY(gn_build_mesh(&build, desc, NULL, &built));
-    gn_result result = gn_add_built_mesh(world, built, (gn_alpha_map){0}, mesh);
-    gn_release_built_mesh(built);
-    return result;
 }
 
 static gn_result add_mesh(churn *c, gn_mesh *mesh) {

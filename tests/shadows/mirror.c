@@ -2,6 +2,7 @@
 
 #include "gpu/gpu.h"
 #include "probe.h"
+#include "support/built.h"
 #include "support/coverage.h"
 #include "support/unit.h"
 
@@ -32,12 +33,6 @@ void mirror_close(mirror *m) {
     free(m->lights);
 }
 
-static gn_build_desc build_desc_of(const mirror *m) {
-    gn_build_desc build = gn_default_build();
-    assert_int_equal(gn_get_build_desc(m->world, &build), GN_SUCCESS);
-    return build;
-}
-
 static gn_result add_map(mirror *m, const scene_texture *texture, uint32_t material) {
     static const gn_wrap wraps[] = {[SCENE_WRAP_REPEAT] = GN_WRAP_REPEAT,
                                     [SCENE_WRAP_CLAMP] = GN_WRAP_CLAMP,
@@ -53,7 +48,8 @@ static gn_result add_map(mirror *m, const scene_texture *texture, uint32_t mater
     desc.nearest = texture->nearest;
     if (!m->streams)
         return gn_add_alpha_map(m->world, &desc, &m->maps[material]);
-    gn_build_desc build = build_desc_of(m);
+    gn_build_desc build = gn_default_build();
+    assert_int_equal(gn_get_build_desc(m->world, &build), GN_SUCCESS);
     if (!m->built_maps[material])
         TRY(gn_build_alpha_map(&build, &desc, &m->built_maps[material]));
     return gn_add_built_alpha_map(m->world, m->built_maps[material], &m->maps[material]);
@@ -84,12 +80,7 @@ static gn_mesh *mesh_of(const mirror *m, const scene_instance *user) {
 static gn_result add_described(mirror *m, const scene_instance *user, const gn_mesh_desc *desc) {
     if (!m->streams)
         return m->add_mesh(m->world, desc, mesh_of(m, user));
-    gn_build_desc build = build_desc_of(m);
-    gn_built_mesh *built;
-    TRY(gn_build_mesh(&build, desc, m->built_maps[user->material], &built));
-    gn_result result = gn_add_built_mesh(m->world, built, desc->alpha_map, mesh_of(m, user));
-    gn_release_built_mesh(built);
-    return result;
+    return add_built_with(m->world, desc, m->built_maps[user->material], mesh_of(m, user));
 }
 
 static gn_result add_mesh_with(mirror *m, const scene_instance *user, const uint32_t *indices) {

@@ -20,7 +20,7 @@ gn_result gn_deform_mesh(gn_world *world, gn_mesh mesh, const gn_deform_desc *de
     // The last normals may be those of a call that no gn_record_world has applied yet.
     if (!d.normals && is_deformed(found))
         vertices.normals = found->pose.vertices.normals;
-    TRY(index_list_reserve(g, &world->queues[QUEUE_DEFORM]));
+    TRY(index_list_reserve(g, &world->queues[QUEUE_DEFORM], 1));
     gn_queue_mesh(world, QUEUE_DEFORM, mesh.index);
     found->pose = (mesh_pose){vertices, {dvec3_from_floats(d.bounds_min), dvec3_from_floats(d.bounds_max)}};
     return GN_SUCCESS;

@@ -82,7 +82,7 @@ static gn_result add(gn_world *world, world_mesh *planned, const mesh_import *im
     *planned->import = *import;
     TRY(gn_gpu_allocate(g, GPU_HEAP_DEVICE, planned->geometry_size, &world->geometry_bytes,
                         &planned->geometry));
-    TRY(index_list_reserve(g, &world->queues[QUEUE_IMPORT]));
+    TRY(index_list_reserve(g, &world->queues[QUEUE_IMPORT], 1));
     TRY(gn_pool_add(g, &world->meshes, &mesh->index, &mesh->generation));
     planned->slot = mesh_at(world, mesh->index)->slot;
     *mesh_at(world, mesh->index) = *planned;

@@ -38,13 +38,6 @@ void gn_remove_item(const gn_world *world, top_level *top, const placement *owne
     top->item_count--;
 }
 
-static void clear_seat(placement *p) {
-    p->first_item = 0;
-    p->largest_closed = -1;
-    p->smallest_opened = INFINITY;
-    p->is_opened = false;
-}
-
 gn_result gn_seat(gn_world *world, top_level *top, uint32_t index) {
     placement *p = placement_at(world, index);
     bvh_child item = gn_whole_item(world, index, top->tree.anchor);

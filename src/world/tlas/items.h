@@ -17,6 +17,13 @@ void gn_unseat(gn_world *world, top_level *top, uint32_t index);
 // Seats all of a level's members in new trees, with up to `spare` more items than there are members.
 gn_result gn_seat_afresh(gn_world *world, top_level *top, uint32_t spare);
 
+static inline void clear_seat(placement *p) {
+    p->first_item = 0;
+    p->largest_closed = -1;
+    p->smallest_opened = INFINITY;
+    p->is_opened = false;
+}
+
 static inline uint32_t *next_item(const top_level *top, uint32_t id) {
     return paged_word(&top->next_items, id);
 }

@@ -5,8 +5,8 @@ gn_result gn_reserve_top_levels(gn_world *world, uint32_t count) {
     gpu *g = world->g;
     for (top_level *top = world->tops; top < world->tops + TOP_LEVELS; top++) {
         TRY(paged_reserve(g, &top->members, top->count + count));
-        TRY(index_list_reserve_more(g, &top->unseated, count));
-        TRY(index_list_reserve_more(g, &top->changed_members, count));
+        TRY(index_list_reserve(g, &top->unseated, count));
+        TRY(index_list_reserve(g, &top->changed_members, count));
     }
     return GN_SUCCESS;
 }
@@ -27,8 +27,9 @@ static void leave(gn_world *world, uint32_t index, placement *p) {
 
 static void join(gn_world *world, uint32_t index, uint8_t level) {
     top_level *top = &world->tops[level - 1];
-    *placement_at(world, index) =
-        (placement){.level = level, .largest_closed = -1, .smallest_opened = INFINITY};
+    placement *p = placement_at(world, index);
+    *p = (placement){.level = level};
+    clear_seat(p);
     put_member(world, top, top->count++, index);
 }
 
@@ -42,7 +43,7 @@ static void measure(placement *p, const instance_record *record, const world_mes
     dvec3 columns = {0, 0, 0};
     double longest_row = 0;
     for (int i = 0; i < 3; i++) {
-        dvec3 row = dvec3_abs((dvec3){record->rows[i].x, record->rows[i].y, record->rows[i].z});
+        dvec3 row = dvec3_abs(row_direction(record->rows[i]));
         columns = dvec3_add(columns, row);
         longest_row = greater(longest_row, row.x + row.y + row.z);
     }
@@ -106,7 +107,7 @@ gn_result gn_displace_users(gn_world *world, uint32_t mesh) {
         if (!p->level)
             continue;
         top_level *top = &world->tops[p->level - 1];
-        TRY(index_list_reserve(world->g, &top->changed_members));
+        TRY(index_list_reserve(world->g, &top->changed_members, 1));
         put_member(world, top, p->member, index);
         top->is_displaced = true;
     }

@@ -90,7 +90,7 @@ static gn_result send_mesh(shipment *s, allowance *a, uint32_t index, index_list
     if (has_driver_blases(world) &&
         !admit(world->g, a, (VkDeviceSize)DRIVER_BYTES_A_TRIANGLE * mesh->triangle_count, BUILD_COST))
         return GN_SUCCESS;
-    TRY(index_list_reserve(world->g, arrived));
+    TRY(index_list_reserve(world->g, arrived, 1));
     arrived->indices[arrived->count++] = index;
     return GN_SUCCESS;
 }

@@ -1,5 +1,6 @@
 // Crowds of deformable meshes, which are copies of one.
 #include "suite.h"
+#include "support/built.h"
 #include "world/world.h"
 
 #define FIGURES 6
@@ -37,16 +38,6 @@ static gn_mesh copy_of(gn_world *world, gn_mesh source) {
     gn_mesh copy;
     assert_ok(gn_copy_mesh(world, source, &copy));
     return copy;
-}
-
-static gn_result add_built(gn_world *world, const gn_mesh_desc *desc, gn_mesh *mesh) {
-    gn_build_desc build = gn_default_build();
-    gn_built_mesh *built;
-    assert_ok(gn_get_build_desc(world, &build));
-    assert_ok(gn_build_mesh(&build, desc, NULL, &built));
-    gn_result result = gn_add_built_mesh(world, built, (gn_alpha_map){0}, mesh);
-    gn_release_built_mesh(built);
-    return result;
 }
 
 // ---- Commands ----
