@@ -19,16 +19,12 @@ static void plant_thickets(kit *k, uint32_t count) {
         kit_place(k, mesh, 0, shape_at(0, 0, 0.001 * i));
 }
 
-static uint32_t add_sheet(kit *k, dvec3 middle, double half_size, float alpha) {
-    shape_plane(&k->shape, half_size, half_size);
+static void add_roof(kit *k, dvec3 corner, float alpha, bool is_moving) {
+    shape_plane(&k->shape, 1, 1);
     uint32_t material = kit_material(k, paint_grey(1), 1);
     kit_last_material(k)->alpha = alpha < 1 ? SCENE_ALPHA_BLEND : SCENE_ALPHA_OPAQUE;
     kit_last_material(k)->base_color[3] = alpha;
-    return kit_place(k, kit_mesh(k, 0), material, shape_at(middle.x, middle.y, middle.z));
-}
-
-static void add_roof(kit *k, dvec3 middle, float alpha, bool is_moving) {
-    uint32_t node = add_sheet(k, middle, 1, alpha);
+    uint32_t node = kit_place(k, kit_mesh(k, 0), material, shape_at(corner.x, corner.y, corner.z));
     k->scene->nodes[node].moving = is_moving;
 }
 
@@ -122,27 +118,6 @@ TEST(slow_soft_walks_find_what_light_ones_do) {
     assert_same(draw(yard(4, 0.5f), 0, 256), draw(yard(0, 0.5f), 0, 256), 0.05);
 }
 
-// A near lamp makes many bundles of a packet, so the relay takes their passes one by one. The last bundle
-// holds the pixel at (1.75, 0.75). A speck of glass hides so little of its disc that the first passes miss
-// it.
-TEST(slow_passes_that_end_in_a_fan_count_once) {
-    scene s;
-    kit k = kit_begin(&s);
-    kit_ground(&k, 3, paint_grey(1));
-    add_sheet(&k, (dvec3){0, 2, 6}, 10, 0.5f);
-    add_sheet(&k, (dvec3){1.75 * 2 / 3, 1, 0.75 * 2 / 3 + 0.007}, 0.0005, 0.5f);
-    plant_thickets(&k, 1);
-    kit_lamp_at(&k, (dvec3){0, 3, 0}, paint_grey(1), 1, INFINITY);
-    s.lights->size = 0.03f;
-    finish_with_camera(&k, (dvec3){0, 0.5, 1e-4}, (dvec3){0, 0, 0});
-    s.cameras->orthographic = true;
-    s.cameras->half_height = 1;
-    answers a = draw(s, 0, GN_MAX_PENUMBRA_RAYS);
-    for (size_t i = 0; i < sight_sample_count(&a.sight); i++)
-        assert_near(answers_share(&a, i, 0), 0.5, 0.01);
-    answers_free(&test_host, &a);
-}
-
 // The camera is between the two roofs of glass, and the thickets are glass too.
 static scene glass_yard(uint32_t thickets) {
     scene s = yard(thickets, 0);
@@ -184,7 +159,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_heavy_walk_finds_what_a_light_one_does),
         cmocka_unit_test(each_of_thousands_of_lamps_is_answered_once),
         cmocka_unit_test(slow_soft_walks_find_what_light_ones_do),
-        cmocka_unit_test(slow_passes_that_end_in_a_fan_count_once),
         cmocka_unit_test(slow_walks_for_layers_find_what_light_ones_do),
         cmocka_unit_test(slow_walks_for_a_sum_find_what_light_ones_do),
     };

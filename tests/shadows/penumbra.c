@@ -202,10 +202,10 @@ static eclipse begin_glazing(kit *k, scene *s) {
     return (eclipse){s, dvec3_scale(add_light(k, SCENE_LIGHT_SUN, 90, radians(5)), ROOF_HEIGHT), true};
 }
 
-// The pane reaches 10 to each side of its middle. Its diagonal passes far from what the camera sees.
+// The pane reaches 10 to each side of its middle.
 static scene_material *add_pane(kit *k, double middle, double height, uint32_t material, float alpha) {
     shape_plane(&k->shape, 10, 10);
-    kit_place(k, kit_mesh(k, SHAPE_UVS), material, shape_at(middle, height, 4));
+    kit_place(k, kit_mesh(k, SHAPE_UVS), material, shape_at(middle, height, 0));
     scene_material *glass = &k->scene->materials[material];
     glass->alpha = SCENE_ALPHA_BLEND;
     glass->base_color[3] = alpha;
@@ -236,7 +236,17 @@ TEST(glass_dims_the_penumbra_of_what_lies_under_it) {
     }
 }
 
-// The edge is one between two texels of a single triangle.
+// These panes would let a seventh of the light through if their optical depth wrapped around.
+TEST(glass_in_many_layers_is_dark) {
+    scene s;
+    kit k;
+    eclipse e = begin_glazing(&k, &s);
+    for (uint32_t i = 0; i < 12; i++)
+        add_plain_pane(&k, -10, ROOF_HEIGHT + 1e-4 * i, 0.5f);
+    assert_ground_follows(&k, &e, false, (const double[]){0, 1}, default_quality);
+}
+
+// The edge is one between two texels.
 TEST(glass_has_penumbrae_in_its_texture) {
     static const uint8_t alphas[][2] = {{255, 0}, {255, 51}, {204, 51}};
     for (uint32_t i = 0; i < COUNT_OF(alphas); i++) {
@@ -468,6 +478,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(fans_cast_the_same_penumbrae),
         cmocka_unit_test(glass_side_by_side_blends_its_shadows),
         cmocka_unit_test(glass_dims_the_penumbra_of_what_lies_under_it),
+        cmocka_unit_test(glass_in_many_layers_is_dark),
         cmocka_unit_test(glass_has_penumbrae_in_its_texture),
         cmocka_unit_test(one_ray_is_filtered),
         cmocka_unit_test(a_sun_may_be_as_wide_as_the_sky),

@@ -54,9 +54,12 @@ static bool add_to_tally(tally *sum, const truth *t, size_t at, const scene_ligh
     sum->lit += expected == VERDICT_LIT;
     sum->blocked += expected == VERDICT_BLOCKED;
     sum->unsure += expected == VERDICT_UNSURE;
-    // A share that is far off is either a fault or the answer for another triangle of its surface. Neither is
-    // noise.
-    if (expected == VERDICT_LIT && t->shares[at] < 1 && is_near_truth(t, at, light, share)) {
+    // A share of a soft light that is far off is a fault, or the answer for another triangle of its surface.
+    // Neither is noise.
+    bool is_partial = expected == VERDICT_LIT && t->shares[at] < 1;
+    if (is_partial && light->size > 0 && !is_near_truth(t, at, light, share)) {
+        sum->borrowed++;
+    } else if (is_partial) {
         sum->partial++;
         sum->squares += pow(share - t->shares[at], 2);
     }
@@ -168,6 +171,7 @@ void assert_mostly_judged(const tally *sum, double share) {
     assert_true((double)sum->sure_samples >= share * (double)sum->samples);
     assert_true((double)(sum->lit + sum->blocked) >= share * (double)rays);
     assert_near(sqrt(sum->squares / fmax((double)sum->partial, 1)), 0, 0.03);
+    assert_in_range(sum->borrowed, 0, sum->partial / 50);
     assert_in_range(sum->lit, rays / 20 + 1, rays);
     assert_in_range(sum->blocked, rays / 20 + 1, rays);
 }

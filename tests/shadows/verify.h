@@ -12,6 +12,7 @@ typedef struct tally {
     size_t lit, blocked, unsure; // answers for a light at a sure sample
     size_t partial;              // of those that are lit
     double squares;              // of the errors of those
+    size_t borrowed;             // partial answers that came from another triangle of their surface
 } tally;
 
 // Adds to the tally, and fails the test at any wrong answer. The world must hold all of the scene.
@@ -26,7 +27,7 @@ void verify_added_by(mesh_adder *add, const scene *s, const shadow_masks *masks,
 void verify_cpu_device(const scene *s, const sight *v, tally *sum);
 
 // Asserts that this share of the samples and of the rays was judged, that a twentieth of the rays went each
-// way, and that partial answers are within 0.03 RMS.
+// way, and that partial answers are within 0.03 RMS. At most a fiftieth as many may be borrowed.
 void assert_mostly_judged(const tally *sum, double share);
 
 #endif

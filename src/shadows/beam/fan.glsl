@@ -17,6 +17,11 @@ float fan_price(disc d) {
     return clamp(0.002 / (d.tangent * d.tangent), 0.5, 1e6);
 }
 
+// A run of surfaces is handed over whole, with all its passes, so a task that takes them one by one must finish it.
+bool may_hand_over(task t) {
+    return !t.has_one_pass;
+}
+
 uint fan_index(packet p, light_record light) {
     return votes_word(entry_at(p.work.entry), light, p.tile);
 }
@@ -35,21 +40,6 @@ void hand_to_fan(packet p, light_record light) {
 bool is_in_fan(uint index, uint number) {
     uint run = number / FAN_RUN;
     return (FAN(index).runs[run / 32] >> run % 32 & 1u) != 0;
-}
-
-// A run of surfaces is handed over whole, with all its passes. So where the relay takes those one by one, the pass that
-// gives up takes back what the earlier ones stored, and the later ones add nothing.
-void take_back_passes(packet p, uint rays) {
-    if (IS_LAVAPIPE && p.work.has_one_pass) {
-        EACH_RAY if (HAS_RAY(rays, k)) {
-            uint number = surface_index(p, k) % TILE_SAMPLES;
-            replace_share(p.work.entry, p.tile, number, read_share(p.work.entry, p.tile, number), 0);
-        }
-    }
-}
-
-bool was_handed_over(packet p, light_record light) {
-    return IS_LAVAPIPE && p.work.has_one_pass && is_in_fan(fan_index(p, light), p.work.first % TILE_SAMPLES);
 }
 
 #endif

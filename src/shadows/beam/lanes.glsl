@@ -5,6 +5,7 @@
 // of them at run time, and the kernel takes four times as long.
 //
 // That driver also runs only as many subgroups at once as fit 48 KiB of shared memory, so a kernel keeps under 3 KiB.
+// Only the soft one takes more, where its light may cross glass.
 #ifndef GNOMON_SHADOWS_BEAM_LANES_GLSL
 #define GNOMON_SHADOWS_BEAM_LANES_GLSL
 

@@ -7,27 +7,21 @@
 // disc pays for the samples.
 //
 // A wide beam holds many triangles that no sample meets. So the walk has an allowance, which is what a fan of narrow
-// beams would cost. Once that is spent, it leaves the packet to the fan. It does the same where glass dims a ray's
-// samples unevenly, since a bit cannot say by how much.
+// beams would cost. Once that is spent, it leaves the packet to the fan.
 #include "shadows/beam/fan.glsl"
 #include "shadows/beam/outline.glsl"
 #include "shadows/beam/patterns.glsl"
 #include "shadows/beam/team.glsl"
+#include "shadows/beam/veils.glsl"
 #include "shadows/penumbra/penumbra.glsl"
 #include "shadows/tracers/fill.glsl"
-#include "shadows/tracers/passage.glsl"
 
-#define DEPTH_STEPS 1024.0 // An optical depth of this many steps halves the light.
-#define EVEN_OPACITY 0.02  // Opacities that span no more than this count as one.
-#define HAND_STEPS 3.0     // One hand of pairs takes about as long as this many steps of a walk.
+#define HAND_STEPS 3.0        // One hand of pairs takes about as long as this many steps of a walk.
 #define WIDE_ENTRY_STEPS 16.0 // An entry of the stack leads to about this many, under a light of 30 degrees or more.
 
-// Each ray of the team has a set of the samples that nothing opaque hides, and the optical depth that they share.
-const uint DEPTHS = HAS_TRANSLUCENCY ? TEAM_RAYS : 1;
+// Each ray of the team has a set of the samples that some light may still come from.
 shared uint team_clear_samples[GROUP_TEAMS][TEAM_RAYS];
 #define clear_samples team_clear_samples[own_team]
-shared uint team_optical_depths[GROUP_TEAMS][DEPTHS];
-#define optical_depths team_optical_depths[own_team]
 
 struct soft_ray {
     uint number;
@@ -48,30 +42,21 @@ vec3 line_of(vec3 normal, vec3 central, vec2 turn) {
     return turned_back(vec3(normal.xy, constant), turn);
 }
 
-// Returns the samples that pass a triangle which is not opaque, and gives the least and greatest opacity that they meet.
-uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, out vec2 opacities) {
+// Returns the samples that pass a triangle which is not opaque, and veils them by what it stops.
+uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, uint number) {
     alpha_record alpha = INSTANCE(instance).alpha.at[0];
     alpha_corners corners = alpha_corners_in_leaf(instance, alpha, triangle);
     bool is_plain = HAS_TRANSLUCENCY && has_one_opacity(alpha);
     uint through = 0;
-    opacities = vec2(1, 0);
+    veil added = no_veil();
     for (uint left = samples; left != 0; left = is_plain ? 0 : left & left - 1) {
         vec3 weights = disc_sample(bundle.light, uint(findLSB(left))) * lines;
         float opacity = opacity_at(alpha, corners, weights / max(weights.x + weights.y + weights.z, 1e-37));
-        if (!is_dark(1 - opacity)) {
-            through |= is_plain ? samples : left & -left;
-            opacities = vec2(min(opacities.x, opacity), max(opacities.y, opacity));
-        }
+        uint alike = is_plain ? left : left & -left;
+        if (opacity == 0 || (HAS_TRANSLUCENCY && opacity < 1 && cover(added, alike, opacity)))
+            through |= alike;
     }
-    return through;
-}
-
-// Dims a ray by a triangle that its samples pass. Returns false if no one optical depth serves them all.
-bool dim_evenly(uint number, vec2 opacities, bool covers_all) {
-    if (opacities.y == 0)
-        return true;
-    atomicAdd(optical_depths[number], uint(-log2(1 - (opacities.x + opacities.y) / 2) * DEPTH_STEPS + 0.5));
-    return covers_all && opacities.y - opacities.x <= EVEN_OPACITY;
+    return HAS_TRANSLUCENCY ? through & ~deepen_veil(number, added) : through;
 }
 
 // Returns the height of the disc's centre over a plane, for a disc at a distance of 1.
@@ -84,14 +69,14 @@ vec2 light_heights(vec4 plane) {
     return centre_height(plane) + vec2(-1, 1) * (length(plane.xy) * bundle.light.tangent);
 }
 
-// Clears the samples of one ray that one triangle hides. Returns false if it dims the others unevenly.
-bool test_pair(bool is_pair, soft_ray ray, mat3 corners, vec4 plane, uint instance, uint triangle) {
+// Clears the samples of one ray that one triangle hides.
+void test_pair(bool is_pair, soft_ray ray, mat3 corners, vec4 plane, uint instance, uint triangle) {
     uint number = ray.number;
     float side = -sign(dot(plane, vec4(ray.origin, 1)));
     vec2 heights = light_heights(plane) * side;
-    uint clear = is_pair && max(heights.x, heights.y) > 0 ? clear_samples[number] : 0, hit = clear;
+    uint hit = is_pair && max(heights.x, heights.y) > 0 ? clear_samples[number] : 0;
     if (!in_any_lane(hit != 0))
-        return true;
+        return;
     precise mat3 from = corners - mat3(ray.origin, ray.origin, ray.origin);
     mat3 lines;
     [[unroll]] for (uint i = 0; i < 3; i++) {
@@ -112,17 +97,10 @@ bool test_pair(bool is_pair, soft_ray ray, mat3 corners, vec4 plane, uint instan
         vec3 line = turned_back(vec3(plane.xy, centre_height(plane)) * side, ray.turn);
         hit &= ~samples_below(line, bundle.light, true);
     }
-    bool is_even = true;
-    if (HAS_ALPHA && (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0 && hit != 0) {
-        vec2 opacities;
-        uint through = samples_through(instance, triangle, lines, hit, opacities);
-        if (HAS_TRANSLUCENCY)
-            is_even = dim_evenly(number, opacities, hit == clear);
-        hit &= ~through;
-    }
+    if (HAS_ALPHA && (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0 && hit != 0)
+        hit &= ~samples_through(instance, triangle, lines, hit, number);
     if (hit != 0)
         atomicAnd(clear_samples[number], ~hit);
-    return is_even;
 }
 
 // Returns the least and the greatest value that an edge's line takes, over all the origins and the whole disc.
@@ -135,23 +113,18 @@ vec2 edge_range(vec3 from, vec3 to) {
     return normal.z + vec2(-reach, reach);
 }
 
-// Returns false if any ray is dimmed unevenly.
-bool test_pairs(inout bundle_rays r, uvec4 turns, deal d, mat3 corners, vec4 plane, visit leaf) {
-    bool is_even = true;
+void test_pairs(inout bundle_rays r, uvec4 turns, deal d, mat3 corners, vec4 plane, visit leaf) {
     for (uint first = 0; first < d.total; first += LANES) {
         uvec2 pair = dealt_pair(d, first);
         mat3 dealt_corners = of_lane(corners, pair.x);
         vec4 dealt_plane = subgroupShuffle(plane, pair.x);
-        is_even = test_pair(first + LANE < d.total, fetch_ray(r, turns, pair.y), dealt_corners, dealt_plane, leaf.space,
-                            REFERENCE_FIRST(leaf.reference) + pair.x) && is_even;
+        test_pair(first + LANE < d.total, fetch_ray(r, turns, pair.y), dealt_corners, dealt_plane, leaf.space,
+                  REFERENCE_FIRST(leaf.reference) + pair.x);
         share();
     }
     bvec4 is_lit = bvec4(false);
     EACH_RAY is_lit[k] = clear_samples[ray_number(k)] != 0;
     r.alive = set_of(is_lit);
-    if (HAS_TRANSLUCENCY)
-        is_even = in_all_lanes(is_even);
-    return is_even;
 }
 
 // Returns whether a leaf lies in the way to the light's centre, and so about whether it lies in the way to any sample.
@@ -161,7 +134,7 @@ bool is_before_centre(mat3 corners) {
 }
 
 // A ray stays alive while any of its samples is clear. Returns the steps that a fan would have spent on the leaf, less
-// those that its pairs have taken. Uneven glass takes all that there are.
+// those that its pairs have taken.
 float trace_leaf(inout bundle_rays r, uvec4 turns, visit leaf) {
     leaf_triangle t = place_triangle(leaf, bundle.centre);
     float reach;
@@ -178,26 +151,30 @@ float trace_leaf(inout bundle_rays r, uvec4 turns, visit leaf) {
                                      edge_range(corners[2], corners[0])));
     bool is_near = (may_hide.x && min3(ranges[1]) >= 0) || (may_hide.y && max3(ranges[0]) <= 0);
     deal d = start_deal(is_near ? rays : ray_set(0));
-    bool is_even = test_pairs(r, turns, d, corners, plane, leaf);
-    return is_even ? saved - float((d.total + LANES - 1) / LANES) * HAND_STEPS : -HUGE;
+    test_pairs(r, turns, d, corners, plane, leaf);
+    return saved - float((d.total + LANES - 1) / LANES) * HAND_STEPS;
 }
 
 // Returns the share of the light that reaches one of this lane's rays.
 float light_of(packet p, bundle_rays r, patterns samples, uint k) {
     uint clear = clear_samples[ray_number(k)], counted = word_among(samples.counted, k);
+    uint veiled = HAS_TRANSLUCENCY ? veiled_samples(ray_number(k)) & clear : 0;
     vec3 central = own_central(r, k);
     surface s = own_surfaces[k];
     vec2 sums = vec2(bitCount(clear), bitCount(counted));
     // A small light well above the horizon has even weights, to within a hundredth.
-    bool is_even = clear == 0 || clear == counted;
-    if (!is_even && bundle.light.tangent > cosines(s, normalize(bundle.light.axes * central)).x / 24) {
+    bool is_even = clear == 0 || clear == counted ||
+                   bundle.light.tangent <= cosines(s, normalize(bundle.light.axes * central)).x / 24;
+    if (veiled != 0 || !is_even) {
         vec2 turn = unpackSnorm2x16(word_among(samples.turns, k));
         sums = vec2(0);
-        [[dont_unroll]] for (uint i = 0; i < DISC_SAMPLES; i++)
-            sums += vec2(clear >> i & 1u, counted >> i & 1u) *
+        [[dont_unroll]] for (uint i = 0; i < DISC_SAMPLES; i++) {
+            float through = HAS_TRANSLUCENCY && (veiled >> i & 1u) != 0 ? light_through_veil(ray_number(k), i) : 1;
+            sums += vec2(float(clear >> i & 1u) * through, counted >> i & 1u) *
                     sample_weight(bundle.light, s, i, sample_direction(bundle.light, i, central, turn));
+        }
     }
-    return share_of(sums) * (HAS_TRANSLUCENCY ? exp2(float(optical_depths[ray_number(k)]) / -DEPTH_STEPS) : 1);
+    return share_of(sums);
 }
 
 void keep_samples(inout bundle_rays r, inout float allowance, inout bool has_given_up) {
@@ -207,16 +184,15 @@ void keep_samples(inout bundle_rays r, inout float allowance, inout bool has_giv
     EACH_RAY {
         keep(clear_samples[ray_number(k)]);
         if (HAS_TRANSLUCENCY)
-            keep(optical_depths[ray_number(k)]);
+            keep_veil(ray_number(k));
     }
 }
 
-// Returns false if the walk has run out of its allowance or met uneven glass. What it has done is then lost, so it counts
-// the entries of its stack as debts, and gives up early. The wider the light, the fewer of them would lie in a fan's way
-// too.
-bool walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask) {
+// Returns false if the walk has run out of its allowance. What it has done is then lost, so it counts the entries of
+// its stack as debts, and gives up early. The wider the light, the fewer of them would lie in a fan's way too.
+bool walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask, bool may_give_up) {
     r.alive = set_of(group);
-    float allowance = FAN_START_STEPS * fan_price(bundle.light);
+    float allowance = may_give_up ? FAN_START_STEPS * fan_price(bundle.light) : HUGE;
     float debt = min(bundle.light.tangent * WIDE_ENTRY_STEPS * 4, WIDE_ENTRY_STEPS);
     walk w = start_walk(mask);
     bool has_given_up = false;
@@ -232,8 +208,7 @@ bool walk_bundle(inout bundle_rays r, uvec4 turns, uint group, uint mask) {
             descend(w, next, r);
         }
     }
-    bool is_uneven = HAS_TRANSLUCENCY && in_all_lanes(allowance < -HUGE / 2);
-    if (is_uneven || (w.size > 0 && (!IS_LAVAPIPE || allowance <= debt * float(w.size)))) {
+    if (w.size > 0 && (!IS_LAVAPIPE || allowance <= debt * float(w.size))) {
         has_given_up = true;
         w.size = 0;
     }
@@ -253,9 +228,9 @@ bool trace_pass(packet p, bundle_rays r, uint group, light_record light, uint pa
         samples.counted[k] = max(samples.counted[k], 1);
         clear_samples[ray_number(k)] = HAS_RAY(group, k) ? samples.counted[k] : 0;
         if (HAS_TRANSLUCENCY)
-            optical_depths[ray_number(k)] = 0;
+            clear_veil(ray_number(k));
     }
-    bool is_done = walk_bundle(r, samples.turns, group, light.mask);
+    bool is_done = walk_bundle(r, samples.turns, group, light.mask, may_hand_over(p.work));
     [[dont_unroll]] for (uint ray = 0; ray < RAYS && is_done && has_any(r.alive); ray++) {
         float arrived = light_of(p, r, samples, ray);
         EACH_RAY sums[k] += k == ray && HAS_RAY(group, k) ? arrived : 0;
@@ -270,8 +245,6 @@ uint trace_light(packet p, light_record light, inout uint rays, out float shares
         if (is_second_look())
             rays &= ~(uint(pattern_noise(p, k) < 0) << k);
     }
-    if (was_handed_over(p, light))
-        rays = 0;
     uint left = rays;
     bool is_kept = true;
     while (is_kept && in_any_lane(left != 0)) {
@@ -283,11 +256,8 @@ uint trace_light(packet p, light_record light, inout uint rays, out float shares
         left &= ~group;
     }
     if (!is_kept) {
-        if (may_store(p.work) && !is_second_look()) {
-            take_back_passes(p, rays);
-            if (LANE == 0)
-                hand_to_fan(p, light);
-        }
+        if (may_store(p.work) && !is_second_look() && LANE == 0)
+            hand_to_fan(p, light);
         rays = 0;
     }
 
