@@ -12,7 +12,7 @@ foreach(name built_meshes hard_rays host_top_level misuse octahedral points rand
 endforeach()
 gnomon_test(changes LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(allocation LIBRARIES shadows_test_support LONG slow_*)
-gnomon_test(penumbra LIBRARIES shadows_test_support BOTH_DEVICES QUICK_ON_VULKAN LONG general_*)
+gnomon_test(penumbra LIBRARIES shadows_test_support BOTH_DEVICES QUICK_ON_VULKAN LONG slow_*)
 gnomon_test(soft_scenes LIBRARIES shadows_test_support BOTH_DEVICES)
 gnomon_test(edges LIBRARIES shadows_test_support LONG *)
 gnomon_test(tracers LIBRARIES shadows_test_support LONG *)

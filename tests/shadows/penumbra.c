@@ -72,13 +72,14 @@ static double expected_share(const eclipse *e, dvec3 point, double *offset) {
     return e->is_overhead ? circular_segment(*offset) : weighted_share(centre, radius, open_side);
 }
 
-// The rays, and what they may miss by: in the mean across the penumbra, and as RMS at a pixel.
+// The rays, and what they may miss by: in the mean across the penumbra, as RMS at a pixel, and at any pixel
+// outside it.
 typedef struct quality {
     uint32_t rays;
-    double mean, pixel;
+    double mean, pixel, outside;
 } quality;
 
-static const quality default_quality = {32, 0.02, 0.03};
+static const quality default_quality = {32, 0.02, 0.03, 0.02};
 
 static bool follows_profile(const shares *a, const double *expected, const double *offsets, quality q) {
     double errors[BINS] = {0}, counts[BINS] = {0}, squares = 0, inside = 0, worst = 0, stray = 0;
@@ -103,7 +104,7 @@ static bool follows_profile(const shares *a, const double *expected, const doubl
     assert_true(outside[0] >= 40 && outside[1] >= 40);
     print_message("%s: the mean profile is within %.4f, and pixels within %.4f RMS; %.4f outside\n",
                   a->tracer, worst, sqrt(squares / inside), stray);
-    return worst <= q.mean && sqrt(squares / inside) <= q.pixel && stray <= 0.02;
+    return worst <= q.mean && sqrt(squares / inside) <= q.pixel && stray <= q.outside;
 }
 
 // A strip through an overhead lamp, across the roof's edge. It cuts off almost half of the disc, and the rest
@@ -187,14 +188,14 @@ TEST(a_slanting_lamp_is_weighted_by_the_cosine) {
 }
 
 TEST(a_lamp_that_a_wall_cuts_still_casts_a_penumbra) {
-    assert_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, (quality){64, 0.02, 0.03});
+    assert_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, (quality){64, 0.02, 0.03, 0.02});
 }
 
 TEST(fans_cast_the_same_penumbrae) {
     assert_tiled_profile((roofed){SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT, false}, 128, default_quality);
     assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 15, 1, 3.5, false}, 128, default_quality);
     assert_tiled_profile((roofed){SCENE_LIGHT_POINT, 90, 1, ROOF_HEIGHT, true}, 128,
-                         (quality){64, 0.02, 0.03});
+                         (quality){64, 0.02, 0.03, 0.02});
 }
 
 static eclipse begin_glazing(kit *k, scene *s) {
@@ -244,6 +245,20 @@ TEST(glass_in_many_layers_is_dark) {
     for (uint32_t i = 0; i < 12; i++)
         add_plain_pane(&k, -10, ROOF_HEIGHT + 1e-4 * i, 0.5f);
     assert_ground_follows(&k, &e, false, (const double[]){0, 1}, default_quality);
+}
+
+// Each sheet stops less light than one step of the beam's optical depth. With one ray, the rounding of so
+// many is noise in the full shadow too.
+TEST(slow_faint_layers_of_glass_add_up) {
+    static const quality qualities[] = {{32, 0.02, 0.03, 0.02}, {1, 0.08, 0.08, 0.1}};
+    for (uint32_t i = 0; i < COUNT_OF(qualities); i++) {
+        scene s;
+        kit k;
+        eclipse e = begin_glazing(&k, &s);
+        for (uint32_t sheet = 0; sheet < 100; sheet++)
+            add_plain_pane(&k, -10, ROOF_HEIGHT + 1e-5 * sheet, 0.01f);
+        assert_ground_follows(&k, &e, false, (const double[]){pow(0.99, 100), 1}, qualities[i]);
+    }
 }
 
 // The edge is one between two texels.
@@ -364,7 +379,7 @@ static void assert_same_under_tiles(gn_context *other, uint32_t tiles) {
 }
 
 // One tile takes a widened beam, and many take a fan. The context also does without the device's create info.
-TEST(general_kernels_give_the_same_penumbra) {
+TEST(slow_general_kernels_give_the_same_penumbra) {
     gn_context_desc desc = host_context_desc();
     gn_context *general;
     desc.device_info = NULL;
@@ -379,7 +394,8 @@ TEST(general_kernels_give_the_same_penumbra) {
 
 // Unfiltered, each answer is 0 or 1, and their error is 0.37 RMS.
 TEST(one_ray_is_filtered) {
-    assert_profile((roofed){SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT, false}, (quality){1, 0.08, 0.08});
+    assert_profile((roofed){SCENE_LIGHT_SUN, 90, radians(5), ROOF_HEIGHT, false},
+                   (quality){1, 0.08, 0.08, 0.02});
 }
 
 // The mean share of an overhead sun at the origin, under the roof that the kit's shape holds. It ends the
@@ -479,6 +495,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(glass_side_by_side_blends_its_shadows),
         cmocka_unit_test(glass_dims_the_penumbra_of_what_lies_under_it),
         cmocka_unit_test(glass_in_many_layers_is_dark),
+        cmocka_unit_test(slow_faint_layers_of_glass_add_up),
         cmocka_unit_test(glass_has_penumbrae_in_its_texture),
         cmocka_unit_test(one_ray_is_filtered),
         cmocka_unit_test(a_sun_may_be_as_wide_as_the_sky),
@@ -486,7 +503,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_light_that_has_half_set_darkens_no_bare_ground),
     };
     const struct CMUnitTest beam_tests[] = {cmocka_unit_test(a_fan_finds_a_gap_with_few_rays),
-                                            cmocka_unit_test(general_kernels_give_the_same_penumbra),
+                                            cmocka_unit_test(slow_general_kernels_give_the_same_penumbra),
                                             cmocka_unit_test(the_noise_of_seeds_averages_out)};
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_share_tracers, close_share_tracers) +

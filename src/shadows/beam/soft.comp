@@ -48,12 +48,15 @@ uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, uin
     alpha_corners corners = alpha_corners_in_leaf(instance, alpha, triangle);
     bool is_plain = HAS_TRANSLUCENCY && has_one_opacity(alpha);
     uint through = 0;
+    // An edge's line differs from layer to layer and from ray to ray, but not with the order of a world's meshes.
+    uvec3 line = floatBitsToUint(lines[0]);
+    uint seed = (line.x ^ line.y >> 5 ^ line.z >> 9) * 0x9e3779b9u;
     veil added = no_veil();
     for (uint left = samples; left != 0; left = is_plain ? 0 : left & left - 1) {
         vec3 weights = disc_sample(bundle.light, uint(findLSB(left))) * lines;
         float opacity = opacity_at(alpha, corners, weights / max(weights.x + weights.y + weights.z, 1e-37));
         uint alike = is_plain ? left : left & -left;
-        if (opacity == 0 || (HAS_TRANSLUCENCY && opacity < 1 && cover(added, alike, opacity)))
+        if (opacity == 0 || (HAS_TRANSLUCENCY && opacity < 1 && cover(added, alike, opacity, seed)))
             through |= alike;
     }
     return HAS_TRANSLUCENCY ? through & ~deepen_veil(number, added) : through;

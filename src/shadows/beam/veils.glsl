@@ -26,14 +26,23 @@ veil no_veil() {
     return v;
 }
 
-// Gives a depth to samples that have none yet, and returns false if it is too great. A share of the disc's samples
-// round up, so that their mean is much finer than a step.
-bool cover(inout veil v, uint samples, float opacity) {
-    float depth = -log2(max(1 - opacity, 1e-6)) * DEPTH_STEPS;
-    uint steps = uint(depth), raised = uint(fract(depth) * float(DISC_SAMPLES) + 0.5);
+// Returns a set of the disc's samples that holds each with the given chance. They are one run, so their count is exact
+// to within one.
+uint run_of_samples(float chance, uint seed) {
+    vec2 noise = unpackUnorm2x16(seed ^ seed >> 16) * (65535.0 / 65536.0);
+    uint count = uint(chance * float(DISC_SAMPLES) + noise.x), first = uint(noise.y * float(DISC_SAMPLES));
+    uint run = count < 32 ? (1u << count) - 1 : ~0u;
+    return run << first | run >> 1 >> (DISC_SAMPLES - 1 - first);
+}
+
+// Gives a depth to samples that have none yet, and returns false if it is too great. Only some of them round up, so
+// that their mean is much finer than a step. Each layer needs a `seed` of its own, or its error would add to the last.
+bool cover(inout veil v, uint samples, float opacity, uint seed) {
+    float depth = max(-log2(max(1 - opacity, 1e-6)), 0.0) * DEPTH_STEPS;
+    uint steps = uint(depth);
     samples = steps >> DEPTH_BITS == 0 ? samples : 0;
     EACH_BIT v.bits[bit] |= (steps >> bit & 1u) != 0 ? samples : 0;
-    v.rounded_up |= samples & (raised < 32 ? (1u << raised) - 1 : ~0u);
+    v.rounded_up |= samples & run_of_samples(fract(depth), seed);
     return samples != 0;
 }
 
