@@ -245,7 +245,7 @@ GEOMETRY_TEST(a_copy_is_ready_when_its_source_is) {
     scene s = make_crowd();
     gn_world *world = open_world(GN_TRACER_BEAM);
     gn_mesh_desc rest = figure(&s, 0);
-    gn_mesh source;
+    gn_mesh source = {0};
     assert_ok(add_built(world, &rest, &source));
     gn_mesh copy = copy_of(world, source);
     uint32_t frames = 0;
