@@ -44,8 +44,8 @@ else()
         add_link_options(-fsanitize=thread)
     endif()
     if(GNOMON_SANITIZE OR GNOMON_SANITIZE_THREADS)
-        # Tracking the variables of the CPU device's instrumented kernels takes minutes. Reports need only lines.
-        add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-g1>)
+        # Tracking the variables of instrumented code takes minutes. Reports need only lines.
+        add_compile_options(-g1)
         cmake_language(DEFER CALL gnomon_add_sanitizer_hooks ${PROJECT_SOURCE_DIR})
     endif()
 endif()

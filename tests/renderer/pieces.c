@@ -223,11 +223,11 @@ TEST(regions_change_no_byte_of_glass) {
                            offered_visibilities);
 }
 
-TEST(regions_change_no_byte_of_blended_outlines) {
+TEST(slow_regions_change_no_byte_of_blended_outlines) {
     assert_picture_matches((recipe){"leaves", 148, 100, 4, .has_leaves = true}, offered_visibilities);
 }
 
-TEST(regions_change_no_byte_of_a_penumbra) {
+TEST(slow_regions_change_no_byte_of_a_penumbra) {
     assert_picture_matches((recipe){"soft", 164, 124, 4, .sun_radius = 0.1f}, offered_visibilities);
 }
 
@@ -349,8 +349,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(slow_a_wide_picture_is_gathered_in_host_memory),
         cmocka_unit_test(slow_regions_and_batches_change_no_byte_of_the_sky),
         cmocka_unit_test(regions_change_no_byte_of_glass),
-        cmocka_unit_test(regions_change_no_byte_of_blended_outlines),
-        cmocka_unit_test(regions_change_no_byte_of_a_penumbra),
+        cmocka_unit_test(slow_regions_change_no_byte_of_blended_outlines),
+        cmocka_unit_test(slow_regions_change_no_byte_of_a_penumbra),
         cmocka_unit_test(slow_regions_change_no_byte_of_a_larger_views_penumbrae),
         cmocka_unit_test(batches_of_lamps_change_no_byte),
         cmocka_unit_test(regions_change_no_byte_of_the_other_outputs),

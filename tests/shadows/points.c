@@ -108,7 +108,7 @@ TEST(points_match_embree) {
     verify_cloud(distant, 0.95);
 }
 
-TEST(points_in_soft_light_through_glass_match_embree) {
+TEST(slow_points_in_soft_light_through_glass_match_embree) {
     jumble j = jumble_make(65, 80, 4);
     jumble_glaze(&j);
     jumble_soften(&j);
@@ -116,7 +116,7 @@ TEST(points_in_soft_light_through_glass_match_embree) {
     assert_in_range(sum.partial, sum.lit / 10, sum.lit);
 }
 
-TEST(a_seed_moves_only_the_noise_of_points) {
+TEST(slow_a_seed_moves_only_the_noise_of_points) {
     jumble j = jumble_make(65, 80, 4);
     jumble_glaze(&j);
     jumble_soften(&j);
@@ -216,16 +216,16 @@ static void assert_points_stay_behind_walls(gn_tracer tracer) {
     scene_free(&r.scene);
 }
 
-TEST(a_wall_keeps_a_soft_lamp_from_points) {
+TEST(slow_a_wall_keeps_a_soft_lamp_from_points) {
     for_each_tracer(assert_points_stay_behind_walls);
 }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_match_embree),
-        cmocka_unit_test(points_in_soft_light_through_glass_match_embree),
-        cmocka_unit_test(a_seed_moves_only_the_noise_of_points),
-        cmocka_unit_test(a_wall_keeps_a_soft_lamp_from_points),
+        cmocka_unit_test(slow_points_in_soft_light_through_glass_match_embree),
+        cmocka_unit_test(slow_a_seed_moves_only_the_noise_of_points),
+        cmocka_unit_test(slow_a_wall_keeps_a_soft_lamp_from_points),
         cmocka_unit_test(the_gap_lifts_points_and_bad_ones_are_skipped),
         cmocka_unit_test(thin_points_are_lit_from_behind),
     };
