@@ -134,6 +134,7 @@ static void check_format(gn_world *world, gn_alpha_map map, const sample *s, uin
         assert_floats(mesh, mesh->corners_at, uvs, 6);
 
     deform.positions = deform.normals = buffers.positions;
+    deform.position_stride = deform.normal_stride = desc.uv_stride;
     deform.position_format = deform.normal_format = buffers.position_format;
     assert_ok(gn_deform_mesh(world, handle, &deform));
     record_world(world, 0);
