@@ -97,6 +97,13 @@ scene_material *scene_add_material(scene *s) {
                                .ior = 1.5f,
                                .specular = 1,
                                .specular_color = {1, 1, 1},
+                               .attenuation_distance = INFINITY,
+                               .attenuation_color = {1, 1, 1},
+                               .clearcoat_normal_scale = 1,
+                               .iridescence_ior = 1.3f,
+                               .iridescence_thickness_min = 100,
+                               .iridescence_thickness_max = 400,
+                               .diffuse_transmission_color = {1, 1, 1},
                                .alpha_cutoff = 0.5f};
     for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++)
         material.textures[slot] =

@@ -80,6 +80,17 @@ typedef enum scene_slot {
     SCENE_SLOT_SPECULAR,
     SCENE_SLOT_SPECULAR_COLOR, // sRGB
     SCENE_SLOT_TRANSMISSION,
+    SCENE_SLOT_THICKNESS,
+    SCENE_SLOT_CLEARCOAT,
+    SCENE_SLOT_CLEARCOAT_ROUGHNESS,
+    SCENE_SLOT_CLEARCOAT_NORMAL,
+    SCENE_SLOT_SHEEN_COLOR, // sRGB
+    SCENE_SLOT_SHEEN_ROUGHNESS,
+    SCENE_SLOT_ANISOTROPY,
+    SCENE_SLOT_IRIDESCENCE,
+    SCENE_SLOT_IRIDESCENCE_THICKNESS,
+    SCENE_SLOT_DIFFUSE_TRANSMISSION,
+    SCENE_SLOT_DIFFUSE_TRANSMISSION_COLOR, // sRGB
     SCENE_SLOT_COUNT,
 } scene_slot;
 
@@ -97,6 +108,15 @@ typedef struct scene_material {
     float normal_scale, occlusion_strength;
     float ior, specular, specular_color[3];
     float transmission;
+    // A thickness of 0 is a thin wall, and any other bounds a volume. It is in the mesh's own units. White
+    // light has the attenuation colour after the attenuation distance, which is in the world's, or INFINITY.
+    float thickness, attenuation_distance, attenuation_color[3];
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    float sheen_color[3], sheen_roughness;
+    float anisotropy, anisotropy_rotation; // The rotation is in radians, from the tangent to the bitangent.
+    float iridescence, iridescence_ior;
+    float iridescence_thickness_min, iridescence_thickness_max; // They are in nanometres.
+    float diffuse_transmission, diffuse_transmission_color[3];
     scene_alpha alpha;
     float alpha_cutoff;
     bool double_sided, unlit;
