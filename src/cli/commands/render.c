@@ -17,13 +17,16 @@
 typedef struct job {
     const options *options;
     naming names;
-    shot_settings settings;
-    gnr_device *device;   // It is opened for the first scene that has something to draw.
-    failure no_device;    // Why it did not open, or empty.
-    bool has_told_device; // The user has heard of that failure, or of a GPU that goes unused.
-    uint32_t threads;     // Those that draw and compress, or 0.
+    shot_settings settings; // Those of the take that is being drawn.
+    gnr_device *device;     // It is opened for the first scene that has something to draw.
+    failure no_device;      // Why it did not open, or empty.
+    bool has_told_device;   // The user has heard of that failure, or of a GPU that goes unused.
+    uint32_t threads;       // Those that draw and compress, or 0.
     read_ahead ahead;
-    uint32_t ahead_index; // Of the scene that `ahead` is for.
+    uint32_t ahead_index; // Of the first take of the load that `ahead` is for.
+    uint32_t load_index;  // The same for the load whose takes are being drawn.
+    shot loaded;
+    gnr_renderer *renderer; // It holds `loaded`, and is null until a take needs that.
     batch batch;
     film *film; // It is null for pictures.
     progress bar;
@@ -32,6 +35,10 @@ typedef struct job {
 // A turntable holds the pose, unless an animation is named.
 static bool time_runs(const options *o) {
     return o->turntable ? o->shot.animation.word != NULL : o->frames.count > 0;
+}
+
+static const char *scene_of(const job *j, uint32_t index) {
+    return j->options->scenes.words[j->names.takes.takes[index].scene];
 }
 
 static bool is_done(const options *o, const char *path) {
@@ -68,12 +75,8 @@ static bool draw_frame(job *j, shot *s, gnr_renderer *r, uint32_t number, void *
            gnr_read(r, j->settings.output, j->batch.format, pixels, j->batch.bytes, why->message);
 }
 
-static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failure *why) {
+static bool draw_frames(job *j, uint32_t index, uint32_t missing, failure *why) {
     const options *o = j->options;
-    gnr_renderer_desc desc = shot_renderer(&j->settings);
-    gnr_renderer *r = gnr_create_renderer(j->device, s->scene, &desc, why->message);
-    if (!r)
-        return FAIL(why, "%s: %s", o->scenes.words[index], why->message);
     j->bar = progress_begin(missing);
     bool ok = true;
     for (uint32_t number = j->names.frames.first;
@@ -83,15 +86,14 @@ static bool draw_frames(job *j, uint32_t index, shot *s, uint32_t missing, failu
         if (!ok || is_done(o, path))
             continue;
         void *pixels = batch_begin_picture(&j->batch);
-        ok = (draw_frame(j, s, r, number, pixels, why) ||
-              FAIL(why, "%s: %s", o->scenes.words[index], why->message)) &&
+        ok = (draw_frame(j, &j->loaded, j->renderer, number, pixels, why) ||
+              FAIL(why, "%s: %s", scene_of(j, index), why->message)) &&
              (j->film ? film_add(j->film, pixels, why) : batch_add(&j->batch, path, why));
         progress_step(&j->bar);
     }
     // The frames before a failure are kept.
     ok = batch_flush(&j->batch, ok ? why : &(failure){0}) && ok;
     progress_end(&j->bar);
-    gnr_destroy_renderer(r);
     return ok;
 }
 
@@ -110,10 +112,13 @@ static void read_next_ahead(job *j, uint32_t index) {
     // A scene that was passed over has come to need drawing after all.
     if (j->ahead_index > index)
         return;
-    for (j->ahead_index = index + 1; j->ahead_index < o->scenes.count; j->ahead_index++) {
+    const take_list *takes = &j->names.takes;
+    for (j->ahead_index = takes_next_load(takes, index); j->ahead_index < takes->count;
+         j->ahead_index = takes_next_load(takes, j->ahead_index)) {
         uint32_t missing;
+        shot_settings settings = takes_settings(takes, j->ahead_index);
         if (count_missing(j, j->ahead_index, &missing, &(failure){0}) && missing > 0) {
-            read_ahead_start(&j->ahead, o->scenes.words[j->ahead_index], &j->settings, motion_of(o));
+            read_ahead_start(&j->ahead, scene_of(j, j->ahead_index), &settings, motion_of(o));
             return;
         }
     }
@@ -155,7 +160,8 @@ static void *load(void *argument) {
 // limits the threads. Vulkan stays on this thread, since a thread that outlives an unloaded driver can crash
 // as it ends.
 static bool load_while_opening(job *j, uint32_t index, shot *s, failure *why) {
-    loading l = {j->options, &j->settings, j->options->scenes.words[index], s, why, false};
+    shot_settings settings = takes_settings(&j->names.takes, index);
+    loading l = {j->options, &settings, scene_of(j, index), s, why, false};
     pthread_t thread;
     if (!j->device && j->settings.threads == 0 && pthread_create(&thread, NULL, load, &l) == 0) {
         open_device(j);
@@ -166,30 +172,37 @@ static bool load_while_opening(job *j, uint32_t index, shot *s, failure *why) {
     return l.ok;
 }
 
-static bool load_and_draw(job *j, uint32_t index, uint32_t missing, failure *why) {
+static bool upload(job *j, failure *why) {
     const options *o = j->options;
+    uint32_t index = j->load_index;
     // A device that cannot serve the flags is refused before a scene is read.
     if (o->device && device_is_constrained(&j->settings) && !require_device(j, why))
         return false;
-    shot s;
-    if (!(j->ahead_index == index && read_ahead_take(&j->ahead, &s)) &&
-        !load_while_opening(j, index, &s, why))
+    if (!(j->ahead_index == index && read_ahead_take(&j->ahead, &j->loaded)) &&
+        !load_while_opening(j, index, &j->loaded, why))
         return false;
-    bool ok = require_device(j, why);
-    if (ok && reads_ahead(o))
+    if (!require_device(j, why))
+        return false;
+    if (reads_ahead(o))
         read_next_ahead(j, index);
-    ok = ok && draw_frames(j, index, &s, missing, why);
-    gnr_destroy_scene(s.scene);
-    return ok;
+    gnr_renderer_desc desc = shot_renderer(&j->settings);
+    j->renderer = gnr_create_renderer(j->device, j->loaded.scene, &desc, why->message);
+    return j->renderer || FAIL(why, "%s: %s", scene_of(j, index), why->message);
 }
 
-static bool draw_film(job *j, failure *why) {
+static bool load_and_draw(job *j, uint32_t index, uint32_t missing, failure *why) {
+    return (j->renderer || upload(j, why)) && draw_frames(j, index, missing, why);
+}
+
+static bool draw_film(job *j, uint32_t index, failure *why) {
     const options *o = j->options;
     film f;
-    if (!film_open(&f, o->output, o->shot.size[0], o->shot.size[1], o->fps, j->threads, why))
+    char path[PATH_MAX];
+    if (!naming_path(&j->names, index, 0, path, why) ||
+        !film_open(&f, path, o->shot.size[0], o->shot.size[1], o->fps, j->threads, why))
         return false;
     j->film = &f;
-    bool ok = load_and_draw(j, 0, j->names.frames.count, why);
+    bool ok = load_and_draw(j, index, j->names.frames.count, why);
     j->film = NULL;
     if (!ok)
         film_discard(&f);
@@ -210,14 +223,28 @@ static void announce(const job *j, uint32_t index, uint32_t drawn) {
         terminal_complain("wrote %u frames of the sequence that starts with %s", drawn, path);
 }
 
-static bool render_scene(job *j, uint32_t index, failure *why) {
+static bool render_take(job *j, uint32_t index, failure *why) {
+    j->settings = takes_settings(&j->names.takes, index);
     uint32_t missing;
     if (!count_missing(j, index, &missing, why))
         return false;
-    if (missing && !(j->names.is_film ? draw_film(j, why) : load_and_draw(j, index, missing, why)))
+    if (missing && !(j->names.is_film ? draw_film(j, index, why) : load_and_draw(j, index, missing, why)))
         return false;
     announce(j, index, missing);
     return true;
+}
+
+// Draws the takes that share the load that starts at `first`, up to the first failure.
+static bool render_load(job *j, uint32_t first, failure *why) {
+    j->load_index = first;
+    bool ok = true;
+    for (uint32_t i = first, end = takes_next_load(&j->names.takes, first); ok && i < end; i++)
+        ok = render_take(j, i, why);
+    gnr_destroy_renderer(j->renderer);
+    gnr_destroy_scene(j->loaded.scene);
+    j->renderer = NULL;
+    j->loaded.scene = NULL;
+    return ok;
 }
 
 static bool prepare(job *j, failure *why) {
@@ -241,8 +268,9 @@ int command_render(const options *o) {
         return usable ? EXIT_FAILED : EXIT_USAGE;
     }
     int status = EXIT_OK;
-    for (uint32_t i = 0; i < o->scenes.count && (j.device || !j.has_told_device); i++) {
-        if (!render_scene(&j, i, &why)) {
+    for (uint32_t i = 0; i < j.names.takes.count && (j.device || !j.has_told_device);
+         i = takes_next_load(&j.names.takes, i)) {
+        if (!render_load(&j, i, &why)) {
             terminal_complain("%s", why.message);
             status = EXIT_FAILED;
         }

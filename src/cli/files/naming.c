@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "cli/files/inputs.h"
+#include "cli/files/labels.h"
 #include "cli/files/pattern.h"
 #include "host/terminal.h"
 
@@ -39,11 +40,11 @@ static bool set_stem(json_t *map, span stem, json_t *value) {
 
 static bool give_stem(naming *n, uint32_t index, const char *stem, failure *why) {
     return (json_array_set_new(n->stems, index, json_string_nocheck(stem)) == 0 &&
-            json_object_set_new_nocheck(n->scenes, stem, json_integer(index)) == 0) ||
+            json_object_set_new_nocheck(n->owners, stem, json_integer(index)) == 0) ||
            FAIL(why, "out of memory");
 }
 
-static const char *scene_stem(const naming *n, uint32_t index) {
+static const char *take_stem(const naming *n, uint32_t index) {
     return json_string_value(json_array_get(n->stems, index));
 }
 
@@ -56,36 +57,64 @@ static int stem_file(const naming *n, const char *stem, uint32_t frame, char *pa
 }
 
 // Many exporters call every file scene.gltf, so scenes of one name are told apart by their folders.
-static bool name_scene(naming *n, uint32_t index, const json_t *is_shared, failure *why) {
-    const char *const *words = n->options->scenes.words;
-    span own = stem_of(words[index]);
-    span prefix = json_is_true(find_stem(is_shared, own)) ? folder_of(words[index]) : (span){"", 0};
-    char stem[PATH_MAX], path[PATH_MAX];
-    snprintf(stem, sizeof stem, "%.*s%s%.*s", prefix.length, prefix.start, prefix.length ? "_" : "",
-             own.length, own.start);
-    const json_t *rival = json_object_get(n->scenes, stem);
-    if (!rival)
-        return give_stem(n, index, stem, why);
-    stem_file(n, stem, n->frames.first, path);
-    return FAIL(why, "%s and %s would both be written to %s", words[json_integer_value(rival)], words[index],
-                path);
+static void write_scene_stem(const char *scene, const json_t *is_shared, char stem[PATH_MAX]) {
+    span own = stem_of(scene);
+    span prefix = json_is_true(find_stem(is_shared, own)) ? folder_of(scene) : (span){"", 0};
+    snprintf(stem, PATH_MAX, "%.*s%s%.*s", prefix.length, prefix.start, prefix.length ? "_" : "", own.length,
+             own.start);
 }
 
-static bool name_scenes(naming *n, failure *why) {
+// Fills `stems` with each scene's, which is wrong usage if two are the same.
+static bool name_scenes(const naming *n, json_t *stems, failure *why) {
     const word_list *scenes = &n->options->scenes;
-    json_t *is_shared = json_object();
-    n->stems = json_array();
-    n->scenes = json_object();
+    json_t *is_shared = json_object(), *owners = json_object();
     bool ok = true;
     for (uint32_t i = 0; ok && i < scenes->count; i++) {
         span stem = stem_of(scenes->words[i]);
-        ok = (set_stem(is_shared, stem, json_boolean(find_stem(is_shared, stem))) &&
-              json_array_append_new(n->stems, json_null()) == 0) ||
-             FAIL(why, "out of memory");
+        ok =
+            set_stem(is_shared, stem, json_boolean(find_stem(is_shared, stem))) || FAIL(why, "out of memory");
     }
-    for (uint32_t i = 0; ok && i < scenes->count; i++)
-        ok = name_scene(n, i, is_shared, why);
+    for (uint32_t i = 0; ok && i < scenes->count; i++) {
+        char stem[PATH_MAX], path[PATH_MAX];
+        write_scene_stem(scenes->words[i], is_shared, stem);
+        const json_t *rival = json_object_get(owners, stem);
+        if (rival) {
+            stem_file(n, stem, n->frames.first, path);
+            ok = FAIL(why, "%s and %s would both be written to %s", scenes->words[json_integer_value(rival)],
+                      scenes->words[i], path);
+        } else if (json_object_set_new_nocheck(owners, stem, json_integer(i)) != 0 ||
+                   json_array_append_new(stems, json_string_nocheck(stem)) != 0) {
+            ok = FAIL(why, "out of memory");
+        }
+    }
     json_decref(is_shared);
+    json_decref(owners);
+    return ok;
+}
+
+// A name with a suffix gives way to that of a scene, as the variant "red" of chair.glb does to chair_red.glb.
+static bool name_takes(naming *n, const json_t *scene_stems, failure *why) {
+    label_set taken = label_set_create();
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(scene_stems); i++)
+        ok = label_reserve(&taken, json_string_value(json_array_get(scene_stems, i)));
+    for (uint32_t i = 0; ok && i < n->takes.count; i++) {
+        const take *t = &n->takes.takes[i];
+        char stem[PATH_MAX + LABEL_NUMBER_SIZE];
+        snprintf(stem, PATH_MAX, "%s%s", json_string_value(json_array_get(scene_stems, t->scene)), t->suffix);
+        ok = (!*t->suffix || label_claim(&taken, stem)) &&
+             json_array_append_new(n->stems, json_null()) == 0 && give_stem(n, i, stem, why);
+    }
+    label_set_free(&taken);
+    return ok || FAIL(why, "out of memory");
+}
+
+static bool name_outputs(naming *n, failure *why) {
+    json_t *scene_stems = json_array();
+    n->stems = json_array();
+    n->owners = json_object();
+    bool ok = name_scenes(n, scene_stems, why) && name_takes(n, scene_stems, why);
+    json_decref(scene_stems);
     return ok;
 }
 
@@ -129,21 +158,33 @@ bool naming_create(naming *n, const options *o, failure *why) {
                       o->frames.count ? o->frames : (struct frame_range){0, o->turntable ? o->turntable : 1},
                   .is_film = o->output && path_has_extension(o->output, ".mp4")};
     n->is_numbered = options_ask_for_sequence(o) && !n->is_film;
+    if (!takes_create(&n->takes, o, why))
+        return false;
     if (o->output && !names_folder(o))
         return check_file(n, why) && pattern_check(o->output, n->is_numbered, why);
     n->folder = o->output ? o->output : "";
-    return pattern_check(n->folder, false, why) && name_scenes(n, why);
+    return pattern_check(n->folder, false, why) && name_outputs(n, why);
 }
 
 void naming_free(naming *n) {
+    takes_free(&n->takes);
     json_decref(n->stems);
-    json_decref(n->scenes);
+    json_decref(n->owners);
+}
+
+// The user's own name takes the suffix before its extension.
+static int named_file(const naming *n, const char *suffix, uint32_t frame, char path[PATH_MAX]) {
+    const char *output = n->options->output, *dot = strrchr(output, '.');
+    char name[PATH_MAX];
+    int length = snprintf(name, sizeof name, "%.*s%s%s", (int)(dot - output), output, suffix, dot);
+    if (length >= PATH_MAX)
+        return length;
+    return n->is_numbered ? pattern_fill(name, frame, path) : snprintf(path, PATH_MAX, "%s", name);
 }
 
 bool naming_path(const naming *n, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why) {
-    int length = n->folder        ? stem_file(n, scene_stem(n, index), frame, path)
-                 : n->is_numbered ? pattern_fill(n->options->output, frame, path)
-                                  : snprintf(path, PATH_MAX, "%s", n->options->output);
+    int length = n->folder ? stem_file(n, take_stem(n, index), frame, path)
+                           : named_file(n, n->takes.takes[index].suffix, frame, path);
     return length < PATH_MAX || FAIL(why, "the output's name is too long");
 }
 
@@ -166,14 +207,14 @@ static const char *input_in_way(const naming *n, const char *stem, const inputs 
 
 // The new name does not depend on which outputs are there already, so a job resumes under it.
 static bool give_way(naming *n, uint32_t index, const inputs *in, const json_t *sequences, failure *why) {
-    const char *input = input_in_way(n, scene_stem(n, index), in, sequences);
+    const char *input = input_in_way(n, take_stem(n, index), in, sequences);
     if (!input)
         return true;
     char stem[PATH_MAX + 32], path[PATH_MAX];
-    snprintf(stem, sizeof stem, "%s_render", scene_stem(n, index));
-    for (uint32_t number = 2; json_object_get(n->scenes, stem) || input_in_way(n, stem, in, sequences);
+    snprintf(stem, sizeof stem, "%s_render", take_stem(n, index));
+    for (uint32_t number = 2; json_object_get(n->owners, stem) || input_in_way(n, stem, in, sequences);
          number++)
-        snprintf(stem, sizeof stem, "%s_render%u", scene_stem(n, index), number);
+        snprintf(stem, sizeof stem, "%s_render%u", take_stem(n, index), number);
     if (!give_stem(n, index, stem, why) || !naming_path(n, index, n->frames.first, path, why))
         return false;
     terminal_complain("the output is %s%s, so as not to replace %s", path, n->is_numbered ? " and so on" : "",
@@ -185,7 +226,7 @@ static bool choose_stems(naming *n, const inputs *in, failure *why) {
     json_t *sequences = json_object();
     bool ok = !n->is_numbered || inputs_list_folder(in, n->folder, note_sequence, sequences) ||
               FAIL(why, "out of memory");
-    for (uint32_t i = 0; ok && i < n->options->scenes.count; i++)
+    for (uint32_t i = 0; ok && i < n->takes.count; i++)
         ok = give_way(n, i, in, sequences, why);
     json_decref(sequences);
     return ok;
@@ -206,7 +247,7 @@ static bool check_outputs(const naming *n, uint32_t index, const inputs *in, fai
 bool naming_spare_inputs(naming *n, failure *why) {
     inputs in;
     bool ok = inputs_gather(&in, n->options, why) && (!n->folder || choose_stems(n, &in, why));
-    for (uint32_t i = 0; ok && i < n->options->scenes.count; i++)
+    for (uint32_t i = 0; ok && i < n->takes.count; i++)
         ok = check_outputs(n, i, &in, why);
     inputs_free(&in);
     return ok;

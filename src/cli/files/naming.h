@@ -2,24 +2,25 @@
 #ifndef GNOMON_CLI_FILES_NAMING_H
 #define GNOMON_CLI_FILES_NAMING_H
 
-#include "cli/flags/options.h"
+#include "cli/files/takes.h"
 
 #include <jansson.h>
 #include <limits.h>
 
 typedef struct naming {
     const options *options;
+    take_list takes;
     struct frame_range frames;
     bool is_film, is_numbered;
     gnr_format format; // Of the pixels that the files take.
 
-    // Where the output is a folder, or is not given, each scene's pictures go by a name of ours.
+    // Where the output is a folder, or is not given, each take's pictures go by a name of ours.
     const char *folder; // It is empty for the current one, and null where the user names the file.
-    json_t *stems;      // For each scene, that name without its number and .png.
-    json_t *scenes;     // For each of those, the scene that has it.
+    json_t *stems;      // For each take, that name without its number and .png.
+    json_t *owners;     // For each of those, the take that has it.
 } naming;
 
-// Touches no file. Any failure is wrong usage, such as an unknown extension, or two scenes that would share a
+// Writes no file. Any failure is wrong usage, such as an unknown extension, or two scenes that would share a
 // file. Call naming_free either way.
 bool naming_create(naming *n, const options *o, failure *why);
 void naming_free(naming *n);
@@ -28,7 +29,7 @@ void naming_free(naming *n);
 // error; the user's own is a failure. The output's folder must exist.
 bool naming_spare_inputs(naming *n, failure *why);
 
-// The file of scene number `index`. `frame` is read only in a sequence of pictures.
+// The file of take number `index`. `frame` is read only in a sequence of pictures.
 bool naming_path(const naming *n, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why);
 
 // The first numbered name in the current folder that is free, and that the scene does not refer to.

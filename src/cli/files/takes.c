@@ -1,0 +1,98 @@
+#include "cli/files/takes.h"
+
+#include "base/integers.h"
+#include "cli/files/labels.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *copy_name(word_list names, uint32_t index, bool *ok) {
+    const char *name = names.count ? names.words[index] : NULL;
+    char *copy = name ? strdup(name) : NULL;
+    *ok &= copy || !name;
+    return copy;
+}
+
+static take *append(take_list *list) {
+    if (list->count == list->capacity) {
+        uint32_t capacity = 2 * list->capacity + 16;
+        take *grown = capacity > list->capacity ? realloc(list->takes, capacity * sizeof *grown) : NULL;
+        if (!grown)
+            return NULL;
+        list->takes = grown;
+        list->capacity = capacity;
+    }
+    list->takes[list->count] = (take){0};
+    return &list->takes[list->count++];
+}
+
+static bool fill(take *t, word_list variants, word_list views, label_set *taken) {
+    char suffix[2 * LABEL_SIZE + LABEL_NUMBER_SIZE] = "";
+    if (variants.count)
+        label_append(suffix, variants.words[t->variant], t->variant);
+    if (views.count)
+        label_append(suffix, views.words[t->view], t->view);
+    bool ok = label_claim(taken, suffix) && (t->suffix = strdup(suffix));
+    t->variant_name = copy_name(variants, t->variant, &ok);
+    t->view_name = copy_name(views, t->view, &ok);
+    return ok;
+}
+
+bool takes_add(take_list *list, uint32_t scene, word_list variants, word_list views, failure *why) {
+    label_set taken = label_set_create();
+    bool ok = true;
+    for (uint32_t variant = 0; ok && variant < max_u32(variants.count, 1); variant++) {
+        for (uint32_t view = 0; ok && view < max_u32(views.count, 1); view++) {
+            take *t = append(list);
+            if (t)
+                *t = (take){.scene = scene,
+                            .variant = variants.count ? variant : GNR_NONE,
+                            .view = views.count ? view : GNR_NONE};
+            ok = t && fill(t, variants, views, &taken);
+        }
+    }
+    label_set_free(&taken);
+    return ok || FAIL(why, "out of memory");
+}
+
+// A scene whose variants cannot be listed has one take, which fails when it is loaded.
+static bool add_scene(take_list *list, uint32_t scene, failure *why) {
+    word_list variants = {0}; // The names in the file, under --variant all.
+
+    word_list views = {0}; // The words of --view, if it has several.
+
+    return takes_add(list, scene, variants, views, why);
+}
+
+bool takes_create(take_list *list, const options *o, failure *why) {
+    *list = (take_list){.options = o};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < o->scenes.count; i++)
+        ok = add_scene(list, i, why);
+    return ok;
+}
+
+void takes_free(take_list *list) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        free(list->takes[i].variant_name);
+        free(list->takes[i].view_name);
+        free(list->takes[i].suffix);
+    }
+    free(list->takes);
+}
+
+uint32_t takes_next_load(const take_list *list, uint32_t index) {
+    const take *first = &list->takes[index];
+    while (index < list->count && list->takes[index].scene == first->scene &&
+           list->takes[index].variant == first->variant)
+        index++;
+    return index;
+}
+
+shot_settings takes_settings(const take_list *list, uint32_t index) {
+    shot_settings settings = options_variant(list->options, 0);
+    const take *t = &list->takes[index];
+    (void)t;
+    return settings;
+}
