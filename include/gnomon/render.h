@@ -259,6 +259,9 @@ typedef enum gnr_ground {
     GNR_GROUND_MAX_ENUM = 0x7fffffff
 } gnr_ground;
 
+#define GNR_AUTO_CAMERA (GNR_NONE - 1) // A new camera that frames the model, whatever cameras the scene has.
+#define GNR_MAX_MARGIN 0.45
+
 // NAN and GNR_NONE, which are the defaults, leave a choice to the library. docs/staging.md has its rules.
 typedef struct gnr_stage_desc {
     uint32_t size;
@@ -292,6 +295,19 @@ typedef struct gnr_stage_desc {
     const gnr_sky *sky;
     // Turns the sky clockwise from above. By default, a sky that has a sun turns with the staged one.
     double turn_sky;
+
+    // These four make a new camera, so none goes with one of the scene's. It centres the model, or `target`.
+    // The bearing of the camera from the model, which cannot go with `eye`. A model's front faces +Z, so it
+    // is seen from {180, 0}. From {180, 90} it is seen from above, with north up.
+    double view[2];
+    double margin;       // The share of the picture's width and height that stays clear at each edge.
+    double ortho_height; // The height of an orthographic view. By default it fits the model.
+    bool orthographic;   // It cannot go with `vertical_fov`.
+
+    // Gives every model one look: the file's own lights and cameras are left out, and the model is centred on
+    // a ground. The sky turns with the camera of each frame, so that all views are lit alike. A null `sky` is
+    // then the built-in studio, which is faster to load once for a batch. The other fields still hold.
+    bool studio;
 } gnr_stage_desc;
 
 // Gives a scene what it lacks for a good picture: a sun if no light shines, a ground, a camera that frames
@@ -299,9 +315,13 @@ typedef struct gnr_stage_desc {
 // is made for it. If staging itself fails, as for a scene with nothing visible, the scene can only be
 // destroyed.
 //
-// Staging adds objects after the scene's own. Only `sun` and `sky` change numbers: the lights close up over
-// the suns that they remove.
+// Staging adds objects after the scene's own. Only `sun`, `sky` and `studio` change numbers: the lights close
+// up over those that they remove.
 GNR_API bool gnr_stage_scene(gnr_scene *scene, const gnr_stage_desc *desc, char *error);
+
+// Frames and meters a staged scene again, as staging would have with this gnr_stage_desc.view. Staging must
+// have been given a `view`. Renderers need not upload the scene again.
+GNR_API bool gnr_stage_view(gnr_scene *scene, const double view[2], char *error);
 
 // What staging chose.
 typedef struct gnr_stage_info {
@@ -503,7 +523,7 @@ typedef enum gnr_tonemap {
 } gnr_tonemap;
 
 // The sky lights the scene in any case. Where it is not shown, or is a map, the staged ground shows only its
-// shadows.
+// shadows. Without the sky they fade out toward the picture's edge, and its outermost pixels have none.
 typedef enum gnr_background {
     GNR_BACKGROUND_SKY = 0,
     GNR_BACKGROUND_COLOR = 1,
@@ -537,6 +557,10 @@ typedef struct gnr_frame_desc {
     uint32_t sky_rays;
     // Antialiases the edges of hard shadows, unless the renderer has one sample. It defaults to true.
     bool antialiases_shadows;
+    // Shows the model turned clockwise from above, around the axis of gnr_orbit_camera. The camera, the sky,
+    // the suns and the lamps that the host has added stay, and a file's lamps turn with their model. Normals
+    // are those of the unturned model.
+    double turn_model;
 } gnr_frame_desc;
 
 // Starts a frame of the scene as it is now. A null `camera` is the view that was staged. The call may return
