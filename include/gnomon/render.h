@@ -85,6 +85,18 @@ typedef struct gnr_load_desc {
     void (*warn)(void *user, const char *message);
     void *user;
     uint32_t threads; // Threads that decode, counting the caller.
+
+    // One of the file's KHR_materials_variants. Set at most one of these two. All the variants of a file are
+    // framed alike, and only the chosen one's images are decoded.
+    const char *variant_name; // An exact name, or else one in another letter case, or else a number.
+    uint32_t variant;         // The default, GNR_NONE, takes the materials that the file shows by itself.
+
+    // Names of nodes, each with all that is below it, of meshes and of materials. A name stands for all that
+    // have it. If none has it exactly, letter case is ignored and * stands for any run of characters.
+    uint32_t hidden_count, glass_count;
+    const char *const *hidden; // These are left out of the scene, with their lights. Hiding wins over glass.
+    const char *const *glass;  // These become clear window glass.
+    bool skips_unknown_names;  // Otherwise a name that nothing has is a failure, which suggests near ones.
 } gnr_load_desc;
 
 GNR_API gnr_scene *gnr_load_scene(const gnr_load_desc *desc, char *error);
@@ -104,6 +116,22 @@ GNR_API bool gnr_get_reference_scene(uint32_t index, const char **name, const ch
 GNR_API bool gnr_list_files(const gnr_load_desc *desc,
                             bool (*take)(void *user, const char *path, const char *referrer), void *user,
                             char *error);
+
+typedef enum gnr_name_kind {
+    GNR_NAME_VARIANT = 0,
+    GNR_NAME_NODE = 1,
+    GNR_NAME_MESH = 2,
+    GNR_NAME_MATERIAL = 3,
+    GNR_NAME_MAX_ENUM = 0x7fffffff
+} gnr_name_kind;
+
+// Calls `take` with each name that gnr_load_desc can choose by, and the number of its owner in the file. They
+// come in the order of their kinds and numbers, and may repeat. Every variant comes, with null if it has no
+// name. A material with none is called "materials[N]". Only the JSON is read, and a reference scene has no
+// names. The listing stops, and fails, once `take` returns false.
+GNR_API bool gnr_list_names(const gnr_load_desc *desc,
+                            bool (*take)(void *user, gnr_name_kind kind, uint32_t index, const char *name),
+                            void *user, char *error);
 
 // ---- What a scene holds ----
 

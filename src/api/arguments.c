@@ -7,6 +7,7 @@ static const struct older_size {
     const char *type;
     size_t size;
 } older_sizes[] = {
+    {"gnr_load_desc", offsetof(gnr_load_desc, variant_name)},
     {"gnr_stage_desc", offsetof(gnr_stage_desc, sky)},
     {"gnr_frame_desc", offsetof(gnr_frame_desc, sky_rays)},
     {"gnr_stats", offsetof(gnr_stats, sky_rays)},

@@ -28,7 +28,7 @@ static const struct preset {
     size_t size;
     const void *value;
 } presets[] = {
-    PRESET(gnr_load_desc, .town_scale = 1),
+    PRESET(gnr_load_desc, .town_scale = 1, .variant = GNR_NONE),
     BLANK(gnr_scene_info),
     BLANK(gnr_animation_info),
     BLANK(gnr_extension_info),

@@ -85,3 +85,28 @@ bool gnr_list_files(const gnr_load_desc *desc,
            "the listing of the files of %s was cut short", path);
     return true;
 }
+
+_Static_assert((int)GNR_NAME_VARIANT == GLTF_NAME_VARIANT && (int)GNR_NAME_NODE == GLTF_NAME_NODE &&
+                   (int)GNR_NAME_MESH == GLTF_NAME_MESH && (int)GNR_NAME_MATERIAL == GLTF_NAME_MATERIAL,
+               "kinds of names pass through as they are");
+
+typedef struct name_listing {
+    bool (*take)(void *user, gnr_name_kind kind, uint32_t index, const char *name);
+    void *user;
+} name_listing;
+
+static bool list_name(void *user, gltf_name_kind kind, uint32_t index, const char *name) {
+    const name_listing *to = user;
+    return to->take(to->user, (gnr_name_kind)kind, index, name);
+}
+
+bool gnr_list_names(const gnr_load_desc *desc,
+                    bool (*take)(void *user, gnr_name_kind kind, uint32_t index, const char *name),
+                    void *user, char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_load_desc d;
+    char path[PATH_MAX];
+    EXPECT(take, "take is null");
+    return TAKE(gnr_load_desc, desc, &d) && source_find_file(&d, path, why) &&
+           (d.reference || gltf_list_names(path, list_name, &(name_listing){take, user}, why));
+}

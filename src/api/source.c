@@ -27,6 +27,29 @@ bool source_find_file(const gnr_load_desc *desc, char path[PATH_MAX], failure *w
            FAIL(why, "gnr_load_desc.path is too long: %s", desc->path);
 }
 
+static bool check_names(const char *field, gltf_names list, failure *why) {
+    for (uint32_t i = 0; i < list.count; i++)
+        if (!list.names || !list.names[i])
+            return FAIL(why, "gnr_load_desc.%s%s is null", field, list.names ? " has a name that" : "");
+    return true;
+}
+
+static bool take_choices(const gnr_load_desc *desc, gltf_choices *choices, failure *why) {
+    *choices = (gltf_choices){.variant_name = desc->variant_name,
+                              .has_variant = desc->variant != GNR_NONE,
+                              .variant = desc->variant,
+                              .hidden = {desc->hidden_count, desc->hidden},
+                              .glass = {desc->glass_count, desc->glass},
+                              .skips_unknown_names = desc->skips_unknown_names};
+    if (choices->variant_name && choices->has_variant)
+        return FAIL(why, "gnr_load_desc.variant cannot go with variant_name");
+    if (desc->reference && (choices->variant_name || choices->has_variant))
+        return FAIL(why, "%s: a reference scene has no variants", desc->reference);
+    if (desc->reference && (desc->hidden_count || desc->glass_count) && !desc->skips_unknown_names)
+        return FAIL(why, "%s: a reference scene has no names for --hide or --glass", desc->reference);
+    return check_names("hidden", choices->hidden, why) && check_names("glass", choices->glass, why);
+}
+
 bool source_load(const gnr_load_desc *desc, scene *out, gltf_report *report, failure *why) {
     *out = (scene){0};
     if (report)
@@ -41,8 +64,13 @@ bool source_load(const gnr_load_desc *desc, scene *out, gltf_report *report, fai
                             .warn = desc->warn,
                             .user = desc->user,
                             .threads = desc->threads};
-    if (desc->path)
+    gltf_choices choices;
+    if (!take_choices(desc, &choices, why))
+        return false;
+    if (desc->path) {
+        options.choices = choices;
         return gltf_load(path, &options, out, report, why);
+    }
 
     scene model = {0};
     if (*path && !gltf_load(path, &options, &model, NULL, why))

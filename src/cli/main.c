@@ -1,6 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/help.h"
 #include "host/interrupts.h"
+#include "host/names.h"
 #include "host/process.h"
 #include "host/shot.h"
 #include "host/terminal.h"
@@ -30,10 +31,11 @@ static int run(const options *o) {
     return EXIT_OK;
 }
 
-// All the scenes of a command share one sky.
+// All the scenes of a command share one sky, and the names of their parts.
 static int run_under_sky(options *o) {
     failure why;
-    if (!o->help && !o->version && !shot_load_sky(&o->shot, &why)) {
+    if (!o->help && !o->version &&
+        !(names_share_among(o->scenes, &o->shot, &why) && shot_load_sky(&o->shot, &why))) {
         terminal_complain("%s", why.message);
         return EXIT_FAILED;
     }

@@ -3,12 +3,14 @@
 #include "base/path.h"
 #include "base/threads.h"
 #include "gltf/io/container.h"
+#include "gltf/names.h"
 #include "gltf/parts/read_animations.h"
 #include "gltf/parts/read_cameras.h"
 #include "gltf/parts/read_extensions.h"
 #include "gltf/parts/read_images.h"
 #include "gltf/parts/read_instances.h"
 #include "gltf/parts/read_lights.h"
+#include "gltf/parts/read_variants.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -48,6 +50,8 @@ static void read_scene(reader *r, gltf_report *report) {
 
     // All that the JSON alone can refuse comes before any buffer or image is read.
     mesh_set meshes = {0};
+    choose_variant(r);
+    find_treatments(r);
     const node_link *links = read_nodes(r);
     read_cameras(r, links);
     read_lights(r, links);
@@ -79,6 +83,16 @@ bool gltf_load(const char *path, const gltf_options *options, scene *out, gltf_r
         gltf_report_free(&found);
     if (report)
         *report = found;
+    return !r.failed;
+}
+
+bool gltf_list_names(const char *path, gltf_name_taker take, void *user, failure *why) {
+    reader r = {.path = path, .why = why, .file = -1};
+    if (apply_options(&r, NULL) && read_container(&r))
+        find_lists(&r);
+    if (!r.failed && !list_names(&r, take, user))
+        reader_fail(&r, NULL, NULL, "the listing of its names was cut short");
+    reader_close(&r);
     return !r.failed;
 }
 

@@ -14,6 +14,20 @@
 #define GLTF_MAX_IMAGE_PIXELS 268435456
 #define GLTF_MAX_ACCESSOR_COUNT 134217728
 
+typedef struct gltf_names {
+    uint32_t count;
+    const char *const *names;
+} gltf_names;
+
+// What the user picks by name, as gnr_load_desc describes it. Zeroed, it leaves the file as it is.
+typedef struct gltf_choices {
+    const char *variant_name;
+    bool has_variant; // The variant is given by its number.
+    uint32_t variant;
+    gltf_names hidden, glass;
+    bool skips_unknown_names;
+} gltf_choices;
+
 typedef struct gltf_options {
     // URIs must stay inside this folder once links are resolved. Null means the file's own folder.
     const char *asset_root;
@@ -25,6 +39,7 @@ typedef struct gltf_options {
     // Buffers, geometry and images may take this many bytes in all. With 0 the limit is the machine's memory.
     uint64_t memory_limit;
     uint32_t threads; // Threads that decode, counting the caller. 0 uses one per core.
+    gltf_choices choices;
 } gltf_options;
 
 typedef struct gltf_extension {
@@ -44,6 +59,18 @@ typedef struct gltf_report {
 // `options` and `report` may be null. On failure `out` and `report` are empty, and `why` is one printable
 // line with the file, the JSON path and the cause. Any number of threads may load at once.
 bool gltf_load(const char *path, const gltf_options *options, scene *out, gltf_report *report, failure *why);
+
+typedef enum gltf_name_kind {
+    GLTF_NAME_VARIANT,
+    GLTF_NAME_NODE,
+    GLTF_NAME_MESH,
+    GLTF_NAME_MATERIAL,
+} gltf_name_kind;
+
+typedef bool (*gltf_name_taker)(void *user, gltf_name_kind kind, uint32_t index, const char *name);
+
+// Lists what gltf_choices can pick, from the JSON alone. Fails as soon as `take` returns false.
+bool gltf_list_names(const char *path, gltf_name_taker take, void *user, failure *why);
 
 // Frees all that the report owns and zeroes it.
 void gltf_report_free(gltf_report *report);

@@ -4,14 +4,16 @@
 #include <string.h>
 
 static const char *const list_names[LIST_COUNT] = {
-    "accessors", "animations", "buffers",  "bufferViews", "cameras", "images",   "materials",
-    "meshes",    "nodes",      "samplers", "scenes",      "skins",   "textures", "lights"};
+    "accessors", "animations", "buffers", "bufferViews", "cameras",  "images", "materials", "meshes",
+    "nodes",     "samplers",   "scenes",  "skins",       "textures", "lights", "variants"};
 
 static const entry no_entry = {SCENE_NONE, NULL};
 
 void find_lists(reader *r) {
     for (int which = 0; which < LIST_COUNT; which++) {
-        json_t *owner = which == LIST_LIGHTS ? get_extension(r, r->root, "KHR_lights_punctual") : r->root;
+        json_t *owner = which == LIST_LIGHTS     ? get_extension(r, r->root, "KHR_lights_punctual")
+                        : which == LIST_VARIANTS ? get_extension(r, r->root, "KHR_materials_variants")
+                                                 : r->root;
         r->lists[which] = get_array(r, owner, list_names[which]);
     }
 }
@@ -166,7 +168,12 @@ entry entry_at(reader *r, const json_t *array, size_t position, list which) {
     return follow(r, array, key.text, json_array_get(array, position), which);
 }
 
-char *copy_name(reader *r, const json_t *element, const json_t *node) {
+const char *name_of(const json_t *element) {
     const char *name = json_string_value(json_object_get(element, "name"));
-    return reader_copy(r, name && name[0] ? name : json_string_value(json_object_get(node, "name")));
+    return name && name[0] ? name : NULL;
+}
+
+char *copy_name(reader *r, const json_t *element, const json_t *node) {
+    const char *name = name_of(element);
+    return reader_copy(r, name ? name : json_string_value(json_object_get(node, "name")));
 }

@@ -45,6 +45,9 @@ entry get_entry(reader *r, const json_t *owner, const char *key, list which);
 entry require_entry(reader *r, const json_t *owner, const char *key, list which);
 entry entry_at(reader *r, const json_t *array, size_t position, list which);
 
+// Returns an element's name, or null if it has none or an empty one.
+const char *name_of(const json_t *element);
+
 // Returns an element's own name, or else its node's, as a copy that the caller owns. It is null if neither
 // has one.
 char *copy_name(reader *r, const json_t *element, const json_t *node);

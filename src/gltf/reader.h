@@ -31,6 +31,7 @@ typedef enum list {
     LIST_SKINS,
     LIST_TEXTURES,
     LIST_LIGHTS,
+    LIST_VARIANTS,
     LIST_COUNT,
 } list;
 
@@ -53,6 +54,9 @@ typedef struct reader {
     json_t *lists[LIST_COUNT];
     // These cache what has been made of each element of a list so far. See reader_slot.
     void *slots[LIST_COUNT];
+
+    uint32_t variant;                // The chosen one, or SCENE_NONE.
+    uint8_t *treatments[LIST_COUNT]; // See treatment_of.
 } reader;
 
 // Fails with the JSON path of `owner`, then of its member `key`, then the cause. Either may be null.

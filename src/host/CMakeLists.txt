@@ -1,3 +1,3 @@
 # What the command, the viewer and the benchmarks share. Like them, it reaches the renderer only through render.h.
-add_library(gnomon_host STATIC choices.c device.c interrupts.c process.c shot.c suggestion.c terminal.c)
+add_library(gnomon_host STATIC choices.c device.c interrupts.c names.c process.c shot.c suggestion.c terminal.c)
 target_link_libraries(gnomon_host PUBLIC gnomon::render gnomon_base)

@@ -43,6 +43,9 @@ typedef struct shot_settings {
     bool strict;
     uint32_t town_scale;
     double shift[3];
+    selector variant;
+    word_list hidden, glass;
+    bool skips_unknown_names;
 
     uint32_t size[2], samples;
     gnr_tracer tracer;

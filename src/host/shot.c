@@ -47,6 +47,13 @@ gnr_load_desc shot_source(const char *name, const shot_settings *settings) {
     desc.warn = warn;
     desc.user = stderr;
     desc.threads = settings->threads;
+    desc.variant_name = settings->variant.word;
+    desc.variant = !desc.variant_name && settings->variant.has_number ? settings->variant.number : GNR_NONE;
+    desc.hidden_count = settings->hidden.count;
+    desc.hidden = settings->hidden.words;
+    desc.glass_count = settings->glass.count;
+    desc.glass = settings->glass.words;
+    desc.skips_unknown_names = settings->skips_unknown_names;
     return desc;
 }
 

@@ -89,12 +89,12 @@ bool session_try_load(session *s, const char *name, const shot_settings *setting
 
 bool session_open_file(session *s, const char *path) {
     shot_settings next = s->settings;
-    next.camera = next.animation = next.shown_light = (selector){0};
+    next.camera = next.animation = next.shown_light = next.variant = (selector){0};
     next.exposure = next.key = next.fov = next.time = next.light_radius = NAN;
     for (int i = 0; i < 2; i++)
         next.sun[i] = next.turn_sun[i] = NAN;
     shot_drop_aim(&next);
-    next.lamps.count = next.no_shadow.count = 0;
+    next.lamps.count = next.no_shadow.count = next.hidden.count = next.glass.count = 0;
     next.ground = GNR_GROUND_AUTO;
     bool ok = session_try_load(s, path, &next);
     s->is_playing &= !ok;

@@ -92,7 +92,42 @@ static json_t *describe_bounds(dbox box) {
                      point_to_json(dvec3_sub(box.hi, box.lo)));
 }
 
-static bool print_scene(gnr_scene *scene, const char *name, bool as_json, failure *why) {
+typedef struct name_lists {
+    json_t *variants;
+    json_t *parts; // It has a list of distinct names for each kind of part.
+    json_t *seen[GNR_NAME_MATERIAL + 1];
+} name_lists;
+
+static const char *const part_kinds[] = {
+    [GNR_NAME_NODE] = "nodes", [GNR_NAME_MESH] = "meshes", [GNR_NAME_MATERIAL] = "materials"};
+
+static bool note_name(void *user, gnr_name_kind kind, uint32_t index, const char *name) {
+    (void)index;
+    name_lists *lists = user;
+    if (kind == GNR_NAME_VARIANT)
+        return json_array_append_new(lists->variants, json_pack("{so}", "name", report_text(name))) == 0;
+    if (!lists->seen[kind])
+        lists->seen[kind] = json_object();
+    return json_object_get(lists->seen[kind], name) ||
+           (json_object_set_new_nocheck(lists->seen[kind], name, json_true()) == 0 &&
+            json_array_append_new(json_object_get(lists->parts, part_kinds[kind]), report_text(name)) == 0);
+}
+
+static bool add_names(json_t *description, const gnr_load_desc *source, failure *why) {
+    name_lists lists = {.variants = json_array(),
+                        .parts = json_pack("{s[] s[] s[]}", part_kinds[GNR_NAME_MATERIAL],
+                                           part_kinds[GNR_NAME_MESH], part_kinds[GNR_NAME_NODE])};
+    bool is_listed = gnr_list_names(source, note_name, &lists, why->message);
+    for (size_t i = 0; i < sizeof lists.seen / sizeof(json_t *); i++)
+        json_decref(lists.seen[i]);
+    bool is_added = json_object_update_new(description, json_pack("{so so}", "variants", lists.variants,
+                                                                  "names", lists.parts)) == 0;
+    return is_listed && (is_added || FAIL(why, "out of memory"));
+}
+
+static bool print_scene(gnr_scene *scene, const options *o, failure *why) {
+    const char *name = o->scenes.words[0];
+    gnr_load_desc source = shot_source(name, &o->shot);
     gnr_scene_info s = gnr_default_scene_info();
     double low[3], high[3];
     if (!gnr_get_scene_info(scene, &s, why->message) || !gnr_measure_bounds(scene, low, high, why->message))
@@ -105,7 +140,8 @@ static bool print_scene(gnr_scene *scene, const char *name, bool as_json, failur
         describe_each(scene, s.light_count, describe_light), "animations",
         describe_each(scene, s.animation_count, describe_animation), "extensions",
         describe_each(scene, s.extension_count, describe_extension));
-    bool ok = as_json ? report_print_json(description, why) : outline_print(description, why);
+    bool ok = add_names(description, &source, why) &&
+              (o->json ? report_print_json(description, why) : outline_print(description, why));
     json_decref(description);
     return ok;
 }
@@ -113,7 +149,7 @@ static bool print_scene(gnr_scene *scene, const char *name, bool as_json, failur
 int command_info(const options *o) {
     failure why;
     gnr_scene *scene = shot_load_scene(o->scenes.words[0], &o->shot, &why);
-    bool ok = scene && print_scene(scene, o->scenes.words[0], o->json, &why);
+    bool ok = scene && print_scene(scene, o, &why);
     if (!ok)
         terminal_complain("%s", why.message);
     gnr_destroy_scene(scene);

@@ -2,6 +2,9 @@
 
 #include "base/integers.h"
 #include "cli/files/labels.h"
+#include "cli/flags/values.h"
+#include "host/names.h"
+#include "host/shot.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,13 +59,40 @@ bool takes_add(take_list *list, uint32_t scene, word_list variants, word_list vi
     return ok || FAIL(why, "out of memory");
 }
 
+typedef struct variant_names {
+    word_list copies;
+    bool is_short; // Memory ran out.
+} variant_names;
+
+// The variants come first, so the listing stops after them.
+static bool copy_variant_name(void *user, gnr_name_kind kind, uint32_t index, const char *name) {
+    (void)index;
+    variant_names *names = user;
+    if (kind != GNR_NAME_VARIANT)
+        return false;
+    char *copy = name ? strdup(name) : NULL;
+    names->is_short = (name && !copy) || !word_list_add(&names->copies, copy, &(failure){0});
+    if (names->is_short)
+        free(copy);
+    return !names->is_short;
+}
+
 // A scene whose variants cannot be listed has one take, which fails when it is loaded.
 static bool add_scene(take_list *list, uint32_t scene, failure *why) {
-    word_list variants = {0}; // The names in the file, under --variant all.
+    const options *o = list->options;
+    variant_names variants = {0};
+    gnr_load_desc source = shot_source(o->scenes.words[scene], &o->shot);
+    if (names_ask_all_variants(&o->shot))
+        gnr_list_names(&source, copy_variant_name, &variants, NULL);
 
     word_list views = {0}; // The words of --view, if it has several.
 
-    return takes_add(list, scene, variants, views, why);
+    bool ok = (!variants.is_short || FAIL(why, "out of memory")) &&
+              takes_add(list, scene, variants.copies, views, why);
+    for (uint32_t i = 0; i < variants.copies.count; i++)
+        free((char *)variants.copies.words[i]);
+    free(variants.copies.words);
+    return ok;
 }
 
 bool takes_create(take_list *list, const options *o, failure *why) {
@@ -93,6 +123,7 @@ uint32_t takes_next_load(const take_list *list, uint32_t index) {
 shot_settings takes_settings(const take_list *list, uint32_t index) {
     shot_settings settings = options_variant(list->options, 0);
     const take *t = &list->takes[index];
-    (void)t;
+    if (names_ask_all_variants(&settings))
+        settings.variant = (selector){.has_number = t->variant != GNR_NONE, .number = t->variant};
     return settings;
 }

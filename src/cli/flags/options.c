@@ -2,6 +2,7 @@
 
 #include "cli/flags/values.h"
 #include "host/device.h"
+#include "host/names.h"
 #include "host/shot.h"
 #include "host/suggestion.h"
 
@@ -128,6 +129,9 @@ static bool check_agreement(const options *o, failure *why) {
         return FAIL(why, "--camera cannot go with --eye or --target");
     if (s->eye[0] == s->target[0] && s->eye[1] == s->target[1] && s->eye[2] == s->target[2])
         return FAIL(why, "--eye and --target are the same point");
+    if (names_ask_all_variants(s) && o->command != COMMAND_RENDER)
+        return FAIL(why, "'%s' takes one variant; only 'render' takes --variant all",
+                    command_texts[o->command].name);
     if (s->shown_light.word && s->output != GNR_OUTPUT_LIGHT)
         return FAIL(why, "--show-light goes with --show light");
     if (o->turntable && o->frames.first + o->frames.count > o->turntable)
@@ -155,6 +159,8 @@ bool options_parse(options *o, int count, const char *const *arguments, failure 
 void options_free(options *o) {
     free(o->scenes.words);
     free(o->shot.no_shadow.words);
+    free(o->shot.hidden.words);
+    free(o->shot.glass.words);
     free(o->shot.lamps.lamps);
     *o = (options){0};
 }

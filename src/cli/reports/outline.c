@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define MOST_WORDS 100
+
 static void print_key(const char *key) {
     for (; *key; key++)
         putchar(*key == '_' ? ' ' : *key);
@@ -41,6 +43,18 @@ static void print_inline(json_t *value) {
     }
 }
 
+// Each has a line, since a name may hold anything.
+static void print_words(json_t *words, int indent) {
+    size_t count = json_array_size(words);
+    fputs(count ? ":" : ": none", stdout);
+    for (size_t i = 0; i < count && i < MOST_WORDS; i++) {
+        printf("\n%*s", indent, "");
+        print_inline(json_array_get(words, i));
+    }
+    if (count > MOST_WORDS)
+        printf("\n%*s(and %zu more, which --json lists)", indent, "", count - MOST_WORDS);
+}
+
 static void print_members(json_t *object, int indent) {
     const char *key;
     json_t *member;
@@ -60,6 +74,8 @@ static void print_members(json_t *object, int indent) {
                 printf("\n  %zu: ", i);
                 print_inline(json_array_get(member, i));
             }
+        } else if (json_is_array(member) && !json_is_number(json_array_get(member, 0))) {
+            print_words(member, indent + 2);
         } else {
             fputs(": ", stdout);
             print_inline(member);

@@ -18,8 +18,10 @@ static uint64_t copy_count(reader *r, json_t *attributes) {
 }
 
 static const mesh_plan *plan_of(reader *r, const node_link *link, mesh_set *meshes) {
-    const mesh_plan *plan =
-        is_drawn(link) ? plan_mesh(r, meshes, get_entry(r, link->json, "mesh", LIST_MESHES)) : NULL;
+    const mesh_plan *plan = is_drawn(link)
+                                ? plan_mesh(r, meshes, get_entry(r, link->json, "mesh", LIST_MESHES),
+                                            link->treatment & TREAT_GLASS)
+                                : NULL;
     return plan && plan->part_count > 0 ? plan : NULL;
 }
 
@@ -64,6 +66,8 @@ static void add_parts(reader *r, const mesh_plan *plan, uint32_t node, uint32_t 
             reader_allocated(r, scene_add_instance(r->scene, part.mesh, part.material, node));
         if (instance && r->scene->meshes[part.mesh].influence_count > 0)
             instance->skin = skin;
+        if (instance)
+            instance->is_framed_whole = part.alpha_varies;
     }
 }
 
@@ -154,11 +158,15 @@ void read_instances(reader *r, const node_link *links, mesh_set *meshes) {
 }
 
 const char *explain_emptiness(const reader *r, const node_link *links, const mesh_set *meshes) {
-    bool is_any_drawn = false, is_any_shown = false;
+    bool is_any_drawn = false, is_any_shown = false, is_any_left_out = meshes->hides_parts;
     for (uint32_t i = 0; i < list_size(r, LIST_NODES); i++) {
         is_any_drawn |= has(links[i].json, "mesh") && is_drawn(&links[i]);
         is_any_shown |= has(links[i].json, "mesh") && links[i].shown;
+        is_any_left_out |=
+            has(links[i].json, "mesh") && links[i].shown && (links[i].treatment & TREAT_HIDDEN);
     }
+    if (is_any_left_out)
+        return "--hide leaves no mesh";
     if (is_any_drawn)
         return meshes->warned_of_lines ? "it has only points and lines" : "its meshes have no triangle";
     if (is_any_shown)

@@ -2,13 +2,26 @@
 
 #include "gltf/mesh/geometry.h"
 #include "gltf/mesh/primitive.h"
+#include "gltf/names.h"
 #include "gltf/parts/read_materials.h"
+#include "gltf/parts/read_variants.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static uint32_t material_of(reader *r, mesh_set *set, const json_t *primitive) {
-    entry material = get_entry(r, primitive, "material", LIST_MATERIALS);
+// A pane that is one sheet must show from both sides.
+static uint32_t window_glass(reader *r, mesh_set *set) {
+    scene_material *glass = set->window_glass ? NULL : reader_allocated(r, scene_add_material(r->scene));
+    if (glass) {
+        glass->metallic = glass->roughness = 0;
+        glass->transmission = 1;
+        glass->double_sided = true;
+        set->window_glass = r->scene->material_count;
+    }
+    return set->window_glass - 1;
+}
+
+static uint32_t material_of(reader *r, mesh_set *set, entry material) {
     if (material.json)
         return read_material(r, material);
     if (!set->default_material && reader_allocated(r, scene_add_material(r->scene)))
@@ -17,18 +30,19 @@ static uint32_t material_of(reader *r, mesh_set *set, const json_t *primitive) {
 }
 
 // Primitives with the same key give the same mesh. The caller frees it.
-static char *primitive_key(reader *r, const json_t *primitive, uint32_t tangent_set) {
+static char *primitive_key(reader *r, const json_t *primitive, uint32_t tangent_set, bool is_glazed) {
     json_t *facts = json_pack(
-        "[O?O?O?O?O?I]", json_object_get(primitive, "attributes"), json_object_get(primitive, "indices"),
+        "[O?O?O?O?O?Ib]", json_object_get(primitive, "attributes"), json_object_get(primitive, "indices"),
         json_object_get(primitive, "mode"), json_object_get(primitive, "targets"),
-        get_extension(r, primitive, "KHR_draco_mesh_compression"), (json_int_t)tangent_set);
+        get_extension(r, primitive, "KHR_draco_mesh_compression"), (json_int_t)tangent_set, is_glazed);
     char *key = reader_allocated(r, json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS));
     json_decref(facts);
     return key;
 }
 
-static uint32_t plan_primitive(reader *r, mesh_set *set, json_t *primitive, uint32_t tangent_set) {
-    char *key = primitive_key(r, primitive, tangent_set);
+static uint32_t plan_primitive(reader *r, mesh_set *set, json_t *primitive, uint32_t tangent_set,
+                               bool is_glazed) {
+    char *key = primitive_key(r, primitive, tangent_set, is_glazed);
     json_t *known = json_object_get(set->known, key);
     uint32_t mesh = known ? (uint32_t)json_integer_value(known) : r->scene->mesh_count;
     if (!known) {
@@ -37,7 +51,8 @@ static uint32_t plan_primitive(reader *r, mesh_set *set, json_t *primitive, uint
             reader_fail(r, primitive, NULL, "brings the triangles to %" PRIu64 ", past the limit of %d",
                         set->triangle_count, GLTF_MAX_TRIANGLES);
         if (json_object_set_new(set->known, key, json_integer(mesh)) != 0 ||
-            json_array_append_new(set->jobs, json_pack("[OI]", primitive, (json_int_t)tangent_set)) != 0 ||
+            json_array_append_new(set->jobs,
+                                  json_pack("[OIb]", primitive, (json_int_t)tangent_set, is_glazed)) != 0 ||
             !scene_add_mesh(r->scene))
             reader_out_of_memory(r);
     }
@@ -61,8 +76,9 @@ static bool has_triangles(reader *r, mesh_set *set, entry mesh, const json_t *pr
            geometry_triangle_count(r, primitive) > 0;
 }
 
-const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh) {
-    mesh_plan *plan = reader_slot(r, LIST_MESHES, mesh.index, sizeof *plan);
+const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed) {
+    mesh_plan *plans = reader_slot(r, LIST_MESHES, mesh.index, 2 * sizeof *plans);
+    mesh_plan *plan = plans ? &plans[is_glazed] : NULL;
     if (!plan || plan->parts)
         return plan;
     if (!set->known) {
@@ -76,17 +92,33 @@ const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh) {
         size_t target_count = json_array_size(get_array(r, primitive, "targets"));
         if (target_count > plan->target_count)
             plan->target_count = (uint32_t)target_count;
-        if (!has_triangles(r, set, mesh, primitive))
+        bool alpha_varies;
+        entry source = variant_material(r, primitive, &alpha_varies);
+        unsigned asked =
+            treatment_of(r, LIST_MESHES, mesh.index) | treatment_of(r, LIST_MATERIALS, source.index);
+        set->hides_parts |= (asked & TREAT_HIDDEN) != 0;
+        if ((asked & TREAT_HIDDEN) || !has_triangles(r, set, mesh, primitive))
             continue;
-        uint32_t material = material_of(r, set, primitive);
+        bool is_glass = is_glazed || (asked & TREAT_GLASS);
+        uint32_t material = is_glass ? window_glass(r, set) : material_of(r, set, source);
         if (r->failed)
             break;
         const scene_texture *normal_map = &r->scene->materials[material].textures[SCENE_SLOT_NORMAL];
         uint32_t tangent_set = normal_map->image == SCENE_NONE ? SCENE_NONE : normal_map->uv_set;
         plan->parts[plan->part_count++] =
-            (mesh_part){plan_primitive(r, set, primitive, tangent_set), material};
+            (mesh_part){plan_primitive(r, set, primitive, tangent_set, is_glass), material, alpha_varies};
     }
     return r->failed ? NULL : plan;
+}
+
+// They would stain the glass.
+static void drop_colors(scene_mesh *mesh) {
+    free(mesh->colors);
+    mesh->colors = NULL;
+    for (uint32_t i = 0; i < mesh->target_count; i++) {
+        free(mesh->targets[i].colors);
+        mesh->targets[i].colors = NULL;
+    }
 }
 
 void read_meshes(reader *r, const mesh_set *set) {
@@ -94,7 +126,9 @@ void read_meshes(reader *r, const mesh_set *set) {
     for (uint32_t i = 0; i < r->scene->mesh_count && !r->failed; i++) {
         json_t *job = json_array_get(set->jobs, i), *primitive = json_array_get(job, 0);
         uint32_t tangent_set = (uint32_t)json_integer_value(json_array_get(job, 1));
-        read_primitive(r, primitive, tangent_set, &table, &r->scene->meshes[i]);
+        scene_mesh *mesh = &r->scene->meshes[i];
+        if (read_primitive(r, primitive, tangent_set, &table, mesh) && json_is_true(json_array_get(job, 2)))
+            drop_colors(mesh);
     }
     free(table.entries);
 }

@@ -8,6 +8,7 @@
 // A part is one primitive with triangles, as the scene's mesh and material.
 typedef struct mesh_part {
     uint32_t mesh, material;
+    bool alpha_varies; // Another variant may make other regions of it transparent.
 } mesh_part;
 
 typedef struct mesh_plan {
@@ -18,15 +19,18 @@ typedef struct mesh_plan {
 // This is the state that all the planned meshes share. It starts zeroed.
 typedef struct mesh_set {
     json_t *known; // It maps each distinct set of accessors to the scene's mesh.
-    json_t *jobs;  // It lists the primitive of each of the scene's meshes, and the UV set of its tangents.
+    // It lists the primitive of each of the scene's meshes, the UV set of its tangents, and whether it is
+    // glazed.
+    json_t *jobs;
     uint64_t triangle_count;
-    uint32_t default_material; // It holds the index plus one.
+    uint32_t default_material, window_glass; // Each holds an index plus one.
     bool warned_of_lines;
+    bool hides_parts; // The user has hidden a mesh or a material that would be drawn.
 } mesh_set;
 
 // Adds the mesh's materials to the scene, and its parts as empty meshes, the first time that it is asked for.
-// Returns null after a failure.
-const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh);
+// With `is_glazed`, all its triangles are window glass. Returns null after a failure.
+const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed);
 
 // Fills every planned mesh.
 void read_meshes(reader *r, const mesh_set *set);

@@ -112,6 +112,7 @@ static void add_with_ancestors(reader *r, node_link *links, uint32_t index, uint
         const node_link *parent = link->parent == SCENE_NONE ? NULL : &links[link->parent];
         link->shown |= parent && parent->shown;
         link->hidden = hides_itself(r, link->json) || (parent && parent->hidden);
+        link->treatment = treatment_of(r, LIST_NODES, stack[depth]) | (parent ? parent->treatment : 0);
         link->group_wish = parent ? wish_for_children(r, parent) : SHADOW_UNSTATED;
         link->node = r->scene->node_count;
         scene_node *node = reader_allocated(

@@ -2,7 +2,7 @@
 #ifndef GNOMON_GLTF_PARTS_READ_NODES_H
 #define GNOMON_GLTF_PARTS_READ_NODES_H
 
-#include "gltf/json.h"
+#include "gltf/names.h"
 
 typedef enum shadow_wish {
     SHADOW_UNSTATED,
@@ -18,13 +18,14 @@ typedef struct node_link {
     bool shown;      // It is in the file's default scene.
     bool hidden;     // KHR_node_visibility hides it or an ancestor.
     bool visited;
+    unsigned treatment;     // What the user asks for it and its ancestors.
     shadow_wish group_wish; // The `castShadow` of the nearest group above it that states one.
 } node_link;
 
 // Returns whether the node's mesh and light are part of the picture. Cameras and joints work even where they
 // are hidden.
 static inline bool is_drawn(const node_link *link) {
-    return link->shown && !link->hidden;
+    return link->shown && !link->hidden && !(link->treatment & TREAT_HIDDEN);
 }
 
 // Adds every node, parents first, and returns a link for each in the file's order. Returns null after a

@@ -139,7 +139,7 @@ bool cluster_visible(mesh_clusters *out, const scene *s, const scene_instance *i
     *out = (mesh_clusters){0};
     soup all = {.mesh = &s->meshes[instance->mesh], .positions = positions};
     uint32_t count = all.mesh->triangle_count;
-    bool has_alpha = s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
+    bool has_alpha = is_framed_by_alpha(s, instance);
     int halvings = 0;
     while (has_alpha && halvings < MOST_HALVINGS && ldexp(count, 2 * halvings + 2) <= most_fragments)
         halvings++;

@@ -67,8 +67,7 @@ static bool cluster_rigid_meshes(survey *v, mesh_use *uses, uint32_t threads) {
     uint32_t count = 0, rigid_count = 0, alpha_count = 0;
     for (uint32_t i = 0; i < v->instance_count; i++) {
         const scene_instance *instance = &s->instances[i];
-        bool has_alpha =
-            v->scope == SURVEY_SEEN && s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE;
+        bool has_alpha = v->scope == SURVEY_SEEN && is_framed_by_alpha(s, instance);
         v->rigid_of[i] = SCENE_NONE;
         if (instance->skin == SCENE_NONE)
             uses[count++] = (mesh_use){instance->mesh, has_alpha ? instance->material : SCENE_NONE, i,

@@ -4,6 +4,10 @@
 
 #include "stage/sight/material_sample.h"
 
+static inline bool is_framed_by_alpha(const scene *s, const scene_instance *instance) {
+    return s->materials[instance->material].alpha != SCENE_ALPHA_OPAQUE && !instance->is_framed_whole;
+}
+
 // Each image that has been asked about gets a mipmap pyramid, whose cells hold the greatest alpha under them.
 typedef struct alpha_pyramids {
     const scene *scene;
