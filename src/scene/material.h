@@ -19,4 +19,18 @@ static inline float strongest_channel(const float color[3]) {
     return fmaxf(color[0], fmaxf(color[1], color[2]));
 }
 
+// Returns whether the material is a sheet that scatters light to its far side.
+static inline bool material_is_backlit(const scene_material *m) {
+    return m->diffuse_transmission > 0 && !m->unlit;
+}
+
+// Returns the UV set that a mesh's tangents must follow, or SCENE_NONE if the material needs none.
+static inline uint32_t material_tangent_set(const scene_material *m) {
+    static const scene_slot slots[] = {SCENE_SLOT_NORMAL, SCENE_SLOT_CLEARCOAT_NORMAL, SCENE_SLOT_ANISOTROPY};
+    for (size_t i = 0; i < sizeof slots / sizeof *slots; i++)
+        if (m->textures[slots[i]].image != SCENE_NONE)
+            return m->textures[slots[i]].uv_set;
+    return m->anisotropy > 0 ? 0 : SCENE_NONE;
+}
+
 #endif

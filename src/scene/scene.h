@@ -81,7 +81,7 @@ typedef enum scene_slot {
     SCENE_SLOT_SPECULAR_COLOR, // sRGB
     SCENE_SLOT_TRANSMISSION,
     SCENE_SLOT_THICKNESS,
-    SCENE_SLOT_CLEARCOAT,
+    SCENE_SLOT_CLEARCOAT, // This and the rest are read only where a material has further lobes.
     SCENE_SLOT_CLEARCOAT_ROUGHNESS,
     SCENE_SLOT_CLEARCOAT_NORMAL,
     SCENE_SLOT_SHEEN_COLOR, // sRGB

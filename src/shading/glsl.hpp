@@ -49,7 +49,7 @@ ARRAY(vec4s, vec4, 16)
 
 // Argument-dependent lookup finds GLM's functions of vectors, and these are the ones of scalars.
 using glm::floatBitsToInt, glm::intBitsToFloat, glm::sign, glm::smoothstep, glm::step;
-using std::abs, std::cos, std::exp2, std::floor, std::log2, std::sin, std::sqrt;
+using std::abs, std::cos, std::exp, std::exp2, std::floor, std::log2, std::pow, std::sin, std::sqrt;
 
 template <typename T, typename... Rest>
 FORMULA std::array<T, 1 + sizeof...(Rest)> array_of(T first, Rest... rest) {

@@ -2,12 +2,12 @@
 #ifndef GNOMON_SHADING_LIGHTING_GLSL
 #define GNOMON_SHADING_LIGHTING_GLSL
 
-#include "shading/brdf.glsl"
 #include "shading/display.glsl"
+#include "shading/lobes/lobes.glsl"
 #include "shading/sky.glsl"
 
 // Returns the unshadowed luminance from one light, with the falloffs that KHR_lights_punctual recommends.
-vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_point p) {
+vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_point p, uint kinds, lobe_point lobes) {
     uint kind = lights.at[id].kind;
     vec3 to_light = lights.at[id].offset;
     float falloff = 1.0;
@@ -23,7 +23,7 @@ vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_poin
         inside = clamp(inside * lights.at[id].cone_scale, 0.0, 1.0);
         falloff *= inside * inside;
     }
-    return lights.at[id].intensity * falloff * reflected(p, to_light);
+    return lights.at[id].intensity * falloff * (kinds != 0u ? scattered(p, kinds, lobes, to_light) : reflected(p, to_light));
 }
 
 // What a point sees of the sky, as gn_openness has it.
@@ -46,38 +46,71 @@ float sky_gain(sky_record sky, float share) {
     return gain / (1.0 + share * max(0.4 * gain - 1.0, 0.0));
 }
 
+vec3 fill_at(sky_record sky, sky_sight sight) {
+    return sky.fill * (1.0 + sky.falloff * (min(2.0 * sight.share, 0.8) - 0.65));
+}
+
 // The luminance from the sky, with nothing in its way and as it arrives.
 struct sky_light {
     vec3 open, shadowed;
 };
 
-// The specular lobe is compensated for multiple scattering (Turquin 2019), so a white metal vanishes in a uniform sky.
-// An occlusion texture holds what rays find within the contact reach, so only the darker of the two counts. What lies
-// that near is lit as the point is, and returns some of that. What lies beyond it gives the fill, which out of doors
-// is dimmer where the point sees little sky, as in an archway.
-sky_light from_sky(sky_record sky, brdf_point p, float occlusion, bool is_shadowed, sky_sight sight) {
-    float alpha = sqrt(p.alpha2);
-    vec2 shares = lobe_albedo(sqrt(alpha), p.n_dot_v);
-    vec3 specular = (p.f0 * shares.x + p.f90 * shares.y) * (1.0 + p.f0 * (1.0 / (shares.x + shares.y) - 1.0));
-    vec3 diffuse = p.diffuse * (1.0 - dot(p.dielectric, shares));
-    vec3 mirrored = unit(mix(reflect(-p.to_eye, p.normal), p.normal, p.alpha2));
-    vec3 seen = sky_reflection(sky, mirrored, alpha);
-    vec3 mean = sky_mean(sky, p.normal), open = sky.ambient * occlusion * (diffuse * mean + specular * seen);
+// Returns the diffuse light around a normal. What hides the sky from beyond the contact reach gives the fill, which out of
+// doors is dimmer where the point sees little sky, as in an archway.
+sky_light diffuse_sky(sky_record sky, vec3 normal, vec3 smooth_normal, bool is_shadowed, sky_sight sight) {
+    vec3 mean = sky_mean(sky, normal);
     if (!is_shadowed)
-        return sky_light(open, open);
+        return sky_light(mean, mean);
 
     // The share is of the light, so the open direction gives only its hue. It leans toward the brightest part of the
     // sky even where all is open, so it counts only as far as light is blocked.
-    vec3 bent = sky_mean(sky, unit(p.normal + (sight.direction - p.smooth_normal) * (1.0 - sight.share)));
+    vec3 bent = sky_mean(sky, unit(normal + (sight.direction - smooth_normal) * (1.0 - sight.share)));
     float gain = sky_gain(sky, sight.share);
-    vec3 fill = sky.fill * (1.0 + sky.falloff * (min(2.0 * sight.share, 0.8) - 0.65));
     vec3 hue = bent * (1.0 / max(luminance(bent), 1e-37));
-    vec3 arriving = hue * (gain * sight.share * luminance(mean)) + fill * (sight.contact_share - sight.share);
+    return sky_light(mean, hue * (gain * sight.share * luminance(mean)) +
+                               fill_at(sky, sight) * (sight.contact_share - sight.share));
+}
+
+// Returns the light that a GGX lobe gathers.
+sky_light mirrored_sky(sky_record sky, vec3 mirrored, float alpha, bool is_shadowed, sky_sight sight) {
+    vec3 seen = sky_reflection(sky, mirrored, alpha);
+    if (!is_shadowed)
+        return sky_light(seen, seen);
     float in_lobe = reflected_share(sight, mirrored, alpha);
-    vec3 reflection = mix(fill * sight.contact_share, seen * sky_gain(sky, in_lobe), in_lobe);
-    vec3 bounces = 1.0 / (1.0 - 0.7 * min(diffuse + specular, 1.0) * (1.0 - sight.contact_share));
-    float unseen = min(occlusion / max(sight.contact_share, 1e-6), 1.0);
-    return sky_light(open, sky.ambient * unseen * (diffuse * arriving * bounces + specular * reflection));
+    return sky_light(seen, mix(fill_at(sky, sight) * sight.contact_share, seen * sky_gain(sky, in_lobe), in_lobe));
+}
+
+// An occlusion texture holds what rays find within the contact reach, so only the darker of the two counts.
+float unseen_occlusion(float occlusion, bool is_shadowed, sky_sight sight) {
+    return is_shadowed ? min(occlusion / max(sight.contact_share, 1e-6), 1.0) : occlusion;
+}
+
+// What lies within the contact reach is lit as the point is, and returns some of that.
+sky_light from_sky(sky_record sky, brdf_point p, uint kinds, lobe_point lobes, float occlusion, bool is_shadowed,
+                   sky_sight sight) {
+    sky_response r = kinds != 0u ? lobed_response_to_sky(p, lobes) : response_to_sky(p);
+    sky_light around = diffuse_sky(sky, p.normal, p.smooth_normal, is_shadowed, sight);
+    sky_light seen = mirrored_sky(sky, r.mirrored, sqrt(p.alpha2), is_shadowed, sight);
+    vec3 bounces = vec3(1);
+    if (is_shadowed)
+        bounces = 1.0 / (1.0 - 0.7 * min(r.diffuse + r.specular, 1.0) * (1.0 - sight.contact_share));
+    vec3 open = r.diffuse * around.open + r.specular * seen.open;
+    vec3 shadowed = r.diffuse * around.shadowed * bounces + r.specular * seen.shadowed;
+    if ((kinds & LOBE_CLEARCOAT) != 0u) {
+        clearcoat_lobe coat = lobes.coat;
+        seen = mirrored_sky(sky, dominant_direction(p.to_eye, coat.normal, coat.alpha2), sqrt(coat.alpha2), is_shadowed,
+                            sight);
+        open += coat.weight * seen.open;
+        shadowed += coat.weight * seen.shadowed;
+    }
+    return sky_light(sky.ambient * occlusion * open,
+                     sky.ambient * unseen_occlusion(occlusion, is_shadowed, sight) * shadowed);
+}
+
+// Returns the sky's light that comes through a sheet. `sight` is that of its far side.
+vec3 from_far_sky(sky_record sky, brdf_point p, lobe_point lobes, float occlusion, bool is_shadowed, sky_sight sight) {
+    return lobes.backlight.color * diffuse_sky(sky, -p.normal, -p.smooth_normal, is_shadowed, sight).shadowed *
+           (entering_lobes(p, lobes) * sky.ambient * unseen_occlusion(occlusion, is_shadowed, sight));
 }
 
 // The running sum of the light that leaves a point toward the eye.
@@ -94,17 +127,18 @@ float caught_from_sky(sky_light light) {
 }
 
 // Starts a sum with emission and the sky. Pass a constant for `is_shadowed`, without which `sight` is not read.
-light_sum start_light_sum(sky_record sky, float emissive_luminance, material_point m, brdf_point p, bool is_shadowed,
-                          sky_sight sight) {
-    sky_light light = from_sky(sky, p, m.occlusion, is_shadowed, sight);
-    return light_sum(m.emissive * emissive_luminance + light.shadowed, is_shadowed ? caught_from_sky(light) : 0.0);
+light_sum start_light_sum(sky_record sky, float emissive_luminance, material_point m, brdf_point p, uint kinds,
+                          lobe_point lobes, bool is_shadowed, sky_sight sight) {
+    sky_light light = from_sky(sky, p, kinds, lobes, m.occlusion, is_shadowed, sight);
+    return light_sum(m.emissive * (emissive_luminance * under_coat(lobes)) + light.shadowed,
+                     is_shadowed ? caught_from_sky(light) : 0.0);
 }
 
 // Only a shadow catcher has to evaluate a light that is fully blocked.
 void add_light(inout light_sum sum, camera_record camera, punctual_lights lights, uint id, float visibility,
-               brdf_point p, bool is_catcher) {
+               brdf_point p, uint kinds, lobe_point lobes, bool is_catcher) {
     if (visibility > (is_catcher ? -1.0 : 0.0)) {
-        vec3 light = from_light(camera, lights, id, p);
+        vec3 light = from_light(camera, lights, id, p, kinds, lobes);
         sum.color += visibility * light;
         sum.blocked += (1.0 - visibility) * luminance(light);
     }

@@ -38,6 +38,12 @@ float coverage_of(material_record material, float alpha) {
     return material.alpha_mode == ALPHA_BLEND ? clamp(alpha, 0.0, 1.0) : cut;
 }
 
+// `bump` is a normal map's vector. Where it or the frame has no length, the smooth normal stays.
+vec3 mapped_normal(mat3 frame, vec3 bump, float scale, vec3 smooth_normal) {
+    vec3 bent = unit(frame * vec3(bump.xy * scale, bump.z));
+    return bent == vec3(0) ? smooth_normal : bent;
+}
+
 // Pass constants for the two flags, so that a scene pays only for the textures that it has.
 material_point material_at(surface_point point, bool has_textures, bool has_normal_maps) {
     material_records records = INSTANCE_OF(point).material;
@@ -58,10 +64,8 @@ material_point material_at(surface_point point, bool has_textures, bool has_norm
         }
         m.occlusion = mix(1.0, m.occlusion, records.at[0].occlusion_strength);
     }
-    if (has_normal_maps && bump_set != MAX_UV_SETS) {
-        vec3 bent = unit(tangent_frame(point, bump_set) * vec3(bump.xy * records.at[0].normal_scale, bump.z));
-        m.normal = bent == vec3(0) ? point.normal : bent;
-    }
+    if (has_normal_maps && bump_set != MAX_UV_SETS)
+        m.normal = mapped_normal(tangent_frame(point, bump_set), bump, records.at[0].normal_scale, point.normal);
     m.base_color.a = coverage_of(record, m.base_color.a);
     return m;
 }

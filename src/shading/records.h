@@ -33,6 +33,18 @@ ASSERT_SIZE(camera_record, 80)
 #define ROLE_SPECULAR_COLOR 7u
 #define ROLE_TRANSMISSION 8u
 
+// These are the roles of the textures that lobes/ reads.
+#define ROLE_CLEARCOAT 16u
+#define ROLE_CLEARCOAT_ROUGHNESS 17u
+#define ROLE_CLEARCOAT_NORMAL 18u
+#define ROLE_SHEEN_COLOR 19u
+#define ROLE_SHEEN_ROUGHNESS 20u
+#define ROLE_ANISOTROPY 21u
+#define ROLE_IRIDESCENCE 22u
+#define ROLE_FILM_THICKNESS 23u
+#define ROLE_DIFFUSE_TRANSMISSION 24u
+#define ROLE_DIFFUSE_TRANSMISSION_COLOR 25u
+
 // These flags describe a texture's sampler. An axis that neither repeats nor mirrors is clamped.
 #define TEXTURE_SRGB 1u
 #define TEXTURE_NEAREST 2u // The magnification filter is nearest.
@@ -68,6 +80,32 @@ CONST_ARRAY(texture_records, texture_record, 16)
 #define ALPHA_MASK 1u
 #define ALPHA_BLEND 2u
 
+// These are the kinds of lobe that a material may have beyond the core's, and what else they need.
+#define LOBE_CLEARCOAT 1u
+#define LOBE_SHEEN 2u
+#define LOBE_ANISOTROPY 4u
+#define LOBE_IRIDESCENCE 8u
+#define LOBE_DIFFUSE_TRANSMISSION 16u
+#define LOBE_TEXTURES 32u
+#define LOBE_CLEARCOAT_NORMAL 64u
+
+// Only a scene that has such lobes reads this.
+STRUCT(lobe_record) {
+    u32 kinds;
+    u32 texture_count; // They follow those that the material counts.
+    u32 tangent_set;   // A mesh with no tangents gets them from this UV set.
+    float anisotropy;
+    vec2 anisotropy_turn; // The cosine and sine of its rotation.
+    vec2 film_thicknesses;
+    vec3 sheen_color;
+    float sheen_roughness;
+    vec3 diffuse_transmission_color;
+    float diffuse_transmission;
+    vec3 unused;
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale, iridescence, iridescence_ior;
+};
+ASSERT_SIZE(lobe_record, 96)
+
 STRUCT(material_record) {
     vec4 base_color;
     vec3 emissive;
@@ -80,8 +118,9 @@ STRUCT(material_record) {
     float transmission;
     u32 alpha_mode;
     uvec2 unused;
+    lobe_record lobes;
 };
-ASSERT_SIZE(material_record, 96)
+ASSERT_SIZE(material_record, 192)
 CONST_ARRAY(material_records, material_record, 16)
 
 #define MAX_UV_SETS 8

@@ -17,16 +17,23 @@ bool has_catchers(look_record look, bool shows_sky) {
     return has_picture(look.sky.map) ? true : !shows_sky;
 }
 
-// The sum starts with emission and the sky.
-lit_surface start_lighting(look_record look, surface_point point, material_point material, bool is_glass,
-                           bool shows_sky, bool shadows_sky, sky_sight sight) {
+// The sum starts with emission and the sky. `kinds` is as in lobes.glsl.
+lit_surface start_lighting(look_record look, surface_point point, material_point material, uint kinds, bool is_glass,
+                           bool shows_sky, bool shadows_sky, sky_sight sight, sky_sight far_sight, out lobe_point lobes) {
     lit_surface lit;
     lit.is_catcher = has_catchers(look, shows_sky) && (point.flags & MESH_SHADOW_CATCHER) != 0u;
     lit.brdf = brdf_at(point, material);
+    lobes = no_lobes();
+    if (kinds != 0u)
+        lobes = lobes_at(point, material, kinds, lit.brdf);
     lit.transmittance = vec3(0);
     if (is_glass)
         lit.transmittance = transmit(lit.brdf, material.transmission);
-    lit.sum = start_light_sum(look.sky, look.emissive_luminance, material, lit.brdf, shadows_sky, sight);
+    if (is_glass && kinds != 0u)
+        lit.transmittance *= through_lobes(lit.brdf, lobes);
+    lit.sum = start_light_sum(look.sky, look.emissive_luminance, material, lit.brdf, kinds, lobes, shadows_sky, sight);
+    if ((kinds & LOBE_DIFFUSE_TRANSMISSION) != 0u)
+        lit.sum.color += from_far_sky(look.sky, lit.brdf, lobes, material.occlusion, shadows_sky, far_sight);
     return lit;
 }
 

@@ -11,7 +11,7 @@ typedef struct vertex_table {
     uint32_t size;
 } vertex_table;
 
-// `tangent_set` is the UV set of the normal map that the mesh is drawn with, or SCENE_NONE.
+// `tangent_set` is what material_tangent_set gives for the material that the mesh is drawn with.
 bool read_primitive(reader *r, const json_t *primitive, uint32_t tangent_set, vertex_table *table,
                     scene_mesh *mesh);
 

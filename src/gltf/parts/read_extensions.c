@@ -11,13 +11,25 @@ static const char *const supported[] = {
 #if GNOMON_WITH_MESHOPT
     "EXT_meshopt_compression",
 #endif
-    "EXT_mesh_gpu_instancing",    "EXT_texture_webp",
-    "KHR_lights_punctual",        "KHR_materials_emissive_strength",
-    "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_specular",     "KHR_materials_transmission",
-    "KHR_materials_unlit",        "KHR_materials_variants",
-    "KHR_mesh_quantization",      "KHR_node_visibility",
-    "KHR_texture_transform",      NULL};
+    "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
+    "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_mesh_quantization",
+    "KHR_node_visibility",
+    "KHR_texture_transform",
+    NULL};
 
 // These describe a model, its sound, or how it collides and is picked. Nothing in them can change its
 // picture, so passing over them supports them in full.

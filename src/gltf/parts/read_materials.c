@@ -140,6 +140,48 @@ static void read_emission(reader *r, const json_t *material, scene_material *m) 
     read_texture(r, material, "emissiveTexture", &m->textures[SCENE_SLOT_EMISSIVE]);
 }
 
+static void read_clearcoat(reader *r, const json_t *coat, scene_material *m) {
+    get_factor(r, coat, "clearcoatFactor", 1, &m->clearcoat);
+    get_factor(r, coat, "clearcoatRoughnessFactor", 1, &m->clearcoat_roughness);
+    read_texture(r, coat, "clearcoatTexture", &m->textures[SCENE_SLOT_CLEARCOAT]);
+    read_texture(r, coat, "clearcoatRoughnessTexture", &m->textures[SCENE_SLOT_CLEARCOAT_ROUGHNESS]);
+    json_t *normal =
+        read_texture(r, coat, "clearcoatNormalTexture", &m->textures[SCENE_SLOT_CLEARCOAT_NORMAL]);
+    m->clearcoat_normal_scale = get_signed(r, normal, "scale", 1);
+}
+
+static void read_sheen(reader *r, const json_t *sheen, scene_material *m) {
+    get_factors(r, sheen, "sheenColorFactor", 1, 3, m->sheen_color);
+    get_factor(r, sheen, "sheenRoughnessFactor", 1, &m->sheen_roughness);
+    read_texture(r, sheen, "sheenColorTexture", &m->textures[SCENE_SLOT_SHEEN_COLOR]);
+    read_texture(r, sheen, "sheenRoughnessTexture", &m->textures[SCENE_SLOT_SHEEN_ROUGHNESS]);
+}
+
+static void read_anisotropy(reader *r, const json_t *anisotropy, scene_material *m) {
+    get_factor(r, anisotropy, "anisotropyStrength", 1, &m->anisotropy);
+    m->anisotropy_rotation = get_signed(r, anisotropy, "anisotropyRotation", 0);
+    read_texture(r, anisotropy, "anisotropyTexture", &m->textures[SCENE_SLOT_ANISOTROPY]);
+}
+
+static void read_iridescence(reader *r, const json_t *film, scene_material *m) {
+    // No fringes show past these, and their squares stay finite.
+    const float most_ior = 1e3f, most_thickness = 1e6f;
+    get_factor(r, film, "iridescenceFactor", 1, &m->iridescence);
+    get_factor(r, film, "iridescenceIor", most_ior, &m->iridescence_ior);
+    get_factor(r, film, "iridescenceThicknessMinimum", most_thickness, &m->iridescence_thickness_min);
+    get_factor(r, film, "iridescenceThicknessMaximum", most_thickness, &m->iridescence_thickness_max);
+    read_texture(r, film, "iridescenceTexture", &m->textures[SCENE_SLOT_IRIDESCENCE]);
+    read_texture(r, film, "iridescenceThicknessTexture", &m->textures[SCENE_SLOT_IRIDESCENCE_THICKNESS]);
+}
+
+static void read_diffuse_transmission(reader *r, const json_t *sheet, scene_material *m) {
+    get_factor(r, sheet, "diffuseTransmissionFactor", 1, &m->diffuse_transmission);
+    get_factors(r, sheet, "diffuseTransmissionColorFactor", 1, 3, m->diffuse_transmission_color);
+    read_texture(r, sheet, "diffuseTransmissionTexture", &m->textures[SCENE_SLOT_DIFFUSE_TRANSMISSION]);
+    read_texture(r, sheet, "diffuseTransmissionColorTexture",
+                 &m->textures[SCENE_SLOT_DIFFUSE_TRANSMISSION_COLOR]);
+}
+
 static void fill_material(reader *r, const json_t *material, scene_material *m) {
     static const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
     json_t *specular_glossiness = get_extension(r, material, "KHR_materials_pbrSpecularGlossiness");
@@ -148,6 +190,11 @@ static void fill_material(reader *r, const json_t *material, scene_material *m) 
     else
         read_metallic_roughness(r, material, m);
     read_emission(r, material, m);
+    read_clearcoat(r, get_extension(r, material, "KHR_materials_clearcoat"), m);
+    read_sheen(r, get_extension(r, material, "KHR_materials_sheen"), m);
+    read_anisotropy(r, get_extension(r, material, "KHR_materials_anisotropy"), m);
+    read_iridescence(r, get_extension(r, material, "KHR_materials_iridescence"), m);
+    read_diffuse_transmission(r, get_extension(r, material, "KHR_materials_diffuse_transmission"), m);
 
     json_t *normal = read_texture(r, material, "normalTexture", &m->textures[SCENE_SLOT_NORMAL]);
     m->normal_scale = get_signed(r, normal, "scale", 1);

@@ -5,6 +5,7 @@
 #include "gltf/names.h"
 #include "gltf/parts/read_materials.h"
 #include "gltf/parts/read_variants.h"
+#include "scene/material.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -103,8 +104,7 @@ const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed)
         uint32_t material = is_glass ? window_glass(r, set) : material_of(r, set, source);
         if (r->failed)
             break;
-        const scene_texture *normal_map = &r->scene->materials[material].textures[SCENE_SLOT_NORMAL];
-        uint32_t tangent_set = normal_map->image == SCENE_NONE ? SCENE_NONE : normal_map->uv_set;
+        uint32_t tangent_set = material_tangent_set(&r->scene->materials[material]);
         plan->parts[plan->part_count++] =
             (mesh_part){plan_primitive(r, set, primitive, tangent_set, is_glass), material, alpha_varies};
     }

@@ -1,6 +1,7 @@
 #include "render/common/material_records.h"
 
 #include "base/anchor.h"
+#include "scene/material.h"
 
 _Static_assert(SCENE_ALPHA_MASK == ALPHA_MASK && SCENE_ALPHA_BLEND == ALPHA_BLEND,
                "an ALPHA_ is a scene_alpha");
@@ -14,6 +15,16 @@ static const texture_use slot_uses[SCENE_SLOT_COUNT] = {
     [SCENE_SLOT_SPECULAR] = {ROLE_SPECULAR, MIP_LINEAR},
     [SCENE_SLOT_SPECULAR_COLOR] = {ROLE_SPECULAR_COLOR, MIP_SRGB},
     [SCENE_SLOT_TRANSMISSION] = {ROLE_TRANSMISSION, MIP_LINEAR},
+    [SCENE_SLOT_CLEARCOAT] = {ROLE_CLEARCOAT, MIP_LINEAR},
+    [SCENE_SLOT_CLEARCOAT_ROUGHNESS] = {ROLE_CLEARCOAT_ROUGHNESS, MIP_LINEAR},
+    [SCENE_SLOT_CLEARCOAT_NORMAL] = {ROLE_CLEARCOAT_NORMAL, MIP_LINEAR},
+    [SCENE_SLOT_SHEEN_COLOR] = {ROLE_SHEEN_COLOR, MIP_SRGB},
+    [SCENE_SLOT_SHEEN_ROUGHNESS] = {ROLE_SHEEN_ROUGHNESS, MIP_LINEAR},
+    [SCENE_SLOT_ANISOTROPY] = {ROLE_ANISOTROPY, MIP_LINEAR},
+    [SCENE_SLOT_IRIDESCENCE] = {ROLE_IRIDESCENCE, MIP_LINEAR},
+    [SCENE_SLOT_IRIDESCENCE_THICKNESS] = {ROLE_FILM_THICKNESS, MIP_LINEAR},
+    [SCENE_SLOT_DIFFUSE_TRANSMISSION] = {ROLE_DIFFUSE_TRANSMISSION, MIP_LINEAR},
+    [SCENE_SLOT_DIFFUSE_TRANSMISSION_COLOR] = {ROLE_DIFFUSE_TRANSMISSION_COLOR, MIP_SRGB},
 };
 
 bool material_reads_slot(const scene_material *m, scene_slot slot) {
@@ -49,6 +60,41 @@ texture_record describe_texture(const scene_texture *t, const scene_image *image
                             .last_level = t->mipmaps == SCENE_MIPMAPS_NONE ? 0 : mipmaps_last_level(image)};
 }
 
+static uint32_t count_textures(const scene_material *m, scene_slot first, scene_slot end) {
+    uint32_t count = 0;
+    for (scene_slot slot = first; slot < end; slot++)
+        count += material_reads_slot(m, slot);
+    return count;
+}
+
+static lobe_record describe_lobes(const scene_material *m) {
+    uint32_t kinds = (m->clearcoat > 0 ? LOBE_CLEARCOAT : 0) |
+                     (strongest_channel(m->sheen_color) > 0 ? LOBE_SHEEN : 0) |
+                     (m->anisotropy > 0 ? LOBE_ANISOTROPY : 0) | (m->iridescence > 0 ? LOBE_IRIDESCENCE : 0) |
+                     (material_is_backlit(m) ? LOBE_DIFFUSE_TRANSMISSION : 0);
+    if (kinds == 0 || m->unlit)
+        return (lobe_record){0};
+    uint32_t texture_count = count_textures(m, SCENE_SLOT_CLEARCOAT, SCENE_SLOT_COUNT),
+             tangent_set = material_tangent_set(m);
+    return (lobe_record){
+        .kinds = kinds | (texture_count > 0 ? LOBE_TEXTURES : 0) |
+                 (material_reads_slot(m, SCENE_SLOT_CLEARCOAT_NORMAL) ? LOBE_CLEARCOAT_NORMAL : 0),
+        .texture_count = texture_count,
+        .tangent_set = tangent_set == SCENE_NONE ? 0 : tangent_set,
+        .anisotropy = m->anisotropy,
+        .anisotropy_turn = {cosf(m->anisotropy_rotation), sinf(m->anisotropy_rotation)},
+        .film_thicknesses = {m->iridescence_thickness_min, m->iridescence_thickness_max},
+        .sheen_color = vec3_from_floats(m->sheen_color),
+        .sheen_roughness = m->sheen_roughness,
+        .diffuse_transmission_color = vec3_from_floats(m->diffuse_transmission_color),
+        .diffuse_transmission = m->diffuse_transmission,
+        .clearcoat = m->clearcoat,
+        .clearcoat_roughness = m->clearcoat_roughness,
+        .clearcoat_normal_scale = m->clearcoat_normal_scale,
+        .iridescence = m->iridescence,
+        .iridescence_ior = fmaxf(m->iridescence_ior, 1)};
+}
+
 material_record describe_material(const scene_material *m) {
     double f0 = m->specular_glossiness ? 1 : pow((m->ior - 1.0) / (m->ior + 1.0), 2);
     return (material_record){
@@ -61,7 +107,9 @@ material_record describe_material(const scene_material *m) {
         .normal_scale = m->normal_scale,
         .occlusion_strength = m->occlusion_strength,
         .alpha_cutoff = m->alpha_cutoff,
+        .texture_count = count_textures(m, SCENE_SLOT_BASE_COLOR, SCENE_SLOT_CLEARCOAT),
         .is_unlit = m->unlit,
         .transmission = m->transmission,
-        .alpha_mode = m->alpha};
+        .alpha_mode = m->alpha,
+        .lobes = describe_lobes(m)};
 }

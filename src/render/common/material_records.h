@@ -18,7 +18,7 @@ texture_use texture_use_of(const scene_material *m, scene_slot slot);
 texture_record describe_texture(const scene_texture *t, const scene_image *image, texture_use use,
                                 uint64_t levels);
 
-// The record has no textures yet.
+// The record counts its textures, but does not point to them yet. They go in the order of their slots.
 material_record describe_material(const scene_material *m);
 
 #endif

@@ -15,8 +15,9 @@ target_sources(gnomon_render PRIVATE device.c frame.c renderer.c
 target_link_libraries(gnomon_render PRIVATE gnomon_kernels gnomon_embree gnomon_emitter)
 
 # The kernels are C++, because they are built from the same GLSL as the GPU's.
-add_library(gnomon_kernels STATIC kernels/block.cpp kernels/camera_rays.cpp kernels/edges.cpp kernels/penumbra.cpp kernels/pose.cpp
-    kernels/shadow_rays.cpp kernels/shadows.cpp kernels/shade.cpp kernels/sky.cpp kernels/surfaces.cpp kernels/visibility.cpp)
+add_library(gnomon_kernels STATIC kernels/block.cpp kernels/camera_rays.cpp kernels/edges.cpp kernels/lobes.cpp
+    kernels/penumbra.cpp kernels/pose.cpp kernels/shadow_rays.cpp kernels/shadows.cpp kernels/shade.cpp
+    kernels/sky.cpp kernels/surfaces.cpp kernels/visibility.cpp)
 set_target_properties(gnomon_kernels PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
 target_compile_options(gnomon_kernels PRIVATE -fno-exceptions -fno-rtti -fno-trapping-math
     $<$<NOT:$<CONFIG:Debug>>:-O3>)
@@ -33,6 +34,8 @@ gnomon_translate_glsl(gnomon_kernels
     shading/lighting.glsl shading/material.glsl shading/pose.glsl shading/pose_records.h shading/records.h
     shading/shade.glsl shading/show.glsl shading/sky.glsl shading/sky_map.glsl shading/surface.glsl
     shading/texture.glsl shading/vertex.glsl
+    shading/lobes/anisotropy.glsl shading/lobes/clearcoat.glsl shading/lobes/diffuse_transmission.glsl
+    shading/lobes/iridescence.glsl shading/lobes/lobe_material.glsl shading/lobes/lobes.glsl shading/lobes/sheen.glsl
     shadows/answers/share.glsl shadows/camera/ties.glsl shadows/constants.glsl shadows/constants.h
     shadows/edges/rule.glsl
     shadows/lights/disc.glsl shadows/lights/disc_lines.glsl shadows/lights/emitter.glsl shadows/lights/rays.glsl

@@ -5,10 +5,6 @@
 namespace glsl {
 namespace {
 
-bool shows_sky(const cpu_frame &f) {
-    return f.look.background == BACKGROUND_SKY;
-}
-
 surface_point point_at(const cpu_frame &f, uvec2 id, vec2 place) {
     return find_point(f.camera, f.world.instances, id, view_ray_through(f.camera, place));
 }
@@ -21,13 +17,19 @@ material_point material_of(const surface_point &point) {
 bool start_surfaces(tile &t, bool is_glass) {
     const cpu_frame &f = *t.frame;
     bool has_lit = false;
+    t.lobed_count = 0;
     for (uint i = 0; i < t.shown.count; i++) {
         surface_point point = point_at(f, t.shown.surfaces[i].id, t.shown.surfaces[i].place);
         material_point material = material_of(point);
         t.colors[i] = shade_unlit(material, is_glass);
-        t.lit[i] = material.is_unlit ? lit_surface{}
-                                     : start_lighting(f.look, point, material, is_glass, shows_sky(f),
-                                                      shadows_sky(f), t.sky[i]);
+        lobe_point none;
+        if (material.is_unlit)
+            t.lit[i] = {};
+        else if (lobes_of(point) != 0)
+            start_lobed_surface(t, i, point, material, is_glass);
+        else
+            t.lit[i] = start_lighting(f.look, point, material, 0, is_glass, shows_sky(f), shadows_sky(f),
+                                      t.sky[i], {}, none);
         t.brdfs.set(i, t.lit[i].brdf);
         t.sums.set(i, t.lit[i].sum);
         has_lit |= !material.is_unlit;
@@ -48,7 +50,7 @@ template <uint KIND> void add_to_sums(tile &t, punctual_light light) {
             continue;
         VECTOR_LOOP for (std::size_t i = first; i < first + RUN; i++) {
             light_sum sum = t.sums[i];
-            add_light(sum, camera, {&light}, 0, t.shares[i], t.brdfs[i], may_catch);
+            add_light(sum, camera, {&light}, 0, t.shares[i], t.brdfs[i], 0, {}, may_catch);
             t.sums.set(i, sum);
         }
     }
@@ -73,7 +75,10 @@ void shade_surfaces(tile &t, bool is_glass) {
         shadow_light(t, t.lights[i]);
         lap(t, t.tally->shadow_seconds);
         add_to_sums(t, t.lights[i]);
+        add_light_to_lobed(t, t.lights[i]);
     }
+    for (uint i = 0; i < t.lobed_count; i++)
+        t.sums.set(t.lobed[i].index, t.lit[t.lobed[i].index].sum);
     for (uint i = 0; i < t.shown.count; i++) {
         t.lit[i].sum = t.sums[i];
         if (t.colors[i].unlit == 0)

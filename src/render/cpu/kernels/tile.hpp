@@ -63,6 +63,12 @@ struct soft_ray {
     verdict judged;
 };
 
+// A surface whose material has further lobes.
+struct lobed_surface {
+    uint index, kinds;
+    lobe_point lobes;
+};
+
 struct tile {
     const cpu_frame *frame;
     cpu_tally *tally;
@@ -97,6 +103,9 @@ struct tile {
     per_sample<hit> found;
     per_sample<uint> traced;
     shadow_rays to_light;
+
+    uint lobed_count;
+    per_surface<lobed_surface> lobed;
 };
 
 // Adds the time since the last lap to one of the tally's.
@@ -108,6 +117,10 @@ inline void lap(tile &t, double &seconds) {
 
 inline uvec2 pixel_of(const tile &t, uint number) {
     return t.corner + pixel_in_tile(number);
+}
+
+inline bool shows_sky(const cpu_frame &f) {
+    return f.look.background == BACKGROUND_SKY;
 }
 
 inline bool shadows_sky(const cpu_frame &f) {
@@ -176,6 +189,15 @@ void trace_soft_light(tile &t, const light_record &light);
 
 // Fills `sky` for the layer in `shown`.
 void trace_sky(tile &t);
+
+// lobes.cpp
+
+// Fills one element of `lit`, and lists it in `lobed`.
+void start_lobed_surface(tile &t, uint index, const surface_point &point, const material_point &material,
+                         bool is_glass);
+
+// Adds a light to their sums in `lit`, by its `shares`.
+void add_light_to_lobed(tile &t, uint id);
 
 // shade.cpp
 

@@ -40,7 +40,7 @@ static bool add_material(holdings *h, const scene_material *m, mip_chains *chain
         mip_chain *chain = &chains->each[t->image * MIP_FILTER_COUNT + use.filter];
         if (!reserve_chain(h, image, t->mipmaps != SCENE_MIPMAPS_NONE, chain))
             return false;
-        textures[record->texture_count++] = describe_texture(t, image, use, address_of(chain->levels));
+        *textures++ = describe_texture(t, image, use, address_of(chain->levels));
     }
     return true;
 }

@@ -11,6 +11,7 @@ layout(constant_id = SPEC_MODE) const uint MODE = MODE_OPAQUE;
 layout(constant_id = SPEC_SHADOWS_SKY) const bool SHADOWS_SKY = false;
 layout(constant_id = SPEC_HAS_SKY_MAP) const bool HAS_SKY_MAP = false;
 layout(constant_id = SPEC_HAS_SKY_PICTURE) const bool HAS_SKY_PICTURE = false;
+layout(constant_id = SPEC_LOBES) const uint LOBES = 0u;
 const bool COMPOSITES = MODE == MODE_COMPOSITE;
 const bool IS_GLASS = MODE == MODE_GLASS;
 
@@ -29,8 +30,11 @@ look_record shading_look(layer_record layer) {
 // Returns the surface with the mask's lights added to its sum.
 lit_surface light_surface(shade_push inputs, pixel_surface surface, surface_point point, material_point material) {
     gn_openness open = gn_openness_at(inputs.layer.mask, surface.pixel, surface.first);
-    lit_surface lit = start_lighting(shading_look(inputs.layer), point, material, IS_GLASS, shows_sky(inputs.layer),
-                                     SHADOWS_SKY, sky_sight(open.share, open.contact_share, open.direction));
+    sky_sight sight = sky_sight(open.share, open.contact_share, open.direction);
+    uint kinds = LOBES & lobes_of(point);
+    lobe_point lobes;
+    lit_surface lit = start_lighting(shading_look(inputs.layer), point, material, kinds, IS_GLASS,
+                                     shows_sky(inputs.layer), SHADOWS_SKY, sight, sight, lobes);
     vec4 so_far = resume_sum(inputs.layer, surface, vec4(lit.sum.color, lit.sum.blocked));
     lit.sum = light_sum(so_far.rgb, so_far.a);
     supplied_sample supplied = supplied_at(inputs, surface);
@@ -39,8 +43,8 @@ lit_surface light_surface(shade_push inputs, pixel_surface surface, surface_poin
     uint id;
     float visibility;
     while (gn_next_light(lights, id, visibility))
-        add_light(lit.sum, inputs.layer.camera, records, id, with_supplied(supplied, id, visibility), lit.brdf,
-                  lit.is_catcher);
+        add_light(lit.sum, inputs.layer.camera, records, id, with_supplied(supplied, id, visibility), lit.brdf, kinds,
+                  lobes, lit.is_catcher);
     keep_sum(inputs.layer, surface, vec4(lit.sum.color, lit.sum.blocked));
     return lit;
 }

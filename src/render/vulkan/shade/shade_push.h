@@ -22,6 +22,7 @@
 #define SPEC_SHADOWS_SKY 6
 #define SPEC_HAS_SKY_MAP 7
 #define SPEC_HAS_SKY_PICTURE 8
+#define SPEC_LOBES 9
 
 // The mode says what shade.comp writes.
 #define MODE_OPAQUE 0u    // It writes a picture that has no glass, and the sky as its background.
