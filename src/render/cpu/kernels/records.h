@@ -33,7 +33,7 @@ STRUCT(caster_record) {
     // This is the sign of the dot product of a ray and Embree's normal where a camera culls the face. It is 0
     // if the face is double-sided.
     float culled_side;
-    u32 flags; // A set of INSTANCE_CUTOUT, INSTANCE_TRANSLUCENT and INSTANCE_FRINGED.
+    u32 flags; // A set of INSTANCE_CUTOUT, INSTANCE_TRANSLUCENT, INSTANCE_FRINGED and INSTANCE_THIN.
     u32 mask, unused;
 };
 ASSERT_SIZE(caster_record, 80)

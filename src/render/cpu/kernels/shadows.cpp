@@ -49,8 +49,15 @@ aim aim_rays(tile &t, const light_record light, const ray_starts &starts, per_su
     return {ray_count, unsure_count};
 }
 
-// Does the same, with every lift made safe. Returns how many rays there are.
+// Does the same, with thin surfaces turned to the light and every lift made safe. Returns how many rays there
+// are.
 uint aim_rays(tile &t, const light_record &light, ray_starts &starts) {
+    for (uint i = 0; i < starts.thin_count; i++) {
+        const thin_start &thin = starts.thin[i];
+        turn_thin_start(thin, dot(thin.normal, toward(light, (thin.origin + thin.far_origin) / 2)) < 0,
+                        starts);
+        t.shown.has_neighbours = false;
+    }
     per_surface<uint> is_unsure;
     aim aimed = aim_rays(t, light, starts, is_unsure);
     if (aimed.unsure_count > 0) {

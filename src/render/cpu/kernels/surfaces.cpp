@@ -42,10 +42,13 @@ struct loaded_surfaces {
     columns<loaded_surface, MOST_LOADED> each;
 };
 
+float view_width_of(const camera_record &camera) {
+    return is_orthographic(camera) ? camera.pixel_size * float(max(size_of(camera).x, size_of(camera).y)) : 0;
+}
+
 void find_origins(const tile &t, loaded_surfaces &loaded, ray_starts &starts) {
     const camera_record camera = t.frame->camera;
-    float view_width =
-        is_orthographic(camera) ? camera.pixel_size * float(max(size_of(camera).x, size_of(camera).y)) : 0;
+    float view_width = view_width_of(camera);
     std::size_t count = loaded.count, first = starts.count - count;
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
         loaded_surface l = loaded.each[i];
@@ -72,11 +75,22 @@ void find_origins(const tile &t, loaded_surfaces &loaded, ray_starts &starts) {
     loaded.count = 0;
 }
 
+void add_thin_start(const camera_record &camera, triangle_point p, vec2 place, ray_starts &starts) {
+    view_ray ray = view_ray_through(camera, place);
+    meet_ray(p, ray.origin, ray.direction);
+    keep_within(p, camera.offset);
+    float view_width = view_width_of(camera);
+    starts.thin[starts.thin_count++] = {starts.count, ray_origin(p, camera.offset, view_width, 0),
+                                        origin_behind(p, camera.offset, view_width, 0), p.normal};
+}
+
 // A mesh with no normals has those of length 0, which leave the surface flat.
 void add_start(const tile &t, uint instance, const triangle_point &p, vec2 place, loaded_surfaces &loaded,
                ray_starts &starts) {
     const caster_record &caster = t.frame->world.casters.at[instance];
     const vec3 *normals = caster.normals.at;
+    if ((caster.flags & INSTANCE_THIN) != 0)
+        add_thin_start(t.frame->camera, p, place, starts);
     loaded.each.set(
         loaded.count++,
         {p.first, p.edge1, p.edge2, p.normal, p.rounding, place,
@@ -131,7 +145,7 @@ void find_surfaces(tile &t, const per_sample<hit> &hits) {
     triangle_cache cache;
     cache.ids.fill(uvec2(0));
     loaded_surfaces loaded;
-    loaded.count = t.shown.count = 0;
+    loaded.count = t.shown.count = t.shown.thin_count = 0;
     t.shown.hits = &hits;
     t.shown.has_neighbours = t.shown.has_leads = false;
     for (uint pixel = 0; pixel < TILE_PIXELS; pixel++) {
@@ -149,13 +163,19 @@ void load_samples(const tile &t, const per_sample<uint> &samples, ray_starts &st
     cache.ids.fill(uvec2(0));
     loaded_surfaces loaded;
     uint count = starts.count;
-    loaded.count = starts.count = 0;
+    loaded.count = starts.count = starts.thin_count = 0;
     for (uint i = 0; i < count; i++) {
         uvec2 id = (*t.shown.hits)[samples[i]].id;
         add_start(t, id.x, load_triangle(*t.frame, id, cache), vec2(t.corner) + t.sample_places[samples[i]],
                   loaded, starts);
     }
     find_origins(t, loaded, starts);
+}
+
+void turn_thin_start(const thin_start &thin, bool to_far_side, ray_starts &starts) {
+    vec3 normal = to_far_side ? -thin.normal : thin.normal;
+    starts.origins.set(thin.index,
+                       make_surface(to_far_side ? thin.far_origin : thin.origin, vec3(0), normal, normal));
 }
 
 } // namespace glsl

@@ -21,12 +21,20 @@ struct pixel_surface {
     float depth;
 };
 
+// A thin surface is flat, and has an origin on each side.
+struct thin_start {
+    uint index;
+    vec3 origin, far_origin, normal;
+};
+
 // The points from which shadow rays start.
 struct ray_starts {
     uint count;
     columns<surface, MOST_SURFACES> origins;
     per_surface<uint> has_clear_lift;
     per_surface<float> depths;
+    uint thin_count;
+    per_surface<thin_start> thin;
 };
 
 // One surface for each sample: the nearest that is solid, or the n-th nearest that is glass. Its rays start
@@ -161,6 +169,9 @@ void find_surfaces(tile &t, const per_sample<hit> &hits);
 
 // Finds the very points that some samples of `shown` show. There are as many as `starts` counts.
 void load_samples(const tile &t, const per_sample<uint> &samples, ray_starts &starts);
+
+// Gives a thin start the origin and the normal of one of its sides.
+void turn_thin_start(const thin_start &thin, bool to_far_side, ray_starts &starts);
 
 // shadows.cpp
 

@@ -6,6 +6,7 @@
 #include "render/common/instance_records.h"
 #include "render/common/motion.h"
 #include "render/cpu/resident/materials.h"
+#include "scene/material.h"
 
 #include <stdlib.h>
 
@@ -68,12 +69,13 @@ static bool place(cpu_instances *all, uint32_t index) {
 
 static caster_record describe_caster(const scene *s, const scene_instance *instance, const occluder *o) {
     bool is_glass = o->opacity == OPACITY_TRANSLUCENT;
-    return (caster_record){.culled_side = s->materials[instance->material].double_sided ? 0 : 1,
-                           .flags = (o->opacity == OPACITY_CUTOUT ? INSTANCE_CUTOUT : 0) |
-                                    (is_glass ? INSTANCE_TRANSLUCENT : 0) |
-                                    (o->is_fringed ? INSTANCE_FRINGED : 0),
-                           .mask = instance_mask(instance) | (o->has_solid ? MASK_OF_SOLIDS : 0) |
-                                   (is_glass ? MASK_OF_GLASS : 0)};
+    return (caster_record){
+        .culled_side = s->materials[instance->material].double_sided ? 0 : 1,
+        .flags = (o->opacity == OPACITY_CUTOUT ? INSTANCE_CUTOUT : 0) |
+                 (is_glass ? INSTANCE_TRANSLUCENT : 0) | (o->is_fringed ? INSTANCE_FRINGED : 0) |
+                 (material_is_backlit(&s->materials[instance->material]) ? INSTANCE_THIN : 0),
+        .mask =
+            instance_mask(instance) | (o->has_solid ? MASK_OF_SOLIDS : 0) | (is_glass ? MASK_OF_GLASS : 0)};
 }
 
 static bool add_instance(holdings *h, cpu_instances *all, uint32_t index, parts *shared) {

@@ -3,6 +3,7 @@
 #include "base/refresh.h"
 #include "render/common/motion.h"
 #include "render/common/opacity.h"
+#include "scene/material.h"
 
 #include <stdlib.h>
 
@@ -121,6 +122,7 @@ static gn_result add_mesh(const casting *c, const scene_instance *instance, cons
     desc.positions = mesh->positions;
     desc.normals = mesh->normals;
     desc.deformable = instance_deforms(c->s, instance);
+    desc.thin = material_is_backlit(&c->s->materials[instance->material]);
     desc.opacity = (gn_opacity)o->opacity;
     desc.alpha_is_coverage = o->is_fringed;
     if (o->opacity != OPACITY_OPAQUE) {
