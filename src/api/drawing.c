@@ -1,5 +1,6 @@
 // Renderers, their frames and their outputs.
 #include "api/objects.h"
+#include "stage/look/carry.h"
 
 #include <stdlib.h>
 
@@ -94,6 +95,7 @@ static bool check_frame(const gnr_scene *s, const gnr_frame_desc *d, failure *wh
            check_optional("gnr_frame_desc.exposure", &d->exposure, 1, -WIDEST_EXPOSURE, WIDEST_EXPOSURE,
                           why) &&
            check_doubles("gnr_frame_desc.ambient", &d->ambient, 1, 0, MOST_AMBIENT, why) &&
+           check_coordinates("gnr_frame_desc.turn_model", &d->turn_model, 1, why) &&
            check_choice("gnr_frame_desc.background", d->background, GNR_BACKGROUND_TRANSPARENT, why) &&
            check_floats("gnr_frame_desc.background_color", d->background_color, 3, 0, 1, why);
 }
@@ -162,6 +164,21 @@ static bool draw_outputs(gnr_renderer *r, render_frame *frame, output_progress *
     return true;
 }
 
+// The model seems to turn one way as all else is carried around it the other way.
+static bool draw_turned(gnr_renderer *r, render_frame *frame, const gnr_frame_desc *d, failure *why) {
+    gnr_scene *s = r->scene;
+    carriage c = {s->view.pivot, d->turn_model, d->turn_model};
+    if (d->turn_model != 0)
+        frame->world_from_camera = stage_orbit(&frame->world_from_camera, c.pivot, d->turn_model);
+    if (s->view.sun.is_studio)
+        c.sky_turn = carry_studio_turn(&frame->world_from_camera);
+    scene_sky sky;
+    EXPECT(carry_lights(&s->data, c, &sky), "out of memory");
+    bool ok = draw_outputs(r, frame, &(output_progress){.desc = d}, why);
+    carry_back(&s->data, c, &sky);
+    return ok;
+}
+
 bool gnr_draw(gnr_renderer *r, const gnr_camera *camera, const gnr_frame_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
     EXPECT(r, "renderer is null");
@@ -174,7 +191,7 @@ bool gnr_draw(gnr_renderer *r, const gnr_camera *camera, const gnr_frame_desc *d
     render_frame frame = frame_of(r->scene, &d);
     bool is_current = r->backend && r->revision == r->scene->revision;
     if (!take_camera(r->scene, camera, &frame.camera, &frame.world_from_camera, why) ||
-        (!is_current && !upload(r, why)) || !draw_outputs(r, &frame, &(output_progress){.desc = &d}, why))
+        (!is_current && !upload(r, why)) || !draw_turned(r, &frame, &d, why))
         return false;
     r->outputs = d.outputs;
     r->has_floats = d.keeps_floats;

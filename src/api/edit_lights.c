@@ -61,6 +61,7 @@ bool gnr_add_light(gnr_scene *s, const gnr_light_desc *desc, uint32_t *index, ch
     scene_light *light = scene_add_light(&s->data, (scene_light_kind)d.kind, node);
     EXPECT(light, "out of memory");
     store_light(light, &d);
+    light->is_added = true;
     if (index)
         *index = s->data.light_count - 1;
     return true;

@@ -40,6 +40,7 @@ struct gnr_scene {
         SCENE_SPOILT
     } state;
     stage_view view;
+    stage_options options; // Those that it was staged with, without their listener.
     // What a pose or a camera falls back on.
     struct staged_choices {
         uint32_t animation, ground;

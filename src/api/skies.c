@@ -10,18 +10,22 @@ _Static_assert(GNR_MAX_SKY_TEXELS == SKY_MOST_TEXELS && GNR_MAX_SKY_SIDE == SKY_
                "render.h states the limits on a map");
 
 static bool open_source(const gnr_sky_desc *d, sky_source *source, failure *why) {
-    EXPECT((d->path != NULL) + (d->built_in != NULL) + (d->texels != NULL) == 1,
-           "gnr_sky_desc needs exactly one of path, built_in and texels");
     if (d->path)
         return sky_open_file(d->path, source, why) || FAIL(why, "%s: %s", d->path, why->message);
-    EXPECT(!d->built_in || strcmp(d->built_in, "studio") == 0,
-           "gnr_sky_desc.built_in is '%s', but the only such sky is 'studio'", d->built_in);
-    *source = d->built_in ? sky_source_of_studio() : sky_source_of_floats(d->texels, d->width, d->height);
+    *source = sky_source_of_floats(d->texels, d->width, d->height);
     return sky_check_size(source->width, source->height, why) ||
            FAIL(why, "gnr_sky_desc.texels %s", why->message);
 }
 
 static bool load_map(const gnr_sky_desc *d, sky_map **map, failure *why) {
+    EXPECT((d->path != NULL) + (d->built_in != NULL) + (d->texels != NULL) == 1,
+           "gnr_sky_desc needs exactly one of path, built_in and texels");
+    if (d->built_in) {
+        EXPECT(strcmp(d->built_in, "studio") == 0,
+               "gnr_sky_desc.built_in is '%s', but the only such sky is 'studio'", d->built_in);
+        *map = sky_map_create_studio(d->threads, why);
+        return *map != NULL;
+    }
     sky_source source;
     if (!open_source(d, &source, why))
         return false;

@@ -1,7 +1,10 @@
 // Stages a scene, and poses it for each frame.
 #include "api/objects.h"
+#include "sky/studio.h"
 
 #define LONGEST_TIME 1e18
+
+_Static_assert(GNR_AUTO_CAMERA == STAGE_AUTO_CAMERA, "a camera's index passes through as it is");
 
 bool check_staged(const gnr_scene *s, failure *why) {
     if (!check_scene(s, why))
@@ -10,15 +13,28 @@ bool check_staged(const gnr_scene *s, failure *why) {
     return true;
 }
 
+static bool check_framing(const scene *data, const gnr_stage_desc *d, failure *why) {
+    bool is_own = d->camera < GNR_AUTO_CAMERA;
+    EXPECT(!is_own || (isnan(d->eye[0]) && isnan(d->target[0])),
+           "gnr_stage_desc.camera cannot go with eye or target");
+    EXPECT(!is_own || (isnan(d->view[0]) && isnan(d->margin) && !d->orthographic),
+           "gnr_stage_desc.camera cannot go with view, margin or orthographic");
+    EXPECT(isnan(d->view[0]) || isnan(d->eye[0]), "gnr_stage_desc.view cannot go with eye");
+    EXPECT(!d->orthographic || isnan(d->vertical_fov),
+           "gnr_stage_desc.orthographic cannot go with vertical_fov");
+    EXPECT(d->orthographic || isnan(d->ortho_height), "gnr_stage_desc.ortho_height needs orthographic");
+    return (!is_own || check_index("gnr_stage_desc.camera", d->camera, "camera", data->camera_count, why)) &&
+           check_optional_bearing("gnr_stage_desc.view", d->view, why) &&
+           check_optional("gnr_stage_desc.margin", &d->margin, 1, 0, GNR_MAX_MARGIN, why) &&
+           check_optional("gnr_stage_desc.ortho_height", &d->ortho_height, 1, 1 / GNR_MAX_COORDINATE, GNR_MAX_COORDINATE, why);
+}
+
 static bool check_stage(const scene *data, const gnr_stage_desc *d, failure *why) {
     const double most = GNR_MAX_COORDINATE;
-    EXPECT(d->camera == GNR_NONE || (isnan(d->eye[0]) && isnan(d->target[0])),
-           "gnr_stage_desc.camera cannot go with eye or target");
     EXPECT(!doubles_are_equal(d->eye, d->target, 3), "gnr_stage_desc.eye and target are the same point");
     return (d->animation == GNR_NONE ||
             check_index("gnr_stage_desc.animation", d->animation, "animation", data->animation_count, why)) &&
-           (d->camera == GNR_NONE ||
-            check_index("gnr_stage_desc.camera", d->camera, "camera", data->camera_count, why)) &&
+           check_framing(data, d, why) &&
            check_choice("gnr_stage_desc.ground", d->ground, GNR_GROUND_OFF, why) &&
            check_optional_bearing("gnr_stage_desc.sun", d->sun, why) &&
            check_optional_bearing("gnr_stage_desc.turn_sun", d->turn_sun, why) &&
@@ -33,15 +49,17 @@ static bool check_stage(const scene *data, const gnr_stage_desc *d, failure *why
            check_coordinates("gnr_stage_desc.shift", d->shift, 3, why);
 }
 
-static stage_ground choose_ground(const gnr_scene *s, gnr_ground wish) {
+static stage_ground choose_ground(const gnr_scene *s, gnr_ground wish, bool is_studio) {
     if (wish != GNR_GROUND_AUTO)
         return wish == GNR_GROUND_ON ? STAGE_GROUND_ON : STAGE_GROUND_OFF;
-    return s->was_unlit && !s->data.has_look ? STAGE_GROUND_UNLESS_FLOORED : STAGE_GROUND_OFF;
+    return (s->was_unlit || is_studio) && !s->data.has_look ? STAGE_GROUND_UNLESS_FLOORED : STAGE_GROUND_OFF;
 }
 
 static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
     return (stage_options){.animation = d->animation,
-                           .ground = choose_ground(s, d->ground),
+                           .ground = choose_ground(s, d->ground, d->studio),
+.framed_ground = choose_ground(s, GNR_GROUND_AUTO, d->studio),
+.studio = d->studio,
                            .sun = {d->sun[0], d->sun[1]},
                            .turn = {d->turn_sun[0], d->turn_sun[1]},
                            .sun_size = d->sun_radius,
@@ -55,9 +73,16 @@ static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
                            .vertical_fov = d->vertical_fov,
                            .aspect = d->aspect,
                            .turntable = d->turntable,
+.view = {d->view[0], d->view[1]}, .margin = d->margin, .ortho_height = d->ortho_height, .orthographic = d->orthographic,
                            .threads = d->threads,
                            .shift = dvec3_from_doubles(d->shift),
                            .listener = {d->note, d->user}};
+}
+
+static void keep_look(gnr_scene *s) {
+    s->staged.exposure_ev100 = s->data.exposure_ev100;
+    s->staged.emissive_luminance = s->data.emissive_luminance;
+    s->staged.day_sky = s->view.sun.day_sky;
 }
 
 bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
@@ -73,8 +98,15 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
         return false;
 
     stage_options options = options_of(s, &d);
+    sky_map *own_sky = NULL;
+    if (d.studio && !d.sky) {
+        options.sky = own_sky = sky_map_create_studio(d.threads, why);
+        if (!own_sky)
+            return false;
+    }
     s->first_cut_mesh = s->data.mesh_count;
     s->state = scene_stage(&s->data, &options, &s->view, why) ? SCENE_STAGED : SCENE_SPOILT;
+    sky_map_release(own_sky);
     if (s->state == SCENE_SPOILT)
         return false;
     s->cut_mesh_count = s->data.mesh_count - s->first_cut_mesh - s->view.has_ground;
@@ -84,13 +116,36 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
     s->staged = (struct staged_choices){.ground = ground,
                                         .animation = d.animation,
                                         .turn = options.turn,
-                                        .vertical_fov = d.vertical_fov,
-                                        .exposure_ev100 = s->data.exposure_ev100,
-                                        .emissive_luminance = s->data.emissive_luminance,
-                                        .day_sky = s->view.sun.day_sky};
+                                        .vertical_fov = d.vertical_fov};
+    keep_look(s);
+    s->options = options;
+    s->options.listener = (stage_listener){0};
     s->pose = gnr_default_pose();
     scene_apply_pose(s);
     return true;
+}
+
+bool gnr_stage_view(gnr_scene *s, const double view[2], char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(view, "view is null");
+    EXPECT(!isnan(view[0]), "view[0] is nan");
+    if (!check_staged(s, why) || !check_optional_bearing("view", view, why))
+        return false;
+    EXPECT(s->view.is_fitted, "the scene was staged with an eye or a camera of its own, so it takes no view");
+    stage_options options = s->options;
+    options.camera = STAGE_AUTO_CAMERA;
+    options.view = (bearing){view[0], view[1]};
+    options.turn = s->staged.turn;
+
+    // A pose's key must not pass for the staged one.
+    gnr_pose_desc pose = s->pose;
+    s->pose = gnr_default_pose();
+    scene_apply_pose(s);
+    bool ok = scene_stage_view(&s->data, &options, &s->view, why);
+    keep_look(s);
+    s->pose = pose;
+    scene_apply_pose(s);
+    return ok;
 }
 
 uint32_t scene_first_light(const gnr_scene *s) {

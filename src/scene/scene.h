@@ -186,6 +186,8 @@ typedef struct scene_light {
     bool casts_shadow;
     bool is_hazy;   // It is the stage's default sun, part of whose light the sky has taken over.
     bool is_of_map; // It is the sun that was split out of the sky's map.
+    bool is_added;  // The host added it, so it is no part of the model.
+    uint32_t spare_node; // The stage carries it around the model on this node. It is 0 until then.
 } scene_light;
 
 // A camera stands at its node's origin and looks along the node's -Z axis.

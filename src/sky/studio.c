@@ -2,67 +2,82 @@
 
 #include "base/anchor.h"
 #include "sky/grid.h"
+#include "sky/map.h"
 
 #define WIDTH 512u
-#define EDGE 0.03 // A soft box fades over this distance in its own plane, which is 1 from the middle.
 
-// Angles are in degrees, and sizes are half the angles that a box takes up. The stage's camera stands at an
-// azimuth of 150.
-static const struct soft_box {
-    double azimuth, elevation, half_width, half_height;
+// Luminances are shares of white. Angles are in degrees, with `side` clockwise from the camera, and sizes are
+// half the angles that a panel takes up. A panel hides what lies behind it.
+static const struct panel {
+    double side, elevation, half_width, half_height;
+    double edge; // It fades over this distance in its own plane, which is 1 from the middle.
     dvec3 luminance;
-} boxes[] = {
-    {215, 42, 19, 15, {9.5, 9.3, 9.0}},  // The key light is over the camera's left shoulder.
-    {85, 18, 15, 22, {1.5, 1.55, 1.65}}, // The fill is on its right.
-    {345, 66, 30, 9, {5.0, 5.0, 5.0}},   // A strip above and behind outlines the tops.
-    {275, 24, 4, 24, {6.0, 6.1, 6.3}},   // Two more outline the sides.
-    {25, 24, 4, 24, {4.0, 4.1, 4.3}},
+} panels[] = {
+    // Black flags on both sides of the backdrop draw the outlines of glass, metal and white things.
+    {122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}},
+    {-122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}},
+    {44, 38, 19, 17, 0.04, {4.1, 4.05, 3.95}}, // The key light is over the camera's left shoulder.
+    {-52, 16, 14, 22, 0.04, {1.45, 1.5, 1.55}}, // The fill is on its right.
+    {180, 70, 32, 17, 0.08, {2.4, 2.4, 2.4}},   // A box overhead lights the tops, and gives the contact shadow.
+    {98, 18, 3.5, 26, 0.03, {3.5, 3.5, 3.6}},   // Two strips draw the outlines of black things.
+    {-100, 18, 3.5, 26, 0.03, {3.0, 3.0, 3.1}},
 };
 
-#define BOX_COUNT (sizeof boxes / sizeof *boxes)
+#define PANEL_COUNT (sizeof panels / sizeof *panels)
 
 static double smooth_step(double from, double to, double x) {
     double share = fmin(fmax((x - from) / (to - from), 0), 1);
     return share * share * (3 - 2 * share);
 }
 
-// The floor is lit, and the sweep that rises from it fades into a dark room.
-static double room_luminance(double height) {
-    return 0.04 + 0.22 * smooth_step(0.35, -0.15, height) + 0.10 * smooth_step(0.05, -0.5, height);
+static dvec3 direction_from_camera(double side, double elevation) {
+    return direction_at(radians(90 - elevation), radians(STUDIO_CAMERA_AZIMUTH + side));
 }
 
-// A box is brightest in its middle, where its lamp is. `local` is along its width, its height and its axis.
-static double box_share(dvec3 local, double half_width, double half_height) {
+// The floor is lighter than the room, and lightest behind the model, where it curves up into the backdrop.
+static double room_luminance(dvec3 direction, dvec3 backdrop) {
+    return 0.25 + 0.17 * smooth_step(0.3, -0.2, direction.y) +
+           0.36 * smooth_step(0.1, 1, dvec3_dot(direction, backdrop));
+}
+
+// `local` is along the panel's width, its height and its axis. It is brightest in its middle, where its lamp is.
+static vec3 behind_panel(vec3 behind, const struct panel *p, dvec3 local, double half_width, double half_height) {
     double x = fabs(local.x), y = fabs(local.y), w = half_width * local.z, h = half_height * local.z;
     if (x >= w || y >= h)
-        return 0;
-    return smooth_step(0, EDGE * local.z, w - x) * smooth_step(0, EDGE * local.z, h - y) *
-           (1 - 0.2 * (x * x / (w * w) + y * y / (h * h)));
+        return behind;
+    double cover = smooth_step(0, p->edge * local.z, w - x) * smooth_step(0, p->edge * local.z, h - y);
+    double glow = 1 - 0.2 * (x * x / (w * w) + y * y / (h * h));
+    return vec3_rounded(
+        dvec3_add(dvec3_scale(dvec3_from_vec3(behind), 1 - cover), dvec3_scale(p->luminance, cover * glow)));
 }
 
 static bool paint_row(const sky_source *source, void **cursor, uint32_t row, float *colors, failure *why) {
     (void)cursor, (void)why;
     double angle = polar_angle_of(row, source->height);
-    float room = (float)room_luminance(cos(angle));
     vec3 *texels = (vec3 *)colors;
-    dvec3 directions[WIDTH];
+    dvec3 directions[WIDTH], backdrop = direction_from_camera(180, -15);
     for (uint32_t x = 0; x < WIDTH; x++) {
-        texels[x] = (vec3){room, room, room};
         directions[x] = direction_at(angle, azimuth_of(x, WIDTH));
+        float room = (float)room_luminance(directions[x], backdrop);
+        texels[x] = (vec3){room, room, room};
     }
-    for (const struct soft_box *box = boxes; box < boxes + BOX_COUNT; box++) {
-        dvec3 axis = direction_at(radians(90 - box->elevation), radians(box->azimuth));
-        affine world_from_box = affine_look_at(axis, (dvec3){0, 0, 0});
-        affine box_from_world = affine_inverse(&world_from_box);
-        double half_width = tan(radians(box->half_width)), half_height = tan(radians(box->half_height));
+    for (const struct panel *p = panels; p < panels + PANEL_COUNT; p++) {
+        affine world_from_panel = affine_look_at(direction_from_camera(p->side, p->elevation), (dvec3){0, 0, 0});
+        affine panel_from_world = affine_inverse(&world_from_panel);
+        double half_width = tan(radians(p->half_width)), half_height = tan(radians(p->half_height));
         for (uint32_t x = 0; x < WIDTH; x++)
-            add_weighted(
-                &texels[x], vec3_rounded(box->luminance),
-                (float)box_share(affine_direction(&box_from_world, directions[x]), half_width, half_height));
+            texels[x] = behind_panel(texels[x], p, affine_direction(&panel_from_world, directions[x]), half_width,
+                                     half_height);
     }
     return true;
 }
 
-sky_source sky_source_of_studio(void) {
-    return (sky_source){.width = WIDTH, .height = WIDTH / 2, .read_row = paint_row};
+// The studio is painted in shares of white, so its key is not metered. A white model must stay darker than a
+// white page.
+sky_map *sky_map_create_studio(uint32_t threads, failure *why) {
+    sky_map *map =
+        sky_map_create(&(sky_source){.width = WIDTH, .height = WIDTH / 2, .read_row = paint_row}, threads, why);
+    if (map)
+        map->key = map->sunless_key = PI * map->picture_scale;
+    return map;
 }

@@ -36,23 +36,47 @@ static bool expose_scene(const staging *t) {
     return true;
 }
 
+static bool arrange_and_expose(staging *t) {
+    return survey_and_arrange(t) && expose_scene(t);
+}
+
+// Every choice is made in the file's coordinates, so a shift changes nothing else.
+static bool without_shift(staging *t, dvec3 origin, bool (*steps)(staging *)) {
+    t->scene->origin = (dvec3){0, 0, 0};
+    scene_place(t->scene);
+    bool ok = steps(t);
+    t->scene->origin = origin;
+    t->view->pivot = dvec3_add(t->view->pivot, origin);
+    scene_place(t->scene);
+    return ok;
+}
+
 bool scene_stage(scene *s, const stage_options *options, stage_view *view, failure *why) {
-    *view = (stage_view){.camera = options->camera == SCENE_NONE ? 0 : options->camera, .key = NAN};
+    *view = (stage_view){.camera = options->camera >= STAGE_AUTO_CAMERA ? 0 : options->camera, .key = NAN};
     staging t = {s, options, view, why, .backdrop.floor = NAN};
     if (!staging_check_camera(&t) || !staging_choose_lights(&t))
         return false;
     if (!sites_split(s))
         return staging_out_of_memory(&t);
 
-    // Every choice is made in the file's coordinates, so a shift changes nothing else.
-    dvec3 origin = dvec3_add(s->origin, options->shift);
-    s->origin = (dvec3){0, 0, 0};
-    scene_place(s);
-    bool ok = survey_and_arrange(&t) && expose_scene(&t);
-    s->origin = origin;
-    view->pivot = dvec3_add(view->pivot, origin);
-    scene_place(s);
-    return ok;
+    return without_shift(&t, dvec3_add(s->origin, options->shift), arrange_and_expose);
+}
+
+static bool frame_and_expose_again(staging *t) {
+    staging_take_bounds(t);
+    if (!staging_choose_pivot(t))
+        return false;
+    bool ok = survey_begin(&t->survey, t->scene, SURVEY_SEEN, t->options->threads, t->why) &&
+              staging_choose_camera(t);
+    survey_end(&t->survey);
+    if (ok)
+        staging_move_camera(t);
+    return ok && staging_choose_exposure(t);
+}
+
+bool scene_stage_view(scene *s, const stage_options *options, stage_view *view, failure *why) {
+    staging t = {s, options, view, why, .backdrop.floor = NAN};
+    return without_shift(&t, s->origin, frame_and_expose_again);
 }
 
 stage_options stage_default_options(void) {
@@ -67,5 +91,6 @@ stage_options stage_default_options(void) {
                            .eye = {NAN, NAN, NAN},
                            .target = {NAN, NAN, NAN},
                            .vertical_fov = NAN,
+.view = {NAN, NAN}, .margin = NAN, .ortho_height = NAN,
                            .aspect = 16.0 / 9};
 }

@@ -12,11 +12,15 @@ typedef enum stage_ground {
     STAGE_GROUND_UNLESS_FLOORED, // A model that stands on a floor of its own gets no ground.
 } stage_ground;
 
+#define STAGE_AUTO_CAMERA (SCENE_NONE - 1)
+
 // Positions are in the file's coordinates, and angular sizes and fields of view are in radians. NAN leaves a
 // choice to the stage.
 typedef struct stage_options {
     uint32_t animation; // The bounds and the exposure cover all of it. SCENE_NONE is the rest pose.
     stage_ground ground;
+    stage_ground framed_ground; // A camera that is not centred leaves room for a shadow on this one.
+    bool studio;                // The file's lights and cameras are left out, and `sky` follows the camera.
 
     bearing sun;                // One sun in this direction replaces the scene's suns.
     bearing turn;               // The scene's own sun is turned to here, as by sun_mount_pose.
@@ -25,13 +29,17 @@ typedef struct stage_options {
     sky_map *sky;               // A map in place of the stage's own sky, or null. The scene holds it.
     double sky_turn;            // In degrees, clockwise from above. With NAN the map follows the sun.
 
-    // SCENE_NONE takes the scene's first camera. A new one is added if the scene has none, or if an eye or a
-    // target is given.
+    // SCENE_NONE takes the scene's first camera. A new one is added if the scene has none, if the other options
+    // describe one, or for STAGE_AUTO_CAMERA.
     uint32_t camera;
     dvec3 eye, target;   // The two must differ.
     double vertical_fov; // It is not written to a camera of the scene's own. See stage_lens.
     double aspect;       // The picture's width over its height.
     bool turntable;      // The camera will circle the model, so a new one frames it from all sides.
+    // With any of these, a new camera centres the model. They are as in gnr_stage_desc.
+    bearing view;
+    double margin, ortho_height;
+    bool orthographic;
 
     dvec3 shift; // It moves the staged scene, together with its camera.
     stage_listener listener;
@@ -41,6 +49,7 @@ typedef struct stage_options {
 // What the stage chose, which the caller needs to pose and draw the scene.
 typedef struct stage_view {
     uint32_t camera;
+    bool is_fitted; // The stage added the camera, and chose its place.
     bool has_ground; // The ground is then the last instance, and has the last mesh.
     dvec3 pivot;     // A turntable's camera circles the vertical axis through this point of the world.
     dbox bounds;     // The box around what can be seen of the model, without the shift.
@@ -60,6 +69,10 @@ bool stage_bounds(scene *s, uint32_t animation, dbox *bounds, failure *why);
 // at rest. A look that it already has stays, unless the sun or the sky is replaced or a key is given. Fails
 // if nothing can be seen.
 bool scene_stage(scene *s, const stage_options *options, stage_view *view, failure *why);
+
+// Frames and meters a staged scene as if it had been staged with these options, which differ only in `view`.
+// Its camera must be fitted. The scene may be left in any pose.
+bool scene_stage_view(scene *s, const stage_options *options, stage_view *view, failure *why);
 
 // Returns the camera with this field of view in place of its own, or unchanged for NAN.
 scene_camera stage_lens(scene_camera camera, double vertical_fov);

@@ -20,7 +20,6 @@ typedef struct staging {
     double radius;
 
     bool has_ground;
-    double floor; // The height of the ground or of the model's own floor, or NAN with neither.
 
     // A new camera is chosen from the survey, and joins the scene once the survey is no longer needed.
     scene_camera camera;

@@ -109,8 +109,7 @@ TEST(a_soft_box_a_bright_cloud_a_star_and_a_glint_on_the_ground_are_no_suns) {
         assert_false(sky_map_has_sun(map));
         sky_map_release(map);
     }
-    sky_source studio = sky_source_of_studio();
-    sky_map *map = sky_map_create(&studio, 1, &(failure){0});
+    sky_map *map = sky_map_create_studio(1, &(failure){0});
     assert_true(map && !sky_map_has_sun(map));
     sky_map_release(map);
 }

@@ -23,9 +23,13 @@ bool staging_measure_model(staging *t) {
         return false;
     if (dbox_is_empty(*bounds))
         return fail_unseen(t);
-    t->centre = dbox_centre(*bounds);
-    t->radius = dvec3_length(dvec3_sub(bounds->hi, t->centre));
+    staging_take_bounds(t);
     return true;
+}
+
+void staging_take_bounds(staging *t) {
+    t->centre = dbox_centre(t->view->bounds);
+    t->radius = dvec3_length(dvec3_sub(t->view->bounds.hi, t->centre));
 }
 
 bool stage_bounds(scene *s, uint32_t animation, dbox *bounds, failure *why) {

@@ -8,4 +8,7 @@
 // the reason.
 bool staging_measure_model(staging *t);
 
+// Sets the centre and the radius from the view's bounds.
+void staging_take_bounds(staging *t);
+
 #endif

@@ -110,10 +110,15 @@ static bool begin(survey *v, scene *s, survey_scope scope, uint32_t threads, dou
     return ok;
 }
 
+// The stage's ground is there when a staged scene is framed again.
+static bool is_ground(const scene *s, uint32_t instance) {
+    return s->materials[s->instances[instance].material].catches_shadows;
+}
+
 static bool has_any_body(const survey *v) {
     bool has_body = false;
     for (uint32_t i = 0; i < v->scene->instance_count; i++)
-        has_body |= survey_body(v, i) != NULL;
+        has_body |= survey_body(v, i) && !is_ground(v->scene, i);
     return has_body;
 }
 
@@ -291,6 +296,10 @@ static void reach_pose(measuring *m) {
     }
 }
 
+static bool is_left_out(const survey *v, uint32_t instance) {
+    return v->scope == SURVEY_SEEN && (v->scene->instances[instance].is_backdrop || is_ground(v->scene, instance));
+}
+
 static bool measure_pose(measuring *m, bool is_first) {
     const survey *v = m->survey;
     bool ok = true;
@@ -298,7 +307,7 @@ static bool measure_pose(measuring *m, bool is_first) {
     m->posing_cost = 0;
     memset(m->is_posed, 0, v->scene->mesh_count * sizeof *m->is_posed);
     for (uint32_t i = 0; ok && i < v->instance_count; i++)
-        if ((is_first || !is_still(m, i)) && !(v->scope == SURVEY_SEEN && v->scene->instances[i].is_backdrop))
+        if ((is_first || !is_still(m, i)) && !is_left_out(v, i))
             ok = place_instance(m, i);
     if (ok)
         reach_pose(m);

@@ -4,13 +4,18 @@
 
 #include <string.h>
 
+static bool gets_ground(const staging *t, stage_ground wanted) {
+    return wanted == STAGE_GROUND_ON || (wanted == STAGE_GROUND_UNLESS_FLOORED && isnan(t->backdrop.floor));
+}
+
+// The gap avoids z-fighting with a model's own floor, and is under half a pixel in the framed view.
+double staging_find_floor(const staging *t, stage_ground wanted) {
+    double own = t->backdrop.floor;
+    return gets_ground(t, wanted) ? fmin(t->view->bounds.lo.y, own) - 1e-3 * t->radius : own;
+}
+
 void staging_choose_ground(staging *t) {
-    stage_ground wanted = t->options->ground;
-    t->floor = t->backdrop.floor;
-    t->has_ground = wanted == STAGE_GROUND_ON || (wanted == STAGE_GROUND_UNLESS_FLOORED && isnan(t->floor));
-    // The gap avoids z-fighting with a model's own floor, and is under half a pixel in the framed view.
-    if (t->has_ground)
-        t->floor = fmin(t->view->bounds.lo.y, t->floor) - 1e-3 * t->radius;
+    t->has_ground = gets_ground(t, t->options->ground);
 }
 
 // The plane is wide enough that its edge is at the horizon, and one-sided, so that it hides nothing from
@@ -24,8 +29,8 @@ bool staging_add_ground(const staging *t) {
     shape_plane(&shape, 128 * t->radius, 128 * t->radius);
     uint32_t mesh = shape_finish(&shape, s, SHAPE_NORMALS);
     scene_material *material = scene_add_material(s);
-    if (mesh == SCENE_NONE || !material ||
-        !scene_add_node(s, SCENE_NONE, shape_at(t->centre.x, t->floor, t->centre.z)))
+    affine place = shape_at(t->centre.x, staging_find_floor(t, t->options->ground), t->centre.z);
+    if (mesh == SCENE_NONE || !material || !scene_add_node(s, SCENE_NONE, place))
         return staging_out_of_memory(t);
     memcpy(material->base_color, (float[]){0.40f, 0.37f, 0.32f}, 3 * sizeof(float));
     material->metallic = 0;

@@ -4,7 +4,10 @@
 
 #include "stage/staging.h"
 
-// Decides whether there is a ground, and at what height.
+// Returns the height of the ground that this wish gives, or else of the model's own floor, or NAN.
+double staging_find_floor(const staging *t, stage_ground wanted);
+
+// Decides whether there is a ground.
 void staging_choose_ground(staging *t);
 
 // Adds the ground to the scene, if one was chosen.

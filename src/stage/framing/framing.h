@@ -4,7 +4,7 @@
 
 #include "stage/staging.h"
 
-// Returns whether the stage adds a camera, as it does if the scene has none or an eye or target is given.
+// Returns whether the stage adds a camera, as it does if the scene has none or the options describe one.
 bool staging_needs_camera(const scene *s, const stage_options *o);
 
 // Fails if the options ask of the scene's own camera what it cannot do.
@@ -18,5 +18,8 @@ bool staging_choose_camera(staging *t);
 
 // Adds that camera to the scene.
 bool staging_add_camera(const staging *t);
+
+// Puts that camera in place of the one that was added before.
+void staging_move_camera(const staging *t);
 
 #endif

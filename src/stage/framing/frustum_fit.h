@@ -1,4 +1,4 @@
-// Fits a view frustum around a model, seen from above and to the right of its front.
+// Fits a view frustum around a model.
 #ifndef GNOMON_STAGE_FRAMING_FRUSTUM_FIT_H
 #define GNOMON_STAGE_FRAMING_FRUSTUM_FIT_H
 
@@ -7,17 +7,26 @@
 typedef struct frustum_fit {
     survey *survey;
     uint32_t animation;
-    double vertical_fov, aspect;
+    affine axes;         // Those of the camera, at the origin.
+    double vertical_fov; // It is 0 for an orthographic view.
+    double aspect;
+    double fill; // The share of the picture's width and height that the model may take.
 } frustum_fit;
 
 // Slides each plane of the frustum in until it touches the model, or its shadow on a floor at that height. A
 // `floor` of NAN means none. The shadow is always the default sun's, so that the camera holds still while the
 // user moves the sun.
-bool fit_tightly(const frustum_fit *f, double floor, affine *world_from_camera, failure *why);
+bool fit_tightly(const frustum_fit *f, double floor, dvec3 *eye, failure *why);
 
-// Looks at `target` from just far enough to hold the model, and from at least `distance`. With `circles`, the
-// model stays in view from all around the vertical axis through the target.
-bool fit_around(const frustum_fit *f, dvec3 target, double distance, bool circles, affine *world_from_camera,
-                failure *why);
+// Comes as close as fit_tightly does with no floor, and leaves equal room on opposite sides of the picture.
+bool fit_centred(const frustum_fit *f, dvec3 *eye, failure *why);
+
+// Finds how far a camera that looks at `target` must stand to hold the model, or else the half height that an
+// orthographic one needs. With `circles`, the model stays in view from all around the vertical axis through
+// the target.
+bool fit_around(const frustum_fit *f, dvec3 target, bool circles, double *size, failure *why);
+
+// Slides `target` across an orthographic view to the middle of the model's outline, and finds the half height.
+bool fit_outline(const frustum_fit *f, dvec3 *target, double *half_height, failure *why);
 
 #endif

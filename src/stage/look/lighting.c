@@ -49,6 +49,8 @@ bool staging_choose_lights(const staging *t) {
     scene *s = t->scene;
     const stage_options *o = t->options;
     bool ok = true;
+    if (o->studio)
+        lights_remove_own(s);
     if (!isnan(o->sun.azimuth)) {
         lights_remove_suns(s);
         ok = lights_add_sun(s, o->sun);
@@ -92,6 +94,7 @@ bool staging_mount_sky(const staging *t) {
     }
     s->sky_map = o->sky ? sky_map_hold(o->sky) : clouds_create(t->why);
     sun->map_turn = o->sky_turn;
+    sun->is_studio = o->studio;
     if (o->sky) {
         bool is_alone = sun->light == SCENE_NONE ? lights_first_shining(s) == SCENE_NONE
                                                  : s->lights[sun->light].is_of_map;

@@ -21,15 +21,31 @@ uint32_t lights_first_shining(const scene *s) {
     return SCENE_NONE;
 }
 
-void lights_remove_suns(scene *s) {
+static void remove_lights(scene *s, bool (*goes)(const scene_light *)) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < s->light_count; i++) {
-        if (s->lights[i].kind == SCENE_LIGHT_SUN)
+        if (goes(&s->lights[i]))
             free(s->lights[i].name);
         else
             s->lights[kept++] = s->lights[i];
     }
     s->light_count = kept;
+}
+
+static bool is_sun(const scene_light *light) {
+    return light->kind == SCENE_LIGHT_SUN;
+}
+
+static bool is_own(const scene_light *light) {
+    return !light->is_added;
+}
+
+void lights_remove_suns(scene *s) {
+    remove_lights(s, is_sun);
+}
+
+void lights_remove_own(scene *s) {
+    remove_lights(s, is_own);
 }
 
 static bool add_root_light(scene *s, scene_light_kind kind, affine place, double intensity, double range) {

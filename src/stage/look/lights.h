@@ -55,6 +55,9 @@ uint32_t lights_first_shining(const scene *s);
 
 void lights_remove_suns(scene *s);
 
+// Removes the lights that the scene was loaded with.
+void lights_remove_own(scene *s);
+
 // Each of these returns false when memory runs out, and needs scene_place afterwards. A lamp with a `range`
 // of INFINITY is never cut off.
 bool lights_add_sun(scene *s, bearing b);

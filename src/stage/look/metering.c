@@ -1,5 +1,6 @@
 #include "stage/look/metering.h"
 
+#include "stage/look/carry.h"
 #include "stage/look/meter.h"
 #include "stage/sight/posed.h"
 
@@ -34,8 +35,13 @@ static bool meter_views(scene *s, const sun_mount *sun, const metered_views *v, 
             v->lens.node == SCENE_NONE ? v->world_from_camera : s->nodes[v->lens.node].world_from_node;
         if (v->pivot)
             frame = stage_orbit(&frame, *v->pivot, 2 * PI * k / views);
+        carriage c = {.sky_turn = sun->is_studio ? carry_studio_turn(&frame) : 0};
+        scene_sky sky;
+        if (!carry_lights(s, c, &sky))
+            return false;
         ok = key ? meter_read(key, s, p, v->lens, &frame, v->aspect, views)
                  : bounce_read(bounce, s, p, v->lens, &frame, v->aspect, views);
+        carry_back(s, c, &sky);
     }
     return ok;
 }
@@ -52,7 +58,8 @@ static bool choose_key(const staging *t, const metered_views *views, probe *p) {
     scene *s = t->scene;
     sun_mount *sun = &t->view->sun;
     double key = t->options->key;
-    if (s->has_look && !sun->is_placed && !t->options->sky && isnan(key))
+    bool has_own_look = s->has_look && isnan(t->view->key);
+    if (has_own_look && !sun->is_placed && !t->options->sky && isnan(key))
         return true;
     if (isnan(key) && meter_is_needed(s)) {
         meter m = {0};

@@ -17,6 +17,7 @@ typedef struct sun_mount {
     scene_sky day_sky;
     double map_turn; // In degrees. With NAN, a map keeps its own sun at the azimuth of this one.
     double map_key;  // What shows as white, in the units of a map that is the whole sky.
+    bool is_studio;  // The sky turns with the camera of each view.
     bounce_meter bounce;
 } sun_mount;
 
