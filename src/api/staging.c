@@ -26,7 +26,8 @@ static bool check_framing(const scene *data, const gnr_stage_desc *d, failure *w
     return (!is_own || check_index("gnr_stage_desc.camera", d->camera, "camera", data->camera_count, why)) &&
            check_optional_bearing("gnr_stage_desc.view", d->view, why) &&
            check_optional("gnr_stage_desc.margin", &d->margin, 1, 0, GNR_MAX_MARGIN, why) &&
-           check_optional("gnr_stage_desc.ortho_height", &d->ortho_height, 1, 1 / GNR_MAX_COORDINATE, GNR_MAX_COORDINATE, why);
+           check_optional("gnr_stage_desc.ortho_height", &d->ortho_height, 1, 1 / GNR_MAX_COORDINATE,
+                          GNR_MAX_COORDINATE, why);
 }
 
 static bool check_stage(const scene *data, const gnr_stage_desc *d, failure *why) {
@@ -58,8 +59,8 @@ static stage_ground choose_ground(const gnr_scene *s, gnr_ground wish, bool is_s
 static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
     return (stage_options){.animation = d->animation,
                            .ground = choose_ground(s, d->ground, d->studio),
-.framed_ground = choose_ground(s, GNR_GROUND_AUTO, d->studio),
-.studio = d->studio,
+                           .framed_ground = choose_ground(s, GNR_GROUND_AUTO, d->studio),
+                           .studio = d->studio,
                            .sun = {d->sun[0], d->sun[1]},
                            .turn = {d->turn_sun[0], d->turn_sun[1]},
                            .sun_size = d->sun_radius,
@@ -73,7 +74,10 @@ static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
                            .vertical_fov = d->vertical_fov,
                            .aspect = d->aspect,
                            .turntable = d->turntable,
-.view = {d->view[0], d->view[1]}, .margin = d->margin, .ortho_height = d->ortho_height, .orthographic = d->orthographic,
+                           .view = {d->view[0], d->view[1]},
+                           .margin = d->margin,
+                           .ortho_height = d->ortho_height,
+                           .orthographic = d->orthographic,
                            .threads = d->threads,
                            .shift = dvec3_from_doubles(d->shift),
                            .listener = {d->note, d->user}};
@@ -113,10 +117,8 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
     uint32_t ground = s->view.has_ground ? s->whole_count++ : GNR_NONE;
     if (s->view.has_ground)
         s->wholes[ground] = (whole_instance){s->data.instance_count - 1, s->first_cut_mesh};
-    s->staged = (struct staged_choices){.ground = ground,
-                                        .animation = d.animation,
-                                        .turn = options.turn,
-                                        .vertical_fov = d.vertical_fov};
+    s->staged = (struct staged_choices){
+        .ground = ground, .animation = d.animation, .turn = options.turn, .vertical_fov = d.vertical_fov};
     keep_look(s);
     s->options = options;
     s->options.listener = (stage_listener){0};

@@ -36,6 +36,22 @@ typedef struct lamp_list {
     lamp *lamps;
 } lamp_list;
 
+typedef struct named_view {
+    char name[64]; // A side's word, or the two numbers.
+    double bearing[2];
+} named_view;
+
+typedef struct view_list {
+    uint32_t count;
+    named_view *views;
+} view_list;
+
+// A switch that may come with a number, which is otherwise NAN.
+typedef struct sized_switch {
+    double size;
+    bool is_on;
+} sized_switch;
+
 // Angles are in degrees, so that a command line gives them exactly. A number that is not set is NAN. Strings
 // and lists are borrowed.
 typedef struct shot_settings {
@@ -62,6 +78,10 @@ typedef struct shot_settings {
 
     selector camera;
     double eye[3], target[3], fov;
+    view_list views; // A shot takes the first.
+    double margin;
+    sized_switch ortho; // Its size is the view's height.
+    bool studio;
 
     gnr_shadows shadows;
     double sun[2], turn_sun[2], sun_angle, light_radius;

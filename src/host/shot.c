@@ -60,7 +60,7 @@ gnr_load_desc shot_source(const char *name, const shot_settings *settings) {
 gnr_sky_desc shot_sky_source(const shot_settings *settings) {
     gnr_sky_desc desc = gnr_default_sky();
     const char *name = settings->sky_name;
-    if (name && strcasecmp(name, "studio") == 0)
+    if (name ? strcasecmp(name, "studio") == 0 : settings->studio)
         desc.built_in = "studio";
     else
         desc.path = name;
@@ -69,7 +69,7 @@ gnr_sky_desc shot_sky_source(const shot_settings *settings) {
 }
 
 bool shot_load_sky(shot_settings *settings, failure *why) {
-    if (!settings->sky_name)
+    if (!settings->sky_name && !settings->studio)
         return true;
     gnr_sky_desc desc = shot_sky_source(settings);
     if (desc.path && !strpbrk(desc.path, "./") && access(desc.path, F_OK) != 0)
@@ -200,7 +200,13 @@ static gnr_stage_desc describe_stage(note_taker *taker, const shot_settings *set
     desc.turn_sky = radians(settings->turn_sky);
     memcpy(desc.eye, settings->eye, sizeof desc.eye);
     memcpy(desc.target, settings->target, sizeof desc.target);
-    desc.vertical_fov = radians(settings->fov);
+    desc.vertical_fov = settings->ortho.is_on ? NAN : radians(settings->fov);
+    if (settings->views.count > 0)
+        memcpy(desc.view, settings->views.views->bearing, sizeof desc.view);
+    desc.margin = settings->margin;
+    desc.orthographic = settings->ortho.is_on;
+    desc.ortho_height = settings->ortho.size;
+    desc.studio = settings->studio;
     desc.aspect = (double)settings->size[0] / settings->size[1];
     memcpy(desc.shift, settings->shift, sizeof desc.shift);
     desc.threads = settings->threads;
@@ -219,7 +225,8 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
     desc.animation = motion.is_animated && info.animation_count > 0 ? 0 : GNR_NONE;
     named_list cameras = {"camera", s->scene, info.camera_count, camera_name};
     named_list animations = {"animation", s->scene, info.animation_count, animation_name};
-    bool ok = resolve(cameras, settings->camera, &desc.camera, why) &&
+    desc.camera = settings->camera.word ? GNR_AUTO_CAMERA : GNR_NONE;
+    bool ok = (!shot_names_camera(settings) || resolve(cameras, settings->camera, &desc.camera, why)) &&
               resolve(animations, settings->animation, &desc.animation, why);
     for (uint32_t i = 0; ok && i < settings->lamps.count; i++)
         ok = add_lamp(s->scene, &settings->lamps.lamps[i], why);
@@ -232,6 +239,7 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
     s->animation = desc.animation;
     s->camera = s->staging.camera;
     s->own_camera_count = info.camera_count;
+    memcpy(s->view, desc.view, sizeof s->view);
     // This comes after staging, which may add the sun.
     named_list lights;
     if (!list_lights(s->scene, &lights, why))
@@ -265,6 +273,19 @@ void shot_drop_aim(shot_settings *settings) {
         settings->eye[i] = settings->target[i] = NAN;
 }
 
+bool shot_names_camera(const shot_settings *settings) {
+    const selector *camera = &settings->camera;
+    return camera->word ? strcasecmp(camera->word, "auto") != 0 : camera->has_number;
+}
+
+static bool take_view(shot *s, const shot_settings *settings, failure *why) {
+    const double *view = settings->views.count > 0 ? settings->views.views->bearing : NULL;
+    if (!view || (view[0] == s->view[0] && view[1] == s->view[1]))
+        return true;
+    memcpy(s->view, view, sizeof s->view);
+    return gnr_stage_view(s->scene, view, why->message);
+}
+
 bool shot_pose(shot *s, const shot_settings *settings, double time, gnr_camera *camera, failure *why) {
     gnr_pose_desc pose = gnr_default_pose();
     // Any time at all would start a file's first animation.
@@ -272,11 +293,14 @@ bool shot_pose(shot *s, const shot_settings *settings, double time, gnr_camera *
     memcpy(pose.turn_sun, settings->turn_sun, sizeof pose.turn_sun);
     pose.key = settings->key;
     *camera = gnr_default_camera();
-    bool ok = gnr_pose_scene(s->scene, &pose, why->message) &&
-              gnr_get_stage_info(s->scene, &s->staging, why->message) &&
-              (shot_is_aimed(settings)
-                   ? gnr_aim_camera(s->scene, settings->eye, settings->target, camera, why->message)
-                   : gnr_get_camera(s->scene, s->camera, camera, why->message));
+    bool is_aimed = shot_is_aimed(settings);
+    bool ok =
+        take_view(s, settings, why) && gnr_pose_scene(s->scene, &pose, why->message) &&
+        gnr_get_stage_info(s->scene, &s->staging, why->message) &&
+        ((is_aimed && !settings->ortho.is_on) || gnr_get_camera(s->scene, s->camera, camera, why->message)) &&
+        (!is_aimed || gnr_aim_camera(s->scene, settings->eye, settings->target, camera, why->message));
+    if (settings->ortho.is_on && !isnan(settings->ortho.size))
+        camera->half_height = settings->ortho.size / 2;
     if (!isnan(settings->fov)) {
         camera->vertical_fov = radians(settings->fov);
         camera->aspect = 0;

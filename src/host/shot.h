@@ -16,6 +16,7 @@ typedef struct shot {
     uint32_t camera;
     uint32_t shown_light;      // It is GNR_NONE where only the sky gives light.
     uint32_t own_camera_count; // Staging may add one more.
+    double view[2];            // The bearing that the scene is staged for, or NAN.
 } shot;
 
 typedef struct shot_motion {
@@ -46,7 +47,8 @@ bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_mo
 bool shot_load_telling(FILE *messages, shot *s, const char *name, const shot_settings *settings,
                        shot_motion motion, failure *why);
 
-// Poses the scene at `time`, and gives its camera.
+// Poses the scene at `time`, and gives its camera. It frames the model again if the settings have another
+// view.
 bool shot_pose(shot *s, const shot_settings *settings, double time, gnr_camera *camera, failure *why);
 
 gnr_renderer_desc shot_renderer(const shot_settings *settings);
@@ -55,5 +57,8 @@ gnr_frame_desc shot_frame(const shot *s, const shot_settings *settings);
 // Whether the settings place the camera by themselves.
 bool shot_is_aimed(const shot_settings *settings);
 void shot_drop_aim(shot_settings *settings);
+
+// Whether the settings pick one of the scene's own cameras.
+bool shot_names_camera(const shot_settings *settings);
 
 #endif

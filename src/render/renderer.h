@@ -26,7 +26,8 @@ typedef struct render_frame {
     bool keeps_linear;    // The frame is for render_read_linear too.
     // If `whole_size` is set, the renderer draws only a crop of a picture of that size. Both sizes are even.
     uvec2 whole_size, crop_corner;
-    bool draws_subpixels; // The pixels are left to be downsampled, in forms of their own.
+    // Unless it is 0, the pixels are left in forms of their own, to be downsampled by this factor each way.
+    uint32_t downsampling;
     bool (*progress)(void *user, double done);
     void *user;
 } render_frame;

@@ -184,9 +184,9 @@ typedef struct scene_light {
     float inner_cone, outer_cone; // A spot light's angles from its axis, in radians.
     float size; // This is a sun's angular radius in radians, or a lamp's radius. With 0 the shadows are hard.
     bool casts_shadow;
-    bool is_hazy;   // It is the stage's default sun, part of whose light the sky has taken over.
-    bool is_of_map; // It is the sun that was split out of the sky's map.
-    bool is_added;  // The host added it, so it is no part of the model.
+    bool is_hazy;        // It is the stage's default sun, part of whose light the sky has taken over.
+    bool is_of_map;      // It is the sun that was split out of the sky's map.
+    bool is_added;       // The host added it, so it is no part of the model.
     uint32_t spare_node; // The stage carries it around the model on this node. It is 0 until then.
 } scene_light;
 

@@ -46,13 +46,20 @@ shaded shade_unlit(material_point material, bool is_glass) {
     return shaded(material.base_color.rgb, is_glass ? material.base_color.a : 1.0, 0.0, material.is_unlit ? 1.0 : 0.0);
 }
 
+// Returns the share of a caught shadow that is left at a point, so that the picture's edge does not cut it off.
+float left_of_shadow(look_record look, camera_record camera, vec3 position) {
+    vec2 across = vec2(dot(position, camera.right), dot(position, camera.down));
+    vec2 room = look.shadow_limit - abs(across) / (is_orthographic(camera) ? 1.0 : dot(position, camera.forward));
+    return smoothstep(0.0, look.shadow_fade, room.x) * smoothstep(0.0, look.shadow_fade, room.y);
+}
+
 // `unlit` is what shade_unlit gave for the surface.
-shaded shade_lit(look_record look, shaded unlit, lit_surface lit) {
+shaded shade_lit(look_record look, camera_record camera, shaded unlit, lit_surface lit) {
     if (has_picture(look.sky.map) && lit.is_catcher)
         return shaded(sky_background(look.sky, -lit.brdf.to_eye) * (look.exposure * (1.0 - caught_shadow(lit.sum))), 1.0,
                       0.0, 0.0);
     return shaded(lit.sum.color * look.exposure, lit.is_catcher ? 0.0 : unlit.coverage,
-                  lit.is_catcher ? caught_shadow(lit.sum) : 0.0, 0.0);
+                  lit.is_catcher ? caught_shadow(lit.sum) * left_of_shadow(look, camera, lit.brdf.position) : 0.0, 0.0);
 }
 
 // A pixel's colour is the mean of its samples' with this weight, which keeps one bright sample from swamping an edge.

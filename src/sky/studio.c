@@ -14,12 +14,11 @@ static const struct panel {
     dvec3 luminance;
 } panels[] = {
     // Black flags on both sides of the backdrop draw the outlines of glass, metal and white things.
-    {122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}},
-    {-122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}},
-    {44, 38, 19, 17, 0.04, {4.1, 4.05, 3.95}}, // The key light is over the camera's left shoulder.
+    {122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}}, {-122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}},
+    {44, 38, 19, 17, 0.04, {4.1, 4.05, 3.95}},  // The key light is over the camera's left shoulder.
     {-52, 16, 14, 22, 0.04, {1.45, 1.5, 1.55}}, // The fill is on its right.
-    {180, 70, 32, 17, 0.08, {2.4, 2.4, 2.4}},   // A box overhead lights the tops, and gives the contact shadow.
-    {98, 18, 3.5, 26, 0.03, {3.5, 3.5, 3.6}},   // Two strips draw the outlines of black things.
+    {180, 70, 32, 17, 0.08, {2.4, 2.4, 2.4}}, // A box overhead lights the tops, and gives the contact shadow.
+    {98, 18, 3.5, 26, 0.03, {3.5, 3.5, 3.6}}, // Two strips draw the outlines of black things.
     {-100, 18, 3.5, 26, 0.03, {3.0, 3.0, 3.1}},
 };
 
@@ -40,8 +39,10 @@ static double room_luminance(dvec3 direction, dvec3 backdrop) {
            0.36 * smooth_step(0.1, 1, dvec3_dot(direction, backdrop));
 }
 
-// `local` is along the panel's width, its height and its axis. It is brightest in its middle, where its lamp is.
-static vec3 behind_panel(vec3 behind, const struct panel *p, dvec3 local, double half_width, double half_height) {
+// `local` is along the panel's width, its height and its axis. It is brightest in its middle, where its lamp
+// is.
+static vec3 behind_panel(vec3 behind, const struct panel *p, dvec3 local, double half_width,
+                         double half_height) {
     double x = fabs(local.x), y = fabs(local.y), w = half_width * local.z, h = half_height * local.z;
     if (x >= w || y >= h)
         return behind;
@@ -62,12 +63,13 @@ static bool paint_row(const sky_source *source, void **cursor, uint32_t row, flo
         texels[x] = (vec3){room, room, room};
     }
     for (const struct panel *p = panels; p < panels + PANEL_COUNT; p++) {
-        affine world_from_panel = affine_look_at(direction_from_camera(p->side, p->elevation), (dvec3){0, 0, 0});
+        affine world_from_panel =
+            affine_look_at(direction_from_camera(p->side, p->elevation), (dvec3){0, 0, 0});
         affine panel_from_world = affine_inverse(&world_from_panel);
         double half_width = tan(radians(p->half_width)), half_height = tan(radians(p->half_height));
         for (uint32_t x = 0; x < WIDTH; x++)
-            texels[x] = behind_panel(texels[x], p, affine_direction(&panel_from_world, directions[x]), half_width,
-                                     half_height);
+            texels[x] = behind_panel(texels[x], p, affine_direction(&panel_from_world, directions[x]),
+                                     half_width, half_height);
     }
     return true;
 }
@@ -75,8 +77,8 @@ static bool paint_row(const sky_source *source, void **cursor, uint32_t row, flo
 // The studio is painted in shares of white, so its key is not metered. A white model must stay darker than a
 // white page.
 sky_map *sky_map_create_studio(uint32_t threads, failure *why) {
-    sky_map *map =
-        sky_map_create(&(sky_source){.width = WIDTH, .height = WIDTH / 2, .read_row = paint_row}, threads, why);
+    sky_map *map = sky_map_create(&(sky_source){.width = WIDTH, .height = WIDTH / 2, .read_row = paint_row},
+                                  threads, why);
     if (map)
         map->key = map->sunless_key = PI * map->picture_scale;
     return map;

@@ -2,8 +2,8 @@
 #ifndef GNOMON_SKY_STUDIO_H
 #define GNOMON_SKY_STUDIO_H
 
-#include "scene/sky.h"
 #include "base/failure.h"
+#include "scene/sky.h"
 
 // The lights are arranged for a camera at this azimuth, in degrees.
 #define STUDIO_CAMERA_AZIMUTH 150

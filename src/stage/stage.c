@@ -91,6 +91,8 @@ stage_options stage_default_options(void) {
                            .eye = {NAN, NAN, NAN},
                            .target = {NAN, NAN, NAN},
                            .vertical_fov = NAN,
-.view = {NAN, NAN}, .margin = NAN, .ortho_height = NAN,
+                           .view = {NAN, NAN},
+                           .margin = NAN,
+                           .ortho_height = NAN,
                            .aspect = 16.0 / 9};
 }

@@ -29,8 +29,8 @@ typedef struct stage_options {
     sky_map *sky;               // A map in place of the stage's own sky, or null. The scene holds it.
     double sky_turn;            // In degrees, clockwise from above. With NAN the map follows the sun.
 
-    // SCENE_NONE takes the scene's first camera. A new one is added if the scene has none, if the other options
-    // describe one, or for STAGE_AUTO_CAMERA.
+    // SCENE_NONE takes the scene's first camera. A new one is added if the scene has none, if the other
+    // options describe one, or for STAGE_AUTO_CAMERA.
     uint32_t camera;
     dvec3 eye, target;   // The two must differ.
     double vertical_fov; // It is not written to a camera of the scene's own. See stage_lens.
@@ -49,7 +49,7 @@ typedef struct stage_options {
 // What the stage chose, which the caller needs to pose and draw the scene.
 typedef struct stage_view {
     uint32_t camera;
-    bool is_fitted; // The stage added the camera, and chose its place.
+    bool is_fitted;  // The stage added the camera, and chose its place.
     bool has_ground; // The ground is then the last instance, and has the last mesh.
     dvec3 pivot;     // A turntable's camera circles the vertical axis through this point of the world.
     dbox bounds;     // The box around what can be seen of the model, without the shift.

@@ -41,6 +41,15 @@ static void write_settings(session *s) {
     store_point(s->settings.eye, affine_column(&camera, 3), view_height);
     store_point(s->settings.target, affine_point(&camera, (dvec3){0, 0, -reach}), view_height);
     s->settings.camera = (selector){0};
+    s->settings.views.count = 0;
+    s->settings.margin = NAN;
+    // Under --ortho the view stays flat, and shows as much as the rig's does at its pivot.
+    if (s->settings.ortho.is_on) {
+        double height[3];
+        store_point(height, (dvec3){2 * s->rig.shown.offset.z * tan(radians(s->settings.fov) / 2), 0, 0},
+                    view_height);
+        s->settings.ortho.size = fmax(height[0], 1e-4 * session_radius(s));
+    }
     s->is_moving = true;
 }
 
@@ -186,8 +195,9 @@ void camera_next(session *s) {
     }
     // From the rig, the way leads back to the camera that it left.
     *number = *number >= count ? 0 : (*number + !shot_is_aimed(&s->settings)) % count;
-    settings->camera = *number ? select_number(*number) : (selector){0};
+    settings->camera = *number || settings->studio ? select_number(*number) : (selector){0};
     settings->fov = NAN;
+    settings->ortho = (sized_switch){NAN, false};
     shot_drop_aim(settings);
     s->is_changed = true;
     session_say_named(s, "Camera", *number, session_pose(s).name);

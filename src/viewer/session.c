@@ -94,6 +94,7 @@ bool session_open_file(session *s, const char *path) {
     for (int i = 0; i < 2; i++)
         next.sun[i] = next.turn_sun[i] = NAN;
     shot_drop_aim(&next);
+    next.ortho.size = NAN;
     next.lamps.count = next.no_shadow.count = next.hidden.count = next.glass.count = 0;
     next.ground = GNR_GROUND_AUTO;
     bool ok = session_try_load(s, path, &next);
@@ -138,6 +139,8 @@ gnr_renderer_desc session_method(const session *s) {
 // The device may have been taken for a flag that a key has since undone, or because the GPU cannot present.
 shot_settings session_recited_settings(const session *s) {
     shot_settings settings = s->settings;
+    // An orthographic view has a field of view only for the rig's sake.
+    settings.fov = settings.ortho.is_on ? NAN : settings.fov;
     gnr_device_info device = device_info_of(s->device);
     bool is_default = device.is_native ? !device.unused_gpu[0] : device.is_default;
     if (!s->is_device_named && !is_default && !device_is_constrained(&settings))

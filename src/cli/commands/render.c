@@ -67,10 +67,11 @@ static bool draw_frame(job *j, shot *s, gnr_renderer *r, uint32_t number, void *
     frame.keeps_floats = j->batch.format == GNR_FORMAT_FLOAT;
     frame.progress = j->bar.is_watched ? progress_within_step : NULL;
     frame.user = &j->bar;
+    double turn = o->turntable ? 2 * PI * number / o->turntable : 0;
+    frame.turn_model = o->turns_model ? turn : 0;
     gnr_camera camera;
     return shot_pose(s, &j->settings, time, &camera, why) &&
-           (!o->turntable ||
-            gnr_orbit_camera(s->scene, 2 * PI * number / o->turntable, &camera, why->message)) &&
+           (!o->turntable || o->turns_model || gnr_orbit_camera(s->scene, turn, &camera, why->message)) &&
            gnr_draw(r, &camera, &frame, why->message) &&
            gnr_read(r, j->settings.output, j->batch.format, pixels, j->batch.bytes, why->message);
 }

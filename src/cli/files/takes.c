@@ -85,13 +85,16 @@ static bool add_scene(take_list *list, uint32_t scene, failure *why) {
     if (names_ask_all_variants(&o->shot))
         gnr_list_names(&source, copy_variant_name, &variants, NULL);
 
-    word_list views = {0}; // The words of --view, if it has several.
+    word_list views = {0};
+    bool ok = !variants.is_short || FAIL(why, "out of memory");
+    for (uint32_t i = 0; ok && o->shot.views.count > 1 && i < o->shot.views.count; i++)
+        ok = word_list_add(&views, o->shot.views.views[i].name, why);
 
-    bool ok = (!variants.is_short || FAIL(why, "out of memory")) &&
-              takes_add(list, scene, variants.copies, views, why);
+    ok = ok && takes_add(list, scene, variants.copies, views, why);
     for (uint32_t i = 0; i < variants.copies.count; i++)
         free((char *)variants.copies.words[i]);
     free(variants.copies.words);
+    free(views.words);
     return ok;
 }
 
@@ -125,5 +128,7 @@ shot_settings takes_settings(const take_list *list, uint32_t index) {
     const take *t = &list->takes[index];
     if (names_ask_all_variants(&settings))
         settings.variant = (selector){.has_number = t->variant != GNR_NONE, .number = t->variant};
+    if (t->view != GNR_NONE)
+        settings.views = (view_list){1, &settings.views.views[t->view]};
     return settings;
 }

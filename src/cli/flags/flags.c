@@ -18,7 +18,8 @@ const command_text command_texts[COMMAND_COUNT] = {
           {"Cut it out, with a soft shadow", "render model.glb --sun-angle 5 --background transparent"},
           {"Film one turn around it", "render model.glb --turntable 120 -o turn.mp4"},
           {"Write walk_0000.png to walk_0047.png", "render model.glb --frames 0-47 --fps 24 -o walk.png"},
-          {"Fill a folder with thumbnails", "render *.glb --size 256x256 -o thumbnails/"}}},
+          {"Fill a folder with catalogue pictures",
+           "render *.glb --studio --background white --size 512x512 -o sheet/"}}},
     [COMMAND_VIEW] = {"view",
                       "SCENE",
                       "Walk through a scene in a window, which lists its keys",
@@ -70,6 +71,10 @@ const flag flags[] = {
      WITHIN(1, GNR_MAX_SIZE)},
     {"samples", NULL, "4", "Samples a pixel; 16 and 64 give a still finer edges",
      INTO(DRAWING, FLAG_AXIS, axes[AXIS_SAMPLES]), .choice = &samples_choice},
+    {"studio", NULL, NULL,
+     "One look for every model: the studio sky, a centred model on a soft shadow, and none of the file's "
+     "cameras or lights",
+     INTO(DRAWING, FLAG_SWITCH, shot.studio)},
     {"exposure", "EV100", NULL, "One more is half as bright (default: from --key)",
      INTO(DRAWING, FLAG_NUMBER, shot.exposure), WITHIN(-WIDEST_EXPOSURE, WIDEST_EXPOSURE)},
     {"key", "LUX", NULL,
@@ -89,8 +94,19 @@ const flag flags[] = {
      INTO(DRAWING, FLAG_SELECTOR, shot.shown_light)},
 #undef HEADING
 #define HEADING "Camera"
-    {"camera", "N|NAME", NULL, "A camera of the scene (default: its first, or one that frames the model)",
+    {"camera", "N|NAME|auto", NULL,
+     "A camera of the scene, or one that frames the model (default: its first, or else auto)",
      INTO(DRAWING, FLAG_SELECTOR, shot.camera)},
+    {"view", "SIDE|AZ,EL", NULL,
+     "Centre the model as seen from the front (+Z), back, left, right or top, or from a bearing as in --sun, "
+     "where the front is 180,0; render takes a list",
+     INTO(DRAWING, FLAG_VIEWS, shot.views)},
+    {"margin", "SHARE", NULL,
+     "Centre the model with this much room at each edge, as 0.1 or 10% (default: 0.04, or 0.1 in the studio)",
+     INTO(DRAWING, FLAG_SHARE, shot.margin), WITHIN(0, GNR_MAX_MARGIN)},
+    {"ortho", "[HEIGHT]", NULL,
+     "An orthographic view, this high in the scene's units (default: it fits the model)",
+     INTO(DRAWING, FLAG_SIZED, shot.ortho), WITHIN(1e-10, FARTHEST)},
     {"eye", "X,Y,Z", NULL, "Where the camera stands, in glTF coordinates with +Y up",
      INTO(DRAWING, FLAG_POINT, shot.eye), WITHIN(-FARTHEST, FARTHEST)},
     {"target", "X,Y,Z", NULL, "What it looks at (default: the model's centre)",
@@ -148,6 +164,9 @@ const flag flags[] = {
      WITHIN(0.001, 10000)},
     {"turntable", "N", NULL, "Circle the model in N frames; --frames picks some of them",
      INTO(RENDER, FLAG_COUNT, turntable), WITHIN(1, MOST_FRAMES)},
+    {"turn-model", NULL, NULL,
+     "Let the turntable turn the model under fixed lights, and not the camera around it",
+     INTO(RENDER, FLAG_SWITCH, turns_model)},
     {"skip-existing", NULL, NULL, "Leave alone the outputs that are already there",
      INTO(RENDER, FLAG_SWITCH, skip_existing)},
 #undef HEADING
@@ -215,6 +234,7 @@ const char *flag_value_text(const flag *f) {
 }
 
 int flag_number_count(const flag *f) {
-    return (f->kind == FLAG_NUMBER || f->kind == FLAG_ANGLE) + 2 * (f->kind == FLAG_SUN) +
-           3 * (f->kind == FLAG_POINT);
+    return (f->kind == FLAG_NUMBER || f->kind == FLAG_ANGLE || f->kind == FLAG_SHARE ||
+            f->kind == FLAG_SIZED) +
+           2 * (f->kind == FLAG_SUN) + 3 * (f->kind == FLAG_POINT);
 }

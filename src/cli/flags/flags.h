@@ -24,6 +24,9 @@ typedef enum flag_kind {
     FLAG_SUN,      // double[2]
     FLAG_BACKDROP, // backdrop
     FLAG_LAMP,     // lamp_list, a lamp each time the flag is given
+    FLAG_SHARE,    // double, within the limits, which may be typed as a percentage
+    FLAG_SIZED,    // sized_switch, whose number is within the limits
+    FLAG_VIEWS,    // view_list, one or more views each time the flag is given
 } flag_kind;
 
 typedef struct flag {
@@ -46,6 +49,9 @@ typedef struct command_text {
 } command_text;
 
 extern const command_text command_texts[COMMAND_COUNT];
+
+// The sides that a FLAG_VIEWS takes by name.
+#define SIDE_WORDS "front|back|left|right|top"
 
 // Ends with a null name.
 extern const flag flags[];

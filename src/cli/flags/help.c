@@ -136,6 +136,8 @@ static void print_value_completion(FILE *stream, const flag *f) {
         fprintf(stream, ") words='%s' ;;\n", flag_value_text(f));
     else if (f->kind == FLAG_BACKDROP)
         fputs(") words='sky|transparent|white|black' ;;\n", stream);
+    else if (f->kind == FLAG_VIEWS)
+        fputs(") words='" SIDE_WORDS "' ;;\n", stream);
     else if (f->offset == offsetof(options, device))
         fputs(") words='cpu' ;;\n", stream);
     else if (f->kind == FLAG_FILE || f->kind == FLAG_FOLDER)
@@ -175,7 +177,7 @@ void help_print_completion(FILE *stream) {
           "    case $before in\n",
           stream);
     for (const flag *f = flags; f->name; f++)
-        if (is_first_of_its_name(f) && f->kind != FLAG_SWITCH)
+        if (is_first_of_its_name(f) && f->kind != FLAG_SWITCH && f->kind != FLAG_SIZED)
             print_value_completion(stream, f);
     fputs("    *)\n        case ${COMP_WORDS[COMP_CWORD > 1]} in\n", stream);
     for (int c = COMMAND_COUNT - 1; c >= COMMAND_NONE; c--)

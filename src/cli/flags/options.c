@@ -82,7 +82,10 @@ static bool parse_flag(options *o, int count, const char *const *arguments, int 
     if (!f)
         return false;
     const char *value = argument[length] ? argument + length + 1 : NULL;
-    if (!value && f->kind != FLAG_SWITCH) {
+    if (!value && f->kind == FLAG_SIZED) {
+        if (*at + 1 < count && value_is_number(f, arguments[*at + 1]))
+            value = arguments[++*at];
+    } else if (!value && f->kind != FLAG_SWITCH) {
         if (*at + 1 == count || strncmp(arguments[*at + 1], "--", 2) == 0)
             return FAIL(why, "%s needs a value: %s", word, flag_value_text(f));
         value = arguments[++*at];
@@ -123,12 +126,34 @@ static bool check_one_device(const options *o, failure *why) {
            FAIL(why, "--tracer embree cannot go with %s, which needs a Vulkan device", vulkan_flag);
 }
 
-static bool check_agreement(const options *o, failure *why) {
+static bool check_camera(const options *o, failure *why) {
     const shot_settings *s = &o->shot;
-    if (s->camera.word && !(isnan(s->eye[0]) && isnan(s->target[0])))
+    bool has_eye = !isnan(s->eye[0]);
+    if (shot_names_camera(s) && (has_eye || !isnan(s->target[0])))
         return FAIL(why, "--camera cannot go with --eye or --target");
+    if (shot_names_camera(s) && (s->views.count > 0 || !isnan(s->margin) || s->ortho.is_on))
+        return FAIL(why, "--camera cannot go with --view, --margin or --ortho, which make a new one");
+    if (has_eye && s->views.count > 0)
+        return FAIL(why, "--view cannot go with --eye");
+    if (has_eye && !isnan(s->margin) && !s->ortho.is_on)
+        return FAIL(why, "--margin cannot go with --eye, which fixes the view");
+    if (!isnan(s->ortho.size) && !isnan(s->margin))
+        return FAIL(why, "--margin cannot go with a height for --ortho, which fixes the scale");
+    if (s->ortho.is_on && !isnan(s->fov))
+        return FAIL(why, "--ortho cannot go with --fov");
+    if (s->views.count > 1 && o->command != COMMAND_RENDER)
+        return FAIL(why, "'%s' takes one view, not %u", command_texts[o->command].name, s->views.count);
     if (s->eye[0] == s->target[0] && s->eye[1] == s->target[1] && s->eye[2] == s->target[2])
         return FAIL(why, "--eye and --target are the same point");
+    return true;
+}
+
+static bool check_agreement(const options *o, failure *why) {
+    const shot_settings *s = &o->shot;
+    if (!check_camera(o, why))
+        return false;
+    if (o->turns_model && !o->turntable)
+        return FAIL(why, "--turn-model goes with --turntable");
     if (names_ask_all_variants(s) && o->command != COMMAND_RENDER)
         return FAIL(why, "'%s' takes one variant; only 'render' takes --variant all",
                     command_texts[o->command].name);
@@ -162,6 +187,7 @@ void options_free(options *o) {
     free(o->shot.hidden.words);
     free(o->shot.glass.words);
     free(o->shot.lamps.lamps);
+    free(o->shot.views.views);
     *o = (options){0};
 }
 

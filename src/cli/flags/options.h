@@ -57,6 +57,7 @@ typedef struct options {
         uint32_t first, count;
     } frames;
     uint32_t turntable;
+    bool turns_model;
     bool skip_existing;
 
     uint32_t bench_frames, warmup;

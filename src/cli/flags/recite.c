@@ -55,11 +55,17 @@ static const char *value_of(const flag *f, const options *o, uint32_t index, cha
     *text = '\0';
     if (f->kind == FLAG_WORDS)
         return index < ((const word_list *)field)->count ? ((const word_list *)field)->words[index] : NULL;
+    if (f->kind == FLAG_VIEWS)
+        return index < ((const view_list *)field)->count ? ((const view_list *)field)->views[index].name
+                                                         : NULL;
     if (index >= (f->kind == FLAG_LAMP ? ((const lamp_list *)field)->count : 1))
         return NULL;
     switch (f->kind) {
     case FLAG_SWITCH:
         return *(const bool *)field ? "" : NULL;
+    case FLAG_SIZED:
+        write_numbers(text, field, 1);
+        return ((const sized_switch *)field)->is_on ? text : NULL;
     case FLAG_SELECTOR:
         return write_selector(text, field);
     case FLAG_CHOICE:
@@ -83,6 +89,7 @@ static const char *value_of(const flag *f, const options *o, uint32_t index, cha
         write_rate(text, field);
         break;
     case FLAG_NUMBER:
+    case FLAG_SHARE:
     case FLAG_ANGLE:
     case FLAG_SUN:
     case FLAG_POINT:
@@ -107,7 +114,7 @@ static void recite_flag(FILE *stream, const flag *f, const options *o) {
         if (f->preset && strcmp(value, f->preset) == 0)
             continue;
         fprintf(stream, " --%s", f->name);
-        if (f->kind == FLAG_SWITCH)
+        if (f->kind == FLAG_SWITCH || (f->kind == FLAG_SIZED && !*value))
             continue;
         fputc(strncmp(value, "--", 2) == 0 ? '=' : ' ', stream);
         terminal_print_quoted(stream, value);

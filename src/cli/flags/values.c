@@ -1,6 +1,7 @@
 #include "cli/flags/values.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -21,7 +22,7 @@ static const char *const commas[] = {",", NULL}, *const slashes[] = {"/", NULL};
 static const char *const crosses[] = {"x", "\u00d7", NULL}, *const dashes[] = {"-", "\u2013", NULL};
 // Many keyboards have the ordinal sign, which looks the same, and not the degree sign.
 static const char *const degree_signs[] = {"\u00b0", "\u00ba", "deg", NULL};
-static const char *const minus_signs[] = {"\u2212", NULL};
+static const char *const minus_signs[] = {"\u2212", NULL}, *const percent_signs[] = {"%", NULL};
 
 // Moves past spaces, and then past one of the signs if it is there.
 static bool skip_sign(const char **text, const char *const *signs) {
@@ -47,8 +48,10 @@ static int read_numbers(const flag *f, const char *text, const char *const *sepa
         if (end == text || !isfinite(numbers[count++]))
             return 0;
         text = end;
-        if (f->kind == FLAG_ANGLE || f->kind == FLAG_SUN)
+        if (f->kind == FLAG_ANGLE || f->kind == FLAG_SUN || f->kind == FLAG_VIEWS)
             skip_sign(&text, degree_signs);
+        if (f->kind == FLAG_SHARE && skip_sign(&text, percent_signs))
+            numbers[count - 1] /= 100;
         if (!skip_sign(&text, separators))
             return *text == '\0' ? count : 0;
     }
@@ -104,6 +107,48 @@ static bool parse_sun(const flag *f, const char *text, double *sun, failure *why
     sun[0] = fmod(n[0], 360);
     sun[1] = n[1];
     return true;
+}
+
+// It is a side's name, or a bearing, and `length` becomes that of its text.
+static bool parse_view(const flag *f, const char *text, size_t *length, named_view *view) {
+    static const double sides[][2] = {{180, 0}, {0, 0}, {270, 0}, {90, 0}, {180, 90}};
+    static const choice words = {.words = SIDE_WORDS, .values = {0, 1, 2, 3, 4}};
+    *length = strcspn(text, ",");
+    int side = choice_find(&words, text, *length);
+    if (side >= 0) {
+        memcpy(view->bearing, sides[side], sizeof view->bearing);
+        snprintf(view->name, sizeof view->name, "%s", choice_name(&words, (uint32_t)side).text);
+        return true;
+    }
+    if (text[*length] == ',')
+        *length += 1 + strcspn(text + *length + 1, ",");
+    return snprintf(view->name, sizeof view->name, "%.*s", (int)*length, text) < (int)sizeof view->name &&
+           parse_sun(f, view->name, view->bearing, &(failure){0});
+}
+
+static bool parse_views(const flag *f, const char *text, view_list *list, failure *why) {
+    for (size_t length;; text += length + 1) {
+        named_view view;
+        text += strspn(text, " ");
+        if (!parse_view(f, text, &length, &view))
+            return FAIL(why, SIDE_WORDS " or AZ,EL with EL from -90 to 90, or several with commas between");
+        named_view *views = realloc(list->views, (list->count + 1) * sizeof *views);
+        if (!views)
+            return FAIL(why, "more memory than there is");
+        views[list->count++] = view;
+        list->views = views;
+        if (text[length] == '\0')
+            return true;
+    }
+}
+
+static bool parse_sized(const flag *f, const char *text, sized_switch *field, failure *why) {
+    *field = (sized_switch){NAN, true};
+    return !text || parse_numbers(f, text, 1, &field->size, why);
+}
+
+bool value_is_number(const flag *f, const char *text) {
+    return read_numbers(f, text, commas, (double[MOST_NUMBERS]){0}) > 0;
 }
 
 static bool parse_lamp(const flag *f, const char *text, lamp_list *list, failure *why) {
@@ -188,6 +233,13 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
     case FLAG_ANGLE:
     case FLAG_POINT:
         return parse_numbers(f, text, flag_number_count(f), field, why);
+    case FLAG_SHARE:
+        return parse_numbers(f, text, 1, field, why) ||
+               FAIL(why, "a share from %g to %g, such as 0.1 or 10%%", f->least, f->most);
+    case FLAG_SIZED:
+        return parse_sized(f, text, field, why);
+    case FLAG_VIEWS:
+        return parse_views(f, text, field, why);
     case FLAG_RANGE:
         return parse_range(f, text, field, why);
     case FLAG_SUN:

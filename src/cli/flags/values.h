@@ -7,6 +7,9 @@
 // Stores `text` in the flag's field. A failure says what the flag takes.
 bool value_parse(const flag *f, const char *text, options *o, failure *why);
 
+// Whether the text reads as numbers, within the flag's limits or not.
+bool value_is_number(const flag *f, const char *text);
+
 bool word_list_add(word_list *list, const char *word, failure *why);
 
 #endif

@@ -11,7 +11,8 @@
 look_record describe_display(const render_frame *frame);
 
 // `model_bounds` leaves out backdrops. It is read only for a frame that shows depth.
-look_record describe_look(const scene *s, const render_frame *frame, dbox model_bounds);
+look_record describe_look(const scene *s, const render_frame *frame, const camera_record *camera,
+                          dbox model_bounds);
 
 // Chooses the picture of the sky's map that the frame shows, and points `look` to it in host memory. Returns
 // null if it shows none.

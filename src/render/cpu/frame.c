@@ -103,7 +103,7 @@ static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record
     dbox bounds = frame->show == GNR_OUTPUT_DEPTH ? cpu_instances_bounds(&r->instances) : dbox_empty();
     *record = (cpu_frame){.world = r->bvh.world,
                           .camera = camera.record,
-                          .look = describe_look(s, frame, bounds),
+                          .look = describe_look(s, frame, &camera.record, bounds),
                           .lights = address_of(r->lights.records),
                           .emitters = address_of(r->lights.emitters),
                           .light_spheres = address_of(r->lights.spheres),

@@ -109,7 +109,8 @@ static uint32_t rays_of_subpixel(uint32_t rays) {
 static render_frame frame_for_crops(const supersampler *r, crop_progress *progress) {
     render_frame frame = *progress->frame;
     frame.whole_size = in_subpixels(r, picture_size(r));
-    frame.draws_subpixels = frame.forgets_culling = true;
+    frame.downsampling = r->factor;
+    frame.forgets_culling = true;
     frame.keeps_linear |= frame.show == GNR_OUTPUT_PICTURE;
     frame.sky_rays = rays_of_subpixel(frame.sky_rays);
     frame.penumbra_rays = rays_of_subpixel(frame.penumbra_rays);

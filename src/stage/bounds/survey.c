@@ -297,7 +297,8 @@ static void reach_pose(measuring *m) {
 }
 
 static bool is_left_out(const survey *v, uint32_t instance) {
-    return v->scope == SURVEY_SEEN && (v->scene->instances[instance].is_backdrop || is_ground(v->scene, instance));
+    return v->scope == SURVEY_SEEN &&
+           (v->scene->instances[instance].is_backdrop || is_ground(v->scene, instance));
 }
 
 static bool measure_pose(measuring *m, bool is_first) {

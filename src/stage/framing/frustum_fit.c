@@ -15,7 +15,8 @@ static double slope_of(const frustum_fit *f, int axis) {
 // the view's Z.
 static void reach_frustum(reach *r, const affine *axes, const frustum_fit *f) {
     for (int side = 0; side < 4; side++) {
-        dvec3 outward = dvec3_scale(affine_column(axes, side / 2), (side % 2 ? -1 : 1) / slope_of(f, side / 2));
+        dvec3 outward =
+            dvec3_scale(affine_column(axes, side / 2), (side % 2 ? -1 : 1) / slope_of(f, side / 2));
         reach_toward(r, dvec3_add(outward, dvec3_scale(affine_column(axes, 2), f->vertical_fov > 0)));
     }
 }

@@ -26,7 +26,8 @@ bool fit_centred(const frustum_fit *f, dvec3 *eye, failure *why);
 // the target.
 bool fit_around(const frustum_fit *f, dvec3 target, bool circles, double *size, failure *why);
 
-// Slides `target` across an orthographic view to the middle of the model's outline, and finds the half height.
+// Slides `target` across an orthographic view to the middle of the model's outline, and finds the half
+// height.
 bool fit_outline(const frustum_fit *f, dvec3 *target, double *half_height, failure *why);
 
 #endif

@@ -1,5 +1,5 @@
-// Carries the sky and the lights around the model for one view. A model that turns under fixed lights is drawn
-// so, with the camera carried too, and nothing of the model has to move.
+// Carries the sky and the lights around the model for one view. A model that turns under fixed lights is
+// drawn so, with the camera carried too, and nothing of the model has to move.
 #ifndef GNOMON_STAGE_LOOK_CARRY_H
 #define GNOMON_STAGE_LOOK_CARRY_H
 

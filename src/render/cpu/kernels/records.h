@@ -70,7 +70,7 @@ STRUCT(cpu_frame) {
     u32 light_count, has_light_lists, samples, penumbra_rays;
     u32 has_edges, unused; // The first antialiases hard shadows.
 };
-ASSERT_SIZE(cpu_frame, 440)
+ASSERT_SIZE(cpu_frame, 456)
 
 // What one thread has done of a frame.
 STRUCT(cpu_tally) {

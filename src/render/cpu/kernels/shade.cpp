@@ -82,7 +82,7 @@ void shade_surfaces(tile &t, bool is_glass) {
     for (uint i = 0; i < t.shown.count; i++) {
         t.lit[i].sum = t.sums[i];
         if (t.colors[i].unlit == 0)
-            t.colors[i] = shade_lit(f.look, t.colors[i], t.lit[i]);
+            t.colors[i] = shade_lit(f.look, f.camera, t.colors[i], t.lit[i]);
         t.colors[i].color = limit_brightness(t.colors[i].color);
     }
 }

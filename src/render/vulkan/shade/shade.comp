@@ -69,7 +69,7 @@ shaded shade(pixel_surface surface, out vec3 transmittance) {
         if (!material.is_unlit) {
             lit_surface lit = light_surface(push, surface, point, material);
             transmittance = lit.transmittance;
-            s = shade_lit(shading_look(push.layer), s, lit);
+            s = shade_lit(shading_look(push.layer), push.layer.camera, s, lit);
         }
     }
     s.color = limit_brightness(s.color);

@@ -46,7 +46,7 @@ STRUCT(picture_record) {
     POINTER(vec4s) earlier_sums;
     POINTER(vec4s) later_sums;
 };
-ASSERT_SIZE(picture_record, 256)
+ASSERT_SIZE(picture_record, 272)
 CONST_ARRAY(picture_records, picture_record, 16)
 
 // A layer is one surface for each sample: the nearest that is opaque, or the n-th nearest that is glass.

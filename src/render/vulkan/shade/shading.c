@@ -40,7 +40,7 @@ gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *f
     dbox bounds = frame->show == GNR_OUTPUT_DEPTH ? instances_bounds(pass->placed, false) : dbox_empty();
     const scene *s = pass->placed->s;
     look_record *look = &pass->picture.look;
-    *look = describe_look(s, frame, bounds);
+    *look = describe_look(s, frame, camera, bounds);
     TRY(sky_upload(w, &pass->sky_copies, s->sky.map, show_sky_picture(s, camera, look), &look->sky.map));
     pass->sky = describe_sky_rays(s, frame, &pass->brightness);
     pass->keeps_linear = frame->keeps_linear;
