@@ -2,6 +2,7 @@ option(GNOMON_WITH_DRACO "Read meshes compressed with Draco" ON)
 option(GNOMON_WITH_MESHOPT "Read buffers compressed with meshoptimizer" ON)
 
 pkg_check_modules(GLTF_LIBRARIES REQUIRED IMPORTED_TARGET jansson spng libturbojpeg libwebp)
+add_subdirectory(codecs/ktx2)
 
 add_library(gnomon_gltf STATIC
     gltf.c json.c names.c reader.c
@@ -11,8 +12,9 @@ add_library(gnomon_gltf STATIC
     mesh/geometry.c mesh/primitive.c mesh/tangents.c
     parts/read_animations.c parts/read_cameras.c parts/read_extensions.c parts/read_images.c parts/read_instances.c
     parts/read_lights.c parts/read_materials.c parts/read_meshes.c parts/read_nodes.c parts/read_skins.c
+    parts/read_textures.c
     parts/read_variants.c)
-target_link_libraries(gnomon_gltf PUBLIC gnomon_scene PRIVATE PkgConfig::GLTF_LIBRARIES)
+target_link_libraries(gnomon_gltf PUBLIC gnomon_scene PRIVATE gnomon_ktx2 PkgConfig::GLTF_LIBRARIES)
 target_compile_definitions(gnomon_gltf PUBLIC
     GNOMON_WITH_DRACO=$<BOOL:${GNOMON_WITH_DRACO}> GNOMON_WITH_MESHOPT=$<BOOL:${GNOMON_WITH_MESHOPT}>)
 

@@ -172,4 +172,5 @@ void reader_close(reader *r) {
     if (r->file >= 0)
         close(r->file);
     json_decref(r->root);
+    json_decref(r->required_extensions);
 }

@@ -51,6 +51,7 @@ typedef struct reader {
     char folder[PATH_MAX], asset_root[PATH_MAX];
 
     json_t *root;
+    json_t *required_extensions; // Their names are its keys.
     json_t *lists[LIST_COUNT];
     // These cache what has been made of each element of a list so far. See reader_slot.
     void *slots[LIST_COUNT];

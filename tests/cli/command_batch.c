@@ -99,8 +99,9 @@ TEST(a_scene_that_is_loaded_ahead_keeps_its_messages_until_it_is_taken) {
     close(terminal);
     fclose(log);
     assert_true(is_taken);
-    assert_string_equal(read_document("log"),
-                        "before\ngnomon: warning: a.gltf: images[0]: \"a.tex\": is not PNG, JPEG or WebP\n");
+    assert_string_equal(
+        read_document("log"),
+        "before\ngnomon: warning: a.gltf: images[0]: \"a.tex\": is not PNG, JPEG, WebP or KTX2\n");
     gnr_destroy_scene(s.scene);
     options_free(&o);
 }

@@ -83,6 +83,7 @@ static const fault faults[] = {
     {"far-plane.glb", "--ground off", matches, true, 0},
     {"nearest-atlas.glb", "", matches, true, 0},
     {"mirrored-joint.gltf", "", matches, true, 0},
+    {"ktx2-texture.glb", "--strict", matches, true, 0},
     {"jpeg-without-end/card.gltf", "--strict", shows_the_model, false, 0.1},
     {"xmp-metadata.gltf", "--strict", shows_the_model, false, 0.1},
 };

@@ -76,7 +76,7 @@ static bool decode(file f, uint8_t pixels[sizeof noise]) {
     memset(pixels, 0, sizeof noise);
     scene_image image;
     bool is_used = !codec_measure(exact, &image) && image.width == SIDE && image.height == SIDE &&
-                   !codec_decode(exact, &(scene_image){SIDE, SIDE, pixels});
+                   !codec_decode(exact, false, &(scene_image){SIDE, SIDE, pixels});
     free(exact.data);
     return is_used;
 }

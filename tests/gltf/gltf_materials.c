@@ -136,19 +136,6 @@ TEST(a_missing_image_is_named_and_the_model_loads) {
     expect_refusal("images[0]: \"wood grain.png\": No such file or directory");
 }
 
-TEST(ktx2_uses_its_fallback_or_warns) {
-    add_file_image("\xabKTX 20\xbb", 8);
-    set("images/0/name", "'bark'");
-    set("textures/0", "{'extensions': {'KHR_texture_basisu': {'source': 0}}}");
-    set("extensionsRequired", "['KHR_texture_basisu']");
-    use_texture();
-    load_with_warnings("extensionsUsed: KHR_texture_basisu is not supported\nimages[0]: \"bark\": is KTX2, "
-                       "which is not supported\n");
-    set("textures/0/source", "%d", add_image(IMAGE_PNG, 2, 2, four_pixels));
-    assert_int_equal(load_with_warnings("extensionsUsed: KHR_texture_basisu is not supported\n")->image_count,
-                     1);
-}
-
 TEST(an_image_that_is_cut_off_warns) {
     static const char *const expected[] = {"images[0]: is a damaged PNG\n", "images[0]: is a damaged JPEG\n",
                                            "images[0]: is a damaged WebP\n"};
@@ -182,7 +169,6 @@ int main(void) {
         DOCUMENT_TEST(images_decode_top_row_first_with_straight_alpha),
         DOCUMENT_TEST(only_the_images_in_use_are_read),
         DOCUMENT_TEST(a_missing_image_is_named_and_the_model_loads),
-        DOCUMENT_TEST(ktx2_uses_its_fallback_or_warns),
         DOCUMENT_TEST(an_image_that_is_cut_off_warns),
         DOCUMENT_TEST(an_enormous_image_is_refused_by_its_header),
     };

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#if GNOMON_WITH_MESHOPT
+#include <meshoptimizer.h>
+#endif
+
 static int add_square(void) {
     return FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
 }
@@ -262,6 +266,55 @@ TEST(meshopt_views_are_decoded) {
 #endif
 }
 
+#if GNOMON_WITH_MESHOPT
+
+// The stream is in version 1 of the codec, with each byte's deltas stored as they are. It holds three colours
+// of 8 bits, as luma, orange, green and alpha: white, red at half strength, and grey.
+static void use_newer_meshopt(const char *filter) {
+    uint8_t stream[38] = {0xa1, 0xff, 0, 66, 192, 0, 128, 127, 0, 63, 64, 0, 0, 0, [33] = 255, 0, 0, 255};
+    size_t offset = document_buffer().size;
+    add_view(stream, sizeof stream);
+    append(
+        "bufferViews",
+        "{'buffer': 1, 'byteLength': 12, 'extensions': {'KHR_meshopt_compression': {'buffer': 0, 'count': 3,"
+        " 'byteOffset': %zu, 'byteLength': %zu, 'byteStride': 4, 'mode': 'ATTRIBUTES', 'filter': '%s'}}}",
+        offset, sizeof stream, filter);
+    set("buffers/1", "{'byteLength': 12, 'extensions': {'KHR_meshopt_compression': {'fallback': true}}}");
+    set("extensionsRequired", "['KHR_meshopt_compression']");
+    append("accessors",
+           "{'bufferView': 2, 'type': 'VEC4', 'componentType': 5121, 'count': 3, 'normalized': true}");
+    set(PRIMITIVE "/attributes/COLOR_0", "1");
+}
+
+static void expect_newer_meshopt(const char *filter, int since, const char *lack, const uint8_t colors[12]) {
+    start_document();
+    use_newer_meshopt(filter);
+    if (MESHOPTIMIZER_VERSION < since) {
+        char cause[512];
+        snprintf(
+            cause, sizeof cause,
+            "bufferViews[2].extensions.KHR_meshopt_compression: uses %s, which meshoptimizer 0.%d cannot "
+            "decode; save the file with EXT_meshopt_compression (gltfpack -cc), or build gnomon with "
+            "meshoptimizer 0.25 or later",
+            lack, MESHOPTIMIZER_VERSION / 10);
+        expect_refusal(cause);
+        write_file("fallback.bin", colors, 12);
+        set("buffers/1/uri", "'fallback.bin'");
+    }
+    const float *decoded = load()->meshes->colors;
+    for (int i = 0; i < 12; i++)
+        assert_near(decoded[i], colors[i] / 255.0, 1e-6);
+}
+
+TEST(newer_meshopt_is_decoded_or_uses_its_fallback_or_is_refused) {
+    expect_newer_meshopt("NONE", 230, "version 1 of the attribute codec",
+                         (uint8_t[]){255, 0, 0, 255, 32, 64, 224, 255, 128, 0, 0, 255});
+    expect_newer_meshopt("COLOR", 250, "the COLOR filter",
+                         (uint8_t[]){255, 255, 255, 255, 128, 0, 0, 255, 128, 128, 128, 255});
+}
+
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DOCUMENT_TEST(a_bare_triangle_gets_indices_and_the_default_material),
@@ -281,6 +334,9 @@ int main(void) {
         DOCUMENT_TEST(supplied_tangents_are_kept_and_mended),
         DOCUMENT_TEST(draco_meshes_are_decoded),
         DOCUMENT_TEST(meshopt_views_are_decoded),
+#if GNOMON_WITH_MESHOPT
+        DOCUMENT_TEST(newer_meshopt_is_decoded_or_uses_its_fallback_or_is_refused),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,21 +26,23 @@ void sample_draco(void) {
 
 #if GNOMON_WITH_MESHOPT
 
+// The normals use one extension and the rest the other, since both can hold these streams.
 static void add_compressed(const uint8_t *data, size_t size, int count, int stride, const char *mode,
                            const char *filter) {
     size_t offset = document_buffer().size;
     add_view(data, size);
     append("bufferViews",
-           "{'buffer': 1, 'byteLength': %d, 'byteStride': %d, 'extensions': {'EXT_meshopt_compression': "
+           "{'buffer': 1, 'byteLength': %d, 'byteStride': %d, 'extensions': {'%s_meshopt_compression': "
            "{'buffer': 0,"
            " 'byteOffset': %zu, 'byteLength': %zu, 'count': %d, 'byteStride': %d, 'mode': '%s', 'filter': "
            "'%s'}}}",
-           count * stride, stride, offset, size, count, stride, mode, filter);
+           count * stride, stride, stride == 4 ? "KHR" : "EXT", offset, size, count, stride, mode, filter);
 }
 
 void sample_meshopt(void) {
     start_document();
-    set("extensionsRequired", "['EXT_meshopt_compression', 'KHR_mesh_quantization']");
+    set("extensionsRequired",
+        "['EXT_meshopt_compression', 'KHR_meshopt_compression', 'KHR_mesh_quantization']");
     set("buffers/1", "{'byteLength': 48, 'extensions': {'EXT_meshopt_compression': {'fallback': true}}}");
     uint8_t out[512];
     // The exponential filter keeps an exponent in the top byte: these are 3 * 2^1 and 5 * 2^-1.
@@ -80,6 +82,7 @@ static void add_materials(void) {
         add_image(IMAGE_WEBP, 2, 1, pixels));
     append("images", "{'uri': 'a%%20b/../missing.png'}");
     append("textures", "{'source': 3}");
+    set("textures/1/extensions/KHR_texture_basisu/source", "3");
     set("samplers", "[{'wrapS': 33071, 'wrapT': 33648, 'magFilter': 9728}]");
     set("materials/0",
         "{'normalTexture': {'index': 0, 'scale': 2}, 'occlusionTexture': {'index': 3}, 'alphaMode': 'MASK',"

@@ -1,6 +1,7 @@
 #include "gltf/codecs/image_codec.h"
 
 #include "gltf/codecs/jpeg.h"
+#include "gltf/codecs/ktx2/ktx2.h"
 
 #include <spng.h>
 #include <string.h>
@@ -48,21 +49,28 @@ static const char *run_webp(bytes encoded, scene_image *image) {
     return whole ? NULL : "is a damaged WebP";
 }
 
+static const char *run_ktx2(bytes encoded, bool is_normal_map, scene_image *image) {
+    return image->pixels ? ktx2_decode(encoded.data, encoded.size, is_normal_map, image->pixels)
+                         : ktx2_measure(encoded.data, encoded.size, &image->width, &image->height);
+}
+
 static bool starts_with(bytes encoded, const char *magic) {
     return encoded.size >= strlen(magic) && memcmp(encoded.data, magic, strlen(magic)) == 0;
 }
 
-const char *codec_decode(bytes encoded, scene_image *image) {
+const char *codec_decode(bytes encoded, bool is_normal_map, scene_image *image) {
     if (starts_with(encoded, "\x89PNG"))
         return run_png(encoded, image);
     if (starts_with(encoded, "\xff\xd8"))
         return jpeg_run(encoded, image);
     if (starts_with(encoded, "RIFF"))
         return run_webp(encoded, image);
-    return starts_with(encoded, "\xabKTX") ? "is KTX2, which is not supported" : "is not PNG, JPEG or WebP";
+    if (starts_with(encoded, "\xabKTX 2"))
+        return run_ktx2(encoded, is_normal_map, image);
+    return "is not PNG, JPEG, WebP or KTX2";
 }
 
 const char *codec_measure(bytes encoded, scene_image *image) {
     *image = (scene_image){0};
-    return codec_decode(encoded, image);
+    return codec_decode(encoded, false, image);
 }

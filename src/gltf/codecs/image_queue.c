@@ -47,10 +47,12 @@ uint32_t image_queue_drop_copies(queued_image **queue, uint32_t count) {
     qsort(queue, count, sizeof(queued_image *), by_content);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (kept > 0 && compare_bytes(queue[kept - 1]->encoded, queue[i]->encoded) == 0)
+        if (kept > 0 && compare_bytes(queue[kept - 1]->encoded, queue[i]->encoded) == 0) {
             queue[i]->original = queue[kept - 1];
-        else
+            queue[kept - 1]->is_normal_map |= queue[i]->is_normal_map;
+        } else {
             queue[kept++] = queue[i];
+        }
     }
     return kept;
 }
@@ -60,7 +62,7 @@ static void find_overlaps(queued_image **queue, uint32_t count) {
     uintptr_t reached = 0;
     for (uint32_t i = 0; i < count; i++) {
         uintptr_t start = (uintptr_t)queue[i]->encoded.data, end = start + queue[i]->encoded.size;
-        queue[i]->overlaps =
+        queue[i]->keeps_bytes |=
             start < reached || (i + 1 < count && (uintptr_t)queue[i + 1]->encoded.data < end);
         reached = end > reached ? end : reached;
     }
@@ -75,8 +77,8 @@ static void give_back_pages(bytes spent) {
 
 static void decode_one(void *queue, uint32_t index) {
     queued_image *q = ((queued_image **)queue)[index];
-    q->problem = codec_decode(q->encoded, &q->image);
-    if (!q->overlaps)
+    q->problem = codec_decode(q->encoded, q->is_normal_map, &q->image);
+    if (!q->keeps_bytes)
         give_back_pages(q->encoded);
 }
 

@@ -9,7 +9,8 @@ typedef struct queued_image {
     scene_image image;
     const char *problem;           // Why the image cannot be read, or null.
     struct queued_image *original; // An earlier image with the same bytes, which stands for this one.
-    bool overlaps;                 // Some of its bytes belong to another image too.
+    bool keeps_bytes;              // Some of its bytes belong to another image too, or may.
+    bool is_normal_map;
 } queued_image;
 
 // `queue` points into one array, at images that have been measured. This sets `original` where there is one,
@@ -17,7 +18,7 @@ typedef struct queued_image {
 uint32_t image_queue_drop_copies(queued_image **queue, uint32_t count);
 
 // Fills in the pixels, which the caller has allocated, or sets `problem`. It reorders the queue. The encoded
-// bytes must be on the heap, and their contents are lost.
+// bytes must be on the heap, and their contents are lost unless they are kept.
 void image_queue_decode(queued_image **queue, uint32_t count, uint32_t threads);
 
 #endif

@@ -6,8 +6,12 @@
 
 #include <inttypes.h>
 
+static bool is_in_chunk(const reader *r, entry buffer) {
+    return buffer.index == 0 && r->has_chunk;
+}
+
 static void read_chunk(reader *r, entry buffer, uint64_t length, bytes *out) {
-    if (buffer.index != 0 || !r->has_chunk) {
+    if (!is_in_chunk(r, buffer)) {
         reader_fail(r, buffer.json, NULL, "has no uri, and the file has no binary chunk for it");
         return;
     }
@@ -49,14 +53,27 @@ static bytes buffer_range(reader *r, const json_t *range) {
     return r->failed ? (bytes){0} : (bytes){whole.data + offset, length};
 }
 
+#if GNOMON_WITH_MESHOPT
+// A compressed view's own buffer is most often a placeholder, with no bytes.
+static bool has_fallback(reader *r, entry view) {
+    entry buffer = get_entry(r, view.json, "buffer", LIST_BUFFERS);
+    return has(buffer.json, "uri") || is_in_chunk(r, buffer);
+}
+#endif
+
 bytes view_bytes(reader *r, entry view) {
     bytes *kept = reader_slot(r, LIST_VIEWS, view.index, sizeof(bytes));
     if (!kept || kept->data)
         return kept ? *kept : (bytes){0};
 #if GNOMON_WITH_MESHOPT
-    json_t *compressed = get_extension(r, view.json, "EXT_meshopt_compression");
-    if (compressed)
-        return *kept = meshopt_decompress(r, compressed, buffer_range(r, compressed));
+    json_t *extension = get_extension(r, view.json, "KHR_meshopt_compression");
+    if (!extension)
+        extension = get_extension(r, view.json, "EXT_meshopt_compression");
+    if (extension) {
+        bytes compressed = buffer_range(r, extension);
+        if (!meshopt_find_lack(r, extension, compressed) || !has_fallback(r, view))
+            return *kept = meshopt_decompress(r, extension, compressed);
+    }
 #endif
     return *kept = buffer_range(r, view.json);
 }

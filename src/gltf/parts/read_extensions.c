@@ -10,6 +10,7 @@ static const char *const supported[] = {
 #endif
 #if GNOMON_WITH_MESHOPT
     "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
 #endif
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
@@ -28,6 +29,7 @@ static const char *const supported[] = {
     "KHR_materials_variants",
     "KHR_mesh_quantization",
     "KHR_node_visibility",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
     NULL};
 
@@ -41,9 +43,8 @@ static const char *const metadata[] = {
     "KHR_node_hoverability", "KHR_node_selectability", "KHR_xmp",
     "KHR_xmp_json_ld",       "MSFT_audio_emitter",     NULL};
 
-// A model still renders without these, even where it requires them.
-static const char *const image_formats[] = {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds",
-                                            NULL};
+// A model that requires these still renders if its textures have fallbacks.
+static const char *const image_formats[] = {"EXT_texture_avif", "MSFT_texture_dds", NULL};
 
 static bool is_among(const char *name, const char *const *names) {
     while (*names && strcmp(name, *names) != 0)
@@ -60,6 +61,8 @@ static void list_extensions(reader *r, const json_t *names, bool required, json_
             reader_fail(r, names, NULL, "must be strings");
             return;
         }
+        if (required && json_object_set_new(r->required_extensions, name, json_true()) != 0)
+            reader_out_of_memory(r);
         json_t *place = json_object_get(places, name);
         if (place) {
             report->extensions[json_integer_value(place)].required |= required;
@@ -77,6 +80,7 @@ void read_extensions(reader *r, gltf_report *report) {
            *required = get_array(r, r->root, "extensionsRequired");
     report->extensions =
         reader_allocate(r, json_array_size(used) + json_array_size(required), sizeof(gltf_extension));
+    r->required_extensions = reader_allocated(r, json_object());
     json_t *places = reader_allocated(r, json_object());
     list_extensions(r, used, false, places, report);
     list_extensions(r, required, true, places, report);

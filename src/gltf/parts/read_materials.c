@@ -1,5 +1,7 @@
 #include "gltf/parts/read_materials.h"
 
+#include "gltf/parts/read_textures.h"
+
 #include <inttypes.h>
 
 // This is past any real material, and small enough that products of a few stay finite as floats.
@@ -43,23 +45,6 @@ static void read_filters(reader *r, const json_t *sampler, scene_texture *out) {
         out->mipmaps = SCENE_MIPMAPS_NEAREST;
 }
 
-// An image in a format that cannot be decoded comes last: it is chosen only so that a warning names it.
-static uint32_t image_of(reader *r, entry texture) {
-    const json_t *owners[] = {get_extension(r, texture.json, "EXT_texture_webp"), texture.json,
-                              get_extension(r, texture.json, "KHR_texture_basisu"),
-                              get_extension(r, texture.json, "EXT_texture_avif"),
-                              get_extension(r, texture.json, "MSFT_texture_dds")};
-    for (size_t i = 0; i < sizeof owners / sizeof(json_t *); i++)
-        if (has(owners[i], "source"))
-            return get_entry(r, owners[i], "source", LIST_IMAGES).index;
-    bool *warned = reader_slot(r, LIST_TEXTURES, texture.index, sizeof *warned);
-    if (warned && !*warned) {
-        reader_warn(r, "textures[%u]: has no image", texture.index);
-        *warned = true;
-    }
-    return SCENE_NONE;
-}
-
 // Scales, turns counter-clockwise as the image is seen, with v running down, and then offsets.
 static void read_uv_transform(reader *r, const json_t *transform, float rows[2][3]) {
     double offset[2] = {0, 0}, scale[2] = {1, 1}, angle = get_number(r, transform, "rotation", 0);
@@ -86,7 +71,7 @@ static json_t *read_texture(reader *r, const json_t *owner, const char *key, sce
         return reference;
     }
     json_t *sampler = get_entry(r, texture.json, "sampler", LIST_SAMPLERS).json;
-    out->image = image_of(r, texture);
+    out->image = read_texture_sources(r, texture) ? texture.index : SCENE_NONE;
     out->uv_set = (uint32_t)uv_set;
     out->wrap_u = get_wrap(r, sampler, "wrapS");
     out->wrap_v = get_wrap(r, sampler, "wrapT");
