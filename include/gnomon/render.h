@@ -251,6 +251,8 @@ typedef struct gnr_light_desc {
 } gnr_light_desc;
 
 // The sky follows the staged sun, so setting that light below the horizon brings on dusk and then night.
+// A light is reported in the current pose. Once its colour, intensity, range or cones are set to other
+// values, no animation changes any of them.
 GNR_API bool gnr_add_light(gnr_scene *scene, const gnr_light_desc *desc, uint32_t *index, char *error);
 GNR_API bool gnr_get_light(const gnr_scene *scene, uint32_t index, gnr_light_desc *desc, char *error);
 GNR_API bool gnr_set_light(gnr_scene *scene, uint32_t index, const gnr_light_desc *desc, char *error);

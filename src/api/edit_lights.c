@@ -1,5 +1,6 @@
 // Adds, reports and changes lights.
 #include "api/objects.h"
+#include "scene/property.h"
 
 #include <float.h>
 
@@ -71,8 +72,11 @@ static gnr_light_desc report_light(const gnr_scene *s, uint32_t index) {
     const scene_light *light = &s->data.lights[index];
     affine placement = scene_unshifted(s, s->data.nodes[light->node].world_from_node);
     // A sun that has set keeps the strength that it will rise with.
+    uint32_t animated = scene_find_property(&s->data, light->properties, offsetof(scene_light, intensity));
+    float intensity = is_mounted_sun(s, index) ? s->view.sun.intensity : light->intensity;
     gnr_light_desc d = {.kind = (gnr_light_kind)light->kind,
-                        .intensity = is_mounted_sun(s, index) ? s->view.sun.intensity : light->intensity,
+                        .intensity =
+                            animated ? (float)scene_property_at(&s->data, animated)->values[0] : intensity,
                         .range = light->range,
                         .inner_cone = light->inner_cone,
                         .outer_cone = light->outer_cone,
@@ -101,11 +105,18 @@ static bool move_light(gnr_scene *s, uint32_t index, const gnr_light_desc *d, fa
         (!own_node_moves(s, *node) && !own_node_add(s, NULL, s->state == SCENE_STAGED, node, why)))
         return false;
     own_node_place(s, *node, placement.m);
+    s->data.lights[index].is_hidden = false;
     if (is_mounted_sun(s, index)) {
         s->staged.turn = (bearing){NAN, NAN};
         s->pose.turn_sun[0] = s->pose.turn_sun[1] = NAN;
     }
     return true;
+}
+
+static bool shines_alike(const gnr_light_desc *a, const gnr_light_desc *b) {
+    return a->color[0] == b->color[0] && a->color[1] == b->color[1] && a->color[2] == b->color[2] &&
+           a->intensity == b->intensity && a->range == b->range && a->inner_cone == b->inner_cone &&
+           a->outer_cone == b->outer_cone;
 }
 
 bool gnr_set_light(gnr_scene *s, uint32_t index, const gnr_light_desc *desc, char *error) {
@@ -121,6 +132,8 @@ bool gnr_set_light(gnr_scene *s, uint32_t index, const gnr_light_desc *desc, cha
                     (d.kind != GNR_LIGHT_POINT && !doubles_are_equal(d.direction, now.direction, 3));
     if (is_moved && !move_light(s, index, &d, why))
         return false;
+    if (!shines_alike(&d, &now))
+        s->data.lights[index].properties = 0;
     store_light(&s->data.lights[index], &d);
     if (is_mounted_sun(s, index)) {
         s->view.sun.intensity = d.intensity;

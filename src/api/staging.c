@@ -1,5 +1,6 @@
 // Stages a scene, and poses it for each frame.
 #include "api/objects.h"
+#include "scene/property.h"
 #include "sky/studio.h"
 
 #define LONGEST_TIME 1e18
@@ -48,6 +49,16 @@ static bool check_stage(const scene *data, const gnr_stage_desc *d, failure *why
            check_optional("gnr_stage_desc.turn_sky", &d->turn_sky, 1, -most, most, why) &&
            check_aspect("gnr_stage_desc.aspect", d->aspect, why) &&
            check_coordinates("gnr_stage_desc.shift", d->shift, 3, why);
+}
+
+// Returns whether a light of the file's own shines at any time in the animation.
+static bool lights_up(gnr_scene *s, uint32_t animation) {
+    bool shines = false;
+    scene_rest_at_fullest(&s->data, animation);
+    for (uint32_t i = 0; i < s->data.light_count; i++)
+        shines |= !s->data.lights[i].is_added && light_strength(&s->data.lights[i]) > 0;
+    scene_rest_at_fullest(&s->data, SCENE_NONE);
+    return shines;
 }
 
 static stage_ground choose_ground(const gnr_scene *s, gnr_ground wish, bool is_studio) {
@@ -101,6 +112,8 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
     if (!scene_reserve_wholes(s, 1, why))
         return false;
 
+    if (s->was_unlit && s->data.property_count > 0)
+        s->was_unlit = !lights_up(s, d.animation);
     stage_options options = options_of(s, &d);
     sky_map *own_sky = NULL;
     if (d.studio && !d.sky) {

@@ -10,6 +10,7 @@ add_library(gnomon_gltf STATIC
     data/accessor.c data/buffer.c
     codecs/image_codec.c codecs/image_queue.c codecs/jpeg.c
     mesh/geometry.c mesh/primitive.c mesh/tangents.c
+    parts/object_model.c parts/read_pointers.c
     parts/read_animations.c parts/read_cameras.c parts/read_extensions.c parts/read_images.c parts/read_instances.c
     parts/read_lights.c parts/read_materials.c parts/read_meshes.c parts/read_nodes.c parts/read_skins.c
     parts/read_textures.c

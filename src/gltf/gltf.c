@@ -10,6 +10,7 @@
 #include "gltf/parts/read_images.h"
 #include "gltf/parts/read_instances.h"
 #include "gltf/parts/read_lights.h"
+#include "gltf/parts/read_pointers.h"
 #include "gltf/parts/read_variants.h"
 
 #include <errno.h>
@@ -52,6 +53,7 @@ static void read_scene(reader *r, gltf_report *report) {
     mesh_set meshes = {0};
     choose_variant(r);
     find_treatments(r);
+    find_pointers(r);
     const node_link *links = read_nodes(r);
     read_cameras(r, links);
     read_lights(r, links);

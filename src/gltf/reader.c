@@ -171,6 +171,7 @@ void reader_close(reader *r) {
     }
     if (r->file >= 0)
         close(r->file);
+    json_decref(r->pointer_places);
     json_decref(r->root);
     json_decref(r->required_extensions);
 }

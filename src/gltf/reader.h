@@ -55,6 +55,9 @@ typedef struct reader {
     json_t *lists[LIST_COUNT];
     // These cache what has been made of each element of a list so far. See reader_slot.
     void *slots[LIST_COUNT];
+    // These are null unless an animation has a pointer. The second maps each one's text to its number.
+    struct pointer_set *pointers;
+    json_t *pointer_places;
 
     uint32_t variant;                // The chosen one, or SCENE_NONE.
     uint8_t *treatments[LIST_COUNT]; // See treatment_of.

@@ -33,8 +33,8 @@ typedef struct render_frame {
 } render_frame;
 
 // The device and the scene must outlive the renderer, and the scene must be placed. The renderer follows the
-// transforms of its moving nodes, its morph weights, its look and its lights' fields. After any other change
-// it must not draw again.
+// transforms of its moving nodes, its morph weights, its properties, its look and its lights' fields. After
+// any other change it must not draw again.
 renderer *render_create(render_device *device, const scene *s, const gnr_renderer_desc *setup, failure *why);
 void render_destroy(renderer *r);
 

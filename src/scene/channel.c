@@ -63,8 +63,25 @@ dquat channel_rotation(const scene_channel *channel, double time) {
                    sample(channel, at, 4, 3)};
 }
 
-void channel_weights(const scene_channel *channel, double time, uint32_t count, float *weights) {
+void channel_floats(const scene_channel *channel, double time, uint32_t count, float *values) {
     moment at = find_moment(channel, time);
     for (uint32_t i = 0; i < count; i++)
-        weights[i] = (float)sample(channel, at, count, i);
+        values[i] = (float)sample(channel, at, count, i);
+}
+
+double channel_bound(const scene_channel *channel, uint32_t component, bool is_upper) {
+    double sign = is_upper ? 1 : -1, bound = -INFINITY;
+    size_t width = channel->width;
+    for (size_t key = 0; key < channel->key_count; key++) {
+        double value = sample(channel, (moment){.key = key}, width, component);
+        bound = fmax(bound, sign * value);
+        if (channel->interpolation != SCENE_CUBIC)
+            continue;
+        const float *tangents = channel->values + 3 * key * width + component, *time = channel->times + key;
+        double before = key > 0 ? (double)time[0] - time[-1] : 0;
+        double after = key + 1 < channel->key_count ? (double)time[1] - time[0] : 0;
+        bound = fmax(bound, sign * (value - before * tangents[0] / 3));
+        bound = fmax(bound, sign * (value + after * tangents[2 * width] / 3));
+    }
+    return sign * bound;
 }

@@ -2,7 +2,7 @@
 #ifndef GNOMON_SCENE_MATERIAL_H
 #define GNOMON_SCENE_MATERIAL_H
 
-#include "scene/scene.h"
+#include "scene/property.h"
 
 // Returns the share of light that transmission lets through at normal incidence, where its texture is white.
 // A metal lets none through.
@@ -22,6 +22,12 @@ static inline float strongest_channel(const float color[3]) {
 // Returns whether the material is a sheet that scatters light to its far side.
 static inline bool material_is_backlit(const scene_material *m) {
     return m->diffuse_transmission > 0 && !m->unlit;
+}
+
+// Returns whether it is one in any pose.
+static inline bool material_may_be_backlit(const scene *s, const scene_material *m) {
+    return material_is_backlit(m) ||
+           (!m->unlit && scene_find_property(s, m->properties, offsetof(scene_material, diffuse_transmission)));
 }
 
 // Returns the UV set that a mesh's tangents must follow, or SCENE_NONE if the material needs none.

@@ -1,5 +1,5 @@
 #include "scene/channel.h"
-#include "scene/scene.h"
+#include "scene/property.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,12 +22,16 @@ static int compare_channels(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+static bool moves_node(const scene_channel *channel) {
+    return channel->path <= SCENE_PATH_SCALE;
+}
+
 // With its channels in the order of the nodes, a pose is one walk along both.
 static void prepare_animation(scene *s, scene_animation *animation) {
     if (animation->channel_count > 1)
         qsort(animation->channels, animation->channel_count, sizeof(scene_channel), compare_channels);
     for (uint32_t i = 0; i < animation->channel_count; i++)
-        if (animation->channels[i].path != SCENE_PATH_WEIGHTS)
+        if (moves_node(&animation->channels[i]))
             s->nodes[animation->channels[i].node].moving = true;
 }
 
@@ -38,7 +42,7 @@ void scene_place(scene *s) {
     uint32_t *link = &s->first_posed;
     for (uint32_t i = 0; i < s->node_count; i++) {
         scene_node *node = &s->nodes[i];
-        if (node->parent != SCENE_NONE && s->nodes[node->parent].moving)
+        if (node->properties || (node->parent != SCENE_NONE && s->nodes[node->parent].moving))
             node->moving = true;
         place_node(s, node, &node->parent_from_node);
         reset_weights(s, node);
@@ -48,6 +52,7 @@ void scene_place(scene *s) {
             s->posed_count++;
         }
     }
+    scene_pose_properties(s, SCENE_NONE, 0);
 }
 
 // Poses a node by the channels from `first` up to `end`, which all target it.
@@ -70,10 +75,15 @@ static void pose_node(scene *s, scene_node *node, const scene_channel *channels,
             scale = channel_vector(channel, time);
             break;
         case SCENE_PATH_WEIGHTS:
-            channel_weights(channel, time, node->weight_count, node->weights);
+            channel_floats(channel, time, node->weight_count, node->weights);
+            break;
+        case SCENE_PATH_WEIGHT:
+            channel_floats(channel, time, 1, &node->weights[channel->first]);
+            break;
+        case SCENE_PATH_PROPERTY:
             break;
         }
-        animated |= channel->path != SCENE_PATH_WEIGHTS;
+        animated |= moves_node(channel);
     }
     if (node->moving) {
         affine local = animated ? affine_from_trs(translation, rotation, scale) : node->parent_from_node;
@@ -95,4 +105,5 @@ void scene_pose(scene *s, uint32_t animation, double time) {
             next++;
         pose_node(s, &s->nodes[index], playing.channels, first, next, time);
     }
+    scene_pose_properties(s, animation, time);
 }

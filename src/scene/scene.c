@@ -1,5 +1,6 @@
 #include "scene/scene.h"
 
+#include "scene/property.h"
 #include "scene/sky.h"
 
 #include <stdlib.h>
@@ -59,6 +60,7 @@ void scene_free(scene *s) {
     for (uint32_t i = 0; i < s->camera_count; i++)
         free(s->cameras[i].name);
     scene_drop_animations(s);
+    free(s->properties);
     sky_map_release(s->sky_map);
     void *arrays[] = {s->meshes,    s->images, s->materials, s->nodes,      s->skins,
                       s->instances, s->lights, s->cameras,   s->animations, s->drive_data};
@@ -140,6 +142,16 @@ scene_light *scene_add_light(scene *s, scene_light_kind kind, uint32_t node) {
 scene_camera *scene_add_camera(scene *s, uint32_t node) {
     scene_camera camera = {.node = node, .vertical_fov = radians(45), .near = 0.05};
     return append(&s->cameras, &s->camera_count, &camera, sizeof camera);
+}
+
+bool scene_add_property(scene *s, scene_property property, uint32_t *first) {
+    property.next = *first;
+    memcpy(property.least, property.rest, sizeof property.rest);
+    memcpy(property.greatest, property.rest, sizeof property.rest);
+    if (!append(&s->properties, &s->property_count, &property, sizeof property))
+        return false;
+    *first = s->property_count;
+    return true;
 }
 
 scene_camera scene_camera_fitted(scene_camera camera, double picture_aspect) {

@@ -126,6 +126,7 @@ typedef struct scene_material {
     // specular factor, and `roughness` is 1 - glossiness.
     bool specular_glossiness;
     scene_texture textures[SCENE_SLOT_COUNT];
+    uint32_t properties; // The first of those that animations change, or 0. See scene/property.h.
 } scene_material;
 
 // A node is one transform in the scene's hierarchy. A parent always comes before its children.
@@ -142,8 +143,10 @@ typedef struct scene_node {
     bool moving;         // An animation or `scene.drive` moves this node or an ancestor.
     bool shares_weights; // It takes the morph weights of its parent, which has as many.
     uint32_t next_posed; // scene_place links it to the next node that moves or has weights.
+    uint32_t properties; // As a material's. The only one is its visibility, which makes it a moving node.
 
     // scene_pose writes the current pose here.
+    bool is_hidden; // Its meshes and lights are not in the picture.
     affine world_from_node;
     float *weights;
 } scene_node;
@@ -188,6 +191,8 @@ typedef struct scene_light {
     bool is_of_map;      // It is the sun that was split out of the sky's map.
     bool is_added;       // The host added it, so it is no part of the model.
     uint32_t spare_node; // The stage carries it around the model on this node. It is 0 until then.
+    bool is_hidden;      // The pose hides its node, so it gives no light.
+    uint32_t properties; // As a material's.
 } scene_light;
 
 // A camera stands at its node's origin and looks along the node's -Z axis.
@@ -199,14 +204,17 @@ typedef struct scene_camera {
     double half_height;  // Half the height of an orthographic view.
     double aspect;       // The width over the height of what must be shown, or 0 for any shape.
     double near, far;    // Distances along the view axis. A `far` of 0 means no far plane.
+    uint32_t properties; // As a material's.
 } scene_camera;
 
-// A path names the property of a node that an animation channel drives.
+// A path names what an animation channel drives.
 typedef enum scene_path {
     SCENE_PATH_TRANSLATION,
     SCENE_PATH_ROTATION,
     SCENE_PATH_SCALE,
     SCENE_PATH_WEIGHTS,
+    SCENE_PATH_WEIGHT,   // Only the weight numbered `first`.
+    SCENE_PATH_PROPERTY, // Some values of a scene_property. The channel's node is SCENE_NONE.
 } scene_path;
 
 typedef enum scene_interpolation {
@@ -215,13 +223,16 @@ typedef enum scene_interpolation {
     SCENE_CUBIC,
 } scene_interpolation;
 
-// A channel holds the keyframes of one property of one node.
+// A channel holds the keyframes of one path.
 typedef struct scene_channel {
     uint32_t node;
     scene_path path;
     scene_interpolation interpolation;
     uint32_t key_count;
     float *times, *values; // They are laid out as the input and output of a glTF sampler.
+    // It drives `width` values of a property from `first` on, and keeps them between `low` and `high`.
+    uint32_t property, first, width;
+    float low, high;
 } scene_channel;
 
 typedef struct scene_animation {
@@ -231,7 +242,8 @@ typedef struct scene_animation {
     scene_channel *channels; // scene_place sorts them by node.
 } scene_animation;
 
-typedef struct sky_map sky_map; // See scene/sky.h.
+typedef struct scene_property scene_property; // See scene/property.h.
+typedef struct sky_map sky_map;               // See scene/sky.h.
 
 // The sky is both the background and the ambient light. It is a gradient, whose colours are luminances in
 // cd/m^2, times a map if it has one.
@@ -256,7 +268,7 @@ typedef struct scene_fill {
 
 typedef struct scene {
     uint32_t mesh_count, image_count, material_count, node_count, skin_count;
-    uint32_t instance_count, light_count, camera_count, animation_count;
+    uint32_t instance_count, light_count, camera_count, animation_count, property_count;
     scene_mesh *meshes;
     scene_image *images;
     scene_material *materials;
@@ -266,11 +278,16 @@ typedef struct scene {
     scene_light *lights;
     scene_camera *cameras;
     scene_animation *animations;
+    scene_property *properties;
 
     dvec3 origin; // It is added to the translation of every root node.
 
     // scene_place lists the nodes that scene_pose must visit, and links them by `next_posed`.
     uint32_t posed_count, first_posed;
+
+    // See scene_rest_at_fullest.
+    bool rests_at_fullest;
+    uint32_t fullest_animation;
 
     // A reference scene moves by code instead of keyframes. `drive` sets `parent_from_node` of its moving
     // nodes as a function of the time alone.
@@ -311,6 +328,14 @@ scene_camera *scene_add_camera(scene *s, uint32_t node);
 // picture is too narrow for all that the camera must show, the view grows taller, so nothing is cropped.
 scene_camera scene_camera_fitted(scene_camera camera, double picture_aspect);
 
+static inline double scene_light_intensity(const scene_light *light) {
+    return light->is_hidden ? 0 : light->intensity;
+}
+
+static inline bool scene_hides_instance(const scene *s, const scene_instance *instance) {
+    return s->nodes[instance->node].is_hidden;
+}
+
 // Gives a node `count` morph weights, which are zero at rest. Returns false when memory runs out.
 bool scene_add_weights(scene_node *node, uint32_t count);
 
@@ -319,9 +344,9 @@ bool scene_add_weights(scene_node *node, uint32_t count);
 // adding a moving node.
 void scene_place(scene *s);
 
-// Poses the moving nodes and the morph weights at `time` seconds into an animation, which holds its first and
-// last poses outside its keyframes. An animation of SCENE_NONE is the rest pose, and a reference scene
-// follows its `drive`. The result never depends on an earlier pose.
+// Poses the moving nodes, the morph weights and the properties at `time` seconds into an animation, which
+// holds its first and last poses outside its keyframes. An animation of SCENE_NONE is the rest pose, and a
+// reference scene follows its `drive`. The result never depends on an earlier pose.
 void scene_pose(scene *s, uint32_t animation, double time);
 
 #endif

@@ -1,6 +1,7 @@
 // The steps of staging, in order. docs/staging.md says what each does for the user.
 #include "stage/stage.h"
 
+#include "scene/property.h"
 #include "stage/bounds/model_bounds.h"
 #include "stage/edits/ground.h"
 #include "stage/edits/sites.h"
@@ -45,6 +46,7 @@ static bool without_shift(staging *t, dvec3 origin, bool (*steps)(staging *)) {
     t->scene->origin = (dvec3){0, 0, 0};
     scene_place(t->scene);
     bool ok = steps(t);
+    scene_rest_at_fullest(t->scene, SCENE_NONE);
     t->scene->origin = origin;
     t->view->pivot = dvec3_add(t->view->pivot, origin);
     scene_place(t->scene);
@@ -54,6 +56,7 @@ static bool without_shift(staging *t, dvec3 origin, bool (*steps)(staging *)) {
 bool scene_stage(scene *s, const stage_options *options, stage_view *view, failure *why) {
     *view = (stage_view){.camera = options->camera >= STAGE_AUTO_CAMERA ? 0 : options->camera, .key = NAN};
     staging t = {s, options, view, why, .backdrop.floor = NAN};
+    scene_rest_at_fullest(s, options->animation);
     if (!staging_check_camera(&t) || !staging_choose_lights(&t))
         return false;
     if (!sites_split(s))
@@ -76,6 +79,7 @@ static bool frame_and_expose_again(staging *t) {
 
 bool scene_stage_view(scene *s, const stage_options *options, stage_view *view, failure *why) {
     staging t = {s, options, view, why, .backdrop.floor = NAN};
+    scene_rest_at_fullest(s, options->animation);
     return without_shift(&t, s->origin, frame_and_expose_again);
 }
 

@@ -1,5 +1,7 @@
 #include "gltf/parts/read_cameras.h"
 
+#include "gltf/parts/read_pointers.h"
+
 // Exporters write 0, -1 or text for a value that they do not have. Those read as 0.
 static double get_positive(const json_t *lens, const char *key) {
     return fmax(json_number_value(json_object_get(lens, key)), 0);
@@ -28,8 +30,9 @@ static void read_orthographic(reader *r, const json_t *lens, scene_camera *camer
         camera->aspect = fabs(json_number_value(json_object_get(lens, "xmag"))) / camera->half_height;
 }
 
-static void read_camera(reader *r, const json_t *json, const node_link *link, bool is_repeat) {
+static void read_camera(reader *r, entry source, const node_link *link, bool is_repeat) {
     static const char *const kinds[] = {"perspective", "orthographic", NULL};
+    const json_t *json = source.json;
     scene_camera *camera = reader_allocated(r, scene_add_camera(r->scene, link->node));
     if (!camera)
         return;
@@ -43,6 +46,7 @@ static void read_camera(reader *r, const json_t *json, const node_link *link, bo
     camera->far = far > camera->near ? far : 0;
     if (!isfinite(camera->aspect))
         camera->aspect = 0;
+    camera->properties = animate_element(r, LIST_CAMERAS, source, camera);
 }
 
 static entry camera_at(reader *r, const node_link *link) {
@@ -61,10 +65,11 @@ void read_cameras(reader *r, const node_link *links) {
     }
     for (uint32_t i = 0; i < list_size(r, LIST_CAMERAS) && !r->failed; i++)
         if (users[i] > 0)
-            read_camera(r, json_array_get(r->lists[LIST_CAMERAS], i), &links[users[i] - 1], false);
+            read_camera(r, (entry){i, json_array_get(r->lists[LIST_CAMERAS], i)}, &links[users[i] - 1],
+                        false);
     for (uint32_t i = 0; i < list_size(r, LIST_NODES) && !r->failed; i++) {
         entry camera = camera_at(r, &links[i]);
         if (camera.json && users[camera.index] != i + 1)
-            read_camera(r, camera.json, &links[i], true);
+            read_camera(r, camera, &links[i], true);
     }
 }

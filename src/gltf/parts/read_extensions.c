@@ -14,6 +14,7 @@ static const char *const supported[] = {
 #endif
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -50,6 +51,10 @@ static bool is_among(const char *name, const char *const *names) {
     while (*names && strcmp(name, *names) != 0)
         names++;
     return *names != NULL;
+}
+
+bool is_metadata_extension(const char *name) {
+    return is_among(name, metadata);
 }
 
 // `places` maps each name so far to its place in the report.

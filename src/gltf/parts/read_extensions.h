@@ -8,4 +8,7 @@
 // gives a warning.
 void read_extensions(reader *r, gltf_report *report);
 
+// Returns whether nothing in the extension can change a picture.
+bool is_metadata_extension(const char *name);
+
 #endif

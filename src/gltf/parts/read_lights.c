@@ -1,9 +1,12 @@
 #include "gltf/parts/read_lights.h"
 
+#include "gltf/parts/read_pointers.h"
+
 #include <float.h>
 
-static void read_punctual_light(reader *r, const json_t *json, const node_link *link) {
+static void read_punctual_light(reader *r, entry source, const node_link *link) {
     static const char *const kinds[] = {"directional", "point", "spot", NULL};
+    const json_t *json = source.json;
     require(r, json, "type");
     scene_light_kind kind = (scene_light_kind)get_choice(r, json, "type", kinds, SCENE_LIGHT_POINT);
     scene_light *light = reader_allocated(r, scene_add_light(r->scene, kind, link->node));
@@ -23,6 +26,7 @@ static void read_punctual_light(reader *r, const json_t *json, const node_link *
     json_t *spot = get_object(r, json, "spot");
     get_factor(r, spot, "outerConeAngle", (float)(PI / 2), &light->outer_cone);
     get_factor(r, spot, "innerConeAngle", light->outer_cone, &light->inner_cone);
+    light->properties = animate_element(r, LIST_LIGHTS, source, light);
 }
 
 void read_lights(reader *r, const node_link *links) {
@@ -33,6 +37,6 @@ void read_lights(reader *r, const node_link *links) {
             continue;
         if (r->scene->light_count == GLTF_MAX_LIGHTS)
             reader_fail(r, links[i].json, NULL, "brings the lights past the limit of %d", GLTF_MAX_LIGHTS);
-        read_punctual_light(r, require_entry(r, extension, "light", LIST_LIGHTS).json, &links[i]);
+        read_punctual_light(r, require_entry(r, extension, "light", LIST_LIGHTS), &links[i]);
     }
 }

@@ -1,11 +1,11 @@
 #include "gltf/parts/read_materials.h"
 
+#include "gltf/parts/read_pointers.h"
 #include "gltf/parts/read_textures.h"
 
 #include <inttypes.h>
 
-// This is past any real material, and small enough that products of a few stay finite as floats.
-static const float huge_factor = 1e12f;
+static const float huge_factor = SCENE_HUGE_FACTOR;
 
 enum {
     GL_NEAREST = 9728,
@@ -45,16 +45,13 @@ static void read_filters(reader *r, const json_t *sampler, scene_texture *out) {
         out->mipmaps = SCENE_MIPMAPS_NEAREST;
 }
 
-// Scales, turns counter-clockwise as the image is seen, with v running down, and then offsets.
-static void read_uv_transform(reader *r, const json_t *transform, float rows[2][3]) {
-    double offset[2] = {0, 0}, scale[2] = {1, 1}, angle = get_number(r, transform, "rotation", 0);
-    get_numbers(r, transform, "offset", 2, offset);
-    get_numbers(r, transform, "scale", 2, scale);
-    double exact[2][3] = {{cos(angle) * scale[0], sin(angle) * scale[1], offset[0]},
-                          {-sin(angle) * scale[0], cos(angle) * scale[1], offset[1]}};
-    for (int row = 0; row < 2; row++)
-        for (int column = 0; column < 3; column++)
-            rows[row][column] = (float)fmin(fmax(exact[row][column], -huge_factor), huge_factor);
+void read_uv_transform_parts(reader *r, const json_t *reference, double parts[5]) {
+    json_t *transform = get_extension(r, reference, "KHR_texture_transform");
+    parts[0] = parts[1] = 0;
+    parts[2] = get_number(r, transform, "rotation", 0);
+    parts[3] = parts[4] = 1;
+    get_numbers(r, transform, "offset", 2, parts);
+    get_numbers(r, transform, "scale", 2, parts + 3);
 }
 
 // Returns the reference to the texture, which may hold a factor of its own, or null.
@@ -76,8 +73,11 @@ static json_t *read_texture(reader *r, const json_t *owner, const char *key, sce
     out->wrap_u = get_wrap(r, sampler, "wrapS");
     out->wrap_v = get_wrap(r, sampler, "wrapT");
     read_filters(r, sampler, out);
-    if (transform)
-        read_uv_transform(r, transform, out->uv_transform);
+    if (transform) {
+        double parts[5];
+        read_uv_transform_parts(r, reference, parts);
+        scene_compose_uv_transform(parts, out->uv_transform);
+    }
     return reference;
 }
 
@@ -114,14 +114,20 @@ static void read_specular_glossiness(reader *r, const json_t *pbr, scene_materia
     m->roughness = 1 - glossiness;
 }
 
-static void read_emission(reader *r, const json_t *material, scene_material *m) {
-    float strength = 1;
+void read_emission_parts(reader *r, const json_t *material, float parts[4]) {
+    parts[0] = parts[1] = parts[2] = 0;
+    parts[3] = 1;
     json_t *extension = get_extension(r, material, "KHR_materials_emissive_strength");
-    get_factor(r, extension, "emissiveStrength", huge_factor, &strength);
+    get_factor(r, extension, "emissiveStrength", huge_factor, &parts[3]);
     // Before that extension, exporters wrote strong emission as a factor above 1.
-    get_factors(r, material, "emissiveFactor", huge_factor, 3, m->emissive);
+    get_factors(r, material, "emissiveFactor", huge_factor, 3, parts);
+}
+
+static void read_emission(reader *r, const json_t *material, scene_material *m) {
+    float parts[4];
+    read_emission_parts(r, material, parts);
     for (int i = 0; i < 3; i++)
-        m->emissive[i] *= strength;
+        m->emissive[i] = parts[i] * parts[3];
     read_texture(r, material, "emissiveTexture", &m->textures[SCENE_SLOT_EMISSIVE]);
 }
 
@@ -149,12 +155,10 @@ static void read_anisotropy(reader *r, const json_t *anisotropy, scene_material 
 }
 
 static void read_iridescence(reader *r, const json_t *film, scene_material *m) {
-    // No fringes show past these, and their squares stay finite.
-    const float most_ior = 1e3f, most_thickness = 1e6f;
     get_factor(r, film, "iridescenceFactor", 1, &m->iridescence);
-    get_factor(r, film, "iridescenceIor", most_ior, &m->iridescence_ior);
-    get_factor(r, film, "iridescenceThicknessMinimum", most_thickness, &m->iridescence_thickness_min);
-    get_factor(r, film, "iridescenceThicknessMaximum", most_thickness, &m->iridescence_thickness_max);
+    get_factor(r, film, "iridescenceIor", MOST_FILM_IOR, &m->iridescence_ior);
+    get_factor(r, film, "iridescenceThicknessMinimum", MOST_FILM_THICKNESS, &m->iridescence_thickness_min);
+    get_factor(r, film, "iridescenceThicknessMaximum", MOST_FILM_THICKNESS, &m->iridescence_thickness_max);
     read_texture(r, film, "iridescenceTexture", &m->textures[SCENE_SLOT_IRIDESCENCE]);
     read_texture(r, film, "iridescenceThicknessTexture", &m->textures[SCENE_SLOT_IRIDESCENCE_THICKNESS]);
 }
@@ -203,6 +207,7 @@ uint32_t read_material(reader *r, entry material) {
             return SCENE_NONE;
         *known = r->scene->material_count;
         fill_material(r, material.json, m);
+        m->properties = animate_element(r, LIST_MATERIALS, material, m);
     }
     return *known - 1;
 }

@@ -77,6 +77,14 @@ static bool has_triangles(reader *r, mesh_set *set, entry mesh, const json_t *pr
            geometry_triangle_count(r, primitive) > 0;
 }
 
+// An animation may raise an anisotropy that rests at 0.
+static uint32_t tangent_set_of(const scene *s, const scene_material *m) {
+    scene_material posed = *m;
+    if (scene_find_property(s, m->properties, offsetof(scene_material, anisotropy)))
+        posed.anisotropy = 1;
+    return material_tangent_set(&posed);
+}
+
 const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed) {
     mesh_plan *plans = reader_slot(r, LIST_MESHES, mesh.index, 2 * sizeof *plans);
     mesh_plan *plan = plans ? &plans[is_glazed] : NULL;
@@ -104,7 +112,7 @@ const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed)
         uint32_t material = is_glass ? window_glass(r, set) : material_of(r, set, source);
         if (r->failed)
             break;
-        uint32_t tangent_set = material_tangent_set(&r->scene->materials[material]);
+        uint32_t tangent_set = tangent_set_of(r->scene, &r->scene->materials[material]);
         plan->parts[plan->part_count++] =
             (mesh_part){plan_primitive(r, set, primitive, tangent_set, is_glass), material, alpha_varies};
     }

@@ -1,5 +1,7 @@
 #include "gltf/parts/read_nodes.h"
 
+#include "gltf/parts/read_pointers.h"
+
 // The quaternion is found from the largest of its four squares, which keeps the division well away from zero.
 static dquat rotation_of(dvec3 x, dvec3 y, dvec3 z) {
     double squares[4] = {1 + x.x - y.y - z.z, 1 - x.x + y.y - z.z, 1 - x.x - y.y + z.z, 1 + x.x + y.y + z.z};
@@ -89,6 +91,15 @@ static bool hides_itself(reader *r, const json_t *node) {
     return has(visibility, "visible") && !get_bool(r, visibility, "visible");
 }
 
+// The scene hides only what an animation may show. Whatever is hidden for good is never read.
+static void read_visibility(reader *r, node_link *link, uint32_t index, scene_node *node) {
+    node->is_hidden = hides_itself(r, link->json);
+    node->properties =
+        animate_element(r, LIST_NODES, (entry){index, json_array_get(r->lists[LIST_NODES], index)}, node);
+    link->hidden = node->is_hidden && !node->properties;
+    node->is_hidden = false;
+}
+
 // A node with a mesh or a light speaks for that alone. One with neither can only mean what is below it.
 static shadow_wish wish_for_children(reader *r, const node_link *link) {
     bool is_group = !has(link->json, "mesh") && !get_extension(r, link->json, "KHR_lights_punctual");
@@ -111,7 +122,6 @@ static void add_with_ancestors(reader *r, node_link *links, uint32_t index, uint
         node_link *link = &links[stack[--depth]];
         const node_link *parent = link->parent == SCENE_NONE ? NULL : &links[link->parent];
         link->shown |= parent && parent->shown;
-        link->hidden = hides_itself(r, link->json) || (parent && parent->hidden);
         link->treatment = treatment_of(r, LIST_NODES, stack[depth]) | (parent ? parent->treatment : 0);
         link->group_wish = parent ? wish_for_children(r, parent) : SHADOW_UNSTATED;
         link->node = r->scene->node_count;
@@ -121,6 +131,8 @@ static void add_with_ancestors(reader *r, node_link *links, uint32_t index, uint
             return;
         node->name = copy_name(r, link->json, NULL);
         read_node_transform(r, link->json, node);
+        read_visibility(r, link, stack[depth], node);
+        link->hidden |= parent && parent->hidden;
     }
 }
 

@@ -16,7 +16,7 @@ typedef struct node_link {
     uint32_t parent; // Its parent's index in the file, or SCENE_NONE.
     uint32_t node;   // Its own index in the scene.
     bool shown;      // It is in the file's default scene.
-    bool hidden;     // KHR_node_visibility hides it or an ancestor.
+    bool hidden;     // KHR_node_visibility hides it or an ancestor, in every pose.
     bool visited;
     unsigned treatment;     // What the user asks for it and its ancestors.
     shadow_wish group_wish; // The `castShadow` of the nearest group above it that states one.

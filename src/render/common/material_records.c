@@ -113,3 +113,16 @@ material_record describe_material(const scene_material *m) {
         .alpha_mode = m->alpha,
         .lobes = describe_lobes(m)};
 }
+
+void follow_material(const scene_material *m, material_record *record, texture_record *textures) {
+    material_record fresh = describe_material(m);
+    fresh.textures = record->textures;
+    for (scene_slot slot = 0; slot < SCENE_SLOT_COUNT; slot++) {
+        if (!material_reads_slot(m, slot))
+            continue;
+        textures->u_row = vec3_from_floats(m->textures[slot].uv_transform[0]);
+        textures->v_row = vec3_from_floats(m->textures[slot].uv_transform[1]);
+        textures++;
+    }
+    *record = fresh;
+}

@@ -21,4 +21,7 @@ texture_record describe_texture(const scene_texture *t, const scene_image *image
 // The record counts its textures, but does not point to them yet. They go in the order of their slots.
 material_record describe_material(const scene_material *m);
 
+// Brings the records of an animated material to its current pose. They keep their addresses.
+void follow_material(const scene_material *m, material_record *record, texture_record *textures);
+
 #endif

@@ -24,6 +24,15 @@ static inline bool instance_is_dynamic(const scene *s, const scene_instance *ins
     return s->nodes[instance->node].moving || instance_deforms(s, instance);
 }
 
+// A hidden instance is scaled to nothing, which every tracer and the rasteriser leave out.
+static inline affine instance_placement(const scene *s, const scene_instance *instance,
+                                        affine world_from_mesh) {
+    if (!scene_hides_instance(s, instance))
+        return world_from_mesh;
+    const dvec3 zero = {0, 0, 0};
+    return affine_from_columns(zero, zero, zero, affine_column(&world_from_mesh, 3));
+}
+
 // `attribute` numbers the PLAIN_ATTRIBUTES.
 static inline const float *plain_offsets(const scene_morph_target *target, uint32_t attribute) {
     return attribute < MAX_UV_SETS ? target->uvs[attribute] : target->colors;

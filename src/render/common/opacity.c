@@ -2,8 +2,10 @@
 
 #include "render/common/motion.h"
 #include "scene/material.h"
+#include "scene/property.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // A texture with a smaller share of clear and solid texels would save too few layers to give up its filter.
 #define LEAST_OUTLINED_SHARE (1.0 / 16)
@@ -86,28 +88,59 @@ static bool is_fringed(const scene *s, const scene_material *m, const scene_mesh
     return false;
 }
 
-static occluder describe_occluder(const scene *s, const scene_instance *instance, bool vertex_alpha,
-                                  image_alpha *images) {
-    const scene_material *m = &s->materials[instance->material];
-    const scene_mesh *mesh = &s->meshes[instance->mesh];
-    occluder o = {.opacity = opacity_of(s, m, vertex_alpha, images), .has_solid = true, .alpha = 1};
-    if (o.opacity == OPACITY_OPAQUE)
-        return o;
+// Returns the material with each animated factor at the bound that lets the most light through.
+static scene_material clearest_pose(const scene *s, const scene_material *m) {
+    scene_material clearest = scene_bound_material(s, m, EXTREME_GREATEST),
+                   least = scene_bound_material(s, m, EXTREME_LEAST);
+    clearest.base_color[3] = least.base_color[3];
+    clearest.metallic = least.metallic;
+    clearest.specular = least.specular;
+    return clearest;
+}
+
+// What fades is absent at one end of its fade and solid at the other, so its alpha is coverage. Animated
+// glass may pass through values that no fringe can have.
+static bool is_fringed_in_every_pose(const scene *s, const scene_material *clearest, const scene_mesh *mesh,
+                                     image_alpha *images) {
+    if (clearest->properties && material_transmittance(clearest) > 0)
+        return false;
+    return (clearest->properties &&
+            scene_bound_material(s, clearest, EXTREME_GREATEST).base_color[3] > clearest->base_color[3]) ||
+           is_fringed(s, clearest, mesh, images);
+}
+
+struct occluder_factors occluder_factors_of(const occluder *o, const scene_material *m) {
     float coverage = m->alpha == SCENE_ALPHA_OPAQUE ? 1 : m->base_color[3],
           transmittance = material_transmittance(m);
+    struct occluder_factors factors = {.alpha = coverage * (o->maps_transmission ? 1 : 1 - transmittance),
+                                       .cutoff = m->alpha_cutoff,
+                                       .map_transmittance = o->maps_transmission ? transmittance : 0};
+    if (o->mapped)
+        memcpy(factors.uv_transform, o->mapped->uv_transform, sizeof factors.uv_transform);
+    return factors;
+}
+
+static occluder describe_occluder(const scene *s, const scene_instance *instance, bool vertex_alpha,
+                                  image_alpha *images) {
+    const scene_material *m = &s->materials[instance->material], clearest = clearest_pose(s, m);
+    const scene_mesh *mesh = &s->meshes[instance->mesh];
+    occluder o = {.opacity = opacity_of(s, &clearest, vertex_alpha, images), .has_solid = true};
+    if (o.opacity == OPACITY_OPAQUE)
+        return o;
+    bool transmits = material_transmittance(&clearest) > 0;
     if (o.opacity == OPACITY_TRANSLUCENT) {
-        o.is_fringed = is_fringed(s, m, mesh, images);
-        o.has_solid = o.is_fringed && transmittance == 0;
+        o.is_fringed = is_fringed_in_every_pose(s, &clearest, mesh, images);
+        o.has_solid = o.is_fringed && !transmits;
     }
     o.has_vertex_alphas = mesh->colors && m->alpha != SCENE_ALPHA_OPAQUE;
-    o.alpha = coverage * (1 - transmittance);
+    o.is_animated = m->properties != 0;
     if (has_alpha_texture(s, m, images)) {
         o.mapped = &m->textures[SCENE_SLOT_BASE_COLOR];
-    } else if (transmittance > 0 && m->textures[SCENE_SLOT_TRANSMISSION].image != SCENE_NONE) {
+    } else if (transmits && m->textures[SCENE_SLOT_TRANSMISSION].image != SCENE_NONE) {
         o.mapped = &m->textures[SCENE_SLOT_TRANSMISSION];
         o.maps_transmission = true;
-        o.alpha = coverage;
     }
+    o.factors = occluder_factors_of(&o, m);
     return o;
 }
 
@@ -141,7 +174,7 @@ static void describe_uses(const scene *s, const mesh_use *first, const mesh_use 
             of_material[0] = of_material[1] = SCENE_NONE;
         }
         bool deforms = instance_deforms(s, instance);
-        bool is_plain = own->opacity == OPACITY_OPAQUE && !material_is_backlit(&s->materials[u->material]);
+        bool is_plain = own->opacity == OPACITY_OPAQUE && !material_may_be_backlit(s, &s->materials[u->material]);
         uint32_t *model = &(is_plain ? opaque : of_material)[deforms];
         if (*model == SCENE_NONE)
             *model = u->instance;
@@ -177,8 +210,10 @@ void write_transmission_map(const scene *s, const scene_material *m, uint8_t *al
 }
 
 bool may_have_glass(const scene *s) {
-    for (uint32_t i = 0; i < s->material_count; i++)
-        if (s->materials[i].alpha == SCENE_ALPHA_BLEND || material_transmittance(&s->materials[i]) > 0)
+    for (uint32_t i = 0; i < s->material_count; i++) {
+        scene_material clearest = clearest_pose(s, &s->materials[i]);
+        if (clearest.alpha == SCENE_ALPHA_BLEND || material_transmittance(&clearest) > 0)
             return true;
+    }
     return false;
 }

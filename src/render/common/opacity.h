@@ -20,7 +20,14 @@ typedef struct occluder {
     bool is_fringed;
     bool has_solid; // The opaque layer may show it.
     bool has_vertex_alphas;
-    float alpha;
+    // It is not opaque, and animations change its material. It then has a kind that suits every pose, and
+    // only its factors change.
+    bool is_animated;
+    struct occluder_factors {
+        float alpha, cutoff;
+        float map_transmittance; // What the texels of a transmission map are scaled by.
+        float uv_transform[2][3];
+    } factors;
     // There is at most one map, so the base colour's alpha takes precedence over the transmission texture.
     const scene_texture *mapped;
     bool maps_transmission;
@@ -34,6 +41,9 @@ typedef struct occluder {
 
 // Returns an array with an element for each instance, for the caller to free, or null if memory runs out.
 occluder *describe_occluders(const scene *s);
+
+// Returns the factors of an occluder that is not opaque, in the current pose of its material.
+struct occluder_factors occluder_factors_of(const occluder *o, const scene_material *m);
 
 // Writes a byte for each texel of a material's transmission texture, with the share of light that it stops.
 void write_transmission_map(const scene *s, const scene_material *m, uint8_t *alphas);

@@ -25,12 +25,12 @@ static vec3 axis_of(const light_pose *pose) {
 
 punctual_light punctual_light_of(const scene_light *light, const light_pose *pose) {
     double edge = cos((double)light->outer_cone);
-    punctual_light record = {.kind = kinds[light->kind],
-                             .intensity =
-                                 vec3_rounded(dvec3_scale(dvec3_from_floats(light->color), light->intensity)),
-                             .cone_scale = (float)(1 / fmax(cos((double)light->inner_cone) - edge, 1e-6)),
-                             .axis = axis_of(pose),
-                             .cone_cosine = (float)edge};
+    punctual_light record = {
+        .kind = kinds[light->kind],
+        .intensity = vec3_rounded(dvec3_scale(dvec3_from_floats(light->color), scene_light_intensity(light))),
+        .cone_scale = (float)(1 / fmax(cos((double)light->inner_cone) - edge, 1e-6)),
+        .axis = axis_of(pose),
+        .cone_cosine = (float)edge};
     if (light->kind == SCENE_LIGHT_SUN) {
         record.offset = (vec3){-record.axis.x, -record.axis.y, -record.axis.z};
     } else {

@@ -45,6 +45,7 @@ static void copy_resources(kit *k, const scene *model) {
     for (uint32_t i = 0; i < model->material_count; i++) {
         kit_added(k, scene_add_material(k->scene));
         *kit_last_material(k) = model->materials[i];
+        kit_last_material(k)->properties = 0; // They stay with the model.
     }
 }
 

@@ -297,6 +297,8 @@ static void reach_pose(measuring *m) {
 }
 
 static bool is_left_out(const survey *v, uint32_t instance) {
+    if (scene_hides_instance(v->scene, &v->scene->instances[instance]))
+        return true;
     return v->scope == SURVEY_SEEN &&
            (v->scene->instances[instance].is_backdrop || is_ground(v->scene, instance));
 }

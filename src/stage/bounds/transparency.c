@@ -1,5 +1,7 @@
 #include "stage/bounds/transparency.h"
 
+#include "scene/property.h"
+
 #include <stdlib.h>
 
 #define FINEST_SIDE 128
@@ -15,9 +17,16 @@ void alpha_pyramids_end(alpha_pyramids *pyramids) {
     free(pyramids->of_image);
 }
 
+// An animation may slide any part of such a texture under any point.
+static bool has_moving_alpha(const scene *s, const scene_instance *instance) {
+    return scene_find_property(s, s->materials[instance->material].properties,
+                               scene_uv_transform_field(SCENE_SLOT_BASE_COLOR)) != 0;
+}
+
 bool is_point_transparent(const alpha_pyramids *pyramids, const scene_instance *instance,
                           triangle_point point) {
-    return sample_coverage(pyramids->scene, instance, point) < pyramids->faintest;
+    return !has_moving_alpha(pyramids->scene, instance) &&
+           sample_coverage(pyramids->scene, instance, point) < pyramids->faintest;
 }
 
 static uint32_t finest_side(const scene_image *image) {
@@ -103,6 +112,7 @@ bool is_region_transparent(alpha_pyramids *pyramids, const scene_instance *insta
     double alpha = 0;
     for (int i = 0; i < 3; i++)
         alpha = fmax(alpha, sample_vertex_alpha(mesh, corners[i]));
-    alpha *= texture_alpha_bound(pyramids, mesh, &material->textures[SCENE_SLOT_BASE_COLOR], corners);
+    if (!has_moving_alpha(pyramids->scene, instance))
+        alpha *= texture_alpha_bound(pyramids, mesh, &material->textures[SCENE_SLOT_BASE_COLOR], corners);
     return material_coverage(material, alpha) < pyramids->faintest;
 }

@@ -156,6 +156,7 @@ scene_camera stage_lens(scene_camera camera, double vertical_fov) {
     if (!isnan(vertical_fov)) {
         camera.vertical_fov = vertical_fov;
         camera.aspect = 0;
+        camera.properties = 0;
     }
     return camera;
 }

@@ -9,7 +9,8 @@ static const affine *instance_frame(const survey *v, uint32_t instance) {
 
 dbox instance_box(const survey *v, uint32_t instance) {
     const cluster *body = survey_body(v, instance);
-    return body ? dbox_mapped(body->piece.box, instance_frame(v, instance)) : dbox_empty();
+    bool is_seen = body && !scene_hides_instance(v->scene, &v->scene->instances[instance]);
+    return is_seen ? dbox_mapped(body->piece.box, instance_frame(v, instance)) : dbox_empty();
 }
 
 dvec3 instance_extent(const survey *v, uint32_t instance) {

@@ -47,8 +47,9 @@ void source_strengths(const scene *s, const scene_sky *sky, dvec3 strengths[SOUR
             strengths[SOURCE_SKY],
             dvec3_scale(sky_luminance_toward(&unturned, probe_upward(i, SKY_SAMPLES)), 1.0 / SKY_SAMPLES));
     for (const scene_light *light = s->lights; light < s->lights + s->light_count; light++)
-        strengths[source_of(light)] = dvec3_add(
-            strengths[source_of(light)], dvec3_scale(dvec3_from_floats(light->color), light->intensity));
+        strengths[source_of(light)] =
+            dvec3_add(strengths[source_of(light)],
+                      dvec3_scale(dvec3_from_floats(light->color), scene_light_intensity(light)));
 }
 
 static void add_find(reading *r, dvec3 sums[SOURCE_COUNT], light_source source, dvec3 luminance) {

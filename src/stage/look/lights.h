@@ -35,7 +35,7 @@ bearing bearing_of(dvec3 toward);
 
 // Rates a light by its strongest channel, so that a coloured light does not clip. A dark light rates 0.
 static inline double light_strength(const scene_light *light) {
-    return (double)light->intensity * strongest_channel(light->color);
+    return scene_light_intensity(light) * strongest_channel(light->color);
 }
 
 static inline bool light_is_shining_sun(const scene_light *light) {

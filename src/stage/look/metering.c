@@ -1,5 +1,6 @@
 #include "stage/look/metering.h"
 
+#include "scene/property.h"
 #include "stage/look/carry.h"
 #include "stage/look/meter.h"
 #include "stage/sight/posed.h"
@@ -39,8 +40,10 @@ static bool meter_views(scene *s, const sun_mount *sun, const metered_views *v, 
         scene_sky sky;
         if (!carry_lights(s, c, &sky))
             return false;
-        ok = key ? meter_read(key, s, p, v->lens, &frame, v->aspect, views)
-                 : bounce_read(bounce, s, p, v->lens, &frame, v->aspect, views);
+        scene_camera lens = v->lens;
+        scene_pose_camera(s, &lens);
+        ok = key ? meter_read(key, s, p, lens, &frame, v->aspect, views)
+                 : bounce_read(bounce, s, p, lens, &frame, v->aspect, views);
         carry_back(s, c, &sky);
     }
     return ok;
@@ -54,6 +57,17 @@ bool meter_bounce(scene *s, sun_mount *sun, const metered_views *views, probe *p
     return true;
 }
 
+// The views may all miss a brief flash, which the rest pose holds while the scene is being staged.
+static bool meter_for_key(scene *s, const sun_mount *sun, metered_views views, probe *p, meter *m) {
+    if (!meter_views(s, sun, &views, p, m, NULL))
+        return false;
+    if (m->shadowed.count > 0 || views.animation == SCENE_NONE || s->property_count == 0)
+        return true;
+    *m = (meter){0};
+    views.animation = SCENE_NONE;
+    return meter_views(s, sun, &views, p, m, NULL);
+}
+
 static bool choose_key(const staging *t, const metered_views *views, probe *p) {
     scene *s = t->scene;
     sun_mount *sun = &t->view->sun;
@@ -63,7 +77,7 @@ static bool choose_key(const staging *t, const metered_views *views, probe *p) {
         return true;
     if (isnan(key) && meter_is_needed(s)) {
         meter m = {0};
-        if (!meter_views(s, sun, views, p, &m, NULL))
+        if (!meter_for_key(s, sun, *views, p, &m))
             return false;
         key = t->view->key = meter_key(&m);
     } else if (isnan(key)) {

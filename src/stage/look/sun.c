@@ -55,6 +55,11 @@ static void pose_sun_and_sky(const sun_mount *m, scene *s, bearing turn, uint32_
     if (is_turned)
         s->nodes[m->turned_node].parent_from_node =
             affine_look_at((dvec3){0, 0, 0}, dvec3_scale(bearing_direction(turn), -1));
+    // An animation may dim the sun or hide its own node, wherever it is turned.
+    if (m->light != SCENE_NONE) {
+        s->lights[m->light].node = m->own_node;
+        s->lights[m->light].intensity = m->intensity;
+    }
     scene_pose(s, animation, time);
     s->sky = m->day_sky;
     if (m->light == SCENE_NONE)
@@ -64,7 +69,7 @@ static void pose_sun_and_sky(const sun_mount *m, scene *s, bearing turn, uint32_
     sun->node = is_turned ? m->turned_node : m->own_node;
     bearing now = is_turned ? turn : sun_mount_bearing(m, s);
     bool is_placed = is_turned || m->is_placed;
-    sun->intensity = is_placed && now.elevation < 0 ? 0 : m->intensity;
+    sun->intensity = is_placed && now.elevation < 0 ? 0 : sun->intensity;
     const sky_map *map = s->sky.map;
     if (!follows_sun(map))
         return;

@@ -134,6 +134,8 @@ static bool build_mesh_bvh(probe *p, const scene_mesh *mesh, probe_mesh *g) {
 }
 
 dbox probe_box(probe *p, uint32_t instance) {
+    if (scene_hides_instance(p->scene, &p->scene->instances[instance]))
+        return dbox_empty();
     if (posed_deforms(p->scene, &p->scene->instances[instance])) {
         dbox box = dbox_empty();
         p->failed |= !deform_bounds_box(&p->deform_bounds, &p->scene->instances[instance], &box);

@@ -8,7 +8,8 @@
 
 typedef struct alpha_maps {
     uint8_t **of_images,
-        **of_materials; // The second are of transmission. Each is made when it is first needed.
+        **of_materials;    // The second are of transmission. Each is made when it is first needed.
+    float *transmittances; // Each material's map was last written with this one.
 } alpha_maps;
 
 // These return false and null if memory runs out.
@@ -17,5 +18,9 @@ bool alpha_maps_create(holdings *h, const scene *s, alpha_maps *maps);
 // `attributes` are the instance's own, which a pose may change in place.
 alpha_source *hold_alpha_source(holdings *h, const scene *s, const scene_instance *instance,
                                 const occluder *o, const mesh_record *attributes, alpha_maps *maps);
+
+// Brings the source of an animated occluder, and its map, to the current pose.
+void follow_alpha_source(const scene *s, uint32_t material, const occluder *o, alpha_maps *maps,
+                         alpha_source *source);
 
 #endif

@@ -12,10 +12,8 @@
 
 // What the instances share while they are made.
 typedef struct parts {
-    material_record *materials;
     cpu_mesh *meshes;
     skin_binding *bindings; // There is one for each mesh.
-    alpha_maps maps;
 } parts;
 
 static void pack_mesh(void *meshes, uint32_t index) {
@@ -52,6 +50,7 @@ static bool place(cpu_instances *all, uint32_t index) {
         own->deformer
             ? own->deformer->world_from_mesh
             : affine_from_origin(&all->s->nodes[instance->node].world_from_node, own->mesh->local.origin);
+    world_from_mesh = instance_placement(all->s, instance, world_from_mesh);
     own->is_hidden = !affine_make_invertible(&world_from_mesh);
     mesh_instance *record = &all->records[index + 1];
     mesh_instance fresh = describe_instance(all->s, instance, &world_from_mesh, own->mesh->local.bounds,
@@ -73,7 +72,7 @@ static caster_record describe_caster(const scene *s, const scene_instance *insta
         .culled_side = s->materials[instance->material].double_sided ? 0 : 1,
         .flags = (o->opacity == OPACITY_CUTOUT ? INSTANCE_CUTOUT : 0) |
                  (is_glass ? INSTANCE_TRANSLUCENT : 0) | (o->is_fringed ? INSTANCE_FRINGED : 0) |
-                 (material_is_backlit(&s->materials[instance->material]) ? INSTANCE_THIN : 0),
+                 (material_may_be_backlit(s, &s->materials[instance->material]) ? INSTANCE_THIN : 0),
         .mask =
             instance_mask(instance) | (o->has_solid ? MASK_OF_SOLIDS : 0) | (is_glass ? MASK_OF_GLASS : 0)};
 }
@@ -93,7 +92,7 @@ static bool add_instance(holdings *h, cpu_instances *all, uint32_t index, parts 
     caster_record *caster = &all->casters[index + 1];
     *caster = describe_caster(all->s, instance, o);
     caster->normals = address_of(own->mesh->normals);
-    all->records[index + 1].material = address_of(&shared->materials[instance->material]);
+    all->records[index + 1].material = address_of(&all->materials[instance->material]);
     if (own->is_dynamic)
         all->dynamic[all->dynamic_count++] = index;
     else
@@ -101,22 +100,29 @@ static bool add_instance(holdings *h, cpu_instances *all, uint32_t index, parts 
     if (o->opacity == OPACITY_OPAQUE)
         return true;
     // The twin of an instance that is not opaque comes before it.
-    caster->alpha =
-        o->twin == index
-            ? address_of(hold_alpha_source(h, all->s, instance, o, &own->mesh->attributes, &shared->maps))
-            : all->casters[o->twin + 1].alpha;
-    return caster->alpha != 0;
+    if (o->twin != index) {
+        caster->alpha = all->casters[o->twin + 1].alpha;
+        return true;
+    }
+    alpha_source *source = hold_alpha_source(h, all->s, instance, o, &own->mesh->attributes, &all->maps);
+    if (o->is_animated)
+        all->animated_alphas[index] = source;
+    caster->alpha = address_of(source);
+    return source != NULL;
 }
 
 bool cpu_instances_create(holdings *h, const scene *s, uint32_t threads, cpu_instances *all) {
     *all = (cpu_instances){.s = s, .threads = threads, .occluders = describe_occluders(s)};
-    parts shared = {.materials = cpu_hold_materials(h, s, threads)};
+    all->materials = cpu_hold_materials(h, s, threads);
+    parts shared = {0};
     uint32_t count = s->instance_count;
-    bool ok = all->occluders && shared.materials && HOLD(h, shared.meshes, s->mesh_count) &&
-              HOLD(h, shared.bindings, s->mesh_count) && alpha_maps_create(h, s, &shared.maps) &&
-              HOLD(h, all->each, count) && HOLD(h, all->records, count + 1) &&
-              HOLD(h, all->casters, count + 1) && HOLD(h, all->dynamic, count) &&
-              HOLD(h, all->unposed, count) && add_meshes(h, all, shared.meshes);
+    bool ok = all->occluders && all->materials &&
+              (s->property_count == 0 || HOLD(h, all->animated_alphas, count)) &&
+              HOLD(h, shared.meshes, s->mesh_count) && HOLD(h, shared.bindings, s->mesh_count) &&
+              alpha_maps_create(h, s, &all->maps) && HOLD(h, all->each, count) &&
+              HOLD(h, all->records, count + 1) && HOLD(h, all->casters, count + 1) &&
+              HOLD(h, all->dynamic, count) && HOLD(h, all->unposed, count) &&
+              add_meshes(h, all, shared.meshes);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = add_instance(h, all, i, &shared);
     return ok;
@@ -139,7 +145,18 @@ static void pose(cpu_instances *all, uint32_t count) {
             deformer_pose(all->unposed[i], all->threads);
 }
 
+static void follow_materials(cpu_instances *all) {
+    const scene *s = all->s;
+    cpu_follow_materials(s, all->materials);
+    for (uint32_t i = 0; i < s->instance_count; i++)
+        if (all->animated_alphas[i])
+            follow_alpha_source(s, s->instances[i].material, &all->occluders[i], &all->maps,
+                                all->animated_alphas[i]);
+}
+
 void cpu_instances_update(cpu_instances *all) {
+    if (all->animated_alphas)
+        follow_materials(all);
     uint32_t unposed_count = 0;
     for (uint32_t i = 0; i < all->dynamic_count; i++) {
         cpu_instance *own = &all->each[all->dynamic[i]];

@@ -26,6 +26,12 @@ typedef struct cpu_instances {
     // A frame visits only the dynamic instances.
     uint32_t *dynamic, dynamic_count;
     cpu_deformer **unposed; // Scratch space for an update.
+
+    // These follow the materials that animations change.
+    material_record *materials;
+    alpha_maps maps;
+    alpha_source **animated_alphas; // An instance's element is null unless it owns one. So is the array, if
+                                    // the scene has no property.
 } cpu_instances;
 
 // Prepares the instances with their meshes, materials and textures. Returns false if memory runs out. Destroy

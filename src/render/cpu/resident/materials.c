@@ -2,6 +2,8 @@
 
 #include "base/threads.h"
 
+#include <string.h>
+
 typedef struct mip_chain {
     uint64_t *levels; // It is null until a texture reads the image with this filter.
     uint8_t *rest;    // It is null until one reads levels past the first.
@@ -65,4 +67,13 @@ material_record *cpu_hold_materials(holdings *h, const scene *s, uint32_t thread
         mipmaps_fill_tables(&chains.tables);
     gn_parallel_for(threads, chain_count, build_chain, &chains);
     return records;
+}
+
+void cpu_follow_materials(const scene *s, material_record *records) {
+    for (uint32_t i = 0; i < s->material_count; i++) {
+        texture_record *textures;
+        memcpy(&textures, &records[i].textures, sizeof(texture_record *));
+        if (s->materials[i].properties)
+            follow_material(&s->materials[i], &records[i], textures);
+    }
 }

@@ -8,4 +8,7 @@
 // Returns a record for each material, or null if memory runs out.
 material_record *cpu_hold_materials(holdings *h, const scene *s, uint32_t threads);
 
+// Brings those records to the current pose.
+void cpu_follow_materials(const scene *s, material_record *records);
+
 #endif

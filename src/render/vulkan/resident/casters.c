@@ -19,15 +19,29 @@ typedef struct image_maps {
     gn_alpha_map by_sampler[3][3][2]; // The indices are wrap_u, wrap_v and nearest.
 } image_maps;
 
-// The state of casters_add.
-typedef struct casting {
+typedef struct transmission_map {
+    gn_alpha_map map;
+    float transmittance; // It was written with this one.
+} transmission_map;
+
+typedef struct animated_caster {
+    uint32_t instance;
+    occluder occluder;
+    // These are null unless this frame has replaced them.
+    gn_mesh retired_mesh;
+    gn_alpha_map retired_map;
+} animated_caster;
+
+struct casting {
     workspace *w;
     gpu *g;
     const scene *s;
     gn_world *world;
     image_maps *image_maps;
-    gn_alpha_map *transmission_maps; // It has an element for each material.
-} casting;
+    transmission_map *transmission_maps; // It has an element for each material.
+    animated_caster *animated;           // They are in the order of the instances.
+    uint32_t animated_count;
+};
 
 static gn_result add_map(const casting *c, const scene_texture *t, const uint8_t *alphas, uint32_t stride,
                          gn_alpha_map *map) {
@@ -56,11 +70,13 @@ static gn_result add_transmission_map(const casting *c, const scene_material *m,
 static gn_result find_map(const casting *c, uint32_t material, const occluder *o, gn_alpha_map *found) {
     const scene_texture *t = o->mapped;
     gn_alpha_map *map = o->maps_transmission
-                            ? &c->transmission_maps[material]
+                            ? &c->transmission_maps[material].map
                             : &c->image_maps[t->image].by_sampler[t->wrap_u][t->wrap_v][t->nearest];
     if (!map->index)
         TRY(o->maps_transmission ? add_transmission_map(c, &c->s->materials[material], map)
                                  : add_map(c, t, c->s->images[t->image].pixels + 3, 4, map));
+    if (o->maps_transmission)
+        c->transmission_maps[material].transmittance = o->factors.map_transmittance;
     *found = *map;
     return GN_SUCCESS;
 }
@@ -122,19 +138,26 @@ static gn_result add_mesh(const casting *c, const scene_instance *instance, cons
     desc.positions = mesh->positions;
     desc.normals = mesh->normals;
     desc.deformable = instance_deforms(c->s, instance);
-    desc.thin = material_is_backlit(&c->s->materials[instance->material]);
+    desc.thin = material_may_be_backlit(c->s, &c->s->materials[instance->material]);
     desc.opacity = (gn_opacity)o->opacity;
     desc.alpha_is_coverage = o->is_fringed;
     if (o->opacity != OPACITY_OPAQUE) {
-        desc.alpha = o->alpha;
-        desc.alpha_cutoff = c->s->materials[instance->material].alpha_cutoff;
+        desc.alpha = o->factors.alpha;
+        desc.alpha_cutoff = o->factors.cutoff;
     }
     if (o->mapped)
         TRY(find_map(c, instance->material, o, &desc.alpha_map));
-    *added = (caster){.opacity = desc.opacity, .is_fringed = o->is_fringed, .has_solid = o->has_solid};
+    *added = (caster){.opacity = desc.opacity,
+                      .is_fringed = o->is_fringed,
+                      .has_solid = o->has_solid,
+                      .recipe = added->recipe,
+                      .is_animated = o->is_animated};
     caster_recipe recipe = {.desc = desc, .mapped = o->mapped, .has_vertex_alphas = o->has_vertex_alphas};
-    if ((recipe.has_vertex_alphas && morphs_vertex_alpha(mesh)) ||
-        (recipe.mapped && morphs_attribute(mesh, recipe.mapped->uv_set))) {
+    if (added->recipe) {
+        recipe.weights = memset(added->recipe->weights, 0, mesh->target_count * sizeof *recipe.weights);
+        *added->recipe = recipe;
+    } else if ((recipe.has_vertex_alphas && morphs_vertex_alpha(mesh)) ||
+               (recipe.mapped && morphs_attribute(mesh, recipe.mapped->uv_set))) {
         TRY(workspace_array(c->w, &recipe.weights, mesh->target_count, sizeof *recipe.weights));
         TRY(workspace_array(c->w, &added->recipe, 1, sizeof recipe));
         *added->recipe = recipe;
@@ -166,28 +189,82 @@ static gn_result add_figure(const casting *c, const scene_instance *instance, co
     return gn_copy_mesh(c->world, model->mesh, &added->mesh);
 }
 
-static gn_result add_meshes(const casting *c, const occluder *occluders, caster *casters) {
-    for (uint32_t i = 0; i < c->s->instance_count; i++)
+// The instance's model must have its mesh already.
+static gn_result add_follower(const casting *c, uint32_t index, const occluder *o, caster *casters) {
+    if (o->twin != o->model)
+        return add_figure(c, &c->s->instances[index], o, &casters[o->model], &casters[index]);
+    casters[index] = casters[o->twin];
+    return GN_SUCCESS;
+}
+
+static gn_result add_meshes(casting *c, const occluder *occluders, caster *casters) {
+    uint32_t animated_count = 0;
+    for (uint32_t i = 0; i < c->s->instance_count; i++) {
+        animated_count += occluders[i].is_animated;
         if (occluders[i].model == i)
             TRY(add_mesh(c, &c->s->instances[i], &occluders[i], &casters[i]));
+    }
+    TRY(workspace_array(c->w, &c->animated, animated_count, sizeof *c->animated));
     for (uint32_t i = 0; i < c->s->instance_count; i++) {
-        const occluder *o = &occluders[i];
-        if (o->twin != o->model)
-            TRY(add_figure(c, &c->s->instances[i], o, &casters[o->model], &casters[i]));
-        else
-            casters[i] = casters[o->twin];
+        TRY(add_follower(c, i, &occluders[i], casters));
+        if (occluders[i].is_animated)
+            c->animated[c->animated_count++] = (animated_caster){.instance = i, .occluder = occluders[i]};
     }
     return GN_SUCCESS;
 }
 
-gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *casters) {
-    casting c = {.w = w, .g = w->g, .s = s, .world = world};
-    TRY(workspace_array(w, &c.image_maps, s->image_count, sizeof *c.image_maps));
-    TRY(workspace_array(w, &c.transmission_maps, s->material_count, sizeof *c.transmission_maps));
+gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *casters, casting **state) {
+    TRY(workspace_array(w, state, 1, sizeof **state));
+    casting *c = *state;
+    *c = (casting){.w = w, .g = w->g, .s = s, .world = world};
+    TRY(workspace_array(w, &c->image_maps, s->image_count, sizeof *c->image_maps));
+    TRY(workspace_array(w, &c->transmission_maps, s->material_count, sizeof *c->transmission_maps));
     occluder *occluders = describe_occluders(s);
     if (!occluders)
-        return GPU_FAIL(c.g, GN_ERROR_HOST_MEMORY, "out of memory");
-    gn_result result = add_meshes(&c, occluders, casters);
+        return GPU_FAIL(c->g, GN_ERROR_HOST_MEMORY, "out of memory");
+    gn_result result = add_meshes(c, occluders, casters);
     free(occluders);
     return result;
+}
+
+// A model comes before the other instances of its material, and they all change together.
+static gn_result replace_mesh(const casting *c, animated_caster *a, caster *casters) {
+    const scene_instance *instance = &c->s->instances[a->instance];
+    const occluder *o = &a->occluder;
+    transmission_map *known = &c->transmission_maps[instance->material];
+    if (o->maps_transmission && known->transmittance != o->factors.map_transmittance) {
+        a->retired_map = known->map;
+        known->map = (gn_alpha_map){0};
+    }
+    if (o->twin == a->instance)
+        a->retired_mesh = casters[a->instance].mesh;
+    TRY(o->model == a->instance ? add_mesh(c, instance, o, &casters[a->instance])
+                                : add_follower(c, a->instance, o, casters));
+    casters[a->instance].is_replaced = true;
+    return GN_SUCCESS;
+}
+
+gn_result casters_follow_materials(casting *c, caster *casters) {
+    for (uint32_t i = 0; i < c->animated_count; i++) {
+        animated_caster *a = &c->animated[i];
+        const scene_material *m = &c->s->materials[c->s->instances[a->instance].material];
+        struct occluder_factors factors = occluder_factors_of(&a->occluder, m);
+        if (refresh(&a->occluder.factors, &factors, sizeof factors))
+            TRY(replace_mesh(c, a, casters));
+    }
+    return GN_SUCCESS;
+}
+
+gn_result casters_retire(casting *c) {
+    for (uint32_t i = 0; i < c->animated_count; i++) {
+        if (c->animated[i].retired_mesh.index)
+            TRY(gn_remove_mesh(c->world, c->animated[i].retired_mesh));
+        c->animated[i].retired_mesh = (gn_mesh){0};
+    }
+    for (uint32_t i = 0; i < c->animated_count; i++) {
+        if (c->animated[i].retired_map.index)
+            TRY(gn_remove_alpha_map(c->world, c->animated[i].retired_map));
+        c->animated[i].retired_map = (gn_alpha_map){0};
+    }
+    return GN_SUCCESS;
 }

@@ -11,10 +11,19 @@ typedef struct caster {
     bool is_fringed;              // It is translucent, with clear or solid parts; see opacity.h.
     bool has_solid;               // The opaque layer may show it.
     struct caster_recipe *recipe; // It is null unless a morph target changes the mesh's alpha.
+    bool is_animated;             // A pose of its material may replace its mesh.
+    bool is_replaced;             // One has, and the instance has yet to take the new mesh.
 } caster;
 
-// Fills an element of `casters` for each of the scene's instances.
-gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *casters);
+typedef struct casting casting;
+
+// Fills an element of `casters` for each of the scene's instances. `*state` is for the next two calls.
+gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *casters, casting **state);
+
+// libgnomon fits a mesh's BVH to its alpha, so each caster whose material now blocks light differently gets a
+// new mesh. Once the instances have left the old meshes, casters_retire removes those.
+gn_result casters_follow_materials(casting *c, caster *casters);
+gn_result casters_retire(casting *c);
 
 // libgnomon cannot change a mesh's UVs or vertex alphas, so if the pose has changed them, the instance gets a
 // new mesh. `retired` is then the old one, which the caller removes once the instance has left it. Otherwise

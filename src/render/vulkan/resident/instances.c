@@ -15,17 +15,22 @@ static affine placed_by_node(const instances *all, uint32_t index) {
                               all->meshes.each[instance->mesh].local.origin);
 }
 
+static bool is_dynamic(const instances *all, uint32_t index) {
+    return instance_is_dynamic(all->s, &all->s->instances[index]) || all->casters[index].is_animated;
+}
+
 static gn_instance_desc describe(const instances *all, const posed_instance *posed) {
     const scene_instance *instance = &all->s->instances[posed->instance];
     gn_instance_desc desc = gn_default_instance();
     desc.mesh = all->casters[posed->instance].mesh;
     desc.mask = instance_mask(instance);
-    desc.moving = instance_is_dynamic(all->s, instance);
+    desc.moving = is_dynamic(all, posed->instance);
     desc.double_sided = all->s->materials[instance->material].double_sided;
     // The world gets a rigid mesh's vertices as the scene has them, and chooses a local origin for itself.
-    const affine *placement =
-        posed->deformer ? &posed->world_from_mesh : &all->s->nodes[instance->node].world_from_node;
-    memcpy(desc.world_from_object, placement->m, sizeof desc.world_from_object);
+    affine placement = instance_placement(all->s, instance,
+                                          posed->deformer ? posed->world_from_mesh
+                                                          : all->s->nodes[instance->node].world_from_node);
+    memcpy(desc.world_from_object, placement.m, sizeof desc.world_from_object);
     return desc;
 }
 
@@ -44,7 +49,7 @@ static mesh_instance record_of(const instances *all, const posed_instance *posed
 static gn_result add_instance(workspace *w, instances *all, uint32_t index, mesh_rig *rigs) {
     const scene *s = all->s;
     const scene_instance *instance = &s->instances[index];
-    posed_instance posed = {index, NULL, placed_by_node(all, index)};
+    posed_instance posed = {index, NULL, instance_placement(s, instance, placed_by_node(all, index))};
     if (instance_deforms(s, instance)) {
         TRY(workspace_array(w, &posed.deformer, 1, sizeof *posed.deformer));
         TRY(deformer_create(w, s, instance, &all->meshes.each[instance->mesh], &rigs[instance->mesh],
@@ -71,8 +76,7 @@ static gn_result add_instance(workspace *w, instances *all, uint32_t index, mesh
 static gn_result allocate(workspace *w, instances *all) {
     uint32_t count = all->s->instance_count, dynamic_count = 0;
     for (uint32_t i = 0; i < count; i++)
-        dynamic_count += instance_is_dynamic(all->s, &all->s->instances[i]);
-    TRY(workspace_array(w, &all->casters, count, sizeof *all->casters));
+        dynamic_count += is_dynamic(all, i);
     TRY(workspace_array(w, &all->handles, count, sizeof *all->handles));
     TRY(workspace_array(w, &all->records, count + 1, sizeof *all->records));
     TRY(workspace_array(w, &all->dynamic, dynamic_count, sizeof *all->dynamic));
@@ -88,11 +92,12 @@ gn_result instances_create(workspace *w, const scene *s, gn_world *world, instan
                        .catcher_bounds = dbox_empty(),
                        .dome_bounds = dbox_empty()};
     mesh_rig *rigs;
-    TRY(allocate(w, all));
+    TRY(workspace_array(w, &all->casters, s->instance_count, sizeof *all->casters));
     TRY(workspace_array(w, &rigs, s->mesh_count, sizeof *rigs));
     TRY(materials_upload(w, s, &all->materials));
     TRY(meshes_upload(w, s, &all->meshes));
-    TRY(casters_add(w, s, world, all->casters));
+    TRY(casters_add(w, s, world, all->casters, &all->casting));
+    TRY(allocate(w, all));
     for (uint32_t i = 0; i < s->instance_count; i++)
         TRY(add_instance(w, all, i, rigs));
     return gn_gpu_upload(w->g, w->commands, all->range, 0, all->records,
@@ -103,13 +108,17 @@ static gn_result update_dynamic(workspace *w, instances *all, posed_instance *po
                                 uint32_t *changed_count) {
     affine world_from_mesh = placed_by_node(all, posed->instance);
     gn_mesh retired = {0};
+    bool is_replaced = all->casters[posed->instance].is_replaced;
+    all->casters[posed->instance].is_replaced = false;
     if (posed->deformer) {
+        posed->deformer->is_posed &= !is_replaced;
         TRY(caster_follow_morph(w, all->s, posed->deformer->instance, all->world,
                                 &all->casters[posed->instance], &retired));
         TRY(deformer_update(w, posed->deformer, all->world, all->casters[posed->instance].mesh));
         world_from_mesh = posed->deformer->world_from_mesh;
     }
-    if (!refresh(&posed->world_from_mesh, &world_from_mesh, sizeof world_from_mesh) &&
+    world_from_mesh = instance_placement(all->s, &all->s->instances[posed->instance], world_from_mesh);
+    if (!refresh(&posed->world_from_mesh, &world_from_mesh, sizeof world_from_mesh) && !is_replaced &&
         (!posed->deformer || posed->deformer->is_posed))
         return GN_SUCCESS;
     gn_instance handle = all->handles[posed->instance];
@@ -122,8 +131,11 @@ static gn_result update_dynamic(workspace *w, instances *all, posed_instance *po
 
 gn_result instances_update(workspace *w, instances *all) {
     uint32_t changed_count = 0;
+    TRY(materials_update(w, all->s, &all->materials));
+    TRY(casters_follow_materials(all->casting, all->casters));
     for (uint32_t i = 0; i < all->dynamic_count; i++)
         TRY(update_dynamic(w, all, &all->dynamic[i], &changed_count));
+    TRY(casters_retire(all->casting));
     TRY(gn_gpu_upload_elements(w->g, w->commands, all->range, all->records, sizeof *all->records,
                                all->changed, changed_count));
     if (all->deformer_count == 0)

@@ -17,6 +17,7 @@ typedef struct instances {
     gn_world *world;
     materials materials;
     meshes meshes;
+    casting *casting;
 
     // These are indexed as the scene's instances are.
     caster *casters;
