@@ -509,6 +509,37 @@ TEST(the_fill_goes_out_with_its_lamp) {
     finish_with(r, scene);
 }
 
+static gnr_light_desc light_at_time(gnr_scene *scene, double time) {
+    gnr_pose_desc pose = gnr_default_pose();
+    gnr_light_desc light = gnr_default_light();
+    pose.time = time;
+    assert_works(gnr_pose_scene(scene, &pose, error) && gnr_get_light(scene, 0, &light, error));
+    return light;
+}
+
+TEST(a_light_and_a_lens_are_reported_as_posed_and_a_light_plays_until_its_strength_is_set) {
+    gnr_load_desc load = gnr_default_load();
+    load.path = "tests/api/lamp-fades-in.gltf";
+    gnr_scene *scene = gnr_load_scene(&load, error);
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.animation = 0;
+    assert_works(scene && gnr_stage_scene(scene, &stage, error));
+    // It gets neither a sun nor a ground.
+    assert_true(contents_of(scene).light_count == 1 && contents_of(scene).instance_count == 1);
+    gnr_light_desc light = light_at_time(scene, 0.5);
+    gnr_camera camera = gnr_default_camera();
+    assert_works(gnr_get_camera(scene, GNR_NONE, &camera, error));
+    assert_true(light.intensity == 4 && camera.vertical_fov == 0.75);
+    light.radius = 0.5f;
+    assert_works(gnr_set_light(scene, 0, &light, error));
+    light = light_at_time(scene, 1);
+    assert_true(light.intensity == 8 && light.radius == 0.5f);
+    light.intensity = 3;
+    assert_works(gnr_set_light(scene, 0, &light, error));
+    assert_true(light_at_time(scene, 0).intensity == 3);
+    gnr_destroy_scene(scene);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -529,6 +560,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_meter_follows_changes_to_the_scene),
         cmocka_unit_test(metering_the_fill_again_gives_what_staging_gives_for_that_view),
         cmocka_unit_test(the_fill_goes_out_with_its_lamp),
+        cmocka_unit_test(
+            a_light_and_a_lens_are_reported_as_posed_and_a_light_plays_until_its_strength_is_set),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

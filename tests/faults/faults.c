@@ -82,6 +82,7 @@ static const fault faults[] = {
     {"wide-camera.glb", "--ground off", matches, true, 0},
     {"far-plane.glb", "--ground off", matches, true, 0},
     {"nearest-atlas.glb", "", matches, true, 0},
+    {"pointer-animation.glb", "--ground off --strict --time 1", matches, true, 0},
     {"mirrored-joint.gltf", "", matches, true, 0},
     {"ktx2-texture.glb", "--strict", matches, true, 0},
     {"jpeg-without-end/card.gltf", "--strict", shows_the_model, false, 0.1},
@@ -137,14 +138,16 @@ static scene_image draw_file(const char *name, const char *flags, bool is_moved)
         fail_msg("%s", why.message);
     shot s;
     shot_settings settings = options_variant(&o, 0);
-    if (!shot_load(&s, is_moved ? "./moved" : path, &settings, (shot_motion){0}, &why))
+    bool is_timed = !isnan(settings.time);
+    if (!shot_load(&s, is_moved ? "./moved" : path, &settings, (shot_motion){.is_animated = is_timed}, &why))
         fail_msg("%s", why.message);
     gnr_renderer_desc desc = shot_renderer(&settings);
     gnr_frame_desc frame = shot_frame(&s, &settings);
     gnr_camera camera;
     scene_image picture = {WIDTH, HEIGHT, malloc(4 * AREA)};
     gnr_renderer *r = gnr_create_renderer(device, s.scene, &desc, why.message);
-    if (!r || !shot_pose(&s, &settings, 0, &camera, &why) || !gnr_draw(r, &camera, &frame, why.message) ||
+    if (!r || !shot_pose(&s, &settings, is_timed ? settings.time : 0, &camera, &why) ||
+        !gnr_draw(r, &camera, &frame, why.message) ||
         !gnr_read(r, settings.output, GNR_FORMAT_SRGB8, picture.pixels, 4 * AREA, why.message))
         fail_msg("%s", why.message);
     gnr_destroy_renderer(r);

@@ -103,6 +103,15 @@ int add_accessor(const char *shape_name, component type, const void *data, size_
     return last_of("accessors");
 }
 
+void add_pointer_channel(const char *pointer, const char *interpolation, int times, int values) {
+    append("animations/0/samplers", "{'input': %d, 'output': %d, 'interpolation': '%s'}", times, values,
+           interpolation);
+    append("animations/0/channels",
+           "{'sampler': %zu, 'target': {'path': 'pointer', 'extensions':"
+           " {'KHR_animation_pointer': {'pointer': '%s'}}}}",
+           json_array_size(reach(root, "animations/0/samplers", NULL, false)) - 1, pointer);
+}
+
 int add_file_image(const void *data, size_t size) {
     append("images", "{'bufferView': %d}", add_view(data, size));
     append("textures", "{'source': %d}", last_of("images"));

@@ -21,6 +21,9 @@ int add_view(const void *data, size_t size);
 int add_accessor(const char *shape, component type, const void *data, size_t size);
 int add_file_image(const void *data, size_t size); // with a texture of the same index
 
+// Adds a channel of KHR_animation_pointer to the first animation, with a sampler of these two accessors.
+void add_pointer_channel(const char *pointer, const char *interpolation, int times, int values);
+
 #define ARRAY(type, ...) (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__})
 #define FLOATS(shape, ...) add_accessor(shape, COMPONENT_F32, ARRAY(float, __VA_ARGS__))
 #define BYTES(shape, ...) add_accessor(shape, COMPONENT_U8, ARRAY(uint8_t, __VA_ARGS__))

@@ -111,18 +111,22 @@ static const char *check_camera(const scene *s, const scene_camera *camera) {
     return NULL;
 }
 
-const char *broken_promise(scene *s) {
-    EACH(s->mesh_count, check_mesh(&s->meshes[i]))
+// Animations may change all of these.
+static const char *check_pose(scene *s, uint32_t animation, double time) {
+    scene_pose(s, animation, time);
     EACH(s->material_count, check_material(s, &s->materials[i]))
-    EACH(s->instance_count, check_instance(s, &s->instances[i]))
-    EACH(s->node_count, check_node(s, i))
     EACH(s->light_count, check_light(s, &s->lights[i]))
     EACH(s->camera_count, check_camera(s, &s->cameras[i]))
-    for (uint32_t i = 0; i < s->animation_count; i++)
-        for (int step = -1; step <= 4; step++)
-            scene_pose(s, i, s->animations[i].duration * step / 3);
-    scene_pose(s, SCENE_NONE, 0);
     return NULL;
+}
+
+const char *broken_promise(scene *s) {
+    EACH(s->mesh_count, check_mesh(&s->meshes[i]))
+    EACH(s->instance_count, check_instance(s, &s->instances[i]))
+    EACH(s->node_count, check_node(s, i))
+    for (int step = -1; step <= 4; step++)
+        EACH(s->animation_count, check_pose(s, i, s->animations[i].duration * step / 3))
+    return check_pose(s, SCENE_NONE, 0);
 }
 
 static const char *check_refusal(const scene *s, const char *path, const char *message) {

@@ -140,7 +140,41 @@ void sample_everything(void) {
     set("scene", "0");
 }
 
-void (*const samples[])(void) = {sample_everything,
+void sample_pointers(void) {
+    start_document();
+    set("extensionsRequired", "['KHR_animation_pointer']");
+    set(PRIMITIVE "/material", "0");
+    set(PRIMITIVE "/targets", "[{'POSITION': 0}, {'POSITION': 0}]");
+    set("materials/0",
+        "{'alphaMode': 'BLEND', 'emissiveFactor': [1, 1, 0], 'emissiveTexture': {'index': %d,"
+        " 'extensions': {'KHR_texture_transform': {'rotation': 1}}}}",
+        add_image(IMAGE_PNG, 1, 1, (uint8_t[]){1, 2, 3, 4}));
+    set("cameras", "[{'type': 'perspective', 'perspective': {'yfov': 1, 'znear': 0.1}},"
+                   " {'type': 'orthographic', 'orthographic': {'xmag': 1, 'ymag': 2, 'znear': 0}}]");
+    set("extensions/KHR_lights_punctual/lights", "[{'type': 'spot', 'spot': {}}]");
+    set("nodes",
+        "[{'mesh': 0, 'camera': 0, 'extensions': {'KHR_lights_punctual': {'light': 0}}},"
+        " {'children': [0], 'camera': 1, 'extensions': {'KHR_node_visibility': {'visible': false}}}]");
+    int times = FLOATS("SCALAR", 0, 1), scalars = FLOATS("SCALAR", -1, 4);
+    int curve = FLOATS("SCALAR", 0, 1, 9, 9, 0, 0), colors = FLOATS("VEC4", 0, 0, 0, 1, 0, 1, 0, 0);
+    add_pointer_channel("/nodes/1/extensions/KHR_node_visibility/visible", "STEP", times,
+                        BYTES("SCALAR", 0, 1));
+    add_pointer_channel("/nodes/1/rotation", "LINEAR", times, colors);
+    add_pointer_channel("/nodes/0/weights/1", "CUBICSPLINE", times, curve);
+    add_pointer_channel("/materials/0/pbrMetallicRoughness/baseColorFactor", "LINEAR", times, colors);
+    add_pointer_channel("/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength",
+                        "CUBICSPLINE", times, curve);
+    add_pointer_channel("/materials/0/emissiveTexture/extensions/KHR_texture_transform/scale", "STEP", times,
+                        FLOATS("VEC2", 1, 2, 3, 4));
+    add_pointer_channel("/materials/0/extras/glow", "LINEAR", times, scalars);
+    add_pointer_channel("/extensions/KHR_lights_punctual/lights/0/range", "LINEAR", times, scalars);
+    add_pointer_channel("/extensions/KHR_lights_punctual/lights/0/spot/innerConeAngle", "LINEAR", times,
+                        scalars);
+    add_pointer_channel("/cameras/0/perspective/yfov", "LINEAR", times, scalars);
+    add_pointer_channel("/cameras/1/orthographic/ymag", "CUBICSPLINE", times, curve);
+}
+
+void (*const samples[])(void) = {sample_everything, sample_pointers,
 #if GNOMON_WITH_MESHOPT
                                  sample_meshopt,
 #endif

@@ -14,6 +14,9 @@ void sample_skin(void);
 // A little of every feature that is not compression.
 void sample_everything(void);
 
+// A pointer of each form, at nodes, a material, a light and cameras.
+void sample_pointers(void);
+
 // All that this build can read, ending with null.
 extern void (*const samples[])(void);
 

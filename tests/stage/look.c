@@ -1,6 +1,7 @@
 // The sun, the sky and the exposure.
 #include "props.h"
 #include "stage/look/meter.h"
+#include "support/properties.h"
 
 #include <string.h>
 
@@ -300,6 +301,44 @@ TEST(the_sky_follows_a_files_own_sun) {
     }
 }
 
+// A flash is too brief for any of the metered poses to meet it.
+TEST(a_lamp_that_comes_on_is_a_light_and_sets_the_key) {
+    scene steady = lamp_over_floor(1, ZERO, 100, false);
+    double key = stage(&steady, stage_default_options()).key;
+    scene_free(&steady);
+    for (int round = 0; round < 3; round++) {
+        scene s = lamp_over_floor(1, ZERO, round == 0 ? 100 : 0, false);
+        if (round == 0)
+            reveal_node(&s, s.lights->node);
+        else
+            FADE(&s, s.lights, intensity, 100)->times[0] = round == 2 ? 0.999f : 0;
+        stage_options options = stage_default_options();
+        options.animation = 0;
+        assert_near(stage(&s, options).key / key, 0.85, 0.16);
+        assert_true(s.light_count == 1 && note_count == 0 && light_strength(s.lights) == 0);
+        scene_free(&s);
+    }
+}
+
+TEST(an_animated_light_keeps_its_channels_when_suns_are_replaced_or_turned) {
+    for (int is_replaced = 0; is_replaced < 2; is_replaced++) {
+        scene s = unit_box();
+        scene_add_light(&s, SCENE_LIGHT_SUN, 0)->intensity = 0;
+        scene_add_light(&s, SCENE_LIGHT_POINT, 0)->intensity = 0;
+        FADE(&s, &s.lights[0], intensity, 8);
+        FADE(&s, &s.lights[1], intensity, 2);
+        stage_options options = stage_default_options();
+        options.animation = 0;
+        *(is_replaced ? &options.sun : &options.turn) = (bearing){10, 40};
+        stage_view view = stage(&s, options);
+        sun_mount_pose(&view.sun, &s, options.turn, 0, 0.5);
+        assert_int_equal(view.sun.light, is_replaced);
+        assert_near(s.lights[is_replaced].intensity, is_replaced ? STAGE_SUN_LUX : 4, 0);
+        assert_near(s.lights[!is_replaced].intensity, 1, 0);
+        scene_free(&s);
+    }
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -317,6 +356,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_sky_darkens_as_a_placed_or_turned_sun_sets),
         cmocka_unit_test(at_night_the_lamps_set_the_exposure),
         cmocka_unit_test(the_sky_follows_a_files_own_sun),
+        cmocka_unit_test(a_lamp_that_comes_on_is_a_light_and_sets_the_key),
+        cmocka_unit_test(an_animated_light_keeps_its_channels_when_suns_are_replaced_or_turned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,7 +63,7 @@ void add_channel(scene *s, uint32_t node, scene_path path, uint32_t key_count, c
                         SCENE_LINEAR,
                         key_count,
                         copy_of(times, key_count * sizeof(float)),
-                        copy_of(values, (size_t)key_count * width * sizeof(float))};
+                        .values = copy_of(values, (size_t)key_count * width * sizeof(float))};
     s->nodes[node].translation = affine_column(&s->nodes[node].parent_from_node, 3);
 }
 

@@ -1,5 +1,6 @@
 // What cannot be seen has no say in the bounds, and so none in the framing or the ground. All that can has.
 #include "props.h"
+#include "support/properties.h"
 
 #include <string.h>
 
@@ -285,6 +286,36 @@ TEST(a_site_is_parted_from_a_marker_near_zero) {
     scene_free(&s);
 }
 
+// The far box is hidden, faded out, or under the clear end of a sliding texture.
+TEST(what_an_animation_brings_into_sight_is_framed_only_with_it) {
+    for (int round = 0; round < 5; round++) {
+        scene s;
+        kit k = kit_begin(&s);
+        add_box(&k, ZERO, ONE);
+        uint32_t far = add_box(&k, (dvec3){2, 0, 0}, (dvec3){3, 1, 1});
+        scene_material *m = material_of(&s, far);
+        if (round < 2) {
+            reveal_node(&s, s.instances[far].node);
+        } else if (round < 4) {
+            m->alpha = SCENE_ALPHA_BLEND;
+            m->base_color[3] = 0;
+            FADE(&s, m, base_color, 1, 1, 1, 1);
+        } else {
+            scene_image *image = scene_add_image(&s);
+            *image = (scene_image){4, 1, copy_of((uint8_t[16]){[7] = 255}, 16)};
+            m->alpha = SCENE_ALPHA_MASK;
+            m->textures[SCENE_SLOT_BASE_COLOR].image = 0;
+            free(s.meshes[s.instances[far].mesh].uvs[0]);
+            s.meshes[s.instances[far].mesh].uvs[0] = NULL;
+            slide_texture(&s, m, SCENE_SLOT_BASE_COLOR, 0.375f);
+        }
+        stage_options options = stage_default_options();
+        options.animation = round % 2 ? SCENE_NONE : 0;
+        assert_near(stage(&s, options).bounds.hi.x, round % 2 ? 1 : 3, 1e-6);
+        scene_free(&s);
+    }
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -297,6 +328,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_part_counts_only_while_it_has_a_size),
         cmocka_unit_test(a_joint_of_scale_zero_hides_its_vertices),
         cmocka_unit_test(a_site_is_parted_from_a_marker_near_zero),
+        cmocka_unit_test(what_an_animation_brings_into_sight_is_framed_only_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
