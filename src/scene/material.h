@@ -27,7 +27,8 @@ static inline bool material_is_backlit(const scene_material *m) {
 // Returns whether it is one in any pose.
 static inline bool material_may_be_backlit(const scene *s, const scene_material *m) {
     return material_is_backlit(m) ||
-           (!m->unlit && scene_find_property(s, m->properties, offsetof(scene_material, diffuse_transmission)));
+           (!m->unlit &&
+            scene_find_property(s, m->properties, offsetof(scene_material, diffuse_transmission)));
 }
 
 // Returns the UV set that a mesh's tangents must follow, or SCENE_NONE if the material needs none.

@@ -209,13 +209,27 @@ TEST(a_pointer_at_any_factor_plays_as_the_factor_would_be_stated) {
                    {EXTENSION("ior") "ior", 1},
                    {EXTENSION("specular") "specularFactor", 1},
                    {EXTENSION("specular") "specularColorFactor", 3},
-                   {EXTENSION("transmission") "transmissionFactor", 1}};
+                   {EXTENSION("transmission") "transmissionFactor", 1},
+                   {EXTENSION("clearcoat") "clearcoatFactor", 1},
+                   {EXTENSION("clearcoat") "clearcoatRoughnessFactor", 1},
+                   {EXTENSION("clearcoat") "clearcoatNormalTexture/scale", 1},
+                   {EXTENSION("sheen") "sheenColorFactor", 3},
+                   {EXTENSION("sheen") "sheenRoughnessFactor", 1},
+                   {EXTENSION("anisotropy") "anisotropyStrength", 1},
+                   {EXTENSION("anisotropy") "anisotropyRotation", 1},
+                   {EXTENSION("iridescence") "iridescenceFactor", 1},
+                   {EXTENSION("iridescence") "iridescenceIor", 1},
+                   {EXTENSION("iridescence") "iridescenceThicknessMinimum", 1},
+                   {EXTENSION("iridescence") "iridescenceThicknessMaximum", 1},
+                   {EXTENSION("diffuse_transmission") "diffuseTransmissionFactor", 1},
+                   {EXTENSION("diffuse_transmission") "diffuseTransmissionColorFactor", 3}};
     for (size_t i = 0; i < sizeof factors / sizeof *factors; i++) {
         char pointer[160];
         start_furnished("perspective");
         int texture = add_image(IMAGE_PNG, 1, 1, (uint8_t[]){1, 2, 3, 4});
         set("materials/0/normalTexture/index", "%d", texture);
         set("materials/0/occlusionTexture/index", "%d", texture);
+        set("materials/0/" EXTENSION("clearcoat") "clearcoatNormalTexture/index", "%d", texture);
         if (strstr(factors[i].path, GLOSSY))
             set("materials/0/" GLOSSY "glossinessFactor", "0.25");
         snprintf(pointer, sizeof pointer, "/materials/0/%s", factors[i].path);
@@ -224,16 +238,27 @@ TEST(a_pointer_at_any_factor_plays_as_the_factor_would_be_stated) {
 }
 
 TEST(a_pointer_at_a_part_of_any_uv_transform_keeps_the_other_parts) {
-    static const char *const textures[] = {"normalTexture",
-                                           "occlusionTexture",
-                                           "emissiveTexture",
-                                           "pbrMetallicRoughness/baseColorTexture",
-                                           "pbrMetallicRoughness/metallicRoughnessTexture",
-                                           GLOSSY "diffuseTexture",
-                                           GLOSSY "specularGlossinessTexture",
-                                           EXTENSION("specular") "specularTexture",
-                                           EXTENSION("specular") "specularColorTexture",
-                                           EXTENSION("transmission") "transmissionTexture"};
+    static const char *const textures[] = {
+        "normalTexture",
+        "occlusionTexture",
+        "emissiveTexture",
+        "pbrMetallicRoughness/baseColorTexture",
+        "pbrMetallicRoughness/metallicRoughnessTexture",
+        GLOSSY "diffuseTexture",
+        GLOSSY "specularGlossinessTexture",
+        EXTENSION("specular") "specularTexture",
+        EXTENSION("specular") "specularColorTexture",
+        EXTENSION("transmission") "transmissionTexture",
+        EXTENSION("clearcoat") "clearcoatTexture",
+        EXTENSION("clearcoat") "clearcoatRoughnessTexture",
+        EXTENSION("clearcoat") "clearcoatNormalTexture",
+        EXTENSION("sheen") "sheenColorTexture",
+        EXTENSION("sheen") "sheenRoughnessTexture",
+        EXTENSION("anisotropy") "anisotropyTexture",
+        EXTENSION("iridescence") "iridescenceTexture",
+        EXTENSION("iridescence") "iridescenceThicknessTexture",
+        EXTENSION("diffuse_transmission") "diffuseTransmissionTexture",
+        EXTENSION("diffuse_transmission") "diffuseTransmissionColorTexture"};
     static const char *const parts[] = {"offset", "rotation", "scale"};
     for (size_t i = 0; i < sizeof textures / sizeof *textures; i++) {
         char path[200];
@@ -374,7 +399,7 @@ TEST(broken_pointers_are_refused) {
     expect_refusal(
         "animations[0].samplers[0].interpolation: must be STEP, since it drives a node's visibility");
     set(POINTER_PATH, "'/materials/0/emissiveFactor'");
-    expect_refusal("animations[0].samplers[0].output: TODO");
+    expect_refusal("animations[0].samplers[0].output: accessors[1] is SCALAR, not VEC3");
 }
 
 int main(void) {

@@ -199,16 +199,18 @@ static void assert_moments(kit *k, bool on_every_path, const moment moments[3]) 
     scene_free(s);
 }
 
-TEST(colours_textures_and_lights_follow_their_animation) {
+TEST(colours_textures_lobes_and_lights_follow_their_animation) {
     scene s;
     kit k = tabletop_begin(&s);
     scene_material *sheet = lay_awning(&k, SCENE_ALPHA_OPAQUE);
     s.instances[0].casts_shadow = false;
     sheet->textures[SCENE_SLOT_BASE_COLOR].image = 0;
     slide_texture(&s, sheet, SCENE_SLOT_BASE_COLOR, 0.5f);
+    FADE(&s, sheet, diffuse_transmission, 0.5f);
     FADE(&s, &s.materials[1], base_color, 1, 1, 1, 1);
     FADE(&s, s.lights, intensity, s.lights->intensity / 4);
-    assert_moments(&k, false, (moment[]){{0, 1, GREY}, {0.5, 0.5 * 0.625, 0.75 * 0.625}, {1, 0, 0.25}});
+    assert_moments(&k, false,
+                   (moment[]){{0, 1, GREY}, {0.5, 0.5 * 0.75 * 0.625, 0.75 * 0.625}, {1, 0, 0.25}});
 }
 
 // A second instance shares the sheet. Morphing changes how a device holds the two.
@@ -272,7 +274,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_mirror_that_is_baked_into_a_skin_keeps_its_fronts),
         cmocka_unit_test(targets_move_colours_and_uvs),
         cmocka_unit_test(shadows_follow_targets_that_change_alpha),
-        cmocka_unit_test(colours_textures_and_lights_follow_their_animation),
+        cmocka_unit_test(colours_textures_lobes_and_lights_follow_their_animation),
         cmocka_unit_test(shadows_follow_an_alpha_that_fades_from_solid),
         cmocka_unit_test(shadows_follow_a_cutoff_and_a_sliding_cutout),
         cmocka_unit_test(shadows_follow_a_transmission_that_starts_at_nothing),

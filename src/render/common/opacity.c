@@ -174,7 +174,8 @@ static void describe_uses(const scene *s, const mesh_use *first, const mesh_use 
             of_material[0] = of_material[1] = SCENE_NONE;
         }
         bool deforms = instance_deforms(s, instance);
-        bool is_plain = own->opacity == OPACITY_OPAQUE && !material_may_be_backlit(s, &s->materials[u->material]);
+        bool is_plain =
+            own->opacity == OPACITY_OPAQUE && !material_may_be_backlit(s, &s->materials[u->material]);
         uint32_t *model = &(is_plain ? opaque : of_material)[deforms];
         if (*model == SCENE_NONE)
             *model = u->instance;
