@@ -17,6 +17,7 @@ set(edge "[^A-Za-z0-9_]")
 
 respell("#include \"gpu/types.h\"|#extension [^\n]*" "")
 respell("#include \"([^\"]+)\"" "#include \"translated/\\1.hpp\"")
+respell("translated/(gnomon/layout.h).hpp" "\\1") # It is C already.
 respell("#ifdef VULKAN" "#if 1")
 respell("\\[\\[unroll\\]\\]" "UNROLLED")
 respell("\\[\\[[a-z_]+\\]\\] |layout\\(constant_id = ${name}\\) " "")

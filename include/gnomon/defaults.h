@@ -59,6 +59,7 @@ static inline gn_mesh_buffers gn_default_mesh_buffers(void) {
     GN_ZEROED(gn_mesh_buffers, buffers);
     buffers.bounds_min[0] = 1; // As in gn_default_deform.
     buffers.position_format = buffers.normal_format = VK_FORMAT_R32G32B32_SFLOAT;
+    buffers.vertex_transmittance_format = VK_FORMAT_R32G32B32_SFLOAT;
     buffers.uv_format = VK_FORMAT_R32G32_SFLOAT;
     buffers.position_scale[0] = buffers.position_scale[1] = buffers.position_scale[2] = 1;
     return buffers;

@@ -1,5 +1,6 @@
 // Reads a view's mask, in any shader stage. `mask` is gn_get_mask() as a uvec2, low word first: pass it in a push
-// constant or a uniform. Visibility runs from 0 (shadowed, or out of the light's reach) to 1.
+// constant or a uniform. Visibility runs from 0 (shadowed, or out of the light's reach) to 1. Behind tinted glass it
+// is a colour. Each function that gives a float then gives its luminance, and has a twin that gives the colour.
 //
 // Include this before any declaration, as it enables extensions, and compile it with the library that you link.
 // Names that start with gni_, and the fields of gn_lights, are private.
@@ -155,21 +156,49 @@ float gni_mean_answer(uint word, uint bits, uint samples) {
     return sum == whole ? 1.0 : float(sum) / float(whole);
 }
 
-float gni_answer(gn_lights lights, uint index, uvec4 entry) {
-    gni_words answers = gni_answers_of(lights.mask, index);
+// Reads a sample's answer from the block of a tile, in blocks that start at word `first`.
+float gni_answer_in(gn_lights lights, uvec4 entry, gni_words blocks, uint first, uvec2 tile) {
     uint bits = GNI_ENTRY_BITS(entry);
     float visibility = 1.0;
     if (bits != GNI_ANSWER_NONE) {
         bool is_by_sample = GNI_ENTRY_IS_BY_SAMPLE(entry) && lights.samples != 0u;
         uint number = is_by_sample ? lights.samples >> 4 : lights.surface;
-        uvec2 place = gni_answer_place(entry, lights.tile, GNI_HEADER(lights.mask).samples, number);
-        uint word = GNI_WORD_AT(answers, place.x) >> place.y;
+        uvec2 place = gni_answer_place(entry, tile, GNI_HEADER(lights.mask).samples, number);
+        uint word = GNI_WORD_AT(blocks, first + place.x) >> place.y;
         if (is_by_sample)
             visibility = gni_mean_answer(word, bits, lights.samples & 15u);
         else
             visibility = bits == GNI_ANSWER_BIT ? float(word & 1u) : float(word & 255u) / 255.0;
     }
     return visibility;
+}
+
+float gni_answer(gn_lights lights, uint index, uvec4 entry) {
+    return gni_answer_in(lights, entry, gni_answers_of(lights.mask, index), 0u, lights.tile);
+}
+
+gni_words gni_colors_of(GNI_ADDRESS mask, uint index) {
+    return GNI_ADDRESS_AT(GNI_HEADER(mask).colors, index);
+}
+
+// Returns the first word of a tile's block of colours.
+uint gni_color_block(uvec4 entry, uvec2 tile, uint samples) {
+    return (tile.y * GNI_ENTRY_PITCH(entry) + tile.x) * GNI_CHANNEL_START(samples, 3u);
+}
+
+vec3 gni_color(gn_lights lights, uint index, uvec4 entry) {
+    float grey = gni_answer(lights, index, entry);
+    vec3 color = vec3(grey, grey, grey);
+    if (GNI_ENTRY_HAS_COLORS(entry)) {
+        gni_words colors = gni_colors_of(lights.mask, index);
+        uint samples = GNI_HEADER(lights.mask).samples, block = gni_color_block(entry, lights.tile, samples);
+        uvec2 first_tile = uvec2(0u, 0u);
+        if (GNI_WORD_AT(colors, block) != 0u)
+            color = vec3(gni_answer_in(lights, entry, colors, block + GNI_CHANNEL_START(samples, 0u), first_tile),
+                         gni_answer_in(lights, entry, colors, block + GNI_CHANNEL_START(samples, 1u), first_tile),
+                         gni_answer_in(lights, entry, colors, block + GNI_CHANNEL_START(samples, 2u), first_tile));
+    }
+    return color;
 }
 
 // Steps to the next light, in rising order of id, and returns false after the last. Visibility may be 0.
@@ -182,6 +211,20 @@ bool gn_next_light(inout gn_lights lights, out uint id, out float visibility) {
         uvec4 entry = GNI_UVEC4_AT(GNI_HEADER(lights.mask).entries, index);
         id = GNI_ENTRY_ID(entry);
         visibility = gni_answer(lights, index, entry);
+    }
+    return found;
+}
+
+// Does the same with the share of each of red, green and blue.
+bool gn_next_light_color(inout gn_lights lights, out uint id, out vec3 visibility) {
+    uint index;
+    bool found = gni_next_entry(lights, index);
+    id = 0u;
+    visibility = vec3(0.0, 0.0, 0.0);
+    if (found) {
+        uvec4 entry = GNI_UVEC4_AT(GNI_HEADER(lights.mask).entries, index);
+        id = GNI_ENTRY_ID(entry);
+        visibility = gni_color(lights, index, entry);
     }
     return found;
 }
@@ -200,8 +243,8 @@ float gni_entry_visibility(gn_lights lights, uint index) {
     return visibility;
 }
 
-// Of a light's entries, only the one whose rectangle holds the tile can be listed.
-float gni_id_visibility(gn_lights lights, uint id) {
+// Finds the entry of a light that a sample lists. Only the one whose rectangle holds the tile can be listed.
+bool gni_find_entry(gn_lights lights, uint id, out uint index) {
     GNI_ADDRESS table = GNI_HEADER(lights.mask).table, entries = GNI_HEADER(lights.mask).entries;
     uint probe = GNI_HASH(id, GNI_HEADER(lights.mask).table_shift);
     uint found = GNI_WORD_AT(table, probe);
@@ -209,13 +252,29 @@ float gni_id_visibility(gn_lights lights, uint id) {
         probe = (probe + 1u) & (0xffffffffu >> GNI_HEADER(lights.mask).table_shift);
         found = GNI_WORD_AT(table, probe);
     }
-    float visibility = 0.0;
+    index = max(found, 1u) - 1u;
+    bool is_listed = false;
     if (found != 0u) {
-        uint index = max(found, 1u) - 1u;
         while (GNI_ENTRY_CONTINUES(GNI_UVEC4_AT(entries, index)) && !gni_is_listed(lights, index))
             index++;
-        visibility = gni_entry_visibility(lights, index);
+        is_listed = gni_is_listed(lights, index);
     }
+    return is_listed;
+}
+
+float gni_id_visibility(gn_lights lights, uint id) {
+    uint index;
+    float visibility = 0.0;
+    if (gni_find_entry(lights, id, index))
+        visibility = gni_answer(lights, index, GNI_UVEC4_AT(GNI_HEADER(lights.mask).entries, index));
+    return visibility;
+}
+
+vec3 gni_id_color(gn_lights lights, uint id) {
+    uint index;
+    vec3 visibility = vec3(0.0, 0.0, 0.0);
+    if (gni_find_entry(lights, id, index))
+        visibility = gni_color(lights, index, GNI_UVEC4_AT(GNI_HEADER(lights.mask).entries, index));
     return visibility;
 }
 
@@ -228,12 +287,21 @@ float gn_point_visibility(GNI_ADDRESS mask, uint index, uint id) {
     return gni_id_visibility(gn_lights_at_point(mask, index), id);
 }
 
+vec3 gn_color_visibility(GNI_ADDRESS mask, uvec2 pixel, uint sample_index, uint id) {
+    return gni_id_color(gn_lights_at(mask, pixel, sample_index), id);
+}
+
+vec3 gn_point_color_visibility(GNI_ADDRESS mask, uint index, uint id) {
+    return gni_id_color(gn_lights_at_point(mask, index), id);
+}
+
 // What gn_record_sky or gn_record_sum has found. Without either, and at an empty sample, all is open and the sum is 0.
 struct gn_openness {
     float share;         // of the weight of the directions that the surface faces, or 0 if it faces none
     float contact_share; // The same, if only what lies within `contact_reach` blocked them. It is 1 without one.
     float sum;           // The open weight itself, in the units of gn_direction.weight.
     vec3 direction;      // The mean of the open directions, at unit length. It is the normal if none is open.
+    vec3 tint;           // Each channel has `share` and `sum` times this. It is 1 except behind tinted glass.
 };
 
 gn_openness gni_openness(GNI_ADDRESS mask, uvec2 tile, uint surface) {
@@ -241,6 +309,7 @@ gn_openness gni_openness(GNI_ADDRESS mask, uvec2 tile, uint surface) {
     open.share = open.contact_share = 1.0;
     open.sum = 0.0;
     open.direction = vec3(0.0, 1.0, 0.0);
+    open.tint = vec3(1.0, 1.0, 1.0);
     if (surface != GN_NO_SURFACE && !GNI_IS_NULL(GNI_HEADER(mask).sums.address)) {
         uint index = gni_surface_index(mask, tile, surface);
         gni_array sums = GNI_HEADER(mask).sums;
@@ -249,6 +318,12 @@ gn_openness gni_openness(GNI_ADDRESS mask, uvec2 tile, uint surface) {
         open.contact_share = uintBitsToFloat(bits.y);
         open.sum = uintBitsToFloat(bits.z);
         open.direction = gni_from_octahedral(unpackSnorm2x16(bits.w));
+        gni_array chromas = GNI_HEADER(mask).chromas;
+        if (!GNI_IS_NULL(chromas.address)) {
+            uint word = GNI_WORD_AT(gni_page(chromas, index), gni_index_in_page(chromas, index));
+            vec2 chroma = unpackSnorm2x16(word) * GNI_CHROMA_RANGE;
+            open.tint = max(GNI_TINT_OF(chroma), 0.0);
+        }
     }
     return open;
 }

@@ -270,6 +270,10 @@ typedef struct gn_alpha_map_desc {
     const uint8_t *alphas;  // The first alpha, where 255 is opaque. Rows start at v = 0 and have no padding.
     gn_wrap wrap_u, wrap_v;
     bool nearest; // Selects nearest-texel filtering instead of bilinear.
+    // Optional colours for gn_mesh_desc.transmittance: three sRGB bytes a texel, in the order of the alphas.
+    // With them the map takes 5 bytes a texel instead of 1, and `alphas` may be null, which means 255.
+    const uint8_t *transmittances;
+    uint32_t transmittance_stride; // Bytes from one texel to the next. The default, 0, means 3.
 } gn_alpha_map_desc;
 
 static inline gn_alpha_map_desc gn_default_alpha_map(void);
@@ -285,7 +289,7 @@ GN_API gn_result gn_remove_alpha_map(gn_world *world, gn_alpha_map map);
 typedef enum gn_opacity {
     GN_OPACITY_OPAQUE = 0,      // Every triangle blocks all light.
     GN_OPACITY_CUTOUT = 1,      // An alpha test: opaque where alpha >= alpha_cutoff, and absent elsewhere.
-    GN_OPACITY_TRANSLUCENT = 2, // Each surface that a ray crosses transmits 1 - alpha of the light.
+    GN_OPACITY_TRANSLUCENT = 2, // Each face transmits 1 - alpha, and alpha times its transmittance.
     GN_OPACITY_MAX_ENUM = 0x7fffffff
 } gn_opacity;
 
@@ -323,6 +327,12 @@ typedef struct gn_mesh_desc {
     bool thin;
     // The front of triangle abc faces cross(c - a, b - a) instead, as when the vertices have been mirrored.
     bool reversed_winding;
+    // The share of red, green and blue that passes where alpha covers a translucent mesh: 0 to 1, and 0 by
+    // default. It is multiplied by those of the vertices and of the map. A mesh with any is tinted: it casts
+    // coloured shadows, and has no solid parts. They cost more, so give grey glass only an alpha.
+    float transmittance[3];
+    uint32_t vertex_transmittance_stride;
+    const float *vertex_transmittances; // Three floats per vertex, or null.
 } gn_mesh_desc;
 
 static inline gn_mesh_desc gn_default_mesh(void);
@@ -432,6 +442,8 @@ typedef struct gn_mesh_buffers {
     VkDeviceAddress indices, positions, normals, uvs, vertex_alphas;
     float position_scale[3], position_offset[3];
     float bounds_min[3], bounds_max[3]; // The box need hold only the positions that the indices name.
+    VkDeviceAddress vertex_transmittances;
+    VkFormat vertex_transmittance_format; // It is one of those of positions.
 } gn_mesh_buffers;
 
 static inline gn_mesh_buffers gn_default_mesh_buffers(void);
@@ -779,6 +791,11 @@ GN_API gn_result gn_record_points(gn_view *view, VkCommandBuffer commands, const
 GN_API gn_result gn_record_light_image(gn_view *view, VkCommandBuffer commands, uint32_t light_id,
                                        VkImageView image);
 
+// Does the same with the colours of tinted shadows. `image` must be an R8G8B8A8_UNORM view. Red, green and
+// blue are the linear shares that arrive, and alpha is their luminance.
+GN_API gn_result gn_record_light_color_image(gn_view *view, VkCommandBuffer commands, uint32_t light_id,
+                                             VkImageView image);
+
 typedef struct gn_direction {
     float toward[3]; // It points away from the surfaces, in world space. It need not be normalised.
     float weight;    // 0 to 1e18.
@@ -802,8 +819,8 @@ typedef struct gn_sum_desc {
 static inline gn_sum_desc gn_default_sum(void);
 
 // Finds how much of the directions' weight is open, for each surface or point of the view's mask. It takes 16
-// bytes for each sample or point, however many directions there are. Shaders read the result with
-// gn_openness_at or gn_openness_at_point, until the view's next sum or mask.
+// bytes for each sample or point, or 20 with tinted meshes, however many directions there are. Shaders read
+// the result with gn_openness_at or gn_openness_at_point, until the view's next sum or mask.
 //
 // Call it after gn_record_shadows or gn_record_points, in the same frame, with no gn_record_world, and no
 // gn_record_visibility on the view, in between. The buffers that the earlier call read must still hold what
@@ -858,11 +875,12 @@ typedef enum gn_feature {
 
     GN_FEATURE_ANTIALIASING = 1 << 10,      // gn_shadow_desc.antialiases.
     GN_FEATURE_SKY = 1 << 11,               // gn_record_sky and gn_record_sum.
-    GN_FEATURE_IMAGES = 1 << 12,            // gn_record_light_image and gn_record_sky_image.
+    GN_FEATURE_IMAGES = 1 << 12,            // The gn_record_*_image calls.
     GN_FEATURE_TRACED_VISIBILITY = 1 << 13, // gn_record_visibility. Its layers need TRANSLUCENCY.
     GN_FEATURE_PACKING = 1 << 14,           // The `packing` of gn_visibility_desc and gn_shadow_desc.
     GN_FEATURE_THIN = 1 << 15,              // The `thin` of meshes, of gn_shadow_desc and of points.
     GN_FEATURE_VARYING_GAP = 1 << 16,       // gn_shadow_desc.gap_scales and gap_per_distance.
+    GN_FEATURE_TINTS = 1 << 17,             // Meshes with a `transmittance`. It implies TRANSLUCENCY.
     GN_FEATURE_MAX_ENUM = 0x7fffffff
 } gn_feature;
 

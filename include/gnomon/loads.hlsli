@@ -43,12 +43,13 @@ gni_array gni_array_at(uint64_t address, uint index) {
 
 // Compilers differ in how they lay a struct out behind an address. They drop the loads that go unused.
 gni_header gni_header_at(uint64_t mask) {
-    gni_header header = {gni_array_at(mask, 0u),   gni_array_at(mask, 1u),   gni_array_at(mask, 2u),
-                         gni_address_at(mask, 6u), gni_address_at(mask, 7u), gni_address_at(mask, 8u),
-                         gni_word_at(mask, 18u),   gni_word_at(mask, 19u),   gni_word_at(mask, 20u),
-                         gni_word_at(mask, 21u),   gni_word_at(mask, 22u),   gni_word_at(mask, 23u),
-                         gni_word_at(mask, 24u),   gni_word_at(mask, 25u),   gni_word_at(mask, 26u),
-                         gni_word_at(mask, 27u)};
+    gni_header header = {gni_array_at(mask, 0u),    gni_array_at(mask, 1u),    gni_array_at(mask, 2u),
+                         gni_array_at(mask, 3u),    gni_address_at(mask, 8u),  gni_address_at(mask, 9u),
+                         gni_address_at(mask, 10u), gni_address_at(mask, 11u), gni_word_at(mask, 24u),
+                         gni_word_at(mask, 25u),    gni_word_at(mask, 26u),    gni_word_at(mask, 27u),
+                         gni_word_at(mask, 28u),    gni_word_at(mask, 29u),    gni_word_at(mask, 30u),
+                         gni_word_at(mask, 31u),    gni_word_at(mask, 32u),    gni_word_at(mask, 33u),
+                         gni_address_at(mask, 17u)};
     return header;
 }
 

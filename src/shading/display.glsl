@@ -2,11 +2,8 @@
 #ifndef GNOMON_SHADING_DISPLAY_GLSL
 #define GNOMON_SHADING_DISPLAY_GLSL
 
+#include "gpu/color.glsl"
 #include "gpu/math.glsl"
-
-float luminance(vec3 color) {
-    return dot(color, vec3(0.2126, 0.7152, 0.0722));
-}
 
 // This is the Khronos PBR Neutral tone mapper.
 vec3 neutral_tone(vec3 color) {

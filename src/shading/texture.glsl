@@ -2,17 +2,10 @@
 #ifndef GNOMON_SHADING_TEXTURE_GLSL
 #define GNOMON_SHADING_TEXTURE_GLSL
 
+#include "gpu/color.glsl"
 #include "shading/records.h"
 
 #define MAX_ANISOTROPY 8.0
-
-// This runs for every texel, where pow() would be slow. The polynomial is within a sixth of an 8-bit step.
-vec3 from_srgb_bytes(vec3 b) {
-    const float s = 1.0 / 255.0;
-    vec3 high = 0.49946429 * s * s * s - b * (0.10176008 * s * s * s * s);
-    vec3 curve = 0.00118452 + b * (0.02553103 * s + b * (0.57558025 * s * s + b * high));
-    return mix(curve, b * (s / 12.92), lessThan(b, vec3(10.5)));
-}
 
 bvec2 has_flags(texture_record t, uint of_u, uint of_v) {
     return notEqual(uvec2(t.flags) & uvec2(of_u, of_v), uvec2(0));

@@ -12,15 +12,17 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c prepare.c recording.c st
     penumbra/penumbra.c
     surfaces/input.c surfaces/points.c
     sums/sum.c
+    tints/tints.c
     tracers/trace.c tracers/tracers.c)
 
 foreach(shader answers/light_image.comp answers/sky_image.comp beam/sum.comp sums/finish.comp sums/list.comp
         beam/clearance.comp beam/edges.comp beam/fan.comp beam/hard.comp beam/soft.comp
         camera/visibility.comp driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss driver/query.comp
-        edges/find.comp penumbra/filter.comp penumbra/review.comp surfaces/points.comp)
+        edges/find.comp penumbra/filter.comp penumbra/review.comp surfaces/points.comp tints/keep_channel.comp)
     gnomon_shader(gnomon_shadows ${shader})
 endforeach()
 gnomon_shader(gnomon_shadows camera/layers.comp)
+gnomon_shader(gnomon_shadows answers/light_image.comp NAME light_color_image DEFINES IN_COLOR)
 gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME visibility_buffer)
 gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME visibility_image DEFINES FROM_IMAGE)
 gnomon_shader(gnomon_shadows surfaces/surfaces.comp NAME visibility_image_4x DEFINES FROM_IMAGE MULTISAMPLED)

@@ -39,6 +39,7 @@
 #define FEATURE_SUM 4096u         // The kernel tallies a sum over directions, whose rays may end at a reach.
 #define FEATURE_LEADS 8192u  // The frame is antialiased, so each surface's ray starts at its lead sample.
 #define FEATURE_EDGES 16384u // The kernel traces the other samples at the edges of shadows.
+#define FEATURE_TINTS 32768u // Some translucent meshes are tinted; see tints/tints.h.
 
 // An input says how much is known of each surface.
 #define INPUT_TRIANGLES 0u
@@ -58,6 +59,8 @@
 #define UNFILTERED_RAYS 256u // From this many penumbra_rays up, there are no rounds and no filter.
 #define PENDING_RUN 256u     // A job takes this many of a tile's pending surfaces.
 #define PENDING_WORDS(samples) (1u + 2u * GNI_TILE_PIXELS / 32u * (samples))
+
+#define CHANNELS 3u // red, green and blue
 
 #define DRIVER_GROUP 32u // invocations in a workgroup of ray queries
 #define CAMERA_RAYS 4u   // rays that each lane holds of a block

@@ -44,6 +44,7 @@ static void size_lists(const recording *r, uint64_t sizes[VIEW_RANGES]) {
     uint64_t sets = header->tiles_across + header->tiles_down + 2 * FROXEL_SLICES + 1;
     sizes[VIEW_TABLES] =
         count * (sizeof(uvec4) + sizeof(light_record)) + (sets * words + 4 * (count + 4)) * sizeof(uint32_t);
+    sizes[VIEW_TABLES] += r->color_tiles > 0 ? (count + 2) * sizeof(VkDeviceAddress) : 0;
     sizes[VIEW_LISTS] = packet_count(header) * words * sizeof(uint32_t);
     sizes[VIEW_VOTES] = r->soft_tiles * sizeof(uint32_t);
 }
@@ -59,6 +60,7 @@ static void size_jobs(recording *r, uint64_t sizes[VIEW_RANGES]) {
     sizes[VIEW_JOBS + JOBS_PENDING] = r->job_plans[JOBS_PENDING].jobs * sizeof(job);
     sizes[VIEW_PENDING] = gn_pending_words(r) * sizeof(uint32_t);
     sizes[VIEW_JOBS + JOBS_EDGES] = r->job_plans[JOBS_EDGES].jobs * sizeof(job);
+    sizes[VIEW_JOBS + JOBS_TINTS] = r->color_tiles * sizeof(job);
     sizes[VIEW_EDGE_MARKS] = gn_edge_marks_size(r);
     sizes[VIEW_RELAY] = gn_relay_size(r->g);
     // All the kernels share this list, so even a new view may have had to grow it.

@@ -111,7 +111,7 @@ STRUCT(frame_record) {
     u32 noise_shift; // It turns every pattern of a soft light's samples, by this much of 2^32.
     traits_record traits;
 };
-ASSERT_SIZE(frame_record, 800)
+ASSERT_SIZE(frame_record, 832)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 
@@ -127,7 +127,8 @@ STRUCT(frame_push) {
     u32 layer, task_rays, packs; // for camera rays
     u32 stage, known_samples;    // for soft lights
     u32 disc_samples;
+    u32 channel, unused; // the colour that lights are traced for
 };
-ASSERT_SIZE(frame_push, 88)
+ASSERT_SIZE(frame_push, 96)
 
 #endif

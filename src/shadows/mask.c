@@ -34,7 +34,9 @@ static gn_result set_up(recording *r) {
 
 static gn_result find_surfaces(const recording *r, const surface_input *input) {
     gpu_kernel kernel = gn_view_kernel(r, input->shader);
-    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g) | (r->frame.has_edges ? FEATURE_LEADS : 0);
+    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g) |
+                                          (r->frame.has_edges ? FEATURE_LEADS : 0) |
+                                          (r->color_tiles > 0 ? FEATURE_TINTS : 0);
     if (takes_points(r))
         return gn_gpu_dispatch_flat(r->g, r->commands, &kernel, &r->push, sizeof r->push,
                                     r->frame.header.tiles_across);

@@ -7,7 +7,7 @@
 
 #define INPUTS ((GN_FEATURE_POINTS << 1) - 1)
 #define GBUFFERS (GN_FEATURE_SURFACE_NORMALS | GN_FEATURE_DEPTH | GN_FEATURE_GBUFFER)
-#define ALL_FEATURES ((GN_FEATURE_VARYING_GAP << 1) - 1)
+#define ALL_FEATURES ((GN_FEATURE_TINTS << 1) - 1)
 
 // Kernels change with a view's pixels only at wider intervals than this ratio.
 #define SIZE_STEP 4
@@ -22,6 +22,7 @@ enum {
     IS_PACKED = 1 << 5,
     HAS_THIN = 1 << 6,
     HAS_VARYING_GAP = 1 << 7,
+    HAS_TINTS = 1 << 8,
 };
 
 // The view and the world are shallow copies, which own nothing.
@@ -47,7 +48,7 @@ static uint32_t possible_facts(const rehearsal *h) {
         facts |= fact_if(h, GN_FEATURE_TRANSLUCENCY, IS_PACKED);
     if (h->input != 0)
         facts |= HAS_HARD_LIGHTS | fact_if(h, GN_FEATURE_SOFT_LIGHTS, HAS_SOFT_LIGHTS) |
-                 fact_if(h, GN_FEATURE_THIN, HAS_THIN);
+                 fact_if(h, GN_FEATURE_THIN, HAS_THIN) | fact_if(h, GN_FEATURE_TINTS, HAS_TINTS);
     if (h->input & GBUFFERS)
         facts |= fact_if(h, GN_FEATURE_VARYING_GAP, HAS_VARYING_GAP);
     if (h->input != 0 && h->input != GN_FEATURE_POINTS && h->view.desc.samples > 1)
@@ -59,6 +60,7 @@ static void start_recording(rehearsal *h, recording *r) {
     h->world.uses_host_tlas = false;
     h->world.has_cutouts = h->facts & HAS_CUTOUTS;
     h->world.has_translucency = h->facts & HAS_GLASS;
+    h->world.has_tints = h->world.has_translucency && h->facts & HAS_TINTS;
     h->world.fringed_instances = h->world.has_translucency;
     gn_describe_view(&h->view, r);
     r->rehearses_usual_rays = true;
@@ -66,6 +68,7 @@ static void start_recording(rehearsal *h, recording *r) {
     r->has_traits = h->input & GBUFFERS && h->facts & (HAS_THIN | HAS_VARYING_GAP);
     r->frame.packing = h->facts & IS_PACKED;
     r->hard_lights_cross_glass = r->soft_lights_cross_glass = h->facts & HAS_GLASS;
+    r->color_tiles = h->world.has_tints;
     r->has_hard_lights = h->facts & HAS_HARD_LIGHTS;
     r->edge_tiles = r->has_hard_lights && h->facts & IS_ANTIALIASED;
     r->soft_tiles = r->needs_clearances = h->facts & HAS_SOFT_LIGHTS;
@@ -165,6 +168,8 @@ gn_result gn_prepare_pipelines(gn_view *view, const gn_prepare_desc *desc) {
     h.view.world = &h.world;
     TRY(GPU_READ_DESC(view->g, &h.desc, desc));
     TRY(check_desc(view, &h.desc));
+    if (h.desc.features & GN_FEATURE_TINTS)
+        h.desc.features |= GN_FEATURE_TRANSLUCENCY;
     gn_result result = list_kernels(&h);
     if (result == GN_SUCCESS)
         return gn_gpu_compile_listed(view->g);

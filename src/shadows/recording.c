@@ -60,7 +60,7 @@ static bool is_paged(const frame_record *f, const job_list lists[JOB_LISTS]) {
                       f->surface_samples.page_shift | f->visibility.page_shift | f->points.page_shift |
                       f->unpeeled.page_shift | f->votes.page_shift | f->fans.page_shift |
                       f->pending.page_shift | f->edge_marks.page_shift | f->header.sums.page_shift |
-                      f->sum_marks.page_shift | f->traits.words.page_shift;
+                      f->sum_marks.page_shift | f->header.chromas.page_shift | f->traits.words.page_shift;
     for (uint32_t i = 0; i < JOB_LISTS; i++)
         shifts |= lists[i].jobs.page_shift;
     return shifts != 0;

@@ -33,6 +33,7 @@ typedef enum view_range {
     VIEW_TRAITS,
     VIEW_ANSWERS,
     VIEW_SUMS,
+    VIEW_CHROMAS,
     VIEW_RANGES,
 } view_range;
 
@@ -125,7 +126,8 @@ struct recording {
     bool has_hard_lights, needs_clearances;
     bool hard_lights_cross_glass, soft_lights_cross_glass; // A ray may meet a translucent instance.
     uint64_t soft_tiles;                                   // the tiles of each soft light, summed
-    uint64_t edge_tiles; // the same for the hard ones, if they are antialiased
+    uint64_t edge_tiles;  // the same for the hard ones, if they are antialiased
+    uint64_t color_tiles; // the same for the entries that have colours
 };
 
 // Fills in the world and the region, for a call that records nothing.

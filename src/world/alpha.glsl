@@ -1,7 +1,8 @@
-// Reads the alpha of a mesh that is not opaque.
+// Reads the alpha and the transmittance of a mesh that is not opaque.
 #ifndef GNOMON_WORLD_ALPHA_GLSL
 #define GNOMON_WORLD_ALPHA_GLSL
 
+#include "gpu/color.glsl"
 #include "gpu/wrap.glsl"
 #include "world/records.h"
 
@@ -22,11 +23,27 @@ alpha_corners load_alpha_corners(alpha_record record, const_vec2s packed, uint f
     return corners;
 }
 
+// Returns the transmittances of a triangle's three vertices.
+mat3 load_vertex_tints(alpha_record record, const_vec2s packed, uint first) {
+    mat3 tints = mat3(vec3(1), vec3(1), vec3(1));
+    uint at = first + (IS_NULL(record.texels) ? 0u : 3u);
+    if ((record.flags & ALPHA_TINTED_VERTICES) != 0)
+        tints = mat3(vec3(packed.at[at], packed.at[at + 1].x), vec3(packed.at[at + 1].y, packed.at[at + 2]),
+                     vec3(packed.at[at + 3], packed.at[at + 4].x));
+    return tints;
+}
+
 float alpha_texel(alpha_record record, uint index) {
     return unpackUnorm4x8(record.texels.at[index / 4u] >> (index % 4u * 8u)).x;
 }
 
-float sample_alpha(alpha_record record, vec2 uv) {
+// These are the four texels that a filter blends: each row's first index, plus each column.
+struct texel_square {
+    uvec2 columns, rows;
+    vec2 blend;
+};
+
+texel_square texels_around(alpha_record record, vec2 uv) {
     vec2 place = texel_place(uv, uvec2(record.width, record.height), (record.flags & ALPHA_NEAREST) != 0);
     ivec2 first = ivec2(floor(place));
     uvec2 x = uvec2(first.x, first.x + 1), y = uvec2(first.y, first.y + 1);
@@ -37,14 +54,29 @@ float sample_alpha(alpha_record record, vec2 uv) {
         y = uvec2(wrap_texel(first.y, record.height, record.wrap_v),
                   wrap_texel(first.y + 1, record.height, record.wrap_v));
     }
-    y *= record.width;
-    vec2 blend = fract(place);
-    return mix(mix(alpha_texel(record, y[0] + x[0]), alpha_texel(record, y[0] + x[1]), blend.x),
-               mix(alpha_texel(record, y[1] + x[0]), alpha_texel(record, y[1] + x[1]), blend.x), blend.y);
+    return texel_square(x, y * record.width, fract(place));
+}
+
+float sample_alpha(alpha_record record, vec2 uv) {
+    texel_square s = texels_around(record, uv);
+    uvec2 upper = s.rows.x + s.columns, lower = s.rows.y + s.columns;
+    return mix(mix(alpha_texel(record, upper.x), alpha_texel(record, upper.y), s.blend.x),
+               mix(alpha_texel(record, lower.x), alpha_texel(record, lower.y), s.blend.x), s.blend.y);
+}
+
+vec3 color_texel(alpha_record record, uint index) {
+    return from_srgb_bytes(vec3(unpackUnorm4x8(record.colors.at[index])) * 255.0);
+}
+
+vec3 sample_color(alpha_record record, vec2 uv) {
+    texel_square s = texels_around(record, uv);
+    uvec2 upper = s.rows.x + s.columns, lower = s.rows.y + s.columns;
+    return mix(mix(color_texel(record, upper.x), color_texel(record, upper.y), s.blend.x),
+               mix(color_texel(record, lower.x), color_texel(record, lower.y), s.blend.x), s.blend.y);
 }
 
 bool has_one_opacity(alpha_record record) {
-    return IS_NULL(record.texels) && (record.flags & ALPHA_AT_VERTICES) == 0;
+    return IS_NULL(record.texels) && (record.flags & (ALPHA_AT_VERTICES | ALPHA_TINTED_VERTICES)) == 0;
 }
 
 // Returns the share of light that a triangle stops, at the given barycentric weights.
@@ -56,6 +88,14 @@ float opacity_at(alpha_record record, alpha_corners corners, vec3 weights) {
         alpha *= sample_alpha(record, corners.uvs * weights);
     // The margin keeps an alpha that is exactly at the cutoff from flickering with the rounding of the weights.
     return (record.flags & ALPHA_IS_TESTED) != 0 ? float(alpha * 1.000001 >= record.cutoff) : clamp(alpha, 0.0, 1.0);
+}
+
+// Returns the share of each colour that passes the part which opacity_at covers. `of_vertices` is interpolated.
+vec3 transmittance_at(alpha_record record, vec2 uv, vec3 of_vertices) {
+    vec3 transmittance = record.transmittance * of_vertices;
+    if (!IS_NULL(record.colors))
+        transmittance *= sample_color(record, uv);
+    return clamp(transmittance, 0.0, 1.0);
 }
 
 #endif

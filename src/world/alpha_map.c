@@ -20,7 +20,7 @@ gn_result gn_add_built_alpha_map(gn_world *world, gn_built_alpha_map *built, gn_
     REQUIRE(world->g, map, "map is null");
     *map = (gn_alpha_map){0};
     REQUIRE(world->g, built, "built is null");
-    TRY(gn_check_upload(world->g, texel_count(&built->peaks->desc)));
+    TRY(gn_check_upload(world->g, texel_bytes(built->peaks)));
     return add(world, built, map);
 }
 
@@ -38,7 +38,7 @@ gn_result gn_add_alpha_map(gn_world *world, const gn_alpha_map_desc *desc, gn_al
     TRY(result);
     world_alpha_map *added = alpha_map_at(world, made.index);
     added->is_urgent = true;
-    result = gn_gpu_allocate(g, GPU_HEAP_DEVICE, texel_count(&added->peaks->desc), &world->geometry_bytes,
+    result = gn_gpu_allocate(g, GPU_HEAP_DEVICE, texel_bytes(added->peaks), &world->geometry_bytes,
                              &added->texels);
     if (result == GN_SUCCESS)
         *map = made;

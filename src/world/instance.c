@@ -28,6 +28,7 @@ static void count_user(gn_world *world, world_mesh *mesh, uint32_t change) {
     world->cutout_instances += mesh->opacity == GN_OPACITY_CUTOUT ? change : 0;
     world->translucent_instances += mesh->opacity == GN_OPACITY_TRANSLUCENT ? change : 0;
     world->fringed_instances += mesh->is_fringed ? change : 0;
+    world->tinted_instances += mesh->is_tinted ? change : 0;
     world->thin_instances += mesh->is_thin ? change : 0;
 }
 

@@ -15,6 +15,9 @@ gn_result gn_check_mesh(const gpu *g, const gn_mesh_desc *d, bool has_indices) {
     REQUIRE(g, (uint32_t)d->opacity <= GN_OPACITY_TRANSLUCENT, "desc.opacity is no gn_opacity");
     REQUIRE(g, d->alpha >= 0 && d->alpha <= 1, "desc.alpha is %g, not 0 to 1", d->alpha);
     REQUIRE(g, isfinite(d->alpha_cutoff), "desc.alpha_cutoff is not finite");
+    for (int i = 0; i < 3; i++)
+        REQUIRE(g, d->transmittance[i] >= 0 && d->transmittance[i] <= 1,
+                "desc.transmittance[%d] is %g, not 0 to 1", i, d->transmittance[i]);
     return GN_SUCCESS;
 }
 
@@ -24,8 +27,12 @@ world_mesh gn_lay_out_mesh(const gn_mesh_desc *d, const mesh_arrays *arrays) {
                        .triangle_count = d->triangle_count,
                        .opacity = d->opacity,
                        .is_fringed = d->opacity == GN_OPACITY_TRANSLUCENT && d->alpha_is_coverage,
+                       .is_tinted = is_tinted(d),
                        .is_thin = d->thin,
-                       .corner_stride = (arrays->has_uvs ? 3u : 0) + (arrays->has_alphas ? 2u : 0),
+                       .corner_stride = (arrays->has_uvs ? 3u : 0) + (arrays->has_tints ? TINT_STRIDE : 0) +
+                                        (arrays->has_alphas ? 2u : 0),
+                       .corner_flags = (arrays->has_tints ? ALPHA_TINTED_VERTICES : 0) |
+                                       (arrays->has_alphas ? ALPHA_AT_VERTICES : 0),
                        .deformable = d->deformable};
     VkDeviceSize size = 0, vertices = arrays->vertex_count, triangles = d->triangle_count;
     gpu_pack(&size, sizeof(alpha_record));
@@ -38,13 +45,13 @@ world_mesh gn_lay_out_mesh(const gn_mesh_desc *d, const mesh_arrays *arrays) {
     return mesh;
 }
 
-alpha_record gn_describe_alpha(const gn_mesh_desc *d, const alpha_peaks *map, bool has_alphas,
-                               const world_mesh *mesh) {
+alpha_record gn_describe_alpha(const gn_mesh_desc *d, const alpha_peaks *map, const world_mesh *mesh) {
     alpha_record record = {.corner_stride = mesh->corner_stride,
-                           .flags = (d->opacity == GN_OPACITY_CUTOUT ? ALPHA_IS_TESTED : 0) |
-                                    (has_alphas ? ALPHA_AT_VERTICES : 0),
+                           .flags =
+                               (d->opacity == GN_OPACITY_CUTOUT ? ALPHA_IS_TESTED : 0) | mesh->corner_flags,
                            .alpha = d->alpha,
-                           .cutoff = d->alpha_cutoff};
+                           .cutoff = d->alpha_cutoff,
+                           .transmittance = vec3_from_floats(d->transmittance)};
     if (map) {
         record.width = map->desc.width;
         record.height = map->desc.height;
@@ -57,6 +64,10 @@ alpha_record gn_describe_alpha(const gn_mesh_desc *d, const alpha_peaks *map, bo
 
 alpha_record gn_link_alpha(const gn_world *world, const world_mesh *mesh, alpha_record record) {
     record.corners = mesh->geometry->address + mesh->corners_at;
-    record.texels = mesh->alpha_map ? alpha_map_at(world, mesh->alpha_map)->texels->address : 0;
+    if (mesh->alpha_map) {
+        const world_alpha_map *map = alpha_map_at(world, mesh->alpha_map);
+        record.texels = map->texels->address;
+        record.colors = map->peaks->has_colors ? record.texels + colors_at(&map->peaks->desc) : 0;
+    }
     return record;
 }

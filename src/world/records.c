@@ -11,7 +11,8 @@ static uint32_t flags_of(const world_instance *instance, const world_mesh *mesh,
     return (instance->double_sided ? INSTANCE_DOUBLE_SIDED : 0) | (is_mirrored ? INSTANCE_MIRRORED : 0) |
            (mesh->opacity == GN_OPACITY_CUTOUT ? INSTANCE_CUTOUT : 0) |
            (mesh->opacity == GN_OPACITY_TRANSLUCENT ? INSTANCE_TRANSLUCENT : 0) |
-           (mesh->is_fringed ? INSTANCE_FRINGED : 0) | (mesh->is_thin ? INSTANCE_THIN : 0);
+           (mesh->is_fringed ? INSTANCE_FRINGED : 0) | (mesh->is_thin ? INSTANCE_THIN : 0) |
+           (mesh->is_tinted ? INSTANCE_TINTED : 0);
 }
 
 // Returns the determinant.

@@ -39,18 +39,24 @@ STRUCT(bvh_triangle) {
 #define ALPHA_IS_TESTED 1u // against the cutoff
 #define ALPHA_AT_VERTICES 2u
 #define ALPHA_NEAREST 4u
+#define ALPHA_TINTED_VERTICES 8u
+
+#define TINT_STRIDE 5u
 
 // A ray that reads alpha waits for each load in turn, so no index stands between a triangle and its corners.
-// Each triangle has `corner_stride` vec2s: three UVs if there are texels, and then two that hold three
-// alphas.
+// Each triangle has `corner_stride` vec2s: three UVs if there are texels, then TINT_STRIDE that hold three
+// transmittances if the vertices are tinted, and then two that hold three alphas.
 STRUCT(alpha_record) {
     POINTER(const_vec2s) corners;
     POINTER(const_words) texels;
     u32 width, height, corner_stride, flags;
     float alpha, cutoff;
     u32 wrap_u, wrap_v;
+    POINTER(const_words) colors; // an sRGB word for each texel, or null
+    vec3 transmittance;
+    u32 unused[3];
 };
-ASSERT_SIZE(alpha_record, 48)
+ASSERT_SIZE(alpha_record, 80)
 CONST_ARRAY(const_alpha_records, alpha_record, 16)
 
 #define INSTANCE_DOUBLE_SIDED 1u
@@ -59,6 +65,7 @@ CONST_ARRAY(const_alpha_records, alpha_record, 16)
 #define INSTANCE_MIRRORED 8u
 #define INSTANCE_FRINGED 16u // It is translucent, and its alpha is coverage.
 #define INSTANCE_THIN 32u
+#define INSTANCE_TINTED 64u // It is translucent, and has a transmittance.
 
 STRUCT(instance_record) {
     vec4 rows[3];         // world from object, with the offset from the anchor in w

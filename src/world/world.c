@@ -162,6 +162,7 @@ gn_result gn_record_world(gn_world *world, VkCommandBuffer commands, const gn_up
     world->has_cutouts = !d.top_level && world->cutout_instances > 0;
     world->has_thin = world->thin_instances > 0;
     world->has_translucency = !d.top_level && world->translucent_instances > 0;
+    world->has_tints = !d.top_level && world->tinted_instances > 0;
     if (d.top_level)
         adopt_host_tlas(world, d.top_level, dvec3_from_doubles(d.focus));
     else

@@ -51,7 +51,7 @@ typedef struct world_mesh {
     pool_slot slot;
     uint32_t vertex_count, triangle_count;
     gn_opacity opacity;
-    bool is_fringed;
+    bool is_fringed, is_tinted;
     bool is_thin;
     uint32_t alpha_map;         // an index, or 0
     uint32_t users, first_user; // Its instances form a list.
@@ -70,7 +70,7 @@ typedef struct world_mesh {
     // A mesh keeps only the `vertex_count` vertices that it uses. If it is deformable and that has renumbered
     // them, this array has the host's number for each, as a uint32_t.
     VkDeviceSize sources_at;
-    uint32_t corner_stride; // See alpha_record.
+    uint32_t corner_stride, corner_flags; // See alpha_record.
 
     // The mesh holds `built` until it is ready. Until then it may lack any of its ranges. The next
     // gn_record_world makes it ready, whatever the budget, if it is urgent, placed or deformed.
@@ -146,7 +146,7 @@ struct gn_world {
     index_list queues[MESH_QUEUES];
     bool is_mid_deformation;  // A recording has failed while it applied the new poses.
     gpu_range *refit_scratch; // the driver's
-    uint32_t cutout_instances, translucent_instances, fringed_instances, thin_instances;
+    uint32_t cutout_instances, translucent_instances, fringed_instances, tinted_instances, thin_instances;
     index_list lights_by_id;
     uint64_t light_changes; // It counts the calls that may have changed a light.
 
@@ -164,7 +164,7 @@ struct gn_world {
     uint64_t recorded_frame, recordings; // The second counts those calls.
     dvec3 origin;                        // where trace space has its origin
     world_record record;
-    bool uses_host_tlas, has_cutouts, has_translucency, has_thin;
+    bool uses_host_tlas, has_cutouts, has_translucency, has_tints, has_thin;
 
     uint64_t geometry_bytes, tree_bytes;
 };

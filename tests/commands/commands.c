@@ -203,14 +203,17 @@ TEST(only_the_ends_of_a_call_name_all_commands) {
 
 TEST(the_tables_of_paged_arrays_are_in_order_too) {
     frame_plan plan = plain_frame;
-    plan.features = EVERY_FEATURE & ~GN_FEATURE_TRANSLUCENCY & ~GN_FEATURE_PACKING;
+    // A view that peels keeps its packing in one buffer.
+    const uint32_t unpacked = EVERY_FEATURE & ~GN_FEATURE_TRANSLUCENCY & ~GN_FEATURE_PACKING;
     EACH_TRACER(tracer) {
         game g = {0};
         gn_context_desc desc = mock_open();
         mock.largest_buffer = 4 << 20;
         assert_ok(game_open(&g, &desc, tracer, 4));
-        assert_ok(game_draw(&g, &plan));
-        assert_ok(game_draw(&g, &plan));
+        for (int i = 0; i < 4; i++) {
+            plan.features = unpacked & ~(uint32_t)(i < 2 ? GN_FEATURE_TINTS : GN_FEATURE_TRACED_VISIBILITY);
+            assert_ok(game_draw(&g, &plan));
+        }
         game_close(&g);
     }
 }

@@ -12,6 +12,7 @@ enum {
     LEAF,
     PANE,
     FRINGE,
+    STAINED,
     SHEET,
     FIGURE,
     FIGURE_COPY,
@@ -74,11 +75,12 @@ gn_mesh_desc describe_row(float (*corners)[9], uint32_t count, float x) {
 static gn_result add_mesh(game *g, uint32_t which) {
     float corners[100][9];
     gn_mesh_desc desc = describe_row(corners, 100, 0);
-    desc.opacity = which == LEAF                      ? GN_OPACITY_CUTOUT
-                   : which == PANE || which == FRINGE ? GN_OPACITY_TRANSLUCENT
-                                                      : GN_OPACITY_OPAQUE;
+    desc.opacity = which == LEAF                                          ? GN_OPACITY_CUTOUT
+                   : which == PANE || which == FRINGE || which == STAINED ? GN_OPACITY_TRANSLUCENT
+                                                                          : GN_OPACITY_OPAQUE;
     desc.alpha = 0.75f;
     desc.alpha_is_coverage = which == FRINGE;
+    desc.transmittance[0] = which == STAINED;
     desc.thin = which == SHEET;
     desc.deformable = which == FIGURE;
     if (which == FIGURE_COPY)
@@ -129,6 +131,7 @@ static gn_result change_world(game *g, const frame_plan *plan) {
     TRY(put_mesh(g, LEAF, uses(plan, GN_FEATURE_CUTOUTS)));
     TRY(put_mesh(g, PANE, uses(plan, GN_FEATURE_TRANSLUCENCY) && !chooses(plan, 1)));
     TRY(put_mesh(g, FRINGE, uses(plan, GN_FEATURE_TRANSLUCENCY) && chooses(plan, 1)));
+    TRY(put_mesh(g, STAINED, uses(plan, GN_FEATURE_TINTS)));
     TRY(put_mesh(g, SHEET, uses(plan, GN_FEATURE_THIN)));
     TRY(put_mesh(g, FIGURE, uses(plan, GN_FEATURE_DEFORMING)));
     TRY(put_mesh(g, FIGURE_COPY, uses(plan, GN_FEATURE_DEFORMING) && !chooses(plan, 9)));
@@ -199,7 +202,8 @@ static gn_result fill_mask(game *g, const frame_plan *plan, const gn_camera *cam
     if (!uses(plan, GN_FEATURE_IMAGES) || input == GN_FEATURE_POINTS)
         return GN_SUCCESS;
     if (plan->has_hard_lights)
-        RECORD(CALL_VIEW, gn_record_light_image(g->view, COMMANDS, 0, MOCK_HANDLE(VkImageView)));
+        RECORD(CALL_VIEW, (chooses(plan, 11) ? gn_record_light_color_image : gn_record_light_image)(
+                              g->view, COMMANDS, 0, MOCK_HANDLE(VkImageView)));
     if (uses(plan, GN_FEATURE_SKY))
         RECORD(CALL_VIEW, gn_record_sky_image(g->view, COMMANDS, MOCK_HANDLE(VkImageView)));
     return GN_SUCCESS;

@@ -6,8 +6,8 @@
 #include "support/unit.h"
 
 #define INPUT_FEATURES ((GN_FEATURE_POINTS << 1) - 1)
-#define EVERY_FEATURE ((GN_FEATURE_VARYING_GAP << 1) - 1)
-#define GAME_MESHES 8
+#define EVERY_FEATURE ((GN_FEATURE_TINTS << 1) - 1)
+#define GAME_MESHES 9
 #define GAME_LIGHTS 4
 
 #define assert_ok(call)                                     \

@@ -11,6 +11,7 @@ foreach(name built_meshes hard_rays host_top_level misuse octahedral random_scen
     gnomon_test(${name} LIBRARIES shadows_test_support)
 endforeach()
 gnomon_test(points LIBRARIES shadows_test_support LONG slow_*)
+gnomon_test(tints LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(changes LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(allocation LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(penumbra LIBRARIES shadows_test_support BOTH_DEVICES QUICK_ON_VULKAN LONG slow_*)

@@ -65,7 +65,8 @@ void answers_read_mask(answers *a, host *h, const gn_view *view, VkCommandBuffer
                        .light_count = a->light_count,
                        .light_words = light_words(a),
                        .by_id = by_id,
-                       .of_points = a->of_points};
+                       .of_points = a->of_points,
+                       .color = a->color};
     gpu_kernel probe = {.shader = GPU_SHADER(probe_code)};
     assert_ok(gn_gpu_dispatch_flat(&h->own, commands, &probe, &push, sizeof push,
                                    divide_up(push.sample_count, 64)));

@@ -18,6 +18,7 @@ typedef struct answers {
     language_counts *languages; // If it is set, answers_fill also compares HLSL with GLSL.
     bool antialiases;           // It is false until a test sets it.
     bool by_id;                 // answers_record reads the mask with gn_visibility.
+    uint32_t color;             // It chooses what the shares are, as in probe_push.
     bool of_points;             // The sight is then one row, with a sample for each point.
     gpu_range *visibility, *depth, *surfaces, *lit;
     gpu_range *shares; // null where every answer must be 0 or 1

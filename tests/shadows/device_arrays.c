@@ -49,8 +49,9 @@ gn_result add_from_device(gn_world *world, const gn_mesh_desc *desc, gn_mesh *me
     b.normals = put_attribute(&d, d.normals, d.normal_stride, 3);
     b.uvs = put_attribute(&d, d.uvs, d.uv_stride, 2);
     b.vertex_alphas = put_attribute(&d, d.vertex_alphas, d.vertex_alpha_stride, 1);
+    b.vertex_transmittances = put_attribute(&d, d.vertex_transmittances, d.vertex_transmittance_stride, 3);
     find_bounds(&d, b.bounds_min, b.bounds_max);
-    d.indices = d.positions = d.normals = d.uvs = d.vertex_alphas = NULL;
+    d.indices = d.positions = d.normals = d.uvs = d.vertex_alphas = d.vertex_transmittances = NULL;
     return gn_add_device_mesh(world, &d, &b, mesh);
 }
 

@@ -66,6 +66,8 @@ language_counts assert_languages_agree(const gn_view *view, const sight *v, uint
         counts.lit += found[READ_LIT] > 0;
         counts.partly_lit += is_partial(found[READ_BY_ID]);
         counts.partly_open += is_partial(found[READ_SHARES]);
+        counts.colored += found[READ_COLOR] != found[READ_COLOR + 2];
+        counts.tinted += found[READ_TINT] != found[READ_TINT + 2];
         counts.costly += found[READ_COST] > 0;
     }
     gn_gpu_release(&test_host.own, &glsl);

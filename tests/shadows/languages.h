@@ -7,7 +7,7 @@
 
 // These count the samples that had each thing to read, so that a test can tell that it compared something.
 typedef struct language_counts {
-    uint32_t lit, partly_lit, partly_open, costly;
+    uint32_t lit, partly_lit, partly_open, costly, colored, tinted;
 } language_counts;
 
 // Reads a spread of a filled mask's samples in both languages, some of them past its end, in a frame of its

@@ -122,6 +122,7 @@ TEST(bad_meshes) {
     BAD(index_type, VK_INDEX_TYPE_NONE_KHR, "index_type");
     BAD(opacity, (gn_opacity)3, "opacity");
     BAD(alpha, NAN, "alpha");
+    BAD(transmittance[1], 1.5f, "transmittance[1]");
 #undef BAD
     assert_int_equal(mesh.index, 0);
     assert_refused(gn_add_mesh(world, NULL, &mesh), GN_ERROR_ARGUMENT, "desc");
@@ -581,6 +582,7 @@ TEST(bad_alpha_maps) {
     BAD(height, 32769);
     BAD(alphas, NULL);
     BAD(texel_stride, 0);
+    BAD(transmittance_stride, 2);
     BAD(wrap_v, (gn_wrap)3);
 #undef BAD
     assert_ok(gn_add_alpha_map(world, &good, &leaf.alpha_map));

@@ -20,5 +20,5 @@ void main() {
         open = gn_openness_at(mask, pixel, index % push.samples);
         surface = gn_surface(mask, pixel, index % push.samples);
     }
-    push.found.at[index] = open_sample(open.share, open.contact_share, open.sum, open.direction, surface, 0u);
+    push.found.at[index] = open_sample(open.share, open.contact_share, open.sum, open.direction, open.tint, surface);
 }

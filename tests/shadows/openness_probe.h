@@ -7,10 +7,10 @@
 // This is a gn_openness, and the number of its surface.
 STRUCT(open_sample) {
     float share, contact_share, sum;
-    vec3 direction;
-    u32 surface, unused;
+    vec3 direction, tint;
+    u32 surface;
 };
-ASSERT_SIZE(open_sample, 32)
+ASSERT_SIZE(open_sample, 40)
 ARRAY(open_samples, open_sample, 8)
 
 STRUCT(openness_push) {

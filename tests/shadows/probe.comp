@@ -20,6 +20,10 @@ bool note(uint light, float visibility) {
 }
 
 float look_up(uint id) {
+    if (push.color != 0u && push.of_points != 0u)
+        return gn_point_color_visibility(mask, index, id)[push.color - 1u];
+    if (push.color != 0u)
+        return gn_color_visibility(mask, pixel, sample_index, id)[push.color - 1u];
     if (push.of_points != 0u)
         return gn_point_visibility(mask, index, id);
     return gn_visibility(mask, pixel, sample_index, id);
@@ -32,6 +36,15 @@ bool look_up_each() {
     return is_sound;
 }
 
+bool step_to_next(inout gn_lights lights, out uint id, out float visibility) {
+    if (push.color == 0u)
+        return gn_next_light(lights, id, visibility);
+    vec3 color;
+    bool found = gn_next_light_color(lights, id, color);
+    visibility = color[push.color - 1u];
+    return found;
+}
+
 bool walk() {
     gn_lights lights;
     if (push.of_points != 0u)
@@ -41,7 +54,7 @@ bool walk() {
     bool is_sound = true;
     uint id, last = 0u;
     float visibility;
-    while (gn_next_light(lights, id, visibility)) {
+    while (step_to_next(lights, id, visibility)) {
         uint light = min(LIGHT_INDEX(id), push.light_count - 1u);
         is_sound = note(light, visibility) && is_sound && id > last && id == LIGHT_ID(light);
         last = id;

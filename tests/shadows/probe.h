@@ -20,7 +20,8 @@ STRUCT(probe_push) {
     u32 width, samples, sample_count;
     u32 light_count, light_words;
     u32 by_id; // looks each light up, in place of walking
-    u32 of_points, unused;
+    u32 of_points;
+    u32 color; // 1 to 3 read red, green or blue, and 0 reads one float
 };
 ASSERT_SIZE(probe_push, 64)
 

@@ -5,12 +5,33 @@ void put_float(uint row, uint word, float value) {
     put(row, word, floatBitsToUint(value));
 }
 
+void put_vector(uint row, uint word, vec3 v) {
+    for (uint i = 0u; i < 3u; i++)
+        put_float(row, word + i, v[i]);
+}
+
+void read_colors(uint row, uint index, uvec2 pixel, uint sample_index, gn_lights lights) {
+    uint id;
+    vec3 color, sum = vec3(0.0, 0.0, 0.0);
+    float count = 1.0;
+    for (; gn_next_light_color(lights, id, color); count += 1.0)
+        sum += color;
+    put_vector(row, READ_COLOR, sum / count);
+    id = push.first_id + row % push.id_count * push.id_step;
+    if (push.of_points != 0u)
+        color = gn_point_color_visibility(push.mask, index, id);
+    else
+        color = gn_color_visibility(push.mask, pixel, sample_index, id);
+    put_vector(row, READ_COLOR_BY_ID, color);
+}
+
 void read_lights(uint row, uint index, uvec2 pixel, uint sample_index) {
     gn_lights lights;
     if (push.of_points != 0u)
         lights = gn_lights_at_point(push.mask, index);
     else
         lights = gn_lights_at(push.mask, pixel, sample_index);
+    read_colors(row, index, pixel, sample_index, lights);
     uint id, lit = 0u, hash = 0u;
     float visibility;
     while (gn_next_light(lights, id, visibility)) {
@@ -38,8 +59,8 @@ void read_openness(uint row, uint index, uvec2 pixel, uint sample_index) {
     put_float(row, READ_SHARES, open.share);
     put_float(row, READ_SHARES + 1u, open.contact_share);
     put_float(row, READ_SHARES + 2u, open.sum);
-    for (uint i = 0u; i < 3u; i++)
-        put_float(row, READ_DIRECTION + i, open.direction[i]);
+    put_vector(row, READ_DIRECTION, open.direction);
+    put_vector(row, READ_TINT, open.tint);
 }
 
 // These need no mask, so their arguments are made from the row's number. The vector's parts sum to 127 in size, so

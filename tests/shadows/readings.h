@@ -18,6 +18,9 @@
 #define READ_BY_ID 12u
 #define READ_DIRECTION (READ_BY_ID + READ_LIGHTS)
 #define READ_NORMALS (READ_DIRECTION + 3u)
-#define READ_WORDS (READ_NORMALS + 4u)
+#define READ_COLOR (READ_NORMALS + 4u) // the sum of all that gn_next_light_color gave, over their count
+#define READ_COLOR_BY_ID (READ_COLOR + 3u)
+#define READ_TINT (READ_COLOR_BY_ID + 3u)
+#define READ_WORDS (READ_TINT + 3u)
 
 #endif

@@ -29,7 +29,7 @@ target_include_directories(gnomon_kernels PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gnomon_kernels PRIVATE gnomon_embree glm::glm)
 
 gnomon_translate_glsl(gnomon_kernels
-    base/anchor.h gpu/math.glsl gpu/wrap.glsl render/cpu/kernels/records.h
+    base/anchor.h gpu/color.glsl gpu/math.glsl gpu/wrap.glsl render/cpu/kernels/records.h
     shading/brdf.glsl shading/camera.glsl shading/composite.glsl shading/display.glsl shading/false_color.glsl
     shading/lighting.glsl shading/material.glsl shading/pose.glsl shading/pose_records.h shading/records.h
     shading/shade.glsl shading/show.glsl shading/sky.glsl shading/sky_map.glsl shading/surface.glsl

@@ -14,27 +14,37 @@ typedef struct placing {
     uint32_t count; // the entries so far
     VkDeviceSize size, largest_page;
     uint64_t least_part; // in tiles
+    uint64_t color_tiles;
+    bool may_be_tinted; // the light that is being added
 } placing;
 
 static VkDeviceSize tile_size(const recording *r, uint32_t kind) {
     return (VkDeviceSize)GNI_TILE_WORDS(r->frame.header.samples, kind) * sizeof(uint32_t);
 }
 
+static VkDeviceSize colors_size(const recording *r, bool has_colors) {
+    return has_colors ? (VkDeviceSize)GNI_CHANNEL_START(r->frame.header.samples, CHANNELS) * sizeof(uint32_t)
+                      : 0;
+}
+
+// An entry's colours follow its answers.
 static VkDeviceSize entry_size(const recording *r, const mask_entry *entry) {
-    return extent_tiles(&entry->part) * tile_size(r, entry->kind);
+    return extent_tiles(&entry->part) * (tile_size(r, entry->kind) + colors_size(r, entry->has_colors));
 }
 
 // Rows that do not fit one page become further entries.
 static gn_result add_part(placing *p, const light_extent *whole, light_extent part, uint32_t kind) {
     gn_view *view = p->r->view;
-    VkDeviceSize row_size = extent_pitch(&part) * tile_size(p->r, kind);
+    bool has_colors = kind == GNI_ANSWER_BYTE && p->may_be_tinted;
+    VkDeviceSize row_size = extent_pitch(&part) * (tile_size(p->r, kind) + colors_size(p->r, has_colors));
     for (uint32_t end = part.end[1]; part.first[1] < end; part.first[1] = part.end[1]) {
         bool fits = (end - part.first[1]) * row_size <= p->largest_page;
         part.end[1] = fits ? end : part.first[1] + max_u32((uint32_t)(p->largest_page / row_size), 1);
         TRY(gn_host_reserve(view->g, &view->entries, &view->entry_capacity, p->count + 1,
                             sizeof(mask_entry)));
         mask_entry *entry = &view->entries[p->count++];
-        *entry = (mask_entry){.part = part, .whole = whole, .kind = kind};
+        *entry = (mask_entry){.part = part, .whole = whole, .kind = kind, .has_colors = has_colors};
+        p->color_tiles += has_colors ? extent_tiles(&part) : 0;
         p->size += entry_size(p->r, entry);
     }
     return GN_SUCCESS;
@@ -68,6 +78,7 @@ static gn_result add_light(placing *p, const glass_finder *glass, uint32_t index
     bool is_soft = is_soft_light(extent->light);
     light_extent shaded;
     bool crosses_glass = gn_find_glass_shadows(glass, index, is_soft ? UINT64_MAX : p->least_part, &shaded);
+    p->may_be_tinted = crosses_glass && r->view->world->has_tints;
     placing before = *p;
     TRY(crosses_glass && !is_soft ? add_parts_around(p, extent, &shaded)
                                   : add_part(p, extent, *extent, is_soft ? GNI_ANSWER_BYTE : GNI_ANSWER_BIT));
@@ -115,10 +126,12 @@ static void pack_entry(const placing *p, uint32_t index, VkDeviceAddress address
     uint32_t continues = index + 1 < p->count && entry[1].whole == entry->whole;
     uint32_t is_by_sample =
         p->r->antialiases && entry->kind != GNI_ANSWER_NONE && !is_soft_light(entry->part.light);
+    entry->colors = address + extent_tiles(&entry->part) * tile_size(p->r, entry->kind) -
+                    extent_first_tile(&entry->part) * colors_size(p->r, entry->has_colors);
     address -= extent_first_tile(&entry->part) * tile_size(p->r, entry->kind);
-    entry->packed =
-        (uvec4){(uint32_t)address, (uint32_t)(address >> 32), entry->part.light->id,
-                GNI_ENTRY_SHAPE(entry->kind, continues, is_by_sample, extent_pitch(&entry->part))};
+    entry->packed = (uvec4){(uint32_t)address, (uint32_t)(address >> 32), entry->part.light->id,
+                            GNI_ENTRY_SHAPE(entry->kind, continues, is_by_sample, (uint32_t)entry->has_colors,
+                                            extent_pitch(&entry->part))};
 }
 
 static gn_result reserve_pages(const placing *p) {
@@ -152,6 +165,7 @@ static gn_result add_lights(recording *r, uint32_t light_count, placing *p) {
     r->report->lights_without_shadow = 0;
     for (uint32_t i = 0; i < light_count; i++)
         TRY(add_light(p, &glass, i));
+    r->color_tiles = p->color_tiles;
     return GN_SUCCESS;
 }
 

@@ -9,7 +9,9 @@ typedef struct mask_entry {
     light_extent part;
     const light_extent *whole;
     uint32_t kind;
-    uvec4 packed; // as layout.h describes it
+    bool has_colors;
+    VkDeviceAddress colors; // as gni_header describes it
+    uvec4 packed;           // as layout.h describes it
 } mask_entry;
 
 // Divides the view's first `light_count` extents into its `entries`, in the same order, and makes room for

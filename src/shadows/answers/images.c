@@ -4,6 +4,9 @@
 static const uint32_t light_image_code[] = {
 #include "light_image.comp.inc"
 };
+static const uint32_t color_image_code[] = {
+#include "light_color_image.inc"
+};
 static const uint32_t sky_image_code[] = {
 #include "sky_image.comp.inc"
 };
@@ -36,18 +39,29 @@ static gn_result record_image(gn_view *view, VkCommandBuffer commands, gpu_shade
 
 gn_result gn_rehearse_images(gn_view *view, bool has_sky) {
     TRY(record_image(view, VK_NULL_HANDLE, GPU_SHADER(light_image_code), 0, VK_NULL_HANDLE));
+    TRY(record_image(view, VK_NULL_HANDLE, GPU_SHADER(color_image_code), 0, VK_NULL_HANDLE));
     return has_sky ? record_image(view, VK_NULL_HANDLE, GPU_SHADER(sky_image_code), 0, VK_NULL_HANDLE)
                    : GN_SUCCESS;
 }
 
-gn_result gn_record_light_image(gn_view *view, VkCommandBuffer commands, uint32_t light_id,
-                                VkImageView image) {
+static gn_result record_light_image(gn_view *view, VkCommandBuffer commands, gpu_shader shader,
+                                    uint32_t light_id, VkImageView image) {
     if (!view)
         return GN_ERROR_ARGUMENT;
     TRY(check_image(view, commands, image));
     REQUIRE(view->g, gn_has_light(view->world, light_id), "light_id is %u, which no light has", light_id);
     return GPU_PASS(view->g, commands, "gnomon: light image",
-                    record_image(view, commands, GPU_SHADER(light_image_code), light_id, image));
+                    record_image(view, commands, shader, light_id, image));
+}
+
+gn_result gn_record_light_image(gn_view *view, VkCommandBuffer commands, uint32_t light_id,
+                                VkImageView image) {
+    return record_light_image(view, commands, GPU_SHADER(light_image_code), light_id, image);
+}
+
+gn_result gn_record_light_color_image(gn_view *view, VkCommandBuffer commands, uint32_t light_id,
+                                      VkImageView image) {
+    return record_light_image(view, commands, GPU_SHADER(color_image_code), light_id, image);
 }
 
 gn_result gn_record_sky_image(gn_view *view, VkCommandBuffer commands, VkImageView image) {

@@ -3,6 +3,7 @@
 #define GNOMON_SHADOWS_BEAM_ALPHA_LEAF_GLSL
 
 #include "shadows/beam/blocker.glsl"
+#include "shadows/tints/channel.glsl"
 #include "shadows/tracers/passage.glsl"
 
 // A kernel without translucency traces only lights that no translucent instance can shade.
@@ -56,9 +57,10 @@ float distance_to(vec4 plane, vec3 point) {
 uint cross_face_of(bundle_rays r, inout passage passages[RAYS], uint rays, alpha_leaf leaf, alpha_record alpha,
                    uint triangle, blocker b, bool is_back) {
     // This load comes first, so that the tests hide its latency.
+    packed_corners packed = corners_in_leaf(leaf.instance, alpha, triangle);
     alpha_corners corners;
     if (leaf.has_alpha)
-        corners = alpha_corners_in_leaf(leaf.instance, alpha, triangle);
+        corners = load_alpha_corners(alpha, packed);
     vec3 weights[RAYS];
     uint met = 0, blocked = 0;
     EACH_RAY met |= uint(meets(leaf, b, r.projected[k], weights[k])) << k;
@@ -67,7 +69,7 @@ uint cross_face_of(bundle_rays r, inout passage passages[RAYS], uint rays, alpha
         uint ray = uint(findLSB(met));
         vec3 own = weights[0];
         EACH_RAY own = k == ray ? weights[k] : own;
-        float opacity = leaf.has_alpha ? opacity_at(alpha, corners, normalised_weights(own)) : 1;
+        float opacity = leaf.has_alpha ? channel_opacity(leaf.instance, alpha, packed, corners, normalised_weights(own)) : 1;
         float distance = HAS_INSIDE_RAYS ? distance_to(b.plane, own_projected(r, ray)) : 0;
         if (HAS_TRANSLUCENCY || HAS_INSIDE_RAYS) {
             EACH_RAY if (k == ray) blocked |= uint(cross_face(passages[k], opacity, distance, is_back)) << k;

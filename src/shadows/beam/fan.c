@@ -2,6 +2,7 @@
 
 #include "shadows/beam/beam.h"
 #include "shadows/pages.h"
+#include "shadows/tints/tints.h"
 
 #define MOST_FAN_RAYS 64
 
@@ -37,7 +38,7 @@ gn_result gn_trace_fans(recording *r, bool is_filtered) {
         passes *= MAX_DISC_SAMPLES / MAX_FAN_SAMPLES;
     gpu_kernel kernel = gn_bundle_kernel(r, GPU_SHADER(fan_code), false);
     kernel.constants[CONSTANT_FEATURES] |=
-        FEATURE_SOFT | FEATURE_FAN | (r->soft_lights_cross_glass ? FEATURE_TRANSLUCENCY : 0);
+        FEATURE_SOFT | FEATURE_FAN | gn_glass_features(r, r->soft_lights_cross_glass);
     kernel.constants[CONSTANT_RAYS] = divide_up(rays_of_a_task(r), r->g->lanes);
     kernel.constants[CONSTANT_DISC_SAMPLES] = r->push.disc_samples = samples;
     r->push.stage = STAGE_SAMPLES;

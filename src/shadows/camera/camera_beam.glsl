@@ -112,7 +112,8 @@ vec4 opacities_at(screen_footprint f, uint block, drawn d, uint instance, uint r
         float opacity = opacity_of(instance, d.id, normalised_weights(weights_at(d, block_centre(f, block) + place)));
         EACH_RAY opacities[k] = k == ray ? opacity : opacities[k];
     }
-    return opacities;
+    // A camera asks only what is clear and what is solid, and no tinted face is solid.
+    return (INSTANCE(instance).flags & INSTANCE_TINTED) != 0 ? opacities / 2 : opacities;
 }
 
 drawn drawn_by_lane(drawn own, uint lane) {

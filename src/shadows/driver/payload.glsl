@@ -4,8 +4,13 @@
 
 #include "shadows/tracers/passage.glsl"
 
+// A larger payload would slow every ray, so its state also holds the variables of tints/channel.glsl.
+#define PAYLOAD_CHANNEL 3u
+#define PAYLOAD_MET_TINT 4u
+#define PAYLOAD_BLOCKED 8u
+
 struct payload {
-    bool is_blocked;
+    uint state;
     passage crossed;
 };
 

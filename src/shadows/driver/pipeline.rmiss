@@ -6,5 +6,5 @@
 layout(location = 0) rayPayloadInEXT payload carried;
 
 void main() {
-    carried.is_blocked = false;
+    carried.state = HAS_TINTS ? carried.state & ~PAYLOAD_BLOCKED : 0;
 }

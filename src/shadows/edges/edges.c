@@ -1,6 +1,7 @@
 #include "shadows/edges/edges.h"
 
 #include "shadows/pages.h"
+#include "shadows/tints/tints.h"
 
 #define BLOCK_SIZE (TILE_STRIPS * sizeof(uint32_t))
 #define MOST_GROUPS_OF_A_TILE 8
@@ -52,7 +53,7 @@ static gn_result find_edges(const recording *r) {
     kernel.constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
     kernel.constants[CONSTANT_ARRAYS] &= ARRAYS_PAGED;
     kernel.constants[CONSTANT_FEATURES] =
-        gn_driver_features(r->g) | (r->hard_lights_cross_glass ? FEATURE_TRANSLUCENCY : 0);
+        gn_driver_features(r->g) | gn_glass_features(r, r->hard_lights_cross_glass);
     frame_push push = r->push;
     push.group_count = groups_of_a_tile(r);
     gn_gpu_order(r->g, r->commands, r->shaders, GPU_KERNELS);

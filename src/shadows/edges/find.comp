@@ -3,6 +3,7 @@
 // Finds the edges of hard shadows in one tile, with an invocation for each strip. For each light it hands the surfaces'
 // answers to their samples. Those at an edge are left dark and marked, and get jobs.
 #include "shadows/edges/marks.glsl"
+#include "shadows/tints/tiles.glsl"
 
 layout(local_size_x = TILE_STRIPS) in;
 #define STRIP gl_LocalInvocationID.x
@@ -188,7 +189,7 @@ void main() {
         }
         for (uint left = listed_words[word % TILE_STRIPS]; left != 0; left &= left - 1) {
             uvec4 entry = entry_at(word * 32 + uint(max(findLSB(left), 0)));
-            if (GNI_ENTRY_IS_BY_SAMPLE(entry))
+            if (GNI_ENTRY_IS_BY_SAMPLE(entry) && takes_channel(entry, tile))
                 find_edges(own, tile, list, entry);
             uint samples = marked_samples - waiting.marked_samples;
             waiting.marked_samples += samples;

@@ -32,6 +32,8 @@ uint answer_run(inout packet p) {
             shorten_lifts(p);
         spent = trace_light(p, light, rays, shares);
     }
+    if (HAS_TINTS)
+        mark_tinted_tile(entry_at(index), p.tile);
     if (!may_store(p.work))
         return 0;
     uvec4 entry = entry_at(p.work.entry / MOST_RUNS);

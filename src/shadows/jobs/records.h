@@ -12,7 +12,8 @@
 #define JOBS_PENDING 3u   // Each job is a run of a tile's surfaces that need more samples of one soft light.
 #define JOBS_SUMS 4u      // Each job is a run of the surfaces of one class, for a sum over directions.
 #define JOBS_EDGES 5u     // Each job is one or more runs of a tile's samples, at the edges of one hard light.
-#define JOB_LISTS 6u
+#define JOBS_TINTS 6u     // Each job is one tile in which one light has met tinted glass.
+#define JOB_LISTS 7u
 
 // A job is a run of items, such as surfaces, and the run of the mask's entries to answer for them.
 STRUCT(job) {

@@ -14,7 +14,8 @@ gn_result gn_start_job_lists(recording *r, job_list lists[JOB_LISTS]) {
         const job_plan *plan = &r->job_plans[i];
         if (plan->jobs == 0)
             continue;
-        lists[i] = (job_list){.height = 1,
+        lists[i] = (job_list){.width = plan->always_runs,
+                              .height = 1,
                               .depth = 1,
                               .capacity = plan->jobs,
                               .teams = tasks_of_a_job(plan),

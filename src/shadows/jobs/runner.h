@@ -18,6 +18,7 @@ typedef struct job_plan {
     uint32_t group_teams; // the teams in a workgroup
     bool is_launch;       // The kernel is a ray-tracing pipeline.
     bool is_short;        // The kernel has no long loops, so it needs no relay.
+    bool always_runs;     // One workgroup runs even if there is no job.
 } job_plan;
 
 static inline uint32_t tasks_of_a_job(const job_plan *plan) {

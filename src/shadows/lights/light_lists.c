@@ -148,6 +148,8 @@ gn_result gn_enter_lights(recording *r) {
     gpu_pack(&size, count * sizeof(uvec4));
     VkDeviceSize lights_at = gpu_pack(&size, count * sizeof(light_record)),
                  sets_at = gpu_pack(&size, set_bytes);
+    uint32_t color_count = r->color_tiles > 0 ? count : 0;
+    VkDeviceSize colors_at = gpu_pack(&size, color_count * sizeof(VkDeviceAddress));
     char *staged;
     TRY(gn_view_reserve(view, VIEW_TABLES, size, &header->entries));
     TRY(gn_gpu_begin_upload(r->g, r->commands, view->ranges[VIEW_TABLES], 0, size, &staged));
@@ -155,6 +157,9 @@ gn_result gn_enter_lights(recording *r) {
     r->frame.froxel_sets = header->entries + sets_at;
     header->table = r->frame.froxel_sets + set_words * sizeof(uint32_t);
     memcpy(staged + sets_at, view->froxel_sets, set_bytes);
+    header->colors = header->entries + colors_at;
+    for (uint32_t i = 0; i < color_count; i++)
+        ((VkDeviceAddress *)(staged + colors_at))[i] = view->entries[i].colors;
 
     fill_entries(r, (uvec4 *)staged, (light_record *)(staged + lights_at));
     return gn_reserve_array(r, VIEW_LISTS, packet_count(header), header->list_words * sizeof(uint32_t),

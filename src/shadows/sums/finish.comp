@@ -11,21 +11,31 @@ layout(local_size_x = GNI_TILE_PIXELS) in;
 shared vec3 tap_origins[GNI_TILE_PIXELS];
 shared uint tap_normals[GNI_TILE_PIXELS];
 shared uvec4 tap_sums[2][GNI_TILE_PIXELS];
+const uint CHROMA_TAPS = HAS_TINTS ? GNI_TILE_PIXELS : 1;
+shared uint tap_chromas[2][CHROMA_TAPS];
 
 // Halves keep the taps within the least shared memory that a device may have. Weights are scaled up, so that a dim class
 // does not underflow.
 #define HALF_SCALE 256.0
 
-uvec4 pack_tap(merged m) {
+void share_tap(uint stage, merged m) {
     vec3 weights = m.sums.weights * HALF_SCALE, toward = m.sums.toward * HALF_SCALE;
-    return uvec4(packHalf2x16(weights.xy), packHalf2x16(vec2(weights.z, toward.x)), packHalf2x16(toward.yz),
-                 floatBitsToUint(m.classes));
+    tap_sums[stage][THREAD] = uvec4(packHalf2x16(weights.xy), packHalf2x16(vec2(weights.z, toward.x)),
+                                    packHalf2x16(toward.yz), floatBitsToUint(m.classes));
+    if (HAS_TINTS)
+        tap_chromas[stage][THREAD] = packHalf2x16(m.sums.chroma * HALF_SCALE);
 }
 
-merged unpack_tap(uvec4 bits) {
+merged shared_tap(uint stage, uint pixel) {
+    uvec4 bits = tap_sums[stage][pixel];
+    vec2 chroma = HAS_TINTS ? unpackHalf2x16(tap_chromas[stage][pixel]) : vec2(0);
     vec2 first = unpackHalf2x16(bits.x), second = unpackHalf2x16(bits.y), third = unpackHalf2x16(bits.z);
-    return merged(open_sums(vec3(first, second.x) / HALF_SCALE, vec3(second.y, third) / HALF_SCALE),
+    return merged(open_sums(vec3(first, second.x) / HALF_SCALE, vec3(second.y, third) / HALF_SCALE, chroma / HALF_SCALE),
                   uintBitsToFloat(bits.w));
+}
+
+open_sums traced_sums(uint index) {
+    return sums_of(TALLY(index), HAS_TINTS ? CHROMA(index) : 0);
 }
 
 struct centre {
@@ -39,7 +49,7 @@ centre centre_at(uint index) {
 }
 
 merged tap_like(centre c, uint stage, uint other) {
-    merged tap = unpack_tap(tap_sums[stage][other]);
+    merged tap = shared_tap(stage, other);
     bool is_alike = are_alike(c.origin, c.normal, tap_origins[other], unpackSnorm4x8(tap_normals[other]).xyz, c.pixel_size);
     tap.classes = is_alike ? tap.classes : 0;
     return tap;
@@ -68,6 +78,8 @@ void store_answer(uint index, open_sums sums, vec3 normal) {
     float sum = max(sums.weights.x, 0.0) * SUM.total_weight;
     TALLY(index) = uvec4(floatBitsToUint(vec3(open_share(sums), contact_share(sums), sum)),
                          packSnorm2x16(gni_octahedral(open_direction(sums, normal))));
+    if (HAS_TINTS)
+        CHROMA(index) = packSnorm2x16(open_chroma(sums) / GNI_CHROMA_RANGE);
 }
 
 void finish_surface(uint index, centre c, merged own, merged in_row) {
@@ -77,7 +89,7 @@ void finish_surface(uint index, centre c, merged own, merged in_row) {
         contrast = max(contrast, contrast_with_kin(own, tap_like(c, 0, THREAD + step.y * GNI_TILE + step.x)));
     }
     merged around = merge_along(c, in_row, 1);
-    store_answer(index, final_sums(own, around, unpack_tap(tap_sums[1][THREAD]), contrast, SUM.count), c.normal);
+    store_answer(index, final_sums(own, around, shared_tap(1, THREAD), contrast, SUM.count), c.normal);
 }
 
 // Takes the lowest of some surfaces' numbers out of them.
@@ -93,21 +105,21 @@ void merge_classes(uint first, uvec4 numbers) {
     merged own = no_classes();
     if (number != GN_NO_SURFACE) {
         c = centre_at(first + number);
-        own = merged(sums_of(TALLY(first + number)), 1);
+        own = merged(traced_sums(first + number), 1);
     }
     tap_origins[THREAD] = c.origin;
     tap_normals[THREAD] = packSnorm4x8(vec4(c.normal, 0));
-    tap_sums[0][THREAD] = pack_tap(own);
+    share_tap(0, own);
     barrier();
     merged in_row = merge_along(c, own, 0);
-    tap_sums[1][THREAD] = pack_tap(in_row);
+    share_tap(1, in_row);
     barrier();
     if (number != GN_NO_SURFACE)
         finish_surface(first + number, c, own, in_row);
     numbers = mix(numbers, uvec4(GN_NO_SURFACE), equal(numbers, uvec4(number)));
     while (SAMPLES > 1 && (number = take_number(numbers)) != GN_NO_SURFACE) {
         c = centre_at(first + number);
-        own = SUM.traces_every_surface != 0 ? merged(sums_of(TALLY(first + number)), 1) : no_classes();
+        own = SUM.traces_every_surface != 0 ? merged(traced_sums(first + number), 1) : no_classes();
         finish_surface(first + number, c, own, merge_along(c, own, 0));
     }
 }
@@ -126,5 +138,5 @@ void main() {
         return;
     }
     for (uint number = take_number(numbers); number != GN_NO_SURFACE; number = take_number(numbers))
-        store_answer(first + number, sums_of(TALLY(first + number)), smooth_normal_of(load_surface(first + number)));
+        store_answer(first + number, traced_sums(first + number), smooth_normal_of(load_surface(first + number)));
 }

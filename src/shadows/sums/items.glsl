@@ -10,6 +10,7 @@
 #define SUM FRAME.sum
 #define MARKS(set, word) ELEMENT(words, FRAME.sum_marks, (set) * MARK_WORDS + (word))
 #define TALLY(index) ELEMENT(uvec4s, FRAME.header.sums, index)
+#define CHROMA(index) ELEMENT(words, FRAME.header.chromas, index)
 #define SET_ITEMS (32u * MARK_WORDS)
 
 bool has_classes() {

@@ -20,7 +20,7 @@ struct merged {
 };
 
 merged no_classes() {
-    return merged(open_sums(vec3(0), vec3(0)), 0);
+    return merged(open_sums(vec3(0), vec3(0), vec2(0)), 0);
 }
 
 // Returns the lower of the two places along an axis that give `own` the classes that are `step` past it.
@@ -42,12 +42,14 @@ void add_pair(inout merged total, merged first, merged second, int past, bool ex
     float classes = has_both ? min(first.classes, second.classes) : first.classes + second.classes;
     total.sums.weights += (first.sums.weights * (1 - share) + second.sums.weights * share) * classes;
     total.sums.toward += (first.sums.toward * (1 - share) + second.sums.toward * share) * classes;
+    total.sums.chroma += (first.sums.chroma * (1 - share) + second.sums.chroma * share) * classes;
     total.classes += classes;
 }
 
 merged mean_of(merged total) {
     float scale = 1 / max(total.classes, 1.0);
-    return merged(open_sums(total.sums.weights * scale, total.sums.toward * scale), total.classes);
+    return merged(open_sums(total.sums.weights * scale, total.sums.toward * scale, total.sums.chroma * scale),
+                  total.classes);
 }
 
 // Returns the step to one of the four nearest pixels of a surface's own class, or 0 if that is outside its tile.
@@ -70,7 +72,8 @@ open_sums sharpened(open_sums own, open_sums blurred, float contrast, uint count
     float excess = min(abs(open_share(own) - share), contrast) - 2 / rays;
     float kept = smoothstep(0.0, SURE_DEVIATIONS, excess * inversesqrt(variance));
     kept *= min(own.weights.y / max(blurred.weights.y, 1e-30), 1.0);
-    return open_sums(mix(blurred.weights, own.weights, kept), mix(blurred.toward, own.toward, kept));
+    return open_sums(mix(blurred.weights, own.weights, kept), mix(blurred.toward, own.toward, kept),
+                     mix(blurred.chroma, own.chroma, kept));
 }
 
 // A surface that is neither traced nor like any neighbour takes the sums of its pixel's main one.

@@ -4,6 +4,7 @@
 #include "shadows/pages.h"
 #include "shadows/rehearsals.h"
 #include "shadows/sums/directions.h"
+#include "shadows/tints/tints.h"
 #include "shadows/tracers/tracers.h"
 
 static const uint32_t list_code[] = {
@@ -48,6 +49,7 @@ static VkDeviceSize directions_size(const sum_record *sum) {
 void gn_size_sum(recording *r, const sum_record *sum, uint64_t sizes[VIEW_RANGES]) {
     plan_jobs(r, sum);
     sizes[VIEW_SUMS] = sample_count(&r->frame.header) * sizeof(uvec4);
+    sizes[VIEW_CHROMAS] = r->view->world->has_tints ? sample_count(&r->frame.header) * sizeof(uint32_t) : 0;
     sizes[VIEW_SUM_MARKS] = mark_words(r, sum) * sizeof(uint32_t);
     sizes[VIEW_DIRECTIONS] = directions_size(sum);
     sizes[VIEW_JOBS + JOBS_SUMS] = r->job_plans[JOBS_SUMS].jobs * sizeof(job);
@@ -55,9 +57,9 @@ void gn_size_sum(recording *r, const sum_record *sum, uint64_t sizes[VIEW_RANGES
     sizes[VIEW_RELAYED_TASKS] = max_u64(sizes[VIEW_RELAYED_TASKS], relayed + gpu_room_to_grow(relayed));
 }
 
-static gn_result run_over(recording *r, gpu_shader shader, uint32_t groups) {
+static gn_result run_over(recording *r, gpu_shader shader, uint32_t features, uint32_t groups) {
     gpu_kernel kernel = gn_view_kernel(r, shader);
-    kernel.constants[CONSTANT_FEATURES] = 0;
+    kernel.constants[CONSTANT_FEATURES] = features;
     r->push.group_count = groups;
     return gn_gpu_dispatch_flat(r->g, r->commands, &kernel, &r->push, sizeof r->push, groups);
 }
@@ -68,7 +70,7 @@ static gpu_kernel tracing_kernel(const recording *r) {
     gpu_kernel kernel = t->kernel(r, KERNEL_SUM);
     kernel.constants[CONSTANT_FEATURES] &= ~FEATURE_COST;
     kernel.constants[CONSTANT_FEATURES] |=
-        FEATURE_SUM | (r->view->world->has_translucency ? FEATURE_TRANSLUCENCY : 0);
+        FEATURE_SUM | gn_glass_features(r, r->view->world->has_translucency);
     kernel.constants[CONSTANT_LANES] = team.lanes;
     kernel.constants[CONSTANT_GROUP] = team.lanes * team.group_teams;
     kernel.constants[CONSTANT_RAYS] = team.rays;
@@ -80,12 +82,14 @@ static gn_result run_kernels(recording *r) {
     const sum_record *sum = &r->frame.sum;
     const gni_header *header = &r->frame.header;
     uint32_t runs = sum->classes > 1 ? block_count(header) : tile_count(header);
-    TRY(GPU_PASS(r->g, r->commands, "listing", run_over(r, GPU_SHADER(list_code), runs)));
+    TRY(GPU_PASS(r->g, r->commands, "listing", run_over(r, GPU_SHADER(list_code), 0, runs)));
     gpu_kernel kernel = tracing_kernel(r);
     uint32_t passes = divide_up(sum->count, DIRECTIONS_OF_A_PASS);
     TRY(GPU_PASS(r->g, r->commands, "tracing", gn_run_jobs(r, &kernel, JOBS_SUMS, passes)));
     gn_gpu_order(r->g, r->commands, r->shaders, GPU_KERNELS);
-    return GPU_PASS(r->g, r->commands, "merging", run_over(r, GPU_SHADER(finish_code), tile_count(header)));
+    uint32_t features = kernel.constants[CONSTANT_FEATURES] & FEATURE_TINTS;
+    return GPU_PASS(r->g, r->commands, "merging",
+                    run_over(r, GPU_SHADER(finish_code), features, tile_count(header)));
 }
 
 gn_result gn_rehearse_sum(recording *r) {
@@ -98,6 +102,8 @@ static gn_result record_passes(recording *r) {
     gni_header *header = &r->frame.header;
     plan_jobs(r, sum);
     TRY(gn_reserve_array(r, VIEW_SUMS, sample_count(header), sizeof(uvec4), &header->sums));
+    if (r->view->world->has_tints)
+        TRY(gn_reserve_array(r, VIEW_CHROMAS, sample_count(header), sizeof(uint32_t), &header->chromas));
     if (sum->classes > 1)
         TRY(gn_reserve_array(r, VIEW_SUM_MARKS, mark_words(r, sum), sizeof(uint32_t), &r->frame.sum_marks));
     TRY(gn_upload_frame(r, VIEW_MASK_FRAME, VIEW_COUNTERS));

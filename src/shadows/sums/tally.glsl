@@ -3,6 +3,8 @@
 #ifndef GNOMON_SHADOWS_SUMS_TALLY_GLSL
 #define GNOMON_SHADOWS_SUMS_TALLY_GLSL
 
+#include "gnomon/layout.h"
+#include "gpu/color.glsl"
 #include "shadows/sums/records.h"
 #include "shadows/surfaces/surface.glsl"
 
@@ -51,10 +53,16 @@ uvec4 tally_term(vec3 direction, uint index, float weight, float light, float ne
                  coarse_pair(vec2(open.z, weight * (1 - near_light)), index));
 }
 
+// Behind tinted glass, a tally takes the luminance of the light. One more word sums its red and blue, less that.
+uint chroma_term(uint index, float weight, vec3 light) {
+    return coarse_pair((vec2(light.x, light.z) - share_of_color(light)) * weight, index);
+}
+
 // These are a tally's sums as floats, or a blend of several tallies'.
 struct open_sums {
     vec3 weights; // the open one, all of it, and the one that is blocked within the contact reach
     vec3 toward;
+    vec2 chroma;
 };
 
 vec2 unpack_coarse(uint bits) {
@@ -62,9 +70,9 @@ vec2 unpack_coarse(uint bits) {
     return vec2(low, int(bits - uint(low)) >> 16) / COARSE_ONE;
 }
 
-open_sums sums_of(uvec4 tally) {
+open_sums sums_of(uvec4 tally, uint chroma) {
     vec2 first = unpack_coarse(tally.z), second = unpack_coarse(tally.w);
-    return open_sums(vec3(vec2(tally.xy) / FINE_ONE, second.y), vec3(first, second.x));
+    return open_sums(vec3(vec2(tally.xy) / FINE_ONE, second.y), vec3(first, second.x), unpack_coarse(chroma));
 }
 
 // A GPU's division need not give exactly 1, so that case is set apart. With no weight at all, no light arrives. Merging
@@ -76,6 +84,18 @@ float open_share(open_sums sums) {
 
 float contact_share(open_sums sums) {
     return clamp(1 - sums.weights.z / max(sums.weights.y, 1e-30), open_share(sums), 1.0);
+}
+
+// Returns the chroma of the open light, for GNI_TINT_OF. Noise may ask for less than none of a colour, so it is drawn
+// toward grey until none is negative.
+vec2 open_chroma(open_sums sums) {
+    vec2 chroma = sums.chroma / max(sums.weights.x, 1 / COARSE_ONE);
+    return chroma / max(1 - min3(GNI_TINT_OF(chroma)), 1.0);
+}
+
+vec3 open_tint(open_sums sums) {
+    vec2 chroma = open_chroma(sums);
+    return GNI_TINT_OF(chroma);
 }
 
 // Where nothing is open, the normal stands in.

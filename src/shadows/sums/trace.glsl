@@ -3,6 +3,7 @@
 #define GNOMON_SHADOWS_SUMS_TRACE_GLSL
 
 #include "shadows/sums/items.glsl"
+#include "shadows/tints/channel.glsl"
 #include "shadows/tracers/tracer.glsl"
 
 // Every tracer defines these three. The first returns those of `rays` that it will trace together next. The last finds,
@@ -17,19 +18,10 @@ float start_of_far_leg(float contact_reach, bool is_dimmed) {
     return is_dimmed ? 0.0 : contact_reach * (63.0 / 64);
 }
 
-// A ray is traced to the contact reach, and then on if any light is left. Returns how many rays it spent.
-uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS]) {
-    vec4 direction = SUM.directions.at[index];
-    float weights[RAYS], lights[RAYS], near_lights[RAYS];
-    uint rays = 0, spent = 0;
-    EACH_RAY {
-        weights[k] = HAS_RAY(group, k) ? weight_toward(own_surfaces[k], direction, SUM.weighs_by_cosine != 0) : 0;
-        rays |= uint(weights[k] > 0) << k;
-        lights[k] = near_lights[k] = 1;
-    }
-    if (!in_any_lane(rays != 0))
-        return 0;
-    aim_parallel_rays(direction.xyz);
+// Traces rays to the contact reach, and then on if any light is left. Returns how many rays it spent.
+uint trace_legs(uint rays, out float lights[RAYS], out float near_lights[RAYS]) {
+    EACH_RAY lights[k] = near_lights[k] = 1;
+    uint spent = 0;
     // The tracer is called in one place, as a second copy would double the kernel.
     float start = 0;
     [[dont_unroll]] for (uint turn = SUM.contact_reach > 0 ? 0 : 1; turn < 2 && in_any_lane(rays != 0); turn++) {
@@ -45,6 +37,50 @@ uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS]) {
         }
         start = start_of_far_leg(SUM.contact_reach, HAS_TRANSLUCENCY && in_any_lane(is_dimmed));
     }
+    return spent;
+}
+
+// Does the same for red. Only the lanes that have met tinted glass then trace green and blue.
+uint trace_channels(uint rays, out vec3 lights[RAYS], out vec3 near_lights[RAYS]) {
+    uint spent = 0;
+    has_met_tint = false;
+    [[dont_unroll]] for (sum_channel = 0; sum_channel < CHANNELS && in_any_lane(rays != 0); sum_channel++) {
+        float found[RAYS], found_near[RAYS];
+        spent += trace_legs(rays, found, found_near);
+        EACH_RAY {
+            bool is_found = sum_channel == 0 || HAS_RAY(rays, k);
+            bvec3 takes = bvec3(sum_channel == 0, is_found && sum_channel <= 1, is_found);
+            lights[k] = mix(lights[k], vec3(found[k]), takes);
+            near_lights[k] = mix(near_lights[k], vec3(found_near[k]), takes);
+        }
+        rays = has_met_tint ? rays : 0;
+    }
+    return spent;
+}
+
+// Returns how many rays it spent.
+uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS], inout uint chromas[RAYS]) {
+    vec4 direction = SUM.directions.at[index];
+    float weights[RAYS], lights[RAYS], near_lights[RAYS];
+    uint rays = 0, spent;
+    EACH_RAY {
+        weights[k] = HAS_RAY(group, k) ? weight_toward(own_surfaces[k], direction, SUM.weighs_by_cosine != 0) : 0;
+        rays |= uint(weights[k] > 0) << k;
+    }
+    if (!in_any_lane(rays != 0))
+        return 0;
+    aim_parallel_rays(direction.xyz);
+    if (HAS_TINTS) {
+        vec3 colors[RAYS], near_colors[RAYS];
+        spent = trace_channels(rays, colors, near_colors);
+        EACH_RAY {
+            lights[k] = share_of_color(colors[k]);
+            near_lights[k] = share_of_color(near_colors[k]);
+            chromas[k] += chroma_term(index, weights[k], colors[k]);
+        }
+    } else {
+        spent = trace_legs(rays, lights, near_lights);
+    }
     EACH_RAY tallies[k] += tally_term(direction.xyz, index, weights[k], lights[k], near_lights[k]);
     return spent;
 }
@@ -53,9 +89,10 @@ void trace_sum(uint team) {
     task work;
     if (!take_task(team, RAYS * LANES, work))
         return;
-    uint indices[RAYS], own = 0, spent = 0;
+    uint indices[RAYS], chromas[RAYS], own = 0, spent = 0;
     uvec4 tallies[RAYS];
     EACH_RAY tallies[k] = uvec4(0);
+    EACH_RAY chromas[k] = 0;
     [[dont_unroll]] for (uint k = 0; k < RAYS; k++) {
         indices[k] = surface_of_sum_item(work.first + min(ray_number(k), work.count - 1));
         own |= uint(ray_number(k) < work.count && is_surface(indices[k])) << k;
@@ -67,12 +104,14 @@ void trace_sum(uint team) {
         uint group = start_parallel_rays(left);
         left &= ~group;
         [[dont_unroll]] for (uint index = first; index < end; index++)
-            spent += add_direction(group, index, tallies);
+            spent += add_direction(group, index, tallies, chromas);
     }
     if (may_store(work)) {
         EACH_RAY {
             if (ray_number(k) < work.count)
                 TALLY(indices[k]) = tallies[k] + (work.first_pass > 0 ? TALLY(indices[k]) : uvec4(0));
+            if (HAS_TINTS && ray_number(k) < work.count)
+                CHROMA(indices[k]) = chromas[k] + (work.first_pass > 0 ? CHROMA(indices[k]) : 0);
         }
         atomicAdd(COUNTERS.rays[(work.first + own_lane()) % RAY_COUNTERS], spent);
     }

@@ -6,6 +6,7 @@
 #include "shadows/edges/marks.glsl"
 #include "shadows/jobs/runner.glsl"
 #include "shadows/lights/emitter.glsl"
+#include "shadows/tints/tiles.glsl"
 
 layout(local_size_x = GNI_TILE_PIXELS) in;
 #define THREAD gl_LocalInvocationID.x
@@ -38,6 +39,8 @@ void list_entry(uint index, uvec2 tile, uint packet_index) {
     clear_answers(entry, tile, packet_index);
     if (HAS_LEADS && GNI_ENTRY_IS_BY_SAMPLE(entry))
         clear_marks(entry, tile, packet_index);
+    if (HAS_TINTS && GNI_ENTRY_HAS_COLORS(entry))
+        COLOR_WORD(entry, tile, 0) = 0;
     if (has_answers(entry)) {
         uint before = atomicAdd(packet_lights[packet_index], 1);
         if (before == 0)

@@ -7,6 +7,7 @@
 #include "shadows/lights/emitter.glsl"
 #include "shadows/penumbra/penumbra.glsl"
 #include "shadows/surfaces/thin.glsl"
+#include "shadows/tints/tiles.glsl"
 #include "shadows/tracers/cost.glsl"
 #include "shadows/tracers/tracer.glsl"
 
@@ -47,7 +48,8 @@ bool has_work(packet p) {
     // In an antialiased frame, a soft light's inside rays get a run without leads, to start where its others do.
     if (HAS_INSIDE_RAYS && !IS_SOFT && (HAS_LEADS || IS_GATHERED_BY_SAMPLE))
         is_ours = has_size(light) != HAS_LEADS;
-    return has_answers(entry_at(p.work.entry)) && is_ours && !is_settled(p, light);
+    uvec4 entry = entry_at(p.work.entry);
+    return has_answers(entry) && is_ours && takes_channel(entry, p.tile) && !is_settled(p, light);
 }
 
 // Answers the light of the task's current entry. Returns how many rays it spent.
@@ -60,6 +62,8 @@ uint answer_light(inout packet p) {
         float shares[RAYS];
         spent = trace_light(p, light, rays, shares);
         uvec4 entry = entry_at(p.work.entry);
+        if (HAS_TINTS)
+            mark_tinted_tile(entry, p.tile);
         if (!may_store(p.work))
             spent = 0;
         else if (IS_SOFT)

@@ -4,6 +4,7 @@
 #include "shadows/beam/fan.h"
 #include "shadows/edges/edges.h"
 #include "shadows/penumbra/penumbra.h"
+#include "shadows/tints/tints.h"
 #include "shadows/tracers/tracers.h"
 
 #define SOFT_LIGHT_COST 4 // in hard lights
@@ -52,6 +53,7 @@ void gn_plan_tracing(recording *r) {
                    .is_launch = tracer_of(r)->is_launch};
     gn_plan_edges(r);
     gn_plan_penumbrae(r);
+    gn_plan_tints(r);
     if (tracer_of(r)->has_fans)
         gn_plan_fans(r);
     if (tracer_of(r)->casts_probes)
@@ -61,15 +63,15 @@ void gn_plan_tracing(recording *r) {
 static gpu_kernel tracing_kernel(const recording *r, kernel_kind kind) {
     team_shape team = tracer_of(r)->shape(r->g);
     gpu_kernel kernel = tracer_of(r)->kernel(r, kind);
-    if (kind == KERNEL_SOFT ? r->soft_lights_cross_glass : r->hard_lights_cross_glass)
-        kernel.constants[CONSTANT_FEATURES] |= FEATURE_TRANSLUCENCY;
+    kernel.constants[CONSTANT_FEATURES] |=
+        gn_glass_features(r, kind == KERNEL_SOFT ? r->soft_lights_cross_glass : r->hard_lights_cross_glass);
     kernel.constants[CONSTANT_LANES] = team.lanes;
     kernel.constants[CONSTANT_GROUP] = team.lanes * team.group_teams;
     kernel.constants[CONSTANT_RAYS] = divide_up(r->job_plans[JOBS_PACKETS].task_items, team.lanes);
     return kernel;
 }
 
-gn_result gn_trace(recording *r) {
+static gn_result trace_hard_rays(const recording *r) {
     if (r->frame.has_edges)
         TRY(gn_trace_edges(r, tracing_kernel(r, KERNEL_HARD), tracing_kernel(r, KERNEL_EDGES)));
     // With this input, is_soft_ray in emitter.glsl leaves some of a soft light's rays to the hard kernel.
@@ -78,9 +80,30 @@ gn_result gn_trace(recording *r) {
         gpu_kernel hard = tracing_kernel(r, KERNEL_HARD);
         TRY(GPU_PASS(r->g, r->commands, "hard lights", gn_run_jobs(r, &hard, JOBS_PACKETS, 1)));
     }
-    if (r->soft_tiles == 0)
+    return GN_SUCCESS;
+}
+
+// Only the kernels whose rays may cross glass have anything to do for green and blue.
+static gn_result trace_channel(recording *r) {
+    bool is_first = r->push.channel == 0;
+    if (is_first || r->hard_lights_cross_glass)
+        TRY(trace_hard_rays(r));
+    if (r->soft_tiles == 0 || !(is_first || r->soft_lights_cross_glass))
         return GN_SUCCESS;
-    TRY(gn_find_clearances(r));
+    if (is_first)
+        TRY(gn_find_clearances(r));
     return GPU_PASS(r->g, r->commands, "soft lights",
                     gn_trace_penumbrae(r, tracing_kernel(r, KERNEL_SOFT), tracer_of(r)->casts_probes));
+}
+
+gn_result gn_trace(recording *r) {
+    if (r->color_tiles == 0)
+        return trace_channel(r);
+    static const char *const names[CHANNELS] = {"red", "green", "blue"};
+    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+        r->push.channel = channel;
+        TRY(GPU_PASS(r->g, r->commands, names[channel], trace_channel(r)));
+        TRY(gn_keep_channel(r));
+    }
+    return GN_SUCCESS;
 }

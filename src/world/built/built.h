@@ -15,7 +15,8 @@ typedef struct holding {
 // This is what meshes need of an alpha map, so it outlives the texels.
 struct alpha_peaks {
     holding held;
-    gn_alpha_map_desc desc;    // Its `alphas` are null.
+    gn_alpha_map_desc desc; // Its pointers are null.
+    bool has_colors;
     uint8_t *values;           // bvh/trim.c explains these. Only gnomon's own BVHs need them.
     uint32_t level_starts[16]; // by the logarithm of a cell's width
 };
@@ -23,7 +24,7 @@ struct alpha_peaks {
 struct gn_built_alpha_map {
     holding held;
     alpha_peaks *peaks;
-    uint8_t *texels;
+    uint8_t *texels; // the alphas, and then any colours
 };
 
 // gnomon's BLAS, laid out as world_mesh describes.
@@ -55,6 +56,15 @@ static inline void hold(holding *held) {
 
 static inline size_t texel_count(const gn_alpha_map_desc *d) {
     return (size_t)d->width * d->height;
+}
+
+static inline size_t colors_at(const gn_alpha_map_desc *d) {
+    return align_up(texel_count(d), sizeof(VkDeviceAddress));
+}
+
+static inline size_t texel_bytes(const alpha_peaks *map) {
+    size_t count = texel_count(&map->desc);
+    return map->has_colors ? colors_at(&map->desc) + count * sizeof(uint32_t) : count;
 }
 
 static inline const vec3 *built_positions(const gn_built_mesh *built) {

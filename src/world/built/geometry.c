@@ -8,6 +8,8 @@ static gn_mesh_desc with_strides(gn_mesh_desc d) {
     d.normal_stride = d.normal_stride ? d.normal_stride : sizeof(vec3);
     d.uv_stride = d.uv_stride ? d.uv_stride : sizeof(vec2);
     d.vertex_alpha_stride = d.vertex_alpha_stride ? d.vertex_alpha_stride : sizeof(float);
+    if (d.vertex_transmittance_stride == 0)
+        d.vertex_transmittance_stride = sizeof(vec3);
     return d;
 }
 
@@ -21,6 +23,8 @@ static gn_result check_arrays(const gpu *g, const gn_mesh_desc *d, bool has_map)
     REQUIRE(g, !d->uvs || d->uv_stride >= sizeof(vec2), "desc.uv_stride is %u, less than a UV", d->uv_stride);
     REQUIRE(g, !d->vertex_alphas || d->vertex_alpha_stride >= sizeof(float),
             "desc.vertex_alpha_stride is %u, less than an alpha", d->vertex_alpha_stride);
+    REQUIRE(g, !d->vertex_transmittances || d->vertex_transmittance_stride >= sizeof(vec3),
+            "desc.vertex_transmittance_stride is %u, less than a colour", d->vertex_transmittance_stride);
     return GN_SUCCESS;
 }
 
@@ -49,6 +53,10 @@ static void copy_alpha_corners(const gn_mesh_desc *d, const numbering *n, const 
         size_t source = source_of(n, indices[i]);
         if (built->peaks)
             memcpy(corners + i % 3, (const char *)d->uvs + source * d->uv_stride, sizeof(vec2));
+        if (d->vertex_transmittances)
+            memcpy((float *)(corners + (built->peaks ? 3 : 0)) + i % 3 * 3,
+                   (const char *)d->vertex_transmittances + source * d->vertex_transmittance_stride,
+                   sizeof(vec3));
         if (d->vertex_alphas)
             memcpy((float *)(corners + mesh->corner_stride - 2) + i % 3,
                    (const char *)d->vertex_alphas + source * d->vertex_alpha_stride, sizeof(float));
@@ -62,18 +70,21 @@ static gn_result copy_geometry(const gpu *g, const gn_mesh_desc *d, const number
                                               .has_normals = d->normals != NULL,
                                               .has_sources = d->deformable && n->sources,
                                               .has_uvs = built->peaks != NULL,
-                                              .has_alphas = d->vertex_alphas != NULL});
+                                              .has_alphas = d->vertex_alphas != NULL,
+                                              .has_tints = d->vertex_transmittances != NULL});
     TRY(gn_host_new(g, &built->geometry, mesh->geometry_size, 1));
     char *copy = built->geometry;
     TRY(copy_attribute(g, "positions", d->positions, d->position_stride, n, 3, copy + mesh->positions_at));
     TRY(copy_attribute(g, "normals", d->normals, d->normal_stride, n, 3, copy + mesh->normals_at));
     TRY(copy_attribute(g, "uvs", built->peaks ? d->uvs : NULL, d->uv_stride, n, 2, NULL));
     TRY(copy_attribute(g, "vertex_alphas", d->vertex_alphas, d->vertex_alpha_stride, n, 1, NULL));
+    TRY(copy_attribute(g, "vertex_transmittances", d->vertex_transmittances, d->vertex_transmittance_stride,
+                       n, 3, NULL));
     gn_renumber_indices(d, n, (uint32_t *)(copy + mesh->indices_at));
     if (mesh->sources_at)
         memcpy(copy + mesh->sources_at, n->sources, n->count * sizeof *n->sources);
     copy_alpha_corners(d, n, built);
-    *(alpha_record *)copy = gn_describe_alpha(d, built->peaks, d->vertex_alphas != NULL, mesh);
+    *(alpha_record *)copy = gn_describe_alpha(d, built->peaks, mesh);
     return GN_SUCCESS;
 }
 
@@ -129,6 +140,8 @@ gn_result gn_pack_mesh(const gpu *g, const gn_mesh_desc *desc, alpha_peaks *map,
     gn_built_mesh *made;
     TRY(gn_host_new(g, &made, 1, sizeof *made));
     made->held = first_holder(g);
+    if (!is_tinted(&d))
+        d.vertex_transmittances = NULL;
     if (d.opacity == GN_OPACITY_OPAQUE) {
         d.vertex_alphas = NULL;
     } else if (map) {

@@ -8,7 +8,9 @@ static gn_result check_map(const gpu *g, const gn_alpha_map_desc *d) {
             MAX_MAP_SIZE);
     REQUIRE(g, d->height >= 1 && d->height <= MAX_MAP_SIZE, "desc.height is %u, not 1 to %d", d->height,
             MAX_MAP_SIZE);
-    REQUIRE(g, d->alphas, "desc.alphas is null");
+    REQUIRE(g, d->alphas || d->transmittances, "desc.alphas is null");
+    REQUIRE(g, d->transmittance_stride == 0 || d->transmittance_stride >= 3,
+            "desc.transmittance_stride is %u, less than a colour", d->transmittance_stride);
     REQUIRE(g, d->texel_stride > 0, "desc.texel_stride is 0");
     REQUIRE(g, (uint32_t)d->wrap_u <= GN_WRAP_MIRROR, "desc.wrap_u is no gn_wrap");
     REQUIRE(g, (uint32_t)d->wrap_v <= GN_WRAP_MIRROR, "desc.wrap_v is no gn_wrap");
@@ -18,13 +20,17 @@ static gn_result check_map(const gpu *g, const gn_alpha_map_desc *d) {
 static gn_result copy_texels(const gpu *g, const gn_alpha_map_desc *d, bool finds_peaks,
                              gn_built_alpha_map *built) {
     TRY(gn_host_new(g, &built->peaks, 1, sizeof *built->peaks));
-    *built->peaks = (alpha_peaks){.held = first_holder(g), .desc = *d};
-    built->peaks->desc.alphas = NULL;
+    *built->peaks =
+        (alpha_peaks){.held = first_holder(g), .desc = *d, .has_colors = d->transmittances != NULL};
+    built->peaks->desc.alphas = built->peaks->desc.transmittances = NULL;
     uint8_t *texels;
-    TRY(gn_host_new(g, &texels, texel_count(d), 1));
+    TRY(gn_host_new(g, &texels, texel_bytes(built->peaks), 1));
     built->texels = texels;
     for (size_t i = 0; i < texel_count(d); i++)
-        texels[i] = d->alphas[i * d->texel_stride];
+        texels[i] = d->alphas ? d->alphas[i * d->texel_stride] : UINT8_MAX;
+    size_t stride = d->transmittance_stride ? d->transmittance_stride : 3;
+    for (size_t i = 0; d->transmittances && i < texel_count(d); i++)
+        memcpy(texels + colors_at(d) + i * sizeof(uint32_t), d->transmittances + i * stride, 3);
     return finds_peaks ? gn_find_alpha_peaks(g, texels, built->peaks) : GN_SUCCESS;
 }
 

@@ -175,7 +175,8 @@ bool gn_trim_triangle(const gn_built_mesh *built, uint32_t triangle, const vec3 
                   .whole = {dvec3_from_vec3(box->lo), dvec3_from_vec3(box->hi)},
                   .kept = dbox_empty()};
     const gn_alpha_map_desc *d = &t.map->desc;
-    const float *uvs = (const float *)(built->geometry + mesh->corners_at) + 6 * (size_t)triangle;
+    const float *uvs =
+        (const float *)(built->geometry + mesh->corners_at) + 2 * (size_t)mesh->corner_stride * triangle;
     dvec3 x, y;
     if (!place_corners(uvs, 0, d->width, d->wrap_u, &t, &x) ||
         !place_corners(uvs, 1, d->height, d->wrap_v, &t, &y) || !find_ramps(x, y, corners, &t))

@@ -38,7 +38,9 @@ static gn_result describe_vertices(const gpu *g, const gn_mesh_desc *d, const gn
 
 static gn_result describe_job(const gpu *g, const gn_mesh_desc *d, const gn_mesh_buffers *b, bool has_map,
                               import_job *job) {
-    REQUIRE(g, !d->indices && !d->positions && !d->normals && !d->uvs && !d->vertex_alphas,
+    REQUIRE(g,
+            !d->indices && !d->positions && !d->normals && !d->uvs && !d->vertex_alphas &&
+                !d->vertex_transmittances,
             "desc has a pointer to CPU memory, but its arrays must all be in buffers");
     REQUIRE(g, !has_map || b->uvs, "buffers.uvs is 0, but there is an alpha map");
     TRY(gn_check_mesh(g, d, b->indices != 0));
@@ -51,6 +53,11 @@ static gn_result describe_job(const gpu *g, const gn_mesh_desc *d, const gn_mesh
     if (has_map)
         TRY(gn_describe_array(g, "buffers", (array_desc){"uv", b->uvs, d->uv_stride, 2, b->uv_format},
                               &job->from_uvs));
+    if (is_tinted(d) && b->vertex_transmittances)
+        TRY(gn_describe_array(g, "buffers",
+                              (array_desc){"vertex_transmittance", b->vertex_transmittances,
+                                           d->vertex_transmittance_stride, 3, b->vertex_transmittance_format},
+                              &job->from_tints));
     if (d->opacity == GN_OPACITY_OPAQUE || !b->vertex_alphas)
         return GN_SUCCESS;
     return gn_describe_array(
@@ -68,7 +75,8 @@ static world_mesh plan_mesh(const gn_mesh_desc *d, const gn_mesh_buffers *b, con
                                           .has_normals = b->normals != 0,
                                           .has_sources = b->indices && d->vertex_count > corners,
                                           .has_uvs = job->from_uvs.first != 0,
-                                          .has_alphas = job->from_alphas.first != 0});
+                                          .has_alphas = job->from_alphas.first != 0,
+                                          .has_tints = job->from_tints.first != 0});
     mesh.bounds = mesh.core = (dbox){dvec3_from_floats(b->bounds_min), dvec3_from_floats(b->bounds_max)};
     dvec3 size = dvec3_sub(mesh.bounds.hi, mesh.bounds.lo);
     mesh.widest_triangle = (float)(size.x + size.y + size.z);
@@ -106,8 +114,7 @@ gn_result gn_add_device_mesh(gn_world *world, const gn_mesh_desc *desc, const gn
     mesh_import import;
     TRY(describe_job(g, &d, &b, map != NULL, &import.job));
     world_mesh planned = plan_mesh(&d, &b, &import.job);
-    import.alpha =
-        gn_describe_alpha(&d, map ? map->peaks : NULL, import.job.from_alphas.first != 0, &planned);
+    import.alpha = gn_describe_alpha(&d, map ? map->peaks : NULL, &planned);
     gn_result result = add(world, &planned, &import, mesh);
     if (result != GN_SUCCESS) {
         gn_mesh_free(world, &planned);

@@ -29,6 +29,7 @@ void main() {
     uvec3 vertices = load_triangle(job, triangle);
     uint first = triangle * job.corner_stride, end = first + job.corner_stride;
     vec3 alphas = vec3(0);
+    mat3 tints = mat3(0);
     [[unroll]] for (uint i = 0; i < 3; i++) {
         uint corner = 3 * triangle + i, vertex = vertices[i];
         job.indices.at[corner] = IS_NULL(job.sources) ? vertex : corner;
@@ -39,6 +40,15 @@ void main() {
                 or_zero(vec3(load_float(job.from_uvs, vertex, 0), load_float(job.from_uvs, vertex, 1), 0)).xy;
         if (!IS_NULL(job.from_alphas.first))
             alphas[i] = load_float(job.from_alphas, vertex, 0);
+        if (!IS_NULL(job.from_tints.first))
+            [[unroll]] for (uint channel = 0; channel < 3; channel++)
+                tints[i][channel] = load_float(job.from_tints, vertex, channel);
+    }
+    if (!IS_NULL(job.from_tints.first)) {
+        uint at = first + (IS_NULL(job.from_uvs.first) ? 0 : 3);
+        tints = mat3(or_zero(tints[0]), or_zero(tints[1]), or_zero(tints[2]));
+        [[unroll]] for (uint i = 0; i < 9; i += 2)
+            job.corners.at[at + i / 2] = vec2(tints[i / 3][i % 3], tints[(i + 1) / 3 % 3][(i + 1) % 3]);
     }
     if (!IS_NULL(job.from_alphas.first)) {
         alphas = or_zero(alphas);

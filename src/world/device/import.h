@@ -6,7 +6,7 @@
 
 STRUCT(import_job) {
     device_vertices vertices;
-    device_array from_indices, from_uvs, from_alphas;
+    device_array from_indices, from_uvs, from_alphas, from_tints;
     POINTER(words) indices;
     // If this is not null, each corner gets a vertex of its own, and this gets the application's number for
     // it.
@@ -17,7 +17,7 @@ STRUCT(import_job) {
     u32 triangle_count;
     u32 checks_positions, reverses_winding, unused;
 };
-ASSERT_SIZE(import_job, 192)
+ASSERT_SIZE(import_job, 216)
 CONST_ARRAY(const_import_jobs, import_job, 8)
 
 #endif

@@ -65,8 +65,8 @@ static bool is_urgent(const world_mesh *mesh) {
 
 static gn_result send_map(shipment *s, allowance *a, world_alpha_map *map) {
     return send_cargo(s, a,
-                      &(cargo){CARGO_TEXELS, (const char *)map->built->texels, texel_count(&map->peaks->desc),
-                               NULL, &map->texels, &s->world->geometry_bytes, &map->texels_sent});
+                      &(cargo){CARGO_TEXELS, (const char *)map->built->texels, texel_bytes(map->peaks), NULL,
+                               &map->texels, &s->world->geometry_bytes, &map->texels_sent});
 }
 
 static bool has_driver_blases(const gn_world *world) {
@@ -164,7 +164,7 @@ static void tidy_queues(gn_world *world) {
         if (!pool_holds(&world->alpha_maps, handle.index, handle.generation))
             continue;
         world_alpha_map *map = alpha_map_at(world, handle.index);
-        if (map->texels_sent < texel_count(&map->peaks->desc)) {
+        if (map->texels_sent < texel_bytes(map->peaks)) {
             maps->handles[kept++] = handle;
         } else {
             gn_release_built_alpha_map(map->built);

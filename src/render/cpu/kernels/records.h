@@ -22,7 +22,7 @@ STRUCT(alpha_source) {
     POINTER(const_vec4s) colors;
     vec3 u_row, v_row;
 };
-ASSERT_SIZE(alpha_source, 88)
+ASSERT_SIZE(alpha_source, 120)
 CONST_ARRAY(alpha_sources, alpha_source, 8)
 
 // What rays need of an instance, beside its mesh_instance.

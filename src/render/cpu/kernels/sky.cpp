@@ -149,7 +149,7 @@ void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
         centre c = centre_of(t, index);
         all.origins[tap_number(c.place)] = c.origin;
         all.normals[tap_number(c.place)] = c.normal;
-        all.sums[0][tap_number(c.place)] = {sums_of(t.tallies[index]), 1};
+        all.sums[0][tap_number(c.place)] = {sums_of(t.tallies[index], 0), 1};
     }
     for (uint index : mains) {
         if (index == NONE)
@@ -162,7 +162,7 @@ void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
         bool is_main = mains[t.shown.surfaces[i].pixel] == i;
         const merged &of_pixel = all.sums[1][tap_number(c.place)];
         merged own =
-            is_main || sky.traces_every_surface != 0 ? merged{sums_of(t.tallies[i]), 1} : no_classes();
+            is_main || sky.traces_every_surface != 0 ? merged{sums_of(t.tallies[i], 0), 1} : no_classes();
         merged around = merge_along<1>(all, c, is_main ? of_pixel : merge_along<0>(all, c, own));
         float contrast = 0;
         for (int kin = 0; kin < 4 && has_many_rays(sky); kin++)
@@ -184,7 +184,7 @@ void trace_sky(tile &t) {
         merge_classes(t, mains);
     else
         for (uint i = 0; i < t.shown.count; i++)
-            t.sky[i] = sight_of(sums_of(t.tallies[i]), smooth_normal_of(t.shown.origins[i]));
+            t.sky[i] = sight_of(sums_of(t.tallies[i], 0), smooth_normal_of(t.shown.origins[i]));
 }
 
 } // namespace glsl
