@@ -83,7 +83,7 @@ bytes meshopt_decompress(reader *r, const json_t *extension, bytes compressed) {
         reader_fail(r, extension, NULL, "the compressed data is damaged");
         return (bytes){0};
     }
-    if (filter != FILTER_NONE)
+    if (unfilters[filter])
         unfilters[filter](data, count, stride);
     return (bytes){data, count * stride};
 }
