@@ -212,7 +212,8 @@ TEST(a_size_counts_against_the_limits_before_it_is_decoded) {
     file f = read_sample("etc1s-grey", "ktx2");
     put_word(&f, WIDTH, UINT32_MAX);
     use_image(&f, "KHR_texture_basisu", "emissiveTexture");
-    expect_refusal("images[0]: 4294967295 x 7 pixels is past the limit of 32768 a side and 268435456 in all");
+    expect_refusal(
+        "images[0]: 4294967295 x 11 pixels is past the limit of 32768 a side and 268435456 in all");
     put_word(&f, WIDTH, 1024);
     put_word(&f, HEIGHT, 1024);
     use_image(&f, "KHR_texture_basisu", "emissiveTexture");
@@ -225,7 +226,7 @@ TEST(ktx2_is_preferred_to_its_fallback) {
     use_image(&f, "KHR_texture_basisu", "emissiveTexture");
     set("textures/0/source", "%d", add_file_image("broken", 6));
     const scene *s = load();
-    assert_true(s->image_count == 1 && s->images[0].width == 18);
+    assert_true(s->image_count == 1 && s->images[0].width == 34);
 }
 
 TEST(a_required_texture_that_cannot_be_decoded_fails_unless_it_has_a_fallback) {
@@ -267,7 +268,9 @@ TEST(a_fallback_is_decoded_after_the_images_that_come_before_it) {
     append("images", "{'bufferView': 2}");
     set("textures/0/source", "2");
     const scene *s = load_with_warnings("images[0]: " DAMAGED "\n");
-    assert_int_equal(s->images[s->materials[0].textures[SCENE_SLOT_EMISSIVE].image].width, 64);
+    scene_image known = known_pixels("uastc-every-mode");
+    assert_memory_equal(s->images[s->materials[0].textures[SCENE_SLOT_EMISSIVE].image].pixels, known.pixels,
+                        (size_t)4 * known.width * known.height);
     set("images/2", "{'uri': 'missing.png'}");
     expect_refusal("images[0]: " DAMAGED
                    "; the file requires KHR_texture_basisu, and has no usable fallback");

@@ -142,7 +142,6 @@ FOR_ONE_MODE bool decode_block(block_bits b, const mode *m, mode_tables *t, bool
     uint32_t second_channel = m->planes == 2 && m->channels > 2 ? take(&b, 2) : 3;
     uint64_t second_lane = (uint64_t)UINT16_MAX << lane_shifts[second_channel], ends[3][2];
     take_endpoints(&b, m, t, ends);
-#pragma GCC unroll 16
     for (uint32_t i = 0; i < 16; i++) {
         const uint64_t *end = ends[p.subsets >> 2 * i & 3];
         uint32_t bits = m->weight_bits - (p.anchors >> i & 1);
