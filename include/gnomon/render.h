@@ -411,7 +411,8 @@ GNR_API bool gnr_aim_camera(const gnr_scene *scene, const double eye[3], const d
 GNR_API bool gnr_orbit_camera(const gnr_scene *scene, double angle, gnr_camera *camera, char *error);
 
 // Meters the light in a view of the current pose, as staging does, for a picture of this width over height.
-// `key` is for gnr_pose_desc. It is NAN if the camera sees no surface.
+// `key` is for gnr_pose_desc. It is NAN if the camera sees no surface. Lights that the staged animation dims
+// or hides count at their brightest.
 GNR_API bool gnr_meter_view(gnr_scene *scene, const gnr_camera *camera, double aspect, double *key,
                             char *error);
 

@@ -1,5 +1,6 @@
 // Gives out the scene's cameras, and takes in the host's.
 #include "api/objects.h"
+#include "scene/property.h"
 #include "stage/look/meter.h"
 #include "stage/look/metering.h"
 
@@ -147,6 +148,14 @@ bool gnr_meter_fill(gnr_scene *s, const gnr_camera *camera, uint32_t follows, do
     return ok || FAIL(why, "out of memory");
 }
 
+static bool has_animated_light(const scene *s) {
+    for (uint32_t i = 0; i < s->light_count; i++)
+        if (s->lights[i].properties || s->lights[i].is_hidden)
+            return true;
+    return false;
+}
+
+// A key that followed an animated light would undo its animation.
 bool gnr_meter_view(gnr_scene *s, const gnr_camera *camera, double aspect, double *key, char *error) {
     failure *why = FAILURE_IN(error);
     scene_camera lens;
@@ -155,7 +164,15 @@ bool gnr_meter_view(gnr_scene *s, const gnr_camera *camera, double aspect, doubl
     if (!start_metering(s, camera, aspect, &lens, &placement, why))
         return false;
     meter m = {0};
-    EXPECT(meter_read(&m, &s->data, s->probe, lens, &placement, aspect, 1), "out of memory");
+    bool holds_lights = s->staged.animation != GNR_NONE && has_animated_light(&s->data);
+    if (holds_lights)
+        scene_rest_at_fullest(&s->data, s->staged.animation);
+    bool ok = meter_read(&m, &s->data, s->probe, lens, &placement, aspect, 1);
+    if (holds_lights) {
+        scene_rest_at_fullest(&s->data, SCENE_NONE);
+        scene_apply_pose(s);
+    }
+    EXPECT(ok, "out of memory");
     *key = m.surfaces > 0 ? key_within_limits(meter_key(&m)) : NAN;
     return true;
 }

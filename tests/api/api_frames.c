@@ -530,6 +530,10 @@ TEST(a_light_and_a_lens_are_reported_as_posed_and_a_light_plays_until_its_streng
     gnr_camera camera = gnr_default_camera();
     assert_works(gnr_get_camera(scene, GNR_NONE, &camera, error));
     assert_true(light.intensity == 4 && camera.vertical_fov == 0.75);
+    double key;
+    assert_works(gnr_meter_view(scene, NULL, 1, &key, error) && gnr_get_light(scene, 0, &light, error));
+    assert_near(key, 8.0 / (2 * 2), 0.1);
+    assert_true(light.intensity == 4);
     light.radius = 0.5f;
     assert_works(gnr_set_light(scene, 0, &light, error));
     light = light_at_time(scene, 1);
