@@ -38,6 +38,14 @@ gnr_device *gnr_open_device(const gnr_device_desc *desc, char *error) {
                                            : NULL;
 }
 
+gnr_device *gnr_share_device(gnr_device *device, uint32_t threads, char *error) {
+    failure *why = FAILURE_IN(error);
+    if (!(device || FAIL(why, "device is null")) ||
+        !(!device->presents || FAIL(why, "device presents to a window, so it cannot be shared")))
+        return NULL;
+    return device_wrap(render_share_device(device->backend, threads, why), false, why);
+}
+
 bool gnr_get_device_info(const gnr_device *device, gnr_device_info *info, char *error) {
     failure *why = FAILURE_IN(error);
     EXPECT(device, "device is null");

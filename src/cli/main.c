@@ -14,8 +14,6 @@ static int run(const options *o) {
         help_print(stdout, o->command);
     else if (o->version)
         puts("gnomon " GNOMON_VERSION);
-    else if (o->command == COMMAND_RENDER)
-        return command_render(o);
     else if (o->command == COMMAND_VIEW)
         return command_view(o);
     else if (o->command == COMMAND_BENCH)
@@ -58,7 +56,8 @@ int main(int count, char **arguments) {
     failure why;
     int status = EXIT_USAGE;
     if (options_parse(&o, count - 1, (const char *const *)arguments + 1, &why))
-        status = run_under_sky(&o);
+        status =
+            o.command == COMMAND_RENDER && !o.help && !o.version ? command_render(&o) : run_under_sky(&o);
     else
         terminal_complain("%s", why.message);
     options_free(&o);

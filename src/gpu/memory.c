@@ -4,6 +4,7 @@
 
 #define MIB ((VkDeviceSize)1 << 20)
 #define BLOCK_SIZE (16 * MIB)
+#define READBACK_BLOCK_SIZE (2 * MIB) // Little is read back, and mapped memory is slow to allocate.
 
 // Shaders index a range with 32 bits.
 #define MAX_RANGE_SIZE (4095 * MIB)
@@ -135,8 +136,9 @@ VkDeviceSize gn_gpu_largest_range(const gpu *g) {
     return (min_u64(limit, MAX_RANGE_SIZE) / GPU_ALIGNMENT - 1) * GPU_ALIGNMENT;
 }
 
-static VkDeviceSize ordinary_block_size(const gpu *g) {
-    return min_u64(BLOCK_SIZE, gn_gpu_largest_range(g) + GPU_ALIGNMENT);
+static VkDeviceSize ordinary_block_size(const gpu *g, gpu_heap heap) {
+    return min_u64(heap == GPU_HEAP_READBACK ? READBACK_BLOCK_SIZE : BLOCK_SIZE,
+                   gn_gpu_largest_range(g) + GPU_ALIGNMENT);
 }
 
 static gn_result add_block(gpu *g, gpu_heap heap, VkDeviceSize size) {
@@ -148,7 +150,7 @@ static gn_result add_block(gpu *g, gpu_heap heap, VkDeviceSize size) {
     gpu_block *block;
     TRY(gn_host_new(g, &block, 1, sizeof *block));
     block->heap = heap;
-    block->size = max_u64(size + GPU_ALIGNMENT, ordinary_block_size(g));
+    block->size = max_u64(size + GPU_ALIGNMENT, ordinary_block_size(g, heap));
     gn_result result = fill_block(g, block);
     if (result != GN_SUCCESS) {
         destroy_block(g, block);
@@ -220,6 +222,7 @@ static gn_result add_block_or_make_room(gpu *g, gpu_heap heap, VkDeviceSize size
         g->host = host;
         if (result == GN_SUCCESS)
             return result;
+        g->keeps_mapped = false;
         gn_gpu_collect(g);
     }
     return add_block(g, heap, size);
@@ -321,7 +324,8 @@ static void destroy_empty_blocks(gpu *g, keeping keeps) {
         bool stays = block->range_count > 0;
         if (!stays && keeps != KEEP_NONE && block->size <= BLOCK_SIZE && !has_spare[heap]) {
             stays = has_spare[heap] = true;
-        } else if (!stays && keeps == KEEP_IDLE) {
+        } else if (!stays && (keeps == KEEP_IDLE ||
+                              (keeps == KEEP_SPARES && g->keeps_mapped && heap != GPU_HEAP_DEVICE))) {
             stays =
                 idle[heap] + block->size <= (heap == GPU_HEAP_DEVICE ? IDLE_DEVICE_BYTES : IDLE_MAPPED_BYTES);
             idle[heap] += stays ? block->size : 0;

@@ -49,7 +49,13 @@ gnr_device *device_accept(gnr_device *device, const shot_settings *settings, fai
     return NULL;
 }
 
+bool device_describe_unused_gpu(const gnr_device_info *device, failure *note) {
+    failure_set(note, "the default device is the CPU: %s", device->unused_gpu);
+    return device->unused_gpu[0] != '\0';
+}
+
 void device_note_unused_gpu(const gnr_device_info *device) {
-    if (device->unused_gpu[0])
-        terminal_complain("note: the default device is the CPU: %s", device->unused_gpu);
+    failure note;
+    if (device_describe_unused_gpu(device, &note))
+        terminal_complain("note: %s", note.message);
 }

@@ -23,4 +23,7 @@ gnr_device_info device_info_of(const gnr_device *device);
 // Prints a note on standard error if the device stands in for a GPU that the machine has.
 void device_note_unused_gpu(const gnr_device_info *device);
 
+// Gives that note instead, and returns whether there is one.
+bool device_describe_unused_gpu(const gnr_device_info *device, failure *note);
+
 #endif

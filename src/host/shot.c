@@ -11,18 +11,28 @@
 #include <strings.h>
 #include <unistd.h>
 
-static void warn(void *messages, const char *message) {
-    terminal_complain_to(messages, "warning: %s", message);
+static void print_message(void *user, bool is_warning, const char *message) {
+    (void)user;
+    terminal_complain("%s: %s", is_warning ? "warning" : "note", message);
+}
+
+static const shot_listener printer = {print_message, NULL};
+
+static void warn(void *user, const char *message) {
+    const shot_listener *listener = user ? user : &printer;
+    listener->hear(listener->user, true, message);
 }
 
 typedef struct note_taker {
-    FILE *messages;
+    shot_listener listener;
     const char *scene_name;
 } note_taker;
 
 static void note(void *user, const char *message) {
     const note_taker *taker = user;
-    terminal_complain_to(taker->messages, "note: %s: %s", taker->scene_name, message);
+    char line[2 * GNR_ERROR_SIZE];
+    snprintf(line, sizeof line, "%s: %s", taker->scene_name, message);
+    taker->listener.hear(taker->listener.user, false, line);
 }
 
 const char *shot_find_reference(const char *name) {
@@ -45,7 +55,6 @@ gnr_load_desc shot_source(const char *name, const shot_settings *settings) {
     desc.town_scale = settings->town_scale;
     desc.strict = settings->strict;
     desc.warn = warn;
-    desc.user = stderr;
     desc.threads = settings->threads;
     desc.variant_name = settings->variant.word;
     desc.variant = !desc.variant_name && settings->variant.has_number ? settings->variant.number : GNR_NONE;
@@ -78,9 +87,10 @@ bool shot_load_sky(shot_settings *settings, failure *why) {
     return settings->sky || FAIL(why, "--sky %s", why->message);
 }
 
-static gnr_scene *load_scene(FILE *messages, const char *name, const shot_settings *settings, failure *why) {
+static gnr_scene *load_scene(shot_listener listener, const char *name, const shot_settings *settings,
+                             failure *why) {
     gnr_load_desc desc = shot_source(name, settings);
-    desc.user = messages;
+    desc.user = &listener;
     if (desc.reference || strpbrk(name, "./") || access(name, F_OK) == 0)
         return gnr_load_scene(&desc, why->message);
     suggestion meant = {.typed = name};
@@ -95,7 +105,7 @@ static gnr_scene *load_scene(FILE *messages, const char *name, const shot_settin
 }
 
 gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, failure *why) {
-    return load_scene(stderr, name, settings, why);
+    return load_scene(printer, name, settings, why);
 }
 
 // The cameras, lights or animations of a scene.
@@ -249,15 +259,15 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
 }
 
 bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why) {
-    return shot_load_telling(stderr, s, name, settings, motion, why);
+    return shot_load_telling(printer, s, name, settings, motion, why);
 }
 
-bool shot_load_telling(FILE *messages, shot *s, const char *name, const shot_settings *settings,
+bool shot_load_telling(shot_listener listener, shot *s, const char *name, const shot_settings *settings,
                        shot_motion motion, failure *why) {
-    *s = (shot){.scene = load_scene(messages, name, settings, why), .staging = gnr_default_stage_info()};
+    *s = (shot){.scene = load_scene(listener, name, settings, why), .staging = gnr_default_stage_info()};
     if (!s->scene)
         return false;
-    if (stage(s, &(note_taker){messages, name}, settings, motion, why))
+    if (stage(s, &(note_taker){listener, name}, settings, motion, why))
         return true;
     gnr_destroy_scene(s->scene);
     s->scene = NULL;

@@ -6,8 +6,6 @@
 #include "base/failure.h"
 #include "host/settings.h"
 
-#include <stdio.h>
-
 // A staged scene, with the settings' selectors resolved.
 typedef struct shot {
     gnr_scene *scene;
@@ -43,8 +41,14 @@ gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, fail
 // Loads and stages, with notes on standard error. Afterwards, destroy `scene`. A failure leaves it null.
 bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why);
 
-// Does the same, with its warnings and notes on `messages`.
-bool shot_load_telling(FILE *messages, shot *s, const char *name, const shot_settings *settings,
+// Gets each warning and note, as a line that starts with the scene's name.
+typedef struct shot_listener {
+    void (*hear)(void *user, bool is_warning, const char *message);
+    void *user;
+} shot_listener;
+
+// Does the same, but prints nothing.
+bool shot_load_telling(shot_listener listener, shot *s, const char *name, const shot_settings *settings,
                        shot_motion motion, failure *why);
 
 // Poses the scene at `time`, and gives its camera. It frames the model again if the settings have another

@@ -42,25 +42,13 @@ void terminal_print_quoted(FILE *stream, const char *text) {
     fputs(is_bare ? "" : "'", stream);
 }
 
-__attribute__((format(printf, 2, 0))) static void complain(FILE *stream, const char *format,
-                                                           va_list arguments) {
-    char line[2 * sizeof(failure)];
-    vsnprintf(line, sizeof line, format, arguments);
-    fputs("gnomon: ", stream);
-    terminal_print(stream, line);
-    fputc('\n', stream);
-}
-
 void terminal_complain(const char *format, ...) {
+    char line[2 * sizeof(failure)];
     va_list arguments;
     va_start(arguments, format);
-    complain(stderr, format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-}
-
-void terminal_complain_to(FILE *stream, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    complain(stream, format, arguments);
-    va_end(arguments);
+    fputs("gnomon: ", stderr);
+    terminal_print(stderr, line);
+    fputc('\n', stderr);
 }

@@ -14,6 +14,5 @@ void terminal_print_quoted(FILE *stream, const char *text);
 
 // Writes one printable line on standard error, after "gnomon: ".
 void terminal_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void terminal_complain_to(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif

@@ -95,6 +95,23 @@ render_device *render_open_device(const gnr_device_desc *desc, const render_exte
     return NULL;
 }
 
+render_device *render_share_device(render_device *device, uint32_t threads, failure *why) {
+    render_device *share = malloc(sizeof *share);
+    if (!share) {
+        failure_set(why, "out of memory");
+        return NULL;
+    }
+    *share = (render_device){.info = device->info, .threads = gn_thread_count(threads)};
+    if (device->info.is_native)
+        share->info.threads = share->threads;
+    else
+        share->vulkan = vulkan_share_device(device->vulkan, threads, why);
+    if (device->info.is_native || share->vulkan)
+        return share;
+    free(share);
+    return NULL;
+}
+
 void render_close_device(render_device *device) {
     if (device)
         vulkan_close_device(device->vulkan);

@@ -19,6 +19,8 @@ bool render_list_devices(device_list *list, failure *why);
 // `display` says what a window needs of the device. It is null if there is no window.
 render_device *render_open_device(const gnr_device_desc *desc, const render_extensions *display,
                                   failure *why);
+// `device` must have no window.
+render_device *render_share_device(render_device *device, uint32_t threads, failure *why);
 void render_close_device(render_device *device);
 const gnr_device_info *render_describe_device(const render_device *device);
 

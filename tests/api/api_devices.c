@@ -44,6 +44,14 @@ TEST(needs_vulkan_rules_out_the_cpu_device) {
     assert_string_equal(error, "gnr_device_desc.needs_vulkan is set, but 'cpu' is the CPU device");
 }
 
+TEST(a_share_of_a_device_has_its_own_threads) {
+    gnr_device *cpu = open_cpu(3), *share = gnr_share_device(cpu, 2, error);
+    assert_works(share);
+    assert_true(info_of(share).is_native && info_of(share).threads == 2 && info_of(cpu).threads == 3);
+    gnr_close_device(share);
+    gnr_close_device(cpu);
+}
+
 static void assert_names_the_remedy(bool worked, const char *cause) {
     assert_false(worked);
     if (!strstr(error, cause) || !strstr(error, "needs_vulkan"))
@@ -80,6 +88,7 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_device_is_the_one_that_the_list_marks),
+        cmocka_unit_test(a_share_of_a_device_has_its_own_threads),
         cmocka_unit_test(needs_vulkan_rules_out_the_cpu_device),
         cmocka_unit_test(the_cpu_device_refuses_what_needs_vulkan_and_names_the_remedy),
     };

@@ -252,6 +252,7 @@ TEST(null_objects_are_errors_or_ignored) {
     assert_refused(gnr_stage_scene(NULL, NULL, error), "scene is null");
     assert_refused(gnr_create_renderer(NULL, NULL, NULL, error), "device is null");
     assert_refused(gnr_draw(NULL, NULL, NULL, error), "renderer is null");
+    assert_refused(gnr_share_device(NULL, 0, error), "device is null");
     assert_refused(gnr_get_device_info(device, NULL, error), "gnr_device_info to fill is null");
     gnr_destroy_renderer(NULL);
     gnr_close_device(NULL);

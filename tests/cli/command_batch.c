@@ -1,9 +1,13 @@
-// A batch loads its next scene while it draws, and nothing but the time shows it.
-#include "cli/files/read_ahead.h"
+// A batch works on several scenes at once, and nothing but the time shows it. Its report tells what it did.
+#include "cli/files/naming.h"
+#include "cli/job/schedule.h"
 #include "sandbox.h"
 
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/inotify.h>
+#include <time.h>
 #include <unistd.h>
 
 #define RENDER(...) GNOMON("render", "--size", "16x16", "--samples", "1", __VA_ARGS__)
@@ -53,7 +57,7 @@ TEST(messages_and_pictures_are_those_of_one_thread) {
     outcome alone = RENDER(SCENES, "--threads", "1", "-o", "alone/");
     char *messages = strdup(alone.err);
     assert_holds(messages, "c.tex");
-    outcome together = RENDER(SCENES, "--threads", "3", "-o", "together/");
+    outcome together = RENDER(SCENES, "--threads", "16", "-o", "together/");
     assert_true(alone.status == 1 && together.status == 1);
     assert_string_equal(together.err, messages);
     assert_folder("together", "a.png b.png c.png d.png ");
@@ -61,7 +65,7 @@ TEST(messages_and_pictures_are_those_of_one_thread) {
     free(messages);
 }
 
-TEST(only_the_next_scene_that_is_needed_is_loaded) {
+TEST(only_scenes_that_are_needed_are_loaded_and_few_at_once) {
     const char *names[] = {"a", "b", "c", "d"};
     for (size_t i = 0; i < 4; i++)
         write_warning_model(names[i]);
@@ -77,41 +81,197 @@ TEST(only_the_next_scene_that_is_needed_is_loaded) {
     assert_int_equal(RESUME("2").status, 0);
     const char *events = events_of(watch);
     assert_int_equal(strlen(events), strlen("a.tex a.png c.tex c.png d.tex d.png "));
-    assert_true(strstr(events, "a.png") < strstr(events, "d.tex"));
+    assert_true(strstr(events, ".png") < strstr(events, "d.tex"));
 }
 
-TEST(a_scene_that_is_loaded_ahead_keeps_its_messages_until_it_is_taken) {
-    write_warning_model("a");
+typedef struct crowd {
+    atomic_int inside, most, done;
+    double weight;
+} crowd;
+
+static double weigh_one(void *user, uint32_t index) {
+    (void)index;
+    return ((crowd *)user)->weight;
+}
+
+// The first few wait for each other, so that as many are inside at once as may be.
+static bool enter(void *user, uint32_t index) {
+    crowd *c = user;
+    int inside = ++c->inside;
+    for (int most = c->most; inside > most && !atomic_compare_exchange_weak(&c->most, &most, inside);)
+        continue;
+    while (index < 3 && c->most < (c->weight > 5 ? 2 : 3))
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    c->inside--;
+    c->done++;
+    return true;
+}
+
+TEST(loads_run_together_within_their_budget_but_always_two) {
+    for (int heavy = 0; heavy < 2; heavy++) {
+        crowd c = {.weight = heavy ? 100 : 3};
+        schedule s;
+        schedule_start(&s, (schedule_desc){12, 10, weigh_one, enter, &c}, 7);
+        schedule_finish(&s);
+        assert_int_equal(c.most, heavy ? 2 : 3);
+        assert_int_equal(c.done, 12);
+    }
+    for (uint32_t wanted = 1; wanted < 70; wanted++) {
+        thread_plan plan = thread_plan_for(wanted, 100);
+        assert_true(plan.workers * plan.worker_threads - 1 + plan.device_threads - 1 <= wanted);
+    }
+}
+
+static void write_variants(const char *path, const char *variants) {
+    char document[1024];
+    snprintf(document, sizeof document, ",'extensions':{'KHR_materials_variants':{'variants':[%s]}}",
+             variants);
+    write_model(path, "", document);
+}
+
+// The names of a command line's outputs, with a space after each. The text holds until the next call.
+static const char *outputs_of(const char *line) {
+    static char names[2048];
     options o;
-    assert_true(parse_line("render a.gltf", &o, &(failure){0}));
-    shot_settings settings = options_variant(&o, 0);
-    int terminal = dup(STDERR_FILENO);
-    FILE *log = fopen("log", "w");
-    assert_true(log && dup2(fileno(log), STDERR_FILENO) >= 0);
-    read_ahead ahead;
-    shot s;
-    read_ahead_start(&ahead, "a.gltf", &settings, (shot_motion){0});
-    read_ahead_drop(&ahead);
-    read_ahead_start(&ahead, "a.gltf", &settings, (shot_motion){0});
-    fputs("before\n", stderr);
-    bool is_taken = read_ahead_take(&ahead, &s);
-    dup2(terminal, STDERR_FILENO);
-    close(terminal);
-    fclose(log);
-    assert_true(is_taken);
-    assert_string_equal(
-        read_document("log"),
-        "before\ngnomon: warning: a.gltf: images[0]: \"a.tex\": is not PNG, JPEG, WebP or KTX2\n");
-    gnr_destroy_scene(s.scene);
+    naming n;
+    failure why;
+    assert_true(parse_line(line, &o, &why) && naming_create(&n, &o, &why));
+    names[0] = '\0';
+    bool ok = naming_spare_inputs(&n, &why);
+    for (uint32_t i = 0; ok && i < n.takes.count; i++) {
+        char path[PATH_MAX];
+        assert_true(naming_path(&n, i, 7, path, &why));
+        strcat(strcat(names, path), " ");
+    }
+    if (!ok)
+        strcpy(names, why.message);
+    naming_free(&n);
     options_free(&o);
+    return names;
+}
+
+#define TEN_WIDE "éééééééééé"
+
+TEST(any_variants_name_gives_a_file_name_of_its_own) {
+    write_variants("m.gltf",
+                   "{'name':'Red'},{'name':'red'},{'name':'red 2'},{'name':''},{},{'name':'../%d/\\n x'},"
+                   "{'name':'Été'},{'name':'été'},{'name':'" TEN_WIDE TEN_WIDE TEN_WIDE TEN_WIDE "'}");
+    assert_string_equal(
+        outputs_of("render m.gltf --variant all"),
+        "m_Red.png m_red_2.png m_red_2_2.png m_3.png m_4.png m_.._d_x.png m_Été.png m_été_2.png "
+        "m_" TEN_WIDE TEN_WIDE TEN_WIDE "é.png ");
+
+    write_variants("m.gltf", "{'name':'red'},{'name':'%d'}");
+    assert_string_equal(outputs_of("render m.gltf --variant all -o a.b.jpg"), "a.b_red.jpg a.b_d.jpg ");
+    assert_string_equal(outputs_of("render m.gltf --variant all --turntable 9 -o a.png"),
+                        "a_red_0007.png a_d_0007.png ");
+    assert_string_equal(outputs_of("render m.gltf --variant all --turntable 9 -o a%02d.png"),
+                        "a07_red.png a07_d.png ");
+    assert_string_equal(outputs_of("render m.gltf --variant all --turntable 9 -o a.mp4"),
+                        "a_red.mp4 a_d.mp4 ");
+}
+
+TEST(a_variant_replaces_no_other_output_and_no_input) {
+    write_variants("m.gltf", "{'name':'red'},{'name':'wood'}");
+    write_model("m_red.gltf", "", ",'images':[{'uri':'m_wood.png'}]");
+    assert_string_equal(outputs_of("render m.gltf m_red.gltf --variant all"),
+                        "m_red_2.png m_wood_render.png m_red.png ");
+    assert_holds(outputs_of("render m.gltf --variant all --sky a_wood.exr -o a.exr"),
+                 "cannot write a_wood.exr");
+}
+
+// Gives a report without the keys that depend on the build. The text holds until the next call.
+static const char *summary_of(outcome o) {
+    static char text[4096];
+    json_t *report = json_loads(o.out, 0, NULL);
+    assert_true(json_object_del(report, "version") == 0 && json_object_del(report, "device") == 0);
+    size_t length = json_dumpb(report, text, sizeof text - 1, JSON_COMPACT);
+    json_decref(report);
+    assert_in_range(length, 1, sizeof text - 1);
+    text[length] = '\0';
+    for (char *quote = strchr(text, '"'); quote; quote = strchr(quote, '"'))
+        *quote = '\'';
+    return text;
+}
+
+#define UNTOLD "'warnings':[],'notes':[],'failure':null}"
+
+TEST(the_report_has_each_files_outputs_and_messages_in_order) {
+    write_warning_model("a");
+    write_variants("\"\xff\n.gltf", "{'name':'x/y'},{'name':'z'}");
+    write_text("\"\xff\n_z_0003.png", "old");
+    outcome o = RENDER("a.gltf", "none.gltf", "\"\xff\n.gltf", "--variant=all", "--frames=3-3", "--json",
+                       "--skip-existing", "--threads=8");
+    assert_int_equal(o.status, 1);
+    const char *summary = summary_of(o);
+    assert_holds(summary, "{'interrupted':false,'failure':null,'notes':[],'files':[{'scene':'a.gltf',"
+                          "'status':'done','outputs':[{'path':'a_0003.png','variant':null,'view':null,"
+                          "'frame':3,'kept':false}],'warnings':['a.gltf: images[0]: ");
+    assert_holds(
+        summary,
+        "'],'notes':[],'failure':null},{'scene':'none.gltf','status':'failed','outputs':[],"
+        "'warnings':[],'notes':[],'failure':'none.gltf: No such file or directory'},"
+        "{'scene':'\\'\\\\xff\\\\x0a.gltf','status':'done','outputs':["
+        "{'path':'\\'\\\\xff\\\\x0a_x_y_0003.png','variant':'x/y','view':null,'frame':3,'kept':false},"
+        "{'path':'\\'\\\\xff\\\\x0a_z_0003.png','variant':'z','view':null,'frame':3,'kept':true}]," UNTOLD
+        "]}");
+    assert_holds(o.err, "gnomon: warning: a.gltf: images[0]: ");
+}
+
+TEST(a_failure_of_the_whole_job_is_reported_once) {
+    write_model("a.gltf", "", "");
+    write_warning_model("b");
+    static const char *const flags[] = {"--device=no-such-device", "--sky=none.hdr"};
+    for (size_t i = 0; i < 2; i++) {
+        outcome o = RENDER("a.gltf", "b.gltf", flags[i], "--json", "--threads=8");
+        assert_true(o.status == 1 && strchr(o.err, '\n')[1] == '\0');
+        assert_holds(o.out, "\"device\": null");
+        assert_holds(summary_of(o), "{'interrupted':false,'failure':'");
+        assert_holds(summary_of(o), "[{'scene':'a.gltf','status':'unfinished','outputs':[]," UNTOLD
+                                    ",{'scene':'b.gltf','status':'unfinished','outputs':[]," UNTOLD "]}");
+    }
+    assert_fails(RENDER("a.gltf", "--json", "-o", "a.txt"), 2, "an output ends in");
+}
+
+TEST(an_interrupted_job_reports_the_very_files_that_it_wrote) {
+    write_model("a.gltf", "", "");
+    write_model("b.gltf", "", "");
+    pid_t program = sandbox_start((const char *[]){GNOMON_COMMAND, "render", "a.gltf", "b.gltf",
+                                                   "--size=16x16", "--samples=1", "--turntable=20000",
+                                                   "--json", "--threads=2", "-o", "out/", NULL});
+    for (int waits = 0; waits < 60000 && access("out/a_0002.png", F_OK) && access("out/b_0002.png", F_OK);
+         waits++)
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    kill(program, SIGTERM);
+    outcome o = sandbox_wait(program);
+    assert_int_equal(o.status, 128 + SIGTERM);
+    json_t *report = json_loads(o.out, 0, NULL), *file, *output;
+    assert_true(json_is_true(json_object_get(report, "interrupted")));
+    size_t i, k, count = 0;
+    json_array_foreach(json_object_get(report, "files"), i, file) {
+        assert_string_equal(json_string_value(json_object_get(file, "status")), "unfinished");
+        json_array_foreach(json_object_get(file, "outputs"), k, output) {
+            assert_int_equal(unlink(json_string_value(json_object_get(output, "path"))), 0);
+            count++;
+        }
+    }
+    json_decref(report);
+    assert_true(count >= 3);
+    assert_folder("out", "");
 }
 
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         SANDBOXED(messages_and_pictures_are_those_of_one_thread),
-        SANDBOXED(only_the_next_scene_that_is_needed_is_loaded),
-        SANDBOXED(a_scene_that_is_loaded_ahead_keeps_its_messages_until_it_is_taken),
+        SANDBOXED(only_scenes_that_are_needed_are_loaded_and_few_at_once),
+        cmocka_unit_test(loads_run_together_within_their_budget_but_always_two),
+        SANDBOXED(any_variants_name_gives_a_file_name_of_its_own),
+        SANDBOXED(a_variant_replaces_no_other_output_and_no_input),
+        SANDBOXED(the_report_has_each_files_outputs_and_messages_in_order),
+        SANDBOXED(a_failure_of_the_whole_job_is_reported_once),
+        SANDBOXED(an_interrupted_job_reports_the_very_files_that_it_wrote),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,6 +129,20 @@ TEST(a_gpu_that_does_not_open_gives_way_with_one_note_unless_it_was_asked_for) {
     assert_fails(BENCH("--tracer=beam"), 1, cause);
 }
 
+TEST(scenes_that_share_a_gpu_give_the_pictures_of_one_at_a_time) {
+    begin();
+    pretend_gpu();
+    write_model("n.gltf", ",'scale':[1,2,1]", "");
+    write_model("o.gltf", ",'scale':[2,1,1]", "");
+#define THREE_SCENES \
+    "render", "m.gltf", "n.gltf", "o.gltf", TINY, "--visibility=traced", "--tracer=beam", "--shadows=off"
+    assert_succeeds(GNOMON_WITH_LIBRARIES_HERE(THREE_SCENES, "--threads=1", "-o", "alone/"));
+    assert_succeeds(GNOMON_WITH_LIBRARIES_HERE(THREE_SCENES, "--threads=8", "-o", "shared/"));
+    assert_string_equal(read_document("starts"), "start\nstart\n");
+    assert_folder("shared", "m.png n.png o.png ");
+    assert_succeeds(RUN("diff", "-r", "alone", "shared"));
+}
+
 // Falling back would pass over a GPU, and would pass a run off as validated.
 TEST(validation_that_cannot_run_is_a_failure) {
     begin();
@@ -156,6 +170,7 @@ int main(int argc, char **argv) {
         SANDBOXED(a_device_that_cannot_serve_a_flag_is_refused_before_the_scene_is_read),
         SANDBOXED(a_gpu_is_the_default_and_vulkan_starts_once_or_not_at_all),
         SANDBOXED(a_gpu_that_does_not_open_gives_way_with_one_note_unless_it_was_asked_for),
+        SANDBOXED(scenes_that_share_a_gpu_give_the_pictures_of_one_at_a_time),
         SANDBOXED(validation_that_cannot_run_is_a_failure),
         SANDBOXED(a_run_of_release_0_1_serves_as_the_cpu_devices_baseline),
     };

@@ -204,11 +204,11 @@ TEST(a_batch_writes_every_picture_and_names_the_one_that_fails) {
     assert_true(batch_create(&b, 1, 1, GNR_FORMAT_SRGB8, 5, 2, &why));
     static const char *const paths[] = {"0.png", "1.png", "2.png"};
     for (uint8_t i = 0; i < 3; i++) {
-        memset(batch_begin_picture(&b), i + 1, 4);
-        assert_true(batch_add(&b, paths[i], &why));
+        memset(batch_begin_picture(&b, &why), i + 1, 4);
+        assert_true(batch_add(&b, paths[i], 0, i, &why));
     }
-    memset(batch_begin_picture(&b), 0, 4);
-    assert_false(batch_add(&b, "nowhere/3.png", &why) && batch_flush(&b, &why));
+    memset(batch_begin_picture(&b, &why), 0, 4);
+    assert_false(batch_add(&b, "nowhere/3.png", 0, 3, &why) && batch_flush(&b, &why));
     assert_holds(why.message, "nowhere/3.png");
     batch_free(&b);
     for (int i = 0; i < 3; i++) {

@@ -10,6 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 // Variants share no renderer, so that none gains from what another left behind.
 typedef struct contender {
@@ -71,7 +72,7 @@ static bool run(race *r, const gnr_device *device, failure *why) {
     gnr_device_info info = gnr_default_device_info();
     if (!gnr_get_device_info(device, &info, why->message))
         return false;
-    progress bar = progress_begin(o->warmup + o->bench_frames);
+    progress bar = progress_begin(o->warmup + o->bench_frames, isatty(STDERR_FILENO));
     bool ok = true;
     for (uint32_t round = 0; ok && round < o->warmup; round++, progress_step(&bar))
         ok = time_round(r, 0, why);

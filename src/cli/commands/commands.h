@@ -10,7 +10,9 @@ enum {
     EXIT_USAGE,
 };
 
-int command_render(const options *o);
+// It loads the sky itself, so that its report covers that too.
+int command_render(options *o);
+
 int command_view(const options *o);
 int command_bench(const options *o);
 int command_info(const options *o);

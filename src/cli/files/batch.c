@@ -12,12 +12,26 @@
 #define MOST_BYTES 5e8
 #define LONGEST_WAIT 1.0 // In seconds, so that a job that is killed loses little.
 
+static size_t picture_bytes(uint32_t width, uint32_t height, gnr_format format) {
+    return (size_t)width * height * 4 * (format == GNR_FORMAT_FLOAT ? sizeof(float) : 1);
+}
+
+static uint32_t choose_capacity(size_t bytes, uint32_t frame_count, uint32_t threads) {
+    double wanted = fmin(fmin(threads, MOST_PICTURES), fmin(frame_count, MOST_BYTES / (double)bytes));
+    return (uint32_t)fmax(wanted, 1);
+}
+
+double batch_measure(uint32_t width, uint32_t height, gnr_format format, uint32_t frame_count,
+                     uint32_t threads) {
+    size_t bytes = picture_bytes(width, height, format);
+    return (double)bytes * choose_capacity(bytes, frame_count, gn_thread_count(threads));
+}
+
 bool batch_create(batch *b, uint32_t width, uint32_t height, gnr_format format, uint32_t frame_count,
                   uint32_t threads, failure *why) {
-    size_t bytes = (size_t)width * height * 4 * (format == GNR_FORMAT_FLOAT ? sizeof(float) : 1);
+    size_t bytes = picture_bytes(width, height, format);
     threads = gn_thread_count(threads);
-    double wanted = fmin(fmin(threads, MOST_PICTURES), fmin(frame_count, MOST_BYTES / (double)bytes));
-    uint32_t capacity = (uint32_t)fmax(wanted, 1);
+    uint32_t capacity = choose_capacity(bytes, frame_count, threads);
     *b = (batch){
         width, height, format, bytes, .threads = threads, .pictures = calloc(capacity, sizeof *b->pictures)};
     // Fewer will do.
@@ -35,15 +49,20 @@ void batch_free(batch *b) {
     free(b->pictures);
 }
 
-void *batch_begin_picture(batch *b) {
+void *batch_begin_picture(batch *b, failure *why) {
+    if (b->count == b->capacity && !batch_flush(b, why))
+        return NULL;
     if (b->count == 0)
         b->start = seconds_now();
     return b->pictures[b->count].pixels;
 }
 
-bool batch_add(batch *b, const char *path, failure *why) {
-    snprintf(b->pictures[b->count++].path, PATH_MAX, "%s", path);
-    return (b->count < b->capacity && seconds_now() - b->start < LONGEST_WAIT) || batch_flush(b, why);
+bool batch_add(batch *b, const char *path, uint32_t take, uint32_t frame, failure *why) {
+    struct batch_picture *p = &b->pictures[b->count++];
+    snprintf(p->path, PATH_MAX, "%s", path);
+    p->take = take;
+    p->frame = frame;
+    return seconds_now() - b->start < LONGEST_WAIT || batch_flush(b, why);
 }
 
 static void write_picture(void *data, uint32_t index) {
@@ -58,6 +77,9 @@ bool batch_flush(batch *b, failure *why) {
     uint32_t count = b->count;
     interrupts_hold();
     gn_parallel_for(count, count, write_picture, b);
+    for (uint32_t i = 0; b->note_written && i < count; i++)
+        if (b->pictures[i].is_written)
+            b->note_written(b->user, b->pictures[i].take, b->pictures[i].frame);
     interrupts_release();
     b->count = 0;
     for (uint32_t i = 0; i < count; i++)

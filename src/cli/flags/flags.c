@@ -219,7 +219,7 @@ const flag flags[] = {
      INTO(LOADING, FLAG_COUNT, shot.threads), WITHIN(1, GNR_MAX_THREADS)},
 #undef HEADING
 #define HEADING "General"
-    {"json", NULL, NULL, "Print one JSON object", INTO(BENCH | INFO | DEVICES, FLAG_SWITCH, json)},
+    {"json", NULL, NULL, "Print one JSON object", INTO(RENDER | BENCH | INFO | DEVICES, FLAG_SWITCH, json)},
     {"help", NULL, NULL, "Print this help", INTO(ALL, FLAG_SWITCH, help), .letter = 'h'},
     {"version", NULL, NULL, "Print the version", INTO(ALL, FLAG_SWITCH, version)},
     {0},

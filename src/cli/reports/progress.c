@@ -3,7 +3,6 @@
 #include "base/clock.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define REDRAW_SECONDS 0.1
 #define PATIENCE_SECONDS 1 // One step alone gets a bar once it has taken this long.
@@ -26,14 +25,15 @@ static void draw(progress *p, double done) {
     fflush(stderr);
 }
 
-progress progress_begin(uint32_t total) {
-    progress p = {.total = total, .start = seconds_now(), .is_watched = isatty(STDERR_FILENO)};
+progress progress_begin(uint32_t total, bool is_watched) {
+    progress p = {.total = total, .start = seconds_now(), .is_watched = is_watched};
     if (p.is_watched && total > 1)
         draw(&p, 0);
     return p;
 }
 
 static void redraw(progress *p, double done) {
+    p->is_shown |= p->is_watched && seconds_now() - p->start > PATIENCE_SECONDS;
     if (p->is_shown && seconds_now() - p->drawn > REDRAW_SECONDS)
         draw(p, done);
 }
@@ -42,11 +42,8 @@ void progress_step(progress *p) {
     redraw(p, ++p->done);
 }
 
-bool progress_within_step(void *bar, double share) {
-    progress *p = bar;
-    p->is_shown |= p->is_watched && seconds_now() - p->start > PATIENCE_SECONDS;
+void progress_within_step(progress *p, double share) {
     redraw(p, p->done + share);
-    return true;
 }
 
 void progress_end(const progress *p) {

@@ -8,16 +8,16 @@
 typedef struct progress {
     uint32_t done, total;
     double start, drawn; // In seconds.
-    bool is_watched;     // Standard error is a terminal.
+    bool is_watched;     // Standard error is a terminal that is free for the bar. It may become so later.
     bool is_shown;
 } progress;
 
 // One step alone gets no bar unless it is slow.
-progress progress_begin(uint32_t total);
+progress progress_begin(uint32_t total, bool is_watched);
 void progress_step(progress *p);
 
-// Shows the share of the current step that is done. It serves as gnr_frame_desc's `progress`.
-bool progress_within_step(void *bar, double share);
+// Shows the share of the current step that is done.
+void progress_within_step(progress *p, double share);
 
 // Clears the bar's line.
 void progress_end(const progress *p);

@@ -40,6 +40,9 @@ bool vulkan_open_listed(vulkan_device *device, uint32_t number, uint32_t threads
 
 // Does both, for a tool that needs Vulkan. `choice` is as gnr_device_desc's `name`.
 vulkan_device *vulkan_open_device(const char *choice, const render_extensions *extensions, failure *why);
+
+// Makes a device with a queue of frames, memory and pipelines of its own on an open one's VkDevice.
+vulkan_device *vulkan_share_device(vulkan_device *device, uint32_t threads, failure *why);
 void vulkan_close_device(vulkan_device *device);
 const gnr_device_info *vulkan_describe_device(const vulkan_device *device);
 

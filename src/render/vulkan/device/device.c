@@ -5,6 +5,9 @@
 #include <stdlib.h>
 
 struct vulkan_device {
+    struct vulkan_device
+        *owner; // Of the instance, the VkDevice and the lock. It is this, unless it is a share.
+    pthread_mutex_t queue_lock;
     vulkan_instance instance;
     physical_devices found;
     bool presents;
@@ -26,6 +29,8 @@ vulkan_device *vulkan_start(const render_extensions *extensions, device_list *li
         failure_set(why, "out of memory");
         return NULL;
     }
+    d->owner = d;
+    d->queue_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     d->presents = extensions->presents != NULL;
     bool is_listed = vulkan_open_instance(&d->instance, extensions, why) &&
                      physical_devices_list(&d->instance, extensions, &d->found, why) &&
@@ -88,12 +93,18 @@ static bool create_device(vulkan_device *d, failure *why) {
 }
 
 static void destroy_device(vulkan_device *d) {
-    if (d->vulkan.device) {
+    if (d->vulkan.device)
         queue_close(&d->queue);
+    if (d->vulkan.device && d->owner == d)
         d->instance.vk.DestroyDevice(d->vulkan.device, NULL);
-    }
     d->vulkan = (render_vulkan){0};
     d->queue = (render_queue){0};
+}
+
+static bool open_queue(vulkan_device *d, failure *why) {
+    return (queue_open(&d->queue, &d->vulkan, &d->owner->instance.vk, &d->owner->queue_lock) == GN_SUCCESS ||
+            FAIL(why, "%s", d->queue.why.message)) &&
+           (!vulkan_validation_message(d) || FAIL(why, "validation: %s", vulkan_validation_message(d)));
 }
 
 bool vulkan_open_listed(vulkan_device *d, uint32_t number, uint32_t threads, failure *why) {
@@ -105,10 +116,7 @@ bool vulkan_open_listed(vulkan_device *d, uint32_t number, uint32_t threads, fai
                                 .has_timestamps = chosen->has_timestamps,
                                 .context = physical_device_context(&d->instance, chosen->handle)};
     d->vulkan.context.build_threads = threads;
-    bool ok = gather_needs(d, why) && create_device(d, why) &&
-              (queue_open(&d->queue, &d->vulkan, &d->instance.vk) == GN_SUCCESS ||
-               FAIL(why, "%s", d->queue.why.message)) &&
-              (!vulkan_validation_message(d) || FAIL(why, "validation: %s", vulkan_validation_message(d)));
+    bool ok = gather_needs(d, why) && create_device(d, why) && open_queue(d, why);
     if (!ok)
         destroy_device(d);
     return ok;
@@ -124,11 +132,28 @@ vulkan_device *vulkan_open_device(const char *choice, const render_extensions *e
     return NULL;
 }
 
+vulkan_device *vulkan_share_device(vulkan_device *device, uint32_t threads, failure *why) {
+    vulkan_device *share = calloc(1, sizeof *share);
+    if (!share) {
+        failure_set(why, "out of memory");
+        return NULL;
+    }
+    share->owner = device->owner;
+    share->info = device->info;
+    share->vulkan = device->vulkan;
+    share->vulkan.context.build_threads = threads;
+    if (open_queue(share, why))
+        return share;
+    vulkan_close_device(share);
+    return NULL;
+}
+
 void vulkan_close_device(vulkan_device *device) {
     if (!device)
         return;
     destroy_device(device);
-    vulkan_close_instance(&device->instance);
+    if (device->owner == device)
+        vulkan_close_instance(&device->instance);
     free(device);
 }
 
@@ -145,5 +170,6 @@ render_queue *vulkan_get_queue(vulkan_device *device) {
 }
 
 const char *vulkan_validation_message(const vulkan_device *device) {
-    return device->instance.complaint.message[0] ? device->instance.complaint.message : NULL;
+    const failure *complaint = &device->owner->instance.complaint;
+    return complaint->message[0] ? complaint->message : NULL;
 }

@@ -13,14 +13,17 @@ static gn_result create_submission(render_queue *q, struct submission *submissio
     return VULKAN_CALL(q, CreateFence, q->g.device, &fence, NULL, &submission->fence);
 }
 
-gn_result queue_open(render_queue *q, const render_vulkan *vulkan, const vulkan_functions *vk) {
+gn_result queue_open(render_queue *q, const render_vulkan *vulkan, const vulkan_functions *vk,
+                     pthread_mutex_t *lock) {
     q->vulkan = vulkan;
     q->vk = vk;
+    q->lock = lock;
     gn_context_desc desc = vulkan->context;
     desc.frames_in_flight = FRAMES_IN_FLIGHT;
     desc.user = &q->why;
     desc.log = remember;
     TRY(gn_gpu_open(&q->g, &desc));
+    q->g.keeps_mapped = !is_cpu(&q->g);
     TRY(gn_create_context(&desc, &q->context));
     VkCommandPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
@@ -69,7 +72,10 @@ gn_result queue_submit(render_queue *q) {
                          .commandBufferCount = 1,
                          .pCommandBuffers = &submission->commands};
     TRY(VULKAN_CALL(q, EndCommandBuffer, submission->commands));
-    TRY(VULKAN_CALL(q, QueueSubmit, q->vulkan->queue, 1, &info, submission->fence));
+    pthread_mutex_lock(q->lock);
+    gn_result submitted = VULKAN_CALL(q, QueueSubmit, q->vulkan->queue, 1, &info, submission->fence);
+    pthread_mutex_unlock(q->lock);
+    TRY(submitted);
     submission->is_pending = true;
     return GN_SUCCESS;
 }

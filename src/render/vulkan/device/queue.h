@@ -7,6 +7,8 @@
 #include "render/vulkan/device/functions.h"
 #include "render/vulkan/vulkan.h"
 
+#include <pthread.h>
+
 #define FRAMES_IN_FLIGHT 2
 #define RASTER_PIPELINES 8
 
@@ -16,7 +18,8 @@
 typedef struct render_queue {
     const render_vulkan *vulkan;
     const vulkan_functions *vk;
-    gpu g; // The renderer's own memory and pipelines. It shares nothing with `context`.
+    pthread_mutex_t *lock; // It guards the VkQueue, which the shares of a device all submit to.
+    gpu g;                 // The renderer's own memory and pipelines. It shares nothing with `context`.
     gn_context *context;
     failure why; // The last message that `g` or `context` logged.
 
@@ -33,7 +36,8 @@ typedef struct render_queue {
 render_queue *vulkan_get_queue(vulkan_device *device);
 
 // `q` starts zeroed and must not move. Close it whether or not this succeeds.
-gn_result queue_open(render_queue *q, const render_vulkan *vulkan, const vulkan_functions *vk);
+gn_result queue_open(render_queue *q, const render_vulkan *vulkan, const vulkan_functions *vk,
+                     pthread_mutex_t *lock);
 void queue_close(render_queue *q);
 
 // Starts a frame, first waiting if too many are in flight. Every frame that starts must be submitted.

@@ -1,0 +1,233 @@
+#include "cli/job/load.h"
+
+#include "base/integers.h"
+#include "base/linear.h"
+#include "cli/files/batch.h"
+#include "cli/files/film.h"
+#include "cli/files/folders.h"
+#include "cli/reports/progress.h"
+#include "host/device.h"
+#include "host/shot.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct load {
+    job *job;
+    uint32_t first, end; // Its takes.
+    const char *scene;
+    uint32_t threads;
+    shot shot;
+    gnr_device *device;     // It is borrowed.
+    gnr_renderer *renderer; // It is null until a take has something to draw.
+    bool lacks_device;
+    shot_settings settings; // Those of the take that is being drawn.
+    batch batch;
+    progress bar;
+} load;
+
+// A turntable holds the pose, unless an animation is named.
+static bool time_runs(const options *o) {
+    return o->turntable ? o->shot.animation.word != NULL : o->frames.count > 0;
+}
+
+static shot_motion motion_of(const options *o) {
+    return (shot_motion){.is_animated = time_runs(o) || !isnan(o->shot.time),
+                         .is_turntable = o->turntable > 0};
+}
+
+static bool is_done(const options *o, const char *path) {
+    return o->skip_existing && access(path, F_OK) == 0;
+}
+
+// Counts the frames still to draw, and makes sure that the first can be written.
+static bool count_missing(const job *j, uint32_t index, uint32_t *missing, failure *why) {
+    *missing = 0;
+    for (uint32_t i = 0; i < j->names.frames.count; i++) {
+        char path[PATH_MAX];
+        if (!naming_path(&j->names, index, j->names.frames.first + i, path, why))
+            return false;
+        if (!is_done(j->options, path) && (*missing)++ == 0 && !folder_takes_file(path, why))
+            return false;
+    }
+    return true;
+}
+
+static bool owns_terminal(const load *l) {
+    return l->job->has_terminal && journal_has_turn(&l->job->journal, l->first);
+}
+
+static bool show_progress(void *user, double share) {
+    load *l = user;
+    l->bar.is_watched = owns_terminal(l);
+    progress_within_step(&l->bar, share);
+    return true;
+}
+
+// A frame reuses no culling, since its bytes must not depend on which process draws it.
+static bool draw_frame(load *l, uint32_t number, void *pixels, failure *why) {
+    const options *o = l->job->options;
+    shot *s = &l->shot;
+    double start = isnan(l->settings.time) ? 0 : l->settings.time;
+    double time = start + (time_runs(o) ? number * o->fps.seconds / o->fps.frames : 0);
+    gnr_frame_desc frame = shot_frame(s, &l->settings);
+    frame.keeps_floats = l->batch.format == GNR_FORMAT_FLOAT;
+    frame.progress = l->job->has_terminal ? show_progress : NULL;
+    frame.user = l;
+    double turn = o->turntable ? 2 * PI * number / o->turntable : 0;
+    frame.turn_model = o->turns_model ? turn : 0;
+    gnr_camera camera;
+    return shot_pose(s, &l->settings, time, &camera, why) &&
+           (!o->turntable || o->turns_model || gnr_orbit_camera(s->scene, turn, &camera, why->message)) &&
+           gnr_draw(l->renderer, &camera, &frame, why->message) &&
+           gnr_read(l->renderer, l->settings.output, l->batch.format, pixels, l->batch.bytes, why->message);
+}
+
+static void note_written(void *user, uint32_t take, uint32_t frame) {
+    journal_add_output(user, take, (journal_output){frame, false});
+}
+
+static void hear(void *user, bool is_warning, const char *message) {
+    const load *l = user;
+    journal_tell(&l->job->journal, l->first, is_warning ? MESSAGE_WARNING : MESSAGE_NOTE, message);
+}
+
+static bool require_device(load *l, failure *why) {
+    const gnr_device_info *info = device_pool_open(&l->job->devices, why);
+    failure note;
+    l->lacks_device = !info;
+    if (!info)
+        return false;
+    journal_set_device(&l->job->journal, info->name);
+    if (device_describe_unused_gpu(info, &note))
+        journal_tell(&l->job->journal, l->first, MESSAGE_JOB_NOTE, note.message);
+    return true;
+}
+
+static bool upload(load *l, failure *why) {
+    job *j = l->job;
+    const options *o = j->options;
+    shot_settings settings = takes_settings(&j->names.takes, l->first);
+    settings.threads = l->threads;
+    // A device that cannot serve the flags is refused before a scene is read.
+    if (o->device && device_is_constrained(&settings) && !require_device(l, why))
+        return false;
+    uint32_t pictures = j->names.is_film ? 1 : max_u32(j->names.frames.count, l->end - l->first);
+    if (!batch_create(&l->batch, o->shot.size[0], o->shot.size[1], j->names.format, pictures, l->threads,
+                      why) ||
+        !shot_load_telling((shot_listener){hear, l}, &l->shot, l->scene, &settings, motion_of(o), why) ||
+        !require_device(l, why))
+        return false;
+    l->batch.note_written = note_written;
+    l->batch.user = &j->journal;
+    l->device = device_pool_borrow(&j->devices, l->first);
+    gnr_renderer_desc desc = shot_renderer(&settings);
+    l->renderer = gnr_create_renderer(l->device, l->shot.scene, &desc, why->message);
+    return l->renderer || FAIL(why, "%s: %s", l->scene, why->message);
+}
+
+static void leave_device(load *l) {
+    gnr_destroy_renderer(l->renderer);
+    if (l->device)
+        device_pool_return(&l->job->devices, l->device);
+    gnr_destroy_scene(l->shot.scene);
+}
+
+static bool draw_frames(load *l, uint32_t index, uint32_t missing, film *f, failure *why) {
+    job *j = l->job;
+    if (missing > 0 && !l->renderer && !upload(l, why))
+        return false;
+    l->settings = takes_settings(&j->names.takes, index);
+    l->settings.threads = l->threads;
+    l->bar = progress_begin(missing, missing > 0 && owns_terminal(l));
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < j->names.frames.count; i++) {
+        uint32_t number = j->names.frames.first + i;
+        char path[PATH_MAX];
+        ok = naming_path(&j->names, index, number, path, why);
+        if (ok && !f && (missing == 0 || is_done(j->options, path))) {
+            journal_add_output(&j->journal, index, (journal_output){j->names.is_film ? 0 : number, true});
+        } else if (ok) {
+            void *pixels = batch_begin_picture(&l->batch, why);
+            ok = pixels &&
+                 (draw_frame(l, number, pixels, why) || FAIL(why, "%s: %s", l->scene, why->message)) &&
+                 (f ? film_add(f, pixels, why) : batch_add(&l->batch, path, index, number, why));
+            l->bar.is_watched = owns_terminal(l);
+            progress_step(&l->bar);
+        }
+    }
+    progress_end(&l->bar);
+    return ok;
+}
+
+static bool draw_film(load *l, uint32_t index, failure *why) {
+    job *j = l->job;
+    const options *o = j->options;
+    film f;
+    char path[PATH_MAX];
+    if (!naming_path(&j->names, index, 0, path, why) ||
+        !film_open(&f, path, o->shot.size[0], o->shot.size[1], o->fps, l->threads, why))
+        return false;
+    if (!draw_frames(l, index, j->names.frames.count, &f, why)) {
+        film_discard(&f);
+        return false;
+    }
+    if (!film_commit(&f, why))
+        return false;
+    note_written(&j->journal, index, 0);
+    return true;
+}
+
+// Pipelines hear nothing of success; a person is told where the picture went.
+static void announce(const load *l, uint32_t index, uint32_t drawn) {
+    const naming *names = &l->job->names;
+    char path[PATH_MAX];
+    if (!l->job->has_terminal || !naming_path(names, index, names->frames.first, path, &(failure){0}))
+        return;
+    bool is_one_file = names->frames.count == 1 || names->is_film;
+    failure line;
+    if (drawn == 0)
+        failure_set(&line, "kept %s%s", path, is_one_file ? "" : " and the rest");
+    else if (is_one_file)
+        failure_set(&line, "wrote %s", path);
+    else
+        failure_set(&line, "wrote %u frames of the sequence that starts with %s", drawn, path);
+    journal_tell(&l->job->journal, l->first, MESSAGE_SUCCESS, line.message);
+}
+
+// Draws the takes up to the first failure. The last pictures are compressed once the device is free for
+// another load.
+static bool draw_takes(load *l, failure *why) {
+    uint32_t count = l->end - l->first, *missing = calloc(count, sizeof *missing);
+    bool ok = missing || FAIL(why, "out of memory");
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = count_missing(l->job, l->first + i, &missing[i], why) &&
+             (l->job->names.is_film && missing[i] ? draw_film(l, l->first + i, why)
+                                                  : draw_frames(l, l->first + i, missing[i], NULL, why));
+    leave_device(l);
+    // The frames before a failure are kept.
+    ok = batch_flush(&l->batch, ok ? why : &(failure){0}) && ok;
+    batch_free(&l->batch);
+    for (uint32_t i = 0; ok && i < count; i++)
+        announce(l, l->first + i, missing[i]);
+    free(missing);
+    return ok;
+}
+
+load_outcome load_render(job *j, uint32_t first, uint32_t threads, failure *why) {
+    const take_list *takes = &j->names.takes;
+    load l = {.job = j,
+              .first = first,
+              .end = takes_next_load(takes, first),
+              .scene = j->options->scenes.words[takes->takes[first].scene],
+              .threads = threads};
+    return draw_takes(&l, why) ? LOAD_DONE : l.lacks_device ? LOAD_LACKS_DEVICE : LOAD_FAILED;
+}
+
+bool load_has_work(const job *j, uint32_t first) {
+    uint32_t missing = 0, end = takes_next_load(&j->names.takes, first);
+    for (uint32_t i = first; missing == 0 && i < end; i++)
+        if (!count_missing(j, i, &missing, &(failure){0}))
+            return false;
+    return missing > 0;
+}
