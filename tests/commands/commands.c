@@ -203,7 +203,8 @@ TEST(only_the_ends_of_a_call_name_all_commands) {
 
 TEST(the_tables_of_paged_arrays_are_in_order_too) {
     frame_plan plan = plain_frame;
-    // A view that peels keeps its packing in one buffer.
+    // A view that peels keeps its packing in one buffer, and so does a light the answers of its points.
+    const uint32_t unpaged = GN_FEATURE_TRACED_VISIBILITY | GN_FEATURE_POINTS;
     const uint32_t unpacked = EVERY_FEATURE & ~GN_FEATURE_TRANSLUCENCY & ~GN_FEATURE_PACKING;
     EACH_TRACER(tracer) {
         game g = {0};
@@ -211,7 +212,7 @@ TEST(the_tables_of_paged_arrays_are_in_order_too) {
         mock.largest_buffer = 4 << 20;
         assert_ok(game_open(&g, &desc, tracer, 4));
         for (int i = 0; i < 4; i++) {
-            plan.features = unpacked & ~(uint32_t)(i < 2 ? GN_FEATURE_TINTS : GN_FEATURE_TRACED_VISIBILITY);
+            plan.features = unpacked & ~(i < 2 ? GN_FEATURE_TINTS : unpaged);
             assert_ok(game_draw(&g, &plan));
         }
         game_close(&g);

@@ -5,6 +5,7 @@
 #include "shadows/tints/tints.h"
 
 #define MOST_FAN_RAYS 64
+#define LEAST_FAN_SAMPLES 4 // All the classes together would show fewer as bands.
 
 static const uint32_t fan_code[] = {
 #include "fan.comp.inc"
@@ -32,6 +33,8 @@ gn_result gn_reserve_fans(recording *r) {
 
 gn_result gn_trace_fans(recording *r, bool is_filtered) {
     uint32_t samples = min_u32(r->penumbra_rays, MAX_FAN_SAMPLES);
+    if (is_filtered)
+        samples = max_u32(samples, LEAST_FAN_SAMPLES);
     uint32_t passes = divide_up(r->penumbra_rays, MAX_DISC_SAMPLES);
     // With the filter each surface has the rays of all the classes, so half as many of its own are enough.
     if (!is_filtered && r->penumbra_rays > MAX_FAN_SAMPLES)
