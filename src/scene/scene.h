@@ -262,8 +262,9 @@ typedef struct scene_fill {
     float luminance[3], contact_reach;
     // The sky gives this much more light, as a share of its own, since an eye adapts to shade.
     float sky_boost;
-    float falloff;   // This share of the fill fades where little of the sky is open.
-    float enclosure; // It is 0 out of doors, and 1 in a room.
+    float falloff;       // This share of the fill fades where little of the sky is open.
+    float enclosure;     // It is 0 out of doors, and 1 in a room.
+    float contact_depth; // From 0 to 1, it darkens a shadow catcher beyond nature within the reach.
 } scene_fill;
 
 typedef struct scene {

@@ -231,10 +231,11 @@ STRUCT(look_record) {
     vec2 shown_depths; // The depths that SHOW_DEPTH displays as lightest and darkest.
     u32 shown_light;
     u32 draws_subpixels; // See pack_subpixel, and linear_pixel in show.glsl.
-    // Over a plain background a caught shadow ends this far from the camera's axis, and fades over this
-    // width. Both are measured as `pixel_size` is.
+    // Over a plain background a caught shadow ends this far from the camera's axis, and a black one fades
+    // over this width. Both are measured as `pixel_size` is.
     vec2 shadow_limit;
-    float shadow_fade, unused;
+    float shadow_fade;
+    float contact_depth; // It is that of scene_fill.
 };
 ASSERT_SIZE(look_record, 192)
 

@@ -17,6 +17,12 @@ bool has_catchers(look_record look, bool shows_sky) {
     return has_picture(look.sky.map) ? true : !shows_sky;
 }
 
+// A studio's lights fill in the very shadow that shows a model to stand on the ground, so it is deepened.
+sky_sight with_deeper_contact(sky_sight sight, float depth) {
+    float kept = 1.0 - depth * (1.0 - sight.contact_share);
+    return sky_sight(sight.share * kept, sight.contact_share * kept, sight.direction);
+}
+
 // The sum starts with emission and the sky. `kinds` is as in lobes.glsl.
 lit_surface start_lighting(look_record look, surface_point point, material_point material, uint kinds, bool is_glass,
                            bool shows_sky, bool shadows_sky, sky_sight sight, sky_sight far_sight, out lobe_point lobes) {
@@ -31,6 +37,8 @@ lit_surface start_lighting(look_record look, surface_point point, material_point
         lit.transmittance = transmit(lit.brdf, material.transmission);
     if (is_glass && kinds != 0u)
         lit.transmittance *= through_lobes(lit.brdf, lobes);
+    if (shadows_sky && lit.is_catcher)
+        sight = with_deeper_contact(sight, look.contact_depth);
     lit.sum = start_light_sum(look.sky, look.emissive_luminance, material, lit.brdf, kinds, lobes, shadows_sky, sight);
     if ((kinds & LOBE_DIFFUSE_TRANSMISSION) != 0u)
         lit.sum.color += from_far_sky(look.sky, lit.brdf, lobes, material.occlusion, shadows_sky, far_sight);
@@ -46,11 +54,13 @@ shaded shade_unlit(material_point material, bool is_glass) {
     return shaded(material.base_color.rgb, is_glass ? material.base_color.a : 1.0, 0.0, material.is_unlit ? 1.0 : 0.0);
 }
 
-// Returns the share of a caught shadow that is left at a point, so that the picture's edge does not cut it off.
-float left_of_shadow(look_record look, camera_record camera, vec3 position) {
+// Returns the share of a caught shadow that is left at a point, so that the picture's edge does not cut it off. A
+// faint shadow starts to fade twice as far in, which hides the frame's shape, and spares the dark one at a model's foot.
+float left_of_shadow(look_record look, camera_record camera, vec3 position, float darkness) {
     vec2 across = vec2(dot(position, camera.right), dot(position, camera.down));
     vec2 room = look.shadow_limit - abs(across) / (is_orthographic(camera) ? 1.0 : dot(position, camera.forward));
-    return smoothstep(0.0, look.shadow_fade, room.x) * smoothstep(0.0, look.shadow_fade, room.y);
+    float width = look.shadow_fade * (2.0 - darkness);
+    return smoothstep(0.0, width, room.x) * smoothstep(0.0, width, room.y);
 }
 
 // `unlit` is what shade_unlit gave for the surface.
@@ -58,8 +68,12 @@ shaded shade_lit(look_record look, camera_record camera, shaded unlit, lit_surfa
     if (has_picture(look.sky.map) && lit.is_catcher)
         return shaded(sky_background(look.sky, -lit.brdf.to_eye) * (look.exposure * (1.0 - caught_shadow(lit.sum))), 1.0,
                       0.0, 0.0);
-    return shaded(lit.sum.color * look.exposure, lit.is_catcher ? 0.0 : unlit.coverage,
-                  lit.is_catcher ? caught_shadow(lit.sum) * left_of_shadow(look, camera, lit.brdf.position) : 0.0, 0.0);
+    float shadow = 0.0;
+    if (lit.is_catcher) {
+        shadow = caught_shadow(lit.sum);
+        shadow *= left_of_shadow(look, camera, lit.brdf.position, shadow);
+    }
+    return shaded(lit.sum.color * look.exposure, lit.is_catcher ? 0.0 : unlit.coverage, shadow, 0.0);
 }
 
 // A pixel's colour is the mean of its samples' with this weight, which keeps one bright sample from swamping an edge.

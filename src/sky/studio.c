@@ -15,11 +15,11 @@ static const struct panel {
 } panels[] = {
     // Black flags on both sides of the backdrop draw the outlines of glass, metal and white things.
     {122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}}, {-122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}},
-    {44, 38, 19, 17, 0.04, {4.1, 4.05, 3.95}},  // The key light is over the camera's left shoulder.
-    {-52, 16, 14, 22, 0.04, {1.45, 1.5, 1.55}}, // The fill is on its right.
-    {180, 70, 32, 17, 0.08, {2.4, 2.4, 2.4}}, // A box overhead lights the tops, and gives the contact shadow.
-    {98, 18, 3.5, 26, 0.03, {3.5, 3.5, 3.6}}, // Two strips draw the outlines of black things.
-    {-100, 18, 3.5, 26, 0.03, {3.0, 3.0, 3.1}},
+    {42, 36, 19, 17, 0.04, {5.0, 4.95, 4.85}}, // The key light is over the camera's left shoulder.
+    {-52, 16, 14, 22, 0.04, {1.9, 1.95, 2.0}}, // The fill is on its right.
+    {180, 66, 34, 18, 0.08, {2.9, 2.9, 2.9}}, // A box overhead lights the tops, and gives the contact shadow.
+    {98, 18, 4, 26, 0.03, {5.0, 5.0, 5.1}},   // Two strips draw the outlines of black things.
+    {-100, 18, 4, 26, 0.03, {4.0, 4.0, 4.1}},
 };
 
 #define PANEL_COUNT (sizeof panels / sizeof *panels)
@@ -35,7 +35,7 @@ static dvec3 direction_from_camera(double side, double elevation) {
 
 // The floor is lighter than the room, and lightest behind the model, where it curves up into the backdrop.
 static double room_luminance(dvec3 direction, dvec3 backdrop) {
-    return 0.25 + 0.17 * smooth_step(0.3, -0.2, direction.y) +
+    return 0.32 + 0.12 * smooth_step(0.3, -0.2, direction.y) +
            0.36 * smooth_step(0.1, 1, dvec3_dot(direction, backdrop));
 }
 

@@ -29,7 +29,7 @@ static void stage(scene *s) {
     dbox bounds;
     stage_view view;
     stage_options options = stage_default_options();
-    options.ground = STAGE_GROUND_ON;
+    options.ground = options.framed_ground = STAGE_GROUND_ON;
     assert_true(stage_bounds(s, SCENE_NONE, &bounds, &why) && scene_stage(s, &options, &view, &why));
     double reach = dvec3_length(dvec3_sub(bounds.hi, bounds.lo));
     dvec3 inside = dvec3_add(dbox_centre(bounds), dvec3_scale((dvec3){0.05, 0.04, 0.07}, reach));

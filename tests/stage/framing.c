@@ -100,7 +100,7 @@ TEST(any_model_and_its_shadow_fill_the_picture) {
         scene s = random_box(&r);
         dbox box = bounds_of(&s, SCENE_NONE);
         stage_options options = stage_default_options();
-        options.ground = STAGE_GROUND_ON;
+        options.ground = options.framed_ground = STAGE_GROUND_ON;
         options.aspect = exp2(rng_between(&r, -2, 2));
         stage(&s, options);
         const scene_camera *camera = &s.cameras[0];

@@ -6,7 +6,7 @@
 #include "render/common/instance_records.h"
 #include "sky/grid.h"
 
-#define SHADOW_FADE 0.12 // Of the picture's shorter side.
+#define SHADOW_FADE 0.1 // Of the picture's shorter side.
 
 _Static_assert(GNR_OUTPUT_PICTURE == SHOW_PICTURE && GNR_OUTPUT_LIGHT == SHOW_LIGHT &&
                    GNR_OUTPUT_LIGHTS == SHOW_LIGHTS && GNR_OUTPUT_COST == SHOW_COST &&
@@ -46,6 +46,7 @@ look_record describe_look(const scene *s, const render_frame *frame, const camer
     // With few rays, a window's light is too uneven to be raised much.
     look.sky.boost = fminf(s->fill.sky_boost, 1 + (float)frame->sky_rays / 2);
     look.sky.falloff = s->fill.falloff;
+    look.contact_depth = s->fill.contact_depth;
     look.exposure = (float)(1 / (1.2 * exp2(frame->exposure_ev100)));
     look.emissive_luminance = (float)s->emissive_luminance;
     if (frame->show == GNR_OUTPUT_DEPTH) {

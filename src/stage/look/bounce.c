@@ -39,13 +39,10 @@ static light_source source_of(const scene_light *light) {
 void source_strengths(const scene *s, const scene_sky *sky, dvec3 strengths[SOURCE_COUNT]) {
     strengths[SOURCE_SKY] = strengths[SOURCE_SUNS] = strengths[SOURCE_LAMPS] = (dvec3){0, 0, 0};
     strengths[SOURCE_GLOW] = dvec3_scale((dvec3){1, 1, 1}, s->emissive_luminance);
-    // So few samples would find a map's strength to change as it turns.
-    scene_sky unturned = *sky;
-    unturned.map_turn = sky_map_is_shown(sky->map) ? 0 : sky->map_turn;
     for (uint32_t i = 0; i < SKY_SAMPLES; i++)
         strengths[SOURCE_SKY] = dvec3_add(
             strengths[SOURCE_SKY],
-            dvec3_scale(sky_luminance_toward(&unturned, probe_upward(i, SKY_SAMPLES)), 1.0 / SKY_SAMPLES));
+            dvec3_scale(sky_luminance_toward(sky, probe_upward(i, SKY_SAMPLES)), 1.0 / SKY_SAMPLES));
     for (const scene_light *light = s->lights; light < s->lights + s->light_count; light++)
         strengths[source_of(light)] =
             dvec3_add(strengths[source_of(light)],

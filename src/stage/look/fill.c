@@ -33,6 +33,11 @@
 // An eye discounts the tint that a room's walls give its light.
 #define SATURATION 0.6
 
+// In a studio, white cards return this share of the sky's key, and contact reaches this share of the model's
+// radius.
+#define STUDIO_FILL 0.36
+#define STUDIO_CONTACT 0.2
+
 typedef struct levels {
     dvec3 daylight, lamplight; // of what hides the sky
     double window, direct;     // of a white surface, from the sky and from the lights
@@ -86,4 +91,12 @@ scene_fill fill_of_reading(const bounce_meter *m, const scene *s, const scene_sk
                         .sky_boost = (float)(window_gain - 1),
                         .falloff = (float)((1 - enclosure) * daylight),
                         .enclosure = (float)enclosure};
+}
+
+scene_fill fill_of_studio(const scene_sky *sky, double radius) {
+    float share = (float)(STUDIO_FILL * sky->map->sunless_key / PI);
+    return (scene_fill){.luminance = {share * sky->zenith[0], share * sky->zenith[1], share * sky->zenith[2]},
+                        .contact_reach = (float)(STUDIO_CONTACT * radius),
+                        .falloff = 1,
+                        .contact_depth = 1};
 }

@@ -9,4 +9,7 @@
 // night stays dark.
 scene_fill fill_of_reading(const bounce_meter *m, const scene *s, const scene_sky *day_sky);
 
+// Returns the fill that is the same for every model under this map, but for the model's radius.
+scene_fill fill_of_studio(const scene_sky *sky, double radius);
+
 #endif

@@ -94,7 +94,7 @@ bool staging_mount_sky(const staging *t) {
     }
     s->sky_map = o->sky ? sky_map_hold(o->sky) : clouds_create(t->why);
     sun->map_turn = o->sky_turn;
-    sun->is_studio = o->studio;
+    sun->studio_radius = o->studio ? t->radius : 0;
     if (o->sky) {
         bool is_alone = sun->light == SCENE_NONE ? lights_first_shining(s) == SCENE_NONE
                                                  : s->lights[sun->light].is_of_map;

@@ -1,7 +1,6 @@
 #include "stage/look/metering.h"
 
 #include "scene/property.h"
-#include "stage/look/carry.h"
 #include "stage/look/meter.h"
 #include "stage/sight/posed.h"
 
@@ -36,20 +35,17 @@ static bool meter_views(scene *s, const sun_mount *sun, const metered_views *v, 
             v->lens.node == SCENE_NONE ? v->world_from_camera : s->nodes[v->lens.node].world_from_node;
         if (v->pivot)
             frame = stage_orbit(&frame, *v->pivot, 2 * PI * k / views);
-        carriage c = {.sky_turn = sun->is_studio ? carry_studio_turn(&frame) : 0};
-        scene_sky sky;
-        if (!carry_lights(s, c, &sky))
-            return false;
         scene_camera lens = v->lens;
         scene_pose_camera(s, &lens);
         ok = key ? meter_read(key, s, p, lens, &frame, v->aspect, views)
                  : bounce_read(bounce, s, p, lens, &frame, v->aspect, views);
-        carry_back(s, c, &sky);
     }
     return ok;
 }
 
 bool meter_bounce(scene *s, sun_mount *sun, const metered_views *views, probe *p) {
+    if (sun_mount_is_studio(sun))
+        return true;
     bounce_meter bounce = {0};
     if (!meter_views(s, sun, views, p, NULL, &bounce))
         return false;

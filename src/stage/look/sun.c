@@ -93,7 +93,8 @@ void sun_mount_pose(const sun_mount *m, scene *s, bearing turn, uint32_t animati
 }
 
 void sun_mount_set_fill(const sun_mount *m, scene *s) {
-    s->fill = fill_of_reading(&m->bounce, s, &m->day_sky);
+    s->fill = sun_mount_is_studio(m) ? fill_of_studio(&s->sky, m->studio_radius)
+                                     : fill_of_reading(&m->bounce, s, &m->day_sky);
 }
 
 bearing sun_mount_bearing(const sun_mount *m, const scene *s) {

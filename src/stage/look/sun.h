@@ -15,11 +15,16 @@ typedef struct sun_mount {
     bearing at_rest;
     double other_elevation; // The elevation of the highest other sun, at rest.
     scene_sky day_sky;
-    double map_turn; // In degrees. With NAN, a map keeps its own sun at the azimuth of this one.
-    double map_key;  // What shows as white, in the units of a map that is the whole sky.
-    bool is_studio;  // The sky turns with the camera of each view.
+    double map_turn;      // In degrees. With NAN, a map keeps its own sun at the azimuth of this one.
+    double map_key;       // What shows as white, in the units of a map that is the whole sky.
+    double studio_radius; // That of a model in the studio, and otherwise 0.
     bounce_meter bounce;
 } sun_mount;
+
+// A studio's sky turns with the camera of each view, and its fill is not metered.
+static inline bool sun_mount_is_studio(const sun_mount *m) {
+    return m->studio_radius > 0;
+}
 
 // Finds the sun of a scene at rest, and takes the scene's sky for the daytime one. Returns false when memory
 // runs out.
