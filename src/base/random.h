@@ -20,6 +20,13 @@ static inline uint32_t rng_below(rng *r, uint32_t count) {
     return (uint32_t)(((rng_next(r) >> 32) * count) >> 32);
 }
 
+// Returns one of `total` places, from part number `index` of `count` even parts. There must be no more parts
+// than places.
+static inline uint64_t rng_stratified(rng *r, uint64_t index, uint64_t count, uint64_t total) {
+    uint64_t first = index * total / count, end = (index + 1) * total / count;
+    return first + rng_next(r) % (end - first);
+}
+
 // Returns a number in [lo, hi).
 static inline double rng_between(rng *r, double lo, double hi) {
     return lo + (hi - lo) * (double)(rng_next(r) >> 11) * 0x1p-53;

@@ -13,8 +13,8 @@ add_library(gnomon_gltf STATIC
     parts/object_model.c parts/read_pointers.c
     parts/read_animations.c parts/read_cameras.c parts/read_extensions.c parts/read_images.c parts/read_instances.c
     parts/read_lights.c parts/read_materials.c parts/read_meshes.c parts/read_nodes.c parts/read_skins.c
-    parts/read_textures.c
-    parts/read_variants.c)
+    parts/read_textures.c parts/read_variants.c
+    solids/build.c solids/extent.c solids/solid_materials.c solids/solids.c solids/spacing.c)
 target_link_libraries(gnomon_gltf PUBLIC gnomon_scene PRIVATE gnomon_ktx2 PkgConfig::GLTF_LIBRARIES)
 target_compile_definitions(gnomon_gltf PUBLIC
     GNOMON_WITH_DRACO=$<BOOL:${GNOMON_WITH_DRACO}> GNOMON_WITH_MESHOPT=$<BOOL:${GNOMON_WITH_MESHOPT}>)

@@ -12,6 +12,7 @@
 #include "gltf/parts/read_lights.h"
 #include "gltf/parts/read_pointers.h"
 #include "gltf/parts/read_variants.h"
+#include "gltf/solids/solids.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -65,11 +66,12 @@ static void read_scene(reader *r, gltf_report *report) {
     read_images(r); // It discards the bytes that it has decoded, so no buffer is read after it.
     if (!r->failed && r->scene->instance_count == 0)
         report->why_empty = explain_emptiness(r, links, &meshes);
-    mesh_set_free(&meshes);
     if (!r->failed) {
         scene_place(r->scene);
         check_placement(r, links);
     }
+    make_solids(r, &meshes);
+    mesh_set_free(&meshes);
 }
 
 bool gltf_load(const char *path, const gltf_options *options, scene *out, gltf_report *report, failure *why) {

@@ -7,12 +7,17 @@
 
 // A file past one of these is refused before the memory for it is taken.
 #define GLTF_MAX_TRIANGLES 32000000 // This counts stored triangles, so instances of a mesh count it once.
+#define GLTF_MAX_POINTS 134217728
+#define GLTF_MAX_SEGMENTS 4000000
 #define GLTF_MAX_INSTANCES 1048576
 #define GLTF_MAX_LIGHTS 65536
 #define GLTF_MAX_TEXTURES 16384
 #define GLTF_MAX_IMAGE_SIDE 32768
 #define GLTF_MAX_IMAGE_PIXELS 268435456
 #define GLTF_MAX_ACCESSOR_COUNT 134217728
+
+// A file with more points than this is thinned to it, with a warning.
+#define GLTF_MAX_DOTS 4000000
 
 typedef struct gltf_names {
     uint32_t count;

@@ -41,7 +41,8 @@ typedef struct reader {
     scene *scene;
     failure *why;
     bool failed;
-    uint64_t memory_used, triangles_read;
+    uint64_t memory_used, triangles_read, points_read;
+    double point_share; // This share of every cloud is drawn.
     struct scratch *scratch;
 
     int file; // It stays open, so that the binary chunk is read only once it is needed.

@@ -2,6 +2,8 @@
 
 #include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
 #include <draco/compression/mesh/mesh_sequential_decoder.h>
+#include <draco/compression/point_cloud/point_cloud_kd_tree_decoder.h>
+#include <draco/compression/point_cloud/point_cloud_sequential_decoder.h>
 #include <draco/core/varint_decoding.h>
 
 #include <algorithm>
@@ -20,7 +22,7 @@ constexpr uint64_t triangle_bytes = 56, vertex_bytes = 16, seam_bytes = 40;
 bool read_header(const uint8_t *data, size_t size, draco::DecoderBuffer *buffer, draco::DracoHeader *header) {
     buffer->Init(reinterpret_cast<const char *>(data), size);
     return draco::PointCloudDecoder::DecodeHeader(buffer, header).ok() &&
-           header->encoder_type == draco::TRIANGULAR_MESH &&
+           header->encoder_type <= draco::TRIANGULAR_MESH &&
            header->encoder_method <= draco::MESH_EDGEBREAKER_ENCODING;
 }
 
@@ -86,7 +88,7 @@ template <class Decoder> class metered_decoder : public Decoder {
     uint64_t most_bytes, *attribute_bytes;
 
     bool DecodeAllAttributes() override {
-        const draco::Mesh &mesh = *this->mesh();
+        const draco::PointCloud &mesh = *this->point_cloud();
         // A point has an index, and each of its components passes through a 32-bit integer.
         double point_bytes = 0;
         for (int32_t i = 0; i < mesh.num_attributes(); i++)
@@ -101,7 +103,10 @@ template <class Decoder> class metered_decoder : public Decoder {
     }
 };
 
-draco_mesh *decode(draco::MeshDecoder &&decoder, const uint8_t *data, size_t size) {
+// A cloud is decoded as a mesh with no faces.
+template <class Decoder>
+draco_mesh *decode(const uint8_t *data, size_t size, uint64_t most_bytes, uint64_t *attribute_bytes) {
+    metered_decoder<Decoder> decoder(most_bytes, attribute_bytes);
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char *>(data), size);
     auto mesh = std::make_unique<draco::Mesh>();
@@ -120,6 +125,10 @@ bool draco_measure(const uint8_t *data, size_t size, draco_size *out) {
     if (version >= DRACO_BITSTREAM_VERSION(1, 3) && (header.flags & METADATA_FLAG_MASK) != 0 &&
         !skip_metadata(&buffer))
         return false;
+    if (header.encoder_type == draco::POINT_CLOUD) {
+        *out = {};
+        return buffer.Decode(&out->vertex_count);
+    }
     uint8_t seam_sets = 0;
     if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
             ? !measure_sequential(&buffer, version, out)
@@ -137,11 +146,14 @@ draco_mesh *draco_decode(const uint8_t *data, size_t size, uint64_t most_bytes, 
         draco::DracoHeader header{};
         if (!read_header(data, size, &buffer, &header))
             return nullptr;
-        return header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
-                   ? decode(metered_decoder<draco::MeshSequentialDecoder>(most_bytes, attribute_bytes), data,
-                            size)
-                   : decode(metered_decoder<draco::MeshEdgebreakerDecoder>(most_bytes, attribute_bytes), data,
-                            size);
+        auto *method = header.encoder_type == draco::POINT_CLOUD
+                           ? (header.encoder_method == draco::POINT_CLOUD_SEQUENTIAL_ENCODING
+                                  ? decode<draco::PointCloudSequentialDecoder>
+                                  : decode<draco::PointCloudKdTreeDecoder>)
+                           : (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
+                                  ? decode<draco::MeshSequentialDecoder>
+                                  : decode<draco::MeshEdgebreakerDecoder>);
+        return method(data, size, most_bytes, attribute_bytes);
     } catch (const std::exception &) {
         return nullptr;
     }

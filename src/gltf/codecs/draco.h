@@ -20,7 +20,7 @@ typedef struct draco_size {
     uint64_t connectivity_bytes; // An estimate of the decoder's memory for the triangles.
 } draco_size;
 
-// Reads the header without allocating. Returns false if the data is damaged, or is not a mesh.
+// Reads the header without allocating. Returns false if the data is damaged. A point cloud has no triangles.
 bool draco_measure(const uint8_t *data, size_t size, draco_size *out);
 
 // Decodes a stream that was measured. The size of its attributes is known only midway, and is written to

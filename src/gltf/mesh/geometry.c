@@ -1,30 +1,63 @@
 #include "gltf/mesh/geometry.h"
 
+#include "base/random.h"
 #include "gltf/codecs/draco.h"
 #include "gltf/data/buffer.h"
 
 #include <inttypes.h>
 
-static uint64_t triangles_of(uint64_t mode, uint64_t corner_count) {
-    if (mode == TOPOLOGY_TRIANGLES)
-        return corner_count / 3;
-    return corner_count < 3 ? 0 : corner_count - 2;
+topology geometry_topology(reader *r, const json_t *primitive) {
+    uint64_t mode = get_size(r, primitive, "mode", TOPOLOGY_TRIANGLES);
+    if (mode <= TOPOLOGY_FAN)
+        return (topology)mode;
+    reader_fail(r, primitive, "mode", "%" PRIu64 " is not a value that glTF defines", mode);
+    return TOPOLOGY_TRIANGLES;
 }
 
-uint64_t geometry_triangle_count(reader *r, const json_t *primitive) {
+static uint64_t elements_of(topology mode, uint64_t corner_count) {
+    switch (mode) {
+    case TOPOLOGY_POINTS:
+        return corner_count;
+    case TOPOLOGY_LINES:
+        return corner_count / 2;
+    case TOPOLOGY_LINE_LOOP:
+        return corner_count < 2 ? 0 : corner_count;
+    case TOPOLOGY_LINE_STRIP:
+        return corner_count < 2 ? 0 : corner_count - 1;
+    case TOPOLOGY_TRIANGLES:
+        return corner_count / 3;
+    default:
+        return corner_count < 3 ? 0 : corner_count - 2;
+    }
+}
+
+uint64_t geometry_element_count(reader *r, const json_t *primitive) {
     uint64_t corner_count = has(primitive, "indices")
                                 ? accessor_count(r, primitive, "indices")
                                 : accessor_count(r, get_object(r, primitive, "attributes"), "POSITION");
-    return triangles_of(get_size(r, primitive, "mode", TOPOLOGY_TRIANGLES), corner_count);
+    return elements_of(geometry_topology(r, primitive), corner_count);
 }
 
-// Returns which of the primitive's indices is this corner of this triangle.
-static uint32_t corner_place(uint64_t mode, uint32_t triangle, uint32_t corner) {
-    if (mode == TOPOLOGY_STRIP)
-        return triangle + (triangle % 2 == 1 && corner > 0 ? 3 - corner : corner);
-    if (mode == TOPOLOGY_FAN)
-        return corner == 2 ? 0 : triangle + corner + 1;
-    return 3 * triangle + corner;
+// Returns which of the primitive's `place_count` indices is this corner of this element, of `count` that are
+// kept. A cloud is thinned at random, since a scanner's rows would show through any regular choice.
+static uint32_t corner_place(topology mode, uint32_t element, uint32_t corner, uint32_t count,
+                             uint32_t place_count) {
+    switch (mode) {
+    case TOPOLOGY_POINTS:
+        return count == place_count ? element
+                                    : (uint32_t)rng_stratified(&(rng){element}, element, count, place_count);
+    case TOPOLOGY_LINES:
+        return 2 * element + (corner > 0);
+    case TOPOLOGY_LINE_LOOP:
+    case TOPOLOGY_LINE_STRIP:
+        return (element + (corner > 0)) % place_count;
+    case TOPOLOGY_STRIP:
+        return element + (element % 2 == 1 && corner > 0 ? 3 - corner : corner);
+    case TOPOLOGY_FAN:
+        return corner == 2 ? 0 : element + corner + 1;
+    default:
+        return 3 * element + corner;
+    }
 }
 
 // The plan has counted what the accessors declare, but a Draco stream can hold more.
@@ -35,29 +68,40 @@ static bool allow_triangles(reader *r, const geometry *g, uint32_t count) {
                   r->triangles_read, GLTF_MAX_TRIANGLES);
 }
 
-static bool open_accessors(reader *r, geometry *g, scene_mesh *mesh) {
-    accessor positions, indices = {0};
-    if (!accessor_open_attribute(r, g->attributes, "POSITION", SHAPE_VEC3, SHAPE_VEC3, &positions))
+// With null `indices`, the vertices come in order.
+static bool list_elements(reader *r, const geometry *g, const accessor *indices, scene_mesh *mesh) {
+    topology mode = geometry_topology(r, g->primitive);
+    uint32_t place_count = indices ? indices->count : g->vertex_count;
+    uint32_t count = (uint32_t)elements_of(mode, place_count);
+    if (mode == TOPOLOGY_POINTS) {
+        count = (uint32_t)fmin(ceil(count * r->point_share), GLTF_MAX_DOTS);
+        r->points_read += count;
+    }
+    if (mode >= TOPOLOGY_TRIANGLES && !allow_triangles(r, g, count))
         return false;
-    bool indexed = has(g->primitive, "indices");
-    if (indexed && !accessor_open(r, g->primitive, "indices", SHAPE_SCALAR, &indices))
-        return false;
-    uint64_t mode = get_size(r, g->primitive, "mode", TOPOLOGY_TRIANGLES);
-    g->vertex_count = positions.count;
-    mesh->triangle_count = (uint32_t)triangles_of(mode, indexed ? indices.count : positions.count);
-    if (!allow_triangles(r, g, mesh->triangle_count))
-        return false;
-    mesh->indices = reader_allocate(r, mesh->triangle_count, 3 * sizeof(uint32_t));
+    mesh->triangle_count = count;
+    mesh->indices = reader_allocate(r, count, 3 * sizeof(uint32_t));
     if (!mesh->indices)
         return false;
-    for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++) {
-        uint32_t place = corner_place(mode, i / 3, i % 3);
-        mesh->indices[i] = indexed ? accessor_integer(&indices, place, 0) : place;
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        uint32_t place = corner_place(mode, i / 3, i % 3, count, place_count);
+        mesh->indices[i] = indices ? accessor_integer(indices, place, 0) : place;
         if (mesh->indices[i] >= g->vertex_count)
             return REFUSE(r, g->primitive, "indices", "index %u is %u, but there are %u vertices", place,
                           mesh->indices[i], g->vertex_count);
     }
     return true;
+}
+
+static bool open_accessors(reader *r, geometry *g, scene_mesh *mesh) {
+    accessor positions, indices;
+    if (!accessor_open_attribute(r, g->attributes, "POSITION", SHAPE_VEC3, SHAPE_VEC3, &positions))
+        return false;
+    bool indexed = has(g->primitive, "indices");
+    if (indexed && !accessor_open(r, g->primitive, "indices", SHAPE_SCALAR, &indices))
+        return false;
+    g->vertex_count = positions.count;
+    return list_elements(r, g, indexed ? &indices : NULL, mesh);
 }
 
 #if GNOMON_WITH_DRACO
@@ -70,14 +114,15 @@ static const char damaged[] = "the compressed data is damaged";
 #define DRACO_MOST_GROWTH 4
 
 static bool allow_draco(reader *r, const json_t *extension, const geometry *g, draco_size size) {
-    if (size.triangle_count == 0)
-        return REFUSE(r, extension, NULL, "holds no triangles");
+    bool wants_points = geometry_topology(r, g->primitive) == TOPOLOGY_POINTS;
+    if ((wants_points ? size.vertex_count : size.triangle_count) == 0)
+        return REFUSE(r, extension, NULL, "holds no %s", wants_points ? "points" : "triangles");
     if (size.vertex_count > GLTF_MAX_ACCESSOR_COUNT)
         return REFUSE(r, extension, NULL, "%u vertices are past the limit of %d", size.vertex_count,
                       GLTF_MAX_ACCESSOR_COUNT);
     if (!allow_triangles(r, g, size.triangle_count))
         return false;
-    uint64_t triangle_count = geometry_triangle_count(r, g->primitive),
+    uint64_t triangle_count = geometry_element_count(r, g->primitive),
              vertex_count = accessor_count(r, g->attributes, "POSITION");
     uint64_t most = DRACO_SLACK + DRACO_MOST_GROWTH * (triangle_count + vertex_count);
     if (size.triangle_count > most || size.vertex_count > most)
@@ -109,6 +154,9 @@ static bool open_draco(reader *r, const json_t *extension, geometry *g, scene_me
     if (r->failed || !decode_draco(r, extension, compressed, g))
         return false;
     g->vertex_count = draco_vertex_count(g->draco);
+    if (geometry_topology(r, g->primitive) == TOPOLOGY_POINTS)
+        return (g->vertex_count > 0 || REFUSE(r, extension, NULL, damaged)) &&
+               list_elements(r, g, NULL, mesh);
     mesh->triangle_count = draco_triangle_count(g->draco);
     mesh->indices = reader_allocate(r, mesh->triangle_count, 3 * sizeof(uint32_t));
     if (!mesh->indices)

@@ -1,11 +1,16 @@
-// Reads a primitive's triangles and vertices from its accessors, or from a Draco stream.
+// Reads a primitive's indices and vertices from its accessors, or from a Draco stream.
 #ifndef GNOMON_GLTF_MESH_GEOMETRY_H
 #define GNOMON_GLTF_MESH_GEOMETRY_H
 
 #include "gltf/data/accessor.h"
 
+// These are glTF's modes.
 typedef enum topology {
-    TOPOLOGY_TRIANGLES = 4, // These are glTF's modes. The lower ones are points and lines.
+    TOPOLOGY_POINTS,
+    TOPOLOGY_LINES,
+    TOPOLOGY_LINE_LOOP,
+    TOPOLOGY_LINE_STRIP,
+    TOPOLOGY_TRIANGLES,
     TOPOLOGY_STRIP,
     TOPOLOGY_FAN,
 } topology;
@@ -17,11 +22,14 @@ typedef struct geometry {
     uint32_t vertex_count;
 } geometry;
 
-// Returns the number of triangles that a primitive declares, without reading any.
-uint64_t geometry_triangle_count(reader *r, const json_t *primitive);
+topology geometry_topology(reader *r, const json_t *primitive);
 
-// Fills in the mesh's triangle count and its indices, as a triangle list that is in range. Call
-// geometry_close even on failure.
+// Returns the number of points, segments or triangles that a primitive declares, without reading any.
+uint64_t geometry_element_count(reader *r, const json_t *primitive);
+
+// Fills in the mesh's triangle count and its indices, as a triangle list that is in range. A point or
+// a segment is a triangle that repeats its last vertex, until make_solids replaces it. Call geometry_close
+// even on failure.
 bool geometry_open(reader *r, const json_t *primitive, geometry *g, scene_mesh *mesh);
 void geometry_close(geometry *g);
 

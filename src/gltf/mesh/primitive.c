@@ -206,7 +206,8 @@ bool read_primitive(reader *r, const json_t *primitive, uint32_t tangent_set, ve
         return false;
     if (mesh->tangents)
         mend_tangents(mesh);
-    else if (mesh->normals && tangent_set != SCENE_NONE)
+    else if (mesh->normals && tangent_set != SCENE_NONE &&
+             geometry_topology(r, primitive) >= TOPOLOGY_TRIANGLES)
         generate_tangents(r, mesh, tangent_set);
     return !r->failed;
 }

@@ -168,7 +168,7 @@ const char *explain_emptiness(const reader *r, const node_link *links, const mes
     if (is_any_left_out)
         return "--hide leaves no mesh";
     if (is_any_drawn)
-        return meshes->warned_of_lines ? "it has only points and lines" : "its meshes have no triangle";
+        return "its meshes have no triangle";
     if (is_any_shown)
         return "KHR_node_visibility hides every mesh";
     return list_size(r, LIST_MESHES) ? "no node of its default scene has a mesh" : "it has no mesh";

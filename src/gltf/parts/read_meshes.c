@@ -1,10 +1,10 @@
 #include "gltf/parts/read_meshes.h"
 
-#include "gltf/mesh/geometry.h"
 #include "gltf/mesh/primitive.h"
 #include "gltf/names.h"
 #include "gltf/parts/read_materials.h"
 #include "gltf/parts/read_variants.h"
+#include "gltf/solids/solid_materials.h"
 #include "scene/material.h"
 
 #include <inttypes.h>
@@ -41,16 +41,28 @@ static char *primitive_key(reader *r, const json_t *primitive, uint32_t tangent_
     return key;
 }
 
+static void count_elements(reader *r, mesh_set *set, const json_t *primitive) {
+    topology mode = geometry_topology(r, primitive);
+    const struct {
+        const char *noun;
+        uint64_t *count, most;
+    } kinds[] = {{"points", &set->point_count, GLTF_MAX_POINTS},
+                 {"line segments", &set->segment_count, GLTF_MAX_SEGMENTS},
+                 {"triangles", &set->triangle_count, GLTF_MAX_TRIANGLES}},
+      *kind = &kinds[(mode > TOPOLOGY_POINTS) + (mode >= TOPOLOGY_TRIANGLES)];
+    *kind->count += geometry_element_count(r, primitive);
+    if (*kind->count > kind->most)
+        reader_fail(r, primitive, NULL, "brings the %s to %" PRIu64 ", past the limit of %" PRIu64,
+                    kind->noun, *kind->count, kind->most);
+}
+
 static uint32_t plan_primitive(reader *r, mesh_set *set, json_t *primitive, uint32_t tangent_set,
                                bool is_glazed) {
     char *key = primitive_key(r, primitive, tangent_set, is_glazed);
     json_t *known = json_object_get(set->known, key);
     uint32_t mesh = known ? (uint32_t)json_integer_value(known) : r->scene->mesh_count;
     if (!known) {
-        set->triangle_count += geometry_triangle_count(r, primitive);
-        if (set->triangle_count > GLTF_MAX_TRIANGLES)
-            reader_fail(r, primitive, NULL, "brings the triangles to %" PRIu64 ", past the limit of %d",
-                        set->triangle_count, GLTF_MAX_TRIANGLES);
+        count_elements(r, set, primitive);
         if (json_object_set_new(set->known, key, json_integer(mesh)) != 0 ||
             json_array_append_new(set->jobs,
                                   json_pack("[OIb]", primitive, (json_int_t)tangent_set, is_glazed)) != 0 ||
@@ -61,20 +73,16 @@ static uint32_t plan_primitive(reader *r, mesh_set *set, json_t *primitive, uint
     return mesh;
 }
 
-static bool has_triangles(reader *r, mesh_set *set, entry mesh, const json_t *primitive) {
-    uint64_t mode = get_size(r, primitive, "mode", TOPOLOGY_TRIANGLES);
-    if (mode > TOPOLOGY_FAN)
-        return REFUSE(r, primitive, "mode", "%" PRIu64 " is not a value that glTF defines", mode);
-    if (mode < TOPOLOGY_TRIANGLES) {
-        if (!set->warned_of_lines)
-            reader_warn(r, "meshes[%u]: points and lines are not drawn, here or elsewhere in the file",
-                        mesh.index);
-        set->warned_of_lines = true;
+static bool has_elements(reader *r, entry mesh, const json_t *primitive) {
+    topology mode = geometry_topology(r, primitive);
+    if (mode != TOPOLOGY_POINTS && mode < TOPOLOGY_TRIANGLES &&
+        get_extension(r, primitive, "KHR_draco_mesh_compression")) {
+        reader_warn(r, "meshes[%u]: Draco cannot hold lines, so they are left out", mesh.index);
         return false;
     }
     // The specification has a primitive without positions skipped.
     return require(r, primitive, "attributes") && has(get_object(r, primitive, "attributes"), "POSITION") &&
-           geometry_triangle_count(r, primitive) > 0;
+           geometry_element_count(r, primitive) > 0;
 }
 
 // An animation may raise an anisotropy that rests at 0.
@@ -93,6 +101,7 @@ const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed)
     if (!set->known) {
         set->known = reader_allocated(r, json_object());
         set->jobs = reader_allocated(r, json_array());
+        set->material_copies = reader_allocated(r, json_object());
     }
     json_t *primitives = get_array(r, mesh.json, "primitives");
     plan->parts = reader_scratch(r, json_array_size(primitives), sizeof *plan->parts);
@@ -106,10 +115,13 @@ const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed)
         unsigned asked =
             treatment_of(r, LIST_MESHES, mesh.index) | treatment_of(r, LIST_MATERIALS, source.index);
         set->hides_parts |= (asked & TREAT_HIDDEN) != 0;
-        if ((asked & TREAT_HIDDEN) || !has_triangles(r, set, mesh, primitive))
+        if ((asked & TREAT_HIDDEN) || !has_elements(r, mesh, primitive))
             continue;
-        bool is_glass = is_glazed || (asked & TREAT_GLASS);
+        bool has_faces = geometry_topology(r, primitive) >= TOPOLOGY_TRIANGLES;
+        bool is_glass = has_faces && (is_glazed || (asked & TREAT_GLASS));
         uint32_t material = is_glass ? window_glass(r, set) : material_of(r, set, source);
+        if (!has_faces)
+            material = solid_material(r, set->material_copies, material, primitive);
         if (r->failed)
             break;
         uint32_t tangent_set = tangent_set_of(r->scene, &r->scene->materials[material]);
@@ -130,6 +142,10 @@ static void drop_colors(scene_mesh *mesh) {
 }
 
 void read_meshes(reader *r, const mesh_set *set) {
+    r->point_share = set->point_count > GLTF_MAX_DOTS ? GLTF_MAX_DOTS / (double)set->point_count : 1;
+    if (r->point_share < 1)
+        reader_warn(r, "only %d of its %" PRIu64 " points are drawn, with larger dots", GLTF_MAX_DOTS,
+                    set->point_count);
     vertex_table table = {0};
     for (uint32_t i = 0; i < r->scene->mesh_count && !r->failed; i++) {
         json_t *job = json_array_get(set->jobs, i), *primitive = json_array_get(job, 0);
@@ -141,7 +157,12 @@ void read_meshes(reader *r, const mesh_set *set) {
     free(table.entries);
 }
 
+topology mesh_topology(reader *r, const mesh_set *set, uint32_t mesh) {
+    return geometry_topology(r, json_array_get(json_array_get(set->jobs, mesh), 0));
+}
+
 void mesh_set_free(mesh_set *set) {
+    json_decref(set->material_copies);
     json_decref(set->known);
     json_decref(set->jobs);
 }

@@ -3,9 +3,9 @@
 #ifndef GNOMON_GLTF_PARTS_READ_MESHES_H
 #define GNOMON_GLTF_PARTS_READ_MESHES_H
 
-#include "gltf/json.h"
+#include "gltf/mesh/geometry.h"
 
-// A part is one primitive with triangles, as the scene's mesh and material.
+// A part is one primitive that is drawn, as the scene's mesh and material.
 typedef struct mesh_part {
     uint32_t mesh, material;
     bool alpha_varies; // Another variant may make other regions of it transparent.
@@ -22,10 +22,10 @@ typedef struct mesh_set {
     // It lists the primitive of each of the scene's meshes, the UV set of its tangents, and whether it is
     // glazed.
     json_t *jobs;
-    uint64_t triangle_count;
+    json_t *material_copies; // See solid_material.
+    uint64_t triangle_count, point_count, segment_count;
     uint32_t default_material, window_glass; // Each holds an index plus one.
-    bool warned_of_lines;
-    bool hides_parts; // The user has hidden a mesh or a material that would be drawn.
+    bool hides_parts;                        // The user has hidden a mesh or a material that would be drawn.
 } mesh_set;
 
 // Adds the mesh's materials to the scene, and its parts as empty meshes, the first time that it is asked for.
@@ -34,6 +34,8 @@ const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed)
 
 // Fills every planned mesh.
 void read_meshes(reader *r, const mesh_set *set);
+
+topology mesh_topology(reader *r, const mesh_set *set, uint32_t mesh);
 
 void mesh_set_free(mesh_set *set);
 

@@ -1,0 +1,19 @@
+// Measures how large a model is, from a sample of its vertices, so that a few strays count for nothing.
+#ifndef GNOMON_GLTF_SOLIDS_EXTENT_H
+#define GNOMON_GLTF_SOLIDS_EXTENT_H
+
+#include "gltf/reader.h"
+
+// Returns each node's transform at rest, as scratch, but with the greatest scale that an animation gives it.
+// A part that grows from nothing is then measured at its full size.
+const affine *extent_place_nodes(reader *r);
+
+// Returns the transform of one vertex of an instance. In a skin, that is its heaviest joint's.
+affine extent_placement(const scene *s, const affine *placements, const scene_instance *instance,
+                        uint32_t vertex);
+
+// Returns the box around nearly all the vertices of these instances, or of one mesh in its own space.
+dbox extent_measure(const scene *s, const affine *placements, const uint32_t *instances, uint32_t count);
+dbox extent_of_mesh(const scene_mesh *mesh);
+
+#endif
