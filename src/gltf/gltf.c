@@ -24,6 +24,8 @@ static bool apply_options(reader *r, const gltf_options *options) {
     if (options)
         r->options = *options;
     r->options.threads = gn_thread_count(r->options.threads);
+    if (r->options.most_dots == 0)
+        r->options.most_dots = GLTF_MAX_DOTS;
     if (r->options.memory_limit == 0)
         r->options.memory_limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     if (!path_resolve_folder(r->path, r->folder))

@@ -43,7 +43,8 @@ typedef struct gltf_options {
     void *user;
     // Buffers, geometry and images may take this many bytes in all. With 0 the limit is the machine's memory.
     uint64_t memory_limit;
-    uint32_t threads; // Threads that decode, counting the caller. 0 uses one per core.
+    uint32_t threads;   // Threads that decode, counting the caller. 0 uses one per core.
+    uint32_t most_dots; // A lower limit than GLTF_MAX_DOTS, or 0.
     gltf_choices choices;
 } gltf_options;
 

@@ -9,7 +9,7 @@
 
 enum {
     PATH_SIZE = 256,
-    DEEPEST_PATH = 8
+    DEEPEST_PATH = 10
 };
 
 typedef struct scratch {

@@ -71,6 +71,42 @@ TEST(a_scene_that_cannot_be_loaded_says_why) {
     assert_null(gnr_load_scene(&load, NULL));
 }
 
+static bool take_one_name(void *count, gnr_name_kind kind, uint32_t index, const char *name) {
+    return name && kind != GNR_NAME_VARIANT && index < 100 && ++*(int *)count < 1;
+}
+
+TEST(choices_by_name_are_checked) {
+    gnr_load_desc load = gnr_default_load();
+    load.path = "tests/faults/files/point-cloud.glb";
+    load.hidden_count = 1;
+    REFUSES(gnr_load_desc, load, hidden, NULL, gnr_load_scene(&bad, error));
+    load.hidden = (const char *[]){"roof"};
+    assert_refused(gnr_load_scene(&load, error), "--hide 'roof'");
+    load.glass_count = 1;
+    REFUSES(gnr_load_desc, load, glass, (const char *[]){NULL}, gnr_load_scene(&bad, error));
+    load.variant_name = "red";
+    REFUSES(gnr_load_desc, load, variant, 0, gnr_load_scene(&bad, error));
+
+    int count = 0;
+    assert_refused(gnr_list_names(&load, NULL, NULL, error), "take is null");
+    assert_refused(gnr_list_names(NULL, take_one_name, &count, error), "gnr_load_desc.path");
+    assert_refused(gnr_list_names(&load, take_one_name, &count, error), "cut short");
+    assert_int_equal(count, 1);
+
+    // A program that was built before these fields has none of them.
+    gnr_load_desc older = load;
+    older.size = offsetof(gnr_load_desc, variant_name);
+    gnr_scene *scene = gnr_load_scene(&older, error);
+    assert_works(scene);
+    gnr_destroy_scene(scene);
+
+    load.path = NULL;
+    load.reference = "shadows";
+    assert_refused(gnr_load_scene(&load, error), "has no variants");
+    load.variant_name = NULL;
+    assert_refused(gnr_load_scene(&load, error), "has no names");
+}
+
 TEST(bad_arrays_are_refused_and_add_nothing) {
     gnr_scene *scene = yard_create(0, 0);
     gnr_scene_info before = contents_of(scene);
@@ -265,6 +301,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(defaults_come_by_name_and_write_no_more_than_the_size_given),
         cmocka_unit_test(every_struct_in_the_headers_has_defaults),
         cmocka_unit_test(a_scene_that_cannot_be_loaded_says_why),
+        cmocka_unit_test(choices_by_name_are_checked),
         cmocka_unit_test(bad_arrays_are_refused_and_add_nothing),
         cmocka_unit_test(bad_instances_and_lights_are_refused),
         cmocka_unit_test(a_skinned_instance_cannot_be_moved),

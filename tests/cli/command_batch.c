@@ -261,6 +261,68 @@ TEST(an_interrupted_job_reports_the_very_files_that_it_wrote) {
     assert_folder("out", "");
 }
 
+// A tetrahedron stands under a wide roof. The variants paint it or leave it, and one cuts the roof away.
+static void write_shelter(const char *path) {
+    write_model(path, "",
+                ",'scenes':[{'nodes':[0,1]}],'animations':[],'nodes':[{'mesh':0},"
+                "{'name':'Roof','mesh':1,'translation':[-9,2,-9],'scale':[12,0.1,12]}],"
+                "'extensions':{'KHR_materials_variants':{'variants':[{'name':'../%d'},{},{'name':'Open'},"
+                "{'name':'open'}]}},"
+                "'materials':[{'pbrMetallicRoughness':{'metallicFactor':0}},{'emissiveFactor':[0,1,0]},"
+                "{'alphaMode':'MASK','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0]}}],"
+                "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':3,'material':0,'extensions':"
+                "{'KHR_materials_variants':{'mappings':[{'material':1,'variants':[0]}]}}}]},"
+                "{'primitives':[{'attributes':{'POSITION':0},'indices':3,'material':0,'extensions':"
+                "{'KHR_materials_variants':{'mappings':[{'material':2,'variants':[2]}]}}}]}]");
+}
+
+static size_t count_covered(const char *path) {
+    scene_image picture = read_png(path);
+    size_t count = 0;
+    for (size_t i = 0; i < (size_t)picture.width * picture.height; i++)
+        count += picture.pixels[4 * i + 3] > 0;
+    free(picture.pixels);
+    return count;
+}
+
+#define CUT_OUT(...) \
+    RENDER("--size=64x64", "--ground=off", "--background=transparent", "--sky-rays=0", __VA_ARGS__)
+
+TEST(each_variant_has_a_picture_of_its_own_with_one_framing) {
+    write_shelter("s.gltf");
+    write_model("plain.gltf", "", "");
+    assert_succeeds(CUT_OUT("s.gltf", "plain.gltf", "--variant", "all", "--strict", "-o", "out/"));
+    assert_folder("out", "plain.png s_.._d.png s_1.png s_Open.png s_open_2.png ");
+    assert_true(files_match("out/s_1.png", "out/s_open_2.png") &&
+                !files_match("out/s_1.png", "out/s_.._d.png"));
+    assert_succeeds(CUT_OUT("s.gltf", "--variant", "Open", "-o", "open.png"));
+    assert_true(files_match("open.png", "out/s_Open.png"));
+    assert_in_range(count_covered("open.png"), 1, count_covered("out/plain.png") / 10);
+    assert_fails(RENDER("s.gltf", "--variant", "shut"), 1, "'../%d', 1, 'Open', 'open'");
+    assert_holds(GNOMON("info", "s.gltf").out, "variants:\n  0: name ../%d\n");
+    assert_holds(GNOMON("info", "s.gltf").out, "  nodes:\n    Roof\n");
+}
+
+// Gives the share of the sun that reaches the tetrahedron's front, under the roof.
+static double sun_under_roof(const char *flag) {
+    assert_succeeds(RENDER("s.gltf", flag, "--size=1x1", "--eye=0.7,0.3,2", "--target=0.7,0.3,1",
+                           "--sun=180,70", "--show=light", "-o", "sun.exr"));
+    float pixel[4];
+    read_exr("sun.exr", pixel, 1);
+    return pixel[1];
+}
+
+TEST(what_is_hidden_is_not_there_and_glass_lets_the_sun_in) {
+    write_shelter("s.gltf");
+    write_model("plain.gltf", "", ",'materials':[{'pbrMetallicRoughness':{'metallicFactor':0}}]");
+    assert_succeeds(RENDER("s.gltf", "plain.gltf", "--hide", "roof"));
+    assert_true(files_match("s.png", "plain.png"));
+    assert_fails(RENDER("plain.gltf", "--hide", "roof"), 1, "--hide 'roof'");
+    assert_fails(RENDER("plain.gltf", "s.gltf", "--glass", "rof"), 1, "did you mean 'Roof'?");
+    assert_near(sun_under_roof("--strict"), 0, 0);
+    assert_near(sun_under_roof("--glass=Roof"), 0.96 * 0.96, 0.01);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -272,6 +334,8 @@ int main(int argc, char **argv) {
         SANDBOXED(the_report_has_each_files_outputs_and_messages_in_order),
         SANDBOXED(a_failure_of_the_whole_job_is_reported_once),
         SANDBOXED(an_interrupted_job_reports_the_very_files_that_it_wrote),
+        SANDBOXED(each_variant_has_a_picture_of_its_own_with_one_framing),
+        SANDBOXED(what_is_hidden_is_not_there_and_glass_lets_the_sun_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,6 +104,7 @@ TEST(wrong_usage_says_what_is_wrong) {
     static const char *const cases[][2] = {
         {"", "no command"},
         {"rendr a", "did you mean 'render'"},
+        {"view a --variant all", "only 'render' takes --variant all"},
         {"model.glb", "put 'render' before it"},
         {"render", "needs a scene"},
         {"info a b", "one scene"},
@@ -239,7 +240,7 @@ TEST(a_recited_command_has_every_flag_that_was_given_and_no_other) {
         "--ground on --shadows cascades --no-shadow a --no-shadow b --penumbra-rays 7 --sky-rays 0 --frames "
         "2-5 --fps "
         "30000/1001 "
-        "--turntable 9 --strict --town-scale 10 --tracer pipeline"};
+        "--turntable 9 --variant 7 --hide a --hide b --glass c --strict --town-scale 10 --tracer pipeline"};
     for (size_t i = 0; i < 2; i++) {
         char wanted[512];
         snprintf(wanted, sizeof wanted, "gnomon %s", lines[i]);

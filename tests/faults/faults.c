@@ -67,6 +67,26 @@ static void shows_the_model(const fault *f, const scene_image *picture, const sc
     assert_true(model_area(picture) > f->share);
 }
 
+// The outline is round, and the background shows between the dots along its middle row.
+static void is_ball_of_dots(const fault *f, const scene_image *picture, const scene_image *reference) {
+    (void)reference;
+    int left = WIDTH, right = 0, top = HEIGHT, bottom = 0, gaps = 0;
+    for (int y = 0; y < HEIGHT; y++) {
+        bool was_dot = false;
+        for (int x = 0; x < WIDTH; x++) {
+            bool is_dot = picture->pixels[4 * (y * WIDTH + x) + 1] < 230;
+            gaps += y == HEIGHT / 2 && was_dot && !is_dot;
+            was_dot = is_dot;
+            left = is_dot && x < left ? x : left;
+            right = is_dot && x > right ? x : right;
+            top = is_dot && y < top ? y : top;
+            bottom = is_dot ? y : bottom;
+        }
+    }
+    assert_true(bottom - top > HEIGHT * 3 / 4 && abs(right - left - (bottom - top)) <= 2 && gaps >= 10);
+    assert_true(model_area(picture) > f->share);
+}
+
 static const fault faults[] = {
     {"baked-map-coordinates.glb", "", matches, true, 0.002},
     {"black-room.glb", "--show light", is_black, false, 0},
@@ -86,6 +106,7 @@ static const fault faults[] = {
     {"mirrored-joint.gltf", "", matches, true, 0},
     {"ktx2-texture.glb", "--strict", matches, true, 0},
     {"jpeg-without-end/card.gltf", "--strict", shows_the_model, false, 0.1},
+    {"point-cloud.glb", "--strict --ground off --background white", is_ball_of_dots, false, 0.08},
     {"xmp-metadata.gltf", "--strict", shows_the_model, false, 0.1},
 };
 

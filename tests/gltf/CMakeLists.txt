@@ -8,6 +8,6 @@ if(GNOMON_WITH_MESHOPT)
     target_link_libraries(gltf_test_support PUBLIC meshoptimizer::meshoptimizer)
 endif()
 
-foreach(topic animation broken files images ktx2 materials meshes models nodes)
+foreach(topic animation broken choices files images ktx2 materials meshes models nodes solids)
     gnomon_test(gltf_${topic} LIBRARIES gltf_test_support)
 endforeach()

@@ -36,13 +36,10 @@ TEST(degenerate_triangles_stay_and_stray_indices_go) {
     assert_array(uint32_t, mesh->indices, 0, 1, 2, 1, 1, 1);
 }
 
-TEST(points_and_lines_are_left_out_with_one_warning) {
-    append("meshes/0/primitives", "{'attributes': {'POSITION': 0}, 'mode': 0}");
-    append("meshes/0/primitives", "{'attributes': {'POSITION': 0}, 'mode': 3}");
+TEST(a_primitive_with_no_positions_or_no_whole_element_is_skipped) {
+    append("meshes/0/primitives", "{'attributes': {'POSITION': %d}, 'mode': 2}", FLOATS("VEC3", 1, 2, 3));
     append("meshes/0/primitives", "{'attributes': {'NORMAL': 0}}");
-    const scene *s =
-        load_with_warnings("meshes[0]: points and lines are not drawn, here or elsewhere in the file\n");
-    assert_int_equal(s->instance_count, 1);
+    assert_int_equal(load()->instance_count, 1);
 }
 
 TEST(interleaved_attributes_follow_their_stride) {
@@ -320,7 +317,7 @@ int main(void) {
         DOCUMENT_TEST(a_bare_triangle_gets_indices_and_the_default_material),
         DOCUMENT_TEST(strips_and_fans_keep_their_winding),
         DOCUMENT_TEST(degenerate_triangles_stay_and_stray_indices_go),
-        DOCUMENT_TEST(points_and_lines_are_left_out_with_one_warning),
+        DOCUMENT_TEST(a_primitive_with_no_positions_or_no_whole_element_is_skipped),
         DOCUMENT_TEST(interleaved_attributes_follow_their_stride),
         DOCUMENT_TEST(quantised_attributes_are_scaled_only_where_normalised),
         DOCUMENT_TEST(sparse_values_replace_those_of_a_view_or_zeros),

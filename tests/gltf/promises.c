@@ -142,7 +142,14 @@ const char *load_untrusted(const uint8_t *data, size_t size, bool *loaded) {
     scene s;
     gltf_report report;
     failure why;
-    *loaded = gltf_load(path, &(gltf_options){.memory_limit = 4 << 20}, &s, &report, &why);
+    gltf_options options = {.memory_limit = 4 << 20,
+                            .choices = {.hidden = {1, (const char *[]){"hidden"}},
+                                        .glass = {1, (const char *[]){"g*s"}},
+                                        .skips_unknown_names = true}};
+    // The first variant is chosen in any file that seems to have one.
+    for (size_t i = 0; i + 10 <= size; i++)
+        options.choices.has_variant |= memcmp(data + i, "\"variants\"", 10) == 0;
+    *loaded = gltf_load(path, &options, &s, &report, &why);
     const char *broken = *loaded ? broken_promise(&s) : check_refusal(&s, path, why.message);
     scene_free(&s);
     gltf_report_free(&report);

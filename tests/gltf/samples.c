@@ -2,6 +2,8 @@
 
 #include "gltf/document.h"
 
+#include <stdio.h>
+
 #if GNOMON_WITH_MESHOPT
 #include <meshoptimizer.h>
 #endif
@@ -174,11 +176,68 @@ void sample_pointers(void) {
     add_pointer_channel("/cameras/1/orthographic/ymag", "CUBICSPLINE", times, curve);
 }
 
-void (*const samples[])(void) = {sample_everything, sample_pointers,
+void sample_solids(void) {
+    sample_everything();
+    for (int mode = 0; mode < 3; mode++) {
+        char path[32];
+        snprintf(path, sizeof path, "meshes/0/primitives/%d/mode", mode);
+        set(path, "%d", mode);
+    }
+    set("nodes/1/name", "'hidden'");
+    set("nodes/3/name", "'glass'");
+    append("meshes/0/primitives", "{'attributes': {'POSITION': 0}}");
+    append("meshes/0/primitives", "{'attributes': {'POSITION': 0}, 'targets': [{'POSITION': 0}], 'mode': 3}");
+}
+
+void sample_variants(void) {
+    start_document();
+    set("extensionsRequired", "['KHR_materials_variants']");
+    set("extensions/KHR_materials_variants/variants",
+        "[{'name': 'Red'}, {'name': 'red'}, {'name': '0'}, {}]");
+    add_image(IMAGE_PNG, 1, 1, (const uint8_t[]){128, 128, 255, 255});
+    set("materials", "[{}, {'pbrMetallicRoughness': {'roughnessFactor': 0.1}, 'normalTexture': {'index': 0,"
+                     " 'texCoord': 1}}, {'pbrMetallicRoughness': {'roughnessFactor': 0.2}}]");
+    set(PRIMITIVE "/material", "0");
+    set(PRIMITIVE "/attributes/NORMAL", "%d", FLOATS("VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1));
+    set(PRIMITIVE "/attributes/TEXCOORD_0", "%d", FLOATS("VEC2", 0, 0, 1, 0, 0, 1));
+    set(PRIMITIVE "/attributes/TEXCOORD_1", "%d", FLOATS("VEC2", 0, 0, 0, 1, 1, 0));
+    set(PRIMITIVE "/extensions/KHR_materials_variants/mappings",
+        "[{'material': 1, 'variants': [0]}, {'material': 2, 'variants': [1, 2]}]");
+}
+
+void sample_draco_clouds(void) {
+    // As Draco 1.5.5 encodes them, with 4-bit positions.
+    static const uint8_t sequential[] = {68, 82, 65,  67,  79,  2,   3, 0, 0, 0, 0, 3,  0, 0,   0,  1,
+                                         1,  0,  9,   3,   0,   0,   2, 0, 1, 1, 0, 3,  3, 173, 42, 85,
+                                         21, 3,  160, 122, 129, 136, 1, 0, 0, 0, 0, 15, 0, 0,   0,  0,
+                                         0,  0,  0,   0,   0,   0,   0, 0, 0, 0, 0, 0,  0, 128, 63, 4};
+    static const uint8_t kd_tree[] = {
+        68, 82,  65, 67, 79, 2, 3, 0, 1, 0, 0, 3, 0, 0, 0,  1, 1,   0, 9, 3, 0, 0, 5,   4,  0, 0, 0, 3, 0, 0,
+        0,  255, 1,  17, 1,  1, 0, 1, 1, 0, 1, 1, 0, 1, 1,  0, 1,   1, 0, 1, 1, 0, 1,   1,  0, 1, 1, 0, 1, 1,
+        0,  1,   1,  0,  1,  1, 0, 1, 1, 0, 1, 1, 0, 1, 1,  0, 1,   1, 0, 1, 1, 0, 1,   1,  0, 1, 1, 0, 1, 1,
+        0,  1,   1,  0,  1,  1, 0, 1, 1, 0, 1, 1, 0, 1, 1,  0, 1,   1, 0, 1, 1, 0, 1,   1,  0, 1, 1, 0, 1, 1,
+        0,  1,   1,  0,  1,  1, 0, 1, 1, 0, 8, 0, 0, 0, 60, 0, 224, 0, 0, 0, 0, 0, 4,   0,  0, 0, 0, 0, 0, 0,
+        4,  0,   0,  0,  0,  0, 0, 0, 0, 0, 0, 0, 0, 0, 0,  0, 0,   0, 0, 0, 0, 0, 128, 63, 4};
+    start_document();
+    set("extensionsRequired", "['KHR_draco_mesh_compression']");
+    set("meshes/0/primitives", "[]");
+    const int views[] = {add_view(sequential, sizeof sequential), add_view(kd_tree, sizeof kd_tree)};
+    for (int i = 0; i < 2; i++)
+        append("meshes/0/primitives",
+               "{'mode': 0, 'attributes': {'POSITION': 0}, 'extensions': {'KHR_draco_mesh_compression':"
+               " {'bufferView': %d, 'attributes': {'POSITION': 0}}}}",
+               views[i]);
+}
+
+void (*const samples[])(void) = {sample_everything,
+ sample_pointers,
+                                 sample_solids,
+                                 sample_variants,
 #if GNOMON_WITH_MESHOPT
                                  sample_meshopt,
 #endif
 #if GNOMON_WITH_DRACO
                                  sample_draco,
+                                 sample_draco_clouds,
 #endif
                                  NULL};

@@ -11,6 +11,15 @@ void sample_meshopt(void);
 // The triangle, bound to two joints: nodes 1 and 2.
 void sample_skin(void);
 
+// The triangle's corners as a point cloud, in each of Draco's two encodings.
+void sample_draco_clouds(void);
+
+// The triangle, with four variants. The first has a normal map on UV set 1, and the last has no mapping.
+void sample_variants(void);
+
+// Points and lines of every mode, with all that sample_everything has.
+void sample_solids(void);
+
 // A little of every feature that is not compression.
 void sample_everything(void);
 

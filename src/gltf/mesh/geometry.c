@@ -74,7 +74,7 @@ static bool list_elements(reader *r, const geometry *g, const accessor *indices,
     uint32_t place_count = indices ? indices->count : g->vertex_count;
     uint32_t count = (uint32_t)elements_of(mode, place_count);
     if (mode == TOPOLOGY_POINTS) {
-        count = (uint32_t)fmin(ceil(count * r->point_share), GLTF_MAX_DOTS);
+        count = (uint32_t)fmin(ceil(count * r->point_share), r->options.most_dots);
         r->points_read += count;
     }
     if (mode >= TOPOLOGY_TRIANGLES && !allow_triangles(r, g, count))

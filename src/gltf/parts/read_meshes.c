@@ -142,9 +142,10 @@ static void drop_colors(scene_mesh *mesh) {
 }
 
 void read_meshes(reader *r, const mesh_set *set) {
-    r->point_share = set->point_count > GLTF_MAX_DOTS ? GLTF_MAX_DOTS / (double)set->point_count : 1;
+    uint32_t most = r->options.most_dots;
+    r->point_share = set->point_count > most ? most / (double)set->point_count : 1;
     if (r->point_share < 1)
-        reader_warn(r, "only %d of its %" PRIu64 " points are drawn, with larger dots", GLTF_MAX_DOTS,
+        reader_warn(r, "only %u of its %" PRIu64 " points are drawn, with larger dots", most,
                     set->point_count);
     vertex_table table = {0};
     for (uint32_t i = 0; i < r->scene->mesh_count && !r->failed; i++) {
