@@ -146,6 +146,9 @@ TEST(edges_are_thinner_and_cast_no_shadow_unless_the_file_asks) {
     const scene *s = load();
     expect_width(s, 0, 0, sqrt(2) / 800);
     assert_true(!s->instances[0].casts_shadow && s->instances[1].casts_shadow);
+    set("meshes/1", "{'primitives': [{'attributes': {'POSITION': 0}}]}");
+    append("nodes", "{'mesh': 1, 'scale': [100, 100, 1]}");
+    expect_width(load(), 0, 0, sqrt(2) / 800);
     set("nodes/0/extras", "{'castShadow': true}");
     assert_true(load()->instances->casts_shadow);
 }
@@ -163,6 +166,18 @@ TEST(solids_in_map_coordinates_keep_their_shape) {
 // Two square lattices lie side by side, 1 and 3 apart, in a shuffled order. The first point is a stray.
 #define SIDE 160
 #define LATTICE (SIDE * SIDE)
+
+// The buffer, the view and the accessor all get this index.
+static void add_vectors_in_file(int index, const char *name, const void *vectors) {
+    size_t size = sizeof(float[2 * LATTICE][3]);
+    char path[16];
+    snprintf(path, sizeof path, "buffers/%d", index);
+    write_file(name, vectors, size);
+    set(path, "{'uri': '%s', 'byteLength': %zu}", name, size);
+    append("bufferViews", "{'buffer': %d, 'byteLength': %zu}", index, size);
+    append("accessors", "{'bufferView': %d, 'type': 'VEC3', 'componentType': 5126, 'count': %d}", index,
+           2 * LATTICE);
+}
 
 TEST(the_dots_of_a_dense_cloud_follow_its_spacing_and_cover_it) {
     static float points[2 * LATTICE][3], normals[2 * LATTICE][3];
@@ -191,6 +206,19 @@ TEST(the_dots_of_a_dense_cloud_follow_its_spacing_and_cover_it) {
     s = load();
     for (size_t i = 6; i < s->meshes->vertex_count; i++)
         assert_true(fabs(corner_of(s, 0, i).y) < 0.1 * radius_of(s, 0, i / 6, 8));
+    assert_true(s->instance_count == 3 && !s->instances[0].casts_shadow && s->instances[2].casts_shadow);
+    for (size_t i = 6; i < 6 * LATTICE; i++)
+        assert_true(corner_of(s, 2, i).y < -0.5 * radius_of(s, 0, 2 * (i / 6) + 1, 8) / 3);
+}
+
+TEST(an_animated_material_still_drives_its_unlit_copy) {
+    set(PRIMITIVE, "{'mode': 0, 'material': 0, 'attributes': {'POSITION': 0}}");
+    set("materials/0", "{}");
+    add_pointer_channel("/materials/0/pbrMetallicRoughness/baseColorFactor", "LINEAR", FLOATS("SCALAR", 0, 1),
+                        FLOATS("VEC4", 0, 0, 0, 1, 0, 1, 0, 1));
+    scene *s = load();
+    scene_pose(s, 0, 0.5);
+    assert_floats(s->materials[s->instances->material].base_color, 0, 0.5f, 0, 1);
 }
 
 TEST(points_that_coincide_still_show) {
@@ -255,6 +283,7 @@ int main(void) {
         DOCUMENT_TEST(edges_are_thinner_and_cast_no_shadow_unless_the_file_asks),
         DOCUMENT_TEST(solids_in_map_coordinates_keep_their_shape),
         DOCUMENT_TEST(the_dots_of_a_dense_cloud_follow_its_spacing_and_cover_it),
+        DOCUMENT_TEST(an_animated_material_still_drives_its_unlit_copy),
         DOCUMENT_TEST(points_that_coincide_still_show),
         DOCUMENT_TEST(too_many_points_or_segments_are_refused_before_any_is_read),
         DOCUMENT_TEST(a_thinned_cloud_keeps_any_one_point_of_each_run),

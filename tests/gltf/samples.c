@@ -230,7 +230,7 @@ void sample_draco_clouds(void) {
 }
 
 void (*const samples[])(void) = {sample_everything,
- sample_pointers,
+                                 sample_pointers,
                                  sample_solids,
                                  sample_variants,
 #if GNOMON_WITH_MESHOPT

@@ -86,12 +86,12 @@ static affine frame_along(dvec3 axis, const affine *like) {
     return affine_from_columns(dvec3_cross(y, z), y, z, (dvec3){0, 0, 0});
 }
 
-// Adds the shape's corners, turned by `frame` and scaled in the world, to as many positions.
+// Adds the shape's corners, scaled and then placed by `frame` in the world, to as many positions.
 static void spread(const polyhedron *shape, const solid_space *space, const affine *frame, dvec3 scale,
                    float *positions) {
     affine mesh_from_shape = affine_multiply(&space->mesh_from_world, frame);
     for (size_t k = 0; k < shape->corner_count; k++) {
-        dvec3 offset = affine_direction(&mesh_from_shape, dvec3_multiply(shape->corners[k], scale));
+        dvec3 offset = affine_point(&mesh_from_shape, dvec3_multiply(shape->corners[k], scale));
         store_finite(dvec3_add(vector_at(positions, k), offset), positions + 3 * k);
     }
 }
@@ -126,6 +126,8 @@ bool build_dots(reader *r, const scene_mesh *points, const solid_space *space, d
                            : (dvec3){0, 0, 0};
         affine frame = frame_along(normal, &upright);
         double size = unit * style.radii[vertex], depth = dvec3_dot(normal, normal) > 0 ? DISC_THICKNESS : 1;
+        for (int k = 0; depth < 1 && k < 3; k++)
+            frame.m[k][3] = -style.sinking * style.radii[vertex] * frame.m[k][2];
         spread(shape, space, &frame, (dvec3){size, size, depth * size},
                out->positions + 3 * i * shape->corner_count);
     }

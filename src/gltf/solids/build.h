@@ -15,6 +15,7 @@ typedef struct dot_style {
     const float *radii; // There is one for each vertex, in the world's units.
     uint64_t dot_count; // The more there are in the whole file, the fewer faces each has.
     bool lies_flat;     // Each dot is a disc across its normal, if it has one.
+    double sinking;     // A disc lies this many radii beneath its point.
 } dot_style;
 
 // Both take a mesh as geometry_open gives it. `out` starts zeroed, and is the caller's to free either way.

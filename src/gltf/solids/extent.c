@@ -106,3 +106,24 @@ dbox extent_of_mesh(const scene_mesh *mesh) {
                                            3 * rng_stratified(&random, i, wanted, mesh->vertex_count)));
     return trimmed_box(&all);
 }
+
+uint32_t extent_put_small_first(reader *r, const affine *placements, uint32_t *instances, uint32_t count,
+                                double most) {
+    const scene *s = r->scene;
+    dbox *boxes = reader_scratch(r, s->mesh_count, sizeof *boxes);
+    for (uint32_t i = 0; boxes && i < s->mesh_count; i++) {
+        boxes[i] = dbox_empty();
+        for (size_t k = 0; k < s->meshes[i].vertex_count; k++)
+            boxes[i] = dbox_with_point(boxes[i], dvec3_from_floats(s->meshes[i].positions + 3 * k));
+    }
+    uint32_t small_count = 0;
+    for (uint32_t i = 0; boxes && i < count; i++) {
+        uint32_t index = instances[i];
+        affine map = extent_placement(s, placements, &s->instances[index], 0);
+        if (dbox_diagonal(dbox_mapped(boxes[s->instances[index].mesh], &map)) <= most) {
+            instances[i] = instances[small_count];
+            instances[small_count++] = index;
+        }
+    }
+    return small_count;
+}

@@ -16,4 +16,8 @@ affine extent_placement(const scene *s, const affine *placements, const scene_in
 dbox extent_measure(const scene *s, const affine *placements, const uint32_t *instances, uint32_t count);
 dbox extent_of_mesh(const scene_mesh *mesh);
 
+// Moves to the front those instances whose diagonals are at most `most`, and counts them.
+uint32_t extent_put_small_first(reader *r, const affine *placements, uint32_t *instances, uint32_t count,
+                                double most);
+
 #endif

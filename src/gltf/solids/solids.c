@@ -1,5 +1,6 @@
 #include "gltf/solids/solids.h"
 
+#include "base/random.h"
 #include "gltf/solids/build.h"
 #include "gltf/solids/extent.h"
 #include "gltf/solids/spacing.h"
@@ -7,6 +8,7 @@
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 // These are shares of the model's diagonal, which spans some 700 pixels of a picture.
 #define DOT_RADIUS (1.0 / 250)
@@ -15,9 +17,12 @@
 #define WIRE_WIDTH (1.0 / 400)
 #define EDGE_WIDTH (1.0 / 800)
 
-#define MOST_MODEL_SIZE 4 // In sizes of its points and lines, so that a wide ground does not fatten them.
-#define DOT_RANGE 8.0     // A dot's radius stays within this factor of what is usual in its cloud.
-#define FAR_ORIGIN 16     // Floats lose a solid's shape beyond this many sizes of the model.
+// A mesh this many times as large as all the points and lines is a ground or a sky, which must not fatten
+// them.
+#define BACKDROP_SIZE 8
+#define DOT_RANGE 8.0  // A dot's radius stays within this factor of what is usual in its cloud.
+#define CORE_DEPTH 0.6 // In radii of its dots.
+#define FAR_ORIGIN 16  // Floats lose a solid's shape beyond this many sizes of the model.
 // Further copies of meshes, for instances of other scales, stop at this many points and segments.
 #define MOST_REPEATED 500000
 
@@ -26,6 +31,7 @@ typedef struct build {
     uint32_t mesh;
     dvec3 origin;
     bool is_surface; // Its dots are close enough to merge.
+    uint32_t core;   // The mesh that casts its shadows for it, or 0. See add_core.
 } build;
 
 typedef struct solid_maker {
@@ -44,15 +50,15 @@ typedef struct solid_maker {
 } solid_maker;
 
 // Lines that lie within the box of the faces are taken for their edges.
-static void measure_model(solid_maker *m, const uint32_t *solids, uint32_t solid_count, const uint32_t *faces,
+static void measure_model(solid_maker *m, const uint32_t *solids, uint32_t solid_count, uint32_t *faces,
                           uint32_t face_count) {
     const scene *s = m->reader->scene;
     dbox own = extent_measure(s, m->placements, solids, solid_count);
-    dbox faced = extent_measure(s, m->placements, faces, face_count);
+    double most = dbox_diagonal(own) > 0 ? BACKDROP_SIZE * dbox_diagonal(own) : INFINITY;
+    uint32_t small_count = extent_put_small_first(m->reader, m->placements, faces, face_count, most);
+    dbox faced = extent_measure(s, m->placements, faces, small_count ? small_count : face_count);
     m->has_faces = face_count > 0;
-    m->size = dbox_diagonal(dbox_union(own, faced));
-    if (dbox_diagonal(own) > 0)
-        m->size = fmin(m->size, MOST_MODEL_SIZE * dbox_diagonal(own));
+    m->size = fmin(dbox_diagonal(dbox_union(own, faced)), small_count ? INFINITY : most);
     if (!(m->size > 0 && isfinite(m->size)))
         m->size = 1;
     faced = dbox_widened(faced, 0.1 * dbox_diagonal(faced));
@@ -85,10 +91,30 @@ static void write_key(char *key, size_t size, const scene_instance *instance, co
     }
 }
 
+// Discs that overlap would speckle each other with shadow. So a lit surface leaves its shadows to a core of
+// half as many, which lies hidden just beneath it.
+static bool add_core(reader *r, const scene_mesh *points, const solid_space *space, dot_style style,
+                     build *b) {
+    scene_mesh half = *points;
+    half.triangle_count = (points->triangle_count + 1) / 2;
+    half.indices = reader_allocate(r, half.triangle_count, sizeof(uint32_t[3]));
+    rng random = {0};
+    for (size_t i = 0; half.indices && i < half.triangle_count; i++)
+        memcpy(half.indices + 3 * i,
+               points->indices + 3 * rng_stratified(&random, i, half.triangle_count, points->triangle_count),
+               sizeof(uint32_t[3]));
+    b->core = r->scene->mesh_count;
+    scene_mesh *core = half.indices ? reader_allocated(r, scene_add_mesh(r->scene)) : NULL;
+    style.sinking = CORE_DEPTH;
+    bool ok = core && build_dots(r, &half, space, style, core);
+    free(half.indices);
+    return ok;
+}
+
 // Points that spread evenly over a surface of this size would lie about `size / sqrt(count)` apart. That
 // keeps those along a curve in sight, and the median keeps stray ones small.
-static bool make_dots(solid_maker *m, const scene_mesh *points, const solid_space *space, dbox box, build *b,
-                      scene_mesh *out) {
+static bool make_dots(solid_maker *m, const scene_mesh *points, const solid_space *space, dbox box,
+                      bool wants_core, build *b) {
     affine centred = space->world_from_mesh;
     dvec3 shift = affine_direction(&centred, dbox_centre(box));
     centred = affine_from_columns(affine_column(&centred, 0), affine_column(&centred, 1),
@@ -105,7 +131,9 @@ static bool make_dots(solid_maker *m, const scene_mesh *points, const solid_spac
     double overlap = points->normals ? 1.4 : 1;
     for (uint32_t i = 0; i < points->vertex_count; i++)
         radii[i] = (float)fmin(b->is_surface ? overlap * fmin(fmax(radii[i], least), most) : most, FLT_MAX);
-    bool ok = build_dots(m->reader, points, space, (dot_style){radii, m->dot_count, b->is_surface}, out);
+    dot_style style = {radii, m->dot_count, .lies_flat = b->is_surface};
+    bool ok = build_dots(m->reader, points, space, style, &m->reader->scene->meshes[b->mesh]) &&
+              (!(b->is_surface && wants_core) || add_core(m->reader, points, space, style, b));
     free(radii);
     return ok;
 }
@@ -134,8 +162,10 @@ static bool add_build(solid_maker *m, uint32_t index, solid_space space) {
     double distance = dvec3_length(affine_direction(&space.world_from_mesh, dbox_centre(box)));
     if (source->influence_count == 0 && distance > FAR_ORIGIN * m->size)
         b->origin = space.origin = dbox_centre(box);
+    const scene_material *material = &s->materials[instance->material];
+    bool wants_core = instance->casts_shadow && !material->unlit && material->alpha != SCENE_ALPHA_BLEND;
     return mesh_topology(m->reader, m->meshes, planned) == TOPOLOGY_POINTS
-               ? make_dots(m, source, &space, box, b, &s->meshes[b->mesh])
+               ? make_dots(m, source, &space, box, wants_core, b)
                : build_wires(m->reader, source, &space, m->wire_width, &s->meshes[b->mesh]);
 }
 
@@ -185,6 +215,14 @@ static void make_solid(solid_maker *m, uint32_t index, const affine *placement) 
     instance->is_shadow_stated = true;
     if (dvec3_length(b->origin) > 0)
         move_to_origin(m->reader, instance, b->origin);
+    if (b->core && instance->casts_shadow && reader_charge(m->reader, 1, sizeof *instance)) {
+        scene_instance caster = *instance;
+        caster.mesh = b->core;
+        instance->casts_shadow = false;
+        instance = reader_allocated(m->reader, scene_add_instance(m->reader->scene, 0, 0, 0));
+        if (instance)
+            *instance = caster;
+    }
 }
 
 void make_solids(reader *r, const mesh_set *meshes) {
