@@ -122,6 +122,7 @@ typedef struct scene_material {
     bool double_sided, unlit;
     // It is a shadow catcher: against any background but the sky, only its shadows show.
     bool catches_shadows;
+    bool is_blank; // It is the unlit white of points or lines to which their file gives no colour.
     // With KHR_materials_pbrSpecularGlossiness, `base_color` is the diffuse factor, `specular_color` is the
     // specular factor, and `roughness` is 1 - glossiness.
     bool specular_glossiness;

@@ -16,6 +16,7 @@ static bool arrange_model(staging *t) {
         return false;
     staging_choose_ground(t);
     staging_note_left_out(t);
+    staging_ink_blanks(t);
     return staging_choose_camera(t) && staging_find_bulbs(t) && staging_add_camera(t) &&
            staging_add_ground(t);
 }

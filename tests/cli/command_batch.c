@@ -323,6 +323,18 @@ TEST(what_is_hidden_is_not_there_and_glass_lets_the_sun_in) {
     assert_near(sun_under_roof("--glass=Roof"), 0.96 * 0.96, 0.01);
 }
 
+TEST(lines_with_no_colour_show_on_a_studios_white) {
+    write_model("m.gltf", "", ",'meshes':[{'primitives':[{'attributes':{'POSITION':0},'mode':2}]}]");
+    assert_holds(RENDER("m.gltf", "--studio", "--background=white", "--size=200x200", "--shadows=off").err,
+                 "drawn grey");
+    scene_image picture = read_png("m.png");
+    size_t dark = 0;
+    for (size_t i = 0; i < (size_t)picture.width * picture.height; i++)
+        dark += picture.pixels[4 * i] < 128;
+    free(picture.pixels);
+    assert_in_range(dark, 50, 500);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -335,6 +347,7 @@ int main(int argc, char **argv) {
         SANDBOXED(a_failure_of_the_whole_job_is_reported_once),
         SANDBOXED(an_interrupted_job_reports_the_very_files_that_it_wrote),
         SANDBOXED(each_variant_has_a_picture_of_its_own_with_one_framing),
+        SANDBOXED(lines_with_no_colour_show_on_a_studios_white),
         SANDBOXED(what_is_hidden_is_not_there_and_glass_lets_the_sun_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

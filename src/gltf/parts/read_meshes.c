@@ -121,7 +121,7 @@ const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed)
         bool is_glass = has_faces && (is_glazed || (asked & TREAT_GLASS));
         uint32_t material = is_glass ? window_glass(r, set) : material_of(r, set, source);
         if (!has_faces)
-            material = solid_material(r, set->material_copies, material, primitive);
+            material = solid_material(r, set->material_copies, material, !source.json, primitive);
         if (r->failed)
             break;
         uint32_t tangent_set = tangent_set_of(r->scene, &r->scene->materials[material]);

@@ -27,12 +27,14 @@ static bool drop_far_side(scene_material *m) {
     return shows;
 }
 
-uint32_t solid_material(reader *r, json_t *copies, uint32_t material, const json_t *primitive) {
+uint32_t solid_material(reader *r, json_t *copies, uint32_t material, bool is_default,
+                        const json_t *primitive) {
     const json_t *attributes = get_object(r, primitive, "attributes");
     bool has_normals = has(attributes, "NORMAL"), has_tangents = has_normals && has(attributes, "TANGENT");
     if (r->failed)
         return material;
     scene_material m = r->scene->materials[material];
+    m.is_blank = is_default && !has_normals && !has(attributes, "COLOR_0");
     bool is_changed = drop_far_side(&m);
     is_changed |= !has_normals && unlight(&m);
     is_changed |= !has_tangents && drop_texture(&m, SCENE_SLOT_NORMAL);
@@ -41,7 +43,7 @@ uint32_t solid_material(reader *r, json_t *copies, uint32_t material, const json
         return material;
 
     char key[24];
-    snprintf(key, sizeof key, "%u %d", material, has_normals + has_tangents);
+    snprintf(key, sizeof key, "%u %d", material, has_normals + has_tangents - m.is_blank);
     if (json_object_get(copies, key))
         return (uint32_t)json_integer_value(json_object_get(copies, key));
     uint32_t copy = r->scene->material_count;

@@ -5,7 +5,8 @@
 #include "gltf/json.h"
 
 // Returns the scene's material if it suits the primitive, and otherwise a copy that does. `copies` is an
-// object that remembers them.
-uint32_t solid_material(reader *r, json_t *copies, uint32_t material, const json_t *primitive);
+// object that remembers them, and `is_default` says that the file gives no material.
+uint32_t solid_material(reader *r, json_t *copies, uint32_t material, bool is_default,
+                        const json_t *primitive);
 
 #endif

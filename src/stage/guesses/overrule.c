@@ -2,6 +2,7 @@
 
 #include "stage/framing/framing.h"
 
+#define INK 0.08f
 #define KEEPS_SHADOW "; \"castShadow\": true in a node's extras keeps its shadow"
 
 bool staging_find_backdrop(staging *t) {
@@ -17,6 +18,20 @@ bool staging_find_backdrop(staging *t) {
         return false;
     note_about(t->options->listener, s, outlines, "taken for an outline, which casts no shadow" KEEPS_SHADOW);
     return true;
+}
+
+void staging_ink_blanks(const staging *t) {
+    scene *s = t->scene;
+    suspects blanks = {0};
+    for (uint32_t i = 0; t->options->studio && i < s->instance_count; i++) {
+        scene_material *material = &s->materials[s->instances[i].material];
+        if (!material->is_blank)
+            continue;
+        material->base_color[0] = material->base_color[1] = material->base_color[2] = INK;
+        suspects_add(&blanks, i);
+    }
+    note_about(t->options->listener, s, blanks,
+               "points or lines with no colour are drawn grey, to show on white; a material gives them one");
 }
 
 void staging_note_left_out(const staging *t) {

@@ -14,4 +14,7 @@ void staging_note_left_out(const staging *t);
 // Lets lamps shine through their bulbs. It may split meshes, so the survey and the probe are stale after it.
 bool staging_find_bulbs(const staging *t);
 
+// glTF's white would vanish from a studio picture, which is most often set on a white page.
+void staging_ink_blanks(const staging *t);
+
 #endif
