@@ -11,6 +11,7 @@
 
 #define LARGEST_GROUP 64
 #define NEIGHBOURS 4
+#define OUTERMOST 3
 #define PROBES 9 // The points of a group whose neighbours are sought.
 
 typedef struct located {
@@ -41,14 +42,6 @@ static void split_at(located *points, int64_t count, int64_t middle, int axis, r
     }
 }
 
-static int longest_axis(const located *points, uint32_t count) {
-    dbox box = dbox_empty();
-    for (uint32_t i = 0; i < count; i += 1 + count / LARGEST_GROUP)
-        box = dbox_with_point(box, dvec3_from_floats(points[i].at));
-    dvec3 size = dvec3_sub(box.hi, box.lo);
-    return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-}
-
 // Keeps the `room` least values in order.
 static void keep_least(double *values, uint32_t *count, uint32_t room, double value) {
     if (*count == room && value >= values[room - 1])
@@ -57,6 +50,25 @@ static void keep_least(double *values, uint32_t *count, uint32_t room, double va
     for (; place > 0 && values[place - 1] > value; place--)
         values[place] = values[place - 1];
     values[place] = value;
+}
+
+// The outermost samples are passed over. A cut that one stray had chosen could run along a flat surface, and
+// leave each side with half its density.
+static int longest_axis(const located *points, uint32_t count) {
+    int best = 0;
+    double longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double lows[OUTERMOST + 1] = {0}, highs[OUTERMOST + 1] = {0};
+        uint32_t low_count = 0, high_count = 0;
+        for (uint32_t i = 0; i < count; i += 1 + count / LARGEST_GROUP) {
+            keep_least(lows, &low_count, OUTERMOST + 1, points[i].at[axis]);
+            keep_least(highs, &high_count, OUTERMOST + 1, -points[i].at[axis]);
+        }
+        double length = -highs[OUTERMOST] - lows[OUTERMOST];
+        best = length > longest ? axis : best;
+        longest = fmax(length, longest);
+    }
+    return best;
 }
 
 // Returns 0 if all the points coincide.
