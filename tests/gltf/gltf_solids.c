@@ -208,7 +208,7 @@ TEST(the_dots_of_a_dense_cloud_follow_its_spacing_and_cover_it) {
         assert_true(fabs(corner_of(s, 0, i).y) < 0.1 * radius_of(s, 0, i / 6, 8));
     assert_true(s->instance_count == 3 && !s->instances[0].casts_shadow && s->instances[2].casts_shadow);
     for (size_t i = 6; i < 6 * LATTICE; i++)
-        assert_true(corner_of(s, 2, i).y < -0.5 * radius_of(s, 0, 2 * (i / 6) + 1, 8) / 3);
+        assert_true(corner_of(s, 2, i).y < -0.5);
 }
 
 TEST(an_animated_material_still_drives_its_unlit_copy) {
