@@ -201,8 +201,24 @@ TEST(staging_and_posing_check_their_fields_and_their_order) {
     STAGE(vertical_fov, 45);
     STAGE(aspect, 0);
     STAGE(shift[2], NAN);
+    STAGE(view[0], 400);
+    STAGE(margin, 0.5);
+    STAGE(ortho_height, 1);
+    gnr_stage_desc plan = gnr_default_stage();
+    plan.orthographic = true;
+    plan.view[0] = plan.view[1] = 90;
+    REFUSES(gnr_stage_desc, plan, ortho_height, 0, gnr_stage_scene(scene, &bad, error));
+    REFUSES(gnr_stage_desc, plan, camera, 0, gnr_stage_scene(scene, &bad, error));
+    plan.vertical_fov = 1;
+    assert_refused(gnr_stage_scene(scene, &plan, error), "orthographic cannot go with vertical_fov");
+    plan.eye[0] = plan.eye[1] = plan.eye[2] = 9;
+    assert_refused(gnr_stage_scene(scene, &plan, error), "view cannot go with eye");
+    assert_refused(gnr_stage_view(scene, plan.view, error), "not staged");
     assert_works(gnr_stage_scene(scene, NULL, error));
     assert_refused(gnr_stage_scene(scene, NULL, error), "staged already");
+    assert_refused(gnr_stage_view(scene, NULL, error), "view is null");
+    assert_refused(gnr_stage_view(scene, (double[]){NAN, NAN}, error), "view[0]");
+    assert_refused(gnr_stage_view(scene, (double[]){0, 91}, error), "view[1]");
 
     gnr_pose_desc pose = gnr_default_pose();
     REFUSES(gnr_pose_desc, pose, time, -1, gnr_pose_scene(scene, &bad, error));
@@ -210,6 +226,13 @@ TEST(staging_and_posing_check_their_fields_and_their_order) {
     REFUSES(gnr_pose_desc, pose, key, -1, gnr_pose_scene(scene, &bad, error));
     pose.turn_sun[0] = pose.turn_sun[1] = 10;
     assert_refused(gnr_pose_scene(scene, &pose, error), "no sun");
+    gnr_destroy_scene(scene);
+
+    scene = yard_create(0, 0);
+    gnr_stage_desc aimed = gnr_default_stage();
+    memcpy(aimed.eye, plan.eye, sizeof aimed.eye);
+    assert_works(gnr_stage_scene(scene, &aimed, error));
+    assert_refused(gnr_stage_view(scene, plan.view, error), "takes no view");
     gnr_destroy_scene(scene);
 
     scene = gnr_create_scene(error);
@@ -248,6 +271,7 @@ TEST(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable) {
     FRAME(sky_rays, GNR_MAX_SKY_RAYS + 1);
     FRAME(exposure, INFINITY);
     FRAME(ambient, -1);
+    FRAME(turn_model, NAN);
     FRAME(background, 3);
     FRAME(background_color[1], 2);
 #define CAMERA(field, value) \

@@ -544,6 +544,101 @@ TEST(a_light_and_a_lens_are_reported_as_posed_and_a_light_plays_until_its_streng
     gnr_destroy_scene(scene);
 }
 
+static gnr_scene *yard_seen_from(double azimuth, double elevation, gnr_ground ground) {
+    gnr_scene *scene = yard_create(2, 1);
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.view[0] = azimuth;
+    stage.view[1] = elevation;
+    stage.aspect = 1;
+    stage.ground = ground;
+    stage.shift[0] = 640;
+    assert_works(gnr_stage_scene(scene, &stage, error));
+    return scene;
+}
+
+static double metered_key_of(const gnr_scene *scene) {
+    gnr_stage_info info = gnr_default_stage_info();
+    assert_works(gnr_get_stage_info(scene, &info, error));
+    return info.metered_key;
+}
+
+TEST(a_later_view_is_drawn_as_if_it_had_been_staged) {
+    gnr_scene *later = yard_seen_from(180, 90, GNR_GROUND_ON), *first = yard_seen_from(70, 15, GNR_GROUND_ON);
+    gnr_renderer *of_later = yard_renderer(later), *of_first = yard_renderer(first);
+    assert_false(are_same(staged_view(of_later), staged_view(of_first)) ||
+                 metered_key_of(later) == metered_key_of(first));
+    assert_works(gnr_stage_view(later, (double[]){70, 15}, error));
+    assert_true(are_same(staged_view(of_later), staged_view(of_first)) &&
+                metered_key_of(later) == metered_key_of(first));
+    finish_with(of_later, later);
+    finish_with(of_first, first);
+}
+
+TEST(the_ground_never_moves_the_camera) {
+    for (int is_fitted = 0; is_fitted < 2; is_fitted++) {
+        double bearing = is_fitted ? 30 : NAN;
+        gnr_camera cameras[2];
+        for (int i = 0; i < 2; i++) {
+            gnr_scene *scene = yard_seen_from(bearing, bearing, i ? GNR_GROUND_ON : GNR_GROUND_OFF);
+            cameras[i] = gnr_default_camera();
+            assert_works(gnr_get_camera(scene, GNR_NONE, &cameras[i], error));
+            gnr_destroy_scene(scene);
+        }
+        assert_memory_equal(cameras[0].world_from_camera, cameras[1].world_from_camera, 12 * sizeof(double));
+    }
+}
+
+// Half a turn takes the roof from x = 1 to -1, and the lamp stays at 1.
+TEST(a_model_turns_under_a_lamp_that_stays) {
+    gnr_scene *turned = yard_staged(1, 1), *built = yard_staged(-1, 1);
+    gnr_renderer *of_turned = yard_renderer(turned), *of_built = yard_renderer(built);
+    gnr_camera camera = yard_camera();
+    gnr_frame_desc frame = gnr_default_frame();
+    frame.outputs = GNR_OUTPUT_LIGHT;
+    draw(of_turned, GNR_OUTPUT_LIGHT);
+    draw(of_built, GNR_OUTPUT_LIGHT);
+    picture unturned = read_picture(of_turned, GNR_OUTPUT_LIGHT),
+            wanted = read_picture(of_built, GNR_OUTPUT_LIGHT);
+    assert_false(are_same(unturned, wanted));
+    frame.turn_model = acos(-1);
+    assert_works(gnr_draw(of_turned, &camera, &frame, error));
+    assert_true(are_same(read_picture(of_turned, GNR_OUTPUT_LIGHT), wanted));
+    draw(of_turned, GNR_OUTPUT_LIGHT);
+    assert_true(are_same(read_picture(of_turned, GNR_OUTPUT_LIGHT), unturned));
+    finish_with(of_turned, turned);
+    finish_with(of_built, built);
+}
+
+// A white square looks the same after a quarter turn, if the lights turn too.
+TEST(a_studio_faces_a_flat_model_and_lights_every_view_alike) {
+    gnr_scene *scene = gnr_create_scene(error);
+    gnr_mesh_desc mesh = square_mesh();
+    gnr_material_desc white = gnr_default_material();
+    white.base_color[0] = white.base_color[1] = white.base_color[2] = 1;
+    gnr_instance_desc instance = gnr_default_instance();
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.studio = true;
+    stage.aspect = 1;
+    gnr_camera camera = gnr_default_camera();
+    assert_works(gnr_add_mesh(scene, &mesh, NULL, error) &&
+                 gnr_add_material(scene, &white, &instance.material, error) &&
+                 gnr_add_instance(scene, &instance, NULL, error) && gnr_stage_scene(scene, &stage, error) &&
+                 gnr_get_camera(scene, GNR_NONE, &camera, error));
+    assert_true(camera.world_from_camera[1][2] > 0.7);
+    gnr_renderer *r = yard_renderer(scene);
+    picture views[2];
+    for (int i = 0; i < 2; i++) {
+        assert_works(gnr_stage_view(scene, (double[]){180 - 90 * i, 20}, error));
+        views[i] = staged_view(r);
+    }
+    const size_t middle = YARD_AREA / 2 + YARD_SIDE / 2;
+    assert_in_range(views[0].at[middle][1], 235, 251);
+    assert_near(views[1].at[middle][1], views[0].at[middle][1], 1);
+    for (size_t i = 0; i < 4 * YARD_SIDE; i++)
+        assert_near(views[1].at[i][1], views[0].at[i][1], 1);
+    finish_with(r, scene);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -564,6 +659,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_meter_follows_changes_to_the_scene),
         cmocka_unit_test(metering_the_fill_again_gives_what_staging_gives_for_that_view),
         cmocka_unit_test(the_fill_goes_out_with_its_lamp),
+        cmocka_unit_test(a_later_view_is_drawn_as_if_it_had_been_staged),
+        cmocka_unit_test(the_ground_never_moves_the_camera),
+        cmocka_unit_test(a_model_turns_under_a_lamp_that_stays),
+        cmocka_unit_test(a_studio_faces_a_flat_model_and_lights_every_view_alike),
         cmocka_unit_test(
             a_light_and_a_lens_are_reported_as_posed_and_a_light_plays_until_its_strength_is_set),
     };

@@ -350,6 +350,56 @@ TEST(a_turntable_goes_around_and_into_a_film) {
     assert_folder(".", "a.mp4 m.gltf m.png m_0001.png ");
 }
 
+TEST(the_studio_leaves_out_a_files_lights_and_cameras) {
+    write_model("plain.gltf", "", "");
+    write_model("lit.gltf", lamp_in_node, lamp_in_file);
+    write_model("shot.gltf", ",'camera':0",
+                ",'cameras':[{'type':'perspective','perspective':{'yfov':1,'znear':0.1}}]");
+    assert_succeeds(RENDER("plain.gltf", "lit.gltf", "shot.gltf", "--studio", "-o", "studio/"));
+    assert_true(files_match("studio/plain.png", "studio/lit.png") &&
+                files_match("studio/plain.png", "studio/shot.png"));
+    assert_succeeds(RENDER("plain.gltf", "shot.gltf", "--camera=auto"));
+    assert_true(files_match("plain.png", "shot.png"));
+}
+
+TEST(each_view_of_a_list_is_the_picture_that_it_is_alone) {
+    write_model("m.gltf", "", "");
+    assert_succeeds(RENDER("m.gltf", "--view=front,30,20,right"));
+    assert_succeeds(RENDER("m.gltf", "--view=90,0"));
+    assert_folder(".", "m.gltf m.png m_30_20.png m_front.png m_right.png ");
+    assert_true(files_match("m.png", "m_right.png") && !files_match("m.png", "m_front.png"));
+}
+
+// Each light is low, so that its shadow would run out of the picture.
+TEST(no_light_leaves_a_shadow_on_the_border) {
+    write_model("m.gltf", "", "");
+    const char *lights[] = {"--sun=222,8", "--lamp=-2,0.6,2,100", "--studio"};
+    for (int i = 0; i < 3; i++) {
+        assert_succeeds(RENDER("m.gltf", lights[i], "--margin=0.1", "--background=3c78f0",
+                               i ? "--samples=4" : "--samples=1"));
+        scene_image picture = read_png("m.png");
+        int shaded = 0;
+        for (size_t at = 0; at < 48 * 32; at++) {
+            const uint8_t *p = picture.pixels + 4 * at;
+            if (at % 48 == 0 || at % 48 == 47 || at / 48 == 0 || at / 48 == 31)
+                assert_memory_equal(p, "\x3c\x78\xf0\xff", 4);
+            shaded += p[2] < 0xe8 && p[2] > 2 * p[0];
+        }
+        assert_true(shaded > 8);
+        free(picture.pixels);
+    }
+}
+
+// A quarter turn looks as the still model does when the camera and the sun are both carried the other way.
+TEST(a_turntable_can_turn_the_model_under_its_sun_and_sky) {
+    write_model("m.gltf", "", "");
+    assert_succeeds(RENDER("m.gltf", "--turntable=4", "--turn-model", "--frames=1-1", "--eye=0,2,4",
+                           "--target=0,0,0", "--sun=200,30", "--sky-rays=0", "--samples=1"));
+    assert_succeeds(
+        RENDER("m.gltf", "--eye=4,2,0", "--target=0,0,0", "--sun=110,30", "--sky-rays=0", "--samples=1"));
+    assert_in_range(compare("m.png", "m_0001.png").darker + compare("m.png", "m_0001.png").brighter, 0, 4);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -378,6 +428,10 @@ int main(int argc, char **argv) {
         SANDBOXED(a_killed_turntable_leaves_whole_files_and_resumes),
         SANDBOXED(a_terminal_gets_a_progress_bar),
         SANDBOXED(a_turntable_goes_around_and_into_a_film),
+        SANDBOXED(the_studio_leaves_out_a_files_lights_and_cameras),
+        SANDBOXED(each_view_of_a_list_is_the_picture_that_it_is_alone),
+        SANDBOXED(no_light_leaves_a_shadow_on_the_border),
+        SANDBOXED(a_turntable_can_turn_the_model_under_its_sun_and_sky),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

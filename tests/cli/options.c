@@ -119,6 +119,18 @@ TEST(wrong_usage_says_what_is_wrong) {
         {"render a -o --strict", "-o needs a value"},
         {"render a --output=", "--output takes FILE"},
         {"render a --strict=no", "takes no value"},
+        {"render a --view front,30", "--view takes front|back|left|right|top or AZ,EL"},
+        {"render a --view 0,91", "EL from -90 to 90"},
+        {"render a --view top,", "--view takes"},
+        {"view a --view top,left", "'view' takes one view"},
+        {"render a --view top --eye 1,2,3", "--view cannot go with --eye"},
+        {"render a --camera 0 --ortho", "--camera cannot go with"},
+        {"render a --margin 10", "such as 0.1 or 10%"},
+        {"render a --margin 0.1 --eye 1,2,3", "--margin cannot go with --eye"},
+        {"render a --margin 0.1 --ortho 3", "--margin cannot go with a height"},
+        {"render a --ortho -3", "--ortho takes a number"},
+        {"render a --ortho --fov 30", "--ortho cannot go with --fov"},
+        {"render a --turn-model", "goes with --turntable"},
         {"render a --size 0x5", "from 1 to 16384"},
         {"render a --size 16385x5", "from 1 to 16384"},
         {"render a --size 4294967297x5", "from 1 to 16384"},
@@ -257,6 +269,11 @@ TEST(words_and_numbers_are_read_as_people_type_them) {
          "gnomon render pbr-sweep --background transparent --show depth --shadows off"},
         {"render a --size 1920\u00d71080 --fov 45\u00b0 --sun 270\u00b0,\u22125\u00b0 --sun-angle 2DEG",
          "gnomon render a --size 1920x1080 --fov 45 --sun 270,-5 --sun-angle 2"},
+        {"render --ortho 2.glb --view Front,30,-20,top --view=left --margin 5% --camera AUTO --studio",
+         "gnomon render 2.glb --studio --camera AUTO --view front --view 30,-20 --view top --view left "
+         "--margin 0.05 "
+         "--ortho"},
+        {"render --ortho 2.5 a", "gnomon render a --ortho 2.5"},
         {"render a --turn-sun 1\u00ba,2\u00ba --frames 3\u20135 --fps 29.97",
          "gnomon render a --turn-sun 1,2 --frames 3-5 --fps 29.97"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

@@ -43,6 +43,32 @@ TEST(a_shadow_becomes_alpha) {
     assert_rgba(got.bytes[tabletop_pixel(1.5)], 0, 0, 0, 0, 0);
 }
 
+// A sheet that is out of view shades all of the catcher.
+TEST(a_shadow_fades_out_before_the_edge) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    tabletop_sheet(&k, -9, -3, 6, paint_grey(1));
+    tabletop_sheet(&k, -3, 3, 0, paint_grey(0.4))->catches_shadows = true;
+    render_frame frame = tabletop_finish(&k);
+    frame.background = GNR_BACKGROUND_TRANSPARENT;
+    const size_t side = TABLETOP_SIZE;
+    for (uint32_t samples = 4; samples <= 64; samples *= 4) {
+        shot got = tabletop_draw_once(&s, tabletop_setup(samples), &frame);
+        for (size_t i = 0; i < side; i++) {
+            const size_t border[] = {i, i * side, i * side + side - 1, (side - 1) * side + i};
+            for (int edge = 0; edge < 4; edge++)
+                assert_true(got.bytes[border[edge]][3] == 0 && got.linear[border[edge]][3] < 1e-6);
+        }
+        // It rises along a smooth step that is a tenth of the picture wide, and starts one pixel in.
+        for (size_t i = 1; i < side / 2; i++) {
+            double t = fmin(((double)i - 0.5) / (0.1 * TABLETOP_SIZE), 1), wanted = t * t * (3 - 2 * t);
+            assert_near(got.linear[side / 2 * side + i][3], wanted, 0.025);
+            assert_near(got.linear[(side - 1 - i) * side + side / 2][3], wanted, 0.025);
+        }
+    }
+    scene_free(&s);
+}
+
 TEST(an_edge_keeps_its_own_colour) {
     shot got = draw_table(GNR_BACKGROUND_TRANSPARENT, GNR_SHADOWS_OFF, GNR_TONEMAP_NONE);
     assert_bytes(got, -0.94, 255, 0, 0, 128);
@@ -82,6 +108,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(under_the_sky_a_catcher_is_plain_ground),
         cmocka_unit_test(a_shadow_becomes_alpha),
+        cmocka_unit_test(a_shadow_fades_out_before_the_edge),
         cmocka_unit_test(an_edge_keeps_its_own_colour),
         cmocka_unit_test(a_colour_is_shadowed_but_not_tone_mapped),
         cmocka_unit_test(glass_keeps_its_alpha_and_its_tint),

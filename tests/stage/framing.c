@@ -120,6 +120,54 @@ TEST(any_model_and_its_shadow_fill_the_picture) {
     }
 }
 
+// Returns the rectangle that instance 0 covers, in a picture that runs from -1 to 1 each way.
+static dbox outline_of(const scene *s, uint32_t camera_index, double aspect) {
+    const scene_camera *camera = &s->cameras[camera_index];
+    affine view_from_world = affine_inverse(&s->nodes[camera->node].world_from_node);
+    dbox outline = dbox_empty();
+    for (uint32_t i = 0; i < s->meshes[0].vertex_count; i++) {
+        dvec3 p = affine_point(&view_from_world, corner(s, i));
+        assert_true(-p.z > camera->near);
+        double half_height =
+            camera->orthographic ? camera->half_height : -p.z * tan(camera->vertical_fov / 2);
+        outline = dbox_with_point(outline, (dvec3){p.x / (half_height * aspect), p.y / half_height, 0});
+    }
+    return outline;
+}
+
+TEST(any_view_centres_the_model_and_keeps_its_margin) {
+    rng r = {3};
+    for (int round = 0; round < 60; round++) {
+        scene s = random_box(&r);
+        stage_options options = stage_default_options();
+        options.ground = options.framed_ground = STAGE_GROUND_ON;
+        options.aspect = exp2(rng_between(&r, -2, 2));
+        options.view = (bearing){rng_between(&r, -360, 360), rng_between(&r, -90, 90)};
+        options.margin = rng_between(&r, 0, 0.45);
+        options.orthographic = round % 2;
+        stage_view view = stage(&s, options);
+        assert_point(axis_of(&s, s.cameras[view.camera].node, 2), bearing_direction(options.view));
+        dbox outline = outline_of(&s, view.camera, options.aspect);
+        assert_near(fmax(outline.hi.x, outline.hi.y), 1 - 2 * options.margin, 1e-3);
+        assert_near(dvec3_length(dbox_centre(outline)), 0, options.orthographic ? 1e-3 : 0.01);
+        scene_free(&s);
+    }
+}
+
+TEST(a_plan_has_north_up_and_the_scale_that_was_asked) {
+    scene s = box_scene((dvec3){10, 0, 20}, (dvec3){16, 3, 24}, affine_identity());
+    stage_options options = stage_default_options();
+    options.view = (bearing){180, 90};
+    options.orthographic = true;
+    options.ortho_height = 16;
+    options.aspect = 2;
+    uint32_t camera = stage(&s, options).camera;
+    assert_point(axis_of(&s, s.cameras[camera].node, 1), (dvec3){0, 0, -1});
+    assert_point(outline_of(&s, camera, 2).lo, (dvec3){-6.0 / 32, -4.0 / 16, 0});
+    assert_point(outline_of(&s, camera, 2).hi, (dvec3){6.0 / 32, 4.0 / 16, 0});
+    scene_free(&s);
+}
+
 TEST(a_turntable_never_crops_the_model) {
     rng r = {2};
     for (int round = 0; round < 50; round++) {
@@ -254,6 +302,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(joints_alone_place_a_morphed_and_skinned_mesh),
         cmocka_unit_test(bounds_and_ground_cover_a_whole_animation),
         cmocka_unit_test(any_model_and_its_shadow_fill_the_picture),
+        cmocka_unit_test(any_view_centres_the_model_and_keeps_its_margin),
+        cmocka_unit_test(a_plan_has_north_up_and_the_scale_that_was_asked),
         cmocka_unit_test(a_turntable_never_crops_the_model),
         cmocka_unit_test(bounds_hold_many_morph_targets),
         cmocka_unit_test(a_crowd_of_heavy_meshes_has_tight_bounds),

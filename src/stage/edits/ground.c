@@ -8,10 +8,11 @@ static bool gets_ground(const staging *t, stage_ground wanted) {
     return wanted == STAGE_GROUND_ON || (wanted == STAGE_GROUND_UNLESS_FLOORED && isnan(t->backdrop.floor));
 }
 
-// The gap avoids z-fighting with a model's own floor, and is under half a pixel in the framed view.
+// The gap avoids z-fighting with a model's own floor, and is under half a pixel in the framed view. A
+// studio's is wider, to show a dark line under a base that is too low to shade the ground around it.
 double staging_find_floor(const staging *t, stage_ground wanted) {
-    double own = t->backdrop.floor;
-    return gets_ground(t, wanted) ? fmin(t->view->bounds.lo.y, own) - 1e-3 * t->radius : own;
+    double own = t->backdrop.floor, gap = (t->options->studio ? 7e-3 : 1e-3) * t->radius;
+    return gets_ground(t, wanted) ? fmin(t->view->bounds.lo.y, own) - gap : own;
 }
 
 void staging_choose_ground(staging *t) {
