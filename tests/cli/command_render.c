@@ -358,6 +358,8 @@ TEST(the_studio_leaves_out_a_files_lights_and_cameras) {
     assert_succeeds(RENDER("plain.gltf", "lit.gltf", "shot.gltf", "--studio", "-o", "studio/"));
     assert_true(files_match("studio/plain.png", "studio/lit.png") &&
                 files_match("studio/plain.png", "studio/shot.png"));
+    assert_succeeds(RENDER("lit.gltf", "--studio", "--lamp=0,2,3,1"));
+    assert_true(compare("lit.png", "studio/lit.png").brighter > 8);
     assert_succeeds(RENDER("plain.gltf", "shot.gltf", "--camera=auto"));
     assert_true(files_match("plain.png", "shot.png"));
 }

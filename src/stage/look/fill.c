@@ -94,7 +94,8 @@ scene_fill fill_of_reading(const bounce_meter *m, const scene *s, const scene_sk
 }
 
 scene_fill fill_of_studio(const scene_sky *sky, double radius) {
-    float share = (float)(STUDIO_FILL * sky->map->sunless_key / PI);
+    // The sky has no map until the key is known.
+    float share = sky->map ? (float)(STUDIO_FILL * sky->map->sunless_key / PI) : 0;
     return (scene_fill){.luminance = {share * sky->zenith[0], share * sky->zenith[1], share * sky->zenith[2]},
                         .contact_reach = (float)(STUDIO_CONTACT * radius),
                         .falloff = 1,
