@@ -146,14 +146,13 @@ draco_mesh *draco_decode(const uint8_t *data, size_t size, uint64_t most_bytes, 
         draco::DracoHeader header{};
         if (!read_header(data, size, &buffer, &header))
             return nullptr;
-        auto *method = header.encoder_type == draco::POINT_CLOUD
-                           ? (header.encoder_method == draco::POINT_CLOUD_SEQUENTIAL_ENCODING
-                                  ? decode<draco::PointCloudSequentialDecoder>
-                                  : decode<draco::PointCloudKdTreeDecoder>)
-                           : (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
-                                  ? decode<draco::MeshSequentialDecoder>
-                                  : decode<draco::MeshEdgebreakerDecoder>);
-        return method(data, size, most_bytes, attribute_bytes);
+        if (header.encoder_type == draco::POINT_CLOUD)
+            return header.encoder_method == draco::POINT_CLOUD_SEQUENTIAL_ENCODING
+                       ? decode<draco::PointCloudSequentialDecoder>(data, size, most_bytes, attribute_bytes)
+                       : decode<draco::PointCloudKdTreeDecoder>(data, size, most_bytes, attribute_bytes);
+        return header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
+                   ? decode<draco::MeshSequentialDecoder>(data, size, most_bytes, attribute_bytes)
+                   : decode<draco::MeshEdgebreakerDecoder>(data, size, most_bytes, attribute_bytes);
     } catch (const std::exception &) {
         return nullptr;
     }
