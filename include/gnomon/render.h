@@ -57,6 +57,7 @@ extern "C" {
 #define GNR_MAX_SKY_RAYS 1024
 #define GNR_STILL_SKY_RAYS 32 // Two qualities for gnr_frame_desc.sky_rays.
 #define GNR_REAL_TIME_SKY_RAYS 3
+#define GNR_MAX_BRIGHTEN 30
 #define GNR_MIN_MEMORY_BUDGET 1048576
 #define GNR_MAX_COORDINATE 1e15 // The magnitude of any position, and of any entry of a transform.
 #define GNR_MIN_KEY 1e-30       // The range of a key light, in lux.
@@ -598,6 +599,9 @@ typedef struct gnr_frame_desc {
     // the suns and the lamps that the host has added stay, and a file's lamps turn with their model. Normals
     // are those of the unturned model.
     double turn_model;
+    // Stops from `exposure`, or from the metered one, up to GNR_MAX_BRIGHTEN either way. 1 is twice as
+    // bright.
+    double brighten;
 } gnr_frame_desc;
 
 // Starts a frame of the scene as it is now. A null `camera` is the view that was staged. The call may return

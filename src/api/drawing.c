@@ -94,6 +94,8 @@ static bool check_frame(const gnr_scene *s, const gnr_frame_desc *d, failure *wh
            check_choice("gnr_frame_desc.tonemap", d->tonemap, GNR_TONEMAP_NONE, why) &&
            check_optional("gnr_frame_desc.exposure", &d->exposure, 1, -WIDEST_EXPOSURE, WIDEST_EXPOSURE,
                           why) &&
+           check_doubles("gnr_frame_desc.brighten", &d->brighten, 1, -GNR_MAX_BRIGHTEN, GNR_MAX_BRIGHTEN,
+                         why) &&
            check_doubles("gnr_frame_desc.ambient", &d->ambient, 1, 0, MOST_AMBIENT, why) &&
            check_coordinates("gnr_frame_desc.turn_model", &d->turn_model, 1, why) &&
            check_choice("gnr_frame_desc.background", d->background, GNR_BACKGROUND_TRANSPARENT, why) &&
@@ -101,7 +103,8 @@ static bool check_frame(const gnr_scene *s, const gnr_frame_desc *d, failure *wh
 }
 
 static render_frame frame_of(const gnr_scene *s, const gnr_frame_desc *d) {
-    render_frame frame = {.exposure_ev100 = isnan(d->exposure) ? s->data.exposure_ev100 : d->exposure,
+    double exposure = (isnan(d->exposure) ? s->data.exposure_ev100 : d->exposure) - d->brighten;
+    render_frame frame = {.exposure_ev100 = fmin(fmax(exposure, -WIDEST_EXPOSURE), WIDEST_EXPOSURE),
                           .ambient = d->ambient,
                           .tonemap = d->tonemap,
                           .shadows = d->shadows,

@@ -8,4 +8,8 @@ static inline double srgb_to_linear(double stored) {
     return stored <= 0.04045 ? stored / 12.92 : pow((stored + 0.055) / 1.055, 2.4);
 }
 
+static inline double linear_to_srgb(double value) {
+    return value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055;
+}
+
 #endif

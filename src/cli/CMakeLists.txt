@@ -4,7 +4,7 @@ add_library(gnomon_cli STATIC
     commands/bench.c commands/devices.c commands/info.c commands/render.c commands/view.c
     files/batch.c files/film.c files/folders.c files/inputs.c files/labels.c files/mp4.c files/naming.c
     files/pattern.c files/takes.c
-    flags/flags.c flags/help.c flags/options.c flags/recite.c flags/values.c
+    flags/colors.c flags/flags.c flags/help.c flags/options.c flags/recite.c flags/values.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
     reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")

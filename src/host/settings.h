@@ -25,10 +25,11 @@ typedef struct word_list {
     const char **words;
 } word_list;
 
-// A white point light.
+// A point light.
 typedef struct lamp {
     double position[3], candela;
-    double range; // It may be INFINITY.
+    double range;     // It may be INFINITY.
+    uint8_t color[3]; // In sRGB.
 } lamp;
 
 typedef struct lamp_list {
@@ -70,7 +71,7 @@ typedef struct shot_settings {
     uint32_t memory;  // In MiB, or 0.
     uint32_t threads; // 0 uses one per core.
 
-    double exposure, key, ambient;
+    double exposure, brighten, key, ambient;
     gnr_tonemap tonemap;
     gnr_output output;
     selector shown_light;

@@ -193,6 +193,8 @@ static bool add_lamp(gnr_scene *scene, const lamp *l, failure *why) {
     gnr_light_desc light = gnr_default_light();
     light.kind = GNR_LIGHT_POINT;
     memcpy(light.position, l->position, sizeof light.position);
+    for (int i = 0; i < 3; i++)
+        light.color[i] = (float)srgb_to_linear(l->color[i] / 255.0);
     light.intensity = (float)l->candela;
     light.range = fmaxf((float)l->range, FLT_MIN);
     return gnr_add_light(scene, &light, NULL, why->message);
@@ -340,6 +342,7 @@ gnr_frame_desc shot_frame(const shot *s, const shot_settings *settings) {
     frame.sky_rays = settings->sky_rays;
     frame.tonemap = settings->tonemap;
     frame.exposure = settings->exposure;
+    frame.brighten = settings->brighten;
     frame.ambient = settings->ambient;
     frame.background = settings->background.kind;
     for (int i = 0; i < 3; i++)

@@ -188,12 +188,11 @@ static void soften_sun(action_context *c, int step) {
         soften_lamps(c, step);
 }
 
-static void expose(action_context *c, int step) {
+static void brighten(action_context *c, int step) {
     session *s = c->session;
-    session_pose(s);
-    double now = isnan(s->settings.exposure) ? s->shot.staging.exposure : s->settings.exposure;
-    s->settings.exposure = fmin(fmax(round(2 * now - step) / 2, -WIDEST_EXPOSURE), WIDEST_EXPOSURE);
-    session_say(s, "--exposure %g", s->settings.exposure);
+    double stops = round(2 * s->settings.brighten + step) / 2;
+    s->settings.brighten = fmin(fmax(stops, -GNR_MAX_BRIGHTEN), GNR_MAX_BRIGHTEN) + 0.0;
+    session_say(s, "--brighten %g", s->settings.brighten);
     s->is_changed = true;
 }
 
@@ -287,8 +286,16 @@ static void toggle_full_screen(action_context *c, int step) {
 
 static void toggle_panels(action_context *c, int step) {
     if (step < 0)
-        c->hides_keys = !c->hides_keys && !c->hides_overlay;
+        c->shows_keys = !c->shows_keys || c->hides_overlay;
     c->hides_overlay = step > 0 && !c->hides_overlay;
+}
+
+// A narrow window has no room for both, so the figures put the keys away.
+static void toggle_figures(action_context *c, int step) {
+    (void)step;
+    c->shows_figures = !c->shows_figures || c->hides_overlay;
+    c->shows_keys &= !c->shows_figures;
+    c->hides_overlay = false;
 }
 
 static void quit(action_context *c, int step) {
@@ -319,7 +326,7 @@ const binding bindings[] = {
     {"V", "Traced or raster", next_visibility, .keys = {GLFW_KEY_V}},
     {"O", "Other outputs", next_output, .keys = {GLFW_KEY_O}},
     {", .", "One light's shadow", next_light, {GLFW_KEY_COMMA, GLFW_KEY_PERIOD}, .repeats = true},
-    {"- =", "Exposure", expose, {GLFW_KEY_MINUS, GLFW_KEY_EQUAL}, .repeats = true},
+    {"- =", "Darker, brighter", brighten, {GLFW_KEY_MINUS, GLFW_KEY_EQUAL}, .repeats = true},
     {"", "", .act = NULL},
     {"Space", "Play, pause", play, .keys = {GLFW_KEY_SPACE}},
     {"Left Right", "Step in time", step_time, {GLFW_KEY_LEFT, GLFW_KEY_RIGHT}, .repeats = true},
@@ -327,6 +334,7 @@ const binding bindings[] = {
     {"", "", .act = NULL},
     {"X", "Save a screenshot", save_screenshot, .keys = {GLFW_KEY_X}},
     {"P", "Print the command", print_command, .keys = {GLFW_KEY_P}},
+    {"I", "Timings", toggle_figures, .keys = {GLFW_KEY_I}},
     {"H Tab", "Hide keys, hide all", toggle_panels, .keys = {GLFW_KEY_H, GLFW_KEY_TAB}},
     {"F11", "Full screen", toggle_full_screen, .keys = {GLFW_KEY_F11}},
     {"Esc", "Quit", quit, .keys = {GLFW_KEY_ESCAPE}},

@@ -11,7 +11,7 @@ typedef struct action_context {
     window *window;
     viewer_hooks hooks;
     uint32_t put_aside_sky_rays; // The quality that the sky's shadows had when a key turned them off.
-    bool hides_keys, hides_overlay;
+    bool shows_keys, shows_figures, hides_overlay;
 } action_context;
 
 typedef struct binding {

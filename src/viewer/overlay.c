@@ -11,7 +11,10 @@
 #define COLUMN_GAP 18
 #define CORNER 7
 #define CLOCK_WIDTH 130
-#define ROOMY_HEIGHT 540 // A window this high has room for all the keys.
+#define TIMELINE_HEIGHT (FONT_LINE + PADDING)
+#define ROOMY_HEIGHT 540 // A window needs this much for each step of scale.
+
+#define MOST_BLOCKS 3
 
 static const ink backing = {16, 18, 22, 200}, dim = {168, 174, 184, 255}, bright = {245, 246, 248, 255};
 static const ink accent = {255, 190, 92, 255}, groove = {255, 255, 255, 70};
@@ -50,26 +53,90 @@ static int row_height(const overlay *o, const table_row *r) {
     return (r->left.length ? FONT_LINE : FONT_LINE / 2) * o->scale;
 }
 
-// Figures are aligned to the right, so that their digits line up.
-static void draw_table(const overlay *o, panel *p, bool has_figures) {
-    int left = 0, right = 0, height = 0, padding = PADDING * o->scale;
-    table_row r;
-    for (const char *text = p->text; read_row(&text, !has_figures, &r); height += row_height(o, &r)) {
+// A run of a table's rows that stand one under the other.
+typedef struct table_block {
+    const char *text;
+    int row_count;
+    int width, right_width, height;
+} table_block;
+
+// Takes rows from `*text` until `lines` of them have words. No block starts with a gap.
+static table_block measure_block(const overlay *o, const char **text, int lines, bool has_figures) {
+    *text += strspn(*text, "\t\n");
+    table_block b = {.text = *text};
+    int left = 0;
+    for (table_row r; lines > 0 && read_row(text, !has_figures, &r); lines -= r.left.length > 0) {
         left = larger(left, font_measure(o->font, r.left).width);
-        right = larger(right, font_measure(o->font, r.right).width);
+        b.right_width = larger(b.right_width, font_measure(o->font, r.right).width);
+        b.height += row_height(o, &r);
+        b.row_count++;
     }
-    int inner = left + (right ? COLUMN_GAP * o->scale + right : 0), y = padding * 2 / 3;
+    b.width = left + (b.right_width ? COLUMN_GAP * o->scale + b.right_width : 0);
+    return b;
+}
+
+// Figures are aligned to the right, so that their digits line up.
+static void draw_block(const overlay *o, cairo_t *pen, table_block b, int x, int y, bool has_figures) {
+    table_row r;
+    for (int i = 0; i < b.row_count && read_row(&b.text, !has_figures, &r); i++, y += row_height(o, &r)) {
+        font_draw(o->font, pen, x, y, r.left, has_figures ? dim : accent);
+        int width = has_figures ? font_measure(o->font, r.right).width : b.right_width;
+        font_draw(o->font, pen, x + b.width - width, y, r.right, bright);
+    }
+}
+
+static void draw_figures(const overlay *o, panel *p) {
+    int padding = PADDING * o->scale, y = padding * 2 / 3;
+    const char *text = p->text;
+    table_block b = measure_block(o, &text, PANEL_TEXT, true);
     // A panel that fitted its figures exactly would twitch with them.
-    if (has_figures)
-        inner += 4 * padding - inner % (4 * padding);
-    cairo_t *pen = begin_panel(o, p, inner + 2 * padding, height + 2 * y);
+    b.width += 4 * padding - b.width % (4 * padding);
+    cairo_t *pen = begin_panel(o, p, b.width + 2 * padding, b.height + 2 * y);
     if (!pen)
         return;
-    for (const char *text = p->text; read_row(&text, !has_figures, &r); y += row_height(o, &r)) {
-        font_draw(o->font, pen, padding, y, r.left, has_figures ? dim : accent);
-        int width = has_figures ? font_measure(o->font, r.right).width : right;
-        font_draw(o->font, pen, padding + inner - width, y, r.right, bright);
+    draw_block(o, pen, b, padding, y, true);
+    canvas_end(&p->canvas, pen);
+}
+
+// The keys in blocks side by side.
+typedef struct key_layout {
+    table_block blocks[MOST_BLOCKS];
+    int block_count, width, height;
+    double zoom; // It is below 1 if they must shrink to fit.
+} key_layout;
+
+static key_layout lay_out_keys(const overlay *o, const char *text, int block_count) {
+    int lines = 0, padding = PADDING * o->scale;
+    table_row r;
+    for (const char *rest = text; read_row(&rest, true, &r);)
+        lines += r.left.length > 0;
+    key_layout l = {.block_count = block_count};
+    for (int i = 0; i < block_count; i++) {
+        l.blocks[i] = measure_block(o, &text, (lines + block_count - 1) / block_count, false);
+        l.width += l.blocks[i].width + 2 * padding;
+        l.height = larger(l.height, l.blocks[i].height + 2 * (padding * 2 / 3));
     }
+    l.zoom = fmin(fmin(larger(o->width - 2 * EDGE * o->scale, 1) / (double)l.width,
+                       larger(o->room_for_keys, 1) / (double)l.height),
+                  1);
+    return l;
+}
+
+// They take the fewest blocks that fit the window, or else those that need to shrink the least.
+static void draw_keys(const overlay *o, panel *p) {
+    key_layout best = lay_out_keys(o, p->text, 1);
+    for (int count = 2; count <= MOST_BLOCKS && best.zoom < 1; count++) {
+        key_layout next = lay_out_keys(o, p->text, count);
+        best = next.zoom > best.zoom ? next : best;
+    }
+    cairo_t *pen = begin_panel(o, p, larger((int)(best.width * best.zoom), 1),
+                               larger((int)(best.height * best.zoom), 1));
+    if (!pen)
+        return;
+    cairo_scale(pen, best.zoom, best.zoom);
+    int padding = PADDING * o->scale;
+    for (int i = 0, x = padding; i < best.block_count; x += best.blocks[i++].width + 2 * padding)
+        draw_block(o, pen, best.blocks[i], x, padding * 2 / 3, false);
     canvas_end(&p->canvas, pen);
 }
 
@@ -86,7 +153,7 @@ static void draw_notice(const overlay *o, panel *p) {
 }
 
 static void draw_timeline(overlay *o, panel *p, double progress) {
-    int s = o->scale, height = (FONT_LINE + PADDING) * s, left = (PADDING + CLOCK_WIDTH) * s;
+    int s = o->scale, height = TIMELINE_HEIGHT * s, left = (PADDING + CLOCK_WIDTH) * s;
     o->track_x = EDGE * s + left;
     o->track_width = larger(o->width - o->track_x - (EDGE + 2 * PADDING) * s, 1);
     cairo_t *pen = begin_panel(o, p, o->width - 2 * EDGE * s, height);
@@ -109,9 +176,10 @@ static void place_panels(overlay *o) {
     timeline->y = larger(o->height - edge - timeline->canvas.height, 0);
     notice->x = larger((o->width - notice->canvas.width) / 2, 0);
     notice->y = larger((timeline->is_shown ? timeline->y : o->height) - edge - notice->canvas.height, 0);
-    // In a narrow window the keys come first, since they say how to hide themselves.
-    if (keys->is_shown && keys->x < figures->x + figures->canvas.width)
-        figures->is_shown = false;
+    // In a narrow window the list of keys comes first, since it says how to hide itself. A one-line hint
+    // gives way.
+    if (keys->is_shown && figures->is_shown && keys->x < figures->x + figures->canvas.width)
+        (strchr(keys->text, '\n') == strrchr(keys->text, '\n') ? keys : figures)->is_shown = false;
 }
 
 void overlay_update(overlay *o, const overlay_content *content, int width, int height, double desktop_scale) {
@@ -119,7 +187,9 @@ void overlay_update(overlay *o, const overlay_content *content, int width, int h
     if (is_first && !(o->font = font_open()))
         fputs("gnomon: warning: no font is installed, so the viewer shows no panels\n", stderr);
     int scale = larger((int)fmin(round(desktop_scale), (double)height / ROOMY_HEIGHT), 1);
-    bool is_resized = scale != o->scale || width != o->width;
+    int room = height - (2 * EDGE + (*content->texts[PANEL_TIMELINE] ? TIMELINE_HEIGHT + EDGE : 0)) * scale;
+    bool is_resized = scale != o->scale || width != o->width || room != o->room_for_keys;
+    o->room_for_keys = room;
     o->scale = scale;
     o->width = width;
     o->height = height;
@@ -135,8 +205,10 @@ void overlay_update(overlay *o, const overlay_content *content, int width, int h
                 draw_timeline(o, p, content->progress);
             else if (kind == PANEL_NOTICE)
                 draw_notice(o, p);
+            else if (kind == PANEL_KEYS)
+                draw_keys(o, p);
             else
-                draw_table(o, p, kind == PANEL_FIGURES);
+                draw_figures(o, p);
         }
         p->is_shown = *p->text && p->canvas.pixels;
     }

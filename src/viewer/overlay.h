@@ -25,6 +25,7 @@ typedef struct overlay {
     font *font;        // It is null before the first update, and on a system with no font.
     int scale;         // All sizes are multiplied by this whole number, which keeps edges sharp.
     int width, height; // The window's size.
+    int room_for_keys; // The height above the timeline.
     panel panels[PANEL_COUNT];
     int track_x, track_width; // Where the timeline's track lies in the window.
 } overlay;

@@ -53,10 +53,11 @@ void readout_write(const action_context *c, const frame_figures *figures, overla
         append(content->texts[PANEL_NOTICE], "%s", s->notice.message);
     if (c->hides_overlay || !figures->size[0])
         return;
-    write_figures(s, figures, content->texts[PANEL_FIGURES]);
-    for (const binding *b = bindings; b->input && !c->hides_keys; b++)
+    if (c->shows_figures)
+        write_figures(s, figures, content->texts[PANEL_FIGURES]);
+    for (const binding *b = bindings; b->input && c->shows_keys; b++)
         append(content->texts[PANEL_KEYS], "%s\t%s\n", b->input, b->effect);
-    if (c->hides_keys)
+    if (!c->shows_keys)
         append(content->texts[PANEL_KEYS], "H\tKeys\n");
     double duration = s->shot.staging.seconds;
     if (duration > 0) {

@@ -270,6 +270,7 @@ TEST(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable) {
     FRAME(penumbra_rays, 0);
     FRAME(sky_rays, GNR_MAX_SKY_RAYS + 1);
     FRAME(exposure, INFINITY);
+    FRAME(brighten, GNR_MAX_BRIGHTEN + 1);
     FRAME(ambient, -1);
     FRAME(turn_model, NAN);
     FRAME(background, 3);

@@ -155,6 +155,15 @@ TEST(exr_holds_the_values_of_each_output) {
     read_exr("a.exr", value, 1);
     assert_true(bright[0] > 100 && bright[3] == 1);
     assert_near(bright[0] / value[0], 1024, 0.01);
+    assert_succeeds(EXR_AT_THE_FRONT("--lamp=1,1,5,9", "--ambient=0"));
+    read_exr("a.exr", value, 1);
+    assert_succeeds(EXR_AT_THE_FRONT("--lamp=1,1,5,9,ffbc00", "--ambient=0", "--brighten=1.5"));
+    read_exr("a.exr", bright, 1);
+    assert_near(bright[1] / bright[0] / (value[1] / value[0]), 0.5029, 0.001);
+    assert_true(bright[2] == 0);
+    assert_succeeds(EXR_AT_THE_FRONT("--lamp=1,1,5,9", "--ambient=0", "--brighten=1.5"));
+    read_exr("a.exr", bright, 1);
+    assert_near(bright[0] / value[0], sqrt(8), 0.001);
 
     assert_succeeds(EXR_AT_THE_FRONT("--show=depth"));
     read_exr("a.exr", value, 1);

@@ -77,6 +77,25 @@ TEST(values_come_after_a_space_or_an_equals_sign_and_may_be_negative) {
     assert_true(o.scenes.count == 1 && strcmp(o.scenes.words[0], "--odd.glb") == 0);
 }
 
+TEST(a_lamp_takes_a_colour_or_a_temperature) {
+    options o = accepted("render a --lamp 0,0,0,1,100 --lamp 0,0,0,1,#100 --lamp 0,0,0,1,5,102030 "
+                         "--lamp 0,0,0,1,f80 --lamp 0,0,0,1,2856K --lamp 0,0,0,1,2,White");
+    // CIE illuminant A is a black body of 2856 K, at x = 0.44757 and y = 0.40745.
+    static const struct {
+        double range;
+        uint8_t color[3];
+    } expected[] = {{100, {255, 255, 255}},    {INFINITY, {17, 0, 0}},      {5, {16, 32, 48}},
+                    {INFINITY, {255, 136, 0}}, {INFINITY, {255, 178, 100}}, {2, {255, 255, 255}}};
+    for (size_t i = 0; i < sizeof expected / sizeof *expected; i++) {
+        assert_true(o.shot.lamps.lamps[i].range == expected[i].range);
+        for (int k = 0; k < 3; k++)
+            assert_near(o.shot.lamps.lamps[i].color[k], expected[i].color[k], i == 4 ? 1 : 0);
+    }
+    char *line = recite_render_command(&o);
+    assert_holds(line, " --lamp 0,0,0,1,100 --lamp '0,0,0,1,#110000' --lamp '0,0,0,1,5,#102030' ");
+    free(line);
+}
+
 TEST(lamps_add_up_and_other_flags_take_their_last_value) {
     options o = accepted("bench a --lamp 1,2,3,40 --lamp 0,0,0,5,6 --tracer query --tracer pipeline,beam");
     assert_true(o.shot.lamps.count == 2 && o.shot.lamps.lamps[0].candela == 40 &&
@@ -113,7 +132,7 @@ TEST(wrong_usage_says_what_is_wrong) {
         {"render a -size 1x1", "did you mean --size"},
         {"render a --expo 1", "did you mean --exposure"},
         {"render a --frobnicate", "see 'gnomon render --help'"},
-        {"render a --json", "'render' does not take --json"},
+        {"view a --json", "'view' does not take --json"},
         {"--size 1x1 render a", "comes after a command"},
         {"render a --size", "--size needs a value: WxH"},
         {"render a -o --strict", "-o needs a value"},
@@ -150,6 +169,9 @@ TEST(wrong_usage_says_what_is_wrong) {
         {"render a --lamp 1,2,3", "CANDELA"},
         {"render a --lamp 1,2,3,4,0", "RANGE above 0"},
         {"render a --lamp 1,2,3,4,5,6", "CANDELA"},
+        {"render a --lamp 1,2,3,white", "CANDELA"},
+        {"render a --lamp 1,2,3,4,900K", "1000K to 15000K"},
+        {"render a --brighten 31", "from -30 to 30"},
         {"render a --frames 5-4", "first and a last"},
         {"render a --frames 5", "first and a last"},
         {"render a --turntable 8 --frames 4-8", "last frame, 7"},
@@ -317,6 +339,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(only_bench_defaults_to_a_real_time_sky_in_every_frame),
         cmocka_unit_test(memory_is_given_in_mebibytes),
         cmocka_unit_test(values_come_after_a_space_or_an_equals_sign_and_may_be_negative),
+        cmocka_unit_test(a_lamp_takes_a_colour_or_a_temperature),
         cmocka_unit_test(lamps_add_up_and_other_flags_take_their_last_value),
         cmocka_unit_test(a_background_is_a_word_or_a_colour_as_in_css),
         cmocka_unit_test(wrong_usage_says_what_is_wrong),

@@ -119,6 +119,27 @@ TEST(a_notice_wraps_within_a_window_of_any_size) {
     overlay_free(&o);
 }
 
+TEST(the_keys_fit_above_the_timeline_in_a_window_of_any_size) {
+    static overlay_content content = {.texts[PANEL_TIMELINE] = "0.00 s"};
+    for (int i = 0; i < 27; i++)
+        strcat(content.texts[PANEL_KEYS],
+               i % 9 == 8 ? "F11\tFull screen\n\t\n" : "Ctrl drag\tMove the sun\n");
+    overlay o = {0};
+    const panel *keys = &o.panels[PANEL_KEYS];
+    // The last number is the least height that shows the text to be no smaller than it has to be.
+    static const int sizes[][3] = {{1280, 720, 27 * FONT_LINE},
+                                   {1280, 360, 14 * FONT_LINE},
+                                   {640, 360, 14 * FONT_LINE},
+                                   {320, 240, 150},
+                                   {120, 600, 200}};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        overlay_update(&o, &content, sizes[i][0], sizes[i][1], 1);
+        assert_true(keys->is_shown && keys->x > 0 && keys->x + keys->canvas.width < sizes[i][0]);
+        assert_in_range(keys->canvas.height, sizes[i][2], o.panels[PANEL_TIMELINE].y - keys->y);
+    }
+    overlay_free(&o);
+}
+
 TEST(with_no_font_the_panels_are_hidden) {
     static const overlay_content content = {.texts = {"a\tb\n", "c\td\n", "0.00 s", "notice"}};
     FcConfig *installed = FcConfigReference(NULL), *empty = FcConfigCreate();
@@ -147,6 +168,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(text_is_never_markup),
         cmocka_unit_test(a_canvas_holds_straight_alpha),
         cmocka_unit_test(a_notice_wraps_within_a_window_of_any_size),
+        cmocka_unit_test(the_keys_fit_above_the_timeline_in_a_window_of_any_size),
         cmocka_unit_test(with_no_font_the_panels_are_hidden),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

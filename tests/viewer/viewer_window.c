@@ -69,15 +69,17 @@ TEST(the_screenshot_is_what_the_printed_command_draws) {
     desktop_do("keydown ctrl mousedown 1 mousemove 90 50 mouseup 1 keyup ctrl key a key Right key Right");
     desktop_do("key bracketright key bracketright key shift+bracketright key minus");
     const char *line = desktop_ask_command();
-    static const char *const parts[] = {" --size 200x110 ", " --turn-sun ",          " --sun-angle 1 ",
-                                        " --exposure ",     " --light-radius 0.02 ", " --time 0.067 "};
+    static const char *const parts[] = {" --size 200x110 ",  " --turn-sun ",          " --sun-angle 1 ",
+                                        " --brighten -0.5 ", " --light-radius 0.02 ", " --time 0.067 "};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         assert_holds(line, parts[i]);
     assert_three_pictures_agree("m_view_0000.png");
 
-    // The overlay covers some of a window that has room for it.
-    desktop_do("key Tab key h");
-    desktop_await_picture("m_view_0000.png", 2000, 200 * 110 - 2000);
+    // The overlay starts as the timeline and a small hint, and the keys leave a margin even in a tiny window.
+    desktop_do("key Tab");
+    desktop_await_picture("m_view_0000.png", 5500, 8500);
+    desktop_do("key h");
+    desktop_await_picture("m_view_0000.png", 9000, 180 * 90);
     assert_quits_having_said("gnomon: wrote m_view_0000.png\ngnomon: wrote m_view_0001.png\n");
 }
 

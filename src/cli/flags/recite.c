@@ -39,6 +39,9 @@ static void write_backdrop(char *text, const backdrop *b) {
 static void write_lamp(char *text, const lamp *l) {
     double numbers[] = {l->position[0], l->position[1], l->position[2], l->candela, l->range};
     write_numbers(text, numbers, isinf(l->range) ? 4 : 5);
+    if ((l->color[0] & l->color[1] & l->color[2]) != 255)
+        snprintf(text + strlen(text), LONGEST_VALUE - strlen(text), ",#%02x%02x%02x", l->color[0],
+                 l->color[1], l->color[2]);
 }
 
 static const char *write_selector(char *text, const selector *which) {

@@ -1,5 +1,7 @@
 #include "cli/flags/values.h"
 
+#include "cli/flags/colors.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -151,14 +153,34 @@ bool value_is_number(const flag *f, const char *text) {
     return read_numbers(f, text, commas, (double[MOST_NUMBERS]){0}) > 0;
 }
 
+// A fifth value that reads as a number is the range, even if it could be a colour. Returns what read_numbers
+// does.
+static int read_lamp(const flag *f, const char *text, double numbers[MOST_NUMBERS], uint8_t color[3]) {
+    int count = read_numbers(f, text, commas, numbers);
+    const char *comma = strrchr(text, ',');
+    if (count > 0 || !comma)
+        return count;
+    const char *last = comma + 1 + strspn(comma + 1, " ");
+    char rest[256];
+    bool has_color = (color_parse(last, color) || color_parse_temperature(last, color)) &&
+                     snprintf(rest, sizeof rest, "%.*s", (int)(comma - text), text) < (int)sizeof rest;
+    return has_color ? read_numbers(f, rest, commas, numbers) : 0;
+}
+
 static bool parse_lamp(const flag *f, const char *text, lamp_list *list, failure *why) {
-    double n[MOST_NUMBERS] = {[4] = INFINITY};
-    if (read_numbers(f, text, commas, n) < 4 || !are_within(f, n, 3) || n[3] < 0 || n[3] > 1e30 || n[4] <= 0)
-        return FAIL(why, "%s, with CANDELA from 0 to 1e30 and RANGE above 0", f->value);
+    double n[MOST_NUMBERS] = {0};
+    uint8_t color[3] = {255, 255, 255};
+    int count = read_lamp(f, text, n, color);
+    n[4] = count == 5 ? n[4] : INFINITY;
+    if (count < 4 || !are_within(f, n, 3) || n[3] < 0 || n[3] > 1e30 || n[4] <= 0)
+        return FAIL(
+            why,
+            "%s, with CANDELA from 0 to 1e30, RANGE above 0, and a COLOUR such as ffd0a0 or from %dK to %dK",
+            f->value, COOLEST_KELVIN, HOTTEST_KELVIN);
     lamp *lamps = realloc(list->lamps, (list->count + 1) * sizeof *lamps);
     if (!lamps)
         return FAIL(why, "more memory than there is");
-    lamps[list->count++] = (lamp){{n[0], n[1], n[2]}, n[3], n[4]};
+    lamps[list->count++] = (lamp){{n[0], n[1], n[2]}, n[3], n[4], {color[0], color[1], color[2]}};
     list->lamps = lamps;
     return true;
 }
@@ -185,24 +207,13 @@ static bool parse_choice(const choice *c, const char *text, void *field, failure
     return ok;
 }
 
-// A colour is as in CSS. Its # may be left out, since a shell takes that for a comment.
 static bool parse_backdrop(const char *text, backdrop *field, failure *why) {
-    int word = choice_find(&(choice){.words = "sky|transparent|white|black"}, text, strlen(text));
-    *field = (backdrop){.kind = word == 0 ? GNR_BACKGROUND_SKY : GNR_BACKGROUND_COLOR};
-    if (word == 1)
-        field->kind = GNR_BACKGROUND_TRANSPARENT;
-    if (word >= 0) {
-        memset(field->color, word == 2 ? 255 : 0, sizeof field->color);
-        return true;
-    }
-    text += *text == '#';
-    size_t length = strlen(text), step = length / 3;
-    if ((length != 3 && length != 6) || strspn(text, "0123456789abcdefABCDEF") != length)
-        return FAIL(why, "sky, transparent, white, black, or a colour such as f4f1ea");
-    for (size_t i = 0; i < 3; i++)
-        field->color[i] =
-            (uint8_t)strtol((char[]){text[i * step], text[i * step + step - 1], '\0'}, NULL, 16);
-    return true;
+    bool is_sky = strcasecmp(text, "sky") == 0, is_transparent = strcasecmp(text, "transparent") == 0;
+    *field = (backdrop){.kind = is_sky           ? GNR_BACKGROUND_SKY
+                                : is_transparent ? GNR_BACKGROUND_TRANSPARENT
+                                                 : GNR_BACKGROUND_COLOR};
+    return is_sky || is_transparent || color_parse(text, field->color) ||
+           FAIL(why, "sky, transparent, white, black, or a colour such as f4f1ea");
 }
 
 static bool parse_field(const flag *f, const char *text, void *field, bool in_bench, failure *why) {

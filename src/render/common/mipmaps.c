@@ -14,8 +14,7 @@ void mipmaps_fill_tables(mip_tables *tables) {
     }
     for (int i = 0; i <= MIP_ENCODE_STEPS; i++) {
         double value = (double)i / MIP_ENCODE_STEPS;
-        tables->to_srgb[i] =
-            (uint8_t)lround(255 * (value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055));
+        tables->to_srgb[i] = (uint8_t)lround(255 * linear_to_srgb(value));
     }
 }
 
