@@ -48,8 +48,9 @@ bool has_work(packet p) {
     // In an antialiased frame, a soft light's inside rays get a run without leads, to start where its others do.
     if (HAS_INSIDE_RAYS && !IS_SOFT && (HAS_LEADS || IS_GATHERED_BY_SAMPLE))
         is_ours = has_size(light) != HAS_LEADS;
-    uvec4 entry = entry_at(p.work.entry);
-    return has_answers(entry) && is_ours && takes_channel(entry, p.tile) && !is_settled(p, light);
+    if (HAS_TINTS)
+        is_ours = is_ours && takes_channel(entry_at(p.work.entry), p.tile);
+    return has_answers(entry_at(p.work.entry)) && is_ours && !is_settled(p, light);
 }
 
 // Answers the light of the task's current entry. Returns how many rays it spent.
