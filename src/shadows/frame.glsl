@@ -63,30 +63,16 @@ vec3 place_normal(uint instance, vec3 normal) {
     return transpose_times(INSTANCE(instance).inverse_rows, normal);
 }
 
-// These two say where a triangle's values for load_alpha_corners lie. The first takes its place in gnomon's BLAS, and
-// the second the host's number.
-struct packed_corners {
-    const_vec2s values;
-    uint first;
-};
-
-packed_corners corners_in_leaf(uint instance, alpha_record record, uint triangle) {
-    return packed_corners(const_vec2s(INSTANCE(instance).triangle_ids),
-                          INSTANCE(instance).leaf_corners_at + triangle * record.corner_stride);
-}
-
-packed_corners corners_in_mesh(alpha_record record, uint triangle) {
-    return packed_corners(record.corners, triangle * record.corner_stride);
-}
-
-alpha_corners load_alpha_corners(alpha_record record, packed_corners packed) {
-    return load_alpha_corners(record, packed.values, packed.first);
+// The triangle has its place in gnomon's BLAS, not the host's number.
+alpha_corners alpha_corners_in_leaf(uint instance, alpha_record record, uint triangle) {
+    return load_alpha_corners(record, const_vec2s(INSTANCE(instance).triangle_ids),
+                              INSTANCE(instance).leaf_corners_at + triangle * record.corner_stride);
 }
 
 // The triangle has the host's number.
 float opacity_of(uint instance, uint triangle, vec3 weights) {
     alpha_record record = INSTANCE(instance).alpha.at[0];
-    return opacity_at(record, load_alpha_corners(record, corners_in_mesh(record, triangle)), weights);
+    return opacity_at(record, load_alpha_corners(record, record.corners, triangle * record.corner_stride), weights);
 }
 
 #endif

@@ -57,10 +57,9 @@ float distance_to(vec4 plane, vec3 point) {
 uint cross_face_of(bundle_rays r, inout passage passages[RAYS], uint rays, alpha_leaf leaf, alpha_record alpha,
                    uint triangle, blocker b, bool is_back) {
     // This load comes first, so that the tests hide its latency.
-    packed_corners packed = corners_in_leaf(leaf.instance, alpha, triangle);
     alpha_corners corners;
     if (leaf.has_alpha)
-        corners = load_alpha_corners(alpha, packed);
+        corners = alpha_corners_in_leaf(leaf.instance, alpha, triangle);
     vec3 weights[RAYS];
     uint met = 0, blocked = 0;
     EACH_RAY met |= uint(meets(leaf, b, r.projected[k], weights[k])) << k;
@@ -69,7 +68,9 @@ uint cross_face_of(bundle_rays r, inout passage passages[RAYS], uint rays, alpha
         uint ray = uint(findLSB(met));
         vec3 own = weights[0];
         EACH_RAY own = k == ray ? weights[k] : own;
-        float opacity = leaf.has_alpha ? channel_opacity(leaf.instance, alpha, packed, corners, normalised_weights(own)) : 1;
+        float opacity = leaf.has_alpha ? opacity_at(alpha, corners, normalised_weights(own)) : 1;
+        if (HAS_TINTS)
+            opacity = tinted_opacity_in_leaf(opacity, leaf.instance, triangle, normalised_weights(own));
         float distance = HAS_INSIDE_RAYS ? distance_to(b.plane, own_projected(r, ray)) : 0;
         if (HAS_TRANSLUCENCY || HAS_INSIDE_RAYS) {
             EACH_RAY if (k == ray) blocked |= uint(cross_face(passages[k], opacity, distance, is_back)) << k;

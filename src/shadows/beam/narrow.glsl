@@ -88,7 +88,7 @@ void trace_leaf(inout bundle_rays r, inout passage passages[RAYS], bool has_insi
 
 void keep_rays(inout bundle_rays r, inout passage passages[RAYS]) {
     keep_alive(r);
-    if (HAS_TINTS)
+    if (HAS_TINTS && IS_SUM)
         keep(has_met_tint);
     EACH_RAY {
         if (HAS_TRANSLUCENCY || HAS_INSIDE_RAYS)

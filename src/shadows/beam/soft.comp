@@ -45,8 +45,7 @@ vec3 line_of(vec3 normal, vec3 central, vec2 turn) {
 // Returns the samples that pass a triangle which is not opaque, and veils them by what it stops.
 uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, uint number) {
     alpha_record alpha = INSTANCE(instance).alpha.at[0];
-    packed_corners packed = corners_in_leaf(instance, alpha, triangle);
-    alpha_corners corners = load_alpha_corners(alpha, packed);
+    alpha_corners corners = alpha_corners_in_leaf(instance, alpha, triangle);
     bool is_plain = HAS_TRANSLUCENCY && has_one_opacity(alpha);
     uint through = 0;
     // An edge's line differs from layer to layer and from ray to ray, but not with the order of a world's meshes.
@@ -56,7 +55,9 @@ uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, uin
     for (uint left = samples; left != 0; left = is_plain ? 0 : left & left - 1) {
         vec3 weights = disc_sample(bundle.light, uint(findLSB(left))) * lines;
         weights /= max(weights.x + weights.y + weights.z, 1e-37);
-        float opacity = channel_opacity(instance, alpha, packed, corners, weights);
+        float opacity = opacity_at(alpha, corners, weights);
+        if (HAS_TINTS)
+            opacity = tinted_opacity_in_leaf(opacity, instance, triangle, weights);
         uint alike = is_plain ? left : left & -left;
         if (opacity == 0 || (HAS_TRANSLUCENCY && opacity < 1 && cover(added, alike, opacity, seed)))
             through |= alike;

@@ -10,13 +10,12 @@
 // Returns whether the ray is now blocked.
 bool cross_hit(inout passage p, uint instance, uint triangle, vec2 weights, float distance, bool is_back) {
     float opacity = 1;
+    vec3 all_weights = vec3(1 - weights.x - weights.y, weights);
     if (HAS_ALPHA && p.gap != LIFT_GAP &&
-        (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0) {
-        alpha_record record = INSTANCE(instance).alpha.at[0];
-        packed_corners packed = corners_in_mesh(record, triangle);
-        opacity = channel_opacity(instance, record, packed, load_alpha_corners(record, packed),
-                                  vec3(1 - weights.x - weights.y, weights));
-    }
+        (INSTANCE(instance).flags & (INSTANCE_CUTOUT | INSTANCE_TRANSLUCENT)) != 0)
+        opacity = opacity_of(instance, triangle, all_weights);
+    if (HAS_TINTS && p.gap != LIFT_GAP)
+        opacity = tinted_opacity(opacity, instance, triangle, all_weights);
     return cross_face(p, opacity, distance, is_back);
 }
 

@@ -8,17 +8,23 @@
 uint sum_channel = 0;
 bool has_met_tint = false;
 
-// Returns the share of that colour which a face stops, at the given barycentric weights.
-float channel_opacity(uint instance, alpha_record record, packed_corners packed, alpha_corners corners, vec3 weights) {
-    float opacity = opacity_at(record, corners, weights);
-    if (HAS_TINTS && opacity > 0 && (INSTANCE(instance).flags & INSTANCE_TINTED) != 0) {
-        vec3 of_vertices = load_vertex_tints(record, packed.values, packed.first) * weights;
-        vec3 passing = transmittance_at(record, corners.uvs * weights, of_vertices);
-        uint channel = IS_SUM ? sum_channel : push.channel;
+// Returns the share of that colour which a face stops, if it covers `opacity` at the given barycentric weights. The
+// triangle has the host's number.
+float tinted_opacity(float opacity, uint instance, uint triangle, vec3 weights) {
+    if (opacity > 0 && (INSTANCE(instance).flags & INSTANCE_TINTED) != 0) {
+        alpha_record record = INSTANCE(instance).alpha.at[0];
+        uint first = triangle * record.corner_stride, channel = IS_SUM ? sum_channel : push.channel;
+        vec3 passing = transmittance_at(record, load_alpha_corners(record, record.corners, first).uvs * weights,
+                                        load_vertex_tints(record, record.corners, first) * weights);
         opacity *= 1 - (channel == 0 ? passing.r : channel == 1 ? passing.g : passing.b);
         has_met_tint = true;
     }
     return opacity;
+}
+
+// The triangle has its place in gnomon's BLAS.
+float tinted_opacity_in_leaf(float opacity, uint instance, uint triangle, vec3 weights) {
+    return tinted_opacity(opacity, instance, INSTANCE(instance).triangle_ids.at[triangle], weights);
 }
 
 #endif
