@@ -10,7 +10,7 @@
 #include "gpu/debug.h"
 #include "gpu/memory.h"
 
-#define GPU_CONSTANTS 10     // Specialisation constants have the IDs 0 to 9.
+#define GPU_CONSTANTS 11     // Specialisation constants have the IDs 0 to 10.
 #define GPU_SAMPLED_IMAGES 5 // They are bindings 0 to 4, and the storage image is binding 5.
 
 typedef struct gpu_shader {

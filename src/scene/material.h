@@ -2,17 +2,32 @@
 #ifndef GNOMON_SCENE_MATERIAL_H
 #define GNOMON_SCENE_MATERIAL_H
 
+#include "base/srgb.h"
 #include "scene/property.h"
 
-// Returns the share of light that transmission lets through at normal incidence, where its texture is white.
-// A metal lets none through.
+// Returns the share of light that transmission lets through white glass at normal incidence.
+static inline float material_clarity(const scene_material *m) {
+    return m->unlit ? 0 : m->transmission * (1 - m->specular * powf((m->ior - 1) / (m->ior + 1), 2));
+}
+
+// Returns the luminance that it lets through where its textures and its volume take none. A metal lets none
+// through.
 static inline float material_transmittance(const scene_material *m) {
-    float luminance = 0.2126f * m->base_color[0] + 0.7152f * m->base_color[1] + 0.0722f * m->base_color[2];
     bool is_evenly_metallic = m->textures[SCENE_SLOT_METALLIC_ROUGHNESS].image == SCENE_NONE;
-    float reflected = m->specular * powf((m->ior - 1) / (m->ior + 1), 2);
-    return m->unlit ? 0
-                    : fminf(1, m->transmission * luminance * (1 - reflected) *
-                                   (is_evenly_metallic ? 1 - m->metallic : 1));
+    return fminf(1, material_clarity(m) * (float)luminance_of(dvec3_from_floats(m->base_color)) *
+                        (is_evenly_metallic ? 1 - m->metallic : 1));
+}
+
+// Returns how many times the volume halves a channel over its whole thickness, at a scale of 1. This is the
+// Beer-Lambert law. A colour of 0 counts as next to none, so that a thickness of 0 still takes nothing.
+static inline double material_optical_depth(const scene_material *m, int channel) {
+    double halvings = -log2(fmax(m->attenuation_color[channel], 1e-30));
+    return fmin(halvings * m->thickness / fmax(m->attenuation_distance, 1e-30), 1e30);
+}
+
+// `alpha` is the product of the texture's and the vertices'.
+static inline bool material_passes_cutoff(const scene_material *m, double alpha) {
+    return alpha * m->base_color[3] >= m->alpha_cutoff;
 }
 
 static inline float strongest_channel(const float color[3]) {

@@ -2,6 +2,7 @@
 #ifndef GNOMON_SCENE_SKY_H
 #define GNOMON_SCENE_SKY_H
 
+#include "base/srgb.h"
 #include "scene/scene.h"
 #include "shading/records.h"
 
@@ -38,10 +39,6 @@ struct sky_map {
     sky_sun sun;
     double key, sunless_key; // The illuminances that should show as white, with the sun and without it.
 };
-
-static inline double luminance_of(dvec3 color) {
-    return dvec3_dot(color, (dvec3){0.2126, 0.7152, 0.0722});
-}
 
 static inline double strongest_of(dvec3 color) {
     return fmax(color.x, fmax(color.y, color.z));

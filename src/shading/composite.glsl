@@ -48,8 +48,9 @@ shaded glass_over_sample(glass_stack glass, shaded s, vec3 background_color) {
     vec3 tint = (glass.transmittance - grey) * (open - s.shadow) * background_color;
     vec3 color = glass.color + glass.transmittance * s.color * s.coverage + tint;
     float coverage = max(1.0 - grey * open, min(max3(color), 1.0));
+    float unlit = glass.unlit + luminance(glass.transmittance) * s.unlit * s.coverage;
     return shaded(color / max(coverage, 1e-6), coverage, min(grey * s.shadow, 1.0 - coverage),
-                  min((glass.unlit + luminance(glass.transmittance) * s.unlit) / max(coverage, 1e-6), 1.0));
+                  min(unlit / max(coverage, 1e-6), 1.0));
 }
 
 vec3 tone_mapped(shaded s) {

@@ -6,6 +6,8 @@
 #include "shading/lobes/lobes.glsl"
 #include "shading/sky.glsl"
 
+#define FAINT_SKY_SHADOW 0.15 // A caught shadow that takes less of the sky than this is faded.
+
 // Returns the unshadowed luminance from one light, with the falloffs that KHR_lights_punctual recommends.
 vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_point p, uint kinds, lobe_point lobes) {
     uint kind = lights.at[id].kind;
@@ -29,7 +31,7 @@ vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_poin
 // What a point sees of the sky, as gn_openness has it.
 struct sky_sight {
     float share, contact_share;
-    vec3 direction;
+    vec3 direction, tint;
 };
 
 // Returns how much of a reflection is open. The open directions are taken for a cone, and the rougher the lobe, the
@@ -67,6 +69,8 @@ sky_light diffuse_sky(sky_record sky, vec3 normal, vec3 smooth_normal, bool is_s
     vec3 bent = sky_mean(sky, unit(normal + (sight.direction - smooth_normal) * (1.0 - sight.share)));
     float gain = sky_gain(sky, sight.share);
     vec3 hue = bent * (1.0 / max(luminance(bent), 1e-37));
+    if (sky.has_tints != 0u)
+        hue *= sight.tint;
     return sky_light(mean, hue * (gain * sight.share * luminance(mean)) +
                                fill_at(sky, sight) * (sight.contact_share - sight.share));
 }
@@ -77,7 +81,10 @@ sky_light mirrored_sky(sky_record sky, vec3 mirrored, float alpha, bool is_shado
     if (!is_shadowed)
         return sky_light(seen, seen);
     float in_lobe = reflected_share(sight, mirrored, alpha);
-    return sky_light(seen, mix(fill_at(sky, sight) * sight.contact_share, seen * sky_gain(sky, in_lobe), in_lobe));
+    vec3 arriving = seen * sky_gain(sky, in_lobe);
+    if (sky.has_tints != 0u)
+        arriving *= min(sight.tint, 1.0 / max(in_lobe, 1e-6));
+    return sky_light(seen, mix(fill_at(sky, sight) * sight.contact_share, arriving, in_lobe));
 }
 
 // An occlusion texture holds what rays find within the contact reach, so only the darker of the two counts.
@@ -113,7 +120,8 @@ vec3 from_far_sky(sky_record sky, brdf_point p, lobe_point lobes, float occlusio
            (entering_lobes(p, lobes) * sky.ambient * unseen_occlusion(occlusion, is_shadowed, sight));
 }
 
-// The running sum of the light that leaves a point toward the eye.
+// The running sum of the light that leaves a point toward the eye. In a scene with tints, a shadow catcher takes each
+// light for white, so that its sum has only the colour of the glass.
 struct light_sum {
     vec3 color;
     float blocked; // The luminance that shadows take away. It is complete only for a shadow catcher.
@@ -123,15 +131,31 @@ struct light_sum {
 // out, or the picture's border would show on a page.
 float caught_from_sky(sky_light light) {
     float lost = max(luminance(light.open - light.shadowed), 0.0);
-    return lost * smoothstep(0.0, 0.15, lost / max(luminance(light.open), 1e-37));
+    return lost * smoothstep(0.0, FAINT_SKY_SHADOW, lost / max(luminance(light.open), 1e-37));
+}
+
+// Returns the colour, of luminance 1, that glass gives to the sky and the fill together. It fades as the shadow does.
+vec3 caught_tint(sky_record sky, vec3 normal, sky_light light, sky_sight sight) {
+    float direct = sky_gain(sky, sight.share) * sight.share * luminance(sky_mean(sky, normal));
+    float fill = luminance(fill_at(sky, sight)) * (sight.contact_share - sight.share);
+    vec3 chroma = (sight.tint - 1.0) * (direct / max(direct + fill, 1e-37));
+    float lost = max(luminance(light.open - light.shadowed), 0.0) / max(luminance(light.open), 1e-37);
+    return 1.0 + chroma * smoothstep(0.0, FAINT_SKY_SHADOW, lost - min3(chroma));
 }
 
 // Starts a sum with emission and the sky. Pass a constant for `is_shadowed`, without which `sight` is not read.
 light_sum start_light_sum(sky_record sky, float emissive_luminance, material_point m, brdf_point p, uint kinds,
-                          lobe_point lobes, bool is_shadowed, sky_sight sight) {
-    sky_light light = from_sky(sky, p, kinds, lobes, m.occlusion, is_shadowed, sight);
-    return light_sum(m.emissive * (emissive_luminance * under_coat(lobes)) + light.shadowed,
-                     is_shadowed ? caught_from_sky(light) : 0.0);
+                          lobe_point lobes, bool is_shadowed, sky_sight sight, bool is_catcher) {
+    bool catches_tints = sky.has_tints != 0u && is_catcher;
+    sky_sight lighting = sight;
+    if (catches_tints)
+        lighting.tint = vec3(1);
+    sky_light light = from_sky(sky, p, kinds, lobes, m.occlusion, is_shadowed, lighting);
+    light_sum sum = light_sum(m.emissive * (emissive_luminance * under_coat(lobes)) + light.shadowed,
+                              is_shadowed ? caught_from_sky(light) : 0.0);
+    if (catches_tints)
+        sum.color = luminance(sum.color) * (is_shadowed ? caught_tint(sky, p.normal, light, sight) : vec3(1));
+    return sum;
 }
 
 // Only a shadow catcher has to evaluate a light that is fully blocked.
@@ -144,9 +168,26 @@ void add_light(inout light_sum sum, camera_record camera, punctual_lights lights
     }
 }
 
+// This takes its place in a scene with tints.
+void add_tinted_light(inout light_sum sum, camera_record camera, punctual_lights lights, uint id, vec3 visibility,
+                      brdf_point p, uint kinds, lobe_point lobes, bool is_catcher) {
+    if (max3(visibility) > (is_catcher ? -1.0 : 0.0)) {
+        vec3 light = from_light(camera, lights, id, p, kinds, lobes);
+        float whiteness = is_catcher ? 1.0 : 0.0;
+        sum.color += visibility * (light * (1.0 - whiteness) + luminance(light) * whiteness);
+        sum.blocked += (1.0 - share_of_color(visibility)) * luminance(light);
+    }
+}
+
 // Returns the share of a shadow catcher's light that shadows take away.
 float caught_shadow(light_sum sum) {
     return sum.blocked / max(luminance(sum.color) + sum.blocked, 1e-37);
+}
+
+// Does the same for each channel, in a scene with tints.
+vec3 caught_colors(light_sum sum) {
+    float whole = share_of_color(sum.color) + sum.blocked;
+    return clamp((whole - sum.color) / max(whole, 1e-37), 0.0, 1.0);
 }
 
 #endif

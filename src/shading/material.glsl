@@ -9,6 +9,7 @@ struct material_point {
     vec4 base_color; // Its alpha is the surface's coverage, after the alpha mode is applied.
     vec3 emissive, reflectance;
     float metallic, roughness, specular, occlusion, transmission;
+    float thickness; // It is a share of the material's.
     vec3 normal; // The normal map has been applied to it.
     bool is_unlit;
 };
@@ -30,6 +31,7 @@ void apply_texel(uint role, vec4 texel, inout material_point m) {
     m.specular *= role == ROLE_SPECULAR ? texel.a : 1.0;
     m.occlusion *= role == ROLE_OCCLUSION ? texel.r : 1.0;
     m.transmission *= role == ROLE_TRANSMISSION ? texel.r : 1.0;
+    m.thickness *= role == ROLE_THICKNESS ? texel.g : 1.0;
     m.emissive *= role == ROLE_EMISSIVE ? texel.rgb : vec3(1);
 }
 
@@ -50,7 +52,7 @@ material_point material_at(surface_point point, bool has_textures, bool has_norm
     material_record record = records.at[0];
     material_point m = material_point(record.base_color * vertex_color(point), record.emissive, record.reflectance,
                                       record.metallic, record.roughness, record.specular, 1.0, record.transmission,
-                                      point.normal, record.is_unlit != 0u);
+                                      1.0, point.normal, record.is_unlit != 0u);
     vec3 bump = vec3(0);
     uint bump_set = MAX_UV_SETS;
     if (has_textures) {
@@ -68,6 +70,14 @@ material_point material_at(surface_point point, bool has_textures, bool has_norm
         m.normal = mapped_normal(tangent_frame(point, bump_set), bump, records.at[0].normal_scale, point.normal);
     m.base_color.a = coverage_of(record, m.base_color.a);
     return m;
+}
+
+// Returns the share of light that crosses the volume under a point. Its thickness lies along the normal, so only the
+// instance's scale in that direction counts.
+vec3 through_volume(surface_point point, material_point m) {
+    mat3 transposed = mat3(INSTANCE_OF(point).rows[0].xyz, INSTANCE_OF(point).rows[1].xyz, INSTANCE_OF(point).rows[2].xyz);
+    float thickness = m.thickness * min(length(transposed * point.normal), 1e30);
+    return exp2(INSTANCE_OF(point).material.at[0].optical_depth * -thickness);
 }
 
 // Returns the alpha that rays see, which has no mip levels.

@@ -32,6 +32,7 @@ ASSERT_SIZE(camera_record, 80)
 #define ROLE_SPECULAR 6u
 #define ROLE_SPECULAR_COLOR 7u
 #define ROLE_TRANSMISSION 8u
+#define ROLE_THICKNESS 9u
 
 // These are the roles of the textures that lobes/ reads.
 #define ROLE_CLEARCOAT 16u
@@ -117,10 +118,12 @@ STRUCT(material_record) {
     u32 texture_count, is_unlit;
     float transmission;
     u32 alpha_mode;
-    uvec2 unused;
+    vec3 optical_depth; // The volume halves each channel this many times, at its full thickness and a scale
+                        // of 1.
+    vec3 unused;
     lobe_record lobes;
 };
-ASSERT_SIZE(material_record, 192)
+ASSERT_SIZE(material_record, 208)
 CONST_ARRAY(material_records, material_record, 16)
 
 #define MAX_UV_SETS 8
@@ -205,7 +208,8 @@ STRUCT(sky_record) {
     vec3 zenith, horizon, ground, glow, glow_direction, fill;
     float ambient, boost; // `fill`, `boost` and `falloff` are those of scene_fill.
     sky_map_record map;
-    float falloff, unused;
+    float falloff;
+    u32 has_tints; // The scene has tinted glass, which may colour this light and any other.
 };
 ASSERT_SIZE(sky_record, 128)
 

@@ -20,7 +20,7 @@ bool has_catchers(look_record look, bool shows_sky) {
 // A studio's lights fill in the very shadow that shows a model to stand on the ground, so it is deepened.
 sky_sight with_deeper_contact(sky_sight sight, float depth) {
     float kept = 1.0 - depth * (1.0 - sight.contact_share);
-    return sky_sight(sight.share * kept, sight.contact_share * kept, sight.direction);
+    return sky_sight(sight.share * kept, sight.contact_share * kept, sight.direction, sight.tint);
 }
 
 // The sum starts with emission and the sky. `kinds` is as in lobes.glsl.
@@ -39,7 +39,8 @@ lit_surface start_lighting(look_record look, surface_point point, material_point
         lit.transmittance *= through_lobes(lit.brdf, lobes);
     if (shadows_sky && lit.is_catcher)
         sight = with_deeper_contact(sight, look.contact_depth);
-    lit.sum = start_light_sum(look.sky, look.emissive_luminance, material, lit.brdf, kinds, lobes, shadows_sky, sight);
+    lit.sum = start_light_sum(look.sky, look.emissive_luminance, material, lit.brdf, kinds, lobes, shadows_sky, sight,
+                              lit.is_catcher);
     if ((kinds & LOBE_DIFFUSE_TRANSMISSION) != 0u)
         lit.sum.color += from_far_sky(look.sky, lit.brdf, lobes, material.occlusion, shadows_sky, far_sight);
     return lit;
@@ -63,8 +64,21 @@ float left_of_shadow(look_record look, camera_record camera, vec3 position, floa
     return smoothstep(0.0, width, room.x) * smoothstep(0.0, width, room.y);
 }
 
+// A single alpha cannot tint, so what a coloured shadow leaves of the background beyond its grey becomes coverage. Like
+// the background, it is not tone-mapped.
+shaded shade_tinted_catcher(look_record look, camera_record camera, lit_surface lit) {
+    vec3 lost = caught_colors(lit.sum);
+    if (has_picture(look.sky.map))
+        return shaded(sky_background(look.sky, -lit.brdf.to_eye) * (1.0 - lost) * look.exposure, 1.0, 0.0, 0.0);
+    lost *= left_of_shadow(look, camera, lit.brdf.position, share_of_color(lost));
+    float coverage = max3(lost) - min3(lost);
+    return shaded((max3(lost) - lost) * look.background_color / max(coverage, 1e-6), coverage, min3(lost), 1.0);
+}
+
 // `unlit` is what shade_unlit gave for the surface.
 shaded shade_lit(look_record look, camera_record camera, shaded unlit, lit_surface lit) {
+    if (look.sky.has_tints != 0u && lit.is_catcher)
+        return shade_tinted_catcher(look, camera, lit);
     if (has_picture(look.sky.map) && lit.is_catcher)
         return shaded(sky_background(look.sky, -lit.brdf.to_eye) * (look.exposure * (1.0 - caught_shadow(lit.sum))), 1.0,
                       0.0, 0.0);

@@ -105,6 +105,7 @@ static const fault faults[] = {
     {"pointer-animation.glb", "--ground off --strict --time 1", matches, true, 0},
     {"mirrored-joint.gltf", "", matches, true, 0},
     {"ktx2-texture.glb", "--strict", matches, true, 0},
+    {"volume-colour.glb", "--strict", matches, true, 0},
     {"jpeg-without-end/card.gltf", "--strict", shows_the_model, false, 0.1},
     {"point-cloud.glb", "--strict --ground off --background white", is_ball_of_dots, false, 0.03},
     {"xmp-metadata.gltf", "--strict", shows_the_model, false, 0.1},

@@ -1,5 +1,6 @@
 // Tests the order, lighting and shadows of blended and transmissive surfaces.
 #include "tabletop.h"
+#include "tinted_glass.h"
 
 static scene_material *add_pane(kit *k, double x0, double x1, double height, dvec3 color, float alpha) {
     scene_material *pane = tabletop_sheet(k, x0, x1, height, color);
@@ -266,6 +267,6 @@ int main(int argc, char **argv) {
     // The CPU device keeps no glass beyond the tile that it is drawing.
     const struct CMUnitTest target_tests[] = {cmocka_unit_test(only_a_scene_with_glass_pays_for_it)};
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_device, close_test_device) +
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device) + run_tinted_glass_tests() +
            run_unless_cpu(target_tests, open_test_device, close_test_device);
 }

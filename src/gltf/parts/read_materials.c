@@ -3,6 +3,7 @@
 #include "gltf/parts/read_pointers.h"
 #include "gltf/parts/read_textures.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 static const float huge_factor = SCENE_HUGE_FACTOR;
@@ -131,6 +132,15 @@ static void read_emission(reader *r, const json_t *material, scene_material *m) 
     read_texture(r, material, "emissiveTexture", &m->textures[SCENE_SLOT_EMISSIVE]);
 }
 
+static void read_volume(reader *r, const json_t *volume, scene_material *m) {
+    get_factor(r, volume, "thicknessFactor", huge_factor, &m->thickness);
+    read_texture(r, volume, "thicknessTexture", &m->textures[SCENE_SLOT_THICKNESS]);
+    get_factors(r, volume, "attenuationColor", 1, 3, m->attenuation_color);
+    // Exporters write 0 for a distance that was never set.
+    double distance = get_number(r, volume, "attenuationDistance", 0);
+    m->attenuation_distance = distance > 0 && distance < FLT_MAX ? (float)distance : INFINITY;
+}
+
 static void read_clearcoat(reader *r, const json_t *coat, scene_material *m) {
     get_factor(r, coat, "clearcoatFactor", 1, &m->clearcoat);
     get_factor(r, coat, "clearcoatRoughnessFactor", 1, &m->clearcoat_roughness);
@@ -183,6 +193,7 @@ static void fill_material(reader *r, const json_t *material, scene_material *m) 
     read_sheen(r, get_extension(r, material, "KHR_materials_sheen"), m);
     read_anisotropy(r, get_extension(r, material, "KHR_materials_anisotropy"), m);
     read_iridescence(r, get_extension(r, material, "KHR_materials_iridescence"), m);
+    read_volume(r, get_extension(r, material, "KHR_materials_volume"), m);
     read_diffuse_transmission(r, get_extension(r, material, "KHR_materials_diffuse_transmission"), m);
 
     json_t *normal = read_texture(r, material, "normalTexture", &m->textures[SCENE_SLOT_NORMAL]);

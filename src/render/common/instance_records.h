@@ -2,7 +2,7 @@
 #ifndef GNOMON_RENDER_INSTANCE_RECORDS_H
 #define GNOMON_RENDER_INSTANCE_RECORDS_H
 
-#include "scene/scene.h"
+#include "render/common/opacity.h"
 #include "shading/records.h"
 
 // An instance blocks a light if their masks share a bit. A bulb has only the first, so it shadows no lamp.
@@ -19,8 +19,13 @@ static inline bool instance_is_backdrop(const scene *s, const scene_instance *in
            (instance->is_backdrop && !instance->casts_shadow);
 }
 
+// Returns the flags of a mesh_instance that follow from how it blocks light.
+static inline uint32_t surface_flags_of(const occluder *o) {
+    return (o->is_fringed ? MESH_FRINGED : 0) | (o->is_double_sided ? MESH_DOUBLE_SIDED : 0);
+}
+
 // `world_from_mesh` and `bounds` are those of the stored vertices. The record has no pointers yet.
 mesh_instance describe_instance(const scene *s, const scene_instance *instance, const affine *world_from_mesh,
-                                dbox bounds, bool is_fringed);
+                                dbox bounds, uint32_t surface_flags);
 
 #endif

@@ -15,6 +15,7 @@ static const texture_use slot_uses[SCENE_SLOT_COUNT] = {
     [SCENE_SLOT_SPECULAR] = {ROLE_SPECULAR, MIP_LINEAR},
     [SCENE_SLOT_SPECULAR_COLOR] = {ROLE_SPECULAR_COLOR, MIP_SRGB},
     [SCENE_SLOT_TRANSMISSION] = {ROLE_TRANSMISSION, MIP_LINEAR},
+    [SCENE_SLOT_THICKNESS] = {ROLE_THICKNESS, MIP_LINEAR},
     [SCENE_SLOT_CLEARCOAT] = {ROLE_CLEARCOAT, MIP_LINEAR},
     [SCENE_SLOT_CLEARCOAT_ROUGHNESS] = {ROLE_CLEARCOAT_ROUGHNESS, MIP_LINEAR},
     [SCENE_SLOT_CLEARCOAT_NORMAL] = {ROLE_CLEARCOAT_NORMAL, MIP_LINEAR},
@@ -111,6 +112,8 @@ material_record describe_material(const scene_material *m) {
         .is_unlit = m->unlit,
         .transmission = m->transmission,
         .alpha_mode = m->alpha,
+        .optical_depth = vec3_rounded((dvec3){material_optical_depth(m, 0), material_optical_depth(m, 1),
+                                              material_optical_depth(m, 2)}),
         .lobes = describe_lobes(m)};
 }
 

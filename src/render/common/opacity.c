@@ -64,15 +64,13 @@ static opacity opacity_of(const scene *s, const scene_material *m, bool vertex_a
     return OPACITY_OPAQUE;
 }
 
-static bool is_fringed(const scene *s, const scene_material *m, const scene_mesh *mesh, image_alpha *images) {
+// `transmittance` is that of grey glass with no map of its own, or 0.
+static bool is_fringed(const scene *s, const scene_material *m, const scene_mesh *mesh, float transmittance,
+                       image_alpha *images) {
     if (m->alpha == SCENE_ALPHA_OPAQUE || (m->alpha == SCENE_ALPHA_MASK && m->alpha_cutoff <= 0))
         return false;
     // The rays' alpha includes transmission. It must be 0 only where coverage is, and solid only without any.
-    float transmittance = material_transmittance(m);
-    if (transmittance == 1 || (transmittance > 0 && transmittance < 1.0f / 512))
-        return false;
-    if (transmittance > 0 && m->textures[SCENE_SLOT_TRANSMISSION].image != SCENE_NONE &&
-        !has_alpha_texture(s, m, images))
+    if (transmittance >= 1 || (material_transmittance(m) > 0 && transmittance < 1.0f / 512))
         return false;
     if (m->base_color[3] == 0)
         return true;
@@ -98,54 +96,82 @@ static scene_material clearest_pose(const scene *s, const scene_material *m) {
     return clearest;
 }
 
-// What fades is absent at one end of its fade and solid at the other, so its alpha is coverage. Animated
-// glass may pass through values that no fringe can have.
-static bool is_fringed_in_every_pose(const scene *s, const scene_material *clearest, const scene_mesh *mesh,
-                                     image_alpha *images) {
-    if (clearest->properties && material_transmittance(clearest) > 0)
-        return false;
-    return (clearest->properties &&
-            scene_bound_material(s, clearest, EXTREME_GREATEST).base_color[3] > clearest->base_color[3]) ||
-           is_fringed(s, clearest, mesh, images);
+// What fades is absent at one end of its fade and solid at the other, so its alpha is coverage.
+static bool fades(const scene *s, const scene_material *clearest) {
+    return clearest->properties &&
+           scene_bound_material(s, clearest, EXTREME_GREATEST).base_color[3] > clearest->base_color[3];
 }
 
-struct occluder_factors occluder_factors_of(const occluder *o, const scene_material *m) {
-    float coverage = m->alpha == SCENE_ALPHA_OPAQUE ? 1 : m->base_color[3],
-          transmittance = material_transmittance(m);
-    struct occluder_factors factors = {.alpha = coverage * (o->maps_transmission ? 1 : 1 - transmittance),
+// Glass has no alpha test, so a mask's is applied to its map, or else to its factor. Vertex alphas fade it.
+static float coverage_of(const scene_material *m, const occluder *o) {
+    if (m->alpha == SCENE_ALPHA_MASK && o->glass.transmits && o->glass.map.has_coverage)
+        return 1;
+    if (m->alpha == SCENE_ALPHA_MASK && o->glass.transmits && !o->has_vertex_alphas)
+        return material_passes_cutoff(m, 1);
+    return m->alpha == SCENE_ALPHA_OPAQUE ? 1 : m->base_color[3];
+}
+
+// Returns the transmittance that is folded into the factor of alpha.
+static float folded_transmittance(const scene *s, const scene_instance *instance, const glass_shadow *glass) {
+    float grey[3] = {0};
+    if (glass->transmits && !glass->is_tinted && !glass->map.filters)
+        glass_transmittance(s, instance, glass, grey);
+    return (float)luminance_of(dvec3_from_floats(grey));
+}
+
+struct occluder_factors occluder_factors_of(const scene *s, const scene_instance *instance,
+                                            const occluder *o) {
+    const scene_material *m = &s->materials[instance->material];
+    struct occluder_factors factors = {.alpha = coverage_of(m, o) *
+                                                (1 - folded_transmittance(s, instance, &o->glass)),
                                        .cutoff = m->alpha_cutoff,
-                                       .map_transmittance = o->maps_transmission ? transmittance : 0};
+                                       .map_inputs = glass_map_inputs_of(s, &o->glass.map)};
+    if (o->glass.is_tinted)
+        glass_transmittance(s, instance, &o->glass, factors.transmittance);
     if (o->mapped)
         memcpy(factors.uv_transform, o->mapped->uv_transform, sizeof factors.uv_transform);
     return factors;
 }
 
+typedef struct surveys {
+    image_alpha *images;
+    glass_survey *glass;
+} surveys;
+
 static occluder describe_occluder(const scene *s, const scene_instance *instance, bool vertex_alpha,
-                                  image_alpha *images) {
+                                  surveys known) {
     const scene_material *m = &s->materials[instance->material], clearest = clearest_pose(s, m);
     const scene_mesh *mesh = &s->meshes[instance->mesh];
-    occluder o = {.opacity = opacity_of(s, &clearest, vertex_alpha, images), .has_solid = true};
+    occluder o = {.opacity = opacity_of(s, &clearest, vertex_alpha, known.images),
+                  .has_solid = true,
+                  .is_double_sided = m->double_sided};
     if (o.opacity == OPACITY_OPAQUE)
         return o;
-    bool transmits = material_transmittance(&clearest) > 0;
-    if (o.opacity == OPACITY_TRANSLUCENT) {
-        o.is_fringed = is_fringed_in_every_pose(s, &clearest, mesh, images);
-        o.has_solid = o.is_fringed && !transmits;
-    }
-    o.has_vertex_alphas = mesh->colors && m->alpha != SCENE_ALPHA_OPAQUE;
-    o.is_animated = m->properties != 0;
-    if (has_alpha_texture(s, m, images)) {
+    if (has_alpha_texture(s, m, known.images))
         o.mapped = &m->textures[SCENE_SLOT_BASE_COLOR];
-    } else if (transmits && m->textures[SCENE_SLOT_TRANSMISSION].image != SCENE_NONE) {
-        o.mapped = &m->textures[SCENE_SLOT_TRANSMISSION];
-        o.maps_transmission = true;
+    o.has_vertex_alphas = mesh->colors && m->alpha != SCENE_ALPHA_OPAQUE;
+    if (material_transmittance(&clearest) > 0) {
+        o.glass = describe_glass(known.glass, instance, &clearest, o.mapped != NULL);
+        o.mapped = o.glass.map.filters ? glass_map_texture(s, &o.glass.map) : o.mapped;
+        o.is_double_sided = o.glass.is_double_sided;
+        o.has_vertex_alphas &= vertex_alpha;
     }
-    o.factors = occluder_factors_of(&o, m);
+    if (o.opacity == OPACITY_TRANSLUCENT) {
+        o.is_fringed =
+            !o.glass.is_tinted && !o.glass.map.filters &&
+            (fades(s, &clearest) ||
+             is_fringed(s, &clearest, mesh, folded_transmittance(s, instance, &o.glass), known.images));
+        o.has_solid = o.is_fringed && !o.glass.transmits;
+    }
+    o.is_animated = m->properties != 0 || o.glass.follows_scale;
+    o.factors = occluder_factors_of(s, instance, &o);
     return o;
 }
 
 typedef struct mesh_use {
-    uint32_t mesh, material, instance;
+    uint32_t mesh, material;
+    float size_class;
+    uint32_t instance;
 } mesh_use;
 
 static int order_of(uint32_t a, uint32_t b) {
@@ -154,12 +180,13 @@ static int order_of(uint32_t a, uint32_t b) {
 
 static int compare_uses(const void *first, const void *second) {
     const mesh_use *a = first, *b = second;
-    return 4 * order_of(a->mesh, b->mesh) + 2 * order_of(a->material, b->material) +
+    return 8 * order_of(a->mesh, b->mesh) + 4 * order_of(a->material, b->material) +
+           2 * ((a->size_class > b->size_class) - (a->size_class < b->size_class)) +
            order_of(a->instance, b->instance);
 }
 
-// Takes all the uses of one mesh, sorted by material, so that each pair of the two is examined once.
-static void describe_uses(const scene *s, const mesh_use *first, const mesh_use *end, image_alpha *images,
+// Takes all the uses of one mesh, sorted by material and size, so that each kind is examined once.
+static void describe_uses(const scene *s, const mesh_use *first, const mesh_use *end, surveys known,
                           occluder *occluders) {
     bool vertex_alpha = has_vertex_alpha(&s->meshes[first->mesh]);
     // These are the first instances of each kind: a rigid one, and then one that deforms.
@@ -167,10 +194,11 @@ static void describe_uses(const scene *s, const mesh_use *first, const mesh_use 
     for (const mesh_use *u = first; u < end; u++) {
         const scene_instance *instance = &s->instances[u->instance];
         occluder *own = &occluders[u->instance];
-        if (u > first && u->material == u[-1].material) {
+        if (u > first && u->material == u[-1].material && u->size_class == u[-1].size_class &&
+            u->size_class >= 0) {
             *own = occluders[u[-1].instance];
         } else {
-            *own = describe_occluder(s, instance, vertex_alpha, images);
+            *own = describe_occluder(s, instance, vertex_alpha, known);
             of_material[0] = of_material[1] = SCENE_NONE;
         }
         bool deforms = instance_deforms(s, instance);
@@ -185,29 +213,25 @@ static void describe_uses(const scene *s, const mesh_use *first, const mesh_use 
 }
 
 occluder *describe_occluders(const scene *s) {
-    image_alpha *images = calloc(s->image_count + 1, sizeof *images);
+    surveys known = {calloc(s->image_count + 1, sizeof *known.images), glass_survey_create(s)};
     mesh_use *uses = calloc(s->instance_count + 1, sizeof *uses);
-    occluder *occluders = images && uses ? calloc(s->instance_count + 1, sizeof *occluders) : NULL;
+    occluder *occluders =
+        known.images && known.glass && uses ? calloc(s->instance_count + 1, sizeof *occluders) : NULL;
     if (occluders) {
         for (uint32_t i = 0; i < s->instance_count; i++)
-            uses[i] = (mesh_use){s->instances[i].mesh, s->instances[i].material, i};
+            uses[i] = (mesh_use){s->instances[i].mesh, s->instances[i].material,
+                                 glass_size_class(known.glass, &s->instances[i]), i};
         qsort(uses, s->instance_count, sizeof *uses, compare_uses);
         for (uint32_t first = 0, end = 0; first < s->instance_count; first = end) {
             while (end < s->instance_count && uses[end].mesh == uses[first].mesh)
                 end++;
-            describe_uses(s, uses + first, uses + end, images, occluders);
+            describe_uses(s, uses + first, uses + end, known, occluders);
         }
     }
-    free(images);
+    free(known.images);
+    glass_survey_destroy(known.glass);
     free(uses);
     return occluders;
-}
-
-void write_transmission_map(const scene *s, const scene_material *m, uint8_t *alphas) {
-    const scene_image *image = &s->images[m->textures[SCENE_SLOT_TRANSMISSION].image];
-    float through = material_transmittance(m);
-    for (size_t i = 0; i < texel_count(image); i++)
-        alphas[i] = (uint8_t)lrintf(255 - through * (float)image->pixels[4 * i]);
 }
 
 bool may_have_glass(const scene *s) {

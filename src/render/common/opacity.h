@@ -3,7 +3,7 @@
 #ifndef GNOMON_RENDER_OPACITY_H
 #define GNOMON_RENDER_OPACITY_H
 
-#include "scene/scene.h"
+#include "render/common/glass_shadow.h"
 
 typedef enum opacity {
     OPACITY_OPAQUE,
@@ -19,18 +19,21 @@ typedef struct occluder {
     // Any other is filtered with the rest of its texture.
     bool is_fringed;
     bool has_solid; // The opaque layer may show it.
+    bool is_double_sided;
     bool has_vertex_alphas;
-    // It is not opaque, and animations change its material. It then has a kind that suits every pose, and
-    // only its factors change.
+    // It is not opaque, and animations change its material or the scale of its volume. It then has a kind
+    // that suits every pose, and only its factors change.
     bool is_animated;
     struct occluder_factors {
         float alpha, cutoff;
-        float map_transmittance; // What the texels of a transmission map are scaled by.
+        float transmittance[3]; // It is 0 unless the glass is tinted.
+        glass_map_inputs map_inputs;
         float uv_transform[2][3];
     } factors;
-    // There is at most one map, so the base colour's alpha takes precedence over the transmission texture.
+    // The one map has this texture's UVs and sampler. It is the glass's if that has filters, and otherwise
+    // the texture's own alpha.
     const scene_texture *mapped;
-    bool maps_transmission;
+    glass_shadow glass;
     // The instance that this one can share its triangles and alphas with. It is itself if it is the first of
     // its kind, or deforms.
     uint32_t twin;
@@ -42,11 +45,9 @@ typedef struct occluder {
 // Returns an array with an element for each instance, for the caller to free, or null if memory runs out.
 occluder *describe_occluders(const scene *s);
 
-// Returns the factors of an occluder that is not opaque, in the current pose of its material.
-struct occluder_factors occluder_factors_of(const occluder *o, const scene_material *m);
-
-// Writes a byte for each texel of a material's transmission texture, with the share of light that it stops.
-void write_transmission_map(const scene *s, const scene_material *m, uint8_t *alphas);
+// Returns the factors of an occluder that is not opaque, in the current pose.
+struct occluder_factors occluder_factors_of(const scene *s, const scene_instance *instance,
+                                            const occluder *o);
 
 bool morphs_vertex_alpha(const scene_mesh *mesh);
 

@@ -116,6 +116,7 @@ static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record
                           .has_edges = frame->antialiases_shadows && r->setup.samples > 1,
                           .samples = r->setup.samples,
                           .penumbra_rays = frame->penumbra_rays};
+    record->look.sky.has_tints = r->instances.has_tints;
     show_sky_picture(s, &camera.record, &record->look);
     return aim_at_sky(r, frame, &record->sky) || FAIL(why, "out of memory");
 }

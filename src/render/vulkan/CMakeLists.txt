@@ -7,7 +7,7 @@ target_link_libraries(gnomon_render PUBLIC gnomon_device gnomon_scene)
 
 target_sources(gnomon_render PRIVATE pieces/pieces.c pieces/speed.c pieces/sweep.c)
 
-target_sources(gnomon_render PRIVATE resident/casters.c resident/deformer.c resident/images.c resident/instances.c
+target_sources(gnomon_render PRIVATE resident/caster_maps.c resident/casters.c resident/deformer.c resident/images.c resident/instances.c
     resident/lights.c resident/materials.c resident/meshes.c resident/sky.c)
 gnomon_shader(gnomon_render resident/morph.comp)
 gnomon_shader(gnomon_render resident/pose.comp)

@@ -1,5 +1,7 @@
 #include "stage/look/meter_rays.h"
 
+#include "base/srgb.h"
+#include "scene/glass.h"
 #include "stage/look/lights.h"
 
 #define SPHERE_POINTS 2048
@@ -28,21 +30,34 @@ double illuminance(const scene *s, const scene_light *light, dvec3 point, dvec3 
 
 typedef struct passage {
     const scene *scene;
+    probe *probe;
     bool is_to_lamp;
-    double through;
+    dvec3 through;
 } passage;
+
+static dvec3 pass_face(const passage *way, const scene_instance *instance, triangle_point point) {
+    const scene *s = way->scene;
+    const scene_material *m = &s->materials[instance->material];
+    dvec3 t = sample_transmittance(s, instance, point);
+    if (glass_minds_closure(m, &s->meshes[instance->mesh]) &&
+        glass_is_halved(m, probe_closure(way->probe, instance->mesh)))
+        t = (dvec3){sqrt(t.x), sqrt(t.y), sqrt(t.z)};
+    double coverage = sample_coverage(s, instance, point);
+    return dvec3_add(dvec3_scale(t, coverage), dvec3_scale((dvec3){1, 1, 1}, 1 - coverage));
+}
 
 static probe_verdict judge_shadow(void *user, const probe_hit *hit) {
     passage *way = user;
     const scene_instance *instance = &way->scene->instances[hit->instance];
     if (instance->casts_shadow && !(instance->is_bulb && way->is_to_lamp))
-        way->through *= 1 - sample_opacity(way->scene, instance, hit->point);
-    return way->through < 1e-6 ? PROBE_STOP : PROBE_PASS;
+        way->through = dvec3_multiply(way->through, pass_face(way, instance, hit->point));
+    return luminance_of(way->through) < 1e-6 ? PROBE_STOP : PROBE_PASS;
 }
 
 double share_through(const scene *s, probe *p, bvh_ray ray) {
-    passage way = {s, isfinite(ray.far), 1};
-    return probe_cast(p, ray, SCENE_NONE, judge_shadow, &way, &(probe_hit){0}) ? 0 : way.through;
+    passage way = {s, p, isfinite(ray.far), {1, 1, 1}};
+    return probe_cast(p, ray, SCENE_NONE, judge_shadow, &way, &(probe_hit){0}) ? 0
+                                                                               : luminance_of(way.through);
 }
 
 double light_visibility(const scene *s, probe *p, uint32_t index, dvec3 point) {

@@ -1,61 +1,21 @@
 #include "stage/sight/material_sample.h"
 
 #include "base/srgb.h"
+#include "scene/glass.h"
 #include "scene/material.h"
+#include "scene/sky.h"
 
 #define FAINTEST_GLOW 0.01
 #define LEAST_GLOW 0.25 // of the base colour
 
-static double interpolate(const scene_mesh *mesh, const float *values, size_t stride, triangle_point point) {
-    const uint32_t *corners = mesh->indices + 3 * (size_t)point.triangle;
-    return (1 - point.u - point.v) * values[corners[0] * stride] + point.u * values[corners[1] * stride] +
-           point.v * values[corners[2] * stride];
-}
-
-void sample_uv(const scene_mesh *mesh, const scene_texture *texture, triangle_point point, double uv[2]) {
-    const float *uvs = mesh->uvs[texture->uv_set];
-    double u = uvs ? interpolate(mesh, uvs, 2, point) : 0, v = uvs ? interpolate(mesh, uvs + 1, 2, point) : 0;
-    for (int axis = 0; axis < 2; axis++) {
-        const float *row = texture->uv_transform[axis];
-        uv[axis] = row[0] * u + row[1] * v + row[2];
-    }
-}
-
-uint32_t wrap_texel(double index, uint32_t count, scene_wrap wrap) {
-    if (index >= 0 && index < count)
-        return (uint32_t)index;
-    double period = wrap == SCENE_WRAP_MIRROR ? 2.0 * count : count;
-    if (wrap != SCENE_WRAP_CLAMP)
-        index -= period * floor(index / period);
-    if (wrap == SCENE_WRAP_MIRROR)
-        index = fmin(index, period - 1 - index);
-    return (uint32_t)fmin(fmax(index, 0), count - 1);
-}
-
-// An empty slot reads as white.
-static const uint8_t *texel_at(const scene *s, const scene_instance *instance, scene_slot slot,
-                               triangle_point point) {
-    static const uint8_t white[4] = {255, 255, 255, 255};
-    const scene_texture *texture = &s->materials[instance->material].textures[slot];
-    if (texture->image == SCENE_NONE)
-        return white;
-    const scene_image *image = &s->images[texture->image];
-    double uv[2];
-    sample_uv(&s->meshes[instance->mesh], texture, point, uv);
-    size_t x = wrap_texel(floor(uv[0] * image->width), image->width, texture->wrap_u);
-    size_t y = wrap_texel(floor(uv[1] * image->height), image->height, texture->wrap_v);
-    return image->pixels + 4 * (y * image->width + x);
-}
-
 double sample_vertex_alpha(const scene_mesh *mesh, triangle_point point) {
-    return mesh->colors ? interpolate(mesh, mesh->colors + 3, 4, point) : 1;
+    return mesh->colors ? sample_attribute(mesh, mesh->colors + 3, 4, point) : 1;
 }
 
 double material_coverage(const scene_material *material, double alpha) {
-    alpha *= material->base_color[3];
     if (material->alpha == SCENE_ALPHA_BLEND)
-        return fmin(fmax(alpha, 0), 1);
-    return material->alpha == SCENE_ALPHA_OPAQUE || alpha >= material->alpha_cutoff;
+        return fmin(fmax(alpha * material->base_color[3], 0), 1);
+    return material->alpha == SCENE_ALPHA_OPAQUE || material_passes_cutoff(material, alpha);
 }
 
 double sample_coverage(const scene *s, const scene_instance *instance, triangle_point point) {
@@ -66,19 +26,34 @@ double sample_coverage(const scene *s, const scene_instance *instance, triangle_
                                            sample_vertex_alpha(&s->meshes[instance->mesh], point));
 }
 
-double sample_opacity(const scene *s, const scene_instance *instance, triangle_point point) {
-    double through = material_transmittance(&s->materials[instance->material]);
-    if (through > 0)
-        through *= texel_at(s, instance, SCENE_SLOT_TRANSMISSION, point)[0] / 255.0;
-    return sample_coverage(s, instance, point) * (1 - through);
+dvec3 sample_transmittance(const scene *s, const scene_instance *instance, triangle_point point) {
+    const scene_material *m = &s->materials[instance->material];
+    const scene_mesh *mesh = &s->meshes[instance->mesh];
+    if (material_transmittance(m) == 0)
+        return (dvec3){0, 0, 0};
+    double scale = thickness_scale(s, instance, triangle_area_vector(mesh, point.triangle)), through[3];
+    for (int channel = 0; channel < 3; channel++) {
+        double tint = mesh->colors ? sample_attribute(mesh, mesh->colors + channel, 4, point) : 1;
+        through[channel] = glass_factor(m, channel) * fmin(fmax(tint, 0), 1);
+        for (glass_filter f = 0; f < GLASS_FILTER_COUNT; f++) {
+            const uint8_t *texel = texel_at(s, instance, glass_filter_slot(f), point);
+            through[channel] *=
+                glass_filter_passes(m, f, channel, texel[glass_filter_byte(f, channel)], scale);
+        }
+    }
+    return dvec3_from_doubles(through);
 }
 
-dvec3 sample_albedo(const scene *s, const scene_instance *instance, triangle_point point) {
+double sample_opacity(const scene *s, const scene_instance *instance, triangle_point point) {
+    return sample_coverage(s, instance, point) * (1 - luminance_of(sample_transmittance(s, instance, point)));
+}
+
+static dvec3 sample_base_color(const scene *s, const scene_instance *instance, triangle_point point) {
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     const uint8_t *texel = texel_at(s, instance, SCENE_SLOT_BASE_COLOR, point);
     double albedo[3];
     for (int i = 0; i < 3; i++) {
-        double tint = mesh->colors ? interpolate(mesh, mesh->colors + i, 4, point) : 1;
+        double tint = mesh->colors ? sample_attribute(mesh, mesh->colors + i, 4, point) : 1;
         albedo[i] = fmin(
             fmax(s->materials[instance->material].base_color[i] * srgb_to_linear(texel[i] / 255.0) * tint, 0),
             1);
@@ -86,10 +61,26 @@ dvec3 sample_albedo(const scene *s, const scene_instance *instance, triangle_poi
     return dvec3_from_doubles(albedo);
 }
 
+// What glass transmits it does not scatter, and most of the rest it absorbs.
+dvec3 sample_albedo(const scene *s, const scene_instance *instance, triangle_point point) {
+    const scene_material *m = &s->materials[instance->material];
+    dvec3 color = sample_base_color(s, instance, point);
+    if (material_transmittance(m) == 0)
+        return color;
+    double dielectric =
+        1 - m->metallic * texel_at(s, instance, SCENE_SLOT_METALLIC_ROUGHNESS, point)[2] / 255.0;
+    double glassy = dielectric * texel_at(s, instance, SCENE_SLOT_TRANSMISSION, point)[0] / 255.0;
+    double mirrored = glassy * (m->transmission - material_clarity(m));
+    dvec3 reflected =
+        dvec3_add(dvec3_scale(color, 1 - glassy * m->transmission), (dvec3){mirrored, mirrored, mirrored});
+    double stopped = 1 - luminance_of(sample_transmittance(s, instance, point));
+    return dvec3_scale(reflected, 1 / fmax(stopped, fmax(strongest_of(reflected), 1e-6)));
+}
+
 dvec3 sample_glow(const scene *s, const scene_instance *instance, triangle_point point) {
     const scene_material *material = &s->materials[instance->material];
     if (material->unlit)
-        return sample_albedo(s, instance, point);
+        return sample_base_color(s, instance, point);
     const uint8_t *texel = texel_at(s, instance, SCENE_SLOT_EMISSIVE, point);
     double glow[3];
     for (int i = 0; i < 3; i++)

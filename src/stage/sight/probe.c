@@ -17,6 +17,8 @@ typedef struct probe_mesh {
     dbox box;
     bvh tree;
     bool has_posed_copy; // An instance of the mesh has been deformed in this pose.
+    bool is_closure_known;
+    closure closure;
 } probe_mesh;
 
 struct probe {
@@ -236,6 +238,14 @@ void probe_triangle(probe *p, uint32_t instance, uint32_t triangle, dvec3 corner
         corners[is_mirrored ? 2 - i : i] =
             g ? affine_point(&world_from_mesh, posed_corner(mesh, g->positions, triangle, i))
               : (dvec3){0, 0, 0};
+}
+
+closure probe_closure(probe *p, uint32_t mesh) {
+    probe_mesh *own = &p->rigid[mesh];
+    if (!own->is_closure_known)
+        own->closure = mesh_closure(&p->scene->meshes[mesh]);
+    own->is_closure_known = true;
+    return own->closure;
 }
 
 uint64_t probe_steps(const probe *p) {

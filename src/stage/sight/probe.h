@@ -3,6 +3,7 @@
 #ifndef GNOMON_STAGE_SIGHT_PROBE_H
 #define GNOMON_STAGE_SIGHT_PROBE_H
 
+#include "scene/closure.h"
 #include "stage/sight/lazy_bvh.h"
 #include "stage/sight/material_sample.h"
 
@@ -43,6 +44,9 @@ void probe_triangle(probe *p, uint32_t instance, uint32_t triangle, dvec3 corner
 
 // Returns an instance's bounding box in the world.
 dbox probe_box(probe *p, uint32_t instance);
+
+// Returns mesh_closure, which it works out only once.
+closure probe_closure(probe *p, uint32_t mesh);
 
 // Returns the traversal steps that all rays have taken so far.
 uint64_t probe_steps(const probe *p);

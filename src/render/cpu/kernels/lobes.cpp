@@ -19,8 +19,12 @@ void add_light_to_lobed(tile &t, uint id) {
     for (uint i = 0; i < t.lobed_count; i++) {
         const lobed_surface &own = t.lobed[i];
         lit_surface &lit = t.lit[own.index];
-        add_light(lit.sum, f.camera, f.lights, id, t.shares[own.index], lit.brdf, own.kinds, own.lobes,
-                  lit.is_catcher);
+        if (has_tints(f))
+            add_tinted_light(lit.sum, f.camera, f.lights, id, t.color_shares[own.index], lit.brdf, own.kinds,
+                             own.lobes, lit.is_catcher);
+        else
+            add_light(lit.sum, f.camera, f.lights, id, t.shares[own.index], lit.brdf, own.kinds, own.lobes,
+                      lit.is_catcher);
     }
 }
 

@@ -73,7 +73,7 @@ class sample_batch {
 
     void flush() {
         drop_cut_samples();
-        trace_shadows(t.frame->world, kind, count, t.to_light, light.data());
+        t.has_met_tint |= trace_shadows(t.frame->world, kind, count, t.to_light, light.data());
         for (uint i = 0; i < count; i++)
             t.soft[samples[i].owner].sums += vec2(light[i], 1) * samples[i].weight;
         t.tally->shadow_rays += count;
@@ -86,7 +86,7 @@ class sample_batch {
     void drop_cut_samples() {
         if (cut_count == 0)
             return;
-        trace_shadows(t.frame->world, {kind.mask, false, false}, cut_count, cut_rays, light.data());
+        trace_shadows(t.frame->world, {kind.mask, false, false, 0}, cut_count, cut_rays, light.data());
         for (uint i = 0; i < cut_count; i++) {
             if (light[i] == 0) {
                 samples[cut_samples[i]].weight = 0;
@@ -305,7 +305,7 @@ void start_spiral(tile &t) {
 void trace_soft_light(tile &t, const light_record &light) {
     uint wanted = t.frame->penumbra_rays;
     rounds r = {t,
-                {light.mask, true, start_rays(t, light) <= WIDEST_COHERENT},
+                {light.mask, true, start_rays(t, light) <= WIDEST_COHERENT, t.channel},
                 min(wanted, MAX_DISC_SAMPLES),
                 (wanted + MAX_DISC_SAMPLES - 1) / MAX_DISC_SAMPLES,
                 {}};

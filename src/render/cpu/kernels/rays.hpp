@@ -50,15 +50,17 @@ struct shadow_kind {
     uint mask;
     bool reads_alpha; // Without it, every triangle is opaque.
     bool is_coherent;
+    uint channel; // Tinted glass passes its share of this one.
 };
 
 // A ray with a negative reach is not traced.
 using shadow_rays = columns<shadow_ray, MOST_RAYS>;
 
 // Gives the share of the light that is left at the end of each ray, or 0 for one that is not traced. It
-// writes whole runs.
-void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
-                   float *light);
+// writes whole runs. Returns whether any ray met tinted glass, and sets the elements of `met_tint` of those
+// that did, unless that is null.
+bool trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
+                   float *light, uint *met_tint = nullptr);
 
 // Returns the transform from an instance's object space to trace space.
 inline std::array<vec4, 3> placement_of(const cpu_world &world, uint instance) {

@@ -21,8 +21,9 @@ STRUCT(alpha_source) {
     POINTER(const_vec2s) uvs; // It is null if the map's set reads as zero.
     POINTER(const_vec4s) colors;
     vec3 u_row, v_row;
+    u32 halves_colors, unused; // With the first, the vertices pass the square roots of their colours.
 };
-ASSERT_SIZE(alpha_source, 120)
+ASSERT_SIZE(alpha_source, 128)
 CONST_ARRAY(alpha_sources, alpha_source, 8)
 
 // What rays need of an instance, beside its mesh_instance.
@@ -33,7 +34,7 @@ STRUCT(caster_record) {
     // This is the sign of the dot product of a ray and Embree's normal where a camera culls the face. It is 0
     // if the face is double-sided.
     float culled_side;
-    u32 flags; // A set of INSTANCE_CUTOUT, INSTANCE_TRANSLUCENT, INSTANCE_FRINGED and INSTANCE_THIN.
+    u32 flags; // A set of INSTANCE_CUTOUT, _TRANSLUCENT, _FRINGED, _THIN and _TINTED.
     u32 mask, unused;
 };
 ASSERT_SIZE(caster_record, 80)

@@ -30,6 +30,9 @@ bool start_surfaces(tile &t, bool is_glass) {
         else
             t.lit[i] = start_lighting(f.look, point, material, 0, is_glass, shows_sky(f), shadows_sky(f),
                                       t.sky[i], {}, none);
+        if (is_glass && material.transmission > 0)
+            t.lit[i].transmittance *= through_volume(point, material);
+        t.is_catcher[i] = uint(t.lit[i].is_catcher);
         t.brdfs.set(i, t.lit[i].brdf);
         t.sums.set(i, t.lit[i].sum);
         has_lit |= !material.is_unlit;
@@ -37,9 +40,9 @@ bool start_surfaces(tile &t, bool is_glass) {
     return has_lit;
 }
 
-// The kind is a constant, so that the loop has no branches. Where there are shadow catchers, any surface is
-// taken for one.
-template <uint KIND> void add_to_sums(tile &t, punctual_light light) {
+// The kind is a constant, so that the loop has no branches. Where there are shadow catchers and no tints, any
+// surface is taken for one.
+template <uint KIND, bool IN_COLOR> void add_to_sums(tile &t, punctual_light light) {
     light.kind = KIND;
     const camera_record camera = t.frame->camera;
     bool may_catch = has_catchers(t.frame->look, shows_sky(*t.frame));
@@ -50,20 +53,24 @@ template <uint KIND> void add_to_sums(tile &t, punctual_light light) {
             continue;
         VECTOR_LOOP for (std::size_t i = first; i < first + RUN; i++) {
             light_sum sum = t.sums[i];
-            add_light(sum, camera, {&light}, 0, t.shares[i], t.brdfs[i], 0, {}, may_catch);
+            if constexpr (IN_COLOR)
+                add_tinted_light(sum, camera, {&light}, 0, t.color_shares[i], t.brdfs[i], 0, {},
+                                 t.is_catcher[i] != 0);
+            else
+                add_light(sum, camera, {&light}, 0, t.shares[i], t.brdfs[i], 0, {}, may_catch);
             t.sums.set(i, sum);
         }
     }
 }
 
-void add_to_sums(tile &t, uint id) {
+template <bool IN_COLOR> void add_to_sums(tile &t, uint id) {
     const punctual_light &light = t.frame->lights.at[id];
     if (light.kind == PUNCTUAL_SUN)
-        add_to_sums<PUNCTUAL_SUN>(t, light);
+        add_to_sums<PUNCTUAL_SUN, IN_COLOR>(t, light);
     else if (light.kind == PUNCTUAL_POINT)
-        add_to_sums<PUNCTUAL_POINT>(t, light);
+        add_to_sums<PUNCTUAL_POINT, IN_COLOR>(t, light);
     else
-        add_to_sums<PUNCTUAL_SPOT>(t, light);
+        add_to_sums<PUNCTUAL_SPOT, IN_COLOR>(t, light);
 }
 
 // Fills `colors`. The lights are added in rising order of id.
@@ -74,7 +81,10 @@ void shade_surfaces(tile &t, bool is_glass) {
         lap(t, t.tally->shading_seconds);
         shadow_light(t, t.lights[i]);
         lap(t, t.tally->shadow_seconds);
-        add_to_sums(t, t.lights[i]);
+        if (has_tints(f))
+            add_to_sums<true>(t, t.lights[i]);
+        else
+            add_to_sums<false>(t, t.lights[i]);
         add_light_to_lobed(t, t.lights[i]);
     }
     for (uint i = 0; i < t.lobed_count; i++)

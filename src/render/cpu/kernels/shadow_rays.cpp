@@ -10,6 +10,8 @@ struct shadow_query {
     shadow_kind kind;
     const shadow_rays *rays;
     float *light;
+    uint *met_tint;
+    bool has_met_tint;
 
     // These are of the current packet. The rays may have different octants in the world and in an instance.
     const int *valid;
@@ -63,6 +65,18 @@ template <typename Packet, uint WIDTH> void trace_packets(shadow_query &q, uint 
     }
 }
 
+// Returns the transmittances of a triangle's vertices.
+mat3 vertex_tints_of(const cpu_world &world, uvec2 id) {
+    const alpha_source &source = *world.casters.at[id.x].alpha.at;
+    uvec3 corners = world.instances.at[id.x].triangles.at[id.y];
+    mat3 tints(vec3(1), vec3(1), vec3(1));
+    for (int i = 0; i < 3 && (source.record.flags & ALPHA_TINTED_VERTICES) != 0; i++) {
+        vec3 color = clamp(source.colors.at[corners[i]].rgb(), 0, 1);
+        tints[i] = source.halves_colors != 0 ? glm::sqrt(color) : color;
+    }
+    return tints;
+}
+
 struct clearance_query {
     const cpu_world *world;
     uint mask;
@@ -101,13 +115,21 @@ void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
     uvec2 id = filtered_triangle(*q.world, a);
     alpha_corners corners = alpha_corners_of(*q.world, id);
     const alpha_record &record = q.world->casters.at[id.x].alpha.at->record;
-    bool has_dimmed = false;
+    bool is_tinted = (q.world->casters.at[id.x].flags & INSTANCE_TINTED) != 0, has_dimmed = false;
+    mat3 tints = is_tinted ? vertex_tints_of(*q.world, id) : mat3(0);
     for (uint lane = 0; lane < a.N; lane++) {
         if (a.valid[lane] == 0)
             continue;
         uint ray = RTCRayN_id(a.ray, a.N, lane);
         vec3 weights = weights_of_hit(a, lane);
         float opacity = opacity_at(record, corners, weights);
+        if (is_tinted && opacity > 0) {
+            opacity *=
+                1 - transmittance_at(record, corners.uvs * weights, tints * weights)[int(q.kind.channel)];
+            q.has_met_tint = true;
+            if (q.met_tint != nullptr)
+                q.met_tint[ray] = 1;
+        }
         passage p = start_passage(-1);
         p.light = q.light[ray];
         bool counts =
@@ -120,14 +142,16 @@ void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
     q.may_repeat |= has_dimmed && !share_an_octant(a.ray, a.N, q.valid);
 }
 
-void trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
-                   float *light) {
-    shadow_query q = {{}, &world, kind, &rays, nullptr, nullptr, false, false};
+bool trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
+                   float *light, uint *met_tint) {
+    shadow_query q = {{}, &world, kind, &rays, nullptr, nullptr, false, nullptr, false, false};
     q.light = light;
+    q.met_tint = met_tint;
     if (world.packet_width == 8)
         trace_packets<RTCRay8, 8>(q, count);
     else
         trace_packets<RTCRay4, 4>(q, count);
+    return q.has_met_tint;
 }
 
 void cpu_find_clearance(const cpu_world *world, light_record *light) {

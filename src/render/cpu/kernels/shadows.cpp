@@ -83,6 +83,35 @@ void shadow_soft_light(tile &t, const light_record &light) {
         t.shares[t.rays.owners[ray]] = t.rays.shares[ray];
 }
 
+void shadow_channel(tile &t, const light_record &light, uint channel) {
+    t.channel = channel;
+    if (light.mask == 0)
+        std::fill_n(t.shares.begin(), t.shown.count, 1.0f);
+    else if (has_size(light))
+        shadow_soft_light(t, light);
+    else if (t.frame->has_edges != 0)
+        antialias_hard_light(t, light);
+    else
+        trace_hard_light(t, light, t.shown, t.shares);
+}
+
+// Red is in `shares`. Only a tile in which one of its rays met tinted glass traces green and blue.
+void add_colors(tile &t, const light_record &light) {
+    std::size_t count = t.shown.count;
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) t.color_shares.set(i, vec3(t.shares[i]));
+    if (!t.has_met_tint)
+        return;
+    per_surface<float> greens;
+    shadow_channel(t, light, 1);
+    std::copy_n(t.shares.begin(), count, greens.begin());
+    shadow_channel(t, light, 2);
+    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
+        vec3 color(t.color_shares[i].x, greens[i], t.shares[i]);
+        t.color_shares.set(i, color);
+        t.shares[i] = share_of_color(color);
+    }
+}
+
 // Returns the plane of a block's side, relative to the camera, with its normal toward `inward`.
 vec4 side_plane(const camera_record &camera, uvec2 place, vec3 along, vec3 inward) {
     view_ray ray = view_ray_through(camera, vec2(place));
@@ -125,19 +154,16 @@ void list_lights(tile &t) {
 
 void trace_hard_light(tile &t, const light_record &light, ray_starts &starts, per_surface<float> &shares) {
     t.tally->shadow_rays += aim_rays(t, light, starts);
-    trace_shadows(t.frame->world, {light.mask, true, true}, starts.count, t.to_light, shares.data());
+    t.has_met_tint |= trace_shadows(t.frame->world, {light.mask, true, true, t.channel}, starts.count,
+                                    t.to_light, shares.data());
 }
 
 void shadow_light(tile &t, uint id) {
     const light_record &light = t.frame->emitters.at[id];
-    if (light.mask == 0)
-        std::fill_n(t.shares.begin(), t.shown.count, 1.0f);
-    else if (has_size(light))
-        shadow_soft_light(t, light);
-    else if (t.frame->has_edges != 0)
-        antialias_hard_light(t, light);
-    else
-        trace_hard_light(t, light, t.shown, t.shares);
+    t.has_met_tint = false;
+    shadow_channel(t, light, 0);
+    if (has_tints(*t.frame))
+        add_colors(t, light);
 }
 
 } // namespace glsl

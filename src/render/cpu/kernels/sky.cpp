@@ -13,6 +13,7 @@ struct sky_class {
     per_surface<uint> owners;
     columns<surface, MOST_SURFACES> surfaces;
     columns<uvec4, MOST_SURFACES> tallies;
+    per_surface<uint> chromas;
 };
 
 // Returns NONE for a pixel that shows nothing.
@@ -24,9 +25,8 @@ uint main_surface(const layer &l, uint pixel) {
     return ids[int(main_sample(ids, NONE))];
 }
 
-// Traces the rays whose `wanted` is above 0. The others get no light.
-void trace_rays(tile &t, const sky_class &c, vec3 direction, float reach, const per_surface<float> &wanted,
-                per_surface<float> &lights) {
+// Aims the rays whose `wanted` is above 0. The others get no light.
+void aim_rays(tile &t, const sky_class &c, vec3 direction, float reach, const per_surface<float> &wanted) {
     std::size_t count = c.count;
     uint rays = 0;
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
@@ -34,7 +34,38 @@ void trace_rays(tile &t, const sky_class &c, vec3 direction, float reach, const 
         rays += wanted[i] > 0 ? 1 : 0;
     }
     t.tally->sky_rays += rays;
-    trace_shadows(t.frame->world, {t.frame->sky.mask, true, true}, c.count, t.to_light, lights.data());
+}
+
+// `lights` has red. The rays that met tinted glass are traced for green and blue, and then have their
+// luminance there. `take` gets the colour of each.
+template <typename Take>
+void add_colors(tile &t, uint count, const per_surface<uint> &met_tint, per_surface<float> &lights,
+                Take take) {
+    uint kept = 0;
+    for (uint i = 0; i < count; i++) {
+        t.to_light.set(kept, t.to_light[i]);
+        t.traced[kept] = i;
+        kept += met_tint[i];
+    }
+    per_surface<float> greens, blues;
+    trace_shadows(t.frame->world, {t.frame->sky.mask, true, true, 1}, kept, t.to_light, greens.data());
+    trace_shadows(t.frame->world, {t.frame->sky.mask, true, true, 2}, kept, t.to_light, blues.data());
+    t.tally->sky_rays += 2 * uint64_t(kept);
+    for (uint i = 0; i < kept; i++) {
+        vec3 color(lights[t.traced[i]], greens[i], blues[i]);
+        lights[t.traced[i]] = share_of_color(color);
+        take(t.traced[i], color);
+    }
+}
+
+// Traces the rays that were aimed, and gives the luminance that is left of each.
+template <typename Take> void trace_rays(tile &t, uint count, per_surface<float> &lights, Take take_color) {
+    per_surface<uint> met_tint;
+    if (has_tints(*t.frame))
+        std::fill_n(met_tint.begin(), count, 0);
+    if (trace_shadows(t.frame->world, {t.frame->sky.mask, true, true, 0}, count, t.to_light, lights.data(),
+                      met_tint.data()))
+        add_colors(t, count, met_tint, lights, take_color);
 }
 
 // Embree pays more to start a ray than to go on with it. So the whole ray comes first, and only one that has
@@ -51,15 +82,19 @@ void add_direction(tile &t, sky_class &c, uint index) {
     }
     if (is_faced == 0)
         return;
-    trace_rays(t, c, direction.xyz(), sky.reach, weights, lights);
+    aim_rays(t, c, direction.xyz(), sky.reach, weights);
+    trace_rays(t, c.count, lights,
+               [&](uint i, vec3 color) { c.chromas[i] += chroma_term(index, weights[i], color); });
     // Only whether a loss is 0 matters. With no contact reach, all are.
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
         losses[i] = min(weights[i] * (1 - lights[i]), sky.contact_reach);
         near_lights[i] = 1;
         has_losses |= floatBitsToUint(losses[i]);
     }
-    if (has_losses != 0)
-        trace_rays(t, c, direction.xyz(), sky.contact_reach, losses, near_lights);
+    if (has_losses != 0) {
+        aim_rays(t, c, direction.xyz(), sky.contact_reach, losses);
+        trace_rays(t, c.count, near_lights, [](uint /*ray*/, vec3 /*color*/) {});
+    }
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
         float near_light = max(near_lights[i], losses[i] > 0 ? 0.0f : 1.0f);
         c.tallies.set(i,
@@ -77,13 +112,16 @@ void trace_class(tile &t, uint number, const std::array<uint, TILE_PIXELS> &main
             (sky.traces_every_surface != 0 || mains[pixel] == i)) {
             c.owners[c.count] = i;
             c.tallies.set(c.count, uvec4(0));
+            c.chromas[c.count] = 0;
             c.surfaces.set(c.count++, t.shown.origins[i]);
         }
     }
     for (uint i = 0; i < sky.count && c.count > 0; i++)
         add_direction(t, c, number * sky.count + i);
-    for (uint i = 0; i < c.count; i++)
+    for (uint i = 0; i < c.count; i++) {
         t.tallies[c.owners[i]] = c.tallies[i];
+        t.chromas[c.owners[i]] = c.chromas[i];
+    }
 }
 
 // A pixel's main surface stands for it. These are in rows, not in Morton order.
@@ -136,7 +174,7 @@ template <int AXIS> merged merge_along(const taps &all, const centre &c, const m
 }
 
 sky_sight sight_of(open_sums sums, vec3 normal) {
-    return {open_share(sums), contact_share(sums), open_direction(sums, normal)};
+    return {open_share(sums), contact_share(sums), open_direction(sums, normal), open_tint(sums)};
 }
 
 void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
@@ -149,7 +187,7 @@ void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
         centre c = centre_of(t, index);
         all.origins[tap_number(c.place)] = c.origin;
         all.normals[tap_number(c.place)] = c.normal;
-        all.sums[0][tap_number(c.place)] = {sums_of(t.tallies[index], 0), 1};
+        all.sums[0][tap_number(c.place)] = {sums_of(t.tallies[index], t.chromas[index]), 1};
     }
     for (uint index : mains) {
         if (index == NONE)
@@ -161,8 +199,8 @@ void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
         centre c = centre_of(t, i);
         bool is_main = mains[t.shown.surfaces[i].pixel] == i;
         const merged &of_pixel = all.sums[1][tap_number(c.place)];
-        merged own =
-            is_main || sky.traces_every_surface != 0 ? merged{sums_of(t.tallies[i], 0), 1} : no_classes();
+        merged own = is_main || sky.traces_every_surface != 0 ? merged{sums_of(t.tallies[i], t.chromas[i]), 1}
+                                                              : no_classes();
         merged around = merge_along<1>(all, c, is_main ? of_pixel : merge_along<0>(all, c, own));
         float contrast = 0;
         for (int kin = 0; kin < 4 && has_many_rays(sky); kin++)
@@ -184,7 +222,7 @@ void trace_sky(tile &t) {
         merge_classes(t, mains);
     else
         for (uint i = 0; i < t.shown.count; i++)
-            t.sky[i] = sight_of(sums_of(t.tallies[i], 0), smooth_normal_of(t.shown.origins[i]));
+            t.sky[i] = sight_of(sums_of(t.tallies[i], t.chromas[i]), smooth_normal_of(t.shown.origins[i]));
 }
 
 } // namespace glsl

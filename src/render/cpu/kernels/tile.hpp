@@ -97,6 +97,7 @@ struct tile {
     ray_starts edge_samples;
 
     per_surface<uvec4> tallies;
+    per_surface<uint> chromas;
     per_surface<sky_sight> sky;
     per_surface<shaded> colors;
     per_surface<lit_surface> lit; // Its BRDF and its sum are in these columns while the lights are added.
@@ -114,6 +115,13 @@ struct tile {
 
     uint lobed_count;
     per_surface<lobed_surface> lobed;
+
+    // A light is traced for one channel at a time. Only a scene with tinted glass goes past red, and uses the
+    // rest of these.
+    uint channel;
+    bool has_met_tint;
+    columns<vec3, MOST_SURFACES> color_shares;
+    per_surface<uint> is_catcher;
 };
 
 // Adds the time since the last lap to one of the tally's.
@@ -133,6 +141,10 @@ inline bool shows_sky(const cpu_frame &f) {
 
 inline bool shadows_sky(const cpu_frame &f) {
     return f.sky.count > 0;
+}
+
+inline bool has_tints(const cpu_frame &f) {
+    return f.look.sky.has_tints != 0;
 }
 
 inline bool is_in_picture(const tile &t, uvec2 pixel) {
@@ -178,7 +190,7 @@ void turn_thin_start(const thin_start &thin, bool to_far_side, ray_starts &start
 void list_block_lights(tile &t, uvec2 corner, uint side);
 void list_lights(tile &t);
 
-// Fills `shares`.
+// Fills `shares`, and in a scene with tints `color_shares`, whose luminances they then are.
 void shadow_light(tile &t, uint id);
 
 // Gives the share of a hard light that reaches each start, and leaves the rays in `to_light`.
@@ -207,7 +219,7 @@ void trace_sky(tile &t);
 void start_lobed_surface(tile &t, uint index, const surface_point &point, const material_point &material,
                          bool is_glass);
 
-// Adds a light to their sums in `lit`, by its `shares`.
+// Adds a light to their sums in `lit`, by its `shares` or its `color_shares`.
 void add_light_to_lobed(tile &t, uint id);
 
 // shade.cpp

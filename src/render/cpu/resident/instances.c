@@ -54,7 +54,7 @@ static bool place(cpu_instances *all, uint32_t index) {
     own->is_hidden = !affine_make_invertible(&world_from_mesh);
     mesh_instance *record = &all->records[index + 1];
     mesh_instance fresh = describe_instance(all->s, instance, &world_from_mesh, own->mesh->local.bounds,
-                                            all->occluders[index].is_fringed);
+                                            surface_flags_of(&all->occluders[index]));
     fresh.triangles = address_of(own->mesh->source->indices);
     fresh.vertices = address_of(own->mesh->vertices);
     fresh.mesh = address_of(&own->mesh->attributes);
@@ -69,9 +69,10 @@ static bool place(cpu_instances *all, uint32_t index) {
 static caster_record describe_caster(const scene *s, const scene_instance *instance, const occluder *o) {
     bool is_glass = o->opacity == OPACITY_TRANSLUCENT;
     return (caster_record){
-        .culled_side = s->materials[instance->material].double_sided ? 0 : 1,
+        .culled_side = o->is_double_sided ? 0 : 1,
         .flags = (o->opacity == OPACITY_CUTOUT ? INSTANCE_CUTOUT : 0) |
                  (is_glass ? INSTANCE_TRANSLUCENT : 0) | (o->is_fringed ? INSTANCE_FRINGED : 0) |
+                 (o->glass.is_tinted ? INSTANCE_TINTED : 0) |
                  (material_may_be_backlit(s, &s->materials[instance->material]) ? INSTANCE_THIN : 0),
         .mask =
             instance_mask(instance) | (o->has_solid ? MASK_OF_SOLIDS : 0) | (is_glass ? MASK_OF_GLASS : 0)};
@@ -104,9 +105,12 @@ static bool add_instance(holdings *h, cpu_instances *all, uint32_t index, parts 
         caster->alpha = all->casters[o->twin + 1].alpha;
         return true;
     }
-    alpha_source *source = hold_alpha_source(h, all->s, instance, o, &own->mesh->attributes, &all->maps);
+    alpha_source *source = hold_alpha_source(h, all->s, o, &own->mesh->attributes, &all->maps);
+    if (o->is_animated && !all->animated_alphas && !HOLD(h, all->animated_alphas, all->s->instance_count))
+        return false;
     if (o->is_animated)
         all->animated_alphas[index] = source;
+    all->has_tints |= o->glass.is_tinted;
     caster->alpha = address_of(source);
     return source != NULL;
 }
@@ -117,9 +121,9 @@ bool cpu_instances_create(holdings *h, const scene *s, uint32_t threads, cpu_ins
     parts shared = {0};
     uint32_t count = s->instance_count;
     bool ok = all->occluders && all->materials &&
-              (s->property_count == 0 || HOLD(h, all->animated_alphas, count)) &&
+
               HOLD(h, shared.meshes, s->mesh_count) && HOLD(h, shared.bindings, s->mesh_count) &&
-              alpha_maps_create(h, s, &all->maps) && HOLD(h, all->each, count) &&
+              alpha_maps_create(h, s, threads, &all->maps) && HOLD(h, all->each, count) &&
               HOLD(h, all->records, count + 1) && HOLD(h, all->casters, count + 1) &&
               HOLD(h, all->dynamic, count) && HOLD(h, all->unposed, count) &&
               add_meshes(h, all, shared.meshes);
@@ -148,14 +152,13 @@ static void pose(cpu_instances *all, uint32_t count) {
 static void follow_materials(cpu_instances *all) {
     const scene *s = all->s;
     cpu_follow_materials(s, all->materials);
-    for (uint32_t i = 0; i < s->instance_count; i++)
+    for (uint32_t i = 0; all->animated_alphas && i < s->instance_count; i++)
         if (all->animated_alphas[i])
-            follow_alpha_source(s, s->instances[i].material, &all->occluders[i], &all->maps,
-                                all->animated_alphas[i]);
+            follow_alpha_source(s, &s->instances[i], &all->occluders[i], &all->maps, all->animated_alphas[i]);
 }
 
 void cpu_instances_update(cpu_instances *all) {
-    if (all->animated_alphas)
+    if (all->animated_alphas || all->s->property_count > 0)
         follow_materials(all);
     uint32_t unposed_count = 0;
     for (uint32_t i = 0; i < all->dynamic_count; i++) {

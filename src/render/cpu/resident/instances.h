@@ -17,6 +17,7 @@ typedef struct cpu_instances {
     const scene *s;
     uint32_t threads;
     occluder *occluders;
+    bool has_tints;
     cpu_instance *each;
 
     // Instance i has the element i + 1 of these.

@@ -1,28 +1,16 @@
 #include "render/vulkan/resident/casters.h"
 
 #include "base/refresh.h"
+#include "render/common/instance_records.h"
 #include "render/common/motion.h"
-#include "render/common/opacity.h"
+#include "render/vulkan/resident/caster_maps.h"
 #include "scene/material.h"
 
 #include <stdlib.h>
 
-_Static_assert((int)SCENE_WRAP_CLAMP == (int)GN_WRAP_CLAMP && (int)SCENE_WRAP_MIRROR == (int)GN_WRAP_MIRROR,
-               "a scene_wrap is a gn_wrap");
-
 _Static_assert((int)OPACITY_CUTOUT == (int)GN_OPACITY_CUTOUT &&
                    (int)OPACITY_TRANSLUCENT == (int)GN_OPACITY_TRANSLUCENT,
                "an opacity is a gn_opacity");
-
-// An image has an alpha map for each sampler that reads it.
-typedef struct image_maps {
-    gn_alpha_map by_sampler[3][3][2]; // The indices are wrap_u, wrap_v and nearest.
-} image_maps;
-
-typedef struct transmission_map {
-    gn_alpha_map map;
-    float transmittance; // It was written with this one.
-} transmission_map;
 
 typedef struct animated_caster {
     uint32_t instance;
@@ -37,94 +25,67 @@ struct casting {
     gpu *g;
     const scene *s;
     gn_world *world;
-    image_maps *image_maps;
-    transmission_map *transmission_maps; // It has an element for each material.
-    animated_caster *animated;           // They are in the order of the instances.
+    caster_maps maps;
+    animated_caster *animated; // They are in the order of the instances.
     uint32_t animated_count;
 };
 
-static gn_result add_map(const casting *c, const scene_texture *t, const uint8_t *alphas, uint32_t stride,
-                         gn_alpha_map *map) {
-    gn_alpha_map_desc desc = gn_default_alpha_map();
-    desc.width = c->s->images[t->image].width;
-    desc.height = c->s->images[t->image].height;
-    desc.texel_stride = stride;
-    desc.alphas = alphas;
-    desc.wrap_u = (gn_wrap)t->wrap_u;
-    desc.wrap_v = (gn_wrap)t->wrap_v;
-    desc.nearest = t->nearest;
-    return gn_add_alpha_map(c->world, &desc, map);
-}
-
-static gn_result add_transmission_map(const casting *c, const scene_material *m, gn_alpha_map *map) {
-    const scene_texture *t = &m->textures[SCENE_SLOT_TRANSMISSION];
-    const scene_image *image = &c->s->images[t->image];
-    uint8_t *stopped;
-    TRY(gn_host_new(c->g, &stopped, (size_t)image->width * image->height, 1));
-    write_transmission_map(c->s, m, stopped);
-    gn_result result = add_map(c, t, stopped, 1, map);
-    gn_host_free(c->g, stopped);
-    return result;
-}
-
-static gn_result find_map(const casting *c, uint32_t material, const occluder *o, gn_alpha_map *found) {
-    const scene_texture *t = o->mapped;
-    gn_alpha_map *map = o->maps_transmission
-                            ? &c->transmission_maps[material].map
-                            : &c->image_maps[t->image].by_sampler[t->wrap_u][t->wrap_v][t->nearest];
-    if (!map->index)
-        TRY(o->maps_transmission ? add_transmission_map(c, &c->s->materials[material], map)
-                                 : add_map(c, t, c->s->images[t->image].pixels + 3, 4, map));
-    if (o->maps_transmission)
-        c->transmission_maps[material].transmittance = o->factors.map_transmittance;
-    *found = *map;
-    return GN_SUCCESS;
-}
-
-// All that is needed to add a mesh to the world again, with the UVs and vertex alphas of another pose.
+// All that is needed to add a mesh to the world again, with the UVs and vertex colours of another pose.
 typedef struct caster_recipe {
     gn_mesh_desc desc;
     const scene_texture *mapped; // The alpha map needs this texture's UVs. It may be null.
-    bool has_vertex_alphas;
+    bool has_vertex_alphas, has_vertex_colors, is_halved;
     float *weights; // The morph weights that the mesh was last made with.
 } caster_recipe;
 
-// Writes each vertex's u, v and alpha to `floats`, after applying the first `target_count` morph targets.
-static void pose_alpha_inputs(const scene_mesh *mesh, const caster_recipe *recipe, uint32_t target_count,
-                              float *floats) {
+typedef struct ray_vertex {
+    float uv[2], color[4];
+} ray_vertex;
+
+// Applies the first `target_count` morph targets.
+static ray_vertex pose_vertex(const scene_mesh *mesh, const caster_recipe *recipe, uint32_t target_count,
+                              size_t index) {
     uint32_t set = recipe->mapped ? recipe->mapped->uv_set : 0;
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        float uv[2] = {0, 0}, alpha = mesh->colors ? mesh->colors[4 * i + 3] : 1;
-        if (mesh->uvs[set])
-            memcpy(uv, mesh->uvs[set] + 2 * i, sizeof uv);
-        for (uint32_t k = 0; k < target_count; k++) {
-            const scene_morph_target *target = &mesh->targets[k];
-            for (size_t axis = 0; axis < 2 && target->uvs[set]; axis++)
-                uv[axis] += recipe->weights[k] * target->uvs[set][2 * i + axis];
-            if (target->colors)
-                alpha += recipe->weights[k] * target->colors[4 * i + 3];
-        }
-        for (size_t axis = 0; axis < 2 && recipe->mapped; axis++) {
-            const float *row = recipe->mapped->uv_transform[axis];
-            floats[3 * i + axis] = row[0] * uv[0] + row[1] * uv[1] + row[2];
-        }
-        floats[3 * i + 2] = target_count ? fminf(fmaxf(alpha, 0), 1) : alpha;
+    ray_vertex v = {.color = {1, 1, 1, 1}};
+    float uv[2] = {0, 0};
+    if (mesh->uvs[set])
+        memcpy(uv, mesh->uvs[set] + 2 * index, sizeof uv);
+    if (mesh->colors)
+        memcpy(v.color, mesh->colors + 4 * index, sizeof v.color);
+    for (uint32_t k = 0; k < target_count; k++) {
+        const scene_morph_target *target = &mesh->targets[k];
+        for (size_t axis = 0; axis < 2 && target->uvs[set]; axis++)
+            uv[axis] += recipe->weights[k] * target->uvs[set][2 * index + axis];
+        for (size_t channel = 0; channel < 4 && target->colors; channel++)
+            v.color[channel] += recipe->weights[k] * target->colors[4 * index + channel];
     }
+    for (size_t axis = 0; axis < 2 && recipe->mapped; axis++) {
+        const float *row = recipe->mapped->uv_transform[axis];
+        v.uv[axis] = row[0] * uv[0] + row[1] * uv[1] + row[2];
+    }
+    for (size_t channel = 0; channel < 3 && recipe->has_vertex_colors; channel++) {
+        float share = fminf(fmaxf(v.color[channel], 0), 1);
+        v.color[channel] = recipe->is_halved ? sqrtf(share) : share;
+    }
+    v.color[3] = target_count ? fminf(fmaxf(v.color[3], 0), 1) : v.color[3];
+    return v;
 }
 
 static gn_result add_by_recipe(gpu *g, gn_world *world, const scene_mesh *mesh, const caster_recipe *recipe,
                                uint32_t target_count, gn_mesh *added) {
     gn_mesh_desc desc = recipe->desc;
-    float *floats = NULL;
-    if (recipe->mapped || recipe->has_vertex_alphas) {
-        TRY(gn_host_new(g, &floats, mesh->vertex_count, sizeof(float[3])));
-        pose_alpha_inputs(mesh, recipe, target_count, floats);
-        desc.uvs = recipe->mapped ? floats : NULL;
-        desc.vertex_alphas = recipe->has_vertex_alphas ? floats + 2 : NULL;
-        desc.uv_stride = desc.vertex_alpha_stride = sizeof(float[3]);
+    ray_vertex *vertices = NULL;
+    if (recipe->mapped || recipe->has_vertex_alphas || recipe->has_vertex_colors) {
+        TRY(gn_host_new(g, &vertices, mesh->vertex_count, sizeof *vertices));
+        for (size_t i = 0; i < mesh->vertex_count; i++)
+            vertices[i] = pose_vertex(mesh, recipe, target_count, i);
+        desc.uvs = recipe->mapped ? vertices->uv : NULL;
+        desc.vertex_alphas = recipe->has_vertex_alphas ? &vertices->color[3] : NULL;
+        desc.vertex_transmittances = recipe->has_vertex_colors ? vertices->color : NULL;
+        desc.uv_stride = desc.vertex_alpha_stride = desc.vertex_transmittance_stride = sizeof *vertices;
     }
     gn_result result = gn_add_mesh(world, &desc, added);
-    gn_host_free(g, floats);
+    gn_host_free(g, vertices);
     return result;
 }
 
@@ -144,19 +105,27 @@ static gn_result add_mesh(const casting *c, const scene_instance *instance, cons
     if (o->opacity != OPACITY_OPAQUE) {
         desc.alpha = o->factors.alpha;
         desc.alpha_cutoff = o->factors.cutoff;
+        memcpy(desc.transmittance, o->factors.transmittance, sizeof desc.transmittance);
     }
     if (o->mapped)
-        TRY(find_map(c, instance->material, o, &desc.alpha_map));
+        TRY(caster_maps_find(&c->maps, o, &desc.alpha_map));
     *added = (caster){.opacity = desc.opacity,
-                      .is_fringed = o->is_fringed,
+                      .surface_flags = surface_flags_of(o),
+                      .is_tinted = o->glass.is_tinted,
+                      .absorbs = o->glass.absorbs,
                       .has_solid = o->has_solid,
                       .recipe = added->recipe,
                       .is_animated = o->is_animated};
-    caster_recipe recipe = {.desc = desc, .mapped = o->mapped, .has_vertex_alphas = o->has_vertex_alphas};
+    caster_recipe recipe = {.desc = desc,
+                            .mapped = o->mapped,
+                            .has_vertex_alphas = o->has_vertex_alphas,
+                            .has_vertex_colors = o->glass.has_vertex_colors,
+                            .is_halved = o->glass.is_halved};
     if (added->recipe) {
         recipe.weights = memset(added->recipe->weights, 0, mesh->target_count * sizeof *recipe.weights);
         *added->recipe = recipe;
     } else if ((recipe.has_vertex_alphas && morphs_vertex_alpha(mesh)) ||
+               (recipe.has_vertex_colors && morphs_attribute(mesh, MAX_UV_SETS)) ||
                (recipe.mapped && morphs_attribute(mesh, recipe.mapped->uv_set))) {
         TRY(workspace_array(c->w, &recipe.weights, mesh->target_count, sizeof *recipe.weights));
         TRY(workspace_array(c->w, &added->recipe, 1, sizeof recipe));
@@ -186,6 +155,7 @@ static gn_result add_figure(const casting *c, const scene_instance *instance, co
     if (model->recipe)
         return add_mesh(c, instance, o, added);
     *added = *model;
+    added->surface_flags = surface_flags_of(o);
     return gn_copy_mesh(c->world, model->mesh, &added->mesh);
 }
 
@@ -194,6 +164,8 @@ static gn_result add_follower(const casting *c, uint32_t index, const occluder *
     if (o->twin != o->model)
         return add_figure(c, &c->s->instances[index], o, &casters[o->model], &casters[index]);
     casters[index] = casters[o->twin];
+    // Opaque materials share a mesh, whichever sides they show.
+    casters[index].surface_flags = surface_flags_of(o);
     return GN_SUCCESS;
 }
 
@@ -217,8 +189,7 @@ gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *cas
     TRY(workspace_array(w, state, 1, sizeof **state));
     casting *c = *state;
     *c = (casting){.w = w, .g = w->g, .s = s, .world = world};
-    TRY(workspace_array(w, &c->image_maps, s->image_count, sizeof *c->image_maps));
-    TRY(workspace_array(w, &c->transmission_maps, s->material_count, sizeof *c->transmission_maps));
+    TRY(caster_maps_create(w, s, world, &c->maps));
     occluder *occluders = describe_occluders(s);
     if (!occluders)
         return GPU_FAIL(c->g, GN_ERROR_HOST_MEMORY, "out of memory");
@@ -231,11 +202,7 @@ gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *cas
 static gn_result replace_mesh(const casting *c, animated_caster *a, caster *casters) {
     const scene_instance *instance = &c->s->instances[a->instance];
     const occluder *o = &a->occluder;
-    transmission_map *known = &c->transmission_maps[instance->material];
-    if (o->maps_transmission && known->transmittance != o->factors.map_transmittance) {
-        a->retired_map = known->map;
-        known->map = (gn_alpha_map){0};
-    }
+    a->retired_map = caster_maps_take_outdated(&c->maps, o);
     if (o->twin == a->instance)
         a->retired_mesh = casters[a->instance].mesh;
     TRY(o->model == a->instance ? add_mesh(c, instance, o, &casters[a->instance])
@@ -247,8 +214,8 @@ static gn_result replace_mesh(const casting *c, animated_caster *a, caster *cast
 gn_result casters_follow_materials(casting *c, caster *casters) {
     for (uint32_t i = 0; i < c->animated_count; i++) {
         animated_caster *a = &c->animated[i];
-        const scene_material *m = &c->s->materials[c->s->instances[a->instance].material];
-        struct occluder_factors factors = occluder_factors_of(&a->occluder, m);
+        struct occluder_factors factors =
+            occluder_factors_of(c->s, &c->s->instances[a->instance], &a->occluder);
         if (refresh(&a->occluder.factors, &factors, sizeof factors))
             TRY(replace_mesh(c, a, casters));
     }

@@ -8,9 +8,10 @@
 typedef struct caster {
     gn_mesh mesh;
     gn_opacity opacity;
-    bool is_fringed;              // It is translucent, with clear or solid parts; see opacity.h.
+    uint32_t surface_flags;       // See instance_records.h.
+    bool is_tinted, absorbs;      // See glass_shadow.h.
     bool has_solid;               // The opaque layer may show it.
-    struct caster_recipe *recipe; // It is null unless a morph target changes the mesh's alpha.
+    struct caster_recipe *recipe; // It is null unless a morph target changes what rays read.
     bool is_animated;             // A pose of its material may replace its mesh.
     bool is_replaced;             // One has, and the instance has yet to take the new mesh.
 } caster;
@@ -25,9 +26,9 @@ gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *cas
 gn_result casters_follow_materials(casting *c, caster *casters);
 gn_result casters_retire(casting *c);
 
-// libgnomon cannot change a mesh's UVs or vertex alphas, so if the pose has changed them, the instance gets a
-// new mesh. `retired` is then the old one, which the caller removes once the instance has left it. Otherwise
-// `retired` is null.
+// libgnomon cannot change a mesh's UVs or vertex colours, so if the pose has changed them, the instance gets
+// a new mesh. `retired` is then the old one, which the caller removes once the instance has left it.
+// Otherwise `retired` is null.
 gn_result caster_follow_morph(workspace *w, const scene *s, const scene_instance *instance, gn_world *world,
                               caster *own, gn_mesh *retired);
 

@@ -25,7 +25,7 @@ static gn_instance_desc describe(const instances *all, const posed_instance *pos
     desc.mesh = all->casters[posed->instance].mesh;
     desc.mask = instance_mask(instance);
     desc.moving = is_dynamic(all, posed->instance);
-    desc.double_sided = all->s->materials[instance->material].double_sided;
+    desc.double_sided = all->casters[posed->instance].surface_flags & MESH_DOUBLE_SIDED;
     // The world gets a rigid mesh's vertices as the scene has them, and chooses a local origin for itself.
     affine placement = instance_placement(all->s, instance,
                                           posed->deformer ? posed->world_from_mesh
@@ -38,7 +38,7 @@ static mesh_instance record_of(const instances *all, const posed_instance *posed
     const resident_mesh *mesh = mesh_of(all, posed);
     const scene_instance *instance = &all->s->instances[posed->instance];
     mesh_instance record = describe_instance(all->s, instance, &posed->world_from_mesh, mesh->local.bounds,
-                                             all->casters[posed->instance].is_fringed);
+                                             all->casters[posed->instance].surface_flags);
     record.triangles = all->meshes.indices->address + mesh->first_index * sizeof(u32);
     record.vertices = mesh->vertices;
     record.mesh = mesh->record;
@@ -62,6 +62,8 @@ static gn_result add_instance(workspace *w, instances *all, uint32_t index, mesh
     TRY(gn_add_instance(all->world, &desc, handle));
     all->records[handle->index] = record_of(all, &posed);
     all->glass_count += all->casters[index].opacity == GN_OPACITY_TRANSLUCENT;
+    all->has_tints |= all->casters[index].is_tinted;
+    all->has_volumes |= all->casters[index].absorbs;
     dbox *backdrop =
         s->materials[instance->material].catches_shadows ? &all->catcher_bounds : &all->dome_bounds;
     dbox *bounds = instance_is_backdrop(s, instance) ? backdrop : &all->static_bounds;

@@ -34,6 +34,7 @@ typedef struct instances {
     uint32_t *changed; // Scratch space for an update.
 
     uint32_t glass_count;
+    bool has_tints, has_volumes;
     dbox static_bounds; // It leaves out the backdrops, which are shadow catchers and sky domes.
     dbox catcher_bounds, dome_bounds;
 } instances;

@@ -23,6 +23,11 @@
 #define SPEC_HAS_SKY_MAP 7
 #define SPEC_HAS_SKY_PICTURE 8
 #define SPEC_LOBES 9
+#define SPEC_GLASS 10
+
+// These bits say what the scene's glass has.
+#define GLASS_TINTS 1u
+#define GLASS_VOLUMES 2u
 
 // The mode says what shade.comp writes.
 #define MODE_OPAQUE 0u    // It writes a picture that has no glass, and the sky as its background.

@@ -101,6 +101,8 @@ static gn_result record_shade(workspace *w, const shading *pass, const visible_l
     kernel.constants[SPEC_HAS_SKY_MAP] = pass->picture.look.sky.map.width > 0;
     kernel.constants[SPEC_HAS_SKY_PICTURE] = pass->picture.look.sky.map.picture_size.x > 0;
     kernel.constants[SPEC_LOBES] = pass->placed->materials.lobes;
+    kernel.constants[SPEC_GLASS] = (pass->placed->has_tints ? GLASS_TINTS : 0) |
+                                   (pass->placed->has_volumes && mode == MODE_GLASS ? GLASS_VOLUMES : 0);
     kernel.constants[SPEC_GROUP] = group_size(w->g, layer->region.size);
     TRY(layer_bind_images(w, layer, (gn_image){0}));
     return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, SHADE_TILE);
