@@ -235,10 +235,9 @@ STRUCT(look_record) {
     vec2 shown_depths; // The depths that SHOW_DEPTH displays as lightest and darkest.
     u32 shown_light;
     u32 draws_subpixels; // See pack_subpixel, and linear_pixel in show.glsl.
-    // Over a plain background a caught shadow ends this far from the camera's axis, and a black one fades
-    // over this width. Both are measured as `pixel_size` is.
-    vec2 shadow_limit;
-    float shadow_fade;
+    // The size in pixels of the whole picture once it is downsampled, and the `pixel_size` of its camera.
+    vec2 finished_size;
+    float finished_pixel_size;
     float contact_depth; // It is that of scene_fill.
 };
 ASSERT_SIZE(look_record, 192)

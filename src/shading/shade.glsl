@@ -5,6 +5,8 @@
 #include "shading/composite.glsl"
 #include "shading/lighting.glsl"
 
+#define SHADOW_FADE 0.1 // A black shadow fades out over this share of the picture's shorter side.
+
 struct lit_surface {
     brdf_point brdf;
     vec3 transmittance; // It is 0 except in a layer of glass.
@@ -59,8 +61,10 @@ shaded shade_unlit(material_point material, bool is_glass) {
 // faint shadow starts to fade twice as far in, which hides the frame's shape, and spares the dark one at a model's foot.
 float left_of_shadow(look_record look, camera_record camera, vec3 position, float darkness) {
     vec2 across = vec2(dot(position, camera.right), dot(position, camera.down));
-    vec2 room = look.shadow_limit - abs(across) / (is_orthographic(camera) ? 1.0 : dot(position, camera.forward));
-    float width = look.shadow_fade * (2.0 - darkness);
+    float pixel = look.finished_pixel_size * (is_orthographic(camera) ? 1.0 : dot(position, camera.forward));
+    // Whole pixels are counted, so that the outermost has none, and the number of samples does not matter.
+    vec2 room = floor(0.5 * look.finished_size - abs(across) / pixel);
+    float width = SHADOW_FADE * min(look.finished_size.x, look.finished_size.y) * (2.0 - darkness);
     return smoothstep(0.0, width, room.x) * smoothstep(0.0, width, room.y);
 }
 

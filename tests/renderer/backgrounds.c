@@ -57,13 +57,13 @@ TEST(a_shadow_fades_out_before_the_edge) {
         for (size_t i = 0; i < side; i++) {
             const size_t border[] = {i, i * side, i * side + side - 1, (side - 1) * side + i};
             for (int edge = 0; edge < 4; edge++)
-                assert_true(got.bytes[border[edge]][3] == 0 && got.linear[border[edge]][3] < 1e-6);
+                assert_true(got.bytes[border[edge]][3] == 0 && got.linear[border[edge]][3] == 0);
         }
-        // It rises along a smooth step that is a tenth of the picture wide, and starts one pixel in.
+        // It rises along a smooth step that is a tenth of the picture wide.
         for (size_t i = 1; i < side / 2; i++) {
-            double t = fmin(((double)i - 0.5) / (0.1 * TABLETOP_SIZE), 1), wanted = t * t * (3 - 2 * t);
-            assert_near(got.linear[side / 2 * side + i][3], wanted, 0.025);
-            assert_near(got.linear[(side - 1 - i) * side + side / 2][3], wanted, 0.025);
+            double t = fmin((double)i / (0.1 * TABLETOP_SIZE), 1), wanted = t * t * (3 - 2 * t);
+            assert_near(got.linear[side / 2 * side + i][3], wanted, 0.001);
+            assert_near(got.linear[(side - 1 - i) * side + side / 2][3], wanted, 0.001);
         }
     }
     scene_free(&s);

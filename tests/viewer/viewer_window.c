@@ -83,6 +83,18 @@ TEST(the_screenshot_is_what_the_printed_command_draws) {
     assert_quits_having_said("gnomon: wrote m_view_0000.png\ngnomon: wrote m_view_0001.png\n");
 }
 
+TEST(an_orthographic_view_in_the_studio_stays_so_as_it_moves) {
+    write_model("m.gltf", "", "");
+    desktop_start_viewer("m.gltf --size 120x90 --studio --view left --margin 0.2 --ortho");
+    desktop_do("key Tab mousemove 60 45");
+    double height = numbers_after(desktop_ask_command(), "--ortho").x;
+    desktop_do("click 4");
+    assert_near(numbers_after(desktop_ask_command(), "--ortho").x / height, 0.85, 0.03);
+    desktop_do("mousedown 1 mousemove 70 55 mouseup 1");
+    assert_three_pictures_agree("m_view_0000.png");
+    assert_quits_having_said("gnomon: wrote m_view_0000.png\ngnomon: wrote m_view_0001.png\n");
+}
+
 TEST(the_camera_goes_where_the_hand_sends_it) {
     write_model("m.gltf", "", "");
     desktop_start_viewer(FACING_THE_FRONT);
@@ -283,6 +295,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(with_no_display_it_points_to_render),
         ON_DESKTOP(the_screenshot_is_what_the_printed_command_draws),
+        ON_DESKTOP(an_orthographic_view_in_the_studio_stays_so_as_it_moves),
         ON_DESKTOP(the_camera_goes_where_the_hand_sends_it),
         ON_DESKTOP(the_exposure_adapts_to_the_view),
         ON_DESKTOP(time_and_methods_switch_live),

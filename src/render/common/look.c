@@ -6,8 +6,6 @@
 #include "render/common/instance_records.h"
 #include "sky/grid.h"
 
-#define SHADOW_FADE 0.1 // Of the picture's shorter side.
-
 _Static_assert(GNR_OUTPUT_PICTURE == SHOW_PICTURE && GNR_OUTPUT_LIGHT == SHOW_LIGHT &&
                    GNR_OUTPUT_LIGHTS == SHOW_LIGHTS && GNR_OUTPUT_COST == SHOW_COST &&
                    GNR_OUTPUT_NORMALS == SHOW_NORMALS && GNR_OUTPUT_DEPTH == SHOW_DEPTH &&
@@ -27,19 +25,18 @@ look_record describe_display(const render_frame *frame) {
     return look;
 }
 
-// A caught shadow ends at the inner side of the finished picture's outermost pixels.
-static void limit_shadows(look_record *look, const render_frame *frame, const camera_record *camera) {
+static void describe_finished_picture(look_record *look, const render_frame *frame,
+                                      const camera_record *camera) {
     uvec2 whole = camera_whole_size(frame, (uvec2){camera->size & 0xffff, camera->size >> 16});
-    double border = max_u32(frame->downsampling, 1);
-    look->shadow_limit = (vec2){(float)((whole.x / 2.0 - border) * camera->pixel_size),
-                                (float)((whole.y / 2.0 - border) * camera->pixel_size)};
-    look->shadow_fade = (float)(SHADOW_FADE * min_u32(whole.x, whole.y) * camera->pixel_size);
+    float factor = (float)max_u32(frame->downsampling, 1);
+    look->finished_size = (vec2){(float)whole.x / factor, (float)whole.y / factor};
+    look->finished_pixel_size = camera->pixel_size * factor;
 }
 
 look_record describe_look(const scene *s, const render_frame *frame, const camera_record *camera,
                           dbox model_bounds) {
     look_record look = describe_display(frame);
-    limit_shadows(&look, frame, camera);
+    describe_finished_picture(&look, frame, camera);
     look.sky = describe_sky(&s->sky);
     look.sky.ambient = (float)frame->ambient;
     look.sky.fill = vec3_from_floats(s->fill.luminance);
