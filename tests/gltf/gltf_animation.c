@@ -163,6 +163,11 @@ static void take_stock(const scene *s, furniture *f) {
     memcpy(f->camera, ARRAY(double, c->vertical_fov, c->half_height, c->aspect, c->near, c->far));
 }
 
+// The same bits are meant, and take_stock clears the padding.
+static bool are_same(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(furniture)) == 0;
+}
+
 // Halfway through a channel, the scene must be that of a file that states the value. At rest it must be that
 // of the file with no channel.
 static void assert_plays_as_stated(const char *pointer, int width) {
@@ -180,14 +185,14 @@ static void assert_plays_as_stated(const char *pointer, int width) {
         add_accessor(shapes[width - 1], COMPONENT_F32, keys, 2 * (size_t)width * sizeof(float)));
     scene *s = load();
     take_stock(s, &found);
-    if (memcmp(&found, &at_rest, sizeof found) != 0)
+    if (!are_same(&found, &at_rest))
         fail_msg("%s changes the rest pose", pointer);
     scene_pose(s, 0, 1);
     take_stock(s, &found);
     set("animations", "[]");
     set(pointer + 1, "%s", is_ior ? "1.375" : halfway[width - 1]);
     take_stock(load(), &stated);
-    if (memcmp(&found, &stated, sizeof found) != 0 || memcmp(&found, &at_rest, sizeof found) == 0)
+    if (!are_same(&found, &stated) || are_same(&found, &at_rest))
         fail_msg("%s does not play as it is stated", pointer);
 }
 

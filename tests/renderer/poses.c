@@ -162,10 +162,11 @@ typedef struct moment {
     double time, sheet, shadow;
 } moment;
 
-// A white sheet shades a grey floor. Its one texel of a texture is solid white, and the next is clear black.
+// A white sheet shades a grey floor. Its UVs are on a solid white texel, beside a clear black one.
 static scene_material *lay_awning(kit *k, scene_alpha alpha) {
     tabletop_sheet(k, -1.5, -0.5, 1, paint_grey(1))->alpha = alpha;
-    tabletop_sheet(k, -2, 2, 0, paint_grey(GREY));
+    // The floor has no glow, but its texture lets every case share the shaders that read one.
+    tabletop_sheet(k, -2, 2, 0, paint_grey(GREY))->textures[SCENE_SLOT_EMISSIVE].image = 0;
     scene_image *image = scene_add_image(k->scene);
     *image = picture_new(2, 1);
     memcpy(image->pixels, (uint8_t[8]){255, 255, 255, 255, 0, 0, 0, 0}, 8);
@@ -225,7 +226,7 @@ TEST(shadows_follow_an_alpha_that_fades_from_solid) {
             assert_true(scene_add_weights(&s.nodes[s.instances[2].node], 2));
         }
         FADE(&s, sheet, base_color, 1, 1, 1, 0);
-        assert_moments(&k, !morphs,
+        assert_moments(&k, false,
                        (moment[]){{0, 1, 0}, {0.25, 0.75 + 0.25 * GREY, 0.25 * GREY}, {1, GREY, GREY}});
     }
 }
@@ -240,7 +241,7 @@ TEST(shadows_follow_a_cutoff_and_a_sliding_cutout) {
             slide_texture(&s, sheet, SCENE_SLOT_BASE_COLOR, 0.5f);
         else
             FADE(&s, sheet, alpha_cutoff, 1.5f);
-        assert_moments(&k, true, (moment[]){{0, 1, 0}, {0.75, GREY, GREY}, {0.25, NAN, 0}});
+        assert_moments(&k, false, (moment[]){{0, 1, 0}, {0.75, GREY, GREY}, {0.25, NAN, 0}});
     }
 }
 
