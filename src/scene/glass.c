@@ -54,7 +54,8 @@ double thickness_scale(const scene *s, const scene_instance *instance, dvec3 are
 
 bool glass_minds_closure(const scene_material *m, const scene_mesh *mesh) {
     bool is_plain_grey = m->base_color[0] == m->base_color[1] && m->base_color[1] == m->base_color[2] &&
-                         m->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE && !mesh->colors;
+                         m->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE && !mesh->colors &&
+                         !m->properties;
     return material_transmittance(m) > 0 && (m->thickness > 0 || (!m->double_sided && !is_plain_grey));
 }
 

@@ -120,6 +120,7 @@ typedef struct scene_material {
     scene_alpha alpha;
     float alpha_cutoff;
     bool double_sided, unlit;
+    bool adds_emission; // It is unlit and animated, and shows its emission added to its base colour.
     // It is a shadow catcher: against any background but the sky, only its shadows show.
     bool catches_shadows;
     bool is_blank; // It is the unlit white of points or lines to which their file gives no colour.

@@ -215,6 +215,9 @@ TEST(a_pointer_at_any_factor_plays_as_the_factor_would_be_stated) {
                    {EXTENSION("specular") "specularFactor", 1},
                    {EXTENSION("specular") "specularColorFactor", 3},
                    {EXTENSION("transmission") "transmissionFactor", 1},
+                   {EXTENSION("volume") "thicknessFactor", 1},
+                   {EXTENSION("volume") "attenuationDistance", 1},
+                   {EXTENSION("volume") "attenuationColor", 3},
                    {EXTENSION("clearcoat") "clearcoatFactor", 1},
                    {EXTENSION("clearcoat") "clearcoatRoughnessFactor", 1},
                    {EXTENSION("clearcoat") "clearcoatNormalTexture/scale", 1},
@@ -254,6 +257,7 @@ TEST(a_pointer_at_a_part_of_any_uv_transform_keeps_the_other_parts) {
         EXTENSION("specular") "specularTexture",
         EXTENSION("specular") "specularColorTexture",
         EXTENSION("transmission") "transmissionTexture",
+        EXTENSION("volume") "thicknessTexture",
         EXTENSION("clearcoat") "clearcoatTexture",
         EXTENSION("clearcoat") "clearcoatRoughnessTexture",
         EXTENSION("clearcoat") "clearcoatNormalTexture",
@@ -348,6 +352,18 @@ TEST(copies_of_a_light_share_its_channels_and_another_animation_leaves_it_at_res
     assert_true(s->lights[0].intensity == 1 && s->lights[1].intensity == 1);
 }
 
+TEST(the_copy_of_a_material_that_a_line_takes_plays_too) {
+    start_furnished("perspective");
+    append("meshes/0/primitives", "{'attributes': {'POSITION': 0}, 'mode': 3, 'material': 0}");
+    add_pointer_channel("/materials/0/emissiveFactor", "STEP", FLOATS("SCALAR", 0), FLOATS("VEC3", 0, 1, 0));
+    scene *s = load();
+    scene_pose(s, 0, 0);
+    const scene_material *m = &s->materials[s->instances[1].material];
+    assert_true(m != s->materials && m->adds_emission);
+    assert_floats(m->base_color, 1, 1, 1, 1);
+    assert_floats(m->emissive, 0, 3, 0);
+}
+
 TEST(what_an_animation_shows_is_read_and_hides_with_its_ancestors) {
     start_furnished("perspective");
     append("nodes", "{'children': [0, 2], 'extensions': {'KHR_node_visibility': {'visible': false}}}");
@@ -426,6 +442,7 @@ int main(void) {
         DOCUMENT_TEST(pointers_move_a_node_and_its_weights),
         DOCUMENT_TEST(integers_are_converted_and_a_cubic_is_bounded_and_clamped),
         DOCUMENT_TEST(copies_of_a_light_share_its_channels_and_another_animation_leaves_it_at_rest),
+        DOCUMENT_TEST(the_copy_of_a_material_that_a_line_takes_plays_too),
         DOCUMENT_TEST(what_an_animation_shows_is_read_and_hides_with_its_ancestors),
         DOCUMENT_TEST(a_pointer_that_cannot_be_followed_warns_once_unless_it_changes_no_picture),
         DOCUMENT_TEST(broken_pointers_are_refused),

@@ -1,4 +1,4 @@
-add_library(renderer_test_support STATIC tabletop.c)
+add_library(renderer_test_support STATIC awning.c tabletop.c)
 target_link_libraries(renderer_test_support PUBLIC render_test_support)
 
 foreach(name backgrounds cameras filters glass outputs poses seams shadow_edges sky_light supersampling)

@@ -1,5 +1,5 @@
 // Tests the order, lighting and shadows of blended and transmissive surfaces.
-#include "tabletop.h"
+#include "awning.h"
 #include "tinted_glass.h"
 
 static scene_material *add_pane(kit *k, double x0, double x1, double height, dvec3 color, float alpha) {
@@ -250,6 +250,23 @@ TEST(only_a_scene_with_glass_pays_for_it) {
     assert_true(target_bytes(SCENE_ALPHA_BLEND, 0.5f) > opaque);
 }
 
+// A second instance shares the sheet. Morphing changes how a device holds the two.
+TEST(shadows_follow_an_alpha_that_fades_from_solid) {
+    for (int morphs = 0; morphs < 2; morphs++) {
+        scene s;
+        kit k = tabletop_begin(&s);
+        scene_material *sheet = lay_awning(&k, SCENE_ALPHA_BLEND);
+        kit_place(&k, 0, 0, shape_at(-1, 1, 9));
+        if (morphs) {
+            add_colour_and_uv_targets(&s, (float[]){1, 1, 1, 1}, (float[]){0, 0, 0, -1});
+            assert_true(scene_add_weights(&s.nodes[s.instances[2].node], 2));
+        }
+        FADE(&s, sheet, base_color, 1, 1, 1, 0);
+        assert_moments(&k, 4, false,
+                       (moment[]){{0, 1, 0}, {0.25, 0.75 + 0.25 * GREY, 0.25 * GREY}, {1, GREY, GREY}});
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layers_blend_by_depth_on_every_path),
@@ -263,6 +280,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_pane_does_not_darken_an_edge_in_front_of_it),
         cmocka_unit_test(clear_and_solid_texels_are_not_layers),
         cmocka_unit_test(a_fringe_blends_all_its_layers_in_fewer_passes),
+        cmocka_unit_test(shadows_follow_an_alpha_that_fades_from_solid),
     };
     // The CPU device keeps no glass beyond the tile that it is drawing.
     const struct CMUnitTest target_tests[] = {cmocka_unit_test(only_a_scene_with_glass_pays_for_it)};

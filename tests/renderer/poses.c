@@ -1,10 +1,8 @@
 // Tests which side of a skinned sheet is its front, and what morph targets and animated properties do to
 // shading and shadows.
-#include "support/properties.h"
-#include "tabletop.h"
+#include "awning.h"
 
 #define JOINTS 3
-#define GREY 0.5
 
 // A sheet from -1 to 1 along X that faces up. Joint 0 is unused, joint 1 has an eighth of the weight, and
 // joint 2 the rest.
@@ -86,27 +84,6 @@ TEST(a_mirror_that_is_baked_into_a_skin_keeps_its_fronts) {
     assert_front_shows(false, true, poses, COUNT_OF(poses) - 1);
 }
 
-static float *repeated(const scene_mesh *mesh, const float *value, size_t width) {
-    float *values = zeroed(mesh->vertex_count, width * sizeof(float));
-    for (size_t i = 0; i < mesh->vertex_count * width; i++)
-        values[i] = value[i % width];
-    return values;
-}
-
-// Adds morph targets to the first mesh. Target 0 adds `change` to `color`, and target 1 moves from a
-// texture's left half to its right.
-static void add_colour_and_uv_targets(scene *s, const float color[4], const float change[4]) {
-    scene_mesh *mesh = s->meshes;
-    free(mesh->uvs[0]);
-    mesh->uvs[0] = repeated(mesh, (float[]){0.25f, 0.5f}, 2);
-    mesh->colors = repeated(mesh, color, 4);
-    mesh->target_count = 2;
-    mesh->targets = zeroed(2, sizeof *mesh->targets);
-    mesh->targets[0].colors = repeated(mesh, change, 4);
-    mesh->targets[1].uvs[0] = repeated(mesh, (float[]){0.5f, 0}, 2);
-    assert_true(scene_add_weights(&s->nodes[s->instances[0].node], 2));
-}
-
 // The texture is white on its left and cyan on its right.
 TEST(targets_move_colours_and_uvs) {
     scene s;
@@ -157,49 +134,6 @@ TEST(shadows_follow_targets_that_change_alpha) {
     scene_free(&s);
 }
 
-// What the picture shows at one time, at the middle of the sheet and of its shadow. NAN is not checked.
-typedef struct moment {
-    double time, sheet, shadow;
-} moment;
-
-// A white sheet shades a grey floor. Its UVs are on a solid white texel, beside a clear black one.
-static scene_material *lay_awning(kit *k, scene_alpha alpha) {
-    tabletop_sheet(k, -1.5, -0.5, 1, paint_grey(1))->alpha = alpha;
-    // The floor has no glow, but its texture lets every case share the shaders that read one.
-    tabletop_sheet(k, -2, 2, 0, paint_grey(GREY))->textures[SCENE_SLOT_EMISSIVE].image = 0;
-    scene_image *image = scene_add_image(k->scene);
-    *image = picture_new(2, 1);
-    memcpy(image->pixels, (uint8_t[8]){255, 255, 255, 255, 0, 0, 0, 0}, 8);
-    scene_mesh *mesh = k->scene->meshes;
-    free(mesh->uvs[0]);
-    mesh->uvs[0] = repeated(mesh, (float[]){0.25f, 0.5f}, 2);
-    return k->scene->materials;
-}
-
-// One renderer draws the moments forward and then backward, and must give the same bytes both ways.
-static void assert_moments(kit *k, bool on_every_path, const moment moments[3]) {
-    scene *s = k->scene;
-    render_frame frame = tabletop_finish(k);
-    gnr_renderer_desc paths[MAX_PATHS] = {tabletop_setup(1)};
-    uint32_t path_count = on_every_path ? offered_visibilities(paths[0], paths) : 1;
-    for (uint32_t path = 0; path < path_count; path++) {
-        renderer *r = start_renderer(s, &paths[path]);
-        static shot taken[5];
-        for (int i = 0; i < 5; i++) {
-            moment at = moments[i < 3 ? i : 4 - i];
-            scene_pose(s, 0, at.time);
-            taken[i] = tabletop_draw(r, &frame);
-            if (!isnan(at.sheet))
-                assert_grey(taken[i], -1, at.sheet);
-            assert_grey(taken[i], 0, at.shadow);
-            if (i >= 3)
-                assert_memory_equal(&taken[i], &taken[4 - i], sizeof *taken);
-        }
-        render_destroy(r);
-    }
-    scene_free(s);
-}
-
 TEST(colours_textures_lobes_and_lights_follow_their_animation) {
     scene s;
     kit k = tabletop_begin(&s);
@@ -210,25 +144,19 @@ TEST(colours_textures_lobes_and_lights_follow_their_animation) {
     FADE(&s, sheet, diffuse_transmission, 0.5f);
     FADE(&s, &s.materials[1], base_color, 1, 1, 1, 1);
     FADE(&s, s.lights, intensity, s.lights->intensity / 4);
-    assert_moments(&k, false,
+    assert_moments(&k, 1, false,
                    (moment[]){{0, 1, GREY}, {0.5, 0.5 * 0.75 * 0.625, 0.75 * 0.625}, {1, 0, 0.25}});
 }
 
-// A second instance shares the sheet. Morphing changes how a device holds the two.
-TEST(shadows_follow_an_alpha_that_fades_from_solid) {
-    for (int morphs = 0; morphs < 2; morphs++) {
-        scene s;
-        kit k = tabletop_begin(&s);
-        scene_material *sheet = lay_awning(&k, SCENE_ALPHA_BLEND);
-        kit_place(&k, 0, 0, shape_at(-1, 1, 9));
-        if (morphs) {
-            add_colour_and_uv_targets(&s, (float[]){1, 1, 1, 1}, (float[]){0, 0, 0, -1});
-            assert_true(scene_add_weights(&s.nodes[s.instances[2].node], 2));
-        }
-        FADE(&s, sheet, base_color, 1, 1, 1, 0);
-        assert_moments(&k, false,
-                       (moment[]){{0, 1, 0}, {0.25, 0.75 + 0.25 * GREY, 0.25 * GREY}, {1, GREY, GREY}});
-    }
+// Points and lines with no normals have such a material.
+TEST(an_unlit_material_may_add_its_animated_emission) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    scene_material *sheet = lay_awning(&k, SCENE_ALPHA_OPAQUE);
+    sheet->unlit = sheet->adds_emission = true;
+    FADE(&s, sheet, base_color, 0, 0, 0, 1);
+    FADE(&s, sheet, emissive, 0.5f, 0.5f, 0.5f);
+    assert_moments(&k, 1, false, (moment[]){{0, 1, 0}, {0.5, 0.75, 0}, {1, 0.5, 0}});
 }
 
 TEST(shadows_follow_a_cutoff_and_a_sliding_cutout) {
@@ -241,18 +169,7 @@ TEST(shadows_follow_a_cutoff_and_a_sliding_cutout) {
             slide_texture(&s, sheet, SCENE_SLOT_BASE_COLOR, 0.5f);
         else
             FADE(&s, sheet, alpha_cutoff, 1.5f);
-        assert_moments(&k, false, (moment[]){{0, 1, 0}, {0.75, GREY, GREY}, {0.25, NAN, 0}});
-    }
-}
-
-TEST(shadows_follow_a_transmission_that_starts_at_nothing) {
-    for (int is_mapped = 0; is_mapped < 2; is_mapped++) {
-        scene s;
-        kit k = tabletop_begin(&s);
-        scene_material *sheet = lay_awning(&k, SCENE_ALPHA_OPAQUE);
-        sheet->textures[SCENE_SLOT_TRANSMISSION].image = is_mapped ? 0 : SCENE_NONE;
-        FADE(&s, sheet, transmission, 1);
-        assert_moments(&k, false, (moment[]){{0, 1, 0}, {0.5, NAN, 0.5 * GREY}, {1, GREY, GREY}});
+        assert_moments(&k, 1, false, (moment[]){{0, 1, 0}, {0.75, GREY, GREY}, {0.25, NAN, 0}});
     }
 }
 
@@ -265,7 +182,7 @@ TEST(a_hidden_node_shows_no_mesh_and_gives_no_light) {
             add_colour_and_uv_targets(&s, (float[]){1, 1, 1, 1}, (float[]){0, 0, 0, 0});
         reveal_node(&s, round == 2 ? s.lights->node : s.instances->node);
         double unseen = round == 2 ? 0 : GREY;
-        assert_moments(&k, true, (moment[]){{0, unseen, unseen}, {1, 1, 0}, {0.25, unseen, unseen}});
+        assert_moments(&k, 1, true, (moment[]){{0, unseen, unseen}, {1, 1, 0}, {0.25, unseen, unseen}});
     }
 }
 
@@ -276,9 +193,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(targets_move_colours_and_uvs),
         cmocka_unit_test(shadows_follow_targets_that_change_alpha),
         cmocka_unit_test(colours_textures_lobes_and_lights_follow_their_animation),
-        cmocka_unit_test(shadows_follow_an_alpha_that_fades_from_solid),
+        cmocka_unit_test(an_unlit_material_may_add_its_animated_emission),
         cmocka_unit_test(shadows_follow_a_cutoff_and_a_sliding_cutout),
-        cmocka_unit_test(shadows_follow_a_transmission_that_starts_at_nothing),
         cmocka_unit_test(a_hidden_node_shows_no_mesh_and_gives_no_light),
     };
     choose_tests(argc, argv);

@@ -2,7 +2,7 @@
 // must all find the colours that the specifications give them.
 #include "tinted_glass.h"
 
-#include "tabletop.h"
+#include "awning.h"
 
 #include "base/srgb.h"
 #include "scene/closure.h"
@@ -383,6 +383,41 @@ TEST(a_vase_is_closed_and_a_dish_of_one_wall_is_not) {
     assert_int_equal(closure_of_lathe((shape_ring[]){{3, 1}, {2, 0}, {0, 0}}, 3), CLOSURE_SHEET);
 }
 
+TEST(shadows_follow_a_transmission_that_starts_at_nothing) {
+    for (int is_mapped = 0; is_mapped < 2; is_mapped++) {
+        scene s;
+        kit k = tabletop_begin(&s);
+        scene_material *sheet = lay_awning(&k, SCENE_ALPHA_OPAQUE);
+        sheet->textures[SCENE_SLOT_TRANSMISSION].image = is_mapped ? 0 : SCENE_NONE;
+        FADE(&s, sheet, transmission, 1);
+        assert_moments(&k, 4, false, (moment[]){{0, 1, 0}, {0.5, NAN, 0.5 * GREY}, {1, GREY, GREY}});
+    }
+}
+
+// Red fades out of the sheet's colour, while a volume that passes a quarter of green grows in it.
+TEST(shadows_follow_the_colour_and_the_volume_of_glass) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    scene_material *sheet = lay_awning(&k, SCENE_ALPHA_OPAQUE);
+    sheet->transmission = sheet->attenuation_distance = 1;
+    sheet->attenuation_color[1] = 0.25f;
+    FADE(&s, sheet, base_color, 0, 1, 1, 1);
+    FADE(&s, sheet, thickness, 1);
+    render_frame frame = tabletop_finish(&k);
+    gnr_renderer_desc setup = tabletop_setup(4);
+    renderer *r = start_renderer(&s, &setup);
+    const double times[] = {1, 0, 0.5};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        scene_pose(&s, 0, times[i]);
+        shot taken = tabletop_draw(r, &frame);
+        double red = GREY * (1 - times[i]), green = GREY * pow(0.25, times[i]);
+        assert_linear(taken, 0, red, green, GREY, 1);
+        assert_linear(taken, -1, red, green, GREY, 1);
+    }
+    render_destroy(r);
+    scene_free(&s);
+}
+
 int run_tinted_glass_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_camera_sees_each_panes_colour),
@@ -395,6 +430,8 @@ int run_tinted_glass_tests(void) {
         cmocka_unit_test(a_catcher_keeps_the_colour_of_a_shadow_on_any_background),
         cmocka_unit_test(a_shadow_follows_the_scale_of_a_moving_volume),
         cmocka_unit_test(every_size_of_one_volume_has_its_own_shadow),
+        cmocka_unit_test(shadows_follow_a_transmission_that_starts_at_nothing),
+        cmocka_unit_test(shadows_follow_the_colour_and_the_volume_of_glass),
         cmocka_unit_test(a_vase_is_closed_and_a_dish_of_one_wall_is_not),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);

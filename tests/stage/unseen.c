@@ -305,6 +305,7 @@ TEST(what_an_animation_brings_into_sight_is_framed_only_with_it) {
             *image = (scene_image){4, 1, copy_of((uint8_t[16]){[7] = 255}, 16)};
             m->alpha = SCENE_ALPHA_MASK;
             m->textures[SCENE_SLOT_BASE_COLOR].image = 0;
+            m->textures[SCENE_SLOT_BASE_COLOR].nearest = true;
             free(s.meshes[s.instances[far].mesh].uvs[0]);
             s.meshes[s.instances[far].mesh].uvs[0] = NULL;
             slide_texture(&s, m, SCENE_SLOT_BASE_COLOR, 0.375f);

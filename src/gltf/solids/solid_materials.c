@@ -8,7 +8,9 @@
 static bool unlight(scene_material *m) {
     if (m->unlit)
         return false;
-    for (int i = 0; i < 3 && m->textures[SCENE_SLOT_EMISSIVE].image == SCENE_NONE; i++)
+    bool is_even = m->textures[SCENE_SLOT_EMISSIVE].image == SCENE_NONE;
+    m->adds_emission = is_even && m->properties;
+    for (int i = 0; i < 3 && is_even && !m->adds_emission; i++)
         m->base_color[i] += m->emissive[i];
     m->unlit = true;
     return true;

@@ -98,8 +98,10 @@ static lobe_record describe_lobes(const scene_material *m) {
 
 material_record describe_material(const scene_material *m) {
     double f0 = m->specular_glossiness ? 1 : pow((m->ior - 1.0) / (m->ior + 1.0), 2);
+    vec3 added = m->adds_emission ? vec3_from_floats(m->emissive) : (vec3){0, 0, 0};
     return (material_record){
-        .base_color = {m->base_color[0], m->base_color[1], m->base_color[2], m->base_color[3]},
+        .base_color = {m->base_color[0] + added.x, m->base_color[1] + added.y, m->base_color[2] + added.z,
+                       m->base_color[3]},
         .emissive = vec3_from_floats(m->emissive),
         .metallic = m->specular_glossiness ? 0 : m->metallic,
         .reflectance = vec3_rounded(dvec3_scale(dvec3_from_floats(m->specular_color), f0)),
