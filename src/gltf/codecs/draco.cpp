@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <type_traits>
 
 struct draco_mesh {
     std::unique_ptr<draco::Mesh> decoded;
@@ -94,7 +95,11 @@ template <class Decoder> class metered_decoder : public Decoder {
         for (int32_t i = 0; i < mesh.num_attributes(); i++)
             point_bytes += 4.0 * (1 + static_cast<uint8_t>(mesh.attribute(i)->num_components())) +
                            static_cast<double>(mesh.attribute(i)->byte_stride());
-        *attribute_bytes = static_cast<uint64_t>(std::min(point_bytes * mesh.num_points(), 0x1p63));
+        double bytes = point_bytes * mesh.num_points();
+        // The k-d tree's two stacks have 32 levels for each component, and a level holds a whole point.
+        if (std::is_same_v<Decoder, draco::PointCloudKdTreeDecoder>)
+            bytes += 16 * point_bytes * point_bytes;
+        *attribute_bytes = static_cast<uint64_t>(std::min(bytes, 0x1p63));
         return *attribute_bytes <= most_bytes && Decoder::DecodeAllAttributes();
     }
 
@@ -127,7 +132,8 @@ bool draco_measure(const uint8_t *data, size_t size, draco_size *out) {
         return false;
     if (header.encoder_type == draco::POINT_CLOUD) {
         *out = {};
-        return buffer.Decode(&out->vertex_count);
+        // Older clouds state further counts of their own, which would pass unmeasured.
+        return version >= DRACO_BITSTREAM_VERSION(2, 3) && buffer.Decode(&out->vertex_count);
     }
     uint8_t seam_sets = 0;
     if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
