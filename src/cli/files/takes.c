@@ -70,10 +70,9 @@ static bool copy_variant_name(void *user, gnr_name_kind kind, uint32_t index, co
     variant_names *names = user;
     if (kind != GNR_NAME_VARIANT)
         return false;
-    char *copy = name ? strdup(name) : NULL;
-    names->is_short = (name && !copy) || !word_list_add(&names->copies, copy, &(failure){0});
-    if (names->is_short)
-        free(copy);
+    word_list *copies = &names->copies;
+    names->is_short = !word_list_add(copies, NULL, &(failure){0}) ||
+                      (name && !(copies->words[copies->count - 1] = strdup(name)));
     return !names->is_short;
 }
 

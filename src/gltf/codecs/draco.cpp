@@ -110,8 +110,7 @@ template <class Decoder> class metered_decoder : public Decoder {
 
 // A cloud is decoded as a mesh with no faces.
 template <class Decoder>
-draco_mesh *decode(const uint8_t *data, size_t size, uint64_t most_bytes, uint64_t *attribute_bytes) {
-    metered_decoder<Decoder> decoder(most_bytes, attribute_bytes);
+draco_mesh *decode(metered_decoder<Decoder> &&decoder, const uint8_t *data, size_t size) {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char *>(data), size);
     auto mesh = std::make_unique<draco::Mesh>();
@@ -154,11 +153,11 @@ draco_mesh *draco_decode(const uint8_t *data, size_t size, uint64_t most_bytes, 
             return nullptr;
         if (header.encoder_type == draco::POINT_CLOUD)
             return header.encoder_method == draco::POINT_CLOUD_SEQUENTIAL_ENCODING
-                       ? decode<draco::PointCloudSequentialDecoder>(data, size, most_bytes, attribute_bytes)
-                       : decode<draco::PointCloudKdTreeDecoder>(data, size, most_bytes, attribute_bytes);
+                       ? decode<draco::PointCloudSequentialDecoder>({most_bytes, attribute_bytes}, data, size)
+                       : decode<draco::PointCloudKdTreeDecoder>({most_bytes, attribute_bytes}, data, size);
         return header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
-                   ? decode<draco::MeshSequentialDecoder>(data, size, most_bytes, attribute_bytes)
-                   : decode<draco::MeshEdgebreakerDecoder>(data, size, most_bytes, attribute_bytes);
+                   ? decode<draco::MeshSequentialDecoder>({most_bytes, attribute_bytes}, data, size)
+                   : decode<draco::MeshEdgebreakerDecoder>({most_bytes, attribute_bytes}, data, size);
     } catch (const std::exception &) {
         return nullptr;
     }
