@@ -167,7 +167,7 @@ typedef struct gn_context_desc {
     // Receives the reason for each failure. The message is valid only during the call.
     void (*log)(void *user, const char *message);
     // Set both of these, or neither, to supply device memory in place of vkAllocateMemory. The library asks
-    // for blocks of 16 MiB or more, binds only buffers to them, and suballocates them itself.
+    // for blocks of 16 MiB or more (2 MiB to read back), binds only buffers to them, and suballocates them.
     VkResult (*allocate_memory)(void *user, const VkMemoryRequirements *requirements,
                                 VkMemoryPropertyFlags properties, gn_memory *memory);
     void (*free_memory)(void *user, const gn_memory *memory);

@@ -67,7 +67,6 @@ typedef struct gpu {
     uint64_t finished_frame; // The latest frame that the GPU is known to have finished.
 
     struct gpu_block *blocks;
-    bool keeps_mapped; // Idle blocks of mapped memory outlast the frames, for the next scene's uploads.
     struct gpu_range *retired;
     struct gpu_range *staging; // Staging memory is being taken from this chunk.
     VkDeviceSize staging_used;

@@ -222,7 +222,6 @@ static gn_result add_block_or_make_room(gpu *g, gpu_heap heap, VkDeviceSize size
         g->host = host;
         if (result == GN_SUCCESS)
             return result;
-        g->keeps_mapped = false;
         gn_gpu_collect(g);
     }
     return add_block(g, heap, size);
@@ -324,8 +323,7 @@ static void destroy_empty_blocks(gpu *g, keeping keeps) {
         bool stays = block->range_count > 0;
         if (!stays && keeps != KEEP_NONE && block->size <= BLOCK_SIZE && !has_spare[heap]) {
             stays = has_spare[heap] = true;
-        } else if (!stays && (keeps == KEEP_IDLE ||
-                              (keeps == KEEP_SPARES && g->keeps_mapped && heap != GPU_HEAP_DEVICE))) {
+        } else if (!stays && keeps == KEEP_IDLE) {
             stays =
                 idle[heap] + block->size <= (heap == GPU_HEAP_DEVICE ? IDLE_DEVICE_BYTES : IDLE_MAPPED_BYTES);
             idle[heap] += stays ? block->size : 0;

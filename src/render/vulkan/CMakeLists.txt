@@ -1,5 +1,5 @@
 add_library(gnomon_device STATIC device/device.c device/instance.c device/loader.c device/physical_devices.c
-    device/queue.c)
+    device/memory_cache.c device/queue.c)
 target_link_libraries(gnomon_device PUBLIC gnomon_shared gnomon_gpu gnomon_base PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(gnomon_render STATIC choices.c frame.c glass.c readback.c renderer.c device/timer.c device/workspace.c)

@@ -6,8 +6,8 @@
 
 struct vulkan_device {
     struct vulkan_device
-        *owner; // Of the instance, the VkDevice and the lock. It is this, unless it is a share.
-    pthread_mutex_t queue_lock;
+        *owner; // Of the instance, the VkDevice and `shared`. It is this, unless it is a share.
+    shared_gpu shared;
     vulkan_instance instance;
     physical_devices found;
     bool presents;
@@ -30,7 +30,6 @@ vulkan_device *vulkan_start(const render_extensions *extensions, device_list *li
         return NULL;
     }
     d->owner = d;
-    d->queue_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     d->presents = extensions->presents != NULL;
     bool is_listed = vulkan_open_instance(&d->instance, extensions, why) &&
                      physical_devices_list(&d->instance, extensions, &d->found, why) &&
@@ -102,7 +101,7 @@ static void destroy_device(vulkan_device *d) {
 }
 
 static bool open_queue(vulkan_device *d, failure *why) {
-    return (queue_open(&d->queue, &d->vulkan, &d->owner->instance.vk, &d->owner->queue_lock) == GN_SUCCESS ||
+    return (queue_open(&d->queue, &d->vulkan, &d->owner->instance.vk, &d->owner->shared) == GN_SUCCESS ||
             FAIL(why, "%s", d->queue.why.message)) &&
            (!vulkan_validation_message(d) || FAIL(why, "validation: %s", vulkan_validation_message(d)));
 }
@@ -116,6 +115,8 @@ bool vulkan_open_listed(vulkan_device *d, uint32_t number, uint32_t threads, fai
                                 .has_timestamps = chosen->has_timestamps,
                                 .context = physical_device_context(&d->instance, chosen->handle)};
     d->vulkan.context.build_threads = threads;
+    d->shared = (shared_gpu){PTHREAD_MUTEX_INITIALIZER, device_is_gpu(&d->info),
+                             memory_cache_create(d->info.memory_bytes)};
     bool ok = gather_needs(d, why) && create_device(d, why) && open_queue(d, why);
     if (!ok)
         destroy_device(d);

@@ -1,7 +1,18 @@
 #include "render/vulkan/device/queue.h"
 
 static void remember(void *user, const char *message) {
-    failure_set(user, "%s", message);
+    failure_set(&((render_queue *)user)->why, "%s", message);
+}
+
+static VkResult allocate_memory(void *user, const VkMemoryRequirements *requirements,
+                                VkMemoryPropertyFlags properties, gn_memory *memory) {
+    render_queue *q = user;
+    return memory_cache_allocate(&q->shared->memory, &q->g, requirements, properties, memory);
+}
+
+static void free_memory(void *user, const gn_memory *memory) {
+    render_queue *q = user;
+    memory_cache_free(&q->shared->memory, &q->g, memory);
 }
 
 static gn_result create_submission(render_queue *q, struct submission *submission) {
@@ -14,16 +25,17 @@ static gn_result create_submission(render_queue *q, struct submission *submissio
 }
 
 gn_result queue_open(render_queue *q, const render_vulkan *vulkan, const vulkan_functions *vk,
-                     pthread_mutex_t *lock) {
+                     shared_gpu *shared) {
     q->vulkan = vulkan;
     q->vk = vk;
-    q->lock = lock;
+    q->shared = shared;
     gn_context_desc desc = vulkan->context;
     desc.frames_in_flight = FRAMES_IN_FLIGHT;
-    desc.user = &q->why;
+    desc.user = q;
     desc.log = remember;
+    desc.allocate_memory = shared->caches_memory ? allocate_memory : NULL;
+    desc.free_memory = shared->caches_memory ? free_memory : NULL;
     TRY(gn_gpu_open(&q->g, &desc));
-    q->g.keeps_mapped = !is_cpu(&q->g);
     TRY(gn_create_context(&desc, &q->context));
     VkCommandPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
@@ -43,6 +55,8 @@ void queue_close(render_queue *q) {
         q->vk->DestroyFence(q->vulkan->device, q->submissions[i].fence, NULL);
     q->vk->DestroyCommandPool(q->vulkan->device, q->pool, NULL);
     gn_gpu_close(&q->g);
+    if (q->g.vk.FreeMemory)
+        memory_cache_empty(&q->shared->memory, &q->g);
 }
 
 static gn_result wait_for(render_queue *q, struct submission *submission) {
@@ -72,9 +86,9 @@ gn_result queue_submit(render_queue *q) {
                          .commandBufferCount = 1,
                          .pCommandBuffers = &submission->commands};
     TRY(VULKAN_CALL(q, EndCommandBuffer, submission->commands));
-    pthread_mutex_lock(q->lock);
+    pthread_mutex_lock(&q->shared->queue_lock);
     gn_result submitted = VULKAN_CALL(q, QueueSubmit, q->vulkan->queue, 1, &info, submission->fence);
-    pthread_mutex_unlock(q->lock);
+    pthread_mutex_unlock(&q->shared->queue_lock);
     TRY(submitted);
     submission->is_pending = true;
     return GN_SUCCESS;

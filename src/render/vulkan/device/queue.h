@@ -5,9 +5,8 @@
 
 #include "gpu/pipeline.h"
 #include "render/vulkan/device/functions.h"
+#include "render/vulkan/device/memory_cache.h"
 #include "render/vulkan/vulkan.h"
-
-#include <pthread.h>
 
 #define FRAMES_IN_FLIGHT 2
 #define RASTER_PIPELINES 8
@@ -15,11 +14,18 @@
 // Calls a function that gpu/functions.h does not list, and names it if it fails.
 #define VULKAN_CALL(queue, name, ...) gn_gpu_check(&(queue)->g, (queue)->vk->name(__VA_ARGS__), "vk" #name)
 
+// What the shares of a device have in common. Any thread may use it.
+typedef struct shared_gpu {
+    pthread_mutex_t queue_lock; // It guards the VkQueue.
+    bool caches_memory;         // A driver on the CPU has only malloc's memory, which is quick to get.
+    memory_cache memory;
+} shared_gpu;
+
 typedef struct render_queue {
     const render_vulkan *vulkan;
     const vulkan_functions *vk;
-    pthread_mutex_t *lock; // It guards the VkQueue, which the shares of a device all submit to.
-    gpu g;                 // The renderer's own memory and pipelines. It shares nothing with `context`.
+    shared_gpu *shared;
+    gpu g; // The renderer's own memory and pipelines. It shares nothing with `context`.
     gn_context *context;
     failure why; // The last message that `g` or `context` logged.
 
@@ -37,7 +43,7 @@ render_queue *vulkan_get_queue(vulkan_device *device);
 
 // `q` starts zeroed and must not move. Close it whether or not this succeeds.
 gn_result queue_open(render_queue *q, const render_vulkan *vulkan, const vulkan_functions *vk,
-                     pthread_mutex_t *lock);
+                     shared_gpu *shared);
 void queue_close(render_queue *q);
 
 // Starts a frame, first waiting if too many are in flight. Every frame that starts must be submitted.
