@@ -9,6 +9,7 @@
 #include "host/shot.h"
 #include "host/terminal.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,6 +26,7 @@ typedef struct load_list {
     uint32_t count;
     struct listed_load {
         uint32_t first;  // Its first take.
+        double weight;   // The bytes that it is expected to take, or 0.
         bool is_put_off; // It lacked memory, which the other loads may have held.
     } * loads;
 } load_list;
@@ -49,7 +51,18 @@ static double weigh_load(void *user, uint32_t index) {
         batch_measure(o->shot.size[0], o->shot.size[1], names->format,
                       takes > names->frames.count ? takes : names->frames.count, list->plan.worker_threads);
     gnr_list_files(&source, add_file_weight, &bytes, NULL);
-    return bytes + (source.reference ? BYTES_PER_REFERENCE_SCENE : 0);
+    list->loads[index].weight = bytes + (source.reference ? BYTES_PER_REFERENCE_SCENE : 0);
+    return list->loads[index].weight;
+}
+
+// Loads that all read on every core would crowd out the driver as it starts. A heavy one has few others
+// beside it, so it gets the threads of the memory that it takes.
+static uint32_t count_reading_threads(const load_list *list, const struct listed_load *listed) {
+    if (list->plan.worker_threads > 0 || list->plan.workers == 1)
+        return list->plan.worker_threads;
+    double cores = gn_thread_count(0),
+           share = fmax(2 * cores / list->count, listed->weight / BUDGET_PER_THREAD);
+    return (uint32_t)fmin(fmax(ceil(share), 2), cores);
 }
 
 static bool conclude(job *j, uint32_t first, load_outcome outcome, const failure *why) {
@@ -64,7 +77,9 @@ static bool run_load(void *user, uint32_t index) {
     const load_list *list = user;
     struct listed_load *listed = &list->loads[index];
     failure why;
-    load_outcome outcome = load_render(list->job, listed->first, list->plan.worker_threads, &why);
+    load_outcome outcome =
+        load_render(list->job, listed->first,
+                    (load_threads){count_reading_threads(list, listed), list->plan.worker_threads}, &why);
     listed->is_put_off = outcome == LOAD_FAILED && list->plan.workers > 1 && strstr(why.message, " memory");
     return listed->is_put_off || conclude(list->job, listed->first, outcome, &why);
 }
@@ -75,8 +90,9 @@ static void run_loads_alone(const load_list *list) {
         if (!listed->is_put_off)
             continue;
         failure why;
+        load_threads all = {j->options->shot.threads, j->options->shot.threads};
         device_pool_shrink(&j->devices);
-        conclude(j, listed->first, load_render(j, listed->first, j->options->shot.threads, &why), &why);
+        conclude(j, listed->first, load_render(j, listed->first, all, &why), &why);
     }
 }
 

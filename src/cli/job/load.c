@@ -16,7 +16,7 @@ typedef struct load {
     job *job;
     uint32_t first, end; // Its takes.
     const char *scene;
-    uint32_t threads;
+    load_threads threads;
     shot shot;
     gnr_device *device;     // It is borrowed.
     gnr_renderer *renderer; // It is null until a take has something to draw.
@@ -108,13 +108,13 @@ static bool upload(load *l, failure *why) {
     job *j = l->job;
     const options *o = j->options;
     shot_settings settings = takes_settings(&j->names.takes, l->first);
-    settings.threads = l->threads;
+    settings.threads = l->threads.reading;
     // A device that cannot serve the flags is refused before a scene is read.
     if (o->device && device_is_constrained(&settings) && !require_device(l, why))
         return false;
     uint32_t pictures = j->names.is_film ? 1 : max_u32(j->names.frames.count, l->end - l->first);
-    if (!batch_create(&l->batch, o->shot.size[0], o->shot.size[1], j->names.format, pictures, l->threads,
-                      why) ||
+    if (!batch_create(&l->batch, o->shot.size[0], o->shot.size[1], j->names.format, pictures,
+                      l->threads.writing, why) ||
         !shot_load_telling((shot_listener){hear, l}, &l->shot, l->scene, &settings, motion_of(o), why) ||
         !require_device(l, why))
         return false;
@@ -138,7 +138,7 @@ static bool draw_frames(load *l, uint32_t index, uint32_t missing, film *f, fail
     if (missing > 0 && !l->renderer && !upload(l, why))
         return false;
     l->settings = takes_settings(&j->names.takes, index);
-    l->settings.threads = l->threads;
+    l->settings.threads = l->threads.reading;
     l->bar = progress_begin(missing, missing > 0 && owns_terminal(l));
     bool ok = true;
     for (uint32_t i = 0; ok && i < j->names.frames.count; i++) {
@@ -166,7 +166,7 @@ static bool draw_film(load *l, uint32_t index, failure *why) {
     film f;
     char path[PATH_MAX];
     if (!naming_path(&j->names, index, 0, path, why) ||
-        !film_open(&f, path, o->shot.size[0], o->shot.size[1], o->fps, l->threads, why))
+        !film_open(&f, path, o->shot.size[0], o->shot.size[1], o->fps, l->threads.writing, why))
         return false;
     if (!draw_frames(l, index, j->names.frames.count, &f, why)) {
         film_discard(&f);
@@ -214,7 +214,7 @@ static bool draw_takes(load *l, failure *why) {
     return ok;
 }
 
-load_outcome load_render(job *j, uint32_t first, uint32_t threads, failure *why) {
+load_outcome load_render(job *j, uint32_t first, load_threads threads, failure *why) {
     const take_list *takes = &j->names.takes;
     load l = {.job = j,
               .first = first,

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define MOST_IDLE_BYTES ((VkDeviceSize)1 << 30)
+#define LEAST_MAPPED_HEAP ((VkDeviceSize)4 << 30)
 #define IDLE_SHARE 32 // At most one part in this many of the device's memory is idle.
 
 typedef struct cached_block {
@@ -16,7 +17,8 @@ typedef struct cached_block {
 } cached_block;
 
 memory_cache memory_cache_create(VkDeviceSize device_bytes) {
-    return (memory_cache){PTHREAD_MUTEX_INITIALIZER, min_u64(device_bytes / IDLE_SHARE, MOST_IDLE_BYTES), 0, NULL};
+    return (memory_cache){PTHREAD_MUTEX_INITIALIZER, min_u64(device_bytes / IDLE_SHARE, MOST_IDLE_BYTES), 0,
+                          NULL};
 }
 
 static void destroy_blocks(const gpu *g, cached_block *block) {
@@ -48,6 +50,19 @@ static cached_block *take_idle(memory_cache *cache, const VkMemoryRequirements *
     return block;
 }
 
+// Staging goes to the GPU's own memory if the host can map all of that, since the driver then has no pages to
+// pin, and allocates ten times as fast. What the host reads back asks to be cached, and so stays in its own.
+static uint32_t choose_type(const gpu *g, uint32_t allowed, VkMemoryPropertyFlags properties) {
+    const VkPhysicalDeviceMemoryProperties *all = &g->memory_properties;
+    uint32_t local = gn_gpu_memory_type(g, allowed, properties | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    bool is_staging =
+        properties == (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    if (is_staging && local != UINT32_MAX &&
+        all->memoryHeaps[all->memoryTypes[local].heapIndex].size >= LEAST_MAPPED_HEAP)
+        return local;
+    return gn_gpu_memory_type(g, allowed, properties);
+}
+
 static VkResult fill_block(const gpu *g, cached_block *block) {
     VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
@@ -73,11 +88,14 @@ VkResult memory_cache_allocate(memory_cache *cache, const gpu *g, const VkMemory
             return VK_ERROR_OUT_OF_HOST_MEMORY;
         *block = (cached_block){.memory.handle = block,
                                 .size = requirements->size,
-                                .type = gn_gpu_memory_type(g, requirements->memoryTypeBits, properties),
+                                .type = choose_type(g, requirements->memoryTypeBits, properties),
                                 .properties = properties};
         VkResult result = fill_block(g, block);
-        if (result != VK_SUCCESS && memory_cache_empty(cache, g))
+        if (result != VK_SUCCESS) {
+            memory_cache_empty(cache, g);
+            block->type = gn_gpu_memory_type(g, requirements->memoryTypeBits, properties);
             result = fill_block(g, block);
+        }
         if (result != VK_SUCCESS) {
             free(block);
             return result;
@@ -106,13 +124,11 @@ void memory_cache_free(memory_cache *cache, const gpu *g, const gn_memory *memor
     destroy_blocks(g, evicted);
 }
 
-bool memory_cache_empty(memory_cache *cache, const gpu *g) {
+void memory_cache_empty(memory_cache *cache, const gpu *g) {
     pthread_mutex_lock(&cache->lock);
     cached_block *idle = cache->idle;
     cache->idle = NULL;
     cache->idle_bytes = 0;
     pthread_mutex_unlock(&cache->lock);
-    bool had_any = idle != NULL;
     destroy_blocks(g, idle);
-    return had_any;
 }

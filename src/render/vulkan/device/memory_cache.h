@@ -20,7 +20,7 @@ VkResult memory_cache_allocate(memory_cache *cache, const gpu *g, const VkMemory
                                VkMemoryPropertyFlags properties, gn_memory *memory);
 void memory_cache_free(memory_cache *cache, const gpu *g, const gn_memory *memory);
 
-// Gives all the idle memory back to the driver, and returns whether there was any.
-bool memory_cache_empty(memory_cache *cache, const gpu *g);
+// Gives all the idle memory back to the driver.
+void memory_cache_empty(memory_cache *cache, const gpu *g);
 
 #endif
