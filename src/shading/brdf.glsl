@@ -104,14 +104,14 @@ vec3 dominant_direction(vec3 to_eye, vec3 normal, float alpha2) {
     return unit(mix(reflect(-to_eye, normal), normal, alpha2));
 }
 
-// A point's albedos for the sky's diffuse light and for its reflection, and the direction that the second comes from.
+// A point's albedos for the sky's diffuse light and for its reflection.
 struct sky_response {
-    vec3 diffuse, specular, mirrored;
+    vec3 diffuse, specular;
 };
 
 sky_response response_to_sky(brdf_point p) {
     fresnel_split split = split_sky(p);
-    return sky_response(p.diffuse * split.entering, split.specular, dominant_direction(p.to_eye, p.normal, p.alpha2));
+    return sky_response(p.diffuse * split.entering, split.specular);
 }
 
 // Treats the surface as a thin wall. It removes the transmitted share of the diffuse base, and returns the

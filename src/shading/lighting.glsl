@@ -87,6 +87,20 @@ sky_light mirrored_sky(sky_record sky, vec3 mirrored, float alpha, bool is_shado
     return sky_light(seen, mix(fill_at(sky, sight) * sight.contact_share, arriving, in_lobe));
 }
 
+// Does the same for an anisotropic one.
+sky_light brushed_sky(sky_record sky, brdf_point p, anisotropic_lobe lobe, bool is_shadowed, sky_sight sight) {
+    vec3 open = vec3(0), shadowed = vec3(0);
+    float total = 0.0;
+    [[dont_unroll]] for (uint i = 0u; i < ANISOTROPIC_SKY_TAPS; i++) {
+        vec4 tap = anisotropic_sky_tap(lobe, p, i);
+        sky_light seen = mirrored_sky(sky, tap.xyz, sky_tap_alpha(lobe), is_shadowed, sight);
+        open += tap.w * seen.open;
+        shadowed += tap.w * seen.shadowed;
+        total += tap.w;
+    }
+    return sky_light(open / total, shadowed / total);
+}
+
 // An occlusion texture holds what rays find within the contact reach, so only the darker of the two counts.
 float unseen_occlusion(float occlusion, bool is_shadowed, sky_sight sight) {
     return is_shadowed ? min(occlusion / max(sight.contact_share, 1e-6), 1.0) : occlusion;
@@ -97,7 +111,9 @@ sky_light from_sky(sky_record sky, brdf_point p, uint kinds, lobe_point lobes, f
                    sky_sight sight) {
     sky_response r = kinds != 0u ? lobed_response_to_sky(p, lobes) : response_to_sky(p);
     sky_light around = diffuse_sky(sky, p.normal, p.smooth_normal, is_shadowed, sight);
-    sky_light seen = mirrored_sky(sky, r.mirrored, sqrt(p.alpha2), is_shadowed, sight);
+    sky_light seen = lobes.anisotropy.strength > 0.0
+                         ? brushed_sky(sky, p, lobes.anisotropy, is_shadowed, sight)
+                         : mirrored_sky(sky, dominant_direction(p.to_eye, p.normal, p.alpha2), sqrt(p.alpha2), is_shadowed, sight);
     vec3 bounces = vec3(1);
     if (is_shadowed)
         bounces = 1.0 / (1.0 - 0.7 * min(r.diffuse + r.specular, 1.0) * (1.0 - sight.contact_share));

@@ -1,5 +1,6 @@
 // Compares every pixel of a matte floor with the formulas of KHR_lights_punctual.
 #include "draw.h"
+#include "lobes.h"
 #include "support/scenes.h"
 #include "support/sight.h"
 #include "support/unit.h"
@@ -162,6 +163,12 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_spot_fades_between_its_cones),
         cmocka_unit_test(three_hundred_lamps_add_up),
         cmocka_unit_test(with_shadows_off_nothing_is_in_the_way),
+        cmocka_unit_test(lobes_match_their_specifications),
+        cmocka_unit_test(lobes_reflect_no_more_than_they_receive),
+        cmocka_unit_test(lobes_of_white_vanish_in_a_uniform_sky),
+        cmocka_unit_test(lobes_gather_the_sky_from_where_they_face),
+        cmocka_unit_test(lobes_dim_the_emission_beneath_a_coat),
+        cmocka_unit_test(lobes_at_their_limits_stay_finite),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);

@@ -28,15 +28,26 @@ float anisotropic_ggx_lobe(anisotropic_lobe lobe, brdf_point p, vec3 to_light, f
     float spread = max(dot(stretched, stretched), 1.0);
     float masking = n_dot_l * length(vec3(in_tangent_plane(lobe, p.to_eye) * lobe.alphas, p.n_dot_v)) +
                     p.n_dot_v * length(vec3(in_tangent_plane(lobe, to_light) * lobe.alphas, n_dot_l));
-    return 0.5 / (lobe.alphas.x * lobe.alphas.y * spread * spread * masking);
+    return 0.5 / (lobe.alphas.x * lobe.alphas.y * spread * spread * max(masking, 1e-12));
 }
 
-// The sky is filtered only by round lobes. So the normal bends toward the eye around the grooves, which draws a reflection
-// out across them (McAuley 2015, "Rendering the World of Far Cry 4"). It bends as far as in Khronos's viewer.
-vec3 anisotropic_sky_normal(anisotropic_lobe lobe, brdf_point p) {
-    vec3 toward_eye = p.to_eye - lobe.across * dot(lobe.across, p.to_eye);
-    float kept = 1.0 - lobe.strength * (1.0 - sqrt(lobe.alphas.y));
-    return unit(mix(toward_eye, p.normal, kept * kept * kept * kept));
+// The sky is filtered only by round lobes, so a row of them makes up the long one. Each is wide enough to meet the next.
+#define ANISOTROPIC_SKY_TAPS 16u
+
+float sky_tap_alpha(anisotropic_lobe lobe) {
+    return max(lobe.alphas.y, lobe.alphas.x * (1.25 / float(ANISOTROPIC_SKY_TAPS)));
+}
+
+// Returns a tap's direction and its weight. The taps split the microfacets' slopes along the lobe into equal shares, and each
+// counts as far as its facets are seen and reflect above the horizon.
+vec4 anisotropic_sky_tap(anisotropic_lobe lobe, brdf_point p, uint index) {
+    float alpha = sky_tap_alpha(lobe), spread = sqrt(max(lobe.alphas.x * lobe.alphas.x - alpha * alpha, 0.0));
+    float sine = (2.0 * float(index) + 1.0) / float(ANISOTROPIC_SKY_TAPS) - 1.0;
+    vec3 facet = p.normal + lobe.along * (spread * sine * inversesqrt(1.0 - sine * sine));
+    vec3 direction = dominant_direction(p.to_eye, normalize(facet), alpha * alpha);
+    float n_dot_l = max(dot(p.normal, direction), 0.0);
+    float unmasked = n_dot_l / (n_dot_l + length(vec2(spread * dot(lobe.along, direction), n_dot_l)) + 1e-6);
+    return vec4(direction, max(dot(facet, p.to_eye) * unmasked, 1e-6));
 }
 
 #endif

@@ -79,12 +79,8 @@ float entering_lobes(brdf_point p, lobe_point lobes) {
 // that it takes the diffuse light.
 sky_response lobed_response_to_sky(brdf_point p, lobe_point lobes) {
     vec3 diffuse = p.diffuse * ((1.0 - lobes.backlight.share) * entering_lobes(p, lobes));
-    vec3 normal = p.normal;
-    if (lobes.anisotropy.strength > 0.0)
-        normal = anisotropic_sky_normal(lobes.anisotropy, p);
     return sky_response(diffuse + lobes.sheen.albedo * under_coat(lobes),
-                        under_film(lobes.film, split_sky(p)).specular * under_sheen(lobes),
-                        dominant_direction(p.to_eye, normal, p.alpha2));
+                        under_film(lobes.film, split_sky(p)).specular * under_sheen(lobes));
 }
 
 // Returns the factor by which the lobes change the transmittance of glass.
