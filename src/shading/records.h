@@ -152,6 +152,7 @@ CONST_ARRAY(vertex_records, vertex_record, 16)
 #define MESH_COLORED 4u        // The mesh has vertex colours.
 #define MESH_SHADOW_CATCHER 8u // Without the sky as background, only the shadows on it show.
 #define MESH_FRINGED 16u       // Its alpha is an outline, and is read at each sample without a filter.
+#define MESH_BACKLIT 32u       // It transmits diffusely, so light from either side shows.
 
 // A mesh with its transform and material. A visibility buffer holds indices into an array of these.
 STRUCT(mesh_instance) {

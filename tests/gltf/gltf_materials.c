@@ -34,6 +34,30 @@ TEST(factors_are_read) {
     assert_true(m->double_sided && m->unlit && !m->specular_glossiness);
 }
 
+TEST(the_factors_of_further_lobes_are_read) {
+    const scene_material *m = load_material(
+        "{'extensions': {'KHR_materials_clearcoat': {'clearcoatFactor': 2, 'clearcoatRoughnessFactor': 0.25},"
+        " 'KHR_materials_sheen': {'sheenColorFactor': [0.1, 0.2, 0.3], 'sheenRoughnessFactor': 0.5},"
+        " 'KHR_materials_anisotropy': {'anisotropyStrength': 0.75, 'anisotropyRotation': -4},"
+        " 'KHR_materials_iridescence': {'iridescenceFactor': 0.125, 'iridescenceIor': 1.75,"
+        " 'iridescenceThicknessMinimum': 900, 'iridescenceThicknessMaximum': 50},"
+        " 'KHR_materials_diffuse_transmission': {'diffuseTransmissionFactor': 0.375,"
+        " 'diffuseTransmissionColorFactor': [0.4, 0.5, 0.6]}}}");
+    assert_floats(((float[]){m->clearcoat, m->clearcoat_roughness, m->sheen_roughness, m->anisotropy,
+                             m->anisotropy_rotation, m->diffuse_transmission}),
+                  1, 0.25f, 0.5f, 0.75f, -4, 0.375f);
+    assert_floats(((float[]){m->iridescence, m->iridescence_ior, m->iridescence_thickness_min,
+                             m->iridescence_thickness_max}),
+                  0.125f, 1.75f, 900, 50);
+    assert_floats(m->sheen_color, 0.1f, 0.2f, 0.3f);
+    assert_floats(m->diffuse_transmission_color, 0.4f, 0.5f, 0.6f);
+
+    m = load_material("{'extensions': {'KHR_materials_iridescence': {}}}");
+    assert_floats(((float[]){m->iridescence, m->iridescence_ior, m->iridescence_thickness_min,
+                             m->iridescence_thickness_max}),
+                  0, 1.3f, 100, 400);
+}
+
 TEST(specular_glossiness_replaces_its_fallback) {
     add_image(IMAGE_PNG, 2, 2, four_pixels);
     const scene_material *m = load_material(
@@ -162,6 +186,7 @@ TEST(an_enormous_image_is_refused_by_its_header) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         DOCUMENT_TEST(factors_are_read),
+        DOCUMENT_TEST(the_factors_of_further_lobes_are_read),
         DOCUMENT_TEST(specular_glossiness_replaces_its_fallback),
         DOCUMENT_TEST(each_texture_reaches_its_slot),
         DOCUMENT_TEST(samplers_and_transforms_are_read),

@@ -136,6 +136,24 @@ TEST(generated_tangents_split_at_a_mirrored_seam) {
     assert_floats(mesh->targets[0].positions + 12, 0, 0, 5, 0, 0, 7);
 }
 
+// In the first UV set u runs along +X, and in the second along +Y.
+TEST(anisotropy_and_a_coats_normal_map_get_tangents) {
+    set(PRIMITIVE "/attributes/POSITION", "%d", FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0));
+    set(PRIMITIVE "/attributes/NORMAL", "%d", FLOATS("VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1));
+    set(PRIMITIVE "/attributes/TEXCOORD_0", "%d", FLOATS("VEC2", 0, 1, 1, 1, 0, 0));
+    set(PRIMITIVE "/attributes/TEXCOORD_1", "%d", FLOATS("VEC2", 0, 0, 0, 1, 1, 0));
+    set(PRIMITIVE "/material", "0");
+    set("materials/0/extensions", "{'KHR_materials_clearcoat': {'clearcoatFactor': 1}}");
+    assert_null(load()->meshes[0].tangents);
+    set("materials/0/extensions/KHR_materials_clearcoat/clearcoatNormalTexture",
+        "{'index': %d, 'texCoord': 1}", add_image(IMAGE_PNG, 1, 1, (uint8_t[4]){0}));
+    assert_floats(load()->meshes[0].tangents, 0, 1, 0, 1);
+    set("materials/0/extensions", "{'KHR_materials_anisotropy': {'anisotropyStrength': 1}}");
+    assert_floats(load()->meshes[0].tangents, 1, 0, 0, 1);
+    set(PRIMITIVE "/attributes/TANGENT", "%d", FLOATS("VEC4", 0, -1, 0, -1, 0, -1, 0, -1, 0, -1, 0, -1));
+    assert_floats(load()->meshes[0].tangents, 0, -1, 0, -1);
+}
+
 // The triangles' own tangents are +X and (1, -1, 0), and both have a right angle at the origin.
 TEST(generated_tangents_are_shared_by_equal_vertices) {
     use_normal_map(0);
@@ -325,6 +343,7 @@ int main(void) {
         DOCUMENT_TEST(primitives_with_the_same_accessors_share_a_mesh),
         DOCUMENT_TEST(a_mesh_keeps_only_the_vertices_that_it_uses),
         DOCUMENT_TEST(generated_tangents_split_at_a_mirrored_seam),
+        DOCUMENT_TEST(anisotropy_and_a_coats_normal_map_get_tangents),
         DOCUMENT_TEST(generated_tangents_are_shared_by_equal_vertices),
         DOCUMENT_TEST(a_target_has_the_generated_tangents_of_its_own_shape),
         DOCUMENT_TEST(targets_of_colours_and_uvs_are_read),

@@ -47,13 +47,16 @@ static double sheen_lambda(double cosine, double alpha) {
 
 static double sheen_brdf(double roughness, dvec3 n, dvec3 v, dvec3 l) {
     double alpha = square(roughness), n_v = dvec3_dot(n, v), n_l = dvec3_dot(n, l);
-    double d = (2 + 1 / alpha) * pow(fmax(1 - square(dvec3_dot(n, halfway(v, l))), 0), 0.5 / alpha) / (2 * PI);
+    double d =
+        (2 + 1 / alpha) * pow(fmax(1 - square(dvec3_dot(n, halfway(v, l))), 0), 0.5 / alpha) / (2 * PI);
     return d / ((1 + sheen_lambda(n_v, alpha) + sheen_lambda(n_l, alpha)) * 4 * n_v * n_l);
 }
 
 // The steps crowd toward the horizon, where the lobe lies.
 static double integrate_sheen(double roughness, double n_v) {
-    enum { STEPS = 24 };
+    enum {
+        STEPS = 24
+    };
     dvec3 v = {sqrt(1 - n_v * n_v), 0, n_v};
     double sum = 0;
     for (int i = 0; i < STEPS; i++) {
@@ -145,7 +148,8 @@ double bsdf_coat_weight(const bsdf *b) {
 double bsdf_scattered(const bsdf *b, dvec3 to_light, int channel) {
     const scene_material *m = &b->m;
     double n_l = dvec3_dot(b->normal, to_light), coat_l = dvec3_dot(b->coat_normal, to_light);
-    double under = base_bsdf(b, to_light, channel) * (1 - strongest_channel(m->sheen_color) * b->sheen_albedo);
+    double under =
+        base_bsdf(b, to_light, channel) * (1 - strongest_channel(m->sheen_color) * b->sheen_albedo);
     if (n_l > 0 && b->sheen_albedo > 0)
         under += m->sheen_color[channel] * sheen_brdf(m->sheen_roughness, b->normal, b->to_eye, to_light);
     double alpha = square(m->clearcoat_roughness), coat = 0;

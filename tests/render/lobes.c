@@ -25,9 +25,9 @@ typedef struct chart {
 
 // The swatch's tangent, bitangent and normal are the columns. The view lies along neither of the first two.
 static affine frame_of(uint32_t column) {
-    affine tilt = affine_from_trs((dvec3){0, 0, 0},
-                                  dquat_from_axis_angle((dvec3){0.6, 0, 0.8}, radians(tilts[column])),
-                                  (dvec3){1, 1, 1});
+    affine tilt =
+        affine_from_trs((dvec3){0, 0, 0}, dquat_from_axis_angle((dvec3){0.6, 0, 0.8}, radians(tilts[column])),
+                        (dvec3){1, 1, 1});
     return affine_from_columns(affine_column(&tilt, 0), dvec3_scale(affine_column(&tilt, 2), -1),
                                affine_column(&tilt, 1), (dvec3){0, 0, 0});
 }
@@ -98,7 +98,8 @@ static scene_material *backlight(scene_material *m, float share, dvec3 color) {
 
 // The last row has every lobe and every texture, so all the charts share one shader.
 static void finish_chart(chart *c) {
-    scene_material *m = coat(sheen(add_row(c, (dvec3){0.7, 0.4, 0.2}, 0.3f, 0.5), paint_grey(0.8), 0.9f), 1, 0.8f);
+    scene_material *m =
+        coat(sheen(add_row(c, (dvec3){0.7, 0.4, 0.2}, 0.3f, 0.5), paint_grey(0.8), 0.9f), 1, 0.8f);
     backlight(film(brush(m, 0.9f, -0.4f), 0.9f, 1.4f, 700), 0.8f, (dvec3){0.9, 1, 0.7});
     m->clearcoat_normal_scale = 0.7f;
     m->iridescence_thickness_min = 200;
@@ -145,8 +146,8 @@ static void assert_swatch(const chart *c, uint32_t row, uint32_t column, int cha
                           double most) {
     double value = c->pixels[row][column][channel];
     if (!(value >= least && value <= most))
-        fail_msg("row %u at %g degrees has %g in channel %d, not %g to %g", row, tilts[column], value, channel,
-                 least, most);
+        fail_msg("row %u at %g degrees has %g in channel %d, not %g to %g", row, tilts[column], value,
+                 channel, least, most);
 }
 
 // The directions cover the sphere evenly.
@@ -179,7 +180,9 @@ static void assert_as_specified(const chart *c, uint32_t row, uint32_t column, b
 }
 
 void lobes_match_their_specifications(__attribute__((unused)) void **state) {
-    enum { SUNS = 16 };
+    enum {
+        SUNS = 16
+    };
     const dvec3 paint = {0.7, 0.3, 0.1}, black = {0, 0, 0}, leaf = {0.4, 0.9, 0.2};
     chart c;
     begin_chart(&c);
@@ -287,7 +290,9 @@ void lobes_of_white_vanish_in_a_uniform_sky(__attribute__((unused)) void **state
 
 // Integrates the specification's BSDF under a sky that is white above the horizon, or all round.
 static double gathered(const bsdf *b, uint32_t column, int channel, bool is_all_round) {
-    enum { DIRECTIONS = 4000 };
+    enum {
+        DIRECTIONS = 4000
+    };
     affine frame = frame_of(column), inverse = affine_inverse(&frame);
     double sum = 0;
     for (uint32_t i = 0; i < DIRECTIONS; i += is_all_round ? 1 : 2)
@@ -296,7 +301,14 @@ static double gathered(const bsdf *b, uint32_t column, int channel, bool is_all_
 }
 
 void lobes_gather_the_sky_from_where_they_face(__attribute__((unused)) void **state) {
-    enum { SHEET, CLOTH, COAT, FILM, BRUSHED_ALONG, BRUSHED_ACROSS };
+    enum {
+        SHEET,
+        CLOTH,
+        COAT,
+        FILM,
+        BRUSHED_ALONG,
+        BRUSHED_ACROSS
+    };
     const dvec3 black = {0, 0, 0}, leaf = {0.4, 0.9, 0.2};
     chart c;
     begin_chart(&c);

@@ -113,10 +113,58 @@ TEST(only_the_samples_beside_an_edge_take_more_rays) {
     scene_free(&s);
 }
 
+// An opaque sheet and one that transmits share a mesh. A sun shines up at them past a bar, and another shines
+// down past a second bar. The bars' edges run through the middles of pixels.
+TEST(a_sheet_is_shadowed_on_the_side_that_faces_each_light) {
+    scene s;
+    kit k = tabletop_begin(&s);
+    kit_sun(&k, (dvec3){1, 1, 0}, paint_grey(1), s.lights[0].intensity);
+    tabletop_sheet(&k, -2, -1.5, 0, paint_grey(0.5));
+    for (int i = 0; i < 6; i++)
+        kit_place(&k, 0, 1, shape_at(0.5 * i - 1.25, 0, 0));
+    kit_material(&k, paint_grey(0.5), 1);
+    kit_last_material(&k)->specular = 0;
+    kit_last_material(&k)->diffuse_transmission = 0.6f;
+    tabletop_sheet(&k, -6, -5.4375, -5, paint_grey(1));
+    tabletop_sheet(&k, -5, -4.5, 5, paint_grey(1));
+    tabletop_sheet(&k, 1.5, 3, -0.5, paint_grey(1));
+    render_frame frame = tabletop_finish(&k);
+    frame.antialiases_shadows = true;
+    gnr_renderer_desc setup = tabletop_setup(4);
+    renderer *r = start_renderer(&s, &setup);
+    shot got = tabletop_draw(r, &frame);
+    assert_grey(got, -1.8, 0.5);
+    assert_grey(got, -1.2, 0.2 + 0.6);
+    assert_grey(got, -0.8, 0.2);
+    assert_grey(got, -0.4375, 0.2 + 0.3);
+    assert_grey(got, 0.25, 0.6);
+    assert_grey(got, 1.8, 0); // The sheet's own shadow is whole.
+    if (render_describe_device(test_device)->has_raster) {
+        render_frame mapped = frame;
+        mapped.shadows = GNR_SHADOWS_CASCADES;
+        s.lights[0].casts_shadow = false;
+        got = tabletop_draw(r, &mapped);
+        assert_grey(got, -1.2, 0.2 + 0.6);
+        assert_grey(got, -0.8, 0.2);
+    }
+    // The library's own tests have soft lights behind thin surfaces.
+    if (render_describe_device(test_device)->is_native) {
+        s.lights[1].size = 0.015f;
+        frame.penumbra_rays = 256;
+        got = tabletop_draw(r, &frame);
+        assert_grey(got, -0.7, 0.2);
+        assert_near(got.linear[tabletop_pixel(-0.4375)][0], 0.2 + 0.3, 0.03);
+        assert_grey(got, -0.2, 0.2 + 0.6);
+    }
+    render_destroy(r);
+    scene_free(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pixel_at_a_straight_edge_is_the_mean_of_its_samples),
         cmocka_unit_test(only_the_samples_beside_an_edge_take_more_rays),
+        cmocka_unit_test(a_sheet_is_shadowed_on_the_side_that_faces_each_light),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);

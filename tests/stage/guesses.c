@@ -485,6 +485,45 @@ TEST(housings_panels_and_glowing_rooms_cast_theirs) {
     scene_free(&s);
 }
 
+enum {
+    LANTERN,
+    SOLID_SHADE,
+    LARGE_SOLID_SHADE,
+    DIFFUSERS_RELEASED,
+    SHEET_SHADE = DIFFUSERS_RELEASED,
+    OPAQUE_BY_TEXTURE,
+    DIFFUSER_COUNT
+};
+
+static uint32_t build_diffuser(kit *k, int variant) {
+    static const shape_ring wall[] = {{0.14, 0.15}, {0.15, 0.15}, {0.2, -0.15}, {0.19, -0.15}, {0.14, 0.15}};
+    scene *s = k->scene;
+    add_sheet(k, variant == LARGE_SOLID_SHADE ? 1.8 : 0, variant == LARGE_SOLID_SHADE ? 0.1 : 3);
+    kit_lamp_at(k, lamp, ONE, 100, INFINITY);
+    if (variant == LANTERN || variant == OPAQUE_BY_TEXTURE)
+        shape_sphere(&k->shape, 0.2, 12, 6);
+    else
+        shape_lathe(&k->shape, wall + (variant == SHEET_SHADE), variant == SHEET_SHADE ? 2 : 5, 12);
+    uint32_t shade = add_shape(k, shape_placed(lamp, 0, 1));
+    material_of(s, shade)->diffuse_transmission = 0.5f;
+    if (variant == OPAQUE_BY_TEXTURE) {
+        *scene_add_image(s) = (scene_image){1, 1, zeroed(1, 4)};
+        material_of(s, shade)->textures[SCENE_SLOT_DIFFUSE_TRANSMISSION].image = 0;
+    }
+    return shade;
+}
+
+TEST(a_closed_or_solid_diffuser_hides_no_lamp) {
+    for (int variant = 0; variant < DIFFUSER_COUNT; variant++) {
+        scene s;
+        kit k = kit_begin(&s);
+        uint32_t shade = build_diffuser(&k, variant);
+        stage(&s, stage_default_options());
+        assert_int_equal(hides_lamps(&s, shade), variant >= DIFFUSERS_RELEASED);
+        scene_free(&s);
+    }
+}
+
 // A post, its bulb and a glowing sign share a mesh and a material, whose emissive texture marks the last two.
 TEST(a_bulb_is_cut_out_of_a_larger_mesh) {
     scene s;
@@ -537,6 +576,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_glowing_bulb_hides_no_lamp),
         cmocka_unit_test(nor_do_the_glowing_shells_around_it),
         cmocka_unit_test(housings_panels_and_glowing_rooms_cast_theirs),
+        cmocka_unit_test(a_closed_or_solid_diffuser_hides_no_lamp),
         cmocka_unit_test(a_bulb_is_cut_out_of_a_larger_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

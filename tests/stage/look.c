@@ -63,6 +63,17 @@ static scene lamp_over_floor(double unit, dvec3 place, double candela, bool orth
     return s;
 }
 
+TEST(a_lantern_is_exposed_for_the_light_that_comes_through_it) {
+    scene s;
+    kit k = kit_begin(&s);
+    uint32_t lantern = add_ball(&k, (dvec3){0, 0, 0}, 0.5);
+    material_of(&s, lantern)->diffuse_transmission = 0.25f;
+    kit_lamp_at(&k, (dvec3){0, 0, 0}, paint_grey(1), 100, INFINITY);
+    stage(&s, stage_default_options());
+    assert_near(shown(&s, 0.25 * 100 / (0.5 * 0.5)), 1.05, 0.15);
+    scene_free(&s);
+}
+
 TEST(a_lamp_is_exposed_for_what_the_camera_sees_in_any_unit) {
     rng r = {3};
     for (int round = 0; round < 40; round++) {
@@ -344,6 +355,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sun_goes_by_the_compass_and_replaces_only_suns),
         cmocka_unit_test(the_look_is_in_proportion_to_any_sun),
+        cmocka_unit_test(a_lantern_is_exposed_for_the_light_that_comes_through_it),
         cmocka_unit_test(a_lamp_is_exposed_for_what_the_camera_sees_in_any_unit),
         cmocka_unit_test(the_look_does_not_depend_on_the_shift),
         cmocka_unit_test(a_room_is_exposed_for_the_light_that_enters_it),

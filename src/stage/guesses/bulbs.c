@@ -1,5 +1,6 @@
 #include "stage/guesses/guesses.h"
 
+#include "scene/material.h"
 #include "stage/edits/submesh.h"
 #include "stage/guesses/patches.h"
 #include "stage/look/lights.h"
@@ -22,6 +23,10 @@
 #define ROUNDNESS 0.7   // A shell's least radius over its greatest. A cube has 0.58.
 #define SLENDERNESS 0.1 // A tube's mean width over its length.
 
+// A shade is solid if this many rays pass through a wall whose thickness is at most that share of their way.
+#define LEAST_THROUGH_WALL (RAYS / 4)
+#define THICKEST_WALL 0.3
+
 // A fixture is one mesh in one material. All instances that have a bulb in it are split alike.
 typedef struct fixture {
     struct fixture *next; // The next fixture of the same mesh.
@@ -38,14 +43,14 @@ typedef struct bulb_search {
     dvec3 eye;
     fixture **of_mesh;
     fixture **of_instance; // It is null for an instance with no bulb.
-    bool failed;
+    bool has_diffusers, failed;
 } bulb_search;
 
 static fixture *fixture_of(bulb_search *b, uint32_t index) {
     const scene_instance *instance = &b->scene->instances[index];
     const scene_material *m = &b->scene->materials[instance->material];
     bool is_even = m->textures[SCENE_SLOT_EMISSIVE].image == SCENE_NONE &&
-                   m->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE;
+                   m->textures[SCENE_SLOT_BASE_COLOR].image == SCENE_NONE && !material_is_backlit(m);
     uint32_t material = is_even ? SCENE_NONE : instance->material;
     fixture **link = &b->of_mesh[instance->mesh];
     while (*link && (*link)->material != material)
@@ -76,6 +81,7 @@ static probe_verdict judge_caster(void *user, const probe_hit *hit) {
 // opposite.
 typedef struct surroundings {
     dvec3 lamp;
+    bool seeks_diffusers; // What transmits diffusely then counts as glowing, and nothing else does.
     probe_hit hits[RAYS]; // A miss has a distance of INFINITY.
     dvec3 points[RAYS];
     bool glows[RAYS];
@@ -108,7 +114,9 @@ static bool scan_around_lamp(bulb_search *b, const affine *spotlight, double con
             continue;
         const scene_instance *instance = &b->scene->instances[hit->instance];
         around->points[i] = dvec3_add(ray.origin, dvec3_scale(ray.direction, hit->distance));
-        around->glows[i] = !instance->is_shadow_stated && sample_glows(b->scene, instance, hit->point);
+        around->glows[i] =
+            !instance->is_shadow_stated &&
+            (around->seeks_diffusers ? sample_is_diffuser : sample_glows)(b->scene, instance, hit->point);
         if (around->glows[i]) {
             around->mean += (hit->distance - around->mean) / ++count;
             around->nearest = fmin(around->nearest, hit->distance);
@@ -169,15 +177,9 @@ static bool is_lived_in(const bulb_search *b, const surroundings *around, dbox s
     return false;
 }
 
-// Marks the glow that the rays found, if it is a bulb or a lens.
-static bool mark_bulb(bulb_search *b, const surroundings *around, bool is_all_around) {
+// Marks the patches that the rays found, unless they are a room's. `shell` grows to hold them.
+static bool mark_patches(bulb_search *b, const surroundings *around, dbox shell, bool has_any_size) {
     const scene *s = b->scene;
-    dbox shell = {around->lamp, around->lamp};
-    bool is_bulb = is_all_around && is_wrapped(around);
-    bool is_round = is_bulb && around->nearest >= ROUNDNESS * around->farthest;
-    if ((!is_bulb && !is_shut_in(around, &shell)) ||
-        (!is_round && around->farthest > LARGEST_BULB * b->model_size))
-        return false;
     patch *found[RAYS];
     bool is_any = false;
     for (int i = 0; i < RAYS; i++) {
@@ -191,7 +193,7 @@ static bool mark_bulb(bulb_search *b, const surroundings *around, bool is_all_ar
         if (instance->skin == SCENE_NONE)
             shell = dbox_union(shell, dbox_mapped(found[i]->box, &s->nodes[instance->node].world_from_node));
     }
-    if (!is_any || (!is_round && is_too_large(b, around, dbox_diagonal(shell))) ||
+    if (!is_any || (!has_any_size && is_too_large(b, around, dbox_diagonal(shell))) ||
         is_lived_in(b, around, shell))
         return false;
     for (int i = 0; i < RAYS; i++) {
@@ -203,11 +205,47 @@ static bool mark_bulb(bulb_search *b, const surroundings *around, bool is_all_ar
     return true;
 }
 
+// Marks the glow that the rays found, if it is a bulb or a lens.
+static bool mark_bulb(bulb_search *b, const surroundings *around, bool is_all_around) {
+    dbox shell = {around->lamp, around->lamp};
+    bool is_bulb = is_all_around && is_wrapped(around);
+    bool is_round = is_bulb && around->nearest >= ROUNDNESS * around->farthest;
+    return (is_bulb || is_shut_in(around, &shell)) &&
+           (is_round || around->farthest <= LARGEST_BULB * b->model_size) &&
+           mark_patches(b, around, shell, is_round);
+}
+
+static bool has_solid_wall(bulb_search *b, const surroundings *around) {
+    int count = 0;
+    for (int i = 0; i < RAYS; i++) {
+        if (!around->glows[i] || !around->hits[i].is_front)
+            continue;
+        bvh_ray ray = {around->lamp, dvec3_sub(around->points[i], around->lamp), 1 + 1e-6, 1 + THICKEST_WALL};
+        probe_hit exit;
+        count += probe_cast(b->probe, ray, around->hits[i].instance, NULL, NULL, &exit) && !exit.is_front;
+    }
+    return count >= LEAST_THROUGH_WALL;
+}
+
+// An open shade of one sheet glows as it is, and keeps its shadow. A closed one would leave all else dark,
+// and the inner face of a solid one would hide the lamp from its outer face.
+static bool mark_diffuser(bulb_search *b, dvec3 lamp) {
+    surroundings around = {.lamp = lamp, .seeks_diffusers = true};
+    dbox shell = {lamp, lamp};
+    if (!scan_around_lamp(b, NULL, 0, &around))
+        return false;
+    if (has_solid_wall(b, &around))
+        return mark_patches(b, &around, shell, true);
+    return is_shut_in(&around, &shell) && mark_bulb(b, &around, true);
+}
+
 // Marks the innermost bulb that is left around a lamp. Returns false if there is none.
 static bool mark_next_bulb(bulb_search *b, const scene_light *light) {
     const affine *frame = &b->scene->nodes[light->node].world_from_node;
     surroundings around = {.lamp = affine_column(frame, 3)};
     if (scan_around_lamp(b, NULL, 0, &around) && mark_bulb(b, &around, true))
+        return true;
+    if (b->has_diffusers && mark_diffuser(b, around.lamp))
         return true;
     return light->kind == SCENE_LIGHT_SPOT && scan_around_lamp(b, frame, light->outer_cone, &around) &&
            mark_bulb(b, &around, false);
@@ -244,15 +282,16 @@ static bool release_bulbs(scene *s, fixture *f, uint32_t index, suspects *releas
     return true;
 }
 
-static bool anything_may_glow(const scene *s) {
+static bool has_material(const scene *s, bool (*is_wanted)(const scene_material *)) {
     for (uint32_t i = 0; i < s->instance_count; i++)
-        if (!s->instances[i].is_backdrop && material_may_glow(&s->materials[s->instances[i].material]))
+        if (!s->instances[i].is_backdrop && is_wanted(&s->materials[s->instances[i].material]))
             return true;
     return false;
 }
 
 bool guess_bulbs(scene *s, probe *p, double model_size, dvec3 eye, suspects *released) {
-    if (!anything_may_glow(s))
+    bool has_diffusers = has_material(s, material_is_backlit);
+    if (!has_diffusers && !has_material(s, material_may_glow))
         return true;
     uint32_t mesh_count = s->mesh_count, instance_count = s->instance_count;
     bulb_search b = {s,
@@ -260,7 +299,8 @@ bool guess_bulbs(scene *s, probe *p, double model_size, dvec3 eye, suspects *rel
                      model_size,
                      eye,
                      .of_mesh = calloc(mesh_count, sizeof(fixture *)),
-                     .of_instance = calloc(instance_count, sizeof(fixture *))};
+                     .of_instance = calloc(instance_count, sizeof(fixture *)),
+                     .has_diffusers = has_diffusers};
     b.failed = !b.of_mesh || !b.of_instance;
     for (uint32_t i = 0; !b.failed && i < s->light_count && probe_steps(p) < MOST_STEPS; i++) {
         const scene_light *light = &s->lights[i];

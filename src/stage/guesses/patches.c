@@ -37,7 +37,9 @@ static size_t list_glowing(const scene *s, const scene_instance *instance, uint3
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     size_t count = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        parents[t] = sample_glows(s, instance, (triangle_point){t, 1.0 / 3, 1.0 / 3}) ? t : SCENE_NONE;
+        triangle_point centre = {t, 1.0 / 3, 1.0 / 3};
+        parents[t] =
+            sample_glows(s, instance, centre) || sample_is_diffuser(s, instance, centre) ? t : SCENE_NONE;
         for (size_t i = 0; parents[t] == t && i < 3; i++) {
             const float *p = mesh->positions + 3 * (size_t)mesh->indices[3 * (size_t)t + i];
             corners[count++] = (corner){{p[0], p[1], p[2]}, t};

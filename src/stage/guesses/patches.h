@@ -1,4 +1,5 @@
 // Finds the glowing patches of a mesh in one material: the connected components of its glowing triangles.
+// Those that transmit diffusely count too, since a lamp makes them glow.
 #ifndef GNOMON_STAGE_GUESSES_PATCHES_H
 #define GNOMON_STAGE_GUESSES_PATCHES_H
 

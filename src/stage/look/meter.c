@@ -31,7 +31,7 @@ static void add_reading(lux_list *list, double lux) {
         list->lux[list->count++] = lux;
 }
 
-static void meter_lights(meter *m, reading *r, dvec3 point, dvec3 normal) {
+static void meter_lights(meter *m, reading *r, dvec3 point, dvec3 normal, double shown_share) {
     const scene *s = r->scene;
     double unshadowed = 0;
     // Slots hold a light's number plus one, strongest first.
@@ -61,8 +61,8 @@ static void meter_lights(meter *m, reading *r, dvec3 point, dvec3 normal) {
         if (picked > before)
             sum += (picked - before) * share * light_visibility(s, r->probe, i, point);
     }
-    add_reading(&m->shadowed, sum);
-    add_reading(&m->unshadowed, unshadowed);
+    add_reading(&m->shadowed, shown_share * sum);
+    add_reading(&m->unshadowed, shown_share * unshadowed);
 }
 
 static bool sees_sky(reading *r, dvec3 point, dvec3 normal) {
@@ -75,7 +75,12 @@ static void meter_sample(meter *m, reading *r, bvh_ray ray) {
     if (!find_lit_surface(r->scene, r->probe, ray, &hit))
         return;
     dvec3 point = point_of_hit(ray, &hit);
-    meter_lights(m, r, point, hit.normal);
+    // A sheet shows the light on its far side too, so its samples take the two sides in turn.
+    double backlight = sample_backlight(r->scene, &r->scene->instances[hit.instance], hit.point);
+    if (backlight > 0 && m->surfaces % 2)
+        meter_lights(m, r, point_past_hit(ray, &hit), dvec3_scale(hit.normal, -1), backlight);
+    else
+        meter_lights(m, r, point, hit.normal, 1);
     m->surfaces++;
     m->open += m->sun > 0 && sees_sky(r, point, hit.normal);
 }

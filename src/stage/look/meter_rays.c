@@ -86,6 +86,10 @@ dvec3 point_of_hit(bvh_ray ray, const probe_hit *hit) {
     return dvec3_add(ray.origin, dvec3_scale(ray.direction, hit->distance - 1e-5 * fabs(hit->distance)));
 }
 
+dvec3 point_past_hit(bvh_ray ray, const probe_hit *hit) {
+    return dvec3_add(ray.origin, dvec3_scale(ray.direction, hit->distance + 1e-5 * fabs(hit->distance)));
+}
+
 // The normal plus a point of the unit sphere has that distribution.
 dvec3 cosine_direction(rng *random, dvec3 normal) {
     dvec3 offset = probe_upward(rng_below(random, SPHERE_POINTS), SPHERE_POINTS);

@@ -13,6 +13,7 @@ bool find_lit_surface(const scene *s, probe *p, bvh_ray ray, probe_hit *hit);
 
 // Returns a point just short of a hit, from which the next rays can start.
 dvec3 point_of_hit(bvh_ray ray, const probe_hit *hit);
+dvec3 point_past_hit(bvh_ray ray, const probe_hit *hit); // This one is on its far side.
 
 dvec3 cosine_direction(rng *random, dvec3 normal);
 

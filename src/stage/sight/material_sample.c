@@ -115,3 +115,17 @@ bool sample_glows(const scene *s, const scene_instance *instance, triangle_point
                       texel_at(s, instance, m->unlit ? SCENE_SLOT_BASE_COLOR : SCENE_SLOT_EMISSIVE, point)) >
                FAINTEST_GLOW;
 }
+
+double sample_backlight(const scene *s, const scene_instance *instance, triangle_point point) {
+    const scene_material *m = &s->materials[instance->material];
+    if (!material_is_backlit(m))
+        return 0;
+    return m->diffuse_transmission * texel_at(s, instance, SCENE_SLOT_DIFFUSE_TRANSMISSION, point)[3] /
+           255.0 *
+           brightness(m->diffuse_transmission_color,
+                      texel_at(s, instance, SCENE_SLOT_DIFFUSE_TRANSMISSION_COLOR, point));
+}
+
+bool sample_is_diffuser(const scene *s, const scene_instance *instance, triangle_point point) {
+    return sample_backlight(s, instance, point) > FAINTEST_GLOW;
+}

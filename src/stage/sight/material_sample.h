@@ -32,6 +32,12 @@ bool sample_is_self_lit(const scene *s, const scene_instance *instance, triangle
 // Returns whether the point is self-lit and not black.
 bool sample_glows(const scene *s, const scene_instance *instance, triangle_point point);
 
+// Returns the share of the light from behind that the point scatters to its front, in its strongest channel.
+double sample_backlight(const scene *s, const scene_instance *instance, triangle_point point);
+
+// Returns whether that is enough for a lamp to make it glow.
+bool sample_is_diffuser(const scene *s, const scene_instance *instance, triangle_point point);
+
 bool material_may_glow(const scene_material *material);
 
 #endif
