@@ -843,6 +843,9 @@ typedef struct gn_sky_desc {
     const float *brightness;
     uint32_t brightness_width, brightness_height; // Each is 1 to GN_MAX_SKY_SIDE, and 64 x 32 is plenty.
     uint32_t noise_seed; // It moves the directions, as gn_shadow_desc's does the samples of soft lights.
+    // Finds the sky on the far side of thin surfaces instead. Other surfaces then trace nothing, and face no
+    // direction. It is not for points.
+    bool far_side;
 } gn_sky_desc;
 
 static inline gn_sky_desc gn_default_sky(void);
@@ -881,6 +884,7 @@ typedef enum gn_feature {
     GN_FEATURE_THIN = 1 << 15,              // The `thin` of meshes, of gn_shadow_desc and of points.
     GN_FEATURE_VARYING_GAP = 1 << 16,       // gn_shadow_desc.gap_scales and gap_per_distance.
     GN_FEATURE_TINTS = 1 << 17,             // Meshes with a `transmittance`. It implies TRANSLUCENCY.
+    GN_FEATURE_FAR_SKY = 1 << 18,           // gn_sky_desc.far_side.
     GN_FEATURE_MAX_ENUM = 0x7fffffff
 } gn_feature;
 

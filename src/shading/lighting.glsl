@@ -130,8 +130,9 @@ sky_light from_sky(sky_record sky, brdf_point p, uint kinds, lobe_point lobes, f
                      sky.ambient * unseen_occlusion(occlusion, is_shadowed, sight) * shadowed);
 }
 
-// Returns the sky's light that comes through a sheet. `sight` is that of its far side.
+// Returns the sky's light that comes through a sheet. `sight` is that of its far side, and needs no direction.
 vec3 from_far_sky(sky_record sky, brdf_point p, lobe_point lobes, float occlusion, bool is_shadowed, sky_sight sight) {
+    sight.direction = -p.smooth_normal;
     return lobes.backlight.color * diffuse_sky(sky, -p.normal, -p.smooth_normal, is_shadowed, sight).shadowed *
            (entering_lobes(p, lobes) * sky.ambient * unseen_occlusion(occlusion, is_shadowed, sight));
 }

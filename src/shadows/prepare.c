@@ -7,7 +7,7 @@
 
 #define INPUTS ((GN_FEATURE_POINTS << 1) - 1)
 #define GBUFFERS (GN_FEATURE_SURFACE_NORMALS | GN_FEATURE_DEPTH | GN_FEATURE_GBUFFER)
-#define ALL_FEATURES ((GN_FEATURE_TINTS << 1) - 1)
+#define ALL_FEATURES ((GN_FEATURE_FAR_SKY << 1) - 1)
 
 // Kernels change with a view's pixels only at wider intervals than this ratio.
 #define SIZE_STEP 4
@@ -90,7 +90,9 @@ static gn_result rehearse_mask(rehearsal *h, uint32_t penumbra_rays, bool is_usu
         input.shader = gn_choose_input(&r, (gn_feature)h->input);
     }
     TRY(gn_rehearse_mask(&r, &input));
-    return is_usual && h->desc.features & GN_FEATURE_SKY ? gn_rehearse_sum(&r) : GN_SUCCESS;
+    if (is_usual && h->desc.features & GN_FEATURE_FAR_SKY && h->input != GN_FEATURE_POINTS)
+        TRY(gn_rehearse_sum(&r, true));
+    return is_usual && h->desc.features & GN_FEATURE_SKY ? gn_rehearse_sum(&r, false) : GN_SUCCESS;
 }
 
 static gn_result rehearse_situation(rehearsal *h) {

@@ -196,6 +196,10 @@ static gn_result fill_mask(game *g, const frame_plan *plan, const gn_camera *cam
     sky.rays = plan->penumbra_rays;
     sum.count = 1;
     sum.directions = &(gn_direction){{0, 1, 0}, 1};
+    gn_sky_desc far_sky = sky;
+    far_sky.far_side = true;
+    if (uses(plan, GN_FEATURE_FAR_SKY) && input != GN_FEATURE_POINTS)
+        RECORD(CALL_MASK, gn_record_sky(g->view, COMMANDS, &far_sky));
     if (uses(plan, GN_FEATURE_SKY))
         RECORD(CALL_MASK, chooses(plan, 8) ? gn_record_sum(g->view, COMMANDS, &sum)
                                            : gn_record_sky(g->view, COMMANDS, &sky));

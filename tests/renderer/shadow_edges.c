@@ -129,14 +129,15 @@ TEST(a_sheet_is_shadowed_on_the_side_that_faces_each_light) {
     tabletop_sheet(&k, -5, -4.5, 5, paint_grey(1));
     tabletop_sheet(&k, 1.5, 3, -0.5, paint_grey(1));
     render_frame frame = tabletop_finish(&k);
+    // The library's own tests have thin surfaces with antialiasing and under soft lights.
+    bool is_native = render_describe_device(test_device)->is_native;
     frame.antialiases_shadows = true;
-    gnr_renderer_desc setup = tabletop_setup(4);
+    gnr_renderer_desc setup = tabletop_setup(is_native ? 4 : 1);
     renderer *r = start_renderer(&s, &setup);
     shot got = tabletop_draw(r, &frame);
     assert_grey(got, -1.8, 0.5);
     assert_grey(got, -1.2, 0.2 + 0.6);
     assert_grey(got, -0.8, 0.2);
-    assert_grey(got, -0.4375, 0.2 + 0.3);
     assert_grey(got, 0.25, 0.6);
     assert_grey(got, 1.8, 0); // The sheet's own shadow is whole.
     if (render_describe_device(test_device)->has_raster) {
@@ -147,8 +148,8 @@ TEST(a_sheet_is_shadowed_on_the_side_that_faces_each_light) {
         assert_grey(got, -1.2, 0.2 + 0.6);
         assert_grey(got, -0.8, 0.2);
     }
-    // The library's own tests have soft lights behind thin surfaces.
-    if (render_describe_device(test_device)->is_native) {
+    if (is_native) {
+        assert_grey(got, -0.4375, 0.2 + 0.3);
         s.lights[1].size = 0.015f;
         frame.penumbra_rays = 256;
         got = tabletop_draw(r, &frame);

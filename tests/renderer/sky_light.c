@@ -63,6 +63,23 @@ TEST(a_canyons_floor_sees_the_sky_between_its_walls) {
     scene_free(&s);
 }
 
+// The sheet's far side is the floor of a canyon, and its near side is open. A second sheet lies on a slab.
+TEST(a_sheet_shows_the_sky_that_its_far_side_sees) {
+    scene s;
+    kit k = kit_begin(&s);
+    tabletop_sheet(&k, -1, 1, 0, paint_grey(1))->diffuse_transmission = 0.75f;
+    add_box(&k, (dvec3){-3, -2, -500}, (dvec3){-1, 0, 500});
+    add_box(&k, (dvec3){1, -2, -500}, (dvec3){1.5, 0, 500});
+    tabletop_sheet(&k, 1.5, 3, 0, paint_grey(1))->diffuse_transmission = 0.75f;
+    add_box(&k, (dvec3){1.5, -1, -500}, (dvec3){500, -0.001, 500});
+    render_frame frame = finish_under_sky(&k, GNR_OUTPUT_PICTURE);
+    shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
+    for (double x = -0.5625; x < 0.6; x += 0.375)
+        assert_near(got.linear[tabletop_pixel(x)][0], 0.25 + 0.75 * open_share_in_canyon(x), 0.03);
+    assert_near(got.linear[tabletop_pixel(1.9)][0], 0.25, 0.01);
+    scene_free(&s);
+}
+
 TEST(nothing_blocks_the_sky_with_no_rays_or_no_shadows) {
     scene s;
     kit k = begin_canyon(&s);
@@ -360,6 +377,7 @@ TEST(the_towns_walls_do_not_flicker_as_the_camera_moves) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_canyons_floor_sees_the_sky_between_its_walls),
+        cmocka_unit_test(a_sheet_shows_the_sky_that_its_far_side_sees),
         cmocka_unit_test(nothing_blocks_the_sky_with_no_rays_or_no_shadows),
         cmocka_unit_test(the_fill_takes_the_place_of_the_sky_beyond_the_contact_reach),
         cmocka_unit_test(an_occlusion_texture_and_the_rays_do_not_both_count),

@@ -454,6 +454,8 @@ TEST(bad_points) {
 #undef BAD
     // Points have no picture.
     assert_ok(gn_record_points(view, commands, &good));
+    assert_bad(gn_sky_desc, gn_default_sky(), far_side, true, "far_side",
+               gn_record_sky(view, commands, &desc));
     host_image image = image_create(&test_host, commands, VK_FORMAT_R8_UNORM, seen.width, seen.height);
     assert_refused(gn_record_light_image(view, commands, LIGHT_ID(0), image.view), GN_ERROR_ARGUMENT,
                    "gn_record_shadows");

@@ -32,6 +32,7 @@ function(gnomon_layer_shader file)
 endfunction()
 
 target_sources(gnomon_render PRIVATE shade/layer.c shade/plane.c shade/shading.c)
+gnomon_shader(gnomon_render shade/far_sky.comp)
 gnomon_layer_shader(shade/shade.comp)
 gnomon_layer_shader(shade/show.comp)
 

@@ -83,6 +83,16 @@ static gn_result record_visibility(vulkan_renderer *r, drawing *d, visible_layer
                          r->setup.culling ? phase : PHASE_ALL);
 }
 
+static gn_result record_sky(vulkan_renderer *r, const drawing *d, const visible_layer *layer) {
+    if (shading_needs_far_sky(&r->shading) && d->frame->show == GNR_OUTPUT_PICTURE) {
+        gn_sky_desc behind = r->shading.sky;
+        behind.far_side = true;
+        TRY(gn_record_sky(r->view, r->w.commands, &behind));
+        TRY(shading_keep_far_sky(&r->w, layer));
+    }
+    return gn_record_sky(r->view, r->w.commands, &r->shading.sky);
+}
+
 static gn_result record_shadows(vulkan_renderer *r, const drawing *d, visible_layer *layer) {
     gn_shadow_desc desc = gn_default_shadows();
     desc.buffer = layer->push.layer.visibility;
@@ -95,7 +105,7 @@ static gn_result record_shadows(vulkan_renderer *r, const drawing *d, visible_la
     TRY(gn_record_shadows(r->view, r->w.commands, &d->library_camera, &desc));
     // The sum of the lights starts with the sky.
     if (r->shading.sky.rays > 0 && d->piece.first_light == 0)
-        TRY(gn_record_sky(r->view, r->w.commands, &r->shading.sky));
+        TRY(record_sky(r, d, layer));
     return cascades_record(&r->w, &r->cascades, &r->instances, &r->lights, d->frame, layer);
 }
 

@@ -32,10 +32,10 @@ float anisotropic_ggx_lobe(anisotropic_lobe lobe, brdf_point p, vec3 to_light, f
 }
 
 // The sky is filtered only by round lobes, so a row of them makes up the long one. Each is wide enough to meet the next.
-#define ANISOTROPIC_SKY_TAPS 16u
+#define ANISOTROPIC_SKY_TAPS 24u
 
 float sky_tap_alpha(anisotropic_lobe lobe) {
-    return max(lobe.alphas.y, lobe.alphas.x * (1.25 / float(ANISOTROPIC_SKY_TAPS)));
+    return max(lobe.alphas.y, lobe.alphas.x * (2.0 / float(ANISOTROPIC_SKY_TAPS)));
 }
 
 // Returns a tap's direction and its weight. The taps split the microfacets' slopes along the lobe into equal shares, and each

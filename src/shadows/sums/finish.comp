@@ -44,7 +44,7 @@ struct centre {
 };
 
 centre centre_at(uint index) {
-    surface s = load_surface(index);
+    surface s = load_summed_surface(index);
     return centre(s.origin, smooth_normal_of(s), pixel_size_at(distance_along_axis(s.origin - CAMERA.eye)));
 }
 
@@ -138,5 +138,5 @@ void main() {
         return;
     }
     for (uint number = take_number(numbers); number != GN_NO_SURFACE; number = take_number(numbers))
-        store_answer(first + number, traced_sums(first + number), smooth_normal_of(load_surface(first + number)));
+        store_answer(first + number, traced_sums(first + number), smooth_normal_of(load_summed_surface(first + number)));
 }

@@ -17,6 +17,14 @@ bool has_classes() {
     return INPUT != INPUT_POINTS && SUM.classes > 1;
 }
 
+// Only a sum over far sides knows of thin surfaces.
+surface load_summed_surface(uint index) {
+    surface s = load_surface(index);
+    if (HAS_THIN)
+        return far_side_of(s);
+    return s;
+}
+
 uvec2 block_corner(uint block) {
     uint across = (push.tiles_across + 1) / 2;
     return uvec2(block % across, block / across) * (2 * GNI_TILE);

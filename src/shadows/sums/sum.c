@@ -77,8 +77,10 @@ static gpu_kernel tracing_kernel(const recording *r) {
     return kernel;
 }
 
-static gn_result run_kernels(recording *r) {
-    r->constants[CONSTANT_ARRAYS] &= ~ARRAYS_THIN; // A sum is over the side that is seen.
+static gn_result run_kernels(recording *r, bool is_far_side) {
+    // A sum over the side that is seen takes a thin surface for an ordinary one. See load_summed_surface.
+    r->constants[CONSTANT_ARRAYS] &= ~ARRAYS_THIN;
+    r->constants[CONSTANT_ARRAYS] |= is_far_side ? ARRAYS_THIN : 0;
     const sum_record *sum = &r->frame.sum;
     const gni_header *header = &r->frame.header;
     uint32_t runs = sum->classes > 1 ? block_count(header) : tile_count(header);
@@ -92,12 +94,12 @@ static gn_result run_kernels(recording *r) {
                     run_over(r, GPU_SHADER(finish_code), features, tile_count(header)));
 }
 
-gn_result gn_rehearse_sum(recording *r) {
+gn_result gn_rehearse_sum(recording *r, bool is_far_side) {
     plan_jobs(r, &r->frame.sum);
-    return run_kernels(r);
+    return run_kernels(r, is_far_side);
 }
 
-static gn_result record_passes(recording *r) {
+static gn_result record_passes(recording *r, bool is_far_side) {
     const sum_record *sum = &r->frame.sum;
     gni_header *header = &r->frame.header;
     plan_jobs(r, sum);
@@ -108,7 +110,7 @@ static gn_result record_passes(recording *r) {
         TRY(gn_reserve_array(r, VIEW_SUM_MARKS, mark_words(r, sum), sizeof(uint32_t), &r->frame.sum_marks));
     TRY(gn_upload_frame(r, VIEW_MASK_FRAME, VIEW_COUNTERS));
     gn_gpu_order(r->g, r->commands, GPU_COPIES, r->shaders | GPU_INDIRECT);
-    return run_kernels(r);
+    return run_kernels(r, is_far_side);
 }
 
 // Takes up the recording that filled the view's mask.
@@ -145,9 +147,9 @@ static void forget_sum(const recording *r) {
 }
 
 // `result` is that of the steps so far.
-static gn_result end_sum(recording *r, gn_result result) {
+static gn_result end_sum(recording *r, bool is_far_side, gn_result result) {
     if (result == GN_SUCCESS)
-        result = record_passes(r);
+        result = record_passes(r, is_far_side);
     r->report->has_sum = result == GN_SUCCESS;
     if (result != GN_SUCCESS) {
         forget_sum(r);
@@ -196,7 +198,7 @@ static gn_result record_sum(recording *r, const gn_sum_desc *d, double total_wei
         directions[i] = (vec4){toward.x, toward.y, toward.z,
                                total_weight > 0 ? (float)(d->directions[i].weight / total_weight) : 0};
     }
-    return end_sum(r, result);
+    return end_sum(r, false, result);
 }
 
 gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_desc *desc) {
@@ -236,7 +238,7 @@ static gn_result record_sky(recording *r, const gn_sky_desc *d) {
     if (result == GN_SUCCESS)
         gn_choose_sky_directions(d, &r->frame.sum, scratch, directions);
     gn_host_free(r->g, scratch);
-    return end_sum(r, result);
+    return end_sum(r, d->far_side, result);
 }
 
 gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn_sky_desc *desc) {
@@ -248,5 +250,6 @@ gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn_sky_de
     TRY(gn_check_sky(view->g, "desc", &d));
     TRY(check_brightness(view->g, &d));
     TRY(resume_mask(view, commands, &r));
+    REQUIRE(r.g, !d.far_side || !takes_points(&r), "desc.far_side is set, but the view's mask is of points");
     return GPU_PASS(r.g, commands, "gnomon: sky", record_sky(&r, &d));
 }

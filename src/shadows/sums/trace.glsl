@@ -96,7 +96,7 @@ void trace_sum(uint team) {
     [[dont_unroll]] for (uint k = 0; k < RAYS; k++) {
         indices[k] = surface_of_sum_item(work.first + min(ray_number(k), work.count - 1));
         own |= uint(ray_number(k) < work.count && is_surface(indices[k])) << k;
-        own_surfaces[k] = load_surface(indices[k]);
+        own_surfaces[k] = load_summed_surface(indices[k]);
     }
     uint start = (work.end_entry - 1) * SUM.count, first = start + work.first_pass * DIRECTIONS_OF_A_PASS;
     uint end = min(first + work.passes * DIRECTIONS_OF_A_PASS, start + SUM.count);

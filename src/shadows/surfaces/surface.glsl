@@ -40,6 +40,12 @@ vec3 smooth_normal_of(surface s) {
     return vec3(unpackSnorm2x16(s.normals.x).x, unpackSnorm2x16(s.normals.y).x, unpackSnorm2x16(s.normals.z).x);
 }
 
+// Returns the other side of a thin surface, as an ordinary one. Any other surface has none, and so faces nothing.
+surface far_side_of(surface s) {
+    vec3 normal = smooth_normal_of(s) * (is_thin(s) ? -1.0 : 0.0);
+    return make_surface(is_thin(s) ? s.detour : s.origin, vec3(0), normal, normal);
+}
+
 // Returns the cosines of a unit direction with the smooth normal and with the triangle's.
 vec2 cosines(surface s, vec3 direction) {
     ivec3 low = ivec3(uvec3(s.normals) << 16u), high = ivec3(s.normals) & ~0xffff;

@@ -13,6 +13,8 @@ void prepare_layer(tile &t, const per_sample<hit> &hits) {
     list_lights(t);
     lap(t, t.tally->list_seconds);
     if (shadows_sky(*t.frame)) {
+        if (t.shown.thin_count > 0 && t.frame->look.show == SHOW_PICTURE)
+            trace_far_sky(t);
         trace_sky(t);
         lap(t, t.tally->sky_seconds);
     }

@@ -11,7 +11,7 @@ void start_lobed_surface(tile &t, uint index, const surface_point &point, const 
     own.index = index;
     own.kinds = lobes_of(point);
     t.lit[index] = start_lighting(f.look, point, material, own.kinds, is_glass, shows_sky(f), shadows_sky(f),
-                                  t.sky[index], t.sky[index], own.lobes);
+                                  t.sky[index], t.far_sky[index], own.lobes);
 }
 
 void add_light_to_lobed(tile &t, uint id) {

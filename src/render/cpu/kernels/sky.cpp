@@ -225,4 +225,17 @@ void trace_sky(tile &t) {
             t.sky[i] = sight_of(sums_of(t.tallies[i], t.chromas[i]), smooth_normal_of(t.shown.origins[i]));
 }
 
+// A surface with no normal faces nothing, and so takes no rays.
+void trace_far_sky(tile &t) {
+    layer &l = t.shown;
+    const columns<surface, MOST_SURFACES> near_sides = l.origins;
+    for (uint i = 0; i < l.count; i++)
+        l.origins.set(i, make_surface(near_sides[i].origin, vec3(0), vec3(0), vec3(0)));
+    for (uint i = 0; i < l.thin_count; i++)
+        turn_thin_start(l.thin[i], true, l);
+    trace_sky(t);
+    std::copy_n(t.sky.begin(), l.count, t.far_sky.begin());
+    l.origins = near_sides;
+}
+
 } // namespace glsl

@@ -115,6 +115,7 @@ struct tile {
 
     uint lobed_count;
     per_surface<lobed_surface> lobed;
+    per_surface<sky_sight> far_sky; // Only thin surfaces have one.
 
     // A light is traced for one channel at a time. Only a scene with tinted glass goes past red, and uses the
     // rest of these.
@@ -212,6 +213,9 @@ void trace_soft_light(tile &t, const light_record &light);
 
 // Fills `sky` for the layer in `shown`.
 void trace_sky(tile &t);
+
+// Fills `far_sky`. Call it first, since it overwrites `sky`.
+void trace_far_sky(tile &t);
 
 // lobes.cpp
 

@@ -56,11 +56,12 @@ static gn_result measure(const vulkan_renderer *r, drawing *d) {
     TRY(gn_estimate_shadows(r->view, &d->library_camera, &shadows, &p->estimate));
     uint64_t pixels = count_pixels(p->region.size);
     p->estimate.needed_bytes += d->has_glass ? pixels * r->setup.samples * GN_PEELING_BYTES : 0;
+    uint64_t skies = shading_needs_far_sky(&r->shading) ? 2 : 1;
     p->work = (workload){.pixels = pixels};
     p->work.units[STAGE_CAMERA] = is_traced(r) || d->has_glass ? (double)(pixels * r->setup.samples) : 0;
     p->work.units[STAGE_LIGHTS] =
         (double)(PIXEL_UNITS * pixels + p->estimate.light_pixels + p->estimate.shadow_rays +
-                 (p->first_light == 0 ? p->estimate.sky_rays : 0));
+                 (p->first_light == 0 ? skies * p->estimate.sky_rays : 0));
     return GN_SUCCESS;
 }
 
@@ -90,8 +91,9 @@ static uint32_t reduced(uint32_t count, double excess, uint32_t least) {
 
 static uint32_t own_pixel_bytes(const vulkan_renderer *r, const drawing *d) {
     const shading *pass = &r->shading;
-    size_t sample_bytes =
-        (is_traced(r) ? sizeof(uvec2) : 0) + (d->has_glass ? sizeof(uvec2) + sizeof(uvec4) : 0);
+    size_t sample_bytes = (is_traced(r) ? sizeof(uvec2) : 0) +
+                          (d->has_glass ? sizeof(uvec2) + sizeof(uvec4) : 0) +
+                          (shading_needs_far_sky(pass) ? sizeof(uvec2) : 0);
     return (uint32_t)(r->setup.samples * sample_bytes + (d->has_glass ? sizeof(u32) : 0) +
                       (r->cascades.sun != NO_LIGHT ? sizeof(u32) : 0) +
                       (pass->pixels.spilled ? sizeof(u32) : 0) +

@@ -4,6 +4,7 @@
 
 #include "render/vulkan/shade/supplied_light.glsl"
 
+#include "render/vulkan/shade/far_sky.glsl"
 #include "render/vulkan/shade/light_batches.glsl"
 #include "shading/shade.glsl"
 
@@ -36,9 +37,12 @@ lit_surface light_surface(shade_push inputs, pixel_surface surface, surface_poin
     gn_openness open = gn_openness_at(inputs.layer.mask, surface.pixel, surface.first);
     sky_sight sight = sky_sight(open.share, open.contact_share, open.direction, open.tint);
     uint kinds = LOBES & lobes_of(point);
+    sky_sight far_sight = sight;
+    if (SHADOWS_SKY && (kinds & LOBE_DIFFUSE_TRANSMISSION) != 0u)
+        far_sight = far_sky_at(inputs.layer, surface);
     lobe_point lobes;
     lit_surface lit = start_lighting(shading_look(inputs.layer), point, material, kinds, IS_GLASS,
-                                     shows_sky(inputs.layer), SHADOWS_SKY, sight, sight, lobes);
+                                     shows_sky(inputs.layer), SHADOWS_SKY, sight, far_sight, lobes);
     if (IS_GLASS && HAS_VOLUMES)
         lit.transmittance *= through_volume(point, material);
     vec4 so_far = resume_sum(inputs.layer, surface, vec4(lit.sum.color, lit.sum.blocked));

@@ -50,8 +50,10 @@ STRUCT(picture_record) {
     // Each is null, or holds the surfaces' sums over some batches of lights; see light_batches.glsl.
     POINTER(vec4s) earlier_sums;
     POINTER(vec4s) later_sums;
+    POINTER(uvec2s) far_sky; // Only a scene with backlit sheets has it; see far_sky.glsl.
+    uvec2 unused;
 };
-ASSERT_SIZE(picture_record, 272)
+ASSERT_SIZE(picture_record, 288)
 CONST_ARRAY(picture_records, picture_record, 16)
 
 // A layer is one surface for each sample: the nearest that is opaque, or the n-th nearest that is glass.

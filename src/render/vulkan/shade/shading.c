@@ -1,5 +1,8 @@
 #include "render/vulkan/shade/shading.h"
 
+static const uint32_t far_sky_code[] = {
+#include "far_sky.comp.inc"
+};
 static const uint32_t shade_buffer[] = {
 #include "shade_buffer.inc"
 };
@@ -51,6 +54,7 @@ gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *f
 void shading_release_regions(workspace *w, shading *pass) {
     gn_gpu_release(w->g, &pass->glass);
     gn_gpu_release(w->g, &pass->sums);
+    gn_gpu_release(w->g, &pass->far_sky);
     if (pass->pixels.spilled)
         gn_gpu_release(w->g, &pass->pixels.range);
     if (pass->linear.spilled)
@@ -64,6 +68,11 @@ gn_result shading_begin_region(workspace *w, shading *pass, rectangle region, ui
     TRY(plane_locate(w, &pass->pixels, region, &picture->pixels, &picture->pitch));
     if (pass->keeps_linear)
         TRY(plane_locate(w, &pass->linear, region, &picture->linear, &picture->linear_pitch));
+    if (shading_needs_far_sky(pass)) {
+        TRY(workspace_fit(w, GPU_HEAP_DEVICE, count_pixels(region.size) * samples * sizeof(uvec2),
+                          &pass->far_sky));
+        picture->far_sky = pass->far_sky->address;
+    }
     if (!has_glass)
         return GN_SUCCESS;
     VkDeviceSize size = count_pixels(region.size) * samples * sizeof(uvec4);
@@ -82,6 +91,15 @@ gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *
     pass->picture.later_sums = is_last ? 0 : pass->sums->address;
     pass->picture.first_texel = layer->first_texel;
     return gn_gpu_upload(w->g, w->commands, pass->record, 0, &pass->picture, sizeof pass->picture);
+}
+
+bool shading_needs_far_sky(const shading *pass) {
+    return pass->sky.rays > 0 && pass->placed->materials.lobes & LOBE_DIFFUSE_TRANSMISSION;
+}
+
+gn_result shading_keep_far_sky(workspace *w, const visible_layer *layer) {
+    gpu_kernel kernel = {.shader = GPU_SHADER(far_sky_code), .constants = {[SPEC_SAMPLES] = layer->samples}};
+    return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, PIXEL_GROUP);
 }
 
 // A small picture waits for its slowest tile, and has too few to fill a GPU. So more invocations share each.

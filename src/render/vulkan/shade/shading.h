@@ -15,8 +15,8 @@ typedef struct shading {
     gpu_range *counts;
     plane pixels, linear;
     bool keeps_linear;
-    gpu_range *glass, *sums; // These cover a region, and are allocated when one first needs them.
-    gn_sky_desc sky;         // The frame's.
+    gpu_range *glass, *sums, *far_sky; // These cover a region, and are allocated when one first needs them.
+    gn_sky_desc sky;                   // The frame's.
     sky_brightness brightness;
     sky_copies sky_copies;
 } shading;
@@ -38,6 +38,10 @@ gn_result shading_begin_region(workspace *w, shading *pass, rectangle region, ui
                                bool has_glass);
 gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *layer, bool is_first,
                               bool is_last);
+
+// Returns whether sheets need the sky on their far sides. It is traced before the near sides', and kept.
+bool shading_needs_far_sky(const shading *pass);
+gn_result shading_keep_far_sky(workspace *w, const visible_layer *layer);
 
 // Shade the layers of glass first, from front to back, and then the opaque layer, which completes the region.
 gn_result shading_record_glass(workspace *w, const shading *pass, const visible_layer *layer);
