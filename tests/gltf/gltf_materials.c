@@ -82,11 +82,22 @@ TEST(each_texture_reaches_its_slot) {
         " 'normalTexture': {'index': 2, 'scale': -2}, 'occlusionTexture': {'index': 3, 'strength': 0.5},"
         " 'emissiveTexture': {'index': 4}, 'extensions': {"
         " 'KHR_materials_specular': {'specularTexture': {'index': 5}, 'specularColorTexture': {'index': 6}},"
-        " 'KHR_materials_transmission': {'transmissionTexture': {'index': 7}}}}");
+        " 'KHR_materials_transmission': {'transmissionTexture': {'index': 7}},"
+        " 'KHR_materials_volume': {'thicknessTexture': {'index': 8}},"
+        " 'KHR_materials_clearcoat': {'clearcoatTexture': {'index': 9}, 'clearcoatRoughnessTexture':"
+        " {'index': 10}, 'clearcoatNormalTexture': {'index': 11, 'scale': 3}},"
+        " 'KHR_materials_sheen': {'sheenColorTexture': {'index': 12}, 'sheenRoughnessTexture': {'index': "
+        "13}},"
+        " 'KHR_materials_anisotropy': {'anisotropyTexture': {'index': 14}},"
+        " 'KHR_materials_iridescence': {'iridescenceTexture': {'index': 15},"
+        " 'iridescenceThicknessTexture': {'index': 16}},"
+        " 'KHR_materials_diffuse_transmission': {'diffuseTransmissionTexture': {'index': 17},"
+        " 'diffuseTransmissionColorTexture': {'index': 18}}}}");
     const scene *s = load();
     for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++)
         assert_int_equal(s->images[s->materials[0].textures[slot].image].pixels[0], slot);
     assert_near(s->materials[0].normal_scale, -2, 0);
+    assert_near(s->materials[0].clearcoat_normal_scale, 3, 0);
     assert_near(s->materials[0].occlusion_strength, 0.5, 0);
 }
 

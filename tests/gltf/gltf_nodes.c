@@ -246,6 +246,20 @@ TEST(the_report_lists_extensions_and_an_unknown_one_is_noted_once) {
     assert_true(report.extensions[1].supported && report.extensions[1].required);
 }
 
+TEST(a_file_that_needs_refraction_loads_with_one_warning) {
+    static const char dispersed[] =
+        "extensionsUsed: KHR_materials_dispersion is not drawn, and nor is refraction\n";
+    set("extensionsUsed", "['KHR_materials_volume']");
+    load();
+    set("extensionsRequired", "['KHR_materials_volume']");
+    load_with_warnings("extensionsRequired: KHR_materials_volume is drawn without refraction\n");
+    set("extensionsUsed", "['KHR_materials_volume', 'KHR_materials_dispersion']");
+    load_with_warnings(dispersed);
+    set("extensionsRequired", "['KHR_materials_dispersion', 'KHR_materials_volume']");
+    load_with_warnings(dispersed);
+    assert_false(report.extensions[1].supported);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DOCUMENT_TEST(nodes_keep_double_precision_and_come_parents_first),
@@ -267,6 +281,7 @@ int main(void) {
         DOCUMENT_TEST(a_vertex_can_have_more_than_four_joints),
         DOCUMENT_TEST(morph_weights_come_from_the_node_or_else_the_mesh),
         DOCUMENT_TEST(the_report_lists_extensions_and_an_unknown_one_is_noted_once),
+        DOCUMENT_TEST(a_file_that_needs_refraction_loads_with_one_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

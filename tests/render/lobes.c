@@ -198,7 +198,10 @@ void lobes_match_their_specifications(__attribute__((unused)) void **state) {
     film(add_row(&c, black, 0, 0.5), 1, 1.9f, 250)->specular = 0.5f;
     film(add_row(&c, paint, 1, 0.5), 0.7f, 2.2f, 550);
     backlight(add_row(&c, paint, 0, 0.5), 0.6f, leaf);
-    backlight(add_row(&c, paint, 0.5f, 0.5), 1, leaf);
+    scene_material *wax = backlight(add_row(&c, paint, 0.5f, 0.5), 1, leaf);
+    wax->thickness = 0.3f;
+    wax->attenuation_distance = 0.5f;
+    kit_store(wax->attenuation_color, paint);
     add_suns(&c, SUNS);
     finish_chart(&c);
     static bsdf swatches[ROWS][COLUMNS];

@@ -48,6 +48,9 @@ static const char *const metadata[] = {
 // A model that requires these still renders if its textures have fallbacks.
 static const char *const image_formats[] = {"EXT_texture_avif", "MSFT_texture_dds", NULL};
 
+// Glass bends no light. It is drawn all the same, so a file that asks for this gets only a warning.
+static const char dispersion[] = "KHR_materials_dispersion";
+
 static bool is_among(const char *name, const char *const *names) {
     while (*names && strcmp(name, *names) != 0)
         names++;
@@ -81,6 +84,14 @@ static void list_extensions(reader *r, const json_t *names, bool required, json_
     }
 }
 
+// A file gets one such line at most. Nearly all glass has a volume, so one counts only if it is required.
+static void warn_of_refraction(reader *r, const json_t *places) {
+    if (json_object_get(places, dispersion))
+        reader_warn(r, "extensionsUsed: %s is not drawn, and nor is refraction", dispersion);
+    else if (json_object_get(r->required_extensions, "KHR_materials_volume"))
+        reader_warn(r, "extensionsRequired: KHR_materials_volume is drawn without refraction");
+}
+
 void read_extensions(reader *r, gltf_report *report) {
     json_t *used = get_array(r, r->root, "extensionsUsed"),
            *required = get_array(r, r->root, "extensionsRequired");
@@ -90,13 +101,16 @@ void read_extensions(reader *r, gltf_report *report) {
     json_t *places = reader_allocated(r, json_object());
     list_extensions(r, used, false, places, report);
     list_extensions(r, required, true, places, report);
-    json_decref(places);
     for (uint32_t i = 0; i < report->extension_count && !r->failed; i++) {
         const gltf_extension *extension = &report->extensions[i];
-        if (extension->required && !extension->supported && !is_among(extension->name, image_formats))
+        if (extension->required && !extension->supported && !is_among(extension->name, image_formats) &&
+            strcmp(extension->name, dispersion) != 0)
             reader_fail(r, required, NULL, "%.100s is not supported", extension->name);
     }
     for (uint32_t i = 0; i < report->extension_count && !r->failed; i++)
-        if (!report->extensions[i].supported)
+        if (!report->extensions[i].supported && strcmp(report->extensions[i].name, dispersion) != 0)
             reader_warn(r, "extensionsUsed: %.100s is not supported", report->extensions[i].name);
+    if (!r->failed)
+        warn_of_refraction(r, places);
+    json_decref(places);
 }

@@ -10,9 +10,10 @@ struct backlit_lobe {
 };
 
 // A metal has no diffuse base, and KHR_materials_transmission takes its share first.
-backlit_lobe backlight_at(lobe_material m, material_point base) {
+backlit_lobe backlight_at(lobe_material m, surface_point point, material_point base) {
     float share = m.diffuse_transmission;
-    return backlit_lobe(m.diffuse_transmission_color * (share * (1.0 - base.metallic) * (1.0 - base.transmission)), share);
+    vec3 color = m.diffuse_transmission_color * through_volume(point, base);
+    return backlit_lobe(color * (share * (1.0 - base.metallic) * (1.0 - base.transmission)), share);
 }
 
 // Returns the BTDF times the cosine of incidence. The Fresnel term is that of the light's mirror image, so the lobe gains

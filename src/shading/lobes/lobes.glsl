@@ -38,7 +38,7 @@ lobe_point lobes_at(surface_point point, material_point base, uint kinds, brdf_p
     if ((kinds & LOBE_IRIDESCENCE) != 0u)
         lobes.film = film_at(m, base, p.n_dot_v);
     if ((kinds & LOBE_DIFFUSE_TRANSMISSION) != 0u)
-        lobes.backlight = backlight_at(m, base);
+        lobes.backlight = backlight_at(m, point, base);
     return lobes;
 }
 
