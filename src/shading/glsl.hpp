@@ -4,6 +4,15 @@
 
 #define GLM_FORCE_SWIZZLE
 #define GLM_FORCE_INLINE
+#ifdef __SANITIZE_ADDRESS__
+// UBSan checks each reference where it is bound. Checking it again inside GLM would keep every vector in
+// memory, and double the time.
+#include <glm/detail/setup.hpp>
+#undef GLM_FUNC_DECL
+#define GLM_FUNC_DECL __attribute__((no_sanitize("null,alignment,pointer-overflow,object-size")))
+#undef GLM_FUNC_QUALIFIER
+#define GLM_FUNC_QUALIFIER GLM_FUNC_DECL GLM_INLINE
+#endif
 #include <glm/glm.hpp>
 
 #include <algorithm>

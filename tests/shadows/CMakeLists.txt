@@ -13,7 +13,7 @@ endforeach()
 gnomon_test(points LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(tints LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(changes LIBRARIES shadows_test_support LONG slow_*)
-gnomon_test(allocation LIBRARIES shadows_test_support LONG slow_*)
+gnomon_test(allocation SOURCES kept_pipelines.c LIBRARIES shadows_test_support LONG slow_*)
 gnomon_test(penumbra LIBRARIES shadows_test_support BOTH_DEVICES QUICK_ON_VULKAN LONG slow_*)
 gnomon_test(soft_scenes LIBRARIES shadows_test_support BOTH_DEVICES)
 gnomon_test(edges LIBRARIES shadows_test_support LONG *)
@@ -28,10 +28,12 @@ add_subdirectory(geometry)
 add_subdirectory(sums)
 
 # Lavapipe's subgroups have a lane for each 32 bits of this width, which is 256 on most processors.
+# The tests of one width take turns, so that the later ones find their shaders in Mesa's cache.
 foreach(lanes 4 16)
     math(EXPR bits "32 * ${lanes}")
     foreach(name hard_rays random_scenes real_models)
         gnomon_test_run(${name}_${lanes}_lanes test_${name} "long;subgroups")
-        set_tests_properties(${name}_${lanes}_lanes PROPERTIES ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits})
+        set_tests_properties(${name}_${lanes}_lanes PROPERTIES
+            ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits} RESOURCE_LOCK lanes_${lanes})
     endforeach()
 endforeach()

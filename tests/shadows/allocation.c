@@ -2,6 +2,7 @@
 #include "device_arrays.h"
 #include "journey.h"
 #include "jumble.h"
+#include "kept_pipelines.h"
 #include "survey.h"
 #include "world/world.h"
 
@@ -88,7 +89,9 @@ static gn_result create_context(void) {
     desc.host_allocator = &allocator;
     desc.allocate_memory = allocate_block;
     desc.free_memory = free_block;
-    return gn_create_context(&desc, &test_host.context);
+    TRY(gn_create_context(&desc, &test_host.context));
+    borrow_pipelines(test_host.context);
+    return GN_SUCCESS;
 }
 
 // Also the test host's own, at first.
@@ -97,6 +100,7 @@ static void destroy_context(void) {
     test_host.context = NULL;
     assert_int_equal(host_memory.alive, 0);
     assert_int_equal(device_memory.alive, 0);
+    assert_int_equal(count_borrowed_pipelines(), 0);
 }
 
 // With no context, and no failure due.
@@ -160,7 +164,7 @@ static void assert_recovers(attempt *a, const answers *expected) {
     assert_int_equal(answers_count_differences(&a->answers, expected), 0);
 }
 
-// A new context makes its pipelines again, which takes long. So it either lasts, or ends with each failure.
+// The context either lasts, or ends with each failure.
 static void fail_each(ledger *l, gn_result error, bool recovers, bool lasts) {
     gn_tracer tracers[3];
     attempt a = {.jumble = jumble_make(3, 7, 3)};
@@ -533,5 +537,5 @@ int main(int argc, char **argv) {
         cmocka_unit_test(no_buffer_is_larger_than_the_device_allows),
     };
     choose_tests(argc, argv);
-    return cmocka_run_group_tests(tests, open_test_host, close_test_host);
+    return cmocka_run_group_tests(tests, open_test_host, close_lending_host);
 }

@@ -4,9 +4,10 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer chooses these names
 
-// LLVM loses memory with each shader that lavapipe compiles, and fontconfig as it reads its settings.
+// LLVM loses memory with each shader that lavapipe compiles, and fontconfig as it reads its settings. The
+// strings that LLVM keeps seem lost, because their owners are in plain_heap.c's unsearched memory.
 HOOK const char *__lsan_default_suppressions(void) {
-    return "leak:libLLVM\nleak:libfontconfig";
+    return "leak:libLLVM\nleak:libfontconfig\nleak:libstdc++";
 }
 
 // GCC's runtime guesses the bounds of a loaded library's thread-local block from the bytes before it. Now and
