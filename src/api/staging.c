@@ -115,6 +115,8 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
     if (s->was_unlit && s->data.property_count > 0)
         s->was_unlit = !lights_up(s, d.animation);
     stage_options options = options_of(s, &d);
+    if (s->report.requires_volume)
+        note_say(options.listener, "KHR_materials_volume is drawn without refraction");
     sky_map *own_sky = NULL;
     if (d.studio && !d.sky) {
         options.sky = own_sky = sky_map_create_studio(d.threads, why);

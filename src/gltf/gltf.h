@@ -57,6 +57,7 @@ typedef struct gltf_extension {
 typedef struct gltf_report {
     char *generator;       // It may be null.
     const char *why_empty; // A static text that says why the scene has no instance, or else null.
+    bool requires_volume;  // And no warning has said that refraction is not drawn.
     uint32_t extension_count;
     gltf_extension *extensions; // Each comes once, in the file's order.
 } gltf_report;

@@ -219,6 +219,16 @@ TEST(the_report_has_each_files_outputs_and_messages_in_order) {
     assert_holds(o.err, "gnomon: warning: a.gltf: images[0]: ");
 }
 
+TEST(only_a_file_that_requires_volume_gets_a_note_on_refraction) {
+    write_model("a.gltf", "", ",'extensionsUsed':['KHR_materials_volume']");
+    write_model("b.gltf", "", ",'extensionsRequired':['KHR_materials_volume']");
+    outcome o = RENDER("a.gltf", "b.gltf", "--json", "--strict");
+    assert_int_equal(o.status, 0);
+    assert_holds(summary_of(o), UNTOLD ",{'scene':'b.gltf'");
+    assert_holds(summary_of(o),
+                 "'warnings':[],'notes':['b.gltf: KHR_materials_volume is drawn without refraction'],");
+}
+
 TEST(a_failure_of_the_whole_job_is_reported_once) {
     write_model("a.gltf", "", "");
     write_warning_model("b");
@@ -344,6 +354,7 @@ int main(int argc, char **argv) {
         SANDBOXED(any_variants_name_gives_a_file_name_of_its_own),
         SANDBOXED(a_variant_replaces_no_other_output_and_no_input),
         SANDBOXED(the_report_has_each_files_outputs_and_messages_in_order),
+        SANDBOXED(only_a_file_that_requires_volume_gets_a_note_on_refraction),
         SANDBOXED(a_failure_of_the_whole_job_is_reported_once),
         SANDBOXED(an_interrupted_job_reports_the_very_files_that_it_wrote),
         SANDBOXED(each_variant_has_a_picture_of_its_own_with_one_framing),

@@ -73,6 +73,16 @@ TEST(specular_glossiness_replaces_its_fallback) {
     assert_int_equal(m->textures[SCENE_SLOT_METALLIC_ROUGHNESS].image, 0);
 }
 
+TEST(a_volume_is_read) {
+    const scene_material *m =
+        load_material("{'extensions': {'KHR_materials_volume': {'thicknessFactor': 3,"
+                      " 'attenuationDistance': 0.25, 'attenuationColor': [0.5, 0, 2]}}}");
+    assert_floats(((float[]){m->thickness, m->attenuation_distance}), 3, 0.25f);
+    assert_floats(m->attenuation_color, 0.5f, 0, 1);
+    m = load_material("{'extensions': {'KHR_materials_volume': {'attenuationDistance': 0}}}");
+    assert_true(m->thickness == 0 && isinf(m->attenuation_distance));
+}
+
 TEST(each_texture_reaches_its_slot) {
     for (int i = 0; i < SCENE_SLOT_COUNT; i++)
         add_image(IMAGE_PNG, 1, 1, (uint8_t[4]){(uint8_t)i});
@@ -199,6 +209,7 @@ int main(void) {
         DOCUMENT_TEST(factors_are_read),
         DOCUMENT_TEST(the_factors_of_further_lobes_are_read),
         DOCUMENT_TEST(specular_glossiness_replaces_its_fallback),
+        DOCUMENT_TEST(a_volume_is_read),
         DOCUMENT_TEST(each_texture_reaches_its_slot),
         DOCUMENT_TEST(samplers_and_transforms_are_read),
         DOCUMENT_TEST(each_minification_filter_is_read),

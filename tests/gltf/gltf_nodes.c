@@ -252,7 +252,8 @@ TEST(a_file_that_needs_refraction_loads_with_one_warning) {
     set("extensionsUsed", "['KHR_materials_volume']");
     load();
     set("extensionsRequired", "['KHR_materials_volume']");
-    load_with_warnings("extensionsRequired: KHR_materials_volume is drawn without refraction\n");
+    load();
+    assert_true(report.requires_volume);
     set("extensionsUsed", "['KHR_materials_volume', 'KHR_materials_dispersion']");
     load_with_warnings(dispersed);
     set("extensionsRequired", "['KHR_materials_dispersion', 'KHR_materials_volume']");

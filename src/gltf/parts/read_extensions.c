@@ -84,12 +84,13 @@ static void list_extensions(reader *r, const json_t *names, bool required, json_
     }
 }
 
-// A file gets one such line at most. Nearly all glass has a volume, so one counts only if it is required.
-static void warn_of_refraction(reader *r, const json_t *places) {
+// A file gets one such line at most. Nearly all glass has a volume, and that is drawn, so it earns only a
+// note and only if it is required.
+static void tell_of_refraction(reader *r, const json_t *places, gltf_report *report) {
     if (json_object_get(places, dispersion))
         reader_warn(r, "extensionsUsed: %s is not drawn, and nor is refraction", dispersion);
-    else if (json_object_get(r->required_extensions, "KHR_materials_volume"))
-        reader_warn(r, "extensionsRequired: KHR_materials_volume is drawn without refraction");
+    else
+        report->requires_volume = json_object_get(r->required_extensions, "KHR_materials_volume") != NULL;
 }
 
 void read_extensions(reader *r, gltf_report *report) {
@@ -111,6 +112,6 @@ void read_extensions(reader *r, gltf_report *report) {
         if (!report->extensions[i].supported && strcmp(report->extensions[i].name, dispersion) != 0)
             reader_warn(r, "extensionsUsed: %.100s is not supported", report->extensions[i].name);
     if (!r->failed)
-        warn_of_refraction(r, places);
+        tell_of_refraction(r, places, report);
     json_decref(places);
 }
