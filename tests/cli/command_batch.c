@@ -142,10 +142,10 @@ static const char *outputs_of(const char *line) {
     for (uint32_t i = 0; ok && i < n.takes.count; i++) {
         char path[PATH_MAX];
         assert_true(naming_path(&n, i, 7, path, &why));
-        strcat(strcat(names, path), " ");
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%.200s ", path);
     }
     if (!ok)
-        strcpy(names, why.message);
+        snprintf(names, sizeof names, "%s", why.message);
     naming_free(&n);
     options_free(&o);
     return names;

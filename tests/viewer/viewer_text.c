@@ -121,9 +121,9 @@ TEST(a_notice_wraps_within_a_window_of_any_size) {
 
 TEST(the_keys_fit_above_the_timeline_in_a_window_of_any_size) {
     static overlay_content content = {.texts[PANEL_TIMELINE] = "0.00 s"};
+    char *text = content.texts[PANEL_KEYS];
     for (int i = 0; i < 27; i++)
-        strcat(content.texts[PANEL_KEYS],
-               i % 9 == 8 ? "F11\tFull screen\n\t\n" : "Ctrl drag\tMove the sun\n");
+        text += snprintf(text, 32, "%s", i % 9 == 8 ? "F11\tFull screen\n\t\n" : "Ctrl drag\tMove the sun\n");
     overlay o = {0};
     const panel *keys = &o.panels[PANEL_KEYS];
     // The last number is the least height that shows the text to be no smaller than it has to be.

@@ -56,8 +56,9 @@ static json_t *describe_output(const naming *names, uint32_t index, journal_outp
 }
 
 static bool add_outputs(json_t *file, const naming *names, uint32_t index, journal_entry *entry) {
-    if (entry->outputs)
-        qsort(entry->outputs, entry->output_count, sizeof *entry->outputs, compare_outputs);
+    if (!entry->outputs)
+        return true;
+    qsort(entry->outputs, entry->output_count, sizeof *entry->outputs, compare_outputs);
     bool ok = true;
     for (size_t i = 0; ok && i < entry->output_count; i++)
         if (i == 0 || entry->outputs[i].frame != entry->outputs[i - 1].frame)

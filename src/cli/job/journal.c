@@ -40,9 +40,10 @@ static bool is_repeated(journal *j, message_kind kind, const char *message) {
         j->has_job_note = true;
         return was_told;
     }
-    if (json_object_get(j->heard, message))
+    const json_t *heard_kind = json_object_get(j->heard, message);
+    if (heard_kind && json_integer_value(heard_kind) == kind)
         return true;
-    json_object_set_new_nocheck(j->heard, message, json_true());
+    json_object_set_new_nocheck(j->heard, message, json_integer(kind));
     return false;
 }
 
