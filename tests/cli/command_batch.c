@@ -1,5 +1,5 @@
 // A batch works on several scenes at once, and nothing but the time shows it. Its report tells what it did.
-#include "cli/files/naming.h"
+#include "cli/job/journal.h"
 #include "cli/job/schedule.h"
 #include "sandbox.h"
 
@@ -82,6 +82,36 @@ TEST(only_scenes_that_are_needed_are_loaded_and_few_at_once) {
     const char *events = events_of(watch);
     assert_int_equal(strlen(events), strlen("a.tex a.png c.tex c.png d.tex d.png "));
     assert_true(strstr(events, ".png") < strstr(events, "d.tex"));
+}
+
+TEST(messages_wait_for_their_scenes_turn_and_no_longer) {
+    options o;
+    naming names;
+    journal j;
+    failure why;
+    assert_true(parse_line("render a.glb b.glb c.glb", &o, &why) && naming_create(&names, &o, &why));
+    journal_create(&j, &o);
+    int terminal = dup(STDERR_FILENO);
+    FILE *log = fopen("log", "w");
+    assert_true(journal_add_takes(&j, &names, &why) && log && dup2(fileno(log), STDERR_FILENO) >= 0);
+    journal_tell(&j, 2, MESSAGE_FAILURE, "c");
+    journal_finish_load(&j, 2);
+    journal_tell(&j, 1, MESSAGE_NOTE, "b");
+    journal_tell(&j, 0, MESSAGE_WARNING, "a");
+    fputs("-\n", stderr);
+    journal_finish_load(&j, 0);
+    fputs("-\n", stderr);
+    journal_tell(&j, 1, MESSAGE_NOTE, "b");
+    journal_finish_load(&j, 1);
+    bool has_succeeded = journal_close(&j, false);
+    dup2(terminal, STDERR_FILENO);
+    close(terminal);
+    fclose(log);
+    journal_free(&j);
+    naming_free(&names);
+    options_free(&o);
+    assert_false(has_succeeded);
+    assert_string_equal(read_document("log"), "gnomon: warning: a\n-\ngnomon: note: b\n-\ngnomon: c\n");
 }
 
 typedef struct crowd {
@@ -350,6 +380,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(messages_and_pictures_are_those_of_one_thread),
         SANDBOXED(only_scenes_that_are_needed_are_loaded_and_few_at_once),
+        SANDBOXED(messages_wait_for_their_scenes_turn_and_no_longer),
         cmocka_unit_test(loads_run_together_within_their_budget_but_always_two),
         SANDBOXED(any_variants_name_gives_a_file_name_of_its_own),
         SANDBOXED(a_variant_replaces_no_other_output_and_no_input),
