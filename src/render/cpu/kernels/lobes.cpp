@@ -4,8 +4,7 @@
 
 namespace glsl {
 
-void start_lobed_surface(tile &t, uint index, const surface_point &point, const material_point &material,
-                         bool is_glass) {
+void start_lobed_surface(tile &t, uint index, surface_point point, material_point material, bool is_glass) {
     const cpu_frame &f = *t.frame;
     lobed_surface &own = t.lobed[t.lobed_count++];
     own.index = index;

@@ -219,9 +219,9 @@ void trace_far_sky(tile &t);
 
 // lobes.cpp
 
-// Fills one element of `lit`, and lists it in `lobed`.
-void start_lobed_surface(tile &t, uint index, const surface_point &point, const material_point &material,
-                         bool is_glass);
+// Fills one element of `lit`, and lists it in `lobed`. It takes copies, so that the caller's own can stay in
+// registers.
+void start_lobed_surface(tile &t, uint index, surface_point point, material_point material, bool is_glass);
 
 // Adds a light to their sums in `lit`, by its `shares` or its `color_shares`.
 void add_light_to_lobed(tile &t, uint id);
