@@ -360,6 +360,7 @@ TEST(a_turntable_goes_around_and_into_a_film) {
 }
 
 TEST(the_studio_leaves_out_a_files_lights_and_cameras) {
+    sandbox_choose_device("cpu");
     write_model("plain.gltf", "", "");
     write_model("lit.gltf", lamp_in_node, lamp_in_file);
     write_model("shot.gltf", ",'camera':0",
@@ -374,6 +375,7 @@ TEST(the_studio_leaves_out_a_files_lights_and_cameras) {
 }
 
 TEST(each_view_of_a_list_is_the_picture_that_it_is_alone) {
+    sandbox_choose_device("cpu");
     write_model("m.gltf", "", "");
     assert_succeeds(RENDER("m.gltf", "--view=front,30,20,right"));
     assert_succeeds(RENDER("m.gltf", "--view=90,0"));
@@ -383,6 +385,7 @@ TEST(each_view_of_a_list_is_the_picture_that_it_is_alone) {
 
 // Each light is low, so that its shadow would run out of the picture.
 TEST(no_light_leaves_a_shadow_on_the_border) {
+    sandbox_choose_device("cpu");
     write_model("m.gltf", "", "");
     const char *lights[] = {"--sun=222,8", "--lamp=-2,0.6,2,100", "--studio"};
     for (int i = 0; i < 3; i++) {
@@ -403,6 +406,7 @@ TEST(no_light_leaves_a_shadow_on_the_border) {
 
 // A quarter turn looks as the still model does when the camera and the sun are both carried the other way.
 TEST(a_turntable_can_turn_the_model_under_its_sun_and_sky) {
+    sandbox_choose_device("cpu");
     write_model("m.gltf", "", "");
     assert_succeeds(RENDER("m.gltf", "--turntable=4", "--turn-model", "--frames=1-1", "--eye=0,2,4",
                            "--target=0,0,0", "--sun=200,30", "--sky-rays=0", "--samples=1"));

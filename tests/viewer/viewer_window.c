@@ -84,6 +84,7 @@ TEST(the_screenshot_is_what_the_printed_command_draws) {
 }
 
 TEST(an_orthographic_view_in_the_studio_stays_so_as_it_moves) {
+    sandbox_choose_device("cpu");
     write_model("m.gltf", "", "");
     desktop_start_viewer("m.gltf --size 120x90 --studio --view left --margin 0.2 --ortho");
     desktop_do("key Tab mousemove 60 45");

@@ -9,10 +9,17 @@ static bool gets_ground(const staging *t, stage_ground wanted) {
 }
 
 // The gap avoids z-fighting with a model's own floor, and is under half a pixel in the framed view. A
-// studio's is wider, to show a dark line under a base that is too low to shade the ground around it.
+// studio's is wider, to show a dark line under a base that is too low to shade the ground around it. Under a
+// thin model that line would be light.
+static double gap_under(const staging *t) {
+    dvec3 size = dvec3_sub(t->view->bounds.hi, t->view->bounds.lo);
+    return fmax(1e-3 * t->radius,
+                t->options->studio ? fmin(7e-3 * t->radius, 0.01 * fmin(size.x, size.z)) : 0);
+}
+
 double staging_find_floor(const staging *t, stage_ground wanted) {
-    double own = t->backdrop.floor, gap = (t->options->studio ? 7e-3 : 1e-3) * t->radius;
-    return gets_ground(t, wanted) ? fmin(t->view->bounds.lo.y, own) - gap : own;
+    double own = t->backdrop.floor;
+    return gets_ground(t, wanted) ? fmin(t->view->bounds.lo.y, own) - gap_under(t) : own;
 }
 
 void staging_choose_ground(staging *t) {
