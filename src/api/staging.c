@@ -5,8 +5,6 @@
 
 #define LONGEST_TIME 1e18
 
-_Static_assert(GNR_AUTO_CAMERA == STAGE_AUTO_CAMERA, "a camera's index passes through as it is");
-
 bool check_staged(const gnr_scene *s, failure *why) {
     if (!check_scene(s, why))
         return false;
@@ -79,7 +77,7 @@ static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
                            .key = d->key,
                            .sky = d->sky ? d->sky->map : NULL,
                            .sky_turn = d->turn_sky / radians(1),
-                           .camera = d->camera,
+                           .camera = d->camera == GNR_AUTO_CAMERA ? STAGE_AUTO_CAMERA : d->camera,
                            .eye = dvec3_from_doubles(d->eye),
                            .target = dvec3_from_doubles(d->target),
                            .vertical_fov = d->vertical_fov,

@@ -405,7 +405,7 @@ TEST(no_light_leaves_a_shadow_on_the_border) {
 }
 
 // A quarter turn looks as the still model does when the camera and the sun are both carried the other way.
-TEST(a_turntable_can_turn_the_model_under_its_sun_and_sky) {
+TEST(a_turntable_can_turn_the_model_under_its_sun) {
     sandbox_choose_device("cpu");
     write_model("m.gltf", "", "");
     assert_succeeds(RENDER("m.gltf", "--turntable=4", "--turn-model", "--frames=1-1", "--eye=0,2,4",
@@ -446,7 +446,7 @@ int main(int argc, char **argv) {
         SANDBOXED(the_studio_leaves_out_a_files_lights_and_cameras),
         SANDBOXED(each_view_of_a_list_is_the_picture_that_it_is_alone),
         SANDBOXED(no_light_leaves_a_shadow_on_the_border),
-        SANDBOXED(a_turntable_can_turn_the_model_under_its_sun_and_sky),
+        SANDBOXED(a_turntable_can_turn_the_model_under_its_sun),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
