@@ -111,9 +111,10 @@ sky_light from_sky(sky_record sky, brdf_point p, uint kinds, lobe_point lobes, f
                    sky_sight sight) {
     sky_response r = kinds != 0u ? lobed_response_to_sky(p, lobes) : response_to_sky(p);
     sky_light around = diffuse_sky(sky, p.normal, p.smooth_normal, is_shadowed, sight);
+    vec3 mirrored = dominant_direction(p.to_eye, p.normal, p.alpha2);
     sky_light seen = lobes.anisotropy.strength > 0.0
                          ? brushed_sky(sky, p, lobes.anisotropy, is_shadowed, sight)
-                         : mirrored_sky(sky, dominant_direction(p.to_eye, p.normal, p.alpha2), sqrt(p.alpha2), is_shadowed, sight);
+                         : mirrored_sky(sky, mirrored, sqrt(p.alpha2), is_shadowed, sight);
     vec3 bounces = vec3(1);
     if (is_shadowed)
         bounces = 1.0 / (1.0 - 0.7 * min(r.diffuse + r.specular, 1.0) * (1.0 - sight.contact_share));

@@ -129,7 +129,7 @@ static double base_bsdf(const bsdf *b, dvec3 l, int channel) {
     if (dvec3_dot(n, l) <= 0) {
         dvec3 mirrored = dvec3_sub(l, dvec3_scale(n, 2 * dvec3_dot(n, l)));
         double btdf = m->diffuse_transmission * m->diffuse_transmission_color[channel] / PI *
-                      pow(m->attenuation_color[channel], m->thickness / m->attenuation_distance);
+                      powf(m->attenuation_color[channel], m->thickness / m->attenuation_distance);
         return (1 - m->metallic) * dielectric(b, dvec3_dot(v, halfway(v, mirrored)), btdf, 0, channel);
     }
     double alpha = square(m->roughness), v_h = dvec3_dot(v, halfway(v, l));

@@ -306,7 +306,6 @@ static double gathered(const bsdf *b, uint32_t column, int channel, bool is_all_
 void lobes_gather_the_sky_from_where_they_face(__attribute__((unused)) void **state) {
     enum {
         SHEET,
-        CLOTH,
         COAT,
         FILM,
         BRUSHED_ALONG,
@@ -316,7 +315,6 @@ void lobes_gather_the_sky_from_where_they_face(__attribute__((unused)) void **st
     chart c;
     begin_chart(&c);
     backlight(add_matte_row(&c), 0.7f, leaf);
-    sheen(add_row(&c, black, 0, 1), leaf, 0.6f)->specular = 0;
     coat(add_row(&c, black, 0, 1), 0.8f, 0)->specular = 0;
     texture(&c, SCENE_SLOT_CLEARCOAT_NORMAL, 80, 90, 230, 255);
     film(add_row(&c, (dvec3){0.6, 0.5, 0.4}, 1, 0.25), 1, 1.6f, 450);
@@ -346,18 +344,50 @@ void lobes_gather_the_sky_from_where_they_face(__attribute__((unused)) void **st
 
     set_sky(&c, 1, 1);
     draw_chart(&c);
-    for (uint32_t column = 0; column < COLUMNS; column++) {
-        bsdf cloth = bsdf_at(&c, CLOTH, column), metal = bsdf_at(&c, FILM, column);
-        for (int i = 0; i < 3; i++) {
-            double tint = cloth.m.sheen_color[i];
-            assert_swatch(&c, CLOTH, column, i, tint * (cloth.sheen_albedo - SHEEN_FIT_ERROR),
-                          tint * (cloth.sheen_albedo + SHEEN_FIT_ERROR));
-        }
-        for (int i = 0; i < 3 && column == 2; i++) {
-            double expected = gathered(&metal, column, i, true);
-            assert_swatch(&c, FILM, column, i, expected - 0.02, expected + 0.02);
-        }
+    bsdf metal = bsdf_at(&c, FILM, 2);
+    for (int i = 0; i < 3; i++) {
+        double expected = gathered(&metal, 2, i, true);
+        assert_swatch(&c, FILM, 2, i, expected - 0.02, expected + 0.02);
     }
+    free_chart(&c);
+}
+
+void lobes_of_sheen_have_their_albedo_at_any_roughness(__attribute__((unused)) void **state) {
+    enum {
+        STEPS = 14
+    };
+    chart c;
+    begin_chart(&c);
+    for (int row = 0; row < STEPS; row++) {
+        float roughness = powf(0.07f, (float)row / (STEPS - 1));
+        sheen(add_row(&c, paint_grey(0), 0, 1), (dvec3){1, 0.5, 0}, roughness)->specular = 0;
+    }
+    finish_chart(&c);
+    set_sky(&c, 1, 1);
+    draw_chart(&c);
+    for (uint32_t i = 0; i < STEPS * COLUMNS; i++) {
+        double albedo = fmin(bsdf_at(&c, i / COLUMNS, i % COLUMNS).sheen_albedo, 1);
+        assert_swatch(&c, i / COLUMNS, i % COLUMNS, 0, albedo - SHEEN_FIT_ERROR, albedo + SHEEN_FIT_ERROR);
+        assert_swatch(&c, i / COLUMNS, i % COLUMNS, 1, (albedo - SHEEN_FIT_ERROR) / 2,
+                      (albedo + SHEEN_FIT_ERROR) / 2);
+    }
+    free_chart(&c);
+}
+
+// Glass would take two more shaders on Vulkan, for a formula that both devices share.
+void lobes_over_glass_pass_what_they_do_not_reflect(__attribute__((unused)) void **state) {
+    if (!render_describe_device(test_device)->is_native)
+        skip();
+    chart c;
+    begin_chart(&c);
+    coat(add_matte_row(&c), 1, 0.1f)->transmission = 1;
+    backlight(sheen(add_matte_row(&c), paint_grey(1), 0.5f), 0.7f, paint_grey(1))->transmission = 0.5f;
+    film(add_row(&c, paint_grey(1), 0, 0.1), 1, 2.4f, 300)->transmission = 1;
+    finish_chart(&c);
+    set_sky(&c, 1, 1);
+    draw_chart(&c);
+    for (uint32_t i = 0; i < 3 * COLUMNS; i++)
+        assert_near(strongest_channel(c.pixels[i / COLUMNS][i % COLUMNS]), 1, 2e-3);
     free_chart(&c);
 }
 

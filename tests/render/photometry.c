@@ -167,6 +167,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(lobes_reflect_no_more_than_they_receive),
         cmocka_unit_test(lobes_of_white_vanish_in_a_uniform_sky),
         cmocka_unit_test(lobes_gather_the_sky_from_where_they_face),
+        cmocka_unit_test(lobes_of_sheen_have_their_albedo_at_any_roughness),
+        cmocka_unit_test(lobes_over_glass_pass_what_they_do_not_reflect),
         cmocka_unit_test(lobes_dim_the_emission_beneath_a_coat),
         cmocka_unit_test(lobes_at_their_limits_stay_finite),
     };

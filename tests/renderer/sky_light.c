@@ -74,8 +74,10 @@ TEST(a_sheet_shows_the_sky_that_its_far_side_sees) {
     add_box(&k, (dvec3){1.5, -1, -500}, (dvec3){500, -0.001, 500});
     render_frame frame = finish_under_sky(&k, GNR_OUTPUT_PICTURE);
     shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
-    for (double x = -0.5625; x < 0.6; x += 0.375)
+    for (int i = 0; i < 4; i++) {
+        double x = 0.375 * i - 0.5625;
         assert_near(got.linear[tabletop_pixel(x)][0], 0.25 + 0.75 * open_share_in_canyon(x), 0.03);
+    }
     assert_near(got.linear[tabletop_pixel(1.9)][0], 0.25, 0.01);
     scene_free(&s);
 }

@@ -38,8 +38,8 @@ float sky_tap_alpha(anisotropic_lobe lobe) {
     return max(lobe.alphas.y, lobe.alphas.x * (2.0 / float(ANISOTROPIC_SKY_TAPS)));
 }
 
-// Returns a tap's direction and its weight. The taps split the microfacets' slopes along the lobe into equal shares, and each
-// counts as far as its facets are seen and reflect above the horizon.
+// Returns a tap's direction and its weight. The taps split the microfacets' slopes along the lobe into equal shares,
+// and each counts as far as its facets are seen and reflect above the horizon.
 vec4 anisotropic_sky_tap(anisotropic_lobe lobe, brdf_point p, uint index) {
     float alpha = sky_tap_alpha(lobe), spread = sqrt(max(lobe.alphas.x * lobe.alphas.x - alpha * alpha, 0.0));
     float sine = (2.0 * float(index) + 1.0) / float(ANISOTROPIC_SKY_TAPS) - 1.0;

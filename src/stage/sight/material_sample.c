@@ -68,7 +68,7 @@ dvec3 sample_albedo(const scene *s, const scene_instance *instance, triangle_poi
     if (material_transmittance(m) == 0)
         return color;
     double dielectric =
-        1 - m->metallic * texel_at(s, instance, SCENE_SLOT_METALLIC_ROUGHNESS, point)[2] / 255.0;
+        1 - (double)m->metallic * texel_at(s, instance, SCENE_SLOT_METALLIC_ROUGHNESS, point)[2] / 255.0;
     double glassy = dielectric * texel_at(s, instance, SCENE_SLOT_TRANSMISSION, point)[0] / 255.0;
     double mirrored = glassy * (m->transmission - material_clarity(m));
     dvec3 reflected =
@@ -120,8 +120,8 @@ double sample_backlight(const scene *s, const scene_instance *instance, triangle
     const scene_material *m = &s->materials[instance->material];
     if (!material_is_backlit(m))
         return 0;
-    return m->diffuse_transmission * texel_at(s, instance, SCENE_SLOT_DIFFUSE_TRANSMISSION, point)[3] /
-           255.0 *
+    return (double)m->diffuse_transmission *
+           texel_at(s, instance, SCENE_SLOT_DIFFUSE_TRANSMISSION, point)[3] / 255.0 *
            brightness(m->diffuse_transmission_color,
                       texel_at(s, instance, SCENE_SLOT_DIFFUSE_TRANSMISSION_COLOR, point));
 }

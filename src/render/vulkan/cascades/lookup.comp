@@ -55,7 +55,8 @@ void main() {
         if (surface.hit.x != 0u) {
             surface_point point = point_on(push.layer, surface);
             bvec4 is_own = notEqual(uvec4(surface.samples) & uvec4(1, 2, 4, 8), uvec4(0));
-            bool is_backlit = (point.flags & MESH_BACKLIT) != 0u && dot(point.normal, push.map.at[0].cascades[0].to_sun) < 0.0;
+            bool is_backlit = (point.flags & MESH_BACKLIT) != 0u &&
+                              dot(point.normal, push.map.at[0].cascades[0].to_sun) < 0.0;
             lit = mix(lit, vec4(sunlight_at(point.position, is_backlit ? -point.normal : point.normal)), is_own);
         }
     }
