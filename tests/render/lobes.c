@@ -374,10 +374,7 @@ void lobes_of_sheen_have_their_albedo_at_any_roughness(__attribute__((unused)) v
     free_chart(&c);
 }
 
-// Glass would take two more shaders on Vulkan, for a formula that both devices share.
 void lobes_over_glass_pass_what_they_do_not_reflect(__attribute__((unused)) void **state) {
-    if (!render_describe_device(test_device)->is_native)
-        skip();
     chart c;
     begin_chart(&c);
     coat(add_matte_row(&c), 1, 0.1f)->transmission = 1;
