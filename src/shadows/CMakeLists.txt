@@ -15,11 +15,14 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c prepare.c recording.c st
     tints/tints.c
     tracers/trace.c tracers/tracers.c)
 
-foreach(shader answers/light_image.comp answers/sky_image.comp beam/sum.comp sums/finish.comp sums/list.comp
-        beam/clearance.comp beam/edges.comp beam/fan.comp beam/hard.comp beam/soft.comp
-        camera/visibility.comp driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss driver/query.comp
-        edges/find.comp penumbra/filter.comp penumbra/review.comp surfaces/points.comp tints/keep_channel.comp)
+foreach(shader answers/light_image.comp answers/sky_image.comp sums/finish.comp sums/list.comp
+        beam/clearance.comp camera/visibility.comp driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss
+        driver/query.comp edges/find.comp penumbra/filter.comp penumbra/review.comp surfaces/points.comp tints/keep_channel.comp)
     gnomon_shader(gnomon_shadows ${shader})
+endforeach()
+foreach(walk edges fan hard soft sum)
+    gnomon_shader(gnomon_shadows beam/${walk}.comp DEFINES WITHOUT_TINTS)
+    gnomon_shader(gnomon_shadows beam/${walk}.comp NAME tinted_${walk})
 endforeach()
 gnomon_shader(gnomon_shadows camera/layers.comp)
 gnomon_shader(gnomon_shadows answers/light_image.comp NAME light_color_image DEFINES IN_COLOR)

@@ -69,8 +69,9 @@ uint cross_face_of(bundle_rays r, inout passage passages[RAYS], uint rays, alpha
         vec3 own = weights[0];
         EACH_RAY own = k == ray ? weights[k] : own;
         float opacity = leaf.has_alpha ? opacity_at(alpha, corners, normalised_weights(own)) : 1;
-        if (HAS_TINTS)
-            opacity = tinted_opacity_in_leaf(opacity, leaf.instance, triangle, normalised_weights(own));
+#ifndef WITHOUT_TINTS
+        opacity = tinted_opacity_in_leaf(opacity, leaf.instance, triangle, normalised_weights(own));
+#endif
         float distance = HAS_INSIDE_RAYS ? distance_to(b.plane, own_projected(r, ray)) : 0;
         if (HAS_TRANSLUCENCY || HAS_INSIDE_RAYS) {
             EACH_RAY if (k == ray) blocked |= uint(cross_face(passages[k], opacity, distance, is_back)) << k;

@@ -1,5 +1,6 @@
 #include "shadows/beam/beam.h"
 
+#include "shadows/tints/tints.h"
 #include "shadows/variants.h"
 
 #define SMALL_VIEW_PIXELS 64 // for each subgroup that the device keeps busy
@@ -15,6 +16,18 @@ static const uint32_t soft_code[] = {
 };
 static const uint32_t sum_code[] = {
 #include "sum.comp.inc"
+};
+static const uint32_t tinted_hard_code[] = {
+#include "tinted_hard.inc"
+};
+static const uint32_t tinted_edges_code[] = {
+#include "tinted_edges.inc"
+};
+static const uint32_t tinted_soft_code[] = {
+#include "tinted_soft.inc"
+};
+static const uint32_t tinted_sum_code[] = {
+#include "tinted_sum.inc"
 };
 static const uint32_t clearance_code[] = {
 #include "clearance.comp.inc"
@@ -60,11 +73,13 @@ gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widen
 }
 
 gpu_kernel gn_beam_kernel(const recording *r, kernel_kind kind) {
-    const gpu_shader shaders[] = {[KERNEL_HARD] = GPU_SHADER(hard_code),
-                                  [KERNEL_EDGES] = GPU_SHADER(edges_code),
-                                  [KERNEL_SOFT] = GPU_SHADER(soft_code),
-                                  [KERNEL_SUM] = GPU_SHADER(sum_code)};
-    gpu_kernel kernel = gn_bundle_kernel(r, shaders[kind], kind == KERNEL_SOFT);
+    const gpu_shader shaders[][2] = {
+        [KERNEL_HARD] = {GPU_SHADER(hard_code), GPU_SHADER(tinted_hard_code)},
+        [KERNEL_EDGES] = {GPU_SHADER(edges_code), GPU_SHADER(tinted_edges_code)},
+        [KERNEL_SOFT] = {GPU_SHADER(soft_code), GPU_SHADER(tinted_soft_code)},
+        [KERNEL_SUM] = {GPU_SHADER(sum_code), GPU_SHADER(tinted_sum_code)},
+    };
+    gpu_kernel kernel = gn_bundle_kernel(r, shaders[kind][meets_tints(r, kind)], kind == KERNEL_SOFT);
     // A sum's beams are always fat, and so are those of an edge, whose few rays span a tile.
     if ((kind == KERNEL_SUM || kind == KERNEL_EDGES) && !r->g->runs_every_branch)
         kernel.constants[CONSTANT_FEATURES] |= FEATURE_SIFTING;

@@ -10,6 +10,9 @@
 static const uint32_t fan_code[] = {
 #include "fan.comp.inc"
 };
+static const uint32_t tinted_fan_code[] = {
+#include "tinted_fan.inc"
+};
 
 // One subgroup takes as much of a class as it can. Most tiles have a few more surfaces than pixels, and those
 // few would otherwise cost walks of their own.
@@ -39,9 +42,9 @@ gn_result gn_trace_fans(recording *r, bool is_filtered) {
     // With the filter each surface has the rays of all the classes, so half as many of its own are enough.
     if (!is_filtered && r->penumbra_rays > MAX_FAN_SAMPLES)
         passes *= MAX_DISC_SAMPLES / MAX_FAN_SAMPLES;
-    gpu_kernel kernel = gn_bundle_kernel(r, GPU_SHADER(fan_code), false);
-    kernel.constants[CONSTANT_FEATURES] |=
-        FEATURE_SOFT | FEATURE_FAN | gn_glass_features(r, r->soft_lights_cross_glass);
+    gpu_shader shader = meets_tints(r, KERNEL_SOFT) ? GPU_SHADER(tinted_fan_code) : GPU_SHADER(fan_code);
+    gpu_kernel kernel = gn_bundle_kernel(r, shader, false);
+    kernel.constants[CONSTANT_FEATURES] |= FEATURE_SOFT | FEATURE_FAN | gn_glass_features(r, KERNEL_SOFT);
     kernel.constants[CONSTANT_RAYS] = divide_up(rays_of_a_task(r), r->g->lanes);
     kernel.constants[CONSTANT_DISC_SAMPLES] = r->push.disc_samples = samples;
     r->push.stage = STAGE_SAMPLES;

@@ -56,8 +56,9 @@ uint samples_through(uint instance, uint triangle, mat3 lines, uint samples, uin
         vec3 weights = disc_sample(bundle.light, uint(findLSB(left))) * lines;
         weights /= max(weights.x + weights.y + weights.z, 1e-37);
         float opacity = opacity_at(alpha, corners, weights);
-        if (HAS_TINTS)
-            opacity = tinted_opacity_in_leaf(opacity, instance, triangle, weights);
+#ifndef WITHOUT_TINTS
+        opacity = tinted_opacity_in_leaf(opacity, instance, triangle, weights);
+#endif
         uint alike = is_plain ? left : left & -left;
         if (opacity == 0 || (HAS_TRANSLUCENCY && opacity < 1 && cover(added, alike, opacity, seed)))
             through |= alike;

@@ -52,8 +52,7 @@ static gn_result find_edges(const recording *r) {
     gpu_kernel kernel = gn_view_kernel(r, GPU_SHADER(find_code));
     kernel.constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
     kernel.constants[CONSTANT_ARRAYS] &= ARRAYS_PAGED;
-    kernel.constants[CONSTANT_FEATURES] =
-        gn_driver_features(r->g) | gn_glass_features(r, r->hard_lights_cross_glass);
+    kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g) | gn_glass_features(r, KERNEL_EDGES);
     frame_push push = r->push;
     push.group_count = groups_of_a_tile(r);
     gn_gpu_order(r->g, r->commands, r->shaders, GPU_KERNELS);

@@ -69,8 +69,7 @@ static gpu_kernel tracing_kernel(const recording *r) {
     team_shape team = t->shape(r->g);
     gpu_kernel kernel = t->kernel(r, KERNEL_SUM);
     kernel.constants[CONSTANT_FEATURES] &= ~FEATURE_COST;
-    kernel.constants[CONSTANT_FEATURES] |=
-        FEATURE_SUM | gn_glass_features(r, r->view->world->has_translucency);
+    kernel.constants[CONSTANT_FEATURES] |= FEATURE_SUM | gn_glass_features(r, KERNEL_SUM);
     kernel.constants[CONSTANT_LANES] = team.lanes;
     kernel.constants[CONSTANT_GROUP] = team.lanes * team.group_teams;
     kernel.constants[CONSTANT_RAYS] = team.rays;

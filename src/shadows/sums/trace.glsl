@@ -71,6 +71,7 @@ uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS], inout uint
         return 0;
     aim_parallel_rays(direction.xyz);
     if (HAS_TINTS) {
+#ifndef WITHOUT_TINTS
         vec3 colors[RAYS], near_colors[RAYS];
         spent = trace_channels(rays, colors, near_colors);
         EACH_RAY {
@@ -78,6 +79,7 @@ uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS], inout uint
             near_lights[k] = share_of_color(near_colors[k]);
             chromas[k] += chroma_term(index, weights[k], colors[k]);
         }
+#endif
     } else {
         spent = trace_legs(rays, lights, near_lights);
     }

@@ -1,4 +1,7 @@
 // What a tinted face does to the one colour that a ray is traced for. tints.h explains the method.
+//
+// Even behind a specialisation constant, this code slows a walk on NVIDIA's driver. So the beam's shaders are compiled
+// twice, and WITHOUT_TINTS leaves it out.
 #ifndef GNOMON_SHADOWS_TINTS_CHANNEL_GLSL
 #define GNOMON_SHADOWS_TINTS_CHANNEL_GLSL
 

@@ -4,10 +4,14 @@
 #ifndef GNOMON_SHADOWS_TINTS_TINTS_H
 #define GNOMON_SHADOWS_TINTS_TINTS_H
 
-#include "shadows/view.h"
+#include "shadows/tracers/tracers.h"
 
-// Returns the FEATURE_* bits of a kernel whose rays may cross glass, or none.
-uint32_t gn_glass_features(const recording *r, bool crosses_glass);
+// Returns the FEATURE_* bits that a kind of kernel needs if its rays may cross glass, or else none.
+uint32_t gn_glass_features(const recording *r, kernel_kind kind);
+
+static inline bool meets_tints(const recording *r, kernel_kind kind) {
+    return (gn_glass_features(r, kind) & FEATURE_TINTS) != 0;
+}
 
 void gn_plan_tints(recording *r);
 

@@ -63,8 +63,7 @@ void gn_plan_tracing(recording *r) {
 static gpu_kernel tracing_kernel(const recording *r, kernel_kind kind) {
     team_shape team = tracer_of(r)->shape(r->g);
     gpu_kernel kernel = tracer_of(r)->kernel(r, kind);
-    kernel.constants[CONSTANT_FEATURES] |=
-        gn_glass_features(r, kind == KERNEL_SOFT ? r->soft_lights_cross_glass : r->hard_lights_cross_glass);
+    kernel.constants[CONSTANT_FEATURES] |= gn_glass_features(r, kind);
     kernel.constants[CONSTANT_LANES] = team.lanes;
     kernel.constants[CONSTANT_GROUP] = team.lanes * team.group_teams;
     kernel.constants[CONSTANT_RAYS] = divide_up(r->job_plans[JOBS_PACKETS].task_items, team.lanes);
