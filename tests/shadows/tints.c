@@ -12,10 +12,6 @@
 #define NO_NORMAL 0xffffffffu
 #define LUMINANCE 3 // It follows red, green and blue.
 
-static double luminance_of(const double color[3]) {
-    return 0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2];
-}
-
 // ---- Panes over a row of points ----
 
 // A level pane covers x from `left` to 1. Its U runs with x, and the colour of its vertices too.
@@ -173,8 +169,9 @@ static void assert_panes_tint(gn_tracer tracer, source from) {
             assert_near(answers_share(&a[channel], i, 0), color[channel], 1.0 / 255);
             assert_near(open.at[i].sum * (&open.at[i].tint.x)[channel], 3 * color[channel] + 1, 0.01);
         }
-        assert_near(answers_share(&a[LUMINANCE], i, 0), luminance_of(color), 1.5 / 255);
-        assert_near(open.at[i].share, 0.75 * luminance_of(color) + 0.25, 0.002);
+        double luminance = luminance_of((dvec3){color[0], color[1], color[2]});
+        assert_near(answers_share(&a[LUMINANCE], i, 0), luminance, 1.5 / 255);
+        assert_near(open.at[i].share, 0.75 * luminance + 0.25, 0.002);
     }
     if (from == FROM_MEMORY) {
         language_counts counts = assert_languages_agree(view, &row, 1, true);
