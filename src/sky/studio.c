@@ -3,8 +3,11 @@
 #include "base/anchor.h"
 #include "sky/grid.h"
 #include "sky/map.h"
+#include "sky/reduce.h"
 
 #define WIDTH 512u
+
+_Static_assert(WIDTH <= WIDEST_SKY_LEVEL, "the studio has one picture");
 
 // Luminances are shares of white. Angles are in degrees, with `side` clockwise from the camera, and sizes are
 // half the angles that a panel takes up. A panel hides what lies behind it.
@@ -14,7 +17,11 @@ static const struct panel {
     dvec3 luminance;
 } panels[] = {
     // Black flags on both sides of the backdrop draw the outlines of glass, metal and white things.
-    {122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}}, {-122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}},
+    {122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}},
+    {-122, 0, 19, 50, 0.15, {0.02, 0.02, 0.02}},
+    // Glass reflects most at a glancing angle, and so from behind. This flag is too low to show in a table
+    // top.
+    {180, -24, 52, 32, 0.15, {0.12, 0.12, 0.12}},
     {42, 36, 19, 17, 0.04, {5.0, 4.95, 4.85}}, // The key light is over the camera's left shoulder.
     {-52, 16, 14, 22, 0.04, {1.9, 1.95, 2.0}}, // The fill is on its right.
     {180, 66, 34, 18, 0.08, {2.9, 2.9, 2.9}}, // A box overhead lights the tops, and gives the contact shadow.
@@ -74,12 +81,27 @@ static bool paint_row(const sky_source *source, void **cursor, uint32_t row, flo
     return true;
 }
 
+// The camera sees only a bare sweep, which is the same all around, so that no view has a panel behind the
+// model.
+static bool paint_sweep_row(const sky_source *source, void **cursor, uint32_t row, float *colors,
+                            failure *why) {
+    (void)cursor, (void)why;
+    double height = cos(polar_angle_of(row, source->height));
+    for (uint32_t i = 0; i < 3 * source->width; i++)
+        colors[i] = (float)(0.6 + 0.2 * smooth_step(0.6, -0.4, height));
+    return true;
+}
+
 // The studio is painted in shares of white, so its key is not metered. A white model must stay darker than a
 // white page.
 sky_map *sky_map_create_studio(uint32_t threads, failure *why) {
     sky_map *map = sky_map_create(&(sky_source){.width = WIDTH, .height = WIDTH / 2, .read_row = paint_row},
                                   threads, why);
-    if (map)
-        map->key = map->sunless_key = PI * map->picture_scale;
+    sky_source sweep = {.width = WIDTH, .height = WIDTH / 2, .read_row = paint_sweep_row};
+    if (!map || !reduce_to_picture(&sweep, map->pictures[0], threads, why)) {
+        sky_map_release(map);
+        return NULL;
+    }
+    map->key = map->sunless_key = PI * map->picture_scale;
     return map;
 }

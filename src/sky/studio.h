@@ -1,4 +1,4 @@
-// The built-in studio: soft boxes and black flags around a light grey sweep.
+// The built-in studio: soft boxes and black flags around a light grey sweep. Its picture has only the sweep.
 #ifndef GNOMON_SKY_STUDIO_H
 #define GNOMON_SKY_STUDIO_H
 

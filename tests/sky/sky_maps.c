@@ -114,6 +114,20 @@ TEST(a_soft_box_a_bright_cloud_a_star_and_a_glint_on_the_ground_are_no_suns) {
     sky_map_release(map);
 }
 
+TEST(the_studios_panels_show_in_reflections_but_not_in_the_background) {
+    sky_map *map = sky_map_create_studio(1, &(failure){0});
+    assert_non_null(map);
+    assert_true(filtered_red(map, toward(STUDIO_CAMERA_AZIMUTH + 42, 36), 0) > 4);
+    assert_near(filtered_red(map, toward(STUDIO_CAMERA_AZIMUTH + 180, -21), 0), 0.12, 0.02);
+    for (const sky_picture *p = map->pictures; p < map->pictures + map->picture_count; p++)
+        for (uint32_t i = 0; i < p->width * p->height; i += 7) {
+            float color[3];
+            shading_unpack_rgbe(&p->texels[i], 1, color);
+            assert_near(color[1], 0.7, 0.11);
+        }
+    sky_map_release(map);
+}
+
 TEST(an_even_map_of_any_shape_and_unit_shows_as_white) {
     const uint32_t sizes[][2] = {{1, 1}, {3, 7}, {100, 33}, {9000, 2}};
     const double units[] = {1e-30, 1, 1e4, 3e38};
@@ -191,6 +205,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_levels_follow_ggx_lobes_up_to_the_poles_and_across_the_seam),
         cmocka_unit_test(a_sun_has_its_direction_size_colour_and_light),
         cmocka_unit_test(a_soft_box_a_bright_cloud_a_star_and_a_glint_on_the_ground_are_no_suns),
+        cmocka_unit_test(the_studios_panels_show_in_reflections_but_not_in_the_background),
         cmocka_unit_test(an_even_map_of_any_shape_and_unit_shows_as_white),
         cmocka_unit_test(stray_values_are_mended_and_an_overflowed_sun_stays),
         cmocka_unit_test(the_threads_change_no_byte),
