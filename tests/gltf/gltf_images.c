@@ -154,6 +154,25 @@ TEST(a_png_needs_only_its_pixels) {
     assert_false(is_used(corrupt, sound));
 }
 
+// Zeros decode as the commonest value, so they fill the last row before the stream and its own checksum end.
+TEST(damage_to_the_last_data_of_a_png_is_noticed) {
+    rng random = {1};
+    for (size_t i = 0; i < sizeof noise; i++)
+        noise[i] = rng_below(&random, 2) ? (uint8_t)rng_next(&random) : 0;
+    size_t start = document_buffer().size;
+    add_image(IMAGE_PNG, SIDE, SIDE, noise);
+    file sound = file_of(document_buffer().data + start, document_buffer().size - start);
+    size_t end = place_of(&sound, "IEND") - 4;
+    for (size_t at = end - 200; at + 16 <= end; at++) {
+        file damaged = sound;
+        memset(damaged.data + at, 0, 16);
+        assert_false(is_used(damaged, sound));
+        assert_false(is_used(cut_to(damaged, end), sound));
+    }
+    assert_true(is_used(WITH_TEXT(cut_to(sound, end), end, "\0\0\0\0IENDCRC!"), sound));
+    assert_true(is_used(WITH_TEXT(cut_to(sound, end), end, "\0\0\0\0\0\0\0\0\0\0\0\0"), sound));
+}
+
 TEST(a_webp_needs_only_its_pixels) {
     file sound = encode(IMAGE_WEBP);
     file tagged = WITH_TEXT(sound, sound.size, "XMP \10\0\0\0metadata");
@@ -217,6 +236,7 @@ int main(void) {
         DOCUMENT_TEST(a_progressive_jpeg_needs_its_last_scan),
         DOCUMENT_TEST(a_cmyk_jpeg_becomes_rgb),
         DOCUMENT_TEST(a_png_needs_only_its_pixels),
+        DOCUMENT_TEST(damage_to_the_last_data_of_a_png_is_noticed),
         DOCUMENT_TEST(a_webp_needs_only_its_pixels),
         DOCUMENT_TEST(images_with_the_same_bytes_are_decoded_once),
         DOCUMENT_TEST(encoded_bytes_are_given_back_unless_another_image_shares_them),

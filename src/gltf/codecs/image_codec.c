@@ -13,14 +13,37 @@ static size_t byte_count(const scene_image *image) {
     return (size_t)image->width * image->height * 4;
 }
 
+// Returns the size of a PNG without the chunks that follow its image data, whose flaws cost no pixels.
+static size_t png_size_through_data(bytes png) {
+    const size_t signature_size = 8, chunk_overhead = 12;
+    bool has_data = false;
+    for (uint64_t at = signature_size; at + 8 <= png.size;) {
+        const uint8_t *chunk = png.data + at;
+        bool is_data = memcmp(chunk + 4, "IDAT", 4) == 0;
+        if (has_data && !is_data)
+            return (size_t)at;
+        has_data = is_data;
+        at += chunk_overhead +
+              ((uint32_t)chunk[0] << 24 | (uint32_t)(chunk[1] << 16 | chunk[2] << 8 | chunk[3]));
+    }
+    return png.size;
+}
+
+// libspng stops at the last pixel, and compares a chunk's checksum only when it goes on to the next. Many
+// files have all their data in one chunk.
+static int decode_png(spng_ctx *png, scene_image *image) {
+    int error = spng_decode_image(png, image->pixels, byte_count(image), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+    return !error && spng_decode_chunks(png) == SPNG_ECHUNK_CRC ? SPNG_ECHUNK_CRC : error;
+}
+
 static const char *run_png(bytes encoded, scene_image *image) {
     spng_ctx *png = spng_ctx_new(0);
     if (!png)
         return "out of memory";
     struct spng_ihdr header = {0};
-    int error = spng_set_png_buffer(png, encoded.data, encoded.size);
+    int error = spng_set_png_buffer(png, encoded.data, png_size_through_data(encoded));
     if (!error && image->pixels) {
-        error = spng_decode_image(png, image->pixels, byte_count(image), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+        error = decode_png(png, image);
     } else if (!error) {
         error = spng_get_ihdr(png, &header);
         *image = (scene_image){header.width, header.height, NULL};
