@@ -153,6 +153,15 @@ TEST(edges_are_thinner_and_cast_no_shadow_unless_the_file_asks) {
     assert_true(load()->instances->casts_shadow);
 }
 
+TEST(a_loose_vertex_far_from_the_faces_stays_a_speck) {
+    set("meshes/1", "{'primitives': [{'mode': 0, 'attributes': {'POSITION': %d}}]}", FLOATS("VEC3", 0, 0, 0));
+    set("nodes", "[{'mesh': 1, 'translation': [0, 0, 500]}, {'mesh': 0}]");
+    assert_near(radius_of(load(), 0, 0, 20), 500.0 / 250, 1e-3);
+    for (int i = 0; i < 40; i++)
+        append("nodes", "{'mesh': 0}");
+    assert_near(radius_of(load(), 0, 0, 20), 2 * sqrt(2) / 250, 1e-5);
+}
+
 TEST(solids_in_map_coordinates_keep_their_shape) {
     set(PRIMITIVE, "{'mode': 1, 'attributes': {'POSITION': %d}}",
         FLOATS("VEC3", 4e5f, 0, 54e5f, 400003, 0, 5400004));
@@ -281,6 +290,7 @@ int main(void) {
         DOCUMENT_TEST(a_wire_has_the_colours_joints_and_targets_of_its_ends),
         DOCUMENT_TEST(wires_are_as_thick_in_every_instance_however_it_is_scaled),
         DOCUMENT_TEST(edges_are_thinner_and_cast_no_shadow_unless_the_file_asks),
+        DOCUMENT_TEST(a_loose_vertex_far_from_the_faces_stays_a_speck),
         DOCUMENT_TEST(solids_in_map_coordinates_keep_their_shape),
         DOCUMENT_TEST(the_dots_of_a_dense_cloud_follow_its_spacing_and_cover_it),
         DOCUMENT_TEST(an_animated_material_still_drives_its_unlit_copy),

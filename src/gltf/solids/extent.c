@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #define MOST_SAMPLES 1024
-#define SAMPLES_A_STRAY 100 // Each side of the box leaves out one sample in this many.
 
 const affine *extent_place_nodes(reader *r) {
     const scene *s = r->scene;
@@ -69,7 +68,7 @@ static dbox trimmed_box(samples *all) {
     if (all->count == 0)
         return dbox_empty();
     double lo[3], hi[3];
-    size_t strays = all->count / SAMPLES_A_STRAY;
+    size_t strays = all->count / EXTENT_VERTICES_A_STRAY;
     for (int axis = 0; axis < 3; axis++) {
         qsort(all->axes[axis], all->count, sizeof(double), compare_doubles);
         lo[axis] = all->axes[axis][strays];
@@ -78,10 +77,15 @@ static dbox trimmed_box(samples *all) {
     return (dbox){dvec3_from_doubles(lo), dvec3_from_doubles(hi)};
 }
 
-dbox extent_measure(const scene *s, const affine *placements, const uint32_t *instances, uint32_t count) {
-    uint64_t total = 0, passed = 0;
+uint64_t extent_count_vertices(const scene *s, const uint32_t *instances, uint32_t count) {
+    uint64_t total = 0;
     for (uint32_t i = 0; i < count; i++)
         total += s->meshes[s->instances[instances[i]].mesh].vertex_count;
+    return total;
+}
+
+dbox extent_measure(const scene *s, const affine *placements, const uint32_t *instances, uint32_t count) {
+    uint64_t total = extent_count_vertices(s, instances, count), passed = 0;
     samples all;
     all.count = 0;
     rng random = {0};

@@ -20,6 +20,8 @@
 // A mesh this many times as large as all the points and lines is a ground or a sky, which must not fatten
 // them.
 #define BACKDROP_SIZE 8
+// A few points and lines make a model at most this many times as large as its faces.
+#define LOOSE_REACH 2
 #define DOT_RANGE 8.0  // A dot's radius stays within this factor of what is usual in its cloud.
 #define CORE_DEPTH 0.6 // In radii of its dots.
 #define FAR_ORIGIN 16  // Floats lose a solid's shape beyond this many sizes of the model.
@@ -56,9 +58,14 @@ static void measure_model(solid_maker *m, const uint32_t *solids, uint32_t solid
     dbox own = extent_measure(s, m->placements, solids, solid_count);
     double most = dbox_diagonal(own) > 0 ? BACKDROP_SIZE * dbox_diagonal(own) : INFINITY;
     uint32_t small_count = extent_put_small_first(m->reader, m->placements, faces, face_count, most);
-    dbox faced = extent_measure(s, m->placements, faces, small_count ? small_count : face_count);
+    uint32_t measured_count = small_count ? small_count : face_count;
+    dbox faced = extent_measure(s, m->placements, faces, measured_count);
     m->has_faces = face_count > 0;
     m->size = fmin(dbox_diagonal(dbox_union(own, faced)), small_count ? INFINITY : most);
+    // A far loose vertex or axis that was sized by its distance would be too thick for staging to pass over.
+    if (dbox_diagonal(faced) > 0 && EXTENT_VERTICES_A_STRAY * extent_count_vertices(s, solids, solid_count) <=
+                                        extent_count_vertices(s, faces, measured_count))
+        m->size = fmin(m->size, LOOSE_REACH * dbox_diagonal(faced));
     if (!(m->size > 0 && isfinite(m->size)))
         m->size = 1;
     faced = dbox_widened(faced, 0.1 * dbox_diagonal(faced));
