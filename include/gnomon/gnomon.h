@@ -926,7 +926,7 @@ typedef struct gn_stats {
     // light lists and the shadow mask, and the context holds the staging memory.
     uint64_t geometry_bytes, tree_bytes, list_bytes, mask_bytes, staging_bytes;
 
-    // The rays and the GPU time of the last gn_record_sum or gn_record_sky over that mask.
+    // The rays and the GPU time of the last sum or sky over that mask, plus its last sky with `far_side`.
     uint64_t sum_rays;
     double sum_ms;
 

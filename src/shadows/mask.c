@@ -98,7 +98,7 @@ static gn_result record_mask(recording *r, const surface_input *input, uint32_t 
     *r->view->last_mask = *r;
     r->view->last_mask_world = result == GN_SUCCESS ? r->view->world->recordings : 0;
     r->report->has_shadows = result == GN_SUCCESS;
-    r->report->has_sum = false;
+    r->report->has_sum[SIDE_SEEN] = r->report->has_sum[SIDE_FAR] = false;
     r->view->mask_width = result == GN_SUCCESS && !takes_points(r) ? r->view->region.width : 0;
     r->view->mask_height = r->view->region.height;
     return result;

@@ -110,8 +110,9 @@ void gn_publish(const recording *r) {
 
 void gn_stamp(const recording *r, uint32_t index) {
     VkQueryPool pool = r->commands ? r->report->readback->queries : VK_NULL_HANDLE;
-    if (pool && (index == STAMP_START || index == STAMP_SUM_START))
-        r->g->vk.CmdResetQueryPool(r->commands, pool, index, STAMP_COUNT - index);
+    bool starts_sum = index == STAMP_SUM_START || index == STAMP_FAR_SUM_START;
+    if (pool && (index == STAMP_START || starts_sum))
+        r->g->vk.CmdResetQueryPool(r->commands, pool, index, starts_sum ? 2 : STAMP_COUNT);
     if (pool)
         r->g->vk.CmdWriteTimestamp(r->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, index);
 }

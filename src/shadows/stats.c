@@ -30,6 +30,19 @@ static const view_report *newest_finished(const gn_view *view) {
     return newest;
 }
 
+static gn_result add_sum(const gpu *g, const view_report *report, summed_side side, gn_stats *stats) {
+    if (!report->has_sum[side])
+        return GN_SUCCESS;
+    const report_counters *counters = (const report_counters *)report->readback->mapped;
+    for (uint32_t i = 0; i < RAY_COUNTERS; i++)
+        stats->sum_rays += counters->sums[side].rays[i];
+    double time = 0;
+    if (report->readback->queries)
+        TRY(gn_gpu_read_times(g, report->readback->queries, sum_start_stamp(side), 1, &time));
+    stats->sum_ms += time;
+    return GN_SUCCESS;
+}
+
 static gn_result read_report(const gpu *g, const view_report *report, gn_stats *stats) {
     const report_counters *counters = (const report_counters *)report->readback->mapped;
     stats->unfinished_walks = counters->unfinished_tasks;
@@ -40,16 +53,14 @@ static gn_result read_report(const gpu *g, const view_report *report, gn_stats *
     stats->covered_pixels = counters->shadows.covered_pixels;
     for (uint32_t i = 0; i < RAY_COUNTERS; i++)
         stats->shadow_rays += counters->shadows.rays[i];
-    for (uint32_t i = 0; i < RAY_COUNTERS && report->has_sum; i++)
-        stats->sum_rays += counters->sum.rays[i];
     VkQueryPool queries = report->readback->queries;
     double times[STAMP_TRACED] = {0};
     if (queries)
         TRY(gn_gpu_read_times(g, queries, STAMP_START, STAMP_TRACED, times));
     stats->light_lists_ms = times[STAMP_START];
     stats->shadows_ms = times[STAMP_LISTED];
-    return queries && report->has_sum ? gn_gpu_read_times(g, queries, STAMP_SUM_START, 1, &stats->sum_ms)
-                                      : GN_SUCCESS;
+    TRY(add_sum(g, report, SIDE_SEEN, stats));
+    return add_sum(g, report, SIDE_FAR, stats);
 }
 
 gn_result gn_get_stats(const gn_view *view, gn_stats *stats) {

@@ -43,18 +43,25 @@ typedef struct view_pages {
     uint32_t capacity;
 } view_pages;
 
+// A report keeps the last sum over each side of the surfaces.
+typedef enum summed_side {
+    SIDE_SEEN,
+    SIDE_FAR,
+    SIDE_COUNT
+} summed_side;
+
 // A frame leaves this for gn_get_stats.
 typedef struct view_report {
     uint64_t frame;
     gpu_range *readback; // a report_counters, and the timestamps
-    bool has_shadows, has_sum;
+    bool has_shadows, has_sum[SIDE_COUNT];
     uint32_t lights, lights_without_shadow;
 } view_report;
 
 typedef struct report_counters {
-    frame_counters shadows;    // from the frame's last mask
-    frame_counters sum;        // from the last sum over that mask
-    uint32_t unfinished_tasks; // from all the frame's calls
+    frame_counters shadows;          // from the frame's last mask
+    frame_counters sums[SIDE_COUNT]; // from the last sums over that mask
+    uint32_t unfinished_tasks;       // from all the frame's calls
 } report_counters;
 
 enum {
@@ -63,8 +70,15 @@ enum {
     STAMP_TRACED,
     STAMP_SUM_START,
     STAMP_SUMMED,
+    STAMP_FAR_SUM_START,
+    STAMP_FAR_SUMMED,
     STAMP_COUNT
 };
+
+// The stamp that ends the sum follows it.
+static inline uint32_t sum_start_stamp(summed_side side) {
+    return side == SIDE_FAR ? STAMP_FAR_SUM_START : STAMP_SUM_START;
+}
 
 // This names the layer that VIEW_UNPEELED has reached. It has no padding, so it can be compared as bytes.
 typedef struct peeling {

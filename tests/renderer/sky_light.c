@@ -73,12 +73,24 @@ TEST(a_sheet_shows_the_sky_that_its_far_side_sees) {
     tabletop_sheet(&k, 1.5, 3, 0, paint_grey(1))->diffuse_transmission = 0.75f;
     add_box(&k, (dvec3){1.5, -1, -500}, (dvec3){500, -0.001, 500});
     render_frame frame = finish_under_sky(&k, GNR_OUTPUT_PICTURE);
-    shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
+    gnr_renderer_desc setup = tabletop_setup(4);
+    renderer *r = start_renderer(&s, &setup);
+    shot got = tabletop_draw(r, &frame);
     for (int i = 0; i < 4; i++) {
         double x = 0.375 * i - 0.5625;
         assert_near(got.linear[tabletop_pixel(x)][0], 0.25 + 0.75 * open_share_in_canyon(x), 0.03);
     }
     assert_near(got.linear[tabletop_pixel(1.9)][0], 0.25, 0.01);
+
+    // The sheets fill 5/8 of the view, and a picture of the open sky traces only the sides that are seen.
+    gnr_stats both, seen;
+    failure why;
+    assert_true(render_finish(r, &both, &why));
+    frame.show = GNR_OUTPUT_SKY;
+    tabletop_draw(r, &frame);
+    assert_true(render_finish(r, &seen, &why));
+    assert_near((double)both.sky_rays / (double)seen.sky_rays, 1.625, 0.01);
+    render_destroy(r);
     scene_free(&s);
 }
 

@@ -8,7 +8,7 @@ mesh_instance describe_instance(const scene *s, const scene_instance *instance, 
     const scene_material *m = &s->materials[instance->material];
     mesh_instance record = {.anchor = anchor_near(affine_column(world_from_mesh, 3)),
                             .flags = (affine_determinant(world_from_mesh) < 0 ? MESH_MIRRORED : 0) |
-                                     surface_flags | (material_is_backlit(m) ? MESH_BACKLIT : 0) |
+                                     surface_flags | (material_may_be_backlit(s, m) ? MESH_BACKLIT : 0) |
                                      (m->catches_shadows ? MESH_SHADOW_CATCHER : 0) |
                                      (s->meshes[instance->mesh].colors ? MESH_COLORED : 0),
                             .lo = vec3_rounded(bounds.lo),

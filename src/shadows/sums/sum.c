@@ -124,13 +124,13 @@ static gn_result resume_mask(gn_view *view, VkCommandBuffer commands, recording 
 }
 
 // Points `directions` at where the caller must write them.
-static gn_result begin_sum(recording *r, sum_record sum, vec4 **directions) {
+static gn_result begin_sum(recording *r, summed_side side, sum_record sum, vec4 **directions) {
     r->frame.sum = sum;
     // A class's pixels lie farther apart than a packet's.
     if (sum.classes > 1)
         r->frame.camera.spread = fminf(r->frame.camera.spread * (CLASS_SIDE - 1), MAX_SPREAD);
     gn_wait_for_readers(r);
-    gn_stamp(r, STAMP_SUM_START);
+    gn_stamp(r, sum_start_stamp(side));
     TRY(gn_view_reserve(r->view, VIEW_DIRECTIONS, directions_size(&sum), &r->frame.sum.directions));
     return gn_gpu_begin_upload(r->g, r->commands, r->view->ranges[VIEW_DIRECTIONS], 0, directions_size(&sum),
                                directions);
@@ -146,18 +146,18 @@ static void forget_sum(const recording *r) {
 }
 
 // `result` is that of the steps so far.
-static gn_result end_sum(recording *r, bool is_far_side, gn_result result) {
+static gn_result end_sum(recording *r, summed_side side, gn_result result) {
     if (result == GN_SUCCESS)
-        result = record_passes(r, is_far_side);
-    r->report->has_sum = result == GN_SUCCESS;
+        result = record_passes(r, side == SIDE_FAR);
+    r->report->has_sum[side] = result == GN_SUCCESS;
     if (result != GN_SUCCESS) {
         forget_sum(r);
         return result;
     }
-    gn_stamp(r, STAMP_SUMMED);
+    gn_stamp(r, sum_start_stamp(side) + 1);
     gn_publish(r);
-    gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback, offsetof(report_counters, sum),
-                sizeof(frame_counters));
+    gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback,
+                offsetof(report_counters, sums) + side * sizeof(frame_counters), sizeof(frame_counters));
     gn_gpu_barrier_to_host(r->g, r->commands);
     return GN_SUCCESS;
 }
@@ -191,13 +191,13 @@ static gn_result record_sum(recording *r, const gn_sum_desc *d, double total_wei
     sum.count = d->count;
     sum.total_weight = (float)total_weight;
     sum.weighs_by_cosine = d->weighs_by_cosine;
-    gn_result result = begin_sum(r, sum, &directions);
+    gn_result result = begin_sum(r, SIDE_SEEN, sum, &directions);
     for (uint32_t i = 0; i < d->count && result == GN_SUCCESS; i++) {
         vec3 toward = vec3_rounded(dvec3_normalize(dvec3_from_floats(d->directions[i].toward)));
         directions[i] = (vec4){toward.x, toward.y, toward.z,
                                total_weight > 0 ? (float)(d->directions[i].weight / total_weight) : 0};
     }
-    return end_sum(r, false, result);
+    return end_sum(r, SIDE_SEEN, result);
 }
 
 gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_desc *desc) {
@@ -231,13 +231,14 @@ static gn_result check_brightness(const gpu *g, const gn_sky_desc *d) {
 static gn_result record_sky(recording *r, const gn_sky_desc *d) {
     vec4 *directions;
     float *scratch = NULL;
+    summed_side side = d->far_side ? SIDE_FAR : SIDE_SEEN;
     gn_result result = gn_host_new(r->g, &scratch, gn_sky_scratch_size(d), sizeof *scratch);
     if (result == GN_SUCCESS)
-        result = begin_sum(r, gn_describe_sky(d, !takes_points(r)), &directions);
+        result = begin_sum(r, side, gn_describe_sky(d, !takes_points(r)), &directions);
     if (result == GN_SUCCESS)
         gn_choose_sky_directions(d, &r->frame.sum, scratch, directions);
     gn_host_free(r->g, scratch);
-    return end_sum(r, d->far_side, result);
+    return end_sum(r, side, result);
 }
 
 gn_result gn_record_sky(gn_view *view, VkCommandBuffer commands, const gn_sky_desc *desc) {
