@@ -7,6 +7,7 @@
 #include "shading/sky.glsl"
 
 #define FAINT_SKY_SHADOW 0.15 // A caught shadow that takes less of the sky than this is faded.
+#define NEARBY_ALBEDO 0.7     // What lies within the contact reach is taken to return this share of its light.
 
 // Returns the unshadowed luminance from one light, with the falloffs that KHR_lights_punctual recommends.
 vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_point p, uint kinds, lobe_point lobes) {
@@ -117,7 +118,7 @@ sky_light from_sky(sky_record sky, brdf_point p, uint kinds, lobe_point lobes, f
                          : mirrored_sky(sky, mirrored, sqrt(p.alpha2), is_shadowed, sight);
     vec3 bounces = vec3(1);
     if (is_shadowed)
-        bounces = 1.0 / (1.0 - 0.7 * min(r.diffuse + r.specular, 1.0) * (1.0 - sight.contact_share));
+        bounces = 1.0 / (1.0 - NEARBY_ALBEDO * min(r.diffuse + r.specular, 1.0) * (1.0 - sight.contact_share));
     vec3 open = r.diffuse * around.open + r.specular * seen.open;
     vec3 shadowed = r.diffuse * around.shadowed * bounces + r.specular * seen.shadowed;
     if ((kinds & LOBE_CLEARCOAT) != 0u) {
@@ -131,11 +132,23 @@ sky_light from_sky(sky_record sky, brdf_point p, uint kinds, lobe_point lobes, f
                      sky.ambient * unseen_occlusion(occlusion, is_shadowed, sight) * shadowed);
 }
 
-// Returns the sky's light that comes through a sheet. `sight` is that of its far side, and needs no direction.
-vec3 from_far_sky(sky_record sky, brdf_point p, lobe_point lobes, float occlusion, bool is_shadowed, sky_sight sight) {
-    sight.direction = -p.smooth_normal;
-    return lobes.backlight.color * diffuse_sky(sky, -p.normal, -p.smooth_normal, is_shadowed, sight).shadowed *
-           (entering_lobes(p, lobes) * sky.ambient * unseen_occlusion(occlusion, is_shadowed, sight));
+// Returns the sky's diffuse light that arrives on the side that is seen, where `side` is 1, or on the other, where it is -1.
+vec3 sky_on_side(sky_record sky, brdf_point p, float side, float occlusion, bool is_shadowed, sky_sight sight) {
+    return diffuse_sky(sky, side * p.normal, side * p.smooth_normal, is_shadowed, sight).shadowed *
+           (sky.ambient * unseen_occlusion(occlusion, is_shadowed, sight));
+}
+
+// Returns the sky's light that comes through a sheet. `far_sight` needs no direction. What lies close behind, such as a
+// cup's inner face, returns some of the light that the sheet passes to it. Without that, such a wall would be black.
+vec3 from_far_sky(sky_record sky, brdf_point p, lobe_point lobes, float occlusion, bool is_shadowed, sky_sight sight,
+                  sky_sight far_sight) {
+    far_sight.direction = -p.smooth_normal;
+    vec3 through = lobes.backlight.color * entering_lobes(p, lobes);
+    vec3 behind = sky_on_side(sky, p, -1.0, occlusion, is_shadowed, far_sight);
+    if (is_shadowed)
+        behind += through * sky_on_side(sky, p, 1.0, occlusion, true, sight) *
+                  (NEARBY_ALBEDO * (1.0 - far_sight.contact_share));
+    return through * behind;
 }
 
 // The running sum of the light that leaves a point toward the eye. In a scene with tints, a shadow catcher takes each

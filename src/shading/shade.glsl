@@ -44,7 +44,7 @@ lit_surface start_lighting(look_record look, surface_point point, material_point
     lit.sum = start_light_sum(look.sky, look.emissive_luminance, material, lit.brdf, kinds, lobes, shadows_sky, sight,
                               lit.is_catcher);
     if ((kinds & LOBE_DIFFUSE_TRANSMISSION) != 0u)
-        lit.sum.color += from_far_sky(look.sky, lit.brdf, lobes, material.occlusion, shadows_sky, far_sight);
+        lit.sum.color += from_far_sky(look.sky, lit.brdf, lobes, material.occlusion, shadows_sky, sight, far_sight);
     return lit;
 }
 

@@ -1,5 +1,6 @@
 // The shadow map that rays are compared with must be a good one.
 #include "../render/answer.h"
+#include "support/properties.h"
 #include "tabletop.h"
 
 #include <stdio.h>
@@ -61,6 +62,26 @@ TEST(an_instance_can_opt_out_of_both_kinds) {
         assert_grey(got, -1.5, 0.25);
         assert_grey(got, -0.5, 0.5);
     }
+    scene_free(&s);
+}
+
+TEST(a_sheet_that_turns_translucent_is_lit_from_behind) {
+    need_raster();
+    scene s;
+    kit k = kit_begin(&s);
+    kit_sun(&k, (dvec3){1, 1, 0}, paint_grey(1), 1);
+    scene_material *sheet = tabletop_sheet(&k, -3, 3, 0, paint_grey(1));
+    FADE(&s, sheet, diffuse_transmission, 1);
+    render_frame frame = tabletop_finish(&k);
+    frame.shadows = GNR_SHADOWS_CASCADES;
+    frame.show = GNR_OUTPUT_LIGHT;
+    gnr_renderer_desc setup = tabletop_setup(4);
+    scene_pose(&s, 0, 0);
+    renderer *r = start_renderer(&s, &setup);
+    scene_pose(&s, 0, 1);
+    shot got = tabletop_draw(r, &frame);
+    assert_grey(got, 0, 1);
+    render_destroy(r);
     scene_free(&s);
 }
 
@@ -167,6 +188,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sun_takes_no_rays_and_a_lamp_keeps_its_own),
         cmocka_unit_test(an_instance_can_opt_out_of_both_kinds),
+        cmocka_unit_test(a_sheet_that_turns_translucent_is_lit_from_behind),
         cmocka_unit_test(an_edge_holds_still_while_the_camera_moves),
         cmocka_unit_test(sun_cases),
     };

@@ -90,6 +90,11 @@ TEST(a_sheet_shows_the_sky_that_its_far_side_sees) {
     tabletop_draw(r, &frame);
     assert_true(render_finish(r, &seen, &why));
     assert_near((double)both.sky_rays / (double)seen.sky_rays, 1.625, 0.01);
+
+    // Within the contact reach, the slab returns 0.7 of what the sheet passes to it.
+    s.fill.contact_reach = 0.01f;
+    frame.show = GNR_OUTPUT_PICTURE;
+    assert_near(tabletop_draw(r, &frame).linear[tabletop_pixel(1.9)][0], 0.25 + 0.75 * 0.7 * 0.75, 0.01);
     render_destroy(r);
     scene_free(&s);
 }
