@@ -104,8 +104,11 @@ TEST(each_texture_reaches_its_slot) {
         " 'KHR_materials_diffuse_transmission': {'diffuseTransmissionTexture': {'index': 17},"
         " 'diffuseTransmissionColorTexture': {'index': 18}}}}");
     const scene *s = load();
-    for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++)
-        assert_int_equal(s->images[s->materials[0].textures[slot].image].pixels[0], slot);
+    for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++) {
+        uint32_t image = s->materials[0].textures[slot].image;
+        assert_in_range(image, 0, s->image_count - 1);
+        assert_int_equal(s->images[image].pixels[0], slot);
+    }
     assert_near(s->materials[0].normal_scale, -2, 0);
     assert_near(s->materials[0].clearcoat_normal_scale, 3, 0);
     assert_near(s->materials[0].occlusion_strength, 0.5, 0);
