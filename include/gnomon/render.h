@@ -469,7 +469,7 @@ GNR_API bool gnr_get_device_info(const gnr_device *device, gnr_device_info *info
 
 // Gives another thread a device of its own on the same GPU, in a small part of the time that opening one
 // takes. Threads that each have one prepare their scenes side by side, and their frames take turns on the
-// GPU. `device` may be in use meanwhile, and must outlive the result, which is closed like any device.
+// GPU. `device` may be in use meanwhile. The two are closed like any devices, in either order.
 // `threads` is as in gnr_device_desc. A device that presents to a window cannot be shared.
 GNR_API gnr_device *gnr_share_device(gnr_device *device, uint32_t threads, char *error);
 

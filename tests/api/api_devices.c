@@ -52,6 +52,21 @@ TEST(a_share_of_a_device_has_its_own_threads) {
     gnr_close_device(cpu);
 }
 
+TEST(a_share_works_on_after_its_device_is_closed) {
+    gnr_device_desc desc = gnr_default_device();
+    desc.needs_vulkan = true;
+    gnr_device *device = gnr_open_device(&desc, error);
+    assert_works(device);
+    gnr_device *share = gnr_share_device(device, 1, error);
+    assert_works(share);
+    gnr_close_device(device);
+    gnr_device *second = gnr_share_device(share, 1, error);
+    assert_works(second);
+    gnr_close_device(share);
+    assert_false(info_of(second).is_native);
+    gnr_close_device(second);
+}
+
 static void assert_names_the_remedy(bool worked, const char *cause) {
     assert_false(worked);
     if (!strstr(error, cause) || !strstr(error, "needs_vulkan"))
@@ -89,6 +104,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_device_is_the_one_that_the_list_marks),
         cmocka_unit_test(a_share_of_a_device_has_its_own_threads),
+        cmocka_unit_test(a_share_works_on_after_its_device_is_closed),
         cmocka_unit_test(needs_vulkan_rules_out_the_cpu_device),
         cmocka_unit_test(the_cpu_device_refuses_what_needs_vulkan_and_names_the_remedy),
     };

@@ -1,5 +1,6 @@
 #include "host.h"
 
+#include "device_arrays.h"
 #include "render/vulkan/vulkan.h"
 
 #include <pthread.h>
@@ -63,6 +64,7 @@ int open_test_host(void **state) {
 }
 
 int close_test_host(void **state) {
+    release_device_arrays();
     if (test_host.pool)
         host_close(&test_host);
     return close_test_device(state);

@@ -41,13 +41,15 @@ void reopen_cpu_device(uint32_t threads) {
 
 int close_test_device(void **state) {
     (void)state;
-    const char *message =
-        test_device && test_device->vulkan ? vulkan_validation_message(test_device->vulkan) : NULL;
-    if (message) {
+    if (!test_device)
+        return 0;
+    failure why;
+    if (!vulkan_close_validated(test_device->vulkan, &why)) {
         // cmocka does not count a tear-down that fails.
-        print_error("the validation layer said: %s\n", message);
+        print_error("%s\n", why.message);
         exit(1);
     }
+    test_device->vulkan = NULL;
     render_close_device(test_device);
     test_device = NULL;
     return 0;

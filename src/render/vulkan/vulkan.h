@@ -41,7 +41,8 @@ bool vulkan_open_listed(vulkan_device *device, uint32_t number, uint32_t threads
 // Does both, for a tool that needs Vulkan. `choice` is as gnr_device_desc's `name`.
 vulkan_device *vulkan_open_device(const char *choice, const render_extensions *extensions, failure *why);
 
-// Makes a device with a queue of frames, memory and pipelines of its own on an open one's VkDevice.
+// Makes a device with a queue of frames, memory and pipelines of its own on an open one's VkDevice, which
+// lasts until the last of them is closed.
 vulkan_device *vulkan_share_device(vulkan_device *device, uint32_t threads, failure *why);
 void vulkan_close_device(vulkan_device *device);
 const gnr_device_info *vulkan_describe_device(const vulkan_device *device);
@@ -55,5 +56,8 @@ const render_vulkan *vulkan_get_objects(const vulkan_device *device);
 // GNOMON_VALIDATE=1 turns the validation layer on, with its synchronisation checks. This returns the first
 // warning or error that the layer has given for the device, or null.
 const char *vulkan_validation_message(const vulkan_device *device);
+
+// Closes the device, and fails with that message. The layer finds leaked objects only then.
+bool vulkan_close_validated(vulkan_device *device, failure *why);
 
 #endif

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 
 struct vulkan_device {
-    struct vulkan_device
-        *owner; // Of the instance, the VkDevice and `shared`. It is this, unless it is a share.
+    // The owner holds the instance, the VkDevice and `shared`, and lasts until it and all its shares are
+    // closed. A device that is no share is its own.
+    struct vulkan_device *owner;
+    atomic_uint open_count;
     shared_gpu shared;
     vulkan_instance instance;
     physical_devices found;
@@ -30,6 +32,7 @@ vulkan_device *vulkan_start(const render_extensions *extensions, device_list *li
         return NULL;
     }
     d->owner = d;
+    d->open_count = 1;
     d->presents = extensions->presents != NULL;
     bool is_listed = vulkan_open_instance(&d->instance, extensions, why) &&
                      physical_devices_list(&d->instance, extensions, &d->found, why) &&
@@ -91,19 +94,27 @@ static bool create_device(vulkan_device *d, failure *why) {
     return true;
 }
 
-static void destroy_device(vulkan_device *d) {
+static void close_queue(vulkan_device *d) {
     if (d->vulkan.device)
         queue_close(&d->queue);
-    if (d->vulkan.device && d->owner == d)
+    d->queue = (render_queue){0};
+}
+
+static void destroy_device(vulkan_device *d) {
+    if (d->vulkan.device)
         d->instance.vk.DestroyDevice(d->vulkan.device, NULL);
     d->vulkan = (render_vulkan){0};
-    d->queue = (render_queue){0};
+}
+
+static bool is_valid(const vulkan_device *d, failure *why) {
+    const char *complaint = vulkan_validation_message(d);
+    return !complaint || FAIL(why, "validation: %s", complaint);
 }
 
 static bool open_queue(vulkan_device *d, failure *why) {
     return (queue_open(&d->queue, &d->vulkan, &d->owner->instance.vk, &d->owner->shared) == GN_SUCCESS ||
             FAIL(why, "%s", d->queue.why.message)) &&
-           (!vulkan_validation_message(d) || FAIL(why, "validation: %s", vulkan_validation_message(d)));
+           is_valid(d, why);
 }
 
 bool vulkan_open_listed(vulkan_device *d, uint32_t number, uint32_t threads, failure *why) {
@@ -118,8 +129,10 @@ bool vulkan_open_listed(vulkan_device *d, uint32_t number, uint32_t threads, fai
     d->shared = (shared_gpu){PTHREAD_MUTEX_INITIALIZER, device_is_gpu(&d->info),
                              memory_cache_create(d->info.memory_bytes)};
     bool ok = gather_needs(d, why) && create_device(d, why) && open_queue(d, why);
-    if (!ok)
+    if (!ok) {
+        close_queue(d);
         destroy_device(d);
+    }
     return ok;
 }
 
@@ -140,6 +153,7 @@ vulkan_device *vulkan_share_device(vulkan_device *device, uint32_t threads, fail
         return NULL;
     }
     share->owner = device->owner;
+    share->owner->open_count++;
     share->info = device->info;
     share->vulkan = device->vulkan;
     share->vulkan.context.build_threads = threads;
@@ -149,13 +163,25 @@ vulkan_device *vulkan_share_device(vulkan_device *device, uint32_t threads, fail
     return NULL;
 }
 
-void vulkan_close_device(vulkan_device *device) {
+bool vulkan_close_validated(vulkan_device *device, failure *why) {
     if (!device)
-        return;
-    destroy_device(device);
-    if (device->owner == device)
-        vulkan_close_instance(&device->instance);
-    free(device);
+        return true;
+    vulkan_device *owner = device->owner;
+    close_queue(device);
+    bool ok = is_valid(owner, why);
+    if (device != owner)
+        free(device);
+    if (--owner->open_count > 0)
+        return ok;
+    destroy_device(owner);
+    vulkan_close_instance(&owner->instance);
+    ok = is_valid(owner, why);
+    free(owner);
+    return ok;
+}
+
+void vulkan_close_device(vulkan_device *device) {
+    vulkan_close_validated(device, &(failure){0});
 }
 
 const gnr_device_info *vulkan_describe_device(const vulkan_device *device) {
@@ -171,6 +197,6 @@ render_queue *vulkan_get_queue(vulkan_device *device) {
 }
 
 const char *vulkan_validation_message(const vulkan_device *device) {
-    const failure *complaint = &device->owner->instance.complaint;
-    return complaint->message[0] ? complaint->message : NULL;
+    const vulkan_instance *instance = &device->owner->instance;
+    return instance->is_complaint_whole ? instance->complaint.message : NULL;
 }

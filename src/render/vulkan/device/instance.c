@@ -13,9 +13,11 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL complain(VkDebugUtilsMessageSeverityFlagBi
                                                VkDebugUtilsMessageTypeFlagsEXT types,
                                                const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
     (void)severity, (void)types;
-    failure *complaint = user;
-    if (!complaint->message[0])
-        failure_set(complaint, "%s", data->pMessage);
+    vulkan_instance *instance = user;
+    if (!atomic_exchange(&instance->is_complaint_begun, true)) {
+        failure_set(&instance->complaint, "%s", data->pMessage);
+        instance->is_complaint_whole = true;
+    }
     return VK_FALSE;
 }
 
@@ -27,7 +29,7 @@ static bool listen(vulkan_instance *instance, failure *why) {
         .messageType =
             VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
         .pfnUserCallback = complain,
-        .pUserData = &instance->complaint};
+        .pUserData = instance};
     PFN_vkCreateDebugUtilsMessengerEXT create = instance->vk.CreateDebugUtilsMessengerEXT;
     return (create && create(instance->handle, &info, NULL, &instance->messenger) == VK_SUCCESS) ||
            FAIL(why, "cannot listen to the Vulkan validation layer");

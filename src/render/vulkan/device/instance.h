@@ -5,12 +5,15 @@
 #include "render/vulkan/device/loader.h"
 #include "render/vulkan/vulkan.h"
 
+#include <stdatomic.h>
+
 typedef struct vulkan_instance {
     vulkan_loader loader;
     VkInstance handle;
     vulkan_functions vk;
     VkDebugUtilsMessengerEXT messenger;
-    failure complaint;     // The validation layer's first message, or empty.
+    failure complaint; // The validation layer's first message, which may come on any share's thread.
+    atomic_bool is_complaint_begun, is_complaint_whole;
     bool lacks_validation; // It was asked for, and that is why the instance failed to open.
 } vulkan_instance;
 
