@@ -65,6 +65,16 @@ TEST(messages_and_pictures_are_those_of_one_thread) {
     free(messages);
 }
 
+TEST(sequences_take_turns_on_the_devices_threads) {
+    write_model("a.gltf", "", "");
+    write_model("b.gltf", ",'scale':[1,2,1]", "");
+#define TURN(...) RENDER("a.gltf", "none.gltf", "b.gltf", "--turntable=2", "--shadows=off", __VA_ARGS__)
+    assert_fails(TURN("--threads=1", "-o", "alone/"), 1, "none.gltf");
+    assert_fails(TURN("--threads=8", "-o", "together/"), 1, "none.gltf");
+    assert_folder("together", "a_0000.png a_0001.png b_0000.png b_0001.png ");
+    assert_succeeds(RUN("diff", "-r", "alone", "together"));
+}
+
 TEST(only_scenes_that_are_needed_are_loaded_and_few_at_once) {
     const char *names[] = {"a", "b", "c", "d"};
     for (size_t i = 0; i < 4; i++)
@@ -379,6 +389,7 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         SANDBOXED(messages_and_pictures_are_those_of_one_thread),
+        SANDBOXED(sequences_take_turns_on_the_devices_threads),
         SANDBOXED(only_scenes_that_are_needed_are_loaded_and_few_at_once),
         SANDBOXED(messages_wait_for_their_scenes_turn_and_no_longer),
         cmocka_unit_test(loads_run_together_within_their_budget_but_always_two),

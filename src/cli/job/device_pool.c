@@ -19,6 +19,10 @@ void device_pool_create(device_pool *pool, const options *o, thread_plan plan) {
                           .changed = PTHREAD_COND_INITIALIZER};
 }
 
+bool device_pool_lends_threads(const device_pool *pool) {
+    return pool->plan.device_threads > pool->plan.worker_threads && options_ask_for_sequence(pool->options);
+}
+
 static void open_device(device_pool *pool) {
     options drawing = *pool->options;
     drawing.shot.threads = pool->plan.device_threads;
@@ -27,7 +31,8 @@ static void open_device(device_pool *pool) {
         return;
     pool->info = device_info_of(pool->device);
     // --memory bounds the frame, so one frame is drawn at a time.
-    bool is_shared = strstr(pool->info.kind, "GPU") && !drawing.shot.memory;
+    bool is_shared =
+        strstr(pool->info.kind, "GPU") && !drawing.shot.memory && !device_pool_lends_threads(pool);
     pool->share_count = is_shared ? min_u32(pool->plan.workers, MOST_SHARES) : 1;
 }
 

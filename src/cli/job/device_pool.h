@@ -34,6 +34,10 @@ void device_pool_create(device_pool *pool, const options *o, thread_plan plan);
 // Opens the device on the owner's thread, and waits for that on any other. Gives null if it did not open.
 const gnr_device_info *device_pool_open(device_pool *pool, failure *why);
 
+// Under --threads, a worker has too few threads to compress a sequence as fast as it is drawn. The device is
+// then lent to one worker at a time, which may compress on the device's threads while it holds it.
+bool device_pool_lends_threads(const device_pool *pool);
+
 // Waits for a share of the open device. The lowest rank is served first.
 gnr_device *device_pool_borrow(device_pool *pool, uint32_t rank);
 void device_pool_return(device_pool *pool, const gnr_device *share);

@@ -113,8 +113,9 @@ static bool upload(load *l, failure *why) {
     if (o->device && device_is_constrained(&settings) && !require_device(l, why))
         return false;
     uint32_t pictures = j->names.is_film ? 1 : max_u32(j->names.frames.count, l->end - l->first);
-    if (!batch_create(&l->batch, o->shot.size[0], o->shot.size[1], j->names.format, pictures,
-                      l->threads.writing, why) ||
+    uint32_t writing =
+        device_pool_lends_threads(&j->devices) ? j->devices.plan.device_threads : l->threads.writing;
+    if (!batch_create(&l->batch, o->shot.size[0], o->shot.size[1], j->names.format, pictures, writing, why) ||
         !shot_load_telling((shot_listener){hear, l}, &l->shot, l->scene, &settings, motion_of(o), why) ||
         !require_device(l, why))
         return false;
@@ -196,7 +197,7 @@ static void announce(const load *l, uint32_t index, uint32_t drawn) {
 }
 
 // Draws the takes up to the first failure. The last pictures are compressed once the device is free for
-// another load.
+// another load, unless that takes the device's threads.
 static bool draw_takes(load *l, failure *why) {
     uint32_t count = l->end - l->first, *missing = calloc(count, sizeof *missing);
     bool ok = missing || FAIL(why, "out of memory");
@@ -204,9 +205,13 @@ static bool draw_takes(load *l, failure *why) {
         ok = count_missing(l->job, l->first + i, &missing[i], why) &&
              (l->job->names.is_film && missing[i] ? draw_film(l, l->first + i, why)
                                                   : draw_frames(l, l->first + i, missing[i], NULL, why));
-    leave_device(l);
+    bool keeps_device = device_pool_lends_threads(&l->job->devices);
+    if (!keeps_device)
+        leave_device(l);
     // The frames before a failure are kept.
     ok = batch_flush(&l->batch, ok ? why : &(failure){0}) && ok;
+    if (keeps_device)
+        leave_device(l);
     batch_free(&l->batch);
     for (uint32_t i = 0; ok && i < count; i++)
         announce(l, l->first + i, missing[i]);
