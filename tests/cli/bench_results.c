@@ -59,7 +59,7 @@ TEST(only_a_lone_result_is_repeated_at_the_top) {
     json_decref(json_pack("[ooo]", lone, pair, results));
 }
 
-TEST(a_saved_run_is_matched_by_scene_and_variant) {
+TEST(a_saved_run_is_matched_by_scene_and_combination) {
     json_t *before = json_pack("{s[ooo]}", "results", result_of("b", true, 100), result_of("a", false, 2),
                                result_of("a", true, 4));
     assert_int_equal(json_dump_file(before, "saved.json", 0), 0);
@@ -131,7 +131,7 @@ int main(int argc, char **argv) {
         SANDBOXED(quartiles_lie_between_ranks),
         SANDBOXED(a_result_has_medians_and_the_peak_of_memory),
         SANDBOXED(only_a_lone_result_is_repeated_at_the_top),
-        SANDBOXED(a_saved_run_is_matched_by_scene_and_variant),
+        SANDBOXED(a_saved_run_is_matched_by_scene_and_combination),
         SANDBOXED(a_run_of_release_0_1_is_matched_however_its_numbers_are_written),
         SANDBOXED(what_is_not_a_saved_run_is_refused),
     };

@@ -41,7 +41,7 @@ TEST(defaults_are_the_documented_ones) {
 
 TEST(the_flags_defaults_are_the_librarys) {
     options o = accepted("render a.glb");
-    shot_settings settings = options_variant(&o, 0);
+    shot_settings settings = options_combination(&o, 0);
     gnr_renderer_desc ours = shot_renderer(&settings), theirs = gnr_default_renderer();
     assert_true(ours.width == theirs.width && ours.height == theirs.height &&
                 ours.samples == theirs.samples && ours.tracer == theirs.tracer &&
@@ -63,7 +63,7 @@ TEST(only_bench_defaults_to_a_real_time_sky_in_every_frame) {
 
 TEST(memory_is_given_in_mebibytes) {
     options o = accepted("render a.glb --memory 5000");
-    shot_settings settings = options_variant(&o, 0);
+    shot_settings settings = options_combination(&o, 0);
     assert_int_equal(shot_renderer(&settings).memory_budget, 5242880000);
 }
 
@@ -86,7 +86,8 @@ TEST(a_lamp_takes_a_colour_or_a_temperature) {
         uint8_t color[3];
     } expected[] = {{100, {255, 255, 255}},    {INFINITY, {17, 0, 0}},      {5, {16, 32, 48}},
                     {INFINITY, {255, 136, 0}}, {INFINITY, {255, 178, 100}}, {2, {255, 255, 255}}};
-    for (size_t i = 0; i < sizeof expected / sizeof *expected; i++) {
+    assert_int_equal(o.shot.lamps.count, sizeof expected / sizeof *expected);
+    for (size_t i = 0; i < o.shot.lamps.count; i++) {
         assert_true(o.shot.lamps.lamps[i].range == expected[i].range);
         for (int k = 0; k < 3; k++)
             assert_near(o.shot.lamps.lamps[i].color[k], expected[i].color[k], i == 4 ? 1 : 0);

@@ -159,7 +159,7 @@ static scene_image draw_file(const char *name, const char *flags, bool is_moved)
     if (!parse_line(line, &o, &why))
         fail_msg("%s", why.message);
     shot s;
-    shot_settings settings = options_variant(&o, 0);
+    shot_settings settings = options_combination(&o, 0);
     bool is_timed = !isnan(settings.time);
     if (!shot_load(&s, is_moved ? "./moved" : path, &settings, (shot_motion){.is_animated = is_timed}, &why))
         fail_msg("%s", why.message);

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// Variants share no renderer, so that none gains from what another left behind.
+// Combinations share no renderer, so that none gains from what another left behind.
 typedef struct contender {
     shot_settings settings;
     gnr_renderer *renderer;
@@ -29,7 +29,7 @@ typedef struct race {
 static bool line_up(race *r, gnr_device *device, failure *why) {
     for (uint32_t i = 0; i < r->count; i++) {
         contender *c = &r->contenders[i];
-        c->settings = options_variant(r->options, i);
+        c->settings = options_combination(r->options, i);
         c->samples = calloc(r->options->bench_frames, sizeof *c->samples);
         if (!c->samples)
             return FAIL(why, "out of memory");
@@ -58,7 +58,7 @@ static bool time_frame(race *r, contender *c, uint32_t number, failure *why) {
     return ok;
 }
 
-// Variants take turns at each frame, and at going first, so that drifting clocks favour none of them.
+// Combinations take turns at each frame, and at going first, so that drifting clocks favour none of them.
 static bool time_round(race *r, uint32_t number, failure *why) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < r->count; i++)
@@ -100,7 +100,7 @@ static bool record(const race *r, const char *name, json_t *results, failure *wh
 
 static bool bench_scene(const options *o, const char *name, gnr_device *device, json_t *results,
                         failure *why) {
-    race r = {.options = o, .count = options_count_variants(o)};
+    race r = {.options = o, .count = options_count_combinations(o)};
     if (!shot_load(&r.shot, name, &o->shot, (shot_motion){.is_animated = !isnan(o->shot.time)}, why))
         return false;
     r.contenders = calloc(r.count, sizeof *r.contenders);
@@ -122,7 +122,7 @@ static bool publish(const options *o, const gnr_device *device, json_t *results,
     if (!gnr_get_device_info(device, &info, why->message) || !results_compare(results, saved, &matched, why))
         return false;
     if (saved && matched < json_array_size(results))
-        terminal_complain("warning: %s has the same scene, size and variant for only %zu of %zu results",
+        terminal_complain("warning: %s has the same scene, size and flags for only %zu of %zu results",
                           o->compare, matched, json_array_size(results));
     json_t *report = results_report(&info, results);
     bool ok = report || FAIL(why, "out of memory");

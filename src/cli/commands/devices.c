@@ -62,7 +62,7 @@ static void print_device(const gnr_device_info *d, uint32_t number) {
 }
 
 gnr_device *command_open_device(const options *o, failure *why) {
-    shot_settings settings = options_demanding_variant(o);
+    shot_settings settings = options_demanding_combination(o);
     gnr_device_desc desc = device_describe_need(o->device, &settings);
     return device_accept(gnr_open_device(&desc, why->message), &settings, why);
 }

@@ -9,7 +9,7 @@
 static options options_for(const options *given, const char **scene_name, const shot_settings *settings) {
     options o = *given;
     o.scenes = (word_list){1, scene_name};
-    options_set_variant(&o, settings);
+    options_set_combination(&o, settings);
     return o;
 }
 
@@ -26,7 +26,7 @@ static bool name_screenshot(const void *given, const char *scene_name, const sho
 
 int command_view(const options *o) {
     failure why;
-    shot_settings settings = options_variant(o, 0);
+    shot_settings settings = options_combination(o, 0);
     if (viewer_launch(o->scenes.words[0], o->device, &settings,
                       (viewer_hooks){write_command, name_screenshot, o, interrupts_hold, interrupts_release},
                       &why))

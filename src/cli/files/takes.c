@@ -123,7 +123,7 @@ uint32_t takes_next_load(const take_list *list, uint32_t index) {
 }
 
 shot_settings takes_settings(const take_list *list, uint32_t index) {
-    shot_settings settings = options_variant(list->options, 0);
+    shot_settings settings = options_combination(list->options, 0);
     const take *t = &list->takes[index];
     if (names_ask_all_variants(&settings))
         settings.variant = (selector){.has_number = t->variant != GNR_NONE, .number = t->variant};

@@ -117,10 +117,10 @@ static bool check_operands(const options *o, failure *why) {
 static bool check_one_device(const options *o, failure *why) {
     const char *vulkan_flag = NULL;
     bool needs_cpu = false;
-    for (uint32_t i = 0; i < options_count_variants(o); i++) {
-        shot_settings variant = options_variant(o, i);
-        vulkan_flag = vulkan_flag ? vulkan_flag : device_vulkan_flag(&variant);
-        needs_cpu |= variant.tracer == GNR_TRACER_EMBREE;
+    for (uint32_t i = 0; i < options_count_combinations(o); i++) {
+        shot_settings settings = options_combination(o, i);
+        vulkan_flag = vulkan_flag ? vulkan_flag : device_vulkan_flag(&settings);
+        needs_cpu |= settings.tracer == GNR_TRACER_EMBREE;
     }
     return !(needs_cpu && vulkan_flag) ||
            FAIL(why, "--tracer embree cannot go with %s, which needs a Vulkan device", vulkan_flag);
@@ -195,14 +195,14 @@ bool options_ask_for_sequence(const options *o) {
     return o->frames.count || o->turntable;
 }
 
-uint32_t options_count_variants(const options *o) {
+uint32_t options_count_combinations(const options *o) {
     uint32_t count = 1;
     for (int a = 0; a < AXIS_COUNT; a++)
         count *= o->axes[a].count;
     return count;
 }
 
-shot_settings options_variant(const options *o, uint32_t index) {
+shot_settings options_combination(const options *o, uint32_t index) {
     uint32_t values[AXIS_COUNT];
     for (int a = AXIS_COUNT - 1; a >= 0; a--) {
         values[a] = o->axes[a].values[index % o->axes[a].count];
@@ -218,16 +218,16 @@ shot_settings options_variant(const options *o, uint32_t index) {
     return settings;
 }
 
-shot_settings options_demanding_variant(const options *o) {
-    for (uint32_t i = 0; i < options_count_variants(o); i++) {
-        shot_settings variant = options_variant(o, i);
-        if (device_is_constrained(&variant))
-            return variant;
+shot_settings options_demanding_combination(const options *o) {
+    for (uint32_t i = 0; i < options_count_combinations(o); i++) {
+        shot_settings settings = options_combination(o, i);
+        if (device_is_constrained(&settings))
+            return settings;
     }
-    return options_variant(o, 0);
+    return options_combination(o, 0);
 }
 
-void options_set_variant(options *o, const shot_settings *settings) {
+void options_set_combination(options *o, const shot_settings *settings) {
     const uint32_t values[AXIS_COUNT] = {
         [AXIS_TRACER] = settings->tracer,           [AXIS_VISIBILITY] = settings->visibility,
         [AXIS_SHADOWS] = settings->shadows,         [AXIS_SAMPLES] = settings->samples,

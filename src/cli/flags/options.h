@@ -48,7 +48,7 @@ typedef struct options {
     bool help, version, json;
     const char *device;
 
-    shot_settings shot; // Those that `axes` cover are set only in the result of options_variant.
+    shot_settings shot; // Those that `axes` cover are set only in the result of options_combination.
     axis_values axes[AXIS_COUNT];
 
     const char *output;
@@ -70,14 +70,14 @@ void options_free(options *o);
 
 bool options_ask_for_sequence(const options *o);
 
-// The variants are all the combinations of the axes' values. Only `bench` has more than number 0.
-uint32_t options_count_variants(const options *o);
-shot_settings options_variant(const options *o, uint32_t index);
+// A combination takes one value from each axis. Only `bench` has more than number 0.
+uint32_t options_count_combinations(const options *o);
+shot_settings options_combination(const options *o, uint32_t index);
 
-// The variant that decides the device: the first that some device cannot serve, or else number 0.
-shot_settings options_demanding_variant(const options *o);
+// The combination that decides the device: the first that some device cannot serve, or else number 0.
+shot_settings options_demanding_combination(const options *o);
 
-// The reverse of options_variant: makes these settings the one variant.
-void options_set_variant(options *o, const shot_settings *settings);
+// The reverse of options_combination: makes these settings the one combination.
+void options_set_combination(options *o, const shot_settings *settings);
 
 #endif

@@ -198,7 +198,7 @@ static bool is_of_cpu_device(const json_t *result) {
 
 // The CPU device has no tracer in common with a Vulkan device. Between the two, any method is comparable, so
 // that a run which was saved on one still serves on the other.
-static const json_t *find_same_variant(const json_t *saved, const json_t *result) {
+static const json_t *find_same_combination(const json_t *saved, const json_t *result) {
     static const char *const keys[] = {"scene",   "width",       "height", "samples",
                                        "shadows", "light_lists", "culling"};
     const json_t *of_other_device = NULL;
@@ -236,7 +236,7 @@ bool results_compare(json_t *results, const json_t *saved, size_t *matched, fail
     *matched = 0;
     for (size_t i = 0; i < json_array_size(results); i++) {
         json_t *result = json_array_get(results, i);
-        const json_t *before = find_same_variant(saved, result);
+        const json_t *before = find_same_combination(saved, result);
         if (!before)
             continue;
         json_t *baseline = json_pack("{sO sO so so}", "frame_ms", json_object_get(before, "frame_ms"),

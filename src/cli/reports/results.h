@@ -21,7 +21,7 @@ typedef struct frame_sample {
 // Sorts one or more values, and interpolates between ranks.
 spread spread_of(double *values, size_t count);
 
-// The result of one variant on one scene, from one or more frames. Null when memory runs out.
+// The result of one combination on one scene, from one or more frames. Null when memory runs out.
 json_t *result_create(const char *scene_name, const gnr_renderer_desc *setup, const gnr_frame_desc *frame,
                       const frame_sample *samples, uint32_t count);
 
@@ -31,7 +31,7 @@ json_t *results_report(const gnr_device_info *device, json_t *results);
 // Reads a report that was saved, and gives its array of results.
 json_t *results_load(const char *path, failure *why);
 
-// Gives a `baseline` to each result that has a saved one of the same scene, size and variant, and counts
+// Gives a `baseline` to each result that has a saved one of the same scene, size and combination, and counts
 // them. Between the CPU device and a Vulkan device, the tracer and the visibility may differ. The sky's rays
 // may always differ, so that a run with no sky pass still serves.
 bool results_compare(json_t *results, const json_t *saved, size_t *matched, failure *why);

@@ -1,4 +1,4 @@
-// A table for each scene, with a column for each variant.
+// A table for each scene, with a column for each combination.
 #include "cli/reports/results.h"
 
 #include "host/terminal.h"
@@ -64,8 +64,8 @@ static void print_group(const table *t, const char *heading, const char *group, 
 }
 
 static void print_table(const table *t) {
-    static const char *const variant_keys[] = {"tracer",  "visibility",  "shadows", "sky_rays",
-                                               "samples", "light_lists", "culling"};
+    static const char *const combination_keys[] = {"tracer",  "visibility",  "shadows", "sky_rays",
+                                                   "samples", "light_lists", "culling"};
     static const char *const count_keys[] = {"shadow_rays", "rays_per_covered_pixel", "traced_sky_rays",
                                              "instances_drawn", "instances_culled"};
     fputc('\n', t->stream);
@@ -73,8 +73,8 @@ static void print_table(const table *t) {
     fprintf(t->stream, ", %.0fx%.0f, frames: %.0f\n", json_number_value(value_at(t, t->first, NULL, "width")),
             json_number_value(value_at(t, t->first, NULL, "height")),
             json_number_value(value_at(t, t->first, NULL, "frames")));
-    for (size_t i = 0; i < sizeof variant_keys / sizeof *variant_keys; i++)
-        print_row(t, NULL, variant_keys[i], 1);
+    for (size_t i = 0; i < sizeof combination_keys / sizeof *combination_keys; i++)
+        print_row(t, NULL, combination_keys[i], 1);
     print_group(t, "median ms (interquartile range)\n", "times_ms", 1);
     print_group(t, "saved run\n", "baseline", 1);
     for (size_t i = 0; i < sizeof count_keys / sizeof *count_keys; i++)
