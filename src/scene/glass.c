@@ -52,12 +52,12 @@ double thickness_scale(const scene *s, const scene_instance *instance, dvec3 are
     return weights > 0 && isfinite(sum) ? exp2(sum / weights) : 0;
 }
 
-bool glass_has_volume(const scene_material *m) {
-    return material_transmittance(m) > 0 && m->thickness > 0;
+bool glass_minds_closure(const scene_material *m) {
+    return material_transmittance(m) > 0 && (m->thickness > 0 || !m->double_sided);
 }
 
 bool glass_is_double_sided(const scene_material *m, closure shape) {
-    return m->double_sided && shape != CLOSURE_CLOSED;
+    return m->double_sided && !(m->thickness > 0 && shape == CLOSURE_CLOSED);
 }
 
 bool glass_is_halved(const scene_material *m, closure shape) {

@@ -39,8 +39,8 @@ bool glass_absorbs(const scene_material *m);
 // the mesh's three axes, so the result is exact for a sheet that faces along one, and for an even scale.
 double thickness_scale(const scene *s, const scene_instance *instance, dvec3 areas);
 
-// Returns whether the two calls below apply. Thin walls are all alike, closed or not.
-bool glass_has_volume(const scene_material *m);
+// Returns whether the two calls below apply. Double-sided thin walls are all alike, closed or not.
+bool glass_minds_closure(const scene_material *m);
 
 // KHR_materials_volume says that `doubleSided` has no effect on the boundary of a volume. Exporters also give
 // volumes to sheets, which must still show from behind.

@@ -125,7 +125,7 @@ static void add_thin_panes(window *w) {
     expect(w, dvec3_scale(green, 0.6));
 
     w->k.shape.color = blue;
-    add_slab(w, amber, 1)->thickness = 1;
+    add_slab(w, amber, 1);
     expect(w, dvec3_multiply(amber, blue));
 
     add_slab(w, amber, 1)->double_sided = true;
@@ -244,19 +244,6 @@ TEST(hard_and_soft_shadows_have_each_panes_colour) {
     check_window(0);
     if (!is_lavapipe())
         check_window(0.004f);
-}
-
-// The camera sees only the front wall, but light crosses both.
-TEST(each_thin_wall_of_a_closed_mesh_tints_its_shadow) {
-    scene s;
-    window w = {.k = tabletop_begin(&s), .middle = {-ASIDE, ASIDE, 0}};
-    tabletop_sheet(&w.k, -3, 3, 0, paint_grey(1));
-    add_slab(&w, amber, 1);
-    render_frame frame = tabletop_finish(&w.k);
-    frame.antialiases_shadows = true;
-    shot got = tabletop_draw_once(&s, tabletop_setup(4), &frame);
-    assert_color("pane", 0, got.linear[pixel_of_pane(0)], raised(amber, 2));
-    scene_free(&s);
 }
 
 // The line between two panes' shadows runs down the middle of the pixel at 0.06.
@@ -443,7 +430,6 @@ int run_tinted_glass_tests(void) {
         cmocka_unit_test(a_camera_sees_each_panes_colour),
         cmocka_unit_test(the_meter_sees_each_panes_luminance),
         cmocka_unit_test(hard_and_soft_shadows_have_each_panes_colour),
-        cmocka_unit_test(each_thin_wall_of_a_closed_mesh_tints_its_shadow),
         cmocka_unit_test(the_edge_between_two_colours_is_antialiased),
         cmocka_unit_test(the_sky_takes_the_colour_of_a_roof),
         cmocka_unit_test(a_catcher_keeps_the_colour_of_the_skys_shadow),

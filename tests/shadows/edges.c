@@ -137,12 +137,16 @@ static answers draw_region(const mirror *m, const sight *v, gn_region region) {
     shadows.antialiases = true;
     assert_ok(gn_create_view(m->world, &desc, &view));
     assert_ok(gn_set_region(view, &region));
-    VkCommandBuffer commands = host_begin(&test_host);
-    assert_ok(mirror_record(m, commands, v));
-    assert_ok(gn_estimate_shadows(view, &camera, &shadows, &estimate));
-    assert_ok(answers_record(&a, &test_host, view, commands));
-    host_submit(&test_host);
-    host_finish(&test_host);
+    // The estimate holds a report for each frame in flight, which a small view has only after that many.
+    for (uint32_t frame = 0; frame <= FRAMES_IN_FLIGHT; frame++) {
+        VkCommandBuffer commands = host_begin(&test_host);
+        assert_ok(mirror_record(m, commands, v));
+        if (frame == 0)
+            assert_ok(gn_estimate_shadows(view, &camera, &shadows, &estimate));
+        assert_ok(answers_record(&a, &test_host, view, commands));
+        host_submit(&test_host);
+        host_finish(&test_host);
+    }
     a.stats = gn_default_stats();
     assert_ok(gn_get_stats(view, &a.stats));
     gn_destroy_view(view);

@@ -236,7 +236,7 @@ glass_shadow describe_glass(glass_survey *survey, const scene_instance *instance
                             const scene_material *clearest, bool has_coverage) {
     const scene *s = survey->s;
     const scene_material *m = &s->materials[instance->material];
-    closure shape = glass_has_volume(clearest) ? closure_of(survey, instance->mesh) : CLOSURE_SHEET;
+    closure shape = glass_minds_closure(clearest) ? closure_of(survey, instance->mesh) : CLOSURE_SHEET;
     glass_shadow glass = {.transmits = true,
                           .is_halved = glass_is_halved(clearest, shape),
                           .is_double_sided = glass_is_double_sided(clearest, shape),

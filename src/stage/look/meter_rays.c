@@ -39,7 +39,7 @@ static dvec3 pass_face(const passage *way, const scene_instance *instance, trian
     const scene *s = way->scene;
     const scene_material *m = &s->materials[instance->material];
     dvec3 t = sample_transmittance(s, instance, point);
-    if (glass_has_volume(m) && glass_is_halved(m, probe_closure(way->probe, instance->mesh)))
+    if (glass_minds_closure(m) && glass_is_halved(m, probe_closure(way->probe, instance->mesh)))
         t = (dvec3){sqrt(t.x), sqrt(t.y), sqrt(t.z)};
     double coverage = sample_coverage(s, instance, point);
     return dvec3_add(dvec3_scale(t, coverage), dvec3_scale((dvec3){1, 1, 1}, 1 - coverage));
