@@ -37,16 +37,12 @@ float alpha_texel(alpha_record record, uint index) {
     return unpackUnorm4x8(record.texels.at[index / 4u] >> (index % 4u * 8u)).x;
 }
 
-// These are the four texels that a filter blends: each row's first index, plus each column.
-struct texel_square {
-    uvec2 columns, rows;
-    vec2 blend;
-};
-
-texel_square texels_around(alpha_record record, vec2 uv) {
+// Gives the four texels that a filter blends, as two columns and the first indices of two rows. Returns the blend.
+vec2 texels_around(alpha_record record, vec2 uv, out uvec2 x, out uvec2 y) {
     vec2 place = texel_place(uv, uvec2(record.width, record.height), (record.flags & ALPHA_NEAREST) != 0);
     ivec2 first = ivec2(floor(place));
-    uvec2 x = uvec2(first.x, first.x + 1), y = uvec2(first.y, first.y + 1);
+    x = uvec2(first.x, first.x + 1);
+    y = uvec2(first.y, first.y + 1);
     // Wrapping costs more than all the rest, and a card cut from an atlas needs none.
     [[dont_flatten]] if (x[0] >= record.width - 1 || y[0] >= record.height - 1) {
         x = uvec2(wrap_texel(first.x, record.width, record.wrap_u),
@@ -54,14 +50,15 @@ texel_square texels_around(alpha_record record, vec2 uv) {
         y = uvec2(wrap_texel(first.y, record.height, record.wrap_v),
                   wrap_texel(first.y + 1, record.height, record.wrap_v));
     }
-    return texel_square(x, y * record.width, fract(place));
+    y *= record.width;
+    return fract(place);
 }
 
 float sample_alpha(alpha_record record, vec2 uv) {
-    texel_square s = texels_around(record, uv);
-    uvec2 upper = s.rows.x + s.columns, lower = s.rows.y + s.columns;
-    return mix(mix(alpha_texel(record, upper.x), alpha_texel(record, upper.y), s.blend.x),
-               mix(alpha_texel(record, lower.x), alpha_texel(record, lower.y), s.blend.x), s.blend.y);
+    uvec2 x, y;
+    vec2 blend = texels_around(record, uv, x, y);
+    return mix(mix(alpha_texel(record, y[0] + x[0]), alpha_texel(record, y[0] + x[1]), blend.x),
+               mix(alpha_texel(record, y[1] + x[0]), alpha_texel(record, y[1] + x[1]), blend.x), blend.y);
 }
 
 vec3 color_texel(alpha_record record, uint index) {
@@ -69,10 +66,10 @@ vec3 color_texel(alpha_record record, uint index) {
 }
 
 vec3 sample_color(alpha_record record, vec2 uv) {
-    texel_square s = texels_around(record, uv);
-    uvec2 upper = s.rows.x + s.columns, lower = s.rows.y + s.columns;
-    return mix(mix(color_texel(record, upper.x), color_texel(record, upper.y), s.blend.x),
-               mix(color_texel(record, lower.x), color_texel(record, lower.y), s.blend.x), s.blend.y);
+    uvec2 x, y;
+    vec2 blend = texels_around(record, uv, x, y);
+    return mix(mix(color_texel(record, y[0] + x[0]), color_texel(record, y[0] + x[1]), blend.x),
+               mix(color_texel(record, y[1] + x[0]), color_texel(record, y[1] + x[1]), blend.x), blend.y);
 }
 
 bool has_one_opacity(alpha_record record) {

@@ -18,9 +18,9 @@ float start_of_far_leg(float contact_reach, bool is_dimmed) {
     return is_dimmed ? 0.0 : contact_reach * (63.0 / 64);
 }
 
-// Traces rays to the contact reach, and then on if any light is left. Returns how many rays it spent.
-uint trace_legs(uint rays, out float lights[RAYS], out float near_lights[RAYS]) {
-    EACH_RAY lights[k] = near_lights[k] = 1;
+// Traces rays to the contact reach, and then on if any light is left. The lights must start at 1. Returns how many rays
+// it spent.
+uint trace_legs(uint rays, inout float lights[RAYS], inout float near_lights[RAYS]) {
     uint spent = 0;
     // The tracer is called in one place, as a second copy would double the kernel.
     float start = 0;
@@ -46,6 +46,7 @@ uint trace_channels(uint rays, out vec3 lights[RAYS], out vec3 near_lights[RAYS]
     has_met_tint = false;
     [[dont_unroll]] for (sum_channel = 0; sum_channel < CHANNELS && in_any_lane(rays != 0); sum_channel++) {
         float found[RAYS], found_near[RAYS];
+        EACH_RAY found[k] = found_near[k] = 1;
         spent += trace_legs(rays, found, found_near);
         EACH_RAY {
             bool is_found = sum_channel == 0 || HAS_RAY(rays, k);
@@ -66,6 +67,7 @@ uint add_direction(uint group, uint index, inout uvec4 tallies[RAYS], inout uint
     EACH_RAY {
         weights[k] = HAS_RAY(group, k) ? weight_toward(own_surfaces[k], direction, SUM.weighs_by_cosine != 0) : 0;
         rays |= uint(weights[k] > 0) << k;
+        lights[k] = near_lights[k] = 1;
     }
     if (!in_any_lane(rays != 0))
         return 0;
