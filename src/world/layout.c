@@ -35,7 +35,8 @@ world_mesh gn_lay_out_mesh(const gn_mesh_desc *d, const mesh_arrays *arrays) {
                                        (arrays->has_alphas ? ALPHA_AT_VERTICES : 0),
                        .deformable = d->deformable};
     VkDeviceSize size = 0, vertices = arrays->vertex_count, triangles = d->triangle_count;
-    gpu_pack(&size, sizeof(alpha_record));
+    // An upload stops only between vertices, if they start at a multiple of their size.
+    gpu_pack(&size, align_up(sizeof(alpha_record), sizeof(vec3[4])));
     mesh.positions_at = gpu_pack(&size, vertices * sizeof(vec3));
     mesh.normals_at = arrays->has_normals ? gpu_pack(&size, vertices * sizeof(vec3)) : 0;
     mesh.indices_at = gpu_pack(&size, triangles * 3 * sizeof(uint32_t));

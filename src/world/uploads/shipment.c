@@ -46,7 +46,7 @@ static void copy_bytes(parcel p) {
 
 static void copy_alpha_record(const gn_world *world, parcel p) {
     alpha_record record = gn_link_alpha(world, p.mesh, *(const alpha_record *)p.bytes);
-    memcpy(p.staged, &record, p.end - p.start);
+    memcpy(p.staged, &record, min_u64(p.end - p.start, sizeof record));
 }
 
 static void move_positions(parcel p) {
