@@ -98,6 +98,10 @@ typedef struct gnr_load_desc {
     const char *const *hidden; // These are left out of the scene, with their lights. Hiding wins over glass.
     const char *const *glass;  // These become clear window glass.
     bool skips_unknown_names;  // Otherwise a name that nothing has is a failure, which suggests near ones.
+
+    // A file whose buffers, geometry and decoded images need more bytes is refused before it takes them. The
+    // machine's memory is always a limit, and the only one with the default of 0.
+    uint64_t memory_limit;
 } gnr_load_desc;
 
 GNR_API gnr_scene *gnr_load_scene(const gnr_load_desc *desc, char *error);

@@ -63,6 +63,7 @@ bool source_load(const gnr_load_desc *desc, scene *out, gltf_report *report, fai
                             .strict = desc->strict,
                             .warn = desc->warn,
                             .user = desc->user,
+                            .memory_limit = desc->memory_limit,
                             .threads = desc->threads};
     gltf_choices choices;
     if (!take_choices(desc, &choices, why))

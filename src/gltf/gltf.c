@@ -26,8 +26,9 @@ static bool apply_options(reader *r, const gltf_options *options) {
     r->options.threads = gn_thread_count(r->options.threads);
     if (r->options.most_dots == 0)
         r->options.most_dots = GLTF_MAX_DOTS;
-    if (r->options.memory_limit == 0)
-        r->options.memory_limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    if (r->options.memory_limit == 0 || r->options.memory_limit > machine)
+        r->options.memory_limit = machine;
     if (!path_resolve_folder(r->path, r->folder))
         return REFUSE(r, NULL, NULL, "its folder cannot be found");
     // The folder that a linked file leads to is no part of the root, or a stranger's link would choose it.

@@ -68,8 +68,9 @@ typedef struct shot_settings {
     gnr_tracer tracer;
     gnr_visibility visibility;
     bool light_lists, culling;
-    uint32_t memory;  // In MiB, or 0.
-    uint32_t threads; // 0 uses one per core.
+    uint32_t memory;       // In MiB, or 0.
+    uint32_t threads;      // 0 uses one per core.
+    uint64_t memory_limit; // A batch sets it, as in gnr_load_desc.
 
     double exposure, brighten, key, ambient;
     gnr_tonemap tonemap;

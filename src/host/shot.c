@@ -55,6 +55,7 @@ gnr_load_desc shot_source(const char *name, const shot_settings *settings) {
     desc.town_scale = settings->town_scale;
     desc.strict = settings->strict;
     desc.warn = warn;
+    desc.memory_limit = settings->memory_limit;
     desc.threads = settings->threads;
     desc.variant_name = settings->variant.word;
     desc.variant = !desc.variant_name && settings->variant.has_number ? settings->variant.number : GNR_NONE;

@@ -69,6 +69,9 @@ TEST(a_scene_that_cannot_be_loaded_says_why) {
     load.path = "no/such.glb";
     assert_refused(gnr_load_scene(&load, error), "no/such.glb");
     assert_null(gnr_load_scene(&load, NULL));
+    load.path = "tests/faults/files/volume-colour.glb";
+    load.memory_limit = 1000;
+    assert_refused(gnr_load_scene(&load, error), "of memory that it may use");
 }
 
 static bool take_one_name(void *count, gnr_name_kind kind, uint32_t index, const char *name) {

@@ -19,6 +19,7 @@
 #define BYTES_PER_FILE_BYTE 64
 #define BYTES_PER_REFERENCE_SCENE 2e8
 #define BUDGET_PER_THREAD 2.5e8
+#define SPARE_BYTES 1.25e8 // A scene that outgrows its guess by more is put off until it is alone.
 
 typedef struct load_list {
     job *job;
@@ -76,10 +77,11 @@ static bool conclude(job *j, uint32_t first, load_outcome outcome, const failure
 static bool run_load(void *user, uint32_t index) {
     const load_list *list = user;
     struct listed_load *listed = &list->loads[index];
+    uint64_t limit = listed->weight > 0 ? (uint64_t)(listed->weight + SPARE_BYTES) : 0;
     failure why;
-    load_outcome outcome =
-        load_render(list->job, listed->first,
-                    (load_threads){count_reading_threads(list, listed), list->plan.worker_threads}, &why);
+    load_outcome outcome = load_render(
+        list->job, listed->first,
+        (load_threads){count_reading_threads(list, listed), list->plan.worker_threads}, limit, &why);
     listed->is_put_off = outcome == LOAD_FAILED && list->plan.workers > 1 && strstr(why.message, " memory");
     return listed->is_put_off || conclude(list->job, listed->first, outcome, &why);
 }
@@ -92,7 +94,7 @@ static void run_loads_alone(const load_list *list) {
         failure why;
         load_threads all = {j->options->shot.threads, j->options->shot.threads};
         device_pool_shrink(&j->devices);
-        conclude(j, listed->first, load_render(j, listed->first, all, &why), &why);
+        conclude(j, listed->first, load_render(j, listed->first, all, 0, &why), &why);
     }
 }
 

@@ -17,6 +17,7 @@ typedef struct load {
     uint32_t first, end; // Its takes.
     const char *scene;
     load_threads threads;
+    uint64_t memory_limit;
     shot shot;
     gnr_device *device;     // It is borrowed.
     gnr_renderer *renderer; // It is null until a take has something to draw.
@@ -109,6 +110,7 @@ static bool upload(load *l, failure *why) {
     const options *o = j->options;
     shot_settings settings = takes_settings(&j->names.takes, l->first);
     settings.threads = l->threads.reading;
+    settings.memory_limit = l->memory_limit;
     // A device that cannot serve the flags is refused before a scene is read.
     if (o->device && device_is_constrained(&settings) && !require_device(l, why))
         return false;
@@ -219,13 +221,14 @@ static bool draw_takes(load *l, failure *why) {
     return ok;
 }
 
-load_outcome load_render(job *j, uint32_t first, load_threads threads, failure *why) {
+load_outcome load_render(job *j, uint32_t first, load_threads threads, uint64_t memory_limit, failure *why) {
     const take_list *takes = &j->names.takes;
     load l = {.job = j,
               .first = first,
               .end = takes_next_load(takes, first),
               .scene = j->options->scenes.words[takes->takes[first].scene],
-              .threads = threads};
+              .threads = threads,
+              .memory_limit = memory_limit};
     return draw_takes(&l, why) ? LOAD_DONE : l.lacks_device ? LOAD_LACKS_DEVICE : LOAD_FAILED;
 }
 

@@ -24,8 +24,9 @@ typedef struct load_threads {
     uint32_t reading, writing; // Each counts the caller, or is 0 for all the cores.
 } load_threads;
 
-// `first` is the number of the load's first take. The journal gets all but the failure.
-load_outcome load_render(job *j, uint32_t first, load_threads threads, failure *why);
+// `first` is the number of the load's first take. The journal gets all but the failure. `memory_limit` is as
+// in gnr_load_desc.
+load_outcome load_render(job *j, uint32_t first, load_threads threads, uint64_t memory_limit, failure *why);
 
 // Whether any of its outputs is missing and can be written, so that it will need the device.
 bool load_has_work(const job *j, uint32_t first);
