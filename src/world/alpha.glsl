@@ -37,12 +37,10 @@ float alpha_texel(alpha_record record, uint index) {
     return unpackUnorm4x8(record.texels.at[index / 4u] >> (index % 4u * 8u)).x;
 }
 
-// Gives the four texels that a filter blends, as two columns and the first indices of two rows. Returns the blend.
-vec2 texels_around(alpha_record record, vec2 uv, out uvec2 x, out uvec2 y) {
+float sample_alpha(alpha_record record, vec2 uv) {
     vec2 place = texel_place(uv, uvec2(record.width, record.height), (record.flags & ALPHA_NEAREST) != 0);
     ivec2 first = ivec2(floor(place));
-    x = uvec2(first.x, first.x + 1);
-    y = uvec2(first.y, first.y + 1);
+    uvec2 x = uvec2(first.x, first.x + 1), y = uvec2(first.y, first.y + 1);
     // Wrapping costs more than all the rest, and a card cut from an atlas needs none.
     [[dont_flatten]] if (x[0] >= record.width - 1 || y[0] >= record.height - 1) {
         x = uvec2(wrap_texel(first.x, record.width, record.wrap_u),
@@ -51,25 +49,22 @@ vec2 texels_around(alpha_record record, vec2 uv, out uvec2 x, out uvec2 y) {
                   wrap_texel(first.y + 1, record.height, record.wrap_v));
     }
     y *= record.width;
-    return fract(place);
-}
-
-float sample_alpha(alpha_record record, vec2 uv) {
-    uvec2 x, y;
-    vec2 blend = texels_around(record, uv, x, y);
+    vec2 blend = fract(place);
     return mix(mix(alpha_texel(record, y[0] + x[0]), alpha_texel(record, y[0] + x[1]), blend.x),
                mix(alpha_texel(record, y[1] + x[0]), alpha_texel(record, y[1] + x[1]), blend.x), blend.y);
 }
 
-vec3 color_texel(alpha_record record, uint index) {
-    return from_srgb_bytes(vec3(unpackUnorm4x8(record.colors.at[index])) * 255.0);
-}
-
 vec3 sample_color(alpha_record record, vec2 uv) {
-    uvec2 x, y;
-    vec2 blend = texels_around(record, uv, x, y);
-    return mix(mix(color_texel(record, y[0] + x[0]), color_texel(record, y[0] + x[1]), blend.x),
-               mix(color_texel(record, y[1] + x[0]), color_texel(record, y[1] + x[1]), blend.x), blend.y);
+    vec2 place = texel_place(uv, uvec2(record.width, record.height), (record.flags & ALPHA_NEAREST) != 0);
+    ivec2 first = ivec2(floor(place));
+    vec3 texels[4];
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        uint x = wrap_texel(first.x + i % 2, record.width, record.wrap_u);
+        uint y = wrap_texel(first.y + i / 2, record.height, record.wrap_v);
+        texels[i] = from_srgb_bytes(vec3(unpackUnorm4x8(record.colors.at[y * record.width + x])) * 255.0);
+    }
+    vec2 blend = fract(place);
+    return mix(mix(texels[0], texels[1], blend.x), mix(texels[2], texels[3], blend.x), blend.y);
 }
 
 bool has_one_opacity(alpha_record record) {
