@@ -6,8 +6,8 @@
 
 typedef struct take {
     uint32_t scene;
-    uint32_t variant; // Its number in the file under --variant all, and otherwise GNR_NONE.
-    uint32_t view;    // Its place in a list of several views, and otherwise GNR_NONE.
+    uint32_t variant;               // Its number in the file under --variant all, and otherwise GNR_NONE.
+    uint32_t view;                  // Its place in a list of several views, and otherwise GNR_NONE.
     char *variant_name, *view_name; // As they were written, or null.
     char *suffix; // It ends the output's name, and is empty or starts with _. No two of a scene are alike.
 } take;

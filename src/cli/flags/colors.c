@@ -32,7 +32,8 @@ static void black_body(double t, double rgb[3]) {
 bool color_parse_temperature(const char *text, uint8_t color[3]) {
     char *end;
     double kelvin = strtod(text, &end), rgb[3];
-    if (strcasecmp(end + strspn(end, " "), "K") != 0 || !(kelvin >= COOLEST_KELVIN && kelvin <= HOTTEST_KELVIN))
+    if (strcasecmp(end + strspn(end, " "), "K") != 0 ||
+        !(kelvin >= COOLEST_KELVIN && kelvin <= HOTTEST_KELVIN))
         return false;
     black_body(kelvin, rgb);
     double strongest = fmax(rgb[0], fmax(rgb[1], rgb[2]));
