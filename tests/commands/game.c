@@ -80,7 +80,7 @@ static gn_result add_mesh(game *g, uint32_t which) {
                                                                           : GN_OPACITY_OPAQUE;
     desc.alpha = 0.75f;
     desc.alpha_is_coverage = which == FRINGE;
-    desc.transmittance[0] = which == STAINED;
+    desc.transmittance[0] = which == STAINED ? 1 : 0;
     desc.thin = which == SHEET;
     desc.deformable = which == FIGURE;
     if (which == FIGURE_COPY)
