@@ -50,8 +50,6 @@ int sandbox_enter(void **state) {
         return 1;
     const char *device = getenv("GNOMON_DEVICE");
     sandbox_choose_device(device ? device : "cpu");
-    // The command runs with the malloc that its users have.
-    unsetenv("LD_PRELOAD");
     char *folder = strdup("/tmp/gnomon-test-XXXXXX");
     *state = folder;
     return !folder || !mkdtemp(folder) || chdir(folder) || mkdir("work", 0777) || chdir("work");

@@ -21,17 +21,6 @@ void *__interceptor_calloc(size_t count, size_t size);
 void *__interceptor_realloc(void *memory, size_t size);
 void __interceptor_free(void *memory);
 
-static void *(*plain_malloc)(size_t) = __libc_malloc;
-static void (*plain_free)(void *) = __libc_free;
-
-__attribute__((constructor)) static void prefer_mimalloc(void) {
-    void *library = dlopen("libmimalloc.so.2", RTLD_NOW | RTLD_LOCAL);
-    if (library) {
-        *(void **)&plain_malloc = dlsym(library, "mi_malloc");
-        *(void **)&plain_free = dlsym(library, "mi_free");
-    }
-}
-
 // This lies before each plain block. The sanitizer's blocks have a header there too, so it can be read.
 typedef struct header {
     size_t size;
@@ -62,7 +51,7 @@ static bool is_exempt(const void *code) {
 
 // Returns null if the block is for the sanitizer to make.
 static void *allocate(size_t size, void *caller) {
-    header *h = size <= UINT32_MAX && is_exempt(caller) ? plain_malloc(sizeof *h + size) : NULL;
+    header *h = size <= UINT32_MAX && is_exempt(caller) ? __libc_malloc(sizeof *h + size) : NULL;
     if (!h)
         return NULL;
     *h = (header){size, seal_of(h)};
@@ -75,7 +64,7 @@ static bool release(void *memory) {
     if (!h)
         return false;
     h->seal = 0;
-    plain_free(h);
+    __libc_free(h);
     return true;
 }
 
