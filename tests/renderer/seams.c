@@ -1,6 +1,8 @@
 // Tests that a ray counts a pane exactly once: at its shared edges, in a packet, and in the plane of a wall.
 #include "tabletop.h"
 
+#include "base/random.h"
+
 #define PIXEL (4.0 / TABLETOP_SIZE)
 
 // A level pane of square cells, each two pixels wide and cut into two triangles. Its vertices lie on the
@@ -70,6 +72,49 @@ TEST(a_shadow_ray_through_a_shared_edge_counts_the_pane_once) {
     scene_free(&s);
 }
 
+// A pane of two unequal triangles, whose shared edge runs within rounding of the centres of a line of pixels.
+// Its mesh is in units of `unit`.
+static void assert_diagonal_counts_once(rng *random, bool is_seen, double unit) {
+    scene s;
+    kit k = kit_begin(&s);
+    kit_sun(&k, (dvec3){0, -1, 0}, paint_grey(1), 1);
+    double half = rng_between(random, 3, 30), far = rng_between(random, 3, 90);
+    const dvec3 corners[] = {{-half, 0, -half}, {-far, 0, far}, {3, 0, -3}, {half, 0, half}};
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        shape_add_vertex(&k.shape, (shape_vertex){.position = dvec3_scale(corners[i], 1 / unit)});
+    shape_add_triangle(&k.shape, 0, 1, 3);
+    shape_add_triangle(&k.shape, 0, 3, 2);
+    dvec3 place = {half * rng_between(random, -0x1p-21, 0x1p-21), TABLETOP_EYE + (is_seen ? -1 : 1), 0};
+    kit_place(&k, kit_mesh(&k, 0), kit_material(&k, paint_grey(0), 1),
+              affine_from_trs(place, (dquat){0, 0, 0, 1}, (dvec3){unit, unit, unit}));
+    scene_material *pane = kit_last_material(&k);
+    pane->alpha = SCENE_ALPHA_BLEND;
+    pane->base_color[3] = 0.5f;
+    pane->unlit = true;
+    tabletop_sheet(&k, -3, 3, TABLETOP_EYE - 2, paint_grey(1))->unlit = is_seen;
+    tabletop_finish(&k);
+    double turn = rng_below(random, 2) ? rng_between(random, 0, 6) : 0;
+    affine motion = affine_from_trs((dvec3){0, 0, 0}, dquat_from_axis_angle((dvec3){0.48, 0.6, 0.64}, turn),
+                                    (dvec3){1, 1, 1});
+    move_scene(&s, &motion);
+    render_frame frame = tabletop_frame(&s);
+    frame.show = is_seen ? frame.show : GNR_OUTPUT_LIGHT;
+    assert_all_grey(is_seen ? "seen-diagonal" : "shadowed-diagonal", &s, &frame, 0.5);
+    scene_free(&s);
+}
+
+TEST(a_camera_ray_beside_a_shared_edge_counts_the_pane_once) {
+    rng random = {1};
+    for (int i = 0; i < 12; i++)
+        assert_diagonal_counts_once(&random, true, i % 3 ? 1 : 1e-9);
+}
+
+TEST(a_shadow_ray_beside_a_shared_edge_counts_the_pane_once) {
+    rng random = {2};
+    for (int i = 0; i < 12; i++)
+        assert_diagonal_counts_once(&random, false, i % 3 ? 1 : 1e-9);
+}
+
 // Rays to a lamp overhead point into different octants, which a packet traverses one after another.
 TEST(rays_that_converge_on_a_lamp_count_the_pane_once) {
     scene s;
@@ -128,6 +173,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_camera_ray_through_a_shared_edge_counts_the_pane_once),
         cmocka_unit_test(a_camera_ray_counts_each_of_many_panes_in_one_plane),
         cmocka_unit_test(a_shadow_ray_through_a_shared_edge_counts_the_pane_once),
+        cmocka_unit_test(a_camera_ray_beside_a_shared_edge_counts_the_pane_once),
+        cmocka_unit_test(a_shadow_ray_beside_a_shared_edge_counts_the_pane_once),
         cmocka_unit_test(rays_that_converge_on_a_lamp_count_the_pane_once),
         cmocka_unit_test(a_blended_decal_in_a_wall_is_drawn_in_front),
     };

@@ -1,5 +1,5 @@
 // Finds nearest hits. The filter keeps each ray's best hit itself, so that ties do not depend on the BVH.
-#include "render/cpu/kernels/packets.hpp"
+#include "render/cpu/kernels/shared_edges.hpp"
 
 namespace glsl {
 namespace {
@@ -15,17 +15,6 @@ struct nearest_query {
 
 bool is_before(hit a, hit b) {
     return a.depth < b.depth || (a.depth == b.depth && comes_first(a.id.x, a.id.y, b.id.x, b.id.y));
-}
-
-// These are in the space of the BLAS.
-struct crossing {
-    vec3 normal, direction;
-};
-
-FORMULA crossing crossing_of(const RTCFilterFunctionNArguments &a, uint lane) {
-    return {
-        {RTCHitN_Ng_x(a.hit, a.N, lane), RTCHitN_Ng_y(a.hit, a.N, lane), RTCHitN_Ng_z(a.hit, a.N, lane)},
-        {RTCRayN_dir_x(a.ray, a.N, lane), RTCRayN_dir_y(a.ray, a.N, lane), RTCRayN_dir_z(a.ray, a.N, lane)}};
 }
 
 bool lies_in_wall(const nearest_query &q, uint ray, float depth, crossing c) {
@@ -52,7 +41,7 @@ bool passes_alpha(const nearest_query &q, const RTCFilterFunctionNArguments &arg
            (after == nullptr || (h.id != after[ray].id && is_before(after[ray], h))) &&
            (h.depth <= q.peeled.walls[ray].depth ||
             lies_in_wall(q, ray, h.depth, crossing_of(arguments, lane))) &&
-           owns_hit(*q.world, h.id, weights, (*q.rays)[ray].direction);
+           owns_hit(*q.world, arguments, lane, h.id, (*q.rays)[ray].direction);
 }
 
 template <typename Packet, uint WIDTH>

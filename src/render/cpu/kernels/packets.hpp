@@ -101,6 +101,17 @@ inline vec3 weights_of_hit(const RTCFilterFunctionNArguments &arguments, uint la
     return {1 - u - v, u, v};
 }
 
+// These are in the space of the BLAS.
+struct crossing {
+    vec3 normal, direction;
+};
+
+FORMULA crossing crossing_of(const RTCFilterFunctionNArguments &a, uint lane) {
+    return {
+        {RTCHitN_Ng_x(a.hit, a.N, lane), RTCHitN_Ng_y(a.hit, a.N, lane), RTCHitN_Ng_z(a.hit, a.N, lane)},
+        {RTCRayN_dir_x(a.ray, a.N, lane), RTCRayN_dir_y(a.ray, a.N, lane), RTCRayN_dir_z(a.ray, a.N, lane)}};
+}
+
 inline alpha_corners alpha_corners_of(const cpu_world &world, uvec2 id) {
     const alpha_source &source = *world.casters.at[id.x].alpha.at;
     uvec3 corners = world.instances.at[id.x].triangles.at[id.y];
@@ -112,25 +123,6 @@ inline alpha_corners alpha_corners_of(const cpu_world &world, uvec2 id) {
             found.alphas[i] = source.colors.at[corners[i]].a;
     }
     return found;
-}
-
-// Embree gives a ray through a shared edge to both triangles, and glass must count once. So an edge belongs
-// only to the triangle on one side of it, as under a rasteriser's top-left rule.
-inline bool owns_hit(const cpu_world &world, uvec2 id, vec3 weights, vec3 direction) {
-    const float on_edge = 1.0f / 4194304;
-    if (min3(weights) > on_edge)
-        return true;
-    const mesh_instance &instance = world.instances.at[id.x];
-    mat3 own = positions_of(instance, instance.triangles.at[id.y]);
-    vec3 across = cross(direction, vec3(0.5410f, 0.8317f, 0.1249f));
-    float winding =
-        dot(cross(times(instance.rows, own[1] - own[0]), times(instance.rows, own[2] - own[0])), direction);
-    for (int i = 0; i < 3; i++) {
-        vec3 edge = times(instance.rows, own[(i + 2) % 3] - own[(i + 1) % 3]);
-        if (weights[i] <= on_edge && (dot(edge, across) > 0) == (winding > 0))
-            return false;
-    }
-    return true;
 }
 
 } // namespace glsl

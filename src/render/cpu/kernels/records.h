@@ -35,7 +35,8 @@ STRUCT(caster_record) {
     // if the face is double-sided.
     float culled_side;
     u32 flags; // A set of INSTANCE_CUTOUT, _TRANSLUCENT, _FRINGED, _THIN and _TINTED.
-    u32 mask, unused;
+    u32 mask;
+    float blas_scale; // Unless it is merged, Embree has its vertices times this power of two.
 };
 ASSERT_SIZE(caster_record, 80)
 CONST_ARRAY(caster_records, caster_record, 8)

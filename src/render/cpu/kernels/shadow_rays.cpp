@@ -1,5 +1,5 @@
 // Traces shadow rays, and finds the soft lamps that nothing comes near.
-#include "render/cpu/kernels/packets.hpp"
+#include "render/cpu/kernels/shared_edges.hpp"
 
 namespace glsl {
 namespace {
@@ -133,7 +133,7 @@ void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
         passage p = start_passage(-1);
         p.light = q.light[ray];
         bool counts =
-            opacity >= 1 || (opacity > 0 && owns_hit(*q.world, id, weights, (*q.rays)[ray].direction));
+            opacity >= 1 || (opacity > 0 && owns_hit(*q.world, a, lane, id, (*q.rays)[ray].direction));
         a.valid[lane] = -int(counts && cross_face(p, opacity, 0, false));
         q.light[ray] = p.light;
         has_dimmed |= counts && opacity < 1;

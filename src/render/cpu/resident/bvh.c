@@ -182,6 +182,7 @@ static bool add_instanced(holdings *h, cpu_bvh *b, uint32_t instance, uint32_t m
     if (!*shared)
         return false;
     b->members[member] = instance + 1;
+    b->instances->casters[instance + 1].blas_scale = (*shared)->scale;
     return add_placement(b, *shared, member, false);
 }
 
