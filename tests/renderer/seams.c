@@ -5,6 +5,16 @@
 
 #define PIXEL (4.0 / TABLETOP_SIZE)
 
+// Adds a black, unlit, blended material.
+static uint32_t add_pane_material(kit *k, float alpha) {
+    uint32_t material = kit_material(k, paint_grey(0), 1);
+    scene_material *pane = kit_last_material(k);
+    pane->alpha = SCENE_ALPHA_BLEND;
+    pane->base_color[3] = alpha;
+    pane->unlit = true;
+    return material;
+}
+
 // A level pane of square cells, each two pixels wide and cut into two triangles. Its vertices lie on the
 // centres of pixels, so each pixel's ray meets a shared vertex, a shared side or a diagonal.
 static void add_cut_pane(kit *k, double height) {
@@ -15,11 +25,8 @@ static void add_cut_pane(kit *k, double height) {
                                                                     (2 * row + 0.5) * PIXEL - 4},
                                                        .normal = {0, 1, 0}});
     shape_add_grid(&k->shape, 0, side, side);
-    kit_place(k, kit_mesh(k, 0), kit_material(k, paint_grey(0), 1), affine_identity());
-    scene_material *pane = kit_last_material(k);
-    pane->alpha = SCENE_ALPHA_BLEND;
-    pane->base_color[3] = 0.5f;
-    pane->unlit = pane->double_sided = true;
+    kit_place(k, kit_mesh(k, 0), add_pane_material(k, 0.5f), affine_identity());
+    kit_last_material(k)->double_sided = true;
 }
 
 static void assert_all_grey(const char *name, const scene *s, const render_frame *frame, double level) {
@@ -45,11 +52,7 @@ TEST(a_camera_ray_counts_each_of_many_panes_in_one_plane) {
     scene s;
     kit k = tabletop_begin(&s);
     shape_plane(&k.shape, 1, 1);
-    uint32_t mesh = kit_mesh(&k, 0), material = kit_material(&k, paint_grey(0), 1);
-    scene_material *pane = kit_last_material(&k);
-    pane->alpha = SCENE_ALPHA_BLEND;
-    pane->base_color[3] = 0.05f;
-    pane->unlit = true;
+    uint32_t mesh = kit_mesh(&k, 0), material = add_pane_material(&k, 0.05f);
     for (int i = 0; i < 16; i++)
         kit_place(&k, mesh, material, affine_identity());
     tabletop_sheet(&k, -3, 3, -1, paint_grey(0.8))->unlit = true;
@@ -85,12 +88,8 @@ static void assert_diagonal_counts_once(rng *random, bool is_seen, double unit) 
     shape_add_triangle(&k.shape, 0, 1, 3);
     shape_add_triangle(&k.shape, 0, 3, 2);
     dvec3 place = {half * rng_between(random, -0x1p-21, 0x1p-21), TABLETOP_EYE + (is_seen ? -1 : 1), 0};
-    kit_place(&k, kit_mesh(&k, 0), kit_material(&k, paint_grey(0), 1),
+    kit_place(&k, kit_mesh(&k, 0), add_pane_material(&k, 0.5f),
               affine_from_trs(place, (dquat){0, 0, 0, 1}, (dvec3){unit, unit, unit}));
-    scene_material *pane = kit_last_material(&k);
-    pane->alpha = SCENE_ALPHA_BLEND;
-    pane->base_color[3] = 0.5f;
-    pane->unlit = true;
     tabletop_sheet(&k, -3, 3, TABLETOP_EYE - 2, paint_grey(1))->unlit = is_seen;
     tabletop_finish(&k);
     double turn = rng_below(random, 2) ? rng_between(random, 0, 6) : 0;

@@ -15,6 +15,7 @@ inline float side_of_edge(vec3 from, vec3 to, vec3 direction) {
     float side = 0;
     for (int i = 2; i >= 0; i--) {
         int j = (i + 1) % 3, k = (i + 2) % 3;
+        // The fma of glsl.hpp is not fused.
         side = std::fma(std::fma(along[j], sum[k], -(along[k] * sum[j])), direction[i], side);
     }
     return side;
@@ -32,8 +33,8 @@ inline bool owns_edge(const mesh_instance &instance, const mat3 &corners, int op
 // The triangle must be translucent, and so in a BLAS of its own mesh. `direction` is in the world.
 inline bool owns_hit(const cpu_world &world, const RTCFilterFunctionNArguments &a, uint lane, uvec2 id,
                      vec3 direction) {
-    const float beside_edge =
-        0x1p-20f; // Embree's tolerance and the rounding of its weights are well within it.
+    // Embree's tolerance and the rounding of its weights are well within this.
+    const float beside_edge = 0x1p-20f;
     if (min3(weights_of_hit(a, lane)) > beside_edge)
         return true;
     const mesh_instance &instance = world.instances.at[id.x];
@@ -44,9 +45,10 @@ inline bool owns_hit(const cpu_world &world, const RTCFilterFunctionNArguments &
     vec3 sides(0);
     for (int i = 0; i < 3; i++)
         sides[i] = side_of_edge(seen[(i + 1) % 3], seen[(i + 2) % 3], crossing_of(a, lane).direction);
-    bool is_front = sides.x + sides.y + sides.z > 0;
+    bool is_inside_positive = sides.x + sides.y + sides.z > 0;
     for (int i = 0; i < 3; i++)
-        if (sides[i] == 0 ? !owns_edge(instance, corners, i, direction) : (sides[i] > 0) != is_front)
+        if (sides[i] == 0 ? !owns_edge(instance, corners, i, direction)
+                          : (sides[i] > 0) != is_inside_positive)
             return false;
     return true;
 }
