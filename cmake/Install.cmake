@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gnomon)
 install(TARGETS gnomon_shared gnomon_static EXPORT gnomon-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/gnomon TYPE INCLUDE REGEX "/(render|present)\\.h$" EXCLUDE)
+install(DIRECTORY include/gnomon TYPE INCLUDE REGEX "/(render|present|study)\\.h$" EXCLUDE)
 install(EXPORT gnomon-targets NAMESPACE gnomon:: DESTINATION ${package_folder})
 configure_package_config_file(cmake/gnomon-config.cmake.in package/gnomon-config.cmake
     INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
@@ -22,7 +22,8 @@ install(FILES ${PROJECT_BINARY_DIR}/package/gnomon.pc DESTINATION ${CMAKE_INSTAL
 
 if(GNOMON_BUILD_RENDERER)
     install(TARGETS gnomon_render_shared EXPORT gnomon-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-    install(FILES include/gnomon/render.h include/gnomon/present.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gnomon)
+    install(FILES include/gnomon/render.h include/gnomon/present.h include/gnomon/study.h
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gnomon)
     set_target_properties(gnomon_render_shared PROPERTIES INSTALL_RPATH $ORIGIN)
     configure_file(cmake/gnomon-render.pc.in package/gnomon-render.pc @ONLY)
     install(FILES ${PROJECT_BINARY_DIR}/package/gnomon-render.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

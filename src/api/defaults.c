@@ -1,7 +1,8 @@
-// The default of every field of render.h's and present.h's structs. What is not set here is zero.
+// The default of every field of the public structs. What is not set here is zero.
 #include "api/arguments.h"
 
 #include <gnomon/present.h>
+#include <gnomon/study.h>
 
 #define IDENTITY                      \
     {                                 \
@@ -58,6 +59,18 @@ static const struct preset {
     BLANK(gnr_display_desc),
     BLANK(gnr_swapchain_desc),
     BLANK(gnr_present_desc),
+    BLANK(gnr_sun_info),
+    BLANK(gnr_day_info),
+    BLANK(gnr_weather_desc),
+    BLANK(gnr_weather_info),
+    BLANK(gnr_sensor_file_desc),
+    PRESET(gnr_grid_desc, .spacing = 1, .plane_height = NAN),
+    BLANK(gnr_sensors_info),
+    BLANK(gnr_sensor_range),
+    PRESET(gnr_study_desc, .place = {NAN, NAN}, .step = 3600, .first_date = {1, 1}, .last_date = {12, 31},
+           .albedo = 0.2),
+    BLANK(gnr_run_desc),
+    BLANK(gnr_study_info),
 };
 
 bool gnr_get_defaults(const char *type, void *value, size_t size, char *error) {

@@ -1,0 +1,220 @@
+// The part of gnomon's renderer that studies sunlight: where the sun is, and how much sun and sky reach a
+// list of sensors. docs/studies.md defines the measures. All of render.h's conventions hold. Link
+// libgnomon-render.
+//
+// A study holds one scene on one device. The calls come in this order:
+//
+//     gnr_load_scene, gnr_open_device, gnr_create_study, and then gnr_run_study for each run of sensors.
+//
+// A place is a latitude and a longitude in degrees, with north and east positive. A time is in seconds since
+// 1970-01-01T00:00Z, without leap seconds. The library knows no time zones, so a host gives local days as
+// times.
+#ifndef GNOMON_STUDY_H
+#define GNOMON_STUDY_H
+
+#include "render.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GNR_MAX_SENSORS 1000000000 // In a file, in a grid, or in one run.
+#define GNR_MAX_STEPS 10000000     // In the period of a study.
+
+typedef struct gnr_weather gnr_weather;
+typedef struct gnr_sensors gnr_sensors;
+typedef struct gnr_study gnr_study;
+
+// ---- The sun ----
+
+// The centre of the sun's disc, in degrees.
+typedef struct gnr_sun_info {
+    uint32_t size;
+    double azimuth;        // Clockwise from true north.
+    double elevation;      // As it is seen through a standard atmosphere.
+    double true_elevation; // Without refraction.
+} gnr_sun_info;
+
+GNR_API bool gnr_find_sun(const double place[2], double time, gnr_sun_info *info, char *error);
+
+typedef struct gnr_day_info {
+    uint32_t size;
+    bool starts_in_daylight; // With no sunrise or sunset, this tells polar day from polar night.
+    double sunrise, sunset;  // When the sun's upper edge is seen on a level horizon, or NAN if it is not.
+} gnr_day_info;
+
+// Looks between two times, which are one day's midnights.
+GNR_API bool gnr_find_day(const double place[2], double start, double end, gnr_day_info *info, char *error);
+
+// ---- Weather ----
+
+typedef struct gnr_weather_desc {
+    uint32_t size;
+    const char *path; // An EnergyPlus weather file, .epw.
+    // Gets one line for each kind of gap that was filled. It may be null.
+    void (*warn)(void *user, const char *message);
+    void *user;
+} gnr_weather_desc;
+
+// Weather never changes, so studies on any threads may share it.
+GNR_API gnr_weather *gnr_load_weather(const gnr_weather_desc *desc, char *error);
+
+// Null is ignored.
+GNR_API void gnr_destroy_weather(gnr_weather *weather);
+
+typedef struct gnr_weather_info {
+    uint32_t size;
+    const char *name; // Of the station, in UTF-8.
+    double place[2];
+    double utc_offset;         // Of the file's clock, in hours. It has no summer time.
+    double global_irradiation; // The file's own sum on level ground, in kWh/m^2.
+} gnr_weather_info;
+
+GNR_API bool gnr_get_weather_info(const gnr_weather *weather, gnr_weather_info *info, char *error);
+
+// ---- Sensors ----
+//
+// A sensor is a position and a normal in the scene's frame. These calls make lists of them, and a host may as
+// well give gnr_run_study arrays of its own.
+
+typedef struct gnr_sensor_file_desc {
+    uint32_t size;
+    const char *path; // Lines of x y z nx ny nz, as Radiance's .pts or as CSV.
+    bool is_z_up;     // The file's (x, y, z) is the scene's (x, z, -y).
+} gnr_sensor_file_desc;
+
+GNR_API gnr_sensors *gnr_load_sensors(const gnr_sensor_file_desc *desc, char *error);
+
+typedef struct gnr_grid_desc {
+    uint32_t size;
+    double spacing; // The side of a cell, in the scene's units.
+    // The surfaces to cover, named as in gnr_load_desc.hidden. With none it is the whole scene.
+    uint32_t name_count;
+    const char *const *names;
+    // Unless it is NAN, the default, the grid is a level plane at this Y that spans those surfaces.
+    double plane_height;
+    uint32_t threads;
+} gnr_grid_desc;
+
+// Covers the scene as it is now. The scene must outlive the grid. More may be added to it, which the grid
+// ignores.
+GNR_API gnr_sensors *gnr_create_grid(gnr_scene *scene, const gnr_grid_desc *desc, char *error);
+
+// Null is ignored.
+GNR_API void gnr_destroy_sensors(gnr_sensors *sensors);
+
+typedef struct gnr_sensors_info {
+    uint32_t size;
+    uint32_t count;
+    bool has_areas; // A grid's sensors have them, and a file's do not.
+    uint32_t surface_count;
+    const char *const *surface_names; // A file has one surface.
+} gnr_sensors_info;
+
+GNR_API bool gnr_get_sensors_info(const gnr_sensors *sensors, gnr_sensors_info *info, char *error);
+
+// The caller's arrays for `count` sensors. Any may be null.
+typedef struct gnr_sensor_range {
+    uint32_t size;
+    uint32_t first, count;
+    double *positions;  // 3 per sensor.
+    float *normals;     // 3 per sensor, of unit length.
+    float *areas;       // Of the cell that each stands for, or 1.
+    uint32_t *surfaces; // Indices of `surface_names`.
+} gnr_sensor_range;
+
+GNR_API bool gnr_read_sensors(gnr_sensors *sensors, const gnr_sensor_range *range, char *error);
+
+// ---- Studies ----
+
+// Moves all that `other` holds into `scene`, as its surroundings, and destroys `other` whether it succeeds or
+// not. Neither may be staged. The new instances come after the scene's own.
+GNR_API bool gnr_add_context(gnr_scene *scene, gnr_scene *other, char *error);
+
+// The values are bits.
+typedef enum gnr_measure {
+    GNR_MEASURE_SUN_HOURS = 1,
+    GNR_MEASURE_SKY_VIEW = 2,
+    GNR_MEASURE_VSC = 4,
+    GNR_MEASURE_IRRADIATION = 8,
+    GNR_MEASURE_MAX_ENUM = 0x7fffffff
+} gnr_measure;
+
+typedef struct gnr_study_desc {
+    uint32_t size;
+    uint32_t measures; // One or more gnr_measure, joined by |.
+    gnr_tracer tracer;
+    double north; // True north, in degrees clockwise from -Z as seen from above.
+
+    // For sun hours.
+    double place[2]; // The default, NAN, takes the weather's.
+    uint32_t day_count;
+    const double *midnights; // The time at which each day starts, and then that at which the last one ends.
+    double step;             // In seconds, from each midnight. A day's last step may be shorter.
+
+    // For irradiation.
+    const gnr_weather *weather;
+    // A month and a day, from 1, by the weather's clock. The default is the whole year. If the last comes
+    // before the first, the period runs through the new year.
+    uint32_t first_date[2], last_date[2];
+    double albedo; // Of the ground, from 0 to 1. It defaults to 0.2.
+} gnr_study_desc;
+
+// Uploads a scene in its current pose, which need not be staged, and chooses the directions. The scene and
+// the device must outlive the study, and the scene must not change while it is run.
+GNR_API gnr_study *gnr_create_study(gnr_device *device, gnr_scene *scene, const gnr_study_desc *desc,
+                                    char *error);
+
+// Null is ignored.
+GNR_API void gnr_destroy_study(gnr_study *study);
+
+// Sensors, and the caller's arrays for their results, of one value each. A null array is left out.
+typedef struct gnr_run_desc {
+    uint32_t size;
+    uint32_t count;
+    const double *positions; // 3 per sensor.
+    const float *normals;    // 3 per sensor, of any length but zero.
+
+    float *sun_hours;                        // Over the period.
+    float *least_sun_hours, *most_sun_hours; // On any one day.
+    float *sky_view;                         // From 0 to 1.
+    float *vsc;                              // As a percentage.
+    float *irradiation;                      // In kWh/m^2.
+
+    // As in gnr_frame_desc, with the share of this run that is done.
+    bool (*progress)(void *user, double done);
+    void *user;
+} gnr_run_desc;
+
+// Measures sensors in any order, in bounded memory and submissions. A sensor's results do not depend on the
+// others.
+GNR_API bool gnr_run_study(gnr_study *study, const gnr_run_desc *desc, char *error);
+
+typedef struct gnr_study_info {
+    uint32_t size;
+    gnr_tracer tracer;        // As it was chosen.
+    uint32_t direction_count; // Of all the measures.
+    uint64_t rays;            // Traced by all the runs so far.
+} gnr_study_info;
+
+GNR_API bool gnr_get_study_info(const gnr_study *study, gnr_study_info *info, char *error);
+
+// ---- Defaults ----
+
+GNR_DEFAULT(gnr_sun_info, gnr_default_sun_info)
+GNR_DEFAULT(gnr_day_info, gnr_default_day_info)
+GNR_DEFAULT(gnr_weather_desc, gnr_default_weather)
+GNR_DEFAULT(gnr_weather_info, gnr_default_weather_info)
+GNR_DEFAULT(gnr_sensor_file_desc, gnr_default_sensor_file)
+GNR_DEFAULT(gnr_grid_desc, gnr_default_grid)
+GNR_DEFAULT(gnr_sensors_info, gnr_default_sensors_info)
+GNR_DEFAULT(gnr_sensor_range, gnr_default_sensor_range)
+GNR_DEFAULT(gnr_study_desc, gnr_default_study)
+GNR_DEFAULT(gnr_run_desc, gnr_default_run)
+GNR_DEFAULT(gnr_study_info, gnr_default_study_info)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,56 @@
+// Sums what is open of many directions, at many points, on any device. Studies are built on this.
+#ifndef GNOMON_RENDER_SUMS_SUMMER_H
+#define GNOMON_RENDER_SUMS_SUMMER_H
+
+#include "render/device.h"
+#include "scene/scene.h"
+
+typedef struct summer summer;
+
+typedef struct sum_direction {
+    float toward[3]; // It has unit length, and points away from the points.
+    float weight;    // It is finite, and 0 or more.
+} sum_direction;
+
+// A direction counts for the points that face it, by the share of light that its ray lets through. That is
+// the luminance of what passes tinted glass. It is fastest if the directions that follow each other are
+// close.
+typedef struct direction_sum {
+    const sum_direction *directions;
+    // The directions fall into runs, such as days. Each of these is the index after a run, which may be
+    // empty.
+    const uint32_t *run_ends;
+    uint32_t run_count; // It is at least 1.
+    bool weighs_by_cosine;
+} direction_sum;
+
+// Each array has a value for each point, or is null.
+typedef struct sum_results {
+    float *totals;
+    float *least, *most; // Of any one run.
+} sum_results;
+
+typedef struct sum_job {
+    uint32_t point_count, sum_count; // Neither is 0.
+    const double *positions;         // 3 per point, in the world. A point may lie on a surface.
+    const float *normals;            // 3 per point, finite and of any length but zero.
+    const direction_sum *sums;
+    const sum_results *results;                // One for each sum.
+    bool (*progress)(void *user, double done); // As in gnr_frame_desc.
+    void *user;
+} sum_job;
+
+// Uploads a placed scene in its current pose. It needs no camera, light or look. The device and the scene
+// must outlive the summer, and the scene must not change. Only suns' casters block the rays.
+summer *summer_create(render_device *device, const scene *s, gnr_tracer tracer, failure *why);
+void summer_destroy(summer *s);
+
+gnr_tracer summer_get_tracer(const summer *s);
+
+// Returns the rays that have been traced so far.
+uint64_t summer_count_rays(const summer *s);
+
+// A point's results do not depend on which other points are in the job.
+bool summer_run(summer *s, const sum_job *job, failure *why);
+
+#endif
