@@ -4,7 +4,7 @@ endforeach()
 gnomon_link_parts()
 
 if(GNOMON_BUILD_RENDERER)
-    foreach(part shading scene sky stage gltf render render/vulkan/present output api)
+    foreach(part shading scene sky stage study gltf render render/vulkan/present output api)
         add_subdirectory(${part})
     endforeach()
 endif()

@@ -8,7 +8,8 @@ add_library(gnomon_render_shared SHARED arguments.c arrays.c cameras.c contents.
     edit_instances.c edit_lights.c edits.c image_files.c loading.c presenting.c skies.c staging.c)
 target_compile_definitions(gnomon_render_shared PRIVATE GNR_BUILD_SHARED)
 target_include_directories(gnomon_render_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(gnomon_render_shared PRIVATE gnomon_source gnomon_sky_files gnomon_stage gnomon_present gnomon_output)
+target_link_libraries(gnomon_render_shared PRIVATE gnomon_source gnomon_sky_files gnomon_stage gnomon_study gnomon_present
+    gnomon_output)
 set_target_properties(gnomon_render_shared PROPERTIES OUTPUT_NAME gnomon-render EXPORT_NAME render
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 add_library(gnomon::render ALIAS gnomon_render_shared)

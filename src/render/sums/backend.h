@@ -22,7 +22,6 @@ typedef struct summer_functions {
 struct summer {
     const summer_functions *functions;
     gnr_tracer tracer;
-    uint32_t threads; // Those that put the points in order.
     uint64_t rays;
 };
 
