@@ -1,10 +1,15 @@
 #include "host/choices.h"
 
+#include <gnomon/study.h>
+
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 const choice ground_choice = {"on|off", {GNR_GROUND_ON, GNR_GROUND_OFF}};
+const choice measure_choice = {
+    "sun-hours|sky-view|vsc|irradiation",
+    {GNR_MEASURE_SUN_HOURS, GNR_MEASURE_SKY_VIEW, GNR_MEASURE_VSC, GNR_MEASURE_IRRADIATION}};
 const choice output_choice = {"picture|light|lights|cost|normals|depth|sky",
                               {GNR_OUTPUT_PICTURE, GNR_OUTPUT_LIGHT, GNR_OUTPUT_LIGHTS, GNR_OUTPUT_COST,
                                GNR_OUTPUT_NORMALS, GNR_OUTPUT_DEPTH, GNR_OUTPUT_SKY}};
@@ -16,6 +21,7 @@ const choice town_scale_choice = {"1|10", {1, 10}};
 const choice tracer_choice = {
     "auto|beam|query|pipeline|embree",
     {GNR_TRACER_AUTO, GNR_TRACER_BEAM, GNR_TRACER_QUERY, GNR_TRACER_PIPELINE, GNR_TRACER_EMBREE}};
+const choice up_choice = {"y|z", {false, true}};
 const choice visibility_choice = {"auto|traced|raster",
                                   {GNR_VISIBILITY_AUTO, GNR_VISIBILITY_TRACED, GNR_VISIBILITY_RASTER}};
 

@@ -18,8 +18,8 @@ typedef struct choice_word {
     char text[32];
 } choice_word;
 
-extern const choice ground_choice, output_choice, samples_choice, shadows_choice, switch_choice,
-    tonemap_choice, town_scale_choice, tracer_choice, visibility_choice;
+extern const choice ground_choice, measure_choice, output_choice, samples_choice, shadows_choice,
+    switch_choice, tonemap_choice, town_scale_choice, tracer_choice, up_choice, visibility_choice;
 
 typedef struct pass_name {
     gnr_pass pass;

@@ -25,6 +25,19 @@ const command_text command_texts[COMMAND_COUNT] = {
                       "Walk through a scene in a window, which lists its keys",
                       {{"Look at a model", "view model.glb"},
                        {"Walk through the town under a soft sun", "view town --sun-angle 2"}}},
+    [COMMAND_STUDY] =
+        {"study",
+         "SCENE",
+         "Measure hours of sun, sky view and irradiation on points or surfaces",
+         {{"Draw a plan of the sun that a garden gets on one day",
+           "study house.glb --measure sun-hours --place 51.5,-0.1 --from 2026-03-21 --grid 0.25 "
+           "--on Garden -o garden.png"},
+          {"Sum a year of light on the roofs",
+           "study house.glb --measure irradiation --weather site.epw --grid 0.5 --on 'Roof*' -o "
+           "roofs.csv"},
+          {"Find the windows that keep 0.8 of their sky",
+           "study new.glb --against old.glb --context street.glb --measure vsc --points "
+           "windows.pts --up z --threshold vsc_ratio=0.8 -o windows.csv"}}},
     [COMMAND_BENCH] = {"bench",
                        "SCENE...",
                        "Time frames, pass by pass",
@@ -44,11 +57,13 @@ const command_text command_texts[COMMAND_COUNT] = {
 
 #define RENDER (1u << COMMAND_RENDER)
 #define VIEW (1u << COMMAND_VIEW)
+#define STUDY (1u << COMMAND_STUDY)
 #define BENCH (1u << COMMAND_BENCH)
 #define INFO (1u << COMMAND_INFO)
 #define DEVICES (1u << COMMAND_DEVICES)
 #define DRAWING (RENDER | VIEW | BENCH)
-#define LOADING (DRAWING | INFO)
+#define PICTURING (DRAWING | STUDY)
+#define LOADING (PICTURING | INFO)
 #define ALL (~0u)
 
 #define MOST_FRAMES 10000000
@@ -67,10 +82,10 @@ const flag flags[] = {
     {"output", "FILE", NULL,
      "A .png, .jpg, .webp, .exr or .mp4 file, or a folder (default: the scene's name with .png)",
      INTO(RENDER, FLAG_FILE, output), .letter = 'o'},
-    {"size", "WxH", "1280x720", "Width and height in pixels", INTO(DRAWING, FLAG_SIZE, shot.size),
+    {"size", "WxH", "1280x720", "Width and height in pixels", INTO(PICTURING, FLAG_SIZE, shot.size),
      WITHIN(1, GNR_MAX_SIZE)},
     {"samples", NULL, "4", "Samples a pixel; 16 and 64 give a still finer edges",
-     INTO(DRAWING, FLAG_AXIS, axes[AXIS_SAMPLES]), .choice = &samples_choice},
+     INTO(PICTURING, FLAG_AXIS, axes[AXIS_SAMPLES]), .choice = &samples_choice},
     {"studio", NULL, NULL,
      "One look for every model: the studio sky, a centred model on a soft shadow, and none of the file's "
      "cameras or lights",
@@ -98,23 +113,23 @@ const flag flags[] = {
 #define HEADING "Camera"
     {"camera", "N|NAME|auto", NULL,
      "A camera of the scene, or one that frames the model (default: its first, or else auto)",
-     INTO(DRAWING, FLAG_SELECTOR, shot.camera)},
+     INTO(PICTURING, FLAG_SELECTOR, shot.camera)},
     {"view", "SIDE|AZ,EL", NULL,
      "Centre the model as seen from the front (+Z), back, left, right or top, or from a bearing as in --sun, "
      "where the front is 180,0; render takes a list",
-     INTO(DRAWING, FLAG_VIEWS, shot.views)},
+     INTO(PICTURING, FLAG_VIEWS, shot.views)},
     {"margin", "SHARE", NULL,
      "Centre the model with this much room at each edge, as 0.1 or 10% (default: 0.04, or 0.1 in the studio)",
-     INTO(DRAWING, FLAG_SHARE, shot.margin), WITHIN(0, GNR_MAX_MARGIN)},
+     INTO(PICTURING, FLAG_SHARE, shot.margin), WITHIN(0, GNR_MAX_MARGIN)},
     {"ortho", "[HEIGHT]", NULL,
      "An orthographic view, this high in the scene's units (default: it fits the model)",
-     INTO(DRAWING, FLAG_SIZED, shot.ortho), WITHIN(1e-10, FARTHEST)},
+     INTO(PICTURING, FLAG_SIZED, shot.ortho), WITHIN(1e-10, FARTHEST)},
     {"eye", "X,Y,Z", NULL, "Where the camera stands, in glTF coordinates with +Y up",
-     INTO(DRAWING, FLAG_POINT, shot.eye), WITHIN(-FARTHEST, FARTHEST)},
+     INTO(PICTURING, FLAG_POINT, shot.eye), WITHIN(-FARTHEST, FARTHEST)},
     {"target", "X,Y,Z", NULL, "What it looks at (default: the model's centre)",
-     INTO(DRAWING, FLAG_POINT, shot.target), WITHIN(-FARTHEST, FARTHEST)},
+     INTO(PICTURING, FLAG_POINT, shot.target), WITHIN(-FARTHEST, FARTHEST)},
     {"fov", "DEG", NULL, "Vertical field of view (default: the camera's; 45 with --eye; else 30)",
-     INTO(DRAWING, FLAG_ANGLE, shot.fov), WITHIN(0.001, 179)},
+     INTO(PICTURING, FLAG_ANGLE, shot.fov), WITHIN(0.001, 179)},
 #undef HEADING
 #define HEADING "Light and shadow"
     {"sun", "AZ,EL", NULL,
@@ -173,6 +188,53 @@ const flag flags[] = {
     {"skip-existing", NULL, NULL, "Leave alone the outputs that are already there",
      INTO(RENDER, FLAG_SWITCH, skip_existing)},
 #undef HEADING
+#define HEADING "Study"
+    {"measure", NULL, NULL, "What to measure; it takes a list, such as sun-hours,vsc",
+     INTO(STUDY, FLAG_CHOICES, study.measures), .choice = &measure_choice},
+    {"from", "DATE", NULL,
+     "The first day, as 2026-03-21; irradiation also takes 03-21 (default: its whole year)",
+     INTO(STUDY, FLAG_TEXT, study.from)},
+    {"to", "DATE", NULL, "The last day, which is included (default: the first)",
+     INTO(STUDY, FLAG_TEXT, study.to)},
+    {"step", "MINUTES", NULL, "The time between the suns of sun-hours (default: " TEXT_OF(DEFAULT_STEP) ")",
+     INTO(STUDY, FLAG_NUMBER, study.step), WITHIN(0.01, 1440)},
+    {"weather", "FILE", NULL,
+     "An EnergyPlus .epw file, for irradiation; it also gives the place and the clock",
+     INTO(STUDY, FLAG_FILE, study.weather)},
+    {"albedo", "SHARE", NULL, "The share of light that the ground reflects, for irradiation (default: 0.2)",
+     INTO(STUDY, FLAG_SHARE, study.albedo), WITHIN(0, 1)},
+    {"context", "FILE", NULL, "Surroundings that only cast shadows; may be repeated",
+     INTO(STUDY, FLAG_FILES, study.contexts)},
+    {"against", "FILE", NULL, "Another design, to compare with on the same sensors",
+     INTO(STUDY, FLAG_FILE, study.against)},
+#undef HEADING
+#define HEADING "Sensors"
+    {"points", "FILE", NULL, "Lines of x y z nx ny nz, as Radiance's .pts or as CSV",
+     INTO(STUDY, FLAG_FILE, study.points)},
+    {"up", NULL, "y", "The axis that is up in --points and in a .csv of results",
+     INTO(STUDY, FLAG_CHOICE, study.is_z_up), .choice = &up_choice},
+    {"grid", "SPACING", NULL, "Cover the model's surfaces with cells of this size, in the scene's units",
+     INTO(STUDY, FLAG_NUMBER, study.spacing), WITHIN(1e-10, FARTHEST)},
+    {"on", "NAME", NULL, "Cover only a node, a mesh or a material; * stands for anything; may be repeated",
+     INTO(STUDY, FLAG_WORDS, study.surfaces)},
+    {"plane", "HEIGHT", NULL, "Lay the grid on a level plane that spans those surfaces",
+     INTO(STUDY, FLAG_NUMBER, study.plane), WITHIN(-FARTHEST, FARTHEST)},
+#undef HEADING
+#define HEADING "Results"
+    {"output", "FILE", NULL,
+     "A .csv table or a folder for one, a .png picture, a .glb model or a .json summary; may be repeated "
+     "(default: only the summary is printed)",
+     INTO(STUDY, FLAG_FILES, study.outputs), .letter = 'o'},
+    {"threshold", "[COLUMN=]VALUE", NULL,
+     "Give the share of the area at or above a value, as in vsc=27; may be repeated (default column: the "
+     "first measure)",
+     INTO(STUDY, FLAG_WORDS, study.thresholds)},
+    {"part", "I/N", NULL,
+     "Measure the Ith of N equal runs of the sensors; %d in an output's name stands for I",
+     INTO(STUDY, FLAG_PART, study.part), WITHIN(1, 1000000)},
+    {"skip-existing", NULL, NULL, "Do nothing if the outputs are all there, to resume a split study",
+     INTO(STUDY, FLAG_SWITCH, skip_existing)},
+#undef HEADING
 #define HEADING "Benchmark"
     {"frames", "N", "31", "Frames to time, spread along the scene's path",
      INTO(BENCH, FLAG_COUNT, bench_frames), WITHIN(1, 100000)},
@@ -184,7 +246,7 @@ const flag flags[] = {
     {"variant", "NAME|N|all", NULL, "One of a file's sets of materials, or a picture of each",
      INTO(RENDER, FLAG_SELECTOR, shot.variant)},
     {"variant", "NAME|N", NULL, "One of a file's sets of materials",
-     INTO(VIEW | BENCH | INFO, FLAG_SELECTOR, shot.variant)},
+     INTO(VIEW | STUDY | BENCH | INFO, FLAG_SELECTOR, shot.variant)},
     {"hide", "NAME", NULL, "Leave out a node, a mesh or a material; * stands for anything; may be repeated",
      INTO(LOADING, FLAG_WORDS, shot.hidden)},
     {"glass", "NAME", NULL, "Turn a node, a mesh or a material into clear window glass; may be repeated",
@@ -204,10 +266,10 @@ const flag flags[] = {
     {"device", "N|NAME", NULL,
      "A device's number, a part of its name, or cpu (default: the best GPU, else cpu, unless a flag needs "
      "Vulkan)",
-     INTO(DRAWING, FLAG_TEXT, device)},
+     INTO(PICTURING, FLAG_TEXT, device)},
     {"tracer", NULL, "auto",
      "What traces the shadow rays; embree takes the CPU device, and the others need Vulkan",
-     INTO(DRAWING, FLAG_AXIS, axes[AXIS_TRACER]), .choice = &tracer_choice},
+     INTO(PICTURING, FLAG_AXIS, axes[AXIS_TRACER]), .choice = &tracer_choice},
     {"visibility", NULL, "auto", "What finds the visible surfaces; raster needs Vulkan",
      INTO(DRAWING, FLAG_AXIS, axes[AXIS_VISIBILITY]), .choice = &visibility_choice},
     {"light-lists", NULL, "on", "With off, every pixel considers every light",
@@ -222,7 +284,8 @@ const flag flags[] = {
      INTO(LOADING, FLAG_COUNT, shot.threads), WITHIN(1, GNR_MAX_THREADS)},
 #undef HEADING
 #define HEADING "General"
-    {"json", NULL, NULL, "Print one JSON object", INTO(RENDER | BENCH | INFO | DEVICES, FLAG_SWITCH, json)},
+    {"json", NULL, NULL, "Print one JSON object",
+     INTO(RENDER | STUDY | BENCH | INFO | DEVICES, FLAG_SWITCH, json)},
     {"help", NULL, NULL, "Print this help", INTO(ALL, FLAG_SWITCH, help), .letter = 'h'},
     {"version", NULL, NULL, "Print the version", INTO(ALL, FLAG_SWITCH, version)},
     {0},

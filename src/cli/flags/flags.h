@@ -12,8 +12,11 @@ typedef enum flag_kind {
     FLAG_FOLDER,   // const char *
     FLAG_SELECTOR, // selector
     FLAG_WORDS,    // word_list, a word each time the flag is given
+    FLAG_FILES,    // the same, of files
     FLAG_CHOICE,   // uint32_t or an enum of render.h
     FLAG_AXIS,     // axis_values, several in `bench`
+    FLAG_CHOICES,  // axis_values, one or several
+    FLAG_PART,     // study_part, within the limits
     FLAG_COUNT,    // uint32_t, within the limits
     FLAG_NUMBER,   // double, within the limits
     FLAG_ANGLE,    // the same, in degrees
@@ -39,7 +42,7 @@ typedef struct flag {
     flag_kind kind;
     size_t offset; // Of its field in `options`.
     double least, most;
-    const choice *choice; // The words of a FLAG_CHOICE or a FLAG_AXIS.
+    const choice *choice; // The words of a FLAG_CHOICE, a FLAG_CHOICES or a FLAG_AXIS.
     char letter;          // Its short form, or 0.
 } flag;
 

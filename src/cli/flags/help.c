@@ -53,21 +53,34 @@ static void print_overview(FILE *stream) {
         print_entry(stream, name, NAME_COLUMN, summary);
 }
 
-void help_print(FILE *stream, command c) {
-    const command_text *text = &command_texts[c];
-    fprintf(stream, "%s.\n\nUsage: gnomon%s%s%s%s [FLAGS]\n", text->summary, *text->name ? " " : "",
-            text->name, *text->operands ? " " : "", text->operands);
-    if (c == COMMAND_NONE)
-        print_overview(stream);
+// Whether no other command takes a flag under the heading.
+static bool is_own_heading(const char *heading, command c) {
+    for (const flag *f = flags; f->name; f++)
+        if (strcmp(f->heading, heading) == 0 && f->commands != 1u << c)
+            return false;
+    return true;
+}
+
+static void print_flags(FILE *stream, command c, bool are_own) {
     const char *heading = "";
     for (const flag *f = flags; f->name; f++) {
-        if (!flag_applies(f, c))
+        if (!flag_applies(f, c) || is_own_heading(f->heading, c) != are_own)
             continue;
         if (strcmp(heading, f->heading) != 0)
             fprintf(stream, "\n%s:\n", heading = f->heading);
         flag_text entry = describe(f, c == COMMAND_BENCH);
         print_entry(stream, entry.usage, c == COMMAND_NONE ? NAME_COLUMN : FLAG_COLUMN, entry.help);
     }
+}
+
+void help_print(FILE *stream, command c) {
+    const command_text *text = &command_texts[c];
+    fprintf(stream, "%s.\n\nUsage: gnomon%s%s%s%s [FLAGS]\n", text->summary, *text->name ? " " : "",
+            text->name, *text->operands ? " " : "", text->operands);
+    if (c == COMMAND_NONE)
+        print_overview(stream);
+    print_flags(stream, c, true);
+    print_flags(stream, c, false);
     if (c == COMMAND_BENCH) {
         fputc('\n', stream);
         print_entry(stream, "", 0, axis_note);
@@ -132,7 +145,7 @@ static void print_value_completion(FILE *stream, const flag *f) {
     fprintf(stream, "    --%s", f->name);
     if (f->letter)
         fprintf(stream, "|-%c", f->letter);
-    if (f->kind == FLAG_CHOICE || f->kind == FLAG_AXIS)
+    if (f->choice)
         fprintf(stream, ") words='%s' ;;\n", flag_value_text(f));
     else if (f->kind == FLAG_BACKDROP)
         fputs(") words='sky|transparent|white|black' ;;\n", stream);
@@ -140,8 +153,8 @@ static void print_value_completion(FILE *stream, const flag *f) {
         fputs(") words='" SIDE_WORDS "' ;;\n", stream);
     else if (f->offset == offsetof(options, device))
         fputs(") words='cpu' ;;\n", stream);
-    else if (f->kind == FLAG_FILE || f->kind == FLAG_FOLDER)
-        fprintf(stream, ") paths=(-%c) ;;\n", f->kind == FLAG_FILE ? 'f' : 'd');
+    else if (f->kind == FLAG_FILE || f->kind == FLAG_FILES || f->kind == FLAG_FOLDER)
+        fprintf(stream, ") paths=(-%c) ;;\n", f->kind == FLAG_FOLDER ? 'd' : 'f');
     else
         fputs(") ;;\n", stream);
 }

@@ -188,6 +188,10 @@ void options_free(options *o) {
     free(o->shot.glass.words);
     free(o->shot.lamps.lamps);
     free(o->shot.views.views);
+    free(o->study.outputs.words);
+    free(o->study.thresholds.words);
+    free(o->study.surfaces.words);
+    free(o->study.contexts.words);
     *o = (options){0};
 }
 

@@ -10,6 +10,7 @@ typedef enum command {
     COMMAND_NONE,
     COMMAND_RENDER,
     COMMAND_VIEW,
+    COMMAND_STUDY,
     COMMAND_BENCH,
     COMMAND_INFO,
     COMMAND_DEVICES,
@@ -40,6 +41,31 @@ typedef struct frame_rate {
     double frames, seconds;
 } frame_rate;
 
+// One of the equal shares of a study's sensors.
+typedef struct study_part {
+    uint32_t number, count; // The number runs from 1.
+} study_part;
+
+#define DEFAULT_STEP 5 // In minutes.
+
+// What only `study` takes.
+typedef struct study_options {
+    axis_values measures; // Each is a gnr_measure, in the order that they were typed.
+    word_list outputs, thresholds;
+    study_part part;
+
+    const char *from, *to, *weather;
+    double step, albedo; // The step is in minutes.
+
+    const char *points;
+    uint32_t is_z_up;
+    double spacing, plane;
+    word_list surfaces;
+
+    word_list contexts;
+    const char *against;
+} study_options;
+
 // A flag that has no default and was not given is null, NAN or 0. Strings point into the arguments, or are
 // static.
 typedef struct options {
@@ -62,6 +88,8 @@ typedef struct options {
 
     uint32_t bench_frames, warmup;
     const char *compare;
+
+    study_options study;
 } options;
 
 // `arguments` leaves out the program's name. Any failure is wrong usage. Needs options_free either way.

@@ -42,7 +42,8 @@ static bool skip_sign(const char **text, const char *const *signs) {
 // The command never leaves the C locale.
 static int read_numbers(const flag *f, const char *text, const char *const *separators,
                         double numbers[MOST_NUMBERS]) {
-    bool whole = f->kind == FLAG_COUNT || f->kind == FLAG_SIZE || f->kind == FLAG_RANGE;
+    bool whole =
+        f->kind == FLAG_COUNT || f->kind == FLAG_SIZE || f->kind == FLAG_RANGE || f->kind == FLAG_PART;
     for (int count = 0; count < MOST_NUMBERS;) {
         double sign = skip_sign(&text, minus_signs) ? -1 : 1;
         char *end;
@@ -90,6 +91,14 @@ static bool parse_range(const flag *f, const char *text, struct frame_range *ran
     if (read_numbers(f, text, dashes, n) != 2 || !are_within(f, n, 2) || n[0] > n[1])
         return FAIL(why, "a first and a last frame up to %.0f, such as 0-99 or 7-7", f->most);
     *range = (struct frame_range){(uint32_t)n[0], (uint32_t)(n[1] - n[0]) + 1};
+    return true;
+}
+
+static bool parse_part(const flag *f, const char *text, study_part *part, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(f, text, slashes, n) != 2 || !are_within(f, n, 2) || n[0] > n[1])
+        return FAIL(why, "I/N, with I from 1 to N and N up to %.0f, such as 1/8", f->most);
+    *part = (study_part){(uint32_t)n[0], (uint32_t)n[1]};
     return true;
 }
 
@@ -229,6 +238,12 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
     case FLAG_SELECTOR:
         *(selector *)field = (selector){.word = text};
         return *text || FAIL(why, "%s", f->value);
+    case FLAG_FILES:
+        return *text ? word_list_add(field, text, why) : FAIL(why, "%s", f->value);
+    case FLAG_CHOICES:
+        return parse_choices(f->choice, text, true, field, why);
+    case FLAG_PART:
+        return parse_part(f, text, field, why);
     case FLAG_WORDS:
         return word_list_add(field, text, why);
     case FLAG_CHOICE:
