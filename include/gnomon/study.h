@@ -20,6 +20,8 @@ extern "C" {
 
 #define GNR_MAX_SENSORS 1000000000 // In a file, in a grid, or in one run.
 #define GNR_MAX_STEPS 10000000     // In the period of a study.
+#define GNR_FIRST_YEAR 1800        // Of those that a time may be in.
+#define GNR_LAST_YEAR 2200
 
 typedef struct gnr_weather gnr_weather;
 typedef struct gnr_sensors gnr_sensors;

@@ -1,3 +1,4 @@
 # What the command, the viewer and the benchmarks share. Like them, it reaches the renderer only through render.h.
-add_library(gnomon_host STATIC choices.c device.c interrupts.c names.c process.c shot.c suggestion.c terminal.c)
+add_library(gnomon_host STATIC calendar.c choices.c device.c interrupts.c names.c process.c shot.c suggestion.c terminal.c
+    zone.c)
 target_link_libraries(gnomon_host PUBLIC gnomon::render gnomon_base)

@@ -2,6 +2,8 @@
 #ifndef GNOMON_HOST_SETTINGS_H
 #define GNOMON_HOST_SETTINGS_H
 
+#include "host/zone.h"
+
 #include <gnomon/render.h>
 
 #define WIDEST_EXPOSURE 100 // In EV100, either way from 0.
@@ -87,6 +89,9 @@ typedef struct shot_settings {
 
     gnr_shadows shadows;
     double sun[2], turn_sun[2], sun_angle, light_radius;
+    double place[2], north;
+    const char *zone_name;
+    time_zone zone;       // As `zone_name` was opened.
     const char *sky_name; // A file, a built-in sky, or null.
     gnr_sky *sky;         // It is loaded once, by shot_load_sky, for all the scenes.
     double turn_sky;

@@ -64,6 +64,7 @@ const command_text command_texts[COMMAND_COUNT] = {
 #define DRAWING (RENDER | VIEW | BENCH)
 #define PICTURING (DRAWING | STUDY)
 #define LOADING (PICTURING | INFO)
+#define PLACED DRAWING // Those that find the sun by place and time.
 #define ALL (~0u)
 
 #define MOST_FRAMES 10000000
@@ -170,6 +171,16 @@ const flag flags[] = {
      INTO(VIEW, FLAG_COUNT, shot.sky_rays), WITHIN(0, GNR_MAX_SKY_RAYS)},
     {"sky-rays", "N", TEXT_OF(GNR_REAL_TIME_SKY_RAYS), SKY_RAYS_HELP, INTO(BENCH, FLAG_COUNT, shot.sky_rays),
      WITHIN(0, GNR_MAX_SKY_RAYS)},
+#undef HEADING
+#define HEADING "Place and date"
+    {"place", "LAT,LON", NULL, "Latitude and longitude in degrees; north and east are positive",
+     INTO(PLACED, FLAG_PLACE, shot.place)},
+    {"zone", "NAME|OFFSET", NULL,
+     "The time zone of local times: a name such as Europe/Paris, with its summer time, or an offset such as "
+     "+02:00",
+     INTO(PLACED, FLAG_TEXT, shot.zone_name)},
+    {"north", "DEG", "0", "True north, clockwise from -Z as seen from above",
+     INTO(PLACED, FLAG_ANGLE, shot.north), WITHIN(-360, 360)},
 #undef HEADING
 #define HEADING "Time"
     {"animation", "N|NAME", NULL, "The animation to pose (default: the first, once a time is asked for)",
@@ -302,5 +313,5 @@ const char *flag_value_text(const flag *f) {
 int flag_number_count(const flag *f) {
     return (f->kind == FLAG_NUMBER || f->kind == FLAG_ANGLE || f->kind == FLAG_SHARE ||
             f->kind == FLAG_SIZED) +
-           2 * (f->kind == FLAG_SUN) + 3 * (f->kind == FLAG_POINT);
+           2 * (f->kind == FLAG_SUN || f->kind == FLAG_PLACE) + 3 * (f->kind == FLAG_POINT);
 }

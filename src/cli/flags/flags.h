@@ -25,6 +25,7 @@ typedef enum flag_kind {
     FLAG_SIZE,     // uint32_t[2], each within the limits
     FLAG_RANGE,    // frame_range, within the limits
     FLAG_SUN,      // double[2]
+    FLAG_PLACE,    // double[2]
     FLAG_BACKDROP, // backdrop
     FLAG_LAMP,     // lamp_list, a lamp each time the flag is given
     FLAG_SHARE,    // double, within the limits, which may be typed as a percentage

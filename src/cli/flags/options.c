@@ -164,6 +164,10 @@ static bool check_agreement(const options *o, failure *why) {
     return check_one_device(o, why);
 }
 
+static bool open_zone(shot_settings *s, failure *why) {
+    return !s->zone_name || zone_open(s->zone_name, &s->zone, why);
+}
+
 bool options_parse(options *o, int count, const char *const *arguments, failure *why) {
     *o = (options){0};
     bool ok = set_defaults(o, why), flags_ended = false;
@@ -178,7 +182,8 @@ bool options_parse(options *o, int count, const char *const *arguments, failure 
         else
             ok = word_list_add(&o->scenes, scene_named(word), why);
     }
-    return ok && (o->help || o->version || (check_operands(o, why) && check_agreement(o, why)));
+    return ok && (o->help || o->version ||
+                  (check_operands(o, why) && open_zone(&o->shot, why) && check_agreement(o, why)));
 }
 
 void options_free(options *o) {

@@ -95,6 +95,7 @@ static const char *value_of(const flag *f, const options *o, uint32_t index, cha
     case FLAG_SHARE:
     case FLAG_ANGLE:
     case FLAG_SUN:
+    case FLAG_PLACE:
     case FLAG_POINT:
         write_numbers(text, field, flag_number_count(f));
         break;

@@ -38,6 +38,14 @@ static bool skip_sign(const char **text, const char *const *signs) {
     return false;
 }
 
+// Maps write a place as 33.87 S, 151.21 E.
+static double read_hemisphere(const char **text, bool is_latitude) {
+    if (skip_sign(text, (const char *const[]){is_latitude ? "S" : "W", NULL}))
+        return -1;
+    skip_sign(text, (const char *const[]){is_latitude ? "N" : "E", NULL});
+    return 1;
+}
+
 // How many finite numbers the text is, with one of `separators` between each two; 0 if it is anything else.
 // The command never leaves the C locale.
 static int read_numbers(const flag *f, const char *text, const char *const *separators,
@@ -51,8 +59,10 @@ static int read_numbers(const flag *f, const char *text, const char *const *sepa
         if (end == text || !isfinite(numbers[count++]))
             return 0;
         text = end;
-        if (f->kind == FLAG_ANGLE || f->kind == FLAG_SUN || f->kind == FLAG_VIEWS)
+        if (f->kind == FLAG_ANGLE || f->kind == FLAG_SUN || f->kind == FLAG_VIEWS || f->kind == FLAG_PLACE)
             skip_sign(&text, degree_signs);
+        if (f->kind == FLAG_PLACE && count <= 2 && numbers[count - 1] >= 0)
+            numbers[count - 1] *= read_hemisphere(&text, count == 1);
         if (f->kind == FLAG_SHARE && skip_sign(&text, percent_signs))
             numbers[count - 1] /= 100;
         if (!skip_sign(&text, separators))
@@ -117,6 +127,14 @@ static bool parse_sun(const flag *f, const char *text, double *sun, failure *why
         return FAIL(why, "AZ,EL in degrees, with EL from -90 to 90");
     sun[0] = fmod(n[0], 360);
     sun[1] = n[1];
+    return true;
+}
+
+static bool parse_place(const flag *f, const char *text, double *place, failure *why) {
+    double n[MOST_NUMBERS] = {0};
+    if (read_numbers(f, text, commas, n) != 2 || fabs(n[0]) > 90 || fabs(n[1]) > 180)
+        return FAIL(why, "a latitude from -90 to 90 and a longitude from -180 to 180, such as 48.86,2.35");
+    memcpy(place, n, 2 * sizeof *place);
     return true;
 }
 
@@ -270,6 +288,8 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
         return parse_range(f, text, field, why);
     case FLAG_SUN:
         return parse_sun(f, text, field, why);
+    case FLAG_PLACE:
+        return parse_place(f, text, field, why);
     case FLAG_BACKDROP:
         return parse_backdrop(text, field, why);
     case FLAG_LAMP:
