@@ -129,8 +129,9 @@ GNR_API bool gnr_read_sensors(gnr_sensors *sensors, const gnr_sensor_range *rang
 
 // ---- Studies ----
 
-// Moves all that `other` holds into `scene`, as its surroundings, and destroys `other` whether it succeeds or
-// not. Neither may be staged. The new instances come after the scene's own.
+// Moves the instances of another scene into `scene`, as its surroundings, and destroys `other` whether it
+// succeeds or not. Neither may be staged. They come after the scene's own and stand at rest, without the
+// lights, cameras and animations of their file.
 GNR_API bool gnr_add_context(gnr_scene *scene, gnr_scene *other, char *error);
 
 // The values are bits.
@@ -162,15 +163,17 @@ typedef struct gnr_study_desc {
     double albedo; // Of the ground, from 0 to 1. It defaults to 0.2.
 } gnr_study_desc;
 
-// Uploads a scene in its current pose, which need not be staged, and chooses the directions. The scene and
-// the device must outlive the study, and the scene must not change while it is run.
+// Uploads a scene in its current pose, and chooses the directions. The scene need not be staged, and the
+// ground and the guesses of staging do not count. It and the device must outlive the study. If the scene is
+// changed or posed, the next run uploads it again.
 GNR_API gnr_study *gnr_create_study(gnr_device *device, gnr_scene *scene, const gnr_study_desc *desc,
                                     char *error);
 
 // Null is ignored.
 GNR_API void gnr_destroy_study(gnr_study *study);
 
-// Sensors, and the caller's arrays for their results, of one value each. A null array is left out.
+// Sensors, and the caller's arrays for their results, of one value each. A null array is left out, and
+// so must be those of a measure that the study lacks.
 typedef struct gnr_run_desc {
     uint32_t size;
     uint32_t count;
@@ -189,7 +192,7 @@ typedef struct gnr_run_desc {
 } gnr_run_desc;
 
 // Measures sensors in any order, in bounded memory and submissions. A sensor's results do not depend on the
-// others.
+// others. A run that fails or is stopped may have written some of them.
 GNR_API bool gnr_run_study(gnr_study *study, const gnr_run_desc *desc, char *error);
 
 typedef struct gnr_study_info {

@@ -128,6 +128,7 @@ bool gnr_set_instance(gnr_scene *s, uint32_t index, const gnr_instance_desc *des
         part->node = node;
         part->material = d.material;
         part->is_shadow_stated |= is_switched;
+        part->is_mark &= !is_switched;
         part->casts_shadow = is_switched ? d.casts_shadow : part->casts_shadow;
     }
     return true;

@@ -46,6 +46,7 @@ affine scene_unshifted(const gnr_scene *s, affine placement) {
 void own_node_place(gnr_scene *s, uint32_t node, const double rows[3][4]) {
     memcpy(s->data.nodes[node].parent_from_node.m, rows, sizeof(affine));
     s->data.nodes[node].world_from_node = scene_shifted(s, rows);
+    s->pose_revision++;
 }
 
 bool own_node_add(gnr_scene *s, const char *name, bool is_moving, uint32_t *index, failure *why) {

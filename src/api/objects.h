@@ -32,6 +32,7 @@ struct gnr_scene {
     bool was_unlit;             // No file gave it a light that shines, whatever the host has added since.
     uint32_t default_material;  // It is SCENE_NONE until an instance needs it.
     uint64_t revision;          // Counts the changes that a renderer cannot follow without a new upload.
+    uint64_t pose_revision;     // Counts the others that move anything, which a study cannot follow.
     probe *probe;               // For metering. It is null until it is needed.
 
     enum {

@@ -204,6 +204,7 @@ bearing scene_sun_turn(const gnr_scene *s) {
 void scene_apply_pose(gnr_scene *s) {
     if (s->state != SCENE_STAGED)
         return;
+    s->pose_revision++;
     const gnr_pose_desc *pose = &s->pose;
     s->data.exposure_ev100 = s->staged.exposure_ev100;
     s->data.emissive_luminance = s->staged.emissive_luminance;

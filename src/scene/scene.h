@@ -166,6 +166,7 @@ typedef struct scene_instance {
     bool casts_shadow;
     bool is_shadow_stated; // The file chose `casts_shadow`, so the stage's guesses may not change it.
     bool is_bulb;          // It surrounds a lamp, so it blocks the light of suns but not of lamps.
+    bool is_mark;          // It is lines or scattered points, whose thickness is only for the eye.
     bool is_backdrop;      // It is drawn, but the stage leaves it out of the model's bounds.
     bool is_framed_whole;  // Its transparent regions count in those bounds too.
     uint32_t next_part;    // The next of the instances that the stage cut from this one, or 0.

@@ -217,8 +217,10 @@ static void make_solid(solid_maker *m, uint32_t index, const affine *placement) 
         return;
     scene_instance *instance = &m->reader->scene->instances[index];
     instance->mesh = b->mesh;
-    if (!instance->is_shadow_stated)
+    if (!instance->is_shadow_stated) {
         instance->casts_shadow = b->is_surface || !m->has_faces;
+        instance->is_mark = !b->is_surface;
+    }
     instance->is_shadow_stated = true;
     if (dvec3_length(b->origin) > 0)
         move_to_origin(m->reader, instance, b->origin);
