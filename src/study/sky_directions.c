@@ -1,5 +1,6 @@
 // The directions are a spherical Fibonacci set (Gonzalez 2010), which has no row or column for a wall's edge
-// to line up with. They are listed along a Hilbert curve.
+// to line up with. Their density is 1 + 2 y, since a street sees only the top of the sky: that halves the
+// count that a deep canyon needs. They are listed along a Hilbert curve.
 #include "study/sky_directions.h"
 
 #include <stdlib.h>
@@ -33,6 +34,15 @@ static uint32_t place_on_curve(dvec3 toward) {
                          (uint32_t)lround(half + half * (toward.x - toward.z) / sum));
 }
 
+static double density_at(double y) {
+    return 1 + 2 * y;
+}
+
+// This inverts the integral of the density.
+static double height_of(uint32_t index, uint32_t count) {
+    return (sqrt(1 + 8 * (index + 0.5) / count) - 1) / 2;
+}
+
 static int compare_ranks(const void *a, const void *b) {
     uint64_t first = ((const ranked_direction *)a)->rank, second = ((const ranked_direction *)b)->rank;
     return (first > second) - (first < second);
@@ -42,12 +52,15 @@ sum_direction *sky_directions_create(uint32_t count) {
     ranked_direction *ranked = malloc(count * sizeof *ranked);
     sum_direction *directions = ranked ? malloc(count * sizeof *directions) : NULL;
     if (directions) {
+        double level = 0;
+        for (uint32_t i = 0; i < count; i++)
+            level += height_of(i, count) / density_at(height_of(i, count));
         for (uint32_t i = 0; i < count; i++) {
-            double y = (i + 0.5) / count, radius = sqrt(1 - y * y);
+            double y = height_of(i, count), radius = sqrt(1 - y * y), weight = PI / level / density_at(y);
             dvec3 toward = {radius * cos(i * GOLDEN_ANGLE), y, radius * sin(i * GOLDEN_ANGLE)};
-            ranked[i] = (ranked_direction){
-                (uint64_t)place_on_curve(toward) << 32 | i,
-                {{(float)toward.x, (float)toward.y, (float)toward.z}, (float)(2 * PI / count)}};
+            ranked[i] =
+                (ranked_direction){(uint64_t)place_on_curve(toward) << 32 | i,
+                                   {{(float)toward.x, (float)toward.y, (float)toward.z}, (float)weight}};
         }
         qsort(ranked, count, sizeof *ranked, compare_ranks);
         for (uint32_t i = 0; i < count; i++)

@@ -1,4 +1,4 @@
-// Spreads directions evenly over the sky.
+// Spreads directions over the sky, with no gaps or clumps.
 #ifndef GNOMON_STUDY_SKY_DIRECTIONS_H
 #define GNOMON_STUDY_SKY_DIRECTIONS_H
 
