@@ -11,13 +11,13 @@ target_compile_definitions(gnomon_embree INTERFACE GNOMON_EMBREE=${embree_VERSIO
 
 target_sources(gnomon_render PRIVATE device.c frame.c renderer.c
     resident/alphas.c resident/bvh.c resident/deformer.c resident/holdings.c resident/instances.c resident/lights.c
-    resident/materials.c)
+    resident/materials.c sums/sites.c sums/spans.c sums/summer.c)
 target_link_libraries(gnomon_render PRIVATE gnomon_kernels gnomon_embree gnomon_emitter)
 
 # The kernels are C++, because they are built from the same GLSL as the GPU's.
 add_library(gnomon_kernels STATIC kernels/block.cpp kernels/camera_rays.cpp kernels/edges.cpp kernels/lobes.cpp
     kernels/penumbra.cpp kernels/pose.cpp kernels/shadow_rays.cpp kernels/shadows.cpp kernels/shade.cpp
-    kernels/sky.cpp kernels/surfaces.cpp kernels/visibility.cpp)
+    kernels/sky.cpp kernels/sums.cpp kernels/surfaces.cpp kernels/visibility.cpp)
 set_target_properties(gnomon_kernels PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
 target_compile_options(gnomon_kernels PRIVATE -fno-exceptions -fno-rtti -fno-trapping-math
     $<$<NOT:$<CONFIG:Debug>>:-O3>)

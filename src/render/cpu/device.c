@@ -33,3 +33,13 @@ gnr_device_info cpu_describe_device(uint32_t threads) {
         rtcReleaseDevice(embree);
     return info;
 }
+
+bool cpu_check_tracer(gnr_tracer tracer, failure *why) {
+    static const char *const names[] = {
+        [GNR_TRACER_BEAM] = "beam", [GNR_TRACER_QUERY] = "query", [GNR_TRACER_PIPELINE] = "pipeline"};
+    return tracer == GNR_TRACER_AUTO || tracer == GNR_TRACER_EMBREE ||
+           FAIL(why,
+                "the CPU device traces with Embree, so the %s tracer needs a Vulkan device; open one with "
+                "needs_vulkan",
+                names[tracer]);
+}

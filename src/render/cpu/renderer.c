@@ -63,20 +63,15 @@ static render_picture get_picture(const renderer *base) {
 }
 
 static bool create(cpu_renderer *r, const scene *s, failure *why) {
-    static const char *const tracers[] = {
-        [GNR_TRACER_BEAM] = "beam", [GNR_TRACER_QUERY] = "query", [GNR_TRACER_PIPELINE] = "pipeline"};
-    if (r->setup.tracer != GNR_TRACER_AUTO && r->setup.tracer != GNR_TRACER_EMBREE)
-        return FAIL(why,
-                    "the CPU device traces with Embree, so the %s tracer needs a Vulkan device; open one "
-                    "with needs_vulkan",
-                    tracers[r->setup.tracer]);
+    if (!cpu_check_tracer(r->setup.tracer, why))
+        return false;
     if (r->setup.visibility == GNR_VISIBILITY_RASTER)
         return FAIL(why, "the CPU device cannot rasterise; use traced visibility or open a Vulkan device "
                          "with needs_vulkan");
     r->setup.tracer = GNR_TRACER_EMBREE;
     r->setup.visibility = GNR_VISIBILITY_TRACED;
     if (!HOLD(&r->held, r->workers, r->threads) || !cpu_lights_create(&r->held, s, &r->lights) ||
-        !cpu_instances_create(&r->held, s, r->threads, &r->instances))
+        !cpu_instances_create(&r->held, s, r->threads, true, &r->instances))
         return FAIL(why, "out of memory");
     return cpu_bvh_create(&r->held, &r->instances, &r->bvh, why) &&
            resize(&r->base, r->setup.width, r->setup.height, why);

@@ -9,7 +9,8 @@
 #define MOST_BATCH_POINTS (1u << 21)
 
 summer *summer_create(render_device *device, const scene *s, gnr_tracer tracer, failure *why) {
-    (void)s, (void)tracer;
+    if (device->info.is_native)
+        return cpu_check_tracer(tracer, why) ? cpu_create_summer(&device->info, s, why) : NULL;
     failure_set(why, "%s cannot run studies", device->info.name);
     return NULL;
 }

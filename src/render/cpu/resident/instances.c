@@ -93,7 +93,8 @@ static bool add_instance(holdings *h, cpu_instances *all, uint32_t index, parts 
     caster_record *caster = &all->casters[index + 1];
     *caster = describe_caster(all->s, instance, o);
     caster->normals = address_of(own->mesh->normals);
-    all->records[index + 1].material = address_of(&all->materials[instance->material]);
+    if (all->materials)
+        all->records[index + 1].material = address_of(&all->materials[instance->material]);
     if (own->is_dynamic)
         all->dynamic[all->dynamic_count++] = index;
     else
@@ -115,18 +116,17 @@ static bool add_instance(holdings *h, cpu_instances *all, uint32_t index, parts 
     return source != NULL;
 }
 
-bool cpu_instances_create(holdings *h, const scene *s, uint32_t threads, cpu_instances *all) {
+bool cpu_instances_create(holdings *h, const scene *s, uint32_t threads, bool are_shaded,
+                          cpu_instances *all) {
     *all = (cpu_instances){.s = s, .threads = threads, .occluders = describe_occluders(s)};
-    all->materials = cpu_hold_materials(h, s, threads);
+    all->materials = are_shaded ? cpu_hold_materials(h, s, threads) : NULL;
     parts shared = {0};
     uint32_t count = s->instance_count;
-    bool ok = all->occluders && all->materials &&
-
-              HOLD(h, shared.meshes, s->mesh_count) && HOLD(h, shared.bindings, s->mesh_count) &&
-              alpha_maps_create(h, s, threads, &all->maps) && HOLD(h, all->each, count) &&
-              HOLD(h, all->records, count + 1) && HOLD(h, all->casters, count + 1) &&
-              HOLD(h, all->dynamic, count) && HOLD(h, all->unposed, count) &&
-              add_meshes(h, all, shared.meshes);
+    bool ok = all->occluders && (all->materials || !are_shaded) && HOLD(h, shared.meshes, s->mesh_count) &&
+              HOLD(h, shared.bindings, s->mesh_count) && alpha_maps_create(h, s, threads, &all->maps) &&
+              HOLD(h, all->each, count) && HOLD(h, all->records, count + 1) &&
+              HOLD(h, all->casters, count + 1) && HOLD(h, all->dynamic, count) &&
+              HOLD(h, all->unposed, count) && add_meshes(h, all, shared.meshes);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = add_instance(h, all, i, &shared);
     return ok;
@@ -151,7 +151,8 @@ static void pose(cpu_instances *all, uint32_t count) {
 
 static void follow_materials(cpu_instances *all) {
     const scene *s = all->s;
-    cpu_follow_materials(s, all->materials);
+    if (all->materials)
+        cpu_follow_materials(s, all->materials);
     for (uint32_t i = 0; all->animated_alphas && i < s->instance_count; i++)
         if (all->animated_alphas[i])
             follow_alpha_source(s, &s->instances[i], &all->occluders[i], &all->maps, all->animated_alphas[i]);

@@ -29,15 +29,15 @@ typedef struct cpu_instances {
     cpu_deformer **unposed; // Scratch space for an update.
 
     // These follow the materials that animations change.
-    material_record *materials;
+    material_record *materials; // It is null if they only cast shadows.
     alpha_maps maps;
     alpha_source **animated_alphas; // An instance's element is null unless it owns one. So is the array, if
                                     // the scene has no property.
 } cpu_instances;
 
-// Prepares the instances with their meshes, materials and textures. Returns false if memory runs out. Destroy
-// them in any case.
-bool cpu_instances_create(holdings *h, const scene *s, uint32_t threads, cpu_instances *all);
+// Prepares the instances with their meshes and alphas and, if they are shaded, their materials and textures.
+// Returns false if memory runs out. Destroy them in any case.
+bool cpu_instances_create(holdings *h, const scene *s, uint32_t threads, bool are_shaded, cpu_instances *all);
 void cpu_instances_destroy(cpu_instances *all);
 
 void cpu_instances_update(cpu_instances *all);

@@ -1,0 +1,25 @@
+// Embree traces in floats, which are exact only near the start of trace space. So a scene gets a few sites,
+// one for each of its parts that lie far apart, and a point is traced from the nearest. Most scenes have one.
+#ifndef GNOMON_CPU_SUMS_SITES_H
+#define GNOMON_CPU_SUMS_SITES_H
+
+#include "render/cpu/resident/instances.h"
+
+#define MOST_SITES 8
+
+typedef struct site {
+    ivec3 anchor;
+    float placing_size; // As cpu_lift_point takes it.
+} site;
+
+typedef struct site_list {
+    uint32_t count; // It is at least 1.
+    site each[MOST_SITES];
+} site_list;
+
+// Returns false if memory runs out.
+bool find_sites(const cpu_instances *all, site_list *sites);
+
+uint32_t nearest_site(const site_list *sites, dvec3 position);
+
+#endif
