@@ -46,8 +46,8 @@ static bool prepare_irradiation(measures *m, const gnr_study_desc *d, failure *w
                             .north = d->north,
                             .sky = sky,
                             .sky_count = SKY_DIRECTION_COUNT};
-    daylight light = {0};
-    bool is_gathered = FAIL(why, "irradiation under %u sky directions is not built yet", wanted.sky_count);
+    daylight light;
+    bool is_gathered = sky ? daylight_gather(&wanted, &light, why) : FAIL(why, "out of memory");
     free(sky);
     if (!is_gathered)
         return false;

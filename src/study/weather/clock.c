@@ -7,13 +7,11 @@
 #include "base/linear.h"
 #include "study/sun.h"
 
-#include <stdlib.h>
-
 #define DAY_MINUTES 1440
 #define LEAST_SUNNY_HOURS 12
 
-// Turning the Earth on by an angle s leaves a record with the misfit m . (1, cos s, sin s). This is the sum of
-// the outer products of those m, so it gives the squared misfit of the whole file at any s.
+// Turning the Earth on by an angle s leaves a record with the misfit m . (1, cos s, sin s). This is the sum
+// of the outer products of those m, so it gives the squared misfit of the whole file at any s.
 typedef struct misfit {
     double products[3][3];
     uint32_t count;
@@ -46,8 +44,8 @@ static double misfit_at(const misfit *all, double minutes) {
     return sum;
 }
 
-// Returns the minutes by which the light is later than its labels. They are `expected`, unless others at least
-// halve the RMS misfit.
+// Returns the minutes by which the light is later than its labels. They are `expected`, unless others at
+// least halve the RMS misfit.
 static double find_delay(const gnr_weather *w, double expected) {
     misfit all = measure_misfit(w);
     double best = expected, least = misfit_at(&all, expected) / 4;
@@ -65,11 +63,9 @@ static double find_delay(const gnr_weather *w, double expected) {
 
 // The records that cross midnight join the next day or the one before.
 static void delay_records(gnr_weather *w, double minutes) {
-    long count = w->record_count, per_day = 24 * (long)w->records_per_hour;
-    long shift = lround(60 * minutes / weather_interval(w));
+    long count = w->record_count, shift = lround(60 * minutes / weather_interval(w));
     bool is_cyclic = calendar_follows(w->records[0].day, w->records[count - 1].day);
     uint32_t day_at_wrap = w->records[shift > 0 ? 0 : count - 1].day;
-    shift = labs(shift) < per_day ? shift : shift % per_day;
     // In this order, each record takes the day of one that has not changed yet.
     for (long n = 0; n < count; n++) {
         long i = shift > 0 ? n : count - 1 - n, other = i + shift;
@@ -85,10 +81,11 @@ void weather_set_clock(const gnr_weather_desc *desc, const epw_header *header, g
     if (!header->is_from_pvgis) {
         double delay = find_delay(w, 0);
         if (fabs(delay) >= 20)
-            weather_warn(desc,
-                         "its light fits a sun %.0f minutes %s than its hours say, so check its longitude and "
-                         "time zone",
-                         fabs(delay), delay > 0 ? "later" : "earlier");
+            weather_warn(
+                desc,
+                "its light fits a sun %.0f minutes %s than its hours say, so check its longitude and "
+                "time zone",
+                fabs(delay), delay > 0 ? "later" : "earlier");
         return;
     }
     // An older file has no offset, and a user may have moved the rows to local time.
@@ -97,6 +94,7 @@ void weather_set_clock(const gnr_weather_desc *desc, const epw_header *header, g
     double delay = find_delay(w, stated);
     delay_records(w, delay);
     if (fabs(delay) >= 5)
-        weather_warn(desc, "PVGIS keeps a clock of its own, so its light is taken %.0f minutes %s than its hours say",
-                     fabs(delay), delay > 0 ? "later" : "earlier");
+        weather_warn(
+            desc, "PVGIS keeps a clock of its own, so its light is taken %.0f minutes %s than its hours say",
+            fabs(delay), delay > 0 ? "later" : "earlier");
 }

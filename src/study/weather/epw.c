@@ -122,7 +122,8 @@ static bool read_header(row_reader *r, gnr_weather *w, epw_header *header, failu
             break;
     }
     return ok &&
-           (has_location || FAIL(why, "is not an EnergyPlus weather file: line 1 must start with LOCATION")) &&
+           (has_location ||
+            FAIL(why, "is not an EnergyPlus weather file: line 1 must start with LOCATION")) &&
            (r->field_count > 0 || FAIL(why, "ends on line %u, before its first hour", r->line));
 }
 
@@ -145,8 +146,8 @@ static bool check_field_count(const row_reader *r, failure *why) {
         return FAIL(why, "line %u ends after %u of an hour's %d fields", r->line, r->field_count,
                     RECORD_FIELDS);
     return r->field_count <= RECORD_FIELDS + 2 ||
-           FAIL(why, "line %u has more than an hour's %d fields; its numbers may have decimal commas", r->line,
-                RECORD_FIELDS);
+           FAIL(why, "line %u has more than an hour's %d fields; its numbers may have decimal commas",
+                r->line, RECORD_FIELDS);
 }
 
 static bool check_order(const gnr_weather *w, const epw_header *header, const weather_record *next,
@@ -159,11 +160,12 @@ static bool check_order(const gnr_weather *w, const epw_header *header, const we
     if (w->record_count == 0)
         return true;
     uint32_t before = w->records[w->record_count - 1].day;
-    bool may_follow = place > 0 ? next->day == before
-                                : calendar_follows(next->day, before) || header->period_count > 1;
-    return may_follow || FAIL(why, "line %u: hour %u of %s cannot follow hour %u of %s", next->line, hour,
-                              calendar_name(next->day).text, place > 0 ? (place - 1) / w->records_per_hour + 1 : 24,
-                              calendar_name(before).text);
+    bool may_follow =
+        place > 0 ? next->day == before : calendar_follows(next->day, before) || header->period_count > 1;
+    return may_follow ||
+           FAIL(why, "line %u: hour %u of %s cannot follow hour %u of %s", next->line, hour,
+                calendar_name(next->day).text, place > 0 ? (place - 1) / w->records_per_hour + 1 : 24,
+                calendar_name(before).text);
 }
 
 static bool read_record(const row_reader *r, const gnr_weather *w, const epw_header *header,
@@ -199,7 +201,8 @@ static bool read_records(row_reader *r, gnr_weather *w, const epw_header *header
     }
     const weather_record *last = &w->records[w->record_count - 1];
     return w->record_count % (24 * w->records_per_hour) == 0 ||
-           FAIL(why, "ends on line %u, part of the way through %s", last->line, calendar_name(last->day).text);
+           FAIL(why, "ends on line %u, part of the way through %s", last->line,
+                calendar_name(last->day).text);
 }
 
 static bool read_in_c_locale(FILE *stream, gnr_weather *w, epw_header *header, failure *why) {

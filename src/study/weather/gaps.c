@@ -133,8 +133,8 @@ static bool borrow(gnr_weather *w, uint32_t index) {
     return false;
 }
 
-// The global column is the one that stations measure best, so the other two are scaled to it. The direct light
-// grows by a tenth at most, since under a low sun the shortfall is the sky's.
+// The global column is the one that stations measure best, so the other two are scaled to it. The direct
+// light grows by a tenth at most, since under a low sun the shortfall is the sky's.
 static void reconcile(const gnr_weather_desc *desc, filler *f) {
     double global = 0, parts = 0;
     for (uint32_t i = 0; i < f->w->record_count; i++) {
@@ -149,7 +149,8 @@ static void reconcile(const gnr_weather_desc *desc, filler *f) {
         r->diffuse = fmaxf(r->global - r->direct * height, 0);
     }
     if (global > 0 && fabs(parts - global) > 0.02 * global)
-        weather_warn(desc, "its direct and diffuse radiation add up to %.0f%% of the global, and are scaled to it",
+        weather_warn(desc,
+                     "its direct and diffuse radiation add up to %.0f%% of the global, and are scaled to it",
                      100 * parts / global);
 }
 

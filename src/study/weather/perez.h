@@ -7,7 +7,8 @@ typedef struct perez_sky {
     double a, b, c, d, e;
 } perez_sky;
 
-// The irradiances are in one unit, and `diffuse` is above 0. A height is the sine of an elevation, from 0 to 1.
+// The irradiances are in one unit, and `diffuse` is above 0. A height is the sine of an elevation, from 0
+// to 1.
 perez_sky perez_fit(double sun_height, double direct, double diffuse, double extraterrestrial);
 
 double perez_gradation(const perez_sky *sky, double height);

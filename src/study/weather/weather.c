@@ -11,12 +11,13 @@
 void weather_warn(const gnr_weather_desc *desc, const char *format, ...) {
     if (!desc->warn)
         return;
-    char message[GNR_ERROR_SIZE];
+    failure note;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    (void)vsnprintf(note.message, sizeof note.message, format, arguments);
     va_end(arguments);
-    desc->warn(desc->user, message);
+    failure_set(&note, "%s: %s", desc->path, note.message);
+    desc->warn(desc->user, note.message);
 }
 
 double weather_weigh(const gnr_weather *w, const weather_record *record) {

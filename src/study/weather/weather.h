@@ -37,7 +37,7 @@ static inline double weather_interval(const gnr_weather *w) {
 // What turns one of a record's irradiances into its part of a mean year, in kWh/m^2.
 double weather_weigh(const gnr_weather *w, const weather_record *record);
 
-// Tells the host, if it listens.
+// Tells the host, if it listens, after the path of the file.
 void weather_warn(const gnr_weather_desc *desc, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
