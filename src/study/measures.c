@@ -19,7 +19,7 @@
 struct measures {
     sun_steps suns;
     sum_direction *sky_view, *vsc;
-    daylight daylight;
+    daylight_sum daylight;
     ground_light *ground; // It is null if the ground reflects nothing.
 };
 
@@ -46,7 +46,7 @@ static bool prepare_irradiation(measures *m, const gnr_study_desc *d, failure *w
                             .north = d->north,
                             .sky = sky,
                             .sky_count = SKY_DIRECTION_COUNT};
-    daylight light;
+    daylight_sum light;
     bool is_gathered = sky ? daylight_gather(&wanted, &light, why) : FAIL(why, "out of memory");
     free(sky);
     if (!is_gathered)

@@ -90,7 +90,7 @@ static void add_hour(gatherer *g, const weather_record *records) {
 }
 
 // The weights are scaled once more, so that these very directions give level ground the diffuse sum.
-static void list_sky(const gatherer *g, daylight *light) {
+static void list_sky(const gatherer *g, daylight_sum *light) {
     double on_ground = 0;
     for (uint32_t i = 0; i < g->desc->sky_count; i++) {
         sum_direction *d = &light->directions[light->count++];
@@ -102,7 +102,7 @@ static void list_sky(const gatherer *g, daylight *light) {
         light->directions[i].weight *= (float)(g->diffuse / on_ground);
 }
 
-static void list_suns(const gatherer *g, daylight *light) {
+static void list_suns(const gatherer *g, daylight_sum *light) {
     for (const dvec3 *sum = g->suns; sum < g->suns + SUN_SLOTS; sum++) {
         dvec3 toward = dvec3_normalize(*sum);
         if (sum->y > 0)
@@ -111,9 +111,9 @@ static void list_suns(const gatherer *g, daylight *light) {
     }
 }
 
-bool daylight_gather(const daylight_desc *desc, daylight *light, failure *why) {
+bool daylight_gather(const daylight_desc *desc, daylight_sum *light, failure *why) {
     gatherer g = {.desc = desc};
-    *light = (daylight){0};
+    *light = (daylight_sum){0};
     if (!choose_days(&g, why))
         return false;
     g.suns = calloc(SUN_SLOTS, sizeof *g.suns);

@@ -16,13 +16,13 @@ typedef struct daylight_desc {
 } daylight_desc;
 
 // All is in kWh/m^2, and the directions are to be weighed by the cosine.
-typedef struct daylight {
+typedef struct daylight_sum {
     sum_direction *directions; // The sky's, in the order given, and then the suns. The caller frees them.
     uint32_t count;
     double global; // What they bring to open level ground, which reflects it.
-} daylight;
+} daylight_sum;
 
 // Fails for a date that does not exist, and for a period that the file does not cover.
-bool daylight_gather(const daylight_desc *desc, daylight *light, failure *why);
+bool daylight_gather(const daylight_desc *desc, daylight_sum *light, failure *why);
 
 #endif
