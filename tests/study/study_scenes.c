@@ -1,0 +1,205 @@
+// What blocks the sun in a study: of a file, of its context, and of a scene that changes.
+#include "gltf/document.h"
+#include "site.h"
+
+#define MEASURES GNR_MEASURE_SUN_HOURS
+#define ROOF_ACCESSOR FLOATS("VEC3", -1, 1, -1, 0, 1, 2, 1, 1, -1)
+
+// The sun is all but overhead, so a sensor reads the share of light that comes straight down.
+static gnr_study *study_from_above(gnr_scene *scene) {
+    gnr_study_desc desc = solstice_study(MEASURES);
+    desc.place[0] = 23.436;
+    desc.midnights = (double[]){JUNE_21 + 11.5 * HOUR, JUNE_21 + 12.5 * HOUR};
+    desc.step = HOUR;
+    gnr_study *study = gnr_create_study(device, scene, &desc, error);
+    assert_works(study);
+    return study;
+}
+
+static float light_at(gnr_study *study, double x, double y, double z) {
+    reading r;
+    run_sensors(study, MEASURES, &(sensor){{x, y, z}, UP}, 1, &r);
+    return r.sun_hours;
+}
+
+static gnr_scene *load_document(void) {
+    blob file = document_as_binary();
+    gnr_load_desc load = gnr_default_load();
+    load.path = write_file("site.glb", file.data, file.size);
+    free(file.data);
+    gnr_scene *scene = gnr_load_scene(&load, error);
+    assert_works(scene);
+    return scene;
+}
+
+static gnr_scene_info contents_of(const gnr_scene *scene) {
+    gnr_scene_info info = gnr_default_scene_info();
+    assert_works(gnr_get_scene_info(scene, &info, error));
+    return info;
+}
+
+static gnr_instance_desc instance_of(const gnr_scene *scene, uint32_t index) {
+    gnr_instance_desc desc = gnr_default_instance();
+    assert_works(gnr_get_instance(scene, index, &desc, error));
+    return desc;
+}
+
+// A row of roofs, 10 apart along X, each of which is of another kind.
+enum {
+    PLAIN,
+    HIDDEN,
+    SHADOWLESS,
+    CLEAR,
+    GLASS,
+    SKINNED,
+    MORPHED,
+    KIND_COUNT
+};
+
+static gnr_scene *load_roofs(const char *name, double x, double z, uint8_t texel_alpha) {
+    start_document();
+    int roof = ROOF_ACCESSOR;
+    set("nodes", "[]");
+    set("meshes", "[]");
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        append("meshes", "{'primitives': [{'attributes': {'POSITION': %d}}]}", roof);
+        // The last two come to their places only by deforming.
+        append("nodes", "{'name': '%s', 'mesh': %d, 'translation': [%d, 0, %d]}", name, kind, 10 * kind,
+               kind >= SKINNED ? 5 : 0);
+    }
+    append("nodes", "{'translation': [%d, 0, 0], 'camera': 0}", 10 * SKINNED);
+    append("nodes", "{'translation': [%.17g, 0, %.17g], 'children': [0, 1, 2, 3, 4, 5, 6, 7]}", x, z);
+    set("scenes", "[{'nodes': [8]}]");
+    set("cameras", "[{'type': 'perspective', 'perspective': {'yfov': 1, 'znear': 1}}]");
+    set("extensions/KHR_lights_punctual/lights", "[{'type': 'point'}]");
+    set("nodes/8/extensions/KHR_lights_punctual/light", "0");
+
+    set("nodes/1/extensions/KHR_node_visibility/visible", "false");
+    add_pointer_channel("/nodes/1/extensions/KHR_node_visibility/visible", "STEP", FLOATS("SCALAR", 0, 1),
+                        BYTES("SCALAR", 1, 1));
+    set("nodes/2/extras/castShadow", "false");
+
+    int texture = add_image(IMAGE_PNG, 1, 1, (uint8_t[]){255, 255, 255, texel_alpha});
+    append("materials", "{'alphaMode': 'MASK', 'pbrMetallicRoughness': {'baseColorTexture': {'index': %d}}}",
+           texture);
+    set("meshes/3/primitives/0/material", "0");
+    set("meshes/3/primitives/0/attributes/TEXCOORD_0", "%d", FLOATS("VEC2", 0, 0, 0, 1, 1, 0));
+
+    append("materials", "{'pbrMetallicRoughness': {'metallicFactor': 0}, 'doubleSided': true}");
+    set("materials/1/extensions/KHR_materials_transmission/transmissionFactor", "%g", texel_alpha ? 1 : 0.5);
+    add_pointer_channel("/materials/1/extensions/KHR_materials_transmission/transmissionFactor", "STEP",
+                        FLOATS("SCALAR", 0, 1), FLOATS("SCALAR", 0, 1));
+    set("meshes/4/primitives/0/material", "1");
+
+    set("skins", "[{'joints': [7]}]");
+    set("nodes/5/skin", "0");
+    set("meshes/5/primitives/0/attributes/JOINTS_0", "%d", BYTES("VEC4", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+    set("meshes/5/primitives/0/attributes/WEIGHTS_0", "%d",
+        FLOATS("VEC4", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));
+
+    set("meshes/6/primitives/0/targets", "[{'POSITION': %d}]", FLOATS("VEC3", 0, 0, -5, 0, 0, -5, 0, 0, -5));
+    set("meshes/6/weights", "[1]");
+    return load_document();
+}
+
+static void assert_roofs_shade(gnr_study *study, double x, double z, uint8_t texel_alpha) {
+    // Glass reflects 4%.
+    const double wanted[KIND_COUNT] = {
+        [HIDDEN] = 1, [SHADOWLESS] = 1, [CLEAR] = !texel_alpha, [GLASS] = texel_alpha ? 0.96 : 0.48};
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        assert_near(light_at(study, x + 10 * kind, 0, z), wanted[kind], 0.005);
+        assert_true(light_at(study, x + 10 * kind, 0, z + 5) == 1);
+    }
+}
+
+TEST(a_file_and_its_context_block_as_each_would_alone) {
+    const double x = 512345.678, z = -5412345.678;
+    gnr_scene *scene = load_roofs("own", x, z, 255);
+    gnr_study *study = study_from_above(scene);
+    assert_roofs_shade(study, x, z, 255);
+    uint32_t added = add_box(scene, BOX_ROOF, GNR_NONE, sized(1, 1, 1));
+    gnr_scene_info before = contents_of(scene);
+
+    assert_works(gnr_add_context(scene, load_roofs("other", x + 0.001, z + 100, 0), error));
+    assert_works(gnr_add_context(scene, gnr_create_scene(error), error));
+    assert_roofs_shade(study, x, z, 255);
+    assert_roofs_shade(study, x, z + 100, 0);
+    gnr_scene_info after = contents_of(scene);
+    assert_true(after.instance_count == 2 * KIND_COUNT + 1 && after.light_count == before.light_count &&
+                after.camera_count == before.camera_count && after.animation_count == before.animation_count);
+    assert_string_equal(instance_of(scene, 0).name, "own");
+    assert_true(instance_of(scene, added).world_from_object[0][3] == 0);
+    gnr_instance_desc neighbour = instance_of(scene, added + 1);
+    assert_string_equal(neighbour.name, "other");
+    assert_true(neighbour.world_from_object[0][3] == x + 0.001);
+
+    // The whole is a scene like any other, whose instances move alone.
+    neighbour.world_from_object[2][3] += 5;
+    assert_works(gnr_set_instance(scene, added + 1, &neighbour, error));
+    assert_true(light_at(study, x, 0, z + 105) == 0 && light_at(study, x, 0, z + 100) == 1);
+    assert_true(light_at(study, 0, 0, 0) == 0);
+    gnr_destroy_study(study);
+    gnr_destroy_scene(scene);
+}
+
+TEST(lines_do_not_shade_unless_they_are_told_to) {
+    start_document();
+    set(PRIMITIVE, "{'mode': 1, 'attributes': {'POSITION': %d}}", FLOATS("VEC3", -500, 9, 0, 500, 9, 0));
+    gnr_scene *scene = load_document();
+    gnr_study *study = study_from_above(scene);
+    assert_true(light_at(study, 0, 0, 0) == 1);
+    gnr_destroy_study(study);
+    gnr_destroy_scene(scene);
+
+    set("nodes/0/extras/castShadow", "true");
+    scene = load_document();
+    study = study_from_above(scene);
+    assert_true(light_at(study, 0, 0, 0) == 0);
+    gnr_destroy_study(study);
+    gnr_destroy_scene(scene);
+}
+
+TEST(a_study_follows_its_scene_but_not_the_staging) {
+    start_document();
+    set(PRIMITIVE "/attributes/POSITION", "%d", ROOF_ACCESSOR);
+    set("animations/0/samplers", "[{'input': %d, 'output': %d}]", FLOATS("SCALAR", 0, 1),
+        FLOATS("VEC3", 0, 0, 0, 0, 0, 10));
+    set("animations/0/channels", "[{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]");
+    gnr_scene *scene = load_document();
+    gnr_study *study = study_from_above(scene);
+    assert_true(light_at(study, 0, 0, 0) == 0 && light_at(study, 5, 0, 0) == 1);
+
+    uint32_t index = add_box(scene, BOX_ROOF, GNR_NONE, sized(1, 1, 1));
+    gnr_instance_desc roof = instance_of(scene, index);
+    for (int x = 5; x <= 10; x += 5) {
+        roof.world_from_object[0][3] = x;
+        assert_works(gnr_set_instance(scene, index, &roof, error));
+        assert_true(light_at(study, x, 0, 0) == 0 && light_at(study, 15 - x, 0, 0) == 1);
+    }
+
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.ground = GNR_GROUND_ON;
+    stage.shift[0] = 1000;
+    assert_works(gnr_stage_scene(scene, &stage, error));
+    assert_true(light_at(study, 0, -5, 0) == 0 && light_at(study, 5, -5, 0) == 1);
+
+    gnr_pose_desc pose = gnr_default_pose();
+    pose.time = 1;
+    assert_works(gnr_pose_scene(scene, &pose, error));
+    assert_true(light_at(study, 0, 0, 0) == 1 && light_at(study, 0, 0, 10) == 0);
+    gnr_study_info info = gnr_default_study_info();
+    assert_works(gnr_get_study_info(study, &info, error));
+    assert_int_equal(info.rays, 10);
+    gnr_destroy_study(study);
+    gnr_destroy_scene(scene);
+}
+
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_file_and_its_context_block_as_each_would_alone),
+        cmocka_unit_test(lines_do_not_shade_unless_they_are_told_to),
+        cmocka_unit_test(a_study_follows_its_scene_but_not_the_staging),
+    };
+    return cmocka_run_group_tests(tests, site_open_device, site_close_device);
+}
