@@ -1,6 +1,7 @@
 // What blocks the sun in a study: of a file, of its context, and of a scene that changes.
 #include "gltf/document.h"
 #include "site.h"
+#include "support/device.h"
 
 #define MEASURES GNR_MEASURE_SUN_HOURS
 #define ROOF_ACCESSOR FLOATS("VEC3", -1, 1, -1, 0, 1, 2, 1, 1, -1)
@@ -194,12 +195,53 @@ TEST(a_study_follows_its_scene_but_not_the_staging) {
     gnr_destroy_scene(scene);
 }
 
+TEST(a_dome_that_staging_takes_for_the_sky_still_blocks) {
+    gnr_scene *scene = box_scene(BOX_SEALED, sized(1, 1, 1));
+    start_document();
+    float corners[][3] = {{99, 0, 0}, {0, 0, 99}, {-99, 0, 0}, {0, 0, -99}, {0, 99, 0}, {0, -99, 0}};
+    set(PRIMITIVE, "{'material': 0, 'attributes': {'POSITION': %d}, 'indices': %d}",
+        add_accessor("VEC3", COMPONENT_F32, corners, sizeof corners),
+        BYTES("SCALAR", 0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4, 1, 0, 5, 2, 1, 5, 3, 2, 5, 0, 3, 5));
+    set("materials/0/extensions/KHR_materials_unlit", "{}");
+    assert_works(gnr_add_context(scene, load_document(), error) && gnr_stage_scene(scene, NULL, error));
+    assert_false(instance_of(scene, 1).casts_shadow);
+    gnr_study *study = study_from_above(scene);
+    assert_true(light_at(study, 5, 0, 5) == 0);
+    gnr_destroy_study(study);
+    gnr_destroy_scene(scene);
+}
+
+// It is past the 2,097,152 that a run takes at once.
+TEST(millions_of_sensors_keep_their_order) {
+    const uint32_t count = 2100001;
+    gnr_scene *scene = box_scene(BOX_ROOF, sized(1, 1, 1));
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.shift[2] = 1000;
+    assert_works(gnr_stage_scene(scene, &stage, error));
+    gnr_study *study = study_from_above(scene);
+    sensor *sensors = zeroed(count, sizeof *sensors);
+    reading *r = zeroed(count, sizeof *r);
+    for (uint32_t i = 0; i < count; i++)
+        sensors[i] = (sensor){{i % 11 ? 5 : 0, 0, 0}, i % 13 ? UP : DOWN};
+    run_sensors(study, MEASURES, sensors, count, r);
+    for (uint32_t i = 0; i < count; i++)
+        if (r[i].sun_hours != (i % 11 && i % 13) || r[i].least != r[i].sun_hours || r[i].most != r[i].least)
+            fail_msg("sensor %u has %g hours", i, r[i].sun_hours);
+    free(sensors);
+    free(r);
+    gnr_destroy_study(study);
+    gnr_destroy_scene(scene);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_and_its_context_block_as_each_would_alone),
         cmocka_unit_test(lines_do_not_shade_unless_they_are_told_to),
         cmocka_unit_test(a_study_follows_its_scene_but_not_the_staging),
+        cmocka_unit_test(a_dome_that_staging_takes_for_the_sky_still_blocks),
     };
-    return cmocka_run_group_tests(tests, site_open_device, site_close_device);
+    const struct CMUnitTest cpu_tests[] = {cmocka_unit_test(millions_of_sensors_keep_their_order)};
+    return cmocka_run_group_tests(tests, site_open_device, site_close_device) +
+           (is_cpu_chosen() ? cmocka_run_group_tests(cpu_tests, site_open_device, site_close_device) : 0);
 }
