@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #define MOST_SUMS (4 + GROUND_SUM_COUNT)
-#define MOST_SLICE_SENSORS (1u << 21) // This bounds the memory of a run.
+#define MOST_SLICE_SENSORS (1u << 20) // This bounds the memory of a run.
 #define OPEN_SKY_VIEW 1
 #define OPEN_VSC 100
 // Thousands of rounded weights sum to within this share of their exact total.

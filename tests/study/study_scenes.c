@@ -211,9 +211,9 @@ TEST(a_dome_that_staging_takes_for_the_sky_still_blocks) {
     gnr_destroy_scene(scene);
 }
 
-// It is past the 2,097,152 that a run takes at once.
-TEST(millions_of_sensors_keep_their_order) {
-    const uint32_t count = 2100001;
+// It is past the 1,048,576 that a run takes at once.
+TEST(a_million_sensors_keep_their_order) {
+    const uint32_t count = 1050001;
     gnr_scene *scene = box_scene(BOX_ROOF, sized(1, 1, 1));
     gnr_stage_desc stage = gnr_default_stage();
     stage.shift[2] = 1000;
@@ -241,7 +241,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_study_follows_its_scene_but_not_the_staging),
         cmocka_unit_test(a_dome_that_staging_takes_for_the_sky_still_blocks),
     };
-    const struct CMUnitTest cpu_tests[] = {cmocka_unit_test(millions_of_sensors_keep_their_order)};
+    const struct CMUnitTest cpu_tests[] = {cmocka_unit_test(a_million_sensors_keep_their_order)};
     return cmocka_run_group_tests(tests, site_open_device, site_close_device) +
            (is_cpu_chosen() ? cmocka_run_group_tests(cpu_tests, site_open_device, site_close_device) : 0);
 }
