@@ -1,9 +1,9 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_library(gnomon_cli STATIC
-    commands/bench.c commands/devices.c commands/info.c commands/render.c commands/view.c
+    commands/bench.c commands/devices.c commands/info.c commands/render.c commands/sun.c commands/view.c
     files/batch.c files/film.c files/folders.c files/inputs.c files/labels.c files/mp4.c files/naming.c
-    files/pattern.c files/takes.c
+    files/pattern.c files/stamps.c files/takes.c
     flags/colors.c flags/flags.c flags/help.c flags/options.c flags/recite.c flags/values.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
     reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c)

@@ -16,6 +16,8 @@ static int run(const options *o) {
         puts("gnomon " GNOMON_VERSION);
     else if (o->command == COMMAND_VIEW)
         return command_view(o);
+    else if (o->command == COMMAND_SUN)
+        return command_sun(o);
     else if (o->command == COMMAND_BENCH)
         return command_bench(o);
     else if (o->command == COMMAND_INFO)

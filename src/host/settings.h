@@ -2,7 +2,7 @@
 #ifndef GNOMON_HOST_SETTINGS_H
 #define GNOMON_HOST_SETTINGS_H
 
-#include "host/zone.h"
+#include "host/times.h"
 
 #include <gnomon/render.h>
 
@@ -89,9 +89,6 @@ typedef struct shot_settings {
 
     gnr_shadows shadows;
     double sun[2], turn_sun[2], sun_angle, light_radius;
-    double place[2], north;
-    const char *zone_name;
-    time_zone zone;       // As `zone_name` was opened.
     const char *sky_name; // A file, a built-in sky, or null.
     gnr_sky *sky;         // It is loaded once, by shot_load_sky, for all the scenes.
     double turn_sky;
@@ -99,6 +96,13 @@ typedef struct shot_settings {
     lamp_list lamps;
     word_list no_shadow;
     gnr_ground ground;
+
+    double place[2], north;
+    const char *zone_name;
+    word_list at;
+    time_zone zone;  // As `zone_name` was opened.
+    time_list times; // As `at` was read.
+    moment when;     // That of this picture, if there are any.
 
     selector animation;
     double time;

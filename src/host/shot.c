@@ -3,6 +3,7 @@
 #include "base/linear.h"
 #include "base/srgb.h"
 #include "host/suggestion.h"
+#include "host/sunlight.h"
 #include "host/terminal.h"
 
 #include <float.h>
@@ -204,8 +205,8 @@ static bool add_lamp(gnr_scene *scene, const lamp *l, failure *why) {
 static gnr_stage_desc describe_stage(note_taker *taker, const shot_settings *settings) {
     gnr_stage_desc desc = gnr_default_stage();
     desc.ground = settings->ground;
-    memcpy(desc.sun, settings->sun, sizeof desc.sun);
-    memcpy(desc.turn_sun, settings->turn_sun, sizeof desc.turn_sun);
+    sunlight_added(settings, desc.sun);
+    sunlight_turned(settings, desc.turn_sun);
     desc.sun_radius = radians(settings->sun_angle / 2);
     desc.lamp_radius = settings->light_radius;
     desc.key = settings->key;
@@ -303,7 +304,7 @@ bool shot_pose(shot *s, const shot_settings *settings, double time, gnr_camera *
     gnr_pose_desc pose = gnr_default_pose();
     // Any time at all would start a file's first animation.
     pose.time = s->animation == GNR_NONE && s->staging.seconds == 0 ? NAN : time;
-    memcpy(pose.turn_sun, settings->turn_sun, sizeof pose.turn_sun);
+    sunlight_turned(settings, pose.turn_sun);
     pose.key = settings->key;
     *camera = gnr_default_camera();
     bool is_aimed = shot_is_aimed(settings);

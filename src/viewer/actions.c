@@ -2,6 +2,7 @@
 
 #include "host/choices.h"
 #include "host/device.h"
+#include "host/sunlight.h"
 #include "viewer/camera.h"
 
 #include <stdio.h>
@@ -39,6 +40,54 @@ static void step_time(action_context *c, int step) {
     s->is_playing = false;
     if (check_motion(s))
         session_set_time(s, fmin(fmax(s->clock + step * STEP_SECONDS, 0), s->shot.staging.seconds));
+}
+
+static bool check_place(session *s) {
+    if (!sunlight_is_timed(&s->settings))
+        session_say(s, "Start with --place LAT,LON and --at TIME to set the sun by the clock");
+    return sunlight_is_timed(&s->settings);
+}
+
+// It takes the sun back from wherever it was dragged to.
+static void set_clock(session *s, moment when) {
+    int year = date_from_days(day_of_reading(when.time + when.offset)).year;
+    if (year < GNR_FIRST_YEAR || year > GNR_LAST_YEAR) {
+        session_say(s, "The sun is known from %d to %d", GNR_FIRST_YEAR, GNR_LAST_YEAR);
+        return;
+    }
+    s->settings.when = when;
+    s->settings.turn_sun[0] = s->settings.turn_sun[1] = NAN;
+    session_say(s, "--at %s", moment_text(when).text);
+    s->is_moving = true;
+}
+
+static void step_clock(session *s, time_step size, int step) {
+    if (check_place(s))
+        set_clock(s, times_step(s->settings.when, size, step, s->settings.zone));
+}
+
+static void step_hour(action_context *c, int step) {
+    step_clock(c->session, (time_step){.seconds = 3600}, step);
+}
+
+static void step_minutes(action_context *c, int step) {
+    step_clock(c->session, (time_step){.seconds = 300}, step);
+}
+
+static void step_day(action_context *c, int step) {
+    step_clock(c->session, (time_step){.days = 1}, step);
+}
+
+static void step_month(action_context *c, int step) {
+    step_clock(c->session, (time_step){.months = 1}, step);
+}
+
+static void next_listed_time(action_context *c, int step) {
+    const time_list *times = &c->session->settings.times;
+    if (!check_place(c->session))
+        return;
+    c->listed_time = cycled(c->listed_time, step, times->count);
+    set_clock(c->session, times->moments[c->listed_time]);
 }
 
 static gnr_scene_info count_contents(const session *s) {
@@ -319,8 +368,7 @@ const binding bindings[] = {
      "Softness of lamps",
      soften_lamps,
      {GLFW_KEY_LEFT_BRACKET, GLFW_KEY_RIGHT_BRACKET},
-     GLFW_MOD_SHIFT,
-     false},
+     .modifiers = GLFW_MOD_SHIFT},
     {"B K", "Shadows, sky shadows", switch_shadows, .keys = {GLFW_KEY_B, GLFW_KEY_K}},
     {"T", "Tracer", next_tracer, .keys = {GLFW_KEY_T}},
     {"V", "Traced or raster", next_visibility, .keys = {GLFW_KEY_V}},
@@ -331,6 +379,17 @@ const binding bindings[] = {
     {"Space", "Play, pause", play, .keys = {GLFW_KEY_SPACE}},
     {"Left Right", "Step in time", step_time, {GLFW_KEY_LEFT, GLFW_KEY_RIGHT}, .repeats = true},
     {"N", "Next animation", next_animation, .keys = {GLFW_KEY_N}},
+    {"Down Up", "Hour", step_hour, {GLFW_KEY_DOWN, GLFW_KEY_UP}, 0, true, true},
+    {"Shift Down Up", "Five minutes", step_minutes, {GLFW_KEY_DOWN, GLFW_KEY_UP}, GLFW_MOD_SHIFT, true, true},
+    {"PgDn PgUp", "Day", step_day, {GLFW_KEY_PAGE_DOWN, GLFW_KEY_PAGE_UP}, 0, true, true},
+    {"Shift PgDn PgUp",
+     "Month",
+     step_month,
+     {GLFW_KEY_PAGE_DOWN, GLFW_KEY_PAGE_UP},
+     GLFW_MOD_SHIFT,
+     true,
+     true},
+    {"L", "Next time of --at", next_listed_time, {GLFW_KEY_L}, 0, true, true},
     {"", "", .act = NULL},
     {"X", "Save a screenshot", save_screenshot, .keys = {GLFW_KEY_X}},
     {"P", "Print the command", print_command, .keys = {GLFW_KEY_P}},

@@ -11,6 +11,7 @@ typedef struct action_context {
     window *window;
     viewer_hooks hooks;
     uint32_t put_aside_sky_rays; // The quality that the sky's shadows had when a key turned them off.
+    uint32_t listed_time;        // The last one of --at that a key went to.
     bool shows_keys, shows_figures, hides_overlay;
 } action_context;
 
@@ -21,6 +22,7 @@ typedef struct binding {
     int keys[2];
     int modifiers;
     bool repeats;
+    bool needs_place; // It is listed only where a place and a time give the sun.
 } binding;
 
 // Ends with a null input.

@@ -1,5 +1,7 @@
 #include "viewer/adaptation.h"
 
+#include "host/sunlight.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,8 +62,8 @@ static bool adapt_fill(adaptation *a, shot *s, const shot_settings *settings, co
 bool adaptation_settle(adaptation *a, shot *s, shot_settings *settings, const gnr_camera *camera) {
     struct metered_view view = {.fov = camera->vertical_fov,
                                 .aspect = (double)settings->size[0] / settings->size[1],
-                                .time = settings->time,
-                                .turn = {settings->turn_sun[0], settings->turn_sun[1]}};
+                                .time = settings->time};
+    sunlight_turned(settings, view.turn);
     memcpy(view.world_from_camera, camera->world_from_camera, sizeof view.world_from_camera);
     bool has_new_key = adapt_key(a, s, settings, camera, view);
     return adapt_fill(a, s, settings, camera, view) || has_new_key;

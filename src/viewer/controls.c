@@ -89,9 +89,9 @@ static void begin_drag(controls *c) {
         gnr_camera camera = session_pose(s);
         affine place = affine_from_doubles(camera.world_from_camera);
         dvec3 right = affine_column(&place, 0);
-        c->sun_azimuth = s->shot.staging.sun_bearing[0];
+        c->sun_azimuth = s->shot.staging.sun_bearing[0] - s->settings.north;
         c->sun_elevation = s->shot.staging.sun_bearing[1];
-        double azimuth = radians(c->sun_azimuth);
+        double azimuth = radians(s->shot.staging.sun_bearing[0]);
         c->sun_turn = copysign(1, right.x * cos(azimuth) + right.z * sin(azimuth));
     }
 }

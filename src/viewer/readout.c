@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "host/choices.h"
+#include "host/sunlight.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -40,6 +42,15 @@ static void write_figures(const session *s, const frame_figures *figures, char *
     append_choice(text, "Output", &output_choice, s->settings.output);
 }
 
+static void write_clock(const shot_settings *settings, char *text) {
+    time_text when = moment_text(settings->when);
+    gnr_sun_info sun = sunlight_find(settings, settings->when);
+    append(text, "%sDate\t%.10s\nTime\t%.5s %s\nAzimuth\t%.1f\u00b0\nElevation\t%.1f\u00b0\n",
+           *text ? "\n" : "", when.text, strchr(when.text, 'T') + 1,
+           settings->when.offset ? offset_text(settings->when.offset).text : "UTC", sun.azimuth,
+           sun.elevation);
+}
+
 // A longer one stays longer, to be read.
 double readout_notice_left(const session *s) {
     size_t length = strlen(s->notice.message);
@@ -55,8 +66,12 @@ void readout_write(const action_context *c, const frame_figures *figures, overla
         return;
     if (c->shows_figures)
         write_figures(s, figures, content->texts[PANEL_FIGURES]);
+    bool is_timed = sunlight_is_timed(&s->settings);
+    if (is_timed && isnan(s->settings.turn_sun[0]))
+        write_clock(&s->settings, content->texts[PANEL_FIGURES]);
     for (const binding *b = bindings; b->input && c->shows_keys; b++)
-        append(content->texts[PANEL_KEYS], "%s\t%s\n", b->input, b->effect);
+        if (is_timed || !b->needs_place)
+            append(content->texts[PANEL_KEYS], "%s\t%s\n", b->input, b->effect);
     if (!c->shows_keys)
         append(content->texts[PANEL_KEYS], "H\tKeys\n");
     double duration = s->shot.staging.seconds;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/integers.h"
 #include "host/device.h"
+#include "host/sunlight.h"
 #include "host/terminal.h"
 
 #include <stdarg.h>
@@ -141,6 +142,8 @@ shot_settings session_recited_settings(const session *s) {
     shot_settings settings = s->settings;
     // An orthographic view has a field of view only for the rig's sake.
     settings.fov = settings.ortho.is_on ? NAN : settings.fov;
+    if (sunlight_is_timed(&settings) && !isnan(settings.turn_sun[0]))
+        sunlight_drop_time(&settings);
     gnr_device_info device = device_info_of(s->device);
     bool is_default = device.is_native ? !device.unused_gpu[0] : device.is_default;
     if (!s->is_device_named && !is_default && !device_is_constrained(&settings))

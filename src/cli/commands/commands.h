@@ -14,6 +14,7 @@ enum {
 int command_render(options *o);
 
 int command_view(const options *o);
+int command_sun(const options *o);
 int command_bench(const options *o);
 int command_info(const options *o);
 int command_devices(const options *o);

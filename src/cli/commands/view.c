@@ -15,6 +15,8 @@ static options options_for(const options *given, const char **scene_name, const 
 
 static char *write_command(const void *given, const char *scene_name, const shot_settings *settings) {
     options o = options_for(given, &scene_name, settings);
+    time_text when = moment_text(settings->when);
+    o.shot.at = (word_list){settings->times.count > 0, (const char *[]){when.text}};
     return recite_render_command(&o);
 }
 

@@ -48,9 +48,15 @@ static const char *take_stem(const naming *n, uint32_t index) {
     return json_string_value(json_array_get(n->stems, index));
 }
 
+static time_text stamp_of(const naming *n, uint32_t frame) {
+    return stamp_text(n->stamps, n->options->shot.times.moments[frame]);
+}
+
 static int stem_file(const naming *n, const char *stem, uint32_t frame, char *path) {
-    char number[16] = "";
-    if (n->is_numbered)
+    char number[sizeof(time_text) + 1] = "";
+    if (n->is_stamped)
+        snprintf(number, sizeof number, "_%s", stamp_of(n, frame).text);
+    else if (n->is_numbered)
         snprintf(number, sizeof number, "_%04u", frame);
     return snprintf(path, PATH_MAX, "%s%s%s%s.png", n->folder,
                     *n->folder && n->folder[strlen(n->folder) - 1] != '/' ? "/" : "", stem, number);
@@ -147,18 +153,19 @@ static bool check_file(naming *n, failure *why) {
     if (!n->is_film)
         return true;
     if (!options_ask_for_sequence(o))
-        return FAIL(why, "a film needs --frames A-B or --turntable N");
+        return FAIL(why, "a film needs --frames A-B, --turntable N or several times in --at");
     return (o->shot.size[0] % 2 == 0 && o->shot.size[1] % 2 == 0) ||
            FAIL(why, "a film's width and height must be even, not %ux%u", o->shot.size[0], o->shot.size[1]);
 }
 
 bool naming_create(naming *n, const options *o, failure *why) {
     *n = (naming){.options = o,
-                  .frames =
-                      o->frames.count ? o->frames : (struct frame_range){0, o->turntable ? o->turntable : 1},
+                  .frames = options_frames(o),
                   .is_film = o->output && path_has_extension(o->output, ".mp4")};
     n->is_numbered = options_ask_for_sequence(o) && !n->is_film;
-    if (!takes_create(&n->takes, o, why))
+    n->is_stamped = n->is_numbered && options_ask_for_times(o) && !(o->output && pattern_is_in(o->output));
+    if (!takes_create(&n->takes, o, why) ||
+        (n->is_stamped && !stamps_choose_form(&o->shot.times, &n->stamps, why)))
         return false;
     if (o->output && !names_folder(o))
         return check_file(n, why) && pattern_check(o->output, n->is_numbered, why);
@@ -175,6 +182,9 @@ void naming_free(naming *n) {
 // The user's own name takes the suffix before its extension.
 static int named_file(const naming *n, const char *suffix, uint32_t frame, char path[PATH_MAX]) {
     const char *output = n->options->output, *dot = strrchr(output, '.');
+    if (n->is_stamped)
+        return snprintf(path, PATH_MAX, "%.*s%s_%s%s", (int)(dot - output), output, suffix,
+                        stamp_of(n, frame).text, dot);
     char name[PATH_MAX];
     int length = snprintf(name, sizeof name, "%.*s%s%s", (int)(dot - output), output, suffix, dot);
     if (length >= PATH_MAX)

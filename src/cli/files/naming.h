@@ -2,6 +2,7 @@
 #ifndef GNOMON_CLI_FILES_NAMING_H
 #define GNOMON_CLI_FILES_NAMING_H
 
+#include "cli/files/stamps.h"
 #include "cli/files/takes.h"
 
 #include <jansson.h>
@@ -12,6 +13,8 @@ typedef struct naming {
     take_list takes;
     struct frame_range frames;
     bool is_film, is_numbered;
+    bool is_stamped; // A frame goes by its time, in place of its number.
+    stamp_form stamps;
     gnr_format format; // Of the pixels that the files take.
 
     // Where the output is a folder, or is not given, each take's pictures go by a name of ours.

@@ -18,6 +18,10 @@ static const char *find_pattern(const char *name) {
     return at;
 }
 
+bool pattern_is_in(const char *name) {
+    return find_pattern(name) != NULL;
+}
+
 // Such as %s, %-4d or %04x, but not "50%-off", nor the escapes that a name keeps from a URL.
 static bool is_other_conversion(const char *at) {
     bool is_escape = isxdigit((unsigned char)at[1]) && at[1] >= '2' && isxdigit((unsigned char)at[2]);
@@ -30,8 +34,8 @@ static bool check_unnumbered(const char *name, failure *why) {
     for (const char *at = find_pattern(name); at; at = find_pattern(at + 1)) {
         const char *next = at + pattern_length(at), *slash = strchr(next, '/');
         if (!isalnum((unsigned char)*next) && (!slash || slash[1] == '\0'))
-            return FAIL(why, "%s: %.*s numbers only the pictures of --frames or --turntable", name,
-                        pattern_length(at), at);
+            return FAIL(why, "%s: %.*s numbers only the pictures of --frames, --turntable or several times",
+                        name, pattern_length(at), at);
     }
     return true;
 }

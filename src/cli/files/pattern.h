@@ -11,6 +11,8 @@
 // a sequence of pictures.
 bool pattern_check(const char *name, bool is_numbered, failure *why);
 
+bool pattern_is_in(const char *name);
+
 // Numbers a frame, with zeros in front. A name with no pattern gets _0000 before its extension. Returns what
 // snprintf does.
 int pattern_fill(const char *name, uint32_t frame, char path[PATH_MAX]);

@@ -14,6 +14,8 @@ const command_text command_texts[COMMAND_COUNT] = {
          "Draw pictures, sequences or a film",
          {{"Draw a model, framed and lit, into model.png", "render model.glb"},
           {"Put the sun low in the west", "render house.glb --sun 270,15 -o evening.jpg"},
+          {"Draw a plan of the shadows at three times of one day",
+           "render house.glb --place 51.5,-0.1 --at 2026-03-21T09:00Z,12:00,15:00 --view top --ortho"},
           {"Light a model by two lamps", "render model.glb --lamp 2,3,2,100 --lamp -2,2,1,30"},
           {"Cut it out, with a soft shadow", "render model.glb --sun-angle 5 --background transparent"},
           {"Film one turn around it", "render model.glb --turntable 120 -o turn.mp4"},
@@ -38,6 +40,12 @@ const command_text command_texts[COMMAND_COUNT] = {
           {"Find the windows that keep 0.8 of their sky",
            "study new.glb --against old.glb --context street.glb --measure vsc --points "
            "windows.pts --up z --threshold vsc_ratio=0.8 -o windows.csv"}}},
+    [COMMAND_SUN] = {"sun",
+                     "",
+                     "Say where the sun is at a place and a time, and when it rises and sets",
+                     {{"Find it from Paris", "sun --place 48.86,2.35 --at 2026-06-21T14:30+02:00"},
+                      {"List a day's hours in Sydney",
+                       "sun --place -33.87,151.21 --zone Australia/Sydney --at 2026-12-21T06:00/20:00"}}},
     [COMMAND_BENCH] = {"bench",
                        "SCENE...",
                        "Time frames, pass by pass",
@@ -58,13 +66,14 @@ const command_text command_texts[COMMAND_COUNT] = {
 #define RENDER (1u << COMMAND_RENDER)
 #define VIEW (1u << COMMAND_VIEW)
 #define STUDY (1u << COMMAND_STUDY)
+#define SUN (1u << COMMAND_SUN)
 #define BENCH (1u << COMMAND_BENCH)
 #define INFO (1u << COMMAND_INFO)
 #define DEVICES (1u << COMMAND_DEVICES)
 #define DRAWING (RENDER | VIEW | BENCH)
 #define PICTURING (DRAWING | STUDY)
 #define LOADING (PICTURING | INFO)
-#define PLACED DRAWING // Those that find the sun by place and time.
+#define PLACED (PICTURING | SUN) // Those that find the sun by place and time.
 #define ALL (~0u)
 
 #define MOST_FRAMES 10000000
@@ -175,6 +184,10 @@ const flag flags[] = {
 #define HEADING "Place and date"
     {"place", "LAT,LON", NULL, "Latitude and longitude in degrees; north and east are positive",
      INTO(PLACED, FLAG_PLACE, shot.place)},
+    {"at", "TIME", NULL,
+     "The sun's time, such as 2026-06-21T14:30+02:00; a list with commas between; or a range such as "
+     "2026-06-21T06:00Z/18:00/30min",
+     INTO(DRAWING | SUN, FLAG_WORDS, shot.at)},
     {"zone", "NAME|OFFSET", NULL,
      "The time zone of local times: a name such as Europe/Paris, with its summer time, or an offset such as "
      "+02:00",
@@ -296,7 +309,7 @@ const flag flags[] = {
 #undef HEADING
 #define HEADING "General"
     {"json", NULL, NULL, "Print one JSON object",
-     INTO(RENDER | STUDY | BENCH | INFO | DEVICES, FLAG_SWITCH, json)},
+     INTO(RENDER | STUDY | BENCH | SUN | INFO | DEVICES, FLAG_SWITCH, json)},
     {"help", NULL, NULL, "Print this help", INTO(ALL, FLAG_SWITCH, help), .letter = 'h'},
     {"version", NULL, NULL, "Print the version", INTO(ALL, FLAG_SWITCH, version)},
     {0},

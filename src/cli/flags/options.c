@@ -148,9 +148,32 @@ static bool check_camera(const options *o, failure *why) {
     return true;
 }
 
+static bool check_times(const options *o, failure *why) {
+    const shot_settings *s = &o->shot;
+    uint32_t count = s->times.count;
+    bool has_place = !isnan(s->place[0]);
+    if (o->command == COMMAND_SUN && (!has_place || count == 0))
+        return FAIL(why, "'sun' needs --place LAT,LON and --at TIME");
+    if (count == 0)
+        return o->command == COMMAND_STUDY || (!has_place && !s->zone_name) ||
+               FAIL(why, "%s goes with --at TIME", has_place ? "--place" : "--zone");
+    if (!has_place)
+        return FAIL(why, "--at goes with --place LAT,LON");
+    if (!isnan(s->sun[0]) || !isnan(s->turn_sun[0]))
+        return FAIL(why,
+                    "--at cannot go with --sun or --turn-sun, since the place and the time give the sun");
+    if (count > 1 && o->command == COMMAND_BENCH)
+        return FAIL(why, "'bench' takes one time, not %u", count);
+    if (count > 1 && o->turntable && o->turntable != count)
+        return FAIL(why, "--turntable has %u frames, but --at has %u times", o->turntable, count);
+    if (count > 1 && o->frames.first + o->frames.count > count)
+        return FAIL(why, "--frames runs past the last time of --at, which is frame %u", count - 1);
+    return true;
+}
+
 static bool check_agreement(const options *o, failure *why) {
     const shot_settings *s = &o->shot;
-    if (!check_camera(o, why))
+    if (!check_camera(o, why) || !check_times(o, why))
         return false;
     if (o->turns_model && !o->turntable)
         return FAIL(why, "--turn-model goes with --turntable");
@@ -164,8 +187,16 @@ static bool check_agreement(const options *o, failure *why) {
     return check_one_device(o, why);
 }
 
-static bool open_zone(shot_settings *s, failure *why) {
-    return !s->zone_name || zone_open(s->zone_name, &s->zone, why);
+// --zone may come after --at, so the times are read last.
+static bool read_times(shot_settings *s, failure *why) {
+    if (s->zone_name && !zone_open(s->zone_name, &s->zone, why))
+        return false;
+    for (uint32_t i = 0; i < s->at.count; i++)
+        if (!times_parse(&s->times, s->at.words[i], s->zone, why))
+            return FAIL(why, "--at '%.200s': %s", s->at.words[i], why->message);
+    if (s->times.count > 0)
+        s->when = s->times.moments[0];
+    return true;
 }
 
 bool options_parse(options *o, int count, const char *const *arguments, failure *why) {
@@ -183,7 +214,7 @@ bool options_parse(options *o, int count, const char *const *arguments, failure 
             ok = word_list_add(&o->scenes, scene_named(word), why);
     }
     return ok && (o->help || o->version ||
-                  (check_operands(o, why) && open_zone(&o->shot, why) && check_agreement(o, why)));
+                  (check_operands(o, why) && read_times(&o->shot, why) && check_agreement(o, why)));
 }
 
 void options_free(options *o) {
@@ -191,6 +222,8 @@ void options_free(options *o) {
     free(o->shot.no_shadow.words);
     free(o->shot.hidden.words);
     free(o->shot.glass.words);
+    free(o->shot.at.words);
+    free(o->shot.times.moments);
     free(o->shot.lamps.lamps);
     free(o->shot.views.views);
     free(o->study.outputs.words);
@@ -201,7 +234,16 @@ void options_free(options *o) {
 }
 
 bool options_ask_for_sequence(const options *o) {
-    return o->frames.count || o->turntable;
+    return o->frames.count || o->turntable || options_ask_for_times(o);
+}
+
+bool options_ask_for_times(const options *o) {
+    return o->shot.times.count > 1;
+}
+
+struct frame_range options_frames(const options *o) {
+    uint32_t count = o->turntable ? o->turntable : options_ask_for_times(o) ? o->shot.times.count : 1;
+    return o->frames.count ? o->frames : (struct frame_range){0, count};
 }
 
 uint32_t options_count_combinations(const options *o) {

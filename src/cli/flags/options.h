@@ -11,6 +11,7 @@ typedef enum command {
     COMMAND_RENDER,
     COMMAND_VIEW,
     COMMAND_STUDY,
+    COMMAND_SUN,
     COMMAND_BENCH,
     COMMAND_INFO,
     COMMAND_DEVICES,
@@ -97,6 +98,12 @@ bool options_parse(options *o, int count, const char *const *arguments, failure 
 void options_free(options *o);
 
 bool options_ask_for_sequence(const options *o);
+
+// Whether each frame of the sequence has a time of its own, from --at.
+bool options_ask_for_times(const options *o);
+
+// The frames to draw, which are number 0 alone for a still.
+struct frame_range options_frames(const options *o);
 
 // A combination takes one value from each axis. Only `bench` has more than number 0.
 uint32_t options_count_combinations(const options *o);

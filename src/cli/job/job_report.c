@@ -45,14 +45,22 @@ static int compare_outputs(const void *first, const void *second) {
     return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame) : a->is_kept - b->is_kept;
 }
 
+static json_t *describe_time(const naming *names, uint32_t frame) {
+    const time_list *times = &names->options->shot.times;
+    if (times->count == 0 || (times->count > 1 && names->is_film))
+        return json_null();
+    return json_string(moment_text(times->moments[times->count > 1 ? frame : 0]).text);
+}
+
 static json_t *describe_output(const naming *names, uint32_t index, journal_output output) {
     const take *t = &names->takes.takes[index];
     char path[PATH_MAX];
     if (!naming_path(names, index, output.frame, path, &(failure){0}))
         return NULL;
-    return json_pack("{so so so so sb}", "path", report_text(path), "variant", report_text(t->variant_name),
-                     "view", report_text(t->view_name), "frame",
-                     names->is_numbered ? json_integer(output.frame) : json_null(), "kept", output.is_kept);
+    return json_pack("{so so so so so sb}", "path", report_text(path), "variant",
+                     report_text(t->variant_name), "view", report_text(t->view_name), "frame",
+                     names->is_numbered ? json_integer(output.frame) : json_null(), "time",
+                     describe_time(names, output.frame), "kept", output.is_kept);
 }
 
 static bool add_outputs(json_t *file, const naming *names, uint32_t index, journal_entry *entry) {

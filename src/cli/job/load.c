@@ -8,6 +8,7 @@
 #include "cli/reports/progress.h"
 #include "host/device.h"
 #include "host/shot.h"
+#include "host/sunlight.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -27,9 +28,9 @@ typedef struct load {
     progress bar;
 } load;
 
-// A turntable holds the pose, unless an animation is named.
+// A turntable or a run of times holds the pose, unless an animation is named.
 static bool time_runs(const options *o) {
-    return o->turntable ? o->shot.animation.word != NULL : o->frames.count > 0;
+    return o->turntable || options_ask_for_times(o) ? o->shot.animation.word != NULL : o->frames.count > 0;
 }
 
 static shot_motion motion_of(const options *o) {
@@ -71,6 +72,8 @@ static bool draw_frame(load *l, uint32_t number, void *pixels, failure *why) {
     shot *s = &l->shot;
     double start = isnan(l->settings.time) ? 0 : l->settings.time;
     double time = start + (time_runs(o) ? number * o->fps.seconds / o->fps.frames : 0);
+    if (options_ask_for_times(o))
+        l->settings.when = o->shot.times.moments[number];
     gnr_frame_desc frame = shot_frame(s, &l->settings);
     frame.keeps_floats = l->batch.format == GNR_FORMAT_FLOAT;
     frame.progress = l->job->has_terminal ? show_progress : NULL;
@@ -111,6 +114,8 @@ static bool upload(load *l, failure *why) {
     shot_settings settings = takes_settings(&j->names.takes, l->first);
     settings.threads = l->threads.reading;
     settings.memory_limit = l->memory_limit;
+    // All the times share one exposure, whichever of them this process draws.
+    settings.when = sunlight_highest(&settings);
     // A device that cannot serve the flags is refused before a scene is read.
     if (o->device && device_is_constrained(&settings) && !require_device(l, why))
         return false;
