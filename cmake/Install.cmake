@@ -71,7 +71,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/DebianDependencies.cmake)
     set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-        "libvulkan1, mesa-vulkan-drivers | vulkan-icd, libvulkan-dev, fonts-noto-core, fonts-noto-cjk")
+        "libvulkan1, mesa-vulkan-drivers | vulkan-icd, libvulkan-dev, fonts-noto-core, fonts-noto-cjk, tzdata")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, glslang-tools")
     include(CPack)
 endif()

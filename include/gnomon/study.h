@@ -29,7 +29,8 @@ typedef struct gnr_study gnr_study;
 
 // ---- The sun ----
 
-// The centre of the sun's disc, in degrees.
+// The centre of the sun's disc, in degrees. It is within 0.0015 degrees from 1950 to 2050, and 0.003 in the
+// other years.
 typedef struct gnr_sun_info {
     uint32_t size;
     double azimuth;        // Clockwise from true north.
@@ -45,7 +46,8 @@ typedef struct gnr_day_info {
     double sunrise, sunset;  // When the sun's upper edge is seen on a level horizon, or NAN if it is not.
 } gnr_day_info;
 
-// Looks between two times, which are one day's midnights.
+// Gives the first sunrise and the last sunset between two times, such as a day's midnights. They may be up
+// to 48 hours apart.
 GNR_API bool gnr_find_day(const double place[2], double start, double end, gnr_day_info *info, char *error);
 
 // ---- Weather ----

@@ -53,7 +53,8 @@ static bool find_nearest_name(const char *typed, char nearest[LONGEST_NAME]) {
             memcpy(nearest, name, LONGEST_NAME);
     }
     fclose(file);
-    return *nearest != '\0';
+    // An abbreviation such as PST is one slip from another zone's.
+    return *nearest != '\0' && (meant.distance == 0 || strlen(typed) > 4);
 }
 
 // UTC+2 is two hours ahead, as people mean it, though POSIX reads it the other way.

@@ -1,6 +1,8 @@
 // Misuse of render.h fails with a message that names the field, and harms nothing.
 #include "yard.h"
 
+#include <gnomon/study.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -312,6 +314,21 @@ TEST(image_files_check_their_kind) {
                    "cannot write no/a.png");
 }
 
+TEST(the_sun_needs_a_place_on_earth_and_a_time_in_its_years) {
+    const double place[2] = {48.86, 2.35};
+    gnr_sun_info sun = gnr_default_sun_info();
+    gnr_day_info day = gnr_default_day_info();
+    assert_works(gnr_find_sun(place, 0, &sun, error) && gnr_find_day(place, 0, 86400, &day, error));
+    assert_refused(gnr_find_sun(NULL, 0, &sun, error), "place is null");
+    assert_refused(gnr_find_sun((double[]){91, 0}, 0, &sun, error), "place is 91, 0");
+    assert_refused(gnr_find_day((double[]){0, NAN}, 0, 1, &day, error), "place is 0, nan");
+    assert_refused(gnr_find_sun(place, 1.8e12, &sun, error), "years 1800 to 2200");
+    assert_refused(gnr_find_sun(place, 0, NULL, error), "gnr_sun_info to fill is null");
+    assert_refused(gnr_find_day(place, NAN, 0, &day, error), "start is nan");
+    assert_refused(gnr_find_day(place, 3600, 0, &day, error), "end is -1 hours after start");
+    assert_refused(gnr_find_day(place, 0, 1e9, &day, error), "from 0 to 48");
+}
+
 TEST(null_objects_are_errors_or_ignored) {
     assert_refused(gnr_stage_scene(NULL, NULL, error), "scene is null");
     assert_refused(gnr_create_renderer(NULL, NULL, NULL, error), "device is null");
@@ -336,6 +353,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(staging_and_posing_check_their_fields_and_their_order),
         cmocka_unit_test(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable),
         cmocka_unit_test(image_files_check_their_kind),
+        cmocka_unit_test(the_sun_needs_a_place_on_earth_and_a_time_in_its_years),
         cmocka_unit_test(null_objects_are_errors_or_ignored),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);

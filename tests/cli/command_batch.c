@@ -247,15 +247,14 @@ TEST(the_report_has_each_files_outputs_and_messages_in_order) {
     const char *summary = summary_of(o);
     assert_holds(summary, "{'interrupted':false,'failure':null,'notes':[],'files':[{'scene':'a.gltf',"
                           "'status':'done','outputs':[{'path':'a_0003.png','variant':null,'view':null,"
-                          "'frame':3,'kept':false}],'warnings':['a.gltf: images[0]: ");
-    assert_holds(
-        summary,
-        "'],'notes':[],'failure':null},{'scene':'none.gltf','status':'failed','outputs':[],"
-        "'warnings':[],'notes':[],'failure':'none.gltf: No such file or directory'},"
-        "{'scene':'\\'\\\\xff\\\\x0a.gltf','status':'done','outputs':["
-        "{'path':'\\'\\\\xff\\\\x0a_x_y_0003.png','variant':'x/y','view':null,'frame':3,'kept':false},"
-        "{'path':'\\'\\\\xff\\\\x0a_z_0003.png','variant':'z','view':null,'frame':3,'kept':true}]," UNTOLD
-        "]}");
+                          "'frame':3,'time':null,'kept':false}],'warnings':['a.gltf: images[0]: ");
+    assert_holds(summary, "'],'notes':[],'failure':null},{'scene':'none.gltf','status':'failed','outputs':[],"
+                          "'warnings':[],'notes':[],'failure':'none.gltf: No such file or directory'},"
+                          "{'scene':'\\'\\\\xff\\\\x0a.gltf','status':'done','outputs':["
+                          "{'path':'\\'\\\\xff\\\\x0a_x_y_0003.png','variant':'x/"
+                          "y','view':null,'frame':3,'time':null,'kept':false},"
+                          "{'path':'\\'\\\\xff\\\\x0a_z_0003.png','variant':'z','view':null,'frame':3,'time':"
+                          "null,'kept':true}]," UNTOLD "]}");
     assert_holds(o.err, "gnomon: warning: a.gltf: images[0]: ");
 }
 

@@ -96,6 +96,23 @@ TEST(an_orthographic_view_in_the_studio_stays_so_as_it_moves) {
     assert_quits_having_said("gnomon: wrote m_view_0000.png\ngnomon: wrote m_view_0001.png\n");
 }
 
+TEST(keys_step_the_hour_and_the_date) {
+    sandbox_choose_device("cpu");
+    write_model("m.gltf", "", "");
+    desktop_start_viewer(
+        "m.gltf --size 120x90 --sky-rays 2 --place 48.86,2.35 --zone Europe/Paris --north 30 "
+        "--at 2026-02-28T05:00,17:00");
+    desktop_do("key Tab key Up key Up key Up key shift+Down key shift+Prior key Prior");
+    assert_holds(desktop_ask_command(), " --at 2026-03-29T07:55:00+02:00 ");
+    assert_three_pictures_agree("m_view_0000.png");
+    desktop_do("key l");
+    assert_holds(desktop_ask_command(), " --at 2026-02-28T17:00:00+01:00 ");
+    desktop_do("mousemove 60 45 keydown ctrl mousedown 1 mousemove 60 30 mouseup 1 keyup ctrl");
+    assert_near(numbers_after(desktop_ask_command(), "--turn-sun").x, 241.5, 0.5);
+    assert_three_pictures_agree("m_view_0002.png");
+    assert_int_equal(desktop_quit_viewer().status, 0);
+}
+
 TEST(the_camera_goes_where_the_hand_sends_it) {
     write_model("m.gltf", "", "");
     desktop_start_viewer(FACING_THE_FRONT);
@@ -297,6 +314,7 @@ int main(int argc, char **argv) {
         SANDBOXED(with_no_display_it_points_to_render),
         ON_DESKTOP(the_screenshot_is_what_the_printed_command_draws),
         ON_DESKTOP(an_orthographic_view_in_the_studio_stays_so_as_it_moves),
+        ON_DESKTOP(keys_step_the_hour_and_the_date),
         ON_DESKTOP(the_camera_goes_where_the_hand_sends_it),
         ON_DESKTOP(the_exposure_adapts_to_the_view),
         ON_DESKTOP(time_and_methods_switch_live),
