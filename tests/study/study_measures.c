@@ -105,6 +105,29 @@ TEST(a_courtyard_reads_the_same_wherever_it_is_and_in_any_unit) {
     }
 }
 
+// The mesh also holds a surveyor's marker near zero.
+TEST(a_courtyard_may_have_map_coordinates_in_its_vertices) {
+    const float x = 512344, z = -5412344;
+    float positions[11][3] = {[8] = {0, 0, 0.5f}, {0, 0, 1}, {1, 0, 1}};
+    for (int i = 0; i < 8; i++)
+        memcpy(positions[i],
+               (float[]){x + (i & 1 ? 4.0f : -4), i & 4 ? 204.0f : 200, z + (i & 2 ? 4.0f : -4)},
+               sizeof positions[i]);
+    gnr_mesh_desc mesh = gnr_default_mesh();
+    mesh.vertex_count = 11;
+    mesh.triangle_count = 11;
+    mesh.positions = (const float *)positions;
+    mesh.indices = (uint32_t[]){0, 2, 3, 0, 3, 1, 0, 1, 5, 0, 5, 4, 3, 2, 6, 3, 6,
+                                7, 2, 0, 4, 2, 4, 6, 1, 3, 7, 1, 7, 5, 8, 9, 10};
+    gnr_scene *scene = box_scene(0, affine_identity());
+    assert_works(gnr_add_mesh(scene, &mesh, NULL, error) && gnr_add_instance(scene, NULL, NULL, error));
+    gnr_study_desc desc = solstice_study(SUN | GNR_MEASURE_SKY_VIEW);
+    reading r = read_sensor(scene, &desc, (sensor){{x, 200, z}, UP});
+    assert_close(r.sun_hours, courtyard_hours());
+    assert_close(r.sky_view, under_square());
+    gnr_destroy_scene(scene);
+}
+
 // One scene holds them all, too far apart to shade each other.
 TEST(canyons_of_any_bearing_and_depth_have_their_sky_view) {
     enum {
@@ -410,6 +433,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(an_open_field_has_the_whole_day_and_the_whole_sky),
         cmocka_unit_test(open_walls_share_the_day_and_have_their_part_of_the_sky),
         cmocka_unit_test(a_courtyard_reads_the_same_wherever_it_is_and_in_any_unit),
+        cmocka_unit_test(a_courtyard_may_have_map_coordinates_in_its_vertices),
         cmocka_unit_test(canyons_of_any_bearing_and_depth_have_their_sky_view),
         cmocka_unit_test(a_sensor_on_a_slope_is_not_shaded_by_it),
         cmocka_unit_test(the_least_and_the_most_hold_through_polar_day_and_night),
