@@ -38,7 +38,7 @@ static bool take_over(gnr_scene *s, gnr_scene *other, failure *why) {
 
 bool gnr_add_context(gnr_scene *s, gnr_scene *other, char *error) {
     failure *why = FAILURE_IN(error);
-    EXPECT(!s || s != other, "other is the scene itself; load the file twice");
+    EXPECT(!other || s != other, "other is the scene itself; load the file twice");
     bool is_added = check_pair(s, other, why) && take_over(s, other, why);
     gnr_destroy_scene(other);
     return is_added;

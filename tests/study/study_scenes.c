@@ -57,7 +57,8 @@ enum {
     KIND_COUNT
 };
 
-static gnr_scene *load_roofs(const char *name, double x, double z, uint8_t texel_alpha) {
+// The two kinds of file differ in each thing that has an index, so that a wrong index shows.
+static gnr_scene *load_roofs(const char *name, double x, double z, bool is_second) {
     start_document();
     int roof = ROOF_ACCESSOR;
     set("nodes", "[]");
@@ -75,19 +76,19 @@ static gnr_scene *load_roofs(const char *name, double x, double z, uint8_t texel
     set("extensions/KHR_lights_punctual/lights", "[{'type': 'point'}]");
     set("nodes/8/extensions/KHR_lights_punctual/light", "0");
 
-    set("nodes/1/extensions/KHR_node_visibility/visible", "false");
+    set("nodes/1/extensions/KHR_node_visibility/visible", is_second ? "false" : "true");
     add_pointer_channel("/nodes/1/extensions/KHR_node_visibility/visible", "STEP", FLOATS("SCALAR", 0, 1),
                         BYTES("SCALAR", 1, 1));
     set("nodes/2/extras/castShadow", "false");
 
-    int texture = add_image(IMAGE_PNG, 1, 1, (uint8_t[]){255, 255, 255, texel_alpha});
+    int texture = add_image(IMAGE_PNG, 1, 1, (uint8_t[]){255, 255, 255, is_second ? 0 : 255});
     append("materials", "{'alphaMode': 'MASK', 'pbrMetallicRoughness': {'baseColorTexture': {'index': %d}}}",
            texture);
     set("meshes/3/primitives/0/material", "0");
     set("meshes/3/primitives/0/attributes/TEXCOORD_0", "%d", FLOATS("VEC2", 0, 0, 0, 1, 1, 0));
 
     append("materials", "{'pbrMetallicRoughness': {'metallicFactor': 0}, 'doubleSided': true}");
-    set("materials/1/extensions/KHR_materials_transmission/transmissionFactor", "%g", texel_alpha ? 1 : 0.5);
+    set("materials/1/extensions/KHR_materials_transmission/transmissionFactor", "%g", is_second ? 0.5 : 1);
     add_pointer_channel("/materials/1/extensions/KHR_materials_transmission/transmissionFactor", "STEP",
                         FLOATS("SCALAR", 0, 1), FLOATS("SCALAR", 0, 1));
     set("meshes/4/primitives/0/material", "1");
@@ -103,10 +104,10 @@ static gnr_scene *load_roofs(const char *name, double x, double z, uint8_t texel
     return load_document();
 }
 
-static void assert_roofs_shade(gnr_study *study, double x, double z, uint8_t texel_alpha) {
+static void assert_roofs_shade(gnr_study *study, double x, double z, bool is_second) {
     // Glass reflects 4%.
     const double wanted[KIND_COUNT] = {
-        [HIDDEN] = 1, [SHADOWLESS] = 1, [CLEAR] = !texel_alpha, [GLASS] = texel_alpha ? 0.96 : 0.48};
+        [HIDDEN] = is_second, [SHADOWLESS] = 1, [CLEAR] = is_second, [GLASS] = is_second ? 0.48 : 0.96};
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         assert_near(light_at(study, x + 10 * kind, 0, z), wanted[kind], 0.005);
         assert_true(light_at(study, x + 10 * kind, 0, z + 5) == 1);
@@ -115,16 +116,16 @@ static void assert_roofs_shade(gnr_study *study, double x, double z, uint8_t tex
 
 TEST(a_file_and_its_context_block_as_each_would_alone) {
     const double x = 512345.678, z = -5412345.678;
-    gnr_scene *scene = load_roofs("own", x, z, 255);
+    gnr_scene *scene = load_roofs("own", x, z, false);
     gnr_study *study = study_from_above(scene);
-    assert_roofs_shade(study, x, z, 255);
+    assert_roofs_shade(study, x, z, false);
     uint32_t added = add_box(scene, BOX_ROOF, GNR_NONE, sized(1, 1, 1));
     gnr_scene_info before = contents_of(scene);
 
-    assert_works(gnr_add_context(scene, load_roofs("other", x + 0.001, z + 100, 0), error));
+    assert_works(gnr_add_context(scene, load_roofs("other", x + 0.001, z + 100, true), error));
     assert_works(gnr_add_context(scene, gnr_create_scene(error), error));
-    assert_roofs_shade(study, x, z, 255);
-    assert_roofs_shade(study, x, z + 100, 0);
+    assert_roofs_shade(study, x, z, false);
+    assert_roofs_shade(study, x, z + 100, true);
     gnr_scene_info after = contents_of(scene);
     assert_true(after.instance_count == 2 * KIND_COUNT + 1 && after.light_count == before.light_count &&
                 after.camera_count == before.camera_count && after.animation_count == before.animation_count);
@@ -225,7 +226,8 @@ TEST(a_million_sensors_keep_their_order) {
         sensors[i] = (sensor){{i % 11 ? 5 : 0, 0, 0}, i % 13 ? UP : DOWN};
     run_sensors(study, MEASURES, sensors, count, r);
     for (uint32_t i = 0; i < count; i++)
-        if (r[i].sun_hours != (i % 11 && i % 13) || r[i].least != r[i].sun_hours || r[i].most != r[i].least)
+        if (r[i].sun_hours != (i % 11 && i % 13 ? 1.0f : 0) || r[i].least != r[i].sun_hours ||
+            r[i].most != r[i].least)
             fail_msg("sensor %u has %g hours", i, r[i].sun_hours);
     free(sensors);
     free(r);
