@@ -105,13 +105,16 @@ static bool starts_with(const row_reader *r, const char *keyword) {
     return strncasecmp(rows_field(r, 0), keyword, strlen(keyword)) == 0;
 }
 
+static bool is_record(const row_reader *r) {
+    return strspn(rows_field(r, 0), "0123456789") > 0;
+}
+
 // Stops at the first record. The format has eight lines before it, but only the first is needed.
 static bool read_header(row_reader *r, gnr_weather *w, epw_header *header, failure *why) {
     *header = (epw_header){.period_count = 1, .last_day = CALENDAR_DAYS, .pvgis_offset = NAN};
     w->records_per_hour = 1;
     bool has_location = false, ok;
-    double year;
-    while ((ok = rows_read(r, why)) && r->field_count > 0 && !rows_number(r, 0, &year)) {
+    while ((ok = rows_read(r, why)) && r->field_count > 0 && !(has_location && is_record(r))) {
         if (!has_location && starts_with(r, "LOCATION"))
             ok = has_location = read_location(r, w, header, why);
         else if (starts_with(r, "COMMENTS"))
@@ -124,7 +127,7 @@ static bool read_header(row_reader *r, gnr_weather *w, epw_header *header, failu
     return ok &&
            (has_location ||
             FAIL(why, "is not an EnergyPlus weather file: line 1 must start with LOCATION")) &&
-           (r->field_count > 0 || FAIL(why, "ends on line %u, before its first hour", r->line));
+           (r->field_count > 0 || FAIL(why, "has no hours after its header"));
 }
 
 static bool read_light(const row_reader *r, uint32_t field, const char *name, float *light, failure *why) {
