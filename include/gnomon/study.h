@@ -55,7 +55,7 @@ GNR_API bool gnr_find_day(const double place[2], double start, double end, gnr_d
 typedef struct gnr_weather_desc {
     uint32_t size;
     const char *path; // An EnergyPlus weather file, .epw.
-    // Gets one line for each kind of gap that was filled. It may be null.
+    // Gets one line for each kind of gap that was filled, and for each doubt about the file. It may be null.
     void (*warn)(void *user, const char *message);
     void *user;
 } gnr_weather_desc;
@@ -70,8 +70,9 @@ typedef struct gnr_weather_info {
     uint32_t size;
     const char *name; // Of the station, in UTF-8.
     double place[2];
-    double utc_offset;         // Of the file's clock, in hours. It has no summer time.
-    double global_irradiation; // The file's own sum on level ground, in kWh/m^2.
+    double utc_offset; // Of the file's clock, in hours. It has no summer time.
+    double
+        global_irradiation; // The file's own sum on level ground, in kWh/m^2. Of several years, their mean.
 } gnr_weather_info;
 
 GNR_API bool gnr_get_weather_info(const gnr_weather *weather, gnr_weather_info *info, char *error);

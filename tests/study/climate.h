@@ -49,7 +49,8 @@ exposure expose(const sum_direction *directions, uint32_t count);
 
 #define CLIMATE_SKY_COUNT 2048
 
-// Loads the text and gathers a period, with the dates written as 321 for 21 March. Failing, it sets the error.
+// Loads the text and gathers a period, with the dates written as 321 for 21 March. Failing, it sets the
+// error.
 bool climate_gather(uint32_t first_date, uint32_t last_date, double north, daylight_sum *light);
 
 // The same for the whole year, which must succeed.

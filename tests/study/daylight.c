@@ -26,7 +26,7 @@ static void assert_period_refused(uint32_t first_date, uint32_t last_date, const
     assert_mentions(climate_error, cause);
 }
 
-// The file starts in December and holds a leap day, and its last ten days come a second time.
+// The file starts in December and holds a leap day, and its first ten days come a second time.
 TEST(level_ground_gets_the_global_sum_of_a_mean_year) {
     climate c = {{60, 25}, 2, .year = 2019, .first_day = 334, .day_count = 366, .records_per_hour = 1};
     double sum = climate_write(&c);
@@ -82,9 +82,9 @@ TEST(north_turns_the_suns_and_the_sky) {
     for (int i = 0; i < 2; i++) {
         exposure e = expose(plain.directions, counts[i]);
         assert_true(e.south > 1.5 * e.north && e.east > 1.3 * e.west);
-        assert_exposure(expose(turned.directions, counts[i]),
-                        (exposure){e.level, .east = e.north, .south = e.east, .west = e.south, .north = e.west},
-                        3e-3);
+        assert_exposure(
+            expose(turned.directions, counts[i]),
+            (exposure){e.level, .east = e.north, .south = e.east, .west = e.south, .north = e.west}, 3e-3);
     }
     free(plain.directions);
     free(turned.directions);

@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 // The first three days of April. NOON is the line of the second day's twelfth hour.
-static const climate spring = {{45, 8}, 1, .year = 2022, .first_day = 90, .day_count = 3, .records_per_hour = 1};
+static const climate spring = {
+    {45, 8}, 1, .year = 2022, .first_day = 90, .day_count = 3, .records_per_hour = 1};
 #define FIRST (CLIMATE_HEADER_LINES + 1)
 #define NOON (CLIMATE_HEADER_LINES + 36)
 #define END 1000000
@@ -26,7 +27,7 @@ static void assert_warned_only_of_its_length(void) {
 }
 
 TEST(files_read_alike_however_they_were_saved) {
-    static const char *const changes[][4] = {
+    static const char *const changes[][6] = {
         {"\n", "\r\n"},
         {"\n", "\r"},
         {"\n", "\r\r\n"},
@@ -36,7 +37,7 @@ TEST(files_read_alike_however_they_were_saved) {
         {",", " , "},
         {",", "\t"},
         {",", ";", ".", ","},
-        {",", "\",\"", "\n", "\"\n\""},
+        {",", "\",\"", "\n", "\"\n\"", "LOCATION", "\"LOCATION"},
         {"Town", "\"Town, \"\"old\"\"\""},
         {"Town", "Washington, DC"},
         {"Second", "\"Two\nlines\""},
@@ -51,10 +52,8 @@ TEST(files_read_alike_however_they_were_saved) {
     exposure clean = clean_exposure(&spring);
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
         climate_write(&spring);
-        for (int j = 0; j < 4 && changes[i][j]; j += 2)
+        for (int j = 0; j < 6 && changes[i][j]; j += 2)
             climate_replace(changes[i][j], changes[i][j + 1]);
-        if (changes[i][1][0] == '"' && changes[i][2])
-            climate_replace("LOCATION", "\"LOCATION");
         assert_exposure(climate_expose(), clean, 0);
         assert_warned_only_of_its_length();
     }
