@@ -163,6 +163,9 @@ TEST(a_file_from_pvgis_is_put_on_its_true_clock) {
         climate_replace("Made up", "ECMWF/ERA");
         if (i != 2)
             climate_replace("Second", "Irradiance Time Offset (h):-0.8333");
+        // In UTC, the last hours of 4 April are the morning of the next local day.
+        for (int field = FIELD_GLOBAL; field <= FIELD_DIFFUSE; field++)
+            climate_set(FIRST + 4 * 24 - 3, FIRST + 4 * 24 - 1, field, "0");
         if (i == 1)
             climate_set(FIRST, END, FIELD_GLOBAL, "9999");
         assert_true(climate_gather(403, 404, 0, &light));

@@ -51,7 +51,7 @@ static bool choose_days(gatherer *g, failure *why) {
 // The quarters start a step later each day. Otherwise a year's suns would line up, and draw stripes.
 static uint32_t find_slot(double time, uint32_t day) {
     double steps = (time - calendar_midnight(0)) / SUN_PATH_STEP - day % STEPS_PER_SUN;
-    return (uint32_t)(steps / STEPS_PER_SUN + SPARE_DAYS * SUNS_PER_DAY);
+    return (uint32_t)(steps + SPARE_DAYS * 86400.0 / SUN_PATH_STEP) / STEPS_PER_SUN;
 }
 
 // A record's direct light is its whole interval's, so at sunrise it all falls while the sun is up.
