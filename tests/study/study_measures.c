@@ -259,6 +259,7 @@ TEST(the_ground_reflects_alike_whether_or_not_the_model_has_one) {
         sensors[i] = (sensor){{0, 2, 0}, {0, cos(radians(tilts[i])), sin(radians(tilts[i]))}};
     for (unsigned faces = 0; faces <= BOX_FLOOR; faces++) {
         gnr_scene *scene = box_scene(faces, sized(1000, 1, 1000));
+        assert_close(read_sensor(scene, &desc, sensors[0]).irradiation, global);
         reading r[COUNT_OF(tilts)];
         read_reflection(scene, desc, sensors, COUNT_OF(tilts), r);
         for (uint32_t i = 0; i < COUNT_OF(tilts); i++)
