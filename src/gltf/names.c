@@ -32,6 +32,21 @@ bool list_names(const reader *r, gltf_name_taker take, void *user) {
     return true;
 }
 
+uint32_t keep_name(reader *r, list which, uint32_t index) {
+    char stand_in[STAND_IN_SIZE];
+    const char *name = index == SCENE_NONE ? NULL : name_at(r, which, index, stand_in);
+    if (name && !r->kept_names[which])
+        r->kept_names[which] = reader_scratch(r, list_size(r, which), sizeof(uint32_t));
+    if (!name || r->failed)
+        return 0;
+    uint32_t *kept = &r->kept_names[which][index];
+    if (*kept == 0)
+        *kept = scene_add_name(r->scene, name);
+    if (*kept == 0)
+        reader_out_of_memory(r);
+    return *kept;
+}
+
 typedef struct marking {
     reader *reader;
     name_search search;

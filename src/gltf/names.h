@@ -16,6 +16,9 @@ void find_treatments(reader *r);
 // Returns the bits of a node, a mesh or a material, and 0 for SCENE_NONE. A node's are its own alone.
 unsigned treatment_of(const reader *r, list which, uint32_t index);
 
+// Gives the scene the name of a mesh or a material, once. Returns it as scene_instance holds it.
+uint32_t keep_name(reader *r, list which, uint32_t index);
+
 // Calls `take` for each name in the file. Stops and returns false as soon as `take` does.
 bool list_names(const reader *r, gltf_name_taker take, void *user);
 

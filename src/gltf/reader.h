@@ -60,8 +60,9 @@ typedef struct reader {
     struct pointer_set *pointers;
     json_t *pointer_places;
 
-    uint32_t variant;                // The chosen one, or SCENE_NONE.
-    uint8_t *treatments[LIST_COUNT]; // See treatment_of.
+    uint32_t variant;                 // The chosen one, or SCENE_NONE.
+    uint8_t *treatments[LIST_COUNT];  // See treatment_of.
+    uint32_t *kept_names[LIST_COUNT]; // See keep_name.
 } reader;
 
 // Fails with the JSON path of `owner`, then of its member `key`, then the cause. Either may be null.

@@ -72,6 +72,8 @@ static void renumber(scene *other, const scene *s) {
         shift_index(&instance->material, s->material_count);
         shift_index(&instance->node, s->node_count);
         shift_index(&instance->skin, s->skin_count);
+        instance->mesh_name += instance->mesh_name ? s->name_count : 0;
+        instance->material_name += instance->material_name ? s->name_count : 0;
     }
     for (uint32_t i = 0; i < other->property_count; i++)
         shift_property(&other->properties[i].next, s);
@@ -82,7 +84,7 @@ bool scene_merge(scene *s, scene *other) {
         ARRAYS_OF(meshes, mesh_count),         ARRAYS_OF(images, image_count),
         ARRAYS_OF(materials, material_count),  ARRAYS_OF(nodes, node_count),
         ARRAYS_OF(skins, skin_count),          ARRAYS_OF(instances, instance_count),
-        ARRAYS_OF(properties, property_count),
+        ARRAYS_OF(properties, property_count), ARRAYS_OF(names, name_count),
     };
     const size_t kind_count = sizeof kinds / sizeof *kinds;
     for (size_t i = 0; i < kind_count; i++)

@@ -59,6 +59,9 @@ void scene_free(scene *s) {
         free(s->lights[i].name);
     for (uint32_t i = 0; i < s->camera_count; i++)
         free(s->cameras[i].name);
+    for (uint32_t i = 0; i < s->name_count; i++)
+        free(s->names[i]);
+    free(s->names);
     scene_drop_animations(s);
     free(s->properties);
     sky_map_release(s->sky_map);
@@ -142,6 +145,14 @@ scene_light *scene_add_light(scene *s, scene_light_kind kind, uint32_t node) {
 scene_camera *scene_add_camera(scene *s, uint32_t node) {
     scene_camera camera = {.node = node, .vertical_fov = radians(45), .near = 0.05};
     return append(&s->cameras, &s->camera_count, &camera, sizeof camera);
+}
+
+uint32_t scene_add_name(scene *s, const char *name) {
+    char *copy = strdup(name);
+    if (copy && append(&s->names, &s->name_count, &copy, sizeof copy))
+        return s->name_count;
+    free(copy);
+    return 0;
 }
 
 bool scene_add_property(scene *s, scene_property property, uint32_t *first) {

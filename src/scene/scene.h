@@ -164,12 +164,15 @@ typedef struct scene_instance {
     uint32_t mesh, material, node;
     uint32_t skin; // It may be SCENE_NONE. With a skin, the joints alone place the mesh.
     bool casts_shadow;
-    bool is_shadow_stated; // The file chose `casts_shadow`, so the stage's guesses may not change it.
-    bool is_bulb;          // It surrounds a lamp, so it blocks the light of suns but not of lamps.
-    bool is_mark;          // It is lines or scattered points, whose thickness is only for the eye.
-    bool is_backdrop;      // It is drawn, but the stage leaves it out of the model's bounds.
-    bool is_framed_whole;  // Its transparent regions count in those bounds too.
-    uint32_t next_part;    // The next of the instances that the stage cut from this one, or 0.
+    bool is_shadow_stated;   // The file chose `casts_shadow`, so the stage's guesses may not change it.
+    bool is_bulb;            // It surrounds a lamp, so it blocks the light of suns but not of lamps.
+    bool is_mark;            // It is lines or scattered points, whose thickness is only for the eye.
+    bool is_backdrop;        // It is drawn, but the stage leaves it out of the model's bounds.
+    bool is_framed_whole;    // Its transparent regions count in those bounds too.
+    bool is_points_or_lines; // Its triangles are only the body that the reader has given them.
+    // The names that its file gives its mesh and its material, as an index in `scene.names` plus one, or 0.
+    uint32_t mesh_name, material_name;
+    uint32_t next_part; // The next of the instances that the stage cut from this one, or 0.
 } scene_instance;
 
 typedef enum scene_light_kind {
@@ -284,6 +287,10 @@ typedef struct scene {
     scene_animation *animations;
     scene_property *properties;
 
+    // A file's meshes and materials may be shared or replaced as it is read, so their names are kept apart.
+    uint32_t name_count;
+    char **names;
+
     dvec3 origin; // It is added to the translation of every root node.
 
     // scene_place lists the nodes that scene_pose must visit, and links them by `next_posed`.
@@ -327,6 +334,9 @@ scene_node *scene_add_node(scene *s, uint32_t parent, affine parent_from_node);
 scene_instance *scene_add_instance(scene *s, uint32_t mesh, uint32_t material, uint32_t node);
 scene_light *scene_add_light(scene *s, scene_light_kind kind, uint32_t node);
 scene_camera *scene_add_camera(scene *s, uint32_t node);
+
+// Adds a copy of a name, and returns its index plus one, or 0 when memory runs out.
+uint32_t scene_add_name(scene *s, const char *name);
 
 // Returns the camera fitted to a picture of that aspect ratio, with its own `aspect` set to 0. Where the
 // picture is too narrow for all that the camera must show, the view grows taller, so nothing is cropped.

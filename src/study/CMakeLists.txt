@@ -2,4 +2,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(gnomon_study STATIC ${sources})
 target_include_directories(gnomon_study PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(gnomon_study PUBLIC gnomon_render gnomon_scene gnomon_base)
+target_link_libraries(gnomon_study PUBLIC gnomon_render gnomon_stage gnomon_scene gnomon_base)

@@ -64,10 +64,13 @@ static void add_parts(reader *r, const mesh_plan *plan, uint32_t node, uint32_t 
         mesh_part part = plan->parts[i];
         scene_instance *instance =
             reader_allocated(r, scene_add_instance(r->scene, part.mesh, part.material, node));
-        if (instance && r->scene->meshes[part.mesh].influence_count > 0)
+        if (!instance)
+            return;
+        if (r->scene->meshes[part.mesh].influence_count > 0)
             instance->skin = skin;
-        if (instance)
-            instance->is_framed_whole = part.alpha_varies;
+        instance->is_framed_whole = part.alpha_varies;
+        instance->mesh_name = part.mesh_name;
+        instance->material_name = part.material_name;
     }
 }
 

@@ -126,7 +126,8 @@ const mesh_plan *plan_mesh(reader *r, mesh_set *set, entry mesh, bool is_glazed)
             break;
         uint32_t tangent_set = tangent_set_of(r->scene, &r->scene->materials[material]);
         plan->parts[plan->part_count++] =
-            (mesh_part){plan_primitive(r, set, primitive, tangent_set, is_glass), material, alpha_varies};
+            (mesh_part){plan_primitive(r, set, primitive, tangent_set, is_glass), material, alpha_varies,
+                        keep_name(r, LIST_MESHES, mesh.index), keep_name(r, LIST_MATERIALS, source.index)};
     }
     return r->failed ? NULL : plan;
 }

@@ -9,6 +9,7 @@
 typedef struct mesh_part {
     uint32_t mesh, material;
     bool alpha_varies; // Another variant may make other regions of it transparent.
+    uint32_t mesh_name, material_name;
 } mesh_part;
 
 typedef struct mesh_plan {

@@ -217,6 +217,7 @@ static void make_solid(solid_maker *m, uint32_t index, const affine *placement) 
         return;
     scene_instance *instance = &m->reader->scene->instances[index];
     instance->mesh = b->mesh;
+    instance->is_points_or_lines = true;
     if (!instance->is_shadow_stated) {
         instance->casts_shadow = b->is_surface || !m->has_faces;
         instance->is_mark = !b->is_surface;
