@@ -43,6 +43,12 @@ endfunction()
 
 if(GNOMON_BUILD_COMMAND)
     install(TARGETS gnomon_command)
+    # The command holds two Noto fonts, whose licence must go with them.
+    find_file(GNOMON_FONT_LICENSE NAMES fonts-noto-core/copyright noto-fonts/LICENSE google-noto-fonts-common/LICENSE
+        PATHS /usr/share/doc /usr/share/licenses)
+    if(GNOMON_FONT_LICENSE)
+        install(FILES ${GNOMON_FONT_LICENSE} TYPE DOC RENAME copyright.noto-fonts)
+    endif()
     file(RELATIVE_PATH libraries_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
     set_target_properties(gnomon_command PROPERTIES INSTALL_RPATH $ORIGIN/${libraries_from_command})
     if(GNOMON_BUILD_VIEWER)

@@ -207,6 +207,41 @@ typedef struct gnr_study_info {
 
 GNR_API bool gnr_get_study_info(const gnr_study *study, gnr_study_info *info, char *error);
 
+// ---- Heatmaps ----
+//
+// A heatmap shows a value for each sensor as the colour of its cell, unlit. A file's sensors get tiles that
+// reach halfway to their neighbours. The rest of the scene is a plain grey.
+
+#define GNR_MAX_HEATMAP_SENSORS 10000000
+
+typedef struct gnr_heatmap_desc {
+    uint32_t size;
+    // The values at the two ends of the scale, by default 0 and 1. Those beyond take the nearer end's colour.
+    double range[2];
+    // Unless it is NAN, the default, the scale diverges from white at this value: to blue below, and red
+    // above.
+    double midpoint;
+
+    gnr_sensors *sensors; // A grid's cells take the place of the surfaces that they cover.
+    const float *values;  // One per sensor. One that is not finite shows as a mid grey.
+    // One per sensor, or null. Roofs and trees over the sensors that get light are then cut away, for a view
+    // from above. A .glb loses them only if they would hide most of it.
+    const bool *is_lit;
+    const char *name, *unit; // Of the values, for a .glb. They may be null.
+} gnr_heatmap_desc;
+
+// Gives a value's colour, for a legend. It reads only `range` and `midpoint`.
+GNR_API bool gnr_get_heatmap_color(const gnr_heatmap_desc *desc, double value, uint8_t srgb[3], char *error);
+
+// Makes a new scene, to be staged and drawn, from this one as it is now. It has the same cameras, and a light
+// of its own that suits GNR_SHADOWS_OFF. Staging frames the sensors, with what stands among them.
+GNR_API gnr_scene *gnr_create_heatmap(const gnr_scene *scene, const gnr_heatmap_desc *desc, char *error);
+
+// Writes its meshes as binary glTF, with the values in the attribute _VALUE and the scale in the scene's
+// extras. The file appears whole or not at all.
+GNR_API bool gnr_write_heatmap(const char *path, const gnr_scene *scene, const gnr_heatmap_desc *desc,
+                               char *error);
+
 // ---- Defaults ----
 
 GNR_DEFAULT(gnr_sun_info, gnr_default_sun_info)
@@ -220,6 +255,7 @@ GNR_DEFAULT(gnr_sensor_range, gnr_default_sensor_range)
 GNR_DEFAULT(gnr_study_desc, gnr_default_study)
 GNR_DEFAULT(gnr_run_desc, gnr_default_run)
 GNR_DEFAULT(gnr_study_info, gnr_default_study_info)
+GNR_DEFAULT(gnr_heatmap_desc, gnr_default_heatmap)
 
 #ifdef __cplusplus
 }

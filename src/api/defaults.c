@@ -71,6 +71,7 @@ static const struct preset {
            .albedo = 0.2),
     BLANK(gnr_run_desc),
     BLANK(gnr_study_info),
+    PRESET(gnr_heatmap_desc, .range = {0, 1}, .midpoint = NAN),
 };
 
 bool gnr_get_defaults(const char *type, void *value, size_t size, char *error) {

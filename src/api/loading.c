@@ -18,19 +18,24 @@ gnr_scene *gnr_create_scene(char *error) {
     return s;
 }
 
-gnr_scene *gnr_load_scene(const gnr_load_desc *desc, char *error) {
-    failure *why = FAILURE_IN(error);
-    gnr_load_desc d;
-    gnr_scene *s = TAKE(gnr_load_desc, desc, &d) ? gnr_create_scene(error) : NULL;
-    if (!s || !source_load(&d, &s->data, &s->report, why) ||
-        !scene_reserve_wholes(s, s->data.instance_count, why)) {
-        gnr_destroy_scene(s);
-        return NULL;
-    }
+bool scene_adopt_data(gnr_scene *s, failure *why) {
+    if (!scene_reserve_wholes(s, s->data.instance_count, why))
+        return false;
     for (uint32_t i = 0; i < s->data.instance_count; i++)
         s->wholes[s->whole_count++] = (whole_instance){i, s->data.instances[i].mesh};
     s->loaded_node_count = s->data.node_count;
     s->was_unlit = lights_first_shining(&s->data) == SCENE_NONE;
+    return true;
+}
+
+gnr_scene *gnr_load_scene(const gnr_load_desc *desc, char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_load_desc d;
+    gnr_scene *s = TAKE(gnr_load_desc, desc, &d) ? gnr_create_scene(error) : NULL;
+    if (!s || !source_load(&d, &s->data, &s->report, why) || !scene_adopt_data(s, why)) {
+        gnr_destroy_scene(s);
+        return NULL;
+    }
     return s;
 }
 

@@ -94,6 +94,9 @@ bearing scene_sun_turn(const gnr_scene *s);
 
 uint32_t scene_first_light(const gnr_scene *s);
 
+// Numbers the objects of a new scene whose `data` has just been filled.
+bool scene_adopt_data(gnr_scene *s, failure *why);
+
 // Makes room for `more` whole instances.
 bool scene_reserve_wholes(gnr_scene *s, uint32_t more, failure *why);
 

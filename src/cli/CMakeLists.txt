@@ -11,6 +11,9 @@ target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}"
 target_link_libraries(gnomon_cli PUBLIC gnomon_host gnomon_atomic_file PkgConfig::JANSSON
     PRIVATE gnomon_viewer_launch)
 
+add_subdirectory(study/figure)
+target_link_libraries(gnomon_cli PUBLIC gnomon_figure)
+
 # The target named gnomon is the library.
 add_executable(gnomon_command main.c)
 set_target_properties(gnomon_command PROPERTIES OUTPUT_NAME gnomon)

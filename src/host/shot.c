@@ -278,6 +278,21 @@ bool shot_load_telling(shot_listener listener, shot *s, const char *name, const 
     return FAIL(why, "%s: %s", name, why->message);
 }
 
+bool shot_stage(shot *s, gnr_scene *scene, const char *name, const shot_settings *settings, failure *why) {
+    *s = (shot){.scene = scene, .staging = gnr_default_stage_info()};
+    return stage(s, &(note_taker){printer, name}, settings, (shot_motion){0}, why) ||
+           FAIL(why, "%s: %s", name, why->message);
+}
+
+bool shot_check_camera(const gnr_scene *scene, const shot_settings *settings, failure *why) {
+    gnr_scene_info info = gnr_default_scene_info();
+    uint32_t index;
+    return !shot_names_camera(settings) ||
+           (gnr_get_scene_info(scene, &info, why->message) &&
+            resolve((named_list){"camera", scene, info.camera_count, camera_name}, settings->camera, &index,
+                    why));
+}
+
 bool shot_is_aimed(const shot_settings *settings) {
     return !isnan(settings->eye[0]) && !isnan(settings->target[0]);
 }

@@ -51,6 +51,12 @@ typedef struct shot_listener {
 bool shot_load_telling(shot_listener listener, shot *s, const char *name, const shot_settings *settings,
                        shot_motion motion, failure *why);
 
+// Stages a scene that the caller has made, and keeps.
+bool shot_stage(shot *s, gnr_scene *scene, const char *name, const shot_settings *settings, failure *why);
+
+// Checks that the scene has the camera that the settings name, if they name one.
+bool shot_check_camera(const gnr_scene *scene, const shot_settings *settings, failure *why);
+
 // Poses the scene at `time`, and gives its camera. It frames the model again if the settings have another
 // view.
 bool shot_pose(shot *s, const shot_settings *settings, double time, gnr_camera *camera, failure *why);

@@ -17,3 +17,7 @@ target_include_directories(climate_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tes
 target_link_libraries(climate_test_support PUBLIC gnomon_study gnomon::render PkgConfig::CMOCKA)
 gnomon_test(weather_files LIBRARIES climate_test_support)
 gnomon_test(daylight LIBRARIES climate_test_support)
+
+gnomon_test(study_figures LIBRARIES cli_test_support)
+add_dependencies(test_study_figures gnomon_command)
+target_compile_definitions(test_study_figures PRIVATE GNOMON_COMMAND="$<TARGET_FILE:gnomon_command>")

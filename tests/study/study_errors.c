@@ -104,12 +104,34 @@ static int open_cpu_device(void **state) {
     return !device;
 }
 
+#define HEATMAP_REFUSES(field, value, cause) \
+    REFUSES(gnr_heatmap_desc, good, field, value, gnr_create_heatmap(scene, &bad, error), cause)
+
+TEST(a_heatmap_checks_its_fields) {
+    gnr_scene *scene = box_scene(BOX_FLOOR, sized(1, 1, 1));
+    gnr_heatmap_desc good = gnr_default_heatmap();
+    good.sensors = gnr_create_grid(scene, NULL, error);
+    good.values = (float[16]){0};
+    assert_refused(gnr_create_heatmap(NULL, &good, error), "scene is null");
+    HEATMAP_REFUSES(sensors, NULL, "gnr_heatmap_desc.sensors");
+    HEATMAP_REFUSES(values, NULL, "gnr_heatmap_desc.values");
+    HEATMAP_REFUSES(range[0], NAN, "gnr_heatmap_desc.range");
+    HEATMAP_REFUSES(range[1], 0, "gnr_heatmap_desc.range");
+    HEATMAP_REFUSES(midpoint, INFINITY, "gnr_heatmap_desc.midpoint");
+    assert_refused(gnr_get_heatmap_color(&good, 0, NULL, error), "srgb is null");
+    assert_refused(gnr_write_heatmap(NULL, scene, &good, error), "path is null");
+    assert_refused(gnr_write_heatmap("no/such/folder.glb", scene, &good, error), "no/such/folder.glb");
+    gnr_destroy_sensors(good.sensors);
+    gnr_destroy_scene(scene);
+}
+
 int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_study_checks_its_fields),
         cmocka_unit_test(a_run_checks_its_fields_and_names_a_bad_sensor),
         cmocka_unit_test(context_is_another_scene_and_neither_is_staged),
+        cmocka_unit_test(a_heatmap_checks_its_fields),
     };
     return cmocka_run_group_tests(tests, open_cpu_device, site_close_device);
 }

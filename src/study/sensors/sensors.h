@@ -4,7 +4,7 @@
 #define GNOMON_STUDY_SENSORS_SENSORS_H
 
 #include "base/failure.h"
-#include "base/linear.h"
+#include "scene/scene.h"
 
 #include <gnomon/study.h>
 
@@ -33,7 +33,7 @@ double grid_spacing(const struct sensor_grid *grid);
 bool grid_walk_pieces(const struct sensor_grid *grid, uint32_t first, uint32_t count, piece_taker take,
                       void *user, failure *why);
 
-// Whether the grid's pieces stand for an instance of the scene's data. A level plane's stand for none.
-bool grid_covers_instance(const struct sensor_grid *grid, uint32_t instance);
+// Whether the grid's pieces stand for an instance of this scene. A level plane's stand for none.
+bool grid_covers_instance(const struct sensor_grid *grid, const scene *s, uint32_t instance);
 
 #endif

@@ -110,6 +110,7 @@ bool grid_cover_instances(sensor_grid *g, const scene *s, const char *const *sur
     g->is_covered = calloc((size_t)s->instance_count + 1, sizeof *g->is_covered);
     sharing_key *keys = malloc(((size_t)s->instance_count + 1) * sizeof *keys);
     bool ok = g->is_covered && keys;
+    g->scene = s;
     g->instance_count = s->instance_count;
     for (uint32_t i = 0; ok && i < s->instance_count; i++) {
         covering c = {.instance = i, .surface_name = surface_of[i]};

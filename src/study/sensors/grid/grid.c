@@ -183,6 +183,6 @@ double grid_spacing(const sensor_grid *g) {
     return g->spacing;
 }
 
-bool grid_covers_instance(const sensor_grid *g, uint32_t instance) {
-    return instance < g->instance_count && g->is_covered[instance];
+bool grid_covers_instance(const sensor_grid *g, const scene *s, uint32_t instance) {
+    return s == g->scene && instance < g->instance_count && g->is_covered[instance];
 }

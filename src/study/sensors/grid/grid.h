@@ -21,6 +21,7 @@ typedef struct sensor_grid {
     LIST_OF(layout) layouts;
     LIST_OF(sheet) sheets;
     LIST_OF(char *) surface_names;
+    const scene *scene; // The one whose instances it covers.
     uint32_t instance_count;
     bool *is_covered;
 } sensor_grid;

@@ -1,0 +1,151 @@
+#include "study/heatmap/cells.h"
+
+#include "base/srgb.h"
+#include "study/heatmap/mosaic.h"
+#include "study/heatmap/scale.h"
+#include "study/heatmap/tiles.h"
+
+#include <stdlib.h>
+
+// Shares of the sensors' extent. The first is a small part of a pixel, and well above a float's rounding. The
+// second is for depth buffers of 24 bits.
+#define LIFT 2e-5
+#define EXPORTED_LIFT 3e-4
+#define SECTION_WIDTH 1.2e-3
+
+#define MODEL_ROUNDING 1e-6 // Of the model's extent.
+#define LONGEST_TILE 0.1    // Of the extent of the sensors, or of the model around a few of them.
+#define FEW_SENSORS 50
+#define SHARPEST_MITRE 0.25
+
+typedef struct painter {
+    const heatmap_source *source;
+    float palette[SCALE_NO_VALUE + 1][4];
+    double lift;
+    mosaic valued, valueless;
+    dvec3 *corners;
+    uint32_t corner_capacity;
+    failure *why;
+} painter;
+
+double cells_lift(const heatmap_source *source, dbox bounds, const model_parts *parts) {
+    const struct sensor_grid *grid = source->desc->sensors->grid;
+    double lift = fmax((source->is_for_export ? EXPORTED_LIFT : LIFT) * dbox_diagonal(bounds),
+                       MODEL_ROUNDING * dbox_diagonal(parts->bounds));
+    return grid ? fmin(lift, grid_spacing(grid) / 20) : lift;
+}
+
+static dvec3 outward_of(const sensor_piece *piece, uint32_t edge) {
+    dvec3 along = dvec3_sub(piece->corners[(edge + 1) % piece->corner_count], piece->corners[edge]);
+    return dvec3_normalize(dvec3_cross(along, piece->normal));
+}
+
+// Lifted faces would part at a convex edge, so each piece also grows by as much. That closes the seams
+// between pieces that share no corners, too.
+static bool paint_piece(void *user, const sensor_piece *piece) {
+    painter *p = user;
+    uint32_t count = piece->corner_count;
+    if (count > p->corner_capacity) {
+        free(p->corners);
+        p->corners = malloc(count * sizeof *p->corners);
+        p->corner_capacity = count;
+        if (!p->corners)
+            return FAIL(p->why, "out of memory");
+    }
+    bool is_on_plane = piece->instance == GNR_NONE && p->source->desc->sensors->grid;
+    dvec3 before = outward_of(piece, count - 1);
+    for (uint32_t i = 0; i < count; i++) {
+        dvec3 after = outward_of(piece, i);
+        double mitre = is_on_plane ? 0 : 1 / fmax(1 + dvec3_dot(before, after), SHARPEST_MITRE);
+        dvec3 away = dvec3_add(piece->normal, dvec3_scale(dvec3_add(before, after), mitre));
+        p->corners[i] = dvec3_add(piece->corners[i], dvec3_scale(away, p->lift));
+        before = after;
+    }
+    float value = p->source->desc->values[piece->sensor];
+    mosaic_add(isfinite(value) ? &p->valued : &p->valueless, p->corners, count,
+               p->palette[scale_level(p->source->desc, value)], value);
+    return true;
+}
+
+static void add_line(mosaic *lines, dvec3 from, dvec3 to, double width) {
+    dvec3 along = dvec3_scale(dvec3_normalize(dvec3_sub(to, from)), width / 2),
+          aside = {along.z, 0, -along.x};
+    from = dvec3_sub(from, along);
+    to = dvec3_add(to, along);
+    dvec3 corners[4] = {dvec3_sub(from, aside), dvec3_sub(to, aside), dvec3_add(to, aside),
+                        dvec3_add(from, aside)};
+    mosaic_add(lines, corners, 4, (float[]){0.012f, 0.012f, 0.014f, 1}, 0);
+}
+
+static void add_section(mosaic *lines, const model_part *part, double height, double width) {
+    for (uint32_t t = 0; t < part->mesh->triangle_count; t++) {
+        dvec3 c[3], ends[3];
+        part_triangle(part, t, c);
+        int count = 0;
+        for (int i = 0; i < 3; i++) {
+            dvec3 a = c[i], b = c[(i + 1) % 3];
+            if ((a.y > height) != (b.y > height))
+                ends[count++] = dvec3_add(a, dvec3_scale(dvec3_sub(b, a), (height - a.y) / (b.y - a.y)));
+        }
+        if (count == 2)
+            add_line(lines, ends[0], ends[1], width);
+    }
+}
+
+// Once a roof is gone, its walls are edge on to a plan. Sensors on several levels have no one section.
+static bool add_sections(const model_parts *parts, dbox bounds, double lift, heatmap *map) {
+    double width = SECTION_WIDTH * dbox_diagonal(bounds), height = bounds.hi.y + 2 * lift;
+    if (bounds.hi.y - bounds.lo.y > 10 * width)
+        return true;
+    mosaic lines = {map, "Section", .keeps_values = false};
+    uint32_t first = map->scene.instance_count;
+    bool is_any_cut = false;
+    for (uint32_t i = 0; i < parts->count; i++)
+        is_any_cut |= isfinite(parts->all[i].cut);
+    dbox plane = dbox_widened(bounds, dbox_diagonal(bounds) / 10);
+    plane.lo.y = plane.hi.y = height;
+    for (uint32_t i = 0; is_any_cut && i < parts->count; i++)
+        if (dbox_touches(plane, parts->all[i].bounds))
+            add_section(&lines, &parts->all[i], height, width);
+    bool ok = mosaic_finish(&lines);
+    for (uint32_t i = first; i < map->scene.instance_count; i++)
+        map->scene.instances[i].is_backdrop = true;
+    return ok;
+}
+
+static double longest_tile(const heatmap_source *source, dbox bounds, const model_parts *parts) {
+    double extent = dbox_diagonal(bounds);
+    if (source->count < FEW_SENSORS)
+        extent = extent > 0 ? fmin(dbox_diagonal(dbox_union(bounds, parts->bounds)), 5 * extent)
+                            : dbox_diagonal(parts->bounds);
+    else
+        extent *= 1.5;
+    return extent > 0 ? LONGEST_TILE * extent : 1;
+}
+
+bool cells_add(const heatmap_source *source, dbox bounds, const model_parts *parts, heatmap *map,
+               failure *why) {
+    scene_material *unlit = scene_add_material(&map->scene);
+    if (!unlit)
+        return FAIL(why, "out of memory");
+    unlit->unlit = unlit->double_sided = true;
+    unlit->metallic = 0;
+
+    painter p = {source, .lift = cells_lift(source, bounds, parts),
+                 .valued = {map, "Results", .keeps_values = source->is_for_export},
+                 .valueless = {map, "No value", .keeps_values = false}, .why = why};
+    for (uint32_t level = 0; level <= SCALE_NO_VALUE; level++) {
+        uint8_t srgba[4] = {[3] = 255};
+        scale_color(source->desc, level, srgba);
+        for (int i = 0; i < 4; i++)
+            p.palette[level][i] = (float)srgb_to_linear(srgba[i] / 255.0);
+    }
+    const struct sensor_grid *grid = source->desc->sensors->grid;
+    bool is_walked = grid ? grid_walk_pieces(grid, 0, source->count, paint_piece, &p, why)
+                          : tiles_walk(source, longest_tile(source, bounds, parts), paint_piece, &p) ||
+                                FAIL(why, "out of memory");
+    free(p.corners);
+    bool has_valued = mosaic_finish(&p.valued), has_valueless = mosaic_finish(&p.valueless);
+    return is_walked && ((has_valued && has_valueless && add_sections(parts, bounds, p.lift, map)) ||
+                         FAIL(why, "out of memory"));
+}

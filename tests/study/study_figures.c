@@ -1,0 +1,332 @@
+// A study's pictures and models: the scales, the legend, and where the colours land.
+#include "base/srgb.h"
+#include "cli/sandbox.h"
+#include "cli/study/figure/legend.h"
+#include "cli/study/figure/ticks.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+// The site is a square of ground, 16 m across and far out in map coordinates.
+#define EAST 500000.25
+#define SOUTH (-5000000.5)
+#define HALF 8.0
+
+// With its legend, a figure of this size leaves the model a square.
+#define SIZE "213x128"
+#define SIDE 128
+
+#define STUDY(...) GNOMON("study", "site.gltf", "--device", "cpu", "--measure", "sky-view", __VA_ARGS__)
+#define PLAN "--size", SIZE, "--ortho", "16", "--range", "0,1", "-o", "plan.png"
+
+#define BOX(name, x, y, z, width, height, depth)                                                  \
+    "{\"name\":\"" name "\",\"mesh\":0,\"translation\":[" #x "," #y "," #z "],\"scale\":[" #width \
+    "," #height "," #depth "]}"
+
+// A tower, in the north-west, and a canopy, in the south-east.
+static void write_site(void) {
+    float corners[8][3];
+    for (int i = 0; i < 24; i++)
+        corners[i / 3][i % 3] = (float)(i / 3 >> i % 3 & 1);
+    static const uint8_t indices[36] = {2, 6, 7, 2, 7, 3, 0, 1, 5, 0, 5, 4, 0, 2, 3, 0, 3, 1,
+                                        4, 5, 7, 4, 7, 6, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5};
+    FILE *file = fopen("site.bin", "wb");
+    fwrite(corners, sizeof corners, 1, file);
+    fwrite(indices, sizeof indices, 1, file);
+    fclose(file);
+    file = fopen("site.gltf", "w");
+    fprintf(file,
+            "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0]}],\"nodes\":["
+            "{\"translation\":[%f,0,%f],\"children\":[1,2,3]},"
+            "{\"name\":\"Ground\",\"mesh\":1,\"translation\":[-8,-1,-8],\"scale\":[16,1,16]},%s,%s],"
+            "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"indices\":1}]},"
+            "{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"indices\":2}]}],"
+            "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":8,\"type\":\"VEC3\","
+            "\"min\":[0,0,0],\"max\":[1,1,1]},"
+            "{\"bufferView\":1,\"componentType\":5121,\"count\":36,\"type\":\"SCALAR\"},"
+            "{\"bufferView\":1,\"componentType\":5121,\"count\":6,\"type\":\"SCALAR\"}],"
+            "\"bufferViews\":[{\"buffer\":0,\"byteLength\":96},{\"buffer\":0,\"byteOffset\":96,"
+            "\"byteLength\":36}],"
+            "\"buffers\":[{\"uri\":\"site.bin\",\"byteLength\":132}]}",
+            EAST, SOUTH, BOX("Tower", -6, -0.5, -4, 4, 9, 2), BOX("Canopy", 2, 2, 2, 4, 0.2, 4));
+    fclose(file);
+}
+
+static rgba color_of(const gnr_heatmap_desc *scale, double value) {
+    uint8_t c[3];
+    assert_true(gnr_get_heatmap_color(scale, value, c, NULL));
+    return (rgba){c[0], c[1], c[2], 255};
+}
+
+static rgba pixel(scene_image image, uint32_t x, uint32_t y) {
+    rgba color;
+    memcpy(&color, image.pixels + 4 * ((size_t)y * image.width + x), sizeof color);
+    return color;
+}
+
+static bool are_same(rgba a, rgba b) {
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static bool is_grey(rgba c) {
+    return c.r == c.g && c.g == c.b;
+}
+
+// The place is from the middle of the site.
+static rgba pixel_over(scene_image plan, double x, double z) {
+    return pixel(plan, (uint32_t)((x + HALF) / (2 * HALF) * SIDE),
+                 (uint32_t)((z + HALF) / (2 * HALF) * SIDE));
+}
+
+// Compares a plan with each row of cells.csv, and returns how many cells it shows in grey instead.
+static int count_hidden_cells(const char *path) {
+    scene_image plan = read_png(path);
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    const char *row = strchr(read_document("cells.csv"), '\n') + 1;
+    int count = 0, hidden = 0;
+    for (; *row; row = strchr(row, '\n') + 1, count++) {
+        char *end;
+        double x = strtod(row, &end) - EAST;
+        double z = strtod(strchr(end + 1, ',') + 1, NULL) - SOUTH;
+        const char *last = strchr(row, '\n');
+        while (last[-1] != ',')
+            last--;
+        rgba shown = pixel_over(plan, x, z);
+        hidden += is_grey(shown);
+        if (!is_grey(shown) && !are_same(shown, color_of(&scale, strtof(last, NULL))))
+            fail_msg("%s has %u,%u,%u at %g,%g, where the value is %.7s", path, shown.r, shown.g, shown.b, x,
+                     z, last);
+    }
+    assert_int_equal(count, 64);
+    free(plan.pixels);
+    return hidden;
+}
+
+// The tower stands on two cells. The canopy, which is over four, is cut away.
+TEST(a_plan_has_each_cell_in_its_colour) {
+    write_site();
+    assert_int_equal(legend_width(213, SIDE), 213 - SIDE);
+    assert_succeeds(STUDY("--grid", "2", "--on", "Ground", PLAN, "-o", "cells.csv"));
+    assert_int_equal(count_hidden_cells("plan.png"), 2);
+    // This plane lies in the ground, which stays.
+    assert_succeeds(STUDY("--grid", "2", "--plane", "0", PLAN, "-o", "cells.csv"));
+    assert_int_equal(count_hidden_cells("plan.png"), 2);
+}
+
+TEST(the_tiles_of_a_turned_grid_of_points_meet) {
+    write_site();
+    FILE *file = fopen("points.pts", "w");
+    for (int row = -6; row <= 6; row++)
+        for (int column = -10; column <= 10; column++) {
+            double u = 0.4 * column, v = 0.6 * row;
+            fprintf(file, "%f 10 %f 0 1 0\n", EAST + 0.8 * u - 0.6 * v, SOUTH + 0.6 * u + 0.8 * v);
+        }
+    fclose(file);
+    char target[64];
+    snprintf(target, sizeof target, "%f,0,%f", EAST, SOUTH);
+    assert_succeeds(STUDY("--points", "points.pts", PLAN, "--target", target));
+    scene_image plan = read_png("plan.png");
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    for (int row = -60; row <= 60; row++)
+        for (int column = -60; column <= 60; column++) {
+            double x = column / 8.0, z = row / 8.0;
+            double outside = fmax(fabs(0.8 * x + 0.6 * z) - 4.2, fabs(0.8 * z - 0.6 * x) - 3.9);
+            if (fabs(outside) > 0.4)
+                assert_int_equal(are_same(pixel_over(plan, x, z), color_of(&scale, 1)), outside < 0);
+        }
+    free(plan.pixels);
+}
+
+static json_t *item(json_t *root, const char *array, json_t *index) {
+    return json_array_get(json_object_get(root, array), (size_t)json_integer_value(index));
+}
+
+static void read_attribute(FILE *file, long chunk, json_t *root, json_t *index, void *values, size_t bytes) {
+    json_t *view = item(root, "bufferViews", json_object_get(item(root, "accessors", index), "bufferView"));
+    fseek(file, chunk + (long)json_integer_value(json_object_get(view, "byteOffset")), SEEK_SET);
+    assert_int_equal(fread(values, bytes, 1, file), 1);
+}
+
+TEST(a_glb_reads_back_with_its_colours_and_values) {
+    write_site();
+    assert_succeeds(
+        STUDY("--grid", "2", "--plane", "0", "--range", "0,1", "-o", "cells.glb", "-o", "cells.csv"));
+    assert_succeeds(GNOMON("render", "cells.glb", "--strict", "--view", "top", "--ortho", "16", "--size",
+                           "128x128", "--hide", "Canopy", "--sky-rays", "0", "-o", "model.png"));
+    assert_in_range(count_hidden_cells("model.png"), 0, 2);
+
+    FILE *file = fopen("cells.glb", "rb");
+    uint32_t header[5];
+    assert_int_equal(fread(header, sizeof header, 1, file), 1);
+    json_t *root = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL), *colors, *values;
+    const char *name;
+    double range[2];
+    assert_int_equal(json_unpack(root, "{s[{s{ss s[FF]}}] s[{s[{s{so so}}]}]}", "scenes", "extras", "name",
+                                 &name, "range", &range[0], &range[1], "meshes", "primitives", "attributes",
+                                 "COLOR_0", &colors, "_VALUE", &values),
+                     0);
+    assert_true(strcmp(name, "sky_view") == 0 && range[0] == 0 && range[1] == 1);
+    uint16_t linear[256][4];
+    float numbers[256];
+    read_attribute(file, 28 + header[3], root, colors, linear, sizeof linear);
+    read_attribute(file, 28 + header[3], root, values, numbers, sizeof numbers);
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    for (int i = 0; i < 256; i++)
+        assert_near(linear[i][1] / 65535.0, srgb_to_linear(color_of(&scale, numbers[i]).g / 255.0), 1e-5);
+    json_decref(root);
+    fclose(file);
+}
+
+TEST(what_a_figure_cannot_show_is_refused_before_the_study) {
+    write_site();
+    assert_fails(STUDY("--grid", "0.004", "--plane", "0", "-o", "a.glb"), 1, "can show 10000000 sensors");
+    assert_fails(STUDY("--grid", "2", "--camera", "roof", "-o", "a.png", "-o", "a.csv"), 1,
+                 "no camera 'roof'");
+    assert_fails(STUDY("--grid", "2", "--size", "20x20", "-o", "a.png"), 2, "no room for a legend");
+    assert_folder(".", "site.bin site.gltf ");
+}
+
+// This is the way from sRGB, which shares no number with the way back.
+static dvec3 oklab_of(rgba color) {
+    dvec3 c = {srgb_to_linear(color.r / 255.0), srgb_to_linear(color.g / 255.0),
+               srgb_to_linear(color.b / 255.0)};
+    dvec3 cones = {cbrt(dvec3_dot(c, (dvec3){0.4122214708, 0.5363325363, 0.0514459929})),
+                   cbrt(dvec3_dot(c, (dvec3){0.2119034982, 0.6806995451, 0.1073969566})),
+                   cbrt(dvec3_dot(c, (dvec3){0.0883024619, 0.2817188376, 0.6299787005}))};
+    return (dvec3){dvec3_dot(cones, (dvec3){0.2104542553, 0.7936177850, -0.0040720468}),
+                   dvec3_dot(cones, (dvec3){1.9779984951, -2.4285922050, 0.4505937099}),
+                   dvec3_dot(cones, (dvec3){0.0259040371, 0.7827717662, -0.8086757660})};
+}
+
+// Eight bits allow about 0.003 of each measure.
+static void assert_even(const gnr_heatmap_desc *scale, double from, double to, int steps) {
+    dvec3 first = oklab_of(color_of(scale, from)), last = oklab_of(color_of(scale, to)), before = first;
+    double least = INFINITY, most = 0;
+    for (int i = 1; i <= steps; i++) {
+        dvec3 here = oklab_of(color_of(scale, from + (to - from) * i / steps));
+        assert_near(here.x, first.x + (last.x - first.x) * i / steps, 0.003);
+        least = fmin(least, dvec3_length(dvec3_sub(here, before)));
+        most = fmax(most, dvec3_length(dvec3_sub(here, before)));
+        before = here;
+    }
+    assert_true(fabs(last.x - first.x) > 0.5 && most - least < 0.006);
+}
+
+TEST(the_scales_are_perceptually_even) {
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    assert_even(&scale, 0, 1, 16);
+    assert_true(are_same(color_of(&scale, 7), color_of(&scale, 1)) && is_grey(color_of(&scale, NAN)));
+
+    scale.range[0] = -4;
+    scale.range[1] = 4;
+    scale.midpoint = 0;
+    assert_even(&scale, 0, -4, 8);
+    assert_even(&scale, 0, 4, 8);
+    rgba loss = color_of(&scale, -2), gain = color_of(&scale, 2);
+    assert_near(oklab_of(loss).x, oklab_of(gain).x, 0.003);
+    assert_true(loss.b > loss.r && gain.r > gain.b);
+    // A lopsided range keeps the midpoint white, and the two sides alike.
+    scale.range[1] = 2;
+    assert_true(is_grey(color_of(&scale, 0)) && are_same(color_of(&scale, 2), gain));
+}
+
+static page page_with_legend(uint32_t width, uint32_t height, double north, dvec3 eye) {
+    page p = {width, height, zeroed((size_t)width * height, sizeof(rgba))};
+    figure_desc figure = {
+        .north = north,
+        .title = "Irradiation",
+        .unit = "kWh/m²",
+        .captions = {"A caption that is a good deal longer than one line of the panel, \xff"}};
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    gnr_camera camera = gnr_default_camera();
+    memcpy(camera.world_from_camera, affine_look_at(eye, (dvec3){0, 0, 0}).m,
+           sizeof camera.world_from_camera);
+    legend_draw(&p, &(legend){.figure = &figure, .heatmap = &scale, .camera = &camera});
+    return p;
+}
+
+static scene_image image_of(page p) {
+    return (scene_image){p.width, p.height, (uint8_t *)p.pixels};
+}
+
+TEST(the_legend_keeps_to_its_panel_and_has_the_scale) {
+    static const uint32_t sizes[][2] = {{32, 32}, {320, 180}, {300, 900}, {1400, 200}, {2000, 1200}};
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        page p = page_with_legend(sizes[i][0], sizes[i][1], 270, (dvec3){0, 1, 0});
+        uint32_t left = p.width - legend_width(p.width, p.height), rows = 0;
+        assert_true(left > p.width / 2);
+        rgba bar[1200];
+        for (uint32_t y = 0; y < p.height; y++)
+            for (uint32_t x = 0, is_found = false; x < p.width; x++) {
+                rgba c = pixel(image_of(p), x, y);
+                assert_true(x >= left || c.a == 0);
+                if (!is_grey(c) && !is_found++)
+                    bar[rows++] = c;
+            }
+        assert_true(rows >= p.height / 6);
+        for (uint32_t row = 0; row < rows; row++)
+            assert_true(are_same(bar[row], color_of(&scale, 1 - (double)row / (rows - 1))));
+        free(p.pixels);
+    }
+}
+
+// Returns the bearing on the page, from the ring's centre, of what is drawn outside the ring: the letter N.
+static double bearing_of_letter(double north, dvec3 eye) {
+    page p = page_with_legend(1280, 720, north, eye);
+    const point centre = {1054, 664};
+    point sum = {0, 0};
+    for (uint32_t y = 620; y < 710; y++)
+        for (uint32_t x = 1010; x < 1100; x++) {
+            point at = {x + 0.5 - centre.x, y + 0.5 - centre.y};
+            double weight = hypot(at.x, at.y) > 24 ? pixel(image_of(p), x, y).a : 0;
+            sum = (point){sum.x + weight * at.x, sum.y + weight * at.y};
+        }
+    free(p.pixels);
+    return atan2(sum.x, -sum.y) / radians(1);
+}
+
+TEST(north_follows_the_flag_and_the_camera) {
+    assert_near(bearing_of_letter(0, (dvec3){0, 1, 0}), 0, 3);
+    assert_near(bearing_of_letter(50, (dvec3){0, 1, 0}), 50, 3);
+    // From the east, north is on the right.
+    assert_near(bearing_of_letter(0, (dvec3){1, 1, 0}), 90, 3);
+    // From 60 degrees up in the north, the north-east is down and to the left, and foreshortened.
+    assert_near(bearing_of_letter(45, (dvec3){0, sqrt(3), -1}), -131, 3);
+}
+
+TEST(ticks_are_round_and_read_well) {
+    double range[2] = {-0.3, 1431};
+    round_range(range);
+    assert_true(range[0] == -200 && range[1] == 1600);
+    memcpy(range, (double[]){0, 1.0000001}, sizeof range);
+    round_range(range);
+    assert_near(range[1], 1, 1e-12);
+
+    static const struct {
+        double value, step;
+        const char *text;
+    } cases[] = {
+        {0.30000001, 0.1, "0.3"}, {1, 0.05, "1.00"},       {-1e-17, 0.5, "0.0"}, {-2, 1, "−2"},
+        {1600, 200, "1600"},      {40000, 5000, "40,000"}, {39.6, 39.6, "39.6"}, {-1e30, 1e29, "−1e+30"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[TICK_TEXT_SIZE];
+        format_tick(cases[i].value, cases[i].step, text);
+        assert_string_equal(text, cases[i].text);
+    }
+}
+
+int main(int argc, char **argv) {
+    choose_tests(argc, argv);
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(a_plan_has_each_cell_in_its_colour),
+        SANDBOXED(the_tiles_of_a_turned_grid_of_points_meet),
+        SANDBOXED(a_glb_reads_back_with_its_colours_and_values),
+        SANDBOXED(what_a_figure_cannot_show_is_refused_before_the_study),
+        cmocka_unit_test(the_scales_are_perceptually_even),
+        cmocka_unit_test(the_legend_keeps_to_its_panel_and_has_the_scale),
+        cmocka_unit_test(north_follows_the_flag_and_the_camera),
+        cmocka_unit_test(ticks_are_round_and_read_well),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
