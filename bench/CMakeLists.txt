@@ -23,3 +23,4 @@ foreach(name embree trees)
 endforeach()
 
 add_subdirectory(streaming)
+add_subdirectory(studies)

@@ -31,6 +31,13 @@ static inline void embree_occlude_coherent(const int *valid, RTCScene in, struct
     rtcOccluded8(valid, in, rays, &arguments);
 }
 
+static inline void embree_occlude_coherent_16(const int *valid, RTCScene in, struct RTCRay16 *rays) {
+    struct RTCOccludedArguments arguments;
+    rtcInitOccludedArguments(&arguments);
+    arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+    rtcOccluded16(valid, in, rays, &arguments);
+}
+
 #else
 
 typedef struct RTCIntersectContext embree_context;
@@ -50,6 +57,13 @@ static inline void embree_occlude_coherent(const int *valid, RTCScene in, struct
     rtcInitIntersectContext(&context);
     context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     rtcOccluded8(valid, in, &context, rays);
+}
+
+static inline void embree_occlude_coherent_16(const int *valid, RTCScene in, struct RTCRay16 *rays) {
+    embree_context context;
+    rtcInitIntersectContext(&context);
+    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    rtcOccluded16(valid, in, &context, rays);
 }
 
 #endif
