@@ -1,5 +1,5 @@
-// What is particular to the CPU device's sums over directions: its spans, its sites, and where its rays
-// start.
+// What is particular to the CPU device's sums over directions: its spans, sites and blockers, and where its
+// rays start.
 #include "../render/draw.h"
 #include "base/random.h"
 #include "render/sums/summer.h"
@@ -171,6 +171,58 @@ TEST(points_far_outside_see_all_but_the_model) {
         assert_near(points.totals[i], i < COUNT_OF(distances), 0);
 }
 
+#define FAN 256
+
+// The fan runs from the middle of a distant sheet to its edge, which it crosses in steps of a rounding.
+static void aim_at_edge(const affine *sheet, dvec3 from, sum_direction *fan) {
+    rng random = {5};
+    for (uint32_t i = 0; i < FAN; i++) {
+        dvec3 target = {i < 8 ? 0.9 : 1 + rng_between(&random, -1e-5, 2e-6), 0,
+                        rng_between(&random, -0.5, 0.5)};
+        kit_store(fan[i].toward, dvec3_normalize(dvec3_sub(affine_point(sheet, target), from)));
+        fan[i].weight = 1;
+    }
+}
+
+// A sum of one direction at one point has no earlier blocker to try.
+TEST(remembered_blockers_change_no_ray) {
+    scene s;
+    kit k = kit_begin(&s);
+    shape_plane(&k.shape, 1, 1);
+    uint32_t mesh = kit_mesh(&k, 0), material = kit_material(&k, paint_grey(1), 1);
+    dquat tilt = dquat_from_axis_angle(dvec3_normalize((dvec3){1, 2, 3}), 0.6);
+    affine sheet = affine_from_trs((dvec3){3, 27, -9}, tilt, (dvec3){2, 1, 5});
+    kit_place(&k, mesh, material, sheet);
+    kit_place(&k, mesh, material, shape_at(0, -5, 0));
+    scene_place(&s);
+    failure why;
+    summer *made = summer_create(test_device, &s, GNR_TRACER_AUTO, &why);
+    assert_non_null(made);
+
+    point_list p = {0};
+    for (int copy = 0; copy < 2; copy++)
+        add_point(&p, (dvec3){1.1, 0.3, 2.7}, (dvec3){0, 1, 0});
+    sum_direction fan[FAN];
+    aim_at_edge(&sheet, dvec3_from_doubles(p.positions), fan);
+    sum_job job = {.point_count = 1, .sum_count = 1, .positions = p.positions, .normals = p.normals};
+    job.results = &(sum_results){.totals = p.totals};
+    uint32_t one = 1, all = FAN;
+    float open = 0;
+    for (uint32_t i = 0; i < FAN; i++) {
+        job.sums = &(direction_sum){fan + i, &one, 1, false};
+        assert_true(summer_run(made, &job, &why));
+        open += p.totals[0];
+    }
+    assert_in_range(open, FAN / 16, FAN / 2);
+    job.point_count = 2;
+    job.sums = &(direction_sum){fan, &all, 1, false};
+    assert_true(summer_run(made, &job, &why));
+    assert_near(p.totals[0], open, 0);
+    assert_near(p.totals[1], open, 0);
+    summer_destroy(made);
+    scene_free(&s);
+}
+
 static int open_cpu_device(void **state) {
     (void)state;
     reopen_cpu_device(1);
@@ -184,6 +236,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(parts_that_lie_far_apart_are_each_exact),
         cmocka_unit_test(a_vast_triangle_lifts_only_the_points_on_it),
         cmocka_unit_test(points_far_outside_see_all_but_the_model),
+        cmocka_unit_test(remembered_blockers_change_no_ray),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_cpu_device, close_test_device);

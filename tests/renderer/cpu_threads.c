@@ -1,5 +1,7 @@
 // The CPU device's bytes depend only on the scene and the frame, and a frame can be watched and cancelled.
+// The same holds for its sums.
 #include "base/random.h"
+#include "render/sums/summer.h"
 #include "tabletop.h"
 
 #include <pthread.h>
@@ -218,6 +220,75 @@ TEST(a_cancelled_frame_fails_and_the_next_is_right) {
     }
 }
 
+#define SUM_POINTS 20
+#define SUM_DIRECTIONS 9000 // They fill more than one span.
+
+typedef struct sum_case {
+    double positions[SUM_POINTS][3];
+    float normals[SUM_POINTS][3];
+    sum_direction directions[SUM_DIRECTIONS];
+} sum_case;
+
+// The points lie on the ground, under the leaves and the panes. Few of the directions have a weight.
+static sum_case *make_sum_case(void) {
+    sum_case *c = zeroed(1, sizeof *c);
+    rng random = {18};
+    for (uint32_t i = 0; i < SUM_POINTS; i++) {
+        dvec3_store(c->positions[i], scattered(&random, 0, 0));
+        c->normals[i][1] = 1;
+    }
+    for (uint32_t i = 0; i < SUM_DIRECTIONS; i++) {
+        kit_store(c->directions[i].toward, dvec3_normalize(scattered(&random, 3, 5)));
+        c->directions[i].weight = i % 32 == 0 ? 0.1f : 0;
+    }
+    return c;
+}
+
+// `results` has the totals, the least and the most.
+static bool sum_some(summer *s, const sum_case *c, uint32_t first, uint32_t count, watch *w,
+                     float results[3][SUM_POINTS], failure *why) {
+    static const uint32_t run_ends[] = {100, 500, SUM_DIRECTIONS};
+    sum_job job = {.point_count = count,
+                   .sum_count = 1,
+                   .positions = c->positions[first],
+                   .normals = c->normals[first],
+                   .sums = &(direction_sum){c->directions, run_ends, COUNT_OF(run_ends), true},
+                   .results = &(sum_results){results[0] + first, results[1] + first, results[2] + first},
+                   .progress = w ? take_progress : NULL,
+                   .user = w};
+    return summer_run(s, &job, why);
+}
+
+static summer *start_summer(uint32_t threads) {
+    reopen_cpu_device(threads);
+    failure why;
+    summer *s = summer_create(test_device, &clutter, GNR_TRACER_AUTO, &why);
+    assert_non_null(s);
+    return s;
+}
+
+TEST(a_sum_depends_on_no_thread_other_point_or_cancelled_run) {
+    sum_case *c = make_sum_case();
+    float alone[3][SUM_POINTS], together[3][SUM_POINTS];
+    failure why;
+    summer *s = start_summer(1);
+    for (uint32_t i = 0; i < SUM_POINTS; i++)
+        assert_true(sum_some(s, c, i, 1, NULL, alone, &why));
+    summer_destroy(s);
+
+    s = start_summer(7);
+    watch w = {.caller = pthread_self()};
+    assert_false(sum_some(s, c, 0, SUM_POINTS, &w, together, &why));
+    assert_string_equal(why.message, "the study was cancelled");
+    assert_int_equal(w.calls, 1);
+    w.goes_on = true;
+    assert_true(sum_some(s, c, 0, SUM_POINTS, &w, together, &why));
+    assert_false(w.is_wrong);
+    assert_memory_equal(together, alone, sizeof alone);
+    summer_destroy(s);
+    free(c);
+}
+
 static int draw_expected(void **state) {
     (void)state;
     clutter = make_clutter();
@@ -239,6 +310,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(an_earlier_frame_changes_no_byte),
         cmocka_unit_test(progress_rises_on_the_callers_thread),
         cmocka_unit_test(a_cancelled_frame_fails_and_the_next_is_right),
+        cmocka_unit_test(a_sum_depends_on_no_thread_other_point_or_cancelled_run),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, draw_expected, free_expected);

@@ -23,8 +23,10 @@ void cpu_pose_vertices(const pose_push *job, u32 first, u32 end);
 void cpu_morph_values(const morph_push *job, u32 first, u32 end);
 
 // These are Embree's filter functions. Every mesh needs the first, and those that are not opaque the second.
+// The others need the third, if rays are to say what stopped them.
 void cpu_filter_nearest(const struct RTCFilterFunctionNArguments *arguments);
 void cpu_filter_shadows(const struct RTCFilterFunctionNArguments *arguments);
+void cpu_name_blockers(const struct RTCFilterFunctionNArguments *arguments);
 
 #ifdef __cplusplus
 }

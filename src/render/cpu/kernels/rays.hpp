@@ -58,9 +58,10 @@ using shadow_rays = columns<shadow_ray, MOST_RAYS>;
 
 // Gives the share of the light that is left at the end of each ray, or 0 for one that is not traced. It
 // writes whole runs. Returns whether any ray met tinted glass, and sets the elements of `met_tint` of those
-// that did, unless that is null.
+// that did, unless that is null. A ray that an opaque triangle stops names it in `blockers`, if that is not
+// null and the instances are not shaded.
 bool trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
-                   float *light, uint *met_tint = nullptr);
+                   float *light, uint *met_tint = nullptr, uvec2 *blockers = nullptr);
 
 // Returns the transform from an instance's object space to trace space.
 inline std::array<vec4, 3> placement_of(const cpu_world &world, uint instance) {

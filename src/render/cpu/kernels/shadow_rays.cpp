@@ -11,6 +11,7 @@ struct shadow_query {
     const shadow_rays *rays;
     float *light;
     uint *met_tint;
+    uvec2 *blockers;
     bool has_met_tint;
 
     // These are of the current packet. The rays may have different octants in the world and in an instance.
@@ -142,9 +143,20 @@ void cpu_filter_shadows(const RTCFilterFunctionNArguments *arguments) {
     q.may_repeat |= has_dimmed && !share_an_octant(a.ray, a.N, q.valid);
 }
 
+void cpu_name_blockers(const RTCFilterFunctionNArguments *arguments) {
+    const RTCFilterFunctionNArguments a = *arguments;
+    const shadow_query &q = *reinterpret_cast<shadow_query *>(a.context);
+    if (q.blockers == nullptr)
+        return;
+    uvec2 id = filtered_triangle(*q.world, a);
+    for (uint lane = 0; lane < a.N; lane++)
+        if (a.valid[lane] != 0)
+            q.blockers[RTCRayN_id(a.ray, a.N, lane)] = id;
+}
+
 bool trace_shadows(const cpu_world &world, shadow_kind kind, uint count, const shadow_rays &rays,
-                   float *light, uint *met_tint) {
-    shadow_query q = {{}, &world, kind, &rays, nullptr, nullptr, false, nullptr, false, false};
+                   float *light, uint *met_tint, uvec2 *blockers) {
+    shadow_query q = {{}, &world, kind, &rays, nullptr, nullptr, blockers, false, nullptr, false, false};
     q.light = light;
     q.met_tint = met_tint;
     if (world.packet_width == 8)

@@ -1,5 +1,6 @@
 // Sums what is open of many directions at a point. A packet is one point's rays in close directions, so it is
 // coherent however far apart the points lie.
+#include "render/cpu/kernels/blockers.hpp"
 #include "render/cpu/kernels/packets.hpp"
 
 namespace glsl {
@@ -8,11 +9,13 @@ namespace glsl {
 
 namespace {
 
-constexpr uint WIDEST_PACKET = 8;
+constexpr uint PACKET = 8;
+
+template <typename T> using per_ray = std::array<T, PACKET>;
 
 // Halves the directions across their longest axis, again and again, as a k-d tree does.
 void sort_directions(cpu_direction *first, uint count) {
-    while (count > WIDEST_PACKET / 2) {
+    while (count > PACKET / 2) {
         vec3 lo(1), hi(-1);
         for (uint i = 0; i < count; i++) {
             lo = min(lo, first[i].toward);
@@ -20,7 +23,7 @@ void sort_directions(cpu_direction *first, uint count) {
         }
         vec3 size = hi - lo;
         int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-        uint half = WIDEST_PACKET / 2;
+        uint half = PACKET / 2;
         while (2 * half < count)
             half *= 2;
         std::nth_element(first, first + half, first + count,
@@ -31,90 +34,124 @@ void sort_directions(cpu_direction *first, uint count) {
     }
 }
 
-struct lift_query {
-    const cpu_world *world;
-    uint mask;
-    vec3 position;
-    float lift;
+// A ray with no weight is not traced.
+struct packet {
+    per_ray<float> x, y, z, weights;
 };
 
-bool clear_triangle(RTCPointQueryFunctionArguments *arguments) {
-    lift_query &q = *static_cast<lift_query *>(arguments->userPtr);
-    uint index =
-        q.world->members.at[q.world->first_members.at[arguments->context->instID[0]] + arguments->geomID];
-    const mesh_instance &instance = q.world->instances.at[index];
-    const caster_record &caster = q.world->casters.at[index];
-    if ((caster.mask & q.mask) == 0)
-        return false;
-    std::array<vec4, 3> rows = placement_of(*q.world, index);
-    uvec3 corners = instance.triangles.at[arguments->primID];
-    triangle_point p = on_triangle(corners, positions_of(instance, corners), rows, caster.inverse_rows,
-                                   abs(vec3(rows[0].w, rows[1].w, rows[2].w)) + abs(q.position));
-    p.from_eye = p.to_camera = vec3(0);
-    float offset = dot(ray_origin(p, vec3(0), max3(abs(q.position)), 0), p.normal);
-    vec3 first = p.first - q.position, lo = first + min(min(p.edge1, p.edge2), 0),
-         hi = first + max(max(p.edge1, p.edge2), 0);
-    // The point may lie as far behind the triangle as its rays must start in front.
-    if (max3(max(lo, -hi)) <= offset && abs(dot(p.normal, first)) <= offset)
-        q.lift = max(q.lift, 2 * offset);
+// Returns how many rays have a weight.
+FORMULA uint aim_packet(const cpu_span &span, std::size_t first, vec3 normal, packet &p) {
+    float least_factor = span.weighs_by_cosine ? 0 : 1;
+    uint count = 0;
+    VECTOR_LOOP for (std::size_t i = 0; i < PACKET; i++) {
+        p.x[i] = span.x[first + i];
+        p.y[i] = span.y[first + i];
+        p.z[i] = span.z[first + i];
+        float cosine = dot(normal, vec3(p.x[i], p.y[i], p.z[i]));
+        p.weights[i] = span.weights[first + i] * (cosine > 0 ? max(min(cosine, 1.0f), least_factor) : 0);
+        count += p.weights[i] > 0 ? 1 : 0;
+    }
+    return count;
+}
+
+// Returns whether known blockers stop all the rays. `found` gets those that stop any.
+FORMULA bool is_blocked(const packet &p, wedge_cache &wedges, std::array<const blocker_list *, 2> known,
+                        blocker_list &found) {
+    per_ray<int> is_open;
+    VECTOR_LOOP for (std::size_t i = 0; i < PACKET; i++) is_open[i] = int(p.weights[i] > 0);
+    for (const blocker_list *list : known) {
+        for (uint index = 0; index < list->count; index++) {
+            const wedge w = wedges[list->ids[index]];
+            int counts = 0; // The low byte counts the rays that it stops, and the next those that are left.
+            VECTOR_LOOP for (std::size_t i = 0; i < PACKET; i++) {
+                int stops = is_within(w, vec3(p.x[i], p.y[i], p.z[i])) & is_open[i];
+                is_open[i] ^= stops;
+                counts += stops + (is_open[i] << 8);
+            }
+            if ((counts & 0xff) != 0)
+                add_blocker(found, list->ids[index]);
+            if (counts >> 8 == 0)
+                return true;
+        }
+    }
     return false;
 }
 
-// `lights` has red. The rays that met tinted glass are traced for green and blue, and then have their
-// luminance there. Returns how many they are.
-uint add_colors(const cpu_world &world, uint mask, uint count, shadow_rays &rays, const uint *met_tint,
-                float *lights) {
-    std::array<uint, MOST_RAYS> traced;
-    uint kept = 0;
-    for (uint i = 0; i < count; i++) {
-        rays.set(kept, rays[i]);
-        traced[kept] = i;
-        kept += met_tint[i];
-    }
-    std::array<float, MOST_RAYS> greens, blues;
-    trace_shadows(world, {mask, true, true, 1}, kept, rays, greens.data());
-    trace_shadows(world, {mask, true, true, 2}, kept, rays, blues.data());
-    for (uint i = 0; i < kept; i++)
-        lights[traced[i]] = share_of_color(vec3(lights[traced[i]], greens[i], blues[i]));
-    return kept;
-}
-
-// Multiplies the weights of some directions by the light that comes from them. Returns how many rays it
-// traced.
-uint dim_weights(const cpu_world &world, uint mask, const cpu_span &span, uint first, uint count, vec3 origin,
-                 float *weights) {
+// Multiplies the weights by the light that arrives, and returns how many channels it traced. It takes the
+// whole packet, since the order in which a ray meets panes, and so their rounding, depends on the other rays.
+uint trace_packet(const cpu_world &world, uint mask, vec3 origin, packet &p, blocker_list &found) {
     shadow_rays rays;
-    std::array<float, MOST_RAYS> lights;
-    std::array<uint, MOST_RAYS> met_tint;
-    uint traced = 0;
-    std::size_t padded = (count + RUN - 1) / RUN * RUN;
-    VECTOR_LOOP for (std::size_t i = 0; i < padded; i++) {
-        vec3 toward(span.x[first + i], span.y[first + i], span.z[first + i]);
-        rays.set(i, {origin, toward, weights[i] > 0 ? INFINITY : -1});
-        traced += weights[i] > 0 ? 1 : 0;
-        met_tint[i] = 0;
+    VECTOR_LOOP for (std::size_t i = 0; i < PACKET; i++)
+        rays.set(i, {origin, vec3(p.x[i], p.y[i], p.z[i]), p.weights[i] > 0 ? INFINITY : -1});
+    per_ray<float> lights, greens, blues;
+    per_ray<uvec2> blockers = {};
+    bool is_tinted =
+        trace_shadows(world, {mask, true, true, 0}, PACKET, rays, lights.data(), nullptr, blockers.data());
+    if (is_tinted) {
+        trace_shadows(world, {mask, true, true, 1}, PACKET, rays, greens.data());
+        trace_shadows(world, {mask, true, true, 2}, PACKET, rays, blues.data());
+        for (uint i = 0; i < PACKET; i++)
+            lights[i] = share_of_color(vec3(lights[i], greens[i], blues[i]));
     }
-    // Embree takes no ray from so far away that the whole scene is a speck.
-    if (traced == 0 || !is_valid_ray(origin * world.scale, vec3(1), 0, 0))
-        return traced;
-    if (trace_shadows(world, {mask, true, true, 0}, count, rays, lights.data(), met_tint.data()))
-        traced += 2 * add_colors(world, mask, count, rays, met_tint.data(), lights.data());
-    VECTOR_LOOP for (std::size_t i = 0; i < count; i++) weights[i] *= lights[i];
-    return traced;
+    uint names = 0;
+    VECTOR_LOOP for (std::size_t i = 0; i < PACKET; i++) {
+        p.weights[i] *= lights[i];
+        names |= blockers[i].x;
+    }
+    for (uint i = 0; i < PACKET && names != 0; i++)
+        if (blockers[i].x != 0)
+            add_blocker(found, blockers[i]);
+    return is_tinted ? 3 : 1;
 }
 
-cpu_span_sum add_up(const cpu_span &span, const float *weights) {
-    std::array<double, MOST_SPAN_DIRECTIONS> runs;
-    std::fill_n(runs.begin(), span.run_count, 0);
-    for (uint i = 0; i < span.count; i++)
-        runs[span.directions[i].run] += double(weights[i]);
+// Each run has a sum. A span with one run has a sum for each ray of a packet, so that no addition waits for
+// the last.
+using run_sums = std::array<double, MOST_SPAN_DIRECTIONS>;
+
+FORMULA void add_packet(const cpu_span &span, std::size_t first, const packet &p, run_sums &sums) {
+    if (span.run_count == 1)
+        VECTOR_LOOP for (std::size_t i = 0; i < PACKET; i++) sums[i] += double(p.weights[i]);
+    else
+        for (std::size_t i = 0; i < PACKET; i++)
+            sums[span.runs[first + i]] += double(p.weights[i]);
+}
+
+cpu_span_sum add_up(const cpu_span &span, run_sums &sums) {
+    for (uint i = 1; i < PACKET && span.run_count == 1; i++)
+        sums[0] += sums[i];
     cpu_span_sum sum = {0, INFINITY, 0};
     for (uint run = 0; run < span.run_count; run++) {
-        sum.total += runs[run];
-        sum.least = min(sum.least, float(runs[run]));
-        sum.most = max(sum.most, float(runs[run]));
+        sum.total += sums[run];
+        sum.least = min(sum.least, float(sums[run]));
+        sum.most = max(sum.most, float(sums[run]));
     }
     return sum;
+}
+
+// `earlier` has each packet's blockers at the point before, and gets this point's.
+cpu_span_sum sum_at(const cpu_world &world, uint mask, const cpu_span &span, cpu_point point,
+                    blocker_list *earlier, uint64_t &rays) {
+    // Embree takes no ray from so far away that the whole scene is a speck.
+    bool is_in_reach = is_valid_ray(point.position * world.scale, vec3(1), 0, 0);
+    run_sums sums;
+    std::fill_n(sums.begin(), max(span.run_count, PACKET), 0);
+    wedge_cache wedges(world, point.position);
+    const blocker_list none = {}, *beside = &none;
+    for (uint first = 0; first < span.count; first += PACKET) {
+        packet p;
+        uint count = aim_packet(span, first, point.normal, p);
+        if (count == 0)
+            continue;
+        blocker_list &own = earlier[first / PACKET], found = {};
+        if (!is_in_reach || own.count + beside->count == 0 || !is_blocked(p, wedges, {&own, beside}, found)) {
+            count *= is_in_reach ? trace_packet(world, mask, point.position, p, found) : 1;
+            add_packet(span, first, p, sums);
+        }
+        own = found;
+        beside = &own;
+        rays += count;
+    }
+    return add_up(span, sums);
 }
 
 } // namespace
@@ -126,39 +163,17 @@ void cpu_sort_span(cpu_span *span) {
         span->x[i] = d.toward.x;
         span->y[i] = d.toward.y;
         span->z[i] = d.toward.z;
+        span->runs[i] = d.run;
         span->weights[i] = i < span->count ? d.weight : 0;
     }
 }
 
-void cpu_lift_point(const cpu_world *world, u32 mask, float placing_size, cpu_point *point) {
-    lift_query q = {world, mask, point->position, 0};
-    vec4 scaled = vec4(q.position, (max3(abs(q.position)) + placing_size) * 0x1p-19f) * world->scale;
-    if (!is_valid_ray(scaled.xyz(), vec3(1), 0, 0))
-        return;
-    RTCPointQuery ball = {scaled.x, scaled.y, scaled.z, 0, scaled.w};
-    RTCPointQueryContext context;
-    rtcInitPointQueryContext(&context);
-    rtcPointQuery(scene_at(world->everything), &ball, &context, clear_triangle, &q);
-    point->position += point->normal * q.lift;
-}
-
 uint64_t cpu_sum_span(const cpu_world *world, u32 mask, const cpu_span *span, u32 count,
                       const cpu_point *points, cpu_span_sum *sums) {
-    std::array<float, MOST_SPAN_DIRECTIONS> weights;
-    std::size_t padded = (span->count + RUN - 1) / RUN * RUN;
-    float least_factor = span->weighs_by_cosine ? 0 : 1;
+    std::array<blocker_list, MOST_SPAN_DIRECTIONS / PACKET> earlier = {};
     uint64_t rays = 0;
-    for (uint index = 0; index < count; index++) {
-        const cpu_point point = points[index];
-        VECTOR_LOOP for (std::size_t i = 0; i < padded; i++) {
-            float cosine = dot(point.normal, vec3(span->x[i], span->y[i], span->z[i]));
-            weights[i] = span->weights[i] * (cosine > 0 ? max(min(cosine, 1.0f), least_factor) : 0);
-        }
-        for (uint first = 0; first < span->count; first += MOST_RAYS)
-            rays += dim_weights(*world, mask, *span, first, min(MOST_RAYS, span->count - first),
-                                point.position, weights.data() + first);
-        sums[index] = add_up(*span, weights.data());
-    }
+    for (uint i = 0; i < count; i++)
+        sums[i] = sum_at(*world, mask, *span, points[i], earlier.data(), rays);
     return rays;
 }
 

@@ -23,6 +23,7 @@ typedef struct cpu_span {
     // cpu_sort_span fills these, in an order that keeps close directions together.
     float x[MOST_SPAN_DIRECTIONS], y[MOST_SPAN_DIRECTIONS], z[MOST_SPAN_DIRECTIONS];
     float weights[MOST_SPAN_DIRECTIONS];
+    u32 runs[MOST_SPAN_DIRECTIONS];
 } cpu_span;
 
 // It is in trace space, and its normal has unit length.

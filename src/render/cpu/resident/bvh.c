@@ -90,6 +90,8 @@ static bool add_triangles(const cpu_bvh *b, blas *to, uint32_t instance, const v
     rtcSetGeometryIntersectFilterFunction(triangles, cpu_filter_nearest);
     if (b->instances->casters[instance + 1].alpha)
         rtcSetGeometryOccludedFilterFunction(triangles, cpu_filter_shadows);
+    else if (!b->instances->are_shaded)
+        rtcSetGeometryOccludedFilterFunction(triangles, cpu_name_blockers);
     rtcCommitGeometry(triangles);
     rtcAttachGeometry(to->scene, triangles);
     rtcReleaseGeometry(triangles);

@@ -118,7 +118,8 @@ static bool add_instance(holdings *h, cpu_instances *all, uint32_t index, parts 
 
 bool cpu_instances_create(holdings *h, const scene *s, uint32_t threads, bool are_shaded,
                           cpu_instances *all) {
-    *all = (cpu_instances){.s = s, .threads = threads, .occluders = describe_occluders(s)};
+    *all = (cpu_instances){
+        .s = s, .threads = threads, .are_shaded = are_shaded, .occluders = describe_occluders(s)};
     all->materials = are_shaded ? cpu_hold_materials(h, s, threads) : NULL;
     parts shared = {0};
     uint32_t count = s->instance_count;

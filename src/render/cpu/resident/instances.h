@@ -17,7 +17,7 @@ typedef struct cpu_instances {
     const scene *s;
     uint32_t threads;
     occluder *occluders;
-    bool has_tints;
+    bool are_shaded, has_tints;
     cpu_instance *each;
 
     // Instance i has the element i + 1 of these.
@@ -29,7 +29,7 @@ typedef struct cpu_instances {
     cpu_deformer **unposed; // Scratch space for an update.
 
     // These follow the materials that animations change.
-    material_record *materials; // It is null if they only cast shadows.
+    material_record *materials; // It is null unless they are shaded.
     alpha_maps maps;
     alpha_source **animated_alphas; // An instance's element is null unless it owns one. So is the array, if
                                     // the scene has no property.

@@ -15,7 +15,7 @@
 
 #define MOST_SPAN_SUMS (1u << 18) // Of a round. It also bounds the points of a group.
 #define MOST_SPANS 64u            // Of a round.
-#define RAYS_A_TASK (1u << 16)
+#define RAYS_A_TASK (1u << 17)
 #define MOST_TASK_POINTS 256u
 #define PROGRESS_SECONDS 0.02
 
