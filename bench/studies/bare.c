@@ -82,8 +82,8 @@ void bare_destroy(bare_study *b) {
     free(b);
 }
 
-bool bare_ignores_glass(const bare_study *b) {
-    return may_have_glass(&b->scene);
+bool bare_is_approximate(const bare_study *b) {
+    return may_have_glass(&b->scene) || b->flat.has_cutouts;
 }
 
 // A lane has a sensor and a sun, and a weight of 0 if it lacks either.

@@ -15,8 +15,8 @@ bare_study *bare_create(const gnr_load_desc *source, const gnr_study_desc *desc,
                         failure *why);
 void bare_destroy(bare_study *b);
 
-// Whether its scene may have glass, which it takes to be clear or solid.
-bool bare_ignores_glass(const bare_study *b);
+// It takes glass to be clear or solid, and reads the nearest texel of a cut-out.
+bool bare_is_approximate(const bare_study *b);
 
 // Only the tracing is timed. The sensors are put in order, and their rays' origins found, beforehand.
 bool bare_run(const bare_study *b, bare_packet shape, const sensor_set *set, float *hours, double *seconds,

@@ -252,7 +252,7 @@ static void print_rows(race *r, const char *scene, const char *set_name, const s
     const contestant *baseline = find_baseline(r);
     for (contestant *c = r->contestants; c < r->contestants + r->contestant_count; c++) {
         double apart = difference(r, c->results, baseline->results, set->count);
-        r->disagrees |= !(apart <= MOST_DIFFERENCE) && !(r->bare && bare_ignores_glass(r->bare));
+        r->disagrees |= !(apart <= MOST_DIFFERENCE) && (baseline->study || !bare_is_approximate(r->bare));
         printf("| %-7s | %-8s | %8u | %7.3f | %-12s | %7.3f | %7.1f | %7.1f | %5.2f | ", scene, set_name,
                set->count, set->spacing, c->name, c->seconds, (double)c->rays / 1e6,
                (double)c->rays / 1e6 / c->seconds, c->seconds / baseline->seconds);

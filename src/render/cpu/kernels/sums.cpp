@@ -169,10 +169,10 @@ void cpu_sort_span(cpu_span *span) {
 }
 
 uint64_t cpu_sum_span(const cpu_world *world, u32 mask, const cpu_span *span, u32 count,
-                      const cpu_point *points, cpu_span_sum *sums) {
+                      const cpu_point *points, cpu_span_sum *sums, bool (*goes_on)(void *user), void *user) {
     std::array<blocker_list, MOST_SPAN_DIRECTIONS / PACKET> earlier = {};
     uint64_t rays = 0;
-    for (uint i = 0; i < count; i++)
+    for (uint i = 0; i < count && goes_on(user); i++)
         sums[i] = sum_at(*world, mask, *span, points[i], earlier.data(), rays);
     return rays;
 }

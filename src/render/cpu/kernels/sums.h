@@ -42,9 +42,10 @@ void cpu_sort_span(cpu_span *span);
 // by terms that are larger than its own size, the point's coordinates and `placing_size`.
 void cpu_lift_point(const cpu_world *world, u32 mask, float placing_size, cpu_point *point);
 
-// Writes a sum for each point, which does not depend on the other points. Returns how many rays it traced.
+// Writes a sum for each point, which does not depend on the other points. Returns how many rays it took.
+// It asks `goes_on` before each point.
 uint64_t cpu_sum_span(const cpu_world *world, u32 mask, const cpu_span *span, u32 count,
-                      const cpu_point *points, cpu_span_sum *sums);
+                      const cpu_point *points, cpu_span_sum *sums, bool (*goes_on)(void *user), void *user);
 
 #ifdef __cplusplus
 }

@@ -56,21 +56,22 @@ struct summing {
     double last_report; // Only the caller's thread uses it.
 };
 
-static void report_progress(summing *s) {
-    if (!s->batch->job->progress || s->is_cancelled || seconds_now() - s->last_report < PROGRESS_SECONDS)
-        return;
-    s->is_cancelled = !sum_batch_report(s->batch, (double)s->pairs_done / (s->pair_count + 1), s->why);
-    s->last_report = seconds_now();
+// On the caller's thread, it reports progress when that is due.
+static bool goes_on(void *data) {
+    summing *s = data;
+    if (s->batch->job->progress && pthread_equal(pthread_self(), s->caller) && !s->is_cancelled &&
+        seconds_now() - s->last_report >= PROGRESS_SECONDS) {
+        s->is_cancelled = !sum_batch_report(s->batch, (double)s->pairs_done / (s->pair_count + 1), s->why);
+        s->last_report = seconds_now();
+    }
+    return !s->is_cancelled;
 }
 
 static void work(void *data, uint32_t worker) {
     (void)worker;
     summing *s = data;
-    for (uint32_t task = s->next_task++; task < s->task_count && !s->is_cancelled; task = s->next_task++) {
+    for (uint32_t task = s->next_task++; task < s->task_count && goes_on(s); task = s->next_task++)
         s->task(s, task);
-        if (pthread_equal(pthread_self(), s->caller))
-            report_progress(s);
-    }
 }
 
 static bool run_tasks(summing *s, uint32_t count, task_function *task) {
@@ -79,8 +80,7 @@ static bool run_tasks(summing *s, uint32_t count, task_function *task) {
     s->next_task = 0;
     uint32_t workers = min_u32(s->owner->instances.threads, count);
     gn_parallel_for(workers, workers, work, s);
-    report_progress(s);
-    return !s->is_cancelled;
+    return goes_on(s);
 }
 
 static dvec3 position_of(const sum_job *job, uint32_t index) {
@@ -105,7 +105,7 @@ static void sum_span(summing *s, uint32_t task) {
     uint32_t tasks_of_span = divide_up(s->count, s->task_points), span = task / tasks_of_span;
     uint32_t first = task % tasks_of_span * s->task_points, count = min_u32(s->task_points, s->count - first);
     s->rays += cpu_sum_span(&s->owner->bvh.world, MASK_OF_SUNS, &s->spans[span], count, s->points + first,
-                            s->span_sums + (size_t)span * s->count + first);
+                            s->span_sums + (size_t)span * s->count + first, goes_on, s);
     s->pairs_done += (uint64_t)count * s->spans[span].count;
 }
 
@@ -180,8 +180,8 @@ static bool run(summer *base, const sum_batch *batch, failure *why) {
         s.pair_count += (double)batch->count * direction_count_of(sum);
         most_directions = max_u32(most_directions, direction_count_of(sum));
     }
-    s.span_capacity = min_u32(min_u32(MOST_SPAN_SUMS / most_points, MOST_SPANS),
-                              most_directions / MOST_SPAN_DIRECTIONS + 1);
+    uint32_t most_spans = min_u32(MOST_SPAN_SUMS / most_points, MOST_SPANS);
+    s.span_capacity = 1 + min_u32(most_spans - 1, most_directions / MOST_SPAN_DIRECTIONS);
     s.indices = malloc(most_points * sizeof *s.indices);
     s.points = malloc(most_points * sizeof *s.points);
     s.running = malloc(most_points * sizeof *s.running);
