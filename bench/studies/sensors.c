@@ -22,9 +22,12 @@ static gnr_sensors *fit_grid(gnr_scene *scene, gnr_grid_desc *desc, uint32_t wan
                              failure *why) {
     desc->spacing = FIRST_SPACING;
     for (int tries = 1;; tries++) {
+        uint32_t before = *count;
         gnr_sensors *grid = create_grid(scene, desc, count, why);
         double share = (double)*count / wanted;
-        if (share == 0 || (share >= 1 && (share < SURPLUS * SURPLUS || tries >= MOST_TRIES)))
+        // Small faces each keep a sensor, however wide the spacing.
+        bool is_stuck = tries >= MOST_TRIES || (*count <= before && *count * SURPLUS > before);
+        if (share == 0 || (share >= 1 && (share < SURPLUS * SURPLUS || is_stuck)))
             return grid;
         gnr_destroy_sensors(grid);
         desc->spacing *= share < 1 && tries >= MOST_TRIES ? share / SURPLUS : sqrt(share / SURPLUS);
