@@ -1,5 +1,6 @@
 #include "sensors.h"
 
+#include "base/linear.h"
 #include "base/random.h"
 
 #include <math.h>
@@ -9,6 +10,7 @@
 #define PLANE_HEIGHT 1.5
 #define FIRST_SPACING 4
 #define MOST_TRIES 6
+#define SLIDE 0.001  // In spacings.
 #define SURPLUS 1.02 // A grid is aimed this far over the count, and then thinned.
 
 static gnr_sensors *create_grid(gnr_scene *scene, const gnr_grid_desc *desc, uint32_t *count, failure *why) {
@@ -45,6 +47,16 @@ static void swap(sensor_set *set, size_t a, size_t b) {
     }
 }
 
+// A sensor may lie exactly in a wall that crosses its own face, and then rounding chooses its side. Sliding
+// it along the face lets the tracers agree.
+static void slide_off_creases(sensor_set *set) {
+    for (size_t i = 0; i < set->count; i++) {
+        dvec3 along = dvec3_cross(dvec3_from_floats(set->normals + 3 * i), (dvec3){0.48, 0.64, 0.6});
+        dvec3 position = dvec3_from_doubles(set->positions + 3 * i);
+        dvec3_store(set->positions + 3 * i, dvec3_add(position, dvec3_scale(along, SLIDE * set->spacing)));
+    }
+}
+
 static bool read_grid(gnr_sensors *grid, sensor_set *set, failure *why) {
     gnr_sensor_range range = gnr_default_sensor_range();
     range.count = set->count;
@@ -70,6 +82,7 @@ bool sensor_set_create(gnr_scene *scene, const char *name, uint32_t count, doubl
     gnr_destroy_sensors(grid);
     if (!ok)
         return false;
+    slide_off_creases(set);
     if (spacing == 0) {
         for (uint64_t i = 0; i < count; i++)
             swap(set, i, i * set->count / count);
