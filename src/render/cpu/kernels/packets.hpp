@@ -96,6 +96,10 @@ inline uvec2 filtered_triangle(const cpu_world &world, const RTCFilterFunctionNA
             RTCHitN_primID(arguments.hit, arguments.N, lane)};
 }
 
+inline uint queried_instance(const cpu_world &world, const RTCPointQueryFunctionArguments &arguments) {
+    return world.members.at[world.first_members.at[arguments.context->instID[0]] + arguments.geomID];
+}
+
 inline vec3 weights_of_hit(const RTCFilterFunctionNArguments &arguments, uint lane) {
     float u = RTCHitN_u(arguments.hit, arguments.N, lane), v = RTCHitN_v(arguments.hit, arguments.N, lane);
     return {1 - u - v, u, v};

@@ -89,8 +89,7 @@ struct clearance_query {
 // Shrinking the query to nothing ends it.
 bool check_clearance(RTCPointQueryFunctionArguments *arguments) {
     clearance_query &q = *static_cast<clearance_query *>(arguments->userPtr);
-    uint index =
-        q.world->members.at[q.world->first_members.at[arguments->context->instID[0]] + arguments->geomID];
+    uint index = queried_instance(*q.world, *arguments);
     const mesh_instance &instance = q.world->instances.at[index];
     const caster_record &caster = q.world->casters.at[index];
     std::array<vec4, 3> rows = placement_of(*q.world, index);

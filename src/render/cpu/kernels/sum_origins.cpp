@@ -17,8 +17,7 @@ struct lift_query {
 
 bool clear_triangle(RTCPointQueryFunctionArguments *arguments) {
     lift_query &q = *static_cast<lift_query *>(arguments->userPtr);
-    uint index =
-        q.world->members.at[q.world->first_members.at[arguments->context->instID[0]] + arguments->geomID];
+    uint index = queried_instance(*q.world, *arguments);
     const mesh_instance &instance = q.world->instances.at[index];
     const caster_record &caster = q.world->casters.at[index];
     if ((caster.mask & q.mask) == 0)
