@@ -6,6 +6,9 @@ foreach(topic measures models scenes)
     gnomon_test(study_${topic} LIBRARIES study_test_support BOTH_DEVICES)
 endforeach()
 
+gnomon_test(sensor_files LIBRARIES gnomon::render gltf_test_support)
+gnomon_test(sensor_grids LIBRARIES gnomon_study gltf_test_support)
+
 pkg_check_modules(ERFA REQUIRED IMPORTED_TARGET erfa)
 gnomon_test(sun_position LIBRARIES gnomon_study PkgConfig::ERFA)
 gnomon_test(sun_times LIBRARIES cli_test_support)

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #define SEPARATORS ";,\t "
 #define LONGEST_QUOTE 40
@@ -25,6 +26,14 @@ static uint32_t count_numbers(const record *r) {
     return count;
 }
 
+// Returns what follows the # of a comment, or null for another line.
+static const char *comment_of(const char *text) {
+    const char *at = record_skip_lead(text);
+    while (*at == ' ' || *at == '\t')
+        at++;
+    return *at == '#' ? at + 1 : NULL;
+}
+
 // ---- Before the first sensor ----
 
 // Tries each separator, and returns the header that names the most columns.
@@ -39,13 +48,17 @@ static header best_header(const char *text, const char *end, record *r) {
     return best;
 }
 
+static bool is_nan(const char *word) {
+    return strncasecmp(word, "nan", 3) == 0 && strchr(SEPARATORS, word[3]);
+}
+
 // A title may hold a date, but a line that starts with a number, or holds three, is meant for a sensor.
 static bool is_prose(field line) {
     uint32_t words = 0, numbers = 0;
     bool is_in_word = false;
     for (const char *at = line.text; at < line.text + line.length; at++) {
         bool is_gap = strchr(SEPARATORS "\"({[", *at) || (!is_in_word && strchr("+-.", *at));
-        if (!is_gap && !is_in_word && *at >= '0' && *at <= '9')
+        if (!is_gap && !is_in_word && ((*at >= '0' && *at <= '9') || is_nan(at)))
             numbers += words == 0 ? 3 : 1;
         words += !is_gap;
         is_in_word = !is_gap;
@@ -158,12 +171,11 @@ static bool learn(dialect *d, const char *text, const char *end, record *r, fail
 
 // Returns whether the line is a title or a header, and keeps what it names.
 static bool take_preamble(dialect *d, const char *text, const char *end, record *r) {
-    const char *lead = record_skip_lead(text);
-    bool is_comment = *lead == '#';
-    header h = best_header(is_comment ? lead + 1 : text, end, r),
-           *kept = is_comment ? &d->commented_header : &d->header;
+    const char *comment = comment_of(text);
+    header h = best_header(comment ? comment : text, end, r),
+           *kept = comment ? &d->commented_header : &d->header;
     record_split(text, end, '\n', r);
-    if (!is_comment && h.named_count < SENSOR_COLUMNS && !is_prose(r->fields[0]))
+    if (!comment && h.named_count < SENSOR_COLUMNS && !is_prose(r->fields[0]))
         return false;
     if (h.named_count >= 3 && h.named_count >= kept->named_count)
         *kept = h;
@@ -247,12 +259,16 @@ static bool check_comment(dialect *d, const char *text, const char *end, sensor_
 bool dialect_read_line(dialect *d, const char *text, const char *end, sensor_line *line, failure *why) {
     record *r = &line->record;
     line->has_sensor = false;
-    if (!d->separator && take_preamble(d, text, end, r))
-        return true;
+    bool is_comment = comment_of(text) != NULL;
+    if (!d->separator && take_preamble(d, text, end, r)) {
+        dialect trial = *d;
+        bool may_be_sensor = is_comment && d->header.named_count > 0 && learn(&trial, text, end, r, why);
+        record_split(text, end, '\n', r);
+        return !may_be_sensor || check_comment(&trial, text, end, line, why);
+    }
     if (!d->separator && !learn(d, text, end, r, why))
         return false;
-    const char *lead = record_skip_lead(text);
-    if (lead[strspn(lead, " \t")] == '#')
+    if (is_comment)
         return check_comment(d, text, end, line, why);
     record_split(text, end, d->separator, r);
     if (r->filled_count == 0 && !r->has_stray_quote)

@@ -71,10 +71,11 @@ static bool read_block(const sensor_file *f, block_reader *r, block *b, block *n
     *next = (block){b->offset, b->line, .first_sensor = b->first_sensor};
     b->checksum = 0;
     for (; at < end && at < r->bytes + BLOCK_BYTES; at = r->line.record.next) {
-        if (!dialect_read_line(&r->dialect, at, end, &r->line, why))
+        bool ok = dialect_read_line(&r->dialect, at, end, &r->line, why);
+        if (r->line.record.next > end && size == WINDOW_BYTES && (ok || r->line.record.line_count == 1))
+            ok = FAIL(why, "is longer than %d bytes", RECORD_MOST_BYTES);
+        if (!ok)
             return FAIL(why, "line %" PRIu64 ": %s", next->line, why->message);
-        if (r->line.record.next > end && size == WINDOW_BYTES)
-            return FAIL(why, "line %" PRIu64 ": is longer than %d bytes", next->line, RECORD_MOST_BYTES);
         if (!r->doubtful_line && dialect_is_in_doubt(&r->dialect))
             r->doubtful_line = next->line;
         next->line += r->line.record.line_count;

@@ -3,11 +3,18 @@
 #include "stage/sight/posed.h"
 #include "study/sensors/grid/grid.h"
 
-#define KEY_STEPS 1e6 // Transforms that differ by less than one part in this many mostly share a key.
+// Transforms mostly share a key if they differ by less than one part in this many.
+#define FINE_STEPS 1e6
+// A detailed mesh at many sizes and tilts, such as a tree, is a crowd. Those that differ by less than one
+// part in so many share their cells, or else time and memory would follow every copy's triangles.
+#define CROWD_STEPS 25
+#define CROWD_TRIANGLES 256
+#define CROWD_LAYOUTS 64
 
 typedef struct sharing_key {
     uint32_t mesh, cut_out_material, deformed_instance; // These choose the sheet.
     int32_t axes[3][4];                                 // The direction and the length of each.
+    int32_t shape[3][2]; // Their angles and ratios, so that only a turn and an even scale can differ.
     uint32_t covering;
 } sharing_key;
 
@@ -32,42 +39,70 @@ static affine unshifted(const scene *s, affine placement) {
                                dvec3_sub(affine_column(&placement, 3), s->origin));
 }
 
-// Takes out the turn that brings the first of the mesh's axes that is not steep to face along X.
-static affine stand_upright(covering *c) {
-    c->cosine = 1;
-    c->sine = 0;
-    for (int i = 0; i < 3; i++) {
-        dvec3 axis = affine_column(&c->world_from_mesh, i);
-        double level = hypot(axis.x, axis.z);
-        if (level > 0.6 * fabs(axis.y)) {
-            c->cosine = axis.x / level;
-            c->sine = axis.z / level;
-            break;
-        }
+// Takes out the place, and the turn that brings the first of the mesh's axes that is not steep to face along
+// X.
+static affine stand_upright(const affine *world_from_mesh) {
+    dvec3 axis = {1, 0, 0};
+    for (int i = 2; i >= 0; i--) {
+        dvec3 own = affine_column(world_from_mesh, i);
+        axis = hypot(own.x, own.z) > 0.6 * fabs(own.y) ? own : axis;
     }
-    affine turn_back = {{{c->cosine, 0, c->sine, 0}, {0, 1, 0, 0}, {-c->sine, 0, c->cosine, 0}}};
-    affine upright = affine_multiply(&turn_back, &c->world_from_mesh);
+    double cosine = axis.x / hypot(axis.x, axis.z), sine = axis.z / hypot(axis.x, axis.z);
+    affine turn_back = {{{cosine, 0, sine, 0}, {0, 1, 0, 0}, {-sine, 0, cosine, 0}}};
+    affine upright = affine_multiply(&turn_back, world_from_mesh);
     upright.m[0][3] = upright.m[1][3] = upright.m[2][3] = 0;
     return upright;
 }
 
-static sharing_key key_of(const scene *s, covering *c, uint32_t index) {
+static sharing_key key_of(const sensor_grid *g, const scene *s, uint32_t index, double steps) {
+    const covering *c = &g->coverings.at[index];
     const scene_instance *instance = &s->instances[c->instance];
     sharing_key key = {instance->mesh, may_be_clear(s, instance) ? instance->material : SCENE_NONE,
                        posed_deforms(s, instance) ? c->instance : SCENE_NONE, .covering = index};
-    affine upright = stand_upright(c);
+    affine upright = stand_upright(&c->world_from_mesh);
     for (int i = 0; i < 3; i++) {
-        double length = dvec3_length(affine_column(&upright, i));
+        dvec3 axis = affine_column(&upright, i), next = affine_column(&upright, (i + 1) % 3);
+        double length = dvec3_length(axis), next_length = dvec3_length(next);
         for (int k = 0; k < 3; k++)
-            key.axes[i][k] = (int32_t)lround(upright.m[k][i] / length * KEY_STEPS);
-        key.axes[i][3] = (int32_t)lround(log(length) * KEY_STEPS);
+            key.axes[i][k] = (int32_t)lround(upright.m[k][i] / length * steps);
+        key.axes[i][3] = (int32_t)lround(log(length) * steps);
+        key.shape[i][0] = (int32_t)lround(dvec3_dot(axis, next) / length / next_length * FINE_STEPS);
+        key.shape[i][1] = (int32_t)lround(log(next_length / length) * FINE_STEPS);
     }
     return key;
 }
 
+static bool starts_sheet(const sharing_key *keys, size_t index) {
+    return index == 0 || compare_words(&keys[index - 1], &keys[index], offsetof(sharing_key, axes));
+}
+
+static bool starts_layout(const sharing_key *keys, size_t index) {
+    return index == 0 || compare_words(&keys[index - 1], &keys[index], offsetof(sharing_key, covering));
+}
+
+// Sorts the coverings' keys so that those that share follow each other. Returns the count of sheets.
+static size_t sort_keys(const sensor_grid *g, const scene *s, sharing_key *keys) {
+    size_t count = g->coverings.count, sheets = 0;
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = key_of(g, s, i, FINE_STEPS);
+    qsort(keys, count, sizeof *keys, by_key);
+    for (size_t first = 0, end; first < count; first = end, sheets++) {
+        size_t layouts = 1;
+        for (end = first + 1; end < count && !starts_sheet(keys, end); end++)
+            layouts += starts_layout(keys, end);
+        if (layouts <= CROWD_LAYOUTS || s->meshes[keys[first].mesh].triangle_count <= CROWD_TRIANGLES)
+            continue;
+        for (size_t i = first; i < end; i++)
+            keys[i] = key_of(g, s, keys[i].covering, CROWD_STEPS);
+        qsort(keys + first, end - first, sizeof *keys, by_key);
+    }
+    return sheets;
+}
+
 // The sheets have room, so that the layouts can point to them.
-static bool add_layout(sensor_grid *g, covering *c) {
-    layout l = {&g->sheets.at[g->sheets.count - 1], stand_upright(c), .spacing = g->spacing};
+static bool add_layout(sensor_grid *g, const covering *c) {
+    layout l = {&g->sheets.at[g->sheets.count - 1], stand_upright(&c->world_from_mesh),
+                .spacing = g->spacing};
     return LIST_ADD(g->layouts, l);
 }
 
@@ -80,23 +115,25 @@ static bool add_sheet(sensor_grid *g, const scene *s, covering *c) {
     return ok;
 }
 
+static void take_last_layout(const sensor_grid *g, covering *c) {
+    c->layout = (uint32_t)g->layouts.count - 1;
+    g->layouts.at[c->layout].user_count++;
+    affine mesh_from_upright = affine_inverse(&g->layouts.at[c->layout].upright_from_mesh);
+    c->world_from_upright = affine_multiply(&c->world_from_mesh, &mesh_from_upright);
+    c->scale = cbrt(fabs(affine_determinant(&c->world_from_upright)));
+}
+
 static bool share_layouts(sensor_grid *g, const scene *s, sharing_key *keys) {
-    size_t count = g->coverings.count, sheets = 0;
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] = key_of(s, &g->coverings.at[i], i);
-    qsort(keys, count, sizeof *keys, by_key);
-    for (size_t i = 0; i < count; i++)
-        sheets += i == 0 || compare_words(&keys[i - 1], &keys[i], offsetof(sharing_key, axes));
-    bool ok = LIST_RESERVE(g->sheets, sheets);
-    for (size_t i = 0; ok && i < count; i++) {
+    size_t sheets = sort_keys(g, s, keys);
+    if (!LIST_RESERVE(g->sheets, sheets))
+        return false;
+    for (size_t i = 0; i < g->coverings.count; i++) {
         covering *c = &g->coverings.at[keys[i].covering];
-        if (i == 0 || compare_words(&keys[i - 1], &keys[i], offsetof(sharing_key, axes)))
-            ok = add_sheet(g, s, c);
-        if (ok && (i == 0 || compare_words(&keys[i - 1], &keys[i], offsetof(sharing_key, covering))))
-            ok = add_layout(g, c);
-        c->layout = (uint32_t)g->layouts.count - 1;
+        if ((starts_sheet(keys, i) && !add_sheet(g, s, c)) || (starts_layout(keys, i) && !add_layout(g, c)))
+            return false;
+        take_last_layout(g, c);
     }
-    return ok;
+    return true;
 }
 
 // Returns false for an instance that a scale of 0 has put out of sight.
@@ -148,6 +185,8 @@ bool grid_cover_plane(sensor_grid *g, const scene *s, const char *const *surface
     covering c = {
         .instance = GNR_NONE,
         .surface_name = "plane",
+        .world_from_upright = affine_identity(),
+        .scale = 1,
         .world_from_mesh = {{{size.x, 0, 0, bounds.lo.x}, {0, 1, 0, height}, {0, 0, size.z, bounds.lo.z}}}};
     return (LIST_RESERVE(g->sheets, 1) && sheet_make_square(&g->sheets.at[g->sheets.count++]) &&
             add_layout(g, &c) && LIST_ADD(g->coverings, c)) ||

@@ -32,7 +32,7 @@ static bool count_patch(cutter *c, const layout *l, patch *p) {
     if (!cutter_cut(c, l, p))
         return false;
     p->cell_count = (uint32_t)c->cell_ends.count;
-    if (p->cell_count > 0 && 2 * p->cell_count <= p->member_count)
+    if (p->cell_count > 0 && p->cell_count <= (l->user_count > 1 ? 4.0 : 0.5) * p->member_count)
         p->cells = malloc(p->cell_count * sizeof *p->cells);
     for (uint32_t i = 0; p->cells && i < p->cell_count; i++)
         p->cells[i] = cutter_cell(c, i);

@@ -11,7 +11,8 @@ typedef struct covering {
     uint32_t first_sensor;
     const char *surface_name; // It is the scene's, and is needed only until the surfaces are numbered.
     affine world_from_mesh;
-    double cosine, sine; // Of the turn from the upright space to the world.
+    affine world_from_upright; // It turns directions, and scales them evenly by `scale`, which is near 1.
+    double scale;
 } covering;
 
 typedef struct sensor_grid {

@@ -1,10 +1,12 @@
 // Chooses the charts of a layout.
+#include "base/integers.h"
 #include "study/sensors/grid/faces.h"
 #include "study/sensors/grid/polygon.h"
 
 #include <float.h>
 
-#define LEVEL_SINE 0.05  // A roof that falls by less, to drain, has its rows along its edges.
+#define LEVEL_SINE 0.05 // A roof that falls by less, to drain, has its rows along its edges.
+#define PLUMB_SINE 0.01f
 #define MOST_SNAP 0.01   // Of a cell.
 #define PIECES_A_CELL 16 // Long, thin triangles count as a cell for every so many pieces that they make.
 
@@ -103,6 +105,13 @@ static bool facet_stands_alone(const layout *l, const flat_face *face, const vie
     return is_flat && (share >= 1.0 / 8 || (fill >= 0.6 && (share >= 1.0 / 32 || cells >= 64)));
 }
 
+// Walls, floors and panels stand plumb, lie level, or are rectangles with a level edge. Leaves do not.
+static bool is_set_square(const flat_face *face, const view *v, vec3 normal) {
+    dvec3 size = dvec3_sub(v->bounds.hi, v->bounds.lo);
+    return fabsf(normal.y) < PLUMB_SINE || hypotf(normal.x, normal.z) < PLUMB_SINE ||
+           face->area >= 0.99 * size.x * size.y;
+}
+
 // Returns the side that a normal is nearest to: up, down, and then along X and Z. Up and down win ties.
 static int side_of(vec3 n) {
     if (fabsf(n.y) >= 0.999f * fabsf(n.x) && fabsf(n.y) >= 0.999f * fabsf(n.z))
@@ -122,9 +131,12 @@ static bool chart_face(layout *l, const face_set *set, const flat_face *face, ch
         view v = view_of_face(set, face, members);
         chart c = chart_of(l, &v);
         double fill = cells / c.size[0] / c.size[1];
-        goes_whole = !face->is_facet && c.size[0] == 1 && c.size[1] == 1;
-        if (face->is_facet ? facet_stands_alone(l, face, &v, cells, fill)
-                           : set->faces.count == 1 || cells >= 2 || fill >= (goes_whole ? 0.5 : 0.25))
+        bool is_square = is_set_square(face, &v, set->normals[triangles[0]]);
+        uint32_t span = max_u32(c.size[0], c.size[1]);
+        goes_whole = !face->is_facet && (span == 1 || (!is_square && span == 2 && cells <= 2));
+        // Edges add cells, so a small face stands alone only if it fills a fair share of its own.
+        bool is_worth = is_square ? cells >= 2 || fill >= (span == 1 ? 0.5 : 0.25) : cells >= 8;
+        if (face->is_facet ? facet_stands_alone(l, face, &v, cells, fill) : is_worth || set->faces.count == 1)
             return layout_add_chart(l, &c, members, face->count);
     }
     member_list *side = &sides[side_of(set->normals[triangles[0]])];

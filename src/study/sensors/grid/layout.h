@@ -20,7 +20,7 @@ typedef struct chart {
 
 typedef struct chart_member {
     uint32_t triangle;
-    // A face that is smaller than a cell goes whole to the cell that holds the centre of this triangle of it.
+    // A face about as small as a cell goes whole to the cell that holds the centre of this triangle of it.
     // With SCENE_NONE the lattice cuts the triangle.
     uint32_t home;
 } chart_member;
@@ -41,7 +41,7 @@ typedef struct patch {
     size_t first_member;
     uint32_t member_count, chart;
     uint32_t first_cell, cell_count;
-    grid_cell *cells; // They are kept only where the triangles outnumber them.
+    grid_cell *cells; // They are kept only where they are few for the triangles, and else null.
 } patch;
 
 typedef struct layout {
@@ -52,6 +52,7 @@ typedef struct layout {
     double rounding; // How far the floats of the mesh may have moved a vertex.
     double demand;   // An estimate of the count of cells.
     double area;
+    uint32_t user_count; // Of the instances that share it.
     uint64_t cell_count;
     LIST_OF(chart) charts;
     LIST_OF(patch) patches;

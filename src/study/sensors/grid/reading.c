@@ -25,7 +25,7 @@ static span span_at(const sensor_grid *g, uint32_t sensor, uint32_t end) {
 
 // Adding 0 turns -0 into 0.
 static dvec3 turned(const covering *c, dvec3 v) {
-    return (dvec3){c->cosine * v.x - c->sine * v.z + 0.0, v.y + 0.0, c->sine * v.x + c->cosine * v.z + 0.0};
+    return dvec3_add(dvec3_normalize(affine_direction(&c->world_from_upright, v)), (dvec3){0, 0, 0});
 }
 
 static void store(const gnr_sensor_range *range, size_t index, const covering *c, grid_cell cell) {
@@ -36,7 +36,7 @@ static void store(const gnr_sensor_range *range, size_t index, const covering *c
         memcpy(range->normals + 3 * index, (float[]){(float)n.x, (float)n.y, (float)n.z}, sizeof(float[3]));
     }
     if (range->areas)
-        range->areas[index] = cell.area;
+        range->areas[index] = (float)(cell.area * c->scale * c->scale);
     if (range->surfaces)
         range->surfaces[index] = c->surface;
 }
