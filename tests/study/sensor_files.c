@@ -107,6 +107,8 @@ TEST(a_line_that_could_be_misread_is_named_with_its_cause) {
         {"P1 1 2 3\n" CLEAN, "line 1: has only 3 numbers"},
         {"nan nan nan nan nan nan\n" CLEAN, "line 1: x is 'nan', which is not a finite"},
         {"1e16 2 3 0 1 0\n", "line 1: x is 1e+16, past the limit"},
+        {"1,2,3,0,1,0\n#DIV/0!,2,3,0,1,0\n", "line 2: x is '#DIV/0!', which is not a number"},
+        {"#N/A;#N/A;#N/A;0;1;0\n", "line 1: x is '#N/A'"},
         {"1;;3;0;1;0\n", "line 1: y is empty"},
         {"1.234,5;2;3;0;1;0\n", "line 1: x is '1.234,5', which has thousands separators"},
         {"1;2;3;0;1;0\n1;2 345;3;0;1;0\n", "line 2: y is '2 345', which has thousands separators"},

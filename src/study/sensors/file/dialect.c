@@ -26,12 +26,21 @@ static uint32_t count_numbers(const record *r) {
     return count;
 }
 
+// A spreadsheet writes #N/A or #VALUE!, in its own language, where a formula fails.
+static bool is_failed_cell(const char *at) {
+    if (*at != '#')
+        return false;
+    size_t length = strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?");
+    bool is_error = at[length] == '!' || at[length] == '?' || (at[1] == 'N' && length <= 3 && length > 1);
+    return is_error && at[1 + length] != '\0' && strchr(",;\t", at[1 + length]);
+}
+
 // Returns what follows the # of a comment, or null for another line.
 static const char *comment_of(const char *text) {
     const char *at = record_skip_lead(text);
     while (*at == ' ' || *at == '\t')
         at++;
-    return *at == '#' ? at + 1 : NULL;
+    return *at == '#' && !is_failed_cell(at) ? at + 1 : NULL;
 }
 
 // ---- Before the first sensor ----
@@ -63,7 +72,7 @@ static bool is_prose(field line) {
         words += !is_gap;
         is_in_word = !is_gap;
     }
-    return numbers < 3;
+    return numbers < 3 && !is_failed_cell(line.text);
 }
 
 // The first separator that gives six numbers wins. If none does, the nearest gives the clearest message.
