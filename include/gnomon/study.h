@@ -88,17 +88,18 @@ typedef struct gnr_sensor_file_desc {
     bool is_z_up;     // The file's (x, y, z) is the scene's (x, z, -y).
 } gnr_sensor_file_desc;
 
+// Checks the whole file, and keeps it open to read ranges from. It must not be rewritten meanwhile.
 GNR_API gnr_sensors *gnr_load_sensors(const gnr_sensor_file_desc *desc, char *error);
 
 typedef struct gnr_grid_desc {
     uint32_t size;
-    double spacing; // The side of a cell, in the scene's units.
+    double spacing; // The side of a cell, in the scene's units. It defaults to 1.
     // The surfaces to cover, named as in gnr_load_desc.hidden. With none it is the whole scene.
     uint32_t name_count;
     const char *const *names;
     // Unless it is NAN, the default, the grid is a level plane at this Y that spans those surfaces.
     double plane_height;
-    uint32_t threads;
+    uint32_t threads; // That make and read the grid, counting the caller. 0 uses one per core.
 } gnr_grid_desc;
 
 // Covers the scene as it is now. The scene must outlive the grid. More may be added to it, which the grid
@@ -113,7 +114,7 @@ typedef struct gnr_sensors_info {
     uint32_t count;
     bool has_areas; // A grid's sensors have them, and a file's do not.
     uint32_t surface_count;
-    const char *const *surface_names; // A file has one surface.
+    const char *const *surface_names; // A file has one surface, and so has a level plane.
 } gnr_sensors_info;
 
 GNR_API bool gnr_get_sensors_info(const gnr_sensors *sensors, gnr_sensors_info *info, char *error);
@@ -128,6 +129,8 @@ typedef struct gnr_sensor_range {
     uint32_t *surfaces; // Indices of `surface_names`.
 } gnr_sensor_range;
 
+// Makes the sensors as they are asked for, in a time that follows the range. They are the same whatever the
+// ranges and the threads, and any number of threads may read at once.
 GNR_API bool gnr_read_sensors(gnr_sensors *sensors, const gnr_sensor_range *range, char *error);
 
 // ---- Studies ----

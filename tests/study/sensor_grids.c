@@ -344,7 +344,7 @@ static void expect_sound_grid(uint32_t stride) {
     assert_true(grid_walk_pieces(got.grid, 0, got.count, tally_piece, tallies, &why));
     for (uint32_t i = 0; i < got.count; i += stride) {
         assert_near(tallies[i].area, got.areas[i], 1e-5 * got.areas[i] + 1e-8);
-        assert_true(tallies[i].holds_sensor && grid_covers_instance(got.grid, tallies[i].instance));
+        assert_true(tallies[i].holds_sensor && grid_covers_instance(got.grid, &built, tallies[i].instance));
         assert_true(is_on_a_front(i, &built.instances[tallies[i].instance]));
     }
     free(tallies);
@@ -443,7 +443,7 @@ TEST(a_level_plane_spans_the_surfaces) {
     take_survey(&built, desc);
     affine level = shape_at(5e5, 1.5, 4e6);
     expect_centres(&level, 100, 1e-9);
-    assert_false(grid_covers_instance(got.grid, 0));
+    assert_false(grid_covers_instance(got.grid, &built, 0));
 }
 
 TEST(too_fine_a_spacing_is_refused_from_the_area) {
