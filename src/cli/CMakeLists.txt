@@ -1,15 +1,23 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_library(gnomon_cli STATIC
-    commands/bench.c commands/devices.c commands/info.c commands/render.c commands/sun.c commands/view.c
+    commands/bench.c commands/devices.c commands/info.c commands/render.c commands/study.c commands/sun.c
+    commands/view.c
     files/batch.c files/film.c files/folders.c files/inputs.c files/labels.c files/mp4.c files/naming.c
     files/pattern.c files/stamps.c files/takes.c
     flags/colors.c flags/flags.c flags/help.c flags/options.c flags/recite.c flags/values.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
-    reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c)
+    reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c
+    study/columns.c study/doubts.c study/figures.c study/job.c study/outputs.c study/period.c study/report_json.c
+    study/report_text.c study/run.c study/site.c study/summary.c study/table.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gnomon_cli PUBLIC gnomon_host gnomon_atomic_file PkgConfig::JANSSON
-    PRIVATE gnomon_viewer_launch)
+    PRIVATE gnomon_digits gnomon_viewer_launch)
+
+enable_language(CXX)
+add_library(gnomon_digits STATIC study/digits.cpp)
+set_target_properties(gnomon_digits PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+target_link_libraries(gnomon_digits PRIVATE gnomon_base ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 
 add_subdirectory(study/figure)
 target_link_libraries(gnomon_cli PUBLIC gnomon_figure)

@@ -18,6 +18,8 @@ static int run(const options *o) {
         return command_view(o);
     else if (o->command == COMMAND_SUN)
         return command_sun(o);
+    else if (o->command == COMMAND_STUDY)
+        return command_study(o);
     else if (o->command == COMMAND_BENCH)
         return command_bench(o);
     else if (o->command == COMMAND_INFO)

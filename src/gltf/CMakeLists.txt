@@ -6,7 +6,7 @@ add_subdirectory(codecs/ktx2)
 
 add_library(gnomon_gltf STATIC
     gltf.c json.c names.c reader.c
-    io/container.c io/file.c io/references.c io/uri.c
+    io/container.c io/file.c io/formats.c io/references.c io/uri.c
     data/accessor.c data/buffer.c
     codecs/image_codec.c codecs/image_queue.c codecs/jpeg.c
     mesh/geometry.c mesh/primitive.c mesh/tangents.c

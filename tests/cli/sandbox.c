@@ -85,7 +85,8 @@ bool parse_line(const char *line, options *o, failure *why) {
 static bool draws(const char *program, const char *word) {
     const char *slash = strrchr(program, '/');
     return slash && strcmp(slash, "/gnomon") == 0 &&
-           (strcmp(word, "render") == 0 || strcmp(word, "bench") == 0 || strcmp(word, "view") == 0);
+           (strcmp(word, "render") == 0 || strcmp(word, "bench") == 0 || strcmp(word, "view") == 0 ||
+            strcmp(word, "study") == 0);
 }
 
 pid_t sandbox_start(const char *const *arguments) {

@@ -24,8 +24,8 @@ typedef struct outcome {
 void sandbox_choose_device(const char *name);
 void sandbox_choose_vulkan(void); // It keeps GNOMON_DEVICE, unless that is the CPU device.
 
-// `arguments` ends with null. One program runs at a time. Where the command is followed by `render`, `bench`
-// or `view`, the test's --device comes next, so that a later one overrules it.
+// `arguments` ends with null. One program runs at a time. Where the command is followed by `render`, `bench`,
+// `study` or `view`, the test's --device comes next, so that a later one overrules it.
 pid_t sandbox_start(const char *const *arguments);
 outcome sandbox_wait(pid_t program);
 

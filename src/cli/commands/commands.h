@@ -13,6 +13,7 @@ enum {
 // It loads the sky itself, so that its report covers that too.
 int command_render(options *o);
 
+int command_study(const options *o);
 int command_view(const options *o);
 int command_sun(const options *o);
 int command_bench(const options *o);

@@ -54,20 +54,33 @@ static bool add_scene_file(void *user, const char *path, const char *referrer) {
     return !in->is_out_of_memory;
 }
 
-bool inputs_gather(inputs *in, const options *o, failure *why) {
-    *in = (inputs){.by_inode = json_object(), .by_name = json_object(), .missing = json_object()};
-    for (uint32_t i = 0; i < o->scenes.count; i++) {
-        gnr_load_desc source = shot_source(o->scenes.words[i], &o->shot);
+static void add_scenes(inputs *in, word_list scenes, const shot_settings *settings) {
+    for (uint32_t i = 0; i < scenes.count; i++) {
+        gnr_load_desc source = shot_source(scenes.words[i], settings);
         // A scene whose own file has no usable path fails when its turn comes, and the others are still
         // drawn.
         gnr_list_files(&source, add_scene_file, in, NULL);
     }
-    const char *sky = shot_sky_source(&o->shot).path;
-    if (sky) {
-        failure description;
-        failure_set(&description, "the sky %s", sky);
-        in->is_out_of_memory |= !add_file(in, sky, description.message);
-    }
+}
+
+// A null path adds nothing.
+static void add_plain_file(inputs *in, const char *noun, const char *path) {
+    if (!path)
+        return;
+    failure description;
+    failure_set(&description, "the %s %s", noun, path);
+    in->is_out_of_memory |= !add_file(in, path, description.message);
+}
+
+bool inputs_gather(inputs *in, const options *o, failure *why) {
+    *in = (inputs){.by_inode = json_object(), .by_name = json_object(), .missing = json_object()};
+    const char *against = o->study.against;
+    add_scenes(in, o->scenes, &o->shot);
+    add_scenes(in, o->study.contexts, &o->shot);
+    add_scenes(in, (word_list){against != NULL, &against}, &o->shot);
+    add_plain_file(in, "sky", shot_sky_source(&o->shot).path);
+    add_plain_file(in, "weather", o->study.weather);
+    add_plain_file(in, "sensors", o->study.points);
     return !in->is_out_of_memory || FAIL(why, "out of memory");
 }
 

@@ -220,12 +220,12 @@ const flag flags[] = {
      INTO(STUDY, FLAG_TEXT, study.from)},
     {"to", "DATE", NULL, "The last day, which is included (default: the first)",
      INTO(STUDY, FLAG_TEXT, study.to)},
-    {"step", "MINUTES", NULL, "The time between the suns of sun-hours (default: " TEXT_OF(DEFAULT_STEP) ")",
-     INTO(STUDY, FLAG_NUMBER, study.step), WITHIN(0.01, 1440)},
+    {"step", "MINUTES", "5", "The time between the suns of sun-hours", INTO(STUDY, FLAG_NUMBER, study.step),
+     WITHIN(0.01, 1440)},
     {"weather", "FILE", NULL,
      "An EnergyPlus .epw file, for irradiation; it also gives the place and the clock",
      INTO(STUDY, FLAG_FILE, study.weather)},
-    {"albedo", "SHARE", NULL, "The share of light that the ground reflects, for irradiation (default: 0.2)",
+    {"albedo", "SHARE", "0.2", "The share of light that the ground reflects, for irradiation",
      INTO(STUDY, FLAG_SHARE, study.albedo), WITHIN(0, 1)},
     {"context", "FILE", NULL, "Surroundings that only cast shadows; may be repeated",
      INTO(STUDY, FLAG_FILES, study.contexts)},
@@ -253,6 +253,12 @@ const flag flags[] = {
      "Give the share of the area at or above a value, as in vsc=27; may be repeated (default column: the "
      "first measure)",
      INTO(STUDY, FLAG_WORDS, study.thresholds)},
+    {"column", "COLUMN", NULL,
+     "What a .png or .glb shows; repeat it for each one (default: the first measure, or its difference under "
+     "--against)",
+     INTO(STUDY, FLAG_WORDS, study.shown)},
+    {"range", "LOW,HIGH", NULL, "The ends of their scale of colours (default: it fits the results)",
+     INTO(STUDY, FLAG_SPAN, study.range), WITHIN(-FARTHEST, FARTHEST)},
     {"part", "I/N", NULL,
      "Measure the Ith of N equal runs of the sensors; %d in an output's name stands for I",
      INTO(STUDY, FLAG_PART, study.part), WITHIN(1, 1000000)},
@@ -326,5 +332,6 @@ const char *flag_value_text(const flag *f) {
 int flag_number_count(const flag *f) {
     return (f->kind == FLAG_NUMBER || f->kind == FLAG_ANGLE || f->kind == FLAG_SHARE ||
             f->kind == FLAG_SIZED) +
-           2 * (f->kind == FLAG_SUN || f->kind == FLAG_PLACE) + 3 * (f->kind == FLAG_POINT);
+           2 * (f->kind == FLAG_SUN || f->kind == FLAG_PLACE || f->kind == FLAG_SPAN) +
+           3 * (f->kind == FLAG_POINT);
 }

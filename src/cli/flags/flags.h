@@ -24,6 +24,7 @@ typedef enum flag_kind {
     FLAG_POINT,    // double[3], each within the limits
     FLAG_SIZE,     // uint32_t[2], each within the limits
     FLAG_RANGE,    // frame_range, within the limits
+    FLAG_SPAN,     // double[2], rising and within the limits
     FLAG_SUN,      // double[2]
     FLAG_PLACE,    // double[2]
     FLAG_BACKDROP, // backdrop

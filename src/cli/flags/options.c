@@ -228,6 +228,7 @@ void options_free(options *o) {
     free(o->shot.views.views);
     free(o->study.outputs.words);
     free(o->study.thresholds.words);
+    free(o->study.shown.words);
     free(o->study.surfaces.words);
     free(o->study.contexts.words);
     *o = (options){0};

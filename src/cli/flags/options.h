@@ -47,12 +47,12 @@ typedef struct study_part {
     uint32_t number, count; // The number runs from 1.
 } study_part;
 
-#define DEFAULT_STEP 5 // In minutes.
-
 // What only `study` takes.
 typedef struct study_options {
     axis_values measures; // Each is a gnr_measure, in the order that they were typed.
     word_list outputs, thresholds;
+    word_list shown; // The columns of the figures.
+    double range[2];
     study_part part;
 
     const char *from, *to, *weather;

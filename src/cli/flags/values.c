@@ -112,6 +112,11 @@ static bool parse_part(const flag *f, const char *text, study_part *part, failur
     return true;
 }
 
+static bool parse_span(const flag *f, const char *text, double *span, failure *why) {
+    return (parse_numbers(f, text, 2, span, why) && span[0] < span[1]) ||
+           FAIL(why, "a number and a higher one, such as 0,8");
+}
+
 static bool parse_rate(const flag *f, const char *text, frame_rate *rate, failure *why) {
     double n[MOST_NUMBERS] = {0, 1};
     int count = read_numbers(f, text, slashes, n);
@@ -260,6 +265,8 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
         return *text ? word_list_add(field, text, why) : FAIL(why, "%s", f->value);
     case FLAG_CHOICES:
         return parse_choices(f->choice, text, true, field, why);
+    case FLAG_SPAN:
+        return parse_span(f, text, field, why);
     case FLAG_PART:
         return parse_part(f, text, field, why);
     case FLAG_WORDS:

@@ -12,4 +12,7 @@ json_t *report_text(const char *text);
 // Prints a value on standard output, in ASCII alone. Null stands for a value that memory ran out for.
 bool report_print_json(const json_t *value, failure *why);
 
+// Writes the same to a file, whole or not at all.
+bool report_write_json(const json_t *value, const char *path, failure *why);
+
 #endif

@@ -1,6 +1,7 @@
 #include "gltf/io/container.h"
 
 #include "gltf/io/file.h"
+#include "gltf/io/formats.h"
 #include "gltf/json.h"
 
 #include <inttypes.h>
@@ -113,6 +114,11 @@ bool read_container(reader *r) {
     if (!read_part(r, 0, size < sizeof header ? size : sizeof header, &header))
         return false;
     bool binary = memcmp(header.magic, "glTF", 4) == 0;
+    // It is refused unread, since it may be large.
+    const foreign_format *format = binary || header.magic[0] == '{' ? NULL : find_foreign_format(r->path);
+    if (format)
+        return REFUSE(r, NULL, NULL, "is %s, not glTF; convert it to .glb with %s", format->name,
+                      format->remedy);
     return (binary ? read_binary(r, &header, size) : read_json(r, 0, size)) && check_version(r);
 }
 

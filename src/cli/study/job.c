@@ -1,0 +1,186 @@
+#include "cli/study/job.h"
+
+#include "base/clock.h"
+#include "base/integers.h"
+#include "cli/commands/commands.h"
+#include "cli/reports/progress.h"
+#include "cli/study/figures.h"
+#include "cli/study/table.h"
+#include "host/device.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool check_flags(const options *o, failure *why) {
+    const study_options *s = &o->study;
+    bool has_grid = !isnan(s->spacing);
+    if (s->measures.count == 0)
+        return FAIL(why, "'study' needs --measure, with one or more of %s", measure_choice.words);
+    if (s->points && has_grid)
+        return FAIL(why, "--points cannot go with --grid; run a study for each");
+    if (!has_grid && (s->surfaces.count > 0 || !isnan(s->plane)))
+        return FAIL(why, "%s goes with --grid SPACING", s->surfaces.count > 0 ? "--on" : "--plane");
+    if (!s->points && !has_grid)
+        return FAIL(why, "'study' needs sensors: give --grid SPACING or --points FILE");
+    if (o->skip_existing && o->json)
+        return FAIL(
+            why,
+            "--skip-existing cannot go with --json, since a skipped study has no summary; add -o FILE.json");
+    return true;
+}
+
+bool study_job_create(study_job *j, const options *o, failure *why) {
+    *j = (study_job){.options = o};
+    return check_flags(o, why) && columns_choose(&j->columns, &o->study, why) &&
+           period_read(&j->period, o, why) && outputs_name(&j->outputs, o, &j->columns, why);
+}
+
+void study_job_free(study_job *j) {
+    summary_free(&j->summary);
+    site_free(&j->site);
+    period_free(&j->period);
+    free(j->outputs.outputs);
+}
+
+// What a job holds only while it runs.
+typedef struct work {
+    study_job *job;
+    gnr_device *device;
+    gnr_study *studies[MOST_DESIGNS];
+    uint32_t sensor_count; // Of the part.
+    sensor_run run;
+    doubts doubts;
+    table *table;
+    figure_list figures;
+
+    double clock; // When the current stage began.
+    progress bar;
+    double done; // The sensors that have been measured, counted once for each design.
+} work;
+
+static void end_stage(work *w, double *seconds) {
+    double now = seconds_now();
+    *seconds += now - w->clock;
+    w->clock = now;
+}
+
+static bool open_device(work *w, failure *why) {
+    w->device = command_open_device(w->job->options, why);
+    if (!w->device)
+        return false;
+    w->job->device = device_info_of(w->device);
+    device_note_unused_gpu(&w->job->device);
+    return true;
+}
+
+static void choose_part(work *w) {
+    study_part part = w->job->options->study.part;
+    if (part.count == 0)
+        part = (study_part){1, 1};
+    uint64_t total = w->job->site.sensors_info.count;
+    w->job->first_sensor = (uint32_t)(total * (part.number - 1) / part.count);
+    w->sensor_count = (uint32_t)(total * part.number / part.count) - w->job->first_sensor;
+}
+
+static bool create_studies(work *w, failure *why) {
+    const study_job *j = w->job;
+    gnr_study_desc desc = period_describe_study(&j->period, j->options);
+    for (uint32_t i = 0; i < j->site.design_count; i++) {
+        w->studies[i] = gnr_create_study(w->device, j->site.designs[i], &desc, why->message);
+        if (!w->studies[i])
+            return false;
+    }
+    return true;
+}
+
+static bool create_table(work *w, failure *why) {
+    const study_job *j = w->job;
+    for (const study_output *o = j->outputs.outputs; o < j->outputs.outputs + j->outputs.count; o++) {
+        if (o->kind != OUTPUT_TABLE)
+            continue;
+        w->table = table_create(&(table_desc){o->path, &j->columns, &j->site.sensors_info,
+                                              j->options->study.is_z_up, j->options->shot.threads},
+                                why);
+        return w->table != NULL;
+    }
+    return true;
+}
+
+static bool load(work *w, failure *why) {
+    study_job *j = w->job;
+    const options *o = j->options;
+    if (!period_settle(&j->period, o, why) || !open_device(w, why) || !site_load(&j->site, o, why))
+        return false;
+    choose_part(w);
+    return figures_create(&w->figures, j, why) && doubts_start(&w->doubts, &j->site, o->study.is_z_up, why) &&
+           summary_create(&j->summary, &j->columns, j->site.sensors_info.surface_count, why) &&
+           run_create(&w->run, &j->columns, min_u32(w->sensor_count + 1, LONGEST_RUN), why) &&
+           create_studies(w, why) && create_table(w, why);
+}
+
+static bool show_progress(void *user, double share) {
+    work *w = user;
+    double total = (double)w->sensor_count * w->job->site.design_count;
+    progress_within_step(&w->bar, (w->done + share * w->run.sensors.count) / total);
+    return true;
+}
+
+static bool measure_run(work *w, failure *why) {
+    study_job *j = w->job;
+    if (!gnr_read_sensors(j->site.sensors, &w->run.sensors, why->message))
+        return false;
+    doubts_add(&w->doubts, &w->run.sensors);
+    end_stage(w, &j->loading_seconds);
+    for (uint32_t design = 0; design < j->site.design_count; design++) {
+        gnr_run_desc desc = run_describe(&w->run, (comparison)design);
+        desc.progress = w->bar.is_watched ? show_progress : NULL;
+        desc.user = w;
+        if (!gnr_run_study(w->studies[design], &desc, why->message))
+            return false;
+        w->done += desc.count;
+    }
+    end_stage(w, &j->measuring_seconds);
+    run_derive(&w->run, j->period.day_count);
+    figures_take(&w->figures, &w->run);
+    bool ok = summary_add(&j->summary, &w->run, why) && (!w->table || table_add(w->table, &w->run, why));
+    end_stage(w, &j->writing_seconds);
+    return ok;
+}
+
+static bool measure(work *w, failure *why) {
+    study_job *j = w->job;
+    bool ok = true;
+    w->bar = progress_begin(1, isatty(STDERR_FILENO));
+    for (uint32_t done = 0; ok && done < w->sensor_count; done += LONGEST_RUN) {
+        w->run.sensors.first = j->first_sensor + done;
+        w->run.sensors.count = min_u32(w->sensor_count - done, LONGEST_RUN);
+        ok = measure_run(w, why);
+    }
+    progress_end(&w->bar);
+    summary_finish(&j->summary);
+    doubts_explain(&w->doubts, &j->summary, &j->options->study, &j->doubt);
+    j->tracing = gnr_default_study_info();
+    for (uint32_t i = 0; ok && i < j->site.design_count; i++) {
+        uint64_t earlier_rays = j->tracing.rays;
+        ok = gnr_get_study_info(w->studies[i], &j->tracing, why->message);
+        j->tracing.rays += earlier_rays;
+    }
+    return ok;
+}
+
+bool study_job_run(study_job *j, failure *why) {
+    work w = {.job = j, .clock = seconds_now()};
+    bool ok = load(&w, why);
+    end_stage(&w, &j->loading_seconds);
+    ok = ok && measure(&w, why) && (!w.table || table_commit(w.table, why));
+    table_destroy(w.table);
+    run_free(&w.run);
+    for (int i = 0; i < MOST_DESIGNS; i++)
+        gnr_destroy_study(w.studies[i]);
+    ok = ok && figures_write(&w.figures, w.device, why);
+    end_stage(&w, &j->writing_seconds);
+    figures_free(&w.figures);
+    gnr_close_device(w.device);
+    return ok;
+}

@@ -1,0 +1,15 @@
+// A finished study's summary, for programs and for people.
+#ifndef GNOMON_CLI_STUDY_REPORT_H
+#define GNOMON_CLI_STUDY_REPORT_H
+
+#include "cli/study/job.h"
+
+#include <jansson.h>
+
+// It is null if memory runs out.
+json_t *study_report_json(const study_job *j);
+
+// Prints a few short tables on standard output.
+void study_report_print(const study_job *j);
+
+#endif
