@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <time.h>
 
 // One sun stands nearly overhead for one step of 24 hours, so a sensor gets either 24 or 0.
 #define AT_NOON "--measure=sun-hours", "--place=0,0", "--from=2026-03-21", "--step=1440"
@@ -344,7 +344,7 @@ TEST(a_signal_leaves_the_old_table_and_no_other) {
                                                    "--grid=0.001", "--threads=1", "-o", "t.csv", NULL});
     // The file that checks the folder comes first, but is gone at once.
     for (int sightings = 0, tries = 0; sightings < 10 && tries < 30000; tries++) {
-        usleep(2000);
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
         sightings = has_unfinished_table() ? sightings + 1 : 0;
     }
     assert_true(has_unfinished_table());
