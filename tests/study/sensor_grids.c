@@ -166,6 +166,17 @@ TEST(a_hole_along_the_cells_leaves_no_sliver_and_any_other_keeps_its_sensors_out
     }
 }
 
+TEST(fine_triangles_with_map_coordinates_in_their_floats_keep_their_area) {
+    shape_builder b = shape_begin();
+    add_floor(&b, 5e5, 5e6, 200.5, 0.5, 1);
+    for (int i = 0; i < 401; i++)
+        add_floor(&b, 5e5 + i / 2.0, 5e6 + 0.5, 0.5, 99.5, 1);
+    place(&b, affine_identity());
+    take_survey(&built, spaced(100));
+    assert_int_equal(got.count, 2);
+    assert_near(got.area, 20050, 0.1);
+}
+
 TEST(the_cells_are_centred_on_a_face_and_a_small_face_gets_one) {
     shape_builder b = shape_begin();
     add_floor(&b, 0, 0, 3.1, 1, 1);
@@ -514,6 +525,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         GRID_TEST(a_square_has_whole_cells_however_it_is_cut_turned_or_placed),
         GRID_TEST(a_hole_along_the_cells_leaves_no_sliver_and_any_other_keeps_its_sensors_out),
+        GRID_TEST(fine_triangles_with_map_coordinates_in_their_floats_keep_their_area),
         GRID_TEST(the_cells_are_centred_on_a_face_and_a_small_face_gets_one),
         GRID_TEST(each_slope_of_a_low_roof_has_its_own_rows),
         GRID_TEST(a_curved_surfaces_count_follows_its_area_and_not_its_triangles),

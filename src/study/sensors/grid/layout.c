@@ -60,7 +60,8 @@ static view view_of(const layout *l, dvec3 normal, dvec3 along, const chart_memb
 }
 
 // The lattice is centred on the bounds, so the cells at a rectangle's edges are at least half as wide as the
-// rest. A single row or column is fitted to the bounds, which keeps its precision at any spacing.
+// rest. It is fitted to bounds that rounding has made a little too wide, and so is a single row or column,
+// which then keeps its precision at any spacing.
 static chart chart_of(const layout *l, const view *v) {
     chart c = {0};
     double centre[3], extent[3];
@@ -71,7 +72,8 @@ static chart chart_of(const layout *l, const view *v) {
         if (axis < 2) {
             double slack = lesser(2 * l->rounding * scale, MOST_SNAP);
             c.size[axis] = (uint32_t)greater(ceil(extent[axis] * scale - slack), 1);
-            scale = c.size[axis] == 1 && extent[axis] > 0 ? 1 / extent[axis] : scale;
+            bool is_fitted = extent[axis] * scale > c.size[axis] || (c.size[axis] == 1 && extent[axis] > 0);
+            scale = is_fitted ? c.size[axis] / extent[axis] : scale;
             c.snap[axis] = c.size[axis] == 1 ? 0 : (float)slack;
             middle = c.size[axis] / 2.0;
         }

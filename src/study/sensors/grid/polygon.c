@@ -2,24 +2,30 @@
 
 #include "base/integers.h"
 
-static double snapped(const chart *c, int axis, double value) {
-    value = lesser(greater(value, 0), c->size[axis]);
-    double line = (uint32_t)(value + 0.5);
-    return fabs(value - line) <= c->snap[axis] ? line : value;
-}
-
 static double cross(lattice_point from, lattice_point a, lattice_point b) {
     return (a.at[0] - from.at[0]) * (b.at[1] - from.at[1]) - (a.at[1] - from.at[1]) * (b.at[0] - from.at[0]);
 }
 
+// A triangle that snapping would crush is left as it is, since its area would be lost.
 lattice_triangle chart_project(const chart *c, const sheet *s, uint32_t triangle) {
     lattice_triangle t;
+    lattice_point snapped[3];
     for (int i = 0; i < 3; i++) {
         dvec3 p = affine_point(&c->lattice_from_mesh, sheet_corner(s, triangle, i));
-        t.corners[i] = (lattice_point){{snapped(c, 0, p.x), snapped(c, 1, p.y)}};
+        for (int axis = 0; axis < 2; axis++) {
+            double value = lesser(greater(axis ? p.y : p.x, 0), c->size[axis]),
+                   line = (uint32_t)(value + 0.5);
+            t.corners[i].at[axis] = value;
+            snapped[i].at[axis] = fabs(value - line) <= c->snap[axis] ? line : value;
+        }
         t.depths[i] = p.z;
     }
     t.area = cross(t.corners[0], t.corners[1], t.corners[2]) / 2;
+    double snapped_area = cross(snapped[0], snapped[1], snapped[2]) / 2;
+    if (fabs(snapped_area - t.area) < fabs(t.area) / 2) {
+        memcpy(t.corners, snapped, sizeof snapped);
+        t.area = snapped_area;
+    }
     return t;
 }
 
