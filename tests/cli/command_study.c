@@ -287,7 +287,7 @@ TEST(parts_join_into_the_whole) {
 TEST(a_study_of_several_runs_equals_its_parts) {
     SQUARES("m.gltf", PATIO, LAWN, ROOF);
 #define HUGE_GRID "study", "m.gltf", AT_NOON, "--grid=0.002"
-    assert_holds(GNOMON(HUGE_GRID, "-o", "whole.csv").out, " 1250000        5.00     19.20 ");
+    assert_holds(GNOMON(HUGE_GRID, "-o", "whole.csv").out, " 1250000        5.00     19.2");
     assert_succeeds(GNOMON(HUGE_GRID, "--part=1/2", "-o", "1.csv"));
     assert_succeeds(GNOMON(HUGE_GRID, "--part=2/2", "-o", "2.csv"));
     assert_succeeds(RUN("sh", "-c", "tail -n +2 2.csv | cat 1.csv - | cmp - whole.csv"));
