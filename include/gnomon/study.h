@@ -71,8 +71,10 @@ typedef struct gnr_weather_info {
     const char *name; // Of the station, in UTF-8.
     double place[2];
     double utc_offset; // Of the file's clock, in hours. It has no summer time.
-    double
-        global_irradiation; // The file's own sum on level ground, in kWh/m^2. Of several years, their mean.
+    // The file's own sum on level ground, in kWh/m^2. Of several years, it is their mean.
+    double global_irradiation;
+    uint32_t first_date[2],
+        last_date[2]; // A month and a day. They span the year, unless the file holds less.
 } gnr_weather_info;
 
 GNR_API bool gnr_get_weather_info(const gnr_weather *weather, gnr_weather_info *info, char *error);

@@ -35,5 +35,8 @@ bool gnr_get_weather_info(const gnr_weather *weather, gnr_weather_info *info, ch
                             .utc_offset = weather->utc_offset};
     for (const weather_record *r = weather->records; r < weather->records + weather->record_count; r++)
         own.global_irradiation += weather_weigh(weather, r) * r->global;
+    const weather_record *last = &weather->records[weather->record_count - 1];
+    calendar_find_date(weather->is_partial ? weather->records[0].day : 0, own.first_date);
+    calendar_find_date(weather->is_partial ? last->day : CALENDAR_DAYS - 1, own.last_date);
     return GIVE(gnr_weather_info, &own, info);
 }

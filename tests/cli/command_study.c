@@ -32,7 +32,8 @@ static void write_squares(const char *path, const char *const *nodes, const char
             "'accessors':[{'bufferView':0,'componentType':5126,'count':6,'type':'VEC3','min':[0,0,0],"
             "'max':[1,0,1]}],'bufferViews':[{'buffer':0,'byteLength':72}],"
             "'buffers':[{'byteLength':72,'uri':'data:application/octet-stream;base64,"
-            "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAIA/AAAAAAAAAAAAAAAAAACAPwAAAAAAAIA/AACAPwAAAAAAAAAA'}]%s}",
+            "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAIA/AAAAAAAAAAAAAAAAAACAPwAAAAAAAIA/"
+            "AACAPwAAAAAAAAAA'}]%s}",
             document);
     fclose(stream);
     for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
@@ -63,8 +64,8 @@ static json_t *parsed(outcome o) {
 
 static void assert_tally(const json_t *surface, const char *name, double weight, double mean, double share) {
     double got[3];
-    assert_int_equal(json_unpack(json_object_get(surface, name), "{sF sF sF}", "weight", &got[0], "mean", &got[1],
-                                 "share_above", &got[2]),
+    assert_int_equal(json_unpack(json_object_get(surface, name), "{sF sF sF}", "weight", &got[0], "mean",
+                                 &got[1], "share_above", &got[2]),
                      0);
     if (fabs(got[0] - weight) > 1e-5 || fabs(got[1] - mean) > 1e-5 || fabs(got[2] - share) > 1e-5)
         fail_msg("%s: weight %g, mean %g, share %g", name, got[0], got[1], got[2]);
@@ -87,6 +88,7 @@ TEST(wrong_usage_names_the_remedy) {
         {HOURS "--from 2026-02-29", "--from 2026-02-29"},
         {HOURS "--from 2026-02-02 --to 2026-02-01", "comes before"},
         {HOURS "--from 2026-02-02 --to 03-01", "a year to both"},
+        {HOURS "--from 2000-01-01 --to 2030-01-01 --step 1", "lengthen --step"},
         {GRID "irradiation", "needs --weather"},
         {GRID "irradiation --weather w --from 02-30", "not a month and a day"},
         {GRID "irradiation --weather w --from 2026-06-01 --to 2027-06-01", "at most a year"},
@@ -143,7 +145,8 @@ TEST(days_follow_the_zone_or_else_the_longitude) {
     static const struct {
         const char *flags;
         double start, hours; // The first is in hours from that day's midnight at Greenwich.
-    } cases[] = {{"--place 40,-74", 5, 24}, {"--place 49,2", 0, 24}, {"--place 49,2 --zone Europe/Paris", -1, 23}};
+    } cases[] = {
+        {"--place 40,-74", 5, 24}, {"--place 49,2", 0, 24}, {"--place 49,2 --zone Europe/Paris", -1, 23}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char line[256];
         snprintf(line, sizeof line, GRID "sun-hours --from 2026-03-29 %s", cases[i].flags);
@@ -164,8 +167,12 @@ TEST(numbers_have_the_fewest_digits_that_read_back) {
     static const struct {
         double number;
         const char *text;
-    } cases[] = {{5e6, "5000000"}, {0.1 + 0.2, "0.30000000000000004"}, {-0.0, "0"}, {NAN, ""},
-                 {-1.2345678901234568e-5, "-0.000012345678901234568"}, {-1e-300, "-1e-300"}};
+    } cases[] = {{5e6, "5000000"},
+                 {0.1 + 0.2, "0.30000000000000004"},
+                 {-0.0, "0"},
+                 {NAN, ""},
+                 {-1.2345678901234568e-5, "-0.000012345678901234568"},
+                 {-1e-300, "-1e-300"}};
     char text[MOST_DIGITS + 1];
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         *digits_of_double(text, cases[i].number) = '\0';
@@ -179,20 +186,46 @@ TEST(a_table_gives_sensors_back_in_their_own_frame) {
     SQUARES("m.gltf", "'translation':[500000,20,-5400001]");
     write_text("p.pts", "500000.123456789 5400000.7 19.9 0 0 1\n500001.5 5400000.5 19.9 0 0 1\n"
                         "500001.5 5400000.5 19.9 0 0.6 -0.8\n");
-    assert_succeeds(GNOMON("study", "m.gltf", AT_NOON, "--to=2026-03-22", "--points=p.pts", "--up=z", "-o", "t.csv"));
-    assert_string_equal(text_of("t.csv"),
-                        "x,y,z,nx,ny,nz,sun_hours,sun_hours_daily_mean,sun_hours_daily_least,sun_hours_daily_most\n"
-                        "500000.123456789,5400000.7,19.9,0,0,1,0,0,0,0\n"
-                        "500001.5,5400000.5,19.9,0,0,1,48,24,24,24\n"
-                        "500001.5,5400000.5,19.9,0,0.6,-0.8,0,0,0,0\n");
+    assert_succeeds(
+        GNOMON("study", "m.gltf", AT_NOON, "--to=2026-03-22", "--points=p.pts", "--up=z", "-o", "t.csv"));
+    assert_string_equal(
+        text_of("t.csv"),
+        "x,y,z,nx,ny,nz,sun_hours,sun_hours_daily_mean,sun_hours_daily_least,sun_hours_daily_most\n"
+        "500000.123456789,5400000.7,19.9,0,0,1,0,0,0,0\n"
+        "500001.5,5400000.5,19.9,0,0,1,48,24,24,24\n"
+        "500001.5,5400000.5,19.9,0,0.6,-0.8,0,0,0,0\n");
+}
+
+TEST(the_weather_gives_the_place_the_clock_and_the_period) {
+    SQUARES("m.gltf", PATIO);
+    // Two overcast days, with 100 W/m^2 for six hours of each.
+    FILE *file = fopen("w.epw", "w");
+    fputs("LOCATION,Lhasa,-,CHN,-,0,29.7,91.1,8,3650\nDESIGN CONDITIONS,0\nTYPICAL/EXTREME PERIODS,0\n"
+          "GROUND TEMPERATURES,0\nHOLIDAYS/DAYLIGHT SAVINGS,No,0,0,0\nCOMMENTS 1,\nCOMMENTS 2,\n"
+          "DATA PERIODS,1,1,Data,Sunday,6/1,6/2\n",
+          file);
+    for (int i = 0; i < 48; i++) {
+        int light = i % 24 >= 11 && i % 24 < 17 ? 100 : 0;
+        fprintf(file, "1999,6,%d,%d,0,?,9,9,50,65000,0,0,300,%d,0,%d,0,0,0,0,0,0,0,0,0,0,9,9,0,0,0,0,0,0,0\n",
+                1 + i / 24, 1 + i % 24, light, light);
+    }
+    fclose(file);
+#define UNDER_WEATHER "study", "m.gltf", "--measure=irradiation,sun-hours", "--weather=w.epw", "--grid=1"
+    outcome o = GNOMON(UNDER_WEATHER);
+    assert_holds(o.out, "29.7\u00b0 N, 91.1\u00b0 E\n1 June to 2 June (2 days), on the clock of UTC+08:00");
+    assert_holds(o.out, "1.00       1.2       1.2       1.2  Patio");
+    o = GNOMON(UNDER_WEATHER, "--from=2031-06-02", "--place=0,0");
+    assert_holds(o.out, "1.00       0.6       0.6       0.6  Patio");
+    assert_holds(o.err, "far from --place");
+    assert_fails(GNOMON(UNDER_WEATHER, "--strict"), 1, "holds only 2");
 }
 
 TEST(the_summary_weighs_by_area_and_context_only_casts_shadows) {
     SQUARES("m.gltf", "'name':'Patio','scale':[0.5,1,1]", LAWN);
     SQUARES("roof.gltf", ROOF);
     SQUARES("awning.gltf", AWNING);
-    json_t *r = parsed(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=roof.gltf", "--context=awning.gltf",
-                              "--threshold=24", "--json"));
+    json_t *r = parsed(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=roof.gltf",
+                              "--context=awning.gltf", "--threshold=24", "--json"));
     const json_t *surfaces = json_object_get(r, "surfaces");
     assert_int_equal(json_array_size(surfaces), 2);
     assert_string_equal(json_string_value(json_object_get(json_array_get(surfaces, 1), "name")), "Lawn");
@@ -207,7 +240,8 @@ TEST(the_summary_weighs_by_area_and_context_only_casts_shadows) {
                        "--hide=Awning", "--threshold=sun-hours=2");
     assert_holds(o.out, "3.00     24.00     24.00     24.00     100.0%  Lawn\n");
     assert_holds(o.out, "3.50     20.57      0.00     24.00      85.7%  (all)\n");
-    assert_fails(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=roof.gltf", "--hide=Rof"), 1, "'Roof'");
+    assert_fails(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=roof.gltf", "--hide=Rof"), 1,
+                 "'Roof'");
 }
 
 TEST(a_variant_need_be_in_only_one_file) {
@@ -215,17 +249,19 @@ TEST(a_variant_need_be_in_only_one_file) {
     write_squares("trees.gltf", (const char *[]){ROOF, NULL},
                   ",'extensionsUsed':['KHR_materials_variants'],"
                   "'extensions':{'KHR_materials_variants':{'variants':[{'name':'Winter'}]}}");
-    assert_succeeds(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=trees.gltf", "--variant=winter"));
-    assert_fails(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=trees.gltf", "--variant=Summer"), 1, "Summer");
+    assert_succeeds(
+        GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=trees.gltf", "--variant=winter"));
+    assert_fails(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=trees.gltf", "--variant=Summer"),
+                 1, "Summer");
 }
 
 TEST(two_designs_share_their_sensors_and_their_context) {
     SQUARES("new.gltf", PATIO, LAWN, AWNING);
     SQUARES("old.gltf", "'translation':[1,0.1,0]");
     SQUARES("roof.gltf", ROOF);
-    json_t *r = parsed(GNOMON("study", "new.gltf", "--against=old.gltf", "--context=roof.gltf", AT_NOON, "--grid=1",
-                              "--on=Patio", "--on=Lawn", "--threshold=1", "--threshold=sun_hours_ratio=0.8", "--json",
-                              "-o", "t.csv"));
+    json_t *r = parsed(GNOMON("study", "new.gltf", "--against=old.gltf", "--context=roof.gltf", AT_NOON,
+                              "--grid=1", "--on=Patio", "--on=Lawn", "--threshold=1",
+                              "--threshold=sun_hours_ratio=0.8", "--json", "-o", "t.csv"));
     const json_t *overall = json_object_get(r, "overall");
     assert_tally(overall, "sun_hours", 4, 12, 0.5);
     assert_tally(overall, "sun_hours_against", 4, 12, 0.5);
@@ -237,7 +273,8 @@ TEST(two_designs_share_their_sensors_and_their_context) {
 }
 
 TEST(names_stay_text_in_a_spreadsheet_and_on_a_terminal) {
-    SQUARES("m.gltf", "'name':'=1+1'", "'name':' @a,\\u0022b\\u0022;-c'", "'name':'caf\\u00e9-1\\n\\u001b[2J'");
+    SQUARES("m.gltf", "'name':'=1+1'", "'name':' @a,\\u0022b\\u0022;-c'",
+            "'name':'caf\\u00e9-1\\n\\u001b[2J'");
     outcome o = GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "-o", "t.csv");
     assert_holds(o.out, "  caf\u00e9-1\\x0a\\x1b[2J\n");
     const char *table = text_of("t.csv");
@@ -267,7 +304,8 @@ TEST(parts_join_into_the_whole) {
     assert_succeeds(GNOMON(FINE_GRID, "--threads=1", "-o", "whole.csv"));
     static const char *const parts[] = {"1/3", "2/3", "3/3"};
     for (int i = 0; i < 3; i++)
-        assert_succeeds(GNOMON(FINE_GRID, "--threads=3", "--part", parts[i], "-o", "out/", "-o", "out/%02d.json"));
+        assert_succeeds(
+            GNOMON(FINE_GRID, "--threads=3", "--part", parts[i], "-o", "out/", "-o", "out/%02d.json"));
     assert_folder("out", "01.json 02.json 03.json m_0001.csv m_0002.csv m_0003.csv ");
     assert_succeeds(RUN("sh", "-c", "awk 'NR == 1 || FNR > 1' out/*.csv >joined.csv"));
     assert_true(files_match("whole.csv", "joined.csv"));
@@ -311,9 +349,12 @@ TEST(outputs_are_checked_before_anything_is_read) {
     write_text("p.csv", "not sensors");
     write_text("c.glb", "not a model");
 #define UNREADABLE "study", "missing.glb", "--measure=vsc"
-    assert_fails(GNOMON(UNREADABLE, "--points=p.csv", "-o", "./p.csv"), 1, "would overwrite the sensors p.csv");
-    assert_fails(GNOMON(UNREADABLE, "--grid=1", "--context=c.glb", "-o", "c.glb"), 1, "overwrite the scene c.glb");
-    assert_fails(GNOMON(UNREADABLE, "--grid=1", "--against=c.glb", "-o", "c.glb"), 1, "overwrite the scene c.glb");
+    assert_fails(GNOMON(UNREADABLE, "--points=p.csv", "-o", "./p.csv"), 1,
+                 "would overwrite the sensors p.csv");
+    assert_fails(GNOMON(UNREADABLE, "--grid=1", "--context=c.glb", "-o", "c.glb"), 1,
+                 "overwrite the scene c.glb");
+    assert_fails(GNOMON(UNREADABLE, "--grid=1", "--against=c.glb", "-o", "c.glb"), 1,
+                 "overwrite the scene c.glb");
     assert_fails(GNOMON(UNREADABLE, "--grid=1", "-o", "none/t.csv"), 1, "cannot write none/t.csv");
     assert_fails(GNOMON(UNREADABLE, "--grid=1", "-o", "p.csv"), 1, "missing.glb");
     assert_string_equal(text_of("p.csv"), "not sensors");
@@ -326,7 +367,8 @@ TEST(other_formats_get_the_name_of_a_converter) {
     write_text("a.stl", "solid a\n");
     write_text("a.ifc", "ISO-10303-21;\n");
     assert_fails(GNOMON("render", "a.OBJ"), 1, "assimp export");
-    assert_fails(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=a.stl"), 1, "a.stl: is an STL file");
+    assert_fails(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--context=a.stl"), 1,
+                 "a.stl: is an STL file");
     assert_fails(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--against=a.ifc"), 1, "IfcConvert");
 }
 
@@ -362,6 +404,7 @@ int main(int argc, char **argv) {
         SANDBOXED(days_follow_the_zone_or_else_the_longitude),
         SANDBOXED(numbers_have_the_fewest_digits_that_read_back),
         SANDBOXED(a_table_gives_sensors_back_in_their_own_frame),
+        SANDBOXED(the_weather_gives_the_place_the_clock_and_the_period),
         SANDBOXED(the_summary_weighs_by_area_and_context_only_casts_shadows),
         SANDBOXED(a_variant_need_be_in_only_one_file),
         SANDBOXED(two_designs_share_their_sensors_and_their_context),

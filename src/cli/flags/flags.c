@@ -216,7 +216,7 @@ const flag flags[] = {
     {"measure", NULL, NULL, "What to measure; it takes a list, such as sun-hours,vsc",
      INTO(STUDY, FLAG_CHOICES, study.measures), .choice = &measure_choice},
     {"from", "DATE", NULL,
-     "The first day, as 2026-03-21; irradiation also takes 03-21 (default: its whole year)",
+     "The first day, as 2026-03-21, or with --weather as 03-21 (default: the weather's whole year)",
      INTO(STUDY, FLAG_TEXT, study.from)},
     {"to", "DATE", NULL, "The last day, which is included (default: the first)",
      INTO(STUDY, FLAG_TEXT, study.to)},

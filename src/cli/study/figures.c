@@ -22,10 +22,11 @@ static void caption_period(listed_figure *f, const period *p, figure_desc *desc)
     if (measure != GNR_MEASURE_SUN_HOURS && measure != GNR_MEASURE_IRRADIATION)
         return;
     f->days = period_days_text(p);
-    if (measure == GNR_MEASURE_IRRADIATION && *p->weather_info.name)
-        failure_set(&f->place, "%s, %s", p->weather_info.name, period_place_text(p).message);
-    else
-        f->place = period_place_text(p);
+    f->place = period_place_text(measure == GNR_MEASURE_IRRADIATION ? p->weather_info.place : p->place);
+    // PVGIS calls every station "unknown".
+    const char *station = measure == GNR_MEASURE_IRRADIATION ? p->weather_info.name : "";
+    if (*station && strcmp(station, "unknown") != 0)
+        failure_set(&f->place, "%s, %s", station, f->place.message);
     desc->captions[0] = f->days.message;
     desc->captions[1] = f->place.message;
 }

@@ -34,12 +34,16 @@ static bool is_leap_day(date d) {
     return d.month == 2 && d.day == 29;
 }
 
-static void choose_years(period *p) {
-    int crossings = day_in_year(p->last) < day_in_year(p->first);
-    p->first.year = is_leap_day(p->first)  ? LEAP_YEAR
-                    : is_leap_day(p->last) ? LEAP_YEAR - crossings
-                                           : TYPICAL_YEAR;
-    p->last.year = p->first.year + crossings;
+// Dates that have no year are given one first.
+static void count_days(period *p) {
+    if (!p->has_years) {
+        int crossings = day_in_year(p->last) < day_in_year(p->first);
+        p->first.year = is_leap_day(p->first)  ? LEAP_YEAR
+                        : is_leap_day(p->last) ? LEAP_YEAR - crossings
+                                               : TYPICAL_YEAR;
+        p->last.year = p->first.year + crossings;
+    }
+    p->day_count = (uint32_t)(date_to_days(p->last) - date_to_days(p->first) + 1);
 }
 
 static bool read_dates(period *p, const study_options *o, failure *why) {
@@ -49,11 +53,10 @@ static bool read_dates(period *p, const study_options *o, failure *why) {
     p->has_years = !lacks_year(from);
     if (p->has_years == lacks_year(to))
         return FAIL(why, "give a year to both --from and --to, or to neither");
-    if (!p->has_years)
-        choose_years(p);
-    int32_t days = date_to_days(p->last) - date_to_days(p->first);
-    p->day_count = (uint32_t)(days + 1);
-    return days >= 0 || FAIL(why, "--to %s comes before --from %s", to, from);
+    if (p->has_years && date_to_days(p->last) < date_to_days(p->first))
+        return FAIL(why, "--to %s comes before --from %s", to, from);
+    count_days(p);
+    return true;
 }
 
 static bool exceeds_year(const period *p) {
@@ -77,39 +80,66 @@ bool period_read(period *p, const options *o, failure *why) {
         return FAIL(why, "sun-hours needs --place LAT,LON, or --weather FILE.epw");
     if (counts_hours && !s->weather && !p->has_years)
         return FAIL(why, "sun-hours needs --from YYYY-MM-DD, and --to for more than that day");
+    // A day on which the clocks go back has 25 hours.
+    if (counts_hours && p->day_count * ceil(25 * 60 / s->step) > GNR_MAX_STEPS)
+        return FAIL(why,
+                    "%u days in steps of %g minutes are too many suns; lengthen --step or shorten the period",
+                    p->day_count, s->step);
     if (!counts_hours && !irradiates)
         *p = (period){0};
     return true;
 }
 
+// `user` is the failure that keeps the first warning under --strict, or null.
 static void warn(void *user, const char *message) {
-    (void)user;
-    terminal_complain("warning: %s", message);
+    failure *first = user;
+    if (!first)
+        terminal_complain("warning: %s", message);
+    else if (!*first->message)
+        failure_set(first, "%s", message);
 }
 
-static bool load_weather(period *p, const char *path, failure *why) {
+static bool load_weather(period *p, const options *o, failure *why) {
+    failure warning = {""};
     gnr_weather_desc desc = gnr_default_weather();
-    desc.path = path;
+    desc.path = o->study.weather;
     desc.warn = warn;
+    desc.user = o->shot.strict ? &warning : NULL;
     p->weather = gnr_load_weather(&desc, why->message);
     p->weather_info = gnr_default_weather_info();
-    return p->weather && gnr_get_weather_info(p->weather, &p->weather_info, why->message);
+    return p->weather && gnr_get_weather_info(p->weather, &p->weather_info, why->message) &&
+           (!*warning.message || FAIL(why, "%s", warning.message));
+}
+
+// Irradiation is always at the station and by its clock. Only sun hours can be elsewhere.
+static void choose_place(period *p, const options *o, bool counts_hours) {
+    const double *station = p->weather_info.place, *given = o->shot.place;
+    memcpy(p->place, counts_hours && !isnan(given[0]) ? given : station, sizeof p->place);
+    if (columns_measure(&o->study, GNR_MEASURE_IRRADIATION) &&
+        (fabs(given[0] - station[0]) > NEARBY_DEGREES ||
+         fabs(remainder(given[1] - station[1], 360)) > NEARBY_DEGREES))
+        terminal_complain(
+            "warning: irradiation is measured at the place of %s, %g,%g, which is far from --place",
+            o->study.weather, station[0], station[1]);
+    double hours = p->weather ? p->weather_info.utc_offset : round(p->place[1] / 15);
+    p->zone = counts_hours && o->shot.zone.kind != ZONE_NONE ? o->shot.zone
+                                                             : zone_fixed((int32_t)lround(3600 * hours));
 }
 
 bool period_settle(period *p, const options *o, failure *why) {
+    bool counts_hours = columns_measure(&o->study, GNR_MEASURE_SUN_HOURS);
     if (p->day_count == 0)
         return true;
-    if (o->study.weather && !load_weather(p, o->study.weather, why))
+    if (o->study.weather && !load_weather(p, o, why))
         return false;
-    const double *station = p->weather_info.place;
-    memcpy(p->place, isnan(o->shot.place[0]) ? station : o->shot.place, sizeof p->place);
-    if (p->weather &&
-        fmax(fabs(p->place[0] - station[0]), fabs(remainder(p->place[1] - station[1], 360))) > NEARBY_DEGREES)
-        terminal_complain("warning: --place %g,%g is far from %g,%g, where the weather of %s is", p->place[0],
-                          p->place[1], station[0], station[1], o->study.weather);
-    double hours = p->weather ? p->weather_info.utc_offset : round(p->place[1] / 15);
-    p->zone = o->shot.zone.kind != ZONE_NONE ? o->shot.zone : zone_fixed((int32_t)lround(3600 * hours));
-    if (!columns_measure(&o->study, GNR_MEASURE_SUN_HOURS))
+    if (!o->study.from) {
+        const gnr_weather_info *w = &p->weather_info;
+        p->first = (date){.month = (int)w->first_date[0], .day = (int)w->first_date[1]};
+        p->last = (date){.month = (int)w->last_date[0], .day = (int)w->last_date[1]};
+        count_days(p);
+    }
+    choose_place(p, o, counts_hours);
+    if (!counts_hours)
         return true;
     p->midnights = zone_midnights(p->zone, p->first, p->day_count);
     return p->midnights || FAIL(why, "out of memory");
@@ -154,7 +184,8 @@ time_text period_date_text(const period *p, date d) {
 }
 
 time_text period_zone_text(const period *p, const options *o) {
-    time_text t = offset_text(p->zone.offset);
+    time_text t;
+    snprintf(t.text, sizeof t.text, "UTC%.16s", p->zone.offset ? offset_text(p->zone.offset).text : "");
     if (p->zone.kind == ZONE_NAMED)
         snprintf(t.text, sizeof t.text, "%s", o->shot.zone_name);
     return t;
@@ -175,9 +206,9 @@ failure period_days_text(const period *p) {
     return text;
 }
 
-failure period_place_text(const period *p) {
+failure period_place_text(const double place[2]) {
     failure text;
-    failure_set(&text, "%g\u00b0 %c, %g\u00b0 %c", fabs(p->place[0]), p->place[0] < 0 ? 'S' : 'N',
-                fabs(p->place[1]), p->place[1] < 0 ? 'W' : 'E');
+    failure_set(&text, "%g\u00b0 %c, %g\u00b0 %c", fabs(place[0]), place[0] < 0 ? 'S' : 'N', fabs(place[1]),
+                place[1] < 0 ? 'W' : 'E');
     return text;
 }

@@ -31,11 +31,11 @@ gnr_study_desc period_describe_study(const period *p, const options *o);
 // As 2026-03-21, or as 03-21 in a typical year.
 time_text period_date_text(const period *p, date d);
 
-// As Europe/Paris or +01:00.
+// As Europe/Paris or UTC+01:00.
 time_text period_zone_text(const period *p, const options *o);
 
 // For people: "21 March 2026 to 21 June 2026", and degrees north or south and east or west.
 failure period_days_text(const period *p);
-failure period_place_text(const period *p);
+failure period_place_text(const double place[2]);
 
 #endif

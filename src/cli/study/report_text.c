@@ -96,7 +96,7 @@ static void print_setting(const study_job *j) {
     if (o->study.part.count)
         printf(", part %u of %u", o->study.part.number, o->study.part.count);
     if (p->day_count) {
-        printf(" at %s\n%s (%u day%s), on the clock of ", period_place_text(p).message,
+        printf(" at %s\n%s (%u day%s), on the clock of ", period_place_text(p->place).message,
                period_days_text(p).message, p->day_count, p->day_count == 1 ? "" : "s");
         terminal_print(stdout, period_zone_text(p, o).text);
     }

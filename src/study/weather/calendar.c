@@ -15,6 +15,14 @@ bool calendar_find_day(uint32_t month, uint32_t day_of_month, uint32_t *day) {
     return true;
 }
 
+void calendar_find_date(uint32_t day, uint32_t date[2]) {
+    uint32_t month = 0;
+    while (month < 11 && day >= month_starts[month + 1])
+        month++;
+    date[0] = month + 1;
+    date[1] = day - month_starts[month] + 1;
+}
+
 bool calendar_follows(uint32_t day, uint32_t before) {
     return day == (before + 1) % CALENDAR_DAYS ||
            (before == CALENDAR_LEAP_DAY - 1 && day == CALENDAR_LEAP_DAY + 1);
@@ -28,10 +36,9 @@ date_name calendar_name(uint32_t day) {
     static const char *const months[12] = {"January",   "February", "March",    "April",
                                            "May",       "June",     "July",     "August",
                                            "September", "October",  "November", "December"};
-    uint32_t month = 0;
-    while (month < 11 && day >= month_starts[month + 1])
-        month++;
+    uint32_t date[2];
+    calendar_find_date(day, date);
     date_name name;
-    (void)snprintf(name.text, sizeof name.text, "%u %s", day - month_starts[month] + 1, months[month]);
+    (void)snprintf(name.text, sizeof name.text, "%u %s", date[1], months[date[0] - 1]);
     return name;
 }

@@ -12,6 +12,9 @@
 // The month and the day of the month count from 1. Returns false if there is no such date.
 bool calendar_find_day(uint32_t month, uint32_t day_of_month, uint32_t *day);
 
+// The reverse: gives the month and the day of the month.
+void calendar_find_date(uint32_t day, uint32_t date[2]);
+
 // Whether `day` is the next after `before`, in a leap year or in a common one.
 bool calendar_follows(uint32_t day, uint32_t before);
 
