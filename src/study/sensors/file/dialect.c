@@ -97,7 +97,7 @@ static bool refuse_field(const record *r, uint32_t index, const char *name, fail
     field f = r->fields[index];
     char quoted[LONGEST_QUOTE + 1] = "";
     for (uint32_t i = 0; i < min_u32(f.length, LONGEST_QUOTE); i++)
-        quoted[i] = f.text[i] >= ' ' && f.text[i] <= '~' ? f.text[i] : '?';
+        quoted[i] = (char)(f.text[i] >= ' ' && f.text[i] <= '~' ? f.text[i] : '?');
     if (f.length == 0)
         return FAIL(why, "%s is empty", name);
     return FAIL(why, "%s is '%s', which %s", name, quoted,

@@ -158,7 +158,7 @@ bool faces_find(face_set *set, const layout *l) {
                       .welded = calloc(vertices, sizeof(uint32_t)),
                       .fan_starts = calloc(vertices + 1, sizeof(uint32_t)),
                       .fans = calloc(triangles, sizeof(uint32_t[3]))};
-    float *areas = malloc(triangles * sizeof(float)), *noises = calloc(triangles, sizeof(float));
+    float *areas = calloc(triangles, sizeof(float)), *noises = calloc(triangles, sizeof(float));
     uint32_t *visits = calloc(vertices, sizeof *visits), taken = 0;
     bool ok = set->triangles && set->normals && set->face_of && set->welded && set->fan_starts && set->fans &&
               areas && noises && visits && weld(set, mesh);
