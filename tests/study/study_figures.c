@@ -68,8 +68,9 @@ static bool are_same(rgba a, rgba b) {
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
+// `render` lights a model by a sky that is a little blue.
 static bool is_grey(rgba c) {
-    return c.r == c.g && c.g == c.b;
+    return abs(c.r - c.g) < 10 && abs(c.g - c.b) < 10;
 }
 
 // The place is from the middle of the site.
@@ -153,7 +154,7 @@ TEST(a_glb_reads_back_with_its_colours_and_values) {
         STUDY("--grid", "2", "--plane", "0", "--range", "0,1", "-o", "cells.glb", "-o", "cells.csv"));
     assert_succeeds(GNOMON("render", "cells.glb", "--strict", "--view", "top", "--ortho", "16", "--size",
                            "128x128", "--hide", "Canopy", "--sky-rays", "0", "-o", "model.png"));
-    assert_in_range(count_hidden_cells("model.png"), 0, 2);
+    assert_int_equal(count_hidden_cells("model.png"), 2);
 
     FILE *file = fopen("cells.glb", "rb");
     uint32_t header[5];
@@ -264,7 +265,7 @@ TEST(the_legend_keeps_to_its_panel_and_has_the_scale) {
                 if (!is_grey(c) && !is_found++)
                     bar[rows++] = c;
             }
-        assert_true(rows >= p.height / 6);
+        assert_true(rows >= fmin(p.width, p.height) / 6);
         for (uint32_t row = 0; row < rows; row++)
             assert_true(are_same(bar[row], color_of(&scale, 1 - (double)row / (rows - 1))));
         free(p.pixels);
@@ -307,8 +308,8 @@ TEST(ticks_are_round_and_read_well) {
         double value, step;
         const char *text;
     } cases[] = {
-        {0.30000001, 0.1, "0.3"}, {1, 0.05, "1.00"},       {-1e-17, 0.5, "0.0"}, {-2, 1, "−2"},
-        {1600, 200, "1600"},      {40000, 5000, "40,000"}, {39.6, 39.6, "39.6"}, {-1e30, 1e29, "−1e+30"}};
+        {0.30000001, 0.1, "0.3"}, {1, 0.05, "1.00"},       {-1e-17, 0.5, "0.0"}, {-2, 1, "–2"},
+        {1600, 200, "1600"},      {40000, 5000, "40,000"}, {39.6, 39.6, "39.6"}, {-1e30, 1e29, "–1e+30"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char text[TICK_TEXT_SIZE];
         format_tick(cases[i].value, cases[i].step, text);

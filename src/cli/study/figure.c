@@ -11,11 +11,12 @@
 #include <strings.h>
 
 #define SMALLEST_SIDE 32
+#define OVERHANG 0.015  // This share of the range may lie beyond a round end, so that 12.1 hours need no 14.
 #define HIGHEST_RATIO 2 // Where the other design had next to no light, a ratio can be anything.
 
 #define READ_AT_ONCE 65536
 #define UPWARD 0.5     // The cosine of the steepest slope that a plan shows well.
-#define PLAN_SHARE 0.9 // Of the sensors' area.
+#define PLAN_SHARE 0.8 // Of the sensors' area.
 #define ONE_SIDED 0.3  // The length of the walls' mean normal, above which they are seen from its side.
 #define BACKLIT 0.1
 #define OBLIQUE_TURN 30 // In degrees, like the next.
@@ -105,6 +106,9 @@ static void fit_range(double least, double most, gnr_heatmap_desc *map, figure_q
         range[0] = map->midpoint - 1;
         range[1] = map->midpoint + 1;
     }
+    double overhang = OVERHANG * (range[1] - range[0]);
+    range[0] += overhang;
+    range[1] -= overhang;
     round_range(range);
 }
 
@@ -189,7 +193,7 @@ bool figure_write(figure *f, gnr_device *device, failure *why) {
     bool is_level = sum.upward >= PLAN_SHARE * (sum.upward + sum.sideways);
     bool is_model = ends_with(f->desc.path, ".glb");
     // A camera that the user has placed may stand under the roof, and want to see it.
-    if (is_level && (is_model || (!shot_names_camera(settings) && isnan(settings->eye[0]))))
+    if (sum.upward > sum.sideways && (is_model || (!shot_names_camera(settings) && isnan(settings->eye[0]))))
         map.is_lit = f->is_lit;
     if (is_model)
         return gnr_write_heatmap(f->desc.path, f->desc.scene, &map, why->message);

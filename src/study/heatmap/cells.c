@@ -67,7 +67,9 @@ static bool paint_piece(void *user, const sensor_piece *piece) {
     return true;
 }
 
+// No line is wider than it is long, so a post does not become a blot.
 static void add_line(mosaic *lines, dvec3 from, dvec3 to, double width) {
+    width = fmin(width, dvec3_length(dvec3_sub(to, from)));
     dvec3 along = dvec3_scale(dvec3_normalize(dvec3_sub(to, from)), width / 2),
           aside = {along.z, 0, -along.x};
     from = dvec3_sub(from, along);
@@ -93,10 +95,16 @@ static void add_section(mosaic *lines, const model_part *part, double height, do
 }
 
 // Once a roof is gone, its walls are edge on to a plan. Sensors on several levels have no one section.
-static bool add_sections(const model_parts *parts, dbox bounds, double lift, heatmap *map) {
+static bool add_sections(const heatmap_source *source, const model_parts *parts, double lift, heatmap *map) {
+    dbox bounds = dbox_empty();
+    for (size_t i = 0; i < source->count; i++)
+        if (heatmap_faces_up(source, i))
+            bounds = dbox_with_point(bounds, dvec3_from_doubles(source->positions + 3 * i));
     double width = SECTION_WIDTH * dbox_diagonal(bounds), height = bounds.hi.y + 2 * lift;
     if (bounds.hi.y - bounds.lo.y > 10 * width)
         return true;
+    if (source->desc->sensors->grid)
+        width = fmin(width, grid_spacing(source->desc->sensors->grid) / 4);
     mosaic lines = {map, "Section", .keeps_values = false};
     uint32_t first = map->scene.instance_count;
     bool is_any_cut = false;
@@ -146,6 +154,6 @@ bool cells_add(const heatmap_source *source, dbox bounds, const model_parts *par
                                 FAIL(why, "out of memory");
     free(p.corners);
     bool has_valued = mosaic_finish(&p.valued), has_valueless = mosaic_finish(&p.valueless);
-    return is_walked && ((has_valued && has_valueless && add_sections(parts, bounds, p.lift, map)) ||
+    return is_walked && ((has_valued && has_valueless && add_sections(source, parts, p.lift, map)) ||
                          FAIL(why, "out of memory"));
 }

@@ -18,7 +18,7 @@ typedef struct sample {
     bool is_lit, is_hidden, stays_hidden;
 } sample;
 
-// Some of the sensors, in `side` x `side` buckets as seen from above.
+// Some of the sensors that face up, in `side` x `side` buckets as seen from above.
 typedef struct survey {
     uint32_t count, lit_count, side;
     sample *samples;
@@ -47,16 +47,18 @@ static uint32_t row_of(const survey *v, double z) {
 }
 
 // An even stride could fall in step with a grid's rows.
-static void take_samples(const heatmap_source *source, survey *v) {
+static void take_samples(const heatmap_source *source, uint32_t draws, survey *v) {
     rng r = {1};
-    for (uint32_t i = 0; i < v->count; i++) {
-        size_t sensor = v->count == source->count
-                            ? i
-                            : (size_t)((i + rng_between(&r, 0, 0.99)) * source->count / v->count);
-        v->samples[i] = (sample){.position = dvec3_from_doubles(source->positions + 3 * sensor),
-                                 .is_lit = source->desc->is_lit[sensor]};
-        v->lit_count += v->samples[i].is_lit;
-        v->bounds = dbox_with_point(v->bounds, v->samples[i].position);
+    for (uint32_t i = 0; i < draws; i++) {
+        size_t sensor =
+            draws == source->count ? i : (size_t)((i + rng_between(&r, 0, 0.99)) * source->count / draws);
+        if (!heatmap_faces_up(source, sensor))
+            continue;
+        sample s = {.position = dvec3_from_doubles(source->positions + 3 * sensor),
+                    .is_lit = source->desc->is_lit[sensor]};
+        v->samples[v->count++] = s;
+        v->lit_count += s.is_lit;
+        v->bounds = dbox_with_point(v->bounds, s.position);
     }
     for (uint32_t i = 0; i < v->count; i++) {
         dvec3 p = v->samples[i].position;
@@ -124,16 +126,16 @@ static bool is_interior(const survey *v, bool after_cuts) {
 }
 
 bool cutaway_choose(const heatmap_source *source, double clearance, model_parts *parts) {
-    survey v = {
-        .count = min_u32(source->count, MOST_SAMPLES), .bounds = dbox_empty(), .clearance = clearance};
-    v.side = (uint32_t)sqrt(v.count) / 2 + 1;
-    v.samples = calloc(v.count, sizeof *v.samples);
+    uint32_t draws = min_u32(source->count, MOST_SAMPLES);
+    survey v = {.bounds = dbox_empty(), .clearance = clearance};
+    v.side = (uint32_t)sqrt(draws) / 2 + 1;
+    v.samples = calloc(draws, sizeof *v.samples);
     v.buckets = calloc((size_t)v.side * v.side, sizeof *v.buckets);
-    uint32_t *room = calloc(v.count, sizeof *room);
+    uint32_t *room = calloc(draws, sizeof *room);
     bool *shelters_light = calloc((size_t)parts->count + 1, sizeof *shelters_light);
     bool ok = v.samples && v.buckets && room && shelters_light;
     if (ok)
-        take_samples(source, &v);
+        take_samples(source, draws, &v);
     for (uint32_t i = 0; ok && i < parts->count; i++) {
         shelter found = look_under(&v, &parts->all[i], i + 1, room);
         shelters_light[i] = found.lit_count > LIT_SHARE * found.count;

@@ -16,6 +16,10 @@ typedef struct heatmap_source {
     bool is_for_export;
 } heatmap_source;
 
+static inline bool heatmap_faces_up(const heatmap_source *source, size_t sensor) {
+    return source->normals[3 * sensor + 1] > 0.5f;
+}
+
 // Node 0 of the scene is at the middle of the sensors, and is the parent of the others. Each of the rest has
 // one instance or camera.
 typedef struct heatmap {

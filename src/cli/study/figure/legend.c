@@ -105,10 +105,14 @@ static void draw_ticks(const panel *p, double top, double length) {
 static void draw_scale(const panel *p, double top, double bottom) {
     const legend *l = p->legend;
     const double *range = l->heatmap->range;
-    if (*l->figure->unit)
-        top += text_wrap(p->page, style_of(p, 15, true, p->ink), (point){p->left, top}, p->right - p->left,
-                         l->figure->unit);
-    top = round(top + 12 * p->unit);
+    static const char *const comparisons[] = {
+        [FIGURE_AMOUNT] = "", [FIGURE_DIFFERENCE] = "difference", [FIGURE_RATIO] = "ratio"};
+    const char *comparison = comparisons[l->figure->quantity], *unit = l->figure->unit;
+    char heading[64];
+    snprintf(heading, sizeof heading, "%s%s%s", comparison, *comparison && *unit ? ", " : "", unit);
+    top +=
+        text_wrap(p->page, style_of(p, 15, true, p->ink), (point){p->left, top}, p->right - p->left, heading);
+    top = floor(top + 12 * p->unit);
     int length = (int)fmin(bottom - top - (l->has_gaps ? 34 * p->unit : 0), LONGEST_BAR * p->unit);
     if (length < 2)
         return;
@@ -153,8 +157,10 @@ static void draw_compass(const panel *p, point centre) {
 
 static void draw_scale_bar(const panel *p, point start, double room) {
     double metres_per_pixel = p->legend->metres_per_pixel;
-    // Round steps are at most 2.5 times apart.
-    double metres = round_step(room * metres_per_pixel / 2.5), length = metres / metres_per_pixel;
+    double metres = round_step(room * metres_per_pixel / 10);
+    while (round_step(1.5 * metres) <= room * metres_per_pixel)
+        metres = round_step(1.5 * metres);
+    double length = metres / metres_per_pixel;
     int parts = fabs(remainder(log10(metres / 2), 1)) < 0.01 ? 4 : 5;
     double edge = line_width(p), height = 2 * edge + round(4 * p->unit);
     page_rectangle(p->page, start, length, edge, p->ink);

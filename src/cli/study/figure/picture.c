@@ -7,10 +7,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_DEPTHS 1e7 // Up to this many, outlines are found at a finer pitch than the pixels'.
-#define LINE_WIDTH 1.0  // In a figure that is 1000 pixels across its shorter side.
+#define MOST_DEPTHS 2e7    // Up to this many, outlines are found at a finer pitch than the pixels'.
+#define LINES_ACROSS 900.0 // An outline's width goes into the figure's shorter side this many times.
+#define THINNEST_LINE 0.7  // In pixels.
 
-// The settings of the part that shows the model.
+// The part of a figure that shows the model.
+typedef struct view {
+    shot_settings settings;
+    gnr_device *device;
+    shot staged;
+    gnr_camera camera;
+} view;
+
 static shot_settings settings_of_view(const shot_settings *given, named_view *usual) {
     shot_settings s = *given;
     s.size[0] -= legend_width(s.size[0], s.size[1]);
@@ -53,60 +61,64 @@ static bool is_plan(const gnr_camera *c) {
     return c->orthographic && dvec3_normalize(affine_column(&axes, 2)).y > 1 - 1e-6;
 }
 
+// Draws one output of the view, and reads it.
+static bool draw(const view *v, const gnr_renderer_desc *desc, gnr_output output, gnr_format format,
+                 void *pixels, failure *why) {
+    gnr_frame_desc frame = shot_frame(&v->staged, &v->settings);
+    frame.outputs = output;
+    frame.keeps_floats = format == GNR_FORMAT_FLOAT;
+    size_t bytes = (frame.keeps_floats ? sizeof(float[4]) : sizeof(rgba)) * desc->width * desc->height;
+    gnr_renderer *r = gnr_create_renderer(v->device, v->staged.scene, desc, why->message);
+    bool ok = r && gnr_draw(r, &v->camera, &frame, why->message) &&
+              gnr_read(r, output, format, pixels, bytes, why->message);
+    gnr_destroy_renderer(r);
+    return ok;
+}
+
 // The picture is read into the page's own memory, and its rows are then spread out from the last.
-static bool draw_colors(gnr_renderer *r, const gnr_camera *camera, const gnr_frame_desc *frame,
-                        const shot_settings *s, page *p, failure *why) {
-    size_t width = s->size[0];
-    if (!gnr_draw(r, camera, frame, why->message) ||
-        !gnr_read(r, GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8, p->pixels, sizeof(rgba) * width * p->height,
-                  why->message))
+static bool draw_colors(const view *v, page *p, failure *why) {
+    gnr_renderer_desc desc = shot_renderer(&v->settings);
+    if (!draw(v, &desc, GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8, p->pixels, why))
         return false;
-    const uint8_t *color = s->background.color;
+    const backdrop *b = &v->settings.background;
     rgba paper =
-        s->background.kind == GNR_BACKGROUND_COLOR ? (rgba){color[0], color[1], color[2], 255} : (rgba){0};
+        b->kind == GNR_BACKGROUND_COLOR ? (rgba){b->color[0], b->color[1], b->color[2], 255} : (rgba){0};
     for (size_t y = p->height; y-- > 0;) {
-        memmove(p->pixels + y * p->width, p->pixels + y * width, sizeof(rgba) * width);
-        for (size_t x = width; x < p->width; x++)
+        memmove(p->pixels + y * p->width, p->pixels + y * desc.width, sizeof(rgba) * desc.width);
+        for (size_t x = desc.width; x < p->width; x++)
             p->pixels[y * p->width + x] = paper;
     }
     return true;
 }
 
-static bool draw_outlines(gnr_renderer *r, const gnr_camera *camera, gnr_frame_desc frame,
-                          const uint32_t size[2], page *p, failure *why) {
+// Only with one sample is every depth that of its pixel's centre.
+static bool draw_outlines(const view *v, page *p, failure *why) {
+    const uint32_t *size = v->settings.size;
     double finest = fmin(sqrt(MOST_DEPTHS / size[0] / size[1]), GNR_MAX_SIZE / fmax(size[0], size[1]));
-    uint32_t detail = (uint32_t)fmin(fmax(finest, 1), 3);
-    depth_image depths = {.width = detail * size[0],
-                          .height = detail * size[1],
-                          .detail = detail,
-                          .is_orthographic = camera->orthographic,
-                          .pitch = pitch_of(camera, size) / detail};
-    size_t bytes = sizeof(float[4]) * depths.width * depths.height;
-    float *floats = malloc(bytes);
-    depths.rgba = floats;
-    frame.outputs = GNR_OUTPUT_DEPTH;
-    frame.keeps_floats = true;
+    uint32_t detail = (uint32_t)fmax(fmin(finest, v->settings.samples > 4 ? 4 : 2), 1);
+    gnr_renderer_desc desc = shot_renderer(&v->settings);
+    desc.width *= detail;
+    desc.height *= detail;
+    desc.samples = 1;
+    float *floats = malloc(sizeof(float[4]) * desc.width * desc.height);
+    depth_image depths = {
+        floats, desc.width, desc.height, detail, v->camera.orthographic, pitch_of(&v->camera, size) / detail};
+    double line_width = fmax(fmin(p->width, p->height) / LINES_ACROSS, THINNEST_LINE);
     bool ok = (floats || FAIL(why, "out of memory")) &&
-              gnr_resize_renderer(r, depths.width, depths.height, why->message) &&
-              gnr_draw(r, camera, &frame, why->message) &&
-              gnr_read(r, GNR_OUTPUT_DEPTH, GNR_FORMAT_FLOAT, floats, bytes, why->message) &&
-              (outlines_draw(p, &depths, LINE_WIDTH * fmin(p->width, p->height) / 1000) ||
-               FAIL(why, "out of memory"));
+              draw(v, &desc, GNR_OUTPUT_DEPTH, GNR_FORMAT_FLOAT, floats, why) &&
+              (outlines_draw(p, &depths, line_width) || FAIL(why, "out of memory"));
     free(floats);
     return ok;
 }
 
-static bool draw_view(shot *staged, const shot_settings *s, gnr_device *device, gnr_camera *camera, page *p,
-                      failure *why) {
-    if (!shot_pose(staged, s, 0, camera, why) ||
-        (s->ortho.is_on && isnan(s->eye[0]) && !clear_surroundings(staged->scene, camera, why)))
-        return false;
-    gnr_renderer_desc desc = shot_renderer(s);
-    gnr_frame_desc frame = shot_frame(staged, s);
-    gnr_renderer *r = gnr_create_renderer(device, staged->scene, &desc, why->message);
-    bool ok =
-        r && draw_colors(r, camera, &frame, s, p, why) && draw_outlines(r, camera, frame, s->size, p, why);
-    gnr_destroy_renderer(r);
+static bool draw_view(view *v, const legend *l, page *p, failure *why) {
+    const shot_settings *s = &v->settings;
+    gnr_scene *scene = gnr_create_heatmap(l->figure->scene, l->heatmap, why->message);
+    bool ok = scene && shot_stage(&v->staged, scene, l->figure->path, s, why) &&
+              shot_pose(&v->staged, s, 0, &v->camera, why) &&
+              (!s->ortho.is_on || !isnan(s->eye[0]) || clear_surroundings(scene, &v->camera, why)) &&
+              draw_colors(v, p, why) && draw_outlines(v, p, why);
+    gnr_destroy_scene(scene);
     return ok;
 }
 
@@ -131,24 +143,16 @@ static bool write_page(const page *p, const char *path, uint32_t threads, failur
 }
 
 bool picture_write(legend l, const double usual_view[2], gnr_device *device, failure *why) {
-    const figure_desc *f = l.figure;
+    const shot_settings *given = l.figure->settings;
     named_view usual = {.bearing = {usual_view[0], usual_view[1]}};
-    shot_settings s = settings_of_view(f->settings, &usual);
-    page p = {f->settings->size[0], f->settings->size[1], NULL};
-    p.pixels = malloc(sizeof(rgba) * p.width * p.height);
-    if (!p.pixels)
-        return FAIL(why, "out of memory");
-    gnr_scene *scene = gnr_create_heatmap(f->scene, l.heatmap, why->message);
-    shot staged;
-    gnr_camera camera;
-    bool ok = scene && shot_stage(&staged, scene, f->path, &s, why) &&
-              draw_view(&staged, &s, device, &camera, &p, why);
-    gnr_destroy_scene(scene);
+    view v = {.settings = settings_of_view(given, &usual), .device = device};
+    page p = {given->size[0], given->size[1], malloc(sizeof(rgba) * given->size[0] * given->size[1])};
+    bool ok = (p.pixels || FAIL(why, "out of memory")) && draw_view(&v, &l, &p, why);
     if (ok) {
-        l.camera = &camera;
-        l.metres_per_pixel = is_plan(&camera) ? pitch_of(&camera, s.size) : 0;
+        l.camera = &v.camera;
+        l.metres_per_pixel = is_plan(&v.camera) ? pitch_of(&v.camera, v.settings.size) : 0;
         legend_draw(&p, &l);
-        ok = write_page(&p, f->path, s.threads, why);
+        ok = write_page(&p, l.figure->path, given->threads, why);
     }
     free(p.pixels);
     return ok;

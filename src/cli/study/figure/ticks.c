@@ -12,7 +12,7 @@ double round_step(double least) {
 }
 
 void round_range(double range[2]) {
-    double step = round_step((range[1] - range[0]) / 10);
+    double step = round_step((range[1] - range[0]) / 12);
     range[0] = step * floor(range[0] / step + SLACK);
     range[1] = step * ceil(range[1] / step - SLACK);
 }
@@ -27,7 +27,7 @@ void format_tick(double value, double step, char text[TICK_TEXT_SIZE]) {
     else
         snprintf(digits, sizeof digits, "%.*f", decimals, fabs(value));
     size_t whole = strspn(digits, "0123456789");
-    text += snprintf(text, TICK_TEXT_SIZE, "%s", value < 0 && strpbrk(digits, "123456789") ? "−" : "");
+    text += snprintf(text, TICK_TEXT_SIZE, "%s", value < 0 && strpbrk(digits, "123456789") ? "–" : "");
     for (size_t i = 0; digits[i]; i++) {
         if (whole > 4 && i > 0 && i < whole && (whole - i) % 3 == 0)
             *text++ = ',';

@@ -7,10 +7,11 @@
 // Returns the least of 1, 2 and 5 times a power of ten that is no less than `least`.
 double round_step(double least);
 
-// Widens a range to multiples of a round step, with at most a dozen of them.
+// Widens a range to multiples of a round step, with about a dozen of them at most.
 void round_range(double range[2]);
 
-// Writes a value with the decimals that `step` needs, a true minus sign, and commas from 10,000 up.
+// Writes a value with the decimals that `step` needs, and commas from 10,000 up. The font has no minus
+// sign, so an en dash stands for it.
 void format_tick(double value, double step, char text[TICK_TEXT_SIZE]);
 
 #endif
