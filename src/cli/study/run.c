@@ -52,7 +52,7 @@ void run_derive(const sensor_run *run, uint32_t day_count) {
     }
     for (int q = 0; q < QUANTITY_COUNT; q++) {
         const float *own = run->values[COMPARISON_NONE][q], *other = run->values[COMPARISON_AGAINST][q];
-        for (uint32_t i = 0; other && i < count; i++) {
+        for (uint32_t i = 0; own && other && i < count; i++) {
             run->values[COMPARISON_RATIO][q][i] = other[i] > 0 ? own[i] / other[i] : NAN;
             run->values[COMPARISON_DIFFERENCE][q][i] = own[i] - other[i];
         }

@@ -1,10 +1,12 @@
 #include "cli/study/summary.h"
 
+#include "base/integers.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 static bool start_tallies(surface_summary *surface, uint32_t count, failure *why) {
-    surface->tallies = calloc(count, sizeof *surface->tallies);
+    surface->tallies = calloc(max_u32(count, 1), sizeof *surface->tallies);
     for (uint32_t i = 0; surface->tallies && i < count; i++)
         surface->tallies[i] = (tally){.least = INFINITY, .most = -INFINITY};
     return surface->tallies || FAIL(why, "out of memory");
