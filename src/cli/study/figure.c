@@ -4,6 +4,7 @@
 #include "base/linear.h"
 #include "cli/study/figure/picture.h"
 #include "cli/study/figure/ticks.h"
+#include "host/interrupts.h"
 #include "host/shot.h"
 
 #include <stdlib.h>
@@ -195,8 +196,12 @@ bool figure_write(figure *f, gnr_device *device, failure *why) {
     // A camera that the user has placed may stand under the roof, and want to see it.
     if (sum.upward > sum.sideways && (is_model || (!shot_names_camera(settings) && isnan(settings->eye[0]))))
         map.is_lit = f->is_lit;
-    if (is_model)
-        return gnr_write_heatmap(f->desc.path, f->desc.scene, &map, why->message);
+    if (is_model) {
+        interrupts_hold();
+        bool ok = gnr_write_heatmap(f->desc.path, f->desc.scene, &map, why->message);
+        interrupts_release();
+        return ok;
+    }
     double view[2] = {is_level ? 180 : oblique_azimuth(&sum), is_level ? 90 : OBLIQUE_ELEVATION};
     return picture_write(l, view, device, why);
 }

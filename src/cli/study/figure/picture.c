@@ -2,6 +2,7 @@
 
 #include "base/srgb.h"
 #include "cli/study/figure/outlines.h"
+#include "host/interrupts.h"
 #include "host/shot.h"
 
 #include <stdlib.h>
@@ -136,8 +137,10 @@ static bool write_page(const page *p, const char *path, uint32_t threads, failur
         for (size_t k = 0; k < 4; k++)
             floats[4 * i + k] = (float)(srgb_to_linear(bytes[k] / 255.0) * c.a / 255);
     }
+    interrupts_hold();
     bool ok = gnr_write_image_on_threads(path, p->width, p->height, file.format,
                                          floats ? (const void *)floats : p->pixels, threads, why->message);
+    interrupts_release();
     free(floats);
     return ok;
 }
