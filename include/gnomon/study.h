@@ -229,9 +229,10 @@ typedef struct gnr_heatmap_desc {
 
     gnr_sensors *sensors; // A grid's cells take the place of the surfaces that they cover.
     const float *values;  // One per sensor. One that is not finite shows as a mid grey.
-    // One per sensor, or null. Roofs and trees over the sensors that get light are then cut away, for a view
-    // from above. A .glb loses them only if they would hide most of it.
+    // Whether each sensor gets any light, or null to keep the scene whole. Where most of those that do are
+    // indoors, the roof is cut away.
     const bool *is_lit;
+    bool is_for_plan;        // Every canopy and tree over them is cut away too. Solid buildings stay.
     const char *name, *unit; // Of the values, for a .glb. They may be null.
 } gnr_heatmap_desc;
 

@@ -114,6 +114,19 @@ TEST(a_plan_has_each_cell_in_its_colour) {
     assert_int_equal(count_hidden_cells("plan.png"), 2);
 }
 
+// The one sun, at noon, misses the one sensor. So its canopy could pass for a solid building.
+TEST(a_roof_over_all_the_sensors_is_cut_away) {
+    write_site();
+    write_text("points.pts", "500004 1 -4999996 0 1 0\n");
+    assert_succeeds(GNOMON("study", "site.gltf", "--device", "cpu", "--measure", "sun-hours", "--place",
+                           "0,0", "--zone", "+00:00", "--from", "2026-03-21", "--step", "1440", "--points",
+                           "points.pts", PLAN));
+    scene_image plan = read_png("plan.png");
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    assert_true(are_same(pixel_over(plan, 0, 0), color_of(&scale, 0)));
+    free(plan.pixels);
+}
+
 TEST(the_tiles_of_a_turned_grid_of_points_meet) {
     write_site();
     FILE *file = fopen("points.pts", "w");
@@ -321,6 +334,7 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_plan_has_each_cell_in_its_colour),
+        SANDBOXED(a_roof_over_all_the_sensors_is_cut_away),
         SANDBOXED(the_tiles_of_a_turned_grid_of_points_meet),
         SANDBOXED(a_glb_reads_back_with_its_colours_and_values),
         SANDBOXED(what_a_figure_cannot_show_is_refused_before_the_study),

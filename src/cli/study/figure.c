@@ -203,5 +203,6 @@ bool figure_write(figure *f, gnr_device *device, failure *why) {
         return ok;
     }
     double view[2] = {is_level ? 180 : oblique_azimuth(&sum), is_level ? 90 : OBLIQUE_ELEVATION};
+    map.is_for_plan = (settings->views.count > 0 ? settings->views.views->bearing[1] : view[1]) == 90;
     return picture_write(l, view, device, why);
 }

@@ -101,7 +101,7 @@ static bool add_sections(const heatmap_source *source, const model_parts *parts,
         if (heatmap_faces_up(source, i))
             bounds = dbox_with_point(bounds, dvec3_from_doubles(source->positions + 3 * i));
     double width = SECTION_WIDTH * dbox_diagonal(bounds), height = bounds.hi.y + 2 * lift;
-    if (bounds.hi.y - bounds.lo.y > 10 * width)
+    if (!source->desc->is_for_plan || bounds.hi.y - bounds.lo.y > 10 * width)
         return true;
     if (source->desc->sensors->grid)
         width = fmin(width, grid_spacing(source->desc->sensors->grid) / 4);

@@ -8,7 +8,8 @@
 #define MOST_SAMPLES 131072
 #define UPRIGHT 0.01 // The sine of the most that a wall leans.
 
-// A part is cut if this share of the sensors under it get light. Eaves hide fewer.
+// A part is cut if this share of the sensors under it get light. Eaves hide fewer. Foliage is cut however
+// dense it is.
 #define LIT_SHARE 0.3
 
 typedef struct sample {
@@ -138,7 +139,9 @@ bool cutaway_choose(const heatmap_source *source, double clearance, model_parts 
         take_samples(source, draws, &v);
     for (uint32_t i = 0; ok && i < parts->count; i++) {
         shelter found = look_under(&v, &parts->all[i], i + 1, room);
-        shelters_light[i] = found.lit_count > LIT_SHARE * found.count;
+        const scene_material *material = &source->model->materials[parts->all[i].instance->material];
+        shelters_light[i] =
+            found.lit_count > LIT_SHARE * found.count || material->alpha != SCENE_ALPHA_OPAQUE;
         parts->all[i].cut = found.count > 0 ? found.top + clearance : INFINITY;
         for (uint32_t k = 0; k < found.count; k++) {
             v.samples[room[k]].is_hidden = true;
@@ -146,7 +149,7 @@ bool cutaway_choose(const heatmap_source *source, double clearance, model_parts 
         }
     }
     if (ok && !is_interior(&v, true)) {
-        bool cuts_any = !source->is_for_export || is_interior(&v, false);
+        bool cuts_any = source->desc->is_for_plan || is_interior(&v, false);
         for (uint32_t i = 0; i < parts->count; i++)
             if (!cuts_any || !shelters_light[i])
                 parts->all[i].cut = INFINITY;

@@ -12,7 +12,7 @@ typedef struct heatmap_source {
     uint32_t count;
     const double *positions; // 3 per sensor.
     const float *normals;    // 3 per sensor.
-    // Other programs have coarser depths than gnomon, and their users can look under things themselves.
+    // It keeps the values, has no light or camera, and suits programs with coarser depths than gnomon.
     bool is_for_export;
 } heatmap_source;
 
