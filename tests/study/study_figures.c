@@ -118,9 +118,11 @@ TEST(a_plan_has_each_cell_in_its_colour) {
 TEST(a_roof_over_all_the_sensors_is_cut_away) {
     write_site();
     write_text("points.pts", "500004 1 -4999996 0 1 0\n");
-    assert_succeeds(GNOMON("study", "site.gltf", "--device", "cpu", "--measure", "sun-hours", "--place",
-                           "0,0", "--zone", "+00:00", "--from", "2026-03-21", "--step", "1440", "--points",
-                           "points.pts", PLAN));
+    outcome o =
+        GNOMON("study", "site.gltf", "--device", "cpu", "--measure", "sun-hours", "--place", "0,0", "--zone",
+               "+00:00", "--from", "2026-03-21", "--step", "1440", "--points", "points.pts", PLAN);
+    assert_int_equal(o.status, 0);
+    assert_holds(o.err, "is 0 at every sensor");
     scene_image plan = read_png("plan.png");
     gnr_heatmap_desc scale = gnr_default_heatmap();
     assert_true(are_same(pixel_over(plan, 0, 0), color_of(&scale, 0)));

@@ -112,6 +112,9 @@ const flag flags[] = {
     {"background", "sky|transparent|COLOUR", "sky",
      "With transparent, white, black or a colour such as f4f1ea, the ground shows only its shadows",
      INTO(DRAWING, FLAG_BACKDROP, shot.background)},
+    {"background", "transparent|COLOUR", "white",
+     "Behind a figure and its legend: white, black or a colour such as f4f1ea",
+     INTO(STUDY, FLAG_BACKDROP, shot.background)},
     {"show", NULL, "picture",
      "In place of the picture: one light's visibility, the lights a pixel, the cost of its rays, normals, "
      "depth, or the share of the sky that is open",
@@ -123,7 +126,10 @@ const flag flags[] = {
 #define HEADING "Camera"
     {"camera", "N|NAME|auto", NULL,
      "A camera of the scene, or one that frames the model (default: its first, or else auto)",
-     INTO(PICTURING, FLAG_SELECTOR, shot.camera)},
+     INTO(DRAWING, FLAG_SELECTOR, shot.camera)},
+    {"camera", "N|NAME", NULL,
+     "A camera of the scene (default: a plan of level sensors, or else an oblique view)",
+     INTO(STUDY, FLAG_SELECTOR, shot.camera)},
     {"view", "SIDE|AZ,EL", NULL,
      "Centre the model as seen from the front (+Z), back, left, right or top, or from a bearing as in --sun, "
      "where the front is 180,0; render takes a list",
