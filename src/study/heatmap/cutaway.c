@@ -23,7 +23,8 @@ typedef struct sample {
 typedef struct survey {
     uint32_t count, lit_count, side;
     sample *samples;
-    uint32_t *buckets; // The first sample of each, counting from 1.
+    uint32_t *buckets;   // The first sample of each, counting from 1.
+    uint32_t *sheltered; // Room for the list of a shelter.
     dbox bounds;
     double clearance;
 } survey;
@@ -105,8 +106,9 @@ static void look_under_triangle(survey *v, const dvec3 c[3], uint32_t part_numbe
             }
 }
 
-static shelter look_under(survey *v, const model_part *part, uint32_t part_number, uint32_t *room) {
-    shelter found = {.samples = room, .top = -INFINITY};
+// The list of samples holds until the next call.
+static shelter look_under(survey *v, const model_part *part, uint32_t part_number) {
+    shelter found = {.samples = v->sheltered, .top = -INFINITY};
     for (uint32_t t = 0; may_shelter(v, part->bounds) && t < part->mesh->triangle_count; t++) {
         dvec3 corners[3];
         part_triangle(part, t, corners);
@@ -132,20 +134,20 @@ bool cutaway_choose(const heatmap_source *source, double clearance, model_parts 
     v.side = (uint32_t)sqrt(draws) / 2 + 1;
     v.samples = calloc(draws, sizeof *v.samples);
     v.buckets = calloc((size_t)v.side * v.side, sizeof *v.buckets);
-    uint32_t *room = calloc(draws, sizeof *room);
+    v.sheltered = calloc(draws, sizeof *v.sheltered);
     bool *shelters_light = calloc((size_t)parts->count + 1, sizeof *shelters_light);
-    bool ok = v.samples && v.buckets && room && shelters_light;
+    bool ok = v.samples && v.buckets && v.sheltered && shelters_light;
     if (ok)
         take_samples(source, draws, &v);
     for (uint32_t i = 0; ok && i < parts->count; i++) {
-        shelter found = look_under(&v, &parts->all[i], i + 1, room);
+        shelter found = look_under(&v, &parts->all[i], i + 1);
         const scene_material *material = &source->model->materials[parts->all[i].instance->material];
         shelters_light[i] =
             found.lit_count > LIT_SHARE * found.count || material->alpha != SCENE_ALPHA_OPAQUE;
         parts->all[i].cut = found.count > 0 ? found.top + clearance : INFINITY;
         for (uint32_t k = 0; k < found.count; k++) {
-            v.samples[room[k]].is_hidden = true;
-            v.samples[room[k]].stays_hidden |= !shelters_light[i];
+            v.samples[found.samples[k]].is_hidden = true;
+            v.samples[found.samples[k]].stays_hidden |= !shelters_light[i];
         }
     }
     if (ok && !is_interior(&v, true)) {
@@ -156,7 +158,7 @@ bool cutaway_choose(const heatmap_source *source, double clearance, model_parts 
     }
     free(v.samples);
     free(v.buckets);
-    free(room);
+    free(v.sheltered);
     free(shelters_light);
     return ok;
 }

@@ -1,35 +1,37 @@
 #include "study/heatmap/mosaic.h"
 
+#include "base/integers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #define MOST_VERTICES (1u << 22) // In one mesh.
 
-static bool resize(void *array_pointer, size_t bytes) {
-    void *array;
-    memcpy(&array, array_pointer, sizeof array);
-    array = realloc(array, bytes);
-    if (array)
-        memcpy(array_pointer, &array, sizeof array);
-    return array;
+// An array that cannot grow stays as it is.
+static void *grown(mosaic *s, void *array, size_t bytes) {
+    void *larger = realloc(array, bytes);
+    s->is_out_of_memory |= !larger;
+    return larger ? larger : array;
 }
 
-static bool reserve(mosaic *s, uint32_t vertex_count) {
-    if (vertex_count <= s->capacity)
-        return true;
-    size_t capacity = s->capacity = 2 * vertex_count < MOST_VERTICES ? 2 * vertex_count : MOST_VERTICES;
-    return resize(&s->mesh.positions, sizeof(float[3]) * capacity) &&
-           resize(&s->mesh.colors, sizeof(float[4]) * capacity) &&
-           resize(&s->mesh.indices, sizeof(uint32_t[3]) * capacity) &&
-           (!s->keeps_values || resize(&s->values, sizeof(float) * capacity));
+static void reserve(mosaic *s, uint32_t vertex_count) {
+    if (vertex_count <= s->capacity || s->is_out_of_memory)
+        return;
+    size_t capacity = s->capacity = min_u32(2 * vertex_count, MOST_VERTICES);
+    s->mesh.positions = grown(s, s->mesh.positions, sizeof(float[3]) * capacity);
+    s->mesh.colors = grown(s, s->mesh.colors, sizeof(float[4]) * capacity);
+    s->mesh.indices = grown(s, s->mesh.indices, sizeof(uint32_t[3]) * capacity);
+    if (s->keeps_values)
+        s->values = grown(s, s->values, sizeof(float) * capacity);
 }
 
 static bool hand_over(mosaic *s) {
     heatmap *map = s->map;
     scene *to = &map->scene;
     uint32_t node = heatmap_add_node(map, to->nodes[0].parent_from_node, s->name);
-    if (node == SCENE_NONE || !resize(&map->values, sizeof *map->values * (map->value_count + 1)) ||
-        !scene_add_instance(to, to->mesh_count, 0, node) || !scene_add_mesh(to))
+    map->values = grown(s, map->values, sizeof *map->values * (map->value_count + 1));
+    if (node == SCENE_NONE || s->is_out_of_memory || !scene_add_instance(to, to->mesh_count, 0, node) ||
+        !scene_add_mesh(to))
         return false;
     to->meshes[to->mesh_count - 1] = s->mesh;
     map->values[map->value_count++] = s->values;
@@ -49,7 +51,7 @@ bool mosaic_finish(mosaic *s) {
 void mosaic_add(mosaic *s, const dvec3 *corners, uint32_t count, const float color[4], float value) {
     if (s->mesh.vertex_count + count > MOST_VERTICES)
         mosaic_finish(s);
-    s->is_out_of_memory = s->is_out_of_memory || !reserve(s, s->mesh.vertex_count + count);
+    reserve(s, s->mesh.vertex_count + count);
     if (s->is_out_of_memory)
         return;
     scene_mesh *mesh = &s->mesh;

@@ -17,6 +17,6 @@ typedef struct legend {
 uint32_t legend_width(uint32_t width, uint32_t height);
 
 // Draws on the background that the page has, and only within that width.
-void legend_draw(page *p, const legend *l);
+void legend_draw(page *to, const legend *l);
 
 #endif
