@@ -114,6 +114,18 @@ TEST(a_plan_has_each_cell_in_its_colour) {
     assert_int_equal(count_hidden_cells("plan.png"), 2);
 }
 
+// From straight above, the two would tie exactly.
+TEST(a_plane_never_sinks_into_its_ground) {
+    write_site();
+    assert_succeeds(STUDY("--grid", "2", "--plane", "0", "--hide", "Tower", "--hide", "Canopy", "--view",
+                          "200,40", "--ortho", "4", "--size", SIZE, "--range", "0,1", "-o", "view.png"));
+    scene_image view = read_png("view.png");
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    for (uint32_t i = 0; i < SIDE * SIDE; i++)
+        assert_true(are_same(pixel(view, i % SIDE, i / SIDE), color_of(&scale, 1)));
+    free(view.pixels);
+}
+
 // The one sun, at noon, misses the one sensor. So its canopy could pass for a solid building.
 TEST(a_roof_over_all_the_sensors_is_cut_away) {
     write_site();
@@ -336,6 +348,7 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_plan_has_each_cell_in_its_colour),
+        SANDBOXED(a_plane_never_sinks_into_its_ground),
         SANDBOXED(a_roof_over_all_the_sensors_is_cut_away),
         SANDBOXED(the_tiles_of_a_turned_grid_of_points_meet),
         SANDBOXED(a_glb_reads_back_with_its_colours_and_values),

@@ -49,8 +49,8 @@ bool mosaic_finish(mosaic *s) {
 }
 
 void mosaic_add(mosaic *s, const dvec3 *corners, uint32_t count, const float color[4], float value) {
-    if (s->mesh.vertex_count + count > MOST_VERTICES)
-        mosaic_finish(s);
+    if (s->mesh.vertex_count + count > MOST_VERTICES && !mosaic_finish(s))
+        return;
     reserve(s, s->mesh.vertex_count + count);
     if (s->is_out_of_memory)
         return;
