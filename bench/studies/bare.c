@@ -5,9 +5,9 @@
 #include "api/source.h"
 #include "base/integers.h"
 #include "base/threads.h"
+#include "packing.h"
 #include "render/common/opacity.h"
-#include "render/cpu/sums/spans.h"
-#include "render/sums/order.h"
+#include "render/cpu/packet_span.h"
 #include "study/sun_steps.h"
 
 #include <stdatomic.h>
@@ -37,8 +37,9 @@ static bool find_suns(bare_study *b, const gnr_study_desc *desc, failure *why) {
     sun_steps steps;
     bool ok = sun_steps_find(desc, &steps) || FAIL(why, "out of memory");
     direction_sum sum = {steps.directions, steps.day_ends, steps.day_count, false};
-    if (ok && take_span(&(span_cursor){.sum = &sum}, &b->suns))
-        cpu_sort_span(&b->suns);
+    span year;
+    if (ok && take_span(&(span_cursor){.sum = &sum}, &year))
+        lay_out_span(&year, &b->suns);
     free(steps.directions);
     free(steps.day_ends);
     return ok;
@@ -170,8 +171,7 @@ bool bare_run(const bare_study *b, bare_packet shape, const sensor_set *set, flo
                     .order = calloc(set->count, sizeof *job.order),
                     .points = calloc(set->count, sizeof *job.points)};
     job.hours = hours;
-    sum_job all = {.point_count = set->count, .positions = set->positions, .normals = set->normals};
-    bool ok = job.order && job.points && order_points(&all, 0, set->count, job.order);
+    bool ok = job.order && job.points && order_for_packets(set, job.order);
     for (size_t i = 0; ok && i < set->count; i++) {
         dvec3 normal = dvec3_from_floats(set->normals + 3 * (size_t)job.order[i]);
         dvec3 position = dvec3_from_doubles(set->positions + 3 * (size_t)job.order[i]);

@@ -137,6 +137,14 @@ static inline gn_sum_desc gn_default_sum(void) {
     return desc;
 }
 
+static inline gn_sensors_desc gn_default_sensors(void) {
+    GN_ZEROED(gn_sensors_desc, desc);
+    desc.group_count = 1;
+    desc.weighs_by_cosine = true;
+    desc.mask = 0xff;
+    return desc;
+}
+
 static inline gn_sky_desc gn_default_sky(void) {
     GN_ZEROED(gn_sky_desc, desc);
     desc.rays = 3;

@@ -66,18 +66,21 @@ extern "C" {
 #define GN_VERSION_PATCH 0
 
 #define GN_MAX_FRAMES_IN_FLIGHT 8
-#define GN_TILE_SIZE 16           // Pixels along either side of a tile. Regions are made of whole tiles.
-#define GN_MAX_VIEW_SIZE 16384    // Pixels along either side of a view.
-#define GN_MAX_TRIANGLES 33554432 // Triangles in one mesh.
-#define GN_MAX_HANDLES 2097151    // Objects of each kind (mesh, instance, alpha map, light) in one world.
-#define GN_MAX_POINTS 67108864    // Points in one call of gn_record_points.
-#define GN_MAX_PENUMBRA_RAYS 1024 // Shadow rays from one surface to one soft light.
-#define GN_MAX_DIRECTIONS 65536   // Directions in one call of gn_record_sum.
-#define GN_MAX_SKY_RAYS 1024      // Rays from one surface to the sky.
-#define GN_MAX_SKY_SIDE 512       // Texels along either side of the sky's brightness.
-#define GN_SKY_TILE_SIZE 32       // Regions of whole squares of this side have exactly the whole view's sky.
-#define GN_PEELING_BYTES 8 // A view that peels keeps this much a sample, and 4 a pixel without `packing`.
-#define GN_MAX_LAYERS 256  // Translucent layers that one gn_record_visibility can peel.
+#define GN_TILE_SIZE 16               // Pixels along either side of a tile. Regions are made of whole tiles.
+#define GN_MAX_VIEW_SIZE 16384        // Pixels along either side of a view.
+#define GN_MAX_TRIANGLES 33554432     // Triangles in one mesh.
+#define GN_MAX_HANDLES 2097151        // Objects of each kind (mesh, instance, alpha map, light) in one world.
+#define GN_MAX_POINTS 67108864        // Points in one call of gn_record_points.
+#define GN_MAX_PENUMBRA_RAYS 1024     // Shadow rays from one surface to one soft light.
+#define GN_MAX_DIRECTIONS 65536       // Directions in one call of gn_record_sum or gn_record_sensors.
+#define GN_MAX_SENSORS 1048576        // Sensors in one call of gn_record_sensors.
+#define GN_MAX_SENSOR_RAYS 1073741824 // Sensors times directions, or times groups, in one call.
+#define GN_SENSOR_ONE 1073741824      // A weight of 1 in the sums of gn_record_sensors.
+#define GN_MAX_SKY_RAYS 1024          // Rays from one surface to the sky.
+#define GN_MAX_SKY_SIDE 512           // Texels along either side of the sky's brightness.
+#define GN_SKY_TILE_SIZE 32 // Regions of whole squares of this side have exactly the whole view's sky.
+#define GN_PEELING_BYTES 8  // A view that peels keeps this much a sample, and 4 a pixel without `packing`.
+#define GN_MAX_LAYERS 256   // Translucent layers that one gn_record_visibility can peel.
 
 // Bytes that are enough for one gn_lights of gnomon.glsl, in std430 or scalar layout. A shader may store that
 // iterator in a buffer, and a later dispatch may resume it, until the view's mask is filled again.
@@ -828,6 +831,34 @@ static inline gn_sum_desc gn_default_sum(void);
 // argument, the mask keeps its lights and has no sum.
 GN_API gn_result gn_record_sum(gn_view *view, VkCommandBuffer commands, const gn_sum_desc *desc);
 
+// The same sum for points with exact normals, with a subtotal for each group of directions, such as each day
+// of a year of suns. It is made for thousands of directions, and is as fast for scattered points as for a
+// grid.
+typedef struct gn_sensors_desc {
+    uint32_t size;
+    uint32_t count; // 1 to GN_MAX_SENSORS, within GN_MAX_SENSOR_RAYS.
+    // The application's buffer, aligned to 8 bytes. A sensor is six floats: its position minus `origin`, and
+    // its normal. It may lie exactly on a surface. One that is not finite, or has no normal, is skipped.
+    VkDeviceAddress sensors;
+    double origin[3];
+    uint32_t direction_count, group_count; // 1 to GN_MAX_DIRECTIONS, and at least 1, which is the default.
+    const gn_direction *directions; // Each weight is at most 1, and those of a group sum to less than 4.
+    const uint32_t *groups;         // The group of each direction, from 0. Null puts them all in the first.
+    // The application's buffer, aligned to 8 bytes. It has `group_count` uint32 values for each sensor in
+    // turn.
+    VkDeviceAddress sums;
+    bool weighs_by_cosine; // These two are as in gn_sum_desc.
+    uint8_t mask;
+} gn_sensors_desc;
+
+static inline gn_sensors_desc gn_default_sensors(void);
+
+// Adds the open weight of each direction to its group's sum, in units of 1 / GN_SENSOR_ONE. So clear the sums
+// first, and call it again for more directions. Behind tinted glass, it adds the luminance. A sensor's sums
+// do not depend on the other sensors. The view's mask is neither read nor changed. The world must be as
+// gn_record_visibility needs it.
+GN_API gn_result gn_record_sensors(gn_view *view, VkCommandBuffer commands, const gn_sensors_desc *desc);
+
 typedef struct gn_sky_desc {
     uint32_t size;
     // The rays from each surface, on average: 1 to GN_MAX_SKY_RAYS, where fewer than 3 count as 3. The
@@ -885,12 +916,13 @@ typedef enum gn_feature {
     GN_FEATURE_VARYING_GAP = 1 << 16,       // gn_shadow_desc.gap_scales and gap_per_distance.
     GN_FEATURE_TINTS = 1 << 17,             // Meshes with a `transmittance`. It implies TRANSLUCENCY.
     GN_FEATURE_FAR_SKY = 1 << 18,           // gn_sky_desc.far_side.
+    GN_FEATURE_SENSORS = 1 << 19,           // gn_record_sensors.
     GN_FEATURE_MAX_ENUM = 0x7fffffff
 } gn_feature;
 
 typedef struct gn_prepare_desc {
     uint32_t size;
-    // A set of gn_feature bits. It needs an input or TRACED_VISIBILITY, unless it is just DEFORMING.
+    // A set of gn_feature bits. It needs an input, TRACED_VISIBILITY or SENSORS, unless it is just DEFORMING.
     uint32_t features;
     // The count that frames will usually pass. Any other runs on slower, general kernels. The default is 32.
     uint32_t penumbra_rays;
@@ -926,7 +958,8 @@ typedef struct gn_stats {
     // light lists and the shadow mask, and the context holds the staging memory.
     uint64_t geometry_bytes, tree_bytes, list_bytes, mask_bytes, staging_bytes;
 
-    // The rays and the GPU time of the last sum or sky over that mask, plus its last sky with `far_side`.
+    // The rays and the GPU time of the last sum or sky over that mask, or of a later gn_record_sensors,
+    // plus its last sky with `far_side`.
     uint64_t sum_rays;
     double sum_ms;
 

@@ -10,6 +10,7 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c prepare.c recording.c st
     jobs/relay.c jobs/runner.c
     lights/extent.c lights/light_lists.c
     penumbra/penumbra.c
+    sensors/sensors.c sensors/sheaves.c
     surfaces/input.c surfaces/points.c
     sums/sum.c
     tints/tints.c
@@ -17,10 +18,11 @@ gnomon_part(shadows context.c estimate.c mask.c pages.c prepare.c recording.c st
 
 foreach(shader answers/light_image.comp answers/sky_image.comp sums/finish.comp sums/list.comp
         beam/clearance.comp camera/visibility.comp driver/pipeline.rahit driver/pipeline.rgen driver/pipeline.rmiss
-        driver/query.comp edges/find.comp penumbra/filter.comp penumbra/review.comp surfaces/points.comp tints/keep_channel.comp)
+        driver/query.comp edges/find.comp penumbra/filter.comp penumbra/review.comp sensors/origins.comp
+        surfaces/points.comp tints/keep_channel.comp)
     gnomon_shader(gnomon_shadows ${shader})
 endforeach()
-foreach(walk edges fan hard soft sum)
+foreach(walk edges fan hard sheaf soft sum)
     gnomon_shader(gnomon_shadows beam/${walk}.comp DEFINES WITHOUT_TINTS)
     gnomon_shader(gnomon_shadows beam/${walk}.comp NAME tinted_${walk})
 endforeach()

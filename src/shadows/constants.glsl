@@ -20,6 +20,8 @@ const bool HAS_TINTS = (FEATURES & FEATURE_TINTS) != 0;
 const bool IS_SOFT = (FEATURES & FEATURE_SOFT) != 0;
 const bool IS_FAN = (FEATURES & FEATURE_FAN) != 0;
 const bool IS_SUM = (FEATURES & FEATURE_SUM) != 0;
+const bool IS_SENSORS = (FEATURES & FEATURE_SENSORS) != 0;
+const bool TAKES_CHANNELS = IS_SUM || IS_SENSORS; // The kernel traces red, green and blue in turn by itself.
 const bool HAS_LEADS = (FEATURES & FEATURE_LEADS) != 0;
 const bool IS_EDGES = (FEATURES & FEATURE_EDGES) != 0;
 const bool IS_BACKWARD = (FEATURES & FEATURE_BACKWARD) != 0;

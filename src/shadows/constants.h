@@ -37,9 +37,10 @@
 #define FEATURE_SIFTING 1024u     // A walk tests each node against single rays too.
 #define FEATURE_BACKWARD 2048u    // The jobs start from the last that was listed.
 #define FEATURE_SUM 4096u         // The kernel tallies a sum over directions, whose rays may end at a reach.
-#define FEATURE_LEADS 8192u  // The frame is antialiased, so each surface's ray starts at its lead sample.
-#define FEATURE_EDGES 16384u // The kernel traces the other samples at the edges of shadows.
-#define FEATURE_TINTS 32768u // Some translucent meshes are tinted; see tints/tints.h.
+#define FEATURE_LEADS 8192u    // The frame is antialiased, so each surface's ray starts at its lead sample.
+#define FEATURE_EDGES 16384u   // The kernel traces the other samples at the edges of shadows.
+#define FEATURE_TINTS 32768u   // Some translucent meshes are tinted; see tints/tints.h.
+#define FEATURE_SENSORS 65536u // The kernel sums directions for a host's sensors.
 
 // An input says how much is known of each surface.
 #define INPUT_TRIANGLES 0u
@@ -76,6 +77,8 @@
 #define MARK_WORDS 8u           // A block's class has this many words of marks; see sums/items.glsl.
 #define DIRECTIONS_OF_A_PASS 8u // lavapipe's relay may take a sum's directions in runs of this many.
 #define RAY_COUNTERS 1024u      // There are many, so that atomic additions seldom collide.
+
+#define ENDLESS_REACH 1e30f
 
 // A beam that is wider, over its distance from the eye, would round by more than its rays' offsets.
 #define MAX_SPREAD 0.125f

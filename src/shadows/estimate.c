@@ -111,8 +111,8 @@ gn_result gn_estimate_shadows(gn_view *view, const gn_camera *camera, const gn_s
     TRY(gn_ask_for_edges(&r, d.antialiases));
 
     uint64_t sizes[VIEW_RANGES] = {[VIEW_MASK_FRAME] = sizeof(frame_record),
-                                   [VIEW_CAMERA_FRAME] = sizeof(frame_record),
-                                   [VIEW_CAMERA_COUNTERS] = sizeof(frame_counters),
+                                   [VIEW_SIDE_FRAME] = sizeof(frame_record),
+                                   [VIEW_SIDE_COUNTERS] = sizeof(frame_counters),
                                    [VIEW_COUNTERS] = sizeof(frame_counters)};
     TRY(gn_find_extents(&r, &e.lights));
     TRY(gn_measure_answers(&r, e.lights, &r.frame.header.entry_count, &sizes[VIEW_ANSWERS]));

@@ -5,6 +5,7 @@
 
 #include "shadows/jobs/records.h"
 #include "shadows/lights/record.h"
+#include "shadows/sensors/records.h"
 #include "shadows/sums/records.h"
 #include "world/records.h"
 
@@ -110,8 +111,9 @@ STRUCT(frame_record) {
     u32 has_thin;
     u32 noise_shift; // It turns every pattern of a soft light's samples, by this much of 2^32.
     traits_record traits;
+    sensors_record sensors;
 };
-ASSERT_SIZE(frame_record, 832)
+ASSERT_SIZE(frame_record, 928)
 // If this were const, a compiler would read all that a kernel needs of it first, and hold that in registers.
 ARRAY(frame_records, frame_record, 16)
 

@@ -7,7 +7,7 @@
 
 #define INPUTS ((GN_FEATURE_POINTS << 1) - 1)
 #define GBUFFERS (GN_FEATURE_SURFACE_NORMALS | GN_FEATURE_DEPTH | GN_FEATURE_GBUFFER)
-#define ALL_FEATURES ((GN_FEATURE_FAR_SKY << 1) - 1)
+#define ALL_FEATURES ((GN_FEATURE_SENSORS << 1) - 1)
 
 // Kernels change with a view's pixels only at wider intervals than this ratio.
 #define SIZE_STEP 4
@@ -131,6 +131,19 @@ static gn_result rehearse_input(rehearsal *h, uint32_t input) {
     return GN_SUCCESS;
 }
 
+static gn_result rehearse_sensors(rehearsal *h) {
+    uint32_t possible = fact_if(h, GN_FEATURE_CUTOUTS, HAS_CUTOUTS) |
+                        fact_if(h, GN_FEATURE_TRANSLUCENCY, HAS_GLASS) |
+                        fact_if(h, GN_FEATURE_TINTS, HAS_TINTS);
+    for (h->facts = 0; h->facts <= possible; h->facts++) {
+        recording r;
+        start_recording(h, &r);
+        if ((h->facts & ~possible) == 0)
+            TRY(gn_rehearse_sensors(&r));
+    }
+    return GN_SUCCESS;
+}
+
 static gn_result list_kernels(rehearsal *h) {
     uint32_t features = h->desc.features;
     for (world_kernel kernel = 0; kernel < WORLD_KERNELS; kernel++)
@@ -138,6 +151,8 @@ static gn_result list_kernels(rehearsal *h) {
             TRY(gn_gpu_list_kernel(h->view.g, gn_world_kernel(kernel)));
     if (features & GN_FEATURE_IMAGES)
         TRY(gn_rehearse_images(&h->view, features & GN_FEATURE_SKY));
+    if (features & GN_FEATURE_SENSORS)
+        TRY(rehearse_sensors(h));
     if (features & GN_FEATURE_TRACED_VISIBILITY)
         TRY(rehearse_input(h, 0));
     for (uint32_t input = 1; input & INPUTS; input <<= 1)
@@ -152,10 +167,13 @@ static gn_result check_desc(const gn_view *view, const gn_prepare_desc *d) {
             d->features);
     // Deforming belongs to the world alone. Any other feature would silently compile nothing without an
     // input.
-    REQUIRE(g, d->features & (INPUTS | GN_FEATURE_TRACED_VISIBILITY) || d->features == GN_FEATURE_DEFORMING,
+    REQUIRE(g,
+            d->features & (INPUTS | GN_FEATURE_TRACED_VISIBILITY | GN_FEATURE_SENSORS) ||
+                d->features == GN_FEATURE_DEFORMING,
             "desc.features names no input, such as GN_FEATURE_DEPTH");
-    REQUIRE(g, view->world->has_bvhs || !(d->features & GN_FEATURE_TRACED_VISIBILITY),
-            "desc.features has TRACED_VISIBILITY, but the world was not created with traces_visibility");
+    REQUIRE(g, view->world->has_bvhs || !(d->features & (GN_FEATURE_TRACED_VISIBILITY | GN_FEATURE_SENSORS)),
+            "desc.features has TRACED_VISIBILITY or SENSORS, but the world was not created with "
+            "traces_visibility");
     REQUIRE(g, d->penumbra_rays >= 1 && d->penumbra_rays <= GN_MAX_PENUMBRA_RAYS,
             "desc.penumbra_rays is %u, not 1 to %d", d->penumbra_rays, GN_MAX_PENUMBRA_RAYS);
     REQUIRE(g, d->least_pixels <= GN_MAX_VIEW_SIZE * GN_MAX_VIEW_SIZE,

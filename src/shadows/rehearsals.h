@@ -11,6 +11,7 @@ gn_result gn_rehearse_mask(recording *r, const surface_input *input);
 // The recording must have rehearsed its mask.
 gn_result gn_rehearse_sum(recording *r, bool is_far_side);
 
+gn_result gn_rehearse_sensors(const recording *r);
 gn_result gn_rehearse_visibility(recording *r);
 gn_result gn_rehearse_images(gn_view *view, bool has_sky);
 

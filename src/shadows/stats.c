@@ -20,6 +20,12 @@ gn_result gn_open_report(gn_view *view, view_report **report) {
     return GN_SUCCESS;
 }
 
+void gn_report_sum(const recording *r, summed_side side) {
+    gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback,
+                offsetof(report_counters, sums) + side * sizeof(frame_counters), sizeof(frame_counters));
+    gn_gpu_barrier_to_host(r->g, r->commands);
+}
+
 static const view_report *newest_finished(const gn_view *view) {
     const view_report *newest = NULL;
     for (size_t i = 0; i < COUNT_OF(view->reports); i++) {
@@ -46,6 +52,8 @@ static gn_result add_sum(const gpu *g, const view_report *report, summed_side si
 static gn_result read_report(const gpu *g, const view_report *report, gn_stats *stats) {
     const report_counters *counters = (const report_counters *)report->readback->mapped;
     stats->unfinished_walks = counters->unfinished_tasks;
+    TRY(add_sum(g, report, SIDE_SEEN, stats));
+    TRY(add_sum(g, report, SIDE_FAR, stats));
     if (!report->has_shadows)
         return GN_SUCCESS;
     stats->lights = report->lights;
@@ -59,8 +67,7 @@ static gn_result read_report(const gpu *g, const view_report *report, gn_stats *
         TRY(gn_gpu_read_times(g, queries, STAMP_START, STAMP_TRACED, times));
     stats->light_lists_ms = times[STAMP_START];
     stats->shadows_ms = times[STAMP_LISTED];
-    TRY(add_sum(g, report, SIDE_SEEN, stats));
-    return add_sum(g, report, SIDE_FAR, stats);
+    return GN_SUCCESS;
 }
 
 gn_result gn_get_stats(const gn_view *view, gn_stats *stats) {

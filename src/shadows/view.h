@@ -9,8 +9,8 @@
 // A view keeps these ranges of device memory from frame to frame, and grows them as it must.
 typedef enum view_range {
     VIEW_MASK_FRAME,
-    VIEW_CAMERA_FRAME,
-    VIEW_CAMERA_COUNTERS,
+    VIEW_SIDE_FRAME, // This and the next serve the calls that leave the mask alone.
+    VIEW_SIDE_COUNTERS,
     VIEW_UNPEELED,
     VIEW_PACKING, // It stands in for a host's.
     VIEW_COUNTERS,
@@ -26,6 +26,8 @@ typedef enum view_range {
     VIEW_PENDING,
     VIEW_EDGE_MARKS,
     VIEW_DIRECTIONS,
+    VIEW_SHEAVES,
+    VIEW_SENSOR_STARTS,
     VIEW_SUM_MARKS,
     VIEW_SURFACES, // gn_stats counts this range and those after it as the mask.
     VIEW_SURFACE_SAMPLES,
@@ -172,6 +174,9 @@ void gn_publish(const recording *r);
 
 // Writes one of STAMP_*, if the view is timed.
 void gn_stamp(const recording *r, uint32_t index);
+
+// Copies the counters of a finished sum to the report.
+void gn_report_sum(const recording *r, summed_side side);
 
 // Finds the report of the current frame, or starts it.
 gn_result gn_open_report(gn_view *view, view_report **report);

@@ -150,6 +150,11 @@ static void make_open_exact(float *values, uint32_t count, float open) {
             values[i] = open;
 }
 
+static void scale(float *values, uint32_t count, double factor) {
+    for (uint32_t i = 0; values && factor != 1 && i < count; i++)
+        values[i] = (float)(values[i] * factor);
+}
+
 static bool run_slice(const measures *m, summer *s, dvec3 shift, slice *part, failure *why) {
     const gnr_run_desc *run = part->run;
     const double *positions = run->positions + 3 * (size_t)part->first;
@@ -166,6 +171,9 @@ static bool run_slice(const measures *m, summer *s, dvec3 shift, slice *part, fa
                    .user = part};
     if (job.sum_count > 0 && !summer_run(s, &job, why))
         return false;
+    scale(part_of(part, run->sun_hours), part->count, m->suns.step_hours);
+    scale(part_of(part, run->least_sun_hours), part->count, m->suns.step_hours);
+    scale(part_of(part, run->most_sun_hours), part->count, m->suns.step_hours);
     make_open_exact(part_of(part, run->sky_view), part->count, OPEN_SKY_VIEW);
     make_open_exact(part_of(part, run->vsc), part->count, OPEN_VSC);
     if (part->ground_totals)

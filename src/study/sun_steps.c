@@ -24,14 +24,15 @@ static bool find_step(const gnr_study_desc *d, uint32_t day, uint32_t step, sum_
     sun_position sun = sun_find(d->place, start + length / 2);
     double toward[3];
     sun_direction(sun.azimuth, sun.elevation, d->north, toward);
-    *found = (sum_direction){{(float)toward[0], (float)toward[1], (float)toward[2]},
-                             (float)(length / SECONDS_AN_HOUR)};
+    *found =
+        (sum_direction){{(float)toward[0], (float)toward[1], (float)toward[2]}, (float)(length / d->step)};
     return sun.elevation > 0;
 }
 
 bool sun_steps_find(const gnr_study_desc *d, sun_steps *steps) {
     *steps = (sun_steps){.directions = calloc(sun_steps_count(d) + 1, sizeof(sum_direction)),
-                         .day_ends = malloc(((size_t)d->day_count + 1) * sizeof(uint32_t))};
+                         .day_ends = malloc(((size_t)d->day_count + 1) * sizeof(uint32_t)),
+                         .step_hours = d->step / SECONDS_AN_HOUR};
     if (!steps->directions || !steps->day_ends)
         return false;
     for (uint32_t day = 0, kept = 0; day < d->day_count; day++) {

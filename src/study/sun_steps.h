@@ -6,11 +6,13 @@
 
 #include <gnomon/study.h>
 
-// Each weight is the length of a step in hours. A day of no length, which a zone has skipped, is left out.
+// Each weight is the share of a whole step, so that most are 1 and sum exactly. A day of no length, which a
+// zone has skipped, is left out.
 typedef struct sun_steps {
     sum_direction *directions;
     uint32_t *day_ends; // The index after each day's directions.
     uint32_t day_count;
+    double step_hours;
 } sun_steps;
 
 // Counts the steps of the period, by day and by night. The step and the midnights must be in range.

@@ -11,7 +11,7 @@ target_compile_definitions(gnomon_embree INTERFACE GNOMON_EMBREE=${embree_VERSIO
 
 target_sources(gnomon_render PRIVATE device.c frame.c renderer.c
     resident/alphas.c resident/bvh.c resident/deformer.c resident/holdings.c resident/instances.c resident/lights.c
-    resident/materials.c sums/sites.c sums/spans.c sums/summer.c)
+    resident/materials.c packet_span.c summer.c)
 target_link_libraries(gnomon_render PRIVATE gnomon_kernels gnomon_embree gnomon_emitter)
 
 # The kernels are C++, because they are built from the same GLSL as the GPU's.
@@ -37,7 +37,7 @@ gnomon_translate_glsl(gnomon_kernels
     shading/lobes/anisotropy.glsl shading/lobes/clearcoat.glsl shading/lobes/diffuse_transmission.glsl
     shading/lobes/iridescence.glsl shading/lobes/lobe_material.glsl shading/lobes/lobes.glsl shading/lobes/sheen.glsl
     shadows/answers/share.glsl shadows/camera/ties.glsl shadows/constants.glsl shadows/constants.h
-    shadows/edges/rule.glsl
+    shadows/edges/rule.glsl shadows/sensors/lift.glsl
     shadows/lights/disc.glsl shadows/lights/disc_lines.glsl shadows/lights/emitter.glsl shadows/lights/rays.glsl
     shadows/lights/record.h shadows/penumbra/plane.glsl shadows/penumbra/verdict.glsl shadows/surfaces/surface.glsl
     shadows/surfaces/triangle_point.glsl shadows/sums/merge.glsl shadows/sums/records.h shadows/sums/tally.glsl

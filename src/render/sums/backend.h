@@ -2,19 +2,20 @@
 #ifndef GNOMON_RENDER_SUMS_BACKEND_H
 #define GNOMON_RENDER_SUMS_BACKEND_H
 
+#include "render/sums/sites.h"
 #include "render/sums/summer.h"
 
-// Neighbours in a batch are close in space and face alike.
+// The points of a batch share a site, and neighbours among them are close in space.
 typedef struct sum_batch {
     const sum_job *job;
     const uint32_t *points; // Indices of the job's points.
-    uint32_t count;
+    uint32_t count, site;
     double done_before, done_after; // The share of the job that is done at its two ends.
 } sum_batch;
 
 typedef struct summer_functions {
     void (*destroy)(summer *s);
-    // Writes the results of the batch's points. Batches need not come in any order.
+    // Writes the results of the batch's points.
     bool (*run)(summer *s, const sum_batch *batch, failure *why);
 } summer_functions;
 
@@ -23,6 +24,7 @@ struct summer {
     const summer_functions *functions;
     gnr_tracer tracer;
     uint64_t rays;
+    site_list sites;
 };
 
 // Tells the job's host that this share of the batch is done, and fails if the host asks to stop.

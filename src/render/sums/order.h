@@ -1,11 +1,12 @@
-// Puts points in the order in which their rays are the most coherent.
+// Puts points in an order that keeps close ones together.
 #ifndef GNOMON_RENDER_SUMS_ORDER_H
 #define GNOMON_RENDER_SUMS_ORDER_H
 
-#include "render/sums/summer.h"
+#include <stdbool.h>
+#include <stdint.h>
 
-// Fills `order` with the indices of a run of the job's points: by the axis that they face, and then along a
-// Morton curve. Returns false if memory runs out.
-bool order_points(const sum_job *job, uint32_t first, uint32_t count, uint32_t *order);
+// Copies `count` indices of `positions` to `ordered`, by their cells along a Morton curve. Returns false if
+// memory runs out.
+bool order_points(const double *positions, const uint32_t *indices, uint32_t count, uint32_t *ordered);
 
 #endif

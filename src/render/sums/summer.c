@@ -9,10 +9,14 @@
 #define MOST_BATCH_POINTS (1u << 21)
 
 summer *summer_create(render_device *device, const scene *s, gnr_tracer tracer, failure *why) {
+    site_list sites;
+    if (!find_sites(s, &sites)) {
+        failure_set(why, "out of memory");
+        return NULL;
+    }
     if (device->info.is_native)
-        return cpu_check_tracer(tracer, why) ? cpu_create_summer(&device->info, s, why) : NULL;
-    failure_set(why, "%s cannot run studies", device->info.name);
-    return NULL;
+        return cpu_check_tracer(tracer, why) ? cpu_create_summer(&device->info, s, &sites, why) : NULL;
+    return vulkan_create_summer(device->vulkan, s, &sites, tracer, why);
 }
 
 void summer_destroy(summer *s) {
@@ -34,17 +38,22 @@ bool sum_batch_report(const sum_batch *batch, double done, failure *why) {
     return !job->progress || job->progress(job->user, share) || FAIL(why, "the study was cancelled");
 }
 
-static bool run_batches(summer *s, const sum_job *job, uint32_t batch_size, uint32_t *order, failure *why) {
-    for (uint32_t first = 0; first < job->point_count; first += batch_size) {
-        uint32_t count = min_u32(batch_size, job->point_count - first);
-        if (!order_points(job, first, count, order))
+// `scratch` has room for two batches.
+static bool run_site(summer *s, sum_batch *batch, uint32_t batch_size, uint32_t *scratch, failure *why) {
+    const sum_job *job = batch->job;
+    uint32_t *ordered = scratch + batch_size;
+    batch->points = ordered;
+    for (size_t next = 0; next < job->point_count;) {
+        for (batch->count = 0; next < job->point_count && batch->count < batch_size; next++)
+            if (nearest_site(&s->sites, dvec3_from_doubles(job->positions + 3 * next)) == batch->site)
+                scratch[batch->count++] = (uint32_t)next;
+        if (batch->count == 0)
+            break;
+        if (!order_points(job->positions, scratch, batch->count, ordered))
             return FAIL(why, "out of memory");
-        sum_batch batch = {.job = job,
-                           .points = order,
-                           .count = count,
-                           .done_before = (double)first / job->point_count,
-                           .done_after = (double)(first + count) / job->point_count};
-        if (!s->functions->run(s, &batch, why))
+        batch->done_before = batch->done_after;
+        batch->done_after = fmin(batch->done_before + (double)batch->count / job->point_count, 1);
+        if (!s->functions->run(s, batch, why))
             return false;
     }
     return true;
@@ -52,8 +61,10 @@ static bool run_batches(summer *s, const sum_job *job, uint32_t batch_size, uint
 
 bool summer_run(summer *s, const sum_job *job, failure *why) {
     uint32_t batch_size = divide_up(job->point_count, divide_up(job->point_count, MOST_BATCH_POINTS));
-    uint32_t *order = malloc(batch_size * sizeof *order);
-    bool is_done = order ? run_batches(s, job, batch_size, order, why) : FAIL(why, "out of memory");
-    free(order);
-    return is_done;
+    uint32_t *scratch = malloc(batch_size * sizeof(uint32_t[2]));
+    bool ok = scratch || FAIL(why, "out of memory");
+    for (sum_batch batch = {.job = job}; ok && batch.site < s->sites.count; batch.site++)
+        ok = run_site(s, &batch, batch_size, scratch, why);
+    free(scratch);
+    return ok;
 }

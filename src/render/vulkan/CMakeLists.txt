@@ -12,6 +12,9 @@ target_sources(gnomon_render PRIVATE resident/caster_maps.c resident/casters.c r
 gnomon_shader(gnomon_render resident/morph.comp)
 gnomon_shader(gnomon_render resident/pose.comp)
 
+target_sources(gnomon_render PRIVATE sums/summer.c)
+gnomon_shader(gnomon_render sums/fold.comp)
+
 target_sources(gnomon_render PRIVATE raster/attachment.c raster/draw_list.c raster/pipelines.c raster/raster.c)
 gnomon_shader(gnomon_render raster/cull.comp)
 gnomon_shader(gnomon_render raster/raster.vert)

@@ -10,12 +10,11 @@ static bool rasterises_slowly(const gnr_device_info *device) {
     return false;
 }
 
-static gn_result check_tracer(const gpu *g, const gnr_device_info *device, const gnr_renderer_desc *setup) {
-    REQUIRE(g, setup->tracer != GNR_TRACER_EMBREE, "the embree tracer needs the CPU device, not %s",
-            device->name);
-    REQUIRE(g, setup->tracer != GNR_TRACER_QUERY || device->has_query,
-            "the query tracer needs %s, which %s lacks", VK_KHR_RAY_QUERY_EXTENSION_NAME, device->name);
-    REQUIRE(g, setup->tracer != GNR_TRACER_PIPELINE || device->has_pipeline,
+gn_result choices_check_tracer(const gpu *g, const gnr_device_info *device, gnr_tracer tracer) {
+    REQUIRE(g, tracer != GNR_TRACER_EMBREE, "the embree tracer needs the CPU device, not %s", device->name);
+    REQUIRE(g, tracer != GNR_TRACER_QUERY || device->has_query, "the query tracer needs %s, which %s lacks",
+            VK_KHR_RAY_QUERY_EXTENSION_NAME, device->name);
+    REQUIRE(g, tracer != GNR_TRACER_PIPELINE || device->has_pipeline,
             "the pipeline tracer needs %s, which %s lacks", VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME,
             device->name);
     return GN_SUCCESS;
@@ -40,6 +39,6 @@ static gn_result resolve_visibility(const gpu *g, const gnr_device_info *device,
 gn_result choices_resolve(const gpu *g, const gnr_device_info *device, gnr_renderer_desc *setup) {
     REQUIRE(g, max_u32(setup->width, setup->height) <= GN_MAX_VIEW_SIZE, "%ux%u is wider or higher than %d",
             setup->width, setup->height, GN_MAX_VIEW_SIZE);
-    TRY(check_tracer(g, device, setup));
+    TRY(choices_check_tracer(g, device, setup->tracer));
     return resolve_visibility(g, device, setup);
 }

@@ -7,4 +7,6 @@
 
 gn_result choices_resolve(const gpu *g, const gnr_device_info *device, gnr_renderer_desc *setup);
 
+gn_result choices_check_tracer(const gpu *g, const gnr_device_info *device, gnr_tracer tracer);
+
 #endif

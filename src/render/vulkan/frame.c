@@ -210,5 +210,5 @@ bool vulkan_draw(renderer *base, const render_frame *frame, failure *why) {
         return false;
     gn_result result = workspace_end(&r->w, draw(r, frame));
     r->has_frame = result == GN_SUCCESS;
-    return renderer_explain(r, result, why);
+    return vulkan_explain(r->device, result, why);
 }

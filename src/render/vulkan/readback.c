@@ -55,10 +55,7 @@ gn_result renderer_wait(vulkan_renderer *r) {
     if (!r->submitted.is_pending)
         return GN_SUCCESS;
     gn_stats library = gn_default_stats();
-    TRY(gn_get_stats(r->view, &library));
-    if (library.unfinished_walks)
-        return GPU_FAIL(r->w.g, GN_ERROR_UNSUPPORTED,
-                        "the scene is too heavy for this driver, whose limit on loops cut some rays short");
+    TRY(queue_read_stats(r->w.queue, r->view, &library));
     r->submitted.is_pending = false;
     add_counts(r, &library);
     return add_times(r, &library);
@@ -82,7 +79,7 @@ static gn_result finish(vulkan_renderer *r, gnr_stats *stats) {
 
 bool vulkan_finish(renderer *base, gnr_stats *stats, failure *why) {
     vulkan_renderer *r = (vulkan_renderer *)base;
-    return renderer_explain(r, finish(r, stats), why);
+    return vulkan_explain(r->device, finish(r, stats), why);
 }
 
 // Copies what the device holds of a plane, which is `region`, to its place in a whole picture.
@@ -127,7 +124,7 @@ static gn_result read_pixels(vulkan_renderer *r, bool is_linear, void *pixels) {
 
 bool vulkan_read(renderer *base, gnr_format format, void *pixels, failure *why) {
     vulkan_renderer *r = (vulkan_renderer *)base;
-    return renderer_explain(r, read_pixels(r, format == GNR_FORMAT_FLOAT, pixels), why);
+    return vulkan_explain(r->device, read_pixels(r, format == GNR_FORMAT_FLOAT, pixels), why);
 }
 
 render_picture vulkan_get_picture(const renderer *base) {

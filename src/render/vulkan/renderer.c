@@ -9,13 +9,6 @@ _Static_assert((int)GNR_TRACER_QUERY == (int)GN_TRACER_QUERY &&
                    (int)GNR_TRACER_PIPELINE == (int)GN_TRACER_PIPELINE,
                "a gnr_tracer is a gn_tracer");
 
-bool renderer_explain(const vulkan_renderer *r, gn_result result, failure *why) {
-    const char *complaint = vulkan_validation_message(r->device);
-    if (result != GN_SUCCESS)
-        return FAIL(why, "%s", r->w.queue->why.message);
-    return !complaint || FAIL(why, "validation: %s", complaint);
-}
-
 static gn_result replace_view(vulkan_renderer *r, bool counts_cost) {
     gn_destroy_view(r->view);
     gn_view_desc view = gn_default_view();
@@ -54,7 +47,7 @@ static gn_result fit_targets(vulkan_renderer *r) {
 
 static gn_result upload(vulkan_renderer *r, const scene *s) {
     workspace *w = &r->w;
-    TRY(instances_create(w, s, r->world, &r->instances));
+    TRY(instances_create(w, s, r->world, true, &r->instances));
     TRY(lights_create(w, s, r->world, &r->lights));
     TRY(shading_create(w, &r->instances, r->lights.range, &r->shading));
     if (!is_traced(r))
@@ -114,7 +107,7 @@ static bool resize(renderer *base, uint32_t width, uint32_t height, failure *why
     r->is_sized = r->has_frame = false;
     r->setup.width = width;
     r->setup.height = height;
-    return renderer_explain(r, follow_size(r), why);
+    return vulkan_explain(r->device, follow_size(r), why);
 }
 
 renderer *vulkan_create_renderer(vulkan_device *device, const scene *s, const gnr_renderer_desc *setup,
@@ -134,7 +127,7 @@ renderer *vulkan_create_renderer(vulkan_device *device, const scene *s, const gn
     render_queue *queue = vulkan_get_queue(device);
     *r = (vulkan_renderer){
         .base = {&functions}, .device = device, .setup = *setup, .w = {.queue = queue, .g = &queue->g}};
-    if (renderer_explain(r, create(r, s), why))
+    if (vulkan_explain(r->device, create(r, s), why))
         return &r->base;
     destroy(&r->base);
     return NULL;

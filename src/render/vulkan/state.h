@@ -64,9 +64,6 @@ static inline uvec2 picture_size(const vulkan_renderer *r) {
     return (uvec2){r->setup.width, r->setup.height};
 }
 
-// Returns whether all is well. If not, sets the message of the failure or of the validation layer.
-bool renderer_explain(const vulkan_renderer *r, gn_result result, failure *why);
-
 // Gives the view the picture's size. The view is replaced if `counts_cost` has changed.
 gn_result renderer_fit_view(vulkan_renderer *r, bool counts_cost);
 

@@ -4,6 +4,7 @@
 #define GNOMON_RENDER_VULKAN_H
 
 #include "render/renderer.h"
+#include "render/sums/backend.h"
 
 #include <gnomon/gnomon.h>
 
@@ -49,6 +50,12 @@ const gnr_device_info *vulkan_describe_device(const vulkan_device *device);
 
 renderer *vulkan_create_renderer(vulkan_device *device, const scene *s, const gnr_renderer_desc *setup,
                                  failure *why);
+
+summer *vulkan_create_summer(vulkan_device *device, const scene *s, const site_list *sites, gnr_tracer tracer,
+                             failure *why);
+
+// Returns whether all is well. If not, sets the message of the failure or of the validation layer.
+bool vulkan_explain(const vulkan_device *device, gn_result result, failure *why);
 
 // The result is valid until the device is closed.
 const render_vulkan *vulkan_get_objects(const vulkan_device *device);

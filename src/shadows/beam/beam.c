@@ -17,6 +17,9 @@ static const uint32_t soft_code[] = {
 static const uint32_t sum_code[] = {
 #include "sum.comp.inc"
 };
+static const uint32_t sheaf_code[] = {
+#include "sheaf.comp.inc"
+};
 static const uint32_t tinted_hard_code[] = {
 #include "tinted_hard.inc"
 };
@@ -28,6 +31,9 @@ static const uint32_t tinted_soft_code[] = {
 };
 static const uint32_t tinted_sum_code[] = {
 #include "tinted_sum.inc"
+};
+static const uint32_t tinted_sheaf_code[] = {
+#include "tinted_sheaf.inc"
 };
 static const uint32_t clearance_code[] = {
 #include "clearance.comp.inc"
@@ -78,6 +84,7 @@ gpu_kernel gn_beam_kernel(const recording *r, kernel_kind kind) {
         [KERNEL_EDGES] = {GPU_SHADER(edges_code), GPU_SHADER(tinted_edges_code)},
         [KERNEL_SOFT] = {GPU_SHADER(soft_code), GPU_SHADER(tinted_soft_code)},
         [KERNEL_SUM] = {GPU_SHADER(sum_code), GPU_SHADER(tinted_sum_code)},
+        [KERNEL_SENSORS] = {GPU_SHADER(sheaf_code), GPU_SHADER(tinted_sheaf_code)},
     };
     gpu_kernel kernel = gn_bundle_kernel(r, shaders[kind][meets_tints(r, kind)], kind == KERNEL_SOFT);
     // A sum's beams are always fat, and so are those of an edge, whose few rays span a tile.
@@ -86,18 +93,22 @@ gpu_kernel gn_beam_kernel(const recording *r, kernel_kind kind) {
     return kernel;
 }
 
-gn_result gn_find_clearances(const recording *r) {
-    const gn_world *world = r->view->world;
-    if (!r->needs_clearances || !world->has_bvhs || world->uses_host_tlas)
-        return GN_SUCCESS;
-    // It reads no surfaces and no alpha, so one pipeline serves every view.
-    gpu_kernel kernel = gn_walking_kernel(r, GPU_SHADER(clearance_code));
+// It reads no surfaces and no alpha, so one pipeline serves every view.
+gn_result gn_run_searches(const recording *r, gpu_shader shader, uint32_t count) {
+    gpu_kernel kernel = gn_walking_kernel(r, shader);
     kernel.constants[CONSTANT_SAMPLES] = 1;
     kernel.constants[CONSTANT_INPUT] = INPUT_TRIANGLES;
     kernel.constants[CONSTANT_ARRAYS] = 0;
     kernel.constants[CONSTANT_FEATURES] = gn_driver_features(r->g);
-    job_plan plan = {
-        .jobs = r->frame.header.entry_count, .items = 1, .task_items = 1, .group_teams = 1, .is_short = true};
+    job_plan plan = {.jobs = count, .items = 1, .task_items = 1, .group_teams = 1, .is_short = true};
+    return gn_run_numbered_jobs(r, &kernel, &plan);
+}
+
+gn_result gn_find_clearances(const recording *r) {
+    const gn_world *world = r->view->world;
+    if (!r->needs_clearances || !world->has_bvhs || world->uses_host_tlas)
+        return GN_SUCCESS;
     gn_gpu_order(r->g, r->commands, r->shaders, GPU_KERNELS);
-    return GPU_PASS(r->g, r->commands, "lamps' clearances", gn_run_numbered_jobs(r, &kernel, &plan));
+    return GPU_PASS(r->g, r->commands, "lamps' clearances",
+                    gn_run_searches(r, GPU_SHADER(clearance_code), r->frame.header.entry_count));
 }

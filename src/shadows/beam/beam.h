@@ -15,6 +15,9 @@ gpu_kernel gn_walking_kernel(const recording *r, gpu_shader shader);
 // Does the same for one that uses bundle.glsl.
 gpu_kernel gn_bundle_kernel(const recording *r, gpu_shader shader, bool is_widened);
 
+// Runs a shader in which each of `count` subgroups searches the BVHs around one place.
+gn_result gn_run_searches(const recording *r, gpu_shader shader, uint32_t count);
+
 // Finds the soft lamps that have no triangle near them. It serves every tracer, if the world has gnomon's
 // BVHs.
 gn_result gn_find_clearances(const recording *r);

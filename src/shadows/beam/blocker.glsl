@@ -24,7 +24,10 @@ bool reaches_plane(vec4 plane, float height) {
     return IS_SUM ? all(bvec2(height < 0, height + plane.z * leg.y > 0)) : height < 0;
 }
 
+// A sensor's rays all start on one side of the plane, and the edges' signs are those of that side.
 bool hides(blocker b, vec3 point) {
+    if (IS_SENSORS)
+        return min3(edge_weights(b.edges, point.xy)) >= 0;
     return reaches_plane(b.plane, min3(edge_weights(b.edges, point.xy)) >= 0 ? height_of(b.plane, point) : 0);
 }
 

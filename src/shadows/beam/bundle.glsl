@@ -82,6 +82,10 @@ void narrow_group(inout uint group, vec3 origins[RAYS], light_record light, floa
 }
 
 // The rays' bins leave the first and the last empty, for whatever lies outside.
+vec2 bin_scale_of(vec2 reach) {
+    return (BINS / 2 - 1.01) / reach;
+}
+
 uint bin_of(float coordinate, float scale, float margin) {
     return uint(clamp(fma(coordinate, scale, BINS / 2 + margin), 0.0, BINS - 1.0));
 }
@@ -124,7 +128,7 @@ void aim_bundle(vec3 origins[RAYS], vec3 centre, vec3 half_size, light_record li
     b.reach = half_size * mat3(abs(d.axes[0]), abs(d.axes[1]), abs(d.axes[2]));
     b.reach = b.reach * 1.0001 + (max3(abs(centre) + half_size) / 1048576.0 + 1e-18);
     b.reach /= max(1 - b.reach.z * d.nearness, 0.25);
-    b.bin_scale = (BINS / 2 - 1.01) / b.reach.xy;
+    b.bin_scale = bin_scale_of(b.reach.xy);
     b.span = length_of_beam(light, d, centre, half_size);
     share();
     bundle = b;
@@ -181,9 +185,18 @@ ray_set rays_past(uint axis, uint bin) {
     return trimmed(ray_set(tables[axis * 32 + bin], tables[(TABLE_PAIRS - 1) * 64 + axis * 32 + bin]));
 }
 
-ray_set rays_between(uint axis, float lo, float hi) {
+// Returns the first and the end of the bins that a range touches.
+uvec2 bins_between(uint axis, float lo, float hi) {
     float scale = bundle.bin_scale[axis];
-    return rays_past(axis, bin_of(lo, scale, -0.001)) & ~rays_past(axis, bin_of(hi, scale, 1.001));
+    return uvec2(bin_of(lo, scale, -0.001), bin_of(hi, scale, 1.001));
+}
+
+ray_set rays_in_bins(uint axis, uvec2 bins) {
+    return rays_past(axis, bins.x) & ~rays_past(axis, bins.y);
+}
+
+ray_set rays_between(uint axis, float lo, float hi) {
+    return rays_in_bins(axis, bins_between(axis, lo, hi));
 }
 
 // Returns the live rays that may cross a box in the light's axes.
@@ -227,8 +240,8 @@ walk start_walk(uint mask) {
     return start_walk(mask << TAG_MASK_SHIFT, bundle_beam(), !IS_WIDENED);
 }
 
-// Returns the live rays that may cross a child's box.
-ray_set rays_behind(ray_set alive, child c, uint space) {
+// Gives the box around a child's in the light's axes, measured from the bundle's centre.
+void box_in_axes(child c, uint space, out vec3 lo, out vec3 hi) {
     vec3 centre = (c.lo + c.hi) / 2, half_size = (c.hi - c.lo) / 2;
     float size = max3(abs(centre) + half_size);
     mat3 axes = bundle.light.axes;
@@ -243,7 +256,15 @@ ray_set rays_behind(ray_set alive, child c, uint space) {
         axes = mat3(transpose_times(rows, axes[0]), transpose_times(rows, axes[1]), transpose_times(rows, axes[2]));
     }
     half_size = half_size * mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) + size / 262144.0;
-    return rays_behind(alive, centre - half_size, centre + half_size);
+    lo = centre - half_size;
+    hi = centre + half_size;
+}
+
+// Returns the live rays that may cross a child's box.
+ray_set rays_behind(ray_set alive, child c, uint space) {
+    vec3 lo, hi;
+    box_in_axes(c, space, lo, hi);
+    return rays_behind(alive, lo, hi);
 }
 
 // Pushes the children of a node that the bundle enters. Once the tables exist, they also sift out the children that

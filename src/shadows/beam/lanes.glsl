@@ -118,6 +118,19 @@ bool is_among(uint lanes) {
     return (LANES <= 32 || LANE < 32) && (lanes >> LANE % 32 & 1u) != 0;
 }
 
+// Returns how many of some lanes have a greater key than this one.
+uint count_greater(uint key, uint lanes) {
+    uint count = 0;
+    if (IS_LAVAPIPE) {
+        [[unroll]] for (uint lane = 0; lane < min(LANES, 32); lane++)
+            count += uint(subgroupShuffle(key, lane) > key) & lanes >> lane;
+    } else {
+        for (uint left = lanes; left != 0; left &= left - 1)
+            count += uint(subgroupShuffle(key, findLSB(left)) > key);
+    }
+    return count;
+}
+
 mat3 of_lane(mat3 m, uint lane) {
     return mat3(subgroupShuffle(m[0], lane), subgroupShuffle(m[1], lane), subgroupShuffle(m[2], lane));
 }

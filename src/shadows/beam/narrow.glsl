@@ -34,11 +34,28 @@ void test_slice(bundle_rays r, blocker own, uint k, uint lanes) {
 }
 
 #define TEST_SLICE(k) \
-    if (k < RAYS) test_slice(r, own, k, word_of(rays, k * LANES / 32) >> k * LANES % 32 & ~0u >> 32 - min(LANES, 32));
+    if (k < RAYS) { \
+        uint lanes = word_of(rays, k * LANES / 32) >> k * LANES % 32 & ~0u >> 32 - min(LANES, 32); \
+        if (!IS_SENSORS || in_any_lane(lanes != 0)) \
+            test_slice(r, own, k, lanes); \
+    }
 
 void test_alone(inout bundle_rays r, blocker own, ray_set rays) {
     TEST_SLICE(0) TEST_SLICE(1) TEST_SLICE(2) TEST_SLICE(3)
     drop_hidden_rays(r.alive);
+}
+
+// Returns those of some lanes whose triangles may hide so few `rays` that they had better stay where they are.
+uint lanes_to_test_alone(uint lanes, ray_set rays) {
+    uint alone = lanes & lanes_with(count_of(rays) <= MOST_TESTED_ALONE);
+    return bitCount(alone) > 1 && LANES <= 32 ? alone : 0;
+}
+
+void test_opaque(inout bundle_rays r, blocker own, uint lanes, uint alone, ray_set rays) {
+    if (lanes != alone)
+        share_out(r, own, lanes & ~alone);
+    if (alone != 0)
+        test_alone(r, own, is_among(alone) ? rays & r.alive : ray_set(0));
 }
 
 // Takes the rays that some lanes' triangles hide out of the live ones. `side` is 1 where they meet a triangle's back.
@@ -52,18 +69,14 @@ void test_triangles(inout bundle_rays r, inout passage passages[RAYS], bool has_
         need_tables(r);
         rays = rays_behind(r.alive, corners);
         lanes &= lanes_with(has_any(rays));
-        alone = lanes & lanes_with(count_of(rays) <= MOST_TESTED_ALONE);
-        alone = bitCount(alone) > 1 && LANES <= 32 ? alone : 0;
+        alone = lanes_to_test_alone(lanes, rays);
     }
     uint flags = HAS_ALPHA ? INSTANCE(leaf.space).flags & ALPHA_FLAGS : 0;
     if (flags != 0 || has_inside_rays) {
         if (lanes != 0)
             cross_faces(r, passages, alpha_leaf_at(leaf, flags, has_inside_rays), own, o, side > 0, lanes);
     } else {
-        if (lanes != alone)
-            share_out(r, own, lanes & ~alone);
-        if (alone != 0)
-            test_alone(r, own, is_among(alone) ? rays & r.alive : ray_set(0));
+        test_opaque(r, own, lanes, alone, rays);
     }
 }
 
@@ -88,7 +101,7 @@ void trace_leaf(inout bundle_rays r, inout passage passages[RAYS], bool has_insi
 
 void keep_rays(inout bundle_rays r, inout passage passages[RAYS]) {
     keep_alive(r);
-    if (HAS_TINTS && IS_SUM)
+    if (HAS_TINTS && TAKES_CHANNELS)
         keep(has_met_tint);
     EACH_RAY {
         if (HAS_TRANSLUCENCY || HAS_INSIDE_RAYS)

@@ -188,14 +188,7 @@ float farthest_hit(uint block_count) {
 
 // Pushes children so that the nearest comes off first. Each key holds its lane in its low bits, so no two are equal.
 void push_by_distance(inout walk w, child c, uint chosen) {
-    uint key = (floatBitsToUint(c.enter) & 0x7fffffe0u) | LANE % 32, place = w.size;
-    if (IS_LAVAPIPE) {
-        [[unroll]] for (uint lane = 0; lane < min(LANES, 32); lane++)
-            place += uint(subgroupShuffle(key, lane) > key) & chosen >> lane;
-    } else {
-        for (uint left = chosen; left != 0; left &= left - 1)
-            place += uint(subgroupShuffle(key, findLSB(left)) > key);
-    }
+    uint key = (floatBitsToUint(c.enter) & 0x7fffffe0u) | LANE % 32, place = w.size + count_greater(key, chosen);
     if (is_among(chosen)) {
         walk_stack[place] = uvec2(c.below.reference, c.below.space);
         walk_enters[place] = c.enter;

@@ -94,7 +94,7 @@ static gn_result record_layers(recording *r, const gn_visibility_desc *d, bool r
                         &r->frame.visibility));
     r->frame.depth = d->depth;
     r->push.layer = d->layer;
-    TRY(gn_upload_frame(r, VIEW_CAMERA_FRAME, VIEW_CAMERA_COUNTERS));
+    TRY(gn_upload_frame(r, VIEW_SIDE_FRAME, VIEW_SIDE_COUNTERS));
     if (!resumes)
         TRY(GPU_PASS(r->g, r->commands, "solid surfaces", find_solids(r)));
     for (uint32_t layer = resumes ? d->layer : 1; layer <= d->layer; layer++)

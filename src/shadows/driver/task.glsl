@@ -3,6 +3,7 @@
 #ifndef GNOMON_SHADOWS_DRIVER_TASK_GLSL
 #define GNOMON_SHADOWS_DRIVER_TASK_GLSL
 
+#include "shadows/driver/sensors.glsl"
 #include "shadows/driver/sum.glsl"
 #include "shadows/edges/trace.glsl"
 #include "shadows/tracers/fill.glsl"
@@ -27,6 +28,8 @@ void fill_pending(uint team) {
 void run_task(uint team) {
     if (IS_SUM)
         trace_sum(team);
+    else if (IS_SENSORS)
+        trace_sensors(team);
     else if (IS_EDGES)
         trace_edges(team);
     else if (IS_PENDING)

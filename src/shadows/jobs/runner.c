@@ -41,12 +41,27 @@ gn_result gn_run_jobs(const recording *r, const gpu_kernel *kernel, uint32_t lis
     return gn_run_relay(r, &shared, plan, push);
 }
 
+// Every launch is indirect, so this one borrows the command of a list that its call does not use.
+static gn_result launch(const recording *r, const gpu_kernel *kernel, const frame_push *push,
+                        uint32_t width) {
+    const uint32_t command[3] = {width, 1, 1};
+    VkDeviceSize offset = offsetof(frame_counters, job_lists);
+    if (r->commands) {
+        gn_gpu_order(r->g, r->commands, GPU_COPIES, GPU_COPIES);
+        TRY(gn_gpu_upload(r->g, r->commands, r->counters, offset, command, sizeof command));
+        gn_gpu_order(r->g, r->commands, GPU_COPIES, GPU_LAUNCHES | GPU_INDIRECT);
+    }
+    return gn_gpu_run_indirect(r->g, r->commands, kernel, push, sizeof *push, r->counters, offset);
+}
+
 gn_result gn_run_numbered_jobs(const recording *r, const gpu_kernel *kernel, const job_plan *plan) {
     frame_push push = r->push;
     push.jobs = (job_push){.passes = 1};
     gpu_kernel variant = *kernel;
     TRY(gn_choose_variant(r, &variant));
     TRY(gn_start_relay(r, plan));
-    TRY(gn_gpu_dispatch_flat(r->g, r->commands, &variant, &push, sizeof push, plan->jobs));
+    TRY(plan->is_launch ? launch(r, &variant, &push, plan->jobs)
+                        : gn_gpu_dispatch_flat(r->g, r->commands, &variant, &push, sizeof push,
+                                               divide_up(plan->jobs, plan->group_teams)));
     return gn_run_relay(r, &variant, plan, push);
 }

@@ -38,7 +38,7 @@ gn_result gn_start_job_lists(recording *r, job_list lists[JOB_LISTS]);
 // Runs a kernel over one list, after the kernels before it. Each item takes `passes` for each entry.
 gn_result gn_run_jobs(const recording *r, const gpu_kernel *kernel, uint32_t list, uint32_t passes);
 
-// Runs a compute kernel over all of a plan's jobs, with a workgroup for each. The caller gives the barrier.
+// Runs a kernel over all of a plan's jobs, with a team for each. The caller gives the barrier.
 gn_result gn_run_numbered_jobs(const recording *r, const gpu_kernel *kernel, const job_plan *plan);
 
 #endif

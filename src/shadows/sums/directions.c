@@ -4,6 +4,7 @@
 
 #include "base/integers.h"
 #include "base/linear.h"
+#include "shadows/constants.h"
 
 #define GOLDEN_TURN 0.38196601125010515
 
@@ -15,8 +16,6 @@
 #define LEAST_DIRECTIONS 6u
 #define LEAST_BRIGHTNESS (1.0 / 1024)
 
-#define ENDLESS 1e30f
-
 // A surface faces half of them.
 static uint32_t directions_of_a_class(const gn_sky_desc *desc) {
     return max_u32(2 * desc->rays, LEAST_DIRECTIONS);
@@ -24,7 +23,7 @@ static uint32_t directions_of_a_class(const gn_sky_desc *desc) {
 
 sum_record gn_describe_sky(const gn_sky_desc *desc, bool has_neighbours) {
     bool is_filtered = has_neighbours && desc->rays < UNFILTERED_SKY_RAYS;
-    float reach = desc->reach > 0 ? fminf(desc->reach, ENDLESS) : ENDLESS;
+    float reach = desc->reach > 0 ? fminf(desc->reach, ENDLESS_REACH) : ENDLESS_REACH;
     return (sum_record){.count = directions_of_a_class(desc),
                         .classes = is_filtered ? SKY_CLASSES : 1,
                         .reach = reach,

@@ -156,9 +156,7 @@ static gn_result end_sum(recording *r, summed_side side, gn_result result) {
     }
     gn_stamp(r, sum_start_stamp(side) + 1);
     gn_publish(r);
-    gn_gpu_copy(r->g, r->commands, r->counters, 0, r->report->readback,
-                offsetof(report_counters, sums) + side * sizeof(frame_counters), sizeof(frame_counters));
-    gn_gpu_barrier_to_host(r->g, r->commands);
+    gn_report_sum(r, side);
     return GN_SUCCESS;
 }
 
@@ -168,17 +166,24 @@ static gn_result check_reaches(const gpu *g, const char *name, float reach, floa
     return GN_SUCCESS;
 }
 
+gn_result gn_check_direction(const gpu *g, const gn_direction *directions, uint32_t index,
+                             double most_weight) {
+    dvec3 toward = dvec3_from_floats(directions[index].toward);
+    double weight = directions[index].weight;
+    REQUIRE(g, dvec3_is_finite(toward) && dvec3_length(toward) > 0,
+            "desc.directions[%u].toward is zero or not finite", index);
+    REQUIRE(g, weight >= 0 && weight <= most_weight, "desc.directions[%u].weight is %g, not 0 to %g", index,
+            weight, most_weight);
+    return GN_SUCCESS;
+}
+
 static gn_result check_directions(const gpu *g, const gn_sum_desc *d, double *total_weight) {
     REQUIRE(g, d->count >= 1 && d->count <= GN_MAX_DIRECTIONS, "desc.count is %u, not 1 to %d", d->count,
             GN_MAX_DIRECTIONS);
     REQUIRE(g, d->directions, "desc.directions is null");
     *total_weight = 0;
     for (uint32_t i = 0; i < d->count; i++) {
-        dvec3 toward = dvec3_from_floats(d->directions[i].toward);
-        REQUIRE(g, dvec3_is_finite(toward) && dvec3_length(toward) > 0,
-                "desc.directions[%u].toward is zero or not finite", i);
-        REQUIRE(g, d->directions[i].weight >= 0 && is_coordinate(d->directions[i].weight),
-                "desc.directions[%u].weight is %g, not 0 to 1e18", i, d->directions[i].weight);
+        TRY(gn_check_direction(g, d->directions, i, 1e18));
         *total_weight += d->directions[i].weight;
     }
     return check_reaches(g, "desc", d->reach, d->contact_reach);

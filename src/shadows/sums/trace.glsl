@@ -49,8 +49,7 @@ uint trace_channels(uint rays, out vec3 lights[RAYS], out vec3 near_lights[RAYS]
         EACH_RAY found[k] = found_near[k] = 1;
         spent += trace_legs(rays, found, found_near);
         EACH_RAY {
-            bool is_found = sum_channel == 0 || HAS_RAY(rays, k);
-            bvec3 takes = bvec3(sum_channel == 0, is_found && sum_channel <= 1, is_found);
+            bvec3 takes = channels_found(HAS_RAY(rays, k));
             lights[k] = mix(lights[k], vec3(found[k]), takes);
             near_lights[k] = mix(near_lights[k], vec3(found_near[k]), takes);
         }

@@ -5,7 +5,7 @@ static const uint32_t keep_code[] = {
 };
 
 uint32_t gn_glass_features(const recording *r, kernel_kind kind) {
-    bool crosses_glass = kind == KERNEL_SUM    ? r->view->world->has_translucency
+    bool crosses_glass = kind >= KERNEL_SUM    ? r->view->world->has_translucency
                          : kind == KERNEL_SOFT ? r->soft_lights_cross_glass
                                                : r->hard_lights_cross_glass;
     return crosses_glass ? FEATURE_TRANSLUCENCY | (r->view->world->has_tints ? FEATURE_TINTS : 0) : 0;

@@ -13,12 +13,14 @@ typedef struct team_shape {
     uint32_t group_teams;  // the teams in a workgroup
 } team_shape;
 
-// The first three define tracers/tracer.glsl, and the last what sums/trace.glsl needs.
+// The first three define tracers/tracer.glsl, and the others what sums/trace.glsl and
+// sensors/trace.glsl need.
 typedef enum kernel_kind {
     KERNEL_HARD,
     KERNEL_EDGES,
     KERNEL_SOFT,
     KERNEL_SUM,
+    KERNEL_SENSORS,
 } kernel_kind;
 
 typedef struct tracer {

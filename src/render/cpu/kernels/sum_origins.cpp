@@ -5,6 +5,7 @@
 namespace glsl {
 
 #include "render/cpu/kernels/sums.h"
+#include "translated/shadows/sensors/lift.glsl.hpp"
 
 namespace {
 
@@ -22,17 +23,9 @@ bool clear_triangle(RTCPointQueryFunctionArguments *arguments) {
     const caster_record &caster = q.world->casters.at[index];
     if ((caster.mask & q.mask) == 0)
         return false;
-    std::array<vec4, 3> rows = placement_of(*q.world, index);
-    uvec3 corners = instance.triangles.at[arguments->primID];
-    triangle_point p = on_triangle(corners, positions_of(instance, corners), rows, caster.inverse_rows,
-                                   abs(vec3(rows[0].w, rows[1].w, rows[2].w)) + abs(q.position));
-    p.from_eye = p.to_camera = vec3(0);
-    float offset = dot(ray_origin(p, vec3(0), max3(abs(q.position)), 0), p.normal);
-    vec3 first = p.first - q.position, lo = first + min(min(p.edge1, p.edge2), 0),
-         hi = first + max(max(p.edge1, p.edge2), 0);
-    // The point may lie as far behind the triangle as its rays must start in front.
-    if (max3(max(lo, -hi)) <= offset && abs(dot(p.normal, first)) <= offset)
-        q.lift = max(q.lift, 2 * offset);
+    mat3 corners = positions_of(instance, instance.triangles.at[arguments->primID]);
+    q.lift = max(q.lift,
+                 lift_off_triangle(q.position, corners, placement_of(*q.world, index), caster.inverse_rows));
     return false;
 }
 

@@ -116,10 +116,10 @@ FORMULA void add_packet(const cpu_span &span, std::size_t first, const packet &p
             sums[span.runs[first + i]] += double(p.weights[i]);
 }
 
-cpu_span_sum add_up(const cpu_span &span, run_sums &sums) {
+span_sum add_up(const cpu_span &span, run_sums &sums) {
     for (uint i = 1; i < PACKET && span.run_count == 1; i++)
         sums[0] += sums[i];
-    cpu_span_sum sum = {0, INFINITY, 0};
+    span_sum sum = {0, INFINITY, 0};
     for (uint run = 0; run < span.run_count; run++) {
         sum.total += sums[run];
         sum.least = min(sum.least, float(sums[run]));
@@ -129,8 +129,8 @@ cpu_span_sum add_up(const cpu_span &span, run_sums &sums) {
 }
 
 // `earlier` has each packet's blockers at the point before, and gets this point's.
-cpu_span_sum sum_at(const cpu_world &world, uint mask, const cpu_span &span, cpu_point point,
-                    blocker_list *earlier, uint64_t &rays) {
+span_sum sum_at(const cpu_world &world, uint mask, const cpu_span &span, cpu_point point,
+                blocker_list *earlier, uint64_t &rays) {
     // Embree takes no ray from so far away that the whole scene is a speck.
     bool is_in_reach = is_valid_ray(point.position * world.scale, vec3(1), 0, 0);
     run_sums sums;
@@ -169,7 +169,7 @@ void cpu_sort_span(cpu_span *span) {
 }
 
 uint64_t cpu_sum_span(const cpu_world *world, u32 mask, const cpu_span *span, u32 count,
-                      const cpu_point *points, cpu_span_sum *sums, bool (*goes_on)(void *user), void *user) {
+                      const cpu_point *points, span_sum *sums, bool (*goes_on)(void *user), void *user) {
     std::array<blocker_list, MOST_SPAN_DIRECTIONS / PACKET> earlier = {};
     uint64_t rays = 0;
     for (uint i = 0; i < count && goes_on(user); i++)

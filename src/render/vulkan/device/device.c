@@ -111,10 +111,13 @@ static bool is_valid(const vulkan_device *d, failure *why) {
     return !complaint || FAIL(why, "validation: %s", complaint);
 }
 
+bool vulkan_explain(const vulkan_device *device, gn_result result, failure *why) {
+    return (result == GN_SUCCESS || FAIL(why, "%s", device->queue.why.message)) && is_valid(device, why);
+}
+
 static bool open_queue(vulkan_device *d, failure *why) {
-    return (queue_open(&d->queue, &d->vulkan, &d->owner->instance.vk, &d->owner->shared) == GN_SUCCESS ||
-            FAIL(why, "%s", d->queue.why.message)) &&
-           is_valid(d, why);
+    return vulkan_explain(d, queue_open(&d->queue, &d->vulkan, &d->owner->instance.vk, &d->owner->shared),
+                          why);
 }
 
 bool vulkan_open_listed(vulkan_device *d, uint32_t number, uint32_t threads, failure *why) {

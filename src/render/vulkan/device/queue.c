@@ -100,3 +100,11 @@ gn_result queue_wait(render_queue *q) {
     gn_gpu_finish_frames(&q->g);
     return gn_finish_frames(q->context);
 }
+
+gn_result queue_read_stats(const render_queue *q, const gn_view *view, gn_stats *stats) {
+    TRY(gn_get_stats(view, stats));
+    if (stats->unfinished_walks)
+        return GPU_FAIL(&q->g, GN_ERROR_UNSUPPORTED,
+                        "the scene is too heavy for this driver, whose limit on loops cut some rays short");
+    return GN_SUCCESS;
+}

@@ -53,4 +53,7 @@ gn_result queue_submit(render_queue *q);
 // Waits until the GPU has finished every frame.
 gn_result queue_wait(render_queue *q);
 
+// Gets the figures of a view's last finished frame, and fails if that frame is inexact.
+gn_result queue_read_stats(const render_queue *q, const gn_view *view, gn_stats *stats);
+
 #endif

@@ -87,7 +87,7 @@ static gn_result allocate(workspace *w, instances *all) {
                            &all->range);
 }
 
-gn_result instances_create(workspace *w, const scene *s, gn_world *world, instances *all) {
+gn_result instances_create(workspace *w, const scene *s, gn_world *world, bool are_shaded, instances *all) {
     *all = (instances){.s = s,
                        .world = world,
                        .static_bounds = dbox_empty(),
@@ -96,7 +96,8 @@ gn_result instances_create(workspace *w, const scene *s, gn_world *world, instan
     mesh_rig *rigs;
     TRY(workspace_array(w, &all->casters, s->instance_count, sizeof *all->casters));
     TRY(workspace_array(w, &rigs, s->mesh_count, sizeof *rigs));
-    TRY(materials_upload(w, s, &all->materials));
+    if (are_shaded)
+        TRY(materials_upload(w, s, &all->materials));
     TRY(meshes_upload(w, s, &all->meshes));
     TRY(casters_add(w, s, world, all->casters, &all->casting));
     TRY(allocate(w, all));

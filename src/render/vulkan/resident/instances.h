@@ -39,8 +39,9 @@ typedef struct instances {
     dbox catcher_bounds, dome_bounds;
 } instances;
 
-// Uploads the instances with their meshes, materials and textures.
-gn_result instances_create(workspace *w, const scene *s, gn_world *world, instances *all);
+// Uploads the instances with their meshes, materials and textures. If they are not to be shaded, it leaves
+// the materials out.
+gn_result instances_create(workspace *w, const scene *s, gn_world *world, bool are_shaded, instances *all);
 
 // Reads the scene's pose, and records the uploads and the deformation that it calls for.
 gn_result instances_update(workspace *w, instances *all);

@@ -1,13 +1,13 @@
-// The CPU device's summer. It takes a batch in groups of points that share a site, and a sum in rounds of
+// The CPU device's summer. It takes a batch in groups of points, and a sum in rounds of
 // spans. The threads take tasks in turn, each of one span and a few points.
 #include "base/clock.h"
+#include "base/flat.h"
 #include "base/integers.h"
 #include "base/threads.h"
 #include "render/common/instance_records.h"
 #include "render/cpu/cpu.h"
+#include "render/cpu/packet_span.h"
 #include "render/cpu/resident/bvh.h"
-#include "render/cpu/sums/sites.h"
-#include "render/cpu/sums/spans.h"
 #include "render/sums/backend.h"
 
 #include <pthread.h>
@@ -24,7 +24,7 @@ typedef struct cpu_summer {
     holdings held;
     cpu_instances instances;
     cpu_bvh bvh;
-    site_list sites;
+    float placing_sizes[MOST_SITES]; // As cpu_lift_point takes them.
 } cpu_summer;
 
 typedef struct summing summing;
@@ -35,16 +35,19 @@ struct summing {
     const sum_batch *batch;
     failure *why;
 
+    ivec3 anchor;
+
     // The group.
-    const site *site;
-    uint32_t count, *indices;
+    uint32_t count;
+    const uint32_t *indices;
     cpu_point *points;
     running_sum *running;
 
     // The round.
     uint32_t span_count, span_capacity, task_points;
-    cpu_span *spans;
-    cpu_span_sum *span_sums;
+    span *spans;
+    cpu_span *laid_out;
+    span_sum *span_sums;
 
     task_function *task;
     uint32_t task_count;
@@ -90,23 +93,24 @@ static dvec3 position_of(const sum_job *job, uint32_t index) {
 static void place_points(summing *s, uint32_t task) {
     const sum_job *job = s->batch->job;
     for (uint32_t i = task * MOST_TASK_POINTS; i < min_u32((task + 1) * MOST_TASK_POINTS, s->count); i++) {
-        dvec3 position = dvec3_sub(position_of(job, s->indices[i]), anchor_position(s->site->anchor));
+        dvec3 position = dvec3_sub(position_of(job, s->indices[i]), anchor_position(s->anchor));
         dvec3 normal = dvec3_normalize(dvec3_from_floats(job->normals + 3 * (size_t)s->indices[i]));
         s->points[i] = (cpu_point){vec3_rounded(position), vec3_rounded(normal)};
-        cpu_lift_point(&s->owner->bvh.world, MASK_OF_SUNS, s->site->placing_size, &s->points[i]);
+        cpu_lift_point(&s->owner->bvh.world, MASK_OF_SUNS, s->owner->placing_sizes[s->batch->site],
+                       &s->points[i]);
     }
 }
 
-static void sort_span(summing *s, uint32_t task) {
-    cpu_sort_span(&s->spans[task]);
+static void prepare_span(summing *s, uint32_t task) {
+    lay_out_span(&s->spans[task], &s->laid_out[task]);
 }
 
 static void sum_span(summing *s, uint32_t task) {
-    uint32_t tasks_of_span = divide_up(s->count, s->task_points), span = task / tasks_of_span;
+    uint32_t tasks_of_span = divide_up(s->count, s->task_points), number = task / tasks_of_span;
     uint32_t first = task % tasks_of_span * s->task_points, count = min_u32(s->task_points, s->count - first);
-    s->rays += cpu_sum_span(&s->owner->bvh.world, MASK_OF_SUNS, &s->spans[span], count, s->points + first,
-                            s->span_sums + (size_t)span * s->count + first, goes_on, s);
-    s->pairs_done += (uint64_t)count * s->spans[span].count;
+    s->rays += cpu_sum_span(&s->owner->bvh.world, MASK_OF_SUNS, &s->laid_out[number], count,
+                            s->points + first, s->span_sums + (size_t)number * s->count + first, goes_on, s);
+    s->pairs_done += (uint64_t)count * s->spans[number].count;
 }
 
 static bool take_spans(summing *s, span_cursor *cursor) {
@@ -118,61 +122,38 @@ static bool take_spans(summing *s, span_cursor *cursor) {
     return s->span_count > 0;
 }
 
-static void store_results(const summing *s, const sum_results *results) {
-    for (uint32_t i = 0; i < s->count; i++) {
-        if (results->totals)
-            results->totals[s->indices[i]] = (float)s->running[i].total;
-        if (results->least)
-            results->least[s->indices[i]] = s->running[i].least;
-        if (results->most)
-            results->most[s->indices[i]] = s->running[i].most;
-    }
-}
-
 static bool run_sum(summing *s, const direction_sum *sum, const sum_results *results) {
     running_sum start = start_running_sum(sum);
     for (uint32_t i = 0; i < s->count; i++)
         s->running[i] = start;
     for (span_cursor cursor = {.sum = sum}; take_spans(s, &cursor);) {
-        if (!run_tasks(s, s->span_count, sort_span) ||
+        if (!run_tasks(s, s->span_count, prepare_span) ||
             !run_tasks(s, s->span_count * divide_up(s->count, s->task_points), sum_span))
             return false;
-        for (size_t span = 0; span < s->span_count; span++)
+        for (size_t number = 0; number < s->span_count; number++)
             for (uint32_t i = 0; i < s->count; i++)
-                add_span_sum(&s->running[i], &s->spans[span], s->span_sums[span * s->count + i]);
+                add_span_sum(&s->running[i], &s->spans[number], s->span_sums[number * s->count + i]);
     }
-    store_results(s, results);
+    for (uint32_t i = 0; i < s->count; i++)
+        store_running_sum(&s->running[i], results, s->indices[i]);
     return true;
 }
 
 static bool run_group(summing *s) {
     cpu_bvh *bvh = &s->owner->bvh;
     const sum_job *job = s->batch->job;
-    bool ok =
-        is_same_anchor(bvh->world.anchor, s->site->anchor) || cpu_bvh_update(bvh, s->site->anchor, s->why);
+    bool ok = is_same_anchor(bvh->world.anchor, s->anchor) || cpu_bvh_update(bvh, s->anchor, s->why);
     ok = ok && run_tasks(s, divide_up(s->count, MOST_TASK_POINTS), place_points);
     for (uint32_t i = 0; ok && i < job->sum_count; i++)
         ok = run_sum(s, &job->sums[i], &job->results[i]);
     return ok;
 }
 
-static bool run_site(summing *s, uint32_t number) {
-    const sum_batch *batch = s->batch;
-    s->site = &s->owner->sites.each[number];
-    for (uint32_t next = 0; next < batch->count;) {
-        for (s->count = 0; next < batch->count && s->count < MOST_SPAN_SUMS; next++)
-            if (nearest_site(&s->owner->sites, position_of(batch->job, batch->points[next])) == number)
-                s->indices[s->count++] = batch->points[next];
-        if (s->count > 0 && !run_group(s))
-            return false;
-    }
-    return true;
-}
-
 static bool run(summer *base, const sum_batch *batch, failure *why) {
     summing s = {.owner = (cpu_summer *)base,
                  .batch = batch,
                  .why = why,
+                 .anchor = base->sites.each[batch->site].anchor,
                  .caller = pthread_self(),
                  .last_report = -INFINITY};
     uint32_t most_points = min_u32(batch->count, MOST_SPAN_SUMS), most_directions = 0;
@@ -182,19 +163,22 @@ static bool run(summer *base, const sum_batch *batch, failure *why) {
     }
     uint32_t most_spans = min_u32(MOST_SPAN_SUMS / most_points, MOST_SPANS);
     s.span_capacity = 1 + min_u32(most_spans - 1, most_directions / MOST_SPAN_DIRECTIONS);
-    s.indices = malloc(most_points * sizeof *s.indices);
     s.points = malloc(most_points * sizeof *s.points);
     s.running = malloc(most_points * sizeof *s.running);
     s.spans = malloc(s.span_capacity * sizeof *s.spans);
+    s.laid_out = malloc(s.span_capacity * sizeof *s.laid_out);
     s.span_sums = malloc((size_t)s.span_capacity * most_points * sizeof *s.span_sums);
-    bool ok = (s.indices && s.points && s.running && s.spans && s.span_sums) || FAIL(why, "out of memory");
-    for (uint32_t i = 0; ok && i < s.owner->sites.count; i++)
-        ok = run_site(&s, i);
+    bool ok = (s.points && s.running && s.spans && s.laid_out && s.span_sums) || FAIL(why, "out of memory");
+    for (uint32_t first = 0; ok && first < batch->count; first += s.count) {
+        s.indices = batch->points + first;
+        s.count = min_u32(most_points, batch->count - first);
+        ok = run_group(&s);
+    }
     base->rays += s.rays;
-    free(s.indices);
     free(s.points);
     free(s.running);
     free(s.spans);
+    free(s.laid_out);
     free(s.span_sums);
     return ok;
 }
@@ -207,25 +191,46 @@ static void destroy(summer *base) {
     free(s);
 }
 
+// A triangle's place is the sum of its instance's origin and its own offset from that. They can only cancel
+// as far as the smaller one goes.
+static double largest_cancelling(const cpu_instances *all, ivec3 anchor) {
+    double largest = 0;
+    for (uint32_t i = 0; i < all->s->instance_count; i++) {
+        const mesh_instance *record = &all->records[i + 1];
+        dbox own = all->each[i].mesh->local.bounds;
+        if (all->each[i].is_hidden || !(all->casters[i + 1].mask & MASK_OF_LIGHTS) || dbox_is_empty(own))
+            continue;
+        affine placed = affine_from_rows(record->rows);
+        dvec3 from_site = dvec3_sub(anchor_position(record->anchor), anchor_position(anchor));
+        double distance = dvec3_length(from_site) + dvec3_length(affine_column(&placed, 3));
+        double reach = dbox_diagonal(dbox_with_point(own, (dvec3){0, 0, 0})) * affine_longest_axis(&placed);
+        largest = fmax(largest, fmin(distance, reach));
+    }
+    return largest;
+}
+
 static bool create(cpu_summer *made, const scene *s, uint32_t threads, failure *why) {
     if (!cpu_instances_create(&made->held, s, threads, false, &made->instances))
         return FAIL(why, "out of memory");
     if (!cpu_bvh_create(&made->held, &made->instances, &made->bvh, why))
         return false;
     cpu_instances_update(&made->instances);
-    if (!find_sites(&made->instances, &made->sites))
-        return FAIL(why, "out of memory");
-    return cpu_bvh_update(&made->bvh, made->sites.each[0].anchor, why);
+    const site *sites = made->base.sites.each;
+    for (uint32_t i = 0; i < made->base.sites.count; i++)
+        made->placing_sizes[i] =
+            (float)(sites[i].core_radius + largest_cancelling(&made->instances, sites[i].anchor));
+    return cpu_bvh_update(&made->bvh, sites[0].anchor, why);
 }
 
-summer *cpu_create_summer(const gnr_device_info *device, const scene *s, failure *why) {
+summer *cpu_create_summer(const gnr_device_info *device, const scene *s, const site_list *sites,
+                          failure *why) {
     static const summer_functions functions = {destroy, run};
     cpu_summer *made = calloc(1, sizeof *made);
     if (!made) {
         failure_set(why, "out of memory");
         return NULL;
     }
-    made->base = (summer){.functions = &functions, .tracer = GNR_TRACER_EMBREE};
+    made->base = (summer){.functions = &functions, .tracer = GNR_TRACER_EMBREE, .sites = *sites};
     if (create(made, s, device->threads, why))
         return &made->base;
     destroy(&made->base);

@@ -1,6 +1,4 @@
-#include "render/cpu/sums/sites.h"
-
-#include "base/flat.h"
+#include "render/sums/sites.h"
 
 #include <stdlib.h>
 
@@ -17,25 +15,33 @@ typedef struct sample {
     double key;
 } sample;
 
-static bool casts_shadow(const cpu_instances *all, uint32_t index) {
-    return !all->each[index].is_hidden && (all->casters[index + 1].mask & MASK_OF_LIGHTS);
+static uint64_t casting_corners(const scene *s, const scene_instance *instance) {
+    bool casts = instance->casts_shadow && !scene_hides_instance(s, instance);
+    return casts ? 3 * (uint64_t)s->meshes[instance->mesh].triangle_count : 0;
 }
 
-static uint32_t take_samples(const cpu_instances *all, sample *samples) {
+// A skinned vertex is near enough to where its first joint takes it.
+static dvec3 place_vertex(const scene *s, const scene_instance *instance, size_t vertex) {
+    const scene_mesh *mesh = &s->meshes[instance->mesh];
+    dvec3 own = dvec3_from_floats(mesh->positions + 3 * vertex);
+    if (instance->skin == SCENE_NONE || mesh->influence_count == 0)
+        return affine_point(&s->nodes[instance->node].world_from_node, own);
+    const scene_skin *skin = &s->skins[instance->skin];
+    uint16_t joint = mesh->joints[vertex * mesh->influence_count];
+    return affine_point(&s->nodes[skin->joints[joint]].world_from_node,
+                        affine_point(&skin->joint_from_mesh[joint], own));
+}
+
+static uint32_t take_samples(const scene *s, sample *samples) {
     uint64_t corner_count = 0;
-    for (uint32_t i = 0; i < all->s->instance_count; i++)
-        corner_count += 3 * (uint64_t)all->each[i].mesh->source->triangle_count;
+    for (uint32_t i = 0; i < s->instance_count; i++)
+        corner_count += casting_corners(s, &s->instances[i]);
     uint64_t stride = corner_count / SAMPLES_OF_A_SCENE + 1;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < all->s->instance_count; i++) {
-        const cpu_mesh *mesh = all->each[i].mesh;
-        const mesh_instance *record = &all->records[i + 1];
-        affine from_anchor = affine_from_rows(record->rows);
-        uint64_t end = casts_shadow(all, i) ? 3 * (uint64_t)mesh->source->triangle_count : 0;
-        for (uint64_t corner = 0; corner < end; corner += stride) {
-            dvec3 own = dvec3_from_vec3(mesh->vertices[mesh->source->indices[corner]].position);
-            samples[count].position =
-                dvec3_add(affine_point(&from_anchor, own), anchor_position(record->anchor));
+    for (uint32_t i = 0; i < s->instance_count; i++) {
+        const scene_instance *instance = &s->instances[i];
+        for (uint64_t corner = 0; corner < casting_corners(s, instance); corner += stride) {
+            samples[count].position = place_vertex(s, instance, s->meshes[instance->mesh].indices[corner]);
             count += dvec3_is_finite(samples[count].position);
         }
     }
@@ -60,26 +66,8 @@ static void sort_around(sample *samples, uint32_t count, dvec3 centre) {
     qsort(samples, count, sizeof *samples, compare_keys);
 }
 
-// A triangle's place is the sum of its instance's origin and its own offset from that. They can only cancel
-// as far as the smaller one goes.
-static double largest_cancelling(const cpu_instances *all, ivec3 anchor) {
-    double largest = 0;
-    for (uint32_t i = 0; i < all->s->instance_count; i++) {
-        const mesh_instance *record = &all->records[i + 1];
-        dbox own = all->each[i].mesh->local.bounds;
-        if (!casts_shadow(all, i) || dbox_is_empty(own))
-            continue;
-        affine placed = affine_from_rows(record->rows);
-        dvec3 from_site = dvec3_sub(anchor_position(record->anchor), anchor_position(anchor));
-        double distance = dvec3_length(from_site) + dvec3_length(affine_column(&placed, 3));
-        double reach = dbox_diagonal(dbox_with_point(own, (dvec3){0, 0, 0})) * affine_longest_axis(&placed);
-        largest = fmax(largest, fmin(distance, reach));
-    }
-    return largest;
-}
-
 // Returns how many of the samples it takes, and puts those first.
-static uint32_t add_site(const cpu_instances *all, sample *samples, uint32_t count, site_list *sites) {
+static uint32_t add_site(sample *samples, uint32_t count, site_list *sites) {
     dvec3 median = {median_along(samples, count, (dvec3){1, 0, 0}), 0, 0};
     median.y = median_along(samples, count, (dvec3){0, 1, 0});
     median.z = median_along(samples, count, (dvec3){0, 0, 1});
@@ -88,22 +76,21 @@ static uint32_t add_site(const cpu_instances *all, sample *samples, uint32_t cou
     dvec3 centre = samples[0].position;
     sort_around(samples, count, centre);
     double core = samples[count / CORE_SHARE].key;
-    ivec3 anchor = anchor_near(centre);
-    sites->each[sites->count++] = (site){anchor, (float)(core + largest_cancelling(all, anchor))};
+    sites->each[sites->count++] = (site){anchor_near(centre), core};
     uint32_t taken = 1;
     while (taken < count && samples[taken].key <= CORES_IN_A_SITE * fmax(core, ANCHOR_CELL))
         taken++;
     return taken;
 }
 
-bool find_sites(const cpu_instances *all, site_list *sites) {
-    sample *samples = calloc((size_t)SAMPLES_OF_A_SCENE + all->s->instance_count, sizeof *samples);
+bool find_sites(const scene *s, site_list *sites) {
+    sample *samples = calloc((size_t)SAMPLES_OF_A_SCENE + s->instance_count, sizeof *samples);
     if (!samples)
         return false;
-    uint32_t count = take_samples(all, samples);
+    uint32_t count = take_samples(s, samples);
     *sites = (site_list){.count = count == 0};
     for (uint32_t first = 0; first < count && sites->count < MOST_SITES;)
-        first += add_site(all, samples + first, count - first, sites);
+        first += add_site(samples + first, count - first, sites);
     free(samples);
     return true;
 }

@@ -1,15 +1,16 @@
-// Embree traces in floats, which are exact only near the start of trace space. So a scene gets a few sites,
+// Rays are traced in floats, which are exact only near the start of trace space. So a scene gets a few sites,
 // one for each of its parts that lie far apart, and a point is traced from the nearest. Most scenes have one.
-#ifndef GNOMON_CPU_SUMS_SITES_H
-#define GNOMON_CPU_SUMS_SITES_H
+#ifndef GNOMON_RENDER_SUMS_SITES_H
+#define GNOMON_RENDER_SUMS_SITES_H
 
-#include "render/cpu/resident/instances.h"
+#include "base/anchor.h"
+#include "scene/scene.h"
 
 #define MOST_SITES 8
 
 typedef struct site {
     ivec3 anchor;
-    float placing_size; // As cpu_lift_point takes it.
+    double core_radius; // Much of the site lies this near.
 } site;
 
 typedef struct site_list {
@@ -18,7 +19,7 @@ typedef struct site_list {
 } site_list;
 
 // Returns false if memory runs out.
-bool find_sites(const cpu_instances *all, site_list *sites);
+bool find_sites(const scene *s, site_list *sites);
 
 uint32_t nearest_site(const site_list *sites, dvec3 position);
 
