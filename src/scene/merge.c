@@ -46,10 +46,10 @@ static void shift_index(uint32_t *index, uint32_t by) {
         *index += by;
 }
 
-// Properties are numbered from 1.
-static void shift_property(uint32_t *number, const scene *s) {
+// Properties and names are numbered from 1.
+static void shift_number(uint32_t *number, uint32_t by) {
     if (*number != 0)
-        *number += s->property_count;
+        *number += by;
 }
 
 // Gives the elements of `other` the indices that they will have in `s`.
@@ -57,11 +57,11 @@ static void renumber(scene *other, const scene *s) {
     for (uint32_t i = 0; i < other->material_count; i++) {
         for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++)
             shift_index(&other->materials[i].textures[slot].image, s->image_count);
-        shift_property(&other->materials[i].properties, s);
+        shift_number(&other->materials[i].properties, s->property_count);
     }
     for (uint32_t i = 0; i < other->node_count; i++) {
         shift_index(&other->nodes[i].parent, s->node_count);
-        shift_property(&other->nodes[i].properties, s);
+        shift_number(&other->nodes[i].properties, s->property_count);
     }
     for (uint32_t i = 0; i < other->skin_count; i++)
         for (uint32_t joint = 0; joint < other->skins[i].joint_count; joint++)
@@ -72,11 +72,11 @@ static void renumber(scene *other, const scene *s) {
         shift_index(&instance->material, s->material_count);
         shift_index(&instance->node, s->node_count);
         shift_index(&instance->skin, s->skin_count);
-        instance->mesh_name += instance->mesh_name ? s->name_count : 0;
-        instance->material_name += instance->material_name ? s->name_count : 0;
+        shift_number(&instance->mesh_name, s->name_count);
+        shift_number(&instance->material_name, s->name_count);
     }
     for (uint32_t i = 0; i < other->property_count; i++)
-        shift_property(&other->properties[i].next, s);
+        shift_number(&other->properties[i].next, s->property_count);
 }
 
 bool scene_merge(scene *s, scene *other) {
