@@ -133,9 +133,13 @@ static gn_result finish(gpu *g, const compilation *c, gn_result result) {
     return result == GN_SUCCESS ? name_pipeline(g, pipeline) : result;
 }
 
+static bool is_of(const gpu_pipeline *pipeline, const gpu_kernel *kernel) {
+    return pipeline->kernel.shader.code == kernel->shader.code &&
+           memcmp(pipeline->kernel.constants, kernel->constants, sizeof kernel->constants) == 0;
+}
+
 static gpu_pipeline *find(gpu_pipeline *list, const gpu_kernel *kernel) {
-    while (list && (list->kernel.shader.code != kernel->shader.code ||
-                    memcmp(list->kernel.constants, kernel->constants, sizeof kernel->constants) != 0))
+    while (list && !is_of(list, kernel))
         list = list->next;
     return list;
 }
@@ -157,8 +161,22 @@ gn_result gn_gpu_get_pipeline(gpu *g, const gpu_kernel *kernel, gpu_pipeline **p
     return GN_SUCCESS;
 }
 
+// Rehearsals name the same few kernels many times in a row, so one that is found moves to the front.
+static bool is_listed(gpu *g, const gpu_kernel *kernel) {
+    gpu_pipeline **link = &g->listed_pipelines;
+    while (*link && !is_of(*link, kernel))
+        link = &(*link)->next;
+    gpu_pipeline *found = *link;
+    if (!found)
+        return false;
+    *link = found->next;
+    found->next = g->listed_pipelines;
+    g->listed_pipelines = found;
+    return true;
+}
+
 gn_result gn_gpu_list_kernel(gpu *g, const gpu_kernel *kernel) {
-    if (find(g->listed_pipelines, kernel) || gn_gpu_is_compiled(g, kernel))
+    if (is_listed(g, kernel) || gn_gpu_is_compiled(g, kernel))
         return GN_SUCCESS;
     gpu_pipeline *pipeline;
     TRY(gn_host_new(g, &pipeline, 1, sizeof *pipeline));
