@@ -72,10 +72,17 @@ TEST(files_as_people_save_them_read_alike) {
         "x (m) y (m) z (m) x y z\n" CLEAN,
         "Ost;Hoch;S\xfc"
         "d;a;b;c\n1.5;2;-3;0;1;0\n651234.567;0;7;3;0;-4\n",
+        "0;1;2;3;4;5\n1,5;2;-3;0;1;0\n651234,567;0;7;3;0;-4\n",
+        ",0,1,2,3,4,5\n0,1.5,2,-3,0,1,0\n1,651234.567,0,7,3,0,-4\n",
+        "Normals:0,Normals:1,Normals:2,Points:0,Points:1,Points:2\n0,1,0,1.5,2,-3\n3,0,-4,651234.567,0,7\n",
+        "% x y z nx ny nz area\n1.5 2 -3 0 1 0 1\n651234.567 0 7 3 0 -4 1\n",
         "A1,1.5,2,-3,0,1,0,hall\nA2,651234.567,0,7,3,0,-4\n",
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         expect_the_two(load_text(texts[i]), texts[i]);
+    gnr_sensors *counting = load_text("x,y,z,nx,ny,nz\n0,1,2,3,4,5\n");
+    assert_int_equal(count_of(counting), 1);
+    gnr_destroy_sensors(counting);
     const char *z_up = "1.5 3 2 0 0 1\n651234.567 -7 0 3 4 0\n";
     expect_the_two(load_path(write_file("up.pts", z_up, strlen(z_up)), true), z_up);
 }
@@ -118,7 +125,6 @@ TEST(a_line_that_could_be_misread_is_named_with_its_cause) {
         {"x,y,z,nx,ny,nz\n1,5,2,3,0,1,0\n", "line 2: has 7 fields between commas, where the file has 6"},
         {"x,y,z,nx,ny,nz,area\n1,2,3,0,1,0,1\n1,2,0,1,0,1\n", "line 3: has 6 fields"},
         {"x,y,z,red,green,blue\n1,2,3,0,1,0\n", "line 2: the header above it names no column nx"},
-        {"0,1,2,3,4,5\n1,2,3,0,1,0\n", "line 1: only numbers the columns"},
         {"id,x,y,z,nx,ny,nz\n#1,1,2,3,0,1,0\n2,1,2,3,0,1,0\n", "line 2: starts with #"},
         {"1,2,3,0,1,0,\"a\nb\"\n1,2,3,0,1,0,\"c\n1,2,3,0,1,0,\"d\"\n", "line 3: has a quote"},
         {"x,y,z,nx,ny,nz\n", "has no sensors"},

@@ -1,10 +1,10 @@
 #include "study/weather/epw.h"
 
+#include "study/decimal.h"
 #include "study/weather/rows.h"
 
 #include <errno.h>
 #include <iconv.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,19 +32,19 @@ enum record_field {
 #define MISSING 9999
 #define BRIGHTEST 2000 // In W/m^2. The edges of clouds can add to the 1,400 above the atmosphere.
 
-static bool read_number(const row_reader *r, uint32_t field, const char *name, double low, double high,
+static bool read_number(const row_reader *r, uint32_t index, const char *name, double low, double high,
                         double *number, failure *why) {
-    return (rows_number(r, field, number) && *number >= low && *number <= high) ||
+    return (rows_number(r, index, number) && *number >= low && *number <= high) ||
            FAIL(why, "line %u: the %s is '%.40s', but must be a number from %g to %g", r->line, name,
-                rows_field(r, field), low, high);
+                rows_field(r, index), low, high);
 }
 
-static bool read_count(const row_reader *r, uint32_t field, const char *name, uint32_t most, uint32_t *count,
+static bool read_count(const row_reader *r, uint32_t index, const char *name, uint32_t most, uint32_t *count,
                        failure *why) {
     double number;
-    if (!rows_number(r, field, &number) || number < 1 || number > most || number != floor(number))
+    if (!rows_number(r, index, &number) || number < 1 || number > most || number != floor(number))
         return FAIL(why, "line %u: the %s is '%.40s', but must be a whole number from 1 to %u", r->line, name,
-                    rows_field(r, field), most);
+                    rows_field(r, index), most);
     *count = (uint32_t)number;
     return true;
 }
@@ -82,11 +82,12 @@ static void read_comment(const row_reader *r, epw_header *header) {
     const char *found = strstr(rows_field(r, 1), key);
     if (!found)
         return;
-    char *end;
-    double hours = strtod(found + strlen(key), &end);
+    const char *text = found + strlen(key);
+    text += strspn(text, " ");
+    decimal hours;
     header->is_from_pvgis = true;
-    if (end != found + strlen(key) && *end == '\0' && fabs(hours) <= 1)
-        header->pvgis_offset = hours;
+    if (decimal_read((field){text, (uint32_t)strlen(text)}, &hours) && fabs(hours.value) <= 1)
+        header->pvgis_offset = hours.value;
 }
 
 static bool read_periods(const row_reader *r, gnr_weather *w, epw_header *header, failure *why) {
@@ -130,11 +131,11 @@ static bool read_header(row_reader *r, gnr_weather *w, epw_header *header, failu
            (r->field_count > 0 || FAIL(why, "has no hours after its header"));
 }
 
-static bool read_light(const row_reader *r, uint32_t field, const char *name, float *light, failure *why) {
+static bool read_light(const row_reader *r, uint32_t index, const char *name, float *light, failure *why) {
     double number = NAN;
-    if (*rows_field(r, field) && !rows_number(r, field, &number))
+    if (*rows_field(r, index) && !rows_number(r, index, &number))
         return FAIL(why, "line %u: the %s radiation is '%.40s', but must be a number", r->line, name,
-                    rows_field(r, field));
+                    rows_field(r, index));
     if (number > BRIGHTEST && number < MISSING)
         return FAIL(why, "line %u: the %s radiation is %g Wh/m2, which is more than the sun gives", r->line,
                     name, number);
@@ -208,18 +209,6 @@ static bool read_records(row_reader *r, gnr_weather *w, const epw_header *header
                 calendar_name(last->day).text);
 }
 
-static bool read_in_c_locale(FILE *stream, gnr_weather *w, epw_header *header, failure *why) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return FAIL(why, "out of memory");
-    locale_t hosts = uselocale(plain);
-    row_reader r = {.stream = stream};
-    bool ok = read_header(&r, w, header, why) && read_records(&r, w, header, why);
-    uselocale(hosts);
-    freelocale(plain);
-    return ok;
-}
-
 bool epw_read(const char *path, gnr_weather *w, epw_header *header, failure *why) {
     // Opening a named pipe would wait for a writer.
     struct stat status;
@@ -228,7 +217,8 @@ bool epw_read(const char *path, gnr_weather *w, epw_header *header, failure *why
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return FAIL(why, "%s", strerror(errno));
-    bool ok = read_in_c_locale(stream, w, header, why);
+    row_reader r = {.stream = stream};
+    bool ok = read_header(&r, w, header, why) && read_records(&r, w, header, why);
     (void)fclose(stream);
     return ok;
 }

@@ -1,7 +1,8 @@
 #include "study/weather/rows.h"
 
+#include "study/decimal.h"
+
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 // DOS ends a file with the last of these.
@@ -86,15 +87,9 @@ const char *rows_field(const row_reader *r, uint32_t index) {
 }
 
 bool rows_number(const row_reader *r, uint32_t index, double *number) {
-    const char *field = rows_field(r, index);
-    size_t length = strlen(field);
-    char digits[64], *end;
-    if (length == 0 || length >= sizeof digits)
-        return false;
-    memcpy(digits, field, length + 1);
-    char *comma = strchr(digits, ',');
-    if (comma && r->row_separator != ',')
-        *comma = '.';
-    *number = strtod(digits, &end);
-    return *end == '\0';
+    const char *text = rows_field(r, index);
+    decimal d;
+    bool is_number = decimal_read((field){text, (uint32_t)strlen(text)}, &d);
+    *number = d.value;
+    return is_number && (d.mark != ',' || r->row_separator != ',');
 }

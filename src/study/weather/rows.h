@@ -29,7 +29,7 @@ bool rows_read(row_reader *r, failure *why);
 const char *rows_field(const row_reader *r, uint32_t index);
 
 // Returns false unless the whole field is a number. A decimal comma is taken unless commas separate the
-// fields. The thread must be in the C locale.
+// fields.
 bool rows_number(const row_reader *r, uint32_t index, double *number);
 
 #endif

@@ -1,7 +1,6 @@
 #include "study/sensors/file/dialect.h"
 
 #include "base/integers.h"
-#include "study/sensors/file/decimal.h"
 
 #include <gnomon/render.h>
 
@@ -46,11 +45,13 @@ static const char *comment_of(const char *text) {
 // ---- Before the first sensor ----
 
 // Tries each separator, and returns the header that names the most columns.
-static header best_header(const char *text, const char *end, record *r) {
+static header best_header(const char *text, const char *end, bool may_be_numbered, record *r) {
     header best = {0};
     for (const char *separator = SEPARATORS; *separator; separator++) {
         record_split(text, end, *separator, r);
         header h = header_read(r, *separator);
+        if (h.named_count == 0 && may_be_numbered && *separator != ' ')
+            h = header_read_numbered(r);
         if (r->line_count == 1 && h.named_count > best.named_count)
             best = h;
     }
@@ -160,9 +161,6 @@ static bool learn(dialect *d, const char *text, const char *end, record *r, fail
     if (d->header.named_count < 3 && d->commented_header.named_count == SENSOR_COLUMNS &&
         d->commented_header.field_count == r->filled_count)
         d->header = d->commented_header;
-    if (d->header.named_count == 0 && r->next - text == 12 + (r->next[-2] == '\r') &&
-        memcmp(text, "0,1,2,3,4,5", 11) == 0)
-        return FAIL(why, "only numbers the columns, as pandas does; name them x,y,z,nx,ny,nz");
     d->most_fields = r->filled_count;
     if (d->header.named_count == SENSOR_COLUMNS) {
         memcpy(d->columns, d->header.columns, sizeof d->columns);
@@ -181,7 +179,7 @@ static bool learn(dialect *d, const char *text, const char *end, record *r, fail
 // Returns whether the line is a title or a header, and keeps what it names.
 static bool take_preamble(dialect *d, const char *text, const char *end, record *r) {
     const char *comment = comment_of(text);
-    header h = best_header(comment ? comment : text, end, r),
+    header h = best_header(comment ? comment : text, end, d->header.named_count == 0, r),
            *kept = comment ? &d->commented_header : &d->header;
     record_split(text, end, '\n', r);
     if (!comment && h.named_count < SENSOR_COLUMNS && !is_prose(r->fields[0]))

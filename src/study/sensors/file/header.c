@@ -28,6 +28,13 @@ static bool is_among(const char *stem, size_t length, const char *words) {
 // Returns the column that a name stands for, or -1. A name is an axis, alone or before or after a stem. Those
 // that other things may have too get a greater `doubt`.
 static int column_of(const char *name, int *doubt) {
+    // These are ParaView's, which come with the normals first.
+    static const char *const components[] = {"points0",  "points1",  "points2",
+                                             "normals0", "normals1", "normals2"};
+    *doubt = 1;
+    for (int i = 0; i < SENSOR_COLUMNS; i++)
+        if (strcmp(name, components[i]) == 0)
+            return i;
     size_t length = strlen(name);
     for (int is_last = 0; is_last < 2 && length > 0; is_last++) {
         int axis = name[is_last ? length - 1 : 0] - 'x';
@@ -55,11 +62,13 @@ header header_read(const record *r, char separator) {
     int doubts[SENSOR_COLUMNS] = {0};
     for (int i = 0; i < SENSOR_COLUMNS; i++)
         h.columns[i] = NO_COLUMN;
-    uint32_t units = 0; // Between blanks, a unit in brackets is not a column of its own.
+    // Between blanks, a unit in brackets is not a column of its own, and nor is a % or // that starts the
+    // line.
+    uint32_t skipped = 0;
     for (uint32_t i = 0; i < r->filled_count && i < RECORD_MOST_FIELDS; i++) {
         char name[LONGEST_NAME];
         simplify(r->fields[i], name);
-        units += separator == ' ' && (r->fields[i].text[0] == '(' || r->fields[i].text[0] == '[');
+        skipped += separator == ' ' && !name[0] && strchr(i == 0 ? "([%/" : "([", r->fields[i].text[0]);
         int doubt, column = column_of(name, &doubt);
         if (column < 0)
             continue;
@@ -70,10 +79,22 @@ header header_read(const record *r, char separator) {
         }
         if (h.columns[column] == NO_COLUMN || doubt < doubts[column]) {
             h.named_count += h.columns[column] == NO_COLUMN;
-            h.columns[column] = i - units;
+            h.columns[column] = i - skipped;
             doubts[column] = doubt;
         }
     }
-    h.field_count = r->filled_count - units;
+    h.field_count = r->filled_count - skipped;
+    return h;
+}
+
+header header_read_numbered(const record *r) {
+    uint32_t first = r->fields[0].length == 0;
+    header h = {.field_count = first + SENSOR_COLUMNS, .named_count = SENSOR_COLUMNS};
+    for (uint32_t i = 0; i < SENSOR_COLUMNS; i++) {
+        const field *f = &r->fields[first + i];
+        if (r->filled_count != h.field_count || f->length != 1 || f->text[0] != (char)('0' + i))
+            return (header){0};
+        h.columns[i] = first + i;
+    }
     return h;
 }

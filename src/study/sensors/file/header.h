@@ -15,4 +15,7 @@ typedef struct header {
 
 header header_read(const record *r, char separator);
 
+// pandas numbers the columns that have no names from 0 to 5, after an empty name if it writes its index.
+header header_read_numbered(const record *r);
+
 #endif

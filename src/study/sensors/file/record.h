@@ -2,17 +2,10 @@
 #ifndef GNOMON_STUDY_SENSORS_FILE_RECORD_H
 #define GNOMON_STUDY_SENSORS_FILE_RECORD_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "study/decimal.h"
 
 #define RECORD_MOST_BYTES 262144
 #define RECORD_MOST_FIELDS 256 // Any more are only counted.
-
-// It has no quotes or blanks around it.
-typedef struct field {
-    const char *text;
-    uint32_t length;
-} field;
 
 typedef struct record {
     const char *start, *next;

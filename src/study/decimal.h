@@ -1,8 +1,15 @@
 // Reads a number with a decimal point or a decimal comma, whatever the locale.
-#ifndef GNOMON_STUDY_SENSORS_FILE_DECIMAL_H
-#define GNOMON_STUDY_SENSORS_FILE_DECIMAL_H
+#ifndef GNOMON_STUDY_DECIMAL_H
+#define GNOMON_STUDY_DECIMAL_H
 
-#include "study/sensors/file/record.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+// One value of a line of text, with no quotes or blanks around it.
+typedef struct field {
+    const char *text;
+    uint32_t length;
+} field;
 
 typedef struct decimal {
     double value;          // It is the nearest double, and may be infinite or NAN.

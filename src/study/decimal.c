@@ -1,4 +1,4 @@
-#include "study/sensors/file/decimal.h"
+#include "study/decimal.h"
 
 #include <math.h>
 #include <stdlib.h>
