@@ -166,6 +166,18 @@ TEST(a_hole_along_the_cells_leaves_no_sliver_and_any_other_keeps_its_sensors_out
     }
 }
 
+TEST(a_repeated_face_counts_once_and_its_twin_has_sensors_of_its_own) {
+    shape_builder b = shape_begin();
+    add_floor(&b, 0, 0, 10, 10, 3);
+    add_floor(&b, 0, 0, 10, 10, 3);
+    b.mesh_from_shape = (affine){{{0, 0, 1, 0}, {0, -1, 0, 0}, {1, 0, 0, 0}}};
+    add_floor(&b, 0, 0, 10, 10, 3);
+    place(&b, affine_identity());
+    take_survey(&built, spaced(1));
+    assert_int_equal(got.count, 200);
+    assert_near(got.area, 200, 1e-4);
+}
+
 TEST(fine_triangles_with_map_coordinates_in_their_floats_keep_their_area) {
     shape_builder b = shape_begin();
     add_floor(&b, 5e5, 5e6, 200.5, 0.5, 1);
@@ -525,6 +537,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         GRID_TEST(a_square_has_whole_cells_however_it_is_cut_turned_or_placed),
         GRID_TEST(a_hole_along_the_cells_leaves_no_sliver_and_any_other_keeps_its_sensors_out),
+        GRID_TEST(a_repeated_face_counts_once_and_its_twin_has_sensors_of_its_own),
         GRID_TEST(fine_triangles_with_map_coordinates_in_their_floats_keep_their_area),
         GRID_TEST(the_cells_are_centred_on_a_face_and_a_small_face_gets_one),
         GRID_TEST(each_slope_of_a_low_roof_has_its_own_rows),

@@ -48,7 +48,7 @@ static uint32_t vertex_at(const face_set *set, uint32_t triangle, uint32_t corne
 }
 
 // Gives each triangle its normal, its area, and the angle by which rounding may have tilted it. One that is
-// only a line, such as those that close T-junctions, gets no area and joins no fan.
+// only a line, such as those that close T-junctions, gets no area.
 static void measure_triangles(face_set *set, float *areas, float *noises) {
     const layout *l = set->layout;
     const scene_mesh *mesh = &l->sheet->mesh;
@@ -62,9 +62,16 @@ static void measure_triangles(face_set *set, float *areas, float *noises) {
             continue;
         set->normals[t] = (vec3){(float)(front.x / area), (float)(front.y / area), (float)(front.z / area)};
         noises[t] = (float)(l->rounding < MOST_NOISE * height ? l->rounding / height : MOST_NOISE);
-        for (uint32_t corner = 0; corner < 3; corner++)
-            set->fan_starts[vertex_at(set, t, corner)]++;
     }
+}
+
+// Each fan lists its triangles in their order. Those with no area are left out.
+static void gather_fans(face_set *set, const float *areas) {
+    const scene_mesh *mesh = &set->layout->sheet->mesh;
+    memset(set->fan_starts, 0, ((size_t)mesh->vertex_count + 1) * sizeof *set->fan_starts);
+    for (uint32_t t = 0; t < mesh->triangle_count; t++)
+        for (uint32_t corner = 0; corner < 3 && areas[t] != 0; corner++)
+            set->fan_starts[vertex_at(set, t, corner)]++;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         set->fan_starts[v + 1] += set->fan_starts[v];
     for (uint32_t t = mesh->triangle_count; t-- > 0;)
@@ -74,6 +81,37 @@ static void measure_triangles(face_set *set, float *areas, float *noises) {
 
 static uint32_t fan_size(const face_set *set, uint32_t vertex) {
     return set->fan_starts[vertex + 1] - set->fan_starts[vertex];
+}
+
+// Whether an earlier triangle has the same corners and the same front.
+static bool is_repeat(const face_set *set, uint32_t triangle) {
+    uint32_t own = 0;
+    for (uint32_t k = 1; k < 3; k++)
+        own = fan_size(set, vertex_at(set, triangle, k)) < fan_size(set, vertex_at(set, triangle, own)) ? k
+                                                                                                        : own;
+    uint32_t hub = vertex_at(set, triangle, own);
+    const uint32_t *fan = set->fans + set->fan_starts[hub];
+    for (uint32_t i = 0; i < WIDEST_FAN && fan[i] < triangle; i++)
+        for (uint32_t k = 0; k < 3; k++)
+            if (vertex_at(set, fan[i], k) == hub &&
+                vertex_at(set, fan[i], k + 1) == vertex_at(set, triangle, own + 1) &&
+                vertex_at(set, fan[i], k + 2) == vertex_at(set, triangle, own + 2))
+                return true;
+    return false;
+}
+
+// CAD exports often hold a face twice, which would double its area. The layers of a cut-out may differ.
+static void drop_repeats(face_set *set, float *areas) {
+    const sheet *s = set->layout->sheet;
+    bool has_repeats = false;
+    for (uint32_t t = 0; t < s->mesh.triangle_count && !s->cut_out; t++) {
+        if (areas[t] != 0 && is_repeat(set, t)) {
+            areas[t] = 0;
+            has_repeats = true;
+        }
+    }
+    if (has_repeats)
+        gather_fans(set, areas);
 }
 
 static dvec3 normal_of(const face_set *set, uint32_t triangle) {
@@ -162,8 +200,11 @@ bool faces_find(face_set *set, const layout *l) {
     uint32_t *visits = calloc(vertices, sizeof *visits), taken = 0;
     bool ok = set->triangles && set->normals && set->face_of && set->welded && set->fan_starts && set->fans &&
               areas && noises && visits && weld(set, mesh);
-    if (ok)
+    if (ok) {
         measure_triangles(set, areas, noises);
+        gather_fans(set, areas);
+        drop_repeats(set, areas);
+    }
     for (uint32_t t = 0; ok && t < mesh->triangle_count; t++) {
         if (areas[t] == 0 || set->face_of[t] != SCENE_NONE)
             continue;
