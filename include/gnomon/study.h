@@ -68,13 +68,13 @@ GNR_API void gnr_destroy_weather(gnr_weather *weather);
 
 typedef struct gnr_weather_info {
     uint32_t size;
-    const char *name; // Of the station, in UTF-8.
+    const char *name; // Of the station, in UTF-8. It holds until the weather is destroyed.
     double place[2];
     double utc_offset; // Of the file's clock, in hours. It has no summer time.
     // The file's own sum on level ground, in kWh/m^2. Of several years, it is their mean.
     double global_irradiation;
-    uint32_t first_date[2],
-        last_date[2]; // A month and a day. They span the year, unless the file holds less.
+    // Each is a month and a day, from 1. They span the year, unless the file holds less.
+    uint32_t first_date[2], last_date[2];
 } gnr_weather_info;
 
 GNR_API bool gnr_get_weather_info(const gnr_weather *weather, gnr_weather_info *info, char *error);
@@ -142,7 +142,7 @@ GNR_API bool gnr_read_sensors(gnr_sensors *sensors, const gnr_sensor_range *rang
 // lights, cameras and animations of their file.
 GNR_API bool gnr_add_context(gnr_scene *scene, gnr_scene *other, char *error);
 
-// The values are bits.
+// The values are bits. gnr_run_desc gives each measure's unit.
 typedef enum gnr_measure {
     GNR_MEASURE_SUN_HOURS = 1,
     GNR_MEASURE_SKY_VIEW = 2,
@@ -161,14 +161,17 @@ typedef struct gnr_study_desc {
     double place[2]; // The default, NAN, takes the weather's.
     uint32_t day_count;
     const double *midnights; // The time at which each day starts, and then that at which the last one ends.
-    double step;             // In seconds, from each midnight. A day's last step may be shorter.
+    // In seconds, from 0.1 to a day, and by default 300. Steps count from each midnight, so a day's last may
+    // be shorter.
+    double step;
 
     // For irradiation.
-    const gnr_weather *weather;
+    const gnr_weather *weather; // It need not outlive the study.
     // A month and a day, from 1, by the weather's clock. The default is the whole year. If the last comes
     // before the first, the period runs through the new year.
     uint32_t first_date[2], last_date[2];
-    double albedo; // Of the ground, from 0 to 1. It defaults to 0.2.
+    bool skips_leap_day; // Leaves out the weather's 29 February, as dates in common years do.
+    double albedo;       // Of the ground, from 0 to 1. It defaults to 0.2.
 } gnr_study_desc;
 
 // Uploads a scene in its current pose, and chooses the directions. The scene need not be staged, and the

@@ -67,7 +67,7 @@ static const struct preset {
     PRESET(gnr_grid_desc, .spacing = 1, .plane_height = NAN),
     BLANK(gnr_sensors_info),
     BLANK(gnr_sensor_range),
-    PRESET(gnr_study_desc, .place = {NAN, NAN}, .step = 3600, .first_date = {1, 1}, .last_date = {12, 31},
+    PRESET(gnr_study_desc, .place = {NAN, NAN}, .step = 300, .first_date = {1, 1}, .last_date = {12, 31},
            .albedo = 0.2),
     BLANK(gnr_run_desc),
     BLANK(gnr_study_info),

@@ -10,6 +10,7 @@
 
 #define ALL_MEASURES (2u * GNR_MEASURE_IRRADIATION - 1)
 #define SECONDS_A_DAY 86400
+#define SHORTEST_STEP 0.1 // In seconds.
 
 struct gnr_study {
     gnr_device *device;
@@ -29,7 +30,7 @@ static bool check_days(const gnr_study_desc *d, failure *why) {
            "gnr_study_desc.day_count is %u, but must be from 1 to %d for sun hours", d->day_count,
            GNR_MAX_STEPS);
     EXPECT(d->midnights, "gnr_study_desc.midnights is null");
-    if (!check_doubles("gnr_study_desc.step", &d->step, 1, 1, SECONDS_A_DAY, why))
+    if (!check_doubles("gnr_study_desc.step", &d->step, 1, SHORTEST_STEP, SECONDS_A_DAY, why))
         return false;
     for (uint32_t day = 0; day <= d->day_count; day++) {
         if (!sun_check_time("gnr_study_desc.midnights", d->midnights[day], why))

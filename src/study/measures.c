@@ -6,6 +6,7 @@
 #include "study/sun_steps.h"
 #include "study/weather/daylight.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #define MOST_SUMS (4 + GROUND_SUM_COUNT)
@@ -43,6 +44,7 @@ static bool prepare_irradiation(measures *m, const gnr_study_desc *d, failure *w
     daylight_desc wanted = {.weather = d->weather,
                             .first_date = {d->first_date[0], d->first_date[1]},
                             .last_date = {d->last_date[0], d->last_date[1]},
+                            .skips_leap_day = d->skips_leap_day,
                             .north = d->north,
                             .sky = sky,
                             .sky_count = SKY_DIRECTION_COUNT};
@@ -150,9 +152,12 @@ static void make_open_exact(float *values, uint32_t count, float open) {
             values[i] = open;
 }
 
-static void scale(float *values, uint32_t count, double factor) {
-    for (uint32_t i = 0; values && factor != 1 && i < count; i++)
-        values[i] = (float)(values[i] * factor);
+// A short step has a rounded weight. Whole minutes are kept exact, so that they reach their threshold.
+static void turn_steps_to_hours(float *values, uint32_t count, double step_hours) {
+    for (uint32_t i = 0; values && i < count; i++) {
+        double hours = values[i] * step_hours, whole = rint(60 * hours) / 60;
+        values[i] = (float)(fabs(hours - whole) <= 2 * FLT_EPSILON * whole ? whole : hours);
+    }
 }
 
 static bool run_slice(const measures *m, summer *s, dvec3 shift, slice *part, failure *why) {
@@ -171,9 +176,9 @@ static bool run_slice(const measures *m, summer *s, dvec3 shift, slice *part, fa
                    .user = part};
     if (job.sum_count > 0 && !summer_run(s, &job, why))
         return false;
-    scale(part_of(part, run->sun_hours), part->count, m->suns.step_hours);
-    scale(part_of(part, run->least_sun_hours), part->count, m->suns.step_hours);
-    scale(part_of(part, run->most_sun_hours), part->count, m->suns.step_hours);
+    turn_steps_to_hours(part_of(part, run->sun_hours), part->count, m->suns.step_hours);
+    turn_steps_to_hours(part_of(part, run->least_sun_hours), part->count, m->suns.step_hours);
+    turn_steps_to_hours(part_of(part, run->most_sun_hours), part->count, m->suns.step_hours);
     make_open_exact(part_of(part, run->sky_view), part->count, OPEN_SKY_VIEW);
     make_open_exact(part_of(part, run->vsc), part->count, OPEN_VSC);
     if (part->ground_totals)

@@ -196,20 +196,26 @@ TEST(a_table_gives_sensors_back_in_their_own_frame) {
         "500001.5,5400000.5,19.9,0,0.6,-0.8,0,0,0,0\n");
 }
 
-TEST(the_weather_gives_the_place_the_clock_and_the_period) {
-    SQUARES("m.gltf", PATIO);
-    // Two overcast days, with 100 W/m^2 for six hours of each.
+// The days are overcast, with 100 W/m^2 for six hours of each.
+static void write_weather(const int (*dates)[2], int count) {
     FILE *file = fopen("w.epw", "w");
-    fputs("LOCATION,Lhasa,-,CHN,-,0,29.7,91.1,8,3650\nDESIGN CONDITIONS,0\nTYPICAL/EXTREME PERIODS,0\n"
-          "GROUND TEMPERATURES,0\nHOLIDAYS/DAYLIGHT SAVINGS,No,0,0,0\nCOMMENTS 1,\nCOMMENTS 2,\n"
-          "DATA PERIODS,1,1,Data,Sunday,6/1,6/2\n",
-          file);
-    for (int i = 0; i < 48; i++) {
+    fprintf(file,
+            "LOCATION,Lhasa,-,CHN,-,0,29.7,91.1,8,3650\nDESIGN CONDITIONS,0\nTYPICAL/EXTREME PERIODS,0\n"
+            "GROUND TEMPERATURES,0\nHOLIDAYS/DAYLIGHT SAVINGS,No,0,0,0\nCOMMENTS 1,\nCOMMENTS 2,\n"
+            "DATA PERIODS,1,1,Data,Sunday,%d/%d,%d/%d\n",
+            dates[0][0], dates[0][1], dates[count - 1][0], dates[count - 1][1]);
+    for (int i = 0; i < 24 * count; i++) {
         int light = i % 24 >= 11 && i % 24 < 17 ? 100 : 0;
-        fprintf(file, "1999,6,%d,%d,0,?,9,9,50,65000,0,0,300,%d,0,%d,0,0,0,0,0,0,0,0,0,0,9,9,0,0,0,0,0,0,0\n",
-                1 + i / 24, 1 + i % 24, light, light);
+        fprintf(file,
+                "1999,%d,%d,%d,0,?,9,9,50,65000,0,0,300,%d,0,%d,0,0,0,0,0,0,0,0,0,0,9,9,0,0,0,0,0,0,0\n",
+                dates[i / 24][0], dates[i / 24][1], 1 + i % 24, light, light);
     }
     fclose(file);
+}
+
+TEST(the_weather_gives_the_place_the_clock_and_the_period) {
+    SQUARES("m.gltf", PATIO);
+    write_weather((const int[][2]){{6, 1}, {6, 2}}, 2);
 #define UNDER_WEATHER "study", "m.gltf", "--measure=irradiation,sun-hours", "--weather=w.epw", "--grid=1"
     outcome o = GNOMON(UNDER_WEATHER);
     assert_holds(o.out, "29.7\u00b0 N, 91.1\u00b0 E\n1 June to 2 June (2 days), on the clock of UTC+08:00");
@@ -218,6 +224,12 @@ TEST(the_weather_gives_the_place_the_clock_and_the_period) {
     assert_holds(o.out, "1.00       0.6       0.6       0.6  Patio");
     assert_holds(o.err, "far from --place");
     assert_fails(GNOMON(UNDER_WEATHER, "--strict"), 1, "holds only 2");
+
+    // The file's leap day counts, unless the dates are in a year that has none.
+    write_weather((const int[][2]){{2, 28}, {2, 29}, {3, 1}}, 3);
+    assert_holds(GNOMON(UNDER_WEATHER).out, "1.8  Patio");
+    assert_holds(GNOMON(UNDER_WEATHER, "--from=2028-02-28", "--to=2028-03-01").out, "1.8  Patio");
+    assert_holds(GNOMON(UNDER_WEATHER, "--from=2026-02-28", "--to=2026-03-01").out, "1.2  Patio");
 }
 
 TEST(the_summary_weighs_by_area_and_context_only_casts_shadows) {

@@ -75,6 +75,14 @@ TEST(open_walls_share_the_day_and_have_their_part_of_the_sky) {
         assert_near(r[i].vsc, 100 * (PI / 6 + 4.0 / 9) / (7 * PI / 9), 0.02);
     }
 
+    // As far south of the equator, half a year on, the north wall has the sun.
+    gnr_study_desc south = solstice_study(SUN);
+    south.place[0] = -LATITUDE;
+    south.midnights = (double[]){JUNE_21 + 183 * DAY, JUNE_21 + 184 * DAY};
+    read_sensors(scene, &south, sensors, 4, r);
+    assert_close(r[1].sun_hours, south_wall_hours());
+    assert_close(r[0].sun_hours, day_length() - south_wall_hours());
+
     // The morning's sun is in the east, which lies toward +Z once north lies toward +X.
     desc.north = 90;
     desc.midnights = (double[]){JUNE_21, JUNE_21 + 11 * HOUR};
@@ -206,6 +214,22 @@ TEST(the_least_and_the_most_hold_through_polar_day_and_night) {
         reading r = read_sensor(scene, &desc, (sensor){ORIGIN, UP});
         assert_true(isnan(periods[i].total) || r.sun_hours == periods[i].total);
         assert_true(r.least == periods[i].least && r.most == periods[i].most);
+    }
+    gnr_destroy_scene(scene);
+}
+
+// One step is the shortest that the command takes. The other leaves a last step with a rounded weight.
+TEST(whole_hours_are_exact_at_any_step) {
+    const struct { double step, hours; } days[] = {{0.6, 2}, {1439 * 60, 24}};
+    gnr_scene *scene = box_scene(0, affine_identity());
+    gnr_study_desc desc = solstice_study(SUN);
+    desc.place[0] = 80;
+    for (uint32_t i = 0; i < COUNT_OF(days); i++) {
+        const double midnights[] = {JUNE_21, JUNE_21 + days[i].hours * HOUR};
+        desc.midnights = midnights;
+        desc.step = days[i].step;
+        reading r = read_sensor(scene, &desc, (sensor){ORIGIN, UP});
+        assert_true(r.sun_hours == days[i].hours && r.least == r.sun_hours && r.most == r.sun_hours);
     }
     gnr_destroy_scene(scene);
 }
@@ -438,6 +462,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(canyons_of_any_bearing_and_depth_have_their_sky_view),
         cmocka_unit_test(a_sensor_on_a_slope_is_not_shaded_by_it),
         cmocka_unit_test(the_least_and_the_most_hold_through_polar_day_and_night),
+        cmocka_unit_test(whole_hours_are_exact_at_any_step),
         cmocka_unit_test(the_ground_reflects_alike_whether_or_not_the_model_has_one),
         cmocka_unit_test(irradiation_turns_with_north_and_gives_its_place_to_sun_hours),
         cmocka_unit_test(nothing_reaches_into_a_sealed_room),

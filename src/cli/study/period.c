@@ -150,6 +150,13 @@ void period_free(period *p) {
     gnr_destroy_weather(p->weather);
 }
 
+static bool holds_leap_day(const period *p) {
+    for (uint32_t i = 0; i < p->day_count; i++)
+        if (is_leap_day(date_from_days(date_to_days(p->first) + (int32_t)i)))
+            return true;
+    return false;
+}
+
 gnr_study_desc period_describe_study(const period *p, const options *o) {
     gnr_study_desc desc = gnr_default_study();
     desc.measures = 0;
@@ -170,6 +177,7 @@ gnr_study_desc period_describe_study(const period *p, const options *o) {
                sizeof desc.first_date);
         memcpy(desc.last_date, (uint32_t[]){(uint32_t)p->last.month, (uint32_t)p->last.day},
                sizeof desc.last_date);
+        desc.skips_leap_day = p->has_years && !holds_leap_day(p);
     }
     return desc;
 }

@@ -43,7 +43,7 @@ static bool choose_days(gatherer *g, failure *why) {
             return FAIL(why, "the weather has no %s: its file runs from %s to %s, on line %u",
                         calendar_name(day).text, calendar_name(w->records[0].day).text,
                         calendar_name(end->day).text, end->line);
-        g->is_wanted[day] = true;
+        g->is_wanted[day] = !(g->desc->skips_leap_day && day == CALENDAR_LEAP_DAY);
     }
     return true;
 }

@@ -8,6 +8,7 @@
 typedef struct daylight_desc {
     const gnr_weather *weather;
     uint32_t first_date[2], last_date[2]; // As in gnr_study_desc. They are checked here.
+    bool skips_leap_day;                  // The same.
     double north;                         // The same.
     // Directions that cover the upper hemisphere in the scene's frame. Each weight is in proportion to the
     // solid angle that its direction stands for.
