@@ -175,6 +175,18 @@ TEST(a_file_from_pvgis_is_put_on_its_true_clock) {
     }
 }
 
+TEST(a_file_from_pvgis_keeps_its_clock_without_its_comment) {
+    climate c = {{45, 8}, 1, .year = 2022, .first_day = 40, .day_count = 60, .records_per_hour = 1, 40.5};
+    climate_write(&c);
+    climate_replace("Second", "Irradiance Time Offset (h):-0.825");
+    exposure clean = climate_expose();
+    climate_replace("Irradiance Time Offset (h):-0.825", "");
+    climate_replace("Made up", "ECMWF/ERA");
+    assert_exposure(climate_expose(), clean, 8e-4);
+    climate_set(FIRST, END, FIELD_GLOBAL, "9999");
+    assert_exposure(climate_expose(), clean, 1e-2);
+}
+
 TEST(any_other_file_keeps_its_clock_and_is_warned_of) {
     climate late = spring;
     late.delay = 60;
@@ -252,6 +264,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(columns_that_disagree_are_scaled_to_the_global),
         cmocka_unit_test(several_records_an_hour_read_as_one_does),
         cmocka_unit_test(a_file_from_pvgis_is_put_on_its_true_clock),
+        cmocka_unit_test(a_file_from_pvgis_keeps_its_clock_without_its_comment),
         cmocka_unit_test(any_other_file_keeps_its_clock_and_is_warned_of),
         cmocka_unit_test(damaged_files_are_refused_by_their_line),
         cmocka_unit_test(misuse_is_refused_by_name),
