@@ -173,6 +173,12 @@ TEST(the_command_tells_the_sun_and_its_local_day) {
     json_t *same = ask_sun("33.87\u00b0 S, 151.21\u00b0 E", "2026-12-20T19:00Z", "+11");
     assert_true(json_equal(sydney, same));
 
+    // Sydney's sunset and the next day's sunrise share a date in UTC.
+    json_t *by_utc = ask_sun("-33.87,151.21", "2026-12-20T19:00Z", "Z");
+    assert_holds(text_in(by_utc, "sunrise"), "2026-12-20T18:40:");
+    assert_holds(text_in(by_utc, "sunset"), "2026-12-21T09:05:");
+    json_decref(by_utc);
+
     json_t *svalbard = ask_sun("78.2,15.6", "2026-06-21T00:00,2026-12-21T12:00", "Europe/Oslo");
     for (size_t i = 0; i < 2; i++) {
         const json_t *time = json_array_get(json_object_get(svalbard, "times"), i);

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+#define FARTHEST_CLOCK (3 * 3600) // The most that a place's own clock leads the sun by, as in western China.
+
 // The sun at one time, with the local day that the time is in.
 typedef struct sighting {
     moment when;
@@ -16,17 +18,24 @@ typedef struct sighting {
     double midnight;
 } sighting;
 
+// A clock that is far from the sun's, as UTC is in Sydney, would give one day's sunset and the next day's
+// sunrise. The day is then that of mean solar time.
+static time_zone choose_days_zone(time_zone zone, moment when, double longitude) {
+    int32_t solar = (int32_t)lround(longitude * SECONDS_A_DAY / 360);
+    return fabs(remainder(when.offset - solar, SECONDS_A_DAY)) > FARTHEST_CLOCK ? zone_fixed(solar) : zone;
+}
+
 // A day is searched only if it is not that of the last sighting.
 static bool sight(const shot_settings *settings, moment when, sighting *s, failure *why) {
     s->when = when;
     s->zone = settings->zone.kind == ZONE_NONE ? zone_fixed(when.offset) : settings->zone;
-    int32_t day = day_of_reading(when.time + when.offset);
+    time_zone days = choose_days_zone(s->zone, when, settings->place[1]);
+    int32_t day = day_of_reading(when.time + zone_moment(days, when.time).offset);
     double last_midnight = s->midnight;
-    s->midnight = zone_midnight(s->zone, day);
+    s->midnight = zone_midnight(days, day);
     return gnr_find_sun(settings->place, when.time, &s->sun, why->message) &&
            (s->midnight == last_midnight ||
-            gnr_find_day(settings->place, s->midnight, zone_midnight(s->zone, day + 1), &s->day,
-                         why->message));
+            gnr_find_day(settings->place, s->midnight, zone_midnight(days, day + 1), &s->day, why->message));
 }
 
 // Null, unless the sun neither rises nor sets.
