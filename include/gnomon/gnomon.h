@@ -841,9 +841,9 @@ typedef struct gn_sensors_desc {
     // its normal. It may lie exactly on a surface. One that is not finite, or has no normal, is skipped.
     VkDeviceAddress sensors;
     double origin[3];
-    uint32_t direction_count, group_count; // 1 to GN_MAX_DIRECTIONS, and at least 1, which is the default.
-    const gn_direction *directions; // Each weight is at most 1, and those of a group sum to less than 4.
-    const uint32_t *groups;         // The group of each direction, from 0. Null puts them all in the first.
+    uint32_t direction_count, group_count; // Each is 1 to GN_MAX_DIRECTIONS. One group is the default.
+    const gn_direction *directions;        // Each weight is at most 1, and those of a group sum to at most 3.
+    const uint32_t *groups; // The group of each direction, from 0. Null puts them all in the first.
     // The application's buffer, aligned to 8 bytes. It has `group_count` uint32 values for each sensor in
     // turn.
     VkDeviceAddress sums;

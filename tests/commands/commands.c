@@ -186,13 +186,13 @@ TEST(only_the_ends_of_a_call_name_all_commands) {
         assert_int_equal(mock.barriers_from_all, 1);
         assert_int_equal(mock.barriers_to_all, 1);
 
-        // Each of two skies waits for the host's reads as the mask does. The deforming, the visibility, the
-        // mask, the skies and two images each hand something back.
+        // Two skies and the sensors each wait for the host's reads as the mask does. The deforming, the
+        // visibility, the mask, the skies, the sensors and two images each hand something back.
         frame_plan full = plain_frame;
         full.features |= EVERY_FEATURE & ~INPUT_FEATURES & ~GN_FEATURE_TRANSLUCENCY;
         assert_ok(game_draw(&g, &full));
-        assert_int_equal(mock.barriers_from_all, 1 + 3);
-        assert_int_equal(mock.barriers_to_all, 1 + 7);
+        assert_int_equal(mock.barriers_from_all, 1 + 4);
+        assert_int_equal(mock.barriers_to_all, 1 + 8);
         assert_int_equal(mock.full_barriers, 0);
         assert_int_equal(mock.stages & ~of_compute,
                          (tracer == GN_TRACER_BEAM ? 0 : stage_of(WORK_BUILD)) |

@@ -237,5 +237,12 @@ gn_result game_draw(game *g, const frame_plan *plan) {
     for (uint32_t input = 1; input & INPUT_FEATURES; input <<= 1)
         if (plan->features & input)
             TRY(fill_mask(g, plan, &camera, input));
+    gn_sensors_desc sensors = gn_default_sensors();
+    sensors.count = min_u32(plan->width, GN_MAX_SENSORS);
+    sensors.sensors = sensors.sums = ADDRESS;
+    sensors.direction_count = 1;
+    sensors.directions = &(gn_direction){{0, 1, 0}, 1};
+    if (uses(plan, GN_FEATURE_SENSORS))
+        RECORD(CALL_MASK, gn_record_sensors(g->view, COMMANDS, &sensors));
     return GN_SUCCESS;
 }

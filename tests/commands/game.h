@@ -6,7 +6,7 @@
 #include "support/unit.h"
 
 #define INPUT_FEATURES ((GN_FEATURE_POINTS << 1) - 1)
-#define EVERY_FEATURE ((GN_FEATURE_FAR_SKY << 1) - 1)
+#define EVERY_FEATURE ((GN_FEATURE_SENSORS << 1) - 1)
 #define GAME_MESHES 9
 #define GAME_LIGHTS 4
 

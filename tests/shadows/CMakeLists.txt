@@ -1,5 +1,5 @@
 add_library(shadows_test_support STATIC answers.c device_arrays.c host.c image.c journey.c jumble.c languages.c mirror.c openness.c quality.c
-    room.c shares.c site.c survey.c verify.c)
+    room.c sensors.c shares.c site.c survey.c verify.c)
 target_link_libraries(shadows_test_support PUBLIC test_support gnomon_stage gnomon::render Threads::Threads)
 gnomon_shader(shadows_test_support openness_probe.comp)
 gnomon_shader(shadows_test_support probe.comp)
@@ -31,8 +31,9 @@ add_subdirectory(sums)
 # The tests of one width take turns, so that the later ones find their shaders in Mesa's cache.
 foreach(lanes 4 16)
     math(EXPR bits "32 * ${lanes}")
-    foreach(name hard_rays random_scenes real_models)
-        gnomon_test_run(${name}_${lanes}_lanes test_${name} "long;subgroups")
+    foreach(name hard_rays random_scenes real_models sensors)
+        string(REPLACE test_sensors "test_sums;sensors_*" command test_${name})
+        gnomon_test_run(${name}_${lanes}_lanes "${command}" "long;subgroups")
         set_tests_properties(${name}_${lanes}_lanes PROPERTIES
             ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits} RESOURCE_LOCK lanes_${lanes})
     endforeach()

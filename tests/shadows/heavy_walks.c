@@ -1,10 +1,12 @@
 // Walks and lists of lights that take more loop iterations than older versions of lavapipe allow one
 // workgroup.
+#include "sensors.h"
 #include "survey.h"
 
 #define NEEDLES 1024
 #define THICKETS 160 // A walk then takes more iterations than lavapipe allows.
 #define LAMPS 3000
+#define SENSED 12
 #define SUN ((dvec3){0.02, -1, 0.03})
 #define LAMP ((dvec3){0.2, 9, 0.1})
 
@@ -154,6 +156,39 @@ TEST(slow_walks_for_a_sum_find_what_light_ones_do) {
     assert_same_openness(sum_over(yard(THICKETS / 4, 0)), sum_over(yard(0, 0)));
 }
 
+// Frees the scene. The sensors lie on the ground, and each direction is a group.
+static uint32_t *sense(scene s) {
+    gn_direction directions[SENSED];
+    uint32_t groups[SENSED];
+    for (uint32_t i = 0; i < SENSED; i++) {
+        directions[i] = (gn_direction){{0.1f * (float)i - 0.6f, 1, 0.2f - 0.05f * (float)i}, 1};
+        groups[i] = i;
+    }
+    sight v = sight_of(&s, 1, 1, 1);
+    const sensor sensors[2] = {{{1, -2.5f, 1}, {0, 1, 0}}, {{-1, -2.5f, -1}, {0, 1, 0}}};
+    gn_sensors_desc desc = sensors_of(directions, SENSED, COUNT_OF(sensors));
+    desc.groups = groups;
+    desc.group_count = SENSED;
+    desc.weighs_by_cosine = false;
+    mirror m = mirror_whole(&test_host, GN_TRACER_BEAM, &s, NULL);
+    uint32_t *sums = sum_at_sensors(&m, &v, sensors, desc, NULL);
+    mirror_close(&m);
+    scene_free(&s);
+    return sums;
+}
+
+TEST(slow_walks_from_sensors_find_what_light_ones_do) {
+    uint32_t *heavy = sense(yard(THICKETS, 0)), *light = sense(yard(0, 0)), dark = 0, dim = 0;
+    for (uint32_t i = 0; i < 2 * SENSED; i++) {
+        assert_near(heavy[i], light[i], 1e-6 * GN_SENSOR_ONE);
+        dark += light[i] == 0;
+        dim += light[i] % GN_SENSOR_ONE > 0;
+    }
+    assert_true(dark > 0 && dim > 0);
+    free(heavy);
+    free(light);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heavy_walk_finds_what_a_light_one_does),
@@ -161,6 +196,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(slow_soft_walks_find_what_light_ones_do),
         cmocka_unit_test(slow_walks_for_layers_find_what_light_ones_do),
         cmocka_unit_test(slow_walks_for_a_sum_find_what_light_ones_do),
+        cmocka_unit_test(slow_walks_from_sensors_find_what_light_ones_do),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_test_host, close_test_host);

@@ -539,6 +539,41 @@ TEST(bad_sums) {
     host_submit(&test_host);
 }
 
+TEST(bad_sensors) {
+    gn_view *view = create_view();
+    const gn_direction pair[] = {zenith, zenith}, heavy[] = {zenith, {{1, 0, 0}, 1.5f}};
+    const gn_direction overflowing[] = {zenith, zenith, zenith, zenith};
+    gn_sensors_desc good = gn_default_sensors();
+    good.count = 1;
+    good.sensors = good.sums = 8;
+    good.direction_count = 2;
+    good.directions = pair;
+    VkCommandBuffer commands = host_begin(&test_host);
+    assert_refused(gn_record_sensors(view, commands, &good), GN_ERROR_ARGUMENT, "gn_record_world");
+    assert_ok(mirror_record(&mirrored, commands, &seen));
+    assert_refused(gn_record_sensors(view, commands, NULL), GN_ERROR_ARGUMENT, "desc");
+#define BAD(field, value, name) \
+    assert_bad(gn_sensors_desc, good, field, value, name, gn_record_sensors(view, commands, &desc))
+    BAD(count, 0, "desc.count");
+    BAD(count, GN_MAX_SENSORS + 1, "desc.count");
+    BAD(sensors, 0, "desc.sensors");
+    BAD(sums, 12, "desc.sums");
+    BAD(origin[1], NAN, "desc.origin");
+    BAD(direction_count, 0, "direction_count");
+    BAD(direction_count, GN_MAX_DIRECTIONS + 1, "direction_count");
+    BAD(directions, NULL, "desc.directions");
+    BAD(directions, heavy, "directions[1].weight");
+    BAD(group_count, 0, "group_count");
+    BAD(group_count, GN_MAX_DIRECTIONS + 1, "group_count");
+    BAD(groups, ((const uint32_t[]){0, 1}), "groups[1]");
+    good.directions = overflowing;
+    BAD(direction_count, 4, "group 0");
+    good.group_count = GN_MAX_DIRECTIONS;
+    BAD(count, GN_MAX_SENSOR_RAYS / GN_MAX_DIRECTIONS + 1, "desc.count");
+#undef BAD
+    host_submit(&test_host);
+}
+
 TEST(bad_skies) {
     gn_view *view = create_view();
     VkCommandBuffer commands = host_begin(&test_host);
@@ -657,6 +692,7 @@ int main(int argc, char **argv) {
         IN_A_WORLD(bad_points),
         IN_A_WORLD(sums_out_of_order),
         IN_A_WORLD(bad_sums),
+        IN_A_WORLD(bad_sensors),
         IN_A_WORLD(bad_skies),
         IN_A_WORLD(handles_of_other_worlds),
         IN_A_WORLD(bad_alpha_maps),

@@ -5,6 +5,7 @@
 //
 // Seen from the sensor, the directions are fixed points of the plane z = 1, so one projection and one pair of tables
 // serve every sensor of a task.
+#include "shadows/beam/dealt_leaf.glsl"
 #include "shadows/beam/narrow.glsl"
 #include "shadows/beam/team.glsl"
 #include "shadows/sensors/trace.glsl"
@@ -125,13 +126,10 @@ void test_leaf(inout bundle_rays r, inout passage passages[RAYS], visit leaf) {
                               vec4(normal * bundle.light.axes * -side, 0));
         lanes &= lanes_with(all(bvec2(height != 0, edges_touch(own.edges, vec2(0), bundle.reach.xy))));
         uint flags = HAS_ALPHA ? INSTANCE(leaf.space).flags & ALPHA_FLAGS : 0;
-        uint alone = RUNS_EVERY_BRANCH ? 0 : lanes_to_test_alone(lanes, rays);
-        if (flags != 0) {
-            if (lanes != 0)
-                cross_faces(r, passages, alpha_leaf_at(leaf, flags, false), own, o, side > 0, lanes);
-        } else {
-            test_opaque(r, own, lanes, alone, rays);
-        }
+        if (flags == 0)
+            test_opaque(r, own, lanes, RUNS_EVERY_BRANCH ? 0 : lanes_to_test_alone(lanes, rays), rays);
+        else if (lanes != 0)
+            deal_faces(r, passages, alpha_leaf_at(leaf, flags, false), own, o, is_among(lanes) ? rays : ray_set(0));
     }
 }
 

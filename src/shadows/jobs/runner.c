@@ -47,7 +47,7 @@ static gn_result launch(const recording *r, const gpu_kernel *kernel, const fram
     const uint32_t command[3] = {width, 1, 1};
     VkDeviceSize offset = offsetof(frame_counters, job_lists);
     if (r->commands) {
-        gn_gpu_order(r->g, r->commands, GPU_COPIES, GPU_COPIES);
+        gn_gpu_order(r->g, r->commands, GPU_COPIES | r->shaders, GPU_COPIES);
         TRY(gn_gpu_upload(r->g, r->commands, r->counters, offset, command, sizeof command));
         gn_gpu_order(r->g, r->commands, GPU_COPIES, GPU_LAUNCHES | GPU_INDIRECT);
     }

@@ -6,6 +6,7 @@
 #include "shadows/tints/tints.h"
 
 #define MOST_SHEAF_RAYS 128
+#define MOST_GROUP_WEIGHT 3 // A sum overflows at 4.
 #define TASK_SENSORS 4
 
 static const uint32_t origins_code[] = {
@@ -62,7 +63,8 @@ gn_result gn_rehearse_sensors(const recording *r) {
 static gn_result check_sensors(const gpu *g, const gn_sensors_desc *d) {
     REQUIRE(g, d->direction_count >= 1 && d->direction_count <= GN_MAX_DIRECTIONS,
             "desc.direction_count is %u, not 1 to %d", d->direction_count, GN_MAX_DIRECTIONS);
-    REQUIRE(g, d->group_count >= 1, "desc.group_count is 0");
+    REQUIRE(g, d->group_count >= 1 && d->group_count <= GN_MAX_DIRECTIONS,
+            "desc.group_count is %u, not 1 to %d", d->group_count, GN_MAX_DIRECTIONS);
     uint32_t most = GN_MAX_SENSOR_RAYS / max_u32(d->direction_count, d->group_count);
     REQUIRE(g, d->count >= 1 && d->count <= min_u32(most, GN_MAX_SENSORS),
             "desc.count is %u, not 1 to %u for so many directions and groups", d->count,
@@ -76,6 +78,22 @@ static gn_result check_sensors(const gpu *g, const gn_sensors_desc *d) {
         REQUIRE(g, !d->groups || d->groups[i] < d->group_count,
                 "desc.groups[%u] is %u, but group_count is %u", i, d->groups[i], d->group_count);
     }
+    return GN_SUCCESS;
+}
+
+static gn_result check_groups(const gpu *g, const gn_sensors_desc *d) {
+    double *weights;
+    TRY(gn_host_new(g, &weights, d->group_count, sizeof *weights));
+    uint32_t heaviest = 0;
+    for (uint32_t i = 0; i < d->direction_count; i++) {
+        uint32_t group = d->groups ? d->groups[i] : 0;
+        weights[group] += d->directions[i].weight;
+        heaviest = weights[group] > weights[heaviest] ? group : heaviest;
+    }
+    double most = weights[heaviest];
+    gn_host_free(g, weights);
+    REQUIRE(g, most <= MOST_GROUP_WEIGHT, "the weights of group %u sum to %g, which is more than %d",
+            heaviest, most, MOST_GROUP_WEIGHT);
     return GN_SUCCESS;
 }
 
@@ -160,6 +178,7 @@ gn_result gn_record_sensors(gn_view *view, VkCommandBuffer commands, const gn_se
     recording r;
     TRY(GPU_READ_DESC(view->g, &d, desc));
     TRY(check_sensors(view->g, &d));
+    TRY(check_groups(view->g, &d));
     REQUIRE(view->g, view->world->has_bvhs, "the world has no BVHs: create it with traces_visibility");
     TRY(gn_begin_recording(view, commands, &r));
     REQUIRE(r.g, !view->world->uses_host_tlas, "sensors cannot be traced through a host's top level");

@@ -19,7 +19,7 @@ uint direction_index(uvec2 run, uint ray) {
     return run.x + min(ray_number(ray), run.y - 1);
 }
 
-// Traces red. Only the lanes that have met tinted glass then trace green and blue.
+// Traces red. Only a team that has met tinted glass then traces green and blue.
 void trace_luminances(vec3 origin, uint rays, out float lights[RAYS]) {
     vec3 colors[RAYS];
     has_met_tint = false;
@@ -27,7 +27,7 @@ void trace_luminances(vec3 origin, uint rays, out float lights[RAYS]) {
         float found[RAYS];
         trace_sheaf(origin, rays, found);
         EACH_RAY colors[k] = mix(colors[k], vec3(found[k]), channels_found(HAS_RAY(rays, k)));
-        rays = has_met_tint ? rays : 0;
+        rays = in_any_lane(has_met_tint) ? rays : 0;
     }
     EACH_RAY lights[k] = share_of_color(colors[k]);
 }

@@ -1,1 +1,1 @@
-gnomon_test(sums SOURCES frames.c oracle.c sky.c LIBRARIES shadows_test_support LONG slow_*)
+gnomon_test(sums SOURCES frames.c oracle.c sensors.c sky.c LIBRARIES shadows_test_support LONG slow_*)

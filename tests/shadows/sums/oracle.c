@@ -2,11 +2,8 @@
 #include "shadows/site.h"
 #include "suite.h"
 #include "support/disc.h"
-#include "support/embree.h"
 
 #define DIRECTIONS 13 // no multiple of a pass
-#define HAIR_COSINE 0.01
-#define HAIR_SHARE 0.002
 
 // These are weights, in the units of gn_direction.weight.
 typedef struct true_sum {
@@ -32,9 +29,7 @@ static void toss_directions(rng *random, gn_direction directions[DIRECTIONS]) {
     }
 }
 
-// The result is negative if rays that start a hair apart disagree.
-static double light_along(const embree *e, const truth_sample *from, dvec3 direction, double reach,
-                          uint8_t mask) {
+double light_along(const embree *e, const truth_sample *from, dvec3 direction, double reach, uint8_t mask) {
     static const dvec3 nudges[] = {{0, 0, 0.03}, {2, 0, 1}, {-1, 2, 1}, {-1, -2, 1}, {0, 0, 3}};
     affine frame =
         affine_look_at(dvec3_length(from->normal) > 0 ? from->normal : direction, (dvec3){0, 0, 0});

@@ -5,6 +5,7 @@
 
 #include "shadows/jumble.h"
 #include "shadows/survey.h"
+#include "support/embree.h"
 
 #define SUM_TESTS(X)                                               \
     X(the_sky_has_its_analytic_share)                              \
@@ -32,6 +33,9 @@
     X(the_image_is_the_mean_of_the_covered_samples)                \
     X(statistics_count_the_last_sum)                               \
     X(hlsl_reads_a_sky_as_glsl_does)                               \
+    X(sensors_match_embree)                                        \
+    X(slow_sensors_match_embree_through_glass_and_far_away)        \
+    X(broken_sensors_are_skipped)                                  \
     X(an_empty_world_is_open)
 
 #define SUM_TEST(name) void name(__attribute__((unused)) void **state)
@@ -40,6 +44,11 @@ SUM_TESTS(DECLARE)
 #undef DECLARE
 
 #define NO_SURFACE 0xffffu
+#define HAIR_COSINE 0.01
+#define HAIR_SHARE 0.002
+
+// The result is negative if rays that start a hair apart disagree.
+double light_along(const embree *e, const truth_sample *from, dvec3 direction, double reach, uint8_t mask);
 
 // It has no lights. With an even seed it has cut-outs too, since not all of its leaves are glazed.
 jumble glazed_jumble(uint64_t seed);

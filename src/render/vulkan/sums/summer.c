@@ -1,6 +1,7 @@
 // A Vulkan device's summer. Each submission takes one span of directions from a run of the points, which is
 // as long as the device has shown that it can finish soon.
 #include "base/clock.h"
+#include "base/prefetch.h"
 #include "render/common/instance_records.h"
 #include "render/sums/backend.h"
 #include "render/sums/spans.h"
@@ -14,6 +15,7 @@
 #define SUBMISSION_SECONDS 0.05 // It leaves room for points that are far slower than those before them.
 #define MOST_SUM_BYTES ((uint64_t)128 << 20)
 #define MOST_SUBMITTED_POINTS (1u << 18)
+#define PREFETCHED_POINTS 16
 #define MOST_GAIN 8             // One submission may make the next at most this many times as large.
 #define LEAST_TRACED_SHARE 0.25 // Points that face few of the directions must not pass for speed.
 
@@ -90,6 +92,10 @@ static gn_result upload_sensors(vulkan_summer *s, const sum_batch *batch, const 
     TRY(gn_gpu_begin_upload(w->g, w->commands, s->sensors, 0, p->count * sizeof *staged, &staged));
     for (uint32_t i = 0; i < p->count; i++) {
         size_t at = 3 * (size_t)batch->points[p->first + i];
+        // A list in no order would wait for memory at every point.
+        size_t later = 3 * (size_t)batch->points[p->first + min_u32(i + PREFETCHED_POINTS, p->count - 1)];
+        PREFETCH(batch->job->positions + later, sizeof(double));
+        PREFETCH(batch->job->normals + later, sizeof(float));
         staged[i] =
             (sensor){vec3_rounded(dvec3_sub(dvec3_from_doubles(batch->job->positions + at), s->focus)),
                      vec3_rounded(dvec3_normalize(dvec3_from_floats(batch->job->normals + at)))};
