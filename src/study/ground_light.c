@@ -10,6 +10,7 @@
 // The ring counts for as much as the sky does for a sensor that is 10 degrees from facing down. So it decides
 // only where the sky cannot.
 #define RING_WEIGHT 0.025
+#define TOTALS 8
 
 static const uint32_t side_end = GROUND_SIDE_DIRECTIONS, ring_end = GROUND_RING_DIRECTIONS;
 
@@ -21,6 +22,8 @@ bool ground_light_prepare(ground_light *g, double reflected) {
         const float *toward = sky[i].toward;
         g->above[i] = sky[i];
         g->below[i] = (sum_direction){{-toward[0], -toward[1], -toward[2]}, sky[i].weight};
+        for (size_t axis = 0; axis < 3; axis++)
+            g->weighted[axis][i] = toward[axis] * sky[i].weight;
     }
     free(sky);
     for (uint32_t i = 0; i < GROUND_RING_DIRECTIONS; i++) {
@@ -35,14 +38,28 @@ bool ground_light_prepare(ground_light *g, double reflected) {
     return true;
 }
 
-// Returns what a sum gives where nothing is in the way.
-static double sum_in_the_open(const direction_sum *sum, dvec3 normal) {
-    double total = 0;
-    for (uint32_t i = 0; i < sum->run_ends[0]; i++) {
-        double cosine = dvec3_dot(normal, dvec3_from_floats(sum->directions[i].toward));
-        total += sum->directions[i].weight * (cosine <= 0 ? 0 : sum->weighs_by_cosine ? cosine : 1);
+// Gives what the sums above and below the horizon are where nothing is in the way. Each normal of a curved
+// model needs them, so the loop keeps several totals, which compilers put in one vector.
+static void sum_in_the_open(const ground_light *g, dvec3 normal, double *above, double *below) {
+    float x = (float)normal.x, y = (float)normal.y, z = (float)normal.z;
+    float signed_totals[TOTALS] = {0}, sizes[TOTALS] = {0};
+    for (size_t first = 0; first < GROUND_SIDE_DIRECTIONS; first += TOTALS) {
+        for (size_t i = 0; i < TOTALS; i++) {
+            float term =
+                x * g->weighted[0][first + i] + y * g->weighted[1][first + i] + z * g->weighted[2][first + i];
+            signed_totals[i] += term;
+            sizes[i] += fabsf(term);
+        }
     }
-    return total;
+    *above = *below = 0;
+    for (size_t i = 0; i < TOTALS; i++) {
+        *above += (sizes[i] + signed_totals[i]) / 2;
+        *below += (sizes[i] - signed_totals[i]) / 2;
+    }
+    uint32_t faced = 0;
+    for (const sum_direction *d = g->ring; d < g->ring + GROUND_RING_DIRECTIONS; d++)
+        faced += dvec3_dot(normal, dvec3_from_floats(d->toward)) > 0;
+    *above += faced * (double)g->ring->weight;
 }
 
 static double share_of(double found, double open) {
@@ -56,9 +73,7 @@ void ground_light_add(const ground_light *g, uint32_t count, const float *normal
     for (size_t i = 0; i < count; i++) {
         dvec3 normal = dvec3_normalize(dvec3_from_floats(normals + 3 * i));
         if (normal.x != last.x || normal.y != last.y || normal.z != last.z) {
-            open_above = sum_in_the_open(&g->sums[GROUND_SUM_ABOVE], normal) +
-                         sum_in_the_open(&g->sums[GROUND_SUM_HORIZON], normal);
-            open_below = sum_in_the_open(&g->sums[GROUND_SUM_BELOW], normal);
+            sum_in_the_open(g, normal, &open_above, &open_below);
             last = normal;
         }
         double above = results[GROUND_SUM_ABOVE].totals[i] + results[GROUND_SUM_HORIZON].totals[i];

@@ -19,6 +19,7 @@ typedef enum ground_sum {
 // It points into itself, so it must not be moved.
 typedef struct ground_light {
     sum_direction above[GROUND_SIDE_DIRECTIONS], below[GROUND_SIDE_DIRECTIONS], ring[GROUND_RING_DIRECTIONS];
+    float weighted[3][GROUND_SIDE_DIRECTIONS]; // Each axis of `above`, times its weight.
     direction_sum sums[GROUND_SUM_COUNT];
     double reflected; // What a sensor gets that sees only open ground.
 } ground_light;
