@@ -37,13 +37,25 @@ static const char *const supported[] = {
 
 // These describe a model, its sound, or how it collides and is picked. Nothing in them can change its
 // picture, so passing over them supports them in full.
-static const char *const metadata[] = {
-    "AGI_stk_metadata",      "EXT_feature_metadata",   "EXT_instance_features",
-    "EXT_mesh_features",     "EXT_mesh_manifold",      "EXT_structural_metadata",
-    "FB_geometry_metadata",  "GODOT_single_root",      "GRIFFEL_bim_data",
-    "KHR_audio_emitter",     "KHR_collision_shapes",   "KHR_implicit_shapes",
-    "KHR_node_hoverability", "KHR_node_selectability", "KHR_xmp",
-    "KHR_xmp_json_ld",       "MSFT_audio_emitter",     NULL};
+static const char *const metadata[] = {"AGI_stk_metadata",
+                                       "EXT_feature_metadata",
+                                       "EXT_instance_features",
+                                       "EXT_mesh_features",
+                                       "EXT_mesh_manifold",
+                                       "EXT_structural_metadata",
+                                       "FB_geometry_metadata",
+                                       "FB_ngon_encoding",
+                                       "GODOT_single_root",
+                                       "GRIFFEL_bim_data",
+                                       "KHR_audio_emitter",
+                                       "KHR_collision_shapes",
+                                       "KHR_implicit_shapes",
+                                       "KHR_node_hoverability",
+                                       "KHR_node_selectability",
+                                       "KHR_xmp",
+                                       "KHR_xmp_json_ld",
+                                       "MSFT_audio_emitter",
+                                       NULL};
 
 // A model that requires these still renders if its textures have fallbacks.
 static const char *const image_formats[] = {"EXT_texture_avif", "MSFT_texture_dds", NULL};
