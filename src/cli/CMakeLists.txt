@@ -8,8 +8,9 @@ add_library(gnomon_cli STATIC
     flags/colors.c flags/flags.c flags/help.c flags/options.c flags/recite.c flags/values.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
     reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c
-    study/columns.c study/doubts.c study/figures.c study/job.c study/outputs.c study/period.c study/report_json.c
-    study/report_text.c study/run.c study/site.c study/summary.c study/table.c)
+    study/columns.c study/doubts.c study/figures.c study/idle_flags.c study/job.c study/outputs.c
+    study/part_files.c study/period.c study/report_json.c study/report_text.c study/run.c
+    study/site.c study/summary.c study/table.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gnomon_cli PUBLIC gnomon_host gnomon_atomic_file PkgConfig::JANSSON
     PRIVATE gnomon_digits gnomon_viewer_launch)

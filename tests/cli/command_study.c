@@ -1,6 +1,7 @@
 // `gnomon study`, as a user runs it. tests/study checks the measures themselves.
 #include "sandbox.h"
 
+#include "cli/reports/progress.h"
 #include "cli/study/digits.h"
 #include "cli/study/job.h"
 
@@ -95,6 +96,9 @@ TEST(wrong_usage_names_the_remedy) {
         {GRID "vsc --threshold high", "such as vsc=2"},
         {GRID "vsc --threshold vsc=nan", "such as vsc=2"},
         {GRID "vsc,sky-view --threshold vsc_ratio=1", "it has vsc, sky_view"},
+        {GRID "vsc --threshold 15 --threshold vsc=27", "tests vsc twice"},
+        {GRID "vsc --measure sky-view,vsc --threshold x=1", "it has vsc, sky_view"},
+        {GRID "vsc --part 2/4 -o a.csv --skip-existing", "which part wrote a.csv"},
         {GRID "vsc --part 0/4", "I from 1 to N"},
         {GRID "vsc --part 5/4", "I from 1 to N"},
         {GRID "vsc --part 1/4 -o a.png", "cannot go with --part"},
@@ -223,6 +227,7 @@ TEST(the_weather_gives_the_place_the_clock_and_the_period) {
     o = GNOMON(UNDER_WEATHER, "--from=2031-06-02", "--place=0,0");
     assert_holds(o.out, "1.00       0.6       0.6       0.6  Patio");
     assert_holds(o.err, "far from --place");
+    assert_holds(o.out, "on the clock of UTC, ");
     assert_fails(GNOMON(UNDER_WEATHER, "--strict"), 1, "holds only 2");
 
     // The file's leap day counts, unless the dates are in a year that has none.
@@ -286,11 +291,13 @@ TEST(two_designs_share_their_sensors_and_their_context) {
 
 TEST(names_stay_text_in_a_spreadsheet_and_on_a_terminal) {
     SQUARES("m.gltf", "'name':'=1+1'", "'name':' @a,\\u0022b\\u0022;-c'",
-            "'name':'caf\\u00e9-1\\n\\u001b[2J'");
+            "'name':'caf\\u00e9-1\\n\\u001b[2J'", "'name':'1-02'", "'name':'2E'");
     outcome o = GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "-o", "t.csv");
     assert_holds(o.out, "  caf\u00e9-1\\x0a\\x1b[2J\n");
     const char *table = text_of("t.csv");
     assert_holds(table, ",\"'=1+1\",1,");
+    assert_holds(table, ",\"'1-02\",1,");
+    assert_holds(table, ",\"2E\",1,");
     assert_holds(table, ",\" '@a,\"\"b\"\";'-c\",1,");
     assert_holds(table, ",\"caf\u00e9-1\\x0a\\x1b[2J\",1,");
 }
@@ -317,7 +324,7 @@ TEST(parts_join_into_the_whole) {
     static const char *const parts[] = {"1/3", "2/3", "3/3"};
     for (int i = 0; i < 3; i++)
         assert_succeeds(
-            GNOMON(FINE_GRID, "--threads=3", "--part", parts[i], "-o", "out/", "-o", "out/%02d.json"));
+            GNOMON(FINE_GRID, "--threads=3", "--part", parts[i], "-o", "out/%02d.json", "-o", "out/"));
     assert_folder("out", "01.json 02.json 03.json m_0001.csv m_0002.csv m_0003.csv ");
     assert_succeeds(RUN("sh", "-c", "awk 'NR == 1 || FNR > 1' out/*.csv >joined.csv"));
     assert_true(files_match("whole.csv", "joined.csv"));
@@ -332,6 +339,58 @@ TEST(parts_join_into_the_whole) {
     assert_int_equal(o.status, 0);
     assert_holds(o.err, "t.csv does not carry the part's number");
     assert_string_equal(RUN("wc", "-l", "t.csv").out, "1 t.csv\n");
+}
+
+TEST(parts_that_share_a_name_lose_nothing) {
+    SQUARES("m.gltf", PATIO, LAWN);
+#define ONE_NAME "study", "m.gltf", AT_NOON, "--grid=1", "-o", "t1.csv", "-o", "t1.json"
+    assert_succeeds(GNOMON(ONE_NAME, "--part=1/2"));
+    assert_succeeds(GNOMON(ONE_NAME, "--part=1/2", "--to=2026-03-22"));
+    assert_folder(".", "m.gltf t1.csv t1.json ");
+    outcome o = GNOMON(ONE_NAME, "--part=2/2");
+    assert_int_equal(o.status, 0);
+    assert_holds(o.err, "t1.csv held other sensors, which are now in t1.csv.~1~");
+    assert_folder(".", "m.gltf t1.csv t1.csv.~1~ t1.json t1.json.~1~ ");
+    assert_holds(text_of("t1.csv.~1~"), "\"Patio\",1,48,");
+    assert_holds(text_of("t1.csv"), "\n3.5,0,0.5,0,1,0,\"Lawn\",1,24,");
+}
+
+TEST(flags_that_change_nothing_get_a_note) {
+    SQUARES("m.gltf", PATIO);
+    outcome o = GNOMON("study", "m.gltf", "--measure=vsc", "--grid=1", "--place=1,2", "--weather=w.epw",
+                       "--step=5", "--up=z", "--view=top", "--size=9x9");
+    assert_int_equal(o.status, 0);
+    assert_string_equal(
+        o.err, "gnomon: note: ignoring --weather: only for sun-hours and irradiation\n"
+               "gnomon: note: ignoring --step: only for sun-hours\n"
+               "gnomon: note: ignoring --up: only for --points and a .csv; a glTF model always has Y up\n"
+               "gnomon: note: ignoring --size, --view: only for a picture, such as -o plan.png\n");
+}
+
+TEST(a_log_gets_a_few_lines_of_progress) {
+    progress p = {.total = 1, .start = 1000};
+    failure line;
+    assert_false(progress_log_line(&p, 0.01, 1059, &line));
+    assert_true(progress_log_line(&p, 0.02, 1061, &line));
+    assert_string_equal(line.message, "2% done, about 50 min left");
+    assert_false(progress_log_line(&p, 0.5, 1120, &line));
+    assert_false(progress_log_line(&p, 0.06, 2000, &line));
+    assert_true(progress_log_line(&p, 0.08, 2000, &line));
+}
+
+TEST(json_has_the_same_keys_after_a_failure) {
+    SQUARES("m.gltf", PATIO);
+    json_t *done = parsed(GNOMON("study", "m.gltf", AT_NOON, "--grid=1", "--json"));
+    outcome o = GNOMON("study", "none.glb", AT_NOON, "--grid=1", "--json");
+    assert_int_equal(o.status, 1);
+    json_t *failed = json_loads(o.out, 0, NULL);
+    assert_int_equal(json_object_size(failed), json_object_size(done));
+    assert_holds(json_string_value(json_object_get(failed, "failure")), "none.glb");
+    assert_true(json_is_false(json_object_get(failed, "interrupted")));
+    assert_true(json_is_false(json_object_get(done, "interrupted")));
+    assert_true(json_is_null(json_object_get(done, "failure")));
+    json_decref(failed);
+    json_decref(done);
 }
 
 TEST(a_study_of_several_runs_equals_its_parts) {
@@ -394,8 +453,9 @@ static bool has_unfinished_table(void) {
 TEST(a_signal_leaves_the_old_table_and_no_other) {
     SQUARES("m.gltf", LAWN);
     write_text("t.csv", "old");
-    pid_t program = sandbox_start((const char *[]){GNOMON_COMMAND, "study", "m.gltf", "--measure=sky-view",
-                                                   "--grid=0.001", "--threads=1", "-o", "t.csv", NULL});
+    pid_t program =
+        sandbox_start((const char *[]){GNOMON_COMMAND, "study", "m.gltf", "--measure=sky-view",
+                                       "--grid=0.001", "--threads=1", "-o", "t.csv", "--json", NULL});
     // The file that checks the folder comes first, but is gone at once.
     for (int sightings = 0, tries = 0; sightings < 10 && tries < 30000; tries++) {
         nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
@@ -403,7 +463,9 @@ TEST(a_signal_leaves_the_old_table_and_no_other) {
     }
     assert_true(has_unfinished_table());
     kill(program, SIGTERM);
-    assert_int_equal(sandbox_wait(program).status, 128 + SIGTERM);
+    outcome o = sandbox_wait(program);
+    assert_int_equal(o.status, 128 + SIGTERM);
+    assert_holds(o.out, "\"interrupted\": true,\n  \"failure\": null,");
     assert_folder(".", "m.gltf t.csv ");
     assert_string_equal(text_of("t.csv"), "old");
 }
@@ -423,6 +485,10 @@ int main(int argc, char **argv) {
         SANDBOXED(names_stay_text_in_a_spreadsheet_and_on_a_terminal),
         SANDBOXED(the_terminal_gets_only_the_largest_surfaces),
         SANDBOXED(parts_join_into_the_whole),
+        SANDBOXED(parts_that_share_a_name_lose_nothing),
+        SANDBOXED(flags_that_change_nothing_get_a_note),
+        SANDBOXED(a_log_gets_a_few_lines_of_progress),
+        SANDBOXED(json_has_the_same_keys_after_a_failure),
         SANDBOXED(a_study_of_several_runs_equals_its_parts),
         SANDBOXED(a_likely_mistake_is_said_aloud),
         SANDBOXED(outputs_are_checked_before_anything_is_read),

@@ -45,6 +45,10 @@ static const char *polar_word(const sighting *s) {
     return s->day.starts_in_daylight ? "day" : "night";
 }
 
+static double scene_azimuth(const sighting *s, double north) {
+    return fmod(s->sun.azimuth + north + 360, 360);
+}
+
 // The second that the event is in, which never belongs to the next day.
 static time_text event_text(const sighting *s, double time) {
     return isnan(time) ? (time_text){"none"} : moment_text(zone_moment(s->zone, floor(time)));
@@ -57,16 +61,15 @@ static json_t *describe_event(const sighting *s, double time) {
 static json_t *describe(const sighting *s, double north) {
     return json_pack("{ss sf sf sf sf so so ss?}", "time", moment_text(s->when).text, "azimuth",
                      s->sun.azimuth, "elevation", s->sun.elevation, "true_elevation", s->sun.true_elevation,
-                     "scene_azimuth", fmod(s->sun.azimuth + north + 360, 360), "sunrise",
-                     describe_event(s, s->day.sunrise), "sunset", describe_event(s, s->day.sunset), "polar",
-                     polar_word(s));
+                     "scene_azimuth", scene_azimuth(s, north), "sunrise", describe_event(s, s->day.sunrise),
+                     "sunset", describe_event(s, s->day.sunset), "polar", polar_word(s));
 }
 
 static void print_alone(const sighting *s, double north) {
     printf("time            %s\nazimuth         %.3f\nelevation       %.3f\ntrue elevation  %.3f\n",
            moment_text(s->when).text, s->sun.azimuth, s->sun.elevation, s->sun.true_elevation);
     if (north != 0)
-        printf("scene azimuth   %.3f\n", fmod(s->sun.azimuth + north + 360, 360));
+        printf("scene azimuth   %.3f\n", scene_azimuth(s, north));
     char remark[32] = "";
     if (polar_word(s))
         snprintf(remark, sizeof remark, " (polar %s)", polar_word(s));
@@ -80,14 +83,16 @@ static void print_event_cell(const sighting *s, double time) {
     printf("  %8.8s", clock ? clock + 1 : text.text);
 }
 
-static void print_row(const sighting *s, bool is_first) {
+static void print_row(const sighting *s, double north, bool is_first) {
     if (is_first)
-        printf("%-25s  %8s  %9s  %14s  %8s  %8s\n", "time", "azimuth", "elevation", "true elevation",
-               "sunrise", "sunset");
+        printf("%-25s  %8s  %9s  %14s  %8s  %8s%s\n", "time", "azimuth", "elevation", "true elevation",
+               "sunrise", "sunset", north != 0 ? "  scene azimuth" : "");
     printf("%-25s  %8.3f  %9.3f  %14.3f", moment_text(s->when).text, s->sun.azimuth, s->sun.elevation,
            s->sun.true_elevation);
     print_event_cell(s, s->day.sunrise);
     print_event_cell(s, s->day.sunset);
+    if (north != 0)
+        printf("  %13.3f", scene_azimuth(s, north));
     if (polar_word(s))
         printf("  polar %s", polar_word(s));
     putchar('\n');
@@ -115,7 +120,7 @@ int command_sun(const options *o) {
         else if (ok && list->count == 1)
             print_alone(&s, o->shot.north);
         else if (ok)
-            print_row(&s, i == 0);
+            print_row(&s, o->shot.north, i == 0);
     }
     ok = ok && (!o->json || print_json(times, &why));
     json_decref(times);

@@ -15,7 +15,7 @@ typedef enum flag_kind {
     FLAG_FILES,    // the same, of files
     FLAG_CHOICE,   // uint32_t or an enum of render.h
     FLAG_AXIS,     // axis_values, several in `bench`
-    FLAG_CHOICES,  // axis_values, one or several
+    FLAG_CHOICES,  // axis_values, one or more each time the flag is given
     FLAG_PART,     // study_part, within the limits
     FLAG_COUNT,    // uint32_t, within the limits
     FLAG_NUMBER,   // double, within the limits

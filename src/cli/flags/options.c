@@ -90,7 +90,7 @@ static bool parse_flag(options *o, int count, const char *const *arguments, int 
             return FAIL(why, "%s needs a value: %s", word, flag_value_text(f));
         value = arguments[++*at];
     }
-    return value_parse(f, value, o, why);
+    return value_parse(f, value, o, why) && word_list_add(&o->typed_flags, f->name, why);
 }
 
 // A reference scene goes by its name in any letter case, unless a file is spelt so.
@@ -219,6 +219,7 @@ bool options_parse(options *o, int count, const char *const *arguments, failure 
 
 void options_free(options *o) {
     free(o->scenes.words);
+    free(o->typed_flags.words);
     free(o->shot.no_shadow.words);
     free(o->shot.hidden.words);
     free(o->shot.glass.words);
@@ -232,6 +233,13 @@ void options_free(options *o) {
     free(o->study.surfaces.words);
     free(o->study.contexts.words);
     *o = (options){0};
+}
+
+bool options_have_flag(const options *o, const char *name) {
+    for (uint32_t i = 0; i < o->typed_flags.count; i++)
+        if (strcmp(o->typed_flags.words[i], name) == 0)
+            return true;
+    return false;
 }
 
 bool options_ask_for_sequence(const options *o) {

@@ -74,6 +74,7 @@ typedef struct options {
     word_list scenes;
     bool help, version, json;
     const char *device;
+    word_list typed_flags; // The name of each flag that was given.
 
     shot_settings shot; // Those that `axes` cover are set only in the result of options_combination.
     axis_values axes[AXIS_COUNT];
@@ -96,6 +97,9 @@ typedef struct options {
 // `arguments` leaves out the program's name. Any failure is wrong usage. Needs options_free either way.
 bool options_parse(options *o, int count, const char *const *arguments, failure *why);
 void options_free(options *o);
+
+// Whether a flag was given, even with its default value.
+bool options_have_flag(const options *o, const char *name);
 
 bool options_ask_for_sequence(const options *o);
 

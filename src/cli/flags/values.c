@@ -232,6 +232,21 @@ static bool parse_choices(const choice *c, const char *text, bool several, axis_
     }
 }
 
+// Each time that the flag is given adds to the list.
+static bool add_choices(const choice *c, const char *text, axis_values *field, failure *why) {
+    axis_values added;
+    if (!parse_choices(c, text, true, &added, why))
+        return false;
+    for (uint32_t i = 0; i < added.count; i++) {
+        uint32_t at = 0;
+        while (at < field->count && field->values[at] != added.values[i])
+            at++;
+        field->values[at] = added.values[i];
+        field->count += at == field->count;
+    }
+    return true;
+}
+
 static bool parse_choice(const choice *c, const char *text, void *field, failure *why) {
     axis_values chosen;
     bool ok = parse_choices(c, text, false, &chosen, why);
@@ -264,7 +279,7 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
     case FLAG_FILES:
         return *text ? word_list_add(field, text, why) : FAIL(why, "%s", f->value);
     case FLAG_CHOICES:
-        return parse_choices(f->choice, text, true, field, why);
+        return add_choices(f->choice, text, field, why);
     case FLAG_SPAN:
         return parse_span(f, text, field, why);
     case FLAG_PART:

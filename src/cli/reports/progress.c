@@ -2,8 +2,11 @@
 
 #include "base/clock.h"
 
+#include <math.h>
 #include <stdio.h>
 
+#define LOG_SECONDS 60
+#define LOG_SHARE 0.05
 #define REDRAW_SECONDS 0.1
 #define PATIENCE_SECONDS 1 // One step alone gets a bar once it has taken this long.
 
@@ -44,6 +47,18 @@ void progress_step(progress *p) {
 
 void progress_within_step(progress *p, double share) {
     redraw(p, p->done + share);
+}
+
+bool progress_log_line(progress *p, double share, double now, failure *line) {
+    bool is_first = p->logged == 0;
+    if (now - (is_first ? p->start : p->drawn) < LOG_SECONDS ||
+        share <= (is_first ? 0 : p->logged + LOG_SHARE) || share >= 1)
+        return false;
+    p->drawn = now;
+    p->logged = share;
+    failure_set(line, "%d%% done, about %.0f min left", (int)(100 * share),
+                ceil((now - p->start) / share * (1 - share) / 60));
+    return true;
 }
 
 void progress_end(const progress *p) {

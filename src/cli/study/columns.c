@@ -61,6 +61,8 @@ static bool read_threshold(column_list *list, const char *text, failure *why) {
     if (equals && !columns_find(list, text, (size_t)(equals - text), "--threshold", &index, why))
         return false;
     column *c = &list->columns[index];
+    if (!isnan(c->threshold))
+        return FAIL(why, "--threshold tests %s twice; a column takes one, so run a study for each", c->name);
     char *end;
     c->threshold = strtod(number, &end);
     bool is_percentage = c->quantity == QUANTITY_VSC && c->comparison != COMPARISON_RATIO;

@@ -5,10 +5,13 @@
 #include "cli/commands/commands.h"
 #include "cli/reports/progress.h"
 #include "cli/study/figures.h"
+#include "cli/study/part_files.h"
 #include "cli/study/table.h"
 #include "host/device.h"
+#include "host/terminal.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -43,14 +46,25 @@ void study_job_free(study_job *j) {
     free(j->outputs.outputs);
 }
 
+// Takes a measured run to the table, the summary and the figures, perhaps on a thread of its own.
+typedef struct recorder {
+    sensor_run run;
+    pthread_t thread;
+    bool has_thread, has_failed;
+    failure why;
+} recorder;
+
 // What a job holds only while it runs.
 typedef struct work {
     study_job *job;
     gnr_device *device;
     gnr_study *studies[MOST_DESIGNS];
     uint32_t sensor_count; // Of the part.
-    sensor_run run;
+    sensor_run run;        // It is measured while the one before is recorded, if `overlaps`.
+    bool overlaps;
+    recorder recorder;
     doubts doubts;
+    const study_output *table_output;
     table *table;
     figure_list figures;
 
@@ -99,7 +113,8 @@ static bool create_table(work *w, failure *why) {
     for (const study_output *o = j->outputs.outputs; o < j->outputs.outputs + j->outputs.count; o++) {
         if (o->kind != OUTPUT_TABLE)
             continue;
-        w->table = table_create(&(table_desc){o->path, &j->columns, &j->site.sensors_info,
+        w->table_output = o;
+        w->table = table_create(&(table_desc){o->draft, &j->columns, &j->site.sensors_info,
                                               j->options->study.is_z_up, j->options->shot.threads},
                                 why);
         return w->table != NULL;
@@ -113,16 +128,23 @@ static bool load(work *w, failure *why) {
     if (!period_settle(&j->period, o, why) || !open_device(w, why) || !site_load(&j->site, o, why))
         return false;
     choose_part(w);
+    // Recording has threads of its own, which would pass the limit of --threads.
+    w->overlaps = w->sensor_count > LONGEST_RUN && o->shot.threads == 0;
     return figures_create(&w->figures, j, why) && doubts_start(&w->doubts, &j->site, o->study.is_z_up, why) &&
            summary_create(&j->summary, &j->columns, j->site.sensors_info.surface_count, why) &&
            run_create(&w->run, &j->columns, min_u32(w->sensor_count + 1, LONGEST_RUN), why) &&
+           (!w->overlaps || run_create(&w->recorder.run, &j->columns, LONGEST_RUN, why)) &&
            create_studies(w, why) && create_table(w, why);
 }
 
 static bool show_progress(void *user, double share) {
     work *w = user;
     double total = (double)w->sensor_count * w->job->site.design_count;
-    progress_within_step(&w->bar, (w->done + share * w->run.sensors.count) / total);
+    double done = (w->done + share * w->run.sensors.count) / total;
+    progress_within_step(&w->bar, done);
+    failure line;
+    if (!w->bar.is_watched && progress_log_line(&w->bar, done, seconds_now(), &line))
+        terminal_complain("%s", line.message);
     return true;
 }
 
@@ -134,18 +156,46 @@ static bool measure_run(work *w, failure *why) {
     end_stage(w, &j->loading_seconds);
     for (uint32_t design = 0; design < j->site.design_count; design++) {
         gnr_run_desc desc = run_describe(&w->run, (comparison)design);
-        desc.progress = w->bar.is_watched ? show_progress : NULL;
+        desc.progress = show_progress;
         desc.user = w;
         if (!gnr_run_study(w->studies[design], &desc, why->message))
             return false;
         w->done += desc.count;
     }
     end_stage(w, &j->measuring_seconds);
-    run_derive(&w->run, j->period.day_count);
-    figures_take(&w->figures, &w->run);
-    bool ok = summary_add(&j->summary, &w->run, why) && (!w->table || table_add(w->table, &w->run, why));
-    end_stage(w, &j->writing_seconds);
-    return ok;
+    return true;
+}
+
+static bool record(work *w, const sensor_run *run, failure *why) {
+    run_derive(run, w->job->period.day_count);
+    figures_take(&w->figures, run);
+    return summary_add(&w->job->summary, run, why) && (!w->table || table_add(w->table, run, why));
+}
+
+static void *record_aside(void *user) {
+    work *w = user;
+    w->recorder.has_failed = !record(w, &w->recorder.run, &w->recorder.why);
+    return NULL;
+}
+
+static bool await_recorder(recorder *r, failure *why) {
+    if (r->has_thread)
+        pthread_join(r->thread, NULL);
+    r->has_thread = false;
+    return !r->has_failed || FAIL(why, "%s", r->why.message);
+}
+
+static bool record_run(work *w, failure *why) {
+    recorder *r = &w->recorder;
+    if (!w->overlaps)
+        return record(w, &w->run, why);
+    if (!await_recorder(r, why))
+        return false;
+    sensor_run recorded = r->run;
+    r->run = w->run;
+    w->run = recorded;
+    r->has_thread = pthread_create(&r->thread, NULL, record_aside, w) == 0;
+    return r->has_thread || record(w, &r->run, why);
 }
 
 static bool measure(work *w, failure *why) {
@@ -155,8 +205,10 @@ static bool measure(work *w, failure *why) {
     for (uint32_t done = 0; ok && done < w->sensor_count; done += LONGEST_RUN) {
         w->run.sensors.first = j->first_sensor + done;
         w->run.sensors.count = min_u32(w->sensor_count - done, LONGEST_RUN);
-        ok = measure_run(w, why);
+        ok = measure_run(w, why) && record_run(w, why);
+        end_stage(w, &j->writing_seconds);
     }
+    ok = await_recorder(&w->recorder, why) && ok;
     progress_end(&w->bar);
     summary_finish(&j->summary);
     doubts_explain(&w->doubts, &j->summary, &j->options->study, &j->doubt);
@@ -173,9 +225,11 @@ bool study_job_run(study_job *j, failure *why) {
     work w = {.job = j, .clock = seconds_now()};
     bool ok = load(&w, why);
     end_stage(&w, &j->loading_seconds);
-    ok = ok && measure(&w, why) && (!w.table || table_commit(w.table, why));
+    ok = ok && measure(&w, why) &&
+         (!w.table || (table_commit(w.table, why) && part_file_publish(w.table_output, why)));
     table_destroy(w.table);
     run_free(&w.run);
+    run_free(&w.recorder.run);
     for (int i = 0; i < MOST_DESIGNS; i++)
         gnr_destroy_study(w.studies[i]);
     ok = ok && figures_write(&w.figures, w.device, why);

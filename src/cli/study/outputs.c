@@ -42,6 +42,10 @@ static bool name_path(study_output *output, const char *typed, const options *o,
                                                     : snprintf(output->path, PATH_MAX, "%s", typed);
     if (length < PATH_MAX && is_folder(output->path))
         length = name_table(output, o);
+    bool may_be_shared = part.count > 1 && !pattern_is_in(typed) && !output->folder_length;
+    if (length < PATH_MAX)
+        length =
+            snprintf(output->draft, PATH_MAX, may_be_shared ? "%s.part%u" : "%s", output->path, part.number);
     return length < PATH_MAX || FAIL(why, "the name of an output is too long");
 }
 
@@ -78,6 +82,23 @@ static bool check_distinct(const output_list *list, const study_output *output, 
     return true;
 }
 
+static bool holds_number(const char *path, uint32_t number) {
+    for (const char *at = path; *at; at++)
+        if (isdigit((unsigned char)*at) && (at == path || !isdigit((unsigned char)at[-1])) &&
+            strtoull(at, NULL, 10) == number)
+            return true;
+    return false;
+}
+
+static bool lacks_number(const study_output *output, study_part part) {
+    return strcmp(output->draft, output->path) != 0 && !holds_number(output->path, part.number);
+}
+
+static bool check_resumable(const study_output *output, const options *o, failure *why) {
+    return !o->skip_existing || !lacks_number(output, o->study.part) ||
+           FAIL(why, "--skip-existing cannot tell which part wrote %s; put %%d in the name", output->path);
+}
+
 // The figures take the words of --column in turn, and the last one holds for the rest.
 static bool choose_columns(const output_list *list, const study_options *o, const column_list *columns,
                            failure *why) {
@@ -105,32 +126,22 @@ bool outputs_name(output_list *list, const options *o, const column_list *column
     for (uint32_t i = 0; i < typed.count; i++) {
         study_output *output = &list->outputs[i];
         if (!name_path(output, typed.words[i], o, why) || !choose_kind(output, o, why) ||
-            !check_distinct(list, output, why))
+            !check_distinct(list, output, why) || !check_resumable(output, o, why))
             return false;
     }
     return choose_columns(list, &o->study, columns, why);
-}
-
-static bool holds_number(const char *path, uint32_t number) {
-    for (const char *at = path; *at; at++)
-        if (isdigit((unsigned char)*at) && (at == path || !isdigit((unsigned char)at[-1])) &&
-            strtoull(at, NULL, 10) == number)
-            return true;
-    return false;
 }
 
 static bool prepare(const study_output *output, const inputs *in, study_part part, failure *why) {
     const char *input = inputs_find(in, output->path);
     if (input)
         return FAIL(why, "%s would overwrite %s; give -o another name", output->path, input);
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s", (int)output->folder_length, output->path);
-    if (!folder_make(folder, why) || !folder_takes_file(output->path, why))
+    if (!folder_takes_file(output->path, why))
         return false;
-    if (part.count > 1 && !holds_number(output->path, part.number))
+    if (lacks_number(output, part))
         terminal_complain(
             "note: %s does not carry the part's number; put %%d in a name that all the parts are "
-            "given, or they overwrite each other",
+            "given",
             output->path);
     return true;
 }
@@ -140,6 +151,12 @@ bool outputs_prepare(const output_list *list, const options *o, failure *why) {
         return true;
     inputs in;
     bool ok = inputs_gather(&in, o, why);
+    // A file may lie in a folder that a later -o names.
+    for (const study_output *output = list->outputs; ok && output < list->outputs + list->count; output++) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s", (int)output->folder_length, output->path);
+        ok = folder_make(folder, why);
+    }
     for (uint32_t i = 0; ok && i < list->count; i++)
         ok = prepare(&list->outputs[i], &in, o->study.part, why);
     inputs_free(&in);

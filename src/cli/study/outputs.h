@@ -15,6 +15,7 @@ typedef enum output_kind {
 typedef struct study_output {
     output_kind kind;
     char path[PATH_MAX];
+    char draft[PATH_MAX]; // Where it is written. That is the path, unless other parts may have the same one.
     size_t folder_length; // Of the start of the path that is a folder to be made, or 0.
     const column *shown;  // By a figure.
 } study_output;

@@ -115,13 +115,14 @@ static bool load_weather(period *p, const options *o, failure *why) {
 static void choose_place(period *p, const options *o, bool counts_hours) {
     const double *station = p->weather_info.place, *given = o->shot.place;
     memcpy(p->place, counts_hours && !isnan(given[0]) ? given : station, sizeof p->place);
-    if (columns_measure(&o->study, GNR_MEASURE_IRRADIATION) &&
-        (fabs(given[0] - station[0]) > NEARBY_DEGREES ||
-         fabs(remainder(given[1] - station[1], 360)) > NEARBY_DEGREES))
+    bool is_far = fabs(given[0] - station[0]) > NEARBY_DEGREES ||
+                  fabs(remainder(given[1] - station[1], 360)) > NEARBY_DEGREES;
+    if (is_far && columns_measure(&o->study, GNR_MEASURE_IRRADIATION))
         terminal_complain(
             "warning: irradiation is measured at the place of %s, %g,%g, which is far from --place",
             o->study.weather, station[0], station[1]);
-    double hours = p->weather ? p->weather_info.utc_offset : round(p->place[1] / 15);
+    double hours =
+        p->weather && !(is_far && counts_hours) ? p->weather_info.utc_offset : round(p->place[1] / 15);
     p->zone = counts_hours && o->shot.zone.kind != ZONE_NONE ? o->shot.zone
                                                              : zone_fixed((int32_t)lround(3600 * hours));
 }

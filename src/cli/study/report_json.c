@@ -94,24 +94,37 @@ static json_t *describe_part(const study_job *j) {
                      (int)j->first_sensor, "all_sensors", (int)j->site.sensors_info.count);
 }
 
-json_t *study_report_json(const study_job *j) {
-    const options *o = j->options;
-    json_t *contexts = json_array(), *measures = json_array(), *outputs = json_array();
+json_t *study_report_unfinished(const options *o, const char *cause) {
+    static const char *const results[] = {"place",  "period",     "weather", "part",    "device",
+                                          "tracer", "directions", "rays",    "seconds", "outputs",
+                                          "doubt",  "overall",    "surfaces"};
+    json_t *contexts = json_array(), *measures = json_array();
     for (uint32_t i = 0; i < o->study.contexts.count; i++)
         contexts = append(contexts, report_text(o->study.contexts.words[i]));
     for (uint32_t i = 0; i < o->study.measures.count; i++)
         measures =
             append(measures, json_string(choice_name(&measure_choice, o->study.measures.values[i]).text));
-    for (uint32_t i = 0; i < j->outputs.count; i++)
-        outputs = append(outputs, report_text(j->outputs.outputs[i].path));
 
-    json_t *r = json_pack("{ss}", "version", GNOMON_VERSION);
+    json_t *r = json_pack("{ss sb}", "version", GNOMON_VERSION, "interrupted", !cause);
+    r = put(r, "failure", report_text(cause));
     r = put(r, "scene", report_text(o->scenes.words[0]));
     r = put(r, "against", report_text(o->study.against));
     r = put(r, "context", contexts);
     r = put(r, "measures", measures);
-    r = put(r, "place", describe_place(&j->period));
     r = put(r, "north", number(o->shot.north));
+    for (size_t i = 0; i < sizeof results / sizeof *results; i++)
+        r = put(r, results[i], json_null());
+    return r;
+}
+
+json_t *study_report_json(const study_job *j) {
+    const options *o = j->options;
+    json_t *outputs = json_array();
+    for (uint32_t i = 0; i < j->outputs.count; i++)
+        outputs = append(outputs, report_text(j->outputs.outputs[i].path));
+
+    json_t *r = put(study_report_unfinished(o, NULL), "interrupted", json_false());
+    r = put(r, "place", describe_place(&j->period));
     r = put(r, "period", describe_period(&j->period, o));
     r = put(r, "weather", describe_weather(&j->period, &o->study));
     r = put(r, "part", describe_part(j));

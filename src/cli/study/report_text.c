@@ -109,7 +109,7 @@ static void print_setting(const study_job *j) {
 static bool is_printed(const study_job *j, const column *c) {
     bool is_daily_mean = c->quantity == QUANTITY_DAILY_MEAN && c->comparison == COMPARISON_NONE;
     return !isnan(c->threshold) || (is_daily_mean && j->period.day_count > 1) ||
-           (!quantity_texts[c->quantity].is_daily && c->comparison != COMPARISON_DIFFERENCE);
+           !quantity_texts[c->quantity].is_daily;
 }
 
 void study_report_print(const study_job *j) {

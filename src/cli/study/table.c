@@ -51,13 +51,21 @@ static char *make_printable(const char *name) {
     return NULL;
 }
 
+// Such as 007, 1-2 or 2E1, which a spreadsheet would turn into another number or a date, even in quotes.
+static bool looks_numeric(const char *text) {
+    size_t length = strspn(text, "0123456789.,/:-+eE ");
+    return isdigit((unsigned char)text[0]) && !text[length] && isdigit((unsigned char)text[length - 1]);
+}
+
 // An apostrophe keeps a spreadsheet from running a name as a formula. Where semicolons part the cells, as in
 // much of Europe, one could also start after a semicolon.
 static char *make_cell(const char *name) {
-    char *text = make_printable(name), *cell = text ? malloc(2 * strlen(text) + 3) : NULL, *to = cell;
+    char *text = make_printable(name), *cell = text ? malloc(2 * strlen(text) + 4) : NULL, *to = cell;
     if (cell) {
         bool may_start_formula = true;
         *to++ = '"';
+        if (looks_numeric(text))
+            *to++ = '\'';
         for (const char *from = text; *from; from++) {
             if (may_start_formula && strchr("=+-@", *from))
                 *to++ = '\'';
