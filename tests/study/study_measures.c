@@ -349,6 +349,38 @@ TEST(nothing_reaches_into_a_sealed_room) {
     gnr_destroy_weather(weather);
 }
 
+TEST(a_sensor_in_a_wall_reads_its_front) {
+    gnr_study_desc desc = solstice_study(GNR_MEASURE_SKY_VIEW);
+    gnr_scene *scene = box_scene(0, affine_identity());
+    // The rooms' fronts face inward. These lie at the foot of each wall, in a corner, and halfway up.
+    const sensor own[] = {{{1, 0, 0.3}, UP},  {{-1, 0, 0.3}, UP}, {{0.3, 0, 1}, UP},
+                          {{0.3, 0, -1}, UP}, {{1, 0, -1}, UP},   {{1, 0.5, 0.3}, SOUTH}};
+    const uint32_t inside = 3 * COUNT_OF(own);
+    sensor sensors[3 * COUNT_OF(own) + 16];
+    for (uint32_t room = 0; room < 3; room++) {
+        affine map = affine_from_trs((dvec3){7.3 * room, 0, 0}, dquat_from_axis_angle(UP, room),
+                                     (dvec3){room == 2 ? -2 : 2, 2, 2});
+        add_box(scene, BOX_SEALED, GNR_NONE, map);
+        for (uint32_t i = 0; i < COUNT_OF(own); i++)
+            sensors[room * COUNT_OF(own) + i] = sensor_moved(own[i], &map);
+    }
+    // A room and a yard have a wall each in one plane. Of two such fronts, that toward +X wins.
+    affine room = affine_from_trs((dvec3){0, 0, 9}, dquat_from_axis_angle(UP, 0.3), (dvec3){1, 1, 1});
+    affine yard = room;
+    yard.m[0][3] -= 2 * room.m[0][0];
+    yard.m[2][3] -= 2 * room.m[2][0];
+    add_box(scene, BOX_SEALED, GNR_NONE, room);
+    add_box(scene, BOX_COURTYARD, GNR_NONE, yard);
+    for (uint32_t i = inside; i < COUNT_OF(sensors); i++)
+        sensors[i] = sensor_moved((sensor){{-1, 0, 0.05 * (i - inside)}, UP}, &room);
+
+    reading r[COUNT_OF(sensors)];
+    read_sensors(scene, &desc, sensors, COUNT_OF(sensors), r);
+    for (uint32_t i = 0; i < COUNT_OF(sensors); i++)
+        assert_true(r[i].sky_view == 0);
+    gnr_destroy_scene(scene);
+}
+
 TEST(glass_and_cut_outs_let_their_share_through) {
     gnr_material_desc glass = gnr_default_material(), cutout = gnr_default_material();
     glass.alpha_mode = GNR_ALPHA_BLEND;
@@ -466,6 +498,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_ground_reflects_alike_whether_or_not_the_model_has_one),
         cmocka_unit_test(irradiation_turns_with_north_and_gives_its_place_to_sun_hours),
         cmocka_unit_test(nothing_reaches_into_a_sealed_room),
+        cmocka_unit_test(a_sensor_in_a_wall_reads_its_front),
         cmocka_unit_test(glass_and_cut_outs_let_their_share_through),
         cmocka_unit_test(a_reading_does_not_depend_on_the_other_sensors),
         cmocka_unit_test(a_run_reports_its_progress_and_can_be_stopped),

@@ -12,8 +12,8 @@ namespace {
 struct lift_query {
     const cpu_world *world;
     uint mask;
-    vec3 position;
-    float lift;
+    vec3 position, normal;
+    contacts found;
 };
 
 bool clear_triangle(RTCPointQueryFunctionArguments *arguments) {
@@ -24,15 +24,15 @@ bool clear_triangle(RTCPointQueryFunctionArguments *arguments) {
     if ((caster.mask & q.mask) == 0)
         return false;
     mat3 corners = positions_of(instance, instance.triangles.at[arguments->primID]);
-    q.lift = max(q.lift,
-                 lift_off_triangle(q.position, corners, placement_of(*q.world, index), caster.inverse_rows));
+    touch_triangle(q.found, q.position, q.normal, corners, placement_of(*q.world, index),
+                   caster.inverse_rows);
     return false;
 }
 
 } // namespace
 
 void cpu_lift_point(const cpu_world *world, u32 mask, float placing_size, cpu_point *point) {
-    lift_query q = {world, mask, point->position, 0};
+    lift_query q = {world, mask, point->position, point->normal, {0, vec3(0), vec3(0)}};
     vec4 scaled = vec4(q.position, (max3(abs(q.position)) + placing_size) * 0x1p-19f) * world->scale;
     if (!is_valid_ray(scaled.xyz(), vec3(1), 0, 0))
         return;
@@ -40,7 +40,7 @@ void cpu_lift_point(const cpu_world *world, u32 mask, float placing_size, cpu_po
     RTCPointQueryContext context;
     rtcInitPointQueryContext(&context);
     rtcPointQuery(scene_at(world->everything), &ball, &context, clear_triangle, &q);
-    point->position += point->normal * q.lift;
+    point->position += step_off(q.found, point->normal);
 }
 
 } // namespace glsl

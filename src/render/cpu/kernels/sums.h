@@ -32,7 +32,7 @@ typedef struct cpu_point {
 
 void cpu_sort_span(cpu_span *span);
 
-// Moves a point along its normal, until it is clear of the triangles that it lies on. No triangle is placed
+// Moves a point until it is clear of the triangles that it lies on. No triangle is placed
 // by terms that are larger than its own size, the point's coordinates and `placing_size`.
 void cpu_lift_point(const cpu_world *world, u32 mask, float placing_size, cpu_point *point);
 
