@@ -365,10 +365,9 @@ TEST(a_sensor_in_a_wall_reads_its_front) {
             sensors[room * COUNT_OF(own) + i] = sensor_moved(own[i], &map);
     }
     // A room and a yard have a wall each in one plane. Of two such fronts, that toward +X wins.
-    affine room = affine_from_trs((dvec3){0, 0, 9}, dquat_from_axis_angle(UP, 0.3), (dvec3){1, 1, 1});
-    affine yard = room;
-    yard.m[0][3] -= 2 * room.m[0][0];
-    yard.m[2][3] -= 2 * room.m[2][0];
+    affine room = affine_identity(), yard = room;
+    room.m[2][3] = yard.m[2][3] = 9;
+    yard.m[0][3] = -2;
     add_box(scene, BOX_SEALED, GNR_NONE, room);
     add_box(scene, BOX_COURTYARD, GNR_NONE, yard);
     for (uint32_t i = inside; i < COUNT_OF(sensors); i++)
