@@ -220,8 +220,6 @@ GNR_API bool gnr_get_study_info(const gnr_study *study, gnr_study_info *info, ch
 // A heatmap shows a value for each sensor as the colour of its cell, unlit. A file's sensors get tiles that
 // reach halfway to their neighbours. The rest of the scene is a plain grey.
 
-#define GNR_MAX_HEATMAP_SENSORS 10000000
-
 typedef struct gnr_heatmap_desc {
     uint32_t size;
     // The values at the two ends of the scale, by default 0 and 1. Those beyond take the nearer end's colour.
@@ -242,11 +240,21 @@ typedef struct gnr_heatmap_desc {
 // Gives a value's colour, for a legend. It reads only `range` and `midpoint`.
 GNR_API bool gnr_get_heatmap_color(const gnr_heatmap_desc *desc, double value, uint8_t srgb[3], char *error);
 
-// Makes a new scene, to be staged and drawn, from this one as it is now. It has the same cameras, and a light
-// of its own that suits GNR_SHADOWS_OFF. Staging frames the sensors, with what stands among them.
+// Makes a new scene, to be staged and then drawn by gnr_draw_heatmap, from this one as it is now. It has the
+// same cameras, and a light of its own. Staging frames the sensors, with what stands among them. `sensors` and
+// `values` must outlive it, since it holds only a sample of the cells.
 GNR_API gnr_scene *gnr_create_heatmap(const gnr_scene *scene, const gnr_heatmap_desc *desc, char *error);
 
-// Writes its meshes as binary glTF, with the values in the attribute _VALUE and the scale in the scene's
+// Draws that scene with all its cells, in memory that follows the pixels alone. The renderer must have 1
+// sample, so draw large and scale down. There are no shadows or tone mapping. `srgba` gets the picture as
+// GNR_FORMAT_SRGB8, and `depths` gets GNR_OUTPUT_DEPTH as GNR_FORMAT_FLOAT. Each has 4 values per pixel.
+GNR_API bool gnr_draw_heatmap(gnr_renderer *renderer, const gnr_camera *camera, const gnr_frame_desc *desc,
+                              uint8_t *srgba, float *depths, char *error);
+
+// Checks, before their study runs, that the sensors' cells fit in the 4 GiB of a .glb.
+GNR_API bool gnr_check_heatmap_file(const gnr_sensors *sensors, char *error);
+
+// Writes a heatmap as binary glTF, with the values in the attribute _VALUE and the scale in the scene's
 // extras. The file appears whole or not at all.
 GNR_API bool gnr_write_heatmap(const char *path, const gnr_scene *scene, const gnr_heatmap_desc *desc,
                                char *error);

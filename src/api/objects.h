@@ -7,6 +7,7 @@
 #include "render/renderer.h"
 #include "stage/sight/probe.h"
 #include "stage/stage.h"
+#include "study/heatmap/heatmap.h"
 
 _Static_assert(GNR_NONE == SCENE_NONE, "indices pass through as they are");
 
@@ -33,6 +34,7 @@ struct gnr_scene {
     uint32_t default_material;  // It is SCENE_NONE until an instance needs it.
     uint64_t revision;          // Counts the changes that a renderer cannot follow without a new upload.
     uint64_t pose_revision;     // Counts the others that move anything, which a study cannot follow.
+    heatmap_cells cells;        // Its `desc` has sensors only if gnr_create_heatmap made the scene.
     probe *probe;               // For metering. It is null until it is needed.
 
     enum {

@@ -53,16 +53,12 @@ void gnr_destroy_sensors(gnr_sensors *sensors) {
     free(sensors);
 }
 
-static uint32_t count_of(const gnr_sensors *sensors) {
-    return sensors->grid ? sensors->grid->count : sensor_file_count(sensors->file);
-}
-
 bool gnr_get_sensors_info(const gnr_sensors *sensors, gnr_sensors_info *info, char *error) {
     static const char *const file_surface = "points";
     failure *why = FAILURE_IN(error);
     EXPECT(sensors, "sensors is null");
     const sensor_grid *g = sensors->grid;
-    gnr_sensors_info own = {.count = count_of(sensors),
+    gnr_sensors_info own = {.count = sensors_count(sensors),
                             .has_areas = g != NULL,
                             .surface_count = g ? (uint32_t)g->surface_names.count : 1,
                             .surface_names = g ? (const char *const *)g->surface_names.at : &file_surface};
@@ -75,8 +71,8 @@ bool gnr_read_sensors(gnr_sensors *sensors, const gnr_sensor_range *range, char 
     EXPECT(sensors, "sensors is null");
     if (!TAKE(gnr_sensor_range, range, &r))
         return false;
-    EXPECT((uint64_t)r.first + r.count <= count_of(sensors),
+    EXPECT((uint64_t)r.first + r.count <= sensors_count(sensors),
            "gnr_sensor_range.first is %u and its count %u, but there are %u sensors", r.first, r.count,
-           count_of(sensors));
-    return sensors->grid ? grid_read(sensors->grid, &r, why) : sensor_file_read(sensors->file, &r, why);
+           sensors_count(sensors));
+    return sensors_read(sensors, &r, why);
 }

@@ -119,6 +119,8 @@ TEST(a_heatmap_checks_its_fields) {
     HEATMAP_REFUSES(range[1], 0, "gnr_heatmap_desc.range");
     HEATMAP_REFUSES(midpoint, INFINITY, "gnr_heatmap_desc.midpoint");
     assert_refused(gnr_get_heatmap_color(&good, 0, NULL, error), "srgb is null");
+    assert_refused(gnr_check_heatmap_file(NULL, error), "sensors is null");
+    assert_refused(gnr_draw_heatmap(NULL, NULL, NULL, NULL, NULL, error), "renderer is null");
     assert_refused(gnr_write_heatmap(NULL, scene, &good, error), "path is null");
     assert_refused(gnr_write_heatmap("no/such/folder.glb", scene, &good, error), "no/such/folder.glb");
     gnr_destroy_sensors(good.sensors);

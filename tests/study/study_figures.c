@@ -165,6 +165,113 @@ TEST(the_tiles_of_a_turned_grid_of_points_meet) {
     free(plan.pixels);
 }
 
+#define FINE 200 // Cells along a side. They are more than a heatmap's scene holds.
+#define VIEW 64
+
+// It differs from that of each neighbouring cell.
+static float value_over(dvec3 p) {
+    double cell = 2 * HALF / FINE;
+    return (float)fmod(floor((p.x - EAST + HALF) / cell) + 3 * floor((p.z - SOUTH + HALF) / cell), 11) / 10;
+}
+
+// Some cells are behind the camera, and its near plane cuts others.
+TEST(every_pixel_of_a_close_view_shows_the_cell_that_its_ray_meets) {
+    write_site();
+    char error[GNR_ERROR_SIZE];
+    gnr_load_desc load = gnr_default_load();
+    load.path = "site.gltf";
+    load.hidden = (const char *[]){"Tower", "Canopy"};
+    load.hidden_count = 2;
+    gnr_scene *site = gnr_load_scene(&load, error);
+    gnr_grid_desc grid = gnr_default_grid();
+    grid.spacing = 2 * HALF / FINE;
+    grid.plane_height = 0;
+    gnr_heatmap_desc map = gnr_default_heatmap();
+    map.sensors = gnr_create_grid(site, &grid, error);
+    gnr_sensor_range all = gnr_default_sensor_range();
+    all.count = FINE * FINE;
+    all.positions = zeroed(all.count, sizeof(double[3]));
+    assert_true(gnr_read_sensors(map.sensors, &all, error));
+    float *values = zeroed(all.count, sizeof *values);
+    for (size_t i = 0; i < all.count; i++)
+        values[i] = value_over(dvec3_from_doubles(all.positions + 3 * i));
+    map.values = values;
+    gnr_scene *scene = gnr_create_heatmap(site, &map, error);
+    assert_true(gnr_stage_scene(scene, NULL, error));
+
+    gnr_device_desc cpu = gnr_default_device();
+    cpu.name = "cpu";
+    gnr_device *device = gnr_open_device(&cpu, error);
+    gnr_renderer_desc desc = gnr_default_renderer();
+    desc.width = desc.height = VIEW;
+    desc.samples = 1;
+    gnr_renderer *r = gnr_create_renderer(device, scene, &desc, error);
+    dvec3 eye = {EAST + 0.013, 0.3, SOUTH + 1.007};
+    affine axes = affine_look_at(eye, (dvec3){EAST + 0.2, 0, SOUTH + 0.8});
+    gnr_camera camera = gnr_default_camera();
+    memcpy(camera.world_from_camera, axes.m, sizeof axes.m);
+    camera.vertical_fov = radians(60);
+    camera.near_plane = 0.3;
+    static rgba colors[VIEW][VIEW];
+    static float depths[VIEW][VIEW][4];
+    assert_true(gnr_draw_heatmap(r, &camera, NULL, (uint8_t *)colors, (float *)depths, error));
+    for (int y = 0; y < VIEW; y++)
+        for (int x = 0; x < VIEW; x++) {
+            double pitch = 2 * tan(radians(30)) / VIEW, middle = (VIEW - 1) / 2.0;
+            dvec3 ray = affine_direction(&axes, (dvec3){(x - middle) * pitch, (middle - y) * pitch, -1});
+            double depth = -eye.y / ray.y;
+            rgba wanted = color_of(&map, value_over(dvec3_add(eye, dvec3_scale(ray, depth))));
+            assert_int_equal(are_same(colors[y][x], wanted), depth > camera.near_plane);
+            assert_near(depths[y][x][0], depth > camera.near_plane ? depth : 0, 1e-6);
+        }
+    gnr_destroy_renderer(r);
+    gnr_close_device(device);
+    gnr_destroy_scene(scene);
+    gnr_destroy_sensors(map.sensors);
+    gnr_destroy_scene(site);
+    free(all.positions);
+    free(values);
+}
+
+// The canopy is a box, so two of its faces are over the ground.
+TEST(cells_show_through_glass) {
+    write_site();
+    assert_succeeds(STUDY("--grid", "2", "--on", "Ground", "--glass", "Canopy", "--eye", "500004,6,-4999996",
+                          "--target", "500004,0,-4999996.1", "--size", SIZE, "--range", "-2,-1", "-o", "view.png"));
+    scene_image view = read_png("view.png");
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    assert_near(pixel(view, SIDE / 2, SIDE / 2).b, 215 + (color_of(&scale, 1).b - 215) * 0.75 * 0.75, 1);
+    free(view.pixels);
+}
+
+// Returns the length of the longest level line in the scale bar's corner of a figure of 640 x 360.
+static uint32_t measure_scale_bar(const char *path) {
+    scene_image plan = read_png(path);
+    uint32_t longest = 0;
+    for (uint32_t y = 300; y < plan.height; y++)
+        for (uint32_t x = 510, length = 0; x < plan.width; x++) {
+            length = pixel(plan, x, y).g < 64 ? length + 1 : 0;
+            longest = length > longest ? length : longest;
+        }
+    free(plan.pixels);
+    return longest;
+}
+
+// It has room for 96 pixels.
+TEST(a_plan_has_a_true_scale_bar_in_the_unit_that_is_named) {
+    write_site();
+    assert_succeeds(STUDY("--grid", "8", "--on", "Ground", "--size", "640x360", "--ortho", "24", "-o", "m.png"));
+    assert_int_equal(measure_scale_bar("m.png"), 5 * 360 / 24);
+    assert_succeeds(STUDY("--grid", "8", "--on", "Ground", "--size", "640x360", "--ortho", "24", "--unit", "ft",
+                          "-o", "ft.png"));
+    scene_image metres = read_png("m.png"), feet = read_png("ft.png");
+    size_t upper = sizeof(rgba) * 640 * 300, lower = sizeof(rgba) * 640 * 60;
+    assert_memory_equal(metres.pixels, feet.pixels, upper);
+    assert_memory_not_equal(metres.pixels + upper, feet.pixels + upper, lower);
+    free(metres.pixels);
+    free(feet.pixels);
+}
+
 static json_t *item(json_t *root, const char *array, json_t *index) {
     return json_array_get(json_object_get(root, array), (size_t)json_integer_value(index));
 }
@@ -207,7 +314,7 @@ TEST(a_glb_reads_back_with_its_colours_and_values) {
 
 TEST(what_a_figure_cannot_show_is_refused_before_the_study) {
     write_site();
-    assert_fails(STUDY("--grid", "0.004", "--plane", "0", "-o", "a.glb"), 1, "can show 10000000 sensors");
+    assert_fails(STUDY("--grid", "0.0022", "--plane", "0", "-o", "a.glb"), 1, "that a .glb holds");
     assert_fails(STUDY("--grid", "2", "--camera", "roof", "-o", "a.png", "-o", "a.csv"), 1,
                  "no camera 'roof'");
     assert_fails(STUDY("--grid", "2", "--size", "20x20", "-o", "a.png"), 2, "no room for a legend");
@@ -351,6 +458,9 @@ int main(int argc, char **argv) {
         SANDBOXED(a_plane_never_sinks_into_its_ground),
         SANDBOXED(a_roof_over_all_the_sensors_is_cut_away),
         SANDBOXED(the_tiles_of_a_turned_grid_of_points_meet),
+        SANDBOXED(every_pixel_of_a_close_view_shows_the_cell_that_its_ray_meets),
+        SANDBOXED(cells_show_through_glass),
+        SANDBOXED(a_plan_has_a_true_scale_bar_in_the_unit_that_is_named),
         SANDBOXED(a_glb_reads_back_with_its_colours_and_values),
         SANDBOXED(what_a_figure_cannot_show_is_refused_before_the_study),
         cmocka_unit_test(the_scales_are_perceptually_even),

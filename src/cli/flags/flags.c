@@ -265,6 +265,8 @@ const flag flags[] = {
      INTO(STUDY, FLAG_WORDS, study.shown)},
     {"range", "LOW,HIGH", NULL, "The ends of their scale of colours (default: it fits the results)",
      INTO(STUDY, FLAG_SPAN, study.range), WITHIN(-FARTHEST, FARTHEST)},
+    {"unit", "NAME", NULL, "The model's unit of length, as a plan's scale bar names it (default: m)",
+     INTO(STUDY, FLAG_TEXT, study.unit)},
     {"part", "I/N", NULL,
      "Measure the Ith of N equal runs of the sensors; %d in an output's name stands for I",
      INTO(STUDY, FLAG_PART, study.part), WITHIN(1, 1000000)},

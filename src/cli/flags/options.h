@@ -53,6 +53,7 @@ typedef struct study_options {
     word_list outputs, thresholds;
     word_list shown; // The columns of the figures.
     double range[2];
+    const char *unit; // Of length.
     study_part part;
 
     const char *from, *to, *weather;

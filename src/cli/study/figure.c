@@ -58,10 +58,10 @@ static bool check_desc(const figure_desc *d, uint32_t *count, failure *why) {
     if (!gnr_get_sensors_info(d->sensors, &info, why->message))
         return false;
     *count = info.count;
-    if (info.count > GNR_MAX_HEATMAP_SENSORS)
-        return FAIL(why, "%s can show %d sensors, and there are %u; use fewer, or write a .csv", d->path,
-                    GNR_MAX_HEATMAP_SENSORS, info.count);
-    return ends_with(d->path, ".glb") || shot_check_camera(d->scene, d->settings, why);
+    if (!ends_with(d->path, ".glb"))
+        return shot_check_camera(d->scene, d->settings, why);
+    return gnr_check_heatmap_file(d->sensors, why->message) ||
+           FAIL(why, "%s: %s; use fewer, or write a .png or a .csv", d->path, why->message);
 }
 
 figure *figure_create(const figure_desc *desc, failure *why) {

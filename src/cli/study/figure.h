@@ -27,6 +27,7 @@ typedef struct figure_desc {
     gnr_scene *scene;              // The design with its context. It is only read.
     gnr_sensors *sensors;          // Every one of them must be taken.
     double north;                  // As in gnr_study_desc.
+    const char *length_unit; // The scene's, for a plan's scale bar.
 
     figure_quantity quantity;
     double range[2];    // The values at the scale's two ends, or NAN to fit them to the results.
@@ -43,7 +44,7 @@ bool figure_claims(const char *path);
 // Checks that such a file can hold a figure of this size. It touches no file.
 bool figure_check(const char *path, const shot_settings *settings, failure *why);
 
-// Refuses more sensors than a figure can show, and a camera that the scene lacks.
+// Refuses more sensors than a .glb can hold, and a camera that the scene lacks.
 figure *figure_create(const figure_desc *desc, failure *why);
 
 // Null is ignored.

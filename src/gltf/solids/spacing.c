@@ -3,7 +3,7 @@
 #include "gltf/solids/spacing.h"
 
 #include "base/integers.h"
-#include "base/random.h"
+#include "base/median_split.h"
 #include "gltf/solids/build.h"
 
 #include <float.h>
@@ -13,34 +13,6 @@
 #define NEIGHBOURS 4
 #define OUTERMOST 3
 #define PROBES 9 // The points of a group whose neighbours are sought.
-
-typedef struct located {
-    float at[3];
-    uint32_t vertex;
-} located;
-
-// Hoare's selection: no point before `middle` lies farther along the axis than any from there on.
-static void split_at(located *points, int64_t count, int64_t middle, int axis, rng *random) {
-    for (int64_t first = 0, last = count - 1; first < last;) {
-        float pivot = points[first + rng_below(random, (uint32_t)(last - first + 1))].at[axis];
-        int64_t low = first, high = last;
-        while (low <= high) {
-            while (points[low].at[axis] < pivot)
-                low++;
-            while (points[high].at[axis] > pivot)
-                high--;
-            if (low <= high) {
-                located kept = points[low];
-                points[low++] = points[high];
-                points[high--] = kept;
-            }
-        }
-        first = middle >= low ? low : first;
-        last = middle <= high ? high : last;
-        if (middle > high && middle < low)
-            return;
-    }
-}
 
 // Keeps the `room` least values in order.
 static void keep_least(double *values, uint32_t *count, uint32_t room, double value) {
@@ -99,14 +71,14 @@ typedef struct measuring {
 
 static void measure(measuring *m, located *points, uint32_t count) {
     if (count > LARGEST_GROUP) {
-        split_at(points, count, count / 2, longest_axis(points, count), &m->random);
+        median_split(points, count, longest_axis(points, count), &m->random);
         measure(m, points, count / 2);
         measure(m, points + count / 2, count - count / 2);
         return;
     }
     float spacing = measure_group(points, count);
     for (uint32_t i = 0; i < count; i++)
-        m->spacings[points[i].vertex] = spacing;
+        m->spacings[points[i].index] = spacing;
     if (spacing > 0)
         m->groups[m->group_count++].at[0] = spacing;
 }
@@ -118,12 +90,12 @@ float *spacing_measure(reader *r, const scene_mesh *cloud, const affine *map, fl
     m.spacings = reader_allocate(r, count, sizeof *m.spacings);
     if (m.spacings) {
         for (uint32_t i = 0; i < count; i++) {
-            points[i].vertex = i;
+            points[i].index = i;
             store_finite(affine_point(map, dvec3_from_floats(cloud->positions + 3 * (size_t)i)),
                          points[i].at);
         }
         measure(&m, points, count);
-        split_at(m.groups, m.group_count, m.group_count / 2, 0, &m.random);
+        median_split(m.groups, m.group_count, 0, &m.random);
         *typical = m.group_count ? m.groups[m.group_count / 2].at[0] : INFINITY;
         for (uint32_t i = 0; i < count; i++)
             m.spacings[i] = m.spacings[i] > 0 ? m.spacings[i] : *typical;

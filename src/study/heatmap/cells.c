@@ -1,11 +1,11 @@
 #include "study/heatmap/cells.h"
 
+#include "base/integers.h"
 #include "base/srgb.h"
 #include "study/heatmap/mosaic.h"
 #include "study/heatmap/scale.h"
 #include "study/heatmap/tiles.h"
-
-#include <stdlib.h>
+#include "study/sensors/grid/polygon.h"
 
 // Shares of the sensors' extent. The first is a small part of a pixel, and well above a float's rounding. The
 // second is for depth buffers of 24 bits.
@@ -18,21 +18,53 @@
 #define FEW_SENSORS 50
 #define SHARPEST_MITRE 0.25
 
-typedef struct painter {
-    const heatmap_source *source;
+// A camera frames a sample of the cells as it would frame them all.
+#define FRAMED_SENSORS 32768
+#define FRAMED_PIECES 131072
+
+typedef struct tiler {
+    const gnr_heatmap_desc *desc;
     float palette[SCALE_NO_VALUE + 1][4];
     double lift;
     mosaic valued, valueless;
-    dvec3 *corners;
-    uint32_t corner_capacity;
-    failure *why;
-} painter;
+    uint32_t most_pieces;         // Of one sensor.
+    uint32_t sensor, piece_count; // The latest, and how many it has had.
+} tiler;
 
-double cells_lift(const heatmap_source *source, dbox bounds, const model_parts *parts) {
+typedef struct sieve {
+    uint32_t stride;
+    piece_taker take;
+    void *user;
+} sieve;
+
+static double longest_tile(const census *sensors, const model_parts *parts) {
+    double extent = dbox_diagonal(sensors->bounds);
+    if (sensors->count < FEW_SENSORS)
+        extent = extent > 0 ? fmin(dbox_diagonal(dbox_union(sensors->bounds, parts->bounds)), 5 * extent)
+                            : dbox_diagonal(parts->bounds);
+    else
+        extent *= 1.5;
+    return extent > 0 ? LONGEST_TILE * extent : 1;
+}
+
+heatmap_cells cells_describe(const heatmap_source *source, const census *sensors, const model_parts *parts) {
     const struct sensor_grid *grid = source->desc->sensors->grid;
-    double lift = fmax((source->is_for_export ? EXPORTED_LIFT : LIFT) * dbox_diagonal(bounds),
+    double lift = fmax((source->is_for_export ? EXPORTED_LIFT : LIFT) * dbox_diagonal(sensors->bounds),
                        MODEL_ROUNDING * dbox_diagonal(parts->bounds));
-    return grid ? fmin(lift, grid_spacing(grid) / 20) : lift;
+    return (heatmap_cells){*source->desc, grid ? fmin(lift, grid_spacing(grid) / 20) : lift,
+                           longest_tile(sensors, parts)};
+}
+
+static bool sift_piece(void *user, const sensor_piece *piece) {
+    const sieve *s = user;
+    return !census_picks(piece->sensor, s->stride) || s->take(s->user, piece);
+}
+
+bool cells_walk(const heatmap_cells *cells, uint32_t stride, piece_taker take, void *user, failure *why) {
+    const gnr_sensors *sensors = cells->desc.sensors;
+    return sensors->grid ? grid_walk_pieces(sensors->grid, 0, sensors_count(sensors), sift_piece,
+                                            &(sieve){stride, take, user}, why)
+                         : tiles_walk(sensors, cells->longest_tile, stride, take, user, why);
 }
 
 static dvec3 outward_of(const sensor_piece *piece, uint32_t edge) {
@@ -42,28 +74,26 @@ static dvec3 outward_of(const sensor_piece *piece, uint32_t edge) {
 
 // Lifted faces would part at a convex edge, so each piece also grows by as much. That closes the seams
 // between pieces that share no corners, too.
-static bool paint_piece(void *user, const sensor_piece *piece) {
-    painter *p = user;
+static bool add_piece(void *user, const sensor_piece *piece) {
+    tiler *p = user;
+    p->piece_count = piece->sensor == p->sensor ? p->piece_count + 1 : 1;
+    p->sensor = piece->sensor;
+    if (p->piece_count > p->most_pieces)
+        return true;
     uint32_t count = piece->corner_count;
-    if (count > p->corner_capacity) {
-        free(p->corners);
-        p->corners = malloc(count * sizeof *p->corners);
-        p->corner_capacity = count;
-        if (!p->corners)
-            return FAIL(p->why, "out of memory");
-    }
-    bool is_on_plane = piece->instance == GNR_NONE && p->source->desc->sensors->grid;
+    dvec3 corners[MOST_CORNERS];
+    bool is_on_plane = piece->instance == GNR_NONE && p->desc->sensors->grid;
     dvec3 before = outward_of(piece, count - 1);
     for (uint32_t i = 0; i < count; i++) {
         dvec3 after = outward_of(piece, i);
         double mitre = is_on_plane ? 0 : 1 / fmax(1 + dvec3_dot(before, after), SHARPEST_MITRE);
         dvec3 away = dvec3_add(piece->normal, dvec3_scale(dvec3_add(before, after), mitre));
-        p->corners[i] = dvec3_add(piece->corners[i], dvec3_scale(away, p->lift));
+        corners[i] = dvec3_add(piece->corners[i], dvec3_scale(away, p->lift));
         before = after;
     }
-    float value = p->source->desc->values[piece->sensor];
-    mosaic_add(isfinite(value) ? &p->valued : &p->valueless, p->corners, count,
-               p->palette[scale_level(p->source->desc, value)], value);
+    float value = p->desc->values[piece->sensor];
+    mosaic_add(isfinite(value) ? &p->valued : &p->valueless, corners, count,
+               p->palette[scale_level(p->desc, value)], value);
     return true;
 }
 
@@ -95,12 +125,9 @@ static void add_section(mosaic *lines, const model_part *part, double height, do
 }
 
 // Once a roof is gone, its walls are edge on to a plan. Sensors on several levels have no one section.
-static bool add_sections(const heatmap_source *source, const model_parts *parts, double lift, heatmap *map) {
-    dbox bounds = dbox_empty();
-    for (size_t i = 0; i < source->count; i++)
-        if (heatmap_faces_up(source, i))
-            bounds = dbox_with_point(bounds, dvec3_from_doubles(source->positions + 3 * i));
-    double width = SECTION_WIDTH * dbox_diagonal(bounds), height = bounds.hi.y + 2 * lift;
+// `bounds` holds those that face up.
+static bool add_sections(const heatmap_source *source, dbox bounds, const model_parts *parts, heatmap *map) {
+    double width = SECTION_WIDTH * dbox_diagonal(bounds), height = bounds.hi.y + 2 * map->cells.lift;
     if (!source->desc->is_for_plan || bounds.hi.y - bounds.lo.y > 10 * width)
         return true;
     if (source->desc->sensors->grid)
@@ -121,17 +148,7 @@ static bool add_sections(const heatmap_source *source, const model_parts *parts,
     return ok;
 }
 
-static double longest_tile(const heatmap_source *source, dbox bounds, const model_parts *parts) {
-    double extent = dbox_diagonal(bounds);
-    if (source->count < FEW_SENSORS)
-        extent = extent > 0 ? fmin(dbox_diagonal(dbox_union(bounds, parts->bounds)), 5 * extent)
-                            : dbox_diagonal(parts->bounds);
-    else
-        extent *= 1.5;
-    return extent > 0 ? LONGEST_TILE * extent : 1;
-}
-
-bool cells_add(const heatmap_source *source, dbox bounds, const model_parts *parts, heatmap *map,
+bool cells_add(const heatmap_source *source, const census *sensors, const model_parts *parts, heatmap *map,
                failure *why) {
     scene_material *unlit = scene_add_material(&map->scene);
     if (!unlit)
@@ -139,21 +156,18 @@ bool cells_add(const heatmap_source *source, dbox bounds, const model_parts *par
     unlit->unlit = unlit->double_sided = true;
     unlit->metallic = 0;
 
-    painter p = {source, .lift = cells_lift(source, bounds, parts),
+    uint32_t stride = source->is_for_export ? 1 : divide_up(sensors->count, FRAMED_SENSORS);
+    tiler p = {source->desc, .lift = source->is_for_export ? map->cells.lift : 0,
                  .valued = {map, "Results", .keeps_values = source->is_for_export},
-                 .valueless = {map, "No value", .keeps_values = false}, .why = why};
+                 .valueless = {map, "No value", .keeps_values = false}, .most_pieces = source->is_for_export ? UINT32_MAX : FRAMED_PIECES / (sensors->count / stride)};
     for (uint32_t level = 0; level <= SCALE_NO_VALUE; level++) {
         uint8_t srgba[4] = {[3] = 255};
         scale_color(source->desc, level, srgba);
         for (int i = 0; i < 4; i++)
             p.palette[level][i] = (float)srgb_to_linear(srgba[i] / 255.0);
     }
-    const struct sensor_grid *grid = source->desc->sensors->grid;
-    bool is_walked = grid ? grid_walk_pieces(grid, 0, source->count, paint_piece, &p, why)
-                          : tiles_walk(source, longest_tile(source, bounds, parts), paint_piece, &p) ||
-                                FAIL(why, "out of memory");
-    free(p.corners);
+    bool is_walked = cells_walk(&map->cells, stride, add_piece, &p, why);
     bool has_valued = mosaic_finish(&p.valued), has_valueless = mosaic_finish(&p.valueless);
-    return is_walked && ((has_valued && has_valueless && add_sections(source, parts, p.lift, map)) ||
+    return is_walked && ((has_valued && has_valueless && add_sections(source, sensors->upward_bounds, parts, map)) ||
                          FAIL(why, "out of memory"));
 }

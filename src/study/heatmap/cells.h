@@ -4,12 +4,13 @@
 
 #include "study/heatmap/parts.h"
 
-// `bounds` holds the sensors. Returns how far their cells are lifted, to clear a surface that lies in their
-// plane.
-double cells_lift(const heatmap_source *source, dbox bounds, const model_parts *parts);
+heatmap_cells cells_describe(const heatmap_source *source, const census *sensors, const model_parts *parts);
 
-// They become the heatmap's first meshes, and its first material.
-bool cells_add(const heatmap_source *source, dbox bounds, const model_parts *parts, heatmap *map,
+// Gives the pieces of about one sensor in `stride`. Those of a sensor come together.
+bool cells_walk(const heatmap_cells *cells, uint32_t stride, piece_taker take, void *user, failure *why);
+
+// They become the heatmap's first meshes, and its first material. Its `cells` must be set.
+bool cells_add(const heatmap_source *source, const census *sensors, const model_parts *parts, heatmap *map,
                failure *why);
 
 #endif

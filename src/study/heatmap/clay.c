@@ -8,7 +8,6 @@
 #include <string.h>
 
 #define CLAY_GREY 0.8f
-#define GLASS_ALPHA 0.25f
 #define LONGEST_MASK 512 // Texels along a side of a cut-out's image.
 
 // Each of these is an index in the heatmap plus 1, or 0 until there is one.

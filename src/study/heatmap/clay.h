@@ -4,6 +4,8 @@
 
 #include "study/heatmap/parts.h"
 
+#define GLASS_ALPHA 0.25f
+
 // A camera frames only the parts that stand within `framed`, as seen from above. Returns false when memory
 // runs out.
 bool clay_add(const scene *model, const model_parts *parts, dbox framed, heatmap *map);

@@ -1,11 +1,7 @@
 #include "study/heatmap/cutaway.h"
 
-#include "base/integers.h"
-#include "base/random.h"
-
 #include <stdlib.h>
 
-#define MOST_SAMPLES 131072
 #define UPRIGHT 0.01 // The sine of the most that a wall leans.
 
 // A part is cut if this share of the sensors under it get light. Eaves hide fewer. Foliage is cut however
@@ -48,16 +44,9 @@ static uint32_t row_of(const survey *v, double z) {
     return bucket_along(v, z, v->bounds.lo.z, v->bounds.hi.z);
 }
 
-// An even stride could fall in step with a grid's rows.
-static void take_samples(const heatmap_source *source, uint32_t draws, survey *v) {
-    rng r = {1};
-    for (uint32_t i = 0; i < draws; i++) {
-        size_t sensor =
-            draws == source->count ? i : (size_t)((i + rng_between(&r, 0, 0.99)) * source->count / draws);
-        if (!heatmap_faces_up(source, sensor))
-            continue;
-        sample s = {.position = dvec3_from_doubles(source->positions + 3 * sensor),
-                    .is_lit = source->desc->is_lit[sensor]};
+static void take_samples(const census *sensors, const bool *is_lit, survey *v) {
+    for (uint32_t i = 0; i < sensors->sample_count; i++) {
+        sample s = {.position = sensors->samples[i].position, .is_lit = is_lit[sensors->samples[i].sensor]};
         v->samples[v->count++] = s;
         v->lit_count += s.is_lit;
         v->bounds = dbox_with_point(v->bounds, s.position);
@@ -128,17 +117,17 @@ static bool is_interior(const survey *v, bool after_cuts) {
     return hidden > 0.9 * v->count || hidden_lit > 0.5 * v->lit_count;
 }
 
-bool cutaway_choose(const heatmap_source *source, double clearance, model_parts *parts) {
-    uint32_t draws = min_u32(source->count, MOST_SAMPLES);
+bool cutaway_choose(const heatmap_source *source, const census *sensors, double clearance, model_parts *parts) {
+    size_t room = (size_t)sensors->sample_count + 1;
     survey v = {.bounds = dbox_empty(), .clearance = clearance};
-    v.side = (uint32_t)sqrt(draws) / 2 + 1;
-    v.samples = calloc(draws, sizeof *v.samples);
+    v.side = (uint32_t)sqrt(sensors->sample_count) / 2 + 1;
+    v.samples = calloc(room, sizeof *v.samples);
     v.buckets = calloc((size_t)v.side * v.side, sizeof *v.buckets);
-    v.sheltered = calloc(draws, sizeof *v.sheltered);
+    v.sheltered = calloc(room, sizeof *v.sheltered);
     bool *shelters_light = calloc((size_t)parts->count + 1, sizeof *shelters_light);
     bool ok = v.samples && v.buckets && v.sheltered && shelters_light;
     if (ok)
-        take_samples(source, draws, &v);
+        take_samples(sensors, source->desc->is_lit, &v);
     for (uint32_t i = 0; ok && i < parts->count; i++) {
         shelter found = look_under(&v, &parts->all[i], i + 1);
         const scene_material *material = &source->model->materials[parts->all[i].instance->material];

@@ -267,6 +267,29 @@ static bool write_file(const writer *w, const char *text, const char *path, fail
     return atomic_file_commit(&file, why);
 }
 
+// Each corner has a position, a colour and a value.
+static uint64_t bytes_of_piece(uint32_t corner_count) {
+    return corner_count * (sizeof(float[4]) + sizeof(uint16_t[4])) + (corner_count - 2) * sizeof(uint32_t[3]);
+}
+
+static bool weigh_piece(void *user, const sensor_piece *piece) {
+    uint64_t *bytes = user;
+    *bytes += bytes_of_piece(piece->corner_count);
+    return *bytes <= UINT32_MAX;
+}
+
+bool heatmap_check_size(const gnr_sensors *sensors, failure *why) {
+    uint32_t count = sensors_count(sensors);
+    uint64_t bytes = count * bytes_of_piece(sensors->grid ? 3 : 4);
+    if (sensors->grid && bytes <= UINT32_MAX) {
+        bytes = 0;
+        if (!grid_walk_pieces(sensors->grid, 0, count, weigh_piece, &bytes, why) && bytes <= UINT32_MAX)
+            return false;
+    }
+    return bytes <= UINT32_MAX ||
+           FAIL(why, "the cells of %u sensors would take more than the 4.2 GB that a .glb holds", count);
+}
+
 bool heatmap_write(const heatmap *map, const gnr_heatmap_desc *desc, const char *path, failure *why) {
     // A mesh has at most five attributes, and its indices.
     writer w = {

@@ -61,12 +61,14 @@ static bool copy_cameras(const scene *model, heatmap *map) {
     return true;
 }
 
-static bool fill(const heatmap_source *source, dbox bounds, model_parts *parts, heatmap *map, failure *why) {
+static bool fill(const heatmap_source *source, const census *sensors, model_parts *parts, heatmap *map, failure *why) {
+    dbox bounds = sensors->bounds;
+    map->cells = cells_describe(source, sensors, parts);
     affine middle = affine_from_trs(dbox_centre(bounds), (dquat){.w = 1}, (dvec3){1, 1, 1});
     if (!scene_add_node(&map->scene, SCENE_NONE, middle) ||
-        (source->desc->is_lit && !cutaway_choose(source, cells_lift(source, bounds, parts), parts)))
+        (source->desc->is_lit && !cutaway_choose(source, sensors, map->cells.lift, parts)))
         return FAIL(why, "out of memory");
-    if (!cells_add(source, bounds, parts, map, why))
+    if (!cells_add(source, sensors, parts, map, why))
         return false;
     dbox framed = dbox_widened(bounds, FRAMED_SURROUNDINGS * dbox_diagonal(bounds));
     if (!clay_add(source->model, parts, framed, map) ||
@@ -78,12 +80,12 @@ static bool fill(const heatmap_source *source, dbox bounds, model_parts *parts, 
 
 bool heatmap_build(const heatmap_source *source, heatmap *map, failure *why) {
     *map = (heatmap){0};
-    dbox bounds = dbox_empty();
-    for (size_t i = 0; i < source->count; i++)
-        bounds = dbox_with_point(bounds, dvec3_from_doubles(source->positions + 3 * i));
-    model_parts parts;
-    bool ok = (parts_gather(source, &parts) || FAIL(why, "out of memory")) &&
-              fill(source, bounds, &parts, map, why);
+    census sensors;
+    model_parts parts = {0};
+    bool ok = census_take(source->desc->sensors, &sensors, why) &&
+              (parts_gather(source, &parts) || FAIL(why, "out of memory")) &&
+              fill(source, &sensors, &parts, map, why);
+    free(sensors.samples);
     parts_free(&parts);
     return ok;
 }

@@ -4,26 +4,28 @@
 #define GNOMON_STUDY_HEATMAP_HEATMAP_H
 
 #include "scene/scene.h"
-#include "study/sensors/sensors.h"
+#include "study/heatmap/census.h"
 
 typedef struct heatmap_source {
     const gnr_heatmap_desc *desc;
     const scene *model;
-    uint32_t count;
-    const double *positions; // 3 per sensor.
-    const float *normals;    // 3 per sensor.
-    // It keeps the values, has no light or camera, and suits programs with coarser depths than gnomon.
+    // It has every cell with its value, no light or camera, and suits programs with coarser depths than gnomon.
+    // Otherwise it has only enough cells to be framed, and paint.h draws them all.
     bool is_for_export;
 } heatmap_source;
 
-static inline bool heatmap_faces_up(const heatmap_source *source, size_t sensor) {
-    return source->normals[3 * sensor + 1] > 0.5f;
-}
+// All that it takes to make the cells again.
+typedef struct heatmap_cells {
+    gnr_heatmap_desc desc;
+    double lift;         // Along their normals, to clear a surface that lies in their plane.
+    double longest_tile; // Of a file's sensors.
+} heatmap_cells;
 
 // Node 0 of the scene is at the middle of the sensors, and is the parent of the others. Each of the rest has
 // one instance or camera.
 typedef struct heatmap {
     scene scene;
+    heatmap_cells cells;
     // For export, each of the first `value_count` meshes has a value for each vertex here, or null.
     uint32_t value_count;
     float **values;
@@ -40,6 +42,9 @@ uint32_t heatmap_add_node(heatmap *map, affine world_from_node, const char *name
 static inline dvec3 heatmap_origin(const heatmap *map) {
     return affine_column(&map->scene.nodes[0].parent_from_node, 3);
 }
+
+// Refuses sensors whose cells alone would overfill a .glb.
+bool heatmap_check_size(const gnr_sensors *sensors, failure *why);
 
 // Writes binary glTF, whole or not at all.
 bool heatmap_write(const heatmap *map, const gnr_heatmap_desc *desc, const char *path, failure *why);

@@ -1,6 +1,6 @@
 #include "study/heatmap/tiles.h"
 
-#include "base/random.h"
+#include "base/median_split.h"
 
 #include <stdlib.h>
 
@@ -8,15 +8,18 @@
 #define ALIKE 0.8       // The cosine between the normals of neighbours.
 #define SQUARE 0.02     // The cosine between the two axes of a grid.
 #define LONGEST_ASPECT 2.5
+#define REACH 0.505 // Of the way to a neighbour. Tiles overlap, since a file's rounding would part them.
 
-// An implicit k-d tree: the middle entry of each run splits it along its `axis`.
-typedef struct entry {
-    double position[3];
-    uint32_t sensor, axis;
-} entry;
+// An implicit k-d tree of one run: the middle point of each stretch splits it along an axis.
+typedef struct tree {
+    const gnr_sensor_range *run;
+    located *points; // They are measured from the run's first sensor.
+    uint8_t *axes;
+} tree;
 
 typedef struct search {
-    const heatmap_source *source;
+    const tree *tree;
+    const located *own;
     dvec3 from, normal;
     dvec3 across; // Unless it is zero, the neighbour must lie square to it.
     double squared_distance;
@@ -24,79 +27,71 @@ typedef struct search {
     int visits;
 } search;
 
-// Hoare's selection puts the middle entry in its sorted place.
-static void split(entry *e, ptrdiff_t count, uint32_t axis, rng *r) {
-    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        double pivot = e[low + (ptrdiff_t)rng_between(r, 0, (double)(high - low))].position[axis];
-        ptrdiff_t i = low, j = high;
-        while (i <= j) {
-            while (e[i].position[axis] < pivot)
-                i++;
-            while (e[j].position[axis] > pivot)
-                j--;
-            if (i <= j) {
-                entry swapped = e[i];
-                e[i++] = e[j];
-                e[j--] = swapped;
-            }
-        }
-        low = j < count / 2 ? i : low;
-        high = count / 2 < i ? j : high;
-    }
+typedef struct tiling {
+    double longest;
+    uint32_t stride;
+    piece_taker take;
+    void *user;
+    failure *why;
+} tiling;
+
+static dvec3 position_of(const tree *t, uint32_t index) {
+    return dvec3_from_doubles(t->run->positions + 3 * (size_t)index);
 }
 
-static void build(entry *e, uint32_t count, rng *r) {
+static dvec3 normal_of(const tree *t, uint32_t index) {
+    return dvec3_from_floats(t->run->normals + 3 * (size_t)index);
+}
+
+static void build(const tree *t, uint32_t first, uint32_t count, rng *r) {
     if (count < 2)
         return;
     dbox box = dbox_empty();
-    for (uint32_t i = 0; i < count; i++)
-        box = dbox_with_point(box, dvec3_from_doubles(e[i].position));
+    for (uint32_t i = first; i < first + count; i++)
+        box = dbox_with_point(box, dvec3_from_floats(t->points[i].at));
     dvec3 size = dvec3_sub(box.hi, box.lo);
-    uint32_t axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    split(e, count, axis, r);
-    e[count / 2].axis = axis;
-    build(e, count / 2, r);
-    build(e + count / 2 + 1, count - count / 2 - 1, r);
+    uint32_t middle = first + count / 2;
+    t->axes[middle] = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    median_split(t->points + first, count, t->axes[middle], r);
+    build(t, first, count / 2, r);
+    build(t, middle + 1, count - count / 2 - 1, r);
 }
 
-static void consider(search *s, const entry *e) {
-    dvec3 way = dvec3_sub(dvec3_from_doubles(e->position), s->from);
+static void consider(search *s, uint32_t index) {
+    dvec3 way = dvec3_sub(position_of(s->tree, index), s->from);
     double squared = dvec3_dot(way, way), rise = dvec3_dot(way, s->normal), along = dvec3_dot(way, s->across);
     if (squared < s->squared_distance && rise * rise < squared / 2 &&
-        along * along <= SQUARE * SQUARE * squared &&
-        dvec3_dot(s->normal, dvec3_from_floats(s->source->normals + 3 * (size_t)e->sensor)) > ALIKE) {
+        along * along <= SQUARE * SQUARE * squared && dvec3_dot(s->normal, normal_of(s->tree, index)) > ALIKE) {
         s->squared_distance = squared;
         s->found = dvec3_sub(way, dvec3_scale(s->normal, rise));
     }
 }
 
-static void find_nearest(search *s, const entry *e, uint32_t count) {
+static void find_nearest(search *s, uint32_t first, uint32_t count) {
     if (count == 0 || s->visits++ > MOST_VISITS)
         return;
-    const entry *middle = &e[count / 2];
-    double beyond =
-        (double[]){s->from.x, s->from.y, s->from.z}[middle->axis] - middle->position[middle->axis];
-    const entry *sides[2] = {e, middle + 1};
-    uint32_t counts[2] = {count / 2, count - count / 2 - 1};
-    find_nearest(s, sides[beyond > 0], counts[beyond > 0]);
-    consider(s, middle);
+    uint32_t middle = first + count / 2, axis = s->tree->axes[middle];
+    double beyond = s->own->at[axis] - s->tree->points[middle].at[axis];
+    uint32_t firsts[2] = {first, middle + 1}, counts[2] = {count / 2, count - count / 2 - 1};
+    find_nearest(s, firsts[beyond > 0], counts[beyond > 0]);
+    consider(s, s->tree->points[middle].index);
     if (beyond * beyond < s->squared_distance)
-        find_nearest(s, sides[beyond <= 0], counts[beyond <= 0]);
+        find_nearest(s, firsts[beyond <= 0], counts[beyond <= 0]);
 }
 
-static dvec3 way_to_neighbour(search s, const entry *tree, double farthest) {
+static dvec3 way_to_neighbour(search s, double farthest) {
     s.squared_distance = farthest * farthest;
-    find_nearest(&s, tree, s.source->count);
+    find_nearest(&s, 0, s.tree->run->count);
     return s.found;
 }
 
 // A sensor with no neighbour in reach gets a small, level square.
-static void find_sides(search s, const entry *tree, double longest, dvec3 sides[2]) {
-    sides[0] = way_to_neighbour(s, tree, longest);
+static void find_sides(search s, double longest, dvec3 sides[2]) {
+    sides[0] = way_to_neighbour(s, longest);
     double width = dvec3_length(sides[0]), length = 0;
     if (width > 0) {
         s.across = dvec3_normalize(sides[0]);
-        length = dvec3_length(way_to_neighbour(s, tree, fmin(LONGEST_ASPECT * width, longest)));
+        length = dvec3_length(way_to_neighbour(s, fmin(LONGEST_ASPECT * width, longest)));
     } else {
         affine axes = affine_look_at(s.normal, (dvec3){0, 0, 0});
         width = longest / 6;
@@ -105,26 +100,34 @@ static void find_sides(search s, const entry *tree, double longest, dvec3 sides[
     sides[1] = dvec3_scale(dvec3_cross(s.normal, sides[0]), length > 0 ? length / width : 1);
 }
 
-bool tiles_walk(const heatmap_source *source, double longest, piece_taker take, void *user) {
-    entry *tree = calloc(source->count, sizeof *tree);
-    if (!tree)
-        return false;
-    for (uint32_t i = 0; i < source->count; i++) {
-        dvec3_store(tree[i].position, dvec3_from_doubles(source->positions + 3 * (size_t)i));
-        tree[i].sensor = i;
+static bool give_tile(const tiling *work, const tree *t, const located *own) {
+    search s = {t, own, position_of(t, own->index), normal_of(t, own->index), .visits = 0};
+    dvec3 sides[2], corners[4];
+    find_sides(s, work->longest, sides);
+    for (int i = 0; i < 4; i++)
+        corners[i] = dvec3_add(s.from, dvec3_add(dvec3_scale(sides[0], i == 1 || i == 2 ? REACH : -REACH),
+                                                 dvec3_scale(sides[1], i >= 2 ? REACH : -REACH)));
+    return work->take(work->user, &(sensor_piece){t->run->first + own->index, GNR_NONE, 4, corners, s.normal});
+}
+
+static bool tile_run(void *user, const gnr_sensor_range *run) {
+    const tiling *work = user;
+    tree t = {run, calloc(run->count, sizeof *t.points), calloc(run->count, sizeof *t.axes)};
+    bool ok = (t.points && t.axes) || FAIL(work->why, "out of memory");
+    for (uint32_t i = 0; ok && i < run->count; i++) {
+        dvec3 p = dvec3_sub(position_of(&t, i), position_of(&t, 0));
+        t.points[i] = (located){{(float)p.x, (float)p.y, (float)p.z}, i};
     }
-    build(tree, source->count, &(rng){1});
-    bool ok = true;
-    for (const entry *e = tree; ok && e < tree + source->count; e++) {
-        search s = {source, dvec3_from_doubles(e->position),
-                    dvec3_from_floats(source->normals + 3 * (size_t)e->sensor), .visits = 0};
-        dvec3 sides[2], corners[4];
-        find_sides(s, tree, longest, sides);
-        for (int i = 0; i < 4; i++)
-            corners[i] = dvec3_add(s.from, dvec3_add(dvec3_scale(sides[0], i == 1 || i == 2 ? 0.5 : -0.5),
-                                                     dvec3_scale(sides[1], i >= 2 ? 0.5 : -0.5)));
-        ok = take(user, &(sensor_piece){e->sensor, GNR_NONE, 4, corners, s.normal});
-    }
-    free(tree);
+    if (ok)
+        build(&t, 0, run->count, &(rng){1});
+    for (uint32_t i = 0; ok && i < run->count; i++)
+        ok = !census_picks(run->first + t.points[i].index, work->stride) || give_tile(work, &t, &t.points[i]);
+    free(t.points);
+    free(t.axes);
     return ok;
+}
+
+bool tiles_walk(const gnr_sensors *sensors, double longest, uint32_t stride, piece_taker take, void *user,
+                failure *why) {
+    return census_walk(sensors, tile_run, &(tiling){longest, stride, take, user, why}, why);
 }

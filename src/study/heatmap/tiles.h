@@ -3,10 +3,11 @@
 #ifndef GNOMON_STUDY_HEATMAP_TILES_H
 #define GNOMON_STUDY_HEATMAP_TILES_H
 
-#include "study/heatmap/heatmap.h"
+#include "study/heatmap/census.h"
 
-// No tile is longer than `longest`. The pieces come in any order. Returns false when memory runs out, or if
-// `take` does.
-bool tiles_walk(const heatmap_source *source, double longest, piece_taker take, void *user);
+// Gives those of the sensors that census_picks, in any order. No tile is longer than `longest`. A neighbour
+// counts only if it is in the same run of the census.
+bool tiles_walk(const gnr_sensors *sensors, double longest, uint32_t stride, piece_taker take, void *user,
+                failure *why);
 
 #endif

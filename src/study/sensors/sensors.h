@@ -14,6 +14,11 @@ struct gnr_sensors {
     struct sensor_grid *grid;
 };
 
+uint32_t sensors_count(const gnr_sensors *sensors);
+
+// The range must lie within the sensors.
+bool sensors_read(const gnr_sensors *sensors, const gnr_sensor_range *range, failure *why);
+
 // A piece is the part of one triangle that lies in one cell. It is convex.
 typedef struct sensor_piece {
     uint32_t sensor;

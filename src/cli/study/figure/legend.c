@@ -156,12 +156,12 @@ static void draw_compass(const panel *p, point centre) {
 }
 
 static void draw_scale_bar(const panel *p, point start, double room) {
-    double metres_per_pixel = p->legend->metres_per_pixel;
-    double metres = round_step(room * metres_per_pixel / 10);
-    while (round_step(1.5 * metres) <= room * metres_per_pixel)
-        metres = round_step(1.5 * metres);
-    double length = metres / metres_per_pixel;
-    int parts = fabs(remainder(log10(metres / 2), 1)) < 0.01 ? 4 : 5;
+    double pixel_size = p->legend->pixel_size;
+    double distance = round_step(room * pixel_size / 10);
+    while (round_step(1.5 * distance) <= room * pixel_size)
+        distance = round_step(1.5 * distance);
+    double length = distance / pixel_size;
+    int parts = fabs(remainder(log10(distance / 2), 1)) < 0.01 ? 4 : 5;
     double edge = line_width(p), height = 2 * edge + round(4 * p->unit);
     page_rectangle(p->page, start, length, edge, p->ink);
     page_rectangle(p->page, (point){start.x, start.y + height - edge}, length, edge, p->ink);
@@ -172,11 +172,11 @@ static void draw_scale_bar(const panel *p, point start, double room) {
 
     text_style style = style_of(p, 13, false, p->ink);
     char number[TICK_TEXT_SIZE], label[2 * TICK_TEXT_SIZE];
-    format_tick(metres, metres, number);
-    snprintf(label, sizeof label, "%s m", number);
-    double baseline = start.y - 6 * p->unit;
+    format_tick(distance, distance, number);
+    snprintf(label, sizeof label, "%s %s", number, p->legend->figure->length_unit);
+    double baseline = start.y - 6 * p->unit, width = text_width(style, label);
     text_draw(p->page, style, (point){start.x - text_width(style, "0") / 2, baseline}, "0");
-    text_draw(p->page, style, (point){start.x + length - text_width(style, label) / 2, baseline}, label);
+    text_draw(p->page, style, (point){fmin(start.x + length - width / 2, p->page->width - 6 * p->unit - width), baseline}, label);
 }
 
 void legend_draw(page *to, const legend *l) {
@@ -198,6 +198,6 @@ void legend_draw(page *to, const legend *l) {
     point centre = {p.left + 28 * unit, foot + COMPASS_ROOM * unit / 2};
     draw_compass(&p, centre);
     double bar_left = round(p.left + COMPASS_ROOM * unit);
-    if (l->metres_per_pixel > 0)
+    if (l->pixel_size > 0)
         draw_scale_bar(&p, (point){bar_left, round(centre.y + 4 * unit)}, p.right - bar_left - 6 * unit);
 }

@@ -10,7 +10,7 @@ typedef struct legend {
     const gnr_heatmap_desc *heatmap;
     bool has_lower, has_higher, has_gaps; // Some values are beyond the range, or are missing.
     const gnr_camera *camera;
-    double metres_per_pixel; // It is 0 unless the picture is a plan.
+    double pixel_size; // In the scene's units. It is 0 unless the picture is a plan.
 } legend;
 
 // The panel's width in a figure of this size.

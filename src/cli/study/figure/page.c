@@ -1,7 +1,8 @@
 #include "cli/study/figure/page.h"
 
-#include <math.h>
-#include <stddef.h>
+#include "base/srgb.h"
+
+#include <string.h>
 
 static uint8_t mix(uint8_t under, uint8_t over, double share) {
     return (uint8_t)lround(under + (over - under) * share);
@@ -15,6 +16,36 @@ void page_blend(page *p, int x, int y, rgba color, double coverage) {
     double share = alpha / (alpha + (1 - alpha) * to->a / 255);
     *to = (rgba){mix(to->r, color.r, share), mix(to->g, color.g, share), mix(to->b, color.b, share),
                  mix(to->a, 255, alpha)};
+}
+
+// `linear` holds the light of each byte.
+static rgba mean_of(const rgba *corner, size_t stride, uint32_t side, const double linear[256]) {
+    double sum[3] = {0}, alpha = 0;
+    bool is_plain = true;
+    for (uint32_t i = 0; i < side * side; i++) {
+        rgba c = corner[i / side * stride + i % side];
+        is_plain &= memcmp(&c, corner, sizeof c) == 0;
+        sum[0] += linear[c.r] * c.a;
+        sum[1] += linear[c.g] * c.a;
+        sum[2] += linear[c.b] * c.a;
+        alpha += c.a;
+    }
+    if (is_plain || alpha == 0)
+        return *corner;
+    uint8_t srgb[3];
+    for (int i = 0; i < 3; i++)
+        srgb[i] = (uint8_t)lround(255 * linear_to_srgb(sum[i] / alpha));
+    return (rgba){srgb[0], srgb[1], srgb[2], (uint8_t)lround(alpha / (side * side))};
+}
+
+void page_shrink(page *p, const page *fine, uint32_t detail) {
+    double linear[256];
+    for (int i = 0; i < 256; i++)
+        linear[i] = srgb_to_linear(i / 255.0);
+    for (size_t y = 0; y < fine->height / detail; y++)
+        for (size_t x = 0; x < fine->width / detail; x++)
+            p->pixels[y * p->width + x] =
+                mean_of(&fine->pixels[(y * fine->width + x) * detail], fine->width, detail, linear);
 }
 
 void page_rectangle(page *p, point corner, double width, double height, rgba color) {

@@ -21,6 +21,9 @@ typedef struct point {
 // Lays a colour over the share `coverage` of a pixel. One outside the page is ignored.
 void page_blend(page *p, int x, int y, rgba color, double coverage);
 
+// Replaces the page's top left part with a finer picture, of `detail` x `detail` pixels for each of its own.
+void page_shrink(page *p, const page *fine, uint32_t detail);
+
 // Its corners are rounded to whole pixels, and it is at least one pixel each way.
 void page_rectangle(page *p, point corner, double width, double height, rgba color);
 

@@ -6,9 +6,8 @@
 #include "host/shot.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#define MOST_DEPTHS 2e7    // Up to this many, outlines are found at a finer pitch than the pixels'.
+#define MOST_SAMPLES 3e7    // Past this many, a picture has fewer for each pixel, and at least one.
 #define LINES_ACROSS 900.0 // An outline's width goes into the figure's shorter side this many times.
 #define THINNEST_LINE 0.7  // In pixels.
 
@@ -23,8 +22,6 @@ typedef struct view {
 static shot_settings settings_of_view(const shot_settings *given, named_view *usual) {
     shot_settings s = *given;
     s.size[0] -= legend_width(s.size[0], s.size[1]);
-    s.tonemap = GNR_TONEMAP_NONE;
-    s.shadows = GNR_SHADOWS_OFF;
     if (s.background.kind == GNR_BACKGROUND_SKY)
         s.background = (backdrop){GNR_BACKGROUND_COLOR, {255, 255, 255}};
     if (shot_names_camera(&s) || !isnan(s.eye[0]))
@@ -62,52 +59,30 @@ static bool is_plan(const gnr_camera *c) {
     return c->orthographic && dvec3_normalize(affine_column(&axes, 2)).y > 1 - 1e-6;
 }
 
-// Draws one output of the view, and reads it.
-static bool draw(const view *v, const gnr_renderer_desc *desc, gnr_output output, gnr_format format,
-                 void *pixels, failure *why) {
-    gnr_frame_desc frame = shot_frame(&v->staged, &v->settings);
-    frame.outputs = output;
-    frame.keeps_floats = format == GNR_FORMAT_FLOAT;
-    size_t bytes = (frame.keeps_floats ? sizeof(float[4]) : sizeof(rgba)) * desc->width * desc->height;
-    gnr_renderer *r = gnr_create_renderer(v->device, v->staged.scene, desc, why->message);
-    bool ok = r && gnr_draw(r, &v->camera, &frame, why->message) &&
-              gnr_read(r, output, format, pixels, bytes, why->message);
-    gnr_destroy_renderer(r);
-    return ok;
-}
-
-// The picture is read into the page's own memory, and its rows are then spread out from the last.
-static bool draw_colors(const view *v, page *p, failure *why) {
-    gnr_renderer_desc desc = shot_renderer(&v->settings);
-    if (!draw(v, &desc, GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8, p->pixels, why))
-        return false;
-    const backdrop *b = &v->settings.background;
-    rgba paper =
-        b->kind == GNR_BACKGROUND_COLOR ? (rgba){b->color[0], b->color[1], b->color[2], 255} : (rgba){0};
-    for (size_t y = p->height; y-- > 0;) {
-        memmove(p->pixels + y * p->width, p->pixels + y * desc.width, sizeof(rgba) * desc.width);
-        for (size_t x = desc.width; x < p->width; x++)
-            p->pixels[y * p->width + x] = paper;
-    }
-    return true;
-}
-
-// Only with one sample is every depth that of its pixel's centre.
-static bool draw_outlines(const view *v, page *p, failure *why) {
+// The samples are a picture of their own, with `detail` x `detail` pixels for each of the page's.
+static bool draw_model(const view *v, page *p, failure *why) {
     const uint32_t *size = v->settings.size;
-    double finest = fmin(sqrt(MOST_DEPTHS / size[0] / size[1]), GNR_MAX_SIZE / fmax(size[0], size[1]));
+    double finest = fmin(sqrt(MOST_SAMPLES / size[0] / size[1]), GNR_MAX_SIZE / fmax(size[0], size[1]));
     uint32_t detail = (uint32_t)fmax(fmin(finest, v->settings.samples > 4 ? 4 : 2), 1);
     gnr_renderer_desc desc = shot_renderer(&v->settings);
     desc.width *= detail;
     desc.height *= detail;
     desc.samples = 1;
+    gnr_frame_desc frame = shot_frame(&v->staged, &v->settings);
+    page fine = {desc.width, desc.height, malloc(sizeof(rgba) * desc.width * desc.height)};
     float *floats = malloc(sizeof(float[4]) * desc.width * desc.height);
+    gnr_renderer *r = (fine.pixels && floats) || FAIL(why, "out of memory")
+                          ? gnr_create_renderer(v->device, v->staged.scene, &desc, why->message)
+                          : NULL;
+    bool ok = r && gnr_draw_heatmap(r, &v->camera, &frame, (uint8_t *)fine.pixels, floats, why->message);
+    gnr_destroy_renderer(r);
+    if (ok)
+        page_shrink(p, &fine, detail);
     depth_image depths = {
         floats, desc.width, desc.height, detail, v->camera.orthographic, pitch_of(&v->camera, size) / detail};
     double line_width = fmax(fmin(p->width, p->height) / LINES_ACROSS, THINNEST_LINE);
-    bool ok = (floats || FAIL(why, "out of memory")) &&
-              draw(v, &desc, GNR_OUTPUT_DEPTH, GNR_FORMAT_FLOAT, floats, why) &&
-              (outlines_draw(p, &depths, line_width) || FAIL(why, "out of memory"));
+    ok = ok && (outlines_draw(p, &depths, line_width) || FAIL(why, "out of memory"));
+    free(fine.pixels);
     free(floats);
     return ok;
 }
@@ -118,7 +93,7 @@ static bool draw_view(view *v, const legend *l, page *p, failure *why) {
     bool ok = scene && shot_stage(&v->staged, scene, l->figure->path, s, why) &&
               shot_pose(&v->staged, s, 0, &v->camera, why) &&
               (!s->ortho.is_on || !isnan(s->eye[0]) || clear_surroundings(scene, &v->camera, why)) &&
-              draw_colors(v, p, why) && draw_outlines(v, p, why);
+              draw_model(v, p, why);
     gnr_destroy_scene(scene);
     return ok;
 }
@@ -149,11 +124,14 @@ bool picture_write(legend l, const double usual_view[2], gnr_device *device, fai
     const shot_settings *given = l.figure->settings;
     named_view usual = {.bearing = {usual_view[0], usual_view[1]}};
     view v = {.settings = settings_of_view(given, &usual), .device = device};
-    page p = {given->size[0], given->size[1], malloc(sizeof(rgba) * given->size[0] * given->size[1])};
+    page p = {given->size[0], given->size[1], calloc((size_t)given->size[0] * given->size[1], sizeof(rgba))};
+    const backdrop *b = &v.settings.background;
+    for (size_t i = 0; p.pixels && b->kind == GNR_BACKGROUND_COLOR && i < (size_t)p.width * p.height; i++)
+        p.pixels[i] = (rgba){b->color[0], b->color[1], b->color[2], 255};
     bool ok = (p.pixels || FAIL(why, "out of memory")) && draw_view(&v, &l, &p, why);
     if (ok) {
         l.camera = &v.camera;
-        l.metres_per_pixel = is_plan(&v.camera) ? pitch_of(&v.camera, v.settings.size) : 0;
+        l.pixel_size = is_plan(&v.camera) ? pitch_of(&v.camera, v.settings.size) : 0;
         legend_draw(&p, &l);
         ok = write_page(&p, l.figure->path, given->threads, why);
     }
