@@ -241,8 +241,8 @@ typedef struct gnr_heatmap_desc {
 GNR_API bool gnr_get_heatmap_color(const gnr_heatmap_desc *desc, double value, uint8_t srgb[3], char *error);
 
 // Makes a new scene, to be staged and then drawn by gnr_draw_heatmap, from this one as it is now. It has the
-// same cameras, and a light of its own. Staging frames the sensors, with what stands among them. `sensors` and
-// `values` must outlive it, since it holds only a sample of the cells.
+// same cameras, and a light of its own. Staging frames the sensors, with what stands among them. `sensors`
+// and `values` must outlive it, since it holds only a sample of the cells.
 GNR_API gnr_scene *gnr_create_heatmap(const gnr_scene *scene, const gnr_heatmap_desc *desc, char *error);
 
 // Draws that scene with all its cells, in memory that follows the pixels alone. The renderer must have 1

@@ -54,15 +54,16 @@ static bool draw_output(gnr_renderer *r, const gnr_camera *camera, gnr_frame_des
                         void *pixels, failure *why) {
     frame.outputs = output;
     frame.keeps_floats = output == GNR_OUTPUT_DEPTH;
-    size_t bytes = (frame.keeps_floats ? sizeof(float[4]) : sizeof(uint8_t[4])) * r->desc.width * r->desc.height;
+    size_t bytes =
+        (frame.keeps_floats ? sizeof(float[4]) : sizeof(uint8_t[4])) * r->desc.width * r->desc.height;
     return gnr_draw(r, camera, &frame, why->message) &&
            gnr_read(r, output, frame.keeps_floats ? GNR_FORMAT_FLOAT : GNR_FORMAT_SRGB8, pixels, bytes,
                     why->message);
 }
 
 // The depth of glass would hide the cells behind it. As a cut-out it is too faint to be drawn.
-static bool draw_without_glass(gnr_renderer *r, const gnr_camera *camera, gnr_frame_desc frame, const canvas *c,
-                               failure *why) {
+static bool draw_without_glass(gnr_renderer *r, const gnr_camera *camera, gnr_frame_desc frame,
+                               const canvas *c, failure *why) {
     scene_material *glass = NULL;
     for (uint32_t i = 0; !glass && i < r->scene->data.material_count; i++)
         glass = r->scene->data.materials[i].alpha == SCENE_ALPHA_BLEND ? &r->scene->data.materials[i] : NULL;

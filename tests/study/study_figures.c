@@ -233,11 +233,24 @@ TEST(every_pixel_of_a_close_view_shows_the_cell_that_its_ray_meets) {
     free(values);
 }
 
+// The tower's wall goes on below the ground, where it gets no light. The view is of a centimetre of its foot.
+TEST(a_buried_face_never_shows_along_its_edge) {
+    write_site();
+    assert_succeeds(STUDY("--grid", "0.5", "--target", "499996.5,0,-5000002.5", "--view", "180,40", "--ortho",
+                          "0.01", "--size", SIZE, "--range", "0,1", "-o", "view.png"));
+    scene_image view = read_png("view.png");
+    gnr_heatmap_desc scale = gnr_default_heatmap();
+    for (uint32_t y = 0; y < SIDE; y++)
+        assert_false(are_same(pixel(view, SIDE / 2, y), color_of(&scale, 0)));
+    free(view.pixels);
+}
+
 // The canopy is a box, so two of its faces are over the ground.
 TEST(cells_show_through_glass) {
     write_site();
     assert_succeeds(STUDY("--grid", "2", "--on", "Ground", "--glass", "Canopy", "--eye", "500004,6,-4999996",
-                          "--target", "500004,0,-4999996.1", "--size", SIZE, "--range", "-2,-1", "-o", "view.png"));
+                          "--target", "500004,0,-4999996.1", "--size", SIZE, "--range", "-2,-1", "-o",
+                          "view.png"));
     scene_image view = read_png("view.png");
     gnr_heatmap_desc scale = gnr_default_heatmap();
     assert_near(pixel(view, SIDE / 2, SIDE / 2).b, 215 + (color_of(&scale, 1).b - 215) * 0.75 * 0.75, 1);
@@ -260,10 +273,11 @@ static uint32_t measure_scale_bar(const char *path) {
 // It has room for 96 pixels.
 TEST(a_plan_has_a_true_scale_bar_in_the_unit_that_is_named) {
     write_site();
-    assert_succeeds(STUDY("--grid", "8", "--on", "Ground", "--size", "640x360", "--ortho", "24", "-o", "m.png"));
+    assert_succeeds(
+        STUDY("--grid", "8", "--on", "Ground", "--size", "640x360", "--ortho", "24", "-o", "m.png"));
     assert_int_equal(measure_scale_bar("m.png"), 5 * 360 / 24);
-    assert_succeeds(STUDY("--grid", "8", "--on", "Ground", "--size", "640x360", "--ortho", "24", "--unit", "ft",
-                          "-o", "ft.png"));
+    assert_succeeds(STUDY("--grid", "8", "--on", "Ground", "--size", "640x360", "--ortho", "24", "--unit",
+                          "ft", "-o", "ft.png"));
     scene_image metres = read_png("m.png"), feet = read_png("ft.png");
     size_t upper = sizeof(rgba) * 640 * 300, lower = sizeof(rgba) * 640 * 60;
     assert_memory_equal(metres.pixels, feet.pixels, upper);
@@ -312,9 +326,22 @@ TEST(a_glb_reads_back_with_its_colours_and_values) {
     fclose(file);
 }
 
+// Copies share their cells, so a grid is soon made however many there are.
+static void write_stacked_grounds(int count) {
+    json_t *root = json_load_file("site.gltf", 0, NULL), *nodes = json_object_get(root, "nodes");
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(json_object_get(json_array_get(nodes, 0), "children"),
+                              json_integer((json_int_t)json_array_size(nodes)));
+        json_array_append(nodes, json_array_get(nodes, 1));
+    }
+    assert_int_equal(json_dump_file(root, "site.gltf", 0), 0);
+    json_decref(root);
+}
+
 TEST(what_a_figure_cannot_show_is_refused_before_the_study) {
     write_site();
-    assert_fails(STUDY("--grid", "0.0022", "--plane", "0", "-o", "a.glb"), 1, "that a .glb holds");
+    write_stacked_grounds(1000);
+    assert_fails(STUDY("--grid", "0.05", "--on", "Ground", "-o", "a.glb"), 1, "that a .glb holds");
     assert_fails(STUDY("--grid", "2", "--camera", "roof", "-o", "a.png", "-o", "a.csv"), 1,
                  "no camera 'roof'");
     assert_fails(STUDY("--grid", "2", "--size", "20x20", "-o", "a.png"), 2, "no room for a legend");
@@ -459,6 +486,7 @@ int main(int argc, char **argv) {
         SANDBOXED(a_roof_over_all_the_sensors_is_cut_away),
         SANDBOXED(the_tiles_of_a_turned_grid_of_points_meet),
         SANDBOXED(every_pixel_of_a_close_view_shows_the_cell_that_its_ray_meets),
+        SANDBOXED(a_buried_face_never_shows_along_its_edge),
         SANDBOXED(cells_show_through_glass),
         SANDBOXED(a_plan_has_a_true_scale_bar_in_the_unit_that_is_named),
         SANDBOXED(a_glb_reads_back_with_its_colours_and_values),

@@ -27,7 +27,7 @@ typedef struct figure_desc {
     gnr_scene *scene;              // The design with its context. It is only read.
     gnr_sensors *sensors;          // Every one of them must be taken.
     double north;                  // As in gnr_study_desc.
-    const char *length_unit; // The scene's, for a plan's scale bar.
+    const char *length_unit;       // The scene's, for a plan's scale bar.
 
     figure_quantity quantity;
     double range[2];    // The values at the scale's two ends, or NAN to fit them to the results.

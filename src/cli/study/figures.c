@@ -54,7 +54,7 @@ static bool create(listed_figure *f, const study_output *output, const study_job
                         .scene = j->site.designs[c == COMPARISON_AGAINST],
                         .sensors = j->site.sensors,
                         .north = o->shot.north,
-.length_unit = o->study.unit ? o->study.unit : "m",
+                        .length_unit = o->study.unit ? o->study.unit : "m",
                         .quantity = c == COMPARISON_RATIO        ? FIGURE_RATIO
                                     : c == COMPARISON_DIFFERENCE ? FIGURE_DIFFERENCE
                                                                  : FIGURE_AMOUNT,

@@ -158,8 +158,9 @@ bool cells_add(const heatmap_source *source, const census *sensors, const model_
 
     uint32_t stride = source->is_for_export ? 1 : divide_up(sensors->count, FRAMED_SENSORS);
     tiler p = {source->desc, .lift = source->is_for_export ? map->cells.lift : 0,
-                 .valued = {map, "Results", .keeps_values = source->is_for_export},
-                 .valueless = {map, "No value", .keeps_values = false}, .most_pieces = source->is_for_export ? UINT32_MAX : FRAMED_PIECES / (sensors->count / stride)};
+               .valued = {map, "Results", .keeps_values = source->is_for_export},
+               .valueless = {map, "No value", .keeps_values = false},
+               .most_pieces = source->is_for_export ? UINT32_MAX : FRAMED_PIECES / (sensors->count / stride)};
     for (uint32_t level = 0; level <= SCALE_NO_VALUE; level++) {
         uint8_t srgba[4] = {[3] = 255};
         scale_color(source->desc, level, srgba);
@@ -168,6 +169,7 @@ bool cells_add(const heatmap_source *source, const census *sensors, const model_
     }
     bool is_walked = cells_walk(&map->cells, stride, add_piece, &p, why);
     bool has_valued = mosaic_finish(&p.valued), has_valueless = mosaic_finish(&p.valueless);
-    return is_walked && ((has_valued && has_valueless && add_sections(source, sensors->upward_bounds, parts, map)) ||
-                         FAIL(why, "out of memory"));
+    return is_walked &&
+           ((has_valued && has_valueless && add_sections(source, sensors->upward_bounds, parts, map)) ||
+            FAIL(why, "out of memory"));
 }

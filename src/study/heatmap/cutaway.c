@@ -117,7 +117,8 @@ static bool is_interior(const survey *v, bool after_cuts) {
     return hidden > 0.9 * v->count || hidden_lit > 0.5 * v->lit_count;
 }
 
-bool cutaway_choose(const heatmap_source *source, const census *sensors, double clearance, model_parts *parts) {
+bool cutaway_choose(const heatmap_source *source, const census *sensors, double clearance,
+                    model_parts *parts) {
     size_t room = (size_t)sensors->sample_count + 1;
     survey v = {.bounds = dbox_empty(), .clearance = clearance};
     v.side = (uint32_t)sqrt(sensors->sample_count) / 2 + 1;

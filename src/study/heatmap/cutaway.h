@@ -7,7 +7,8 @@
 
 // Sets the `cut` of those parts. What is less than `clearance` above a sensor does not hide it. Returns false
 // when memory runs out.
-bool cutaway_choose(const heatmap_source *source, const census *sensors, double clearance, model_parts *parts);
+bool cutaway_choose(const heatmap_source *source, const census *sensors, double clearance,
+                    model_parts *parts);
 
 // Whether a triangle of a part that is cut at this height stays.
 bool cutaway_keeps(const dvec3 corners[3], double cut);

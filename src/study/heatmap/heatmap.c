@@ -61,7 +61,8 @@ static bool copy_cameras(const scene *model, heatmap *map) {
     return true;
 }
 
-static bool fill(const heatmap_source *source, const census *sensors, model_parts *parts, heatmap *map, failure *why) {
+static bool fill(const heatmap_source *source, const census *sensors, model_parts *parts, heatmap *map,
+                 failure *why) {
     dbox bounds = sensors->bounds;
     map->cells = cells_describe(source, sensors, parts);
     affine middle = affine_from_trs(dbox_centre(bounds), (dquat){.w = 1}, (dvec3){1, 1, 1});

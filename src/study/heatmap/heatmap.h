@@ -9,8 +9,8 @@
 typedef struct heatmap_source {
     const gnr_heatmap_desc *desc;
     const scene *model;
-    // It has every cell with its value, no light or camera, and suits programs with coarser depths than gnomon.
-    // Otherwise it has only enough cells to be framed, and paint.h draws them all.
+    // It has every cell with its value, no light or camera, and suits programs with coarser depths than
+    // gnomon. Otherwise it has only enough cells to be framed, and paint.h draws them all.
     bool is_for_export;
 } heatmap_source;
 

@@ -5,6 +5,8 @@
 #include "study/heatmap/parts.h"
 #include "study/heatmap/scale.h"
 
+#include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define GRAZING 0.05   // A lift counts for no more depth than it does at this `facing`.
@@ -16,6 +18,7 @@ typedef struct brush {
     const gnr_heatmap_desc *desc;
     uint8_t palette[SCALE_NO_VALUE + 1][4];
     uint32_t sensor;
+    bool *shows_front; // Whether each pixel shows the front of a cell.
 } brush;
 
 static bool is_nearest(const canvas *c, size_t pixel, double depth) {
@@ -31,11 +34,16 @@ static void keep_depth(const canvas *c, fragment f) {
     memcpy(c->depths[f.pixel], (float[]){depth, depth, depth, 1}, sizeof *c->depths);
 }
 
-// The lift only settles ties. It stays out of the depths, where its steps would pass for edges.
+// The lift only settles a tie with the model, or with the back of a cell. Between two fronts it would let a
+// hidden face through where it meets a wall, and in the depths its steps would pass for edges.
 static void paint_fragment(void *user, fragment f) {
     const brush *b = user;
-    if (!is_nearest(b->canvas, f.pixel, f.depth + copysign(lift_in_depth(b, f), f.facing)))
+    bool is_front = f.facing < 0;
+    double bias = is_front && b->shows_front[f.pixel] ? FLT_EPSILON * fabs(f.depth)
+                                                      : copysign(lift_in_depth(b, f), f.facing);
+    if (!is_nearest(b->canvas, f.pixel, f.depth + bias))
         return;
+    b->shows_front[f.pixel] = is_front;
     keep_depth(b->canvas, f);
     memcpy(b->canvas->srgba[f.pixel], b->palette[scale_level(b->desc, b->desc->values[b->sensor])],
            sizeof *b->palette);
@@ -49,12 +57,15 @@ static bool paint_piece(void *user, const sensor_piece *piece) {
 }
 
 bool paint_cells(const canvas *c, const heatmap_cells *cells, failure *why) {
-    brush b = {c, cells->lift, .desc = &cells->desc};
+    brush b = {c, cells->lift, .desc = &cells->desc,
+               .shows_front = calloc((size_t)c->raster.width * c->raster.height, sizeof(bool))};
     for (uint32_t level = 0; level <= SCALE_NO_VALUE; level++) {
         scale_color(b.desc, level, b.palette[level]);
         b.palette[level][3] = 255;
     }
-    return cells_walk(cells, 1, paint_piece, &b, why);
+    bool ok = b.shows_front ? cells_walk(cells, 1, paint_piece, &b, why) : FAIL(why, "out of memory");
+    free(b.shows_front);
+    return ok;
 }
 
 // All panes have one colour, so their order does not matter.

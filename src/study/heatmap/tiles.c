@@ -61,7 +61,8 @@ static void consider(search *s, uint32_t index) {
     dvec3 way = dvec3_sub(position_of(s->tree, index), s->from);
     double squared = dvec3_dot(way, way), rise = dvec3_dot(way, s->normal), along = dvec3_dot(way, s->across);
     if (squared < s->squared_distance && rise * rise < squared / 2 &&
-        along * along <= SQUARE * SQUARE * squared && dvec3_dot(s->normal, normal_of(s->tree, index)) > ALIKE) {
+        along * along <= SQUARE * SQUARE * squared &&
+        dvec3_dot(s->normal, normal_of(s->tree, index)) > ALIKE) {
         s->squared_distance = squared;
         s->found = dvec3_sub(way, dvec3_scale(s->normal, rise));
     }
@@ -107,7 +108,8 @@ static bool give_tile(const tiling *work, const tree *t, const located *own) {
     for (int i = 0; i < 4; i++)
         corners[i] = dvec3_add(s.from, dvec3_add(dvec3_scale(sides[0], i == 1 || i == 2 ? REACH : -REACH),
                                                  dvec3_scale(sides[1], i >= 2 ? REACH : -REACH)));
-    return work->take(work->user, &(sensor_piece){t->run->first + own->index, GNR_NONE, 4, corners, s.normal});
+    return work->take(work->user,
+                      &(sensor_piece){t->run->first + own->index, GNR_NONE, 4, corners, s.normal});
 }
 
 static bool tile_run(void *user, const gnr_sensor_range *run) {

@@ -176,7 +176,9 @@ static void draw_scale_bar(const panel *p, point start, double room) {
     snprintf(label, sizeof label, "%s %s", number, p->legend->figure->length_unit);
     double baseline = start.y - 6 * p->unit, width = text_width(style, label);
     text_draw(p->page, style, (point){start.x - text_width(style, "0") / 2, baseline}, "0");
-    text_draw(p->page, style, (point){fmin(start.x + length - width / 2, p->page->width - 6 * p->unit - width), baseline}, label);
+    text_draw(p->page, style,
+              (point){fmin(start.x + length - width / 2, p->page->width - 6 * p->unit - width), baseline},
+              label);
 }
 
 void legend_draw(page *to, const legend *l) {

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-#define MOST_SAMPLES 3e7    // Past this many, a picture has fewer for each pixel, and at least one.
+#define MOST_SAMPLES 3e7   // Past this many, a picture has fewer for each pixel, and at least one.
 #define LINES_ACROSS 900.0 // An outline's width goes into the figure's shorter side this many times.
 #define THINNEST_LINE 0.7  // In pixels.
 
