@@ -237,7 +237,7 @@ TEST(every_pixel_of_a_close_view_shows_the_cell_that_its_ray_meets) {
 TEST(a_buried_face_never_shows_along_its_edge) {
     write_site();
     assert_succeeds(STUDY("--grid", "0.5", "--target", "499996.5,0,-5000002.5", "--view", "180,40", "--ortho",
-                          "0.01", "--size", SIZE, "--range", "0,1", "-o", "view.png"));
+                          "0.01", "--size", SIZE, "--range", "0.1,1", "-o", "view.png"));
     scene_image view = read_png("view.png");
     gnr_heatmap_desc scale = gnr_default_heatmap();
     for (uint32_t y = 0; y < SIDE; y++)
