@@ -94,8 +94,9 @@ bool gnr_draw_heatmap(gnr_renderer *r, const gnr_camera *camera, const gnr_frame
         return false;
     frame.tonemap = GNR_TONEMAP_NONE;
     frame.shadows = GNR_SHADOWS_OFF;
-    canvas c = {raster_of(lens, scene_unshifted(s, placement), r->desc.width, r->desc.height),
-                (uint8_t(*)[4])srgba, (float(*)[4])depths};
+    canvas c = {.raster = raster_of(lens, scene_unshifted(s, placement), r->desc.width, r->desc.height)};
+    c.srgba = (uint8_t(*)[4])srgba;
+    c.depths = (float(*)[4])depths;
     if (!draw_without_glass(r, camera, frame, &c, why) || !paint_cells(&c, &s->cells, why))
         return false;
     paint_glass(&c, &s->data, s->cells.lift);

@@ -253,7 +253,8 @@ TEST(cells_show_through_glass) {
                           "view.png"));
     scene_image view = read_png("view.png");
     gnr_heatmap_desc scale = gnr_default_heatmap();
-    assert_near(pixel(view, SIDE / 2, SIDE / 2).b, 215 + (color_of(&scale, 1).b - 215) * 0.75 * 0.75, 1);
+    rgba middle = pixel(view, SIDE / 2, SIDE / 2);
+    assert_near(middle.b, 215 + (color_of(&scale, 1).b - 215) * 0.75 * 0.75, 1);
     free(view.pixels);
 }
 

@@ -83,12 +83,14 @@ static bool add_piece(void *user, const sensor_piece *piece) {
     uint32_t count = piece->corner_count;
     dvec3 corners[MOST_CORNERS];
     bool is_on_plane = piece->instance == GNR_NONE && p->desc->sensors->grid;
+    // A piece that replaces its surface has none to clear, and a full lift would bloat the model's details.
+    double lift = piece->instance == GNR_NONE ? p->lift : p->lift * LIFT / EXPORTED_LIFT;
     dvec3 before = outward_of(piece, count - 1);
     for (uint32_t i = 0; i < count; i++) {
         dvec3 after = outward_of(piece, i);
         double mitre = is_on_plane ? 0 : 1 / fmax(1 + dvec3_dot(before, after), SHARPEST_MITRE);
         dvec3 away = dvec3_add(piece->normal, dvec3_scale(dvec3_add(before, after), mitre));
-        corners[i] = dvec3_add(piece->corners[i], dvec3_scale(away, p->lift));
+        corners[i] = dvec3_add(piece->corners[i], dvec3_scale(away, lift));
         before = after;
     }
     float value = p->desc->values[piece->sensor];

@@ -68,7 +68,7 @@ static uint32_t find_material(copier *c, uint32_t index) {
     scene_material *m = scene_add_material(&c->map->scene);
     if (!m)
         return SCENE_NONE;
-    memcpy(m->base_color, (float[]){CLAY_GREY, CLAY_GREY, CLAY_GREY, is_glass ? GLASS_ALPHA : 1},
+    memcpy(m->base_color, (float[]){CLAY_GREY, CLAY_GREY, CLAY_GREY, is_glass ? (float)GLASS_ALPHA : 1},
            sizeof m->base_color);
     m->metallic = m->specular = 0;
     m->double_sided = true;

@@ -4,7 +4,7 @@
 
 #include "study/heatmap/parts.h"
 
-#define GLASS_ALPHA 0.25f
+#define GLASS_ALPHA 0.25
 
 // A camera frames only the parts that stand within `framed`, as seen from above. Returns false when memory
 // runs out.
