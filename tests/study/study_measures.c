@@ -189,6 +189,42 @@ TEST(a_sensor_on_a_slope_is_not_shaded_by_it) {
     }
 }
 
+// A street's wall stands on the edge of its floor. The neighbouring floor lies behind the wall, and faces
+// down as a building's base does.
+TEST(a_sensor_in_a_crease_is_in_front_of_both_surfaces) {
+    affine map = turned(20), street = sized(15, 1, 0.5), base = sized(400, -1, 400);
+    base.m[2][3] = -400.5;
+    gnr_scene *scene = box_scene(BOX_FLOOR | BOX_LONG_WALLS, affine_multiply(&map, &street));
+    add_box(scene, BOX_FLOOR, GNR_NONE, affine_multiply(&map, &base));
+    sensor sensors[] = {{{0, 0, -0.5}, SOUTH}, {{0, 0, 0.5}, UP}};
+    for (uint32_t i = 0; i < COUNT_OF(sensors); i++)
+        sensors[i] = sensor_moved(sensors[i], &map);
+    gnr_study_desc desc = solstice_study(GNR_MEASURE_SKY_VIEW);
+    reading r[COUNT_OF(sensors)];
+    read_sensors(scene, &desc, sensors, COUNT_OF(sensors), r);
+    assert_close(r[0].sky_view, (1 - sqrt(0.5)) / 2);
+    assert_close(r[1].sky_view, sqrt(0.5) / 2);
+    gnr_destroy_scene(scene);
+}
+
+// The first sensor lies on a needle, and the others are so far below it that its corners round to one point.
+TEST(a_triangle_that_rounding_flattens_hides_nothing) {
+    affine map =
+        affine_from_trs((dvec3){3, 1, 7}, dquat_from_axis_angle(dvec3_normalize((dvec3){3, 5, 1}), 0.6),
+                        (dvec3){50, 1, 1e-7});
+    gnr_scene *scene = box_scene(BOX_FLOOR, map);
+    sensor sensors[16] = {sensor_moved((sensor){{0.3, 0, 0}, UP}, &map)};
+    for (uint32_t i = 1; i < COUNT_OF(sensors); i++)
+        sensors[i] = (sensor){{1e14 * cos(i), -1e14, 1e14 * cos(i * i)}, UP};
+    gnr_study_desc desc = solstice_study(GNR_MEASURE_SKY_VIEW);
+    reading r[COUNT_OF(sensors)];
+    read_sensors(scene, &desc, sensors, COUNT_OF(sensors), r);
+    assert_near(r[0].sky_view, (1 + sensors[0].normal.y) / 2, 2e-4);
+    for (uint32_t i = 1; i < COUNT_OF(sensors); i++)
+        assert_near(r[i].sky_view, 1, 0);
+    gnr_destroy_scene(scene);
+}
+
 TEST(the_least_and_the_most_hold_through_polar_day_and_night) {
     double midnights[366];
     for (int day = 0; day <= 365; day++)
@@ -492,6 +528,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_courtyard_may_have_map_coordinates_in_its_vertices),
         cmocka_unit_test(canyons_of_any_bearing_and_depth_have_their_sky_view),
         cmocka_unit_test(a_sensor_on_a_slope_is_not_shaded_by_it),
+        cmocka_unit_test(a_sensor_in_a_crease_is_in_front_of_both_surfaces),
+        cmocka_unit_test(a_triangle_that_rounding_flattens_hides_nothing),
         cmocka_unit_test(the_least_and_the_most_hold_through_polar_day_and_night),
         cmocka_unit_test(whole_hours_are_exact_at_any_step),
         cmocka_unit_test(the_ground_reflects_alike_whether_or_not_the_model_has_one),

@@ -112,6 +112,13 @@ void drop_hidden_entries(inout walk w, ray_set alive) {
     w.size = first + uint(bitCount(kept));
 }
 
+// Rounding may leave a triangle with only the edges of a line, or with none, which hold rays that pass nowhere near it.
+bool may_hide_rays(blocker b) {
+    vec2 reach = bundle.reach.xy;
+    return all(bvec3(edges_touch(b.edges, vec2(0), reach), b.edges[2] != vec3(0),
+                     b.plane.z < dot(abs(b.plane.xy), reach) * 1.0001));
+}
+
 void test_leaf(inout bundle_rays r, inout passage passages[RAYS], visit leaf) {
     leaf_triangle t = place_triangle(leaf, bundle.centre);
     mat3 axes = transpose(in_axes(t.corners, bundle.light.axes));
@@ -124,7 +131,7 @@ void test_leaf(inout bundle_rays r, inout passage passages[RAYS], visit leaf) {
         // The plane only tells the rays that head for the triangle from those that head away.
         blocker own = blocker(edges_of(o, bundle.reach.xy, side * winding_of(leaf.space)),
                               vec4(normal * bundle.light.axes * -side, 0));
-        lanes &= lanes_with(all(bvec2(height != 0, edges_touch(own.edges, vec2(0), bundle.reach.xy))));
+        lanes &= lanes_with(all(bvec2(height != 0, may_hide_rays(own))));
         uint flags = HAS_ALPHA ? INSTANCE(leaf.space).flags & ALPHA_FLAGS : 0;
         if (flags == 0)
             test_opaque(r, own, lanes, RUNS_EVERY_BRANCH ? 0 : lanes_to_test_alone(lanes, rays), rays);
