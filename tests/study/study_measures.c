@@ -113,6 +113,22 @@ TEST(a_courtyard_reads_the_same_wherever_it_is_and_in_any_unit) {
     }
 }
 
+TEST(courtyards_that_lie_far_apart_all_read_the_same) {
+    sensor sensors[20];
+    reading readings[COUNT_OF(sensors)];
+    gnr_scene *scene = gnr_create_scene(error);
+    for (uint32_t i = 0; i < COUNT_OF(sensors); i++) {
+        sensors[i] = (sensor){{i * 900000.3, 17.0 * i, i % 3 * -400000.7}, UP};
+        add_box(scene, BOX_COURTYARD, GNR_NONE,
+                affine_from_trs(sensors[i].position, dquat_from_axis_angle(UP, 0), (dvec3){1, 1, 1}));
+    }
+    gnr_study_desc desc = solstice_study(SUN);
+    read_sensors(scene, &desc, sensors, COUNT_OF(sensors), readings);
+    for (uint32_t i = 0; i < COUNT_OF(sensors); i++)
+        assert_close(readings[i].sun_hours, courtyard_hours());
+    gnr_destroy_scene(scene);
+}
+
 // The mesh also holds a surveyor's marker near zero.
 TEST(a_courtyard_may_have_map_coordinates_in_its_vertices) {
     const float x = 512344, z = -5412344;
@@ -525,6 +541,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(an_open_field_has_the_whole_day_and_the_whole_sky),
         cmocka_unit_test(open_walls_share_the_day_and_have_their_part_of_the_sky),
         cmocka_unit_test(a_courtyard_reads_the_same_wherever_it_is_and_in_any_unit),
+        cmocka_unit_test(courtyards_that_lie_far_apart_all_read_the_same),
         cmocka_unit_test(a_courtyard_may_have_map_coordinates_in_its_vertices),
         cmocka_unit_test(canyons_of_any_bearing_and_depth_have_their_sky_view),
         cmocka_unit_test(a_sensor_on_a_slope_is_not_shaded_by_it),

@@ -3,7 +3,7 @@
 #include "gltf/solids/spacing.h"
 
 #include "base/integers.h"
-#include "base/median_split.h"
+#include "base/rank_split.h"
 #include "gltf/solids/build.h"
 
 #include <float.h>
@@ -71,7 +71,7 @@ typedef struct measuring {
 
 static void measure(measuring *m, located *points, uint32_t count) {
     if (count > LARGEST_GROUP) {
-        median_split(points, count, longest_axis(points, count), &m->random);
+        gn_split_at_rank(points, count, count / 2, longest_axis(points, count), &m->random);
         measure(m, points, count / 2);
         measure(m, points + count / 2, count - count / 2);
         return;
@@ -95,7 +95,7 @@ float *spacing_measure(reader *r, const scene_mesh *cloud, const affine *map, fl
                          points[i].at);
         }
         measure(&m, points, count);
-        median_split(m.groups, m.group_count, 0, &m.random);
+        gn_split_at_rank(m.groups, m.group_count, m.group_count / 2, 0, &m.random);
         *typical = m.group_count ? m.groups[m.group_count / 2].at[0] : INFINITY;
         for (uint32_t i = 0; i < count; i++)
             m.spacings[i] = m.spacings[i] > 0 ? m.spacings[i] : *typical;

@@ -5,14 +5,14 @@
 #define SAMPLES_OF_A_SCENE 4096u // Each instance may have one more.
 
 // A site's core is the nearest eighth of what is left, and it takes all that lies within this many times the
-// core's radius.
+// core's radius. It ends sooner at a gap that is as many times as wide as all that it has so far.
 #define CORE_SHARE 8
 #define CORES_IN_A_SITE 64
 
 // A corner of a triangle, in the world.
 typedef struct sample {
     dvec3 position;
-    double key;
+    double edge, key; // The first is the length of one of its triangle's edges.
 } sample;
 
 static uint64_t casting_corners(const scene *s, const scene_instance *instance) {
@@ -41,8 +41,11 @@ static uint32_t take_samples(const scene *s, sample *samples) {
     for (uint32_t i = 0; i < s->instance_count; i++) {
         const scene_instance *instance = &s->instances[i];
         for (uint64_t corner = 0; corner < casting_corners(s, instance); corner += stride) {
-            samples[count].position = place_vertex(s, instance, s->meshes[instance->mesh].indices[corner]);
-            count += dvec3_is_finite(samples[count].position);
+            const uint32_t *triangle = s->meshes[instance->mesh].indices + corner / 3 * 3;
+            dvec3 position = place_vertex(s, instance, triangle[corner % 3]);
+            dvec3 edge = dvec3_sub(place_vertex(s, instance, triangle[(corner + 1) % 3]), position);
+            samples[count] = (sample){.position = position, .edge = dvec3_length(edge)};
+            count += dvec3_is_finite(edge);
         }
     }
     return count;
@@ -73,13 +76,14 @@ static uint32_t add_site(sample *samples, uint32_t count, site_list *sites) {
     median.z = median_along(samples, count, (dvec3){0, 0, 1});
     // The median's coordinates may come from parts that lie far apart.
     sort_around(samples, count, median);
-    dvec3 centre = samples[0].position;
-    sort_around(samples, count, centre);
-    double core = samples[count / CORE_SHARE].key;
-    sites->each[sites->count++] = (site){anchor_near(centre), core};
+    sample centre = samples[0];
+    sort_around(samples, count, centre.position);
+    double core = samples[count / CORE_SHARE].key, least = fmax(centre.edge, ANCHOR_CELL);
     uint32_t taken = 1;
-    while (taken < count && samples[taken].key <= CORES_IN_A_SITE * fmax(core, ANCHOR_CELL))
+    while (taken < count &&
+           samples[taken].key <= CORES_IN_A_SITE * fmax(fmin(core, samples[taken - 1].key), least))
         taken++;
+    sites->each[sites->count++] = (site){anchor_near(centre.position), fmin(core, samples[taken - 1].key)};
     return taken;
 }
 

@@ -6,7 +6,7 @@
 #include "base/anchor.h"
 #include "scene/scene.h"
 
-#define MOST_SITES 8
+#define MOST_SITES 64
 
 typedef struct site {
     ivec3 anchor;

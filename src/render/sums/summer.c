@@ -38,18 +38,27 @@ bool sum_batch_report(const sum_batch *batch, double done, failure *why) {
     return !job->progress || job->progress(job->user, share) || FAIL(why, "the study was cancelled");
 }
 
-// `scratch` has room for two batches.
-static bool run_site(summer *s, sum_batch *batch, uint32_t batch_size, uint32_t *scratch, failure *why) {
+// A window is a run of the job's points. Those of each site in it make one batch.
+typedef struct window {
+    uint32_t first, count;
+    uint8_t *sites;
+    uint32_t *chosen, *ordered;
+} window;
+
+static bool run_window(summer *s, const window *w, sum_batch *batch, failure *why) {
     const sum_job *job = batch->job;
-    uint32_t *ordered = scratch + batch_size;
-    batch->points = ordered;
-    for (size_t next = 0; next < job->point_count;) {
-        for (batch->count = 0; next < job->point_count && batch->count < batch_size; next++)
-            if (nearest_site(&s->sites, dvec3_from_doubles(job->positions + 3 * next)) == batch->site)
-                scratch[batch->count++] = (uint32_t)next;
+    for (size_t i = 0; i < w->count; i++)
+        w->sites[i] =
+            (uint8_t)nearest_site(&s->sites, dvec3_from_doubles(job->positions + 3 * (w->first + i)));
+    batch->points = w->ordered;
+    for (batch->site = 0; batch->site < s->sites.count; batch->site++) {
+        batch->count = 0;
+        for (uint32_t i = 0; i < w->count; i++)
+            if (w->sites[i] == batch->site)
+                w->chosen[batch->count++] = w->first + i;
         if (batch->count == 0)
-            break;
-        if (!order_points(job->positions, scratch, batch->count, ordered))
+            continue;
+        if (!order_points(job->positions, w->chosen, batch->count, w->ordered))
             return FAIL(why, "out of memory");
         batch->done_before = batch->done_after;
         batch->done_after = fmin(batch->done_before + (double)batch->count / job->point_count, 1);
@@ -60,11 +69,17 @@ static bool run_site(summer *s, sum_batch *batch, uint32_t batch_size, uint32_t 
 }
 
 bool summer_run(summer *s, const sum_job *job, failure *why) {
-    uint32_t batch_size = divide_up(job->point_count, divide_up(job->point_count, MOST_BATCH_POINTS));
-    uint32_t *scratch = malloc(batch_size * sizeof(uint32_t[2]));
-    bool ok = scratch || FAIL(why, "out of memory");
-    for (sum_batch batch = {.job = job}; ok && batch.site < s->sites.count; batch.site++)
-        ok = run_site(s, &batch, batch_size, scratch, why);
-    free(scratch);
+    uint32_t size = divide_up(job->point_count, divide_up(job->point_count, MOST_BATCH_POINTS));
+    window w = {.sites = malloc(size),
+                .chosen = malloc(size * sizeof *w.chosen),
+                .ordered = malloc(size * sizeof *w.ordered)};
+    bool ok = (w.sites && w.chosen && w.ordered) || FAIL(why, "out of memory");
+    for (sum_batch batch = {.job = job}; ok && w.first < job->point_count; w.first += w.count) {
+        w.count = min_u32(size, job->point_count - w.first);
+        ok = run_window(s, &w, &batch, why);
+    }
+    free(w.sites);
+    free(w.chosen);
+    free(w.ordered);
     return ok;
 }

@@ -97,8 +97,9 @@ static gn_result check_groups(const gpu *g, const gn_sensors_desc *d) {
     return GN_SUCCESS;
 }
 
-static gn_result upload_sheaves(recording *r, const grouped_direction *directions, uint32_t count,
+static gn_result upload_sheaves(recording *r, const gn_sensors_desc *d, const located *directions,
                                 const sheaf *sheaves, uint32_t sheaf_count) {
+    uint32_t count = d->direction_count;
     VkDeviceSize size = 0, directions_at = gpu_pack(&size, count * sizeof(vec4));
     VkDeviceSize groups_at = gpu_pack(&size, count * sizeof(uint32_t));
     VkDeviceSize sheaves_at = gpu_pack(&size, sheaf_count * sizeof(sheaf));
@@ -107,8 +108,10 @@ static gn_result upload_sheaves(recording *r, const grouped_direction *direction
     TRY(gn_view_reserve(r->view, VIEW_SHEAVES, size, &address));
     TRY(gn_gpu_begin_upload(r->g, r->commands, r->view->ranges[VIEW_SHEAVES], 0, size, &staged));
     for (size_t i = 0; i < count; i++) {
-        memcpy(staged + directions_at + i * sizeof(vec4), &directions[i], sizeof(vec4));
-        memcpy(staged + groups_at + i * sizeof(uint32_t), &directions[i].group, sizeof(uint32_t));
+        const located *own = &directions[i];
+        ((vec4 *)(staged + directions_at))[i] =
+            (vec4){own->at[0], own->at[1], own->at[2], d->directions[own->index].weight};
+        ((uint32_t *)(staged + groups_at))[i] = d->groups ? d->groups[own->index] : 0;
     }
     memcpy(staged + sheaves_at, sheaves, sheaf_count * sizeof(sheaf));
     r->frame.sensors.directions = address + directions_at;
@@ -119,7 +122,7 @@ static gn_result upload_sheaves(recording *r, const grouped_direction *direction
 
 // The driver's tracers take the same order, so that neighbouring invocations have neighbouring directions.
 static gn_result send_directions(recording *r, const gn_sensors_desc *d) {
-    grouped_direction *directions = NULL;
+    located *directions = NULL;
     sheaf *sheaves = NULL;
     gn_result result = gn_host_new(r->g, &directions, d->direction_count, sizeof *directions);
     if (result == GN_SUCCESS)
@@ -127,14 +130,13 @@ static gn_result send_directions(recording *r, const gn_sensors_desc *d) {
     if (result == GN_SUCCESS) {
         for (uint32_t i = 0; i < d->direction_count; i++) {
             vec3 toward = vec3_rounded(dvec3_normalize(dvec3_from_floats(d->directions[i].toward)));
-            directions[i] = (grouped_direction){
-                {toward.x, toward.y, toward.z}, d->directions[i].weight, d->groups ? d->groups[i] : 0};
+            directions[i] = (located){{toward.x, toward.y, toward.z}, i};
         }
         team_shape team = shape_of(r);
         uint32_t size = team.lanes > 1 ? team.lanes * team.rays : DRIVER_GROUP;
         uint32_t count = gn_bind_sheaves(directions, d->direction_count, size, sheaves);
         r->frame.sensors.sheaf_count = team.lanes > 1 ? count : d->direction_count;
-        result = upload_sheaves(r, directions, d->direction_count, sheaves, count);
+        result = upload_sheaves(r, d, directions, sheaves, count);
     }
     gn_host_free(r->g, directions);
     gn_host_free(r->g, sheaves);

@@ -11,37 +11,17 @@
 #define DIRECTION_ROUNDING 0x1p-20
 
 typedef struct binder {
-    grouped_direction *directions;
+    located *directions;
     sheaf *sheaves;
     uint32_t size, sheaf_count;
+    rng random;
 } binder;
 
-static dbox box_around(const grouped_direction *directions, uint32_t count) {
+static dbox box_around(const located *directions, uint32_t count) {
     dbox box = dbox_empty();
     for (uint32_t i = 0; i < count; i++)
-        box = dbox_with_point(box, dvec3_from_floats(directions[i].toward));
+        box = dbox_with_point(box, dvec3_from_floats(directions[i].at));
     return box;
-}
-
-// Moves the `rank` directions that are lowest on an axis to the front, by Hoare's selection.
-static void select_lowest(grouped_direction *d, uint32_t count, uint32_t rank, int axis) {
-    for (int64_t low = 0, high = (int64_t)count - 1; low < high;) {
-        float pivot = d[rank].toward[axis];
-        int64_t i = low, j = high;
-        while (i <= j) {
-            while (d[i].toward[axis] < pivot)
-                i++;
-            while (d[j].toward[axis] > pivot)
-                j--;
-            if (i <= j) {
-                grouped_direction swapped = d[i];
-                d[i++] = d[j];
-                d[j--] = swapped;
-            }
-        }
-        low = j < rank ? i : low;
-        high = rank < i ? j : high;
-    }
 }
 
 static void add_sheaf(binder *b, uint32_t first, uint32_t count, dbox box) {
@@ -53,7 +33,7 @@ static void add_sheaf(binder *b, uint32_t first, uint32_t count, dbox box) {
     axes[1] = dvec3_cross(axes[2], axes[0]);
     double reach[2] = {0, 0};
     for (uint32_t i = first; i < first + count; i++) {
-        dvec3 toward = dvec3_from_floats(b->directions[i].toward);
+        dvec3 toward = dvec3_from_floats(b->directions[i].at);
         for (int axis = 0; axis < 2; axis++)
             reach[axis] = fmax(reach[axis], fabs(dvec3_dot(toward, axes[axis]) / dvec3_dot(toward, axes[2])));
     }
@@ -82,12 +62,12 @@ static void bind(binder *b, uint32_t first, uint32_t count) {
     int axis = size.x > fmax(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
     uint32_t sheaves = divide_up(count, b->size);
     uint32_t lower = sheaves > 1 ? (uint32_t)((uint64_t)count * (sheaves / 2) / sheaves) : count / 2;
-    select_lowest(b->directions + first, count, lower, axis);
+    gn_split_at_rank(b->directions + first, count, lower, axis, &b->random);
     bind(b, first, lower);
     bind(b, first + lower, count - lower);
 }
 
-uint32_t gn_bind_sheaves(grouped_direction *directions, uint32_t count, uint32_t size, sheaf *sheaves) {
+uint32_t gn_bind_sheaves(located *directions, uint32_t count, uint32_t size, sheaf *sheaves) {
     binder b = {.directions = directions, .sheaves = sheaves, .size = size};
     bind(&b, 0, count);
     return b.sheaf_count;

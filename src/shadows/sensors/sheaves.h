@@ -2,15 +2,11 @@
 #ifndef GNOMON_SHADOWS_SENSORS_SHEAVES_H
 #define GNOMON_SHADOWS_SENSORS_SHEAVES_H
 
+#include "base/rank_split.h"
 #include "shadows/sensors/records.h"
 
-typedef struct grouped_direction {
-    float toward[3], weight; // It has unit length.
-    uint32_t group;
-} grouped_direction;
-
-// Reorders the directions, so that each sheaf is a run of at most `size` of them. `sheaves` has room for as
-// many as there are directions. Returns their number.
-uint32_t gn_bind_sheaves(grouped_direction *directions, uint32_t count, uint32_t size, sheaf *sheaves);
+// Reorders some unit directions, so that each sheaf is a run of at most `size` of them. `sheaves` has room
+// for as many as there are directions. Returns their number.
+uint32_t gn_bind_sheaves(located *directions, uint32_t count, uint32_t size, sheaf *sheaves);
 
 #endif

@@ -1,6 +1,6 @@
 #include "study/heatmap/tiles.h"
 
-#include "base/median_split.h"
+#include "base/rank_split.h"
 
 #include <stdlib.h>
 
@@ -52,7 +52,7 @@ static void build(const tree *t, uint32_t first, uint32_t count, rng *r) {
     dvec3 size = dvec3_sub(box.hi, box.lo);
     uint32_t middle = first + count / 2;
     t->axes[middle] = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    median_split(t->points + first, count, t->axes[middle], r);
+    gn_split_at_rank(t->points + first, count, count / 2, t->axes[middle], r);
     build(t, first, count / 2, r);
     build(t, middle + 1, count - count / 2 - 1, r);
 }

@@ -1,7 +1,7 @@
-#include "base/median_split.h"
+#include "base/rank_split.h"
 
-void median_split(located *points, uint32_t count, int axis, rng *random) {
-    for (int64_t first = 0, last = (int64_t)count - 1, middle = count / 2; first < last;) {
+void gn_split_at_rank(located *points, uint32_t count, uint32_t rank, int axis, rng *random) {
+    for (int64_t first = 0, last = (int64_t)count - 1; first < last;) {
         float pivot = points[first + rng_below(random, (uint32_t)(last - first + 1))].at[axis];
         int64_t low = first, high = last;
         while (low <= high) {
@@ -15,9 +15,9 @@ void median_split(located *points, uint32_t count, int axis, rng *random) {
                 points[high--] = kept;
             }
         }
-        first = middle >= low ? low : first;
-        last = middle <= high ? high : last;
-        if (middle > high && middle < low)
+        first = rank >= low ? low : first;
+        last = rank <= high ? high : last;
+        if (rank > high && rank < low)
             return;
     }
 }
