@@ -35,6 +35,8 @@ void idle_flags_note(const options *o, const output_list *outputs) {
     if (!has_figure)
         note(o, NAMES("range"), "a .png or a .glb");
     if (!has_picture)
-        note(o, NAMES("size", "samples", "background", "camera", "view", "margin", "ortho", "eye", "target", "fov"),
+        note(o,
+             NAMES("size", "samples", "background", "camera", "view", "margin", "ortho", "eye", "target",
+                   "fov"),
              "a picture, such as -o plan.png");
 }

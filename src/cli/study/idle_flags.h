@@ -1,5 +1,5 @@
-// Finds the flags that change nothing in a study. They are no error, since a script may give the same flags to
-// every measure, but whoever typed one may believe that it counted.
+// Finds the flags that change nothing in a study. They are no error, since a script may give the same flags
+// to every measure, but whoever typed one may believe that it counted.
 #ifndef GNOMON_CLI_STUDY_IDLE_FLAGS_H
 #define GNOMON_CLI_STUDY_IDLE_FLAGS_H
 

@@ -16,7 +16,8 @@ static bool is_shown(const heatmap_source *source, uint32_t index) {
     const scene *s = source->model;
     const scene_material *m = &s->materials[s->instances[index].material];
     const struct sensor_grid *grid = source->desc->sensors->grid;
-    return !scene_hides_instance(s, &s->instances[index]) && !(grid && grid_covers_instance(grid, s, index)) &&
+    return !scene_hides_instance(s, &s->instances[index]) &&
+           !(grid && grid_covers_instance(grid, s, index)) &&
            (m->alpha != SCENE_ALPHA_MASK || material_passes_cutoff(m, 1));
 }
 
