@@ -60,8 +60,8 @@ static void bind(binder *b, uint32_t first, uint32_t count) {
     }
     dvec3 size = dvec3_sub(box.hi, box.lo);
     int axis = size.x > fmax(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
-    uint32_t sheaves = divide_up(count, b->size);
-    uint32_t lower = sheaves > 1 ? (uint32_t)((uint64_t)count * (sheaves / 2) / sheaves) : count / 2;
+    uint32_t sheaves = count <= b->size ? 2 : divide_up(count, b->size);
+    uint32_t lower = (uint32_t)((uint64_t)count * (sheaves / 2) / sheaves);
     gn_split_at_rank(b->directions + first, count, lower, axis, &b->random);
     bind(b, first, lower);
     bind(b, first + lower, count - lower);
