@@ -414,6 +414,9 @@ TEST(a_likely_mistake_is_said_aloud) {
         assert_holds(o.err, cases[i][1]);
         assert_holds(o.out, cases[i][1]);
     }
+    outcome o =
+        GNOMON("study", "m.gltf", "--measure=sun-hours", "--place=80,0", "--from=2026-12-21", "--grid=1");
+    assert_holds(o.err, "the sun is below the horizon");
 }
 
 TEST(outputs_are_checked_before_anything_is_read) {

@@ -51,7 +51,8 @@ static const column *find_dark_column(const summary *s) {
     return NULL;
 }
 
-bool doubts_explain(const doubts *d, const summary *s, const study_options *o, failure *line) {
+bool doubts_explain(const doubts *d, const summary *s, const study_options *o, uint32_t direction_count,
+                    failure *line) {
     uint32_t count = s->overall.sensor_count;
     const column *dark = find_dark_column(s);
     if (d->near_count < 0.5 * count && d->turned_near_count > 0.95 * count)
@@ -61,6 +62,8 @@ bool doubts_explain(const doubts *d, const summary *s, const study_options *o, f
         failure_set(
             line, "%u of the %u sensors lie far outside the model; check their units, their origin and --up",
             d->far_count, count);
+    else if (dark && direction_count == 0)
+        failure_set(line, "the sun is below the horizon at every step of the period, so %s is 0", dark->name);
     else if (dark)
         failure_set(line,
                     "%s is 0 at every sensor; they may face down%s, lie inside the model, or be under a "

@@ -18,6 +18,7 @@ bool doubts_start(doubts *d, const site *s, bool is_z_up, failure *why);
 void doubts_add(doubts *d, const gnr_sensor_range *sensors);
 
 // Gives one line on the likeliest mistake, and returns whether there is one.
-bool doubts_explain(const doubts *d, const summary *s, const study_options *o, failure *line);
+bool doubts_explain(const doubts *d, const summary *s, const study_options *o, uint32_t direction_count,
+                    failure *line);
 
 #endif

@@ -211,13 +211,13 @@ static bool measure(work *w, failure *why) {
     ok = await_recorder(&w->recorder, why) && ok;
     progress_end(&w->bar);
     summary_finish(&j->summary);
-    doubts_explain(&w->doubts, &j->summary, &j->options->study, &j->doubt);
     j->tracing = gnr_default_study_info();
     for (uint32_t i = 0; ok && i < j->site.design_count; i++) {
         uint64_t earlier_rays = j->tracing.rays;
         ok = gnr_get_study_info(w->studies[i], &j->tracing, why->message);
         j->tracing.rays += earlier_rays;
     }
+    doubts_explain(&w->doubts, &j->summary, &j->options->study, j->tracing.direction_count, &j->doubt);
     return ok;
 }
 

@@ -68,7 +68,7 @@ static void bind(binder *b, uint32_t first, uint32_t count) {
 }
 
 uint32_t gn_bind_sheaves(located *directions, uint32_t count, uint32_t size, sheaf *sheaves) {
-    binder b = {.directions = directions, .sheaves = sheaves, .size = size};
+    binder b = {.directions = directions, .sheaves = sheaves, .size = max_u32(size, 1)};
     bind(&b, 0, count);
     return b.sheaf_count;
 }
