@@ -225,6 +225,9 @@ typedef struct gnr_instance_desc {
     bool casts_shadow;
     double world_from_object[3][4];
     const char *name; // Of its glTF node. It is reported, and never read.
+    // The instances that share this number are one thing in GNR_OUTPUT_OBJECT_IDS, as the primitives of a
+    // glTF node are. It is below GNR_MAX_OBJECTS. The default, GNR_NONE, gives a new instance a new number.
+    uint32_t object;
 } gnr_instance_desc;
 
 // A gnr_get_* call reports the current pose. An instance or a light that a gnr_set_* call gives another
@@ -401,6 +404,12 @@ typedef struct gnr_camera {
     double aspect;
     double near_plane, far_plane; // Distances along its axis. `far_plane` may be INFINITY.
     const char *name;             // It is reported, and never read.
+    // A calibrated lens, as fx, fy, cx and cy in the pixels of a picture of `intrinsics_size`. They count
+    // from its top left corner, so the first pixel's centre is at (0.5, 0.5). Unless that size is 0, the
+    // default, they replace `vertical_fov`, `half_height` and `aspect`. A picture of another size shows the
+    // same view.
+    double intrinsics[4];
+    uint32_t intrinsics_size[2];
 } gnr_camera;
 
 // Gives one of the scene's cameras in the current pose. GNR_NONE gives the view that was staged, with the
@@ -535,8 +544,11 @@ GNR_API bool gnr_get_renderer_desc(const gnr_renderer *renderer, gnr_renderer_de
 GNR_API bool gnr_resize_renderer(gnr_renderer *renderer, uint32_t width, uint32_t height, char *error);
 
 // All but the picture show the nearest surface that is not translucent, with no exposure or tone mapping. In
-// brackets is what each one holds when it is read as floats, where a single value fills red, green and blue.
-// Lights, cost, normals and depth are all 0, alpha included, where there is no surface. The values are bits.
+// brackets is what each one holds when it is read as numbers. The values are bits.
+//
+// Depth, normals, albedo and ids are labels. They are those of the one ray through the pixel's centre,
+// whatever the samples, so they agree with each other and are never blended. Labels, lights and cost are 0,
+// alpha included, where there is no surface.
 typedef enum gnr_output {
     GNR_OUTPUT_PICTURE = 1,  // [Linear colour, exposed but not tone-mapped.]
     GNR_OUTPUT_LIGHT = 2,    // The visibility of one light, as grey. [From 0 to 1. The sky is 1.]
@@ -547,6 +559,15 @@ typedef enum gnr_output {
     // The share of all the directions around the smooth normal that are open, weighted by the cosine, as
     // linear grey. [From 0 to 1. The sky is 1.]
     GNR_OUTPUT_SKY = 64,
+    // Cast shadows alone: the share that is blocked of all the direct light that would reach a surface, as
+    // linear grey. [From 0 to 1. It is 0 for the sky, and for a surface that faces no light.]
+    GNR_OUTPUT_SHADOW = 128,
+    GNR_OUTPUT_ALBEDO = 256,         // The base colour, with its texture and vertex colours. [Linear colour.]
+    GNR_OUTPUT_CAMERA_NORMALS = 512, // As GNR_OUTPUT_NORMALS, in the camera's axes.
+    // Each id has a colour of its own. [1 more than the number of the object, the instance or the material.]
+    GNR_OUTPUT_OBJECT_IDS = 1024,
+    GNR_OUTPUT_INSTANCE_IDS = 2048,
+    GNR_OUTPUT_MATERIAL_IDS = 4096,
     GNR_OUTPUT_MAX_ENUM = 0x7fffffff
 } gnr_output;
 
@@ -576,7 +597,7 @@ typedef enum gnr_background {
 // The default is the picture alone, with ray-traced shadows and the sky behind.
 typedef struct gnr_frame_desc {
     uint32_t size;
-    uint32_t outputs; // One or more gnr_output, joined by |. Each one costs a frame's time.
+    uint32_t outputs; // One or more gnr_output, joined by |. They share one frame's rays.
     uint32_t light;   // For GNR_OUTPUT_LIGHT. The default, GNR_NONE, is gnr_stage_info's `first_light`.
     gnr_shadows shadows;
     uint32_t penumbra_rays; // For each surface in the edge of a soft shadow. It defaults to 32.
@@ -585,7 +606,7 @@ typedef struct gnr_frame_desc {
     double ambient;  // Scales the sky's light. It defaults to 1.
     gnr_background background;
     float background_color[3]; // Linear, from 0 to 1. It is shown with no exposure or tone mapping.
-    bool keeps_floats;         // Lets the outputs be read as GNR_FORMAT_FLOAT too.
+    bool keeps_floats;         // Lets the outputs be read as numbers too.
     // Lets raster visibility start from what the last frame saw, which is faster in a sequence. Where two
     // surfaces lie at the very same depth, the picture may then depend on that frame.
     bool reuses_culling;
@@ -606,6 +627,8 @@ typedef struct gnr_frame_desc {
     // Stops from `exposure`, or from the metered one, up to GNR_MAX_BRIGHTEN either way. 1 is twice as
     // bright.
     double brighten;
+    // Lets glass and other translucent surfaces count as the nearest, for all the outputs but the picture.
+    bool counts_glass;
 } gnr_frame_desc;
 
 // Starts a frame of the scene as it is now. A null `camera` is the view that was staged. The call may return
@@ -616,16 +639,41 @@ typedef struct gnr_frame_desc {
 GNR_API bool gnr_draw(gnr_renderer *renderer, const gnr_camera *camera, const gnr_frame_desc *desc,
                       char *error);
 
-// Pixels are RGBA, top row first, with no gap between rows.
+// The top row comes first, and there is no gap between rows.
 typedef enum gnr_format {
-    GNR_FORMAT_SRGB8 = 0, // 4 bytes per pixel, with straight alpha.
-    GNR_FORMAT_FLOAT = 1, // 4 floats per pixel, with premultiplied alpha.
+    GNR_FORMAT_SRGB8 = 0, // RGBA as 4 bytes per pixel, with straight alpha.
+    GNR_FORMAT_FLOAT = 1, // RGBA as 4 floats, with premultiplied alpha. A single number fills R, G and B.
+    // The output's own numbers alone: 4 floats for the picture, 3 for normals and albedo, an int32_t for an
+    // id, and 1 float for the rest.
+    GNR_FORMAT_VALUES = 2,
     GNR_FORMAT_MAX_ENUM = 0x7fffffff
 } gnr_format;
 
 // Waits for the last frame, and copies one of its outputs to `pixels`, which holds `bytes` bytes.
 GNR_API bool gnr_read(gnr_renderer *renderer, gnr_output output, gnr_format format, void *pixels,
                       size_t bytes, char *error);
+
+// Where one output of all the views goes, each view's picture straight after the last.
+typedef struct gnr_target {
+    gnr_output output;
+    gnr_format format;
+    void *pixels;
+    size_t bytes; // That `pixels` holds.
+} gnr_target;
+
+typedef struct gnr_views_desc {
+    uint32_t size;
+    uint32_t camera_count, target_count;
+    const gnr_camera *cameras; // All have the `size` of the first.
+    const gnr_target *targets;
+} gnr_views_desc;
+
+// Draws the scene as it is now from each camera, and gives the bytes that gnr_draw and gnr_read would. It is
+// faster, since the device draws while earlier views are copied. The targets take the place of `frame`'s
+// `outputs` and `keeps_floats`, and its `progress` hears of the share of all the views. A call that fails or
+// is stopped may have written some of them. Afterwards the renderer holds no frame.
+GNR_API bool gnr_draw_views(gnr_renderer *renderer, const gnr_views_desc *desc, const gnr_frame_desc *frame,
+                            char *error);
 
 typedef enum gnr_pass {
     GNR_PASS_UPDATE = 0, // Skinning, uploads, and building or refitting BVHs.
@@ -724,6 +772,7 @@ GNR_DEFAULT(gnr_device_info, gnr_default_device_info)
 GNR_DEFAULT(gnr_device_desc, gnr_default_device)
 GNR_DEFAULT(gnr_renderer_desc, gnr_default_renderer)
 GNR_DEFAULT(gnr_frame_desc, gnr_default_frame)
+GNR_DEFAULT(gnr_views_desc, gnr_default_views)
 GNR_DEFAULT(gnr_stats, gnr_default_stats)
 GNR_DEFAULT(gnr_file_info, gnr_default_file_info)
 

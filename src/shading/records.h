@@ -120,7 +120,8 @@ STRUCT(material_record) {
     u32 alpha_mode;
     vec3 optical_depth; // The volume halves each channel this many times, at its full thickness and a scale
                         // of 1.
-    vec3 unused;
+    u32 id;             // As GNR_OUTPUT_MATERIAL_IDS shows it.
+    u32 unused[2];
     lobe_record lobes;
 };
 ASSERT_SIZE(material_record, 208)
@@ -163,10 +164,10 @@ STRUCT(mesh_instance) {
     POINTER(vertex_records) vertices;
     POINTER(mesh_records) mesh;
     POINTER(material_records) material;
-    vec3 lo; // This and `hi` bound the vertices in object space.
-    u32 unused;
+    vec3 lo;         // This and `hi` bound the vertices in object space.
+    u32 instance_id; // This and `object_id` are as their outputs show them.
     vec3 hi;
-    u32 also_unused;
+    u32 object_id;
 };
 ASSERT_SIZE(mesh_instance, 128)
 CONST_ARRAY(mesh_instances, mesh_instance, 16)
