@@ -1,18 +1,24 @@
 #include "host/choices.h"
 
+#include "host/settings.h"
+
 #include <gnomon/study.h>
 
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
+const choice file_choice = {FILE_WORDS,
+                            {FILE_PNG, FILE_PNG16, FILE_JPG, FILE_JPEG, FILE_WEBP, FILE_EXR, FILE_NPY}};
 const choice ground_choice = {"on|off", {GNR_GROUND_ON, GNR_GROUND_OFF}};
 const choice measure_choice = {
     "sun-hours|sky-view|vsc|irradiation",
     {GNR_MEASURE_SUN_HOURS, GNR_MEASURE_SKY_VIEW, GNR_MEASURE_VSC, GNR_MEASURE_IRRADIATION}};
-const choice output_choice = {"picture|light|lights|cost|normals|depth|sky",
+const choice output_choice = {OUTPUT_WORDS,
                               {GNR_OUTPUT_PICTURE, GNR_OUTPUT_LIGHT, GNR_OUTPUT_LIGHTS, GNR_OUTPUT_COST,
-                               GNR_OUTPUT_NORMALS, GNR_OUTPUT_DEPTH, GNR_OUTPUT_SKY}};
+                               GNR_OUTPUT_NORMALS, GNR_OUTPUT_DEPTH, GNR_OUTPUT_SKY, GNR_OUTPUT_SHADOW,
+                               GNR_OUTPUT_ALBEDO, GNR_OUTPUT_CAMERA_NORMALS, GNR_OUTPUT_OBJECT_IDS,
+                               GNR_OUTPUT_INSTANCE_IDS, GNR_OUTPUT_MATERIAL_IDS}};
 const choice samples_choice = {"1|4|16|64", {1, 4, 16, 64}};
 const choice shadows_choice = {"on|off|cascades", {GNR_SHADOWS_RAYS, GNR_SHADOWS_OFF, GNR_SHADOWS_CASCADES}};
 const choice switch_choice = {"on|off", {true, false}};

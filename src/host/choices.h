@@ -7,18 +7,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define MOST_CHOICES 8
+#define MOST_CHOICES 16
 
 typedef struct choice {
     const char *words;             // With | between them, as help shows them.
     uint32_t values[MOST_CHOICES]; // What each word stands for.
 } choice;
 
+#define OUTPUT_WORDS \
+    "picture|light|lights|cost|normals|depth|sky|shadow|albedo|camera-normals|ids|instance-ids|material-ids"
+#define FILE_WORDS "png|png16|jpg|jpeg|webp|exr|npy"
+
 typedef struct choice_word {
     char text[32];
 } choice_word;
 
-extern const choice ground_choice, measure_choice, output_choice, samples_choice, shadows_choice,
+extern const choice file_choice, ground_choice, measure_choice, output_choice, samples_choice, shadows_choice,
     switch_choice, tonemap_choice, town_scale_choice, tracer_choice, up_choice, visibility_choice;
 
 typedef struct pass_name {

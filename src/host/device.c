@@ -12,7 +12,7 @@ const char *device_vulkan_flag(const shot_settings *settings) {
         return "--visibility raster";
     if (settings->shadows == GNR_SHADOWS_CASCADES)
         return "--shadows cascades";
-    return settings->output == GNR_OUTPUT_COST ? "--show cost" : NULL;
+    return shown_outputs(&settings->shown) & GNR_OUTPUT_COST ? "--show cost" : NULL;
 }
 
 bool device_is_constrained(const shot_settings *settings) {

@@ -55,6 +55,31 @@ typedef struct sized_switch {
     bool is_on;
 } sized_switch;
 
+// The kind of file that `render` writes an output to.
+typedef enum file_kind {
+    FILE_UNSAID, // It follows -o.
+    FILE_PNG,
+    FILE_PNG16,
+    FILE_JPG,
+    FILE_JPEG,
+    FILE_WEBP,
+    FILE_EXR,
+    FILE_NPY,
+} file_kind;
+
+typedef struct shown_output {
+    gnr_output output;
+    file_kind file;
+} shown_output;
+
+#define MOST_SHOWN 32
+
+// It is never empty, and is in the order that was typed. An output may come again, for another kind of file.
+typedef struct shown_list {
+    uint32_t count;
+    shown_output items[MOST_SHOWN];
+} shown_list;
+
 // Angles are in degrees, so that a command line gives them exactly. A number that is not set is NAN. Strings
 // and lists are borrowed.
 typedef struct shot_settings {
@@ -76,8 +101,9 @@ typedef struct shot_settings {
 
     double exposure, brighten, key, ambient;
     gnr_tonemap tonemap;
-    gnr_output output;
+    shown_list shown; // The viewer has only one.
     selector shown_light;
+    bool counts_glass;
     backdrop background;
 
     selector camera;
@@ -110,6 +136,14 @@ typedef struct shot_settings {
 
 static inline selector select_number(uint32_t number) {
     return (selector){.has_number = true, .number = number};
+}
+
+// All the outputs of a list, joined by |.
+static inline uint32_t shown_outputs(const shown_list *list) {
+    uint32_t outputs = 0;
+    for (uint32_t i = 0; i < list->count; i++)
+        outputs |= list->items[i].output;
+    return outputs;
 }
 
 #endif

@@ -352,7 +352,8 @@ gnr_renderer_desc shot_renderer(const shot_settings *settings) {
 
 gnr_frame_desc shot_frame(const shot *s, const shot_settings *settings) {
     gnr_frame_desc frame = gnr_default_frame();
-    frame.outputs = settings->output;
+    frame.outputs = shown_outputs(&settings->shown);
+    frame.counts_glass = settings->counts_glass;
     frame.light = s->shown_light;
     frame.shadows = settings->shadows;
     frame.penumbra_rays = settings->penumbra_rays;

@@ -156,7 +156,7 @@ static void switch_shadows(action_context *c, int step) {
 }
 
 static void show_output(session *s, gnr_output output) {
-    s->settings.output = output;
+    s->settings.shown = (shown_list){1, {{output, FILE_UNSAID}}};
     bool names_light = output == GNR_OUTPUT_LIGHT && s->shot.shown_light != GNR_NONE;
     s->settings.shown_light = names_light ? select_number(s->shot.shown_light) : (selector){0};
     s->is_changed = true;
@@ -164,11 +164,11 @@ static void show_output(session *s, gnr_output output) {
 
 static void next_output(action_context *c, int step) {
     session *s = c->session;
-    show_output(s, (gnr_output)choice_step(&output_choice, s->settings.output, step));
+    show_output(s, (gnr_output)choice_step(&output_choice, session_output(s), step));
     bool skips = !device_serves(s, &s->settings);
     if (skips)
-        show_output(s, (gnr_output)choice_step(&output_choice, s->settings.output, step));
-    session_say(s, "--show %s%s", choice_name(&output_choice, s->settings.output).text,
+        show_output(s, (gnr_output)choice_step(&output_choice, session_output(s), step));
+    session_say(s, "--show %s%s", choice_name(&output_choice, session_output(s)).text,
                 skips ? " (cost needs a Vulkan device)" : "");
 }
 
@@ -179,7 +179,7 @@ static void next_light(action_context *c, int step) {
         session_say(s, "The scene has no light but the sky");
         return;
     }
-    if (s->settings.output == GNR_OUTPUT_LIGHT)
+    if (session_output(s) == GNR_OUTPUT_LIGHT)
         *light = cycled(*light, step, count_contents(s).light_count);
     show_output(s, GNR_OUTPUT_LIGHT);
     session_say_named(s, "Light", *light, light_at(s, *light).name);
@@ -290,7 +290,7 @@ static bool write_picture(action_context *c, const char *path, failure *why) {
     size_t bytes = 4 * (size_t)size[0] * size[1];
     void *pixels = malloc(bytes);
     bool ok = (pixels || FAIL(why, "out of memory")) && draw_in_full(s, why) &&
-              gnr_read(s->renderer, s->settings.output, GNR_FORMAT_SRGB8, pixels, bytes, why->message);
+              gnr_read(s->renderer, session_output(s), GNR_FORMAT_SRGB8, pixels, bytes, why->message);
     c->hooks.hold_interrupts();
     ok = ok && gnr_write_image(path, size[0], size[1], GNR_FORMAT_SRGB8, pixels, why->message);
     c->hooks.release_interrupts();

@@ -39,7 +39,7 @@ static void write_figures(const session *s, const frame_figures *figures, char *
     append(text, "Sky quality\t%u\n", stats->sky_rays > 0 ? figures->sky_quality : 0);
     append_choice(text, "Tracer", &tracer_choice, session_method(s).tracer);
     append_choice(text, "Visibility", &visibility_choice, session_method(s).visibility);
-    append_choice(text, "Output", &output_choice, s->settings.output);
+    append_choice(text, "Output", &output_choice, session_output(s));
 }
 
 static void write_clock(const shot_settings *settings, char *text) {

@@ -89,4 +89,8 @@ bool session_draw_picture(session *s, const uint32_t size[2], picture_grade grad
 
 uint32_t session_sky_rays(const session *s, picture_grade grade);
 
+static inline gnr_output session_output(const session *s) {
+    return s->settings.shown.items[0].output;
+}
+
 #endif

@@ -170,7 +170,7 @@ static scene_image draw_file(const char *name, const char *flags, bool is_moved)
     gnr_renderer *r = gnr_create_renderer(device, s.scene, &desc, why.message);
     if (!r || !shot_pose(&s, &settings, is_timed ? settings.time : 0, &camera, &why) ||
         !gnr_draw(r, &camera, &frame, why.message) ||
-        !gnr_read(r, settings.output, GNR_FORMAT_SRGB8, picture.pixels, 4 * AREA, why.message))
+        !gnr_read(r, settings.shown.items[0].output, GNR_FORMAT_SRGB8, picture.pixels, 4 * AREA, why.message))
         fail_msg("%s", why.message);
     gnr_destroy_renderer(r);
     gnr_destroy_scene(s.scene);

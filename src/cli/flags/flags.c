@@ -80,6 +80,11 @@ const command_text command_texts[COMMAND_COUNT] = {
 #define SKY_RAYS_HELP \
     "The quality of the sky's shadows, in rays for each surface; with 0 nothing blocks the sky"
 
+#define OUTPUTS_HELP                                                                                         \
+    "picture, depth, normals, camera-normals, albedo, ids (of objects), instance-ids, material-ids, shadow " \
+    "(cast shadows alone), light (one light's visibility), sky (its open share), lights (their number) or "  \
+    "cost (of the rays)"
+
 #define QUOTED(text) #text
 #define TEXT_OF(macro) QUOTED(macro)
 
@@ -115,13 +120,20 @@ const flag flags[] = {
     {"background", "transparent|COLOUR", "white",
      "Behind a figure and its legend: white, black or a colour such as f4f1ea",
      INTO(STUDY, FLAG_BACKDROP, shot.background)},
-    {"show", NULL, "picture",
-     "In place of the picture: one light's visibility, the lights a pixel, the cost of its rays, normals, "
-     "depth, or the share of the sky that is open",
-     INTO(DRAWING, FLAG_CHOICE, shot.output), .choice = &output_choice},
+    {"show", "OUTPUT[.FORMAT],...", "picture",
+     "What to write, each to its own file: " OUTPUTS_HELP
+     ". A FORMAT replaces that of -o: png, jpg or webp to "
+     "look at, exr or npy for the numbers, or png16 for those of depth and ids",
+     INTO(RENDER, FLAG_SHOWN, shot.shown), .choice = &output_choice},
+    {"show", "OUTPUT", "picture", "What to show: " OUTPUTS_HELP, INTO(VIEW, FLAG_SHOWN, shot.shown),
+     .choice = &output_choice},
+    {"show", "OUTPUT,...", "picture", "What each frame draws: " OUTPUTS_HELP,
+     INTO(BENCH, FLAG_SHOWN, shot.shown), .choice = &output_choice},
     {"show-light", "LIGHT", NULL,
      "The light of --show light, by number or name (default: the first that shines)",
      INTO(DRAWING, FLAG_SELECTOR, shot.shown_light)},
+    {"count-glass", NULL, NULL, "Let depth, ids and the other outputs stop at glass, and not look through it",
+     INTO(DRAWING, FLAG_SWITCH, shot.counts_glass)},
 #undef HEADING
 #define HEADING "Camera"
     {"camera", "N|NAME|auto", NULL,
@@ -334,7 +346,7 @@ bool flag_applies(const flag *f, command c) {
 }
 
 const char *flag_value_text(const flag *f) {
-    return f->choice ? f->choice->words : f->value;
+    return f->choice && !f->value ? f->choice->words : f->value;
 }
 
 int flag_number_count(const flag *f) {

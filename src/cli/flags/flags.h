@@ -32,11 +32,12 @@ typedef enum flag_kind {
     FLAG_SHARE,    // double, within the limits, which may be typed as a percentage
     FLAG_SIZED,    // sized_switch, whose number is within the limits
     FLAG_VIEWS,    // view_list, one or more views each time the flag is given
+    FLAG_SHOWN,    // shown_list, one or more outputs each time the flag is given
 } flag_kind;
 
 typedef struct flag {
     const char *name;
-    const char *value;  // How help shows the value. A switch and a choice have none.
+    const char *value;  // How help shows the value. A switch has none, and a choice needs none.
     const char *preset; // The default as it would be typed, or null.
     const char *help;
     const char *heading; // Of the group that the flag is in.
@@ -44,7 +45,7 @@ typedef struct flag {
     flag_kind kind;
     size_t offset; // Of its field in `options`.
     double least, most;
-    const choice *choice; // The words of a FLAG_CHOICE, a FLAG_CHOICES or a FLAG_AXIS.
+    const choice *choice; // The words of a FLAG_CHOICE, a FLAG_CHOICES, a FLAG_AXIS or a FLAG_SHOWN.
     char letter;          // Its short form, or 0.
 } flag;
 

@@ -13,7 +13,7 @@ static const char axis_note[] =
     "In bench, a flag marked * takes a list such as on,off, and every combination is timed.";
 
 typedef struct flag_text {
-    char usage[64], help[256];
+    char usage[64], help[512];
 } flag_text;
 
 static flag_text describe(const flag *f, bool mark_axes) {
@@ -145,8 +145,13 @@ static void print_value_completion(FILE *stream, const flag *f) {
     fprintf(stream, "    --%s", f->name);
     if (f->letter)
         fprintf(stream, "|-%c", f->letter);
-    if (f->choice)
-        fprintf(stream, ") words='%s' ;;\n", flag_value_text(f));
+    if (f->kind == FLAG_SHOWN)
+        fputs(")\n        words='" OUTPUT_WORDS "'\n"
+              "        [[ ${word##*,} == *.* ]] && words='" FILE_WORDS "'\n"
+              "        typed=${word%\"${word##*[,.]}\"} ;;\n",
+              stream);
+    else if (f->choice)
+        fprintf(stream, ") words='%s' ;;\n", f->choice->words);
     else if (f->kind == FLAG_BACKDROP)
         fputs(") words='sky|transparent|white|black' ;;\n", stream);
     else if (f->kind == FLAG_VIEWS)
@@ -185,6 +190,7 @@ void help_print_completion(FILE *stream) {
     fputs("# Completion of gnomon's commands and flags for bash.\n"
           "_gnomon() {\n"
           "    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} words='' paths=()\n"
+          "    local typed=''\n"
           "    [[ $word == = ]] && word=''\n"
           "    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}\n"
           "    case $before in\n",
@@ -198,7 +204,7 @@ void help_print_completion(FILE *stream) {
     fputs("        esac ;;\n"
           "    esac\n"
           "    mapfile -t COMPREPLY < <(\n"
-          "        compgen -W \"${words//|/ }\" -- \"$word\"\n"
+          "        compgen -P \"$typed\" -W \"${words//|/ }\" -- \"${word#\"$typed\"}\"\n"
           "        ((${#paths[@]})) && compgen \"${paths[@]}\" -- \"$word\"\n"
           "    )\n"
           "}\n"

@@ -171,17 +171,27 @@ static bool check_times(const options *o, failure *why) {
     return true;
 }
 
+static bool check_shown(const options *o, failure *why) {
+    const shown_list *list = &o->shot.shown;
+    if (list->count > 1 && o->command == COMMAND_VIEW)
+        return FAIL(why, "'view' shows one output, not %u", list->count);
+    for (uint32_t i = 0; i < list->count && o->command != COMMAND_RENDER; i++)
+        if (list->items[i].file != FILE_UNSAID)
+            return FAIL(why, "only 'render' takes a format in --show, such as .%s",
+                        choice_name(&file_choice, list->items[i].file).text);
+    return !o->shot.shown_light.word || (shown_outputs(list) & GNR_OUTPUT_LIGHT) ||
+           FAIL(why, "--show-light goes with --show light");
+}
+
 static bool check_agreement(const options *o, failure *why) {
     const shot_settings *s = &o->shot;
-    if (!check_camera(o, why) || !check_times(o, why))
+    if (!check_camera(o, why) || !check_times(o, why) || !check_shown(o, why))
         return false;
     if (o->turns_model && !o->turntable)
         return FAIL(why, "--turn-model goes with --turntable");
     if (names_ask_all_variants(s) && o->command != COMMAND_RENDER)
         return FAIL(why, "'%s' takes one variant; only 'render' takes --variant all",
                     command_texts[o->command].name);
-    if (s->shown_light.word && s->output != GNR_OUTPUT_LIGHT)
-        return FAIL(why, "--show-light goes with --show light");
     if (o->turntable && o->frames.first + o->frames.count > o->turntable)
         return FAIL(why, "--frames runs past the turntable's last frame, %u", o->turntable - 1);
     return check_one_device(o, why);

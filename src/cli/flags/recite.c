@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LONGEST_VALUE 160
+#define LONGEST_VALUE 1024
 
 // With the fewest digits that read back as the same numbers.
 static void write_numbers(char *text, const double *numbers, int count) {
@@ -42,6 +42,14 @@ static void write_lamp(char *text, const lamp *l) {
     if ((l->color[0] & l->color[1] & l->color[2]) != 255)
         snprintf(text + strlen(text), LONGEST_VALUE - strlen(text), ",#%02x%02x%02x", l->color[0],
                  l->color[1], l->color[2]);
+}
+
+// A flag that is repeated could not say "picture", which is left out as the default.
+static void write_shown(char *text, const shown_list *list) {
+    for (const shown_output *item = list->items; item < list->items + list->count; item++)
+        snprintf(text + strlen(text), LONGEST_VALUE - strlen(text), "%s%s%s%s", *text ? "," : "",
+                 choice_name(&output_choice, item->output).text, item->file == FILE_UNSAID ? "" : ".",
+                 choice_name(&file_choice, item->file).text);
 }
 
 static const char *write_selector(char *text, const selector *which) {
@@ -101,6 +109,9 @@ static const char *value_of(const flag *f, const options *o, uint32_t index, cha
         break;
     case FLAG_BACKDROP:
         write_backdrop(text, field);
+        break;
+    case FLAG_SHOWN:
+        write_shown(text, field);
         break;
     case FLAG_LAMP:
         write_lamp(text, &((const lamp_list *)field)->lamps[index]);

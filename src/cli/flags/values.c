@@ -254,6 +254,42 @@ static bool parse_choice(const choice *c, const char *text, void *field, failure
     return ok;
 }
 
+// It is an output's word, which may have a dot and a kind of file after it.
+static bool parse_shown_output(const char *text, size_t length, shown_output *item, failure *why) {
+    size_t word = strcspn(text, ".,");
+    int output = choice_find(&output_choice, text, word);
+    if (output < 0)
+        return FAIL(why, "one of " OUTPUT_WORDS ", or several with commas between");
+    *item = (shown_output){(gnr_output)output_choice.values[output], FILE_UNSAID};
+    if (word == length)
+        return true;
+    int file = choice_find(&file_choice, text + word + 1, length - word - 1);
+    if (file < 0)
+        return FAIL(why, "one of " FILE_WORDS " after an output's dot");
+    item->file = (file_kind)file_choice.values[file];
+    return true;
+}
+
+static bool add_shown(const char *text, shown_list *list, failure *why) {
+    for (size_t length;; text += length + 1) {
+        text += strspn(text, " ");
+        length = strcspn(text, ",");
+        shown_output item;
+        if (!parse_shown_output(text, length, &item, why))
+            return false;
+        uint32_t at = 0;
+        while (at < list->count &&
+               (list->items[at].output != item.output || list->items[at].file != item.file))
+            at++;
+        if (at == MOST_SHOWN)
+            return FAIL(why, "at most %d outputs", MOST_SHOWN);
+        list->items[at] = item;
+        list->count += at == list->count;
+        if (text[length] == '\0')
+            return true;
+    }
+}
+
 static bool parse_backdrop(const char *text, backdrop *field, failure *why) {
     bool is_sky = strcasecmp(text, "sky") == 0, is_transparent = strcasecmp(text, "transparent") == 0;
     *field = (backdrop){.kind = is_sky           ? GNR_BACKGROUND_SKY
@@ -280,6 +316,8 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
         return *text ? word_list_add(field, text, why) : FAIL(why, "%s", f->value);
     case FLAG_CHOICES:
         return add_choices(f->choice, text, field, why);
+    case FLAG_SHOWN:
+        return add_shown(text, field, why);
     case FLAG_SPAN:
         return parse_span(f, text, field, why);
     case FLAG_PART:
@@ -321,6 +359,10 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
 }
 
 bool value_parse(const flag *f, const char *text, options *o, failure *why) {
-    return parse_field(f, text, (char *)o + f->offset, o->command == COMMAND_BENCH, why) ||
+    void *field = (char *)o + f->offset;
+    // The first list that is typed replaces the default.
+    if (f->kind == FLAG_SHOWN && !options_have_flag(o, f->name))
+        *(shown_list *)field = (shown_list){0};
+    return parse_field(f, text, field, o->command == COMMAND_BENCH, why) ||
            FAIL(why, "--%s takes %s, not '%s'", f->name, why->message, text);
 }

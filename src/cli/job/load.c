@@ -84,7 +84,8 @@ static bool draw_frame(load *l, uint32_t number, void *pixels, failure *why) {
     return shot_pose(s, &l->settings, time, &camera, why) &&
            (!o->turntable || o->turns_model || gnr_orbit_camera(s->scene, turn, &camera, why->message)) &&
            gnr_draw(l->renderer, &camera, &frame, why->message) &&
-           gnr_read(l->renderer, l->settings.output, l->batch.format, pixels, l->batch.bytes, why->message);
+           gnr_read(l->renderer, l->settings.shown.items[0].output, l->batch.format, pixels, l->batch.bytes,
+                    why->message);
 }
 
 static void note_written(void *user, uint32_t take, uint32_t frame) {
