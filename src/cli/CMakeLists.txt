@@ -1,18 +1,22 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
+# The Python package parses its keywords with this part, which prints nothing and leaves the process alone.
+add_library(gnomon_flags STATIC flags/colors.c flags/flags.c flags/options.c flags/sequence.c flags/values.c)
+target_link_libraries(gnomon_flags PUBLIC gnomon_host)
+
 add_library(gnomon_cli STATIC
     commands/bench.c commands/devices.c commands/info.c commands/render.c commands/study.c commands/sun.c
     commands/view.c
     files/batch.c files/film.c files/folders.c files/inputs.c files/labels.c files/mp4.c files/naming.c
     files/pattern.c files/stamps.c files/takes.c
-    flags/colors.c flags/flags.c flags/help.c flags/options.c flags/recite.c flags/values.c
+    flags/help.c flags/recite.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
     reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c
     study/columns.c study/doubts.c study/figures.c study/idle_flags.c study/job.c study/outputs.c
     study/part_files.c study/period.c study/report_json.c study/report_text.c study/run.c
     study/site.c study/summary.c study/table.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gnomon_cli PUBLIC gnomon_host gnomon_atomic_file PkgConfig::JANSSON
+target_link_libraries(gnomon_cli PUBLIC gnomon_flags gnomon_atomic_file PkgConfig::JANSSON
     PRIVATE gnomon_digits gnomon_viewer_launch)
 
 enable_language(CXX)

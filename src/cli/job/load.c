@@ -1,10 +1,10 @@
 #include "cli/job/load.h"
 
 #include "base/integers.h"
-#include "base/linear.h"
 #include "cli/files/batch.h"
 #include "cli/files/film.h"
 #include "cli/files/folders.h"
+#include "cli/flags/sequence.h"
 #include "cli/reports/progress.h"
 #include "host/device.h"
 #include "host/shot.h"
@@ -27,16 +27,6 @@ typedef struct load {
     batch batch;
     progress bar;
 } load;
-
-// A turntable or a run of times holds the pose, unless an animation is named.
-static bool time_runs(const options *o) {
-    return o->turntable || options_ask_for_times(o) ? o->shot.animation.word != NULL : o->frames.count > 0;
-}
-
-static shot_motion motion_of(const options *o) {
-    return (shot_motion){.is_animated = time_runs(o) || !isnan(o->shot.time),
-                         .is_turntable = o->turntable > 0};
-}
 
 static bool is_done(const options *o, const char *path) {
     return o->skip_existing && access(path, F_OK) == 0;
@@ -66,24 +56,15 @@ static bool show_progress(void *user, double share) {
     return true;
 }
 
-// A frame reuses no culling, since its bytes must not depend on which process draws it.
 static bool draw_frame(load *l, uint32_t number, void *pixels, failure *why) {
-    const options *o = l->job->options;
-    shot *s = &l->shot;
-    double start = isnan(l->settings.time) ? 0 : l->settings.time;
-    double time = start + (time_runs(o) ? number * o->fps.seconds / o->fps.frames : 0);
-    if (options_ask_for_times(o))
-        l->settings.when = o->shot.times.moments[number];
-    gnr_frame_desc frame = shot_frame(s, &l->settings);
+    gnr_camera camera;
+    gnr_frame_desc frame;
+    if (!sequence_pose(l->job->options, &l->shot, &l->settings, number, &camera, &frame, why))
+        return false;
     frame.keeps_floats = l->batch.format == GNR_FORMAT_FLOAT;
     frame.progress = l->job->has_terminal ? show_progress : NULL;
     frame.user = l;
-    double turn = o->turntable ? 2 * PI * number / o->turntable : 0;
-    frame.turn_model = o->turns_model ? turn : 0;
-    gnr_camera camera;
-    return shot_pose(s, &l->settings, time, &camera, why) &&
-           (!o->turntable || o->turns_model || gnr_orbit_camera(s->scene, turn, &camera, why->message)) &&
-           gnr_draw(l->renderer, &camera, &frame, why->message) &&
+    return gnr_draw(l->renderer, &camera, &frame, why->message) &&
            gnr_read(l->renderer, l->settings.shown.items[0].output, l->batch.format, pixels, l->batch.bytes,
                     why->message);
 }
@@ -124,7 +105,8 @@ static bool upload(load *l, failure *why) {
     uint32_t writing =
         device_pool_lends_threads(&j->devices) ? j->devices.plan.device_threads : l->threads.writing;
     if (!batch_create(&l->batch, o->shot.size[0], o->shot.size[1], j->names.format, pictures, writing, why) ||
-        !shot_load_telling((shot_listener){hear, l}, &l->shot, l->scene, &settings, motion_of(o), why) ||
+        !shot_load_telling((shot_listener){hear, l}, &l->shot, l->scene, &settings, sequence_motion(o),
+                           why) ||
         !require_device(l, why))
         return false;
     l->batch.note_written = note_written;
