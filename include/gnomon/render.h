@@ -147,7 +147,8 @@ typedef struct gnr_scene_info {
     uint64_t triangle_count;                             // Of all the instances.
     uint64_t stored_triangle_count, stored_vertex_count; // Of all the meshes, each counted once.
     const char *generator;                               // The program that wrote the file, or null.
-    double path_seconds; // The length of a reference scene's own motion, or NAN.
+    double path_seconds;   // The length of a reference scene's own motion, or NAN.
+    uint32_t object_count; // See gnr_instance_desc.object.
 } gnr_scene_info;
 
 GNR_API bool gnr_get_scene_info(const gnr_scene *scene, gnr_scene_info *info, char *error);
@@ -217,6 +218,10 @@ typedef struct gnr_material_desc {
 
 GNR_API bool gnr_add_material(gnr_scene *scene, const gnr_material_desc *desc, uint32_t *index, char *error);
 
+// Gives the name that a material has in its file, or null. One that the file leaves unnamed is
+// "materials[N]".
+GNR_API bool gnr_get_material_name(const gnr_scene *scene, uint32_t index, const char **name, char *error);
+
 // A mesh with a material and a transform.
 typedef struct gnr_instance_desc {
     uint32_t size;
@@ -224,9 +229,10 @@ typedef struct gnr_instance_desc {
     uint32_t material; // GNR_NONE is the default material.
     bool casts_shadow;
     double world_from_object[3][4];
-    const char *name; // Of its glTF node. It is reported, and never read.
+    const char *name; // Of its glTF node, or else of its mesh. Only gnr_add_instance reads it.
     // The instances that share this number are one thing in GNR_OUTPUT_OBJECT_IDS, as the primitives of a
-    // glTF node are. It is below GNR_MAX_OBJECTS. The default, GNR_NONE, gives a new instance a new number.
+    // glTF node are. It is below GNR_MAX_OBJECTS. The default, GNR_NONE, gives a new instance a new number,
+    // and leaves any other the one that it has.
     uint32_t object;
 } gnr_instance_desc;
 

@@ -17,7 +17,8 @@ bool gnr_get_scene_info(const gnr_scene *s, gnr_scene_info *info, char *error) {
                           .animation_count = data->animation_count,
                           .extension_count = s->report.extension_count,
                           .generator = s->report.generator,
-                          .path_seconds = data->drive ? data->drive_duration : NAN};
+                          .path_seconds = data->drive ? data->drive_duration : NAN,
+                          .object_count = data->object_count};
     for (uint32_t i = 0; i < data->instance_count; i++)
         own.triangle_count += data->meshes[data->instances[i].mesh].triangle_count;
     for (uint32_t i = 0; i < own.mesh_count; i++) {
@@ -42,6 +43,16 @@ bool gnr_measure_bounds(gnr_scene *s, double low[3], double high[3], char *error
         dvec3_store(high, dvec3_sub(box.hi, s->data.origin));
     }
     return ok;
+}
+
+bool gnr_get_material_name(const gnr_scene *s, uint32_t index, const char **name, char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(name, "name is null");
+    if (!check_scene(s, why) || !check_index("index", index, "material", s->data.material_count, why))
+        return false;
+    const scene_material *m = &s->data.materials[index];
+    *name = m->name ? s->data.names[m->name - 1] : m->catches_shadows ? GROUND_NAME : NULL;
+    return true;
 }
 
 bool gnr_get_animation(const gnr_scene *s, uint32_t index, gnr_animation_info *info, char *error) {

@@ -1,5 +1,6 @@
 // Adds, reports and changes whole instances, with all the parts that staging has cut them into.
 #include "api/objects.h"
+#include "base/integers.h"
 #include "stage/edits/submesh.h"
 
 static const double *entries_of(const gnr_instance_desc *d) {
@@ -11,6 +12,8 @@ static bool check_instance(const gnr_scene *s, const gnr_instance_desc *d, failu
     if (!check_index("gnr_instance_desc.mesh", d->mesh, "mesh", scene_count_meshes(s), why) ||
         !check_coordinates("gnr_instance_desc.world_from_object", entries_of(d), 12, why))
         return false;
+    EXPECT(d->object == GNR_NONE || d->object < GNR_MAX_OBJECTS,
+           "gnr_instance_desc.object is %u, but must be below %d", d->object, GNR_MAX_OBJECTS);
     if (d->material == GNR_NONE)
         return true;
     if (!check_index("gnr_instance_desc.material", d->material, "material", data->material_count, why))
@@ -35,8 +38,11 @@ static bool resolve_material(gnr_scene *s, gnr_instance_desc *d, failure *why) {
 static bool add_parts(gnr_scene *s, const gnr_instance_desc *d, uint32_t node, failure *why) {
     scene *data = &s->data;
     uint32_t mesh = scene_find_mesh(s, d->mesh), first_part = data->instance_count;
+    uint32_t object_count = data->object_count;
     scene_instance *instance = scene_add_instance(data, mesh, d->material, node);
     EXPECT(instance, "out of memory");
+    uint32_t object = instance->object = d->object == GNR_NONE ? object_count : d->object;
+    instance->number = s->whole_count;
     instance->casts_shadow = d->casts_shadow;
     instance->is_shadow_stated = true;
     uint32_t split_part = data->meshes[mesh].split_part;
@@ -44,6 +50,7 @@ static bool add_parts(gnr_scene *s, const gnr_instance_desc *d, uint32_t node, f
         data->instance_count--;
         return FAIL(why, "out of memory");
     }
+    data->object_count = max_u32(object_count, object + 1);
     s->wholes[s->whole_count++] = (whole_instance){first_part, d->mesh};
     return true;
 }
@@ -57,7 +64,7 @@ bool gnr_add_instance(gnr_scene *s, const gnr_instance_desc *desc, uint32_t *ind
         !scene_reserve_wholes(s, 1, why) || !resolve_material(s, &d, why))
         return false;
     scene_revise(s);
-    if (!own_node_add(s, NULL, false, &node, why) || !add_parts(s, &d, node, why))
+    if (!own_node_add(s, d.name, false, &node, why) || !add_parts(s, &d, node, why))
         return false;
     own_node_place(s, node, d.world_from_object);
     if (index)
@@ -65,13 +72,24 @@ bool gnr_add_instance(gnr_scene *s, const gnr_instance_desc *desc, uint32_t *ind
     return true;
 }
 
+// A copy of EXT_mesh_gpu_instancing goes by the name of the node that lists it.
+static const char *name_of(const gnr_scene *s, const scene_instance *instance) {
+    const scene_node *node = &s->data.nodes[instance->node];
+    while (!node->name && node->shares_weights)
+        node = &s->data.nodes[node->parent];
+    if (s->state == SCENE_STAGED && instance->number == s->staged.ground)
+        return GROUND_NAME;
+    return node->name || !instance->mesh_name ? node->name : s->data.names[instance->mesh_name - 1];
+}
+
 static gnr_instance_desc report_instance(const gnr_scene *s, uint32_t index) {
     const scene_instance *instance = &s->data.instances[s->wholes[index].first_part];
     const scene_node *node = &s->data.nodes[instance->node];
     gnr_instance_desc d = {.mesh = s->wholes[index].mesh,
-                           .material = instance->material,
+                           .material = s->data.materials[instance->material].number,
                            .casts_shadow = instance->casts_shadow,
-                           .name = node->name};
+                           .name = name_of(s, instance),
+                           .object = instance->object};
     affine placement = scene_unshifted(s, node->world_from_node);
     memcpy(d.world_from_object, placement.m, sizeof d.world_from_object);
     return d;
@@ -91,7 +109,7 @@ static bool move_instance(gnr_scene *s, const gnr_instance_desc *d, uint32_t *no
         scene_revise(s);
         if (*node >= s->loaded_node_count)
             s->data.nodes[*node].moving = true;
-        else if (!own_node_add(s, s->data.nodes[*node].name, s->state == SCENE_STAGED, node, why))
+        else if (!own_node_add(s, d->name, s->state == SCENE_STAGED, node, why))
             return false;
     }
     own_node_place(s, *node, d->world_from_object);
@@ -117,16 +135,20 @@ bool gnr_set_instance(gnr_scene *s, uint32_t index, const gnr_instance_desc *des
     EXPECT(!is_moved || (first->skin == SCENE_NONE && s->data.nodes[node].weight_count == 0),
            "gnr_instance_desc.world_from_object cannot change, since instance %u is skinned or morphed",
            index);
+    d.name = now.name;
+    d.object = d.object == GNR_NONE ? now.object : d.object;
     if (!check_instance(s, &d, why) || !resolve_material(s, &d, why) ||
         (is_moved && !move_instance(s, &d, &node, why)))
         return false;
 
     bool is_switched = d.casts_shadow != now.casts_shadow;
-    if (is_switched || d.material != now.material)
+    if (is_switched || d.material != now.material || d.object != now.object)
         scene_revise(s);
+    s->data.object_count = max_u32(s->data.object_count, d.object + 1);
     for (scene_instance *part = first; part; part = next_part(s, part)) {
         part->node = node;
-        part->material = d.material;
+        part->material = d.material == now.material ? part->material : d.material;
+        part->object = d.object;
         part->is_shadow_stated |= is_switched;
         part->is_mark &= !is_switched;
         part->casts_shadow = is_switched ? d.casts_shadow : part->casts_shadow;

@@ -18,11 +18,28 @@ gnr_scene *gnr_create_scene(char *error) {
     return s;
 }
 
+// Whatever made the scene may have left gaps among the numbers.
+static bool close_up_objects(scene *data, failure *why) {
+    uint32_t *ids = calloc((size_t)data->object_count + 1, sizeof *ids);
+    EXPECT(ids, "out of memory");
+    data->object_count = 0;
+    for (uint32_t i = 0; i < data->instance_count; i++) {
+        uint32_t *id = &ids[data->instances[i].object];
+        if (*id == 0)
+            *id = ++data->object_count;
+        data->instances[i].object = *id - 1;
+    }
+    free(ids);
+    return true;
+}
+
 bool scene_adopt_data(gnr_scene *s, failure *why) {
-    if (!scene_reserve_wholes(s, s->data.instance_count, why))
+    if (!scene_reserve_wholes(s, s->data.instance_count, why) || !close_up_objects(&s->data, why))
         return false;
-    for (uint32_t i = 0; i < s->data.instance_count; i++)
+    for (uint32_t i = 0; i < s->data.instance_count; i++) {
+        s->data.instances[i].number = i;
         s->wholes[s->whole_count++] = (whole_instance){i, s->data.instances[i].mesh};
+    }
     s->loaded_node_count = s->data.node_count;
     s->was_unlit = lights_first_shining(&s->data) == SCENE_NONE;
     return true;

@@ -16,6 +16,8 @@ _Static_assert(GNR_NONE == SCENE_NONE, "indices pass through as they are");
 
 _Static_assert(GNR_OUTPUT_SKY == 1 << (OUTPUT_COUNT - 1), "every output is counted");
 
+#define GROUND_NAME "ground" // Of the instance and the material that staging adds.
+
 // Staging may cut an instance and its mesh into parts, which are more instances and meshes of the scene's
 // data. The host sees only whole objects, so its numbers are not the data's.
 typedef struct whole_instance {

@@ -122,14 +122,19 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
             return false;
     }
     s->first_cut_mesh = s->data.mesh_count;
+    uint32_t object_count = s->data.object_count;
     s->state = scene_stage(&s->data, &options, &s->view, why) ? SCENE_STAGED : SCENE_SPOILT;
     sky_map_release(own_sky);
     if (s->state == SCENE_SPOILT)
         return false;
     s->cut_mesh_count = s->data.mesh_count - s->first_cut_mesh - s->view.has_ground;
     uint32_t ground = s->view.has_ground ? s->whole_count++ : GNR_NONE;
-    if (s->view.has_ground)
+    s->data.object_count = object_count + s->view.has_ground;
+    if (s->view.has_ground) {
         s->wholes[ground] = (whole_instance){s->data.instance_count - 1, s->first_cut_mesh};
+        s->data.instances[s->data.instance_count - 1].number = ground;
+        s->data.instances[s->data.instance_count - 1].object = object_count;
+    }
     s->staged = (struct staged_choices){
         .ground = ground, .animation = d.animation, .turn = options.turn, .vertical_fov = d.vertical_fov};
     keep_look(s);

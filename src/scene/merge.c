@@ -58,6 +58,8 @@ static void renumber(scene *other, const scene *s) {
         for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++)
             shift_index(&other->materials[i].textures[slot].image, s->image_count);
         shift_number(&other->materials[i].properties, s->property_count);
+        shift_index(&other->materials[i].number, s->material_count);
+        shift_number(&other->materials[i].name, s->name_count);
     }
     for (uint32_t i = 0; i < other->node_count; i++) {
         shift_index(&other->nodes[i].parent, s->node_count);
@@ -72,6 +74,8 @@ static void renumber(scene *other, const scene *s) {
         shift_index(&instance->material, s->material_count);
         shift_index(&instance->node, s->node_count);
         shift_index(&instance->skin, s->skin_count);
+        shift_index(&instance->number, s->instance_count);
+        shift_index(&instance->object, s->object_count);
         shift_number(&instance->mesh_name, s->name_count);
         shift_number(&instance->material_name, s->name_count);
     }
@@ -91,6 +95,7 @@ bool scene_merge(scene *s, scene *other) {
         if (!make_room(&kinds[i]))
             return false;
     renumber(other, s);
+    s->object_count += other->object_count;
     for (size_t i = 0; i < kind_count; i++)
         move_elements(&kinds[i]);
     scene_place(s);

@@ -109,7 +109,8 @@ scene_material *scene_add_material(scene *s) {
                                .iridescence_thickness_min = 100,
                                .iridescence_thickness_max = 400,
                                .diffuse_transmission_color = {1, 1, 1},
-                               .alpha_cutoff = 0.5f};
+                               .alpha_cutoff = 0.5f,
+                               .number = s->material_count};
     for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++)
         material.textures[slot] =
             (scene_texture){.image = SCENE_NONE, .uv_transform = {{1, 0, 0}, {0, 1, 0}}};
@@ -126,8 +127,14 @@ scene_node *scene_add_node(scene *s, uint32_t parent, affine parent_from_node) {
 }
 
 scene_instance *scene_add_instance(scene *s, uint32_t mesh, uint32_t material, uint32_t node) {
-    scene_instance instance = {
-        .mesh = mesh, .material = material, .node = node, .skin = SCENE_NONE, .casts_shadow = true};
+    const scene_instance *last = s->instance_count ? &s->instances[s->instance_count - 1] : NULL;
+    scene_instance instance = {.mesh = mesh,
+                               .material = material,
+                               .node = node,
+                               .skin = SCENE_NONE,
+                               .casts_shadow = true,
+                               .number = s->instance_count,
+                               .object = last && last->node == node ? last->object : s->object_count++};
     return append(&s->instances, &s->instance_count, &instance, sizeof instance);
 }
 

@@ -129,6 +129,8 @@ typedef struct scene_material {
     bool specular_glossiness;
     scene_texture textures[SCENE_SLOT_COUNT];
     uint32_t properties; // The first of those that animations change, or 0. See scene/property.h.
+    uint32_t number;     // The host's number for it: its own index, or that of the one it was copied from.
+    uint32_t name;       // An index in `scene.names` plus one, or 0.
 } scene_material;
 
 // A node is one transform in the scene's hierarchy. A parent always comes before its children.
@@ -170,6 +172,9 @@ typedef struct scene_instance {
     bool is_backdrop;        // It is drawn, but the stage leaves it out of the model's bounds.
     bool is_framed_whole;    // Its transparent regions count in those bounds too.
     bool is_points_or_lines; // Its triangles are only the body that the reader has given them.
+    bool is_removed;         // It is hidden for good, and another instance may take its place.
+    // The host's numbers for it and for its object. Its parts have the same.
+    uint32_t number, object;
     // The names that its file gives its mesh and its material, as an index in `scene.names` plus one, or 0.
     uint32_t mesh_name, material_name;
     uint32_t next_part; // The next of the instances that the stage cut from this one, or 0.
@@ -198,6 +203,7 @@ typedef struct scene_light {
     bool is_added;       // The host added it, so it is no part of the model.
     uint32_t spare_node; // The stage carries it around the model on this node. It is 0 until then.
     bool is_hidden;      // The pose hides its node, so it gives no light.
+    bool is_removed;     // It is dark and reaches nothing, and another light may take its place.
     uint32_t properties; // As a material's.
 } scene_light;
 
@@ -291,6 +297,10 @@ typedef struct scene {
     uint32_t name_count;
     char **names;
 
+    uint32_t object_count; // Every instance's `object` is below it.
+    // The host keeps changing instances that stood still, so a renderer should not join them to each other.
+    bool is_restless;
+
     dvec3 origin; // It is added to the translation of every root node.
 
     // scene_place lists the nodes that scene_pose must visit, and links them by `next_posed`.
@@ -326,7 +336,8 @@ void scene_drop_animations(scene *s);
 void scene_free_mesh(scene_mesh *mesh);
 
 // Each of these appends one element with glTF's defaults and returns it, or returns null when memory runs
-// out. The pointer is valid until the next element of its kind is added.
+// out. The pointer is valid until the next element of its kind is added. An instance is a new object, unless
+// the one before it has the same node.
 scene_mesh *scene_add_mesh(scene *s);
 scene_image *scene_add_image(scene *s);
 scene_material *scene_add_material(scene *s);
@@ -347,7 +358,7 @@ static inline double scene_light_intensity(const scene_light *light) {
 }
 
 static inline bool scene_hides_instance(const scene *s, const scene_instance *instance) {
-    return s->nodes[instance->node].is_hidden;
+    return instance->is_removed || s->nodes[instance->node].is_hidden;
 }
 
 // Gives a node `count` morph weights, which are zero at rest. Returns false when memory runs out.

@@ -1,5 +1,6 @@
 #include "gltf/parts/read_materials.h"
 
+#include "gltf/names.h"
 #include "gltf/parts/read_pointers.h"
 #include "gltf/parts/read_textures.h"
 
@@ -217,6 +218,7 @@ uint32_t read_material(reader *r, entry material) {
         if (!m)
             return SCENE_NONE;
         *known = r->scene->material_count;
+        m->name = keep_name(r, LIST_MATERIALS, material.index);
         fill_material(r, material.json, m);
         m->properties = animate_element(r, LIST_MATERIALS, material, m);
     }

@@ -12,7 +12,9 @@ mesh_instance describe_instance(const scene *s, const scene_instance *instance, 
                                      (m->catches_shadows ? MESH_SHADOW_CATCHER : 0) |
                                      (s->meshes[instance->mesh].colors ? MESH_COLORED : 0),
                             .lo = vec3_rounded(bounds.lo),
-                            .hi = vec3_rounded(bounds.hi)};
+                            .instance_id = instance->number + 1,
+                            .hi = vec3_rounded(bounds.hi),
+                            .object_id = instance->object + 1};
     affine_to_rows(world_from_mesh, anchor_position(record.anchor), record.rows);
     return record;
 }

@@ -116,6 +116,7 @@ material_record describe_material(const scene_material *m) {
         .alpha_mode = m->alpha,
         .optical_depth = vec3_rounded((dvec3){material_optical_depth(m, 0), material_optical_depth(m, 1),
                                               material_optical_depth(m, 2)}),
+        .id = m->number + 1,
         .lobes = describe_lobes(m)};
 }
 

@@ -45,7 +45,7 @@ static void copy_resources(kit *k, const scene *model) {
     for (uint32_t i = 0; i < model->material_count; i++) {
         kit_added(k, scene_add_material(k->scene));
         *kit_last_material(k) = model->materials[i];
-        kit_last_material(k)->properties = 0; // They stay with the model.
+        kit_last_material(k)->properties = kit_last_material(k)->name = 0; // They stay with the model.
     }
 }
 
@@ -75,6 +75,8 @@ static void place_copies(kit *k, const scene *model, dbox bounds) {
             const scene_instance *part = &model->instances[j];
             kit_instance(k, part->mesh, part->material,
                          kit_node(k, root, model->nodes[part->node].world_from_node));
+            if (j > 0)
+                kit_join_object(k);
         }
     }
 }

@@ -71,6 +71,12 @@ void kit_instance(kit *k, uint32_t mesh, uint32_t material, uint32_t node) {
     kit_added(k, scene_add_instance(k->scene, mesh, material, node));
 }
 
+void kit_join_object(kit *k) {
+    scene *s = k->scene;
+    if (!k->out_of_memory)
+        s->instances[s->instance_count - 1].object = s->instances[s->instance_count - 2].object;
+}
+
 uint32_t kit_place(kit *k, uint32_t mesh, uint32_t material, affine world_from_mesh) {
     uint32_t node = kit_node(k, SCENE_NONE, world_from_mesh);
     kit_instance(k, mesh, material, node);

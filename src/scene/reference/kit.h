@@ -48,6 +48,9 @@ scene_material *kit_last_material(kit *k);
 
 void kit_instance(kit *k, uint32_t mesh, uint32_t material, uint32_t node);
 
+// Makes the last instance a part of the same object as the one before it.
+void kit_join_object(kit *k);
+
 // Adds an instance on a root node of its own, and returns the node.
 uint32_t kit_place(kit *k, uint32_t mesh, uint32_t material, affine world_from_mesh);
 

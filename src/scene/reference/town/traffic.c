@@ -117,6 +117,8 @@ static void drive_traffic(scene *s, double time) {
 static uint32_t add_mover(town *t, uint32_t mesh, uint32_t material, uint32_t parent) {
     uint32_t node = kit_moving_node(&t->kit, parent);
     kit_instance(&t->kit, mesh, material, node);
+    if (parent != SCENE_NONE)
+        kit_join_object(&t->kit);
     return node;
 }
 
