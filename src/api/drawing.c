@@ -45,20 +45,9 @@ gnr_renderer *gnr_create_renderer(gnr_device *device, gnr_scene *s, const gnr_re
     return NULL;
 }
 
-static void drop_frame(gnr_renderer *r) {
-    r->outputs = 0;
-    for (int output = 0; output < OUTPUT_COUNT; output++) {
-        for (int format = 0; format < FORMAT_COUNT; format++) {
-            free(r->copies[output][format]);
-            r->copies[output][format] = NULL;
-        }
-    }
-}
-
 void gnr_destroy_renderer(gnr_renderer *r) {
     if (!r)
         return;
-    drop_frame(r);
     render_destroy(r->backend);
     free(r);
 }
@@ -74,14 +63,14 @@ bool gnr_resize_renderer(gnr_renderer *r, uint32_t width, uint32_t height, char 
     EXPECT(r, "renderer is null");
     if (!check_sides("", width, height, why))
         return false;
-    drop_frame(r);
+    r->planes = 0;
     r->desc.width = width;
     r->desc.height = height;
     return r->backend ? render_resize(r->backend, width, height, why) : upload(r, why);
 }
 
 static bool check_frame(const gnr_scene *s, const gnr_frame_desc *d, failure *why) {
-    EXPECT(d->outputs > 0 && d->outputs < 1u << OUTPUT_COUNT,
+    EXPECT(d->outputs > 0 && d->outputs <= ALL_OUTPUTS,
            "gnr_frame_desc.outputs is %#x, but must join one or more gnr_output by |", d->outputs);
     EXPECT(d->penumbra_rays >= 1 && d->penumbra_rays <= GNR_MAX_PENUMBRA_RAYS,
            "gnr_frame_desc.penumbra_rays is %u, but must be from 1 to %d", d->penumbra_rays,
@@ -114,57 +103,13 @@ static render_frame frame_of(const gnr_scene *s, const gnr_frame_desc *d) {
                           .shown_light = d->light == GNR_NONE ? scene_first_light(s) : d->light,
                           .background = d->background,
                           .forgets_culling = !d->reuses_culling,
-                          .keeps_linear = d->keeps_floats};
+                          .planes = d->keeps_floats ? planes_in_all_formats(d->outputs)
+                                                    : planes_of(d->outputs, GNR_FORMAT_SRGB8),
+                          .counts_glass = d->counts_glass,
+                          .progress = d->progress,
+                          .user = d->user};
     memcpy(frame.background_color, d->background_color, sizeof frame.background_color);
     return frame;
-}
-
-static size_t count_bytes(const gnr_renderer *r, gnr_format format) {
-    return (size_t)r->desc.width * r->desc.height * 4 * (format == GNR_FORMAT_FLOAT ? sizeof(float) : 1);
-}
-
-static bool read_device(gnr_renderer *r, gnr_format format, void *pixels, failure *why) {
-    return format == GNR_FORMAT_FLOAT ? render_read_linear(r->backend, pixels, why)
-                                      : render_read(r->backend, pixels, why);
-}
-
-static bool copy_output(gnr_renderer *r, uint32_t bit, gnr_format format, failure *why) {
-    void *pixels = r->copies[bit][format] = malloc(count_bytes(r, format));
-    EXPECT(pixels, "out of memory");
-    return read_device(r, format, pixels, why);
-}
-
-// Each output is an equal share of the progress that the host hears of.
-typedef struct output_progress {
-    const gnr_frame_desc *desc;
-    uint32_t drawn, count;
-} output_progress;
-
-static bool report_progress(void *user, double done) {
-    const output_progress *p = user;
-    return p->desc->progress(p->desc->user, (p->drawn + done) / p->count);
-}
-
-// The device holds one output at a time. The lowest is drawn last, so that it stays there.
-static bool draw_outputs(gnr_renderer *r, render_frame *frame, output_progress *progress, failure *why) {
-    uint32_t outputs = progress->desc->outputs;
-    for (uint32_t left = outputs; left != 0; left &= left - 1)
-        progress->count++;
-    frame->progress = progress->desc->progress ? report_progress : NULL;
-    frame->user = progress;
-    for (uint32_t bit = OUTPUT_COUNT; bit-- > 0;) {
-        frame->show = (gnr_output)(1u << bit);
-        if (!(outputs & frame->show))
-            continue;
-        if (!render_draw(r->backend, frame, why))
-            return false;
-        progress->drawn++;
-        bool is_lowest = (outputs & (frame->show - 1)) == 0;
-        if (!is_lowest && !(copy_output(r, bit, GNR_FORMAT_SRGB8, why) &&
-                            (!frame->keeps_linear || copy_output(r, bit, GNR_FORMAT_FLOAT, why))))
-            return false;
-    }
-    return true;
 }
 
 // The model seems to turn one way as all else is carried around it the other way.
@@ -177,7 +122,7 @@ static bool draw_turned(gnr_renderer *r, render_frame *frame, const gnr_frame_de
         c.sky_turn = carry_studio_turn(&frame->world_from_camera);
     scene_sky sky;
     EXPECT(carry_lights(&s->data, c, &sky), "out of memory");
-    bool ok = draw_outputs(r, frame, &(output_progress){.desc = d}, why);
+    bool ok = render_draw(r->backend, frame, why);
     carry_back(&s->data, c, &sky);
     return ok;
 }
@@ -185,7 +130,7 @@ static bool draw_turned(gnr_renderer *r, render_frame *frame, const gnr_frame_de
 bool gnr_draw(gnr_renderer *r, const gnr_camera *camera, const gnr_frame_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
     EXPECT(r, "renderer is null");
-    drop_frame(r);
+    r->planes = 0;
     gnr_frame_desc d;
     if (!TAKE(gnr_frame_desc, desc, &d) || !check_frame(r->scene, &d, why))
         return false;
@@ -196,14 +141,13 @@ bool gnr_draw(gnr_renderer *r, const gnr_camera *camera, const gnr_frame_desc *d
     if (!take_camera(r->scene, camera, &frame.camera, &frame.world_from_camera, why) ||
         (!is_current && !upload(r, why)) || !draw_turned(r, &frame, &d, why))
         return false;
-    r->outputs = d.outputs;
-    r->has_floats = d.keeps_floats;
+    r->planes = frame.planes;
     return true;
 }
 
 bool check_frame_drawn(const gnr_renderer *r, failure *why) {
     EXPECT(r, "renderer is null");
-    EXPECT(r->outputs, "the renderer holds no frame; call gnr_draw first");
+    EXPECT(r->planes, "the renderer holds no frame; call gnr_draw first");
     return true;
 }
 
@@ -212,20 +156,15 @@ bool gnr_read(gnr_renderer *r, gnr_output output, gnr_format format, void *pixel
     failure *why = FAILURE_IN(error);
     if (!check_frame_drawn(r, why) || !check_choice("format", format, FORMAT_COUNT - 1, why))
         return false;
-    uint32_t bit = 0;
-    while (bit < OUTPUT_COUNT && output != 1u << bit)
-        bit++;
-    EXPECT(bit < OUTPUT_COUNT && r->outputs & output,
+    EXPECT(outputs_in(r->planes) & output && (output & (output - 1)) == 0,
            "output is %u, which is not one of gnr_frame_desc.outputs", (unsigned)output);
-    EXPECT(format != GNR_FORMAT_FLOAT || r->has_floats,
-           "the frame was drawn without gnr_frame_desc.keeps_floats");
+    uint32_t plane = plane_number(output, format);
+    EXPECT(has_plane(r->planes, plane), "the frame was drawn without gnr_frame_desc.keeps_floats");
     EXPECT(pixels, "pixels is null");
-    EXPECT(bytes >= count_bytes(r, format), "bytes is %zu, but %u x %u pixels in that format take %zu", bytes,
-           r->desc.width, r->desc.height, count_bytes(r, format));
-    if (!r->copies[bit][format])
-        return read_device(r, format, pixels, why);
-    memcpy(pixels, r->copies[bit][format], count_bytes(r, format));
-    return true;
+    size_t needed = (size_t)r->desc.width * r->desc.height * plane_pixel_bytes(plane);
+    EXPECT(bytes >= needed, "bytes is %zu, but %u x %u pixels in that format take %zu", bytes, r->desc.width,
+           r->desc.height, needed);
+    return render_read(r->backend, output, format, pixels, why);
 }
 
 bool gnr_finish(gnr_renderer *r, gnr_stats *stats, char *error) {

@@ -11,11 +11,6 @@
 
 _Static_assert(GNR_NONE == SCENE_NONE, "indices pass through as they are");
 
-#define OUTPUT_COUNT 7
-#define FORMAT_COUNT (GNR_FORMAT_FLOAT + 1)
-
-_Static_assert(GNR_OUTPUT_SKY == 1 << (OUTPUT_COUNT - 1), "every output is counted");
-
 #define GROUND_NAME "ground" // Of the instance and the material that staging adds.
 
 // Staging may cut an instance and its mesh into parts, which are more instances and meshes of the scene's
@@ -72,10 +67,7 @@ struct gnr_renderer {
     renderer *backend;      // It is null after an upload that failed.
     uint64_t revision;      // Of the scene, when it was uploaded.
 
-    // The last frame. Its lowest output is on the device, and the others have been copied from there.
-    uint32_t outputs; // It is 0 if there is no frame.
-    bool has_floats;
-    void *copies[OUTPUT_COUNT][FORMAT_COUNT];
+    plane_set planes; // Those of the last frame. There are none if there is no frame.
 };
 
 // Takes over a device that has just been opened, or is null with its reason in `why` already.

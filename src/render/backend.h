@@ -10,13 +10,14 @@ typedef struct renderer_functions {
     bool (*resize)(renderer *r, uint32_t width, uint32_t height, failure *why);
     bool (*draw)(renderer *r, const render_frame *frame, failure *why);
     bool (*finish)(renderer *r, gnr_stats *stats, failure *why);
-    bool (*read)(renderer *r, gnr_format format, void *pixels, failure *why);
+    bool (*read)(renderer *r, uint32_t plane, void *pixels, failure *why);
     render_picture (*get_picture)(const renderer *r);
 } renderer_functions;
 
 // A device's own renderer starts with this, so a pointer to either is a pointer to both.
 struct renderer {
     const renderer_functions *functions;
+    plane_set planes; // Those of the last frame that was started. render_draw sets them.
 };
 
 #endif

@@ -25,6 +25,7 @@ bool render_resize(renderer *r, uint32_t width, uint32_t height, failure *why) {
 }
 
 bool render_draw(renderer *r, const render_frame *frame, failure *why) {
+    r->planes = frame->planes;
     return r->functions->draw(r, frame, why);
 }
 
@@ -33,12 +34,11 @@ bool render_finish(renderer *r, gnr_stats *stats, failure *why) {
     return r->functions->finish(r, stats ? stats : &unwanted, why);
 }
 
-bool render_read(renderer *r, uint8_t *pixels, failure *why) {
-    return r->functions->read(r, GNR_FORMAT_SRGB8, pixels, why);
-}
-
-bool render_read_linear(renderer *r, float *pixels, failure *why) {
-    return r->functions->read(r, GNR_FORMAT_FLOAT, pixels, why);
+bool render_read(renderer *r, gnr_output output, gnr_format format, void *pixels, failure *why) {
+    uint32_t plane = plane_number(output, format);
+    if (!has_plane(r->planes, plane))
+        return FAIL(why, r->planes ? "the frame does not keep that plane" : "no frame has been drawn");
+    return r->functions->read(r, plane, pixels, why);
 }
 
 render_picture render_get_picture(const renderer *r) {

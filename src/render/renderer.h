@@ -5,11 +5,12 @@
 
 #include "base/vectors.h"
 #include "render/device.h"
+#include "render/planes.h"
 #include "scene/scene.h"
 
 typedef struct renderer renderer;
 
-// A gnr_frame_desc and its camera, with every default resolved, for one output.
+// A gnr_frame_desc and its camera, with every default resolved.
 typedef struct render_frame {
     scene_camera camera; // Its node and name are not read.
     affine world_from_camera;
@@ -18,19 +19,25 @@ typedef struct render_frame {
     gnr_shadows shadows;
     uint32_t penumbra_rays, sky_rays;
     bool antialiases_shadows;
-    gnr_output show;
+    plane_set planes; // Those that the frame keeps. There is at least one.
+    bool counts_glass;
     uint32_t shown_light; // Its index in the scene.
     gnr_background background;
     float background_color[3];
     bool forgets_culling; // No earlier frame affects the order of raster draws, and so no byte of this one.
-    bool keeps_linear;    // The frame is for render_read_linear too.
     // If `whole_size` is set, the renderer draws only a crop of a picture of that size. Both sizes are even.
     uvec2 whole_size, crop_corner;
     // Unless it is 0, the pixels are left in forms of their own, to be downsampled by this factor each way.
+    // Such a frame has no labels.
     uint32_t downsampling;
     bool (*progress)(void *user, double done);
     void *user;
 } render_frame;
+
+// Returns whether the frame keeps any of the outputs, in any format.
+static inline bool frame_shows(const render_frame *frame, uint32_t outputs) {
+    return (outputs_in(frame->planes) & outputs) != 0;
+}
 
 // The device and the scene must outlive the renderer, and the scene must be placed. The renderer follows the
 // transforms of its moving nodes, its morph weights, its properties, its look and its lights' fields. After
@@ -52,14 +59,11 @@ bool render_draw(renderer *r, const render_frame *frame, failure *why);
 // Waits for the last frame drawn. Fails if it could not be completed exactly. `stats` may be null.
 bool render_finish(renderer *r, gnr_stats *stats, failure *why);
 
-// Finishes the last frame and copies it, in GNR_FORMAT_SRGB8.
-bool render_read(renderer *r, uint8_t *pixels, failure *why);
+// Finishes the last frame, and copies one of its planes. Fails for one that it did not keep.
+bool render_read(renderer *r, gnr_output output, gnr_format format, void *pixels, failure *why);
 
-// Does the same in GNR_FORMAT_FLOAT, for a frame that was drawn with `keeps_linear`.
-bool render_read_linear(renderer *r, float *pixels, failure *why);
-
-// What render_read copies from, with its rows tightly packed. One of the two is set, and it stays in place
-// until the next resize. There must be a frame.
+// The last frame's presented_plane. One of the two is set, and it stays in place until the next frame or
+// resize. There must be a frame.
 typedef struct render_picture {
     uint64_t address;      // On the Vulkan device.
     const uint8_t *pixels; // In host memory.

@@ -9,13 +9,13 @@
 #define FAINT_SKY_SHADOW 0.15 // A caught shadow that takes less of the sky than this is faded.
 #define NEARBY_ALBEDO 0.7     // What lies within the contact reach is taken to return this share of its light.
 
-// Returns the unshadowed luminance from one light, with the falloffs that KHR_lights_punctual recommends.
-vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_point p, uint kinds, lobe_point lobes) {
+// Returns the unshadowed illuminance from one light, with the falloffs that KHR_lights_punctual recommends.
+vec3 arriving_light(camera_record camera, punctual_lights lights, uint id, vec3 position, out vec3 to_light) {
     uint kind = lights.at[id].kind;
-    vec3 to_light = lights.at[id].offset;
+    to_light = lights.at[id].offset;
     float falloff = 1.0;
     if (kind != PUNCTUAL_SUN) {
-        to_light = from_camera(camera, lights.at[id].anchor, to_light) - p.position;
+        to_light = from_camera(camera, lights.at[id].anchor, to_light) - position;
         float squared = max(dot(to_light, to_light), 1e-30), nearness = inversesqrt(squared);
         float reach = squared * lights.at[id].inverse_range * lights.at[id].inverse_range;
         to_light *= nearness;
@@ -26,7 +26,14 @@ vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_poin
         inside = clamp(inside * lights.at[id].cone_scale, 0.0, 1.0);
         falloff *= inside * inside;
     }
-    return lights.at[id].intensity * falloff * (kinds != 0u ? scattered(p, kinds, lobes, to_light) : reflected(p, to_light));
+    return lights.at[id].intensity * falloff;
+}
+
+// Returns the luminance that a point makes of that.
+vec3 from_light(camera_record camera, punctual_lights lights, uint id, brdf_point p, uint kinds, lobe_point lobes) {
+    vec3 to_light;
+    vec3 light = arriving_light(camera, lights, id, p.position, to_light);
+    return light * (kinds != 0u ? scattered(p, kinds, lobes, to_light) : reflected(p, to_light));
 }
 
 // What a point sees of the sky, as gn_openness has it.

@@ -3,6 +3,7 @@
 #define GNOMON_SHADING_RECORDS_H
 
 #include "gpu/types.h"
+#include "shading/outputs.h"
 
 #ifdef VULKAN
 // This must precede the records, or glslang 12 gives local arrays of three rows the stride of those in
@@ -215,14 +216,7 @@ STRUCT(sky_record) {
 };
 ASSERT_SIZE(sky_record, 128)
 
-// These have the values of the renderer's choices of what to show, and of the background.
-#define SHOW_PICTURE 1u
-#define SHOW_LIGHT 2u
-#define SHOW_LIGHTS 4u
-#define SHOW_COST 8u
-#define SHOW_NORMALS 16u
-#define SHOW_DEPTH 32u
-#define SHOW_SKY 64u
+// These have the values of gnr_background.
 #define BACKGROUND_SKY 0u
 #define BACKGROUND_COLOR 1u
 
@@ -233,8 +227,8 @@ STRUCT(look_record) {
     u32 is_tone_mapped;
     u32 background;
     vec3 background_color; // It is white unless the background is a colour.
-    u32 show;
-    vec2 shown_depths; // The depths that SHOW_DEPTH displays as lightest and darkest.
+    u32 outputs;           // Each has its SHOW_ bit.
+    vec2 shown_depths;     // The depths that SHOW_DEPTH displays as lightest and darkest.
     u32 shown_light;
     u32 draws_subpixels; // See pack_subpixel, and linear_pixel in show.glsl.
     // The size in pixels of the whole picture once it is downsampled, and the `pixel_size` of its camera.

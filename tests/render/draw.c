@@ -1,5 +1,6 @@
 #include "draw.h"
 
+#include "render/backend.h"
 #include "support/unit.h"
 
 #include <stdio.h>
@@ -23,10 +24,27 @@ render_frame plain_frame(const scene *s, uint32_t camera) {
     return (render_frame){.camera = s->cameras[camera],
                           .world_from_camera = s->nodes[s->cameras[camera].node].world_from_node,
                           .exposure_ev100 = s->exposure_ev100,
-                          .show = GNR_OUTPUT_PICTURE,
+                          .planes = planes_of(GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8),
                           .ambient = defaults.ambient,
                           .shadows = defaults.shadows,
                           .penumbra_rays = defaults.penumbra_rays};
+}
+
+void show_only(render_frame *frame, uint32_t outputs) {
+    bool has_floats = frame->planes & planes_of(ALL_OUTPUTS, GNR_FORMAT_FLOAT);
+    frame->planes = has_floats ? planes_in_all_formats(outputs) : planes_of(outputs, GNR_FORMAT_SRGB8);
+}
+
+void keep_floats(render_frame *frame) {
+    frame->planes = planes_in_all_formats(outputs_in(frame->planes));
+}
+
+bool read_bytes(renderer *r, uint8_t *pixels, failure *why) {
+    return render_read(r, output_of_plane(presented_plane(r->planes)), GNR_FORMAT_SRGB8, pixels, why);
+}
+
+bool read_floats(renderer *r, float *pixels, failure *why) {
+    return render_read(r, output_of_plane(presented_plane(r->planes)), GNR_FORMAT_FLOAT, pixels, why);
 }
 
 uint32_t offered_paths(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]) {
@@ -86,7 +104,7 @@ scene_image draw_frame(renderer *r, const render_frame *frame) {
     submit_frame(r, frame);
     scene_image picture = picture_new(render_get_setup(r)->width, render_get_setup(r)->height);
     failure why;
-    if (!render_read(r, picture.pixels, &why))
+    if (!read_bytes(r, picture.pixels, &why))
         fail_msg("%s", why.message);
     return picture;
 }

@@ -15,6 +15,14 @@ gnr_renderer_desc plain_setup(uint32_t width, uint32_t height, uint32_t samples)
 // A frame from one of the scene's cameras in the current pose, with the scene's look and render.h's defaults.
 render_frame plain_frame(const scene *s, uint32_t camera);
 
+// The first keeps the frame's formats, and the second its outputs.
+void show_only(render_frame *frame, uint32_t outputs);
+void keep_floats(render_frame *frame);
+
+// These read the last frame's lowest output.
+bool read_bytes(renderer *r, uint8_t *pixels, failure *why);
+bool read_floats(renderer *r, float *pixels, failure *why);
+
 // A path is a tracer with a kind of visibility. This copies the setup for each path that the device offers,
 // and returns how many there are.
 uint32_t offered_paths(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]);

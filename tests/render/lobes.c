@@ -121,7 +121,7 @@ static void finish_chart(chart *c) {
     c->frame = plain_frame(&c->scene, 0);
     c->frame.exposure_ev100 = 0;
     c->frame.shadows = GNR_SHADOWS_OFF;
-    c->frame.keeps_linear = true;
+    keep_floats(&c->frame);
     gnr_renderer_desc setup = plain_setup(COLUMNS, ROWS, 1);
     c->renderer = start_renderer(&c->scene, &setup);
 }
@@ -129,7 +129,7 @@ static void finish_chart(chart *c) {
 static void draw_chart(chart *c) {
     failure why;
     submit_frame(c->renderer, &c->frame);
-    if (!render_read_linear(c->renderer, c->pixels[0][0], &why))
+    if (!read_floats(c->renderer, c->pixels[0][0], &why))
         fail_msg("%s", why.message);
 }
 

@@ -67,7 +67,7 @@ TEST(glass_and_solids_end_at_the_far_plane) {
 
 // The camera is 10.2 from the middle of the floor, and at least 12.5 from what shades it.
 static void check_shadow(renderer *r, render_frame frame) {
-    frame.show = GNR_OUTPUT_DEPTH;
+    show_only(&frame, GNR_OUTPUT_DEPTH);
     shot endless = tabletop_draw(r, &frame);
     frame.camera.far = 1e38;
     shot got = tabletop_draw(r, &frame);
@@ -83,7 +83,7 @@ static void check_shadow(renderer *r, render_frame frame) {
     assert_in_range(hidden, 20, AREA - 20);
     assert_true(got.bytes[MIDDLE][0] < endless.bytes[MIDDLE][0]);
 
-    frame.show = GNR_OUTPUT_LIGHT;
+    show_only(&frame, GNR_OUTPUT_LIGHT);
     bool has_cascades = render_get_setup(r)->visibility == GNR_VISIBILITY_RASTER;
     for (int is_mapped = 0; is_mapped <= has_cascades; is_mapped++) {
         frame.shadows = is_mapped ? GNR_SHADOWS_CASCADES : GNR_SHADOWS_RAYS;

@@ -34,7 +34,7 @@ TEST(the_sun_takes_no_rays_and_a_lamp_keeps_its_own) {
         uint64_t lamp_rays = count_rays(r);
         assert_grey(got, -0.1, 0);
         assert_grey(got, 0.1, 0.5);
-        mapped.show = GNR_OUTPUT_LIGHT;
+        show_only(&mapped, GNR_OUTPUT_LIGHT);
         got = tabletop_draw(r, &mapped);
         assert_grey(got, -0.1, 0);
         mapped.shown_light = 1;
@@ -74,7 +74,7 @@ TEST(a_sheet_that_turns_translucent_is_lit_from_behind) {
     FADE(&s, sheet, diffuse_transmission, 1);
     render_frame frame = tabletop_finish(&k);
     frame.shadows = GNR_SHADOWS_CASCADES;
-    frame.show = GNR_OUTPUT_LIGHT;
+    show_only(&frame, GNR_OUTPUT_LIGHT);
     gnr_renderer_desc setup = tabletop_setup(4);
     scene_pose(&s, 0, 0);
     renderer *r = start_renderer(&s, &setup);

@@ -23,7 +23,7 @@ TEST(what_needs_vulkan_is_refused_by_name) {
     renderer *r = start_renderer(&s, &setup);
     mapped.shadows = GNR_SHADOWS_CASCADES;
     assert_draw_fails(r, &mapped, "cascades");
-    costly.show = GNR_OUTPUT_COST;
+    show_only(&costly, GNR_OUTPUT_COST);
     assert_draw_fails(r, &costly, "cost");
     shot got = tabletop_draw(r, &frame);
     assert_grey(got, 0, 0.5);

@@ -97,11 +97,12 @@ typedef struct drawn {
 } drawn;
 
 static drawn draw_both(renderer *r, render_frame frame) {
-    frame.keeps_linear = frame.antialiases_shadows = true;
+    keep_floats(&frame);
+    frame.antialiases_shadows = true;
     frame.sky_rays = GNR_REAL_TIME_SKY_RAYS;
     drawn d = {draw_frame(r, &frame), zeroed(AREA, sizeof(float[4]))};
     failure why;
-    assert_true(render_read_linear(r, d.linear, &why));
+    assert_true(read_floats(r, d.linear, &why));
     return d;
 }
 

@@ -16,7 +16,7 @@ static shot show(gnr_output what, uint32_t light, gnr_visibility visibility) {
     render_frame frame = set_table(&s);
     gnr_renderer_desc setup = tabletop_setup(4);
     setup.visibility = visibility;
-    frame.show = what;
+    show_only(&frame, what);
     frame.shown_light = light;
     shot got = tabletop_draw_once(&s, setup, &frame);
     scene_free(&s);
@@ -64,8 +64,9 @@ TEST(a_background_stands_behind_every_output) {
     gnr_renderer_desc setup = tabletop_setup(4);
     renderer *r = start_renderer(&s, &setup);
     frame.background = GNR_BACKGROUND_TRANSPARENT;
-    for (frame.show = GNR_OUTPUT_LIGHT; frame.show <= GNR_OUTPUT_DEPTH; frame.show <<= 1) {
-        if (frame.show == GNR_OUTPUT_COST && is_cpu_chosen())
+    for (uint32_t output = GNR_OUTPUT_LIGHT; output <= GNR_OUTPUT_DEPTH; output <<= 1) {
+        show_only(&frame, output);
+        if (output == GNR_OUTPUT_COST && is_cpu_chosen())
             continue;
         shot got = tabletop_draw(r, &frame);
         assert_int_equal(got.bytes[tabletop_pixel(-1.5)][3], 255);
@@ -73,18 +74,18 @@ TEST(a_background_stands_behind_every_output) {
             assert_bytes(got, 0.5 + beyond, 0, 0, 0, 0);
             assert_linear(got, 0.5 + beyond, 0, 0, 0, 0);
         }
-        if (frame.show == GNR_OUTPUT_NORMALS)
+        if (output == GNR_OUTPUT_NORMALS)
             assert_bytes(got, -0.94, 128, 255, 128, 128);
-        assert_bytes(got, -0.5, 0, 0, 0, frame.show == GNR_OUTPUT_LIGHT ? 255 : 0);
+        assert_bytes(got, -0.5, 0, 0, 0, output == GNR_OUTPUT_LIGHT ? 255 : 0);
     }
     frame.background = GNR_BACKGROUND_COLOR;
     kit_store(frame.background_color, (dvec3){0, 1, 0.5});
-    frame.show = GNR_OUTPUT_LIGHT;
+    show_only(&frame, GNR_OUTPUT_LIGHT);
     shot light = tabletop_draw(r, &frame);
     assert_bytes(light, 0.5, 0, 255, 188, 255);
     assert_linear(light, 1.5, 0, 1, 0.5, 1);
     assert_grey(light, -0.5, 0);
-    frame.show = GNR_OUTPUT_DEPTH;
+    show_only(&frame, GNR_OUTPUT_DEPTH);
     shot depth = tabletop_draw(r, &frame);
     assert_bytes(depth, 1.5, 0, 255, 188, 255);
     assert_linear(depth, 1.5, 0, 0, 0, 0);
@@ -98,7 +99,7 @@ TEST(cost_is_counted_and_leaves_the_picture_alone) {
     gnr_renderer_desc setup = tabletop_setup(4);
     renderer *r = start_renderer(&s, &setup);
     shot before = tabletop_draw(r, &frame);
-    costly.show = GNR_OUTPUT_COST;
+    show_only(&costly, GNR_OUTPUT_COST);
     shot traced = tabletop_draw(r, &costly);
     assert_true(traced.linear[tabletop_pixel(-0.5)][0] >= 1);
     costly.shadows = GNR_SHADOWS_OFF;
@@ -147,10 +148,10 @@ TEST(wrong_frames_are_refused_and_harm_nothing) {
     shot got = tabletop_draw(r, &frame);
     assert_grey(got, 0.5, 0.5);
 
-    frame.keeps_linear = false;
+    frame.planes = planes_of(GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8);
     submit_frame(r, &frame);
-    assert_false(render_read_linear(r, got.linear[0], &why));
-    assert_non_null(strstr(why.message, "keeps_linear"));
+    assert_false(read_floats(r, got.linear[0], &why));
+    assert_non_null(strstr(why.message, "does not keep"));
     render_destroy(r);
     scene_free(&s);
 }
@@ -159,7 +160,7 @@ TEST(a_scene_with_nothing_in_it_shows_nothing) {
     scene s;
     kit k = tabletop_begin(&s);
     render_frame frame = tabletop_finish(&k);
-    frame.show = GNR_OUTPUT_DEPTH;
+    show_only(&frame, GNR_OUTPUT_DEPTH);
     if (render_describe_device(test_device)->has_raster)
         frame.shadows = GNR_SHADOWS_CASCADES;
     gnr_renderer_desc paths[MAX_PATHS];

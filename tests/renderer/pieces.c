@@ -90,9 +90,10 @@ static scene build(const recipe *c) {
 static render_frame frame_of(const scene *s, gnr_output show) {
     render_frame frame = plain_frame(s, 0);
     frame.exposure_ev100 = 0;
-    frame.show = show;
+    show_only(&frame, show);
     frame.penumbra_rays = 8;
-    frame.keeps_linear = frame.forgets_culling = true;
+    keep_floats(&frame);
+    frame.forgets_culling = true;
     return frame;
 }
 
@@ -102,7 +103,7 @@ static drawn draw(renderer *r, render_frame frame, watch *w) {
     drawn d = {.picture = draw_frame(r, &frame), .has_cascades = frame.shadows == GNR_SHADOWS_CASCADES};
     d.linear = zeroed(picture_area(&d.picture), 4 * sizeof(float));
     failure why;
-    if (!render_read_linear(r, d.linear, &why) || !render_finish(r, &d.stats, &why))
+    if (!read_floats(r, d.linear, &why) || !render_finish(r, &d.stats, &why))
         fail_msg("%s", why.message);
     return d;
 }

@@ -70,7 +70,7 @@ TEST(a_shadow_ray_through_a_shared_edge_counts_the_pane_once) {
     add_cut_pane(&k, TABLETOP_EYE + 2);
     tabletop_sheet(&k, -3, 3, 0, paint_grey(0.8));
     render_frame frame = tabletop_finish(&k);
-    frame.show = GNR_OUTPUT_LIGHT;
+    show_only(&frame, GNR_OUTPUT_LIGHT);
     assert_all_grey("shadowed-edges", &s, &frame, 0.5);
     scene_free(&s);
 }
@@ -97,7 +97,7 @@ static void assert_diagonal_counts_once(rng *random, bool is_seen, double unit) 
                                     (dvec3){1, 1, 1});
     move_scene(&s, &motion);
     render_frame frame = tabletop_frame(&s);
-    frame.show = is_seen ? frame.show : GNR_OUTPUT_LIGHT;
+    show_only(&frame, is_seen ? GNR_OUTPUT_PICTURE : GNR_OUTPUT_LIGHT);
     assert_all_grey(is_seen ? "seen-diagonal" : "shadowed-diagonal", &s, &frame, 0.5);
     scene_free(&s);
 }
@@ -124,7 +124,7 @@ TEST(rays_that_converge_on_a_lamp_count_the_pane_once) {
     pane->base_color[3] = 0.5f;
     tabletop_sheet(&k, -3, 3, 0, paint_grey(0.8));
     render_frame frame = tabletop_finish(&k);
-    frame.show = GNR_OUTPUT_LIGHT;
+    show_only(&frame, GNR_OUTPUT_LIGHT);
     assert_all_grey("converging", &s, &frame, 0.5);
     scene_free(&s);
 }

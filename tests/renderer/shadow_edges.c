@@ -36,7 +36,7 @@ static render_frame build(scene *s, double turn) {
         kit_last_material(&k)->base_color[3] = bar % 3 == 1 ? (float)GLASS_ALPHA : 1;
     }
     render_frame frame = tabletop_finish(&k);
-    frame.show = GNR_OUTPUT_LIGHT;
+    show_only(&frame, GNR_OUTPUT_LIGHT);
     frame.antialiases_shadows = gnr_default_frame().antialiases_shadows;
     return frame;
 }
@@ -77,7 +77,7 @@ static gnr_stats draw_linear(const scene *s, const gnr_renderer_desc *setup, con
     gnr_stats stats;
     failure why;
     submit_frame(r, frame);
-    if (!render_finish(r, &stats, &why) || !render_read_linear(r, linear, &why))
+    if (!render_finish(r, &stats, &why) || !read_floats(r, linear, &why))
         fail_msg("%s", why.message);
     render_destroy(r);
     return stats;

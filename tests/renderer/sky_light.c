@@ -23,7 +23,7 @@ static render_frame finish_under_sky(kit *k, gnr_output show) {
     scene_sky *sky = &k->scene->sky;
     for (int i = 0; i < 3; i++)
         sky->zenith[i] = sky->horizon[i] = sky->ground[i] = WHITE;
-    frame.show = show;
+    show_only(&frame, show);
     frame.sky_rays = GNR_STILL_SKY_RAYS;
     return frame;
 }
@@ -86,14 +86,14 @@ TEST(a_sheet_shows_the_sky_that_its_far_side_sees) {
     gnr_stats both, seen;
     failure why;
     assert_true(render_finish(r, &both, &why));
-    frame.show = GNR_OUTPUT_SKY;
+    show_only(&frame, GNR_OUTPUT_SKY);
     tabletop_draw(r, &frame);
     assert_true(render_finish(r, &seen, &why));
     assert_near((double)both.sky_rays / (double)seen.sky_rays, 1.625, 0.01);
 
     // Within the contact reach, the slab returns 0.7 of what the sheet passes to it.
     s.fill.contact_reach = 0.01f;
-    frame.show = GNR_OUTPUT_PICTURE;
+    show_only(&frame, GNR_OUTPUT_PICTURE);
     assert_near(tabletop_draw(r, &frame).linear[tabletop_pixel(1.9)][0], 0.25 + 0.75 * 0.7 * 0.75, 0.01);
     render_destroy(r);
     scene_free(&s);
@@ -240,7 +240,7 @@ static scene staged_room(double window, double candela, stage_view *view) {
 static shot draw_room(const scene *s, uint32_t rays) {
     render_frame frame = plain_frame(s, 0);
     frame.sky_rays = rays;
-    frame.keeps_linear = true;
+    keep_floats(&frame);
     return tabletop_draw_once(s, tabletop_setup(4), &frame);
 }
 
@@ -330,12 +330,12 @@ static void film(renderer *r, scene *s, double time, double lead, film_frame *f)
     for (uint32_t i = 0; i < COUNT_OF(shows); i++) {
         render_frame frame = plain_frame(s, 0);
         frame.world_from_camera = f->camera.world_from_camera;
-        frame.show = shows[i];
+        show_only(&frame, shows[i]);
         frame.sky_rays = GNR_REAL_TIME_SKY_RAYS;
-        frame.keeps_linear = true;
+        keep_floats(&frame);
         submit_frame(r, &frame);
         failure why;
-        assert_true(render_read_linear(r, planes[i], &why));
+        assert_true(read_floats(r, planes[i], &why));
     }
 }
 

@@ -21,7 +21,7 @@ static drawn draw_with(renderer *r, const render_frame *frame) {
     drawn d = {.bytes = calloc(area, sizeof *d.bytes), .linear = calloc(area, sizeof *d.linear)};
     failure why;
     submit_frame(r, frame);
-    if (!render_read(r, *d.bytes, &why) || !render_read_linear(r, *d.linear, &why) ||
+    if (!read_bytes(r, *d.bytes, &why) || !read_floats(r, *d.linear, &why) ||
         !render_finish(r, &d.stats, &why))
         fail_msg("%s", why.message);
     return d;
@@ -140,18 +140,18 @@ static void assert_reduces_larger_picture(const scene *s, render_frame frame, gn
     setup.samples *= factor * factor;
     renderer *fine = start_renderer(s, &setup), *whole = start_renderer(s, &larger);
     assert_int_equal(render_get_setup(fine)->samples, setup.samples);
-    frame.keeps_linear = true;
-    frame.show = GNR_OUTPUT_DEPTH;
+    keep_floats(&frame);
+    show_only(&frame, GNR_OUTPUT_DEPTH);
     drawn depths = draw_with(whole, &frame);
     for (uint32_t i = 0; i < COUNT_OF(outputs); i++) {
-        frame.show = outputs[i];
+        show_only(&frame, outputs[i]);
         drawn got = draw_with(fine, &frame), large = draw_with(whole, &frame);
         size_t wrong = 0;
         for (size_t pixel = 0; pixel < AREA; pixel++) {
             bool is_right = true;
             for (int c = 0; c < 4; c++)
                 is_right &=
-                    fabs(got.linear[pixel][c] - reduce(frame.show, large, depths, factor, pixel, c)) < 2e-3 &&
+                    fabs(got.linear[pixel][c] - reduce(outputs[i], large, depths, factor, pixel, c)) < 2e-3 &&
                     (i == 0 || fabs(got.bytes[pixel][c] - mean_byte(large, factor, pixel, c)) <= 1);
             wrong += !is_right;
         }
@@ -221,7 +221,7 @@ static uint64_t total_memory(const gnr_stats *stats) {
 TEST(rays_are_summed_and_the_sky_costs_less_than_the_samples_and_memory_does_not_grow) {
     scene s = reference_named("shadows");
     render_frame frame = plain_frame(&s, 0);
-    frame.keeps_linear = true;
+    keep_floats(&frame);
     frame.sky_rays = 8;
     drawn four = draw_alone(&s, plain_setup(32, 32, 4), &frame);
     for (uint32_t i = 0; i < COUNT_OF(factors); i++) {
@@ -251,7 +251,7 @@ static bool take_progress(void *user, double done) {
 TEST(a_frame_reports_progress_and_after_a_cancel_and_a_resize_has_the_same_bytes) {
     scene s = reference_named("shadows");
     render_frame frame = plain_frame(&s, 0);
-    frame.keeps_linear = true;
+    keep_floats(&frame);
     gnr_renderer_desc setup = plain_setup(1, 3, 16);
     renderer *r = start_renderer(&s, &setup);
     drawn_free(draw_with(r, &frame));
@@ -278,7 +278,7 @@ TEST(a_frame_reports_progress_and_after_a_cancel_and_a_resize_has_the_same_bytes
 TEST(crops_that_are_drawn_in_pieces_have_the_same_bytes) {
     scene s = reference_named("shadows");
     render_frame frame = plain_frame(&s, 0);
-    frame.keeps_linear = true;
+    keep_floats(&frame);
     gnr_renderer_desc setup = plain_setup(280, 130, 16);
     drawn whole = draw_alone(&s, setup, &frame);
     setup.memory_budget = GNR_MIN_MEMORY_BUDGET;

@@ -25,7 +25,7 @@ render_frame tabletop_frame(const scene *s) {
     render_frame frame = plain_frame(s, 0);
     frame.exposure_ev100 = 0;
     frame.tonemap = GNR_TONEMAP_NONE;
-    frame.keeps_linear = true;
+    keep_floats(&frame);
     return frame;
 }
 
@@ -37,7 +37,7 @@ shot tabletop_draw(renderer *r, const render_frame *frame) {
     shot taken;
     failure why;
     submit_frame(r, frame);
-    if (!render_read(r, taken.bytes[0], &why) || !render_read_linear(r, taken.linear[0], &why))
+    if (!read_bytes(r, taken.bytes[0], &why) || !read_floats(r, taken.linear[0], &why))
         fail_msg("%s", why.message);
     return taken;
 }

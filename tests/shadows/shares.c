@@ -51,7 +51,7 @@ static gnr_stats draw_values(renderer *r, const render_frame *frame, float *valu
     gnr_stats stats = {0};
     failure why;
     if (!render_draw(r, frame, &why) || !render_finish(r, &stats, &why) ||
-        !render_read_linear(r, pixels, &why))
+        !render_read(r, (gnr_output)outputs_in(frame->planes), GNR_FORMAT_FLOAT, pixels, &why))
         fail_msg("%s", why.message);
     for (size_t i = 0; i < area; i++)
         values[i * stride] = pixels[4 * i];
@@ -75,16 +75,15 @@ shares shares_draw(render_device *device, const scene *s, const sight *v, uint32
                           .world_from_camera = v->world_from_camera,
                           .shadows = GNR_SHADOWS_RAYS,
                           .penumbra_rays = penumbra_rays,
-                          .show = GNR_OUTPUT_LIGHT,
-                          .background = GNR_BACKGROUND_TRANSPARENT,
-                          .keeps_linear = true};
+                          .planes = planes_of(GNR_OUTPUT_LIGHT, GNR_FORMAT_FLOAT),
+                          .background = GNR_BACKGROUND_TRANSPARENT};
     shares all = shares_new("embree", v, s->light_count, penumbra_rays);
     for (; frame.shown_light < s->light_count; frame.shown_light++) {
         gnr_stats stats = draw_values(r, &frame, all.values + frame.shown_light, s->light_count);
         all.shadow_rays += stats.shadow_rays;
         all.covered_pixels = stats.covered_pixels;
     }
-    frame.show = GNR_OUTPUT_DEPTH;
+    frame.planes = planes_of(GNR_OUTPUT_DEPTH, GNR_FORMAT_FLOAT);
     frame.shown_light = 0;
     if (depths)
         draw_values(r, &frame, depths, 1);

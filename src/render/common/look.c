@@ -6,18 +6,14 @@
 #include "render/common/instance_records.h"
 #include "sky/grid.h"
 
-_Static_assert(GNR_OUTPUT_PICTURE == SHOW_PICTURE && GNR_OUTPUT_LIGHT == SHOW_LIGHT &&
-                   GNR_OUTPUT_LIGHTS == SHOW_LIGHTS && GNR_OUTPUT_COST == SHOW_COST &&
-                   GNR_OUTPUT_NORMALS == SHOW_NORMALS && GNR_OUTPUT_DEPTH == SHOW_DEPTH &&
-                   GNR_OUTPUT_SKY == SHOW_SKY && GNR_BACKGROUND_SKY == BACKGROUND_SKY &&
-                   GNR_BACKGROUND_COLOR == BACKGROUND_COLOR,
-               "shaders number the choices as a render_frame does");
+_Static_assert(GNR_BACKGROUND_SKY == BACKGROUND_SKY && GNR_BACKGROUND_COLOR == BACKGROUND_COLOR,
+               "shaders number the backgrounds as a render_frame does");
 
 look_record describe_display(const render_frame *frame) {
     look_record look = {.is_tone_mapped = frame->tonemap == GNR_TONEMAP_NEUTRAL,
                         .background = frame->background,
                         .background_color = {1, 1, 1},
-                        .show = frame->show,
+                        .outputs = outputs_in(frame->planes),
                         .shown_light = frame->shown_light,
                         .draws_subpixels = frame->downsampling > 0};
     if (frame->background == GNR_BACKGROUND_COLOR)
@@ -46,7 +42,7 @@ look_record describe_look(const scene *s, const render_frame *frame, const camer
     look.contact_depth = s->fill.contact_depth;
     look.exposure = (float)(1 / (1.2 * exp2(frame->exposure_ev100)));
     look.emissive_luminance = (float)s->emissive_luminance;
-    if (frame->show == GNR_OUTPUT_DEPTH) {
+    if (frame_shows(frame, GNR_OUTPUT_DEPTH)) {
         depth_span span = camera_depths(frame, model_bounds);
         look.shown_depths = (vec2){(float)span.near, (float)span.far};
     }
@@ -56,7 +52,7 @@ look_record describe_look(const scene *s, const render_frame *frame, const camer
 // It is the smallest that still has a texel for each pixel, so a wide view does not alias.
 const sky_picture *show_sky_picture(const scene *s, const camera_record *camera, look_record *look) {
     const sky_map *map = s->sky.map;
-    if (!sky_map_is_shown(map) || look->background != BACKGROUND_SKY || look->show != SHOW_PICTURE)
+    if (!sky_map_is_shown(map) || look->background != BACKGROUND_SKY || !(look->outputs & SHOW_PICTURE))
         return NULL;
     const sky_picture *picture = map->pictures;
     bool is_perspective = camera->depth.y >= 0;
@@ -85,16 +81,23 @@ static void tabulate_brightness(const scene_sky *sky, float enclosure, sky_brigh
     }
 }
 
-gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame, sky_brightness *table) {
-    bool is_lit = frame->show == GNR_OUTPUT_PICTURE && frame->ambient > 0;
+static gn_sky_desc even_sky(const render_frame *frame, bool is_wanted) {
     gn_sky_desc desc = gn_default_sky();
-    desc.rays =
-        frame->shadows != GNR_SHADOWS_OFF && (is_lit || frame->show == GNR_OUTPUT_SKY) ? frame->sky_rays : 0;
+    desc.rays = is_wanted && frame->shadows != GNR_SHADOWS_OFF ? frame->sky_rays : 0;
     desc.mask = MASK_OF_SUNS;
-    desc.contact_reach = is_lit ? s->fill.contact_reach : 0;
+    return desc;
+}
+
+gn_sky_desc describe_shown_sky(const render_frame *frame) {
+    return even_sky(frame, frame_shows(frame, GNR_OUTPUT_SKY));
+}
+
+gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame, sky_brightness *table) {
+    gn_sky_desc desc = even_sky(frame, frame_shows(frame, GNR_OUTPUT_PICTURE) && frame->ambient > 0);
+    desc.contact_reach = s->fill.contact_reach;
     // The default sky counts as even. Its bright clouds lie near the sun, and would hide a model's contact
     // with the ground on the lit side.
-    if (is_lit && desc.rays > 0 && sky_map_is_shown(s->sky.map)) {
+    if (desc.rays > 0 && sky_map_is_shown(s->sky.map)) {
         tabulate_brightness(&s->sky, s->fill.enclosure, table);
         desc.brightness = table->texels;
         desc.brightness_width = BRIGHTNESS_WIDTH;

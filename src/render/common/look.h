@@ -25,8 +25,14 @@ typedef struct sky_brightness {
     float texels[BRIGHTNESS_WIDTH * BRIGHTNESS_HEIGHT];
 } sky_brightness;
 
-// Its `rays` are 0 if the frame needs none. For a picture it points to `table`, which this fills. For any
-// other output the sky is even.
+// These two give the picture's sky, which may point to `table`, and that of GNR_OUTPUT_SKY, which is even.
+// The `rays` of each are 0 if the frame needs none.
 gn_sky_desc describe_sky_rays(const scene *s, const render_frame *frame, sky_brightness *table);
+gn_sky_desc describe_shown_sky(const render_frame *frame);
+
+// Returns whether the rays of the picture's sky serve GNR_OUTPUT_SKY too.
+static inline bool is_even_sky(const gn_sky_desc *desc) {
+    return desc->rays > 0 && !desc->brightness;
+}
 
 #endif

@@ -31,6 +31,7 @@ target_link_libraries(gnomon_kernels PRIVATE gnomon_embree glm::glm)
 gnomon_translate_glsl(gnomon_kernels
     base/anchor.h gpu/color.glsl gpu/math.glsl gpu/wrap.glsl render/cpu/kernels/records.h
     shading/brdf.glsl shading/camera.glsl shading/composite.glsl shading/display.glsl shading/false_color.glsl
+    shading/cast_shadow.glsl shading/labels.glsl shading/outputs.h
     shading/lighting.glsl shading/material.glsl shading/pose.glsl shading/pose_records.h shading/records.h
     shading/shade.glsl shading/show.glsl shading/sky.glsl shading/sky_map.glsl shading/surface.glsl
     shading/texture.glsl shading/vertex.glsl

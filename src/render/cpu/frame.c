@@ -64,10 +64,14 @@ static void work(void *data, uint32_t index) {
     worker->tally = tally;
 }
 
+static bool keeps_linear(const render_frame *frame) {
+    return frame->planes & planes_of(ALL_OUTPUTS, GNR_FORMAT_FLOAT);
+}
+
 static bool reserve(cpu_renderer *r, const render_frame *frame, uint32_t worker_count) {
-    if (frame->keeps_linear && !r->linear)
+    if (keeps_linear(frame) && !r->linear)
         r->linear = calloc(cpu_pixel_count(r), sizeof *r->linear);
-    bool ok = !frame->keeps_linear || r->linear;
+    bool ok = !keeps_linear(frame) || r->linear;
     for (cpu_worker *w = r->workers; ok && w < r->workers + worker_count; w++) {
         if (!w->scratch)
             w->scratch = hold_as(&r->held, GNR_MEMORY_MASK, cpu_scratch_size(r->lights.s->light_count), 1);
@@ -79,6 +83,8 @@ static bool reserve(cpu_renderer *r, const render_frame *frame, uint32_t worker_
 static bool aim_at_sky(cpu_renderer *r, const render_frame *frame, sum_record *sky) {
     sky_brightness brightness;
     gn_sky_desc desc = describe_sky_rays(r->instances.s, frame, &brightness);
+    if (desc.rays == 0)
+        desc = describe_shown_sky(frame);
     if (desc.rays == 0)
         return true;
     *sky = gn_describe_sky(&desc, true);
@@ -100,7 +106,7 @@ static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record
     if (!cpu_bvh_update(&r->bvh, camera.record.anchor, why))
         return false;
     cpu_lights_update(&r->lights, &r->bvh.world, camera.eye, frame->shadows != GNR_SHADOWS_OFF, r->threads);
-    dbox bounds = frame->show == GNR_OUTPUT_DEPTH ? cpu_instances_bounds(&r->instances) : dbox_empty();
+    dbox bounds = frame_shows(frame, GNR_OUTPUT_DEPTH) ? cpu_instances_bounds(&r->instances) : dbox_empty();
     *record = (cpu_frame){.world = r->bvh.world,
                           .camera = camera.record,
                           .look = describe_look(s, frame, &camera.record, bounds),
@@ -108,7 +114,7 @@ static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record
                           .emitters = address_of(r->lights.emitters),
                           .light_spheres = address_of(r->lights.spheres),
                           .pixels = address_of(r->pixels),
-                          .linear = address_of(frame->keeps_linear ? r->linear : NULL),
+                          .linear = address_of(keeps_linear(frame) ? r->linear : NULL),
                           .near_plane = (float)frame->camera.near,
                           .far_plane = frame->camera.far > 0 ? (float)frame->camera.far : INFINITY,
                           .light_count = s->light_count,
@@ -153,7 +159,7 @@ static bool check_frame(const cpu_renderer *r, const render_frame *frame, failur
         return FAIL(
             why,
             "the CPU device cannot rasterise, so cascades need a Vulkan device; open one with needs_vulkan");
-    if (frame->show == GNR_OUTPUT_COST)
+    if (frame_shows(frame, GNR_OUTPUT_COST))
         return FAIL(why, "the CPU device cannot count Embree's steps, so --show cost needs a Vulkan device; "
                          "open one with needs_vulkan");
     return camera_check(frame, (uvec2){r->setup.width, r->setup.height}, why);
@@ -178,6 +184,6 @@ bool cpu_draw(renderer *base, const render_frame *frame, failure *why) {
         return FAIL(why, "the frame was cancelled");
     r->stats = sum_up(r, worker_count, 1000 * (updated - start), 1000 * (seconds_now() - updated));
     r->has_frame = true;
-    r->has_linear = frame->keeps_linear;
+    r->has_linear = keeps_linear(frame);
     return true;
 }

@@ -45,16 +45,16 @@ static bool finish(renderer *base, gnr_stats *stats, failure *why) {
     return true;
 }
 
-static bool read_pixels(renderer *base, gnr_format format, void *pixels, failure *why) {
+static bool read_pixels(renderer *base, uint32_t plane, void *pixels, failure *why) {
     const cpu_renderer *r = (cpu_renderer *)base;
     if (!r->has_frame)
         return FAIL(why, "no frame has been drawn");
-    if (format == GNR_FORMAT_SRGB8)
+    if (plane / OUTPUT_COUNT == FORMAT_SRGB8)
         memcpy(pixels, r->pixels, cpu_pixel_count(r) * sizeof *r->pixels);
-    else if (r->has_linear)
+    else if (r->has_linear && plane / OUTPUT_COUNT == FORMAT_FLOAT)
         memcpy(pixels, r->linear, cpu_pixel_count(r) * sizeof *r->linear);
     else
-        return FAIL(why, "the frame was drawn without keeps_linear");
+        return FAIL(why, "the frame does not keep that plane");
     return true;
 }
 

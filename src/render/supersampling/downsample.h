@@ -7,17 +7,13 @@ extern "C" {
 #endif
 
 typedef struct downsampling {
-    look_record look; // It is the whole picture's.
+    look_record look; // It is the whole picture's, and has no labels.
     u32 factor;       // The subpixels along each side of a pixel.
     u32 width;        // The pixels in each row of the result.
-    // The two planes that were drawn with `draws_subpixels`. Only a picture always needs the linear one.
-    const u32 *subpixels;
-    const vec4 *linear_subpixels;
-    u32 subpixel_pitch;
-    // These point at the crop's first pixel, and the second may be null.
-    u32 *pixels;
-    vec4 *linear;
-    u32 pitch;
+    // The planes that were drawn with `draws_subpixels`. They are those of the result, and also both the
+    // picture's, and each count's floats.
+    plane_record subpixels[PLANE_COUNT];
+    plane_record pixels[PLANE_COUNT]; // These point at the crop's first pixel.
 } downsampling;
 
 // `data` is a downsampling.

@@ -18,19 +18,19 @@
 #define WIDEST_CROP 1280u
 
 typedef struct planes {
-    u32 *pixels;
-    vec4 *linear; // It is null until a frame needs it.
+    char *at[PLANE_COUNT]; // Each is null unless the last frame needed it.
 } planes;
 
 typedef struct supersampler {
     renderer base;
     gnr_renderer_desc setup;
     uint32_t threads;
-    uint32_t factor; // The subpixels along each side of a pixel.
-    renderer *inner; // It draws the crops.
-    uvec2 crop_size; // In pixels.
+    uint32_t factor;  // The subpixels along each side of a pixel.
+    renderer *inner;  // It draws the crops and the labels.
+    uvec2 inner_size; // It is 0 after a resize has failed.
+    uvec2 crop_size;  // In pixels.
     planes picture, crop;
-    bool has_frame, has_linear;
+    bool has_frame;
     gnr_stats stats;
 } supersampler;
 
@@ -46,18 +46,42 @@ static uint32_t crop_side(uint32_t side, uint32_t factor) {
     return divide_up(side, max_u32(factor, divide_up(side * factor, WIDEST_CROP)));
 }
 
-static void planes_free(planes *p) {
-    free(p->pixels);
-    free(p->linear);
-    *p = (planes){0};
+// Frees the planes that are not wanted.
+static bool planes_fit(planes *p, uvec2 size, plane_set wanted) {
+    for (uint32_t i = 0; i < PLANE_COUNT; i++) {
+        if (!has_plane(wanted, i)) {
+            free(p->at[i]);
+            p->at[i] = NULL;
+        } else if (!p->at[i]) {
+            p->at[i] = calloc(count_pixels(size), plane_pixel_bytes(i));
+            if (!p->at[i])
+                return false;
+        }
+    }
+    return true;
 }
 
-static bool planes_reserve(planes *p, uvec2 size, bool needs_linear) {
-    if (!p->pixels)
-        p->pixels = calloc(count_pixels(size), sizeof *p->pixels);
-    if (!p->linear && needs_linear)
-        p->linear = calloc(count_pixels(size), sizeof *p->linear);
-    return p->pixels && (p->linear || !needs_linear);
+static void planes_free(planes *p) {
+    (void)planes_fit(p, (uvec2){0, 0}, 0);
+}
+
+static void planes_locate(const planes *p, size_t first, uint32_t pitch, plane_record records[PLANE_COUNT]) {
+    for (uint32_t i = 0; i < PLANE_COUNT; i++)
+        if (p->at[i])
+            records[i] = (plane_record){.pixels = (uintptr_t)(p->at[i] + first * plane_pixel_bytes(i)),
+                                        .pitch = pitch};
+}
+
+// Draws a frame, and copies all that it keeps.
+static bool draw_into(renderer *inner, const render_frame *frame, const planes *p, gnr_stats *stats,
+                      failure *why) {
+    if (!render_draw(inner, frame, why) || !render_finish(inner, stats, why))
+        return false;
+    for (uint32_t i = 0; i < PLANE_COUNT; i++)
+        if (has_plane(frame->planes, i) &&
+            !render_read(inner, output_of_plane(i), format_of_plane(i), p->at[i], why))
+            return false;
+    return true;
 }
 
 static void destroy(renderer *base) {
@@ -83,10 +107,19 @@ static uvec2 take_size(supersampler *r, uint32_t width, uint32_t height) {
     return in_subpixels(r, r->crop_size);
 }
 
+static bool fit_inner(supersampler *r, uvec2 size, failure *why) {
+    if (r->inner_size.x == size.x && r->inner_size.y == size.y)
+        return true;
+    r->inner_size = (uvec2){0, 0};
+    if (!render_resize(r->inner, size.x, size.y, why))
+        return false;
+    r->inner_size = size;
+    return true;
+}
+
 static bool resize(renderer *base, uint32_t width, uint32_t height, failure *why) {
     supersampler *r = (supersampler *)base;
-    uvec2 size = take_size(r, width, height);
-    return render_resize(r->inner, size.x, size.y, why);
+    return fit_inner(r, take_size(r, width, height), why);
 }
 
 // Each crop is an equal share of the frame's progress.
@@ -106,12 +139,19 @@ static uint32_t rays_of_subpixel(uint32_t rays) {
     return rays < UNFILTERED_RAYS ? divide_up(rays, 2) : rays;
 }
 
+// A subpixel of the picture takes up both its planes, and a count's depth is among its floats.
+static plane_set planes_of_subpixels(plane_set wanted) {
+    uint32_t outputs = outputs_in(wanted);
+    return wanted | planes_in_all_formats(outputs & SHOW_PICTURE) |
+           planes_of(outputs & SHOW_COUNTS, GNR_FORMAT_FLOAT);
+}
+
 static render_frame frame_for_crops(const supersampler *r, crop_progress *progress) {
     render_frame frame = *progress->frame;
     frame.whole_size = in_subpixels(r, picture_size(r));
     frame.downsampling = r->factor;
     frame.forgets_culling = true;
-    frame.keeps_linear |= frame.show == GNR_OUTPUT_PICTURE;
+    frame.planes = planes_of_subpixels(frame.planes);
     frame.sky_rays = rays_of_subpixel(frame.sky_rays);
     frame.penumbra_rays = rays_of_subpixel(frame.penumbra_rays);
     frame.progress = frame.progress ? report_progress : NULL;
@@ -119,8 +159,8 @@ static render_frame frame_for_crops(const supersampler *r, crop_progress *progre
     return frame;
 }
 
-// `crop` leaves out what was drawn beyond the picture's edge.
-static void add_stats(supersampler *r, const gnr_stats *own, rectangle crop) {
+// Of each whole crop's covered pixels, only `counted` are in the picture.
+static void add_stats(supersampler *r, const gnr_stats *own, uint64_t counted) {
     gnr_stats *sum = &r->stats;
     sum->frame_ms += own->frame_ms;
     sum->cpu_ms += own->cpu_ms;
@@ -129,7 +169,7 @@ static void add_stats(supersampler *r, const gnr_stats *own, rectangle crop) {
     sum->shadow_rays += own->shadow_rays;
     sum->sky_rays += own->sky_rays;
     sum->glass_passes += own->glass_passes;
-    sum->covered_pixels += own->covered_pixels * count_pixels(crop.size) / count_pixels(r->crop_size);
+    sum->covered_pixels += own->covered_pixels * counted / count_pixels(r->crop_size);
     for (int use = 0; use < GNR_MEMORY_COUNT; use++)
         sum->memory_bytes[use] = max_u64(sum->memory_bytes[use], own->memory_bytes[use]);
     if (own->instances_drawn >= sum->instances_drawn) {
@@ -141,15 +181,9 @@ static void add_stats(supersampler *r, const gnr_stats *own, rectangle crop) {
 static void downsample(supersampler *r, const render_frame *frame, rectangle crop) {
     double start = seconds_now();
     size_t first = (size_t)crop.corner.y * r->setup.width + crop.corner.x;
-    downsampling job = {.look = describe_display(frame),
-                        .factor = r->factor,
-                        .width = crop.size.x,
-                        .subpixels = r->crop.pixels,
-                        .linear_subpixels = r->crop.linear,
-                        .subpixel_pitch = r->crop_size.x * r->factor,
-                        .pixels = r->picture.pixels + first,
-                        .linear = frame->keeps_linear ? r->picture.linear + first : NULL,
-                        .pitch = r->setup.width};
+    downsampling job = {.look = describe_display(frame), .factor = r->factor, .width = crop.size.x};
+    planes_locate(&r->crop, 0, r->crop_size.x * r->factor, job.subpixels);
+    planes_locate(&r->picture, first, r->setup.width, job.pixels);
     gn_parallel_for(r->threads, crop.size.y, downsample_row, &job);
     r->stats.cpu_ms += 1000 * (seconds_now() - start);
 }
@@ -157,25 +191,20 @@ static void downsample(supersampler *r, const render_frame *frame, rectangle cro
 static bool draw_crop(supersampler *r, crop_progress *progress, rectangle crop, failure *why) {
     render_frame frame = frame_for_crops(r, progress);
     frame.crop_corner = in_subpixels(r, crop.corner);
-    if (!planes_reserve(&r->crop, in_subpixels(r, r->crop_size), frame.keeps_linear))
+    if (!planes_fit(&r->crop, in_subpixels(r, r->crop_size), frame.planes))
         return FAIL(why, "out of memory");
     gnr_stats stats;
-    if (!render_draw(r->inner, &frame, why) || !render_finish(r->inner, &stats, why) ||
-        !render_read(r->inner, (uint8_t *)r->crop.pixels, why) ||
-        (frame.keeps_linear && !render_read_linear(r->inner, (float *)r->crop.linear, why)))
+    if (!draw_into(r->inner, &frame, &r->crop, &stats, why))
         return false;
-    add_stats(r, &stats, crop);
+    add_stats(r, &stats, count_pixels(crop.size));
     downsample(r, progress->frame, crop);
     return true;
 }
 
-static bool draw(renderer *base, const render_frame *frame, failure *why) {
-    supersampler *r = (supersampler *)base;
+static bool draw_crops(supersampler *r, const render_frame *frame, failure *why) {
     uvec2 size = picture_size(r), step = r->crop_size;
-    r->has_frame = false;
-    r->stats = (gnr_stats){0};
-    if (!planes_reserve(&r->picture, size, frame->keeps_linear))
-        return FAIL(why, "out of memory for a picture of %ux%u", size.x, size.y);
+    if (!fit_inner(r, in_subpixels(r, step), why))
+        return false;
     uint32_t across = divide_up(size.x, step.x);
     for (crop_progress p = {frame, 0, across * divide_up(size.y, step.y)}; p.drawn < p.count; p.drawn++) {
         uvec2 corner = {p.drawn % across * step.x, p.drawn / across * step.y};
@@ -186,9 +215,44 @@ static bool draw(renderer *base, const render_frame *frame, failure *why) {
             return false;
     }
     r->stats.covered_pixels /= (uint64_t)r->factor * r->factor;
-    r->has_frame = true;
-    r->has_linear = frame->keeps_linear;
     return true;
+}
+
+// Labels take little of a frame's time, so beside crops they only ask whether to go on.
+static bool report_no_progress(void *user, double done) {
+    (void)done;
+    return report_progress(user, 0);
+}
+
+// A crop's rays round differently, so labels are drawn whole. Then they are the same at any samples.
+static bool draw_labels(supersampler *r, const render_frame *whole, plane_set labels, failure *why) {
+    render_frame frame = *whole;
+    crop_progress progress = {whole, 0, 1};
+    frame.planes = labels;
+    if (frame.progress && labels != whole->planes) {
+        frame.progress = report_no_progress;
+        frame.user = &progress;
+    }
+    gnr_stats stats;
+    if (!fit_inner(r, picture_size(r), why) || !draw_into(r->inner, &frame, &r->picture, &stats, why))
+        return false;
+    add_stats(r, &stats, labels == whole->planes ? count_pixels(r->crop_size) : 0);
+    return true;
+}
+
+static bool draw(renderer *base, const render_frame *frame, failure *why) {
+    supersampler *r = (supersampler *)base;
+    uvec2 size = picture_size(r);
+    r->has_frame = false;
+    r->stats = (gnr_stats){0};
+    if (!planes_fit(&r->picture, size, frame->planes))
+        return FAIL(why, "out of memory for a picture of %ux%u", size.x, size.y);
+    plane_set labels = frame->planes & planes_in_all_formats(SHOW_LABELS);
+    render_frame sampled = *frame;
+    sampled.planes &= ~labels;
+    r->has_frame =
+        (!labels || draw_labels(r, frame, labels, why)) && (!sampled.planes || draw_crops(r, &sampled, why));
+    return r->has_frame;
 }
 
 static bool finish(renderer *base, gnr_stats *stats, failure *why) {
@@ -197,21 +261,17 @@ static bool finish(renderer *base, gnr_stats *stats, failure *why) {
     return r->has_frame || FAIL(why, "no frame has been drawn");
 }
 
-static bool read_pixels(renderer *base, gnr_format format, void *pixels, failure *why) {
+static bool read_pixels(renderer *base, uint32_t plane, void *pixels, failure *why) {
     const supersampler *r = (supersampler *)base;
     if (!r->has_frame)
         return FAIL(why, "no frame has been drawn");
-    if (format == GNR_FORMAT_SRGB8)
-        memcpy(pixels, r->picture.pixels, count_pixels(picture_size(r)) * sizeof *r->picture.pixels);
-    else if (r->has_linear)
-        memcpy(pixels, r->picture.linear, count_pixels(picture_size(r)) * sizeof *r->picture.linear);
-    else
-        return FAIL(why, "the frame was drawn without keeps_linear");
+    memcpy(pixels, r->picture.at[plane], count_pixels(picture_size(r)) * plane_pixel_bytes(plane));
     return true;
 }
 
 static render_picture get_picture(const renderer *base) {
-    return (render_picture){.pixels = (const uint8_t *)((const supersampler *)base)->picture.pixels};
+    return (render_picture){
+        .pixels = (const uint8_t *)((const supersampler *)base)->picture.at[presented_plane(base->planes)]};
 }
 
 renderer *supersampling_create_renderer(render_device *device, const scene *s, const gnr_renderer_desc *setup,
@@ -227,7 +287,7 @@ renderer *supersampling_create_renderer(render_device *device, const scene *s, c
                         .setup = *setup,
                         .threads = device->threads,
                         .factor = setup->samples == 16 ? 2 : 4};
-    uvec2 size = take_size(r, setup->width, setup->height);
+    uvec2 size = r->inner_size = take_size(r, setup->width, setup->height);
     gnr_renderer_desc of_crops = *setup;
     of_crops.width = size.x;
     of_crops.height = size.y;

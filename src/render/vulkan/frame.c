@@ -84,7 +84,7 @@ static gn_result record_visibility(vulkan_renderer *r, drawing *d, visible_layer
 }
 
 static gn_result record_sky(vulkan_renderer *r, const drawing *d, const visible_layer *layer) {
-    if (shading_needs_far_sky(&r->shading) && d->frame->show == GNR_OUTPUT_PICTURE) {
+    if (shading_needs_far_sky(&r->shading) && frame_shows(d->frame, GNR_OUTPUT_PICTURE)) {
         gn_sky_desc behind = r->shading.sky;
         behind.far_side = true;
         TRY(gn_record_sky(r->view, r->w.commands, &behind));
@@ -188,9 +188,9 @@ static gn_result draw(vulkan_renderer *r, const render_frame *frame) {
     const gnr_device_info *device = vulkan_describe_device(r->device);
     REQUIRE(r->w.g, frame->shadows != GNR_SHADOWS_CASCADES || device->has_raster,
             "%s cannot rasterise, so it cannot draw cascades", device->name);
-    TRY(renderer_fit_view(r, frame->show == GNR_OUTPUT_COST));
+    TRY(renderer_fit_view(r, frame_shows(frame, GNR_OUTPUT_COST)));
     drawing d = {.frame = frame,
-                 .has_glass = r->instances.glass_count > 0 && frame->show == GNR_OUTPUT_PICTURE};
+                 .has_glass = r->instances.glass_count > 0 && frame_shows(frame, GNR_OUTPUT_PICTURE)};
     r->submitted.is_pending = false;
     r->so_far = (gnr_stats){0};
     r->timed_so_far = (timing){0};

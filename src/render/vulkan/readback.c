@@ -103,18 +103,14 @@ static gn_result read_region(vulkan_renderer *r, const plane *p, rectangle regio
 }
 
 gn_result renderer_spill_region(vulkan_renderer *r, rectangle region) {
-    const shading *pass = &r->shading;
-    if (pass->pixels.spilled)
-        TRY(read_region(r, &pass->pixels, region, pass->pixels.spilled));
-    if (pass->keeps_linear && pass->linear.spilled)
-        TRY(read_region(r, &pass->linear, region, pass->linear.spilled));
+    for (const plane *p = r->shading.planes; p < r->shading.planes + PLANE_COUNT; p++)
+        if (p->spilled)
+            TRY(read_region(r, p, region, p->spilled));
     return GN_SUCCESS;
 }
 
-static gn_result read_pixels(vulkan_renderer *r, bool is_linear, void *pixels) {
-    const plane *p = is_linear ? &r->shading.linear : &r->shading.pixels;
+static gn_result read_pixels(vulkan_renderer *r, const plane *p, void *pixels) {
     REQUIRE(r->w.g, r->has_frame, "no frame has been drawn");
-    REQUIRE(r->w.g, !is_linear || r->shading.keeps_linear, "the frame was drawn without keeps_linear");
     if (p->spilled)
         memcpy(pixels, p->spilled, count_pixels(p->size) * p->pixel_bytes);
     else
@@ -122,13 +118,13 @@ static gn_result read_pixels(vulkan_renderer *r, bool is_linear, void *pixels) {
     return wait_for_frame(r);
 }
 
-bool vulkan_read(renderer *base, gnr_format format, void *pixels, failure *why) {
+bool vulkan_read(renderer *base, uint32_t number, void *pixels, failure *why) {
     vulkan_renderer *r = (vulkan_renderer *)base;
-    return vulkan_explain(r->device, read_pixels(r, format == GNR_FORMAT_FLOAT, pixels), why);
+    return vulkan_explain(r->device, read_pixels(r, &r->shading.planes[number], pixels), why);
 }
 
 render_picture vulkan_get_picture(const renderer *base) {
-    const plane *p = &((const vulkan_renderer *)base)->shading.pixels;
+    const plane *p = &((const vulkan_renderer *)base)->shading.planes[presented_plane(base->planes)];
     return p->spilled ? (render_picture){.pixels = (const uint8_t *)p->spilled}
                       : (render_picture){.address = p->range->address};
 }

@@ -79,7 +79,7 @@ gn_result renderer_spill_region(vulkan_renderer *r, rectangle region);
 // These are renderer_functions.
 bool vulkan_draw(renderer *base, const render_frame *frame, failure *why);
 bool vulkan_finish(renderer *base, gnr_stats *stats, failure *why);
-bool vulkan_read(renderer *base, gnr_format format, void *pixels, failure *why);
+bool vulkan_read(renderer *base, uint32_t number, void *pixels, failure *why);
 render_picture vulkan_get_picture(const renderer *base);
 
 #endif

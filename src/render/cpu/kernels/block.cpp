@@ -13,7 +13,7 @@ void prepare_layer(tile &t, const per_sample<hit> &hits) {
     list_lights(t);
     lap(t, t.tally->list_seconds);
     if (shadows_sky(*t.frame)) {
-        if (t.shown.thin_count > 0 && t.frame->look.show == SHOW_PICTURE)
+        if (t.shown.thin_count > 0 && t.frame->look.outputs == SHOW_PICTURE)
             trace_far_sky(t);
         trace_sky(t);
         lap(t, t.tally->sky_seconds);
@@ -21,7 +21,7 @@ void prepare_layer(tile &t, const per_sample<hit> &hits) {
 }
 
 void draw_tile(tile &t) {
-    bool is_picture = t.frame->look.show == SHOW_PICTURE;
+    bool is_picture = t.frame->look.outputs == SHOW_PICTURE;
     trace_solids(t);
     t.has_glass = false;
     for (uint layers = 1; is_picture && !IS_NULL(t.frame->world.glass) && peel_layer(t, layers == 1);

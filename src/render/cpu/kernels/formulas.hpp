@@ -8,6 +8,8 @@
 namespace glsl {
 
 #include "translated/render/cpu/kernels/records.h.hpp"
+#include "translated/shading/cast_shadow.glsl.hpp"
+#include "translated/shading/labels.glsl.hpp"
 #include "translated/shading/pose.glsl.hpp"
 #include "translated/shading/shade.glsl.hpp"
 #include "translated/shading/show.glsl.hpp"

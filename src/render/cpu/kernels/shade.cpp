@@ -145,15 +145,15 @@ void measure(tile &t, per_surface<vec3> &values) {
     const cpu_frame &f = *t.frame;
     for (uint i = 0; i < t.shown.count; i++) {
         const pixel_surface &s = t.shown.surfaces[i];
-        values[i] = vec3(f.look.show == SHOW_DEPTH    ? s.depth
-                         : f.look.show == SHOW_LIGHTS ? float(t.light_count)
-                                                      : 0);
-        if (f.look.show == SHOW_SKY)
+        values[i] = vec3(f.look.outputs == SHOW_DEPTH    ? s.depth
+                         : f.look.outputs == SHOW_LIGHTS ? float(t.light_count)
+                                                         : 0);
+        if (f.look.outputs == SHOW_SKY)
             values[i] = vec3(shadows_sky(f) ? t.sky[i].share : 1);
-        if (f.look.show == SHOW_NORMALS)
+        if (f.look.outputs == SHOW_NORMALS)
             values[i] = material_of(point_at(f, s.id, s.place)).normal;
     }
-    for (uint i = 0; f.look.show == SHOW_LIGHT && i < t.light_count; i++) {
+    for (uint i = 0; f.look.outputs == SHOW_LIGHT && i < t.light_count; i++) {
         if (t.lights[i] != f.look.shown_light)
             continue;
         shadow_light(t, t.lights[i]);
@@ -212,15 +212,16 @@ void show_quantity(tile &t) {
         if (!is_in_picture(t, pixel))
             continue;
         shown_pixel shown = start_shown_pixel();
-        show_background(shown, f.look, float(bitCount(open_samples(t, number))) / float(f.samples));
+        show_background(shown, f.look, f.look.outputs,
+                        float(bitCount(open_samples(t, number))) / float(f.samples));
         for (uint i = t.shown.firsts[number]; i < t.shown.firsts[number + 1]; i++) {
             const pixel_surface &s = t.shown.surfaces[i];
-            show_surface(shown, f.look, f.camera, f.world.instances.at[s.id.x].flags, values[i], s.depth,
-                         float(bitCount(s.samples)) / float(f.samples));
+            show_surface(shown, f.look, f.look.outputs, f.camera, f.world.instances.at[s.id.x].flags,
+                         values[i], s.depth, float(bitCount(s.samples)) / float(f.samples));
         }
         f.pixels.at[index_of(f, pixel)] = displayed_pixel(f.look, shown);
         if (!IS_NULL(f.linear))
-            f.linear.at[index_of(f, pixel)] = linear_pixel(f.look, shown);
+            f.linear.at[index_of(f, pixel)] = linear_pixel(f.look, f.look.outputs, shown);
     }
 }
 

@@ -91,13 +91,14 @@ static uint32_t reduced(uint32_t count, double excess, uint32_t least) {
 
 static uint32_t own_pixel_bytes(const vulkan_renderer *r, const drawing *d) {
     const shading *pass = &r->shading;
+    size_t spilled_bytes = 0;
+    for (const plane *p = pass->planes; p < pass->planes + PLANE_COUNT; p++)
+        spilled_bytes += p->spilled ? p->pixel_bytes : 0;
     size_t sample_bytes = (is_traced(r) ? sizeof(uvec2) : 0) +
                           (d->has_glass ? sizeof(uvec2) + sizeof(uvec4) : 0) +
                           (shading_needs_far_sky(pass) ? sizeof(uvec2) : 0);
     return (uint32_t)(r->setup.samples * sample_bytes + (d->has_glass ? sizeof(u32) : 0) +
-                      (r->cascades.sun != NO_LIGHT ? sizeof(u32) : 0) +
-                      (pass->pixels.spilled ? sizeof(u32) : 0) +
-                      (pass->keeps_linear && pass->linear.spilled ? sizeof(vec4) : 0));
+                      (r->cascades.sun != NO_LIGHT ? sizeof(u32) : 0) + spilled_bytes);
 }
 
 // Returns the size of the sums between batches, which only the smallest regions have.

@@ -29,45 +29,73 @@ gn_result shading_create(workspace *w, const instances *placed, const gpu_range 
     return workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_TARGETS, sizeof(picture_record), &pass->record);
 }
 
+static void release_planes(workspace *w, shading *pass) {
+    for (plane *p = pass->planes; p < pass->planes + PLANE_COUNT; p++) {
+        plane_destroy(w, p);
+        gn_gpu_release(w->g, &p->range);
+        *p = (plane){0};
+    }
+    pass->kept = 0;
+}
+
 void shading_destroy(workspace *w, shading *pass) {
-    plane_destroy(w, &pass->pixels);
-    plane_destroy(w, &pass->linear);
+    release_planes(w, pass);
+}
+
+// A plane stays on the device if it fits the budget, and all that stay fit twice that.
+static gn_result keep_planes(workspace *w, shading *pass, plane_set planes, uint64_t budget) {
+    if (planes == pass->kept)
+        return GN_SUCCESS;
+    release_planes(w, pass);
+    uint64_t room = 2 * budget;
+    for (uint32_t i = 0; i < PLANE_COUNT; i++) {
+        if (!has_plane(planes, i))
+            continue;
+        plane *p = &pass->planes[i];
+        TRY(plane_resize(w, p, pass->size, plane_pixel_bytes(i), min_u64(budget, room)));
+        room -= p->spilled ? 0 : count_pixels(p->size) * p->pixel_bytes;
+    }
+    pass->kept = planes;
+    return GN_SUCCESS;
 }
 
 gn_result shading_resize(workspace *w, shading *pass, uvec2 size, uint64_t budget) {
-    return plane_resize(w, &pass->pixels, size, sizeof(u32), budget);
+    pass->size = size;
+    pass->kept = 0;
+    return keep_planes(w, pass, planes_of(GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8), budget);
 }
 
 gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *frame,
                               const camera_record *camera, uint64_t budget) {
-    dbox bounds = frame->show == GNR_OUTPUT_DEPTH ? instances_bounds(pass->placed, false) : dbox_empty();
+    dbox bounds = frame_shows(frame, GNR_OUTPUT_DEPTH) ? instances_bounds(pass->placed, false) : dbox_empty();
     const scene *s = pass->placed->s;
     look_record *look = &pass->picture.look;
     *look = describe_look(s, frame, camera, bounds);
     TRY(sky_upload(w, &pass->sky_copies, s->sky.map, show_sky_picture(s, camera, look), &look->sky.map));
     pass->sky = describe_sky_rays(s, frame, &pass->brightness);
-    pass->keeps_linear = frame->keeps_linear;
-    return pass->keeps_linear ? plane_resize(w, &pass->linear, pass->pixels.size, sizeof(vec4), budget)
-                              : GN_SUCCESS;
+    if (pass->sky.rays == 0)
+        pass->sky = describe_shown_sky(frame);
+    return keep_planes(w, pass, frame->planes | planes_of(look->outputs, GNR_FORMAT_SRGB8), budget);
 }
 
 void shading_release_regions(workspace *w, shading *pass) {
     gn_gpu_release(w->g, &pass->glass);
     gn_gpu_release(w->g, &pass->sums);
     gn_gpu_release(w->g, &pass->far_sky);
-    if (pass->pixels.spilled)
-        gn_gpu_release(w->g, &pass->pixels.range);
-    if (pass->linear.spilled)
-        gn_gpu_release(w->g, &pass->linear.range);
+    for (plane *p = pass->planes; p < pass->planes + PLANE_COUNT; p++)
+        if (p->spilled)
+            gn_gpu_release(w->g, &p->range);
 }
 
 gn_result shading_begin_region(workspace *w, shading *pass, rectangle region, uint32_t samples,
                                bool has_glass) {
     picture_record *picture = &pass->picture;
     picture->linear = picture->glass = 0;
-    TRY(plane_locate(w, &pass->pixels, region, &picture->pixels, &picture->pitch));
-    if (pass->keeps_linear)
-        TRY(plane_locate(w, &pass->linear, region, &picture->linear, &picture->linear_pitch));
+    uint32_t first = presented_plane(pass->kept);
+    TRY(plane_locate(w, &pass->planes[first], region, &picture->pixels, &picture->pitch));
+    if (has_plane(pass->kept, first + OUTPUT_COUNT))
+        TRY(plane_locate(w, &pass->planes[first + OUTPUT_COUNT], region, &picture->linear,
+                         &picture->linear_pitch));
     if (shading_needs_far_sky(pass)) {
         TRY(workspace_fit(w, GPU_HEAP_DEVICE, count_pixels(region.size) * samples * sizeof(uvec2),
                           &pass->far_sky));
@@ -128,7 +156,7 @@ static gn_result record_shade(workspace *w, const shading *pass, const visible_l
 
 static gn_result record_show(workspace *w, const shading *pass, const visible_layer *layer) {
     uint32_t roles =
-        pass->picture.look.show == SHOW_NORMALS ? pass->placed->materials.roles & 1u << ROLE_NORMAL : 0;
+        pass->picture.look.outputs == SHOW_NORMALS ? pass->placed->materials.roles & 1u << ROLE_NORMAL : 0;
     gpu_kernel kernel = layer_kernel(layer, LAYER_SHADER(show), roles);
     TRY(layer_bind_images(w, layer, (gn_image){0}));
     return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, PIXEL_GROUP);
@@ -140,7 +168,7 @@ gn_result shading_record_glass(workspace *w, const shading *pass, const visible_
 
 gn_result shading_record_picture(workspace *w, const shading *pass, const visible_layer *layer) {
     const picture_record *picture = &pass->picture;
-    if (picture->look.show != SHOW_PICTURE)
+    if (picture->look.outputs != SHOW_PICTURE)
         return record_show(w, pass, layer);
     bool composites = picture->glass || picture->look.background != BACKGROUND_SKY;
     return record_shade(w, pass, layer, composites ? MODE_COMPOSITE : MODE_OPAQUE);

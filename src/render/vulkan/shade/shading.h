@@ -13,8 +13,9 @@ typedef struct shading {
     picture_record picture; // It describes the current frame.
     gpu_range *record;      // The device's copy of `picture`.
     gpu_range *counts;
-    plane pixels, linear;
-    bool keeps_linear;
+    uvec2 size;
+    plane planes[PLANE_COUNT];
+    plane_set kept;                    // The others take no memory.
     gpu_range *glass, *sums, *far_sky; // These cover a region, and are allocated when one first needs them.
     gn_sky_desc sky;                   // The frame's.
     sky_brightness brightness;
@@ -24,7 +25,7 @@ typedef struct shading {
 gn_result shading_create(workspace *w, const instances *placed, const gpu_range *lights, shading *pass);
 void shading_destroy(workspace *w, shading *pass);
 
-// The picture's planes stay on the device if each fits `budget`.
+// Planes that do not fit `budget` are spilled.
 gn_result shading_resize(workspace *w, shading *pass, uvec2 size, uint64_t budget);
 gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *frame,
                               const camera_record *camera, uint64_t budget);

@@ -55,15 +55,15 @@ void main() {
         pixel_surface surface = next_surface(push.layer, pixel, ids, left);
         float share = float(bitCount(surface.samples)) / float(SAMPLES);
         if (surface.hit.x == 0u) {
-            show_background(shown, look, share);
+            show_background(shown, look, look.outputs, share);
         } else {
             surface_point point = point_on(push.layer, surface);
             float depth = dot(point.position, push.layer.camera.forward);
-            show_surface(shown, look, push.layer.camera, point.flags, measure(look.show, surface, point, depth), depth,
+            show_surface(shown, look, look.outputs, push.layer.camera, point.flags, measure(look.outputs, surface, point, depth), depth,
                          share);
         }
     }
     PIXEL_AT(push.layer, pixel) = displayed_pixel(look, shown);
     if (!IS_NULL(PICTURE_OF(push.layer).linear))
-        LINEAR_AT(push.layer, pixel) = linear_pixel(look, shown);
+        LINEAR_AT(push.layer, pixel) = linear_pixel(look, look.outputs, shown);
 }
