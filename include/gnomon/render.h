@@ -655,6 +655,9 @@ typedef enum gnr_format {
     GNR_FORMAT_MAX_ENUM = 0x7fffffff
 } gnr_format;
 
+// The bytes that a pixel of an output takes in a format, or 0 if either is unknown.
+GNR_API size_t gnr_measure_pixel(gnr_output output, gnr_format format);
+
 // Waits for the last frame, and copies one of its outputs to `pixels`, which holds `bytes` bytes.
 GNR_API bool gnr_read(gnr_renderer *renderer, gnr_output output, gnr_format format, void *pixels,
                       size_t bytes, char *error);
@@ -744,6 +747,22 @@ GNR_API bool gnr_write_image(const char *path, uint32_t width, uint32_t height, 
 GNR_API bool gnr_write_image_on_threads(const char *path, uint32_t width, uint32_t height, gnr_format format,
                                         const void *pixels, uint32_t threads, char *error);
 
+// One output of a frame, as gnr_read gives it in GNR_FORMAT_VALUES.
+typedef struct gnr_values_desc {
+    uint32_t size;
+    uint32_t width, height;
+    gnr_output output;
+    const void *values;
+    double depth_scale; // A PNG's steps of depth to the scene's unit. It defaults to 1000, for millimetres.
+    uint32_t threads;   // Threads that compress, counting the caller.
+} gnr_values_desc;
+
+// Writes the numbers themselves, whole or not at all. A path that ends in .npy gets a NumPy array of float32
+// or int32, of the shape (height, width) or (height, width, channels). One that ends in .png gets 16-bit
+// grey, and takes only ids or depth. Depth is scaled and rounded, though never down to 0, and the text chunk
+// "depth_scale" has the scale. A number above 65535 is a failure.
+GNR_API bool gnr_write_values(const char *path, const gnr_values_desc *desc, char *error);
+
 // ---- Defaults ----
 
 // Fills the first `size` bytes of a struct with its defaults, and sets its `size`. `type` is its name, such
@@ -781,6 +800,7 @@ GNR_DEFAULT(gnr_frame_desc, gnr_default_frame)
 GNR_DEFAULT(gnr_views_desc, gnr_default_views)
 GNR_DEFAULT(gnr_stats, gnr_default_stats)
 GNR_DEFAULT(gnr_file_info, gnr_default_file_info)
+GNR_DEFAULT(gnr_values_desc, gnr_default_values)
 
 #ifdef __cplusplus
 }

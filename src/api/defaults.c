@@ -58,6 +58,7 @@ static const struct preset {
     BLANK(gnr_views_desc),
     BLANK(gnr_stats),
     BLANK(gnr_file_info),
+    PRESET(gnr_values_desc, .output = GNR_OUTPUT_DEPTH, .depth_scale = 1000),
     BLANK(gnr_display_desc),
     BLANK(gnr_swapchain_desc),
     BLANK(gnr_present_desc),

@@ -7,11 +7,11 @@ target_link_libraries(gnomon_flags PUBLIC gnomon_host)
 add_library(gnomon_cli STATIC
     commands/bench.c commands/devices.c commands/info.c commands/render.c commands/study.c commands/sun.c
     commands/view.c
-    files/batch.c files/film.c files/folders.c files/inputs.c files/labels.c files/mp4.c files/naming.c
-    files/pattern.c files/stamps.c files/takes.c
+    files/batch.c files/depth_range.c files/film.c files/folders.c files/formats.c files/inputs.c files/labels.c
+    files/mp4.c files/naming.c files/pattern.c files/stamps.c files/takes.c
     flags/help.c flags/recite.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
-    reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c
+    reports/ids.c reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c
     study/columns.c study/doubts.c study/figures.c study/idle_flags.c study/job.c study/outputs.c
     study/part_files.c study/period.c study/report_json.c study/report_text.c study/run.c
     study/site.c study/summary.c study/table.c)

@@ -7,6 +7,6 @@ find_library(OpenEXRCore_LIBRARY OpenEXRCore REQUIRED)
 add_library(gnomon_atomic_file STATIC atomic_file.c)
 target_link_libraries(gnomon_atomic_file PUBLIC gnomon_base)
 
-add_library(gnomon_output STATIC exr.c image.c png.c)
+add_library(gnomon_output STATIC exr.c image.c png.c values.c)
 target_link_libraries(gnomon_output PUBLIC gnomon_atomic_file PRIVATE PkgConfig::ENCODERS ${OpenEXRCore_LIBRARY})
 target_include_directories(gnomon_output SYSTEM PRIVATE ${OpenEXRCore_INCLUDE_DIR})

@@ -11,6 +11,9 @@
 typedef struct image_pixels {
     uint32_t width, height;
     const void *data;
+    struct {
+        const char *key, *text;
+    } note; // A PNG holds it as text, unless the key is null.
 } image_pixels;
 
 typedef struct image_format {

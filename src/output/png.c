@@ -11,6 +11,8 @@
 
 #define BAND_BYTES (128 << 10)
 #define FILTER_PAETH 4
+#define GREY_SIZE 2
+#define LONGEST_NOTE 128
 #define RUN_BYTES 16 // Compilers vectorise a loop of a fixed length most readily.
 #define MARGIN 4     // The zero pixel that the filter sees to the left of a row.
 
@@ -31,7 +33,8 @@ typedef struct band {
 
 typedef struct png_job {
     const image_pixels *image;
-    uint32_t channels, band_rows, band_count;
+    uint32_t pixel_size; // In the file's bytes: GREY_SIZE, or 3 for RGB, or 4 for RGBA.
+    uint32_t band_rows, band_count;
     band *bands;
 } png_job;
 
@@ -42,12 +45,23 @@ static bool is_opaque(const image_pixels *image) {
     return true;
 }
 
+static void pack_grey_row(const uint16_t *levels, size_t width, uint8_t *row) {
+    for (size_t x = 0; x < width; x++) {
+        row[2 * x] = (uint8_t)(levels[x] >> 8);
+        row[2 * x + 1] = (uint8_t)levels[x];
+    }
+}
+
 // Without alpha, each pixel overwrites the last one's fourth byte.
 static void pack_row(const png_job *job, uint32_t y, uint8_t *row) {
-    size_t width = job->image->width, channels = job->channels;
+    size_t width = job->image->width, pixel_size = job->pixel_size;
+    if (pixel_size == GREY_SIZE) {
+        pack_grey_row((const uint16_t *)job->image->data + width * y, width, row);
+        return;
+    }
     const uint8_t *pixels = (const uint8_t *)job->image->data + 4 * width * y;
     for (size_t x = 0; x < width; x++)
-        memcpy(row + channels * x, pixels + 4 * x, 4);
+        memcpy(row + pixel_size * x, pixels + 4 * x, 4);
 }
 
 static inline int16_t magnitude(int16_t value) {
@@ -58,8 +72,8 @@ static inline int16_t magnitude(int16_t value) {
 // On rendered pictures this filter alone does as well as a choice among the five for each row. It reads and
 // writes up to RUN_BYTES past the ends of the rows.
 static void filter_row(const uint8_t *restrict row, const uint8_t *restrict above, size_t size,
-                       size_t channels, uint8_t *restrict to) {
-    const uint8_t *row_before = row - channels, *above_before = above - channels;
+                       size_t pixel_size, uint8_t *restrict to) {
+    const uint8_t *row_before = row - pixel_size, *above_before = above - pixel_size;
     for (size_t run = 0; run < size; run += RUN_BYTES) {
         for (size_t k = 0; k < RUN_BYTES; k++) {
             uint8_t left = row_before[run + k], up = above[run + k], corner = above_before[run + k];
@@ -74,7 +88,7 @@ static void filter_row(const uint8_t *restrict row, const uint8_t *restrict abov
 }
 
 static span filter_band(const png_job *job, uint32_t first, uint32_t row_count) {
-    size_t row_size = (size_t)job->channels * job->image->width, pitch = MARGIN + row_size + RUN_BYTES;
+    size_t row_size = (size_t)job->pixel_size * job->image->width, pitch = MARGIN + row_size + RUN_BYTES;
     span filtered = {.size = row_count * (1 + row_size)};
     uint8_t *rows = calloc(2, pitch);
     filtered.data = rows ? malloc(filtered.size + RUN_BYTES) : NULL;
@@ -84,7 +98,7 @@ static span filter_band(const png_job *job, uint32_t first, uint32_t row_count) 
         uint8_t *row = rows + i % 2 * pitch + MARGIN, *to = filtered.data + i * (1 + row_size);
         pack_row(job, first + (uint32_t)i, row);
         *to = FILTER_PAETH;
-        filter_row(row, rows + (i + 1) % 2 * pitch + MARGIN, row_size, job->channels, to + 1);
+        filter_row(row, rows + (i + 1) % 2 * pitch + MARGIN, row_size, job->pixel_size, to + 1);
     }
     free(rows);
     return filtered;
@@ -140,13 +154,26 @@ static void write_chunk(FILE *stream, const char *type, const uint8_t *data, siz
     fwrite(check, 1, 4, stream);
 }
 
+static void write_note(FILE *stream, const char *key, const char *text) {
+    char note[LONGEST_NOTE];
+    int length = snprintf(note, sizeof note, "%s%c%s", key, '\0', text);
+    write_chunk(stream, "tEXt", (const uint8_t *)note, min_u32((uint32_t)length, LONGEST_NOTE - 1));
+}
+
 static void write_file(FILE *stream, const png_job *job) {
-    const uint8_t bit_depth = 8, rgb = 2, rgba = 6, zlib_header[] = {0x78, 0x01};
-    uint8_t header[13] = {[8] = bit_depth, job->channels == 3 ? rgb : rgba}, trailer[4];
+    const uint8_t grey = 0, rgb = 2, rgba = 6, zlib_header[] = {0x78, 0x01};
+    bool is_grey = job->pixel_size == GREY_SIZE;
+    uint8_t header[13] = {[8] = is_grey ? 16 : 8,
+                          is_grey                ? grey
+                          : job->pixel_size == 3 ? rgb
+                                                 : rgba},
+            trailer[4];
     store_big_endian(header, job->image->width);
     store_big_endian(header + 4, job->image->height);
     fputs("\x89PNG\r\n\x1a\n", stream);
     write_chunk(stream, "IHDR", header, sizeof header);
+    if (job->image->note.key)
+        write_note(stream, job->image->note.key, job->image->note.text);
     write_chunk(stream, "IDAT", zlib_header, sizeof zlib_header);
     uLong checksum = 1;
     for (const band *b = job->bands; b < job->bands + job->band_count; b++) {
@@ -158,9 +185,9 @@ static void write_file(FILE *stream, const png_job *job) {
     write_chunk(stream, "IEND", (const uint8_t *)"", 0);
 }
 
-const char *encode_png(FILE *stream, const image_pixels *image, uint32_t threads) {
-    png_job job = {image, .channels = is_opaque(image) ? 3 : 4};
-    job.band_rows = divide_up(BAND_BYTES, job.channels * image->width);
+static const char *encode(FILE *stream, const image_pixels *image, uint32_t pixel_size, uint32_t threads) {
+    png_job job = {image, .pixel_size = pixel_size};
+    job.band_rows = divide_up(BAND_BYTES, job.pixel_size * image->width);
     job.band_count = divide_up(image->height, job.band_rows);
     job.bands = calloc(job.band_count, sizeof *job.bands);
     if (!job.bands)
@@ -175,4 +202,12 @@ const char *encode_png(FILE *stream, const image_pixels *image, uint32_t threads
         free(job.bands[i].deflated.data);
     free(job.bands);
     return is_whole ? NULL : "out of memory";
+}
+
+const char *encode_png(FILE *stream, const image_pixels *image, uint32_t threads) {
+    return encode(stream, image, is_opaque(image) ? 3 : 4, threads);
+}
+
+const char *encode_grey_png(FILE *stream, const image_pixels *image, uint32_t threads) {
+    return encode(stream, image, GREY_SIZE, threads);
 }

@@ -179,9 +179,9 @@ static const char *outputs_of(const char *line) {
     assert_true(parse_line(line, &o, &why) && naming_create(&n, &o, &why));
     names[0] = '\0';
     bool ok = naming_spare_inputs(&n, &why);
-    for (uint32_t i = 0; ok && i < n.takes.count; i++) {
+    for (uint32_t i = 0; ok && i < n.takes.count * n.files.count; i++) {
         char path[PATH_MAX];
-        assert_true(naming_path(&n, i, 7, path, &why));
+        assert_true(naming_path(&n, i / n.files.count, i % n.files.count, 7, path, &why));
         snprintf(names + strlen(names), sizeof names - strlen(names), "%.200s ", path);
     }
     if (!ok)
@@ -245,16 +245,20 @@ TEST(the_report_has_each_files_outputs_and_messages_in_order) {
                        "--skip-existing", "--threads=8");
     assert_int_equal(o.status, 1);
     const char *summary = summary_of(o);
-    assert_holds(summary, "{'interrupted':false,'failure':null,'notes':[],'files':[{'scene':'a.gltf',"
-                          "'status':'done','outputs':[{'path':'a_0003.png','variant':null,'view':null,"
-                          "'frame':3,'time':null,'kept':false}],'warnings':['a.gltf: images[0]: ");
-    assert_holds(summary, "'],'notes':[],'failure':null},{'scene':'none.gltf','status':'failed','outputs':[],"
-                          "'warnings':[],'notes':[],'failure':'none.gltf: No such file or directory'},"
-                          "{'scene':'\\'\\\\xff\\\\x0a.gltf','status':'done','outputs':["
-                          "{'path':'\\'\\\\xff\\\\x0a_x_y_0003.png','variant':'x/"
-                          "y','view':null,'frame':3,'time':null,'kept':false},"
-                          "{'path':'\\'\\\\xff\\\\x0a_z_0003.png','variant':'z','view':null,'frame':3,'time':"
-                          "null,'kept':true}]," UNTOLD "]}");
+    assert_holds(
+        summary,
+        "{'interrupted':false,'failure':null,'notes':[],'files':[{'scene':'a.gltf',"
+        "'status':'done','outputs':[{'path':'a_0003.png','show':'picture','variant':null,'view':null,"
+        "'frame':3,'time':null,'kept':false}],'warnings':['a.gltf: images[0]: ");
+    assert_holds(
+        summary,
+        "'],'notes':[],'failure':null},{'scene':'none.gltf','status':'failed','outputs':[],"
+        "'warnings':[],'notes':[],'failure':'none.gltf: No such file or directory'},"
+        "{'scene':'\\'\\\\xff\\\\x0a.gltf','status':'done','outputs':["
+        "{'path':'\\'\\\\xff\\\\x0a_x_y_0003.png','show':'picture','variant':'x/"
+        "y','view':null,'frame':3,'time':null,'kept':false},"
+        "{'path':'\\'\\\\xff\\\\x0a_z_0003.png','show':'picture','variant':'z','view':null,'frame':3,'time':"
+        "null,'kept':true}]," UNTOLD "]}");
     assert_holds(o.err, "gnomon: warning: a.gltf: images[0]: ");
 }
 

@@ -201,14 +201,15 @@ TEST(a_process_that_is_killed_while_writing_leaves_the_old_file_alone) {
 TEST(a_batch_writes_every_picture_and_names_the_one_that_fails) {
     batch b;
     failure why;
-    assert_true(batch_create(&b, 1, 1, GNR_FORMAT_SRGB8, 5, 2, &why));
-    static const char *const paths[] = {"0.png", "1.png", "2.png"};
-    for (uint8_t i = 0; i < 3; i++) {
-        memset(batch_begin_picture(&b, &why), i + 1, 4);
-        assert_true(batch_add(&b, paths[i], 0, i, &why));
+    file_list one = {1, {{GNR_OUTPUT_PICTURE, .kind = FILE_PNG}}};
+    assert_true(batch_create(&b, (batch_desc){1, 1, &one, .frame_count = 5, .threads = 2}, &why));
+    static const char *const paths[] = {"0.png", "1.png", "2.png", "nowhere/3.png"};
+    for (uint8_t i = 0; i < 4; i++) {
+        batch_file *file = batch_begin_frame(&b, &why);
+        memset(file->pixels, i + 1, 4);
+        snprintf(file->path, PATH_MAX, "%s", paths[i]);
+        assert_int_equal(batch_add(&b, 0, i, &why) && (i < 3 || batch_flush(&b, &why)), i < 3);
     }
-    memset(batch_begin_picture(&b, &why), 0, 4);
-    assert_false(batch_add(&b, "nowhere/3.png", 0, 3, &why) && batch_flush(&b, &why));
     assert_holds(why.message, "nowhere/3.png");
     batch_free(&b);
     for (int i = 0; i < 3; i++) {

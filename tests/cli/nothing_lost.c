@@ -27,7 +27,7 @@ static const char *first_output(const char *line) {
     assert_true(parse_line(line, &o, &result));
     assert_true(naming_create(&n, &o, &result));
     char path[PATH_MAX];
-    if (naming_spare_inputs(&n, &result) && naming_path(&n, 0, n.frames.first, path, &result))
+    if (naming_spare_inputs(&n, &result) && naming_path(&n, 0, 0, n.frames.first, path, &result))
         failure_set(&result, "%s", path);
     naming_free(&n);
     options_free(&o);

@@ -242,7 +242,7 @@ TEST(outputs_are_named_after_scenes_and_frames) {
         char path[PATH_MAX];
         naming names;
         assert_true(naming_create(&names, &o, &(failure){0}) &&
-                    naming_path(&names, 0, 7, path, &(failure){0}));
+                    naming_path(&names, 0, 0, 7, path, &(failure){0}));
         naming_free(&names);
         assert_string_equal(path, cases[i][1]);
     }

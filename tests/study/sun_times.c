@@ -114,7 +114,7 @@ static const char *last_output(const char *flags) {
     options o;
     naming names = {0};
     bool ok = parse_line(line, &o, &why) && naming_create(&names, &o, &why) &&
-              naming_path(&names, 0, names.frames.first + names.frames.count - 1, path, &why);
+              naming_path(&names, 0, 0, names.frames.first + names.frames.count - 1, path, &why);
     naming_free(&names);
     options_free(&o);
     return ok ? path : why.message;

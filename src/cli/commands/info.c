@@ -1,6 +1,7 @@
 #include "cli/commands/commands.h"
 
 #include "base/linear.h"
+#include "cli/reports/ids.h"
 #include "cli/reports/json.h"
 #include "cli/reports/outline.h"
 #include "host/shot.h"
@@ -141,6 +142,8 @@ static bool print_scene(gnr_scene *scene, const options *o, failure *why) {
         describe_each(scene, s.animation_count, describe_animation), "extensions",
         describe_each(scene, s.extension_count, describe_extension));
     bool ok = add_names(description, &source, why) &&
+              (json_object_set_new(description, "ids", ids_describe(scene, &s)) == 0 ||
+               FAIL(why, "out of memory")) &&
               (o->json ? report_print_json(description, why) : outline_print(description, why));
     json_decref(description);
     return ok;

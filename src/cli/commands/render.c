@@ -49,8 +49,9 @@ static double weigh_load(void *user, uint32_t index) {
     uint32_t first = list->loads[index].first, takes = takes_next_load(&names->takes, first) - first;
     gnr_load_desc source = shot_source(o->scenes.words[names->takes.takes[first].scene], &o->shot);
     double bytes =
-        batch_measure(o->shot.size[0], o->shot.size[1], names->format,
-                      takes > names->frames.count ? takes : names->frames.count, list->plan.worker_threads);
+        batch_measure((batch_desc){o->shot.size[0], o->shot.size[1], &names->files,
+                                   .frame_count = takes > names->frames.count ? takes : names->frames.count,
+                                   .threads = list->plan.worker_threads});
     gnr_list_files(&source, add_file_weight, &bytes, NULL);
     list->loads[index].weight = bytes + (source.reference ? BYTES_PER_REFERENCE_SCENE : 0);
     return list->loads[index].weight;

@@ -5,85 +5,127 @@
 #include "host/interrupts.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-#define MOST_PICTURES 32
+#define MOST_FRAMES 32
 #define MOST_BYTES 5e8
 #define LONGEST_WAIT 1.0 // In seconds, so that a job that is killed loses little.
 
-static size_t picture_bytes(uint32_t width, uint32_t height, gnr_format format) {
-    return (size_t)width * height * 4 * (format == GNR_FORMAT_FLOAT ? sizeof(float) : 1);
+static size_t file_bytes(const batch_desc *d, uint32_t index) {
+    const output_file *file = &d->files->files[index];
+    return (size_t)d->width * d->height * gnr_measure_pixel(file->output, file->format);
 }
 
-static uint32_t choose_capacity(size_t bytes, uint32_t frame_count, uint32_t threads) {
-    double wanted = fmin(fmin(threads, MOST_PICTURES), fmin(frame_count, MOST_BYTES / (double)bytes));
-    return (uint32_t)fmax(wanted, 1);
+static double frame_bytes(const batch_desc *d) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < d->files->count; i++)
+        bytes += file_bytes(d, i);
+    return (double)bytes;
 }
 
-double batch_measure(uint32_t width, uint32_t height, gnr_format format, uint32_t frame_count,
-                     uint32_t threads) {
-    size_t bytes = picture_bytes(width, height, format);
-    return (double)bytes * choose_capacity(bytes, frame_count, gn_thread_count(threads));
+static uint32_t choose_capacity(const batch_desc *d) {
+    double wanted = fmin(gn_thread_count(d->threads), MOST_FRAMES);
+    return (uint32_t)fmax(fmin(wanted, fmin(d->frame_count, MOST_BYTES / frame_bytes(d))), 1);
 }
 
-bool batch_create(batch *b, uint32_t width, uint32_t height, gnr_format format, uint32_t frame_count,
-                  uint32_t threads, failure *why) {
-    size_t bytes = picture_bytes(width, height, format);
-    threads = gn_thread_count(threads);
-    uint32_t capacity = choose_capacity(bytes, frame_count, threads);
-    *b = (batch){
-        width, height, format, bytes, .threads = threads, .pictures = calloc(capacity, sizeof *b->pictures)};
+double batch_measure(batch_desc desc) {
+    return frame_bytes(&desc) * choose_capacity(&desc);
+}
+
+static void free_files(const batch_desc *d, batch_file *files) {
+    for (uint32_t i = 0; i < d->files->count; i++)
+        free(files[i].pixels);
+    free(files);
+}
+
+static batch_file *create_files(const batch_desc *d) {
+    batch_file *files = calloc(d->files->count, sizeof *files);
+    for (uint32_t i = 0; files && i < d->files->count; i++) {
+        files[i].bytes = file_bytes(d, i);
+        files[i].pixels = malloc(files[i].bytes);
+        if (!files[i].pixels) {
+            free_files(d, files);
+            return NULL;
+        }
+    }
+    return files;
+}
+
+bool batch_create(batch *b, batch_desc desc, failure *why) {
+    desc.threads = gn_thread_count(desc.threads);
+    uint32_t capacity = choose_capacity(&desc);
+    *b = (batch){desc, .frames = calloc(capacity, sizeof *b->frames)};
     // Fewer will do.
-    for (; b->pictures && b->capacity < capacity; b->capacity++) {
-        b->pictures[b->capacity].pixels = malloc(bytes);
-        if (!b->pictures[b->capacity].pixels)
+    for (; b->frames && b->capacity < capacity; b->capacity++) {
+        b->frames[b->capacity].files = create_files(&desc);
+        if (!b->frames[b->capacity].files)
             break;
     }
-    return b->capacity > 0 || FAIL(why, "out of memory for a picture of %ux%u", width, height);
+    return b->capacity > 0 || FAIL(why, "out of memory for a picture of %ux%u", desc.width, desc.height);
 }
 
 void batch_free(batch *b) {
     for (uint32_t i = 0; i < b->capacity; i++)
-        free(b->pictures[i].pixels);
-    free(b->pictures);
+        free_files(&b->desc, b->frames[i].files);
+    free(b->frames);
 }
 
-void *batch_begin_picture(batch *b, failure *why) {
+batch_file *batch_begin_frame(batch *b, failure *why) {
     if (b->count == b->capacity && !batch_flush(b, why))
         return NULL;
     if (b->count == 0)
         b->start = seconds_now();
-    return b->pictures[b->count].pixels;
+    return b->frames[b->count].files;
 }
 
-bool batch_add(batch *b, const char *path, uint32_t take, uint32_t frame, failure *why) {
-    struct batch_picture *p = &b->pictures[b->count++];
-    snprintf(p->path, PATH_MAX, "%s", path);
-    p->take = take;
-    p->frame = frame;
+bool batch_add(batch *b, uint32_t take, uint32_t number, failure *why) {
+    struct batch_frame *frame = &b->frames[b->count++];
+    frame->take = take;
+    frame->number = number;
     return seconds_now() - b->start < LONGEST_WAIT || batch_flush(b, why);
 }
 
-static void write_picture(void *data, uint32_t index) {
+static bool write_file(const batch_desc *d, const output_file *kind, batch_file *file, uint32_t threads) {
+    if (kind->format != GNR_FORMAT_VALUES)
+        return gnr_write_image_on_threads(file->path, d->width, d->height, kind->format, file->pixels,
+                                          threads, file->why.message);
+    gnr_values_desc values = gnr_default_values();
+    values.width = d->width;
+    values.height = d->height;
+    values.output = kind->output;
+    values.values = file->pixels;
+    values.depth_scale = d->depth_scale;
+    values.threads = threads;
+    return gnr_write_values(file->path, &values, file->why.message);
+}
+
+// The threads are shared among frames, which cost alike, as the files of one frame do not.
+static void write_frame(void *data, uint32_t index) {
     const batch *b = data;
-    struct batch_picture *p = &b->pictures[index];
-    uint32_t share = b->threads / b->count + (index < b->threads % b->count);
-    p->is_written =
-        gnr_write_image_on_threads(p->path, b->width, b->height, b->format, p->pixels, share, p->why.message);
+    const batch_desc *d = &b->desc;
+    uint32_t share = d->threads / b->count + (index < d->threads % b->count);
+    for (uint32_t i = 0; i < d->files->count; i++) {
+        batch_file *file = &b->frames[index].files[i];
+        file->is_written = *file->path && write_file(d, &d->files->files[i], file, share);
+    }
 }
 
 bool batch_flush(batch *b, failure *why) {
-    uint32_t count = b->count;
+    if (b->count == 0)
+        return true;
+    const batch_file *failed = NULL;
     interrupts_hold();
-    gn_parallel_for(count, count, write_picture, b);
-    for (uint32_t i = 0; b->note_written && i < count; i++)
-        if (b->pictures[i].is_written)
-            b->note_written(b->user, b->pictures[i].take, b->pictures[i].frame);
+    gn_parallel_for(b->count, b->count, write_frame, b);
+    for (const struct batch_frame *frame = b->frames; frame < b->frames + b->count; frame++) {
+        for (uint32_t i = 0; i < b->desc.files->count; i++) {
+            const batch_file *file = &frame->files[i];
+            if (file->is_written && b->desc.note_written)
+                b->desc.note_written(b->desc.user, frame->take, frame->number, i);
+            if (!file->is_written && *file->path && !failed)
+                failed = file;
+        }
+    }
     interrupts_release();
     b->count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!b->pictures[i].is_written)
-            return FAIL(why, "%s", b->pictures[i].why.message);
-    return true;
+    return !failed || FAIL(why, "%s", failed->why.message);
 }

@@ -38,28 +38,32 @@ static bool set_stem(json_t *map, span stem, json_t *value) {
     return json_object_setn_new_nocheck(map, stem.start, (size_t)stem.length, value) == 0;
 }
 
-static bool give_stem(naming *n, uint32_t index, const char *stem, failure *why) {
-    return (json_array_set_new(n->stems, index, json_string_nocheck(stem)) == 0 &&
-            json_object_set_new_nocheck(n->owners, stem, json_integer(index)) == 0) ||
+static bool give_stem(naming *n, uint32_t index, uint32_t file, const char *stem, failure *why) {
+    size_t at = (size_t)index * n->files.count + file;
+    json_t *text = json_string_nocheck(stem);
+    int error = at < json_array_size(n->stems) ? json_array_set_new(n->stems, at, text)
+                                               : json_array_append_new(n->stems, text);
+    return (!error && json_object_set_new_nocheck(n->owners, stem, json_true()) == 0) ||
            FAIL(why, "out of memory");
 }
 
-static const char *take_stem(const naming *n, uint32_t index) {
-    return json_string_value(json_array_get(n->stems, index));
+static const char *file_stem(const naming *n, uint32_t index, uint32_t file) {
+    return json_string_value(json_array_get(n->stems, (size_t)index * n->files.count + file));
 }
 
 static time_text stamp_of(const naming *n, uint32_t frame) {
     return stamp_text(n->stamps, n->options->shot.times.moments[frame]);
 }
 
-static int stem_file(const naming *n, const char *stem, uint32_t frame, char *path) {
+static int stem_file(const naming *n, const char *stem, uint32_t file, uint32_t frame, char *path) {
     char number[sizeof(time_text) + 1] = "";
     if (n->is_stamped)
         snprintf(number, sizeof number, "_%s", stamp_of(n, frame).text);
     else if (n->is_numbered)
         snprintf(number, sizeof number, "_%04u", frame);
-    return snprintf(path, PATH_MAX, "%s%s%s%s.png", n->folder,
-                    *n->folder && n->folder[strlen(n->folder) - 1] != '/' ? "/" : "", stem, number);
+    return snprintf(path, PATH_MAX, "%s%s%s%s%s", n->folder,
+                    *n->folder && n->folder[strlen(n->folder) - 1] != '/' ? "/" : "", stem, number,
+                    n->files.files[file].extension);
 }
 
 // Many exporters call every file scene.gltf, so scenes of one name are told apart by their folders.
@@ -85,7 +89,7 @@ static bool name_scenes(const naming *n, json_t *stems, failure *why) {
         write_scene_stem(scenes->words[i], is_shared, stem);
         const json_t *rival = json_object_get(owners, stem);
         if (rival) {
-            stem_file(n, stem, n->frames.first, path);
+            stem_file(n, stem, 0, n->frames.first, path);
             ok = FAIL(why, "%s and %s would both be written to %s", scenes->words[json_integer_value(rival)],
                       scenes->words[i], path);
         } else if (json_object_set_new_nocheck(owners, stem, json_integer(i)) != 0 ||
@@ -98,9 +102,26 @@ static bool name_scenes(const naming *n, json_t *stems, failure *why) {
     return ok;
 }
 
+// The picture keeps the take's name, and so does an output that is alone. All formats of one output share
+// one.
+static bool name_file(naming *n, uint32_t index, uint32_t file, const char *take_stem, label_set *taken,
+                      failure *why) {
+    gnr_output output = n->files.files[file].output;
+    if (output == GNR_OUTPUT_PICTURE || output == shown_outputs(&n->options->shot.shown))
+        return give_stem(n, index, file, take_stem, why);
+    for (uint32_t earlier = 0; earlier < file; earlier++)
+        if (n->files.files[earlier].output == output)
+            return give_stem(n, index, file, file_stem(n, index, earlier), why);
+    char stem[PATH_MAX + LABEL_NUMBER_SIZE];
+    snprintf(stem, PATH_MAX, "%s_%s", take_stem, choice_name(&output_choice, output).text);
+    return label_claim(taken, stem) && give_stem(n, index, file, stem, why);
+}
+
 // A name with a suffix gives way to that of a scene, as the variant "red" of chair.glb does to chair_red.glb.
+// An output's name gives way to both, so the picture's does not depend on --show.
 static bool name_takes(naming *n, const json_t *scene_stems, failure *why) {
     label_set taken = label_set_create();
+    json_t *take_stems = json_array();
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(scene_stems); i++)
         ok = label_reserve(&taken, json_string_value(json_array_get(scene_stems, i)));
@@ -109,53 +130,33 @@ static bool name_takes(naming *n, const json_t *scene_stems, failure *why) {
         char stem[PATH_MAX + LABEL_NUMBER_SIZE];
         snprintf(stem, PATH_MAX, "%s%s", json_string_value(json_array_get(scene_stems, t->scene)), t->suffix);
         ok = (!*t->suffix || label_claim(&taken, stem)) &&
-             json_array_append_new(n->stems, json_null()) == 0 && give_stem(n, i, stem, why);
+             json_array_append_new(take_stems, json_string_nocheck(stem)) == 0;
     }
+    for (uint32_t i = 0; ok && i < n->takes.count; i++)
+        for (uint32_t file = 0; ok && file < n->files.count; file++)
+            ok = name_file(n, i, file, json_string_value(json_array_get(take_stems, i)), &taken, why);
+    json_decref(take_stems);
     label_set_free(&taken);
     return ok || FAIL(why, "out of memory");
 }
 
 static bool name_outputs(naming *n, failure *why) {
-    json_t *scene_stems = json_array();
+    json_t *scene_stems = n->folder ? json_array() : json_pack("[s]", "");
     n->stems = json_array();
     n->owners = json_object();
-    bool ok = name_scenes(n, scene_stems, why) && name_takes(n, scene_stems, why);
+    bool ok = (scene_stems || FAIL(why, "out of memory")) &&
+              (!n->folder || name_scenes(n, scene_stems, why)) && name_takes(n, scene_stems, why);
     json_decref(scene_stems);
     return ok;
-}
-
-static bool is_image(const char *path) {
-    return gnr_check_image(path, 1, 1, NULL, NULL);
 }
 
 static bool names_folder(const options *o) {
     struct stat status;
     if (o->output[strlen(o->output) - 1] == '/')
         return true;
-    if (is_image(o->output) || path_has_extension(o->output, ".mp4"))
+    if (formats_include(o->output))
         return false;
     return o->scenes.count > 1 || (stat(o->output, &status) == 0 && S_ISDIR(status.st_mode));
-}
-
-static bool check_file(naming *n, failure *why) {
-    const options *o = n->options;
-    if (o->scenes.count > 1)
-        return FAIL(why, "with several scenes the output is a folder, not %s", o->output);
-    if (!n->is_film && !is_image(o->output))
-        return FAIL(why, "%s: an output ends in .png, .jpg, .webp, .exr or .mp4, or in / for a folder",
-                    o->output);
-    gnr_file_info kind = gnr_default_file_info();
-    if (!n->is_film && !gnr_check_image(o->output, o->shot.size[0], o->shot.size[1], &kind, why->message))
-        return false;
-    n->format = kind.format;
-    if (o->shot.background.kind == GNR_BACKGROUND_TRANSPARENT && !kind.has_alpha)
-        return FAIL(why, "%s cannot be transparent; write .png, .webp or .exr, or give a colour", o->output);
-    if (!n->is_film)
-        return true;
-    if (!options_ask_for_sequence(o))
-        return FAIL(why, "a film needs --frames A-B, --turntable N or several times in --at");
-    return (o->shot.size[0] % 2 == 0 && o->shot.size[1] % 2 == 0) ||
-           FAIL(why, "a film's width and height must be even, not %ux%u", o->shot.size[0], o->shot.size[1]);
 }
 
 bool naming_create(naming *n, const options *o, failure *why) {
@@ -167,10 +168,12 @@ bool naming_create(naming *n, const options *o, failure *why) {
     if (!takes_create(&n->takes, o, why) ||
         (n->is_stamped && !stamps_choose_form(&o->shot.times, &n->stamps, why)))
         return false;
-    if (o->output && !names_folder(o))
-        return check_file(n, why) && pattern_check(o->output, n->is_numbered, why);
-    n->folder = o->output ? o->output : "";
-    return pattern_check(n->folder, false, why) && name_outputs(n, why);
+    const char *named = o->output && !names_folder(o) ? o->output : NULL;
+    if (named && o->scenes.count > 1)
+        return FAIL(why, "with several scenes the output is a folder, not %s", named);
+    n->folder = named ? NULL : o->output ? o->output : "";
+    return formats_choose(&n->files, o, named, why) &&
+           pattern_check(named ? named : n->folder, named && n->is_numbered, why) && name_outputs(n, why);
 }
 
 void naming_free(naming *n) {
@@ -180,52 +183,60 @@ void naming_free(naming *n) {
 }
 
 // The user's own name takes the suffix before its extension.
-static int named_file(const naming *n, const char *suffix, uint32_t frame, char path[PATH_MAX]) {
+static int named_file(const naming *n, const char *suffix, uint32_t file, uint32_t frame,
+                      char path[PATH_MAX]) {
+    const char *extension = n->files.files[file].extension;
     const char *output = n->options->output, *dot = strrchr(output, '.');
     if (n->is_stamped)
         return snprintf(path, PATH_MAX, "%.*s%s_%s%s", (int)(dot - output), output, suffix,
-                        stamp_of(n, frame).text, dot);
+                        stamp_of(n, frame).text, extension);
     char name[PATH_MAX];
-    int length = snprintf(name, sizeof name, "%.*s%s%s", (int)(dot - output), output, suffix, dot);
+    int length = snprintf(name, sizeof name, "%.*s%s%s", (int)(dot - output), output, suffix, extension);
     if (length >= PATH_MAX)
         return length;
     return n->is_numbered ? pattern_fill(name, frame, path) : snprintf(path, PATH_MAX, "%s", name);
 }
 
-bool naming_path(const naming *n, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why) {
-    int length = n->folder ? stem_file(n, take_stem(n, index), frame, path)
-                           : named_file(n, n->takes.takes[index].suffix, frame, path);
+bool naming_path(const naming *n, uint32_t index, uint32_t file, uint32_t frame, char path[PATH_MAX],
+                 failure *why) {
+    const char *stem = file_stem(n, index, file);
+    int length = n->folder ? stem_file(n, stem, file, frame, path) : named_file(n, stem, file, frame, path);
     return length < PATH_MAX || FAIL(why, "the output's name is too long");
 }
 
-// Notes the stem of an input that is named as a frame is.
+// Notes an input that is named as a frame is, under its name without the number.
 static bool note_sequence(void *sequences, const char *name, const char *input) {
     const char *gap = strrchr(name, '_');
     size_t digits = gap ? strspn(gap + 1, "0123456789") : 0;
-    return digits < 4 || strcmp(gap + 1 + digits, ".png") != 0 ||
-           set_stem(sequences, (span){name, (int)(gap - name)}, json_string_nocheck(input));
+    if (digits < 4 || gap[1 + digits] != '.')
+        return true;
+    char key[PATH_MAX];
+    snprintf(key, sizeof key, "%.*s%s", (int)(gap - name), name, gap + 1 + digits);
+    return json_object_set_new_nocheck(sequences, key, json_string_nocheck(input)) == 0;
 }
 
 // A sequence gives way as a whole, to an input of any number, so that every part of a split job agrees.
-static const char *input_in_way(const naming *n, const char *stem, const inputs *in,
+static const char *input_in_way(const naming *n, const char *stem, uint32_t file, const inputs *in,
                                 const json_t *sequences) {
-    if (n->is_numbered)
-        return json_string_value(json_object_get(sequences, stem));
     char path[PATH_MAX];
-    return stem_file(n, stem, 0, path) < PATH_MAX ? inputs_find(in, path) : NULL;
+    if (!n->is_numbered)
+        return stem_file(n, stem, file, 0, path) < PATH_MAX ? inputs_find(in, path) : NULL;
+    bool fits = snprintf(path, sizeof path, "%s%s", stem, n->files.files[file].extension) < PATH_MAX;
+    return fits ? json_string_value(json_object_get(sequences, path)) : NULL;
 }
 
 // The new name does not depend on which outputs are there already, so a job resumes under it.
-static bool give_way(naming *n, uint32_t index, const inputs *in, const json_t *sequences, failure *why) {
-    const char *input = input_in_way(n, take_stem(n, index), in, sequences);
+static bool give_way(naming *n, uint32_t index, uint32_t file, const inputs *in, const json_t *sequences,
+                     failure *why) {
+    const char *own = file_stem(n, index, file), *input = input_in_way(n, own, file, in, sequences);
     if (!input)
         return true;
     char stem[PATH_MAX + 32], path[PATH_MAX];
-    snprintf(stem, sizeof stem, "%s_render", take_stem(n, index));
-    for (uint32_t number = 2; json_object_get(n->owners, stem) || input_in_way(n, stem, in, sequences);
+    snprintf(stem, sizeof stem, "%s_render", own);
+    for (uint32_t number = 2; json_object_get(n->owners, stem) || input_in_way(n, stem, file, in, sequences);
          number++)
-        snprintf(stem, sizeof stem, "%s_render%u", take_stem(n, index), number);
-    if (!give_stem(n, index, stem, why) || !naming_path(n, index, n->frames.first, path, why))
+        snprintf(stem, sizeof stem, "%s_render%u", own, number);
+    if (!give_stem(n, index, file, stem, why) || !naming_path(n, index, file, n->frames.first, path, why))
         return false;
     terminal_complain("the output is %s%s, so as not to replace %s", path, n->is_numbered ? " and so on" : "",
                       input);
@@ -237,17 +248,18 @@ static bool choose_stems(naming *n, const inputs *in, failure *why) {
     bool ok = !n->is_numbered || inputs_list_folder(in, n->folder, note_sequence, sequences) ||
               FAIL(why, "out of memory");
     for (uint32_t i = 0; ok && i < n->takes.count; i++)
-        ok = give_way(n, i, in, sequences, why);
+        for (uint32_t file = 0; ok && file < n->files.count; file++)
+            ok = give_way(n, i, file, in, sequences, why);
     json_decref(sequences);
     return ok;
 }
 
 // Our own names come here too: a file system that ignores letter case can hide an input from choose_stems.
-static bool check_outputs(const naming *n, uint32_t index, const inputs *in, failure *why) {
+static bool check_outputs(const naming *n, uint32_t index, uint32_t file, const inputs *in, failure *why) {
     for (uint32_t i = 0; i < (n->is_numbered ? n->frames.count : 1); i++) {
         char path[PATH_MAX];
         const char *input =
-            naming_path(n, index, n->frames.first + i, path, why) ? inputs_find(in, path) : NULL;
+            naming_path(n, index, file, n->frames.first + i, path, why) ? inputs_find(in, path) : NULL;
         if (input)
             return FAIL(why, "cannot write %s: it would replace %s", path, input);
     }
@@ -258,7 +270,8 @@ bool naming_spare_inputs(naming *n, failure *why) {
     inputs in;
     bool ok = inputs_gather(&in, n->options, why) && (!n->folder || choose_stems(n, &in, why));
     for (uint32_t i = 0; ok && i < n->takes.count; i++)
-        ok = check_outputs(n, i, &in, why);
+        for (uint32_t file = 0; ok && file < n->files.count; file++)
+            ok = check_outputs(n, i, file, &in, why);
     inputs_free(&in);
     return ok;
 }

@@ -2,6 +2,7 @@
 #ifndef GNOMON_CLI_FILES_NAMING_H
 #define GNOMON_CLI_FILES_NAMING_H
 
+#include "cli/files/formats.h"
 #include "cli/files/stamps.h"
 #include "cli/files/takes.h"
 
@@ -15,12 +16,13 @@ typedef struct naming {
     bool is_film, is_numbered;
     bool is_stamped; // A frame goes by its time, in place of its number.
     stamp_form stamps;
-    gnr_format format; // Of the pixels that the files take.
+    file_list files; // Those of each frame.
 
     // Where the output is a folder, or is not given, each take's pictures go by a name of ours.
     const char *folder; // It is empty for the current one, and null where the user names the file.
-    json_t *stems;      // For each take, that name without its number and .png.
-    json_t *owners;     // For each of those, the take that has it.
+    // For each file of each take, that name without its number and extension, or what is added to the user's.
+    json_t *stems;
+    json_t *owners; // Each of those is a key.
 } naming;
 
 // Writes no file. Any failure is wrong usage, such as an unknown extension, or two scenes that would share a
@@ -32,8 +34,9 @@ void naming_free(naming *n);
 // error; the user's own is a failure. The output's folder must exist.
 bool naming_spare_inputs(naming *n, failure *why);
 
-// The file of take number `index`. `frame` is read only in a sequence of pictures.
-bool naming_path(const naming *n, uint32_t index, uint32_t frame, char path[PATH_MAX], failure *why);
+// The path of one of `files` for take number `index`. `frame` is read only in a sequence of pictures.
+bool naming_path(const naming *n, uint32_t index, uint32_t file, uint32_t frame, char path[PATH_MAX],
+                 failure *why);
 
 // The first numbered name in the current folder that is free, and that the scene does not refer to.
 bool naming_screenshot(const options *o, char path[PATH_MAX], failure *why);

@@ -20,6 +20,8 @@ const command_text command_texts[COMMAND_COUNT] = {
           {"Cut it out, with a soft shadow", "render model.glb --sun-angle 5 --background transparent"},
           {"Film one turn around it", "render model.glb --turntable 120 -o turn.mp4"},
           {"Write walk_0000.png to walk_0047.png", "render model.glb --frames 0-47 --fps 24 -o walk.png"},
+          {"Write a picture, its depth and its objects' ids",
+           "render model.glb --show picture,depth.npy,ids.png16"},
           {"Fill a folder with catalogue pictures",
            "render *.glb --studio --background white --size 512x512 -o sheet/"}}},
     [COMMAND_VIEW] = {"view",
@@ -56,7 +58,7 @@ const command_text command_texts[COMMAND_COUNT] = {
     [COMMAND_INFO] =
         {"info",
          "SCENE",
-         "Describe a scene: counts, bounds, cameras, lights, animations, variants, names and extensions",
+         "Describe a scene: counts, bounds, cameras, lights, animations, variants, names, ids and extensions",
          {{"Check a file, for a script", "info model.glb --strict --json"}}},
     [COMMAND_DEVICES] = {"devices", "", "List the devices and what each can do", {{NULL}}},
     [COMMAND_MANUAL] = {"manual", "", "Print the man page", {{"Read it", "manual | man -l -"}}},
@@ -95,7 +97,7 @@ const command_text command_texts[COMMAND_COUNT] = {
 const flag flags[] = {
 #define HEADING "Picture"
     {"output", "FILE", NULL,
-     "A .png, .jpg, .webp, .exr or .mp4 file, or a folder (default: the scene's name with .png)",
+     "A .png, .jpg, .webp, .exr, .npy or .mp4 file, or a folder (default: the scene's name with .png)",
      INTO(RENDER, FLAG_FILE, output), .letter = 'o'},
     {"size", "WxH", "1280x720", "Width and height in pixels", INTO(PICTURING, FLAG_SIZE, shot.size),
      WITHIN(1, GNR_MAX_SIZE)},
@@ -134,6 +136,9 @@ const flag flags[] = {
      INTO(DRAWING, FLAG_SELECTOR, shot.shown_light)},
     {"count-glass", NULL, NULL, "Let depth, ids and the other outputs stop at glass, and not look through it",
      INTO(DRAWING, FLAG_SWITCH, shot.counts_glass)},
+    {"depth-scale", "N", "1000",
+     "The steps of depth.png16 to the scene's unit, so that 1000 gives millimetres",
+     INTO(RENDER, FLAG_NUMBER, depth_scale), WITHIN(1e-20, 1e20)},
 #undef HEADING
 #define HEADING "Camera"
     {"camera", "N|NAME|auto", NULL,

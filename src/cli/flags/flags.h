@@ -51,7 +51,7 @@ typedef struct flag {
 
 typedef struct command_text {
     const char *name, *operands, *summary;
-    const char *examples[9][2]; // Each is what it does and its line. Null ends them.
+    const char *examples[12][2]; // Each is what it does and its line. Null ends them.
 } command_text;
 
 extern const command_text command_texts[COMMAND_COUNT];

@@ -81,6 +81,7 @@ typedef struct options {
     axis_values axes[AXIS_COUNT];
 
     const char *output;
+    double depth_scale;
     frame_rate fps;
     struct frame_range {
         uint32_t first, count;

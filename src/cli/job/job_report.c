@@ -42,7 +42,9 @@ bool job_report_set_device(json_t *report, const char *name) {
 // A load that is tried again meets its own pictures, so one that was written comes before one that was kept.
 static int compare_outputs(const void *first, const void *second) {
     const journal_output *a = first, *b = second;
-    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame) : a->is_kept - b->is_kept;
+    if (a->frame != b->frame)
+        return a->frame > b->frame ? 1 : -1;
+    return a->file != b->file ? (int)a->file - (int)b->file : a->is_kept - b->is_kept;
 }
 
 static json_t *describe_time(const naming *names, uint32_t frame) {
@@ -55,9 +57,10 @@ static json_t *describe_time(const naming *names, uint32_t frame) {
 static json_t *describe_output(const naming *names, uint32_t index, journal_output output) {
     const take *t = &names->takes.takes[index];
     char path[PATH_MAX];
-    if (!naming_path(names, index, output.frame, path, &(failure){0}))
+    if (!naming_path(names, index, output.file, output.frame, path, &(failure){0}))
         return NULL;
-    return json_pack("{so so so so so sb}", "path", report_text(path), "variant",
+    return json_pack("{so ss so so so so sb}", "path", report_text(path), "show",
+                     choice_name(&output_choice, names->files.files[output.file].output).text, "variant",
                      report_text(t->variant_name), "view", report_text(t->view_name), "frame",
                      names->is_numbered ? json_integer(output.frame) : json_null(), "time",
                      describe_time(names, output.frame), "kept", output.is_kept);
@@ -68,10 +71,10 @@ static bool add_outputs(json_t *file, const naming *names, uint32_t index, journ
         return true;
     qsort(entry->outputs, entry->output_count, sizeof *entry->outputs, compare_outputs);
     bool ok = true;
-    for (size_t i = 0; ok && i < entry->output_count; i++)
-        if (i == 0 || entry->outputs[i].frame != entry->outputs[i - 1].frame)
-            ok = json_array_append_new(json_object_get(file, "outputs"),
-                                       describe_output(names, index, entry->outputs[i])) == 0;
+    for (const journal_output *o = entry->outputs; ok && o < entry->outputs + entry->output_count; o++)
+        if (o == entry->outputs || o->frame != o[-1].frame || o->file != o[-1].file)
+            ok = json_array_append_new(json_object_get(file, "outputs"), describe_output(names, index, *o)) ==
+                 0;
     return ok;
 }
 

@@ -18,7 +18,8 @@ typedef enum message_kind {
 
 typedef struct journal_output {
     uint32_t frame;
-    bool is_kept; // It was there already.
+    uint32_t file; // Its place among the frame's.
+    bool is_kept;  // It was there already.
 } journal_output;
 
 // A load's messages and state are in the entry of its first take.

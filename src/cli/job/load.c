@@ -2,6 +2,7 @@
 
 #include "base/integers.h"
 #include "cli/files/batch.h"
+#include "cli/files/depth_range.h"
 #include "cli/files/film.h"
 #include "cli/files/folders.h"
 #include "cli/flags/sequence.h"
@@ -28,18 +29,36 @@ typedef struct load {
     progress bar;
 } load;
 
-static bool is_done(const options *o, const char *path) {
-    return o->skip_existing && access(path, F_OK) == 0;
+// Gives a bit for each of a frame's files that is to be written.
+static bool find_missing(const job *j, uint32_t index, uint32_t number, uint32_t *missing, failure *why) {
+    _Static_assert(MOST_SHOWN <= 32, "each file has a bit");
+    *missing = 0;
+    for (uint32_t file = 0; file < j->names.files.count; file++) {
+        char path[PATH_MAX];
+        if (!naming_path(&j->names, index, file, number, path, why))
+            return false;
+        if (!j->options->skip_existing || access(path, F_OK) != 0)
+            *missing |= 1u << file;
+    }
+    return true;
+}
+
+static bool check_writable(const job *j, uint32_t index, uint32_t number, uint32_t files, failure *why) {
+    char path[PATH_MAX];
+    for (uint32_t file = 0; file < j->names.files.count; file++)
+        if ((files >> file & 1) &&
+            !(naming_path(&j->names, index, file, number, path, why) && folder_takes_file(path, why)))
+            return false;
+    return true;
 }
 
 // Counts the frames still to draw, and makes sure that the first can be written.
 static bool count_missing(const job *j, uint32_t index, uint32_t *missing, failure *why) {
     *missing = 0;
     for (uint32_t i = 0; i < j->names.frames.count; i++) {
-        char path[PATH_MAX];
-        if (!naming_path(&j->names, index, j->names.frames.first + i, path, why))
-            return false;
-        if (!is_done(j->options, path) && (*missing)++ == 0 && !folder_takes_file(path, why))
+        uint32_t number = j->names.frames.first + i, files;
+        if (!find_missing(j, index, number, &files, why) ||
+            (files && (*missing)++ == 0 && !check_writable(j, index, number, files, why)))
             return false;
     }
     return true;
@@ -56,21 +75,40 @@ static bool show_progress(void *user, double share) {
     return true;
 }
 
-static bool draw_frame(load *l, uint32_t number, void *pixels, failure *why) {
+// A model that is turned has the depths that it has at rest from a camera that is carried around it.
+static bool fit_depths(const load *l, gnr_camera camera, double turn_model, float *depths, failure *why) {
+    return (turn_model == 0 || gnr_orbit_camera(l->shot.scene, turn_model, &camera, why->message)) &&
+           depth_range_fit(depths, l->job->options, &l->shot.staging, &camera, why);
+}
+
+static bool read_files(const load *l, const gnr_camera *camera, double turn_model, batch_file *files,
+                       failure *why) {
+    const file_list *list = &l->job->names.files;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const output_file *file = &list->files[i];
+        bool is_scaled = file->output == GNR_OUTPUT_DEPTH && file->kind == FILE_PNG16;
+        if (*files[i].path && (!gnr_read(l->renderer, file->output, file->format, files[i].pixels,
+                                         files[i].bytes, why->message) ||
+                               (is_scaled && !fit_depths(l, *camera, turn_model, files[i].pixels, why))))
+            return false;
+    }
+    return true;
+}
+
+static bool draw_frame(load *l, uint32_t number, batch_file *files, failure *why) {
     gnr_camera camera;
     gnr_frame_desc frame;
     if (!sequence_pose(l->job->options, &l->shot, &l->settings, number, &camera, &frame, why))
         return false;
-    frame.keeps_floats = l->batch.format == GNR_FORMAT_FLOAT;
+    frame.keeps_floats = formats_need_floats(&l->job->names.files);
     frame.progress = l->job->has_terminal ? show_progress : NULL;
     frame.user = l;
     return gnr_draw(l->renderer, &camera, &frame, why->message) &&
-           gnr_read(l->renderer, l->settings.shown.items[0].output, l->batch.format, pixels, l->batch.bytes,
-                    why->message);
+           read_files(l, &camera, frame.turn_model, files, why);
 }
 
-static void note_written(void *user, uint32_t take, uint32_t frame) {
-    journal_add_output(user, take, (journal_output){frame, false});
+static void note_written(void *user, uint32_t take, uint32_t frame, uint32_t file) {
+    journal_add_output(user, take, (journal_output){frame, file, false});
 }
 
 static void hear(void *user, bool is_warning, const char *message) {
@@ -104,13 +142,13 @@ static bool upload(load *l, failure *why) {
     uint32_t pictures = j->names.is_film ? 1 : max_u32(j->names.frames.count, l->end - l->first);
     uint32_t writing =
         device_pool_lends_threads(&j->devices) ? j->devices.plan.device_threads : l->threads.writing;
-    if (!batch_create(&l->batch, o->shot.size[0], o->shot.size[1], j->names.format, pictures, writing, why) ||
+    batch_desc files = {o->shot.size[0], o->shot.size[1], &j->names.files, o->depth_scale,
+                        pictures,        writing,         note_written,    &j->journal};
+    if (!batch_create(&l->batch, files, why) ||
         !shot_load_telling((shot_listener){hear, l}, &l->shot, l->scene, &settings, sequence_motion(o),
                            why) ||
         !require_device(l, why))
         return false;
-    l->batch.note_written = note_written;
-    l->batch.user = &j->journal;
     l->device = device_pool_borrow(&j->devices, l->first);
     gnr_renderer_desc desc = shot_renderer(&settings);
     l->renderer = gnr_create_renderer(l->device, l->shot.scene, &desc, why->message);
@@ -124,6 +162,24 @@ static void leave_device(load *l) {
     gnr_destroy_scene(l->shot.scene);
 }
 
+// `missing` has a bit for each file to write. `f` is the film that takes the frame, or null.
+static bool add_frame(load *l, uint32_t index, uint32_t number, uint32_t missing, film *f, failure *why) {
+    const naming *names = &l->job->names;
+    batch_file *files = batch_begin_frame(&l->batch, why);
+    if (!files)
+        return false;
+    for (uint32_t i = 0; i < names->files.count; i++) {
+        files[i].path[0] = '\0';
+        if ((missing >> i & 1) && !naming_path(names, index, i, number, files[i].path, why))
+            return false;
+    }
+    bool ok = (draw_frame(l, number, files, why) || FAIL(why, "%s: %s", l->scene, why->message)) &&
+              (f ? film_add(f, files[0].pixels, why) : batch_add(&l->batch, index, number, why));
+    l->bar.is_watched = owns_terminal(l);
+    progress_step(&l->bar);
+    return ok;
+}
+
 static bool draw_frames(load *l, uint32_t index, uint32_t missing, film *f, failure *why) {
     job *j = l->job;
     if (missing > 0 && !l->renderer && !upload(l, why))
@@ -133,19 +189,13 @@ static bool draw_frames(load *l, uint32_t index, uint32_t missing, film *f, fail
     l->bar = progress_begin(missing, missing > 0 && owns_terminal(l));
     bool ok = true;
     for (uint32_t i = 0; ok && i < j->names.frames.count; i++) {
-        uint32_t number = j->names.frames.first + i;
-        char path[PATH_MAX];
-        ok = naming_path(&j->names, index, number, path, why);
-        if (ok && !f && (missing == 0 || is_done(j->options, path))) {
-            journal_add_output(&j->journal, index, (journal_output){j->names.is_film ? 0 : number, true});
-        } else if (ok) {
-            void *pixels = batch_begin_picture(&l->batch, why);
-            ok = pixels &&
-                 (draw_frame(l, number, pixels, why) || FAIL(why, "%s: %s", l->scene, why->message)) &&
-                 (f ? film_add(f, pixels, why) : batch_add(&l->batch, path, index, number, why));
-            l->bar.is_watched = owns_terminal(l);
-            progress_step(&l->bar);
-        }
+        uint32_t number = j->names.frames.first + i, files = f ? 1 : 0;
+        ok = f || missing == 0 || find_missing(j, index, number, &files, why);
+        for (uint32_t file = 0; ok && file < j->names.files.count; file++)
+            if (!(files >> file & 1))
+                journal_add_output(&j->journal, index,
+                                   (journal_output){j->names.is_film ? 0 : number, file, true});
+        ok = ok && (files == 0 || add_frame(l, index, number, files, f, why));
     }
     progress_end(&l->bar);
     return ok;
@@ -156,7 +206,7 @@ static bool draw_film(load *l, uint32_t index, failure *why) {
     const options *o = j->options;
     film f;
     char path[PATH_MAX];
-    if (!naming_path(&j->names, index, 0, path, why) ||
+    if (!naming_path(&j->names, index, 0, 0, path, why) ||
         !film_open(&f, path, o->shot.size[0], o->shot.size[1], o->fps, l->threads.writing, why))
         return false;
     if (!draw_frames(l, index, j->names.frames.count, &f, why)) {
@@ -165,7 +215,7 @@ static bool draw_film(load *l, uint32_t index, failure *why) {
     }
     if (!film_commit(&f, why))
         return false;
-    note_written(&j->journal, index, 0);
+    note_written(&j->journal, index, 0, 0);
     return true;
 }
 
@@ -173,14 +223,15 @@ static bool draw_film(load *l, uint32_t index, failure *why) {
 static void announce(const load *l, uint32_t index, uint32_t drawn) {
     const naming *names = &l->job->names;
     char path[PATH_MAX];
-    if (!l->job->has_terminal || !naming_path(names, index, names->frames.first, path, &(failure){0}))
+    if (!l->job->has_terminal || !naming_path(names, index, 0, names->frames.first, path, &(failure){0}))
         return;
-    bool is_one_file = names->frames.count == 1 || names->is_film;
+    bool is_one_frame = names->frames.count == 1 || names->is_film;
+    const char *rest = is_one_frame && names->files.count == 1 ? "" : " and the rest";
     failure line;
     if (drawn == 0)
-        failure_set(&line, "kept %s%s", path, is_one_file ? "" : " and the rest");
-    else if (is_one_file)
-        failure_set(&line, "wrote %s", path);
+        failure_set(&line, "kept %s%s", path, rest);
+    else if (is_one_frame)
+        failure_set(&line, "wrote %s%s", path, rest);
     else
         failure_set(&line, "wrote %u frames of the sequence that starts with %s", drawn, path);
     journal_tell(&l->job->journal, l->first, MESSAGE_SUCCESS, line.message);
