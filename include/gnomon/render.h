@@ -364,7 +364,8 @@ typedef struct gnr_stage_desc {
 GNR_API bool gnr_stage_scene(gnr_scene *scene, const gnr_stage_desc *desc, char *error);
 
 // Frames and meters a staged scene again, as staging would have with this gnr_stage_desc.view. Its camera
-// must be one that staging added, with no `eye`. Renderers need not upload the scene again.
+// must be one that staging added, with no `eye`. Renderers need not upload the scene again. Null goes
+// back to the view that it was staged with.
 GNR_API bool gnr_stage_view(gnr_scene *scene, const double view[2], char *error);
 
 // What staging chose.

@@ -147,14 +147,13 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
 
 bool gnr_stage_view(gnr_scene *s, const double view[2], char *error) {
     failure *why = FAILURE_IN(error);
-    EXPECT(view, "view is null");
-    EXPECT(!isnan(view[0]), "view[0] is nan");
-    if (!check_staged(s, why) || !check_optional_bearing("view", view, why))
+    EXPECT(!view || !isnan(view[0]), "view[0] is nan");
+    if (!check_staged(s, why) || (view && !check_optional_bearing("view", view, why)))
         return false;
     EXPECT(s->view.is_fitted, "the scene was staged with an eye or a camera of its own, so it takes no view");
     stage_options options = s->options;
     options.camera = STAGE_AUTO_CAMERA;
-    options.view = (bearing){view[0], view[1]};
+    options.view = view ? (bearing){view[0], view[1]} : options.view;
     options.turn = s->staged.turn;
 
     // A pose's key must not pass for the staged one.

@@ -34,16 +34,17 @@ gnr_device_info device_info_of(const gnr_device *device) {
     return info;
 }
 
-gnr_device *device_accept(gnr_device *device, const shot_settings *settings, failure *why) {
-    if (!device)
-        return NULL;
+bool device_check(const gnr_device *device, const shot_settings *settings, failure *why) {
     gnr_device_info info = device_info_of(device);
     const char *flag = device_vulkan_flag(settings);
     if (info.is_native && flag)
-        failure_set(why, "%s needs a Vulkan device, but --device names the CPU device", flag);
-    else if (!info.is_native && settings->tracer == GNR_TRACER_EMBREE)
-        failure_set(why, "--tracer embree needs the CPU device, but --device names %s", info.name);
-    else
+        return FAIL(why, "%s needs a Vulkan device, but --device names the CPU device", flag);
+    return info.is_native || settings->tracer != GNR_TRACER_EMBREE ||
+           FAIL(why, "--tracer embree needs the CPU device, but --device names %s", info.name);
+}
+
+gnr_device *device_accept(gnr_device *device, const shot_settings *settings, failure *why) {
+    if (!device || device_check(device, settings, why))
         return device;
     gnr_close_device(device);
     return NULL;

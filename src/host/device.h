@@ -14,6 +14,9 @@ bool device_is_constrained(const shot_settings *settings);
 // `name` is the value of --device, or null.
 gnr_device_desc device_describe_need(const char *name, const shot_settings *settings);
 
+// Fails, naming the flag, if the device cannot draw what the settings ask for.
+bool device_check(const gnr_device *device, const shot_settings *settings, failure *why);
+
 // Passes on a device that was just opened for the settings. If it cannot serve them, this closes it, names
 // the flag and returns null. Null is passed on too.
 gnr_device *device_accept(gnr_device *device, const shot_settings *settings, failure *why);

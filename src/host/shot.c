@@ -89,7 +89,7 @@ bool shot_load_sky(shot_settings *settings, failure *why) {
     return settings->sky || FAIL(why, "--sky %s", why->message);
 }
 
-static gnr_scene *load_scene(shot_listener listener, const char *name, const shot_settings *settings,
+gnr_scene *shot_load_scene_telling(shot_listener listener, const char *name, const shot_settings *settings,
                              failure *why) {
     gnr_load_desc desc = shot_source(name, settings);
     desc.user = &listener;
@@ -107,7 +107,7 @@ static gnr_scene *load_scene(shot_listener listener, const char *name, const sho
 }
 
 gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, failure *why) {
-    return load_scene(printer, name, settings, why);
+    return shot_load_scene_telling(printer, name, settings, why);
 }
 
 // The cameras, lights or animations of a scene.
@@ -229,6 +229,14 @@ static gnr_stage_desc describe_stage(note_taker *taker, const shot_settings *set
     return desc;
 }
 
+static bool select_light(shot *s, const shot_settings *settings, failure *why) {
+    named_list lights;
+    if (!list_lights(s->scene, &lights, why))
+        return false;
+    s->shown_light = lights.count > 0 ? s->staging.first_light : GNR_NONE;
+    return resolve(lights, settings->shown_light, &s->shown_light, why);
+}
+
 static bool stage(shot *s, note_taker *taker, const shot_settings *settings, shot_motion motion,
                   failure *why) {
     gnr_scene_info info = gnr_default_scene_info();
@@ -255,11 +263,7 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
     s->own_camera_count = info.camera_count;
     memcpy(s->view, desc.view, sizeof s->view);
     // This comes after staging, which may add the sun.
-    named_list lights;
-    if (!list_lights(s->scene, &lights, why))
-        return false;
-    s->shown_light = lights.count > 0 ? s->staging.first_light : GNR_NONE;
-    return resolve(lights, settings->shown_light, &s->shown_light, why);
+    return select_light(s, settings, why);
 }
 
 bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why) {
@@ -268,20 +272,32 @@ bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_mo
 
 bool shot_load_telling(shot_listener listener, shot *s, const char *name, const shot_settings *settings,
                        shot_motion motion, failure *why) {
-    *s = (shot){.scene = load_scene(listener, name, settings, why), .staging = gnr_default_stage_info()};
-    if (!s->scene)
-        return false;
-    if (stage(s, &(note_taker){listener, name}, settings, motion, why))
+    gnr_scene *scene = shot_load_scene_telling(listener, name, settings, why);
+    if (scene && shot_stage_telling(listener, s, scene, name, settings, motion, why))
         return true;
-    gnr_destroy_scene(s->scene);
-    s->scene = NULL;
-    return FAIL(why, "%s: %s", name, why->message);
+    gnr_destroy_scene(scene);
+    *s = (shot){0};
+    return false;
 }
 
 bool shot_stage(shot *s, gnr_scene *scene, const char *name, const shot_settings *settings, failure *why) {
+    return shot_stage_telling(printer, s, scene, name, settings, (shot_motion){0}, why);
+}
+
+bool shot_stage_telling(shot_listener listener, shot *s, gnr_scene *scene, const char *name,
+                        const shot_settings *settings, shot_motion motion, failure *why) {
     *s = (shot){.scene = scene, .staging = gnr_default_stage_info()};
-    return stage(s, &(note_taker){printer, name}, settings, (shot_motion){0}, why) ||
+    return stage(s, &(note_taker){listener, name}, settings, motion, why) ||
            FAIL(why, "%s: %s", name, why->message);
+}
+
+bool shot_select(shot *s, const shot_settings *settings, failure *why) {
+    named_list cameras = {"camera", s->scene, s->own_camera_count, camera_name};
+    if (shot_names_camera(settings))
+        return resolve(cameras, settings->camera, &s->camera, why) && select_light(s, settings, why);
+    if (settings->camera.word && s->camera < s->own_camera_count)
+        return FAIL(why, "--camera auto comes too late, since the scene is staged for a camera of its own");
+    return select_light(s, settings, why);
 }
 
 bool shot_check_camera(const gnr_scene *scene, const shot_settings *settings, failure *why) {

@@ -54,6 +54,15 @@ bool shot_load_telling(shot_listener listener, shot *s, const char *name, const 
 // Stages a scene that the caller has made, and keeps.
 bool shot_stage(shot *s, gnr_scene *scene, const char *name, const shot_settings *settings, failure *why);
 
+// The two halves of shot_load_telling.
+gnr_scene *shot_load_scene_telling(shot_listener listener, const char *name, const shot_settings *settings,
+                                   failure *why);
+bool shot_stage_telling(shot_listener listener, shot *s, gnr_scene *scene, const char *name,
+                        const shot_settings *settings, shot_motion motion, failure *why);
+
+// Takes the camera and the shown light of other settings than those that the scene was staged with.
+bool shot_select(shot *s, const shot_settings *settings, failure *why);
+
 // Checks that the scene has the camera that the settings name, if they name one.
 bool shot_check_camera(const gnr_scene *scene, const shot_settings *settings, failure *why);
 

@@ -9,8 +9,6 @@
 #include <strings.h>
 #include <time.h>
 
-#define LONGEST_NAME 64
-
 static const char *zone_folder(void) {
     const char *folder = getenv("TZDIR");
     return folder && *folder ? folder : "/usr/share/zoneinfo";
@@ -37,20 +35,20 @@ static bool is_in_tzdata(const char *name) {
 
 // Finds the zone whose name, or whose town, is most like what was typed. tzdata.zi has a line "Z NAME ..."
 // for each zone and "L TARGET NAME" for each alias.
-static bool find_nearest_name(const char *typed, char nearest[LONGEST_NAME]) {
+static bool find_nearest_name(const char *typed, char nearest[ZONE_NAME_SIZE]) {
     FILE *file = open_in_zone_folder("tzdata.zi");
     if (!file)
         return false;
     suggestion meant = {.typed = typed};
     *nearest = '\0';
-    for (char line[256], name[LONGEST_NAME]; fgets(line, sizeof line, file);) {
+    for (char line[256], name[ZONE_NAME_SIZE]; fgets(line, sizeof line, file);) {
         if (sscanf(line, "Z %63s", name) != 1 && sscanf(line, "L %*s %63s", name) != 1)
             continue;
         const char *town = strrchr(name, '/');
         suggestion before = meant;
         suggestion_consider(&meant, town && !strchr(typed, '/') ? town + 1 : name);
         if (meant.best && (!before.best || meant.distance < before.distance))
-            memcpy(nearest, name, LONGEST_NAME);
+            memcpy(nearest, name, ZONE_NAME_SIZE);
     }
     fclose(file);
     // An abbreviation such as PST is one slip from another zone's.
@@ -77,25 +75,34 @@ static bool refuse_name(const char *name, const char *nearest, failure *why) {
 }
 
 bool zone_open(const char *name, time_zone *zone, failure *why) {
+    return zone_open_by(NULL, name, zone, why);
+}
+
+bool zone_open_by(zone_rules *rules, const char *name, time_zone *zone, failure *why) {
     *zone = zone_fixed(0);
     if (read_fixed(name, &zone->offset))
         return true;
-    char nearest[LONGEST_NAME], setting[LONGEST_NAME + 1];
-    if (strlen(name) >= LONGEST_NAME || !is_in_tzdata(name)) {
+    char nearest[ZONE_NAME_SIZE], setting[ZONE_NAME_SIZE + 1];
+    if (strlen(name) >= ZONE_NAME_SIZE || !is_in_tzdata(name)) {
         bool has_nearest = find_nearest_name(name, nearest) && is_in_tzdata(nearest);
         if (!has_nearest || strcasecmp(name, nearest) != 0)
             return refuse_name(name, has_nearest ? nearest : NULL, why);
         name = nearest;
     }
+    *zone = (time_zone){.kind = ZONE_NAMED, .rules = rules};
+    snprintf(zone->name, sizeof zone->name, "%s", name);
+    if (rules)
+        return true;
     snprintf(setting, sizeof setting, ":%s", name);
     if (setenv("TZ", setting, 1) != 0)
         return FAIL(why, "out of memory");
     tzset();
-    *zone = (time_zone){.kind = ZONE_NAMED};
     return true;
 }
 
 moment zone_moment(time_zone zone, double time) {
+    if (zone.rules)
+        return (moment){time, zone.rules(zone.name, time)};
     time_t whole = (time_t)floor(time);
     struct tm t;
     if (zone.kind != ZONE_NAMED || !localtime_r(&whole, &t))

@@ -10,9 +10,16 @@ typedef enum zone_kind {
     ZONE_NAMED
 } zone_kind;
 
+#define ZONE_NAME_SIZE 64
+
+// Gives the seconds by which the zone of this name in tzdata is ahead of UTC at a time.
+typedef int32_t zone_rules(const char *name, double time);
+
 typedef struct time_zone {
     zone_kind kind;
     int32_t offset; // Of a fixed zone, in seconds ahead of UTC.
+    zone_rules *rules; // Of a named zone. Null stands for the C library's.
+    char name[ZONE_NAME_SIZE];
 } time_zone;
 
 // Takes a name of tzdata, such as Europe/Paris, or an offset, such as +02:00, UTC-5 or Z. The C library holds
@@ -20,8 +27,11 @@ typedef struct time_zone {
 // may then run on any thread.
 bool zone_open(const char *name, time_zone *zone, failure *why);
 
+// Does the same, but leaves the environment alone unless `rules` is null.
+bool zone_open_by(zone_rules *rules, const char *name, time_zone *zone, failure *why);
+
 static inline time_zone zone_fixed(int32_t offset) {
-    return (time_zone){ZONE_FIXED, offset};
+    return (time_zone){.kind = ZONE_FIXED, .offset = offset};
 }
 
 moment zone_moment(time_zone zone, double time);

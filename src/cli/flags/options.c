@@ -198,8 +198,8 @@ static bool check_agreement(const options *o, failure *why) {
 }
 
 // --zone may come after --at, so the times are read last.
-static bool read_times(shot_settings *s, failure *why) {
-    if (s->zone_name && !zone_open(s->zone_name, &s->zone, why))
+static bool read_times(shot_settings *s, zone_rules *rules, failure *why) {
+    if (s->zone_name && !zone_open_by(rules, s->zone_name, &s->zone, why))
         return false;
     for (uint32_t i = 0; i < s->at.count; i++)
         if (!times_parse(&s->times, s->at.words[i], s->zone, why))
@@ -210,6 +210,10 @@ static bool read_times(shot_settings *s, failure *why) {
 }
 
 bool options_parse(options *o, int count, const char *const *arguments, failure *why) {
+    return options_parse_by(NULL, o, count, arguments, why);
+}
+
+bool options_parse_by(zone_rules *rules, options *o, int count, const char *const *arguments, failure *why) {
     *o = (options){0};
     bool ok = set_defaults(o, why), flags_ended = false;
     for (int i = 0; ok && i < count; i++) {
@@ -224,7 +228,7 @@ bool options_parse(options *o, int count, const char *const *arguments, failure 
             ok = word_list_add(&o->scenes, scene_named(word), why);
     }
     return ok && (o->help || o->version ||
-                  (check_operands(o, why) && read_times(&o->shot, why) && check_agreement(o, why)));
+                  (check_operands(o, why) && read_times(&o->shot, rules, why) && check_agreement(o, why)));
 }
 
 void options_free(options *o) {

@@ -100,6 +100,9 @@ typedef struct options {
 bool options_parse(options *o, int count, const char *const *arguments, failure *why);
 void options_free(options *o);
 
+// Parses likewise, with `rules` as in zone_open_by.
+bool options_parse_by(zone_rules *rules, options *o, int count, const char *const *arguments, failure *why);
+
 // Whether a flag was given, even with its default value.
 bool options_have_flag(const options *o, const char *name);
 

@@ -1,0 +1,20 @@
+# Fills the Python package's folder in the build tree with links to its sources, its libraries and the command.
+file(GLOB old_files ${PACKAGE}/* ${PACKAGE}/lib/*)
+foreach(file ${old_files})
+    if(IS_SYMLINK ${file} AND NOT EXISTS ${file})
+        file(REMOVE ${file})
+    endif()
+endforeach()
+
+function(link_into folder)
+    file(MAKE_DIRECTORY ${folder})
+    foreach(file ${ARGN})
+        get_filename_component(name ${file} NAME)
+        file(CREATE_LINK ${file} ${folder}/${name} SYMBOLIC)
+    endforeach()
+endfunction()
+
+file(GLOB sources ${SOURCES}/*.py ${SOURCES}/py.typed)
+link_into(${PACKAGE} ${sources})
+link_into(${PACKAGE}/lib ${LIBRARIES})
+link_into(${PACKAGE}/bin ${PROGRAM})

@@ -1,0 +1,94 @@
+// Loads, stages and poses a scene as the command does.
+#include "private/objects.h"
+
+#include "cli/flags/sequence.h"
+#include "host/names.h"
+#include "host/sunlight.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+void gnp_get_source(const gnp_options *parsed, gnr_load_desc *desc) {
+    *desc = shot_source(parsed->o.scenes.words[0], &parsed->settings);
+    desc->warn = NULL;
+}
+
+gnr_sky *gnp_load_sky(const gnp_options *parsed, char *error) {
+    shot_settings settings = parsed->settings;
+    return shot_load_sky(&settings, (failure *)error) ? settings.sky : NULL;
+}
+
+gnr_scene *gnp_load(const gnp_options *parsed, uint32_t variant,
+                    void (*hear)(void *user, bool is_warning, const char *message), char *error) {
+    shot_settings settings = parsed->settings;
+    if (names_ask_all_variants(&settings))
+        settings.variant = (selector){.has_number = variant != GNR_NONE, .number = variant};
+    return shot_load_scene_telling((shot_listener){hear, NULL}, parsed->o.scenes.words[0], &settings,
+                                   (failure *)error);
+}
+
+gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky,
+                    void (*hear)(void *user, bool is_warning, const char *message), char *error) {
+    failure *why = (failure *)error;
+    shot_settings settings = parsed->settings;
+    settings.sky = sky;
+    settings.when = sunlight_highest(&settings);
+    // Each frame chooses it, so a wrong name cannot fail a staging that has taken place.
+    settings.shown_light = (selector){0};
+    gnp_shot *s = calloc(1, sizeof *s);
+    if ((s || FAIL(why, "out of memory")) &&
+        shot_stage_telling((shot_listener){hear, NULL}, &s->staged, scene, parsed->o.scenes.words[0],
+                           &settings, sequence_motion(&parsed->o), why)) {
+        memcpy(s->view, s->staged.view, sizeof s->view);
+        return s;
+    }
+    free(s);
+    return NULL;
+}
+
+void gnp_destroy_shot(gnp_shot *staged) {
+    free(staged);
+}
+
+// A view lasts only as long as the flags ask for it.
+static bool frame_view(gnp_shot *s, const double *bearing, failure *why) {
+    if (bearing ? bearing[0] == s->view[0] && bearing[1] == s->view[1] : !s->has_left_view)
+        return true;
+    if (!gnr_stage_view(s->staged.scene, bearing, why->message))
+        return FAIL(why, "--view: %s", why->message);
+    memcpy(s->view, bearing ? bearing : s->staged.view, sizeof s->view);
+    s->has_left_view = bearing != NULL;
+    return true;
+}
+
+// A scene that was staged at rest still plays its first animation when a time is asked for.
+static bool adapt(shot *s, const gnp_options *parsed, failure *why) {
+    gnr_scene_info info = gnr_default_scene_info();
+    if (!gnr_get_scene_info(s->scene, &info, why->message) ||
+        !gnr_get_stage_info(s->scene, &s->staging, why->message))
+        return false;
+    if (s->animation == GNR_NONE && info.animation_count > 0 && sequence_motion(&parsed->o).is_animated)
+        s->animation = 0;
+    return shot_select(s, &parsed->settings, why);
+}
+
+bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32_t first, uint32_t count,
+              gnr_camera *cameras, gnr_frame_desc *frame, char *error) {
+    failure *why = (failure *)error;
+    shot_settings settings = parsed->settings;
+    if (settings.views.count > 0)
+        settings.views = (view_list){1, &settings.views.views[view]};
+    shot s = staged->staged;
+    bool ok = frame_view(staged, settings.views.count > 0 ? settings.views.views->bearing : NULL, why) &&
+              adapt(&s, parsed, why);
+    memcpy(s.view, staged->view, sizeof s.view);
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = sequence_pose(&parsed->o, &s, &settings, first + i, &cameras[i], frame, why);
+    return ok;
+}
+
+bool gnp_progress(void *stop, double done) {
+    (void)done;
+    return atomic_load((atomic_int *)stop) == 0;
+}

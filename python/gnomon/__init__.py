@@ -1,0 +1,30 @@
+"""Draws glTF scenes with ray-traced shadows into NumPy arrays. docs/python.md is the manual."""
+
+from . import _c
+from ._devices import Device, devices
+from ._info import SceneInfo
+from ._keywords import Keywords
+from ._render import render
+from .camera import Camera
+from .errors import Error, FileWarning, MissingFileError, TooLargeError, UsageError
+from .results import Picture, Views
+from .scene import Scene
+
+__version__ = _c.VERSION
+
+__all__ = [
+    "Camera",
+    "Device",
+    "Error",
+    "FileWarning",
+    "Keywords",
+    "MissingFileError",
+    "Picture",
+    "Scene",
+    "SceneInfo",
+    "TooLargeError",
+    "UsageError",
+    "Views",
+    "devices",
+    "render",
+]

@@ -1,0 +1,137 @@
+"""A scene's life: its handle, its lock, its staging, and what it keeps on a device."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NoReturn, TypeVar
+
+from . import _c, _calls, _merging
+from ._calls import Stop
+from ._devices import make_on
+from ._library import Owned
+from ._options import Options
+from ._skies import load_sky
+from ._spelling import spell_source
+from .errors import UsageError, decode
+
+T = TypeVar("T")
+
+_hear_staging = _c.gnp_stage_hear(lambda _, is_warning, message: _calls.tell(is_warning, decode(message)))
+
+
+class SceneBase:
+    """A thread takes the scene's lock before a device's, and never the other way round."""
+
+    def __init__(self, source: object, keywords: Mapping[str, Any], variant: int = _c.GNR_NONE) -> None:
+        is_file = isinstance(source, str | os.PathLike)
+        self._name = spell_source(source) if is_file else "<scene>"
+        self._path = os.path.abspath(self._name) if is_file and os.path.isfile(self._name) else None
+        self._keywords = _merging.given(keywords)
+        self._lock = threading.RLock()
+        self._shot: Owned | None = None
+        self._staged_with: Mapping[str, Any] = {}
+        self._kept: dict[str, tuple[object, Owned]] = {}
+        self._id_names: dict[str, tuple[str | None, ...]] = {}
+        options = Options(self._keywords, sources=[self._name], is_partial=True)
+        self._keywords = copy.deepcopy(self._keywords)
+        if not is_file and (idle := [k for k in _merging.LOADING if self._keywords.get(k)]):
+            raise UsageError(f"{idle[0]}= is for a scene that is read from a file")
+
+        def load(_: Stop) -> Owned:
+            address = _c.gnp_load(options.address, variant, _calls.hear) if is_file else _c.gnr_create_scene()
+            return Owned(address, _c.gnr_destroy_scene)
+
+        self._scene: Owned | None = _calls.run(load)
+        if not is_file and source is not None:
+            self._add_source(source)
+
+    def _add_source(self, source: object) -> None:
+        spell_source(source)
+
+    def close(self) -> None:
+        """Frees the scene now, and not when it is collected. The arrays that it gave stay valid."""
+
+        def free(_: Stop) -> None:
+            with self._lock:
+                self._kept.clear()
+                self._shot = self._scene = None
+
+        _calls.run(free)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Scene cannot be pickled or copied; send its path, and make one in each worker")
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[int]:
+        """Gives the gnr_scene to this thread alone, for short calls."""
+        with _calls.in_library(), self._lock:
+            if not self._scene:
+                raise UsageError("the scene is closed")
+            yield self._scene.address
+
+    def _run(self, work: Callable[[int, Stop], T]) -> T:
+        """Does the same for a long call, which Ctrl-C can stop."""
+
+        def locked_work(stop: Stop) -> T:
+            with self._locked() as handle:
+                stop.check()
+                return work(handle, stop)
+
+        return _calls.run(locked_work)
+
+    @property
+    def _is_staged(self) -> bool:
+        return self._shot is not None
+
+    def _merge(self, keywords: Mapping[str, Any]) -> dict[str, Any]:
+        call = _merging.given(keywords)
+        _merging.check_loaded(self._keywords, call)
+        lasting = {k: v for k, v in self._staged_with.items() if k in (*_merging.STAGING, "place", "zone")}
+        return _merging.merge({**self._keywords, **lasting}, call)
+
+    def _parse(self, keywords: Mapping[str, Any]) -> Options:
+        """Parses the scene's keywords with those of a call."""
+        return Options(self._merge(keywords), sources=[self._name])
+
+    def _stage(self, options: Options) -> int:
+        """Stages the scene if it is not yet, and gives its gnp_shot."""
+        if self._shot:
+            _merging.check_staged(self._staged_with, options.keywords)
+            return self._shot.address
+        with self._locked() as handle:
+            sky = load_sky(options)
+            shot = _c.gnp_stage(options.address, handle, sky.address if sky else None, _hear_staging)
+        self._shot = Owned(shot, _c.gnp_destroy_shot)
+        self._staged_with = copy.deepcopy(options.keywords)
+        self._id_names.clear()
+        return shot
+
+    def _keep(
+        self, key: tuple[str, object], device: int, make: Callable[[], int], destroy: Callable[[int], None]
+    ) -> int:
+        """Keeps one object of each kind, such as a renderer, for as long as its key and its device hold."""
+        kind, identity = key[0], (key[1], device, os.getpid())
+        if kind not in self._kept or self._kept[kind][0] != identity:
+            self._kept.pop(kind, None)
+
+            def destroy_first(address: int, scene: Owned | None = self._scene) -> None:
+                destroy(address)
+
+            self._kept[kind] = identity, make_on(device, make, destroy_first)
+        return self._kept[kind][1].address
+
+    def _name_ids(self, handle: int, output: str) -> tuple[str | None, ...]:
+        """Gives the name of each id of an output, from 0."""
+        info, instance = _c.gnr_scene_info(), _c.gnr_instance_desc()
+        _c.gnr_get_scene_info(handle, info)
+        names: dict[int, str | None] = {}
+        for index in range(info.instance_count):
+            _c.gnr_get_instance(handle, index, instance)
+            number = {"ids": instance.object, "instance_ids": index}.get(output, instance.material)
+            if number != _c.GNR_NONE:
+                names[number + 1] = decode(instance.name) or None if output != "material_ids" else None
+        return tuple(names.get(i) for i in range(max(names, default=0) + 1))

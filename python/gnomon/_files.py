@@ -1,0 +1,66 @@
+"""Writes files by running the command, which names them, spares the inputs and leaves none half written."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from . import _calls
+from ._library import COMMAND
+from ._messages import exception, respell
+from ._options import Options
+from .errors import Error, UsageError, decode
+
+_WRONG_USAGE = 2
+
+
+def _run_command(words: Sequence[str], stop: _calls.Stop) -> dict[str, Any]:
+    pipe = subprocess.PIPE
+    with subprocess.Popen([COMMAND, *words], stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe) as process:
+        try:
+            while True:
+                stop.check()
+                try:
+                    printed, complaints = process.communicate(timeout=0.05)
+                    break
+                except subprocess.TimeoutExpired:
+                    continue
+        finally:
+            process.terminate()
+    if not printed:
+        message = decode(complaints).strip().removeprefix("gnomon: ")
+        if process.returncode == _WRONG_USAGE:
+            raise UsageError(respell(message))
+        raise exception(message or f"the command ended with status {process.returncode}")
+    report: dict[str, Any] = json.loads(printed)
+    return report
+
+
+def _as_path(text: str) -> Path:
+    """The report has \\xNN for the bytes of a name that is not UTF-8."""
+    if "\\x" in text and not os.path.exists(text):
+        return Path(os.fsdecode(text.encode().decode("unicode_escape").encode("latin-1")))
+    return Path(text)
+
+
+def write_files(sources: Sequence[str], keywords: Mapping[str, Any]) -> list[Path] | dict[str, Any]:
+    def work(stop: _calls.Stop) -> list[Path] | dict[str, Any]:
+        report = _run_command(Options({**keywords, "json": True}, sources=sources).words, stop)
+        if keywords.get("json"):
+            return report
+        files = report["files"]
+        for is_warning, key in (True, "warnings"), (False, "notes"):
+            for message in (line for part in (report, *files) for line in part.get(key, ())):
+                _calls.tell(is_warning, message)
+        failures = [part["failure"] for part in (report, *files) if part["failure"]]
+        if failures:
+            raise exception("\n".join(failures))
+        if report["interrupted"]:
+            raise Error("a signal ended the command")
+        return [_as_path(output["path"]) for file in files for output in file["outputs"]]
+
+    return _calls.run(work)

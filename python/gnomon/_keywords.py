@@ -1,0 +1,106 @@
+"""The keywords, for editors and type checkers. Each is a flag of `gnomon render`, as docs/cli.md has them."""
+
+from __future__ import annotations
+
+import datetime
+import os
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from numpy.typing import NDArray
+
+from .camera import Camera
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Numbers: TypeAlias = Sequence[float] | NDArray[Any] | str
+Color: TypeAlias = Numbers  # A name or hexadecimal, or sRGB from 0 to 1 or from 0 to 255.
+Lamp: TypeAlias = Sequence[float | Color] | NDArray[Any] | str
+Choice: TypeAlias = int | str  # A number or a name.
+Switch: TypeAlias = bool | Literal["on", "off"]
+Time: TypeAlias = datetime.datetime | str
+
+
+class LoadKeywords(TypedDict, total=False):
+    """These take effect as a scene is read."""
+
+    variant: Choice | None
+    hide: str | Sequence[str] | None
+    glass: str | Sequence[str] | None
+    strict: bool | None
+    asset_root: FilePath | None
+    models: FilePath | None
+    town_scale: Literal[1, 10] | None
+
+
+class StageKeywords(TypedDict, total=False):
+    """These take effect as a scene is staged, and then stay."""
+
+    studio: bool | None
+    margin: float | str | None
+    ortho: bool | float | None
+    sun: Numbers | None
+    lamp: Lamp | Sequence[Lamp] | None
+    sky: FilePath | None
+    turn_sky: float | None
+    ground: Switch | None
+    no_shadow: Choice | Sequence[Choice] | None
+    sun_angle: float | None
+    light_radius: float | None
+    north: float | None
+    animation: Choice | None
+    shift: Numbers | None
+
+
+class Keywords(LoadKeywords, StageKeywords, total=False):
+    """All that decides the pictures, but for `show`. None leaves a keyword out."""
+
+    size: Sequence[int] | NDArray[Any] | str | None
+    samples: Literal[1, 4, 16, 64] | None
+    exposure: float | None
+    brighten: float | None
+    key: float | None
+    tonemap: Literal["neutral", "none"] | None
+    background: Color | None
+    show_light: Choice | None
+    count_glass: bool | None
+
+    camera: Choice | Camera | None
+    cameras: FilePath | Sequence[Camera] | None
+    view: Numbers | Sequence[Numbers] | None
+    views: int | None
+    eye: Numbers | None
+    target: Numbers | None
+    fov: float | None
+
+    turn_sun: Numbers | None
+    ambient: float | None
+    shadows: Switch | Literal["cascades"] | None
+    penumbra_rays: int | None
+    sky_rays: int | None
+
+    place: Numbers | None
+    at: Time | Sequence[Time] | NDArray[Any] | None
+    zone: str | datetime.tzinfo | None
+
+    time: float | None
+    frames: range | tuple[int, int] | str | None
+    fps: float | Fraction | str | None
+    turntable: int | None
+    turn_model: bool | None
+
+    device: Choice | None
+    tracer: Literal["auto", "beam", "query", "pipeline", "embree"] | None
+    visibility: Literal["auto", "traced", "raster"] | None
+    light_lists: Switch | None
+    culling: Switch | None
+    memory: int | None
+    threads: int | None
+
+
+class FileKeywords(Keywords, total=False):
+    """These go with `output`."""
+
+    skip_existing: bool | None
+    poses: FilePath | None
+    depth_scale: float | None

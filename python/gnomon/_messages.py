@@ -1,0 +1,52 @@
+"""Turns the library's messages, which name the command's flags, into Python's."""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import NamedTuple
+
+from . import _c
+from .errors import Error, MissingFileError, UsageError, decode
+
+
+class Flag(NamedTuple):
+    name: str
+    value: str  # How the command's help shows it.
+    words: tuple[str, ...]
+    is_switch: bool
+    repeats: bool
+
+
+@functools.cache
+def flags_of(command: str) -> dict[str, Flag]:
+    """Gives a command's flags by their keywords."""
+    flags: list[Flag] = []
+    info = _c.gnp_flag()
+    while _c.gnp_get_flag(command.encode(), len(flags), info):
+        words = tuple(decode(info.words).split("|")) if info.words else ()
+        flags.append(Flag(decode(info.name), decode(info.value), words, info.is_switch, info.repeats))
+    return {f.name.replace("-", "_"): f for f in flags if f.name not in ("help", "version")}
+
+
+def _respell_flag(match: re.Match[str]) -> str:
+    keyword, word = match[1].replace("-", "_"), match[2]
+    flag = flags_of("render").get(keyword) or flags_of("study").get(keyword)
+    if not flag:
+        return match[0]
+    if word and (word in flag.words or word in ("all", "auto")):
+        return f'{keyword}="{word.replace("-", "_")}"'
+    return f"{keyword}= {word}" if word else f"{keyword}="
+
+
+def respell(message: str) -> str:
+    """Spells `--turn-sun` as `turn_sun=`, and `--show light` as `show="light"`."""
+    return re.sub(r"(?<![^ (])--([a-z-]+)(?![\w/]|\.\w)(?: ([a-z][a-z-]*)\b)?", _respell_flag, message)
+
+
+def exception(message: str) -> Error:
+    if "no such file" in message.lower():
+        return MissingFileError(respell(message))
+    # These name a field of a descriptor, or a thing that the scene lacks.
+    is_misuse = re.search(r"\bgnr_\w+\.\w|(^|: )no (camera|light|animation|variant|node)\b", message)
+    return (UsageError if is_misuse else Error)(respell(message))

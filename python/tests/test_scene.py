@@ -1,0 +1,189 @@
+"""A scene from render to render."""
+
+import gc
+import itertools
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import gnomon
+import numpy as np
+import pytest
+from models import write_model
+
+SIZE = (32, 18)
+
+
+@pytest.fixture
+def scene(model):
+    with gnomon.Scene(model, size=SIZE) as scene:
+        yield scene
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        dict(view="top"),
+        dict(eye=(3, 1, 0), target=(0, 0, 0)),
+        dict(fov=20),
+        dict(time=0.9),
+        dict(turn_sun=(90, 20)),
+        dict(key=5e5),
+        dict(brighten=1),
+        dict(samples=1),
+        dict(size=(16, 9)),
+        dict(background="black"),
+        dict(show="light", show_light=0),
+    ],
+    ids=lambda keywords: next(iter(keywords)),
+)
+def test_a_later_keyword_is_honoured_and_leaves_no_trace(scene, keywords):
+    first = scene.render()
+    assert not np.array_equal(scene.render(**keywords), first)
+    assert np.array_equal(scene.render(), first)
+
+
+def test_later_views_and_times_are_the_commands(model):
+    scene = gnomon.Scene(model, size=SIZE, view="front")
+    scene.render()
+    assert np.array_equal(scene.render(view="top"), gnomon.render(model, size=SIZE, view="top"))
+    fixed = dict(size=SIZE, place=(50, 0), key=1e5)
+    scene = gnomon.Scene(model, **fixed)
+    scene.render(at="2026-06-21T12:00Z")
+    evening = "2026-06-21T18:00Z"
+    assert np.array_equal(scene.render(at=evening), gnomon.render(model, at=evening, **fixed))
+
+
+def test_a_later_render_takes_another_of_the_files_cameras(tmp_path):
+    lens = {"type": "perspective", "perspective": {"yfov": 0.8, "znear": 0.1}}
+    nodes = [{"mesh": 0}, {"mesh": 1}, *({"camera": i, "translation": [i, 0, 4]} for i in (0, 1))]
+    cameras = [{**lens, "name": "Near"}, {**lens, "name": "Side"}]
+    path = write_model(tmp_path / "a.glb", cameras=cameras, nodes=nodes, scenes=[{"nodes": [0, 2, 3]}])
+    scene = gnomon.Scene(path, size=SIZE, show="depth")
+    assert scene.info.cameras == ("Near", "Side")
+    first = scene.render()
+    assert np.array_equal(scene.render(camera="side"), gnomon.render(path, size=SIZE, show="depth", camera=1))
+    assert np.array_equal(scene.render(), first)
+    for keywords in dict(camera="auto"), dict(view="top"):
+        with pytest.raises(ValueError, match=f"{next(iter(keywords))}="):
+            scene.render(**keywords)
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        dict(hide="Lid"),
+        dict(sun=(10, 10)),
+        dict(ground=False),
+        dict(lamp=(0, 3, 0, 10)),
+        dict(ortho=True),
+        dict(eye=(3, 1, 0)),
+        dict(at="2026-06-21T12:00Z", place=(0, 0)),
+        dict(output="a.png"),
+    ],
+    ids=lambda keywords: next(iter(keywords)),
+)
+def test_a_keyword_that_comes_too_late_is_refused(scene, keywords):
+    scene.render()
+    with pytest.raises(ValueError, match=f"^{next(iter(keywords))}= "):
+        scene.render(**keywords)
+
+
+def test_the_first_renders_staging_stays(scene):
+    first = scene.render(sun=(90, 30), ortho=True)
+    assert np.array_equal(scene.render(), first)
+    assert np.array_equal(scene.render(sun=np.array([90.0, 30.0])), first)
+
+
+def test_a_render_that_fails_leaves_the_scene_as_it_was(scene, model):
+    with pytest.raises(ValueError, match="no light 'Moon'"):
+        scene.render(lamp=(0, 3, 0, 10), no_shadow="Moon")
+    assert np.array_equal(scene.render(), gnomon.render(model, size=SIZE))
+
+
+def test_outputs_have_their_shapes_and_names(scene):
+    words = ["picture", "linear", "depth", "camera_normals", "ids", "material_ids"]
+    views = scene.render(turntable=2, show=words)
+    assert list(views) == words
+    kinds = [(a.shape[3:], a.dtype.name) for a in views.values()]
+    assert kinds == [
+        ((4,), "uint8"),
+        ((4,), "float32"),
+        ((), "float32"),
+        ((3,), "float32"),
+        *[((), "int32")] * 2,
+    ]
+    assert all(a.shape[:3] == (2, 18, 32) and a.flags.owndata for a in views.values())
+    assert all(np.array_equal(scene.render(turntable=2, show=word), views[word]) for word in words)
+    assert views.names["ids"] == (None, "Crate", "Lid", "ground")
+    red = views["picture"][..., 0] > 2.0 * views["picture"][..., 2]
+    assert views.names["material_ids"][np.bincount(views["material_ids"][red]).argmax()] == "Red"
+
+
+def test_the_cameras_of_views_draw_them_again(scene):
+    views = scene.render(turntable=3, show=["depth"])
+    cameras, depth = pickle.loads(pickle.dumps(views)).cameras, views["depth"]
+    assert np.allclose(scene.render(cameras, show="depth"), depth, rtol=1e-4)
+    assert np.allclose(scene.render(cameras[1], show="depth"), depth[1], rtol=1e-4)
+    assert scene.render([]).shape == (0, 18, 32, 4)
+    film = scene.render(cameras[1], frames=(0, 1), fps=1, show="depth")
+    assert np.allclose(film[0], depth[1], rtol=1e-4)
+    assert np.array_equal(film[1], scene.render(cameras[1], time=1, show="depth"))
+    assert not np.array_equal(film[0], film[1])
+    with pytest.raises(ValueError, match="view= cannot go with a Camera"):
+        scene.render(cameras, view="top")
+    with pytest.raises(ValueError, match="2 frames, but 3 cameras"):
+        scene.render(cameras, frames=(0, 1))
+    with pytest.raises(TypeError, match="Camera"):
+        scene.render([np.eye(4)])
+
+
+def test_batches_are_the_parts_of_the_whole(scene):
+    job = dict(turntable=3, view=["front", "top"])
+    whole = scene.render(show=["picture"], **job)
+    batches = list(scene.render_batches(batch_size=4, **job))
+    assert [len(batch) for batch in batches] == [4, 2]
+    assert np.array_equal(np.concatenate(batches), whole["picture"])
+    listed = np.concatenate(list(scene.render_batches(whole.cameras, batch_size=5)))
+    endless = scene.render_batches(itertools.cycle(whole.cameras), batch_size=6)
+    assert np.array_equal(next(endless), listed) and np.array_equal(next(endless), listed)
+    assert len(next(scene.render_batches(turntable=10**7, batch_size=2))) == 2
+
+
+def test_info(scene):
+    info = scene.info
+    assert (info.triangle_count, info.instance_count, info.light_count) == (24, 2, 0)
+    assert (info.animations, info.variants) == ((("Open", 1.0),), ("Cherry", "Lime"))
+    assert np.allclose(info.bounds, [[-0.5, -0.5, -0.5], [0.6, 0.8, 0.5]])
+    assert gnomon.Scene().info.bounds is None
+
+
+def test_arrays_outlive_a_closed_scene(scene):
+    picture = scene.render()
+    copy = picture.copy()
+    scene.close()
+    scene.close()
+    gc.collect()
+    assert np.array_equal(picture, copy)
+    for use in scene.render, lambda: scene.info:
+        with pytest.raises(ValueError, match="closed"):
+            use()
+
+
+def test_threads_share_a_scene_and_the_device(scene, model):
+    scene.render()
+    sides = ["front", "top", "left", "back"]
+
+    def draw(i):
+        own = gnomon.Scene(model, size=SIZE)
+        own.cycle = own  # The collector then frees it, on any thread.
+        return (scene if i % 2 else own).render(view=sides[i // 2 % 4], size=(32, 18 + i % 3)).tobytes()
+
+    expected = [draw(i) for i in range(24)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(draw, range(24))) == expected
+
+
+def test_devices_end_with_the_cpu():
+    devices = gnomon.devices()
+    assert devices[-1].kind == "CPU" and "Embree" in devices[-1].name
+    assert sum(device.is_default for device in devices) == 1
