@@ -112,8 +112,21 @@ static render_frame frame_of(const gnr_scene *s, const gnr_frame_desc *d) {
     return frame;
 }
 
+bool take_frame(gnr_scene *s, const gnr_frame_desc *d, render_frame *frame, failure *why) {
+    if (!check_frame(s, d, why))
+        return false;
+    // This reads every light, so it is done once for a frame and not for each light that is set.
+    sun_mount_set_fill(&s->view.sun, &s->data);
+    *frame = frame_of(s, d);
+    return true;
+}
+
+bool follow_scene(gnr_renderer *r, failure *why) {
+    return (r->backend && r->revision == r->scene->revision) || upload(r, why);
+}
+
 // The model seems to turn one way as all else is carried around it the other way.
-static bool draw_turned(gnr_renderer *r, render_frame *frame, const gnr_frame_desc *d, failure *why) {
+bool draw_turned(gnr_renderer *r, render_frame *frame, const gnr_frame_desc *d, failure *why) {
     gnr_scene *s = r->scene;
     carriage c = {s->view.pivot, d->turn_model, d->turn_model};
     if (d->turn_model != 0)
@@ -132,14 +145,10 @@ bool gnr_draw(gnr_renderer *r, const gnr_camera *camera, const gnr_frame_desc *d
     EXPECT(r, "renderer is null");
     r->planes = 0;
     gnr_frame_desc d;
-    if (!TAKE(gnr_frame_desc, desc, &d) || !check_frame(r->scene, &d, why))
-        return false;
-    // This reads every light, so it is done once for a frame and not for each light that is set.
-    sun_mount_set_fill(&r->scene->view.sun, &r->scene->data);
-    render_frame frame = frame_of(r->scene, &d);
-    bool is_current = r->backend && r->revision == r->scene->revision;
-    if (!take_camera(r->scene, camera, &frame.camera, &frame.world_from_camera, why) ||
-        (!is_current && !upload(r, why)) || !draw_turned(r, &frame, &d, why))
+    render_frame frame;
+    if (!TAKE(gnr_frame_desc, desc, &d) || !take_frame(r->scene, &d, &frame, why) ||
+        !take_camera(r->scene, camera, &frame.camera, &frame.world_from_camera, why) ||
+        !follow_scene(r, why) || !draw_turned(r, &frame, &d, why))
         return false;
     r->planes = frame.planes;
     return true;

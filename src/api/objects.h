@@ -4,7 +4,7 @@
 
 #include "api/arguments.h"
 #include "gltf/gltf.h"
-#include "render/renderer.h"
+#include "render/series.h"
 #include "stage/sight/probe.h"
 #include "stage/stage.h"
 #include "study/heatmap/heatmap.h"
@@ -78,6 +78,12 @@ bool check_scene(const gnr_scene *s, failure *why);
 bool check_staged(const gnr_scene *s, failure *why);
 
 bool check_frame_drawn(const gnr_renderer *r, failure *why);
+
+// The steps of a frame: check the host's descriptor and resolve all but the camera, upload the scene again if
+// it has changed too much, and draw.
+bool take_frame(gnr_scene *s, const gnr_frame_desc *d, render_frame *frame, failure *why);
+bool follow_scene(gnr_renderer *r, failure *why);
+bool draw_turned(gnr_renderer *r, render_frame *frame, const gnr_frame_desc *d, failure *why);
 
 // Call it before adding an object, or making any other change that renderers must upload again.
 void scene_revise(gnr_scene *s);

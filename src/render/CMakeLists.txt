@@ -3,7 +3,7 @@ add_subdirectory(cpu)
 add_subdirectory(supersampling)
 
 target_sources(gnomon_device PRIVATE device_list.c)
-target_sources(gnomon_render PRIVATE device.c planes.c renderer.c unused_gpu.c
+target_sources(gnomon_render PRIVATE device.c planes.c renderer.c series.c unused_gpu.c
     sums/order.c sums/sites.c sums/spans.c sums/summer.c)
 
 # These prepare a scene and a frame for any device, and call no Vulkan.

@@ -2,7 +2,7 @@
 #ifndef GNOMON_RENDER_BACKEND_H
 #define GNOMON_RENDER_BACKEND_H
 
-#include "render/renderer.h"
+#include "render/series.h"
 
 typedef struct renderer_functions {
     void (*destroy)(renderer *r);
