@@ -6,11 +6,17 @@
 
 // Returns the illuminance that a light loses to shadow, and all that it would give. `normal` is the smooth one. Sum
 // these over the lights, in rising order of id.
-vec2 blocked_light(camera_record camera, punctual_lights lights, uint id, vec3 position, vec3 normal, float visibility) {
+vec2 blocked_tinted_light(camera_record camera, punctual_lights lights, uint id, vec3 position, vec3 normal,
+                          vec3 visibility) {
     vec3 to_light;
-    float whole = luminance(arriving_light(camera, lights, id, position, to_light));
+    vec3 whole = arriving_light(camera, lights, id, position, to_light);
     whole *= max(dot(normal, to_light), 0.0);
-    return vec2((1.0 - visibility) * whole, whole);
+    return vec2(luminance((1.0 - visibility) * whole), luminance(whole));
+}
+
+// This serves only a scene with no tints, since what tinted glass takes depends on the light's colour.
+vec2 blocked_light(camera_record camera, punctual_lights lights, uint id, vec3 position, vec3 normal, float visibility) {
+    return blocked_tinted_light(camera, lights, id, position, normal, vec3(visibility));
 }
 
 // A GPU's division is not exact, and a full shadow must be 1.

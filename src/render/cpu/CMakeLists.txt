@@ -15,9 +15,10 @@ target_sources(gnomon_render PRIVATE device.c frame.c renderer.c
 target_link_libraries(gnomon_render PRIVATE gnomon_kernels gnomon_embree gnomon_emitter)
 
 # The kernels are C++, because they are built from the same GLSL as the GPU's.
-add_library(gnomon_kernels STATIC kernels/block.cpp kernels/camera_rays.cpp kernels/edges.cpp kernels/lobes.cpp
-    kernels/penumbra.cpp kernels/pose.cpp kernels/shadow_rays.cpp kernels/shadows.cpp kernels/shade.cpp
-    kernels/sky.cpp kernels/sum_origins.cpp kernels/sums.cpp kernels/surfaces.cpp kernels/visibility.cpp)
+add_library(gnomon_kernels STATIC kernels/block.cpp kernels/camera_rays.cpp kernels/edges.cpp kernels/labels.cpp
+    kernels/lobes.cpp kernels/measures.cpp kernels/penumbra.cpp kernels/pose.cpp kernels/shadow_rays.cpp
+    kernels/shadows.cpp kernels/shade.cpp kernels/sky.cpp kernels/sum_origins.cpp kernels/sums.cpp
+    kernels/surfaces.cpp kernels/visibility.cpp)
 set_target_properties(gnomon_kernels PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
 target_compile_options(gnomon_kernels PRIVATE -fno-exceptions -fno-rtti -fno-trapping-math
     $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -23,6 +23,7 @@ typedef struct drawing {
     cpu_renderer *r;
     const render_frame *frame;
     cpu_frame record;
+    plane_record planes[PLANE_COUNT];
     uint32_t side, blocks_across, block_count;
     atomic_uint next_block, blocks_done;
     atomic_bool is_cancelled;
@@ -64,14 +65,11 @@ static void work(void *data, uint32_t index) {
     worker->tally = tally;
 }
 
-static bool keeps_linear(const render_frame *frame) {
-    return frame->planes & planes_of(ALL_OUTPUTS, GNR_FORMAT_FLOAT);
-}
-
-static bool reserve(cpu_renderer *r, const render_frame *frame, uint32_t worker_count) {
-    if (keeps_linear(frame) && !r->linear)
-        r->linear = calloc(cpu_pixel_count(r), sizeof *r->linear);
-    bool ok = !keeps_linear(frame) || r->linear;
+static bool reserve(drawing *d, uint32_t worker_count) {
+    cpu_renderer *r = d->r;
+    bool ok = cpu_keep_planes(r, d->frame->planes);
+    for (uint32_t plane = 0; plane < PLANE_COUNT; plane++)
+        d->planes[plane] = (plane_record){.pixels = address_of(r->planes[plane]), .pitch = r->setup.width};
     for (cpu_worker *w = r->workers; ok && w < r->workers + worker_count; w++) {
         if (!w->scratch)
             w->scratch = hold_as(&r->held, GNR_MEMORY_MASK, cpu_scratch_size(r->lights.s->light_count), 1);
@@ -80,32 +78,43 @@ static bool reserve(cpu_renderer *r, const render_frame *frame, uint32_t worker_
     return ok;
 }
 
-static bool aim_at_sky(cpu_renderer *r, const render_frame *frame, sum_record *sky) {
-    sky_brightness brightness;
-    gn_sky_desc desc = describe_sky_rays(r->instances.s, frame, &brightness);
-    if (desc.rays == 0)
-        desc = describe_shown_sky(frame);
-    if (desc.rays == 0)
+// `directions` owns what the record points to.
+static bool aim_at_sky(const gn_sky_desc *desc, sum_record *sky, vec4 **directions) {
+    if (desc->rays == 0)
         return true;
-    *sky = gn_describe_sky(&desc, true);
-    free(r->sky_directions);
-    r->sky_directions = calloc((size_t)sky->classes * sky->count, sizeof *r->sky_directions);
-    float *scratch = calloc(gn_sky_scratch_size(&desc), sizeof *scratch);
-    bool ok = r->sky_directions && scratch;
+    *sky = gn_describe_sky(desc, true);
+    free(*directions);
+    *directions = calloc((size_t)sky->classes * sky->count, sizeof **directions);
+    float *scratch = calloc(gn_sky_scratch_size(desc), sizeof *scratch);
+    bool ok = *directions && scratch;
     if (ok)
-        gn_choose_sky_directions(&desc, sky, scratch, r->sky_directions);
-    sky->directions = address_of(r->sky_directions);
+        gn_choose_sky_directions(desc, sky, scratch, *directions);
+    sky->directions = address_of(*directions);
     free(scratch);
     return ok;
 }
 
-static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record, failure *why) {
+static bool aim_at_skies(cpu_renderer *r, const render_frame *frame, cpu_frame *record) {
+    sky_brightness brightness;
+    gn_sky_desc lighting = describe_sky_rays(r->instances.s, frame, &brightness),
+                shown = describe_shown_sky(frame);
+    record->has_even_sky = is_even_sky(&lighting);
+    return aim_at_sky(&lighting, &record->sky, &r->sky_directions) &&
+           aim_at_sky(&shown, &record->shown_sky, &r->shown_sky_directions);
+}
+
+static bool update(drawing *d, failure *why) {
+    cpu_renderer *r = d->r;
+    const render_frame *frame = d->frame;
+    cpu_frame *record = &d->record;
     const scene *s = r->instances.s;
     cpu_instances_update(&r->instances);
     fitted_camera camera = camera_fit(frame, (uvec2){r->setup.width, r->setup.height}, dbox_empty());
     if (!cpu_bvh_update(&r->bvh, camera.record.anchor, why))
         return false;
-    cpu_lights_update(&r->lights, &r->bvh.world, camera.eye, frame->shadows != GNR_SHADOWS_OFF, r->threads);
+    if (frame_shows(frame, ALL_OUTPUTS & ~SHOW_LABELS))
+        cpu_lights_update(&r->lights, &r->bvh.world, camera.eye, frame->shadows != GNR_SHADOWS_OFF,
+                          r->threads);
     dbox bounds = frame_shows(frame, GNR_OUTPUT_DEPTH) ? cpu_instances_bounds(&r->instances) : dbox_empty();
     *record = (cpu_frame){.world = r->bvh.world,
                           .camera = camera.record,
@@ -113,18 +122,18 @@ static bool update(cpu_renderer *r, const render_frame *frame, cpu_frame *record
                           .lights = address_of(r->lights.records),
                           .emitters = address_of(r->lights.emitters),
                           .light_spheres = address_of(r->lights.spheres),
-                          .pixels = address_of(r->pixels),
-                          .linear = address_of(keeps_linear(frame) ? r->linear : NULL),
+                          .planes = address_of(d->planes),
                           .near_plane = (float)frame->camera.near,
                           .far_plane = frame->camera.far > 0 ? (float)frame->camera.far : INFINITY,
                           .light_count = s->light_count,
                           .has_light_lists = r->setup.light_lists,
                           .has_edges = frame->antialiases_shadows && r->setup.samples > 1,
+                          .counts_glass = frame->counts_glass,
                           .samples = r->setup.samples,
                           .penumbra_rays = frame->penumbra_rays};
     record->look.sky.has_tints = r->instances.has_tints;
     show_sky_picture(s, &camera.record, &record->look);
-    return aim_at_sky(r, frame, &record->sky) || FAIL(why, "out of memory");
+    return aim_at_skies(r, frame, record) || FAIL(why, "out of memory");
 }
 
 // The passes take turns in each tile, so each gets the share of the time that the threads spent in it.
@@ -153,7 +162,7 @@ static gnr_stats sum_up(const cpu_renderer *r, uint32_t worker_count, double upd
 }
 
 static bool check_frame(const cpu_renderer *r, const render_frame *frame, failure *why) {
-    if (!r->pixels)
+    if (!r->has_size)
         return FAIL(why, "the renderer has no size, since a resize failed");
     if (frame->shadows == GNR_SHADOWS_CASCADES)
         return FAIL(
@@ -174,9 +183,9 @@ bool cpu_draw(renderer *base, const render_frame *frame, failure *why) {
         return false;
     cut_into_blocks(&d);
     uint32_t worker_count = min_u32(r->threads, d.block_count);
-    if (!reserve(r, frame, worker_count))
+    if (!reserve(&d, worker_count))
         return FAIL(why, "out of memory");
-    if (!update(r, frame, &d.record, why))
+    if (!update(&d, why))
         return false;
     double updated = seconds_now();
     gn_parallel_for(worker_count, worker_count, work, &d);
@@ -184,6 +193,5 @@ bool cpu_draw(renderer *base, const render_frame *frame, failure *why) {
         return FAIL(why, "the frame was cancelled");
     r->stats = sum_up(r, worker_count, 1000 * (updated - start), 1000 * (seconds_now() - updated));
     r->has_frame = true;
-    r->has_linear = keeps_linear(frame);
     return true;
 }

@@ -5,14 +5,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool cpu_keep_planes(cpu_renderer *r, plane_set planes) {
+    bool ok = true;
+    for (uint32_t plane = 0; plane < PLANE_COUNT; plane++) {
+        if (!has_plane(planes, plane)) {
+            free(r->planes[plane]);
+            r->planes[plane] = NULL;
+        } else if (!r->planes[plane]) {
+            r->planes[plane] = malloc(cpu_plane_bytes(r, plane));
+            ok &= r->planes[plane] != NULL;
+        }
+    }
+    return ok;
+}
+
 static void destroy(renderer *base) {
     cpu_renderer *r = (cpu_renderer *)base;
     cpu_bvh_destroy(&r->bvh);
     cpu_instances_destroy(&r->instances);
     holdings_free(&r->held);
-    free(r->pixels);
-    free(r->linear);
+    cpu_keep_planes(r, 0);
     free(r->sky_directions);
+    free(r->shown_sky_directions);
     free(r);
 }
 
@@ -25,12 +39,9 @@ static bool resize(renderer *base, uint32_t width, uint32_t height, failure *why
     r->setup.width = width;
     r->setup.height = height;
     r->has_frame = false;
-    free(r->pixels);
-    free(r->linear);
-    r->linear = NULL;
-    bool fits = width <= GNR_MAX_SIZE && height <= GNR_MAX_SIZE;
-    r->pixels = fits ? calloc(cpu_pixel_count(r), sizeof *r->pixels) : NULL;
-    return r->pixels || FAIL(why, "out of memory for a picture of %ux%u", width, height);
+    cpu_keep_planes(r, 0);
+    r->has_size = width <= GNR_MAX_SIZE && height <= GNR_MAX_SIZE;
+    return r->has_size || FAIL(why, "out of memory for a picture of %ux%u", width, height);
 }
 
 static bool finish(renderer *base, gnr_stats *stats, failure *why) {
@@ -40,8 +51,8 @@ static bool finish(renderer *base, gnr_stats *stats, failure *why) {
     *stats = r->stats;
     memcpy(stats->memory_bytes, r->held.bytes, sizeof r->held.bytes);
     stats->memory_bytes[GNR_MEMORY_TREES] += (uint64_t)r->bvh.bytes;
-    stats->memory_bytes[GNR_MEMORY_TARGETS] +=
-        cpu_pixel_count(r) * (sizeof *r->pixels + (r->linear ? sizeof *r->linear : 0));
+    for (uint32_t plane = 0; plane < PLANE_COUNT; plane++)
+        stats->memory_bytes[GNR_MEMORY_TARGETS] += r->planes[plane] ? cpu_plane_bytes(r, plane) : 0;
     return true;
 }
 
@@ -49,17 +60,12 @@ static bool read_pixels(renderer *base, uint32_t plane, void *pixels, failure *w
     const cpu_renderer *r = (cpu_renderer *)base;
     if (!r->has_frame)
         return FAIL(why, "no frame has been drawn");
-    if (plane / OUTPUT_COUNT == FORMAT_SRGB8)
-        memcpy(pixels, r->pixels, cpu_pixel_count(r) * sizeof *r->pixels);
-    else if (r->has_linear && plane / OUTPUT_COUNT == FORMAT_FLOAT)
-        memcpy(pixels, r->linear, cpu_pixel_count(r) * sizeof *r->linear);
-    else
-        return FAIL(why, "the frame does not keep that plane");
+    memcpy(pixels, r->planes[plane], cpu_plane_bytes(r, plane));
     return true;
 }
 
 static render_picture get_picture(const renderer *base) {
-    return (render_picture){.pixels = (const uint8_t *)((const cpu_renderer *)base)->pixels};
+    return (render_picture){.pixels = ((const cpu_renderer *)base)->planes[presented_plane(base->planes)]};
 }
 
 static bool create(cpu_renderer *r, const scene *s, failure *why) {

@@ -21,16 +21,19 @@ typedef struct cpu_renderer {
     uint32_t threads;
     cpu_worker *workers;
 
-    vec4 *sky_directions; // They are the last frame's.
-    uint32_t *pixels;     // It is null after a resize has failed.
-    vec4 *linear;         // It is null until a frame keeps it.
-    bool has_frame, has_linear;
+    // These are the last frame's. A plane that it did not keep is null.
+    vec4 *sky_directions, *shown_sky_directions;
+    void *planes[PLANE_COUNT];
+    bool has_size, has_frame; // The first is false after a resize has failed.
     gnr_stats stats;
 } cpu_renderer;
 
-static inline size_t cpu_pixel_count(const cpu_renderer *r) {
-    return (size_t)r->setup.width * r->setup.height;
+static inline size_t cpu_plane_bytes(const cpu_renderer *r, uint32_t plane) {
+    return (size_t)r->setup.width * r->setup.height * plane_pixel_bytes(plane);
 }
+
+// Allocates these planes and frees the others. Returns false if memory runs out.
+bool cpu_keep_planes(cpu_renderer *r, plane_set planes);
 
 // This is one of the renderer_functions. The frame is finished when it returns.
 bool cpu_draw(renderer *base, const render_frame *frame, failure *why);

@@ -65,14 +65,16 @@ STRUCT(cpu_frame) {
     POINTER(const_lights) emitters; // One that casts no shadow has a mask of 0.
     POINTER(const_vec4s)
     light_spheres; // The centre is relative to the camera, and the radius may be infinite.
-    POINTER(words) pixels;
-    POINTER(vec4s) linear; // It may be null.
-    sum_record sky;        // It has no directions if nothing blocks the sky.
+    POINTER(plane_records) planes;
+    // These are the picture's sky and that of SHOW_SKY. One has no directions if nothing blocks it.
+    sum_record sky, shown_sky;
     float near_plane, far_plane;
     u32 light_count, has_light_lists, samples, penumbra_rays;
-    u32 has_edges, unused; // The first antialiases hard shadows.
+    u32 has_edges; // It antialiases hard shadows.
+    u32 counts_glass;
+    u32 has_even_sky, unused; // With the first, the rays of `sky` serve SHOW_SKY too.
 };
-ASSERT_SIZE(cpu_frame, 456)
+ASSERT_SIZE(cpu_frame, 496)
 
 // What one thread has done of a frame.
 STRUCT(cpu_tally) {

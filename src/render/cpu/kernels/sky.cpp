@@ -39,7 +39,7 @@ void aim_rays(tile &t, const sky_class &c, vec3 direction, float reach, const pe
 // `lights` has red. The rays that met tinted glass are traced for green and blue, and then have their
 // luminance there. `take` gets the colour of each.
 template <typename Take>
-void add_colors(tile &t, uint count, const per_surface<uint> &met_tint, per_surface<float> &lights,
+void add_colors(tile &t, uint mask, uint count, const per_surface<uint> &met_tint, per_surface<float> &lights,
                 Take take) {
     uint kept = 0;
     for (uint i = 0; i < count; i++) {
@@ -48,8 +48,8 @@ void add_colors(tile &t, uint count, const per_surface<uint> &met_tint, per_surf
         kept += met_tint[i];
     }
     per_surface<float> greens, blues;
-    trace_shadows(t.frame->world, {t.frame->sky.mask, true, true, 1}, kept, t.to_light, greens.data());
-    trace_shadows(t.frame->world, {t.frame->sky.mask, true, true, 2}, kept, t.to_light, blues.data());
+    trace_shadows(t.frame->world, {mask, true, true, 1}, kept, t.to_light, greens.data());
+    trace_shadows(t.frame->world, {mask, true, true, 2}, kept, t.to_light, blues.data());
     t.tally->sky_rays += 2 * uint64_t(kept);
     for (uint i = 0; i < kept; i++) {
         vec3 color(lights[t.traced[i]], greens[i], blues[i]);
@@ -59,19 +59,19 @@ void add_colors(tile &t, uint count, const per_surface<uint> &met_tint, per_surf
 }
 
 // Traces the rays that were aimed, and gives the luminance that is left of each.
-template <typename Take> void trace_rays(tile &t, uint count, per_surface<float> &lights, Take take_color) {
+template <typename Take>
+void trace_rays(tile &t, uint mask, uint count, per_surface<float> &lights, Take take_color) {
     per_surface<uint> met_tint;
     if (has_tints(*t.frame))
         std::fill_n(met_tint.begin(), count, 0);
-    if (trace_shadows(t.frame->world, {t.frame->sky.mask, true, true, 0}, count, t.to_light, lights.data(),
+    if (trace_shadows(t.frame->world, {mask, true, true, 0}, count, t.to_light, lights.data(),
                       met_tint.data()))
-        add_colors(t, count, met_tint, lights, take_color);
+        add_colors(t, mask, count, met_tint, lights, take_color);
 }
 
 // Embree pays more to start a ray than to go on with it. So the whole ray comes first, and only one that has
 // lost some light is traced again for contact.
-void add_direction(tile &t, sky_class &c, uint index) {
-    const sum_record sky = t.frame->sky;
+void add_direction(tile &t, const sum_record sky, sky_class &c, uint index) {
     const vec4 direction = sky.directions.at[index];
     per_surface<float> weights, lights, losses, near_lights;
     std::size_t count = c.count;
@@ -83,7 +83,7 @@ void add_direction(tile &t, sky_class &c, uint index) {
     if (is_faced == 0)
         return;
     aim_rays(t, c, direction.xyz(), sky.reach, weights);
-    trace_rays(t, c.count, lights,
+    trace_rays(t, sky.mask, c.count, lights,
                [&](uint i, vec3 color) { c.chromas[i] += chroma_term(index, weights[i], color); });
     // Only whether a loss is 0 matters. With no contact reach, all are.
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
@@ -93,7 +93,7 @@ void add_direction(tile &t, sky_class &c, uint index) {
     }
     if (has_losses != 0) {
         aim_rays(t, c, direction.xyz(), sky.contact_reach, losses);
-        trace_rays(t, c.count, near_lights, [](uint /*ray*/, vec3 /*color*/) {});
+        trace_rays(t, sky.mask, c.count, near_lights, [](uint /*ray*/, vec3 /*color*/) {});
     }
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
         float near_light = max(near_lights[i], losses[i] > 0 ? 0.0f : 1.0f);
@@ -102,8 +102,7 @@ void add_direction(tile &t, sky_class &c, uint index) {
     }
 }
 
-void trace_class(tile &t, uint number, const std::array<uint, TILE_PIXELS> &mains) {
-    const sum_record &sky = t.frame->sky;
+void trace_class(tile &t, const sum_record &sky, uint number, const std::array<uint, TILE_PIXELS> &mains) {
     sky_class c;
     c.count = 0;
     for (uint i = 0; i < t.shown.count; i++) {
@@ -117,7 +116,7 @@ void trace_class(tile &t, uint number, const std::array<uint, TILE_PIXELS> &main
         }
     }
     for (uint i = 0; i < sky.count && c.count > 0; i++)
-        add_direction(t, c, number * sky.count + i);
+        add_direction(t, sky, c, number * sky.count + i);
     for (uint i = 0; i < c.count; i++) {
         t.tallies[c.owners[i]] = c.tallies[i];
         t.chromas[c.owners[i]] = c.chromas[i];
@@ -177,8 +176,7 @@ sky_sight sight_of(open_sums sums, vec3 normal) {
     return {open_share(sums), contact_share(sums), open_direction(sums, normal), open_tint(sums)};
 }
 
-void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
-    const sum_record &sky = t.frame->sky;
+void merge_classes(tile &t, const sum_record &sky, const std::array<uint, TILE_PIXELS> &mains) {
     taps all = {};
     all.extrapolates = has_many_rays(sky);
     for (uint index : mains) {
@@ -212,14 +210,14 @@ void merge_classes(tile &t, const std::array<uint, TILE_PIXELS> &mains) {
 
 } // namespace
 
-void trace_sky(tile &t) {
+void trace_sky(tile &t, const sum_record &sky) {
     std::array<uint, TILE_PIXELS> mains;
     for (uint pixel = 0; pixel < TILE_PIXELS; pixel++)
         mains[pixel] = main_surface(t.shown, pixel);
-    for (uint number = 0; number < t.frame->sky.classes && t.shown.count > 0; number++)
-        trace_class(t, number, mains);
-    if (t.frame->sky.classes > 1)
-        merge_classes(t, mains);
+    for (uint number = 0; number < sky.classes && t.shown.count > 0; number++)
+        trace_class(t, sky, number, mains);
+    if (sky.classes > 1)
+        merge_classes(t, sky, mains);
     else
         for (uint i = 0; i < t.shown.count; i++)
             t.sky[i] = sight_of(sums_of(t.tallies[i], t.chromas[i]), smooth_normal_of(t.shown.origins[i]));
@@ -233,7 +231,7 @@ void trace_far_sky(tile &t) {
         l.origins.set(i, make_surface(near_sides[i].origin, vec3(0), vec3(0), vec3(0)));
     for (uint i = 0; i < l.thin_count; i++)
         turn_thin_start(l.thin[i], true, l);
-    trace_sky(t);
+    trace_sky(t, t.frame->sky);
     std::copy_n(t.sky.begin(), l.count, t.far_sky.begin());
     l.origins = near_sides;
 }

@@ -12,6 +12,8 @@ constexpr uint TILE_PIXELS = TILE_SIDE * TILE_SIDE, MOST_SURFACES = MOST_RAYS;
 template <typename T> using per_surface = std::array<T, MOST_SURFACES>;
 template <typename T> using per_sample = std::array<T, MOST_SURFACES>;
 
+using ray_places = columns<vec2, MOST_RAYS>; // They are in pixels, from the tile's corner.
+
 // The samples of one pixel that share their shadows, and so are shaded once.
 struct pixel_surface {
     uint pixel;
@@ -77,6 +79,13 @@ struct lobed_surface {
     lobe_point lobes;
 };
 
+// What a surface gathers for the shares that the frame shows.
+struct measured_layer {
+    per_surface<float> lights, skies;
+    columns<vec3, MOST_SURFACES> positions, normals;
+    columns<vec2, MOST_SURFACES> blocked; // These are the sums of blocked_light.
+};
+
 struct tile {
     const cpu_frame *frame;
     cpu_tally *tally;
@@ -87,7 +96,8 @@ struct tile {
     uint block_light_count, light_count;
     uint *block_lights, *lights;
 
-    columns<vec2, MOST_RAYS> sample_places; // from the corner
+    ray_places sample_places;
+    uint camera_ray_count;
     sights camera_rays;
     per_sample<hit> solids, peeled;
     per_sample<glass_stack> glass;
@@ -123,6 +133,11 @@ struct tile {
     bool has_met_tint;
     columns<vec3, MOST_SURFACES> color_shares;
     per_surface<uint> is_catcher;
+
+    // The picture alone uses none of these.
+    ray_places centres;
+    per_sample<hit> nearest;
+    measured_layer measured;
 };
 
 // Adds the time since the last lap to one of the tally's.
@@ -134,6 +149,11 @@ inline void lap(tile &t, double &seconds) {
 
 inline uvec2 pixel_of(const tile &t, uint number) {
     return t.corner + pixel_in_tile(number);
+}
+
+// Returns whether the frame has any of these outputs.
+inline bool has_outputs(const cpu_frame &f, uint outputs) {
+    return (f.look.outputs & outputs) != 0;
 }
 
 inline bool shows_sky(const cpu_frame &f) {
@@ -164,16 +184,33 @@ inline vec2 middle_of(const tile &t, uint pixel, uint samples) {
     return vec2(pixel_of(t, pixel)) + sum / float(bitCount(samples));
 }
 
+// Returns the samples of a pixel that show no surface of the layer.
+inline uint open_samples(const tile &t, uint pixel) {
+    uint open = (1u << t.frame->samples) - 1;
+    for (uint i = t.shown.firsts[pixel]; i < t.shown.firsts[pixel + 1]; i++)
+        open &= ~t.shown.surfaces[i].samples;
+    return open;
+}
+
+inline surface_point point_at(const cpu_frame &f, uvec2 id, vec2 place) {
+    return find_point(f.camera, f.world.instances, id, view_ray_through(f.camera, place));
+}
+
 // visibility.cpp
 
-void place_samples(tile &t);
+// A pixel's only sample lies at its centre.
+void place_samples(uint samples, ray_places &places);
 
-// Fills `solids`.
-void trace_solids(tile &t);
+// Fills `camera_rays` and `solids`.
+void trace_solids(tile &t, uint samples, const ray_places &places);
 
 // Fills `peeled` with the next layer of glass, for the samples that have a hit there, or for all if this is
 // the first. Returns false if there is none.
 bool peel_layer(tile &t, bool is_first);
+
+// Returns the surfaces that all the outputs but the picture show. They are `solids` itself, unless glass
+// counts and some lies in the tile.
+const per_sample<hit> &find_nearest(tile &t, const ray_places &places);
 
 // surfaces.cpp
 
@@ -212,7 +249,7 @@ void trace_soft_light(tile &t, const light_record &light);
 // sky.cpp
 
 // Fills `sky` for the layer in `shown`.
-void trace_sky(tile &t);
+void trace_sky(tile &t, const sum_record &sky);
 
 // Fills `far_sky`. Call it first, since it overwrites `sky`.
 void trace_far_sky(tile &t);
@@ -228,10 +265,34 @@ void add_light_to_lobed(tile &t, uint id);
 
 // shade.cpp
 
-// These take the layer in `shown`. The first adds it behind the glass so far, and empties the samples of
-// `peeled` that no longer let light through. The others write the tile's pixels.
-void shade_glass(tile &t);
-void shade_picture(tile &t);
-void show_quantity(tile &t);
+// These shade the layer in `shown`, and leave the result in `colors`. The first returns whether any surface
+// is lit. The second follows shadow_light, and takes the lights in rising order of id.
+bool start_shading(tile &t, bool is_glass);
+void shade_light(tile &t, uint id);
+void finish_shading(tile &t);
+
+// Adds a shaded layer behind the glass so far, and empties the samples of `peeled` that no longer let light
+// through.
+void stack_glass(tile &t);
+
+// Resolves the shaded solids behind their glass, and writes the tile's pixels.
+void store_picture(tile &t);
+
+// measures.cpp
+
+// Keeps what trace_sky has just found. If the frame has no `shown_sky`, all of it is open.
+void measure_sky(tile &t);
+
+// These find the shares and counts of the layer in `shown`, and write them. The third follows shadow_light,
+// at least for the lights that the second asks for.
+void start_measures(tile &t);
+bool measures_light(const cpu_frame &f, uint id);
+void measure_light(tile &t, uint id);
+void store_measures(tile &t);
+
+// labels.cpp
+
+// Writes the labels of the hits at the pixels' centres, and returns how many are not misses.
+uint label_pixels(tile &t, const per_sample<hit> &hits);
 
 } // namespace glsl

@@ -8,19 +8,15 @@ namespace {
 // A ray follows a wall's plane this many times as far as it may stray from it.
 constexpr float MOST_SLANT = 16;
 
-std::size_t sample_count(const tile &t) {
-    return std::size_t(TILE_PIXELS) * t.frame->samples;
-}
-
 // Embree's rays have no negative distances, so an orthographic one starts on the near plane.
-void aim_camera_rays(tile &t) {
+void aim_camera_rays(tile &t, const ray_places &places) {
     const camera_record camera = t.frame->camera;
     float start = is_orthographic(camera) ? t.frame->near_plane : 0;
     float near = t.frame->near_plane - start, far = t.frame->far_plane - start;
     vec2 corner(t.corner), size(size_of(camera));
-    std::size_t count = sample_count(t);
+    std::size_t count = t.camera_ray_count;
     VECTOR_LOOP for (std::size_t i = 0; i < count; i++) {
-        vec2 place = corner + t.sample_places[i];
+        vec2 place = corner + places[i];
         view_ray ray = view_ray_through(camera, place);
         t.camera_rays.set(i, {camera.offset + (ray.origin + ray.direction * start), ray.direction, near,
                               max(place.x - size.x, place.y - size.y) < 0 ? far : -1});
@@ -29,7 +25,7 @@ void aim_camera_rays(tile &t) {
 
 void bring_decals_forward(tile &t) {
     const cpu_world &world = t.frame->world;
-    std::size_t count = sample_count(t);
+    std::size_t count = t.camera_ray_count;
     per_sample<float> walls;
     for (std::size_t i = 0; i < count; i++)
         walls[i] =
@@ -49,24 +45,23 @@ void bring_decals_forward(tile &t) {
 
 } // namespace
 
-void place_samples(tile &t) {
-    uint samples = t.frame->samples;
+void place_samples(uint samples, ray_places &places) {
     for (uint pixel = 0; pixel < TILE_PIXELS; pixel++)
         for (uint sample = 0; sample < samples; sample++)
-            t.sample_places.set(pixel * samples + sample,
-                                vec2(pixel_in_tile(pixel)) + sample_place(samples, sample));
+            places.set(pixel * samples + sample, vec2(pixel_in_tile(pixel)) + sample_place(samples, sample));
 }
 
-void trace_solids(tile &t) {
-    aim_camera_rays(t);
-    trace_nearest(t.frame->world, search::SOLID, uint(sample_count(t)), t.camera_rays, {}, t.solids.data());
+void trace_solids(tile &t, uint samples, const ray_places &places) {
+    t.camera_ray_count = TILE_PIXELS * samples;
+    aim_camera_rays(t, places);
+    trace_nearest(t.frame->world, search::SOLID, t.camera_ray_count, t.camera_rays, {}, t.solids.data());
     if (t.frame->world.has_fringes != 0)
         bring_decals_forward(t);
 }
 
 // A sample with no hit has an infinite depth, so its ray ends before it starts.
 bool peel_layer(tile &t, bool is_first) {
-    std::size_t count = sample_count(t);
+    std::size_t count = t.camera_ray_count;
     per_sample<vec2> stretches;
     for (std::size_t i = 0; i < count; i++)
         stretches[i] = vec2(is_first ? 0 : t.peeled[i].depth, t.solids[i].depth);
@@ -79,6 +74,24 @@ bool peel_layer(tile &t, bool is_first) {
                   {t.solids.data(), is_first ? nullptr : t.peeled.data()}, t.found.data());
     std::copy_n(t.found.begin(), count, t.peeled.begin());
     return std::any_of(t.peeled.data(), t.peeled.data() + count, [](const hit &h) { return h.id.x != 0; });
+}
+
+const per_sample<hit> &find_nearest(tile &t, const ray_places &places) {
+    const cpu_frame &f = *t.frame;
+    if (f.counts_glass == 0 || IS_NULL(f.world.glass))
+        return t.solids;
+    std::copy_n(t.solids.begin(), t.camera_ray_count, t.nearest.begin());
+    bool has_glass = false;
+    for (bool is_first = true; peel_layer(t, is_first); is_first = false) {
+        for (uint i = 0; i < t.camera_ray_count; i++) {
+            if (t.peeled[i].id.x != 0 &&
+                is_a_surface(point_at(f, t.peeled[i].id, vec2(t.corner) + places[i]))) {
+                t.nearest[i] = std::exchange(t.peeled[i], NO_HIT);
+                has_glass = true;
+            }
+        }
+    }
+    return has_glass ? t.nearest : t.solids;
 }
 
 } // namespace glsl
