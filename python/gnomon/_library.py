@@ -64,4 +64,5 @@ class Owned:
     def __init__(self, address: int, free: Callable[[int], None]) -> None:
         self.address = address
         # What is still alive at exit may be in use on a daemon thread.
-        weakref.finalize(self, free, address).atexit = False
+        finaliser: Any = weakref.finalize(self, free, address)
+        finaliser.atexit = False

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @overload
-def render(  # type: ignore[overload-overlap]
+def render(
     source: object, *, show: Literal["picture"] = "picture", **options: Unpack[Keywords]
 ) -> Picture: ...
 

@@ -33,7 +33,7 @@ def _contact_sheet(batch: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return sheet
 
 
-def _keeps_channels(index: object, ndim: int) -> bool:
+def _keeps_channels(index: Any, ndim: int) -> bool:
     """Whether an index leaves rows, columns and RGB or RGBA as the last three axes."""
     parts = list(index) if isinstance(index, tuple) else [index]
     if any(part is None or np.ndim(part) > 1 for part in parts):

@@ -59,7 +59,7 @@ class Scene(SceneBase):
         return self._run(work)
 
     @overload
-    def render(  # type: ignore[overload-overlap]
+    def render(
         self, cameras: Cameras = None, /, *, show: Literal["picture"] = "picture", **options: Unpack[Keywords]
     ) -> Picture: ...
 
