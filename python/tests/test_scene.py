@@ -46,11 +46,10 @@ def test_later_views_and_times_are_the_commands(model):
     scene = gnomon.Scene(model, size=SIZE, view="front")
     scene.render()
     assert np.array_equal(scene.render(view="top"), gnomon.render(model, size=SIZE, view="top"))
-    fixed = dict(size=SIZE, place=(50, 0), key=1e5)
-    scene = gnomon.Scene(model, **fixed)
-    scene.render(at="2026-06-21T12:00Z")
-    evening = "2026-06-21T18:00Z"
-    assert np.array_equal(scene.render(at=evening), gnomon.render(model, at=evening, **fixed))
+    times = ["2026-06-21T12:00Z", "2026-06-21T18:00Z"]
+    scene = gnomon.Scene(model, size=SIZE, place=(50, 0))
+    expected = gnomon.render(model, size=SIZE, place=(50, 0), at=times)
+    assert np.array_equal([scene.render(at=time) for time in times], expected)
 
 
 def test_a_later_render_takes_another_of_the_files_cameras(tmp_path):
