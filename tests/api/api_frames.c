@@ -321,6 +321,25 @@ static uint32_t add_clear_material(gnr_scene *scene) {
     return index;
 }
 
+// One square is in view, and has these ids.
+static void assert_only_ids(gnr_renderer *r, const gnr_camera *camera, int32_t instance, int32_t object) {
+    gnr_frame_desc frame = gnr_default_frame();
+    frame.outputs = GNR_OUTPUT_INSTANCE_IDS | GNR_OUTPUT_OBJECT_IDS;
+    frame.keeps_floats = true;
+    int32_t instances[YARD_AREA], objects[YARD_AREA];
+    assert_works(
+        gnr_draw(r, camera, &frame, error) &&
+        gnr_read(r, GNR_OUTPUT_INSTANCE_IDS, GNR_FORMAT_VALUES, instances, sizeof instances, error) &&
+        gnr_read(r, GNR_OUTPUT_OBJECT_IDS, GNR_FORMAT_VALUES, objects, sizeof objects, error));
+    size_t count = 0;
+    for (size_t i = 0; i < YARD_AREA; i++) {
+        assert_true(instances[i] == 0 || instances[i] == instance);
+        assert_int_equal(objects[i], instances[i] ? object : 0);
+        count += instances[i] != 0;
+    }
+    assert_int_equal(count, 64);
+}
+
 // Staging cuts a mesh that has a site in map coordinates and a marker near the origin.
 TEST(an_instance_that_staging_cuts_is_still_one_object) {
     float positions[5][6][3];
@@ -346,6 +365,8 @@ TEST(an_instance_that_staging_cuts_is_still_one_object) {
     gnr_camera at_marker = yard_camera(), at_site = at_marker;
     at_site.world_from_camera[0][3] = at_site.world_from_camera[2][3] = 4e6;
     assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 128);
+    assert_only_ids(r, &at_marker, 1, 1);
+    assert_only_ids(r, &at_site, 1, 1);
     instance.material = add_clear_material(scene);
     assert_works(gnr_set_instance(scene, 0, &instance, error));
     assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 0);
@@ -358,6 +379,8 @@ TEST(an_instance_that_staging_cuts_is_still_one_object) {
     assert_works(gnr_add_instance(scene, NULL, &added, error));
     assert_int_equal(added, 1);
     assert_int_equal(count_covered(r, &at_marker) + count_covered(r, &at_site), 128);
+    assert_only_ids(r, &at_marker, 2, 2);
+    assert_only_ids(r, &at_site, 2, 2);
     instance.world_from_object[2][3] = 3;
     assert_works(gnr_add_mesh(scene, &square, &instance.mesh, error) &&
                  gnr_add_instance(scene, &instance, NULL, error));

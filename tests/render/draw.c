@@ -47,6 +47,37 @@ bool read_floats(renderer *r, float *pixels, failure *why) {
     return render_read(r, output_of_plane(presented_plane(r->planes)), GNR_FORMAT_FLOAT, pixels, why);
 }
 
+void *read_plane(renderer *r, gnr_output output, gnr_format format) {
+    const gnr_renderer_desc *setup = render_get_setup(r);
+    void *pixels =
+        zeroed((size_t)setup->width * setup->height, plane_pixel_bytes(plane_number(output, format)));
+    failure why;
+    if (!render_read(r, output, format, pixels, &why))
+        fail_msg("%s", why.message);
+    return pixels;
+}
+
+void assert_planes_match(renderer *got, renderer *wanted, plane_set planes) {
+    const gnr_renderer_desc *setup = render_get_setup(got);
+    for (uint32_t plane = 0; plane < PLANE_COUNT; plane++) {
+        if (!has_plane(planes, plane))
+            continue;
+        gnr_output output = output_of_plane(plane);
+        gnr_format format = format_of_plane(plane);
+        char *ours = read_plane(got, output, format), *theirs = read_plane(wanted, output, format);
+        for (size_t i = 0, size = plane_pixel_bytes(plane); i < (size_t)setup->width * setup->height; i++)
+            if (memcmp(ours + i * size, theirs + i * size, size) != 0)
+                fail_msg("%s: output %u in format %u differs at pixel %zu", path_name("frame", setup), output,
+                         format, i);
+        free(ours);
+        free(theirs);
+    }
+}
+
+uint32_t offered_outputs(void) {
+    return render_describe_device(test_device)->is_native ? ALL_OUTPUTS & ~SHOW_COST : ALL_OUTPUTS;
+}
+
 uint32_t offered_paths(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]) {
     const gnr_device_info *device = render_describe_device(test_device);
     const bool has_tracer[] = {[GNR_TRACER_BEAM] = !device->is_native,
@@ -98,6 +129,14 @@ void submit_frame(renderer *r, const render_frame *frame) {
     failure why;
     if (!render_draw(r, frame, &why))
         fail_msg("%s", why.message);
+}
+
+gnr_stats finish_frame(renderer *r) {
+    gnr_stats stats;
+    failure why;
+    if (!render_finish(r, &stats, &why))
+        fail_msg("%s", why.message);
+    return stats;
 }
 
 scene_image draw_frame(renderer *r, const render_frame *frame) {

@@ -23,6 +23,15 @@ void keep_floats(render_frame *frame);
 bool read_bytes(renderer *r, uint8_t *pixels, failure *why);
 bool read_floats(renderer *r, float *pixels, failure *why);
 
+// Returns one plane of the last frame, which the caller frees.
+void *read_plane(renderer *r, gnr_output output, gnr_format format);
+
+// Compares these planes of two renderers' last frames, byte for byte.
+void assert_planes_match(renderer *got, renderer *wanted, plane_set planes);
+
+// Returns all the outputs that the device draws.
+uint32_t offered_outputs(void);
+
 // A path is a tracer with a kind of visibility. This copies the setup for each path that the device offers,
 // and returns how many there are.
 uint32_t offered_paths(gnr_renderer_desc setup, gnr_renderer_desc paths[MAX_PATHS]);
@@ -37,6 +46,7 @@ const char *path_name(const char *name, const gnr_renderer_desc *setup);
 
 renderer *start_renderer(const scene *s, const gnr_renderer_desc *setup);
 void submit_frame(renderer *r, const render_frame *frame);
+gnr_stats finish_frame(renderer *r);
 scene_image draw_frame(renderer *r, const render_frame *frame);
 
 // These draw from camera 0 in the current pose, with the scene's sky and exposure.

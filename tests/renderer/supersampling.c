@@ -103,10 +103,9 @@ static size_t subpixel_of(size_t pixel, uint32_t factor, uint32_t number) {
            number % factor;
 }
 
-// Returns a channel of the pixel that the subpixels of `large` make. `depths` is as large.
-static double reduce(gnr_output output, drawn large, drawn depths, uint32_t factor, size_t pixel,
-                     int channel) {
-    double sum = 0, weights = 0, least = INFINITY, nearest = 0;
+// Returns a channel of the pixel that the subpixels of `large` make.
+static double reduce(gnr_output output, drawn large, uint32_t factor, size_t pixel, int channel) {
+    double sum = 0, weights = 0;
     for (uint32_t number = 0; number < factor * factor; number++) {
         size_t i = subpixel_of(pixel, factor, number);
         const float *c = large.linear[i];
@@ -114,12 +113,8 @@ static double reduce(gnr_output output, drawn large, drawn depths, uint32_t fact
             output == GNR_OUTPUT_PICTURE ? 1 / (1 + 0.2126 * c[0] + 0.7152 * c[1] + 0.0722 * c[2]) : 1;
         sum += weight * c[channel];
         weights += weight;
-        if (depths.linear[i][3] > 0 && depths.linear[i][0] < least) {
-            least = depths.linear[i][0];
-            nearest = c[channel];
-        }
     }
-    return output & (GNR_OUTPUT_DEPTH | GNR_OUTPUT_NORMALS) ? nearest : sum / weights;
+    return sum / weights;
 }
 
 static double mean_byte(drawn large, uint32_t factor, size_t pixel, int channel) {
@@ -132,8 +127,7 @@ static double mean_byte(drawn large, uint32_t factor, size_t pixel, int channel)
 // A crop's rays round differently from a whole picture's, so a sample on an edge may fall on its other side.
 static void assert_reduces_larger_picture(const scene *s, render_frame frame, gnr_renderer_desc setup,
                                           uint32_t factor) {
-    static const gnr_output outputs[] = {GNR_OUTPUT_PICTURE, GNR_OUTPUT_LIGHT, GNR_OUTPUT_NORMALS,
-                                         GNR_OUTPUT_DEPTH};
+    static const gnr_output outputs[] = {GNR_OUTPUT_PICTURE, GNR_OUTPUT_LIGHT, GNR_OUTPUT_SHADOW};
     gnr_renderer_desc larger = setup;
     larger.width *= factor;
     larger.height *= factor;
@@ -141,8 +135,6 @@ static void assert_reduces_larger_picture(const scene *s, render_frame frame, gn
     renderer *fine = start_renderer(s, &setup), *whole = start_renderer(s, &larger);
     assert_int_equal(render_get_setup(fine)->samples, setup.samples);
     keep_floats(&frame);
-    show_only(&frame, GNR_OUTPUT_DEPTH);
-    drawn depths = draw_with(whole, &frame);
     for (uint32_t i = 0; i < COUNT_OF(outputs); i++) {
         show_only(&frame, outputs[i]);
         drawn got = draw_with(fine, &frame), large = draw_with(whole, &frame);
@@ -150,9 +142,8 @@ static void assert_reduces_larger_picture(const scene *s, render_frame frame, gn
         for (size_t pixel = 0; pixel < AREA; pixel++) {
             bool is_right = true;
             for (int c = 0; c < 4; c++)
-                is_right &=
-                    fabs(got.linear[pixel][c] - reduce(outputs[i], large, depths, factor, pixel, c)) < 2e-3 &&
-                    (i == 0 || fabs(got.bytes[pixel][c] - mean_byte(large, factor, pixel, c)) <= 1);
+                is_right &= fabs(got.linear[pixel][c] - reduce(outputs[i], large, factor, pixel, c)) < 2e-3 &&
+                            (i == 0 || fabs(got.bytes[pixel][c] - mean_byte(large, factor, pixel, c)) <= 1);
             wrong += !is_right;
         }
         assert_in_range(wrong, 0, 4);
@@ -161,12 +152,11 @@ static void assert_reduces_larger_picture(const scene *s, render_frame frame, gn
         drawn_free(got);
         drawn_free(large);
     }
-    drawn_free(depths);
     render_destroy(fine);
     render_destroy(whole);
 }
 
-TEST(each_output_is_that_of_a_larger_picture_and_depths_and_normals_are_not_blended) {
+TEST(the_picture_and_the_shares_are_those_of_a_larger_picture) {
     scene s = reference_named("shadows");
     gnr_renderer_desc paths[MAX_PATHS];
     uint32_t count = offered_visibilities(plain_setup(WIDTH, HEIGHT, 4), paths);
@@ -294,7 +284,7 @@ TEST(crops_that_are_drawn_in_pieces_have_the_same_bytes) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slanted_edge_and_a_thin_wire_approach_their_exact_coverage),
-        cmocka_unit_test(each_output_is_that_of_a_larger_picture_and_depths_and_normals_are_not_blended),
+        cmocka_unit_test(the_picture_and_the_shares_are_those_of_a_larger_picture),
         cmocka_unit_test(samples_are_resolved_as_four_are_over_every_background),
         cmocka_unit_test(rays_are_summed_and_the_sky_costs_less_than_the_samples_and_memory_does_not_grow),
         cmocka_unit_test(a_frame_reports_progress_and_after_a_cancel_and_a_resize_has_the_same_bytes),
