@@ -4,10 +4,9 @@
 #include "base/threads.h"
 #include "output/image.h"
 #include "output/values.h"
+#include "render/planes.h"
 
 #include <float.h>
-
-#define IDS (GNR_OUTPUT_OBJECT_IDS | GNR_OUTPUT_INSTANCE_IDS | GNR_OUTPUT_MATERIAL_IDS)
 
 static const image_format *find_format(const char *path, uint32_t width, uint32_t height, failure *why) {
     bool is_valid = (path || FAIL(why, "path is null")) && check_sides("", width, height, why);
@@ -46,13 +45,8 @@ bool gnr_write_image_on_threads(const char *path, uint32_t width, uint32_t heigh
 }
 
 size_t gnr_measure_pixel(gnr_output output, gnr_format format) {
-    if (output == 0 || output > GNR_OUTPUT_MATERIAL_IDS || (output & (output - 1)) ||
-        format > GNR_FORMAT_VALUES)
-        return 0;
-    if (format != GNR_FORMAT_VALUES)
-        return format == GNR_FORMAT_FLOAT ? 4 * sizeof(float) : 4;
-    bool has_three = output & (GNR_OUTPUT_NORMALS | GNR_OUTPUT_CAMERA_NORMALS | GNR_OUTPUT_ALBEDO);
-    return sizeof(float) * (output == GNR_OUTPUT_PICTURE ? 4 : has_three ? 3 : 1);
+    bool is_one_output = (output & ALL_OUTPUTS) && !(output & (output - 1));
+    return is_one_output && format < FORMAT_COUNT ? plane_pixel_bytes(plane_number(output, format)) : 0;
 }
 
 bool gnr_write_values(const char *path, const gnr_values_desc *desc, char *error) {
@@ -65,10 +59,10 @@ bool gnr_write_values(const char *path, const gnr_values_desc *desc, char *error
     size_t channels = gnr_measure_pixel(d.output, GNR_FORMAT_VALUES) / sizeof(float);
     EXPECT(channels > 0, "gnr_values_desc.output is %#x, but must be one gnr_output", (unsigned)d.output);
     EXPECT(d.values, "gnr_values_desc.values is null");
-    value_array values = {d.width, d.height, (uint32_t)channels, d.output & IDS, d.values};
+    value_array values = {d.width, d.height, (uint32_t)channels, d.output & SHOW_IDS, d.values};
     if (path_has_extension(path, ".npy"))
         return values_write_npy(path, &values, why);
     EXPECT(path_has_extension(path, ".png"), "%s: a file of values ends in .npy or .png", path);
-    EXPECT(d.output & (IDS | GNR_OUTPUT_DEPTH), "%s: a 16-bit PNG holds only depth or ids", path);
+    EXPECT(d.output & (SHOW_IDS | GNR_OUTPUT_DEPTH), "%s: a 16-bit PNG holds only depth or ids", path);
     return values_write_png(path, &values, d.depth_scale, gn_thread_count(d.threads), why);
 }

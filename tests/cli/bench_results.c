@@ -20,7 +20,9 @@ static json_t *result_of(const char *name, bool shadows, double ms) {
                                               .memory_bytes = {1000000, [GNR_MEMORY_MASK] = 10 * scales[i]}}};
     gnr_renderer_desc setup = {sizeof setup,          64,   32,    4, GNR_TRACER_BEAM,
                                GNR_VISIBILITY_RASTER, true, false, 0};
-    gnr_frame_desc frame = {.shadows = shadows ? GNR_SHADOWS_RAYS : GNR_SHADOWS_OFF, .sky_rays = 8};
+    gnr_frame_desc frame = {.outputs = GNR_OUTPUT_OBJECT_IDS,
+                            .shadows = shadows ? GNR_SHADOWS_RAYS : GNR_SHADOWS_OFF,
+                            .sky_rays = 8};
     return result_create(name, &setup, &frame, samples, 3);
 }
 
@@ -44,6 +46,7 @@ TEST(a_result_has_medians_and_the_peak_of_memory) {
     assert_near(number_at(json_object_get(result, "memory_bytes_by_use"), "mask"), 500, 0);
     assert_near(number_at(json_object_get(json_object_get(result, "times_ms"), "shadows"), "max"), 50, 0);
     assert_string_equal(json_string_value(json_object_get(result, "visibility")), "raster");
+    assert_string_equal(json_string_value(json_array_get(json_object_get(result, "show"), 0)), "ids");
     assert_string_equal(json_string_value(json_object_get(result, "culling")), "off");
     json_decref(result);
 }

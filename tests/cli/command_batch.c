@@ -212,6 +212,29 @@ TEST(any_variants_name_gives_a_file_name_of_its_own) {
                         "a_red.mp4 a_d.mp4 ");
 }
 
+TEST(each_output_of_a_list_has_a_name_of_its_own) {
+    static const char *const cases[][2] = {
+        {"render m.gltf --show depth", "m.png "},
+        {"render m.gltf --show depth,depth.png,depth.npy", "m.png m.npy "},
+        {"render m.gltf --show depth.npy,picture,depth -o a/", "a/m_depth.npy a/m.png a/m_depth.png "},
+        {"render m.gltf --show picture,ids,sky -o a.JPG", "a.JPG a_ids.png a_sky.JPG "},
+        {"render m.gltf --show picture,ids.npy --turntable 9 --view top,left",
+         "m_top_0007.png m_top_ids_0007.npy m_left_0007.png m_left_ids_0007.npy "},
+        {"render m.gltf --show picture,ids.npy --turntable 9 -o %02d.exr", "07.exr 07_ids.npy "},
+        {"render m.gltf m_sky.gltf --show picture,sky", "m.png m_sky_2.png m_sky.png m_sky_sky.png "},
+        {"render m.gltf --variant all --show picture,sky -o a.png",
+         "a_x.png a_x_sky_2.png a_x_sky.png a_x_sky_sky.png "},
+        {"render m.gltf --show picture,albedo.exr --sky m_albedo.exr", "m.png m_albedo_render.exr "},
+        {"render m.gltf --show picture,sky.exr --sky m_sky_0002.exr --frames 7-7",
+         "m_0007.png m_sky_render_0007.exr "},
+        {"render m.gltf --show picture,sky.exr --sky a_sky.exr -o a.png",
+         "cannot write a_sky.exr: it would"}};
+    write_variants("m.gltf", "{'name':'x'},{'name':'x sky'}");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        if (strncmp(outputs_of(cases[i][0]), cases[i][1], strlen(cases[i][1])) != 0)
+            fail_msg("%s: %s", cases[i][0], outputs_of(cases[i][0]));
+}
+
 TEST(a_variant_replaces_no_other_output_and_no_input) {
     write_variants("m.gltf", "{'name':'red'},{'name':'wood'}");
     write_model("m_red.gltf", "", ",'images':[{'uri':'m_wood.png'}]");
@@ -397,6 +420,7 @@ int main(int argc, char **argv) {
         SANDBOXED(messages_wait_for_their_scenes_turn_and_no_longer),
         cmocka_unit_test(loads_run_together_within_their_budget_but_always_two),
         SANDBOXED(any_variants_name_gives_a_file_name_of_its_own),
+        SANDBOXED(each_output_of_a_list_has_a_name_of_its_own),
         SANDBOXED(a_variant_replaces_no_other_output_and_no_input),
         SANDBOXED(the_report_has_each_files_outputs_and_messages_in_order),
         SANDBOXED(only_a_file_that_requires_volume_gets_a_note_on_refraction),

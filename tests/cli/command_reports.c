@@ -38,7 +38,21 @@ TEST(bash_completes_commands_flags_values_and_scenes) {
     assert_string_equal(COMPLETE("render", "--tracer", "e"), "embree;");
     assert_string_equal(COMPLETE("render", "--device", "c"), "cpu;");
     assert_string_equal(COMPLETE("view", "--background", "t"), "transparent;");
+    assert_string_equal(COMPLETE("render", "--show", "alb"), "albedo;");
+    assert_string_equal(COMPLETE("render", "--show", "depth.npy,i"), "depth.npy,ids;depth.npy,instance-ids;");
+    assert_string_equal(COMPLETE("render", "--show", "=", "sky,ids.p"), "sky,ids.png;sky,ids.png16;");
     assert_string_equal(COMPLETE("render", "sha"), "shadows;shadow play.glb;");
+}
+
+TEST(info_names_the_ids) {
+    write_model("m.gltf", ",'name':'tent'", "");
+    json_t *info = parsed(GNOMON("info", "m.gltf", "--json"));
+    json_t *wanted = json_pack("{s[{si ss}] s[{si ss si si}] s[{si ss}]}", "objects", "id", 1, "name", "tent",
+                               "instances", "id", 1, "name", "tent", "object", 1, "material", 1, "materials",
+                               "id", 1, "name", "materials[0]");
+    assert_true(json_equal(json_object_get(info, "ids"), wanted));
+    json_decref(json_pack("[oo]", info, wanted));
+    assert_holds(GNOMON("info", "m.gltf").out, "\nids:\n  objects:\n    id 1, name tent\n");
 }
 
 TEST(info_describes_a_file_and_keeps_its_names_as_text) {
@@ -188,6 +202,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(help_and_version_go_to_standard_output),
         SANDBOXED(bash_completes_commands_flags_values_and_scenes),
+        SANDBOXED(info_names_the_ids),
         SANDBOXED(info_describes_a_file_and_keeps_its_names_as_text),
         SANDBOXED(strict_turns_a_warning_into_a_failure),
         SANDBOXED(a_file_is_confined_to_its_folder_or_the_asset_root),

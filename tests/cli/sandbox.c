@@ -189,6 +189,28 @@ scene_image read_png(const char *path) {
     return image;
 }
 
+const char *read_grey_png(const char *path, uint16_t *levels, size_t count) {
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    spng_ctx *context = spng_ctx_new(0);
+    struct spng_ihdr header;
+    assert_int_equal(spng_set_png_file(context, file), 0);
+    assert_int_equal(spng_get_ihdr(context, &header), 0);
+    assert_true(header.bit_depth == 16 && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE);
+    assert_int_equal((size_t)header.width * header.height, count);
+    assert_int_equal(spng_decode_image(context, levels, count * sizeof *levels, SPNG_FMT_PNG, 0), 0);
+    assert_int_equal(spng_get_gama(context, &(double){0}), SPNG_ECHUNKAVAIL);
+    assert_int_equal(spng_get_srgb(context, &(uint8_t){0}), SPNG_ECHUNKAVAIL);
+    static char note[256];
+    struct spng_text text;
+    note[0] = '\0';
+    if (spng_get_text(context, &text, &(uint32_t){1}) == 0)
+        snprintf(note, sizeof note, "%s=%s", text.keyword, text.text);
+    spng_ctx_free(context);
+    fclose(file);
+    return note;
+}
+
 void read_exr(const char *path, float *pixels, size_t pixel_count) {
     assert_succeeds(RUN("ffmpeg", "-v", "error", "-y", "-i", path, "-f", "rawvideo", "../planes"));
     FILE *planes = fopen("../planes", "rb");

@@ -60,6 +60,10 @@ bool files_match(const char *a, const char *b);
 // Free `pixels`.
 scene_image read_png(const char *path);
 
+// Reads 16-bit grey, and fails if a chunk gives it a colour space. Gives its text chunk as KEY=TEXT, or an
+// empty string, which holds until the next call.
+const char *read_grey_png(const char *path, uint16_t *levels, size_t count);
+
 // RGBA floats, as ffmpeg decodes them.
 void read_exr(const char *path, float *pixels, size_t pixel_count);
 

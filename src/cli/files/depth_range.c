@@ -33,7 +33,7 @@ bool depth_range_fit(float *depths, const options *o, const gnr_stage_info *stag
     if (model.diagonal * scale < FEWEST_STEPS && !options_have_flag(o, "depth-scale"))
         return FAIL(
             why,
-            "the model is %.3g across, too small for depth.png16 in steps of %g; give --depth-scale %g, "
+            "the model is %.3g across, too small for depth.png16 in steps of %g; give --depth-scale %.15g, "
             "or write depth.npy",
             model.diagonal, 1 / scale, fmax(suggest_scale(&model), scale));
     for (size_t i = 0; i < (size_t)o->shot.size[0] * o->shot.size[1]; i++) {
@@ -42,7 +42,7 @@ bool depth_range_fit(float *depths, const options *o, const gnr_stage_info *stag
         if (depths[i] <= model.deepest)
             return FAIL(why,
                         "the model reaches a depth of %.5g, but depth.png16 ends at %.5g; give --depth-scale "
-                        "%g, or write depth.npy",
+                        "%.15g, or write depth.npy",
                         model.deepest, limit, suggest_scale(&model));
         depths[i] = 0;
     }

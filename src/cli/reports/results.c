@@ -72,6 +72,18 @@ static json_t *word_of(const choice *c, uint32_t value) {
     return json_string(choice_name(c, value).text);
 }
 
+static json_t *outputs_to_json(uint32_t outputs) {
+    json_t *words = json_array();
+    for (uint32_t i = 0; i < choice_count(&output_choice); i++) {
+        uint32_t output = output_choice.values[i];
+        if ((outputs & output) && json_array_append_new(words, word_of(&output_choice, output)) != 0) {
+            json_decref(words);
+            return NULL;
+        }
+    }
+    return words;
+}
+
 static json_t *spread_to_json(spread s) {
     return json_pack("{sf sf sf sf sf}", "median", s.median, "min", s.min, "p25", s.p25, "p75", s.p75, "max",
                      s.max);
@@ -122,6 +134,7 @@ json_t *result_create(const char *scene_name, const gnr_renderer_desc *setup, co
     json_t *r = with(json_object(), "scene", report_text(scene_name));
     r = with(r, "width", json_integer(setup->width));
     r = with(r, "height", json_integer(setup->height));
+    r = with(r, "show", outputs_to_json(frame->outputs));
     r = with(r, "samples", json_integer(setup->samples));
     r = with(r, "tracer", word_of(&tracer_choice, setup->tracer));
     r = with(r, "visibility", word_of(&visibility_choice, setup->visibility));
