@@ -11,7 +11,7 @@
 // Structs. Start each one from its gnr_default_*(), which sets `size`. That includes those that a call
 // fills. Later releases add fields only at the end. A null descriptor stands for the defaults. A call copies
 // what it needs before it returns. A string that a scene gives out holds until the scene is staged or
-// destroyed.
+// destroyed, or its owner is changed or removed.
 //
 // Errors. A call that fails returns false or null and changes nothing, unless it says otherwise. It writes
 // one line to `error` that names the field or the file at fault. `error` holds GNR_ERROR_SIZE bytes, or is
@@ -149,6 +149,8 @@ typedef struct gnr_scene_info {
     const char *generator;                               // The program that wrote the file, or null.
     double path_seconds;   // The length of a reference scene's own motion, or NAN.
     uint32_t object_count; // See gnr_instance_desc.object.
+    // The counts above include this many numbers that have been removed and not taken again.
+    uint32_t removed_mesh_count, removed_material_count, removed_instance_count, removed_light_count;
 } gnr_scene_info;
 
 GNR_API bool gnr_get_scene_info(const gnr_scene *scene, gnr_scene_info *info, char *error);
@@ -180,8 +182,13 @@ GNR_API bool gnr_get_extension(const gnr_scene *scene, uint32_t index, gnr_exten
 // These calls work on any scene, before it is staged or between frames. Each kind of object is numbered from
 // 0, and a gnr_add_* call gives the new one's number in `index`, which may be null.
 //
-// Changing a light, or moving an instance that has moved before, is cheap enough for every frame. After any
-// other change, each renderer uploads the scene again when it next draws.
+// A gnr_remove_* call leaves the others their numbers, and the counts in gnr_scene_info as they are. Any call
+// that is given a removed number fails, until a gnr_add_* call takes it again: each takes the lowest that is
+// free.
+//
+// Instances and lights are cheap enough to add, change and remove in every frame. After a change to the
+// meshes or the materials, each renderer uploads the scene again when it next draws. docs/render-library.md
+// has the costs.
 
 typedef struct gnr_mesh_desc {
     uint32_t size;
@@ -191,9 +198,13 @@ typedef struct gnr_mesh_desc {
     const float *normals;    // 3 per vertex. Without them the mesh is flat-shaded.
     const float *colors;     // 4 per vertex, which multiply the base colour.
     const float *uvs;        // 2 per vertex, with (0, 0) at the texture's top left.
+    bool makes_tangents;     // A normal map needs them, if the mesh has normals.
 } gnr_mesh_desc;
 
 GNR_API bool gnr_add_mesh(gnr_scene *scene, const gnr_mesh_desc *desc, uint32_t *index, char *error);
+
+// No instance may be using it.
+GNR_API bool gnr_remove_mesh(gnr_scene *scene, uint32_t index, char *error);
 
 typedef enum gnr_alpha_mode {
     GNR_ALPHA_OPAQUE = 0,
@@ -214,11 +225,33 @@ typedef struct gnr_material_desc {
     // An optional texture that multiplies the base colour and repeats, in GNR_FORMAT_SRGB8.
     const uint8_t *texels;
     uint32_t texture_width, texture_height;
+    const char *name;
 } gnr_material_desc;
 
 GNR_API bool gnr_add_material(gnr_scene *scene, const gnr_material_desc *desc, uint32_t *index, char *error);
 
-// Gives the name that a material has in its file, or null. One that the file leaves unnamed is
+// These are glTF's, and so are the meanings of their channels.
+typedef enum gnr_slot {
+    GNR_SLOT_BASE_COLOR = 0,
+    GNR_SLOT_METALLIC_ROUGHNESS = 1,
+    GNR_SLOT_NORMAL = 2,
+    GNR_SLOT_OCCLUSION = 3,
+    GNR_SLOT_EMISSIVE = 4,
+    GNR_SLOT_MAX_ENUM = 0x7fffffff
+} gnr_slot;
+
+typedef struct gnr_texture_desc {
+    uint32_t size;
+    gnr_slot slot;
+    const uint8_t *texels; // RGBA, top row first. The texture repeats.
+    uint32_t width, height;
+} gnr_texture_desc;
+
+// Both need a material that no instance is using.
+GNR_API bool gnr_set_texture(gnr_scene *scene, uint32_t index, const gnr_texture_desc *desc, char *error);
+GNR_API bool gnr_remove_material(gnr_scene *scene, uint32_t index, char *error);
+
+// Gives a material's name, or null. One that the file leaves unnamed is
 // "materials[N]".
 GNR_API bool gnr_get_material_name(const gnr_scene *scene, uint32_t index, const char **name, char *error);
 
@@ -229,7 +262,7 @@ typedef struct gnr_instance_desc {
     uint32_t material; // GNR_NONE is the default material.
     bool casts_shadow;
     double world_from_object[3][4];
-    const char *name; // Of its glTF node, or else of its mesh. Only gnr_add_instance reads it.
+    const char *name; // Of its glTF node, or else of its mesh. gnr_set_instance does not read it.
     // The instances that share this number are one thing in GNR_OUTPUT_OBJECT_IDS, as the primitives of a
     // glTF node are. It is below GNR_MAX_OBJECTS. The default, GNR_NONE, gives a new instance a new number,
     // and leaves any other the one that it has.
@@ -241,6 +274,29 @@ typedef struct gnr_instance_desc {
 GNR_API bool gnr_add_instance(gnr_scene *scene, const gnr_instance_desc *desc, uint32_t *index, char *error);
 GNR_API bool gnr_get_instance(const gnr_scene *scene, uint32_t index, gnr_instance_desc *desc, char *error);
 GNR_API bool gnr_set_instance(gnr_scene *scene, uint32_t index, const gnr_instance_desc *desc, char *error);
+GNR_API bool gnr_remove_instance(gnr_scene *scene, uint32_t index, char *error);
+
+// Adds an instance of the same mesh as `original`, which keeps what the reader and staging have learnt of
+// that one, such as which of its parts are bulbs. One that is skinned or morphed cannot be copied.
+GNR_API bool gnr_copy_instance(gnr_scene *scene, uint32_t original, const gnr_instance_desc *desc,
+                               uint32_t *index, char *error);
+
+// Sets one of `marks` for each of the scene's `instance_count`, to whether the name stands for it, as one in
+// gnr_load_desc.hidden would. A name that nothing has is a failure, which suggests near ones.
+GNR_API bool gnr_find_instances(const gnr_scene *scene, const char *name, bool *marks, char *error);
+
+typedef struct gnr_model_desc {
+    uint32_t size;
+    double world_from_model[3][4];
+    const char *name; // For all its instances. With null they keep their own.
+} gnr_model_desc;
+
+// Moves the instances of a scene that is not staged into `scene`, as one new object, and destroys `other`
+// whether it succeeds or not. They stand at rest, without the lights, cameras and animations of their file.
+// `indices` may be null. It gets the new number of each of the other's `instance_count`, or GNR_NONE for one
+// that is hidden. If memory runs out, some may have been added.
+GNR_API bool gnr_add_model(gnr_scene *scene, gnr_scene *other, const gnr_model_desc *desc, uint32_t *indices,
+                           char *error);
 
 typedef enum gnr_light_kind {
     GNR_LIGHT_SUN = 0,
@@ -261,7 +317,8 @@ typedef struct gnr_light_desc {
     float inner_cone, outer_cone; // Of a spot light, from its axis.
     float radius; // An angle below pi / 2 for a sun, and a length otherwise. 0 casts a hard shadow.
     bool casts_shadow;
-    const char *name; // It is reported, and never read.
+    const char *name; // gnr_set_light does not read it.
+    uint64_t tag;     // The host's own, by which it can find the light again if staging renumbers it.
 } gnr_light_desc;
 
 // The sky follows the staged sun, so setting that light below the horizon brings on dusk and then night.
@@ -270,6 +327,10 @@ typedef struct gnr_light_desc {
 GNR_API bool gnr_add_light(gnr_scene *scene, const gnr_light_desc *desc, uint32_t *index, char *error);
 GNR_API bool gnr_get_light(const gnr_scene *scene, uint32_t index, gnr_light_desc *desc, char *error);
 GNR_API bool gnr_set_light(gnr_scene *scene, uint32_t index, const gnr_light_desc *desc, char *error);
+
+// If it is the staged sun, the sky stays, and the first frame in which another light shines calls
+// gnr_meter_scene.
+GNR_API bool gnr_remove_light(gnr_scene *scene, uint32_t index, char *error);
 
 // ---- Skies ----
 
@@ -367,6 +428,11 @@ GNR_API bool gnr_stage_scene(gnr_scene *scene, const gnr_stage_desc *desc, char 
 // must be one that staging added, with no `eye`. Renderers need not upload the scene again. Null goes
 // back to the view that it was staged with.
 GNR_API bool gnr_stage_view(gnr_scene *scene, const double view[2], char *error);
+
+// Chooses the exposure, the sky's brightness and the fill again, as staging would for the lights and the
+// instances that the scene has now. If it has no staged sun, the strongest becomes that. Renderers need not
+// upload it again.
+GNR_API bool gnr_meter_scene(gnr_scene *scene, char *error);
 
 // What staging chose.
 typedef struct gnr_stage_info {
@@ -720,6 +786,7 @@ typedef struct gnr_stats {
     // The passes that shadowed and shaded glass. Each takes one layer, or several sparse ones.
     uint64_t glass_passes;
     uint64_t sky_rays; // They are no part of `shadow_rays`.
+    uint64_t uploads;  // How often this renderer has uploaded the whole scene, counting the first time.
 } gnr_stats;
 
 // Waits for the last frame, and gives its figures in `stats`, which may be null.
@@ -787,6 +854,8 @@ GNR_DEFAULT(gnr_animation_info, gnr_default_animation_info)
 GNR_DEFAULT(gnr_extension_info, gnr_default_extension_info)
 GNR_DEFAULT(gnr_mesh_desc, gnr_default_mesh)
 GNR_DEFAULT(gnr_material_desc, gnr_default_material)
+GNR_DEFAULT(gnr_texture_desc, gnr_default_texture)
+GNR_DEFAULT(gnr_model_desc, gnr_default_model)
 GNR_DEFAULT(gnr_instance_desc, gnr_default_instance)
 GNR_DEFAULT(gnr_light_desc, gnr_default_light)
 GNR_DEFAULT(gnr_sky_desc, gnr_default_sky)

@@ -137,9 +137,7 @@ GNR_API bool gnr_read_sensors(gnr_sensors *sensors, const gnr_sensor_range *rang
 
 // ---- Studies ----
 
-// Moves the instances of another scene into `scene`, as its surroundings, and destroys `other` whether it
-// succeeds or not. Neither may be staged. They come after the scene's own and stand at rest, without the
-// lights, cameras and animations of their file.
+// Adds another scene as the surroundings of `scene`. It is gnr_add_model, but the objects stay apart.
 GNR_API bool gnr_add_context(gnr_scene *scene, gnr_scene *other, char *error);
 
 // The values are bits. gnr_run_desc gives each measure's unit.

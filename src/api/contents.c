@@ -6,22 +6,29 @@ bool gnr_get_scene_info(const gnr_scene *s, gnr_scene_info *info, char *error) {
     if (!check_scene(s, why))
         return false;
     const scene *data = &s->data;
-    gnr_scene_info own = {.mesh_count = scene_count_meshes(s),
+    gnr_scene_info own = {.mesh_count = s->meshes.count,
                           .material_count = data->material_count,
                           .image_count = data->image_count,
                           .node_count = data->node_count,
                           .skin_count = data->skin_count,
-                          .instance_count = s->whole_count,
+                          .instance_count = s->instances.count,
                           .light_count = data->light_count,
                           .camera_count = data->camera_count,
                           .animation_count = data->animation_count,
                           .extension_count = s->report.extension_count,
                           .generator = s->report.generator,
                           .path_seconds = data->drive ? data->drive_duration : NAN,
-                          .object_count = data->object_count};
+                          .object_count = s->objects.count,
+                          .removed_mesh_count = s->meshes.free_count,
+                          .removed_material_count = s->materials.free_count,
+                          .removed_instance_count = s->instances.free_count,
+                          .removed_light_count = s->lights.free_count};
     for (uint32_t i = 0; i < data->instance_count; i++)
-        own.triangle_count += data->meshes[data->instances[i].mesh].triangle_count;
+        if (!data->instances[i].is_removed)
+            own.triangle_count += data->meshes[data->instances[i].mesh].triangle_count;
     for (uint32_t i = 0; i < own.mesh_count; i++) {
+        if (s->meshes.holds[i] == 0)
+            continue;
         const scene_mesh *mesh = &data->meshes[scene_find_mesh(s, i)];
         scene_mesh split = mesh->split_part ? data->meshes[mesh->split_part] : (scene_mesh){0};
         own.stored_triangle_count += mesh->triangle_count + split.triangle_count;
@@ -48,7 +55,7 @@ bool gnr_measure_bounds(gnr_scene *s, double low[3], double high[3], char *error
 bool gnr_get_material_name(const gnr_scene *s, uint32_t index, const char **name, char *error) {
     failure *why = FAILURE_IN(error);
     EXPECT(name, "name is null");
-    if (!check_scene(s, why) || !check_index("index", index, "material", s->data.material_count, why))
+    if (!check_scene(s, why) || !numbers_check(&s->materials, "index", index, "material", why))
         return false;
     const scene_material *m = &s->data.materials[index];
     *name = m->name ? s->data.names[m->name - 1] : m->catches_shadows ? GROUND_NAME : NULL;

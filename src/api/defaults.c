@@ -35,6 +35,8 @@ static const struct preset {
     BLANK(gnr_extension_info),
     BLANK(gnr_mesh_desc),
     PRESET(gnr_material_desc, .base_color = {0.8f, 0.8f, 0.8f, 1}, .roughness = 0.6f, .alpha_cutoff = 0.5f),
+    BLANK(gnr_texture_desc),
+    PRESET(gnr_model_desc, .world_from_model = IDENTITY),
     PRESET(gnr_instance_desc, .material = GNR_NONE, .casts_shadow = true, .world_from_object = IDENTITY,
            .object = GNR_NONE),
     PRESET(gnr_light_desc, .direction = {0, -1, 0}, .color = {1, 1, 1}, .intensity = 100000,

@@ -21,10 +21,14 @@ static bool check_renderer(const gnr_renderer_desc *d, failure *why) {
 // The old upload goes first, so that the device never has to hold the scene twice.
 static bool upload(gnr_renderer *r, failure *why) {
     render_destroy(r->backend);
-    r->backend = render_create(r->device->backend, &r->scene->data, &r->desc, why);
+    r->backend = scene_settle(r->scene, why)
+                     ? render_create(r->device->backend, &r->scene->data, &r->desc, why)
+                     : NULL;
     if (!r->backend)
         return false;
     r->revision = r->scene->revision;
+    r->arrangement = r->scene->arrangement;
+    r->uploads++;
     r->desc = *render_get_setup(r->backend);
     return true;
 }
@@ -78,7 +82,7 @@ static bool check_frame(const gnr_scene *s, const gnr_frame_desc *d, failure *wh
     EXPECT(d->sky_rays <= GNR_MAX_SKY_RAYS, "gnr_frame_desc.sky_rays is %u, but must be from 0 to %d",
            d->sky_rays, GNR_MAX_SKY_RAYS);
     return (d->light == GNR_NONE ||
-            check_index("gnr_frame_desc.light", d->light, "light", s->data.light_count, why)) &&
+            numbers_check(&s->lights, "gnr_frame_desc.light", d->light, "light", why)) &&
            check_choice("gnr_frame_desc.shadows", d->shadows, GNR_SHADOWS_CASCADES, why) &&
            check_choice("gnr_frame_desc.tonemap", d->tonemap, GNR_TONEMAP_NONE, why) &&
            check_optional("gnr_frame_desc.exposure", &d->exposure, 1, -WIDEST_EXPOSURE, WIDEST_EXPOSURE,
@@ -113,16 +117,19 @@ static render_frame frame_of(const gnr_scene *s, const gnr_frame_desc *d) {
 }
 
 bool take_frame(gnr_scene *s, const gnr_frame_desc *d, render_frame *frame, failure *why) {
-    if (!check_frame(s, d, why))
+    if (!check_frame(s, d, why) || !scene_follow_lights(s, why))
         return false;
-    // This reads every light, so it is done once for a frame and not for each light that is set.
-    sun_mount_set_fill(&s->view.sun, &s->data);
     *frame = frame_of(s, d);
     return true;
 }
 
 bool follow_scene(gnr_renderer *r, failure *why) {
-    return (r->backend && r->revision == r->scene->revision) || upload(r, why);
+    gnr_scene *s = r->scene;
+    if (!r->backend || r->revision != s->revision ||
+        (r->arrangement != s->arrangement && !scene_lead_renderer(s, r->backend)))
+        return upload(r, why);
+    r->arrangement = s->arrangement;
+    return true;
 }
 
 // The model seems to turn one way as all else is carried around it the other way.
@@ -179,6 +186,8 @@ bool gnr_read(gnr_renderer *r, gnr_output output, gnr_format format, void *pixel
 bool gnr_finish(gnr_renderer *r, gnr_stats *stats, char *error) {
     failure *why = FAILURE_IN(error);
     gnr_stats own;
-    return check_frame_drawn(r, why) && render_finish(r->backend, &own, why) &&
-           (!stats || GIVE(gnr_stats, &own, stats));
+    if (!check_frame_drawn(r, why) || !render_finish(r->backend, &own, why))
+        return false;
+    own.uploads = r->uploads;
+    return !stats || GIVE(gnr_stats, &own, stats);
 }

@@ -1,7 +1,5 @@
-// Adds, reports and changes whole instances, with all the parts that staging has cut them into.
+// Adds, reports, changes and removes whole instances, with all the parts that staging has cut them into.
 #include "api/objects.h"
-#include "base/integers.h"
-#include "stage/edits/submesh.h"
 
 static const double *entries_of(const gnr_instance_desc *d) {
     return (const double *)d->world_from_object;
@@ -9,14 +7,14 @@ static const double *entries_of(const gnr_instance_desc *d) {
 
 static bool check_instance(const gnr_scene *s, const gnr_instance_desc *d, failure *why) {
     const scene *data = &s->data;
-    if (!check_index("gnr_instance_desc.mesh", d->mesh, "mesh", scene_count_meshes(s), why) ||
+    if (!numbers_check(&s->meshes, "gnr_instance_desc.mesh", d->mesh, "mesh", why) ||
         !check_coordinates("gnr_instance_desc.world_from_object", entries_of(d), 12, why))
         return false;
     EXPECT(d->object == GNR_NONE || d->object < GNR_MAX_OBJECTS,
            "gnr_instance_desc.object is %u, but must be below %d", d->object, GNR_MAX_OBJECTS);
     if (d->material == GNR_NONE)
         return true;
-    if (!check_index("gnr_instance_desc.material", d->material, "material", data->material_count, why))
+    if (!numbers_check(&s->materials, "gnr_instance_desc.material", d->material, "material", why))
         return false;
     const scene_mesh *mesh = &data->meshes[scene_find_mesh(s, d->mesh)];
     bool has_normal_map = data->materials[d->material].textures[SCENE_SLOT_NORMAL].image != SCENE_NONE;
@@ -35,123 +33,136 @@ static bool resolve_material(gnr_scene *s, gnr_instance_desc *d, failure *why) {
     return true;
 }
 
-static bool add_parts(gnr_scene *s, const gnr_instance_desc *d, uint32_t node, failure *why) {
-    scene *data = &s->data;
-    uint32_t mesh = scene_find_mesh(s, d->mesh), first_part = data->instance_count;
-    uint32_t object_count = data->object_count;
-    scene_instance *instance = scene_add_instance(data, mesh, d->material, node);
-    EXPECT(instance, "out of memory");
-    uint32_t object = instance->object = d->object == GNR_NONE ? object_count : d->object;
-    instance->number = s->whole_count;
-    instance->casts_shadow = d->casts_shadow;
-    instance->is_shadow_stated = true;
-    uint32_t split_part = data->meshes[mesh].split_part;
-    if (split_part && !submesh_add_instance(data, first_part, split_part)) {
-        data->instance_count--;
-        return FAIL(why, "out of memory");
-    }
-    data->object_count = max_u32(object_count, object + 1);
-    s->wholes[s->whole_count++] = (whole_instance){first_part, d->mesh};
-    return true;
+static bool check_number(const gnr_scene *s, uint32_t index, failure *why) {
+    return check_scene(s, why) && numbers_check(&s->instances, "index", index, "instance", why);
 }
 
 bool gnr_add_instance(gnr_scene *s, const gnr_instance_desc *desc, uint32_t *index, char *error) {
     failure *why = FAILURE_IN(error);
     gnr_instance_desc d;
-    uint32_t node;
-    if (!check_scene(s, why) || !TAKE(gnr_instance_desc, desc, &d) ||
-        !check_room("instances", s->whole_count, why) || !check_instance(s, &d, why) ||
-        !scene_reserve_wholes(s, 1, why) || !resolve_material(s, &d, why))
+    if (!check_scene(s, why) || !TAKE(gnr_instance_desc, desc, &d) || !check_instance(s, &d, why) ||
+        !resolve_material(s, &d, why))
         return false;
-    scene_revise(s);
-    if (!own_node_add(s, d.name, false, &node, why) || !add_parts(s, &d, node, why))
-        return false;
-    own_node_place(s, node, d.world_from_object);
-    if (index)
-        *index = s->whole_count - 1;
-    return true;
-}
-
-// A copy of EXT_mesh_gpu_instancing goes by the name of the node that lists it.
-static const char *name_of(const gnr_scene *s, const scene_instance *instance) {
-    const scene_node *node = &s->data.nodes[instance->node];
-    while (!node->name && node->shares_weights)
-        node = &s->data.nodes[node->parent];
-    if (s->state == SCENE_STAGED && instance->number == s->staged.ground)
-        return GROUND_NAME;
-    return node->name || !instance->mesh_name ? node->name : s->data.names[instance->mesh_name - 1];
+    scene_instance part = {.mesh = scene_find_mesh(s, d.mesh),
+                           .material = d.material,
+                           .node = SCENE_NONE,
+                           .skin = SCENE_NONE,
+                           .casts_shadow = d.casts_shadow,
+                           .is_shadow_stated = true};
+    uint32_t split_part = s->data.meshes[part.mesh].split_part;
+    whole_pattern pattern = {{part, part}, split_part ? 2 : 1};
+    pattern.parts[1].mesh = split_part;
+    return whole_add(s, &pattern, &d, index, why);
 }
 
 static gnr_instance_desc report_instance(const gnr_scene *s, uint32_t index) {
-    const scene_instance *instance = &s->data.instances[s->wholes[index].first_part];
-    const scene_node *node = &s->data.nodes[instance->node];
+    const scene_instance *instance = whole_first_part(s, index);
+    bool is_ground = s->state == SCENE_STAGED && index == s->staged.ground;
     gnr_instance_desc d = {.mesh = s->wholes[index].mesh,
                            .material = s->data.materials[instance->material].number,
                            .casts_shadow = instance->casts_shadow,
-                           .name = name_of(s, instance),
+                           .name = is_ground ? GROUND_NAME : instance_name(&s->data, instance),
                            .object = instance->object};
-    affine placement = scene_unshifted(s, node->world_from_node);
+    affine placement = scene_unshifted(s, s->data.nodes[instance->node].world_from_node);
     memcpy(d.world_from_object, placement.m, sizeof d.world_from_object);
     return d;
 }
 
 bool gnr_get_instance(const gnr_scene *s, uint32_t index, gnr_instance_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
-    if (!check_scene(s, why) || !check_index("index", index, "instance", s->whole_count, why))
+    if (!check_number(s, index, why))
         return false;
     gnr_instance_desc own = report_instance(s, index);
     return GIVE(gnr_instance_desc, &own, desc);
 }
 
-// Gives the node that now places the instance.
-static bool move_instance(gnr_scene *s, const gnr_instance_desc *d, uint32_t *node, failure *why) {
-    if (!own_node_moves(s, *node)) {
-        scene_revise(s);
-        if (*node >= s->loaded_node_count)
-            s->data.nodes[*node].moving = true;
-        else if (!own_node_add(s, d->name, s->state == SCENE_STAGED, node, why))
-            return false;
-    }
-    own_node_place(s, *node, d->world_from_object);
-    return true;
+// Takes a descriptor that differs from the instance's own, which is `now`.
+static bool take_change(gnr_scene *s, uint32_t index, const gnr_instance_desc *desc, gnr_instance_desc *now,
+                        gnr_instance_desc *d, failure *why) {
+    if (!check_number(s, index, why) || !TAKE(gnr_instance_desc, desc, d))
+        return false;
+    *now = report_instance(s, index);
+    EXPECT(d->mesh == now->mesh, "gnr_instance_desc.mesh is %u, but instance %u cannot change from mesh %u",
+           d->mesh, index, now->mesh);
+    return check_instance(s, d, why);
 }
 
-static scene_instance *next_part(gnr_scene *s, const scene_instance *part) {
-    return part->next_part ? &s->data.instances[part->next_part] : NULL;
+// What staging or the reader chose for a part stays, unless the host has changed that field.
+static void change_part(scene_instance *part, const gnr_instance_desc *now, const gnr_instance_desc *d) {
+    if (d->material != now->material)
+        part->material = d->material;
+    if (d->casts_shadow != now->casts_shadow) {
+        part->casts_shadow = d->casts_shadow;
+        part->is_shadow_stated = true;
+        part->is_mark = false;
+    }
+}
+
+bool gnr_copy_instance(gnr_scene *s, uint32_t original, const gnr_instance_desc *desc, uint32_t *index,
+                       char *error) {
+    failure *why = FAILURE_IN(error);
+    gnr_instance_desc now, d;
+    if (!take_change(s, original, desc, &now, &d, why))
+        return false;
+    EXPECT(!instance_has_rig(&s->data, whole_first_part(s, original)),
+           "instance %u is skinned or morphed, so it cannot be copied", original);
+    if (!resolve_material(s, &d, why))
+        return false;
+    whole_pattern pattern = {0};
+    for (const scene_instance *part = whole_first_part(s, original); part; part = whole_next_part(s, part)) {
+        scene_instance *copy = &pattern.parts[pattern.part_count++];
+        *copy = *part;
+        copy->node = SCENE_NONE;
+        change_part(copy, &now, &d);
+    }
+    return whole_add(s, &pattern, &d, index, why);
+}
+
+// A renderer follows a node from frame to frame only if it knew the node to be moving.
+static bool move_instance(gnr_scene *s, uint32_t index, const gnr_instance_desc *d, failure *why) {
+    uint32_t node = whole_first_part(s, index)->node;
+    if (node != s->wholes[index].own_node || (s->state == SCENE_STAGED && !s->data.nodes[node].moving)) {
+        if (!whole_take_node(s, index, d->name, &node, why))
+            return false;
+        scene_rearrange(s);
+        for (scene_instance *part = whole_first_part(s, index); part; part = whole_next_part(s, part))
+            part->node = node;
+    }
+    own_node_place(s, node, d->world_from_object);
+    return true;
 }
 
 bool gnr_set_instance(gnr_scene *s, uint32_t index, const gnr_instance_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
-    gnr_instance_desc d;
-    if (!check_scene(s, why) || !check_index("index", index, "instance", s->whole_count, why) ||
-        !TAKE(gnr_instance_desc, desc, &d))
+    gnr_instance_desc now, d;
+    if (!take_change(s, index, desc, &now, &d, why))
         return false;
-    scene_instance *first = &s->data.instances[s->wholes[index].first_part];
-    uint32_t node = first->node;
-    gnr_instance_desc now = report_instance(s, index);
-    bool is_moved = !doubles_are_equal(entries_of(&d), entries_of(&now), 12);
-    EXPECT(d.mesh == now.mesh, "gnr_instance_desc.mesh is %u, but instance %u cannot change from mesh %u",
-           d.mesh, index, now.mesh);
-    EXPECT(!is_moved || (first->skin == SCENE_NONE && s->data.nodes[node].weight_count == 0),
-           "gnr_instance_desc.world_from_object cannot change, since instance %u is skinned or morphed",
-           index);
     d.name = now.name;
     d.object = d.object == GNR_NONE ? now.object : d.object;
-    if (!check_instance(s, &d, why) || !resolve_material(s, &d, why) ||
-        (is_moved && !move_instance(s, &d, &node, why)))
+    bool is_moved = !doubles_are_equal(entries_of(&d), entries_of(&now), 12);
+    EXPECT(!is_moved || !instance_has_rig(&s->data, whole_first_part(s, index)),
+           "gnr_instance_desc.world_from_object cannot change, since instance %u is skinned or morphed",
+           index);
+    if (!numbers_reserve(&s->objects, d.object + 1, why) || !resolve_material(s, &d, why) ||
+        (is_moved && !move_instance(s, index, &d, why)))
         return false;
-
-    bool is_switched = d.casts_shadow != now.casts_shadow;
-    if (is_switched || d.material != now.material || d.object != now.object)
-        scene_revise(s);
-    s->data.object_count = max_u32(s->data.object_count, d.object + 1);
-    for (scene_instance *part = first; part; part = next_part(s, part)) {
-        part->node = node;
-        part->material = d.material == now.material ? part->material : d.material;
+    if (d.casts_shadow == now.casts_shadow && d.material == now.material && d.object == now.object)
+        return true;
+    scene_rearrange(s);
+    whole_release(s, index);
+    for (scene_instance *part = whole_first_part(s, index); part; part = whole_next_part(s, part)) {
+        change_part(part, &now, &d);
         part->object = d.object;
-        part->is_shadow_stated |= is_switched;
-        part->is_mark &= !is_switched;
-        part->casts_shadow = is_switched ? d.casts_shadow : part->casts_shadow;
     }
+    whole_hold(s, index);
+    return true;
+}
+
+bool gnr_remove_instance(gnr_scene *s, uint32_t index, char *error) {
+    if (!check_number(s, index, FAILURE_IN(error)))
+        return false;
+    whole_remove(s, index);
+    if (s->state == SCENE_STAGED && index == s->staged.ground)
+        s->staged.ground = GNR_NONE;
     return true;
 }

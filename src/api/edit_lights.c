@@ -1,8 +1,9 @@
-// Adds, reports and changes lights.
+// Adds, reports, changes and removes lights.
 #include "api/objects.h"
 #include "scene/property.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 _Static_assert((int)GNR_LIGHT_POINT == (int)SCENE_LIGHT_POINT && (int)GNR_LIGHT_SPOT == (int)SCENE_LIGHT_SPOT,
                "a gnr_light_kind is a scene_light_kind");
@@ -44,27 +45,60 @@ static void store_light(scene_light *light, const gnr_light_desc *d) {
     light->outer_cone = d->outer_cone;
     light->size = d->radius;
     light->casts_shadow = d->casts_shadow;
+    light->tag = d->tag;
+}
+
+bool scene_number_lights(gnr_scene *s, failure *why) {
+    numbers_destroy(&s->lights);
+    if (!numbers_extend(&s->lights, s->data.light_count, why))
+        return false;
+    for (uint32_t i = 0; i < s->data.light_count; i++)
+        if (s->data.lights[i].is_removed)
+            numbers_release(&s->lights, i);
+    return true;
+}
+
+static bool check_number(const gnr_scene *s, uint32_t index, failure *why) {
+    return check_scene(s, why) && numbers_check(&s->lights, "index", index, "light", why);
+}
+
+// A light that takes the place of a removed one takes its nodes too, if it can.
+static bool find_place(gnr_scene *s, uint32_t number, failure *why) {
+    scene *data = &s->data;
+    if (number < data->light_count)
+        return own_node_moves(s, data->lights[number].node) ||
+               own_node_add(s, &data->lights[number].node, why);
+    uint32_t node;
+    if (!own_node_add(s, &node, why))
+        return false;
+    scene_rearrange(s);
+    EXPECT(scene_add_light(data, SCENE_LIGHT_POINT, node), "out of memory");
+    return true;
 }
 
 bool gnr_add_light(gnr_scene *s, const gnr_light_desc *desc, uint32_t *index, char *error) {
     failure *why = FAILURE_IN(error);
     gnr_light_desc d;
     affine placement;
-    uint32_t node;
+    uint32_t number;
     if (!check_scene(s, why) || !TAKE(gnr_light_desc, desc, &d) ||
-        !check_room("lights", s->data.light_count, why) || !check_light(&d, why) ||
+        !numbers_find_free(&s->lights, "lights", &number, why) || !check_light(&d, why) ||
         !find_light_placement(&d, &placement, why))
         return false;
-    scene_revise(s);
-    if (!own_node_add(s, NULL, false, &node, why))
+    char *name = d.name ? strdup(d.name) : NULL;
+    EXPECT(name || !d.name, "out of memory");
+    if (!find_place(s, number, why)) {
+        free(name);
         return false;
-    own_node_place(s, node, placement.m);
-    scene_light *light = scene_add_light(&s->data, (scene_light_kind)d.kind, node);
-    EXPECT(light, "out of memory");
+    }
+    scene_light *light = &s->data.lights[number];
+    *light = (scene_light){name, light->node, (scene_light_kind)d.kind, .is_added = true,
+                           .spare_node = light->spare_node};
     store_light(light, &d);
-    light->is_added = true;
+    own_node_place(s, light->node, placement.m);
+    numbers_hold(&s->lights, number);
     if (index)
-        *index = s->data.light_count - 1;
+        *index = number;
     return true;
 }
 
@@ -82,7 +116,8 @@ static gnr_light_desc report_light(const gnr_scene *s, uint32_t index) {
                         .outer_cone = light->outer_cone,
                         .radius = light->size,
                         .casts_shadow = light->casts_shadow,
-                        .name = light->name};
+                        .name = light->name,
+                        .tag = light->tag};
     memcpy(d.color, light->color, sizeof d.color);
     dvec3_store(d.position, affine_column(&placement, 3));
     dvec3_store(d.direction, dvec3_normalize(affine_direction(&placement, (dvec3){0, 0, -1})));
@@ -91,10 +126,15 @@ static gnr_light_desc report_light(const gnr_scene *s, uint32_t index) {
 
 bool gnr_get_light(const gnr_scene *s, uint32_t index, gnr_light_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
-    if (!check_scene(s, why) || !check_index("index", index, "light", s->data.light_count, why))
+    if (!check_number(s, index, why))
         return false;
     gnr_light_desc own = report_light(s, index);
     return GIVE(gnr_light_desc, &own, desc);
+}
+
+static void forget_sun_turn(gnr_scene *s) {
+    s->staged.turn = (bearing){NAN, NAN};
+    s->pose.turn_sun[0] = s->pose.turn_sun[1] = NAN;
 }
 
 // A renderer notices that a light has another node, so this needs no new upload.
@@ -102,14 +142,12 @@ static bool move_light(gnr_scene *s, uint32_t index, const gnr_light_desc *d, fa
     affine placement;
     uint32_t *node = is_mounted_sun(s, index) ? &s->view.sun.own_node : &s->data.lights[index].node;
     if (!find_light_placement(d, &placement, why) ||
-        (!own_node_moves(s, *node) && !own_node_add(s, NULL, s->state == SCENE_STAGED, node, why)))
+        (!own_node_moves(s, *node) && !own_node_add(s, node, why)))
         return false;
     own_node_place(s, *node, placement.m);
     s->data.lights[index].is_hidden = false;
-    if (is_mounted_sun(s, index)) {
-        s->staged.turn = (bearing){NAN, NAN};
-        s->pose.turn_sun[0] = s->pose.turn_sun[1] = NAN;
-    }
+    if (is_mounted_sun(s, index))
+        forget_sun_turn(s);
     return true;
 }
 
@@ -122,8 +160,7 @@ static bool shines_alike(const gnr_light_desc *a, const gnr_light_desc *b) {
 bool gnr_set_light(gnr_scene *s, uint32_t index, const gnr_light_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
     gnr_light_desc d;
-    if (!check_scene(s, why) || !check_index("index", index, "light", s->data.light_count, why) ||
-        !TAKE(gnr_light_desc, desc, &d) || !check_light(&d, why))
+    if (!check_number(s, index, why) || !TAKE(gnr_light_desc, desc, &d) || !check_light(&d, why))
         return false;
     gnr_light_desc now = report_light(s, index);
     EXPECT(d.kind == now.kind, "gnr_light_desc.kind is %d, but light %u cannot change from kind %d",
@@ -139,5 +176,33 @@ bool gnr_set_light(gnr_scene *s, uint32_t index, const gnr_light_desc *desc, cha
         s->view.sun.intensity = d.intensity;
         scene_apply_pose(s);
     }
+    return true;
+}
+
+// The sky stays as it was staged.
+static void unmount_sun(gnr_scene *s) {
+    s->data.lights[s->view.sun.light].node = s->view.sun.own_node;
+    s->view.sun.light = SCENE_NONE;
+    forget_sun_turn(s);
+    if (s->staged.exposure == EXPOSED_AS_STAGED)
+        s->staged.exposure = EXPOSED_FOR_REMOVED_SUN;
+    scene_apply_pose(s);
+}
+
+// What is left is a dark lamp with no reach, so that the other lights keep their places and it costs no rays.
+bool gnr_remove_light(gnr_scene *s, uint32_t index, char *error) {
+    if (!check_number(s, index, FAILURE_IN(error)))
+        return false;
+    if (is_mounted_sun(s, index))
+        unmount_sun(s);
+    scene_light *light = &s->data.lights[index];
+    free(light->name);
+    *light = (scene_light){.node = light->node,
+                           .kind = SCENE_LIGHT_POINT,
+                           .range = FLT_MIN,
+                           .is_added = light->is_added,
+                           .spare_node = light->spare_node,
+                           .is_removed = true};
+    numbers_release(&s->lights, index);
     return true;
 }

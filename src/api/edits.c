@@ -1,27 +1,50 @@
 // What all changes to a scene share: its revision, the host's numbers, and the nodes that the host places.
 #include "api/objects.h"
+#include "scene/sweep.h"
 
-#include <stdlib.h>
+// After this many uploads for instances that stood still, the rest are kept ready to change too.
+#define MOST_REFUSALS 3
 
-void scene_revise(gnr_scene *s) {
+void scene_rearrange(gnr_scene *s) {
     probe_destroy(s->probe);
     s->probe = NULL;
-    s->revision++;
+    s->arrangement++;
+    s->pose_revision++;
 }
 
-bool scene_reserve_wholes(gnr_scene *s, uint32_t more, failure *why) {
-    if (s->whole_count + more <= s->whole_capacity)
-        return true;
-    uint32_t capacity = 2 * s->whole_count + more;
-    whole_instance *wholes = realloc(s->wholes, capacity * sizeof *wholes);
-    EXPECT(wholes, "out of memory");
-    s->wholes = wholes;
-    s->whole_capacity = capacity;
+void scene_revise(gnr_scene *s) {
+    scene_rearrange(s);
+    s->revision++;
+    s->is_revised = true;
+}
+
+// An instance's first part lies before its others.
+static void find_first_parts(gnr_scene *s) {
+    const scene *data = &s->data;
+    for (uint32_t i = data->instance_count; i-- > 0;)
+        s->wholes[data->instances[i].number].first_part = i;
+}
+
+bool scene_settle(gnr_scene *s, failure *why) {
+    if (s->is_revised && s->has_garbage) {
+        EXPECT(scene_sweep(&s->data), "out of memory");
+        find_first_parts(s);
+        scene_rearrange(s);
+        s->first_vacancy = 0;
+        s->has_garbage = false;
+    }
+    s->is_revised = false;
     return true;
 }
 
-uint32_t scene_count_meshes(const gnr_scene *s) {
-    return s->data.mesh_count - s->cut_mesh_count;
+bool scene_lead_renderer(gnr_scene *s, renderer *backend) {
+    if (render_follow(backend))
+        return true;
+    if (++s->refusals == MOST_REFUSALS) {
+        scene_rearrange(s);
+        s->data.is_restless = true;
+    }
+    return false;
 }
 
 uint32_t scene_find_mesh(const gnr_scene *s, uint32_t host_number) {
@@ -49,15 +72,10 @@ void own_node_place(gnr_scene *s, uint32_t node, const double rows[3][4]) {
     s->pose_revision++;
 }
 
-bool own_node_add(gnr_scene *s, const char *name, bool is_moving, uint32_t *index, failure *why) {
-    char *copy = name ? strdup(name) : NULL;
-    scene_node *node = copy || !name ? scene_add_node(&s->data, SCENE_NONE, affine_identity()) : NULL;
-    if (!node) {
-        free(copy);
-        return FAIL(why, "out of memory");
-    }
-    node->name = copy;
-    node->moving = is_moving;
+bool own_node_add(gnr_scene *s, uint32_t *index, failure *why) {
+    scene_node *node = scene_add_node(&s->data, SCENE_NONE, affine_identity());
+    EXPECT(node, "out of memory");
+    node->moving = s->state == SCENE_STAGED;
     *index = s->data.node_count - 1;
     return true;
 }

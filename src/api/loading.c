@@ -18,28 +18,24 @@ gnr_scene *gnr_create_scene(char *error) {
     return s;
 }
 
-// Whatever made the scene may have left gaps among the numbers.
-static bool close_up_objects(scene *data, failure *why) {
-    uint32_t *ids = calloc((size_t)data->object_count + 1, sizeof *ids);
-    EXPECT(ids, "out of memory");
-    data->object_count = 0;
-    for (uint32_t i = 0; i < data->instance_count; i++) {
-        uint32_t *id = &ids[data->instances[i].object];
-        if (*id == 0)
-            *id = ++data->object_count;
-        data->instances[i].object = *id - 1;
+// Whatever made the scene may have left gaps among its objects, which are closed up.
+static bool number_instances(gnr_scene *s, failure *why) {
+    uint32_t *ids = calloc((size_t)s->data.object_count + 1, sizeof *ids), number;
+    bool ok = ids || FAIL(why, "out of memory");
+    for (uint32_t i = 0; ok && i < s->data.instance_count; i++) {
+        uint32_t *id = &ids[s->data.instances[i].object], object = *id - 1;
+        ok = whole_adopt(s, i, s->data.instances[i].mesh, &object, &number, why);
+        *id = object + 1;
     }
     free(ids);
-    return true;
+    return ok;
 }
 
 bool scene_adopt_data(gnr_scene *s, failure *why) {
-    if (!scene_reserve_wholes(s, s->data.instance_count, why) || !close_up_objects(&s->data, why))
+    if (!numbers_extend(&s->meshes, s->data.mesh_count, why) ||
+        !numbers_extend(&s->materials, s->data.material_count, why) || !scene_number_lights(s, why) ||
+        !number_instances(s, why))
         return false;
-    for (uint32_t i = 0; i < s->data.instance_count; i++) {
-        s->data.instances[i].number = i;
-        s->wholes[s->whole_count++] = (whole_instance){i, s->data.instances[i].mesh};
-    }
     s->loaded_node_count = s->data.node_count;
     s->was_unlit = lights_first_shining(&s->data) == SCENE_NONE;
     return true;
@@ -63,6 +59,11 @@ void gnr_destroy_scene(gnr_scene *s) {
     gltf_report_free(&s->report);
     scene_free(&s->data);
     free(s->wholes);
+    numbers_destroy(&s->meshes);
+    numbers_destroy(&s->materials);
+    numbers_destroy(&s->instances);
+    numbers_destroy(&s->objects);
+    numbers_destroy(&s->lights);
     free(s);
 }
 

@@ -2,7 +2,7 @@
 #ifndef GNOMON_API_OBJECTS_H
 #define GNOMON_API_OBJECTS_H
 
-#include "api/arguments.h"
+#include "api/numbers.h"
 #include "gltf/gltf.h"
 #include "render/series.h"
 #include "stage/sight/probe.h"
@@ -18,21 +18,39 @@ _Static_assert(GNR_NONE == SCENE_NONE, "indices pass through as they are");
 typedef struct whole_instance {
     uint32_t first_part; // Its instance in the data, which links to the other parts.
     uint32_t mesh;       // As the host numbers it.
+    uint32_t named_node; // The node that it came with, by which it is still found once it has been moved.
+    uint32_t own_node;   // It is SCENE_NONE until one is needed, and then stays with the number for good.
 } whole_instance;
+
+#define MOST_PARTS 4 // A mesh may be cut for its site, and each half for its bulbs.
+
+// The parts of an instance that is to be added. If their node is SCENE_NONE, it gets one of its own.
+typedef struct whole_pattern {
+    scene_instance parts[MOST_PARTS];
+    uint32_t part_count;
+} whole_pattern;
 
 struct gnr_scene {
     scene data; // Its origin is the shift, which no place in render.h includes.
     gltf_report report;
+    // An object is held by each of its instances. The rest hold their own numbers, and an instance holds its
+    // mesh and its material too.
+    numbers meshes, materials, instances, objects, lights;
     whole_instance *wholes;
-    uint32_t whole_count, whole_capacity;
+    uint32_t whole_capacity;
+    uint32_t
+        first_vacancy; // The removed instances of the data are linked by `next_part`, and 0 ends the list.
+    bool has_garbage, is_revised;            // Since the last scene_settle.
     uint32_t first_cut_mesh, cut_mesh_count; // The meshes of the data that are only parts.
-    uint32_t loaded_node_count; // Each later node is a root, and places only the object that it was made for.
-    bool was_unlit;             // No file gave it a light that shines, whatever the host has added since.
-    uint32_t default_material;  // It is SCENE_NONE until an instance needs it.
-    uint64_t revision;          // Counts the changes that a renderer cannot follow without a new upload.
-    uint64_t pose_revision;     // Counts the others that move anything, which a study cannot follow.
-    heatmap_cells cells;        // Its `desc` has sensors only if gnr_create_heatmap made the scene.
-    probe *probe;               // For metering. It is null until it is needed.
+    uint32_t loaded_node_count;              // A light at a later node has that node to itself.
+    bool was_unlit;            // No file gave it a light that shines, whatever the host has added since.
+    uint32_t default_material; // It is SCENE_NONE until an instance needs it.
+    uint64_t revision;         // Counts the changes that a renderer cannot follow without a new upload.
+    uint64_t arrangement;      // Counts those that render_follow is for.
+    uint32_t refusals;         // Counts the times that it has failed.
+    uint64_t pose_revision;    // Counts the others that move anything, which a study cannot follow.
+    heatmap_cells cells;       // Its `desc` has sensors only if gnr_create_heatmap made the scene.
+    probe *probe;              // For metering. It is null until it is needed.
 
     enum {
         SCENE_UNSTAGED,
@@ -47,6 +65,12 @@ struct gnr_scene {
         bearing turn;
         double vertical_fov, exposure_ev100, emissive_luminance;
         scene_sky day_sky;
+        bool has_own_look; // Staging found it there.
+        enum {
+            EXPOSED_AS_STAGED,
+            EXPOSED_FOR_REMOVED_SUN,
+            EXPOSED_AGAIN
+        } exposure;
     } staged;
     gnr_pose_desc pose;
 };
@@ -63,9 +87,10 @@ struct gnr_device {
 struct gnr_renderer {
     gnr_device *device;
     gnr_scene *scene;
-    gnr_renderer_desc desc; // At the current size, with the automatic choices made.
-    renderer *backend;      // It is null after an upload that failed.
-    uint64_t revision;      // Of the scene, when it was uploaded.
+    gnr_renderer_desc desc;         // At the current size, with the automatic choices made.
+    renderer *backend;              // It is null after an upload that failed.
+    uint64_t revision, arrangement; // Of the scene, when it was last followed.
+    uint64_t uploads;
 
     plane_set planes; // Those of the last frame. There are none if there is no frame.
 };
@@ -85,8 +110,21 @@ bool take_frame(gnr_scene *s, const gnr_frame_desc *d, render_frame *frame, fail
 bool follow_scene(gnr_renderer *r, failure *why);
 bool draw_turned(gnr_renderer *r, render_frame *frame, const gnr_frame_desc *d, failure *why);
 
-// Call it before adding an object, or making any other change that renderers must upload again.
+// Call it before a change that renderers must upload again, as any to the meshes or the materials is.
 void scene_revise(gnr_scene *s);
+
+// Call it before adding a light, or any change to the instances but a new place for a moving one.
+void scene_rearrange(gnr_scene *s);
+
+// Frees what has been removed, if no renderer is up to date. Call it before an upload.
+bool scene_settle(gnr_scene *s, failure *why);
+
+// Returns whether a renderer that has the scene's `revision` could follow its arrangement.
+bool scene_lead_renderer(gnr_scene *s, renderer *backend);
+
+// Brings the exposure and the fill up to date with the lights. It reads them all, so it is done once for a
+// frame and not for each light that is set.
+bool scene_follow_lights(gnr_scene *s, failure *why);
 
 // Brings the scene's data to its `pose`, if it is staged.
 void scene_apply_pose(gnr_scene *s);
@@ -99,18 +137,45 @@ uint32_t scene_first_light(const gnr_scene *s);
 // Numbers the objects of a new scene whose `data` has just been filled.
 bool scene_adopt_data(gnr_scene *s, failure *why);
 
-// Makes room for `more` whole instances.
-bool scene_reserve_wholes(gnr_scene *s, uint32_t more, failure *why);
+// Numbers the lights as the data has them now.
+bool scene_number_lights(gnr_scene *s, failure *why);
 
-uint32_t scene_count_meshes(const gnr_scene *s);
+// Each of these gives the lowest free number to an element. The scene takes over the arrays of `mesh`, which
+// is zeroed.
+bool scene_take_mesh(gnr_scene *s, scene_mesh *mesh, uint32_t *number, failure *why);
+bool scene_take_material(gnr_scene *s, const scene_material *material, uint32_t *number, failure *why);
+
+// The first numbers an instance that the data has already, and the second adds one. An object of GNR_NONE
+// becomes a new one. Of `d`, the material and the shadow are not read. `index` may be null.
+bool whole_adopt(gnr_scene *s, uint32_t part, uint32_t mesh, uint32_t *object, uint32_t *number,
+                 failure *why);
+bool whole_add(gnr_scene *s, const whole_pattern *pattern, gnr_instance_desc *d, uint32_t *index,
+               failure *why);
+void whole_remove(gnr_scene *s, uint32_t number);
+
+// An instance lets go of its numbers while its material or its object is changed.
+void whole_release(gnr_scene *s, uint32_t number);
+void whole_hold(gnr_scene *s, uint32_t number);
+
+// Gives the instance's own node a name, and makes it a moving one if the scene is staged.
+bool whole_take_node(gnr_scene *s, uint32_t number, const char *name, uint32_t *node, failure *why);
+
+scene_instance *whole_first_part(const gnr_scene *s, uint32_t number);
+scene_instance *whole_next_part(const gnr_scene *s, const scene_instance *part);
+
+const char *instance_name(const scene *data, const scene_instance *instance);
+
+// Whether it has a skin or morph weights, which tie it to its node.
+bool instance_has_rig(const scene *data, const scene_instance *instance);
+
 uint32_t scene_find_mesh(const gnr_scene *s, uint32_t host_number);
 
 // An object that the host places gets a root node of its own, so that nothing else moves with it and no
-// change has to visit the other nodes. `name` may be null.
-bool own_node_add(gnr_scene *s, const char *name, bool is_moving, uint32_t *index, failure *why);
+// change has to visit the other nodes. It is a moving one if the scene is staged.
+bool own_node_add(gnr_scene *s, uint32_t *index, failure *why);
 void own_node_place(gnr_scene *s, uint32_t node, const double rows[3][4]);
 
-// Whether a node is an object's own, and every renderer will follow it as it moves.
+// Whether a node is a light's own, and every renderer will follow it as it moves.
 bool own_node_moves(const gnr_scene *s, uint32_t node);
 
 // Converts between the places of render.h and those of the shifted scene.

@@ -98,16 +98,26 @@ static void keep_look(gnr_scene *s) {
     s->staged.day_sky = s->view.sun.day_sky;
 }
 
+static bool number_additions(gnr_scene *s, uint32_t *ground, failure *why) {
+    uint32_t object = GNR_NONE;
+    s->cut_mesh_count = s->data.mesh_count - s->first_cut_mesh - s->view.has_ground;
+    return scene_number_lights(s, why) && numbers_extend(&s->materials, s->data.material_count, why) &&
+           numbers_extend(&s->meshes, s->data.mesh_count - s->cut_mesh_count, why) &&
+           (!s->view.has_ground ||
+            whole_adopt(s, s->data.instance_count - 1, s->first_cut_mesh, &object, ground, why));
+}
+
 bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
     gnr_stage_desc d;
     if (!check_scene(s, why) || !TAKE(gnr_stage_desc, desc, &d) || !check_stage(&s->data, &d, why))
         return false;
     EXPECT(s->state == SCENE_UNSTAGED, "the scene is staged already; load it again to stage it differently");
-    EXPECT(s->whole_count > 0, "nothing to draw: %s",
+    EXPECT(s->instances.count > s->instances.free_count, "nothing to draw: %s",
            s->report.why_empty ? s->report.why_empty
                                : "the scene has no instance; add one with gnr_add_instance");
-    if (!scene_reserve_wholes(s, 1, why))
+    scene_revise(s);
+    if (!scene_settle(s, why))
         return false;
 
     if (s->was_unlit && s->data.property_count > 0)
@@ -122,21 +132,18 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
             return false;
     }
     s->first_cut_mesh = s->data.mesh_count;
-    uint32_t object_count = s->data.object_count;
-    s->state = scene_stage(&s->data, &options, &s->view, why) ? SCENE_STAGED : SCENE_SPOILT;
+    bool has_own_look = s->data.has_look;
+    uint32_t ground = GNR_NONE;
+    bool is_staged = scene_stage(&s->data, &options, &s->view, why) && number_additions(s, &ground, why);
+    s->state = is_staged ? SCENE_STAGED : SCENE_SPOILT;
     sky_map_release(own_sky);
-    if (s->state == SCENE_SPOILT)
+    if (!is_staged)
         return false;
-    s->cut_mesh_count = s->data.mesh_count - s->first_cut_mesh - s->view.has_ground;
-    uint32_t ground = s->view.has_ground ? s->whole_count++ : GNR_NONE;
-    s->data.object_count = object_count + s->view.has_ground;
-    if (s->view.has_ground) {
-        s->wholes[ground] = (whole_instance){s->data.instance_count - 1, s->first_cut_mesh};
-        s->data.instances[s->data.instance_count - 1].number = ground;
-        s->data.instances[s->data.instance_count - 1].object = object_count;
-    }
-    s->staged = (struct staged_choices){
-        .ground = ground, .animation = d.animation, .turn = options.turn, .vertical_fov = d.vertical_fov};
+    s->staged = (struct staged_choices){.ground = ground,
+                                        .animation = d.animation,
+                                        .turn = options.turn,
+                                        .vertical_fov = d.vertical_fov,
+                                        .has_own_look = has_own_look};
     keep_look(s);
     s->options = options;
     s->options.listener = (stage_listener){0};
@@ -165,6 +172,34 @@ bool gnr_stage_view(gnr_scene *s, const double view[2], char *error) {
     s->pose = pose;
     scene_apply_pose(s);
     return ok;
+}
+
+bool gnr_meter_scene(gnr_scene *s, char *error) {
+    failure *why = FAILURE_IN(error);
+    if (!check_staged(s, why))
+        return false;
+    stage_options options = s->options;
+    options.turn = s->staged.turn;
+    gnr_pose_desc pose = s->pose;
+    s->pose = gnr_default_pose();
+    scene_apply_pose(s);
+    s->data.has_look = s->staged.has_own_look;
+    bool ok = scene_stage_exposure(&s->data, &options, &s->view, why);
+    s->data.has_look = true;
+    if (s->staged.exposure == EXPOSED_FOR_REMOVED_SUN && lights_first_shining(&s->data) != SCENE_NONE)
+        s->staged.exposure = EXPOSED_AGAIN;
+    keep_look(s);
+    s->pose = pose;
+    scene_apply_pose(s);
+    return ok;
+}
+
+// Lamps would be lost in an exposure that was chosen for the sun.
+bool scene_follow_lights(gnr_scene *s, failure *why) {
+    if (s->staged.exposure == EXPOSED_FOR_REMOVED_SUN && lights_first_shining(&s->data) != SCENE_NONE)
+        return gnr_meter_scene(s, why->message);
+    sun_mount_set_fill(&s->view.sun, &s->data);
+    return true;
 }
 
 uint32_t scene_first_light(const gnr_scene *s) {

@@ -9,4 +9,4 @@ target_sources(gnomon_render PRIVATE device.c planes.c renderer.c series.c unuse
 # These prepare a scene and a frame for any device, and call no Vulkan.
 target_sources(gnomon_render PRIVATE common/camera.c common/glass_maps.c common/glass_shadow.c
     common/instance_records.c common/look.c common/material_records.c common/mipmaps.c common/opacity.c common/punctual.c common/skin_binding.c
-    common/vertices.c)
+    common/roster.c common/vertices.c)

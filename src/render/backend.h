@@ -12,6 +12,7 @@ typedef struct renderer_functions {
     bool (*finish)(renderer *r, gnr_stats *stats, failure *why);
     bool (*read)(renderer *r, uint32_t plane, void *pixels, failure *why);
     render_picture (*get_picture)(const renderer *r);
+    bool (*follow)(renderer *r);
 } renderer_functions;
 
 // A device's own renderer starts with this, so a pointer to either is a pointer to both.

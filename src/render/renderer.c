@@ -16,6 +16,10 @@ void render_destroy(renderer *r) {
         r->functions->destroy(r);
 }
 
+bool render_follow(renderer *r) {
+    return r->functions->follow(r);
+}
+
 const gnr_renderer_desc *render_get_setup(const renderer *r) {
     return r->functions->get_setup(r);
 }

@@ -41,9 +41,14 @@ static inline bool frame_shows(const render_frame *frame, uint32_t outputs) {
 
 // The device and the scene must outlive the renderer, and the scene must be placed. The renderer follows the
 // transforms of its moving nodes, its morph weights, its properties, its look and its lights' fields. After
-// any other change it must not draw again.
+// any other change it must not draw again, unless render_follow takes that.
 renderer *render_create(render_device *device, const scene *s, const gnr_renderer_desc *setup, failure *why);
 void render_destroy(renderer *r);
+
+// Takes the lights and the rigid instances that have been added, and the changes to any instance's fields or
+// to whether its node moves. The meshes, materials and images must be as they were, and no instance may have
+// stopped moving. If it returns false, only a new renderer can draw the scene.
+bool render_follow(renderer *r);
 
 // Gives the setup with its automatic choices made.
 const gnr_renderer_desc *render_get_setup(const renderer *r);

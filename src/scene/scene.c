@@ -93,7 +93,7 @@ scene_image *scene_add_image(scene *s) {
     return append(&s->images, &s->image_count, &(scene_image){0}, sizeof(scene_image));
 }
 
-scene_material *scene_add_material(scene *s) {
+scene_material scene_default_material(void) {
     scene_material material = {.base_color = {1, 1, 1, 1},
                                .metallic = 1,
                                .roughness = 1,
@@ -109,11 +109,16 @@ scene_material *scene_add_material(scene *s) {
                                .iridescence_thickness_min = 100,
                                .iridescence_thickness_max = 400,
                                .diffuse_transmission_color = {1, 1, 1},
-                               .alpha_cutoff = 0.5f,
-                               .number = s->material_count};
+                               .alpha_cutoff = 0.5f};
     for (int slot = 0; slot < SCENE_SLOT_COUNT; slot++)
         material.textures[slot] =
             (scene_texture){.image = SCENE_NONE, .uv_transform = {{1, 0, 0}, {0, 1, 0}}};
+    return material;
+}
+
+scene_material *scene_add_material(scene *s) {
+    scene_material material = scene_default_material();
+    material.number = s->material_count;
     return append(&s->materials, &s->material_count, &material, sizeof material);
 }
 
@@ -152,6 +157,10 @@ scene_light *scene_add_light(scene *s, scene_light_kind kind, uint32_t node) {
 scene_camera *scene_add_camera(scene *s, uint32_t node) {
     scene_camera camera = {.node = node, .vertical_fov = radians(45), .near = 0.05};
     return append(&s->cameras, &s->camera_count, &camera, sizeof camera);
+}
+
+bool scene_add_skin(scene *s, scene_skin skin) {
+    return append(&s->skins, &s->skin_count, &skin, sizeof skin) != NULL;
 }
 
 uint32_t scene_add_name(scene *s, const char *name) {

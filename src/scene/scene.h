@@ -205,6 +205,7 @@ typedef struct scene_light {
     bool is_hidden;      // The pose hides its node, so it gives no light.
     bool is_removed;     // It is dark and reaches nothing, and another light may take its place.
     uint32_t properties; // As a material's.
+    uint64_t tag;        // It is the host's.
 } scene_light;
 
 // A camera stands at its node's origin and looks along the node's -Z axis.
@@ -335,6 +336,8 @@ void scene_drop_animations(scene *s);
 // Frees the arrays of one mesh, so that another can take its place.
 void scene_free_mesh(scene_mesh *mesh);
 
+scene_material scene_default_material(void);
+
 // Each of these appends one element with glTF's defaults and returns it, or returns null when memory runs
 // out. The pointer is valid until the next element of its kind is added. An instance is a new object, unless
 // the one before it has the same node.
@@ -345,6 +348,9 @@ scene_node *scene_add_node(scene *s, uint32_t parent, affine parent_from_node);
 scene_instance *scene_add_instance(scene *s, uint32_t mesh, uint32_t material, uint32_t node);
 scene_light *scene_add_light(scene *s, scene_light_kind kind, uint32_t node);
 scene_camera *scene_add_camera(scene *s, uint32_t node);
+
+// The scene takes over the skin's arrays. Returns false when memory runs out.
+bool scene_add_skin(scene *s, scene_skin skin);
 
 // Adds a copy of a name, and returns its index plus one, or 0 when memory runs out.
 uint32_t scene_add_name(scene *s, const char *name);

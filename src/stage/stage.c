@@ -84,6 +84,27 @@ bool scene_stage_view(scene *s, const stage_options *options, stage_view *view, 
     return without_shift(&t, s->origin, frame_and_expose_again);
 }
 
+static bool expose_again(staging *t) {
+    sun_mount *sun = &t->view->sun;
+    if (sun->light == SCENE_NONE) {
+        sun_mount old = *sun;
+        if (!sun_mount_create(sun, t->scene, false))
+            return staging_out_of_memory(t);
+        sun->map_turn = old.map_turn;
+        sun->map_key = old.map_key;
+        sun->studio_radius = old.studio_radius;
+    }
+    t->view->key = NAN;
+    return staging_choose_exposure(t);
+}
+
+bool scene_stage_exposure(scene *s, const stage_options *options, stage_view *view, failure *why) {
+    staging t = {s, options, view, why, .backdrop.floor = NAN};
+    scene_rest_at_fullest(s, options->animation);
+    view->pivot = dvec3_sub(view->pivot, s->origin);
+    return without_shift(&t, s->origin, expose_again);
+}
+
 stage_options stage_default_options(void) {
     return (stage_options){.animation = SCENE_NONE,
                            .sun = {NAN, NAN},

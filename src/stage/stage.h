@@ -74,6 +74,10 @@ bool scene_stage(scene *s, const stage_options *options, stage_view *view, failu
 // Its camera must be fitted. The scene may be left in any pose.
 bool scene_stage_view(scene *s, const stage_options *options, stage_view *view, failure *why);
 
+// Meters a staged scene again for the lights that it has now, and mounts a sun if it has none. The scene may
+// be left in any pose.
+bool scene_stage_exposure(scene *s, const stage_options *options, stage_view *view, failure *why);
+
 // Returns the camera with this field of view in place of its own, or unchanged for NAN.
 scene_camera stage_lens(scene_camera camera, double vertical_fov);
 

@@ -6,3 +6,4 @@ target_link_libraries(api_test_support PUBLIC gnomon::render PkgConfig::CMOCKA m
 gnomon_test(api_errors LIBRARIES api_test_support)
 gnomon_test(api_frames LIBRARIES api_test_support)
 gnomon_test(api_devices LIBRARIES api_test_support)
+gnomon_test(api_edits LIBRARIES api_test_support gltf_test_support BOTH_DEVICES)

@@ -91,7 +91,6 @@ TEST(context_is_another_scene_and_neither_is_staged) {
     assert_refused(gnr_add_context(NULL, box_scene(BOX_FLOOR, unit), error), "scene is null");
     assert_refused(gnr_add_context(scene, NULL, error), "other is null");
     assert_refused(gnr_add_context(scene, scene, error), "the scene itself");
-    assert_refused(gnr_add_context(staged, box_scene(BOX_FLOOR, unit), error), "scene is staged");
     assert_refused(gnr_add_context(scene, staged, error), "other is staged");
     gnr_destroy_scene(scene);
 }

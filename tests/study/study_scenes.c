@@ -127,7 +127,8 @@ TEST(a_file_and_its_context_block_as_each_would_alone) {
     assert_roofs_shade(study, x, z, false);
     assert_roofs_shade(study, x, z + 100, true);
     gnr_scene_info after = contents_of(scene);
-    assert_true(after.instance_count == 2 * KIND_COUNT + 1 && after.light_count == before.light_count &&
+    // The hidden roof stays behind.
+    assert_true(after.instance_count == 2 * KIND_COUNT && after.light_count == before.light_count &&
                 after.camera_count == before.camera_count && after.animation_count == before.animation_count);
     assert_string_equal(instance_of(scene, 0).name, "own");
     assert_true(instance_of(scene, added).world_from_object[0][3] == 0);

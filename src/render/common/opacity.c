@@ -133,13 +133,33 @@ struct occluder_factors occluder_factors_of(const scene *s, const scene_instance
     return factors;
 }
 
-typedef struct surveys {
+struct occluder_survey {
+    const scene *s;
     image_alpha *images;
     glass_survey *glass;
-} surveys;
+};
 
-static occluder describe_occluder(const scene *s, const scene_instance *instance, bool vertex_alpha,
-                                  surveys known) {
+occluder_survey *occluder_survey_create(const scene *s) {
+    occluder_survey *known = malloc(sizeof *known);
+    if (!known)
+        return NULL;
+    *known = (occluder_survey){s, calloc(s->image_count + 1, sizeof *known->images), glass_survey_create(s)};
+    if (known->images && known->glass)
+        return known;
+    occluder_survey_destroy(known);
+    return NULL;
+}
+
+void occluder_survey_destroy(occluder_survey *known) {
+    if (!known)
+        return;
+    free(known->images);
+    glass_survey_destroy(known->glass);
+    free(known);
+}
+
+static occluder describe(occluder_survey known, const scene_instance *instance, bool vertex_alpha) {
+    const scene *s = known.s;
     const scene_material *m = &s->materials[instance->material], clearest = clearest_pose(s, m);
     const scene_mesh *mesh = &s->meshes[instance->mesh];
     occluder o = {.opacity = opacity_of(s, &clearest, vertex_alpha, known.images),
@@ -168,6 +188,14 @@ static occluder describe_occluder(const scene *s, const scene_instance *instance
     return o;
 }
 
+occluder describe_occluder(occluder_survey *known, const scene_instance *instance) {
+    return describe(*known, instance, has_vertex_alpha(&known->s->meshes[instance->mesh]));
+}
+
+bool occluder_is_plain(const scene *s, const scene_instance *instance, const occluder *o) {
+    return o->opacity == OPACITY_OPAQUE && !material_may_be_backlit(s, &s->materials[instance->material]);
+}
+
 typedef struct mesh_use {
     uint32_t mesh, material;
     float size_class;
@@ -186,8 +214,9 @@ static int compare_uses(const void *first, const void *second) {
 }
 
 // Takes all the uses of one mesh, sorted by material and size, so that each kind is examined once.
-static void describe_uses(const scene *s, const mesh_use *first, const mesh_use *end, surveys known,
+static void describe_uses(occluder_survey known, const mesh_use *first, const mesh_use *end,
                           occluder *occluders) {
+    const scene *s = known.s;
     bool vertex_alpha = has_vertex_alpha(&s->meshes[first->mesh]);
     // These are the first instances of each kind: a rigid one, and then one that deforms.
     uint32_t opaque[2] = {SCENE_NONE, SCENE_NONE}, of_material[2] = {SCENE_NONE, SCENE_NONE};
@@ -198,13 +227,11 @@ static void describe_uses(const scene *s, const mesh_use *first, const mesh_use 
             u->size_class >= 0) {
             *own = occluders[u[-1].instance];
         } else {
-            *own = describe_occluder(s, instance, vertex_alpha, known);
+            *own = describe(known, instance, vertex_alpha);
             of_material[0] = of_material[1] = SCENE_NONE;
         }
         bool deforms = instance_deforms(s, instance);
-        bool is_plain =
-            own->opacity == OPACITY_OPAQUE && !material_may_be_backlit(s, &s->materials[u->material]);
-        uint32_t *model = &(is_plain ? opaque : of_material)[deforms];
+        uint32_t *model = &(occluder_is_plain(s, instance, own) ? opaque : of_material)[deforms];
         if (*model == SCENE_NONE)
             *model = u->instance;
         own->model = *model;
@@ -212,26 +239,22 @@ static void describe_uses(const scene *s, const mesh_use *first, const mesh_use 
     }
 }
 
-occluder *describe_occluders(const scene *s) {
-    surveys known = {calloc(s->image_count + 1, sizeof *known.images), glass_survey_create(s)};
+bool describe_occluders(occluder_survey *known, occluder *occluders) {
+    const scene *s = known->s;
     mesh_use *uses = calloc(s->instance_count + 1, sizeof *uses);
-    occluder *occluders =
-        known.images && known.glass && uses ? calloc(s->instance_count + 1, sizeof *occluders) : NULL;
-    if (occluders) {
-        for (uint32_t i = 0; i < s->instance_count; i++)
-            uses[i] = (mesh_use){s->instances[i].mesh, s->instances[i].material,
-                                 glass_size_class(known.glass, &s->instances[i]), i};
-        qsort(uses, s->instance_count, sizeof *uses, compare_uses);
-        for (uint32_t first = 0, end = 0; first < s->instance_count; first = end) {
-            while (end < s->instance_count && uses[end].mesh == uses[first].mesh)
-                end++;
-            describe_uses(s, uses + first, uses + end, known, occluders);
-        }
+    if (!uses)
+        return false;
+    for (uint32_t i = 0; i < s->instance_count; i++)
+        uses[i] = (mesh_use){s->instances[i].mesh, s->instances[i].material,
+                             glass_size_class(known->glass, &s->instances[i]), i};
+    qsort(uses, s->instance_count, sizeof *uses, compare_uses);
+    for (uint32_t first = 0, end = 0; first < s->instance_count; first = end) {
+        while (end < s->instance_count && uses[end].mesh == uses[first].mesh)
+            end++;
+        describe_uses(*known, uses + first, uses + end, occluders);
     }
-    free(known.images);
-    glass_survey_destroy(known.glass);
     free(uses);
-    return occluders;
+    return true;
 }
 
 bool may_have_glass(const scene *s) {

@@ -42,8 +42,21 @@ typedef struct occluder {
     uint32_t model;
 } occluder;
 
-// Returns an array with an element for each instance, for the caller to free, or null if memory runs out.
-occluder *describe_occluders(const scene *s);
+// Remembers what has been learnt of a scene's images and glass.
+typedef struct occluder_survey occluder_survey;
+
+// Returns null if memory runs out.
+occluder_survey *occluder_survey_create(const scene *s);
+void occluder_survey_destroy(occluder_survey *known);
+
+// Fills an element for each instance. Returns false if memory runs out.
+bool describe_occluders(occluder_survey *known, occluder *occluders);
+
+// Describes one instance, without its twin and its model.
+occluder describe_occluder(occluder_survey *known, const scene_instance *instance);
+
+// Returns whether the instance blocks light as its bare triangles do, whatever its material.
+bool occluder_is_plain(const scene *s, const scene_instance *instance, const occluder *o);
 
 // Returns the factors of an occluder that is not opaque, in the current pose.
 struct occluder_factors occluder_factors_of(const scene *s, const scene_instance *instance,

@@ -72,7 +72,7 @@ static bool reserve(drawing *d, uint32_t worker_count) {
         d->planes[plane] = (plane_record){.pixels = address_of(r->planes[plane]), .pitch = r->setup.width};
     for (cpu_worker *w = r->workers; ok && w < r->workers + worker_count; w++) {
         if (!w->scratch)
-            w->scratch = hold_as(&r->held, GNR_MEMORY_MASK, cpu_scratch_size(r->lights.s->light_count), 1);
+            w->scratch = hold_as(&r->held, GNR_MEMORY_MASK, cpu_scratch_size(r->lights.capacity), 1);
         ok = w->scratch;
     }
     return ok;
@@ -138,7 +138,7 @@ static bool update(drawing *d, failure *why) {
 
 // The passes take turns in each tile, so each gets the share of the time that the threads spent in it.
 static gnr_stats sum_up(const cpu_renderer *r, uint32_t worker_count, double update_ms, double drawing_ms) {
-    gnr_stats stats = {.instances_drawn = r->instances.s->instance_count,
+    gnr_stats stats = {.instances_drawn = r->instances.roster.count - r->instances.roster.removed_count,
                        .frame_ms = update_ms + drawing_ms,
                        .cpu_ms = update_ms};
     double *passes = stats.pass_ms, total = 0;

@@ -68,6 +68,15 @@ static render_picture get_picture(const renderer *base) {
     return (render_picture){.pixels = ((const cpu_renderer *)base)->planes[presented_plane(base->planes)]};
 }
 
+// A worker's scratch holds lists of lights, so it is made again when there is room for more of them.
+static bool follow(renderer *base) {
+    cpu_renderer *r = (cpu_renderer *)base;
+    for (uint32_t i = 0; r->lights.s->light_count > r->lights.capacity && i < r->threads; i++)
+        r->workers[i].scratch = NULL;
+    return cpu_lights_reserve(&r->held, r->lights.s, &r->lights) && roster_follow(&r->instances.roster) &&
+           cpu_instances_follow(&r->held, &r->instances) && cpu_bvh_follow(&r->held, &r->bvh);
+}
+
 static bool create(cpu_renderer *r, const scene *s, failure *why) {
     if (!cpu_check_tracer(r->setup.tracer, why))
         return false;
@@ -76,7 +85,7 @@ static bool create(cpu_renderer *r, const scene *s, failure *why) {
                          "with needs_vulkan");
     r->setup.tracer = GNR_TRACER_EMBREE;
     r->setup.visibility = GNR_VISIBILITY_TRACED;
-    if (!HOLD(&r->held, r->workers, r->threads) || !cpu_lights_create(&r->held, s, &r->lights) ||
+    if (!HOLD(&r->held, r->workers, r->threads) || !cpu_lights_reserve(&r->held, s, &r->lights) ||
         !cpu_instances_create(&r->held, s, r->threads, true, &r->instances))
         return FAIL(why, "out of memory");
     return cpu_bvh_create(&r->held, &r->instances, &r->bvh, why) &&
@@ -85,8 +94,8 @@ static bool create(cpu_renderer *r, const scene *s, failure *why) {
 
 renderer *cpu_create_renderer(const gnr_device_info *device, const scene *s, const gnr_renderer_desc *setup,
                               failure *why) {
-    static const renderer_functions functions = {destroy, get_setup,   resize,     cpu_draw,
-                                                 finish,  read_pixels, get_picture};
+    static const renderer_functions functions = {destroy, get_setup,   resize,      cpu_draw,
+                                                 finish,  read_pixels, get_picture, follow};
     cpu_renderer *r = calloc(1, sizeof *r);
     if (!r) {
         failure_set(why, "out of memory");

@@ -274,10 +274,14 @@ static render_picture get_picture(const renderer *base) {
         .pixels = (const uint8_t *)((const supersampler *)base)->picture.at[presented_plane(base->planes)]};
 }
 
+static bool follow(renderer *base) {
+    return render_follow(((supersampler *)base)->inner);
+}
+
 renderer *supersampling_create_renderer(render_device *device, const scene *s, const gnr_renderer_desc *setup,
                                         failure *why) {
-    static const renderer_functions functions = {destroy, get_setup,   resize,     draw,
-                                                 finish,  read_pixels, get_picture};
+    static const renderer_functions functions = {destroy, get_setup,   resize,      draw,
+                                                 finish,  read_pixels, get_picture, follow};
     supersampler *r = calloc(1, sizeof *r);
     if (!r) {
         failure_set(why, "out of memory");

@@ -43,7 +43,7 @@ static void add_counts(vulkan_renderer *r, const gn_stats *library) {
     stats->sky_rays += library->sum_rays;
     stats->covered_pixels += r->submitted.ends_region ? library->covered_pixels : 0;
     if (is_traced(r)) {
-        stats->instances_drawn = r->instances.s->instance_count;
+        stats->instances_drawn = r->instances.roster.count - r->instances.roster.removed_count;
     } else if (r->submitted.counts_draws) {
         stats->instances_drawn = ((const frame_counts *)r->counts->mapped)->instances_drawn;
         stats->instances_culled = r->raster.list.instance_count - stats->instances_drawn;

@@ -88,6 +88,7 @@ static void destroy(renderer *base) {
     raster_destroy(&r->w, &r->raster);
     cascades_destroy(&r->w, &r->cascades);
     shading_destroy(&r->w, &r->shading);
+    instances_destroy(&r->instances);
     workspace_free(&r->w);
     free(r);
 }
@@ -110,11 +111,31 @@ static bool resize(renderer *base, uint32_t width, uint32_t height, failure *why
     return vulkan_explain(r->device, follow_size(r), why);
 }
 
+static gn_result upload_changes(vulkan_renderer *r) {
+    TRY(lights_reserve(&r->w, &r->lights));
+    r->shading.picture.lights = r->lights.range->address;
+    TRY(instances_follow(&r->w, &r->instances));
+    if (r->cascades.list.range)
+        TRY(draw_list_fill(&r->w, &r->instances, true, &r->cascades.list));
+    return is_traced(r) ? GN_SUCCESS : draw_list_fill(&r->w, &r->instances, false, &r->raster.list);
+}
+
+static gn_result follow_roster(vulkan_renderer *r) {
+    TRY(workspace_begin(&r->w));
+    return workspace_end(&r->w, upload_changes(r));
+}
+
+static bool follow(renderer *base) {
+    vulkan_renderer *r = (vulkan_renderer *)base;
+    return roster_follow(&r->instances.roster) && vulkan_explain(r->device, follow_roster(r), &(failure){0});
+}
+
 renderer *vulkan_create_renderer(vulkan_device *device, const scene *s, const gnr_renderer_desc *setup,
                                  failure *why) {
     static const renderer_functions functions = {.destroy = destroy,
                                                  .get_setup = get_setup,
                                                  .resize = resize,
+                                                 .follow = follow,
                                                  .draw = vulkan_draw,
                                                  .finish = vulkan_finish,
                                                  .read = vulkan_read,

@@ -19,14 +19,21 @@ typedef struct blas {
     float scale;  // Its vertices are multiplied by this.
     vec3 *scaled; // It holds those of an instanced mesh, unless the scale is 1.
     bool is_built;
+    struct blas *before;
 } blas;
 
 typedef struct placement {
     RTCGeometry geometry;
     blas *blas;
     uint32_t instance; // It is the first, if there are several.
-    bool is_merged;
+    bool is_merged, is_glass;
 } placement;
+
+// The instances of one kind.
+typedef struct family {
+    uint32_t size;
+    blas *blas; // It is null until one that is not merged needs it.
+} family;
 
 RTCDevice cpu_open_embree(uint32_t threads) {
     char settings[64];
@@ -71,9 +78,12 @@ static float scale_for(double size) {
     return size > 0 && size < 1 / WIDEST_UNSCALED ? (float)exp2(fmin(-round(log2(size)), MOST_SCALING)) : 1;
 }
 
-static blas *add_blas(cpu_bvh *b, float scale) {
-    b->blases[b->blas_count] = (blas){.scene = new_scene(b), .scale = scale};
-    return b->blases[b->blas_count].scene ? &b->blases[b->blas_count++] : NULL;
+static blas *add_blas(holdings *h, cpu_bvh *b, float scale) {
+    blas *made;
+    if (!HOLD(h, made, 1))
+        return NULL;
+    *made = (blas){.scene = new_scene(b), .scale = scale, .before = b->last_blas};
+    return made->scene ? (b->last_blas = made) : NULL;
 }
 
 static bool add_triangles(const cpu_bvh *b, blas *to, uint32_t instance, const void *vertices, size_t stride,
@@ -99,23 +109,32 @@ static bool add_triangles(const cpu_bvh *b, blas *to, uint32_t instance, const v
     return b->error == RTC_ERROR_NONE;
 }
 
+static bool fill_placement(cpu_bvh *b, uint32_t id, blas *of) {
+    placement *p = &b->placements[id];
+    uint32_t mask = b->instances->casters[p->instance + 1].mask;
+    bool is_glass = mask & MASK_OF_GLASS;
+    p->blas = of;
+    rtcSetGeometryInstancedScene(p->geometry, of->scene);
+    rtcSetGeometryMask(p->geometry, p->is_merged ? UINT32_MAX : mask);
+    if (is_glass && !p->is_glass)
+        rtcAttachGeometryByID(b->glass, p->geometry, id);
+    else if (!is_glass && p->is_glass)
+        rtcDetachGeometry(b->glass, id);
+    p->is_glass = is_glass;
+    return b->error == RTC_ERROR_NONE;
+}
+
 // Its members must be listed from `first_member` on.
 static bool add_placement(cpu_bvh *b, blas *of, uint32_t first_member, bool is_merged) {
     RTCGeometry geometry = rtcNewGeometry(b->embree, RTC_GEOMETRY_TYPE_INSTANCE);
     if (!geometry)
         return false;
     uint32_t id = b->placement_count++, instance = b->members[first_member] - 1;
-    uint32_t mask = b->instances->casters[instance + 1].mask;
-    b->placements[id] = (placement){geometry, of, instance, is_merged};
+    b->placements[id] = (placement){geometry, of, instance, .is_merged = is_merged};
     b->first_members[id] = first_member;
-    rtcSetGeometryInstancedScene(geometry, of->scene);
-    rtcSetGeometryMask(geometry, is_merged ? UINT32_MAX : mask);
+    b->placement_of[instance] = id + 1;
     rtcAttachGeometryByID(b->everything, geometry, id);
-    if (mask & MASK_OF_GLASS) {
-        rtcAttachGeometryByID(b->glass, geometry, id);
-        b->world.glass = address_of(b->glass);
-    }
-    return b->error == RTC_ERROR_NONE;
+    return fill_placement(b, id, of);
 }
 
 typedef struct merger {
@@ -150,10 +169,11 @@ static bool add_merged(holdings *h, cpu_bvh *b, merger *mergers, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         b->members[i] = mergers[i].instance + 1;
         if (!into || memcmp(&mergers[i].anchor, &mergers[i - 1].anchor, sizeof(ivec3)) != 0) {
-            into = add_blas(b, b->world.scale);
+            into = add_blas(h, b, b->world.scale);
             if (!into || !add_placement(b, into, i, true))
                 return false;
         }
+        b->placement_of[mergers[i].instance] = b->placement_count;
         if (!merge(h, b, into, mergers[i].instance))
             return false;
     }
@@ -167,7 +187,7 @@ static void scale_vertices(const blas *of, const cpu_mesh *mesh) {
 
 static blas *add_mesh(holdings *h, cpu_bvh *b, uint32_t instance) {
     const cpu_mesh *mesh = b->instances->each[instance].mesh;
-    blas *made = add_blas(b, scale_for(dbox_diagonal(mesh->local.bounds)));
+    blas *made = add_blas(h, b, scale_for(dbox_diagonal(mesh->local.bounds)));
     if (!made || made->scale == 1)
         return made && add_triangles(b, made, instance, mesh->vertices, sizeof *mesh->vertices, UINT32_MAX)
                    ? made
@@ -178,28 +198,24 @@ static blas *add_mesh(holdings *h, cpu_bvh *b, uint32_t instance) {
                : NULL;
 }
 
-static bool add_instanced(holdings *h, cpu_bvh *b, uint32_t instance, uint32_t member, blas **shared) {
+// `member` is for an instance that has no placement yet.
+static bool set_instanced(holdings *h, cpu_bvh *b, uint32_t instance, uint32_t member, blas **shared) {
     if (!*shared)
         *shared = add_mesh(h, b, instance);
     if (!*shared)
         return false;
-    b->members[member] = instance + 1;
     b->instances->casters[instance + 1].blas_scale = (*shared)->scale;
+    if (b->placement_of[instance])
+        return fill_placement(b, b->placement_of[instance] - 1, *shared);
+    b->members[member] = instance + 1;
     return add_placement(b, *shared, member, false);
 }
 
-// Those of the instances that share a twin.
-typedef struct family {
-    uint32_t size;
-    blas *blas;
-} family;
-
 // Glass is never merged, since it has a TLAS of its own too.
-static bool is_merged(const cpu_instances *all, const family *families, uint32_t instance) {
-    const occluder *o = &all->occluders[instance];
+static bool is_merged(const cpu_instances *all, const family *own_family, uint32_t instance) {
     const cpu_instance *own = &all->each[instance];
-    return families[o->twin].size == 1 && !own->is_dynamic && !own->is_hidden &&
-           o->opacity != OPACITY_TRANSLUCENT;
+    return own_family->size == 1 && !own->is_dynamic && !own->is_hidden && !all->s->is_restless &&
+           all->roster.occluders[instance].opacity != OPACITY_TRANSLUCENT;
 }
 
 static double largest_instance(const cpu_instances *all) {
@@ -211,22 +227,53 @@ static double largest_instance(const cpu_instances *all) {
     return largest;
 }
 
-static bool add_instances(holdings *h, cpu_bvh *b, family *families, merger *mergers) {
+// An instance with no kind is in the family of its twin, among `others`.
+static family *family_of(const cpu_bvh *b, family *others, uint32_t instance) {
+    const roster *r = &b->instances->roster;
+    uint32_t kind = r->entries[instance].kind;
+    return kind == SCENE_NONE ? &others[r->occluders[instance].twin] : &b->families[kind];
+}
+
+static bool add_instances(holdings *h, cpu_bvh *b, family *others, merger *mergers) {
     const cpu_instances *all = b->instances;
     uint32_t count = all->s->instance_count, member_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        families[all->occluders[i].twin].size++;
-        b->world.has_fringes |= all->occluders[i].is_fringed;
-    }
     for (uint32_t i = 0; i < count; i++)
-        if (is_merged(all, families, i))
+        family_of(b, others, i)->size++;
+    for (uint32_t i = 0; i < count; i++)
+        if (is_merged(all, family_of(b, others, i), i))
             mergers[member_count++] = (merger){all->records[i + 1].anchor, i};
     b->world.scale = scale_for(largest_instance(all));
     bool ok = add_merged(h, b, mergers, member_count);
     for (uint32_t i = 0; ok && i < count; i++)
-        if (!is_merged(all, families, i))
-            ok = add_instanced(h, b, i, member_count++, &families[all->occluders[i].twin].blas);
+        if (!b->placement_of[i])
+            ok = set_instanced(h, b, i, member_count++, &family_of(b, others, i)->blas);
     return ok;
+}
+
+static bool reserve(holdings *h, cpu_bvh *b) {
+    uint32_t old = b->capacity, room = b->instances->capacity, old_families = b->family_capacity;
+    b->capacity = room;
+    b->family_capacity = b->instances->kind_capacity;
+    if (old_families < b->family_capacity && !HOLD_MORE(h, b->families, old_families, b->family_capacity))
+        return false;
+    return (b->placements && old == room) ||
+           (HOLD_MORE(h, b->placements, old, room) && HOLD_MORE(h, b->placement_of, old, room) &&
+            HOLD_MORE(h, b->members, old, room) && HOLD_MORE(h, b->first_members, old, room) &&
+            HOLD(h, b->stale, room));
+}
+
+static void describe_world(cpu_bvh *b) {
+    const cpu_instances *all = b->instances;
+    uint32_t flags = 0;
+    for (uint32_t i = 0; i < all->roster.count; i++)
+        flags |= all->casters[i + 1].flags;
+    b->world.has_fringes = (flags & INSTANCE_FRINGED) != 0;
+    b->world.glass = address_of(flags & INSTANCE_TRANSLUCENT ? b->glass : NULL);
+    b->world.everything = address_of(b->everything);
+    b->world.instances = address_of(all->records);
+    b->world.casters = address_of(all->casters);
+    b->world.members = address_of(b->members);
+    b->world.first_members = address_of(b->first_members);
 }
 
 bool cpu_bvh_create(holdings *h, cpu_instances *instances, cpu_bvh *b, failure *why) {
@@ -240,21 +287,53 @@ bool cpu_bvh_create(holdings *h, cpu_instances *instances, cpu_bvh *b, failure *
     b->glass = new_scene(b);
 
     uint32_t count = instances->s->instance_count;
-    family *families = calloc(count + 1, sizeof *families);
+    family *others = calloc(count + 1, sizeof *others);
     merger *mergers = calloc(count + 1, sizeof *mergers);
-    bool ok = b->everything && b->glass && families && mergers && HOLD(h, b->blases, count) &&
-              HOLD(h, b->placements, count) && HOLD(h, b->members, count) &&
-              HOLD(h, b->first_members, count) && HOLD(h, b->stale, count) &&
-              add_instances(h, b, families, mergers);
-    free(families);
+    bool ok = b->everything && b->glass && others && mergers && reserve(h, b) &&
+              add_instances(h, b, others, mergers);
+    free(others);
     free(mergers);
-    b->world.everything = address_of(b->everything);
-    b->world.instances = address_of(instances->records);
-    b->world.casters = address_of(instances->casters);
-    b->world.members = address_of(b->members);
-    b->world.first_members = address_of(b->first_members);
+    describe_world(b);
     b->world.packet_width = cpu_packet_width(b->embree);
     return check(b, why) && (ok || FAIL(why, "out of memory"));
+}
+
+static bool was_merged(const cpu_bvh *b, uint32_t instance) {
+    return b->placement_of[instance] && b->placements[b->placement_of[instance] - 1].is_merged;
+}
+
+// Merging rounds the vertices, so a frame is that of a new renderer only if the same instances are merged.
+static bool merges_alike(cpu_bvh *b) {
+    const roster *r = &b->instances->roster;
+    for (uint32_t kind = 0; kind < r->kind_count; kind++)
+        b->families[kind].size = 0;
+    for (uint32_t i = 0; i < r->count; i++)
+        if (r->entries[i].kind != SCENE_NONE)
+            b->families[r->entries[i].kind].size++;
+    for (uint32_t i = 0; i < r->count; i++) {
+        uint32_t kind = r->entries[i].kind;
+        family own = kind == SCENE_NONE ? (family){.size = was_merged(b, i)} : b->families[kind];
+        if (is_merged(b->instances, &own, i) != was_merged(b, i))
+            return false;
+    }
+    return b->world.scale == scale_for(largest_instance(b->instances));
+}
+
+// A new instance's member comes after all the others.
+bool cpu_bvh_follow(holdings *h, cpu_bvh *b) {
+    const roster *r = &b->instances->roster;
+    if (!reserve(h, b) || !merges_alike(b))
+        return false;
+    for (const uint32_t *i = r->changed; i < r->changed + r->changed_count; i++) {
+        uint32_t kind = r->entries[*i].kind;
+        blas **shared =
+            kind == SCENE_NONE ? &b->placements[b->placement_of[*i] - 1].blas : &b->families[kind].blas;
+        if (was_merged(b, *i) || !set_instanced(h, b, *i, *i, shared))
+            return false;
+    }
+    describe_world(b);
+    b->is_built &= r->changed_count == 0;
+    return true;
 }
 
 void cpu_bvh_destroy(cpu_bvh *b) {
@@ -264,8 +343,8 @@ void cpu_bvh_destroy(cpu_bvh *b) {
         rtcReleaseScene(b->glass);
     for (uint32_t i = 0; i < b->placement_count; i++)
         rtcReleaseGeometry(b->placements[i].geometry);
-    for (uint32_t i = 0; i < b->blas_count; i++)
-        rtcReleaseScene(b->blases[i].scene);
+    for (const blas *each = b->last_blas; each; each = each->before)
+        rtcReleaseScene(each->scene);
     if (b->embree)
         rtcReleaseDevice(b->embree);
 }

@@ -17,10 +17,13 @@ typedef struct cpu_bvh {
     atomic_int error; // The first that Embree has reported, on any thread.
     atomic_llong bytes;
 
-    struct blas *blases;
-    uint32_t blas_count;
+    struct blas *last_blas;
+    struct family *families; // There is one for each of the roster's kinds.
+    uint32_t family_capacity;
     struct placement *placements; // These are Embree's instances.
     uint32_t placement_count;
+    uint32_t *placement_of; // Each instance has 1 more than the index of its placement, or 0.
+    uint32_t capacity;      // In instances.
     uint32_t *members, *first_members;
     struct blas **stale; // Scratch space for an update.
     RTCScene everything, glass;
@@ -38,6 +41,10 @@ uint32_t cpu_packet_width(RTCDevice embree);
 // `b` starts zeroed and must not move. Destroy it whether or not this succeeds.
 bool cpu_bvh_create(holdings *h, cpu_instances *instances, cpu_bvh *b, failure *why);
 void cpu_bvh_destroy(cpu_bvh *b);
+
+// Takes the changes that the instances have followed. Returns false if they would part or join merged
+// instances, or memory runs out.
+bool cpu_bvh_follow(holdings *h, cpu_bvh *b);
 
 // Follows the instances' last update, and makes `world` ready for rays in the trace space of this anchor.
 bool cpu_bvh_update(cpu_bvh *b, ivec3 anchor, failure *why);

@@ -1,6 +1,7 @@
 #include "render/cpu/resident/holdings.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Embree and the formulas read whole words and vectors, so they may go a little past the end of an array.
 #define PADDING 16
@@ -18,6 +19,17 @@ void *hold_as(holdings *h, gnr_memory_use use, size_t count, size_t size) {
     h->last = made;
     h->bytes[use] += count * size;
     return made->array;
+}
+
+bool hold_more(holdings *h, void *pointer, size_t count, size_t capacity, size_t size) {
+    void *old, *made = hold_as(h, GNR_MEMORY_GEOMETRY, capacity, size);
+    if (!made)
+        return false;
+    memcpy(&old, pointer, sizeof old);
+    if (old)
+        memcpy(made, old, count * size);
+    memcpy(pointer, &made, sizeof made);
+    return true;
 }
 
 void holdings_free(holdings *h) {

@@ -13,10 +13,15 @@ typedef struct holdings {
 void *hold_as(holdings *h, gnr_memory_use use, size_t count, size_t size);
 void holdings_free(holdings *h);
 
-// Sets a pointer to such an array of geometry, and evaluates to whether there was room.
+// Points `*pointer` at a copy of its `count` elements, with room for `capacity`. The old array is held to the
+// end, so grow it by doubling. Returns false if memory runs out.
+bool hold_more(holdings *h, void *pointer, size_t count, size_t capacity, size_t size);
+
+// These set a pointer to such an array of geometry, and evaluate to whether there was room.
 // NOLINTBEGIN(bugprone-sizeof-expression): some arrays hold pointers
 #define HOLD(h, pointer, count) \
     (((pointer) = hold_as(h, GNR_MEMORY_GEOMETRY, count, sizeof *(pointer))) != NULL)
+#define HOLD_MORE(h, pointer, count, capacity) hold_more(h, &(pointer), count, capacity, sizeof *(pointer))
 // NOLINTEND(bugprone-sizeof-expression)
 
 // Gives a pointer as a record's POINTER holds it.

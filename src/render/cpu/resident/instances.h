@@ -2,6 +2,7 @@
 #ifndef GNOMON_CPU_RESIDENT_INSTANCES_H
 #define GNOMON_CPU_RESIDENT_INSTANCES_H
 
+#include "render/common/roster.h"
 #include "render/cpu/resident/alphas.h"
 #include "render/cpu/resident/deformer.h"
 
@@ -16,9 +17,13 @@ typedef struct cpu_instance {
 typedef struct cpu_instances {
     const scene *s;
     uint32_t threads;
-    occluder *occluders;
+    roster roster;
     bool are_shaded, has_tints;
+    cpu_mesh *meshes;
     cpu_instance *each;
+    uint32_t capacity;     // Of the arrays that have an element for each instance.
+    uint64_t *kind_alphas; // Each is the address of an alpha_source, or 0.
+    uint32_t kind_capacity;
 
     // Instance i has the element i + 1 of these.
     mesh_instance *records;
@@ -39,6 +44,9 @@ typedef struct cpu_instances {
 // Returns false if memory runs out. Destroy them in any case.
 bool cpu_instances_create(holdings *h, const scene *s, uint32_t threads, bool are_shaded, cpu_instances *all);
 void cpu_instances_destroy(cpu_instances *all);
+
+// Takes the changes that the roster has found. Returns false if memory runs out.
+bool cpu_instances_follow(holdings *h, cpu_instances *all);
 
 void cpu_instances_update(cpu_instances *all);
 

@@ -14,10 +14,13 @@ typedef struct update {
     bool shadows;
 } update;
 
-bool cpu_lights_create(holdings *h, const scene *s, cpu_lights *all) {
+bool cpu_lights_reserve(holdings *h, const scene *s, cpu_lights *all) {
+    if (all->s && s->light_count <= all->capacity)
+        return true;
     all->s = s;
-    return HOLD(h, all->records, s->light_count) && HOLD(h, all->emitters, s->light_count) &&
-           HOLD(h, all->spheres, s->light_count);
+    all->capacity = max_u32(s->light_count, 2 * all->capacity);
+    return HOLD(h, all->records, all->capacity) && HOLD(h, all->emitters, all->capacity) &&
+           HOLD(h, all->spheres, all->capacity);
 }
 
 static void describe_light(const update *u, uint32_t id) {

@@ -11,10 +11,11 @@ typedef struct cpu_lights {
     punctual_light *records;
     light_record *emitters;
     vec4 *spheres;
+    uint32_t capacity;
 } cpu_lights;
 
-// Returns false if memory runs out.
-bool cpu_lights_create(holdings *h, const scene *s, cpu_lights *all);
+// Makes room for the lights that the scene has now. `all` starts zeroed. Returns false if memory runs out.
+bool cpu_lights_reserve(holdings *h, const scene *s, cpu_lights *all);
 
 // The world must be ready for rays. Without `shadows` no light casts one.
 void cpu_lights_update(cpu_lights *all, const cpu_world *world, dvec3 eye, bool shadows, uint32_t threads);

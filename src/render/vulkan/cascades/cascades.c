@@ -50,7 +50,7 @@ static cascade_scene measure(const instances *placed, dvec3 to_sun) {
 
 static gn_result reserve(workspace *w, cascades *pass, const instances *placed) {
     if (!pass->list.push.draws)
-        TRY(draw_list_create(w, placed, true, &pass->list));
+        TRY(draw_list_fill(w, placed, true, &pass->list));
     TRY(attachment_fit(w, (uvec2){2 * CASCADE_SIZE, 2 * CASCADE_SIZE}, 1, RENDER_DEPTH_FORMAT,
                        &pass->depths));
     return workspace_fit(w, GPU_HEAP_DEVICE, sizeof(shadow_map_record), &pass->record);

@@ -49,6 +49,16 @@ gn_result workspace_array(workspace *w, void *pointer, size_t count, size_t size
     return GN_SUCCESS;
 }
 
+gn_result workspace_grow_array(workspace *w, void *pointer, size_t count, size_t capacity, size_t size) {
+    void *old, *made;
+    TRY(workspace_array(w, &made, capacity, size));
+    memcpy(&old, pointer, sizeof old);
+    if (old)
+        memcpy(made, old, count * size);
+    memcpy(pointer, &made, sizeof made);
+    return GN_SUCCESS;
+}
+
 gn_result workspace_range(workspace *w, gpu_heap heap, gnr_memory_use use, VkDeviceSize size,
                           gpu_range **range) {
     struct possession *added;

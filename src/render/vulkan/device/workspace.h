@@ -35,6 +35,10 @@ gn_result workspace_drain(workspace *w);
 // Sets the pointer at `pointer` to a zeroed array in host memory, which lasts until workspace_free.
 gn_result workspace_array(workspace *w, void *pointer, size_t count, size_t size);
 
+// Points `*pointer`, which may be null, at a copy of its `count` elements, with room for `capacity`. The old
+// array lasts too, so grow it by doubling.
+gn_result workspace_grow_array(workspace *w, void *pointer, size_t count, size_t capacity, size_t size);
+
 // Allocates device memory that lasts until workspace_free, and counts it under `use`.
 gn_result workspace_range(workspace *w, gpu_heap heap, gnr_memory_use use, VkDeviceSize size,
                           gpu_range **range);

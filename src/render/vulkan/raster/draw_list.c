@@ -19,7 +19,8 @@ static gn_opacity opacity_of_batch(uint32_t batch) {
 
 // A dynamic instance may turn into its mirror image, so it is in both batches, and culling picks one.
 static bool is_in_batch(const instances *placed, bool only_casters, uint32_t index, uint32_t batch) {
-    if (only_casters && !placed->s->instances[index].casts_shadow)
+    const scene_instance *instance = &placed->s->instances[index];
+    if (instance->is_removed || (only_casters && !instance->casts_shadow))
         return false;
     uint32_t flags = placed->records[placed->handles[index].index].flags;
     uint32_t facing = facings[batch % DRAW_FACINGS];
@@ -27,14 +28,15 @@ static bool is_in_batch(const instances *placed, bool only_casters, uint32_t ind
         return false;
     if ((flags | facing) & MESH_DOUBLE_SIDED)
         return flags & facing & MESH_DOUBLE_SIDED;
-    return (flags & MESH_MIRRORED) == facing || instance_is_dynamic(placed->s, &placed->s->instances[index]);
+    return (flags & MESH_MIRRORED) == facing || instance_is_dynamic(placed->s, instance);
 }
 
-gn_result draw_list_create(workspace *w, const instances *placed, bool only_casters, draw_list *list) {
+gn_result draw_list_fill(workspace *w, const instances *placed, bool only_casters, draw_list *list) {
     const scene *s = placed->s;
-    *list = (draw_list){.indices = placed->meshes.indices};
+    list->indices = placed->meshes.indices;
+    list->instance_count = 0;
     for (uint32_t i = 0; i < s->instance_count; i++)
-        list->instance_count += placed->casters[i].has_solid;
+        list->instance_count += placed->casters[i].has_solid && !s->instances[i].is_removed;
     uint32_t count = 0;
     for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++) {
         for (uint32_t i = 0; i < s->instance_count; i++)
@@ -44,7 +46,10 @@ gn_result draw_list_create(workspace *w, const instances *placed, bool only_cast
     // lavapipe 22.3 ignores an index buffer's offset in indirect draws.
     uint32_t first_index = (uint32_t)(list->indices->offset / sizeof(u32));
     draw_record *draw;
-    TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, count * sizeof *draw, &list->range));
+    VkDeviceSize room = list->range ? list->range->size : 0;
+    if (!list->range || room < count * sizeof *draw)
+        TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, max_u64(count * sizeof *draw, 2 * room),
+                            &list->range));
     TRY(gn_gpu_begin_upload(w->g, w->commands, list->range, 0, count * sizeof *draw, &draw));
     for (uint32_t batch = 0; batch < DRAW_BATCHES; batch++)
         for (uint32_t i = 0; i < s->instance_count; i++)
@@ -55,8 +60,9 @@ gn_result draw_list_create(workspace *w, const instances *placed, bool only_cast
                                         .instance = placed->handles[i].index,
                                         .facing = facings[batch % DRAW_FACINGS],
                                         .was_visible = true};
-    list->push =
-        (draw_push){.instances = placed->range->address, .draws = list->range->address, .draw_count = count};
+    list->push.instances = placed->range->address;
+    list->push.draws = list->range->address;
+    list->push.draw_count = count;
     return GN_SUCCESS;
 }
 

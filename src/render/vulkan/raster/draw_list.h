@@ -20,7 +20,8 @@ typedef struct draw_list {
     draw_push push; // The caller sets its camera, phase, pyramid and drawn_count.
 } draw_list;
 
-gn_result draw_list_create(workspace *w, const instances *placed, bool only_casters, draw_list *list);
+// `list` starts zeroed. It may be filled again once the instances have changed.
+gn_result draw_list_fill(workspace *w, const instances *placed, bool only_casters, draw_list *list);
 
 // Where a list is drawn. With no `visibility`, it draws only depth, of both sides and with a slope-scaled
 // bias.

@@ -12,7 +12,7 @@ static const uint32_t pyramid_4_code[] = {
 };
 
 gn_result raster_create(workspace *w, const instances *placed, VkDeviceAddress drawn_count, raster *pass) {
-    TRY(draw_list_create(w, placed, false, &pass->list));
+    TRY(draw_list_fill(w, placed, false, &pass->list));
     pass->list.push.drawn_count = drawn_count;
     return GN_SUCCESS;
 }

@@ -6,8 +6,6 @@
 #include "render/vulkan/resident/caster_maps.h"
 #include "scene/material.h"
 
-#include <stdlib.h>
-
 _Static_assert((int)OPACITY_CUTOUT == (int)GN_OPACITY_CUTOUT &&
                    (int)OPACITY_TRANSLUCENT == (int)GN_OPACITY_TRANSLUCENT,
                "an opacity is a gn_opacity");
@@ -28,6 +26,8 @@ struct casting {
     caster_maps maps;
     animated_caster *animated; // They are in the order of the instances.
     uint32_t animated_count;
+    caster *of_kinds; // A kind that has no mesh yet has zeros.
+    uint32_t kind_capacity;
 };
 
 // All that is needed to add a mesh to the world again, with the UVs and vertex colours of another pose.
@@ -185,17 +185,39 @@ static gn_result add_meshes(casting *c, const occluder *occluders, caster *caste
     return GN_SUCCESS;
 }
 
-gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *casters, casting **state) {
+static gn_result reserve_kinds(casting *c, const roster *r) {
+    if (c->kind_capacity < r->kind_capacity)
+        TRY(workspace_grow_array(c->w, &c->of_kinds, c->kind_capacity, r->kind_capacity,
+                                 sizeof *c->of_kinds));
+    c->kind_capacity = r->kind_capacity;
+    return GN_SUCCESS;
+}
+
+gn_result casters_add(workspace *w, const roster *r, gn_world *world, caster *casters, casting **state) {
     TRY(workspace_array(w, state, 1, sizeof **state));
     casting *c = *state;
-    *c = (casting){.w = w, .g = w->g, .s = s, .world = world};
-    TRY(caster_maps_create(w, s, world, &c->maps));
-    occluder *occluders = describe_occluders(s);
-    if (!occluders)
-        return GPU_FAIL(c->g, GN_ERROR_HOST_MEMORY, "out of memory");
-    gn_result result = add_meshes(c, occluders, casters);
-    free(occluders);
-    return result;
+    *c = (casting){.w = w, .g = w->g, .s = r->s, .world = world};
+    TRY(caster_maps_create(w, r->s, world, &c->maps));
+    TRY(add_meshes(c, r->occluders, casters));
+    TRY(reserve_kinds(c, r));
+    for (uint32_t i = 0; i < r->count; i++)
+        if (r->entries[i].kind != SCENE_NONE)
+            c->of_kinds[r->entries[i].kind] = casters[i];
+    return GN_SUCCESS;
+}
+
+gn_result casters_follow_roster(casting *c, const roster *r, caster *casters) {
+    TRY(reserve_kinds(c, r));
+    for (const uint32_t *i = r->changed; i < r->changed + r->changed_count; i++) {
+        if (r->entries[*i].kind == SCENE_NONE)
+            continue;
+        caster *shared = &c->of_kinds[r->entries[*i].kind];
+        if (!shared->mesh.index)
+            TRY(add_mesh(c, &c->s->instances[*i], &r->occluders[*i], shared));
+        casters[*i] = *shared;
+        casters[*i].surface_flags = surface_flags_of(&r->occluders[*i]);
+    }
+    return GN_SUCCESS;
 }
 
 // A model comes before the other instances of its material, and they all change together.

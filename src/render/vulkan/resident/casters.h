@@ -3,6 +3,7 @@
 #ifndef GNOMON_VULKAN_RESIDENT_CASTERS_H
 #define GNOMON_VULKAN_RESIDENT_CASTERS_H
 
+#include "render/common/roster.h"
 #include "render/vulkan/device/workspace.h"
 
 typedef struct caster {
@@ -18,8 +19,11 @@ typedef struct caster {
 
 typedef struct casting casting;
 
-// Fills an element of `casters` for each of the scene's instances. `*state` is for the next two calls.
-gn_result casters_add(workspace *w, const scene *s, gn_world *world, caster *casters, casting **state);
+// Fills an element of `casters` for each of the scene's instances. `*state` is for the next three calls.
+gn_result casters_add(workspace *w, const roster *r, gn_world *world, caster *casters, casting **state);
+
+// Fills those of the instances that the roster has found changed. Only a new kind gets a new mesh.
+gn_result casters_follow_roster(casting *c, const roster *r, caster *casters);
 
 // libgnomon fits a mesh's BVH to its alpha, so each caster whose material now blocks light differently gets a
 // new mesh. Once the instances have left the old meshes, casters_retire removes those.

@@ -18,6 +18,8 @@ typedef struct instances {
     materials materials;
     meshes meshes;
     casting *casting;
+    roster roster;
+    uint32_t capacity; // The arrays below have room for this many instances.
 
     // These are indexed as the scene's instances are.
     caster *casters;
@@ -30,7 +32,7 @@ typedef struct instances {
 
     // A frame visits only the dynamic instances.
     posed_instance *dynamic;
-    uint32_t dynamic_count, deformer_count;
+    uint32_t dynamic_count, dynamic_capacity, deformer_count;
     uint32_t *changed; // Scratch space for an update.
 
     uint32_t glass_count;
@@ -40,8 +42,12 @@ typedef struct instances {
 } instances;
 
 // Uploads the instances with their meshes, materials and textures. If they are not to be shaded, it leaves
-// the materials out.
+// the materials out. Destroy them whether or not this succeeds.
 gn_result instances_create(workspace *w, const scene *s, gn_world *world, bool are_shaded, instances *all);
+void instances_destroy(instances *all);
+
+// Takes the changes that the roster has found, and records their uploads. It may replace `range`.
+gn_result instances_follow(workspace *w, instances *all);
 
 // Reads the scene's pose, and records the uploads and the deformation that it calls for.
 gn_result instances_update(workspace *w, instances *all);

@@ -4,12 +4,21 @@
 
 gn_result lights_create(workspace *w, const scene *s, gn_world *world, lights *all) {
     *all = (lights){.s = s, .world = world};
-    TRY(workspace_array(w, &all->known, s->light_count, sizeof *all->known));
-    TRY(workspace_array(w, &all->poses, s->light_count, sizeof *all->poses));
-    TRY(workspace_array(w, &all->records, s->light_count, sizeof *all->records));
-    TRY(workspace_array(w, &all->changed, s->light_count, sizeof *all->changed));
-    return workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, s->light_count * sizeof *all->records,
-                           &all->range);
+    return lights_reserve(w, all);
+}
+
+gn_result lights_reserve(workspace *w, lights *all) {
+    uint32_t old = all->capacity, room = max_u32(all->s->light_count, 2 * old);
+    if (all->range && all->s->light_count <= old)
+        return GN_SUCCESS;
+    TRY(workspace_grow_array(w, &all->known, old, room, sizeof *all->known));
+    TRY(workspace_grow_array(w, &all->poses, old, room, sizeof *all->poses));
+    TRY(workspace_grow_array(w, &all->records, old, room, sizeof *all->records));
+    TRY(workspace_array(w, &all->changed, room, sizeof *all->changed));
+    TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_GEOMETRY, room * sizeof *all->records, &all->range));
+    all->capacity = room;
+    return old ? gn_gpu_upload(w->g, w->commands, all->range, 0, all->records, old * sizeof *all->records)
+               : GN_SUCCESS;
 }
 
 static gn_result send_light(lights *all, uint32_t id) {

@@ -22,9 +22,13 @@ typedef struct lights {
     punctual_light *records;
     uint32_t *changed; // Scratch space for an update.
     gpu_range *range;  // The device's copy of `records`.
+    uint32_t capacity;
 } lights;
 
 gn_result lights_create(workspace *w, const scene *s, gn_world *world, lights *all);
+
+// Makes room for the lights that the scene has now. It may replace `range`.
+gn_result lights_reserve(workspace *w, lights *all);
 
 // Sends the lights that have changed. Without `shadows` they stay in the world, so that shading sums them in
 // the same order. No rays are traced to the light `untraced`, which may be NO_LIGHT.

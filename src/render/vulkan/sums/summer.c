@@ -236,6 +236,7 @@ static void destroy(summer *base) {
     (void)queue_wait(s->w.queue); // It fails only for a lost device, which runs nothing.
     gn_destroy_world(s->world);
     (void)gn_finish_frames(s->w.queue->context);
+    instances_destroy(&s->instances);
     workspace_free(&s->w);
     free(s);
 }
