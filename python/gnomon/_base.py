@@ -123,15 +123,3 @@ class SceneBase:
 
             self._kept[kind] = identity, make_on(device, make, destroy_first)
         return self._kept[kind][1].address
-
-    def _name_ids(self, handle: int, output: str) -> tuple[str | None, ...]:
-        """Gives the name of each id of an output, from 0."""
-        info, instance = _c.gnr_scene_info(), _c.gnr_instance_desc()
-        _c.gnr_get_scene_info(handle, info)
-        names: dict[int, str | None] = {}
-        for index in range(info.instance_count):
-            _c.gnr_get_instance(handle, index, instance)
-            number = {"ids": instance.object, "instance_ids": index}.get(output, instance.material)
-            if number != _c.GNR_NONE:
-                names[number + 1] = decode(instance.name) or None if output != "material_ids" else None
-        return tuple(names.get(i) for i in range(max(names, default=0) + 1))

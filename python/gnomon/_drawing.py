@@ -16,6 +16,7 @@ from ._arrays import check_fits
 from ._base import SceneBase
 from ._calls import Stop
 from ._devices import use_device
+from ._info import name_ids
 from ._messages import flags_of
 from ._options import Options
 from ._spelling import is_list
@@ -204,7 +205,7 @@ class Canvas:
         for word in self.arrays:
             if word.endswith("ids") and self.job.gives_mapping:
                 if word not in scene._id_names:
-                    scene._id_names[word] = scene._name_ids(handle, word)
+                    scene._id_names[word] = name_ids(handle, word)
                 self.names[word] = scene._id_names[word]
 
     def result(self) -> Any:

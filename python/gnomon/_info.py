@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import ctypes
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _c
 from ._options import Options
-from .errors import decode
+from .errors import Error, decode
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,24 @@ def list_variants(options: Options) -> tuple[str | None, ...]:
     _c.gnp_get_source(options.address, source)
     _c.gnr_list_names(source, _c.gnr_list_names_take(take), None)
     return tuple(names)
+
+
+def name_ids(handle: int, output: str) -> tuple[str | None, ...]:
+    """Gives the name of each id of an output, from 0. The library refuses a number that has been removed."""
+    info, instance, material = _c.gnr_scene_info(), _c.gnr_instance_desc(), ctypes.c_char_p()
+    _c.gnr_get_scene_info(handle, info)
+    count = {"ids": info.object_count, "instance_ids": info.instance_count}.get(output, info.material_count)
+    names: list[bytes | None] = [None] * count
+    # An object has the name of its first instance.
+    for index in reversed(range(count if output == "material_ids" else info.instance_count)):
+        with contextlib.suppress(Error):
+            if output == "material_ids":
+                _c.gnr_get_material_name(handle, index, ctypes.byref(material))
+                names[index] = material.value
+            else:
+                _c.gnr_get_instance(handle, index, instance)
+                names[instance.object if output == "ids" else index] = instance.name
+    return (None, *(decode(name) or None for name in names))
 
 
 def describe(handle: int, variants: tuple[str | None, ...]) -> SceneInfo:

@@ -9,6 +9,11 @@ from typing import NamedTuple
 from . import _c
 from .errors import Error, MissingFileError, UsageError, decode
 
+# These name a field of a descriptor, a flag that is no file, or a thing that the scene lacks.
+_MISUSE = re.compile(
+    r"\bgnr_\w+\.\w|^--(?!sky |cameras )[a-z-]+[ :]|(^|: )no (camera|light|animation|variant|node)\b"
+)
+
 
 class Flag(NamedTuple):
     name: str
@@ -47,6 +52,4 @@ def respell(message: str) -> str:
 def exception(message: str) -> Error:
     if "no such file" in message.lower():
         return MissingFileError(respell(message))
-    # These name a field of a descriptor, or a thing that the scene lacks.
-    is_misuse = re.search(r"\bgnr_\w+\.\w|(^|: )no (camera|light|animation|variant|node)\b", message)
-    return (UsageError if is_misuse else Error)(respell(message))
+    return (UsageError if _MISUSE.search(message) else Error)(respell(message))

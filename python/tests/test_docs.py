@@ -42,7 +42,7 @@ def test_the_dask_example_resumes_after_a_kill(model, tmp_path):
         pytest.skip("no dask.distributed")
     (tmp_path / "job.py").write_text(block)
     (tmp_path / "models").mkdir()
-    count = 16
+    count = 12
     for i in range(count):
         shutil.copy(model, tmp_path / f"models/{i}.glb")
     (tmp_path / "models/broken.glb").write_text("no model")

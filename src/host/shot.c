@@ -202,6 +202,20 @@ static bool add_lamp(gnr_scene *scene, const lamp *l, failure *why) {
     return gnr_add_light(scene, &light, NULL, why->message);
 }
 
+// A wrong name is found before anything changes.
+static bool edit_lights(gnr_scene *scene, const shot_settings *settings, failure *why) {
+    named_list lights;
+    bool ok = list_lights(scene, &lights, why);
+    lights.count += settings->lamps.count;
+    for (uint32_t i = 0; ok && i < settings->no_shadow.count; i++)
+        ok = find_item(lights, settings->no_shadow.words[i], &(uint32_t){0}, why);
+    for (uint32_t i = 0; ok && i < settings->lamps.count; i++)
+        ok = add_lamp(scene, &settings->lamps.lamps[i], why);
+    for (uint32_t i = 0; ok && i < settings->no_shadow.count; i++)
+        ok = free_from_shadow(scene, settings->no_shadow.words[i], why);
+    return ok;
+}
+
 static gnr_stage_desc describe_stage(note_taker *taker, const shot_settings *settings) {
     gnr_stage_desc desc = gnr_default_stage();
     desc.ground = settings->ground;
@@ -250,10 +264,8 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
     desc.camera = settings->camera.word ? GNR_AUTO_CAMERA : GNR_NONE;
     bool ok = (!shot_names_camera(settings) || resolve(cameras, settings->camera, &desc.camera, why)) &&
               resolve(animations, settings->animation, &desc.animation, why);
-    for (uint32_t i = 0; ok && i < settings->lamps.count; i++)
-        ok = add_lamp(s->scene, &settings->lamps.lamps[i], why);
-    for (uint32_t i = 0; ok && i < settings->no_shadow.count; i++)
-        ok = free_from_shadow(s->scene, settings->no_shadow.words[i], why);
+    // An empty scene is refused below. It keeps no lamp, so that it can be filled and staged again.
+    ok = ok && (info.triangle_count == 0 || edit_lights(s->scene, settings, why));
     if (!ok || !gnr_stage_scene(s->scene, &desc, why->message) ||
         !gnr_get_stage_info(s->scene, &s->staging, why->message))
         return false;
