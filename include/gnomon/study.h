@@ -18,9 +18,10 @@
 extern "C" {
 #endif
 
-#define GNR_MAX_SENSORS 1000000000 // In a file, in a grid, or in one run.
-#define GNR_MAX_STEPS 10000000     // In the period of a study.
-#define GNR_FIRST_YEAR 1800        // Of those that a time may be in.
+#define GNR_MAX_SENSORS 1000000000   // In a file, in a grid, or in one run.
+#define GNR_MAX_STEPS 10000000       // In the period of a study.
+#define GNR_MAX_DIRECTIONS 100000000 // In one call of gnr_find_visibility.
+#define GNR_FIRST_YEAR 1800          // Of those that a time may be in.
 #define GNR_LAST_YEAR 2200
 
 typedef struct gnr_weather gnr_weather;
@@ -146,6 +147,7 @@ typedef enum gnr_measure {
     GNR_MEASURE_SKY_VIEW = 2,
     GNR_MEASURE_VSC = 4,
     GNR_MEASURE_IRRADIATION = 8,
+    GNR_MEASURE_VISIBILITY = 16, // For gnr_find_visibility, which brings its own directions.
     GNR_MEASURE_MAX_ENUM = 0x7fffffff
 } gnr_measure;
 
@@ -203,6 +205,35 @@ typedef struct gnr_run_desc {
 // Measures sensors in any order, in bounded memory and submissions. A sensor's results do not depend on the
 // others. A run that fails or is stopped may have written some of them.
 GNR_API bool gnr_run_study(gnr_study *study, const gnr_run_desc *desc, char *error);
+
+// Points and directions, and the caller's arrays for the result of each pair.
+//
+// A point may be in the air, or lie on triangles as nearly as rounding can tell: docs/shadows.md gives the
+// bounds, under "Points that may lie on a surface". Its rays then start beside those triangles, on the side
+// that its normal faces. With no normal they start on the front, where a camera would see it. If the
+// triangles are double-sided or stand back to back, each ray takes the side that lets more through. So a
+// point never shadows itself on a side that it lies on, and no ray crosses a closed body.
+typedef struct gnr_visibility_desc {
+    uint32_t size;
+    uint32_t point_count, direction_count; // Either may be 0.
+    bool were_floats;                      // The positions have been rounded to floats at some time.
+    const double *positions;               // 3 per point.
+    // 3 per point, of any length but zero, or null. A direction that a point does not face gets 0.
+    const float *normals;
+    const float *directions; // 3 each, of any length but zero. They point away from the points, without end.
+
+    // Each has a row of `direction_count` values for each point, or is null.
+    float *shares;    // Of the light that gets through, from 0 to 1. Tinted glass counts by its luminance.
+    bool *is_visible; // Whether any does.
+
+    bool (*progress)(void *user, double done); // As in gnr_run_desc.
+    void *user;
+} gnr_visibility_desc;
+
+// Traces every direction from every point, as gnr_run_study does its sensors. The study must have
+// GNR_MEASURE_VISIBILITY. Every device finds the points' triangles on the CPU, which takes a copy of the
+// BVHs.
+GNR_API bool gnr_find_visibility(gnr_study *study, const gnr_visibility_desc *desc, char *error);
 
 typedef struct gnr_study_info {
     uint32_t size;
@@ -269,6 +300,7 @@ GNR_DEFAULT(gnr_sensors_info, gnr_default_sensors_info)
 GNR_DEFAULT(gnr_sensor_range, gnr_default_sensor_range)
 GNR_DEFAULT(gnr_study_desc, gnr_default_study)
 GNR_DEFAULT(gnr_run_desc, gnr_default_run)
+GNR_DEFAULT(gnr_visibility_desc, gnr_default_visibility)
 GNR_DEFAULT(gnr_study_info, gnr_default_study_info)
 GNR_DEFAULT(gnr_heatmap_desc, gnr_default_heatmap)
 

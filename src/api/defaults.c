@@ -75,6 +75,7 @@ static const struct preset {
     PRESET(gnr_study_desc, .place = {NAN, NAN}, .step = 300, .first_date = {1, 1}, .last_date = {12, 31},
            .albedo = 0.2),
     BLANK(gnr_run_desc),
+    BLANK(gnr_visibility_desc),
     BLANK(gnr_study_info),
     PRESET(gnr_heatmap_desc, .range = {0, 1}, .midpoint = NAN),
 };

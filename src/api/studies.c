@@ -4,11 +4,12 @@
 #include "study/measures.h"
 #include "study/sun.h"
 #include "study/sun_steps.h"
+#include "study/visibility.h"
 #include "study/weather/weather.h"
 
 #include <stdlib.h>
 
-#define ALL_MEASURES (2u * GNR_MEASURE_IRRADIATION - 1)
+#define ALL_MEASURES (2u * GNR_MEASURE_VISIBILITY - 1)
 #define SECONDS_A_DAY 86400
 #define SHORTEST_STEP 0.1 // In seconds.
 
@@ -134,22 +135,42 @@ static bool check_results(uint32_t chosen, const gnr_run_desc *d, failure *why) 
     return true;
 }
 
+// `noun` is what the message calls each.
+static bool check_positions(const char *field, const char *noun, const double *positions, uint32_t count,
+                            failure *why) {
+    EXPECT(count == 0 || positions, "%s is null", field);
+    for (size_t i = 0; i < count; i++) {
+        const double *p = positions + 3 * i, most = GNR_MAX_COORDINATE;
+        EXPECT(fabs(p[0]) <= most && fabs(p[1]) <= most && fabs(p[2]) <= most,
+               "%s: %s %zu is at (%g, %g, %g), but each must be from %g to %g", field, noun, i, p[0], p[1],
+               p[2], -most, most);
+    }
+    return true;
+}
+
+static bool check_vectors(const char *field, const char *noun, const float *vectors, uint32_t count,
+                          failure *why) {
+    EXPECT(count == 0 || vectors, "%s is null", field);
+    for (size_t i = 0; i < count; i++) {
+        const float *v = vectors + 3 * i;
+        EXPECT(dvec3_is_finite(dvec3_from_floats(v)) && (v[0] != 0 || v[1] != 0 || v[2] != 0),
+               "%s: %s %zu has (%g, %g, %g), which is no direction", field, noun, i, v[0], v[1], v[2]);
+    }
+    return true;
+}
+
 static bool check_sensors(const gnr_run_desc *d, failure *why) {
     EXPECT(d->count <= GNR_MAX_SENSORS, "gnr_run_desc.count is %u, but must be at most %d", d->count,
            GNR_MAX_SENSORS);
-    EXPECT(d->count == 0 || (d->positions && d->normals), "gnr_run_desc.%s is null",
-           d->positions ? "normals" : "positions");
-    for (size_t i = 0; i < d->count; i++) {
-        const double *p = d->positions + 3 * i, most = GNR_MAX_COORDINATE;
-        const float *n = d->normals + 3 * i;
-        EXPECT(fabs(p[0]) <= most && fabs(p[1]) <= most && fabs(p[2]) <= most,
-               "gnr_run_desc.positions: sensor %zu is at (%g, %g, %g), but each must be from %g to %g", i,
-               p[0], p[1], p[2], -most, most);
-        EXPECT(dvec3_is_finite(dvec3_from_floats(n)) && (n[0] != 0 || n[1] != 0 || n[2] != 0),
-               "gnr_run_desc.normals: sensor %zu has (%g, %g, %g), which is no direction", i, n[0], n[1],
-               n[2]);
-    }
-    return true;
+    return check_positions("gnr_run_desc.positions", "sensor", d->positions, d->count, why) &&
+           check_vectors("gnr_run_desc.normals", "sensor", d->normals, d->count, why);
+}
+
+static bool follow_scene(gnr_study *study, failure *why) {
+    const gnr_scene *s = study->scene;
+    bool is_current =
+        study->summer && study->revision == s->revision && study->pose_revision == s->pose_revision;
+    return is_current || upload(study, why);
 }
 
 bool gnr_run_study(gnr_study *study, const gnr_run_desc *desc, char *error) {
@@ -160,10 +181,29 @@ bool gnr_run_study(gnr_study *study, const gnr_run_desc *desc, char *error) {
     if (!check_scene(s, why) || !TAKE(gnr_run_desc, desc, &d) || !check_results(study->chosen, &d, why) ||
         !check_sensors(&d, why))
         return false;
-    bool is_current =
-        study->summer && study->revision == s->revision && study->pose_revision == s->pose_revision;
-    return (is_current || upload(study, why)) &&
-           measures_run(study->measures, study->summer, s->data.origin, &d, why);
+    return follow_scene(study, why) && measures_run(study->measures, study->summer, s->data.origin, &d, why);
+}
+
+static bool check_visibility(const gnr_visibility_desc *d, failure *why) {
+    EXPECT(d->point_count <= GNR_MAX_SENSORS, "gnr_visibility_desc.point_count is %u, but must be at most %d",
+           d->point_count, GNR_MAX_SENSORS);
+    EXPECT(d->direction_count <= GNR_MAX_DIRECTIONS,
+           "gnr_visibility_desc.direction_count is %u, but must be at most %d", d->direction_count,
+           GNR_MAX_DIRECTIONS);
+    return check_positions("gnr_visibility_desc.positions", "point", d->positions, d->point_count, why) &&
+           (!d->normals ||
+            check_vectors("gnr_visibility_desc.normals", "point", d->normals, d->point_count, why)) &&
+           check_vectors("gnr_visibility_desc.directions", "number", d->directions, d->direction_count, why);
+}
+
+bool gnr_find_visibility(gnr_study *study, const gnr_visibility_desc *desc, char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(study, "study is null");
+    EXPECT(study->chosen & GNR_MEASURE_VISIBILITY, "gnr_study_desc.measures lacked GNR_MEASURE_VISIBILITY");
+    gnr_visibility_desc d;
+    return check_scene(study->scene, why) && TAKE(gnr_visibility_desc, desc, &d) &&
+           check_visibility(&d, why) && follow_scene(study, why) &&
+           visibility_find(study->summer, study->scene->data.origin, &d, why);
 }
 
 bool gnr_get_study_info(const gnr_study *study, gnr_study_info *info, char *error) {

@@ -134,8 +134,9 @@ static void list_sums(const measures *m, slice *part) {
     const gnr_run_desc *run = part->run;
     part->sum_count = 0;
     add_sum(part, (direction_sum){m->suns.directions, m->suns.day_ends, m->suns.day_count, false},
-            (sum_results){part_of(part, run->sun_hours), part_of(part, run->least_sun_hours),
-                          part_of(part, run->most_sun_hours)});
+            (sum_results){.totals = part_of(part, run->sun_hours),
+                          .least = part_of(part, run->least_sun_hours),
+                          .most = part_of(part, run->most_sun_hours)});
     add_sum(part, (direction_sum){m->sky_view, &sky_end, 1, true},
             (sum_results){.totals = part_of(part, run->sky_view)});
     add_sum(part, (direction_sum){m->vsc, &sky_end, 1, true},

@@ -44,7 +44,7 @@ static void measure(kit *k, const direction_sum *sum, point_list *points) {
                    .positions = points->positions,
                    .normals = points->normals,
                    .sums = sum,
-                   .results = &(sum_results){points->totals, points->least, points->most}};
+                   .results = &(sum_results){points->totals, points->least, points->most, NULL}};
     assert_true(summer_run(s, &job, &why));
     summer_destroy(s);
     scene_free(k->scene);

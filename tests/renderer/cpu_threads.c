@@ -254,7 +254,8 @@ static bool sum_some(summer *s, const sum_case *c, uint32_t first, uint32_t coun
                    .positions = c->positions[first],
                    .normals = c->normals[first],
                    .sums = &(direction_sum){c->directions, run_ends, COUNT_OF(run_ends), true},
-                   .results = &(sum_results){results[0] + first, results[1] + first, results[2] + first},
+                   .results =
+                       &(sum_results){results[0] + first, results[1] + first, results[2] + first, NULL},
                    .progress = w ? take_progress : NULL,
                    .user = w};
     return summer_run(s, &job, why);

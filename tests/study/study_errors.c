@@ -27,7 +27,7 @@ TEST(a_study_checks_its_fields) {
     assert_refused(gnr_create_study(device, NULL, &good, error), "scene is null");
     assert_refused(gnr_create_study(device, scene, NULL, error), "gnr_study_desc.measures");
     STUDY_REFUSES(size, 0, "gnr_study_desc.size");
-    STUDY_REFUSES(measures, 16, "gnr_study_desc.measures");
+    STUDY_REFUSES(measures, 32, "gnr_study_desc.measures");
     STUDY_REFUSES(measures, GNR_MEASURE_IRRADIATION, "gnr_study_desc.weather");
     STUDY_REFUSES(tracer, (gnr_tracer)9, "gnr_study_desc.tracer");
     STUDY_REFUSES(tracer, GNR_TRACER_BEAM, "beam");
@@ -84,6 +84,37 @@ TEST(a_run_checks_its_fields_and_names_a_bad_sensor) {
     gnr_destroy_scene(scene);
 }
 
+#define VISIBILITY_REFUSES(field, value, cause) \
+    REFUSES(gnr_visibility_desc, good, field, value, gnr_find_visibility(study, &bad, error), cause)
+
+TEST(visibility_checks_its_fields_and_names_a_bad_point) {
+    gnr_scene *scene = box_scene(0, sized(1, 1, 1));
+    gnr_study_desc desc = solstice_study(GNR_MEASURE_SKY_VIEW);
+    gnr_study *study = gnr_create_study(device, scene, &desc, error);
+    assert_refused(gnr_find_visibility(study, NULL, error), "GNR_MEASURE_VISIBILITY");
+    gnr_destroy_study(study);
+    desc.measures = GNR_MEASURE_VISIBILITY;
+    study = gnr_create_study(device, scene, &desc, error);
+    assert_works(gnr_find_visibility(study, NULL, error));
+    gnr_visibility_desc good = gnr_default_visibility();
+    good.point_count = good.direction_count = 2;
+    good.positions = (double[]){0, 0, 0, 0, 1, 0};
+    good.directions = (float[]){0, 1, 0, 1, 0, 0};
+    good.shares = (float[4]){0};
+    assert_refused(gnr_find_visibility(NULL, &good, error), "study is null");
+    VISIBILITY_REFUSES(point_count, GNR_MAX_SENSORS + 1, "gnr_visibility_desc.point_count");
+    VISIBILITY_REFUSES(direction_count, GNR_MAX_DIRECTIONS + 1, "gnr_visibility_desc.direction_count");
+    VISIBILITY_REFUSES(positions, NULL, "gnr_visibility_desc.positions is null");
+    VISIBILITY_REFUSES(directions, NULL, "gnr_visibility_desc.directions is null");
+    VISIBILITY_REFUSES(positions, ((double[]){0, 0, 0, 0, NAN, 0}), "positions: point 1");
+    VISIBILITY_REFUSES(normals, ((float[]){0, 1, 0, 0, 0, 0}), "normals: point 1");
+    VISIBILITY_REFUSES(directions, ((float[]){0, 1, 0, 0, 0, 0}), "directions: number 1");
+    assert_works(gnr_find_visibility(study, &good, NULL));
+    assert_true(good.shares[0] == 1 && good.shares[3] == 1);
+    gnr_destroy_study(study);
+    gnr_destroy_scene(scene);
+}
+
 TEST(context_is_another_scene_and_neither_is_staged) {
     affine unit = sized(1, 1, 1);
     gnr_scene *scene = box_scene(BOX_FLOOR, unit), *staged = box_scene(BOX_SEALED, unit);
@@ -131,6 +162,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_study_checks_its_fields),
         cmocka_unit_test(a_run_checks_its_fields_and_names_a_bad_sensor),
+        cmocka_unit_test(visibility_checks_its_fields_and_names_a_bad_point),
         cmocka_unit_test(context_is_another_scene_and_neither_is_staged),
         cmocka_unit_test(a_heatmap_checks_its_fields),
     };

@@ -11,7 +11,7 @@ target_compile_definitions(gnomon_embree INTERFACE GNOMON_EMBREE=${embree_VERSIO
 
 target_sources(gnomon_render PRIVATE device.c frame.c renderer.c
     resident/alphas.c resident/bvh.c resident/deformer.c resident/holdings.c resident/instances.c resident/lights.c
-    resident/materials.c packet_span.c summer.c)
+    resident/materials.c contacts.c packet_span.c summer.c)
 target_link_libraries(gnomon_render PRIVATE gnomon_kernels gnomon_embree gnomon_emitter)
 
 # The kernels are C++, because they are built from the same GLSL as the GPU's.

@@ -5,11 +5,13 @@
 #include "base/integers.h"
 #include "base/threads.h"
 #include "render/common/instance_records.h"
+#include "render/cpu/contacts.h"
 #include "render/cpu/cpu.h"
 #include "render/cpu/packet_span.h"
 #include "render/cpu/resident/bvh.h"
 #include "render/sums/backend.h"
 
+#include <float.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -44,6 +46,8 @@ struct summing {
     running_sum *running;
 
     // The round.
+    const direction_sum *sum;
+    const sum_results *results;
     uint32_t span_count, span_capacity, task_points;
     span *spans;
     cpu_span *laid_out;
@@ -101,6 +105,26 @@ static void place_points(summing *s, uint32_t task) {
     }
 }
 
+static void find_starts(summing *s, uint32_t task) {
+    const sum_job *job = s->batch->job;
+    contact_search search = {&s->owner->instances, &s->owner->bvh.world,
+                             s->owner->placing_sizes[s->batch->site],
+                             .site_radius = s->owner->base.sites.each[s->batch->site].radius};
+    for (uint32_t i = task * MOST_TASK_POINTS; i < min_u32((task + 1) * MOST_TASK_POINTS, s->count); i++) {
+        size_t at = 3 * (size_t)s->indices[i];
+        search.position =
+            vec3_rounded(dvec3_sub(position_of(job, s->indices[i]), anchor_position(s->anchor)));
+        if (job->search->floats)
+            search.rounding =
+                dvec3_scale(dvec3_abs(dvec3_from_doubles(job->search->floats + at)), FLT_EPSILON / 2);
+        contact_list found;
+        contacts_find(&search, &found);
+        dvec3 normal =
+            job->normals ? dvec3_normalize(dvec3_from_floats(job->normals + at)) : (dvec3){0, 0, 0};
+        starts_choose(&found, normal, &job->search->starts[s->indices[i]]);
+    }
+}
+
 static void prepare_span(summing *s, uint32_t task) {
     lay_out_span(&s->spans[task], &s->laid_out[task]);
 }
@@ -108,8 +132,12 @@ static void prepare_span(summing *s, uint32_t task) {
 static void sum_span(summing *s, uint32_t task) {
     uint32_t tasks_of_span = divide_up(s->count, s->task_points), number = task / tasks_of_span;
     uint32_t first = task % tasks_of_span * s->task_points, count = min_u32(s->task_points, s->count - first);
+    float *terms[MOST_TASK_POINTS];
+    for (uint32_t i = 0; s->results->each && i < count; i++)
+        terms[i] = terms_of(s->results, s->sum, &s->spans[number], s->indices[first + i]);
     s->rays += cpu_sum_span(&s->owner->bvh.world, MASK_OF_SUNS, &s->laid_out[number], count,
-                            s->points + first, s->span_sums + (size_t)number * s->count + first, goes_on, s);
+                            s->points + first, s->span_sums + (size_t)number * s->count + first,
+                            s->results->each ? terms : NULL, goes_on, s);
     s->pairs_done += (uint64_t)count * s->spans[number].count;
 }
 
@@ -123,6 +151,8 @@ static bool take_spans(summing *s, span_cursor *cursor) {
 }
 
 static bool run_sum(summing *s, const direction_sum *sum, const sum_results *results) {
+    s->sum = sum;
+    s->results = results;
     running_sum start = start_running_sum(sum);
     for (uint32_t i = 0; i < s->count; i++)
         s->running[i] = start;
@@ -143,7 +173,7 @@ static bool run_group(summing *s) {
     cpu_bvh *bvh = &s->owner->bvh;
     const sum_job *job = s->batch->job;
     bool ok = is_same_anchor(bvh->world.anchor, s->anchor) || cpu_bvh_update(bvh, s->anchor, s->why);
-    ok = ok && run_tasks(s, divide_up(s->count, MOST_TASK_POINTS), place_points);
+    ok = ok && run_tasks(s, divide_up(s->count, MOST_TASK_POINTS), job->search ? find_starts : place_points);
     for (uint32_t i = 0; ok && i < job->sum_count; i++)
         ok = run_sum(s, &job->sums[i], &job->results[i]);
     return ok;
@@ -156,13 +186,14 @@ static bool run(summer *base, const sum_batch *batch, failure *why) {
                  .anchor = base->sites.each[batch->site].anchor,
                  .caller = pthread_self(),
                  .last_report = -INFINITY};
-    uint32_t most_points = min_u32(batch->count, MOST_SPAN_SUMS), most_directions = 0;
+    uint32_t most_points = min_u32(batch->count, MOST_SPAN_SUMS), longest_sum = 0;
     for (const direction_sum *sum = batch->job->sums; sum < batch->job->sums + batch->job->sum_count; sum++) {
         s.pair_count += (double)batch->count * direction_count_of(sum);
-        most_directions = max_u32(most_directions, direction_count_of(sum));
+        longest_sum = max_u32(longest_sum, max_u32(direction_count_of(sum) / MOST_SPAN_DIRECTIONS,
+                                                   sum->run_count / MOST_SPAN_RUNS));
     }
     uint32_t most_spans = min_u32(MOST_SPAN_SUMS / most_points, MOST_SPANS);
-    s.span_capacity = 1 + min_u32(most_spans - 1, most_directions / MOST_SPAN_DIRECTIONS);
+    s.span_capacity = 1 + min_u32(most_spans - 1, longest_sum);
     s.points = malloc(most_points * sizeof *s.points);
     s.running = malloc(most_points * sizeof *s.running);
     s.spans = malloc(s.span_capacity * sizeof *s.spans);

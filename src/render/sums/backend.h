@@ -25,6 +25,11 @@ struct summer {
     gnr_tracer tracer;
     uint64_t rays;
     site_list sites;
+
+    // For the searches of any device but the CPU's.
+    const scene *scene;
+    uint32_t threads;
+    summer *searcher; // It is null until it is needed.
 };
 
 // Tells the job's host that this share of the batch is done, and fails if the host asks to stop.

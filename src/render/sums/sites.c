@@ -83,7 +83,8 @@ static uint32_t add_site(sample *samples, uint32_t count, site_list *sites) {
     while (taken < count &&
            samples[taken].key <= CORES_IN_A_SITE * fmax(fmin(core, samples[taken - 1].key), least))
         taken++;
-    sites->each[sites->count++] = (site){anchor_near(centre.position), fmin(core, samples[taken - 1].key)};
+    double radius = samples[taken - 1].key;
+    sites->each[sites->count++] = (site){anchor_near(centre.position), fmin(core, radius), radius};
     return taken;
 }
 

@@ -11,6 +11,7 @@
 typedef struct site {
     ivec3 anchor;
     double core_radius; // Much of the site lies this near.
+    double radius;      // All of its sampled corners do.
 } site;
 
 typedef struct site_list {

@@ -6,6 +6,7 @@ bool take_span(span_cursor *cursor, span *next) {
     const direction_sum *sum = cursor->sum;
     bool is_piece = false;
     next->directions = sum->directions + cursor->direction;
+    next->first = cursor->direction;
     next->count = next->run_count = 0;
     next->weighs_by_cosine = sum->weighs_by_cosine;
     while (cursor->run < sum->run_count && next->run_count < MOST_SPAN_RUNS && !is_piece) {

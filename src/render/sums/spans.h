@@ -11,6 +11,7 @@
 // A span is some directions that follow each other in a sum: either whole runs, or a piece of one.
 typedef struct span {
     const sum_direction *directions;
+    uint32_t first;            // The number of the first in its sum.
     uint32_t count, run_count; // Neither is 0.
     bool weighs_by_cosine, ends_a_run;
     uint32_t runs[MOST_SPAN_DIRECTIONS]; // Each direction's, numbered from 0 without the empty ones.
@@ -39,6 +40,12 @@ running_sum start_running_sum(const direction_sum *sum);
 
 // The spans must come in order.
 void add_span_sum(running_sum *to, const span *from, span_sum part);
+
+// Returns where a point's terms for a span go, in `results->each`.
+static inline float *terms_of(const sum_results *results, const direction_sum *sum, const span *of,
+                              uint32_t point) {
+    return results->each + (size_t)point * sum->run_count + of->first;
+}
 
 void store_running_sum(const running_sum *sum, const sum_results *results, uint32_t point);
 

@@ -16,10 +16,17 @@ summer *summer_create(render_device *device, const scene *s, gnr_tracer tracer, 
     }
     if (device->info.is_native)
         return cpu_check_tracer(tracer, why) ? cpu_create_summer(&device->info, s, &sites, why) : NULL;
-    return vulkan_create_summer(device->vulkan, s, &sites, tracer, why);
+    summer *made = vulkan_create_summer(device->vulkan, s, &sites, tracer, why);
+    if (made) {
+        made->scene = s;
+        made->threads = device->threads;
+    }
+    return made;
 }
 
 void summer_destroy(summer *s) {
+    if (s && s->searcher)
+        s->searcher->functions->destroy(s->searcher);
     if (s)
         s->functions->destroy(s);
 }
@@ -68,7 +75,18 @@ static bool run_window(summer *s, const window *w, sum_batch *batch, failure *wh
     return true;
 }
 
+static summer *searcher_of(summer *s, failure *why) {
+    if (s->tracer == GNR_TRACER_EMBREE)
+        return s;
+    if (!s->searcher)
+        s->searcher = cpu_create_summer(&(gnr_device_info){.threads = s->threads}, s->scene, &s->sites, why);
+    return s->searcher;
+}
+
 bool summer_run(summer *s, const sum_job *job, failure *why) {
+    s = job->search ? searcher_of(s, why) : s;
+    if (!s)
+        return false;
     uint32_t size = divide_up(job->point_count, divide_up(job->point_count, MOST_BATCH_POINTS));
     window w = {.sites = malloc(size),
                 .chosen = malloc(size * sizeof *w.chosen),

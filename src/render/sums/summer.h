@@ -3,6 +3,7 @@
 #define GNOMON_RENDER_SUMS_SUMMER_H
 
 #include "render/device.h"
+#include "render/sums/starts.h"
 #include "scene/scene.h"
 
 typedef struct summer summer;
@@ -28,20 +29,31 @@ typedef struct direction_sum {
 typedef struct sum_results {
     float *totals;
     float *least, *most; // Of any one run.
+    // This one has a row for each point, with each direction's own term. Each direction must then be a run,
+    // and the other arrays null.
+    float *each;
 } sum_results;
 
+// Asks where the rays of points should start, if those are less exact than a sensor or have no normal.
+typedef struct start_search {
+    point_starts *starts; // One for each point.
+    const double *floats; // The points as the host gave them, if they were floats. Otherwise it is null.
+} start_search;
+
 typedef struct sum_job {
-    uint32_t point_count, sum_count; // Neither is 0.
+    uint32_t point_count, sum_count; // Neither is 0, but for a search.
     const double *positions;         // 3 per point, in the world. A point may lie on a surface.
     const float *normals;            // 3 per point, finite and of any length but zero.
     const direction_sum *sums;
     const sum_results *results;                // One for each sum.
+    const start_search *search;                // A job that has one has no sums, and needs no normals.
     bool (*progress)(void *user, double done); // As in gnr_frame_desc.
     void *user;
 } sum_job;
 
 // Uploads a placed scene in its current pose. It needs no camera, light or look. The device and the scene
-// must outlive the summer, and the scene must not change. Only suns' casters block the rays.
+// must outlive the summer, and the scene must not change. Only suns' casters block the rays. Searches run on
+// the CPU, so the first on another device builds the scene's BVHs there too.
 summer *summer_create(render_device *device, const scene *s, gnr_tracer tracer, failure *why);
 void summer_destroy(summer *s);
 

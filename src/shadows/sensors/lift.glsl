@@ -10,14 +10,24 @@ struct contacts {
     vec3 lo, hi; // These bound the normals of the walls, which are those that the sensor's own normal runs along.
 };
 
-// Only what a sensor touches moves it, so a vast ground does not push a window's sensors through their glass. The
-// corners are in object space, and `rows` place them in trace space.
-void touch_triangle(inout contacts c, vec3 position, vec3 normal, mat3 corners, vec4 rows[3], vec4 inverse_rows[3]) {
+// The corners are in object space, and `rows` place them in trace space.
+triangle_point near_sensor(vec3 position, mat3 corners, vec4 rows[3], vec4 inverse_rows[3]) {
     triangle_point p = on_triangle(uvec3(0), corners, rows, inverse_rows,
                                    abs(vec3(rows[0].w, rows[1].w, rows[2].w)) + abs(position));
     p.from_eye = vec3(0);
     p.to_camera = vec3(0);
-    float offset = dot(ray_origin(p, vec3(0), max3(abs(position)), 0.0), p.normal);
+    return p;
+}
+
+// Returns the bound on the rounding of a sensor's height over that triangle.
+float sensor_offset(triangle_point p, vec3 position) {
+    return dot(ray_origin(p, vec3(0), max3(abs(position)), 0.0), p.normal);
+}
+
+// Only what a sensor touches moves it, so a vast ground does not push a window's sensors through their glass.
+void touch_triangle(inout contacts c, vec3 position, vec3 normal, mat3 corners, vec4 rows[3], vec4 inverse_rows[3]) {
+    triangle_point p = near_sensor(position, corners, rows, inverse_rows);
+    float offset = sensor_offset(p, position);
     vec3 first = p.first - position;
     vec3 lo = first + min(min(p.edge1, p.edge2), 0.0), hi = first + max(max(p.edge1, p.edge2), 0.0);
     // The sensor may lie as far behind the triangle as its rays must start in front.

@@ -130,7 +130,7 @@ span_sum add_up(const cpu_span &span, run_sums &sums) {
 
 // `earlier` has each packet's blockers at the point before, and gets this point's.
 span_sum sum_at(const cpu_world &world, uint mask, const cpu_span &span, cpu_point point,
-                blocker_list *earlier, uint64_t &rays) {
+                blocker_list *earlier, float *terms, uint64_t &rays) {
     // Embree takes no ray from so far away that the whole scene is a speck.
     bool is_in_reach = is_valid_ray(point.position * world.scale, vec3(1), 0, 0);
     run_sums sums;
@@ -151,7 +151,10 @@ span_sum sum_at(const cpu_world &world, uint mask, const cpu_span &span, cpu_poi
         beside = &own;
         rays += count;
     }
-    return add_up(span, sums);
+    span_sum sum = add_up(span, sums);
+    for (uint run = 0; terms != nullptr && run < span.run_count; run++)
+        terms[run] = float(sums[run]);
+    return sum;
 }
 
 } // namespace
@@ -169,11 +172,13 @@ void cpu_sort_span(cpu_span *span) {
 }
 
 uint64_t cpu_sum_span(const cpu_world *world, u32 mask, const cpu_span *span, u32 count,
-                      const cpu_point *points, span_sum *sums, bool (*goes_on)(void *user), void *user) {
+                      const cpu_point *points, span_sum *sums, float *const *terms,
+                      bool (*goes_on)(void *user), void *user) {
     std::array<blocker_list, MOST_SPAN_DIRECTIONS / PACKET> earlier = {};
     uint64_t rays = 0;
     for (uint i = 0; i < count && goes_on(user); i++)
-        sums[i] = sum_at(*world, mask, *span, points[i], earlier.data(), rays);
+        sums[i] = sum_at(*world, mask, *span, points[i], earlier.data(),
+                         terms != nullptr ? terms[i] : nullptr, rays);
     return rays;
 }
 

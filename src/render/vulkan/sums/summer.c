@@ -47,6 +47,7 @@ typedef struct vulkan_summer {
 // One sum over one batch.
 typedef struct summing {
     const sum_batch *batch;
+    const direction_sum *sum;
     const sum_results *results;
     running_sum start, *running; // A sum with one span never touches the array.
     bool is_first_span, is_last_span;
@@ -56,6 +57,7 @@ typedef struct summing {
 // A piece is the batch's points of one submission.
 typedef struct piece {
     uint32_t first, count, relay;
+    bool keeps_terms; // Its relay gets every run's sum, unfolded.
 } piece;
 
 // The unit is a power of two, so weights that are whole numbers sum exactly.
@@ -110,6 +112,10 @@ static gn_result record_world(vulkan_summer *s) {
     return gn_record_world(s->world, s->w.commands, &update);
 }
 
+static uint64_t relayed_bytes(const vulkan_summer *s, const piece *p, uint64_t points) {
+    return points * (p->keeps_terms ? s->span.run_count * sizeof(uint32_t) : sizeof(folded_sum));
+}
+
 static gn_result record_piece(vulkan_summer *s, const sum_batch *batch, const piece *p) {
     workspace *w = &s->w;
     TRY(upload_sensors(s, batch, p));
@@ -131,10 +137,12 @@ static gn_result record_piece(vulkan_summer *s, const sum_batch *batch, const pi
 
     gpu_kernel kernel = {.shader = GPU_SHADER(fold_code)};
     fold_push push = {s->sums->address, s->folded->address, p->count, s->span.run_count};
-    TRY(gn_gpu_dispatch_flat(w->g, w->commands, &kernel, &push, sizeof push,
-                             divide_up(p->count, FOLD_GROUP)));
+    if (!p->keeps_terms)
+        TRY(gn_gpu_dispatch_flat(w->g, w->commands, &kernel, &push, sizeof push,
+                                 divide_up(p->count, FOLD_GROUP)));
     gn_gpu_barrier(w->g, w->commands);
-    gn_gpu_copy(w->g, w->commands, s->folded, 0, s->relays[p->relay], 0, p->count * sizeof(folded_sum));
+    gn_gpu_copy(w->g, w->commands, p->keeps_terms ? s->sums : s->folded, 0, s->relays[p->relay], 0,
+                relayed_bytes(s, p, p->count));
     gn_gpu_barrier_to_host(w->g, w->commands);
     return GN_SUCCESS;
 }
@@ -146,7 +154,7 @@ static gn_result fit_ranges(vulkan_summer *s, const piece *p) {
     TRY(workspace_fit(w, GPU_HEAP_DEVICE, count * sizeof(sensor), &s->sensors));
     TRY(workspace_fit(w, GPU_HEAP_DEVICE, count * s->span.run_count * sizeof(uint32_t), &s->sums));
     TRY(workspace_fit(w, GPU_HEAP_DEVICE, count * sizeof(folded_sum), &s->folded));
-    return workspace_fit(w, GPU_HEAP_READBACK, count * sizeof(folded_sum), &s->relays[p->relay]);
+    return workspace_fit(w, GPU_HEAP_READBACK, relayed_bytes(s, p, count), &s->relays[p->relay]);
 }
 
 static void learn_speed(vulkan_summer *s, const piece *p, const gn_stats *stats, double seconds) {
@@ -156,7 +164,21 @@ static void learn_speed(vulkan_summer *s, const piece *p, const gn_stats *stats,
     s->ray_seconds = fmax(seconds / rays, s->ray_seconds / MOST_GAIN);
 }
 
+static void collect_terms(const vulkan_summer *s, const summing *m, const piece *p) {
+    float unit = (float)(s->unit / GN_SENSOR_ONE);
+    for (size_t i = 0; i < p->count; i++) {
+        const uint32_t *sums = (const uint32_t *)s->relays[p->relay]->mapped + i * s->span.count;
+        float *terms = terms_of(m->results, m->sum, &s->span, m->batch->points[p->first + i]);
+        for (uint32_t k = 0; k < s->span.count; k++)
+            terms[k] = (float)sums[k] * unit;
+    }
+}
+
 static void collect_piece(const vulkan_summer *s, summing *m, const piece *p) {
+    if (p->keeps_terms) {
+        collect_terms(s, m, p);
+        return;
+    }
     double unit = s->unit / GN_SENSOR_ONE;
     for (uint32_t i = 0; i < p->count; i++) {
         folded_sum folded = ((const folded_sum *)s->relays[p->relay]->mapped)[i];
@@ -192,7 +214,8 @@ static bool run_span(vulkan_summer *s, summing *m, failure *why) {
     scale_weights(s);
     piece before = {0};
     for (uint32_t first = 0; first < m->batch->count; first += before.count) {
-        piece p = {first, min_u32(m->batch->count - first, most_points(s)), !before.relay};
+        piece p = {first, min_u32(m->batch->count - first, most_points(s)), !before.relay,
+                   m->results->each != NULL};
         if (!vulkan_explain(s->device, run_piece(s, m, &p, &before), why) ||
             !sum_batch_report(m->batch, m->pairs_done / m->pair_count, why))
             return false;
@@ -203,6 +226,7 @@ static bool run_span(vulkan_summer *s, summing *m, failure *why) {
 }
 
 static bool run_sum(vulkan_summer *s, summing *m, const direction_sum *sum, failure *why) {
+    m->sum = sum;
     m->start = start_running_sum(sum);
     m->is_first_span = true;
     for (span_cursor cursor = {.sum = sum}; take_span(&cursor, &s->span); m->is_first_span = false) {
