@@ -105,8 +105,8 @@ typedef struct gnr_grid_desc {
     uint32_t threads; // That make and read the grid, counting the caller. 0 uses one per core.
 } gnr_grid_desc;
 
-// Covers the scene as it is now. The scene must outlive the grid. More may be added to it, which the grid
-// ignores.
+// Covers the scene as it is now, without the ground of staging. The scene must outlive the grid. More may be
+// added to it, which the grid ignores.
 GNR_API gnr_sensors *gnr_create_grid(gnr_scene *scene, const gnr_grid_desc *desc, char *error);
 
 // Null is ignored.
@@ -172,6 +172,11 @@ typedef struct gnr_study_desc {
     uint32_t first_date[2], last_date[2];
     bool skips_leap_day; // Leaves out the weather's 29 February, as dates in common years do.
     double albedo;       // Of the ground, from 0 to 1. It defaults to 0.2.
+
+    // Scenes that block light as the study's own does, and are only read. Unlike those of gnr_add_context,
+    // they may be staged, and may serve many studies. They must outlive it, and it follows their changes too.
+    uint32_t context_count;
+    gnr_scene *const *contexts;
 } gnr_study_desc;
 
 // Uploads a scene in its current pose, and chooses the directions. The scene need not be staged, and the

@@ -73,6 +73,9 @@ struct gnr_scene {
         } exposure;
     } staged;
     gnr_pose_desc pose;
+    // Those that the data was last posed by. A pose that keeps them moves no instance.
+    uint32_t posed_animation;
+    double posed_time;
 };
 
 struct gnr_sky {
@@ -131,6 +134,9 @@ void scene_apply_pose(gnr_scene *s);
 
 // The bearing that the pose or else staging turns the sun to, or NAN.
 bearing scene_sun_turn(const gnr_scene *s);
+
+// The instance of the data that staging added as the ground, or SCENE_NONE.
+uint32_t scene_added_ground(const gnr_scene *s);
 
 uint32_t scene_first_light(const gnr_scene *s);
 

@@ -37,12 +37,45 @@ static bool check_grid(const gnr_grid_desc *d, failure *why) {
                           GNR_MAX_COORDINATE, why);
 }
 
+// Takes out the ground that staging added, and puts back the bulbs that it cut from their meshes.
+static void undo_staging(const gnr_scene *s, scene_instance *instances) {
+    if (scene_added_ground(s) != SCENE_NONE)
+        instances[scene_added_ground(s)].is_removed = true;
+    for (uint32_t i = 0; i < s->instances.count; i++) {
+        uint32_t mesh = scene_find_mesh(s, s->wholes[i].mesh);
+        if (s->instances.holds[i] == 0 || instances[s->wholes[i].first_part].mesh == mesh)
+            continue;
+        scene_instance *first = &instances[s->wholes[i].first_part];
+        first->mesh = mesh;
+        for (uint32_t part = first->next_part; part; part = instances[part].next_part)
+            instances[part].is_removed |= instances[part].is_bulb;
+    }
+}
+
+static sensor_grid *lay_grid(const gnr_scene *s, const gnr_grid_desc *d, failure *why) {
+    if (s->state != SCENE_STAGED)
+        return grid_create(&s->data, d, why);
+    scene unstaged = s->data;
+    size_t bytes = s->data.instance_count * sizeof(scene_instance);
+    unstaged.instances = malloc(bytes + 1);
+    if (!unstaged.instances) {
+        failure_set(why, "out of memory");
+        return NULL;
+    }
+    undo_staging(s, memcpy(unstaged.instances, s->data.instances, bytes));
+    sensor_grid *grid = grid_create(&unstaged, d, why);
+    free(unstaged.instances);
+    if (grid && grid->scene)
+        grid->scene = &s->data;
+    return grid;
+}
+
 gnr_sensors *gnr_create_grid(gnr_scene *s, const gnr_grid_desc *desc, char *error) {
     failure *why = FAILURE_IN(error);
     gnr_grid_desc d;
     if (!check_scene(s, why) || !TAKE(gnr_grid_desc, desc, &d) || !check_grid(&d, why))
         return NULL;
-    return wrap((gnr_sensors){.grid = grid_create(&s->data, &d, why)}, why);
+    return wrap((gnr_sensors){.grid = lay_grid(s, &d, why)}, why);
 }
 
 void gnr_destroy_sensors(gnr_sensors *sensors) {

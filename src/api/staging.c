@@ -132,6 +132,7 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
             return false;
     }
     s->first_cut_mesh = s->data.mesh_count;
+    s->pose_revision++;
     bool has_own_look = s->data.has_look;
     uint32_t ground = GNR_NONE;
     bool is_staged = scene_stage(&s->data, &options, &s->view, why) && number_additions(s, &ground, why);
@@ -202,6 +203,11 @@ bool scene_follow_lights(gnr_scene *s, failure *why) {
     return true;
 }
 
+uint32_t scene_added_ground(const gnr_scene *s) {
+    bool has_ground = s->state == SCENE_STAGED && s->staged.ground != GNR_NONE;
+    return has_ground ? s->wholes[s->staged.ground].first_part : SCENE_NONE;
+}
+
 uint32_t scene_first_light(const gnr_scene *s) {
     uint32_t shining = lights_first_shining(&s->data);
     uint32_t first = shining < s->view.sun.light ? shining : s->view.sun.light;
@@ -243,15 +249,17 @@ bearing scene_sun_turn(const gnr_scene *s) {
 void scene_apply_pose(gnr_scene *s) {
     if (s->state != SCENE_STAGED)
         return;
-    s->pose_revision++;
     const gnr_pose_desc *pose = &s->pose;
+    double time = isnan(pose->time) ? 0 : pose->time;
+    s->pose_revision += choose_animation(s) != s->posed_animation || time != s->posed_time;
+    s->posed_animation = choose_animation(s);
+    s->posed_time = time;
     s->data.exposure_ev100 = s->staged.exposure_ev100;
     s->data.emissive_luminance = s->staged.emissive_luminance;
     s->view.sun.day_sky = s->staged.day_sky;
     if (!isnan(pose->key))
         sun_mount_set_key(&s->view.sun, &s->data, pose->key);
-    sun_mount_pose(&s->view.sun, &s->data, scene_sun_turn(s), choose_animation(s),
-                   isnan(pose->time) ? 0 : pose->time);
+    sun_mount_pose(&s->view.sun, &s->data, scene_sun_turn(s), s->posed_animation, time);
 }
 
 bool gnr_pose_scene(gnr_scene *s, const gnr_pose_desc *desc, char *error) {

@@ -15,15 +15,16 @@
 
 struct gnr_study {
     gnr_device *device;
-    gnr_scene *scene;
+    gnr_scene *scene, **contexts;
+    uint32_t context_count;
     uint32_t chosen; // Its gnr_measure bits.
     measures *measures;
     gnr_tracer tracer;
     uint64_t earlier_rays; // Those of the uploads before this one.
 
     scene blockers;
-    summer *summer;                   // It is null after an upload that failed.
-    uint64_t revision, pose_revision; // Of the scene, when it was uploaded.
+    summer *summer;   // It is null after an upload that failed.
+    uint64_t changes; // Those that its scenes had had when they were uploaded.
 };
 
 static bool check_days(const gnr_study_desc *d, failure *why) {
@@ -74,18 +75,39 @@ static void drop_upload(gnr_study *study) {
     blockers_free(&study->blockers);
 }
 
+static uint64_t count_changes(const gnr_study *study) {
+    uint64_t count = study->scene->revision + study->scene->pose_revision;
+    for (uint32_t i = 0; i < study->context_count; i++)
+        count += study->contexts[i]->revision + study->contexts[i]->pose_revision;
+    return count;
+}
+
 static bool upload(gnr_study *study, failure *why) {
     drop_upload(study);
     const gnr_scene *s = study->scene;
-    bool has_ground = s->state == SCENE_STAGED && s->staged.ground != GNR_NONE;
-    uint32_t ground = has_ground ? s->wholes[s->staged.ground].first_part : SCENE_NONE;
-    EXPECT(blockers_choose(&s->data, ground, &study->blockers), "out of memory");
+    EXPECT(blockers_choose(&s->data, scene_added_ground(s), &study->blockers), "out of memory");
+    for (uint32_t i = 0; i < study->context_count; i++) {
+        const gnr_scene *other = study->contexts[i];
+        if (!check_scene(other, why))
+            return false;
+        EXPECT(blockers_add(&study->blockers, &other->data, scene_added_ground(other)), "out of memory");
+    }
     study->summer = summer_create(study->device->backend, &study->blockers, study->tracer, why);
     if (!study->summer)
         return false;
     study->tracer = summer_get_tracer(study->summer);
-    study->revision = s->revision;
-    study->pose_revision = s->pose_revision;
+    study->changes = count_changes(study);
+    return true;
+}
+
+static bool take_contexts(gnr_study *study, const gnr_study_desc *d, failure *why) {
+    study->contexts = calloc((size_t)d->context_count + 1, sizeof(gnr_scene *));
+    EXPECT(study->contexts, "out of memory");
+    for (uint32_t i = 0; i < d->context_count; i++) {
+        EXPECT(d->contexts && d->contexts[i], "gnr_study_desc.contexts%s is null",
+               d->contexts ? " has a scene that" : "");
+        study->contexts[study->context_count++] = d->contexts[i];
+    }
     return true;
 }
 
@@ -100,8 +122,9 @@ gnr_study *gnr_create_study(gnr_device *device, gnr_scene *s, const gnr_study_de
         failure_set(why, "out of memory");
         return NULL;
     }
-    *study = (gnr_study){device, s, d.measures, measures_create(&d, why), .tracer = d.tracer};
-    if (study->measures && upload(study, why))
+    *study = (gnr_study){device, s, .chosen = d.measures, .measures = measures_create(&d, why),
+                         .tracer = d.tracer};
+    if (study->measures && take_contexts(study, &d, why) && upload(study, why))
         return study;
     gnr_destroy_study(study);
     return NULL;
@@ -112,6 +135,7 @@ void gnr_destroy_study(gnr_study *study) {
         return;
     drop_upload(study);
     measures_destroy(study->measures);
+    free(study->contexts);
     free(study);
 }
 
@@ -167,10 +191,7 @@ static bool check_sensors(const gnr_run_desc *d, failure *why) {
 }
 
 static bool follow_scene(gnr_study *study, failure *why) {
-    const gnr_scene *s = study->scene;
-    bool is_current =
-        study->summer && study->revision == s->revision && study->pose_revision == s->pose_revision;
-    return is_current || upload(study, why);
+    return (study->summer && study->changes == count_changes(study)) || upload(study, why);
 }
 
 bool gnr_run_study(gnr_study *study, const gnr_run_desc *desc, char *error) {

@@ -31,6 +31,7 @@ TEST(a_study_checks_its_fields) {
     STUDY_REFUSES(measures, GNR_MEASURE_IRRADIATION, "gnr_study_desc.weather");
     STUDY_REFUSES(tracer, (gnr_tracer)9, "gnr_study_desc.tracer");
     STUDY_REFUSES(tracer, GNR_TRACER_BEAM, "beam");
+    STUDY_REFUSES(context_count, 1, "gnr_study_desc.contexts is null");
     STUDY_REFUSES(north, NAN, "gnr_study_desc.north");
     STUDY_REFUSES(albedo, 1.5, "gnr_study_desc.albedo");
     STUDY_REFUSES(place[0], 91, "gnr_study_desc.place");

@@ -7,14 +7,20 @@
 #define ROOF_ACCESSOR FLOATS("VEC3", -1, 1, -1, 0, 1, 2, 1, 1, -1)
 
 // The sun is all but overhead, so a sensor reads the share of light that comes straight down.
-static gnr_study *study_from_above(gnr_scene *scene) {
+static gnr_study *study_among(gnr_scene *scene, gnr_scene *const *contexts, uint32_t context_count) {
     gnr_study_desc desc = solstice_study(MEASURES);
+    desc.contexts = contexts;
+    desc.context_count = context_count;
     desc.place[0] = 23.436;
     desc.midnights = (double[]){JUNE_21 + 11.5 * HOUR, JUNE_21 + 12.5 * HOUR};
     desc.step = HOUR;
     gnr_study *study = gnr_create_study(device, scene, &desc, error);
     assert_works(study);
     return study;
+}
+
+static gnr_study *study_from_above(gnr_scene *scene) {
+    return study_among(scene, NULL, 0);
 }
 
 static float light_at(gnr_study *study, double x, double y, double z) {
@@ -145,6 +151,37 @@ TEST(a_file_and_its_context_block_as_each_would_alone) {
     gnr_destroy_scene(scene);
 }
 
+static uint32_t count_sensors(gnr_scene *scene) {
+    gnr_sensors *grid = gnr_create_grid(scene, NULL, error);
+    gnr_sensors_info info = gnr_default_sensors_info();
+    assert_works(grid && gnr_get_sensors_info(grid, &info, error));
+    gnr_destroy_sensors(grid);
+    return info.count;
+}
+
+TEST(borrowed_contexts_may_be_staged_and_changed) {
+    gnr_scene *scene = load_roofs("own", 0, 0, false);
+    gnr_scene *contexts[] = {load_roofs("other", 0, 100, true), box_scene(0, sized(1, 1, 1))};
+    gnr_study *study = study_among(scene, contexts, 2);
+    assert_roofs_shade(study, 0, 100, true);
+    uint32_t unstaged_count = count_sensors(contexts[0]);
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.ground = GNR_GROUND_ON;
+    stage.shift[0] = 1000;
+    assert_works(gnr_stage_scene(contexts[0], &stage, error));
+    assert_int_equal(count_sensors(contexts[0]), unstaged_count);
+    assert_roofs_shade(study, 0, 0, false);
+    assert_roofs_shade(study, 0, 100, true);
+    assert_true(light_at(study, 0, -9, 50) == 1);
+    add_box(contexts[1], BOX_ROOF, GNR_NONE, sized(1, 1, 60));
+    assert_true(light_at(study, 0, -9, 50) == 0);
+    assert_int_equal(contents_of(scene).instance_count, KIND_COUNT);
+    gnr_destroy_study(study);
+    gnr_destroy_scene(scene);
+    gnr_destroy_scene(contexts[0]);
+    gnr_destroy_scene(contexts[1]);
+}
+
 TEST(lines_do_not_shade_unless_they_are_told_to) {
     start_document();
     set(PRIMITIVE, "{'mode': 1, 'attributes': {'POSITION': %d}}", FLOATS("VEC3", -500, 9, 0, 500, 9, 0));
@@ -240,6 +277,7 @@ int main(int argc, char **argv) {
     choose_tests(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_and_its_context_block_as_each_would_alone),
+        cmocka_unit_test(borrowed_contexts_may_be_staged_and_changed),
         cmocka_unit_test(lines_do_not_shade_unless_they_are_told_to),
         cmocka_unit_test(a_study_follows_its_scene_but_not_the_staging),
         cmocka_unit_test(a_dome_that_staging_takes_for_the_sky_still_blocks),

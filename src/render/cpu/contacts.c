@@ -2,6 +2,7 @@
 #include "render/cpu/contacts.h"
 
 #include "base/anchor.h"
+#include "base/flat.h"
 #include "render/common/instance_records.h"
 #include "render/cpu/packet_span.h"
 
