@@ -13,7 +13,7 @@ add_custom_command(OUTPUT ${package}/_c.py layout.c
     DEPENDS bridge/bind.py ${headers} VERBATIM)
 
 add_library(gnomon_bridge MODULE ${bridge_sources} layout.c)
-target_link_libraries(gnomon_bridge PRIVATE gnomon_flags)
+target_link_libraries(gnomon_bridge PRIVATE gnomon_flags gnomon_study_plan)
 set_target_properties(gnomon_bridge PROPERTIES OUTPUT_NAME gnomon-python LIBRARY_OUTPUT_DIRECTORY ${package}/lib
     INSTALL_RPATH $ORIGIN)
 

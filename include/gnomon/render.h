@@ -457,6 +457,7 @@ typedef struct gnr_pose_desc {
     double time; // Seconds into the animation, which holds its ends, or along a reference scene's path.
     double turn_sun[2]; // As in gnr_stage_desc. The sky follows the sun through dusk into night.
     double key;         // As in gnr_stage_desc.
+    bool rests;         // No animation plays, not even the staged one, and `time` is ignored.
 } gnr_pose_desc;
 
 // Poses a staged scene for the frames that follow. No earlier pose shows through.

@@ -4,7 +4,10 @@ from . import _c
 from ._devices import Device, devices
 from ._info import SceneInfo
 from ._keywords import Keywords
+from ._measuring import study
 from ._render import render
+from ._study import Study
+from ._sun import Sun, sun
 from .camera import Camera
 from .errors import Error, FileWarning, MissingFileError, TooLargeError, UsageError
 from .results import Picture, Views
@@ -22,9 +25,13 @@ __all__ = [
     "Picture",
     "Scene",
     "SceneInfo",
+    "Study",
+    "Sun",
     "TooLargeError",
     "UsageError",
     "Views",
     "devices",
     "render",
+    "study",
+    "sun",
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from keyword import iskeyword
 from typing import NamedTuple
 
 from . import _c
@@ -39,6 +40,7 @@ def _respell_flag(match: re.Match[str]) -> str:
     flag = flags_of("render").get(keyword) or flags_of("study").get(keyword)
     if not flag:
         return match[0]
+    keyword += "_" * iskeyword(keyword)
     if word and (word in flag.words or word in ("all", "auto")):
         return f'{keyword}="{word.replace("-", "_")}"'
     return f"{keyword}= {word}" if word else f"{keyword}="

@@ -74,6 +74,10 @@ def _time(value: Any) -> str:
     return value.isoformat() if isinstance(value, datetime.date) else _word(value)
 
 
+def _date(value: Any) -> str:
+    return str(value) if isinstance(value, datetime.date | np.datetime64) else _word(value)
+
+
 def _zone(value: Any) -> str:
     if isinstance(value, datetime.timezone):
         return datetime.time(tzinfo=value).strftime("%z")
@@ -101,8 +105,10 @@ _SPELLERS: dict[str, Callable[[Any], list[str]]] = {
     "background": lambda value: [_color(value)],
     "fps": lambda value: [str(value) if isinstance(value, Fraction) else _word(value)],
     "frames": lambda value: [_frames(value)],
+    "from": lambda value: [_date(value)],
     "lamp": lambda value: [_lamp(lamp) for lamp in _one_or_several(value)],
     "size": lambda value: [_joined(value, "x")],
+    "to": lambda value: [_date(value)],
     "view": lambda value: [_views(value)],
     "zone": lambda value: [_zone(value)],
 }

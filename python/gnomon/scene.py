@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from numpy.typing import NDArray
 
-from ._base import SceneBase
 from ._calls import Stop
 from ._drawing import Canvas, Job, plan_job
 from ._info import SceneInfo, describe, list_variants
 from ._keywords import Keywords
+from ._measuring import Measurable
 from ._options import Options
 from .camera import Camera
 from .errors import UsageError
@@ -27,7 +27,7 @@ Cameras: TypeAlias = Camera | Iterable[Camera] | None
 Outputs: TypeAlias = list[str] | tuple[str, ...]
 
 
-class Scene(SceneBase):
+class Scene(Measurable):
     """A scene that is read or built once, and drawn many times.
 
     `source` is a .gltf or .glb file, a reference scene's name, a trimesh object, or None for an empty scene.

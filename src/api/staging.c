@@ -237,6 +237,8 @@ bool gnr_get_stage_info(const gnr_scene *s, gnr_stage_info *info, char *error) {
 }
 
 static uint32_t choose_animation(const gnr_scene *s) {
+    if (s->pose.rests)
+        return GNR_NONE;
     uint32_t named = s->pose.animation == GNR_NONE ? s->staged.animation : s->pose.animation;
     return named == GNR_NONE && !isnan(s->pose.time) && s->data.animation_count > 0 ? 0 : named;
 }
@@ -250,7 +252,7 @@ void scene_apply_pose(gnr_scene *s) {
     if (s->state != SCENE_STAGED)
         return;
     const gnr_pose_desc *pose = &s->pose;
-    double time = isnan(pose->time) ? 0 : pose->time;
+    double time = isnan(pose->time) || pose->rests ? 0 : pose->time;
     s->pose_revision += choose_animation(s) != s->posed_animation || time != s->posed_time;
     s->posed_animation = choose_animation(s);
     s->posed_time = time;

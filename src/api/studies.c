@@ -190,7 +190,7 @@ static bool check_sensors(const gnr_run_desc *d, failure *why) {
            check_vectors("gnr_run_desc.normals", "sensor", d->normals, d->count, why);
 }
 
-static bool follow_scene(gnr_study *study, failure *why) {
+static bool keep_current(gnr_study *study, failure *why) {
     return (study->summer && study->changes == count_changes(study)) || upload(study, why);
 }
 
@@ -202,7 +202,7 @@ bool gnr_run_study(gnr_study *study, const gnr_run_desc *desc, char *error) {
     if (!check_scene(s, why) || !TAKE(gnr_run_desc, desc, &d) || !check_results(study->chosen, &d, why) ||
         !check_sensors(&d, why))
         return false;
-    return follow_scene(study, why) && measures_run(study->measures, study->summer, s->data.origin, &d, why);
+    return keep_current(study, why) && measures_run(study->measures, study->summer, s->data.origin, &d, why);
 }
 
 static bool check_visibility(const gnr_visibility_desc *d, failure *why) {
@@ -223,7 +223,7 @@ bool gnr_find_visibility(gnr_study *study, const gnr_visibility_desc *desc, char
     EXPECT(study->chosen & GNR_MEASURE_VISIBILITY, "gnr_study_desc.measures lacked GNR_MEASURE_VISIBILITY");
     gnr_visibility_desc d;
     return check_scene(study->scene, why) && TAKE(gnr_visibility_desc, desc, &d) &&
-           check_visibility(&d, why) && follow_scene(study, why) &&
+           check_visibility(&d, why) && keep_current(study, why) &&
            visibility_find(study->summer, study->scene->data.origin, &d, why);
 }
 

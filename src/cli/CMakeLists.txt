@@ -4,6 +4,10 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_library(gnomon_flags STATIC flags/colors.c flags/flags.c flags/options.c flags/sequence.c flags/values.c)
 target_link_libraries(gnomon_flags PUBLIC gnomon_host)
 
+# It shares a study's period, site and columns too.
+add_library(gnomon_study_plan STATIC study/columns.c study/period.c study/run.c study/site.c)
+target_link_libraries(gnomon_study_plan PUBLIC gnomon_flags)
+
 add_library(gnomon_cli STATIC
     commands/bench.c commands/devices.c commands/info.c commands/render.c commands/study.c commands/sun.c
     commands/view.c
@@ -12,11 +16,10 @@ add_library(gnomon_cli STATIC
     flags/help.c flags/recite.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
     reports/ids.c reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c
-    study/columns.c study/doubts.c study/figures.c study/idle_flags.c study/job.c study/outputs.c
-    study/part_files.c study/period.c study/report_json.c study/report_text.c study/run.c
-    study/site.c study/summary.c study/table.c)
+    study/doubts.c study/figures.c study/idle_flags.c study/job.c study/outputs.c
+    study/part_files.c study/report_json.c study/report_text.c study/summary.c study/table.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gnomon_cli PUBLIC gnomon_flags gnomon_atomic_file PkgConfig::JANSSON
+target_link_libraries(gnomon_cli PUBLIC gnomon_flags gnomon_study_plan gnomon_atomic_file PkgConfig::JANSSON
     PRIVATE gnomon_digits gnomon_viewer_launch)
 
 enable_language(CXX)

@@ -17,10 +17,10 @@ static void print_message(void *user, bool is_warning, const char *message) {
     terminal_complain("%s: %s", is_warning ? "warning" : "note", message);
 }
 
-static const shot_listener printer = {print_message, NULL};
+const shot_listener shot_printer = {print_message, NULL};
 
 static void warn(void *user, const char *message) {
-    const shot_listener *listener = user ? user : &printer;
+    const shot_listener *listener = user ? user : &shot_printer;
     listener->hear(listener->user, true, message);
 }
 
@@ -90,7 +90,7 @@ bool shot_load_sky(shot_settings *settings, failure *why) {
 }
 
 gnr_scene *shot_load_scene_telling(shot_listener listener, const char *name, const shot_settings *settings,
-                             failure *why) {
+                                   failure *why) {
     gnr_load_desc desc = shot_source(name, settings);
     desc.user = &listener;
     if (desc.reference || strpbrk(name, "./") || access(name, F_OK) == 0)
@@ -107,7 +107,7 @@ gnr_scene *shot_load_scene_telling(shot_listener listener, const char *name, con
 }
 
 gnr_scene *shot_load_scene(const char *name, const shot_settings *settings, failure *why) {
-    return shot_load_scene_telling(printer, name, settings, why);
+    return shot_load_scene_telling(shot_printer, name, settings, why);
 }
 
 // The cameras, lights or animations of a scene.
@@ -279,7 +279,7 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
 }
 
 bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why) {
-    return shot_load_telling(printer, s, name, settings, motion, why);
+    return shot_load_telling(shot_printer, s, name, settings, motion, why);
 }
 
 bool shot_load_telling(shot_listener listener, shot *s, const char *name, const shot_settings *settings,
@@ -293,7 +293,7 @@ bool shot_load_telling(shot_listener listener, shot *s, const char *name, const 
 }
 
 bool shot_stage(shot *s, gnr_scene *scene, const char *name, const shot_settings *settings, failure *why) {
-    return shot_stage_telling(printer, s, scene, name, settings, (shot_motion){0}, why);
+    return shot_stage_telling(shot_printer, s, scene, name, settings, (shot_motion){0}, why);
 }
 
 bool shot_stage_telling(shot_listener listener, shot *s, gnr_scene *scene, const char *name,

@@ -47,6 +47,8 @@ typedef struct shot_listener {
     void *user;
 } shot_listener;
 
+extern const shot_listener shot_printer; // It prints them to standard error.
+
 // Does the same, but prints nothing.
 bool shot_load_telling(shot_listener listener, shot *s, const char *name, const shot_settings *settings,
                        shot_motion motion, failure *why);

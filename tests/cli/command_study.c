@@ -157,7 +157,8 @@ TEST(days_follow_the_zone_or_else_the_longitude) {
         options o;
         period p = {0};
         failure why;
-        assert_true(parse_line(line, &o, &why) && period_read(&p, &o, &why) && period_settle(&p, &o, &why));
+        assert_true(parse_line(line, &o, &why) && period_read(&p, &o, &why) &&
+                    period_settle(&p, &o, shot_printer, &why));
         gnr_study_desc desc = period_describe_study(&p, &o);
         assert_int_equal(desc.day_count, 1);
         assert_true(desc.midnights[0] == 1774742400 + 3600 * cases[i].start);

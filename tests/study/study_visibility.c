@@ -307,7 +307,7 @@ TEST(the_foot_of_a_box_sees_past_the_ground_that_it_stands_on) {
     }
 }
 
-// The roof is far thinner than a point may stray on it, and far thicker than its own rounding.
+// The slab is far thinner than a point may stray on it, and far thicker than its own rounding.
 TEST(a_thin_slab_keeps_its_sides_and_a_vast_ground_does_not_blur_a_small_box) {
     gnr_scene *scene = box_scene(BOX_FLOOR, sized(2000, 1, 2000));
     uint32_t material = add_material(scene, true, 1);

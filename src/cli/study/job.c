@@ -10,22 +10,13 @@
 #include "host/device.h"
 #include "host/terminal.h"
 
-#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 static bool check_flags(const options *o, failure *why) {
-    const study_options *s = &o->study;
-    bool has_grid = !isnan(s->spacing);
-    if (s->measures.count == 0)
-        return FAIL(why, "'study' needs --measure, with one or more of %s", measure_choice.words);
-    if (s->points && has_grid)
-        return FAIL(why, "--points cannot go with --grid; run a study for each");
-    if (!has_grid && (s->surfaces.count > 0 || !isnan(s->plane)))
-        return FAIL(why, "%s goes with --grid SPACING", s->surfaces.count > 0 ? "--on" : "--plane");
-    if (!s->points && !has_grid)
-        return FAIL(why, "'study' needs sensors: give --grid SPACING or --points FILE");
+    if (!site_check_flags(&o->study, why))
+        return false;
     if (o->skip_existing && o->json)
         return FAIL(
             why,
@@ -125,7 +116,8 @@ static bool create_table(work *w, failure *why) {
 static bool load(work *w, failure *why) {
     study_job *j = w->job;
     const options *o = j->options;
-    if (!period_settle(&j->period, o, why) || !open_device(w, why) || !site_load(&j->site, o, why))
+    if (!period_settle(&j->period, o, shot_printer, why) || !open_device(w, why) ||
+        !site_load(&j->site, o, why))
         return false;
     choose_part(w);
     // Recording has threads of its own, which would pass the limit of --threads.

@@ -1,7 +1,6 @@
 #include "cli/study/period.h"
 
 #include "cli/study/columns.h"
-#include "host/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -90,48 +89,55 @@ bool period_read(period *p, const options *o, failure *why) {
     return true;
 }
 
-// `user` is the failure that keeps the first warning under --strict, or null.
+typedef struct warnings {
+    shot_listener listener;
+    bool is_strict;
+    failure first; // It is kept only under --strict.
+} warnings;
+
 static void warn(void *user, const char *message) {
-    failure *first = user;
-    if (!first)
-        terminal_complain("warning: %s", message);
-    else if (!*first->message)
-        failure_set(first, "%s", message);
+    warnings *w = user;
+    if (!w->is_strict)
+        w->listener.hear(w->listener.user, true, message);
+    else if (!*w->first.message)
+        failure_set(&w->first, "%s", message);
 }
 
-static bool load_weather(period *p, const options *o, failure *why) {
-    failure warning = {""};
+static bool load_weather(period *p, const options *o, shot_listener listener, failure *why) {
+    warnings heard = {listener, o->shot.strict, {""}};
     gnr_weather_desc desc = gnr_default_weather();
     desc.path = o->study.weather;
     desc.warn = warn;
-    desc.user = o->shot.strict ? &warning : NULL;
+    desc.user = &heard;
     p->weather = gnr_load_weather(&desc, why->message);
     p->weather_info = gnr_default_weather_info();
     return p->weather && gnr_get_weather_info(p->weather, &p->weather_info, why->message) &&
-           (!*warning.message || FAIL(why, "%s", warning.message));
+           (!*heard.first.message || FAIL(why, "%s", heard.first.message));
 }
 
 // Irradiation is always at the station and by its clock. Only sun hours can be elsewhere.
-static void choose_place(period *p, const options *o, bool counts_hours) {
+static void choose_place(period *p, const options *o, shot_listener listener, bool counts_hours) {
     const double *station = p->weather_info.place, *given = o->shot.place;
     memcpy(p->place, counts_hours && !isnan(given[0]) ? given : station, sizeof p->place);
     bool is_far = fabs(given[0] - station[0]) > NEARBY_DEGREES ||
                   fabs(remainder(given[1] - station[1], 360)) > NEARBY_DEGREES;
-    if (is_far && columns_measure(&o->study, GNR_MEASURE_IRRADIATION))
-        terminal_complain(
-            "warning: irradiation is measured at the place of %s, %g,%g, which is far from --place",
-            o->study.weather, station[0], station[1]);
+    if (is_far && columns_measure(&o->study, GNR_MEASURE_IRRADIATION)) {
+        failure line;
+        failure_set(&line, "irradiation is measured at the place of %s, %g,%g, which is far from --place",
+                    o->study.weather, station[0], station[1]);
+        listener.hear(listener.user, true, line.message);
+    }
     double hours =
         p->weather && !(is_far && counts_hours) ? p->weather_info.utc_offset : round(p->place[1] / 15);
     p->zone = counts_hours && o->shot.zone.kind != ZONE_NONE ? o->shot.zone
                                                              : zone_fixed((int32_t)lround(3600 * hours));
 }
 
-bool period_settle(period *p, const options *o, failure *why) {
+bool period_settle(period *p, const options *o, shot_listener listener, failure *why) {
     bool counts_hours = columns_measure(&o->study, GNR_MEASURE_SUN_HOURS);
     if (p->day_count == 0)
         return true;
-    if (o->study.weather && !load_weather(p, o, why))
+    if (o->study.weather && !load_weather(p, o, listener, why))
         return false;
     if (!o->study.from) {
         const gnr_weather_info *w = &p->weather_info;
@@ -139,7 +145,7 @@ bool period_settle(period *p, const options *o, failure *why) {
         p->last = (date){.month = (int)w->last_date[0], .day = (int)w->last_date[1]};
         count_days(p);
     }
-    choose_place(p, o, counts_hours);
+    choose_place(p, o, listener, counts_hours);
     if (!counts_hours)
         return true;
     p->midnights = zone_midnights(p->zone, p->first, p->day_count);

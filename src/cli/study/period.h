@@ -3,6 +3,7 @@
 #define GNOMON_CLI_STUDY_PERIOD_H
 
 #include "cli/flags/options.h"
+#include "host/shot.h"
 #include "host/zone.h"
 
 #include <gnomon/study.h>
@@ -23,7 +24,7 @@ typedef struct period {
 bool period_read(period *p, const options *o, failure *why);
 
 // Loads the weather, and settles the place and the clock. Call period_free whether or not this succeeds.
-bool period_settle(period *p, const options *o, failure *why);
+bool period_settle(period *p, const options *o, shot_listener listener, failure *why);
 void period_free(period *p);
 
 gnr_study_desc period_describe_study(const period *p, const options *o);

@@ -2,10 +2,23 @@
 
 #include "cli/flags/values.h"
 #include "host/names.h"
-#include "host/shot.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
+
+bool site_check_flags(const study_options *s, failure *why) {
+    bool has_grid = !isnan(s->spacing);
+    if (s->measures.count == 0)
+        return FAIL(why, "'study' needs --measure, with one or more of %s", measure_choice.words);
+    if (s->points && has_grid)
+        return FAIL(why, "--points cannot go with --grid; run a study for each");
+    if (!has_grid && (s->surfaces.count > 0 || !isnan(s->plane)))
+        return FAIL(why, "%s goes with --grid SPACING", s->surfaces.count > 0 ? "--on" : "--plane");
+    if (!s->points && !has_grid)
+        return FAIL(why, "'study' needs sensors: give --grid SPACING or --points FILE");
+    return true;
+}
 
 typedef struct variant_search {
     const char *word;
@@ -30,14 +43,8 @@ static bool has_variant(const char *file, const shot_settings *settings) {
     return search.is_found;
 }
 
-// A name in the flags need be in only one of the files, and the others pass over it.
-typedef struct loader {
-    shot_settings settings;
-    bool is_variant_known;
-} loader;
-
-static bool start_loader(loader *l, const options *o, failure *why) {
-    *l = (loader){.settings = o->shot};
+bool site_start_loader(site_loader *l, const options *o, shot_listener listener, failure *why) {
+    *l = (site_loader){.settings = o->shot, .listener = listener};
     word_list files = {0};
     bool ok = word_list_add(&files, o->scenes.words[0], why) &&
               (!o->study.against || word_list_add(&files, o->study.against, why));
@@ -50,21 +57,21 @@ static bool start_loader(loader *l, const options *o, failure *why) {
     return ok;
 }
 
-static gnr_scene *load_file(const loader *l, const char *file, bool is_repeated, failure *why) {
+gnr_scene *site_load_file(const site_loader *l, const char *file, bool is_repeated, failure *why) {
     shot_settings settings = l->settings;
     if (l->is_variant_known && !has_variant(file, &settings))
         settings.variant = (selector){0};
     if (!is_repeated)
-        return shot_load_scene(file, &settings, why);
+        return shot_load_scene_telling(l->listener, file, &settings, why);
     gnr_load_desc source = shot_source(file, &settings);
     source.warn = NULL;
     return gnr_load_scene(&source, why->message);
 }
 
-static bool add_contexts(const site *s, const loader *l, word_list files, failure *why) {
+static bool add_contexts(const site *s, const site_loader *l, word_list files, failure *why) {
     for (uint32_t i = 0; i < files.count; i++) {
         for (uint32_t design = 0; design < s->design_count; design++) {
-            gnr_scene *context = load_file(l, files.words[i], design > 0, why);
+            gnr_scene *context = site_load_file(l, files.words[i], design > 0, why);
             if (!context)
                 return false;
             if (!gnr_add_context(s->designs[design], context, why->message))
@@ -74,39 +81,44 @@ static bool add_contexts(const site *s, const loader *l, word_list files, failur
     return true;
 }
 
-static bool read_points(site *s, const study_options *o, failure *why) {
+static gnr_sensors *read_points(const study_options *o, failure *why) {
     gnr_sensor_file_desc desc = gnr_default_sensor_file();
     desc.path = o->points;
     desc.is_z_up = o->is_z_up;
-    s->sensors = gnr_load_sensors(&desc, why->message);
-    return s->sensors != NULL;
+    return gnr_load_sensors(&desc, why->message);
 }
 
-static bool lay_grid(site *s, const options *o, failure *why) {
+static gnr_sensors *lay_grid(gnr_scene *scene, const options *o, failure *why) {
     gnr_grid_desc desc = gnr_default_grid();
     desc.spacing = o->study.spacing;
     desc.name_count = o->study.surfaces.count;
     desc.names = o->study.surfaces.words;
     desc.plane_height = o->study.plane;
     desc.threads = o->shot.threads;
-    s->sensors = gnr_create_grid(s->designs[0], &desc, why->message);
-    return s->sensors || FAIL(why, "%s: %s", o->scenes.words[0], why->message);
+    gnr_sensors *grid = gnr_create_grid(scene, &desc, why->message);
+    if (!grid)
+        failure_set(why, "%s: %s", o->scenes.words[0], why->message);
+    return grid;
+}
+
+gnr_sensors *site_open_sensors(const options *o, gnr_scene *scene, failure *why) {
+    return o->study.points ? read_points(&o->study, why) : lay_grid(scene, o, why);
 }
 
 bool site_load(site *s, const options *o, failure *why) {
     const study_options *study = &o->study;
     *s = (site){.design_count = study->against ? 2 : 1, .sensors_info = gnr_default_sensors_info()};
-    loader l;
-    if (!start_loader(&l, o, why))
+    site_loader l;
+    if (!site_start_loader(&l, o, shot_printer, why))
         return false;
     for (uint32_t i = 0; i < s->design_count; i++) {
-        s->designs[i] = load_file(&l, i ? study->against : o->scenes.words[0], false, why);
+        s->designs[i] = site_load_file(&l, i ? study->against : o->scenes.words[0], false, why);
         if (!s->designs[i])
             return false;
     }
     // The grid comes before the surroundings, which it must not cover.
-    return (study->points ? read_points(s, study, why) : lay_grid(s, o, why)) &&
-           gnr_get_sensors_info(s->sensors, &s->sensors_info, why->message) &&
+    s->sensors = site_open_sensors(o, s->designs[0], why);
+    return s->sensors && gnr_get_sensors_info(s->sensors, &s->sensors_info, why->message) &&
            add_contexts(s, &l, study->contexts, why);
 }
 
