@@ -54,7 +54,9 @@ def split(text: str) -> list[str]:
 
 def parse(text: str, base: str = "") -> Declaration:
     text = f"{base} " + re.sub(r"\bconst\b", " ", text)
-    match = re.fullmatch(r"\s*(\w+)([\s*]+)(?:\(\*)?(\w+)\)?((?:\[\w+\])*)\s*(?:\((.*)\))?\s*", text, re.DOTALL)
+    match = re.fullmatch(
+        r"\s*(\w+)([\s*]+)(?:\(\*)?(\w+)\)?((?:\[\w+\])*)\s*(?:\((.*)\))?\s*", text, re.DOTALL
+    )
     if not match:
         sys.exit(f"bind.py: cannot read the declaration '{text.strip()}'")
     base, stars, name, lengths, inside = match.groups()
@@ -162,7 +164,7 @@ class Bindings:
 
     def assertions(self) -> list[str]:
         made: dict[str, Any] = {"ctypes": ctypes, "Described": ctypes.Structure}
-        exec("\n".join(["from __future__ import annotations", *self.types]), made)
+        exec("\n".join(["from __future__ import annotations", *self.types]), made)  # noqa: S102
         claims = []
         for name, fields in self.structs.items():
             claims.append(f"sizeof({name}) == {ctypes.sizeof(made[name])}")

@@ -110,7 +110,7 @@ class _Call(Generic[T]):
                 _leave_if_exiting()
                 self.stop.check()
                 self.result = self.work(self.stop)
-            except BaseException as failure:
+            except BaseException as failure:  # noqa: BLE001, since the caller raises it.
                 self.failures.append(failure)
             finally:
                 presence.call = None

@@ -69,9 +69,9 @@ class _Vulkan:
     def start(self) -> None:
         if self.process not in (None, os.getpid()):
             raise Error(
-                "this process was forked from one that had started Vulkan, whose drivers do not survive that; "
-                'start workers with multiprocessing.get_context("spawn") or "forkserver", fork before the '
-                'first use of a device, or pass device="cpu"'
+                "this process was forked from one that had started Vulkan, whose drivers do not survive "
+                'that; start workers with multiprocessing.get_context("spawn") or "forkserver", fork before '
+                'the first use of a device, or pass device="cpu"'
             )
         self.process = os.getpid()
 
@@ -118,7 +118,7 @@ def use_device(options: Options) -> Iterator[int]:
 
 
 def make_on(device: int, make: Callable[[], int], destroy: Callable[[int], None]) -> Owned:
-    """Makes an object on a device that is in use. It is destroyed in its turn, and never in a forked child."""
+    """Makes an object on a device that is in use. It is destroyed in its turn, and never after a fork."""
     owner = _by_address[device]
     owner.sweep()
     return Owned(make(), lambda address: owner.discard(lambda: destroy(address)))

@@ -75,8 +75,8 @@ def take_cameras(value: object, keywords: dict[str, Any]) -> Camera | Sequence[C
 
 def _lists_pictures(keywords: Mapping[str, Any]) -> bool:
     """A list of one still gives a leading axis, so that a program's shapes do not depend on its data."""
-    view = keywords.get("view")
-    return is_list(keywords.get("at")) or (is_list(view) and (isinstance(view[0], str) or is_list(view[0])))  # type: ignore[index]
+    view: Any = keywords.get("view")
+    return is_list(keywords.get("at")) or (is_list(view) and (isinstance(view[0], str) or is_list(view[0])))
 
 
 class Job:

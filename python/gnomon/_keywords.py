@@ -15,7 +15,7 @@ from .camera import Camera
 FilePath: TypeAlias = str | os.PathLike[str]
 Numbers: TypeAlias = Sequence[float] | NDArray[Any] | str
 Color: TypeAlias = Numbers  # A name or hexadecimal, or sRGB from 0 to 1 or from 0 to 255.
-Lamp: TypeAlias = Sequence[float | Color] | NDArray[Any] | str
+Lamps: TypeAlias = Sequence[float | Color | Sequence[float | Color]] | NDArray[Any] | str  # One, or a list.
 Choice: TypeAlias = int | str  # A number or a name.
 Switch: TypeAlias = bool | Literal["on", "off"]
 Time: TypeAlias = datetime.datetime | str
@@ -40,7 +40,7 @@ class StageKeywords(TypedDict, total=False):
     margin: float | str | None
     ortho: bool | float | None
     sun: Numbers | None
-    lamp: Lamp | Sequence[Lamp] | None
+    lamp: Lamps | None
     sky: FilePath | None
     turn_sky: float | None
     ground: Switch | None
@@ -67,7 +67,7 @@ class Keywords(LoadKeywords, StageKeywords, total=False):
 
     camera: Choice | Camera | None
     cameras: FilePath | Sequence[Camera] | None
-    view: Numbers | Sequence[Numbers] | None
+    view: Sequence[float | Numbers] | NDArray[Any] | str | None
     views: int | None
     eye: Numbers | None
     target: Numbers | None

@@ -31,8 +31,8 @@ class Scene(Measurable):
     """A scene that is read or built once, and drawn many times.
 
     `source` is a .gltf or .glb file, a reference scene's name, a trimesh object, or None for an empty scene.
-    The keywords are those of `gnomon.render`, and are the defaults of each render. The first render stages the
-    scene: it adds the camera, light, ground and exposure that it lacks.
+    The keywords are those of `gnomon.render`, and are the defaults of each render. The first render stages
+    the scene: it adds the camera, light, ground and exposure that it lacks.
     """
 
     def __init__(self, source: object = None, **options: Unpack[Keywords]) -> None:

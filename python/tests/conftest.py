@@ -19,7 +19,7 @@ def command():
     from gnomon._library import COMMAND
 
     def run(*words):
-        done = subprocess.run([COMMAND, *map(str, words)], capture_output=True, text=True)
+        done = subprocess.run([COMMAND, *map(str, words)], capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -34,7 +34,9 @@ def script(model, tmp_path):
         path = tmp_path / "program.py"
         path.write_text(f"MODEL = {str(model)!r}\n{textwrap.dedent(text)}")
         env = {**os.environ, **environment}
-        done = subprocess.run([sys.executable, path], capture_output=True, text=True, timeout=120, env=env)
+        done = subprocess.run(
+            [sys.executable, path], capture_output=True, text=True, check=False, timeout=120, env=env
+        )
         assert done.returncode == 0, done.stderr
         return done
 

@@ -39,13 +39,20 @@ def write_model(path, **changes):
         ],
         "animations": [{"name": "Open", "samplers": [{"input": 2, "output": 3}], "channels": [rise]}],
         "accessors": [
-            dict(bufferView=0, componentType=5126, count=8, type="VEC3", min=[-0.5] * 3, max=[0.5] * 3),
-            dict(bufferView=1, componentType=5125, count=36, type="SCALAR"),
-            dict(bufferView=2, componentType=5126, count=2, type="SCALAR", min=[0], max=[1]),
-            dict(bufferView=3, componentType=5126, count=2, type="VEC3"),
+            {
+                "bufferView": 0,
+                "componentType": 5126,
+                "count": 8,
+                "type": "VEC3",
+                "min": [-0.5] * 3,
+                "max": [0.5] * 3,
+            },
+            {"bufferView": 1, "componentType": 5125, "count": 36, "type": "SCALAR"},
+            {"bufferView": 2, "componentType": 5126, "count": 2, "type": "SCALAR", "min": [0], "max": [1]},
+            {"bufferView": 3, "componentType": 5126, "count": 2, "type": "VEC3"},
         ],
         "bufferViews": [
-            dict(buffer=0, byteOffset=starts[i], byteLength=a.nbytes) for i, a in enumerate(arrays)
+            {"buffer": 0, "byteOffset": starts[i], "byteLength": a.nbytes} for i, a in enumerate(arrays)
         ],
         "buffers": [{"byteLength": starts[-1]}],
         **changes,

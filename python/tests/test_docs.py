@@ -32,7 +32,8 @@ def test_the_examples_run_in_order(model, tmp_path, monkeypatch):
     namespace = {"__name__": "examples"}
     runnable = [block for block in BLOCKS if not lacks_module(block)]
     for block in runnable:
-        exec(compile(block, f"{PAGE.name}, example {BLOCKS.index(block) + 1}", "exec"), namespace)
+        code = compile(block, f"{PAGE.name}, example {BLOCKS.index(block) + 1}", "exec")
+        exec(code, namespace)  # noqa: S102
     assert Path("model.png").exists()
 
 
@@ -52,7 +53,7 @@ def test_the_dask_example_resumes_after_a_kill(model, tmp_path):
 
     # The job and its workers are a process group of their own.
     paths = os.pathsep.join(map(os.path.abspath, sys.path))
-    start = dict(cwd=tmp_path, env={**os.environ, "PYTHONPATH": paths, "TMPDIR": str(tmp_path)})
+    start = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": paths, "TMPDIR": str(tmp_path)}}
     with subprocess.Popen([sys.executable, "job.py"], start_new_session=True, **start) as job:
         while job.poll() is None and not pictures():
             time.sleep(0.002)
@@ -61,7 +62,9 @@ def test_the_dask_example_resumes_after_a_kill(model, tmp_path):
     kept = pictures()
     assert 0 < len(kept) < count
 
-    done = subprocess.run([sys.executable, "job.py"], capture_output=True, text=True, timeout=300, **start)
+    done = subprocess.run(
+        [sys.executable, "job.py"], capture_output=True, text=True, check=False, timeout=300, **start
+    )
     assert done.returncode == 0 and "broken.glb" in done.stdout, done.stderr
     assert len(pictures()) == count and kept.items() <= pictures().items()
     gnomon.render(model, size=(128, 128), studio=True).save(tmp_path / "whole.png")

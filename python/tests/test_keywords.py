@@ -23,38 +23,61 @@ needs_tzdata = pytest.mark.skipif(not os.path.exists("/usr/share/zoneinfo/Europe
 CASES = [
     ({}, "", None),
     (
-        dict(sun=np.float32([270, 15]), sun_angle=3, ground=False, background=(255, 128, 0), samples=1),
+        {
+            "sun": np.float32([270, 15]),
+            "sun_angle": 3,
+            "ground": False,
+            "background": (255, 128, 0),
+            "samples": 1,
+        },
         "--sun 270,15 --sun-angle 3 --ground off --background ff8000 --samples 1",
         None,
     ),
     (
-        dict(lamp=[(2, 3, 2, 100, "808080"), (-2, 2, 1, 30, 9, (1, 0, 0))], no_shadow=[1], brighten=-0.5),
+        {
+            "lamp": [(2, 3, 2, 100, "808080"), (-2, 2, 1, 30, 9, (1, 0, 0))],
+            "no_shadow": [1],
+            "brighten": -0.5,
+        },
         "--lamp 2,3,2,100,#808080 --lamp -2,2,1,30,9,ff0000 --no-shadow 1 --brighten -0.5",
         None,
     ),
     (
-        dict(eye=(2, 1 / 3, 3), target=[0, 0.1, 0], fov=50, hide="Lid", shadows=False, tonemap="none"),
+        {
+            "eye": (2, 1 / 3, 3),
+            "target": [0, 0.1, 0],
+            "fov": 50,
+            "hide": "Lid",
+            "shadows": False,
+            "tonemap": "none",
+        },
         "--eye 2,0.3333333333333333,3 --target 0,0.1,0 --fov 50 --hide Lid --shadows off --tonemap none",
         None,
     ),
     (
-        dict(view=["top", (150, 20)], ortho=True, variant="all", background="transparent"),
+        {"view": ["top", (150, 20)], "ortho": True, "variant": "all", "background": "transparent"},
         "--view top,150,20 --ortho --variant all --background transparent",
         4,
     ),
-    (dict(view=["left"], ortho=2.5, glass=["Lid"], sun=None), "--view left --ortho 2.5 --glass Lid", 1),
-    (dict(turntable=5, frames=range(1, 4), studio=True), "--turntable 5 --frames 1-3 --studio", 3),
-    (dict(turntable=3, turn_model=True), "--turntable 3 --turn-model", 3),
-    (dict(frames=(1, 2), fps=Fraction(7, 2), time=0.1), "--frames 1-2 --fps 7/2 --time 0.1", 2),
     (
-        dict(
-            place=(51.5, -0.1), at=[datetime.datetime(2026, 3, 21, h, tzinfo=UTC) for h in (8, 12)], north=20
-        ),
+        {"view": ["left"], "ortho": 2.5, "glass": ["Lid"], "sun": None},
+        "--view left --ortho 2.5 --glass Lid",
+        1,
+    ),
+    ({"turntable": 5, "frames": range(1, 4), "studio": True}, "--turntable 5 --frames 1-3 --studio", 3),
+    ({"turntable": 3, "turn_model": True}, "--turntable 3 --turn-model", 3),
+    ({"frames": (1, 2), "fps": Fraction(7, 2), "time": 0.1}, "--frames 1-2 --fps 7/2 --time 0.1", 2),
+    (
+        {
+            "place": (51.5, -0.1),
+            "at": [datetime.datetime(2026, 3, 21, h, tzinfo=UTC) for h in (8, 12)],
+            "north": 20,
+        },
         "--place 51.5,-0.1 --at 2026-03-21T08:00Z,12:00 --north 20",
         2,
     ),
     pytest.param(
-        dict(place=(48.9, 2.4), at="2026-03-28T09:00/2026-03-29T09:00/1d", zone="europe/paris"),
+        {"place": (48.9, 2.4), "at": "2026-03-28T09:00/2026-03-29T09:00/1d", "zone": "europe/paris"},
         "--place 48.9,2.4 --at 2026-03-28T09:00+01:00,2026-03-29T09:00+02:00",
         2,
         marks=needs_tzdata,
@@ -85,30 +108,34 @@ def test_each_flag_has_a_typed_keyword(command):
 @pytest.mark.parametrize(
     "keywords, kind, message",
     [
-        (dict(sun_angel=2), TypeError, "unknown keyword 'sun_angel'; did you mean 'sun_angle'?"),
-        (dict(width=None), TypeError, "did you mean 'size'?"),
-        (dict(size=(0, 5)), ValueError, "size= takes WxH, each from 1 to 16384"),
-        (dict(size=(3.5, 5)), ValueError, "size= takes"),
-        (dict(sun={}), TypeError, "sun= takes AZ,EL, not {}"),
-        (dict(studio="no"), TypeError, "studio= takes True or False"),
-        (dict(fov=True), TypeError, "fov= takes DEG"),
-        (dict(fov=float("nan")), ValueError, "fov= takes a number"),
-        (dict(turn_model=True), ValueError, "turn_model= goes with turntable="),
-        (dict(show_light=0), ValueError, 'show_light= goes with show="light"'),
-        (dict(show="normal"), ValueError, "did you mean 'normals'?"),
-        (dict(show=[]), ValueError, "no output"),
-        (dict(background=(0.5, 128, 0)), ValueError, "a colour is"),
-        (dict(view=[(1, 2, 3, 4)]), ValueError, "view= takes"),
-        (dict(frames=range(0, 9, 2)), ValueError, "step of 1"),
-        (dict(hide="Li\0d"), ValueError, "null character"),
-        (dict(hide="Lit"), ValueError, "did you mean 'Lid'"),
-        (dict(camera=3), ValueError, "no camera '3'"),
-        (dict(variant="Plum"), ValueError, "Cherry"),
-        (dict(place=(0, 0), at=datetime.datetime(2026, 1, 1)), ValueError, "give zone= a name"),
-        (dict(skip_existing=True), ValueError, "output="),
-        (dict(sky="lost.hdr"), FileNotFoundError, "lost.hdr"),
-        (dict(device="cpu", tracer="beam"), gnomon.Error, 'tracer="beam" needs a Vulkan device'),
-        (dict(size=(16384, 16384), turntable=10**6), MemoryError, "render_batches"),
+        ({"sun_angel": 2}, TypeError, "unknown keyword 'sun_angel'; did you mean 'sun_angle'?"),
+        ({"width": None}, TypeError, "did you mean 'size'?"),
+        ({"size": (0, 5)}, ValueError, "size= takes WxH, each from 1 to 16384"),
+        ({"size": (3.5, 5)}, ValueError, "size= takes"),
+        ({"sun": {}}, TypeError, "sun= takes AZ,EL, not {}"),
+        ({"studio": "no"}, TypeError, "studio= takes True or False"),
+        ({"fov": True}, TypeError, "fov= takes DEG"),
+        ({"fov": float("nan")}, ValueError, "fov= takes a number"),
+        ({"turn_model": True}, ValueError, "turn_model= goes with turntable="),
+        ({"show_light": 0}, ValueError, 'show_light= goes with show="light"'),
+        ({"show": "normal"}, ValueError, "did you mean 'normals'?"),
+        ({"show": []}, ValueError, "no output"),
+        ({"background": (0.5, 128, 0)}, ValueError, "a colour is"),
+        ({"view": [(1, 2, 3, 4)]}, ValueError, "view= takes"),
+        ({"frames": range(0, 9, 2)}, ValueError, "step of 1"),
+        ({"hide": "Li\0d"}, ValueError, "null character"),
+        ({"hide": "Lit"}, ValueError, "did you mean 'Lid'"),
+        ({"camera": 3}, ValueError, "no camera '3'"),
+        ({"variant": "Plum"}, ValueError, "Cherry"),
+        (
+            {"place": (0, 0), "at": datetime.datetime.fromisoformat("2026-01-01")},
+            ValueError,
+            "give zone= a name",
+        ),
+        ({"skip_existing": True}, ValueError, "output="),
+        ({"sky": "lost.hdr"}, FileNotFoundError, "lost.hdr"),
+        ({"device": "cpu", "tracer": "beam"}, gnomon.Error, 'tracer="beam" needs a Vulkan device'),
+        ({"size": (16384, 16384), "turntable": 10**6}, MemoryError, "render_batches"),
     ],
 )
 def test_wrong_keywords_are_named(model, keywords, kind, message):
@@ -156,9 +183,9 @@ def test_a_files_faults_are_warnings_and_guesses_are_logged(tmp_path, caplog, ca
 @needs_tzdata
 def test_a_zone_leaves_the_process_alone(model):
     before = time.localtime(0)
-    noon = datetime.datetime(2026, 7, 1, 12)
+    noon = datetime.datetime.fromisoformat("2026-07-01T12:00")
     sydney = zoneinfo.ZoneInfo("Australia/Sydney")
-    where = dict(size=SIZE, place=(-33.9, 151.2))
+    where = {"size": SIZE, "place": (-33.9, 151.2)}
     expected = gnomon.render(model, at="2026-07-01T02:00Z", **where)
     assert np.array_equal(gnomon.render(model, at=noon, zone=sydney, **where), expected)
     assert np.array_equal(gnomon.render(model, at=noon.replace(tzinfo=sydney), **where), expected)
@@ -171,7 +198,13 @@ def test_output_writes_files_as_the_command_does(model, tmp_path):
     assert paths == [tmp_path / "turn_0000.png", tmp_path / "turn_0001.png"]
     assert np.array_equal(decode_png(paths[1].read_bytes()), gnomon.render(model, size=SIZE, turntable=2)[1])
     paths[0].unlink()
-    again = dict(output=tmp_path / "turn.png", size=SIZE, turntable=2, skip_existing=True, json=True)
+    again = {
+        "output": tmp_path / "turn.png",
+        "size": SIZE,
+        "turntable": 2,
+        "skip_existing": True,
+        "json": True,
+    }
     assert [o["kept"] for o in gnomon.render(model, **again)["files"][0]["outputs"]] == [False, True]
 
     with pytest.raises(FileNotFoundError, match="lost.glb"):

@@ -131,5 +131,7 @@ def test_memory_is_flat_over_scenes(script):
 
 
 def test_the_module_runs_the_command():
-    done = subprocess.run([sys.executable, "-m", "gnomon", "--version"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "gnomon", "--version"], capture_output=True, text=True, check=False
+    )
     assert done.stdout == f"gnomon {gnomon.__version__}\n"

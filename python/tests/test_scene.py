@@ -22,17 +22,17 @@ def scene(model):
 @pytest.mark.parametrize(
     "keywords",
     [
-        dict(view="top"),
-        dict(eye=(3, 1, 0), target=(0, 0, 0)),
-        dict(fov=20),
-        dict(time=0.9),
-        dict(turn_sun=(90, 20)),
-        dict(key=5e5),
-        dict(brighten=1),
-        dict(samples=1),
-        dict(size=(16, 9)),
-        dict(background="black"),
-        dict(show="light", show_light=0),
+        {"view": "top"},
+        {"eye": (3, 1, 0), "target": (0, 0, 0)},
+        {"fov": 20},
+        {"time": 0.9},
+        {"turn_sun": (90, 20)},
+        {"key": 5e5},
+        {"brighten": 1},
+        {"samples": 1},
+        {"size": (16, 9)},
+        {"background": "black"},
+        {"show": "light", "show_light": 0},
     ],
     ids=lambda keywords: next(iter(keywords)),
 )
@@ -62,7 +62,7 @@ def test_a_later_render_takes_another_of_the_files_cameras(tmp_path):
     first = scene.render()
     assert np.array_equal(scene.render(camera="side"), gnomon.render(path, size=SIZE, show="depth", camera=1))
     assert np.array_equal(scene.render(), first)
-    for keywords in dict(camera="auto"), dict(view="top"):
+    for keywords in {"camera": "auto"}, {"view": "top"}:
         with pytest.raises(ValueError, match=f"{next(iter(keywords))}="):
             scene.render(**keywords)
 
@@ -70,14 +70,14 @@ def test_a_later_render_takes_another_of_the_files_cameras(tmp_path):
 @pytest.mark.parametrize(
     "keywords",
     [
-        dict(hide="Lid"),
-        dict(sun=(10, 10)),
-        dict(ground=False),
-        dict(lamp=(0, 3, 0, 10)),
-        dict(ortho=True),
-        dict(eye=(3, 1, 0)),
-        dict(at="2026-06-21T12:00Z", place=(0, 0)),
-        dict(output="a.png"),
+        {"hide": "Lid"},
+        {"sun": (10, 10)},
+        {"ground": False},
+        {"lamp": (0, 3, 0, 10)},
+        {"ortho": True},
+        {"eye": (3, 1, 0)},
+        {"at": "2026-06-21T12:00Z", "place": (0, 0)},
+        {"output": "a.png"},
     ],
     ids=lambda keywords: next(iter(keywords)),
 )
@@ -137,7 +137,7 @@ def test_the_cameras_of_views_draw_them_again(scene):
 
 
 def test_batches_are_the_parts_of_the_whole(scene):
-    job = dict(turntable=3, view=["front", "top"])
+    job = {"turntable": 3, "view": ["front", "top"]}
     whole = scene.render(show=["picture"], **job)
     batches = list(scene.render_batches(batch_size=4, **job))
     assert [len(batch) for batch in batches] == [4, 2]

@@ -17,7 +17,7 @@ typedef int32_t zone_rules(const char *name, double time);
 
 typedef struct time_zone {
     zone_kind kind;
-    int32_t offset; // Of a fixed zone, in seconds ahead of UTC.
+    int32_t offset;    // Of a fixed zone, in seconds ahead of UTC.
     zone_rules *rules; // Of a named zone. Null stands for the C library's.
     char name[ZONE_NAME_SIZE];
 } time_zone;

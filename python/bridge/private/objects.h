@@ -1,4 +1,5 @@
-// What stands behind bridge.h's opaque types. The bindings are made only from the headers of the folder above.
+// What stands behind bridge.h's opaque types. The bindings are made only from the headers of the folder
+// above.
 #ifndef GNOMON_PYTHON_OBJECTS_H
 #define GNOMON_PYTHON_OBJECTS_H
 
