@@ -2,7 +2,8 @@ add_library(gnomon_device STATIC device/device.c device/instance.c device/loader
     device/memory_cache.c device/queue.c)
 target_link_libraries(gnomon_device PUBLIC gnomon_shared gnomon_gpu gnomon_base PRIVATE ${CMAKE_DL_LIBS})
 
-add_library(gnomon_render STATIC choices.c frame.c glass.c readback.c renderer.c device/timer.c device/workspace.c)
+add_library(gnomon_render STATIC choices.c frame.c glass.c nearest.c readback.c renderer.c
+    device/timer.c device/workspace.c)
 target_link_libraries(gnomon_render PUBLIC gnomon_device gnomon_scene)
 
 target_sources(gnomon_render PRIVATE pieces/pieces.c pieces/speed.c pieces/sweep.c)
@@ -34,10 +35,12 @@ function(gnomon_layer_shader file)
     endforeach()
 endfunction()
 
-target_sources(gnomon_render PRIVATE shade/layer.c shade/plane.c shade/shading.c)
+target_sources(gnomon_render PRIVATE shade/layer.c shade/outputs.c shade/plane.c shade/shading.c)
 gnomon_shader(gnomon_render shade/far_sky.comp)
+gnomon_shader(gnomon_render shade/labels.comp)
+gnomon_shader(gnomon_render shade/nearest.comp)
 gnomon_layer_shader(shade/shade.comp)
-gnomon_layer_shader(shade/show.comp)
+gnomon_layer_shader(shade/measures.comp)
 
 target_sources(gnomon_render PRIVATE cascades/cascades.c cascades/fit.c)
 gnomon_layer_shader(cascades/lookup.comp)

@@ -7,6 +7,7 @@
 STRUCT(frame_counts) {
     u32 instances_drawn;
     u32 has_clear_glass; // Another layer of glass could show through the one that was just shaded.
+    u32 covered_centres; // The pixels whose labels show a surface.
 };
 ARRAY(counts_pointer, frame_counts, 8)
 

@@ -6,16 +6,17 @@ gn_result reserve_layer(vulkan_renderer *r, const drawing *d, visible_layer *lay
     workspace *w = &r->w;
     VkDeviceSize pixels = count_pixels(layer->region.size),
                  hit_bytes = pixels * layer->samples * sizeof(uvec2);
-    if (is_traced(r))
+    bool has_buffer = (is_traced(r) && has_samples(layer->outputs)) || is_nearest_layer(d);
+    if (has_buffer)
         TRY(workspace_fit(w, GPU_HEAP_DEVICE, hit_bytes, &r->traced));
-    if (d->has_glass) {
+    if (d->layer > 0) {
         TRY(workspace_fit(w, GPU_HEAP_DEVICE, hit_bytes, &r->glass_hits));
         TRY(workspace_fit(w, GPU_HEAP_DEVICE, pixels * sizeof(u32), &r->packing));
     }
     r->shading.picture.packing = d->layer > 0 ? r->packing->address : 0;
-    layer->push.layer.visibility = d->layer > 0   ? r->glass_hits->address
-                                   : is_traced(r) ? r->traced->address
-                                                  : 0;
+    layer->push.layer.visibility = d->layer > 0 ? r->glass_hits->address
+                                   : has_buffer ? r->traced->address
+                                                : 0;
     return GN_SUCCESS;
 }
 
@@ -37,6 +38,7 @@ gn_result trace_layer(vulkan_renderer *r, const drawing *d) {
 // This is depth peeling. Only the GPU knows whether a layer was the last, so the CPU waits for each.
 gn_result peel_glass(vulkan_renderer *r, drawing *d) {
     const frame_counts *counts = (const frame_counts *)r->counts->mapped;
+    d->layer_outputs = SHOW_PICTURE;
     do {
         d->layer++;
         TRY(submit_layer(r, d));

@@ -24,6 +24,8 @@ static gn_result add_times(vulkan_renderer *r, const gn_stats *library) {
         library->covered_pixels};
     speed_learn(&r->speed, &piece, r->submitted.is_opaque);
     timing_add(&r->timed_so_far, &piece);
+    if (!r->submitted.has_shadows)
+        return GN_SUCCESS;
     return cascades_add_time(&r->w, &r->cascades, &stats->pass_ms[GNR_PASS_SHADOWS]);
 }
 
@@ -42,9 +44,7 @@ static void add_counts(vulkan_renderer *r, const gn_stats *library) {
     stats->shadow_rays += library->shadow_rays;
     stats->sky_rays += library->sum_rays;
     stats->covered_pixels += r->submitted.ends_region ? library->covered_pixels : 0;
-    if (is_traced(r)) {
-        stats->instances_drawn = r->instances.roster.count - r->instances.roster.removed_count;
-    } else if (r->submitted.counts_draws) {
+    if (r->submitted.counts_draws) {
         stats->instances_drawn = ((const frame_counts *)r->counts->mapped)->instances_drawn;
         stats->instances_culled = r->raster.list.instance_count - stats->instances_drawn;
     }
@@ -55,7 +55,12 @@ gn_result renderer_wait(vulkan_renderer *r) {
     if (!r->submitted.is_pending)
         return GN_SUCCESS;
     gn_stats library = gn_default_stats();
-    TRY(queue_read_stats(r->w.queue, r->view, &library));
+    if (r->submitted.has_centres)
+        TRY(queue_read_stats(r->w.queue, r->centre_view, &library));
+    if (r->submitted.has_samples)
+        TRY(queue_read_stats(r->w.queue, r->view, &library));
+    else
+        library.covered_pixels = ((const frame_counts *)r->counts->mapped)->covered_centres;
     r->submitted.is_pending = false;
     add_counts(r, &library);
     return add_times(r, &library);
@@ -74,6 +79,10 @@ static gn_result finish(vulkan_renderer *r, gnr_stats *stats) {
     gn_stats library = gn_default_stats();
     TRY(gn_get_stats(r->view, &library));
     count_memory(r, &library, stats->memory_bytes);
+    if (r->centre_view) {
+        TRY(gn_get_stats(r->centre_view, &library));
+        stats->memory_bytes[GNR_MEMORY_LISTS] += library.list_bytes + library.mask_bytes;
+    }
     return GN_SUCCESS;
 }
 

@@ -27,7 +27,19 @@ gn_result renderer_fit_view(vulkan_renderer *r, bool counts_cost) {
     return replace_view(r, counts_cost);
 }
 
+gn_result renderer_fit_centre_view(vulkan_renderer *r) {
+    if (r->centre_view)
+        return gn_resize_view(r->centre_view, r->setup.width, r->setup.height);
+    gn_view_desc view = gn_default_view();
+    view.width = r->setup.width;
+    view.height = r->setup.height;
+    return gn_create_view(r->world, &view, &r->centre_view);
+}
+
 gn_result renderer_release_regions(vulkan_renderer *r) {
+    gn_destroy_view(r->centre_view);
+    r->centre_view = NULL;
+    gn_gpu_release(r->w.g, &r->centres);
     gn_gpu_release(r->w.g, &r->traced);
     gn_gpu_release(r->w.g, &r->glass_hits);
     gn_gpu_release(r->w.g, &r->packing);
@@ -65,23 +77,25 @@ static gn_result learn_tracer(vulkan_renderer *r) {
     return GN_SUCCESS;
 }
 
-static gn_result create(vulkan_renderer *r, const scene *s) {
+static gn_result create(vulkan_renderer *r, bool needs_bvhs) {
+    const scene *s = r->s;
     TRY(choices_resolve(r->w.g, vulkan_describe_device(r->device), &r->setup));
     r->speed = speed_unknown(is_cpu(r->w.g));
     gn_world_desc world = gn_default_world();
     world.tracer = (gn_tracer)r->setup.tracer;
-    world.traces_visibility = is_traced(r) || may_have_glass(s);
+    world.traces_visibility = needs_bvhs || is_traced(r) || may_have_glass(s);
     TRY(gn_create_world(r->w.queue->context, &world, &r->world));
     TRY(renderer_fit_view(r, false));
     TRY(learn_tracer(r));
+    r->has_bvhs = world.traces_visibility || r->setup.tracer == GNR_TRACER_BEAM;
     TRY(workspace_begin(&r->w));
     TRY(workspace_end(&r->w, upload(r, s)));
     TRY(queue_wait(r->w.queue));
+    r->is_built = true;
     return fit_targets(r);
 }
 
-static void destroy(renderer *base) {
-    vulkan_renderer *r = (vulkan_renderer *)base;
+static void release(vulkan_renderer *r) {
     (void)queue_wait(r->w.queue); // It fails only for a lost device, which runs nothing.
     gn_destroy_world(r->world);
     (void)gn_finish_frames(r->w.queue->context);
@@ -90,7 +104,27 @@ static void destroy(renderer *base) {
     shading_destroy(&r->w, &r->shading);
     instances_destroy(&r->instances);
     workspace_free(&r->w);
-    free(r);
+}
+
+static void destroy(renderer *base) {
+    release((vulkan_renderer *)base);
+    free(base);
+}
+
+static gn_result rebuild_with_bvhs(vulkan_renderer *r) {
+    release(r);
+    *r = (vulkan_renderer){.base = r->base,
+                           .device = r->device,
+                           .setup = r->setup,
+                           .s = r->s,
+                           .w = {.queue = r->w.queue, .g = r->w.g}};
+    return create(r, true);
+}
+
+// A rasteriser with a driver's tracer has no BVHs of gnomon's own, and does without until labels are wanted.
+gn_result renderer_prepare(vulkan_renderer *r, const render_frame *frame) {
+    return r->is_built && (r->has_bvhs || !frame_shows(frame, SHOW_LABELS)) ? GN_SUCCESS
+                                                                            : rebuild_with_bvhs(r);
 }
 
 static const gnr_renderer_desc *get_setup(const renderer *base) {
@@ -108,7 +142,7 @@ static bool resize(renderer *base, uint32_t width, uint32_t height, failure *why
     r->is_sized = r->has_frame = false;
     r->setup.width = width;
     r->setup.height = height;
-    return vulkan_explain(r->device, follow_size(r), why);
+    return vulkan_explain(r->device, r->is_built ? follow_size(r) : rebuild_with_bvhs(r), why);
 }
 
 static gn_result upload_changes(vulkan_renderer *r) {
@@ -127,7 +161,8 @@ static gn_result follow_roster(vulkan_renderer *r) {
 
 static bool follow(renderer *base) {
     vulkan_renderer *r = (vulkan_renderer *)base;
-    return roster_follow(&r->instances.roster) && vulkan_explain(r->device, follow_roster(r), &(failure){0});
+    return r->is_built && roster_follow(&r->instances.roster) &&
+           vulkan_explain(r->device, follow_roster(r), &(failure){0});
 }
 
 renderer *vulkan_create_renderer(vulkan_device *device, const scene *s, const gnr_renderer_desc *setup,
@@ -146,9 +181,12 @@ renderer *vulkan_create_renderer(vulkan_device *device, const scene *s, const gn
         return NULL;
     }
     render_queue *queue = vulkan_get_queue(device);
-    *r = (vulkan_renderer){
-        .base = {&functions}, .device = device, .setup = *setup, .w = {.queue = queue, .g = &queue->g}};
-    if (vulkan_explain(r->device, create(r, s), why))
+    *r = (vulkan_renderer){.base = {&functions},
+                           .device = device,
+                           .setup = *setup,
+                           .s = s,
+                           .w = {.queue = queue, .g = &queue->g}};
+    if (vulkan_explain(r->device, create(r, false), why))
         return &r->base;
     destroy(&r->base);
     return NULL;

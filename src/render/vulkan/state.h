@@ -23,15 +23,20 @@ struct vulkan_renderer {
     renderer base;
     vulkan_device *device;
     gnr_renderer_desc setup;
+    const scene *s;
+    bool is_built; // It is false after a rebuild has failed.
+    bool has_bvhs; // The world can trace primary rays.
     bool is_sized; // The targets fit `setup`. It is false after a resize has failed.
     workspace w;
     gn_world *world;
     gn_view *view;
-    bool counts_cost; // The view was created with `counts_cost`.
+    gn_view *centre_view; // It has one sample, for labels. It is null until a frame needs it.
+    bool counts_cost;     // The view was created with `counts_cost`.
     instances instances;
     lights lights;
     gpu_range *traced;               // The visibility buffer that primary rays fill for the opaque layer.
     gpu_range *glass_hits, *packing; // These hold a layer of glass, as gn_visibility_desc describes.
+    gpu_range *centres;              // The visibility buffer of `centre_view`.
     raster raster;
     cascades cascades;
     shading shading;
@@ -47,9 +52,11 @@ struct vulkan_renderer {
     // The last piece that was submitted, until its figures are added to the frame's.
     struct submitted_piece {
         bool is_pending;
-        bool is_opaque;    // It is of the opaque layer.
-        bool ends_region;  // It is the last batch of that layer.
-        bool counts_draws; // It rasterises the frame's first window.
+        bool is_opaque;                // It is of the opaque layer.
+        bool ends_region;              // It is the last batch of that layer.
+        bool counts_draws;             // It rasterises the frame's first window.
+        bool has_samples, has_centres; // It uses `view`, and `centre_view`.
+        bool has_shadows;
         workload work;
     } submitted;
     gnr_stats so_far;
@@ -67,7 +74,13 @@ static inline uvec2 picture_size(const vulkan_renderer *r) {
 // Gives the view the picture's size. The view is replaced if `counts_cost` has changed.
 gn_result renderer_fit_view(vulkan_renderer *r, bool counts_cost);
 
-// Gives back the memory that follows the size of a region, and so replaces the view.
+// Does the same for the view of the centres, which it creates if there is none.
+gn_result renderer_fit_centre_view(vulkan_renderer *r);
+
+// Builds the renderer anew, if it cannot draw the frame as it is.
+gn_result renderer_prepare(vulkan_renderer *r, const render_frame *frame);
+
+// Gives back the memory that follows the size of a region, and so replaces the views.
 gn_result renderer_release_regions(vulkan_renderer *r);
 
 // Waits for the device, and adds the last piece's figures to the frame's. Fails if that piece is inexact.

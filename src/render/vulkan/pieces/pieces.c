@@ -32,7 +32,7 @@ uint64_t pieces_budget(const vulkan_renderer *r) {
     return min_u64(r->setup.memory_budget ? r->setup.memory_budget : DEFAULT_BUDGET, share_of_device(r));
 }
 
-static gn_result limit_view(const vulkan_renderer *r, const piece *p) {
+gn_region region_of_piece(const piece *p) {
     gn_region region = gn_default_region();
     region.x = p->region.corner.x;
     region.y = p->region.corner.y;
@@ -40,7 +40,22 @@ static gn_result limit_view(const vulkan_renderer *r, const piece *p) {
     region.height = p->region.size.y;
     region.first_light_id = p->first_light;
     region.last_light_id = p->end_light - 1; // With no lights this wraps, which does no harm.
+    return region;
+}
+
+static gn_result limit_view(const vulkan_renderer *r, const piece *p) {
+    gn_region region = region_of_piece(p);
     return gn_set_region(r->view, &region);
+}
+
+// Returns the primary rays of each pixel that the renderer's own view takes.
+static uint32_t drawn_samples(const vulkan_renderer *r, const drawing *d) {
+    return has_samples(d->outputs) ? r->setup.samples : 0;
+}
+
+static uint32_t count_skies(const shading *pass) {
+    return (pass->sky.rays > 0 ? 1u : 0u) + shading_needs_far_sky(pass) +
+           (pass->shown_sky.rays > 0 && !is_even_sky(&pass->sky));
 }
 
 // Fills in the estimate and the work of the drawing's piece.
@@ -50,15 +65,20 @@ static gn_result measure(const vulkan_renderer *r, drawing *d) {
     shadows.buffer = is_traced(r); // The estimate asks only whether there is one.
     shadows.penumbra_rays = d->frame->penumbra_rays;
     shadows.antialiases = antialiases_shadows(r, d);
-    shadows.estimated_sky = r->shading.sky.rays > 0 ? &r->shading.sky : NULL;
+    shadows.estimated_sky = r->shading.sky.rays > 0         ? &r->shading.sky
+                            : r->shading.shown_sky.rays > 0 ? &r->shading.shown_sky
+                                                            : NULL;
     p->estimate = gn_default_estimate();
     TRY(limit_view(r, p));
-    TRY(gn_estimate_shadows(r->view, &d->library_camera, &shadows, &p->estimate));
+    if (has_samples(d->outputs))
+        TRY(gn_estimate_shadows(r->view, &d->library_camera, &shadows, &p->estimate));
     uint64_t pixels = count_pixels(p->region.size);
-    p->estimate.needed_bytes += d->has_glass ? pixels * r->setup.samples * GN_PEELING_BYTES : 0;
-    uint64_t skies = shading_needs_far_sky(&r->shading) ? 2 : 1;
+    uint64_t samples = pixels * drawn_samples(r, d), centres = needs_centres(r, d) ? pixels : 0;
+    bool peels = d->has_glass || d->counts_glass;
+    p->estimate.needed_bytes += peels ? samples * GN_PEELING_BYTES : 0;
+    uint64_t skies = count_skies(&r->shading);
     p->work = (workload){.pixels = pixels};
-    p->work.units[STAGE_CAMERA] = is_traced(r) || d->has_glass ? (double)(pixels * r->setup.samples) : 0;
+    p->work.units[STAGE_CAMERA] = (double)((is_traced(r) || peels ? samples : 0) + centres);
     p->work.units[STAGE_LIGHTS] =
         (double)(PIXEL_UNITS * pixels + p->estimate.light_pixels + p->estimate.shadow_rays +
                  (p->first_light == 0 ? skies * p->estimate.sky_rays : 0));
@@ -66,7 +86,7 @@ static gn_result measure(const vulkan_renderer *r, drawing *d) {
 }
 
 static gn_result measure_all_lights(const vulkan_renderer *r, drawing *d, rectangle region) {
-    d->piece = (piece){.region = region, .end_light = r->instances.s->light_count};
+    d->piece = (piece){.region = region, .end_light = d->light_count};
     return measure(r, d);
 }
 
@@ -94,16 +114,19 @@ static uint32_t own_pixel_bytes(const vulkan_renderer *r, const drawing *d) {
     size_t spilled_bytes = 0;
     for (const plane *p = pass->planes; p < pass->planes + PLANE_COUNT; p++)
         spilled_bytes += p->spilled ? p->pixel_bytes : 0;
-    size_t sample_bytes = (is_traced(r) ? sizeof(uvec2) : 0) +
-                          (d->has_glass ? sizeof(uvec2) + sizeof(uvec4) : 0) +
+    bool peels = d->has_glass || d->counts_glass;
+    size_t sample_bytes = (is_traced(r) || d->counts_glass ? sizeof(uvec2) : 0) +
+                          (peels ? sizeof(uvec2) : 0) + (d->has_glass ? sizeof(uvec4) : 0) +
                           (shading_needs_far_sky(pass) ? sizeof(uvec2) : 0);
-    return (uint32_t)(r->setup.samples * sample_bytes + (d->has_glass ? sizeof(u32) : 0) +
-                      (r->cascades.sun != NO_LIGHT ? sizeof(u32) : 0) + spilled_bytes);
+    size_t centre_bytes = sizeof(uvec2) + (d->counts_glass ? sizeof(uvec2) + GN_PEELING_BYTES : 0);
+    return (uint32_t)(drawn_samples(r, d) * sample_bytes + (needs_centres(r, d) ? centre_bytes : 0) +
+                      (peels ? sizeof(u32) : 0) + (r->cascades.sun != NO_LIGHT ? sizeof(u32) : 0) +
+                      spilled_bytes);
 }
 
 // Returns the size of the sums between batches, which only the smallest regions have.
 static uint64_t summed_bytes(const vulkan_renderer *r, uint32_t tiles) {
-    return min_u32(tiles, LEAST_BUSY_TILES) * TILE_PIXELS * r->setup.samples * sizeof(vec4);
+    return min_u32(tiles, LEAST_BUSY_TILES) * TILE_PIXELS * r->setup.samples * shading_sum_bytes(&r->shading);
 }
 
 static uint64_t own_bytes(const vulkan_renderer *r, region_layout layout) {
@@ -111,7 +134,7 @@ static uint64_t own_bytes(const vulkan_renderer *r, region_layout layout) {
 }
 
 static uint64_t ordinary_light_bytes(const vulkan_renderer *r) {
-    return ORDINARY_SAMPLE_BYTES + (r->shading.sky.rays > 0 ? SKY_SAMPLE_BYTES : 0u);
+    return ORDINARY_SAMPLE_BYTES + (count_skies(&r->shading) > 0 ? SKY_SAMPLE_BYTES : 0u);
 }
 
 static uint64_t ordinary_pixel_bytes(const vulkan_renderer *r, region_layout layout) {
@@ -215,7 +238,7 @@ gn_result pieces_choose_batch(vulkan_renderer *r, drawing *d, uint32_t first_lig
     if (!d->is_batched)
         return limit_view(r, p);
     // A batch tries a few times the size of the last, since a measure takes time for each of its lights.
-    uint32_t left = r->instances.s->light_count - first_light;
+    uint32_t left = d->light_count - first_light;
     uint32_t count = first_light > 0 ? min_u32(left, 4 * (p->end_light - p->first_light)) : left;
     // A view never gives memory back. If one light already takes it past the budget, more may use as much.
     p->first_light = first_light;

@@ -27,6 +27,8 @@ typedef struct region_layout {
 // Returns the setup's `memory_budget`, or the default, within what the device can spare.
 uint64_t pieces_budget(const vulkan_renderer *r);
 
+gn_region region_of_piece(const piece *p);
+
 // Starts a frame whose camera is fitted and whose world is recorded.
 gn_result pieces_begin_frame(vulkan_renderer *r, drawing *d);
 

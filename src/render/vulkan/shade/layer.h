@@ -12,6 +12,7 @@ typedef struct visible_layer {
     uvec2 first_texel; // The region starts here in `image`.
     gn_image image;    // The rasteriser's visibility. Its view is null if `push` has a visibility buffer.
     uint32_t samples;
+    uint32_t outputs; // Those that are written from this layer.
 } visible_layer;
 
 // The builds of one shader that CMake's gnomon_layer_shader makes.

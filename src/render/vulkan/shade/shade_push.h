@@ -50,8 +50,8 @@ STRUCT(picture_record) {
     // Each is null, or holds the surfaces' sums over some batches of lights; see light_batches.glsl.
     POINTER(vec4s) earlier_sums;
     POINTER(vec4s) later_sums;
-    POINTER(uvec2s) far_sky; // Only a scene with backlit sheets has it; see far_sky.glsl.
-    uvec2 unused;
+    POINTER(uvec2s) far_sky;       // Only a scene with backlit sheets has it; see far_sky.glsl.
+    POINTER(plane_records) planes; // They point at the region's first pixel, for the other outputs.
 };
 ASSERT_SIZE(picture_record, 288)
 CONST_ARRAY(picture_records, picture_record, 16)
@@ -81,5 +81,11 @@ STRUCT(shade_push) {
     POINTER(supplied_lights) supplied; // It may be null.
 };
 ASSERT_SIZE(shade_push, 128)
+
+STRUCT(nearest_push) {
+    layer_record layer;
+    POINTER(uvec2s) nearest;
+};
+ASSERT_SIZE(nearest_push, 128)
 
 #endif

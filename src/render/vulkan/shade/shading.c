@@ -12,21 +12,14 @@ static const uint32_t shade_image_1[] = {
 static const uint32_t shade_image_4[] = {
 #include "shade_image_4.inc"
 };
-static const uint32_t show_buffer[] = {
-#include "show_buffer.inc"
-};
-static const uint32_t show_image_1[] = {
-#include "show_image_1.inc"
-};
-static const uint32_t show_image_4[] = {
-#include "show_image_4.inc"
-};
 
 gn_result shading_create(workspace *w, const instances *placed, const gpu_range *lights, shading *pass) {
     pass->placed = placed;
     TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_TARGETS, sizeof(frame_counts), &pass->counts));
     pass->picture = (picture_record){.lights = lights->address, .counts = pass->counts->address};
-    return workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_TARGETS, sizeof(picture_record), &pass->record);
+    TRY(workspace_range(w, GPU_HEAP_DEVICE, GNR_MEMORY_TARGETS, sizeof(shading_records), &pass->record));
+    pass->picture.planes = pass->record->address + offsetof(shading_records, planes);
+    return GN_SUCCESS;
 }
 
 static void release_planes(workspace *w, shading *pass) {
@@ -73,9 +66,10 @@ gn_result shading_begin_frame(workspace *w, shading *pass, const render_frame *f
     *look = describe_look(s, frame, camera, bounds);
     TRY(sky_upload(w, &pass->sky_copies, s->sky.map, show_sky_picture(s, camera, look), &look->sky.map));
     pass->sky = describe_sky_rays(s, frame, &pass->brightness);
-    if (pass->sky.rays == 0)
-        pass->sky = describe_shown_sky(frame);
-    return keep_planes(w, pass, frame->planes | planes_of(look->outputs, GNR_FORMAT_SRGB8), budget);
+    pass->shown_sky = describe_shown_sky(frame);
+    // shade.comp always writes the picture's bytes.
+    return keep_planes(w, pass, frame->planes | planes_of(look->outputs & SHOW_PICTURE, GNR_FORMAT_SRGB8),
+                       budget);
 }
 
 void shading_release_regions(workspace *w, shading *pass) {
@@ -87,15 +81,29 @@ void shading_release_regions(workspace *w, shading *pass) {
             gn_gpu_release(w->g, &p->range);
 }
 
+static gn_result locate_planes(workspace *w, shading *pass, rectangle region) {
+    plane_record records[PLANE_COUNT] = {{0}};
+    for (uint32_t i = 0; i < PLANE_COUNT; i++)
+        if (has_plane(pass->kept, i))
+            TRY(plane_locate(w, &pass->planes[i], region, &records[i].pixels, &records[i].pitch));
+    plane_record bytes = records[plane_number(GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8)];
+    plane_record floats = records[plane_number(GNR_OUTPUT_PICTURE, GNR_FORMAT_FLOAT)];
+    picture_record *picture = &pass->picture;
+    picture->pixels = bytes.pixels;
+    picture->pitch = bytes.pitch;
+    picture->linear = floats.pixels;
+    picture->linear_pitch = floats.pitch;
+    if (picture->look.outputs == SHOW_PICTURE)
+        return GN_SUCCESS;
+    return gn_gpu_upload(w->g, w->commands, pass->record, offsetof(shading_records, planes), records,
+                         sizeof records);
+}
+
 gn_result shading_begin_region(workspace *w, shading *pass, rectangle region, uint32_t samples,
                                bool has_glass) {
     picture_record *picture = &pass->picture;
-    picture->linear = picture->glass = 0;
-    uint32_t first = presented_plane(pass->kept);
-    TRY(plane_locate(w, &pass->planes[first], region, &picture->pixels, &picture->pitch));
-    if (has_plane(pass->kept, first + OUTPUT_COUNT))
-        TRY(plane_locate(w, &pass->planes[first + OUTPUT_COUNT], region, &picture->linear,
-                         &picture->linear_pitch));
+    picture->glass = 0;
+    TRY(locate_planes(w, pass, region));
     if (shading_needs_far_sky(pass)) {
         TRY(workspace_fit(w, GPU_HEAP_DEVICE, count_pixels(region.size) * samples * sizeof(uvec2),
                           &pass->far_sky));
@@ -110,15 +118,38 @@ gn_result shading_begin_region(workspace *w, shading *pass, rectangle region, ui
     return GN_SUCCESS;
 }
 
-gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *layer, bool is_first,
+uint32_t shading_sum_bytes(const shading *pass) {
+    uint32_t outputs = pass->picture.look.outputs;
+    return (outputs & SHOW_PICTURE && outputs & SHOW_MEASURES ? 2 : 1) * (uint32_t)sizeof(vec4);
+}
+
+// Each batch overwrites what it shows. Only the first has the sky, and a light reads as 0 after its own.
+static uint32_t measures_of_batch(const look_record *look, uint32_t first_light) {
+    uint32_t outputs = look->outputs & SHOW_MEASURES;
+    if (first_light > 0)
+        outputs &= ~SHOW_SKY;
+    return first_light > look->shown_light ? outputs & ~SHOW_LIGHT : outputs;
+}
+
+static void point_at_sums(picture_record *record, VkDeviceAddress sums, bool is_first, bool is_last) {
+    record->earlier_sums = is_first ? 0 : sums;
+    record->later_sums = is_last ? 0 : sums;
+}
+
+gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *layer, uint32_t first_light,
                               bool is_last) {
+    VkDeviceSize samples = count_pixels(layer->region.size) * layer->samples;
     if (!is_last)
-        TRY(workspace_fit(w, GPU_HEAP_DEVICE,
-                          count_pixels(layer->region.size) * layer->samples * sizeof(vec4), &pass->sums));
-    pass->picture.earlier_sums = is_first ? 0 : pass->sums->address;
-    pass->picture.later_sums = is_last ? 0 : pass->sums->address;
+        TRY(workspace_fit(w, GPU_HEAP_DEVICE, samples * shading_sum_bytes(pass), &pass->sums));
+    VkDeviceAddress sums = pass->sums ? pass->sums->address : 0;
+    point_at_sums(&pass->picture, sums, first_light == 0, is_last);
     pass->picture.first_texel = layer->first_texel;
-    return gn_gpu_upload(w->g, w->commands, pass->record, 0, &pass->picture, sizeof pass->picture);
+    picture_record records[2] = {pass->picture, pass->picture}, *measures = &records[1];
+    measures->look.outputs = measures_of_batch(&measures->look, first_light);
+    point_at_sums(measures, sums + samples * (shading_sum_bytes(pass) - sizeof(vec4)), first_light == 0,
+                  is_last);
+    return gn_gpu_upload(w->g, w->commands, pass->record, 0, records,
+                         layer->outputs & SHOW_MEASURES ? sizeof records : sizeof *records);
 }
 
 bool shading_needs_far_sky(const shading *pass) {
@@ -154,22 +185,12 @@ static gn_result record_shade(workspace *w, const shading *pass, const visible_l
     return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, SHADE_TILE);
 }
 
-static gn_result record_show(workspace *w, const shading *pass, const visible_layer *layer) {
-    uint32_t roles =
-        pass->picture.look.outputs == SHOW_NORMALS ? pass->placed->materials.roles & 1u << ROLE_NORMAL : 0;
-    gpu_kernel kernel = layer_kernel(layer, LAYER_SHADER(show), roles);
-    TRY(layer_bind_images(w, layer, (gn_image){0}));
-    return layer_dispatch(w, &kernel, &layer->push, sizeof layer->push, layer->region.size, PIXEL_GROUP);
-}
-
 gn_result shading_record_glass(workspace *w, const shading *pass, const visible_layer *layer) {
     return record_shade(w, pass, layer, MODE_GLASS);
 }
 
 gn_result shading_record_picture(workspace *w, const shading *pass, const visible_layer *layer) {
     const picture_record *picture = &pass->picture;
-    if (picture->look.outputs != SHOW_PICTURE)
-        return record_show(w, pass, layer);
     bool composites = picture->glass || picture->look.background != BACKGROUND_SKY;
     return record_shade(w, pass, layer, composites ? MODE_COMPOSITE : MODE_OPAQUE);
 }

@@ -8,16 +8,22 @@
 #include "render/vulkan/shade/layer.h"
 #include "render/vulkan/shade/plane.h"
 
+// What the kernels read on the device. Shares and counts have their own outputs and sums in each batch.
+typedef struct shading_records {
+    picture_record picture, measures;
+    plane_record planes[PLANE_COUNT];
+} shading_records;
+
 typedef struct shading {
     const instances *placed;
     picture_record picture; // It describes the current frame.
-    gpu_range *record;      // The device's copy of `picture`.
+    gpu_range *record;      // It holds shading_records.
     gpu_range *counts;
     uvec2 size;
     plane planes[PLANE_COUNT];
     plane_set kept;                    // The others take no memory.
     gpu_range *glass, *sums, *far_sky; // These cover a region, and are allocated when one first needs them.
-    gn_sky_desc sky;                   // The frame's.
+    gn_sky_desc sky, shown_sky;        // The picture's, and that of GNR_OUTPUT_SKY.
     sky_brightness brightness;
     sky_copies sky_copies;
 } shading;
@@ -37,8 +43,11 @@ void shading_release_regions(workspace *w, shading *pass);
 // must come before anything reads the layer.
 gn_result shading_begin_region(workspace *w, shading *pass, rectangle region, uint32_t samples,
                                bool has_glass);
-gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *layer, bool is_first,
+gn_result shading_begin_batch(workspace *w, shading *pass, const visible_layer *layer, uint32_t first_light,
                               bool is_last);
+
+// Returns the bytes that a sample's sums take between batches.
+uint32_t shading_sum_bytes(const shading *pass);
 
 // Returns whether sheets need the sky on their far sides. It is traced before the near sides', and kept.
 bool shading_needs_far_sky(const shading *pass);
