@@ -622,7 +622,10 @@ GNR_API bool gnr_resize_renderer(gnr_renderer *renderer, uint32_t width, uint32_
 //
 // Depth, normals, albedo and ids are labels. They are those of the one ray through the pixel's centre,
 // whatever the samples, so they agree with each other and are never blended. Labels, lights and cost are 0,
-// alpha included, where there is no surface.
+// alpha included, where there is no surface. Light, shadow and sky are means of the pixel's samples.
+//
+// Unless the background is the sky, the ground that staging adds is no surface for labels, lights and cost.
+// In light, shadow and sky only its shadows show then, but their GNR_FORMAT_VALUES are as under the sky.
 typedef enum gnr_output {
     GNR_OUTPUT_PICTURE = 1,  // [Linear colour, exposed but not tone-mapped.]
     GNR_OUTPUT_LIGHT = 2,    // The visibility of one light, as grey. [From 0 to 1. The sky is 1.]
@@ -637,8 +640,9 @@ typedef enum gnr_output {
     // linear grey. [From 0 to 1. It is 0 for the sky, and for a surface that faces no light.]
     GNR_OUTPUT_SHADOW = 128,
     GNR_OUTPUT_ALBEDO = 256,         // The base colour, with its texture and vertex colours. [Linear colour.]
-    GNR_OUTPUT_CAMERA_NORMALS = 512, // As GNR_OUTPUT_NORMALS, in the camera's axes.
-    // Each id has a colour of its own. [1 more than the number of the object, the instance or the material.]
+    GNR_OUTPUT_CAMERA_NORMALS = 512, // As GNR_OUTPUT_NORMALS, in the camera's axes: x right, y up and z back.
+    // Each id has a colour of its own: 0xRRGGBB is the low 24 bits of id * 0xD1AB8D. [1 more than the number
+    // of the object, the instance or the material.]
     GNR_OUTPUT_OBJECT_IDS = 1024,
     GNR_OUTPUT_INSTANCE_IDS = 2048,
     GNR_OUTPUT_MATERIAL_IDS = 4096,
@@ -702,6 +706,7 @@ typedef struct gnr_frame_desc {
     // bright.
     double brighten;
     // Lets glass and other translucent surfaces count as the nearest, for all the outputs but the picture.
+    // Where their alpha is 0 they do not count.
     bool counts_glass;
 } gnr_frame_desc;
 
