@@ -122,7 +122,7 @@ STRUCT(material_record) {
     vec3 optical_depth; // The volume halves each channel this many times, at its full thickness and a scale
                         // of 1.
     u32 id;             // As GNR_OUTPUT_MATERIAL_IDS shows it.
-    u32 unused[2];
+    uvec2 unused;
     lobe_record lobes;
 };
 ASSERT_SIZE(material_record, 208)

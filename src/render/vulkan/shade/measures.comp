@@ -17,16 +17,16 @@ struct measured_surface {
     uint instance, flags;
 };
 
-// Returns the sums of blocked_light, and the counts of lights and of steps, over the batches so far.
+// Returns the sums of blocked_tinted_light, and the counts of lights and of steps, over the batches so far.
 vec4 sum_lights(pixel_surface surface, surface_point point, supplied_sample supplied) {
     vec4 sum = resume_sum(push.layer, surface, vec4(0));
     punctual_lights records = PICTURE_OF(push.layer).lights;
     gn_lights lights = gn_lights_at(push.layer.mask, surface.pixel, surface.first);
     uint id;
-    float visibility;
-    while (gn_next_light(lights, id, visibility)) {
-        sum.xy += blocked_light(push.layer.camera, records, id, point.position, point.normal,
-                                with_supplied(supplied, id, visibility));
+    vec3 visibility;
+    while (gn_next_light_color(lights, id, visibility)) {
+        sum.xy += blocked_tinted_light(push.layer.camera, records, id, point.position, point.normal,
+                                       visibility * with_supplied(supplied, id, 1.0));
         sum.z += 1.0;
     }
     sum.w += float(gn_cost(push.layer.mask, surface.pixel, surface.first));
