@@ -413,6 +413,15 @@ typedef struct gnr_stage_desc {
     // a ground. The sky turns with the camera of each frame, so that all views are lit alike. A null `sky` is
     // then the built-in studio, which is faster to load once for a batch. The other fields still hold.
     bool studio;
+
+    // Frames and meters the model for gnr_get_sphere_camera: from one distance at which it fits every view of
+    // its centre or `target`. The automatic ground is off, and a studio's sky stands still, so that a surface
+    // looks the same in all views. It cannot go with `camera`, `eye`, `view` or `turntable`.
+    bool sphere;
+    // The cameras that will be drawn, if the host knows them. The key and the fill are then metered through
+    // some of them, spread over the list, and not through the staged view. All have the `size` of the first.
+    uint32_t camera_count;
+    const struct gnr_camera *cameras;
 } gnr_stage_desc;
 
 // Gives a scene what it lacks for a good picture: a sun if no light shines, a ground, a camera that frames
@@ -476,12 +485,14 @@ typedef struct gnr_camera {
     // The width over the height of what the camera must show, or 0. A narrower picture shows more above and
     // below, so that nothing is cropped.
     double aspect;
-    double near_plane, far_plane; // Distances along its axis. `far_plane` may be INFINITY.
-    const char *name;             // It is reported, and never read.
+    // Distances along its axis. `far_plane` may be INFINITY. A `near_plane` of NAN suits the staged scene.
+    double near_plane, far_plane;
+    const char *name; // It is reported, and never read.
     // A calibrated lens, as fx, fy, cx and cy in the pixels of a picture of `intrinsics_size`. They count
     // from its top left corner, so the first pixel's centre is at (0.5, 0.5). Unless that size is 0, the
     // default, they replace `vertical_fov`, `half_height` and `aspect`. A picture of another size shows the
-    // same view.
+    // same view. The principal point may lie outside the picture. An orthographic camera's fx and fy are its
+    // pixels to the scene's unit.
     double intrinsics[4];
     uint32_t intrinsics_size[2];
 } gnr_camera;
@@ -489,6 +500,14 @@ typedef struct gnr_camera {
 // Gives one of the scene's cameras in the current pose. GNR_NONE gives the view that was staged, with the
 // `vertical_fov` that staging was given.
 GNR_API bool gnr_get_camera(const gnr_scene *scene, uint32_t index, gnr_camera *camera, char *error);
+
+// Fills in any camera's `intrinsics` for a picture of this size, of which its view stays the same.
+GNR_API bool gnr_calibrate_camera(gnr_camera *camera, uint32_t width, uint32_t height, char *error);
+
+// Gives one of `count` level cameras that are spread evenly around a scene that was staged with `sphere`.
+// They run from its top down, along a Fibonacci spiral. With a ground, they keep to the upper half.
+GNR_API bool gnr_get_sphere_camera(const gnr_scene *scene, uint32_t index, uint32_t count, gnr_camera *camera,
+                                   char *error);
 
 // Makes a camera level at `eye` and turns it to `target`, with a near plane that suits the staged scene. Its
 // other fields stay as they are.

@@ -6,7 +6,8 @@
 
 #include <float.h>
 
-#define NEAR_SHARE 1e-3 // Of the distance to the target, or of the model's radius if that is less.
+#define NEAR_SHARE 1e-3     // Of the distance to the target, or of the model's radius if that is less.
+#define FARTHEST_AXIS 256.0 // In pictures. Farther out, floats no longer place a pixel well.
 
 _Static_assert(sizeof(affine) == sizeof((gnr_camera){0}.world_from_camera),
                "an affine is three rows of four");
@@ -41,8 +42,39 @@ bool gnr_get_camera(const gnr_scene *s, uint32_t index, gnr_camera *camera, char
     return GIVE(gnr_camera, &own, camera);
 }
 
+static bool is_calibrated(const gnr_camera *c) {
+    return c->intrinsics_size[0] > 0 || c->intrinsics_size[1] > 0;
+}
+
+static bool check_intrinsics(const gnr_camera *c, failure *why) {
+    const double *k = c->intrinsics;
+    const uint32_t *size = c->intrinsics_size;
+    EXPECT(size[0] > 0 && size[1] > 0, "gnr_camera.intrinsics_size is %u x %u, but both or neither must be 0",
+           size[0], size[1]);
+    for (int i = 0; i < 2; i++) {
+        EXPECT(k[i] >= 1 / GNR_MAX_COORDINATE && k[i] <= GNR_MAX_COORDINATE,
+               "gnr_camera.intrinsics has a focal length f%c of %g, but it must be from %g to %g", "xy"[i],
+               k[i], 1 / GNR_MAX_COORDINATE, GNR_MAX_COORDINATE);
+        EXPECT(
+            fabs(k[2 + i]) <= FARTHEST_AXIS * size[i],
+            "gnr_camera.intrinsics has a principal point c%c of %g, but it must be within %g pictures of 0",
+            "xy"[i], k[2 + i], FARTHEST_AXIS);
+    }
+    return true;
+}
+
+static bool check_lens(const gnr_camera *c, failure *why) {
+    if (is_calibrated(c))
+        return check_intrinsics(c, why);
+    EXPECT(!c->orthographic || (c->half_height > 0 && isfinite(c->half_height)),
+           "gnr_camera.half_height is %g, but must be above 0 and finite", c->half_height);
+    EXPECT(c->aspect >= 0 && isfinite(c->aspect), "gnr_camera.aspect is %g, but must be 0 or more and finite",
+           c->aspect);
+    return c->orthographic || check_fov("gnr_camera.vertical_fov", c->vertical_fov, why);
+}
+
 static bool check_camera(const gnr_camera *c, failure *why) {
-    if (!c->orthographic && !check_fov("gnr_camera.vertical_fov", c->vertical_fov, why))
+    if (!check_lens(c, why))
         return false;
     // A file's camera comes through here too, and may have any scale.
     affine axes = affine_from_doubles(c->world_from_camera);
@@ -50,14 +82,40 @@ static bool check_camera(const gnr_camera *c, failure *why) {
         dvec3_cross(dvec3_normalize(affine_column(&axes, 1)), dvec3_normalize(affine_column(&axes, 2)));
     EXPECT(affine_is_finite(&axes) && dvec3_length(right) > 0,
            "the camera has no place or no direction (gnr_camera.world_from_camera)");
-    EXPECT(!c->orthographic || (c->half_height > 0 && isfinite(c->half_height)),
-           "gnr_camera.half_height is %g, but must be above 0 and finite", c->half_height);
-    EXPECT(c->aspect >= 0 && isfinite(c->aspect), "gnr_camera.aspect is %g, but must be 0 or more and finite",
-           c->aspect);
-    EXPECT(isfinite(c->near_plane) && (c->orthographic || (float)c->near_plane >= FLT_MIN),
+    EXPECT(isnan(c->near_plane) ||
+               (isfinite(c->near_plane) && (c->orthographic || (float)c->near_plane >= FLT_MIN)),
            "gnr_camera.near_plane is %g, which is not measurably in front of the camera", c->near_plane);
     EXPECT(c->far_plane > fmax(c->near_plane, 0),
            "gnr_camera.far_plane is %g, but must be above near_plane and 0", c->far_plane);
+    return true;
+}
+
+static scene_camera lens_of(const gnr_camera *c) {
+    scene_camera lens = {.node = SCENE_NONE,
+                         .orthographic = c->orthographic,
+                         .vertical_fov = c->vertical_fov,
+                         .half_height = c->half_height,
+                         .aspect = c->aspect,
+                         .near = c->near_plane,
+                         .far = isinf(c->far_plane) ? 0 : c->far_plane};
+    if (!is_calibrated(c))
+        return lens;
+    for (int i = 0; i < 2; i++) {
+        double middle = c->intrinsics_size[i] / 2.0;
+        lens.window.half[i] = middle / c->intrinsics[i];
+        lens.window.centre[i] = (middle - c->intrinsics[2 + i]) / c->intrinsics[i];
+    }
+    lens.vertical_fov = 2 * atan(lens.window.half[1]);
+    lens.half_height = lens.window.half[1];
+    lens.aspect = 0;
+    return lens;
+}
+
+bool read_camera(const gnr_camera *given, stage_camera *camera, failure *why) {
+    gnr_camera c;
+    if (!TAKE(gnr_camera, given, &c) || !check_camera(&c, why))
+        return false;
+    *camera = (stage_camera){lens_of(&c), affine_from_doubles(c.world_from_camera)};
     return true;
 }
 
@@ -67,16 +125,42 @@ bool take_camera(const gnr_scene *s, const gnr_camera *given, scene_camera *lens
         find_camera(s, GNR_NONE, lens, world_from_camera);
         return true;
     }
-    gnr_camera c;
-    if (!TAKE(gnr_camera, given, &c) || !check_camera(&c, why))
+    stage_camera c;
+    if (!read_camera(given, &c, why))
         return false;
-    *lens = (scene_camera){.orthographic = c.orthographic,
-                           .vertical_fov = c.vertical_fov,
-                           .half_height = c.half_height,
-                           .aspect = c.aspect,
-                           .near = c.near_plane,
-                           .far = isinf(c.far_plane) ? 0 : c.far_plane};
-    *world_from_camera = scene_shifted(s, c.world_from_camera);
+    *lens = stage_near_plane(c.lens, s->view.bounds);
+    *world_from_camera = scene_shifted(s, given->world_from_camera);
+    return true;
+}
+
+bool gnr_calibrate_camera(gnr_camera *camera, uint32_t width, uint32_t height, char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(camera, "camera is null");
+    gnr_camera c;
+    if (!TAKE(gnr_camera, camera, &c) || !check_camera(&c, why) || !check_sides("", width, height, why))
+        return false;
+    scene_camera lens = lens_of(&c);
+    double focal = height / 2.0 / scene_camera_window(&lens, (double)width / height).half[1];
+    const double centred[] = {focal, focal, width / 2.0, height / 2.0};
+    const uint32_t size[] = {width, height};
+    for (int i = 0; i < 4; i++)
+        c.intrinsics[i] = is_calibrated(&c)
+                              ? c.intrinsics[i] * ((double)size[i % 2] / c.intrinsics_size[i % 2])
+                              : centred[i];
+    memcpy(c.intrinsics_size, size, sizeof size);
+    return GIVE(gnr_camera, &c, camera);
+}
+
+bool gnr_get_sphere_camera(const gnr_scene *s, uint32_t index, uint32_t count, gnr_camera *camera,
+                           char *error) {
+    failure *why = FAILURE_IN(error);
+    if (!check_staged(s, why))
+        return false;
+    EXPECT(s->options.sphere, "the scene was staged without gnr_stage_desc.sphere");
+    EXPECT(index < count, "index is %u, but must be below count, which is %u", index, count);
+    if (!gnr_get_camera(s, GNR_NONE, camera, error))
+        return false;
+    store_placement(camera, sphere_place_camera(&s->view.sphere, index, count));
     return true;
 }
 

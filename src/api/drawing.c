@@ -138,7 +138,7 @@ bool draw_turned(gnr_renderer *r, render_frame *frame, const gnr_frame_desc *d, 
     carriage c = {s->view.pivot, d->turn_model, d->turn_model};
     if (d->turn_model != 0)
         frame->world_from_camera = stage_orbit(&frame->world_from_camera, c.pivot, d->turn_model);
-    if (sun_mount_is_studio(&s->view.sun))
+    if (sun_mount_is_studio(&s->view.sun) && !s->options.sphere)
         c.sky_turn = carry_studio_turn(&frame->world_from_camera);
     scene_sky sky;
     EXPECT(carry_lights(&s->data, c, &sky), "out of memory");

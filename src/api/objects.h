@@ -188,6 +188,9 @@ bool own_node_moves(const gnr_scene *s, uint32_t node);
 affine scene_shifted(const gnr_scene *s, const double rows[3][4]);
 affine scene_unshifted(const gnr_scene *s, affine placement);
 
+// Checks a host's camera, and gives it without the shift. Its near plane may be NAN.
+bool read_camera(const gnr_camera *given, stage_camera *camera, failure *why);
+
 // Checks a host's camera, or takes the staged view for null, and gives it in the shifted scene.
 bool take_camera(const gnr_scene *s, const gnr_camera *given, scene_camera *lens, affine *world_from_camera,
                  failure *why);

@@ -1,5 +1,6 @@
 // Stages a scene, and poses it for each frame.
 #include "api/objects.h"
+#include "base/integers.h"
 #include "scene/property.h"
 #include "sky/studio.h"
 
@@ -22,6 +23,8 @@ static bool check_framing(const scene *data, const gnr_stage_desc *d, failure *w
     EXPECT(!d->orthographic || isnan(d->vertical_fov),
            "gnr_stage_desc.orthographic cannot go with vertical_fov");
     EXPECT(d->orthographic || isnan(d->ortho_height), "gnr_stage_desc.ortho_height needs orthographic");
+    EXPECT(!d->sphere || (!is_own && isnan(d->eye[0]) && isnan(d->view[0]) && !d->turntable),
+           "gnr_stage_desc.sphere cannot go with camera, eye, view or turntable");
     return (!is_own || check_index("gnr_stage_desc.camera", d->camera, "camera", data->camera_count, why)) &&
            check_optional_bearing("gnr_stage_desc.view", d->view, why) &&
            check_optional("gnr_stage_desc.margin", &d->margin, 1, 0, GNR_MAX_MARGIN, why) &&
@@ -66,8 +69,9 @@ static stage_ground choose_ground(const gnr_scene *s, gnr_ground wish, bool is_s
 }
 
 static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
+    gnr_ground ground = d->sphere && d->ground == GNR_GROUND_AUTO ? GNR_GROUND_OFF : d->ground;
     return (stage_options){.animation = d->animation,
-                           .ground = choose_ground(s, d->ground, d->studio),
+                           .ground = choose_ground(s, ground, d->studio),
                            .framed_ground = choose_ground(s, GNR_GROUND_AUTO, d->studio),
                            .studio = d->studio,
                            .sun = {d->sun[0], d->sun[1]},
@@ -83,6 +87,7 @@ static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
                            .vertical_fov = d->vertical_fov,
                            .aspect = d->aspect,
                            .turntable = d->turntable,
+                           .sphere = d->sphere,
                            .view = {d->view[0], d->view[1]},
                            .margin = d->margin,
                            .ortho_height = d->ortho_height,
@@ -90,6 +95,19 @@ static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
                            .threads = d->threads,
                            .shift = dvec3_from_doubles(d->shift),
                            .listener = {d->note, d->user}};
+}
+
+static bool choose_metered_cameras(const gnr_stage_desc *d, stage_options *options, failure *why) {
+    EXPECT(d->cameras || d->camera_count == 0, "gnr_stage_desc.cameras is null, but camera_count is %u",
+           d->camera_count);
+    uint32_t count = options->metered_count = min_u32(d->camera_count, MOST_METERED_VIEWS);
+    for (uint32_t i = 0; i < count; i++) {
+        size_t index = (size_t)((i + 0.5) * d->camera_count / count);
+        if (!read_camera((const void *)((const char *)d->cameras + index * d->cameras->size),
+                         &options->metered[i], why))
+            return FAIL(why, "gnr_stage_desc.cameras[%zu]: %s", index, why->message);
+    }
+    return true;
 }
 
 static void keep_look(gnr_scene *s) {
@@ -123,6 +141,8 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
     if (s->was_unlit && s->data.property_count > 0)
         s->was_unlit = !lights_up(s, d.animation);
     stage_options options = options_of(s, &d);
+    if (!choose_metered_cameras(&d, &options, why))
+        return false;
     if (s->report.requires_volume)
         note_say(options.listener, "KHR_materials_volume is drawn without refraction");
     sky_map *own_sky = NULL;
@@ -159,6 +179,7 @@ bool gnr_stage_view(gnr_scene *s, const double view[2], char *error) {
     if (!check_staged(s, why) || (view && !check_optional_bearing("view", view, why)))
         return false;
     EXPECT(s->view.is_fitted, "the scene was staged with an eye or a camera of its own, so it takes no view");
+    EXPECT(!s->options.sphere, "the scene was staged with gnr_stage_desc.sphere, so it takes no view");
     stage_options options = s->options;
     options.camera = STAGE_AUTO_CAMERA;
     options.view = view ? (bearing){view[0], view[1]} : options.view;

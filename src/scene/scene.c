@@ -191,6 +191,14 @@ scene_camera scene_camera_fitted(scene_camera camera, double picture_aspect) {
     return camera;
 }
 
+view_window scene_camera_window(const scene_camera *camera, double picture_aspect) {
+    if (camera->window.half[1] > 0)
+        return camera->window;
+    scene_camera fitted = scene_camera_fitted(*camera, picture_aspect);
+    double half_height = fitted.orthographic ? fitted.half_height : tan(fitted.vertical_fov / 2);
+    return (view_window){.half = {picture_aspect * half_height, half_height}};
+}
+
 bool scene_add_weights(scene_node *node, uint32_t count) {
     node->rest_weights = calloc(count, sizeof(float));
     node->weights = calloc(count, sizeof(float));

@@ -208,6 +208,12 @@ typedef struct scene_light {
     uint64_t tag;        // It is the host's.
 } scene_light;
 
+// The rectangle that a picture shows of the plane at a distance of 1, or of any plane in an orthographic
+// view. It is measured from the camera's axis, to the right and down.
+typedef struct view_window {
+    double centre[2], half[2];
+} view_window;
+
 // A camera stands at its node's origin and looks along the node's -Z axis.
 typedef struct scene_camera {
     char *name; // It may be null.
@@ -218,6 +224,9 @@ typedef struct scene_camera {
     double aspect;       // The width over the height of what must be shown, or 0 for any shape.
     double near, far;    // Distances along the view axis. A `far` of 0 means no far plane.
     uint32_t properties; // As a material's.
+    // A calibrated lens shows this at any aspect ratio. The fields above then give its height. It is zero for
+    // other lenses.
+    view_window window;
 } scene_camera;
 
 // A path names what an animation channel drives.
@@ -358,6 +367,8 @@ uint32_t scene_add_name(scene *s, const char *name);
 // Returns the camera fitted to a picture of that aspect ratio, with its own `aspect` set to 0. Where the
 // picture is too narrow for all that the camera must show, the view grows taller, so nothing is cropped.
 scene_camera scene_camera_fitted(scene_camera camera, double picture_aspect);
+
+view_window scene_camera_window(const scene_camera *camera, double picture_aspect);
 
 static inline double scene_light_intensity(const scene_light *light) {
     return light->is_hidden ? 0 : light->intensity;

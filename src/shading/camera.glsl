@@ -11,20 +11,24 @@ struct view_ray {
 };
 
 bool is_orthographic(camera_record camera) {
-    return camera.depth.y < 0.0;
+    return camera.pixel_sides.y < 0.0;
+}
+
+vec2 pixel_sides_of(camera_record camera) {
+    return abs(camera.pixel_sides);
+}
+
+uvec2 unpack_halves(uint halves) {
+    return uvec2(halves & 0xffffu, halves >> 16);
 }
 
 uvec2 size_of(camera_record camera) {
-    return uvec2(camera.size & 0xffffu, camera.size >> 16);
-}
-
-vec2 shift_of(camera_record camera) {
-    return vec2(int(camera.shift << 16) >> 16, int(camera.shift) >> 16);
+    return unpack_halves(camera.size);
 }
 
 // `place` is in pixels, from the picture's top left corner.
 view_ray view_ray_through(camera_record camera, vec2 place) {
-    vec2 across = (place - (0.5 * vec2(size_of(camera)) - shift_of(camera))) * camera.pixel_size;
+    vec2 across = (place - camera.principal_point) * pixel_sides_of(camera);
     vec3 aside = across.x * camera.right + across.y * camera.down;
     return is_orthographic(camera) ? view_ray(aside, camera.forward) : view_ray(vec3(0), camera.forward + aside);
 }
@@ -41,13 +45,13 @@ vec4[3] relative_rows(camera_record camera, mesh_instances instances, uint insta
     return vec4[3](vec4(rows[0].xyz, origin.x), vec4(rows[1].xyz, origin.y), vec4(rows[2].xyz, origin.z));
 }
 
-vec4 to_clip(camera_record camera, vec3 relative) {
+// Clip z is depth.x - depth.y * distance.
+vec4 to_clip(camera_record camera, vec2 depth, vec3 relative) {
     float distance = dot(relative, camera.forward);
     float w = is_orthographic(camera) ? 1.0 : distance;
     vec2 across = vec2(dot(relative, camera.right), dot(relative, camera.down));
-    across -= shift_of(camera) * (camera.pixel_size * w);
-    return vec4(across / (0.5 * camera.pixel_size * vec2(size_of(camera))),
-                camera.depth.x - abs(camera.depth.y) * distance, w);
+    across -= (0.5 * vec2(size_of(camera)) - camera.principal_point) * (pixel_sides_of(camera) * w);
+    return vec4(across / (0.5 * pixel_sides_of(camera) * vec2(size_of(camera))), depth.x - depth.y * distance, w);
 }
 
 #endif

@@ -16,10 +16,11 @@ STRUCT(camera_record) {
     ivec3 anchor; // With `offset`, this is the camera's position; see base/anchor.h.
     vec3 offset;
     vec3 right, down, forward;
-    float pixel_size; // A pixel's side at a distance of 1, or at any distance in an orthographic view.
-    u32 size;         // The picture's size in pixels, with x in the low half.
-    u32 shift;  // The pixels from the axis to the picture's centre, as signed halves. Only a crop has any.
-    vec2 depth; // Clip z is x - |y| * distance. Only an orthographic view has a negative y.
+    // A pixel's width and height at a distance of 1, or at any distance in an orthographic view. Such a view
+    // is marked by a negative height, so read them with pixel_sides_of.
+    vec2 pixel_sides;
+    vec2 principal_point; // Where the axis meets the picture, in pixels from its top left corner.
+    u32 size;             // The picture's size in pixels, with x in the low half.
 };
 ASSERT_SIZE(camera_record, 80)
 
@@ -231,9 +232,10 @@ STRUCT(look_record) {
     vec2 shown_depths;     // The depths that SHOW_DEPTH displays as lightest and darkest.
     u32 shown_light;
     u32 draws_subpixels; // See pack_subpixel, and linear_pixel in show.glsl.
-    // The size in pixels of the whole picture once it is downsampled, and the `pixel_size` of its camera.
-    vec2 finished_size;
-    float finished_pixel_size;
+    // The size of the whole picture once it is downsampled by `downsampling` each way, and the corner of the
+    // crop that is being drawn, in its own pixels. Both have x in the low half.
+    u32 finished_size, crop_corner;
+    float downsampling;
     float contact_depth; // It is that of scene_fill.
 };
 ASSERT_SIZE(look_record, 192)

@@ -61,10 +61,13 @@ shaded shade_unlit(material_point material, bool is_glass) {
 // faint shadow starts to fade twice as far in, which hides the frame's shape, and spares the dark one at a model's foot.
 float left_of_shadow(look_record look, camera_record camera, vec3 position, float darkness) {
     vec2 across = vec2(dot(position, camera.right), dot(position, camera.down));
-    float pixel = look.finished_pixel_size * (is_orthographic(camera) ? 1.0 : dot(position, camera.forward));
+    vec2 pixel =
+        pixel_sides_of(camera) * look.downsampling * (is_orthographic(camera) ? 1.0 : dot(position, camera.forward));
+    vec2 size = vec2(unpack_halves(look.finished_size));
+    vec2 axis = (camera.principal_point + vec2(unpack_halves(look.crop_corner))) / look.downsampling - 0.5 * size;
     // Whole pixels are counted, so that the outermost has none, and the number of samples does not matter.
-    vec2 room = floor(0.5 * look.finished_size - abs(across) / pixel);
-    float width = SHADOW_FADE * min(look.finished_size.x, look.finished_size.y) * (2.0 - darkness);
+    vec2 room = floor(0.5 * size - abs(axis + across / pixel));
+    float width = SHADOW_FADE * min(size.x, size.y) * (2.0 - darkness);
     return smoothstep(0.0, width, room.x) * smoothstep(0.0, width, room.y);
 }
 

@@ -30,9 +30,9 @@ void intersect_plane(camera_record camera, view_ray ray, vec3 corner, vec3 edge1
     vec3 from_corner = ray.origin - corner;
     point.position = ray.origin - slide * dot(from_corner, face);
     vec2 weights = (point.position - corner) * gradients;
-    float pixel = camera.pixel_size * (is_orthographic(camera) ? 1.0 : dot(point.position, camera.forward));
-    point.derivatives = pixel * mat2((camera.right - slide * dot(camera.right, face)) * gradients,
-                                     (camera.down - slide * dot(camera.down, face)) * gradients);
+    vec2 pixel = pixel_sides_of(camera) * (is_orthographic(camera) ? 1.0 : dot(point.position, camera.forward));
+    point.derivatives = mat2(pixel.x * ((camera.right - slide * dot(camera.right, face)) * gradients),
+                             pixel.y * ((camera.down - slide * dot(camera.down, face)) * gradients));
 
     // Rounding can put the point far from a sliver, or from a triangle that is seen edge on.
     bool is_inside = weights.x > -0.01 && weights.y > -0.01 && weights.x + weights.y < 1.01;

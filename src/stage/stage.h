@@ -3,6 +3,7 @@
 #ifndef GNOMON_STAGE_STAGE_H
 #define GNOMON_STAGE_STAGE_H
 
+#include "stage/framing/sphere.h"
 #include "stage/look/sun.h"
 #include "stage/notes.h"
 
@@ -13,6 +14,12 @@ typedef enum stage_ground {
 } stage_ground;
 
 #define STAGE_AUTO_CAMERA (SCENE_NONE - 1)
+#define MOST_METERED_VIEWS 16
+
+typedef struct stage_camera {
+    scene_camera lens;
+    affine world_from_camera;
+} stage_camera;
 
 // Positions are in the file's coordinates, and angular sizes and fields of view are in radians. NAN leaves a
 // choice to the stage.
@@ -40,6 +47,11 @@ typedef struct stage_options {
     bearing view;
     double margin, ortho_height;
     bool orthographic;
+    bool sphere; // A new camera frames the model from every direction.
+
+    // If there are any, these are metered in place of the staged view.
+    uint32_t metered_count;
+    stage_camera metered[MOST_METERED_VIEWS];
 
     dvec3 shift; // It moves the staged scene, together with its camera.
     stage_listener listener;
@@ -49,10 +61,11 @@ typedef struct stage_options {
 // What the stage chose, which the caller needs to pose and draw the scene.
 typedef struct stage_view {
     uint32_t camera;
-    bool is_fitted;  // The stage added the camera, and chose its place.
-    bool has_ground; // The ground is then the last instance, and has the last mesh.
-    dvec3 pivot;     // A turntable's camera circles the vertical axis through this point of the world.
-    dbox bounds;     // The box around what can be seen of the model, without the shift.
+    bool is_fitted;     // The stage added the camera, and chose its place.
+    bool has_ground;    // The ground is then the last instance, and has the last mesh.
+    dvec3 pivot;        // A turntable's camera circles the vertical axis through this point of the world.
+    dbox bounds;        // The box around what can be seen of the model, without the shift.
+    view_sphere sphere; // It is set only if the options ask for one, and is without the shift too.
     sun_mount sun;
     double key; // It is NAN unless it was metered, in which case another view could get another key.
 } stage_view;
@@ -80,6 +93,9 @@ bool scene_stage_exposure(scene *s, const stage_options *options, stage_view *vi
 
 // Returns the camera with this field of view in place of its own, or unchanged for NAN.
 scene_camera stage_lens(scene_camera camera, double vertical_fov);
+
+// Returns the camera with a near plane that suits a model in this box, if its own is NAN.
+scene_camera stage_near_plane(scene_camera camera, dbox bounds);
 
 // Returns a camera's transform turned counter-clockwise by `angle` around the vertical axis through `pivot`.
 affine stage_orbit(const affine *world_from_camera, dvec3 pivot, double angle);

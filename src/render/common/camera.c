@@ -50,19 +50,13 @@ static void set_row(fitted_camera *camera, int row, dvec3 direction, double scal
         camera->clip_from_relative[4 * column + row] = (float)values[column];
 }
 
-static dvec3 camera_right(const render_frame *frame) {
-    return dvec3_normalize(dvec3_cross(camera_forward(frame), affine_column(&frame->world_from_camera, 1)));
-}
-
-// In perspective, this is measured at a distance of 1.
-static double half_height_of(const render_frame *frame, uvec2 size) {
-    scene_camera lens = scene_camera_fitted(frame->camera, (double)size.x / size.y);
-    return lens.orthographic ? lens.half_height : tan(lens.vertical_fov / 2);
+static view_window window_of(const render_frame *frame, uvec2 size) {
+    return scene_camera_window(&frame->camera, (double)size.x / size.y);
 }
 
 bool camera_check(const render_frame *frame, uvec2 size, failure *why) {
     const scene_camera *lens = &frame->camera;
-    double half_height = half_height_of(frame, camera_whole_size(frame, size));
+    double half_height = window_of(frame, camera_whole_size(frame, size)).half[1];
     if (!(dvec3_is_finite(camera_eye(frame)) && dvec3_length(camera_right(frame)) > 0.5))
         return FAIL(why, "the camera has no place or no direction");
     if (!(half_height > 0 && isfinite(half_height)))
@@ -72,14 +66,21 @@ bool camera_check(const render_frame *frame, uvec2 size, failure *why) {
     return far_plane(lens) > lens->near || FAIL(why, "the camera's far plane is not beyond its near plane");
 }
 
+// Returns where the axis meets a crop of `size` pixels, which may be the whole picture.
+static vec2 principal_point_of(const render_frame *frame, uvec2 size, view_window window) {
+    uvec2 whole = camera_whole_size(frame, size), corner = frame->crop_corner;
+    return (vec2){(float)(whole.x * (1 - window.centre[0] / window.half[0]) / 2 - corner.x),
+                  (float)(whole.y * (1 - window.centre[1] / window.half[1]) / 2 - corner.y)};
+}
+
 fitted_camera camera_fit(const render_frame *frame, uvec2 size, dbox scene_bounds) {
     uvec2 whole = camera_whole_size(frame, size);
     const scene_camera lens = scene_camera_fitted(frame->camera, (double)whole.x / whole.y);
     dvec3 eye = camera_eye(frame), forward = camera_forward(frame), right = camera_right(frame);
     dvec3 down = dvec3_cross(forward, right);
-    double half_height = half_height_of(frame, whole), pixel_size = 2 * half_height / whole.y;
-    uvec2 shift = {frame->crop_corner.x + size.x / 2 - whole.x / 2,
-                   frame->crop_corner.y + size.y / 2 - whole.y / 2};
+    view_window window = window_of(frame, whole);
+    const double pixel[] = {2 * window.half[0] / whole.x, 2 * window.half[1] / whole.y};
+    vec2 axis = principal_point_of(frame, size, window);
     depth_line depth = lens.orthographic
                            ? orthographic_depth(&lens, farthest_along(scene_bounds, eye, forward))
                            : perspective_depth(&lens);
@@ -90,15 +91,14 @@ fitted_camera camera_fit(const render_frame *frame, uvec2 size, dbox scene_bound
                    .right = vec3_rounded(right),
                    .down = vec3_rounded(down),
                    .forward = vec3_rounded(forward),
-                   .pixel_size = (float)pixel_size,
-                   .size = pack_pixel(size),
-                   .shift = pack_pixel(shift),
-                   .depth = {(float)depth.intercept,
-                             (float)(lens.orthographic ? depth.slope : fabs(depth.slope))}},
+                   .pixel_sides = {(float)pixel[0], (float)(lens.orthographic ? -pixel[1] : pixel[1])},
+                   .principal_point = axis,
+                   .size = pack_pixel(size)},
+        .depth = {(float)depth.intercept, (float)fabs(depth.slope)},
         .eye = eye};
     const dvec3 sides[] = {right, down};
-    const double shifts[] = {(int32_t)shift.x * pixel_size, (int32_t)shift.y * pixel_size};
-    const double scales[] = {whole.y / (half_height * size.x), (double)whole.y / size.y / half_height};
+    const double shifts[] = {(size.x / 2.0 - axis.x) * pixel[0], (size.y / 2.0 - axis.y) * pixel[1]};
+    const double scales[] = {2 / (pixel[0] * size.x), 2 / (pixel[1] * size.y)};
     for (int row = 0; row < 2; row++)
         set_row(&camera, row,
                 dvec3_sub(sides[row], dvec3_scale(forward, lens.orthographic ? 0 : shifts[row])), scales[row],

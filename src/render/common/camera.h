@@ -13,6 +13,10 @@ static inline dvec3 camera_forward(const render_frame *frame) {
     return dvec3_normalize(dvec3_scale(affine_column(&frame->world_from_camera, 2), -1));
 }
 
+static inline dvec3 camera_right(const render_frame *frame) {
+    return dvec3_normalize(dvec3_cross(camera_forward(frame), affine_column(&frame->world_from_camera, 1)));
+}
+
 // Returns the size of the picture that the camera is fitted to, for a renderer of this size.
 static inline uvec2 camera_whole_size(const render_frame *frame, uvec2 size) {
     return frame->whole_size.x > 0 ? frame->whole_size : size;
@@ -29,6 +33,7 @@ depth_span camera_depths(const render_frame *frame, dbox box);
 
 typedef struct fitted_camera {
     camera_record record;
+    vec2 depth; // Clip z is x - y * distance.
     dvec3 eye;
     float clip_from_relative[16]; // It is column-major, and maps positions less `eye` to Vulkan's clip space.
 } fitted_camera;

@@ -4,6 +4,7 @@
 #include "base/integers.h"
 #include "render/common/camera.h"
 #include "render/common/instance_records.h"
+#include "render/common/rectangle.h"
 #include "sky/grid.h"
 
 _Static_assert(GNR_BACKGROUND_SKY == BACKGROUND_SKY && GNR_BACKGROUND_COLOR == BACKGROUND_COLOR,
@@ -23,10 +24,11 @@ look_record describe_display(const render_frame *frame) {
 
 static void describe_finished_picture(look_record *look, const render_frame *frame,
                                       const camera_record *camera) {
-    uvec2 whole = camera_whole_size(frame, (uvec2){camera->size & 0xffff, camera->size >> 16});
-    float factor = (float)max_u32(frame->downsampling, 1);
-    look->finished_size = (vec2){(float)whole.x / factor, (float)whole.y / factor};
-    look->finished_pixel_size = camera->pixel_size * factor;
+    uvec2 whole = camera_whole_size(frame, unpack_pixel(camera->size));
+    uint32_t factor = max_u32(frame->downsampling, 1);
+    look->finished_size = pack_pixel((uvec2){whole.x / factor, whole.y / factor});
+    look->crop_corner = pack_pixel(frame->crop_corner);
+    look->downsampling = (float)factor;
 }
 
 look_record describe_look(const scene *s, const render_frame *frame, const camera_record *camera,
@@ -55,9 +57,10 @@ const sky_picture *show_sky_picture(const scene *s, const camera_record *camera,
     if (!sky_map_is_shown(map) || look->background != BACKGROUND_SKY || !(look->outputs & SHOW_PICTURE))
         return NULL;
     const sky_picture *picture = map->pictures;
-    bool is_perspective = camera->depth.y >= 0;
+    bool is_perspective = camera->pixel_sides.y > 0;
+    double pixel_size = fmaxf(camera->pixel_sides.x, camera->pixel_sides.y);
     while (is_perspective && picture + 1 < map->pictures + map->picture_count &&
-           picture[1].width * (double)camera->pixel_size >= 2 * PI)
+           picture[1].width * pixel_size >= 2 * PI)
         picture++;
     look->sky.map.picture = (uintptr_t)picture->texels;
     look->sky.map.picture_size = (uvec2){picture->width, picture->height};

@@ -14,6 +14,7 @@ struct drawing {
     uint32_t layer_outputs; // Those that are written from the current layer.
     bool is_last_layer;
     camera_record camera;
+    vec2 clip_depth;
     gn_camera library_camera;
 
     sweep sweep;

@@ -11,6 +11,7 @@ static void fit_camera(const vulkan_renderer *r, drawing *d) {
     fitted_camera fitted = camera_fit(d->frame, picture_size(r), bounds);
     gn_camera *camera = &d->library_camera;
     d->camera = fitted.record;
+    d->clip_depth = fitted.depth;
     *camera = gn_default_camera();
     camera->reversed_depth = true;
     memcpy(camera->position, &fitted.eye, sizeof camera->position);
@@ -82,7 +83,7 @@ static gn_result record_visibility(vulkan_renderer *r, drawing *d, visible_layer
     r->submitted.counts_draws = d->sweep.pixels_done == 0;
     bool is_whole = count_pixels(d->sweep.window.size) == count_pixels(d->sweep.size);
     uint32_t phase = is_whole && !d->frame->forgets_culling ? PHASE_EARLY : PHASE_IN_VIEW;
-    return raster_record(&r->w, &r->raster, &d->camera, d->sweep.window.corner,
+    return raster_record(&r->w, &r->raster, &d->camera, d->clip_depth, d->sweep.window.corner,
                          r->setup.culling ? phase : PHASE_ALL);
 }
 

@@ -10,10 +10,11 @@
 #define STUDIO_MARGIN 0.1 // It leaves room for the contact shadow to fade.
 #define USUAL_VIEW ((bearing){150, 21})
 #define FLAT_SHARE 0.2        // A flat model is at most this thick, as a share of its next longer side.
+#define NEAREST_SHARE 1e-4    // Of the model's radius, for a camera that may stand anywhere in it.
 #define FARTHEST_ORTHO_EYE 32 // In the model's radii. The ground reaches twice as far.
 
 static bool is_centred(const stage_options *o) {
-    return o->studio || o->orthographic || !isnan(o->view.azimuth) || !isnan(o->margin);
+    return o->studio || o->sphere || o->orthographic || !isnan(o->view.azimuth) || !isnan(o->margin);
 }
 
 bool staging_needs_camera(const scene *s, const stage_options *o) {
@@ -66,9 +67,13 @@ static affine axes_of_view(bearing view) {
     return affine_from_columns(right, dvec3_cross(back, right), back, (dvec3){0, 0, 0});
 }
 
+static double clear_distance(const staging *t, dvec3 target) {
+    return 2 * t->radius + dvec3_length(dvec3_sub(target, t->centre));
+}
+
 // An orthographic camera stands clear of the model, and so far back that all its rays start above the ground.
 static double orthographic_distance(const staging *t, const affine *axes, dvec3 target) {
-    double clear = 2 * t->radius + dvec3_length(dvec3_sub(target, t->centre));
+    double clear = clear_distance(t, target);
     double rise = affine_column(axes, 2).y;
     double sunk = t->camera.half_height * affine_column(axes, 1).y - (target.y - t->view->bounds.lo.y);
     return rise > 1e-9 ? fmax(clear, fmin(sunk / rise, FARTHEST_ORTHO_EYE * t->radius)) : clear;
@@ -106,6 +111,28 @@ static bool place_in_perspective(const staging *t, const frustum_fit *f, dvec3 *
     return true;
 }
 
+static bool place_on_sphere(staging *t, const frustum_fit *f, dvec3 *eye) {
+    const stage_options *o = t->options;
+    dvec3 target = t->view->pivot;
+    double distance;
+    if (!fit_sphere(f, target, &distance, t->why))
+        return false;
+    if (o->orthographic) {
+        t->camera.orthographic = true;
+        t->camera.half_height = isnan(o->ortho_height) ? distance : o->ortho_height / 2;
+        distance = clear_distance(t, target);
+    }
+    t->view->sphere = (view_sphere){target, distance, t->has_ground};
+    *eye = dvec3_add(target, dvec3_scale(affine_column(&f->axes, 2), distance));
+    return true;
+}
+
+static bool place_camera(staging *t, const frustum_fit *f, dvec3 *eye) {
+    if (t->options->sphere)
+        return place_on_sphere(t, f, eye);
+    return t->options->orthographic ? place_orthographic(t, f, eye) : place_in_perspective(t, f, eye);
+}
+
 bool staging_choose_camera(staging *t) {
     const stage_options *o = t->options;
     if (!staging_needs_camera(t->scene, o))
@@ -121,7 +148,7 @@ bool staging_choose_camera(staging *t) {
                      .vertical_fov = o->orthographic ? 0 : t->camera.vertical_fov,
                      .aspect = o->aspect,
                      .fill = 1 - 2 * (isnan(o->margin) ? usual_margin : o->margin)};
-    if (o->orthographic ? !place_orthographic(t, &f, &eye) : !place_in_perspective(t, &f, &eye))
+    if (!place_camera(t, &f, &eye))
         return false;
     t->world_from_camera = affine_from_columns(affine_column(&f.axes, 0), affine_column(&f.axes, 1),
                                                affine_column(&f.axes, 2), eye);
@@ -158,6 +185,12 @@ scene_camera stage_lens(scene_camera camera, double vertical_fov) {
         camera.aspect = 0;
         camera.properties = 0;
     }
+    return camera;
+}
+
+scene_camera stage_near_plane(scene_camera camera, dbox bounds) {
+    if (isnan(camera.near))
+        camera.near = camera.orthographic ? 0 : NEAREST_SHARE * dbox_diagonal(bounds) / 2;
     return camera;
 }
 

@@ -1,10 +1,16 @@
 #include "stage/framing/frustum_fit.h"
 
 #include "scene/shapes.h"
+#include "stage/framing/sphere.h"
 #include "stage/look/lights.h"
 
 #define ORBIT_STEPS 16
 #define CENTRING_STEPS 8
+
+// Every direction is within 0.18 radians of one of this many, so the model reaches at most 1 / cos(0.18)
+// times as far as it is measured to.
+#define SPHERE_DIRECTIONS 256
+#define SPHERE_SLACK 1.0165
 
 // `axis` is 0 for the view's X, and 1 for its Y.
 static double slope_of(const frustum_fit *f, int axis) {
@@ -97,6 +103,24 @@ bool fit_around(const frustum_fit *f, dvec3 target, bool circles, double *size, 
     *size = 0;
     for (int i = 0; i < r.count; i++)
         *size = fmax(*size, r.farthest[i] - dvec3_dot(r.directions[i], target));
+    return true;
+}
+
+bool fit_sphere(const frustum_fit *f, dvec3 target, double *size, failure *why) {
+    double radius = 0;
+    for (uint32_t first = 0; first < SPHERE_DIRECTIONS; first += REACH_MAX_DIRECTIONS) {
+        reach r = {0};
+        for (uint32_t i = 0; i < REACH_MAX_DIRECTIONS; i++) {
+            affine axes = sphere_place_camera(&(view_sphere){0}, first + i, SPHERE_DIRECTIONS);
+            reach_toward(&r, affine_column(&axes, 2));
+        }
+        if (!survey_measure(f->survey, f->animation, &r, why))
+            return false;
+        for (int i = 0; i < r.count; i++)
+            radius = fmax(radius, SPHERE_SLACK * (r.farthest[i] - dvec3_dot(r.directions[i], target)));
+    }
+    double slope = fmin(slope_of(f, 0), slope_of(f, 1));
+    *size = radius / slope * (f->vertical_fov > 0 ? hypot(1, slope) : 1);
     return true;
 }
 

@@ -26,6 +26,9 @@ bool fit_centred(const frustum_fit *f, dvec3 *eye, failure *why);
 // the target.
 bool fit_around(const frustum_fit *f, dvec3 target, bool circles, double *size, failure *why);
 
+// Does the same for views of `target` from every direction, by the sphere around it that holds the model.
+bool fit_sphere(const frustum_fit *f, dvec3 target, double *size, failure *why);
+
 // Slides `target` across an orthographic view to the middle of the model's outline, and finds the half
 // height.
 bool fit_outline(const frustum_fit *f, dvec3 *target, double *half_height, failure *why);

@@ -100,11 +100,11 @@ bvh_ray view_ray(const scene_camera *camera, const affine *world_from_camera, do
                  uint32_t number) {
     dvec3 back = dvec3_normalize(affine_column(world_from_camera, 2));
     dvec3 right = dvec3_normalize(dvec3_cross(affine_column(world_from_camera, 1), back));
-    double half_height = camera->orthographic ? camera->half_height : tan(camera->vertical_fov / 2);
+    view_window window = scene_camera_window(camera, aspect);
     double x = 2 * fmod(0.5 + number * 0.7548776662466927, 1) - 1,
            y = 2 * fmod(0.5 + number * 0.5698402909980532, 1) - 1;
-    dvec3 aside = dvec3_add(dvec3_scale(right, x * aspect * half_height),
-                            dvec3_scale(dvec3_cross(back, right), y * half_height));
+    dvec3 aside = dvec3_add(dvec3_scale(right, x * window.half[0] + window.centre[0]),
+                            dvec3_scale(dvec3_cross(back, right), y * window.half[1] - window.centre[1]));
     return (bvh_ray){dvec3_add(affine_column(world_from_camera, 3), dvec3_scale(aside, camera->orthographic)),
                      dvec3_sub(dvec3_scale(aside, !camera->orthographic), back), camera->near,
                      camera->far > 0 ? camera->far : INFINITY};

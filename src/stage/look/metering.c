@@ -1,10 +1,10 @@
 #include "stage/look/metering.h"
 
+#include "base/integers.h"
 #include "scene/property.h"
 #include "stage/look/meter.h"
 #include "stage/sight/posed.h"
 
-#define MOST_METERED_VIEWS 16
 #define METERED_POSES_BUDGET 3e8 // in units of posed_cost
 
 static double pose_cost(const scene *s) {
@@ -15,6 +15,17 @@ static double pose_cost(const scene *s) {
     return cost;
 }
 
+static stage_camera view_of(const scene *s, const metered_views *v, uint32_t k, uint32_t views) {
+    if (v->listed_count > 0)
+        return v->listed[k * v->listed_count / views];
+    stage_camera c = {v->lens, v->lens.node == SCENE_NONE ? v->world_from_camera
+                                                          : s->nodes[v->lens.node].world_from_node};
+    if (v->pivot)
+        c.world_from_camera = stage_orbit(&c.world_from_camera, *v->pivot, 2 * PI * k / views);
+    scene_pose_camera(s, &c.lens);
+    return c;
+}
+
 // The views are spread over the whole animation and all around the turntable, whichever frames will be drawn.
 // So every frame of a sequence gets the same key, however the job is split. One of the two meters is null.
 static bool meter_views(scene *s, const sun_mount *sun, const metered_views *v, probe *p, meter *key,
@@ -23,7 +34,7 @@ static bool meter_views(scene *s, const sun_mount *sun, const metered_views *v, 
     sun_mount_pose(sun, s, v->turn, v->animation, duration / 2);
     uint32_t poses =
         duration > 0 ? (uint32_t)fmax(1, fmin(MOST_METERED_VIEWS, METERED_POSES_BUDGET / pose_cost(s))) : 1;
-    uint32_t views = v->pivot ? MOST_METERED_VIEWS : poses;
+    uint32_t views = v->pivot ? MOST_METERED_VIEWS : max_u32(poses, v->listed_count);
     bool ok = true;
     for (uint32_t k = 0, posed = SCENE_NONE; ok && k < views; k++) {
         if (posed != k * poses / views) {
@@ -31,14 +42,9 @@ static bool meter_views(scene *s, const sun_mount *sun, const metered_views *v, 
             sun_mount_pose(sun, s, v->turn, v->animation, duration * (posed + 0.5) / poses);
             probe_forget_pose(p);
         }
-        affine frame =
-            v->lens.node == SCENE_NONE ? v->world_from_camera : s->nodes[v->lens.node].world_from_node;
-        if (v->pivot)
-            frame = stage_orbit(&frame, *v->pivot, 2 * PI * k / views);
-        scene_camera lens = v->lens;
-        scene_pose_camera(s, &lens);
-        ok = key ? meter_read(key, s, p, lens, &frame, v->aspect, views)
-                 : bounce_read(bounce, s, p, lens, &frame, v->aspect, views);
+        stage_camera c = view_of(s, v, k, views);
+        ok = key ? meter_read(key, s, p, c.lens, &c.world_from_camera, v->aspect, views)
+                 : bounce_read(bounce, s, p, c.lens, &c.world_from_camera, v->aspect, views);
     }
     return ok;
 }
@@ -83,12 +89,28 @@ static bool choose_key(const staging *t, const metered_views *views, probe *p) {
     return true;
 }
 
+// A sphere is metered through the same cameras, however many will be drawn.
+static uint32_t list_cameras(const staging *t, stage_camera listed[MOST_METERED_VIEWS]) {
+    const stage_options *o = t->options;
+    for (uint32_t i = 0; i < o->metered_count; i++)
+        listed[i] = (stage_camera){stage_near_plane(o->metered[i].lens, t->view->bounds),
+                                   o->metered[i].world_from_camera};
+    if (o->metered_count > 0 || !o->sphere)
+        return o->metered_count;
+    for (uint32_t i = 0; i < MOST_METERED_VIEWS; i++)
+        listed[i] = (stage_camera){t->camera, sphere_place_camera(&t->view->sphere, i, MOST_METERED_VIEWS)};
+    return MOST_METERED_VIEWS;
+}
+
 bool staging_choose_exposure(const staging *t) {
     probe *p = probe_create(t->scene);
     const stage_options *o = t->options;
+    stage_camera listed[MOST_METERED_VIEWS];
     metered_views views = {.lens = stage_lens(t->scene->cameras[t->view->camera], o->vertical_fov),
                            .aspect = o->aspect,
                            .pivot = o->turntable ? &t->view->pivot : NULL,
+                           .listed_count = list_cameras(t, listed),
+                           .listed = listed,
                            .animation = o->animation,
                            .turn = o->turn};
     bool ok = p && choose_key(t, &views, p) && meter_bounce(t->scene, &t->view->sun, &views, p);

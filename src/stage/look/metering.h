@@ -10,7 +10,9 @@ typedef struct metered_views {
     scene_camera lens;        // It follows its node.
     affine world_from_camera; // It stays here if its node is SCENE_NONE.
     double aspect;
-    const dvec3 *pivot; // The camera circles it, unless it is null.
+    const dvec3 *pivot;    // The camera circles it, unless it is null.
+    uint32_t listed_count; // If there are any, these take the place of the camera.
+    const stage_camera *listed;
     uint32_t animation;
     bearing turn;
 } metered_views;

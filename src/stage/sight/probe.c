@@ -8,7 +8,6 @@
 
 #define MOST_STEPS 8192   // One ray gives up after this many steps.
 #define POSING_BUDGET 1e8 // It is for one pose, in units of posed_cost.
-#define GOLDEN_ANGLE 2.39996322972865332
 
 // The triangles of a rigid mesh, or of one instance that deforms.
 typedef struct probe_mesh {

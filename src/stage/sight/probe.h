@@ -7,6 +7,8 @@
 #include "stage/sight/lazy_bvh.h"
 #include "stage/sight/material_sample.h"
 
+#define GOLDEN_ANGLE 2.39996322972865332
+
 typedef struct probe probe;
 
 typedef struct probe_hit {

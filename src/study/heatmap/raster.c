@@ -8,7 +8,12 @@ raster raster_of(scene_camera lens, affine world_from_camera, uint32_t width, ui
     r.forward = dvec3_scale(dvec3_normalize(affine_column(&world_from_camera, 2)), -1);
     r.right = dvec3_normalize(dvec3_cross(r.forward, affine_column(&world_from_camera, 1)));
     r.down = dvec3_cross(r.forward, r.right);
-    r.pitch = 2 * (lens.orthographic ? r.lens.half_height : tan(r.lens.vertical_fov / 2)) / height;
+    view_window window = scene_camera_window(&lens, (double)width / height);
+    const double size[] = {width, height};
+    for (int i = 0; i < 2; i++) {
+        r.pitch[i] = 2 * window.half[i] / size[i];
+        r.axis[i] = (size[i] - 1) / 2 - window.centre[i] / r.pitch[i];
+    }
     return r;
 }
 
@@ -23,8 +28,8 @@ static dvec3 between(dvec3 from, dvec3 to, double share) {
 // Pixels have their centres at whole numbers. Z is the depth, or in perspective its inverse, either of which
 // is linear across the picture.
 static dvec3 projected(const raster *r, dvec3 p) {
-    double z = r->lens.orthographic ? p.z : 1 / p.z, scale = (r->lens.orthographic ? 1 : z) / r->pitch;
-    return (dvec3){p.x * scale + (r->width - 1) / 2.0, p.y * scale + (r->height - 1) / 2.0, z};
+    double z = r->lens.orthographic ? p.z : 1 / p.z, scale = r->lens.orthographic ? 1 : z;
+    return (dvec3){p.x * (scale / r->pitch[0]) + r->axis[0], p.y * (scale / r->pitch[1]) + r->axis[1], z};
 }
 
 // Projects what lies beyond the near plane, and returns its count of corners.
@@ -74,14 +79,14 @@ void raster_scan(const raster *r, const dvec3 *corners, uint32_t count, dvec3 no
         bottom = greater(bottom, outline[i].y);
     }
     normal = on_camera_axes(r, normal);
-    double spread = r->lens.orthographic ? 0 : r->pitch;
+    double spread = !r->lens.orthographic;
     for (uint32_t y = first_pixel_from(top, r->height); y < first_pixel_from(bottom, r->height); y++) {
         dvec3 left, right;
         cross_row(outline, count, y, &left, &right);
         uint32_t end = first_pixel_from(right.x, r->width);
         for (uint32_t x = first_pixel_from(left.x, r->width); x < end; x++) {
             double z = between(left, right, (x - left.x) / (right.x - left.x)).z;
-            dvec3 ray = {(x - (r->width - 1) / 2.0) * spread, (y - (r->height - 1) / 2.0) * spread, 1};
+            dvec3 ray = {(x - r->axis[0]) * r->pitch[0] * spread, (y - r->axis[1]) * r->pitch[1] * spread, 1};
             fragment f = {(size_t)y * r->width + x, r->lens.orthographic ? z : 1 / z, dvec3_dot(normal, ray)};
             if (r->lens.far == 0 || f.depth <= r->lens.far)
                 take(user, f);

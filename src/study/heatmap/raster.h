@@ -8,7 +8,8 @@ typedef struct raster {
     uint32_t width, height;
     scene_camera lens;
     dvec3 eye, right, down, forward;
-    double pitch; // The distance between pixels, which in perspective is at a depth of 1.
+    double pitch[2]; // The distances between pixels, which in perspective are at a depth of 1.
+    double axis[2];  // Where the camera's axis meets the picture, with pixel centres at whole numbers.
 } raster;
 
 // A fragment is the point of a polygon at the centre of one pixel.

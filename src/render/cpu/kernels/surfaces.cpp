@@ -43,7 +43,9 @@ struct loaded_surfaces {
 };
 
 float view_width_of(const camera_record &camera) {
-    return is_orthographic(camera) ? camera.pixel_size * float(max(size_of(camera).x, size_of(camera).y)) : 0;
+    return is_orthographic(camera)
+               ? pixel_size_at(camera, 1) * float(max(size_of(camera).x, size_of(camera).y))
+               : 0;
 }
 
 void find_origins(const tile &t, loaded_surfaces &loaded, ray_starts &starts) {

@@ -173,7 +173,7 @@ inline bool is_in_picture(const tile &t, uvec2 pixel) {
 }
 
 inline float pixel_size_at(const camera_record &camera, float depth) {
-    return camera.pixel_size * (is_orthographic(camera) ? 1 : depth);
+    return max(pixel_sides_of(camera).x, pixel_sides_of(camera).y) * (is_orthographic(camera) ? 1 : depth);
 }
 
 // Returns the middle of some of a pixel's samples, in the picture.

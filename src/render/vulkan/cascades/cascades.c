@@ -62,15 +62,15 @@ static gn_result draw_map(workspace *w, cascades *pass, const cascade fitted[CAS
         map.cascades[i] = fitted[i].record;
     TRY(gn_gpu_upload(w->g, w->commands, pass->record, 0, map.cascades, sizeof map.cascades));
     gn_gpu_barrier(w->g, w->commands);
-    pass->list.push.phase = PHASE_IN_VIEW;
     for (uint32_t i = 0; i < CASCADES; i++) {
         draw_targets to = {.depth = &pass->depths,
                            .corner = {(int32_t)(i % 2 * CASCADE_SIZE), (int32_t)(i / 2 * CASCADE_SIZE)},
                            .clears = true,
                            .is_first = i == 0,
                            .slope_bias = SLOPE_BIAS};
-        pass->list.push.camera = fitted[i].camera;
-        TRY(draw_list_record(w, &pass->list, &to));
+        pass->list.push.camera = fitted[i].camera.record;
+        pass->list.push.depth = fitted[i].camera.depth;
+        TRY(draw_list_record(w, &pass->list, PHASE_IN_VIEW, &to));
     }
     pass->is_drawn = true;
     return GN_SUCCESS;

@@ -32,14 +32,26 @@ static double split_at(const scene_camera *lens, depth_span span, uint32_t index
     return span.near * pow(span.far / span.near, t);
 }
 
-// Returns the smallest sphere around the part of the frustum between two depths.
+// Returns the distance from the view's middle ray at one depth to the frustum's farthest corner at another.
+static double reach_to_corner(view_window window, double middle, double depth) {
+    double along = fabs(depth - middle);
+    return hypot(along, hypot(fabs(window.centre[0]) * along + window.half[0] * depth,
+                              fabs(window.centre[1]) * along + window.half[1] * depth));
+}
+
+// Returns a sphere around the part of the frustum between two depths. For a centred view it is the smallest.
 static sphere sphere_around_slice(const render_frame *frame, double aspect, double near, double far) {
-    scene_camera lens = scene_camera_fitted(frame->camera, aspect);
-    double corner = hypot(1, aspect) * (lens.orthographic ? lens.half_height : tan(lens.vertical_fov / 2));
-    double middle =
-        lens.orthographic ? (near + far) / 2 : fmin((near + far) / 2 * (1 + corner * corner), far);
-    return (sphere){dvec3_add(camera_eye(frame), dvec3_scale(camera_forward(frame), middle)),
-                    hypot(far - middle, lens.orthographic ? corner : corner * far)};
+    view_window window = scene_camera_window(&frame->camera, aspect);
+    dvec3 eye = camera_eye(frame), forward = camera_forward(frame), right = camera_right(frame);
+    dvec3 aside = dvec3_add(dvec3_scale(right, window.centre[0]),
+                            dvec3_scale(dvec3_cross(forward, right), window.centre[1]));
+    double corner = hypot(window.half[0], window.half[1]), middle = (near + far) / 2;
+    if (frame->camera.orthographic)
+        return (sphere){dvec3_add(dvec3_add(eye, aside), dvec3_scale(forward, middle)),
+                        hypot(far - middle, corner)};
+    middle = fmin(middle * (1 + corner * corner), far);
+    return (sphere){dvec3_add(eye, dvec3_scale(dvec3_add(forward, aside), middle)),
+                    fmax(reach_to_corner(window, middle, near), reach_to_corner(window, middle, far))};
 }
 
 // Returns an orthographic camera that looks along the light from outside the scene.
@@ -58,11 +70,11 @@ static render_frame view_of(sphere held, const cascade_scene *s) {
     return view;
 }
 
-static cascade_record record_of(const render_frame *view, const camera_record *camera, dvec3 eye) {
+static cascade_record record_of(const render_frame *view, const fitted_camera *camera, dvec3 eye) {
     double texel = 2 * view->camera.half_height / CASCADE_SIZE;
     affine texels_from_view = {{{1 / texel, 0, 0, CASCADE_SIZE / 2.0},
                                 {0, -1 / texel, 0, CASCADE_SIZE / 2.0},
-                                {0, 0, -camera->depth.y, camera->depth.x}}};
+                                {0, 0, camera->depth.y, camera->depth.x}}};
     affine view_from_world = affine_inverse(&view->world_from_camera);
     affine map = affine_multiply(&texels_from_view, &view_from_world);
     map = affine_from_columns(affine_column(&map, 0), affine_column(&map, 1), affine_column(&map, 2),
@@ -82,7 +94,7 @@ void cascades_fit(const render_frame *frame, double aspect, const cascade_scene 
         sphere slice = sphere_around_slice(frame, aspect, split_at(&frame->camera, span, i),
                                            split_at(&frame->camera, span, i + 1));
         render_frame view = view_of(slice.radius < whole.radius ? slice : whole, s);
-        fitted[i].camera = camera_fit(&view, (uvec2){CASCADE_SIZE, CASCADE_SIZE}, s->all).record;
+        fitted[i].camera = camera_fit(&view, (uvec2){CASCADE_SIZE, CASCADE_SIZE}, s->all);
         fitted[i].record = record_of(&view, &fitted[i].camera, camera_eye(frame));
     }
 }

@@ -12,7 +12,7 @@ typedef struct cascade_scene {
 } cascade_scene;
 
 typedef struct cascade {
-    camera_record camera; // The orthographic camera that draws it.
+    fitted_camera camera; // The orthographic camera that draws it.
     cascade_record record;
 } cascade;
 

@@ -26,7 +26,7 @@ screen_box project(uint instance) {
     vec2 inside_ends = vec2(-HUGE);
     for (uint i = 0u; i < 8u; i++) {
         vec3 corner = mix(lo - rounding, hi + rounding, notEqual(uvec3(i) & uvec3(1, 2, 4), uvec3(0)));
-        vec4 clip = to_clip(push.camera, place_point(rows, corner));
+        vec4 clip = to_clip(push.camera, push.depth, place_point(rows, corner));
         inside_sides = max(inside_sides, clip.w + vec4(clip.xy, -clip.xy));
         inside_ends = max(inside_ends, vec2(clip.w - clip.z, clip.z));
         box.is_cut = box.is_cut || clip.z >= clip.w;
@@ -60,20 +60,21 @@ bool faces_as(uint flags, uint facing) {
 
 void main() {
     uint index = flat_invocation();
-    if (index >= push.draw_count)
+    if (index >= DRAW_COUNT_OF(push.work))
         return;
+    uint phase = STEP_OF(push.work);
     draw_record draw = push.draws.at[index];
     bool is_drawn = faces_as(push.instances.at[draw.instance].flags, draw.facing);
-    if (push.phase != PHASE_ALL) {
+    if (phase != PHASE_ALL) {
         screen_box box = project(draw.instance);
         bool is_visible = is_drawn && !box.is_outside;
-        if (push.phase == PHASE_LATE) {
+        if (phase == PHASE_LATE) {
             if (is_visible && !box.is_cut)
                 is_visible = !is_occluded(box);
             push.draws.at[index].was_visible = uint(is_visible);
         }
         uint own_phase = draw.was_visible != 0u ? PHASE_EARLY : PHASE_LATE;
-        is_drawn = is_visible && (push.phase == PHASE_IN_VIEW || push.phase == own_phase);
+        is_drawn = is_visible && (phase == PHASE_IN_VIEW || phase == own_phase);
     }
     push.draws.at[index].instance_count = uint(is_drawn);
     if (is_drawn && !IS_NULL(push.drawn_count))

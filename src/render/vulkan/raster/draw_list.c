@@ -62,7 +62,7 @@ gn_result draw_list_fill(workspace *w, const instances *placed, bool only_caster
                                         .was_visible = true};
     list->push.instances = placed->range->address;
     list->push.draws = list->range->address;
-    list->push.draw_count = count;
+    list->draw_count = count;
     return GN_SUCCESS;
 }
 
@@ -122,9 +122,10 @@ static void begin_rendering(const workspace *w, const draw_targets *to, uvec2 si
 }
 
 // The draws read the push constants that the culling dispatch has set.
-gn_result draw_list_record(workspace *w, draw_list *list, const draw_targets *to) {
+gn_result draw_list_record(workspace *w, draw_list *list, uint32_t phase, const draw_targets *to) {
+    list->push.work = PACK_WORK(list->draw_count, phase);
     list->push.corner = pack_pixel((uvec2){(u32)to->corner.x, (u32)to->corner.y});
-    TRY(draw_list_run(w, list, GPU_SHADER(cull_code), list->push.draw_count));
+    TRY(draw_list_run(w, list, GPU_SHADER(cull_code), list->draw_count));
     begin_rendering(w, to, unpack_pixel(list->push.camera.size));
     w->queue->vk->CmdBindIndexBuffer(w->commands, list->indices->buffer, 0, VK_INDEX_TYPE_UINT32);
     gn_result result = GN_SUCCESS;

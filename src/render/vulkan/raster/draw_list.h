@@ -16,8 +16,8 @@ typedef struct draw_list {
     const gpu_range *indices;
     gpu_range *range; // The array of draw_record.
     uint32_t batch_starts[DRAW_BATCHES + 1];
-    uint32_t instance_count;
-    draw_push push; // The caller sets its camera, phase, pyramid and drawn_count.
+    uint32_t instance_count, draw_count;
+    draw_push push; // The caller sets its camera, depth, pyramid and drawn_count.
 } draw_list;
 
 // `list` starts zeroed. It may be filled again once the instances have changed.
@@ -34,7 +34,7 @@ typedef struct draw_targets {
 } draw_targets;
 
 // Culls and draws, and leaves the attachments ready to be sampled.
-gn_result draw_list_record(workspace *w, draw_list *list, const draw_targets *to);
+gn_result draw_list_record(workspace *w, draw_list *list, uint32_t phase, const draw_targets *to);
 
 // Dispatches a kernel with the list's push constants, and records a barrier.
 gn_result draw_list_run(workspace *w, const draw_list *list, gpu_shader shader, uint32_t invocations);

@@ -25,14 +25,20 @@ STRUCT(draw_record) {
 ASSERT_SIZE(draw_record, 32)
 ARRAY(draw_records, draw_record, 16)
 
+// Push constants have one word left for the count of draws and the step: the phase of cull.comp, or the level
+// that pyramid.comp builds.
+#define PACK_WORK(draw_count, step) ((draw_count) << 4u | (step))
+#define DRAW_COUNT_OF(work) ((work) >> 4u)
+#define STEP_OF(work) ((work)&15u)
+
 STRUCT(draw_push) {
     camera_record camera;
     POINTER(mesh_instances) instances;
     POINTER(draw_records) draws;
     POINTER(floats) pyramid;
     POINTER(words) drawn_count; // It may be null.
-    u32 draw_count, phase;
-    u32 level;  // pyramid.comp builds this level.
+    vec2 depth;                 // As to_clip takes it.
+    u32 work;                   // See PACK_WORK.
     u32 corner; // The viewport starts here in the attachments. It is two signed halves, with x in the low
                 // one.
 };

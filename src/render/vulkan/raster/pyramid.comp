@@ -38,11 +38,12 @@ float farthest_in_cells(uvec2 cell, uint level) {
 }
 
 void main() {
-    uvec2 size = level_size(size_of(push.camera), push.level);
+    uint level = STEP_OF(push.work);
+    uvec2 size = level_size(size_of(push.camera), level);
     uint index = flat_invocation();
     if (index >= size.x * size.y)
         return;
     uvec2 cell = uvec2(index % size.x, index / size.x);
-    push.pyramid.at[level_start(size_of(push.camera), push.level) + index] =
-        push.level == 0u ? farthest_in_pixels(cell) : farthest_in_cells(cell, push.level - 1u);
+    push.pyramid.at[level_start(size_of(push.camera), level) + index] =
+        level == 0u ? farthest_in_pixels(cell) : farthest_in_cells(cell, level - 1u);
 }

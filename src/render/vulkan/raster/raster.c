@@ -47,16 +47,16 @@ static gn_result build_pyramid(workspace *w, raster *pass) {
     gpu_shader shader = pass->depth.samples == 1 ? GPU_SHADER(pyramid_1_code) : GPU_SHADER(pyramid_4_code);
     TRY(gn_gpu_bind_images(w->g, w->commands, (gn_image[GPU_SAMPLED_IMAGES]){pass->depth.as_read},
                            VK_NULL_HANDLE));
-    for (push->level = 0; push->level < pass->level_count; push->level++)
-        TRY(draw_list_run(w, &pass->list, shader,
-                          cells_in_level(unpack_pixel(push->camera.size), push->level)));
+    for (uint32_t level = 0; level < pass->level_count; level++) {
+        push->work = PACK_WORK(0u, level);
+        TRY(draw_list_run(w, &pass->list, shader, cells_in_level(unpack_pixel(push->camera.size), level)));
+    }
     return GN_SUCCESS;
 }
 
 static gn_result draw_phase(workspace *w, raster *pass, uvec2 corner, uint32_t phase) {
     bool is_first = phase != PHASE_LATE;
-    pass->list.push.phase = phase;
-    return draw_list_record(w, &pass->list,
+    return draw_list_record(w, &pass->list, phase,
                             &(draw_targets){&pass->visibility,
                                             &pass->depth,
                                             {-(int32_t)corner.x, -(int32_t)corner.y},
@@ -64,9 +64,10 @@ static gn_result draw_phase(workspace *w, raster *pass, uvec2 corner, uint32_t p
                                             .is_first = is_first});
 }
 
-gn_result raster_record(workspace *w, raster *pass, const camera_record *camera, uvec2 corner,
+gn_result raster_record(workspace *w, raster *pass, const camera_record *camera, vec2 depth, uvec2 corner,
                         uint32_t phase) {
     pass->list.push.camera = *camera;
+    pass->list.push.depth = depth;
     TRY(draw_phase(w, pass, corner, phase));
     if (phase != PHASE_EARLY)
         return GN_SUCCESS;

@@ -24,7 +24,7 @@ gn_result raster_resize(workspace *w, raster *pass, uvec2 size, uint32_t samples
 
 // Fills `visibility` with the window that starts at `corner`, and leaves it ready to be sampled. PHASE_EARLY
 // is followed by PHASE_LATE, and needs a window that holds the whole picture.
-gn_result raster_record(workspace *w, raster *pass, const camera_record *camera, uvec2 corner,
+gn_result raster_record(workspace *w, raster *pass, const camera_record *camera, vec2 depth, uvec2 corner,
                         uint32_t phase);
 
 #endif

@@ -13,5 +13,6 @@ invariant gl_Position;
 void main() {
     instance = uint(gl_InstanceIndex);
     vec3 position = push.instances.at[instance].vertices.at[gl_VertexIndex].position;
-    gl_Position = to_clip(push.camera, place_point(relative_rows(push.camera, push.instances, instance), position));
+    vec3 relative = place_point(relative_rows(push.camera, push.instances, instance), position);
+    gl_Position = to_clip(push.camera, push.depth, relative);
 }
