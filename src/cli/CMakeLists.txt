@@ -1,8 +1,10 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 # The Python package parses its keywords with this part, which prints nothing and leaves the process alone.
-add_library(gnomon_flags STATIC flags/colors.c flags/flags.c flags/options.c flags/sequence.c flags/values.c)
-target_link_libraries(gnomon_flags PUBLIC gnomon_host)
+add_library(gnomon_flags STATIC flags/colors.c flags/flags.c flags/options.c flags/recite.c flags/sequence.c
+    flags/values.c poses/camera_file.c poses/lenses.c poses/read_transforms.c poses/rigid.c poses/transforms.c
+    poses/write_transforms.c)
+target_link_libraries(gnomon_flags PUBLIC gnomon_host gnomon_atomic_file PkgConfig::JANSSON)
 
 # It shares a study's period, site and columns too.
 add_library(gnomon_study_plan STATIC study/columns.c study/period.c study/run.c study/site.c)
@@ -12,8 +14,8 @@ add_library(gnomon_cli STATIC
     commands/bench.c commands/devices.c commands/info.c commands/render.c commands/study.c commands/sun.c
     commands/view.c
     files/batch.c files/depth_range.c files/film.c files/folders.c files/formats.c files/inputs.c files/labels.c
-    files/mp4.c files/naming.c files/pattern.c files/stamps.c files/takes.c
-    flags/help.c flags/recite.c
+    files/mp4.c files/naming.c files/pattern.c files/pose_file.c files/stamps.c files/takes.c
+    flags/help.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
     reports/ids.c reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c
     study/doubts.c study/figures.c study/idle_flags.c study/job.c study/outputs.c

@@ -42,12 +42,21 @@ typedef struct lamp_list {
 typedef struct named_view {
     char name[64]; // A side's word, or the two numbers.
     double bearing[2];
+    uint32_t number; // Its place in the list that was typed.
 } named_view;
 
 typedef struct view_list {
     uint32_t count;
     named_view *views;
 } view_list;
+
+// The cameras that will be drawn, where they do not come from staging.
+typedef struct camera_list {
+    uint32_t count;
+    const gnr_camera *cameras;
+    bool is_metered; // Staging meters through these, and not through its own view.
+    bool seems_z_up;
+} camera_list;
 
 // A switch that may come with a number, which is otherwise NAN.
 typedef struct sized_switch {
@@ -112,6 +121,8 @@ typedef struct shot_settings {
     double margin;
     sized_switch ortho; // Its size is the view's height.
     bool studio;
+    uint32_t sphere_views; // The number of views on a sphere, or 0.
+    camera_list listed;
 
     gnr_shadows shadows;
     double sun[2], turn_sun[2], sun_angle, light_radius;

@@ -235,6 +235,9 @@ static gnr_stage_desc describe_stage(note_taker *taker, const shot_settings *set
     desc.orthographic = settings->ortho.is_on;
     desc.ortho_height = settings->ortho.size;
     desc.studio = settings->studio;
+    desc.sphere = settings->sphere_views > 0;
+    desc.camera_count = settings->listed.is_metered ? settings->listed.count : 0;
+    desc.cameras = settings->listed.cameras;
     desc.aspect = (double)settings->size[0] / settings->size[1];
     memcpy(desc.shift, settings->shift, sizeof desc.shift);
     desc.threads = settings->threads;
@@ -251,6 +254,17 @@ static bool select_light(shot *s, const shot_settings *settings, failure *why) {
     return resolve(lights, settings->shown_light, &s->shown_light, why);
 }
 
+// Listed cameras may have been staged by a camera of another scene, which this one need not have.
+static bool pick_camera(named_list cameras, const shot_settings *settings, gnr_stage_desc *desc,
+                        failure *why) {
+    desc->camera = settings->camera.word ? GNR_AUTO_CAMERA : GNR_NONE;
+    if (!shot_names_camera(settings) || resolve(cameras, settings->camera, &desc->camera, why))
+        return true;
+    desc->camera = GNR_NONE;
+    desc->camera_count = settings->listed.count;
+    return settings->listed.count > 0;
+}
+
 static bool stage(shot *s, note_taker *taker, const shot_settings *settings, shot_motion motion,
                   failure *why) {
     gnr_scene_info info = gnr_default_scene_info();
@@ -261,8 +275,7 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
     desc.animation = motion.is_animated && info.animation_count > 0 ? 0 : GNR_NONE;
     named_list cameras = {"camera", s->scene, info.camera_count, camera_name};
     named_list animations = {"animation", s->scene, info.animation_count, animation_name};
-    desc.camera = settings->camera.word ? GNR_AUTO_CAMERA : GNR_NONE;
-    bool ok = (!shot_names_camera(settings) || resolve(cameras, settings->camera, &desc.camera, why)) &&
+    bool ok = pick_camera(cameras, settings, &desc, why) &&
               resolve(animations, settings->animation, &desc.animation, why);
     // An empty scene is refused below. It keeps no lamp, so that it can be filled and staged again.
     ok = ok && (info.triangle_count == 0 || edit_lights(s->scene, settings, why));
@@ -270,6 +283,8 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
         !gnr_get_stage_info(s->scene, &s->staging, why->message))
         return false;
 
+    if (settings->listed.seems_z_up)
+        note(taker, "the cameras are level about Z, but the scene has +Y up; --up z turns them to match");
     s->animation = desc.animation;
     s->camera = s->staging.camera;
     s->own_camera_count = info.camera_count;
@@ -305,6 +320,8 @@ bool shot_stage_telling(shot_listener listener, shot *s, gnr_scene *scene, const
 
 bool shot_select(shot *s, const shot_settings *settings, failure *why) {
     named_list cameras = {"camera", s->scene, s->own_camera_count, camera_name};
+    if (settings->listed.count > 0)
+        return select_light(s, settings, why);
     if (shot_names_camera(settings))
         return resolve(cameras, settings->camera, &s->camera, why) && select_light(s, settings, why);
     if (settings->camera.word && s->camera < s->own_camera_count)

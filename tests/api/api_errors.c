@@ -197,6 +197,7 @@ TEST(staging_and_posing_check_their_fields_and_their_order) {
     REFUSES(gnr_stage_desc, gnr_default_stage(), field, value, gnr_stage_scene(scene, &bad, error))
     STAGE(animation, 0);
     STAGE(camera, 0);
+    STAGE(camera_count, 1);
     STAGE(ground, 3);
     STAGE(sun[0], 400);
     STAGE(eye[0], INFINITY);
@@ -284,6 +285,7 @@ TEST(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable) {
     REFUSES(gnr_camera, gnr_default_camera(), field, value, gnr_draw(r, &bad, NULL, error))
     CAMERA(vertical_fov, 45);
     CAMERA(aspect, -1);
+    CAMERA(intrinsics_size[0], 4);
     CAMERA(near_plane, 0);
     CAMERA(far_plane, 0.01);
 

@@ -1,4 +1,5 @@
-// Tests a camera's aspect ratio and far plane, in both projections and under both kinds of visibility.
+// Tests a camera's aspect ratio, calibrated lens and far plane, in both projections and under both kinds of
+// visibility.
 #include "tabletop.h"
 
 #define AREA (TABLETOP_SIZE * TABLETOP_SIZE)
@@ -40,6 +41,52 @@ TEST(a_wide_view_is_not_cropped) {
     tabletop_sheet(&k, -1, 1, 0, paint_grey(0.25));
     tabletop_sheet(&k, 3, 3.5, 0, paint_grey(0.5));
     check_each_view(&s, tabletop_finish(&k), check_width);
+}
+
+// Returns a window that runs between these places at a height of 0.
+static view_window window_over(const render_frame *frame, double x0, double x1, double z0, double z1) {
+    double scale = frame->camera.orthographic ? 2 : 2 * TABLETOP_EYE;
+    return (view_window){{(x0 + x1) / scale, (z0 + z1) / scale}, {(x1 - x0) / scale, (z1 - z0) / scale}};
+}
+
+// The axis lies outside the picture, and a pixel is twice as high as wide. Every edge lies between pixels:
+// the shadow's at an x of 3.5 and 4.5, and the floor's at an x of 5.5 and a z of 3.
+static void check_window(renderer *r, render_frame frame) {
+    frame.camera.window = window_over(&frame, 2, 6, -1, 7);
+    bool has_cascades = render_get_setup(r)->visibility == GNR_VISIBILITY_RASTER;
+    for (int is_mapped = 0; is_mapped <= has_cascades; is_mapped++) {
+        frame.shadows = is_mapped ? GNR_SHADOWS_CASCADES : GNR_SHADOWS_RAYS;
+        shot got = tabletop_draw(r, &frame);
+        for (size_t i = 0; i < AREA; i++) {
+            size_t row = i / TABLETOP_SIZE, column = i % TABLETOP_SIZE;
+            double x = 2 + ((double)column + 0.5) / 8, z = -1 + ((double)row + 0.5) / 4;
+            assert_near(got.linear[i][0], x < 5.5 && z < 3 && fabs(x - 4) > 0.5 ? 0.5 : 0, 0.004);
+        }
+    }
+}
+
+static render_frame build_shaded_floor(scene *s) {
+    kit k = tabletop_begin(s);
+    tabletop_sheet(&k, 0, 5.5, 0, paint_grey(0.5));
+    tabletop_sheet(&k, -0.5, 0.5, 4, paint_grey(1));
+    return tabletop_finish(&k);
+}
+
+TEST(a_calibrated_lens_shows_its_window) {
+    scene s;
+    render_frame frame = build_shaded_floor(&s);
+    check_each_view(&s, frame, check_window);
+}
+
+TEST(each_crop_of_a_supersampled_picture_shows_its_part_of_the_window) {
+    scene s;
+    render_frame frame = build_shaded_floor(&s);
+    gnr_renderer_desc setup = tabletop_setup(16);
+    renderer *r = start_renderer(&s, &setup);
+    frame.camera.orthographic = false;
+    check_window(r, frame);
+    render_destroy(r);
+    scene_free(&s);
 }
 
 static void check_layers(renderer *r, render_frame frame) {
@@ -104,6 +151,8 @@ TEST(what_is_past_the_far_plane_still_casts_its_shadow) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wide_view_is_not_cropped),
+        cmocka_unit_test(a_calibrated_lens_shows_its_window),
+        cmocka_unit_test(each_crop_of_a_supersampled_picture_shows_its_part_of_the_window),
         cmocka_unit_test(glass_and_solids_end_at_the_far_plane),
         cmocka_unit_test(what_is_past_the_far_plane_still_casts_its_shadow),
     };

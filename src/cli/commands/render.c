@@ -3,7 +3,9 @@
 #include "base/threads.h"
 #include "cli/files/batch.h"
 #include "cli/files/folders.h"
+#include "cli/files/pose_file.h"
 #include "cli/job/load.h"
+#include "cli/poses/camera_file.h"
 #include "host/interrupts.h"
 #include "host/names.h"
 #include "host/shot.h"
@@ -141,7 +143,9 @@ static bool render_job(job *j, failure *why) {
 static bool prepare(job *j, options *o, failure *why) {
     return names_share_among(o->scenes, &o->shot, why) && shot_load_sky(&o->shot, why) &&
            (!o->output || !j->names.folder || folder_make(o->output, why)) &&
-           naming_spare_inputs(&j->names, why) && journal_add_takes(&j->journal, &j->names, why);
+           naming_spare_inputs(&j->names, why) &&
+           (!o->poses || pose_file_is_done(o) || folder_takes_file(o->poses, why)) &&
+           journal_add_takes(&j->journal, &j->names, why);
 }
 
 static void report_interruption(void *user) {
@@ -155,7 +159,10 @@ int command_render(options *o) {
     if (o->json)
         interrupts_set_last_words(report_interruption, &j.journal);
     int status = EXIT_USAGE;
-    if (naming_create(&j.names, o, &why)) {
+    if (!camera_file_adopt(o, &why)) {
+        journal_tell(&j.journal, 0, MESSAGE_JOB_FAILURE, why.message);
+        status = journal_close(&j.journal, false) ? EXIT_OK : EXIT_FAILED;
+    } else if (naming_create(&j.names, o, &why)) {
         if (!prepare(&j, o, &why) || !render_job(&j, &why))
             journal_tell(&j.journal, 0, MESSAGE_JOB_FAILURE, why.message);
         status = journal_close(&j.journal, false) ? EXIT_OK : EXIT_FAILED;

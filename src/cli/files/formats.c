@@ -79,7 +79,9 @@ static bool check_film(const options *o, const char *named, failure *why) {
     if (!check_opaque(o, named, why))
         return false;
     if (!options_ask_for_sequence(o))
-        return FAIL(why, "a film needs --frames A-B, --turntable N or several times in --at");
+        return FAIL(
+            why,
+            "a film needs --frames A-B, --turntable N, --views N, --cameras FILE or several times in --at");
     return (o->shot.size[0] % 2 == 0 && o->shot.size[1] % 2 == 0) ||
            FAIL(why, "a film's width and height must be even, not %ux%u", o->shot.size[0], o->shot.size[1]);
 }

@@ -79,6 +79,7 @@ bool inputs_gather(inputs *in, const options *o, failure *why) {
     add_scenes(in, o->study.contexts, &o->shot);
     add_scenes(in, (word_list){against != NULL, &against}, &o->shot);
     add_plain_file(in, "sky", shot_sky_source(&o->shot).path);
+    add_plain_file(in, "cameras", o->cameras);
     add_plain_file(in, "weather", o->study.weather);
     add_plain_file(in, "sensors", o->study.points);
     return !in->is_out_of_memory || FAIL(why, "out of memory");

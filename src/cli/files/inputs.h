@@ -1,5 +1,5 @@
-// The files that a job must not write: its sky, weather and sensors, its scenes, and all that they refer to.
-// One that is missing counts too, or the next run would take our picture for the model's texture.
+// The files that a job must not write: its sky, cameras, weather and sensors, its scenes, and all that they
+// refer to. One that is missing counts too, or the next run would take our picture for the model's texture.
 #ifndef GNOMON_CLI_FILES_INPUTS_H
 #define GNOMON_CLI_FILES_INPUTS_H
 

@@ -272,6 +272,8 @@ bool naming_spare_inputs(naming *n, failure *why) {
     for (uint32_t i = 0; ok && i < n->takes.count; i++)
         for (uint32_t file = 0; ok && file < n->files.count; file++)
             ok = check_outputs(n, i, file, &in, why);
+    const char *poses = n->options->poses, *input = ok && poses ? inputs_find(&in, poses) : NULL;
+    ok = ok && (!input || FAIL(why, "cannot write %s: it would replace %s", poses, input));
     inputs_free(&in);
     return ok;
 }

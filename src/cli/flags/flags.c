@@ -78,7 +78,6 @@ const command_text command_texts[COMMAND_COUNT] = {
 #define PLACED (PICTURING | SUN) // Those that find the sun by place and time.
 #define ALL (~0u)
 
-#define MOST_FRAMES 10000000
 #define SKY_RAYS_HELP \
     "The quality of the sky's shadows, in rays for each surface; with 0 nothing blocks the sky"
 
@@ -163,6 +162,15 @@ const flag flags[] = {
      INTO(PICTURING, FLAG_POINT, shot.target), WITHIN(-FARTHEST, FARTHEST)},
     {"fov", "DEG", NULL, "Vertical field of view (default: the camera's; 45 with --eye; else 30)",
      INTO(PICTURING, FLAG_ANGLE, shot.fov), WITHIN(0.001, 179)},
+    {"views", "N", NULL,
+     "Spread N cameras evenly over a sphere around the model, as the frames of a sequence",
+     INTO(RENDER, FLAG_COUNT, shot.sphere_views), WITHIN(1, LONGEST_SEQUENCE)},
+    {"cameras", "FILE", NULL, "Draw the views of a NeRF transforms.json, at its size unless --size is given",
+     INTO(RENDER, FLAG_FILE, cameras)},
+    {"up", NULL, "y", "The axis that is up in --cameras", INTO(RENDER, FLAG_CHOICE, has_z_up_cameras),
+     .choice = &up_choice},
+    {"poses", "FILE", NULL, "Write the cameras and their files' names as a transforms.json",
+     INTO(RENDER, FLAG_FILE, poses)},
 #undef HEADING
 #define HEADING "Light and shadow"
     {"sun", "AZ,EL", NULL,
@@ -224,11 +232,11 @@ const flag flags[] = {
     {"time", "S", NULL, "Seconds into the animation, or along a reference scene's path",
      INTO(DRAWING, FLAG_NUMBER, shot.time), WITHIN(0, 1e9)},
     {"frames", "A-B", NULL, "Write frames A to B, both included, as NAME_0000.png and so on",
-     INTO(RENDER, FLAG_RANGE, frames), WITHIN(0, MOST_FRAMES)},
+     INTO(RENDER, FLAG_RANGE, frames), WITHIN(0, LONGEST_SEQUENCE)},
     {"fps", "N", "30", "Frames a second, or a fraction such as 30000/1001", INTO(RENDER, FLAG_RATE, fps),
      WITHIN(0.001, 10000)},
     {"turntable", "N", NULL, "Circle the model in N frames; --frames picks some of them",
-     INTO(RENDER, FLAG_COUNT, turntable), WITHIN(1, MOST_FRAMES)},
+     INTO(RENDER, FLAG_COUNT, turntable), WITHIN(1, LONGEST_SEQUENCE)},
     {"turn-model", NULL, NULL,
      "Let the turntable turn the model under fixed lights, and not the camera around it",
      INTO(RENDER, FLAG_SWITCH, turns_model)},

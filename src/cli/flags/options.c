@@ -1,5 +1,7 @@
 #include "cli/flags/options.h"
 
+#include "base/integers.h"
+#include "base/path.h"
 #include "cli/flags/values.h"
 #include "host/device.h"
 #include "host/names.h"
@@ -148,6 +150,33 @@ static bool check_camera(const options *o, failure *why) {
     return true;
 }
 
+// `others` ends with null.
+static bool check_alone(const options *o, const char *name, const char *const *others, failure *why) {
+    for (; options_have_flag(o, name) && *others; others++)
+        if (options_have_flag(o, *others))
+            return FAIL(why, "--%s cannot go with --%s", name, *others);
+    return true;
+}
+
+static bool check_many_views(const options *o, failure *why) {
+    static const char *const placing[] = {"views",  "fov",  "margin", "ortho",     "target",
+                                          "camera", "view", "eye",    "turntable", NULL};
+    uint32_t count = o->shot.sphere_views;
+    if (!check_alone(o, "cameras", placing, why) ||
+        !check_alone(o, "views", (const char *const[]){"camera", "view", "eye", "turntable", NULL}, why))
+        return false;
+    if (o->has_z_up_cameras && !o->cameras)
+        return FAIL(why, "--up goes with --cameras");
+    if (o->poses && !path_has_extension(o->poses, ".json"))
+        return FAIL(why, "--poses %s: its name must end in .json", o->poses);
+    if (o->poses && (o->scenes.count > 1 || names_ask_all_variants(&o->shot)))
+        return FAIL(why, "--poses describes one scene in one variant; run the command once for each");
+    if (count && options_ask_for_times(o) && o->shot.times.count != count)
+        return FAIL(why, "--views has %u frames, but --at has %u times", count, o->shot.times.count);
+    return !count || o->frames.first + o->frames.count <= count ||
+           FAIL(why, "--frames runs past the last of --views, which is frame %u", count - 1);
+}
+
 static bool check_times(const options *o, failure *why) {
     const shot_settings *s = &o->shot;
     uint32_t count = s->times.count;
@@ -185,7 +214,7 @@ static bool check_shown(const options *o, failure *why) {
 
 static bool check_agreement(const options *o, failure *why) {
     const shot_settings *s = &o->shot;
-    if (!check_camera(o, why) || !check_times(o, why) || !check_shown(o, why))
+    if (!check_camera(o, why) || !check_many_views(o, why) || !check_times(o, why) || !check_shown(o, why))
         return false;
     if (o->turns_model && !o->turntable)
         return FAIL(why, "--turn-model goes with --turntable");
@@ -241,6 +270,7 @@ void options_free(options *o) {
     free(o->shot.times.moments);
     free(o->shot.lamps.lamps);
     free(o->shot.views.views);
+    transforms_free(&o->views);
     free(o->study.outputs.words);
     free(o->study.thresholds.words);
     free(o->study.shown.words);
@@ -257,16 +287,24 @@ bool options_have_flag(const options *o, const char *name) {
 }
 
 bool options_ask_for_sequence(const options *o) {
-    return o->frames.count || o->turntable || options_ask_for_times(o);
+    return o->frames.count || options_ask_for_times(o) ||
+           (o->cameras ? !o->views.is_still : o->turntable || o->shot.sphere_views);
 }
 
 bool options_ask_for_times(const options *o) {
     return o->shot.times.count > 1;
 }
 
+struct frame_range options_whole_sequence(const options *o) {
+    if (o->cameras)
+        return (struct frame_range){o->views.first_frame, o->views.count / max_u32(o->shot.views.count, 1)};
+    if (o->turntable || o->shot.sphere_views)
+        return (struct frame_range){0, max_u32(o->turntable, o->shot.sphere_views)};
+    return (struct frame_range){0, options_ask_for_times(o) ? o->shot.times.count : o->frames.count == 0};
+}
+
 struct frame_range options_frames(const options *o) {
-    uint32_t count = o->turntable ? o->turntable : options_ask_for_times(o) ? o->shot.times.count : 1;
-    return o->frames.count ? o->frames : (struct frame_range){0, count};
+    return o->frames.count ? o->frames : options_whole_sequence(o);
 }
 
 uint32_t options_count_combinations(const options *o) {

@@ -3,6 +3,7 @@
 #define GNOMON_CLI_FLAGS_OPTIONS_H
 
 #include "base/failure.h"
+#include "cli/poses/transforms.h"
 #include "host/choices.h"
 #include "host/settings.h"
 
@@ -90,6 +91,10 @@ typedef struct options {
     bool turns_model;
     bool skip_existing;
 
+    const char *cameras, *poses;
+    uint32_t has_z_up_cameras;
+    transforms views; // Those of `cameras`, once camera_file_adopt has read them.
+
     uint32_t bench_frames, warmup;
     const char *compare;
 
@@ -110,6 +115,9 @@ bool options_ask_for_sequence(const options *o);
 
 // Whether each frame of the sequence has a time of its own, from --at.
 bool options_ask_for_times(const options *o);
+
+// All the frames of each view, of which --frames may pick some. An animation has no end, and so a count of 0.
+struct frame_range options_whole_sequence(const options *o);
 
 // The frames to draw, which are number 0 alone for a still.
 struct frame_range options_frames(const options *o);

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LONGEST_VALUE 1024
-
 // With the fewest digits that read back as the same numbers.
 static void write_numbers(char *text, const double *numbers, int count) {
     for (int i = 0; i < count && !isnan(numbers[0]); i++) {
@@ -59,8 +57,7 @@ static const char *write_selector(char *text, const selector *which) {
     return text;
 }
 
-// The value of a flag, or null if it has none. One that is repeated has a value at each `index`.
-static const char *value_of(const flag *f, const options *o, uint32_t index, char text[LONGEST_VALUE]) {
+const char *recite_value(const flag *f, const options *o, uint32_t index, char text[LONGEST_VALUE]) {
     const void *field = (const char *)o + f->offset;
     const uint32_t *counts = field;
     *text = '\0';
@@ -125,7 +122,7 @@ static const char *value_of(const flag *f, const options *o, uint32_t index, cha
 static void recite_flag(FILE *stream, const flag *f, const options *o) {
     char text[LONGEST_VALUE];
     const char *value;
-    for (uint32_t i = 0; (value = value_of(f, o, i, text)); i++) {
+    for (uint32_t i = 0; (value = recite_value(f, o, i, text)); i++) {
         if (f->preset && strcmp(value, f->preset) == 0)
             continue;
         fprintf(stream, " --%s", f->name);

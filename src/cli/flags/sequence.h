@@ -16,4 +16,9 @@ bool sequence_moves_only_camera(const options *o);
 bool sequence_pose(const options *o, shot *s, shot_settings *settings, uint32_t number, gnr_camera *camera,
                    gnr_frame_desc *frame, failure *why);
 
+// Gives the cameras of a run of frames, with their intrinsics, as the model at rest sees them. The scene may
+// be left in any pose.
+bool sequence_record(const options *o, shot *s, shot_settings *settings, struct frame_range frames,
+                     gnr_camera *cameras, frame_state *states, failure *why);
+
 #endif

@@ -169,6 +169,7 @@ static bool parse_views(const flag *f, const char *text, view_list *list, failur
         named_view *views = realloc(list->views, (list->count + 1) * sizeof *views);
         if (!views)
             return FAIL(why, "more memory than there is");
+        view.number = list->count;
         views[list->count++] = view;
         list->views = views;
         if (text[length] == '\0')

@@ -5,6 +5,7 @@
 #include "cli/files/depth_range.h"
 #include "cli/files/film.h"
 #include "cli/files/folders.h"
+#include "cli/files/pose_file.h"
 #include "cli/flags/sequence.h"
 #include "cli/reports/progress.h"
 #include "host/device.h"
@@ -128,14 +129,25 @@ static bool require_device(load *l, failure *why) {
     return true;
 }
 
-static bool upload(load *l, failure *why) {
-    job *j = l->job;
-    const options *o = j->options;
-    shot_settings settings = takes_settings(&j->names.takes, l->first);
+static shot_settings settings_of_load(const load *l) {
+    shot_settings settings = takes_settings(&l->job->names.takes, l->first);
     settings.threads = l->threads.reading;
     settings.memory_limit = l->memory_limit;
     // All the times share one exposure, whichever of them this process draws.
     settings.when = sunlight_highest(&settings);
+    return settings;
+}
+
+static bool read_scene(load *l, failure *why) {
+    shot_settings settings = settings_of_load(l);
+    return shot_load_telling((shot_listener){hear, l}, &l->shot, l->scene, &settings,
+                             sequence_motion(l->job->options), why);
+}
+
+static bool upload(load *l, failure *why) {
+    job *j = l->job;
+    const options *o = j->options;
+    shot_settings settings = settings_of_load(l);
     // A device that cannot serve the flags is refused before a scene is read.
     if (o->device && device_is_constrained(&settings) && !require_device(l, why))
         return false;
@@ -144,10 +156,7 @@ static bool upload(load *l, failure *why) {
         device_pool_lends_threads(&j->devices) ? j->devices.plan.device_threads : l->threads.writing;
     batch_desc files = {o->shot.size[0], o->shot.size[1], &j->names.files, o->depth_scale,
                         pictures,        writing,         note_written,    &j->journal};
-    if (!batch_create(&l->batch, files, why) ||
-        !shot_load_telling((shot_listener){hear, l}, &l->shot, l->scene, &settings, sequence_motion(o),
-                           why) ||
-        !require_device(l, why))
+    if (!batch_create(&l->batch, files, why) || !read_scene(l, why) || !require_device(l, why))
         return false;
     l->device = device_pool_borrow(&j->devices, l->first);
     gnr_renderer_desc desc = shot_renderer(&settings);
@@ -237,6 +246,14 @@ static void announce(const load *l, uint32_t index, uint32_t drawn) {
     journal_tell(&l->job->journal, l->first, MESSAGE_SUCCESS, line.message);
 }
 
+// It follows the pictures, and needs no device if they were all there.
+static bool write_poses(load *l, failure *why) {
+    const options *o = l->job->options;
+    if (!o->poses || (!l->shot.scene && pose_file_is_done(o)))
+        return true;
+    return (l->shot.scene || read_scene(l, why)) && pose_file_write(&l->job->names, &l->shot, why);
+}
+
 // Draws the takes up to the first failure. The last pictures are compressed once the device is free for
 // another load, unless that takes the device's threads.
 static bool draw_takes(load *l, failure *why) {
@@ -246,11 +263,12 @@ static bool draw_takes(load *l, failure *why) {
         ok = count_missing(l->job, l->first + i, &missing[i], why) &&
              (l->job->names.is_film && missing[i] ? draw_film(l, l->first + i, why)
                                                   : draw_frames(l, l->first + i, missing[i], NULL, why));
-    bool keeps_device = device_pool_lends_threads(&l->job->devices);
+    bool keeps_device = device_pool_lends_threads(&l->job->devices) || l->job->options->poses;
     if (!keeps_device)
         leave_device(l);
     // The frames before a failure are kept.
     ok = batch_flush(&l->batch, ok ? why : &(failure){0}) && ok;
+    ok = ok && write_poses(l, why);
     if (keeps_device)
         leave_device(l);
     batch_free(&l->batch);
