@@ -53,7 +53,7 @@ def split(text: str) -> list[str]:
 
 
 def parse(text: str, base: str = "") -> Declaration:
-    text = f"{base} " + re.sub(r"\bconst\b", " ", text)
+    text = f"{base} " + re.sub(r"\b(const|struct)\b", " ", text)
     match = re.fullmatch(
         r"\s*(\w+)([\s*]+)(?:\(\*)?(\w+)\)?((?:\[\w+\])*)\s*(?:\((.*)\))?\s*", text, re.DOTALL
     )
