@@ -54,7 +54,9 @@ vec4 over_color(vec4 premultiplied, uint background, vec3 color) {
 }
 
 uint displayed_pixel(look_record look, shown_pixel shown) {
-    vec4 stored = over_color(shown.mean, look.background, to_srgb(look.background_color));
+    vec4 stored = shown.mean;
+    if (look.background == BACKGROUND_COLOR)
+        stored = over_color(stored, BACKGROUND_COLOR, to_srgb(look.background_color));
     return packUnorm4x8(vec4(stored.rgb / max(stored.a, 1e-6), stored.a));
 }
 

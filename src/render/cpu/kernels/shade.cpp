@@ -5,6 +5,11 @@
 namespace glsl {
 namespace {
 
+// Inlined, it crowds its caller's registers.
+[[gnu::noinline]] material_point material_of(const surface_point &point) {
+    return material_at(point, true, true);
+}
+
 // The kind is a constant, so that the loop has no branches. Where there are shadow catchers and no tints, any
 // surface is taken for one.
 template <uint KIND, bool IN_COLOR> void add_to_sums(tile &t, punctual_light light) {
@@ -77,7 +82,7 @@ bool start_shading(tile &t, bool is_glass) {
     t.lobed_count = 0;
     for (uint i = 0; i < t.shown.count; i++) {
         surface_point point = point_at(f, t.shown.surfaces[i].id, t.shown.surfaces[i].place);
-        material_point material = material_at(point, true, true);
+        material_point material = material_of(point);
         t.colors[i] = shade_unlit(material, is_glass);
         lobe_point none;
         if (material.is_unlit)
