@@ -14,8 +14,7 @@ add_custom_command(OUTPUT ${package}/_c.py layout.c
 
 add_library(gnomon_bridge MODULE ${bridge_sources} layout.c)
 target_link_libraries(gnomon_bridge PRIVATE gnomon_flags gnomon_study_plan)
-set_target_properties(gnomon_bridge PROPERTIES OUTPUT_NAME gnomon-python LIBRARY_OUTPUT_DIRECTORY ${package}/lib
-    INSTALL_RPATH $ORIGIN)
+set_target_properties(gnomon_bridge PROPERTIES OUTPUT_NAME gnomon-python LIBRARY_OUTPUT_DIRECTORY ${package}/lib)
 
 add_custom_target(gnomon_python ALL
     COMMAND ${CMAKE_COMMAND} -DSOURCES=${CMAKE_CURRENT_SOURCE_DIR}/gnomon -DPACKAGE=${package}
@@ -35,4 +34,8 @@ if(GNOMON_BUILD_TESTS AND NOT GNOMON_SANITIZE AND NOT GNOMON_SANITIZE_THREADS)
     endforeach()
     add_test(NAME python COMMAND ${tester} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/tests)
     set_tests_properties(python PROPERTIES LABELS cpu COST 50 ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
+if(SKBUILD)
+    include(${PROJECT_SOURCE_DIR}/cmake/Wheel.cmake)
 endif()
