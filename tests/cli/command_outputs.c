@@ -79,8 +79,8 @@ TEST(sixteen_bits_hold_a_number_exactly_or_refuse_it) {
 TEST(one_command_writes_a_labelled_view) {
     write_model("m.gltf", "", "");
     assert_succeeds(RENDER("m.gltf", "--eye=0.51,0.5,4", "--target=0.51,0.5,0", "--ortho=1", "--ground=off",
-                           "--show=picture,picture.npy,depth.png16,depth.npy", "--show=normals.npy,ids.npy",
-                           "--show=material-ids.png16,albedo.exr"));
+                           "--show=picture,picture.npy,depth.png16,depth.npy,normals.npy,ids.npy,"
+                           "material-ids.png16,albedo.exr"));
     assert_folder(".", "m.gltf m.npy m.png m_albedo.exr m_depth.npy m_depth.png m_ids.npy m_material-ids.png "
                        "m_normals.npy ");
     float colors[4 * AREA], depths[AREA], normals[3 * AREA];

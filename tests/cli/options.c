@@ -312,7 +312,7 @@ TEST(words_and_numbers_are_read_as_people_type_them) {
          "gnomon render 2.glb --studio --camera AUTO --view front --view 30,-20 --view top --view left "
          "--margin 0.05 "
          "--ortho"},
-        {"render a --show IDs.PNG16,picture --show=light,picture --show-light 0 --count-glass",
+        {"render a --show sky --show=IDs.PNG16,picture,light,picture --show-light 0 --count-glass",
          "gnomon render a --show ids.png16,picture,light --show-light 0 --count-glass"},
         {"render --ortho 2.5 a", "gnomon render a --ortho 2.5"},
         {"render a --turn-sun 1\u00ba,2\u00ba --frames 3\u20135 --fps 29.97",

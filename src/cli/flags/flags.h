@@ -32,7 +32,7 @@ typedef enum flag_kind {
     FLAG_SHARE,    // double, within the limits, which may be typed as a percentage
     FLAG_SIZED,    // sized_switch, whose number is within the limits
     FLAG_VIEWS,    // view_list, one or more views each time the flag is given
-    FLAG_SHOWN,    // shown_list, one or more outputs each time the flag is given
+    FLAG_SHOWN,    // shown_list
 } flag_kind;
 
 typedef struct flag {

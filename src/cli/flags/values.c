@@ -271,7 +271,8 @@ static bool parse_shown_output(const char *text, size_t length, shown_output *it
     return true;
 }
 
-static bool add_shown(const char *text, shown_list *list, failure *why) {
+static bool parse_shown(const char *text, shown_list *list, failure *why) {
+    *list = (shown_list){0};
     for (size_t length;; text += length + 1) {
         text += strspn(text, " ");
         length = strcspn(text, ",");
@@ -318,7 +319,7 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
     case FLAG_CHOICES:
         return add_choices(f->choice, text, field, why);
     case FLAG_SHOWN:
-        return add_shown(text, field, why);
+        return parse_shown(text, field, why);
     case FLAG_SPAN:
         return parse_span(f, text, field, why);
     case FLAG_PART:
@@ -361,9 +362,6 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
 
 bool value_parse(const flag *f, const char *text, options *o, failure *why) {
     void *field = (char *)o + f->offset;
-    // The first list that is typed replaces the default.
-    if (f->kind == FLAG_SHOWN && !options_have_flag(o, f->name))
-        *(shown_list *)field = (shown_list){0};
     return parse_field(f, text, field, o->command == COMMAND_BENCH, why) ||
            FAIL(why, "--%s takes %s, not '%s'", f->name, why->message, text);
 }
