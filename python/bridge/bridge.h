@@ -63,8 +63,10 @@ GNP_API gnr_sky *gnp_load_sky(const gnp_options *parsed, char *error);
 GNP_API gnr_scene *gnp_load(const gnp_options *parsed, uint32_t variant,
                             void (*hear)(void *user, bool is_warning, const char *message), char *error);
 
-// Stages a scene, which must outlive the result. `sky` may be null.
+// Stages a scene, which must outlive the result. `sky` may be null. If there are `cameras`, the light is
+// metered through them.
 GNP_API gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky,
+                            const gnr_camera *cameras, uint32_t camera_count,
                             void (*hear)(void *user, bool is_warning, const char *message), char *error);
 GNP_API void gnp_destroy_shot(gnp_shot *staged);
 
@@ -72,6 +74,9 @@ GNP_API void gnp_destroy_shot(gnp_shot *staged);
 // pose of the last, which `frame` describes. The flags may differ from those that the scene was staged with.
 GNP_API bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32_t first,
                       uint32_t count, gnr_camera *cameras, gnr_frame_desc *frame, char *error);
+
+// Writes the cameras of all the frames that the flags ask for, as --poses does, but names no files.
+GNP_API bool gnp_write_poses(gnp_shot *staged, const gnp_options *parsed, const char *path, char *error);
 
 // A `progress` for the descriptors of render.h. `stop` points to an int, which another thread may set.
 GNP_API bool gnp_progress(void *stop, double done);

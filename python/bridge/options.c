@@ -3,6 +3,7 @@
 
 #include "cli/flags/flags.h"
 #include "cli/flags/sequence.h"
+#include "cli/poses/camera_file.h"
 #include "host/device.h"
 
 #include <locale.h>
@@ -38,7 +39,7 @@ static bool parse_in_c_locale(options *o, const char *const *words, uint32_t cou
     if (!plain)
         return FAIL(why, "out of memory");
     locale_t previous = uselocale(plain);
-    bool ok = options_parse_by(rules, o, (int)count, words, why);
+    bool ok = options_parse_by(rules, o, (int)count, words, why) && (o->help || camera_file_adopt(o, why));
     uselocale(previous);
     freelocale(plain);
     return ok;

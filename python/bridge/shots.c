@@ -2,6 +2,7 @@
 #include "private/objects.h"
 
 #include "cli/flags/sequence.h"
+#include "cli/poses/camera_file.h"
 #include "host/names.h"
 #include "host/sunlight.h"
 
@@ -28,11 +29,14 @@ gnr_scene *gnp_load(const gnp_options *parsed, uint32_t variant,
                                    (failure *)error);
 }
 
-gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky,
-                    void (*hear)(void *user, bool is_warning, const char *message), char *error) {
+gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky, const gnr_camera *cameras,
+                    uint32_t camera_count, void (*hear)(void *user, bool is_warning, const char *message),
+                    char *error) {
     failure *why = (failure *)error;
     shot_settings settings = parsed->settings;
     settings.sky = sky;
+    if (camera_count > 0)
+        settings.listed = (camera_list){camera_count, cameras, .is_metered = true};
     settings.when = sunlight_highest(&settings);
     // Each frame chooses it, so a wrong name cannot fail a staging that has taken place.
     settings.shown_light = (selector){0};
@@ -85,6 +89,22 @@ bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32
     memcpy(s.view, staged->view, sizeof s.view);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = sequence_pose(&parsed->o, &s, &settings, first + i, &cameras[i], frame, why);
+    return ok;
+}
+
+bool gnp_write_poses(gnp_shot *staged, const gnp_options *parsed, const char *path, char *error) {
+    failure *why = (failure *)error;
+    const view_list *views = &parsed->settings.views;
+    shot s = staged->staged;
+    if (!frame_view(staged, views->count > 0 ? views->views->bearing : NULL, why) || !adapt(&s, parsed, why))
+        return false;
+    memcpy(s.view, staged->view, sizeof s.view);
+    transforms t;
+    bool ok = camera_file_record(&t, &parsed->o, &s, options_frames(&parsed->o), why) &&
+              transforms_write(&t, path, (transforms_extras){0}, why);
+    memcpy(staged->view, s.view, sizeof s.view);
+    staged->has_left_view |= views->count > 1;
+    transforms_free(&t);
     return ok;
 }
 

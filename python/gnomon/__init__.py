@@ -9,6 +9,7 @@ from ._render import render
 from ._study import Study
 from ._sun import Sun, sun
 from .camera import Camera
+from .camera_lists import read_cameras, write_cameras
 from .errors import Error, FileWarning, MissingFileError, TooLargeError, UsageError
 from .results import Picture, Views
 from .scene import Scene
@@ -31,7 +32,9 @@ __all__ = [
     "UsageError",
     "Views",
     "devices",
+    "read_cameras",
     "render",
     "study",
     "sun",
+    "write_cameras",
 ]

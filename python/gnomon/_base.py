@@ -6,7 +6,7 @@ import contextlib
 import copy
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from . import _c, _calls, _merging
@@ -16,6 +16,8 @@ from ._library import Owned
 from ._options import Options
 from ._skies import load_sky
 from ._spelling import spell_source
+from .camera import Camera
+from .camera_lists import pack
 from .errors import UsageError, decode
 
 T = TypeVar("T")
@@ -97,14 +99,21 @@ class SceneBase:
         """Parses the scene's keywords with those of a call."""
         return Options(self._merge(keywords), sources=[self._name])
 
-    def _stage(self, options: Options) -> int:
-        """Stages the scene if it is not yet, and gives its gnp_shot."""
+    def _stage(self, options: Options, cameras: Sequence[Camera] = ()) -> int:
+        """Stages the scene if it is not yet, and gives its gnp_shot. Any `cameras` are metered through."""
         if self._shot:
             _merging.check_staged(self._staged_with, options.keywords)
             return self._shot.address
         with self._locked() as handle:
             sky = load_sky(options)
-            shot = _c.gnp_stage(options.address, handle, sky.address if sky else None, _hear_staging)
+            shot = _c.gnp_stage(
+                options.address,
+                handle,
+                sky.address if sky else None,
+                pack(cameras),
+                len(cameras),
+                _hear_staging,
+            )
         self._shot = Owned(shot, _c.gnp_destroy_shot)
         self._staged_with = copy.deepcopy(options.keywords)
         self._id_names.clear()

@@ -5,13 +5,14 @@ from __future__ import annotations
 import ctypes
 import difflib
 import math
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _c, _merging, camera
+from . import _c, _merging, camera_lists
 from ._arrays import check_fits
 from ._base import SceneBase
 from ._calls import Stop
@@ -20,7 +21,7 @@ from ._info import name_ids
 from ._messages import flags_of
 from ._options import Options
 from ._spelling import is_list
-from .camera import Camera
+from .camera import FLIP, Camera
 from .errors import UsageError
 from .results import Picture, Views
 
@@ -102,6 +103,23 @@ class Job:
         self.has_axis = (
             plan.is_sequence or plan.view_count > 1 or _lists_pictures(keywords) or is_list(cameras)
         )
+        if "poses" in keywords:
+            _spare_inputs(keywords["poses"], name, keywords.get("cameras"))
+
+    def write_poses(self, shot: int) -> None:
+        path = self.options.keywords["poses"]
+        assert isinstance(path, str | os.PathLike)
+        if self.cameras is None:
+            _c.gnp_write_poses(shot, self.options.address, os.fsencode(path))
+        else:
+            listed = [camera.resized(self.size) for camera in self.cameras]
+            camera_lists.write_cameras(path, listed * self.count if len(listed) == 1 else listed)
+
+
+def _spare_inputs(poses: str, *inputs: str | None) -> None:
+    for path in filter(None, inputs):
+        if os.path.exists(poses) and os.path.exists(path) and os.path.samefile(poses, path):
+            raise UsageError(f"cannot write {poses}: it would replace {path}")
 
 
 def plan_job(scene: SceneBase, cameras: object, keywords: Mapping[str, Any]) -> Job:
@@ -121,9 +139,9 @@ def fit_to_cameras(
         k: v for k, v in merged.items() if k in call or k not in ("view", "views", "cameras", "turntable")
     }
     if call.get("size") is None:
-        merged["size"] = camera.size_of([cameras] if isinstance(cameras, Camera) else cameras) or merged.get(
-            "size"
-        )
+        merged["size"] = camera_lists.size_of(
+            [cameras] if isinstance(cameras, Camera) else cameras
+        ) or merged.get("size")
     return _merging.given(merged)
 
 
@@ -146,6 +164,7 @@ class Canvas:
         }
         self.cameras = (_c.gnr_camera * count)()
         self.names: dict[str, tuple[str | None, ...]] = {}
+        self.conventions = np.zeros(count, np.uint8)
         self.filled = 0
 
     def _camera_address(self, index: int) -> int:
@@ -189,19 +208,23 @@ class Canvas:
                 count = left if plan.moves_only_camera else 1
                 frame = self._pose(shot, first, count, stop)
             if own is not None:
-                records = camera.pack(own if len(own) == 1 else own[first : first + count], handle)
+                part = own if len(own) == 1 else own[first : first + count]
+                records = camera_lists.pack(part)
                 ctypes.memmove(self._camera_address(self.filled), records, ctypes.sizeof(records))
+                self.conventions[self.filled : self.filled + count] = camera_lists.conventions_of(part)
             self._draw_run(renderer, frame, count, stop)
             first += count
 
     def draw(self, scene: SceneBase, handle: int, pictures: range, stop: Stop) -> None:
         """Fills the next places with some of the job's pictures. The scene is locked."""
         options = self.job.options
-        shot = scene._stage(options)
+        shot = scene._stage(options, self.job.cameras or ())
         stop.check()
         with use_device(options) as device:
             stop.check()
             self._draw_runs(handle, shot, _find_renderer(scene, handle, device, options), pictures, stop)
+        if "poses" in options.keywords and pictures.stop == self.job.count:
+            self.job.write_poses(shot)
         for word in self.arrays:
             if word.endswith("ids") and self.job.gives_mapping:
                 if word not in scene._id_names:
@@ -209,11 +232,16 @@ class Canvas:
                 self.names[word] = scene._id_names[word]
 
     def result(self) -> Any:
+        if (normals := self.arrays.get("camera_normals")) is not None:
+            for view in np.flatnonzero(self.conventions):
+                normals.reshape(len(self.cameras), -1, 3)[view] *= FLIP.astype(np.float32)
         if not self.job.gives_mapping:
             return next(iter(self.arrays.values()))
         for record in self.cameras:
             record.name = None  # It points into the scene.
-        return Views(self.arrays, camera.unpack(self.cameras, self.job.size), self.names)
+        return Views(
+            self.arrays, camera_lists.unpack(self.cameras, self.job.size, self.conventions), self.names
+        )
 
 
 def _find_renderer(scene: SceneBase, handle: int, device: int, options: Options) -> int:

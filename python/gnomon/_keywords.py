@@ -69,6 +69,8 @@ class Keywords(LoadKeywords, StageKeywords, total=False):
     cameras: FilePath | Sequence[Camera] | None
     view: Sequence[float | Numbers] | NDArray[Any] | str | None
     views: int | None
+    up: Literal["y", "z"] | None
+    poses: FilePath | None
     eye: Numbers | None
     target: Numbers | None
     fov: float | None
@@ -102,5 +104,4 @@ class FileKeywords(Keywords, total=False):
     """These go with `output`."""
 
     skip_existing: bool | None
-    poses: FilePath | None
     depth_scale: float | None

@@ -60,6 +60,8 @@ def check_staged(staged: Given, merged: Given) -> None:
     remedy = "; turn_sun= moves the sun at any time" if keyword == "sun" else ""
     if not keyword and "at" in merged and "at" not in staged:
         keyword = "at"
+    if not keyword and "views" in merged:
+        keyword = _changed(("fov",), staged, merged) if "views" in staged else "views"
     if not keyword and not ("eye" in merged and "target" in merged):
         keyword, remedy = (
             _changed(("eye", "target"), staged, merged),

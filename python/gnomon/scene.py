@@ -117,6 +117,8 @@ class Scene(Measurable):
         if operator.index(batch_size) < 1:
             raise UsageError(f"batch_size= is {batch_size}, but must be 1 or more")
         if isinstance(cameras, Iterator):
+            if options.get("poses", self._keywords.get("poses")) is not None:
+                raise UsageError("poses= cannot go with a generator of cameras; use write_cameras()")
             batches = iter(lambda: list(itertools.islice(cameras, batch_size)), [])
             return (self.render(batch, **options) for batch in batches)
         job = self._run(lambda handle, stop: plan_job(self, cameras, options))
