@@ -849,6 +849,7 @@ typedef struct gn_sensors_desc {
     VkDeviceAddress sums;
     bool weighs_by_cosine; // These two are as in gn_sum_desc.
     uint8_t mask;
+    bool are_clear; // The application has moved the sensors off their surfaces, so rays start just there.
 } gn_sensors_desc;
 
 static inline gn_sensors_desc gn_default_sensors(void);

@@ -114,8 +114,8 @@ static bool list_sensors(work *w) {
             w->rows[w->sensor_count++] = w->first + i;
         }
     }
-    if (w->desc->normals)
-        memcpy(w->normals, w->desc->normals + 3 * (size_t)w->first, w->count * sizeof(float[3]));
+    for (size_t i = 0; w->desc->normals && i < count; i++)
+        memcpy(w->normals + 3 * i, w->desc->normals + 3 * (size_t)w->rows[i], sizeof(float[3]));
     return true;
 }
 
@@ -153,6 +153,7 @@ static bool trace_block(work *w, block b, failure *why) {
         .sum_count = 1,
         .positions = w->positions + 3 * (size_t)b.first_sensor,
         .normals = w->normals + 3 * (size_t)b.first_sensor,
+        .are_clear = true,
         .sums = &(direction_sum){w->directions + b.first_direction, w->run_ends, b.direction_count, false},
         .results = &(sum_results){.each = w->shares},
         .progress = report_progress,

@@ -276,6 +276,8 @@ TEST(a_point_lies_on_the_side_that_its_normal_or_a_camera_would_choose) {
         assert_true(share_at(study, p, UP, UP) == 1 && share_at(study, p, UP, DOWN) == 0);
         assert_true(share_at(study, p, DOWN, UP) == 0 && share_at(study, p, DOWN, DOWN) == 1);
     }
+    const dvec3 bent = {1, -0.2, 0};
+    assert_true(share_at(study, none, bent, (dvec3){1, 2, 0}) == 1 && share_at(study, none, bent, UP) == 0);
     const dvec3 beneath = {0.1, -3e-5, 0.2};
     assert_true(share_at(study, beneath, none, UP) == 0 && share_at(study, beneath, none, DOWN) == 1);
 
@@ -320,6 +322,30 @@ TEST(a_thin_slab_keeps_its_sides_and_a_vast_ground_does_not_blur_a_small_box) {
     const dvec3 under = {0.5, 1 - 1e-5, 0.5}, over = {0.5, 1 + 1.1e-4, 0.5}, within = {0, 2.009, 0};
     assert_true(share_at(study, under, none, UP) == 0 && share_at(study, over, none, UP) == 1);
     assert_true(share_at(study, within, none, UP) == 0);
+    gnr_destroy_study(study);
+    gnr_destroy_scene(scene);
+}
+
+// The sliver is rounded far more than the small triangle, which lies in its box and its plane. The direction
+// leaves the plane's front, though the axis that is nearest to it does not.
+TEST(a_sliver_beside_a_point_does_not_push_it_through_its_own_triangle) {
+    const float corners[][3] = {{0, 0, 0},   {0.1f, 0, 0}, {0, 0, -0.1f},
+                                {-9, 0, -8}, {9, 0, 10},   {9, 0, 9.9f}};
+    gnr_scene *scene = box_scene(0, affine_identity());
+    gnr_mesh_desc mesh = gnr_default_mesh();
+    mesh.vertex_count = 6;
+    mesh.triangle_count = 2;
+    mesh.positions = (const float *)corners;
+    mesh.indices = (uint32_t[]){0, 1, 2, 3, 4, 5};
+    gnr_instance_desc instance = gnr_default_instance();
+    affine tilt = affine_from_trs(none, dquat_from_axis_angle(EAST, -0.2), (dvec3){1, 1, 1});
+    memcpy(instance.world_from_object, tilt.m, sizeof tilt.m);
+    assert_works(gnr_add_mesh(scene, &mesh, &instance.mesh, error) &&
+                 gnr_add_instance(scene, &instance, NULL, error));
+    gnr_study *study = study_of(scene);
+    dvec3 p = affine_point(&tilt, (dvec3){0.03, 0, -0.03});
+    assert_true(share_at(study, p, none, (dvec3){0, 0.9, 1}) == 1);
+    assert_true(share_at(study, p, none, DOWN) == 0);
     gnr_destroy_study(study);
     gnr_destroy_scene(scene);
 }
@@ -397,6 +423,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_point_lies_on_the_side_that_its_normal_or_a_camera_would_choose),
         cmocka_unit_test(the_foot_of_a_box_sees_past_the_ground_that_it_stands_on),
         cmocka_unit_test(a_thin_slab_keeps_its_sides_and_a_vast_ground_does_not_blur_a_small_box),
+        cmocka_unit_test(a_sliver_beside_a_point_does_not_push_it_through_its_own_triangle),
         cmocka_unit_test(glass_passes_its_share_but_does_not_dim_its_own_points),
         cmocka_unit_test(long_lists_keep_their_order_and_can_be_stopped),
     };

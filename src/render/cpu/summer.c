@@ -100,8 +100,9 @@ static void place_points(summing *s, uint32_t task) {
         dvec3 position = dvec3_sub(position_of(job, s->indices[i]), anchor_position(s->anchor));
         dvec3 normal = dvec3_normalize(dvec3_from_floats(job->normals + 3 * (size_t)s->indices[i]));
         s->points[i] = (cpu_point){vec3_rounded(position), vec3_rounded(normal)};
-        cpu_lift_point(&s->owner->bvh.world, MASK_OF_SUNS, s->owner->placing_sizes[s->batch->site],
-                       &s->points[i]);
+        if (!job->are_clear)
+            cpu_lift_point(&s->owner->bvh.world, MASK_OF_SUNS, s->owner->placing_sizes[s->batch->site],
+                           &s->points[i]);
     }
 }
 

@@ -118,22 +118,31 @@ static void add_starts_without_normal(const contact_list *list, point_starts *st
         add_start(list, backs, starts);
     if (backs != 0 || !has_front)
         add_starts_around(list, backs, starts);
+    if (starts->count == 0)
+        add_start(&(contact_list){1, {list->each[0]}}, 0, starts);
 }
 
-static side_set sides_faced_by(const contact_list *list, dvec3 normal) {
-    side_set sides = 0;
-    for (uint32_t i = 0; i < list->count; i++)
-        sides |= (side_set)(dvec3_dot(list->each[i].normal, normal) < -LEANING_COSINE) << i;
-    return sides;
+// A shading normal may lean behind its own triangle, so a single-sided one keeps its front as well, unless
+// the normal plainly faces its back.
+static void add_starts_by_normal(const contact_list *list, dvec3 normal, point_starts *starts) {
+    side_set faced = 0, sure = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        double cosine = dvec3_dot(list->each[i].normal, normal);
+        faced |= (side_set)(cosine < -LEANING_COSINE) << i;
+        sure |= (side_set)(list->each[i].is_double_sided || cosine < -SAME_AXIS_COSINE) << i;
+    }
+    add_start(list, faced, starts);
+    if ((faced & sure) != faced)
+        add_start(list, faced & sure, starts);
 }
 
 void starts_choose(const contact_list *list, dvec3 normal, point_starts *starts) {
     starts->count = 0;
-    if (list->count > 0 && dvec3_dot(normal, normal) > 0)
-        add_start(list, sides_faced_by(list, normal), starts);
-    else if (list->count > 0)
-        add_starts_without_normal(list, starts);
-    // The device steps such a point off its triangles, as it does any sensor.
-    if (starts->count == 0)
+    if (list->count == 0)
         memset(starts->steps[starts->count++], 0, sizeof *starts->steps);
+    else if (dvec3_dot(normal, normal) > 0)
+        add_starts_by_normal(list, normal, starts);
+    // A normal cannot choose between walls that stand back to back.
+    if (starts->count == 0)
+        add_starts_without_normal(list, starts);
 }

@@ -30,7 +30,7 @@ typedef struct point_starts {
 // Merges it with one that has nearly the same plane, if there is one.
 void contacts_add(contact_list *list, contact added);
 
-// `normal` has unit length, or is zero if the point has none. A point with a normal gets one start.
+// `normal` has unit length, or is zero if the point has none.
 void starts_choose(const contact_list *list, dvec3 normal, point_starts *starts);
 
 #endif

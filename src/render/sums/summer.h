@@ -44,6 +44,7 @@ typedef struct sum_job {
     uint32_t point_count, sum_count; // Neither is 0, but for a search.
     const double *positions;         // 3 per point, in the world. A point may lie on a surface.
     const float *normals;            // 3 per point, finite and of any length but zero.
+    bool are_clear;                  // As in gn_sensors_desc.
     const direction_sum *sums;
     const sum_results *results;                // One for each sum.
     const start_search *search;                // A job that has one has no sums, and needs no normals.

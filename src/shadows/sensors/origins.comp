@@ -27,7 +27,7 @@ void main() {
     normal = unit(is_sensor ? normal : vec3(0));
     beam box = box_beam(position, vec3(0), max3(abs(position)) / 524288.0);
     contacts c = contacts(0, vec3(0), vec3(0));
-    walk w = start_walk(SENSORS.mask << TAG_MASK_SHIFT, box, true);
+    walk w = start_walk(SENSORS.contact_mask << TAG_MASK_SHIFT, box, true);
     while (w.size > 0) {
         visit next = pop(w);
         if (REFERENCE_IS_LEAF(next.reference))

@@ -29,7 +29,8 @@ STRUCT(sensors_record) {
     u32 count, group_count;
     vec3 origin;     // in trace space
     u32 sheaf_count; // For the driver's tracers each direction is a sheaf, which has no record.
-    u32 task_sensors, mask, weighs_by_cosine, unused[3];
+    u32 task_sensors, mask, weighs_by_cosine;
+    u32 contact_mask, unused[2]; // The first chooses the instances that sensors step off.
 };
 ASSERT_SIZE(sensors_record, 96)
 

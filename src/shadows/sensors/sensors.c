@@ -153,6 +153,7 @@ static gn_result run_tasks(recording *r, const gn_sensors_desc *d) {
                               vec3_rounded(dvec3_sub(dvec3_from_doubles(d->origin), r->view->world->origin)),
                           .task_sensors = r->g->limits_loops ? 1 : TASK_SENSORS,
                           .mask = d->mask,
+                          .contact_mask = d->are_clear ? 0 : d->mask,
                           .weighs_by_cosine = d->weighs_by_cosine};
     gn_wait_for_readers(r);
     gn_stamp(r, STAMP_SUM_START);

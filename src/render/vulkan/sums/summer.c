@@ -133,6 +133,7 @@ static gn_result record_piece(vulkan_summer *s, const sum_batch *batch, const pi
     desc.sums = s->sums->address;
     desc.weighs_by_cosine = s->span.weighs_by_cosine;
     desc.mask = MASK_OF_SUNS;
+    desc.are_clear = batch->job->are_clear;
     TRY(gn_record_sensors(s->view, w->commands, &desc));
 
     gpu_kernel kernel = {.shader = GPU_SHADER(fold_code)};
