@@ -98,7 +98,7 @@ static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
 }
 
 static bool choose_metered_cameras(const gnr_stage_desc *d, stage_options *options, failure *why) {
-    EXPECT(d->cameras || d->camera_count == 0, "gnr_stage_desc.cameras is null, but camera_count is %u",
+    EXPECT(d->cameras || d->camera_count == 0, "gnr_stage_desc.camera_count is %u, but cameras is null",
            d->camera_count);
     uint32_t count = options->metered_count = min_u32(d->camera_count, MOST_METERED_VIEWS);
     for (uint32_t i = 0; i < count; i++) {

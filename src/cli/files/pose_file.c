@@ -56,15 +56,15 @@ static bool is_scaled_depth(const output_file *file) {
 }
 
 // nerfstudio reads depth_file_path, as a PNG or an array, and instant-ngp reads depth_path, as a PNG.
-static bool name_file(const pose_file *p, const output_file *file, const char *path, json_t *frame,
+static bool name_file(const pose_file *p, const output_file *file, const char *relative, json_t *frame,
                       json_t *files, failure *why) {
     const char *poses = p->names->options->poses;
     char key[64];
     snprintf(key, sizeof key, "%s%s", choice_name(&output_choice, file->output).text, file->extension);
-    if (json_object_set_new(files, key, json_string(path)) != 0)
-        return FAIL(why, "cannot write %s: the name %s is not UTF-8", poses, path);
+    if (json_object_set_new(files, key, json_string(relative)) != 0)
+        return FAIL(why, "cannot write %s: the name %s is not UTF-8", poses, relative);
     if (file->output == GNR_OUTPUT_PICTURE && file->kind != FILE_NPY && !json_object_get(frame, "file_path"))
-        return transforms_name_picture(frame, poses, path, why);
+        return transforms_name_picture(frame, poses, relative, why);
     bool is_depth = is_scaled_depth(file) || (file->output == GNR_OUTPUT_DEPTH && file->kind == FILE_NPY &&
                                               !json_object_get(frame, "depth_file_path"));
     json_t *name = json_object_get(files, key);
