@@ -170,27 +170,6 @@ def test_what_cannot_be_drawn_together_is_refused(scene):
         scene.render(views=2)
 
 
-@pytest.mark.parametrize("axis", [0, 1])
-def test_a_texture_is_filtered_over_a_pixel_that_is_not_square(axis):
-    """Stripes of two texels are resolved by pixels of one texel, and blend under pixels of eight."""
-    stripes = np.broadcast_to(np.uint8(np.arange(64) // 2 % 2 * 255)[None, :, None], (64, 64, 3))
-    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
-    scene = gnomon.Scene(ground=False)
-    scene.add_mesh(
-        np.column_stack([corners - 0.5, [-1] * 4]),
-        [[0, 1, 2], [0, 2, 3]],
-        uvs=corners,
-        texture=stripes.swapaxes(0, 1) if axis else stripes,
-    )
-    for wide in 0, 1:
-        size = (8, 64) if wide == 0 else (64, 8)
-        camera = Camera(np.eye(4), (*size, size[0] / 2, size[1] / 2), size, convention="opengl")
-        albedo = scene.render(camera, show="albedo")
-        contrast = np.ptp(albedo[1:-1, 1:-1])
-        assert contrast < 0.05 if wide == axis else contrast > 0.9
-        assert albedo.mean() == pytest.approx(0.5, abs=0.05)
-
-
 def test_a_caught_shadow_fades_at_the_edges_of_an_off_centre_picture(model):
     pose = Camera.look_at((0, 6, 0), (0, 0, 0)).pose
     camera = Camera(pose, (60, 80, -10, 16), (32, 32), convention="opengl")

@@ -60,8 +60,32 @@ TEST(each_minification_filter_holds_and_leaves_magnification_alone) {
     scene_free(&s);
 }
 
+// Across the stripes a pixel spans 8 texels, and along them a quarter of one.
+TEST(a_pixel_that_is_not_square_blends_all_that_it_spans) {
+    for (size_t axis = 0; axis < 2; axis++) {
+        scene s;
+        kit k = tabletop_begin(&s);
+        *scene_add_image(&s) = paint_stripes();
+        scene_material *m = tabletop_sheet(&k, -3, 3, 0, paint_grey(1));
+        m->unlit = true;
+        m->textures[SCENE_SLOT_BASE_COLOR].image = 0;
+        scene_mesh *mesh = &s.meshes[s.mesh_count - 1];
+        for (size_t v = 0; v < mesh->vertex_count; v++) {
+            mesh->uvs[0][2 * v] = 4 * mesh->positions[3 * v + 2 * axis];
+            mesh->uvs[0][2 * v + 1] = 4 * mesh->positions[3 * v + 2 * (1 - axis)];
+        }
+        render_frame frame = tabletop_finish(&k);
+        frame.camera.window.half[axis] = 2;
+        frame.camera.window.half[1 - axis] = 2.0 / 32;
+        shot got = tabletop_draw_once(&s, tabletop_setup(1), &frame);
+        assert_grey(got, 0, 0.25);
+        scene_free(&s);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_minification_filter_holds_and_leaves_magnification_alone)};
+        cmocka_unit_test(each_minification_filter_holds_and_leaves_magnification_alone),
+        cmocka_unit_test(a_pixel_that_is_not_square_blends_all_that_it_spans)};
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }
