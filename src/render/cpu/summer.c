@@ -187,14 +187,15 @@ static bool run(summer *base, const sum_batch *batch, failure *why) {
                  .anchor = base->sites.each[batch->site].anchor,
                  .caller = pthread_self(),
                  .last_report = -INFINITY};
-    uint32_t most_points = min_u32(batch->count, MOST_SPAN_SUMS), longest_sum = 0;
-    for (const direction_sum *sum = batch->job->sums; sum < batch->job->sums + batch->job->sum_count; sum++) {
+    uint32_t most_points = min_u32(batch->count, MOST_SPAN_SUMS), more_spans = 0;
+    for (uint32_t i = 0; i < batch->job->sum_count; i++) {
+        const direction_sum *sum = &batch->job->sums[i];
         s.pair_count += (double)batch->count * direction_count_of(sum);
-        longest_sum = max_u32(longest_sum, max_u32(direction_count_of(sum) / MOST_SPAN_DIRECTIONS,
-                                                   sum->run_count / MOST_SPAN_RUNS));
+        more_spans = max_u32(more_spans, max_u32(direction_count_of(sum) / MOST_SPAN_DIRECTIONS,
+                                                 sum->run_count / MOST_SPAN_RUNS));
     }
     uint32_t most_spans = min_u32(MOST_SPAN_SUMS / most_points, MOST_SPANS);
-    s.span_capacity = 1 + min_u32(most_spans - 1, longest_sum);
+    s.span_capacity = 1 + min_u32(most_spans - 1, more_spans);
     s.points = malloc(most_points * sizeof *s.points);
     s.running = malloc(most_points * sizeof *s.running);
     s.spans = malloc(s.span_capacity * sizeof *s.spans);
