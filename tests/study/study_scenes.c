@@ -250,6 +250,27 @@ TEST(a_dome_that_staging_takes_for_the_sky_still_blocks) {
     gnr_destroy_scene(scene);
 }
 
+// The two are so close that they share their cells, unless they are covered apart.
+TEST(a_bulb_that_staging_cuts_from_its_mesh_has_the_same_grid) {
+    start_document();
+    float corners[][3] = {{0.05f, 0, 0}, {-0.03f, 0, 0.04f}, {-0.03f, 0, -0.04f}, {0, 0.08f, 0},
+                          {0.25f, 0, 0}, {0.17f, 0, 0.04f},  {0.17f, 0, -0.04f},  {0.2f, 0.08f, 0}};
+    set(PRIMITIVE, "{'material': 0, 'attributes': {'POSITION': %d}, 'indices': %d}",
+        add_accessor("VEC3", COMPONENT_F32, corners, sizeof corners),
+        BYTES("SCALAR", 0, 1, 2, 1, 0, 3, 2, 1, 3, 0, 2, 3, 4, 5, 6, 5, 4, 7, 6, 5, 7, 4, 6, 7));
+    set("materials/0/extensions/KHR_materials_unlit", "{}");
+    gnr_scene *scene = load_document();
+    add_box(scene, BOX_FLOOR, GNR_NONE, sized(2, 1, 2));
+    gnr_light_desc lamp = gnr_default_light();
+    lamp.kind = GNR_LIGHT_POINT;
+    lamp.position[1] = 0.02;
+    assert_works(gnr_add_light(scene, &lamp, NULL, error));
+    uint32_t unstaged_count = count_sensors(scene);
+    assert_works(gnr_stage_scene(scene, NULL, error));
+    assert_int_equal(count_sensors(scene), unstaged_count);
+    gnr_destroy_scene(scene);
+}
+
 // It is past the 1,048,576 that a run takes at once.
 TEST(a_million_sensors_keep_their_order) {
     const uint32_t count = 1050001;
@@ -280,6 +301,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(borrowed_contexts_may_be_staged_and_changed),
         cmocka_unit_test(lines_do_not_shade_unless_they_are_told_to),
         cmocka_unit_test(a_study_follows_its_scene_but_not_the_staging),
+        cmocka_unit_test(a_bulb_that_staging_cuts_from_its_mesh_has_the_same_grid),
         cmocka_unit_test(a_dome_that_staging_takes_for_the_sky_still_blocks),
     };
     const struct CMUnitTest cpu_tests[] = {cmocka_unit_test(a_million_sensors_keep_their_order)};
