@@ -175,7 +175,9 @@ def test_threads_share_a_scene_and_the_device(scene, model):
     def draw(i):
         own = gnomon.Scene(model, size=SIZE)
         own.cycle = own  # The collector then frees it, on any thread.
-        return (scene if i % 2 else own).render(view=sides[i // 2 % 4], size=(32, 18 + i % 3)).tobytes()
+        # Each number of threads has a device of its own.
+        varied = {"view": sides[i % 4], "size": (32, 18 + i % 3), "threads": 1 + i % 2, "device": "cpu"}
+        return (scene if i % 5 else own).render(**varied).tobytes()
 
     expected = [draw(i) for i in range(24)]
     with ThreadPoolExecutor(4) as pool:
