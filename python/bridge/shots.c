@@ -77,6 +77,16 @@ static bool adapt(shot *s, const gnp_options *parsed, failure *why) {
     return shot_select(s, &parsed->settings, why);
 }
 
+// This poses the scene once, which for a large one takes as long as a GPU takes to draw a view.
+static bool list_cameras(const options *o, shot *s, shot_settings *settings, struct frame_range frames,
+                         gnr_camera *cameras, failure *why) {
+    frame_state *states = malloc(frames.count * sizeof *states);
+    bool ok = (states || FAIL(why, "out of memory")) &&
+              sequence_record(o, s, settings, frames, cameras, states, why);
+    free(states);
+    return ok;
+}
+
 bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32_t first, uint32_t count,
               gnr_camera *cameras, gnr_frame_desc *frame, char *error) {
     failure *why = (failure *)error;
@@ -87,9 +97,11 @@ bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32
     bool ok = frame_view(staged, settings.views.count > 0 ? settings.views.views->bearing : NULL, why) &&
               adapt(&s, parsed, why);
     memcpy(s.view, staged->view, sizeof s.view);
-    for (uint32_t i = 0; ok && i < count; i++)
-        ok = sequence_pose(&parsed->o, &s, &settings, first + i, &cameras[i], frame, why);
-    return ok;
+    uint32_t last = count - 1;
+    return ok &&
+           (last == 0 ||
+            list_cameras(&parsed->o, &s, &settings, (struct frame_range){first, last}, cameras, why)) &&
+           sequence_pose(&parsed->o, &s, &settings, first + last, &cameras[last], frame, why);
 }
 
 bool gnp_write_poses(gnp_shot *staged, const gnp_options *parsed, const char *path, char *error) {

@@ -20,6 +20,7 @@ _DISPLACES = {
     "camera": ("view", "eye", "target", "margin", "ortho", "views", "cameras"),
     "cameras": ("camera", "view", "eye", "target", "margin", "ortho", "fov", "views", "turntable"),
     "eye": ("camera", "view", "margin", "views", "cameras"),
+    "turntable": ("views", "cameras"),
     "view": ("camera", "eye", "views", "cameras"),
     "views": ("camera", "view", "eye", "cameras", "turntable"),
 }
@@ -38,6 +39,8 @@ def merge(scene: Given, call: Given) -> dict[str, Any]:
     displaced = {other for keyword in call for other in _DISPLACES.get(keyword, ())}
     if "at" not in scene and "at" not in call:
         displaced |= {"place", "zone"}
+    if "turntable" in displaced:
+        displaced.add("turn_model")
     if "turn_sun" in call:
         displaced |= {"at", "place", "zone"}
     return {**{k: value for k, value in scene.items() if k not in displaced}, **call}
@@ -60,6 +63,8 @@ def check_staged(staged: Given, merged: Given) -> None:
     remedy = "; turn_sun= moves the sun at any time" if keyword == "sun" else ""
     if not keyword and "at" in merged and "at" not in staged:
         keyword = "at"
+    if not keyword and "view" in merged and "views" in staged:
+        raise UsageError("view= cannot frame a scene that was staged for views=; pass a Camera instead")
     if not keyword and "views" in merged:
         keyword = _changed(("fov",), staged, merged) if "views" in staged else "views"
     if not keyword and not ("eye" in merged and "target" in merged):

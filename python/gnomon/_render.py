@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from . import _c, _calls, _merging
 from ._base import SceneBase
-from ._drawing import Canvas, Job, fit_to_cameras, take_cameras
+from ._drawing import Canvas
 from ._files import write_files
 from ._info import list_variants
+from ._jobs import Job, fit_to_cameras, take_cameras
 from ._keywords import FileKeywords, FilePath, Keywords
 from ._spelling import is_list, spell_source
 from .results import Picture, Views

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 from numpy.typing import NDArray
 
 from ._calls import Stop
-from ._drawing import Canvas, Job, plan_job
+from ._drawing import Canvas
 from ._info import SceneInfo, describe, list_variants
+from ._jobs import Job, plan_job
 from ._keywords import Keywords
 from ._measuring import Measurable
 from ._options import Options

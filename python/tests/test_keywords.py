@@ -65,6 +65,8 @@ CASES = [
         1,
     ),
     ({"turntable": 5, "frames": range(1, 4), "studio": True}, "--turntable 5 --frames 1-3 --studio", 3),
+    ({"views": 3, "fov": 40}, "--views 3 --fov 40", 3),
+    ({"turntable": 3, "ortho": True}, "--turntable 3 --ortho", 3),
     ({"turntable": 3, "turn_model": True}, "--turntable 3 --turn-model", 3),
     ({"frames": (1, 2), "fps": Fraction(7, 2), "time": 0.1}, "--frames 1-2 --fps 7/2 --time 0.1", 2),
     (

@@ -75,6 +75,7 @@ def test_a_later_render_takes_another_of_the_files_cameras(tmp_path):
         {"ground": False},
         {"lamp": (0, 3, 0, 10)},
         {"ortho": True},
+        {"views": 3},
         {"eye": (3, 1, 0)},
         {"at": "2026-06-21T12:00Z", "place": (0, 0)},
         {"output": "a.png"},
@@ -134,6 +135,22 @@ def test_the_cameras_of_views_draw_them_again(scene):
         scene.render(cameras, frames=(0, 1))
     with pytest.raises(TypeError, match="Camera"):
         scene.render([np.eye(4)])
+
+
+def test_a_turned_models_cameras_are_in_its_own_space(scene):
+    views = scene.render(turntable=3, turn_model=True, show=["depth"])
+    assert not np.allclose(views["depth"][0], views["depth"][1], rtol=1e-4)
+    assert np.allclose(scene.render(views.cameras, show="depth"), views["depth"], rtol=1e-4)
+
+
+def test_a_call_displaces_the_scenes_own_sequence(model):
+    scene = gnomon.Scene(model, size=SIZE, views=3)
+    sphere = scene.render()
+    assert scene.render(eye=(3, 1, 0), target=(0, 0, 0)).shape == (18, 32, 4)
+    assert len(scene.render(turntable=2)) == 2
+    with pytest.raises(ValueError, match="staged for views="):
+        scene.render(view="top")
+    assert np.array_equal(scene.render(), sphere)
 
 
 def test_batches_are_the_parts_of_the_whole(scene):
