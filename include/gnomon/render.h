@@ -448,7 +448,7 @@ typedef struct gnr_stage_info {
     uint32_t size;
     uint32_t camera;        // The one that it picked or added.
     uint32_t ground;        // The instance that it added as a ground, or GNR_NONE.
-    uint32_t first_light;   // The first light that shines or is `sun`, or else 0.
+    uint32_t first_light;   // The first light that shines or is `sun`, or else the first there is, or 0.
     uint32_t sun;           // The light that `turn_sun` turns, or GNR_NONE.
     double sun_bearing[2];  // Of that light in the current pose, or NAN.
     double low[3], high[3]; // The box around the model through its animation, without backdrops.

@@ -11,6 +11,8 @@ from ._sun import Sun, sun
 from .camera import Camera
 from .camera_lists import read_cameras, write_cameras
 from .errors import Error, FileWarning, MissingFileError, TooLargeError, UsageError
+from .lights import Light
+from .objects import Instance, Object
 from .results import Picture, Views
 from .scene import Scene
 
@@ -21,8 +23,11 @@ __all__ = [
     "Device",
     "Error",
     "FileWarning",
+    "Instance",
     "Keywords",
+    "Light",
     "MissingFileError",
+    "Object",
     "Picture",
     "Scene",
     "SceneInfo",

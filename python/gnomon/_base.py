@@ -117,7 +117,11 @@ class SceneBase:
         self._shot = Owned(shot, _c.gnp_destroy_shot)
         self._staged_with = copy.deepcopy(options.keywords)
         self._id_names.clear()
+        self._follow_staging(handle)
         return shot
+
+    def _follow_staging(self, handle: int) -> None:
+        """Runs once, when the scene has been staged. It is locked."""
 
     def _keep(
         self, key: tuple[str, object], device: int, make: Callable[[], int], destroy: Callable[[int], None]

@@ -77,10 +77,10 @@ def describe(handle: int, variants: tuple[str | None, ...]) -> SceneInfo:
         animations.append((decode(animation.name) or None, animation.seconds))
     return SceneInfo(
         triangle_count=info.triangle_count,
-        mesh_count=info.mesh_count,
-        material_count=info.material_count,
-        instance_count=info.instance_count,
-        light_count=info.light_count,
+        mesh_count=info.mesh_count - info.removed_mesh_count,
+        material_count=info.material_count - info.removed_material_count,
+        instance_count=info.instance_count - info.removed_instance_count,
+        light_count=info.light_count - info.removed_light_count,
         bounds=bounds if (bounds[0] <= bounds[1]).all() else None,
         cameras=tuple(cameras),
         animations=tuple(animations),

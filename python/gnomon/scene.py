@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ._calls import Stop
 from ._drawing import Canvas
+from ._editing import Editable
 from ._info import SceneInfo, describe, list_variants
 from ._jobs import Job, plan_job
 from ._keywords import Keywords
@@ -28,7 +29,7 @@ Cameras: TypeAlias = Camera | Iterable[Camera] | None
 Outputs: TypeAlias = list[str] | tuple[str, ...]
 
 
-class Scene(Measurable):
+class Scene(Editable, Measurable):
     """A scene that is read or built once, and drawn many times.
 
     `source` is a .gltf or .glb file, a reference scene's name, a trimesh object, or None for an empty scene.

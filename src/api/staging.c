@@ -232,6 +232,8 @@ uint32_t scene_added_ground(const gnr_scene *s) {
 uint32_t scene_first_light(const gnr_scene *s) {
     uint32_t shining = lights_first_shining(&s->data);
     uint32_t first = shining < s->view.sun.light ? shining : s->view.sun.light;
+    for (uint32_t i = 0; first == SCENE_NONE && i < s->data.light_count; i++)
+        first = s->data.lights[i].is_removed ? SCENE_NONE : i;
     return first == SCENE_NONE ? 0 : first;
 }
 

@@ -250,7 +250,9 @@ static bool select_light(shot *s, const shot_settings *settings, failure *why) {
     named_list lights;
     if (!list_lights(s->scene, &lights, why))
         return false;
-    s->shown_light = lights.count > 0 ? s->staging.first_light : GNR_NONE;
+    gnr_light_desc first = gnr_default_light();
+    s->shown_light =
+        gnr_get_light(s->scene, s->staging.first_light, &first, NULL) ? s->staging.first_light : GNR_NONE;
     return resolve(lights, settings->shown_light, &s->shown_light, why);
 }
 
