@@ -11,9 +11,9 @@ namespace {
 template <typename T> T read_subpixel(const downsampling &job, uint show, uint format, uvec2 place) {
     plane_record plane = plane_of({job.subpixels}, show, format);
     T value(0);
-    std::size_t index = std::size_t(place.y) * plane.pitch + place.x;
+    std::size_t offset = (std::size_t(place.y) * plane.pitch + place.x) * sizeof value;
     if (!IS_NULL(plane.pixels))
-        std::memcpy(static_cast<void *>(&value), plane.pixels.at + index * (sizeof value / sizeof(uint)),
+        std::memcpy(static_cast<void *>(&value), reinterpret_cast<const char *>(plane.pixels.at) + offset,
                     sizeof value);
     return value;
 }
