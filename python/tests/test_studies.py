@@ -94,6 +94,24 @@ def test_rays_ignore_the_last_renders_ground_and_pose(model):
         assert scene.visible(under_lid, sideways, time=1)
 
 
+def test_rays_and_grids_follow_edits():
+    def seen():
+        return scene.visible([(0, 0, 0), (5, 0, 0)], UP).tolist()
+
+    scene = gnomon.Scene(device="cpu", size=(8, 8))
+    roof = scene.add_mesh([(-1, 1, -1), (0, 1, 2), (1, 1, -1)], name="Roof")
+    assert seen() == [False, True]
+    scene.render()
+    other, moved = roof.copy(), np.eye(4)
+    moved[0, 3] = 5
+    other.pose = moved
+    assert seen() == [False, False]
+    roof.remove()
+    assert seen() == [True, False]
+    study = scene.study(measure="sky_view", grid=9)
+    assert study.areas.sum() == pytest.approx(3) and (study["x"] > 4).all() and (study["sky_view"] == 1).all()
+
+
 def test_empty_arrays_give_empty_results(crate):
     assert crate.visible([], CORNERS).shape == (0, 8)
     assert crate.transmittance(CORNERS, np.empty((2, 0, 3)), UP).shape == (8, 2, 0)
