@@ -208,7 +208,8 @@ TEST(labels_are_those_of_the_centre_on_every_path) {
     scene s = still_life();
     assert_int_equal(s.object_count, s.instance_count - 1);
     gnr_renderer_desc paths[MAX_PATHS];
-    for (uint32_t i = 0, count = offered_paths(still_setup(4), paths); i < count; i++) {
+    uint32_t count = (is_lavapipe() ? offered_visibilities : offered_paths)(still_setup(4), paths);
+    for (uint32_t i = 0; i < count; i++) {
         renderer *r = start_renderer(&s, &paths[i]);
         for (int counts_glass = 0; counts_glass < 2; counts_glass++) {
             render_frame frame = frame_of_labels(&s, counts_glass);

@@ -168,7 +168,7 @@ TEST(glass_is_the_nearest_surface_only_if_it_counts) {
         sheet->alpha = SCENE_ALPHA_BLEND;
         sheet->base_color[3] = i < 3 ? 0.5f : 0;
     }
-    tabletop_sheet(&k, 1, 2, 0.5, green_glass)->transmission = 1;
+    tabletop_sheet(&k, 1, 2, 0.5, paint_grey(1))->transmission = 1;
     render_frame frame = tabletop_finish(&k);
     show_only(&frame, GNR_OUTPUT_PICTURE | GNR_OUTPUT_DEPTH | GNR_OUTPUT_INSTANCE_IDS | GNR_OUTPUT_LIGHT |
                           GNR_OUTPUT_SHADOW);

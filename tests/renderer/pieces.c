@@ -30,6 +30,7 @@ typedef struct drawn {
     scene_image picture;
     float *linear;
     gnr_stats stats;
+    plane_set planes;
     bool has_cascades;
 } drawn;
 
@@ -87,7 +88,7 @@ static scene build(const recipe *c) {
     return s;
 }
 
-static render_frame frame_of(const scene *s, gnr_output show) {
+static render_frame frame_of(const scene *s, uint32_t show) {
     render_frame frame = plain_frame(s, 0);
     frame.exposure_ev100 = 0;
     show_only(&frame, show);
@@ -100,7 +101,9 @@ static render_frame frame_of(const scene *s, gnr_output show) {
 static drawn draw(renderer *r, render_frame frame, watch *w) {
     frame.progress = w ? take_progress : NULL;
     frame.user = w;
-    drawn d = {.picture = draw_frame(r, &frame), .has_cascades = frame.shadows == GNR_SHADOWS_CASCADES};
+    drawn d = {.picture = draw_frame(r, &frame),
+               .planes = frame.planes,
+               .has_cascades = frame.shadows == GNR_SHADOWS_CASCADES};
     d.linear = zeroed(picture_area(&d.picture), 4 * sizeof(float));
     failure why;
     if (!read_floats(r, d.linear, &why) || !render_finish(r, &d.stats, &why))
@@ -122,33 +125,38 @@ static void assert_same(const char *name, const drawn *got, const drawn *wanted)
 }
 
 // Returns the bytes that a budget covers. It leaves out the targets if they include the rasteriser's images
-// or shadow maps, and otherwise the planes of the picture that stay on the device.
+// or shadow maps, and otherwise the planes that stay on the device, which may take twice as much again.
 static uint64_t working_bytes(const drawn *d, const gnr_renderer_desc *setup) {
     const uint64_t *bytes = d->stats.memory_bytes;
     bool has_images = setup->visibility == GNR_VISIBILITY_RASTER || d->has_cascades;
     uint64_t targets = has_images ? 0 : bytes[GNR_MEMORY_TARGETS];
-    for (uint64_t pixel_bytes = 4; pixel_bytes <= 16 && targets > 0; pixel_bytes *= 4) {
-        uint64_t plane = pixel_bytes * picture_area(&d->picture);
-        targets -= setup->memory_budget == 0 || plane <= setup->memory_budget ? plane : 0;
+    uint64_t room = 2 * setup->memory_budget;
+    for (uint32_t number = 0; number < PLANE_COUNT && targets > 0; number++) {
+        uint64_t plane = plane_pixel_bytes(number) * picture_area(&d->picture);
+        if (has_plane(d->planes, number) &&
+            (setup->memory_budget == 0 || (plane <= setup->memory_budget && plane <= room))) {
+            targets -= plane;
+            room -= plane;
+        }
     }
     return targets + bytes[GNR_MEMORY_LISTS] + bytes[GNR_MEMORY_MASK];
 }
 
 // Returns what a frame of one tile takes. That is a few records, and on lavapipe some memory for each core,
-// which no budget covers.
-static uint64_t allowance(void) {
-    static uint64_t bytes;
-    if (bytes > 0)
-        return bytes;
+// which no budget covers. Labels have a view of their own, with as much again.
+static uint64_t allowance(bool has_labels) {
+    static uint64_t bytes[2];
+    if (bytes[has_labels] > 0)
+        return bytes[has_labels];
     scene s = build(&(recipe){0});
     gnr_renderer_desc setup = plain_setup(16, 16, 4);
     renderer *r = start_renderer(&s, &setup);
-    drawn least = draw(r, frame_of(&s, GNR_OUTPUT_PICTURE), NULL);
-    bytes = working_bytes(&least, &setup);
+    drawn least = draw(r, frame_of(&s, GNR_OUTPUT_PICTURE | (has_labels ? GNR_OUTPUT_DEPTH : 0)), NULL);
+    bytes[has_labels] = working_bytes(&least, &setup);
     render_destroy(r);
     release(least);
     scene_free(&s);
-    return bytes;
+    return bytes[has_labels];
 }
 
 static void assert_pieces_match(const recipe *c, gnr_renderer_desc setup, const render_frame *frames,
@@ -160,9 +168,11 @@ static void assert_pieces_match(const recipe *c, gnr_renderer_desc setup, const 
         watch w = {.area = c->width * c->height};
         drawn whole = draw(unbounded, frames[i], NULL), cut = draw(bounded, frames[i], &w);
         assert_same(path_name(c->name, &setup), &cut, &whole);
+        assert_planes_match(bounded, unbounded, frames[i].planes);
         assert_true(w.rises > 0 && !w.has_fallen);
         assert_true(w.saw_batch || !c->needs_batches);
-        assert_in_range(working_bytes(&cut, &setup), 1, BUDGET + allowance());
+        assert_in_range(working_bytes(&cut, &setup), 1,
+                        BUDGET + allowance(frame_shows(&frames[i], SHOW_LABELS)));
         release(whole);
         release(cut);
     }
@@ -262,14 +272,15 @@ TEST(slow_everything_at_once_changes_no_byte_on_any_path) {
 
 static void assert_outputs_match(recipe c, gnr_visibility visibility) {
     scene s = build(&c);
-    render_frame frames[] = {frame_of(&s, GNR_OUTPUT_LIGHT),  frame_of(&s, GNR_OUTPUT_LIGHT),
-                             frame_of(&s, GNR_OUTPUT_LIGHTS), frame_of(&s, GNR_OUTPUT_NORMALS),
-                             frame_of(&s, GNR_OUTPUT_DEPTH),  frame_of(&s, GNR_OUTPUT_PICTURE),
+    // Rays in other packets take other steps, so the cost may differ.
+    const uint32_t all = ALL_OUTPUTS & ~SHOW_COST;
+    render_frame frames[] = {frame_of(&s, all), frame_of(&s, GNR_OUTPUT_LIGHT), frame_of(&s, all),
                              frame_of(&s, GNR_OUTPUT_PICTURE)};
-    frames[1].shown_light =
-        c.lamps / 18 * 9 + 2; // This lamp is above the ground, in a later batch if there is one.
-    frames[5].background = GNR_BACKGROUND_TRANSPARENT;
-    frames[6].shadows =
+    // This lamp is above the ground, in a later batch if there is one.
+    frames[1].shown_light = frames[2].shown_light = c.lamps / 18 * 9 + 2;
+    frames[2].background = GNR_BACKGROUND_TRANSPARENT;
+    frames[2].counts_glass = true;
+    frames[3].shadows =
         render_describe_device(test_device)->has_raster ? GNR_SHADOWS_CASCADES : GNR_SHADOWS_OFF;
     gnr_renderer_desc setup = plain_setup(c.width, c.height, c.samples);
     setup.visibility = visibility;
@@ -278,7 +289,8 @@ static void assert_outputs_match(recipe c, gnr_visibility visibility) {
 }
 
 TEST(regions_change_no_byte_of_the_other_outputs) {
-    assert_outputs_match((recipe){"outputs", 164, 124, 4, .lamps = 3}, GNR_VISIBILITY_TRACED);
+    assert_outputs_match((recipe){"outputs", 164, 124, 4, .has_panes = true, .lamps = 3},
+                         GNR_VISIBILITY_TRACED);
 }
 
 TEST(slow_batches_change_no_byte_of_the_other_outputs) {
@@ -304,7 +316,7 @@ TEST(a_budget_beyond_the_devices_limits_still_draws) {
     render_destroy(r);
     *limit = real;
     assert_same(c.name, &cut, &whole);
-    assert_in_range(working_bytes(&cut, &setup), 1, 3 * BUDGET / 2 + allowance());
+    assert_in_range(working_bytes(&cut, &setup), 1, 3 * BUDGET / 2 + allowance(false));
     release(whole);
     release(cut);
     scene_free(&s);

@@ -72,7 +72,7 @@ static void add_cards(kit *k) {
 kit still_life_begin(scene *s) {
     kit k = kit_begin(s);
     kit_sun(&k, (dvec3){1, -1.5, -0.6}, paint_grey(1), 40000);
-    s->lights[0].size = 0.05f;
+    s->lights[0].size = is_lavapipe() ? 0 : 0.05f;
     kit_lamp_at(&k, (dvec3){2, 2.5, 1}, (dvec3){1, 0.6, 0.3}, 100000, 5);
     shape_plane(&k.shape, STILL_SIZE / 2, STILL_SIZE / 2);
     uint32_t floor = kit_mesh(&k, SHAPE_NORMALS | SHAPE_UVS);

@@ -12,9 +12,9 @@
 
 #define STILL_SIZE 4.0 // This is the side of its floor.
 
-// On a textured floor are a ball whose triangles are smaller than pixels, two wires, a skinned column, two boxes
-// of which one is mirrored, a cut-out and a blended pane. One box is an object of two instances. The lights
-// are a soft sun, a hard lamp and the sky.
+// On a textured floor are a ball whose triangles are smaller than pixels, two wires, a skinned column, two
+// boxes of which one is mirrored, a cut-out and a blended pane. One box is an object of two instances. The
+// lights are a sun that is soft except on lavapipe, a hard lamp and the sky.
 kit still_life_begin(scene *s);
 void still_life_finish(kit *k);
 scene still_life(void); // It does both.

@@ -178,13 +178,8 @@ static void assert_panes(const char *what, const window *w, const shot *got, dve
         assert_color(what, pane, got->linear[pixel_of_pane(pane)], dvec3_multiply(w->colors[pane], ground));
 }
 
-// lavapipe takes many seconds to compile each tracer's kernels, which test_tints covers there.
-static bool is_lavapipe(void) {
-    const gnr_device_info *device = render_describe_device(test_device);
-    return !device->is_native && strcmp(device->kind, "CPU") == 0;
-}
-
-// Calls `check` with a renderer of the scene for each tracer, or on lavapipe for the first.
+// Calls `check` with a renderer of the scene for each tracer, or on lavapipe for the first. There
+// test_tints covers the others.
 static void on_every_tracer(const scene *s, void (*check)(renderer *, const void *), const void *context) {
     gnr_renderer_desc paths[MAX_PATHS];
     uint32_t count = offered_paths(tabletop_setup(4), paths);

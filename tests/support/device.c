@@ -15,6 +15,11 @@ bool is_cpu_chosen(void) {
     return name && strcmp(name, "cpu") == 0;
 }
 
+bool is_lavapipe(void) {
+    const gnr_device_info *device = render_describe_device(test_device);
+    return !device->is_native && strcmp(device->kind, "CPU") == 0;
+}
+
 static int open_device(gnr_device_desc desc) {
     failure why;
     test_device = render_open_device(&desc, NULL, &why);

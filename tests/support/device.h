@@ -12,6 +12,9 @@ gnr_device_desc test_device_desc(void);
 // Says whether that is the CPU device. It need not be open yet.
 bool is_cpu_chosen(void);
 
+// lavapipe takes many seconds to compile each variant of a kernel, so some tests give it fewer than a GPU.
+bool is_lavapipe(void);
+
 // These are a cmocka group's set-ups and its tear-down. The second is for what only Vulkan can do, so it
 // takes the best Vulkan device in place of the CPU device.
 int open_test_device(void **state);
