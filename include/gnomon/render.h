@@ -455,6 +455,9 @@ typedef struct gnr_stage_info {
     double seconds;         // The length of that animation or of a reference scene's path, or 0.
     double metered_key;     // The key, if it was metered from the view and so depends on it, or NAN.
     double exposure;        // In EV100, as the current key sets it.
+    // An instance has been added, moved or removed since the model was measured. gnr_stage_view measures it
+    // again.
+    bool is_outdated;
 } gnr_stage_info;
 
 GNR_API bool gnr_get_stage_info(const gnr_scene *scene, gnr_stage_info *info, char *error);

@@ -57,7 +57,11 @@ void gnp_destroy_shot(gnp_shot *staged) {
 
 // A view lasts only as long as the flags ask for it.
 static bool frame_view(gnp_shot *s, const double *bearing, failure *why) {
-    if (bearing ? bearing[0] == s->view[0] && bearing[1] == s->view[1] : !s->has_left_view)
+    gnr_stage_info info = gnr_default_stage_info();
+    if (!gnr_get_stage_info(s->staged.scene, &info, why->message))
+        return false;
+    if (bearing ? bearing[0] == s->view[0] && bearing[1] == s->view[1] && !info.is_outdated
+                : !s->has_left_view)
         return true;
     if (!gnr_stage_view(s->staged.scene, bearing, why->message))
         return FAIL(why, "--view: %s", why->message);

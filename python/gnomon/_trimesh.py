@@ -73,13 +73,15 @@ def _colors(value: Any, name: str, is_linear: bool = False) -> Any:
 
 class _Reader:
     def __init__(self) -> None:
-        self._materials: dict[tuple[int, bool], Material] = {}
+        self._materials: dict[tuple[int, bool, bool], Material] = {}
 
-    def _material(self, source: Any, has_uvs: bool) -> Material:
-        key = id(source), has_uvs
+    def _material(self, source: Any, has_uvs: bool, is_from_gltf: bool) -> Material:
+        key = id(source), has_uvs, is_from_gltf
         if key not in self._materials:
             read = _pbr_material if hasattr(source, "baseColorFactor") else _simple_material
             material = self._materials[key] = Material() if source is None else read(source, has_uvs)
+            # A file may count on hidden back faces, as a toon outline does. Elsewhere False is only the default.
+            material.double_sided = not is_from_gltf or getattr(source, "doubleSided", True) is True
             material.name = _text(getattr(source, "name", None))
         return self._materials[key]
 
@@ -113,8 +115,12 @@ class _Reader:
         # Asking for normals makes them, and would round a box's edges.
         if "vertex_normals" in getattr(geometry, "_cache", ()):
             attributes["normals"] = np.nan_to_num(geometry.vertex_normals)
+        is_from_gltf = "from_gltf_primitive" in getattr(geometry, "metadata", {})
         return [
-            (take_mesh(geometry.vertices, faces, **attributes), self._material(material, "uvs" in attributes))
+            (
+                take_mesh(geometry.vertices, faces, **attributes),
+                self._material(material, "uvs" in attributes, is_from_gltf),
+            )
             for faces, material in self._faces_by_material(geometry)
         ]
 

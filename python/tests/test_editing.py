@@ -199,6 +199,18 @@ def test_a_files_own_parts_are_found_by_name(model):
         scene.find_object("*")
 
 
+def test_a_view_frames_what_is_there_now():
+    scene, built = empty(), empty()
+    first = scene.add_mesh(SQUARE, FACES)
+    scene.render(view="top")
+    first.remove()
+    with pytest.raises(gnomon.Error, match="nothing to frame"):
+        scene.render(view="top")
+    for each in scene, built:
+        each.add_mesh(5 * SQUARE, FACES[:1], pose=moved(30, 0, 0))
+    assert np.array_equal(scene.render(view="top"), built.render(view="top"))
+
+
 def test_a_second_file_moves_as_one_object(model):
     scene = empty()
     scene.add_mesh(SQUARE, FACES)

@@ -63,6 +63,13 @@ def test_a_pbr_material_is_drawn_as_its_export(tmp_path):
     assert np.abs(own - exported).max() <= 1
 
 
+def test_only_a_gltf_file_can_hide_back_faces(tmp_path):
+    mesh = textured(trimesh.visual.material.PBRMaterial())
+    mesh.invert()
+    mesh.export(tmp_path / "inward.glb")
+    assert albedo(mesh).any() and not albedo(trimesh.load(tmp_path / "inward.glb")).any()
+
+
 def test_a_scene_keeps_its_transforms_names_and_instancing():
     source = trimesh.Scene()
     box = trimesh.creation.box()

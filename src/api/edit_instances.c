@@ -129,6 +129,7 @@ static bool move_instance(gnr_scene *s, uint32_t index, const gnr_instance_desc 
             part->node = node;
     }
     own_node_place(s, node, d->world_from_object);
+    s->view.is_outdated = true;
     return true;
 }
 

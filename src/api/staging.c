@@ -180,6 +180,8 @@ bool gnr_stage_view(gnr_scene *s, const double view[2], char *error) {
         return false;
     EXPECT(s->view.is_fitted, "the scene was staged with an eye or a camera of its own, so it takes no view");
     EXPECT(!s->options.sphere, "the scene was staged with gnr_stage_desc.sphere, so it takes no view");
+    EXPECT(s->instances.count - s->instances.free_count > (s->staged.ground != GNR_NONE),
+           "there is nothing to frame, since every instance of the model has been removed");
     stage_options options = s->options;
     options.camera = STAGE_AUTO_CAMERA;
     options.view = view ? (bearing){view[0], view[1]} : options.view;
@@ -253,6 +255,7 @@ bool gnr_get_stage_info(const gnr_scene *s, gnr_stage_info *info, char *error) {
                           .seconds = animation == SCENE_NONE ? s->data.drive_duration
                                                              : s->data.animations[animation].duration,
                           .metered_key = view->key,
+                          .is_outdated = view->is_outdated,
                           .exposure = s->data.exposure_ev100};
     dvec3_store(own.low, view->bounds.lo);
     dvec3_store(own.high, view->bounds.hi);

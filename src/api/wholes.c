@@ -148,6 +148,7 @@ bool whole_add(gnr_scene *s, const whole_pattern *pattern, gnr_instance_desc *d,
         own_node_place(s, node, d->world_from_object);
     }
     scene_rearrange(s);
+    s->view.is_outdated = true;
     if (!place_parts(s, pattern, node, &first, why))
         return false;
     enrol(s, number, first, d->mesh, d->object);
@@ -158,6 +159,7 @@ bool whole_add(gnr_scene *s, const whole_pattern *pattern, gnr_instance_desc *d,
 
 void whole_remove(gnr_scene *s, uint32_t number) {
     scene_rearrange(s);
+    s->view.is_outdated = true;
     whole_release(s, number);
     vacate(s, s->wholes[number].first_part);
 }

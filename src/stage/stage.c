@@ -66,12 +66,20 @@ bool scene_stage(scene *s, const stage_options *options, stage_view *view, failu
     return without_shift(&t, dvec3_add(s->origin, options->shift), arrange_and_expose);
 }
 
-static bool frame_and_expose_again(staging *t) {
-    staging_take_bounds(t);
-    if (!staging_choose_pivot(t))
+static bool measure_again(staging *t) {
+    dbox *bounds = &t->view->bounds, old = *bounds;
+    if (t->view->is_outdated && !staging_measure_model(t)) {
+        *bounds = old;
         return false;
+    }
+    t->view->is_outdated = false;
+    staging_take_bounds(t);
+    return true;
+}
+
+static bool frame_and_expose_again(staging *t) {
     bool ok = survey_begin(&t->survey, t->scene, SURVEY_SEEN, t->options->threads, t->why) &&
-              staging_choose_camera(t);
+              measure_again(t) && staging_choose_pivot(t) && staging_choose_camera(t);
     survey_end(&t->survey);
     if (ok)
         staging_move_camera(t);
@@ -81,6 +89,7 @@ static bool frame_and_expose_again(staging *t) {
 bool scene_stage_view(scene *s, const stage_options *options, stage_view *view, failure *why) {
     staging t = {s, options, view, why, .backdrop.floor = NAN};
     scene_rest_at_fullest(s, options->animation);
+    view->pivot = dvec3_sub(view->pivot, s->origin);
     return without_shift(&t, s->origin, frame_and_expose_again);
 }
 

@@ -66,6 +66,7 @@ typedef struct stage_view {
     dvec3 pivot;        // A turntable's camera circles the vertical axis through this point of the world.
     dbox bounds;        // The box around what can be seen of the model, without the shift.
     view_sphere sphere; // It is set only if the options ask for one, and is without the shift too.
+    bool is_outdated;   // The host has added, moved or removed an instance since that was measured.
     sun_mount sun;
     double key; // It is NAN unless it was metered, in which case another view could get another key.
 } stage_view;
@@ -84,7 +85,7 @@ bool stage_bounds(scene *s, uint32_t animation, dbox *bounds, failure *why);
 bool scene_stage(scene *s, const stage_options *options, stage_view *view, failure *why);
 
 // Frames and meters a staged scene as if it had been staged with these options, which differ only in `view`.
-// Its camera must be fitted. The scene may be left in any pose.
+// Its camera must be fitted. An outdated box is measured again. The scene may be left in any pose.
 bool scene_stage_view(scene *s, const stage_options *options, stage_view *view, failure *why);
 
 // Meters a staged scene again for the lights that it has now, and mounts a sun if it has none. The scene may
