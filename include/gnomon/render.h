@@ -767,15 +767,17 @@ typedef struct gnr_target {
 
 typedef struct gnr_views_desc {
     uint32_t size;
-    uint32_t camera_count, target_count;
+    uint32_t camera_count;
+    uint32_t target_count;     // From 1 up to the number of outputs times that of formats.
     const gnr_camera *cameras; // All have the `size` of the first.
     const gnr_target *targets;
 } gnr_views_desc;
 
 // Draws the scene as it is now from each camera, and gives the bytes that gnr_draw and gnr_read would. It is
 // faster, since the device draws while earlier views are copied. The targets take the place of `frame`'s
-// `outputs` and `keeps_floats`, and its `progress` hears of the share of all the views. A call that fails or
-// is stopped may have written some of them. Afterwards the renderer holds no frame.
+// `outputs` and `keeps_floats`, and its `progress` hears of the share of all the views, about every 20 ms.
+// Every camera and target is checked first. A call that fails later, or is stopped, may have written some of
+// the views. Afterwards the renderer holds no frame.
 GNR_API bool gnr_draw_views(gnr_renderer *renderer, const gnr_views_desc *desc, const gnr_frame_desc *frame,
                             char *error);
 

@@ -11,7 +11,7 @@ typedef struct views {
     gnr_frame_desc frame_desc;
     render_frame frame; // All that the views share.
     uint32_t current;
-    double last_report;
+    double last_report, share; // The time of the last report, and what it said.
 } views;
 
 static bool check_target(const views *v, const gnr_target *t, failure *why) {
@@ -65,11 +65,12 @@ static bool check_cameras(const views *v, failure *why) {
 // A view can take less time than the host's callback, so the host does not hear of each.
 static bool report_progress(void *user, double done) {
     views *v = user;
-    if (seconds_now() - v->last_report < PROGRESS_SECONDS)
+    double now = seconds_now();
+    if (now - v->last_report < PROGRESS_SECONDS)
         return true;
-    bool goes_on = v->frame_desc.progress(v->frame_desc.user, (v->current + done) / v->desc.camera_count);
-    v->last_report = seconds_now();
-    return goes_on;
+    v->last_report = now;
+    v->share = fmax(v->share, (v->current + done) / v->desc.camera_count);
+    return v->frame_desc.progress(v->frame_desc.user, v->share);
 }
 
 static bool draw_view(void *user, uint32_t index, failure *why) {

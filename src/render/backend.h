@@ -13,6 +13,7 @@ typedef struct renderer_functions {
     bool (*read)(renderer *r, uint32_t plane, void *pixels, failure *why);
     render_picture (*get_picture)(const renderer *r);
     bool (*follow)(renderer *r);
+    bool (*draw_series)(renderer *r, const render_series *series, failure *why);
 } renderer_functions;
 
 // A device's own renderer starts with this, so a pointer to either is a pointer to both.

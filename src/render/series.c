@@ -5,8 +5,7 @@ bool render_draw_in_turn(renderer *r, const render_series *series, failure *why)
         if (!series->draw(series->user, i, why))
             return false;
         for (const gnr_target *t = series->targets; t < series->targets + series->target_count; t++) {
-            char *pixels = (char *)t->pixels + i * target_view_bytes(render_get_setup(r), t);
-            if (!render_read(r, t->output, t->format, pixels, why))
+            if (!render_read(r, t->output, t->format, target_view(render_get_setup(r), t, i), why))
                 return false;
         }
     }
@@ -14,5 +13,5 @@ bool render_draw_in_turn(renderer *r, const render_series *series, failure *why)
 }
 
 bool render_draw_series(renderer *r, const render_series *series, failure *why) {
-    return render_draw_in_turn(r, series, why);
+    return r->functions->draw_series(r, series, why);
 }

@@ -1,5 +1,6 @@
 // Tests that a frame which is drawn in regions and batches of lights has the bytes of one that is drawn
 // whole.
+#include "series.h"
 #include "tabletop.h"
 
 #include "render/vulkan/device/queue.h"
@@ -368,6 +369,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(batches_of_lamps_change_no_byte),
         cmocka_unit_test(regions_change_no_byte_of_the_other_outputs),
         cmocka_unit_test(a_cancelled_frame_fails_and_the_next_is_right),
+        cmocka_unit_test(a_series_fails_if_any_frame_is_inexact),
         cmocka_unit_test(a_budget_beyond_the_devices_limits_still_draws),
         cmocka_unit_test(slow_a_budget_holds_where_the_lamps_are_thickest),
         cmocka_unit_test(slow_everything_at_once_changes_no_byte_on_any_path),

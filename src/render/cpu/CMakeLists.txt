@@ -9,7 +9,7 @@ add_library(gnomon_embree INTERFACE)
 target_link_libraries(gnomon_embree INTERFACE embree)
 target_compile_definitions(gnomon_embree INTERFACE GNOMON_EMBREE=${embree_VERSION_MAJOR})
 
-target_sources(gnomon_render PRIVATE device.c frame.c renderer.c
+target_sources(gnomon_render PRIVATE batch.c device.c frame.c renderer.c
     resident/alphas.c resident/bvh.c resident/deformer.c resident/holdings.c resident/instances.c resident/lights.c
     resident/materials.c contacts.c packet_span.c summer.c)
 target_link_libraries(gnomon_render PRIVATE gnomon_kernels gnomon_embree gnomon_emitter)

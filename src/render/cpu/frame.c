@@ -1,81 +1,28 @@
-// Draws a frame. The threads take square blocks of the picture in turn, and finish each alone, tile by tile.
+// Makes a frame ready for the threads, and draws it. The small frames of a series wait for each other, so
+// that they fill all the cores.
+#include "base/anchor.h"
 #include "base/clock.h"
 #include "base/integers.h"
-#include "base/threads.h"
 #include "render/common/camera.h"
 #include "render/common/look.h"
 #include "render/cpu/state.h"
 #include "shadows/sums/directions.h"
 
-#include "render/cpu/kernels/kernels.h"
-
-#include <pthread.h>
 #include <stdlib.h>
 
-// A block tests every light once, so large blocks suit many lights. Small ones keep many threads busy to the
-// end.
-#define WIDEST_BLOCK 64u
-#define LEAST_BLOCKS 512u
-
-#define PROGRESS_SECONDS 0.02
-
-typedef struct drawing {
-    cpu_renderer *r;
-    const render_frame *frame;
-    cpu_frame record;
-    plane_record planes[PLANE_COUNT];
-    uint32_t side, blocks_across, block_count;
-    atomic_uint next_block, blocks_done;
-    atomic_bool is_cancelled;
-    pthread_t caller;
-    double last_report; // Only the caller's thread uses it, and reports its first block at once.
-} drawing;
-
-// The side must not depend on the threads, since it decides which lights a tile lists.
-static void cut_into_blocks(drawing *d) {
-    for (d->side = WIDEST_BLOCK;; d->side /= 2) {
-        d->blocks_across = divide_up(d->r->setup.width, d->side);
-        d->block_count = d->blocks_across * divide_up(d->r->setup.height, d->side);
-        if (d->block_count >= LEAST_BLOCKS || d->side == TILE_SIDE)
-            return;
-    }
-}
-
-static void report_progress(drawing *d, uint32_t blocks_done) {
-    if (blocks_done == d->block_count || seconds_now() - d->last_report < PROGRESS_SECONDS)
-        return;
-    if (!d->frame->progress(d->frame->user, (double)blocks_done / d->block_count))
-        d->is_cancelled = true;
-    d->last_report = seconds_now();
-}
-
-static void work(void *data, uint32_t index) {
-    drawing *d = data;
-    cpu_worker *worker = &d->r->workers[index];
-    bool reports = d->frame->progress && pthread_equal(pthread_self(), d->caller);
-    cpu_tally tally = {0};
-    for (uint32_t block = d->next_block++; block < d->block_count && !d->is_cancelled;
-         block = d->next_block++) {
-        cpu_draw_block(&d->record, block % d->blocks_across * d->side, block / d->blocks_across * d->side,
-                       d->side, worker->scratch, &tally);
-        uint32_t blocks_done = ++d->blocks_done;
-        if (reports)
-            report_progress(d, blocks_done);
-    }
-    worker->tally = tally;
-}
-
-static bool reserve(drawing *d, uint32_t worker_count) {
-    cpu_renderer *r = d->r;
-    bool ok = cpu_keep_planes(r, d->frame->planes);
+// A series' frame is drawn straight into the host's arrays.
+static bool locate_planes(cpu_renderer *r, const render_frame *frame, ready_frame *f) {
+    const render_series *series = r->series;
+    if (!cpu_keep_planes(r, series ? 0 : frame->planes))
+        return false;
     for (uint32_t plane = 0; plane < PLANE_COUNT; plane++)
-        d->planes[plane] = (plane_record){.pixels = address_of(r->planes[plane]), .pitch = r->setup.width};
-    for (cpu_worker *w = r->workers; ok && w < r->workers + worker_count; w++) {
-        if (!w->scratch)
-            w->scratch = hold_as(&r->held, GNR_MEMORY_MASK, cpu_scratch_size(r->lights.capacity), 1);
-        ok = w->scratch;
+        f->planes[plane] = (plane_record){.pixels = address_of(r->planes[plane]), .pitch = r->setup.width};
+    for (uint32_t i = 0; series && i < series->target_count; i++) {
+        const gnr_target *t = &series->targets[i];
+        f->planes[plane_number(t->output, t->format)].pixels =
+            address_of(target_view(&r->setup, t, r->series_index));
     }
-    return ok;
+    return true;
 }
 
 // `directions` owns what the record points to.
@@ -94,35 +41,37 @@ static bool aim_at_sky(const gn_sky_desc *desc, sum_record *sky, vec4 **directio
     return ok;
 }
 
-static bool aim_at_skies(cpu_renderer *r, const render_frame *frame, cpu_frame *record) {
+static bool aim_at_skies(const cpu_renderer *r, const render_frame *frame, ready_frame *f) {
+    cpu_frame *record = &f->record;
     sky_brightness brightness;
     gn_sky_desc lighting = describe_sky_rays(r->instances.s, frame, &brightness),
                 shown = describe_shown_sky(frame);
     record->has_even_sky = is_even_sky(&lighting);
-    return aim_at_sky(&lighting, &record->sky, &r->sky_directions) &&
-           aim_at_sky(&shown, &record->shown_sky, &r->shown_sky_directions);
+    return aim_at_sky(&lighting, &record->sky, &f->sky_directions) &&
+           aim_at_sky(&shown, &record->shown_sky, &f->shown_sky_directions);
 }
 
-static bool update(drawing *d, failure *why) {
-    cpu_renderer *r = d->r;
-    const render_frame *frame = d->frame;
-    cpu_frame *record = &d->record;
+static bool add_to_batch(cpu_renderer *r, const render_frame *frame, const fitted_camera *camera,
+                         failure *why) {
     const scene *s = r->instances.s;
+    ready_frame *f = &r->ready[r->ready_count];
+    cpu_frame *record = &f->record;
+    cpu_lights *lights = r->ready_count == 0 ? &r->lights : &f->lights;
+    if (!locate_planes(r, frame, f) || !cpu_lights_reserve(&r->held, s, lights))
+        return FAIL(why, "out of memory");
     cpu_instances_update(&r->instances);
-    fitted_camera camera = camera_fit(frame, (uvec2){r->setup.width, r->setup.height}, dbox_empty());
-    if (!cpu_bvh_update(&r->bvh, camera.record.anchor, why))
+    if (!cpu_bvh_update(&r->bvh, camera->record.anchor, why))
         return false;
     if (frame_shows(frame, ALL_OUTPUTS & ~SHOW_LABELS))
-        cpu_lights_update(&r->lights, &r->bvh.world, camera.eye, frame->shadows != GNR_SHADOWS_OFF,
-                          r->threads);
+        cpu_lights_update(lights, &r->bvh.world, camera->eye, frame->shadows != GNR_SHADOWS_OFF, r->threads);
     dbox bounds = frame_shows(frame, GNR_OUTPUT_DEPTH) ? cpu_instances_bounds(&r->instances) : dbox_empty();
     *record = (cpu_frame){.world = r->bvh.world,
-                          .camera = camera.record,
-                          .look = describe_look(s, frame, &camera.record, bounds),
-                          .lights = address_of(r->lights.records),
-                          .emitters = address_of(r->lights.emitters),
-                          .light_spheres = address_of(r->lights.spheres),
-                          .planes = address_of(d->planes),
+                          .camera = camera->record,
+                          .look = describe_look(s, frame, &camera->record, bounds),
+                          .lights = address_of(lights->records),
+                          .emitters = address_of(lights->emitters),
+                          .light_spheres = address_of(lights->spheres),
+                          .planes = address_of(f->planes),
                           .near_plane = (float)frame->camera.near,
                           .far_plane = frame->camera.far > 0 ? (float)frame->camera.far : INFINITY,
                           .light_count = s->light_count,
@@ -132,17 +81,20 @@ static bool update(drawing *d, failure *why) {
                           .samples = r->setup.samples,
                           .penumbra_rays = frame->penumbra_rays};
     record->look.sky.has_tints = r->instances.has_tints;
-    show_sky_picture(s, &camera.record, &record->look);
-    return aim_at_skies(r, frame, record) || FAIL(why, "out of memory");
+    show_sky_picture(s, &camera->record, &record->look);
+    if (!aim_at_skies(r, frame, f))
+        return FAIL(why, "out of memory");
+    r->ready_count++;
+    return true;
 }
 
 // The passes take turns in each tile, so each gets the share of the time that the threads spent in it.
-static gnr_stats sum_up(const cpu_renderer *r, uint32_t worker_count, double update_ms, double drawing_ms) {
+static gnr_stats sum_up(const cpu_renderer *r, double update_ms, double drawing_ms) {
     gnr_stats stats = {.instances_drawn = r->instances.roster.count - r->instances.roster.removed_count,
                        .frame_ms = update_ms + drawing_ms,
                        .cpu_ms = update_ms};
     double *passes = stats.pass_ms, total = 0;
-    for (const cpu_worker *w = r->workers; w < r->workers + worker_count; w++) {
+    for (const cpu_worker *w = r->workers; w < r->workers + r->worker_count; w++) {
         passes[GNR_PASS_VISIBILITY] += w->tally.visibility_seconds;
         passes[GNR_PASS_LIGHT_LISTS] += w->tally.list_seconds;
         passes[GNR_PASS_SHADOWS] += w->tally.shadow_seconds;
@@ -174,24 +126,52 @@ static bool check_frame(const cpu_renderer *r, const render_frame *frame, failur
     return camera_check(frame, (uvec2){r->setup.width, r->setup.height}, why);
 }
 
+// The frames of a batch share the BVH, which is placed around their cameras' anchor.
+static bool leaves_anchor(const cpu_renderer *r, const fitted_camera *camera) {
+    return r->ready_count > 0 && !is_same_anchor(camera->record.anchor, r->bvh.world.anchor);
+}
+
 bool cpu_draw(renderer *base, const render_frame *frame, failure *why) {
     cpu_renderer *r = (cpu_renderer *)base;
     r->has_frame = false;
     double start = seconds_now();
-    drawing d = {.r = r, .frame = frame, .caller = pthread_self(), .last_report = -INFINITY};
     if (!check_frame(r, frame, why))
         return false;
-    cut_into_blocks(&d);
-    uint32_t worker_count = min_u32(r->threads, d.block_count);
-    if (!reserve(&d, worker_count))
-        return FAIL(why, "out of memory");
-    if (!update(&d, why))
+    fitted_camera camera = camera_fit(frame, (uvec2){r->setup.width, r->setup.height}, dbox_empty());
+    if ((leaves_anchor(r, &camera) && !cpu_draw_batch(r, frame, why)) ||
+        !add_to_batch(r, frame, &camera, why))
         return false;
+    if (r->series)
+        return (r->series_index + 1 < r->series->count && !cpu_batch_is_full(r)) ||
+               cpu_draw_batch(r, frame, why);
     double updated = seconds_now();
-    gn_parallel_for(worker_count, worker_count, work, &d);
-    if (d.is_cancelled)
-        return FAIL(why, "the frame was cancelled");
-    r->stats = sum_up(r, worker_count, 1000 * (updated - start), 1000 * (seconds_now() - updated));
+    if (!cpu_draw_batch(r, frame, why))
+        return false;
+    r->stats = sum_up(r, 1000 * (updated - start), 1000 * (seconds_now() - updated));
     r->has_frame = true;
     return true;
+}
+
+// The kernels store words, and each to one place.
+static bool can_draw_into(const render_series *series) {
+    plane_set seen = 0;
+    for (const gnr_target *t = series->targets; t < series->targets + series->target_count; t++) {
+        if (address_of(t->pixels) % sizeof(u32) != 0 || seen & planes_of(t->output, t->format))
+            return false;
+        seen |= planes_of(t->output, t->format);
+    }
+    return true;
+}
+
+bool cpu_draw_series(renderer *base, const render_series *series, failure *why) {
+    if (!can_draw_into(series))
+        return render_draw_in_turn(base, series, why);
+    cpu_renderer *r = (cpu_renderer *)base;
+    r->series = series;
+    bool ok = true;
+    for (r->series_index = 0; ok && r->series_index < series->count; r->series_index++)
+        ok = series->draw(series->user, r->series_index, why);
+    r->series = NULL;
+    r->ready_count = 0;
+    return ok;
 }

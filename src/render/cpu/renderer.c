@@ -25,8 +25,10 @@ static void destroy(renderer *base) {
     cpu_instances_destroy(&r->instances);
     holdings_free(&r->held);
     cpu_keep_planes(r, 0);
-    free(r->sky_directions);
-    free(r->shown_sky_directions);
+    for (ready_frame *f = r->ready; f < r->ready + MOST_READY_FRAMES; f++) {
+        free(f->sky_directions);
+        free(f->shown_sky_directions);
+    }
     free(r);
 }
 
@@ -94,8 +96,8 @@ static bool create(cpu_renderer *r, const scene *s, failure *why) {
 
 renderer *cpu_create_renderer(const gnr_device_info *device, const scene *s, const gnr_renderer_desc *setup,
                               failure *why) {
-    static const renderer_functions functions = {destroy, get_setup,   resize,      cpu_draw,
-                                                 finish,  read_pixels, get_picture, follow};
+    static const renderer_functions functions = {destroy,     get_setup,   resize, cpu_draw,       finish,
+                                                 read_pixels, get_picture, follow, cpu_draw_series};
     cpu_renderer *r = calloc(1, sizeof *r);
     if (!r) {
         failure_set(why, "out of memory");

@@ -1,4 +1,4 @@
-// The CPU renderer's state, which renderer.c and frame.c share.
+// The CPU renderer's state, which renderer.c, frame.c and batch.c share.
 #ifndef GNOMON_CPU_STATE_H
 #define GNOMON_CPU_STATE_H
 
@@ -11,6 +11,16 @@ typedef struct cpu_worker {
     cpu_tally tally;
 } cpu_worker;
 
+#define MOST_READY_FRAMES 128u
+
+// All that the threads read of a frame, but for what the frames of a batch share.
+typedef struct ready_frame {
+    cpu_frame record;
+    plane_record planes[PLANE_COUNT];
+    cpu_lights lights; // A batch's first frame has the renderer's.
+    vec4 *sky_directions, *shown_sky_directions;
+} ready_frame;
+
 typedef struct cpu_renderer {
     renderer base;
     gnr_renderer_desc setup;
@@ -20,9 +30,14 @@ typedef struct cpu_renderer {
     cpu_lights lights;
     uint32_t threads;
     cpu_worker *workers;
+    uint32_t worker_count; // Those that drew the last batch.
+
+    ready_frame ready[MOST_READY_FRAMES];
+    uint32_t ready_count;
+    const render_series *series; // It is null outside one.
+    uint32_t series_index;
 
     // These are the last frame's. A plane that it did not keep is null.
-    vec4 *sky_directions, *shown_sky_directions;
     void *planes[PLANE_COUNT];
     bool has_size, has_frame; // The first is false after a resize has failed.
     gnr_stats stats;
@@ -35,7 +50,12 @@ static inline size_t cpu_plane_bytes(const cpu_renderer *r, uint32_t plane) {
 // Allocates these planes and frees the others. Returns false if memory runs out.
 bool cpu_keep_planes(cpu_renderer *r, plane_set planes);
 
-// This is one of the renderer_functions. The frame is finished when it returns.
+// Draws the frames that are ready, and tells `frame`'s listener of the progress.
+bool cpu_draw_batch(cpu_renderer *r, const render_frame *frame, failure *why);
+bool cpu_batch_is_full(const cpu_renderer *r);
+
+// These are renderer_functions. Outside a series, the frame is finished when the first returns.
 bool cpu_draw(renderer *base, const render_frame *frame, failure *why);
+bool cpu_draw_series(renderer *base, const render_series *series, failure *why);
 
 #endif

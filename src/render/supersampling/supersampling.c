@@ -280,8 +280,8 @@ static bool follow(renderer *base) {
 
 renderer *supersampling_create_renderer(render_device *device, const scene *s, const gnr_renderer_desc *setup,
                                         failure *why) {
-    static const renderer_functions functions = {destroy, get_setup,   resize,      draw,
-                                                 finish,  read_pixels, get_picture, follow};
+    static const renderer_functions functions = {
+        destroy, get_setup, resize, draw, finish, read_pixels, get_picture, follow, render_draw_in_turn};
     supersampler *r = calloc(1, sizeof *r);
     if (!r) {
         failure_set(why, "out of memory");

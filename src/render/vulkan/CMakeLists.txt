@@ -2,7 +2,7 @@ add_library(gnomon_device STATIC device/device.c device/instance.c device/loader
     device/memory_cache.c device/queue.c)
 target_link_libraries(gnomon_device PUBLIC gnomon_shared gnomon_gpu gnomon_base PRIVATE ${CMAKE_DL_LIBS})
 
-add_library(gnomon_render STATIC choices.c frame.c glass.c nearest.c readback.c renderer.c
+add_library(gnomon_render STATIC choices.c frame.c glass.c nearest.c readback.c renderer.c series.c
     device/timer.c device/workspace.c)
 target_link_libraries(gnomon_render PUBLIC gnomon_device gnomon_scene)
 

@@ -33,6 +33,8 @@ gn_result begin_piece(vulkan_renderer *r, drawing *d, bool starts_frame) {
         return GN_SUCCESS;
     TRY(workspace_begin(w));
     d->start = seconds_now();
+    if (starts_frame)
+        TRY(renderer_begin_figures(r));
     pass_timer_mark(w, &r->timer, INTERVAL_UPDATE);
     if (starts_frame)
         TRY(record_changes(r, d));
@@ -146,6 +148,10 @@ static bool is_last_batch(const drawing *d) {
     return d->piece.end_light == d->light_count;
 }
 
+static bool is_last_region(const drawing *d) {
+    return d->sweep.pixels_done + count_pixels(d->piece.region.size) == count_pixels(d->sweep.size);
+}
+
 // A layer's later batches reuse the visibility of its first.
 static gn_result record_piece(vulkan_renderer *r, drawing *d, visible_layer *layer) {
     workspace *w = &r->w;
@@ -200,6 +206,8 @@ gn_result submit_layer(vulkan_renderer *r, drawing *d) {
         TRY(begin_piece(r, d, false));
         TRY(pieces_choose_batch(r, d, first_light));
         TRY(record_piece(r, d, &layer));
+        if (r->series && r->submitted.ends_region && is_last_region(d))
+            TRY(series_record_readback(r));
         TRY(submit_piece(r, d));
         if (is_last_batch(d))
             return GN_SUCCESS;
@@ -237,7 +245,7 @@ static gn_result draw_region(vulkan_renderer *r, drawing *d) {
     rectangle region = d->piece.region;
     TRY(shading_begin_region(&r->w, &r->shading, region, r->setup.samples, d->has_glass));
     TRY(draw_layers(r, d));
-    if (d->sweep.pixels_done + count_pixels(region.size) < count_pixels(d->sweep.size))
+    if (!is_last_region(d))
         TRY(wait_for_piece(r, d));
     uint32_t window = pack_pixel(d->sweep.window.corner);
     sweep_advance(&d->sweep, region);
@@ -257,9 +265,6 @@ static gn_result draw(vulkan_renderer *r, const render_frame *frame) {
                  .light_count = has_samples(outputs) ? r->instances.s->light_count : 0,
                  .has_glass = has_glass && outputs & SHOW_PICTURE,
                  .counts_glass = has_glass && frame->counts_glass && outputs != SHOW_PICTURE};
-    r->submitted.is_pending = false;
-    r->so_far = (gnr_stats){.instances_drawn = r->instances.roster.count - r->instances.roster.removed_count};
-    r->timed_so_far = (timing){0};
     TRY(begin_piece(r, &d, true));
     TRY(pieces_begin_frame(r, &d));
     while (!sweep_is_done(&d.sweep))

@@ -24,7 +24,8 @@ static gn_result add_times(vulkan_renderer *r, const gn_stats *library) {
         library->covered_pixels};
     speed_learn(&r->speed, &piece, r->submitted.is_opaque);
     timing_add(&r->timed_so_far, &piece);
-    if (!r->submitted.has_shadows)
+    // Cascades have one timer, which a series' next frame is using.
+    if (!r->submitted.has_shadows || r->series)
         return GN_SUCCESS;
     return cascades_add_time(&r->w, &r->cascades, &stats->pass_ms[GNR_PASS_SHADOWS]);
 }
@@ -50,8 +51,8 @@ static void add_counts(vulkan_renderer *r, const gn_stats *library) {
     }
 }
 
-gn_result renderer_wait(vulkan_renderer *r) {
-    TRY(queue_wait(r->w.queue));
+// The piece must be in the newest frame that libgnomon knows to have finished.
+static gn_result add_piece(vulkan_renderer *r) {
     if (!r->submitted.is_pending)
         return GN_SUCCESS;
     gn_stats library = gn_default_stats();
@@ -66,7 +67,55 @@ gn_result renderer_wait(vulkan_renderer *r) {
     return add_times(r, &library);
 }
 
-static gn_result wait_for_frame(vulkan_renderer *r) {
+static void swap_with_earlier(vulkan_renderer *r) {
+    struct earlier_frame other = r->earlier;
+    r->earlier = (struct earlier_frame){r->submitted, r->timer, r->counts, r->timed_so_far};
+    r->submitted = other.submitted;
+    r->timer = other.timer;
+    r->counts = other.counts;
+    r->timed_so_far = other.timed_so_far;
+}
+
+_Static_assert(FRAMES_IN_FLIGHT == 2, "a frame's beginning finishes the one before the last");
+
+static gn_result check_earlier(vulkan_renderer *r) {
+    if (!r->earlier.submitted.is_pending)
+        return GN_SUCCESS;
+    swap_with_earlier(r);
+    gn_result result = add_piece(r);
+    pieces_end_frame(r, &r->timed_so_far);
+    swap_with_earlier(r);
+    return result;
+}
+
+gn_result renderer_begin_figures(vulkan_renderer *r) {
+    if (r->series_index > 0) {
+        TRY(check_earlier(r));
+        if (!r->earlier.counts)
+            TRY(workspace_range(&r->w, GPU_HEAP_READBACK, GNR_MEMORY_STAGING, sizeof(frame_counts),
+                                &r->earlier.counts));
+        if (r->earlier.timer.interval_count == 0)
+            TRY(pass_timer_create(&r->w, INTERVAL_COUNT, &r->earlier.timer));
+        swap_with_earlier(r);
+    }
+    r->submitted.is_pending = false;
+    r->so_far = (gnr_stats){.instances_drawn = r->instances.roster.count - r->instances.roster.removed_count};
+    r->timed_so_far = (timing){0};
+    return GN_SUCCESS;
+}
+
+// Once both have finished, libgnomon reports only the later. An empty frame makes it report the earlier
+// first.
+gn_result renderer_wait(vulkan_renderer *r) {
+    if (r->earlier.submitted.is_pending) {
+        TRY(workspace_begin(&r->w));
+        TRY(workspace_end(&r->w, check_earlier(r)));
+    }
+    TRY(queue_wait(r->w.queue));
+    return add_piece(r);
+}
+
+gn_result renderer_wait_for_frame(vulkan_renderer *r) {
     REQUIRE(r->w.g, r->has_frame, "no frame has been drawn");
     TRY(renderer_wait(r));
     pieces_end_frame(r, &r->timed_so_far);
@@ -74,7 +123,7 @@ static gn_result wait_for_frame(vulkan_renderer *r) {
 }
 
 static gn_result finish(vulkan_renderer *r, gnr_stats *stats) {
-    TRY(wait_for_frame(r));
+    TRY(renderer_wait_for_frame(r));
     *stats = r->so_far;
     gn_stats library = gn_default_stats();
     TRY(gn_get_stats(r->view, &library));
@@ -124,7 +173,7 @@ static gn_result read_pixels(vulkan_renderer *r, const plane *p, void *pixels) {
         memcpy(pixels, p->spilled, count_pixels(p->size) * p->pixel_bytes);
     else
         TRY(read_region(r, p, (rectangle){.size = p->size}, pixels));
-    return wait_for_frame(r);
+    return renderer_wait_for_frame(r);
 }
 
 bool vulkan_read(renderer *base, uint32_t number, void *pixels, failure *why) {

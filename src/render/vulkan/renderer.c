@@ -117,6 +117,7 @@ static gn_result rebuild_with_bvhs(vulkan_renderer *r) {
                            .device = r->device,
                            .setup = r->setup,
                            .s = r->s,
+                           .series = r->series,
                            .w = {.queue = r->w.queue, .g = r->w.g}};
     return create(r, true);
 }
@@ -174,7 +175,8 @@ renderer *vulkan_create_renderer(vulkan_device *device, const scene *s, const gn
                                                  .draw = vulkan_draw,
                                                  .finish = vulkan_finish,
                                                  .read = vulkan_read,
-                                                 .get_picture = vulkan_get_picture};
+                                                 .get_picture = vulkan_get_picture,
+                                                 .draw_series = vulkan_draw_series};
     vulkan_renderer *r = calloc(1, sizeof *r);
     if (!r) {
         failure_set(why, "out of memory");

@@ -19,6 +19,8 @@ enum {
     INTERVAL_COUNT
 };
 
+#define SERIES_SLOTS (FRAMES_IN_FLIGHT + 2) // The host copies from two while the GPU fills the others.
+
 struct vulkan_renderer {
     renderer base;
     vulkan_device *device;
@@ -61,6 +63,17 @@ struct vulkan_renderer {
     } submitted;
     gnr_stats so_far;
     timing timed_so_far;
+
+    const render_series *series; // Outside one it is null, and the index is 0.
+    uint32_t series_index;
+    gpu_range *slots[SERIES_SLOTS]; // Its frames are read back through these, in turn.
+    // A series starts a frame before the last has finished. What that one will report is set aside here.
+    struct earlier_frame {
+        struct submitted_piece submitted;
+        pass_timer timer;
+        gpu_range *counts;
+        timing timed_so_far;
+    } earlier;
 };
 
 static inline bool is_traced(const vulkan_renderer *r) {
@@ -86,13 +99,24 @@ gn_result renderer_release_regions(vulkan_renderer *r);
 // Waits for the device, and adds the last piece's figures to the frame's. Fails if that piece is inexact.
 gn_result renderer_wait(vulkan_renderer *r);
 
+// Does the same for a frame whose last piece has been submitted, and learns the device's speed from it.
+gn_result renderer_wait_for_frame(vulkan_renderer *r);
+
+// Starts a frame's figures, once its first command buffer is begun. Fails if an earlier frame of a series has
+// turned out inexact.
+gn_result renderer_begin_figures(vulkan_renderer *r);
+
 // Copies a finished region of each spilled plane to host memory.
 gn_result renderer_spill_region(vulkan_renderer *r, rectangle region);
+
+// Ends a series' frame by copying its planes to its slot.
+gn_result series_record_readback(vulkan_renderer *r);
 
 // These are renderer_functions.
 bool vulkan_draw(renderer *base, const render_frame *frame, failure *why);
 bool vulkan_finish(renderer *base, gnr_stats *stats, failure *why);
 bool vulkan_read(renderer *base, uint32_t number, void *pixels, failure *why);
 render_picture vulkan_get_picture(const renderer *base);
+bool vulkan_draw_series(renderer *base, const render_series *series, failure *why);
 
 #endif

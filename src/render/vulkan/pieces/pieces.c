@@ -177,6 +177,16 @@ static gn_result measure_overhead(const vulkan_renderer *r, drawing *d, uint64_t
     return GN_SUCCESS;
 }
 
+// The views that this replaces may still owe the figures of a series' earlier frame.
+static gn_result release_regions(vulkan_renderer *r, drawing *d) {
+    if (r->earlier.submitted.is_pending) {
+        TRY(submit_piece(r, d));
+        TRY(renderer_wait(r));
+        TRY(begin_piece(r, d, false));
+    }
+    return renderer_release_regions(r);
+}
+
 gn_result pieces_begin_frame(vulkan_renderer *r, drawing *d) {
     uvec2 size = picture_size(r);
     d->sweep = sweep_begin(size, is_traced(r) ? size : r->raster.window_size);
@@ -208,7 +218,7 @@ gn_result pieces_begin_frame(vulkan_renderer *r, drawing *d) {
     r->layout = layout;
     if (is_kept && (layout.most_tiles > 0 || d->piece.estimate.held_bytes <= d->view_budget))
         return GN_SUCCESS;
-    return renderer_release_regions(r);
+    return release_regions(r, d);
 }
 
 gn_result pieces_choose_region(vulkan_renderer *r, drawing *d) {
@@ -230,7 +240,7 @@ gn_result pieces_choose_region(vulkan_renderer *r, drawing *d) {
     }
     // Earlier regions may have left the view's memory in shapes that are of no use to this one.
     bool is_crowded = !was_batched && d->piece.estimate.held_bytes > d->view_budget;
-    return is_crowded ? renderer_release_regions(r) : GN_SUCCESS;
+    return is_crowded ? release_regions(r, d) : GN_SUCCESS;
 }
 
 gn_result pieces_choose_batch(vulkan_renderer *r, drawing *d, uint32_t first_light) {
