@@ -157,17 +157,22 @@ TEST(cast_shadow_is_the_share_of_the_illuminance_that_is_blocked) {
     scene_free(&s);
 }
 
-// Two blended sheets lie over the floor from -2 to -1, under one that is wholly clear and reaches 0. A pane
-// lies from 1 to 2.
+// Two blended sheets lie over the floor from -2 to -1, under the clear half of a third, which reaches 0. A
+// pane lies from 1 to 2.
 TEST(glass_is_the_nearest_surface_only_if_it_counts) {
     scene s;
     kit k = tabletop_begin(&s);
     tabletop_sheet(&k, -2, 1.5, 0, paint_grey(0.5));
     for (int i = 1; i <= 3; i++) {
-        scene_material *sheet = tabletop_sheet(&k, -2 - i, i < 3 ? -1 : 0, i, paint_grey(0.5));
+        scene_material *sheet = tabletop_sheet(&k, -4 * i, i < 3 ? -1 : 0, i, paint_grey(1));
         sheet->alpha = SCENE_ALPHA_BLEND;
-        sheet->base_color[3] = i < 3 ? 0.5f : 0;
+        sheet->base_color[3] = 0.5f;
     }
+    // Rays skip the holes of a blended outline by themselves, but not those of clear glass.
+    kit_last_material(&k)->transmission = 1;
+    scene_texture *halves = &kit_last_material(&k)->textures[SCENE_SLOT_BASE_COLOR];
+    halves->image = add_alpha_image(&k, 2, 1, (uint8_t[]){255, 0});
+    halves->nearest = true;
     tabletop_sheet(&k, 1, 2, 0.5, paint_grey(1))->transmission = 1;
     render_frame frame = tabletop_finish(&k);
     show_only(&frame, GNR_OUTPUT_PICTURE | GNR_OUTPUT_DEPTH | GNR_OUTPUT_INSTANCE_IDS | GNR_OUTPUT_LIGHT |
