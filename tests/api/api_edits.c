@@ -326,7 +326,7 @@ static void add_draw_and_remove(gnr_scene *scene, gnr_renderer *r, bool makes_as
     material.texture_width = material.texture_height = 8;
     gnr_instance_desc tile = gnr_default_instance();
     put_in_cell(&tile, 0);
-    uint32_t instance, light;
+    uint32_t instance = GNR_NONE, light = GNR_NONE;
     assert_works(!makes_assets || (gnr_add_mesh(scene, &mesh, &tile.mesh, error) &&
                                    gnr_add_material(scene, &material, &tile.material, error)));
     assert_works(gnr_add_instance(scene, &tile, &instance, error) &&
