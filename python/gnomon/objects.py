@@ -119,10 +119,15 @@ class _Placed(ABC):
         pose = take_pose(value)
         with self._locked() as handle:
             relatives = self._frame(handle)[1]
-            for member, relative in zip(self._members(), relatives, strict=True):
-                desc = _describe(handle, member)
-                store_matrix(desc.world_from_object, pose @ relative @ member.offset)
-                _c.gnr_set_instance(handle, member.number, desc)
+            # A skinned member refuses to move, and the others then go back.
+            with contextlib.ExitStack() as undo:
+                for member, relative in zip(self._members(), relatives, strict=True):
+                    desc = _describe(handle, member)
+                    before = _c.gnr_instance_desc.from_buffer_copy(desc)
+                    store_matrix(desc.world_from_object, pose @ relative @ member.offset)
+                    _c.gnr_set_instance(handle, member.number, desc)
+                    undo.callback(_c.gnr_set_instance, handle, member.number, before)
+                undo.pop_all()
             self._note_move(handle, pose, relatives)
 
     @property

@@ -6,6 +6,7 @@ import weakref
 import gnomon
 import numpy as np
 import pytest
+from models import write_model
 
 SQUARE = np.array([[-1.0, 0, -1], [-1, 0, 1], [1, 0, 1], [1, 0, -1]])
 FACES = np.array([[0, 1, 2], [0, 2, 3]])
@@ -232,6 +233,17 @@ def test_a_second_file_moves_as_one_object(model):
     assert np.allclose(at(views["albedo"], -3, 0), (0.1, 0.8, 0.1), atol=1e-3)
     with pytest.raises(FileNotFoundError):
         scene.add_model("missing.glb")
+
+
+def test_an_object_with_a_morphed_part_stays_whole(tmp_path):
+    box = {"attributes": {"POSITION": 0}, "indices": 1}
+    meshes = [{"primitives": [box]}, {"primitives": [{**box, "targets": [{"POSITION": 0}]}]}]
+    scene = empty()
+    placed = scene.add_model(write_model(tmp_path / "morphed.glb", meshes=meshes))
+    for change in placed.copy, lambda: setattr(placed, "position", (3, 0, 0)):
+        with pytest.raises(gnomon.Error, match="skinned or morphed"):
+            change()
+    assert scene.objects == [placed] and np.array_equal(placed.instances[0].pose, np.eye(4))
 
 
 def test_a_loop_of_new_meshes_and_models_leaves_nothing_behind(model):
