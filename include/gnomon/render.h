@@ -759,6 +759,7 @@ GNR_API bool gnr_read(gnr_renderer *renderer, gnr_output output, gnr_format form
 
 // Where one output of all the views goes, each view's picture straight after the last.
 typedef struct gnr_target {
+    uint32_t size;
     gnr_output output;
     gnr_format format;
     void *pixels;
@@ -768,8 +769,9 @@ typedef struct gnr_target {
 typedef struct gnr_views_desc {
     uint32_t size;
     uint32_t camera_count;
-    uint32_t target_count;     // From 1 up to the number of outputs times that of formats.
-    const gnr_camera *cameras; // All have the `size` of the first.
+    uint32_t target_count; // From 1 up to the number of outputs times that of formats.
+    // In each of these arrays, all have the `size` of the first.
+    const gnr_camera *cameras;
     const gnr_target *targets;
 } gnr_views_desc;
 
@@ -897,6 +899,7 @@ GNR_DEFAULT(gnr_device_info, gnr_default_device_info)
 GNR_DEFAULT(gnr_device_desc, gnr_default_device)
 GNR_DEFAULT(gnr_renderer_desc, gnr_default_renderer)
 GNR_DEFAULT(gnr_frame_desc, gnr_default_frame)
+GNR_DEFAULT(gnr_target, gnr_default_target)
 GNR_DEFAULT(gnr_views_desc, gnr_default_views)
 GNR_DEFAULT(gnr_stats, gnr_default_stats)
 GNR_DEFAULT(gnr_file_info, gnr_default_file_info)

@@ -62,7 +62,7 @@ class Canvas:
         return frame
 
     def _draw_run(self, renderer: int, frame: _c.gnr_frame_desc, count: int, stop: Stop) -> None:
-        targets = (_c.gnr_target * len(self.arrays))()
+        targets = (_c.gnr_target * len(self.arrays))(*(_c.gnr_target() for _ in self.arrays))
         for target, output, array in zip(
             targets, self.job.outputs.values(), self.arrays.values(), strict=True
         ):

@@ -57,6 +57,7 @@ static const struct preset {
     PRESET(gnr_frame_desc, .outputs = GNR_OUTPUT_PICTURE, .light = GNR_NONE, .shadows = GNR_SHADOWS_RAYS,
            .penumbra_rays = 32, .exposure = NAN, .ambient = 1, .antialiases_shadows = true,
            .sky_rays = GNR_STILL_SKY_RAYS),
+    PRESET(gnr_target, .output = GNR_OUTPUT_PICTURE),
     BLANK(gnr_views_desc),
     BLANK(gnr_stats),
     BLANK(gnr_file_info),

@@ -8,6 +8,7 @@
 typedef struct views {
     gnr_renderer *r;
     gnr_views_desc desc;
+    gnr_target targets[PLANE_COUNT];
     gnr_frame_desc frame_desc;
     render_frame frame; // All that the views share.
     uint32_t current;
@@ -27,7 +28,14 @@ static bool check_target(const views *v, const gnr_target *t, failure *why) {
     return true;
 }
 
-static bool take_targets(const views *v, plane_set *planes, failure *why) {
+static bool take_target(views *v, uint32_t index, failure *why) {
+    uint32_t size = v->desc.targets->size;
+    const gnr_target *given = (const gnr_target *)((const char *)v->desc.targets + (size_t)index * size);
+    EXPECT(given->size == size, "gnr_target.size is %u, but the first target's is %u", given->size, size);
+    return TAKE(gnr_target, given, &v->targets[index]);
+}
+
+static bool take_targets(views *v, plane_set *planes, failure *why) {
     const gnr_views_desc *d = &v->desc;
     EXPECT(d->target_count >= 1 && d->target_count <= PLANE_COUNT,
            "gnr_views_desc.target_count is %u, but must be from 1 to %u", d->target_count, PLANE_COUNT);
@@ -35,8 +43,9 @@ static bool take_targets(const views *v, plane_set *planes, failure *why) {
     *planes = 0;
     for (uint32_t i = 0; i < d->target_count; i++) {
         failure fault;
-        EXPECT(check_target(v, &d->targets[i], &fault), "gnr_views_desc.targets[%u].%s", i, fault.message);
-        *planes |= planes_of(d->targets[i].output, d->targets[i].format);
+        EXPECT(take_target(v, i, &fault), "gnr_views_desc.targets[%u]: %s", i, fault.message);
+        EXPECT(check_target(v, &v->targets[i], &fault), "gnr_views_desc.targets[%u].%s", i, fault.message);
+        *planes |= planes_of(v->targets[i].output, v->targets[i].format);
     }
     return true;
 }
@@ -98,7 +107,7 @@ bool gnr_draw_views(gnr_renderer *r, const gnr_views_desc *desc, const gnr_frame
     v.frame.user = &v;
     render_series series = {.count = v.desc.camera_count,
                             .target_count = v.desc.target_count,
-                            .targets = v.desc.targets,
+                            .targets = v.targets,
                             .threads = r->device->backend->threads,
                             .draw = draw_view,
                             .user = &v};

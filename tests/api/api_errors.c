@@ -41,9 +41,10 @@ TEST(defaults_come_by_name_and_write_no_more_than_the_size_given) {
 
 // A struct that the table forgot would have no defaults at all.
 TEST(every_struct_in_the_headers_has_defaults) {
-    static const char *const headers[] = {"include/gnomon/render.h", "include/gnomon/present.h"};
+    static const char *const headers[] = {"include/gnomon/render.h", "include/gnomon/present.h",
+                                          "include/gnomon/study.h"};
     int count = 0;
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 3; i++) {
         FILE *header = fopen(headers[i], "r");
         assert_non_null(header);
         for (char line[256], type[64], value[4]; fgets(line, sizeof line, header);) {
@@ -270,7 +271,7 @@ TEST(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable) {
 #define FRAME(field, value) \
     REFUSES(gnr_frame_desc, gnr_default_frame(), field, value, gnr_draw(r, NULL, &bad, error))
     FRAME(outputs, 0);
-    FRAME(outputs, GNR_OUTPUT_SKY << 1);
+    FRAME(outputs, GNR_OUTPUT_MATERIAL_IDS << 1);
     FRAME(light, 1);
     FRAME(shadows, 3);
     FRAME(penumbra_rays, 0);

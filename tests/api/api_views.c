@@ -16,10 +16,11 @@ typedef struct batch {
 } batch;
 
 static void batch_create(batch *b, uint32_t width, uint32_t height) {
-    static const gnr_target kinds[TARGETS] = {{GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8, NULL, 4},
-                                              {GNR_OUTPUT_NORMALS, GNR_FORMAT_VALUES, NULL, 12},
-                                              {GNR_OUTPUT_DEPTH, GNR_FORMAT_FLOAT, NULL, 16},
-                                              {GNR_OUTPUT_OBJECT_IDS, GNR_FORMAT_VALUES, NULL, 4}};
+    static const gnr_target kinds[TARGETS] = {
+        {sizeof(gnr_target), GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8, NULL, 4},
+        {sizeof(gnr_target), GNR_OUTPUT_NORMALS, GNR_FORMAT_VALUES, NULL, 12},
+        {sizeof(gnr_target), GNR_OUTPUT_DEPTH, GNR_FORMAT_FLOAT, NULL, 16},
+        {sizeof(gnr_target), GNR_OUTPUT_OBJECT_IDS, GNR_FORMAT_VALUES, NULL, 4}};
     for (int i = 0; i < VIEWS; i++) {
         b->cameras[i] = yard_camera();
         b->cameras[i].world_from_camera[0][3] = 0.5 * i;
@@ -229,6 +230,8 @@ static void a_bad_camera_or_target_is_named_before_anything_is_drawn(void **stat
     assert_refused(r, &b, "gnr_views_desc.targets[1].format is 3");
     b.targets[0].output = GNR_OUTPUT_PICTURE | GNR_OUTPUT_DEPTH;
     assert_refused(r, &b, "gnr_views_desc.targets[0].output is 33");
+    b.targets[0].size = 0;
+    assert_refused(r, &b, "gnr_views_desc.targets[0]: gnr_target.size is 0");
     b.desc.targets = NULL;
     assert_refused(r, &b, "gnr_views_desc.targets is null");
     b.desc.target_count = 0;

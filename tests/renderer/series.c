@@ -45,7 +45,7 @@ static void assert_each_frame_is_checked(bool has_glass, bool replaces_view) {
     gnr_renderer_desc setup = tabletop_setup(1);
     p.r = (vulkan_renderer *)start_renderer(&s, &setup);
     static uint8_t pixels[FRAMES][TABLETOP_SIZE * TABLETOP_SIZE][4];
-    gnr_target target = {GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8, pixels, sizeof pixels};
+    gnr_target target = {sizeof target, GNR_OUTPUT_PICTURE, GNR_FORMAT_SRGB8, pixels, sizeof pixels};
     render_series series = {
         .count = FRAMES, .target_count = 1, .targets = &target, .threads = 1, .draw = draw_next, .user = &p};
     for (p.inexact = 0; p.inexact < FRAMES; p.inexact++) {
