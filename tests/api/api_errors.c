@@ -286,7 +286,9 @@ TEST(drawing_and_reading_check_their_arguments_and_leave_the_renderer_usable) {
     REFUSES(gnr_camera, gnr_default_camera(), field, value, gnr_draw(r, &bad, NULL, error))
     CAMERA(vertical_fov, 45);
     CAMERA(aspect, -1);
-    CAMERA(intrinsics_size[0], 4);
+    gnr_camera half_sized = gnr_default_camera();
+    half_sized.intrinsics_size[0] = 4;
+    assert_refused(gnr_draw(r, &half_sized, NULL, error), "gnr_camera.intrinsics_size is 4 x 0");
     CAMERA(near_plane, 0);
     CAMERA(far_plane, 0.01);
 
