@@ -198,7 +198,7 @@ typedef struct gnr_mesh_desc {
     const float *normals;    // 3 per vertex. Without them the mesh is flat-shaded.
     const float *colors;     // 4 per vertex, which multiply the base colour.
     const float *uvs;        // 2 per vertex, with (0, 0) at the texture's top left.
-    bool makes_tangents;     // A normal map needs them, if the mesh has normals.
+    bool makes_tangents;     // From `normals` and `uvs`. A normal map needs them if the mesh has normals.
 } gnr_mesh_desc;
 
 GNR_API bool gnr_add_mesh(gnr_scene *scene, const gnr_mesh_desc *desc, uint32_t *index, char *error);
@@ -247,12 +247,13 @@ typedef struct gnr_texture_desc {
     uint32_t width, height;
 } gnr_texture_desc;
 
-// Both need a material that no instance is using.
+// Gives a material a texture, in place of any that the slot has. No instance may be using the material.
 GNR_API bool gnr_set_texture(gnr_scene *scene, uint32_t index, const gnr_texture_desc *desc, char *error);
+
+// No instance may be using it.
 GNR_API bool gnr_remove_material(gnr_scene *scene, uint32_t index, char *error);
 
-// Gives a material's name, or null. One that the file leaves unnamed is
-// "materials[N]".
+// Gives a material's name, or null. One that the file leaves unnamed is "materials[N]".
 GNR_API bool gnr_get_material_name(const gnr_scene *scene, uint32_t index, const char **name, char *error);
 
 // A mesh with a material and a transform.
@@ -639,8 +640,8 @@ GNR_API bool gnr_get_renderer_desc(const gnr_renderer *renderer, gnr_renderer_de
 // renderer draws nothing until a resize succeeds.
 GNR_API bool gnr_resize_renderer(gnr_renderer *renderer, uint32_t width, uint32_t height, char *error);
 
-// All but the picture show the nearest surface that is not translucent, with no exposure or tone mapping. In
-// brackets is what each one holds when it is read as numbers. The values are bits.
+// All but the picture show the nearest surface, with no exposure or tone mapping. A translucent one counts
+// only with gnr_frame_desc.counts_glass. In brackets is what each holds as numbers. The values are bits.
 //
 // Depth, normals, albedo and ids are labels. They are those of the one ray through the pixel's centre,
 // whatever the samples, so they agree with each other and are never blended. Labels, lights and cost are 0,
@@ -706,7 +707,7 @@ typedef struct gnr_frame_desc {
     double ambient;  // Scales the sky's light. It defaults to 1.
     gnr_background background;
     float background_color[3]; // Linear, from 0 to 1. It is shown with no exposure or tone mapping.
-    bool keeps_floats;         // Lets the outputs be read as numbers too.
+    bool keeps_floats;         // Lets the outputs be read in the other formats than GNR_FORMAT_SRGB8.
     // Lets raster visibility start from what the last frame saw, which is faster in a sequence. Where two
     // surfaces lie at the very same depth, the picture may then depend on that frame.
     bool reuses_culling;
@@ -804,7 +805,7 @@ typedef enum gnr_memory_use {
     GNR_MEMORY_COUNT = 7
 } gnr_memory_use;
 
-// The arrays have room for later releases. With several outputs, the figures are those of the lowest one.
+// The arrays have room for later releases. The figures are those of the whole frame, with all its outputs.
 // More than 4 samples are drawn in crops. Their times, rays and passes are summed, the instances are those of
 // the fullest crop, and a pixel counts as covered by the share of its subpixels that are.
 typedef struct gnr_stats {

@@ -105,8 +105,8 @@ typedef struct gnr_grid_desc {
     uint32_t threads; // That make and read the grid, counting the caller. 0 uses one per core.
 } gnr_grid_desc;
 
-// Covers the scene as it is now, without the ground of staging. The scene must outlive the grid. More may be
-// added to it, which the grid ignores.
+// Covers the scene as it is now, without the ground of staging. The scene must outlive the grid, which
+// ignores later changes to it.
 GNR_API gnr_sensors *gnr_create_grid(gnr_scene *scene, const gnr_grid_desc *desc, char *error);
 
 // Null is ignored.

@@ -100,6 +100,9 @@ static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
 static bool choose_metered_cameras(const gnr_stage_desc *d, stage_options *options, failure *why) {
     EXPECT(d->cameras || d->camera_count == 0, "gnr_stage_desc.camera_count is %u, but cameras is null",
            d->camera_count);
+    // The first one's size is the stride, so it is checked before any other is found by it.
+    if (d->camera_count > 0 && !TAKE(gnr_camera, d->cameras, &(gnr_camera){0}))
+        return FAIL(why, "gnr_stage_desc.cameras[0]: %s", why->message);
     uint32_t count = options->metered_count = min_u32(d->camera_count, MOST_METERED_VIEWS);
     for (uint32_t i = 0; i < count; i++) {
         size_t index = (size_t)((i + 0.5) * d->camera_count / count);

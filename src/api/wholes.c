@@ -116,7 +116,7 @@ static void vacate(gnr_scene *s, uint32_t place) {
     } while (place != 0);
 }
 
-// Gives the place of the first part, which is the lowest.
+// Gives the place of the pattern's first part, which speaks for the whole and must lie before the others.
 static bool place_parts(gnr_scene *s, const whole_pattern *pattern, uint32_t node, uint32_t *first,
                         failure *why) {
     *first = SCENE_NONE;
@@ -127,12 +127,19 @@ static bool place_parts(gnr_scene *s, const whole_pattern *pattern, uint32_t nod
                 vacate(s, *first);
             return FAIL(why, "out of memory");
         }
-        scene_instance *part = &s->data.instances[place];
-        *part = pattern->parts[i];
-        part->node = node;
-        uint32_t *link = place < *first ? first : &s->data.instances[*first].next_part;
-        part->next_part = i > 0 ? *link : 0;
-        *link = place;
+        scene_instance *all = s->data.instances, part = pattern->parts[i];
+        if (i == 0) {
+            *first = place;
+        } else if (place < *first) {
+            uint32_t higher = *first;
+            all[place] = all[higher];
+            *first = place;
+            place = higher;
+        }
+        part.node = node;
+        part.next_part = i > 0 ? all[*first].next_part : 0;
+        all[place] = part;
+        all[*first].next_part = i > 0 ? place : 0;
     }
     return true;
 }

@@ -242,6 +242,22 @@ static void a_bad_camera_or_target_is_named_before_anything_is_drawn(void **stat
     gnr_destroy_scene(scene);
 }
 
+// Of many cameras, staging meters through a few, which need not include the first.
+static void staging_checks_the_first_cameras_size_before_it_steps_by_it(void **state) {
+    (void)state;
+    static gnr_camera cameras[100];
+    for (int i = 0; i < 100; i++)
+        cameras[i] = yard_camera();
+    cameras[0].size = 1u << 30;
+    gnr_scene *scene = yard_create(0, 0);
+    gnr_stage_desc stage = gnr_default_stage();
+    stage.camera_count = 100;
+    stage.cameras = cameras;
+    assert_false(gnr_stage_scene(scene, &stage, error));
+    assert_non_null(strstr(error, "gnr_stage_desc.cameras[0]: gnr_camera.size"));
+    gnr_destroy_scene(scene);
+}
+
 // Only a Vulkan device has several views on their way at once.
 static int open_chosen_device(void **state) {
     if (open_device(state) != 0)
@@ -263,6 +279,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(targets_may_repeat_and_lie_at_any_address),
         cmocka_unit_test(progress_rises_and_can_stop_the_views),
         cmocka_unit_test(a_bad_camera_or_target_is_named_before_anything_is_drawn),
+        cmocka_unit_test(staging_checks_the_first_cameras_size_before_it_steps_by_it),
     };
     return cmocka_run_group_tests(tests, open_chosen_device, close_device);
 }

@@ -268,7 +268,78 @@ TEST(a_bulb_that_staging_cuts_from_its_mesh_has_the_same_grid) {
     uint32_t unstaged_count = count_sensors(scene);
     assert_works(gnr_stage_scene(scene, NULL, error));
     assert_int_equal(count_sensors(scene), unstaged_count);
+
+    // A copy's two parts take the places of two boxes, which are free in either order.
+    gnr_instance_desc bulb = instance_of(scene, 0);
+    bulb.world_from_object[1][3] = 1;
+    uint32_t counts[2], copy;
+    for (int order = 0; order < 2; order++) {
+        uint32_t boxes[2];
+        for (int i = 0; i < 2; i++)
+            boxes[i] = add_box(scene, BOX_FLOOR, GNR_NONE, sized(1, 1, 1));
+        assert_works(gnr_remove_instance(scene, boxes[order], error) &&
+                     gnr_remove_instance(scene, boxes[!order], error) &&
+                     gnr_copy_instance(scene, 0, &bulb, &copy, error));
+        counts[order] = count_sensors(scene);
+    }
+    assert_int_equal(counts[1] - counts[0], counts[0] - unstaged_count);
     gnr_destroy_scene(scene);
+}
+
+// Half of the texture is clear.
+static uint32_t add_half_clear_material(gnr_scene *scene, int solid_half) {
+    static uint8_t texels[64][64][4];
+    for (int i = 0; i < 64 * 64; i++)
+        texels[i / 64][i % 64][3] = i % 64 / 32 == solid_half ? 255 : 0;
+    gnr_material_desc material = gnr_default_material();
+    material.alpha_mode = GNR_ALPHA_MASK;
+    material.texels = (const uint8_t *)texels;
+    material.texture_width = material.texture_height = 64;
+    uint32_t index;
+    assert_works(gnr_add_material(scene, &material, &index, error));
+    return index;
+}
+
+TEST(a_grid_outlives_the_texture_that_cut_it_out) {
+    gnr_scene *scene = box_scene(0, sized(1, 1, 1));
+    add_box(scene, BOX_FLOOR, add_half_clear_material(scene, 0), sized(4, 1, 4));
+    gnr_sensors *grid = gnr_create_grid(scene, NULL, error);
+    double positions[2][16][3];
+    gnr_sensor_range range = gnr_default_sensor_range();
+    range.count = 16;
+    range.positions = (double *)positions[0];
+    assert_works(grid && gnr_read_sensors(grid, &range, error));
+    assert_works(gnr_remove_instance(scene, 0, error) && gnr_remove_material(scene, 0, error));
+    add_half_clear_material(scene, 1);
+    range.positions = (double *)positions[1];
+    assert_works(gnr_read_sensors(grid, &range, error));
+    assert_memory_equal(positions[0], positions[1], sizeof positions[0]);
+    gnr_destroy_sensors(grid);
+    gnr_destroy_scene(scene);
+}
+
+// Adding a context closes the gap that a removed instance has left in the scene's data.
+TEST(a_heatmap_replaces_what_its_grid_covers_after_any_edits) {
+    uint64_t triangles[2];
+    for (int has_gap = 0; has_gap < 2; has_gap++) {
+        gnr_scene *scene = box_scene(has_gap ? BOX_ROOF : 0, sized(1, 1, 1));
+        add_box(scene, BOX_FLOOR, GNR_NONE, sized(1, 1, 1));
+        assert_works(!has_gap || gnr_remove_instance(scene, 0, error));
+        static const float values[256] = {0};
+        gnr_heatmap_desc desc = gnr_default_heatmap();
+        desc.values = values;
+        desc.sensors = gnr_create_grid(scene, NULL, error);
+        assert_in_range(count_sensors(scene), 1, 256);
+        assert_works(desc.sensors &&
+                     gnr_add_context(scene, box_scene(BOX_LONG_WALLS, sized(3, 1, 3)), error));
+        gnr_scene *heatmap = gnr_create_heatmap(scene, &desc, error);
+        assert_works(heatmap);
+        triangles[has_gap] = contents_of(heatmap).triangle_count;
+        gnr_destroy_scene(heatmap);
+        gnr_destroy_sensors(desc.sensors);
+        gnr_destroy_scene(scene);
+    }
+    assert_int_equal(triangles[1], triangles[0]);
 }
 
 // It is past the 1,048,576 that a run takes at once.
@@ -302,6 +373,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(lines_do_not_shade_unless_they_are_told_to),
         cmocka_unit_test(a_study_follows_its_scene_but_not_the_staging),
         cmocka_unit_test(a_bulb_that_staging_cuts_from_its_mesh_has_the_same_grid),
+        cmocka_unit_test(a_grid_outlives_the_texture_that_cut_it_out),
+        cmocka_unit_test(a_heatmap_replaces_what_its_grid_covers_after_any_edits),
         cmocka_unit_test(a_dome_that_staging_takes_for_the_sky_still_blocks),
     };
     const struct CMUnitTest cpu_tests[] = {cmocka_unit_test(a_million_sensors_keep_their_order)};

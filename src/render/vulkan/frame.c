@@ -129,6 +129,10 @@ static gn_result record_shadows(vulkan_renderer *r, const drawing *d, visible_la
 static gn_result record_outputs(vulkan_renderer *r, const drawing *d, const visible_layer *layer) {
     workspace *w = &r->w;
     bool is_first = d->piece.first_light == 0;
+    // Each of libgnomon's calls ends with a barrier. Where none has come since the records were uploaded, the
+    // labels need their own.
+    if (d->counts_glass && !has_samples(layer->outputs))
+        gn_gpu_barrier(w->g, w->commands);
     if (is_first && layer->outputs & SHOW_LABELS)
         TRY(outputs_record_labels(w, &r->shading, layer,
                                   (needs_centres(r, d) ? r->centres : r->traced)->address));

@@ -1,5 +1,6 @@
 // Finds which instances can share a sheet, and which of those a layout.
 #include "base/flat.h"
+#include "base/integers.h"
 #include "stage/sight/posed.h"
 #include "study/sensors/grid/grid.h"
 
@@ -109,7 +110,7 @@ static bool add_layout(sensor_grid *g, const covering *c) {
 static bool add_sheet(sensor_grid *g, const scene *s, covering *c) {
     const scene_instance *instance = &s->instances[c->instance];
     affine posed;
-    bool ok = sheet_copy(&g->sheets.at[g->sheets.count++], s, instance, &posed);
+    bool ok = sheet_copy(&g->sheets.at[g->sheets.count++], s, instance, g->texels, &posed);
     if (instance->skin != SCENE_NONE)
         c->world_from_mesh = unshifted(s, posed);
     return ok;
@@ -144,11 +145,14 @@ static bool find_placement(const scene *s, const scene_instance *instance, affin
 }
 
 bool grid_cover_instances(sensor_grid *g, const scene *s, const char *const *surface_of, failure *why) {
-    g->is_covered = calloc((size_t)s->instance_count + 1, sizeof *g->is_covered);
+    for (uint32_t i = 0; i < s->instance_count; i++)
+        g->number_count = max_u32(g->number_count, s->instances[i].number + 1);
+    g->is_covered = calloc((size_t)g->number_count + 1, sizeof *g->is_covered);
+    g->texels = calloc((size_t)s->image_count + 1, sizeof *g->texels);
+    g->image_count = g->texels ? s->image_count : 0;
     sharing_key *keys = malloc(((size_t)s->instance_count + 1) * sizeof *keys);
-    bool ok = g->is_covered && keys;
+    bool ok = g->is_covered && g->texels && keys;
     g->scene = s;
-    g->instance_count = s->instance_count;
     for (uint32_t i = 0; ok && i < s->instance_count; i++) {
         covering c = {.instance = i, .surface_name = surface_of[i]};
         if (surface_of[i] && find_placement(s, &s->instances[i], &c.world_from_mesh))

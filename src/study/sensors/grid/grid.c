@@ -101,7 +101,7 @@ static bool number_sensors(sensor_grid *g, failure *why) {
         count += cells;
         g->coverings.at[kept++] = c;
         if (c.instance != GNR_NONE)
-            g->is_covered[c.instance] = true;
+            g->is_covered[g->scene->instances[c.instance].number] = true;
     }
     g->coverings.count = kept;
     g->count = (uint32_t)count;
@@ -167,6 +167,9 @@ void grid_destroy(sensor_grid *g) {
         sheet_free(&g->sheets.at[i]);
     for (size_t i = 0; i < g->surface_names.count; i++)
         free(g->surface_names.at[i]);
+    for (uint32_t i = 0; i < g->image_count; i++)
+        free(g->texels[i]);
+    free(g->texels);
     free(g->coverings.at);
     free(g->layouts.at);
     free(g->sheets.at);
@@ -184,5 +187,6 @@ double grid_spacing(const sensor_grid *g) {
 }
 
 bool grid_covers_instance(const sensor_grid *g, const scene *s, uint32_t instance) {
-    return s == g->scene && instance < g->instance_count && g->is_covered[instance];
+    uint32_t number = s->instances[instance].number;
+    return s == g->scene && number < g->number_count && g->is_covered[number];
 }

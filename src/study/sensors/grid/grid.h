@@ -23,11 +23,12 @@ typedef struct sensor_grid {
     LIST_OF(sheet) sheets;
     LIST_OF(char *) surface_names;
     const scene *scene; // The one whose instances it covers.
-    uint32_t instance_count;
-    bool *is_covered;
+    bool *is_covered;   // It goes by the instances' numbers, which edits and staging do not change.
+    uint8_t **texels;   // These are copies of the images that cut-outs need, and null for the others.
+    uint32_t number_count, image_count;
 } sensor_grid;
 
-// The fields of `desc` must have been checked. The scene's images must outlive the grid.
+// The fields of `desc` must have been checked.
 sensor_grid *grid_create(const scene *s, const gnr_grid_desc *desc, failure *why);
 void grid_destroy(sensor_grid *g);
 

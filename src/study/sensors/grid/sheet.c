@@ -11,7 +11,7 @@
 
 typedef struct cut_out {
     scene_material material;
-    scene_image image; // Its pixels are the scene's.
+    scene_image image; // Its pixels are the grid's.
 } cut_out;
 
 bool may_be_clear(const scene *s, const scene_instance *instance) {
@@ -53,25 +53,30 @@ static void wind_by_normals(const scene_mesh *from, uint32_t *indices) {
     }
 }
 
-static bool copy_cut_out(sheet *to, const scene *s, const scene_instance *instance) {
+static bool copy_cut_out(sheet *to, const scene *s, const scene_instance *instance, uint8_t **texels) {
     const scene_mesh *from = &s->meshes[instance->mesh];
     to->cut_out = malloc(sizeof *to->cut_out);
     if (!to->cut_out)
         return false;
     *to->cut_out = (cut_out){.material = s->materials[instance->material]};
     scene_texture *texture = &to->cut_out->material.textures[SCENE_SLOT_BASE_COLOR];
+    bool ok = true;
     if (texture->image != SCENE_NONE) {
-        to->cut_out->image = s->images[texture->image];
+        scene_image image = s->images[texture->image];
+        if (!texels[texture->image])
+            texels[texture->image] = copy_of(image.pixels, 4 * (size_t)image.width * image.height, &ok);
+        image.pixels = texels[texture->image];
+        to->cut_out->image = image;
         texture->image = 0;
     }
-    bool ok = true;
     uint32_t set = texture->uv_set;
     to->mesh.uvs[set] = copy_of(from->uvs[set], from->vertex_count * sizeof(float[2]), &ok);
     to->mesh.colors = copy_of(from->colors, from->vertex_count * sizeof(float[4]), &ok);
     return ok;
 }
 
-bool sheet_copy(sheet *to, const scene *s, const scene_instance *instance, affine *world_from_mesh) {
+bool sheet_copy(sheet *to, const scene *s, const scene_instance *instance, uint8_t **texels,
+                affine *world_from_mesh) {
     const scene_mesh *from = &s->meshes[instance->mesh];
     posed_mesh posed = posed_create(s, instance);
     bool ok = posed.positions != NULL;
@@ -86,7 +91,7 @@ bool sheet_copy(sheet *to, const scene *s, const scene_instance *instance, affin
                                          affine_determinant(&s->nodes[instance->node].world_from_node) < 0);
     if (ok && from->normals && !is_wound)
         wind_by_normals(from, to->mesh.indices);
-    return ok && (!may_be_clear(s, instance) || copy_cut_out(to, s, instance));
+    return ok && (!may_be_clear(s, instance) || copy_cut_out(to, s, instance, texels));
 }
 
 bool sheet_make_square(sheet *to) {

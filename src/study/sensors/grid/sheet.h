@@ -1,5 +1,5 @@
-// A grid's own copy of an instance's triangles, in their pose and wound toward their fronts. Staging may
-// replace a scene's meshes, so the grid cannot borrow them.
+// A grid's own copy of an instance's triangles, in their pose and wound toward their fronts. Staging and
+// edits may replace a scene's meshes and images, so the grid cannot borrow them.
 #ifndef GNOMON_STUDY_SENSORS_GRID_SHEET_H
 #define GNOMON_STUDY_SENSORS_GRID_SHEET_H
 
@@ -13,8 +13,10 @@ typedef struct sheet {
 // Whether alpha may make some or all of an instance clear.
 bool may_be_clear(const scene *s, const scene_instance *instance);
 
-// Each returns false when memory runs out. Call sheet_free either way.
-bool sheet_copy(sheet *to, const scene *s, const scene_instance *instance, affine *world_from_mesh);
+// Each returns false when memory runs out. Call sheet_free either way. `texels` has a place for a copy of
+// each of the scene's images, which the sheets share and the caller frees.
+bool sheet_copy(sheet *to, const scene *s, const scene_instance *instance, uint8_t **texels,
+                affine *world_from_mesh);
 bool sheet_make_square(sheet *to); // It faces up, and runs from 0 to 1 along X and Z.
 void sheet_free(sheet *s);
 
