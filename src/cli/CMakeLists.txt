@@ -1,4 +1,5 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
 
 # The Python package parses its keywords with this part, which prints nothing and leaves the process alone.
 add_library(gnomon_flags STATIC flags/colors.c flags/flags.c flags/options.c flags/recite.c flags/sequence.c
@@ -13,8 +14,8 @@ target_link_libraries(gnomon_study_plan PUBLIC gnomon_flags)
 add_library(gnomon_cli STATIC
     commands/bench.c commands/devices.c commands/info.c commands/render.c commands/study.c commands/sun.c
     commands/view.c
-    files/batch.c files/depth_range.c files/film.c files/folders.c files/formats.c files/inputs.c files/labels.c
-    files/mp4.c files/naming.c files/pattern.c files/pose_file.c files/stamps.c files/takes.c
+    files/batch.c files/depth_range.c files/film.c files/folders.c files/formats.c files/inputs.c files/kept.c
+    files/labels.c files/mp4.c files/naming.c files/pattern.c files/pose_file.c files/stamps.c files/takes.c
     flags/help.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
     reports/ids.c reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c
@@ -22,7 +23,7 @@ add_library(gnomon_cli STATIC
     study/part_files.c study/report_json.c study/report_text.c study/summary.c study/table.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gnomon_cli PUBLIC gnomon_flags gnomon_study_plan gnomon_atomic_file PkgConfig::JANSSON
-    PRIVATE gnomon_digits gnomon_viewer_launch)
+    PRIVATE gnomon_digits gnomon_viewer_launch PkgConfig::SPNG)
 
 enable_language(CXX)
 add_library(gnomon_digits STATIC study/digits.cpp)

@@ -215,7 +215,9 @@ TEST(any_variants_name_gives_a_file_name_of_its_own) {
 TEST(each_output_of_a_list_has_a_name_of_its_own) {
     static const char *const cases[][2] = {
         {"render m.gltf --show depth", "m.png "},
-        {"render m.gltf --show depth,depth.png,depth.npy", "m.png m.npy "},
+        {"render m.gltf --show depth,depth.png,depth.npy", "m_depth.png m_depth.npy "},
+        {"render m.gltf --show ids.png16 -o a/", "a/m_ids.png "},
+        {"render m.gltf --show depth.png16,depth.npy -o a.png", "a.png a.npy "},
         {"render m.gltf --show depth.npy,picture,depth -o a/", "a/m_depth.npy a/m.png a/m_depth.png "},
         {"render m.gltf --show picture,ids,sky -o a.JPG", "a.JPG a_ids.png a_sky.JPG "},
         {"render m.gltf --show picture,ids.npy --turntable 9 --view top,left",

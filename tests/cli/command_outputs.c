@@ -78,9 +78,10 @@ TEST(sixteen_bits_hold_a_number_exactly_or_refuse_it) {
 // The model's front is the half of the unit square at z = 1 that lies below its diagonal.
 TEST(one_command_writes_a_labelled_view) {
     write_model("m.gltf", "", "");
+    const char *list =
+        "picture,picture.npy,depth.png16,depth.npy,normals.npy,ids.npy,material-ids.png16,albedo.exr";
     assert_succeeds(RENDER("m.gltf", "--eye=0.51,0.5,4", "--target=0.51,0.5,0", "--ortho=1", "--ground=off",
-                           "--show=picture,picture.npy,depth.png16,depth.npy,normals.npy,ids.npy,"
-                           "material-ids.png16,albedo.exr"));
+                           "--show", list));
     assert_folder(".", "m.gltf m.npy m.png m_albedo.exr m_depth.npy m_depth.png m_ids.npy m_material-ids.png "
                        "m_normals.npy ");
     float colors[4 * AREA], depths[AREA], normals[3 * AREA];
@@ -145,8 +146,8 @@ TEST(the_ground_is_nothing_beyond_the_range_of_sixteen_bits) {
     assert_succeeds(RENDER("m.gltf", "--eye=2,6,20", "--target=2,5,0", "--show=depth.npy,depth.png16"));
     float depths[AREA];
     uint16_t levels[AREA];
-    read_depths("m.npy", depths);
-    read_grey_png("m.png", levels, AREA);
+    read_depths("m_depth.npy", depths);
+    read_grey_png("m_depth.png", levels, AREA);
     int beyond = 0;
     for (int i = 0; i < AREA; i++) {
         beyond += depths[i] > 65.535;
@@ -167,15 +168,15 @@ static void assert_needs_scale(const char *node, const char *cause, const char *
     assert_succeeds(RENDER("m.gltf", "--ground=off", "--show=depth.npy,depth.png16", "--depth-scale", scale));
     float depths[AREA];
     uint16_t levels[AREA];
-    read_depths("m.npy", depths);
-    read_grey_png("m.png", levels, AREA);
+    read_depths("m_depth.npy", depths);
+    read_grey_png("m_depth.png", levels, AREA);
     int covered = 0;
     for (int i = 0; i < AREA; i++) {
         covered += levels[i] > 1000;
         assert_near(levels[i], strtod(scale, NULL) * depths[i], 0.5);
     }
     assert_true(covered > AREA / 10);
-    assert_true(unlink("m.npy") == 0 && unlink("m.png") == 0);
+    assert_true(unlink("m_depth.npy") == 0 && unlink("m_depth.png") == 0);
 }
 
 TEST(a_model_that_millimetres_would_lose_fails_with_a_scale_that_fits) {

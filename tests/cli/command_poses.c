@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define SMALL "--size 24x16 "
@@ -83,9 +82,68 @@ TEST(a_split_or_resumed_job_writes_the_poses_of_the_whole) {
     }
 }
 
+TEST(a_job_is_not_resumed_with_other_cameras_or_another_depth) {
+    write_model("m.gltf", "", "");
+    const char *const changes[][3] = {
+        {"--views 2", "--views 3", "another camera"},
+        {"--views 3 --frames 0-0", "--views 4 --frames 3-3", "another camera"},
+        {"--views 3 --frames 0-0", "--views 3 --size 48x32", "another camera"},
+        {"--view front,left --frames 0-0", "--view front,left --frames 0-1 --fov 20", "another camera"},
+        {"--frames 1-1", "--frames 0-1 --fps 4", "another camera"},
+        {"--show depth.png16", "--show depth.png16 --depth-scale 100", "--depth-scale 1000, not 100"},
+        {"--show picture,ids", "--show picture,ids.png16", "it has 8 bits"}};
+    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+        char line[256];
+        snprintf(line, sizeof line, SMALL "-o a/ --poses a/t.json %s", changes[i][0]);
+        assert_succeeds(render(line));
+        assert_succeeds(RUN("cp", "-r", "a", "b"));
+        snprintf(line, sizeof line, SMALL "-o a/ --poses a/t.json --skip-existing %s", changes[i][1]);
+        assert_fails(render(line), 1, changes[i][2]);
+        assert_succeeds(RUN("sh", "-c", "diff -r a b && rm -r a b"));
+    }
+    // A job that stops early has its poses too.
+    assert_succeeds(RUN("mkdir", "-p", "a/m_0001.png"));
+    assert_int_equal(render(SMALL "-o a/ --poses a/t.json --views 2 --show picture,depth.png16").status, 1);
+    assert_fails(render(SMALL "-o a/ --poses a/t.json --views 3 --skip-existing"), 1, "another camera");
+    assert_succeeds(render(SMALL "-o a/ --poses a/t.json --views 2 --show depth.png16,ids --skip-existing"));
+}
+
+TEST(a_folder_gets_the_poses_of_each_scene_and_variant) {
+    write_model("m.gltf", "", "");
+    write_model("n\"'.gltf", ",'scale':[2,2,2]",
+                ",'extensions':{'KHR_materials_variants':{'variants':[{'name':'a b'},{'name':'a/b'}]}}");
+    assert_succeeds(render(SMALL "n\"'.gltf --variant all --view front,left --ortho -o a/ --poses p/q/"));
+    assert_folder("p/q", "m.json n\"'_a_b.json n\"'_a_b_2.json ");
+    const char *text = read_document("p/q/n\"'_a_b_2.json");
+    assert_holds(text, "\"file_path\": \"../../a/n\\\"'_a_b_left_2.png\"");
+    assert_succeeds(render(SMALL "--view front,left --ortho -o a/ --poses p/q/alone.json"));
+    assert_true(files_match("p/q/m.json", "p/q/alone.json"));
+    assert_fails(render("--cameras p/q/m.json --poses p/q/"), 1, "would replace the cameras");
+
+    // nerfstudio looks for the model only in the file, though the lenses differ.
+    assert_succeeds(render(SMALL "--view front,30,40 --ortho --poses t.json"));
+    assert_holds(read_document("t.json"), "{\n  \"camera_model\": \"ORTHOPHOTO\",\n  \"up\"");
+}
+
+TEST(a_file_sets_no_path_and_overrules_no_flag) {
+    write_model("m.gltf", "", "");
+    write_json("t.json", "{'camera_angle_x':1,'gnomon':{'staging':{'output':['x.png'],'poses':['x.json'],"
+                         "'sky':['x.hdr'],'cameras':['x'],'size':['8x8'],'show':['ids'],'hide':['x'],"
+                         "'ground':['on'],'time':['1']}},'frames':[{'file_path':'x.png',"
+                         "'transform_matrix':[[1,0,0,1],[0,1,0,1],[0,0,1,4]]}]}");
+    assert_succeeds(render(SMALL "--cameras t.json --ground off --time 0"));
+    assert_folder(".", "m.gltf m.png t.json ");
+    write_json("t.json", "{'camera_angle_x':1,'gnomon':{'staging':{}},"
+                         "'frames':[{'transform_matrix':[[1,0,0,1],[0,1,0,1],[0,0,1,4]]}]}");
+    assert_succeeds(render(SMALL "--cameras t.json --ground off --time 0 -o plain.png"));
+    assert_true(files_match("m.png", "plain.png"));
+    write_json("t.json",
+               "{'camera_angle_x':1,'gnomon':{'staging':{'ortho':[''],'fov':['9']}}," ONE_FRAME "}");
+    assert_fails(render("--cameras t.json"), 1, "staging: --ortho cannot go with --fov");
+}
+
 TEST(the_file_names_its_pictures_as_its_readers_expect) {
     write_model("m.gltf", "", "");
-    assert_int_equal(mkdir("poses", 0777), 0);
     assert_succeeds(render(SMALL "--show picture,depth.png16,ids -o a/ --poses poses/transforms.json"));
     const char *text = read_document("poses/transforms.json");
     assert_holds(text, "\"file_path\": \"../a/m.png\"");
@@ -211,6 +269,9 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(poses_written_and_read_again_give_the_same_bytes),
         SANDBOXED(a_split_or_resumed_job_writes_the_poses_of_the_whole),
+        SANDBOXED(a_job_is_not_resumed_with_other_cameras_or_another_depth),
+        SANDBOXED(a_folder_gets_the_poses_of_each_scene_and_variant),
+        SANDBOXED(a_file_sets_no_path_and_overrules_no_flag),
         SANDBOXED(the_file_names_its_pictures_as_its_readers_expect),
         SANDBOXED(views_are_spread_evenly_and_all_hold_the_model),
         SANDBOXED(files_are_read_as_other_programs_write_them),

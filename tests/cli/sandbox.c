@@ -174,13 +174,18 @@ bool files_match(const char *a, const char *b) {
     return status == 0;
 }
 
-scene_image read_png(const char *path) {
-    FILE *file = fopen(path, "rb");
+static spng_ctx *open_png(FILE *file, struct spng_ihdr *header) {
     assert_non_null(file);
     spng_ctx *context = spng_ctx_new(0);
-    struct spng_ihdr header;
     assert_int_equal(spng_set_png_file(context, file), 0);
-    assert_int_equal(spng_get_ihdr(context, &header), 0);
+    assert_int_equal(spng_get_ihdr(context, header), 0);
+    return context;
+}
+
+scene_image read_png(const char *path) {
+    FILE *file = fopen(path, "rb");
+    struct spng_ihdr header;
+    spng_ctx *context = open_png(file, &header);
     size_t size = 4 * (size_t)header.width * header.height;
     scene_image image = {header.width, header.height, malloc(size)};
     assert_int_equal(spng_decode_image(context, image.pixels, size, SPNG_FMT_RGBA8, 0), 0);
@@ -191,11 +196,8 @@ scene_image read_png(const char *path) {
 
 const char *read_grey_png(const char *path, uint16_t *levels, size_t count) {
     FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    spng_ctx *context = spng_ctx_new(0);
     struct spng_ihdr header;
-    assert_int_equal(spng_set_png_file(context, file), 0);
-    assert_int_equal(spng_get_ihdr(context, &header), 0);
+    spng_ctx *context = open_png(file, &header);
     assert_true(header.bit_depth == 16 && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE);
     assert_int_equal((size_t)header.width * header.height, count);
     assert_int_equal(spng_decode_image(context, levels, count * sizeof *levels, SPNG_FMT_PNG, 0), 0);

@@ -3,7 +3,6 @@
 #include "base/threads.h"
 #include "cli/files/batch.h"
 #include "cli/files/folders.h"
-#include "cli/files/pose_file.h"
 #include "cli/job/load.h"
 #include "cli/poses/camera_file.h"
 #include "host/interrupts.h"
@@ -143,8 +142,7 @@ static bool render_job(job *j, failure *why) {
 static bool prepare(job *j, options *o, failure *why) {
     return names_share_among(o->scenes, &o->shot, why) && shot_load_sky(&o->shot, why) &&
            (!o->output || !j->names.folder || folder_make(o->output, why)) &&
-           naming_spare_inputs(&j->names, why) &&
-           (!o->poses || pose_file_is_done(o) || folder_takes_file(o->poses, why)) &&
+           (!o->poses || folder_make_for(o->poses, why)) && naming_spare_inputs(&j->names, why) &&
            journal_add_takes(&j->journal, &j->names, why);
 }
 

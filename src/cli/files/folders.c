@@ -22,6 +22,13 @@ bool folder_make(const char *path, failure *why) {
     return true;
 }
 
+bool folder_make_for(const char *path, failure *why) {
+    const char *slash = strrchr(path, '/');
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - path) : 0, path);
+    return folder_make(folder, why);
+}
+
 bool folder_takes_file(const char *path, failure *why) {
     atomic_file file;
     interrupts_hold();

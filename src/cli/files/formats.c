@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define IDS (GNR_OUTPUT_OBJECT_IDS | GNR_OUTPUT_INSTANCE_IDS | GNR_OUTPUT_MATERIAL_IDS)
-
 static file_kind kind_of(const char *path) {
     const char *dot = strrchr(path, '.');
     int place = dot ? choice_find(&file_choice, dot + 1, strlen(dot + 1)) : -1;
@@ -20,7 +18,7 @@ bool formats_include(const char *path) {
 }
 
 static bool blurs_ids(gnr_output output, file_kind kind) {
-    return (output & IDS) && (kind == FILE_JPG || kind == FILE_JPEG || kind == FILE_WEBP);
+    return (output & ID_OUTPUTS) && (kind == FILE_JPG || kind == FILE_JPEG || kind == FILE_WEBP);
 }
 
 static output_file file_of_kind(gnr_output output, file_kind kind) {
@@ -57,7 +55,7 @@ static bool check_file(const output_file *file, const options *o, const char *na
     bool is_named = named && path_has_extension(named, file->extension);
     if (named && !is_named && o->shot.shown.count == 1)
         return FAIL(why, "--show asks for a %s file, but -o names %s", file->extension, named);
-    if (file->kind == FILE_PNG16 && !(file->output & (IDS | GNR_OUTPUT_DEPTH)))
+    if (file->kind == FILE_PNG16 && !(file->output & (ID_OUTPUTS | GNR_OUTPUT_DEPTH)))
         return FAIL(why, "only depth and ids can be .png16; write %s.npy or %s.exr", word.text, word.text);
     if (blurs_ids(file->output, file->kind))
         return FAIL(why, "%s is lossy, and would blend the ids; write %s.png, %s.png16 or %s.npy",
@@ -74,7 +72,7 @@ static bool check_film(const options *o, const char *named, failure *why) {
     const shown_list *shown = &o->shot.shown;
     if (shown->count > 1 || shown->items[0].file != FILE_UNSAID)
         return FAIL(why, "%s: a film takes one output in --show, with no format", named);
-    if (shown->items[0].output & IDS)
+    if (shown->items[0].output & ID_OUTPUTS)
         return FAIL(why, "%s: a film is lossy, and would blend the ids; write pictures", named);
     if (!check_opaque(o, named, why))
         return false;
@@ -109,10 +107,14 @@ bool formats_choose(file_list *list, const options *o, const char *named, failur
         if (!(is_film ? check_film(o, named, why) : check_file(&file, o, named, why)) ||
             !add_file(list, &file, why))
             return false;
-        has_scaled_depth |= file.output == GNR_OUTPUT_DEPTH && file.kind == FILE_PNG16;
+        has_scaled_depth |= formats_is_scaled_depth(&file);
     }
     return has_scaled_depth || !options_have_flag(o, "depth-scale") ||
            FAIL(why, "--depth-scale goes with --show depth.png16");
+}
+
+bool formats_is_scaled_depth(const output_file *file) {
+    return file->output == GNR_OUTPUT_DEPTH && file->kind == FILE_PNG16;
 }
 
 bool formats_need_floats(const file_list *list) {

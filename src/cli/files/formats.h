@@ -5,6 +5,8 @@
 
 #include "cli/flags/options.h"
 
+#define ID_OUTPUTS (GNR_OUTPUT_OBJECT_IDS | GNR_OUTPUT_INSTANCE_IDS | GNR_OUTPUT_MATERIAL_IDS)
+
 typedef struct output_file {
     gnr_output output;
     file_kind kind;    // Only a film's is FILE_UNSAID.
@@ -26,5 +28,8 @@ bool formats_choose(file_list *list, const options *o, const char *named, failur
 
 // Whether a frame must keep its floats for them.
 bool formats_need_floats(const file_list *list);
+
+// Whether --depth-scale applies to it.
+bool formats_is_scaled_depth(const output_file *file);
 
 #endif

@@ -102,12 +102,18 @@ static bool name_scenes(const naming *n, json_t *stems, failure *why) {
     return ok;
 }
 
-// The picture keeps the take's name, and so does an output that is alone. All formats of one output share
-// one.
+// An output that is alone stands in for the picture, unless it has a format of its own and the name is ours.
+static bool replaces_picture(const naming *n) {
+    const shown_list *shown = &n->options->shot.shown;
+    return shown_outputs(shown) == shown->items[0].output &&
+           (!n->folder || (shown->count == 1 && shown->items[0].file == FILE_UNSAID));
+}
+
+// The picture keeps the take's name. All formats of one output share a name.
 static bool name_file(naming *n, uint32_t index, uint32_t file, const char *take_stem, label_set *taken,
                       failure *why) {
     gnr_output output = n->files.files[file].output;
-    if (output == GNR_OUTPUT_PICTURE || output == shown_outputs(&n->options->shot.shown))
+    if (output == GNR_OUTPUT_PICTURE || replaces_picture(n))
         return give_stem(n, index, file, take_stem, why);
     for (uint32_t earlier = 0; earlier < file; earlier++)
         if (n->files.files[earlier].output == output)
@@ -138,6 +144,34 @@ static bool name_takes(naming *n, const json_t *scene_stems, failure *why) {
     json_decref(take_stems);
     label_set_free(&taken);
     return ok || FAIL(why, "out of memory");
+}
+
+// A file of poses goes by its scene and its variant, whatever -o is.
+static bool name_poses(naming *n, failure *why) {
+    label_set taken = label_set_create();
+    json_t *scene_stems = json_array();
+    n->pose_stems = json_array();
+    bool ok = name_scenes(n, scene_stems, why);
+    for (size_t i = 0; ok && i < json_array_size(scene_stems); i++)
+        ok = label_reserve(&taken, json_string_value(json_array_get(scene_stems, i))) ||
+             FAIL(why, "out of memory");
+    char stem[PATH_MAX + LABEL_SIZE + LABEL_NUMBER_SIZE];
+    for (uint32_t i = 0, next_load = 0; ok && i < n->takes.count; i++) {
+        const take *t = &n->takes.takes[i];
+        if (i == next_load) {
+            next_load = takes_next_load(&n->takes, i);
+            snprintf(stem, PATH_MAX, "%s", json_string_value(json_array_get(scene_stems, t->scene)));
+            if (t->variant != GNR_NONE) {
+                label_append(stem, t->variant_name, t->variant);
+                ok = label_claim(&taken, stem);
+            }
+        }
+        ok = (ok && json_array_append_new(n->pose_stems, json_string_nocheck(stem)) == 0) ||
+             FAIL(why, "out of memory");
+    }
+    json_decref(scene_stems);
+    label_set_free(&taken);
+    return ok;
 }
 
 static bool name_outputs(naming *n, failure *why) {
@@ -173,13 +207,15 @@ bool naming_create(naming *n, const options *o, failure *why) {
         return FAIL(why, "with several scenes the output is a folder, not %s", named);
     n->folder = named ? NULL : o->output ? o->output : "";
     return formats_choose(&n->files, o, named, why) &&
-           pattern_check(named ? named : n->folder, named && n->is_numbered, why) && name_outputs(n, why);
+           pattern_check(named ? named : n->folder, named && n->is_numbered, why) && name_outputs(n, why) &&
+           (!options_ask_for_pose_folder(o) || name_poses(n, why));
 }
 
 void naming_free(naming *n) {
     takes_free(&n->takes);
     json_decref(n->stems);
     json_decref(n->owners);
+    json_decref(n->pose_stems);
 }
 
 // The user's own name takes the suffix before its extension.
@@ -202,6 +238,13 @@ bool naming_path(const naming *n, uint32_t index, uint32_t file, uint32_t frame,
     const char *stem = file_stem(n, index, file);
     int length = n->folder ? stem_file(n, stem, file, frame, path) : named_file(n, stem, file, frame, path);
     return length < PATH_MAX || FAIL(why, "the output's name is too long");
+}
+
+bool naming_poses(const naming *n, uint32_t index, char path[PATH_MAX], failure *why) {
+    const char *stem = json_string_value(json_array_get(n->pose_stems, index));
+    return snprintf(path, PATH_MAX, "%s%s%s", n->options->poses, stem ? stem : "", stem ? ".json" : "") <
+               PATH_MAX ||
+           FAIL(why, "the name of --poses is too long");
 }
 
 // Notes an input that is named as a frame is, under its name without the number.
@@ -254,14 +297,17 @@ static bool choose_stems(naming *n, const inputs *in, failure *why) {
     return ok;
 }
 
+static bool check_spared(const inputs *in, const char *path, failure *why) {
+    const char *input = inputs_find(in, path);
+    return !input || FAIL(why, "cannot write %s: it would replace %s", path, input);
+}
+
 // Our own names come here too: a file system that ignores letter case can hide an input from choose_stems.
 static bool check_outputs(const naming *n, uint32_t index, uint32_t file, const inputs *in, failure *why) {
     for (uint32_t i = 0; i < (n->is_numbered ? n->frames.count : 1); i++) {
         char path[PATH_MAX];
-        const char *input =
-            naming_path(n, index, file, n->frames.first + i, path, why) ? inputs_find(in, path) : NULL;
-        if (input)
-            return FAIL(why, "cannot write %s: it would replace %s", path, input);
+        if (naming_path(n, index, file, n->frames.first + i, path, why) && !check_spared(in, path, why))
+            return false;
     }
     return true;
 }
@@ -272,8 +318,9 @@ bool naming_spare_inputs(naming *n, failure *why) {
     for (uint32_t i = 0; ok && i < n->takes.count; i++)
         for (uint32_t file = 0; ok && file < n->files.count; file++)
             ok = check_outputs(n, i, file, &in, why);
-    const char *poses = n->options->poses, *input = ok && poses ? inputs_find(&in, poses) : NULL;
-    ok = ok && (!input || FAIL(why, "cannot write %s: it would replace %s", poses, input));
+    char path[PATH_MAX];
+    for (uint32_t i = 0; ok && n->options->poses && i < n->takes.count; i = takes_next_load(&n->takes, i))
+        ok = naming_poses(n, i, path, why) && check_spared(&in, path, why);
     inputs_free(&in);
     return ok;
 }

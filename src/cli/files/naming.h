@@ -22,7 +22,8 @@ typedef struct naming {
     const char *folder; // It is empty for the current one, and null where the user names the file.
     // For each file of each take, that name without its number and extension, or what is added to the user's.
     json_t *stems;
-    json_t *owners; // Each of those is a key.
+    json_t *owners;     // Each of those is a key.
+    json_t *pose_stems; // Where --poses is a folder, the name of each take's file in it.
 } naming;
 
 // Writes no file. Any failure is wrong usage, such as an unknown extension, or two scenes that would share a
@@ -37,6 +38,9 @@ bool naming_spare_inputs(naming *n, failure *why);
 // The path of one of `files` for take number `index`. `frame` is read only in a sequence of pictures.
 bool naming_path(const naming *n, uint32_t index, uint32_t file, uint32_t frame, char path[PATH_MAX],
                  failure *why);
+
+// The path of the poses of take number `index`, which all the takes of its load share.
+bool naming_poses(const naming *n, uint32_t index, char path[PATH_MAX], failure *why);
 
 // The first numbered name in the current folder that is free, and that the scene does not refer to.
 bool naming_screenshot(const options *o, char path[PATH_MAX], failure *why);

@@ -169,7 +169,8 @@ const flag flags[] = {
      INTO(RENDER, FLAG_FILE, cameras)},
     {"up", NULL, "y", "The axis that is up in --cameras", INTO(RENDER, FLAG_CHOICE, has_z_up_cameras),
      .choice = &up_choice},
-    {"poses", "FILE", NULL, "Write the cameras and their files' names as a transforms.json",
+    {"poses", "FILE|FOLDER/", NULL,
+     "Write the cameras and their files' names as a transforms.json, or one for each scene in a folder",
      INTO(RENDER, FLAG_FILE, poses)},
 #undef HEADING
 #define HEADING "Light and shadow"

@@ -128,7 +128,7 @@ static bool check_one_device(const options *o, failure *why) {
            FAIL(why, "--tracer embree cannot go with %s, which needs a Vulkan device", vulkan_flag);
 }
 
-static bool check_camera(const options *o, failure *why) {
+bool options_check_camera(const options *o, failure *why) {
     const shot_settings *s = &o->shot;
     bool has_eye = !isnan(s->eye[0]);
     if (shot_names_camera(s) && (has_eye || !isnan(s->target[0])))
@@ -167,10 +167,13 @@ static bool check_many_views(const options *o, failure *why) {
         return false;
     if (o->has_z_up_cameras && !o->cameras)
         return FAIL(why, "--up goes with --cameras");
-    if (o->poses && !path_has_extension(o->poses, ".json"))
-        return FAIL(why, "--poses %s: its name must end in .json", o->poses);
-    if (o->poses && (o->scenes.count > 1 || names_ask_all_variants(&o->shot)))
-        return FAIL(why, "--poses describes one scene in one variant; run the command once for each");
+    bool names_file = o->poses && !options_ask_for_pose_folder(o);
+    if (names_file && !path_has_extension(o->poses, ".json"))
+        return FAIL(why, "--poses %s: its name must end in .json, or in / for a folder", o->poses);
+    if (names_file && (o->scenes.count > 1 || names_ask_all_variants(&o->shot)))
+        return FAIL(
+            why, "--poses %s holds one scene in one variant; name a folder, ending in /, for a file of each",
+            o->poses);
     if (count && options_ask_for_times(o) && o->shot.times.count != count)
         return FAIL(why, "--views has %u frames, but --at has %u times", count, o->shot.times.count);
     return !count || o->frames.first + o->frames.count <= count ||
@@ -214,7 +217,8 @@ static bool check_shown(const options *o, failure *why) {
 
 static bool check_agreement(const options *o, failure *why) {
     const shot_settings *s = &o->shot;
-    if (!check_camera(o, why) || !check_many_views(o, why) || !check_times(o, why) || !check_shown(o, why))
+    if (!options_check_camera(o, why) || !check_many_views(o, why) || !check_times(o, why) ||
+        !check_shown(o, why))
         return false;
     if (o->turns_model && !o->turntable)
         return FAIL(why, "--turn-model goes with --turntable");
@@ -289,6 +293,10 @@ bool options_have_flag(const options *o, const char *name) {
 bool options_ask_for_sequence(const options *o) {
     return o->frames.count || options_ask_for_times(o) ||
            (o->cameras ? !o->views.is_still : o->turntable || o->shot.sphere_views);
+}
+
+bool options_ask_for_pose_folder(const options *o) {
+    return o->poses && *o->poses && o->poses[strlen(o->poses) - 1] == '/';
 }
 
 bool options_ask_for_times(const options *o) {

@@ -111,7 +111,11 @@ bool options_parse_by(zone_rules *rules, options *o, int count, const char *cons
 // Whether a flag was given, even with its default value.
 bool options_have_flag(const options *o, const char *name);
 
+// Fails if the flags that place the camera contradict each other.
+bool options_check_camera(const options *o, failure *why);
+
 bool options_ask_for_sequence(const options *o);
+bool options_ask_for_pose_folder(const options *o);
 
 // Whether each frame of the sequence has a time of its own, from --at.
 bool options_ask_for_times(const options *o);

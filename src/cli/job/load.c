@@ -5,6 +5,7 @@
 #include "cli/files/depth_range.h"
 #include "cli/files/film.h"
 #include "cli/files/folders.h"
+#include "cli/files/kept.h"
 #include "cli/files/pose_file.h"
 #include "cli/flags/sequence.h"
 #include "cli/reports/progress.h"
@@ -24,7 +25,7 @@ typedef struct load {
     shot shot;
     gnr_device *device;     // It is borrowed.
     gnr_renderer *renderer; // It is null until a take has something to draw.
-    bool lacks_device;
+    bool lacks_device, has_written_poses;
     shot_settings settings; // Those of the take that is being drawn.
     batch batch;
     progress bar;
@@ -44,6 +45,16 @@ static bool find_missing(const job *j, uint32_t index, uint32_t number, uint32_t
     return true;
 }
 
+static bool check_kept(const job *j, uint32_t index, uint32_t number, uint32_t missing, failure *why) {
+    char path[PATH_MAX];
+    for (uint32_t file = 0; file < j->names.files.count; file++)
+        if (!(missing >> file & 1) &&
+            !(naming_path(&j->names, index, file, number, path, why) &&
+              kept_check(path, &j->names.files.files[file], j->options->depth_scale, why)))
+            return false;
+    return true;
+}
+
 static bool check_writable(const job *j, uint32_t index, uint32_t number, uint32_t files, failure *why) {
     char path[PATH_MAX];
     for (uint32_t file = 0; file < j->names.files.count; file++)
@@ -58,7 +69,7 @@ static bool count_missing(const job *j, uint32_t index, uint32_t *missing, failu
     *missing = 0;
     for (uint32_t i = 0; i < j->names.frames.count; i++) {
         uint32_t number = j->names.frames.first + i, files;
-        if (!find_missing(j, index, number, &files, why) ||
+        if (!find_missing(j, index, number, &files, why) || !check_kept(j, index, number, files, why) ||
             (files && (*missing)++ == 0 && !check_writable(j, index, number, files, why)))
             return false;
     }
@@ -87,7 +98,7 @@ static bool read_files(const load *l, const gnr_camera *camera, double turn_mode
     const file_list *list = &l->job->names.files;
     for (uint32_t i = 0; i < list->count; i++) {
         const output_file *file = &list->files[i];
-        bool is_scaled = file->output == GNR_OUTPUT_DEPTH && file->kind == FILE_PNG16;
+        bool is_scaled = formats_is_scaled_depth(file);
         if (*files[i].path && (!gnr_read(l->renderer, file->output, file->format, files[i].pixels,
                                          files[i].bytes, why->message) ||
                                (is_scaled && !fit_depths(l, *camera, turn_model, files[i].pixels, why))))
@@ -156,7 +167,8 @@ static bool upload(load *l, failure *why) {
         device_pool_lends_threads(&j->devices) ? j->devices.plan.device_threads : l->threads.writing;
     batch_desc files = {o->shot.size[0], o->shot.size[1], &j->names.files, o->depth_scale,
                         pictures,        writing,         note_written,    &j->journal};
-    if (!batch_create(&l->batch, files, why) || !read_scene(l, why) || !require_device(l, why))
+    if (!batch_create(&l->batch, files, why) || !read_scene(l, why) ||
+        (o->poses && !pose_file_check_kept(&j->names, l->first, &l->shot, why)) || !require_device(l, why))
         return false;
     l->device = device_pool_borrow(&j->devices, l->first);
     gnr_renderer_desc desc = shot_renderer(&settings);
@@ -171,6 +183,24 @@ static void leave_device(load *l) {
     gnr_destroy_scene(l->shot.scene);
 }
 
+static bool check_poses_writable(const load *l, failure *why) {
+    const naming *names = &l->job->names;
+    char path[PATH_MAX];
+    return !names->options->poses || pose_file_is_done(names, l->first) ||
+           (naming_poses(names, l->first, path, why) && folder_takes_file(path, why));
+}
+
+// It needs no device if the pictures were all there.
+static bool write_poses(load *l, failure *why) {
+    const naming *names = &l->job->names;
+    if (!names->options->poses || l->has_written_poses ||
+        (!l->shot.scene && pose_file_is_done(names, l->first)))
+        return true;
+    l->has_written_poses = true;
+    return (l->shot.scene || (read_scene(l, why) && pose_file_check_kept(names, l->first, &l->shot, why))) &&
+           pose_file_write(names, l->first, &l->shot, why);
+}
+
 // `missing` has a bit for each file to write. `f` is the film that takes the frame, or null.
 static bool add_frame(load *l, uint32_t index, uint32_t number, uint32_t missing, film *f, failure *why) {
     const naming *names = &l->job->names;
@@ -183,6 +213,7 @@ static bool add_frame(load *l, uint32_t index, uint32_t number, uint32_t missing
             return false;
     }
     bool ok = (draw_frame(l, number, files, why) || FAIL(why, "%s: %s", l->scene, why->message)) &&
+              (!pose_file_comes_first(names) || write_poses(l, why)) &&
               (f ? film_add(f, files[0].pixels, why) : batch_add(&l->batch, index, number, why));
     l->bar.is_watched = owns_terminal(l);
     progress_step(&l->bar);
@@ -246,19 +277,11 @@ static void announce(const load *l, uint32_t index, uint32_t drawn) {
     journal_tell(&l->job->journal, l->first, MESSAGE_SUCCESS, line.message);
 }
 
-// It follows the pictures, and needs no device if they were all there.
-static bool write_poses(load *l, failure *why) {
-    const options *o = l->job->options;
-    if (!o->poses || (!l->shot.scene && pose_file_is_done(o)))
-        return true;
-    return (l->shot.scene || read_scene(l, why)) && pose_file_write(&l->job->names, &l->shot, why);
-}
-
 // Draws the takes up to the first failure. The last pictures are compressed once the device is free for
 // another load, unless that takes the device's threads.
 static bool draw_takes(load *l, failure *why) {
     uint32_t count = l->end - l->first, *missing = calloc(count, sizeof *missing);
-    bool ok = missing || FAIL(why, "out of memory");
+    bool ok = (missing || FAIL(why, "out of memory")) && check_poses_writable(l, why);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = count_missing(l->job, l->first + i, &missing[i], why) &&
              (l->job->names.is_film && missing[i] ? draw_film(l, l->first + i, why)

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-// A file can set these flags and no others.
+// A file may come from anywhere, so it can set these flags and no others. None of them names a path.
 static bool is_kept(const flag *f) {
     static const char *const names[] = {"camera", "view",   "margin",    "ortho", "eye", "target",    "fov",
                                         "views",  "ground", "animation", "time",  "fps", "turntable", NULL};
@@ -56,7 +56,7 @@ static bool adopt_staging(options *o, failure *why) {
         o->shot.views.count = min_u32(o->shot.views.count, 1);
         o->views.is_still = false;
     }
-    return true;
+    return options_check_camera(o, why) || FAIL(why, "staging: %s", why->message);
 }
 
 static bool adopt_size(options *o, failure *why) {

@@ -30,6 +30,9 @@ typedef struct transforms {
 bool transforms_create(transforms *t, uint32_t count, failure *why);
 void transforms_free(transforms *t);
 
+// Whether `old` has frame `index` of `now` too, by its view and its number, but with another camera or state.
+bool transforms_contradict(const transforms *old, const transforms *now, uint32_t index);
+
 // The size of the pictures of a file that has none.
 typedef struct fallback_size {
     uint32_t size[2]; // It may be 0, and such a file is then refused.

@@ -13,12 +13,16 @@ static bool set_number(json_t *object, const char *key, double value) {
     return !isfinite(value) || json_object_set_new(object, key, json_real(value)) == 0;
 }
 
+static bool set_model(json_t *object, const gnr_camera *c) {
+    return json_object_set_new(object, "camera_model",
+                               json_string(c->orthographic ? "ORTHOPHOTO" : "OPENCV")) == 0;
+}
+
 static bool set_lens(json_t *object, const gnr_camera *c) {
     const double *k = c->intrinsics;
     const uint32_t *size = c->intrinsics_size;
-    json_t *lens =
-        json_pack("{ss sf sf sf sf si si}", "camera_model", c->orthographic ? "ORTHOPHOTO" : "OPENCV", "fl_x",
-                  k[0], "fl_y", k[1], "cx", k[2], "cy", k[3], "w", (int)size[0], "h", (int)size[1]);
+    json_t *lens = json_pack("{sf sf sf sf si si}", "fl_x", k[0], "fl_y", k[1], "cx", k[2], "cy", k[3], "w",
+                             (int)size[0], "h", (int)size[1]);
     return json_object_update_new(object, lens) == 0 &&
            (c->orthographic || (set_number(object, "camera_angle_x", 2 * atan(size[0] / (2 * k[0]))) &&
                                 set_number(object, "camera_angle_y", 2 * atan(size[1] / (2 * k[1])))));
@@ -32,17 +36,18 @@ typedef struct writer {
     const transforms *t;
     transforms_extras extras;
     // nerfstudio ignores a frame's key if the file has it too, so each stands in only one of the two places.
-    bool shares_lens, shares_planes;
+    // It reads the model from the file alone.
+    bool shares_model, shares_lens, shares_planes;
     FILE *stream;
 } writer;
 
 static void find_shared(writer *w) {
     const gnr_camera *first = w->t->cameras;
-    w->shares_lens = w->shares_planes = true;
+    w->shares_model = w->shares_lens = w->shares_planes = true;
     for (const gnr_camera *c = first; c < first + w->t->count; c++) {
+        w->shares_model &= c->orthographic == first->orthographic;
         for (int i = 0; i < 4; i++)
-            w->shares_lens &= c->orthographic == first->orthographic &&
-                              c->intrinsics[i] == first->intrinsics[i] &&
+            w->shares_lens &= w->shares_model && c->intrinsics[i] == first->intrinsics[i] &&
                               c->intrinsics_size[i % 2] == first->intrinsics_size[i % 2];
         w->shares_planes &=
             c->far_plane == first->far_plane &&
@@ -73,8 +78,9 @@ static bool write_frame(const writer *w, uint32_t index, failure *why) {
     fputs(index > 0 ? ",\n    " : "\n    ", w->stream);
     ok = ok &&
          ((json_object_set_new(frame, "transform_matrix", matrix_of(*camera)) == 0 &&
-           (w->shares_lens || set_lens(frame, camera)) && (w->shares_planes || set_planes(own, camera)) &&
-           set_number(own, "time", state->time) && set_number(own, "turn_model", state->turn_model) &&
+           (w->shares_model || set_model(frame, camera)) && (w->shares_lens || set_lens(frame, camera)) &&
+           (w->shares_planes || set_planes(own, camera)) && set_number(own, "time", state->time) &&
+           set_number(own, "turn_model", state->turn_model) &&
            (json_object_size(own) == 0 || json_object_set(frame, OWN_KEY, own) == 0) && print(w, frame)) ||
           FAIL(why, "out of memory"));
     json_decref(frame);
@@ -84,7 +90,8 @@ static bool write_frame(const writer *w, uint32_t index, failure *why) {
 
 static bool describe_file(const writer *w, json_t *keys, json_t *own) {
     const transforms *t = w->t;
-    return (!w->shares_lens || set_lens(keys, t->cameras)) &&
+    return (!w->shares_model || set_model(keys, t->cameras)) &&
+           (!w->shares_lens || set_lens(keys, t->cameras)) &&
            json_object_set_new(keys, "up", json_pack("[iii]", 0, 1, 0)) == 0 &&
            (!w->extras.keys || json_object_update(keys, w->extras.keys) == 0) &&
            (!w->shares_planes || set_planes(own, t->cameras)) &&
