@@ -155,7 +155,7 @@ typedef struct gnr_scene_info {
 
 GNR_API bool gnr_get_scene_info(const gnr_scene *scene, gnr_scene_info *info, char *error);
 
-// Measures the box around all the instances at rest, with the ground once staging has added it. With no
+// Measures the box around all the instances at rest, but for the ground that staging adds. With no
 // triangles, `low` is above `high`.
 GNR_API bool gnr_measure_bounds(gnr_scene *scene, double low[3], double high[3], char *error);
 
@@ -438,6 +438,12 @@ GNR_API bool gnr_stage_scene(gnr_scene *scene, const gnr_stage_desc *desc, char 
 // must be one that staging added, with no `eye`. Renderers need not upload the scene again. Null goes
 // back to the view that it was staged with.
 GNR_API bool gnr_stage_view(gnr_scene *scene, const double view[2], char *error);
+
+// Frames and meters a staged scene again for any camera, as staging would have. Of `desc` it takes `camera`,
+// `eye`, `target`, `vertical_fov`, `aspect`, `turntable`, `view`, `margin`, `ortho_height`, `orthographic`,
+// `sphere` and `cameras`. `ground` hides or shows the ground that staging added, but adds none. Null goes
+// back to what gnr_stage_scene was given. Renderers upload the scene again if the ground comes or goes.
+GNR_API bool gnr_stage_camera(gnr_scene *scene, const gnr_stage_desc *desc, char *error);
 
 // Chooses the exposure, the sky's brightness and the fill again, as staging would for the lights and the
 // instances that the scene has now. If it has no staged sun, the strongest becomes that. Renderers need not

@@ -6,6 +6,7 @@
 #include "host/names.h"
 #include "host/sunlight.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,10 +44,9 @@ gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky, c
     gnp_shot *s = calloc(1, sizeof *s);
     if ((s || FAIL(why, "out of memory")) &&
         shot_stage_telling((shot_listener){hear, NULL}, &s->staged, scene, parsed->o.scenes.words[0],
-                           &settings, sequence_motion(&parsed->o), why)) {
-        memcpy(s->view, s->staged.view, sizeof s->view);
+                           &settings, sequence_motion(&parsed->o), why) &&
+        framing_start(s, &parsed->o, &settings, why))
         return s;
-    }
     free(s);
     return NULL;
 }
@@ -55,27 +55,14 @@ void gnp_destroy_shot(gnp_shot *staged) {
     free(staged);
 }
 
-// A view lasts only as long as the flags ask for it.
-static bool frame_view(gnp_shot *s, const double *bearing, failure *why) {
-    gnr_stage_info info = gnr_default_stage_info();
-    if (!gnr_get_stage_info(s->staged.scene, &info, why->message))
-        return false;
-    if (bearing ? bearing[0] == s->view[0] && bearing[1] == s->view[1] && !info.is_outdated
-                : !s->has_left_view)
-        return true;
-    if (!gnr_stage_view(s->staged.scene, bearing, why->message))
-        return FAIL(why, "--view: %s", why->message);
-    memcpy(s->view, bearing ? bearing : s->staged.view, sizeof s->view);
-    s->has_left_view = bearing != NULL;
-    return true;
-}
-
 // A scene that was staged at rest still plays its first animation when a time is asked for.
 static bool adapt(shot *s, const gnp_options *parsed, failure *why) {
     gnr_scene_info info = gnr_default_scene_info();
-    if (!gnr_get_scene_info(s->scene, &info, why->message) ||
-        !gnr_get_stage_info(s->scene, &s->staging, why->message))
+    if (!gnr_get_scene_info(s->scene, &info, why->message))
         return false;
+    if (s->staging.sun == GNR_NONE && !isnan(parsed->settings.turn_sun[0]))
+        return FAIL(why, "--turn-sun or a later --sun needs a sun; give --sun to Scene(), or call "
+                         "add_light(\"sun\") and then meter()");
     if (s->animation == GNR_NONE && info.animation_count > 0 && sequence_motion(&parsed->o).is_animated)
         s->animation = 0;
     return shot_select(s, &parsed->settings, why);
@@ -97,10 +84,8 @@ bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32
     shot_settings settings = parsed->settings;
     if (settings.views.count > 0)
         settings.views = (view_list){1, &settings.views.views[view]};
-    shot s = staged->staged;
-    bool ok = frame_view(staged, settings.views.count > 0 ? settings.views.views->bearing : NULL, why) &&
-              adapt(&s, parsed, why);
-    memcpy(s.view, staged->view, sizeof s.view);
+    shot s;
+    bool ok = framing_follow(staged, &parsed->o, &settings, &s, why) && adapt(&s, parsed, why);
     uint32_t last = count - 1;
     return ok &&
            (last == 0 ||
@@ -110,16 +95,15 @@ bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32
 
 bool gnp_write_poses(gnp_shot *staged, const gnp_options *parsed, const char *path, char *error) {
     failure *why = (failure *)error;
-    const view_list *views = &parsed->settings.views;
-    shot s = staged->staged;
-    if (!frame_view(staged, views->count > 0 ? views->views->bearing : NULL, why) || !adapt(&s, parsed, why))
+    shot s;
+    if (!framing_follow(staged, &parsed->o, &parsed->settings, &s, why) || !adapt(&s, parsed, why))
         return false;
-    memcpy(s.view, staged->view, sizeof s.view);
     transforms t;
     bool ok = camera_file_record(&t, &parsed->o, &s, options_frames(&parsed->o), why) &&
               transforms_write(&t, path, (transforms_extras){0}, why);
-    memcpy(staged->view, s.view, sizeof s.view);
-    staged->has_left_view |= views->count > 1;
+    // That has gone through each of the views.
+    if (parsed->settings.views.count > 1)
+        staged->now = (framing){0};
     transforms_free(&t);
     return ok;
 }

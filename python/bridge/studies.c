@@ -2,10 +2,12 @@
 
 #include "private/objects.h"
 
+#include "cli/study/doubts.h"
 #include "cli/study/period.h"
 #include "cli/study/run.h"
 #include "cli/study/site.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +16,7 @@ struct gnp_study {
     column_list columns;
     period period;
     site_loader loader;
+    failure doubt;
 };
 
 gnp_study *gnp_create_study(const gnp_options *parsed, char *error) {
@@ -55,9 +58,33 @@ gnr_sensors *gnp_open_sensors(const gnp_study *planned, gnr_scene *scene, char *
     return site_open_sensors(planned->o, scene, (failure *)error);
 }
 
-bool gnp_run_study(const gnp_study *planned, gnr_device *device, gnr_scene *const *scenes,
-                   const gnr_run_desc *run, float *const *arrays, char *error) {
-    sensor_run results = {.sensors.count = run->count};
+static bool find_doubt(gnp_study *planned, gnr_scene *const *scenes, uint32_t scene_count,
+                       const sensor_run *results, uint32_t direction_count, failure *why) {
+    const study_options *o = &planned->o->study;
+    uint32_t count = results->sensors.count;
+    tally tallies[sizeof planned->columns.columns / sizeof *planned->columns.columns] = {0};
+    for (uint32_t c = 0; c < planned->columns.count; c++) {
+        const float *values = run_column(results, &planned->columns.columns[c]);
+        for (uint32_t i = 0; i < count; i++)
+            tallies[c].most = fmaxf(tallies[c].most, values[i]);
+    }
+    doubts d;
+    if (!doubts_start(&d, scenes, o->points ? scene_count : 0, o->is_z_up, why))
+        return false;
+    doubts_add(&d, &results->sensors);
+    summary all = {.columns = &planned->columns, .overall = {.sensor_count = count, .tallies = tallies}};
+    doubts_explain(&d, &all, o, direction_count, &planned->doubt);
+    return true;
+}
+
+const char *gnp_get_doubt(const gnp_study *planned) {
+    return planned->doubt.message;
+}
+
+bool gnp_run_study(gnp_study *planned, gnr_device *device, gnr_scene *const *scenes, const gnr_run_desc *run,
+                   float *const *arrays, char *error) {
+    sensor_run results = {.sensors = {.count = run->count, .positions = (double *)run->positions}};
+    gnr_study_info tracing = gnr_default_study_info();
     for (uint32_t i = 0; i < planned->columns.count; i++)
         results.values[planned->columns.columns[i].comparison][planned->columns.columns[i].quantity] =
             arrays[i];
@@ -72,13 +99,14 @@ bool gnp_run_study(const gnp_study *planned, gnr_device *device, gnr_scene *cons
         own.progress = run->progress;
         own.user = run->user;
         gnr_study *study = gnr_create_study(device, scenes[design], &desc, error);
-        bool ok = study && gnr_run_study(study, &own, error);
+        bool ok = study && gnr_run_study(study, &own, error) && gnr_get_study_info(study, &tracing, error);
         gnr_destroy_study(study);
         if (!ok)
             return false;
     }
     run_derive(&results, planned->period.day_count);
-    return true;
+    return run->count == 0 || find_doubt(planned, scenes, design_count + desc.context_count, &results,
+                                         tracing.direction_count, (failure *)error);
 }
 
 bool gnp_find_suns(const gnp_options *parsed, double *angles, char *error) {

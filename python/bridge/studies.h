@@ -26,8 +26,11 @@ GNP_API gnr_sensors *gnp_open_sensors(const gnp_study *planned, gnr_scene *scene
 
 // Fills an array for each column. `scenes` are the scene, then any other design, and then the contexts. `run`
 // has the sensors and the progress.
-GNP_API bool gnp_run_study(const gnp_study *planned, gnr_device *device, gnr_scene *const *scenes,
+GNP_API bool gnp_run_study(gnp_study *planned, gnr_device *device, gnr_scene *const *scenes,
                            const gnr_run_desc *run, float *const *arrays, char *error);
+
+// The command's warning of a likely mistake in the study that has run, or an empty string.
+GNP_API const char *gnp_get_doubt(const gnp_study *planned);
 
 // Gives the azimuth, the elevation and the true elevation at each time of --at, in turn.
 GNP_API bool gnp_find_suns(const gnp_options *parsed, double *angles, char *error);

@@ -10,15 +10,16 @@ from ._study import Study
 from ._sun import Sun, sun
 from .camera import Camera
 from .camera_lists import read_cameras, write_cameras
-from .errors import Error, FileWarning, MissingFileError, TooLargeError, UsageError
+from .errors import Error, FileWarning, MissingFileError, StudyWarning, TooLargeError, UsageError
 from .lights import Light
-from .objects import Instance, Object
+from .objects import FROM_Z_UP, Instance, Object
 from .results import Picture, Views
 from .scene import Scene
 
 __version__ = _c.VERSION
 
 __all__ = [
+    "FROM_Z_UP",
     "Camera",
     "Device",
     "Error",
@@ -32,6 +33,7 @@ __all__ = [
     "Scene",
     "SceneInfo",
     "Study",
+    "StudyWarning",
     "Sun",
     "TooLargeError",
     "UsageError",

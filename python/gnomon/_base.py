@@ -90,7 +90,7 @@ class SceneBase:
         return self._shot is not None
 
     def _merge(self, keywords: Mapping[str, Any]) -> dict[str, Any]:
-        call = _merging.given(keywords)
+        call = _merging.given(_merging.turn_late_sun(self._staged_with, keywords) if self._shot else keywords)
         _merging.check_loaded(self._keywords, call)
         lasting = {k: v for k, v in self._staged_with.items() if k in (*_merging.STAGING, "place", "zone")}
         return _merging.merge({**self._keywords, **lasting}, call)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import Any
 
@@ -67,6 +68,8 @@ def take_colors(value: object, name: str, *, is_linear: bool = False) -> Floats:
 
 def take_texture(value: Any, name: str, *, is_linear: bool = False) -> NDArray[np.uint8]:
     """Gives RGBA bytes of shape (H, W, 4). Linear colours are encoded as sRGB, and other bytes pass as they are."""
+    if isinstance(value, str | os.PathLike):
+        raise TypeError(f"{name} must be numbers, not {type(value).__name__}; PIL.Image.open() reads a file")
     # As an array, a Pillow image with a palette or in CMYK would not hold its colours.
     if isinstance(mode := getattr(value, "mode", None), str):
         value = (

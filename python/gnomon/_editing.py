@@ -124,6 +124,12 @@ class Editable(SceneBase):
         `normals` is (V, 3) or "smooth", and without it the faces are flat.
         `uvs` is (V, 2) or (F, 3, 2). v runs up from the texture's bottom row, as in trimesh, OBJ and OpenGL.
         """
+        if (
+            hasattr(vertices, "faces")
+            or hasattr(vertices, "geometry")
+            or isinstance(vertices, str | os.PathLike)
+        ):
+            raise TypeError("vertices must be numbers; add_model() takes a file or a trimesh object")
         if uv_origin not in ("bottom", "top"):
             raise UsageError(f"uv_origin must be 'bottom' or 'top', not {uv_origin!r}")
         if color_space not in ("srgb", "linear"):
@@ -251,6 +257,8 @@ class Editable(SceneBase):
         """
         if not isinstance(kind, str) or kind not in KINDS:
             raise UsageError(f"kind must be 'sun', 'point' or 'spot', not {kind!r}")
+        if kind != "sun" and position is None:
+            raise UsageError(f"a {kind} light needs a position")
         fields: dict[str, Any] = {
             "position": position,
             "direction": direction,

@@ -18,6 +18,11 @@ from .camera import Camera
 from .errors import UsageError
 
 _PLACING = ("camera", "cameras", "view", "views", "eye", "target", "fov", "margin", "ortho")
+_SYNONYMS = {
+    **dict.fromkeys(("color", "colour", "rgb", "rgba", "image"), "picture"),
+    **dict.fromkeys(("mask", "segmentation", "object_ids"), "ids"),
+    "base_color": "albedo",
+}
 
 
 class Output(NamedTuple):
@@ -32,7 +37,8 @@ def _find_output(word: object) -> Output:
     if not isinstance(word, str):
         raise TypeError(f"show= takes an output's word or a list of them, not {word!r}")
     if word not in words:
-        hint = "".join(f"; did you mean '{near}'?" for near in difflib.get_close_matches(word, words, 1))
+        meant = [_SYNONYMS[word]] if word in _SYNONYMS else difflib.get_close_matches(word, words, 1)
+        hint = "".join(f"; did you mean '{near}'?" for near in meant)
         raise UsageError(f"show= takes one of {', '.join(words)}, or a list of them, not '{word}'{hint}")
     if word == "picture":
         return Output(word, _c.GNR_FORMAT_SRGB8, (4,), np.dtype(np.uint8))

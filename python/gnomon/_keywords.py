@@ -6,11 +6,14 @@ import datetime
 import os
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from numpy.typing import NDArray
 
 from .camera import Camera
+
+if TYPE_CHECKING:
+    from .lights import Light
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Numbers: TypeAlias = Sequence[float] | NDArray[Any] | str
@@ -62,7 +65,7 @@ class Keywords(LoadKeywords, StageKeywords, total=False):
     key: float | None
     tonemap: Literal["neutral", "none"] | None
     background: Color | None
-    show_light: Choice | None
+    show_light: Choice | Light | None
     count_glass: bool | None
 
     camera: Choice | Camera | None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import difflib
 import math
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -21,7 +22,7 @@ from ._options import Options
 from ._spelling import spell_source
 from ._study import Study, StudyJob, StudyKeywords, TraceKeywords, count_of, is_path
 from ._vectors import as_directions, as_normals, as_vectors
-from .errors import UsageError
+from .errors import StudyWarning, UsageError
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -154,7 +155,7 @@ def run_study(
         raise UsageError("time= is for a Scene's study, since a file is studied at rest")
     names = [s._path or s._name if isinstance(s, Measurable) else spell_source(s) for s in sites]
 
-    def work(stop: Stop) -> Study:
+    def work(stop: Stop) -> tuple[Study, str]:
         job = StudyJob(names, against is not None, points, normals, keywords)
         files = {}
         for number, site in enumerate(sites):
@@ -167,11 +168,13 @@ def run_study(
             handles: dict[object, int] = {scene: locks.enter_context(scene._locked()) for scene in scenes}
             for scene in scenes:
                 scene._pose_for_rays(handles[scene], keywords.get("time") if scene is source else None)
-            return job.run(
-                [files[i].address if i in files else handles[s] for i, s in enumerate(sites)], stop
-            )
+            addresses = [files[i].address if i in files else handles[s] for i, s in enumerate(sites)]
+            return job.run(addresses, stop), job.doubt
 
-    return _calls.run(work)
+    result, doubt = _calls.run(work)
+    if doubt:
+        warnings.warn(doubt, StudyWarning, stacklevel=3)
+    return result
 
 
 def study(

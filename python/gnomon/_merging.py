@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,14 @@ Given = Mapping[str, Any]
 
 LOADING = tuple(LoadKeywords.__annotations__)
 STAGING = tuple(StageKeywords.__annotations__)
+_LIGHTING = tuple(k for k in STAGING if k not in ("ground", "margin", "ortho"))
+_REMEDIES = {
+    "lamp": ", or call add_light()",
+    "sun_angle": ", or set the sun's angle in scene.lights",
+    "light_radius": ", or set each radius in scene.lights",
+    "no_shadow": ", or set casts_shadow in scene.lights",
+    "at": ", or give sun= the azimuth and elevation from gnomon.sun()",
+}
 WRITING = ("output", "json", *(k for k in FileKeywords.__annotations__ if k not in Keywords.__annotations__))
 
 # A call's keyword displaces those of the scene that it cannot go with.
@@ -52,6 +61,14 @@ def _changed(keywords: tuple[str, ...], before: Given, now: Given) -> str | None
     )
 
 
+def check_up(keywords: Given) -> None:
+    if keywords.get("up") is not None and not isinstance(keywords.get("cameras"), str | os.PathLike):
+        raise UsageError(
+            "up= goes with a file for cameras=; a scene has +Y up, so give a model with +Z up to "
+            "add_model() or add_mesh() with pose=gnomon.FROM_Z_UP"
+        )
+
+
 def check_loaded(loaded: Given, call: Given) -> None:
     if keyword := _changed(LOADING, loaded, call):
         raise UsageError(f"{keyword}= takes effect as the scene is read, so give it to Scene()")
@@ -59,21 +76,21 @@ def check_loaded(loaded: Given, call: Given) -> None:
 
 def check_staged(staged: Given, merged: Given) -> None:
     """`staged` are the keywords that the scene was staged with."""
-    keyword = _changed(STAGING, staged, merged)
-    remedy = "; turn_sun= moves the sun at any time" if keyword == "sun" else ""
+    keyword = _changed(_LIGHTING, staged, merged)
     if not keyword and "at" in merged and "at" not in staged:
         keyword = "at"
-    if not keyword and "view" in merged and "views" in staged:
-        raise UsageError("view= cannot frame a scene that was staged for views=; pass a Camera instead")
-    if not keyword and "views" in merged:
-        keyword = _changed(("fov",), staged, merged) if "views" in staged else "views"
-    if not keyword and not ("eye" in merged and "target" in merged):
-        keyword, remedy = (
-            _changed(("eye", "target"), staged, merged),
-            "; eye= and target= together always work",
-        )
     if keyword:
         raise UsageError(
             f"{keyword}= comes too late, since the first render has staged the scene; "
-            f"give it to Scene() or to that render{remedy}"
+            f"give it to Scene() or to that render{_REMEDIES.get(keyword, '')}"
         )
+
+
+def turn_late_sun(staged: Given, call: Given) -> Given:
+    """A staged scene keeps its sun, so a later `sun` turns that one."""
+    if call.get("sun") is None or not _changed(("sun",), staged, call):
+        return call
+    for other in "turn_sun", "at":
+        if call.get(other) is not None:
+            raise UsageError(f"sun= cannot go with {other}= after the first render, since both turn the sun")
+    return {**call, "sun": None, "turn_sun": call["sun"]}

@@ -15,6 +15,13 @@ _MISUSE = re.compile(
     r"\bgnr_\w+\.\w|^--(?!sky |cameras )[a-z-]+[ :]|(^|: )no (camera|light|animation|variant|node)\b"
 )
 
+# The library's remedies are for C and the command.
+_REMEDIES = {
+    r"the scene has no instance; add one with gnr_add_instance": "it is empty; call add_mesh() or add_model()",
+    r"'gnomon devices' lists": "gnomon.devices() lists",
+    r"(is an? (?:OBJ|PLY|STL) file, not glTF); convert": r"\1; pass trimesh.load(path), or convert",
+}
+
 
 class Flag(NamedTuple):
     name: str
@@ -48,6 +55,8 @@ def _respell_flag(match: re.Match[str]) -> str:
 
 def respell(message: str) -> str:
     """Spells `--turn-sun` as `turn_sun=`, and `--show light` as `show="light"`."""
+    for remedy, own in _REMEDIES.items():
+        message = re.sub(remedy, own, message)
     return re.sub(r"(?<![^ (])--([a-z-]+)(?![\w/]|\.\w)(?: ([a-z][a-z-]*)\b)?", _respell_flag, message)
 
 

@@ -73,6 +73,7 @@ def render(source: Any, **options: Any) -> Any:
         return write_files([spell_source(one) for one in (source if is_list(source) else [source])], options)
     if isinstance(source, Scene):
         return source.render(**options)
+    _merging.check_up(options)
     if isinstance(source, str | os.PathLike):
         return _calls.run(lambda stop: _render_file(source, options, stop))
     for_scene: dict[str, Any] = {k: v for k, v in options.items() if k in _merging.LOADING}

@@ -17,6 +17,7 @@ from ._arrays import check_fits
 from ._devices import use_device
 from ._keywords import Choice, FilePath, LoadKeywords, Numbers
 from ._library import Owned
+from ._messages import respell
 from ._options import Options
 from ._spelling import spell_source
 from ._vectors import as_normals, as_vectors
@@ -191,6 +192,11 @@ class StudyJob:
         if self._is_z_up and not self._sensors:
             positions[:], normals[:] = _turned(positions, -1), _turned(normals, -1)
         return study
+
+    @property
+    def doubt(self) -> str:
+        """The likeliest mistake in a study that has run, if there is one."""
+        return respell(decode(_c.gnp_get_doubt(self._planned.address)))
 
 
 def count_of(vectors: NDArray[Any], name: str, limit: int) -> int:

@@ -142,8 +142,10 @@ def read(source: Any) -> list[Node]:
     elif hasattr(source, "vertices"):
         nodes = [Node(_text(getattr(source, "metadata", {}).get("name")), np.eye(4), reader.parts(source))]
     else:
+        remedy = "; a Scene's add_model() takes each of several, and its add_mesh() takes arrays"
         raise TypeError(
-            f"source must be a path, a reference scene's name, or a Trimesh or Scene of trimesh, not {type(source).__name__}"
+            "source must be a path, a reference scene's name, or a Trimesh or Scene of trimesh, "
+            f"not {type(source).__name__}{remedy * isinstance(source, list | tuple | np.ndarray)}"
         )
     if not (nodes := [node for node in nodes if node.parts]):
         raise UsageError(f"the {type(source).__name__} has no triangles")

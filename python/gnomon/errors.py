@@ -23,6 +23,10 @@ class FileWarning(UserWarning):
     """A part of a file is broken or unsupported, and was left out. `strict=True` makes it an Error."""
 
 
+class StudyWarning(UserWarning):
+    """A study ran, but has likely been set up wrongly, as with sensors in other units than the model."""
+
+
 def decode(text: bytes | None) -> str:
     """Names come as their files have them, which may not be UTF-8."""
     return (text or b"").decode(errors="backslashreplace")

@@ -150,7 +150,7 @@ class Light:
 
     @property
     def number(self) -> int:
-        """For `show_light=`. The first render may change it."""
+        """Its place among the lights, as the command counts them. The first render may change it."""
         with self._described():
             return self._record.number
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def take_pose(value: Any) -> Matrix:
-    has_three_rows = hasattr(value, "__len__") and len(value) == 3 and np.ndim(value[0]) == 1
+    has_three_rows = np.asarray(value, object).shape == (3, 4)
     rows = as_array(value, "pose", np.float64, (3 if has_three_rows else 4, 4))
     if len(rows) == 4 and not np.allclose(rows[3], IDENTITY[3], rtol=0, atol=1e-6):
         raise UsageError(
@@ -35,11 +35,31 @@ def take_pose(value: Any) -> Matrix:
     return np.vstack([rows[:3], IDENTITY[3]])
 
 
-def frozen(array: NDArray[Any]) -> NDArray[np.float64]:
+class _Frozen(np.ndarray[Any, np.dtype[np.float64]]):
+    """A read-only array for which `+=` and the like make a new one, as for a tuple."""
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **keywords: Any) -> Any:
+        def plain(value: Any) -> Any:
+            return np.asarray(value) if isinstance(value, _Frozen) else value
+
+        out = keywords.pop("out", ())
+        if out and not (out[0] is inputs[0] is self and not self.flags.writeable):
+            keywords["out"] = tuple(map(plain, out))
+        return getattr(ufunc, method)(*map(plain, inputs), **keywords)
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
+
+def frozen(array: ArrayLike) -> NDArray[np.float64]:
     """Changing an element of a copy would seem to work, and do nothing."""
-    result = np.array(array, np.float64)
+    result = np.array(array, np.float64).view(_Frozen)
     result.flags.writeable = False
     return result
+
+
+FROM_Z_UP = frozen([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
+"""The pose that stands data with +Z up in a scene, which has +Y up. Its +Y becomes north."""
 
 
 def _describe(handle: int, record: InstanceRecord) -> _c.gnr_instance_desc:

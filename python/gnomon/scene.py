@@ -17,9 +17,11 @@ from ._info import SceneInfo, describe, list_variants
 from ._jobs import Job, plan_job
 from ._keywords import Keywords
 from ._measuring import Measurable
+from ._merging import check_up
 from ._options import Options
 from .camera import Camera
 from .errors import UsageError
+from .lights import Light
 from .results import Picture, Views
 
 if TYPE_CHECKING:
@@ -34,12 +36,13 @@ class Scene(Editable, Measurable):
 
     `source` is a .gltf or .glb file, a reference scene's name, a trimesh object, or None for an empty scene.
     The keywords are those of `gnomon.render`, and are the defaults of each render. The first render stages
-    the scene: it adds the camera, light, ground and exposure that it lacks.
+    the scene: it adds the camera, light, ground and exposure that it lacks. +Y is up.
     """
 
     def __init__(self, source: object = None, **options: Unpack[Keywords]) -> None:
         if isinstance(variant := options.get("variant"), str) and variant == "all":
             raise UsageError('a Scene holds one variant; only gnomon.render() takes variant="all"')
+        check_up(options)
         super().__init__(source, options)
 
     def __enter__(self) -> Self:
@@ -77,11 +80,11 @@ class Scene(Editable, Measurable):
         """Draws the scene as it is now, from a Camera, from a list of them, or as the keywords say.
 
         One word for `show` gives an array, and a list gives a Views. Several pictures have a leading axis.
-        A keyword that would load or stage the scene differently is refused once it is too late.
+        After the first render, `sun` turns the sun, and a keyword that would light it anew is refused.
         """
 
         def work(handle: int, stop: Stop) -> Any:
-            job = plan_job(self, cameras, options)
+            job = self._plan(cameras, options)
             return self._draw(job, range(job.count), job.has_axis, handle, stop)
 
         cameras = list(cameras) if isinstance(cameras, Iterator) else cameras
@@ -123,9 +126,20 @@ class Scene(Editable, Measurable):
                 raise UsageError("poses= cannot go with a generator of cameras; use write_cameras()")
             batches = iter(lambda: list(itertools.islice(cameras, batch_size)), [])
             return (self.render(batch, **options) for batch in batches)
-        job = self._run(lambda handle, stop: plan_job(self, cameras, options))
+        job = self._run(lambda handle, stop: self._plan(cameras, options))
         parts = (range(job.count)[first : first + batch_size] for first in range(0, job.count, batch_size))
         return (self._run(functools.partial(self._draw, job, part, True)) for part in parts)
+
+    def _plan(self, cameras: Cameras, options: dict[str, Any]) -> Job:
+        if not isinstance(light := options.get("show_light"), Light):
+            return plan_job(self, cameras, options)
+        if light not in self.lights:
+            raise UsageError("show_light= is a light of another scene, or has been removed")
+        if not self._is_staged:
+            # Staging may give the light another number.
+            job = plan_job(self, cameras, {**options, "show_light": None})
+            self._stage(job.options, job.cameras or ())
+        return plan_job(self, cameras, {**options, "show_light": light.number})
 
     def _draw(self, job: Job, pictures: range, has_axis: bool, handle: int, stop: Stop) -> Any:
         canvas = Canvas(job, len(pictures), has_axis)

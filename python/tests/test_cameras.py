@@ -165,9 +165,6 @@ def test_a_wrong_camera_is_refused(changes, message):
 def test_what_cannot_be_drawn_together_is_refused(scene):
     with pytest.raises(ValueError, match="sizes differ"):
         scene.render([Camera.look_at((2, 1, 3), (0, 0, 0), size=(side, side)) for side in (4, 8)])
-    scene.render(size=(4, 4))
-    with pytest.raises(ValueError, match="views= comes too late"):
-        scene.render(views=2)
 
 
 def test_a_caught_shadow_fades_at_the_edges_of_an_off_centre_picture(model):

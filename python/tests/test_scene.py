@@ -62,21 +62,18 @@ def test_a_later_render_takes_another_of_the_files_cameras(tmp_path):
     first = scene.render()
     assert np.array_equal(scene.render(camera="side"), gnomon.render(path, size=SIZE, show="depth", camera=1))
     assert np.array_equal(scene.render(), first)
-    for keywords in {"camera": "auto"}, {"view": "top"}:
-        with pytest.raises(ValueError, match=f"{next(iter(keywords))}="):
-            scene.render(**keywords)
+    for keywords in {"camera": "auto"}, {"view": "top"}, {"views": 2}:
+        expected = gnomon.render(path, size=SIZE, show="depth", **keywords)
+        assert np.array_equal(scene.render(**keywords), expected)
+        assert np.array_equal(scene.render(), first)
 
 
 @pytest.mark.parametrize(
     "keywords",
     [
         {"hide": "Lid"},
-        {"sun": (10, 10)},
-        {"ground": False},
+        {"studio": True},
         {"lamp": (0, 3, 0, 10)},
-        {"ortho": True},
-        {"views": 3},
-        {"eye": (3, 1, 0)},
         {"at": "2026-06-21T12:00Z", "place": (0, 0)},
         {"output": "a.png"},
     ],
@@ -86,6 +83,61 @@ def test_a_keyword_that_comes_too_late_is_refused(scene, keywords):
     scene.render()
     with pytest.raises(ValueError, match=f"^{next(iter(keywords))}= "):
         scene.render(**keywords)
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"views": 3},
+        {"views": 2, "fov": 60, "size": (12, 24)},
+        {"views": 2, "ground": True},
+        {"view": ["left", "top"], "size": (12, 24)},
+        {"turntable": 2},
+        {"ortho": True},
+        {"margin": 0.3},
+        {"eye": (3, 1, 0)},
+        {"target": (0, 1, 0)},
+        {"ground": False},
+    ],
+    ids=lambda keywords: "-".join(keywords),
+)
+def test_a_framing_after_a_preview_is_the_commands(scene, model, keywords, tmp_path):
+    preview, job = scene.render(), {"size": SIZE, "show": ["picture", "depth", "ids"], **keywords}
+    later = scene.render(**job, poses=tmp_path / "later.json")
+    fresh = gnomon.render(model, **job, poses=tmp_path / "fresh.json")
+    assert all(np.array_equal(later[word], fresh[word]) for word in fresh)
+    assert (tmp_path / "later.json").read_text() == (tmp_path / "fresh.json").read_text()
+    assert np.array_equal(scene.render(), preview)
+
+
+def test_views_frame_what_the_scene_holds_now(model):
+    def build(scale):
+        scene = gnomon.Scene(size=SIZE, views=2, show="depth")
+        return scene, scene.add_model(model, np.diag([scale, scale, scale, 1]))
+
+    scene, crate = build(1)
+    scene.render()
+    crate.pose = np.diag([8, 8, 8, 1])
+    assert np.array_equal(scene.render(), build(8)[0].render())
+
+
+def test_each_render_may_have_its_own_sun(scene, model):
+    first = scene.render(sun=(90, 30), north=40, show="light")
+    for sun in (200, 50), (300, 15):
+        expected = gnomon.render(model, size=SIZE, sun=sun, north=40, show="light")
+        assert not np.array_equal(expected, first)
+        assert np.allclose(scene.render(sun=sun, show="light"), expected, atol=1e-6)
+    with pytest.raises(ValueError, match="both turn the sun"):
+        scene.render(sun=(0, 10), turn_sun=(0, 20))
+
+    night = gnomon.Scene(model, size=SIZE)
+    night.add_light("point", position=(0, 3, 0))
+    night.render()
+    with pytest.raises(ValueError, match=r'add_light\("sun"\) and then meter\(\)'):
+        night.render(sun=(90, 30))
+    night.add_light("sun")
+    night.meter()
+    assert not np.array_equal(night.render(sun=(90, 30)), night.render(sun=(270, 30)))
 
 
 def test_the_first_renders_staging_stays(scene):
@@ -148,8 +200,9 @@ def test_a_call_displaces_the_scenes_own_sequence(model):
     sphere = scene.render()
     assert scene.render(eye=(3, 1, 0), target=(0, 0, 0)).shape == (18, 32, 4)
     assert len(scene.render(turntable=2)) == 2
-    with pytest.raises(ValueError, match="staged for views="):
-        scene.render(view="top")
+    assert np.array_equal(scene.render(view="top"), gnomon.render(model, size=SIZE, view="top", ground=False))
+    with pytest.raises(ValueError, match='^ground="on" comes too late'):
+        scene.render(ground=True)
     assert np.array_equal(scene.render(), sphere)
 
 
@@ -170,6 +223,8 @@ def test_info(scene):
     assert (info.triangle_count, info.instance_count, info.light_count) == (24, 2, 0)
     assert (info.animations, info.variants) == ((("Open", 1.0),), ("Cherry", "Lime"))
     assert np.allclose(info.bounds, [[-0.5, -0.5, -0.5], [0.6, 0.8, 0.5]])
+    scene.render()  # The ground that this adds is no part of the model.
+    assert np.array_equal(scene.info.bounds, info.bounds)
     assert gnomon.Scene().info.bounds is None
 
 

@@ -43,7 +43,12 @@ bool gnr_measure_bounds(gnr_scene *s, double low[3], double high[3], char *error
     if (!check_scene(s, why))
         return false;
     dbox box;
+    uint32_t ground = scene_added_ground(s);
+    bool *hides_ground = ground == SCENE_NONE ? &(bool){0} : &s->data.instances[ground].is_hidden;
+    bool was_hidden = *hides_ground;
+    *hides_ground = true;
     bool ok = stage_bounds(&s->data, SCENE_NONE, &box, why);
+    *hides_ground = was_hidden;
     scene_apply_pose(s);
     if (ok) {
         dvec3_store(low, dvec3_sub(box.lo, s->data.origin));

@@ -113,6 +113,7 @@ bool gnr_copy_instance(gnr_scene *s, uint32_t original, const gnr_instance_desc 
         scene_instance *copy = &pattern.parts[pattern.part_count++];
         *copy = *part;
         copy->node = SCENE_NONE;
+        copy->is_hidden = false;
         change_part(copy, &now, &d);
     }
     return whole_add(s, &pattern, &d, index, why);

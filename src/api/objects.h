@@ -58,7 +58,8 @@ struct gnr_scene {
         SCENE_SPOILT
     } state;
     stage_view view;
-    stage_options options; // Those that it was staged with, without their listener.
+    stage_options options; // Those that it is framed by now, without their listener.
+    stage_options first_options;
     // What a pose or a camera falls back on.
     struct staged_choices {
         uint32_t animation, ground;

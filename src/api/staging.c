@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "scene/property.h"
 #include "sky/studio.h"
+#include "stage/framing/framing.h"
 
 #define LONGEST_TIME 1e18
 
@@ -68,33 +69,41 @@ static stage_ground choose_ground(const gnr_scene *s, gnr_ground wish, bool is_s
     return (s->was_unlit || is_studio) && !s->data.has_look ? STAGE_GROUND_UNLESS_FLOORED : STAGE_GROUND_OFF;
 }
 
+static gnr_ground wished_ground(const gnr_stage_desc *d) {
+    return d->sphere && d->ground == GNR_GROUND_AUTO ? GNR_GROUND_OFF : d->ground;
+}
+
+static void describe_camera(const gnr_stage_desc *d, stage_options *o) {
+    o->camera = d->camera == GNR_AUTO_CAMERA ? STAGE_AUTO_CAMERA : d->camera;
+    o->eye = dvec3_from_doubles(d->eye);
+    o->target = dvec3_from_doubles(d->target);
+    o->vertical_fov = d->vertical_fov;
+    o->aspect = d->aspect;
+    o->turntable = d->turntable;
+    o->sphere = d->sphere;
+    o->view = (bearing){d->view[0], d->view[1]};
+    o->margin = d->margin;
+    o->ortho_height = d->ortho_height;
+    o->orthographic = d->orthographic;
+}
+
 static stage_options options_of(const gnr_scene *s, const gnr_stage_desc *d) {
-    gnr_ground ground = d->sphere && d->ground == GNR_GROUND_AUTO ? GNR_GROUND_OFF : d->ground;
-    return (stage_options){.animation = d->animation,
-                           .ground = choose_ground(s, ground, d->studio),
-                           .framed_ground = choose_ground(s, GNR_GROUND_AUTO, d->studio),
-                           .studio = d->studio,
-                           .sun = {d->sun[0], d->sun[1]},
-                           .turn = {d->turn_sun[0], d->turn_sun[1]},
-                           .sun_size = d->sun_radius,
-                           .lamp_size = d->lamp_radius,
-                           .key = d->key,
-                           .sky = d->sky ? d->sky->map : NULL,
-                           .sky_turn = d->turn_sky / radians(1),
-                           .camera = d->camera == GNR_AUTO_CAMERA ? STAGE_AUTO_CAMERA : d->camera,
-                           .eye = dvec3_from_doubles(d->eye),
-                           .target = dvec3_from_doubles(d->target),
-                           .vertical_fov = d->vertical_fov,
-                           .aspect = d->aspect,
-                           .turntable = d->turntable,
-                           .sphere = d->sphere,
-                           .view = {d->view[0], d->view[1]},
-                           .margin = d->margin,
-                           .ortho_height = d->ortho_height,
-                           .orthographic = d->orthographic,
-                           .threads = d->threads,
-                           .shift = dvec3_from_doubles(d->shift),
-                           .listener = {d->note, d->user}};
+    stage_options options = {.animation = d->animation,
+                             .ground = choose_ground(s, wished_ground(d), d->studio),
+                             .framed_ground = choose_ground(s, GNR_GROUND_AUTO, d->studio),
+                             .studio = d->studio,
+                             .sun = {d->sun[0], d->sun[1]},
+                             .turn = {d->turn_sun[0], d->turn_sun[1]},
+                             .sun_size = d->sun_radius,
+                             .lamp_size = d->lamp_radius,
+                             .key = d->key,
+                             .sky = d->sky ? d->sky->map : NULL,
+                             .sky_turn = d->turn_sky / radians(1),
+                             .threads = d->threads,
+                             .shift = dvec3_from_doubles(d->shift),
+                             .listener = {d->note, d->user}};
+    describe_camera(d, &options);
+    return options;
 }
 
 static bool choose_metered_cameras(const gnr_stage_desc *d, stage_options *options, failure *why) {
@@ -171,23 +180,21 @@ bool gnr_stage_scene(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
     keep_look(s);
     s->options = options;
     s->options.listener = (stage_listener){0};
+    s->first_options = s->options;
     s->pose = gnr_default_pose();
     scene_apply_pose(s);
     return true;
 }
 
-bool gnr_stage_view(gnr_scene *s, const double view[2], char *error) {
-    failure *why = FAILURE_IN(error);
-    EXPECT(!view || !isnan(view[0]), "view[0] is nan");
-    if (!check_staged(s, why) || (view && !check_optional_bearing("view", view, why)))
-        return false;
-    EXPECT(s->view.is_fitted, "the scene was staged with an eye or a camera of its own, so it takes no view");
-    EXPECT(!s->options.sphere, "the scene was staged with gnr_stage_desc.sphere, so it takes no view");
+static bool check_has_model(const gnr_scene *s, failure *why) {
     EXPECT(s->instances.count - s->instances.free_count > (s->staged.ground != GNR_NONE),
            "there is nothing to frame, since every instance of the model has been removed");
-    stage_options options = s->options;
-    options.camera = STAGE_AUTO_CAMERA;
-    options.view = view ? (bearing){view[0], view[1]} : options.view;
+    return true;
+}
+
+static bool frame_again(gnr_scene *s, stage_options options, failure *why) {
+    if (options.camera == SCENE_NONE && s->data.camera_count == s->view.has_camera)
+        options.camera = STAGE_AUTO_CAMERA;
     options.turn = s->staged.turn;
 
     // A pose's key must not pass for the staged one.
@@ -199,6 +206,56 @@ bool gnr_stage_view(gnr_scene *s, const double view[2], char *error) {
     s->pose = pose;
     scene_apply_pose(s);
     return ok;
+}
+
+bool gnr_stage_view(gnr_scene *s, const double view[2], char *error) {
+    failure *why = FAILURE_IN(error);
+    EXPECT(!view || !isnan(view[0]), "view[0] is nan");
+    if (!check_staged(s, why) || (view && !check_optional_bearing("view", view, why)))
+        return false;
+    EXPECT(s->view.is_fitted, "the scene was staged with an eye or a camera of its own, so it takes no view");
+    EXPECT(!s->options.sphere, "the scene was staged with gnr_stage_desc.sphere, so it takes no view");
+    stage_options options = s->options;
+    options.camera = STAGE_AUTO_CAMERA;
+    options.view = view ? (bearing){view[0], view[1]} : options.view;
+    return check_has_model(s, why) && frame_again(s, options, why);
+}
+
+static bool take_framing(const gnr_scene *s, const gnr_stage_desc *desc, stage_options *options,
+                         failure *why) {
+    gnr_stage_desc d;
+    if (!TAKE(gnr_stage_desc, desc, &d) || !check_stage(&s->data, &d, why))
+        return false;
+    describe_camera(&d, options);
+    if (wished_ground(&d) != GNR_GROUND_AUTO)
+        options->ground = choose_ground(s, wished_ground(&d), false);
+    return choose_metered_cameras(&d, options, why);
+}
+
+static void show_ground(gnr_scene *s, bool is_shown) {
+    uint32_t ground = scene_added_ground(s);
+    if (ground != SCENE_NONE && s->data.instances[ground].is_hidden == is_shown) {
+        scene_revise(s);
+        s->data.instances[ground].is_hidden = !is_shown;
+    }
+}
+
+bool gnr_stage_camera(gnr_scene *s, const gnr_stage_desc *desc, char *error) {
+    failure *why = FAILURE_IN(error);
+    if (!check_staged(s, why) || !check_has_model(s, why))
+        return false;
+    stage_options options = s->first_options;
+    if (desc && !take_framing(s, desc, &options, why))
+        return false;
+    if (s->staged.ground == GNR_NONE)
+        options.ground = STAGE_GROUND_OFF;
+    show_ground(s, options.ground != STAGE_GROUND_OFF);
+    // A new camera brings a new node.
+    if (!s->view.has_camera && staging_needs_camera(&s->data, &options))
+        scene_revise(s);
+    s->options = options;
+    s->staged.vertical_fov = options.vertical_fov;
+    return frame_again(s, options, why);
 }
 
 bool gnr_meter_scene(gnr_scene *s, char *error) {

@@ -8,7 +8,7 @@ add_library(gnomon_flags STATIC flags/colors.c flags/flags.c flags/options.c fla
 target_link_libraries(gnomon_flags PUBLIC gnomon_host gnomon_atomic_file PkgConfig::JANSSON)
 
 # It shares a study's period, site and columns too.
-add_library(gnomon_study_plan STATIC study/columns.c study/period.c study/run.c study/site.c)
+add_library(gnomon_study_plan STATIC study/columns.c study/doubts.c study/period.c study/run.c study/site.c)
 target_link_libraries(gnomon_study_plan PUBLIC gnomon_flags)
 
 add_library(gnomon_cli STATIC
@@ -19,7 +19,7 @@ add_library(gnomon_cli STATIC
     flags/help.c
     job/device_pool.c job/job_report.c job/journal.c job/load.c job/schedule.c
     reports/ids.c reports/json.c reports/outline.c reports/progress.c reports/results.c reports/results_table.c
-    study/doubts.c study/figures.c study/idle_flags.c study/job.c study/outputs.c
+    study/figures.c study/idle_flags.c study/job.c study/outputs.c
     study/part_files.c study/report_json.c study/report_text.c study/summary.c study/table.c)
 target_compile_definitions(gnomon_cli PUBLIC GNOMON_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gnomon_cli PUBLIC gnomon_flags gnomon_study_plan gnomon_atomic_file PkgConfig::JANSSON

@@ -267,6 +267,14 @@ static bool pick_camera(named_list cameras, const shot_settings *settings, gnr_s
     return settings->listed.count > 0;
 }
 
+bool shot_describe_camera(const shot *s, const shot_settings *settings, shot_motion motion,
+                          gnr_stage_desc *desc, failure *why) {
+    *desc = describe_stage(NULL, settings);
+    desc->turntable = motion.is_turntable;
+    return pick_camera((named_list){"camera", s->scene, s->own_camera_count, camera_name}, settings, desc,
+                       why);
+}
+
 static bool stage(shot *s, note_taker *taker, const shot_settings *settings, shot_motion motion,
                   failure *why) {
     gnr_scene_info info = gnr_default_scene_info();

@@ -62,6 +62,10 @@ gnr_scene *shot_load_scene_telling(shot_listener listener, const char *name, con
 bool shot_stage_telling(shot_listener listener, shot *s, gnr_scene *scene, const char *name,
                         const shot_settings *settings, shot_motion motion, failure *why);
 
+// Describes the camera of other settings than those that the scene was staged with, for gnr_stage_camera.
+bool shot_describe_camera(const shot *s, const shot_settings *settings, shot_motion motion,
+                          gnr_stage_desc *desc, failure *why);
+
 // Takes the camera and the shown light of other settings than those that the scene was staged with.
 bool shot_select(shot *s, const shot_settings *settings, failure *why);
 

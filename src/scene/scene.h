@@ -173,6 +173,7 @@ typedef struct scene_instance {
     bool is_framed_whole;    // Its transparent regions count in those bounds too.
     bool is_points_or_lines; // Its triangles are only the body that the reader has given them.
     bool is_removed;         // It is hidden for good, and another instance may take its place.
+    bool is_hidden;          // It is a ground that the current framing leaves out.
     // The host's numbers for it and for its object. Its parts have the same.
     uint32_t number, object;
     // The names that its file gives its mesh and its material, as an index in `scene.names` plus one, or 0.
@@ -375,7 +376,7 @@ static inline double scene_light_intensity(const scene_light *light) {
 }
 
 static inline bool scene_hides_instance(const scene *s, const scene_instance *instance) {
-    return instance->is_removed || s->nodes[instance->node].is_hidden;
+    return instance->is_removed || instance->is_hidden || s->nodes[instance->node].is_hidden;
 }
 
 // Gives a node `count` morph weights, which are zero at rest. Returns false when memory runs out.

@@ -14,6 +14,7 @@
 static bool arrange_model(staging *t) {
     if (!staging_find_backdrop(t) || !staging_measure_model(t) || !staging_choose_pivot(t))
         return false;
+    t->view->floor = t->backdrop.floor;
     staging_choose_ground(t);
     staging_note_left_out(t);
     staging_ink_blanks(t);
@@ -78,16 +79,17 @@ static bool measure_again(staging *t) {
 }
 
 static bool frame_and_expose_again(staging *t) {
+    staging_choose_ground(t);
     bool ok = survey_begin(&t->survey, t->scene, SURVEY_SEEN, t->options->threads, t->why) &&
               measure_again(t) && staging_choose_pivot(t) && staging_choose_camera(t);
     survey_end(&t->survey);
-    if (ok)
-        staging_move_camera(t);
+    ok = ok && staging_add_camera(t);
+    scene_place(t->scene);
     return ok && staging_choose_exposure(t);
 }
 
 bool scene_stage_view(scene *s, const stage_options *options, stage_view *view, failure *why) {
-    staging t = {s, options, view, why, .backdrop.floor = NAN};
+    staging t = {s, options, view, why, .backdrop.floor = view->floor};
     scene_rest_at_fullest(s, options->animation);
     view->pivot = dvec3_sub(view->pivot, s->origin);
     return without_shift(&t, s->origin, frame_and_expose_again);

@@ -62,6 +62,8 @@ typedef struct stage_options {
 typedef struct stage_view {
     uint32_t camera;
     bool is_fitted;     // The stage added the camera, and chose its place.
+    bool has_camera;    // The stage has added one, which is the last.
+    double floor;       // The height of the model's own floor, or NAN.
     bool has_ground;    // The ground is then the last instance, and has the last mesh.
     dvec3 pivot;        // A turntable's camera circles the vertical axis through this point of the world.
     dbox bounds;        // The box around what can be seen of the model, without the shift.
@@ -84,8 +86,8 @@ bool stage_bounds(scene *s, uint32_t animation, dbox *bounds, failure *why);
 // if nothing can be seen.
 bool scene_stage(scene *s, const stage_options *options, stage_view *view, failure *why);
 
-// Frames and meters a staged scene as if it had been staged with these options, which differ only in `view`.
-// Its camera must be fitted. An outdated box is measured again. The scene may be left in any pose.
+// Frames and meters a staged scene as if it had been staged with these options, which differ only in the
+// camera and the ground. An outdated box is measured again. The scene may be left in any pose.
 bool scene_stage_view(scene *s, const stage_options *options, stage_view *view, failure *why);
 
 // Meters a staged scene again for the lights that it has now, and mounts a sun if it has none. The scene may

@@ -221,6 +221,7 @@ TEST(staging_and_posing_check_their_fields_and_their_order) {
     plan.eye[0] = plan.eye[1] = plan.eye[2] = 9;
     assert_refused(gnr_stage_scene(scene, &plan, error), "view cannot go with eye");
     assert_refused(gnr_stage_view(scene, plan.view, error), "not staged");
+    assert_refused(gnr_stage_camera(scene, NULL, error), "not staged");
     assert_works(gnr_stage_scene(scene, NULL, error));
     assert_refused(gnr_stage_scene(scene, NULL, error), "staged already");
     assert_works(gnr_stage_view(scene, NULL, error));
@@ -239,6 +240,12 @@ TEST(staging_and_posing_check_their_fields_and_their_order) {
     gnr_stage_desc aimed = gnr_default_stage();
     memcpy(aimed.eye, plan.eye, sizeof aimed.eye);
     assert_works(gnr_stage_scene(scene, &aimed, error));
+    assert_refused(gnr_stage_view(scene, plan.view, error), "takes no view");
+    REFUSES(gnr_stage_desc, aimed, aspect, -1, gnr_stage_camera(scene, &bad, error));
+    gnr_stage_desc fitted = gnr_default_stage();
+    assert_works(gnr_stage_camera(scene, &fitted, error));
+    assert_works(gnr_stage_view(scene, plan.view, error));
+    assert_works(gnr_stage_camera(scene, NULL, error));
     assert_refused(gnr_stage_view(scene, plan.view, error), "takes no view");
     gnr_destroy_scene(scene);
 

@@ -14,10 +14,22 @@ struct gnp_options {
     shot_settings settings; // Of their one combination.
 };
 
+// All that gnr_stage_camera reads, as numbers to compare.
+typedef struct framing {
+    double numbers[18];
+} framing;
+
 struct gnp_shot {
-    shot staged;    // As staging left it.
-    double view[2]; // The bearing that the scene is framed for now, or NAN.
-    bool has_left_view;
+    shot staged;          // As staging left it.
+    gnr_stage_desc first; // Its camera, without the list that was metered.
+    framing now;
 };
+
+// Frames the scene for a call's flags, and gives the shot to pose. A framing lasts only as long as the flags
+// ask for it.
+bool framing_follow(gnp_shot *s, const options *o, const shot_settings *settings, shot *framed, failure *why);
+
+// Notes the framing of a scene that has just been staged.
+bool framing_start(gnp_shot *s, const options *o, const shot_settings *settings, failure *why);
 
 #endif

@@ -5,13 +5,12 @@
 #define NEAR_SHARE 0.05 // Of the model's diagonal.
 #define FAR_SHARE 2
 
-bool doubts_start(doubts *d, const site *s, bool is_z_up, failure *why) {
+bool doubts_start(doubts *d, gnr_scene *const *scenes, uint32_t count, bool is_z_up, failure *why) {
     *d = (doubts){
         .low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}, .is_z_up = is_z_up};
-    // A grid is always on its model.
-    for (uint32_t design = 0; !s->sensors_info.has_areas && design < s->design_count; design++) {
+    for (uint32_t scene = 0; scene < count; scene++) {
         double low[3], high[3];
-        if (!gnr_measure_bounds(s->designs[design], low, high, why->message))
+        if (!gnr_measure_bounds(scenes[scene], low, high, why->message))
             return false;
         if (low[0] > high[0])
             continue;

@@ -14,7 +14,8 @@ typedef struct doubts {
     uint32_t turned_near_count; // Those that would be near with the other --up.
 } doubts;
 
-bool doubts_start(doubts *d, const site *s, bool is_z_up, failure *why);
+// With no `scenes`, places are not judged. That suits a grid, which is always on its model.
+bool doubts_start(doubts *d, gnr_scene *const *scenes, uint32_t count, bool is_z_up, failure *why);
 void doubts_add(doubts *d, const gnr_sensor_range *sensors);
 
 // Gives one line on the likeliest mistake, and returns whether there is one.

@@ -122,7 +122,9 @@ static bool load(work *w, failure *why) {
     choose_part(w);
     // Recording has threads of its own, which would pass the limit of --threads.
     w->overlaps = w->sensor_count > LONGEST_RUN && o->shot.threads == 0;
-    return figures_create(&w->figures, j, why) && doubts_start(&w->doubts, &j->site, o->study.is_z_up, why) &&
+    uint32_t judged = j->site.sensors_info.has_areas ? 0 : j->site.design_count;
+    return figures_create(&w->figures, j, why) &&
+           doubts_start(&w->doubts, j->site.designs, judged, o->study.is_z_up, why) &&
            summary_create(&j->summary, &j->columns, j->site.sensors_info.surface_count, why) &&
            run_create(&w->run, &j->columns, min_u32(w->sensor_count + 1, LONGEST_RUN), why) &&
            (!w->overlaps || run_create(&w->recorder.run, &j->columns, LONGEST_RUN, why)) &&

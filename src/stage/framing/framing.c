@@ -156,26 +156,24 @@ bool staging_choose_camera(staging *t) {
     return true;
 }
 
-void staging_move_camera(const staging *t) {
-    scene_camera *camera = &t->scene->cameras[t->view->camera];
-    uint32_t node = camera->node;
-    *camera = t->camera;
-    camera->node = node;
-    t->scene->nodes[node].parent_from_node = t->world_from_camera;
-    scene_place(t->scene);
-}
-
 bool staging_add_camera(const staging *t) {
     scene *s = t->scene;
-    if (!staging_needs_camera(s, t->options))
+    stage_view *view = t->view;
+    view->is_fitted = false;
+    if (!staging_needs_camera(s, t->options)) {
+        view->camera = t->options->camera == SCENE_NONE ? 0 : t->options->camera;
         return true;
-    scene_camera camera = t->camera;
-    camera.node = s->node_count;
-    if (!scene_add_node(s, SCENE_NONE, t->world_from_camera) || !scene_add_camera(s, camera.node))
+    }
+    if (!view->has_camera &&
+        (!scene_add_node(s, SCENE_NONE, t->world_from_camera) || !scene_add_camera(s, s->node_count - 1)))
         return staging_out_of_memory(t);
-    t->view->camera = s->camera_count - 1;
-    t->view->is_fitted = isnan(t->options->eye.x);
-    s->cameras[t->view->camera] = camera;
+    view->has_camera = true;
+    view->camera = s->camera_count - 1;
+    view->is_fitted = isnan(t->options->eye.x);
+    uint32_t node = s->cameras[view->camera].node;
+    s->cameras[view->camera] = t->camera;
+    s->cameras[view->camera].node = node;
+    s->nodes[node].parent_from_node = t->world_from_camera;
     return true;
 }
 

@@ -16,10 +16,7 @@ bool staging_choose_pivot(const staging *t);
 // Chooses the new camera's field of view and place, if one is needed.
 bool staging_choose_camera(staging *t);
 
-// Adds that camera to the scene.
+// Adds that camera to the scene, in place of any that was added before. Otherwise picks the scene's own.
 bool staging_add_camera(const staging *t);
-
-// Puts that camera in place of the one that was added before.
-void staging_move_camera(const staging *t);
 
 #endif
