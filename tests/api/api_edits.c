@@ -13,6 +13,7 @@ typedef struct frame {
 } frame;
 
 static gnr_visibility visibility;
+static gnr_tracer tracer;
 
 // Without GNOMON_DEVICE it takes a Vulkan device.
 static int open_either_device(void **state) {
@@ -29,6 +30,7 @@ static gnr_renderer *create_renderer(gnr_scene *scene) {
     desc.width = desc.height = YARD_SIDE;
     desc.samples = 1;
     desc.visibility = visibility;
+    desc.tracer = tracer;
     gnr_renderer *r = gnr_create_renderer(device, scene, &desc, error);
     assert_works(r);
     return r;
@@ -297,6 +299,37 @@ TEST(renderers_follow_any_edits_of_instances_and_lights_without_uploading_again)
     visibility = GNR_VISIBILITY_AUTO;
 }
 
+static uint8_t light_under_roof(gnr_renderer *r) {
+    gnr_camera camera = yard_camera();
+    camera.world_from_camera[1][3] = 0.9;
+    camera.near_plane = 0.1;
+    gnr_frame_desc desc = gnr_default_frame();
+    desc.outputs = GNR_OUTPUT_LIGHT;
+    uint8_t light[YARD_AREA][4];
+    assert_works(gnr_draw(r, &camera, &desc, error) &&
+                 gnr_read(r, GNR_OUTPUT_LIGHT, GNR_FORMAT_SRGB8, light, sizeof light, error));
+    return light[pixel_at(0, 0)][0];
+}
+
+// The floor comes before the roof in a driver's TLAS.
+TEST(an_instance_that_casts_no_shadow_takes_none_from_another) {
+    gnr_device_info info = gnr_default_device_info();
+    assert_works(gnr_get_device_info(device, &info, error));
+    tracer = info.has_query ? GNR_TRACER_QUERY : GNR_TRACER_AUTO;
+    gnr_scene *scene = yard_staged(0, 0);
+    gnr_renderer *r = NULL;
+    for (uint32_t step = 0; step < 3; step++) {
+        uint32_t index = step == 0 ? 0 : YARD_ROOF;
+        gnr_instance_desc instance = instance_of(scene, index);
+        instance.casts_shadow = step == 2;
+        assert_works(gnr_set_instance(scene, index, &instance, error));
+        r = r ? r : create_renderer(scene);
+        assert_int_equal(light_under_roof(r), step == 1 ? 255 : 0);
+    }
+    tracer = GNR_TRACER_AUTO;
+    finish_with(r, scene);
+}
+
 TEST(moving_one_still_instance_after_another_takes_few_uploads) {
     gnr_scene *scene = yard_create(0, 0);
     gnr_mesh_desc mesh = square_mesh();
@@ -517,6 +550,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_node_is_one_object_and_each_of_its_copies_another),
         cmocka_unit_test(renderers_follow_any_edits_of_instances_and_lights_without_uploading_again),
+        cmocka_unit_test(an_instance_that_casts_no_shadow_takes_none_from_another),
         cmocka_unit_test(moving_one_still_instance_after_another_takes_few_uploads),
         cmocka_unit_test(adding_and_removing_leaves_nothing_behind),
         cmocka_unit_test(a_removed_number_is_refused_until_it_is_taken_again),

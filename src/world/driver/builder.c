@@ -307,10 +307,15 @@ static gn_result copy_blas(gn_world *world, VkCommandBuffer commands, const worl
     return GN_SUCCESS;
 }
 
-static gn_result send_members(gn_world *world, VkCommandBuffer commands, top_level *top) {
+static driver_member member_at(const gn_world *world, const top_level *top, uint32_t place) {
+    uint32_t index = *paged_word(&top->members, place);
+    const world_instance *instance = instance_at(world, index);
+    return (driver_member){.index_and_mask = index | (uint32_t)instance->mask << TAG_MASK_SHIFT,
+                           .blas = split_address(mesh_at(world, instance->mesh)->driver_blas_address)};
+}
+
+static gn_result send_changed_members(gn_world *world, VkCommandBuffer commands, const top_level *top) {
     const index_list *changed = &top->changed_members;
-    TRY(gn_grow_array(world->g, commands, top->count * sizeof(driver_member), &world->tree_bytes,
-                      &top->driver_members));
     // A place may have been given up since it changed.
     uint32_t count = 0;
     for (uint32_t i = 0; i < changed->count; i++)
@@ -321,12 +326,27 @@ static gn_result send_members(gn_world *world, VkCommandBuffer commands, top_lev
     for (const uint32_t *place = changed->indices; count > 0; place++) {
         if (*place >= top->count)
             continue;
-        uint32_t index = *paged_word(&top->members, *place);
-        const world_instance *instance = instance_at(world, index);
-        driver_member member = {.index_and_mask = index | (uint32_t)instance->mask << TAG_MASK_SHIFT,
-                                .blas = split_address(mesh_at(world, instance->mesh)->driver_blas_address)};
+        driver_member member = member_at(world, top, *place);
         scatter_put(&to, *place, &member, sizeof member);
         count--;
+    }
+    return GN_SUCCESS;
+}
+
+// For each instance whose mask is 0, lavapipe leaves one of the last ones unwritten, and rays then miss that
+// one or follow a wild pointer. So it gets only the others.
+static gn_result send_casting_members(gn_world *world, VkCommandBuffer commands, const top_level *top,
+                                      uint32_t *count) {
+    *count = 0;
+    for (uint32_t place = 0; place < top->count; place++)
+        *count += instance_at(world, *paged_word(&top->members, place))->mask != 0;
+    scatter to;
+    TRY(gn_begin_scatter(world->g, commands, top->driver_members, sizeof(driver_member),
+                         sizeof(driver_member), *count, &to));
+    for (uint32_t place = 0, sent = 0; sent < *count; place++) {
+        driver_member member = member_at(world, top, place);
+        if (member.index_and_mask >> TAG_MASK_SHIFT != 0)
+            scatter_put(&to, sent++, &member, sizeof member);
     }
     return GN_SUCCESS;
 }
@@ -336,16 +356,23 @@ static gn_result update_tlas(gn_world *world, VkCommandBuffer commands, top_leve
     gpu *g = world->g;
     if (!top->is_stale && !top->is_displaced)
         return GN_SUCCESS;
-    TRY(send_members(world, commands, top));
-    TRY(gn_gpu_reserve(g, top->count * sizeof(VkAccelerationStructureInstanceKHR), &world->tree_bytes,
+    uint32_t count = top->count;
+    TRY(gn_grow_array(g, commands, count * sizeof(driver_member), &world->tree_bytes, &top->driver_members));
+    TRY(g->limits_loops ? send_casting_members(world, commands, top, &count)
+                        : send_changed_members(world, commands, top));
+    if (count == 0) {
+        top->driver_tlas_address = 0;
+        return GN_SUCCESS;
+    }
+    TRY(gn_gpu_reserve(g, count * sizeof(VkAccelerationStructureInstanceKHR), &world->tree_bytes,
                        &top->driver_instances));
     members_push push = {top->driver_members->address, world->instance_buffer->address,
-                         top->driver_instances->address, world->record.anchor, top->count};
+                         top->driver_instances->address, world->record.anchor, count};
     gn_gpu_order(g, commands, GPU_KERNELS, GPU_KERNELS);
     TRY(gn_gpu_dispatch_flat(g, commands, gn_world_kernel(WORLD_DRIVER_INSTANCES), &push, sizeof push,
-                             divide_up(top->count, MEMBERS_GROUP)));
+                             divide_up(count, MEMBERS_GROUP)));
 
-    structure_build build = {.count = top->count};
+    structure_build build = {.count = count};
     build.geometry.geometryType = VK_GEOMETRY_TYPE_INSTANCES_KHR;
     build.geometry.geometry.instances = (VkAccelerationStructureGeometryInstancesDataKHR){
         .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
