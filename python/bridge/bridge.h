@@ -64,9 +64,9 @@ GNP_API gnr_scene *gnp_load(const gnp_options *parsed, uint32_t variant,
                             void (*hear)(void *user, bool is_warning, const char *message), char *error);
 
 // Stages a scene, which must outlive the result. `sky` may be null. If there are `cameras`, the light is
-// metered through them.
+// metered through them. If it `lasts`, other flags may follow these.
 GNP_API gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky,
-                            const gnr_camera *cameras, uint32_t camera_count,
+                            const gnr_camera *cameras, uint32_t camera_count, bool lasts,
                             void (*hear)(void *user, bool is_warning, const char *message), char *error);
 GNP_API void gnp_destroy_shot(gnp_shot *staged);
 

@@ -30,9 +30,19 @@ gnr_scene *gnp_load(const gnp_options *parsed, uint32_t variant,
                                    (failure *)error);
 }
 
+// Each frame can set these as staging would have, so they need not stay for the calls that follow. A
+// reference scene is metered only if it is given a key, and a view makes a camera only as a scene is staged.
+static void leave_to_frames(const gnr_scene *scene, const char *name, shot_settings *settings) {
+    gnr_scene_info info = gnr_default_scene_info();
+    if (!shot_source(name, settings).reference)
+        settings->key = NAN;
+    if (gnr_get_scene_info(scene, &info, NULL) && info.camera_count == 0)
+        settings->views.count = 0;
+}
+
 gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky, const gnr_camera *cameras,
-                    uint32_t camera_count, void (*hear)(void *user, bool is_warning, const char *message),
-                    char *error) {
+                    uint32_t camera_count, bool lasts,
+                    void (*hear)(void *user, bool is_warning, const char *message), char *error) {
     failure *why = (failure *)error;
     shot_settings settings = parsed->settings;
     settings.sky = sky;
@@ -41,6 +51,8 @@ gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky, c
     settings.when = sunlight_highest(&settings);
     // Each frame chooses it, so a wrong name cannot fail a staging that has taken place.
     settings.shown_light = (selector){0};
+    if (lasts)
+        leave_to_frames(scene, parsed->o.scenes.words[0], &settings);
     gnp_shot *s = calloc(1, sizeof *s);
     if ((s || FAIL(why, "out of memory")) &&
         shot_stage_telling((shot_listener){hear, NULL}, &s->staged, scene, parsed->o.scenes.words[0],

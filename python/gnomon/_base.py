@@ -12,40 +12,45 @@ from typing import Any, NoReturn, TypeVar
 from . import _c, _calls, _merging
 from ._calls import Stop
 from ._devices import make_on
+from ._info import list_variants
 from ._library import Owned
 from ._options import Options
 from ._skies import load_sky
-from ._spelling import spell_source
+from ._spelling import spell_one, spell_source
 from .camera import Camera
 from .camera_lists import pack
-from .errors import UsageError, decode
+from .errors import UsageError
 
 T = TypeVar("T")
-
-_hear_staging = _c.gnp_stage_hear(lambda _, is_warning, message: _calls.tell(is_warning, decode(message)))
 
 
 class SceneBase:
     """A thread takes the scene's lock before a device's, and never the other way round."""
+
+    _lasts = True  # It may serve more than one call.
 
     def __init__(self, source: object, keywords: Mapping[str, Any], variant: int = _c.GNR_NONE) -> None:
         is_file = isinstance(source, str | os.PathLike)
         self._name = spell_source(source) if is_file else "<scene>"
         self._path = os.path.abspath(self._name) if is_file and os.path.isfile(self._name) else None
         self._keywords = _merging.given(keywords)
+        self._cameras = _merging.take_cameras(None, self._keywords)
         self._lock = threading.RLock()
         self._shot: Owned | None = None
         self._staged_with: Mapping[str, Any] = {}
         self._kept: dict[str, tuple[object, Owned]] = {}
         self._id_names: dict[str, tuple[str | None, ...]] = {}
-        options = Options(self._keywords, sources=[self._name], is_partial=True)
+        options = Options(_merging.as_flags(self._keywords), sources=[self._name], is_partial=True)
         self._keywords = copy.deepcopy(self._keywords)
-        if not is_file and (idle := [k for k in _merging.LOADING if self._keywords.get(k)]):
+        if not is_file and (idle := [k for k in _merging.LOADING if spell_one(k, self._keywords.get(k))]):
             raise UsageError(f"{idle[0]}= is for a scene that is read from a file")
 
         def load(_: Stop) -> Owned:
             address = _c.gnp_load(options.address, variant, _calls.hear) if is_file else _c.gnr_create_scene()
-            return Owned(address, _c.gnr_destroy_scene)
+            scene = Owned(address, _c.gnr_destroy_scene)
+            # The file may be gone by the time that its names are asked for.
+            self._variants = list_variants(options) if self._path and self._lasts else ()
+            return scene
 
         self._scene: Owned | None = _calls.run(load)
         if not is_file and source is not None:
@@ -70,7 +75,7 @@ class SceneBase:
     @contextlib.contextmanager
     def _locked(self) -> Iterator[int]:
         """Gives the gnr_scene to this thread alone, for short calls."""
-        with _calls.in_library(), self._lock:
+        with _calls.holding(self._lock):
             if not self._scene:
                 raise UsageError("the scene is closed")
             yield self._scene.address
@@ -97,7 +102,7 @@ class SceneBase:
 
     def _parse(self, keywords: Mapping[str, Any]) -> Options:
         """Parses the scene's keywords with those of a call."""
-        return Options(self._merge(keywords), sources=[self._name])
+        return Options(_merging.as_flags(self._merge(keywords)), sources=[self._name])
 
     def _stage(self, options: Options, cameras: Sequence[Camera] = ()) -> int:
         """Stages the scene if it is not yet, and gives its gnp_shot. Any `cameras` are metered through."""
@@ -106,13 +111,9 @@ class SceneBase:
             return self._shot.address
         with self._locked() as handle:
             sky = load_sky(options)
+            listed = pack(cameras)
             shot = _c.gnp_stage(
-                options.address,
-                handle,
-                sky.address if sky else None,
-                pack(cameras),
-                len(cameras),
-                _hear_staging,
+                options.address, handle, sky and sky.address, listed, len(listed), self._lasts, _calls.hear
             )
         self._shot = Owned(shot, _c.gnp_destroy_shot)
         self._staged_with = copy.deepcopy(options.keywords)

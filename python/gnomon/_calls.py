@@ -1,22 +1,25 @@
 """Runs the library's calls so that Ctrl-C, a fork and the interpreter's exit are safe at any moment.
 
 Python raises KeyboardInterrupt only on the main thread, and only between its own instructions. So that thread
-hands each long call to a helper, and waits where it can be interrupted.
+hands each long call to a helper, and waits where it can be interrupted. During a short call it puts Ctrl-C off.
 """
 
 from __future__ import annotations
 
 import atexit
+import contextlib
 import ctypes
 import logging
 import os
 import queue
+import signal
 import sys
 import threading
 import time
 import warnings
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from types import FrameType
 from typing import Any, Generic, TypeVar
 
 from . import _c
@@ -25,6 +28,8 @@ from ._messages import respell
 from .errors import Error, FileWarning, decode
 
 T = TypeVar("T")
+
+POLL_SECONDS = 0.05  # A signal that the system gives to another thread does not end a wait.
 
 _log = logging.getLogger("gnomon")
 _progress = ctypes.cast(functions.gnp_progress, _c.gnr_frame_desc_progress)
@@ -67,8 +72,12 @@ class _Process:
         self.is_exiting = False
 
 
+def _known_presence() -> _Presence | None:
+    return getattr(_process.local, "presence", None)
+
+
 def _presence() -> _Presence:
-    presence: _Presence | None = getattr(_process.local, "presence", None)
+    presence = _known_presence()
     if presence is None:
         presence = _process.local.presence = _Presence()
         with _process.lock:
@@ -76,13 +85,66 @@ def _presence() -> _Presence:
     return presence
 
 
-def in_library() -> threading.RLock:
-    """Gives the lock to hold around any use of a scene or a device. A fork and the exit wait for it."""
-    return _presence().lock
-
-
 def _is_main_thread() -> bool:
     return threading.get_ident() == threading.main_thread().ident
+
+
+class _Deferral:
+    """Stands in for the handler of Ctrl-C, which could otherwise raise between a lock and its `with`."""
+
+    def __init__(self, handler: Callable[[int, FrameType | None], object]) -> None:
+        self.handler = handler
+        self.is_due = False
+
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        self.is_due = True
+
+    def deliver(self) -> None:
+        if self.is_due:
+            self.is_due = False
+            self.handler(signal.SIGINT, sys._getframe())
+
+
+@contextlib.contextmanager
+def _ctrl_c_deferred() -> Iterator[_Deferral | None]:
+    handler = signal.getsignal(signal.SIGINT) if _is_main_thread() else None
+    if not callable(handler) or isinstance(handler, _Deferral):
+        yield None
+        return
+    deferral = _Deferral(handler)
+    try:
+        signal.signal(signal.SIGINT, deferral)
+        yield deferral
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        deferral.deliver()
+
+
+@contextlib.contextmanager
+def holding(lock: threading.RLock) -> Iterator[None]:
+    """Holds a lock for a short use of the library. A fork, the exit and Ctrl-C all wait for its end."""
+    with _ctrl_c_deferred() as deferral, _presence().lock:
+        while not lock.acquire(timeout=POLL_SECONDS):
+            if deferral:
+                deferral.deliver()
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def run_unless_paused(work: Callable[[], None]) -> None:
+    """This is for a finaliser, whose thread may hold a lock that a fork needs next, and so must not wait."""
+    with _ctrl_c_deferred():
+        if _known_presence() is None and _process.lock.acquire(blocking=False):
+            _presence()
+            _process.lock.release()
+        presence = _known_presence()
+        if presence and presence.lock.acquire(blocking=False):
+            try:
+                work()
+            finally:
+                presence.lock.release()
 
 
 def _leave_if_exiting() -> None:
@@ -143,8 +205,7 @@ def _hand_over(call: _Call[Any]) -> None:
         _process.helper = helper
     try:
         _process.helper.calls.put(call)
-        # A signal that the system gives to another thread does not end the wait.
-        while not call.running.acquire(timeout=0.05):
+        while not call.running.acquire(timeout=POLL_SECONDS):
             pass
     except BaseException:
         call.stop.set()
@@ -186,18 +247,25 @@ def tell(is_warning: bool, message: str) -> None:
     call.messages.append((is_warning, respell(message)))
 
 
+# Every function of the bridge takes this one type of `hear`, since ctypes keeps one class for a signature.
 hear = _c.gnp_load_hear(lambda _, is_warning, message: tell(is_warning, decode(message)))
+
+
+def _retire_helper() -> None:
+    if _process.helper and _is_main_thread():
+        helper, _process.helper = _process.helper, None
+        helper.retire()
 
 
 def _pause() -> None:
     """Waits for the calls of other threads, since a child would inherit their locks and half-made changes."""
-    if _process.helper and _is_main_thread():
-        helper, _process.helper = _process.helper, None
-        helper.retire()
-    _process.lock.acquire()
-    for presence in list(_process.presences):
-        presence.lock.acquire()
-        _process.paused.append(presence)
+    # Python would go on to fork even if this raised.
+    with _ctrl_c_deferred():
+        _retire_helper()
+        _process.lock.acquire()
+        for presence in list(_process.presences):
+            presence.lock.acquire()
+            _process.paused.append(presence)
 
 
 def _resume() -> None:
@@ -221,6 +289,8 @@ def _finish() -> None:
     for presence in presences:
         with presence.lock:
             pass
+    # A forked child's helper can have the handle of a thread of its parent's driver, which joins that at exit.
+    _retire_helper()
 
 
 _process = _Process()

@@ -44,17 +44,16 @@ class _OpenDevice:
             self.litter.popleft()()
 
     def sweep_if_free(self) -> None:
-        with _calls.in_library():
-            while self.litter and self.lock.acquire(blocking=False):
-                try:
-                    self.sweep()
-                finally:
-                    self.lock.release()
+        while self.litter and self.lock.acquire(blocking=False):
+            try:
+                self.sweep()
+            finally:
+                self.lock.release()
 
     def discard(self, destroy: Callable[[], None]) -> None:
         if os.getpid() == self.process:
             self.litter.append(destroy)
-            self.sweep_if_free()
+            _calls.run_unless_paused(self.sweep_if_free)
 
 
 @dataclass

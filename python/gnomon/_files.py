@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -25,7 +26,7 @@ def _run_command(words: Sequence[str], stop: _calls.Stop) -> dict[str, Any]:
             while True:
                 stop.check()
                 try:
-                    printed, complaints = process.communicate(timeout=0.05)
+                    printed, complaints = process.communicate(timeout=_calls.POLL_SECONDS)
                     break
                 except subprocess.TimeoutExpired:
                     continue
@@ -43,7 +44,8 @@ def _run_command(words: Sequence[str], stop: _calls.Stop) -> dict[str, Any]:
 def _as_path(text: str) -> Path:
     """The report has \\xNN for the bytes of a name that is not UTF-8."""
     if "\\x" in text and not os.path.exists(text):
-        return Path(os.fsdecode(text.encode().decode("unicode_escape").encode("latin-1")))
+        name = re.sub(rb"\\x([89a-fA-F][0-9a-fA-F])", lambda byte: bytes([int(byte[1], 16)]), text.encode())
+        return Path(os.fsdecode(name))
     return Path(text)
 
 

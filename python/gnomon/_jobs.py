@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,6 @@ from ._spelling import is_list
 from .camera import Camera
 from .errors import UsageError
 
-_PLACING = ("camera", "cameras", "view", "views", "eye", "target", "fov", "margin", "ortho")
 _SYNONYMS = {
     **dict.fromkeys(("color", "colour", "rgb", "rgba", "image"), "picture"),
     **dict.fromkeys(("mask", "segmentation", "object_ids"), "ids"),
@@ -49,28 +48,6 @@ def _find_output(word: object) -> Output:
     )
 
 
-def take_cameras(value: object, keywords: dict[str, Any]) -> Camera | Sequence[Camera] | None:
-    """Gives a call's own cameras, whether they come first or as a keyword, which is then removed."""
-    for keyword in "camera", "cameras":
-        found = keywords.get(keyword)
-        if value is None and (isinstance(found, Camera) or is_list(found)):
-            value = keywords.pop(keyword)
-    if value is None:
-        return None
-    for keyword in (*_PLACING, *(() if keywords.get("turn_model") else ("turntable",))):
-        if keywords.get(keyword) is not None:
-            raise UsageError(f"{keyword}= cannot go with a Camera")
-    if isinstance(value, Camera):
-        return value
-    if not isinstance(value, Iterable) or isinstance(value, str | bytes):
-        raise TypeError(f"expected a Camera or a list of them, not {value!r:.200}")
-    cameras = value if isinstance(value, Sequence) else list(value)
-    for item in cameras if isinstance(cameras, list | tuple) else cameras[:1]:
-        if not isinstance(item, Camera):
-            raise TypeError(f"expected a Camera or a list of them, but the list holds {type(item).__name__}")
-    return cameras
-
-
 def _lists_pictures(keywords: Mapping[str, Any]) -> bool:
     """A list of one still gives a leading axis, so that a program's shapes do not depend on its data."""
     view: Any = keywords.get("view")
@@ -89,7 +66,7 @@ class Job:
         if not self.outputs:
             raise UsageError("show= lists no output")
         self.cameras = [cameras] if isinstance(cameras, Camera) else cameras
-        self.options = Options({**keywords, "show": [o.word for o in self.outputs.values()]}, sources=[name])
+        self.options = Options(_merging.as_flags({**keywords, "show": list(self.outputs)}), sources=[name])
         plan = self.options.plan
         self.size = plan.renderer.width, plan.renderer.height
         self.count = plan.view_count * plan.frame_count
@@ -104,8 +81,7 @@ class Job:
             _spare_inputs(keywords["poses"], name, keywords.get("cameras"))
 
     def write_poses(self, shot: int) -> None:
-        path = self.options.keywords["poses"]
-        assert isinstance(path, str | os.PathLike)
+        path: Any = self.options.keywords["poses"]
         if self.cameras is None:
             _c.gnp_write_poses(shot, self.options.address, os.fsencode(path))
         else:
@@ -121,8 +97,11 @@ def _spare_inputs(poses: str, *inputs: str | None) -> None:
 
 def plan_job(scene: SceneBase, cameras: object, keywords: Mapping[str, Any]) -> Job:
     call = dict(keywords)
-    own = take_cameras(cameras, call)
+    own = _merging.take_cameras(cameras, call)
     merged = scene._merge(call)
+    if own is None and scene._cameras is not None and not _merging.placing_keyword(call):
+        own = scene._cameras
+        call["size"] = merged.get("size")
     return Job(scene._name, fit_to_cameras(merged, call, own), own)
 
 

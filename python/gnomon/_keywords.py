@@ -5,9 +5,11 @@ from __future__ import annotations
 import datetime
 import os
 from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .camera import Camera
@@ -21,15 +23,16 @@ Color: TypeAlias = Numbers  # A name or hexadecimal, or sRGB from 0 to 1 or from
 Lamps: TypeAlias = Sequence[float | Color | Sequence[float | Color]] | NDArray[Any] | str  # One, or a list.
 Choice: TypeAlias = int | str  # A number or a name.
 Switch: TypeAlias = bool | Literal["on", "off"]
-Time: TypeAlias = datetime.datetime | str
+Time: TypeAlias = datetime.datetime | np.datetime64 | str
+Names: TypeAlias = str | Sequence[str] | AbstractSet[str] | NDArray[Any]
 
 
 class LoadKeywords(TypedDict, total=False):
     """These take effect as a scene is read."""
 
     variant: Choice | None
-    hide: str | Sequence[str] | None
-    glass: str | Sequence[str] | None
+    hide: Names | None
+    glass: Names | None
     strict: bool | None
     asset_root: FilePath | None
     models: FilePath | None
@@ -59,7 +62,7 @@ class Keywords(LoadKeywords, StageKeywords, total=False):
     """All that decides the pictures, but for `show`. None leaves a keyword out."""
 
     size: Sequence[int] | NDArray[Any] | str | None
-    samples: Literal[1, 4, 16, 64] | None
+    samples: int | None
     exposure: float | None
     brighten: float | None
     key: float | None

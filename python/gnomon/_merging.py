@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ._keywords import FileKeywords, Keywords, LoadKeywords, StageKeywords
-from ._spelling import find_flag, spell_one
+from ._spelling import find_flag, is_list, spell_one
+from .camera import Camera
+from .camera_lists import CameraList
 from .errors import UsageError
 
 Given = Mapping[str, Any]
@@ -24,8 +26,11 @@ _REMEDIES = {
 }
 WRITING = ("output", "json", *(k for k in FileKeywords.__annotations__ if k not in Keywords.__annotations__))
 
+_PLACING = ("camera", "cameras", "view", "views", "eye", "target", "fov", "margin", "ortho")
+
 # A call's keyword displaces those of the scene that it cannot go with.
 _DISPLACES = {
+    "at": ("turn_sun",),
     "camera": ("view", "eye", "target", "margin", "ortho", "views", "cameras"),
     "cameras": ("camera", "view", "eye", "target", "margin", "ortho", "fov", "views", "turntable"),
     "eye": ("camera", "view", "margin", "views", "cameras"),
@@ -42,6 +47,43 @@ def given(keywords: Given) -> dict[str, Any]:
         if keyword in WRITING and value is not None and value is not False:
             raise UsageError(f"{keyword}= is for writing files, with gnomon.render(source, output=...)")
     return {k: value for k, value in keywords.items() if value is not None and k not in WRITING}
+
+
+def as_flags(keywords: Given) -> Given:
+    """The command has no word for `linear`, which is its picture in another format."""
+    show = keywords.get("show", "picture")
+    words = show if is_list(show) else [show]
+    return {**keywords, "show": ["picture" if word == "linear" else word for word in words]}
+
+
+def placing_keyword(keywords: Given) -> str | None:
+    """Gives a keyword that places the camera, if there is one."""
+    placing = (*_PLACING, *(() if keywords.get("turn_model") else ("turntable",)))
+    return next((k for k in placing if spell_one(k, keywords.get(k))), None)
+
+
+def take_cameras(value: object, keywords: dict[str, Any]) -> Camera | Sequence[Camera] | None:
+    """Gives the Cameras that come first or as a keyword, which is then removed. A list is copied."""
+    given_as_objects = [k for k in ("camera", "cameras") if _holds_cameras(keywords.get(k))]
+    if value is None and given_as_objects:
+        value = keywords.pop(given_as_objects.pop(0))
+    if value is None:
+        return None
+    if keyword := given_as_objects[0] if given_as_objects else placing_keyword(keywords):
+        raise UsageError(f"{keyword}= cannot go with a Camera")
+    if isinstance(value, Camera | CameraList):
+        return value
+    if not isinstance(value, Iterable) or isinstance(value, str | bytes):
+        raise TypeError(f"expected a Camera or a list of them, not {value!r:.200}")
+    cameras = list(value)
+    for item in cameras:
+        if not isinstance(item, Camera):
+            raise TypeError(f"expected a Camera or a list of them, but the list holds {type(item).__name__}")
+    return cameras
+
+
+def _holds_cameras(value: object) -> bool:
+    return isinstance(value, Camera) or is_list(value)
 
 
 def merge(scene: Given, call: Given) -> dict[str, Any]:

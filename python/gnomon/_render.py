@@ -14,7 +14,7 @@ from ._base import SceneBase
 from ._drawing import Canvas
 from ._files import write_files
 from ._info import list_variants
-from ._jobs import Job, fit_to_cameras, take_cameras
+from ._jobs import Job, fit_to_cameras
 from ._keywords import FileKeywords, FilePath, Keywords
 from ._spelling import is_list, spell_source
 from .results import Picture, Views
@@ -81,9 +81,13 @@ def render(source: Any, **options: Any) -> Any:
         return scene.render(**options)
 
 
+class _PassingScene(SceneBase):
+    _lasts = False
+
+
 def _render_file(source: FilePath, options: dict[str, Any], stop: _calls.Stop) -> Any:
     """Wrong keywords, and results that cannot fit, are refused before the file is loaded."""
-    cameras = take_cameras(None, options)
+    cameras = _merging.take_cameras(None, options)
     keywords = _merging.given(options)
     job = Job(spell_source(source), fit_to_cameras(keywords, keywords, cameras), cameras)
     takes_all = keywords.get("variant") == "all"
@@ -91,7 +95,7 @@ def _render_file(source: FilePath, options: dict[str, Any], stop: _calls.Stop) -
     canvas = Canvas(job, len(variants) * job.count, job.has_axis or takes_all)
     loading = {k: v for k, v in keywords.items() if k in (*_merging.LOADING, "threads")}
     for variant in variants:
-        scene = SceneBase(source, loading, variant)
+        scene = _PassingScene(source, loading, variant)
         try:
             with scene._locked() as handle:
                 stop.check()

@@ -7,8 +7,8 @@ import difflib
 import numbers
 import os
 import re
-import zoneinfo
 from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from fractions import Fraction
 from typing import Any
 
@@ -19,19 +19,23 @@ from .errors import UsageError
 
 
 def is_list(value: object) -> bool:
-    if isinstance(value, np.ndarray):
-        return value.ndim > 0
+    if hasattr(value, "__array__"):
+        return np.asarray(value).ndim > 0
     return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
+def _plain(value: Any) -> Any:
+    """Turns another library's array, such as a tensor or pandas's times, into NumPy's, or into its one value."""
+    return np.asarray(value)[()] if hasattr(value, "__array__") else value
+
+
 def _is_number(value: object) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+    return isinstance(_plain(value), numbers.Real) and not isinstance(value, bool)
 
 
 def _word(value: Any) -> str:
     """A float's repr reads back as the same double."""
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value[()]
+    value = _plain(value)
     if isinstance(value, str | bytes | os.PathLike):
         return os.fsdecode(value)
     if not _is_number(value):
@@ -79,9 +83,11 @@ def _date(value: Any) -> str:
 
 
 def _zone(value: Any) -> str:
-    if isinstance(value, datetime.timezone):
-        return datetime.time(tzinfo=value).strftime("%z")
-    return _word(value.key if isinstance(value, zoneinfo.ZoneInfo) else value)
+    if not isinstance(value, datetime.tzinfo):
+        return _word(value)
+    # A zone with no rules has one offset. zoneinfo and pytz each name the others in their own way.
+    offset = datetime.time(tzinfo=value).strftime("%z")
+    return offset or _word(getattr(value, "key", None) or getattr(value, "zone", None))
 
 
 def _frames(value: Any) -> str:
@@ -120,7 +126,9 @@ def _values(keyword: str, flag: Flag, value: Any) -> list[str]:
     if keyword in _SPELLERS:
         return _SPELLERS[keyword](value)
     if flag.repeats:
-        return [_word(item) for item in (value if is_list(value) or isinstance(value, set) else [value])]
+        return [
+            _word(item) for item in (value if is_list(value) or isinstance(value, AbstractSet) else [value])
+        ]
     if flag.words:
         return [_joined(value).replace("_", "-")]
     if not flag.value:
@@ -144,6 +152,7 @@ def spell_one(keyword: str, value: object, command: str = "render") -> list[str]
     flag = find_flag(keyword, command)
     if value is None:
         return []
+    value = _plain(value)
     if flag.is_switch and isinstance(value, bool | np.bool_):
         return [f"--{flag.name}"] if value else []
     try:

@@ -126,7 +126,7 @@ class StudyJob:
         self._columns: list[str] = []
         while name := _c.gnp_get_column(self._planned.address, len(self._columns)):
             self._columns.append(decode(name))
-        _c.gnp_start_study(self._planned.address, ctypes.cast(_calls.hear, _c.gnp_start_study_hear))
+        _c.gnp_start_study(self._planned.address, _calls.hear)
 
     @staticmethod
     def _take_sensors(points: Any, normals: ArrayLike | None) -> Study | None:

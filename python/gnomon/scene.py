@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 from ._calls import Stop
 from ._drawing import Canvas
 from ._editing import Editable
-from ._info import SceneInfo, describe, list_variants
+from ._info import SceneInfo, describe
 from ._jobs import Job, plan_job
 from ._keywords import Keywords
 from ._measuring import Measurable
 from ._merging import check_up
-from ._options import Options
 from .camera import Camera
 from .errors import UsageError
 from .lights import Light
@@ -57,11 +56,7 @@ class Scene(Editable, Measurable):
     @property
     def info(self) -> SceneInfo:
         """Counts, bounds, and the names of cameras, animations and variants."""
-
-        def work(handle: int, _: Stop) -> SceneInfo:
-            return describe(handle, list_variants(Options({}, sources=[self._path])) if self._path else ())
-
-        return self._run(work)
+        return self._run(lambda handle, _: describe(handle, self._variants))
 
     @overload
     def render(

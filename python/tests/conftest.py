@@ -32,7 +32,9 @@ def script(model, tmp_path):
 
     def run(text, **environment):
         path = tmp_path / "program.py"
-        path.write_text(f"MODEL = {str(model)!r}\n{textwrap.dedent(text)}")
+        # A shell starts a job in the background with Ctrl-C ignored, and its children inherit that.
+        start = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+        path.write_text(f"{start}\nMODEL = {str(model)!r}\n{textwrap.dedent(text)}")
         env = {**os.environ, **environment}
         done = subprocess.run(
             [sys.executable, path], capture_output=True, text=True, check=False, timeout=120, env=env

@@ -19,6 +19,17 @@ SIZE = (32, 18)
 UTC = datetime.timezone.utc
 needs_tzdata = pytest.mark.skipif(not os.path.exists("/usr/share/zoneinfo/Europe/Paris"), reason="no tzdata")
 
+
+class Tensor:
+    """Stands for an array of another library, which is no Sequence."""
+
+    def __init__(self, value):
+        self.value = value
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array(self.value, dtype)
+
+
 # The keywords, the same as flags, and the length of the leading axis.
 CASES = [
     ({}, "", None),
@@ -44,10 +55,10 @@ CASES = [
     ),
     (
         {
-            "eye": (2, 1 / 3, 3),
-            "target": [0, 0.1, 0],
-            "fov": 50,
-            "hide": "Lid",
+            "eye": Tensor([2, 1 / 3, 3]),
+            "target": [0, Tensor(0.1), 0],
+            "fov": Tensor(50),
+            "hide": frozenset(["Lid"]),
             "shadows": False,
             "tonemap": "none",
         },
@@ -72,7 +83,7 @@ CASES = [
     (
         {
             "place": (51.5, -0.1),
-            "at": [datetime.datetime(2026, 3, 21, h, tzinfo=UTC) for h in (8, 12)],
+            "at": Tensor([datetime.datetime(2026, 3, 21, h, tzinfo=UTC) for h in (8, 12)]),
             "north": 20,
         },
         "--place 51.5,-0.1 --at 2026-03-21T08:00Z,12:00 --north 20",
@@ -193,6 +204,13 @@ def test_a_zone_leaves_the_process_alone(model):
     assert np.array_equal(gnomon.render(model, at=noon.replace(tzinfo=sydney), **where), expected)
     time.tzset()
     assert time.localtime(0) == before
+
+
+def test_paths_need_not_be_utf_8(model, tmp_path):
+    picture, poses = (tmp_path / os.fsdecode(b"\xff\\x41\\." + ending) for ending in (b"png", b"json"))
+    assert gnomon.render(model, output=picture, size=(2, 2), device="cpu") == [picture]
+    gnomon.render(model, poses=bytes(poses), size=(2, 2))
+    assert sorted(tmp_path.iterdir()) == [poses, picture]
 
 
 def test_output_writes_files_as_the_command_does(model, tmp_path):

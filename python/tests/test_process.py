@@ -15,7 +15,16 @@ def test_ctrl_c_stops_a_render_and_leaves_the_scene_usable(script):
         import os, signal, threading, gnomon
         scene = gnomon.Scene(MODEL, size=(16, 16))
         before = scene.render()
-        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+
+        # Whatever the machine's load, the signal comes once the library has begun to draw.
+        draws, draw_views = threading.Semaphore(0), gnomon._c.gnr_draw_views
+        gnomon._c.gnr_draw_views = lambda *arguments: (draws.release(), draw_views(*arguments))
+
+        def interrupt():
+            draws.acquire()
+            os.kill(os.getpid(), signal.SIGINT)
+
+        threading.Thread(target=interrupt).start()
         try:
             scene.render({ENDLESS})
         except KeyboardInterrupt:
@@ -24,10 +33,107 @@ def test_ctrl_c_stops_a_render_and_leaves_the_scene_usable(script):
         # The interpreter then exits while a daemon thread draws, and with scenes in cycles.
         scene.cycle = scene
         other = gnomon.Scene(MODEL)
+        draws = threading.Semaphore(0)
         threading.Thread(target=lambda: other.render({ENDLESS}), daemon=True).start()
-        threading.Event().wait(0.1)
+        draws.acquire()
     """)
     assert (done.stdout, done.stderr) == ("True\n", "")
+
+
+def test_ctrl_c_at_any_step_of_an_edit_leaves_it_whole_and_the_scene_unlocked(script):
+    done = script("""
+        import itertools, signal, sys, gnomon
+        scene = gnomon.Scene(MODEL, size=(2, 2), device="cpu")
+        crate = scene.objects[0]
+
+        def interrupt_at(step):
+            steps = itertools.count()
+            sys.setprofile(lambda *_: next(steps) == step and signal.raise_signal(signal.SIGINT))
+            return steps
+
+        # A notebook keeps the last exception, and with it each frame that it passed through.
+        kept = []
+        for step in itertools.count(0, 3):
+            copy = crate.copy()
+            try:
+                steps = interrupt_at(step)
+                copy.remove()
+                sys.setprofile(None)
+                break
+            except KeyboardInterrupt as interrupt:
+                sys.setprofile(None)
+                kept.append(interrupt)
+            assert scene.info.instance_count == len(scene.instances)
+        # The last edit ended before its signal was due, so none was lost.
+        print(10 < next(steps) <= step, signal.getsignal(signal.SIGINT) is signal.default_int_handler)
+    """)
+    assert (done.stdout, done.stderr) == ("True True\n", "")
+
+
+def test_ctrl_c_ends_the_wait_for_a_scene_that_another_thread_has(script):
+    done = script("""
+        import os, signal, threading, gnomon
+        scene, is_held = gnomon.Scene(MODEL), threading.Event()
+
+        def hold():
+            with scene._locked():
+                is_held.set()
+                while signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                    os.sched_yield()
+                os.kill(os.getpid(), signal.SIGINT)
+                has_ended.wait()
+
+        has_ended = threading.Event()
+        threading.Thread(target=hold).start()
+        is_held.wait()
+        try:
+            scene.objects
+        except KeyboardInterrupt:
+            has_ended.set()
+        print(len(scene.objects))
+    """)
+    assert done.stdout == "2\n"
+
+
+def test_a_finaliser_does_not_wait_for_a_fork(script):
+    script("""
+        import os, threading
+
+        # This runs after gnomon's own preparation. It waits for another thread, as that of `logging` may.
+        def free_on_another_thread():
+            thread = threading.Thread(target=scenes.clear)
+            thread.start()
+            thread.join()
+
+        os.register_at_fork(before=free_on_another_thread)
+        import gnomon
+        scenes = [gnomon.Scene(MODEL, size=(2, 2), device="cpu")]
+        scenes[0].render()
+        if os.fork() == 0:
+            os._exit(0)
+        os.wait()
+        gnomon.render(MODEL, size=(2, 2), device="cpu")
+        assert not any(device.litter for device in gnomon._devices._by_address.values())
+    """)
+
+
+def test_no_thread_outlives_a_build_for_a_forked_child_to_miss(script):
+    done = script("""
+        import os, time, numpy as np, gnomon
+        triangles = np.random.default_rng(0).random((40_000, 1, 3)) + np.eye(3) / 100
+        scenes = [gnomon.Scene(size=(2, 2), device="cpu", threads=threads) for threads in (8, 1)]
+        before = set(os.listdir("/proc/self/task"))
+        for scene in scenes:
+            scene.add_mesh(triangles.reshape(-1, 3))
+            depth = scene.render(show="depth")
+        # The system lists a thread for a moment after it has been joined.
+        while set(os.listdir("/proc/self/task")) - before:
+            time.sleep(0.001)
+        if os.fork() == 0:
+            os._exit(0 if np.array_equal(scenes[0].render(show="depth"), depth) else 1)
+        print(os.wait()[1])
+    """)
+    assert done.stdout == "0\n"
 
 
 def test_workers_draw_after_their_parent_has(script):
@@ -68,7 +174,10 @@ def test_a_forked_child_leaves_its_parents_vulkan_alone(script):
     if not usable:
         pytest.skip("no Vulkan device")
     done = script(f"""
-        import os, sys, gnomon
+        import atexit, os, sys, threading
+        # Mesa's exit joins the threads that it had in the parent, and hangs if a live one has such a handle.
+        atexit.register(lambda: threading.active_count() == 1 or os._exit(1))
+        import gnomon
         from gnomon._calls import run
         from gnomon._devices import use_device
         from gnomon._options import Options

@@ -1,5 +1,6 @@
 """A scene from render to render."""
 
+import collections
 import gc
 import itertools
 import pickle
@@ -40,6 +41,42 @@ def test_a_later_keyword_is_honoured_and_leaves_no_trace(scene, keywords):
     first = scene.render()
     assert not np.array_equal(scene.render(**keywords), first)
     assert np.array_equal(scene.render(), first)
+
+
+@pytest.mark.parametrize("keywords", [{"view": "top"}, {"key": 5e3}], ids=["view", "key"])
+def test_the_first_renders_view_and_key_leave_no_trace(scene, model, keywords):
+    assert np.array_equal(scene.render(**keywords), gnomon.render(model, size=SIZE, **keywords))
+    assert np.array_equal(scene.render(), gnomon.render(model, size=SIZE))
+
+
+def test_cameras_and_any_output_can_be_a_scenes_defaults(model):
+    camera = gnomon.Camera.look_at((2, 2, 3), (0, 0, 0), size=(8, 6))
+    defaults = {"camera": camera, "show": "linear", "ortho": False}
+    scene = gnomon.Scene(model, **defaults)
+    assert np.array_equal(scene.render(), gnomon.render(model, **defaults))
+    assert scene.render(view="top", size=SIZE).shape == (18, 32, 4)
+    assert scene.visible((0, 9, 0), (0, 1, 0), time=0.5)
+    cameras = collections.deque([camera] * 3)
+    batches = gnomon.Scene(model, cameras=cameras, size=(4, 3)).render_batches(batch_size=2)
+    cameras.clear()
+    assert [batch.shape for batch in batches] == [(2, 3, 4, 4), (1, 3, 4, 4)]
+
+
+def test_a_time_displaces_the_scenes_turned_sun(model):
+    noon = {"at": "2026-06-21T12:00Z", "place": (50, 0), "size": SIZE}
+    assert np.array_equal(gnomon.Scene(model, turn_sun=(90, 9)).render(**noon), gnomon.render(model, **noon))
+
+
+def test_a_scene_outlives_its_file(tmp_path):
+    scene = gnomon.Scene(write_model(tmp_path / "a.glb"))
+    (tmp_path / "a.glb").unlink()
+    assert scene.info.variants == ("Cherry", "Lime")
+
+
+@pytest.mark.parametrize("keywords", [{"variant": 0}, {"hide": np.array(["a", "b"])}])
+def test_a_scene_with_no_file_refuses_a_files_keywords(keywords):
+    with pytest.raises(ValueError, match="read from a file"):
+        gnomon.Scene(**keywords)
 
 
 def test_later_views_and_times_are_the_commands(model):

@@ -214,10 +214,11 @@ def test_arrays_and_a_file_of_points_have_the_commands_table(crate, model, comma
 def test_ctrl_c_stops_a_study(script):
     """It would take minutes, and the next call would wait for it."""
     script("""
-        import os, signal, threading, gnomon, numpy as np
+        import os, signal, gnomon
         scene = gnomon.Scene(MODEL, device="cpu", threads=1)
         year = dict(place=(0, 0), from_="2026-01-01", to="2026-12-31", step=5)
-        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+        run = gnomon._c.gnp_run_study
+        gnomon._c.gnp_run_study = lambda *arguments: (os.kill(os.getpid(), signal.SIGINT), run(*arguments))
         try:
             scene.study(measure="sun_hours", grid=0.002, plane=2, **year)
             raise SystemExit("it was not stopped")

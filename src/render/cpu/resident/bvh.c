@@ -35,9 +35,12 @@ typedef struct family {
     blas *blas; // It is null until one that is not merged needs it.
 } family;
 
+// Embree sizes an arena for the most threads that any open device has. TBB would fill each place that is not
+// kept for ours with a thread of its own, which `threads` does not bound and a forked child would lack.
 RTCDevice cpu_open_embree(uint32_t threads) {
     char settings[64];
-    snprintf(settings, sizeof settings, "threads=%u,user_threads=%u," EMBREE_ISA_SETTING, threads, threads);
+    snprintf(settings, sizeof settings, "threads=%u,user_threads=%d," EMBREE_ISA_SETTING, threads,
+             MAX_THREADS);
     return rtcNewDevice(settings);
 }
 
