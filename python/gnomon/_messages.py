@@ -17,7 +17,9 @@ _MISUSE = re.compile(
 
 # The library's remedies are for C and the command.
 _REMEDIES = {
-    r"the scene has no instance; add one with gnr_add_instance": "it is empty; call add_mesh() or add_model()",
+    r"the scene has no instance; add one with gnr_add_instance": "call add_mesh() or add_model() first",
+    r"^.*instance \d+ is skinned or morphed.*": "a skinned or morphed object cannot be moved or copied; "
+    "remove() it, and place it with add_model(path, pose)",
     r"'gnomon devices' lists": "gnomon.devices() lists",
     r"(is an? (?:OBJ|PLY|STL) file, not glTF); convert": r"\1; pass trimesh.load(path), or convert",
 }

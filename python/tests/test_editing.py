@@ -241,7 +241,7 @@ def test_an_object_with_a_morphed_part_stays_whole(tmp_path):
     scene = empty()
     placed = scene.add_model(write_model(tmp_path / "morphed.glb", meshes=meshes))
     for change in placed.copy, lambda: setattr(placed, "position", (3, 0, 0)):
-        with pytest.raises(gnomon.Error, match="skinned or morphed"):
+        with pytest.raises(gnomon.Error, match=r"^a skinned or morphed .* add_model\(path, pose\)"):
             change()
     assert scene.objects == [placed] and np.array_equal(placed.instances[0].pose, np.eye(4))
 

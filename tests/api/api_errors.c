@@ -245,7 +245,12 @@ TEST(staging_and_posing_check_their_fields_and_their_order) {
     gnr_stage_desc fitted = gnr_default_stage();
     assert_works(gnr_stage_camera(scene, &fitted, error));
     assert_works(gnr_stage_view(scene, plan.view, error));
+    fitted.sphere = true;
+    gnr_camera around = gnr_default_camera();
+    assert_works(gnr_stage_camera(scene, &fitted, error));
+    assert_works(gnr_get_sphere_camera(scene, 0, 2, &around, error));
     assert_works(gnr_stage_camera(scene, NULL, error));
+    assert_refused(gnr_get_sphere_camera(scene, 0, 2, &around, error), "without gnr_stage_desc.sphere");
     assert_refused(gnr_stage_view(scene, plan.view, error), "takes no view");
     gnr_destroy_scene(scene);
 
