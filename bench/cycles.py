@@ -30,7 +30,9 @@ def add_ground() -> None:
     meshes = [each for each in bpy.data.objects if each.type == "MESH"]
     corners = [each.matrix_world @ Vector(corner) for each in meshes for corner in each.bound_box]
     radius = max(corner.length for corner in corners)
-    bpy.ops.mesh.primitive_plane_add(size=256 * radius, location=(0, 0, min(c.z for c in corners) - 1e-3 * radius))
+    bpy.ops.mesh.primitive_plane_add(
+        size=256 * radius, location=(0, 0, min(c.z for c in corners) - 1e-3 * radius)
+    )
     paint = bpy.data.materials.new("ground")
     paint.diffuse_color = (0.40, 0.37, 0.32, 1)
     paint.roughness = 1
@@ -42,7 +44,9 @@ def add_daylight(bearing: str) -> None:
     sun = bpy.data.lights.new("sun", "SUN")
     sun.energy, sun.angle = 0.625 * math.pi, math.radians(8)
     level = math.cos(elevation)
-    add_facing(sun, Vector(), -Vector((math.sin(azimuth) * level, math.cos(azimuth) * level, math.sin(elevation))))
+    add_facing(
+        sun, Vector(), -Vector((math.sin(azimuth) * level, math.cos(azimuth) * level, math.sin(elevation)))
+    )
     bpy.context.scene.world = bpy.data.worlds.new("sky")
     bpy.context.scene.world.color = (0.42, 0.47, 0.55)
 

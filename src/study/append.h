@@ -4,8 +4,8 @@
 
 #include "scene/scene.h"
 
-// Moves the instances of `other`, with all that they refer to, after those of `s`. They keep their places, and
-// the animations, lights and cameras stay behind. Returns false, and moves nothing, when memory runs out.
+// Moves the instances of `other`, with all that they refer to, after those of `s`. They keep their places,
+// and the animations, lights and cameras stay behind. Returns false, and moves nothing, when memory runs out.
 bool scene_append(scene *s, scene *other);
 
 #endif

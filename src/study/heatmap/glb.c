@@ -164,7 +164,8 @@ static void add_image(writer *w, const scene_image *image) {
     block png = {0};
     FILE *stream = open_memstream(&png.owned, &png.bytes);
     w->is_out_of_memory |=
-        !stream || encode_png(stream, &(image_pixels){image->width, image->height, .data = image->pixels}, 1) ||
+        !stream ||
+        encode_png(stream, &(image_pixels){image->width, image->height, .data = image->pixels}, 1) ||
         ferror(stream);
     w->is_out_of_memory |= stream && fclose(stream) != 0;
     png.data = png.owned;
