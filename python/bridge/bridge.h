@@ -72,9 +72,11 @@ GNP_API void gnp_destroy_shot(gnp_shot *staged);
 
 // Gives the cameras of `count` frames of one view, from the frame numbered `first`. The scene is left in the
 // pose of the last, which `frame` describes. The flags may differ from those that the scene was staged with.
-// `count` is 1, or more where gnp_plan has `moves_only_camera`.
-GNP_API bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32_t first,
-                      uint32_t count, gnr_camera *cameras, gnr_frame_desc *frame, char *error);
+// `count` is 1, or more where gnp_plan has `moves_only_camera`. A caller that `has_cameras` will draw with
+// its own.
+GNP_API bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, bool has_cameras, uint32_t view,
+                      uint32_t first, uint32_t count, gnr_camera *cameras, gnr_frame_desc *frame,
+                      char *error);
 
 // Writes the cameras of all the frames that the flags ask for, as --poses does, but names no files.
 GNP_API bool gnp_write_poses(gnp_shot *staged, const gnp_options *parsed, const char *path, char *error);

@@ -4,6 +4,7 @@
 #include "cli/flags/sequence.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static framing framing_of(const gnr_stage_desc *d) {
@@ -26,8 +27,13 @@ static bool is_same_framing(framing a, framing b) {
 bool framing_start(gnp_shot *s, const options *o, const shot_settings *settings, failure *why) {
     if (!shot_describe_camera(&s->staged, settings, sequence_motion(o), &s->first, why))
         return false;
-    s->first.cameras = NULL;
-    s->first.camera_count = 0;
+    size_t bytes = s->first.camera_count * sizeof *s->metered;
+    if (bytes > 0) {
+        if (!(s->metered = malloc(bytes)))
+            return FAIL(why, "out of memory");
+        memcpy(s->metered, s->first.cameras, bytes);
+    }
+    s->first.cameras = s->metered;
     s->first.sky = NULL;
     s->now = framing_of(&s->first);
     return true;
@@ -38,13 +44,14 @@ static bool fits_model(const gnr_stage_desc *d, const shot_settings *settings) {
     return !isnan(d->view[0]) || d->sphere || (d->turntable && !shot_is_aimed(settings));
 }
 
-// Any other camera keeps the first exposure, so that a path of them does not flicker.
-static bool asks_for_framing(const gnp_shot *s, const gnr_stage_desc *d, const shot_settings *settings) {
-    const gnr_stage_desc *first = &s->first;
-    return fits_model(d, settings) || isnan(d->eye[0]) != isnan(d->target[0]) ||
-           (d->camera == GNR_AUTO_CAMERA && s->staged.camera < s->staged.own_camera_count) ||
-           d->orthographic != first->orthographic || !is_same(d->ortho_height, first->ortho_height) ||
-           !is_same(d->margin, first->margin);
+// A camera that the caller places keeps the first exposure, so that a path of them does not flicker.
+static bool keeps_first(const gnp_shot *s, const gnr_stage_desc *d, const shot_settings *settings,
+                        bool has_cameras) {
+    if (d->turntable || fits_model(d, settings))
+        return false;
+    bool has_lens = !d->orthographic || (s->first.orthographic && is_same(d->margin, s->first.margin) &&
+                                         is_same(d->ortho_height, s->first.ortho_height));
+    return has_cameras || d->camera_count > 0 || (shot_is_aimed(settings) && has_lens);
 }
 
 static bool restage(gnp_shot *s, const gnr_stage_desc *wanted, bool is_outdated, failure *why) {
@@ -60,8 +67,8 @@ static bool restage(gnp_shot *s, const gnr_stage_desc *wanted, bool is_outdated,
     return true;
 }
 
-bool framing_follow(gnp_shot *s, const options *o, const shot_settings *settings, shot *framed,
-                    failure *why) {
+bool framing_follow(gnp_shot *s, const options *o, const shot_settings *settings, bool has_cameras,
+                    shot *framed, failure *why) {
     *framed = s->staged;
     gnr_stage_desc asked;
     if (!shot_describe_camera(framed, settings, sequence_motion(o), &asked, why) ||
@@ -71,7 +78,11 @@ bool framing_follow(gnp_shot *s, const options *o, const shot_settings *settings
         framed->staging.ground == GNR_NONE)
         return FAIL(why, "--ground on comes too late, since the first render added none; give it to Scene()");
 
-    gnr_stage_desc wanted = asks_for_framing(s, &asked, settings) ? asked : s->first;
+    if (has_cameras) {
+        asked.camera_count = s->first.camera_count;
+        asked.cameras = s->first.cameras;
+    }
+    gnr_stage_desc wanted = keeps_first(s, &asked, settings, has_cameras) ? s->first : asked;
     wanted.ground = asked.ground;
     if (!restage(s, &wanted, framed->staging.is_outdated && fits_model(&asked, settings), why) ||
         !gnr_get_stage_info(framed->scene, &framed->staging, why->message))

@@ -30,16 +30,6 @@ gnr_scene *gnp_load(const gnp_options *parsed, uint32_t variant,
                                    (failure *)error);
 }
 
-// Each frame can set these as staging would have, so they need not stay for the calls that follow. A
-// reference scene is metered only if it is given a key, and a view makes a camera only as a scene is staged.
-static void leave_to_frames(const gnr_scene *scene, const char *name, shot_settings *settings) {
-    gnr_scene_info info = gnr_default_scene_info();
-    if (!shot_source(name, settings).reference)
-        settings->key = NAN;
-    if (gnr_get_scene_info(scene, &info, NULL) && info.camera_count == 0)
-        settings->views.count = 0;
-}
-
 gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky, const gnr_camera *cameras,
                     uint32_t camera_count, bool lasts,
                     void (*hear)(void *user, bool is_warning, const char *message), char *error) {
@@ -51,19 +41,22 @@ gnp_shot *gnp_stage(const gnp_options *parsed, gnr_scene *scene, gnr_sky *sky, c
     settings.when = sunlight_highest(&settings);
     // Each frame chooses it, so a wrong name cannot fail a staging that has taken place.
     settings.shown_light = (selector){0};
-    if (lasts)
-        leave_to_frames(scene, parsed->o.scenes.words[0], &settings);
+    // Each frame sets its key, which must not stay. But a reference scene is metered only if it is given one.
+    if (lasts && !shot_source(parsed->o.scenes.words[0], &settings).reference)
+        settings.key = NAN;
     gnp_shot *s = calloc(1, sizeof *s);
     if ((s || FAIL(why, "out of memory")) &&
         shot_stage_telling((shot_listener){hear, NULL}, &s->staged, scene, parsed->o.scenes.words[0],
                            &settings, sequence_motion(&parsed->o), why) &&
         framing_start(s, &parsed->o, &settings, why))
         return s;
-    free(s);
+    gnp_destroy_shot(s);
     return NULL;
 }
 
 void gnp_destroy_shot(gnp_shot *staged) {
+    if (staged)
+        free(staged->metered);
     free(staged);
 }
 
@@ -90,14 +83,14 @@ static bool list_cameras(const options *o, shot *s, shot_settings *settings, str
     return ok;
 }
 
-bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32_t first, uint32_t count,
-              gnr_camera *cameras, gnr_frame_desc *frame, char *error) {
+bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, bool has_cameras, uint32_t view, uint32_t first,
+              uint32_t count, gnr_camera *cameras, gnr_frame_desc *frame, char *error) {
     failure *why = (failure *)error;
     shot_settings settings = parsed->settings;
     if (settings.views.count > 0)
         settings.views = (view_list){1, &settings.views.views[view]};
     shot s;
-    bool ok = framing_follow(staged, &parsed->o, &settings, &s, why) && adapt(&s, parsed, why);
+    bool ok = framing_follow(staged, &parsed->o, &settings, has_cameras, &s, why) && adapt(&s, parsed, why);
     uint32_t last = count - 1;
     return ok &&
            (last == 0 ||
@@ -108,7 +101,7 @@ bool gnp_pose(gnp_shot *staged, const gnp_options *parsed, uint32_t view, uint32
 bool gnp_write_poses(gnp_shot *staged, const gnp_options *parsed, const char *path, char *error) {
     failure *why = (failure *)error;
     shot s;
-    if (!framing_follow(staged, &parsed->o, &parsed->settings, &s, why) || !adapt(&s, parsed, why))
+    if (!framing_follow(staged, &parsed->o, &parsed->settings, false, &s, why) || !adapt(&s, parsed, why))
         return false;
     transforms t;
     bool ok = camera_file_record(&t, &parsed->o, &s, options_frames(&parsed->o), why) &&

@@ -56,9 +56,8 @@ class Canvas:
             stop.check()
             run = min(_POSES_AT_ONCE, count - done)
             start = _c.gnr_camera.from_address(self._camera_address(self.filled + done))
-            _c.gnp_pose(
-                shot, options.address, view, options.plan.first_frame + number + done, run, start, frame
-            )
+            at = options.plan.first_frame + number + done
+            _c.gnp_pose(shot, options.address, self.job.cameras is not None, view, at, run, start, frame)
         return frame
 
     def _draw_run(self, renderer: int, frame: _c.gnr_frame_desc, count: int, stop: Stop) -> None:

@@ -43,8 +43,6 @@ class StageKeywords(TypedDict, total=False):
     """These take effect as a scene is staged, and then stay."""
 
     studio: bool | None
-    margin: float | str | None
-    ortho: bool | float | None
     sun: Numbers | None
     lamp: Lamps | None
     sky: FilePath | None
@@ -80,6 +78,8 @@ class Keywords(LoadKeywords, StageKeywords, total=False):
     eye: Numbers | None
     target: Numbers | None
     fov: float | None
+    margin: float | str | None
+    ortho: bool | float | None
 
     turn_sun: Numbers | None
     ambient: float | None

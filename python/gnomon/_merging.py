@@ -16,7 +16,7 @@ Given = Mapping[str, Any]
 
 LOADING = tuple(LoadKeywords.__annotations__)
 STAGING = tuple(StageKeywords.__annotations__)
-_LIGHTING = tuple(k for k in STAGING if k not in ("ground", "margin", "ortho"))
+_LIGHTING = tuple(k for k in STAGING if k != "ground")
 _REMEDIES = {
     "lamp": ", or call add_light()",
     "sun_angle": ", or set the sun's angle in scene.lights",
@@ -34,6 +34,10 @@ _DISPLACES = {
     "camera": ("view", "eye", "target", "margin", "ortho", "views", "cameras"),
     "cameras": ("camera", "view", "eye", "target", "margin", "ortho", "fov", "views", "turntable"),
     "eye": ("camera", "view", "margin", "views", "cameras"),
+    "fov": ("ortho", "cameras"),
+    "margin": ("camera", "cameras"),
+    "ortho": ("camera", "fov", "cameras"),
+    "target": ("camera", "cameras"),
     "turntable": ("views", "cameras"),
     "view": ("camera", "eye", "views", "cameras"),
     "views": ("camera", "view", "eye", "cameras", "turntable"),
@@ -87,7 +91,7 @@ def _holds_cameras(value: object) -> bool:
 
 
 def merge(scene: Given, call: Given) -> dict[str, Any]:
-    displaced = {other for keyword in call for other in _DISPLACES.get(keyword, ())}
+    displaced = {other for k, value in call.items() if value is not False for other in _DISPLACES.get(k, ())}
     if "at" not in scene and "at" not in call:
         displaced |= {"place", "zone"}
     if "turntable" in displaced:

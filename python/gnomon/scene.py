@@ -35,7 +35,7 @@ class Scene(Editable, Measurable):
 
     `source` is a .gltf or .glb file, a reference scene's name, a trimesh object, or None for an empty scene.
     The keywords are those of `gnomon.render`, and are the defaults of each render. The first render stages
-    the scene: it adds the camera, light, ground and exposure that it lacks. +Y is up.
+    the scene: it adds the light and the ground that it lacks, and these stay. +Y is up.
     """
 
     def __init__(self, source: object = None, **options: Unpack[Keywords]) -> None:

@@ -4,6 +4,7 @@ import collections
 import gc
 import itertools
 import pickle
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import gnomon
@@ -43,10 +44,62 @@ def test_a_later_keyword_is_honoured_and_leaves_no_trace(scene, keywords):
     assert np.array_equal(scene.render(), first)
 
 
-@pytest.mark.parametrize("keywords", [{"view": "top"}, {"key": 5e3}], ids=["view", "key"])
-def test_the_first_renders_view_and_key_leave_no_trace(scene, model, keywords):
-    assert np.array_equal(scene.render(**keywords), gnomon.render(model, size=SIZE, **keywords))
-    assert np.array_equal(scene.render(), gnomon.render(model, size=SIZE))
+FRAMINGS = [
+    {},
+    {"view": "top"},
+    {"turntable": 2},
+    {"turntable": 3, "eye": (3, 1, 0), "target": (1, 0, 0)},
+    {"ortho": True},
+    {"margin": 0.3},
+    {"eye": (3, 1, 0)},
+    {"target": (0, 1, 0)},
+    {"fov": 20},
+    {"size": (9, 16)},
+    {"key": 5e3},
+    {"camera": "auto"},
+]
+SMALL = {"size": (16, 9), "samples": 1, "device": "cpu"}
+
+
+def write_filmed(path):
+    lens = {"type": "perspective", "perspective": {"yfov": 0.8, "znear": 0.1}}
+    nodes = [{"mesh": 0}, {"mesh": 1}, *({"camera": i, "translation": [i, 0, 4]} for i in (0, 1))]
+    cameras = [{**lens, "name": "Near"}, {**lens, "name": "Side"}]
+    return write_model(path, cameras=cameras, nodes=nodes, scenes=[{"nodes": [0, 2, 3]}])
+
+
+@pytest.mark.parametrize("has_cameras", [False, True])
+def test_framings_in_any_order_are_the_commands(has_cameras, model, tmp_path):
+    path = write_filmed(tmp_path / "a.glb") if has_cameras else model
+    calls = FRAMINGS + [{"camera": "side"}] * has_cameras
+    fresh = [gnomon.render(path, **{**SMALL, **call}) for call in calls]
+    chance = random.Random(1)
+    for first in [*calls, {"camera": gnomon.Camera.look_at((2, 2, 3), (0, 0, 0))}]:
+        scene = gnomon.Scene(path, **SMALL)
+        scene.render(**first)
+        for i in [*chance.sample(range(len(calls)), 2), 0]:
+            assert np.array_equal(scene.render(**calls[i]), fresh[i]), (first, calls[i])
+
+
+def test_placed_cameras_keep_the_first_exposure(model):
+    scene, near = gnomon.Scene(model, **SMALL), gnomon.Camera.look_at((0, 0, 0.8), (0, 0, 0))
+    scene.add_light("point", position=(0, 0, 1), intensity=5)
+    first = scene.render(near, ground=True)
+    for call in FRAMINGS:
+        scene.render(**call)
+        assert np.array_equal(scene.render(near), first), call
+    assert np.allclose(scene.render(near, ground=False), first, atol=8)
+
+
+@pytest.mark.parametrize(
+    ("default", "call"),
+    [({"ortho": True}, {"fov": 20}), ({"fov": 20}, {"ortho": True})]
+    + [({"camera": 1}, call) for call in ({"ortho": True}, {"margin": 0.3}, {"target": (0, 1, 0)})],
+)
+def test_a_calls_lens_displaces_the_scenes(default, call, tmp_path):
+    path = write_filmed(tmp_path / "a.glb")
+    scene = gnomon.Scene(path, **SMALL, **default)
+    assert np.array_equal(scene.render(**call), gnomon.render(path, **SMALL, **call))
 
 
 def test_cameras_and_any_output_can_be_a_scenes_defaults(model):
@@ -90,10 +143,7 @@ def test_later_views_and_times_are_the_commands(model):
 
 
 def test_a_later_render_takes_another_of_the_files_cameras(tmp_path):
-    lens = {"type": "perspective", "perspective": {"yfov": 0.8, "znear": 0.1}}
-    nodes = [{"mesh": 0}, {"mesh": 1}, *({"camera": i, "translation": [i, 0, 4]} for i in (0, 1))]
-    cameras = [{**lens, "name": "Near"}, {**lens, "name": "Side"}]
-    path = write_model(tmp_path / "a.glb", cameras=cameras, nodes=nodes, scenes=[{"nodes": [0, 2, 3]}])
+    path = write_filmed(tmp_path / "a.glb")
     scene = gnomon.Scene(path, size=SIZE, show="depth")
     assert scene.info.cameras == ("Near", "Side")
     first = scene.render()
@@ -178,7 +228,7 @@ def test_each_render_may_have_its_own_sun(scene, model):
 
 
 def test_the_first_renders_staging_stays(scene):
-    first = scene.render(sun=(90, 30), ortho=True)
+    first = scene.render(sun=(90, 30), ground=False)
     assert np.array_equal(scene.render(), first)
     assert np.array_equal(scene.render(sun=np.array([90.0, 30.0])), first)
 

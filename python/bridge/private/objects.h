@@ -21,13 +21,15 @@ typedef struct framing {
 
 struct gnp_shot {
     shot staged;          // As staging left it.
-    gnr_stage_desc first; // Its camera, without the list that was metered.
+    gnr_stage_desc first; // Its camera.
+    gnr_camera *metered;  // A copy of the list that `first` was metered through, or null.
     framing now;
 };
 
 // Frames the scene for a call's flags, and gives the shot to pose. A framing lasts only as long as the flags
 // ask for it.
-bool framing_follow(gnp_shot *s, const options *o, const shot_settings *settings, shot *framed, failure *why);
+bool framing_follow(gnp_shot *s, const options *o, const shot_settings *settings, bool has_cameras,
+                    shot *framed, failure *why);
 
 // Notes the framing of a scene that has just been staged.
 bool framing_start(gnp_shot *s, const options *o, const shot_settings *settings, failure *why);
