@@ -278,7 +278,8 @@ GNR_API bool gnr_set_instance(gnr_scene *scene, uint32_t index, const gnr_instan
 GNR_API bool gnr_remove_instance(gnr_scene *scene, uint32_t index, char *error);
 
 // Adds an instance of the same mesh as `original`, which keeps what the reader and staging have learnt of
-// that one, such as which of its parts are bulbs. One that is skinned or morphed cannot be copied.
+// that one, such as which of its parts are bulbs. `desc` is as for gnr_set_instance, but an `object` of
+// GNR_NONE makes a new one. An instance that is skinned or morphed cannot be copied.
 GNR_API bool gnr_copy_instance(gnr_scene *scene, uint32_t original, const gnr_instance_desc *desc,
                                uint32_t *index, char *error);
 
@@ -435,14 +436,14 @@ typedef struct gnr_stage_desc {
 GNR_API bool gnr_stage_scene(gnr_scene *scene, const gnr_stage_desc *desc, char *error);
 
 // Frames and meters a staged scene again, as staging would have with this gnr_stage_desc.view. Its camera
-// must be one that staging added, with no `eye`. Renderers need not upload the scene again. Null goes
-// back to the view that it was staged with.
+// must be one that staging added, with no `eye`. Renderers need not upload the scene again.
 GNR_API bool gnr_stage_view(gnr_scene *scene, const double view[2], char *error);
 
 // Frames and meters a staged scene again for any camera, as staging would have. Of `desc` it takes `camera`,
 // `eye`, `target`, `vertical_fov`, `aspect`, `turntable`, `view`, `margin`, `ortho_height`, `orthographic`,
 // `sphere` and `cameras`. `ground` hides or shows the ground that staging added, but adds none. Null goes
-// back to what gnr_stage_scene was given. Renderers upload the scene again if the ground comes or goes.
+// back to what gnr_stage_scene was given. Renderers upload the scene again if the ground comes or goes, or
+// if this adds the scene's first automatic camera. After a failure the framing is unknown until a call works.
 GNR_API bool gnr_stage_camera(gnr_scene *scene, const gnr_stage_desc *desc, char *error);
 
 // Chooses the exposure, the sky's brightness and the fill again, as staging would for the lights and the
@@ -462,8 +463,8 @@ typedef struct gnr_stage_info {
     double seconds;         // The length of that animation or of a reference scene's path, or 0.
     double metered_key;     // The key, if it was metered from the view and so depends on it, or NAN.
     double exposure;        // In EV100, as the current key sets it.
-    // An instance has been added, moved or removed since the model was measured. gnr_stage_view measures it
-    // again.
+    // An instance has been added, moved or removed since the model was measured. gnr_stage_view and
+    // gnr_stage_camera measure it again.
     bool is_outdated;
 } gnr_stage_info;
 
@@ -786,7 +787,8 @@ typedef struct gnr_views_desc {
 // faster, since the device draws while earlier views are copied. The targets take the place of `frame`'s
 // `outputs` and `keeps_floats`, and its `progress` hears of the share of all the views, about every 20 ms.
 // Every camera and target is checked first. A call that fails later, or is stopped, may have written some of
-// the views. Afterwards the renderer holds no frame.
+// the views. The library's threads may write the targets, but none does once the call has returned.
+// Afterwards the renderer holds no frame.
 GNR_API bool gnr_draw_views(gnr_renderer *renderer, const gnr_views_desc *desc, const gnr_frame_desc *frame,
                             char *error);
 

@@ -210,14 +210,15 @@ static bool frame_again(gnr_scene *s, stage_options options, failure *why) {
 
 bool gnr_stage_view(gnr_scene *s, const double view[2], char *error) {
     failure *why = FAILURE_IN(error);
-    EXPECT(!view || !isnan(view[0]), "view[0] is nan");
-    if (!check_staged(s, why) || (view && !check_optional_bearing("view", view, why)))
+    EXPECT(view, "view is null");
+    EXPECT(!isnan(view[0]), "view[0] is nan");
+    if (!check_staged(s, why) || !check_optional_bearing("view", view, why))
         return false;
     EXPECT(s->view.is_fitted, "the scene was staged with an eye or a camera of its own, so it takes no view");
     EXPECT(!s->options.sphere, "the scene was staged with gnr_stage_desc.sphere, so it takes no view");
     stage_options options = s->options;
     options.camera = STAGE_AUTO_CAMERA;
-    options.view = view ? (bearing){view[0], view[1]} : options.view;
+    options.view = (bearing){view[0], view[1]};
     return check_has_model(s, why) && frame_again(s, options, why);
 }
 

@@ -224,7 +224,7 @@ TEST(staging_and_posing_check_their_fields_and_their_order) {
     assert_refused(gnr_stage_camera(scene, NULL, error), "not staged");
     assert_works(gnr_stage_scene(scene, NULL, error));
     assert_refused(gnr_stage_scene(scene, NULL, error), "staged already");
-    assert_works(gnr_stage_view(scene, NULL, error));
+    assert_refused(gnr_stage_view(scene, NULL, error), "view is null");
     assert_refused(gnr_stage_view(scene, (double[]){NAN, NAN}, error), "view[0]");
     assert_refused(gnr_stage_view(scene, (double[]){0, 91}, error), "view[1]");
 
