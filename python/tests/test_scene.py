@@ -115,6 +115,16 @@ def test_cameras_and_any_output_can_be_a_scenes_defaults(model):
     assert [batch.shape for batch in batches] == [(2, 3, 4, 4), (1, 3, 4, 4)]
 
 
+def test_a_later_fov_is_refused_for_a_files_orthographic_camera(tmp_path):
+    lens = {"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 1, "znear": 0.1, "zfar": 9}}
+    nodes = [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 4]}]
+    scene = gnomon.Scene(write_model(tmp_path / "a.glb", cameras=[lens], nodes=nodes), **SMALL)
+    first = scene.render()
+    with pytest.raises(gnomon.Error, match="no field of view"):
+        scene.render(fov=20)
+    assert np.array_equal(scene.render(), first)
+
+
 def test_a_time_displaces_the_scenes_turned_sun(model):
     noon = {"at": "2026-06-21T12:00Z", "place": (50, 0), "size": SIZE}
     assert np.array_equal(gnomon.Scene(model, turn_sun=(90, 9)).render(**noon), gnomon.render(model, **noon))

@@ -79,6 +79,8 @@ static bool measure_again(staging *t) {
 }
 
 static bool frame_and_expose_again(staging *t) {
+    if (!staging_check_camera(t))
+        return false;
     staging_choose_ground(t);
     bool ok = survey_begin(&t->survey, t->scene, SURVEY_SEEN, t->options->threads, t->why) &&
               measure_again(t) && staging_choose_pivot(t) && staging_choose_camera(t);

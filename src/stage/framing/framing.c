@@ -24,7 +24,7 @@ bool staging_needs_camera(const scene *s, const stage_options *o) {
 }
 
 bool staging_check_camera(const staging *t) {
-    uint32_t camera = t->view->camera;
+    uint32_t camera = t->options->camera == SCENE_NONE ? 0 : t->options->camera;
     if (!staging_needs_camera(t->scene, t->options) && !isnan(t->options->vertical_fov) &&
         t->scene->cameras[camera].orthographic)
         return FAIL(t->why, "camera %u is orthographic, so it has no field of view", camera);
