@@ -112,9 +112,8 @@ class SceneBase:
         with self._locked() as handle:
             sky = load_sky(options)
             listed = pack(cameras)
-            shot = _c.gnp_stage(
-                options.address, handle, sky and sky.address, listed, len(listed), self._lasts, _calls.hear
-            )
+            map_ = sky.address if sky else None
+            shot = _c.gnp_stage(options.address, handle, map_, listed, len(listed), self._lasts, _calls.hear)
         self._shot = Owned(shot, _c.gnp_destroy_shot)
         self._staged_with = copy.deepcopy(options.keywords)
         self._id_names.clear()

@@ -14,6 +14,7 @@ from . import _calls
 from ._library import COMMAND
 from ._messages import exception, respell
 from ._options import Options
+from ._spelling import is_list
 from .errors import Error, UsageError, decode
 
 _WRONG_USAGE = 2
@@ -49,9 +50,23 @@ def _as_path(text: str) -> Path:
     return Path(text)
 
 
+def _for_command(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """A Path drops the slash that marks a new folder, and the command's linear picture is a format."""
+    changed = {**keywords, "json": True}
+    for keyword in "output", "poses":
+        path = keywords.get(keyword)
+        if isinstance(path, os.PathLike) and not os.path.exists(path):
+            is_folder = not re.search(r"[.{%]", os.path.basename(name := os.fsdecode(path)))
+            changed[keyword] = name + "/" * is_folder
+    show: Any = keywords.get("show")
+    if "linear" in (show if is_list(show) else [show]):
+        raise UsageError('with output=, ask for "linear" as show="picture.exr" or "picture.npy"')
+    return changed
+
+
 def write_files(sources: Sequence[str], keywords: Mapping[str, Any]) -> list[Path] | dict[str, Any]:
     def work(stop: _calls.Stop) -> list[Path] | dict[str, Any]:
-        report = _run_command(Options({**keywords, "json": True}, sources=sources).words, stop)
+        report = _run_command(Options(_for_command(keywords), sources=sources).words, stop)
         if keywords.get("json"):
             return report
         files = report["files"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import os
 from collections.abc import Mapping, Sequence
@@ -37,7 +38,8 @@ def _find_output(word: object) -> Output:
         raise TypeError(f"show= takes an output's word or a list of them, not {word!r}")
     if word not in words:
         meant = [_SYNONYMS[word]] if word in _SYNONYMS else difflib.get_close_matches(word, words, 1)
-        hint = "".join(f"; did you mean '{near}'?" for near in meant)
+        guesses: Sequence[object] = [word.split(",")] if "," in word else meant
+        hint = "".join(f"; did you mean {near!r}?" for near in guesses)
         raise UsageError(f"show= takes one of {', '.join(words)}, or a list of them, not '{word}'{hint}")
     if word == "picture":
         return Output(word, _c.GNR_FORMAT_SRGB8, (4,), np.dtype(np.uint8))
@@ -82,6 +84,8 @@ class Job:
 
     def write_poses(self, shot: int) -> None:
         path: Any = self.options.keywords["poses"]
+        with contextlib.suppress(OSError):  # Writing the file then says what is wrong.
+            os.makedirs(os.path.dirname(path), exist_ok=True)
         if self.cameras is None:
             _c.gnp_write_poses(shot, self.options.address, os.fsencode(path))
         else:

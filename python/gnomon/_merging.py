@@ -82,7 +82,10 @@ def take_cameras(value: object, keywords: dict[str, Any]) -> Camera | Sequence[C
     cameras = list(value)
     for item in cameras:
         if not isinstance(item, Camera):
-            raise TypeError(f"expected a Camera or a list of them, but the list holds {type(item).__name__}")
+            raise TypeError(
+                f"expected a Camera or a list of them, but the list holds {type(item).__name__}; "
+                "gnomon.Camera(pose, intrinsics, size, convention=...) makes one from a matrix"
+            )
     return cameras
 
 

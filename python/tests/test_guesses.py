@@ -32,6 +32,14 @@ def test_fields_take_augmented_assignment(model):
     assert np.allclose(same[:3, 3], (4.4, 1.4, 2))
 
 
+def test_folders_that_are_not_there_yet_are_made(model, tmp_path):
+    job = {"size": SIZE, "views": 2, "device": "cpu"}
+    paths = gnomon.render(model, output=tmp_path / "set", **job)
+    assert [path.parent for path in paths] == [tmp_path / "set"] * 2
+    gnomon.render(model, poses=tmp_path / "new/dir/t.json", **job)
+    assert len(gnomon.read_cameras(tmp_path / "new/dir/t.json")) == 2
+
+
 def test_a_lights_handle_picks_it_though_staging_renumbers_it(model):
     def build():
         scene = gnomon.Scene(model, size=SIZE, sun=(90, 30), show="light")
@@ -66,6 +74,9 @@ def test_data_with_z_up_and_its_camera_are_turned_alike():
         (lambda m: gnomon.render(m, up="z"), "FROM_Z_UP"),
         (lambda m: gnomon.render(m, show="rgb"), "did you mean 'picture'"),
         (lambda m: gnomon.render(m, show=["depth", "mask"]), "did you mean 'ids'"),
+        (lambda m: gnomon.render(m, show="picture,depth"), r"did you mean \['picture', 'depth'\]"),
+        (lambda m: gnomon.render(m, show=["linear"], output=m.parent / "a.exr"), "picture.exr"),
+        (lambda m: gnomon.render(m, camera=np.eye(4)), r"gnomon.Camera\(pose"),
         (lambda m: gnomon.Scene().add_mesh(SimpleNamespace(vertices=TRIANGLE, faces=[])), r"add_model\(\)"),
         (lambda m: gnomon.Scene().add_mesh(TRIANGLE, uvs=np.eye(3, 2), texture="a.png"), "Image.open"),
         (lambda m: gnomon.Scene().add_mesh(TRIANGLE, pose=np.eye(3)), r"shape \(4, 4\)"),
