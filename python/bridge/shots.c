@@ -70,7 +70,7 @@ static bool adapt(shot *s, const gnp_options *parsed, failure *why) {
                          "add_light(\"sun\") and then meter()");
     if (s->animation == GNR_NONE && info.animation_count > 0 && sequence_motion(&parsed->o).is_animated)
         s->animation = 0;
-    return shot_select(s, &parsed->settings, why);
+    return shot_select_light(s, &parsed->settings, why);
 }
 
 // This poses the scene once, which for a large one takes as long as a GPU takes to draw a view.

@@ -112,8 +112,10 @@ class SceneBase:
         with self._locked() as handle:
             sky = load_sky(options)
             listed = pack(cameras)
-            map_ = sky.address if sky else None
-            shot = _c.gnp_stage(options.address, handle, map_, listed, len(listed), self._lasts, _calls.hear)
+            sky_address = sky.address if sky else None
+            shot = _c.gnp_stage(
+                options.address, handle, sky_address, listed, len(listed), self._lasts, _calls.hear
+            )
         self._shot = Owned(shot, _c.gnp_destroy_shot)
         self._staged_with = copy.deepcopy(options.keywords)
         self._id_names.clear()

@@ -159,7 +159,8 @@ def test_a_later_render_takes_another_of_the_files_cameras(tmp_path):
     first = scene.render()
     assert np.array_equal(scene.render(camera="side"), gnomon.render(path, size=SIZE, show="depth", camera=1))
     assert np.array_equal(scene.render(), first)
-    for keywords in {"camera": "auto"}, {"view": "top"}, {"views": 2}:
+    aimed = {"camera": "auto", "eye": (3, 1, 0), "target": (0, 0, 0)}
+    for keywords in {"camera": "auto"}, aimed, {"view": "top"}, {"views": 2}:
         expected = gnomon.render(path, size=SIZE, show="depth", **keywords)
         assert np.array_equal(scene.render(**keywords), expected)
         assert np.array_equal(scene.render(), first)

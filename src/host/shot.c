@@ -246,7 +246,7 @@ static gnr_stage_desc describe_stage(note_taker *taker, const shot_settings *set
     return desc;
 }
 
-static bool select_light(shot *s, const shot_settings *settings, failure *why) {
+bool shot_select_light(shot *s, const shot_settings *settings, failure *why) {
     named_list lights;
     if (!list_lights(s->scene, &lights, why))
         return false;
@@ -300,7 +300,7 @@ static bool stage(shot *s, note_taker *taker, const shot_settings *settings, sho
     s->own_camera_count = info.camera_count;
     memcpy(s->view, desc.view, sizeof s->view);
     // This comes after staging, which may add the sun.
-    return select_light(s, settings, why);
+    return shot_select_light(s, settings, why);
 }
 
 bool shot_load(shot *s, const char *name, const shot_settings *settings, shot_motion motion, failure *why) {
@@ -326,17 +326,6 @@ bool shot_stage_telling(shot_listener listener, shot *s, gnr_scene *scene, const
     *s = (shot){.scene = scene, .staging = gnr_default_stage_info()};
     return stage(s, &(note_taker){listener, name}, settings, motion, why) ||
            FAIL(why, "%s: %s", name, why->message);
-}
-
-bool shot_select(shot *s, const shot_settings *settings, failure *why) {
-    named_list cameras = {"camera", s->scene, s->own_camera_count, camera_name};
-    if (settings->listed.count > 0)
-        return select_light(s, settings, why);
-    if (shot_names_camera(settings))
-        return resolve(cameras, settings->camera, &s->camera, why) && select_light(s, settings, why);
-    if (settings->camera.word && s->camera < s->own_camera_count)
-        return FAIL(why, "--camera auto comes too late, since the scene is staged for a camera of its own");
-    return select_light(s, settings, why);
 }
 
 bool shot_check_camera(const gnr_scene *scene, const shot_settings *settings, failure *why) {

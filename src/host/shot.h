@@ -66,8 +66,8 @@ bool shot_stage_telling(shot_listener listener, shot *s, gnr_scene *scene, const
 bool shot_describe_camera(const shot *s, const shot_settings *settings, shot_motion motion,
                           gnr_stage_desc *desc, failure *why);
 
-// Takes the camera and the shown light of other settings than those that the scene was staged with.
-bool shot_select(shot *s, const shot_settings *settings, failure *why);
+// Takes the shown light of other settings than those that the scene was staged with.
+bool shot_select_light(shot *s, const shot_settings *settings, failure *why);
 
 // Checks that the scene has the camera that the settings name, if they name one.
 bool shot_check_camera(const gnr_scene *scene, const shot_settings *settings, failure *why);
