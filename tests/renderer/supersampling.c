@@ -213,14 +213,20 @@ TEST(rays_are_summed_and_the_sky_costs_less_than_the_samples_and_memory_does_not
     render_frame frame = plain_frame(&s, 0);
     keep_floats(&frame);
     frame.sky_rays = 8;
-    drawn four = draw_alone(&s, plain_setup(32, 32, 4), &frame);
+    // Each crop is a frame, and a renderer's first few frames each add a place for their statistics.
+    gnr_renderer_desc setup = plain_setup(32, 32, 4);
+    renderer *r = start_renderer(&s, &setup);
+    for (int i = 0; i < 3; i++)
+        drawn_free(draw_with(r, &frame));
+    drawn four = draw_with(r, &frame);
+    render_destroy(r);
     for (uint32_t i = 0; i < COUNT_OF(factors); i++) {
         double factor = factors[i];
         drawn got = draw_alone(&s, plain_setup(32, 32, 4 * factors[i] * factors[i]), &frame);
         assert_near((double)got.stats.shadow_rays / (double)four.stats.shadow_rays / (factor * factor), 0.9,
                     0.15);
         assert_near((double)got.stats.sky_rays / (double)four.stats.sky_rays / (factor * factor), 0.5, 0.08);
-        assert_true((double)total_memory(&got.stats) <= 1.05 * (double)total_memory(&four.stats));
+        assert_true((double)total_memory(&got.stats) <= 1.01 * (double)total_memory(&four.stats));
         drawn_free(got);
     }
     drawn_free(four);
