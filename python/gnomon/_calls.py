@@ -289,8 +289,6 @@ def _finish() -> None:
     for presence in presences:
         with presence.lock:
             pass
-    # A forked child's helper can have the handle of a thread of its parent's driver, which joins that at exit.
-    _retire_helper()
 
 
 _process = _Process()

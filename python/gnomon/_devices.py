@@ -61,6 +61,7 @@ class _Vulkan:
     """What this process, and those that it was forked from, have done with Vulkan."""
 
     process: int | None = None  # The one that started it. A driver does not survive a fork.
+    has_driver: bool = False
     found_no_gpu: bool = False
     has_noted_gpu: bool = False
     devices: tuple[Device, ...] = ()
@@ -91,6 +92,7 @@ def _open(need: _c.gnr_device_desc) -> int:
     address = _c.gnr_open_device(desc)
     info = _c.gnr_device_info()
     _c.gnr_get_device_info(address, info)
+    _vulkan.has_driver |= not info.is_native
     _vulkan.found_no_gpu |= takes_default and info.is_native
     if info.unused_gpu and not _vulkan.has_noted_gpu:
         _vulkan.has_noted_gpu = True
@@ -149,6 +151,7 @@ def devices() -> list[Device]:
                 )
                 _c.gnr_list_devices(infos, len(infos), ctypes.byref(count))
                 _vulkan.devices = tuple(_describe(i, infos[i]) for i in range(count.value))
+                _vulkan.has_driver |= len(_vulkan.devices) > 1
                 _vulkan.found_no_gpu |= _vulkan.devices[-1].is_default
         return list(_vulkan.devices)
 
@@ -158,6 +161,18 @@ def devices() -> list[Device]:
 def _forget_devices() -> None:
     _by_need.clear()
     _by_address.clear()
+    if _vulkan.has_driver:
+        _skip_inherited_exit_handlers()
+
+
+def _skip_inherited_exit_handlers() -> None:
+    """A driver's handler waits for threads that only the parent has. NVIDIA's hangs both processes so.
+
+    C's handlers run after Python's, from last to first. So these flush C's files, and then end the child.
+    """
+    libc = ctypes.CDLL(None)
+    libc.on_exit(libc._exit, None)
+    libc.__cxa_atexit(libc.fflush, None, None)
 
 
 os.register_at_fork(after_in_child=_forget_devices)

@@ -174,10 +174,7 @@ def test_a_forked_child_leaves_its_parents_vulkan_alone(script):
     if not usable:
         pytest.skip("no Vulkan device")
     done = script(f"""
-        import atexit, os, sys, threading
-        # Mesa's exit joins the threads that it had in the parent, and hangs if a live one has such a handle.
-        atexit.register(lambda: threading.active_count() == 1 or os._exit(1))
-        import gnomon
+        import ctypes, os, sys, gnomon
         from gnomon._calls import run
         from gnomon._devices import use_device
         from gnomon._options import Options
@@ -188,16 +185,20 @@ def test_a_forked_child_leaves_its_parents_vulkan_alone(script):
                 pass
 
         run(open_device)
+        # This stands for a driver's exit handler. Some hang if a child runs them.
+        libc = ctypes.CDLL(None)
+        libc.strdup.restype = ctypes.c_void_p
+        libc.__cxa_atexit(libc.puts, ctypes.c_void_p(libc.strdup(b"handler")), None)
         if os.fork() == 0:
             try:
                 gnomon.render(MODEL, device={usable[0].number})
             except gnomon.Error as error:
                 print(error)
             print(gnomon.render(MODEL, size=(4, 4), device="cpu").shape)
-            sys.exit()
-        assert os.wait()[1] == 0
+            sys.exit(3)
+        assert os.waitstatus_to_exitcode(os.wait()[1]) == 3
     """)
-    assert 'get_context("spawn")' in done.stdout and "(4, 4, 4)" in done.stdout
+    assert 'get_context("spawn")' in done.stdout and done.stdout.endswith("(4, 4, 4)\nhandler\n")
 
 
 def test_with_no_driver_the_cpu_draws_also_after_a_fork(script):
