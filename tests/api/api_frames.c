@@ -326,7 +326,7 @@ static void assert_only_ids(gnr_renderer *r, const gnr_camera *camera, int32_t i
     gnr_frame_desc frame = gnr_default_frame();
     frame.outputs = GNR_OUTPUT_INSTANCE_IDS | GNR_OUTPUT_OBJECT_IDS;
     frame.keeps_floats = true;
-    int32_t instances[YARD_AREA], objects[YARD_AREA];
+    int32_t instances[YARD_AREA] = {0}, objects[YARD_AREA] = {0};
     assert_works(
         gnr_draw(r, camera, &frame, error) &&
         gnr_read(r, GNR_OUTPUT_INSTANCE_IDS, GNR_FORMAT_VALUES, instances, sizeof instances, error) &&
