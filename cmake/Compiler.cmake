@@ -44,10 +44,13 @@ else()
         add_link_options(-fsanitize=thread)
     endif()
     if(GNOMON_SANITIZE OR GNOMON_SANITIZE_THREADS)
+        # Instrumented code is slow to optimise, and the tests do not repay it.
+        add_compile_options($<$<CONFIG:RelWithDebInfo>:-O1>)
         # Tracking the variables of instrumented code takes minutes. Reports need only lines.
         add_compile_options(-g1)
         add_library(gnomon_sanitizer_hooks OBJECT tests/support/sanitizer_hooks.c)
-        target_compile_options(gnomon_sanitizer_hooks PRIVATE -fno-sanitize=all -fno-builtin)
+        # Their tail calls keep them out of a report's stack, whose first frames the suppressions match.
+        target_compile_options(gnomon_sanitizer_hooks PRIVATE -O2 -fno-sanitize=all -fno-builtin)
         # plain_heap.c needs the shared runtime that GCC links, and glibc 2.35.
         include(CheckFunctionExists)
         check_function_exists(_dl_find_object GNOMON_HAS_DL_FIND_OBJECT)

@@ -179,7 +179,7 @@ void sample_pointers(void) {
 void sample_solids(void) {
     sample_everything();
     for (int mode = 0; mode < 3; mode++) {
-        char path[32];
+        char path[48];
         snprintf(path, sizeof path, "meshes/0/primitives/%d/mode", mode);
         set(path, "%d", mode);
     }

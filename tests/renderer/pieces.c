@@ -198,12 +198,12 @@ TEST(regions_change_no_byte) {
 }
 
 // Neither the picture nor one row of its tiles fits in the budget.
-TEST(slow_a_wide_picture_is_gathered_in_host_memory) {
+TEST(a_wide_picture_is_gathered_in_host_memory) {
     assert_picture_matches((recipe){"wide", 4100, 68, .samples = 1}, offered_visibilities);
 }
 
 // The lamps crowd one corner, so a region that suits the rest of the picture is far too large there.
-TEST(slow_a_budget_holds_where_the_lamps_are_thickest) {
+TEST(a_budget_holds_where_the_lamps_are_thickest) {
     recipe c = {"crowded", 500, 420, .samples = 4};
     scene s = build(&c);
     kit k = {.scene = &s};
@@ -215,7 +215,7 @@ TEST(slow_a_budget_holds_where_the_lamps_are_thickest) {
     scene_free(&s);
 }
 
-TEST(slow_regions_and_batches_change_no_byte_of_the_sky) {
+TEST(regions_and_batches_change_no_byte_of_the_sky) {
     const recipe recipes[] = {{"sky", 164, 124, 4, .has_panes = true, .lamps = 3},
                               {"batched-sky", 100, 36, 4, .lamps = 996, .needs_batches = true}};
     for (const recipe *c = recipes; c < recipes + COUNT_OF(recipes); c++) {
@@ -235,16 +235,16 @@ TEST(regions_change_no_byte_of_glass) {
                            offered_visibilities);
 }
 
-TEST(slow_regions_change_no_byte_of_blended_outlines) {
+TEST(regions_change_no_byte_of_blended_outlines) {
     assert_picture_matches((recipe){"leaves", 148, 100, 4, .has_leaves = true}, offered_visibilities);
 }
 
-TEST(slow_regions_change_no_byte_of_a_penumbra) {
+TEST(regions_change_no_byte_of_a_penumbra) {
     assert_picture_matches((recipe){"soft", 164, 124, 4, .sun_radius = 0.1f}, offered_visibilities);
 }
 
 // A GPU traces a view of this size in larger tasks than it would a view of the size of one region.
-TEST(slow_regions_change_no_byte_of_a_larger_views_penumbrae) {
+TEST(regions_change_no_byte_of_a_larger_views_penumbrae) {
     assert_picture_matches(
         (recipe){"larger", 356, 196, 1, .sun_radius = 0.3f, .lamp_radius = 0.3f, .lamps = 2},
         offered_visibilities);
@@ -256,7 +256,7 @@ TEST(batches_of_lamps_change_no_byte) {
         offered_visibilities);
 }
 
-TEST(slow_everything_at_once_changes_no_byte_on_any_path) {
+TEST(everything_at_once_changes_no_byte_on_any_path) {
     recipe c = {"everything",
                 100,
                 36,
@@ -294,7 +294,7 @@ TEST(regions_change_no_byte_of_the_other_outputs) {
                          GNR_VISIBILITY_TRACED);
 }
 
-TEST(slow_batches_change_no_byte_of_the_other_outputs) {
+TEST(batches_change_no_byte_of_the_other_outputs) {
     bool has_raster = render_describe_device(test_device)->has_raster;
     assert_outputs_match((recipe){"batched-outputs", 100, 36, 4, .lamps = 996, .needs_batches = true},
                          has_raster ? GNR_VISIBILITY_RASTER : GNR_VISIBILITY_TRACED);
@@ -353,28 +353,28 @@ TEST(a_cancelled_frame_fails_and_the_next_is_right) {
     assert_cancelling_leaves_no_trace((recipe){"cancelled", 148, 100, 4, .has_leaves = true}, 3);
 }
 
-TEST(slow_a_frame_is_cancelled_between_batches) {
+TEST(a_frame_is_cancelled_between_batches) {
     assert_cancelling_leaves_no_trace((recipe){"cancelled-batch", 100, 36, 4, .lamps = 996}, 1);
 }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(regions_change_no_byte),
-        cmocka_unit_test(slow_a_wide_picture_is_gathered_in_host_memory),
-        cmocka_unit_test(slow_regions_and_batches_change_no_byte_of_the_sky),
+        cmocka_unit_test(a_wide_picture_is_gathered_in_host_memory),
+        cmocka_unit_test(regions_and_batches_change_no_byte_of_the_sky),
         cmocka_unit_test(regions_change_no_byte_of_glass),
-        cmocka_unit_test(slow_regions_change_no_byte_of_blended_outlines),
-        cmocka_unit_test(slow_regions_change_no_byte_of_a_penumbra),
-        cmocka_unit_test(slow_regions_change_no_byte_of_a_larger_views_penumbrae),
+        cmocka_unit_test(regions_change_no_byte_of_blended_outlines),
+        cmocka_unit_test(regions_change_no_byte_of_a_penumbra),
+        cmocka_unit_test(regions_change_no_byte_of_a_larger_views_penumbrae),
         cmocka_unit_test(batches_of_lamps_change_no_byte),
         cmocka_unit_test(regions_change_no_byte_of_the_other_outputs),
         cmocka_unit_test(a_cancelled_frame_fails_and_the_next_is_right),
         cmocka_unit_test(a_series_fails_if_any_frame_is_inexact),
         cmocka_unit_test(a_budget_beyond_the_devices_limits_still_draws),
-        cmocka_unit_test(slow_a_budget_holds_where_the_lamps_are_thickest),
-        cmocka_unit_test(slow_everything_at_once_changes_no_byte_on_any_path),
-        cmocka_unit_test(slow_batches_change_no_byte_of_the_other_outputs),
-        cmocka_unit_test(slow_a_frame_is_cancelled_between_batches),
+        cmocka_unit_test(a_budget_holds_where_the_lamps_are_thickest),
+        cmocka_unit_test(everything_at_once_changes_no_byte_on_any_path),
+        cmocka_unit_test(batches_change_no_byte_of_the_other_outputs),
+        cmocka_unit_test(a_frame_is_cancelled_between_batches),
     };
     choose_tests(argc, argv);
     return cmocka_run_group_tests(tests, open_vulkan_device, close_test_device);

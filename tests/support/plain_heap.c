@@ -1,8 +1,8 @@
 // A build with AddressSanitizer links this into every executable, and does not instrument it. LLVM, which
 // compiles lavapipe's shaders, and the validation layer make millions of small allocations. Guarding them
 // takes a third of a test's time, though the sanitizer cannot see the code that uses them. So what those two
-// libraries ask for comes from a plain heap. Lavapipe itself keeps the sanitizer's heap, because that is how
-// a Vulkan object that gnomon leaks is found.
+// libraries ask for comes from a plain heap. So does what lavapipe itself asks for, but only under the
+// validation layer, since otherwise the sanitizer is what finds a Vulkan object that gnomon leaks.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <link.h>
@@ -12,6 +12,8 @@
 
 #define HOOK __attribute__((visibility("default")))
 #define CALLER __builtin_return_address(0)
+
+char *getenv(const char *name); // stdlib.h would also declare the functions that are replaced here.
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the C library, the sanitizer and C++ choose these names
 void *__libc_malloc(size_t size);
@@ -36,6 +38,11 @@ static header *header_of(void *memory) {
     return h && h->seal == seal_of(h) ? h : NULL;
 }
 
+static bool is_validated(void) {
+    const char *setting = getenv("GNOMON_VALIDATE");
+    return setting && strcmp(setting, "1") == 0;
+}
+
 static bool is_exempt(const void *code) {
     // Libraries stay loaded, so the last one that was found stays valid.
     static _Thread_local struct dl_find_object last;
@@ -44,7 +51,8 @@ static bool is_exempt(const void *code) {
         if (_dl_find_object((void *)code, &last) != 0)
             return false;
         const char *name = last.dlfo_link_map->l_name;
-        is_last_exempt = strstr(name, "/libLLVM") || strstr(name, "/libVkLayer_khronos");
+        is_last_exempt = strstr(name, "/libLLVM") || strstr(name, "/libVkLayer_khronos") ||
+                         (strstr(name, "/libvulkan_lvp") && is_validated());
     }
     return is_last_exempt;
 }
