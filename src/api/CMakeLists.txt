@@ -5,9 +5,8 @@ target_link_libraries(gnomon_source PUBLIC gnomon_gltf)
 
 # libgnomon-render exports only the functions of render.h and present.h, so its hosts can use nothing else.
 add_library(gnomon_render_shared SHARED arguments.c arrays.c cameras.c contents.c defaults.c devices.c drawing.c
-    edit_instances.c edit_lights.c edits.c heatmaps.c image_files.c loading.c presenting.c sensors.c skies.c staging.c studies.c sun.c
-    views.c weather.c)
-target_sources(gnomon_render_shared PRIVATE finding.c models.c numbers.c wholes.c)
+    edit_instances.c edit_lights.c edits.c finding.c heatmaps.c image_files.c loading.c models.c numbers.c presenting.c
+    sensors.c skies.c staging.c studies.c sun.c views.c weather.c wholes.c)
 target_compile_definitions(gnomon_render_shared PRIVATE GNR_BUILD_SHARED)
 target_include_directories(gnomon_render_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(gnomon_render_shared PRIVATE gnomon_source gnomon_sky_files gnomon_stage gnomon_study gnomon_present

@@ -63,7 +63,7 @@ bool gnr_get_material_name(const gnr_scene *s, uint32_t index, const char **name
     if (!check_scene(s, why) || !numbers_check(&s->materials, "index", index, "material", why))
         return false;
     const scene_material *m = &s->data.materials[index];
-    *name = m->name ? s->data.names[m->name - 1] : m->catches_shadows ? GROUND_NAME : NULL;
+    *name = !m->name && m->catches_shadows ? GROUND_NAME : name_at(&s->data, m->name);
     return true;
 }
 

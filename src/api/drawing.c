@@ -172,7 +172,7 @@ bool gnr_read(gnr_renderer *r, gnr_output output, gnr_format format, void *pixel
     failure *why = FAILURE_IN(error);
     if (!check_frame_drawn(r, why) || !check_choice("format", format, FORMAT_COUNT - 1, why))
         return false;
-    EXPECT(outputs_in(r->planes) & output && (output & (output - 1)) == 0,
+    EXPECT(is_one_output(output) && outputs_in(r->planes) & output,
            "output is %u, which is not one of gnr_frame_desc.outputs", (unsigned)output);
     uint32_t plane = plane_number(output, format);
     EXPECT(has_plane(r->planes, plane), "the frame was drawn without gnr_frame_desc.keeps_floats");

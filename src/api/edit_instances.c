@@ -57,11 +57,11 @@ bool gnr_add_instance(gnr_scene *s, const gnr_instance_desc *desc, uint32_t *ind
 
 static gnr_instance_desc report_instance(const gnr_scene *s, uint32_t index) {
     const scene_instance *instance = whole_first_part(s, index);
-    bool is_ground = s->state == SCENE_STAGED && index == s->staged.ground;
     gnr_instance_desc d = {.mesh = s->wholes[index].mesh,
                            .material = s->data.materials[instance->material].number,
                            .casts_shadow = instance->casts_shadow,
-                           .name = is_ground ? GROUND_NAME : instance_name(&s->data, instance),
+                           .name =
+                               whole_is_ground(s, index) ? GROUND_NAME : instance_name(&s->data, instance),
                            .object = instance->object};
     affine placement = scene_unshifted(s, s->data.nodes[instance->node].world_from_node);
     memcpy(d.world_from_object, placement.m, sizeof d.world_from_object);
@@ -164,7 +164,7 @@ bool gnr_remove_instance(gnr_scene *s, uint32_t index, char *error) {
     if (!check_number(s, index, FAILURE_IN(error)))
         return false;
     whole_remove(s, index);
-    if (s->state == SCENE_STAGED && index == s->staged.ground)
+    if (whole_is_ground(s, index))
         s->staged.ground = GNR_NONE;
     return true;
 }

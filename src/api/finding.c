@@ -13,12 +13,9 @@ static bool fits(const name_search *search, const char *name) {
     return name && name_compare(search->typed, name) == search->best;
 }
 
-static const char *name_at(const scene *data, uint32_t name) {
-    return name ? data->names[name - 1] : NULL;
-}
-
-static bool is_ground(const gnr_scene *s, uint32_t number) {
-    return s->state == SCENE_STAGED && number == s->staged.ground;
+static const char *mesh_name(const gnr_scene *s, uint32_t number) {
+    return whole_is_ground(s, number) ? GROUND_NAME
+                                      : name_at(&s->data, whole_first_part(s, number)->mesh_name);
 }
 
 // Only the names of what is still there count, so `is_used` is first set for the nodes at and above it.
@@ -28,7 +25,7 @@ static void search_names(const gnr_scene *s, name_search *search, bool *is_used)
         if (s->instances.holds[i] == 0)
             continue;
         is_used[s->wholes[i].named_node] = true;
-        consider(search, is_ground(s, i) ? GROUND_NAME : name_at(data, whole_first_part(s, i)->mesh_name));
+        consider(search, mesh_name(s, i));
         consider(search, name_at(data, whole_first_part(s, i)->material_name));
     }
     for (uint32_t i = data->node_count; i-- > 0;) {
@@ -46,8 +43,7 @@ static void mark_instances(const gnr_scene *s, const name_search *search, bool *
     }
     for (uint32_t i = 0; i < s->instances.count; i++) {
         const scene_instance *part = s->instances.holds[i] ? whole_first_part(s, i) : NULL;
-        marks[i] = part && (is_within[s->wholes[i].named_node] ||
-                            fits(search, is_ground(s, i) ? GROUND_NAME : name_at(data, part->mesh_name)) ||
+        marks[i] = part && (is_within[s->wholes[i].named_node] || fits(search, mesh_name(s, i)) ||
                             fits(search, name_at(data, part->material_name)));
     }
 }

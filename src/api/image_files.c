@@ -45,8 +45,8 @@ bool gnr_write_image_on_threads(const char *path, uint32_t width, uint32_t heigh
 }
 
 size_t gnr_measure_pixel(gnr_output output, gnr_format format) {
-    bool is_one_output = (output & ALL_OUTPUTS) && !(output & (output - 1));
-    return is_one_output && format < FORMAT_COUNT ? plane_pixel_bytes(plane_number(output, format)) : 0;
+    return is_one_output(output) && format < FORMAT_COUNT ? plane_pixel_bytes(plane_number(output, format))
+                                                          : 0;
 }
 
 bool gnr_write_values(const char *path, const gnr_values_desc *desc, char *error) {

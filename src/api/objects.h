@@ -38,8 +38,8 @@ struct gnr_scene {
     numbers meshes, materials, instances, objects, lights;
     whole_instance *wholes;
     uint32_t whole_capacity;
-    uint32_t
-        first_vacancy; // The removed instances of the data are linked by `next_part`, and 0 ends the list.
+    // The removed instances of the data are linked by `next_part`, and 0 ends the list.
+    uint32_t first_vacancy;
     bool has_garbage, is_revised;            // Since the last scene_settle.
     uint32_t first_cut_mesh, cut_mesh_count; // The meshes of the data that are only parts.
     uint32_t loaded_node_count;              // A light at a later node has that node to itself.
@@ -170,6 +170,11 @@ bool whole_take_node(gnr_scene *s, uint32_t number, const char *name, uint32_t *
 scene_instance *whole_first_part(const gnr_scene *s, uint32_t number);
 scene_instance *whole_next_part(const gnr_scene *s, const scene_instance *part);
 
+// Whether it is the ground that staging added.
+bool whole_is_ground(const gnr_scene *s, uint32_t number);
+
+// The text of a name that scene_add_name gave, or null for 0.
+const char *name_at(const scene *data, uint32_t name);
 const char *instance_name(const scene *data, const scene_instance *instance);
 
 // Whether it has a skin or morph weights, which tie it to its node.

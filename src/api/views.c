@@ -17,8 +17,7 @@ typedef struct views {
 
 static bool check_target(const views *v, const gnr_target *t, failure *why) {
     uint32_t output = t->output, count = v->desc.camera_count;
-    EXPECT(output > 0 && output < 1u << OUTPUT_COUNT && (output & (output - 1)) == 0,
-           "output is %u, which is not one gnr_output", output);
+    EXPECT(is_one_output(output), "output is %u, which is not one gnr_output", output);
     if (!check_choice("format", t->format, FORMAT_COUNT - 1, why))
         return false;
     size_t each = target_view_bytes(&v->r->desc, t);

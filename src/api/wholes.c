@@ -14,6 +14,10 @@ scene_instance *whole_next_part(const gnr_scene *s, const scene_instance *part) 
     return part->next_part ? &s->data.instances[part->next_part] : NULL;
 }
 
+bool whole_is_ground(const gnr_scene *s, uint32_t number) {
+    return s->state == SCENE_STAGED && number == s->staged.ground;
+}
+
 // A material that the reader copied needs the one whose number it shows.
 static void count_uses(gnr_scene *s, uint32_t number, void (*count)(numbers *, uint32_t)) {
     const scene_instance *part = whole_first_part(s, number);
@@ -171,12 +175,16 @@ void whole_remove(gnr_scene *s, uint32_t number) {
     vacate(s, s->wholes[number].first_part);
 }
 
+const char *name_at(const scene *data, uint32_t name) {
+    return name ? data->names[name - 1] : NULL;
+}
+
 // A copy of EXT_mesh_gpu_instancing goes by the name of the node that lists it.
 const char *instance_name(const scene *data, const scene_instance *instance) {
     const scene_node *node = &data->nodes[instance->node];
     while (!node->name && node->shares_weights)
         node = &data->nodes[node->parent];
-    return node->name || !instance->mesh_name ? node->name : data->names[instance->mesh_name - 1];
+    return node->name ? node->name : name_at(data, instance->mesh_name);
 }
 
 bool instance_has_rig(const scene *data, const scene_instance *instance) {

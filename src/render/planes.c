@@ -1,5 +1,7 @@
 #include "render/planes.h"
 
+#include <stdlib.h>
+
 #define IS_SAME(name) (GNR_OUTPUT_##name == SHOW_##name)
 _Static_assert(IS_SAME(PICTURE) && IS_SAME(LIGHT) && IS_SAME(LIGHTS) && IS_SAME(COST) && IS_SAME(NORMALS) &&
                    IS_SAME(DEPTH) && IS_SAME(SKY) && IS_SAME(SHADOW) && IS_SAME(ALBEDO) &&
@@ -56,6 +58,20 @@ uint32_t outputs_in(plane_set planes) {
     for (; planes != 0; planes >>= OUTPUT_COUNT)
         outputs |= (uint32_t)(planes & ALL_OUTPUTS);
     return outputs;
+}
+
+bool planes_keep(char *planes[PLANE_COUNT], size_t pixel_count, plane_set wanted) {
+    bool ok = true;
+    for (uint32_t i = 0; i < PLANE_COUNT; i++) {
+        if (!has_plane(wanted, i)) {
+            free(planes[i]);
+            planes[i] = NULL;
+        } else if (!planes[i]) {
+            planes[i] = calloc(pixel_count, plane_pixel_bytes(i));
+            ok &= planes[i] != NULL;
+        }
+    }
+    return ok;
 }
 
 uint32_t presented_plane(plane_set planes) {

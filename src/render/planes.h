@@ -25,7 +25,15 @@ static inline bool has_plane(plane_set planes, uint32_t plane) {
     return planes >> plane & 1;
 }
 
+// Allocates the wanted planes that are null, in host memory, and frees the others. Returns false if memory
+// runs out.
+bool planes_keep(char *planes[PLANE_COUNT], size_t pixel_count, plane_set wanted);
+
 // Returns the plane that a window shows: the lowest output that is kept in GNR_FORMAT_SRGB8, as one must be.
 uint32_t presented_plane(plane_set planes);
+
+static inline bool is_one_output(uint32_t outputs) {
+    return (outputs & ALL_OUTPUTS) && !(outputs & (outputs - 1));
+}
 
 #endif

@@ -14,11 +14,6 @@ vec2 blocked_tinted_light(camera_record camera, punctual_lights lights, uint id,
     return vec2(luminance((1.0 - visibility) * whole), luminance(whole));
 }
 
-// This serves only a scene with no tints, since what tinted glass takes depends on the light's colour.
-vec2 blocked_light(camera_record camera, punctual_lights lights, uint id, vec3 position, vec3 normal, float visibility) {
-    return blocked_tinted_light(camera, lights, id, position, normal, vec3(visibility));
-}
-
 // A GPU's division is not exact, and a full shadow must be 1.
 float cast_shadow(vec2 sum) {
     return sum.x <= 0.0 ? 0.0 : sum.x < sum.y ? sum.x / sum.y : 1.0;

@@ -361,7 +361,6 @@ static bool parse_field(const flag *f, const char *text, void *field, bool in_be
 }
 
 bool value_parse(const flag *f, const char *text, options *o, failure *why) {
-    void *field = (char *)o + f->offset;
-    return parse_field(f, text, field, o->command == COMMAND_BENCH, why) ||
+    return parse_field(f, text, (char *)o + f->offset, o->command == COMMAND_BENCH, why) ||
            FAIL(why, "--%s takes %s, not '%s'", f->name, why->message, text);
 }

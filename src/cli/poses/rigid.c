@@ -20,8 +20,7 @@ static affine rigid_part(const affine *a) {
 }
 
 void rigid_straighten(gnr_camera *camera) {
-    affine given;
-    memcpy(given.m, camera->world_from_camera, sizeof given.m);
+    affine given = affine_from_doubles(camera->world_from_camera);
     affine rigid = rigid_part(&given);
     if (axes_difference(&given, &rigid) > 1e-12)
         memcpy(camera->world_from_camera, rigid.m, sizeof rigid.m);

@@ -13,7 +13,7 @@
 // A series' frame is drawn straight into the host's arrays.
 static bool locate_planes(cpu_renderer *r, const render_frame *frame, ready_frame *f) {
     const render_series *series = r->series;
-    if (!cpu_keep_planes(r, series ? 0 : frame->planes))
+    if (!planes_keep(r->planes, (size_t)r->setup.width * r->setup.height, series ? 0 : frame->planes))
         return false;
     for (uint32_t plane = 0; plane < PLANE_COUNT; plane++)
         f->planes[plane] = (plane_record){.pixels = address_of(r->planes[plane]), .pitch = r->setup.width};

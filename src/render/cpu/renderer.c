@@ -5,26 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool cpu_keep_planes(cpu_renderer *r, plane_set planes) {
-    bool ok = true;
-    for (uint32_t plane = 0; plane < PLANE_COUNT; plane++) {
-        if (!has_plane(planes, plane)) {
-            free(r->planes[plane]);
-            r->planes[plane] = NULL;
-        } else if (!r->planes[plane]) {
-            r->planes[plane] = malloc(cpu_plane_bytes(r, plane));
-            ok &= r->planes[plane] != NULL;
-        }
-    }
-    return ok;
-}
-
 static void destroy(renderer *base) {
     cpu_renderer *r = (cpu_renderer *)base;
     cpu_bvh_destroy(&r->bvh);
     cpu_instances_destroy(&r->instances);
     holdings_free(&r->held);
-    cpu_keep_planes(r, 0);
+    (void)planes_keep(r->planes, 0, 0);
     for (ready_frame *f = r->ready; f < r->ready + MOST_READY_FRAMES; f++) {
         free(f->sky_directions);
         free(f->shown_sky_directions);
@@ -41,7 +27,7 @@ static bool resize(renderer *base, uint32_t width, uint32_t height, failure *why
     r->setup.width = width;
     r->setup.height = height;
     r->has_frame = false;
-    cpu_keep_planes(r, 0);
+    (void)planes_keep(r->planes, 0, 0);
     r->has_size = width <= GNR_MAX_SIZE && height <= GNR_MAX_SIZE;
     return r->has_size || FAIL(why, "out of memory for a picture of %ux%u", width, height);
 }
@@ -67,7 +53,8 @@ static bool read_pixels(renderer *base, uint32_t plane, void *pixels, failure *w
 }
 
 static render_picture get_picture(const renderer *base) {
-    return (render_picture){.pixels = ((const cpu_renderer *)base)->planes[presented_plane(base->planes)]};
+    return (render_picture){
+        .pixels = (const uint8_t *)((const cpu_renderer *)base)->planes[presented_plane(base->planes)]};
 }
 
 // A worker's scratch holds lists of lights, so it is made again when there is room for more of them.

@@ -38,7 +38,7 @@ typedef struct cpu_renderer {
     uint32_t series_index;
 
     // These are the last frame's. A plane that it did not keep is null.
-    void *planes[PLANE_COUNT];
+    char *planes[PLANE_COUNT];
     bool has_size, has_frame; // The first is false after a resize has failed.
     gnr_stats stats;
 } cpu_renderer;
@@ -46,9 +46,6 @@ typedef struct cpu_renderer {
 static inline size_t cpu_plane_bytes(const cpu_renderer *r, uint32_t plane) {
     return (size_t)r->setup.width * r->setup.height * plane_pixel_bytes(plane);
 }
-
-// Allocates these planes and frees the others. Returns false if memory runs out.
-bool cpu_keep_planes(cpu_renderer *r, plane_set planes);
 
 // Draws the frames that are ready, and tells `frame`'s listener of the progress.
 bool cpu_draw_batch(cpu_renderer *r, const render_frame *frame, failure *why);

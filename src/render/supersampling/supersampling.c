@@ -46,23 +46,8 @@ static uint32_t crop_side(uint32_t side, uint32_t factor) {
     return divide_up(side, max_u32(factor, divide_up(side * factor, WIDEST_CROP)));
 }
 
-// Frees the planes that are not wanted.
-static bool planes_fit(planes *p, uvec2 size, plane_set wanted) {
-    for (uint32_t i = 0; i < PLANE_COUNT; i++) {
-        if (!has_plane(wanted, i)) {
-            free(p->at[i]);
-            p->at[i] = NULL;
-        } else if (!p->at[i]) {
-            p->at[i] = calloc(count_pixels(size), plane_pixel_bytes(i));
-            if (!p->at[i])
-                return false;
-        }
-    }
-    return true;
-}
-
 static void planes_free(planes *p) {
-    (void)planes_fit(p, (uvec2){0, 0}, 0);
+    (void)planes_keep(p->at, 0, 0);
 }
 
 static void planes_locate(const planes *p, size_t first, uint32_t pitch, plane_record records[PLANE_COUNT]) {
@@ -191,7 +176,7 @@ static void downsample(supersampler *r, const render_frame *frame, rectangle cro
 static bool draw_crop(supersampler *r, crop_progress *progress, rectangle crop, failure *why) {
     render_frame frame = frame_for_crops(r, progress);
     frame.crop_corner = in_subpixels(r, crop.corner);
-    if (!planes_fit(&r->crop, in_subpixels(r, r->crop_size), frame.planes))
+    if (!planes_keep(r->crop.at, count_pixels(in_subpixels(r, r->crop_size)), frame.planes))
         return FAIL(why, "out of memory");
     gnr_stats stats;
     if (!draw_into(r->inner, &frame, &r->crop, &stats, why))
@@ -245,7 +230,7 @@ static bool draw(renderer *base, const render_frame *frame, failure *why) {
     uvec2 size = picture_size(r);
     r->has_frame = false;
     r->stats = (gnr_stats){0};
-    if (!planes_fit(&r->picture, size, frame->planes))
+    if (!planes_keep(r->picture.at, count_pixels(size), frame->planes))
         return FAIL(why, "out of memory for a picture of %ux%u", size.x, size.y);
     plane_set labels = frame->planes & planes_in_all_formats(SHOW_LABELS);
     render_frame sampled = *frame;

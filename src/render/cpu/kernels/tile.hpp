@@ -83,7 +83,7 @@ struct lobed_surface {
 struct measured_layer {
     per_surface<float> lights, skies;
     columns<vec3, MOST_SURFACES> positions, normals;
-    columns<vec2, MOST_SURFACES> blocked; // These are the sums of blocked_light.
+    columns<vec2, MOST_SURFACES> blocked; // These are the sums of blocked_tinted_light.
 };
 
 struct tile {
